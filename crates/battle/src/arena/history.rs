@@ -1,0 +1,42 @@
+use serde::{Deserialize, Serialize};
+
+cardwave_runtime::options! {
+    /// Something that is counted for each unit.
+    pub(crate) enum Tally {
+        HpLost = "lost_hp",
+        Attacked = "was_attacked",
+        Attacks = "attacked",
+        Healed = "healed",
+        BlockGained = "gained_block",
+        Played = "played_a_card",
+        Drawn = "drew_a_card",
+        Discarded = "discarded_a_card",
+        Removed = "removed_a_card",
+    }
+}
+
+pub(crate) const TALLIES: usize = Tally::Removed as usize + 1;
+
+/// How often something happened, and the sum of its amounts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Count(pub(crate) i64, pub(crate) i64);
+
+/// A unit's counters. Those of the turn are what has been added since it started.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct History {
+    pub(crate) battle: [Count; TALLIES],
+    pub(crate) before_turn: [Count; TALLIES],
+}
+
+impl History {
+    #[inline]
+    pub(crate) fn add(&mut self, tally: Tally, amount: i64) {
+        let Count(times, total) = &mut self.battle[tally as usize];
+        (*times, *total) = (times.saturating_add(1), total.saturating_add(amount));
+    }
+
+    pub(crate) fn this_turn(&self, tally: Tally) -> Count {
+        let (now, before) = (self.battle[tally as usize], self.before_turn[tally as usize]);
+        Count(now.0.saturating_sub(before.0), now.1.saturating_sub(before.1))
+    }
+}

@@ -1,0 +1,108 @@
+//! The battle's events and questions, and what their contexts hold.
+
+use cardwave_runtime::{AsWord, Channel, Context, Entity, Field, Word};
+use serde::{Deserialize, Serialize};
+
+/// Whose event it is.
+pub(crate) const ARG_UNIT: Field = Field::Arg(0);
+pub(crate) const ARG_AMOUNT: Field = Field::Arg(1);
+/// The zone, status, stat, move, kind of damage or custom event.
+pub(crate) const ARG_WHAT: Field = Field::Arg(2);
+pub(crate) const ARG_EXTRA: Field = Field::Arg(3);
+/// The pending action of a replacement's run, and 0 in any other.
+pub(crate) const ARG_TICKET: Field = Field::Arg(4);
+
+/// A context in which `unit` is the one concerned and `other` the other party.
+#[inline]
+pub(crate) fn context(
+    unit: Entity,
+    other: Entity,
+    card: Entity,
+    [amount, what, extra]: [Word; 3],
+) -> Context {
+    Context { host: unit, source: unit, target: other, card, args: [unit.to_word(), amount, what, extra, 0] }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Signal {
+    // Called directly.
+    Play,
+    Plan,
+    Move,
+    BattleBegins,
+    TurnBegins,
+    TurnEnds,
+    // Events.
+    CardPlayed,
+    CardFinished,
+    ZoneEntered,
+    ZoneLeft,
+    ZoneEmptied,
+    OutOfCards,
+    Drawn,
+    Shuffled,
+    Attacked,
+    DamageDealt,
+    HpLost,
+    Healed,
+    BlockGained,
+    Died,
+    Summoned,
+    StatusApplied,
+    StatusRemoved,
+    Custom,
+    // Replacements.
+    BeforeDamage,
+    BeforeHeal,
+    BeforeBlock,
+    BeforeStatus,
+    BeforeMove,
+    BeforeDeath,
+    // Modifiers.
+    ModifyDealt,
+    ModifyTaken,
+    ModifyBlock,
+    ModifyHealing,
+    ModifyCost,
+    ModifyMaxHp,
+    ModifyStat,
+    // Permissions.
+    ForbidPlay,
+    ForbidDraw,
+    ForbidTarget,
+    /// The first of the phases' channels.
+    Phase,
+}
+
+impl Signal {
+    #[inline(always)]
+    pub(crate) const fn channel(self) -> Channel {
+        Channel(self as u16)
+    }
+}
+
+cardwave_runtime::options! {
+    /// A boundary that the rules announce.
+    #[derive(Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub enum Phase {
+        /// Before the draw.
+        PlayerTurnStart = "player_turn_start",
+        PlayerTurnEnd = "player_turn_end",
+        EnemyPhaseEnd = "enemy_phase_end",
+        BattleStart = "battle_start",
+        AfterDraw = "after_draw",
+        EnemyPhaseStart = "enemy_phase_start",
+        RoundEnd = "round_end",
+    }
+}
+
+impl Phase {
+    /// How many of the phases, from the first, a Delayed Trigger can count.
+    pub(crate) const COUNTED: usize = 3;
+
+    #[inline]
+    pub(crate) const fn channel(self) -> Channel {
+        Channel(Signal::Phase as u16 + self as u16)
+    }
+}

@@ -1,0 +1,36 @@
+use std::sync::LazyLock;
+
+use crate::definition::{Definition, DefinitionKind};
+
+const FILES: [&str; 3] = [
+    include_str!("../../builtin/rules.ron"),
+    include_str!("../../builtin/player.ron"),
+    include_str!("../../builtin/dummy.ron"),
+];
+
+/// The default rules, the player and a practice target. A project's own definitions replace them.
+pub fn built_ins() -> &'static [Definition] {
+    static READ: LazyLock<Vec<Definition>> =
+        LazyLock::new(|| FILES.iter().filter_map(|text| Definition::from_ron(text).ok()).collect());
+    &READ
+}
+
+/// The definitions, followed by each built-in one that they do not replace.
+pub(crate) fn with_built_ins<'a>(definitions: &[&'a Definition]) -> Vec<&'a Definition> {
+    let replaces = |own: &Definition, built_in: &Definition| {
+        own.kind() == built_in.kind() && (own.kind() == DefinitionKind::Rules || own.id() == built_in.id())
+    };
+    let kept = built_ins().iter().filter(|built_in| !definitions.iter().any(|own| replaces(own, built_in)));
+    definitions.iter().copied().chain(kept).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_file_reads_and_is_canonical() {
+        let written: Vec<_> = FILES.iter().map(|text| Definition::from_ron(text).unwrap().to_ron()).collect();
+        assert_eq!(written, FILES);
+    }
+}

@@ -1,0 +1,120 @@
+use cardwave_runtime::{Checked, Lifetime, Problem, Schema, Source, check};
+
+use super::{fields, with_built_ins};
+use crate::arena::names::{self, BUILT_IN_STATS, BUILT_IN_ZONES};
+use crate::definition::{Definition, Project, Rules};
+use crate::nodes::catalog;
+
+/// Knows all that a project declares, and so can check any one of its definitions.
+#[derive(Clone, Debug)]
+pub struct Checker {
+    schema: Schema,
+}
+
+impl Checker {
+    pub fn new(project: &Project, definitions: &[&Definition]) -> Self {
+        let all = with_built_ins(definitions);
+        let mut schema = Schema::default();
+        schema.names.open(names::TAG);
+        schema.names.open(names::EVENT);
+        for (lifetime, variables) in
+            [(Lifetime::Battle, &project.battle_variables), (Lifetime::Turn, &project.turn_variables)]
+        {
+            variables.iter().for_each(|(name, variable)| schema.add_variable(name, lifetime, variable));
+        }
+        declare(&mut schema, names::ZONE, BUILT_IN_ZONES);
+        declare(&mut schema, names::STAT, BUILT_IN_STATS);
+        for definition in &all {
+            declare_parts(&mut schema, definition);
+        }
+        // Present ids win over former ones, so those come second.
+        for definition in &all {
+            let kind = definition.kind().as_str();
+            let name = schema.names.add(kind, definition.id());
+            definition.former_ids().iter().for_each(|former| schema.names.add_former(kind, former, name));
+        }
+        schema.set_functions(all.iter().filter_map(|definition| match definition {
+            Definition::Function(function) => {
+                Some((function.id.as_str(), function.signature(), &function.graph))
+            }
+            _ => None,
+        }));
+        Self { schema }
+    }
+
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
+    /// The problems, ports and types of a definition's graph.
+    pub fn check_graph(&self, definition: &Definition) -> Checked {
+        check(catalog(), &self.schema, &source_of(definition))
+    }
+
+    /// The problems of its other fields.
+    pub fn check_fields(&self, definition: &Definition) -> Vec<Problem> {
+        fields::check(&self.schema, definition)
+    }
+
+    /// The names of a kind, such as `zone` or `variable`, that a definition's graph may use.
+    pub fn names(&self, definition: &Definition, kind: &str) -> Vec<String> {
+        source_of(definition).names(&self.schema, kind).into_iter().map(str::to_owned).collect()
+    }
+}
+
+fn declare(schema: &mut Schema, kind: &str, names: impl IntoIterator<Item = impl AsRef<str>>) {
+    for name in names {
+        schema.names.add(kind, name.as_ref());
+    }
+}
+
+fn declare_parts(schema: &mut Schema, definition: &Definition) {
+    if let Some(traits) = definition.traits() {
+        declare(schema, names::TAG, traits.tags);
+        declare(schema, names::STAT, traits.stats.keys());
+        traits
+            .own_variables
+            .iter()
+            .for_each(|(name, variable)| schema.add_variable(name, Lifetime::Entity, variable));
+    }
+    match definition {
+        Definition::Card(card) => declare(schema, names::NUMBER, card.numbers.keys()),
+        Definition::Unit(unit) => declare(schema, names::MOVE, unit.moves.keys()),
+        Definition::Rules(rules) => {
+            declare(schema, names::ZONE, rules.zones.keys());
+            declare(schema, names::TAG, rules.destinations.keys());
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn source_of(definition: &Definition) -> Source<'_> {
+    let mut source = Source::new(definition.kind().as_str(), definition.id(), definition.graph());
+    source.former_ids = definition.former_ids();
+    source.own_variables = definition.traits().map(|traits| traits.own_variables);
+    match definition {
+        Definition::Card(card) => {
+            source.host = names::CARD;
+            source
+                .local_names
+                .push((names::NUMBER.into(), card.numbers.keys().map(String::as_str).collect()));
+        }
+        Definition::Unit(unit) => {
+            source.host = names::UNIT;
+            source.local_names.push((names::MOVE.into(), unit.moves.keys().map(String::as_str).collect()));
+        }
+        Definition::Status(_) => source.host = names::STATUS,
+        _ => {}
+    }
+    source
+}
+
+/// The rules that a project plays by, with their place among its definitions.
+pub(super) fn rules_in_force<'a>(project: &Project, all: &[&'a Definition]) -> Option<(usize, &'a Rules)> {
+    all.iter().enumerate().find_map(|(index, definition)| match definition {
+        Definition::Rules(rules) if project.rules.is_empty() || project.rules == rules.id => {
+            Some((index, rules))
+        }
+        _ => None,
+    })
+}

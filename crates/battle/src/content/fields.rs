@@ -1,0 +1,258 @@
+//! Checks everything in a definition but its graph.
+
+use std::collections::BTreeSet;
+
+use cardwave_runtime::graph::Literal;
+use cardwave_runtime::{Code, Place, Problem, Schema, limits};
+
+use super::checker::rules_in_force;
+use super::{Checker, Finding, numbers, split_upgrades};
+use crate::arena::Arena;
+use crate::arena::names::{self, BUILT_IN_STATS};
+use crate::definition::{
+    Card, Cost, Deck, Definition, DefinitionKind, FORMAT, Piece, Project, Rules, Unit, pieces,
+};
+use crate::nodes::NUMBER_NODE;
+
+/// The most steps that a project may allow a wave.
+const MOST_GUARD: u64 = 1_000_000_000;
+
+/// Why a text cannot be an id, if it cannot. Ids are typed in scenarios and deck lists, and name files.
+pub fn id_fault(id: &str) -> Option<String> {
+    let usable = |character: char| {
+        character.is_alphanumeric()
+            || "_-.".contains(character)
+            || !(character.is_ascii() || character.is_whitespace())
+    };
+    match id.chars().find(|&character| !usable(character)) {
+        _ if id.is_empty() => Some("an id cannot be empty".to_owned()),
+        _ if id.chars().count() > 100 => Some("an id has at most 100 characters".to_owned()),
+        found => found.map(|character| format!("an id cannot have {character:?} in it")),
+    }
+}
+
+struct Fields<'a> {
+    schema: &'a Schema,
+    problems: Vec<Problem>,
+}
+
+pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
+    let mut fields = Fields { schema, problems: Vec::new() };
+    fields.id(&["id"], definition.id());
+    if let Some(traits) = definition.traits() {
+        let outside = traits.art.starts_with(['/', '\\'])
+            || traits.art.contains(':')
+            || traits.art.split(['/', '\\']).any(|part| part == "..");
+        fields.require(
+            !outside,
+            &["art"],
+            "art must be inside the project",
+            "copy the picture in, and give its path from the project's folder",
+        );
+        for stat in traits.stats.keys() {
+            fields.id(&["stats", stat], stat);
+            fields.require(
+                !BUILT_IN_STATS.contains(&stat.as_str()),
+                &["stats", stat],
+                "this stat is built in",
+                "set it through its own field",
+            );
+        }
+    }
+    match definition {
+        Definition::Card(card) => fields.card(card),
+        Definition::Unit(unit) => fields.unit(unit),
+        Definition::Rules(rules) => fields.rules(rules),
+        Definition::Status(status) => {
+            fields.require(
+                status.cap.is_none_or(|cap| cap > 0),
+                &["cap"],
+                "a cap is 1 or more",
+                "raise it, or leave it out",
+            );
+            fields.shown_numbers(&status.text, &["stacks"]);
+        }
+        Definition::Encounter(encounter) => {
+            fields.require(
+                !encounter.enemies.is_empty(),
+                &["enemies"],
+                "an encounter needs an enemy",
+                "list at least one unit",
+            );
+            for (field, units) in [("enemies", &encounter.enemies), ("allies", &encounter.allies)] {
+                units
+                    .iter()
+                    .enumerate()
+                    .for_each(|(index, unit)| fields.known(&[field, &index.to_string()], "unit", unit));
+            }
+            fields.deck(&encounter.deck);
+        }
+        Definition::Function(_) => {}
+    }
+    fields.problems
+}
+
+impl Fields<'_> {
+    fn require(&mut self, holds: bool, path: &[&str], message: &str, mend: &str) {
+        self.problems
+            .extend((!holds).then(|| Problem::new(Code::BadValue, Place::field(path), message, mend)));
+    }
+
+    fn id(&mut self, path: &[&str], id: &str) {
+        let mend = "use letters, digits and underscores, as in \"double_cut\"";
+        self.problems
+            .extend(id_fault(id).map(|fault| Problem::new(Code::BadId, Place::field(path), fault, mend)));
+    }
+
+    fn known(&mut self, path: &[&str], kind: &str, name: &str) {
+        if self.schema.names.find(kind, name).is_none() {
+            self.problems.push(Problem::unknown(Place::field(path), kind, name, self.schema.names.all(kind)));
+        }
+    }
+
+    fn shown_numbers(&mut self, text: &str, known: &[&str]) {
+        for piece in pieces(text) {
+            if let Piece::Number(name) = piece
+                && !known.contains(&name)
+            {
+                self.problems.push(Problem::unknown(
+                    Place::field(&["text"]),
+                    names::NUMBER,
+                    name,
+                    known.iter().copied(),
+                ));
+            }
+        }
+    }
+
+    fn card(&mut self, card: &Card) {
+        self.require(
+            !matches!(card.cost, Cost::Energy(..0)),
+            &["cost"],
+            "a cost cannot be below 0",
+            "use 0, X or Unplayable",
+        );
+        self.require(
+            card.upgraded_cost.is_none_or(|cost| cost >= 0),
+            &["upgraded_cost"],
+            "a cost cannot be below 0",
+            "use 0",
+        );
+        self.require(
+            card.max_upgrades >= 0,
+            &["max_upgrades"],
+            "this cannot be below 0",
+            "use 0 for a card that cannot be upgraded",
+        );
+        self.shown_numbers(&card.text, &card.numbers.keys().map(String::as_str).collect::<Vec<_>>());
+        let number_nodes = card.graph.nodes.values().filter(|node| node.kind == NUMBER_NODE);
+        let read: BTreeSet<_> =
+            number_nodes.filter_map(|node| node.set.get("name").and_then(Literal::as_text)).collect();
+        for (name, number) in &card.numbers {
+            self.problems.extend(numbers::check(self.schema, name, number));
+            if !read.contains(name.as_str()) && pieces(&card.text).any(|piece| piece == Piece::Number(name)) {
+                let message = format!(
+                    "the text shows {{{name}}}, but the graph never reads it, so the two can disagree"
+                );
+                let mend =
+                    format!("add a Card Number node for {name:?}, and wire it where the figure is used");
+                self.problems.push(Problem::new(
+                    Code::UnreadNumber,
+                    Place::field(&["numbers", name]),
+                    message,
+                    mend,
+                ));
+            }
+        }
+    }
+
+    fn unit(&mut self, unit: &Unit) {
+        self.require(unit.hp > 0, &["hp"], "a unit starts with at least 1 HP", "raise it");
+        self.require(
+            unit.hp_up_to.is_none_or(|most| most >= unit.hp),
+            &["hp_up_to"],
+            "this is below `hp`",
+            "swap the two",
+        );
+        unit.statuses.keys().for_each(|status| self.known(&["statuses", status], "status", status));
+        unit.moves.keys().for_each(|name| self.id(&["moves", name], name));
+        self.deck(&unit.deck);
+    }
+
+    fn deck(&mut self, deck: &Deck) {
+        deck.keys().for_each(|card| self.known(&["deck", card], "card", split_upgrades(card).0));
+        let size = deck.values().fold(0_usize, |size, &count| size.saturating_add(count));
+        let message = format!("a deck has at most {} cards", limits::ENTITIES / 2);
+        self.require(size <= limits::ENTITIES / 2, &["deck"], &message, "lower the counts");
+    }
+
+    fn rules(&mut self, rules: &Rules) {
+        self.known(&["player"], "unit", &rules.player);
+        for (name, zone) in &rules.zones {
+            self.id(&["zones", name], name);
+            if !zone.overflow.is_empty() {
+                self.known(&["zones", name, "overflow"], names::ZONE, &zone.overflow);
+            }
+        }
+        for (tag, zone) in rules.destinations.iter().filter(|(_, zone)| !zone.is_empty()) {
+            self.known(&["destinations", tag], names::ZONE, zone);
+        }
+    }
+}
+
+/// Checks the project's settings, and what only shows across its definitions.
+pub(super) fn check_project(checker: &Checker, project: &Project, all: &[&Definition]) -> Vec<Finding> {
+    let schema = checker.schema();
+    let mut fields = Fields { schema, problems: Vec::new() };
+    fields.require(
+        project.format <= FORMAT,
+        &["format"],
+        "this format is newer than this version of Cardwave",
+        "open it with a newer one",
+    );
+    let in_range = project.guard.is_none_or(|guard| (1..=MOST_GUARD).contains(&guard));
+    fields.require(
+        in_range,
+        &["guard"],
+        &format!("the guard is from 1 to {MOST_GUARD} steps"),
+        "change it, or leave it out",
+    );
+    fields.problems.extend(schema.check_variables::<Arena>("battle_variables", &project.battle_variables));
+    fields.problems.extend(schema.check_variables::<Arena>("turn_variables", &project.turn_variables));
+    for name in project.turn_variables.keys().filter(|&name| project.battle_variables.contains_key(name)) {
+        fields.require(
+            false,
+            &["turn_variables", name],
+            "a battle variable has this name too",
+            "rename one of them",
+        );
+    }
+    let rules = rules_in_force(project, all);
+    if rules.is_none() {
+        fields.known(&["rules"], DefinitionKind::Rules.as_str(), &project.rules);
+    }
+    let mut findings: Vec<_> =
+        fields.problems.into_iter().map(|problem| Finding { definition: None, problem }).collect();
+    let mut seen = BTreeSet::new();
+    for (index, definition) in all.iter().enumerate() {
+        let (kind, id) = (definition.kind(), definition.id());
+        let (message, mend) = if !seen.insert((kind, id)) {
+            (format!("another {kind} has the id {id:?}"), "give this one an id of its own")
+        } else if kind == DefinitionKind::Rules
+            && project.rules.is_empty()
+            && rules.is_some_and(|(first, _)| first != index)
+        {
+            (
+                "the project has more than one set of rules".to_owned(),
+                "name the one to play by in project.ron, as `rules: \"…\"`",
+            )
+        } else {
+            continue;
+        };
+        findings.push(Finding {
+            definition: Some(index),
+            problem: Problem::new(Code::Duplicate, Place::field(&["id"]), message, mend),
+        });
+    }
+    findings
+}

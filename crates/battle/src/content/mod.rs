@@ -1,0 +1,129 @@
+//! From definitions to something that can be played.
+
+mod built_in;
+mod checker;
+mod fields;
+mod numbers;
+mod tables;
+
+use std::fmt;
+use std::sync::Arc;
+
+use cardwave_runtime::format::{line_of, locate};
+use cardwave_runtime::{Problem, Program, check, limits};
+
+use crate::arena::Arena;
+use crate::definition::{Bundle, Definition, DefinitionKind, Project};
+use crate::nodes::catalog;
+pub use built_in::built_ins;
+pub(crate) use built_in::with_built_ins;
+pub use checker::Checker;
+pub use fields::id_fault;
+pub(crate) use numbers::NumberCode;
+pub use tables::Tables;
+pub(crate) use tables::{Info, NO_GRAPH, split_upgrades};
+
+/// A checked and compiled project. Cheap to clone, and shared by all its battles.
+#[derive(Clone)]
+pub struct Content {
+    pub(crate) program: Arc<Program<Arena>>,
+}
+
+/// A problem, and the definition that has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its place among the definitions given. `None` for the project's own settings.
+    pub definition: Option<usize>,
+    pub problem: Problem,
+}
+
+/// A bundle that cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct BundleError {
+    /// Every error, with its line.
+    pub problems: Vec<(usize, Problem)>,
+}
+
+impl fmt::Display for BundleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the bundle cannot be played")?;
+        self.problems.iter().try_for_each(|(line, problem)| write!(f, "\nline {line}: {problem}"))
+    }
+}
+
+impl Content {
+    /// Loads the text of an exported bundle.
+    pub fn from_bundle(text: &str) -> Result<Self, BundleError> {
+        let located = |within: &[String], problem: Problem| {
+            (line_of(text, locate(text, within, &problem.place).start), problem)
+        };
+        let bundle = Bundle::from_ron(text)
+            .map_err(|problem| BundleError { problems: vec![located(&[], *problem)] })?;
+        let (content, findings) =
+            Self::compile(&bundle.project, &bundle.definitions.iter().collect::<Vec<_>>());
+        content.ok_or_else(|| {
+            let errors = findings.into_iter().filter(|finding| finding.problem.is_error()).take(100);
+            BundleError {
+                problems: errors
+                    .map(|finding| located(&Bundle::path_to(finding.definition), finding.problem))
+                    .collect(),
+            }
+        })
+    }
+
+    /// Checks a project and, unless it has errors, compiles it. Reports all problems, warnings too.
+    pub fn compile(project: &Project, definitions: &[&Definition]) -> (Option<Self>, Vec<Finding>) {
+        let checker = Checker::new(project, definitions);
+        let all = with_built_ins(definitions);
+        let mut findings = fields::check_project(&checker, project, &all);
+        let mut sources = Vec::new();
+        for (index, definition) in all.iter().enumerate() {
+            let source = checker::source_of(definition);
+            let checked = check(catalog(), checker.schema(), &source);
+            let problems =
+                checker.check_fields(definition).into_iter().chain(checked.problems().iter().cloned());
+            findings.extend(problems.map(|problem| Finding { definition: Some(index), problem }));
+            sources.push((source, checked));
+        }
+        for finding in &mut findings {
+            finding.definition = finding.definition.filter(|&index| index < definitions.len());
+        }
+        if findings.iter().any(|finding| finding.problem.is_error()) {
+            return (None, findings);
+        }
+        let tables = Tables::new(project, &all, checker.schema());
+        let program = Program::compile(catalog(), checker.schema(), &sources, tables).ok();
+        let guard = project.guard.unwrap_or(limits::DEFAULT_GUARD);
+        (program.map(|program| Self { program: Arc::new(program.with_guard(guard)) }), findings)
+    }
+
+    /// The project's name.
+    pub fn name(&self) -> &str {
+        &self.tables().project_name
+    }
+
+    /// The ids of all definitions of a kind, built-in ones included.
+    pub fn ids(&self, kind: DefinitionKind) -> impl Iterator<Item = &str> {
+        self.program.names().all(kind.as_str())
+    }
+
+    pub fn zones(&self) -> impl Iterator<Item = &str> {
+        self.program.names().all(crate::arena::names::ZONE)
+    }
+
+    pub fn stats(&self) -> impl Iterator<Item = &str> {
+        self.program.names().all(crate::arena::names::STAT)
+    }
+
+    pub(crate) fn tables(&self) -> &Tables {
+        self.program.content()
+    }
+}
+
+impl fmt::Debug for Content {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Content").field(&self.name()).finish()
+    }
+}

@@ -1,0 +1,120 @@
+//! A card's named numbers, and what the names in their formulas mean.
+
+use cardwave_runtime::{
+    Code, Context, Entity, Eval, Field, Formula, Input, Lifetime, Name, Place, Problem, Schema, Type,
+    VariableId,
+};
+
+use crate::arena::{Arena, names};
+use crate::definition::{Number, Role};
+use crate::mechanics::stats;
+
+pub(crate) struct NumberCode {
+    pub(crate) name: Name,
+    pub(crate) role: Role,
+    pub(crate) number: Number,
+    formula: Option<Input<Arena, i64>>,
+}
+
+enum Meaning {
+    Base,
+    Upgrades,
+    Variable(VariableId, Lifetime),
+    Stat(Name),
+    Stacks(Name),
+}
+
+fn meaning(schema: &Schema, name: &str) -> Option<Meaning> {
+    match (name, schema.find_variable(name)) {
+        ("base", _) => Some(Meaning::Base),
+        ("upgrades", _) => Some(Meaning::Upgrades),
+        (_, Some((variable, lifetime, Type::Int))) => Some(Meaning::Variable(variable, lifetime)),
+        _ => schema
+            .names
+            .find(names::STAT, name)
+            .map(Meaning::Stat)
+            .or(schema.names.find("status", name).map(Meaning::Stacks)),
+    }
+}
+
+pub(super) fn check(schema: &Schema, name: &str, number: &Number) -> Vec<Problem> {
+    let place = || Place::field(&["numbers", name, "formula"]);
+    match Formula::parse(&number.formula).and_then(|formula| formula.check_number().map(|()| formula)) {
+        _ if number.formula.is_empty() => Vec::new(),
+        Err(error) => vec![Problem::new(Code::BadFormula, place(), error.message, error.mend)],
+        Ok(formula) => {
+            let variables = || {
+                schema.variables().filter(|variable| variable.2.ty() == Type::Int).map(|variable| variable.0)
+            };
+            let known = || {
+                ["base", "upgrades"]
+                    .into_iter()
+                    .chain(variables())
+                    .chain(schema.names.all(names::STAT))
+                    .chain(schema.names.all("status"))
+            };
+            let unknown = formula.names().iter().filter(|name| meaning(schema, name).is_none());
+            unknown
+                .map(|name| Problem::unknown(place(), "whole-number variable, stat or status", name, known()))
+                .collect()
+        }
+    }
+}
+
+impl NumberCode {
+    pub(super) fn new(schema: &Schema, name: &str, number: &Number) -> Self {
+        let (card, owner) = (
+            |eval: &Eval<'_, Arena>| eval.field::<Entity>(Field::Host),
+            |eval: &Eval<'_, Arena>| eval.field(Field::Source),
+        );
+        let read = |name: &str| -> Input<Arena, i64> {
+            match meaning(schema, name) {
+                Some(Meaning::Base) | None => Input::context(Field::Arg(0)),
+                Some(Meaning::Upgrades) => {
+                    Input::<Arena, i64>::computed(move |eval| eval.world().thing(card(eval)).amount)
+                }
+                Some(Meaning::Variable(variable, Lifetime::Entity)) => {
+                    Input::computed(move |eval| eval.variable(variable, card(eval)))
+                }
+                Some(Meaning::Variable(variable, _)) => {
+                    Input::computed(move |eval| eval.variable(variable, Entity::NONE))
+                }
+                Some(Meaning::Stat(stat)) => {
+                    Input::computed(move |eval| stats::value(eval, owner(eval), stat))
+                }
+                Some(Meaning::Stacks(status)) => Input::<Arena, i64>::computed(move |eval| {
+                    eval.world().stacks(owner(eval), eval.content().status_named(status))
+                }),
+            }
+        };
+        Self {
+            name: schema.names.find(names::NUMBER, name).unwrap_or_default(),
+            role: number.role,
+            number: number.clone(),
+            formula: Formula::parse(&number.formula).ok().map(|formula| formula.compile_number(read)),
+        }
+    }
+
+    /// The figure if nothing can change it.
+    pub(crate) fn constant(&self) -> Option<i64> {
+        (self.formula.is_none() && self.number.upgrade == 0).then_some(self.number.base)
+    }
+
+    /// The figure for one copy of the card, before any modifier.
+    #[inline]
+    pub(crate) fn value(&self, eval: &mut Eval<'_, Arena>, card: Entity) -> i64 {
+        let thing = eval.world().thing(card);
+        let base = self.number.at(thing.amount);
+        let Some(formula) = &self.formula else { return base };
+        eval.within(
+            &Context {
+                host: card,
+                source: thing.owner,
+                card,
+                args: [base, 0, 0, 0, 0],
+                ..Context::default()
+            },
+            |eval| eval.get(formula),
+        )
+    }
+}

@@ -1,0 +1,238 @@
+//! Definitions in the form that play reads: indices in place of names.
+
+use cardwave_runtime::{GraphId, Name, Names, Schema};
+
+use super::NumberCode;
+use super::checker::rules_in_force;
+use crate::arena::names::{self, DISCARD};
+use crate::definition::{
+    Cost, Deaths, Deck, Definition, DefinitionKind, Moment, Move, Project, Stacking, Target,
+};
+
+/// Stands for a definition that is not there.
+pub(crate) const NO_GRAPH: GraphId = GraphId::new(u32::MAX as usize);
+
+/// What never changes in a project's battles.
+pub struct Tables {
+    pub(crate) project_name: String,
+    pub(crate) names: Names,
+    pub(crate) zones: Vec<ZoneInfo>,
+    pub(crate) destinations: Vec<(Name, Name)>,
+    pub(crate) rules: GraphId,
+    pub(crate) player: GraphId,
+    pub(crate) deaths: Deaths,
+    /// By graph.
+    infos: Vec<Info>,
+    /// For each kind of definition, the graph of each name.
+    graphs: [Vec<GraphId>; DefinitionKind::ALL.len()],
+    blank: Info,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct ZoneInfo {
+    pub(crate) capacity: usize,
+    pub(crate) overflow: Name,
+}
+
+/// One definition of any kind. The fields of other kinds keep their defaults.
+#[derive(Default)]
+pub(crate) struct Info {
+    pub(crate) name: Name,
+    pub(crate) id: String,
+    pub(crate) title: String,
+    pub(crate) text: String,
+    pub(crate) art: String,
+    pub(crate) tags: Vec<Name>,
+    pub(crate) stats: Vec<(Name, i64)>,
+    pub(crate) card: CardInfo,
+    pub(crate) status: StatusInfo,
+    pub(crate) unit: UnitInfo,
+    /// A unit's or an encounter's: each card, its upgrades and its count.
+    pub(crate) deck: Vec<(GraphId, i64, usize)>,
+    /// An encounter's allies and enemies.
+    pub(crate) sides: [Vec<GraphId>; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct CardInfo {
+    pub(crate) cost: Cost,
+    pub(crate) upgraded_cost: Cost,
+    pub(crate) max_upgrades: i64,
+    pub(crate) target: Target,
+    pub(crate) numbers: Vec<NumberCode>,
+}
+
+#[derive(Default)]
+pub(crate) struct StatusInfo {
+    pub(crate) debuff: bool,
+    pub(crate) stacking: Stacking,
+    pub(crate) least: i64,
+    pub(crate) most: i64,
+    pub(crate) decays: Option<Moment>,
+    pub(crate) expires: Option<Moment>,
+    pub(crate) grace: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct UnitInfo {
+    pub(crate) hp: (i64, i64),
+    pub(crate) energy: i64,
+    pub(crate) draw: i64,
+    pub(crate) vital: bool,
+    pub(crate) statuses: Vec<(GraphId, i64)>,
+    pub(crate) moves: Vec<(Name, Move)>,
+}
+
+/// Splits `strike+` into its id and its number of upgrades.
+pub(crate) fn split_upgrades(card: &str) -> (&str, i64) {
+    let id = card.trim_end_matches('+');
+    (id, (card.len() - id.len()) as i64)
+}
+
+impl Tables {
+    /// `all` has passed the checker, and a definition's place in it is its graph's id.
+    pub(super) fn new(project: &Project, all: &[&Definition], schema: &Schema) -> Self {
+        let mut tables = Self {
+            project_name: project.name.clone(),
+            names: schema.names.clone(),
+            zones: Vec::new(),
+            destinations: Vec::new(),
+            rules: NO_GRAPH,
+            player: NO_GRAPH,
+            deaths: project.deaths,
+            infos: Vec::new(),
+            graphs: Default::default(),
+            blank: Info::default(),
+        };
+        for (index, definition) in all.iter().enumerate() {
+            tables.graphs[definition.kind() as usize].push(GraphId::new(index));
+        }
+        tables.infos = all.iter().map(|definition| tables.describe(definition, schema)).collect();
+        if let Some((index, rules)) = rules_in_force(project, all) {
+            let zone = |name: &str| tables.name(names::ZONE, name);
+            let zones = tables.names.all(names::ZONE).map(|name| {
+                let own = rules.zones.get(name).cloned().unwrap_or_default();
+                ZoneInfo { capacity: own.capacity.unwrap_or(usize::MAX), overflow: zone(&own.overflow) }
+            });
+            let destinations =
+                rules.destinations.iter().map(|(tag, to)| (tables.name(names::TAG, tag), zone(to)));
+            (tables.zones, tables.destinations) = (zones.collect(), destinations.collect());
+            (tables.rules, tables.player) =
+                (GraphId::new(index), tables.graph(DefinitionKind::Unit, &rules.player));
+        }
+        tables
+    }
+
+    #[inline]
+    pub(crate) fn info(&self, graph: GraphId) -> &Info {
+        self.infos.get(graph.index()).unwrap_or(&self.blank)
+    }
+
+    pub(crate) fn has(&self, graph: GraphId) -> bool {
+        graph.index() < self.infos.len()
+    }
+
+    #[inline]
+    pub(crate) fn named(&self, kind: DefinitionKind, name: Name) -> GraphId {
+        self.graphs[kind as usize].get(name.index()).copied().unwrap_or(NO_GRAPH)
+    }
+
+    #[inline]
+    pub(crate) fn status_named(&self, name: Name) -> GraphId {
+        self.named(DefinitionKind::Status, name)
+    }
+
+    pub(crate) fn zone_name(&self, zone: Name) -> &str {
+        self.names.text(names::ZONE, zone)
+    }
+
+    /// Where a played card ends, unless something sends it elsewhere.
+    #[inline]
+    pub(crate) fn destination(&self, has_tag: impl Fn(Name) -> bool) -> Name {
+        self.destinations.iter().find(|(tag, _)| has_tag(*tag)).map_or(DISCARD, |(_, zone)| *zone)
+    }
+
+    fn name(&self, kind: &str, name: &str) -> Name {
+        self.names.find(kind, name).unwrap_or_default()
+    }
+
+    fn graph(&self, kind: DefinitionKind, id: &str) -> GraphId {
+        self.named(kind, self.name(kind.as_str(), id))
+    }
+
+    fn deck(&self, deck: &Deck) -> Vec<(GraphId, i64, usize)> {
+        let cards = deck.iter().map(|(card, &count)| (split_upgrades(card), count));
+        cards.map(|((id, upgrades), count)| (self.graph(DefinitionKind::Card, id), upgrades, count)).collect()
+    }
+
+    fn describe(&self, definition: &Definition, schema: &Schema) -> Info {
+        let mut info = Info {
+            name: self.name(definition.kind().as_str(), definition.id()),
+            id: definition.id().to_owned(),
+            title: definition.title().to_owned(),
+            text: definition.text().to_owned(),
+            ..Info::default()
+        };
+        if let Some(traits) = definition.traits() {
+            info.art = traits.art.to_owned();
+            info.tags = traits.tags.iter().map(|tag| self.name(names::TAG, tag)).collect();
+            info.stats =
+                traits.stats.iter().map(|(stat, &value)| (self.name(names::STAT, stat), value)).collect();
+        }
+        match definition {
+            Definition::Card(card) => {
+                info.card = CardInfo {
+                    cost: card.cost,
+                    upgraded_cost: card.upgraded_cost.map_or(card.cost, Cost::Energy),
+                    max_upgrades: card.max_upgrades,
+                    target: card.target,
+                    numbers: card
+                        .numbers
+                        .iter()
+                        .map(|(name, number)| NumberCode::new(schema, name, number))
+                        .collect(),
+                };
+            }
+            Definition::Status(status) => {
+                let most = status.cap.unwrap_or(i64::MAX);
+                let (debuff, stacking, decays, expires, grace) =
+                    (status.debuff, status.stacking, status.decays, status.expires, status.grace);
+                info.status = StatusInfo {
+                    debuff,
+                    stacking,
+                    least: if status.negative { -most } else { 0 },
+                    most,
+                    decays,
+                    expires,
+                    grace,
+                };
+            }
+            Definition::Unit(unit) => {
+                info.deck = self.deck(&unit.deck);
+                info.unit = UnitInfo {
+                    hp: (unit.hp, unit.hp_up_to.unwrap_or(unit.hp)),
+                    energy: unit.energy,
+                    draw: unit.draw,
+                    vital: unit.vital,
+                    statuses: unit
+                        .statuses
+                        .iter()
+                        .map(|(id, &stacks)| (self.graph(DefinitionKind::Status, id), stacks))
+                        .collect(),
+                    moves: unit
+                        .moves
+                        .iter()
+                        .map(|(name, shown)| (self.name(names::MOVE, name), shown.clone()))
+                        .collect(),
+                };
+            }
+            Definition::Encounter(encounter) => {
+                info.deck = self.deck(&encounter.deck);
+                info.sides = [&encounter.allies, &encounter.enemies]
+                    .map(|units| units.iter().map(|id| self.graph(DefinitionKind::Unit, id)).collect());
+            }
+            Definition::Function(_) | Definition::Rules(_) => {}
+        }
+        info
+    }
+}

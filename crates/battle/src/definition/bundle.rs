@@ -1,0 +1,51 @@
+use cardwave_runtime::Problem;
+use cardwave_runtime::format::{self, Writer};
+use serde::Deserialize;
+
+use super::{Definition, FORMAT, Project};
+
+/// A whole project in one file, for a game to load.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Bundle {
+    pub format: u32,
+    pub project: Project,
+    pub definitions: Vec<Definition>,
+}
+
+impl Bundle {
+    /// Gathers a project, with the built-in rules and units that it relies on and without its layouts.
+    pub fn new(project: &Project, definitions: &[&Definition]) -> Self {
+        let mut definitions: Vec<_> =
+            crate::content::with_built_ins(definitions).into_iter().cloned().collect();
+        for definition in &mut definitions {
+            definition.graph_mut().layout = Default::default();
+        }
+        Self { format: FORMAT, project: project.clone(), definitions }
+    }
+
+    pub fn from_ron(text: &str) -> Result<Self, Box<Problem>> {
+        let mut bundle: Self = format::read(text, FORMAT)?;
+        bundle.definitions.iter_mut().for_each(Definition::tidy);
+        Ok(bundle)
+    }
+
+    pub fn to_ron(&self) -> String {
+        let mut out = Writer::default();
+        out.record("Bundle", |out| {
+            out.field("format", &self.format);
+            out.block("project", "Project(", ")", |out| self.project.write_fields(out));
+            out.block("definitions", "[", "]", |out| {
+                self.definitions.iter().for_each(|definition| definition.write(out))
+            });
+        });
+        out.finish()
+    }
+
+    /// The path in a bundle's text to one of its definitions, or to its project, for [`format::locate`].
+    pub fn path_to(definition: Option<usize>) -> Vec<String> {
+        definition
+            .map_or(vec!["project".to_owned()], |index| vec!["definitions".to_owned(), index.to_string()])
+    }
+}

@@ -1,0 +1,180 @@
+use std::fmt;
+
+use cardwave_runtime::format::{Writer, inline, unique_map};
+use cardwave_runtime::graph::Variables;
+use indexmap::IndexMap;
+use ron::value::RawValue;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::{Stats, is_default};
+
+definition! {
+    /// A card. Its `text` shows one of its numbers as `{name}`.
+    Card {
+        #[serde(default)]
+        cost: Cost = Cost::default(),
+        /// The cost once upgraded, if it changes.
+        #[serde(default)]
+        upgraded_cost: Option<i64> = None,
+        /// How often one copy can be upgraded.
+        #[serde(default = "one")]
+        max_upgrades: i64 = one(),
+        #[serde(default)]
+        tags: Vec<String> = Vec::new(),
+        #[serde(default)]
+        target: Target = Target::None,
+        #[serde(default, deserialize_with = "unique_map")]
+        numbers: IndexMap<String, Number> = IndexMap::new(),
+        /// A picture, by its path from the project's folder.
+        #[serde(default)]
+        art: String = String::new(),
+        #[serde(default, deserialize_with = "unique_map")]
+        stats: Stats = Stats::new(),
+        /// Each copy has its own of these, for the whole battle.
+        #[serde(default, deserialize_with = "unique_map")]
+        own_variables: Variables = Variables::new(),
+    }
+    graph
+}
+
+pub(super) const fn one() -> i64 {
+    1
+}
+
+impl Card {
+    pub(super) fn write_own_fields(&self, out: &mut Writer) {
+        if self.cost != Cost::default() {
+            out.verbatim("cost", &self.cost);
+        }
+        out.optional("upgraded_cost", &self.upgraded_cost);
+        out.unless("max_upgrades", &self.max_upgrades, &one());
+        out.optional("tags", &self.tags);
+        out.optional("target", &self.target);
+        out.map("numbers", &self.numbers, inline);
+    }
+
+    /// The text with each number at its printed value, outside any battle.
+    pub fn printed_text(&self, upgrades: i64) -> String {
+        let show = |piece| match piece {
+            Piece::Words(words) => words.to_owned(),
+            Piece::Number(name) => self
+                .numbers
+                .get(name)
+                .map_or_else(|| format!("{{{name}}}"), |number| number.at(upgrades).to_string()),
+        };
+        pieces(&self.text).map(show).collect()
+    }
+}
+
+/// What playing a card takes: `2`, `X` or `Unplayable`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Cost {
+    Energy(i64),
+    /// All the energy that its owner has, which may be none.
+    X,
+    Unplayable,
+}
+
+impl Default for Cost {
+    fn default() -> Self {
+        Self::Energy(0)
+    }
+}
+
+/// As it is written in a file.
+impl fmt::Display for Cost {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Energy(energy) => energy.fmt(f),
+            Self::X => f.write_str("X"),
+            Self::Unplayable => f.write_str("Unplayable"),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Cost {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw = <&RawValue>::deserialize(deserializer)?.trim();
+        match raw.get_ron() {
+            "X" => Ok(Self::X),
+            "Unplayable" => Ok(Self::Unplayable),
+            other => raw.into_rust().map(Self::Energy).map_err(|_| {
+                D::Error::custom(format!(
+                    "a cost is a whole number, X or Unplayable, without quotes, and not {other}"
+                ))
+            }),
+        }
+    }
+}
+
+/// Which unit the player picks when playing a card.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Target {
+    #[default]
+    None,
+    Enemy,
+    /// The card's owner or one on its side.
+    Ally,
+    AnyUnit,
+}
+
+/// A figure that a card's graph reads and its text shows.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Number {
+    pub base: i64,
+    /// Added for each upgrade.
+    #[serde(skip_serializing_if = "is_default")]
+    pub upgrade: i64,
+    /// Replaces the figure. It can name `base` (upgrades included), `upgrades`, variables, and the owner's stats and statuses.
+    #[serde(skip_serializing_if = "is_default")]
+    pub formula: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub role: Role,
+}
+
+impl Number {
+    pub(crate) fn at(&self, upgrades: i64) -> i64 {
+        self.base.saturating_add(self.upgrade.saturating_mul(upgrades))
+    }
+}
+
+/// Which modifiers the text applies to a number.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Role {
+    #[default]
+    Plain,
+    Attack,
+    Block,
+}
+
+/// A part of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Piece<'a> {
+    Words(&'a str),
+    /// What stood between curly brackets.
+    Number(&'a str),
+}
+
+/// Splits a text at each `{name}`. Brackets around anything but a name are plain words.
+pub(crate) fn pieces(mut text: &str) -> impl Iterator<Item = Piece<'_>> {
+    std::iter::from_fn(move || {
+        if let Some(rest) = text.strip_prefix('{') {
+            let (name, after) =
+                rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()));
+            if let Some(after) = after.strip_prefix('}').filter(|_| !name.is_empty()) {
+                text = after;
+                return Some(Piece::Number(name));
+            }
+        }
+        let first = text.chars().next()?.len_utf8();
+        let (words, rest) = text.split_at(text[first..].find('{').map_or(text.len(), |at| first + at));
+        text = rest;
+        Some(Piece::Words(words))
+    })
+}

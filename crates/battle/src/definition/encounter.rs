@@ -1,0 +1,29 @@
+use cardwave_runtime::format::{Writer, inline, unique_map};
+use indexmap::IndexMap;
+
+/// How many of each card. `strike+` is an upgraded one.
+pub type Deck = IndexMap<String, usize>;
+
+definition! {
+    /// A ready-made battle. Its graph, if any, adds triggers and modifiers to that battle alone.
+    Encounter {
+        #[serde(default)]
+        enemies: Vec<String> = Vec::new(),
+        /// Units beside the player.
+        #[serde(default)]
+        allies: Vec<String> = Vec::new(),
+        /// The player's cards, in place of the unit's own.
+        #[serde(default, deserialize_with = "unique_map")]
+        deck: Deck = Deck::new(),
+    }
+    #[serde(default)]
+    graph
+}
+
+impl Encounter {
+    pub(super) fn write_own_fields(&self, out: &mut Writer) {
+        out.optional("enemies", &self.enemies);
+        out.optional("allies", &self.allies);
+        out.map("deck", &self.deck, inline);
+    }
+}

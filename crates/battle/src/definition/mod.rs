@@ -1,0 +1,264 @@
+//! What a project's files hold, and how each is written back.
+
+/// Declares a kind of definition: the fields that all share, then its own.
+macro_rules! definition {
+    (
+        $(#[$meta:meta])*
+        $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty = $default:expr,)* }
+        $(#[$graph_meta:meta])* graph
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+        #[serde(deny_unknown_fields)]
+        #[non_exhaustive]
+        pub struct $name {
+            pub format: u32,
+            pub id: String,
+            /// Ids that it had before, oldest first, so that old saves still load.
+            #[serde(default)]
+            pub former_ids: Vec<String>,
+            /// What players see. The id, if empty.
+            #[serde(default)]
+            pub name: String,
+            #[serde(default)]
+            pub text: String,
+            $($(#[$field_meta])* pub $field: $type,)*
+            $(#[$graph_meta])*
+            pub graph: cardwave_runtime::Graph,
+        }
+
+        impl $name {
+            /// One with this id and nothing else.
+            pub fn new(id: &str) -> Self {
+                let (format, id, former_ids) = ($crate::definition::FORMAT, id.to_owned(), Vec::new());
+                Self { format, id, former_ids, name: String::new(), text: String::new(), $($field: $default,)* graph: Default::default() }
+            }
+        }
+    };
+}
+
+mod bundle;
+mod card;
+mod encounter;
+mod function;
+mod project;
+mod rules;
+mod status;
+mod unit;
+
+use std::fmt;
+
+use cardwave_runtime::format::{self, Writer};
+use cardwave_runtime::graph::Variables;
+use cardwave_runtime::{Graph, Problem};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+pub use bundle::Bundle;
+pub use card::{Card, Cost, Number, Role, Target};
+pub(crate) use card::{Piece, pieces};
+pub use encounter::{Deck, Encounter};
+pub use function::Function;
+pub use project::{Deaths, Project};
+pub use rules::{Rules, Zone};
+pub use status::{Moment, Stacking, Status};
+pub use unit::{Look, Move, Unit};
+
+/// The version of the project and bundle formats that this build writes, and the newest that it reads.
+pub const FORMAT: u32 = 1;
+
+/// Named numbers that a card, status or unit starts with.
+pub type Stats = IndexMap<String, i64>;
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// One `.ron` file of a project.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[non_exhaustive]
+pub enum Definition {
+    Card(Card),
+    Status(Status),
+    Unit(Unit),
+    Function(Function),
+    Rules(Rules),
+    Encounter(Encounter),
+}
+
+/// The kinds of [`Definition`]. Ids are unique within a kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum DefinitionKind {
+    #[default]
+    Card,
+    Status,
+    Unit,
+    Function,
+    Rules,
+    Encounter,
+}
+
+impl DefinitionKind {
+    pub const ALL: &[Self] =
+        &[Self::Card, Self::Status, Self::Unit, Self::Function, Self::Rules, Self::Encounter];
+
+    /// The word for it in messages, saves and types.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Card => "card",
+            Self::Status => "status",
+            Self::Unit => "unit",
+            Self::Function => cardwave_runtime::FUNCTION,
+            Self::Rules => "rules",
+            Self::Encounter => "encounter",
+        }
+    }
+}
+
+impl fmt::Display for DefinitionKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// Evaluates `$body` with `$inner` bound to whichever kind of definition it is.
+macro_rules! any_kind {
+    ($definition:expr, $inner:ident => $body:expr) => {
+        match $definition {
+            Definition::Card($inner) => $body,
+            Definition::Status($inner) => $body,
+            Definition::Unit($inner) => $body,
+            Definition::Function($inner) => $body,
+            Definition::Rules($inner) => $body,
+            Definition::Encounter($inner) => $body,
+        }
+    };
+}
+
+/// The fields that cards, statuses and units have besides those of every definition.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Traits<'a> {
+    pub tags: &'a [String],
+    pub art: &'a str,
+    pub stats: &'a Stats,
+    pub own_variables: &'a Variables,
+}
+
+impl Definition {
+    /// An empty definition.
+    pub fn new(kind: DefinitionKind, id: &str) -> Self {
+        match kind {
+            DefinitionKind::Card => Self::Card(Card::new(id)),
+            DefinitionKind::Status => Self::Status(Status::new(id)),
+            DefinitionKind::Unit => Self::Unit(Unit::new(id)),
+            DefinitionKind::Function => Self::Function(Function::new(id)),
+            DefinitionKind::Rules => Self::Rules(Rules::new(id)),
+            DefinitionKind::Encounter => Self::Encounter(Encounter::new(id)),
+        }
+    }
+
+    pub fn from_ron(text: &str) -> Result<Self, Box<Problem>> {
+        let mut definition: Self = format::read(text, FORMAT)?;
+        definition.tidy();
+        Ok(definition)
+    }
+
+    /// The canonical text of its file.
+    pub fn to_ron(&self) -> String {
+        let mut out = Writer::default();
+        self.write(&mut out);
+        out.finish()
+    }
+
+    pub fn kind(&self) -> DefinitionKind {
+        match self {
+            Self::Card(_) => DefinitionKind::Card,
+            Self::Status(_) => DefinitionKind::Status,
+            Self::Unit(_) => DefinitionKind::Unit,
+            Self::Function(_) => DefinitionKind::Function,
+            Self::Rules(_) => DefinitionKind::Rules,
+            Self::Encounter(_) => DefinitionKind::Encounter,
+        }
+    }
+
+    pub fn id(&self) -> &str {
+        any_kind!(self, inner => &inner.id)
+    }
+
+    pub fn former_ids(&self) -> &[String] {
+        any_kind!(self, inner => &inner.former_ids)
+    }
+
+    /// Changes the id, and remembers the old one if `keep_former`.
+    pub fn set_id(&mut self, id: &str, keep_former: bool) {
+        any_kind!(self, inner => {
+            let old = std::mem::replace(&mut inner.id, id.to_owned());
+            if !keep_former {
+                inner.former_ids.clear();
+            } else if old != id && !inner.former_ids.contains(&old) {
+                inner.former_ids.push(old);
+            }
+        });
+    }
+
+    /// Its name, or its id if it has none.
+    pub fn title(&self) -> &str {
+        any_kind!(self, inner => if inner.name.is_empty() { &inner.id } else { &inner.name })
+    }
+
+    pub fn text(&self) -> &str {
+        any_kind!(self, inner => &inner.text)
+    }
+
+    /// Its name and its text.
+    pub fn words_mut(&mut self) -> (&mut String, &mut String) {
+        any_kind!(self, inner => (&mut inner.name, &mut inner.text))
+    }
+
+    pub fn graph(&self) -> &Graph {
+        any_kind!(self, inner => &inner.graph)
+    }
+
+    pub fn graph_mut(&mut self) -> &mut Graph {
+        any_kind!(self, inner => &mut inner.graph)
+    }
+
+    pub fn traits(&self) -> Option<Traits<'_>> {
+        match self {
+            Self::Card(Card { tags, art, stats, own_variables, .. })
+            | Self::Status(Status { tags, art, stats, own_variables, .. })
+            | Self::Unit(Unit { tags, art, stats, own_variables, .. }) => {
+                Some(Traits { tags, art, stats, own_variables })
+            }
+            _ => None,
+        }
+    }
+
+    /// Drops values that equal their defaults, as saving does.
+    pub fn tidy(&mut self) {
+        crate::nodes::catalog().tidy(self.graph_mut());
+    }
+
+    fn write(&self, out: &mut Writer) {
+        out.record(&format!("{:?}", self.kind()), |out| {
+            any_kind!(self, inner => {
+                out.field("format", &inner.format);
+                out.field("id", &inner.id);
+                out.optional("former_ids", &inner.former_ids);
+                out.optional("name", &inner.name);
+                out.optional("text", &inner.text);
+                inner.write_own_fields(out);
+            });
+            if let Some(traits) = self.traits() {
+                out.unless("art", &traits.art, &"");
+                out.optional("stats", traits.stats);
+                out.map("own_variables", traits.own_variables, ToString::to_string);
+            }
+            if self.kind() != DefinitionKind::Encounter || *self.graph() != Graph::default() {
+                self.graph().write(out);
+            }
+        });
+    }
+}

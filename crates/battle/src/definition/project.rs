@@ -1,0 +1,74 @@
+use cardwave_runtime::Problem;
+use cardwave_runtime::format::{self, Writer, unique_map};
+use cardwave_runtime::graph::Variables;
+use serde::{Deserialize, Serialize};
+
+use super::FORMAT;
+
+/// The settings in `project.ron`.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Project {
+    pub format: u32,
+    #[serde(default)]
+    pub name: String,
+    /// Steps that a wave may take before the guard stops it.
+    #[serde(default)]
+    pub guard: Option<u64>,
+    #[serde(default)]
+    pub deaths: Deaths,
+    /// Which `Rules` to play by, if there are several.
+    #[serde(default)]
+    pub rules: String,
+    #[serde(default, deserialize_with = "unique_map")]
+    pub battle_variables: Variables,
+    /// These go back to their starting values when a turn starts.
+    #[serde(default, deserialize_with = "unique_map")]
+    pub turn_variables: Variables,
+}
+
+/// When a unit at 0 HP dies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Deaths {
+    #[default]
+    AtOnce,
+    /// When the effect has ended, unless it was healed in time.
+    AfterEffect,
+}
+
+impl Project {
+    pub fn new(name: &str) -> Self {
+        Self {
+            format: FORMAT,
+            name: name.to_owned(),
+            guard: None,
+            deaths: Deaths::AtOnce,
+            rules: String::new(),
+            battle_variables: Variables::new(),
+            turn_variables: Variables::new(),
+        }
+    }
+
+    pub fn from_ron(text: &str) -> Result<Self, Box<Problem>> {
+        format::read(text, FORMAT)
+    }
+
+    /// The canonical text of its file.
+    pub fn to_ron(&self) -> String {
+        let mut out = Writer::default();
+        out.record("Project", |out| self.write_fields(out));
+        out.finish()
+    }
+
+    pub(super) fn write_fields(&self, out: &mut Writer) {
+        out.field("format", &self.format);
+        out.field("name", &self.name);
+        out.optional("guard", &self.guard);
+        out.optional("deaths", &self.deaths);
+        out.optional("rules", &self.rules);
+        out.map("battle_variables", &self.battle_variables, ToString::to_string);
+        out.map("turn_variables", &self.turn_variables, ToString::to_string);
+    }
+}

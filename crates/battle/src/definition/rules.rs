@@ -1,0 +1,45 @@
+use cardwave_runtime::format::{Writer, inline, unique_map};
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::is_default;
+
+definition! {
+    /// How a battle goes: its zones, and a graph of its turns.
+    Rules {
+        /// The unit that the player is.
+        #[serde(default = "default_player")]
+        player: String = default_player(),
+        /// Zones to add to the six that there always are, and settings for any of those.
+        #[serde(default, deserialize_with = "unique_map")]
+        zones: IndexMap<String, Zone> = IndexMap::new(),
+        /// Where a played card with a tag ends, instead of `discard`. The first match counts; an empty name is out of play.
+        #[serde(default, deserialize_with = "unique_map")]
+        destinations: IndexMap<String, String> = IndexMap::new(),
+    }
+    graph
+}
+
+fn default_player() -> String {
+    "player".to_owned()
+}
+
+impl Rules {
+    pub(super) fn write_own_fields(&self, out: &mut Writer) {
+        out.unless("player", &self.player, &default_player());
+        out.map("zones", &self.zones, inline);
+        out.map("destinations", &self.destinations, inline);
+    }
+}
+
+/// A pile of cards that every unit has one of. What happens when it runs out is an On Out of Cards trigger.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Zone {
+    #[serde(skip_serializing_if = "is_default")]
+    pub capacity: Option<usize>,
+    /// Where a card goes if this zone is full. Without one, it stays where it is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub overflow: String,
+}

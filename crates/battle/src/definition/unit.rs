@@ -1,0 +1,109 @@
+use cardwave_runtime::format::{Writer, inline, unique_map};
+use cardwave_runtime::graph::Variables;
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::card::one;
+use super::{Deck, Stats, is_default};
+
+definition! {
+    /// A player, an ally, an enemy or a summon.
+    Unit {
+        #[serde(default = "default_hp")]
+        hp: i64 = default_hp(),
+        /// Makes the starting HP a uniform roll from `hp` to this.
+        #[serde(default)]
+        hp_up_to: Option<i64> = None,
+        /// Energy a turn.
+        #[serde(default = "default_energy")]
+        energy: i64 = default_energy(),
+        /// Cards a turn.
+        #[serde(default = "default_draw")]
+        draw: i64 = default_draw(),
+        /// Whether its side loses when it dies. The player's always does.
+        #[serde(default)]
+        vital: bool = false,
+        #[serde(default)]
+        tags: Vec<String> = Vec::new(),
+        /// Stacks that it starts with.
+        #[serde(default, deserialize_with = "unique_map")]
+        statuses: Stats = Stats::new(),
+        #[serde(default, deserialize_with = "unique_map")]
+        deck: Deck = Deck::new(),
+        /// What it can intend. Its graph picks one in On Plan, and carries it out in On Move.
+        #[serde(default, deserialize_with = "unique_map")]
+        moves: IndexMap<String, Move> = IndexMap::new(),
+        #[serde(default)]
+        art: String = String::new(),
+        #[serde(default, deserialize_with = "unique_map")]
+        stats: Stats = Stats::new(),
+        #[serde(default, deserialize_with = "unique_map")]
+        own_variables: Variables = Variables::new(),
+    }
+    graph
+}
+
+const fn default_hp() -> i64 {
+    10
+}
+
+const fn default_energy() -> i64 {
+    3
+}
+
+const fn default_draw() -> i64 {
+    5
+}
+
+impl Unit {
+    pub(super) fn write_own_fields(&self, out: &mut Writer) {
+        out.field("hp", &self.hp);
+        out.optional("hp_up_to", &self.hp_up_to);
+        out.unless("energy", &self.energy, &default_energy());
+        out.unless("draw", &self.draw, &default_draw());
+        out.optional("vital", &self.vital);
+        out.optional("tags", &self.tags);
+        out.optional("statuses", &self.statuses);
+        out.map("deck", &self.deck, inline);
+        out.map("moves", &self.moves, inline);
+    }
+}
+
+/// One thing that a unit can intend, as the player is shown it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Move {
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    pub look: Look,
+    /// Attack damage before modifiers. On Move puts it out, so the intent and the blow agree.
+    #[serde(skip_serializing_if = "is_default")]
+    pub damage: i64,
+    #[serde(skip_serializing_if = "is_one")]
+    pub hits: i64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: String,
+}
+
+fn is_one(hits: &i64) -> bool {
+    *hits == one()
+}
+
+impl Default for Move {
+    fn default() -> Self {
+        Self { name: String::new(), look: Look::default(), damage: 0, hits: one(), text: String::new() }
+    }
+}
+
+/// The icon of an intent.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Look {
+    #[default]
+    Attack,
+    Defend,
+    Buff,
+    Debuff,
+    Unknown,
+}

@@ -1,0 +1,183 @@
+//! What a game calls. It gives an input, runs the wave, and reads events and what the wave awaits.
+
+mod events;
+mod inputs;
+mod load;
+mod sandbox;
+mod save;
+mod setup;
+mod views;
+
+use cardwave_runtime::{
+    Awaiting, Choice, Decimal, Engine, Entity, Misuse, NodeName, Pending, PinValue, World,
+};
+
+use crate::arena::{Arena, Outcome, Side};
+use crate::content::{Content, Tables};
+pub use events::{Event, GameEvent};
+pub use inputs::Refusal;
+pub use load::LoadError;
+pub use setup::{Setup, SetupError};
+pub use views::{CardView, Intent, StatusView, TextPart, UnitView};
+
+/// One battle. Cloning it is cheap, and `clone_from` reuses its buffers.
+///
+/// Inputs such as [`play`](Self::play) only begin a wave. [`run`](Self::run) does the work.
+pub struct Battle {
+    engine: Engine<Arena>,
+}
+
+cardwave_runtime::clone_by_fields!(impl for Battle { engine });
+
+impl Battle {
+    /// Runs until the wave ends or needs something, adding what happens to `events`.
+    ///
+    /// After an [`Event::Cue`] it returns [`Awaiting::Steps`], so that the game can hold a gate before calling again.
+    pub fn run(&mut self, events: &mut Vec<Event>) -> Awaiting {
+        self.run_steps(u64::MAX, events)
+    }
+
+    /// Like [`run`](Self::run), but takes at most so many steps. How a wave is sliced never changes its result.
+    pub fn run_steps(&mut self, steps: u64, events: &mut Vec<Event>) -> Awaiting {
+        self.engine.run(steps, Some(events))
+    }
+
+    /// Like [`run`](Self::run), but builds no events.
+    pub fn run_unwatched(&mut self) -> Awaiting {
+        self.engine.run(u64::MAX, None)
+    }
+
+    pub fn awaiting(&self) -> Awaiting {
+        self.engine.awaiting()
+    }
+
+    /// The open Choice, if any.
+    pub fn choice(&self) -> Option<Choice<'_, Arena>> {
+        self.engine.choice()
+    }
+
+    /// Answers the open Choice with places among its options. An empty answer skips it.
+    pub fn choose(&mut self, picks: &[usize]) -> Result<(), Misuse> {
+        self.engine.choose(picks)
+    }
+
+    /// Lets time pass for the timer or gate that the wave is at. A surplus carries to the next timer.
+    pub fn tick(&mut self, seconds: Decimal) {
+        self.engine.tick(seconds);
+    }
+
+    /// The seconds until that timer ends or that gate times out.
+    pub fn time_left(&self) -> Option<Decimal> {
+        self.engine.time_left()
+    }
+
+    /// Holds an animation gate, so that a Wait on it pauses until it is released.
+    pub fn hold(&mut self, gate: &str) {
+        self.engine.hold(gate);
+    }
+
+    pub fn release(&mut self, gate: &str) {
+        self.engine.release(gate);
+    }
+
+    pub fn held_gates(&self) -> &[String] {
+        self.engine.held_gates()
+    }
+
+    /// The held gate that the wave is waiting at.
+    pub fn awaited_gate(&self) -> Option<String> {
+        self.engine.awaited_gate()
+    }
+
+    /// Says whether anyone can answer a Choice. Without a presenter, each is skipped.
+    pub fn set_presenter(&mut self, present: bool) {
+        self.engine.set_presenter(present);
+    }
+
+    pub fn content(&self) -> Content {
+        Content { program: self.engine.program().clone() }
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.arena().turn.outcome
+    }
+
+    /// The number of this turn, from 1.
+    pub fn turn(&self) -> i64 {
+        self.arena().turn.number
+    }
+
+    /// How many waves the guard has stopped.
+    pub fn faults(&self) -> u64 {
+        self.engine.faults()
+    }
+
+    /// The player's unit, alive or not.
+    pub fn player(&self) -> Entity {
+        self.arena().units.first().map(|unit| unit.id).unwrap_or_default()
+    }
+
+    /// The unit whose turn it is.
+    pub fn active(&self) -> Entity {
+        self.arena().turn.active
+    }
+
+    /// The living units of a side, in the order that they stand.
+    pub fn living(&self, side: Side) -> &[Entity] {
+        &self.arena().lines[side as usize]
+    }
+
+    /// Every unit that has been in the battle, in order of arrival.
+    pub fn units(&self) -> impl Iterator<Item = UnitView<'_>> {
+        self.arena().units.iter().filter_map(|unit| self.unit(unit.id))
+    }
+
+    /// What logs and scenarios call an entity: `player`, `ally1`, `enemy2`, `strike+`, `weak`.
+    pub fn label(&self, entity: Entity) -> String {
+        self.arena().label(self.tables(), entity)
+    }
+
+    /// The node that takes the next step, or that the wave is paused at.
+    pub fn position(&self) -> Option<NodeName> {
+        self.engine.position()
+    }
+
+    /// The entry node that began the run or function of [`position`](Self::position).
+    pub fn run_entry(&self) -> Option<NodeName> {
+        self.engine.run_entry()
+    }
+
+    /// Where each of the wave's other paths is paused, next to be served first.
+    pub fn paused_at(&self) -> Vec<NodeName> {
+        self.engine.paused_at()
+    }
+
+    /// The value of every data output in the graph of [`position`](Self::position).
+    pub fn pin_values(&self) -> Vec<PinValue> {
+        self.engine.pin_values()
+    }
+
+    /// The delayed bodies that have not run yet.
+    pub fn delayed(&self) -> Vec<Pending> {
+        self.engine.pending()
+    }
+
+    #[inline]
+    fn arena(&self) -> &Arena {
+        self.engine.world()
+    }
+
+    #[inline]
+    fn tables(&self) -> &Tables {
+        self.engine.program().content()
+    }
+}
+
+impl std::fmt::Debug for Battle {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Battle")
+            .field("turn", &self.turn())
+            .field("awaiting", &self.awaiting())
+            .finish_non_exhaustive()
+    }
+}

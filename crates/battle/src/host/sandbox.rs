@@ -1,0 +1,105 @@
+//! Setting a battle's state by hand. Nothing here fires a trigger.
+
+use cardwave_runtime::graph::Literal;
+use cardwave_runtime::{AsWord, Entity, Lifetime, Type, Value, Word, suggest};
+
+use super::{Battle, SetupError};
+use crate::arena::names::{self, HP, MAX_HP};
+use crate::definition::DefinitionKind;
+use crate::mechanics::{Wave, moving, stats, statuses, units};
+
+impl Battle {
+    /// Adds a new card at the bottom of a unit's zone, whatever its capacity. `strike+` is upgraded.
+    pub fn add_card(&mut self, unit: Entity, zone: &str, card: &str) -> Result<Entity, SetupError> {
+        let (zone, (graph, upgrades)) =
+            (self.tables().find(names::ZONE, zone)?, self.tables().find_card(card)?);
+        self.edit(unit, |wave| moving::stock(wave, graph, upgrades, unit, zone))
+    }
+
+    /// Sets a stat's base. Setting `hp` raises `max_hp` if need be, and 0 HP is death.
+    pub fn set_stat(&mut self, entity: Entity, stat: &str, value: i64) -> Result<(), SetupError> {
+        let stat = self.tables().find(names::STAT, stat)?;
+        self.edit(entity, |wave| {
+            match wave
+                .world_mut()
+                .unit_mut(entity)
+                .filter(|unit| stat == MAX_HP || (stat == HP && value > unit.full_hp))
+            {
+                Some(unit) => {
+                    let aura = unit.full_hp.saturating_sub(unit.max_hp);
+                    unit.max_hp = if stat == HP { value.saturating_sub(aura) } else { value.max(0) };
+                    unit.full_hp = unit.max_hp.saturating_add(aura).max(0);
+                    let hp = if stat == HP { value } else { unit.hp };
+                    stats::set(wave, entity, HP, hp);
+                }
+                None => _ = stats::set(wave, entity, stat, value),
+            }
+            Ok(())
+        })
+    }
+
+    /// Makes a unit or card have exactly so many stacks of a status, as far as that status allows.
+    pub fn set_status(&mut self, holder: Entity, status: &str, stacks: i64) -> Result<(), SetupError> {
+        let graph = self.tables().find_graph(DefinitionKind::Status, status)?;
+        if self.arena().thing(holder).kind == DefinitionKind::Status {
+            return Err(SetupError::Gone);
+        }
+        self.edit(holder, |wave| statuses::put(wave, holder, graph, stacks))
+    }
+
+    /// Sets a turn or battle variable that holds a number, a text, or true or false.
+    pub fn set_variable(&mut self, name: &str, value: &Literal) -> Result<(), SetupError> {
+        let (variable, ty) = self.shared_variable(name)?;
+        let word = match (&ty, value) {
+            (Type::Text, _) => Some(0),
+            (Type::Bool, Literal::Bool(value)) => Some(value.to_word()),
+            (Type::Bool, _) => value.as_int().map(|value| (value != 0).to_word()),
+            (Type::Float, _) => value.as_decimal().map(AsWord::to_word),
+            (Type::Int, _) => value.as_int(),
+            _ => None,
+        };
+        let word = word.ok_or_else(|| SetupError::WrongVariable(name.to_owned()))?;
+        Ok(self.engine.edit(|wave| {
+            let word = if ty == Type::Text {
+                wave.query(|eval| eval.text_of(&value.plain()).to_word())?
+            } else {
+                word
+            };
+            wave.set_variable(variable, Entity::NONE, word);
+            units::after_edit(wave);
+            Ok(())
+        })?)
+    }
+
+    /// The value of a turn or battle variable.
+    pub fn variable(&self, name: &str) -> Result<Value, SetupError> {
+        let (variable, ty) = self.shared_variable(name)?;
+        Ok(self.engine.query(|eval| {
+            let word: Word = eval.variable(variable, Entity::NONE);
+            eval.value(word, &ty)
+        }))
+    }
+
+    fn shared_variable(&self, name: &str) -> Result<(cardwave_runtime::VariableId, Type), SetupError> {
+        match self.engine.program().find_variable(name) {
+            Some((_, Lifetime::Entity, _)) => Err(SetupError::WrongVariable(name.to_owned())),
+            Some((variable, _, ty)) => Ok((variable, ty.clone())),
+            None => {
+                let mend = suggest(name, self.engine.program().variable_names())
+                    .or(Some("declare it in project.ron".to_owned()));
+                Err(SetupError::Unknown { kind: "battle variable", name: name.to_owned(), mend })
+            }
+        }
+    }
+
+    fn edit<T>(
+        &mut self,
+        entity: Entity,
+        change: impl FnOnce(&mut Wave<'_>) -> Result<T, cardwave_runtime::Halt>,
+    ) -> Result<T, SetupError> {
+        if !self.arena().thing(entity).alive {
+            return Err(SetupError::Gone);
+        }
+        Ok(self.engine.edit(|wave| change(wave).inspect(|_| units::after_edit(wave)))?)
+    }
+}

@@ -1,0 +1,220 @@
+//! Who is in a battle, and starting one.
+
+use cardwave_runtime::{Engine, GraphId, Halt, Name, limits, suggest};
+
+use super::Battle;
+use crate::arena::{Arena, Side};
+use crate::content::{Content, NO_GRAPH, Tables, split_upgrades};
+use crate::definition::DefinitionKind;
+use crate::mechanics::{Task, Wave, statuses, units};
+
+/// Units that one side may start with.
+const MOST_UNITS: usize = 10_000;
+
+/// Something that a battle cannot be set up with.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    #[error("there is no {kind} called {name:?}{}", mend.as_ref().map(|mend| format!("; {mend}")).unwrap_or_default())]
+    Unknown { kind: &'static str, name: String, mend: Option<String> },
+    #[error("{0} cannot be upgraded that often")]
+    TooUpgraded(String),
+    #[error("a battle needs at least one enemy")]
+    NoEnemies,
+    #[error("a unit starts with at least 1 HP")]
+    NoHp,
+    #[error(
+        "a battle holds at most {} units, cards and statuses, and starts with at most half that",
+        limits::ENTITIES
+    )]
+    TooMany,
+    #[error("that is not in the battle")]
+    Gone,
+    #[error("the variable {0:?} does not hold a value of that type, or each entity has its own")]
+    WrongVariable(String),
+}
+
+impl From<Halt> for SetupError {
+    fn from(_: Halt) -> Self {
+        Self::TooMany
+    }
+}
+
+impl Tables {
+    pub(super) fn find(&self, kind: &'static str, name: &str) -> Result<Name, SetupError> {
+        let unknown =
+            || SetupError::Unknown { kind, name: name.to_owned(), mend: suggest(name, self.names.all(kind)) };
+        self.names.find(kind, name).ok_or_else(unknown)
+    }
+
+    pub(super) fn find_graph(&self, kind: DefinitionKind, id: &str) -> Result<GraphId, SetupError> {
+        Ok(self.named(kind, self.find(kind.as_str(), id)?))
+    }
+
+    /// Finds `strike` or `strike+`.
+    pub(super) fn find_card(&self, card: &str) -> Result<(GraphId, i64), SetupError> {
+        let (id, upgrades) = split_upgrades(card);
+        let graph = self.find_graph(DefinitionKind::Card, id)?;
+        if upgrades > self.info(graph).card.max_upgrades {
+            Err(SetupError::TooUpgraded(id.to_owned()))
+        } else {
+            Ok((graph, upgrades))
+        }
+    }
+}
+
+/// The units and cards that battles start with. Names are looked up once, so starting many is cheap.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    content: Content,
+    encounter: GraphId,
+    /// Allies and enemies.
+    sides: [Vec<GraphId>; 2],
+    deck: Option<Vec<(GraphId, i64, usize)>>,
+    hp: Option<i64>,
+    statuses: Vec<(GraphId, i64)>,
+}
+
+impl Setup {
+    /// The player alone, with the deck of that unit's definition.
+    pub fn new(content: &Content) -> Self {
+        Self {
+            content: content.clone(),
+            encounter: NO_GRAPH,
+            sides: Default::default(),
+            deck: None,
+            hp: None,
+            statuses: Vec::new(),
+        }
+    }
+
+    /// The units, deck and graph of an `Encounter`.
+    pub fn encounter(content: &Content, id: &str) -> Result<Self, SetupError> {
+        let encounter = content.tables().find_graph(DefinitionKind::Encounter, id)?;
+        let info = content.tables().info(encounter);
+        let deck = Some(info.deck.clone()).filter(|deck| !deck.is_empty());
+        Ok(Self { encounter, sides: info.sides.clone(), deck, ..Self::new(content) })
+    }
+
+    pub fn add_enemy(&mut self, id: &str) -> Result<&mut Self, SetupError> {
+        self.add_unit(Side::Enemy, id)
+    }
+
+    pub fn add_ally(&mut self, id: &str) -> Result<&mut Self, SetupError> {
+        self.add_unit(Side::Player, id)
+    }
+
+    /// Empties the player's deck, so that it holds only what is added from now on.
+    pub fn clear_deck(&mut self) -> &mut Self {
+        self.deck = Some(Vec::new());
+        self
+    }
+
+    /// Adds to the player's deck, which from the first call replaces the unit's own. `strike+` is upgraded.
+    pub fn add_cards(&mut self, card: &str, count: usize) -> Result<&mut Self, SetupError> {
+        let (graph, upgrades) = self.content.tables().find_card(card)?;
+        if self.deck.iter().flatten().fold(count, |size, cards| size.saturating_add(cards.2))
+            > limits::ENTITIES / 2
+        {
+            return Err(SetupError::TooMany);
+        }
+        self.deck.get_or_insert_default().push((graph, upgrades, count));
+        Ok(self)
+    }
+
+    /// Sets the player's starting HP, raising max HP if need be.
+    pub fn set_hp(&mut self, hp: i64) -> Result<&mut Self, SetupError> {
+        self.hp = Some(Some(hp).filter(|&hp| hp > 0).ok_or(SetupError::NoHp)?);
+        Ok(self)
+    }
+
+    /// Gives the player a status to start with.
+    pub fn add_status(&mut self, id: &str, stacks: i64) -> Result<&mut Self, SetupError> {
+        self.statuses.push((self.content.tables().find_graph(DefinitionKind::Status, id)?, stacks));
+        Ok(self)
+    }
+
+    fn add_unit(&mut self, side: Side, id: &str) -> Result<&mut Self, SetupError> {
+        if self.sides[side as usize].len() >= MOST_UNITS {
+            return Err(SetupError::TooMany);
+        }
+        self.sides[side as usize].push(self.content.tables().find_graph(DefinitionKind::Unit, id)?);
+        Ok(self)
+    }
+
+    fn populate(&self, wave: &mut Wave<'_>, seed: u64, with_decks: bool) -> Result<(), Halt> {
+        let tables = wave.content();
+        wave.world_mut().reset(tables, seed, self.encounter);
+        for overseer in wave.world().overseers(tables) {
+            wave.listen(overseer);
+        }
+        let player = units::enlist(wave, tables.player, Side::Player, None)?;
+        wave.world_mut().turn.active = player;
+        if let (Some(hp), Some(unit)) = (self.hp, wave.world_mut().unit_mut(player)) {
+            (unit.hp, unit.max_hp, unit.full_hp) = (hp, unit.max_hp.max(hp), unit.full_hp.max(hp));
+        }
+        for &(status, stacks) in &self.statuses {
+            statuses::put(wave, player, status, stacks)?;
+        }
+        for side in [Side::Player, Side::Enemy] {
+            self.sides[side as usize]
+                .iter()
+                .try_for_each(|&graph| units::enlist(wave, graph, side, None).map(drop))?;
+        }
+        for place in 0..if with_decks { wave.world().units.len() } else { 0 } {
+            let unit = wave.world().units[place].id;
+            let own = &tables.info(wave.world().thing(unit).graph).deck;
+            units::deal_deck(wave, unit, self.deck.as_ref().filter(|_| unit == player).unwrap_or(own))?;
+        }
+        Ok(())
+    }
+}
+
+impl Battle {
+    /// Begins a battle's first wave, which by the default rules runs to the player's first turn.
+    pub fn start(setup: &Setup, seed: u64) -> Result<Self, SetupError> {
+        let mut battle = Self::empty(&setup.content);
+        battle.restart(setup, seed)?;
+        Ok(battle)
+    }
+
+    /// Like [`start`](Self::start), but reuses this battle's buffers.
+    pub fn restart(&mut self, setup: &Setup, seed: u64) -> Result<(), SetupError> {
+        self.arrange(setup, seed, true)?;
+        self.engine.start(Task::BeginBattle).map_err(|_| SetupError::Gone)
+    }
+
+    /// A battle for trying things out: the player's first turn, with full energy and every zone empty.
+    /// The wave that it begins only lets the enemies pick their intents.
+    pub fn stage(setup: &Setup, seed: u64) -> Result<Self, SetupError> {
+        let mut battle = Self::empty(&setup.content);
+        battle.arrange(setup, seed, false)?;
+        battle.engine.edit(|wave| {
+            let arena = wave.world_mut();
+            arena.turn.number = 1;
+            arena
+                .units
+                .iter_mut()
+                .filter(|unit| unit.side == Side::Player)
+                .for_each(|unit| unit.energy = unit.max_energy);
+            Ok(())
+        })?;
+        battle.engine.start(Task::PlanAll).map_err(|_| SetupError::Gone)?;
+        Ok(battle)
+    }
+
+    fn empty(content: &Content) -> Self {
+        Self { engine: Engine::new(content.program.clone(), Arena::new(content.tables())) }
+    }
+
+    fn arrange(&mut self, setup: &Setup, seed: u64, with_decks: bool) -> Result<(), SetupError> {
+        if setup.sides[Side::Enemy as usize].is_empty() {
+            return Err(SetupError::NoEnemies);
+        }
+        if !std::sync::Arc::ptr_eq(self.engine.program(), &setup.content.program) {
+            *self = Self::empty(&setup.content);
+        }
+        self.engine.clear();
+        Ok(self.engine.edit(|wave| setup.populate(wave, seed, with_decks))?)
+    }
+}

@@ -1,0 +1,273 @@
+//! Reading units, cards and statuses. Figures come from the same queries that actions use.
+
+use cardwave_runtime::{Entity, Name};
+
+use super::Battle;
+use crate::arena::names::{self, MAX_ENERGY, MAX_HP};
+use crate::arena::{Side, UnitState};
+use crate::content::Info;
+use crate::definition::{Cost, DefinitionKind, Look, Piece, Role, Target, pieces};
+use crate::mechanics::modifiers::{self, DamageKind};
+use crate::mechanics::{stats, statuses, turns};
+
+/// Declares a view of one kind of entity, with the methods that all three have.
+macro_rules! view {
+    ($(#[$doc:meta])* $view:ident, $finder:ident, $kind:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug)]
+        pub struct $view<'a> {
+            battle: &'a Battle,
+            entity: Entity,
+        }
+
+        impl Battle {
+            /// `None` if the entity is not of this kind. One that has gone can still be read.
+            pub fn $finder(&self, entity: Entity) -> Option<$view<'_>> {
+                (self.arena().thing(entity).kind == DefinitionKind::$kind).then_some($view { battle: self, entity })
+            }
+        }
+
+        impl<'a> $view<'a> {
+            pub fn entity(self) -> Entity {
+                self.entity
+            }
+
+            /// The id of its definition.
+            pub fn id(self) -> &'a str {
+                &self.info().id
+            }
+
+            /// Its definition's name, or its id if it has none.
+            pub fn name(self) -> &'a str {
+                &self.info().title
+            }
+
+            /// The path of its picture from the project's folder; empty if it has none.
+            pub fn art(self) -> &'a str {
+                &self.info().art
+            }
+
+            pub fn is_alive(self) -> bool {
+                self.battle.arena().thing(self.entity).alive
+            }
+
+            pub fn has_tag(self, tag: &str) -> bool {
+                let tables = self.battle.tables();
+                let tag = self.battle.engine.program().names().find(names::TAG, tag);
+ tag.is_some_and(|tag| self.battle.arena().has_tag(tables, self.entity, tag))
+            }
+
+            /// A stat with its modifiers. `None` if the project has no such stat.
+            pub fn stat(self, stat: &str) -> Option<i64> {
+                self.battle.tables().names.find(names::STAT, stat).map(|stat| self.battle.stat(self.entity, stat))
+            }
+
+            fn info(self) -> &'a Info {
+                self.battle.tables().info(self.battle.arena().thing(self.entity).graph)
+            }
+        }
+    };
+}
+
+view!(
+    /// A unit as it stands now.
+    UnitView, unit, Unit
+);
+view!(
+    /// One copy of a card as it stands now.
+    CardView, card, Card
+);
+view!(
+    /// A status on a unit or card.
+    StatusView, status, Status
+);
+
+impl Battle {
+    /// The statuses on a unit or card, oldest first.
+    pub fn statuses(&self, holder: Entity) -> impl Iterator<Item = StatusView<'_>> {
+        self.arena()
+            .statuses(holder)
+            .filter_map(|status| self.status(status))
+            .filter(|status| status.is_alive())
+    }
+
+    fn stat(&self, entity: Entity, stat: Name) -> i64 {
+        self.engine.query(|eval| stats::value(eval, entity, stat))
+    }
+}
+
+/// What a unit will do when it next acts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Intent<'a> {
+    pub id: &'a str,
+    /// The move's name, or its id if it has none.
+    pub name: &'a str,
+    pub text: &'a str,
+    pub look: Look,
+    /// Of each hit, after modifiers; `None` if the move deals none.
+    pub damage: Option<i64>,
+    pub hits: i64,
+    pub target: Entity,
+}
+
+impl<'a> UnitView<'a> {
+    pub fn side(self) -> Side {
+        self.state(|unit| unit.side)
+    }
+
+    pub fn hp(self) -> i64 {
+        self.state(|unit| unit.hp)
+    }
+
+    pub fn max_hp(self) -> i64 {
+        self.battle.stat(self.entity, MAX_HP)
+    }
+
+    pub fn block(self) -> i64 {
+        self.state(|unit| unit.block)
+    }
+
+    pub fn energy(self) -> i64 {
+        self.state(|unit| unit.energy)
+    }
+
+    pub fn max_energy(self) -> i64 {
+        self.battle.stat(self.entity, MAX_ENERGY)
+    }
+
+    /// The cards in one of its zones, top first. `None` if the rules have no such zone.
+    pub fn zone(self, zone: &str) -> Option<&'a [Entity]> {
+        self.battle
+            .tables()
+            .names
+            .find(names::ZONE, zone)
+            .map(|zone| self.battle.arena().pile(self.entity, zone))
+    }
+
+    pub fn intent(self) -> Option<Intent<'a>> {
+        let (arena, tables) = (self.battle.arena(), self.battle.tables());
+        let shown = turns::intent_of(arena, tables, self.entity).filter(|_| self.is_alive())?;
+        let (id, target) = (
+            tables.names.text(names::MOVE, self.state(|unit| unit.intent)),
+            turns::aim_of(arena, self.entity),
+        );
+        let modified = || {
+            self.battle.engine.query(|eval| {
+                modifiers::damage(eval, shown.damage, DamageKind::Attack, self.entity, target, Entity::NONE)
+            })
+        };
+        let name = if shown.name.is_empty() { id } else { &shown.name };
+        Some(Intent {
+            id,
+            name,
+            text: &shown.text,
+            look: shown.look,
+            damage: (shown.damage > 0).then(modified),
+            hits: shown.hits,
+            target,
+        })
+    }
+
+    fn state<T: Default>(self, read: impl FnOnce(&UnitState) -> T) -> T {
+        self.battle.arena().unit(self.entity).map(read).unwrap_or_default()
+    }
+}
+
+/// A part of a card's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TextPart<'a> {
+    Words(&'a str),
+    /// One of its numbers: the figure that playing it now would use, and the one printed on it.
+    Number {
+        name: &'a str,
+        value: i64,
+        printed: i64,
+    },
+}
+
+impl<'a> CardView<'a> {
+    pub fn owner(self) -> Entity {
+        self.battle.arena().thing(self.entity).owner
+    }
+
+    /// Where it is; `None` once it is out of play.
+    pub fn zone(self) -> Option<&'a str> {
+        Some(self.battle.tables().zone_name(self.battle.arena().thing(self.entity).zone))
+            .filter(|zone| !zone.is_empty())
+    }
+
+    pub fn upgrades(self) -> i64 {
+        self.battle.arena().thing(self.entity).amount
+    }
+
+    /// What it costs now.
+    pub fn cost(self) -> Cost {
+        self.battle.engine.query(|eval| stats::cost(eval, self.entity))
+    }
+
+    /// What it costs before any change or modifier.
+    pub fn printed_cost(self) -> Cost {
+        stats::printed_cost(self.battle.arena(), self.battle.tables(), self.entity)
+    }
+
+    pub fn target(self) -> Target {
+        self.info().card.target
+    }
+
+    /// Whether it has been revealed since it last moved.
+    pub fn is_revealed(self) -> bool {
+        self.battle.arena().thing(self.entity).marked
+    }
+
+    /// Its text with live numbers, as if aimed at `target`.
+    pub fn text(self, target: Option<Entity>) -> String {
+        let show = |part| match part {
+            TextPart::Words(words) => words.to_owned(),
+            TextPart::Number { value, .. } => value.to_string(),
+        };
+        self.text_parts(target).map(show).collect()
+    }
+
+    /// The same in parts, so that changed numbers can be coloured.
+    pub fn text_parts(self, target: Option<Entity>) -> impl Iterator<Item = TextPart<'a>> {
+        pieces(&self.info().text).map(move |piece| match piece {
+            Piece::Words(words) => TextPart::Words(words),
+            Piece::Number(name) => {
+                self.number(name, target.unwrap_or_default()).unwrap_or(TextPart::Words(name))
+            }
+        })
+    }
+
+    fn number(self, name: &'a str, target: Entity) -> Option<TextPart<'a>> {
+        let wanted = self.battle.tables().names.find(names::NUMBER, name)?;
+        let code = self.info().card.numbers.iter().find(|number| number.name == wanted)?;
+        let (card, owner) = (self.entity, self.owner());
+        let value = self.battle.engine.query(|eval| match (code.value(eval, card), code.role) {
+            (base, Role::Attack) => modifiers::damage(eval, base, DamageKind::Attack, owner, target, card),
+            (base, Role::Block) => modifiers::block(eval, base, owner, card),
+            (base, Role::Plain) => base,
+        });
+        Some(TextPart::Number { name, value, printed: code.number.at(self.upgrades()) })
+    }
+}
+
+impl StatusView<'_> {
+    pub fn stacks(self) -> i64 {
+        self.battle.arena().thing(self.entity).amount
+    }
+
+    pub fn is_debuff(self) -> bool {
+        statuses::is_debuff(
+            self.battle.tables(),
+            self.info().name,
+            if self.is_alive() { self.stacks() } else { 1 },
+        )
+    }
+
+    /// Its text with its stacks filled in.
+    pub fn text(self) -> String {
+        self.info().text.replace("{stacks}", &self.stacks().to_string())
+    }
+}

@@ -1,0 +1,79 @@
+//! Damage, healing and block, once modifiers and replacements have had their say.
+
+use cardwave_runtime::Entity;
+
+use super::modifiers::DamageKind;
+use super::pending::Pending;
+use super::{Wave, units};
+use crate::arena::Tally;
+use crate::arena::signal::{Signal, context};
+use crate::host::GameEvent;
+
+/// What one hit did.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hit {
+    pub(crate) lost: i64,
+    pub(crate) blocked: i64,
+    pub(crate) killed: bool,
+}
+
+#[inline]
+pub(crate) fn hit(
+    wave: &mut Wave<'_>,
+    &Pending { source, target, card, amount, .. }: &Pending,
+    kind: DamageKind,
+) -> Hit {
+    let arena = wave.world_mut();
+    let Some(unit) = arena.unit_mut(target) else { return Hit::default() };
+    let amount = amount.max(0);
+    let blocked = if kind == DamageKind::HpLoss { 0 } else { amount.min(unit.block) };
+    let lost = (amount - blocked).min(unit.hp);
+    (unit.block, unit.hp) = (unit.block - blocked, unit.hp - lost);
+    let killed = lost > 0 && unit.hp == 0;
+    if killed {
+        units::note_if_dying(arena, target, source, card);
+    }
+    wave.emit(|| GameEvent::Damaged { source, target, kind, amount, blocked, lost });
+    let args = [lost, kind as i64, amount];
+    if kind == DamageKind::Attack {
+        wave.world_mut().tally(target, Tally::Attacked, amount);
+        wave.world_mut().tally(source, Tally::Attacks, lost);
+        wave.raise(Signal::Attacked.channel(), [target, Entity::NONE], || {
+            context(target, source, card, args)
+        });
+    }
+    if lost > 0 {
+        wave.world_mut().tally(target, Tally::HpLost, lost);
+        wave.raise(Signal::HpLost.channel(), [target, Entity::NONE], || context(target, source, card, args));
+    }
+    wave.raise(Signal::DamageDealt.channel(), [source, card], || context(source, target, card, args));
+    Hit { lost, blocked, killed }
+}
+
+/// Returns the HP gained.
+pub(crate) fn heal(wave: &mut Wave<'_>, &Pending { source, target, card, amount, .. }: &Pending) -> i64 {
+    let Some(unit) = wave.world_mut().unit_mut(target) else { return 0 };
+    let amount = amount.min(unit.full_hp - unit.hp).max(0);
+    unit.hp += amount;
+    if amount > 0 {
+        wave.world_mut().tally(target, Tally::Healed, amount);
+        wave.emit(|| GameEvent::Healed { target, amount });
+        wave.raise(Signal::Healed.channel(), [target, Entity::NONE], || {
+            context(target, source, card, [amount, 0, 0])
+        });
+    }
+    amount
+}
+
+/// Returns the block gained.
+#[inline]
+pub(crate) fn shield(wave: &mut Wave<'_>, &Pending { source, target, card, amount, .. }: &Pending) -> i64 {
+    let Some(unit) = wave.world_mut().unit_mut(target).filter(|_| amount > 0) else { return 0 };
+    unit.block = unit.block.saturating_add(amount);
+    wave.world_mut().tally(target, Tally::BlockGained, amount);
+    wave.emit(|| GameEvent::BlockGained { target, amount });
+    wave.raise(Signal::BlockGained.channel(), [target, Entity::NONE], || {
+        context(target, source, card, [amount, 0, 0])
+    });
+    amount
+}

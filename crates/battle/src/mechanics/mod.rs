@@ -1,0 +1,72 @@
+//! What actions really do. Nodes read their inputs and call these; none knows a card or status by id.
+
+pub(crate) mod health;
+pub(crate) mod modifiers;
+pub(crate) mod moving;
+pub(crate) mod pending;
+pub(crate) mod permissions;
+pub(crate) mod playing;
+mod stages;
+pub(crate) mod stats;
+pub(crate) mod statuses;
+pub(crate) mod turns;
+pub(crate) mod units;
+
+use cardwave_runtime::{Entity, Halt};
+use serde::{Deserialize, Serialize};
+
+use crate::arena::Arena;
+pub(crate) use stages::Stage;
+
+pub(crate) type Wave<'a> = cardwave_runtime::Wave<'a, Arena>;
+pub(crate) type Eval<'a> = cardwave_runtime::Eval<'a, Arena>;
+
+/// A stage of one of the battle's own procedures. Saves hold these, so they are permanent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Task {
+    BeginBattle,
+    EndTurn,
+    /// The player plays a card from the hand.
+    Play {
+        card: Entity,
+        target: Entity,
+    },
+    /// A card that an effect plays gets its turn.
+    StartPlay(Entity),
+    /// A card's own graph has ended.
+    FinishPlay(Entity),
+    /// The reactions to that have ended too.
+    LeavePlay(Entity),
+    /// Offers a pending action to its next replacement.
+    Replace(u32),
+    /// The replacements of a finished card's move have run.
+    Move(u32),
+    /// Every enemy picks its first intent, and nothing else happens.
+    PlanAll,
+    Plan(Entity),
+    Act(Entity),
+    SettleDeaths,
+    /// The replacements of this batch of deaths have run.
+    Bury(u32),
+}
+
+#[inline]
+pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
+    match task {
+        Task::BeginBattle => turns::begin_battle(wave),
+        Task::EndTurn => turns::end_turn(wave),
+        Task::Play { card, target } => playing::play_from_hand(wave, card, target),
+        Task::StartPlay(card) => playing::start(wave, card),
+        Task::FinishPlay(card) => playing::finish(wave, card),
+        Task::LeavePlay(card) => playing::leave(wave, card),
+        Task::Replace(ticket) => pending::offer(wave, ticket),
+        Task::Move(ticket) => playing::complete_leaving(wave, ticket),
+        Task::PlanAll => turns::plan_all(wave),
+        Task::Plan(unit) => turns::plan(wave, unit),
+        Task::Act(unit) => turns::act(wave, unit),
+        Task::SettleDeaths => units::settle_deaths(wave),
+        Task::Bury(batch) => units::bury_unless_saved(wave, batch),
+    }
+    Ok(())
+}

@@ -1,0 +1,204 @@
+//! A card's way through play: pay, move to `resolving`, run, replay, leave.
+
+use cardwave_runtime::{AsWord, Context, Entity, Name};
+use serde::{Deserialize, Serialize};
+
+use super::moving::{self, Manner, Requested};
+use super::{Task, Wave, permissions, stats, units};
+use crate::arena::names::RESOLVING;
+use crate::arena::signal::{Signal, context};
+use crate::arena::{Arena, Tally};
+use crate::definition::{Cost, DefinitionKind, Target};
+use crate::host::GameEvent;
+
+/// A card that is being played. `N` is the form of a zone: an index in play, a text in a save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Play<N = Name> {
+    pub(crate) card: Entity,
+    pub(crate) target: Entity,
+    pub(crate) free: bool,
+    /// The energy that an X card counts, or that another card cost.
+    pub(crate) energy: i64,
+    pub(crate) is_replay: bool,
+    /// Replays still to come.
+    pub(crate) replays: u32,
+    /// Where it ends, if not where its tags send it.
+    pub(crate) destination: Option<N>,
+}
+
+impl Play {
+    #[inline]
+    pub(crate) fn new(card: Entity, target: Entity) -> Self {
+        Self { card, target, free: false, energy: 0, is_replay: false, replays: 0, destination: None }
+    }
+}
+
+impl<N> Play<N> {
+    pub(crate) fn bound_for<M>(&self, destination: Option<M>) -> Play<M> {
+        let Self { card, target, free, energy, is_replay, replays, .. } = *self;
+        Play { card, target, free, energy, is_replay, replays, destination }
+    }
+}
+
+impl Arena {
+    #[inline]
+    pub(crate) fn play_of(&mut self, card: Entity) -> Option<&mut Play> {
+        self.plays.iter_mut().rfind(|play| play.card == card)
+    }
+}
+
+/// The host has already checked that the play is legal.
+#[inline]
+pub(super) fn play_from_hand(wave: &mut Wave<'_>, card: Entity, target: Entity) {
+    wave.world_mut().plays.push(Play::new(card, target));
+    pay_and_run(wave, card);
+}
+
+/// Has an effect play a card, nested in the present action. One that is being played already is replayed.
+pub(crate) fn nest(wave: &mut Wave<'_>, play: Play) {
+    if let Some(running) = wave.world_mut().play_of(play.card) {
+        running.replays = running.replays.saturating_add(1);
+    } else if wave.world().is_living(play.card, DefinitionKind::Card) {
+        wave.world_mut().plays.push(play);
+        wave.after_pauses();
+        wave.then(Task::StartPlay(play.card));
+    }
+}
+
+/// Plays a card for an effect if it can be played, at a random target if it needs one and has none.
+pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
+    let Some(&mut play) = wave.world_mut().play_of(card) else { return };
+    let going = wave.world().turn.outcome.is_none() && wave.world().thing(card).alive && !wave.is_silenced();
+    if !going || wave.query(|eval| permissions::check_play(eval, card, play.free).is_ok()) != Ok(true) {
+        return send_off(wave, card);
+    }
+    let aim = wave.query(|eval| match permissions::target_kind(eval, card) {
+        Target::None => Ok(Entity::NONE),
+        _ if permissions::check_target(eval, card, play.target).is_ok() => Ok(play.target),
+        _ => Err(permissions::targets(eval, card).count()),
+    });
+    let target = aim.unwrap_or(Ok(Entity::NONE)).unwrap_or_else(|count| {
+        let pick = wave.world_mut().dice.effects.below(count);
+        wave.query(|eval| permissions::targets(eval, card).nth(pick)).ok().flatten().unwrap_or_default()
+    });
+    if let Some(play) = wave.world_mut().play_of(card) {
+        play.target = target;
+    }
+    pay_and_run(wave, card);
+}
+
+#[inline]
+fn pay_and_run(wave: &mut Wave<'_>, card: Entity) {
+    let cost = wave.query(|eval| stats::cost(eval, card)).unwrap_or_default();
+    let arena = wave.world_mut();
+    let (owner, zone) = (arena.thing(card).owner, arena.thing(card).zone);
+    let have = arena.unit(owner).map_or(0, |unit| unit.energy);
+    let Some(play) = arena.play_of(card) else { return };
+    play.energy = match cost {
+        Cost::X => have,
+        Cost::Energy(cost) if !play.free => cost.min(have),
+        _ => 0,
+    };
+    let play = *play;
+    if let Some(unit) = arena.unit_mut(owner).filter(|_| !play.free) {
+        unit.energy -= play.energy;
+    }
+    arena.tally(owner, Tally::Played, if play.free { 0 } else { play.energy });
+    if arena.played_this_turn.len() < cardwave_runtime::limits::LIST {
+        arena.played_this_turn.push(card);
+    }
+    wave.emit(|| GameEvent::CardPlayed { card, target: play.target, replay: false });
+    if zone != RESOLVING {
+        moving::put(wave, card, owner, RESOLVING, Manner::PLAIN);
+        units::after_action(wave);
+    }
+    run(wave, &play);
+}
+
+#[inline]
+fn context_of(arena: &Arena, play: &Play) -> Context {
+    Context {
+        host: play.card,
+        ..context(
+            arena.thing(play.card).owner,
+            play.target,
+            play.card,
+            [play.energy, play.is_replay.to_word(), 0],
+        )
+    }
+}
+
+#[inline]
+fn run(wave: &mut Wave<'_>, play: &Play) {
+    let context = context_of(wave.world(), play);
+    wave.raise(Signal::CardPlayed.channel(), [context.source, play.card], || context);
+    wave.call(wave.world().thing(play.card).graph, Signal::Play.channel(), &context);
+    wave.then(Task::FinishPlay(play.card));
+}
+
+#[inline]
+pub(super) fn finish(wave: &mut Wave<'_>, card: Entity) {
+    if wave.is_heard(Signal::CardFinished.channel())
+        && let Some(&mut play) = wave.world_mut().play_of(card)
+    {
+        let context = context_of(wave.world(), &play);
+        wave.raise(Signal::CardFinished.channel(), [context.source, card], || context);
+    }
+    if wave.is_interrupted() { wave.then(Task::LeavePlay(card)) } else { leave(wave, card) }
+}
+
+#[inline]
+pub(super) fn leave(wave: &mut Wave<'_>, card: Entity) {
+    let (silenced, arena) = (wave.is_silenced(), wave.world_mut());
+    let Some(&mut play) = arena.play_of(card) else { return };
+    let standing = |entity: Entity| arena.thing(entity).alive;
+    if play.replays == 0
+        || silenced
+        || arena.turn.outcome.is_some()
+        || !standing(card)
+        || !(play.target.is_none() || standing(play.target))
+    {
+        return send_off(wave, card);
+    }
+    let replay = Play { replays: play.replays - 1, is_replay: true, ..play };
+    if let Some(play) = arena.play_of(card) {
+        *play = replay;
+    }
+    wave.emit(|| GameEvent::CardPlayed { card, target: play.target, replay: true });
+    run(wave, &replay);
+}
+
+/// Ends a play. A card that its own effect has moved stays where it is.
+#[inline]
+fn send_off(wave: &mut Wave<'_>, card: Entity) {
+    let (tables, arena) = (wave.content(), wave.world_mut());
+    let Some(place) = arena.plays.iter().rposition(|play| play.card == card) else { return };
+    let play = arena.plays.remove(place);
+    let (owner, zone) = (arena.thing(card).owner, arena.thing(card).zone);
+    if zone == RESOLVING {
+        let to =
+            play.destination.unwrap_or_else(|| tables.destination(|tag| arena.has_tag(tables, card, tag)));
+        if let Requested::Offered(ticket) = moving::request(wave, card, owner, to, Manner::PLAIN) {
+            return wave.then(Task::Move(ticket));
+        }
+        unstick(wave, card);
+    }
+}
+
+/// Discards a finished card that could not go where it was sent, so that none is left in `resolving`.
+#[inline]
+fn unstick(wave: &mut Wave<'_>, card: Entity) {
+    let thing = *wave.world().thing(card);
+    if thing.zone == RESOLVING {
+        moving::put(wave, card, thing.owner, crate::arena::names::DISCARD, Manner::PLAIN);
+    }
+    units::after_action(wave);
+}
+
+/// Carries out the offered move of a finished card.
+pub(super) fn complete_leaving(wave: &mut Wave<'_>, ticket: u32) {
+    let card = wave.world_mut().pending_mut(ticket).map(|pending| pending.card).unwrap_or_default();
+    moving::complete(wave, ticket);
+    unstick(wave, card);
+}

@@ -1,0 +1,134 @@
+//! Combines modifiers in stages. The arithmetic is exact and rounds down once, so their order never matters.
+
+use cardwave_runtime::Decimal;
+
+cardwave_runtime::options! {
+    pub(crate) enum Stage { Add = "add", Multiply = "multiply", Set = "set", AtMost = "at_most", AtLeast = "at_least" }
+}
+
+pub(super) struct Stages {
+    /// The base and the additions, in millionths.
+    sum: i128,
+    /// The product of the multipliers is `factor` × `overflowed` ÷ 10 to the power of `places`.
+    factor: i64,
+    overflowed: Vec<i64>,
+    places: u32,
+    /// The highest priority wins, then the lowest figure.
+    set: Option<(i64, std::cmp::Reverse<i64>)>,
+    most: i64,
+    least: i64,
+}
+
+impl Stages {
+    #[inline]
+    pub(super) fn new(base: i64) -> Self {
+        let sum = i128::from(base) * i128::from(Decimal::SCALE);
+        Self { sum, factor: 1, overflowed: Vec::new(), places: 0, set: None, most: i64::MAX, least: i64::MIN }
+    }
+
+    #[inline]
+    pub(super) fn apply(&mut self, stage: Stage, value: Decimal, priority: i64) {
+        match stage {
+            Stage::Add => self.sum += i128::from(value.millionths()),
+            Stage::Multiply => {
+                let hundredths = value.millionths() % 10_000 == 0;
+                let (digits, places) =
+                    if hundredths { (value.millionths() / 10_000, 2) } else { (value.millionths(), 6) };
+                self.places += places;
+                match self.factor.checked_mul(digits) {
+                    Some(factor) => self.factor = factor,
+                    None => self.overflowed.push(digits),
+                }
+            }
+            Stage::Set => self.set = self.set.max(Some((priority, std::cmp::Reverse(value.floor())))),
+            Stage::AtMost => self.most = self.most.min(value.floor()),
+            Stage::AtLeast => self.least = self.least.max(value.floor()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn result(&self) -> i64 {
+        let quick = || {
+            let product = i64::try_from(self.sum)
+                .ok()
+                .filter(|_| self.overflowed.is_empty())?
+                .checked_mul(self.factor)?;
+            Some(product.div_euclid(10_i64.checked_pow(self.places + 6)?))
+        };
+        let value = self.set.map(|(_, set)| set.0).or_else(quick).unwrap_or_else(|| self.long_product());
+        value.max(self.least).min(self.most)
+    }
+
+    /// Long multiplication in base 100, for products that no machine integer holds.
+    #[cold]
+    fn long_product(&self) -> i64 {
+        let wide = self.sum.checked_mul(self.factor.into()).zip(10_i128.checked_pow(self.places + 6));
+        if let Some((product, divisor)) = wide.filter(|_| self.overflowed.is_empty()) {
+            return product.div_euclid(divisor).clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        }
+        let factors = || {
+            [self.sum, self.factor.into()]
+                .into_iter()
+                .chain(self.overflowed.iter().map(|&factor| factor.into()))
+        };
+        let mut digits = vec![1_u8];
+        for factor in factors() {
+            let mut carry = 0_u128;
+            for digit in &mut digits {
+                carry += u128::from(*digit) * factor.unsigned_abs();
+                (*digit, carry) = ((carry % 100) as u8, carry / 100);
+            }
+            while carry > 0 {
+                digits.push((carry % 100) as u8);
+                carry /= 100;
+            }
+        }
+        let (fraction, whole) = digits.split_at(digits.len().min((self.places as usize + 6) / 2));
+        let size = whole
+            .iter()
+            .rev()
+            .fold(0_i64, |size, &digit| size.saturating_mul(100).saturating_add(digit.into()));
+        match factors().filter(|&factor| factor < 0).count() % 2 {
+            0 => size,
+            _ => (-size).saturating_sub(fraction.iter().any(|&digit| digit != 0).into()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn modified(base: i64, modifiers: &[(Stage, f64)]) -> i64 {
+        let mut stages = Stages::new(base);
+        modifiers
+            .iter()
+            .for_each(|&(stage, value)| stages.apply(stage, Decimal::from_f64(value).unwrap(), 0));
+        stages.result()
+    }
+
+    #[test]
+    fn rounds_down_once_in_any_order() {
+        let mut modifiers = [(Stage::Multiply, 0.75), (Stage::Add, 3.0), (Stage::Multiply, 1.5)];
+        for _ in 0..3 {
+            assert_eq!(modified(6, &modifiers), 10);
+            modifiers.rotate_left(1);
+        }
+        assert_eq!(modified(90, &[(Stage::Multiply, 0.7)]), 63);
+    }
+
+    #[test]
+    fn set_beats_arithmetic_and_clamps_beat_set() {
+        assert_eq!(modified(6, &[(Stage::Set, 9.0), (Stage::Add, 100.0), (Stage::Set, 4.0)]), 4);
+        assert_eq!(modified(6, &[(Stage::AtMost, 1.0), (Stage::Set, 9.0)]), 1);
+        assert_eq!(modified(6, &[(Stage::AtLeast, 8.0)]), 8);
+    }
+
+    #[test]
+    fn forty_multipliers_are_still_exact() {
+        let there_and_back = [[(Stage::Multiply, 1.25); 20], [(Stage::Multiply, 0.8); 20]].concat();
+        assert_eq!(modified(77, &there_and_back), 77);
+        assert_eq!(modified(-7, &[&there_and_back[..], &[(Stage::Multiply, 0.5)]].concat()), -4);
+        assert_eq!(modified(i64::MAX, &[(Stage::Multiply, 1000.0); 9]), i64::MAX);
+    }
+}

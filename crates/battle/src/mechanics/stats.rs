@@ -1,0 +1,157 @@
+//! Reading and writing named stats.
+
+use cardwave_runtime::{AsWord, Entity, Name};
+
+use super::{Eval, Wave, modifiers, units};
+use crate::arena::names::{self, BLOCK, COST, DRAW, ENERGY, HP, MAX_ENERGY, MAX_HP};
+use crate::arena::signal::{Signal, context};
+use crate::arena::{Arena, Trait};
+use crate::content::Tables;
+use crate::definition::{Cost, DefinitionKind};
+use crate::host::GameEvent;
+
+/// The channel of a stat's modifiers. HP, block and energy are amounts that are spent, and have none.
+#[inline]
+pub(crate) fn signal(stat: Name) -> Option<Signal> {
+    match stat {
+        HP | BLOCK | ENERGY => None,
+        MAX_HP => Some(Signal::ModifyMaxHp),
+        COST => Some(Signal::ModifyCost),
+        _ => Some(Signal::ModifyStat),
+    }
+}
+
+/// A stat before modifiers; 0 for one that the entity does not have.
+#[inline]
+pub(crate) fn base(arena: &Arena, tables: &Tables, entity: Entity, stat: Name) -> i64 {
+    match (stat, arena.unit(entity)) {
+        (HP, Some(unit)) => unit.hp,
+        (BLOCK, Some(unit)) => unit.block,
+        (ENERGY, Some(unit)) => unit.energy,
+        (MAX_HP, Some(unit)) => unit.max_hp,
+        (MAX_ENERGY, Some(unit)) => unit.max_energy,
+        (DRAW, Some(unit)) => unit.draw,
+        _ => arena.own_trait(entity, Trait::Stat(stat)).unwrap_or_else(|| {
+            match printed_cost(arena, tables, entity) {
+                Cost::Energy(cost) if stat == COST => cost,
+                _ => tables
+                    .info(arena.thing(entity).graph)
+                    .stats
+                    .iter()
+                    .find(|own| own.0 == stat)
+                    .map_or(0, |own| own.1),
+            }
+        }),
+    }
+}
+
+#[inline]
+pub(crate) fn value(eval: &mut Eval<'_>, entity: Entity, stat: Name) -> i64 {
+    with_modifiers(eval, entity, stat, base(eval.world(), eval.content(), entity, stat))
+}
+
+/// What a card costs now. Modifiers change only a cost that is a number.
+#[inline]
+pub(crate) fn cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
+    match printed_cost(eval.world(), eval.content(), card) {
+        Cost::Energy(printed) => Cost::Energy(with_modifiers(
+            eval,
+            card,
+            COST,
+            eval.world().own_trait(card, Trait::Stat(COST)).unwrap_or(printed),
+        )),
+        other => other,
+    }
+}
+
+#[inline]
+pub(crate) fn printed_cost(arena: &Arena, tables: &Tables, card: Entity) -> Cost {
+    let thing = arena.thing(card);
+    let info = &tables.info(thing.graph).card;
+    if thing.amount > 0 { info.upgraded_cost } else { info.cost }
+}
+
+#[inline]
+fn with_modifiers(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64) -> i64 {
+    match signal(stat).filter(|signal| eval.is_heard(signal.channel())) {
+        Some(signal) => ask(eval, entity, stat, base, signal),
+        None => base,
+    }
+}
+
+fn ask(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64, signal: Signal) -> i64 {
+    let arena = eval.world();
+    let (unit, card) = (
+        arena.unit_of(entity),
+        if arena.thing(entity).kind == DefinitionKind::Card { entity } else { Entity::NONE },
+    );
+    let context = context(unit, Entity::NONE, card, [base, stat.to_word(), entity.to_word()]);
+    let key = (entity.to_word() << 32 | stat.to_word()) as u64;
+    let value = eval
+        .unless_asking(key, |eval| modifiers::modified(eval, base, signal, [unit, card], &context))
+        .unwrap_or(base);
+    if stat == COST { value.max(0) } else { value }
+}
+
+/// Sets a stat's base, firing no trigger, and returns by how much it changed.
+#[inline]
+pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -> i64 {
+    let (tables, arena) = (wave.content(), wave.world_mut());
+    if !arena.thing(entity).alive || stat.is_none() {
+        return 0;
+    }
+    let old = base(arena, tables, entity, stat);
+    let mut new = if stat <= COST { value.max(0) } else { value };
+    match (stat, arena.unit_mut(entity)) {
+        (HP, Some(unit)) => {
+            new = new.min(unit.full_hp);
+            unit.hp = new;
+        }
+        (BLOCK, Some(unit)) => unit.block = new,
+        (ENERGY, Some(unit)) => unit.energy = new,
+        (MAX_HP, Some(unit)) => unit.max_hp = new,
+        (MAX_ENERGY, Some(unit)) => unit.max_energy = new,
+        (DRAW, Some(unit)) => unit.draw = new,
+        _ => arena.set_trait(entity, Trait::Stat(stat), new),
+    }
+    arena.turn.has_auras |= stat == MAX_HP;
+    if new != old {
+        wave.emit(|| GameEvent::StatChanged {
+            entity,
+            stat: tables.names.text(names::STAT, stat).to_owned(),
+            from: old,
+            to: new,
+        });
+    }
+    if stat == HP {
+        units::note_if_dying(wave.world_mut(), entity, Entity::NONE, Entity::NONE);
+    }
+    new.saturating_sub(old)
+}
+
+/// Brings HP in line with max HP: a rise adds as much, and a fall only caps it, so losing an aura is no damage.
+#[inline]
+pub(crate) fn follow_auras(wave: &mut Wave<'_>) {
+    if wave.world().turn.has_auras || wave.is_heard(Signal::ModifyMaxHp.channel()) {
+        refit_health(wave);
+    }
+}
+
+fn refit_health(wave: &mut Wave<'_>) {
+    // The guard silences modifiers; that is not the end of an aura.
+    if wave.is_silenced() {
+        return;
+    }
+    let mut modified = false;
+    for side in 0..2 {
+        for place in 0..wave.world().lines[side].len() {
+            let id = wave.world().lines[side][place];
+            let Ok(full) = wave.query(|eval| value(eval, id, MAX_HP).max(0)) else { return };
+            let Some(unit) = wave.world_mut().unit_mut(id) else { continue };
+            unit.hp = unit.hp.saturating_add(full.saturating_sub(unit.full_hp).max(0)).min(full);
+            (unit.full_hp, modified) = (full, modified || full != unit.max_hp);
+            units::note_if_dying(wave.world_mut(), id, Entity::NONE, Entity::NONE);
+        }
+    }
+    wave.world_mut().turn.has_auras = modified;
+}

@@ -1,0 +1,141 @@
+//! Stacking, decay and expiry.
+
+use cardwave_runtime::{AsWord, Entity, GraphId, Halt, Name};
+
+use super::Wave;
+use super::pending::Pending;
+use crate::arena::signal::{Signal, context};
+use crate::arena::{Side, Thing};
+use crate::content::Tables;
+use crate::definition::{DefinitionKind, Moment, Stacking};
+use crate::host::GameEvent;
+
+pub(crate) fn is_debuff(tables: &Tables, status: Name, stacks: i64) -> bool {
+    let info = &tables.info(tables.status_named(status)).status;
+    if info.debuff { stacks > 0 } else { stacks < 0 && info.least < 0 }
+}
+
+/// Applies a status by its own stacking rule. Returns the status, or none if nothing is left of it.
+pub(crate) fn apply(
+    wave: &mut Wave<'_>,
+    &Pending { source, target, card, amount, name, .. }: &Pending,
+) -> Result<Entity, Halt> {
+    let (tables, arena) = (wave.content(), wave.world());
+    let graph = tables.status_named(name);
+    let info = &tables.info(graph).status;
+    if amount == 0 || !tables.has(graph) {
+        return Ok(Entity::NONE);
+    }
+    let existing = arena.statuses(target).find(|&status| arena.thing(status).graph == graph);
+    let status = match (existing, info.stacking) {
+        (None, _) | (_, Stacking::Separate) => {
+            let skips = info.grace
+                && !source.is_none()
+                && arena.side(source) == Side::Enemy
+                && arena.side(target) == Side::Player;
+            let status = attach(wave, target, graph, amount)?;
+            wave.world_mut().change(status, |thing| thing.marked = skips);
+            status
+        }
+        (Some(status), stacking) => {
+            let old = arena.thing(status).amount;
+            let new = match stacking {
+                Stacking::Larger => old.max(amount),
+                Stacking::Refresh => amount,
+                _ => old.saturating_add(amount),
+            };
+            set_stacks(wave, status, new);
+            status
+        }
+    };
+    let unit = wave.world().unit_of(target);
+    let args = || [amount, name.to_word(), is_debuff(tables, name, amount).to_word()];
+    wave.raise(Signal::StatusApplied.channel(), [unit, target], || context(unit, source, card, args()));
+    Ok(if wave.world().thing(status).alive { status } else { Entity::NONE })
+}
+
+/// Makes a holder have exactly these stacks of a status, by hand.
+pub(crate) fn put(wave: &mut Wave<'_>, holder: Entity, graph: GraphId, stacks: i64) -> Result<(), Halt> {
+    let (mut status, mut wanted) = (wave.world().thing(holder).first_status, stacks);
+    while !status.is_none() {
+        if wave.world().thing(status).graph == graph {
+            set_stacks(wave, status, std::mem::take(&mut wanted));
+        }
+        status = wave.world().thing(status).next_status;
+    }
+    attach(wave, holder, graph, wanted).map(drop)
+}
+
+/// Attaches a new copy, firing no trigger. Returns none if it would have no stacks.
+pub(crate) fn attach(
+    wave: &mut Wave<'_>,
+    holder: Entity,
+    graph: GraphId,
+    stacks: i64,
+) -> Result<Entity, Halt> {
+    let info = &wave.content().info(graph).status;
+    let amount = stacks.clamp(info.least, info.most);
+    if amount == 0 {
+        return Ok(Entity::NONE);
+    }
+    let status =
+        wave.world_mut().create(Thing { amount, ..Thing::new(DefinitionKind::Status, graph, holder) })?;
+    wave.world_mut().attach(status, info.decays.or(info.expires).is_some());
+    wave.listen(wave.world().listening(status));
+    wave.emit(|| GameEvent::StatusChanged { holder, status, from: 0, to: amount });
+    Ok(status)
+}
+
+/// Sets the stacks of a living status within its limits, and removes it at 0. Returns the change.
+pub(crate) fn set_stacks(wave: &mut Wave<'_>, status: Entity, stacks: i64) -> i64 {
+    let Thing { graph, owner: holder, amount: from, .. } = *wave.world().thing(status);
+    let info = wave.content().info(graph);
+    let to = stacks.clamp(info.status.least, info.status.most);
+    if to == from || !wave.world().is_living(status, DefinitionKind::Status) {
+        return 0;
+    }
+    wave.emit(|| GameEvent::StatusChanged { holder, status, from, to });
+    if to == 0 {
+        let unit = wave.world().unit_of(holder);
+        wave.raise(Signal::StatusRemoved.channel(), [unit, holder], || {
+            context(unit, Entity::NONE, Entity::NONE, [from, info.name.to_word(), 0])
+        });
+        wave.world_mut().detach(status);
+        wave.stop_listening(status, graph);
+    }
+    wave.world_mut().change(status, |thing| (thing.amount, thing.alive) = (to, to != 0));
+    to.saturating_sub(from)
+}
+
+/// Takes the statuses of something that has gone out of play. They keep their stacks, for its last triggers to read.
+pub(super) fn drop_all(wave: &mut Wave<'_>, holder: Entity) {
+    let mut status = wave.world().thing(holder).first_status;
+    while !status.is_none() {
+        let Thing { graph, next_status, .. } = *wave.world().thing(status);
+        wave.world_mut().change(status, |thing| thing.alive = false);
+        wave.stop_listening(status, graph);
+        status = next_status;
+    }
+}
+
+/// Lets every status in the battle decay or expire, if this is its moment.
+pub(crate) fn age(wave: &mut Wave<'_>, moment: Moment) {
+    let tables = wave.content();
+    let mut place = 0;
+    while let Some(&status) = wave.world().ageing.get(place) {
+        let Thing { graph, amount, marked, alive, .. } = *wave.world().thing(status);
+        let info = &tables.info(graph).status;
+        if alive && (info.expires == Some(moment) || info.decays == Some(moment)) {
+            match (marked, info.expires == Some(moment)) {
+                (true, _) => wave.world_mut().change(status, |thing| thing.marked = false),
+                (_, true) => _ = set_stacks(wave, status, 0),
+                (_, false) => _ = set_stacks(wave, status, amount - amount.signum()),
+            }
+        }
+        if wave.world().thing(status).alive {
+            place += 1;
+        } else {
+            wave.world_mut().ageing.remove(place);
+        }
+    }
+}

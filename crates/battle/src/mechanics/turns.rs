@@ -1,0 +1,131 @@
+//! The hooks that a Rules graph hangs a battle's turns on, and enemies' turns at acting.
+
+use cardwave_runtime::{AsWord, Context, Entity};
+
+use super::{Task, Wave, units};
+use crate::arena::signal::{Signal, context};
+use crate::arena::{Arena, Phase, Side};
+use crate::content::Tables;
+use crate::definition::Move;
+use crate::host::GameEvent;
+
+fn call_rules(wave: &mut Wave<'_>, signal: Signal) {
+    let arena = wave.world();
+    if arena.turn.outcome.is_none() {
+        let active = arena.turn.active;
+        let context = Context {
+            host: Entity::NONE,
+            ..context(active, arena.leader(arena.side(active).other()), Entity::NONE, [0; 3])
+        };
+        wave.call(wave.content().rules, signal.channel(), &context);
+    }
+}
+
+pub(super) fn begin_battle(wave: &mut Wave<'_>) {
+    units::after_action(wave);
+    call_rules(wave, Signal::BattleBegins);
+}
+
+pub(super) fn end_turn(wave: &mut Wave<'_>) {
+    wave.world_mut().turn.ending = false;
+    call_rules(wave, Signal::TurnEnds);
+}
+
+/// When nothing is left to run: settles what is unsettled, and starts or ends a turn if that was asked for.
+#[inline]
+pub(crate) fn carry_on(wave: &mut Wave<'_>) {
+    units::after_action(wave);
+    if wave.is_interrupted() || wave.world().turn.deaths_queued {
+        return;
+    }
+    let (silenced, arena) = (wave.is_silenced(), wave.world_mut());
+    arena.pending.clear();
+    arena.turn.tickets = 0;
+    let ending = std::mem::take(&mut arena.turn.ending);
+    match arena.turn.starting.take() {
+        Some(unit) if arena.turn.outcome.is_none() => start_turn(wave, unit),
+        _ if ending && !silenced => end_turn(wave),
+        _ => {}
+    }
+}
+
+fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
+    let arena = wave.world_mut();
+    let turn = arena.turn.number.saturating_add(1);
+    (arena.turn.number, arena.turn.active) = (turn, unit);
+    arena.played_this_turn.clear();
+    for unit in &mut arena.units {
+        unit.history.before_turn = unit.history.battle;
+    }
+    wave.reset_turn_variables();
+    wave.emit(|| GameEvent::TurnStarted { turn, unit });
+    call_rules(wave, Signal::TurnBegins);
+}
+
+/// A boundary: its triggers, all that they queue, and then the delayed bodies that are due.
+#[inline]
+pub(crate) fn announce(wave: &mut Wave<'_>, phase: Phase) {
+    let active = wave.world().turn.active;
+    wave.world_mut().turn.phase = Some(phase);
+    wave.emit(|| GameEvent::Phase(phase));
+    wave.count_boundary(phase as usize);
+    wave.raise(phase.channel(), [active, Entity::NONE], || {
+        context(active, Entity::NONE, Entity::NONE, [0; 3])
+    });
+    wave.run_due(phase as usize);
+    wave.settle();
+}
+
+pub(super) fn plan_all(wave: &mut Wave<'_>) {
+    for place in 0..wave.world().lines[Side::Enemy as usize].len() {
+        wave.then(Task::Plan(wave.world().lines[Side::Enemy as usize][place]));
+    }
+}
+
+#[inline]
+pub(super) fn plan(wave: &mut Wave<'_>, unit: Entity) {
+    let arena = wave.world();
+    let context = context(unit, arena.leader(arena.side(unit).other()), Entity::NONE, [0; 3]);
+    wave.call(arena.thing(unit).graph, Signal::Plan.channel(), &context);
+}
+
+/// The move that a unit intends, if it has one of that name.
+pub(crate) fn intent_of<'a>(arena: &Arena, tables: &'a Tables, unit: Entity) -> Option<&'a Move> {
+    let intent = arena.unit(unit)?.intent;
+    tables
+        .info(arena.thing(unit).graph)
+        .unit
+        .moves
+        .iter()
+        .find(|(name, _)| *name == intent)
+        .map(|(_, shown)| shown)
+}
+
+/// Whom a unit's intent is aimed at.
+pub(crate) fn aim_of(arena: &Arena, unit: Entity) -> Entity {
+    let chosen = arena.unit(unit).map(|unit| unit.intent_target).filter(|&target| arena.thing(target).alive);
+    chosen.unwrap_or_else(|| arena.leader(arena.side(unit).other()))
+}
+
+/// A unit acts on its intent, all that this queues runs, and it picks the next.
+pub(super) fn act(wave: &mut Wave<'_>, id: Entity) {
+    let (silenced, arena) = (wave.is_silenced(), wave.world_mut());
+    let (thing, target) = (*arena.thing(id), aim_of(arena, id));
+    let going = thing.alive && !silenced && arena.turn.outcome.is_none();
+    let Some(unit) = arena.unit_mut(id).filter(|_| going) else { return };
+    let intent = unit.intent;
+    if !intent.is_none() {
+        unit.streak = if unit.last_move == intent { unit.streak.saturating_add(1) } else { 1 };
+        unit.last_move = intent;
+        let (damage, hits) =
+            intent_of(wave.world(), wave.content(), id).map_or((0, 0), |shown| (shown.damage, shown.hits));
+        wave.emit(|| GameEvent::Acted { unit: id });
+        wave.call(
+            thing.graph,
+            Signal::Move.channel(),
+            &context(id, target, Entity::NONE, [damage, intent.to_word(), hits]),
+        );
+        wave.settle();
+    }
+    wave.then(Task::Plan(id));
+}

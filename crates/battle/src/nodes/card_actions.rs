@@ -1,0 +1,168 @@
+//! Actions that change or play cards where they are.
+
+use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Type};
+
+use super::{Build, CARD_NAME, Node, ZONE, for_living};
+use crate::arena::Thing;
+use crate::arena::names::{CARD, RESOLVING, UNIT};
+use crate::definition::DefinitionKind;
+use crate::host::GameEvent;
+use crate::mechanics::moving::{self, Manner};
+use crate::mechanics::playing::{self, Play};
+use crate::mechanics::{Wave, units};
+
+pub(super) fn all() -> Vec<Node> {
+    vec![upgrade(), transform(), reveal(), play_card(), replay_card(), set_destination()]
+}
+
+fn on_cards(id: &'static str, title: &'static str, help: &'static str) -> NodeDecl {
+    NodeDecl::action(id, title, help).input("cards", CARD.list(), "Which cards.").unwired("the run's card")
+}
+
+/// Compiles an action that reads its other inputs once and then handles each card. Those for which `each` is true are its result.
+fn each_card<T>(
+    node: &mut Build<'_>,
+    result: Option<&str>,
+    read: impl Fn(&mut Wave<'_>) -> Result<T, Halt> + Send + Sync + 'static,
+    each: impl Fn(&mut Wave<'_>, Entity, &T) -> bool + Send + Sync + 'static,
+) {
+    let (cards, result) =
+        (node.entities_or("cards", Field::Card), result.map(|result| node.result::<List>(result)));
+    node.action(move |wave| {
+        let (cards, inputs) = (wave.get(&cards)?, read(wave)?);
+        result.inspect(|&result| wave.clear(result));
+        for_living(wave, cards, |wave, card| {
+            if wave.world().thing(card).kind == DefinitionKind::Card && each(wave, card, &inputs) {
+                result.inspect(|&result| wave.append(result, card));
+            }
+            Ok(())
+        })?;
+        units::after_action(wave);
+        Ok(())
+    });
+}
+
+fn upgrade() -> Node {
+    on_cards("upgrade", "Upgrade", "Upgrades these copies for the rest of the battle, as far as each allows.")
+        .synonyms(&["improve", "smith", "downgrade"])
+        .input("times", Type::Int, "How often; negative to undo upgrades.")
+        .default(1)
+        .advanced()
+        .output("upgraded", CARD.list(), "The cards that really changed.")
+        .advanced()
+        .compiled(|node| {
+            let times = node.input::<i64>("times");
+            each_card(
+                node,
+                Some("upgraded"),
+                move |wave| wave.get(&times),
+                |wave, card, &times| {
+                    let Thing { graph, amount, .. } = *wave.world().thing(card);
+                    let upgrades =
+                        amount.saturating_add(times).clamp(0, wave.content().info(graph).card.max_upgrades);
+                    if upgrades != amount {
+                        wave.world_mut().change(card, |thing| thing.amount = upgrades);
+                        wave.emit(|| GameEvent::CardChanged { card });
+                    }
+                    upgrades != amount
+                },
+            );
+        })
+}
+
+fn transform() -> Node {
+    on_cards("transform", "Transform", "Turns cards into another where they lie. They keep their variables and statuses, but not their upgrades.")
+        .synonyms(&["become", "polymorph"])
+        .input("into", CARD_NAME, "What they become.")
+        .required()
+        .output("transformed", CARD.list(), "The cards that changed.")
+        .advanced()
+        .compiled(|node| {
+            let into = node.input::<Name>("into");
+            each_card(node, Some("transformed"), move |wave| wave.get(&into), |wave, card, &into| {
+                let (old, new) = (wave.world().thing(card).graph, wave.content().named(DefinitionKind::Card, into));
+                if wave.content().has(new) {
+                    wave.pin_variables(card);
+                    wave.world_mut().change(card, |thing| (thing.graph, thing.amount) = (new, 0));
+                    moving::listen_afresh(wave, card, old);
+                    wave.emit(|| GameEvent::CardChanged { card });
+                }
+                wave.content().has(new)
+            });
+        })
+}
+
+fn reveal() -> Node {
+    on_cards("reveal", "Reveal", "Shows cards to everyone, until they move or are shuffled.")
+        .synonyms(&["show", "peek", "look"])
+        .compiled(|node| {
+            each_card(
+                node,
+                None,
+                |_| Ok(()),
+                |wave, card, ()| {
+                    wave.world_mut().change(card, |thing| thing.marked = true);
+                    wave.emit(|| GameEvent::Revealed { card });
+                    true
+                },
+            );
+        })
+}
+
+fn play_card() -> Node {
+    on_cards(
+        "play_card",
+        "Play Card",
+        "Plays cards from wherever they are, each to its end, before this path goes on.",
+    )
+    .synonyms(&["cast", "autoplay", "free"])
+    .input("target", UNIT, "Whom to aim them at.")
+    .unwired("at random")
+    .setting("free", Type::Bool, "Whether they cost nothing. An X card still counts its owner's energy.")
+    .default(true)
+    .input("destination", ZONE, "Where they end, even if they cannot be played.")
+    .unwired("as usual")
+    .compiled(|node| {
+        let (target, free, destination) =
+            (node.input("target"), node.setting("free"), node.input::<Name>("destination"));
+        let read = move |wave: &mut Wave<'_>| {
+            Ok((wave.get(&target)?, Some(wave.get(&destination)?).filter(|zone| !zone.is_none())))
+        };
+        each_card(node, None, read, move |wave, card, &(target, destination)| {
+            let Thing { owner, zone, .. } = *wave.world().thing(card);
+            if destination.is_some() && zone != RESOLVING && wave.world_mut().play_of(card).is_none() {
+                moving::put(wave, card, owner, RESOLVING, Manner::PLAIN);
+            }
+            playing::nest(wave, Play { free, destination, ..Play::new(card, target) });
+            true
+        });
+    })
+}
+
+fn replay_card() -> Node {
+    on_cards("replay_card", "Replay Card", "Plays a card again once it has finished: same copy, target and X, free. Dropped if its target has died.")
+        .synonyms(&["echo", "twice", "repeat"])
+        .compiled(|node| {
+            each_card(node, None, |_| Ok(()), |wave, card, ()| {
+                wave.world_mut().play_of(card).map(|play| play.replays = play.replays.saturating_add(1)).is_some()
+            });
+        })
+}
+
+fn set_destination() -> Node {
+    on_cards("set_destination", "Set Destination", "Says where a card that is being played ends.")
+        .synonyms(&["exhaust", "return to hand", "after play"])
+        .input("zone", ZONE, "The zone; none for out of play.")
+        .default("removed")
+        .compiled(|node| {
+            let zone = node.input::<Name>("zone");
+            each_card(
+                node,
+                None,
+                move |wave| wave.get(&zone),
+                |wave, card, &zone| {
+                    wave.world_mut().play_of(card).map(|play| play.destination = Some(zone)).is_some()
+                },
+            );
+        })
+}

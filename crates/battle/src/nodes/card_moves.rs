@@ -1,0 +1,306 @@
+//! Actions that bring cards into zones one at a time, so that each card's reactions run before the next moves.
+
+use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, NodeDecl, Output, Type};
+
+use super::{Build, CARD_NAME, Node, ZONE, amount, for_living};
+use crate::arena::Arena;
+use crate::arena::names::{CARD, HAND, UNIT};
+use crate::arena::signal::{Signal, context};
+use crate::definition::DefinitionKind;
+use crate::host::GameEvent;
+use crate::mechanics::moving::{self, Manner, Requested, Spot};
+use crate::mechanics::{Wave, permissions, units};
+
+pub(super) fn all() -> Vec<Node> {
+    vec![draw(), move_cards(), create_cards(), copy_cards(), shuffle()]
+}
+
+/// The part of such an action's progress that they all share.
+#[derive(Clone, Copy)]
+struct Arrivals {
+    arrived: Output<List>,
+    ticket: Output<i64>,
+}
+
+impl Arrivals {
+    fn new(node: &mut Build<'_>, result: &str) -> Self {
+        Self { arrived: node.result(result), ticket: node.progress("ticket", &Type::Int) }
+    }
+
+    /// Starts the action, or finishes the move that it was interrupted in. True if that raised more to wait for.
+    #[inline]
+    fn begin(self, wave: &mut Wave<'_>) -> bool {
+        if !wave.is_resumed() {
+            wave.clear(self.arrived);
+            return false;
+        }
+        let ticket = wave.read(self.ticket) as u32;
+        wave.set(self.ticket, 0);
+        let card = (ticket != 0).then(|| moving::complete(wave, ticket)).flatten();
+        card.is_some_and(|card| self.record(wave, card, Requested::Done(true)))
+    }
+
+    /// Notes what came of one card. True if the action must wait before the next.
+    #[inline]
+    fn record(self, wave: &mut Wave<'_>, card: Entity, requested: Requested) -> bool {
+        match requested {
+            Requested::Offered(ticket) => {
+                wave.set(self.ticket, ticket.into());
+                return true;
+            }
+            Requested::Done(true) => wave.append(self.arrived, card),
+            Requested::Done(false) => {}
+        }
+        units::after_action(wave);
+        wave.is_interrupted()
+    }
+}
+
+fn landing(decl: NodeDecl, zone: &'static str, owner: &'static str) -> NodeDecl {
+    decl.input("to", ZONE, "Where they go. If it is full, its overflow rule decides.")
+        .default(zone)
+        .options::<Spot>("spot", "Where in that zone.")
+        .advanced()
+        .input("owner", UNIT, "Whose zone.")
+        .unwired(owner)
+        .advanced()
+        .setting("silently", Type::Bool, "Fires no trigger and no replacement.")
+        .advanced()
+}
+
+/// Where the cards of one action go.
+#[derive(Clone, Copy)]
+struct Landing {
+    to: Name,
+    owner: Entity,
+    manner: Manner,
+}
+
+/// Compiles an action that handles each item of `cards`, `count` times over.
+fn one_by_one(
+    node: &mut Build<'_>,
+    (cards, owner): (Kept<Arena, List>, Kept<Arena, Entity>),
+    result: &str,
+    each: impl Fn(&mut Wave<'_>, i64, Landing) -> Result<(Entity, Requested), Halt> + Send + Sync + 'static,
+) {
+    let count = (*node.type_of("count") == Type::Int).then(|| node.kept::<i64>("count"));
+    let (to, done, arrivals, out) = (
+        node.kept("to"),
+        node.progress::<i64>("done", &Type::Int),
+        Arrivals::new(node, result),
+        node.exit("out"),
+    );
+    let manner = Manner { spot: node.option("spot"), drawn: false, silent: node.setting("silently") };
+    node.step(move |wave| {
+        let (cards, landing) =
+            (wave.kept(&cards)?, Landing { to: wave.kept(&to)?, owner: wave.kept(&owner)?, manner });
+        let count = count.as_ref().map_or(Ok(1), |count| wave.kept(count).map(amount))?;
+        let first = if wave.is_resumed() { amount(wave.read(done)) } else { 0 };
+        if arrivals.begin(wave) {
+            return Ok(Flow::Again);
+        }
+        // No more can be made than this, and a larger count must not take longer to find that out.
+        let count = count.min(cardwave_runtime::limits::ENTITIES);
+        let total = if landing.to.is_none() { 0 } else { cards.len().saturating_mul(count) };
+        for index in first..total {
+            wave.charge(1)?;
+            let (card, requested) =
+                each(wave, wave.item(cards, if count == 1 { index } else { index / count }), landing)?;
+            let offered = matches!(requested, Requested::Offered(_));
+            if arrivals.record(wave, card, requested) && (offered || index + 1 < total) {
+                wave.set(done, index as i64 + 1);
+                return Ok(Flow::Again);
+            }
+        }
+        Ok(Flow::Go(out))
+    });
+}
+
+fn kept_cards(node: &mut Build<'_>) -> (Kept<Arena, List>, Kept<Arena, Entity>) {
+    let cards = node.entities_or("cards", Field::Card);
+    (node.keep("cards", cards), node.kept("owner"))
+}
+
+fn move_cards() -> Node {
+    let decl = NodeDecl::action("move_cards", "Move Cards", "Moves cards to a zone, one at a time.")
+        .synonyms(&["discard", "exhaust", "remove", "return", "steal"])
+        .input("cards", CARD.list(), "Which cards.")
+        .unwired("the run's card");
+    landing(decl, "discard", "their own")
+        .output("moved", CARD.list(), "The cards that really moved.")
+        .compiled(|node| {
+            let inputs = kept_cards(node);
+            one_by_one(node, inputs, "moved", |wave, card, Landing { to, owner, manner }| {
+                let card = Entity::from_word(card);
+                let owner = if owner.is_none() { wave.world().thing(card).owner } else { owner };
+                Ok((card, moving::request(wave, card, owner, to, manner)))
+            });
+        })
+}
+
+fn create_cards() -> Node {
+    let decl = NodeDecl::action("create_cards", "Create Cards", "Makes new cards in a zone, one at a time.")
+        .synonyms(&["add card", "generate", "token", "curse"])
+        .input("cards", CARD_NAME.list(), "What to make.")
+        .required()
+        .input("count", Type::Int, "How many of each.")
+        .default(1)
+        .setting("upgrades", Type::Int, "How often they are upgraded.")
+        .advanced();
+    landing(decl, "hand", "the source").output("created", CARD.list(), "The new cards.").compiled(|node| {
+        let (owner, upgrades) = (node.entity_or("owner", Field::Source), node.setting("upgrades"));
+        let inputs = (node.kept("cards"), node.keep("owner", owner));
+        one_by_one(node, inputs, "created", move |wave, name, Landing { to, owner, manner }| {
+            let card = moving::make(
+                wave,
+                wave.content().named(DefinitionKind::Card, Name::from_word(name)),
+                upgrades,
+                owner,
+            )?;
+            Ok((card, Requested::Done(moving::deliver(wave, card, to, manner))))
+        });
+    })
+}
+
+fn copy_cards() -> Node {
+    let decl = NodeDecl::action(
+        "copy_cards",
+        "Copy Cards",
+        "Makes copies of cards, with their upgrades, stats, tags, variables and statuses.",
+    )
+    .synonyms(&["duplicate", "clone"])
+    .input("cards", CARD.list(), "What to copy.")
+    .unwired("the run's card")
+    .input("count", Type::Int, "How many of each.")
+    .default(1);
+    landing(decl, "hand", "their own").output("copies", CARD.list(), "The new cards.").compiled(|node| {
+        let inputs = kept_cards(node);
+        one_by_one(node, inputs, "copies", |wave, original, Landing { to, owner, manner }| {
+            let original = Entity::from_word(original);
+            let card = moving::duplicate(
+                wave,
+                original,
+                if owner.is_none() { wave.world().thing(original).owner } else { owner },
+            )?;
+            Ok((card, Requested::Done(moving::deliver(wave, card, to, manner))))
+        });
+    })
+}
+
+/// How far a draw has come.
+#[derive(Clone, Copy, Default)]
+struct Drawing {
+    unit: usize,
+    taken: i64,
+    /// The zone has had its chance to refill since the last card.
+    refilled: bool,
+}
+
+fn draw() -> Node {
+    NodeDecl::action("draw", "Draw", "Takes cards off the top, one at a time. An empty zone gets a chance to refill; a full one ends the draw.")
+        .synonyms(&["mill", "top card"])
+        .input("count", Type::Int, "How many each unit draws.")
+        .default(1)
+        .input("units", UNIT.list(), "Who draws.")
+        .unwired("the source")
+        .advanced()
+        .input("from", ZONE, "Where from.")
+        .default("deck")
+        .advanced()
+        .input("to", ZONE, "Where to. Only cards that go to the hand count as drawn.")
+        .default("hand")
+        .advanced()
+        .output("cards", CARD.list(), "The cards that really moved.")
+        .compiled(|node| {
+            let units = node.entities_or("units", Field::Source);
+            let (units, count, from, to) = (node.keep("units", units), node.kept::<i64>("count"), node.kept::<Name>("from"), node.kept("to"));
+            let (unit, taken) = (node.progress::<i64>("unit", &Type::Int), node.progress("taken", &Type::Int));
+            let (refilled, arrivals, out) = (node.progress("refilled", &Type::Bool), Arrivals::new(node, "cards"), node.exit("out"));
+            node.step(move |wave| {
+                let (units, count, zones) = (wave.kept(&units)?, wave.kept(&count)?, (wave.kept(&from)?, wave.kept(&to)?));
+                let mut at = Drawing::default();
+                if wave.is_resumed() {
+                    at = Drawing { unit: amount(wave.read(unit)), taken: wave.read(taken), refilled: wave.read(refilled) };
+                }
+                if !arrivals.begin(wave) && draw_on(wave, units, count, zones, arrivals, &mut at)? {
+                    return Ok(Flow::Go(out));
+                }
+                wave.set(unit, at.unit as i64);
+                wave.set(taken, at.taken);
+                wave.set(refilled, at.refilled);
+                Ok(Flow::Again)
+            });
+        })
+}
+
+/// Draws until it is done (true) or must wait.
+#[inline]
+fn draw_on(
+    wave: &mut Wave<'_>,
+    units: List,
+    count: i64,
+    (from, to): (Name, Name),
+    arrivals: Arrivals,
+    at: &mut Drawing,
+) -> Result<bool, Halt> {
+    let Some(capacity) =
+        wave.content().zones.get(to.index()).map(|zone| zone.capacity).filter(|_| from != to)
+    else {
+        return Ok(true);
+    };
+    while at.unit < units.len() {
+        let unit = wave.item(units, at.unit);
+        while at.taken < count
+            && wave.world().thing(unit).alive
+            && wave.world().pile(unit, to).len() < capacity
+        {
+            if to == HAND && !wave.query(|eval| permissions::may_draw(eval, unit))? {
+                break;
+            }
+            let Some(&card) = wave.world().pile(unit, from).first() else {
+                if !std::mem::replace(&mut at.refilled, true) {
+                    let empty = context(unit, Entity::NONE, Entity::NONE, [0, from.to_word(), 0]);
+                    wave.raise_nested(Signal::OutOfCards.channel(), [unit, Entity::NONE], &empty);
+                }
+                if wave.is_interrupted() {
+                    return Ok(false);
+                }
+                break;
+            };
+            (at.taken, at.refilled) = (at.taken + 1, false);
+            let requested = moving::request(wave, card, unit, to, Manner { drawn: true, ..Manner::PLAIN });
+            if arrivals.record(wave, card, requested) {
+                return Ok(false);
+            }
+        }
+        *at = Drawing { unit: at.unit + 1, ..Drawing::default() };
+    }
+    Ok(true)
+}
+
+fn shuffle() -> Node {
+    NodeDecl::action("shuffle", "Shuffle", "Puts a zone in random order.")
+        .input("zone", ZONE, "Which zone.")
+        .default("deck")
+        .input("units", UNIT.list(), "Whose.")
+        .unwired("the source")
+        .advanced()
+        .compiled(|node| {
+            let (zone, units) = (node.input::<Name>("zone"), node.entities_or("units", Field::Source));
+            node.action(move |wave| {
+                let (zone, units, tables) = (wave.get(&zone)?, wave.get(&units)?, wave.content());
+                for_living(wave, units, |wave, unit| {
+                    let size = wave.world().pile(unit, zone).len();
+                    wave.charge(size as u64)?;
+                    if size > 0 {
+                        wave.world_mut().shuffle(unit, zone);
+                        wave.emit(|| GameEvent::Shuffled { unit, zone: tables.zone_name(zone).to_owned() });
+                        wave.raise(Signal::Shuffled.channel(), [unit, Entity::NONE], || {
+                            context(unit, Entity::NONE, Entity::NONE, [0, zone.to_word(), 0])
+                        });
+                    }
+                    Ok(())
+                })
+            });
+        })
+}

@@ -1,0 +1,117 @@
+//! The settings that triggers, replacements, modifiers and permissions share: whose, when and where.
+
+use cardwave_runtime::{Channel, Entity, Field, Name, NodeDecl, Options, Reach, Trigger, Type};
+
+use super::{Build, Input, TAG, ZONE};
+use crate::arena::signal::{ARG_UNIT, ARG_WHAT};
+use crate::arena::{Arena, names};
+use crate::mechanics::modifiers::DamageKind;
+
+cardwave_runtime::options! {
+    pub(super) enum Whose { Own = "self", Owner = "owner", Ally = "ally", OtherAlly = "other_ally", Enemy = "enemy", Anyone = "anyone" }
+}
+
+/// Whether an event is about a card as well as a unit, so that a card's `self` can mean that card alone.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum About {
+    Unit,
+    Card,
+}
+
+pub(super) trait Hearing {
+    fn unit(self, help: &'static str) -> Self;
+    fn tag_filter(self) -> Self;
+    fn kind_filter(self, default: &'static str) -> Self;
+    fn hearing(self, whose: Whose) -> Self;
+}
+
+impl Hearing for NodeDecl {
+    fn unit(self, help: &'static str) -> Self {
+        self.context("unit", ARG_UNIT, names::UNIT, help)
+    }
+
+    fn tag_filter(self) -> Self {
+        self.setting("tag", TAG, "Only for cards with this tag.").unwired("any")
+    }
+
+    fn kind_filter(self, default: &'static str) -> Self {
+        self.one_of("kind", &["any", "attack", "plain", "hp_loss"], "Only for this kind of damage.")
+            .default(default)
+    }
+
+    fn hearing(self, whose: Whose) -> Self {
+        self.options::<Whose>("whose", "Whose it must be. `self` is this unit or card, or what this status is on; `owner` is the unit behind it.")
+            .default(whose.name())
+            .input("when", Type::Bool, "A further condition.")
+            .default(true)
+            .advanced()
+            .setting("active_in", ZONE.list(), "For a card, or a status on one: the zones in which this applies.")
+            .unwired("any zone")
+            .advanced()
+            .setting("priority", Type::Int, "Higher goes first. In a tie, the older entity does.")
+            .advanced()
+    }
+}
+
+/// Compiles the settings that `hearing` declared, with the node's own `filter`.
+pub(super) fn hear(
+    node: &mut Build<'_>,
+    channel: Channel,
+    about: About,
+    filter: Input<bool>,
+) -> Trigger<Arena> {
+    let whose = node.option("whose");
+    let reach = match whose {
+        Whose::Own if about == About::Card => Reach::Anchor,
+        Whose::Own | Whose::Owner => Reach::Owner,
+        _ => Reach::Everyone,
+    };
+    let on_side = match whose {
+        Whose::Ally | Whose::OtherAlly | Whose::Enemy => Input::computed(move |eval| {
+            let (owner, unit): (Entity, Entity) = (eval.field(Field::Source), eval.field(ARG_UNIT));
+            let together = eval.world().side(owner) == eval.world().side(unit);
+            together != (whose == Whose::Enemy) && !(whose == Whose::OtherAlly && owner == unit)
+        }),
+        _ => Input::constant(true),
+    };
+    let zones: Vec<Name> = node.setting_items("active_in");
+    let in_zone = match zones.is_empty() {
+        true => Input::constant(true),
+        false => Input::computed(move |eval| {
+            let zone = eval.world().thing(eval.world().anchor(eval.field(Field::Host))).zone;
+            zone.is_none() || zones.contains(&zone)
+        }),
+    };
+    let mut trigger = Trigger::new(channel, reach);
+    trigger.when = filter.and(on_side).and(in_zone).and(node.input("when"));
+    trigger.priority = node.setting("priority");
+    trigger
+}
+
+pub(super) fn always() -> Input<bool> {
+    Input::constant(true)
+}
+
+/// Holds if a name setting is empty, or is what the event has in `field`.
+pub(super) fn matching(node: &mut Build<'_>, port: &str, field: Field) -> Input<bool> {
+    match node.setting::<Name>(port) {
+        Name::NONE => always(),
+        wanted => Input::computed(move |eval| eval.field::<Name>(field) == wanted),
+    }
+}
+
+pub(super) fn tagged(node: &mut Build<'_>) -> Input<bool> {
+    match node.setting::<Name>("tag") {
+        Name::NONE => always(),
+        tag => {
+            Input::computed(move |eval| eval.world().has_tag(eval.content(), eval.field(Field::Card), tag))
+        }
+    }
+}
+
+pub(super) fn of_kind(node: &Build<'_>) -> Input<bool> {
+    match node.literal("kind").and_then(|kind| DamageKind::parse(kind.as_text()?)) {
+        None => always(),
+        Some(kind) => Input::computed(move |eval| eval.field::<i64>(ARG_WHAT) == kind as i64),
+    }
+}

@@ -1,0 +1,175 @@
+//! Value nodes that list what is in the battle.
+
+use cardwave_runtime::{Category, Class, Field, List, Name, NodeDecl, Type};
+
+use super::status_actions::is_sought;
+use super::triggers::Leaning;
+use super::{Build, CARD_NAME, Input, Node, STATUS_NAME, TAG, ZONE};
+use crate::arena::names::{CARD, STATUS, UNIT};
+use crate::definition::DefinitionKind;
+
+pub(super) fn all() -> Vec<Node> {
+    vec![cards_in(), units(), statuses_on(), with_tag(), card_pool()]
+}
+
+fn by_tags(decl: NodeDecl, rarely: bool) -> NodeDecl {
+    let mark = |decl: NodeDecl| if rarely { decl.advanced() } else { decl };
+    let decl = mark(decl.setting("tag", TAG, "Only those with this tag.").unwired("any"));
+    mark(decl.setting("without_tag", TAG, "Only those without this tag.").unwired("any"))
+}
+
+/// Narrows a list of entities by the settings that `by_tags` declared.
+fn narrowed(node: &mut Build<'_>, list: Input<List>) -> Input<List> {
+    let (with, without) = (node.setting::<Name>("tag"), node.setting::<Name>("without_tag"));
+    if with.is_none() && without.is_none() {
+        return list;
+    }
+    Input::computed(move |eval| {
+        let (arena, tables, list) = (eval.world(), eval.content(), eval.get(&list));
+        eval.filter(list, |_, entity| {
+            (with.is_none() || arena.has_tag(tables, entity, with))
+                && (without.is_none() || !arena.has_tag(tables, entity, without))
+        })
+    })
+}
+
+fn cards_in() -> Node {
+    let decl = NodeDecl::value("cards_in", "Cards In", "The cards in a zone, top first.")
+        .synonyms(&["hand", "deck", "discard pile", "zone"])
+        .input("zone", ZONE, "Which zone.")
+        .default("hand")
+        .input("of", UNIT.list(), "Whose.")
+        .unwired("the source")
+        .advanced();
+    by_tags(decl, true)
+        .output("cards", CARD.list(), "The cards.")
+        .output("count", Type::Int, "How many there are.")
+        .compiled(|node: &mut Build<'_>| {
+            let (zone, units) = (node.input::<Name>("zone"), node.entities_or("of", Field::Source));
+            let all = Input::computed(move |eval| {
+                let (arena, zone, units) = (eval.world(), eval.get(&zone), eval.get(&units));
+                let start = eval.start_list();
+                for index in 0..units.len() {
+                    let pile = arena.pile(eval.item(units, index), zone);
+                    if eval.charge(pile.len() as u64) {
+                        eval.extend(pile.iter().copied());
+                    }
+                }
+                eval.finish_list(start)
+            });
+            let cards = narrowed(node, all);
+            node.forward("count", cards.clone().map(|cards| cards.len() as i64));
+            node.forward("cards", cards);
+        })
+}
+
+cardwave_runtime::options! {
+    enum Group { Enemies = "enemies", Allies = "allies", OtherAllies = "other_allies", All = "all" }
+}
+
+fn units() -> Node {
+    let decl = NodeDecl::value("units", "Units", "The living units of a side, in the order that they stand.")
+        .synonyms(&["all enemies", "everyone", "party", "player"])
+        .options::<Group>("side", "Which, as `of` sees it. `allies` includes that unit.")
+        .input("of", UNIT, "From whose point of view.")
+        .unwired("the source")
+        .advanced();
+    by_tags(decl, true)
+        .output("units", UNIT.list(), "The units.")
+        .output("leader", UNIT, "The side's first vital unit, such as the player, or else its first.")
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
+            let (group, of) = (node.option::<Group>("side"), node.entity_or("of", Field::Source));
+            let viewer = of.clone();
+            let all = Input::computed(move |eval| {
+                let (arena, viewer) = (eval.world(), eval.get(&viewer));
+                let (allies, enemies) =
+                    (arena.living(arena.side(viewer)), arena.living(arena.side(viewer).other()));
+                match group {
+                    Group::Enemies => eval.list_of(enemies),
+                    Group::Allies => eval.list_of(allies),
+                    Group::OtherAllies => eval.list_of(allies.filter(|&unit| unit != viewer)),
+                    Group::All => eval.list_of(allies.chain(enemies)),
+                }
+            });
+            let units = narrowed(node, all);
+            node.forward("units", units);
+            node.value("leader", move |eval| {
+                let own = eval.world().side(eval.get(&of));
+                eval.world().leader(if group == Group::Enemies { own.other() } else { own })
+            });
+        })
+}
+
+fn statuses_on() -> Node {
+    NodeDecl::value("statuses_on", "Statuses On", "The statuses on a unit or card, oldest first.")
+        .synonyms(&["debuffs", "buffs"])
+        .input("of", Type::ENTITY, "The unit or card.")
+        .unwired("the source")
+        .setting("status", STATUS_NAME, "Only this status.")
+        .unwired("any")
+        .options::<Leaning>("only", "Only debuffs, or only the rest.")
+        .output("statuses", STATUS.list(), "The statuses.")
+        .compiled(|node: &mut Build<'_>| {
+            let (of, name, only) =
+                (node.entity_or("of", Field::Source), node.setting("status"), node.option("only"));
+            node.value("statuses", move |eval| {
+                let (arena, tables, of) = (eval.world(), eval.content(), eval.get(&of));
+                eval.list_of(arena.statuses(of).filter(|&status| {
+                    arena.thing(status).alive && is_sought(arena, tables, status, name, only)
+                }))
+            });
+        })
+}
+
+fn with_tag() -> Node {
+    let decl = NodeDecl::value(
+        "with_tag",
+        "With Tag",
+        "The cards, units or statuses of a list that have or lack a tag.",
+    )
+    .category(Category::Lists)
+    .synonyms(&["filter", "type"])
+    .inferred(Class::Item, CARD)
+    .input("list", Type::Any.list(), "The list.");
+    by_tags(decl, false).output("kept", Type::Any.list(), "Those that match, in order.").compiled(
+        |node: &mut Build<'_>| {
+            let list = if matches!(node.type_of("list").item(), Type::Entity(_)) {
+                node.input("list")
+            } else {
+                Input::constant(List::default())
+            };
+            let kept = narrowed(node, list);
+            node.forward("kept", kept);
+        },
+    )
+}
+
+fn card_pool() -> Node {
+    let decl = NodeDecl::value("card_pool", "Card Pool", "Cards of the project, to pick from and create.")
+        .synonyms(&["discover", "random card", "definitions"])
+        .setting("cards", CARD_NAME.list(), "Which cards.")
+        .unwired("all");
+    by_tags(decl, false).output("pool", CARD_NAME.list(), "Those that match.").compiled(
+        |node: &mut Build<'_>| {
+            let (mut pool, with, without) = (
+                node.setting_items::<Name>("cards"),
+                node.setting::<Name>("tag"),
+                node.setting("without_tag"),
+            );
+            let tables = node.content();
+            if pool.is_empty() {
+                // By id, so that moving or adding a file does not change what a seed picks from among the rest.
+                pool.extend(
+                    (0..tables.names.all(DefinitionKind::Card.as_str()).count()).map(Name::from_index),
+                );
+                pool.sort_by_key(|&name| tables.names.text(DefinitionKind::Card.as_str(), name));
+            }
+            pool.retain(|&name| {
+                let tags = &tables.info(tables.named(DefinitionKind::Card, name)).tags;
+                (with.is_none() || tags.contains(&with)) && !tags.contains(&without)
+            });
+            node.value("pool", move |eval| eval.list_of(pool.iter().copied()));
+        },
+    )
+}

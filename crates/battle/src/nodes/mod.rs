@@ -1,0 +1,87 @@
+//! The battle's nodes. Each is one function: declaration first, then behaviour.
+
+mod card_actions;
+mod card_moves;
+mod hearing;
+mod lookups;
+mod modifiers;
+mod random;
+mod replacements;
+mod rules;
+mod status_actions;
+mod targeted;
+mod triggers;
+mod unit_actions;
+mod values;
+
+use std::sync::LazyLock;
+
+use cardwave_runtime::{Catalog, Entity, Field, List, Type};
+
+use crate::arena::{Arena, names};
+use crate::definition::DefinitionKind;
+use crate::mechanics::Wave;
+
+type Node = cardwave_runtime::NodeKind<Arena>;
+type Build<'a> = cardwave_runtime::Build<'a, Arena>;
+type Input<T> = cardwave_runtime::Input<Arena, T>;
+
+pub(crate) const NUMBER_NODE: &str = "number";
+
+const CARD_NAME: Type = Type::name(DefinitionKind::Card.as_str());
+const STATUS_NAME: Type = Type::name(DefinitionKind::Status.as_str());
+const UNIT_NAME: Type = Type::name(DefinitionKind::Unit.as_str());
+const ZONE: Type = Type::name(names::ZONE);
+const STAT: Type = Type::name(names::STAT);
+const TAG: Type = Type::name(names::TAG);
+const MOVE: Type = Type::name(names::MOVE);
+const EVENT: Type = Type::name(names::EVENT);
+
+/// Every node that a battle's graphs can use.
+pub fn catalog() -> &'static Catalog<Arena> {
+    static CATALOG: LazyLock<Catalog<Arena>> = LazyLock::new(|| {
+        let groups = [
+            triggers::all(),
+            unit_actions::all(),
+            status_actions::all(),
+            card_moves::all(),
+            card_actions::all(),
+            values::all(),
+            lookups::all(),
+            random::all(),
+            modifiers::all(),
+            replacements::all(),
+            rules::all(),
+        ];
+        Catalog::new(groups.into_iter().flatten())
+    });
+    &CATALOG
+}
+
+/// The card whose graph is running, if it is a card's.
+#[inline]
+fn acting_card(wave: &Wave<'_>) -> Entity {
+    let host = wave.field(Field::Host);
+    if wave.world().thing(host).kind == DefinitionKind::Card { host } else { Entity::NONE }
+}
+
+/// Does something to each living entity of a list.
+#[inline]
+fn for_living(
+    wave: &mut Wave<'_>,
+    list: List,
+    mut each: impl FnMut(&mut Wave<'_>, Entity) -> Result<(), cardwave_runtime::Halt>,
+) -> Result<(), cardwave_runtime::Halt> {
+    for index in 0..list.len() {
+        let entity = wave.item(list, index);
+        if wave.world().thing(entity).alive {
+            each(wave, entity)?;
+        }
+    }
+    Ok(())
+}
+
+/// A count from a graph, where below 0 means none.
+fn amount(count: i64) -> usize {
+    usize::try_from(count.max(0)).unwrap_or(usize::MAX)
+}

@@ -1,0 +1,186 @@
+use cardwave_runtime::{Code, Field, Name, NodeDecl, Type};
+
+use super::hearing::{About, Hearing, Whose, always, hear, matching, of_kind, tagged};
+use super::{Build, Input, Node, STAT};
+use crate::arena::names::{BUILT_IN_STATS, CARD, UNIT};
+use crate::arena::signal::{ARG_AMOUNT, ARG_WHAT, Signal};
+use crate::mechanics::{Stage, stats};
+
+pub(super) fn all() -> Vec<Node> {
+    vec![
+        damage_dealt(),
+        damage_taken(),
+        block(),
+        healing(),
+        cost(),
+        stat(),
+        forbid_play(),
+        forbid_draw(),
+        forbid_target(),
+    ]
+}
+
+fn staged(decl: NodeDecl) -> NodeDecl {
+    decl.options::<Stage>("stage", "All additions come first, then multipliers, then `set`, then the limits. The result is rounded down once.")
+        .input("value", Type::Float, "What to add, multiply by, set to or limit to.")
+        .context("base", ARG_AMOUNT, Type::Int, "The figure before any modifier.")
+        .advanced()
+        .hearing(Whose::Own)
+}
+
+fn answer(node: &mut Build<'_>, signal: Signal, about: About, filter: Input<bool>, value: &str) {
+    let mut trigger = hear(node, signal.channel(), about, filter);
+    (trigger.value, trigger.detail) = (node.input(value), node.option::<Stage>("stage") as u32);
+    node.listen(trigger);
+}
+
+fn modifier(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Input<bool>) -> Node {
+    staged(decl).compiled(move |node| {
+        let filter = filter(node);
+        answer(node, signal, about, filter, "value");
+    })
+}
+
+trait Subject {
+    /// Adds the unit and card concerned, which only a condition or an aura needs.
+    fn subject(self, unit: &'static str, card: &'static str) -> Self;
+}
+
+impl Subject for NodeDecl {
+    fn subject(self, unit: &'static str, card: &'static str) -> Self {
+        self.unit(unit).advanced().context("card", Field::Card, CARD, card).advanced()
+    }
+}
+
+fn damage_dealt() -> Node {
+    let decl = NodeDecl::answer(
+        "modify_damage_dealt",
+        "Modify Damage Dealt",
+        "Changes the damage that a unit or card deals.",
+    )
+    .synonyms(&["strength", "weak", "bonus damage"])
+    .kind_filter("attack")
+    .tag_filter()
+    .advanced()
+    .subject("Who deals it.", "The card that deals it, if any.")
+    .context("target", Field::Target, UNIT, "Who takes it.")
+    .advanced();
+    modifier(decl, Signal::ModifyDealt, About::Card, |node| of_kind(node).and(tagged(node)))
+}
+
+fn damage_taken() -> Node {
+    let decl = NodeDecl::answer(
+        "modify_damage_taken",
+        "Modify Damage Taken",
+        "Changes the damage that a unit takes, before block.",
+    )
+    .synonyms(&["vulnerable", "armour", "resist"])
+    .kind_filter("attack")
+    .subject("Who takes it.", "The card that deals it, if any.")
+    .context("attacker", Field::Target, UNIT, "Who deals it.")
+    .advanced();
+    modifier(decl, Signal::ModifyTaken, About::Unit, |node| of_kind(node))
+}
+
+fn block() -> Node {
+    let decl = NodeDecl::answer(
+        "modify_block",
+        "Modify Block Gained",
+        "Changes the block that is printed on cards.",
+    )
+    .synonyms(&["dexterity", "frail"])
+    .subject("Who gains it.", "The card that gives it.");
+    modifier(decl, Signal::ModifyBlock, About::Card, |_| always())
+}
+
+fn healing() -> Node {
+    let decl = NodeDecl::answer("modify_healing", "Modify Healing", "Changes the healing that a unit gets.")
+        .subject("Who gets it.", "The card that gives it, if any.");
+    modifier(decl, Signal::ModifyHealing, About::Card, |_| always())
+}
+
+fn cost() -> Node {
+    let decl = NodeDecl::answer(
+        "modify_cost",
+        "Modify Cost",
+        "Changes what cards cost, never to below 0. X costs stay as they are.",
+    )
+    .synonyms(&["discount", "free", "cheaper"])
+    .tag_filter()
+    .subject("The card's owner.", "The card.");
+    modifier(decl, Signal::ModifyCost, About::Card, tagged)
+}
+
+fn stat() -> Node {
+    let decl = NodeDecl::answer(
+        "modify_stat",
+        "Modify Stat",
+        "Changes a stat for as long as it applies. With `whose` wider than `self`, it is an aura.",
+    )
+    .synonyms(&["aura", "draw count", "max hp", "buff"])
+    .setting("stat", STAT, "Which stat. `draw` is the cards drawn each turn.")
+    .required()
+    .subject("The unit that has the stat, or whose card has.", "The card, if it is a card's stat.");
+    staged(decl)
+        .compiled(|node| {
+            let (signal, filter) = (stats::signal(node.setting("stat")), matching(node, "stat", ARG_WHAT));
+            answer(node, signal.unwrap_or(Signal::ModifyStat), About::Card, filter, "value");
+        })
+        .shaped(|shape| {
+            let built_in =
+                BUILT_IN_STATS.iter().position(|&stat| stat == shape.text("stat")).map(Name::from_index);
+            if built_in.is_some_and(|stat| stats::signal(stat).is_none()) {
+                shape.report(
+                    Code::BadValue,
+                    "stat",
+                    "this is an amount that gets spent, so it has no modifiers",
+                    "use Change Stat, or modify its maximum",
+                );
+            }
+        })
+}
+
+fn permission(
+    decl: NodeDecl,
+    signal: Signal,
+    about: About,
+    filter: fn(&mut Build<'_>) -> Input<bool>,
+) -> Node {
+    let decl = decl.synonyms(&["cannot", "prevent", "restrict"]).input(
+        "reason",
+        Type::Text,
+        "What the player is told.",
+    );
+    decl.hearing(Whose::Own).compiled(move |node| {
+        let filter = filter(node);
+        answer(node, signal, about, filter, "reason");
+    })
+}
+
+fn forbid_play() -> Node {
+    let decl = NodeDecl::answer("forbid_play", "Forbid Playing", "Stops cards from being played.")
+        .tag_filter()
+        .subject("The card's owner.", "The card.");
+    permission(decl, Signal::ForbidPlay, About::Card, tagged)
+}
+
+fn forbid_draw() -> Node {
+    let decl = NodeDecl::answer("forbid_draw", "Forbid Drawing", "Stops a unit from drawing.")
+        .unit("Who would draw.")
+        .advanced();
+    permission(decl, Signal::ForbidDraw, About::Unit, |_| always())
+}
+
+fn forbid_target() -> Node {
+    let decl = NodeDecl::answer(
+        "forbid_target",
+        "Forbid Targeting",
+        "Stops a unit from being picked as a card's target. In a card, `self` means by this card.",
+    )
+    .synonyms(&["taunt", "stealth"])
+    .tag_filter()
+    .subject("Who would be picked.", "The card being aimed.")
+    .context("player", Field::Target, UNIT, "The card's owner.")
+    .advanced();
+    permission(decl, Signal::ForbidTarget, About::Card, tagged)
+}

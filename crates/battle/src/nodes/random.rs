@@ -1,0 +1,146 @@
+//! Chance. These are actions with a stored result, so two wires read one answer.
+
+use cardwave_runtime::{Category, Class, Field, Flow, List, NodeDecl, Port, PortRole, Type, Word};
+
+use super::{Build, Input, Node, amount};
+use crate::arena::Dice;
+use crate::arena::names::UNIT;
+use crate::mechanics::Wave;
+
+pub(super) fn all() -> Vec<Node> {
+    vec![roll(), chance(), pick(), weighted_pick(), random_branch()]
+}
+
+fn dice<'w>(wave: &'w mut Wave<'_>) -> &'w mut Dice {
+    let host = wave.field(Field::Host);
+    wave.world_mut().dice_for(host)
+}
+
+/// One of `count` places, by weight; even odds if there are no weights. None if nothing has a chance.
+pub(super) fn weighted_place(wave: &mut Wave<'_>, count: usize, weights: List) -> Option<usize> {
+    if weights.is_empty() {
+        return (count > 0).then(|| if count == 1 { 0 } else { dice(wave).below(count) });
+    }
+    let weight = |wave: &Wave<'_>, place| wave.item::<i64>(weights, place).max(0);
+    let total = (0..count).fold(0_i64, |total, place| total.saturating_add(weight(wave, place)));
+    let mut left = dice(wave).between(1, total);
+    (0..count).find(|&place| {
+        left -= weight(wave, place);
+        left <= 0
+    })
+}
+
+fn roll() -> Node {
+    NodeDecl::action("roll", "Roll", "Rolls a whole number. Each is as likely as any other.")
+        .category(Category::Random)
+        .synonyms(&["dice", "random number"])
+        .input("min", Type::Int, "The lowest.")
+        .default(1)
+        .input("max", Type::Int, "The highest.")
+        .default(6)
+        .output("value", Type::Int, "What came up.")
+        .compiled(|node: &mut Build<'_>| {
+            let (min, max, value) = (node.input("min"), node.input("max"), node.result("value"));
+            node.action(move |wave| {
+                let (min, max) = (wave.get(&min)?, wave.get(&max)?);
+                let rolled = dice(wave).between(min, max);
+                wave.set(value, rolled);
+                Ok(())
+            });
+        })
+}
+
+fn chance() -> Node {
+    NodeDecl::flow("chance", "Chance", "Goes one way some of the time, and the other way the rest.")
+        .category(Category::Random)
+        .synonyms(&["percent", "coin", "maybe"])
+        .input("percent", Type::Int, "The odds of `yes`, out of 100.")
+        .default(50)
+        .exit("yes", "Runs that often.")
+        .exit("no", "Runs otherwise.")
+        .compiled(|node: &mut Build<'_>| {
+            let (percent, yes, no) = (node.input::<i64>("percent"), node.exit("yes"), node.exit("no"));
+            node.step(move |wave| {
+                Ok(Flow::Go(if wave.get(&percent)? >= dice(wave).between(1, 100) { yes } else { no }))
+            });
+        })
+}
+
+fn picking(id: &'static str, title: &'static str, help: &'static str) -> NodeDecl {
+    NodeDecl::action(id, title, help)
+        .category(Category::Random)
+        .inferred(Class::Item, UNIT)
+        .input("list", Type::Any.list(), "What to pick from.")
+        .output("item", Type::Any, "The first pick; none if there was nothing to pick.")
+}
+
+fn pick() -> Node {
+    picking("pick", "Pick at Random", "Picks different items of a list.")
+        .synonyms(&["random enemy", "random card", "sample"])
+        .input("count", Type::Int, "How many, at most.")
+        .default(1)
+        .output("picked", Type::Any.list(), "All the picks.")
+        .compiled(|node: &mut Build<'_>| {
+            let (list, count) = (node.input::<List>("list"), node.input("count"));
+            let (item, picked) = (node.result::<Word>("item"), node.result("picked"));
+            node.action(move |wave| {
+                let (list, count) = (wave.get(&list)?, amount(wave.get(&count)?));
+                let host = wave.field(Field::Host);
+                let picks = wave.sample(list, count, |arena, left| arena.dice_for(host).below(left))?;
+                wave.set(item, wave.item(picks, 0));
+                wave.set(picked, picks);
+                Ok(())
+            });
+        })
+}
+
+fn weighted_pick() -> Node {
+    picking("weighted_pick", "Weighted Pick", "Picks one item of a list, each by its own odds.")
+        .synonyms(&["odds", "loot", "rarity"])
+        .input(
+            "weights",
+            Type::Int.list(),
+            "The odds of each item, in order. One without a weight is never picked.",
+        )
+        .unwired("even")
+        .compiled(|node: &mut Build<'_>| {
+            let (list, weights, item) =
+                (node.input::<List>("list"), node.input("weights"), node.result::<Word>("item"));
+            node.action(move |wave| {
+                let (list, weights) = (wave.get(&list)?, wave.get(&weights)?);
+                let place = weighted_place(wave, list.len(), weights);
+                wave.set(item, place.map_or(0, |place| wave.item(list, place)));
+                Ok(())
+            });
+        })
+}
+
+fn random_branch() -> Node {
+    NodeDecl::flow("random_branch", "Random Branch", "Takes one of several ways, each by its own odds.")
+        .category(Category::Random)
+        .synonyms(&["weighted", "one of"])
+        .setting("outputs", Type::Int, "How many ways there are: `way1` with `weight1`, and so on.")
+        .default(2)
+        .compiled(|node: &mut Build<'_>| {
+            let exits = node.exits();
+            let weights: Vec<Input<i64>> =
+                (1..=exits.len()).map(|number| node.input(&format!("weight{number}"))).collect();
+            let weights = Input::list_of(weights);
+            node.step(move |wave| {
+                let weights = wave.get(&weights)?;
+                Ok(Flow::Go(
+                    weighted_place(wave, exits.len(), weights)
+                        .map_or(cardwave_runtime::Exit::STOP, |place| exits[place]),
+                ))
+            });
+        })
+        .shaped(|shape| {
+            for number in 1..=shape.port_count("outputs") {
+                let mut weight =
+                    Port::new(format!("weight{number}"), PortRole::Input, Type::Int, "The odds of this way.");
+                weight.default = Some(1.into());
+                shape.add(weight);
+                shape.add_exit(format!("way{number}"), None, "Runs by its weight.");
+            }
+        })
+}

@@ -1,0 +1,168 @@
+use cardwave_runtime::{Category, Entity, Field, Name, NodeDecl, Type};
+
+use super::hearing::{About, Hearing, Whose, always, hear, matching, of_kind, tagged};
+use super::triggers::{applied_filter, with_applier};
+use super::{Build, Input, Node, ZONE};
+use crate::arena::names::{CARD, UNIT};
+use crate::arena::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_TICKET, ARG_WHAT, Signal};
+use crate::mechanics::Wave;
+use crate::mechanics::pending::{Deed, Pending};
+
+pub(super) fn all() -> Vec<Node> {
+    vec![
+        before_damage(),
+        before_gain(Signal::BeforeHeal, "before_heal", "Before Heal", "A unit is about to be healed."),
+        before_gain(Signal::BeforeBlock, "before_block", "Before Block", "A unit is about to gain block."),
+        before_status(),
+        before_move(),
+        before_death(),
+        cancel(),
+        edit(),
+        redirect(),
+    ]
+}
+
+fn replacement(
+    decl: NodeDecl,
+    signal: Signal,
+    about: About,
+    filter: fn(&mut Build<'_>) -> Input<bool>,
+) -> Node {
+    decl.category(Category::Replacements)
+        .synonyms(&["instead", "prevent", "would"])
+        .hearing(Whose::Own)
+        .compiled(move |node| {
+            let filter = filter(node);
+            let trigger = hear(node, signal.channel(), about, filter);
+            node.listen(trigger);
+        })
+}
+
+fn before_damage() -> Node {
+    let decl = NodeDecl::entry(
+        "before_damage",
+        "Before Damage",
+        "A unit is about to take damage. Each replacement gets one turn at an action.",
+    )
+    .kind_filter("any")
+    .unit("Who would take it.")
+    .context("attacker", Field::Target, UNIT, "Who would deal it.")
+    .context("amount", ARG_AMOUNT, Type::Int, "How much, after modifiers and before block.");
+    replacement(decl, Signal::BeforeDamage, About::Unit, |node| of_kind(node))
+}
+
+fn before_gain(signal: Signal, id: &'static str, title: &'static str, help: &'static str) -> Node {
+    let decl = NodeDecl::entry(id, title, help).unit("Who would gain it.").context(
+        "amount",
+        ARG_AMOUNT,
+        Type::Int,
+        "How much, after modifiers.",
+    );
+    replacement(decl, signal, About::Unit, |_| always())
+}
+
+fn before_status() -> Node {
+    let decl = NodeDecl::entry("before_status", "Before Status", "A status is about to be applied.");
+    replacement(with_applier(decl), Signal::BeforeStatus, About::Card, applied_filter)
+}
+
+fn before_move() -> Node {
+    let decl = NodeDecl::entry(
+        "before_move",
+        "Before Move",
+        "A card is about to be moved, drawn, or put away after play.",
+    )
+    .setting("from", ZONE, "Only when it leaves this zone.")
+    .unwired("any")
+    .setting("to", ZONE, "Only when it is bound for this zone.")
+    .unwired("any")
+    .tag_filter()
+    .unit("Whose zone it is bound for.")
+    .context("card", Field::Card, CARD, "The card.");
+    replacement(decl, Signal::BeforeMove, About::Card, |node| {
+        matching(node, "to", ARG_WHAT).and(matching(node, "from", ARG_EXTRA)).and(tagged(node))
+    })
+}
+
+fn before_death() -> Node {
+    let decl = NodeDecl::entry(
+        "before_death",
+        "Before Death",
+        "A unit at 0 HP is about to die. Healing saves it; cancelling leaves it 1 HP.",
+    )
+    .unit("Who would die.")
+    .context("killer", Field::Target, UNIT, "Who brought it down.");
+    replacement(decl, Signal::BeforeDeath, About::Unit, |_| always())
+}
+
+fn change(wave: &mut Wave<'_>, change: impl FnOnce(&mut Pending)) {
+    let ticket = wave.field::<i64>(ARG_TICKET) as u32;
+    if let Some(pending) = wave.world_mut().pending_mut(ticket).filter(|_| ticket != 0) {
+        change(pending);
+    }
+}
+
+fn cancel() -> Node {
+    NodeDecl::action(
+        "cancel_action",
+        "Cancel Action",
+        "In a run that a Before node began: stops the action for this target.",
+    )
+    .category(Category::Replacements)
+    .synonyms(&["prevent", "negate", "immune"])
+    .compiled(|node| {
+        node.action(|wave| {
+            change(wave, |pending| pending.cancelled = true);
+            Ok(())
+        });
+    })
+}
+
+fn edit() -> Node {
+    NodeDecl::action(
+        "edit_action",
+        "Edit Action",
+        "In a run that a Before node began: changes the action's amount.",
+    )
+    .category(Category::Replacements)
+    .input("amount", Type::Int, "The new damage, healing, block or stacks.")
+    .compiled(|node| {
+        let amount = node.input("amount");
+        node.action(move |wave| {
+            let amount = wave.get(&amount)?;
+            change(wave, |pending| {
+                pending.amount = if matches!(pending.deed, Deed::Move(_)) { pending.amount } else { amount }
+            });
+            Ok(())
+        });
+    })
+}
+
+fn redirect() -> Node {
+    NodeDecl::action(
+        "redirect_action",
+        "Redirect Action",
+        "In a run that a Before node began: sends the action to another unit, or the card to another zone.",
+    )
+    .category(Category::Replacements)
+    .synonyms(&["bodyguard", "reflect"])
+    .input("unit", UNIT, "The new target.")
+    .unwired("the same")
+    .input("zone", ZONE, "For a move, the new zone.")
+    .unwired("the same")
+    .compiled(|node| {
+        let (unit, zone) = (node.input::<Entity>("unit"), node.input::<Name>("zone"));
+        node.action(move |wave| {
+            let (unit, zone) = (wave.get(&unit)?, wave.get(&zone)?);
+            change(wave, |pending| {
+                if !unit.is_none() && pending.deed != Deed::Death {
+                    pending.target = unit;
+                }
+                if !zone.is_none() && matches!(pending.deed, Deed::Move(_)) {
+                    pending.name = zone;
+                }
+            });
+            Ok(())
+        });
+    })
+}

@@ -1,0 +1,158 @@
+use cardwave_runtime::{Field, Halt, List, Name, NodeDecl, Output, Type};
+
+use super::targeted::{self, Targeted, with_source};
+use super::triggers::Leaning;
+use super::{Input, Node, STATUS_NAME, for_living};
+use crate::arena::names::STATUS;
+use crate::arena::signal::Signal;
+use crate::arena::{Arena, Thing};
+use crate::content::Tables;
+use crate::definition::DefinitionKind;
+use crate::mechanics::pending::{Deed, Pending};
+use crate::mechanics::{Wave, statuses, units};
+
+pub(super) fn all() -> Vec<Node> {
+    vec![
+        apply("apply_status", "Apply Status", Field::Target),
+        apply("gain_status", "Gain Status", Field::Source),
+        remove_status(),
+        change_stacks(),
+    ]
+}
+
+struct Apply {
+    status: Input<Name>,
+    applied: Output<List>,
+}
+
+impl Targeted for Apply {
+    const SIGNAL: Signal = Signal::BeforeStatus;
+
+    fn draft(&self, wave: &mut Wave<'_>, draft: &mut Pending) -> Result<bool, Halt> {
+        draft.name = wave.get(&self.status)?;
+        Ok(draft.amount != 0 && !draft.name.is_none())
+    }
+
+    fn clear_results(&self, wave: &mut Wave<'_>) {
+        wave.clear(self.applied);
+    }
+
+    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending) -> Result<(), Halt> {
+        if wave.world().thing(pending.target).kind != DefinitionKind::Status {
+            let status = statuses::apply(wave, pending)?;
+            if !status.is_none() {
+                wave.append(self.applied, status);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// One action under two names, which differ only in whom it reaches when unwired.
+fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
+    let (help, meaning, synonyms) = match unwired {
+        Field::Target => (
+            "Puts a status on units or cards, by its own rule for stacking.",
+            "the target",
+            ["debuff", "inflict", "poison"],
+        ),
+        _ => (
+            "Apply Status, for the source unless it is wired otherwise.",
+            "the source",
+            ["buff", "power", "self"],
+        ),
+    };
+    let decl = NodeDecl::action(id, title, help)
+        .synonyms(&synonyms)
+        .input("targets", Type::ENTITY.list(), "The units or cards.")
+        .unwired(meaning)
+        .input("status", STATUS_NAME, "Which status.")
+        .required()
+        .input("stacks", Type::Int, "How many; negative to take some away.")
+        .default(1);
+    with_source(decl).output("applied", STATUS.list(), "The statuses that it reached.").advanced().compiled(
+        move |node| {
+            let action = Apply { status: node.input("status"), applied: node.result("applied") };
+            targeted::compile(node, Deed::Status, unwired, "stacks", action);
+        },
+    )
+}
+
+/// Whether a status that is in play is of the sort asked for.
+pub(super) fn is_sought(
+    arena: &Arena,
+    tables: &Tables,
+    status: cardwave_runtime::Entity,
+    name: Name,
+    only: Leaning,
+) -> bool {
+    let Thing { graph, amount, .. } = *arena.thing(status);
+    let own = tables.info(graph).name;
+    (name.is_none() || name == own)
+        && (only == Leaning::Any || statuses::is_debuff(tables, own, amount) == (only == Leaning::Debuffs))
+}
+
+fn remove_status() -> Node {
+    NodeDecl::action(
+        "remove_status",
+        "Remove Status",
+        "Takes statuses off units or cards, all stacks at once.",
+    )
+    .synonyms(&["cleanse", "dispel", "cure"])
+    .input("targets", Type::ENTITY.list(), "The units or cards.")
+    .unwired("the source")
+    .input("status", STATUS_NAME, "Which status.")
+    .unwired("any")
+    .options::<Leaning>("only", "Only debuffs, or only the rest.")
+    .output("stacks", Type::Int, "The stacks that were removed.")
+    .compiled(|node| {
+        let (targets, name) = (node.entities_or("targets", Field::Source), node.input("status"));
+        let (only, result) = (node.option("only"), node.result("stacks"));
+        node.action(move |wave| {
+            let (targets, name, mut removed) = (wave.get(&targets)?, wave.get(&name)?, 0_i64);
+            for_living(wave, targets, |wave, target| {
+                let mut status = wave.world().thing(target).first_status;
+                while !status.is_none() {
+                    if is_sought(wave.world(), wave.content(), status, name, only) {
+                        removed = removed.saturating_sub(statuses::set_stacks(wave, status, 0));
+                    }
+                    status = wave.world().thing(status).next_status;
+                }
+                Ok(())
+            })?;
+            wave.set(result, removed);
+            units::after_action(wave);
+            Ok(())
+        });
+    })
+}
+
+fn change_stacks() -> Node {
+    NodeDecl::action(
+        "change_stacks",
+        "Change Stacks",
+        "Adds or takes stacks, with no replacement and no On Status Applied. At 0 the status goes.",
+    )
+    .synonyms(&["lose stack", "spend", "decay", "charge"])
+    .input("statuses", STATUS.list(), "Which.")
+    .unwired("this")
+    .input("by", Type::Int, "How many; negative to take some away.")
+    .default(-1)
+    .output("change", Type::Int, "By how much they really changed.")
+    .advanced()
+    .compiled(|node| {
+        let (targets, by, result) =
+            (node.entities_or("statuses", Field::Host), node.input("by"), node.result("change"));
+        node.action(move |wave| {
+            let (targets, by, mut change) = (wave.get(&targets)?, wave.get(&by)?, 0_i64);
+            for_living(wave, targets, |wave, status| {
+                let stacks = wave.world().thing(status).amount.saturating_add(by);
+                change = change.saturating_add(statuses::set_stacks(wave, status, stacks));
+                Ok(())
+            })?;
+            wave.set(result, change);
+            units::after_action(wave);
+            Ok(())
+        });
+    })
+}

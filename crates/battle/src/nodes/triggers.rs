@@ -1,0 +1,333 @@
+use cardwave_runtime::{Channel, Field, NodeDecl, Reach, Timing, Trigger, Type};
+
+use super::hearing::{About, Hearing, Whose, always, hear, matching, of_kind, tagged};
+use super::{Build, EVENT, Input, MOVE, Node, STATUS_NAME, ZONE};
+use crate::arena::Phase;
+use crate::arena::names::{CARD, UNIT};
+use crate::arena::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_WHAT, Signal};
+
+pub(super) fn all() -> Vec<Node> {
+    vec![
+        on_play(),
+        on_phase(),
+        card_play(
+            Signal::CardPlayed,
+            "on_card_played",
+            "On Card Played",
+            "A card has been paid for, and its own graph is about to run.",
+        ),
+        card_play(
+            Signal::CardFinished,
+            "on_card_finished",
+            "On Card Finished",
+            "A card's graph has ended, and it is about to leave `resolving`.",
+        ),
+        on_drawn(),
+        zone_change(
+            Signal::ZoneEntered,
+            "on_zone_entered",
+            "On Zone Entered",
+            "A card has arrived in a zone: discarded, removed, returned…",
+            "from",
+        ),
+        zone_change(Signal::ZoneLeft, "on_zone_left", "On Zone Left", "A card has left a zone.", "to"),
+        zone_event(
+            Signal::ZoneEmptied,
+            "on_zone_emptied",
+            "On Zone Emptied",
+            "The last card has left a zone.",
+        ),
+        zone_event(
+            Signal::OutOfCards,
+            "on_out_of_cards",
+            "On Out of Cards",
+            "A draw found a zone empty. It waits for this run, then tries again.",
+        ),
+        zone_event(Signal::Shuffled, "on_shuffled", "On Shuffled", "A zone has been shuffled."),
+        on_attacked(),
+        on_hp_lost(),
+        on_damage_dealt(),
+        gain(Signal::Healed, "on_healed", "On Healed", "A unit has got HP back."),
+        gain(Signal::BlockGained, "on_block_gained", "On Block Gained", "A unit has gained block."),
+        on_died(),
+        on_summoned(),
+        on_status_applied(),
+        on_status_removed(),
+        on_event(),
+        on_plan(),
+        on_move(),
+    ]
+}
+
+/// Finishes a trigger whose run is a reaction.
+fn reaction(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Input<bool>) -> Node {
+    timed(decl.hearing(Whose::Own)).compiled(move |node| {
+        let filter = filter(node);
+        react(node, signal.channel(), about, filter, matches!(signal, Signal::Died | Signal::StatusRemoved));
+    })
+}
+
+fn timed(decl: NodeDecl) -> NodeDecl {
+    decl.options::<Timing>(
+        "timing",
+        "`immediate` runs right after the action; `queued` after the whole card or move.",
+    )
+}
+
+fn react(node: &mut Build<'_>, channel: Channel, about: About, filter: Input<bool>, is_farewell: bool) {
+    let mut trigger = hear(node, channel, about, filter);
+    trigger.timing = node.option("timing");
+    trigger.outlives_host = is_farewell && trigger.reach != Reach::Everyone;
+    // A reshuffle is part of the draw, so the rules' own goes on after the guard has stopped all effects.
+    trigger.essential = channel == Signal::OutOfCards.channel() && node.graph() == node.content().rules;
+    node.listen(trigger);
+}
+
+fn on_play() -> Node {
+    NodeDecl::entry("on_play", "On Play", "This card is played.")
+        .synonyms(&["start", "cast", "use"])
+        .only_in(&["card"])
+        .context("source", Field::Source, UNIT, "Who played it.")
+        .context("target", Field::Target, UNIT, "The unit picked, if the card has a target.")
+        .context("card", Field::Card, CARD, "This copy of the card.")
+        .context("energy", ARG_AMOUNT, Type::Int, "The energy spent: the X of an X cost.")
+        .context("is_replay", ARG_WHAT, Type::Bool, "Whether this is a replay.")
+        .advanced()
+        .compiled(|node| node.listen(Trigger::new(Signal::Play.channel(), Reach::Called)))
+}
+
+fn on_phase() -> Node {
+    let decl =
+        NodeDecl::entry("on_phase", "On Phase", "The battle, a turn or the enemy phase starts or ends.")
+            .synonyms(&["turn start", "turn end", "battle start", "round", "each turn"])
+            .options::<Phase>("phase", "Which boundary. `player_turn_start` is before the draw.")
+            .unit("Whose turn it is.")
+            .hearing(Whose::Anyone);
+    timed(decl)
+        .compiled(|node| react(node, node.option::<Phase>("phase").channel(), About::Unit, always(), false))
+}
+
+fn card_play(signal: Signal, id: &'static str, title: &'static str, help: &'static str) -> Node {
+    let decl = NodeDecl::entry(id, title, help)
+        .tag_filter()
+        .setting("replays", Type::Bool, "Whether a replay counts too.")
+        .advanced()
+        .unit("Who played it.")
+        .context("card", Field::Card, CARD, "The card.")
+        .context("target", Field::Target, UNIT, "Its target, if any.")
+        .context("energy", ARG_AMOUNT, Type::Int, "The energy spent on it.")
+        .advanced();
+    reaction(decl, signal, About::Card, |node| {
+        let counts = if node.setting("replays") {
+            always()
+        } else {
+            Input::computed(|eval| !eval.field::<bool>(ARG_WHAT))
+        };
+        counts.and(tagged(node))
+    })
+}
+
+fn with_card(decl: NodeDecl) -> NodeDecl {
+    decl.tag_filter().unit("The card's owner.").context("card", Field::Card, CARD, "The card.")
+}
+
+fn on_drawn() -> Node {
+    reaction(
+        with_card(NodeDecl::entry("on_drawn", "On Drawn", "A card has been drawn into a hand.")),
+        Signal::Drawn,
+        About::Card,
+        tagged,
+    )
+}
+
+fn in_zone(decl: NodeDecl) -> NodeDecl {
+    decl.setting("zone", ZONE, "Which zone.").unwired("any")
+}
+
+fn zone_change(
+    signal: Signal,
+    id: &'static str,
+    title: &'static str,
+    help: &'static str,
+    other: &'static str,
+) -> Node {
+    let decl = with_card(in_zone(NodeDecl::entry(id, title, help)))
+        .synonyms(&["discarded", "exhausted", "removed", "moved"])
+        .context(
+            other,
+            ARG_EXTRA,
+            ZONE,
+            "The zone at the other end of the move; none for a card that is made or destroyed.",
+        );
+    reaction(decl, signal, About::Card, |node| matching(node, "zone", ARG_WHAT).and(tagged(node)))
+}
+
+fn zone_event(signal: Signal, id: &'static str, title: &'static str, help: &'static str) -> Node {
+    let decl =
+        in_zone(NodeDecl::entry(id, title, help)).synonyms(&["reshuffle", "deck"]).unit("Whose zone it is.");
+    reaction(decl, signal, About::Unit, |node| matching(node, "zone", ARG_WHAT))
+}
+
+fn with_hit(decl: NodeDecl, unit: &'static str, other: &'static str, help: &'static str) -> NodeDecl {
+    decl.unit(unit)
+        .context(other, Field::Target, UNIT, help)
+        .context("hp_lost", ARG_AMOUNT, Type::Int, "The HP that it cost.")
+        .context("amount", ARG_EXTRA, Type::Int, "The damage before block.")
+        .advanced()
+        .context("card", Field::Card, CARD, "The card that did it, if any.")
+        .advanced()
+}
+
+fn on_attacked() -> Node {
+    let decl =
+        NodeDecl::entry("on_attacked", "On Attacked", "An attack has hit a unit, even if block took it all.")
+            .synonyms(&["hit", "thorns", "struck"]);
+    reaction(
+        with_hit(decl, "Who was hit.", "attacker", "Who attacked. It is the run's target."),
+        Signal::Attacked,
+        About::Unit,
+        |_| always(),
+    )
+}
+
+fn on_hp_lost() -> Node {
+    let decl = NodeDecl::entry("on_hp_lost", "On HP Lost", "Damage has cost a unit HP.")
+        .synonyms(&["hurt", "damaged", "wounded"])
+        .kind_filter("any");
+    reaction(
+        with_hit(decl, "Who lost it.", "attacker", "Who caused it. It is the run's target."),
+        Signal::HpLost,
+        About::Unit,
+        |node| of_kind(node),
+    )
+}
+
+fn on_damage_dealt() -> Node {
+    let decl = NodeDecl::entry(
+        "on_damage_dealt",
+        "On Damage Dealt",
+        "A unit has dealt damage, even if block took it all.",
+    )
+    .synonyms(&["lifesteal"]);
+    let decl = with_hit(decl.kind_filter("attack"), "Who dealt it.", "target", "Who was hit.");
+    reaction(decl, Signal::DamageDealt, About::Card, |node| of_kind(node))
+}
+
+fn gain(signal: Signal, id: &'static str, title: &'static str, help: &'static str) -> Node {
+    let decl =
+        NodeDecl::entry(id, title, help).unit("Who.").context("amount", ARG_AMOUNT, Type::Int, "How much.");
+    reaction(decl, signal, About::Unit, |_| always())
+}
+
+fn on_died() -> Node {
+    let decl = NodeDecl::entry(
+        "on_died",
+        "On Died",
+        "A unit has died. Units that die together hear only their own deaths.",
+    )
+    .synonyms(&["death", "killed", "deathrattle"])
+    .unit("Who died.")
+    .context("killer", Field::Target, UNIT, "Who killed it, if anyone.");
+    reaction(decl, Signal::Died, About::Unit, |_| always())
+}
+
+fn on_summoned() -> Node {
+    let decl = NodeDecl::entry("on_summoned", "On Summoned", "A unit has been summoned.")
+        .unit("The new unit.")
+        .context("summoner", Field::Target, UNIT, "Who summoned it.");
+    reaction(decl, Signal::Summoned, About::Unit, |_| always())
+}
+
+pub(super) fn with_status(decl: NodeDecl) -> NodeDecl {
+    decl.setting("status", STATUS_NAME, "Only for this status.")
+        .unwired("any")
+        .unit("The unit that has it, or whose card has.")
+        .context("which", ARG_WHAT, STATUS_NAME, "Which status it is.")
+        .context("stacks", ARG_AMOUNT, Type::Int, "The stacks concerned.")
+}
+
+cardwave_runtime::options! {
+    pub(super) enum Leaning { Any = "any", Debuffs = "debuffs", Buffs = "buffs" }
+}
+
+/// Adds what goes with applying a status.
+pub(super) fn with_applier(decl: NodeDecl) -> NodeDecl {
+    with_status(decl).options::<Leaning>("only", "Only for debuffs, or only for the rest.").context(
+        "applier",
+        Field::Target,
+        UNIT,
+        "Who applies it.",
+    )
+}
+
+pub(super) fn applied_filter(node: &mut Build<'_>) -> Input<bool> {
+    let leans = match node.option("only") {
+        Leaning::Any => always(),
+        only => Input::computed(move |eval| eval.field::<bool>(ARG_EXTRA) == (only == Leaning::Debuffs)),
+    };
+    matching(node, "status", ARG_WHAT).and(leans)
+}
+
+fn on_status_applied() -> Node {
+    let decl = NodeDecl::entry(
+        "on_status_applied",
+        "On Status Applied",
+        "A status has been applied. A new one hears of its own arrival.",
+    );
+    reaction(with_applier(decl), Signal::StatusApplied, About::Card, applied_filter)
+}
+
+fn on_status_removed() -> Node {
+    let decl = NodeDecl::entry(
+        "on_status_removed",
+        "On Status Removed",
+        "A status has run out or been removed. It hears of its own going.",
+    );
+    reaction(with_status(decl.synonyms(&["expired"])), Signal::StatusRemoved, About::Card, |node| {
+        matching(node, "status", ARG_WHAT)
+    })
+}
+
+fn on_event() -> Node {
+    let decl = NodeDecl::entry("on_event", "On Custom Event", "An Emit Event node has run.")
+        .synonyms(&["signal", "keyword", "message"])
+        .setting("event", EVENT, "The event's name.")
+        .required()
+        .unit("Whose event it is.")
+        .context("target", Field::Target, UNIT, "The target passed with it.")
+        .context("card", Field::Card, CARD, "The card passed with it.")
+        .context("value", ARG_AMOUNT, Type::Int, "The number passed with it.");
+    reaction(decl, Signal::Custom, About::Unit, |node| matching(node, "event", ARG_WHAT))
+}
+
+fn on_plan() -> Node {
+    NodeDecl::entry(
+        "on_plan",
+        "On Plan",
+        "This unit picks its next intent: when it arrives, and after each move.",
+    )
+    .synonyms(&["ai", "behaviour", "intent", "think"])
+    .only_in(&["unit"])
+    .compiled(|node| node.listen(Trigger::new(Signal::Plan.channel(), Reach::Called)))
+}
+
+fn on_move() -> Node {
+    NodeDecl::entry("on_move", "On Move", "This unit acts on an intent.")
+        .synonyms(&["act", "attack", "enemy turn"])
+        .only_in(&["unit"])
+        .setting("move", MOVE, "Which of its moves.")
+        .required()
+        .context(
+            "target",
+            Field::Target,
+            UNIT,
+            "Whom it is aimed at: the player, unless Set Intent said otherwise.",
+        )
+        .context("damage", ARG_AMOUNT, Type::Int, "The damage that the intent shows, before modifiers.")
+        .context("hits", ARG_EXTRA, Type::Int, "The hits that the intent shows.")
+        .compiled(|node| {
+            let mut trigger = Trigger::new(Signal::Move.channel(), Reach::Called);
+            trigger.when = matching(node, "move", ARG_WHAT);
+            node.listen(trigger);
+        })
+}

@@ -1,0 +1,423 @@
+use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
+
+use super::targeted::{self, Targeted, add_to, with_source};
+use super::{Build, EVENT, MOVE, Node, STAT, TAG, UNIT_NAME, acting_card, amount, for_living, random};
+use crate::arena::Trait;
+use crate::arena::names::{CARD, UNIT};
+use crate::arena::signal::{Signal, context};
+use crate::definition::DefinitionKind;
+use crate::host::GameEvent;
+use crate::mechanics::modifiers::{self, DamageKind};
+use crate::mechanics::moving::{self, Manner};
+use crate::mechanics::pending::{Deed, Pending};
+use crate::mechanics::units::{self, Summons};
+use crate::mechanics::{Wave, health, stats, statuses};
+
+pub(super) fn all() -> Vec<Node> {
+    vec![damage(), gain_block(), heal(), change_stat(), set_tag(), summon(), destroy(), set_intent(), emit()]
+}
+
+struct Damage {
+    kind: DamageKind,
+    lost: Output<i64>,
+    blocked: Output<i64>,
+    fatal: Output<bool>,
+    killed: Output<List>,
+}
+
+impl Targeted for Damage {
+    const SIGNAL: Signal = Signal::BeforeDamage;
+
+    #[inline]
+    fn draft(&self, wave: &mut Wave<'_>, draft: &mut Pending) -> Result<bool, Halt> {
+        Ok(self.kind != DamageKind::Attack
+            || draft.source.is_none()
+            || wave.world().thing(draft.source).alive)
+    }
+
+    #[inline]
+    fn amount(&self, wave: &mut Wave<'_>, hit: &Pending) -> Result<i64, Halt> {
+        wave.query(|eval| modifiers::damage(eval, hit.amount, self.kind, hit.source, hit.target, hit.card))
+    }
+
+    #[inline]
+    fn clear_results(&self, wave: &mut Wave<'_>) {
+        wave.set(self.lost, 0);
+        wave.set(self.blocked, 0);
+        wave.set(self.fatal, false);
+        wave.clear(self.killed);
+    }
+
+    #[inline]
+    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending) -> Result<(), Halt> {
+        let hit = health::hit(wave, pending, self.kind);
+        add_to(wave, self.lost, hit.lost);
+        add_to(wave, self.blocked, hit.blocked);
+        if hit.killed {
+            wave.set(self.fatal, true);
+            wave.append(self.killed, pending.target);
+        }
+        Ok(())
+    }
+}
+
+fn damage() -> Node {
+    let decl = NodeDecl::action(
+        "damage",
+        "Damage",
+        "Deals damage to units, all at once. A dead attacker lands no hit.",
+    )
+    .synonyms(&["attack", "hit", "hurt", "lose hp", "deal"])
+    .input("targets", UNIT.list(), "Who takes it.")
+    .unwired("the target")
+    .input("amount", Type::Int, "How much, before modifiers.")
+    .options::<DamageKind>(
+        "kind",
+        "`plain` is absorbed by block but is no attack; `hp_loss` skips block too.",
+    );
+    with_source(decl)
+        .output("hp_lost", Type::Int, "The HP that all targets really lost.")
+        .output("blocked", Type::Int, "What their block absorbed.")
+        .advanced()
+        .output("fatal", Type::Bool, "Whether it brought any to 0 HP.")
+        .advanced()
+        .output("killed", UNIT.list(), "Those that it brought to 0 HP.")
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
+            let (kind, lost, blocked) = (node.option("kind"), node.result("hp_lost"), node.result("blocked"));
+            let action =
+                Damage { kind, lost, blocked, fatal: node.result("fatal"), killed: node.result("killed") };
+            targeted::compile(node, Deed::Damage(kind), Field::Target, "amount", action);
+        })
+}
+
+struct Block {
+    modified: bool,
+    gained: Output<i64>,
+}
+
+impl Targeted for Block {
+    const SIGNAL: Signal = Signal::BeforeBlock;
+
+    #[inline]
+    fn amount(&self, wave: &mut Wave<'_>, gain: &Pending) -> Result<i64, Halt> {
+        let printed = self.modified && !gain.card.is_none();
+        wave.query(|eval| {
+            if printed { modifiers::block(eval, gain.amount, gain.target, gain.card) } else { gain.amount }
+        })
+    }
+
+    #[inline]
+    fn clear_results(&self, wave: &mut Wave<'_>) {
+        wave.set(self.gained, 0);
+    }
+
+    #[inline]
+    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending) -> Result<(), Halt> {
+        let gained = health::shield(wave, pending);
+        add_to(wave, self.gained, gained);
+        Ok(())
+    }
+}
+
+fn gain_block() -> Node {
+    let decl = NodeDecl::action(
+        "gain_block",
+        "Gain Block",
+        "Gives units block. Block modifiers apply only when a card gives it.",
+    )
+    .synonyms(&["defend", "shield", "armour"])
+    .input("targets", UNIT.list(), "Who gains it.")
+    .unwired("the source")
+    .input("amount", Type::Int, "How much, before modifiers.")
+    .setting("ignore_modifiers", Type::Bool, "Gives exactly this much, even from a card.")
+    .advanced();
+    with_source(decl)
+        .output("gained", Type::Int, "The block that all targets really gained.")
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
+            let action =
+                Block { modified: !node.setting::<bool>("ignore_modifiers"), gained: node.result("gained") };
+            targeted::compile(node, Deed::Block, Field::Source, "amount", action);
+        })
+}
+
+struct Heal(Output<i64>);
+
+impl Targeted for Heal {
+    const SIGNAL: Signal = Signal::BeforeHeal;
+
+    fn amount(&self, wave: &mut Wave<'_>, heal: &Pending) -> Result<i64, Halt> {
+        wave.query(|eval| modifiers::healing(eval, heal.amount, heal.target, heal.card))
+    }
+
+    fn clear_results(&self, wave: &mut Wave<'_>) {
+        wave.set(self.0, 0);
+    }
+
+    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending) -> Result<(), Halt> {
+        let healed = health::heal(wave, pending);
+        add_to(wave, self.0, healed);
+        Ok(())
+    }
+}
+
+fn heal() -> Node {
+    let decl = NodeDecl::action("heal", "Heal", "Gives units HP back, up to their max HP.")
+        .synonyms(&["restore", "recover", "regenerate"])
+        .input("targets", UNIT.list(), "Who is healed.")
+        .unwired("the source")
+        .input("amount", Type::Int, "How much, before modifiers.");
+    with_source(decl)
+        .output("healed", Type::Int, "The HP that all targets really gained.")
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
+            let action = Heal(node.result("healed"));
+            targeted::compile(node, Deed::Heal, Field::Source, "amount", action);
+        })
+}
+
+cardwave_runtime::options! {
+    enum Change { Add = "add", Set = "set" }
+}
+
+fn change_stat() -> Node {
+    NodeDecl::action(
+        "change_stat",
+        "Change Stat",
+        "Changes a stat for good, with no modifier and no trigger. Raising `max_hp` raises HP as much.",
+    )
+    .synonyms(&["energy", "gain energy", "set cost", "max hp", "mana"])
+    .input("targets", Type::ENTITY.list(), "The units, cards or statuses.")
+    .unwired("the source")
+    .input("stat", STAT, "Which stat. Built-in ones stop at 0.")
+    .default("energy")
+    .options::<Change>("how", "Whether to add the amount or to set the stat to it.")
+    .input("amount", Type::Int, "The figure.")
+    .output("change", Type::Int, "By how much all targets really changed.")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        let (targets, stat, figure) =
+            (node.entities_or("targets", Field::Source), node.input("stat"), node.input::<i64>("amount"));
+        let (how, result) = (node.option::<Change>("how"), node.result("change"));
+        node.action(move |wave| {
+            let (targets, stat, figure, mut change) =
+                (wave.get(&targets)?, wave.get(&stat)?, wave.get(&figure)?, 0_i64);
+            for_living(wave, targets, |wave, target| {
+                let from = if how == Change::Add {
+                    stats::base(wave.world(), wave.content(), target, stat)
+                } else {
+                    0
+                };
+                change = change.saturating_add(stats::set(wave, target, stat, from.saturating_add(figure)));
+                Ok(())
+            })?;
+            wave.set(result, change);
+            units::after_action(wave);
+            Ok(())
+        });
+    })
+}
+
+fn set_tag() -> Node {
+    NodeDecl::action("set_tag", "Set Tag", "Gives a tag to these copies alone, or takes it away.")
+        .synonyms(&["keyword", "retain", "mark"])
+        .input("targets", Type::ENTITY.list(), "The units, cards or statuses.")
+        .unwired("this")
+        .input("tag", TAG, "Which tag.")
+        .required()
+        .input("has", Type::Bool, "Whether they have it from now on.")
+        .default(true)
+        .compiled(|node: &mut Build<'_>| {
+            let (targets, tag, has) =
+                (node.entities_or("targets", Field::Host), node.input("tag"), node.input::<bool>("has"));
+            node.action(move |wave| {
+                let (targets, tag, has) = (wave.get(&targets)?, wave.get::<Name>(&tag)?, wave.get(&has)?);
+                for_living(wave, if tag.is_none() { List::default() } else { targets }, |wave, target| {
+                    wave.world_mut().set_trait(target, Trait::Tag(tag), has.to_word());
+                    Ok(())
+                })?;
+                units::after_action(wave);
+                Ok(())
+            });
+        })
+}
+
+cardwave_runtime::options! {
+    enum Allegiance { Own = "own", Opposing = "opposing" }
+}
+
+fn summon() -> Node {
+    NodeDecl::action("summon", "Summon", "Brings new units into the battle. Each picks an intent at once.")
+        .synonyms(&["spawn", "minion", "split", "creature"])
+        .input("unit", UNIT_NAME.list(), "What to summon.")
+        .required()
+        .input("count", Type::Int, "How many of each.")
+        .default(1)
+        .options::<Allegiance>("side", "Which side they join, as the source sees it.")
+        .input("hp", Type::Int, "Their HP and max HP.")
+        .unwired("their own")
+        .advanced()
+        .input("beside", UNIT, "They stand just after this unit.")
+        .unwired("at the end")
+        .advanced()
+        .input(
+            "stands_for",
+            CARD,
+            "A card that lies in `field` while the unit lives. If either leaves, so does the other.",
+        )
+        .advanced()
+        .output("summoned", UNIT.list(), "The new units.")
+        .compiled(|node: &mut Build<'_>| {
+            let (kinds, count, side) =
+                (node.input::<List>("unit"), node.input("count"), node.option::<Allegiance>("side"));
+            let (hp, beside, card) = (
+                node.is_given("hp").then(|| node.input::<i64>("hp")),
+                node.input("beside"),
+                node.input("stands_for"),
+            );
+            let summoned = node.result("summoned");
+            node.action(move |wave| {
+                let (kinds, count, by) =
+                    (wave.get(&kinds)?, amount(wave.get(&count)?), wave.field(Field::Source));
+                let own = wave.world().side(by);
+                let mut summons = Summons {
+                    by,
+                    side: if side == Allegiance::Own { own } else { own.other() },
+                    hp: hp.as_ref().map(|hp| wave.get(hp)).transpose()?.map(|hp| hp.max(1)),
+                    beside: wave.get(&beside)?,
+                    card: wave.get(&card)?,
+                };
+                wave.clear(summoned);
+                for index in 0..if wave.world().turn.outcome.is_none() { kinds.len() } else { 0 } {
+                    let graph = wave.content().named(DefinitionKind::Unit, wave.item(kinds, index));
+                    for _ in 0..if wave.content().has(graph) { count } else { 0 } {
+                        summons.beside = units::summon(wave, graph, &summons)?;
+                        wave.append(summoned, summons.beside);
+                    }
+                }
+                units::after_action(wave);
+                Ok(())
+            });
+        })
+}
+
+fn destroy() -> Node {
+    NodeDecl::action(
+        "destroy",
+        "Destroy",
+        "Kills units, takes cards out of play altogether, and removes statuses.",
+    )
+    .synonyms(&["kill", "execute", "flee", "delete"])
+    .input("targets", Type::ENTITY.list(), "What to destroy.")
+    .unwired("the target")
+    .setting("silently", Type::Bool, "A unit leaves without dying, and a card fires no trigger.")
+    .output("destroyed", Type::Int, "How many were there to destroy.")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        let (targets, silent, result) =
+            (node.entities_or("targets", Field::Target), node.setting("silently"), node.result("destroyed"));
+        node.action(move |wave| {
+            let (targets, source, card, mut count) =
+                (wave.get(&targets)?, wave.field(Field::Source), acting_card(wave), 0);
+            for_living(wave, targets, |wave, target| {
+                let thing = *wave.world().thing(target);
+                match thing.kind {
+                    DefinitionKind::Card => {
+                        _ = moving::put(
+                            wave,
+                            target,
+                            thing.owner,
+                            Name::NONE,
+                            Manner { silent, ..Manner::PLAIN },
+                        )
+                    }
+                    DefinitionKind::Status => _ = statuses::set_stacks(wave, target, 0),
+                    _ if silent => units::dismiss(wave, target),
+                    _ => units::strike_down(wave.world_mut(), target, source, card),
+                }
+                count += 1;
+                Ok(())
+            })?;
+            wave.set(result, count);
+            units::after_action(wave);
+            Ok(())
+        });
+    })
+}
+
+fn set_intent() -> Node {
+    NodeDecl::action(
+        "set_intent",
+        "Set Intent",
+        "Sets what units will do when they next act. From several moves, each picks one at random.",
+    )
+    .synonyms(&["plan", "stun", "ai"])
+    .input("move", MOVE.list(), "The move, or those to pick from. With none, the units do nothing.")
+    .input("weights", Type::Int.list(), "The odds of each move.")
+    .unwired("even")
+    .advanced()
+    .input("units", UNIT.list(), "Whose intent.")
+    .unwired("the source")
+    .advanced()
+    .input("target", UNIT, "Whom the move is aimed at.")
+    .unwired("the player")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        let (moves, weights) = (node.input::<List>("move"), node.input::<List>("weights"));
+        let (units, target) = (node.entities_or("units", Field::Source), node.input::<Entity>("target"));
+        node.action(move |wave| {
+            let (moves, weights, units, target) =
+                (wave.get(&moves)?, wave.get(&weights)?, wave.get(&units)?, wave.get(&target)?);
+            for_living(wave, units, |wave, id| {
+                let pick = random::weighted_place(wave, moves.len(), weights);
+                let intent = pick.map_or(Name::NONE, |pick| wave.item(moves, pick));
+                if let Some(unit) = wave.world_mut().unit_mut(id) {
+                    (unit.intent, unit.intent_target) = (intent, target);
+                }
+                wave.emit(|| GameEvent::IntentChanged { unit: id });
+                Ok(())
+            })
+        });
+    })
+}
+
+fn emit() -> Node {
+    NodeDecl::action(
+        "emit_event",
+        "Emit Event",
+        "Raises an event of your own naming, for On Custom Event nodes and the game to hear.",
+    )
+    .synonyms(&["signal", "keyword", "broadcast"])
+    .setting("event", EVENT, "Its name.")
+    .required()
+    .input("units", UNIT.list(), "Whose event it is. It is raised once for each.")
+    .unwired("the source")
+    .advanced()
+    .input("value", Type::Int, "A number to pass along.")
+    .input("target", UNIT, "A unit to pass along.")
+    .unwired("the target")
+    .advanced()
+    .input("card", CARD, "A card to pass along.")
+    .unwired("the run's card")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        let (event, units, value) =
+            (node.setting::<Name>("event"), node.entities_or("units", Field::Source), node.input("value"));
+        let (target, card) = (node.entity_or("target", Field::Target), node.entity_or("card", Field::Card));
+        let name = node.literal("event").map(|name| name.plain()).unwrap_or_default();
+        node.action(move |wave| {
+            let (units, value, target, card) =
+                (wave.get(&units)?, wave.get(&value)?, wave.get(&target)?, wave.get(&card)?);
+            // The rules have no source, and can still raise an event.
+            for index in 0..units.len().max(wave.field::<Entity>(Field::Source).is_none().into()) {
+                let unit = wave.item(units, index);
+                wave.emit(|| GameEvent::Custom { name: name.clone(), unit, value });
+                wave.raise(Signal::Custom.channel(), [unit, Entity::NONE], || {
+                    context(unit, target, card, [value, event.to_word(), 0])
+                });
+            }
+            Ok(())
+        });
+    })
+}

@@ -1,0 +1,292 @@
+//! Value nodes that tell about one entity, or about the turn.
+
+use cardwave_runtime::{AsWord, Entity, Field, Name, NodeDecl, Type};
+
+use super::{Build, CARD_NAME, Input, MOVE, NUMBER_NODE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE};
+use crate::arena::names::{self, CARD, STATUS, UNIT};
+use crate::arena::{Count, Phase, Tally, UnitState};
+use crate::definition::{DefinitionKind, Look};
+use crate::mechanics::{Eval, permissions, stats, statuses, turns};
+
+pub(super) fn all() -> Vec<Node> {
+    vec![
+        number(),
+        this(),
+        stat(),
+        stacks(),
+        has_tag(),
+        card_info(),
+        unit_info(),
+        status_info(),
+        turn_info(),
+        history(),
+    ]
+}
+
+/// Gives the node an output that is computed from the entity on its input `of`.
+fn about<T: AsWord>(
+    node: &mut Build<'_>,
+    of: &Input<Entity>,
+    port: &str,
+    read: impl Fn(&mut Eval<'_>, Entity) -> T + Send + Sync + 'static,
+) {
+    let of = of.clone();
+    node.value(port, move |eval| {
+        let entity = eval.get(&of);
+        read(eval, entity)
+    });
+}
+
+fn number() -> Node {
+    NodeDecl::value(
+        NUMBER_NODE,
+        "Card Number",
+        "One of this card's numbers, with its upgrades and formula. The action then applies modifiers.",
+    )
+    .synonyms(&["damage", "block", "printed", "amount"])
+    .only_in(&["card"])
+    .setting("name", Type::name(names::NUMBER), "Which number.")
+    .required()
+    .output("value", Type::Int, "Its figure for this copy.")
+    .compiled(|node: &mut Build<'_>| {
+        let (name, graph) = (node.setting::<Name>("name"), node.graph());
+        let numbers = &node.content().info(graph).card.numbers;
+        let Some(place) = numbers.iter().position(|number| number.name == name) else { return };
+        match numbers[place].constant() {
+            Some(figure) => node.forward("value", Input::constant(figure)),
+            None => node.value("value", move |eval| {
+                eval.content().info(graph).card.numbers[place].value(eval, eval.field(Field::Host))
+            }),
+        }
+    })
+}
+
+fn this() -> Node {
+    NodeDecl::value("context", "This", "What the run or the modifier is about.")
+        .synonyms(&["self", "me", "owner", "source", "target", "player"])
+        .output(
+            "this",
+            Type::ENTITY,
+            "The card, status or unit whose graph this is; in a function, the caller's.",
+        )
+        .output("source", UNIT, "Who is acting: the unit that `this` is or belongs to.")
+        .output("target", UNIT, "The other party: a card's target, or the attacker in a trigger.")
+        .output("card", CARD, "The card concerned, if any.")
+        .compiled(|node: &mut Build<'_>| {
+            for (port, field) in [
+                ("this", Field::Host),
+                ("source", Field::Source),
+                ("target", Field::Target),
+                ("card", Field::Card),
+            ] {
+                node.forward(port, Input::<Entity>::context(field));
+            }
+        })
+        .shaped(|shape| shape.retype("this", &shape.host()))
+}
+
+fn stat() -> Node {
+    NodeDecl::value("stat", "Stat", "A stat of a unit, card or status; 0 if it has no such stat.")
+        .synonyms(&["hp", "health", "block", "energy", "cost"])
+        .input("of", Type::ENTITY, "Whose.")
+        .unwired("the source")
+        .setting("stat", STAT, "Which stat.")
+        .default("hp")
+        .required()
+        .output(
+            "value",
+            Type::Int,
+            "With modifiers. A modifier that asks for what it modifies gets the base.",
+        )
+        .output("base", Type::Int, "Without modifiers.")
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
+            let (of, stat) = (node.entity_or("of", Field::Source), node.setting("stat"));
+            about(node, &of, "value", move |eval, of| stats::value(eval, of, stat));
+            about(node, &of, "base", move |eval, of| stats::base(eval.world(), eval.content(), of, stat));
+        })
+}
+
+fn stacks() -> Node {
+    NodeDecl::value("stacks", "Stacks", "How many stacks of a status there are; 0 if it is absent.")
+        .synonyms(&["status amount", "has status", "charges"])
+        .input("status", STATUS_NAME, "Which status.")
+        .unwired("this one")
+        .input("of", Type::ENTITY, "On which unit or card.")
+        .unwired("the source")
+        .advanced()
+        .output("stacks", Type::Int, "The stacks, of all copies together.")
+        .compiled(|node: &mut Build<'_>| {
+            let (status, of) = (node.input::<Name>("status"), node.entity_or("of", Field::Source));
+            match status.as_constant() {
+                Some(Name::NONE) if !node.is_given("of") => {
+                    node.value("stacks", |eval| eval.world().thing(eval.field(Field::Host)).amount)
+                }
+                Some(Name::NONE) => about(node, &of, "stacks", |eval, of| {
+                    eval.world().stacks(of, eval.world().thing(eval.field(Field::Host)).graph)
+                }),
+                _ => about(node, &of, "stacks", move |eval, of| {
+                    eval.world().stacks(of, eval.content().status_named(eval.get(&status)))
+                }),
+            }
+        })
+        .shaped(|shape| {
+            let has_own = shape.host() == STATUS || shape.host() == Type::ENTITY;
+            shape.change("status", |status| status.required = !has_own);
+        })
+}
+
+fn has_tag() -> Node {
+    NodeDecl::value("has_tag", "Has Tag", "Whether a card, unit or status has a tag.")
+        .synonyms(&["type", "is attack", "keyword"])
+        .input("of", Type::ENTITY, "Which.")
+        .unwired("the run's card")
+        .input("tag", TAG, "The tag.")
+        .required()
+        .output("result", Type::Bool, "The answer.")
+        .compiled(|node: &mut Build<'_>| {
+            let (of, tag) = (node.entity_or("of", Field::Card), node.input("tag"));
+            about(node, &of, "result", move |eval, of| {
+                eval.world().has_tag(eval.content(), of, eval.get(&tag))
+            });
+        })
+}
+
+fn name_of(eval: &mut Eval<'_>, entity: Entity, kind: DefinitionKind) -> Name {
+    let thing = eval.world().thing(entity);
+    if thing.kind == kind { eval.content().info(thing.graph).name } else { Name::NONE }
+}
+
+fn card_info() -> Node {
+    NodeDecl::value("card_info", "Card Info", "Facts about one card.")
+        .synonyms(&["zone of", "upgraded", "playable"])
+        .input("card", CARD, "Which card.")
+        .unwired("the run's card")
+        .output("definition", CARD_NAME, "What it is.")
+        .output("zone", ZONE, "Where it is.")
+        .output("owner", UNIT, "Whose it is.")
+        .output("upgrades", Type::Int, "How often it has been upgraded.")
+        .output("can_upgrade", Type::Bool, "Whether it can be upgraded further.")
+        .output("can_play", Type::Bool, "Whether its owner could pay for it and play it, wherever it lies.")
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
+            let of = node.entity_or("card", Field::Card);
+            about(node, &of, "definition", |eval, card| name_of(eval, card, DefinitionKind::Card));
+            about(node, &of, "zone", |eval, card| eval.world().thing(card).zone);
+            about(node, &of, "owner", |eval, card| eval.world().thing(card).owner);
+            about(node, &of, "upgrades", |eval, card| eval.world().thing(card).amount);
+            about(node, &of, "can_upgrade", |eval, card| {
+                let thing = eval.world().thing(card);
+                thing.amount < eval.content().info(thing.graph).card.max_upgrades
+            });
+            about(node, &of, "can_play", |eval, card| {
+                let asked = eval.unless_asking(!(card.to_word() as u64), |eval| {
+                    permissions::check_play(eval, card, false).is_ok()
+                });
+                eval.world().thing(card).alive && asked.unwrap_or(true)
+            });
+        })
+}
+
+fn unit_info() -> Node {
+    fn field<T: Default>(read: fn(&UnitState) -> T) -> impl Fn(&mut Eval<'_>, Entity) -> T {
+        move |eval, unit| eval.world().unit(unit).map(read).unwrap_or_default()
+    }
+    NodeDecl::value("unit_info", "Unit Info", "Facts about one unit, and its latest moves.")
+        .synonyms(&["intent", "last move", "position", "history"])
+        .input("unit", UNIT, "Which unit.")
+        .unwired("the source")
+        .output("last_move", MOVE, "What it did last; none before its first move.")
+        .output("in_a_row", Type::Int, "How many times running it has done that.")
+        .output("position", Type::Int, "Its place among the living of its side, from 1.")
+        .output("intent", MOVE, "What it will do next.")
+        .advanced()
+        .output("intends_attack", Type::Bool, "Whether that is an attack.")
+        .advanced()
+        .output("definition", UNIT_NAME, "What it is.")
+        .advanced()
+        .output("card", CARD, "The card that it stands for, if any.")
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
+            let of = node.entity_or("unit", Field::Source);
+            about(node, &of, "last_move", field(|unit| unit.last_move));
+            about(node, &of, "in_a_row", field(|unit| unit.streak));
+            about(node, &of, "intent", field(|unit| unit.intent));
+            about(node, &of, "card", field(|unit| unit.card));
+            about(node, &of, "definition", |eval, unit| name_of(eval, unit, DefinitionKind::Unit));
+            about(node, &of, "position", |eval, unit| {
+                eval.world()
+                    .living(eval.world().side(unit))
+                    .position(|other| other == unit)
+                    .map_or(0, |place| place as i64 + 1)
+            });
+            about(node, &of, "intends_attack", |eval, unit| {
+                turns::intent_of(eval.world(), eval.content(), unit)
+                    .is_some_and(|intent| intent.look == Look::Attack)
+            });
+        })
+}
+
+fn status_info() -> Node {
+    NodeDecl::value("status_info", "Status Info", "Facts about one status that is in play.")
+        .input("status", STATUS, "Which.")
+        .unwired("this")
+        .output("definition", STATUS_NAME, "What it is.")
+        .output("stacks", Type::Int, "Its own stacks.")
+        .output("is_debuff", Type::Bool, "Whether it is a debuff.")
+        .output("unit", UNIT, "The unit that has it, or whose card has.")
+        .output("card", CARD, "The card that has it, if it is on one.")
+        .compiled(|node: &mut Build<'_>| {
+            let of = node.entity_or("status", Field::Host);
+            let name = |eval: &mut Eval<'_>, status| name_of(eval, status, DefinitionKind::Status);
+            about(node, &of, "definition", name);
+            about(node, &of, "stacks", |eval, status| eval.world().thing(status).amount);
+            about(node, &of, "is_debuff", move |eval, status| {
+                statuses::is_debuff(eval.content(), name(eval, status), eval.world().thing(status).amount)
+            });
+            about(node, &of, "unit", |eval, status| eval.world().unit_of(status));
+            about(node, &of, "card", |eval, status| {
+                let holder = eval.world().thing(status).owner;
+                if eval.world().unit(holder).is_none() { holder } else { Entity::NONE }
+            });
+        })
+}
+
+fn turn_info() -> Node {
+    NodeDecl::value("turn_info", "Turn Info", "Facts about this turn.")
+        .synonyms(&["round", "cards played", "whose turn"])
+        .output("turn", Type::Int, "Its number, from 1.")
+        .output("active", UNIT, "Whose turn it is.")
+        .output("enemy_phase", Type::Bool, "Whether the enemies are acting.")
+        .output("cards_played", CARD.list(), "The cards played in it so far, without replays.")
+        .compiled(|node: &mut Build<'_>| {
+            node.value("turn", |eval| eval.world().turn.number);
+            node.value("active", |eval| eval.world().turn.active);
+            node.value("enemy_phase", |eval| eval.world().turn.phase == Some(Phase::EnemyPhaseStart));
+            node.value("cards_played", |eval| eval.list_of(eval.world().played_this_turn.iter().copied()));
+        })
+}
+
+cardwave_runtime::options! {
+    enum Span { Battle = "battle", Turn = "turn" }
+}
+
+fn history() -> Node {
+    NodeDecl::value("history", "History", "How often something has happened to a unit. It is counted all along, so a card made later still knows.")
+        .synonyms(&["times", "so far", "this turn", "counter"])
+        .input("unit", UNIT, "To whom.")
+        .unwired("the source")
+        .options::<Tally>("event", "What to count.")
+        .options::<Span>("span", "In this battle, or since this turn started.")
+        .output("times", Type::Int, "How many times.")
+        .output("total", Type::Int, "The HP, damage, block or energy of all those times.")
+        .compiled(|node: &mut Build<'_>| {
+            let (of, tally, span) = (node.entity_or("unit", Field::Source), node.option::<Tally>("event"), node.option::<Span>("span"));
+            let count = move |eval: &mut Eval<'_>, unit| {
+                let history = eval.world().unit(unit).map(|unit| &unit.history);
+                history.map_or(Count(0, 0), |history| if span == Span::Turn { history.this_turn(tally) } else { history.battle[tally as usize] })
+            };
+            about(node, &of, "times", move |eval, unit| count(eval, unit).0);
+            about(node, &of, "total", move |eval, unit| count(eval, unit).1);
+        })
+}

@@ -1,0 +1,157 @@
+//! Follows control through its wires: what can run, what can pause, and what a function needs.
+
+use super::{Checked, Scope, id_of};
+use crate::catalog::{NodeRole, Port, PortRole};
+use crate::graph::{Graph, Literal};
+use crate::nodes::{BREAK, DELAYED_TRIGGER, LOOPS, SEQUENCE, WAIT_FOR_STEPS, function};
+use crate::problem::{Code, Fix, Place, Problem};
+
+pub(super) fn check(scope: &Scope<'_>, checked: &mut Checked) {
+    let graph = scope.source.graph;
+    mark_reachable(graph, checked);
+    warn_of_overtaking(graph, checked);
+    warn_of_stray_breaks(graph, checked);
+    check_function(scope, checked);
+}
+
+/// Marks everything that `next` leads to from `starts`.
+fn flood<I: IntoIterator<Item = usize>>(
+    count: usize,
+    starts: impl Iterator<Item = usize>,
+    next: impl Fn(usize) -> I,
+) -> Vec<bool> {
+    let mut marked = vec![false; count];
+    let mut open: Vec<_> = starts.collect();
+    while let Some(node) = open.pop() {
+        if !std::mem::replace(&mut marked[node], true) {
+            open.extend(next(node));
+        }
+    }
+    marked
+}
+
+/// The wired exits that continue the same run, which a delayed body does not.
+fn exits<'a>(graph: &'a Graph, checked: &'a Checked, node: usize) -> impl Iterator<Item = (&'a Port, usize)> {
+    let delays = graph.nodes[node].kind == DELAYED_TRIGGER;
+    let same_run = move |port: &Port| port.role == PortRole::FlowOut && !(delays && port.name == "body");
+    checked.wired(node).filter(move |(port, _)| same_run(port)).map(|(port, to)| (port, to.node))
+}
+
+fn mark_reachable(graph: &Graph, checked: &mut Checked) {
+    let count = graph.nodes.len();
+    let roots = (0..count)
+        .filter(|&node| matches!(checked.role(node), Some(NodeRole::Entry | NodeRole::Answer) | None));
+    checked.reachable = flood(count, roots, |node| {
+        let leads = |port: &Port, far: usize| {
+            port.role == PortRole::FlowOut || checked.role(far) == Some(NodeRole::Value)
+        };
+        checked.wired(node).filter(move |(port, far)| leads(port, far.node)).map(|(_, far)| far.node)
+    });
+    let mut entered = vec![false; count];
+    for node in graph
+        .wires
+        .iter()
+        .filter(|wire| wire.is_flow())
+        .filter_map(|wire| graph.nodes.get_index_of(&wire.to.node))
+    {
+        entered[node] = true;
+    }
+    // After an error, a missing wire is most likely that error over again.
+    let sound = !checked.has_errors();
+    for node in (0..count).filter(|&node| sound && !entered[node]) {
+        if checked.role(node) == Some(NodeRole::Control) {
+            let place = Place::node(id_of(graph, node));
+            checked.report(
+                Code::NeverRuns,
+                place,
+                "this node never runs",
+                "wire a control output into it, or delete it",
+            );
+        }
+    }
+}
+
+fn warn_of_overtaking(graph: &Graph, checked: &mut Checked) {
+    let count = graph.nodes.len();
+    let mut before = vec![Vec::new(); count];
+    for node in 0..count {
+        exits(graph, checked, node).for_each(|(_, next)| before[next].push(node));
+    }
+    let pausing = (0..count).filter(|&node| checked.shape(node).is_some_and(|shape| shape.may_pause));
+    let can_pause = flood(count, pausing, |node| before[node].iter().copied());
+    for (index, (id, node)) in graph.nodes.iter().enumerate() {
+        if node.kind != SEQUENCE || node.set.get(WAIT_FOR_STEPS) == Some(&Literal::Bool(true)) {
+            continue;
+        }
+        let steps: Vec<_> = exits(graph, checked, index).collect();
+        let Some((step, _)) = steps.iter().rev().skip(1).rfind(|(_, first)| can_pause[*first]) else {
+            continue;
+        };
+        let mut problem = Problem::new(
+            Code::SequenceOvertakes,
+            Place::port(id, &step.name),
+            format!("{} can pause, and the steps after it will not wait for it", step.name),
+            "turn on \"wait_for_steps\" if they should",
+        );
+        problem.fix = Some(Fix { port: WAIT_FOR_STEPS.to_owned(), value: true.into() });
+        checked.problems.push(problem);
+    }
+}
+
+fn warn_of_stray_breaks(graph: &Graph, checked: &mut Checked) {
+    let count = graph.nodes.len();
+    let loops = (0..count).filter(|&node| LOOPS.contains(&graph.nodes[node].kind.as_str()));
+    let bodies = loops.flat_map(|node| exits(graph, checked, node).filter(|(port, _)| port.name == "body"));
+    let inside = flood(count, bodies.map(|(_, first)| first), |node| {
+        exits(graph, checked, node).map(|(_, next)| next)
+    });
+    for (index, (id, node)) in graph.nodes.iter().enumerate() {
+        if node.kind == BREAK && checked.reachable[index] && !inside[index] {
+            let mend = "wire it from a loop's body, or use Return to leave a function";
+            checked.report(
+                Code::NoLoop,
+                Place::node(id),
+                "this Break is inside no loop, so it only ends its path",
+                mend,
+            );
+        }
+    }
+}
+
+fn check_function(scope: &Scope<'_>, checked: &mut Checked) {
+    let Some(signature) = scope.signature() else { return };
+    let nodes = &scope.source.graph.nodes;
+    let (single, title) =
+        if signature.pure { (function::RETURN, "Return") } else { (function::START, "Function Start") };
+    let mut found = nodes.iter().filter(|(_, node)| node.kind == single);
+    if found.next().is_none() {
+        let message = format!("this function has no {title} node");
+        checked.report(
+            Code::MissingValue,
+            Place::field(&["graph"]),
+            message,
+            format!("add a node of the kind {single:?}"),
+        );
+    }
+    for (id, _) in found {
+        checked.report(
+            Code::Duplicate,
+            Place::node(id),
+            format!("this function has more than one {title} node"),
+            "keep one",
+        );
+    }
+    for (index, (id, node)) in nodes.iter().enumerate() {
+        let (message, mend) = match checked.role(index) {
+            Some(NodeRole::Control) if signature.pure => {
+                ("a pure function cannot act", "turn off `pure`, or remove this node")
+            }
+            Some(NodeRole::Entry | NodeRole::Answer) if node.kind != single => (
+                "a function only runs when it is called",
+                "move this node to a definition that is in the battle",
+            ),
+            _ => continue,
+        };
+        checked.report(Code::MisplacedNode, Place::node(id), message, mend);
+    }
+}

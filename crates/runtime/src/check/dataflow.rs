@@ -1,0 +1,159 @@
+//! Follows values through their wires: finds cycles, bounds the work, and keeps each value where it has a meaning.
+
+use super::{Checked, Pin, id_of};
+use crate::catalog::{NodeRole, PortRole};
+use crate::graph::Graph;
+use crate::limits;
+use crate::problem::{Code, Place};
+
+/// What it takes to compute a node's inputs, and the node itself if it is a value.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Effort {
+    pub(crate) depth: u32,
+    pub(crate) cost: u64,
+}
+
+/// What a value depends on that is not always there.
+#[derive(Clone, Default)]
+struct Needs {
+    /// List nodes whose current item it reads.
+    items: Vec<usize>,
+    /// A node that only has a value during a run.
+    run: Option<usize>,
+}
+
+pub(super) fn check(graph: &Graph, checked: &mut Checked) {
+    let count = graph.nodes.len();
+    order_values(graph, checked);
+    checked.effort = vec![Effort::default(); count];
+    let mut needs = vec![Needs::default(); count];
+    let users = (0..count).filter(|&node| checked.role(node).is_some_and(|role| role != NodeRole::Value));
+    let mut reported_size = false;
+    for node in checked.value_order.iter().copied().chain(users).collect::<Vec<_>>() {
+        let (effort, own) = gather(checked, &needs, node);
+        checked.effort[node] = effort;
+        if (effort.depth > limits::VALUE_DEPTH || effort.cost > limits::VALUE_COST)
+            && !std::mem::replace(&mut reported_size, true)
+        {
+            let message = format!(
+                "this takes a chain of more than {} value nodes, or more than {} in all",
+                limits::VALUE_DEPTH,
+                limits::VALUE_COST
+            );
+            checked.report(
+                Code::TooLarge,
+                Place::node(id_of(graph, node)),
+                message,
+                "store part of it in a variable first",
+            );
+        }
+        check_reach(graph, checked, node, &own);
+        needs[node] = own;
+    }
+}
+
+/// Whether reading this output computes its node.
+fn is_computed(checked: &Checked, pin: Pin) -> bool {
+    checked.role(pin.node) == Some(NodeRole::Value) && checked.port(pin).role == PortRole::Output
+}
+
+fn inputs(checked: &Checked, node: usize) -> impl Iterator<Item = (PortRole, Pin)> {
+    checked.wired(node).filter(|(port, _)| port.role.takes_value()).map(|(port, from)| (port.role, from))
+}
+
+fn gather(checked: &Checked, needs: &[Needs], node: usize) -> (Effort, Needs) {
+    let (weight, needs_run) = checked.shape(node).map_or((1, false), |shape| (shape.weight, shape.needs_run));
+    let mut effort = Effort { depth: weight, cost: weight.into() };
+    let mut own = Needs { items: Vec::new(), run: needs_run.then_some(node) };
+    for (role, from) in inputs(checked, node) {
+        let mut items = &[from.node][..];
+        if is_computed(checked, from) {
+            effort.depth = effort.depth.max(checked.effort[from.node].depth.saturating_add(weight));
+            effort.cost = effort.cost.saturating_add(checked.effort[from.node].cost);
+            own.run = own.run.or(needs[from.node].run);
+            items = &needs[from.node].items;
+        } else if checked.port(from).role != PortRole::Item {
+            own.run = own.run.or((checked.port(from).role == PortRole::Output).then_some(from.node));
+            continue;
+        }
+        for &list in items.iter().filter(|&&list| list != node || role != PortRole::EachInput) {
+            if !own.items.contains(&list) && own.items.len() < limits::VALUE_DEPTH as usize {
+                own.items.push(list);
+            }
+        }
+    }
+    (effort, own)
+}
+
+fn check_reach(graph: &Graph, checked: &mut Checked, node: usize, needs: &Needs) {
+    let place = || Place::node(id_of(graph, node));
+    let role = checked.role(node);
+    if let Some(&list) = needs.items.first().filter(|_| role != Some(NodeRole::Value)) {
+        let message = format!(
+            "this reads the item of {:?}, which only that node's own test can see",
+            id_of(graph, list)
+        );
+        checked.report(
+            Code::OutOfReach,
+            place(),
+            message,
+            "use its result instead, with a Foreach if need be",
+        );
+    }
+    if let Some(stored) = needs.run.filter(|_| matches!(role, Some(NodeRole::Entry | NodeRole::Answer))) {
+        let message =
+            format!("this is worked out outside any run, so it cannot read {:?}", id_of(graph, stored));
+        checked.report(
+            Code::OutOfReach,
+            place(),
+            message,
+            "keep that value in one of the definition's own variables",
+        );
+    }
+}
+
+fn order_values(graph: &Graph, checked: &mut Checked) {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Mark {
+        Unseen,
+        Open,
+        Done,
+    }
+    let reads = |node: usize| -> Vec<usize> {
+        let computed = inputs(checked, node).filter(|(_, from)| is_computed(checked, *from));
+        computed.map(|(_, from)| from.node).collect()
+    };
+    let mut marks = vec![Mark::Unseen; graph.nodes.len()];
+    let (mut order, mut cycles) = (Vec::new(), Vec::<Vec<usize>>::new());
+    let mut in_a_cycle = vec![false; marks.len()];
+    for root in (0..marks.len()).filter(|&node| checked.role(node) == Some(NodeRole::Value)) {
+        let mut stack = Vec::from_iter((marks[root] == Mark::Unseen).then(|| (root, reads(root))));
+        while let Some((node, rest)) = stack.last_mut() {
+            marks[*node] = Mark::Open;
+            match rest.pop() {
+                Some(next) if marks[next] == Mark::Unseen => stack.push((next, reads(next))),
+                Some(next) if marks[next] == Mark::Open && !in_a_cycle[next] => {
+                    let cycle: Vec<_> =
+                        stack.iter().map(|open| open.0).skip_while(|&open| open != next).collect();
+                    cycle.iter().for_each(|&member| in_a_cycle[member] = true);
+                    cycles.push(cycle);
+                }
+                Some(_) => {}
+                None => {
+                    marks[*node] = Mark::Done;
+                    order.push(*node);
+                    stack.pop();
+                }
+            }
+        }
+    }
+    checked.value_order = order;
+    for cycle in cycles {
+        let names: Vec<_> =
+            cycle.iter().take(20).chain(&cycle[..1]).rev().map(|&node| id_of(graph, node)).collect();
+        let message =
+            format!("a value depends on itself through a cycle of data wires: {}", names.join(" → "));
+        let mend = "remove one of those wires; to build on an earlier value, keep it in a variable";
+        checked.report(Code::DataCycle, Place::node(id_of(graph, cycle[0])), message, mend);
+    }
+}

@@ -1,0 +1,176 @@
+//! What a graph can see beyond its own nodes.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexMap;
+
+use crate::compile::VariableId;
+use crate::graph::{Graph, Literal, Variable, Variables};
+use crate::nodes::VARIABLE;
+use crate::value::{Kind, Names, Type};
+
+/// The kind of definition, and of name, that a function is.
+pub const FUNCTION: &str = "function";
+
+/// The names, shared variables and functions of a whole project.
+#[derive(Clone, Debug, Default)]
+pub struct Schema {
+    pub names: Names,
+    pub(crate) variables: IndexMap<String, (Lifetime, Variable)>,
+    pub(crate) functions: IndexMap<String, Signature>,
+    pausing: BTreeSet<String>,
+}
+
+/// What a variable that outlives a run belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lifetime {
+    /// Each entity has its own.
+    Entity,
+    Turn,
+    Battle,
+}
+
+/// How a function is called.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Signature {
+    pub title: String,
+    pub inputs: Variables,
+    pub outputs: Variables,
+    /// A pure function only computes values, so a call to it needs no control wire.
+    pub pure: bool,
+}
+
+impl Schema {
+    /// Declares a variable that every graph can name. The first declaration of a name stands.
+    pub fn add_variable(&mut self, name: &str, lifetime: Lifetime, variable: &Variable) {
+        self.variables.entry(name.to_owned()).or_insert_with(|| (lifetime, variable.clone()));
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = (&str, Lifetime, &Variable)> {
+        self.variables.iter().map(|(name, (lifetime, variable))| (name.as_str(), *lifetime, variable))
+    }
+
+    /// Finds a turn, battle or entity variable.
+    pub fn find_variable(&self, name: &str) -> Option<(VariableId, Lifetime, Type)> {
+        let (index, _, (lifetime, variable)) = self.variables.get_full(name)?;
+        Some((VariableId(index as u32), *lifetime, variable.ty()))
+    }
+
+    /// Declares all of a project's functions.
+    pub fn set_functions<'a>(
+        &mut self,
+        functions: impl IntoIterator<Item = (&'a str, Signature, &'a Graph)>,
+    ) {
+        let mut callers: Vec<(&str, &str)> = Vec::new();
+        let mut pausing = Vec::new();
+        for (id, signature, graph) in functions {
+            self.names.add(FUNCTION, id);
+            self.functions.entry(id.to_owned()).or_insert(signature);
+            for node in graph.nodes.values() {
+                if crate::nodes::PAUSING.contains(&node.kind.as_str()) {
+                    pausing.push(id);
+                }
+                callers.extend(node.set.get(FUNCTION).and_then(Literal::as_text).map(|callee| (callee, id)));
+            }
+        }
+        callers.sort_unstable();
+        while let Some(id) = pausing.pop() {
+            if self.pausing.insert(id.to_owned()) {
+                let first = callers.partition_point(|call| call.0 < id);
+                pausing.extend(callers[first..].iter().take_while(|call| call.0 == id).map(|call| call.1));
+            }
+        }
+    }
+
+    pub fn functions(&self) -> impl Iterator<Item = (&str, &Signature)> {
+        self.functions.iter().map(|(id, signature)| (id.as_str(), signature))
+    }
+
+    pub(crate) fn may_pause(&self, function: &str) -> bool {
+        self.pausing.contains(function)
+    }
+}
+
+/// One definition's graph, with what the checker and compiler need to know about it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Source<'a> {
+    /// The kind of definition, such as `card`. Ids are unique within a kind.
+    pub kind: Kind,
+    pub id: &'a str,
+    pub graph: &'a Graph,
+    /// Ids that saves may still use for it.
+    pub former_ids: &'a [String],
+    /// The type of the entity that the graph runs on.
+    pub host: Type,
+    /// The starting values of that entity's variables, which the [`Schema`] declares too.
+    pub own_variables: Option<&'a Variables>,
+    /// Kinds of name for which this graph may use only the ones listed.
+    pub local_names: Vec<(Kind, Vec<&'a str>)>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(kind: &'static str, id: &'a str, graph: &'a Graph) -> Self {
+        let (former_ids, local_names) = (&[], Vec::new());
+        Self {
+            kind: kind.into(),
+            id,
+            graph,
+            former_ids,
+            host: Type::ENTITY,
+            own_variables: None,
+            local_names,
+        }
+    }
+
+    /// The names of a kind that this graph may use.
+    pub fn names<'s>(&'s self, schema: &'s Schema, kind: &str) -> Vec<&'s str> {
+        if kind == VARIABLE {
+            return self.graph.variables.keys().chain(schema.variables.keys()).map(String::as_str).collect();
+        }
+        self.local(kind).map_or_else(|| schema.names.all(kind).collect(), <[_]>::to_vec)
+    }
+
+    fn local(&self, kind: &str) -> Option<&[&'a str]> {
+        self.local_names.iter().find(|(local, _)| local == kind).map(|(_, names)| names.as_slice())
+    }
+}
+
+/// A graph in its project.
+pub(crate) struct Scope<'a> {
+    pub(crate) schema: &'a Schema,
+    pub(crate) source: &'a Source<'a>,
+    pub(crate) entity_kinds: &'static [&'static str],
+}
+
+/// Which variable a name means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Resolved {
+    Run,
+    Shared(VariableId, Lifetime),
+}
+
+impl<'a> Scope<'a> {
+    pub(crate) fn variable(&self, name: &str) -> Option<(Resolved, Type)> {
+        if let Some(variable) = self.source.graph.variables.get(name) {
+            return Some((Resolved::Run, variable.ty()));
+        }
+        self.schema.find_variable(name).map(|(id, lifetime, ty)| (Resolved::Shared(id, lifetime), ty))
+    }
+
+    /// The signature of this graph, if it is a function.
+    pub(crate) fn signature(&self) -> Option<&'a Signature> {
+        self.schema.functions.get(self.source.id).filter(|_| self.source.kind == FUNCTION)
+    }
+
+    pub(crate) fn knows(&self, kind: &str, name: &str) -> bool {
+        match self.source.local(kind) {
+            Some(names) => names.contains(&name),
+            // Variable nodes resolve their own names.
+            None if kind == VARIABLE => true,
+            None => self.schema.names.is_open(kind) || self.schema.names.find(kind, name).is_some(),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Resolves both ends of every wire and checks that they fit.
+
+use super::{Checked, Pin};
+use crate::catalog::{Port, PortRole};
+use crate::graph::{Graph, PinRef, Wire};
+use crate::problem::{Code, Place, Problem, suggest};
+use crate::value::Type;
+
+pub(super) fn connect(graph: &Graph, checked: &mut Checked) {
+    checked.links = (0..graph.nodes.len()).map(|node| vec![None; checked.ports(node).len()]).collect();
+    for (index, wire) in graph.wires.iter().enumerate() {
+        let from = resolve(graph, checked, index, &wire.from, End::Start);
+        let to = resolve(graph, checked, index, &wire.to, End::Finish);
+        if let (Some(from), Some(to)) = (from, to) {
+            join(checked, index, wire, from, to);
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum End {
+    Start,
+    Finish,
+}
+
+fn place(index: usize, end: &PinRef) -> Place {
+    Place::Wire { index, node: end.node.clone(), port: end.port.clone() }
+}
+
+fn resolve(graph: &Graph, checked: &mut Checked, index: usize, pin: &PinRef, end: End) -> Option<Pin> {
+    let place = place(index, pin);
+    if pin.port.is_empty() {
+        let message = format!("{:?} names no port", pin.node);
+        checked.report(Code::BadWire, place, message, "write each end of a wire as \"node.port\"");
+        return None;
+    }
+    let Some(node) = graph.nodes.get_index_of(&pin.node) else {
+        let mend = suggest(&pin.node, graph.nodes.keys().map(String::as_str));
+        let message = format!("there is no node called {:?}", pin.node);
+        checked.report(Code::UnknownNode, place, message, mend.unwrap_or("add that node".to_owned()));
+        return None;
+    };
+    // A node of an unknown kind is reported once, not again for each of its wires.
+    let shape = checked.shape(node).filter(|shape| !shape.incomplete)?;
+    let (fits, side): (fn(PortRole) -> bool, _) =
+        if end == End::Start { (PortRole::is_output, "output") } else { (PortRole::is_input, "input") };
+    if let Some(port) = shape.find(&pin.port, fits) {
+        return Some(Pin { node, port });
+    }
+    let problem = match shape.port(&pin.port) {
+        Some(Port { role: PortRole::Setting, .. }) => Problem::new(
+            Code::BadWire,
+            place,
+            format!("{pin} is a setting and takes no wire"),
+            "give it a value in `set`",
+        ),
+        Some(_) => Problem::new(
+            Code::BadWire,
+            place,
+            format!("{pin} is not an {side}"),
+            "a wire goes from an output to an input",
+        ),
+        None => {
+            let known = shape.ports.iter().filter(|port| fits(port.role)).map(|port| &*port.name);
+            let mend = suggest(&pin.port, known).unwrap_or("remove the wire".to_owned());
+            Problem::new(
+                Code::UnknownPort,
+                place,
+                format!("{} has no {side} called {:?}", shape.title, pin.port),
+                mend,
+            )
+        }
+    };
+    checked.problems.push(problem);
+    None
+}
+
+fn join(checked: &mut Checked, index: usize, wire: &Wire, from: Pin, to: Pin) {
+    let (output, input) = (checked.port(from), checked.port(to));
+    if !output.ty.fits(&input.ty) {
+        let wants = if input.accepts(&output.ty) { input.ty.to_string() } else { input.wants() };
+        let message = format!("{} gives {}, but {} takes {wants}", wire.from, output.ty, wire.to);
+        let mend = conversion(&output.ty, &input.ty);
+        checked.report(Code::WrongType, place(index, &wire.to), message, mend);
+        return;
+    }
+    let (single, far, end, mend) = if input.ty == Type::Flow {
+        (from, to, &wire.from, "a control output takes one wire: use a Sequence to do several things")
+    } else {
+        (to, from, &wire.to, "a data input takes one wire: remove the others")
+    };
+    if checked.link(single).is_some() {
+        checked.report(Code::TooManyWires, place(index, end), format!("{end} has more than one wire"), mend);
+    } else {
+        checked.links[single.node][single.port] = Some(far);
+    }
+}
+
+/// How to get from one type to another, if there is a node for it.
+fn conversion(from: &Type, to: &Type) -> String {
+    match (from, to) {
+        (Type::Flow, _) | (_, Type::Flow) => "wire control to control, and values to values".to_owned(),
+        (Type::Float, Type::Int) => "put a Round node between them".to_owned(),
+        (Type::Int | Type::Float, Type::Bool) => "put a Compare node between them".to_owned(),
+        (Type::List(_), Type::Int) => "put a Count node between them".to_owned(),
+        (Type::List(item), _) if item.fits(to) => "put a Foreach or an Item At node between them".to_owned(),
+        (_, Type::Text) => "put a Join Text node between them".to_owned(),
+        _ => format!("wire an output that gives {to}"),
+    }
+}

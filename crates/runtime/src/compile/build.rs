@@ -1,0 +1,252 @@
+use std::marker::PhantomData;
+
+use super::graph::Unit;
+use super::{Channel, EntryCode, EntryId, GraphId, Op, Origin, Pc, Program, Reach, Slot, SlotKey, Trigger};
+use crate::catalog::{Field, Options, Port, PortRole};
+use crate::check::{Checked, Effort, Pin, Scope, id_of};
+use crate::eval::{Eval, Expr, Input};
+use crate::graph::Literal;
+use crate::value::{AsWord, Entity, List, Text, Type};
+use crate::wave::{Flow, Halt, Wave};
+use crate::world::World;
+
+/// Inputs that cost more than this are charged to the wave's work limit each time they are read.
+const CHARGED_COST: u64 = 64;
+
+/// Where a control output leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Exit(u32);
+
+impl Exit {
+    /// Nowhere: this line of control ends.
+    pub const STOP: Self = Self(u32::MAX);
+
+    pub(crate) fn to(node: Pc) -> Self {
+        Self(node.0)
+    }
+
+    #[inline]
+    pub(crate) fn target(self) -> Option<Pc> {
+        (self != Self::STOP).then_some(Pc(self.0))
+    }
+}
+
+/// A place in the run's view: a result, or an action's own progress.
+#[derive(Clone, Copy, Debug)]
+pub struct Output<T> {
+    pub(crate) slot: Slot,
+    marker: PhantomData<T>,
+}
+
+/// An input that is read on arrival and keeps its value while the action is interrupted.
+pub struct Kept<W: World, T> {
+    pub(crate) input: Input<W, T>,
+    pub(crate) store: Output<T>,
+}
+
+/// Compiles one checked node. Ports are named as in its declaration; one that it lacks reads as a default.
+pub struct Build<'a, W: World> {
+    pub(crate) scope: &'a Scope<'a>,
+    pub(crate) checked: &'a Checked,
+    pub(crate) program: &'a mut Program<W>,
+    pub(super) unit: &'a mut Unit<W>,
+    pub(crate) node: usize,
+}
+
+impl<'a, W: World> Build<'a, W> {
+    pub fn content(&self) -> &W::Content {
+        &self.program.content
+    }
+
+    /// The graph that holds the node.
+    pub fn graph(&self) -> GraphId {
+        self.unit.id
+    }
+
+    /// The type that a port has in this node.
+    pub fn type_of(&self, port: &str) -> &'a Type {
+        self.ports().iter().find(|candidate| candidate.name == port).map_or(&Type::Any, |port| &port.ty)
+    }
+
+    /// Whether an input is wired or set.
+    pub fn is_given(&self, port: &str) -> bool {
+        self.source_of(port).is_some() || self.scope.source.graph.nodes[self.node].set.contains_key(port)
+    }
+
+    /// The value set for a port, or its default.
+    pub fn literal(&self, port: &str) -> Option<&'a Literal> {
+        let default = || self.checked.port(self.pin(port, PortRole::takes_value)?).default.as_ref();
+        self.scope.source.graph.nodes[self.node].set.get(port).or_else(default)
+    }
+
+    /// A setting of any type but a list.
+    pub fn setting<T: AsWord>(&mut self, port: &str) -> T {
+        let word = self.literal(port).map(|literal| self.program.constants.word(literal, self.type_of(port)));
+        T::from_word(word.unwrap_or(0))
+    }
+
+    /// The items of a list setting.
+    pub fn setting_items<T: AsWord>(&mut self, port: &str) -> Vec<T> {
+        let (items, ty) = (self.literal(port).map_or(&[][..], Literal::items), self.type_of(port).item());
+        items.iter().map(|item| T::from_word(self.program.constants.word(item, ty))).collect()
+    }
+
+    pub fn option<T: Options>(&self, port: &str) -> T {
+        self.literal(port).and_then(Literal::as_text).and_then(T::parse).unwrap_or(T::ALL[0])
+    }
+
+    /// A constant text.
+    pub fn text(&mut self, text: &str) -> Text {
+        self.program.constants.intern(text)
+    }
+
+    pub fn input<T: AsWord>(&mut self, port: &str) -> Input<W, T> {
+        let ty = self.pin(port, PortRole::takes_value).map_or(&Type::Any, |pin| &self.checked.port(pin).ty);
+        let Some(from) = self.source_of(port) else {
+            return Input::of(self.program.constants.expr(self.literal(port), ty));
+        };
+        let expr = self.unit.outputs[from.node][from.port].clone().unwrap_or(Expr::Const(0));
+        let input: Input<W, T> = Input::of(expr.convert(&self.checked.port(from).ty, ty));
+        let cost = self.checked.effort[from.node].cost;
+        let is_root = self.checked.role(self.node) != Some(crate::NodeRole::Value);
+        if is_root && cost > CHARGED_COST {
+            return Input::computed(
+                move |eval| if eval.charge(cost) { eval.get(&input) } else { T::from_word(0) },
+            );
+        }
+        input
+    }
+
+    /// An entity input that falls back to a slot of the run's context.
+    pub fn entity_or(&mut self, port: &str, field: Field) -> Input<W, Entity> {
+        if self.is_given(port) { self.input(port) } else { Input::context(field) }
+    }
+
+    /// An entity list input that falls back to a slot of the run's context.
+    pub fn entities_or(&mut self, port: &str, field: Field) -> Input<W, List> {
+        if self.is_given(port) { self.input(port) } else { Input::<W, Entity>::context(field).listed() }
+    }
+
+    /// Makes an input keep its value while the action is interrupted.
+    pub fn keep<T: AsWord>(&mut self, port: &str, input: Input<W, T>) -> Kept<W, T> {
+        Kept { input, store: self.progress(port, self.type_of(port)) }
+    }
+
+    /// Shorthand for keeping [`input`](Self::input).
+    pub fn kept<T: AsWord>(&mut self, port: &str) -> Kept<W, T> {
+        let input = self.input(port);
+        self.keep(port, input)
+    }
+
+    /// Room for an action's progress. Saves use its name, so the name is permanent.
+    pub fn progress<T: AsWord>(&mut self, name: &str, ty: &Type) -> Output<T> {
+        let key = SlotKey::Progress(self.id().to_owned(), name.to_owned());
+        Output { slot: self.slot(key, ty), marker: PhantomData }
+    }
+
+    /// Where a control node stores one of its outputs.
+    pub fn result<T: AsWord>(&mut self, port: &str) -> Output<T> {
+        let ty = self.pin(port, PortRole::is_output).map_or(&Type::Int, |pin| &self.checked.port(pin).ty);
+        Output {
+            slot: self.slot(SlotKey::Result(self.id().to_owned(), port.to_owned()), ty),
+            marker: PhantomData,
+        }
+    }
+
+    pub fn exit(&self, port: &str) -> Exit {
+        let next = self.pin(port, |role| role == PortRole::FlowOut).and_then(|pin| self.checked.link(pin));
+        next.and_then(|next| self.unit.pcs[next.node]).map_or(Exit::STOP, Exit::to)
+    }
+
+    /// Gives a control node its behaviour, with full say over what runs next.
+    pub fn step(&mut self, step: impl Fn(&mut Wave<'_, W>) -> Result<Flow, Halt> + Send + Sync + 'static) {
+        self.op(Op::Action(Box::new(step)));
+    }
+
+    /// Gives a control node a behaviour that always goes on through `out`.
+    pub fn action(&mut self, action: impl Fn(&mut Wave<'_, W>) -> Result<(), Halt> + Send + Sync + 'static) {
+        let out = self.exit("out");
+        self.step(move |wave| action(wave).map(|()| Flow::Go(out)));
+    }
+
+    /// Says how a value node computes one of its outputs.
+    pub fn value<T: AsWord>(
+        &mut self,
+        port: &str,
+        compute: impl Fn(&mut Eval<'_, W>) -> T + Send + Sync + 'static,
+    ) {
+        self.forward(port, Input::computed(compute));
+    }
+
+    /// Makes an output of a value node the same as an input or a constant.
+    pub fn forward<T: AsWord>(&mut self, port: &str, value: Input<W, T>) {
+        if let Some(pin) = self.pin(port, PortRole::is_output) {
+            self.unit.outputs[pin.node][pin.port] = Some(value.expr);
+        }
+    }
+
+    /// Says when an entry or answer node fires.
+    pub fn listen(&mut self, trigger: Trigger<W>) {
+        if self.entry().is_none_or(|entry| entry.0 as usize != self.program.entries.len()) {
+            return;
+        }
+        let args = self.ports().iter().filter_map(|port| match port.role {
+            PortRole::Context(Field::Arg(index)) => Some((index, port.ty.clone())),
+            _ => None,
+        });
+        let origin = Origin { graph: self.unit.id, node: self.node as u32 };
+        let code = EntryCode {
+            origin,
+            start: self.exit("out"),
+            trigger,
+            effort: self.effort(),
+            args: args.collect(),
+        };
+        self.program.entries.push(code);
+    }
+
+    /// An entry that gave no trigger still takes its place, and never fires by itself.
+    pub(super) fn finish(&mut self) {
+        self.listen(Trigger::new(Channel(u16::MAX), Reach::Called));
+    }
+
+    pub(crate) fn op(&mut self, op: Op<W>) {
+        if let Some(pc) = self.unit.pcs[self.node] {
+            self.program.ops[pc.0 as usize] = op;
+        }
+    }
+
+    pub(crate) fn slot(&mut self, key: SlotKey, ty: &Type) -> Slot {
+        self.unit.slot(key, ty)
+    }
+
+    pub(crate) fn entry(&self) -> Option<EntryId> {
+        self.unit.entries[self.node]
+    }
+
+    pub(crate) fn effort(&self) -> Effort {
+        self.checked.effort[self.node]
+    }
+
+    pub(crate) fn ports(&self) -> &'a [Port] {
+        self.checked.ports(self.node)
+    }
+
+    /// Every control output, in order.
+    pub fn exits(&self) -> Vec<Exit> {
+        let exits = self.ports().iter().filter(|port| port.role == PortRole::FlowOut);
+        exits.map(|port| self.exit(&port.name)).collect()
+    }
+
+    fn id(&self) -> &'a str {
+        id_of(self.scope.source.graph, self.node)
+    }
+
+    fn pin(&self, port: &str, role: impl Fn(PortRole) -> bool) -> Option<Pin> {
+        Some(Pin { node: self.node, port: self.checked.shape(self.node)?.find(port, role)? })
+    }
+
+    fn source_of(&self, port: &str) -> Option<Pin> {
+        self.checked.link(self.pin(port, PortRole::takes_value)?)
+    }
+}

@@ -1,0 +1,152 @@
+//! Compiles one graph: lays out its view, then lets each node build its own code.
+
+use std::collections::BTreeMap;
+
+use super::fingerprint::fingerprint;
+use super::{
+    Build, EntryId, Exit, Form, GraphCode, GraphId, Op, Origin, Pc, Probe, Program, Reach, Slot, SlotKey,
+};
+use crate::catalog::{Catalog, NodeRole, PortRole};
+use crate::check::{Checked, Pin, Scope, id_of};
+use crate::eval::{Expr, HEADER, Input, field_slot};
+use crate::value::stored::Stored;
+use crate::value::{Type, Word};
+use crate::wave::Flow;
+use crate::world::World;
+
+/// A graph in the course of being compiled.
+pub(super) struct Unit<W: World> {
+    pub(super) id: GraphId,
+    pub(super) pcs: Vec<Option<Pc>>,
+    pub(super) entries: Vec<Option<EntryId>>,
+    /// How to read each output, by node and port.
+    pub(super) outputs: Vec<Vec<Option<Expr<W>>>>,
+    pub(super) slots: BTreeMap<SlotKey, (Slot, Type)>,
+    starts: Vec<(Slot, Stored)>,
+}
+
+impl<W: World> Unit<W> {
+    /// Finds or makes the slot for `key`.
+    pub(super) fn slot(&mut self, key: SlotKey, ty: &Type) -> Slot {
+        let next = Slot { index: (HEADER + self.slots.len()) as u32, form: Form::of(ty) };
+        self.slots.entry(key).or_insert_with(|| (next, ty.clone())).0
+    }
+}
+
+pub(super) fn compile<W: World>(
+    catalog: &Catalog<W>,
+    scope: &Scope<'_>,
+    checked: &Checked,
+    program: &mut Program<W>,
+) {
+    let source = scope.source;
+    let graph = source.graph;
+    let first_entry = program.entries.len() as u32;
+    let mut unit = number_nodes(graph.nodes.len(), checked, program);
+    let returned = scope.signature().into_iter().flat_map(|signature| &signature.outputs);
+    let variables =
+        graph.variables.iter().map(|(name, variable)| (SlotKey::Variable(name.clone()), variable));
+    for (key, variable) in
+        variables.chain(returned.map(|(name, output)| (SlotKey::Returned(name.clone()), output)))
+    {
+        let slot = unit.slot(key, &variable.ty());
+        unit.starts.push((slot, program.constants.start_of(variable)));
+    }
+    expose_stored_outputs(scope, checked, &mut unit);
+
+    let users = (0..graph.nodes.len()).filter(|&node| checked.role(node) != Some(NodeRole::Value));
+    for node in checked.value_order.iter().copied().chain(users) {
+        let mut build = Build { scope, checked, program, unit: &mut unit, node };
+        if let Some(kind) = catalog.kind(&graph.nodes[node].kind) {
+            (kind.compile)(&mut build);
+        }
+        build.finish();
+    }
+
+    let own_starts = source.own_variables.into_iter().flatten().filter_map(|(name, variable)| {
+        Some((scope.schema.find_variable(name)?.0, program.constants.start_of(variable)))
+    });
+    let entries = first_entry..program.entries.len() as u32;
+    let code = GraphCode {
+        own_starts: own_starts.collect(),
+        kind: source.kind.clone(),
+        id: source.id.to_owned(),
+        former_ids: source.former_ids.to_vec(),
+        fingerprint: fingerprint(graph, checked, &scope.schema.names),
+        nodes: graph.nodes.keys().cloned().zip(unit.pcs.iter().copied()).collect(),
+        listens: entries.clone().any(|entry| program.entry(EntryId(entry)).trigger.reach != Reach::Called),
+        entries,
+        template: template(&unit),
+        probes: probes(checked, unit.outputs),
+        slots: unit.slots,
+    };
+    program.graphs.push(code);
+}
+
+/// Gives control nodes and entries their places first, so that wires can point forwards.
+fn number_nodes<W: World>(count: usize, checked: &Checked, program: &mut Program<W>) -> Unit<W> {
+    let id = GraphId::new(program.graphs.len());
+    let mut next_entry = program.entries.len() as u32..;
+    let (mut pcs, mut entries) = (vec![None; count], vec![None; count]);
+    for node in 0..count {
+        match checked.role(node) {
+            Some(NodeRole::Control) => {
+                pcs[node] = Some(Pc(program.ops.len() as u32));
+                program.ops.push(Op::Action(Box::new(|_| Ok(Flow::Go(Exit::STOP)))));
+                program.origins.push(Origin { graph: id, node: node as u32 });
+            }
+            Some(NodeRole::Entry | NodeRole::Answer) => entries[node] = next_entry.next().map(EntryId),
+            _ => {}
+        }
+    }
+    let outputs = (0..count).map(|node| vec![None; checked.ports(node).len()]).collect();
+    Unit { id, pcs, entries, outputs, slots: BTreeMap::new(), starts: Vec::new() }
+}
+
+/// Outputs that are read rather than computed: results, context and list items.
+fn expose_stored_outputs<W: World>(scope: &Scope<'_>, checked: &Checked, unit: &mut Unit<W>) {
+    for node in 0..unit.pcs.len() {
+        for (index, port) in checked.ports(node).iter().enumerate() {
+            unit.outputs[node][index] = match (port.role, unit.entries[node]) {
+                (PortRole::Output, _) if checked.role(node) != Some(NodeRole::Value) => {
+                    let key =
+                        SlotKey::Result(id_of(scope.source.graph, node).to_owned(), port.name.to_string());
+                    Some(Expr::of_slot(unit.slot(key, &port.ty)))
+                }
+                (PortRole::Context(field), Some(entry)) => {
+                    Some(Expr::Arg { entry: entry.0, slot: field_slot(field) })
+                }
+                (PortRole::Item, _) => {
+                    Some(Input::<W, Word>::computed(move |eval| eval.current_item(node)).expr)
+                }
+                _ => None,
+            };
+        }
+    }
+}
+
+fn template<W: World>(unit: &Unit<W>) -> Vec<Word> {
+    let mut view = vec![0; HEADER + unit.slots.len()];
+    for (slot, start) in &unit.starts {
+        start.write_to(&mut view, 0, slot.index as usize);
+    }
+    view.split_off(HEADER)
+}
+
+fn probes<W: World>(checked: &Checked, outputs: Vec<Vec<Option<Expr<W>>>>) -> Vec<Probe<W>> {
+    let mut probes = Vec::new();
+    for (node, exprs) in outputs.into_iter().enumerate() {
+        for (port, expr) in exprs.into_iter().enumerate() {
+            let port = checked.port(Pin { node, port });
+            if let Some(expr) = expr.filter(|_| port.role != PortRole::Item) {
+                probes.push(Probe {
+                    node: node as u32,
+                    port: port.name.to_string(),
+                    ty: port.ty.clone(),
+                    expr,
+                });
+            }
+        }
+    }
+    probes
+}

@@ -1,0 +1,267 @@
+//! The compiled program. Nothing here is ever saved: snapshots speak in ids.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Constants, Exit, Trigger};
+use crate::check::{Effort, Lifetime};
+use crate::eval::{Expr, Input};
+use crate::value::stored::Stored;
+use crate::value::{Decimal, Entity, Kind, List, Names, Text, Type, Word};
+use crate::wave::{Flow, Halt, Wave};
+use crate::world::World;
+
+/// Checked and compiled graphs, with the world's unchanging tables. Share one between engines.
+pub struct Program<W: World> {
+    pub(crate) content: W::Content,
+    pub(crate) guard: u64,
+    pub(crate) constants: Constants,
+    pub(crate) ops: Vec<Op<W>>,
+    /// The node that each op came from.
+    pub(crate) origins: Vec<Origin>,
+    pub(crate) entries: Vec<EntryCode<W>>,
+    pub(crate) graphs: Vec<GraphCode<W>>,
+    pub(crate) functions: Vec<FunctionCode<W>>,
+    pub(crate) variables: Vec<VariableCode>,
+}
+
+impl<W: World> Program<W> {
+    pub fn content(&self) -> &W::Content {
+        &self.content
+    }
+
+    pub fn names(&self) -> &Names {
+        &self.constants.names
+    }
+
+    /// Finds a graph by its kind and its id, present or former.
+    pub fn find_graph(&self, kind: &str, id: &str) -> Option<GraphId> {
+        let find = |matches: &dyn Fn(&GraphCode<W>) -> bool| {
+            self.graphs.iter().position(|graph| graph.kind == kind && matches(graph))
+        };
+        find(&|graph| graph.id == id)
+            .or_else(|| find(&|graph| graph.former_ids.iter().any(|former| former == id)))
+            .map(GraphId::new)
+    }
+
+    /// Finds a turn, battle or entity variable.
+    pub fn find_variable(&self, name: &str) -> Option<(VariableId, Lifetime, &Type)> {
+        let (index, variable) =
+            self.variables.iter().enumerate().find(|(_, variable)| variable.name == name)?;
+        Some((VariableId(index as u32), variable.lifetime, &variable.ty))
+    }
+
+    pub fn variable_names(&self) -> impl Iterator<Item = &str> {
+        self.variables.iter().map(|variable| variable.name.as_str())
+    }
+
+    pub(crate) fn graph(&self, id: GraphId) -> &GraphCode<W> {
+        &self.graphs[id.index()]
+    }
+
+    pub(crate) fn op(&self, pc: Pc) -> &Op<W> {
+        &self.ops[pc.0 as usize]
+    }
+
+    pub(crate) fn origin(&self, pc: Pc) -> Origin {
+        self.origins[pc.0 as usize]
+    }
+
+    pub(crate) fn entry(&self, id: EntryId) -> &EntryCode<W> {
+        &self.entries[id.0 as usize]
+    }
+}
+
+/// A graph's place among those given to [`Program::compile`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct GraphId(u32);
+
+impl GraphId {
+    pub const fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A variable that outlives a run: its place in the [`Schema`](crate::Schema).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct VariableId(pub(crate) u32);
+
+/// The place of a control node's op.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pc(pub(crate) u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct EntryId(pub(crate) u32);
+
+/// A word of a view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Slot {
+    pub(crate) index: u32,
+    pub(crate) form: Form,
+}
+
+/// How a value is kept.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Form {
+    #[default]
+    Scalar,
+    List,
+    Text,
+}
+
+impl Form {
+    pub(crate) fn of(ty: &Type) -> Self {
+        match ty {
+            Type::List(_) => Self::List,
+            Type::Text => Self::Text,
+            _ => Self::Scalar,
+        }
+    }
+}
+
+/// What a slot is for, in the ids that a save uses.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum SlotKey {
+    Variable(String),
+    /// A node and one of its outputs.
+    Result(String, String),
+    /// A node and something it keeps while it is interrupted.
+    Progress(String, String),
+    /// An output of the function.
+    Returned(String),
+}
+
+/// An authored node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub(crate) graph: GraphId,
+    pub(crate) node: u32,
+}
+
+pub(crate) struct GraphCode<W: World> {
+    pub(crate) kind: Kind,
+    pub(crate) id: String,
+    pub(crate) former_ids: Vec<String>,
+    pub(crate) fingerprint: u64,
+    /// Each node's id, with its op if it is a control node.
+    pub(crate) nodes: indexmap::IndexMap<String, Option<Pc>>,
+    pub(crate) entries: Range<u32>,
+    /// Whether any entry hears events.
+    pub(crate) listens: bool,
+    /// A fresh view, after the context.
+    pub(crate) template: Vec<Word>,
+    pub(crate) slots: std::collections::BTreeMap<SlotKey, (Slot, Type)>,
+    pub(crate) own_starts: Vec<(VariableId, Stored)>,
+    /// Every data output, for a debugger to read.
+    pub(crate) probes: Vec<Probe<W>>,
+}
+
+pub(crate) struct Probe<W: World> {
+    pub(crate) node: u32,
+    pub(crate) port: String,
+    pub(crate) ty: Type,
+    pub(crate) expr: Expr<W>,
+}
+
+pub(crate) struct EntryCode<W: World> {
+    pub(crate) origin: Origin,
+    pub(crate) start: Exit,
+    pub(crate) trigger: Trigger<W>,
+    /// Of computing its condition and value.
+    pub(crate) effort: Effort,
+    /// The types of the arguments that it shows.
+    pub(crate) args: Vec<(u8, Type)>,
+}
+
+impl<W: World> EntryCode<W> {
+    /// An argument that the node does not show is a plain number.
+    pub(crate) fn arg_type(&self, index: u8) -> &Type {
+        self.args.iter().find(|(shown, _)| *shown == index).map_or(&Type::Int, |(_, ty)| ty)
+    }
+}
+
+pub(crate) struct FunctionCode<W: World> {
+    pub(crate) entry: Option<EntryId>,
+    pub(crate) inputs: Vec<Slot>,
+    pub(crate) outputs: Vec<Slot>,
+    /// The outputs of a pure function.
+    pub(crate) values: Vec<Expr<W>>,
+    pub(crate) effort: Effort,
+}
+
+impl<W: World> Default for FunctionCode<W> {
+    fn default() -> Self {
+        Self {
+            entry: None,
+            inputs: Vec::new(),
+            outputs: Vec::new(),
+            values: Vec::new(),
+            effort: Effort::default(),
+        }
+    }
+}
+
+pub(crate) struct VariableCode {
+    pub(crate) name: String,
+    pub(crate) lifetime: Lifetime,
+    pub(crate) ty: Type,
+    pub(crate) start: Stored,
+}
+
+pub(crate) type Action<W> = Box<dyn Fn(&mut Wave<'_, W>) -> Result<Flow, Halt> + Send + Sync>;
+
+/// What a control node does. Only nodes that need a frame or a pause have a variant of their own.
+pub(crate) enum Op<W: World> {
+    Action(Action<W>),
+    Sequence { steps: Box<[Exit]>, waits: bool },
+    Loop { count: Input<W, i64>, index: Slot, body: Exit, done: Exit },
+    Foreach { collection: Input<W, List>, element: Slot, index: Slot, body: Exit, done: Exit },
+    While { condition: Input<W, bool>, body: Exit, done: Exit },
+    Timer { seconds: Input<W, Decimal>, out: Exit },
+    Gate { name: Input<W, Text>, kept_name: Slot, out: Exit },
+    Choice(Box<ChoiceCode<W>>),
+    Delay { turns: i64, phase: usize, mortal: bool, body: Exit, done: Exit },
+    Call { function: usize, inputs: Box<[Expr<W>]>, outputs: Box<[Slot]>, out: Exit },
+    Break,
+    Return { values: Box<[(Expr<W>, Slot)]> },
+}
+
+pub(crate) struct ChoiceCode<W: World> {
+    pub(crate) options: Input<W, List>,
+    pub(crate) count: Input<W, i64>,
+    pub(crate) prompt: Input<W, Text>,
+    pub(crate) chooser: Input<W, Entity>,
+    pub(crate) up_to: bool,
+    pub(crate) allow_skip: bool,
+    pub(crate) offers: Offers,
+    pub(crate) kept: KeptChoice,
+    pub(crate) skipped: Exit,
+}
+
+/// What a Choice is among.
+pub(crate) enum Offers {
+    Items {
+        ty: Type,
+        chosen: Slot,
+        on_chosen: Exit,
+    },
+    /// Labelled exits; the options are their places.
+    Modes(Box<[(String, Exit)]>),
+}
+
+/// Where a Choice keeps what it read on arrival.
+#[derive(Clone, Copy)]
+pub(crate) struct KeptChoice {
+    pub(crate) options: Slot,
+    /// Each option's move counter.
+    pub(crate) moves: Slot,
+    pub(crate) count: Slot,
+    pub(crate) prompt: Slot,
+    pub(crate) chooser: Slot,
+}

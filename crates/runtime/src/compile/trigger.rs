@@ -1,0 +1,66 @@
+use crate::eval::Input;
+use crate::value::Word;
+use crate::world::World;
+
+/// An event or a question, as numbered by the world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Channel(pub u16);
+
+/// Whose events an entry node hears. Listeners are indexed by this, so narrow ones cost nothing elsewhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reach {
+    /// None: the world starts it with [`Wave::call`](crate::Wave::call).
+    Called,
+    /// Those about the [`Listening::anchor`](crate::Listening::anchor).
+    Anchor,
+    /// Those about the [`Listening::owner`](crate::Listening::owner).
+    Owner,
+    Everyone,
+}
+
+crate::options! {
+    /// When a reaction runs.
+    pub enum Timing {
+        /// Right after the action that raised the event.
+        Immediate = "immediate",
+        /// At the back of the wave.
+        Queued = "queued",
+    }
+}
+
+/// When an entry node starts a run, or an answer node gives its value.
+#[non_exhaustive]
+pub struct Trigger<W: World> {
+    pub channel: Channel,
+    pub reach: Reach,
+    pub timing: Timing,
+    /// Higher goes first.
+    pub priority: i64,
+    /// Read when the event is raised.
+    pub when: Input<W, bool>,
+    /// An answer node's value.
+    pub value: Input<W, Word>,
+    /// Passed back with the answer, for the world's own use.
+    pub detail: u32,
+    /// Runs even though its host has gone, as a death trigger must.
+    pub outlives_host: bool,
+    /// Part of the game's rules: it goes on after the guard has dropped all effects.
+    pub essential: bool,
+}
+
+impl<W: World> Trigger<W> {
+    pub fn new(channel: Channel, reach: Reach) -> Self {
+        Self {
+            channel,
+            reach,
+            timing: Timing::Immediate,
+            priority: 0,
+            when: Input::constant(true),
+            value: Input::constant(0),
+            detail: 0,
+            outlives_host: false,
+            essential: false,
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Pure graphs that the game or another graph asks: modifiers, permissions and pure functions.
+
+use super::{Context, Eval, Expr, HEADER};
+use crate::compile::{Channel, EntryCode, EntryId};
+use crate::nodes::function::MOST_PURE_INPUTS;
+use crate::value::{AsWord, Entity, Word};
+use crate::world::World;
+
+/// What one answer node said.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The entity whose graph holds the node.
+    pub host: Entity,
+    pub detail: u32,
+    pub priority: i64,
+    word: Word,
+}
+
+impl Answer {
+    pub fn value<T: AsWord>(&self) -> T {
+        T::from_word(self.word)
+    }
+}
+
+impl<W: World> Eval<'_, W> {
+    /// False if nothing listens on the channel. A cheap test before building a question.
+    #[inline]
+    pub fn is_heard(&self, channel: Channel) -> bool {
+        self.board.listeners.any(channel)
+    }
+
+    /// Asks every answer node on `channel` that listens to everyone or to one of `about`, in no set order.
+    pub fn ask(
+        &mut self,
+        channel: Channel,
+        about: [Entity; 2],
+        context: &Context,
+        mut each: impl FnMut(Answer),
+    ) {
+        let (program, board) = (self.program, self.board);
+        board.listeners.each(channel, about, |listener| {
+            let entry = program.entry(listener.entry);
+            let context = Context { host: listener.host, source: listener.owner, ..*context };
+            if let Some(word) = self.consult(listener.entry, entry, &context) {
+                each(Answer {
+                    host: listener.host,
+                    detail: entry.trigger.detail,
+                    priority: entry.trigger.priority,
+                    word,
+                });
+            }
+        });
+    }
+
+    /// Runs `compute` unless it is already running for the same `key`, which is how a modifier
+    /// that asks for the value it modifies gets the base.
+    #[inline]
+    pub fn unless_asking<T>(&mut self, key: u64, compute: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.scratch.asking.contains(&key) {
+            return None;
+        }
+        self.scratch.asking.push(key);
+        let value = compute(self);
+        self.scratch.asking.pop();
+        Some(value)
+    }
+
+    /// An entry's value, if its condition holds in this context.
+    #[inline]
+    pub(crate) fn consult(&mut self, id: EntryId, entry: &EntryCode<W>, context: &Context) -> Option<Word> {
+        let trigger = &entry.trigger;
+        if let (Some(when), Some(value)) = (trigger.when.as_constant(), trigger.value.as_constant()) {
+            return when.then_some(value);
+        }
+        let view = context.header(id.0.into());
+        let mut eval = self.with_view(&view);
+        let holds = eval.scratch.enter(entry.effort) && eval.get(&trigger.when);
+        let value = holds.then(|| eval.get(&trigger.value));
+        eval.scratch.leave(entry.effort, entry.origin);
+        value
+    }
+
+    pub(crate) fn call_pure(&mut self, function: usize, output: usize, inputs: &[Expr<W>]) -> Word {
+        let program = self.program;
+        let code = &program.functions[function];
+        let (Some(entry), Some(value)) = (code.entry, code.values.get(output)) else { return 0 };
+        let mut view = [0; HEADER + MOST_PURE_INPUTS];
+        view[..HEADER].copy_from_slice(&Context::of_view(self.view).header(entry.0.into()));
+        for (slot, input) in view[HEADER..].iter_mut().zip(inputs) {
+            *slot = self.word(input);
+        }
+        let word = if self.scratch.enter(code.effort) { self.with_view(&view).word(value) } else { 0 };
+        self.scratch.leave(code.effort, program.entry(entry).origin);
+        word
+    }
+}

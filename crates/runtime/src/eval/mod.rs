@@ -1,0 +1,187 @@
+//! Computing values. Nothing here can change the world, pause, or draw a random number.
+
+mod answers;
+mod expr;
+mod memory;
+mod scratch;
+mod sequences;
+
+use crate::catalog::Field;
+use crate::compile::{Form, Program, VariableId};
+use crate::value::{AsWord, Entity, List, Text, Type, Value, Word, stored};
+use crate::wave::Listeners;
+use crate::world::World;
+pub use answers::Answer;
+pub(crate) use expr::Expr;
+pub use expr::Input;
+pub(crate) use memory::Memory;
+pub(crate) use scratch::Scratch;
+pub use sequences::ListStart;
+
+/// Arguments that an event can carry.
+pub(crate) const ARGS: usize = 5;
+/// The words at the start of every view: the entry that began the run, then its context.
+pub(crate) const HEADER: usize = 5 + ARGS;
+
+/// What a run is about. Any of its entities may be none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Context {
+    /// The entity whose graph is running.
+    pub host: Entity,
+    /// Who is acting. For a reaction, the listener's owner.
+    pub source: Entity,
+    pub target: Entity,
+    pub card: Entity,
+    pub args: [Word; ARGS],
+}
+
+impl Context {
+    #[inline]
+    pub(crate) fn header(&self, first: Word) -> [Word; HEADER] {
+        let [a, b, c, d, e] = self.args;
+        [
+            first,
+            self.host.to_word(),
+            self.source.to_word(),
+            self.target.to_word(),
+            self.card.to_word(),
+            a,
+            b,
+            c,
+            d,
+            e,
+        ]
+    }
+
+    pub(crate) fn of_view(view: &[Word]) -> Self {
+        let word = |field| view.get(field_slot(field) as usize).copied().unwrap_or(0);
+        let entity = |field| Entity::from_word(word(field));
+        Self {
+            host: entity(Field::Host),
+            source: entity(Field::Source),
+            target: entity(Field::Target),
+            card: entity(Field::Card),
+            args: std::array::from_fn(|index| word(Field::Arg(index as u8))),
+        }
+    }
+}
+
+#[inline]
+pub(crate) const fn field_slot(field: Field) -> u32 {
+    match field {
+        Field::Host => 1,
+        Field::Source => 2,
+        Field::Target => 3,
+        Field::Card => 4,
+        Field::Arg(index) if (index as usize) < ARGS => 5 + index as u32,
+        Field::Arg(_) => u32::MAX,
+    }
+}
+
+/// Everything that lasts between runs and that a value can depend on.
+pub(crate) struct Board<W> {
+    pub(crate) world: W,
+    pub(crate) listeners: Listeners,
+    pub(crate) memory: Memory,
+}
+
+crate::clone_by_fields!(impl[W: Clone] for Board<W> { world, listeners, memory });
+
+/// What a value node is given: the world to read, a view, and room to build lists and texts.
+pub struct Eval<'a, W: World> {
+    pub(crate) program: &'a Program<W>,
+    pub(crate) board: &'a Board<W>,
+    pub(crate) scratch: &'a mut Scratch,
+    pub(crate) view: &'a [Word],
+}
+
+impl<'a, W: World> Eval<'a, W> {
+    #[inline]
+    pub fn world(&self) -> &'a W {
+        &self.board.world
+    }
+
+    #[inline]
+    pub fn content(&self) -> &'a W::Content {
+        &self.program.content
+    }
+
+    #[inline(always)]
+    pub fn get<T: AsWord>(&mut self, input: &Input<W, T>) -> T {
+        T::from_word(self.word(&input.expr))
+    }
+
+    /// A slot of the run's context.
+    #[inline(always)]
+    pub fn field<T: AsWord>(&self, field: Field) -> T {
+        T::from_word(expr::slot(self.view, field_slot(field)))
+    }
+
+    /// Computes something as if inside a run with this context.
+    #[inline]
+    pub fn within<T>(&mut self, context: &Context, compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
+        compute(&mut self.with_view(&context.header(-1)))
+    }
+
+    /// The value of a turn or battle variable (`entity` is none), or of an entity's own.
+    #[inline]
+    pub fn variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity) -> T {
+        let (program, board) = (self.program, self.board);
+        let Some(code) = program.variables.get(variable.0 as usize) else { return T::from_word(0) };
+        let form = Form::of(&code.ty);
+        if let Some(word) = board.memory.get(entity, variable) {
+            return T::from_word(self.load(board.memory.heap(), word, form));
+        }
+        let graph = board.world.graph_of(entity).and_then(|graph| program.graphs.get(graph.index()));
+        let own = graph.and_then(|graph| graph.own_starts.iter().find(|(own, _)| *own == variable));
+        T::from_word(match own.map(|(_, start)| start).or(entity.is_none().then_some(&code.start)) {
+            Some(_) if entity.is_none() && code.lifetime == crate::Lifetime::Entity => 0,
+            Some(stored::Stored::Scalar(word)) => *word,
+            Some(stored::Stored::Sequence(items)) => self.copy_in(items, form),
+            None => 0,
+        })
+    }
+
+    /// A word of the given type, as a value that outlives this evaluation.
+    pub fn value(&self, word: Word, ty: &Type) -> Value {
+        match ty {
+            Type::Text => Value::Text(self.string(Text::from_word(word))),
+            Type::List(_) => Value::of_sequence(self.words(List::from_word(word)), ty, self.program.names()),
+            _ => Value::of_scalar(word, ty, self.program.names()),
+        }
+    }
+
+    /// Counts work that is not a fixed amount. False once too much has been done: stop and give any value.
+    #[inline]
+    pub fn charge(&mut self, work: u64) -> bool {
+        self.scratch.charge(work)
+    }
+
+    #[inline(always)]
+    pub(crate) fn word(&mut self, expr: &Expr<W>) -> Word {
+        match expr.immediate(self.view) {
+            Ok(word) => word,
+            Err(compute) => compute(self),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn with_view<'b>(&'b mut self, view: &'b [Word]) -> Eval<'b, W> {
+        Eval { program: self.program, board: self.board, scratch: self.scratch, view }
+    }
+
+    /// The item that the list node at this place in its graph is looking at.
+    pub(crate) fn current_item(&self, node: usize) -> Word {
+        self.scratch.items.iter().rfind(|(owner, _)| *owner == node).map_or(0, |(_, item)| *item)
+    }
+
+    /// Computes an `EachInput` of a list node for one item, dropping whatever that built.
+    pub(crate) fn for_item<T: AsWord>(&mut self, node: usize, item: Word, input: &Input<W, T>) -> T {
+        let mark = self.scratch.words.len();
+        self.scratch.items.push((node, item));
+        let value = self.get(input);
+        self.scratch.items.pop();
+        self.scratch.words.truncate(mark);
+        value
+    }
+}

@@ -1,0 +1,131 @@
+//! Reading and building lists and texts.
+
+use super::Eval;
+use crate::compile::Form;
+use crate::limits::{self, Limit};
+use crate::value::{AsWord, List, Text, Word, stored, string_of, words_of};
+use crate::world::World;
+
+/// The start of a list that is being built.
+#[derive(Clone, Copy, Debug)]
+pub struct ListStart(usize);
+
+impl<W: World> Eval<'_, W> {
+    #[inline]
+    pub fn list_of<T: AsWord>(&mut self, items: impl IntoIterator<Item = T>) -> List {
+        let start = self.start_list();
+        self.extend(items);
+        self.finish_list(start)
+    }
+
+    /// An item of a list, or the default past its end.
+    #[inline]
+    pub fn item<T: AsWord>(&self, list: List, index: usize) -> T {
+        T::from_word(self.scratch.item(list, index))
+    }
+
+    /// The items of `list` for which `keep` holds.
+    #[inline]
+    pub fn filter<T: AsWord>(&mut self, list: List, mut keep: impl FnMut(&mut Self, T) -> bool) -> List {
+        let start = self.start_list();
+        for index in 0..list.len() {
+            let (item, mark) = (self.item::<T>(list, index), self.scratch.words.len());
+            let kept = keep(self, item);
+            self.scratch.words.truncate(mark);
+            if kept {
+                self.push(item);
+            }
+        }
+        self.finish_list(start)
+    }
+
+    /// Begins a list. Until it is finished, build no other.
+    #[inline]
+    pub fn start_list(&self) -> ListStart {
+        ListStart(self.scratch.words.len())
+    }
+
+    #[inline]
+    pub fn push<T: AsWord>(&mut self, item: T) {
+        self.scratch.words.push(item.to_word());
+    }
+
+    #[inline]
+    pub fn extend<T: AsWord>(&mut self, items: impl IntoIterator<Item = T>) {
+        self.scratch.words.extend(items.into_iter().map(T::to_word));
+    }
+
+    #[inline]
+    pub fn finish_list(&mut self, ListStart(start): ListStart) -> List {
+        let len = self.scratch.words.len().saturating_sub(start);
+        if len > limits::LIST {
+            self.scratch.fail(Limit::List);
+        }
+        if self.charge(len as u64) {
+            return List { start: start as u32, len: len as u32 };
+        }
+        self.scratch.words.truncate(start);
+        List::default()
+    }
+
+    pub fn text_of(&mut self, text: &str) -> Text {
+        Text::built(self.list_of(words_of(text)))
+    }
+
+    pub fn string(&self, text: Text) -> String {
+        match text.characters() {
+            Ok(characters) => string_of(self.words(characters)),
+            Err(constant) => self.program.constants.text(constant).to_owned(),
+        }
+    }
+
+    pub(crate) fn same_text(&mut self, a: Text, b: Text) -> bool {
+        if let (Err(a), Err(b)) = (a.characters(), b.characters()) {
+            return a == b;
+        }
+        let (a, b) = (self.characters(a), self.characters(b));
+        self.words(a) == self.words(b)
+    }
+
+    pub(crate) fn characters(&mut self, text: Text) -> List {
+        let program = self.program;
+        text.characters().unwrap_or_else(|constant| self.list_of(words_of(program.constants.text(constant))))
+    }
+
+    #[inline]
+    pub(crate) fn words(&self, list: List) -> &[Word] {
+        list.of(&self.scratch.words)
+    }
+
+    /// Adds a whole list to the one being built.
+    pub(crate) fn push_all(&mut self, list: List) {
+        let (start, len) = (list.start as usize, self.words(list).len());
+        if len > 0 {
+            self.scratch.words.extend_from_within(start..start + len);
+        }
+    }
+
+    /// The words of a list or text value.
+    #[inline]
+    pub(crate) fn sequence(&mut self, word: Word, form: Form) -> List {
+        if form == Form::Text { self.characters(Text::from_word(word)) } else { List::from_word(word) }
+    }
+
+    /// Reads a stored value whose lists and texts live in `heap`.
+    #[inline]
+    pub(crate) fn load(&mut self, heap: &[Word], word: Word, form: Form) -> Word {
+        if form == Form::Scalar { word } else { self.copy_in(stored::read(heap, word), form) }
+    }
+
+    pub(crate) fn copy_in(&mut self, items: &[Word], form: Form) -> Word {
+        let list = self.list_of(items.iter().copied());
+        if form == Form::Text { Text::built(list).to_word() } else { list.to_word() }
+    }
+}
+
+impl super::Scratch {
+    #[inline]
+    pub(crate) fn item(&self, list: List, index: usize) -> Word {
+        if index < list.len() { self.words.get(list.start as usize + index).copied().unwrap_or(0) } else { 0 }
+    }
+}

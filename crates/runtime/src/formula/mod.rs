@@ -1,0 +1,126 @@
+//! Typed expressions such as `2 * block + 3`. Arithmetic is exact, and is rounded once at the end.
+
+mod compile;
+mod parse;
+mod ratio;
+mod typing;
+
+use crate::eval::Input;
+use crate::value::{Decimal, Type};
+use crate::world::World;
+pub(crate) use ratio::{Ratio, Rounding, floor_remainder};
+
+/// Why a formula cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct FormulaError {
+    pub message: String,
+    pub mend: String,
+}
+
+impl FormulaError {
+    fn new(message: impl Into<String>, mend: impl Into<String>) -> Self {
+        Self { message: message.into(), mend: mend.into() }
+    }
+}
+
+/// A parsed formula.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Formula {
+    root: Term,
+    names: Vec<String>,
+    /// How many terms it has, and so at most how deep it is.
+    size: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Term {
+    Int(i64),
+    Decimal(Decimal),
+    Bool(bool),
+    Text(String),
+    Name(String),
+    Apply(Operator, Vec<Term>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Negate,
+    Compare(Comparison),
+    And,
+    Or,
+    Not,
+    If,
+    Min,
+    Max,
+    Abs,
+    Round(Rounding),
+}
+
+crate::options! {
+    pub(crate) enum Comparison { Equal = "==", Unequal = "!=", Less = "<", AtMost = "<=", AtLeast = ">=", More = ">" }
+}
+
+impl Comparison {
+    #[inline]
+    pub(crate) fn holds(self, order: std::cmp::Ordering) -> bool {
+        match self {
+            Self::Equal => order.is_eq(),
+            Self::Unequal => order.is_ne(),
+            Self::Less => order.is_lt(),
+            Self::AtMost => order.is_le(),
+            Self::AtLeast => order.is_ge(),
+            Self::More => order.is_gt(),
+        }
+    }
+
+    pub(crate) fn needs_order(self) -> bool {
+        !matches!(self, Self::Equal | Self::Unequal)
+    }
+}
+
+impl Formula {
+    pub fn parse(text: &str) -> Result<Self, FormulaError> {
+        parse::parse(text)
+    }
+
+    /// The names that it reads, in order of appearance.
+    pub fn names(&self) -> &[String] {
+        &self.names
+    }
+
+    /// Checks that it gives a number when every name is a whole number.
+    pub fn check_number(&self) -> Result<(), FormulaError> {
+        match self.type_with(&|_| Type::Int)? {
+            Type::Int | Type::Float => Ok(()),
+            other => Err(FormulaError::new(format!("the formula gives {other}"), "make it give a number")),
+        }
+    }
+
+    /// Compiles a formula that passed [`check_number`](Self::check_number). The result is rounded down.
+    pub fn compile_number<W: World>(&self, mut name: impl FnMut(&str) -> Input<W, i64>) -> Input<W, i64> {
+        self.compile(Rounding::Down, &mut |text| (Type::Int, name(text)))
+    }
+
+    pub(crate) fn size(&self) -> u32 {
+        self.size
+    }
+
+    pub(crate) fn type_with(&self, type_of: &dyn Fn(&str) -> Type) -> Result<Type, FormulaError> {
+        typing::type_of(&self.root, type_of)
+    }
+
+    pub(crate) fn compile<W: World>(
+        &self,
+        rounding: Rounding,
+        name: &mut compile::Resolve<'_, W>,
+    ) -> Input<W, i64> {
+        compile::compile(&self.root, name).finish(rounding)
+    }
+}

@@ -1,0 +1,40 @@
+//! The Cardwave runtime: node graphs, checked and compiled, and run as effect waves that can be
+//! paused, stepped and saved anywhere. It knows no game's rules; a [`World`] supplies those.
+//!
+//! Data flows one way: a [`Graph`] is [checked](check) against a [`Catalog`] of nodes, compiled
+//! into a [`Program`], and run by an [`Engine`], whose host reads [`Event`]s.
+
+mod catalog;
+mod check;
+mod compile;
+mod eval;
+pub mod format;
+mod formula;
+pub mod graph;
+pub mod limits;
+mod nodes;
+mod problem;
+mod reuse;
+mod snapshot;
+mod value;
+mod wave;
+mod world;
+
+pub use catalog::{Catalog, Category, Class, Field, NodeDecl, NodeKind, NodeRole, Options, Port, PortRole};
+pub use check::{Checked, FUNCTION, Lifetime, NodeShape, Schema, Shaper, Signature, Source, check};
+pub use compile::{
+    Build, Channel, Exit, GraphId, Kept, Output, Program, Reach, Timing, Trigger, Unchecked, VariableId,
+};
+pub use eval::{Answer, Context, Eval, Input, ListStart};
+pub use formula::{Formula, FormulaError};
+pub use graph::Graph;
+pub use limits::Limit;
+pub use nodes::VARIABLE;
+pub use problem::{Code, Fix, Place, Problem, Severity, suggest};
+pub use snapshot::{Snapshot, SnapshotError};
+pub use value::{AsWord, Decimal, Entity, Kind, List, Name, Names, Text, Type, Value, Word};
+pub use wave::{
+    Awaiting, Choice, DelayedTrigger, Engine, Event, Fault, Flow, Halt, Listening, Misuse, NodeName, Pending,
+    PinValue, Wave,
+};
+pub use world::World;

@@ -1,0 +1,132 @@
+use super::{SEQUENCE, WAIT_FOR_STEPS};
+use crate::catalog::{Class, NodeDecl, NodeKind, PortRole};
+use crate::check::Shaper;
+use crate::compile::{Build, Exit, Op};
+use crate::graph::Literal;
+use crate::problem::{Code, Place, Problem};
+use crate::value::{AsWord, Text, Type, Word};
+use crate::wave::Flow;
+use crate::world::World;
+
+pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
+    vec![sequence(), branch(), switch(), gate()]
+}
+
+fn sequence<W: World>() -> NodeKind<W> {
+    NodeDecl::flow(SEQUENCE, "Sequence", "Starts each step in turn. A step that pauses is overtaken by the later ones, unless the Sequence waits.")
+        .synonyms(&["then", "order", "several"])
+        .setting("outputs", Type::Int, "How many steps there are: `step0`, `step1` and so on.")
+        .default(2)
+        .setting(WAIT_FOR_STEPS, Type::Bool, "Lets each step finish, pauses included, before the next starts.")
+        .compiled(|node| {
+            let steps = node.exits().into_iter().filter(|&step| step != Exit::STOP).collect();
+            let waits = node.setting(WAIT_FOR_STEPS);
+            node.op(Op::Sequence { steps, waits });
+        })
+        .shaped(|shape| {
+            for step in 0..shape.port_count("outputs") {
+                shape.add_exit(format!("step{step}"), Some(format!("Step {step}")), "Starts after the step above it.");
+            }
+        })
+}
+
+fn branch<W: World>() -> NodeKind<W> {
+    NodeDecl::flow("branch", "Branch", "Goes one way if a condition holds and the other way if not.")
+        .synonyms(&["if", "else", "condition"])
+        .input("condition", Type::Bool, "Which way to go.")
+        .exit("true", "Runs if the condition holds.")
+        .exit("false", "Runs if it does not.")
+        .compiled(|node| fork(node, "condition", node.exit("true"), node.exit("false")))
+}
+
+fn gate<W: World>() -> NodeKind<W> {
+    NodeDecl::flow("gate", "Gate", "Ends this path unless a condition holds.")
+        .synonyms(&["if", "only if", "guard", "require"])
+        .input("allow", Type::Bool, "Whether to go on.")
+        .exit("out", "Runs if allowed.")
+        .compiled(|node| fork(node, "allow", node.exit("out"), Exit::STOP))
+}
+
+fn fork<W: World>(node: &mut Build<'_, W>, port: &str, yes: Exit, no: Exit) {
+    let condition = node.input(port);
+    node.step(move |wave| Ok(Flow::Go(if wave.get(&condition)? { yes } else { no })));
+}
+
+fn switch<W: World>() -> NodeKind<W> {
+    NodeDecl::flow("switch", "Switch", "Takes the first case that equals a number, a text or a name.")
+        .synonyms(&["match", "case", "route"])
+        .inferred(Class::Case, Type::Int)
+        .input("on", Type::Any, "The value to look for. Texts must match exactly, capitals included.")
+        .setting("cases", Type::Any.list(), "The value of each output: `case1`, `case2` and so on.")
+        .exit("default", "Runs if no case matches.")
+        .compiled(|node| {
+            let (on, ty, default) = (node.input::<Word>("on"), node.type_of("on"), node.exit("default"));
+            let cases = node.literal("cases").map_or(&[][..], Literal::items).iter().zip(node.exits());
+            let mut word_of = |case: &Literal| match ty {
+                Type::Int => case_number(case),
+                _ => Some(node.program.constants.word(&Literal::Text(case.plain()), ty)),
+            };
+            let cases: Vec<_> = cases.filter_map(|(case, exit)| Some((word_of(case)?, exit))).collect();
+            let is_text = *ty == Type::Text;
+            node.step(move |wave| {
+                let value = wave.get(&on)?;
+                let found = if is_text {
+                    let text = Text::from_word;
+                    wave.query(|eval| cases.iter().find(|case| eval.same_text(text(case.0), text(value))))?
+                } else {
+                    cases.iter().find(|case| case.0 == value)
+                };
+                Ok(Flow::Go(found.map_or(default, |case| case.1)))
+            });
+        })
+        .shaped(shape_switch)
+}
+
+fn case_number(case: &Literal) -> Option<i64> {
+    case.as_int().or_else(|| case.as_text()?.trim().parse().ok())
+}
+
+fn shape_switch(shape: &mut Shaper<'_>) {
+    let cases = shape.literal("cases").map_or(Vec::new(), |cases| cases.items().to_vec());
+    let count = if matches!(shape.literal("cases"), Some(Literal::List(_))) {
+        shape.port_count("cases")
+    } else {
+        cases.len()
+    };
+    let on = shape.given_type("on");
+    for (number, case) in (1..).zip(&cases[..count]) {
+        shape.add_exit(
+            format!("case{number}"),
+            Some(case.plain()).filter(|case| !case.is_empty()),
+            "Runs if the value equals this case.",
+        );
+        match &on {
+            Some(Type::Int) if case_number(case).is_none() => {
+                shape.report(
+                    Code::SkippedCase,
+                    "cases",
+                    format!("the case {case} is not a whole number, so it is skipped"),
+                    "write digits",
+                );
+            }
+            Some(Type::Name(kind)) if !case.plain().is_empty() && !shape.scope.knows(kind, &case.plain()) => {
+                let known = shape.scope.source.names(shape.scope.schema, kind);
+                shape.problems.push(Problem::unknown(
+                    Place::port(shape.id, "cases"),
+                    kind,
+                    &case.plain(),
+                    known,
+                ));
+            }
+            _ => {}
+        }
+    }
+    // Cases mean nothing until the kind of value is known.
+    let waiting = on.is_none() && !shape.is_wired("on");
+    let cases = shape
+        .shape
+        .ports
+        .iter_mut()
+        .filter(|port| matches!(port.role, PortRole::FlowOut | PortRole::Setting));
+    cases.for_each(|port| port.hidden = waiting);
+}

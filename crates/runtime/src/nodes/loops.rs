@@ -1,0 +1,64 @@
+use super::BREAK;
+use crate::catalog::{Class, NodeDecl, NodeKind};
+use crate::compile::Op;
+use crate::value::{Type, Word};
+use crate::world::World;
+
+pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
+    vec![counted_loop(), foreach(), while_loop(), break_loop()]
+}
+
+fn with_passes(decl: NodeDecl) -> NodeDecl {
+    decl.exit("body", "Runs once a pass. A pass ends, pauses included, before the next begins.")
+        .exit("done", "Runs once, after the last pass, or at once if there is none.")
+}
+
+fn counted_loop<W: World>() -> NodeKind<W> {
+    with_passes(NodeDecl::flow("loop", "Loop", "Runs its body a number of times."))
+        .synonyms(&["repeat", "times", "for", "twice"])
+        .input("count", Type::Int, "How many passes. Read once, on arrival.")
+        .default(1)
+        .output("index", Type::Int, "Which pass this is, from 0.")
+        .compiled(|node| {
+            let (count, index) = (node.input("count"), node.result::<Word>("index").slot);
+            node.op(Op::Loop { count, index, body: node.exit("body"), done: node.exit("done") });
+        })
+}
+
+fn foreach<W: World>() -> NodeKind<W> {
+    with_passes(NodeDecl::flow(
+        "foreach",
+        "Foreach",
+        "Runs its body for each item that a list has on arrival.",
+    ))
+    .synonyms(&["for each", "every", "all", "iterate"])
+    .inferred(Class::Item, Type::entity(W::ENTITY_KINDS[0]))
+    .input("collection", Type::Any.list(), "The items. Later changes to the list make no difference.")
+    .output("element", Type::Any, "The item of this pass, which may be none.")
+    .output("index", Type::Int, "Which pass this is, from 0.")
+    .compiled(|node| {
+        let (element, index) = (node.result::<Word>("element").slot, node.result::<Word>("index").slot);
+        let collection = node.input("collection");
+        node.op(Op::Foreach { collection, element, index, body: node.exit("body"), done: node.exit("done") });
+    })
+}
+
+fn while_loop<W: World>() -> NodeKind<W> {
+    with_passes(NodeDecl::flow(
+        "while",
+        "While",
+        "Runs its body for as long as a condition holds. The guard stops one that never ends.",
+    ))
+    .synonyms(&["until", "repeat"])
+    .input("condition", Type::Bool, "Read again before every pass.")
+    .compiled(|node| {
+        let condition = node.input("condition");
+        node.op(Op::While { condition, body: node.exit("body"), done: node.exit("done") });
+    })
+}
+
+fn break_loop<W: World>() -> NodeKind<W> {
+    NodeDecl::flow(BREAK, "Break", "Ends this path and makes this pass of the innermost loop its last. Paths that have split off still finish.")
+        .synonyms(&["stop", "exit loop"])
+        .compiled(|node| node.op(Op::Break))
+}

@@ -1,0 +1,74 @@
+//! The nodes that every world gets. Each is one function: declaration first, then behaviour.
+
+mod branching;
+mod choices;
+pub(crate) mod function;
+mod lists;
+mod logic;
+mod loops;
+mod maths;
+mod text;
+mod timing;
+mod variables;
+
+use crate::catalog::{NodeKind, Port, PortRole};
+use crate::check::Shaper;
+use crate::graph::Literal;
+use crate::limits;
+use crate::problem::Code;
+use crate::value::Type;
+use crate::world::World;
+pub use variables::VARIABLE;
+
+pub(crate) const SEQUENCE: &str = "sequence";
+pub(crate) const WAIT_FOR_STEPS: &str = "wait_for_steps";
+pub(crate) const DELAYED_TRIGGER: &str = "delayed_trigger";
+pub(crate) const BREAK: &str = "break";
+pub(crate) const LOOPS: &[&str] = &["loop", "foreach", "while"];
+pub(crate) const PAUSING: &[&str] = &["wait", "choice", "choose_mode"];
+
+pub(crate) fn all<W: World>() -> impl Iterator<Item = NodeKind<W>> {
+    let groups = [
+        branching::all(),
+        loops::all(),
+        timing::all(),
+        choices::all(),
+        variables::all(),
+        function::all(),
+        maths::all(),
+        logic::all(),
+        lists::all(),
+        text::all(),
+    ];
+    groups.into_iter().flatten()
+}
+
+impl Shaper<'_> {
+    /// How many ports a setting asks for, as a number or as the length of a list, within the limit.
+    pub fn port_count(&mut self, setting: &str) -> usize {
+        let count = match self.literal(setting) {
+            Some(Literal::List(items)) => items.len(),
+            Some(Literal::Text(_)) => 1,
+            other => other.and_then(Literal::as_int).map_or(0, |count| usize::try_from(count).unwrap_or(0)),
+        };
+        if count > limits::PORTS {
+            self.report(
+                Code::TooLarge,
+                setting,
+                format!("a node has at most {} such ports", limits::PORTS),
+                "chain several nodes",
+            );
+        }
+        count.min(limits::PORTS)
+    }
+
+    /// Adds a control output before the node's declared ones.
+    pub fn add_exit(&mut self, name: String, caption: Option<String>, help: &'static str) {
+        let ports = &mut self.shape.ports;
+        let declared = |port: &Port| {
+            port.role == PortRole::FlowOut && matches!(port.name, std::borrow::Cow::Borrowed(_))
+        };
+        let place = ports.iter().position(declared).unwrap_or(ports.len());
+        ports.insert(place, Port { caption, ..Port::new(name, PortRole::FlowOut, Type::Flow, help) });
+    }
+}

@@ -1,0 +1,66 @@
+use crate::catalog::{Category, Class, NodeDecl, NodeKind};
+use crate::eval::Eval;
+use crate::value::{Text, Type, Word};
+use crate::wave::Event;
+use crate::world::World;
+
+pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
+    vec![log(), join_text()]
+}
+
+fn with_value(decl: NodeDecl, help: &'static str) -> NodeDecl {
+    decl.category(Category::Text)
+        .inferred(Class::Anything, Type::Text)
+        .input("text", Type::Text, "The words.")
+        .input("value", Type::Any, help)
+        .unwired("nothing")
+}
+
+fn describe<W: World>(eval: &Eval<'_, W>, word: Word, ty: &Type) -> String {
+    eval.value(word, ty).describe(&|entity| eval.world().label(eval.content(), entity))
+}
+
+fn log<W: World>() -> NodeKind<W> {
+    with_value(
+        NodeDecl::action("log", "Log", "Writes a line in the battle log."),
+        "Written after the words and a space.",
+    )
+    .synonyms(&["print", "message", "say", "debug"])
+    .compiled(|node| {
+        let (text, ty) = (node.input::<Text>("text"), node.type_of("value").clone());
+        let value = node.is_given("value").then(|| node.input::<Word>("value"));
+        node.action(move |wave| {
+            // Read even when nobody is watching, since reading can meet a limit.
+            let (text, value) = (wave.get(&text)?, value.as_ref().map(|value| wave.get(value)).transpose()?);
+            if wave.state.work.events.is_some() {
+                let eval = wave.eval();
+                let mut line = eval.string(text);
+                if let Some(word) = value {
+                    line.extend((!line.is_empty()).then_some(' '));
+                    line += &describe(&eval, word, &ty);
+                }
+                wave.state.emit(|_| Event::Log(line));
+            }
+            Ok(())
+        });
+    })
+}
+
+fn join_text<W: World>() -> NodeKind<W> {
+    with_value(
+        NodeDecl::value("join_text", "Join Text", "Puts any value into words."),
+        "Written straight after the words.",
+    )
+    .synonyms(&["concatenate", "format", "string", "to text"])
+    .input("after", Type::Text, "More words, after the value.")
+    .output("result", Type::Text, "All three together.")
+    .compiled(|node| {
+        let (text, after, ty) =
+            (node.input::<Text>("text"), node.input::<Text>("after"), node.type_of("value").clone());
+        let value = node.input::<Word>("value");
+        node.value("result", move |eval| {
+            let (text, value, after) = (eval.get(&text), eval.get(&value), eval.get(&after));
+            eval.text_of(&[eval.string(text), describe(eval, value, &ty), eval.string(after)].concat())
+        });
+    })
+}

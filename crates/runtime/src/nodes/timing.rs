@@ -1,0 +1,98 @@
+use super::DELAYED_TRIGGER;
+use crate::catalog::{Category, Field, NodeDecl, NodeKind, Options};
+use crate::compile::Op;
+use crate::graph::Literal;
+use crate::value::{Decimal, Text, Type};
+use crate::wave::Event;
+use crate::world::World;
+
+pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
+    vec![wait(), delayed_trigger(), cue()]
+}
+
+crate::options! {
+    enum WaitMode { Seconds = "seconds", Animation = "animation" }
+}
+
+fn wait<W: World>() -> NodeKind<W> {
+    NodeDecl::flow(
+        "wait",
+        "Wait",
+        "Pauses the wave for a time, or until the game releases an animation gate.",
+    )
+    .synonyms(&["pause", "delay", "sleep", "animation"])
+    .options::<WaitMode>("mode", "What to wait for.")
+    .input("seconds", Type::Float, "How long. At 0 or less there is no pause.")
+    .default(Decimal::from_millionths(Decimal::SCALE / 2))
+    .input(
+        "animation_id",
+        Type::Text,
+        "The gate; `Flow Wait` if empty. No pause unless it is held, and five seconds at most.",
+    )
+    .exit("out", "Runs after the wait.")
+    .compiled(|node| {
+        let out = node.exit("out");
+        let op = match node.option("mode") {
+            WaitMode::Seconds => Op::Timer { seconds: node.input("seconds"), out },
+            WaitMode::Animation => {
+                let kept_name = node.progress::<Text>("animation_id", &Type::Text).slot;
+                Op::Gate { name: node.input("animation_id"), kept_name, out }
+            }
+        };
+        node.op(op);
+    })
+    .shaped(|shape| {
+        let on_gate = shape.text("mode") == WaitMode::Animation.name();
+        let lasts = shape.is_wired("seconds")
+            || shape.literal("seconds").and_then(Literal::as_decimal) > Some(Decimal::ZERO);
+        shape.hide_if(on_gate, "seconds");
+        shape.hide_if(!on_gate, "animation_id");
+        shape.shape.may_pause = on_gate || lasts;
+    })
+}
+
+fn delayed_trigger<W: World>() -> NodeKind<W> {
+    NodeDecl::flow(
+        DELAYED_TRIGGER,
+        "Delayed Trigger",
+        "Saves its body for a later turn, with a copy of all that the run knows now.",
+    )
+    .synonyms(&["later", "next turn", "countdown", "schedule"])
+    .setting(
+        "delay_turns",
+        Type::Int,
+        "How many of those boundaries to wait for. At 0 or less the body never runs.",
+    )
+    .default(1)
+    .one_of("fire_at", W::PHASES, "The boundary that counts down and fires it.")
+    .setting("cancel_if_source_dies", Type::Bool, "Drops the body if the source is dead now or dies first.")
+    .exit("body", "Runs later, as a run of its own.")
+    .exit("done", "Runs at once.")
+    .compiled(|node| {
+        let at = node.literal("fire_at").and_then(Literal::as_text);
+        let phase = W::PHASES.iter().position(|&phase| Some(phase) == at).unwrap_or(0);
+        let (turns, mortal) = (node.setting("delay_turns"), node.setting("cancel_if_source_dies"));
+        node.op(Op::Delay { turns, phase, mortal, body: node.exit("body"), done: node.exit("done") });
+    })
+}
+
+fn cue<W: World>() -> NodeKind<W> {
+    NodeDecl::action("cue", "Cue", "Tells the game to start an animation or a sound. The game can hold a gate before the next node runs.")
+        .category(Category::Flow)
+        .synonyms(&["animation", "sound", "effect", "vfx"])
+        .input("name", Type::Text, "What to start.")
+        .input("at", Type::ENTITY, "Where.")
+        .unwired("the target")
+        .compiled(|node| {
+            let (name, at) = (node.input::<Text>("name"), node.entity_or("at", Field::Target));
+            node.action(move |wave| {
+                let (name, at) = (wave.get(&name)?, wave.get(&at)?);
+                if wave.state.work.events.is_some() {
+                    let name = wave.eval().string(name);
+                    wave.state.emit(|_| Event::Cue { name, at });
+                    wave.state.work.fuel = 0;
+                }
+                Ok(())
+            });
+        })
+}

@@ -1,0 +1,160 @@
+//! Turns saved ids and values back into a program's indices and words.
+
+use super::SnapshotError;
+use super::shape::{LooseNode, SavedGraph, SavedStart, SavedTrigger, SavedView};
+use crate::compile::{EntryId, GraphId, Origin, Pc, Program, SlotKey};
+use crate::eval::Context;
+use crate::limits;
+use crate::value::stored::Stored;
+use crate::value::{AsWord, Decimal, Type, Value, Word, words_of};
+use crate::wave::{DelayedTrigger, Path, first_word};
+use crate::world::World;
+
+pub(super) struct Resolver<'a, W: World> {
+    pub(super) program: &'a Program<W>,
+    graphs: Vec<GraphId>,
+    /// Words that views may still take. A small file can name a large view many times.
+    room: std::cell::Cell<usize>,
+}
+
+impl<'a, W: World> Resolver<'a, W> {
+    pub(super) fn new(program: &'a Program<W>, graphs: &[SavedGraph]) -> Result<Self, SnapshotError> {
+        let find = |saved: &SavedGraph| {
+            let (kind, id) = (saved.kind.clone(), saved.id.clone());
+            match program.find_graph(&kind, &id) {
+                None => Err(SnapshotError::Missing { kind, id }),
+                Some(graph)
+                    if u64::from_str_radix(&saved.fingerprint, 16)
+                        == Ok(program.graph(graph).fingerprint) =>
+                {
+                    Ok(graph)
+                }
+                Some(_) => Err(SnapshotError::GraphChanged { kind, id }),
+            }
+        };
+        Ok(Self {
+            program,
+            graphs: graphs.iter().map(find).collect::<Result<_, _>>()?,
+            room: (8 * limits::VIEW_WORDS).into(),
+        })
+    }
+
+    /// A control node of the graph that the path is in.
+    pub(super) fn node(&self, graph: Option<GraphId>, id: &str) -> Result<Pc, SnapshotError> {
+        let found = graph.and_then(|graph| *self.program.graph(graph).nodes.get(id)?);
+        found.ok_or_else(|| {
+            SnapshotError::Damaged(format!("it is paused at {id:?}, which is no node of that graph"))
+        })
+    }
+
+    pub(super) fn loose(&self, (kind, id, node): &LooseNode) -> Option<Origin> {
+        let graph = self.program.find_graph(kind, id)?;
+        Some(Origin { graph, node: self.program.graph(graph).nodes.get_index_of(node)? as u32 })
+    }
+
+    pub(super) fn entry_at(&self, origin: Origin) -> Option<EntryId> {
+        self.program
+            .graph(origin.graph)
+            .entries
+            .clone()
+            .map(EntryId)
+            .find(|&entry| self.program.entry(entry).origin == origin)
+    }
+
+    pub(super) fn start(&self, saved: &SavedStart) -> Result<(EntryId, Context), SnapshotError> {
+        let entry = self.graphs.get(saved.graph).and_then(|&graph| {
+            self.entry_at(Origin {
+                graph,
+                node: self.program.graph(graph).nodes.get_index_of(&saved.entry)? as u32,
+            })
+        });
+        let entry = entry.ok_or_else(|| {
+            SnapshotError::Damaged(format!("a run starts at {:?}, which is no entry node", saved.entry))
+        })?;
+        let (host, source, target, card) = saved.about;
+        let mut context = Context { host, source, target, card, ..Context::default() };
+        for (&index, value) in &saved.args {
+            let arg = context
+                .args
+                .get_mut(usize::from(index))
+                .ok_or(SnapshotError::damaged("an event has too many arguments"))?;
+            *arg = self.scalar(value, self.program.entry(entry).arg_type(index), "an event's argument")?;
+        }
+        Ok((entry, context))
+    }
+
+    /// Opens a view on top of a path, and returns the entry that began it.
+    pub(super) fn open_view<T>(
+        &self,
+        path: &mut Path<T>,
+        saved: &SavedView,
+    ) -> Result<EntryId, SnapshotError> {
+        let (entry, context) = self.start(&saved.start)?;
+        let graph = self.program.graph(self.program.entry(entry).origin.graph);
+        self.room.set(
+            self.room
+                .get()
+                .checked_sub(graph.template.len())
+                .ok_or(SnapshotError::damaged("it has too many runs"))?,
+        );
+        path.open_view(&context.header(first_word(entry, saved.essential)), &graph.template);
+        // A variable that a patch removed is left behind, and one that it added has its starting value.
+        for (key, value, stamp) in &saved.values {
+            let Some((slot, ty)) = graph.slots.get(key) else { continue };
+            let name = match key {
+                SlotKey::Variable(name) | SlotKey::Returned(name) => name.clone(),
+                SlotKey::Result(node, port) | SlotKey::Progress(node, port) => format!("{node}.{port}"),
+            };
+            let name = format!("{name:?} of {} {:?}", graph.kind, graph.id);
+            self.stored(value, ty, &name)?.write_to(&mut path.words, path.base, slot.index as usize);
+            if *stamp != 0 {
+                path.stamp(path.base + slot.index as usize, *stamp);
+            }
+        }
+        Ok(entry)
+    }
+
+    pub(super) fn stored(&self, value: &Value, ty: &Type, name: &str) -> Result<Stored, SnapshotError> {
+        let items = match (ty, value) {
+            (Type::Text, Value::Text(text)) => words_of(text).collect(),
+            (Type::List(item), Value::List(items)) => {
+                items.iter().map(|one| self.scalar(one, item, name)).collect::<Result<_, _>>()?
+            }
+            _ if ty.is_sequence() => return Err(SnapshotError::TypeChanged { name: name.to_owned() }),
+            _ => return self.scalar(value, ty, name).map(Stored::Scalar),
+        };
+        Some(items)
+            .filter(|items: &Vec<_>| items.len() <= limits::LIST)
+            .map(Stored::Sequence)
+            .ok_or(SnapshotError::damaged("a list is too long"))
+    }
+
+    fn scalar(&self, value: &Value, ty: &Type, name: &str) -> Result<Word, SnapshotError> {
+        Ok(match (ty, value) {
+            (Type::Bool, Value::Bool(value)) => value.to_word(),
+            (Type::Int | Type::Text, Value::Int(value)) => *value,
+            (Type::Float, Value::Float(value)) => value.to_word(),
+            (Type::Float, Value::Int(value)) => Decimal::from_int(*value).to_word(),
+            (Type::Entity(_), Value::Entity(entity)) => entity.to_word(),
+            (Type::Name(kind), Value::Name(id)) => {
+                let found = self.program.names().find_saved(kind, id);
+                found
+                    .ok_or_else(|| SnapshotError::Missing { kind: kind.to_string(), id: id.clone() })?
+                    .to_word()
+            }
+            _ => return Err(SnapshotError::TypeChanged { name: name.to_owned() }),
+        })
+    }
+
+    pub(super) fn phase(&self, name: &str) -> Result<usize, SnapshotError> {
+        let found = W::PHASES.iter().position(|&phase| phase == name);
+        found.ok_or_else(|| SnapshotError::Missing { kind: "phase".to_owned(), id: name.to_owned() })
+    }
+
+    pub(super) fn trigger(&self, saved: &SavedTrigger) -> Result<DelayedTrigger, SnapshotError> {
+        let SavedTrigger { id, source, target, card, .. } = *saved;
+        let card_definition =
+            saved.card_definition.as_ref().and_then(|(kind, id)| self.program.find_graph(kind, id));
+        Ok(DelayedTrigger { id, source, target, card, card_definition, phase: self.phase(&saved.phase)? })
+    }
+}

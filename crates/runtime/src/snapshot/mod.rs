@@ -1,0 +1,30 @@
+//! Saving an engine at any step, in terms that outlive the compiler: ids, never offsets.
+
+mod load;
+mod load_view;
+mod save;
+mod shape;
+
+pub use shape::Snapshot;
+
+/// Why a snapshot does not fit a program.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    #[error(
+        "the save has paused or delayed work in {kind} {id:?}, whose nodes, wires or settings have changed since"
+    )]
+    GraphChanged { kind: String, id: String },
+    #[error("the save needs {kind} {id:?}, which the content does not have")]
+    Missing { kind: String, id: String },
+    #[error("the save holds {name} as another type than the content does")]
+    TypeChanged { name: String },
+    #[error("the save is damaged: {0}")]
+    Damaged(String),
+}
+
+impl SnapshotError {
+    pub(crate) fn damaged(what: &str) -> Self {
+        Self::Damaged(what.to_owned())
+    }
+}

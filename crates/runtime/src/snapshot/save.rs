@@ -1,0 +1,224 @@
+use super::shape::*;
+use crate::compile::{EntryId, GraphId, Op, Origin, Pc, Program, SlotKey};
+use crate::eval::Context;
+use crate::value::{Type, Value, Word, stored};
+use crate::wave::{At, DelayedTrigger, Engine, FrameKind, Job, JoinId, Path, State, entry_of, is_essential};
+use crate::world::World;
+
+impl<W: World> Engine<W> {
+    /// Everything but the world, which the game saves beside it. Works at any step.
+    pub fn snapshot(&self) -> Snapshot<W::Task> {
+        let (program, state) = (&*self.program, &self.state);
+        let mut saver = Saver { program, state, graphs: Vec::new(), joins: vec![0; state.joins.all.len()] };
+        let wave = state.in_wave.then(|| saver.wave());
+        let delayed = state.delayed.iter().map(|item| SavedDelayed {
+            trigger: saver.trigger(&item.trigger),
+            node: saver.node(item.node),
+            turns: item.turns,
+            view: saver.view(&item.view, &[]),
+        });
+        let delayed = delayed.collect();
+        let memory = &state.board.memory;
+        let variables = memory.all().map(|(entity, variable, word)| {
+            let code = &program.variables[variable.0 as usize];
+            (entity, code.name.clone(), saver.value(memory.heap(), word, &code.ty))
+        });
+        let graphs = saver.graphs.iter().map(|&graph| program.graph(graph)).map(|graph| SavedGraph {
+            kind: graph.kind.to_string(),
+            id: graph.id.clone(),
+            fingerprint: format!("{:016x}", graph.fingerprint),
+        });
+        Snapshot {
+            graphs: graphs.collect(),
+            wave,
+            delayed,
+            delayed_count: state.delayed_count,
+            variables: variables.collect(),
+            held_gates: state.held.clone(),
+            faults: state.faults,
+            presenter: state.presenter,
+            over: state.over,
+        }
+    }
+}
+
+struct Saver<'a, W: World> {
+    program: &'a Program<W>,
+    state: &'a State<W>,
+    graphs: Vec<GraphId>,
+    /// The saved number of each join.
+    joins: Vec<u32>,
+}
+
+impl<W: World> Saver<'_, W> {
+    fn wave(&mut self) -> SavedWave<W::Task> {
+        let state = self.state;
+        for (number, JoinId(join)) in
+            (0..).zip(state.paths().flat_map(|path| &path.frames).filter_map(|frame| frame.join))
+        {
+            self.joins[join as usize] = number;
+        }
+        SavedWave {
+            paths: state.paths().map(|path| self.path(path)).collect(),
+            running: state.fresh.len(),
+            queue: state.queue.iter().map(|job| self.job(job)).collect(),
+            offered: state
+                .offered
+                .iter()
+                .map(|&(ticket, host, entry)| (ticket, host, self.loose(self.program.entry(entry).origin)))
+                .collect(),
+            steps_left: state.guard.left,
+            work: state.work.scratch.wave_work(),
+            faulted: state.guard.faulted,
+            noted: state.guard.noted.iter().map(|&(origin, count)| (self.loose(origin), count)).collect(),
+            blamed: state.guard.blamed.map(|origin| self.loose(origin)),
+            epoch: state.epoch,
+            credit: state.credit,
+        }
+    }
+
+    /// Walks from the top down, since each frame's share of the path's lists ends where the next one's begins.
+    fn path(&mut self, path: &Path<W::Task>) -> SavedPath<W::Task> {
+        let (mut words, mut items, mut pending) = (&path.words[..], &path.items[..], &path.pending[..]);
+        let mut view_from = |saver: &mut Self, top: u32| {
+            let view = words.split_off(top as usize..).filter(|view| !view.is_empty())?;
+            Some(saver.view(view, path.stamps.get(top as usize..).unwrap_or_default()))
+        };
+        let mut frames = Vec::new();
+        for frame in path.frames.iter().rev() {
+            let is = match frame.kind {
+                FrameKind::Sequence { node, next, .. } => SavedKind::Sequence { node: self.node(node), next },
+                FrameKind::Loop { node, next, count } => {
+                    SavedKind::Loop { node: self.node(node), next, count }
+                }
+                FrameKind::While { node } => SavedKind::While { node: self.node(node) },
+                FrameKind::Foreach { node, next, start } => {
+                    let own = items.split_off(start as usize..).unwrap_or_default();
+                    let items =
+                        Value::of_sequence(own, &self.program.collection_type(node), self.program.names());
+                    SavedKind::Foreach { node: self.node(node), next, items }
+                }
+                FrameKind::Call { node, top, .. } => match view_from(self, top) {
+                    Some(view) => SavedKind::Call { node: self.node(node), view },
+                    None => continue,
+                },
+                FrameKind::Jobs { then, top, floor, .. } => {
+                    let jobs = pending
+                        .split_off(floor as usize..)
+                        .unwrap_or_default()
+                        .iter()
+                        .map(|job| self.job(job))
+                        .collect();
+                    SavedKind::Jobs { then: self.at(then.into()), jobs, view: view_from(self, top) }
+                }
+            };
+            let waiting = frame.join.map(|JoinId(join)| {
+                let writes = &self.state.joins.all[join as usize].writes;
+                Vec::from_iter((!writes.words.is_empty()).then(|| self.view(&writes.words, &writes.stamps)))
+            });
+            frames.push(SavedFrame { is, waiting, stop: frame.stop });
+        }
+        frames.reverse();
+        let inside = path.join.map(|JoinId(join)| self.joins[join as usize]);
+        SavedPath { at: self.at(path.at), view: view_from(self, 0), inside, epoch: path.epoch, frames }
+    }
+
+    fn at(&self, at: At) -> SavedAt {
+        match at {
+            At::Node(node) => SavedAt::Node(self.node(node)),
+            At::Again(node) => SavedAt::Again(self.node(node)),
+            At::Retest => SavedAt::Retest,
+            At::Return => SavedAt::Return,
+            At::Timer { node, left } => SavedAt::Timer(self.node(node), left),
+            At::Gate { node, left } => SavedAt::Gate(self.node(node), left),
+            At::Choice { node, open } => SavedAt::Choice { node: self.node(node), open },
+        }
+    }
+
+    fn job(&mut self, job: &Job<W::Task>) -> SavedJob<W::Task> {
+        match *job {
+            Job::Run { entry, context } => SavedJob::Run(self.start(entry, &context)),
+            Job::Task(task) => SavedJob::Task(task),
+            Job::AfterPauses => SavedJob::AfterPauses,
+            Job::Settle => SavedJob::Settle,
+            Job::Finish => SavedJob::Finish,
+            Job::Due(phase) => SavedJob::Due(phase_name::<W>(phase)),
+            Job::Fired { trigger, dropped } => SavedJob::Fired { trigger: self.trigger(&trigger), dropped },
+        }
+    }
+
+    fn start(&mut self, entry: EntryId, context: &Context) -> SavedStart {
+        let entry = self.program.entry(entry);
+        let graph = self.graphs.iter().position(|&graph| graph == entry.origin.graph).unwrap_or_else(|| {
+            self.graphs.push(entry.origin.graph);
+            self.graphs.len() - 1
+        });
+        let args = (0..).zip(context.args).filter(|&(_, word)| word != 0);
+        let args = args.map(|(index, word)| {
+            (index, Value::of_scalar(word, entry.arg_type(index), self.program.names()))
+        });
+        SavedStart {
+            graph,
+            entry: self.program.node_id(entry.origin).to_owned(),
+            about: (context.host, context.source, context.target, context.card),
+            args: args.collect(),
+        }
+    }
+
+    fn view(&mut self, words: &[Word], stamps: &[u64]) -> SavedView {
+        let entry = entry_of(words[0]);
+        let graph = self.program.graph(self.program.entry(entry).origin.graph);
+        let values = graph.slots.iter().filter_map(|(key, (slot, ty))| {
+            let (word, stamp) =
+                (words[slot.index as usize], stamps.get(slot.index as usize).copied().unwrap_or(0));
+            let is_default = if ty.is_sequence() { stored::read(words, word).is_empty() } else { word == 0 };
+            let starts_as_default = matches!(key, SlotKey::Result(..) | SlotKey::Progress(..));
+            (!(is_default && starts_as_default && stamp == 0))
+                .then(|| (key.clone(), self.value(words, word, ty), stamp))
+        });
+        let values = values.collect();
+        SavedView {
+            start: self.start(entry, &Context::of_view(words)),
+            essential: is_essential(words[0]),
+            values,
+        }
+    }
+
+    fn value(&self, heap: &[Word], word: Word, ty: &Type) -> Value {
+        let names = self.program.names();
+        if ty.is_sequence() {
+            Value::of_sequence(stored::read(heap, word), ty, names)
+        } else {
+            Value::of_scalar(word, ty, names)
+        }
+    }
+
+    fn trigger(&self, trigger: &DelayedTrigger) -> SavedTrigger {
+        let DelayedTrigger { id, source, target, card, card_definition, phase } = *trigger;
+        let definition = card_definition.and_then(|graph| self.program.graphs.get(graph.index()));
+        let card_definition = definition.map(|graph| (graph.kind.to_string(), graph.id.clone()));
+        SavedTrigger { id, source, target, card, card_definition, phase: phase_name::<W>(phase) }
+    }
+
+    fn node(&self, node: Pc) -> String {
+        self.program.node_id(self.program.origin(node)).to_owned()
+    }
+
+    fn loose(&self, origin: Origin) -> LooseNode {
+        let name = self.program.node_name(origin);
+        (name.kind, name.definition, name.node)
+    }
+}
+
+fn phase_name<W: World>(phase: usize) -> String {
+    W::PHASES.get(phase).copied().unwrap_or_default().to_owned()
+}
+
+impl<W: World> Program<W> {
+    /// The type of the list that a Foreach walks.
+    pub(super) fn collection_type(&self, node: Pc) -> Type {
+        let Op::Foreach { element, .. } = self.op(node) else { return Type::Int.list() };
+        let mut slots = self.graph(self.origin(node).graph).slots.values();
+        slots.find(|(slot, _)| slot == element).map_or(Type::Int, |(_, ty)| ty.clone()).list()
+    }
+}

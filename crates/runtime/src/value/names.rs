@@ -1,0 +1,77 @@
+use std::collections::BTreeMap;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::Name;
+
+/// Every name that graphs may mention, by kind. Compiling turns each into a [`Name`].
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    kinds: BTreeMap<String, Namespace>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Namespace {
+    names: IndexSet<String>,
+    /// Oldest first.
+    former: IndexMap<String, Name>,
+    open: bool,
+}
+
+impl Names {
+    /// Adds a name, or finds it if it is there already.
+    pub fn add(&mut self, kind: &str, name: &str) -> Name {
+        if name.is_empty() {
+            return Name::NONE;
+        }
+        Name::from_index(self.namespace(kind).names.insert_full(name.to_owned()).0)
+    }
+
+    /// Lets saves that use a former id find what it is called now.
+    pub fn add_former(&mut self, kind: &str, former: &str, now: Name) {
+        self.namespace(kind).former.insert(former.to_owned(), now);
+    }
+
+    /// Lets graphs coin names of this kind just by using them.
+    pub fn open(&mut self, kind: &str) {
+        self.namespace(kind).open = true;
+    }
+
+    pub fn is_open(&self, kind: &str) -> bool {
+        self.kinds.get(kind).is_some_and(|namespace| namespace.open)
+    }
+
+    pub fn find(&self, kind: &str, name: &str) -> Option<Name> {
+        self.kinds.get(kind)?.names.get_index_of(name).map(Name::from_index)
+    }
+
+    /// Finds a name from a save, which may be empty for none, or a former id.
+    pub fn find_saved(&self, kind: &str, name: &str) -> Option<Name> {
+        let found = self.find(kind, name).or_else(|| self.kinds.get(kind)?.former.get(name).copied());
+        found.or((name.is_empty() || self.is_open(kind)).then_some(Name::NONE))
+    }
+
+    /// The name's spelling; empty for none.
+    pub fn text(&self, kind: &str, name: Name) -> &str {
+        let found = self.kinds.get(kind).and_then(|namespace| namespace.names.get_index(name.index()));
+        found.map_or("", String::as_str)
+    }
+
+    pub fn all(&self, kind: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.kinds.get(kind).into_iter().flat_map(|namespace| namespace.names.iter().map(String::as_str))
+    }
+
+    /// The id that something had before any rename.
+    pub(crate) fn first_id<'a>(&'a self, kind: &str, name: &'a str) -> &'a str {
+        let now = self.find(kind, name);
+        let former = self
+            .kinds
+            .get(kind)
+            .and_then(|namespace| namespace.former.iter().find(|(_, to)| Some(**to) == now));
+        former.map_or(name, |(first, _)| first)
+    }
+
+    fn namespace(&mut self, kind: &str) -> &mut Namespace {
+        self.kinds.entry(kind.to_owned()).or_default()
+    }
+}

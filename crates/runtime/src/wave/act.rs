@@ -1,0 +1,203 @@
+//! What an action reads and writes: its inputs, its results, the world and variables.
+
+use super::{Event, Halt, Wave};
+use crate::catalog::Field;
+use crate::check::Lifetime;
+use crate::compile::{Form, Kept, Output, Slot, VariableId};
+use crate::eval::{Eval, Expr, Input, field_slot};
+use crate::limits::{self, Limit};
+use crate::value::{AsWord, Entity, List, Word};
+use crate::world::World;
+
+impl<'a, W: World> Wave<'a, W> {
+    #[inline(always)]
+    pub fn world(&self) -> &W {
+        &self.state.board.world
+    }
+
+    #[inline(always)]
+    pub fn world_mut(&mut self) -> &mut W {
+        &mut self.state.board.world
+    }
+
+    #[inline(always)]
+    pub fn content(&self) -> &'a W::Content {
+        &self.program.content
+    }
+
+    #[inline(always)]
+    pub fn get<T: AsWord>(&mut self, input: &Input<W, T>) -> Result<T, Halt> {
+        self.word(&input.expr).map(T::from_word)
+    }
+
+    /// Reads an input on arrival, and gives that same value when the action is resumed.
+    #[inline]
+    pub fn kept<T: AsWord>(&mut self, kept: &Kept<W, T>) -> Result<T, Halt> {
+        if self.is_resumed() {
+            return Ok(self.read(kept.store));
+        }
+        let value = self.get(&kept.input)?;
+        self.set(kept.store, value);
+        Ok(value)
+    }
+
+    /// Whether the action is going on after [`Flow::Again`](super::Flow::Again).
+    #[inline(always)]
+    pub fn is_resumed(&self) -> bool {
+        self.state.work.resumed
+    }
+
+    /// A slot of the run's context.
+    #[inline(always)]
+    pub fn field<T: AsWord>(&self, field: Field) -> T {
+        T::from_word(self.state.path.read(Slot { index: field_slot(field), form: Form::Scalar }))
+    }
+
+    /// An item of a list, or the default past its end.
+    #[inline(always)]
+    pub fn item<T: AsWord>(&self, list: List, index: usize) -> T {
+        T::from_word(self.state.work.scratch.item(list, index))
+    }
+
+    /// Computes something pure in the middle of an action.
+    #[inline(always)]
+    pub fn query<T>(&mut self, compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> Result<T, Halt> {
+        let value = compute(&mut self.eval());
+        self.state.work.scratch.trouble.map_or(Ok(value), |limit| Err(Halt(limit)))
+    }
+
+    /// Up to `count` different items of a list. `pick` gives a place below the number that are left.
+    pub fn sample(
+        &mut self,
+        list: List,
+        count: usize,
+        mut pick: impl FnMut(&mut W, usize) -> usize,
+    ) -> Result<List, Halt> {
+        let copy = self.query(|eval| eval.filter(list, |_, _: Word| true))?;
+        let items = &mut self.state.work.scratch.words[copy.start as usize..][..copy.len()];
+        for place in 0..count.min(items.len()) {
+            let left = items.len() - place;
+            items.swap(place, place + pick(&mut self.state.board.world, left).min(left - 1));
+        }
+        Ok(copy.slice(0, count))
+    }
+
+    /// Counts work that is not a fixed amount, such as a pass over a list that the action makes itself.
+    #[inline]
+    pub fn charge(&mut self, work: u64) -> Result<(), Halt> {
+        self.query(|eval| _ = eval.charge(work))
+    }
+
+    #[inline]
+    pub fn read<T: AsWord>(&mut self, output: Output<T>) -> T {
+        T::from_word(self.load(output.slot))
+    }
+
+    #[inline]
+    pub fn set<T: AsWord>(&mut self, output: Output<T>, value: T) {
+        self.store(output.slot, value.to_word());
+    }
+
+    /// Empties a list result.
+    #[inline]
+    pub fn clear(&mut self, output: Output<List>) {
+        self.state.path.write_sequence(output.slot, &[]);
+    }
+
+    /// Adds an item to a list result.
+    #[inline]
+    pub fn append<T: AsWord>(&mut self, output: Output<List>, item: T) {
+        if List::from_word(self.state.path.read(output.slot)).len() >= limits::LIST {
+            return self.state.work.scratch.fail(Limit::List);
+        }
+        self.state.path.append(output.slot, item.to_word());
+    }
+
+    /// Tells the host. The event is built only if someone is watching.
+    #[inline]
+    pub fn emit(&mut self, event: impl FnOnce() -> W::Event) {
+        self.state.emit(|_| Event::Game(event()));
+    }
+
+    /// Writes a turn or battle variable (`entity` is none), or an entity's own.
+    pub fn set_variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity, value: T) {
+        let Some(code) = self.program.variables.get(variable.0 as usize) else { return };
+        match Form::of(&code.ty) {
+            Form::Scalar => self.state.board.memory.set_scalar(entity, variable, value.to_word()),
+            form => {
+                let items = self.eval().sequence(value.to_word(), form);
+                self.state.board.memory.set_sequence(
+                    entity,
+                    variable,
+                    items.of(&self.state.work.scratch.words),
+                );
+            }
+        }
+    }
+
+    /// Gives one entity the present values of another's variables.
+    pub fn copy_variables(&mut self, from: Entity, to: Entity) {
+        for nth in 0.. {
+            let Some(variable) = self.state.board.memory.written(from, nth) else { break };
+            let word: Word = self.eval().variable(variable, from);
+            self.set_variable(variable, to, word);
+        }
+    }
+
+    /// Fixes an entity's variables at their present values, so that they survive a change of definition.
+    pub fn pin_variables(&mut self, entity: Entity) {
+        let graph = self.world().graph_of(entity).and_then(|graph| self.program.graphs.get(graph.index()));
+        for (variable, _) in graph.into_iter().flat_map(|graph| &graph.own_starts) {
+            let word: Word = self.eval().variable(*variable, entity);
+            self.set_variable(*variable, entity, word);
+        }
+    }
+
+    /// Puts the turn's variables back to their starting values.
+    #[inline]
+    pub fn reset_turn_variables(&mut self) {
+        for nth in 0.. {
+            let memory = &mut self.state.board.memory;
+            let Some(variable) = memory.written(Entity::NONE, nth) else { break };
+            let code = &self.program.variables[variable.0 as usize];
+            if code.lifetime == Lifetime::Turn {
+                memory.set(Entity::NONE, variable, &code.start);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn eval(&mut self) -> Eval<'_, W> {
+        let state = &mut *self.state;
+        Eval {
+            program: self.program,
+            board: &state.board,
+            scratch: &mut state.work.scratch,
+            view: state.path.view(),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn word(&mut self, expr: &Expr<W>) -> Result<Word, Halt> {
+        match expr.immediate(self.state.path.view()) {
+            Ok(word) => Ok(word),
+            Err(compute) => self.query(compute),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn load(&mut self, slot: Slot) -> Word {
+        let word = self.state.path.read(slot);
+        let mut eval = self.eval();
+        eval.load(eval.view, word, slot.form)
+    }
+
+    #[inline]
+    pub(crate) fn store(&mut self, slot: Slot, word: Word) {
+        if slot.form == Form::Scalar {
+            return self.state.path.write(slot, word);
+        }
+        let items = self.eval().sequence(word, slot.form);
+        self.state.path.write_sequence(slot, items.of(&self.state.work.scratch.words));
+    }
+}

@@ -1,0 +1,113 @@
+//! Rule 8: bodies that wait for a later phase.
+
+use super::{DelayedTrigger, Event, Faulted, Halt, Job, Wave, entry_of, first_word};
+use crate::compile::{Op, Pc};
+use crate::eval::Context;
+use crate::limits::{self, Limit};
+use crate::value::Word;
+use crate::world::World;
+
+/// A registered body, with its own copy of the view.
+#[derive(Clone, Debug)]
+pub(crate) struct Delayed {
+    pub(crate) trigger: DelayedTrigger,
+    pub(crate) node: Pc,
+    /// Boundaries still to pass. At 0 it is due.
+    pub(crate) turns: i64,
+    pub(crate) mortal: bool,
+    pub(crate) view: Vec<Word>,
+}
+
+impl<W: World> Wave<'_, W> {
+    /// Counts a boundary, one of [`World::PHASES`] by its place. Call it before raising the
+    /// boundary's event, so that a body registered by one of its triggers waits for the next.
+    pub fn count_boundary(&mut self, phase: usize) {
+        for item in self.state.delayed.iter_mut().filter(|item| item.trigger.phase == phase) {
+            item.turns = item.turns.saturating_sub(1).max(0);
+        }
+    }
+
+    /// Schedules the bodies that the boundary made due, each to its very end before the next.
+    pub fn run_due(&mut self, phase: usize) {
+        if !self.state.delayed.is_empty() {
+            self.state.path.pending.extend([Job::Settle, Job::Due(phase)]);
+        }
+    }
+
+    /// Cancels the delayed bodies that depend on a source that is now dead. Call it after a death.
+    pub fn note_deaths(&mut self) {
+        self.cancel_delayed(|world, item| item.mortal && !world.is_alive(item.trigger.source));
+    }
+
+    pub(super) fn cancel_delayed(&mut self, doomed: impl Fn(&W, &Delayed) -> bool) {
+        let state = &mut *self.state;
+        state.delayed.retain_mut(|item| {
+            let cancelled = doomed(&state.board.world, item);
+            if cancelled {
+                state.work.spare_views.push(std::mem::take(&mut item.view));
+                state
+                    .work
+                    .events
+                    .iter_mut()
+                    .for_each(|events| events.push(Event::DelayedCancelled(item.trigger)));
+            }
+            !cancelled
+        });
+    }
+
+    pub(super) fn register_delayed(
+        &mut self,
+        node: Pc,
+        turns: i64,
+        phase: usize,
+        mortal: bool,
+    ) -> Result<(), Halt> {
+        let state = &mut *self.state;
+        let (world, view) = (&state.board.world, state.path.view());
+        let Context { source, target, card, .. } = Context::of_view(view);
+        if state.over || (mortal && !world.is_alive(source)) {
+            return Ok(());
+        }
+        if state.delayed.len() >= limits::WAITING
+            || state.delayed.len().saturating_mul(view.len()) > limits::VIEW_WORDS
+        {
+            return Err(Halt(Limit::Waiting));
+        }
+        state.delayed_count = state.delayed_count.wrapping_add(1);
+        let trigger = DelayedTrigger {
+            id: state.delayed_count,
+            source,
+            target,
+            card,
+            card_definition: world.graph_of(card),
+            phase,
+        };
+        let mut copy = state.work.spare_views.pop().unwrap_or_default();
+        view.clone_into(&mut copy);
+        // A delayed body is an effect, even when the rules registered it.
+        if let Some(first) = copy.first_mut() {
+            *first = first_word(entry_of(*first), false);
+        }
+        state.delayed.push_back(Delayed { trigger, node, turns, mortal, view: copy });
+        state.emit(|_| Event::DelayedScheduled(trigger));
+        Ok(())
+    }
+
+    pub(super) fn start_due(&mut self, phase: usize) {
+        let state = &mut *self.state;
+        let due = state.delayed.iter().position(|item| item.trigger.phase == phase && item.turns == 0);
+        let Some(Delayed { trigger, node, mortal, view, .. }) = due.and_then(|due| state.delayed.remove(due))
+        else {
+            return;
+        };
+        let dropped =
+            state.guard.faulted != Faulted::No || (mortal && !state.board.world.is_alive(trigger.source));
+        state.path.pending.extend([Job::Due(phase), Job::Fired { trigger, dropped }]);
+        if let (Op::Delay { body, .. }, false) = (self.program.op(node), dropped) {
+            state.path.base = state.path.words.len();
+            state.path.words.extend_from_slice(&view);
+            state.path.at = (*body).into();
+        }
+        state.work.spare_views.push(view);
+    }
+}

@@ -1,0 +1,252 @@
+//! The host's side of a wave: give an input, run, and read what the wave awaits.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use super::pause::held_gate;
+use super::{At, Choice, Event, Halt, Job, State, Wave};
+use crate::compile::{Op, Program};
+use crate::eval::{Eval, Scratch};
+use crate::value::{Decimal, string_of};
+use crate::world::World;
+
+/// What an engine needs next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Awaiting {
+    /// No wave is in progress.
+    Input,
+    /// Another call to `run`.
+    Steps,
+    /// An answer, through `choose`.
+    Choice,
+    /// Time, through `tick`.
+    Timer,
+    /// The release of a gate, or time for it to time out.
+    Gate,
+}
+
+/// A call that the engine refused. Nothing has changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Misuse {
+    #[error("input is locked until the present wave has ended")]
+    Locked,
+    #[error("the battle is over")]
+    Over,
+    #[error("no Choice is open")]
+    NoChoice,
+    #[error("pick at most {most}")]
+    TooMany { most: usize },
+    #[error("pick at least {fewest}")]
+    TooFew { fewest: usize },
+    #[error("an option can be picked only once")]
+    Repeated,
+    #[error("that is not one of the options")]
+    NotOffered,
+}
+
+/// A world, and the waves that a program runs on it. Inputs only change what it awaits; `run` does the work.
+pub struct Engine<W: World> {
+    pub(crate) program: Arc<Program<W>>,
+    pub(crate) state: State<W>,
+    /// Apart from the wave's, so that asking a question changes nothing.
+    asking: RefCell<Scratch>,
+}
+
+impl<W: World + Clone> Clone for Engine<W> {
+    fn clone(&self) -> Self {
+        Self::of(Arc::clone(&self.program), self.state.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if !Arc::ptr_eq(&self.program, &source.program) {
+            self.program = Arc::clone(&source.program);
+        }
+        self.state.clone_from(&source.state);
+    }
+}
+
+impl<W: World> Engine<W> {
+    pub fn new(program: Arc<Program<W>>, world: W) -> Self {
+        let mut engine = Self::of(program, State::new(world));
+        for listening in engine.world().listeners(engine.program.content()) {
+            engine.wave().listen(listening);
+        }
+        engine
+    }
+
+    fn of(program: Arc<Program<W>>, state: State<W>) -> Self {
+        Self { program, state, asking: RefCell::default() }
+    }
+
+    /// Forgets all waves, delayed bodies, variables and listeners, but keeps the world and the buffers.
+    pub fn clear(&mut self) {
+        let state = &mut self.state;
+        state.work.spare_paths.extend(state.fresh.drain(..).chain(state.agenda.drain(..)));
+        state.work.spare_views.extend(state.delayed.drain(..).map(|delayed| delayed.view));
+        state.work.scratch.reset(0);
+        state.joins.clear();
+        state.queue.clear();
+        state.offered.clear();
+        state.held.clear();
+        state.guard.clear();
+        state.board.listeners.clear();
+        state.board.memory.clear();
+        (state.delayed_count, state.faults, state.epoch, state.credit, state.in_wave, state.over) =
+            (0, 0, 0, 0, false, false);
+    }
+
+    #[inline]
+    pub fn program(&self) -> &Arc<Program<W>> {
+        &self.program
+    }
+
+    #[inline]
+    pub fn world(&self) -> &W {
+        &self.state.board.world
+    }
+
+    /// How many faults there have been.
+    pub fn faults(&self) -> u64 {
+        self.state.faults
+    }
+
+    /// Whether a wave could start now.
+    #[inline]
+    pub fn check_open(&self) -> Result<(), Misuse> {
+        match (self.state.over, self.state.in_wave) {
+            (true, _) => Err(Misuse::Over),
+            (_, true) => Err(Misuse::Locked),
+            _ => Ok(()),
+        }
+    }
+
+    /// Starts a wave with one of the world's tasks.
+    #[inline]
+    pub fn start(&mut self, task: W::Task) -> Result<(), Misuse> {
+        self.check_open()?;
+        let state = &mut self.state;
+        state.path.run_pending();
+        state.path.pending.clear();
+        state.path.pending.extend([Job::Finish, Job::Task(task)]);
+        (state.in_wave, state.guard.left) = (true, self.program.guard);
+        Ok(())
+    }
+
+    /// Runs at most `steps` steps, adding what happens to `events` if given. Results never depend on either.
+    #[inline]
+    pub fn run(&mut self, steps: u64, mut events: Option<&mut Vec<Event<W::Event>>>) -> Awaiting {
+        self.state.work.fuel = steps;
+        self.state.work.events = events.as_deref_mut().map(std::mem::take);
+        let awaiting = self.wave().drive();
+        if let (Some(events), Some(filled)) = (events, self.state.work.events.take()) {
+            *events = filled;
+        }
+        awaiting
+    }
+
+    pub fn awaiting(&self) -> Awaiting {
+        let state = &self.state;
+        match state.path.at {
+            _ if !state.in_wave => Awaiting::Input,
+            At::Choice { open: true, .. } if state.presenter => Awaiting::Choice,
+            At::Timer { left, .. } if state.credit < left => Awaiting::Timer,
+            At::Gate { left, .. } if state.credit < left && self.awaited_gate().is_some() => Awaiting::Gate,
+            _ => Awaiting::Steps,
+        }
+    }
+
+    pub fn choice(&self) -> Option<Choice<'_, W>> {
+        Choice::open(&self.program, &self.state)
+    }
+
+    /// Answers the open Choice with places among its options. An empty answer skips it.
+    pub fn choose(&mut self, picks: &[usize]) -> Result<(), Misuse> {
+        self.wave().answer(picks)
+    }
+
+    /// Lets time pass for the timer or gate being served, if any. A surplus carries to the next.
+    pub fn tick(&mut self, seconds: Decimal) {
+        if self.time_left().is_some() {
+            self.state.credit = self.state.credit.saturating_add(seconds.millionths().max(0));
+        }
+    }
+
+    /// The seconds until the timer being served ends, or the gate times out.
+    pub fn time_left(&self) -> Option<Decimal> {
+        let (At::Timer { left, .. } | At::Gate { left, .. }) = self.state.path.at else { return None };
+        self.state.in_wave.then(|| Decimal::from_millionths(left.saturating_sub(self.state.credit).max(0)))
+    }
+
+    /// The held gate that the wave is waiting at.
+    pub fn awaited_gate(&self) -> Option<String> {
+        let At::Gate { node, .. } = self.state.path.at else { return None };
+        let Op::Gate { kept_name, .. } = self.program.op(node) else { return None };
+        let name = self.state.path.read_sequence(*kept_name);
+        held_gate(&self.state.held, name).filter(|_| self.state.in_wave).map(|_| string_of(name))
+    }
+
+    /// Holds an animation gate, so that a Wait on it pauses.
+    pub fn hold(&mut self, gate: &str) {
+        if !self.state.held.iter().any(|held| held == gate) {
+            self.state.held.push(gate.to_owned());
+        }
+    }
+
+    pub fn release(&mut self, gate: &str) {
+        self.state.held.retain(|held| held != gate);
+    }
+
+    pub fn held_gates(&self) -> &[String] {
+        &self.state.held
+    }
+
+    /// Says whether anyone can answer a Choice. Without a presenter, each follows `skipped`.
+    pub fn set_presenter(&mut self, present: bool) {
+        self.state.presenter = present;
+    }
+
+    /// Computes something pure about the world as it stands. If that meets a limit, `compute` sees defaults.
+    #[inline]
+    pub fn query<T>(&self, compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
+        self.query_in(&[], compute)
+    }
+
+    /// Changes the world by hand, between steps. Nothing reacts, and nothing that `change` schedules runs.
+    #[inline]
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Wave<'_, W>) -> Result<T, Halt>) -> Result<T, Halt> {
+        let state = &mut self.state;
+        let before = (
+            state.path.pending.len(),
+            state.queue.len(),
+            state.fresh.len(),
+            state.over,
+            state.work.scratch.wave_work(),
+        );
+        state.work.scratch.reset(0);
+        let changed = change(&mut self.wave());
+        let state = &mut self.state;
+        state.path.pending.truncate(before.0);
+        state.queue.truncate(before.1);
+        state.fresh.truncate(before.2);
+        state.work.scratch.reset(before.4);
+        if state.over && !before.3 && state.in_wave {
+            self.wave().drop_running_path();
+        }
+        changed
+    }
+
+    #[inline]
+    pub(crate) fn query_in<T>(&self, view: &[i64], compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
+        let (mut nested, mut shared) = (None, self.asking.try_borrow_mut());
+        let scratch = shared.as_deref_mut().unwrap_or_else(|_| nested.insert(Scratch::default()));
+        scratch.reset(0);
+        compute(&mut Eval { program: &self.program, board: &self.state.board, scratch, view })
+    }
+
+    #[inline]
+    fn wave(&mut self) -> Wave<'_, W> {
+        Wave { program: &self.program, state: &mut self.state }
+    }
+}

@@ -1,0 +1,91 @@
+//! What a wave tells its host.
+
+use std::fmt;
+
+use crate::compile::{GraphId, Origin, Program};
+use crate::limits::Limit;
+use crate::value::Entity;
+use crate::world::World;
+
+/// Something that happened, in order. `G` is the game's own kind of event.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event<G> {
+    Game(G),
+    /// What a Log node wrote.
+    Log(String),
+    /// Start this animation or sound. The engine returns before the next node, so that a gate can be held.
+    Cue {
+        name: String,
+        at: Entity,
+    },
+    DelayedScheduled(DelayedTrigger),
+    /// The whole body has ended, pauses included.
+    DelayedFired(DelayedTrigger),
+    DelayedCancelled(DelayedTrigger),
+    Fault(Fault),
+    /// All that one input set off is over, and input is open again.
+    WaveEnded,
+}
+
+/// One registration of a Delayed Trigger.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DelayedTrigger {
+    /// Unique within the battle.
+    pub id: u64,
+    pub source: Entity,
+    pub target: Entity,
+    pub card: Entity,
+    /// What the card was when the body was registered.
+    pub card_definition: Option<GraphId>,
+    /// A place in [`World::PHASES`].
+    pub phase: usize,
+}
+
+/// A node, by the ids in its file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NodeName {
+    /// The kind of definition.
+    pub kind: String,
+    pub definition: String,
+    pub node: String,
+}
+
+/// The guard stopped a wave.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fault {
+    pub limit: Limit,
+    /// The nodes and triggers of the cycle, or the node at which the limit was met.
+    pub nodes: Vec<NodeName>,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the wave was stopped because {}", self.limit)?;
+        let same_graph = |a: &NodeName, b: &NodeName| (&a.kind, &a.definition) == (&b.kind, &b.definition);
+        for (index, group) in self.nodes.chunk_by(same_graph).enumerate() {
+            let nodes: Vec<_> = group.iter().map(|name| name.node.as_str()).collect();
+            let lead = if index == 0 { ", in" } else { "; and" };
+            write!(f, "{lead} {} {:?} at {}", group[0].kind, group[0].definition, nodes.join(" → "))?;
+        }
+        Ok(())
+    }
+}
+
+impl<W: World> Program<W> {
+    pub(crate) fn node_id(&self, origin: Origin) -> &str {
+        self.graph(origin.graph).nodes.get_index(origin.node as usize).map_or("", |(id, _)| id)
+    }
+
+    pub(crate) fn node_name(&self, origin: Origin) -> NodeName {
+        let graph = self.graph(origin.graph);
+        NodeName {
+            kind: graph.kind.to_string(),
+            definition: graph.id.clone(),
+            node: self.node_id(origin).to_owned(),
+        }
+    }
+}

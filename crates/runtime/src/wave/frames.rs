@@ -1,0 +1,177 @@
+//! What each frame does when the line of control above it ends: next step, next pass, or return.
+
+use super::{At, Frame, FrameKind, Halt, Stop, Wave, first_word, is_essential};
+use crate::compile::{Exit, Op, Pc, Slot};
+use crate::eval::{Context, Expr};
+use crate::limits::{self, Limit};
+use crate::value::Word;
+use crate::world::World;
+
+impl<W: World> Wave<'_, W> {
+    #[inline]
+    pub(super) fn push_frame(&mut self, kind: FrameKind) -> Result<(), Halt> {
+        let path = &mut self.state.path;
+        if path.frames.len() >= limits::DEPTH || path.words.len() + path.items.len() > limits::VIEW_WORDS {
+            return Err(Halt(Limit::Depth));
+        }
+        path.push(kind);
+        Ok(())
+    }
+
+    #[inline]
+    pub(super) fn unwind(&mut self) {
+        let Some(frame) = self.state.path.frames.last() else { return self.end_path() };
+        if let Some(join) = frame.join {
+            return if self.state.joins.is_waiting(join) { self.suspend() } else { self.close_join(join) };
+        }
+        match frame.kind {
+            FrameKind::Jobs { then, outer, top, floor } => self.next_job(then, outer, top, floor as usize),
+            FrameKind::Sequence { node, next, waits } => self.next_sequence_step(node, next, waits),
+            FrameKind::Call { node, outer, top } => self.return_from_call(node, outer, top),
+            FrameKind::Loop { .. } | FrameKind::Foreach { .. } | FrameKind::While { .. } => {
+                self.state.path.at = At::Retest
+            }
+        }
+    }
+
+    /// The last step needs no frame, which is what lets a cycle through it use no stack.
+    fn next_sequence_step(&mut self, node: Pc, next: u32, waits: bool) {
+        let path = &mut self.state.path;
+        let (Op::Sequence { steps, .. }, Some(Frame { stop: Stop::No, .. })) =
+            (self.program.op(node), path.frames.pop())
+        else {
+            return;
+        };
+        path.at = steps.get(next as usize).map_or(At::Return, |&step| step.into());
+        if (next as usize) + 1 < steps.len() {
+            path.push(FrameKind::Sequence { node, next: next + 1, waits });
+        }
+    }
+
+    /// Begins the next pass of the loop in the top frame, or leaves the loop.
+    pub(super) fn test_loop(&mut self) -> Result<(), Halt> {
+        let (program, path) = (self.program, &mut self.state.path);
+        let Some(frame) = path.frames.last_mut() else { return Ok(()) };
+        let (stop, going) = (frame.stop, frame.stop == Stop::No);
+        let (pass, done) = match &mut frame.kind {
+            FrameKind::Loop { node, next, count } => {
+                let Op::Loop { index, body, done, .. } = program.op(*node) else { return Ok(()) };
+                let pass = (going && *next < *count).then_some(*next);
+                *next = next.saturating_add(1);
+                (pass.inspect(|&pass| path.write(*index, pass)).map(|_| *body), *done)
+            }
+            FrameKind::Foreach { node, next, start } => {
+                let Op::Foreach { element, index, body, done, .. } = program.op(*node) else { return Ok(()) };
+                let (start, position) = (*start as usize, *next);
+                *next = next.saturating_add(1);
+                let item = path.items.get(start + position as usize).copied().filter(|_| going);
+                match item {
+                    Some(item) => {
+                        path.write(*element, item);
+                        path.write(*index, position.into());
+                    }
+                    None => path.items.truncate(start),
+                }
+                (item.map(|_| *body), *done)
+            }
+            FrameKind::While { node } => {
+                let Op::While { condition, body, done } = program.op(*node) else { return Ok(()) };
+                ((going && self.get(condition)?).then_some(*body), *done)
+            }
+            _ => return Ok(()),
+        };
+        let path = &mut self.state.path;
+        if pass.is_none() {
+            path.frames.pop();
+        }
+        path.at = pass.unwrap_or(if stop == Stop::Silently { Exit::STOP } else { done }).into();
+        Ok(())
+    }
+
+    pub(super) fn call_function(
+        &mut self,
+        node: Pc,
+        function: usize,
+        inputs: &[Expr<W>],
+        out: Exit,
+    ) -> Result<(), Halt> {
+        let program = self.program;
+        let code = &program.functions[function];
+        let Some(entry) = code.entry else {
+            self.state.path.at = out.into();
+            return Ok(());
+        };
+        self.state.work.words.clear();
+        for input in inputs {
+            let word = self.word(input)?;
+            self.state.work.words.push(word);
+        }
+        let path = &self.state.path;
+        let essential = path.view().first().is_some_and(|&first| is_essential(first));
+        let header = Context::of_view(path.view()).header(first_word(entry, essential));
+        self.push_frame(FrameKind::Call { node, outer: path.base as u32, top: path.words.len() as u32 })?;
+        let entry = program.entry(entry);
+        self.state.path.open_view(&header, &program.graph(entry.origin.graph).template);
+        self.store_passed(&code.inputs);
+        self.state.path.at = entry.start.into();
+        Ok(())
+    }
+
+    fn return_from_call(&mut self, node: Pc, outer: u32, top: u32) {
+        let program = self.program;
+        self.state.path.frames.pop();
+        let Op::Call { function, outputs, out, .. } = program.op(node) else { return };
+        self.state.work.scratch.begin_step();
+        self.state.work.words.clear();
+        for &slot in &program.functions[*function].outputs {
+            let word = self.load(slot);
+            self.state.work.words.push(word);
+        }
+        self.state.path.close_view(outer, top);
+        self.store_passed(outputs);
+        self.state.path.at = (*out).into();
+    }
+
+    /// Stores the values gathered in the workspace, one to a slot.
+    fn store_passed(&mut self, slots: &[Slot]) {
+        for (index, &slot) in slots.iter().enumerate() {
+            let word: Word = self.state.work.words.get(index).copied().unwrap_or(0);
+            self.store(slot, word);
+        }
+    }
+
+    /// Break (`Done`) and Return (`Silently`): ends this path, and stops the innermost loop or
+    /// all loops of its graph, also those that it split off from.
+    pub(super) fn leave(&mut self, how: Stop) {
+        let state = &mut *self.state;
+        state.path.at = At::Return;
+        let mut join = if stop_frames(&mut state.path.frames, how, true) { None } else { state.path.join };
+        // A path stands before the one that waits for it, so one walk finds every owner in turn.
+        for path in state.agenda.iter_mut().rev() {
+            let Some(wanted) = join else { break };
+            if let Some(owner) = path.frames.iter().rposition(|frame| frame.join == Some(wanted)) {
+                join = if stop_frames(&mut path.frames[..=owner], how, false) { None } else { path.join };
+            }
+        }
+    }
+}
+
+/// Marks frames from the top down. True if the search ends here rather than in an outer path.
+fn stop_frames(frames: &mut [Frame], how: Stop, own_path: bool) -> bool {
+    for frame in frames.iter_mut().rev() {
+        match frame.kind {
+            FrameKind::Call { .. } | FrameKind::Jobs { .. } => return true,
+            FrameKind::Sequence { waits, .. } if own_path || (waits && how == Stop::Silently) => {
+                frame.stop = Stop::Silently
+            }
+            FrameKind::Sequence { .. } => {}
+            _ => {
+                frame.stop = frame.stop.max(how);
+                if how == Stop::Done {
+                    return true;
+                }
+            }
+        }
+    }
+    false
+}

@@ -1,0 +1,171 @@
+//! The interpreter.
+//!
+//! A wave is a stack of paths, and a path is a stack of frames. Pauses are served depth first, so
+//! whatever waits on a pause (a loop pass, a call, an action with a reaction) simply stands behind it.
+
+mod act;
+mod choice;
+mod delayed;
+mod engine;
+mod events;
+mod frames;
+mod guard;
+mod inspect;
+mod jobs;
+mod join;
+mod listeners;
+mod path;
+mod pause;
+mod reactions;
+mod step;
+
+use std::collections::VecDeque;
+
+use crate::compile::{EntryId, Exit, Program};
+use crate::eval::{Board, Scratch};
+use crate::limits::Limit;
+use crate::value::{Entity, Word};
+use crate::world::World;
+pub use choice::Choice;
+pub(crate) use delayed::Delayed;
+pub use engine::{Awaiting, Engine, Misuse};
+pub use events::{DelayedTrigger, Event, Fault, NodeName};
+pub(crate) use guard::{Faulted, Guard};
+pub use inspect::{Pending, PinValue};
+pub(crate) use join::{JoinId, Joins};
+pub use listeners::Listening;
+pub(crate) use listeners::{Listener, Listeners};
+pub(crate) use path::{At, Frame, FrameKind, Job, Path, Stop, Then, entry_of, first_word, is_essential};
+
+/// What a control node asks for next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flow {
+    /// Go on through this exit, once the reactions and nested runs that the step raised have ended.
+    Go(Exit),
+    /// Let them run, then call this node again, [resumed](Wave::is_resumed).
+    Again,
+}
+
+/// A limit was met. Pass it up with `?`, and the guard stops the wave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Halt(pub Limit);
+
+/// What an action or a task is given: the world to change, the path's view, and the means to set off more runs.
+pub struct Wave<'a, W: World> {
+    pub(crate) program: &'a Program<W>,
+    pub(crate) state: &'a mut State<W>,
+}
+
+/// All that an engine remembers.
+pub(crate) struct State<W: World> {
+    pub(crate) board: Board<W>,
+    /// The path that runs, or whose pause is being served.
+    pub(crate) path: Path<W::Task>,
+    /// Paths that paused since `path` last started or resumed, in order.
+    pub(crate) fresh: Vec<Path<W::Task>>,
+    /// Older paused paths; the last is next.
+    pub(crate) agenda: Vec<Path<W::Task>>,
+    pub(crate) queue: VecDeque<Job<W::Task>>,
+    pub(crate) joins: Joins,
+    /// Replacements that have had their turn at an action still in progress.
+    pub(crate) offered: Vec<(u32, Entity, EntryId)>,
+    pub(crate) delayed: VecDeque<Delayed>,
+    pub(crate) delayed_count: u64,
+    pub(crate) guard: Guard,
+    pub(crate) faults: u64,
+    /// Counts splits and resumptions, to order writes made on different paths.
+    pub(crate) epoch: u64,
+    /// Microseconds ticked and not yet spent on a timer.
+    pub(crate) credit: i64,
+    pub(crate) held: Vec<String>,
+    pub(crate) presenter: bool,
+    pub(crate) in_wave: bool,
+    pub(crate) over: bool,
+    pub(crate) work: Workspace<W>,
+}
+
+crate::clone_by_fields!(impl[W: World + Clone] for State<W> {
+    board, path, fresh, agenda, queue, joins, offered, delayed, delayed_count, guard, faults, epoch, credit, held, presenter,
+    in_wave, over, work,
+});
+
+/// Buffers that hold nothing between steps, kept so that a warmed-up engine does not allocate.
+pub(crate) struct Workspace<W: World> {
+    pub(crate) scratch: Scratch,
+    pub(crate) fuel: u64,
+    pub(crate) resumed: bool,
+    /// Where the jobs raised by the present step or task begin, in the path's pending list.
+    pub(crate) raised_from: usize,
+    pub(crate) events: Option<Vec<Event<W::Event>>>,
+    pub(crate) heard: Vec<Listener>,
+    pub(crate) words: Vec<Word>,
+    pub(crate) spare_paths: Vec<Path<W::Task>>,
+    pub(crate) spare_views: Vec<Vec<Word>>,
+}
+
+impl<W: World> Default for Workspace<W> {
+    fn default() -> Self {
+        Self {
+            scratch: Scratch::default(),
+            fuel: 0,
+            resumed: false,
+            raised_from: 0,
+            events: None,
+            heard: Vec::new(),
+            words: Vec::new(),
+            spare_paths: Vec::new(),
+            spare_views: Vec::new(),
+        }
+    }
+}
+
+/// Only the wave's count of work is worth copying.
+impl<W: World> Clone for Workspace<W> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.scratch.reset(source.scratch.wave_work());
+    }
+}
+
+impl<W: World> State<W> {
+    pub(crate) fn new(world: W) -> Self {
+        Self {
+            board: Board { world, listeners: Listeners::default(), memory: Default::default() },
+            path: Path::default(),
+            fresh: Vec::new(),
+            agenda: Vec::new(),
+            queue: VecDeque::new(),
+            joins: Joins::default(),
+            offered: Vec::new(),
+            delayed: VecDeque::new(),
+            delayed_count: 0,
+            guard: Guard::default(),
+            faults: 0,
+            epoch: 0,
+            credit: 0,
+            held: Vec::new(),
+            presenter: true,
+            in_wave: false,
+            over: false,
+            work: Workspace::default(),
+        }
+    }
+
+    /// Every path of the wave, each before any that waits for it.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path<W::Task>> {
+        self.fresh.iter().chain(self.in_wave.then_some(&self.path)).chain(self.agenda.iter().rev())
+    }
+
+    pub(crate) fn emit(&mut self, event: impl FnOnce(&Self) -> Event<W::Event>) {
+        if self.work.events.is_some() {
+            let event = event(self);
+            self.work.events.get_or_insert_default().push(event);
+        }
+    }
+}

@@ -1,0 +1,324 @@
+//! A path and its frames: plain data, with no closure and no native recursion.
+
+use super::{DelayedTrigger, JoinId};
+use crate::compile::{EntryId, Exit, Pc, Slot};
+use crate::eval::Context;
+use crate::value::{Word, stored};
+
+/// What a path does next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum At {
+    Node(Pc),
+    /// An interrupted action.
+    Again(Pc),
+    /// The test of the loop in the top frame.
+    Retest,
+    /// This line of control has ended; the top frame decides.
+    #[default]
+    Return,
+    /// Microseconds left, as for `Gate`.
+    Timer {
+        node: Pc,
+        left: i64,
+    },
+    Gate {
+        node: Pc,
+        left: i64,
+    },
+    Choice {
+        node: Pc,
+        open: bool,
+    },
+}
+
+impl From<Exit> for At {
+    #[inline]
+    fn from(exit: Exit) -> Self {
+        exit.target().map_or(Self::Return, Self::Node)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub(crate) kind: FrameKind,
+    /// Set once a path has split off inside the present pass.
+    pub(crate) join: Option<JoinId>,
+    pub(crate) stop: Stop,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum FrameKind {
+    Sequence {
+        node: Pc,
+        next: u32,
+        waits: bool,
+    },
+    Loop {
+        node: Pc,
+        next: i64,
+        count: i64,
+    },
+    /// Its items are the path's from `start` on.
+    Foreach {
+        node: Pc,
+        next: u32,
+        start: u32,
+    },
+    While {
+        node: Pc,
+    },
+    /// The function's view starts at `top`, and the caller's at `outer`.
+    Call {
+        node: Pc,
+        outer: u32,
+        top: u32,
+    },
+    /// Runs the path's pending jobs down to `floor`, each in a view at `top`, then goes on at `then`.
+    /// No pause splits across it, so the whole acting path waits.
+    Jobs {
+        then: Then,
+        outer: u32,
+        top: u32,
+        floor: u32,
+    },
+}
+
+impl FrameKind {
+    pub(crate) fn node(self) -> Option<Pc> {
+        match self {
+            Self::Sequence { node, .. }
+            | Self::Loop { node, .. }
+            | Self::Foreach { node, .. }
+            | Self::While { node }
+            | Self::Call { node, .. } => Some(node),
+            Self::Jobs { .. } => None,
+        }
+    }
+}
+
+/// Where an action goes on after the jobs that it raised.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Then {
+    Go(Exit),
+    Again(Pc),
+}
+
+impl From<Then> for At {
+    #[inline]
+    fn from(then: Then) -> Self {
+        match then {
+            Then::Go(exit) => exit.into(),
+            Then::Again(node) => Self::Again(node),
+        }
+    }
+}
+
+/// Whether a Break or a Return has cut a frame short.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+pub(crate) enum Stop {
+    #[default]
+    No,
+    /// No more passes; a loop goes on through `done`.
+    Done,
+    /// No more passes, and no `done`.
+    Silently,
+}
+
+/// Something that waits its turn to start.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Job<T> {
+    Run {
+        entry: EntryId,
+        context: Context,
+    },
+    Task(T),
+    /// Waits for the pauses that have split off.
+    AfterPauses,
+    /// Runs the queue until it is empty.
+    Settle,
+    /// Settles, then lets the world go on or end the wave.
+    Finish,
+    /// Runs the delayed bodies that are due at this phase.
+    Due(usize),
+    /// Stands under a delayed body, to announce how it ended.
+    Fired {
+        trigger: DelayedTrigger,
+        dropped: bool,
+    },
+}
+
+const ESSENTIAL: Word = 1 << 32;
+
+/// The first word of a view.
+#[inline]
+pub(crate) fn first_word(entry: EntryId, essential: bool) -> Word {
+    Word::from(entry.0) | if essential { ESSENTIAL } else { 0 }
+}
+
+pub(crate) fn entry_of(first: Word) -> EntryId {
+    EntryId(first as u32)
+}
+
+pub(crate) fn is_essential(first: Word) -> bool {
+    first & ESSENTIAL != 0
+}
+
+/// One line of control, with the views of the runs and calls that it is inside.
+#[derive(Debug)]
+pub(crate) struct Path<T> {
+    pub(crate) at: At,
+    pub(crate) frames: Vec<Frame>,
+    /// Views, outermost first. Only the last is ever written, so only it grows.
+    pub(crate) words: Vec<Word>,
+    /// Where the last view starts.
+    pub(crate) base: usize,
+    /// The jobs of all `Jobs` frames; the last is next.
+    pub(crate) pending: Vec<Job<T>>,
+    /// The collections of all `Foreach` frames.
+    pub(crate) items: Vec<Word>,
+    /// The pass that this path split off inside.
+    pub(crate) join: Option<JoinId>,
+    /// When each word was last written. Kept only after a split, when `epoch` is not 0.
+    pub(crate) stamps: Vec<u64>,
+    pub(crate) epoch: u64,
+}
+
+crate::clone_by_fields!(impl[T: Clone] for Path<T> { at, frames, words, base, pending, items, join, stamps, epoch });
+
+impl<T> Default for Path<T> {
+    fn default() -> Self {
+        Self {
+            at: At::Return,
+            frames: Vec::new(),
+            words: Vec::new(),
+            base: 0,
+            pending: Vec::new(),
+            items: Vec::new(),
+            join: None,
+            stamps: Vec::new(),
+            epoch: 0,
+        }
+    }
+}
+
+impl<T> Path<T> {
+    /// Leaves only the pending jobs.
+    #[inline]
+    pub(crate) fn clear_runs(&mut self) {
+        self.frames.clear();
+        self.words.clear();
+        self.items.clear();
+        self.stamps.clear();
+        (self.at, self.base, self.join, self.epoch) = (At::Return, 0, None, 0);
+    }
+
+    /// Makes this a path that only runs its pending jobs.
+    #[inline]
+    pub(crate) fn run_pending(&mut self) {
+        self.clear_runs();
+        self.push(FrameKind::Jobs { then: Then::Go(Exit::STOP), outer: 0, top: 0, floor: 0 });
+    }
+
+    /// Whether the path is the split-off part of a run, with a view under all its frames.
+    pub(crate) fn is_split_off(&self) -> bool {
+        !self.words.is_empty()
+            && !matches!(self.frames.first().map(|frame| frame.kind), Some(FrameKind::Jobs { top: 0, .. }))
+    }
+
+    /// The node that the path is about to run, or is paused at.
+    pub(crate) fn next_node(&self) -> Option<Pc> {
+        match self.at {
+            At::Node(node)
+            | At::Again(node)
+            | At::Timer { node, .. }
+            | At::Gate { node, .. }
+            | At::Choice { node, .. } => Some(node),
+            At::Retest | At::Return => self.frames.last()?.kind.node(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, kind: FrameKind) {
+        self.frames.push(Frame { kind, join: None, stop: Stop::No });
+    }
+
+    #[inline(always)]
+    pub(crate) fn view(&self) -> &[Word] {
+        self.words.get(self.base..).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn open_view(&mut self, header: &[Word; crate::eval::HEADER], rest: &[Word]) {
+        self.base = self.words.len();
+        self.words.extend_from_slice(header);
+        if !rest.is_empty() {
+            self.words.extend_from_slice(rest);
+        }
+    }
+
+    /// Drops the views from `top` on and returns to the one at `outer`.
+    #[inline]
+    pub(crate) fn close_view(&mut self, outer: u32, top: u32) {
+        self.words.truncate(top as usize);
+        self.stamps.truncate(top as usize);
+        self.base = outer as usize;
+    }
+
+    #[inline]
+    pub(crate) fn read(&self, slot: Slot) -> Word {
+        self.words.get(self.base + slot.index as usize).copied().unwrap_or(0)
+    }
+
+    pub(crate) fn read_sequence(&self, slot: Slot) -> &[Word] {
+        stored::read(self.view(), self.read(slot))
+    }
+
+    #[inline]
+    pub(crate) fn write(&mut self, slot: Slot, word: Word) {
+        let index = self.base + slot.index as usize;
+        if let Some(place) = self.words.get_mut(index) {
+            *place = word;
+            if self.epoch != 0 {
+                self.stamp(index, self.epoch);
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn write_sequence(&mut self, slot: Slot, items: &[Word]) {
+        let old = self.read(slot);
+        let handle = stored::write(&mut self.words, self.base, old, items);
+        self.write(slot, handle);
+    }
+
+    #[inline]
+    pub(crate) fn append(&mut self, slot: Slot, item: Word) {
+        let old = self.read(slot);
+        let handle = stored::push(&mut self.words, self.base, old, item);
+        self.write(slot, handle);
+    }
+
+    #[inline(never)]
+    pub(crate) fn stamp(&mut self, index: usize, epoch: u64) {
+        if self.stamps.len() <= index {
+            self.stamps.resize(index + 1, 0);
+        }
+        self.stamps[index] = epoch;
+    }
+
+    /// When a slot of the view at `base` was last written; 0 if before any split.
+    pub(crate) fn stamp_of(&self, base: usize, slot: Slot) -> u64 {
+        self.stamps.get(base + slot.index as usize).copied().unwrap_or(0)
+    }
+
+    /// Where the items of the `Foreach` frames from `frame` on begin.
+    pub(crate) fn items_from(&self, frame: usize) -> usize {
+        let starts = self.frames[frame..].iter().find_map(|frame| match frame.kind {
+            FrameKind::Foreach { start, .. } => Some(start as usize),
+            _ => None,
+        });
+        starts.unwrap_or(self.items.len())
+    }
+}

@@ -1,0 +1,177 @@
+//! Rules 6 and 7: how actions and tasks set off other runs.
+
+use std::cmp::Reverse;
+
+use super::{Job, Listener, Listening, Wave};
+use crate::compile::{Channel, EntryId, GraphId, Timing};
+use crate::eval::Context;
+use crate::limits::{self, Limit};
+use crate::value::Entity;
+use crate::world::World;
+
+impl<W: World> Wave<'_, W> {
+    /// Puts a graph's triggers and answer nodes into play.
+    #[inline]
+    pub fn listen(&mut self, listening: Listening) {
+        self.state.board.listeners.add(self.program, listening);
+    }
+
+    /// Takes them out again. `graph` is the one that the host was listening with.
+    #[inline]
+    pub fn stop_listening(&mut self, host: Entity, graph: GraphId) {
+        if self.program.graphs.get(graph.index()).is_some_and(|graph| graph.listens) {
+            self.state.board.listeners.remove(host);
+        }
+    }
+
+    /// False if nothing listens on the channel.
+    #[inline(always)]
+    pub fn is_heard(&self, channel: Channel) -> bool {
+        self.state.board.listeners.any(channel)
+    }
+
+    /// Whether the guard has silenced all triggers and modifiers for the rest of this wave.
+    pub fn is_silenced(&self) -> bool {
+        self.state.guard.faulted != super::Faulted::No
+    }
+
+    /// Raises an event for those that listen to everyone or to one of `about`. Their reactions start
+    /// after the present step, each with its own host and source in place of the context's.
+    #[inline(always)]
+    pub fn raise(&mut self, channel: Channel, about: [Entity; 2], context: impl FnOnce() -> Context) {
+        if self.is_heard(channel) {
+            self.raise_heard(channel, about, &context(), false);
+        }
+    }
+
+    /// Like [`raise`](Self::raise), but every run is nested in the present action, whatever its timing.
+    pub fn raise_nested(&mut self, channel: Channel, about: [Entity; 2], context: &Context) {
+        self.raise_heard(channel, about, context, true);
+    }
+
+    /// Nests the run of the first listener that has not yet had its turn at an action in progress.
+    /// False if none is left, which also closes the `ticket` that stands for the action.
+    pub fn offer(&mut self, ticket: u32, channel: Channel, about: [Entity; 2], context: &Context) -> bool {
+        self.gather(channel, about, context);
+        let state = &mut *self.state;
+        let has_had = |listener: &Listener| {
+            state.offered.iter().any(|had| (had.1, had.2) == (listener.host, listener.entry))
+        };
+        let Some(listener) = state.work.heard.iter().find(|listener| !has_had(listener)) else {
+            self.close_offer(ticket);
+            return false;
+        };
+        state.path.pending.push(reaction(listener, context));
+        state.offered.push((ticket, listener.host, listener.entry));
+        true
+    }
+
+    /// Ends the offers of an action early.
+    pub fn close_offer(&mut self, ticket: u32) {
+        self.state.offered.retain(|had| had.0 != ticket);
+    }
+
+    /// Nests a run for each of a graph's entry nodes on `channel`, in the graph's order.
+    #[inline]
+    pub fn call(&mut self, graph: GraphId, channel: Channel, context: &Context) {
+        let program = self.program;
+        let Some(graph) = program.graphs.get(graph.index()) else { return };
+        for id in graph.entries.clone().map(EntryId) {
+            let entry = program.entry(id);
+            if entry.trigger.channel == channel && self.eval().consult(id, entry, context).is_some() {
+                self.state.path.pending.push(Job::Run { entry: id, context: *context });
+            }
+        }
+    }
+
+    /// Nests a task after whatever the present step has raised so far.
+    #[inline]
+    pub fn then(&mut self, task: W::Task) {
+        self.state.path.pending.push(Job::Task(task));
+    }
+
+    /// Puts a task at the back of the wave.
+    pub fn queue(&mut self, task: W::Task) {
+        self.enqueue(Job::Task(task));
+    }
+
+    /// Makes what follows wait for every queued run, including those that they queue.
+    #[inline]
+    pub fn settle(&mut self) {
+        let state = &mut *self.state;
+        if state.path.pending.len() > state.work.raised_from
+            || !state.queue.is_empty()
+            || !state.fresh.is_empty()
+        {
+            state.path.pending.push(Job::Settle);
+        }
+    }
+
+    /// Makes what follows wait for the pauses that have split off the acting path.
+    #[inline]
+    pub fn after_pauses(&mut self) {
+        if !self.state.fresh.is_empty() {
+            self.state.path.pending.push(Job::AfterPauses);
+        }
+    }
+
+    /// Whether the present step has raised anything that should run before it goes on.
+    #[inline]
+    pub fn is_interrupted(&self) -> bool {
+        self.state.path.pending.len() > self.state.work.raised_from
+    }
+
+    /// Lists in the workspace those whose condition holds, in the order that they react.
+    fn gather(&mut self, channel: Channel, about: [Entity; 2], context: &Context) {
+        let program = self.program;
+        let mut heard = std::mem::take(&mut self.state.work.heard);
+        heard.clear();
+        let mut eval = self.eval();
+        let board = eval.board;
+        board.listeners.each(channel, about, |listener| {
+            let context = Context { host: listener.host, source: listener.owner, ..*context };
+            if eval.consult(listener.entry, program.entry(listener.entry), &context).is_some() {
+                heard.push(*listener);
+            }
+        });
+        if heard.len() > 1 {
+            heard.sort_unstable_by_key(|listener| {
+                (Reverse(program.entry(listener.entry).trigger.priority), listener.host, listener.entry)
+            });
+        }
+        self.state.work.heard = heard;
+    }
+
+    fn raise_heard(&mut self, channel: Channel, about: [Entity; 2], context: &Context, nested: bool) {
+        self.gather(channel, about, context);
+        for index in 0..self.state.work.heard.len() {
+            let listener = self.state.work.heard[index];
+            let job = reaction(&listener, context);
+            if !nested && self.program.entry(listener.entry).trigger.timing == Timing::Queued {
+                self.enqueue(job);
+            } else if nested || self.state.fresh.is_empty() {
+                self.state.path.pending.push(job);
+            } else {
+                let mut behind = self.spare_path();
+                behind.run_pending();
+                behind.pending.push(job);
+                self.line_up(behind);
+            }
+        }
+    }
+
+    fn enqueue(&mut self, job: Job<W::Task>) {
+        if self.state.queue.len() >= limits::WAITING && matches!(job, Job::Run { .. }) {
+            self.state.work.scratch.fail(Limit::Waiting);
+        }
+        self.state.queue.push_back(job);
+    }
+}
+
+#[inline]
+fn reaction<T>(listener: &Listener, context: &Context) -> Job<T> {
+    Job::Run {
+        entry: listener.entry,
+        context: Context { host: listener.host, source: listener.owner, ..*context },
+    }
+}

@@ -1,0 +1,52 @@
+//! What the runtime asks of a game.
+
+use std::fmt::Debug;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::compile::GraphId;
+use crate::value::Entity;
+use crate::wave::{Halt, Listening, Wave};
+
+/// A game's state, as far as graphs and waves need to know it.
+///
+/// Any [`Entity`] given to these methods may be none, or an id that the world never made.
+pub trait World: Sized + 'static {
+    /// Tables that never change during play. The program owns them.
+    type Content: Send + Sync;
+    /// A piece of the game's own procedure, such as "finish playing this card". Tasks survive the
+    /// guard and the end of the battle, and are saved as they are, so they hold no [`Name`](crate::Name).
+    type Task: Copy + Debug + Send + Serialize + DeserializeOwned;
+    /// What the game reports to its host.
+    type Event;
+
+    /// The kinds of entity. A Foreach walks the first until it is wired.
+    const ENTITY_KINDS: &'static [&'static str];
+    /// The kind that a Choice offers until it is wired.
+    const CHOICE_KIND: &'static str = Self::ENTITY_KINDS[0];
+    /// The boundaries that a Delayed Trigger can count. The first is its default.
+    const PHASES: &'static [&'static str];
+
+    fn is_alive(&self, entity: Entity) -> bool;
+
+    /// A counter that changes whenever the entity moves.
+    fn moves(&self, entity: Entity) -> u32;
+
+    /// The definition that the entity has now.
+    fn graph_of(&self, entity: Entity) -> Option<GraphId>;
+
+    /// What a Log node writes for the entity.
+    fn label(&self, content: &Self::Content, entity: Entity) -> String;
+
+    /// Everything whose graph is listening now. Asked when an engine starts or is restored.
+    fn listeners(&self, content: &Self::Content) -> Vec<Listening>;
+
+    fn run_task(wave: &mut Wave<'_, Self>, task: Self::Task) -> Result<(), Halt>;
+
+    /// Called when nothing is left to run. If this schedules nothing either, the wave ends.
+    fn wave_quiet(_wave: &mut Wave<'_, Self>) {}
+
+    /// Called when a run that the game cannot do without has met the guard. The battle is over.
+    fn rules_ran_away(_wave: &mut Wave<'_, Self>) {}
+}

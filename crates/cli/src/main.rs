@@ -1,1 +1,59 @@
-fn main() {}
+//! The `cardwave` command.
+
+mod commands;
+mod exit;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use commands::{check, export, new, nodes, play, sim, test, tidy};
+
+const EXAMPLES: &str = "Examples:
+  cardwave new my-game
+  cardwave test my-game --reload-every-step
+  cardwave sim my-game --deck strike:5,defend:4,crack --enemies brute
+  cardwave export my-game -o cards.ron
+
+Exit status: 0 success, 1 the content has problems or a test failed, 2 the call is wrong.";
+
+/// Check, test, play, simulate and export Cardwave projects.
+#[derive(Parser)]
+#[command(name = "cardwave", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Write a copy of the starter project.
+    New(new::Args),
+    /// Report every problem in a project.
+    Check(check::Args),
+    /// Run scenarios.
+    Test(test::Args),
+    /// Play a battle at a prompt, in the scenario language.
+    Play(play::Args),
+    /// Write one checked bundle for a game to load.
+    Export(export::Args),
+    /// Play many battles with a bot.
+    Sim(sim::Args),
+    /// Rewrite a project's files as the editor saves them.
+    Tidy(tidy::Args),
+    /// Print the node reference.
+    Nodes,
+}
+
+fn main() -> ExitCode {
+    exit::finish(match Cli::parse().command {
+        Command::New(args) => new::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Play(args) => play::run(&args),
+        Command::Export(args) => export::run(&args),
+        Command::Sim(args) => sim::run(&args),
+        Command::Tidy(args) => tidy::run(&args),
+        Command::Nodes => nodes::run(),
+    })
+}

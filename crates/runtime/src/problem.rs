@@ -58,6 +58,7 @@ codes! {
     SkippedCase = "skipped-case", Warning;
     NoLoop = "no-loop", Warning;
     UnreadNumber = "unread-number", Warning;
+    MissingArt = "missing-art", Warning;
 }
 
 /// An error stops content from running; a warning does not.

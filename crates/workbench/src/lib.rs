@@ -1,1 +1,8 @@
+//! What the Cardwave editor and command line share. It offers no API to other programs, and changes freely.
 
+pub mod canvas;
+pub mod files;
+pub mod project;
+pub mod reference;
+pub mod scenario;
+pub mod sim;

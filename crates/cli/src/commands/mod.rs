@@ -1,0 +1,32 @@
+//! One module a subcommand.
+
+pub mod check;
+pub mod export;
+pub mod new;
+pub mod nodes;
+pub mod play;
+pub mod sim;
+pub mod test;
+pub mod tidy;
+
+use std::path::Path;
+
+use anstream::eprintln;
+use cardwave_battle::Content;
+use cardwave_workbench::project::ProjectFiles;
+
+/// Opens a project to be played. `None`, once its errors are shown, if it has any.
+fn open_playable(path: &Path) -> anyhow::Result<Option<(ProjectFiles, Content)>> {
+    let files = ProjectFiles::open(path)?;
+    let verdict = files.check();
+    let errors: Vec<_> = verdict.diagnostics.iter().filter(|found| found.problem.is_error()).collect();
+    errors.iter().for_each(|error| eprintln!("{}\n", error.render(true)));
+    if verdict.content.is_none() {
+        eprintln!("{} has {}", path.display(), counted(errors.len(), "error"));
+    }
+    Ok(verdict.content.map(|content| (files, content)))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,18 @@
+use std::path::PathBuf;
+
+use anstream::println;
+use cardwave_workbench::project::write_starter;
+
+use crate::exit::Exit;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A folder that is new or empty.
+    dir: PathBuf,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    write_starter(&args.dir)?;
+    println!("wrote the starter project to {}", args.dir.display());
+    Ok(Exit::Success)
+}

@@ -1,0 +1,74 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use anstream::{eprintln, println};
+use cardwave_battle::DefinitionKind;
+use cardwave_workbench::scenario::{
+    Command, CommandError, HELP, Session, describe_battle, describe_event, parse_line,
+};
+use rustyline::error::ReadlineError;
+
+use super::open_playable;
+use crate::exit::Exit;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A project's folder, or a bundle.
+    project: PathBuf,
+}
+
+/// At a terminal a failed command is only a slip. In a piped script it fails the run, though the rest is still played.
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let Some((_, content)) = open_playable(&args.project)? else { return Ok(Exit::Failure) };
+    let is_typed = std::io::stdin().is_terminal();
+    if is_typed {
+        let first = content.ids(DefinitionKind::Encounter).next();
+        let start = first.map_or("stage dummy".to_owned(), |id| format!("battle encounter={id}"));
+        eprintln!("{}. Try `{start}`; `help` lists the commands.", content.name());
+    }
+    let (mut session, mut prompt, mut sound) =
+        (Session::new(content), rustyline::DefaultEditor::new()?, true);
+    loop {
+        let line = match prompt.readline(if is_typed { "> " } else { "" }) {
+            Ok(line) => line,
+            Err(ReadlineError::Eof | ReadlineError::Interrupted) => break,
+            Err(error) => return Err(error.into()),
+        };
+        prompt.add_history_entry(&line)?;
+        match line.trim() {
+            "quit" | "exit" => break,
+            "help" | "?" => {
+                let own = [("show", "Show the battle"), ("quit", "Leave")];
+                HELP.iter().chain(&own).for_each(|(form, meaning)| println!("{form:<47}{meaning}"));
+            }
+            "show" => {
+                println!("{}", session.battle().map_or(CommandError::NoBattle.to_string(), describe_battle))
+            }
+            line => {
+                if let Err(error) = obey(&mut session, line) {
+                    eprintln!("error: {error}");
+                    sound = false;
+                }
+            }
+        }
+    }
+    Ok(Exit::success_if(sound || is_typed))
+}
+
+fn obey(session: &mut Session, line: &str) -> Result<(), CommandError> {
+    let Some(command) = parse_line(line)? else { return Ok(()) };
+    session.events.clear();
+    session.execute(&command)?;
+    match (session.battle(), command) {
+        (Some(_), Command::Expect(_) | Command::Save(_)) | (None, _) => println!("ok"),
+        (Some(battle), _) => {
+            session
+                .events
+                .iter()
+                .filter_map(|event| describe_event(battle, event))
+                .for_each(|line| println!("· {line}"));
+            println!("{}", describe_battle(battle));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,85 @@
+use std::path::{Path, PathBuf};
+
+use anstream::{eprintln, println};
+use anyhow::Context;
+use cardwave_workbench::files;
+use cardwave_workbench::project::{Home, ProjectFiles};
+use cardwave_workbench::scenario::{Pace, Session, describe_event, run_scenario};
+
+use super::open_playable;
+use crate::exit::Exit;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A project's folder, or a bundle.
+    project: PathBuf,
+    /// The scenarios to run. All in the project, if none is given.
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Save to RON and load again after each of a wave's first 2,000 steps, and at powers of two after that.
+    #[arg(long)]
+    reload_every_step: bool,
+    /// Run each wave one step at a time.
+    #[arg(long, conflicts_with = "reload_every_step")]
+    step_by_step: bool,
+    /// Print each command and what it set off.
+    #[arg(long)]
+    trace: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Exit> {
+    let Some((project, content)) = open_playable(&args.project)? else { return Ok(Exit::Failure) };
+    let scenarios: Vec<_> = match args.files.is_empty() {
+        true => project.scenarios.iter().map(|path| project.full_path(path)).collect(),
+        false => args.files.iter().map(|file| find(&project, file)).collect::<Result<_, _>>()?,
+    };
+    if scenarios.is_empty() {
+        eprintln!("{} has no .scenario files", args.project.display());
+    }
+    let mut failed = 0;
+    for path in &scenarios {
+        let mut session = Session::new(content.clone());
+        session.pace = match (args.reload_every_step, args.step_by_step) {
+            (true, _) => Pace::Reloading,
+            (_, true) => Pace::StepByStep,
+            _ => Pace::Whole,
+        };
+        session.folder = path.parent().map(Path::to_owned).unwrap_or_default();
+        if let Home::Folder(folder) = &project.home {
+            session.fence = files::is_inside(&session.folder.join("."), folder).then(|| folder.clone());
+        }
+        match run_one(&mut session, path, args.trace) {
+            Ok(()) => println!("ok    {}", path.display()),
+            Err(report) => {
+                failed += 1;
+                println!("FAIL  {report}");
+            }
+        }
+    }
+    println!("{} passed, {failed} failed", scenarios.len() - failed);
+    Ok(Exit::success_if(failed == 0))
+}
+
+/// A file is looked for from here, and then from the project's folder.
+fn find(project: &ProjectFiles, file: &Path) -> anyhow::Result<PathBuf> {
+    let found =
+        [file.to_owned(), project.full_path(file)].into_iter().find(|path| path.exists() && !path.is_dir());
+    found.with_context(|| format!("there is no scenario file {}", file.display()))
+}
+
+fn run_one(session: &mut Session, path: &Path, trace: bool) -> Result<(), String> {
+    let text = files::read_text(path).map_err(|error| error.to_string())?;
+    let outcome = run_scenario(session, &text, |command, session| {
+        if let Some(battle) = session.battle().filter(|_| trace) {
+            println!("> {command}");
+            session
+                .events
+                .iter()
+                .filter_map(|event| describe_event(battle, event))
+                .for_each(|line| println!("    {line}"));
+        }
+    });
+    outcome.map_err(|failure| {
+        format!("{}:{}: {}\n      {}", path.display(), failure.line, failure.text, failure.error)
+    })
+}

@@ -1,0 +1,156 @@
+//! A project's files: reading them, checking them together, and writing copies and bundles.
+
+mod diagnostic;
+mod open;
+mod write;
+
+use std::path::{Path, PathBuf};
+
+use cardwave_battle::authoring::{Definition, Project};
+use cardwave_battle::{Content, DefinitionKind};
+use cardwave_runtime::format::locate;
+use cardwave_runtime::{Code, Place, Problem};
+
+pub use diagnostic::Diagnostic;
+pub use open::{OpenError, list_files};
+pub use write::{CopyError, bundle_text, ensure_empty, write_starter};
+
+/// The file that makes a folder a project.
+pub const SETTINGS_FILE: &str = "project.ron";
+
+/// Where a project came from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Home {
+    Folder(PathBuf),
+    Bundle(PathBuf),
+    /// The starter that the tools carry.
+    BuiltIn,
+}
+
+impl Home {
+    /// The folder that the project's paths start from.
+    pub fn folder(&self) -> Option<&Path> {
+        match self {
+            Self::Folder(folder) => Some(folder),
+            Self::Bundle(file) => file.parent(),
+            Self::BuiltIn => None,
+        }
+    }
+}
+
+/// One file, or one part of a bundle, and what came of reading it.
+#[derive(Clone, Debug)]
+pub struct SourceFile<T> {
+    /// From the project's folder.
+    pub path: PathBuf,
+    pub text: std::sync::Arc<str>,
+    /// The way to this part of a bundle.
+    pub within: Vec<String>,
+    pub read: Result<T, Box<Problem>>,
+}
+
+/// A project as it was read. A broken file does not keep the others from being read.
+#[derive(Clone, Debug)]
+pub struct ProjectFiles {
+    pub home: Home,
+    pub settings: SourceFile<Project>,
+    pub definitions: Vec<SourceFile<Definition>>,
+    /// From the project's folder.
+    pub scenarios: Vec<PathBuf>,
+}
+
+/// What checking a whole project found.
+#[derive(Debug)]
+pub struct Verdict {
+    /// `None` if there is any error.
+    pub content: Option<Content>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl ProjectFiles {
+    /// Finds every problem and, if none is an error, compiles the project.
+    pub fn check(&self) -> Verdict {
+        let mut diagnostics = Vec::new();
+        diagnostics
+            .extend(self.settings.read.as_ref().err().map(|problem| self.located(&self.settings, problem)));
+        let stand_ins: Vec<_> = self.definitions.iter().map(SourceFile::stand_in).collect();
+        let (mut files, mut definitions) = (Vec::new(), Vec::new());
+        for (file, stand_in) in self.definitions.iter().zip(&stand_ins) {
+            diagnostics.extend(file.read.as_ref().err().map(|problem| self.located(file, problem)));
+            if let Some(definition) = file.read.as_ref().ok().or(stand_in.as_ref()) {
+                files.push(file);
+                definitions.push(definition);
+            }
+        }
+        let all_read = diagnostics.is_empty();
+        let blank = Project::new("");
+        let (content, findings) =
+            Content::compile(self.settings.read.as_ref().unwrap_or(&blank), &definitions);
+        for finding in findings {
+            match finding.definition.map(|index| files[index]) {
+                None => diagnostics.push(self.located(&self.settings, &finding.problem)),
+                Some(file) if file.read.is_ok() => {
+                    diagnostics.push(self.located(file, &self.naming_the_twin(file, finding.problem)));
+                }
+                Some(_) => {}
+            }
+        }
+        for file in &self.definitions {
+            let missing = file.read.as_ref().ok().and_then(|definition| self.home.missing_art(definition));
+            diagnostics.extend(missing.map(|problem| self.located(file, &problem)));
+        }
+        diagnostics.sort_by(|a, b| (&a.path, a.span.start).cmp(&(&b.path, b.span.start)));
+        Verdict { content: content.filter(|_| all_read), diagnostics }
+    }
+
+    /// The definitions that could be read.
+    pub fn readable(&self) -> Vec<&Definition> {
+        self.definitions.iter().filter_map(|file| file.read.as_ref().ok()).collect()
+    }
+
+    /// A path of the project as the user can find it.
+    pub fn full_path(&self, path: &Path) -> PathBuf {
+        self.home.folder().map_or_else(|| path.to_owned(), |folder| folder.join(path))
+    }
+
+    fn located<T>(&self, file: &SourceFile<T>, problem: &Problem) -> Diagnostic {
+        Diagnostic::new(self.full_path(&file.path), file.text.clone(), &file.within, problem.clone())
+    }
+
+    fn naming_the_twin(&self, file: &SourceFile<Definition>, mut problem: Problem) -> Problem {
+        let key = |file: &SourceFile<Definition>| {
+            Some(file.read.as_ref().ok()?).map(|it| (it.kind(), it.id().to_owned()))
+        };
+        if problem.code == Code::Duplicate
+            && problem.place == Place::field(&["id"])
+            && let Some(twin) = self.definitions.iter().find(|other| key(other) == key(file))
+            && twin.path != file.path
+        {
+            problem.message += &format!(", in {}", twin.path.display());
+        }
+        problem
+    }
+}
+
+impl Home {
+    /// A warning if the definition names a picture that the project's folder does not have.
+    pub fn missing_art(&self, definition: &Definition) -> Option<Problem> {
+        let (Self::Folder(folder), art) = (self, definition.traits()?.art) else { return None };
+        (!art.is_empty() && !folder.join(art).is_file()).then(|| {
+            let mend = "copy the picture in, or correct its path from the project's folder";
+            Problem::new(Code::MissingArt, Place::field(&["art"]), format!("there is no file {art:?}"), mend)
+        })
+    }
+}
+
+impl SourceFile<Definition> {
+    /// An empty definition with a broken file's kind and id, so that its users are not blamed too.
+    pub fn stand_in(&self) -> Option<Definition> {
+        self.read.as_ref().err()?;
+        let found = |place: Place| &self.text[locate(&self.text, &[], &place)];
+        let word = found(Place::field(&[]));
+        let kind = DefinitionKind::ALL.iter().find(|kind| word.eq_ignore_ascii_case(kind.as_str()))?;
+        let id = found(Place::field(&["id"])).split('"').nth(1)?;
+        (*kind != DefinitionKind::Function).then(|| Definition::new(*kind, id))
+    }
+}

@@ -1,0 +1,279 @@
+//! Commands as data. Each prints as the line that reads back as it.
+
+use std::fmt;
+
+use cardwave_battle::{Awaiting, Content, Decimal, Outcome, Setup, SetupError};
+use cardwave_runtime::graph::Literal;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Battle(Lineup),
+    Stage(Lineup),
+    Add {
+        place: Place,
+        cards: Vec<String>,
+    },
+    Set {
+        subject: Pick,
+        stat: String,
+        value: i64,
+    },
+    Status {
+        subject: Pick,
+        status: String,
+        stacks: i64,
+    },
+    Var {
+        name: String,
+        value: Literal,
+    },
+    Play {
+        card: Pick,
+        target: Option<String>,
+    },
+    End,
+    /// With no picks, a skip.
+    Choose(Vec<Pick>),
+    Clock {
+        manual: bool,
+    },
+    Tick(Decimal),
+    Hold(String),
+    Release(String),
+    Presenter(bool),
+    Save(String),
+    Load(String),
+    Expect(Expectation),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expectation {
+    /// A stat, or else a status.
+    Amount {
+        subject: Pick,
+        name: String,
+        value: i64,
+    },
+    Zone {
+        place: Place,
+        cards: Vec<String>,
+    },
+    Count {
+        place: Place,
+        count: i64,
+    },
+    Log(String),
+    Waiting(Awaiting),
+    Outcome(Option<Outcome>),
+    Faults(i64),
+    Refused(Box<Command>),
+    Var {
+        name: String,
+        value: String,
+    },
+    Turn(i64),
+    Text {
+        card: Pick,
+        text: String,
+    },
+    Intent {
+        unit: String,
+        intent: String,
+        damage: Option<i64>,
+    },
+    Living(Vec<String>),
+    Options(Vec<String>),
+    Prompt(String),
+    Delayed(i64),
+    /// Words that the last refusal or fault had in it.
+    Reason(String),
+}
+
+/// Names with counts, as in `strike:5,defend`.
+pub type Roster = Vec<(String, i64)>;
+
+/// Who is in a battle.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Lineup {
+    pub enemies: Vec<String>,
+    pub allies: Vec<String>,
+    pub encounter: Option<String>,
+    pub deck: Option<Roster>,
+    pub hp: Option<i64>,
+    pub statuses: Roster,
+    pub seed: u64,
+}
+
+impl Lineup {
+    pub fn setup(&self, content: &Content) -> Result<Setup, SetupError> {
+        let mut setup = match &self.encounter {
+            Some(id) => Setup::encounter(content, id)?,
+            None => Setup::new(content),
+        };
+        self.enemies.iter().try_for_each(|enemy| setup.add_enemy(enemy).map(drop))?;
+        self.allies.iter().try_for_each(|ally| setup.add_ally(ally).map(drop))?;
+        self.statuses.iter().try_for_each(|(status, stacks)| setup.add_status(status, *stacks).map(drop))?;
+        self.hp.map(|hp| setup.set_hp(hp)).transpose()?;
+        if let Some(deck) = &self.deck {
+            setup.clear_deck();
+            for (card, count) in deck {
+                setup.add_cards(card, usize::try_from(*count).map_err(|_| SetupError::TooMany)?)?;
+            }
+        }
+        Ok(setup)
+    }
+}
+
+/// A card, a unit or an option: `strike`, the second of them as `strike@2`, or the second of all as `@2`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pick {
+    /// Empty for any.
+    pub name: String,
+    /// From 1.
+    pub ordinal: usize,
+}
+
+impl Pick {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), ordinal: 1 }
+    }
+}
+
+/// A zone: `hand`, or another unit's as `ally1.hand`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub unit: Option<String>,
+    pub zone: String,
+}
+
+/// A word that reads back as one word, whatever it holds.
+struct Quoted<'a>(&'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.0.is_empty() && !self.0.contains(|c: char| c.is_whitespace() || "#\"“@,".contains(c)) {
+            return f.write_str(self.0);
+        }
+        write!(f, "\"{}\"", self.0.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+    }
+}
+
+fn spaced<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| format!(" {item}")).collect()
+}
+
+fn words(items: &[String]) -> String {
+    spaced(items.iter().map(|item| Quoted(item)))
+}
+
+/// The rest of a line, quoted only if it would not read back otherwise.
+fn rest(text: &str) -> String {
+    let plain = text == text.trim() && !text.contains(['#', '\n']) && !text.starts_with(['"', '“']);
+    match text {
+        "" => String::new(),
+        _ if plain => format!(" {text}"),
+        _ => format!(" {}", Quoted(text)),
+    }
+}
+
+impl fmt::Display for Pick {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.name.as_str(), self.ordinal) {
+            ("", ordinal) => write!(f, "@{ordinal}"),
+            (name, 1) => Quoted(name).fmt(f),
+            (name, ordinal) => write!(f, "{}@{ordinal}", Quoted(name)),
+        }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.unit.iter().try_for_each(|unit| write!(f, "{unit}."))?;
+        f.write_str(&self.zone)
+    }
+}
+
+impl fmt::Display for Lineup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let roster = |roster: &Roster| {
+            let entries = roster.iter().map(|(id, n)| if *n == 1 { id.clone() } else { format!("{id}:{n}") });
+            entries.collect::<Vec<_>>().join(",")
+        };
+        let options = [
+            self.encounter.as_ref().map(|id| format!("encounter={id}")),
+            (!self.allies.is_empty()).then(|| format!("allies={}", self.allies.join(","))),
+            self.deck.as_ref().map(|deck| format!("deck={}", roster(deck))),
+            self.hp.map(|hp| format!("hp={hp}")),
+            (!self.statuses.is_empty()).then(|| format!("statuses={}", roster(&self.statuses))),
+            (self.seed != 0).then(|| format!("seed={}", self.seed)),
+        ];
+        write!(f, "{}{}", words(&self.enemies), spaced(options.into_iter().flatten()))
+    }
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Battle(lineup) => write!(f, "battle{lineup}"),
+            Self::Stage(lineup) => write!(f, "stage{lineup}"),
+            Self::Add { place, cards } => write!(f, "add {place}{}", words(cards)),
+            Self::Set { subject, stat, value } => write!(f, "set {subject} {stat} {value}"),
+            Self::Status { subject, status, stacks } => write!(f, "status {subject} {status} {stacks}"),
+            Self::Var { name, value } => write!(f, "var {} {value}", Quoted(name)),
+            Self::Play { card, target } => write!(f, "play {card}{}", spaced(target)),
+            Self::End => write!(f, "end"),
+            Self::Choose(picks) if picks.is_empty() => write!(f, "skip"),
+            Self::Choose(picks) => write!(f, "choose{}", spaced(picks)),
+            Self::Clock { manual } => write!(f, "clock {}", if *manual { "manual" } else { "auto" }),
+            Self::Tick(seconds) => write!(f, "tick {seconds}"),
+            Self::Hold(gate) => write!(f, "hold{}", rest(gate)),
+            Self::Release(gate) => write!(f, "release{}", rest(gate)),
+            Self::Presenter(on) => write!(f, "presenter {}", if *on { "on" } else { "off" }),
+            Self::Save(file) => write!(f, "save{}", rest(file)),
+            Self::Load(file) => write!(f, "load{}", rest(file)),
+            Self::Expect(expectation) => write!(f, "expect {expectation}"),
+        }
+    }
+}
+
+impl fmt::Display for Expectation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Amount { subject, name, value } => write!(f, "{subject} {name} {value}"),
+            Self::Zone { place, cards } => write!(f, "zone {place}{}", words(cards)),
+            Self::Count { place, count } => write!(f, "count {place} {count}"),
+            Self::Log(lines) => write!(f, "log{}", rest(lines)),
+            Self::Waiting(awaiting) => write!(f, "waiting {}", word_for(WAITS, awaiting)),
+            Self::Outcome(outcome) => write!(f, "outcome {}", word_for(OUTCOMES, outcome)),
+            Self::Faults(count) => write!(f, "faults {count}"),
+            Self::Refused(command) => write!(f, "refused {command}"),
+            Self::Var { name, value } => write!(f, "var {}{}", Quoted(name), rest(value)),
+            Self::Turn(turn) => write!(f, "turn {turn}"),
+            Self::Text { card, text } => write!(f, "text {card}{}", rest(text)),
+            Self::Intent { unit, intent, damage } => write!(f, "intent {unit} {intent}{}", spaced(damage)),
+            Self::Living(units) => write!(f, "living{}", words(units)),
+            Self::Options(options) => write!(f, "options{}", words(options)),
+            Self::Prompt(prompt) => write!(f, "prompt{}", rest(prompt)),
+            Self::Delayed(count) => write!(f, "delayed {count}"),
+            Self::Reason(text) => write!(f, "reason{}", rest(text)),
+        }
+    }
+}
+
+pub(super) const WAITS: &[(&str, Awaiting)] = &[
+    ("nothing", Awaiting::Input),
+    ("choice", Awaiting::Choice),
+    ("timer", Awaiting::Timer),
+    ("gate", Awaiting::Gate),
+];
+
+pub(super) const OUTCOMES: &[(&str, Option<Outcome>)] = &[
+    ("none", None),
+    ("win", Some(Outcome::Win)),
+    ("loss", Some(Outcome::Loss)),
+    ("fault", Some(Outcome::Fault)),
+];
+
+pub(super) fn word_for<T: PartialEq>(words: &[(&'static str, T)], value: &T) -> &'static str {
+    words.iter().find(|(_, meaning)| meaning == value).map_or("steps", |(word, _)| word)
+}

@@ -1,0 +1,128 @@
+//! A battle and its events in plain words.
+
+use cardwave_battle::{Awaiting, Battle, Cost, Entity, Event, GameEvent, Outcome, UnitView, Value};
+use cardwave_runtime::Options;
+
+use super::lookup;
+
+pub fn describe_value(battle: &Battle, value: &Value) -> String {
+    value.describe(&|entity| battle.label(entity))
+}
+
+/// `None` for an event that says nothing to a reader.
+pub fn describe_event(battle: &Battle, event: &Event) -> Option<String> {
+    Some(match event {
+        Event::Game(event) => describe_change(battle, event)?,
+        Event::Log(line) => format!("log: {line}"),
+        Event::Cue { name, .. } => format!("cue: {name}"),
+        Event::DelayedScheduled(trigger) => format!("delayed trigger {} is set", trigger.id),
+        Event::DelayedFired(trigger) => format!("delayed trigger {} has fired", trigger.id),
+        Event::DelayedCancelled(trigger) => format!("delayed trigger {} is cancelled", trigger.id),
+        Event::Fault(fault) => format!("fault: {fault}"),
+        _ => return None,
+    })
+}
+
+fn describe_change(battle: &Battle, event: &GameEvent) -> Option<String> {
+    let name = |entity: &Entity| battle.label(*entity);
+    Some(match event {
+        GameEvent::TurnStarted { turn, unit } => format!("turn {turn}: {}", name(unit)),
+        GameEvent::CardPlayed { card, target, replay } => {
+            let aim = if target.is_none() { String::new() } else { format!(" at {}", name(target)) };
+            format!("{} is played{}{aim}", name(card), if *replay { " again" } else { "" })
+        }
+        GameEvent::CardMoved { to: Some(to), .. } if to == "resolving" => return None,
+        GameEvent::CardMoved { card, from, to } => match (from, to) {
+            (Some(from), Some(to)) => format!("{} goes from {from} to {to}", name(card)),
+            (None, Some(to)) => format!("{} appears in {to}", name(card)),
+            _ => format!("{} leaves play", name(card)),
+        },
+        GameEvent::CardChanged { card } => format!("a card becomes {}", name(card)),
+        GameEvent::Revealed { card } => format!("{} is revealed", name(card)),
+        GameEvent::Shuffled { unit, zone } => format!("{} shuffles {zone}", name(unit)),
+        GameEvent::Damaged { target, kind, amount, blocked, .. } => {
+            let blocked = if *blocked > 0 { format!(", {blocked} blocked") } else { String::new() };
+            format!("{} takes {amount} ({}{blocked})", name(target), kind.name().replace('_', " "))
+        }
+        GameEvent::Healed { target, amount } => format!("{} heals {amount}", name(target)),
+        GameEvent::BlockGained { target, amount } => format!("{} gains {amount} block", name(target)),
+        GameEvent::StatChanged { entity, stat, from, to } => {
+            format!("{} {stat}: {from} → {to}", name(entity))
+        }
+        GameEvent::StatusChanged { holder, status, from, to } => {
+            format!("{} {}: {from} → {to}", name(holder), name(status))
+        }
+        GameEvent::Acted { unit } => format!("{} acts", name(unit)),
+        GameEvent::Summoned { unit } => format!("{} arrives", name(unit)),
+        GameEvent::Died { unit } => format!("{} dies", name(unit)),
+        GameEvent::Left { unit } => format!("{} leaves", name(unit)),
+        GameEvent::Custom { name: event, value, .. } => format!("event: {event} {value}"),
+        GameEvent::Ended(outcome) => ending(*outcome).to_owned(),
+        _ => return None,
+    })
+}
+
+fn ending(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Win => "the battle is won",
+        Outcome::Loss => "the battle is lost",
+        _ => "the battle has ended in a fault",
+    }
+}
+
+/// The units, the hand, and what the battle waits for.
+pub fn describe_battle(battle: &Battle) -> String {
+    let mut lines: Vec<_> =
+        battle.units().filter(|unit| unit.is_alive()).map(|unit| describe_unit(battle, unit)).collect();
+    match (battle.outcome(), battle.choice(), battle.awaiting()) {
+        (Some(outcome), ..) => lines.push(ending(outcome).to_owned()),
+        (_, Some(choice), _) => {
+            let (fewest, most) = (choice.fewest(), choice.most());
+            let count = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
+            let skip = if choice.can_skip() { ", or skip" } else { "" };
+            lines.push(format!("{} (choose {count}{skip})", choice.prompt()).trim().to_owned());
+            lines.extend(
+                (1..)
+                    .zip(choice.options())
+                    .map(|(n, option)| format!("  @{n} {}", describe_value(battle, &option))),
+            );
+        }
+        (.., Awaiting::Timer) => {
+            lines.push(format!("waiting for {} s", battle.time_left().unwrap_or_default()))
+        }
+        (.., Awaiting::Gate) => {
+            lines.push(format!("waiting at the gate {:?}", battle.awaited_gate().unwrap_or_default()))
+        }
+        _ => {
+            for (place, card) in
+                (1..).zip(lookup::hand(battle).into_iter().filter_map(|card| battle.card(card)))
+            {
+                let cost =
+                    if card.cost() == Cost::Unplayable { "-".to_owned() } else { card.cost().to_string() };
+                lines.push(format!(
+                    "  @{place} [{cost}] {}  {}",
+                    battle.label(card.entity()),
+                    card.text(None)
+                ));
+            }
+        }
+    }
+    lines.join("\n")
+}
+
+fn describe_unit(battle: &Battle, unit: UnitView<'_>) -> String {
+    let mut parts = vec![format!("{}/{} HP", unit.hp(), unit.max_hp())];
+    parts.extend((unit.block() > 0).then(|| format!("{} block", unit.block())));
+    parts.extend(battle.statuses(unit.entity()).map(|status| format!("{} {}", status.stacks(), status.id())));
+    parts.extend(unit.intent().map(|intent| match intent.damage {
+        Some(damage) if intent.hits > 1 => format!("intends {} ({damage} × {})", intent.name, intent.hits),
+        Some(damage) => format!("intends {} ({damage})", intent.name),
+        None => format!("intends {}", intent.name),
+    }));
+    parts.extend((unit.entity() == battle.active()).then(|| format!("{} energy", unit.energy())));
+    let content = battle.content();
+    let piles =
+        content.zones().filter_map(|zone| Some((zone, unit.zone(zone)?.len())).filter(|pile| pile.1 > 0));
+    parts.extend(piles.map(|(zone, size)| format!("{zone} {size}")));
+    format!("{} ({}): {}", battle.label(unit.entity()), unit.name(), parts.join(", "))
+}

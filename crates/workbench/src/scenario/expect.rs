@@ -1,0 +1,120 @@
+use cardwave_battle::{Battle, DefinitionKind, Entity, Misuse, Side};
+use cardwave_runtime::suggest;
+
+use super::command::{OUTCOMES, WAITS, word_for};
+use super::{Command, CommandError, Expectation, Session, describe_value, lookup};
+
+fn same(what: impl ToString, expected: impl ToString, found: impl ToString) -> Result<(), CommandError> {
+    let shown = |text: String| if text.is_empty() { "empty".to_owned() } else { text };
+    let (expected, found) = (expected.to_string(), found.to_string());
+    if expected == found {
+        return Ok(());
+    }
+    Err(CommandError::Unmet { what: what.to_string(), expected: shown(expected), found: shown(found) })
+}
+
+/// A log with one space after each comma, as a line may itself hold commas.
+fn even(log: &str) -> String {
+    log.split(',').map(str::trim).collect::<Vec<_>>().join(", ")
+}
+
+impl Session {
+    pub(super) fn expect(&mut self, expectation: &Expectation) -> Result<(), CommandError> {
+        let battle = match expectation {
+            Expectation::Refused(command) => return self.expect_refused(command),
+            Expectation::Reason(words) if self.reason.contains(words) => return Ok(()),
+            Expectation::Reason(words) => {
+                return same("the reason", format!("one with {words:?} in it"), &self.reason);
+            }
+            _ => self.battle.as_ref().ok_or(CommandError::NoBattle)?,
+        };
+        match expectation {
+            Expectation::Amount { subject, name, value } => same(
+                format!("{subject} {name}"),
+                value,
+                amount(battle, lookup::subject(battle, subject)?, name)?,
+            ),
+            Expectation::Zone { place, cards } => {
+                same(place, cards.join(" "), lookup::labels(battle, lookup::zone(battle, place)?).join(" "))
+            }
+            Expectation::Count { place, count } => {
+                same(format!("the count of {place}"), count, lookup::zone(battle, place)?.len())
+            }
+            Expectation::Log(lines) => same("the log", even(lines), even(&self.log.join(","))),
+            Expectation::Waiting(wanted) => {
+                same("what the wave waits for", word_for(WAITS, wanted), word_for(WAITS, &battle.awaiting()))
+            }
+            Expectation::Outcome(wanted) => {
+                same("the outcome", word_for(OUTCOMES, wanted), word_for(OUTCOMES, &battle.outcome()))
+            }
+            Expectation::Faults(count) => {
+                let what = self.faults.last().map_or(String::new(), |last| format!(" (the last: {last})"));
+                same(format!("the number of faults{what}"), count, battle.faults())
+                    .map(|()| self.faults.clear())
+            }
+            Expectation::Var { name, value } => {
+                same(name, value, describe_value(battle, &battle.variable(name)?))
+            }
+            Expectation::Turn(turn) => same("the turn", turn, battle.turn()),
+            Expectation::Text { card, text } => {
+                let view = battle.card(lookup::card_in_hand(battle, card)?);
+                same(
+                    format!("the text of {card}"),
+                    text,
+                    view.map(|view| view.text(None)).unwrap_or_default(),
+                )
+            }
+            Expectation::Intent { unit, intent, damage } => {
+                let found = battle.unit(lookup::unit(battle, unit)?).and_then(|unit| unit.intent());
+                same(
+                    format!("the intent of {unit}"),
+                    intent,
+                    found.as_ref().map_or("none", |found| found.id),
+                )?;
+                let shown = found.and_then(|found| found.damage).unwrap_or(0);
+                same(format!("the damage that {unit} shows"), damage.unwrap_or(shown), shown)
+            }
+            Expectation::Living(units) => {
+                let living = [Side::Player, Side::Enemy].map(|side| battle.living(side)).concat();
+                same("the line of units", units.join(" "), lookup::labels(battle, &living).join(" "))
+            }
+            Expectation::Options(options) => {
+                same("the list of options", options.join(" "), lookup::options(battle)?.join(" "))
+            }
+            Expectation::Prompt(prompt) => {
+                same("the prompt", prompt, battle.choice().ok_or(Misuse::NoChoice)?.prompt())
+            }
+            Expectation::Delayed(count) => {
+                same("the number of delayed bodies", count, battle.delayed().len())
+            }
+            Expectation::Refused(_) | Expectation::Reason(_) => Ok(()),
+        }
+    }
+
+    fn expect_refused(&mut self, command: &Command) -> Result<(), CommandError> {
+        let mut trial = self.clone();
+        let Err(refusal) = trial.begin(command) else {
+            return Err(CommandError::NotRefused(command.to_string()));
+        };
+        if trial.battle.as_ref().map(Battle::save) != self.battle.as_ref().map(Battle::save) {
+            return same("the battle after the refusal", "as it was", "changed");
+        }
+        self.reason = refusal.to_string();
+        Ok(())
+    }
+}
+
+fn amount(battle: &Battle, entity: Entity, name: &str) -> Result<i64, CommandError> {
+    let content = battle.content();
+    let stat = battle.unit(entity).map_or_else(|| battle.card(entity)?.stat(name), |unit| unit.stat(name));
+    let stacks = || {
+        let copies = battle.statuses(entity).filter(|status| status.id() == name);
+        let total = copies.fold(0_i64, |total, status| total.saturating_add(status.stacks()));
+        content.ids(DefinitionKind::Status).any(|id| id == name).then_some(total)
+    };
+    stat.or_else(stacks).ok_or_else(|| {
+        let mend =
+            suggest(name, content.stats().chain(content.ids(DefinitionKind::Status))).unwrap_or_default();
+        CommandError::NotThere(format!("there is no stat or status called {name:?}; {mend}"))
+    })
+}

@@ -1,0 +1,103 @@
+//! From the words in a command to things in the battle, and back.
+
+use cardwave_battle::{Battle, Entity, Misuse};
+use cardwave_runtime::suggest;
+
+use super::{CommandError, Pick, Place, describe_value};
+
+type Found<T> = Result<T, CommandError>;
+
+pub(super) fn unit(battle: &Battle, name: &str) -> Found<Entity> {
+    let labels: Vec<_> = battle.units().map(|unit| (battle.label(unit.entity()), unit.entity())).collect();
+    labels.iter().find(|(label, _)| label.eq_ignore_ascii_case(name)).map(|(_, unit)| *unit).ok_or_else(
+        || {
+            let mend = suggest(name, labels.iter().map(|(label, _)| label.as_str())).unwrap_or_default();
+            CommandError::NotThere(format!("there is no unit called {name:?}; {mend}"))
+        },
+    )
+}
+
+pub(super) fn holder(battle: &Battle, place: &Place) -> Found<Entity> {
+    place.unit.as_ref().map_or(Ok(battle.player()), |name| unit(battle, name))
+}
+
+pub(super) fn zone<'a>(battle: &'a Battle, place: &Place) -> Found<&'a [Entity]> {
+    battle.unit(holder(battle, place)?).and_then(|unit| unit.zone(&place.zone)).ok_or_else(|| {
+        let mend = suggest(&place.zone, battle.content().zones()).unwrap_or_default();
+        CommandError::NotThere(format!("there is no zone called {:?}; {mend}", place.zone))
+    })
+}
+
+/// The hands of the side whose turn it is.
+pub(super) fn hand(battle: &Battle) -> Vec<Entity> {
+    let side = battle.unit(battle.active()).map(|unit| unit.side()).unwrap_or_default();
+    let hands = battle.living(side).iter().filter_map(|&unit| battle.unit(unit)?.zone("hand"));
+    hands.flatten().copied().collect()
+}
+
+pub(super) fn labels(battle: &Battle, entities: &[Entity]) -> Vec<String> {
+    entities.iter().map(|&entity| battle.label(entity)).collect()
+}
+
+pub(super) fn card_in_hand(battle: &Battle, pick: &Pick) -> Found<Entity> {
+    let hand = hand(battle);
+    let labels = labels(battle, &hand);
+    place_of(pick, &labels, &[]).map(|place| hand[place]).ok_or_else(|| {
+        let holds = if labels.is_empty() { "nothing".to_owned() } else { labels.join(" ") };
+        CommandError::NotThere(format!("{pick} is not in the hand, which holds {holds}"))
+    })
+}
+
+/// A unit, or else a card in the hand.
+pub(super) fn subject(battle: &Battle, pick: &Pick) -> Found<Entity> {
+    unit(battle, &pick.name).or_else(|no_unit| card_in_hand(battle, pick).map_err(|_| no_unit))
+}
+
+pub(super) fn options(battle: &Battle) -> Found<Vec<String>> {
+    Ok(battle
+        .choice()
+        .ok_or(Misuse::NoChoice)?
+        .options()
+        .map(|option| describe_value(battle, &option))
+        .collect())
+}
+
+/// A name that stands twice in an answer means two copies.
+pub(super) fn answer(battle: &Battle, picks: &[Pick]) -> Found<Vec<usize>> {
+    let (options, mut places) = (options(battle)?, Vec::new());
+    for pick in picks {
+        let skipped = if pick.ordinal == 1 && !pick.name.is_empty() { &places[..] } else { &[] };
+        let place = place_of(pick, &options, skipped).or_else(|| place_of(pick, &options, &[]));
+        let absent =
+            || CommandError::NotThere(format!("{pick} is not among the options: {}", options.join(" ")));
+        places.push(place.ok_or_else(absent)?);
+    }
+    Ok(places)
+}
+
+/// An exact label wins; failing that, a card's id also finds an upgraded copy.
+fn place_of(pick: &Pick, labels: &[String], skipped: &[usize]) -> Option<usize> {
+    let find = |matches: &dyn Fn(&str) -> bool| {
+        let places = (0..labels.len()).filter(|place| !skipped.contains(place) && matches(&labels[*place]));
+        places.into_iter().nth(pick.ordinal.checked_sub(1)?)
+    };
+    find(&|label| pick.name.is_empty() || label == pick.name)
+        .or_else(|| find(&|label| label.trim_end_matches('+') == pick.name))
+}
+
+fn pick_at(labels: &[String], place: usize) -> Option<Pick> {
+    let name = labels.get(place)?.clone();
+    let ordinal = labels[..=place].iter().filter(|label| name.is_empty() || **label == name).count();
+    Some(Pick { name, ordinal })
+}
+
+/// Names a card in the hand by definition and ordinal, which an edit to another card cannot upset.
+pub fn pick_of_card(battle: &Battle, card: Entity) -> Option<Pick> {
+    let hand = hand(battle);
+    pick_at(&labels(battle, &hand), hand.iter().position(|&held| held == card)?)
+}
+
+/// The same for an option of the open Choice.
+pub fn pick_of_option(battle: &Battle, place: usize) -> Option<Pick> {
+    pick_at(&options(battle).ok()?, place)
+}

@@ -1,0 +1,51 @@
+//! The scenario language, which serves tests, `cardwave play`, the editor's console and its recordings.
+
+mod command;
+mod describe;
+mod expect;
+mod lookup;
+mod parse;
+mod run;
+mod session;
+
+use cardwave_battle::{LoadError, Misuse, Refusal, SetupError};
+
+pub use command::{Command, Expectation, Lineup, Pick, Place, Roster};
+pub use describe::{describe_battle, describe_event, describe_value};
+pub use lookup::{pick_of_card, pick_of_option};
+pub use parse::{HELP, parse_line, parse_roster};
+pub use run::{Failure, run_scenario};
+pub use session::{Pace, Session};
+
+use crate::files::FileError;
+
+/// Why a command failed.
+#[derive(Debug, thiserror::Error)]
+pub enum CommandError {
+    /// The line is no command.
+    #[error("{0}")]
+    Syntax(String),
+    #[error("no battle has begun; start one with `battle` or `stage`")]
+    NoBattle,
+    /// It names a unit, a card or an option that is not there.
+    #[error("{0}")]
+    NotThere(String),
+    #[error("{what} is {found}, and not {expected}")]
+    Unmet { what: String, expected: String, found: String },
+    #[error("`{0}` was not refused")]
+    NotRefused(String),
+    #[error("{0}; no `expect faults` accounts for this")]
+    Fault(String),
+    #[error("{0:?} is outside the project")]
+    Outside(String),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error("refused: {0}")]
+    Refusal(#[from] Refusal),
+    #[error("refused: {0}")]
+    Misuse(#[from] Misuse),
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}

@@ -1,0 +1,339 @@
+//! Reads one line of a scenario.
+
+use cardwave_battle::Decimal;
+use cardwave_runtime::graph::Literal;
+use cardwave_runtime::{format, suggest};
+
+use super::command::{OUTCOMES, WAITS};
+use super::{Command, CommandError, Expectation, Lineup, Pick, Place, Roster};
+
+/// Every command's form, and what it does.
+pub const HELP: &[(&str, &str)] = &[
+    (
+        "battle ENEMY… [deck=strike:5,defend] [seed=N]",
+        "Start a battle. Also: encounter= allies= hp= statuses=",
+    ),
+    ("stage ENEMY… [seed=N]", "Start in the first turn, with full energy and no cards"),
+    ("add ZONE CARD…", "Add new cards, firing nothing"),
+    ("set UNIT STAT N", "Set hp, max_hp, block, energy or any other stat"),
+    ("status UNIT STATUS N", "Put a status there, firing nothing"),
+    ("var NAME VALUE", "Set a battle or turn variable"),
+    ("play CARD [UNIT]", "Play a card from the hand, by its id or as @2"),
+    ("end", "End the turn"),
+    ("choose OPTION…", "Answer the open Choice"),
+    ("skip", "Pick nothing, where that is allowed"),
+    ("clock manual|auto", "Say whether timers wait for `tick`"),
+    ("tick SECONDS", "Let time pass"),
+    ("hold GATE", "Hold an animation gate"),
+    ("release GATE", "Release it"),
+    ("presenter on|off", "Say whether anyone can answer a Choice"),
+    ("save FILE", "Save the battle as it stands"),
+    ("load FILE", "Go on from a save"),
+    ("expect WHAT…", "Fail unless the battle is as stated"),
+];
+
+type Parsed<T> = Result<T, CommandError>;
+
+fn wrong<T>(message: String) -> Parsed<T> {
+    Err(CommandError::Syntax(message))
+}
+
+/// `None` for a line that is blank or only a comment.
+pub fn parse_line(line: &str) -> Parsed<Option<Command>> {
+    let mut words = Words { rest: line.trim_start_matches('\u{feff}'), form: "" };
+    if words.is_done() { Ok(None) } else { words.command(false).map(Some) }
+}
+
+/// Reads `strike:5,defend`. A name without a count counts once.
+pub fn parse_roster(text: &str) -> Parsed<Roster> {
+    let entry = |entry: &str| match entry.split_once(':') {
+        Some((name, count)) => Ok((name.trim().to_owned(), number(count.trim())?)),
+        None => Ok((entry.to_owned(), 1)),
+    };
+    text.split(',').map(str::trim).filter(|entry| !entry.is_empty()).map(entry).collect()
+}
+
+fn number<T: std::str::FromStr>(word: &str) -> Parsed<T> {
+    word.replace('−', "-")
+        .parse()
+        .or_else(|_| wrong(format!("{word:?} is not a whole number that can go here")))
+}
+
+struct Words<'a> {
+    rest: &'a str,
+    /// Of the command being read.
+    form: &'static str,
+}
+
+impl Words<'_> {
+    fn command(&mut self, nested: bool) -> Parsed<Command> {
+        let verb = self.word()?.to_lowercase();
+        let verb_of = |form: &'static str| form.split(' ').next().unwrap_or(form);
+        let Some((form, _)) = HELP.iter().find(|(form, _)| verb_of(form) == verb) else {
+            let mend = suggest(&verb, HELP.iter().map(|(form, _)| verb_of(form))).unwrap_or_default();
+            return wrong(format!("there is no command called {verb:?}; {mend}"));
+        };
+        self.form = form;
+        let command = match verb.as_str() {
+            "battle" => Command::Battle(self.lineup()?),
+            "stage" => Command::Stage(self.lineup()?),
+            "add" => Command::Add { place: self.place()?, cards: self.some(Self::word)? },
+            "set" => Command::Set { subject: self.pick()?, stat: self.word()?, value: self.number()? },
+            "status" => {
+                Command::Status { subject: self.pick()?, status: self.word()?, stacks: self.number()? }
+            }
+            "var" => Command::Var { name: self.word()?, value: self.literal()? },
+            "play" => Command::Play { card: self.pick()?, target: self.optional(Self::word)? },
+            "end" => Command::End,
+            // An empty answer can be tested for, but is otherwise spelt `skip`.
+            "choose" if nested => Command::Choose(self.all(Self::pick)?),
+            "choose" => Command::Choose(self.some(Self::pick)?),
+            "skip" => Command::Choose(Vec::new()),
+            "clock" => Command::Clock { manual: self.one_of(&[("manual", true), ("auto", false)])? },
+            "tick" => Command::Tick(self.seconds()?),
+            "hold" => Command::Hold(self.name()?),
+            "release" => Command::Release(self.name()?),
+            "presenter" => Command::Presenter(self.one_of(&[("on", true), ("off", false)])?),
+            "save" => Command::Save(self.name()?),
+            "load" => Command::Load(self.name()?),
+            _ if nested => return wrong("an `expect` cannot be refused".to_owned()),
+            _ => Command::Expect(self.expectation()?),
+        };
+        if self.is_done() {
+            Ok(command)
+        } else {
+            wrong(format!("{:?} is one word too many for `{}`", self.word()?, self.form))
+        }
+    }
+
+    fn expectation(&mut self) -> Parsed<Expectation> {
+        let before = self.rest;
+        Ok(match self.word()?.to_lowercase().as_str() {
+            "zone" => Expectation::Zone { place: self.place()?, cards: self.all(Self::word)? },
+            "count" => Expectation::Count { place: self.place()?, count: self.number()? },
+            "log" => Expectation::Log(self.remainder()?),
+            "waiting" => Expectation::Waiting(self.one_of(WAITS)?),
+            "outcome" => Expectation::Outcome(self.one_of(OUTCOMES)?),
+            "faults" => Expectation::Faults(self.number()?),
+            "refused" => Expectation::Refused(Box::new(self.command(true)?)),
+            "var" => Expectation::Var { name: self.word()?, value: self.remainder()? },
+            "turn" => Expectation::Turn(self.number()?),
+            "text" => Expectation::Text { card: self.pick()?, text: self.remainder()? },
+            "intent" => Expectation::Intent {
+                unit: self.word()?,
+                intent: self.word()?,
+                damage: self.optional(Self::number)?,
+            },
+            "living" => Expectation::Living(self.all(Self::word)?),
+            "options" => Expectation::Options(self.all(Self::word)?),
+            "prompt" => Expectation::Prompt(self.remainder()?),
+            "delayed" => Expectation::Delayed(self.number()?),
+            "reason" => Expectation::Reason(self.name()?),
+            _ => {
+                (self.rest, self.form) = (before, "expect UNIT STAT N");
+                Expectation::Amount { subject: self.pick()?, name: self.word()?, value: self.number()? }
+            }
+        })
+    }
+
+    fn lineup(&mut self) -> Parsed<Lineup> {
+        let mut lineup = Lineup::default();
+        let names = |list: &str| {
+            list.split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect::<Vec<_>>()
+        };
+        while !self.is_done() {
+            let mut word = self.token(false)?;
+            while word.ends_with(',') && !self.is_done() {
+                word += &self.token(false)?;
+            }
+            match word.split_once('=') {
+                None => lineup.enemies.extend(names(&word)),
+                Some(("deck", deck)) => lineup.deck = Some(parse_roster(deck)?),
+                Some(("seed", seed)) => lineup.seed = number(seed)?,
+                Some(("encounter", id)) => lineup.encounter = Some(id.to_owned()),
+                Some(("allies", allies)) => lineup.allies = names(allies),
+                Some(("hp", hp)) => lineup.hp = Some(number(hp)?),
+                Some(("statuses", statuses)) => lineup.statuses = parse_roster(statuses)?,
+                Some((other, _)) => {
+                    let mend = suggest(other, ["deck", "seed", "encounter", "allies", "hp", "statuses"]);
+                    return wrong(format!("a battle has no option {other:?}; {}", mend.unwrap_or_default()));
+                }
+            }
+        }
+        Ok(lineup)
+    }
+
+    fn is_done(&mut self) -> bool {
+        self.rest = self.rest.trim_start();
+        self.rest.is_empty() || self.rest.starts_with('#')
+    }
+
+    fn missing<T>(&self) -> Parsed<T> {
+        wrong(format!("the line ends too early; it goes `{}`", self.form))
+    }
+
+    /// The next word, or text in quotes. A comma after it is only punctuation.
+    fn word(&mut self) -> Parsed<String> {
+        let is_quoted = !self.is_done() && self.rest.starts_with(['"', '“']);
+        let word = self.token(false)?;
+        Ok(if is_quoted { word } else { word.trim_end_matches(',').to_owned() })
+    }
+
+    fn token(&mut self, stop_at_ordinal: bool) -> Parsed<String> {
+        if self.is_done() {
+            return self.missing();
+        }
+        let Some(quoted) = self.rest.strip_prefix(['"', '“']) else {
+            let ends = |c: char| c.is_whitespace() || c == '#' || (stop_at_ordinal && matches!(c, '@' | ','));
+            let word;
+            (word, self.rest) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
+            return Ok(word.to_owned());
+        };
+        let close = if self.rest.starts_with('"') { '"' } else { '”' };
+        let (mut word, mut characters) = (String::new(), quoted.chars());
+        while let Some(character) = characters.next() {
+            match character {
+                '\\' => {
+                    word.extend(characters.next().map(|escaped| if escaped == 'n' { '\n' } else { escaped }))
+                }
+                _ if character == close => {
+                    self.rest = characters.as_str();
+                    return Ok(word);
+                }
+                _ => word.push(character),
+            }
+        }
+        wrong("a quote is never closed".to_owned())
+    }
+
+    /// The rest of the line, which may be nothing.
+    fn remainder(&mut self) -> Parsed<String> {
+        if !self.is_done() && self.rest.starts_with(['"', '“']) {
+            return self.token(false);
+        }
+        Ok(std::mem::take(&mut self.rest).split('#').next().unwrap_or_default().trim().to_owned())
+    }
+
+    fn name(&mut self) -> Parsed<String> {
+        if self.is_done() { self.missing() } else { self.remainder() }
+    }
+
+    fn number(&mut self) -> Parsed<i64> {
+        number(&self.word()?)
+    }
+
+    fn seconds(&mut self) -> Parsed<Decimal> {
+        let word = self.word()?;
+        let seconds =
+            word.parse().ok().and_then(Decimal::from_f64).filter(|&seconds| seconds >= Decimal::ZERO);
+        seconds.map_or_else(|| wrong(format!("{word:?} is not a number of seconds, such as 0.5")), Ok)
+    }
+
+    fn literal(&mut self) -> Parsed<Literal> {
+        let is_quoted = !self.is_done() && self.rest.starts_with(['"', '“']);
+        let text = self.name()?;
+        Ok(format::read_fragment(&text).ok().filter(|_| !is_quoted).unwrap_or(Literal::Text(text)))
+    }
+
+    fn pick(&mut self) -> Parsed<Pick> {
+        let mut pick = Pick { name: self.token(true)?, ordinal: 1 };
+        if let Some(rest) = self.rest.strip_prefix('@') {
+            self.rest = rest;
+            pick.ordinal = number(&self.token(true)?)?;
+        } else if pick.name.is_empty() {
+            return wrong(format!("a name is missing; the line goes `{}`", self.form));
+        }
+        self.rest = self.rest.strip_prefix(',').unwrap_or(self.rest);
+        Ok(pick)
+    }
+
+    fn place(&mut self) -> Parsed<Place> {
+        let word = self.word()?;
+        let is_unit = |name: &str| {
+            matches!(name.trim_end_matches(|c: char| c.is_ascii_digit()), "player" | "ally" | "enemy")
+        };
+        Ok(match word.split_once('.').filter(|(unit, _)| is_unit(unit)) {
+            Some((unit, zone)) => Place { unit: Some(unit.to_owned()), zone: zone.to_owned() },
+            None => Place { unit: None, zone: word },
+        })
+    }
+
+    fn one_of<T: Copy>(&mut self, choices: &[(&str, T)]) -> Parsed<T> {
+        let word = self.word()?;
+        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+        let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&word));
+        found.map_or_else(
+            || wrong(format!("{word:?} cannot go here; use one of {}", names.join(", "))),
+            |it| Ok(it.1),
+        )
+    }
+
+    fn optional<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
+        (!self.is_done()).then(|| read(self)).transpose()
+    }
+
+    fn all<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        std::iter::from_fn(|| self.optional(read).transpose()).collect()
+    }
+
+    fn some<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        if self.is_done() { self.missing() } else { self.all(read) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn canonical(line: &str) -> String {
+        parse_line(line).map_or_else(
+            |error| error.to_string(),
+            |command| command.map_or(String::new(), |it| it.to_string()),
+        )
+    }
+
+    #[test]
+    fn commands_print_as_they_are_typed() {
+        for line in [
+            "battle a b encounter=e allies=c,d deck=strike:5,defend+ hp=3 statuses=weak:-2 seed=7",
+            "add ally1.hand strike strike+",
+            "play strike@2 enemy1",
+            "choose @2 \"Deal 3 #1\" strike",
+            "var mood \"a # b\"",
+            "hold Flow Wait",
+            "tick 0.1",
+            "expect log A, B 2",
+            "expect refused skip",
+            "expect intent enemy1 beam 9",
+        ] {
+            assert_eq!(canonical(line), line);
+        }
+    }
+
+    #[test]
+    fn loose_typing_reads_as_the_clean_line() {
+        assert_eq!(canonical("\u{feff} \tBattle a,  b deck=x:2, y   # why"), "battle a b deck=x:2,y");
+        assert_eq!(canonical("choose a, @2,“b c”"), "choose a @2 \"b c\"");
+        assert_eq!(canonical("status player\u{a0}strength −2"), "status player strength -2");
+        assert_eq!(canonical("  # only a comment"), "");
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        assert_eq!(canonical("paly x"), "there is no command called \"paly\"; did you mean \"play\"?");
+        assert_eq!(canonical("set player hp"), "the line ends too early; it goes `set UNIT STAT N`");
+        assert_eq!(canonical("end now"), "\"now\" is one word too many for `end`");
+        assert_eq!(canonical("tick -1"), "\"-1\" is not a number of seconds, such as 0.5");
+    }
+
+    proptest! {
+        #[test]
+        fn any_text_survives_a_recording(text in "\\PC{1,12}") {
+            for command in [Command::Choose(vec![Pick { name: text.clone(), ordinal: 2 }]), Command::Hold(text.clone())] {
+                prop_assert_eq!(parse_line(&command.to_string()).unwrap(), Some(command));
+            }
+        }
+    }
+}

@@ -1,0 +1,37 @@
+use super::{Command, CommandError, Session, parse_line};
+
+/// The line at which a scenario failed.
+#[derive(Debug)]
+pub struct Failure {
+    /// From 1.
+    pub line: usize,
+    pub text: String,
+    pub error: CommandError,
+}
+
+/// Runs every line. `after_each` sees the session once each command has run.
+pub fn run_scenario(
+    session: &mut Session,
+    scenario: &str,
+    mut after_each: impl FnMut(&Command, &Session),
+) -> Result<(), Box<Failure>> {
+    let mut faulted_at = None;
+    let fail = |(index, text): (usize, &str), error| {
+        Box::new(Failure { line: index + 1, text: text.trim().to_owned(), error })
+    };
+    let unaccounted = |session: &Session, at| match (at, session.faults.first()) {
+        (Some(line), Some(fault)) => Err(fail(line, CommandError::Fault(fault.clone()))),
+        _ => Ok(()),
+    };
+    for line in scenario.lines().enumerate() {
+        let Some(command) = parse_line(line.1).map_err(|error| fail(line, error))? else { continue };
+        if matches!(command, Command::Battle(_) | Command::Stage(_)) {
+            unaccounted(session, faulted_at)?;
+        }
+        session.events.clear();
+        session.execute(&command).map_err(|error| fail(line, error))?;
+        faulted_at = faulted_at.or(Some(line)).filter(|_| !session.faults.is_empty());
+        after_each(&command, session);
+    }
+    unaccounted(session, faulted_at)
+}

@@ -1,0 +1,194 @@
+use std::path::PathBuf;
+
+use cardwave_battle::{Awaiting, Battle, Content, Event};
+
+use super::{Command, CommandError, Lineup, lookup};
+use crate::files;
+
+/// A wave is saved and loaded after each of this many steps, and then at powers of two.
+const RELOADED_STEPS: u64 = 2_000;
+
+/// How a session slices its waves. The result must be the same for all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pace {
+    #[default]
+    Whole,
+    /// A fuel of one.
+    StepByStep,
+    /// Also saves to RON and loads again between steps.
+    Reloading,
+}
+
+/// A battle that is driven by commands, with the part of the game that surrounds it.
+#[derive(Clone, Debug)]
+pub struct Session {
+    pub content: Content,
+    pub pace: Pace,
+    /// Where `save` and `load` look.
+    pub folder: PathBuf,
+    /// A folder that they must stay inside.
+    pub fence: Option<PathBuf>,
+    /// What has happened since the host last emptied this.
+    pub events: Vec<Event>,
+    pub(super) battle: Option<Battle>,
+    pub(super) log: Vec<String>,
+    /// Faults that no `expect faults` has accounted for.
+    pub(super) faults: Vec<String>,
+    /// Of the last refusal or fault.
+    pub(super) reason: String,
+    manual_clock: bool,
+    presenter: bool,
+    /// Gates held before any battle began.
+    early_holds: Vec<String>,
+    wave_steps: u64,
+}
+
+impl Session {
+    pub fn new(content: Content) -> Self {
+        Self {
+            content,
+            pace: Pace::Whole,
+            folder: PathBuf::new(),
+            fence: None,
+            events: Vec::new(),
+            battle: None,
+            log: Vec::new(),
+            faults: Vec::new(),
+            reason: String::new(),
+            manual_clock: false,
+            presenter: true,
+            early_holds: Vec::new(),
+            wave_steps: 0,
+        }
+    }
+
+    pub fn battle(&self) -> Option<&Battle> {
+        self.battle.as_ref()
+    }
+
+    /// Carries out a command, and runs until the wave ends or needs something.
+    pub fn execute(&mut self, command: &Command) -> Result<(), CommandError> {
+        self.begin(command)?;
+        while self.is_busy() {
+            let steps = match self.pace {
+                Pace::Whole => u64::MAX,
+                Pace::Reloading if self.wave_steps >= RELOADED_STEPS => {
+                    (self.wave_steps + 1).next_power_of_two() - self.wave_steps
+                }
+                _ => 1,
+            };
+            self.advance(steps);
+            if let (Pace::Reloading, Some(battle)) = (self.pace, &mut self.battle) {
+                *battle = Battle::load(&self.content, &battle.save())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the wave can go on with no further command.
+    pub fn is_busy(&self) -> bool {
+        match self.battle.as_ref().map(Battle::awaiting) {
+            Some(Awaiting::Steps) => true,
+            Some(Awaiting::Timer | Awaiting::Gate) => !self.manual_clock,
+            _ => false,
+        }
+    }
+
+    /// Takes at most so many steps. Unless the clock is manual, the timer that the wave is at elapses first.
+    pub fn advance(&mut self, steps: u64) {
+        let Some(battle) = &mut self.battle else { return };
+        if matches!(battle.awaiting(), Awaiting::Timer | Awaiting::Gate) && !self.manual_clock {
+            battle.tick(battle.time_left().unwrap_or_default());
+        }
+        let known = self.events.len();
+        battle.run_steps(steps, &mut self.events);
+        self.wave_steps = self.wave_steps.saturating_add(steps).min(u64::MAX / 4);
+        for event in &self.events[known..] {
+            match event {
+                Event::Log(line) => self.log.push(line.clone()),
+                Event::Fault(fault) => {
+                    self.reason = fault.to_string();
+                    self.faults.push(fault.to_string());
+                }
+                Event::WaveEnded => self.wave_steps = 0,
+                _ => {}
+            }
+        }
+    }
+
+    /// Gives the battle a command's input, and runs nothing. A command that fails has changed nothing.
+    pub fn begin(&mut self, command: &Command) -> Result<(), CommandError> {
+        match (command, &mut self.battle) {
+            (Command::Battle(lineup), _) => self.start(lineup, Battle::start)?,
+            (Command::Stage(lineup), _) => self.start(lineup, Battle::stage)?,
+            (Command::Clock { manual }, _) => self.manual_clock = *manual,
+            (Command::Presenter(on), battle) => {
+                self.presenter = *on;
+                battle.iter_mut().for_each(|battle| battle.set_presenter(*on));
+            }
+            (Command::Load(file), _) => {
+                self.battle = Some(Battle::load(&self.content, &files::read_text(&self.path(file)?)?)?);
+            }
+            (Command::Hold(gate), None) => self.early_holds.push(gate.clone()),
+            (Command::Release(gate), None) => self.early_holds.retain(|held| held != gate),
+            (Command::Expect(expectation), _) => self.expect(expectation)?,
+            (_, None) => return Err(CommandError::NoBattle),
+            (Command::Save(file), Some(battle)) => {
+                let text = battle.save();
+                files::write_whole(&self.path(file)?, text.as_bytes())?;
+            }
+            (_, Some(battle)) => give(battle, command)?,
+        }
+        Ok(())
+    }
+
+    fn start(
+        &mut self,
+        lineup: &Lineup,
+        start: fn(&cardwave_battle::Setup, u64) -> Result<Battle, cardwave_battle::SetupError>,
+    ) -> Result<(), CommandError> {
+        let battle = self.battle.insert(start(&lineup.setup(&self.content)?, lineup.seed)?);
+        battle.set_presenter(self.presenter);
+        self.early_holds.drain(..).for_each(|gate| battle.hold(&gate));
+        self.log.clear();
+        self.wave_steps = 0;
+        Ok(())
+    }
+
+    fn path(&self, file: &str) -> Result<PathBuf, CommandError> {
+        let path = self.folder.join(file);
+        match &self.fence {
+            Some(fence) if !files::is_inside(&path, fence) => Err(CommandError::Outside(file.to_owned())),
+            _ => Ok(path),
+        }
+    }
+}
+
+/// The commands that concern only the battle.
+fn give(battle: &mut Battle, command: &Command) -> Result<(), CommandError> {
+    match command {
+        Command::Add { place, cards } => {
+            let (unit, mut stocked) = (lookup::holder(battle, place)?, battle.clone());
+            cards.iter().try_for_each(|card| stocked.add_card(unit, &place.zone, card).map(drop))?;
+            *battle = stocked;
+        }
+        Command::Set { subject, stat, value } => {
+            battle.set_stat(lookup::subject(battle, subject)?, stat, *value)?
+        }
+        Command::Status { subject, status, stacks } => {
+            battle.set_status(lookup::subject(battle, subject)?, status, *stacks)?
+        }
+        Command::Var { name, value } => battle.set_variable(name, value)?,
+        Command::Play { card, target } => {
+            let target = target.as_ref().map(|name| lookup::unit(battle, name)).transpose()?;
+            battle.play(lookup::card_in_hand(battle, card)?, target)?;
+        }
+        Command::End => battle.end_turn()?,
+        Command::Choose(picks) => battle.choose(&lookup::answer(battle, picks)?)?,
+        Command::Tick(seconds) => battle.tick(*seconds),
+        Command::Hold(gate) => battle.hold(gate),
+        Command::Release(gate) => battle.release(gate),
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,5 @@
+//! Cargo does not notice by itself that an included folder has changed.
+
+fn main() {
+    println!("cargo::rerun-if-changed=starter");
+}

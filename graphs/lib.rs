@@ -14,6 +14,10 @@ pub fn starter() -> Vec<(&'static Path, &'static [u8])> {
 fn files(folder: &'static Dir<'_>) -> Vec<(&'static Path, &'static [u8])> {
     let of_entry = |entry: &'static DirEntry<'_>| match entry {
         DirEntry::Dir(inner) => files(inner),
+        // What a test run has left behind.
+        DirEntry::File(file) if file.path().extension().is_some_and(|extension| extension == "save") => {
+            Vec::new()
+        }
         DirEntry::File(file) => vec![(file.path(), file.contents())],
     };
     folder.entries().iter().flat_map(of_entry).collect()

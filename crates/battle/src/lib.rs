@@ -54,3 +54,10 @@ pub mod authoring {
     };
     pub use crate::nodes::catalog;
 }
+
+/// Looking inside a wave and behind a figure. For tools; a game needs none of it.
+pub mod debug {
+    pub use crate::host::Inspector;
+    pub use crate::mechanics::Stage;
+    pub use crate::mechanics::explain::{Explanation, Modifier, Note};
+}

@@ -34,7 +34,7 @@ pub use problem::{Code, Fix, Place, Problem, Severity, suggest};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use value::{AsWord, Decimal, Entity, Kind, List, Name, Names, Text, Type, Value, Word};
 pub use wave::{
-    Awaiting, Choice, DelayedTrigger, Engine, Event, Fault, Flow, Halt, Listening, Misuse, NodeName, Pending,
-    PinValue, Wave,
+    Awaiting, Choice, DelayedTrigger, Engine, Event, Fault, Flow, Halt, Listening, Misuse, NodeId, NodeName,
+    PathState, PathView, Pending, PinValue, RunId, RunView, Trace, TraceKind, Wave,
 };
 pub use world::World;

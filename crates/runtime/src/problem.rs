@@ -57,6 +57,7 @@ codes! {
     NeverRuns = "never-runs", Warning;
     SkippedCase = "skipped-case", Warning;
     NoLoop = "no-loop", Warning;
+    OtherEntry = "other-entry", Warning;
     UnreadNumber = "unread-number", Warning;
     MissingArt = "missing-art", Warning;
 }

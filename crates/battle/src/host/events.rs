@@ -33,6 +33,11 @@ pub enum GameEvent {
     Revealed {
         card: Entity,
     },
+    /// A permission stopped a draw.
+    DrawForbidden {
+        unit: Entity,
+        reason: String,
+    },
     Shuffled {
         unit: Entity,
         zone: String,
@@ -90,4 +95,6 @@ pub enum GameEvent {
         value: i64,
     },
     Ended(Outcome),
+    /// Only from [`Battle::run_traced`](crate::Battle::run_traced).
+    Note(crate::mechanics::explain::Note),
 }

@@ -31,23 +31,25 @@ pub enum Refusal {
     BadTarget,
 }
 
-fn explain(eval: &Eval<'_>, denial: Denial) -> Refusal {
-    match denial {
-        Denial::Unplayable => Refusal::Unplayable,
-        Denial::Energy { cost, have } => Refusal::NotEnoughEnergy { cost, have },
-        Denial::NoTargets => Refusal::NoTargets,
-        Denial::BadTarget => Refusal::BadTarget,
-        Denial::Forbidden { by, reason } => {
-            let unexplained = || {
-                let title =
-                    eval.world().graph_of(by).map_or("a rule", |graph| &eval.content().info(graph).title);
-                format!("{title} forbids it")
-            };
-            Refusal::Forbidden {
-                by,
-                reason: Some(eval.string(reason))
-                    .filter(|reason| !reason.is_empty())
-                    .unwrap_or_else(unexplained),
+impl Refusal {
+    pub(crate) fn of(eval: &Eval<'_>, denial: Denial) -> Self {
+        match denial {
+            Denial::Unplayable => Refusal::Unplayable,
+            Denial::Energy { cost, have } => Refusal::NotEnoughEnergy { cost, have },
+            Denial::NoTargets => Refusal::NoTargets,
+            Denial::BadTarget => Refusal::BadTarget,
+            Denial::Forbidden { by, reason } => {
+                let unexplained = || {
+                    let title =
+                        eval.world().graph_of(by).map_or("a rule", |graph| &eval.content().info(graph).title);
+                    format!("{title} forbids it")
+                };
+                Refusal::Forbidden {
+                    by,
+                    reason: Some(eval.string(reason))
+                        .filter(|reason| !reason.is_empty())
+                        .unwrap_or_else(unexplained),
+                }
             }
         }
     }
@@ -58,11 +60,11 @@ impl Battle {
     pub fn play(&mut self, card: Entity, target: Option<Entity>) -> Result<(), Refusal> {
         self.check_in_hand(card)?;
         let target = self.engine.query(|eval| {
-            permissions::check_play(eval, card, false).map_err(|denial| explain(eval, denial))?;
+            permissions::check_play(eval, card, false).map_err(|denial| Refusal::of(eval, denial))?;
             match target {
                 Some(target) => permissions::check_target(eval, card, target)
                     .map(|()| target)
-                    .map_err(|denial| explain(eval, denial)),
+                    .map_err(|denial| Refusal::of(eval, denial)),
                 None if permissions::target_kind(eval, card) == Target::None => Ok(Entity::NONE),
                 None => {
                     let mut legal = permissions::targets(eval, card);
@@ -81,8 +83,9 @@ impl Battle {
     /// Whether a card could be played now, at some target.
     pub fn can_play(&self, card: Entity) -> Result<(), Refusal> {
         self.check_in_hand(card)?;
-        self.engine
-            .query(|eval| permissions::check_play(eval, card, false).map_err(|denial| explain(eval, denial)))
+        self.engine.query(|eval| {
+            permissions::check_play(eval, card, false).map_err(|denial| Refusal::of(eval, denial))
+        })
     }
 
     /// Fills `cards` with those that could be played now, in the order of the hands.

@@ -1,5 +1,6 @@
 //! What a game calls. It gives an input, runs the wave, and reads events and what the wave awaits.
 
+mod debug;
 mod events;
 mod inputs;
 mod load;
@@ -8,12 +9,11 @@ mod save;
 mod setup;
 mod views;
 
-use cardwave_runtime::{
-    Awaiting, Choice, Decimal, Engine, Entity, Misuse, NodeName, Pending, PinValue, World,
-};
+use cardwave_runtime::{Awaiting, Choice, Decimal, Engine, Entity, Misuse, World};
 
 use crate::arena::{Arena, Outcome, Side};
 use crate::content::{Content, Tables};
+pub use debug::Inspector;
 pub use events::{Event, GameEvent};
 pub use inputs::Refusal;
 pub use load::LoadError;
@@ -135,31 +135,6 @@ impl Battle {
     /// What logs and scenarios call an entity: `player`, `ally1`, `enemy2`, `strike+`, `weak`.
     pub fn label(&self, entity: Entity) -> String {
         self.arena().label(self.tables(), entity)
-    }
-
-    /// The node that takes the next step, or that the wave is paused at.
-    pub fn position(&self) -> Option<NodeName> {
-        self.engine.position()
-    }
-
-    /// The entry node that began the run or function of [`position`](Self::position).
-    pub fn run_entry(&self) -> Option<NodeName> {
-        self.engine.run_entry()
-    }
-
-    /// Where each of the wave's other paths is paused, next to be served first.
-    pub fn paused_at(&self) -> Vec<NodeName> {
-        self.engine.paused_at()
-    }
-
-    /// The value of every data output in the graph of [`position`](Self::position).
-    pub fn pin_values(&self) -> Vec<PinValue> {
-        self.engine.pin_values()
-    }
-
-    /// The delayed bodies that have not run yet.
-    pub fn delayed(&self) -> Vec<Pending> {
-        self.engine.pending()
     }
 
     #[inline]

@@ -1,5 +1,6 @@
 //! What actions really do. Nodes read their inputs and call these; none knows a card or status by id.
 
+pub(crate) mod explain;
 pub(crate) mod health;
 pub(crate) mod modifiers;
 pub(crate) mod moving;
@@ -16,7 +17,7 @@ use cardwave_runtime::{Entity, Halt};
 use serde::{Deserialize, Serialize};
 
 use crate::arena::Arena;
-pub(crate) use stages::Stage;
+pub use stages::Stage;
 
 pub(crate) type Wave<'a> = cardwave_runtime::Wave<'a, Arena>;
 pub(crate) type Eval<'a> = cardwave_runtime::Eval<'a, Arena>;

@@ -77,7 +77,7 @@ pub(crate) fn healing(eval: &mut Eval<'_>, base: i64, unit: Entity, card: Entity
 }
 
 #[inline]
-fn gain(eval: &mut Eval<'_>, base: i64, signal: Signal, unit: Entity, card: Entity) -> i64 {
+pub(super) fn gain(eval: &mut Eval<'_>, base: i64, signal: Signal, unit: Entity, card: Entity) -> i64 {
     if !eval.is_heard(signal.channel()) {
         return base.max(0);
     }

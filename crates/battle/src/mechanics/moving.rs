@@ -196,26 +196,35 @@ pub(crate) fn make(
 
 /// Makes a card like another: its upgrades, stats, tags, variables and statuses.
 pub(crate) fn duplicate(wave: &mut Wave<'_>, original: Entity, owner: Entity) -> Result<Entity, Halt> {
-    let Thing { kind, graph, amount, first_status, .. } = *wave.world().thing(original);
-    let card = if kind == DefinitionKind::Card { make(wave, graph, amount, owner)? } else { Entity::NONE };
+    let Thing { graph, amount, first_status, .. } = *wave.world().thing(original);
+    let is_there = wave.world().is_living(original, DefinitionKind::Card);
+    let card = if is_there { make(wave, graph, amount, owner)? } else { Entity::NONE };
     if card.is_none() {
         return Ok(card);
     }
-    wave.copy_variables(original, card);
+    inherit(wave, original, card);
+    let mut status = first_status;
+    while wave.world().thing(status).alive {
+        let Thing { graph, amount, next_status, .. } = *wave.world().thing(status);
+        let copy = statuses::attach(wave, card, graph, amount)?;
+        if !copy.is_none() {
+            inherit(wave, status, copy);
+        }
+        status = next_status;
+    }
+    Ok(card)
+}
+
+/// Gives the newest entity another's variables, stats and tags.
+fn inherit(wave: &mut Wave<'_>, original: Entity, copy: Entity) {
+    wave.copy_variables(original, copy);
     let traits = &mut wave.world_mut().traits;
     // The copy has the highest id, so its traits sort last.
     for place in
         traits.partition_point(|own| own.0 < original)..traits.partition_point(|own| own.0 <= original)
     {
-        traits.push((card, traits[place].1, traits[place].2));
+        traits.push((copy, traits[place].1, traits[place].2));
     }
-    let mut status = first_status;
-    while wave.world().thing(status).alive {
-        let Thing { graph, amount, next_status, .. } = *wave.world().thing(status);
-        statuses::attach(wave, card, graph, amount)?;
-        status = next_status;
-    }
-    Ok(card)
 }
 
 /// Puts a card that was just made into a zone. If there is no room, it is gone.

@@ -120,6 +120,9 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
         return wave.close_offer(ticket);
     };
     let (arena, tables) = (wave.world(), wave.content());
+    if pending.deed == Deed::Death && !arena.is_down(pending.target) {
+        return wave.close_offer(ticket);
+    }
     let (what, extra, subject) = match pending.deed {
         Deed::Damage(kind) => (kind as i64, 0, Entity::NONE),
         Deed::Status => (

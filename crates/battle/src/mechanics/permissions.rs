@@ -38,8 +38,8 @@ fn objection(
 }
 
 #[inline]
-pub(crate) fn may_draw(eval: &mut Eval<'_>, unit: Entity) -> bool {
-    objection(eval, Signal::ForbidDraw, unit, Entity::NONE, Entity::NONE).is_ok()
+pub(crate) fn may_draw(eval: &mut Eval<'_>, unit: Entity) -> Result<(), Denial> {
+    objection(eval, Signal::ForbidDraw, unit, Entity::NONE, Entity::NONE)
 }
 
 #[inline]

@@ -3,7 +3,9 @@
 use cardwave_runtime::Decimal;
 
 cardwave_runtime::options! {
-    pub(crate) enum Stage { Add = "add", Multiply = "multiply", Set = "set", AtMost = "at_most", AtLeast = "at_least" }
+    /// What a modifier does, in the order that they apply.
+    #[non_exhaustive]
+    pub enum Stage { Add = "add", Multiply = "multiply", Set = "set", AtMost = "at_most", AtLeast = "at_least" }
 }
 
 pub(super) struct Stages {

@@ -79,6 +79,11 @@ fn with_modifiers(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64) ->
     }
 }
 
+/// Stands for one stat of one entity while its modifiers are being asked.
+pub(super) fn key(entity: Entity, stat: Name) -> u64 {
+    (entity.to_word() << 32 | stat.to_word()) as u64
+}
+
 fn ask(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64, signal: Signal) -> i64 {
     let arena = eval.world();
     let (unit, card) = (
@@ -86,9 +91,10 @@ fn ask(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64, signal: Signa
         if arena.thing(entity).kind == DefinitionKind::Card { entity } else { Entity::NONE },
     );
     let context = context(unit, Entity::NONE, card, [base, stat.to_word(), entity.to_word()]);
-    let key = (entity.to_word() << 32 | stat.to_word()) as u64;
     let value = eval
-        .unless_asking(key, |eval| modifiers::modified(eval, base, signal, [unit, card], &context))
+        .unless_asking(key(entity, stat), |eval| {
+            modifiers::modified(eval, base, signal, [unit, card], &context)
+        })
         .unwrap_or(base);
     if stat == COST { value.max(0) } else { value }
 }

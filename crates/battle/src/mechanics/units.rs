@@ -215,7 +215,7 @@ fn bury(wave: &mut Wave<'_>, batch: u32) {
 }
 
 impl Arena {
-    fn is_down(&self, unit: Entity) -> bool {
+    pub(super) fn is_down(&self, unit: Entity) -> bool {
         self.thing(unit).alive && self.unit(unit).is_some_and(|unit| unit.hp == 0)
     }
 }

@@ -7,7 +7,7 @@ use crate::arena::Arena;
 use crate::arena::names::{CARD, HAND, UNIT};
 use crate::arena::signal::{Signal, context};
 use crate::definition::DefinitionKind;
-use crate::host::GameEvent;
+use crate::host::{GameEvent, Refusal};
 use crate::mechanics::moving::{self, Manner, Requested, Spot};
 use crate::mechanics::{Wave, permissions, units};
 
@@ -254,7 +254,13 @@ fn draw_on(
             && wave.world().thing(unit).alive
             && wave.world().pile(unit, to).len() < capacity
         {
-            if to == HAND && !wave.query(|eval| permissions::may_draw(eval, unit))? {
+            if to == HAND
+                && let Err(denial) = wave.query(|eval| permissions::may_draw(eval, unit))?
+            {
+                wave.emit_with(|eval| GameEvent::DrawForbidden {
+                    unit,
+                    reason: Refusal::of(eval, denial).to_string(),
+                });
                 break;
             }
             let Some(&card) = wave.world().pile(unit, from).first() else {

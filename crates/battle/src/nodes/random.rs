@@ -21,8 +21,11 @@ pub(super) fn weighted_place(wave: &mut Wave<'_>, count: usize, weights: List) -
     if weights.is_empty() {
         return (count > 0).then(|| if count == 1 { 0 } else { dice(wave).below(count) });
     }
-    let weight = |wave: &Wave<'_>, place| wave.item::<i64>(weights, place).max(0);
-    let total = (0..count).fold(0_i64, |total, place| total.saturating_add(weight(wave, place)));
+    // Weights that add up to more than a whole number holds are all halved until they do not.
+    let sum: u128 = (0..count).map(|place| wave.item::<i64>(weights, place).max(0) as u128).sum();
+    let halvings = (u128::BITS - sum.leading_zeros()).saturating_sub(i64::BITS - 1);
+    let weight = |wave: &Wave<'_>, place| wave.item::<i64>(weights, place).max(0) >> halvings;
+    let total = if halvings == 0 { sum as i64 } else { (0..count).map(|place| weight(wave, place)).sum() };
     let mut left = dice(wave).between(1, total);
     (0..count).find(|&place| {
         left -= weight(wave, place);

@@ -5,7 +5,9 @@ use super::triggers::{applied_filter, with_applier};
 use super::{Build, Input, Node, ZONE};
 use crate::arena::names::{CARD, UNIT};
 use crate::arena::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_TICKET, ARG_WHAT, Signal};
+use crate::host::GameEvent;
 use crate::mechanics::Wave;
+use crate::mechanics::explain::Note;
 use crate::mechanics::pending::{Deed, Pending};
 
 pub(super) fn all() -> Vec<Node> {
@@ -99,6 +101,18 @@ fn change(wave: &mut Wave<'_>, change: impl FnOnce(&mut Pending)) {
     let ticket = wave.field::<i64>(ARG_TICKET) as u32;
     if let Some(pending) = wave.world_mut().pending_mut(ticket).filter(|_| ticket != 0) {
         change(pending);
+        let Pending { amount, target, cancelled, .. } = *pending;
+        wave.annotate(|eval| {
+            let action =
+                eval.world().pending.iter().rposition(|pending| pending.ticket == ticket).unwrap_or_default();
+            GameEvent::Note(Note::Replaced {
+                action,
+                host: eval.field(Field::Host),
+                amount,
+                target,
+                cancelled,
+            })
+        });
     }
 }
 

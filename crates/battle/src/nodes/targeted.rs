@@ -1,10 +1,12 @@
 //! The shape of an action that reaches all its targets at once: work out each, let replacements at them, carry them out.
 
-use cardwave_runtime::{Field, Flow, Halt, NodeDecl, Type};
+use cardwave_runtime::{Entity, Field, Flow, Halt, NodeDecl, Type};
 
 use super::{Build, acting_card};
 use crate::arena::names::UNIT;
 use crate::arena::signal::Signal;
+use crate::host::GameEvent;
+use crate::mechanics::explain::{self, Note};
 use crate::mechanics::pending::{self, Deed, Pending};
 use crate::mechanics::{Wave, units};
 
@@ -15,6 +17,12 @@ pub(super) trait Targeted: Send + Sync + 'static {
     /// Reads the action's own inputs into a draft that has no target yet. False if nothing happens.
     fn draft(&self, _wave: &mut Wave<'_>, _draft: &mut Pending) -> Result<bool, Halt> {
         Ok(true)
+    }
+
+    /// Asked at the start, and again once replacements have run.
+    #[inline]
+    fn can_act(&self, _wave: &Wave<'_>, _source: Entity) -> bool {
+        true
     }
 
     /// The amount for one target, after modifiers.
@@ -49,13 +57,23 @@ pub(super) fn compile<T: Targeted>(
         } else {
             let targets = wave.get(&targets)?;
             let mut draft = Pending::new(deed, wave.get(&source)?, acting_card(wave), wave.get(&amount)?);
-            let (count, first) =
-                (if action.draft(wave, &mut draft)? { targets.len() } else { 0 }, wave.world().pending.len());
+            let (count, first) = (
+                if action.draft(wave, &mut draft)? && action.can_act(wave, draft.source) {
+                    targets.len()
+                } else {
+                    0
+                },
+                wave.world().pending.len(),
+            );
             draft.batch = wave.world_mut().next_ticket();
             for index in 0..count {
                 let aimed = Pending { target: wave.item(targets, index), ..draft };
                 if wave.world().thing(aimed.target).alive {
                     let amount = action.amount(wave, &aimed)?;
+                    wave.annotate(|eval| {
+                        let explanation = Box::new(explain::action(eval, &aimed, amount));
+                        GameEvent::Note(Note::Weighed { action: eval.world().pending.len(), explanation })
+                    });
                     wave.world_mut().pending.push(Pending { amount, ..aimed });
                 }
             }
@@ -71,7 +89,11 @@ pub(super) fn compile<T: Targeted>(
         action.clear_results(wave);
         for place in places.clone() {
             let pending = wave.world().pending[place];
-            if !pending.cancelled && wave.world().thing(pending.target).alive {
+            if !pending.cancelled
+                && wave.world().thing(pending.target).alive
+                && action.can_act(wave, pending.source)
+            {
+                wave.annotate(|_| GameEvent::Note(Note::Landing { action: place }));
                 action.carry_out(wave, &pending)?;
             }
         }

@@ -1,10 +1,10 @@
-use cardwave_runtime::{Channel, Field, NodeDecl, Reach, Timing, Trigger, Type};
+use cardwave_runtime::{Channel, Entity, Field, NodeDecl, Reach, Timing, Trigger, Type};
 
 use super::hearing::{About, Hearing, Whose, always, hear, matching, of_kind, tagged};
 use super::{Build, EVENT, Input, MOVE, Node, STATUS_NAME, ZONE};
 use crate::arena::Phase;
 use crate::arena::names::{CARD, UNIT};
-use crate::arena::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_WHAT, Signal};
+use crate::arena::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_UNIT, ARG_WHAT, Signal};
 
 pub(super) fn all() -> Vec<Node> {
     vec![
@@ -63,8 +63,18 @@ pub(super) fn all() -> Vec<Node> {
 fn reaction(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Input<bool>) -> Node {
     timed(decl.hearing(Whose::Own)).compiled(move |node| {
         let filter = filter(node);
-        react(node, signal.channel(), about, filter, matches!(signal, Signal::Died | Signal::StatusRemoved));
+        react(node, signal.channel(), about, filter, is_farewell(signal));
     })
+}
+
+/// Whether an event is the listener's own going, which it still hears.
+fn is_farewell(signal: Signal) -> Input<bool> {
+    let is = |a: Field, b: Field| Input::computed(move |eval| eval.field::<Entity>(a) == eval.field(b));
+    match signal {
+        Signal::Died | Signal::StatusRemoved => is(ARG_UNIT, Field::Source),
+        Signal::ZoneLeft => is(Field::Card, Field::Host),
+        _ => Input::constant(false),
+    }
 }
 
 fn timed(decl: NodeDecl) -> NodeDecl {
@@ -74,10 +84,16 @@ fn timed(decl: NodeDecl) -> NodeDecl {
     )
 }
 
-fn react(node: &mut Build<'_>, channel: Channel, about: About, filter: Input<bool>, is_farewell: bool) {
+fn react(
+    node: &mut Build<'_>,
+    channel: Channel,
+    about: About,
+    filter: Input<bool>,
+    is_farewell: Input<bool>,
+) {
     let mut trigger = hear(node, channel, about, filter);
     trigger.timing = node.option("timing");
-    trigger.outlives_host = is_farewell && trigger.reach != Reach::Everyone;
+    trigger.outlives_host = is_farewell;
     // A reshuffle is part of the draw, so the rules' own goes on after the guard has stopped all effects.
     trigger.essential = channel == Signal::OutOfCards.channel() && node.graph() == node.content().rules;
     node.listen(trigger);
@@ -103,8 +119,9 @@ fn on_phase() -> Node {
             .options::<Phase>("phase", "Which boundary. `player_turn_start` is before the draw.")
             .unit("Whose turn it is.")
             .hearing(Whose::Anyone);
-    timed(decl)
-        .compiled(|node| react(node, node.option::<Phase>("phase").channel(), About::Unit, always(), false))
+    timed(decl).compiled(|node| {
+        react(node, node.option::<Phase>("phase").channel(), About::Unit, always(), Input::constant(false))
+    })
 }
 
 fn card_play(signal: Signal, id: &'static str, title: &'static str, help: &'static str) -> Node {

@@ -29,10 +29,8 @@ impl Targeted for Damage {
     const SIGNAL: Signal = Signal::BeforeDamage;
 
     #[inline]
-    fn draft(&self, wave: &mut Wave<'_>, draft: &mut Pending) -> Result<bool, Halt> {
-        Ok(self.kind != DamageKind::Attack
-            || draft.source.is_none()
-            || wave.world().thing(draft.source).alive)
+    fn can_act(&self, wave: &Wave<'_>, source: Entity) -> bool {
+        self.kind != DamageKind::Attack || source.is_none() || wave.world().thing(source).alive
     }
 
     #[inline]

@@ -3,8 +3,9 @@ use std::path::{Path, PathBuf};
 use anstream::{eprintln, println};
 use anyhow::Context;
 use cardwave_workbench::files;
+use cardwave_workbench::history::{Coverage, Tracer};
 use cardwave_workbench::project::{Home, ProjectFiles};
-use cardwave_workbench::scenario::{Pace, Session, describe_event, run_scenario};
+use cardwave_workbench::scenario::{Pace, Session, run_scenario};
 
 use super::open_playable;
 use crate::exit::Exit;
@@ -22,9 +23,12 @@ pub struct Args {
     /// Run each wave one step at a time.
     #[arg(long, conflicts_with = "reload_every_step")]
     step_by_step: bool,
-    /// Print each command and what it set off.
-    #[arg(long)]
+    /// Print each wave as a tree of runs, steps and what they did.
+    #[arg(long, conflicts_with = "reload_every_step")]
     trace: bool,
+    /// List the nodes that no scenario reaches.
+    #[arg(long, conflicts_with = "reload_every_step")]
+    coverage: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
@@ -36,10 +40,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if scenarios.is_empty() {
         eprintln!("{} has no .scenario files", args.project.display());
     }
-    let mut failed = 0;
+    let (mut failed, mut coverage) = (0, args.coverage.then(Coverage::default));
     for path in &scenarios {
         let mut session = Session::new(content.clone());
-        session.pace = match (args.reload_every_step, args.step_by_step) {
+        session.tracing = args.trace || args.coverage;
+        session.pace = match (args.reload_every_step, args.step_by_step || session.tracing) {
             (true, _) => Pace::Reloading,
             (_, true) => Pace::StepByStep,
             _ => Pace::Whole,
@@ -48,13 +53,19 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         if let Home::Folder(folder) = &project.home {
             session.fence = files::is_inside(&session.folder.join("."), folder).then(|| folder.clone());
         }
-        match run_one(&mut session, path, args.trace) {
+        match run_one(&mut session, path, args.trace, &mut coverage) {
             Ok(()) => println!("ok    {}", path.display()),
             Err(report) => {
                 failed += 1;
                 println!("FAIL  {report}");
             }
         }
+    }
+    if let Some(unreached) = coverage.map(|coverage| coverage.unreached(&content, &project.readable())) {
+        unreached
+            .iter()
+            .for_each(|name| println!("not reached: {} {}, node {}", name.kind, name.definition, name.node));
+        println!("{} not reached", super::counted(unreached.len(), "node"));
     }
     println!("{} passed, {failed} failed", scenarios.len() - failed);
     Ok(Exit::success_if(failed == 0))
@@ -67,16 +78,19 @@ fn find(project: &ProjectFiles, file: &Path) -> anyhow::Result<PathBuf> {
     found.with_context(|| format!("there is no scenario file {}", file.display()))
 }
 
-fn run_one(session: &mut Session, path: &Path, trace: bool) -> Result<(), String> {
+fn run_one(
+    session: &mut Session,
+    path: &Path,
+    trace: bool,
+    coverage: &mut Option<Coverage>,
+) -> Result<(), String> {
     let text = files::read_text(path).map_err(|error| error.to_string())?;
+    let mut tracer = Tracer::default();
     let outcome = run_scenario(session, &text, |command, session| {
-        if let Some(battle) = session.battle().filter(|_| trace) {
-            println!("> {command}");
-            session
-                .events
-                .iter()
-                .filter_map(|event| describe_event(battle, event))
-                .for_each(|line| println!("    {line}"));
+        coverage.iter_mut().for_each(|coverage| coverage.watch(session));
+        if trace {
+            command.inspect(|command| println!("> {command}"));
+            tracer.lines(session).iter().for_each(|line| println!("  {line}"));
         }
     });
     outcome.map_err(|failure| {

@@ -8,10 +8,11 @@ use crate::problem::{Code, Fix, Place, Problem};
 
 pub(super) fn check(scope: &Scope<'_>, checked: &mut Checked) {
     let graph = scope.source.graph;
+    check_function(scope, checked);
     mark_reachable(graph, checked);
     warn_of_overtaking(graph, checked);
     warn_of_stray_breaks(graph, checked);
-    check_function(scope, checked);
+    warn_of_other_entries(graph, checked);
 }
 
 /// Marks everything that `next` leads to from `starts`.
@@ -113,6 +114,45 @@ fn warn_of_stray_breaks(graph: &Graph, checked: &mut Checked) {
                 Place::node(id),
                 "this Break is inside no loop, so it only ends its path",
                 mend,
+            );
+        }
+    }
+}
+
+/// An entry's outputs are blank in a run that another entry began.
+fn warn_of_other_entries(graph: &Graph, checked: &mut Checked) {
+    const MOST_ENTRIES: usize = 200;
+    let count = graph.nodes.len();
+    let mut readers = vec![Vec::new(); count];
+    for node in 0..count {
+        checked
+            .wired(node)
+            .filter(|(port, _)| port.role.takes_value())
+            .for_each(|(_, from)| readers[from.node].push(node));
+    }
+    let entries =
+        (0..count).filter(|&node| checked.role(node) == Some(NodeRole::Entry) && !readers[node].is_empty());
+    for entry in entries.take(MOST_ENTRIES).collect::<Vec<_>>() {
+        let passes_on = |node: usize| node == entry || checked.role(node) == Some(NodeRole::Value);
+        let reads = flood(count, std::iter::once(entry), |node| {
+            readers[node].iter().copied().filter(move |_| passes_on(node))
+        });
+        let follows = flood(count, std::iter::once(entry), |node| {
+            checked.wired(node).filter(|(port, _)| port.role == PortRole::FlowOut).map(|(_, next)| next.node)
+        });
+        for node in (0..count)
+            .filter(|&node| reads[node] && !follows[node] && !passes_on(node) && checked.reachable[node])
+            .collect::<Vec<_>>()
+        {
+            let message = format!(
+                "this reads {:?}, but never runs from there, so it gets none or 0",
+                id_of(graph, entry)
+            );
+            checked.report(
+                Code::OtherEntry,
+                Place::node(id_of(graph, node)),
+                message,
+                "wire it from its own trigger instead",
             );
         }
     }

@@ -104,6 +104,7 @@ fn conversion(from: &Type, to: &Type) -> String {
         (Type::Int | Type::Float, Type::Bool) => "put a Compare node between them".to_owned(),
         (Type::List(_), Type::Int) => "put a Count node between them".to_owned(),
         (Type::List(item), _) if item.fits(to) => "put a Foreach or an Item At node between them".to_owned(),
+        (_, Type::List(item)) if from.fits(item) => "put a Make List node between them".to_owned(),
         (_, Type::Text) => "put a Join Text node between them".to_owned(),
         _ => format!("wire an output that gives {to}"),
     }

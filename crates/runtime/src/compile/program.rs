@@ -138,7 +138,7 @@ pub(crate) enum SlotKey {
 }
 
 /// An authored node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Origin {
     pub(crate) graph: GraphId,
     pub(crate) node: u32,

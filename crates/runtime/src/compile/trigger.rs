@@ -43,8 +43,8 @@ pub struct Trigger<W: World> {
     pub value: Input<W, Word>,
     /// Passed back with the answer, for the world's own use.
     pub detail: u32,
-    /// Runs even though its host has gone, as a death trigger must.
-    pub outlives_host: bool,
+    /// Whether it runs even though its host has gone, as a death trigger must. Read when its turn comes.
+    pub outlives_host: Input<W, bool>,
     /// Part of the game's rules: it goes on after the guard has dropped all effects.
     pub essential: bool,
 }
@@ -59,7 +59,7 @@ impl<W: World> Trigger<W> {
             when: Input::constant(true),
             value: Input::constant(0),
             detail: 0,
-            outlives_host: false,
+            outlives_host: Input::constant(false),
             essential: false,
         }
     }

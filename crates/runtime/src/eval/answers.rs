@@ -15,6 +15,7 @@ pub struct Answer {
     pub detail: u32,
     pub priority: i64,
     word: Word,
+    entry: EntryId,
 }
 
 impl Answer {
@@ -48,9 +49,15 @@ impl<W: World> Eval<'_, W> {
                     detail: entry.trigger.detail,
                     priority: entry.trigger.priority,
                     word,
+                    entry: listener.entry,
                 });
             }
         });
+    }
+
+    /// The node that gave an answer.
+    pub fn node_of(&self, answer: &Answer) -> crate::NodeId {
+        crate::NodeId(self.program.entry(answer.entry).origin)
     }
 
     /// Runs `compute` unless it is already running for the same `key`, which is how a modifier

@@ -39,6 +39,13 @@ impl Complaint {
             Error::Message(message) if message.ends_with(STANDS_TWICE) => {
                 (Code::Duplicate, message.clone(), "rename or remove one of the two".to_owned())
             }
+            Error::Message(message) if message.contains("is missing") => {
+                (Code::MissingField, message.clone(), "add it".to_owned())
+            }
+            Error::ExpectedDifferentLength { .. } => syntax(
+                "there should be two things in these brackets",
+                "a wire looks like (\"play.out\", \"hit.in\"), and a position like (10, 20)",
+            ),
             Error::Message(message) => (Code::BadValue, message.clone(), "change this value".to_owned()),
             Error::InvalidValueForType { expected, found } => {
                 (Code::BadValue, format!("{found} cannot go here"), format!("write {expected}"))
@@ -78,12 +85,17 @@ impl Complaint {
         let rest = rest.trim_start_matches([' ', '\t', '\r', '\n']);
         let (message, mend) = match rest.chars().next() {
             _ if self.code != Code::Syntax => return self,
+            Some(')' | ']' | '}') if !self.message.contains("comma") => return self,
             Some('“' | '”' | '„' | '‘' | '’') => {
                 ("this is a curly quote", "use straight \"double quotes\"")
             }
             Some('\u{a0}' | '\u{3000}') => {
                 ("this is a special kind of space", "replace it with a plain space")
             }
+            Some(')' | ']' | '}') => (
+                "this bracket does not match the one that is open",
+                "close brackets in the order that they were opened",
+            ),
             Some('#') => ("# does not start a comment here", "use // for comments"),
             Some('<') if rest.starts_with("<<<<<<<") => {
                 ("a merge conflict was left here", "keep one side of it")

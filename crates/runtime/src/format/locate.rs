@@ -66,6 +66,17 @@ pub(super) fn top_field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
     tokens.next().map(|token| &text[token])
 }
 
+/// Where the first text starts that runs over a line's end and straight into a word, as one whose closing quote is missing does.
+pub(super) fn runaway_quote(text: &str) -> Option<usize> {
+    let runs_away = |token: &Range<usize>| {
+        let (quoted, after) = (&text[token.clone()], &text[token.end..]);
+        quoted.starts_with('"')
+            && quoted.contains('\n')
+            && !after.trim_start().starts_with([',', ':', ')', ']', '}'])
+    };
+    Tokens { text, at: 0 }.find(runs_away).map(|token| token.start)
+}
+
 /// Refuses deep nesting up front: ron takes quadratic time to find it.
 pub(super) fn check_nesting(text: &str) -> Result<(), Box<Problem>> {
     let mut depth = 0_usize;

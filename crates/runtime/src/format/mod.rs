@@ -44,6 +44,11 @@ pub fn read_fragment<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Box<Pro
     locate::check_nesting(text)?;
     options().from_str(body).map_err(|error| {
         let offset = text.len() - body.len() + complaint::offset_of(body, &error);
+        let offset = offset.min(text.trim_end().len().saturating_sub(1));
+        if let Some(quote) = locate::runaway_quote(text).filter(|&quote| quote <= offset) {
+            return Complaint::of(&ron::Error::ExpectedStringEnd).at(Place::Offset(quote)).into();
+        }
+        let offset = text.floor_char_boundary(offset);
         Complaint::of(&error.code).with_hint(&text[offset..]).at(Place::Offset(offset)).into()
     })
 }
@@ -72,7 +77,13 @@ pub fn inline<T: Serialize + ?Sized>(value: &T) -> String {
 pub fn pretty<T: Serialize + ?Sized>(value: &T, depth: usize) -> String {
     let config = PrettyConfig::new().new_line("\n").depth_limit(depth);
     // Writing to a string fails only past ron's nesting limit, which reading has already enforced.
-    options().to_string_pretty(value, config).unwrap_or_default()
+    let text = options().to_string_pretty(value, config).unwrap_or_default();
+    // ron escapes apostrophes, which designers would then have to read.
+    if text.contains("\\'") {
+        text.split("\\\\").map(|part| part.replace("\\'", "'")).collect::<Vec<_>>().join("\\\\")
+    } else {
+        text
+    }
 }
 
 /// Deserialises a map, refusing a key that stands twice instead of losing its first value.

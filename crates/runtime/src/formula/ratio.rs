@@ -43,7 +43,7 @@ impl Ratio {
         while bottom > 1 && (top.abs() > MOST || bottom > MOST) {
             (top, bottom) = (top / 2, bottom / 2);
         }
-        Self { top: top.clamp(-MOST, MOST), bottom }
+        Self { top: top.clamp(-MOST - 1, MOST), bottom }
     }
 
     pub(crate) fn plus(self, other: Self) -> Self {

@@ -12,6 +12,9 @@ pub struct Layout {
     #[serde(deserialize_with = "unique_map")]
     pub positions: IndexMap<String, (i32, i32)>,
     pub comments: Vec<Comment>,
+    /// Points that a wire is led through, by the end that only it can have. See [`Wire::sole_end`](super::Wire::sole_end).
+    #[serde(deserialize_with = "unique_map")]
+    pub bends: IndexMap<String, Vec<(i32, i32)>>,
 }
 
 /// A titled box behind some nodes.
@@ -33,6 +36,7 @@ impl Layout {
         if *self != Self::default() {
             out.block("layout", "(", ")", |out| {
                 out.map("positions", &self.positions, inline);
+                out.map("bends", &self.bends, inline);
                 out.list("comments", &self.comments, inline);
             });
         }

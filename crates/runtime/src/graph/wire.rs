@@ -51,6 +51,11 @@ impl Wire {
     pub fn is_flow(&self) -> bool {
         self.to.port == FLOW_IN
     }
+
+    /// The end that takes one wire only: a control output, or a data input.
+    pub fn sole_end(&self) -> &PinRef {
+        if self.is_flow() { &self.from } else { &self.to }
+    }
 }
 
 impl From<(PinRef, PinRef)> for Wire {

@@ -119,6 +119,14 @@ impl<'a, W: World> Wave<'a, W> {
         self.state.emit(|_| Event::Game(event()));
     }
 
+    /// The same, for an event that holds a text of this step.
+    pub fn emit_with(&mut self, event: impl FnOnce(&Eval<'_, W>) -> W::Event) {
+        if self.state.work.events.is_some() {
+            let event = event(&self.eval());
+            self.emit(|| event);
+        }
+    }
+
     /// Writes a turn or battle variable (`entity` is none), or an entity's own.
     pub fn set_variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity, value: T) {
         let Some(code) = self.program.variables.get(variable.0 as usize) else { return };

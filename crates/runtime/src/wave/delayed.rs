@@ -1,6 +1,6 @@
 //! Rule 8: bodies that wait for a later phase.
 
-use super::{DelayedTrigger, Event, Faulted, Halt, Job, Wave, entry_of, first_word};
+use super::{DelayedTrigger, Event, Faulted, Halt, Job, TraceKind, Wave, entry_of, first_word};
 use crate::compile::{Op, Pc};
 use crate::eval::Context;
 use crate::limits::{self, Limit};
@@ -84,10 +84,6 @@ impl<W: World> Wave<'_, W> {
         };
         let mut copy = state.work.spare_views.pop().unwrap_or_default();
         view.clone_into(&mut copy);
-        // A delayed body is an effect, even when the rules registered it.
-        if let Some(first) = copy.first_mut() {
-            *first = first_word(entry_of(*first), false);
-        }
         state.delayed.push_back(Delayed { trigger, node, turns, mortal, view: copy });
         state.emit(|_| Event::DelayedScheduled(trigger));
         Ok(())
@@ -107,7 +103,11 @@ impl<W: World> Wave<'_, W> {
             state.path.base = state.path.words.len();
             state.path.words.extend_from_slice(&view);
             state.path.at = (*body).into();
+            // A delayed body is an effect, even when the rules registered it.
+            let (entry, run) = (entry_of(view[0]), state.next_run());
+            state.path.words[state.path.base] = first_word(entry, false, run);
+            self.trace(entry, Context::of_view(&view).host, |_| TraceKind::Resumed(run));
         }
-        state.work.spare_views.push(view);
+        self.state.work.spare_views.push(view);
     }
 }

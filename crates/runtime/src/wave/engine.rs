@@ -91,6 +91,7 @@ impl<W: World> Engine<W> {
         state.offered.clear();
         state.held.clear();
         state.guard.clear();
+        state.last_run = super::RunId::default();
         state.board.listeners.clear();
         state.board.memory.clear();
         (state.delayed_count, state.faults, state.epoch, state.credit, state.in_wave, state.over) =
@@ -143,6 +144,14 @@ impl<W: World> Engine<W> {
         if let (Some(events), Some(filled)) = (events, self.state.work.events.take()) {
             *events = filled;
         }
+        awaiting
+    }
+
+    /// Like [`run`](Self::run), and also reports [`Event::Trace`] and the game's own notes.
+    pub fn run_traced(&mut self, steps: u64, events: &mut Vec<Event<W::Event>>) -> Awaiting {
+        self.state.work.tracing = true;
+        let awaiting = self.run(steps, Some(events));
+        self.state.work.tracing = false;
         awaiting
     }
 

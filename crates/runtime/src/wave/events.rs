@@ -26,6 +26,8 @@ pub enum Event<G> {
     Fault(Fault),
     /// All that one input set off is over, and input is open again.
     WaveEnded,
+    /// Only from [`Engine::run_traced`](crate::Engine::run_traced).
+    Trace(super::Trace),
 }
 
 /// One registration of a Delayed Trigger.
@@ -44,8 +46,7 @@ pub struct DelayedTrigger {
 }
 
 /// A node, by the ids in its file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NodeName {
     /// The kind of definition.
     pub kind: String,

@@ -1,6 +1,6 @@
 //! What each frame does when the line of control above it ends: next step, next pass, or return.
 
-use super::{At, Frame, FrameKind, Halt, Stop, Wave, first_word, is_essential};
+use super::{At, Frame, FrameKind, Halt, Stop, TraceKind, Wave, first_word, is_essential};
 use crate::compile::{Exit, Op, Pc, Slot};
 use crate::eval::{Context, Expr};
 use crate::limits::{self, Limit};
@@ -106,10 +106,13 @@ impl<W: World> Wave<'_, W> {
             let word = self.word(input)?;
             self.state.work.words.push(word);
         }
-        let path = &self.state.path;
+        let (run, path) = (self.state.next_run(), &self.state.path);
         let essential = path.view().first().is_some_and(|&first| is_essential(first));
-        let header = Context::of_view(path.view()).header(first_word(entry, essential));
+        let context = Context::of_view(path.view());
+        let header = context.header(first_word(entry, essential, run));
         self.push_frame(FrameKind::Call { node, outer: path.base as u32, top: path.words.len() as u32 })?;
+        self.trace(entry, context.host, |by| TraceKind::Raised { by, queued: false });
+        self.trace(entry, context.host, |_| TraceKind::Started(run));
         let entry = program.entry(entry);
         self.state.path.open_view(&header, &program.graph(entry.origin.graph).template);
         self.store_passed(&code.inputs);

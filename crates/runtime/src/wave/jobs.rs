@@ -1,6 +1,6 @@
 //! Starts reactions, nested runs and the world's tasks, one after another.
 
-use super::{At, Event, Faulted, Frame, FrameKind, Halt, Job, Then, Wave, first_word};
+use super::{At, Event, Faulted, Frame, FrameKind, Halt, Job, Then, TraceKind, Wave, first_word};
 use crate::compile::{EntryId, Exit};
 use crate::eval::Context;
 use crate::limits::{self, Limit};
@@ -71,18 +71,22 @@ impl<W: World> Wave<'_, W> {
             Faulted::Effects => essential,
             Faulted::Rules => false,
         };
-        let present = || {
-            context.host.is_none() || entry.trigger.outlives_host || state.board.world.is_alive(context.host)
-        };
-        if allowed && present() {
+        let present = context.host.is_none() || state.board.world.is_alive(context.host);
+        if allowed && (present || self.eval().within(context, |eval| eval.get(&entry.trigger.outlives_host)))
+        {
+            let state = &mut *self.state;
+            let run = state.next_run();
             state.path.open_view(
-                &context.header(first_word(id, essential)),
+                &context.header(first_word(id, essential, run)),
                 &self.program.graph(entry.origin.graph).template,
             );
             state.path.at = entry.start.into();
             if state.guard.is_watching() {
                 state.guard.note(entry.origin);
             }
+            self.trace(id, context.host, |_| TraceKind::Started(run));
+        } else {
+            self.trace(id, context.host, |_| TraceKind::Skipped);
         }
     }
 

@@ -73,6 +73,10 @@ impl Listeners {
         self.reindex();
     }
 
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Listener> {
+        self.all.iter()
+    }
+
     pub(crate) fn clear(&mut self) {
         self.all.clear();
         (self.channels, self.muted) = (0, false);

@@ -18,6 +18,7 @@ mod path;
 mod pause;
 mod reactions;
 mod step;
+mod trace;
 
 use std::collections::VecDeque;
 
@@ -31,11 +32,14 @@ pub(crate) use delayed::Delayed;
 pub use engine::{Awaiting, Engine, Misuse};
 pub use events::{DelayedTrigger, Event, Fault, NodeName};
 pub(crate) use guard::{Faulted, Guard};
-pub use inspect::{Pending, PinValue};
+pub use inspect::{PathState, PathView, Pending, PinValue, RunView};
 pub(crate) use join::{JoinId, Joins};
 pub use listeners::Listening;
 pub(crate) use listeners::{Listener, Listeners};
-pub(crate) use path::{At, Frame, FrameKind, Job, Path, Stop, Then, entry_of, first_word, is_essential};
+pub(crate) use path::{
+    At, Frame, FrameKind, Job, Path, Stop, Then, entry_of, first_word, is_essential, run_of,
+};
+pub use trace::{NodeId, RunId, Trace, TraceKind};
 
 /// What a control node asks for next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +78,8 @@ pub(crate) struct State<W: World> {
     pub(crate) delayed_count: u64,
     pub(crate) guard: Guard,
     pub(crate) faults: u64,
+    /// The last run to start.
+    pub(crate) last_run: RunId,
     /// Counts splits and resumptions, to order writes made on different paths.
     pub(crate) epoch: u64,
     /// Microseconds ticked and not yet spent on a timer.
@@ -86,7 +92,7 @@ pub(crate) struct State<W: World> {
 }
 
 crate::clone_by_fields!(impl[W: World + Clone] for State<W> {
-    board, path, fresh, agenda, queue, joins, offered, delayed, delayed_count, guard, faults, epoch, credit, held, presenter,
+    board, path, fresh, agenda, queue, joins, offered, delayed, delayed_count, guard, faults, last_run, epoch, credit, held, presenter,
     in_wave, over, work,
 });
 
@@ -95,6 +101,7 @@ pub(crate) struct Workspace<W: World> {
     pub(crate) scratch: Scratch,
     pub(crate) fuel: u64,
     pub(crate) resumed: bool,
+    pub(crate) tracing: bool,
     /// Where the jobs raised by the present step or task begin, in the path's pending list.
     pub(crate) raised_from: usize,
     pub(crate) events: Option<Vec<Event<W::Event>>>,
@@ -110,6 +117,7 @@ impl<W: World> Default for Workspace<W> {
             scratch: Scratch::default(),
             fuel: 0,
             resumed: false,
+            tracing: false,
             raised_from: 0,
             events: None,
             heard: Vec::new(),
@@ -147,6 +155,7 @@ impl<W: World> State<W> {
             delayed_count: 0,
             guard: Guard::default(),
             faults: 0,
+            last_run: RunId::default(),
             epoch: 0,
             credit: 0,
             held: Vec::new(),
@@ -160,6 +169,12 @@ impl<W: World> State<W> {
     /// Every path of the wave, each before any that waits for it.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path<W::Task>> {
         self.fresh.iter().chain(self.in_wave.then_some(&self.path)).chain(self.agenda.iter().rev())
+    }
+
+    #[inline]
+    pub(crate) fn next_run(&mut self) -> RunId {
+        self.last_run.0 = self.last_run.0.wrapping_add(1) & (u32::MAX >> 1);
+        self.last_run
     }
 
     pub(crate) fn emit(&mut self, event: impl FnOnce(&Self) -> Event<W::Event>) {

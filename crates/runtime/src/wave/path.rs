@@ -1,6 +1,6 @@
 //! A path and its frames: plain data, with no closure and no native recursion.
 
-use super::{DelayedTrigger, JoinId};
+use super::{DelayedTrigger, JoinId, RunId};
 use crate::compile::{EntryId, Exit, Pc, Slot};
 use crate::eval::Context;
 use crate::value::{Word, stored};
@@ -29,6 +29,19 @@ pub(crate) enum At {
         node: Pc,
         open: bool,
     },
+}
+
+impl At {
+    pub(crate) fn node(self) -> Option<Pc> {
+        match self {
+            Self::Node(node)
+            | Self::Again(node)
+            | Self::Timer { node, .. }
+            | Self::Gate { node, .. }
+            | Self::Choice { node, .. } => Some(node),
+            Self::Retest | Self::Return => None,
+        }
+    }
 }
 
 impl From<Exit> for At {
@@ -153,8 +166,12 @@ const ESSENTIAL: Word = 1 << 32;
 
 /// The first word of a view.
 #[inline]
-pub(crate) fn first_word(entry: EntryId, essential: bool) -> Word {
-    Word::from(entry.0) | if essential { ESSENTIAL } else { 0 }
+pub(crate) fn first_word(entry: EntryId, essential: bool, run: RunId) -> Word {
+    Word::from(entry.0) | if essential { ESSENTIAL } else { 0 } | Word::from(run.0) << 33
+}
+
+pub(crate) fn run_of(first: Word) -> RunId {
+    RunId((first as u64 >> 33) as u32)
 }
 
 pub(crate) fn entry_of(first: Word) -> EntryId {
@@ -229,14 +246,7 @@ impl<T> Path<T> {
 
     /// The node that the path is about to run, or is paused at.
     pub(crate) fn next_node(&self) -> Option<Pc> {
-        match self.at {
-            At::Node(node)
-            | At::Again(node)
-            | At::Timer { node, .. }
-            | At::Gate { node, .. }
-            | At::Choice { node, .. } => Some(node),
-            At::Retest | At::Return => self.frames.last()?.kind.node(),
-        }
+        self.at.node().or_else(|| self.frames.last()?.kind.node())
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Job, Listener, Listening, Wave};
+use super::{Job, Listener, Listening, TraceKind, Wave};
 use crate::compile::{Channel, EntryId, GraphId, Timing};
 use crate::eval::Context;
 use crate::limits::{self, Limit};
@@ -57,12 +57,13 @@ impl<W: World> Wave<'_, W> {
         let has_had = |listener: &Listener| {
             state.offered.iter().any(|had| (had.1, had.2) == (listener.host, listener.entry))
         };
-        let Some(listener) = state.work.heard.iter().find(|listener| !has_had(listener)) else {
+        let Some(&listener) = state.work.heard.iter().find(|listener| !has_had(listener)) else {
             self.close_offer(ticket);
             return false;
         };
-        state.path.pending.push(reaction(listener, context));
+        state.path.pending.push(reaction(&listener, context));
         state.offered.push((ticket, listener.host, listener.entry));
+        self.trace(listener.entry, listener.host, |by| TraceKind::Raised { by, queued: false });
         true
     }
 
@@ -80,6 +81,7 @@ impl<W: World> Wave<'_, W> {
             let entry = program.entry(id);
             if entry.trigger.channel == channel && self.eval().consult(id, entry, context).is_some() {
                 self.state.path.pending.push(Job::Run { entry: id, context: *context });
+                self.trace(id, context.host, |by| TraceKind::Raised { by, queued: false });
             }
         }
     }
@@ -140,6 +142,24 @@ impl<W: World> Wave<'_, W> {
             });
         }
         self.state.work.heard = heard;
+        if self.state.work.tracing {
+            self.trace_declined(channel, about);
+        }
+    }
+
+    #[cold]
+    fn trace_declined(&mut self, channel: Channel, about: [Entity; 2]) {
+        let mut declined = Vec::new();
+        let mut heard: Vec<_> =
+            self.state.work.heard.iter().map(|listener| (listener.entry, listener.host)).collect();
+        heard.sort_unstable();
+        self.state
+            .board
+            .listeners
+            .each(channel, about, |listener| declined.push((listener.entry, listener.host)));
+        for (entry, host) in declined.into_iter().filter(|listener| heard.binary_search(listener).is_err()) {
+            self.trace(entry, host, |_| TraceKind::Declined);
+        }
     }
 
     fn raise_heard(&mut self, channel: Channel, about: [Entity; 2], context: &Context, nested: bool) {
@@ -147,7 +167,9 @@ impl<W: World> Wave<'_, W> {
         for index in 0..self.state.work.heard.len() {
             let listener = self.state.work.heard[index];
             let job = reaction(&listener, context);
-            if !nested && self.program.entry(listener.entry).trigger.timing == Timing::Queued {
+            let queued = !nested && self.program.entry(listener.entry).trigger.timing == Timing::Queued;
+            self.trace(listener.entry, listener.host, |by| TraceKind::Raised { by, queued });
+            if queued {
                 self.enqueue(job);
             } else if nested || self.state.fresh.is_empty() {
                 self.state.path.pending.push(job);

@@ -23,6 +23,7 @@ pub fn lay_out(graph: &mut Graph, checked: &Checked) {
     let all: Vec<_> = (0..graph.nodes.len()).collect();
     let corners = corners(graph, checked, &all);
     graph.layout.positions = graph.nodes.keys().cloned().zip(corners).collect();
+    graph.layout.bends.clear();
     let mut top = 0;
     for comment in graph.layout.comments.iter_mut().rev().filter(|comment| comment.around.is_empty()) {
         top -= comment_heading(&comment.text, 420.0) as i32 + 40;

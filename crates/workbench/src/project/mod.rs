@@ -12,7 +12,8 @@ use cardwave_runtime::format::locate;
 use cardwave_runtime::{Code, Place, Problem};
 
 pub use diagnostic::Diagnostic;
-pub use open::{OpenError, list_files};
+pub use open::OpenError;
+pub(crate) use open::{has_extension, list_files, read_inside};
 pub use write::{CopyError, bundle_text, ensure_empty, write_starter};
 
 /// The file that makes a folder a project.
@@ -73,7 +74,11 @@ impl ProjectFiles {
         let mut diagnostics = Vec::new();
         diagnostics
             .extend(self.settings.read.as_ref().err().map(|problem| self.located(&self.settings, problem)));
-        let stand_ins: Vec<_> = self.definitions.iter().map(SourceFile::stand_in).collect();
+        let stand_ins: Vec<_> = self
+            .definitions
+            .iter()
+            .map(|file| file.read.as_ref().err().and_then(|_| stand_in(&file.text)))
+            .collect();
         let (mut files, mut definitions) = (Vec::new(), Vec::new());
         for (file, stand_in) in self.definitions.iter().zip(&stand_ins) {
             diagnostics.extend(file.read.as_ref().err().map(|problem| self.located(file, problem)));
@@ -136,21 +141,24 @@ impl Home {
     /// A warning if the definition names a picture that the project's folder does not have.
     pub fn missing_art(&self, definition: &Definition) -> Option<Problem> {
         let (Self::Folder(folder), art) = (self, definition.traits()?.art) else { return None };
-        (!art.is_empty() && !folder.join(art).is_file()).then(|| {
-            let mend = "copy the picture in, or correct its path from the project's folder";
-            Problem::new(Code::MissingArt, Place::field(&["art"]), format!("there is no file {art:?}"), mend)
-        })
+        (!art.is_empty() && crate::files::is_inside(&folder.join(art), folder) && !folder.join(art).is_file())
+            .then(|| {
+                let mend = "copy the picture in, or correct its path from the project's folder";
+                Problem::new(
+                    Code::MissingArt,
+                    Place::field(&["art"]),
+                    format!("there is no file {art:?}"),
+                    mend,
+                )
+            })
     }
 }
 
-impl SourceFile<Definition> {
-    /// An empty definition with a broken file's kind and id, so that its users are not blamed too.
-    pub fn stand_in(&self) -> Option<Definition> {
-        self.read.as_ref().err()?;
-        let found = |place: Place| &self.text[locate(&self.text, &[], &place)];
-        let word = found(Place::field(&[]));
-        let kind = DefinitionKind::ALL.iter().find(|kind| word.eq_ignore_ascii_case(kind.as_str()))?;
-        let id = found(Place::field(&["id"])).split('"').nth(1)?;
-        (*kind != DefinitionKind::Function).then(|| Definition::new(*kind, id))
-    }
+/// An empty definition with a broken file's kind and id, so that its users are not blamed too.
+pub(crate) fn stand_in(text: &str) -> Option<Definition> {
+    let found = |place: Place| &text[locate(text, &[], &place)];
+    let word = found(Place::field(&[]));
+    let kind = DefinitionKind::ALL.iter().find(|kind| word.eq_ignore_ascii_case(kind.as_str()))?;
+    let id = found(Place::field(&["id"])).split('"').nth(1)?;
+    (*kind != DefinitionKind::Function).then(|| Definition::new(*kind, id))
 }

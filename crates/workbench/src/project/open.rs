@@ -120,16 +120,9 @@ impl<T> SourceFile<T> {
     }
 }
 
-impl SourceFile<Project> {
-    pub fn read_settings(folder: &Path) -> Self {
-        let path = Path::new(SETTINGS_FILE);
-        Self::new(path, read_inside(folder, path), Project::from_ron)
-    }
-}
-
 impl SourceFile<Definition> {
     /// Reads one file of a project. `None` if it is no definition.
-    pub fn read_definition(folder: &Path, path: &Path) -> Option<Self> {
+    pub(crate) fn read_definition(folder: &Path, path: &Path) -> Option<Self> {
         has_extension(path, "ron").then(|| Self::of_definition(path, read_inside(folder, path)))?
     }
 
@@ -144,11 +137,11 @@ fn first_word(text: &str) -> &str {
     &text[locate(text, &[], &Place::field(&[]))]
 }
 
-fn has_extension(path: &Path, wanted: &str) -> bool {
+pub(crate) fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
-fn read_inside(folder: &Path, path: &Path) -> Result<String, String> {
+pub(crate) fn read_inside(folder: &Path, path: &Path) -> Result<String, String> {
     let full = folder.join(path);
     if full.is_symlink() && !files::is_inside(&full, folder) {
         return Err("it is a link to something outside the project".to_owned());
@@ -161,7 +154,7 @@ fn read_inside(folder: &Path, path: &Path) -> Result<String, String> {
 }
 
 /// A project's files, from its folder. Hidden ones, and other projects inside it, are left out.
-pub fn list_files(folder: &Path) -> Result<Vec<PathBuf>, OpenError> {
+pub(crate) fn list_files(folder: &Path) -> Result<Vec<PathBuf>, OpenError> {
     let belongs = |entry: &walkdir::DirEntry| {
         let is_project = entry.file_type().is_dir() && entry.path().join(SETTINGS_FILE).exists();
         entry.depth() == 0 || !(entry.file_name().to_string_lossy().starts_with('.') || is_project)

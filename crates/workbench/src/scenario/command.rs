@@ -38,6 +38,9 @@ pub enum Command {
         manual: bool,
     },
     Tick(Decimal),
+    /// While on, a command stops before its wave's first step.
+    Stepping(bool),
+    Step(u64),
     Hold(String),
     Release(String),
     Presenter(bool),
@@ -225,6 +228,8 @@ impl fmt::Display for Command {
             Self::Choose(picks) if picks.is_empty() => write!(f, "skip"),
             Self::Choose(picks) => write!(f, "choose{}", spaced(picks)),
             Self::Clock { manual } => write!(f, "clock {}", if *manual { "manual" } else { "auto" }),
+            Self::Stepping(on) => write!(f, "stepping {}", if *on { "on" } else { "off" }),
+            Self::Step(steps) => write!(f, "step {steps}"),
             Self::Tick(seconds) => write!(f, "tick {seconds}"),
             Self::Hold(gate) => write!(f, "hold{}", rest(gate)),
             Self::Release(gate) => write!(f, "release{}", rest(gate)),
@@ -265,6 +270,7 @@ pub(super) const WAITS: &[(&str, Awaiting)] = &[
     ("choice", Awaiting::Choice),
     ("timer", Awaiting::Timer),
     ("gate", Awaiting::Gate),
+    ("step", Awaiting::Steps),
 ];
 
 pub(super) const OUTCOMES: &[(&str, Option<Outcome>)] = &[
@@ -275,5 +281,5 @@ pub(super) const OUTCOMES: &[(&str, Option<Outcome>)] = &[
 ];
 
 pub(super) fn word_for<T: PartialEq>(words: &[(&'static str, T)], value: &T) -> &'static str {
-    words.iter().find(|(_, meaning)| meaning == value).map_or("steps", |(word, _)| word)
+    words.iter().find(|(_, meaning)| meaning == value).map_or("unknown", |(word, _)| word)
 }

@@ -1,6 +1,6 @@
 //! A battle and its events in plain words.
 
-use cardwave_battle::{Awaiting, Battle, Cost, Entity, Event, GameEvent, Outcome, UnitView, Value};
+use cardwave_battle::{Awaiting, Battle, Cost, Entity, Event, GameEvent, Outcome, Side, UnitView, Value};
 use cardwave_runtime::Options;
 
 use super::lookup;
@@ -39,6 +39,7 @@ fn describe_change(battle: &Battle, event: &GameEvent) -> Option<String> {
         },
         GameEvent::CardChanged { card } => format!("a card becomes {}", name(card)),
         GameEvent::Revealed { card } => format!("{} is revealed", name(card)),
+        GameEvent::DrawForbidden { unit, reason } => format!("{} cannot draw: {reason}", name(unit)),
         GameEvent::Shuffled { unit, zone } => format!("{} shuffles {zone}", name(unit)),
         GameEvent::Damaged { target, kind, amount, blocked, .. } => {
             let blocked = if *blocked > 0 { format!(", {blocked} blocked") } else { String::new() };
@@ -72,8 +73,9 @@ fn ending(outcome: Outcome) -> &'static str {
 
 /// The units, the hand, and what the battle waits for.
 pub fn describe_battle(battle: &Battle) -> String {
+    let living = [Side::Player, Side::Enemy].into_iter().flat_map(|side| battle.living(side));
     let mut lines: Vec<_> =
-        battle.units().filter(|unit| unit.is_alive()).map(|unit| describe_unit(battle, unit)).collect();
+        living.filter_map(|&unit| battle.unit(unit)).map(|unit| describe_unit(battle, unit)).collect();
     match (battle.outcome(), battle.choice(), battle.awaiting()) {
         (Some(outcome), ..) => lines.push(ending(outcome).to_owned()),
         (_, Some(choice), _) => {

@@ -85,7 +85,7 @@ impl Session {
                 same("the prompt", prompt, battle.choice().ok_or(Misuse::NoChoice)?.prompt())
             }
             Expectation::Delayed(count) => {
-                same("the number of delayed bodies", count, battle.delayed().len())
+                same("the number of delayed bodies", count, battle.inspect().delayed().len())
             }
             Expectation::Refused(_) | Expectation::Reason(_) => Ok(()),
         }
@@ -104,7 +104,7 @@ impl Session {
     }
 }
 
-fn amount(battle: &Battle, entity: Entity, name: &str) -> Result<i64, CommandError> {
+pub(crate) fn amount(battle: &Battle, entity: Entity, name: &str) -> Result<i64, CommandError> {
     let content = battle.content();
     let stat = battle.unit(entity).map_or_else(|| battle.card(entity)?.stat(name), |unit| unit.stat(name));
     let stacks = || {

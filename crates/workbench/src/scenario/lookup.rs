@@ -7,7 +7,7 @@ use super::{CommandError, Pick, Place, describe_value};
 
 type Found<T> = Result<T, CommandError>;
 
-pub(super) fn unit(battle: &Battle, name: &str) -> Found<Entity> {
+pub(crate) fn unit(battle: &Battle, name: &str) -> Found<Entity> {
     let labels: Vec<_> = battle.units().map(|unit| (battle.label(unit.entity()), unit.entity())).collect();
     labels.iter().find(|(label, _)| label.eq_ignore_ascii_case(name)).map(|(_, unit)| *unit).ok_or_else(
         || {
@@ -17,11 +17,11 @@ pub(super) fn unit(battle: &Battle, name: &str) -> Found<Entity> {
     )
 }
 
-pub(super) fn holder(battle: &Battle, place: &Place) -> Found<Entity> {
+pub(crate) fn holder(battle: &Battle, place: &Place) -> Found<Entity> {
     place.unit.as_ref().map_or(Ok(battle.player()), |name| unit(battle, name))
 }
 
-pub(super) fn zone<'a>(battle: &'a Battle, place: &Place) -> Found<&'a [Entity]> {
+pub(crate) fn zone<'a>(battle: &'a Battle, place: &Place) -> Found<&'a [Entity]> {
     battle.unit(holder(battle, place)?).and_then(|unit| unit.zone(&place.zone)).ok_or_else(|| {
         let mend = suggest(&place.zone, battle.content().zones()).unwrap_or_default();
         CommandError::NotThere(format!("there is no zone called {:?}; {mend}", place.zone))
@@ -29,17 +29,17 @@ pub(super) fn zone<'a>(battle: &'a Battle, place: &Place) -> Found<&'a [Entity]>
 }
 
 /// The hands of the side whose turn it is.
-pub(super) fn hand(battle: &Battle) -> Vec<Entity> {
+pub(crate) fn hand(battle: &Battle) -> Vec<Entity> {
     let side = battle.unit(battle.active()).map(|unit| unit.side()).unwrap_or_default();
     let hands = battle.living(side).iter().filter_map(|&unit| battle.unit(unit)?.zone("hand"));
     hands.flatten().copied().collect()
 }
 
-pub(super) fn labels(battle: &Battle, entities: &[Entity]) -> Vec<String> {
+pub(crate) fn labels(battle: &Battle, entities: &[Entity]) -> Vec<String> {
     entities.iter().map(|&entity| battle.label(entity)).collect()
 }
 
-pub(super) fn card_in_hand(battle: &Battle, pick: &Pick) -> Found<Entity> {
+pub(crate) fn card_in_hand(battle: &Battle, pick: &Pick) -> Found<Entity> {
     let hand = hand(battle);
     let labels = labels(battle, &hand);
     place_of(pick, &labels, &[]).map(|place| hand[place]).ok_or_else(|| {
@@ -49,11 +49,11 @@ pub(super) fn card_in_hand(battle: &Battle, pick: &Pick) -> Found<Entity> {
 }
 
 /// A unit, or else a card in the hand.
-pub(super) fn subject(battle: &Battle, pick: &Pick) -> Found<Entity> {
+pub(crate) fn subject(battle: &Battle, pick: &Pick) -> Found<Entity> {
     unit(battle, &pick.name).or_else(|no_unit| card_in_hand(battle, pick).map_err(|_| no_unit))
 }
 
-pub(super) fn options(battle: &Battle) -> Found<Vec<String>> {
+pub(crate) fn options(battle: &Battle) -> Found<Vec<String>> {
     Ok(battle
         .choice()
         .ok_or(Misuse::NoChoice)?
@@ -63,7 +63,7 @@ pub(super) fn options(battle: &Battle) -> Found<Vec<String>> {
 }
 
 /// A name that stands twice in an answer means two copies.
-pub(super) fn answer(battle: &Battle, picks: &[Pick]) -> Found<Vec<usize>> {
+pub(crate) fn answer(battle: &Battle, picks: &[Pick]) -> Found<Vec<usize>> {
     let (options, mut places) = (options(battle)?, Vec::new());
     for pick in picks {
         let skipped = if pick.ordinal == 1 && !pick.name.is_empty() { &places[..] } else { &[] };

@@ -3,7 +3,7 @@
 mod command;
 mod describe;
 mod expect;
-mod lookup;
+pub(crate) mod lookup;
 mod parse;
 mod run;
 mod session;
@@ -12,6 +12,7 @@ use cardwave_battle::{LoadError, Misuse, Refusal, SetupError};
 
 pub use command::{Command, Expectation, Lineup, Pick, Place, Roster};
 pub use describe::{describe_battle, describe_event, describe_value};
+pub(crate) use expect::amount;
 pub use lookup::{pick_of_card, pick_of_option};
 pub use parse::{HELP, parse_line, parse_roster};
 pub use run::{Failure, run_scenario};

@@ -9,11 +9,11 @@ pub struct Failure {
     pub error: CommandError,
 }
 
-/// Runs every line. `after_each` sees the session once each command has run.
+/// Runs every line. `watch` sees the session after every slice of a wave, and with the command before the first.
 pub fn run_scenario(
     session: &mut Session,
     scenario: &str,
-    mut after_each: impl FnMut(&Command, &Session),
+    mut watch: impl FnMut(Option<&Command>, &mut Session),
 ) -> Result<(), Box<Failure>> {
     let mut faulted_at = None;
     let fail = |(index, text): (usize, &str), error| {
@@ -28,10 +28,13 @@ pub fn run_scenario(
         if matches!(command, Command::Battle(_) | Command::Stage(_)) {
             unaccounted(session, faulted_at)?;
         }
-        session.events.clear();
-        session.execute(&command).map_err(|error| fail(line, error))?;
+        let mut unseen = Some(&command);
+        let show = |session: &mut Session| {
+            watch(unseen.take(), session);
+            session.events.clear();
+        };
+        session.execute_watched(&command, show).map_err(|error| fail(line, error))?;
         faulted_at = faulted_at.or(Some(line)).filter(|_| !session.faults.is_empty());
-        after_each(&command, session);
     }
     unaccounted(session, faulted_at)
 }

@@ -24,6 +24,8 @@ pub enum Pace {
 pub struct Session {
     pub content: Content,
     pub pace: Pace,
+    /// Whether `events` gets traces and notes too.
+    pub tracing: bool,
     /// Where `save` and `load` look.
     pub folder: PathBuf,
     /// A folder that they must stay inside.
@@ -31,11 +33,12 @@ pub struct Session {
     /// What has happened since the host last emptied this.
     pub events: Vec<Event>,
     pub(super) battle: Option<Battle>,
-    pub(super) log: Vec<String>,
+    pub(crate) log: Vec<String>,
     /// Faults that no `expect faults` has accounted for.
     pub(super) faults: Vec<String>,
     /// Of the last refusal or fault.
     pub(super) reason: String,
+    stepping: bool,
     manual_clock: bool,
     presenter: bool,
     /// Gates held before any battle began.
@@ -48,6 +51,8 @@ impl Session {
         Self {
             content,
             pace: Pace::Whole,
+            tracing: false,
+            stepping: false,
             folder: PathBuf::new(),
             fence: None,
             events: Vec::new(),
@@ -68,21 +73,46 @@ impl Session {
 
     /// Carries out a command, and runs until the wave ends or needs something.
     pub fn execute(&mut self, command: &Command) -> Result<(), CommandError> {
+        self.execute_watched(command, |_| {})
+    }
+
+    /// The same. `watch` sees the session after every slice of the wave.
+    pub fn execute_watched(
+        &mut self,
+        command: &Command,
+        mut watch: impl FnMut(&mut Self),
+    ) -> Result<(), CommandError> {
         self.begin(command)?;
-        while self.is_busy() {
-            let steps = match self.pace {
-                Pace::Whole => u64::MAX,
-                Pace::Reloading if self.wave_steps >= RELOADED_STEPS => {
-                    (self.wave_steps + 1).next_power_of_two() - self.wave_steps
+        watch(self);
+        let mut allowed = match command {
+            Command::Step(steps) => Some(*steps),
+            _ => self.stepping.then_some(0),
+        };
+        while self.is_busy() && allowed != Some(0) {
+            match (self.pace, &mut allowed) {
+                (_, Some(left)) => *left -= u64::from(self.step()),
+                (Pace::Whole, _) => self.advance(u64::MAX),
+                (Pace::Reloading, _) if self.wave_steps >= RELOADED_STEPS => {
+                    self.advance((self.wave_steps + 1).next_power_of_two() - self.wave_steps);
                 }
-                _ => 1,
-            };
-            self.advance(steps);
+                _ => _ = self.step(),
+            }
+            watch(self);
             if let (Pace::Reloading, Some(battle)) = (self.pace, &mut self.battle) {
                 *battle = Battle::load(&self.content, &battle.save())?;
             }
         }
         Ok(())
+    }
+
+    /// Takes one step, or lets the timer that the wave is at elapse. False if the wave cannot go on.
+    pub fn step(&mut self) -> bool {
+        let (is_busy, at_step) =
+            (self.is_busy(), self.battle.as_ref().map(Battle::awaiting) == Some(Awaiting::Steps));
+        if is_busy {
+            self.advance(at_step.into());
+        }
+        is_busy
     }
 
     /// Whether the wave can go on with no further command.
@@ -95,13 +125,17 @@ impl Session {
     }
 
     /// Takes at most so many steps. Unless the clock is manual, the timer that the wave is at elapses first.
-    pub fn advance(&mut self, steps: u64) {
+    fn advance(&mut self, steps: u64) {
         let Some(battle) = &mut self.battle else { return };
         if matches!(battle.awaiting(), Awaiting::Timer | Awaiting::Gate) && !self.manual_clock {
             battle.tick(battle.time_left().unwrap_or_default());
         }
         let known = self.events.len();
-        battle.run_steps(steps, &mut self.events);
+        if self.tracing {
+            battle.run_traced(steps, &mut self.events);
+        } else {
+            battle.run_steps(steps, &mut self.events);
+        }
         self.wave_steps = self.wave_steps.saturating_add(steps).min(u64::MAX / 4);
         for event in &self.events[known..] {
             match event {
@@ -116,19 +150,18 @@ impl Session {
         }
     }
 
-    /// Gives the battle a command's input, and runs nothing. A command that fails has changed nothing.
+    /// Gives the battle a command's input, and stops before the next step. A command that fails has changed nothing.
     pub fn begin(&mut self, command: &Command) -> Result<(), CommandError> {
         match (command, &mut self.battle) {
             (Command::Battle(lineup), _) => self.start(lineup, Battle::start)?,
             (Command::Stage(lineup), _) => self.start(lineup, Battle::stage)?,
             (Command::Clock { manual }, _) => self.manual_clock = *manual,
+            (Command::Stepping(on), _) => self.stepping = *on,
             (Command::Presenter(on), battle) => {
                 self.presenter = *on;
                 battle.iter_mut().for_each(|battle| battle.set_presenter(*on));
             }
-            (Command::Load(file), _) => {
-                self.battle = Some(Battle::load(&self.content, &files::read_text(&self.path(file)?)?)?);
-            }
+            (Command::Load(file), _) => self.restore(&self.read(file)?)?,
             (Command::Hold(gate), None) => self.early_holds.push(gate.clone()),
             (Command::Release(gate), None) => self.early_holds.retain(|held| held != gate),
             (Command::Expect(expectation), _) => self.expect(expectation)?,
@@ -139,7 +172,20 @@ impl Session {
             }
             (_, Some(battle)) => give(battle, command)?,
         }
+        if self.battle.as_ref().map(Battle::awaiting) == Some(Awaiting::Steps) {
+            self.advance(0);
+        }
         Ok(())
+    }
+
+    /// Goes on from the text of a save.
+    pub(crate) fn restore(&mut self, save: &str) -> Result<(), CommandError> {
+        self.battle = Some(Battle::load(&self.content, save)?);
+        Ok(())
+    }
+
+    pub(crate) fn read(&self, file: &str) -> Result<String, CommandError> {
+        Ok(files::read_text(&self.path(file)?)?)
     }
 
     fn start(

@@ -1,0 +1,116 @@
+//! What a debugger reads. A game needs none of it.
+
+use cardwave_runtime::{Awaiting, Entity, NodeId, NodeName, PathView, Pending, PinValue, RunId};
+
+use super::{Battle, Event};
+use crate::arena::names;
+use crate::arena::signal::Signal;
+use crate::content::Content;
+use crate::definition::Role;
+use crate::mechanics::explain::{self, Explanation};
+use crate::mechanics::modifiers::DamageKind;
+use crate::mechanics::turns;
+
+/// A view of a battle's wave, and of the reasons behind its figures.
+#[derive(Clone, Copy, Debug)]
+pub struct Inspector<'a>(&'a Battle);
+
+impl Battle {
+    pub fn inspect(&self) -> Inspector<'_> {
+        Inspector(self)
+    }
+
+    /// Like [`run_steps`](Self::run_steps), and also reports traces and notes. The result is the same.
+    pub fn run_traced(&mut self, steps: u64, events: &mut Vec<Event>) -> Awaiting {
+        self.engine.run_traced(steps, events)
+    }
+}
+
+impl Content {
+    pub fn name_of(&self, node: NodeId) -> Option<NodeName> {
+        self.program.name_of(node)
+    }
+
+    pub fn find_node(&self, name: &NodeName) -> Option<NodeId> {
+        self.program.find_node(name)
+    }
+}
+
+impl<'a> Inspector<'a> {
+    /// The node that takes the next step, or that the wave is paused at, and its run.
+    pub fn position(self) -> Option<(NodeId, RunId)> {
+        self.0.engine.position()
+    }
+
+    /// Every path of the wave: the one whose turn it is, then the others as they will be served.
+    pub fn paths(self) -> Vec<PathView> {
+        self.0.engine.paths()
+    }
+
+    /// The runs at the back of the wave, next first, each with its host.
+    pub fn queued(self) -> Vec<(NodeId, Entity)> {
+        self.0.engine.queued()
+    }
+
+    /// The triggers, modifiers and permissions that are in play, each with its host.
+    pub fn listeners(self) -> impl Iterator<Item = (NodeId, Entity)> + use<'a> {
+        self.0.engine.listeners()
+    }
+
+    /// The value of every data output in the innermost graph of one of the [`paths`](Self::paths).
+    pub fn pin_values(self, path: usize) -> Vec<PinValue> {
+        self.0.engine.pin_values(path)
+    }
+
+    /// The delayed bodies that have not run yet.
+    pub fn delayed(self) -> Vec<Pending> {
+        self.0.engine.pending()
+    }
+
+    /// Roughly what a clone of the battle takes beyond its own size.
+    pub fn heap_bytes(self) -> usize {
+        const BUFFERS: usize = 1_024;
+        let arena = self.0.arena();
+        let tables =
+            size_of_val(&arena.things[..]) + size_of_val(&arena.units[..]) + size_of_val(&arena.traits[..]);
+        let piles = arena.things.len() * size_of::<Entity>()
+            + arena.units.len() * self.0.tables().zones.len() * size_of::<Vec<Entity>>();
+        BUFFERS
+            + tables
+            + piles
+            + size_of_val(&arena.pending[..])
+            + size_of_val(&arena.played_this_turn[..])
+            + self.0.engine.heap_bytes()
+    }
+
+    /// One of a card's numbers, as if it were played now at `target`.
+    pub fn explain_number(self, card: Entity, name: &str, target: Option<Entity>) -> Option<Explanation> {
+        let (tables, thing) = (self.0.tables(), self.0.arena().thing(card));
+        let wanted = tables.names.find(names::NUMBER, name)?;
+        let code = tables.info(thing.graph).card.numbers.iter().find(|number| number.name == wanted)?;
+        Some(self.0.engine.query(|eval| match (code.value(eval, card), code.role) {
+            (base, Role::Attack) => {
+                explain::damage(eval, base, DamageKind::Attack, thing.owner, target.unwrap_or_default(), card)
+            }
+            (base, Role::Block) => explain::gain(eval, base, Signal::ModifyBlock, thing.owner, card),
+            (base, Role::Plain) => explain::plain(base),
+        }))
+    }
+
+    pub fn explain_cost(self, card: Entity) -> Explanation {
+        self.0.engine.query(|eval| explain::cost(eval, card))
+    }
+
+    /// The damage that a unit's intent shows.
+    pub fn explain_intent(self, unit: Entity) -> Option<Explanation> {
+        let (base, target) = (
+            turns::intent_of(self.0.arena(), self.0.tables(), unit)?.damage,
+            turns::aim_of(self.0.arena(), unit),
+        );
+        Some(
+            self.0
+                .engine
+                .query(|eval| explain::damage(eval, base, DamageKind::Attack, unit, target, Entity::NONE)),
+        )
+    }
+}

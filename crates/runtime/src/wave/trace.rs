@@ -1,0 +1,85 @@
+//! What a debugger is told besides the game's events. None of it is worked out unless it is asked for.
+
+use super::{Event, NodeName, Wave, run_of};
+use crate::compile::{EntryId, Origin, Program};
+use crate::eval::{Eval, Scratch};
+use crate::value::Entity;
+use crate::world::World;
+
+/// A node of one compiled program. [`Program::name_of`] gives the ids that last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct NodeId(pub(crate) Origin);
+
+/// Tells a battle's runs and calls apart. It is not saved: runs that were loaded share the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RunId(pub(crate) u32);
+
+/// Something that happened to an entry node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Trace {
+    pub entry: NodeId,
+    pub host: Entity,
+    pub kind: TraceKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TraceKind {
+    /// A run of it was set off, by another run or by the game itself.
+    Raised {
+        by: Option<RunId>,
+        queued: bool,
+    },
+    /// Its event came, but its filters or its condition did not hold.
+    Declined,
+    /// Its turn came, but its host had gone, the battle was over, or the guard had stopped the wave.
+    Skipped,
+    Started(RunId),
+    /// A delayed body began, as a run of its own.
+    Resumed(RunId),
+}
+
+impl<W: World> Program<W> {
+    /// `None` for a node of another program.
+    pub fn name_of(&self, NodeId(origin): NodeId) -> Option<NodeName> {
+        (origin.graph.index() < self.graphs.len()).then(|| self.node_name(origin))
+    }
+
+    pub fn find_node(&self, name: &NodeName) -> Option<NodeId> {
+        let graph = self.find_graph(&name.kind, &name.definition)?;
+        Some(NodeId(Origin { graph, node: self.graph(graph).nodes.get_index_of(&name.node)? as u32 }))
+    }
+}
+
+impl<W: World> Wave<'_, W> {
+    /// Works something out for a debugger, and tells it. Does nothing unless the wave is being traced.
+    #[inline]
+    pub fn annotate(&mut self, note: impl FnOnce(&mut Eval<'_, W>) -> W::Event) {
+        if self.state.work.tracing {
+            // Work done for a watcher must not count against the wave's limit.
+            let (state, scratch) = (&*self.state, &mut Scratch::default());
+            let note = note(&mut Eval {
+                program: self.program,
+                board: &state.board,
+                scratch,
+                view: state.path.view(),
+            });
+            self.emit(|| note);
+        }
+    }
+
+    #[inline]
+    pub(super) fn trace(
+        &mut self,
+        entry: EntryId,
+        host: Entity,
+        kind: impl FnOnce(Option<RunId>) -> TraceKind,
+    ) {
+        if self.state.work.tracing {
+            let kind = kind(self.state.path.view().first().map(|&first| run_of(first)));
+            let trace = Trace { entry: NodeId(self.program.entry(entry).origin), host, kind };
+            self.state.emit(|_| Event::Trace(trace));
+        }
+    }
+}

@@ -1,0 +1,172 @@
+//! What checking tells the editor: about one graph at once, and about the whole project on another thread.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use cardwave_battle::Content;
+use cardwave_battle::authoring::{Checker, Definition};
+use cardwave_runtime::{Checked, Graph, Problem};
+
+use super::{Body, DocId, Point, Workspace};
+use crate::canvas;
+use crate::project::{Home, stand_in};
+
+/// One definition, checked and ready to draw.
+#[derive(Debug)]
+pub struct Analysis {
+    pub definition: Arc<Definition>,
+    pub checked: Arc<Checked>,
+    /// Of every node, in the graph's order, also of those that the file gives none.
+    pub positions: Vec<Point>,
+}
+
+impl Analysis {
+    pub fn graph(&self) -> &Graph {
+        self.definition.graph()
+    }
+
+    /// A copy in which every node has its position, to be rearranged.
+    pub(super) fn pinned(&self) -> Definition {
+        let mut definition = Definition::clone(&self.definition);
+        for (id, &position) in self.graph().nodes.keys().zip(&self.positions) {
+            definition.graph_mut().layout.positions.entry(id.clone()).or_insert(position);
+        }
+        definition
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Cache {
+    checker: RefCell<Option<(u64, Arc<Checker>)>>,
+    analyses: RefCell<BTreeMap<DocId, (u64, Arc<Analysis>)>>,
+}
+
+impl Cache {
+    pub(super) fn checker(&self, workspace: &Workspace) -> Arc<Checker> {
+        let mut known = self.checker.borrow_mut();
+        known.take_if(|(revision, _)| *revision != workspace.logic_revision);
+        let build = || {
+            let all = workspace.playable();
+            let definitions: Vec<_> = all.iter().map(|(_, definition)| &**definition).collect();
+            (workspace.logic_revision, Arc::new(Checker::new(&workspace.settings(), &definitions)))
+        };
+        known.get_or_insert_with(build).1.clone()
+    }
+
+    pub(super) fn analysis(&self, workspace: &Workspace, id: DocId) -> Option<Arc<Analysis>> {
+        let definition = workspace.definition(id)?.clone();
+        let old = self.analyses.borrow().get(&id).cloned();
+        let current =
+            old.as_ref().filter(|(revision, _)| *revision == workspace.logic_revision).map(|(_, old)| old);
+        if let Some(current) = current.filter(|current| Arc::ptr_eq(&current.definition, &definition)) {
+            return Some(current.clone());
+        }
+        let checked = current.map_or_else(
+            || Arc::new(self.checker(workspace).check_graph(&definition)),
+            |it| it.checked.clone(),
+        );
+        let positions = positions(definition.graph(), &checked, old.as_ref().map(|(_, old)| &**old));
+        let analysis = Arc::new(Analysis { definition, checked, positions });
+        self.analyses.borrow_mut().insert(id, (workspace.logic_revision, analysis.clone()));
+        Some(analysis)
+    }
+}
+
+/// A node without a position stays where it was last drawn, so that editing a value does not move it.
+fn positions(graph: &Graph, checked: &Checked, old: Option<&Analysis>) -> Vec<Point> {
+    let read = |graph: &Graph| {
+        graph.nodes.keys().map(|id| graph.layout.positions.get(id).copied()).collect::<Option<_>>()
+    };
+    read(graph).unwrap_or_else(|| {
+        let mut graph = graph.clone();
+        for (id, &position) in old.iter().flat_map(|old| old.graph().nodes.keys().zip(&old.positions)) {
+            if old.is_some_and(|old| !old.graph().layout.positions.contains_key(id)) {
+                graph.layout.positions.entry(id.clone()).or_insert(position);
+            }
+        }
+        canvas::place_missing(&mut graph, checked);
+        read(&graph).unwrap_or_default()
+    })
+}
+
+impl Workspace {
+    /// The definitions, with a stand-in for each broken one whose id can be made out.
+    fn playable(&self) -> Vec<(DocId, Arc<Definition>)> {
+        let definition = |body: &Body| match body {
+            Body::Broken { text, .. } => stand_in(text).map(Arc::new),
+            other => other.definition().cloned(),
+        };
+        self.documents().filter_map(|(id, version)| Some((id, definition(&version.body)?))).collect()
+    }
+}
+
+/// The whole project at one revision.
+#[derive(Debug, Default)]
+pub struct Compiled {
+    /// `None` if there is any error.
+    pub content: Option<Content>,
+    /// Errors first.
+    pub problems: Vec<(DocId, Problem)>,
+}
+
+/// Keeps a [`Compiled`] up to date without holding up the editor.
+#[derive(Default)]
+pub struct Compiler {
+    pub latest: Arc<Compiled>,
+    asked_for: Option<u64>,
+    running: Option<mpsc::Receiver<Compiled>>,
+}
+
+impl Compiler {
+    /// Starts a compile if one is due, and waits at most `patience` for it. True if `latest` is new.
+    pub fn poll(&mut self, workspace: &Workspace, patience: Duration) -> bool {
+        if self.running.is_none() && self.asked_for != Some(workspace.logic_revision) {
+            self.asked_for = Some(workspace.logic_revision);
+            self.running = Some(start(workspace));
+        }
+        match self.running.as_ref().map(|running| running.recv_timeout(patience)) {
+            None | Some(Err(mpsc::RecvTimeoutError::Timeout)) => false,
+            Some(result) => {
+                (self.latest, self.running) = (Arc::new(result.unwrap_or_default()), None);
+                true
+            }
+        }
+    }
+
+    pub fn is_current(&self, workspace: &Workspace) -> bool {
+        self.running.is_none() && self.asked_for == Some(workspace.logic_revision)
+    }
+}
+
+fn start(workspace: &Workspace) -> mpsc::Receiver<Compiled> {
+    let broken = workspace.documents().filter_map(|(id, version)| match &version.body {
+        Body::Broken { problem, .. } => Some((id, Problem::clone(problem))),
+        _ => None,
+    });
+    let (broken, settings, all, home) =
+        (broken.collect(), workspace.settings(), workspace.playable(), workspace.home.clone());
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || sender.send(compile(&home, &settings, &all, broken)));
+    receiver
+}
+
+fn compile(
+    home: &Home,
+    settings: &cardwave_battle::authoring::Project,
+    all: &[(DocId, Arc<Definition>)],
+    broken: Vec<(DocId, Problem)>,
+) -> Compiled {
+    let (content, findings) =
+        Content::compile(settings, &all.iter().map(|(_, it)| &**it).collect::<Vec<_>>());
+    let found = findings
+        .into_iter()
+        .map(|it| (it.definition.map_or(DocId::SETTINGS, |index| all[index].0), it.problem));
+    let mut problems: Vec<_> = found.filter(|(id, _)| broken.iter().all(|(other, _)| other != id)).collect();
+    let content = content.filter(|_| broken.is_empty());
+    problems.extend(broken);
+    problems.extend(all.iter().filter_map(|(id, definition)| Some((*id, home.missing_art(definition)?))));
+    problems.sort_by_key(|(id, problem)| (problem.code.severity(), *id));
+    Compiled { content, problems }
+}

@@ -1,0 +1,256 @@
+//! Keeping a workspace and its folder in step.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use cardwave_runtime::format::has_comments;
+use cardwave_runtime::{Code, Place, Problem};
+
+use super::definitions::home_of;
+use super::document::{Saved, Stamp, are_same};
+use super::{Body, DocId, Document, Version, Workspace};
+use crate::files::{self, FileError};
+use crate::project::{
+    CopyError, Home, ProjectFiles, SETTINGS_FILE, SourceFile, ensure_empty, has_extension, list_files,
+    read_inside,
+};
+
+/// Why edits were not saved. They are still there.
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    #[error("this project has no folder of its own yet")]
+    NoFolder,
+    #[error("{} has changed on disk too; say which version to keep first", .0.display())]
+    Conflict(PathBuf),
+    #[error(transparent)]
+    Copy(#[from] CopyError),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// A file that changed on disk while it had edits here.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conflict {
+    pub document: DocId,
+    pub path: PathBuf,
+    pub is_deleted: bool,
+}
+
+fn stamp_of(path: &Path) -> Stamp {
+    let metadata = std::fs::metadata(path).ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
+
+/// `None` for a file that is no document.
+fn read(folder: &Path, path: &Path) -> Option<Saved> {
+    let stamp = stamp_of(&folder.join(path));
+    let (text, body) = if has_extension(path, "scenario") || path == Path::new(SETTINGS_FILE) {
+        match read_inside(folder, path) {
+            Ok(text) => (text.as_str().into(), Body::parse(path, &text)),
+            Err(cause) if has_extension(path, "ron") => {
+                let problem = Problem::new(Code::Unreadable, Place::Offset(0), cause, "mend the file");
+                ("".into(), Body::Broken { text: "".into(), problem: problem.into() })
+            }
+            Err(_) => return None,
+        }
+    } else {
+        let file = SourceFile::read_definition(folder, path)?;
+        (file.text.clone(), Body::of(file, Body::Definition))
+    };
+    Some(Saved { version: Version { path: path.to_owned(), body }, text, stamp })
+}
+
+impl Workspace {
+    pub(super) fn take_in(&mut self, files: ProjectFiles) {
+        let is_bundle = matches!(files.home, Home::Bundle(_));
+        let settings =
+            (SETTINGS_FILE.into(), files.settings.text.clone(), Body::of(files.settings, Body::Settings));
+        let definitions = files.definitions.into_iter().map(|file| {
+            let path = file.read.as_ref().ok().filter(|_| is_bundle).map_or(file.path.clone(), home_of);
+            (path, file.text.clone(), Body::of(file, Body::Definition))
+        });
+        let built_in = cardwave_samples::starter();
+        let scenarios = files.scenarios.into_iter().filter_map(|path| {
+            let text = match &files.home {
+                Home::Folder(folder) => read_inside(folder, &path).ok()?,
+                _ => files::decode(built_in.iter().find(|file| file.0 == path)?.1).ok()?,
+            };
+            Some((path, text.as_str().into(), Body::Scenario(text.into())))
+        });
+        for (path, text, body) in std::iter::once(settings).chain(definitions).chain(scenarios) {
+            // With no stamp, the first look at the disk reads each file again, so no early change is missed.
+            let (id, version) = (self.reserve(), Version { path, body });
+            let saved = Saved {
+                version: version.clone(),
+                text: if is_bundle { "".into() } else { text },
+                stamp: None,
+            };
+            self.documents
+                .insert(id, Document { now: Some(version), saved: Some(saved), in_conflict: false });
+        }
+    }
+
+    /// The files whose `//` comments a save would drop.
+    pub fn comments_at_risk(&self) -> Vec<PathBuf> {
+        let at_risk = |document: &Document| {
+            let (now, saved) = (document.now.as_ref()?, document.saved.as_ref()?);
+            let is_rewritten =
+                matches!(now.body, Body::Definition(_) | Body::Settings(_)) && document.is_dirty();
+            (is_rewritten && has_comments(&saved.text)).then(|| saved.version.path.clone())
+        };
+        self.documents.values().filter_map(at_risk).collect()
+    }
+
+    /// Writes what has changed. A file that cannot be written keeps its edits, and the others are still saved.
+    pub fn save(&mut self) -> Result<(), SaveError> {
+        let Home::Folder(folder) = self.home.clone() else { return Err(SaveError::NoFolder) };
+        self.look_at_disk();
+        if let Some(conflict) = self.conflicts().pop() {
+            return Err(SaveError::Conflict(conflict.path));
+        }
+        let kept: Vec<_> = self.documents().map(|(_, version)| version.path.clone()).collect();
+        let mut failure = None;
+        for document in self.documents.values_mut().filter(|document| document.is_dirty()) {
+            failure = save_one(&folder, document, &kept).err().or(failure);
+        }
+        self.revision += 1;
+        self.end_gesture();
+        failure.map_or(Ok(()), |failure| Err(failure.into()))
+    }
+
+    /// Writes the whole project into a new folder, which becomes its home.
+    pub fn save_as(&mut self, folder: &Path) -> Result<(), SaveError> {
+        ensure_empty(folder)?;
+        for (path, bytes) in self.other_files()? {
+            files::write_whole(&folder.join(path), &bytes)?;
+        }
+        let mut documents = self.documents.clone();
+        for document in documents.values_mut() {
+            let unchanged =
+                document.saved.as_ref().filter(|saved| !document.is_dirty() && !saved.text.is_empty());
+            let text = unchanged.map(|saved| saved.text.to_string());
+            document.saved = document.now.as_ref().map(|now| write(folder, now, text)).transpose()?;
+            document.in_conflict = false;
+        }
+        (self.documents, self.home) = (documents, Home::Folder(folder.to_owned()));
+        self.revision += 1;
+        self.logic_revision += 1;
+        Ok(())
+    }
+
+    /// Art, notes and whatever else lies in the project without being a document.
+    fn other_files(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, FileError> {
+        let is_other = |path: &Path| {
+            self.documents.values().filter_map(|it| it.saved.as_ref()).all(|it| it.version.path != path)
+        };
+        let (folder, paths) = match &self.home {
+            Home::BuiltIn => {
+                let others = cardwave_samples::starter().into_iter().filter(|file| is_other(file.0));
+                return Ok(others.map(|(path, bytes)| (path.to_owned(), bytes.to_vec())).collect());
+            }
+            Home::Folder(folder) => (folder.as_path(), list_files(folder).unwrap_or_default()),
+            Home::Bundle(file) => {
+                let art = self
+                    .definitions()
+                    .filter_map(|(_, definition)| Some(PathBuf::from(definition.traits()?.art)));
+                (file.parent().unwrap_or(file), art.collect())
+            }
+        };
+        let is_copied = |path: &PathBuf| {
+            is_other(path) && folder.join(path).is_file() && files::is_inside(&folder.join(path), folder)
+        };
+        let read = |path: PathBuf| match std::fs::read(folder.join(&path)) {
+            Ok(bytes) => Ok((path, bytes)),
+            Err(cause) => Err(FileError::Read { path, cause }),
+        };
+        paths.into_iter().filter(is_copied).map(read).collect()
+    }
+
+    /// Takes in what other programs changed, as a step that can be undone. Returns how many files that was.
+    pub fn look_at_disk(&mut self) -> usize {
+        let Home::Folder(folder) = self.home.clone() else { return 0 };
+        // A folder that has gone is more likely unplugged than emptied.
+        let Some(paths) = list_files(&folder).ok().filter(|paths| !paths.is_empty()) else { return 0 };
+        let mut unclaimed: BTreeSet<PathBuf> = paths.into_iter().collect();
+        let mut changed = Vec::new();
+        for (&id, document) in &mut self.documents {
+            let Some(path) = document.saved.as_ref().map(|saved| saved.version.path.clone()) else {
+                continue;
+            };
+            let (is_there, saved) = (unclaimed.remove(&path), &mut document.saved);
+            let stamp = stamp_of(&folder.join(&path));
+            let is_as_known = |known: &Saved| {
+                known.stamp == stamp || read_inside(&folder, &path).is_ok_and(|text| text == *known.text)
+            };
+            match saved.as_mut().filter(|known| is_there && is_as_known(known)) {
+                Some(known) => known.stamp = stamp,
+                None => changed.push((id, read(&folder, &path).filter(|_| is_there))),
+            }
+        }
+        for saved in unclaimed.into_iter().filter_map(|path| read(&folder, &path)) {
+            let unsaved = |(_, it): &(&DocId, &Document)| {
+                it.saved.is_none() && it.now.as_ref().is_some_and(|now| now.path == saved.version.path)
+            };
+            let id = self.documents.iter().find(unsaved).map(|(&id, _)| id);
+            let id = id.or((saved.version.path == Path::new(SETTINGS_FILE)).then_some(DocId::SETTINGS));
+            changed.push((id.unwrap_or_else(|| self.reserve()), Some(saved)));
+        }
+        let mut reloads = Vec::new();
+        for (id, on_disk) in changed {
+            let document = self.documents.entry(id).or_default();
+            let (had_edits, version) =
+                (document.is_dirty(), on_disk.as_ref().map(|saved| saved.version.clone()));
+            let before = std::mem::replace(&mut document.saved, on_disk);
+            if !are_same(before.as_ref().map(|saved| &saved.version), version.as_ref()) {
+                document.in_conflict = had_edits && document.is_dirty();
+                reloads.extend(
+                    (!had_edits && (version.is_some() || id != DocId::SETTINGS)).then_some((id, version)),
+                );
+                self.revision += 1;
+            }
+        }
+        let count = reloads.len();
+        self.commit("Reload from Disk", None, reloads);
+        count
+    }
+
+    pub fn conflicts(&self) -> Vec<Conflict> {
+        let conflict = |(&id, document): (&DocId, &Document)| {
+            let version = document.now.as_ref().or(document.saved.as_ref().map(|saved| &saved.version))?;
+            Some(Conflict { document: id, path: version.path.clone(), is_deleted: document.saved.is_none() })
+        };
+        self.documents.iter().filter(|(_, document)| document.in_conflict).filter_map(conflict).collect()
+    }
+
+    /// Settles a conflict. Taking the disk's version can be undone.
+    pub fn resolve(&mut self, id: DocId, keep_mine: bool) {
+        let Some(document) = self.documents.get_mut(&id) else { return };
+        document.in_conflict = false;
+        let theirs = document.saved.as_ref().map(|saved| saved.version.clone());
+        if !keep_mine {
+            self.commit("Reload from Disk", None, vec![(id, theirs)]);
+        }
+    }
+}
+
+fn write(folder: &Path, version: &Version, text: Option<String>) -> Result<Saved, FileError> {
+    let (text, path) = (text.unwrap_or_else(|| version.body.text()), folder.join(&version.path));
+    // A file saved with Windows line ends keeps them, so that an edit stays a small diff.
+    let had_crlf = std::fs::read(&path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
+    files::write_whole(&path, if had_crlf { text.replace('\n', "\r\n") } else { text.clone() }.as_bytes())?;
+    Ok(Saved { version: version.clone(), text: text.into(), stamp: stamp_of(&path) })
+}
+
+/// The new file is written before the old one goes.
+fn save_one(folder: &Path, document: &mut Document, kept: &[PathBuf]) -> Result<(), FileError> {
+    let written = document.now.as_ref().map(|now| write(folder, now, None)).transpose()?;
+    if let Some(old) = document.saved.as_ref().map(|old| &old.version.path).filter(|old| !kept.contains(old))
+    {
+        let path = folder.join(old);
+        if let Some(cause) = std::fs::remove_file(&path).err().filter(|_| path.exists()) {
+            return Err(FileError::Write { path, cause });
+        }
+    }
+    document.saved = written;
+    Ok(())
+}

@@ -1,0 +1,186 @@
+//! A project that is open for editing. Every change goes through one place, so all of them can be undone.
+
+mod analysis;
+mod clipboard;
+mod collapse;
+mod definitions;
+mod disk;
+mod document;
+mod graph;
+mod recovery;
+mod references;
+mod templates;
+mod undo;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use cardwave_battle::DefinitionKind;
+use cardwave_battle::authoring::{Checker, Definition, Project};
+
+pub use analysis::{Analysis, Compiled, Compiler};
+pub use clipboard::copy_nodes;
+pub use definitions::id_from_name;
+pub use disk::{Conflict, SaveError};
+pub use document::{Body, DocId, Document, Version};
+pub use graph::{Alignment, GraphEdit, Point};
+pub use recovery::Recovery;
+pub use references::Usage;
+pub use templates::{Template, templates};
+pub use undo::Gesture;
+
+use crate::project::{Home, ProjectFiles};
+
+/// An edit that was not made. Nothing has changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refused(pub String);
+
+pub struct Workspace {
+    home: Home,
+    documents: BTreeMap<DocId, Document>,
+    next_id: DocId,
+    undo: undo::Stacks,
+    /// Counts every change.
+    revision: u64,
+    /// Counts those that can alter a check or a battle, which moving a node cannot.
+    logic_revision: u64,
+    cache: analysis::Cache,
+}
+
+impl Workspace {
+    pub fn new(files: ProjectFiles) -> Self {
+        let mut workspace = Self {
+            home: files.home.clone(),
+            documents: BTreeMap::new(),
+            next_id: DocId::SETTINGS,
+            undo: undo::Stacks::default(),
+            revision: 0,
+            logic_revision: 0,
+            cache: analysis::Cache::default(),
+        };
+        workspace.take_in(files);
+        workspace
+    }
+
+    pub fn home(&self) -> &Home {
+        &self.home
+    }
+
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    pub fn logic_revision(&self) -> u64 {
+        self.logic_revision
+    }
+
+    /// The documents that have not been deleted.
+    pub fn documents(&self) -> impl Iterator<Item = (DocId, &Version)> {
+        self.documents.iter().filter_map(|(&id, document)| Some((id, document.now.as_ref()?)))
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = (DocId, &Arc<Definition>)> {
+        self.documents().filter_map(|(id, version)| Some((id, version.body.definition()?)))
+    }
+
+    pub fn version(&self, id: DocId) -> Option<&Version> {
+        self.documents.get(&id)?.now.as_ref()
+    }
+
+    pub fn definition(&self, id: DocId) -> Option<&Arc<Definition>> {
+        self.version(id)?.body.definition()
+    }
+
+    pub fn find(&self, kind: DefinitionKind, id: &str) -> Option<DocId> {
+        self.definitions()
+            .find(|(_, definition)| definition.kind() == kind && definition.id() == id)
+            .map(|found| found.0)
+    }
+
+    /// The project's settings; blank ones while their file is broken.
+    pub fn settings(&self) -> Arc<Project> {
+        match self.version(DocId::SETTINGS).map(|version| &version.body) {
+            Some(Body::Settings(settings)) => settings.clone(),
+            _ => Arc::new(Project::new("")),
+        }
+    }
+
+    pub fn is_dirty(&self, id: DocId) -> bool {
+        self.documents.get(&id).is_some_and(Document::is_dirty)
+    }
+
+    pub fn has_unsaved(&self) -> bool {
+        self.documents.values().any(Document::is_dirty)
+    }
+
+    pub fn checker(&self) -> Arc<Checker> {
+        self.cache.checker(self)
+    }
+
+    /// A definition's problems, and the ports and geometry of its nodes.
+    pub fn analysis(&self, id: DocId) -> Option<Arc<Analysis>> {
+        self.cache.analysis(self, id)
+    }
+
+    /// Replaces a document's contents where it is.
+    pub fn replace(&mut self, label: &str, gesture: Option<Gesture>, id: DocId, body: Body) {
+        if let Some(path) = self.version(id).map(|version| version.path.clone()) {
+            self.commit(label, gesture, vec![(id, Some(Version { path, body }))]);
+        }
+    }
+
+    pub fn set_definition(
+        &mut self,
+        label: &str,
+        gesture: Option<Gesture>,
+        id: DocId,
+        mut definition: Definition,
+    ) {
+        definition.tidy();
+        self.replace(label, gesture, id, Body::Definition(Arc::new(definition)));
+    }
+
+    /// Adds a document, at a path near `wanted` that no other has.
+    pub fn add(&mut self, label: &str, wanted: PathBuf, body: Body) -> DocId {
+        let (id, path) = (self.reserve(), self.free_path(wanted));
+        self.commit(label, None, vec![(id, Some(Version { path, body }))]);
+        id
+    }
+
+    fn reserve(&mut self) -> DocId {
+        let id = self.next_id;
+        self.next_id = id.next();
+        self.documents.insert(id, Document::default());
+        id
+    }
+
+    /// File systems that ignore case must not take two documents for one.
+    fn free_path(&self, wanted: PathBuf) -> PathBuf {
+        let key = |path: &PathBuf| path.to_string_lossy().to_lowercase();
+        let paths = self
+            .documents
+            .values()
+            .flat_map(|document| document.now.iter().chain(document.saved.as_ref().map(|it| &it.version)));
+        let taken: std::collections::BTreeSet<_> = paths.map(|version| key(&version.path)).collect();
+        let is_free = |path: &PathBuf| {
+            !taken.contains(&key(path)) && self.home.folder().is_none_or(|folder| !folder.join(path).exists())
+        };
+        let (stem, extension) = (
+            wanted.file_stem().unwrap_or_default().display(),
+            wanted.extension().unwrap_or_default().display(),
+        );
+        let numbered = (2..).map(|number| wanted.with_file_name(format!("{stem}_{number}.{extension}")));
+        std::iter::once(wanted.clone()).chain(numbered).find(is_free).unwrap_or_default()
+    }
+
+    fn put(&mut self, id: DocId, version: Option<Version>) {
+        let document = self.documents.entry(id).or_default();
+        let old = std::mem::replace(&mut document.now, version);
+        let only_layout =
+            old.zip(document.now.as_ref()).is_some_and(|(old, new)| old.body.plays_like(&new.body));
+        self.revision += 1;
+        self.logic_revision += u64::from(!only_layout);
+    }
+}

@@ -1,0 +1,121 @@
+use cardwave_battle::{Battle, Entity, Event, GameEvent, Side};
+use cardwave_runtime::{NodeId, NodeName, TraceKind};
+
+use super::holds;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Breakpoint {
+    pub trap: Trap,
+    pub enabled: bool,
+    /// Empty for always. One that cannot be worked out stops, so that the mistake shows.
+    pub condition: String,
+    /// Stops only from this hit on, counting from the battle's start.
+    pub from_hit: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trap {
+    /// Before a control node's step, or when an entry node starts a run.
+    Node(NodeName),
+    /// After the step in which it happens.
+    Event(Whose, Happening),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Whose {
+    Player,
+    Enemy,
+    Anyone,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Happening {
+    LosesHp,
+    Heals,
+    GainsBlock,
+    StatusChanges,
+    PlaysCard,
+    DrawsCard,
+    Shuffles,
+    Dies,
+    TurnStarts,
+}
+
+impl Whose {
+    pub const ALL: [(Self, &str); 3] =
+        [(Self::Player, "the player"), (Self::Enemy, "an enemy"), (Self::Anyone, "anyone")];
+}
+
+impl Happening {
+    pub const ALL: [(Self, &str); 9] = [
+        (Self::LosesHp, "loses HP"),
+        (Self::Heals, "heals"),
+        (Self::GainsBlock, "gains block"),
+        (Self::StatusChanges, "has a status change"),
+        (Self::PlaysCard, "plays a card"),
+        (Self::DrawsCard, "draws a card"),
+        (Self::Shuffles, "shuffles"),
+        (Self::Dies, "dies"),
+        (Self::TurnStarts, "starts a turn"),
+    ];
+
+    /// What an event is, and the unit or card that it happened to.
+    fn of(event: &GameEvent) -> Option<(Self, Entity)> {
+        Some(match event {
+            GameEvent::Damaged { target, lost: 1.., .. } => (Self::LosesHp, *target),
+            GameEvent::StatChanged { entity, stat, from, to } if stat == "hp" && to < from => {
+                (Self::LosesHp, *entity)
+            }
+            GameEvent::Healed { target, .. } => (Self::Heals, *target),
+            GameEvent::BlockGained { target, .. } => (Self::GainsBlock, *target),
+            GameEvent::StatusChanged { holder, .. } => (Self::StatusChanges, *holder),
+            GameEvent::CardPlayed { card, .. } => (Self::PlaysCard, *card),
+            GameEvent::CardMoved { card, from: Some(from), to: Some(to) }
+                if from == "deck" && to == "hand" =>
+            {
+                (Self::DrawsCard, *card)
+            }
+            GameEvent::Shuffled { unit, .. } => (Self::Shuffles, *unit),
+            GameEvent::Died { unit } => (Self::Dies, *unit),
+            GameEvent::TurnStarted { unit, .. } => (Self::TurnStarts, *unit),
+            _ => return None,
+        })
+    }
+}
+
+impl Breakpoint {
+    pub fn new(trap: Trap) -> Self {
+        Self { trap, enabled: true, condition: String::new(), from_hit: 1 }
+    }
+
+    /// Whether a moment, which `events` led to, is a hit. `node` is the trap's, in this battle's content.
+    pub(super) fn is_hit<'a>(
+        &self,
+        node: Option<NodeId>,
+        battle: &Battle,
+        mut events: impl Iterator<Item = &'a Event>,
+    ) -> bool {
+        let is_trapped = match (&self.trap, node) {
+            (Trap::Node(_), None) => false,
+            (Trap::Node(_), Some(node)) => {
+                // A pause rests at its node a second time.
+                let is_next = battle.awaiting() == cardwave_battle::Awaiting::Steps
+                    && battle.inspect().position().is_some_and(|at| at.0 == node);
+                is_next || events.any(|event| matches!(event, Event::Trace(it) if it.entry == node && matches!(it.kind, TraceKind::Started(_))))
+            }
+            (Trap::Event(whose, wanted), _) => events.any(|event| {
+                let Event::Game(event) = event else { return false };
+                Happening::of(event).is_some_and(|(happening, entity)| {
+                    let unit = battle.card(entity).map_or(entity, |card| card.owner());
+                    happening == *wanted
+                        && match whose {
+                            Whose::Player => unit == battle.player(),
+                            Whose::Enemy => battle.unit(unit).is_some_and(|unit| unit.side() == Side::Enemy),
+                            Whose::Anyone => true,
+                        }
+                })
+            }),
+        };
+        is_trapped && (self.condition.trim().is_empty() || holds(battle, 0, &self.condition).unwrap_or(true))
+    }
+}

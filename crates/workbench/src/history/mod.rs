@@ -1,0 +1,259 @@
+//! A battle's whole past. It is deterministic, so inputs and a few checkpoints give back any moment of it.
+
+mod breakpoints;
+mod checkpoints;
+mod coverage;
+mod debugger;
+mod recording;
+mod replay;
+mod tree;
+mod watch;
+mod why;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use cardwave_battle::{Battle, Content, Event};
+use cardwave_runtime::{NodeId, RunId};
+
+pub use breakpoints::{Breakpoint, Happening, Trap, Whose};
+pub use checkpoints::MEMORY_CAP;
+pub use coverage::Coverage;
+pub use debugger::{Debugger, Goal, Stopped};
+pub use recording::OpenFailure;
+pub use replay::{Comparison, Standing};
+pub use tree::{Cause, Run, RunIndex, Tracer, Tree};
+pub use watch::{evaluate, holds};
+pub use why::{Reasons, Silence};
+
+use crate::scenario::{Command, CommandError, Session};
+
+/// Events that are kept, at most. The oldest go first.
+const MOST_EVENTS: usize = 300_000;
+
+/// A point in a history: how many inputs and steps came before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Moment(pub u64);
+
+impl Moment {
+    pub fn before(self) -> Self {
+        Self(self.0.saturating_sub(1))
+    }
+
+    pub fn after(self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+/// Something that was done to a battle.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Input {
+    Command(Command),
+    /// The text of a save.
+    Restore(Arc<str>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Recorded {
+    /// The moment that it led to.
+    pub moment: Moment,
+    pub input: Input,
+    /// The steps since the input before, if the wave was still running.
+    pub(crate) interrupts_after: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct History {
+    /// As it stands at `now`.
+    session: Session,
+    now: Moment,
+    end: Moment,
+    inputs: Vec<Recorded>,
+    /// Each with the moment that it led to.
+    events: std::collections::VecDeque<(Moment, Event)>,
+    checkpoints: checkpoints::Checkpoints,
+    tree: Tree,
+    /// Inputs that a replay did not reach. The next replay tries them again.
+    unplayed: Vec<Recorded>,
+}
+
+impl History {
+    /// `folder` is where `save` and `load` look.
+    pub fn new(content: Content, folder: PathBuf) -> Self {
+        let mut session = Session::new(content);
+        (session.tracing, session.folder) = (true, folder);
+        Self {
+            checkpoints: checkpoints::Checkpoints::new(&session),
+            session,
+            now: Moment(0),
+            end: Moment(0),
+            inputs: Vec::new(),
+            events: Default::default(),
+            tree: Tree::default(),
+            unplayed: Vec::new(),
+        }
+    }
+
+    pub fn content(&self) -> &Content {
+        &self.session.content
+    }
+
+    pub fn battle(&self) -> Option<&Battle> {
+        self.session.battle()
+    }
+
+    pub fn now(&self) -> Moment {
+        self.now
+    }
+
+    /// The first moment that has a battle.
+    pub fn start(&self) -> Moment {
+        let begins = |it: &&Recorded| {
+            matches!(it.input, Input::Restore(_) | Input::Command(Command::Battle(_) | Command::Stage(_)))
+        };
+        self.inputs.iter().find(begins).map_or(Moment(0), |first| first.moment)
+    }
+
+    /// The furthest moment that has been reached.
+    pub fn end(&self) -> Moment {
+        self.end
+    }
+
+    pub fn inputs(&self) -> &[Recorded] {
+        &self.inputs
+    }
+
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    pub fn position(&self) -> Option<(NodeId, RunId)> {
+        self.battle()?.inspect().position()
+    }
+
+    /// Whether the wave could go on with no further input.
+    pub fn is_busy(&self) -> bool {
+        self.session.is_busy()
+    }
+
+    pub fn can_go_forward(&self) -> bool {
+        self.now < self.end || self.is_busy()
+    }
+
+    /// What happened after `from`, up to and including `to`.
+    pub fn events(&self, from: Moment, to: Moment) -> impl DoubleEndedIterator<Item = &(Moment, Event)> {
+        let place = |moment| self.events.partition_point(|event| event.0 <= moment);
+        self.events.range(place(from).min(place(to))..place(to))
+    }
+
+    /// Gives an input now, in place of all that followed. If it fails, nothing has changed.
+    pub fn give(&mut self, input: Input) -> Result<(), CommandError> {
+        let input = match input {
+            Input::Command(Command::Load(file)) => Input::Restore(self.session.read(&file)?.into()),
+            Input::Command(Command::Step(steps)) => {
+                return Ok(_ = (0..steps).take_while(|_| self.forward()).count());
+            }
+            Input::Command(Command::Stepping(_)) => return Ok(()),
+            Input::Command(command @ (Command::Expect(_) | Command::Save(_))) => return self.ask(&command),
+            other => other,
+        };
+        let last = self.inputs.iter().rfind(|it| it.moment <= self.now).map_or(Moment(0), |it| it.moment);
+        let interrupts_after = self.is_busy().then_some(self.now.0 - last.0);
+        apply(&mut self.session, &input)?;
+        self.forget_future();
+        self.inputs.push(Recorded { moment: self.now.after(), input, interrupts_after });
+        self.record();
+        Ok(())
+    }
+
+    /// Goes to the next moment: the one that was, or else one more step. False if there is none.
+    pub fn forward(&mut self) -> bool {
+        if self.now < self.end {
+            self.redo();
+        } else if self.session.step() {
+            self.record();
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Goes to any moment that has been reached.
+    pub fn seek(&mut self, moment: Moment) {
+        let moment = moment.clamp(self.start(), self.end);
+        let (saved_at, saved) = self.checkpoints.at_or_before(moment);
+        if !(saved_at..=moment).contains(&self.now) {
+            self.session.clone_from(saved);
+            self.now = saved_at;
+        }
+        while self.now < moment {
+            self.redo();
+        }
+    }
+
+    /// An estimate of the bytes that the checkpoints take.
+    pub fn checkpoint_bytes(&self) -> usize {
+        self.checkpoints.bytes()
+    }
+
+    /// A command that changes nothing, and so is not recorded.
+    fn ask(&mut self, command: &Command) -> Result<(), CommandError> {
+        let mut session = self.session.clone();
+        session.log = self.log();
+        session.begin(command)
+    }
+
+    /// What Log nodes have written since the battle began.
+    fn log(&self) -> Vec<String> {
+        let begins = |it: &&Recorded| {
+            it.moment <= self.now
+                && matches!(it.input, Input::Command(Command::Battle(_) | Command::Stage(_)))
+        };
+        let events = self
+            .events(self.inputs.iter().rfind(begins).map_or(Moment(0), |it| it.moment.before()), self.now);
+        events
+            .filter_map(|(_, event)| if let Event::Log(line) = event { Some(line.clone()) } else { None })
+            .collect()
+    }
+
+    fn redo(&mut self) {
+        self.now = self.now.after();
+        match self.inputs.binary_search_by_key(&self.now, |it| it.moment) {
+            // It succeeded from this very state before.
+            Ok(place) => _ = apply(&mut self.session, &self.inputs[place].input),
+            Err(_) => _ = self.session.step(),
+        }
+        self.session.events.clear();
+        self.session.log.clear();
+    }
+
+    fn record(&mut self) {
+        (self.now, self.end) = (self.now.after(), self.now.after());
+        self.tree.note(self.now, &self.session.events);
+        self.events.extend(self.session.events.drain(..).map(|event| (self.now, event)));
+        self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
+        self.session.log.clear();
+        self.checkpoints.offer(self.now, &self.session);
+    }
+
+    fn forget_future(&mut self) {
+        let now = self.now;
+        self.unplayed.clear();
+        if now < self.end {
+            self.inputs.retain(|it| it.moment <= now);
+            self.events.truncate(self.events.partition_point(|event| event.0 <= now));
+            self.checkpoints.forget_after(now);
+            self.tree = Tree::default();
+            self.events
+                .iter()
+                .for_each(|(moment, event)| self.tree.note(*moment, std::slice::from_ref(event)));
+        }
+    }
+}
+
+fn apply(session: &mut Session, input: &Input) -> Result<(), CommandError> {
+    match input {
+        Input::Command(command) => session.begin(command),
+        Input::Restore(save) => session.restore(save),
+    }
+}

@@ -1,0 +1,114 @@
+//! Playing the same inputs on other content, and telling what that changed.
+
+use cardwave_battle::{Content, Outcome};
+
+use super::{History, Input, Moment, Recorded};
+use crate::scenario::describe_event;
+
+/// How a battle stood at the end of a history.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Standing {
+    pub turn: i64,
+    pub outcome: Option<Outcome>,
+    /// Each unit's label and HP.
+    pub units: Vec<(String, i64)>,
+}
+
+/// One line of play beside another.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Comparison {
+    pub before: Standing,
+    /// Where the new one first differs: its moment, what happened before, and what happens now.
+    pub first_difference: Option<(Moment, String, String)>,
+    /// The input that is no longer legal, and why.
+    pub refused: Option<(String, String)>,
+}
+
+impl std::fmt::Display for Input {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Command(command) => command.fmt(f),
+            Self::Restore(_) => f.write_str("load a save"),
+        }
+    }
+}
+
+impl History {
+    pub fn standing(&self) -> Standing {
+        self.battle().map_or_else(Standing::default, |battle| Standing {
+            turn: battle.turn(),
+            outcome: battle.outcome(),
+            units: battle.units().map(|unit| (battle.label(unit.entity()), unit.hp())).collect(),
+        })
+    }
+
+    /// How the battle stands at the furthest moment reached.
+    pub fn last_standing(&mut self) -> Standing {
+        let now = self.now;
+        self.seek(self.end);
+        let standing = self.standing();
+        self.seek(now);
+        standing
+    }
+
+    /// The same inputs on new content, left at the place that corresponds to now.
+    pub fn replayed(&mut self, content: Content) -> (Self, Comparison) {
+        let (now, was_paused) = (self.now, self.is_busy());
+        let given = self.inputs.partition_point(|it| it.moment <= now);
+        let steps_since =
+            |count: usize, moment: Moment| moment.0 - self.inputs[..count].last().map_or(0, |it| it.moment.0);
+        let (offset, last_offset) = (steps_since(given, now), steps_since(self.inputs.len(), self.end));
+        self.seek(self.end);
+        let tail = (self.is_busy() && self.unplayed.is_empty()).then_some(last_offset);
+        let mut comparison = Comparison { before: self.standing(), ..Comparison::default() };
+
+        let mut new = Self::new(content, self.session.folder.clone());
+        let all: Vec<Recorded> = self.inputs.iter().chain(&self.unplayed).cloned().collect();
+        for (place, recorded) in all.iter().enumerate() {
+            new.run_for(recorded.interrupts_after);
+            if let Err(error) = new.give(recorded.input.clone()) {
+                comparison.refused = Some((recorded.input.to_string(), error.to_string()));
+                new.unplayed = all[place..].to_vec();
+                break;
+            }
+        }
+        new.run_for(tail.filter(|_| comparison.refused.is_none()));
+        comparison.first_difference = self.first_difference(&new);
+        self.seek(now);
+        if let Some(last_given) = given
+            .checked_sub(1)
+            .and_then(|place| new.inputs.get(place))
+            .filter(|_| was_paused || now < self.end)
+        {
+            let wave_end = new.inputs.get(given).map_or(new.end, |next| next.moment.before());
+            new.seek(if was_paused { Moment(last_given.moment.0 + offset).min(wave_end) } else { wave_end });
+        }
+        (new, comparison)
+    }
+
+    /// Takes so many steps, or runs to the wave's end.
+    pub(super) fn run_for(&mut self, steps: Option<u64>) {
+        (0..steps.unwrap_or(u64::MAX)).take_while(|_| self.is_busy() && self.forward()).for_each(drop);
+    }
+
+    fn first_difference(&self, new: &Self) -> Option<(Moment, String, String)> {
+        let (mut before, mut after) = (self.story(), new.story());
+        let nothing = || (new.end, "nothing more".to_owned());
+        loop {
+            match (before.next(), after.next()) {
+                (None, None) => return None,
+                (Some(before), Some(after)) if before.1 == after.1 => {}
+                (before, after) => {
+                    let (before, after) = (before.unwrap_or_else(nothing), after.unwrap_or_else(nothing));
+                    return Some((after.0, before.1, after.1));
+                }
+            }
+        }
+    }
+
+    fn story(&self) -> impl Iterator<Item = (Moment, String)> {
+        self.events
+            .iter()
+            .filter_map(|(moment, event)| Some((*moment, describe_event(self.battle()?, event)?)))
+    }
+}

@@ -1,0 +1,94 @@
+//! Why a figure in the past was what it was, and why a trigger stayed silent.
+
+use cardwave_battle::debug::{Explanation, Note};
+use cardwave_battle::{Entity, Event, GameEvent};
+use cardwave_runtime::{NodeId, TraceKind};
+
+use super::{History, Moment};
+
+/// How an action came to its figure.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reasons {
+    pub explanation: Explanation,
+    /// Each replacement's host and node, and the amount and target that it left.
+    pub replacements: Vec<(Entity, Option<NodeId>, i64, Entity)>,
+}
+
+/// What became of an entry node in a wave.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Silence {
+    Fired(Moment),
+    /// It was set off, and is waiting its turn.
+    Waiting(Moment),
+    /// Its event came, but a filter or its condition did not hold.
+    Declined(Moment),
+    /// Its host had gone, the battle was over, or the guard had stopped the wave.
+    Skipped(Moment),
+    /// It is in play, but its event has not come, or was someone else's.
+    NoEvent,
+    NotInPlay,
+}
+
+impl History {
+    /// The reasons behind the `nth` event that led to a moment, if it is the result of an action.
+    pub fn reasons(&mut self, moment: Moment, nth: usize) -> Option<Reasons> {
+        let place = self.events.partition_point(|event| event.0 < moment) + nth;
+        let note = |(moment, event): &(Moment, Event)| {
+            if let Event::Game(GameEvent::Note(note)) = event { Some((*moment, note.clone())) } else { None }
+        };
+        let (_, Note::Landing { action: wanted }) = note(self.events.get(place.checked_sub(1)?)?)? else {
+            return None;
+        };
+        let mut replaced = Vec::new();
+        let explanation =
+            self.events.range(..place).rev().filter_map(note).find_map(|(moment, note)| match note {
+                Note::Weighed { action, explanation } if action == wanted => Some(*explanation),
+                Note::Replaced { action, host, amount, target, .. } if action == wanted => {
+                    replaced.insert(0, (moment, host, amount, target));
+                    None
+                }
+                _ => None,
+            })?;
+        let now = self.now;
+        let with_node = |(moment, host, amount, target): (Moment, _, _, _)| {
+            self.seek(moment.before());
+            (host, self.position().map(|at| at.0), amount, target)
+        };
+        let replacements = replaced.into_iter().map(with_node).collect();
+        self.seek(now);
+        Some(Reasons { explanation, replacements })
+    }
+
+    /// The moment of the input that began the present wave, or the last one.
+    pub fn wave_start(&self) -> Moment {
+        let is_end = |(_, event): &&(Moment, Event)| *event == Event::WaveEnded;
+        let ended =
+            self.events(Moment(0), self.now.before()).rfind(is_end).map_or(Moment(0), |event| event.0);
+        self.inputs.iter().map(|it| it.moment).find(|&moment| moment > ended).unwrap_or(ended).min(self.now)
+    }
+
+    /// What has become of a trigger since the last wave began.
+    pub fn silence_of(&self, entry: NodeId) -> Silence {
+        let traces = || {
+            self.events(self.wave_start().before(), self.now).rev().filter_map(
+                |(moment, event)| match event {
+                    Event::Trace(trace) if trace.entry == entry => Some((*moment, trace.kind)),
+                    _ => None,
+                },
+            )
+        };
+        match traces().find(|(_, kind)| matches!(kind, TraceKind::Started(_))).or_else(|| traces().next()) {
+            Some((moment, TraceKind::Declined)) => Silence::Declined(moment),
+            Some((moment, TraceKind::Raised { .. })) if self.position().is_some() => Silence::Waiting(moment),
+            Some((moment, TraceKind::Skipped | TraceKind::Raised { .. })) => Silence::Skipped(moment),
+            Some((moment, _)) => Silence::Fired(moment),
+            None if self
+                .battle()
+                .is_some_and(|battle| battle.inspect().listeners().any(|it| it.0 == entry)) =>
+            {
+                Silence::NoEvent
+            }
+            None => Silence::NotInPlay,
+        }
+    }
+}

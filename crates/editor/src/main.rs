@@ -1,1 +1,42 @@
-fn main() {}
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+use std::path::PathBuf;
+
+use anyhow::anyhow;
+use cardwave_editor::{App, Launch};
+use clap::Parser;
+
+const APP_ID: &str = "cardwave-editor";
+
+/// Wire card effects, and step through them in a sandbox battle.
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "Examples:\n  cardwave-editor            Open the starter project\n  cardwave-editor my-cards   Open the project in that folder"
+)]
+struct Args {
+    /// A project's folder, or a bundle. The built-in starter if left out.
+    project: Option<PathBuf>,
+}
+
+fn main() -> anyhow::Result<()> {
+    let launch = Launch {
+        project: Args::parse().project,
+        recovery_folder: eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery")),
+        system_fonts: true,
+    };
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id(APP_ID)
+        .with_inner_size([1600.0, 900.0])
+        .with_min_inner_size([900.0, 560.0])
+        .with_icon(eframe::icon_data::from_png_bytes(cardwave_assets::ICON_PNG)?);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    eframe::run_native(
+        "Cardwave",
+        options,
+        Box::new(|creation| Ok(Box::new(App::new(&creation.egui_ctx, creation.storage, launch)))),
+    )
+    .map_err(|error| {
+        anyhow!("cannot open a window: {error}\nThe README lists the libraries that Linux needs for one.")
+    })
+}

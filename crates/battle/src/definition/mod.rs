@@ -33,6 +33,11 @@ macro_rules! definition {
                 let (format, id, former_ids) = ($crate::definition::FORMAT, id.to_owned(), Vec::new());
                 Self { format, id, former_ids, name: String::new(), text: String::new(), $($field: $default,)* graph: Default::default() }
             }
+
+            pub(super) fn with_graph(&self, graph: cardwave_runtime::Graph) -> Self {
+                let (id, former_ids, name, text) = (self.id.clone(), self.former_ids.clone(), self.name.clone(), self.text.clone());
+                Self { format: self.format, id, former_ids, name, text, $($field: self.$field.clone(),)* graph }
+            }
         }
     };
 }
@@ -223,6 +228,18 @@ impl Definition {
 
     pub fn graph_mut(&mut self) -> &mut Graph {
         any_kind!(self, inner => &mut inner.graph)
+    }
+
+    /// A copy that has another graph.
+    pub fn with_graph(&self, graph: Graph) -> Self {
+        match self {
+            Self::Card(inner) => Self::Card(inner.with_graph(graph)),
+            Self::Status(inner) => Self::Status(inner.with_graph(graph)),
+            Self::Unit(inner) => Self::Unit(inner.with_graph(graph)),
+            Self::Function(inner) => Self::Function(inner.with_graph(graph)),
+            Self::Rules(inner) => Self::Rules(inner.with_graph(graph)),
+            Self::Encounter(inner) => Self::Encounter(inner.with_graph(graph)),
+        }
     }
 
     pub fn traits(&self) -> Option<Traits<'_>> {

@@ -92,6 +92,13 @@ fn positions(graph: &Graph, checked: &Checked, old: Option<&Analysis>) -> Vec<Po
 }
 
 impl Workspace {
+    /// The same as [`analysis`](Self::analysis), for a built-in definition.
+    pub fn analyse(&self, definition: &Definition) -> Analysis {
+        let checked = Arc::new(self.checker().check_graph(definition));
+        let positions = positions(definition.graph(), &checked, None);
+        Analysis { definition: Arc::new(definition.clone()), checked, positions }
+    }
+
     /// The definitions, with a stand-in for each broken one whose id can be made out.
     fn playable(&self) -> Vec<(DocId, Arc<Definition>)> {
         let definition = |body: &Body| match body {

@@ -6,10 +6,13 @@ mod collapse;
 mod definitions;
 mod disk;
 mod document;
+mod export;
 mod graph;
+mod palette;
 mod recovery;
 mod references;
 mod templates;
+mod trial;
 mod undo;
 
 use std::collections::BTreeMap;
@@ -24,10 +27,13 @@ pub use clipboard::copy_nodes;
 pub use definitions::id_from_name;
 pub use disk::{Conflict, SaveError};
 pub use document::{Body, DocId, Document, Version};
+pub use export::ExportError;
 pub use graph::{Alignment, GraphEdit, Point};
+pub use palette::{Offer, likeness, offers};
 pub use recovery::Recovery;
-pub use references::Usage;
+pub use references::{Usage, rename_part};
 pub use templates::{Template, templates};
+pub use trial::Trial;
 pub use undo::Gesture;
 
 use crate::project::{Home, ProjectFiles};

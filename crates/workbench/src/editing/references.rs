@@ -21,7 +21,8 @@ pub struct Usage {
 }
 
 struct Walk<'a> {
-    kind: DefinitionKind,
+    /// The kind of name.
+    kind: &'a str,
     old: &'a str,
     new: &'a str,
     document: DocId,
@@ -50,7 +51,7 @@ impl Workspace {
         new: &str,
     ) -> (Vec<Usage>, Vec<(DocId, Option<Version>)>) {
         let (checker, mut changes) = (self.checker(), Vec::new());
-        let mut walk = Walk { kind, old, new, document: DocId::SETTINGS, found: Vec::new() };
+        let mut walk = Walk { kind: kind.as_str(), old, new, document: DocId::SETTINGS, found: Vec::new() };
         for (id, version) in self.documents() {
             let (mut body, known) = (version.body.clone(), walk.found.len());
             walk.document = id;
@@ -67,6 +68,22 @@ impl Workspace {
             );
         }
         (walk.found, changes)
+    }
+}
+
+/// Makes a definition's nodes and text follow a new name for one of its own numbers, moves or variables.
+pub fn rename_part(
+    definition: &mut Definition,
+    checked: &cardwave_runtime::Checked,
+    kind: &str,
+    old: &str,
+    new: &str,
+) {
+    Walk { kind, old, new, document: DocId::SETTINGS, found: Vec::new() }
+        .graph(checked, definition.graph_mut());
+    if kind == "number" {
+        let text = definition.words_mut().1;
+        *text = text.replace(&format!("{{{old}}}"), &format!("{{{new}}}"));
     }
 }
 
@@ -94,7 +111,7 @@ impl Walk<'_> {
         place: &str,
         names: impl IntoIterator<Item = &'n mut String>,
     ) {
-        if kind == self.kind
+        if kind.as_str() == self.kind
             && names.into_iter().map(|name| self.swap(name)).filter(|&swapped| swapped).count() > 0
         {
             self.note(None, place);
@@ -143,7 +160,7 @@ impl Walk<'_> {
     }
 
     fn graph(&mut self, checked: &cardwave_runtime::Checked, graph: &mut Graph) {
-        let wanted = Type::name(self.kind.as_str());
+        let wanted = Type::Name(self.kind.to_owned().into());
         for (index, (id, node)) in graph.nodes.iter_mut().enumerate() {
             let Some(shape) = checked.shape(index) else { continue };
             // A Switch's cases have the type of what it switches on.

@@ -38,6 +38,8 @@ pub struct Session {
     pub(super) faults: Vec<String>,
     /// Of the last refusal or fault.
     pub(super) reason: String,
+    /// Where saves go instead of the disk, if anywhere.
+    kept_saves: Option<std::collections::BTreeMap<String, String>>,
     stepping: bool,
     manual_clock: bool,
     presenter: bool,
@@ -53,6 +55,7 @@ impl Session {
             pace: Pace::Whole,
             tracing: false,
             stepping: false,
+            kept_saves: None,
             folder: PathBuf::new(),
             fence: None,
             events: Vec::new(),
@@ -64,6 +67,17 @@ impl Session {
             presenter: true,
             early_holds: Vec::new(),
             wave_steps: 0,
+        }
+    }
+
+    /// For a scenario at `path` in a project. Its saves stay in memory, and it loads only from inside `project`.
+    pub fn for_test(content: Content, project: Option<&std::path::Path>, path: &std::path::Path) -> Self {
+        let folder = project.map(|project| project.join(path.parent().unwrap_or(path))).unwrap_or_default();
+        Self {
+            fence: Some(project.unwrap_or(&folder).to_owned()),
+            folder,
+            kept_saves: Some(Default::default()),
+            ..Self::new(content)
         }
     }
 
@@ -168,7 +182,11 @@ impl Session {
             (_, None) => return Err(CommandError::NoBattle),
             (Command::Save(file), Some(battle)) => {
                 let text = battle.save();
-                files::write_whole(&self.path(file)?, text.as_bytes())?;
+                let path = self.path(file)?;
+                match &mut self.kept_saves {
+                    Some(kept) => _ = kept.insert(file.clone(), text),
+                    None => files::write_whole(&path, text.as_bytes())?,
+                }
             }
             (_, Some(battle)) => give(battle, command)?,
         }
@@ -185,7 +203,10 @@ impl Session {
     }
 
     pub(crate) fn read(&self, file: &str) -> Result<String, CommandError> {
-        Ok(files::read_text(&self.path(file)?)?)
+        match self.kept_saves.as_ref().and_then(|kept| kept.get(file)) {
+            Some(save) => Ok(save.clone()),
+            None => Ok(files::read_text(&self.path(file)?)?),
+        }
     }
 
     fn start(

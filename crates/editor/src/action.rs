@@ -1,0 +1,134 @@
+//! What panels ask for. They only read the model; the app applies these in one place.
+
+use std::path::PathBuf;
+
+use cardwave_battle::authoring::Definition;
+use cardwave_runtime::NodeName;
+use cardwave_workbench::editing::{Body, DocId, Gesture, GraphEdit};
+use cardwave_workbench::scenario;
+
+use crate::command::Command;
+use crate::dialogs::Dialog;
+use crate::model::Subject;
+use crate::sandbox::Order;
+
+pub enum Action {
+    Run(Command),
+    Graph {
+        document: DocId,
+        gesture: Option<Gesture>,
+        edit: GraphEdit,
+    },
+    Replace {
+        document: DocId,
+        gesture: Option<Gesture>,
+        body: Body,
+    },
+    Create(Box<Definition>),
+    Duplicate(DocId),
+    Delete(DocId),
+    Rename {
+        document: DocId,
+        id: String,
+        name: String,
+    },
+    Collapse {
+        document: DocId,
+        nodes: Vec<String>,
+        name: String,
+    },
+    Resolve {
+        document: DocId,
+        keep_mine: bool,
+    },
+    /// Opens a tab, and brings a node into view.
+    Show(Subject, Option<String>),
+    ShowNode(NodeName),
+    Ask(Dialog),
+    /// Does it if nothing would be lost, and asks otherwise.
+    Leave(Leaving),
+    /// The designer's answer to that question.
+    LeaveAnyway {
+        then: Leaving,
+        save: bool,
+    },
+    SaveDroppingComments,
+    Recover(bool),
+    File(Errand, PathBuf),
+    Sandbox(Order),
+    /// Opens a scenario in the debugger.
+    Debug(DocId),
+    Notify(Notice),
+}
+
+/// A way to stop working on the open project.
+#[derive(Clone, Debug)]
+pub enum Leaving {
+    Quit,
+    Open(PathBuf),
+    New(PathBuf),
+}
+
+/// Something to do with a file or folder that the designer names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    NewProject,
+    OpenProject,
+    SaveAs,
+    Export,
+    SaveSnapshot,
+    SaveRecording,
+    OpenBattle,
+    PickArt(DocId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Notice {
+    pub text: String,
+    pub is_failure: bool,
+}
+
+#[derive(Default)]
+pub struct Actions(pub Vec<Action>);
+
+impl Actions {
+    pub fn push(&mut self, action: Action) {
+        self.0.push(action);
+    }
+
+    pub fn order(&mut self, order: Order) {
+        self.push(Action::Sandbox(order));
+    }
+
+    /// Gives the sandbox battle an input.
+    pub fn give(&mut self, command: scenario::Command) {
+        self.order(Order::Give(command));
+    }
+
+    pub fn tell(&mut self, text: impl ToString) {
+        self.push(Action::Notify(Notice { text: sentence(&text.to_string()), is_failure: false }));
+    }
+
+    pub fn fail(&mut self, why: impl ToString) {
+        self.push(Action::Notify(Notice { text: sentence(&why.to_string()), is_failure: true }));
+    }
+
+    pub fn set_definition(&mut self, document: DocId, widget: egui::Id, definition: Definition) {
+        self.push(Action::Replace {
+            document,
+            gesture: gesture(widget),
+            body: Body::Definition(definition.into()),
+        });
+    }
+}
+
+/// Edits from one widget are one undo step, until the next click or change of focus.
+pub fn gesture(widget: egui::Id) -> Option<Gesture> {
+    Some(Gesture(widget.value()))
+}
+
+/// Errors are worded to stand inside a line. Here they stand alone.
+pub fn sentence(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}

@@ -1,0 +1,105 @@
+//! The one place where anything changes.
+
+use cardwave_workbench::editing::{DocId, GraphEdit, Refused};
+
+use super::App;
+use crate::action::Action;
+use crate::canvas::Canvas;
+use crate::model::Subject;
+
+impl App {
+    pub(super) fn apply_pending(&mut self) {
+        while !self.pending.0.is_empty() {
+            self.ctx.request_repaint();
+            for action in std::mem::take(&mut self.pending.0) {
+                self.apply(action).unwrap_or_else(|refused| self.pending.fail(refused));
+            }
+        }
+    }
+
+    fn apply(&mut self, action: Action) -> Result<(), Refused> {
+        let workspace = &mut self.model.workspace;
+        match action {
+            Action::Run(command) => self.run(command),
+            Action::Graph { document, gesture, edit } => {
+                let is_laid_out = edit == GraphEdit::LayOut;
+                let added = workspace.edit_graph(document, gesture, edit)?;
+                self.select(document, added);
+                self.canvas(Subject::Document(document)).filter(|_| is_laid_out).map(Canvas::fit_all);
+            }
+            Action::Replace { document, gesture, body } => match body.definition() {
+                Some(definition) => {
+                    workspace.set_definition("Edit", gesture, document, (**definition).clone())
+                }
+                None => workspace.replace("Edit", gesture, document, body),
+            },
+            Action::Create(definition) => {
+                let id = workspace.create(*definition)?;
+                self.bring_up(Subject::Document(id));
+            }
+            Action::Duplicate(document) => {
+                let id = workspace.duplicate(document)?;
+                self.bring_up(Subject::Document(id));
+            }
+            Action::Delete(document) => workspace.delete(document),
+            Action::Rename { document, id, name } => workspace.rename(document, &id, &name)?,
+            Action::Collapse { document, nodes, name } => {
+                let call = workspace.collapse(document, &nodes, &name)?;
+                self.select(document, vec![call]);
+            }
+            Action::Resolve { document, keep_mine } => workspace.resolve(document, keep_mine),
+            Action::Show(subject, node) => {
+                self.bring_up(subject);
+                self.canvas(subject)
+                    .zip(node)
+                    .into_iter()
+                    .for_each(|(canvas, node)| canvas.reveal(node, true));
+            }
+            Action::ShowNode(name) => {
+                let is_lit = self.model.sandbox.spotlight.as_ref().is_some_and(|it| it.node == name);
+                if let Some(subject) = self.model.subject_of(&name) {
+                    self.bring_up(subject);
+                    self.canvas(subject)
+                        .into_iter()
+                        .for_each(|canvas| canvas.reveal(name.node.clone(), !is_lit));
+                }
+            }
+            Action::Ask(dialog) => self.dialogs.push(dialog),
+            Action::Leave(leaving) => self.ask_before(leaving),
+            Action::LeaveAnyway { then, save: false } => self.leave(then),
+            Action::LeaveAnyway { then, save: true } => self.save(Some(then), false),
+            Action::SaveDroppingComments => self.save(self.after_save.clone(), true),
+            Action::Recover(is_wanted) => match self.keeper.found.take().filter(|_| is_wanted) {
+                Some(recovery) => workspace.recover(&recovery),
+                None => self.keeper.discard(),
+            },
+            Action::File(errand, path) => {
+                self.run_errand(errand, &path).unwrap_or_else(|error| self.pending.fail(format!("{error:#}")))
+            }
+            Action::Sandbox(order) => self.model.sandbox.obey(order, &mut self.pending),
+            Action::Debug(scenario) => self.debug(scenario),
+            Action::Notify(notice) => self.notices.add(notice, self.ctx.input(|input| input.time)),
+        }
+        Ok(())
+    }
+
+    /// Opens a tab, or puts it in front.
+    pub(super) fn bring_up(&mut self, subject: Subject) {
+        self.dock.open(subject);
+        self.model.focus = Some(subject);
+        self.canvas(subject).into_iter().for_each(|canvas| canvas.has_keys = true);
+    }
+
+    fn canvas(&mut self, subject: Subject) -> Option<&mut Canvas> {
+        let analysis = self.model.analysis(subject)?;
+        Some(self.panels.canvases.entry(subject).or_insert_with(|| Canvas::new(subject, analysis)))
+    }
+
+    fn select(&mut self, document: DocId, nodes: Vec<String>) {
+        if let Some(canvas) =
+            self.panels.canvases.get_mut(&Subject::Document(document)).filter(|_| !nodes.is_empty())
+        {
+            canvas.selection = nodes.into_iter().collect();
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What each command does.
+
+use cardwave_battle::DefinitionKind;
+use cardwave_workbench::editing::DocId;
+use cardwave_workbench::scenario;
+
+use super::App;
+use crate::action::{Action, Errand, Leaving};
+use crate::command::Command;
+use crate::dialogs::{Dialog, Naming, PathDialog};
+use crate::model::Subject;
+use crate::panels::PanelKind;
+use crate::sandbox::{Order, Stride};
+
+impl App {
+    pub(super) fn run(&mut self, command: Command) {
+        if !command.is_enabled(&self.model, self.selected()) {
+            return;
+        }
+        let (model, out) = (&mut self.model, &mut self.pending);
+        let mut ask_path = |errand| self.dialogs.push(Dialog::Path(PathDialog::new(errand, model)));
+        match command {
+            Command::NewProject => ask_path(Errand::NewProject),
+            Command::OpenProject => ask_path(Errand::OpenProject),
+            Command::SaveAs => ask_path(Errand::SaveAs),
+            Command::Export => ask_path(Errand::Export),
+            Command::SaveSnapshot => ask_path(Errand::SaveSnapshot),
+            Command::SaveRecording => ask_path(Errand::SaveRecording),
+            Command::OpenBattle => ask_path(Errand::OpenBattle),
+            Command::NewCard => self.dialogs.push(Dialog::Name(Naming::create(DefinitionKind::Card))),
+            Command::Save => self.save(None, false),
+            Command::Settings => self.bring_up(Subject::Document(DocId::SETTINGS)),
+            Command::CloseTab => self.dock.close(model.focus),
+            Command::Quit => out.push(Action::Leave(Leaving::Quit)),
+            Command::Undo | Command::Redo => {
+                let about =
+                    if command == Command::Undo { model.workspace.undo() } else { model.workspace.redo() };
+                // An edit made in the card table is seen there.
+                let about = about
+                    .filter(|&id| model.workspace.version(id).is_some() && self.dock.is_showing(model.focus));
+                about.into_iter().for_each(|id| self.bring_up(Subject::Document(id)));
+            }
+            Command::Rename => self
+                .dialogs
+                .extend(model.focused_document().and_then(|id| Naming::rename(model, id)).map(Dialog::Name)),
+            Command::FindUsages => {
+                self.dialogs.extend(model.focused_document().map(|id| Dialog::usages(model, id, false)))
+            }
+            Command::TryCard => {
+                out.0.extend(
+                    model
+                        .focus
+                        .and_then(|it| model.definition(it))
+                        .map(|card| Action::Sandbox(Order::Try(card.id().to_owned()))),
+                );
+                self.dock.raise(PanelKind::Sandbox);
+            }
+            Command::Restart => out.order(Order::Start(model.sandbox.lineup.clone())),
+            Command::EndTurn => out.give(scenario::Command::End),
+            Command::Continue => out.order(Order::Go(Stride::Continue)),
+            Command::StepInto => out.order(Order::Go(Stride::Into)),
+            Command::StepOver => out.order(Order::Go(Stride::Over)),
+            Command::StepOut => out.order(Order::Go(Stride::Out)),
+            Command::NextRun => out.order(Order::Go(Stride::NextRun)),
+            Command::FinishWave => out.order(Order::Go(Stride::WaveEnd)),
+            Command::Pause => out.order(Order::Pause),
+            Command::StepBack => out
+                .0
+                .extend(model.sandbox.history().map(|it| Action::Sandbox(Order::Seek(it.now().before())))),
+            Command::RunBack => out.order(Order::RunBack),
+            Command::SaveAsTest => self.save_as_test(),
+            Command::RunTests => {
+                self.panels.tests.run(&self.ctx, model, out);
+                self.dock.raise(PanelKind::Tests);
+            }
+            Command::Palette => self.dialogs.push(Dialog::Palette(Default::default())),
+            Command::Shortcuts => self.dialogs.push(Dialog::Shortcuts),
+            Command::ResetPanels => self.dock.reset(),
+            Command::Theme | Command::Larger | Command::Smaller | Command::NormalSize => {
+                self.restyle(command)
+            }
+            _ => model
+                .focus
+                .and_then(|it| self.panels.canvases.get_mut(&it))
+                .into_iter()
+                .for_each(|it| it.run(&self.ctx, command, out)),
+        }
+    }
+
+    fn restyle(&mut self, command: Command) {
+        match command {
+            Command::Theme => self.prefs.is_light ^= true,
+            Command::Larger => self.prefs.scale = (self.prefs.scale + 1).min(10),
+            Command::Smaller => self.prefs.scale = (self.prefs.scale - 1).max(-3),
+            _ => self.prefs.scale = 0,
+        }
+        self.prefs.apply(&self.ctx);
+    }
+}

@@ -1,0 +1,189 @@
+//! Where the panels and tabs are.
+
+use egui::{Ui, WidgetText};
+use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use serde::{Deserialize, Serialize};
+
+use crate::action::Actions;
+use crate::model::{Model, Subject};
+use crate::panels::{PanelKind, Panels, title_of};
+use crate::theme;
+
+const KEY: &str = "panels";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+enum Tab {
+    Panel(PanelKind),
+    Subject(Subject),
+}
+
+/// Documents open beside it.
+const ANCHOR: Tab = Tab::Panel(PanelKind::Table);
+
+pub struct Dock {
+    state: DockState<Tab>,
+    /// The documents that were drawn in the last frame.
+    showing: Vec<Subject>,
+}
+
+fn first_layout() -> DockState<Tab> {
+    use PanelKind::*;
+    let tabs = |kinds: &[PanelKind]| kinds.iter().copied().map(Tab::Panel).collect::<Vec<_>>();
+    let mut state = DockState::new(tabs(&[Table]));
+    let tree = state.main_surface_mut();
+    let [top, bottom] = tree.split_below(NodeIndex::root(), 0.56, tabs(&[Sandbox]));
+    tree.split_right(bottom, 0.62, tabs(&[Wave, Log, Problems, Watch, Console, Tests]));
+    let [middle, _] = tree.split_left(top, 0.15, tabs(&[Browser]));
+    tree.split_right(middle, 0.735, tabs(&[Inspector]));
+    state
+}
+
+fn without_documents(state: &DockState<Tab>) -> DockState<Tab> {
+    state.filter_tabs(|tab| matches!(tab, Tab::Panel(_)))
+}
+
+impl Dock {
+    pub fn load(storage: Option<&dyn eframe::Storage>) -> Self {
+        let has_every_panel = |state: &DockState<Tab>| {
+            first_layout().iter_all_tabs().all(|(_, tab)| state.find_tab(tab).is_some())
+        };
+        let saved = storage.and_then(|storage| eframe::get_value(storage, KEY)).filter(has_every_panel);
+        Self { state: saved.unwrap_or_else(first_layout), showing: Vec::new() }
+    }
+
+    pub fn save(&self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, KEY, &without_documents(&self.state));
+    }
+
+    pub fn reset(&mut self) {
+        let open: Vec<_> = self.subjects().collect();
+        self.state = first_layout();
+        open.into_iter().chain(self.showing.clone()).for_each(|subject| self.open(subject));
+    }
+
+    pub fn close_documents(&mut self) {
+        self.subjects().collect::<Vec<_>>().into_iter().for_each(|subject| self.close(Some(subject)));
+    }
+
+    pub fn open(&mut self, subject: Subject) {
+        let tab = Tab::Subject(subject);
+        if let (None, Some(anchor)) = (self.state.find_tab(&tab), self.state.find_tab(&ANCHOR)) {
+            self.state[anchor.surface][anchor.node].append_tab(tab);
+        }
+        self.activate(tab);
+        self.showing.push(subject);
+    }
+
+    pub fn close(&mut self, subject: Option<Subject>) {
+        subject.and_then(|it| self.state.find_tab(&Tab::Subject(it))).map(|path| self.state.remove_tab(path));
+    }
+
+    pub fn raise(&mut self, panel: PanelKind) {
+        self.activate(Tab::Panel(panel));
+    }
+
+    pub fn is_showing(&self, subject: Option<Subject>) -> bool {
+        subject.is_some_and(|subject| self.showing.contains(&subject))
+    }
+
+    /// Closes the tabs of deleted documents. Returns the focus, if it still has a tab.
+    pub fn tidy(&mut self, model: &Model) -> Option<Subject> {
+        let gone =
+            self.subjects().find(|it| it.document().is_some_and(|id| model.workspace.version(id).is_none()));
+        self.close(gone);
+        model.focus.filter(|focus| self.subjects().any(|it| it == *focus))
+    }
+
+    /// Returns the document that the designer has turned to, if any.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        model: &Model,
+        panels: &mut Panels,
+        out: &mut Actions,
+    ) -> Option<Subject> {
+        let mut viewer = Viewer { model, panels, out, shown: Vec::new(), pressed: None };
+        DockArea::new(&mut self.state)
+            .style(theme::dock_style(ui))
+            .show_leaf_collapse_buttons(false)
+            .show_leaf_close_all_buttons(false)
+            .show_inside(ui, &mut viewer);
+        self.showing = viewer.shown;
+        viewer.pressed.or(self.showing.first().copied().filter(|_| !self.is_showing(model.focus)))
+    }
+
+    fn activate(&mut self, tab: Tab) {
+        self.state.find_tab(&tab).map(|path| self.state.set_active_tab(path));
+    }
+
+    fn subjects(&self) -> impl Iterator<Item = Subject> {
+        self.state
+            .iter_all_tabs()
+            .filter_map(|(_, tab)| if let Tab::Subject(subject) = tab { Some(*subject) } else { None })
+    }
+}
+
+struct Viewer<'a> {
+    model: &'a Model,
+    panels: &'a mut Panels,
+    out: &'a mut Actions,
+    shown: Vec<Subject>,
+    pressed: Option<Subject>,
+}
+
+impl TabViewer for Viewer<'_> {
+    type Tab = Tab;
+
+    fn id(&mut self, tab: &mut Tab) -> egui::Id {
+        egui::Id::new(*tab)
+    }
+
+    fn title(&mut self, tab: &mut Tab) -> WidgetText {
+        match *tab {
+            Tab::Panel(kind) => kind.title(self.model).into(),
+            Tab::Subject(subject) => title_of(self.model, subject).into(),
+        }
+    }
+
+    fn on_tab_button(&mut self, tab: &mut Tab, response: &egui::Response) {
+        let name = match *tab {
+            Tab::Panel(kind) => format!("{kind:?}"),
+            Tab::Subject(subject) => {
+                self.model.definition(subject).map_or("File", |it| it.title()).to_owned()
+            }
+        };
+        response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{name} tab")));
+    }
+
+    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        match *tab {
+            Tab::Panel(kind) => self.panels.show(ui, kind, self.model, self.out),
+            Tab::Subject(subject) => {
+                self.shown.push(subject);
+                if ui.input(|input| input.pointer.any_pressed()) && ui.rect_contains_pointer(ui.max_rect()) {
+                    self.pressed = Some(subject);
+                }
+                self.panels.show_subject(ui, subject, self.model, self.out);
+            }
+        }
+    }
+
+    fn is_closeable(&self, tab: &Tab) -> bool {
+        matches!(tab, Tab::Subject(_))
+    }
+
+    fn allowed_in_windows(&self, _: &mut Tab) -> bool {
+        false
+    }
+
+    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+        [false; 2]
+    }
+
+    fn tab_style_override(&self, tab: &Tab, style: &egui_dock::TabStyle) -> Option<egui_dock::TabStyle> {
+        let mut style = style.clone();
+        style.tab_body.inner_margin = 0.into();
+        matches!(tab, Tab::Subject(subject) if self.model.definition(*subject).is_some()).then_some(style)
+    }
+}

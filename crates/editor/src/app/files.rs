@@ -1,0 +1,225 @@
+//! Opening, saving and exporting.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use cardwave_battle::authoring::Definition;
+use cardwave_workbench::editing::{Body, DocId, SaveError};
+use cardwave_workbench::files;
+use cardwave_workbench::history::History;
+use cardwave_workbench::project::{Home, ProjectFiles, write_starter};
+
+use super::App;
+use crate::action::{Errand, Leaving};
+use crate::dialogs::{Dialog, PathDialog};
+use crate::model::{Model, Subject};
+use crate::panels::{PanelKind, Panels};
+
+const NO_CONTENT: &str = "the project has errors; mend those in the Problems list first";
+
+impl App {
+    /// False, with a notice, if it cannot be read.
+    pub(super) fn open(&mut self, path: &Path) -> bool {
+        let opened = ProjectFiles::open(path).map(|files| self.take_up(files));
+        opened.map_err(|error| self.pending.fail(error)).is_ok()
+    }
+
+    pub(super) fn take_up(&mut self, files: ProjectFiles) {
+        self.keeper.discard();
+        (self.model, self.panels) = (Model::new(files), Panels::default());
+        self.dock.close_documents();
+        self.settle_home();
+        self.dialogs.extend(
+            self.keeper
+                .found
+                .as_ref()
+                .map(|found| Dialog::Recover(found.paths().map(PathBuf::from).collect())),
+        );
+        let cards =
+            || self.model.workspace.definitions().filter(|(_, it)| matches!(***it, Definition::Card(_)));
+        let first =
+            cards().find(|(_, card)| card.graph().nodes.len() > 3).or(cards().next()).map(|(id, _)| id);
+        first.into_iter().for_each(|id| self.bring_up(Subject::Document(id)));
+    }
+
+    fn settle_home(&mut self) {
+        self.keeper.attach(&self.ctx, &self.model.workspace);
+        if let Home::Folder(path) | Home::Bundle(path) = self.model.workspace.home() {
+            self.prefs.remember(path);
+        }
+    }
+
+    pub(super) fn ask_before(&mut self, leaving: Leaving) {
+        if !self.model.workspace.has_unsaved() {
+            self.leave(leaving);
+        } else if !matches!(self.dialogs.last(), Some(Dialog::Unsaved(_))) {
+            self.dialogs.push(Dialog::Unsaved(leaving));
+        }
+    }
+
+    pub(super) fn leave(&mut self, leaving: Leaving) {
+        match leaving {
+            Leaving::Quit => {
+                self.keeper.discard();
+                self.may_close = true;
+                self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+            Leaving::Open(path) => _ = self.open(&path),
+            Leaving::New(folder) => match write_starter(&folder) {
+                Ok(()) => _ = self.open(&folder),
+                Err(error) => self.pending.fail(error),
+            },
+        }
+    }
+
+    pub(super) fn save(&mut self, then: Option<Leaving>, may_drop_comments: bool) {
+        self.after_save = then;
+        let at_risk = self.model.workspace.comments_at_risk();
+        if !may_drop_comments && !at_risk.is_empty() {
+            return self.dialogs.push(Dialog::Comments(at_risk));
+        }
+        match self.model.workspace.save() {
+            Ok(()) => self.saved(),
+            Err(SaveError::NoFolder) => {
+                self.dialogs.push(Dialog::Path(PathDialog::new(Errand::SaveAs, &self.model)))
+            }
+            Err(error) => self.pending.fail(format!("not saved: {error}. Your edits are still here.")),
+        }
+    }
+
+    fn saved(&mut self) {
+        self.keeper.discard();
+        self.pending.tell("saved");
+        self.after_save.take().into_iter().for_each(|leaving| self.leave(leaving));
+    }
+
+    pub(super) fn run_errand(&mut self, errand: Errand, path: &Path) -> anyhow::Result<()> {
+        let (workspace, sandbox) = (&mut self.model.workspace, &mut self.model.sandbox);
+        match errand {
+            Errand::NewProject => return Ok(self.ask_before(Leaving::New(path.to_owned()))),
+            Errand::OpenProject => return Ok(self.ask_before(Leaving::Open(path.to_owned()))),
+            Errand::OpenBattle => return self.open_battle(path),
+            Errand::PickArt(document) => return self.pick_art(document, path),
+            Errand::SaveAs => {
+                workspace.save_as(path).context("not saved")?;
+                self.keeper.discard();
+                self.settle_home();
+                self.keeper.found = None;
+                return Ok(self.saved());
+            }
+            Errand::Export => workspace.export(path).context("not exported")?,
+            Errand::SaveSnapshot => {
+                files::write_whole(path, sandbox.battle().context("no battle has begun")?.save().as_bytes())?
+            }
+            Errand::SaveRecording => {
+                sandbox.history_mut().context("no battle has begun")?.write_recording(path, false)?
+            }
+        }
+        self.pending.tell(format!("wrote {}", path.display()));
+        Ok(())
+    }
+
+    /// A picture from elsewhere is copied into the project.
+    fn pick_art(&mut self, document: DocId, picture: &Path) -> anyhow::Result<()> {
+        let Home::Folder(folder) = self.model.workspace.home() else {
+            bail!("save the project first, so that it has a folder for pictures")
+        };
+        let bytes = std::fs::read(picture).with_context(|| format!("cannot read {}", picture.display()))?;
+        image::load_from_memory(&bytes)
+            .with_context(|| format!("{} is not a PNG or JPEG picture", picture.display()))?;
+        let inside = picture.canonicalize()?.strip_prefix(folder.canonicalize()?).map(PathBuf::from).ok();
+        let name = picture.file_name().unwrap_or_default().to_string_lossy();
+        let mut places = (1..).map(|copy| {
+            Path::new("art").join(if copy == 1 { name.to_string() } else { format!("{copy}-{name}") })
+        });
+        let place = inside
+            .or_else(|| {
+                places.find(|it| std::fs::read(folder.join(it)).ok().is_none_or(|there| there == bytes))
+            })
+            .unwrap_or_default();
+        if !folder.join(&place).exists() {
+            files::write_whole(&folder.join(&place), &bytes)?;
+        }
+        let mut definition =
+            Definition::clone(self.model.workspace.definition(document).context("that definition has gone")?);
+        match &mut definition {
+            Definition::Card(card) => card.art = files::portable(&place),
+            Definition::Status(status) => status.art = files::portable(&place),
+            Definition::Unit(unit) => unit.art = files::portable(&place),
+            _ => {}
+        }
+        self.model.gallery.forget();
+        self.model.workspace.set_definition("Set Picture", None, document, definition);
+        Ok(())
+    }
+
+    /// One that does not fit the project leaves the open battle as it is.
+    fn open_battle(&mut self, path: &Path) -> anyhow::Result<()> {
+        let content = self.model.sandbox.content().context(NO_CONTENT)?.clone();
+        match History::open(content, path.parent().unwrap_or(path).to_owned(), None, &files::read_text(path)?)
+        {
+            Ok(history) if history.battle().is_some() => self.model.sandbox.adopt(history),
+            Ok(_) => bail!("{} holds no battle", path.display()),
+            Err(refused) => bail!(
+                "{} was not opened: line {}: {}",
+                path.display(),
+                refused.failure.line,
+                refused.failure.error
+            ),
+        }
+        self.model.sandbox.follow(&mut self.pending);
+        Ok(())
+    }
+
+    /// Plays a scenario in the sandbox, up to its end or the line that fails.
+    pub(super) fn debug(&mut self, scenario: DocId) {
+        let Some(version) = self.model.workspace.version(scenario) else { return };
+        let Some(content) = self.model.compiler.latest.content.clone() else {
+            return self.pending.fail(NO_CONTENT);
+        };
+        let home = self.model.workspace.home().folder().map(PathBuf::from);
+        let folder = home.clone().unwrap_or_default().join(version.path.parent().unwrap_or(&version.path));
+        let history = History::open(content, folder, home, &version.body.text()).unwrap_or_else(|stopped| {
+            self.pending.fail(format!(
+                "line {}, `{}`: {}",
+                stopped.failure.line, stopped.failure.text, stopped.failure.error
+            ));
+            stopped.history
+        });
+        if history.battle().is_some() {
+            self.model.sandbox.adopt(history);
+            self.dock.raise(PanelKind::Sandbox);
+        }
+    }
+
+    pub(super) fn save_as_test(&mut self) {
+        let stem = self.focused_id().unwrap_or("battle").to_owned();
+        let (workspace, Some(history)) = (&mut self.model.workspace, self.model.sandbox.history_mut()) else {
+            return;
+        };
+        let folder = workspace.home().folder().map(|folder| folder.join("scenarios"));
+        let is_free = |stem: &String| {
+            folder.as_ref().is_none_or(|folder| !folder.join(format!("{stem}-1.save")).exists())
+        };
+        let (text, saves) = history.to_scenario(
+            &(1..).map(|number| format!("{stem}-{number}")).find(is_free).unwrap_or_default(),
+            true,
+        );
+        let write = |(name, save): &(String, String)| {
+            let folder =
+                folder.as_ref().context("this battle began from a snapshot; save the project first")?;
+            anyhow::Ok(files::write_whole(&folder.join(name), save.as_bytes())?)
+        };
+        match saves.iter().try_for_each(write) {
+            Ok(()) => {
+                let id = workspace.add(
+                    "Save as Test",
+                    format!("scenarios/{stem}.scenario").into(),
+                    Body::Scenario(text.into()),
+                );
+                self.bring_up(Subject::Document(id));
+            }
+            Err(error) => self.pending.fail(error),
+        }
+    }
+}

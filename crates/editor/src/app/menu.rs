@@ -1,0 +1,153 @@
+//! The bars above and below the panels.
+
+use cardwave_battle::Awaiting;
+use cardwave_workbench::project::Home;
+use egui::{Align, Button, ComboBox, Layout, MenuBar, RichText, Ui};
+
+use super::prefs::Prefs;
+use crate::action::{Action, Actions, Leaving};
+use crate::command::Command;
+use crate::model::{Model, Subject};
+use crate::sandbox::{Order, Pace};
+use crate::theme::{self, icon};
+use crate::widgets::{counted, icon_button, named, primary_button};
+
+pub fn command_entry(ui: &mut Ui, command: Command, model: &Model, selected: usize, out: &mut Actions) {
+    let detail = match command {
+        Command::Undo => model.workspace.undo_label(),
+        Command::Redo => model.workspace.redo_label(),
+        _ => None,
+    };
+    let keys = command.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+    let button = Button::new(format!("{}   {} {}", command.icon(), command.title(), detail.unwrap_or("")))
+        .shortcut_text(keys);
+    if named(ui.add_enabled(command.is_enabled(model, selected), button), format!("Menu {}", command.title()))
+        .clicked()
+    {
+        out.push(Action::Run(command));
+    }
+}
+
+pub(super) fn bar(ui: &mut Ui, model: &Model, prefs: &Prefs, selected: usize, out: &mut Actions) {
+    ui.add_space(3.0);
+    MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 7.0;
+        for (name, commands) in Command::MENUS {
+            ui.menu_button(*name, |ui| {
+                for &command in *commands {
+                    command_entry(ui, command, model, selected, out);
+                    if command == Command::OpenProject {
+                        ui.add_enabled_ui(!prefs.recent.is_empty(), |ui| recent(ui, prefs, out));
+                    }
+                    command.ends_group().then(|| ui.separator());
+                }
+            });
+        }
+        ui.add_space(18.0);
+        transport(ui, model, out);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let button = primary_button(&format!("{}  Try This Card", icon::FLASK));
+            let response =
+                named(ui.add_enabled(Command::TryCard.is_enabled(model, 0), button), "Try This Card");
+            if response.on_hover_text("Start the battle again with this card in the hand").clicked() {
+                out.push(Action::Run(Command::TryCard));
+            }
+        });
+    });
+    ui.add_space(1.0);
+}
+
+fn recent(ui: &mut Ui, prefs: &Prefs, out: &mut Actions) {
+    let entries = |ui: &mut Ui| {
+        let picked = prefs.recent.iter().filter(|path| ui.button(path.display().to_string()).clicked());
+        out.0.extend(picked.map(|path| Action::Leave(Leaving::Open(path.clone()))));
+    };
+    named(
+        ui.menu_button(format!("{}   Open Recent", icon::CLOCK_COUNTER_CLOCKWISE), entries).response,
+        "Open Recent",
+    );
+}
+
+fn transport(ui: &mut Ui, model: &Model, out: &mut Actions) {
+    use Command::*;
+    let sandbox = &model.sandbox;
+    for command in [
+        RunBack,
+        StepBack,
+        if sandbox.is_running() { Pause } else { Continue },
+        StepInto,
+        StepOver,
+        StepOut,
+        NextRun,
+        FinishWave,
+    ] {
+        let keys = command.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
+        let response = ui
+            .add_enabled_ui(command.is_enabled(model, 0), |ui| {
+                icon_button(ui, command.icon(), command.title())
+            })
+            .inner;
+        if response.on_hover_text(RichText::new(keys).weak()).clicked() {
+            out.push(Action::Run(command));
+        }
+    }
+    ui.add_space(10.0);
+    let (mut stepping, mut pace) = (sandbox.stepping, sandbox.pace);
+    ui.visuals_mut().widgets.inactive.bg_stroke = (1.0, theme::colours(ui).weak).into();
+    if ui
+        .checkbox(&mut stepping, "Stop at first node")
+        .on_hover_text("A card that is played waits for you to step through it")
+        .changed()
+    {
+        out.order(Order::SetStepping(stepping));
+    }
+    ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::NONE;
+    let words = |pace| match pace {
+        Pace::Instant => "Full speed".to_owned(),
+        Pace::StepsPerSecond(steps) => format!("{} a second", counted(steps as usize, "step")),
+    };
+    let shown = ComboBox::from_id_salt("pace").selected_text(words(pace)).show_ui(ui, |ui| {
+        for option in [Pace::Instant].into_iter().chain([20, 8, 3, 1].map(Pace::StepsPerSecond)) {
+            ui.selectable_value(&mut pace, option, words(option));
+        }
+    });
+    named(shown.response, "Pace");
+    if pace != sandbox.pace {
+        out.order(Order::SetPace(pace));
+    }
+}
+
+pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
+    let (colours, problems) = (theme::colours(ui), &model.compiler.latest.problems);
+    let errors = problems.iter().filter(|(_, problem)| problem.is_error()).count();
+    ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
+    ui.horizontal(|ui| {
+        let (glyph, words, colour) = match (errors, problems.len()) {
+            (0, 0) => (icon::CHECK_CIRCLE, "No problems".to_owned(), colours.good),
+            (0, warnings) => (icon::WARNING, counted(warnings, "warning"), colours.warning),
+            _ => (icon::X_CIRCLE, counted(errors, "error"), colours.bad),
+        };
+        let summary = named(
+            ui.add(Button::new(RichText::new(format!("{glyph} {words}")).color(colour)).frame(false)),
+            words,
+        );
+        if let Some((id, problem)) = problems.first().filter(|_| summary.clicked()) {
+            out.push(Action::Show(Subject::Document(*id), problem.place.pin().map(|pin| pin.0.to_owned())));
+        }
+        ui.add_space(10.0);
+        let is_stopped = !model.sandbox.is_running()
+            && model.sandbox.battle().is_some_and(|it| it.awaiting() == Awaiting::Steps);
+        if let Some(spotlight) = model.sandbox.spotlight.as_ref().filter(|_| is_stopped) {
+            let (definition, node) = model.titles(&spotlight.node);
+            ui.colored_label(colours.lit, format!("Stopped before {node} in {definition}"));
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let home = match model.workspace.home() {
+                Home::Folder(path) | Home::Bundle(path) => path.display().to_string(),
+                Home::BuiltIn => "Built-in starter. Saving makes a copy.".to_owned(),
+            };
+            model.workspace.has_unsaved().then(|| ui.colored_label(colours.warning, "Unsaved edits"));
+            ui.add(egui::Label::new(RichText::new(home).weak()).truncate());
+        });
+    });
+}

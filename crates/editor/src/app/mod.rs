@@ -1,0 +1,229 @@
+//! The window: it draws the panels, and then applies what they asked for.
+
+mod apply;
+mod commands;
+mod dock;
+mod files;
+mod keeper;
+mod menu;
+mod notices;
+mod prefs;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use cardwave_battle::Battle;
+use cardwave_workbench::editing::Workspace;
+use cardwave_workbench::project::ProjectFiles;
+use egui::{Context, Event, Panel, Ui, ViewportCommand};
+
+pub use menu::command_entry;
+
+use crate::action::{Action, Actions, Leaving};
+use crate::command::Command;
+use crate::dialogs::Dialog;
+use crate::model::Model;
+use crate::panels::Panels;
+use crate::theme;
+
+/// A small project is checked within the frame of its edit.
+const PATIENCE: Duration = Duration::from_millis(6);
+
+#[derive(Debug, Default)]
+pub struct Launch {
+    /// The built-in starter, if none.
+    pub project: Option<PathBuf>,
+    /// Where unsaved edits are kept against a crash.
+    pub recovery_folder: Option<PathBuf>,
+    pub system_fonts: bool,
+}
+
+pub struct App {
+    ctx: Context,
+    model: Model,
+    panels: Panels,
+    dock: dock::Dock,
+    prefs: prefs::Prefs,
+    keeper: keeper::Keeper,
+    notices: notices::Notices,
+    /// The last is in front.
+    dialogs: Vec<Dialog>,
+    pending: Actions,
+    /// What to do once a save that needed an answer has gone through.
+    after_save: Option<Leaving>,
+    may_close: bool,
+    focused_widget: Option<egui::Id>,
+    title: String,
+}
+
+impl App {
+    pub fn new(ctx: &Context, storage: Option<&dyn eframe::Storage>, launch: Launch) -> Self {
+        theme::install(ctx);
+        ctx.options_mut(|options| options.zoom_with_keyboard = false);
+        if launch.system_fonts {
+            let ctx = ctx.clone();
+            std::thread::spawn(move || theme::add_system_fonts(&ctx));
+        }
+        let prefs = prefs::Prefs::load(storage);
+        prefs.apply(ctx);
+        let mut app = Self {
+            ctx: ctx.clone(),
+            model: Model::new(ProjectFiles::starter()),
+            panels: Panels::default(),
+            dock: dock::Dock::load(storage),
+            prefs,
+            keeper: keeper::Keeper::new(launch.recovery_folder),
+            notices: notices::Notices::default(),
+            dialogs: Vec::new(),
+            pending: Actions::default(),
+            after_save: None,
+            may_close: false,
+            focused_widget: None,
+            title: String::new(),
+        };
+        if !launch.project.is_some_and(|path| app.open(&path)) {
+            app.take_up(ProjectFiles::starter());
+        }
+        app
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        self.read_input();
+        self.keep_up();
+        self.apply_pending();
+        let (selected, mut out) = (self.selected(), Actions::default());
+        Panel::top("menu")
+            .show_separator_line(false)
+            .show(ui, |ui| menu::bar(ui, &self.model, &self.prefs, selected, &mut out));
+        Panel::bottom("status")
+            .show_separator_line(false)
+            .show(ui, |ui| menu::status(ui, &self.model, &mut out));
+        if let Some(subject) = self.dock.show(ui, &self.model, &mut self.panels, &mut out) {
+            self.model.focus = Some(subject);
+        }
+        self.panels.show_floating(ui, &self.model, &mut out);
+        self.dialogs.pop_if(|dialog| !dialog.show(ui, &self.model, selected, &mut out));
+        self.notices.show(ui);
+        self.pending.0.extend(out.0);
+        self.apply_pending();
+        self.set_title();
+    }
+
+    fn read_input(&mut self) {
+        let ctx = self.ctx.clone();
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.pending.push(Action::Leave(Leaving::Quit));
+        }
+        let focused = ctx.memory(egui::Memory::focused);
+        let has_left_a_widget = std::mem::replace(&mut self.focused_widget, focused) != focused;
+        if has_left_a_widget || ctx.input(|input| input.pointer.any_pressed()) {
+            self.model.workspace.end_gesture();
+        }
+        if !self.dialogs.is_empty() {
+            return;
+        }
+        let canvas = self.model.focus.and_then(|it| self.panels.canvases.get(&it));
+        let canvas = canvas
+            .filter(|it| it.has_keys && self.dock.is_showing(self.model.focus) && !ctx.text_edit_focused());
+        let mut commands = Command::pressed(&ctx, canvas.is_some());
+        if let Some(canvas) = canvas {
+            // The letter of a shortcut must not land in the field that it opens.
+            ctx.input_mut(|input| {
+                input.events.retain(|event| commands.is_empty() || !matches!(event, Event::Text(_)))
+            });
+            for event in ctx.input(|input| input.events.clone()) {
+                match event {
+                    Event::Copy => commands.push(Command::Copy),
+                    Event::Cut => commands.push(Command::Cut),
+                    Event::Paste(text) => canvas.paste(text, &mut self.pending),
+                    _ => {}
+                }
+            }
+        }
+        self.pending.0.extend(commands.into_iter().map(Action::Run));
+    }
+
+    /// Follows the disk, the compiler and the running battle.
+    fn keep_up(&mut self) {
+        let (model, out) = (&mut self.model, &mut self.pending);
+        self.keeper.update(&self.ctx, model, out);
+        if model.compiler.poll(&model.workspace, PATIENCE) {
+            model
+                .compiler
+                .latest
+                .content
+                .iter()
+                .for_each(|content| model.sandbox.set_content(content.clone(), out));
+        }
+        if !model.compiler.is_current(&model.workspace) {
+            self.ctx.request_repaint();
+        }
+        model.sandbox.update(&self.ctx, out);
+        model.focus = self.dock.tidy(model);
+        if self.dialogs.is_empty() {
+            self.dialogs.extend(model.workspace.conflicts().pop().map(Dialog::Conflict));
+        }
+    }
+
+    fn selected(&self) -> usize {
+        self.model
+            .focus
+            .and_then(|it| self.panels.canvases.get(&it))
+            .map_or(0, |canvas| canvas.selection.len())
+    }
+
+    fn set_title(&mut self) {
+        let mark = if self.model.workspace.has_unsaved() { "● " } else { "" };
+        let title = format!("{mark}{} – Cardwave", self.model.workspace.settings().name);
+        if title != self.title {
+            self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+/// What tests read.
+impl App {
+    pub fn workspace(&self) -> &Workspace {
+        &self.model.workspace
+    }
+
+    pub fn battle(&self) -> Option<&Battle> {
+        self.model.sandbox.battle()
+    }
+
+    /// Whether any work is still under way.
+    pub fn is_busy(&self) -> bool {
+        let Model { workspace, compiler, sandbox, .. } = &self.model;
+        !compiler.is_current(workspace)
+            || sandbox.is_replaying()
+            || sandbox.is_running()
+            || self.panels.is_busy()
+    }
+
+    /// Where a point of the graph in front is on the screen.
+    pub fn to_screen(&self, at: egui::Pos2) -> Option<egui::Pos2> {
+        Some(self.panels.canvases.get(&self.model.focus?)?.to_screen(at))
+    }
+
+    pub fn focused_id(&self) -> Option<&str> {
+        Some(self.model.definition(self.model.focus?)?.id())
+    }
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        self.prefs.save(storage);
+        self.dock.save(storage);
+    }
+
+    /// What was typed into a field belongs to one project and one run.
+    fn persist_egui_memory(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,69 @@
+//! The commands that act on a canvas and its selection.
+
+use cardwave_runtime::graph::Comment;
+use cardwave_workbench::editing::{Alignment, GraphEdit, copy_nodes};
+use egui::{Pos2, Rect, vec2};
+
+use super::{Canvas, point};
+use crate::action::{Action, Actions};
+use crate::command::Command;
+use crate::dialogs::{Dialog, Naming};
+use crate::model::node_name;
+use crate::sandbox::{Order, Stride};
+
+impl Canvas {
+    pub fn run(&mut self, ctx: &egui::Context, command: Command, out: &mut Actions) {
+        let analysis = self.geometry.analysis.clone();
+        let nodes: Vec<_> =
+            analysis.graph().nodes.keys().filter(|id| self.selection.contains(*id)).cloned().collect();
+        let bounds =
+            self.selected().into_iter().map(|node| self.geometry.nodes[node].rect).reduce(Rect::union);
+        let names = nodes.iter().map(|node| node_name(&analysis.definition, node));
+        match command {
+            Command::Copy => ctx.copy_text(copy_nodes(&analysis, &nodes)),
+            Command::Cut => {
+                ctx.copy_text(copy_nodes(&analysis, &nodes));
+                self.edit(out, None, GraphEdit::Remove(nodes));
+            }
+            Command::Paste => ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
+            Command::Duplicate => {
+                let at = point(bounds.map_or(self.spot(), |it| it.left_bottom() + vec2(0.0, 24.0)));
+                self.edit(out, None, GraphEdit::Paste { text: copy_nodes(&analysis, &nodes), at });
+            }
+            Command::Delete => match self.selected_comment.take() {
+                Some(index) => self.edit(out, None, GraphEdit::Comment { index: Some(index), comment: None }),
+                None if nodes.is_empty() => {}
+                None => self.edit(out, None, GraphEdit::Remove(nodes)),
+            },
+            Command::SelectAll => self.selection = analysis.graph().nodes.keys().cloned().collect(),
+            Command::AddNode => self.open_palette(self.spot(), Vec::new()),
+            Command::Comment => {
+                let mut comment = Comment::default();
+                (comment.at, comment.around) = (nodes.is_empty().then(|| point(self.spot())), nodes);
+                self.edited_comment = Some(analysis.graph().layout.comments.len());
+                self.edit(out, None, GraphEdit::Comment { index: None, comment: Some(comment) });
+            }
+            Command::Collapse => {
+                out.0.extend(
+                    self.subject.document().map(|it| Action::Ask(Dialog::Name(Naming::collapse(it, nodes)))),
+                );
+            }
+            Command::AlignLeft => self.edit(out, None, GraphEdit::Align(nodes, Alignment::Left)),
+            Command::AlignTop => self.edit(out, None, GraphEdit::Align(nodes, Alignment::Top)),
+            Command::LayOut => self.edit(out, None, GraphEdit::LayOut),
+            Command::Fit => self.camera.fit(bounds),
+            Command::Breakpoint => names.for_each(|node| out.order(Order::ToggleBreakpoint(node))),
+            Command::RunToNode => names.for_each(|node| out.order(Order::Go(Stride::To(node)))),
+            _ => {}
+        }
+    }
+
+    pub fn paste(&self, text: String, out: &mut Actions) {
+        self.edit(out, None, GraphEdit::Paste { text, at: point(self.spot()) });
+    }
+
+    /// Where new things go: under the pointer, or else near the middle.
+    fn spot(&self) -> Pos2 {
+        self.pointer.unwrap_or(self.camera.visible().center() - vec2(100.0, 60.0))
+    }
+}

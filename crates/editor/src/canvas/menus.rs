@@ -1,0 +1,130 @@
+//! What a right click offers.
+
+use cardwave_runtime::graph::Wire;
+use cardwave_workbench::editing::GraphEdit;
+use egui::{Popup, PopupAnchor, PopupKind, Pos2, Ui};
+
+use super::{Canvas, Frame};
+use crate::app::command_entry;
+use crate::command::Command;
+
+pub(super) enum About {
+    Node(String),
+    Pin(Vec<Wire>),
+    Wire { wire: Wire, bend: Box<GraphEdit>, at: Pos2 },
+    Comment(usize),
+}
+
+pub(super) struct Menu {
+    at: Pos2,
+    about: About,
+}
+
+impl Menu {
+    pub fn open(ui: &Ui, about: About) -> Option<Self> {
+        Some(Self { at: ui.input(|input| input.pointer.latest_pos())?, about })
+    }
+}
+
+impl Canvas {
+    pub(super) fn show_menu(&mut self, ui: &Ui, frame: &mut Frame<'_>) {
+        let (Some(menu), mut is_open) = (self.menu.take(), true) else { return };
+        Popup::new(ui.id().with("menu"), ui.ctx().clone(), PopupAnchor::Position(menu.at), ui.layer_id())
+            .kind(PopupKind::Menu)
+            .layout(egui::Layout::top_down_justified(egui::Align::Min))
+            .style(egui::containers::menu::menu_style)
+            .open_bool(&mut is_open)
+            .show(|ui| self.entries(ui, &menu.about, frame));
+        self.menu = is_open.then_some(menu);
+        self.has_keys = true;
+    }
+
+    fn entries(&mut self, ui: &mut Ui, about: &About, frame: &mut Frame<'_>) {
+        let mut edit = None;
+        let mut offer = |ui: &mut Ui, title: &str, change: GraphEdit| {
+            edit = ui.button(title).clicked().then_some(change).or(edit.take())
+        };
+        match about {
+            About::Node(id) => {
+                use Command::*;
+                for command in [
+                    Cut, Copy, Duplicate, Delete, Comment, Collapse, AlignLeft, AlignTop, Breakpoint,
+                    RunToNode,
+                ] {
+                    command_entry(ui, command, frame.model, self.selection.len(), frame.out);
+                }
+                ui.separator();
+                self.expander(ui, id);
+                let wires = frame
+                    .analysis
+                    .graph()
+                    .wires
+                    .iter()
+                    .filter(|wire| wire.from.node == *id || wire.to.node == *id);
+                offer(ui, "Remove Its Wires", GraphEdit::Disconnect(wires.cloned().collect()));
+                if let Some((index, comment)) = frame
+                    .analysis
+                    .graph()
+                    .layout
+                    .comments
+                    .iter()
+                    .enumerate()
+                    .find(|it| it.1.around.contains(id))
+                {
+                    let mut comment = comment.clone();
+                    comment.around.retain(|other| !self.selection.contains(other));
+                    let comment = Some(comment).filter(|it| !it.around.is_empty());
+                    offer(ui, "Take Out of Comment", GraphEdit::Comment { index: Some(index), comment });
+                }
+            }
+            About::Pin(wires) => {
+                _ = ui.add_enabled_ui(!wires.is_empty(), |ui| {
+                    offer(ui, "Remove Its Wires", GraphEdit::Disconnect(wires.clone()))
+                })
+            }
+            About::Wire { wire, bend, at } => {
+                if ui.button("Insert Node…").clicked() {
+                    self.insert_on(wire, *at);
+                }
+                offer(ui, "Add Reroute Point", (**bend).clone());
+                offer(ui, "Remove Wire", GraphEdit::Disconnect(vec![wire.clone()]));
+            }
+            About::Comment(index) => {
+                self.edited_comment = ui.button("Edit Text").clicked().then_some(*index);
+                offer(ui, "Remove Comment", GraphEdit::Comment { index: Some(*index), comment: None });
+            }
+        }
+        edit.into_iter().for_each(|edit| self.edit(frame.out, None, edit));
+    }
+
+    fn expander(&mut self, ui: &mut Ui, id: &str) {
+        let has_more = self
+            .geometry
+            .index(id)
+            .is_some_and(|node| self.geometry.ports(node).iter().any(|port| port.advanced && !port.hidden));
+        if has_more
+            && ui
+                .button(if self.expanded.contains(id) { "Hide Rare Pins" } else { "Show All Pins" })
+                .clicked()
+        {
+            if !self.expanded.remove(id) {
+                self.expanded.insert(id.to_owned());
+            }
+            self.rebuild(self.geometry.analysis.clone());
+        }
+    }
+
+    fn insert_on(&mut self, wire: &Wire, at: Pos2) {
+        let ends = [(&wire.from, true), (&wire.to, false)].into_iter().filter_map(|(pin, is_output)| {
+            let ports = self.geometry.ports(self.geometry.index(&pin.node)?);
+            Some((
+                pin.clone(),
+                ports
+                    .iter()
+                    .find(|port| port.name == pin.port && port.role.is_output() == is_output)?
+                    .clone(),
+            ))
+        });
+        self.open_palette(at, ends.collect());
+    }
+}

@@ -1,0 +1,262 @@
+//! One node, close up.
+
+use cardwave_battle::authoring::catalog;
+use cardwave_runtime::{NodeShape, Port, Severity};
+use cardwave_workbench::canvas::{HEADER, MARGIN, ROW, caption, field_width};
+use cardwave_workbench::history::Trap;
+use egui::{
+    Align, Align2, CornerRadius, Layout, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2,
+};
+use egui_graph::NodesCtx;
+
+use super::geometry::{Pin, row_middle};
+use super::{Canvas, Frame, paint};
+use crate::action::{gesture, sentence};
+use crate::model::is_in;
+use crate::theme::{self, RADIUS, icon};
+use crate::widgets::{Field, hotspot, paint_clipped, strong};
+
+const DIMMED: f32 = 0.5;
+
+impl Canvas {
+    pub(super) fn node(
+        &mut self,
+        nodes: &mut NodesCtx<'_>,
+        ui: &mut Ui,
+        index: usize,
+        frame: &mut Frame<'_>,
+    ) {
+        let (key, size) = (self.geometry.nodes[index].key, self.geometry.nodes[index].rect.size());
+        let node = egui_graph::node::Node::from_id(key).animation_time(0.0).max_width(size.x);
+        let shown = node.show(nodes, ui, |node| {
+            node.framed_with(egui::Frame::NONE, |ui, _| {
+                let rect = ui.allocate_space(size).1;
+                self.geometry.nodes[index].rect = rect;
+                let mut ui =
+                    ui.new_child(UiBuilder::new().max_rect(rect).id(egui::Id::new((self.subject, key.0))));
+                self.contents(&mut ui, index, rect, frame);
+            })
+        });
+        shown.widget_info(|| {
+            egui::WidgetInfo::labeled(
+                egui::WidgetType::Other,
+                true,
+                format!("Node {}", self.geometry.id(index)),
+            )
+        });
+        self.press_node(ui, &shown, index, frame);
+        if self.pull.is_none()
+            && self.grab.is_none()
+            && self.pointer.is_some_and(|it| it.y < shown.rect.top() + HEADER)
+        {
+            shown.into_inner().response.on_hover_ui(|ui| self.node_help(ui, index, frame));
+        }
+    }
+
+    fn contents(&mut self, ui: &mut Ui, index: usize, rect: Rect, frame: &mut Frame<'_>) {
+        let (colours, analysis) = (frame.colours, frame.analysis);
+        ui.painter().add(ui.visuals().popup_shadow.as_shape(rect.shrink(2.0), RADIUS));
+        ui.painter().rect_filled(rect, RADIUS, colours.raised);
+        self.outline(ui, index, rect, frame);
+        if !analysis.checked.is_reachable(index) && analysis.checked.shape(index).is_some() {
+            ui.set_opacity(DIMMED);
+        }
+        self.header(ui, index, rect, frame);
+        let Some(shape) = analysis.checked.shape(index) else {
+            let at = (rect.min + vec2(MARGIN, row_middle(0)), Align2::LEFT_CENTER);
+            paint_clipped(
+                ui.painter(),
+                at,
+                "Unknown kind, kept as it is",
+                (theme::font(theme::SMALL), colours.weak),
+                rect.width() - MARGIN,
+            );
+            return;
+        };
+        self.rows(ui, index, shape, rect, frame);
+        ui.set_opacity(1.0);
+        for pin in self.geometry.pins(index).collect::<Vec<_>>() {
+            self.pin(ui, pin, frame);
+        }
+    }
+
+    fn outline(&self, ui: &Ui, index: usize, rect: Rect, frame: &Frame<'_>) {
+        let (colours, id) = (frame.colours, self.geometry.id(index));
+        let is_here =
+            |node: &cardwave_runtime::NodeName| node.node == id && is_in(node, &frame.analysis.definition);
+        let is_waiting = frame.model.sandbox.spotlight.iter().flat_map(|it| &it.enclosing).any(is_here);
+        let stroke = match self.emphasis(index, frame) {
+            Some(colour) => Stroke::new(2.0, colour),
+            None if is_waiting => Stroke::new(1.5, colours.lit.gamma_multiply(0.5)),
+            None => Stroke::new(1.0, colours.line),
+        };
+        if stroke.color == colours.lit {
+            ui.painter().rect_stroke(
+                rect,
+                RADIUS,
+                Stroke::new(7.0, colours.lit.gamma_multiply(0.22)),
+                StrokeKind::Outside,
+            );
+        }
+        ui.painter().rect_stroke(rect, RADIUS, stroke, StrokeKind::Outside);
+    }
+
+    fn header(&self, ui: &Ui, index: usize, rect: Rect, frame: &Frame<'_>) {
+        let Some((id, node)) = frame.analysis.graph().nodes.get_index(index) else { return };
+        let (painter, colours, header) = (ui.painter(), frame.colours, rect.with_max_y(rect.top() + HEADER));
+        let foot = if rect.height() > HEADER + 1.0 { 0 } else { RADIUS };
+        painter.rect_filled(
+            header,
+            CornerRadius { nw: RADIUS, ne: RADIUS, sw: foot, se: foot },
+            frame.header_colour(index),
+        );
+        let glyph = catalog().decl(&node.kind).map_or(icon::QUESTION, theme::node_icon);
+        painter.text(
+            header.left_center() + vec2(MARGIN + 9.0, 0.0),
+            Align2::CENTER_CENTER,
+            glyph,
+            theme::font(theme::LARGE),
+            theme::ON_COLOUR,
+        );
+        let title = frame.analysis.checked.shape(index).map_or(node.kind.as_str(), |shape| &shape.title);
+        let at = (header.left_center() + vec2(MARGIN + 22.0, 0.0), Align2::LEFT_CENTER);
+        paint_clipped(
+            painter,
+            at,
+            title,
+            (theme::strong_font(theme::BODY), theme::ON_COLOUR),
+            header.width() - MARGIN - 30.0,
+        );
+
+        if let Some(severity) = self.geometry.nodes[index].severity {
+            let (colour, at) = (
+                if severity == Severity::Error { colours.bad } else { colours.warning },
+                rect.right_top() + vec2(-14.0, -3.0),
+            );
+            painter.circle(at, 7.5, colour, Stroke::new(1.5, colours.sunken));
+            painter.text(at, Align2::CENTER_CENTER, "!", theme::strong_font(theme::SMALL), colours.sunken);
+        }
+        let is_here = |trap: &Trap| matches!(trap, Trap::Node(it) if it.node == *id && is_in(it, &frame.analysis.definition));
+        if let Some(breakpoint) = frame.model.sandbox.breakpoints().iter().find(|it| is_here(&it.trap)) {
+            let fill = if breakpoint.enabled { colours.bad } else { colours.weak };
+            painter.circle(rect.min + vec2(1.0, -1.0), 6.5, fill, Stroke::new(1.5, theme::ON_COLOUR));
+        }
+    }
+
+    fn rows(&self, ui: &mut Ui, index: usize, shape: &NodeShape, rect: Rect, frame: &mut Frame<'_>) {
+        let (analysis, placed) = (frame.analysis, &self.geometry.nodes[index]);
+        let Some((id, node)) = analysis.graph().nodes.get_index(index) else { return };
+        let (ink, checker) =
+            ((theme::font(theme::BODY - 0.5), frame.colours.text), frame.model.workspace.checker());
+        for (row, &place) in placed.face.right.iter().enumerate() {
+            let at = (pos2(rect.right() - MARGIN - 1.0, rect.top() + row_middle(row)), Align2::RIGHT_CENTER);
+            paint_clipped(ui.painter(), at, &caption(&shape.ports[place]), ink.clone(), 184.0);
+        }
+        ui.spacing_mut().interact_size = vec2(20.0, ROW - 4.0);
+        ui.spacing_mut().button_padding = vec2(5.0, 0.0);
+        ui.style_mut().override_font_id = Some(ink.0.clone());
+        for (row, &place) in placed.face.left.iter().enumerate() {
+            let (port, start) =
+                (&shape.ports[place], pos2(rect.left() + MARGIN + 1.0, rect.top() + row_middle(row)));
+            let is_faulty = |&problem: &usize| {
+                analysis.checked.problems()[problem].place.pin() == Some((id, Some(&port.name)))
+            };
+            let colour = if placed.problems.iter().any(is_faulty) { frame.colours.warning } else { ink.1 };
+            ui.painter().text(start, Align2::LEFT_CENTER, caption(port), ink.0.clone(), colour);
+            if !placed.wired.contains(&place) {
+                let width = field_width(port, node.set.get(&*port.name));
+                let room = Rect::from_min_size(
+                    start + vec2(placed.face.label_width + 6.0, 2.0 - ROW / 2.0),
+                    vec2(width + 4.0, ROW - 4.0),
+                );
+                let builder = UiBuilder::new()
+                    .id(ui.id().with(&port.name))
+                    .max_rect(room)
+                    .layout(Layout::left_to_right(Align::Center));
+                let field =
+                    Field { checker: &checker, definition: &analysis.definition, id, node, shape, port };
+                if let Some((widget, edit)) =
+                    field.show(&mut ui.new_child(builder), &format!("{id} {}", port.name), width)
+                {
+                    self.edit(frame.out, gesture(widget), edit);
+                }
+            }
+        }
+    }
+
+    fn pin(&mut self, ui: &Ui, pin: Pin, frame: &mut Frame<'_>) {
+        let (at, port) = (self.geometry.pin_position(pin), self.geometry.port(pin));
+        let (id, is_output) = (self.geometry.id(pin.node), port.role.is_output());
+        let area =
+            Rect::from_center_size(at + vec2(if is_output { 2.0 } else { -2.0 }, 0.0), Vec2::splat(ROW));
+        let name = || format!("{} {id}.{}", if is_output { "Output" } else { "Input" }, port.name);
+        let response = hotspot(ui, area, ui.id().with(("pin", pin.port)), Sense::click_and_drag(), name);
+        let (mut look, is_wired) = (
+            theme::pin_look(&port.ty, ui.visuals().dark_mode),
+            self.geometry.nodes[pin.node].wired.contains(&pin.port),
+        );
+        let fits = self
+            .pull
+            .as_ref()
+            .map(|pull| pull.anchor == pin || self.geometry.objection(pull.anchor, pin).is_none());
+        if fits == Some(false) {
+            look.0 = look.0.lerp_to_gamma(frame.colours.raised, 0.8);
+        }
+        let size = if response.contains_pointer() && fits != Some(false) { 1.3 } else { 1.0 };
+        paint::pin(ui.painter(), at, look, (!is_wired).then_some(frame.colours.raised), size);
+
+        let value = frame.spotlight.and_then(|it| it.values.get(id)?.get(&*port.name)).filter(|_| is_output);
+        if let Some(value) = value.filter(|value| is_wired || *value != "none") {
+            let words = crate::widgets::clipped(
+                ui.painter(),
+                value,
+                theme::strong_font(theme::SMALL - 0.5),
+                frame.colours.lit,
+                96.0,
+            );
+            let chip = Align2::LEFT_CENTER.anchor_size(at + vec2(9.0, 0.0), words.size() + vec2(8.0, 2.0));
+            ui.painter().rect(
+                chip,
+                3.0,
+                frame.colours.panel,
+                Stroke::new(1.0, frame.colours.lit.gamma_multiply(0.5)),
+                StrokeKind::Inside,
+            );
+            ui.painter().galley(chip.min + vec2(4.0, 1.0), words, frame.colours.lit);
+            hotspot(ui, chip, response.id.with("value"), Sense::hover(), || {
+                format!("{id}.{} is {value}", port.name)
+            });
+        }
+        if self.pull.is_none() {
+            response.clone().on_hover_ui(|ui| pin_help(ui, port, value));
+        }
+        self.press_pin(ui, &response, pin, frame);
+    }
+
+    fn node_help(&self, ui: &mut Ui, index: usize, frame: &Frame<'_>) {
+        let decl =
+            frame.analysis.graph().nodes.get_index(index).and_then(|(_, node)| catalog().decl(&node.kind));
+        if let Some(decl) = decl {
+            ui.label(strong(&*decl.title));
+            ui.label(&*decl.help);
+        }
+        for problem in
+            self.geometry.nodes[index].problems.iter().map(|&it| &frame.analysis.checked.problems()[it])
+        {
+            ui.colored_label(
+                if problem.is_error() { frame.colours.bad } else { frame.colours.warning },
+                sentence(&problem.message),
+            );
+            ui.weak(sentence(&problem.mend));
+        }
+    }
+}
+
+fn pin_help(ui: &mut Ui, port: &Port, value: Option<&String>) {
+    ui.horizontal(|ui| {
+        ui.label(strong(caption(port)));
+        ui.colored_label(theme::pin_look(&port.ty, ui.visuals().dark_mode).0, port.wants());
+    });
+    ui.label(&*port.help);
+    value.map(|value| ui.label(format!("Now: {value}")));
+}

@@ -1,0 +1,153 @@
+//! Pulling a wire out of a pin, and letting it go.
+
+use cardwave_runtime::graph::Wire;
+use cardwave_runtime::{PortRole, Type};
+use cardwave_workbench::canvas::caption;
+use cardwave_workbench::editing::GraphEdit;
+use egui::{
+    Key, LayerId, Order, PointerButton, PopupAnchor, Pos2, Rect, Response, Shape, Stroke, Tooltip, Ui,
+};
+
+use super::geometry::{Geometry, Pin};
+use super::menus::{About, Menu};
+use super::{Canvas, Frame, wires};
+use crate::action::{gesture, sentence};
+use crate::theme;
+
+/// A pin catches a wire that is let go this near.
+const CATCH: f32 = 14.0;
+
+pub(super) struct Pull {
+    /// The end that stays.
+    pub anchor: Pin,
+    /// The wire whose other end was picked up, among the links.
+    pub lifted: Option<usize>,
+}
+
+impl Geometry {
+    /// Why two pins cannot be wired, as far as their types tell.
+    pub fn objection(&self, a: Pin, b: Pin) -> Option<String> {
+        let (output, input) = if self.port(a).role.is_output() {
+            (self.port(a), self.port(b))
+        } else {
+            (self.port(b), self.port(a))
+        };
+        Some(match () {
+            () if !output.role.is_output() || input.role.is_output() => {
+                "a wire goes from an output to an input".to_owned()
+            }
+            () if a.node == b.node && output.ty != Type::Flow && input.role != PortRole::EachInput => {
+                "a node cannot read its own value".to_owned()
+            }
+            () if input.accepts(&output.ty) => return None,
+            () => format!(
+                "{} takes: {}. {} gives: {}.",
+                caption(input),
+                input.wants(),
+                caption(output),
+                output.ty
+            ),
+        })
+    }
+
+    /// The pin under the pointer, or else the pin that fits best on the node under it.
+    fn catch(&self, anchor: Pin, at: Pos2) -> Option<Pin> {
+        let node = self.node_at(at, 0.0).or_else(|| self.node_at(at, CATCH))?;
+        let gap = |pin: &Pin| self.pin_position(*pin).distance(at);
+        let nearest = |pins: &mut dyn Iterator<Item = Pin>| pins.min_by(|a, b| gap(a).total_cmp(&gap(b)));
+        let facing = || {
+            self.pins(node)
+                .filter(|&pin| self.port(pin).role.is_output() != self.port(anchor).role.is_output())
+        };
+        nearest(&mut self.pins(node).filter(|pin| gap(pin) < CATCH))
+            .or_else(|| {
+                nearest(
+                    &mut facing().filter(|&pin| node != anchor.node && self.objection(anchor, pin).is_none()),
+                )
+            })
+            .or_else(|| nearest(&mut facing().filter(|_| node != anchor.node)))
+    }
+}
+
+impl Canvas {
+    pub(super) fn press_pin(&mut self, ui: &Ui, response: &Response, pin: Pin, frame: &mut Frame<'_>) {
+        let wires =
+            || self.geometry.links_at(pin).map(|link| self.geometry.wire(link).clone()).collect::<Vec<_>>();
+        if response.drag_started_by(PointerButton::Primary) {
+            let is_data_input =
+                !self.geometry.port(pin).role.is_output() && self.geometry.port(pin).ty != Type::Flow;
+            let lifted = self
+                .geometry
+                .links
+                .iter()
+                .position(|link| is_data_input && link.to == (pin.node, Some(pin.port)));
+            let source = lifted
+                .map(|link| self.geometry.links[link].from)
+                .and_then(|(node, port)| Some(Pin { node, port: port? }));
+            self.pull = Some(Pull { anchor: source.unwrap_or(pin), lifted: source.and(lifted) });
+        } else if response.clicked() && ui.input(|input| input.modifiers.alt) {
+            self.edit(frame.out, None, GraphEdit::Disconnect(wires()));
+        } else if response.secondary_clicked() {
+            self.menu = Menu::open(ui, About::Pin(wires()));
+        }
+    }
+
+    pub(super) fn follow_pull(&mut self, ui: &Ui, area: Rect, frame: &mut Frame<'_>) {
+        self.pull.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
+        let (Some(Pull { anchor, lifted }), Some(at)) = (&self.pull, self.pointer) else { return };
+        let (anchor, lifted, caught) = (*anchor, *lifted, self.geometry.catch(*anchor, at));
+        let objection =
+            caught.filter(|&pin| pin != anchor).and_then(|pin| self.geometry.objection(anchor, pin));
+        let is_output = self.geometry.port(anchor).role.is_output();
+        if ui.input(|input| input.pointer.primary_down()) {
+            let loose =
+                caught.filter(|_| objection.is_none()).map_or(at, |pin| self.geometry.pin_position(pin));
+            let (from, to) = if is_output {
+                (self.geometry.pin_position(anchor), loose)
+            } else {
+                (loose, self.geometry.pin_position(anchor))
+            };
+            let points =
+                wires::curve(from, &[], to, 5.0).into_iter().map(|at| self.camera.transform() * at).collect();
+            let colour = theme::pin_look(&self.geometry.port(anchor).ty, ui.visuals().dark_mode).0;
+            let layer = LayerId::new(Order::Foreground, ui.id().with("pull"));
+            ui.ctx()
+                .layer_painter(layer)
+                .with_clip_rect(area)
+                .add(Shape::line(points, Stroke::new(2.2, colour)));
+            if let Some(why) = objection {
+                let tip =
+                    Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), layer.id, PopupAnchor::Pointer);
+                tip.gap(16.0).show(|ui| ui.colored_label(frame.colours.bad, sentence(&why)));
+            }
+            return;
+        }
+        self.pull = None;
+        let (step, old) = (
+            gesture(ui.id().with("pull")),
+            lifted.map(|link| self.geometry.wire(&self.geometry.links[link]).clone()),
+        );
+        match (caught.filter(|&pin| pin != anchor), objection) {
+            (_, Some(why)) => frame.out.fail(why),
+            (Some(pin), None) => {
+                let (from, to) = if is_output { (anchor, pin) } else { (pin, anchor) };
+                let wire = Wire { from: self.geometry.pin_ref(from), to: self.geometry.pin_ref(to) };
+                if old.as_ref() != Some(&wire) {
+                    self.edit(frame.out, step, GraphEdit::Connect(wire));
+                    old.into_iter()
+                        .for_each(|old| self.edit(frame.out, step, GraphEdit::Disconnect(vec![old])));
+                }
+            }
+            (None, _) if old.is_some() => {
+                self.edit(frame.out, None, GraphEdit::Disconnect(Vec::from_iter(old)))
+            }
+            (None, _) if self.geometry.node_at(at, CATCH).is_none() && self.camera.visible().contains(at) => {
+                self.open_palette(
+                    at,
+                    vec![(self.geometry.pin_ref(anchor), self.geometry.port(anchor).clone())],
+                );
+            }
+            (None, _) => {}
+        }
+    }
+}

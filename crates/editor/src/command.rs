@@ -1,0 +1,192 @@
+//! Everything that a menu, a shortcut and the command palette can do, declared once.
+
+use cardwave_battle::DefinitionKind;
+use egui::{Key, KeyboardShortcut, Modifiers};
+
+use crate::model::Model;
+use crate::theme::icon;
+
+const NONE: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const BOTH: Modifiers = CTRL.plus(SHIFT);
+
+macro_rules! commands {
+    ($($menu:ident { $($name:ident $title:literal $icon:ident $(($modifiers:ident $key:ident))? $($rule:literal)?,)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Command { $($($name,)*)* }
+
+        impl Command {
+            /// Each menu's name and entries.
+            pub const MENUS: &[(&str, &[Self])] = &[$((stringify!($menu), &[$(Self::$name),*])),*];
+
+            pub fn title(self) -> &'static str {
+                match self { $($(Self::$name => $title,)*)* }
+            }
+
+            pub fn icon(self) -> &'static str {
+                match self { $($(Self::$name => icon::$icon,)*)* }
+            }
+
+            pub fn shortcut(self) -> Option<KeyboardShortcut> {
+                match self { $($(Self::$name => [$(KeyboardShortcut::new($modifiers, Key::$key))?].first().copied(),)*)* }
+            }
+
+            /// Whether its menu draws a line below it.
+            pub fn ends_group(self) -> bool {
+                match self { $($(Self::$name => !stringify!($($rule)?).is_empty(),)*)* }
+            }
+        }
+    };
+}
+
+commands! {
+    File {
+        NewCard "New Card…" PLUS (CTRL N),
+        NewProject "New Project…" FOLDER_PLUS (BOTH N),
+        OpenProject "Open Project…" FOLDER_OPEN (CTRL O) "-",
+        Save "Save" FLOPPY_DISK (CTRL S),
+        SaveAs "Save a Copy As…" COPY (BOTH S),
+        Export "Export for a Game…" EXPORT (CTRL E) "-",
+        Settings "Project Settings" GEAR,
+        CloseTab "Close Tab" X (CTRL W),
+        Quit "Quit" SIGN_OUT (CTRL Q),
+    }
+    Edit {
+        Undo "Undo" ARROW_COUNTER_CLOCKWISE (CTRL Z),
+        Redo "Redo" ARROW_CLOCKWISE (BOTH Z) "-",
+        Cut "Cut" SCISSORS (CTRL X),
+        Copy "Copy" COPY (CTRL C),
+        Paste "Paste" CLIPBOARD (CTRL V),
+        Duplicate "Duplicate" COPY_SIMPLE (CTRL D),
+        Delete "Delete" TRASH (NONE Delete),
+        SelectAll "Select All" SELECTION_ALL (CTRL A) "-",
+        Rename "Rename…" PENCIL_SIMPLE (NONE F2),
+        FindUsages "Find Usages" MAGNIFYING_GLASS (SHIFT F12),
+    }
+    Graph {
+        AddNode "Add Node…" PLUS_SQUARE (NONE Space),
+        Comment "Add Comment" CHAT_TEXT (NONE C),
+        Collapse "Collapse to Function…" FUNCTION (CTRL G) "-",
+        AlignLeft "Align Left" ALIGN_LEFT (SHIFT A),
+        AlignTop "Align Top" ALIGN_TOP (SHIFT W),
+        LayOut "Lay Out" TREE_STRUCTURE (NONE L),
+        Fit "Fit to View" CORNERS_OUT (NONE F),
+    }
+    Debug {
+        TryCard "Try This Card" FLASK (CTRL Enter),
+        Restart "Restart Battle" ARROWS_CLOCKWISE (CTRL R),
+        EndTurn "End Turn" HOURGLASS (CTRL T) "-",
+        Continue "Continue" PLAY (NONE F5),
+        Pause "Pause" PAUSE (NONE F6),
+        StepInto "Step" ARROW_RIGHT (NONE F11),
+        StepOver "Step Over" ARROW_ARC_RIGHT (NONE F10),
+        StepOut "Step Out" ARROW_UP (SHIFT F11),
+        NextRun "To Next Run" ARROW_LINE_RIGHT (NONE F8),
+        FinishWave "To End of Wave" SKIP_FORWARD (SHIFT F8),
+        RunToNode "Run to Selected Node" CROSSHAIR (CTRL F10) "-",
+        StepBack "Step Back" ARROW_LEFT (NONE F7),
+        RunBack "Run Back" SKIP_BACK (SHIFT F7),
+        Breakpoint "Toggle Breakpoint" RECORD (NONE F9) "-",
+        SaveSnapshot "Save Snapshot…" CAMERA,
+        SaveRecording "Save Recording…" FILM_STRIP,
+        OpenBattle "Open Snapshot or Recording…" FOLDER_OPEN,
+        SaveAsTest "Save as Test" CHECK_SQUARE,
+        RunTests "Run Tests" LIST_CHECKS (BOTH T),
+    }
+    View {
+        Palette "Command Palette…" COMMAND (CTRL K) "-",
+        Theme "Switch Dark and Light" CIRCLE_HALF,
+        Larger "Larger Interface" MAGNIFYING_GLASS_PLUS (CTRL Equals),
+        Smaller "Smaller Interface" MAGNIFYING_GLASS_MINUS (CTRL Minus),
+        NormalSize "Normal Size" TEXT_AA (CTRL Num0) "-",
+        ResetPanels "Reset Panels" LAYOUT,
+    }
+    Help {
+        Shortcuts "Keyboard and Mouse" KEYBOARD (NONE F1),
+    }
+}
+
+impl Command {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Self::MENUS.iter().flat_map(|(_, commands)| commands.iter().copied())
+    }
+
+    /// Whether it acts on the canvas, so that its keys belong to a text field while one has the focus.
+    pub fn is_for_canvas(self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Cut | Copy
+                | Paste
+                | Duplicate
+                | Delete
+                | SelectAll
+                | AddNode
+                | Comment
+                | Collapse
+                | AlignLeft
+                | AlignTop
+                | LayOut
+                | Fit
+                | RunToNode
+                | Breakpoint
+        )
+    }
+
+    pub fn is_enabled(self, model: &Model, selected: usize) -> bool {
+        use Command::*;
+        let (history, definition) =
+            (model.sandbox.history(), model.focus.and_then(|it| model.definition(it)));
+        let is_editable = definition.is_some() && model.focused_document().is_some();
+        match self {
+            Undo => model.workspace.undo_label().is_some(),
+            Redo => model.workspace.redo_label().is_some(),
+            CloseTab => model.focus.is_some(),
+            Rename | FindUsages | Paste | AddNode | Comment | LayOut | Delete => is_editable,
+            SelectAll | Fit => definition.is_some(),
+            Copy | Breakpoint => selected > 0,
+            Cut | Duplicate | Collapse => is_editable && selected > 0,
+            AlignLeft | AlignTop => is_editable && selected > 1,
+            TryCard => definition.is_some_and(|it| it.kind() == DefinitionKind::Card),
+            RunToNode => selected == 1 && history.is_some(),
+            Pause => model.sandbox.is_running(),
+            Continue | StepInto | StepOver | StepOut | NextRun | FinishWave => {
+                history.is_some_and(|it| it.can_go_forward())
+            }
+            StepBack | RunBack => history.is_some_and(|it| it.now() > it.start()),
+            EndTurn => model.sandbox.takes_input(),
+            SaveSnapshot | SaveRecording | SaveAsTest => history.is_some(),
+            _ => true,
+        }
+    }
+
+    /// The commands whose keys were pressed, which nothing else then sees.
+    pub fn pressed(ctx: &egui::Context, canvas_has_keys: bool) -> Vec<Self> {
+        let is_typing = ctx.text_edit_focused();
+        let is_heard = |command: &Self| match command {
+            // The system turns their keys into clipboard events.
+            Self::Cut | Self::Copy | Self::Paste => false,
+            Self::Undo | Self::Redo => !is_typing,
+            Self::Breakpoint | Self::RunToNode => true,
+            _ => !command.is_for_canvas() || canvas_has_keys,
+        };
+        let aliases = [
+            (Self::Redo, CTRL, Key::Y),
+            (Self::Delete, NONE, Key::Backspace),
+            (Self::Larger, CTRL, Key::Plus),
+            (Self::Palette, CTRL, Key::P),
+        ];
+        let mut keys: Vec<_> =
+            Self::all().filter_map(|command| Some((command, command.shortcut()?))).collect();
+        keys.extend(
+            aliases.map(|(command, modifiers, key)| (command, KeyboardShortcut::new(modifiers, key))),
+        );
+        // A shortcut without Shift also matches with it.
+        keys.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+        keys.retain(|(command, keys)| {
+            is_heard(command) && ctx.input_mut(|input| input.consume_shortcut(keys))
+        });
+        keys.into_iter().map(|(command, _)| command).collect()
+    }
+}

@@ -1,0 +1,170 @@
+//! Questions that hold up everything else.
+
+mod naming;
+mod palette;
+mod path;
+mod shortcuts;
+
+use std::path::PathBuf;
+
+use cardwave_workbench::editing::{Conflict, DocId, Usage};
+use egui::{Align, Key, Layout, Modal, ScrollArea, Ui};
+
+pub use naming::Naming;
+pub use path::PathDialog;
+
+use crate::action::{Action, Actions, Leaving};
+use crate::model::{Model, Subject};
+use crate::widgets::{counted, primary_button, row};
+
+pub enum Dialog {
+    Name(Naming),
+    Path(PathDialog),
+    Palette(palette::CommandPalette),
+    Shortcuts,
+    Unsaved(Leaving),
+    Conflict(Conflict),
+    Recover(Vec<PathBuf>),
+    /// Files whose hand-written comments a save would drop.
+    Comments(Vec<PathBuf>),
+    Usages {
+        document: DocId,
+        found: Vec<Usage>,
+        before_deleting: bool,
+    },
+}
+
+impl Dialog {
+    pub fn usages(model: &Model, document: DocId, before_deleting: bool) -> Self {
+        Self::Usages { document, found: model.workspace.usages(document), before_deleting }
+    }
+
+    /// False once it is done with.
+    pub fn show(&mut self, ui: &Ui, model: &Model, selected: usize, out: &mut Actions) -> bool {
+        let id = egui::Id::new(std::mem::discriminant(self));
+        let top =
+            ui.ctx().content_rect().height() * if matches!(self, Self::Shortcuts) { 0.06 } else { 0.16 };
+        let modal = Modal::new(id).area(Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]));
+        let shown = modal.frame(egui::Frame::window(ui.style())).show(ui.ctx(), |ui| {
+            ui.set_width(if matches!(self, Self::Shortcuts) { 820.0 } else { 440.0 });
+            ui.spacing_mut().item_spacing.y = 8.0;
+            self.contents(ui, model, selected, out)
+        });
+        let needs_an_answer = matches!(self, Self::Conflict(_) | Self::Recover(_));
+        !shown.inner && (needs_an_answer || !shown.should_close())
+    }
+
+    /// True once it has been answered.
+    fn contents(&mut self, ui: &mut Ui, model: &Model, selected: usize, out: &mut Actions) -> bool {
+        let mut answer = |ui: &mut Ui, choices: Vec<(&str, Option<Action>)>| {
+            let picked = buttons(ui, &choices.iter().map(|choice| choice.0).collect::<Vec<_>>(), true);
+            out.0.extend(picked.and_then(|place| choices.into_iter().nth(place)?.1));
+            picked.is_some()
+        };
+        match self {
+            Self::Name(naming) => naming.show(ui, model, out),
+            Self::Path(path) => path.show(ui, out),
+            Self::Palette(palette) => palette.show(ui, model, selected, out),
+            Self::Shortcuts => shortcuts::show(ui),
+            Self::Unsaved(then) => {
+                explain(ui, "Save your edits?", "The project has edits that are not saved.", &[]);
+                let leave = |save| Some(Action::LeaveAnyway { then: then.clone(), save });
+                answer(ui, vec![("Save", leave(true)), ("Discard", leave(false)), ("Cancel", None)])
+            }
+            Self::Conflict(Conflict { document, path, is_deleted }) => {
+                let title = if *is_deleted {
+                    "A file was deleted while you edited it"
+                } else {
+                    "A file changed while you edited it"
+                };
+                explain(
+                    ui,
+                    title,
+                    "If you take the disk's version, Undo brings yours back.",
+                    std::slice::from_ref(path),
+                );
+                let keep = |keep_mine| Some(Action::Resolve { document: *document, keep_mine });
+                answer(ui, vec![("Keep Mine", keep(true)), ("Take the Disk's", keep(false))])
+            }
+            Self::Recover(paths) => {
+                explain(ui, "Recover unsaved edits?", "The editor closed before these were saved.", paths);
+                answer(
+                    ui,
+                    vec![("Recover", Some(Action::Recover(true))), ("Discard", Some(Action::Recover(false)))],
+                )
+            }
+            Self::Comments(paths) => {
+                let words = "These files have // comments that were typed by hand. Saving writes them anew, without those. Comment boxes on the canvas are kept.";
+                explain(ui, "Saving drops some comments", words, paths);
+                answer(ui, vec![("Save Anyway", Some(Action::SaveDroppingComments)), ("Cancel", None)])
+            }
+            Self::Usages { document, found, before_deleting } => {
+                let title = |id| model.workspace.version(id).map(|it| it.title()).unwrap_or_default();
+                ui.heading(format!("{} is used in {}", title(*document), counted(found.len(), "place")));
+                let list = |ui: &mut Ui| {
+                    ui.spacing_mut().item_spacing.y = 1.0;
+                    found
+                        .iter()
+                        .filter(|it| {
+                            row(ui, false, format!("{}: {}", title(it.document), it.place)).clicked()
+                        })
+                        .last()
+                };
+                match ScrollArea::vertical().max_height(300.0).show(ui, list).inner {
+                    Some(usage) => {
+                        out.push(Action::Show(Subject::Document(usage.document), usage.node.clone()));
+                        true
+                    }
+                    None if *before_deleting => {
+                        answer(ui, vec![("Delete Anyway", Some(Action::Delete(*document))), ("Cancel", None)])
+                    }
+                    None => answer(ui, vec![("Close", None)]),
+                }
+            }
+        }
+    }
+}
+
+fn explain(ui: &mut Ui, title: &str, words: &str, paths: &[PathBuf]) {
+    const LISTED: usize = 8;
+    ui.heading(title);
+    ui.label(words);
+    paths.iter().take(LISTED).for_each(|path| _ = ui.monospace(path.display().to_string()));
+    (paths.len() > LISTED).then(|| ui.weak(format!("and {} more", paths.len() - LISTED)));
+}
+
+/// The first is the main one, which Enter presses too. Returns the place of the one that was pressed.
+fn buttons(ui: &mut Ui, titles: &[&str], is_ready: bool) -> Option<usize> {
+    ui.add_space(4.0);
+    let line = |ui: &mut Ui| {
+        ui.spacing_mut().button_padding = egui::vec2(14.0, 5.0);
+        let is_entered = is_ready && ui.input(|input| input.key_pressed(Key::Enter));
+        let mut is_pressed = |place: usize| match place {
+            0 => ui.add_enabled(is_ready, primary_button(titles[0])).clicked(),
+            _ => ui.button(titles[place]).clicked(),
+        };
+        (0..titles.len()).filter(|&place| is_pressed(place)).last().or(is_entered.then_some(0))
+    };
+    ui.allocate_ui_with_layout(
+        egui::vec2(ui.available_width(), 26.0),
+        Layout::right_to_left(Align::Center),
+        line,
+    )
+    .inner
+}
+
+/// A dialog's first field, which starts with the focus and with its text selected.
+fn first_field(ui: &mut Ui, text: &mut String, name: &str, is_new: &mut bool) -> egui::Response {
+    let id = egui::Id::new(("first field", name));
+    if !ui.is_sizing_pass() && std::mem::take(is_new) {
+        let (mut state, end) =
+            (egui::text_edit::TextEditState::default(), egui::text::CCursor::new(text.chars().count()));
+        state.cursor.set_char_range(Some(egui::text::CCursorRange::two(egui::text::CCursor::new(0), end)));
+        state.store(ui.ctx(), id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    crate::widgets::named(
+        ui.add(egui::TextEdit::singleline(text).id(id).margin(5).desired_width(ui.available_width())),
+        name,
+    )
+}

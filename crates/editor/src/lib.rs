@@ -1,0 +1,16 @@
+//! The Cardwave editor. This library serves its own binary, tests and benchmarks, and is no API for outsiders.
+#![doc(hidden)]
+
+mod action;
+mod app;
+mod canvas;
+mod command;
+mod dialogs;
+mod job;
+mod model;
+mod panels;
+mod sandbox;
+mod theme;
+mod widgets;
+
+pub use app::{App, Launch};

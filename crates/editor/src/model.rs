@@ -1,0 +1,109 @@
+//! All that panels can read.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use cardwave_battle::DefinitionKind;
+use cardwave_battle::authoring::{Definition, built_ins};
+use cardwave_runtime::NodeName;
+use cardwave_workbench::editing::{Analysis, Compiler, DocId, Workspace};
+use cardwave_workbench::project::ProjectFiles;
+use serde::{Deserialize, Serialize};
+
+use crate::sandbox::Sandbox;
+use crate::widgets::Gallery;
+
+/// What a tab in the middle shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Subject {
+    Document(DocId),
+    /// By its place among the built-in definitions. It can be stepped through, but not edited.
+    BuiltIn(usize),
+}
+
+impl Subject {
+    pub fn document(self) -> Option<DocId> {
+        if let Self::Document(id) = self { Some(id) } else { None }
+    }
+}
+
+pub struct Model {
+    pub workspace: Workspace,
+    pub compiler: Compiler,
+    pub sandbox: Sandbox,
+    pub gallery: Gallery,
+    /// The tab that was last in front, which the inspector and the commands are about.
+    pub focus: Option<Subject>,
+    built_in: RefCell<BTreeMap<usize, Arc<Analysis>>>,
+}
+
+impl Model {
+    pub fn new(files: ProjectFiles) -> Self {
+        let workspace = Workspace::new(files);
+        Self {
+            sandbox: Sandbox::new(&workspace),
+            workspace,
+            compiler: Compiler::default(),
+            gallery: Gallery::default(),
+            focus: None,
+            built_in: RefCell::default(),
+        }
+    }
+
+    pub fn analysis(&self, subject: Subject) -> Option<Arc<Analysis>> {
+        match subject {
+            Subject::Document(id) => self.workspace.analysis(id),
+            Subject::BuiltIn(place) => {
+                let (definition, mut known) = (built_ins().get(place)?, self.built_in.borrow_mut());
+                Some(known.entry(place).or_insert_with(|| self.workspace.analyse(definition).into()).clone())
+            }
+        }
+    }
+
+    pub fn definition(&self, subject: Subject) -> Option<&Definition> {
+        match subject {
+            Subject::Document(id) => self.workspace.definition(id).map(|definition| &**definition),
+            Subject::BuiltIn(place) => built_ins().get(place),
+        }
+    }
+
+    pub fn find(&self, kind: DefinitionKind, id: &str) -> Option<Subject> {
+        let built_in = || built_ins().iter().position(|it| it.kind() == kind && it.id() == id);
+        self.workspace.find(kind, id).map(Subject::Document).or_else(|| built_in().map(Subject::BuiltIn))
+    }
+
+    pub fn subject_of(&self, node: &NodeName) -> Option<Subject> {
+        self.find(*DefinitionKind::ALL.iter().find(|kind| kind.as_str() == node.kind)?, &node.definition)
+    }
+
+    /// A node as a designer knows it: its definition's name, and its own title.
+    pub fn titles(&self, node: &NodeName) -> (String, String) {
+        let found = self.subject_of(node).and_then(|subject| self.analysis(subject)).and_then(|analysis| {
+            let shape = analysis.checked.shape(analysis.graph().nodes.get_index_of(&node.node)?)?;
+            Some((analysis.definition.title().to_owned(), shape.title.to_string()))
+        });
+        found.unwrap_or_else(|| (node.definition.clone(), node.node.clone()))
+    }
+
+    pub fn focused_document(&self) -> Option<DocId> {
+        self.focus?.document()
+    }
+
+    /// The ids of all definitions of a kind, built-in ones included.
+    pub fn names(&self, kind: &str) -> Vec<String> {
+        self.workspace.checker().schema().names.all(kind).map(str::to_owned).collect()
+    }
+}
+
+pub fn node_name(definition: &Definition, node: &str) -> NodeName {
+    NodeName {
+        kind: definition.kind().to_string(),
+        definition: definition.id().to_owned(),
+        node: node.to_owned(),
+    }
+}
+
+pub fn is_in(node: &NodeName, definition: &Definition) -> bool {
+    node.definition == definition.id() && node.kind == definition.kind().as_str()
+}

@@ -1,0 +1,150 @@
+//! Everything in the project, by kind.
+
+use std::collections::BTreeSet;
+
+use cardwave_battle::DefinitionKind;
+use cardwave_workbench::editing::{Body, DocId, Version, likeness};
+use egui::{Align, Layout, Popup, RichText, ScrollArea, Ui};
+
+use crate::action::{Action, Actions};
+use crate::dialogs::{Dialog, Naming};
+use crate::model::{Model, Subject};
+use crate::theme::{self, icon};
+use crate::widgets::{icon_button, named, row, search_box, strong};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    Unreadable,
+    Kind(DefinitionKind),
+    Scenarios,
+}
+
+enum Line {
+    Group(Group, usize),
+    Document(DocId, String),
+}
+
+pub struct Browser {
+    search: String,
+    folded: BTreeSet<Group>,
+    lines: Vec<Line>,
+    /// The workspace's revision that `lines` are of.
+    listed: Option<u64>,
+}
+
+impl Default for Browser {
+    fn default() -> Self {
+        Self { search: String::new(), folded: [Group::Scenarios].into(), lines: Vec::new(), listed: None }
+    }
+}
+
+impl Browser {
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                Popup::menu(&icon_button(ui, icon::PLUS, "New")).show(|ui| new_menu(ui, out));
+                let field = search_box(ui, &mut self.search, "Search project");
+                self.listed.take_if(|_| field.changed());
+            });
+        });
+        if self.listed.replace(model.workspace.revision()) != self.listed {
+            self.list(model);
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, 20.0, self.lines.len(), |ui, rows| {
+            for line in &self.lines[rows] {
+                match line {
+                    Line::Document(id, title) => entry(ui, model, *id, title, out),
+                    Line::Group(group, count) if header(ui, *group, *count, self.folded.contains(group)) => {
+                        _ = self.folded.remove(group) || self.folded.insert(*group);
+                        self.listed = None;
+                    }
+                    Line::Group(..) => {}
+                }
+            }
+        });
+    }
+
+    fn list(&mut self, model: &Model) {
+        let is_found = |version: &Version| {
+            let definition = version.body.definition();
+            let tags =
+                definition.and_then(|it| it.traits()).into_iter().flat_map(|it| it.tags).map(String::as_str);
+            let mut words = definition.into_iter().flat_map(|it| [it.id(), it.text()]).chain(tags);
+            likeness(&self.search, &version.title()).is_some()
+                || words.any(|it| likeness(&self.search, it).is_some_and(|rank| rank <= 30))
+        };
+        let place = |(id, version): (DocId, &Version)| {
+            let group = match &version.body {
+                Body::Definition(definition) => Group::Kind(definition.kind()),
+                Body::Scenario(_) => Group::Scenarios,
+                Body::Broken { .. } => Group::Unreadable,
+                Body::Settings(_) => return None,
+            };
+            (self.search.is_empty() || is_found(version))
+                .then(|| (group, version.title().to_lowercase(), id, version.title()))
+        };
+        let mut found: Vec<_> = model.workspace.documents().filter_map(place).collect();
+        found.sort();
+        self.lines.clear();
+        for members in found.chunk_by(|a, b| a.0 == b.0) {
+            self.lines.push(Line::Group(members[0].0, members.len()));
+            if !self.folded.contains(&members[0].0) || !self.search.is_empty() {
+                self.lines.extend(members.iter().map(|(_, _, id, title)| Line::Document(*id, title.clone())));
+            }
+        }
+    }
+}
+
+fn new_menu(ui: &mut Ui, out: &mut Actions) {
+    for &kind in DefinitionKind::ALL {
+        let (glyph, name, _) = theme::kind_look(kind);
+        if named(ui.button(format!("{glyph}   {name}…")), format!("New {name}")).clicked() {
+            out.push(Action::Ask(Dialog::Name(Naming::create(kind))));
+        }
+    }
+}
+
+/// True if it was clicked.
+fn header(ui: &mut Ui, group: Group, count: usize, is_folded: bool) -> bool {
+    let name = match group {
+        Group::Unreadable => "Unreadable",
+        Group::Kind(kind) => theme::kind_look(kind).2,
+        Group::Scenarios => "Scenarios",
+    };
+    let title = strong(format!("{} {name}", if is_folded { icon::CARET_RIGHT } else { icon::CARET_DOWN }));
+    let button =
+        egui::Button::selectable(false, title).right_text(RichText::new(count.to_string()).small().weak());
+    named(ui.add(button.min_size([ui.available_width(), 0.0].into())), name).clicked()
+}
+
+fn entry(ui: &mut Ui, model: &Model, id: DocId, title: &str, out: &mut Actions) {
+    let (subject, colours) = (Subject::Document(id), theme::colours(ui));
+    let worst = model.compiler.latest.problems.iter().find(|(other, _)| *other == id);
+    let colour = worst
+        .map_or(colours.text, |(_, problem)| if problem.is_error() { colours.bad } else { colours.warning });
+    let text = RichText::new(format!("   {}", super::title_of(model, subject))).color(colour);
+    let response = named(row(ui, model.focus == Some(subject), text), format!("Open {title}"));
+    if response.clicked() {
+        out.push(Action::Show(subject, None));
+    }
+    response.context_menu(|ui| {
+        if model.workspace.definition(id).is_some() {
+            out.0.extend(
+                ui.button("Rename…")
+                    .clicked()
+                    .then(|| Naming::rename(model, id))
+                    .flatten()
+                    .map(|it| Action::Ask(Dialog::Name(it))),
+            );
+            out.0.extend(ui.button("Duplicate").clicked().then_some(Action::Duplicate(id)));
+            out.0.extend(
+                ui.button("Find Usages").clicked().then(|| Action::Ask(Dialog::usages(model, id, false))),
+            );
+        }
+        if ui.button("Delete").clicked() {
+            let is_used = !model.workspace.usages(id).is_empty();
+            out.push(if is_used { Action::Ask(Dialog::usages(model, id, true)) } else { Action::Delete(id) });
+        }
+    });
+}

@@ -1,0 +1,73 @@
+//! What has happened, in plain words.
+
+use cardwave_battle::{Event, GameEvent};
+use cardwave_workbench::history::Moment;
+use cardwave_workbench::scenario::describe_event;
+use egui::{RichText, ScrollArea, Ui};
+
+use crate::action::{Actions, sentence};
+use crate::model::Model;
+use crate::sandbox::{Order, Question};
+use crate::theme::{self, icon};
+use crate::widgets::{named, row, strong};
+
+const MOST_LINES: usize = 500;
+/// Events that are looked through for those, since most are traces.
+const MOST_SEARCHED: usize = 20_000;
+
+pub fn log(ui: &mut Ui, model: &Model, out: &mut Actions) {
+    let Some((history, battle)) = super::history(ui, model) else { return };
+    super::timeline(ui, history, out);
+    let told = history
+        .events(Moment(0), history.now())
+        .rev()
+        .take(MOST_SEARCHED)
+        .filter_map(|entry| Some((entry, describe_event(battle, &entry.1)?)));
+    let (lines, colours) = (told.take(MOST_LINES).collect::<Vec<_>>(), theme::colours(ui));
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
+        ui,
+        20.0,
+        lines.len(),
+        |ui, rows| {
+            for (entry, words) in rows.map(|row| &lines[lines.len() - 1 - row]) {
+                let (moment, event) = entry;
+                let has_reasons = matches!(
+                    event,
+                    Event::Game(
+                        GameEvent::Damaged { .. } | GameEvent::BlockGained { .. } | GameEvent::Healed { .. }
+                    )
+                );
+                let text = match event {
+                    _ if has_reasons => {
+                        RichText::new(format!("{words}  {}", icon::QUESTION)).color(colours.accent)
+                    }
+                    Event::Game(GameEvent::TurnStarted { .. } | GameEvent::Ended(_)) => {
+                        strong(sentence(words))
+                    }
+                    Event::Game(
+                        GameEvent::CardMoved { .. }
+                        | GameEvent::Shuffled { .. }
+                        | GameEvent::StatChanged { .. },
+                    ) => RichText::new(words).weak(),
+                    Event::Fault(_) => RichText::new(words).color(colours.bad),
+                    _ => RichText::new(words),
+                };
+                let hint = if has_reasons {
+                    "Click to see why; double-click to go back to it"
+                } else {
+                    "Double-click to go back to it"
+                };
+                let response = named(row(ui, false, text), words).on_hover_text(hint);
+                if response.double_clicked() {
+                    out.order(Order::Seek(*moment));
+                } else if response.clicked() && has_reasons {
+                    let nth = history
+                        .events(moment.before(), *moment)
+                        .position(|other| std::ptr::eq(other, *entry));
+                    out.order(Order::Explain(nth.map(|nth| Question::Event(*moment, nth))));
+                }
+            }
+        },
+    );
+}

@@ -1,0 +1,47 @@
+//! Views of the sandbox's history.
+
+mod console;
+mod log;
+mod watch;
+mod wave;
+mod why;
+
+use cardwave_workbench::history::{History, Moment};
+use egui::{Slider, Ui};
+
+pub use console::Console;
+pub use log::log;
+pub use watch::Watches;
+pub use wave::wave;
+pub use why::why;
+
+use crate::action::Actions;
+use crate::model::Model;
+use crate::sandbox::Order;
+use crate::theme::{self, icon};
+use crate::widgets::{named, placeholder};
+
+/// The history, or else a word on why there is none.
+fn history<'a>(ui: &mut Ui, model: &'a Model) -> Option<(&'a History, &'a cardwave_battle::Battle)> {
+    let found = model.sandbox.history().zip(model.sandbox.battle());
+    found.is_none().then(|| placeholder(ui, icon::SWORD, "No battle has begun."));
+    found
+}
+
+/// The whole battle from left to right, with a mark for each input.
+fn timeline(ui: &mut Ui, history: &History, out: &mut Actions) {
+    let (first, last, mut now) = (history.start().0, history.end().0, history.now().0);
+    ui.horizontal(|ui| {
+        ui.spacing_mut().slider_width = (ui.available_width() - 96.0).max(40.0);
+        let response = named(ui.add(Slider::new(&mut now, first..=last).show_value(false)), "Timeline");
+        let rail = response.rect.shrink2(egui::vec2(8.0, 0.0));
+        for input in history.inputs().iter().rev().take(300).filter(|it| it.moment.0 > first) {
+            let x = rail.left() + rail.width() * (input.moment.0 - first) as f32 / (last - first) as f32;
+            ui.painter().vline(x, rail.bottom() - 4.0..=rail.bottom(), (1.0, theme::colours(ui).weak));
+        }
+        ui.label(egui::RichText::new(format!("{} of {}", now - first, last - first)).small().weak());
+        if response.changed() {
+            out.order(Order::Seek(Moment(now)));
+        }
+    });
+}

@@ -1,0 +1,118 @@
+//! The wave as a tree of runs, with what is paused, queued and delayed.
+
+use cardwave_battle::{Battle, Entity, Phase};
+use cardwave_runtime::{NodeId, Options, PathState};
+use cardwave_workbench::history::{Cause, History};
+use egui::{RichText, ScrollArea, Ui};
+
+use crate::action::{Action, Actions};
+use crate::model::Model;
+use crate::sandbox::Order;
+use crate::theme::{self, icon};
+use crate::widgets::{counted, heading, named, row};
+
+const MOST_LISTED: usize = 150;
+const DEEPEST: usize = 12;
+
+pub fn wave(ui: &mut Ui, model: &Model, out: &mut Actions) {
+    let Some((history, battle)) = super::history(ui, model) else { return };
+    super::timeline(ui, history, out);
+    ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        runs(ui, model, history, battle, out);
+        paths(ui, model, battle, out);
+        let (inspector, paths) = (battle.inspect(), battle.inspect().paths());
+        let queued: Vec<_> = paths
+            .into_iter()
+            .flat_map(|path| path.starts_next)
+            .chain(inspector.queued())
+            .take(MOST_LISTED)
+            .collect();
+        (!queued.is_empty()).then(|| heading(ui, "Waiting their turn"));
+        for (entry, host) in queued {
+            if row(ui, false, format!("{}  {}", icon::QUEUE, title(model, battle, entry, host))).clicked() {
+                out.0.extend(battle.content().name_of(entry).map(Action::ShowNode));
+            }
+        }
+        (!inspector.delayed().is_empty()).then(|| heading(ui, "Delayed triggers"));
+        for pending in inspector.delayed().into_iter().take(MOST_LISTED) {
+            let phase = Phase::NAMES.get(pending.trigger.phase).unwrap_or(&"turn").replace('_', " ");
+            let words = format!(
+                "{}: in {}",
+                model.titles(&pending.node).0,
+                counted(pending.turns.max(0) as usize, &phase)
+            );
+            if named(row(ui, false, format!("{}  {words}", icon::ALARM)), words).clicked() {
+                out.push(Action::ShowNode(pending.node));
+            }
+        }
+    });
+}
+
+fn title(model: &Model, battle: &Battle, node: NodeId, host: Entity) -> String {
+    let (definition, node) =
+        battle.content().name_of(node).map(|name| model.titles(&name)).unwrap_or_default();
+    let unit = battle.unit(host).filter(|_| !host.is_none()).map(|_| format!(" ({})", battle.label(host)));
+    format!("{definition}{} › {node}", unit.unwrap_or_default())
+}
+
+fn runs(ui: &mut Ui, model: &Model, history: &History, battle: &Battle, out: &mut Actions) {
+    let (start, colours) = (history.wave_start(), theme::colours(ui));
+    let input = history
+        .inputs()
+        .iter()
+        .find(|it| it.moment == start)
+        .map(|it| it.input.to_string())
+        .unwrap_or_default();
+    heading(ui, &format!("{} wave: {input}", if history.position().is_some() { "This" } else { "Last" }));
+    let open: Vec<_> =
+        battle.inspect().paths().into_iter().flat_map(|path| path.runs).map(|run| run.id).collect();
+    for index in history.tree().outline(start, history.now(), MOST_LISTED) {
+        let run = history.tree().run(index);
+        let (glyph, colour) = match () {
+            () if history.running() == Some(index) => (icon::CARET_RIGHT, colours.lit),
+            () if open.contains(&run.id) => (icon::DOTS_THREE, colours.text),
+            () => (icon::CHECK, colours.weak),
+        };
+        let cause = match run.cause {
+            Cause::Nested => "",
+            Cause::Queued => "  (queued)",
+            Cause::Delayed => "  (delayed)",
+        };
+        let words = title(model, battle, run.entry, run.host);
+        let text =
+            RichText::new(format!("{}{glyph}  {words}{cause}", "     ".repeat(run.depth.min(DEEPEST))))
+                .color(colour);
+        let response = named(row(ui, false, text), format!("Run {words}"))
+            .on_hover_text("Click to see it; double-click to go back to its start");
+        out.0
+            .extend(battle.content().name_of(run.entry).filter(|_| response.clicked()).map(Action::ShowNode));
+        response.double_clicked().then(|| out.order(Order::Seek(run.began)));
+    }
+}
+
+fn paths(ui: &mut Ui, model: &Model, battle: &Battle, out: &mut Actions) {
+    let paths = battle.inspect().paths();
+    if paths.len() > 1 || paths.iter().any(|path| path.state != PathState::Running) {
+        heading(ui, "Paths");
+        for (place, path) in paths.iter().enumerate().take(MOST_LISTED) {
+            let state = match path.state {
+                PathState::Running => "Running",
+                PathState::Timer => "Paused for a timer",
+                PathState::Gate => "Paused at a gate",
+                PathState::Choice => "Paused for a Choice",
+                _ => "Behind the others",
+            };
+            let at = path.runs.last().and_then(|run| Some(title(model, battle, run.at?, run.context.host)));
+            if row(
+                ui,
+                place == model.sandbox.path,
+                format!("{state}: {}", at.as_deref().unwrap_or("the battle's own procedure")),
+            )
+            .clicked()
+            {
+                out.order(Order::SelectPath(place));
+            }
+        }
+    }
+}

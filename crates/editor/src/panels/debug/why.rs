@@ -1,0 +1,45 @@
+use egui::{Align2, Grid, RichText, Ui, Window};
+
+use crate::action::{Action, Actions};
+use crate::model::Model;
+use crate::sandbox::{Order, Term};
+use crate::widgets::{named, strong};
+
+/// A figure's base, each modifier and replacement, and where they come from.
+pub fn why(ui: &Ui, model: &Model, out: &mut Actions) {
+    let (Some(why), mut is_open) = (&model.sandbox.why, true) else { return };
+    let at = ui.ctx().content_rect().lerp_inside([0.6, 0.55]);
+    let window =
+        Window::new(strong("Why this number?")).open(&mut is_open).collapsible(false).resizable(false);
+    window.pivot(Align2::CENTER_BOTTOM).default_pos(at).show(ui.ctx(), |ui| {
+        ui.set_min_width(210.0);
+        ui.weak(&why.title);
+        Grid::new("terms").spacing([14.0, 4.0]).show(ui, |ui| {
+            named(ui.label(why.base.to_string()), format!("Base {}", why.base));
+            ui.weak("Base");
+            ui.end_row();
+            why.terms.iter().for_each(|it| term(ui, it, out));
+            ui.label(strong(format!("= {}", why.result)));
+            ui.label(
+                RichText::new(if why.terms.is_empty() { "Nothing modifies it" } else { "Rounded down once" })
+                    .weak(),
+            );
+            ui.end_row();
+            why.replacements.iter().for_each(|it| term(ui, it, out));
+        });
+    });
+    if !is_open {
+        out.order(Order::Explain(None));
+    }
+}
+
+fn term(ui: &mut Ui, term: &Term, out: &mut Actions) {
+    ui.label(&term.effect);
+    if named(ui.link(&term.source), format!("Source {}", term.source))
+        .on_hover_text("Go to the node")
+        .clicked()
+    {
+        out.0.extend(term.node.clone().map(Action::ShowNode));
+    }
+    ui.end_row();
+}

@@ -1,0 +1,68 @@
+use cardwave_battle::authoring::{Card, Number, Role};
+use cardwave_battle::{Cost, Target};
+use egui::{Sense, Ui, vec2};
+
+use super::form::{Form, Keys, line};
+use crate::widgets::{CardFace, keywords, named, strong};
+
+/// The card, and beside it its upgrade.
+pub fn preview(ui: &mut Ui, form: &Form<'_>, card: &Card) {
+    let width = ((ui.available_width() - 10.0) / 2.0).min(132.0);
+    let versions: &[bool] = if card.max_upgrades > 0 { &[false, true] } else { &[false] };
+    ui.horizontal(|ui| {
+        ui.add_space((ui.available_width() - (width + 6.0) * versions.len() as f32).max(0.0) / 2.0 + 2.0);
+        for &is_upgraded in versions {
+            let face = CardFace::printed(card, is_upgraded);
+            let (rect, response) =
+                ui.allocate_exact_size(vec2(width, (width / CardFace::ASPECT).min(150.0)), Sense::hover());
+            face.paint(ui, ui.painter(), form.model, rect.shrink(1.0), None);
+            named(response, format!("Preview: {}", face.text())).on_hover_ui(|ui| {
+                ui.label(face.text());
+                for (name, text) in keywords(form.model, &face.text()) {
+                    ui.label(strong(name));
+                    ui.weak(text);
+                }
+            });
+        }
+    });
+}
+
+pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
+    line(ui, ("Cost", "What playing it takes."), |ui| {
+        let energy = if let Cost::Energy(_) = card.cost { card.cost } else { Cost::Energy(1) };
+        let kinds = [(energy, "Energy"), (Cost::X, "X: all energy"), (Cost::Unplayable, "Unplayable")];
+        form.bare_choice(ui, ("Kind of cost", 96.0), &kinds, &mut card.cost);
+        if let Cost::Energy(energy) = &mut card.cost {
+            form.bare_number(ui, "Cost", energy);
+        }
+    });
+    let targets = [
+        (Target::None, "None"),
+        (Target::Enemy, "An enemy"),
+        (Target::Ally, "An ally"),
+        (Target::AnyUnit, "Any unit"),
+    ];
+    form.choice(ui, ("Target", "Whom the player aims it at."), &targets, &mut card.target);
+    form.names(ui, ("Tags", "Words that other cards and the rules can ask about."), "tag", &mut card.tags);
+    form.number(ui, ("Upgrades", "How often one copy can be upgraded."), &mut card.max_upgrades);
+    form.optional(ui, ("Cost then", "Its cost once upgraded, if that changes."), 0, &mut card.upgraded_cost);
+
+    let words = ("Numbers", "Figures that a Card Number node reads, and that the text shows as {name}.");
+    let brief = |form: &mut Form<'_>, ui: &mut Ui, name: &str, number: &mut Number| {
+        form.bare_number(ui, &format!("Base {name}"), &mut number.base);
+        ui.weak("+").on_hover_text("Added for each upgrade");
+        form.bare_number(ui, &format!("Upgrade {name}"), &mut number.upgrade);
+    };
+    let more = |form: &mut Form<'_>, ui: &mut Ui, number: &mut Number| {
+        let roles =
+            [(Role::Plain, "A plain number"), (Role::Attack, "Attack damage"), (Role::Block, "Block")];
+        form.choice(
+            ui,
+            ("Shown as", "Which modifiers the card's text applies to it."),
+            &roles,
+            &mut number.role,
+        );
+        form.text(ui, ("Formula", "Replaces the figure, as in: base + strength * 2"), &mut number.formula);
+    };
+    form.map(ui, (words, Keys::Typed("number")), (&mut card.numbers, Number::default()), brief, more);
+}

@@ -1,0 +1,207 @@
+//! A form for each kind of definition.
+
+use cardwave_battle::Look;
+use cardwave_battle::authoring::{
+    Definition, Encounter, Function, Moment, Move, Rules, Stacking, Stats, Status, Unit, Zone,
+};
+use cardwave_runtime::graph::Variables;
+use egui::{RichText, Ui};
+
+use super::card;
+use super::form::{BUTTON_WIDTH, Form, Keys, line};
+use crate::action::{Action, Errand};
+use crate::command::Command;
+use crate::dialogs::{Dialog, PathDialog};
+use crate::panels::problems;
+use crate::theme::{self, icon};
+use crate::widgets::{callout, icon_button, named};
+
+/// `edited` has no nodes; `whole` is the definition as it stands.
+pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &Definition) {
+    if let Definition::Card(card) = whole {
+        card::preview(ui, form, card);
+    }
+    let all = &form.model.compiler.latest.problems;
+    for (_, problem) in
+        all.iter().filter(|(id, problem)| *id == form.document && problem.place.pin().is_none())
+    {
+        let colour = if problem.is_error() { theme::colours(ui).bad } else { theme::colours(ui).warning };
+        callout(ui, colour, |ui| problems::describe(ui, None, problem, form.out));
+    }
+    let (name, text) = edited.words_mut();
+    form.text(ui, ("Name", "What players see."), name);
+    form.paragraph(
+        ui,
+        ("Text", "A card shows a number as {name}, and a status its stacks as {stacks}."),
+        text,
+    );
+    match edited {
+        Definition::Card(card) => {
+            card::fields(ui, form, card);
+            traits(ui, form, &mut card.art, &mut card.stats, &mut card.own_variables);
+        }
+        Definition::Status(it) => status(ui, form, it),
+        Definition::Unit(it) => unit(ui, form, it),
+        Definition::Function(it) => function(ui, form, it),
+        Definition::Rules(it) => rules(ui, form, it),
+        Definition::Encounter(it) => encounter(ui, form, it),
+        _ => {}
+    }
+    form.variables(
+        ui,
+        ("Run variables", "Each run of this graph starts with its own."),
+        &mut edited.graph_mut().variables,
+    );
+    ui.add_space(4.0);
+    line(ui, ("Id", "What files, scenarios and games call it."), |ui| {
+        if icon_button(ui, icon::PENCIL_SIMPLE, "Rename").clicked() {
+            form.out.push(Action::Run(Command::Rename));
+        }
+        ui.add(egui::Label::new(RichText::new(whole.id()).monospace()).truncate());
+    });
+}
+
+fn traits(
+    ui: &mut Ui,
+    form: &mut Form<'_>,
+    art: &mut String,
+    stats: &mut Stats,
+    own_variables: &mut Variables,
+) {
+    ui.add_space(4.0);
+    line(ui, ("Picture", "A file in the project's folder."), |ui| {
+        let field = egui::TextEdit::singleline(art)
+            .hint_text("none")
+            .desired_width(ui.available_width() - BUTTON_WIDTH);
+        form.note(named(ui.add(field), "Picture"));
+        if icon_button(ui, icon::IMAGE, "Choose a picture").clicked() {
+            form.out
+                .push(Action::Ask(Dialog::Path(PathDialog::new(Errand::PickArt(form.document), form.model))));
+        }
+    });
+    form.counts(
+        ui,
+        ("Stats", "Numbers of your own, such as power, that nodes can read and modify."),
+        Keys::Typed("stat"),
+        stats,
+    );
+    form.variables(ui, ("Own variables", "Each copy keeps its own, for the whole battle."), own_variables);
+}
+
+fn status(ui: &mut Ui, form: &mut Form<'_>, status: &mut Status) {
+    let moments = [
+        (None, "Never"),
+        (Some(Moment::TurnStart), "Turn start"),
+        (Some(Moment::TurnEnd), "Turn end"),
+        (Some(Moment::RoundEnd), "Round end"),
+    ];
+    let stackings = [
+        (Stacking::Add, "Adds up"),
+        (Stacking::Larger, "Keeps the larger"),
+        (Stacking::Refresh, "Takes the new"),
+        (Stacking::Separate, "Another copy"),
+    ];
+    form.flag(ui, ("Debuff", "Whether it is bad for its holder."), &mut status.debuff);
+    form.choice(
+        ui,
+        ("Stacking", "What applying it does when it is there already."),
+        &stackings,
+        &mut status.stacking,
+    );
+    form.choice(ui, ("Decays", "When it loses one stack."), &moments, &mut status.decays);
+    form.choice(ui, ("Expires", "When it goes altogether."), &moments, &mut status.expires);
+    form.optional(ui, ("Most stacks", "The most that it can have."), 1, &mut status.cap);
+    form.flag(ui, ("Below zero", "Whether its stacks can be negative."), &mut status.negative);
+    form.flag(
+        ui,
+        ("Grace", "Skips its first decay if an enemy put it on a player who had none."),
+        &mut status.grace,
+    );
+    form.names(ui, ("Tags", "Words that graphs can ask about."), "tag", &mut status.tags);
+    traits(ui, form, &mut status.art, &mut status.stats, &mut status.own_variables);
+}
+
+fn unit(ui: &mut Ui, form: &mut Form<'_>, unit: &mut Unit) {
+    form.number(ui, ("HP", "What it starts with."), &mut unit.hp);
+    form.optional(ui, ("Up to", "Makes its HP a roll up to this."), unit.hp, &mut unit.hp_up_to);
+    form.number(ui, ("Energy", "A turn, if it plays cards."), &mut unit.energy);
+    form.number(ui, ("Draws", "Cards a turn, if it has a deck."), &mut unit.draw);
+    form.flag(ui, ("Vital", "Whether its side loses when it dies."), &mut unit.vital);
+    form.names(ui, ("Tags", "Words that graphs can ask about."), "tag", &mut unit.tags);
+    let looks = [
+        (Look::Attack, "Attack"),
+        (Look::Defend, "Defend"),
+        (Look::Buff, "Buff"),
+        (Look::Debuff, "Debuff"),
+        (Look::Unknown, "Unknown"),
+    ];
+    let look = |form: &mut Form<'_>, ui: &mut Ui, name: &str, it: &mut Move| {
+        form.bare_choice(
+            ui,
+            (&format!("Look of {name}"), ui.available_width() - BUTTON_WIDTH),
+            &looks,
+            &mut it.look,
+        );
+    };
+    let more = |form: &mut Form<'_>, ui: &mut Ui, it: &mut Move| {
+        form.text(ui, ("Shown as", "Its name for players."), &mut it.name);
+        line(ui, ("Damage", "Before modifiers, and how many hits. On Move puts both out."), |ui| {
+            form.bare_number(ui, "Move damage", &mut it.damage);
+            ui.weak("×");
+            form.bare_number(ui, "Move hits", &mut it.hits);
+        });
+        form.text(ui, ("Tooltip", "What the intent says."), &mut it.text);
+    };
+    let words = ("Moves", "What it can intend. On Plan picks one, and On Move carries it out.");
+    form.map(ui, (words, Keys::Typed("move")), (&mut unit.moves, Move::default()), look, more);
+    form.counts(ui, ("Statuses", "Stacks that it starts with."), Keys::Picked("status"), &mut unit.statuses);
+    form.counts(ui, ("Deck", "How many of each card."), Keys::Picked("card"), &mut unit.deck);
+    traits(ui, form, &mut unit.art, &mut unit.stats, &mut unit.own_variables);
+}
+
+fn function(ui: &mut Ui, form: &mut Form<'_>, function: &mut Function) {
+    form.flag(
+        ui,
+        ("Only values", "It computes and changes nothing, so its call needs no control wire."),
+        &mut function.pure,
+    );
+    form.variables(ui, ("Inputs", "Pins of its call, and of Function Start."), &mut function.inputs);
+    form.variables(ui, ("Outputs", "Pins of Return, and of its call."), &mut function.outputs);
+}
+
+fn rules(ui: &mut Ui, form: &mut Form<'_>, rules: &mut Rules) {
+    form.name(ui, ("Player", "The unit that the player is."), "unit", &mut rules.player);
+    let zone = |form: &mut Form<'_>, ui: &mut Ui, zone: &mut Zone| {
+        form.optional(ui, ("Capacity", "The most cards that it holds."), 10, &mut zone.capacity);
+        form.name(ui, ("Overflow", "Where a card goes if it is full."), "zone", &mut zone.overflow);
+    };
+    let words = ("Zones", "More zones, and settings for deck, hand, discard, removed, resolving or field.");
+    form.map(ui, (words, Keys::Typed("zone")), (&mut rules.zones, Zone::default()), |_, _, _, _| {}, zone);
+    let destination = |form: &mut Form<'_>, ui: &mut Ui, tag: &str, zone: &mut String| {
+        form.bare_name(
+            ui,
+            (&format!("Destination of {tag}"), ui.available_width() - BUTTON_WIDTH),
+            "zone",
+            zone,
+        );
+    };
+    let words = ("Destinations", "Where a played card with a tag ends, instead of the discard pile.");
+    form.map(
+        ui,
+        (words, Keys::Picked("tag")),
+        (&mut rules.destinations, String::new()),
+        destination,
+        |_, _, _| {},
+    );
+}
+
+fn encounter(ui: &mut Ui, form: &mut Form<'_>, encounter: &mut Encounter) {
+    form.names(ui, ("Enemies", "In the order that they stand."), "unit", &mut encounter.enemies);
+    form.names(ui, ("Allies", "Units beside the player."), "unit", &mut encounter.allies);
+    form.counts(
+        ui,
+        ("Deck", "The player's cards, in place of the unit's own."),
+        Keys::Picked("card"),
+        &mut encounter.deck,
+    );
+}

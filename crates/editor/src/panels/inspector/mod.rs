@@ -1,0 +1,105 @@
+//! The selected node, or else the definition in front.
+
+mod card;
+mod definition;
+mod form;
+mod node;
+mod variables;
+
+use std::sync::Arc;
+
+use cardwave_battle::authoring::{Deaths, Definition, Project};
+use cardwave_runtime::limits;
+use cardwave_workbench::editing::{Body, DocId, rename_part};
+use egui::{ScrollArea, Ui};
+
+use crate::action::{Action, Actions, gesture};
+use crate::canvas::Canvas;
+use crate::model::Model;
+use crate::theme::icon;
+use crate::widgets::placeholder;
+use form::Form;
+
+pub fn show(ui: &mut Ui, model: &Model, canvas: Option<&Canvas>, out: &mut Actions) {
+    let Some((subject, analysis)) = model.focus.and_then(|it| Some((it, model.analysis(it)?))) else {
+        return placeholder(ui, icon::CURSOR_CLICK, "Open a card, a status or a unit to edit it here.");
+    };
+    let selected = canvas
+        .filter(|it| it.selection.len() == 1)
+        .and_then(|it| analysis.graph().nodes.get_index_of(it.selection.first()?));
+    ScrollArea::vertical().id_salt((subject, selected)).auto_shrink(false).show(ui, |ui| {
+        ui.set_max_width(ui.available_width() - 6.0);
+        if let Some(index) = selected {
+            return node::show(ui, model, subject.document(), &analysis, index, out);
+        }
+        let Some(document) = subject.document() else {
+            ui.weak("This definition is built in.");
+            return;
+        };
+        let mut edited = without_nodes(&analysis.definition);
+        let mut form = Form::new(model, document, out);
+        ui.push_id(document, |ui| definition::show(ui, &mut form, &mut edited, &analysis.definition));
+        if let Some(widget) = form.changed {
+            let variables = std::mem::take(&mut edited.graph_mut().variables);
+            *edited.graph_mut() = analysis.graph().clone();
+            edited.graph_mut().variables = variables;
+            form.renamed
+                .iter()
+                .for_each(|(kind, old, new)| rename_part(&mut edited, &analysis.checked, kind, old, new));
+            out.set_definition(document, widget, edited);
+        }
+    });
+}
+
+/// The form edits a copy each frame, and has no use for a thousand nodes.
+fn without_nodes(definition: &Definition) -> Definition {
+    definition.with_graph({
+        let mut graph = cardwave_runtime::Graph::default();
+        graph.variables = definition.graph().variables.clone();
+        graph
+    })
+}
+
+pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut Actions) {
+    let (mut edited, mut form) = (Project::clone(settings), Form::new(model, DocId::SETTINGS, out));
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ui.set_max_width(ui.available_width().min(420.0));
+        ui.heading("Project Settings");
+        form.text(ui, ("Name", "What games and bundles call this project."), &mut edited.name);
+        form.name(ui, ("Rules", "Which rules to play by, if there are several."), "rules", &mut edited.rules);
+        let deaths = [(Deaths::AtOnce, "At once"), (Deaths::AfterEffect, "After the effect")];
+        form.choice(ui, ("Deaths", "When a unit at 0 HP dies."), &deaths, &mut edited.deaths);
+        let guard = ("Step guard", "Steps that one wave may take before it is stopped as endless.");
+        form.optional(ui, guard, limits::DEFAULT_GUARD, &mut edited.guard);
+        form.variables(
+            ui,
+            ("Battle variables", "Shared by every graph, for the whole battle."),
+            &mut edited.battle_variables,
+        );
+        form.variables(
+            ui,
+            ("Turn variables", "Shared too, and set back when a turn starts."),
+            &mut edited.turn_variables,
+        );
+    });
+    if let Some(widget) = form.changed {
+        let renamed = form.renamed;
+        out.push(Action::Replace {
+            document: DocId::SETTINGS,
+            gesture: gesture(widget),
+            body: Body::Settings(edited.into()),
+        });
+        for (kind, old, new) in renamed {
+            for (id, analysis) in
+                model.workspace.definitions().filter_map(|(id, _)| Some((id, model.workspace.analysis(id)?)))
+            {
+                let mut user = Definition::clone(&analysis.definition);
+                let has_its_own = user.graph().variables.contains_key(&old);
+                rename_part(&mut user, &analysis.checked, kind, &old, &new);
+                if !has_its_own && user != *analysis.definition {
+                    out.set_definition(id, widget, user);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,113 @@
+use cardwave_battle::authoring::catalog;
+use cardwave_runtime::{NodeRole, NodeShape, Port};
+use cardwave_workbench::canvas::caption;
+use cardwave_workbench::editing::{Analysis, DocId};
+use cardwave_workbench::history::Silence;
+use egui::{RichText, Ui};
+
+use super::form::line;
+use crate::action::{Action, Actions, gesture};
+use crate::model::{Model, node_name};
+use crate::panels::problems;
+use crate::sandbox::Order;
+use crate::theme;
+use crate::widgets::{Field, callout, heading};
+
+pub fn show(
+    ui: &mut Ui,
+    model: &Model,
+    document: Option<DocId>,
+    analysis: &Analysis,
+    index: usize,
+    out: &mut Actions,
+) {
+    let Some((id, node)) = analysis.graph().nodes.get_index(index) else { return };
+    let (colours, known) =
+        (theme::colours(ui), catalog().decl(&node.kind).zip(analysis.checked.shape(index)));
+    ui.heading(
+        known.map_or(node.kind.clone(), |(decl, shape)| {
+            format!("{}  {}", theme::node_icon(decl), shape.title)
+        }),
+    );
+    known.map(|(decl, _)| ui.label(&*decl.help));
+    for problem in
+        analysis.checked.problems().iter().filter(|it| it.place.pin().is_some_and(|pin| pin.0 == id))
+    {
+        callout(ui, if problem.is_error() { colours.bad } else { colours.warning }, |ui| {
+            problems::describe(ui, document, problem, out)
+        });
+    }
+    let Some((_, shape)) = known else { return };
+    if shape.role == NodeRole::Entry {
+        silence(ui, model, analysis, id, out);
+    }
+    let checker = model.workspace.checker();
+    for port in section(ui, "Inputs", shape, |port| port.role.takes_value()) {
+        line(ui, (&caption(port), &port.wants()), |ui| {
+            match analysis.graph().wires.iter().find(|wire| wire.to.node == *id && wire.to.port == port.name)
+            {
+                Some(wire) => _ = ui.add(egui::Label::new(format!("from {}", wire.from)).truncate()),
+                None => {
+                    let field =
+                        Field { checker: &checker, definition: &analysis.definition, id, node, shape, port };
+                    let edit =
+                        field.show(ui, &format!("Setting {}", port.name), ui.available_width()).zip(document);
+                    out.0.extend(edit.map(|((widget, edit), document)| Action::Graph {
+                        document,
+                        gesture: gesture(widget),
+                        edit,
+                    }));
+                }
+            }
+        });
+        ui.label(RichText::new(&*port.help).small().weak());
+    }
+    for port in section(ui, "Outputs", shape, |port| port.role.is_output()) {
+        ui.horizontal(|ui| {
+            ui.label(caption(port));
+            ui.label(
+                RichText::new(port.ty.to_string())
+                    .small()
+                    .color(theme::pin_look(&port.ty, ui.visuals().dark_mode).0),
+            );
+        });
+        ui.label(RichText::new(&*port.help).small().weak());
+    }
+}
+
+fn section<'a>(
+    ui: &mut Ui,
+    title: &str,
+    shape: &'a NodeShape,
+    is_wanted: impl Fn(&Port) -> bool,
+) -> Vec<&'a Port> {
+    let ports: Vec<_> = shape.ports.iter().filter(|port| !port.hidden && is_wanted(port)).collect();
+    (!ports.is_empty()).then(|| heading(ui, title));
+    ports
+}
+
+/// Why a trigger did or did not fire.
+fn silence(ui: &mut Ui, model: &Model, analysis: &Analysis, id: &str, out: &mut Actions) {
+    let Some(history) = model.sandbox.history() else { return };
+    let Some(entry) = history.content().find_node(&node_name(&analysis.definition, id)) else { return };
+    let (words, moment) = match history.silence_of(entry) {
+        Silence::Fired(moment) => ("It fired in the last wave.", Some(moment)),
+        Silence::Waiting(moment) => ("It was set off, and is waiting its turn.", Some(moment)),
+        Silence::Declined(moment) => {
+            ("Its event came, but its filters or its condition did not hold.", Some(moment))
+        }
+        Silence::Skipped(moment) => {
+            ("It was set off, but by its turn its host had gone or the wave was over.", Some(moment))
+        }
+        Silence::NoEvent => {
+            ("It is in play, but its event did not come in the last wave, or was someone else's.", None)
+        }
+        Silence::NotInPlay => ("It did not fire: nothing in the battle is listening with it.", None),
+    };
+    callout(ui, theme::colours(ui).accent, |ui| {
+        ui.label(words);
+        if let Some(moment) = moment.filter(|_| ui.link("Go to that moment").clicked()) {
+            out.order(Order::Seek(moment));
+        }
+    });
+}

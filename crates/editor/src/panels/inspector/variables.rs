@@ -1,0 +1,56 @@
+use cardwave_runtime::graph::{Literal, Variable, Variables};
+use cardwave_runtime::{Type, VARIABLE};
+use egui::Ui;
+
+use super::form::{BUTTON_WIDTH, Form, Keys, Words, line};
+use crate::widgets::literal_editor;
+
+fn types() -> Vec<(Type, &'static str)> {
+    let [unit, card, status] = ["unit", "card", "status"].map(Type::entity);
+    vec![
+        (Type::Int, "Whole number"),
+        (Type::Float, "Decimal"),
+        (Type::Bool, "True or false"),
+        (Type::Text, "Text"),
+        (unit.clone(), "Unit"),
+        (card.clone(), "Card"),
+        (status.clone(), "Status"),
+        (Type::Int.list(), "Numbers"),
+        (unit.list(), "Units"),
+        (card.list(), "Cards"),
+        (status.list(), "Statuses"),
+        (Type::name("card"), "Card name"),
+        (Type::name("status"), "Status name"),
+        (Type::name("unit"), "Unit name"),
+        (Type::name("zone"), "Zone name"),
+        (Type::name("tag"), "Tag name"),
+    ]
+}
+
+impl Form<'_> {
+    pub fn variables(&mut self, ui: &mut Ui, words: Words<'_>, variables: &mut Variables) {
+        let kind = |form: &mut Self, ui: &mut Ui, name: &str, variable: &mut Variable| {
+            let mut ty = variable.ty();
+            form.bare_choice(
+                ui,
+                (&format!("Type of {name}"), ui.available_width() - BUTTON_WIDTH),
+                &types(),
+                &mut ty,
+            );
+            if ty != variable.ty() {
+                let start =
+                    Literal::default_for(&ty).filter(|start| start.natural_type() == ty && !ty.is_list());
+                *variable = start.map_or(Variable::Empty(ty), Variable::Starting);
+            }
+        };
+        let start = |form: &mut Self, ui: &mut Ui, variable: &mut Variable| {
+            let ty = variable.ty();
+            if let (Variable::Starting(value), false) = (variable, ty.is_list()) {
+                form.note(line(ui, ("Starts as", ""), |ui| {
+                    literal_editor(ui, "Starts as", ui.available_width().min(90.0), &ty, value)
+                }));
+            }
+        };
+        self.map(ui, (words, Keys::Typed(VARIABLE)), (variables, Variable::Starting(0.into())), kind, start);
+    }
+}

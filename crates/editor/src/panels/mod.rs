@@ -1,0 +1,120 @@
+//! The panels. Each keeps only what it is showing, reads the model, and asks for changes.
+
+mod browser;
+mod debug;
+mod inspector;
+mod problems;
+mod sandbox;
+mod table;
+mod tests;
+mod text;
+
+use std::collections::BTreeMap;
+
+use cardwave_workbench::editing::Body;
+use egui::Ui;
+use serde::{Deserialize, Serialize};
+
+use crate::action::Actions;
+use crate::canvas::Canvas;
+use crate::model::{Model, Subject};
+use crate::theme::{self, icon};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum PanelKind {
+    Browser,
+    Table,
+    Inspector,
+    Sandbox,
+    Wave,
+    Log,
+    Problems,
+    Watch,
+    Console,
+    Tests,
+}
+
+impl PanelKind {
+    pub fn title(self, model: &Model) -> String {
+        match (self, model.compiler.latest.problems.len()) {
+            (Self::Browser, _) => "Project".to_owned(),
+            (Self::Table, _) => format!("{}  All Cards", icon::TABLE),
+            (Self::Problems, count @ 1..) => format!("Problems ({count})"),
+            _ => format!("{self:?}"),
+        }
+    }
+}
+
+/// With its icon, and a dot if it has unsaved edits.
+pub fn title_of(model: &Model, subject: Subject) -> String {
+    let version = subject.document().and_then(|id| model.workspace.version(id));
+    let (glyph, title) = match (model.definition(subject), version) {
+        (Some(definition), _) => (theme::kind_look(definition.kind()).0, definition.title().to_owned()),
+        (None, Some(version)) => match version.body {
+            Body::Settings(_) => (icon::GEAR, version.title()),
+            Body::Scenario(_) => (icon::CHECK_SQUARE, version.title()),
+            _ => (icon::FILE_X, version.title()),
+        },
+        (None, None) => return String::new(),
+    };
+    format!(
+        "{glyph}  {title}{}",
+        if subject.document().is_some_and(|id| model.workspace.is_dirty(id)) { "  ●" } else { "" }
+    )
+}
+
+#[derive(Default)]
+pub struct Panels {
+    pub canvases: BTreeMap<Subject, Canvas>,
+    pub tests: tests::Tests,
+    browser: browser::Browser,
+    table: table::Table,
+    sandbox: sandbox::Battlefield,
+    watch: debug::Watches,
+    console: debug::Console,
+}
+
+impl Panels {
+    pub fn show(&mut self, ui: &mut Ui, kind: PanelKind, model: &Model, out: &mut Actions) {
+        match kind {
+            PanelKind::Browser => self.browser.show(ui, model, out),
+            PanelKind::Table => self.table.show(ui, model, out),
+            PanelKind::Inspector => {
+                inspector::show(ui, model, model.focus.and_then(|it| self.canvases.get(&it)), out)
+            }
+            PanelKind::Sandbox => self.sandbox.show(ui, model, out),
+            PanelKind::Wave => debug::wave(ui, model, out),
+            PanelKind::Log => debug::log(ui, model, out),
+            PanelKind::Problems => problems::show(ui, model, out),
+            PanelKind::Watch => self.watch.show(ui, model, out),
+            PanelKind::Console => self.console.show(ui, model, out),
+            PanelKind::Tests => self.tests.show(ui, model, out),
+        }
+    }
+
+    pub fn show_subject(&mut self, ui: &mut Ui, subject: Subject, model: &Model, out: &mut Actions) {
+        if let Some(analysis) = model.analysis(subject) {
+            self.canvases
+                .entry(subject)
+                .or_insert_with(|| Canvas::new(subject, analysis.clone()))
+                .show(ui, model, analysis, out);
+        } else if let Some((id, version)) =
+            subject.document().and_then(|id| Some((id, model.workspace.version(id)?)))
+        {
+            match &version.body {
+                Body::Settings(settings) => inspector::settings(ui, model, settings, out),
+                _ => text::show(ui, id, version, out),
+            }
+        }
+    }
+
+    /// What has no place in the dock.
+    pub fn show_floating(&mut self, ui: &Ui, model: &Model, out: &mut Actions) {
+        self.tests.collect();
+        debug::why(ui, model, out);
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.tests.is_running()
+    }
+}

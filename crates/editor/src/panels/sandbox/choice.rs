@@ -1,0 +1,103 @@
+//! The presenter for a Choice.
+
+use cardwave_battle::{Choice, Value};
+use cardwave_workbench::scenario::{Command, describe_value, pick_of_option};
+use egui::{Align, Button, Layout, Rect, ScrollArea, Sense, Ui, vec2};
+
+use super::{Battlefield, Scene, hand, inside};
+use crate::theme;
+use crate::widgets::{CardFace, hotspot, named, primary_button, strong};
+
+/// More cards than this are listed by name.
+const MOST_FACES: usize = 14;
+
+impl Battlefield {
+    pub(super) fn choice(&mut self, ui: &mut Ui, area: Rect, choice: &Choice<'_>, scene: &mut Scene<'_>) {
+        let (battle, options) = (scene.battle, choice.options().collect::<Vec<_>>());
+        self.picked.retain(|&place| place < options.len());
+        let (top, room) = area.split_top_bottom_at_y(area.top() + 24.0);
+        let mut is_answered = self.prompt(&mut inside(ui, top, Layout::right_to_left(Align::Min)), choice);
+        let card =
+            |option: &Value| if let Value::Entity(entity) = option { battle.card(*entity) } else { None };
+        let mut clicked = None;
+        if options.len() <= MOST_FACES && options.iter().all(|option| card(option).is_some()) {
+            for (place, (rect, card)) in
+                hand::fan(room, options.len()).zip(options.iter().filter_map(card)).enumerate()
+            {
+                let response = hotspot(ui, rect, ui.id().with(("option", place)), Sense::click(), || {
+                    option_name(scene, place)
+                });
+                let (face, colours) = (CardFace::live(scene.model, card, None), theme::colours(ui));
+                let outline = self
+                    .picked
+                    .contains(&place)
+                    .then_some(colours.lit)
+                    .or(response.hovered().then_some(colours.accent));
+                face.paint(ui, ui.painter(), scene.model, rect, outline);
+                clicked = response
+                    .on_hover_ui(|ui| hand::enlarged(ui, &face, scene.model))
+                    .clicked()
+                    .then_some(place)
+                    .or(clicked);
+            }
+        } else {
+            ScrollArea::vertical().show(&mut inside(ui, room, Layout::top_down(Align::Min)), |ui| {
+                ui.horizontal_wrapped(|ui| {
+                    for (place, option) in options.iter().enumerate().take(500) {
+                        let words = match option {
+                            Value::Entity(it) if card(option).is_none() => format!(
+                                "{} ({})",
+                                battle.unit(*it).map_or("", |unit| unit.name()),
+                                battle.label(*it)
+                            ),
+                            _ => card(option).map_or_else(
+                                || describe_value(battle, option),
+                                |card| card.name().to_owned(),
+                            ),
+                        };
+                        let button = Button::new(words)
+                            .selected(self.picked.contains(&place))
+                            .min_size(vec2(84.0, 34.0));
+                        clicked = named(ui.add(button), option_name(scene, place))
+                            .clicked()
+                            .then_some(place)
+                            .or(clicked);
+                    }
+                });
+            });
+        }
+        if let Some(place) = clicked {
+            match self.picked.iter().position(|&it| it == place) {
+                Some(known) => _ = self.picked.remove(known),
+                None => self.picked.extend((self.picked.len() < choice.most()).then_some(place)),
+            }
+            is_answered = choice.most() == 1;
+        }
+        if is_answered {
+            scene.out.give(Command::Choose(
+                self.picked.drain(..).filter_map(|place| pick_of_option(battle, place)).collect(),
+            ));
+        }
+    }
+
+    /// True if the answer is to be given.
+    fn prompt(&mut self, ui: &mut Ui, choice: &Choice<'_>) -> bool {
+        let (fewest, most) = (choice.fewest(), choice.most());
+        let is_confirmed =
+            most > 1 && ui.add_enabled(self.picked.len() >= fewest, primary_button("Confirm")).clicked();
+        let is_skipped = choice.can_skip() && ui.button("Skip").clicked();
+        is_skipped.then(|| self.picked.clear());
+        (most > 1).then(|| {
+            ui.weak(format!("{} of {}{most}", self.picked.len(), if fewest < most { "up to " } else { "" }))
+        });
+        let prompt = Some(choice.prompt()).filter(|it| !it.is_empty()).unwrap_or_else(|| "Choose".to_owned());
+        ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+            ui.add(egui::Label::new(strong(prompt).color(theme::colours(ui).lit)).truncate())
+        });
+        is_confirmed || is_skipped
+    }
+}
+
+fn option_name(scene: &Scene<'_>, place: usize) -> String {
+    format!("Option {}", pick_of_option(scene.battle, place).map(|pick| pick.to_string()).unwrap_or_default())
+}

@@ -1,0 +1,160 @@
+//! The cards in hand, and playing one by a click or a drag.
+
+use cardwave_battle::{CardView, Entity, Target};
+use cardwave_workbench::scenario::{Command, pick_of_card};
+use egui::epaint::QuadraticBezierShape;
+use egui::{Align2, Color32, LayerId, Order as Layer, Popup, Rect, Response, Sense, Stroke, Ui, pos2, vec2};
+
+use super::{Battlefield, Scene, meddling};
+use crate::action::sentence;
+use crate::sandbox::{Order, Question};
+use crate::theme;
+use crate::widgets::{CardFace, hotspot, keywords, strong};
+
+const TALLEST: f32 = 180.0;
+const MOST_SHOWN: usize = 60;
+
+/// Places for so many cards in a row, overlapping if they must.
+pub(super) fn fan(area: Rect, count: usize) -> impl Iterator<Item = Rect> {
+    let height = area.height().min(TALLEST);
+    let size = vec2((height * CardFace::ASPECT).max(88.0), height);
+    let stride = (size.x + 6.0).min((area.width() - size.x) / (count.max(2) - 1) as f32);
+    let left = area.center().x - (size.x + stride * count.saturating_sub(1) as f32) / 2.0;
+    (0..count).map(move |place| {
+        Rect::from_min_size(pos2(left + stride * place as f32, area.bottom() - height), size)
+    })
+}
+
+/// A card at a size that can be read, with its keywords.
+pub(super) fn enlarged(ui: &mut Ui, face: &CardFace, model: &crate::model::Model) {
+    ui.horizontal_top(|ui| {
+        let rect = ui.allocate_space(vec2(156.0, 156.0 / CardFace::ASPECT)).1;
+        face.paint(ui, ui.painter(), model, rect, None);
+        ui.vertical(|ui| {
+            for (name, text) in keywords(model, &face.text()) {
+                ui.set_max_width(170.0);
+                ui.label(strong(name));
+                ui.weak(text);
+            }
+        });
+    });
+}
+
+impl Battlefield {
+    /// Of the card that is being aimed.
+    pub(super) fn targets(&self, scene: &Scene<'_>) -> Vec<Entity> {
+        let mut targets = Vec::new();
+        self.aiming.inspect(|&card| scene.battle.targets(card, &mut targets));
+        targets
+    }
+
+    pub(super) fn play(&mut self, card: Entity, target: Option<Entity>, scene: &mut Scene<'_>) {
+        self.aiming = None;
+        let target = target.map(|unit| scene.battle.label(unit));
+        pick_of_card(scene.battle, card)
+            .into_iter()
+            .for_each(|card| scene.out.give(Command::Play { card, target: target.clone() }));
+    }
+
+    pub(super) fn hand(&mut self, ui: &mut Ui, area: Rect, scene: &mut Scene<'_>) {
+        let battle = scene.battle;
+        let side = battle.unit(battle.active()).map(|unit| unit.side()).unwrap_or_default();
+        let held = battle.living(side).iter().filter_map(|&unit| battle.unit(unit)?.zone("hand")).flatten();
+        let cards: Vec<_> = held.filter_map(|&card| battle.card(card)).take(MOST_SHOWN).collect();
+        if cards.is_empty() {
+            let hint = if scene.model.sandbox.takes_input() {
+                "The hand is empty. Right-click a unit to add a card."
+            } else {
+                ""
+            };
+            ui.painter().text(
+                area.center(),
+                Align2::CENTER_CENTER,
+                hint,
+                theme::font(theme::BODY),
+                theme::colours(ui).weak,
+            );
+        }
+        for (rect, &card) in fan(area, cards.len()).zip(&cards) {
+            self.card(ui, rect, area, card, scene);
+        }
+    }
+
+    fn card(&mut self, ui: &mut Ui, rect: Rect, hand: Rect, card: CardView<'_>, scene: &mut Scene<'_>) {
+        let (entity, colours, pointer) =
+            (card.entity(), theme::colours(ui), ui.input(|input| input.pointer.latest_pos()));
+        let name = || {
+            format!(
+                "Card {}",
+                pick_of_card(scene.battle, entity).map(|pick| pick.to_string()).unwrap_or_default()
+            )
+        };
+        let response = hotspot(ui, rect, ui.id().with(entity), Sense::click_and_drag(), name);
+        let (refusal, mut targets) = (scene.battle.can_play(entity).err(), Vec::new());
+        scene.battle.targets(entity, &mut targets);
+        let under_pointer = self
+            .places
+            .iter()
+            .find(|(unit, place)| targets.contains(unit) && pointer.is_some_and(|at| place.contains(at)))
+            .map(|it| it.0);
+        let aim = under_pointer
+            .filter(|_| self.aiming == Some(entity))
+            .or(targets.first().copied().filter(|_| targets.len() == 1));
+        let face = CardFace::live(scene.model, card, aim);
+
+        let is_raised = self.aiming == Some(entity) || (response.hovered() && refusal.is_none());
+        let above = ui.ctx().layer_painter(LayerId::new(Layer::Middle, response.id));
+        let mut painter = if is_raised { above.clone() } else { ui.painter().clone() };
+        let shown = rect.translate(vec2(0.0, if is_raised { -5.0 } else { 0.0 }));
+        if refusal.is_some() {
+            painter.rect_filled(shown, theme::RADIUS, colours.sunken);
+            painter.set_opacity(0.5);
+        }
+        face.paint(
+            ui,
+            &painter,
+            scene.model,
+            shown,
+            is_raised.then_some(if self.aiming == Some(entity) { colours.lit } else { colours.accent }),
+        );
+        if let Some(at) = pointer.filter(|_| self.aiming == Some(entity)) {
+            let bow = [shown.center_top(), pos2(shown.center().x, at.y), at];
+            above.add(QuadraticBezierShape::from_points_stroke(
+                bow,
+                false,
+                Color32::TRANSPARENT,
+                Stroke::new(3.0, colours.lit),
+            ));
+            above.circle_filled(at, 5.0, colours.lit);
+        }
+
+        match &refusal {
+            Some(why) if response.clicked() || response.drag_started() => scene.out.fail(why),
+            None if response.clicked() && targets.len() <= 1 => self.play(entity, aim, scene),
+            None if response.clicked() => self.aiming = Some(entity).filter(|_| self.aiming != Some(entity)),
+            None if response.drag_started() => self.aiming = Some(entity),
+            None if response.drag_stopped() && self.aiming.take().is_some() => {
+                let is_thrown = card.target() == Target::None && pointer.is_some_and(|at| at.y < hand.top());
+                (is_thrown || under_pointer.is_some()).then(|| self.play(entity, under_pointer, scene));
+            }
+            _ => {}
+        }
+        Popup::context_menu(&response).show(|ui| meddling::card(ui, card, aim, scene));
+        cost_badge(ui, &response, card, scene);
+        if self.aiming.is_none() {
+            response.on_hover_ui(|ui| {
+                enlarged(ui, &face, scene.model);
+                refusal.map(|why| ui.colored_label(colours.bad, sentence(&why.to_string())));
+            });
+        }
+    }
+}
+
+fn cost_badge(ui: &Ui, whole: &Response, card: CardView<'_>, scene: &mut Scene<'_>) {
+    let badge = hotspot(ui, CardFace::cost_rect(whole.rect), whole.id.with("cost"), Sense::click(), || {
+        format!("Cost of {}", card.name())
+    });
+    if badge.on_hover_text("Why this cost?").clicked() {
+        scene.out.order(Order::Explain(Some(Question::Cost(card.entity()))));
+    }
+}

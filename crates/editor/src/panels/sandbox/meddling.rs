@@ -1,0 +1,102 @@
+//! Setting the battle's state by hand. Each change is a scenario command, so it is recorded and replayed.
+
+use cardwave_battle::{CardView, DefinitionKind, Entity, TextPart, UnitView};
+use cardwave_workbench::scenario::{Command, Pick, Place};
+use egui::containers::menu::{MenuConfig, SubMenuButton};
+use egui::{DragValue, Grid, PopupCloseBehavior, Ui};
+
+use super::Scene;
+use crate::action::{Action, sentence};
+use crate::sandbox::{Order, Question};
+use crate::widgets::{named, pick_list, strong};
+
+pub(super) fn unit(ui: &mut Ui, unit: UnitView<'_>, scene: &mut Scene<'_>) {
+    let (battle, content) = (scene.battle, scene.battle.content());
+    let subject = Pick::named(&battle.label(unit.entity()));
+    ui.label(strong(format!("{} ({subject})", unit.name())));
+    Grid::new("state").show(ui, |ui| {
+        for stat in content.stats().filter(|stat| *stat != "cost") {
+            let title = sentence(&stat.replace('_', " ").replace("hp", "HP"));
+            let value = amount(ui, &title, unit.stat(stat).unwrap_or(0));
+            value.into_iter().for_each(|value| {
+                scene.out.give(Command::Set { subject: subject.clone(), stat: stat.to_owned(), value })
+            });
+        }
+        for status in battle.statuses(unit.entity()) {
+            if let Some(stacks) = amount(ui, status.name(), status.stacks()) {
+                scene.out.give(Command::Status {
+                    subject: subject.clone(),
+                    status: status.id().to_owned(),
+                    stacks,
+                });
+            }
+        }
+    });
+    ui.separator();
+    if let Some(status) = submenu(ui, "Add Status", || scene.model.names("status")) {
+        scene.out.give(Command::Status { subject, status, stacks: 1 });
+    }
+    add_card(ui, unit, "hand", scene);
+    open(ui, DefinitionKind::Unit, unit.id(), scene);
+}
+
+pub(super) fn add_card(ui: &mut Ui, unit: UnitView<'_>, zone: &str, scene: &mut Scene<'_>) {
+    let cards =
+        || scene.model.names("card").into_iter().flat_map(|card| [card.clone(), card + "+"]).collect();
+    if let Some(card) = submenu(ui, &format!("Add Card to {}", sentence(zone)), cards) {
+        let owner = (unit.entity() != scene.battle.player()).then(|| scene.battle.label(unit.entity()));
+        scene
+            .out
+            .give(Command::Add { place: Place { unit: owner, zone: zone.to_owned() }, cards: vec![card] });
+    }
+}
+
+pub(super) fn card(ui: &mut Ui, card: CardView<'_>, target: Option<Entity>, scene: &mut Scene<'_>) {
+    for part in card.text_parts(target) {
+        if let TextPart::Number { name, value, .. } = part
+            && ui.button(format!("Why {value} {name}?")).clicked()
+        {
+            scene.out.order(Order::Explain(Some(Question::Number {
+                card: card.entity(),
+                name: name.to_owned(),
+                target,
+            })));
+        }
+    }
+    ui.button("Why This Cost?")
+        .clicked()
+        .then(|| scene.out.order(Order::Explain(Some(Question::Cost(card.entity())))));
+    open(ui, DefinitionKind::Card, card.id(), scene);
+}
+
+fn open(ui: &mut Ui, kind: DefinitionKind, id: &str, scene: &mut Scene<'_>) {
+    if ui.button("Open Its Graph").clicked() {
+        scene.out.0.extend(scene.model.find(kind, id).map(|subject| Action::Show(subject, None)));
+        ui.close();
+    }
+}
+
+fn submenu(ui: &mut Ui, title: &str, options: impl FnOnce() -> Vec<String>) -> Option<String> {
+    let (config, id) =
+        (MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside), ui.id().with(title));
+    let (button, shown) =
+        SubMenuButton::new(title).config(config).ui(ui, |ui| pick_list(ui, id, options(), false));
+    named(button, title);
+    shown?.inner
+}
+
+/// A new value, once it has been typed or dragged to the end. Passing through 0 must not kill a unit.
+fn amount(ui: &mut Ui, title: &str, now: i64) -> Option<i64> {
+    ui.label(title);
+    let id = ui.id().with(title);
+    let mut value = ui.data_mut(|data| data.remove_temp(id)).unwrap_or(now);
+    let response = named(
+        ui.add(DragValue::new(&mut value).speed(0.2).update_while_editing(false)),
+        format!("Set {title}"),
+    );
+    ui.end_row();
+    if response.dragged() {
+        ui.data_mut(|data| data.insert_temp(id, value));
+    }
+    Some(value).filter(|&value| value != now && !response.dragged())
+}

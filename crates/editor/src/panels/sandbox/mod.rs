@@ -1,0 +1,93 @@
+//! The sandbox battle, drawn as a card game.
+
+mod choice;
+mod hand;
+mod meddling;
+mod piles;
+mod toolbar;
+mod units;
+
+use cardwave_battle::{Battle, Entity, Outcome, Side};
+use egui::{Align2, Rect, Ui, UiBuilder, vec2};
+
+use crate::action::{Actions, sentence};
+use crate::model::Model;
+use crate::theme::{self, icon};
+use crate::widgets::{hotspot, placeholder};
+
+#[derive(Default)]
+pub struct Battlefield {
+    /// The card that waits for a target.
+    aiming: Option<Entity>,
+    /// Places among the open Choice's options.
+    picked: Vec<usize>,
+    /// Where each unit was drawn in this frame.
+    places: Vec<(Entity, Rect)>,
+    gate: String,
+}
+
+/// What every part of the battlefield needs during one frame.
+struct Scene<'a> {
+    model: &'a Model,
+    battle: &'a Battle,
+    out: &'a mut Actions,
+}
+
+fn inside(ui: &mut Ui, rect: Rect, layout: egui::Layout) -> Ui {
+    ui.new_child(UiBuilder::new().max_rect(rect).layout(layout))
+}
+
+impl Battlefield {
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
+        self.toolbar(ui, model, out);
+        let Some(battle) = model.sandbox.battle() else {
+            let why = model
+                .sandbox
+                .failure
+                .as_deref()
+                .unwrap_or("the battle starts once the project has no errors");
+            return placeholder(ui, icon::SWORD, &sentence(why));
+        };
+        toolbar::comparison(ui, model, out);
+        let (area, mut scene) = (ui.available_rect_before_wrap(), Scene { model, battle, out });
+        ui.painter().rect_filled(area, theme::RADIUS, theme::colours(ui).sunken);
+        let area = area.shrink(6.0);
+        let (field, table) =
+            area.split_top_bottom_at_y(area.top() + (area.height() * 0.43).clamp(units::LEAST_HEIGHT, 170.0));
+        self.aiming.take_if(|card| {
+            battle.can_play(*card).is_err() || ui.input(|input| input.key_pressed(egui::Key::Escape))
+        });
+        self.places.clear();
+        let crowd = [Side::Player, Side::Enemy].map(|side| battle.living(side).len().max(1) as f32 + 0.6);
+        let (ours, theirs) = field.split_left_right_at_fraction(crowd[0] / (crowd[0] + crowd[1]));
+        self.line_up(ui, ours, Side::Player, &mut scene);
+        self.line_up(ui, theirs, Side::Enemy, &mut scene);
+
+        let table = table.with_min_y(table.top() + 6.0);
+        let (left, rest) = table.split_left_right_at_x(table.left() + 92.0);
+        let (middle, right) = rest.split_left_right_at_x(rest.right() - 100.0);
+        piles::show(ui, left, right, &mut scene);
+        let middle = middle.shrink2(vec2(8.0, 0.0));
+        match (battle.outcome(), battle.choice()) {
+            (Some(outcome), _) => ending(ui, middle, outcome),
+            (_, Some(choice)) => self.choice(ui, middle, &choice, &mut scene),
+            _ => {
+                self.picked.clear();
+                self.hand(ui, middle, &mut scene);
+            }
+        }
+        self.floaters(ui, model);
+    }
+}
+
+fn ending(ui: &Ui, rect: Rect, outcome: Outcome) {
+    let colours = theme::colours(ui);
+    let (words, colour) = match outcome {
+        Outcome::Win => ("Victory", colours.good),
+        Outcome::Loss => ("Defeat", colours.bad),
+        _ => ("The rules ran away", colours.warning),
+    };
+    let place =
+        ui.painter().text(rect.center(), Align2::CENTER_CENTER, words, theme::strong_font(26.0), colour);
+    hotspot(ui, place, ui.id().with("ending"), egui::Sense::hover(), || words.to_owned());
+}

@@ -1,0 +1,145 @@
+//! Above the battlefield: who fights, the seed, animation gates, and how the last edit changed the battle.
+
+use std::collections::BTreeSet;
+
+use cardwave_battle::{Awaiting, Battle};
+use cardwave_runtime::graph::Literal;
+use cardwave_workbench::history::Standing;
+use cardwave_workbench::scenario::{Command, Lineup};
+use egui::{Align, DragValue, Layout, Popup, PopupCloseBehavior, RichText, Ui};
+
+use super::Battlefield;
+use crate::action::Actions;
+use crate::model::Model;
+use crate::sandbox::Order;
+use crate::theme::{self, icon};
+use crate::widgets::{callout, icon_button, named, picker};
+
+const ALONE: &str = " alone";
+
+impl Battlefield {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
+        let (colours, mut lineup) = (theme::colours(ui), model.sandbox.lineup.clone());
+        ui.horizontal(|ui| {
+            let shown = lineup.encounter.clone().unwrap_or_else(|| lineup.enemies.join(", "));
+            let options = || {
+                model
+                    .names("encounter")
+                    .into_iter()
+                    .chain(model.names("unit").into_iter().map(|it| it + ALONE))
+                    .collect()
+            };
+            if let (_, Some(picked)) = picker(ui, ("Encounter", &shown), 150.0, false, options) {
+                let enemy = picked.strip_suffix(ALONE).map(str::to_owned);
+                lineup = Lineup {
+                    encounter: enemy.is_none().then_some(picked),
+                    enemies: Vec::from_iter(enemy),
+                    seed: lineup.seed,
+                    ..Lineup::default()
+                };
+            }
+            named(ui.add(DragValue::new(&mut lineup.seed).prefix("seed ").speed(0.1)), "Seed");
+            if icon_button(ui, icon::ARROWS_CLOCKWISE, "Restart Battle").clicked()
+                || lineup != model.sandbox.lineup
+            {
+                out.order(Order::Start(lineup));
+            }
+            let Some(battle) = model.sandbox.battle() else { return };
+            let gates = icon_button(ui, icon::TRAFFIC_SIGNAL, "Animation gates");
+            Popup::menu(&gates)
+                .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+                .show(|ui| self.gates(ui, model, battle, out));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.weak(format!("Turn {}", battle.turn()));
+                if let Some(gate) = battle.awaited_gate() {
+                    ui.button("Release").clicked().then(|| out.give(Command::Release(gate.clone())));
+                    ui.colored_label(colours.lit, format!("Waiting at the gate “{gate}”"));
+                } else if battle.awaiting() == Awaiting::Timer {
+                    ui.colored_label(
+                        colours.lit,
+                        format!("Waiting {} s", battle.time_left().unwrap_or_default()),
+                    );
+                }
+                let warning = model
+                    .compiler
+                    .latest
+                    .content
+                    .is_none()
+                    .then_some("The project has errors, so this is its last working version.");
+                if let Some(words) = model.sandbox.failure.as_deref().or(warning) {
+                    ui.add(egui::Label::new(RichText::new(words).color(colours.warning)).truncate());
+                }
+            });
+        });
+    }
+
+    fn gates(&mut self, ui: &mut Ui, model: &Model, battle: &Battle, out: &mut Actions) {
+        ui.set_width(240.0);
+        ui.weak("A Wait on a held gate pauses until it is released, as it would for a game's animation.");
+        let waits = model
+            .workspace
+            .definitions()
+            .flat_map(|(_, it)| it.graph().nodes.values())
+            .filter(|node| node.kind == "wait");
+        let in_graphs = waits.filter_map(|node| node.set.get("animation_id").and_then(Literal::as_text));
+        let gates: BTreeSet<_> = in_graphs
+            .chain(battle.held_gates().iter().map(String::as_str))
+            .chain([self.gate.trim()])
+            .collect();
+        for gate in gates.into_iter().filter(|gate| !gate.is_empty()) {
+            let mut is_held = battle.held_gates().iter().any(|held| held == gate);
+            if ui.checkbox(&mut is_held, format!("Hold {gate}")).changed() {
+                out.give(if is_held {
+                    Command::Hold(gate.to_owned())
+                } else {
+                    Command::Release(gate.to_owned())
+                });
+            }
+        }
+        named(ui.add(egui::TextEdit::singleline(&mut self.gate).hint_text("Another gate")), "Another gate");
+    }
+}
+
+/// The outcome before an edit or a change of mind, beside the one now.
+pub(super) fn comparison(ui: &mut Ui, model: &Model, out: &mut Actions) {
+    let (Some(comparison), Some(history)) = (&model.sandbox.comparison, model.sandbox.history()) else {
+        return;
+    };
+    let colours = theme::colours(ui);
+    let line = |ui: &mut Ui| {
+        if icon_button(ui, icon::X, "Dismiss comparison").clicked() {
+            out.order(Order::DismissComparison);
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center).with_main_wrap(true), |ui| {
+            ui.label(differences(&comparison.before, &history.standing()));
+            if let Some((input, why)) = &comparison.refused {
+                ui.colored_label(colours.warning, format!("The replay stopped at `{input}`: {why}"));
+            } else if let Some((moment, before, now)) = &comparison.first_difference
+                && ui.link(format!("First difference: {now} (was: {before})")).clicked()
+            {
+                out.order(Order::Seek(*moment));
+            }
+        });
+    };
+    callout(ui, colours.accent, |ui| {
+        ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), line))
+    });
+}
+
+fn differences(before: &Standing, now: &Standing) -> String {
+    let was = |label: &String| before.units.iter().find(|unit| unit.0 == *label).map_or(0, |unit| unit.1);
+    let changed = now.units.iter().filter(|(label, hp)| was(label) != *hp);
+    let mut parts: Vec<_> =
+        changed.take(4).map(|(label, hp)| format!("{label} {hp} HP (was {})", was(label))).collect();
+    let ending = |standing: &Standing| {
+        standing.outcome.map_or("undecided".to_owned(), |it| format!("{it:?}").to_lowercase())
+    };
+    parts
+        .extend((before.outcome != now.outcome).then(|| format!("{} (was {})", ending(now), ending(before))));
+    parts.extend((before.turn != now.turn).then(|| format!("turn {} (was {})", now.turn, before.turn)));
+    if parts.is_empty() {
+        "Everyone's HP is as before.".to_owned()
+    } else {
+        format!("Now: {}.", parts.join(", "))
+    }
+}

@@ -1,0 +1,229 @@
+//! Units with their HP, block, statuses and intents.
+
+use cardwave_battle::{Entity, Intent, Look, Side, UnitView};
+use egui::{
+    Align2, Color32, LayerId, Order as Layer, Popup, PopupCloseBehavior, Rect, Sense, Stroke, StrokeKind, Ui,
+    pos2, vec2,
+};
+
+use super::{Battlefield, Scene, meddling};
+use crate::model::Model;
+use crate::sandbox::{Order, Question, Tone};
+use crate::theme::{self, icon};
+use crate::widgets::{clipped, hotspot, paint_clipped, strong};
+
+pub(super) const LEAST_HEIGHT: f32 = 84.0;
+const WIDTH: f32 = 210.0;
+const CHIP: f32 = 16.0;
+/// More than fit, so that a swarm costs no more to draw.
+const MOST_SHOWN: usize = 24;
+
+impl Battlefield {
+    pub(super) fn line_up(&mut self, ui: &mut Ui, area: Rect, side: Side, scene: &mut Scene<'_>) {
+        let living = scene.battle.living(side);
+        let living = &living[..living.len().min(MOST_SHOWN)];
+        let width = (area.width() / living.len() as f32).min(WIDTH);
+        let left = area.center().x - width * living.len() as f32 / 2.0;
+        for (place, unit) in living.iter().filter_map(|&it| scene.battle.unit(it)).enumerate() {
+            let rect = Rect::from_min_size(
+                pos2(left + width * place as f32, area.top()),
+                vec2(width - 6.0, area.height().min(112.0)),
+            );
+            self.unit(ui, rect.translate(vec2(0.0, (area.height() - rect.height()) / 2.0)), unit, scene);
+        }
+    }
+
+    fn unit(&mut self, ui: &mut Ui, rect: Rect, unit: UnitView<'_>, scene: &mut Scene<'_>) {
+        let (colours, entity, painter) = (theme::colours(ui), unit.entity(), ui.painter().clone());
+        let label = scene.battle.label(entity);
+        let response = hotspot(ui, rect, ui.id().with(entity), Sense::click(), || format!("Unit {label}"));
+        self.places.push((entity, rect));
+        let is_target = self.targets(scene).contains(&entity);
+        let edge = match is_target {
+            true => Stroke::new(if ui.rect_contains_pointer(rect) { 3.0 } else { 1.5 }, colours.lit),
+            false => Stroke::new(1.0, colours.line),
+        };
+        painter.rect(rect, theme::RADIUS + 2, colours.raised, edge, StrokeKind::Inside);
+        let inner = rect.shrink(6.0);
+        let side = if inner.width() > 110.0 { (inner.height() - 36.0).clamp(36.0, 52.0) } else { 0.0 };
+        portrait(ui, scene.model, Rect::from_min_size(inner.min, vec2(side, side)), unit);
+        let words = inner.with_min_x(inner.left() + if side > 0.0 { side + 7.0 } else { 0.0 });
+        paint_clipped(
+            &painter,
+            (words.min, Align2::LEFT_TOP),
+            unit.name(),
+            (theme::strong_font(theme::BODY), colours.strong),
+            words.width(),
+        );
+        let second = Rect::from_min_size(words.min + vec2(0.0, 18.0), vec2(words.width(), CHIP));
+        match unit.intent() {
+            Some(intended) => intent(ui, second, &intended, entity, scene),
+            None => {
+                _ = paint_clipped(
+                    &painter,
+                    (second.min, Align2::LEFT_TOP),
+                    &label,
+                    (theme::font(theme::SMALL), colours.weak),
+                    second.width(),
+                )
+            }
+        }
+        let bar = Rect::from_min_size(inner.min + vec2(0.0, side.max(36.0) + 4.0), vec2(inner.width(), 14.0));
+        health(ui, bar, unit, &label);
+        statuses(ui, inner.with_min_y(bar.bottom() + 3.0), entity, scene);
+
+        if let Some(card) = self.aiming.filter(|_| is_target && response.clicked()) {
+            self.play(card, Some(entity), scene);
+        }
+        Popup::context_menu(&response)
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| meddling::unit(ui, unit, scene));
+    }
+
+    pub(super) fn floaters(&self, ui: &Ui, model: &Model) {
+        let (colours, painter) = (
+            theme::colours(ui),
+            ui.ctx().layer_painter(LayerId::new(Layer::Middle, ui.id().with("floaters"))),
+        );
+        for floater in model.sandbox.floaters.iter().filter(|it| it.age >= 0.0) {
+            let Some((_, rect)) = self.places.iter().find(|place| place.0 == floater.over) else { continue };
+            let (colour, size) = match floater.tone {
+                Tone::Harm => (colours.bad, 24.0),
+                Tone::Help => (colours.good, 24.0),
+                Tone::Block => (colours.accent, 17.0),
+                Tone::Plain => (colours.lit, 15.0),
+            };
+            let (at, fade) =
+                (rect.center() - vec2(0.0, 62.0 * floater.age - 10.0), (3.0 - 3.0 * floater.age).min(1.0));
+            for (offset, ink) in [
+                (vec2(1.5, 1.5), colours.sunken),
+                (vec2(-1.0, -1.0), colours.sunken),
+                (vec2(0.0, 0.0), colour),
+            ] {
+                painter.text(
+                    at + offset,
+                    Align2::CENTER_CENTER,
+                    &floater.text,
+                    theme::strong_font(size),
+                    ink.gamma_multiply(fade),
+                );
+            }
+        }
+    }
+}
+
+fn portrait(ui: &Ui, model: &Model, rect: Rect, unit: UnitView<'_>) {
+    match model.gallery.picture(ui.ctx(), model.workspace.home().folder(), unit.art()) {
+        _ if rect.width() < 1.0 => {}
+        Some(picture) => egui::Image::new(&picture).corner_radius(theme::RADIUS).paint_at(ui, rect),
+        None => {
+            let glyph =
+                if unit.side() == Side::Player || unit.intent().is_none() { icon::USER } else { icon::GHOST };
+            ui.painter().rect_filled(rect, theme::RADIUS, theme::tint_of(unit.id()));
+            ui.painter().text(
+                rect.center(),
+                Align2::CENTER_CENTER,
+                glyph,
+                theme::font((rect.height() * 0.62).round()),
+                theme::ON_COLOUR,
+            );
+        }
+    }
+}
+
+fn health(ui: &Ui, mut bar: Rect, unit: UnitView<'_>, label: &str) {
+    let (painter, font) = (ui.painter(), theme::strong_font(theme::SMALL - 0.5));
+    if unit.block() > 0 {
+        let words = painter.layout_no_wrap(
+            format!("{} {}", icon::SHIELD, unit.block()),
+            font.clone(),
+            theme::ON_COLOUR,
+        );
+        let shield = bar.with_max_x(bar.left() + words.size().x + 8.0);
+        painter.rect_filled(shield, 4.0, theme::BLOCK);
+        painter.galley(shield.center() - words.size() / 2.0, words, theme::ON_COLOUR);
+        hotspot(ui, shield, ui.id().with((label, "block")), Sense::hover(), || {
+            format!("{label} has {} block", unit.block())
+        });
+        bar.min.x = shield.right() + 3.0;
+    }
+    let share = (unit.hp() as f32 / unit.max_hp().max(1) as f32).clamp(0.0, 1.0);
+    painter.rect_filled(bar, 4.0, theme::HP.lerp_to_gamma(Color32::BLACK, 0.62));
+    painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 4.0, theme::HP);
+    paint_clipped(
+        painter,
+        (bar.center(), Align2::CENTER_CENTER),
+        &format!("{} / {}", unit.hp(), unit.max_hp()),
+        (font, theme::ON_COLOUR),
+        bar.width(),
+    );
+    hotspot(ui, bar, ui.id().with((label, "hp")), Sense::hover(), || format!("{label} has {} HP", unit.hp()));
+}
+
+fn intent(ui: &Ui, room: Rect, intent: &Intent<'_>, unit: Entity, scene: &mut Scene<'_>) {
+    let colours = theme::colours(ui);
+    let (glyph, colour) = match intent.look {
+        Look::Attack => (icon::SWORD, colours.bad),
+        Look::Defend => (icon::SHIELD, colours.accent),
+        Look::Buff => (icon::ARROW_FAT_UP, colours.good),
+        Look::Debuff => (icon::ARROW_FAT_DOWN, colours.warning),
+        _ => (icon::QUESTION, colours.weak),
+    };
+    let words = match (intent.damage, intent.hits) {
+        (Some(damage), 1) => format!("{damage}  {}", intent.name),
+        (Some(damage), hits) => format!("{damage}×{hits}  {}", intent.name),
+        (None, _) => intent.name.to_owned(),
+    };
+    let rect = paint_clipped(
+        ui.painter(),
+        (room.min, Align2::LEFT_TOP),
+        &format!("{glyph} {words}"),
+        (theme::font(theme::BODY), colour),
+        room.width(),
+    );
+    let response =
+        hotspot(ui, rect, ui.id().with((unit, "intent")), Sense::click(), || format!("Intent {words}"))
+            .on_hover_ui(|ui| {
+                ui.label(strong(format!("Intends {}", intent.name)));
+                (!intent.text.is_empty()).then(|| ui.label(intent.text));
+                intent.damage.map(|_| ui.weak("Click to see why it is this much."));
+            });
+    if response.clicked() && intent.damage.is_some() {
+        scene.out.order(Order::Explain(Some(Question::Intent(unit))));
+    }
+}
+
+/// Chips, which give up their names when there are too many.
+pub(super) fn statuses(ui: &Ui, room: Rect, holder: Entity, scene: &mut Scene<'_>) {
+    let (colours, all) =
+        (theme::colours(ui), scene.battle.statuses(holder).take(MOST_SHOWN).collect::<Vec<_>>());
+    let width = (room.width() / all.len().max(1) as f32 - 3.0).max(CHIP);
+    let mut left = room.left();
+    for status in all {
+        let colour = if status.is_debuff() { colours.warning } else { colours.good };
+        let full = format!("{} {}", status.stacks(), status.name());
+        let words = clipped(
+            ui.painter(),
+            &if width > 34.0 { full.clone() } else { status.stacks().to_string() },
+            theme::font(theme::SMALL - 0.5),
+            colour,
+            width - 6.0,
+        );
+        let chip = Rect::from_min_size(pos2(left, room.top()), vec2(words.size().x + 8.0, CHIP - 1.0));
+        ui.painter().rect_filled(chip, 4.0, colour.gamma_multiply(0.16));
+        ui.painter().galley(chip.center() - words.size() / 2.0, words, colour);
+        let response =
+            hotspot(ui, chip, ui.id().with(status.entity()), Sense::click(), || format!("Status {full}"))
+                .on_hover_ui(|ui| {
+                    ui.label(strong(format!("{} {}", status.name(), status.stacks())));
+                    ui.label(status.text());
+                    ui.weak("Click to open its graph.");
+                });
+        let subject = response
+            .clicked()
+            .then(|| scene.model.find(cardwave_battle::DefinitionKind::Status, status.id()))
+            .flatten();
+        scene.out.0.extend(subject.map(|it| crate::action::Action::Show(it, None)));
+        left = chip.right() + 3.0;
+    }
+}

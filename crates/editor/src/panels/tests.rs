@@ -1,0 +1,106 @@
+//! The project's scenarios, and the nodes that none of them reaches.
+
+use std::time::Duration;
+
+use cardwave_workbench::editing::{DocId, Trial};
+use egui::{RichText, ScrollArea, Ui};
+
+use crate::action::{Action, Actions};
+use crate::command::Command;
+use crate::job::Job;
+use crate::model::{Model, Subject};
+use crate::theme::{self, icon};
+use crate::widgets::{counted, heading, named, placeholder, primary_button, row};
+
+const MOST_LISTED: usize = 300;
+
+#[derive(Default)]
+pub struct Tests {
+    running: Option<Job<Trial>>,
+    latest: Option<Trial>,
+}
+
+impl Tests {
+    pub fn run(&mut self, ctx: &egui::Context, model: &Model, out: &mut Actions) {
+        match model.compiler.latest.content.clone() {
+            Some(content) => self.running = Some(Job::spawn(ctx, model.workspace.trial(content))),
+            None => out.fail("the project has errors; mend those in the Problems list first"),
+        }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    pub fn collect(&mut self) {
+        self.latest = Job::finish(&mut self.running, Duration::ZERO).or(self.latest.take());
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
+        self.collect();
+        let colours = theme::colours(ui);
+        ui.horizontal(|ui| {
+            for (command, is_main) in [(Command::RunTests, true), (Command::SaveAsTest, false)] {
+                let button = if is_main {
+                    primary_button(command.title())
+                } else {
+                    egui::Button::new(command.title())
+                };
+                out.0.extend(
+                    ui.add_enabled(command.is_enabled(model, 0), button)
+                        .clicked()
+                        .then_some(Action::Run(command)),
+                );
+            }
+            match &self.latest {
+                _ if self.is_running() => ui.spinner(),
+                Some(trial) if trial.failed.is_empty() => {
+                    ui.colored_label(colours.good, format!("{} passed", trial.passed))
+                }
+                Some(trial) => ui.colored_label(
+                    colours.bad,
+                    format!("{} failed, {} passed", trial.failed.len(), trial.passed),
+                ),
+                None => ui.label(""),
+            };
+        });
+        let Some(trial) = &self.latest else {
+            return placeholder(
+                ui,
+                icon::LIST_CHECKS,
+                "Play a battle and save it as a test, and it will tell you when an edit changes it.",
+            );
+        };
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for (id, failure) in &trial.failed {
+                failed(
+                    ui,
+                    model,
+                    *id,
+                    &format!("Line {}, `{}`: {}", failure.line, failure.text, failure.error),
+                    out,
+                );
+            }
+            heading(ui, &format!("{} that no scenario reaches", counted(trial.unreached.len(), "node")));
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for node in trial.unreached.iter().take(MOST_LISTED) {
+                if row(ui, false, format!("{} › {}", node.definition, node.node)).clicked() {
+                    out.push(Action::ShowNode(node.clone()));
+                }
+            }
+        });
+    }
+}
+
+fn failed(ui: &mut Ui, model: &Model, id: DocId, why: &str, out: &mut Actions) {
+    let title = model.workspace.version(id).map(|version| version.title()).unwrap_or_default();
+    ui.horizontal(|ui| {
+        let link =
+            ui.link(RichText::new(format!("{} {title}", icon::X_CIRCLE)).color(theme::colours(ui).bad));
+        out.0.extend(link.clicked().then_some(Action::Show(Subject::Document(id), None)));
+        out.0.extend(
+            named(ui.small_button("Debug"), format!("Debug {title}")).clicked().then_some(Action::Debug(id)),
+        );
+    });
+    ui.weak(why);
+}

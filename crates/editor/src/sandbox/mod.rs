@@ -1,0 +1,264 @@
+//! The battle that the designer plays and debugs: its history, and how it moves in wall time.
+
+mod floaters;
+mod motion;
+mod spotlight;
+mod why;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind};
+use cardwave_runtime::NodeName;
+use cardwave_workbench::editing::Workspace;
+use cardwave_workbench::history::{Breakpoint, Comparison, Debugger, Goal, History, Input, Moment};
+use cardwave_workbench::scenario::{Command, CommandError, Lineup, Place};
+
+pub use floaters::{Floater, Tone};
+pub use motion::{Pace, Stride};
+pub use spotlight::Spotlight;
+pub use why::{Question, Term, Why};
+
+use crate::action::Actions;
+use crate::job::Job;
+
+/// A short replay is waited for, so that an edit and its outcome appear in one frame.
+const PATIENCE: Duration = Duration::from_millis(12);
+
+pub enum Order {
+    Start(Lineup),
+    /// Puts a card in the hand of a fresh battle.
+    Try(String),
+    Give(Command),
+    Go(Stride),
+    Pause,
+    Seek(Moment),
+    RunBack,
+    SetStepping(bool),
+    SetPace(Pace),
+    SelectPath(usize),
+    ToggleBreakpoint(NodeName),
+    SetBreakpoints(Vec<Breakpoint>),
+    Explain(Option<Question>),
+    DismissComparison,
+}
+
+#[derive(Default)]
+pub struct Sandbox {
+    history: Option<History>,
+    /// The newest content without errors.
+    content: Option<Content>,
+    replay: Option<Job<(History, Comparison)>>,
+    /// The content has changed since the history was played.
+    is_stale: bool,
+    /// Orders that came while the battle was being replayed.
+    waiting: Vec<Order>,
+    debugger: Debugger,
+    goal: Option<Goal>,
+    /// The wall time at which the next step may be taken.
+    due: Option<f64>,
+    folder: PathBuf,
+    pub lineup: Lineup,
+    /// Whether a wave stops before its first step.
+    pub stepping: bool,
+    pub pace: Pace,
+    /// Which of the wave's paths is being looked at.
+    pub path: usize,
+    pub spotlight: Option<Spotlight>,
+    pub floaters: Vec<Floater>,
+    /// How the battle went before the last edit, or before the designer acted from the past.
+    pub comparison: Option<Comparison>,
+    pub why: Option<Why>,
+    /// Why no battle could be started.
+    pub failure: Option<String>,
+}
+
+impl Sandbox {
+    pub fn new(workspace: &Workspace) -> Self {
+        let encounters = || workspace.definitions().filter(|(_, it)| it.kind() == DefinitionKind::Encounter);
+        let encounter = encounters().next().map(|(_, it)| it.id().to_owned());
+        let enemies = Vec::from_iter(encounter.is_none().then(|| "dummy".to_owned()));
+        let folder = workspace.home().folder().map(PathBuf::from).unwrap_or_default();
+        Self {
+            lineup: Lineup { encounter, enemies, seed: 1, ..Lineup::default() },
+            folder,
+            ..Self::default()
+        }
+    }
+
+    pub fn history(&self) -> Option<&History> {
+        self.history.as_ref()
+    }
+
+    /// For saving it, which visits its past and comes back.
+    pub fn history_mut(&mut self) -> Option<&mut History> {
+        self.history.as_mut()
+    }
+
+    pub fn battle(&self) -> Option<&Battle> {
+        self.history()?.battle()
+    }
+
+    pub fn content(&self) -> Option<&Content> {
+        self.content.as_ref()
+    }
+
+    pub fn breakpoints(&self) -> &[Breakpoint] {
+        self.debugger.breakpoints()
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.goal.is_some()
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.replay.is_some() || self.is_stale
+    }
+
+    pub fn takes_input(&self) -> bool {
+        self.battle().is_some_and(|battle| battle.awaiting() == Awaiting::Input && battle.outcome().is_none())
+    }
+
+    pub fn set_content(&mut self, content: Content, out: &mut Actions) {
+        (self.content, self.is_stale) = (Some(content), self.history.is_some());
+        if self.history.is_none() {
+            self.obey(Order::Start(self.lineup.clone()), out);
+        }
+    }
+
+    /// Shows another history in place of this one.
+    pub fn adopt(&mut self, history: History) {
+        (self.history, self.replay, self.is_stale) = (Some(history), None, false);
+        (self.goal, self.comparison, self.why, self.failure) = (None, None, None, None);
+        self.floaters.clear();
+        self.debugger.forget_hits();
+        self.moved();
+    }
+
+    /// Call this every frame.
+    pub fn update(&mut self, ctx: &egui::Context, out: &mut Actions) {
+        if let (true, None, Some(history), Some(content)) =
+            (self.is_stale, &self.replay, &self.history, &self.content)
+        {
+            let (mut history, content) = (history.clone(), content.clone());
+            (self.replay, self.is_stale) = (Some(Job::spawn(ctx, move || history.replayed(content))), false);
+        }
+        if let Some((history, comparison)) = Job::finish(&mut self.replay, PATIENCE) {
+            self.take_replay(history, comparison, out);
+            ctx.request_repaint();
+        }
+        if !self.is_replaying() {
+            std::mem::take(&mut self.waiting).into_iter().for_each(|order| self.obey(order, out));
+            self.run(ctx, out);
+        }
+        floaters::age(&mut self.floaters, ctx);
+    }
+
+    fn take_replay(&mut self, history: History, comparison: Comparison, out: &mut Actions) {
+        if history.battle().is_none() {
+            (self.history, self.is_stale) = (None, false);
+            return self.obey(Order::Start(self.lineup.clone()), out);
+        }
+        if comparison.first_difference.is_some() || comparison.refused.is_some() {
+            self.comparison = Some(comparison);
+        } else {
+            self.comparison.take_if(|old| old.refused.is_some());
+        }
+        (self.history, self.why) = (Some(history), None);
+        self.debugger.forget_hits();
+        self.moved();
+    }
+
+    pub fn obey(&mut self, order: Order, out: &mut Actions) {
+        if self.is_replaying() && !matches!(order, Order::Start(_) | Order::Try(_)) {
+            return self.waiting.push(order);
+        }
+        match order {
+            Order::Start(lineup) => {
+                self.lineup = lineup.clone();
+                self.begin([Command::Battle(lineup)]);
+            }
+            Order::Try(card) => {
+                let hand = Place { unit: None, zone: "hand".to_owned() };
+                self.begin([
+                    Command::Battle(self.lineup.clone()),
+                    Command::Add { place: hand, cards: vec![card] },
+                ]);
+            }
+            Order::Give(command @ Command::Expect(_)) => match self.give(command) {
+                Ok(()) => out.tell("that holds"),
+                Err(error) => out.fail(error),
+            },
+            Order::Give(command) => _ = self.give(command).map_err(|error| out.fail(error)),
+            Order::Go(stride) => self.go(stride),
+            Order::Pause => self.stop(out),
+            Order::Seek(moment) => {
+                self.history.iter_mut().for_each(|history| history.seek(moment));
+                self.stop(out);
+            }
+            Order::RunBack => {
+                self.history.iter_mut().for_each(|history| _ = self.debugger.run_back(history));
+                self.stop(out);
+            }
+            Order::SetStepping(on) => self.stepping = on,
+            Order::SetPace(pace) => (self.pace, self.due) = (pace, None),
+            Order::SelectPath(path) => {
+                self.path = path;
+                self.spotlight = self.battle().and_then(|battle| Spotlight::of(battle, path));
+                self.follow(out);
+            }
+            Order::ToggleBreakpoint(node) => self.debugger.toggle(node),
+            Order::SetBreakpoints(all) => *self.debugger.breakpoints_mut() = all,
+            Order::Explain(question) => self.why = question.and_then(|it| it.answer(self.history.as_mut()?)),
+            Order::DismissComparison => self.comparison = None,
+        }
+    }
+
+    /// Gives the battle an input, in place of all that followed the present moment.
+    fn give(&mut self, command: Command) -> Result<(), CommandError> {
+        let history = self.history.as_mut().ok_or(CommandError::NoBattle)?;
+        let (before, old_end) = (history.now(), history.end());
+        let replaced = (before < old_end).then(|| history.last_standing());
+        let stops =
+            self.stepping && matches!(command, Command::Play { .. } | Command::End | Command::Choose(_));
+        let goes_on = (self.goal.is_some() || !history.is_busy())
+            && !matches!(command, Command::Step(_) | Command::Expect(_) | Command::Save(_));
+        let is_recorded = !matches!(
+            command,
+            Command::Step(_) | Command::Expect(_) | Command::Save(_) | Command::Stepping(_)
+        );
+        history.give(Input::Command(command))?;
+        if let Some(before) = replaced.filter(|_| is_recorded) {
+            self.comparison = Some(Comparison { before, ..Comparison::default() });
+            self.debugger.forget_hits();
+        }
+        floaters::raise(&mut self.floaters, history, before);
+        let is_trapped = self.debugger.stops_here(history).is_some();
+        (self.goal, self.due) = ((goes_on && !stops && !is_trapped).then_some(Goal::End), None);
+        self.moved();
+        Ok(())
+    }
+
+    /// Starts a new history, and takes each command's wave as far as it goes by itself.
+    fn begin(&mut self, commands: impl IntoIterator<Item = Command>) {
+        let Some(content) = self.content.clone() else { return };
+        let mut history = History::new(content, self.folder.clone());
+        for command in commands {
+            if let Err(error) = history.give(Input::Command(command)) {
+                return self.failure = Some(error.to_string());
+            }
+            while history.forward() {}
+        }
+        self.adopt(history);
+    }
+
+    fn moved(&mut self) {
+        self.path = 0;
+        self.spotlight = self.battle().and_then(|battle| Spotlight::of(battle, 0));
+    }
+
+    /// Opens the graph that control is in.
+    pub fn follow(&self, out: &mut Actions) {
+        out.0.extend(self.spotlight.as_ref().map(|it| crate::action::Action::ShowNode(it.node.clone())));
+    }
+}

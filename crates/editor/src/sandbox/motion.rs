@@ -1,0 +1,100 @@
+//! Going forwards a little each frame, so that the editor answers however long a wave runs.
+
+use std::time::{Duration, Instant};
+
+use cardwave_battle::{Awaiting, Event};
+use cardwave_runtime::NodeName;
+use cardwave_workbench::history::{Goal, Stopped};
+
+use super::{Sandbox, floaters};
+use crate::action::{Action, Actions};
+
+const BUDGET: Duration = Duration::from_millis(8);
+
+/// How far to go.
+pub enum Stride {
+    Into,
+    Over,
+    Out,
+    NextRun,
+    WaveEnd,
+    To(NodeName),
+    Continue,
+}
+
+/// How fast Continue goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pace {
+    #[default]
+    Instant,
+    StepsPerSecond(u32),
+}
+
+impl Sandbox {
+    pub(super) fn go(&mut self, stride: Stride) {
+        let Some(history) = &self.history else { return };
+        self.due = None;
+        self.goal = match stride {
+            Stride::Into => Some(Goal::Into),
+            Stride::Over => Some(Goal::Over(history.running())),
+            Stride::Out => Some(Goal::Out(history.running())),
+            Stride::NextRun => Some(Goal::NextRun(history.now())),
+            Stride::WaveEnd => Some(Goal::WaveEnd),
+            Stride::To(node) => history.content().find_node(&node).map(Goal::Node),
+            Stride::Continue => Some(Goal::End),
+        };
+    }
+
+    pub(super) fn stop(&mut self, out: &mut Actions) {
+        (self.goal, self.due) = (None, None);
+        self.moved();
+        self.follow(out);
+    }
+
+    pub(super) fn run(&mut self, ctx: &egui::Context, out: &mut Actions) {
+        let (Some(goal), Some(history)) = (self.goal, &mut self.history) else { return };
+        let (began, from, now) = (Instant::now(), history.now(), ctx.input(|input| input.time));
+        let stopped = loop {
+            // Only Continue shows timers, gates and its pace in wall time.
+            let timer =
+                history.battle().filter(|it| it.awaiting() != Awaiting::Steps).and_then(|it| it.time_left());
+            let delay = match (timer, self.pace) {
+                _ if goal != Goal::End || !history.is_busy() => 0.0,
+                (Some(seconds), _) => seconds.to_f64(),
+                (None, Pace::StepsPerSecond(steps)) => 1.0 / f64::from(steps),
+                (None, Pace::Instant) => 0.0,
+            };
+            if delay > 0.0 && now < *self.due.get_or_insert(now + delay) {
+                break None;
+            }
+            self.due = None;
+            let stopped = self.debugger.advance(history, goal);
+            if stopped.is_some() || began.elapsed() > BUDGET {
+                break stopped;
+            }
+        };
+        floaters::raise(&mut self.floaters, history, from);
+        ctx.request_repaint();
+        let fault = history.events(from, history.now()).find_map(|(_, event)| match event {
+            Event::Fault(fault) => Some(fault.clone()),
+            _ => None,
+        });
+        let has_moved = history.now() != from;
+        match (stopped, fault) {
+            (_, Some(fault)) => {
+                out.fail(&fault);
+                out.0.extend(fault.nodes.into_iter().next().map(Action::ShowNode));
+                self.goal = Some(Goal::WaveEnd);
+            }
+            (Some(Stopped::AtGoal), _) if goal == Goal::End && !self.stepping => self.goal = None,
+            (Some(_), _) => self.stop(out),
+            (None, _) => {}
+        }
+        if has_moved {
+            self.moved();
+            if self.goal == Some(Goal::End) && self.pace != Pace::Instant {
+                self.follow(out);
+            }
+        }
+    }
+}

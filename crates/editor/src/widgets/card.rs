@@ -1,0 +1,187 @@
+//! A card as a player would see it.
+
+use cardwave_battle::authoring::{Card, Definition, catalog};
+use cardwave_battle::{CardView, Cost, DefinitionKind, Entity, TextPart};
+use cardwave_runtime::Category;
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align2, Color32, CornerRadius, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
+
+use super::paint_clipped;
+use crate::model::Model;
+use crate::theme::{self, icon};
+
+/// How a figure stands to the printed one.
+type Shift = std::cmp::Ordering;
+
+pub struct CardFace {
+    pub name: String,
+    id: String,
+    cost: (Cost, Shift),
+    /// A number has its shift.
+    text: Vec<(String, Option<Shift>)>,
+    tags: String,
+    art: String,
+    glyph: &'static str,
+}
+
+impl CardFace {
+    /// Width over height.
+    pub const ASPECT: f32 = 0.74;
+
+    pub fn printed(card: &Card, upgraded: bool) -> Self {
+        let name = if card.name.is_empty() { &card.id } else { &card.name };
+        Self {
+            name: format!("{name}{}", if upgraded { "+" } else { "" }),
+            id: card.id.clone(),
+            cost: (card.upgraded_cost.filter(|_| upgraded).map_or(card.cost, Cost::Energy), Shift::Equal),
+            text: vec![(card.printed_text(upgraded.into()), None)],
+            tags: card.tags.join(" · "),
+            art: card.art.clone(),
+            glyph: glyph_of(card),
+        }
+    }
+
+    /// With live numbers, as if aimed at `target`.
+    pub fn live(model: &Model, card: CardView<'_>, target: Option<Entity>) -> Self {
+        let definition = model.find(DefinitionKind::Card, card.id()).and_then(|it| model.definition(it));
+        let mut face = match definition {
+            Some(Definition::Card(printed)) => Self::printed(printed, false),
+            _ => Self::printed(&Card::new(card.id()), false),
+        };
+        face.name = format!("{}{}", card.name(), "+".repeat(card.upgrades().clamp(0, 3) as usize));
+        face.cost = match (card.cost(), card.printed_cost()) {
+            (now @ Cost::Energy(live), Cost::Energy(printed)) => (now, printed.cmp(&live)),
+            (now, _) => (now, Shift::Equal),
+        };
+        let piece = |part| match part {
+            TextPart::Number { value, printed, .. } => (value.to_string(), Some(value.cmp(&printed))),
+            TextPart::Words(words) => (words.to_owned(), None),
+            _ => Default::default(),
+        };
+        face.text = card.text_parts(target).map(piece).collect();
+        face
+    }
+
+    pub fn text(&self) -> String {
+        self.text.iter().map(|piece| piece.0.as_str()).collect()
+    }
+
+    pub fn cost_rect(rect: Rect) -> Rect {
+        let side = (rect.width() * 0.2).max(17.0);
+        Rect::from_min_size(rect.min + vec2(3.0, 3.0), vec2(side, side))
+    }
+
+    pub fn paint(
+        &self,
+        ui: &Ui,
+        painter: &egui::Painter,
+        model: &Model,
+        rect: Rect,
+        outline: Option<Color32>,
+    ) {
+        let (colours, unit) = (theme::colours(ui), rect.width() / 100.0);
+        let radius = (6.0 * unit).clamp(4.0, 10.0) as u8;
+        painter.add(ui.visuals().popup_shadow.as_shape(rect.shrink(3.0), radius));
+        painter.rect_filled(rect, radius, colours.raised);
+        let art = rect.with_max_y(rect.top() + rect.height() * if unit < 1.2 { 0.27 } else { 0.4 });
+        let corners = CornerRadius { nw: radius, ne: radius, sw: 0, se: 0 };
+        let mut backdrop = egui::epaint::RectShape::filled(art, corners, theme::tint_of(&self.id));
+        let picture = model.gallery.picture(ui.ctx(), model.workspace.home().folder(), &self.art);
+        if let Some(picture) = &picture {
+            let fit = art.aspect_ratio() / picture.aspect_ratio();
+            let crop = Rect::from_center_size(pos2(0.5, 0.5), vec2(fit.min(1.0), fit.recip().min(1.0)));
+            backdrop = egui::epaint::RectShape::filled(art, corners, Color32::WHITE)
+                .with_texture(picture.id(), crop);
+        }
+        painter.add(backdrop);
+        if picture.is_none() {
+            let ink = theme::ON_COLOUR.gamma_multiply(0.75);
+            painter.text(
+                art.center(),
+                Align2::CENTER_CENTER,
+                self.glyph,
+                theme::font((art.height() * 0.58).round()),
+                ink,
+            );
+        }
+        let size = (9.0 * unit).round().clamp(10.0, 14.0);
+        let at = (art.center_bottom() + vec2(0.0, 3.0 * unit), Align2::CENTER_TOP);
+        let name = paint_clipped(
+            painter,
+            at,
+            &self.name,
+            (theme::strong_font(size + 0.5), colours.strong),
+            rect.width() - 6.0,
+        );
+        let mut floor = rect.bottom() - 2.0;
+        if unit >= 1.2 {
+            let at = (rect.center_bottom() - vec2(0.0, 5.0), Align2::CENTER_BOTTOM);
+            floor = paint_clipped(
+                painter,
+                at,
+                &self.tags,
+                (theme::font(size - 2.0), colours.weak),
+                rect.width() - 12.0,
+            )
+            .top();
+        }
+        self.paint_text(
+            ui,
+            painter,
+            Rect::from_x_y_ranges(rect.shrink(5.0 * unit).x_range(), name.bottom() + 2.0..=floor),
+            size - 0.5,
+        );
+        if self.cost.0 != Cost::Unplayable {
+            let badge = Self::cost_rect(rect);
+            let fill = match self.cost.1 {
+                Shift::Less => theme::HP,
+                Shift::Equal => theme::ENERGY,
+                Shift::Greater => theme::category_colour(Category::Values),
+            };
+            painter.circle(badge.center(), badge.width() / 2.0, fill, Stroke::new(1.0, theme::ON_COLOUR));
+            let font = theme::strong_font((badge.width() * 0.6).round());
+            painter.text(badge.center(), Align2::CENTER_CENTER, self.cost.0, font, theme::ON_COLOUR);
+        }
+        let edge = outline.map_or(Stroke::new(1.0, colours.line), |colour| Stroke::new(2.0, colour));
+        painter.rect_stroke(rect, radius, edge, StrokeKind::Middle);
+    }
+
+    fn paint_text(&self, ui: &Ui, painter: &egui::Painter, room: Rect, size: f32) {
+        let (colours, mut job) =
+            (theme::colours(ui), LayoutJob { halign: egui::Align::Center, ..Default::default() });
+        for (words, shift) in &self.text {
+            let format = match shift {
+                None => TextFormat::simple(theme::font(size), colours.text),
+                Some(Shift::Less) => TextFormat::simple(theme::strong_font(size), colours.bad),
+                Some(Shift::Equal) => TextFormat::simple(theme::strong_font(size), colours.strong),
+                Some(Shift::Greater) => TextFormat::simple(theme::strong_font(size), colours.good),
+            };
+            job.append(words, 0.0, format);
+        }
+        (job.wrap.max_width, job.wrap.max_rows) =
+            (room.width(), (room.height() / (size * 1.22)).max(1.0) as usize);
+        let galley = painter.layout_job(job);
+        let top = room.top() + (room.height() - galley.size().y).max(0.0) * 0.35;
+        painter.galley(pos2(room.center().x, top), galley, colours.text);
+    }
+}
+
+/// A card with no picture shows the first thing that it does.
+fn glyph_of(card: &Card) -> &'static str {
+    let mut decls = card.graph.nodes.values().filter_map(|node| catalog().decl(&node.kind));
+    decls.find(|decl| decl.category == Category::Actions).map_or(icon::SPARKLE, theme::node_icon)
+}
+
+/// The name and text of each status that a text mentions.
+pub fn keywords(model: &Model, text: &str) -> Vec<(String, String)> {
+    let words = |text: &str| {
+        let lower = text.to_lowercase();
+        format!(" {} ", lower.split(|it: char| !it.is_alphanumeric()).collect::<Vec<_>>().join(" "))
+    };
+    let (plain, statuses) =
+        (words(text), model.workspace.definitions().filter(|it| it.1.kind() == DefinitionKind::Status));
+    let is_mentioned =
+        |title: &str| plain.contains(&words(title)) || (!title.is_ascii() && text.contains(title));
+    let mentioned = statuses.filter(|(_, status)| is_mentioned(status.title()) && !status.text().is_empty());
+    mentioned.map(|(_, status)| (status.title().to_owned(), status.text().replace("{stacks}", "X"))).collect()
+}

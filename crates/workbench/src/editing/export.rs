@@ -1,0 +1,36 @@
+use std::path::{Path, PathBuf};
+
+use cardwave_battle::Content;
+
+use super::{Body, Workspace};
+use crate::files::{self, FileError};
+use crate::project::{Home, bundle_text};
+
+/// Why no bundle was written.
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("the project has errors; mend those in the Problems list first")]
+    HasErrors,
+    #[error("{} is one of the project's own files", .0.display())]
+    OwnFile(PathBuf),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+impl Workspace {
+    /// Writes a bundle of the project as it stands, saved or not.
+    pub fn export(&self, path: &Path) -> Result<(), ExportError> {
+        let definitions: Vec<_> = self.definitions().map(|(_, definition)| &**definition).collect();
+        let is_broken = self.documents().any(|(_, version)| matches!(version.body, Body::Broken { .. }));
+        if is_broken || Content::compile(&self.settings(), &definitions).0.is_none() {
+            return Err(ExportError::HasErrors);
+        }
+        if let Home::Folder(folder) = &self.home
+            && path.is_file()
+            && self.documents().any(|(_, version)| files::is_inside(path, &folder.join(&version.path)))
+        {
+            return Err(ExportError::OwnFile(path.to_owned()));
+        }
+        Ok(files::write_whole(path, bundle_text(&self.settings(), &definitions).as_bytes())?)
+    }
+}

@@ -1,0 +1,41 @@
+//! Running a workspace's scenarios as they stand, saved or not.
+
+use std::path::PathBuf;
+
+use cardwave_battle::Content;
+use cardwave_runtime::NodeName;
+
+use super::{Body, DocId, Workspace};
+use crate::history::Coverage;
+use crate::scenario::{Failure, Session, run_scenario};
+
+#[derive(Debug, Default)]
+pub struct Trial {
+    pub passed: usize,
+    pub failed: Vec<(DocId, Box<Failure>)>,
+    pub unreached: Vec<NodeName>,
+}
+
+impl Workspace {
+    /// The work itself, to be done on another thread.
+    pub fn trial(&self, content: Content) -> impl FnOnce() -> Trial + Send + use<> {
+        let scenarios = self.documents().filter(|(_, version)| matches!(version.body, Body::Scenario(_)));
+        let scenarios: Vec<_> = scenarios.map(|(id, version)| (id, version.clone())).collect();
+        let definitions: Vec<_> = self.definitions().map(|(_, definition)| definition.clone()).collect();
+        let home = self.home.folder().map(PathBuf::from);
+        move || {
+            let (mut trial, mut coverage) = (Trial::default(), Coverage::default());
+            for (id, version) in scenarios {
+                let mut session = Session::for_test(content.clone(), home.as_deref(), &version.path);
+                (session.tracing, session.pace) = (true, crate::scenario::Pace::StepByStep);
+                match run_scenario(&mut session, &version.body.text(), |_, session| coverage.watch(session)) {
+                    Ok(()) => trial.passed += 1,
+                    Err(failure) => trial.failed.push((id, failure)),
+                }
+            }
+            trial.unreached =
+                coverage.unreached(&content, &definitions.iter().map(|it| &**it).collect::<Vec<_>>());
+            trial
+        }
+    }
+}

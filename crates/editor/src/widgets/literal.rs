@@ -125,8 +125,34 @@ impl Field<'_> {
         edit
     }
 
+    fn next_item(&self, items: &[Literal]) -> Option<Literal> {
+        let last = items.last().and_then(Literal::as_int).filter(|_| *self.item_type() == Type::Int);
+        last.map(|last| last.saturating_add(1).into()).or_else(|| Literal::default_for(self.item_type()))
+    }
+
+    /// A Switch counts its Default among its cases.
+    fn case_count(&self, ui: &mut Ui, items: &[Literal]) -> Option<(egui::Id, GraphEdit)> {
+        let (mut items, mut count) = (items.to_vec(), items.len() + 1);
+        let line = |ui: &mut Ui| {
+            ui.weak("Cases, with Default");
+            ui.add(
+                DragValue::new(&mut count)
+                    .range(1..=cardwave_runtime::limits::PORTS)
+                    .speed(0.05)
+                    .update_while_editing(false),
+            )
+        };
+        let response = named(ui.horizontal(line).inner, "Cases, with Default");
+        items.truncate(count - 1);
+        (items.len()..count - 1).for_each(|_| items.extend(self.next_item(&items)));
+        response.changed().then(|| (response.id, self.set(Some(Literal::List(items)), true)))
+    }
+
     fn rows(&self, ui: &mut Ui, name: &str, items: &[Literal]) -> Option<(egui::Id, GraphEdit)> {
         let (mut items, mut edit) = (items.to_vec(), None);
+        if self.shape.port("default").is_some() {
+            edit = self.case_count(ui, &items);
+        }
         for index in 0..items.len() {
             ui.horizontal(|ui| {
                 let response = self.item(ui, &format!("{name} {}", index + 1), 150.0, &mut items[index]);
@@ -145,11 +171,7 @@ impl Field<'_> {
         }
         let add = named(ui.button(format!("{}  Add item", icon::PLUS)), "Add item");
         if add.clicked() {
-            let next = items.last().and_then(Literal::as_int).filter(|_| *self.item_type() == Type::Int);
-            items.extend(
-                next.map(|last| last.saturating_add(1).into())
-                    .or_else(|| Literal::default_for(self.item_type())),
-            );
+            items.extend(self.next_item(&items));
             edit = Some((add.id, self.set(Some(Literal::List(items)), true)));
         }
         edit

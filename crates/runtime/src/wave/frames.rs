@@ -34,7 +34,18 @@ impl<W: World> Wave<'_, W> {
         }
     }
 
-    /// The last step needs no frame, which is what lets a cycle through it use no stack.
+    /// A Sequence in another's last step takes over its frame, which is what lets a cycle use no stack.
+    pub(super) fn drop_spent_sequence(&mut self) {
+        let program = self.program;
+        self.state.path.frames.pop_if(|frame| match frame.kind {
+            FrameKind::Sequence { node, next, waits: false } => {
+                matches!(program.op(node), Op::Sequence { steps, .. } if next as usize >= steps.len())
+            }
+            _ => false,
+        });
+    }
+
+    /// The last step keeps a frame only for a pause to split at.
     fn next_sequence_step(&mut self, node: Pc, next: u32, waits: bool) {
         let path = &mut self.state.path;
         let (Op::Sequence { steps, .. }, Some(Frame { stop: Stop::No, .. })) =
@@ -43,7 +54,7 @@ impl<W: World> Wave<'_, W> {
             return;
         };
         path.at = steps.get(next as usize).map_or(At::Return, |&step| step.into());
-        if (next as usize) + 1 < steps.len() {
+        if next as usize + usize::from(waits) < steps.len() {
             path.push(FrameKind::Sequence { node, next: next + 1, waits });
         }
     }

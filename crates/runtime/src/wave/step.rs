@@ -74,7 +74,10 @@ impl<W: World> Wave<'_, W> {
         match op {
             Op::Action(action) => self.act(action, node, false)?,
             Op::Sequence { steps, waits } => {
-                if steps.len() > 1 {
+                if !waits {
+                    self.drop_spent_sequence();
+                }
+                if steps.len() > 1 || !waits {
                     self.push_frame(FrameKind::Sequence { node, next: 1, waits: *waits })?;
                 }
                 self.state.path.at = steps.first().map_or(At::Return, |&first| first.into());

@@ -35,6 +35,8 @@ pub(super) struct Link {
     pub from: (usize, Option<usize>),
     pub to: (usize, Option<usize>),
     pub bends: Vec<Pos2>,
+    /// Its way around other nodes, if it has no bends of its own.
+    pub detour: Option<[Pos2; 2]>,
     pub is_faulty: bool,
 }
 
@@ -91,6 +93,7 @@ impl Geometry {
                 from: end(&wire.from, true)?,
                 to: end(&wire.to, false)?,
                 bends,
+                detour: None,
                 is_faulty: faulty.contains(&index),
             })
         };
@@ -101,7 +104,9 @@ impl Geometry {
             .map(|it| it.around.iter().filter_map(|id| graph.nodes.get_index_of(id)).collect())
             .collect();
         let notes = comments.iter().map(|it| position(it.at.unwrap_or_default())).collect();
-        Self { nodes, links, groups, notes, analysis }
+        let mut geometry = Self { nodes, links, groups, notes, analysis };
+        geometry.find_detours();
+        geometry
     }
 
     pub fn index(&self, id: &str) -> Option<usize> {

@@ -4,6 +4,7 @@
 mod camera;
 mod commands;
 mod comments;
+mod detours;
 mod geometry;
 mod menus;
 mod node;

@@ -108,6 +108,11 @@ impl Canvas {
                     self.camera.view.layout.get(&node.key).map_or(Vec2::ZERO, |at| *at - node.rect.min),
                 );
             }
+            let has_moved =
+                |node: usize| point(self.geometry.nodes[node].rect.min) != frame.analysis.positions[node];
+            for link in &mut self.geometry.links {
+                link.detour.take_if(|_| has_moved(link.from.0) || has_moved(link.to.0));
+            }
         }
         match self.grab.take_if(|_| !ui.input(|input| input.pointer.primary_down())) {
             Some(Grab::Box(corner)) => self.select_box(Rect::from_two_pos(corner, pointer), is_adding(ui)),

@@ -41,12 +41,13 @@ impl Canvas {
     /// `None` if the wire stays clear of `area`.
     fn points(&self, link: &Link, area: Rect) -> Option<Vec<Pos2>> {
         let (from, to) = self.ends(link);
+        let through = link.detour.as_ref().map_or(&link.bends[..], |detour| detour);
         let bounds =
-            link.bends.iter().fold(Rect::from_two_pos(from, to), |all, &at| all.union(Rect::from_pos(at)));
+            through.iter().fold(Rect::from_two_pos(from, to), |all, &at| all.union(Rect::from_pos(at)));
         bounds
             .expand2(Vec2::new(bounds.size().max_elem() / 3.0, REACH))
             .intersects(area)
-            .then(|| curve(from, &link.bends, to, 6.0 / self.camera.zoom()))
+            .then(|| curve(from, through, to, 6.0 / self.camera.zoom()))
     }
 
     /// The wire that a dragged node with no wires of its own would be put on.

@@ -83,7 +83,8 @@ impl CardFace {
         let radius = (6.0 * unit).clamp(4.0, 10.0) as u8;
         painter.add(ui.visuals().popup_shadow.as_shape(rect.shrink(3.0), radius));
         painter.rect_filled(rect, radius, colours.raised);
-        let art = rect.with_max_y(rect.top() + rect.height() * if unit < 1.2 { 0.27 } else { 0.4 });
+        let is_roomy = unit >= 1.2 && rect.aspect_ratio() < 0.8;
+        let art = rect.with_max_y(rect.top() + rect.height() * if is_roomy { 0.4 } else { 0.27 });
         let corners = CornerRadius { nw: radius, ne: radius, sw: 0, se: 0 };
         let mut backdrop = egui::epaint::RectShape::filled(art, corners, theme::tint_of(&self.id));
         let picture = model.gallery.picture(ui.ctx(), model.workspace.home().folder(), &self.art);
@@ -114,7 +115,7 @@ impl CardFace {
             rect.width() - 6.0,
         );
         let mut floor = rect.bottom() - 2.0;
-        if unit >= 1.2 {
+        if is_roomy {
             let at = (rect.center_bottom() - vec2(0.0, 5.0), Align2::CENTER_BOTTOM);
             floor = paint_clipped(
                 painter,
@@ -161,6 +162,9 @@ impl CardFace {
         (job.wrap.max_width, job.wrap.max_rows) =
             (room.width(), (room.height() / (size * 1.22)).max(1.0) as usize);
         let galley = painter.layout_job(job);
+        if galley.elided && size > 9.0 {
+            return self.paint_text(ui, painter, room, size - 1.0);
+        }
         let top = room.top() + (room.height() - galley.size().y).max(0.0) * 0.35;
         painter.galley(pos2(room.center().x, top), galley, colours.text);
     }

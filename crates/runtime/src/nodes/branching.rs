@@ -41,7 +41,7 @@ fn branch<W: World>() -> NodeKind<W> {
 
 fn gate<W: World>() -> NodeKind<W> {
     NodeDecl::flow("gate", "Gate", "Ends this path unless a condition holds.")
-        .synonyms(&["if", "only if", "guard", "require"])
+        .synonyms(&["only if", "guard", "require"])
         .input("allow", Type::Bool, "Whether to go on.")
         .exit("out", "Runs if allowed.")
         .compiled(|node| fork(node, "allow", node.exit("out"), Exit::STOP))

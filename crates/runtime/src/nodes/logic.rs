@@ -98,7 +98,7 @@ fn exists<W: World>() -> NodeKind<W> {
 fn select<W: World>() -> NodeKind<W> {
     NodeDecl::value("select", "Either", "One of two values, by a condition. The other is not computed.")
         .category(Category::Logic)
-        .synonyms(&["if", "ternary", "conditional"])
+        .synonyms(&["value if", "ternary", "conditional"])
         .inferred(Class::Anything, Type::Int)
         .input("condition", Type::Bool, "Which to give.")
         .input("if_true", Type::Any, "The value if it holds.")

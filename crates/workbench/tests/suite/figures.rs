@@ -4,7 +4,7 @@ use cardwave_workbench::scenario::{Lineup, parse_roster};
 use cardwave_workbench::sim::{Plan, Progress, Summary, simulate};
 
 const BASIC: &str = "strike:5,defend:4,crack";
-const ENGINE: &str =
+pub const ENGINE: &str =
     "strike:5,defend:4,crack,stoke,double_cut,quick_jab,brace,ash_guard,purge,cyclone,momentum,echo,haymaker";
 
 /// Deck, enemies; then win rate, mean HP, its deviation, turns and plays.

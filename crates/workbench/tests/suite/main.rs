@@ -1,7 +1,11 @@
 //! One test binary, to keep builds short.
 
+mod allocations;
 mod broken;
+mod editing;
 mod figures;
+mod history;
+mod host;
 mod reference;
 mod scenarios;
 
@@ -18,6 +22,12 @@ fn playable(files: &ProjectFiles) -> Content {
     let verdict = files.check();
     let report: Vec<_> = verdict.diagnostics.iter().map(|found| found.render(false)).collect();
     verdict.content.unwrap_or_else(|| panic!("{}", report.join("\n")))
+}
+
+/// Property tests give the same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
 }
 
 fn starter() -> Content {

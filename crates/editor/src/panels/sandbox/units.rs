@@ -85,7 +85,7 @@ impl Battlefield {
             theme::colours(ui),
             ui.ctx().layer_painter(LayerId::new(Layer::Middle, ui.id().with("floaters"))),
         );
-        for floater in model.sandbox.floaters.iter().filter(|it| it.age >= 0.0) {
+        for (place, floater) in model.sandbox.floaters.iter().enumerate().filter(|(_, it)| it.age >= 0.0) {
             let Some((_, rect)) = self.places.iter().find(|place| place.0 == floater.over) else { continue };
             let (colour, size) = match floater.tone {
                 Tone::Harm => (colours.bad, 24.0),
@@ -95,6 +95,9 @@ impl Battlefield {
             };
             let (at, fade) =
                 (rect.center() - vec2(0.0, 62.0 * floater.age - 10.0), (3.0 - 3.0 * floater.age).min(1.0));
+            hotspot(ui, Rect::from_pos(at), ui.id().with(("floater", place)), Sense::hover(), || {
+                floater.text.clone()
+            });
             for (offset, ink) in [
                 (vec2(1.5, 1.5), colours.sunken),
                 (vec2(-1.0, -1.0), colours.sunken),

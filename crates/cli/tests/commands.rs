@@ -1,0 +1,119 @@
+//! The `cardwave` binary, run as its users run it.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use tempfile::TempDir;
+
+/// A folder with the starter in `game`.
+struct Desk(TempDir);
+
+impl Desk {
+    fn new() -> Self {
+        let desk = Self(tempfile::tempdir().expect("a folder"));
+        desk.run("new game", 0);
+        desk
+    }
+
+    fn write(&self, path: &str, text: &str) {
+        std::fs::write(self.0.path().join(path), text).expect("a file");
+    }
+
+    /// Standard output and standard error, once the exit status has been checked.
+    fn pipe(&self, line: &str, input: &str, status: i32) -> (String, String) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cardwave"));
+        command
+            .args(line.split(' '))
+            .current_dir(&self.0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let mut child = command.spawn().expect("the binary");
+        child.stdin.take().expect("a pipe").write_all(input.as_bytes()).expect("room in the pipe");
+        let output = child.wait_with_output().expect("an exit");
+        let [out, errors] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        assert_eq!(output.status.code(), Some(status), "cardwave {line}\n{out}\n{errors}");
+        (out, errors)
+    }
+
+    fn run(&self, line: &str, status: i32) -> String {
+        self.pipe(line, "", status).0
+    }
+}
+
+#[test]
+fn a_new_project_checks_tests_and_exports_and_its_bundle_plays_the_same() {
+    let desk = Desk::new();
+    assert!(desk.run("check game", 0).ends_with("no problems\n"));
+    assert!(desk.run("test game --reload-every-step", 0).ends_with(" 0 failed\n"));
+    desk.run("export game -o cards.ron", 0);
+    let sim = |project| {
+        desk.run(&format!("sim {project} --deck strike+:5,defend --enemies pylon,pylon --hp 60 --statuses strength:2 --bot random --battles 50 --seed 3 --json"), 0)
+    };
+    assert_eq!(sim("game"), sim("cards.ron"));
+    let report: serde_json::Value = serde_json::from_str(&sim("game")).unwrap();
+    assert_eq!(report["battles"], 50);
+    assert!(
+        ["win_rate", "mean_hp", "mean_turns", "mean_plays"]
+            .iter()
+            .all(|key| report[key].as_f64() > Some(0.0)),
+        "{report}"
+    );
+}
+
+#[test]
+fn broken_content_exits_with_one_and_names_file_line_and_mend() {
+    let desk = Desk::new();
+    desk.write(
+        "game/bad.ron",
+        "Card(format: 1, id: \"bad\", graph: (nodes: {\n\"hit\": (kind: \"damge\"),\n}))",
+    );
+    let report = desk.run("check game", 1);
+    assert!(report.contains("bad.ron:2") && report.contains("did you mean \"damage\"?"), "{report}");
+    let (out, errors) = desk.pipe("export game -o cards.ron", "", 1);
+    assert!(out.is_empty() && errors.contains("bad.ron:2") && !desk.0.path().join("cards.ron").exists());
+}
+
+#[test]
+fn a_failed_scenario_exits_with_one_and_names_its_line() {
+    let desk = Desk::new();
+    desk.write("wrong.scenario", "stage dummy\nexpect enemy1 hp 99");
+    let report = desk.run("test game wrong.scenario", 1);
+    assert!(
+        report.contains("wrong.scenario:2") && report.contains("enemy1 hp is 100, and not 99"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_wrong_call_exits_with_two_and_overwrites_nothing() {
+    let desk = Desk::new();
+    for line in [
+        "new game",
+        "check nowhere",
+        "test game none.scenario",
+        "export game -o game/cards/strike.ron",
+        "sim game --enemies brut",
+        "fly",
+    ] {
+        let (out, errors) = desk.pipe(line, "", 2);
+        assert!(out.is_empty() && errors.starts_with("error"), "{line}: {out}{errors}");
+    }
+    desk.run("check game", 0);
+}
+
+#[test]
+fn play_follows_a_piped_script() {
+    let (out, _) = Desk::new().pipe("play game", "stage dummy\nadd hand strike\nplay strike\n", 0);
+    assert!(out.contains("enemy1 takes 6") && out.contains("94/100 HP"), "{out}");
+}
+
+#[test]
+fn a_trace_nests_a_reaction_under_its_cause() {
+    let desk = Desk::new();
+    desk.write("thorns.scenario", "stage dummy\nstatus enemy1 thorns 3\nadd hand strike\nplay strike");
+    let trace = desk.run("test game thorns.scenario --trace", 0);
+    let indent = |words| trace.lines().find_map(|line| line.find(words)).unwrap_or_else(|| panic!("{trace}"));
+    assert!(indent("status thorns") > indent("card strike"), "{trace}");
+}

@@ -1,0 +1,38 @@
+use egui::Key;
+
+use crate::driver::*;
+
+#[test]
+fn a_card_is_wired_stepped_through_and_played_by_a_game() {
+    let mut editor = Editor::new();
+    editor.key(CTRL, Key::N).enter("Twin Jab");
+    editor.add_after("play.out", "loop").fill("loop count", "2");
+    editor.add_after("loop.body", "damage").fill("damage amount", "5");
+    editor.drag("Output play.target", "Input damage.targets").expect("No problems");
+
+    editor.click("Encounter").enter("dummy").click("Try This Card").click("Stop at first node");
+    editor.click("Card twin_jab").expect("Stopped before Loop").expect("play.target is enemy1");
+    editor.key(PLAIN, Key::F11).expect("Stopped before Damage").expect("enemy1 has 100 HP");
+    editor.key(PLAIN, Key::F11).expect("enemy1 has 95 HP");
+    editor.key(PLAIN, Key::F11).expect("loop.index is 1");
+    editor.key(PLAIN, Key::F5).expect("enemy1 has 90 HP");
+
+    editor.key(CTRL, Key::E).enter_path("cards.ron");
+    let bundle = std::fs::read_to_string(editor.path("cards.ron")).unwrap();
+    assert_eq!(cardwave_example_game::play(&bundle, "twin_jab", "dummy").unwrap().enemy_hp, 90);
+}
+
+#[test]
+fn an_endless_while_is_stopped_and_named_while_the_editor_answers() {
+    let mut editor = Editor::new();
+    editor
+        .key(CTRL, Key::N)
+        .enter("Spin")
+        .add_after("play.out", "while")
+        .click("while condition")
+        .click("Try This Card");
+    editor.tap("Card spin").frames(1).tap("Log tab");
+    assert!(editor.app().is_busy() && editor.shows("spin is played"), "panels answer while the wave runs");
+    editor.settle().expect("more steps than the guard allows, in card \"spin\" at while");
+    editor.click("End Turn").expect("Turn 2");
+}

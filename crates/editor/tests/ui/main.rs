@@ -1,0 +1,9 @@
+//! The editor, driven by pointer and key events with no display.
+
+mod canvas;
+mod debugger;
+mod designers_path;
+mod driver;
+mod project;
+mod safety;
+mod sandbox;

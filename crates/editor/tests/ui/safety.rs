@@ -1,0 +1,107 @@
+//! Nothing is ever lost.
+
+use cardwave_battle::DefinitionKind;
+use egui::{Event, Key};
+use egui_kittest::Harness;
+
+use crate::driver::*;
+
+const STRIKE: &str = "game/cards/strike.ron";
+
+fn with_an_edit() -> Editor {
+    let mut editor = Editor::new();
+    editor.go("Strike").fill("Cost", "2").expect("Unsaved edits");
+    editor
+}
+
+fn on_disk(editor: &Editor) -> String {
+    std::fs::read_to_string(editor.path(STRIKE)).expect("a file")
+}
+
+fn in_editor(editor: &Editor) -> String {
+    editor.definition(DefinitionKind::Card, "strike").expect("a card").to_ron()
+}
+
+fn change_on_disk(editor: &mut Editor, old: &str, new: &str) {
+    std::fs::write(editor.path(STRIKE), on_disk(editor).replacen(old, new, 1)).expect("a file");
+    editor.send(Event::WindowFocused(true)).frames(15).settle();
+}
+
+#[test]
+fn closing_asks_first_and_can_save() {
+    let mut editor = with_an_edit();
+    editor
+        .harness
+        .input_mut()
+        .viewports
+        .entry(egui::ViewportId::ROOT)
+        .or_default()
+        .events
+        .push(egui::ViewportEvent::Close);
+    editor.settle().expect("Save your edits?").click("Cancel");
+    assert!(on_disk(&editor).contains("cost: 1"));
+    assert!(on_disk(editor.key(CTRL, Key::Q).click("Save")).contains("cost: 2"));
+}
+
+#[test]
+fn edits_are_offered_again_after_a_crash() {
+    let mut editor = with_an_edit();
+    editor.frames(40);
+    let mut editor = editor.crash_and_open(Some("game"));
+    editor.expect("cards/strike.ron").click("Recover");
+    assert!(in_editor(&editor).contains("cost: 2") && on_disk(&editor).contains("cost: 1"));
+    editor.key(CTRL, Key::S).frames(40);
+    assert!(!editor.crash_and_open(Some("game")).shows("Recover"));
+}
+
+#[test]
+fn a_changed_file_is_reloaded_and_a_conflict_is_a_question() {
+    let mut editor = Editor::new();
+    change_on_disk(&mut editor, "cost: 1", "cost: 3");
+    assert!(in_editor(&editor).contains("cost: 3"));
+
+    editor.go("Strike").fill("Cost", "2");
+    change_on_disk(&mut editor, "cost: 3", "cost: 14");
+    assert!(in_editor(editor.click("Take the Disk's")).contains("cost: 14"));
+    editor.key(CTRL, Key::Z);
+    change_on_disk(&mut editor, "cost: 14", "cost: 5");
+    assert!(on_disk(editor.click("Keep Mine").key(CTRL, Key::S)).contains("cost: 2"));
+}
+
+#[test]
+fn a_save_warns_before_it_drops_a_typed_comment() {
+    let mut editor = Editor::new();
+    change_on_disk(&mut editor, "Card(", "// Keep this cheap.\nCard(");
+    editor.go("Strike").fill("Cost", "2").key(CTRL, Key::S).expect("Saving drops some comments");
+    assert!(on_disk(editor.click("Cancel")).contains("Keep this cheap"));
+    assert!(on_disk(editor.key(CTRL, Key::S).click("Save Anyway")).contains("cost: 2"));
+}
+
+#[test]
+fn a_broken_file_is_listed_and_mended_as_text_while_the_rest_opens() {
+    let break_one = |game: &std::path::Path| {
+        std::fs::write(game.join("half.ron"), "Card(format: 1, id: \"half\"").unwrap()
+    };
+    let mut editor = Editor::prepared(Harness::builder(), break_one);
+    editor.expect("1 error").click("Open half.ron").expect("Line 1 of this file cannot be read");
+    editor.click("File text").key(CTRL, Key::End).write(", graph: ())").expect("No problems");
+    assert!(editor.definition(DefinitionKind::Card, "half").is_some());
+}
+
+#[test]
+fn a_failed_save_says_so_and_keeps_the_edits() {
+    let mut editor = with_an_edit();
+    let mut permissions = std::fs::metadata(editor.path(STRIKE)).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(editor.path(STRIKE), permissions).unwrap();
+    editor.key(CTRL, Key::S).expect("the file is read-only").expect("Unsaved edits");
+    assert!(in_editor(&editor).contains("cost: 2") && on_disk(&editor).contains("cost: 1"));
+}
+
+#[test]
+fn the_built_in_starter_is_saved_as_a_copy() {
+    let mut editor = Editor::new().crash_and_open(None);
+    editor.go("Strike").fill("Cost", "2").key(CTRL, Key::S).enter_path("mine");
+    assert!(std::fs::read_to_string(editor.path("mine/cards/strike.ron")).unwrap().contains("cost: 2"));
+    assert!(editor.path("mine/project.ron").exists() && !editor.shows("Unsaved edits"));
+}

@@ -1,0 +1,53 @@
+use cardwave_battle::Awaiting;
+use egui::Key;
+
+use crate::driver::*;
+
+#[test]
+fn cards_are_played_by_a_click_or_a_drag() {
+    let mut editor = Editor::new();
+    editor.console("stage dummy dummy; add hand strike strike defend strike");
+    editor.click("Card strike").click("Unit enemy2").expect("enemy2 has 94 HP");
+    editor.drag("Card strike", "Unit enemy1").expect("enemy1 has 94 HP").expect("−6");
+    editor.click("Card defend").expect("player has 5 block").expect("0 energy");
+    editor.click("Card strike").expect("It costs 1 energy, and there is only 0");
+    editor.click("Pile discard").expect("Defend in discard");
+}
+
+#[test]
+fn any_state_is_set_by_hand() {
+    let mut editor = Editor::new();
+    editor.console("stage brute").right_click("Unit enemy1").fill("Set HP", "30").expect("enemy1 has 30 HP");
+    editor.click("Add Status").enter("thorns").key(PLAIN, Key::Escape);
+    editor.hover("Status 1 Thorns").frames(30).expect("Click to open its graph.");
+    editor.right_click("Unit player").click("Add Card to Hand").enter("strike+").expect("Card strike+");
+    let intent = editor.battle().units().last().unwrap().intent().unwrap().name.to_owned();
+    editor
+        .key(PLAIN, Key::Escape)
+        .hover(&*format!("Intent {intent}"))
+        .frames(30)
+        .expect(&format!("Intends {intent}"));
+}
+
+#[test]
+fn a_choice_is_answered_by_clicking_an_option() {
+    let mut editor = Editor::new();
+    editor
+        .console("stage dummy; add hand bargain strike defend")
+        .click("Card bargain")
+        .click("Option defend");
+    editor.click("Pile removed").expect("Defend in removed");
+}
+
+#[test]
+fn a_held_gate_stops_the_wave_until_it_is_released() {
+    let mut editor = Editor::new();
+    editor
+        .console("stage dummy; add hand comet_drop")
+        .click("Animation gates")
+        .click("Hold comet")
+        .key(PLAIN, Key::Escape);
+    editor.tap("Card comet_drop").frames(30).expect("Waiting at the gate");
+    assert_eq!(editor.battle().awaiting(), Awaiting::Gate);
+    assert_eq!(editor.click("Release").battle().awaiting(), Awaiting::Input);
+}

@@ -1,0 +1,6 @@
+//! The runtime under a world that has no cards in it: a row of lamps.
+
+mod flow;
+mod ports;
+mod random_graphs;
+mod world;

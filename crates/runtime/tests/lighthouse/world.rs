@@ -1,0 +1,160 @@
+//! A whole game for the runtime: three lamps, a button, and days that pass.
+
+use std::sync::Arc;
+
+use cardwave_runtime::*;
+use serde::{Deserialize, Serialize};
+
+const LAMP: Type = Type::entity("lamp");
+const PRESSED: Channel = Channel(0);
+const FLIPPED: Channel = Channel(1);
+const GRAPH: GraphId = GraphId::new(0);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lighthouse {
+    pub flips: [u32; 3],
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Task {
+    Press,
+    Dawn,
+}
+
+impl World for Lighthouse {
+    type Content = ();
+    type Task = Task;
+    type Event = ();
+
+    const ENTITY_KINDS: &'static [&'static str] = &["lamp"];
+    const PHASES: &'static [&'static str] = &["dawn"];
+
+    fn is_alive(&self, entity: Entity) -> bool {
+        entity.index() < self.flips.len()
+    }
+
+    fn moves(&self, entity: Entity) -> u32 {
+        self.flips.get(entity.index()).copied().unwrap_or(0)
+    }
+
+    fn graph_of(&self, _: Entity) -> Option<GraphId> {
+        None
+    }
+
+    fn label(&self, (): &(), entity: Entity) -> String {
+        format!("lamp{}", entity.index())
+    }
+
+    fn listeners(&self, (): &()) -> Vec<Listening> {
+        vec![Listening { graph: GRAPH, host: Entity::NONE, anchor: Entity::NONE, owner: Entity::NONE }]
+    }
+
+    fn run_task(wave: &mut Wave<'_, Self>, task: Task) -> Result<(), Halt> {
+        match task {
+            Task::Press => {
+                wave.call(GRAPH, PRESSED, &Context { source: Entity::from_index(1), ..Context::default() })
+            }
+            Task::Dawn => {
+                wave.count_boundary(0);
+                wave.run_due(0);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn catalog() -> Catalog<Lighthouse> {
+    let on_press = NodeDecl::entry("on_press", "On Press", "The button is pressed.")
+        .compiled(|node| node.listen(Trigger::new(PRESSED, Reach::Called)));
+    let on_flip = NodeDecl::entry("on_flip", "On Flip", "A lamp has been flipped.")
+        .options::<Timing>("timing", "When to react.")
+        .compiled(|node| {
+            let mut trigger = Trigger::new(FLIPPED, Reach::Everyone);
+            trigger.timing = node.option("timing");
+            node.listen(trigger);
+        });
+    let lamps = NodeDecl::value("lamps", "Lamps", "All of them.")
+        .output("lamps", LAMP.list(), "The lamps.")
+        .compiled(|node| node.value("lamps", |eval| eval.list_of((0..3).map(Entity::from_index))));
+    let flip = NodeDecl::action("flip", "Flip", "Switches a lamp.")
+        .input("lamp", LAMP, "Which.")
+        .unwired("the source")
+        .compiled(|node: &mut Build<'_, Lighthouse>| {
+            let lamp = node.entity_or("lamp", Field::Source);
+            node.action(move |wave| {
+                let lamp: Entity = wave.get(&lamp)?;
+                wave.world_mut().flips.get_mut(lamp.index()).into_iter().for_each(|flips| *flips += 1);
+                wave.raise(FLIPPED, [lamp, Entity::NONE], Context::default);
+                Ok(())
+            });
+        });
+    Catalog::new([on_press, on_flip, lamps, flip])
+}
+
+/// Nodes are `id = kind {set}` and wires are `from > to`, each ended by a semicolon.
+pub fn graph(text: &str) -> Graph {
+    let (mut nodes, mut wires) = (String::new(), String::new());
+    for part in text.split(';').map(str::trim).filter(|part| !part.is_empty()) {
+        if let Some((id, rest)) = part.split_once(" = ") {
+            let (kind, set) = rest.split_once(' ').unwrap_or((rest, "{}"));
+            nodes += &format!("{id:?}: (kind: {kind:?}, set: {set}),");
+        } else {
+            let (from, to) = part.split_once(" > ").expect("a node or a wire");
+            let port = |end: &str, usual: &str| {
+                if end.contains('.') { end.to_owned() } else { format!("{end}.{usual}") }
+            };
+            wires += &format!("({:?}, {:?}),", port(from, "out"), port(to, "in"));
+        }
+    }
+    format::read_fragment(&format!(r#"(variables: {{"x": 0}}, nodes: {{{nodes}}}, wires: [{wires}])"#))
+        .expect("a graph")
+}
+
+pub fn checked(graph: &Graph) -> Checked {
+    check(&catalog(), &Schema::default(), &Source::new("panel", "front", graph))
+}
+
+pub fn program(graph: &Graph, guard: u64) -> Arc<Program<Lighthouse>> {
+    let sources = [(Source::new("panel", "front", graph), checked(graph))];
+    let compiled = Program::compile(&catalog(), &Schema::default(), &sources, ());
+    Arc::new(compiled.unwrap_or_else(|_| panic!("{:#?}", sources[0].1.problems())).with_guard(guard))
+}
+
+pub fn engine(text: &str) -> Engine<Lighthouse> {
+    Engine::new(program(&graph(text), limits::DEFAULT_GUARD), Lighthouse::default())
+}
+
+pub fn saved(engine: &Engine<Lighthouse>) -> String {
+    format::pretty(&(engine.world(), engine.snapshot()), 2)
+}
+
+pub fn loaded(program: &Arc<Program<Lighthouse>>, save: &str) -> Result<Engine<Lighthouse>, SnapshotError> {
+    let (world, snapshot) = format::read_fragment(save).expect("a save");
+    Engine::restore(program.clone(), world, &snapshot)
+}
+
+/// Runs a wave to its end, `fuel` steps at a time, answering each Choice with its last options.
+pub fn finish(engine: &mut Engine<Lighthouse>, fuel: u64, reloads: bool) -> Vec<Event<()>> {
+    let mut events = Vec::new();
+    loop {
+        let awaiting = engine.run(fuel, Some(&mut events));
+        if reloads {
+            *engine = loaded(engine.program(), &saved(engine)).expect("its own save");
+        }
+        match (awaiting, engine.choice().map(|choice| (choice.options().len(), choice.most()))) {
+            (Awaiting::Input, _) => return events,
+            (Awaiting::Choice, Some((all, most))) => {
+                engine.choose(&Vec::from_iter(all - most..all)).expect("an answer")
+            }
+            (Awaiting::Steps, _) => {}
+            _ => engine.tick(engine.time_left().expect("a timer")),
+        }
+    }
+}
+
+pub fn log(events: &[Event<()>]) -> String {
+    let lines = events
+        .iter()
+        .filter_map(|event| if let Event::Log(line) = event { Some(line.as_str()) } else { None });
+    lines.collect::<Vec<_>>().join(", ")
+}

@@ -32,7 +32,14 @@ impl History {
     #[inline]
     pub(crate) fn add(&mut self, tally: Tally, amount: i64) {
         let Count(times, total) = &mut self.battle[tally as usize];
-        (*times, *total) = (times.saturating_add(1), total.saturating_add(amount));
+        (*times, *total) = (times.wrapping_add(1), total.saturating_add(amount));
+    }
+
+    /// Counts several happenings of one each.
+    #[inline(always)]
+    pub(crate) fn add_each(&mut self, tally: Tally, count: usize) {
+        let Count(times, total) = &mut self.battle[tally as usize];
+        (*times, *total) = (times.wrapping_add(count as i64), total.wrapping_add(count as i64));
     }
 
     pub(crate) fn this_turn(&self, tally: Tally) -> Count {

@@ -3,7 +3,7 @@ use cardwave_runtime::{Entity, Name};
 /// Every unit's zones, top card first. Buffers outlive a battle, so that the next does not allocate.
 #[derive(Debug, Default)]
 pub(crate) struct Piles {
-    /// A unit's zones stand together. Those past the end are empty.
+    /// A unit's zones stand together. Those of units that are not there are empty.
     all: Vec<Vec<Entity>>,
     zones: usize,
 }
@@ -28,35 +28,57 @@ impl Piles {
         self.all.iter_mut().for_each(Vec::clear);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, unit: u32, zone: Name) -> &[Entity] {
         self.index(unit, zone).and_then(|index| self.all.get(index)).map_or(&[], Vec::as_slice)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get_mut(&mut self, unit: u32, zone: Name) -> Option<&mut Vec<Entity>> {
         let index = self.index(unit, zone)?;
-        if index >= self.all.len() {
-            self.all.resize_with(index + 1, Vec::new);
-        }
         self.all.get_mut(index)
     }
 
-    #[inline]
+    /// Makes sure that so many units have their zones.
+    pub(crate) fn provide(&mut self, units: usize) {
+        self.all.resize_with(self.all.len().max(units * self.zones), Vec::new);
+    }
+
+    #[inline(always)]
     fn index(&self, unit: u32, zone: Name) -> Option<usize> {
-        (unit != u32::MAX && zone.index() < self.zones).then(|| unit as usize * self.zones + zone.index())
+        (zone.index() < self.zones)
+            .then(|| usize::try_from(u64::from(unit) * self.zones as u64 + zone.index() as u64).ok())?
     }
 }
 
 impl super::Arena {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pile(&self, unit: Entity, zone: Name) -> &[Entity] {
         self.piles.get(self.thing(unit).unit, zone)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pile_mut(&mut self, unit: Entity, zone: Name) -> Option<&mut Vec<Entity>> {
         self.piles.get_mut(self.thing(unit).unit, zone)
+    }
+
+    /// Moves `count` cards from `first` on to the bottom of another zone of the same unit.
+    #[inline(always)]
+    pub(crate) fn transfer(&mut self, unit: Entity, (from, to): (Name, Name), first: usize, count: usize) {
+        let [from_index, to_index] =
+            [from, to].map(|zone| self.piles.index(self.thing(unit).unit, zone).unwrap_or(usize::MAX));
+        let Ok([source, destination]) = self.piles.all.get_disjoint_mut([from_index, to_index]) else {
+            return;
+        };
+        for &card in &source[first..first + count] {
+            let thing = &mut self.things[card.index()];
+            (thing.zone, thing.moves, thing.marked) = (to, thing.moves.wrapping_add(1), false);
+            destination.push(card);
+        }
+        if first + count < source.len() {
+            source.copy_within(first + count.., first);
+        }
+        source.truncate(source.len() - count);
     }
 
     pub(crate) fn shuffle(&mut self, unit: Entity, zone: Name) {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) const ARG_UNIT: Field = Field::Arg(0);
 pub(crate) const ARG_AMOUNT: Field = Field::Arg(1);
 /// The zone, status, stat, move, kind of damage or custom event.
-pub(crate) const ARG_WHAT: Field = Field::Arg(2);
+pub(crate) const ARG_WHAT: Field = Field::TOPIC;
 pub(crate) const ARG_EXTRA: Field = Field::Arg(3);
 /// The pending action of a replacement's run, and 0 in any other.
 pub(crate) const ARG_TICKET: Field = Field::Arg(4);

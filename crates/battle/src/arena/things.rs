@@ -27,6 +27,8 @@ impl Side {
 pub(crate) struct Thing {
     pub(crate) kind: DefinitionKind,
     pub(crate) alive: bool,
+    /// That of the unit which it is or belongs to.
+    pub(crate) side: Side,
     /// A status that skips its next decay; a card that has been shown since it last moved; a unit whose death is pending.
     pub(crate) marked: bool,
     pub(crate) graph: GraphId,
@@ -50,6 +52,7 @@ impl Thing {
         Self {
             kind,
             alive: true,
+            side: Side::Player,
             marked: false,
             graph,
             owner,
@@ -108,12 +111,13 @@ impl Arena {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn create(&mut self, thing: Thing) -> Result<Entity, Halt> {
         if self.things.len() >= limits::ENTITIES {
             return Err(Halt(Limit::Entities));
         }
-        self.things.push(thing);
+        let side = if thing.owner.is_none() { thing.side } else { self.side(thing.owner) };
+        self.things.push(Thing { side, ..thing });
         Ok(Entity::from_index(self.things.len() - 1))
     }
 
@@ -135,18 +139,21 @@ impl Arena {
     }
 
     /// The unit that an entity is, belongs to, or is attached to.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn unit_of(&self, entity: Entity) -> Entity {
+        if self.thing(entity).kind == DefinitionKind::Unit {
+            return entity;
+        }
         let up = |entity| {
             if self.thing(entity).kind == DefinitionKind::Unit { entity } else { self.thing(entity).owner }
         };
-        up(up(entity))
+        up(self.thing(entity).owner)
     }
 
     /// The side of an entity; the player's for none, so that the rules see enemies as the player does.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn side(&self, entity: Entity) -> Side {
-        self.unit(self.unit_of(entity)).map_or(Side::Player, |unit| unit.side)
+        self.thing(entity).side
     }
 
     #[inline]
@@ -155,13 +162,19 @@ impl Arena {
     }
 
     /// The first vital unit of a side, or else its first.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn leader(&self, side: Side) -> Entity {
-        let vital = self.living(side).find(|&unit| self.unit(unit).is_some_and(|unit| unit.vital));
-        vital.or(self.living(side).next()).unwrap_or_default()
+        match self.lines[side as usize][..] {
+            [] => Entity::NONE,
+            [only] => only,
+            [first, ..] => self
+                .living(side)
+                .find(|&unit| self.unit(unit).is_some_and(|unit| unit.vital))
+                .unwrap_or(first),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn tally(&mut self, unit: Entity, tally: Tally, amount: i64) {
         if let Some(unit) = self.unit_mut(unit) {
             unit.history.add(tally, amount);
@@ -203,28 +216,31 @@ impl Arena {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn own_trait(&self, entity: Entity, key: Trait) -> Option<i64> {
         if self.traits.is_empty() {
-            return None;
+            None
+        } else {
+            self.find_trait(entity, key).ok().map(|index| self.traits[index].2)
         }
-        self.traits
-            .binary_search_by_key(&(entity, key), |own| (own.0, own.1))
-            .ok()
-            .map(|index| self.traits[index].2)
+    }
+
+    #[inline(never)]
+    fn find_trait(&self, entity: Entity, key: Trait) -> Result<usize, usize> {
+        self.traits.binary_search_by_key(&(entity, key), |own| (own.0, own.1))
     }
 
     pub(crate) fn set_trait(&mut self, entity: Entity, key: Trait, value: i64) {
-        match self.traits.binary_search_by_key(&(entity, key), |own| (own.0, own.1)) {
+        match self.find_trait(entity, key) {
             Ok(index) => self.traits[index].2 = value,
             Err(index) => self.traits.insert(index, (entity, key, value)),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_tag(&self, tables: &Tables, entity: Entity, tag: Name) -> bool {
         self.own_trait(entity, Trait::Tag(tag))
-            .map_or_else(|| tables.info(self.thing(entity).graph).tags.contains(&tag), |own| own != 0)
+            .map_or_else(|| tables.info(self.thing(entity).graph).has_tag(tag), |own| own != 0)
     }
 
     /// The cards of a unit that has gone hear nothing.

@@ -95,9 +95,9 @@ impl NumberCode {
         }
     }
 
-    /// The figure if nothing can change it.
-    pub(crate) fn constant(&self) -> Option<i64> {
-        (self.formula.is_none() && self.number.upgrade == 0).then_some(self.number.base)
+    /// The base and what each upgrade adds, unless a formula decides.
+    pub(crate) fn printed(&self) -> Option<(i64, i64)> {
+        self.formula.is_none().then_some((self.number.base, self.number.upgrade))
     }
 
     /// The figure for one copy of the card, before any modifier.

@@ -23,6 +23,8 @@ pub struct Tables {
     pub(crate) deaths: Deaths,
     /// By graph.
     infos: Vec<Info>,
+    /// By graph, the energy that a card needs before and after an upgrade, as printed.
+    prices: Vec<[u64; 2]>,
     /// For each kind of definition, the graph of each name.
     graphs: [Vec<GraphId>; DefinitionKind::ALL.len()],
     blank: Info,
@@ -43,6 +45,8 @@ pub(crate) struct Info {
     pub(crate) text: String,
     pub(crate) art: String,
     pub(crate) tags: Vec<Name>,
+    /// A bit for each of its tags, folded into 64, so that most other tags are ruled out at once.
+    tag_bits: u64,
     pub(crate) stats: Vec<(Name, i64)>,
     pub(crate) card: CardInfo,
     pub(crate) status: StatusInfo,
@@ -60,6 +64,8 @@ pub(crate) struct CardInfo {
     pub(crate) max_upgrades: i64,
     pub(crate) target: Target,
     pub(crate) numbers: Vec<NumberCode>,
+    /// Where its printed tags send it.
+    pub(crate) destination: Name,
 }
 
 #[derive(Default)]
@@ -83,6 +89,13 @@ pub(crate) struct UnitInfo {
     pub(crate) moves: Vec<(Name, Move)>,
 }
 
+impl Info {
+    #[inline(always)]
+    pub(crate) fn has_tag(&self, tag: Name) -> bool {
+        self.tag_bits >> (tag.index() % 64) & 1 == 1 && self.tags.contains(&tag)
+    }
+}
+
 /// Splits `strike+` into its id and its number of upgrades.
 pub(crate) fn split_upgrades(card: &str) -> (&str, i64) {
     let id = card.trim_end_matches('+');
@@ -101,6 +114,7 @@ impl Tables {
             player: NO_GRAPH,
             deaths: project.deaths,
             infos: Vec::new(),
+            prices: Vec::new(),
             graphs: Default::default(),
             blank: Info::default(),
         };
@@ -108,6 +122,13 @@ impl Tables {
             tables.graphs[definition.kind() as usize].push(GraphId::new(index));
         }
         tables.infos = all.iter().map(|definition| tables.describe(definition, schema)).collect();
+        let price = |cost| match cost {
+            Cost::Energy(energy) => energy.unsigned_abs(),
+            Cost::X => 0,
+            Cost::Unplayable => u64::MAX,
+        };
+        tables.prices =
+            tables.infos.iter().map(|info| [info.card.cost, info.card.upgraded_cost].map(price)).collect();
         if let Some((index, rules)) = rules_in_force(project, all) {
             let zone = |name: &str| tables.name(names::ZONE, name);
             let zones = tables.names.all(names::ZONE).map(|name| {
@@ -117,17 +138,27 @@ impl Tables {
             let destinations =
                 rules.destinations.iter().map(|(tag, to)| (tables.name(names::TAG, tag), zone(to)));
             (tables.zones, tables.destinations) = (zones.collect(), destinations.collect());
+            for place in 0..tables.infos.len() {
+                tables.infos[place].card.destination =
+                    tables.destination(|tag| tables.infos[place].has_tag(tag));
+            }
             (tables.rules, tables.player) =
                 (GraphId::new(index), tables.graph(DefinitionKind::Unit, &rules.player));
         }
         tables
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn info(&self, graph: GraphId) -> &Info {
         self.infos.get(graph.index()).unwrap_or(&self.blank)
     }
 
+    #[inline(always)]
+    pub(crate) fn price(&self, graph: GraphId, is_upgraded: bool) -> u64 {
+        self.prices.get(graph.index()).map_or(u64::MAX, |prices| prices[usize::from(is_upgraded)])
+    }
+
+    #[inline]
     pub(crate) fn has(&self, graph: GraphId) -> bool {
         graph.index() < self.infos.len()
     }
@@ -176,6 +207,7 @@ impl Tables {
         if let Some(traits) = definition.traits() {
             info.art = traits.art.to_owned();
             info.tags = traits.tags.iter().map(|tag| self.name(names::TAG, tag)).collect();
+            info.tag_bits = info.tags.iter().fold(0, |bits, tag| bits | 1 << (tag.index() % 64));
             info.stats =
                 traits.stats.iter().map(|(stat, &value)| (self.name(names::STAT, stat), value)).collect();
         }
@@ -185,6 +217,7 @@ impl Tables {
                     cost: card.cost,
                     upgraded_cost: card.upgraded_cost.map_or(card.cost, Cost::Energy),
                     max_upgrades: card.max_upgrades,
+                    destination: DISCARD,
                     target: card.target,
                     numbers: card
                         .numbers

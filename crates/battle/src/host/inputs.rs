@@ -1,5 +1,9 @@
 //! Playing cards and ending turns, and asking beforehand whether that is allowed.
 
+use crate::DefinitionKind;
+use crate::arena::Thing;
+use crate::arena::signal::Signal;
+use crate::content::Tables;
 use cardwave_runtime::{Entity, Misuse, World};
 
 use super::Battle;
@@ -59,6 +63,26 @@ impl Battle {
     /// Begins the wave of a card from the hand. The target may be left out when only one is legal.
     pub fn play(&mut self, card: Entity, target: Option<Entity>) -> Result<(), Refusal> {
         self.check_in_hand(card)?;
+        let (arena, thing) = (self.arena(), self.arena().thing(card));
+        let is_aimed =
+            || match (self.tables().info(thing.graph).card.target, target.map(|unit| arena.thing(unit))) {
+                (Target::None, None) => true,
+                (Target::Enemy, Some(unit)) => {
+                    unit.alive && unit.kind == DefinitionKind::Unit && unit.side != thing.side
+                }
+                _ => false,
+            };
+        if self.is_as_printed()
+            && can_afford(self.tables(), thing, arena.unit(thing.owner).map_or(0, |unit| unit.energy))
+            && is_aimed()
+        {
+            return Ok(self.engine.start(Task::Play { card, target: target.unwrap_or_default() })?);
+        }
+        self.judge_and_play(card, target)
+    }
+
+    #[inline(never)]
+    fn judge_and_play(&mut self, card: Entity, target: Option<Entity>) -> Result<(), Refusal> {
         let target = self.engine.query(|eval| {
             permissions::check_play(eval, card, false).map_err(|denial| Refusal::of(eval, denial))?;
             match target {
@@ -91,32 +115,75 @@ impl Battle {
     /// Fills `cards` with those that could be played now, in the order of the hands.
     pub fn playable(&self, cards: &mut Vec<Entity>) {
         cards.clear();
-        let arena = self.arena();
-        if self.engine.check_open().is_ok() {
-            self.engine.query(|eval| {
-                for unit in arena.living(arena.side(arena.turn.active)) {
-                    cards.extend(
-                        arena
-                            .pile(unit, HAND)
-                            .iter()
-                            .filter(|&&card| permissions::check_play(eval, card, false).is_ok()),
-                    );
-                }
-            });
+        if self.engine.check_open().is_err() {
+            return;
         }
+        let (arena, is_as_printed) = (self.arena(), self.is_as_printed());
+        for unit in arena.living(arena.side(arena.turn.active)) {
+            let (hand, energy) = (arena.pile(unit, HAND), arena.unit(unit).map_or(0, |unit| unit.energy));
+            if is_as_printed {
+                let (things, tables) = (&arena.things[..], self.tables());
+                for &card in hand {
+                    if things.get(card.index()).is_some_and(|card| can_afford(tables, card, energy)) {
+                        cards.push(card);
+                    }
+                }
+            } else {
+                self.permitted_cards(hand, cards);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn permitted_cards(&self, hand: &[Entity], cards: &mut Vec<Entity>) {
+        self.engine.query(|eval| {
+            cards.extend(hand.iter().filter(|&&card| permissions::check_play(eval, card, false).is_ok()))
+        });
+    }
+
+    /// Whether nothing changes any card's cost or forbids anything, so that its printed cost alone decides.
+    #[inline(always)]
+    fn is_as_printed(&self) -> bool {
+        let channels = [Signal::ModifyCost, Signal::ForbidPlay, Signal::ForbidTarget].map(Signal::channel);
+        self.arena().traits.is_empty() && !self.engine.is_any_heard(channels)
     }
 
     /// Fills `targets` with the units that a card may be aimed at. None, for a card that takes no target.
     pub fn targets(&self, card: Entity, targets: &mut Vec<Entity>) {
         targets.clear();
-        self.engine.query(|eval| targets.extend(permissions::targets(eval, card)));
+        let (arena, thing) = (self.arena(), self.arena().thing(card));
+        match self.tables().info(thing.graph).card.target {
+            Target::None => {}
+            Target::Enemy if !self.engine.is_any_heard([Signal::ForbidTarget.channel()]) => {
+                arena.living(thing.side.other()).for_each(|unit| targets.push(unit))
+            }
+            _ => self.permitted_targets(card, targets),
+        }
     }
 
-    #[inline]
+    #[inline(never)]
+    fn permitted_targets(&self, card: Entity, targets: &mut Vec<Entity>) {
+        self.engine.query(|eval| {
+            for line in permissions::in_range(eval, card) {
+                for &unit in line {
+                    if permissions::may_aim(eval, card, unit).is_ok() {
+                        targets.push(unit);
+                    }
+                }
+            }
+        });
+    }
+
+    #[inline(always)]
     fn check_in_hand(&self, card: Entity) -> Result<(), Refusal> {
         self.engine.check_open()?;
         let (arena, thing) = (self.arena(), self.arena().thing(card));
         let in_turn = arena.is_alive(thing.owner) && arena.side(thing.owner) == arena.side(arena.turn.active);
         if thing.zone == HAND && in_turn { Ok(()) } else { Err(Refusal::NotInHand) }
     }
+}
+
+#[inline(always)]
+fn can_afford(tables: &Tables, card: &Thing, energy: i64) -> bool {
+    tables.price(card.graph, card.amount > 0) <= energy as u64
 }

@@ -59,6 +59,7 @@ impl Loader<'_> {
     fn fill(&mut self, save: &Save) -> Result<(), SnapshotError> {
         require(save.entities.len() <= limits::ENTITIES, "it has too many entities")?;
         self.arena.things = save.entities.iter().map(|thing| self.thing(thing)).collect::<Result<_, _>>()?;
+        self.arena.piles.provide(save.units.len().min(save.entities.len()));
         save.units.iter().try_for_each(|unit| self.unit(unit))?;
         self.link()?;
         let mut standing = vec![false; self.arena.units.len()];
@@ -209,6 +210,8 @@ impl Loader<'_> {
                 }
             };
             require(sound, "an entity belongs nowhere")?;
+            let side = self.arena.unit(self.arena.unit_of(entity)).map(|unit| unit.side).unwrap_or_default();
+            self.arena.change(entity, |thing| thing.side = side);
             if thing.kind == DefinitionKind::Status && thing.amount != 0 {
                 let info = &self.tables.info(thing.graph).status;
                 self.arena.attach(entity, info.decays.or(info.expires).is_some());

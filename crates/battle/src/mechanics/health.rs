@@ -17,7 +17,7 @@ pub(crate) struct Hit {
     pub(crate) killed: bool,
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn hit(
     wave: &mut Wave<'_>,
     &Pending { source, target, card, amount, .. }: &Pending,
@@ -30,20 +30,24 @@ pub(crate) fn hit(
     let lost = (amount - blocked).min(unit.hp);
     (unit.block, unit.hp) = (unit.block - blocked, unit.hp - lost);
     let killed = lost > 0 && unit.hp == 0;
+    if kind == DamageKind::Attack {
+        unit.history.add(Tally::Attacked, amount);
+    }
+    if lost > 0 {
+        unit.history.add(Tally::HpLost, lost);
+    }
     if killed {
         units::note_if_dying(arena, target, source, card);
     }
-    wave.emit(|| GameEvent::Damaged { source, target, kind, amount, blocked, lost });
+    wave.emit(move || GameEvent::Damaged { source, target, kind, amount, blocked, lost });
     let args = [lost, kind as i64, amount];
     if kind == DamageKind::Attack {
-        wave.world_mut().tally(target, Tally::Attacked, amount);
         wave.world_mut().tally(source, Tally::Attacks, lost);
         wave.raise(Signal::Attacked.channel(), [target, Entity::NONE], || {
             context(target, source, card, args)
         });
     }
     if lost > 0 {
-        wave.world_mut().tally(target, Tally::HpLost, lost);
         wave.raise(Signal::HpLost.channel(), [target, Entity::NONE], || context(target, source, card, args));
     }
     wave.raise(Signal::DamageDealt.channel(), [source, card], || context(source, target, card, args));
@@ -57,7 +61,7 @@ pub(crate) fn heal(wave: &mut Wave<'_>, &Pending { source, target, card, amount,
     unit.hp += amount;
     if amount > 0 {
         wave.world_mut().tally(target, Tally::Healed, amount);
-        wave.emit(|| GameEvent::Healed { target, amount });
+        wave.emit(move || GameEvent::Healed { target, amount });
         wave.raise(Signal::Healed.channel(), [target, Entity::NONE], || {
             context(target, source, card, [amount, 0, 0])
         });
@@ -66,12 +70,12 @@ pub(crate) fn heal(wave: &mut Wave<'_>, &Pending { source, target, card, amount,
 }
 
 /// Returns the block gained.
-#[inline]
+#[inline(always)]
 pub(crate) fn shield(wave: &mut Wave<'_>, &Pending { source, target, card, amount, .. }: &Pending) -> i64 {
     let Some(unit) = wave.world_mut().unit_mut(target).filter(|_| amount > 0) else { return 0 };
     unit.block = unit.block.saturating_add(amount);
-    wave.world_mut().tally(target, Tally::BlockGained, amount);
-    wave.emit(|| GameEvent::BlockGained { target, amount });
+    unit.history.add(Tally::BlockGained, amount);
+    wave.emit(move || GameEvent::BlockGained { target, amount });
     wave.raise(Signal::BlockGained.channel(), [target, Entity::NONE], || {
         context(target, source, card, [amount, 0, 0])
     });

@@ -7,6 +7,7 @@ pub(crate) mod moving;
 pub(crate) mod pending;
 pub(crate) mod permissions;
 pub(crate) mod playing;
+pub(crate) mod quiet_moves;
 mod stages;
 pub(crate) mod stats;
 pub(crate) mod statuses;

@@ -40,7 +40,7 @@ pub(super) fn modified(
     stages.result()
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn damage(
     eval: &mut Eval<'_>,
     base: i64,
@@ -52,9 +52,23 @@ pub(crate) fn damage(
     if !eval.is_heard(Signal::ModifyDealt.channel()) && !eval.is_heard(Signal::ModifyTaken.channel()) {
         return base.max(0);
     }
+    modified_damage(eval, base, kind, source, target, card)
+}
+
+#[inline(never)]
+fn modified_damage(
+    eval: &mut Eval<'_>,
+    base: i64,
+    kind: DamageKind,
+    source: Entity,
+    target: Entity,
+    card: Entity,
+) -> i64 {
     let (mut stages, args) = (Stages::new(base), [base, kind as i64, 0]);
-    gather(eval, &mut stages, Signal::ModifyDealt, [source, card], &context(source, target, card, args));
-    if !target.is_none() {
+    if eval.is_heard(Signal::ModifyDealt.channel()) {
+        gather(eval, &mut stages, Signal::ModifyDealt, [source, card], &context(source, target, card, args));
+    }
+    if !target.is_none() && eval.is_heard(Signal::ModifyTaken.channel()) {
         gather(
             eval,
             &mut stages,
@@ -67,7 +81,7 @@ pub(crate) fn damage(
 }
 
 /// Block that is printed on a card.
-#[inline]
+#[inline(always)]
 pub(crate) fn block(eval: &mut Eval<'_>, base: i64, unit: Entity, card: Entity) -> i64 {
     gain(eval, base, Signal::ModifyBlock, unit, card)
 }
@@ -76,7 +90,7 @@ pub(crate) fn healing(eval: &mut Eval<'_>, base: i64, unit: Entity, card: Entity
     gain(eval, base, Signal::ModifyHealing, unit, card)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn gain(eval: &mut Eval<'_>, base: i64, signal: Signal, unit: Entity, card: Entity) -> i64 {
     if !eval.is_heard(signal.channel()) {
         return base.max(0);

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::pending::{self, Deed, Pending};
 use super::{Wave, statuses};
-use crate::arena::names::{DISCARD, FIELD, HAND, REMOVED};
+use crate::arena::names::FIELD;
 use crate::arena::signal::{Signal, context};
 use crate::arena::{Tally, Thing};
 use crate::definition::DefinitionKind;
@@ -151,14 +151,10 @@ fn announce(
     if !to.is_none() {
         wave.raise(Signal::ZoneEntered.channel(), [holder, card], || about(holder, to, from));
     }
-    match (from, to) {
-        (_, HAND) if drawn => {
-            wave.world_mut().tally(holder, Tally::Drawn, 1);
-            wave.raise(Signal::Drawn.channel(), [holder, card], || about(holder, to, from));
-        }
-        (HAND, DISCARD) => wave.world_mut().tally(holder, Tally::Discarded, 1),
-        (_, REMOVED) => wave.world_mut().tally(holder, Tally::Removed, 1),
-        _ => {}
+    let tally = super::quiet_moves::tally_of((from, to), drawn);
+    tally.inspect(|&tally| wave.world_mut().tally(holder, tally, 1));
+    if tally == Some(Tally::Drawn) {
+        wave.raise(Signal::Drawn.channel(), [holder, card], || about(holder, to, from));
     }
     if emptied {
         wave.raise(Signal::ZoneEmptied.channel(), [owner, Entity::NONE], || about(owner, from, to));
@@ -167,10 +163,13 @@ fn announce(
 
 /// Registers a card and its statuses again, after its owner or its definition, once `old`, has changed.
 pub(crate) fn listen_afresh(wave: &mut Wave<'_>, card: Entity, old: GraphId) {
+    let side = wave.world().side(wave.world().thing(card).owner);
+    wave.world_mut().change(card, |thing| thing.side = side);
     wave.stop_listening(card, old);
     wave.listen(wave.world().listening(card));
     let mut status = wave.world().thing(card).first_status;
     while !status.is_none() {
+        wave.world_mut().change(status, |thing| thing.side = side);
         wave.stop_listening(status, wave.world().thing(status).graph);
         wave.listen(wave.world().listening(status));
         status = wave.world().thing(status).next_status;
@@ -178,7 +177,7 @@ pub(crate) fn listen_afresh(wave: &mut Wave<'_>, card: Entity, old: GraphId) {
 }
 
 /// Makes a card that is in no zone yet. None if there is no such definition or unit.
-#[inline]
+#[inline(always)]
 pub(crate) fn make(
     wave: &mut Wave<'_>,
     graph: GraphId,
@@ -238,7 +237,7 @@ pub(crate) fn deliver(wave: &mut Wave<'_>, card: Entity, to: Name, manner: Manne
 }
 
 /// Adds a new card at the bottom of a zone, whatever its capacity, firing nothing.
-#[inline]
+#[inline(always)]
 pub(crate) fn stock(
     wave: &mut Wave<'_>,
     graph: GraphId,

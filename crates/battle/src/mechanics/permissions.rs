@@ -3,7 +3,6 @@
 use cardwave_runtime::{Entity, Text};
 
 use super::{Eval, stats};
-use crate::arena::Side;
 use crate::arena::signal::{Signal, context};
 use crate::definition::{Cost, Target};
 
@@ -18,7 +17,7 @@ pub(crate) enum Denial {
 }
 
 /// The oldest objection on a permission's channel.
-#[inline]
+#[inline(always)]
 fn objection(
     eval: &mut Eval<'_>,
     signal: Signal,
@@ -26,14 +25,17 @@ fn objection(
     other: Entity,
     card: Entity,
 ) -> Result<(), Denial> {
+    if eval.is_heard(signal.channel()) { ask(eval, signal, unit, other, card) } else { Ok(()) }
+}
+
+#[inline(never)]
+fn ask(eval: &mut Eval<'_>, signal: Signal, unit: Entity, other: Entity, card: Entity) -> Result<(), Denial> {
     let mut oldest: Option<(Entity, Text)> = None;
-    if eval.is_heard(signal.channel()) {
-        eval.ask(signal.channel(), [unit, card], &context(unit, other, card, [0; 3]), |answer| {
-            if oldest.is_none_or(|(host, _)| answer.host < host) {
-                oldest = Some((answer.host, answer.value()));
-            }
-        });
-    }
+    eval.ask(signal.channel(), [unit, card], &context(unit, other, card, [0; 3]), |answer| {
+        if oldest.is_none_or(|(host, _)| answer.host < host) {
+            oldest = Some((answer.host, answer.value()));
+        }
+    });
     oldest.map_or(Ok(()), |(by, reason)| Err(Denial::Forbidden { by, reason }))
 }
 
@@ -42,24 +44,29 @@ pub(crate) fn may_draw(eval: &mut Eval<'_>, unit: Entity) -> Result<(), Denial> 
     objection(eval, Signal::ForbidDraw, unit, Entity::NONE, Entity::NONE)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn target_kind(eval: &Eval<'_>, card: Entity) -> Target {
     eval.content().info(eval.world().thing(card).graph).card.target
 }
 
 /// The units that a card's kind of target covers, before permissions.
-#[inline]
-fn in_range<'a>(eval: &Eval<'a>, card: Entity) -> impl Iterator<Item = Entity> + use<'a> {
-    let (arena, kind) = (eval.world(), target_kind(eval, card));
-    let own = arena.side(card);
-    let line = |side: Side, wanted: Target| {
-        if kind == wanted || kind == Target::AnyUnit { &arena.lines[side as usize][..] } else { &[] }
+#[inline(always)]
+pub(crate) fn in_range<'a>(eval: &Eval<'a>, card: Entity) -> [&'a [Entity]; 2] {
+    let arena = eval.world();
+    let lines = || {
+        let own = arena.side(card);
+        (&arena.lines[own as usize][..], &arena.lines[own.other() as usize][..])
     };
-    line(own.other(), Target::Enemy).iter().chain(line(own, Target::Ally)).copied()
+    match target_kind(eval, card) {
+        Target::None => [&[], &[]],
+        Target::Enemy => [lines().1, &[]],
+        Target::Ally => [lines().0, &[]],
+        Target::AnyUnit => [lines().1, lines().0],
+    }
 }
 
-#[inline]
-fn may_aim(eval: &mut Eval<'_>, card: Entity, target: Entity) -> Result<(), Denial> {
+#[inline(always)]
+pub(crate) fn may_aim(eval: &mut Eval<'_>, card: Entity, target: Entity) -> Result<(), Denial> {
     objection(eval, Signal::ForbidTarget, target, eval.world().thing(card).owner, card)
 }
 
@@ -68,19 +75,23 @@ pub(crate) fn targets<'e, 'a>(
     eval: &'e mut Eval<'a>,
     card: Entity,
 ) -> impl Iterator<Item = Entity> + use<'e, 'a> {
-    in_range(eval, card).filter(move |&target| may_aim(eval, card, target).is_ok())
+    in_range(eval, card)
+        .into_iter()
+        .flatten()
+        .copied()
+        .filter(move |&target| may_aim(eval, card, target).is_ok())
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn check_target(eval: &mut Eval<'_>, card: Entity, target: Entity) -> Result<(), Denial> {
-    if !in_range(eval, card).any(|unit| unit == target) {
+    if !in_range(eval, card).iter().any(|line| line.iter().any(|&unit| unit == target)) {
         return Err(Denial::BadTarget);
     }
     may_aim(eval, card, target)
 }
 
 /// Everything but where the card is, whose turn it is, and which target was picked.
-#[inline]
+#[inline(always)]
 pub(crate) fn check_play(eval: &mut Eval<'_>, card: Entity, free: bool) -> Result<(), Denial> {
     let owner = eval.world().thing(card).owner;
     let have = eval.world().unit(owner).map_or(0, |unit| unit.energy);
@@ -90,7 +101,14 @@ pub(crate) fn check_play(eval: &mut Eval<'_>, card: Entity, free: bool) -> Resul
         _ => {}
     }
     objection(eval, Signal::ForbidPlay, owner, Entity::NONE, card)?;
-    if target_kind(eval, card) != Target::None && targets(eval, card).next().is_none() {
+    let has_target = |eval: &mut Eval<'_>| match eval.is_heard(Signal::ForbidTarget.channel()) {
+        true => targets(eval, card).next().is_some(),
+        // A battle goes on only while both sides stand.
+        false => {
+            eval.world().turn.outcome.is_none() || in_range(eval, card).iter().any(|line| !line.is_empty())
+        }
+    };
+    if target_kind(eval, card) != Target::None && !has_target(eval) {
         return Err(Denial::NoTargets);
     }
     Ok(())

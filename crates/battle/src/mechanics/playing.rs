@@ -1,5 +1,6 @@
 //! A card's way through play: pay, move to `resolving`, run, replay, leave.
 
+use super::quiet_moves;
 use cardwave_runtime::{AsWord, Context, Entity, Name};
 use serde::{Deserialize, Serialize};
 
@@ -49,10 +50,9 @@ impl Arena {
 }
 
 /// The host has already checked that the play is legal.
-#[inline]
+#[inline(never)]
 pub(super) fn play_from_hand(wave: &mut Wave<'_>, card: Entity, target: Entity) {
-    wave.world_mut().plays.push(Play::new(card, target));
-    pay_and_run(wave, card);
+    pay_and_run(wave, Play::new(card, target), true);
 }
 
 /// Has an effect play a card, nested in the present action. One that is being played already is replayed.
@@ -82,41 +82,42 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
         let pick = wave.world_mut().dice.effects.below(count);
         wave.query(|eval| permissions::targets(eval, card).nth(pick)).ok().flatten().unwrap_or_default()
     });
-    if let Some(play) = wave.world_mut().play_of(card) {
-        play.target = target;
-    }
-    pay_and_run(wave, card);
+    pay_and_run(wave, Play { target, ..play }, false);
 }
 
-#[inline]
-fn pay_and_run(wave: &mut Wave<'_>, card: Entity) {
+#[inline(always)]
+fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
+    let card = play.card;
     let cost = wave.query(|eval| stats::cost(eval, card)).unwrap_or_default();
     let arena = wave.world_mut();
     let (owner, zone) = (arena.thing(card).owner, arena.thing(card).zone);
-    let have = arena.unit(owner).map_or(0, |unit| unit.energy);
-    let Some(play) = arena.play_of(card) else { return };
-    play.energy = match cost {
-        Cost::X => have,
-        Cost::Energy(cost) if !play.free => cost.min(have),
-        _ => 0,
-    };
-    let play = *play;
-    if let Some(unit) = arena.unit_mut(owner).filter(|_| !play.free) {
-        unit.energy -= play.energy;
+    if let Some(unit) = arena.unit_mut(owner) {
+        play.energy = match cost {
+            Cost::X => unit.energy,
+            Cost::Energy(cost) if !play.free => cost.min(unit.energy),
+            _ => 0,
+        };
+        let paid = if play.free { 0 } else { play.energy };
+        unit.energy -= paid;
+        unit.history.add(Tally::Played, paid);
     }
-    arena.tally(owner, Tally::Played, if play.free { 0 } else { play.energy });
+    if is_new {
+        arena.plays.push(play);
+    } else if let Some(listed) = arena.play_of(card) {
+        *listed = play;
+    }
     if arena.played_this_turn.len() < cardwave_runtime::limits::LIST {
         arena.played_this_turn.push(card);
     }
-    wave.emit(|| GameEvent::CardPlayed { card, target: play.target, replay: false });
-    if zone != RESOLVING {
+    wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: false });
+    if zone != RESOLVING && !quiet_moves::slide(wave, card, owner, (zone, RESOLVING)) {
         moving::put(wave, card, owner, RESOLVING, Manner::PLAIN);
         units::after_action(wave);
     }
     run(wave, &play);
 }
 
-#[inline]
+#[inline(always)]
 fn context_of(arena: &Arena, play: &Play) -> Context {
     Context {
         host: play.card,
@@ -129,7 +130,7 @@ fn context_of(arena: &Arena, play: &Play) -> Context {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn run(wave: &mut Wave<'_>, play: &Play) {
     let context = context_of(wave.world(), play);
     wave.raise(Signal::CardPlayed.channel(), [context.source, play.card], || context);
@@ -137,7 +138,7 @@ fn run(wave: &mut Wave<'_>, play: &Play) {
     wave.then(Task::FinishPlay(play.card));
 }
 
-#[inline]
+#[inline(never)]
 pub(super) fn finish(wave: &mut Wave<'_>, card: Entity) {
     if wave.is_heard(Signal::CardFinished.channel())
         && let Some(&mut play) = wave.world_mut().play_of(card)
@@ -148,8 +149,11 @@ pub(super) fn finish(wave: &mut Wave<'_>, card: Entity) {
     if wave.is_interrupted() { wave.then(Task::LeavePlay(card)) } else { leave(wave, card) }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn leave(wave: &mut Wave<'_>, card: Entity) {
+    if let Some(play) = wave.world_mut().plays.pop_if(|play| play.card == card && play.replays == 0) {
+        return put_away(wave, card, play.destination);
+    }
     let (silenced, arena) = (wave.is_silenced(), wave.world_mut());
     let Some(&mut play) = arena.play_of(card) else { return };
     let standing = |entity: Entity| arena.thing(entity).alive;
@@ -165,20 +169,31 @@ pub(super) fn leave(wave: &mut Wave<'_>, card: Entity) {
     if let Some(play) = arena.play_of(card) {
         *play = replay;
     }
-    wave.emit(|| GameEvent::CardPlayed { card, target: play.target, replay: true });
+    wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: true });
     run(wave, &replay);
 }
 
 /// Ends a play. A card that its own effect has moved stays where it is.
-#[inline]
+#[inline(never)]
 fn send_off(wave: &mut Wave<'_>, card: Entity) {
-    let (tables, arena) = (wave.content(), wave.world_mut());
-    let Some(place) = arena.plays.iter().rposition(|play| play.card == card) else { return };
-    let play = arena.plays.remove(place);
+    let plays = &mut wave.world_mut().plays;
+    if let Some(play) = plays.iter().rposition(|play| play.card == card).map(|place| plays.remove(place)) {
+        put_away(wave, card, play.destination);
+    }
+}
+
+#[inline(always)]
+fn put_away(wave: &mut Wave<'_>, card: Entity, destination: Option<Name>) {
+    let (tables, arena) = (wave.content(), wave.world());
     let (owner, zone) = (arena.thing(card).owner, arena.thing(card).zone);
     if zone == RESOLVING {
-        let to =
-            play.destination.unwrap_or_else(|| tables.destination(|tag| arena.has_tag(tables, card, tag)));
+        let to = destination.unwrap_or_else(|| match arena.traits.is_empty() {
+            true => tables.info(arena.thing(card).graph).card.destination,
+            false => tables.destination(|tag| arena.has_tag(tables, card, tag)),
+        });
+        if quiet_moves::slide(wave, card, owner, (RESOLVING, to)) {
+            return;
+        }
         if let Requested::Offered(ticket) = moving::request(wave, card, owner, to, Manner::PLAIN) {
             return wave.then(Task::Move(ticket));
         }

@@ -55,7 +55,12 @@ impl Stages {
                 .ok()
                 .filter(|_| self.overflowed.is_empty())?
                 .checked_mul(self.factor)?;
-            Some(product.div_euclid(10_i64.checked_pow(self.places + 6)?))
+            // A constant divisor needs no division.
+            Some(match self.places {
+                0 => product.div_euclid(Decimal::SCALE),
+                2 => product.div_euclid(Decimal::SCALE * 100),
+                places => product.div_euclid(10_i64.checked_pow(places + 6)?),
+            })
         };
         let value = self.set.map(|(_, set)| set.0).or_else(quick).unwrap_or_else(|| self.long_product());
         value.max(self.least).min(self.most)

@@ -11,7 +11,7 @@ use crate::definition::{Cost, DefinitionKind};
 use crate::host::GameEvent;
 
 /// The channel of a stat's modifiers. HP, block and energy are amounts that are spent, and have none.
-#[inline]
+#[inline(always)]
 pub(crate) fn signal(stat: Name) -> Option<Signal> {
     match stat {
         HP | BLOCK | ENERGY => None,
@@ -22,7 +22,7 @@ pub(crate) fn signal(stat: Name) -> Option<Signal> {
 }
 
 /// A stat before modifiers; 0 for one that the entity does not have.
-#[inline]
+#[inline(always)]
 pub(crate) fn base(arena: &Arena, tables: &Tables, entity: Entity, stat: Name) -> i64 {
     match (stat, arena.unit(entity)) {
         (HP, Some(unit)) => unit.hp,
@@ -45,13 +45,13 @@ pub(crate) fn base(arena: &Arena, tables: &Tables, entity: Entity, stat: Name) -
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn value(eval: &mut Eval<'_>, entity: Entity, stat: Name) -> i64 {
     with_modifiers(eval, entity, stat, base(eval.world(), eval.content(), entity, stat))
 }
 
 /// What a card costs now. Modifiers change only a cost that is a number.
-#[inline]
+#[inline(always)]
 pub(crate) fn cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
     match printed_cost(eval.world(), eval.content(), card) {
         Cost::Energy(printed) => Cost::Energy(with_modifiers(
@@ -64,14 +64,14 @@ pub(crate) fn cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn printed_cost(arena: &Arena, tables: &Tables, card: Entity) -> Cost {
     let thing = arena.thing(card);
     let info = &tables.info(thing.graph).card;
     if thing.amount > 0 { info.upgraded_cost } else { info.cost }
 }
 
-#[inline]
+#[inline(always)]
 fn with_modifiers(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64) -> i64 {
     match signal(stat).filter(|signal| eval.is_heard(signal.channel())) {
         Some(signal) => ask(eval, entity, stat, base, signal),
@@ -84,6 +84,7 @@ pub(super) fn key(entity: Entity, stat: Name) -> u64 {
     (entity.to_word() << 32 | stat.to_word()) as u64
 }
 
+#[inline(never)]
 fn ask(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64, signal: Signal) -> i64 {
     let arena = eval.world();
     let (unit, card) = (
@@ -100,7 +101,7 @@ fn ask(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64, signal: Signa
 }
 
 /// Sets a stat's base, firing no trigger, and returns by how much it changed.
-#[inline]
+#[inline(never)]
 pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -> i64 {
     let (tables, arena) = (wave.content(), wave.world_mut());
     if !arena.thing(entity).alive || stat.is_none() {
@@ -122,7 +123,7 @@ pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -
     }
     arena.turn.has_auras |= stat == MAX_HP;
     if new != old {
-        wave.emit(|| GameEvent::StatChanged {
+        wave.emit(move || GameEvent::StatChanged {
             entity,
             stat: tables.names.text(names::STAT, stat).to_owned(),
             from: old,
@@ -136,13 +137,14 @@ pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -
 }
 
 /// Brings HP in line with max HP: a rise adds as much, and a fall only caps it, so losing an aura is no damage.
-#[inline]
+#[inline(always)]
 pub(crate) fn follow_auras(wave: &mut Wave<'_>) {
     if wave.world().turn.has_auras || wave.is_heard(Signal::ModifyMaxHp.channel()) {
         refit_health(wave);
     }
 }
 
+#[inline(never)]
 fn refit_health(wave: &mut Wave<'_>) {
     // The guard silences modifiers; that is not the end of an aura.
     if wave.is_silenced() {

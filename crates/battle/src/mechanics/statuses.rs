@@ -82,7 +82,7 @@ pub(crate) fn attach(
         wave.world_mut().create(Thing { amount, ..Thing::new(DefinitionKind::Status, graph, holder) })?;
     wave.world_mut().attach(status, info.decays.or(info.expires).is_some());
     wave.listen(wave.world().listening(status));
-    wave.emit(|| GameEvent::StatusChanged { holder, status, from: 0, to: amount });
+    wave.emit(move || GameEvent::StatusChanged { holder, status, from: 0, to: amount });
     Ok(status)
 }
 
@@ -94,7 +94,7 @@ pub(crate) fn set_stacks(wave: &mut Wave<'_>, status: Entity, stacks: i64) -> i6
     if to == from || !wave.world().is_living(status, DefinitionKind::Status) {
         return 0;
     }
-    wave.emit(|| GameEvent::StatusChanged { holder, status, from, to });
+    wave.emit(move || GameEvent::StatusChanged { holder, status, from, to });
     if to == 0 {
         let unit = wave.world().unit_of(holder);
         wave.raise(Signal::StatusRemoved.channel(), [unit, holder], || {
@@ -119,6 +119,7 @@ pub(super) fn drop_all(wave: &mut Wave<'_>, holder: Entity) {
 }
 
 /// Lets every status in the battle decay or expire, if this is its moment.
+#[inline]
 pub(crate) fn age(wave: &mut Wave<'_>, moment: Moment) {
     let tables = wave.content();
     let mut place = 0;

@@ -26,13 +26,14 @@ pub(super) fn begin_battle(wave: &mut Wave<'_>) {
     call_rules(wave, Signal::BattleBegins);
 }
 
+#[inline(never)]
 pub(super) fn end_turn(wave: &mut Wave<'_>) {
     wave.world_mut().turn.ending = false;
     call_rules(wave, Signal::TurnEnds);
 }
 
 /// When nothing is left to run: settles what is unsettled, and starts or ends a turn if that was asked for.
-#[inline]
+#[inline(always)]
 pub(crate) fn carry_on(wave: &mut Wave<'_>) {
     units::after_action(wave);
     if wave.is_interrupted() || wave.world().turn.deaths_queued {
@@ -49,6 +50,7 @@ pub(crate) fn carry_on(wave: &mut Wave<'_>) {
     }
 }
 
+#[inline(never)]
 fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
     let arena = wave.world_mut();
     let turn = arena.turn.number.saturating_add(1);
@@ -58,16 +60,16 @@ fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
         unit.history.before_turn = unit.history.battle;
     }
     wave.reset_turn_variables();
-    wave.emit(|| GameEvent::TurnStarted { turn, unit });
+    wave.emit(move || GameEvent::TurnStarted { turn, unit });
     call_rules(wave, Signal::TurnBegins);
 }
 
 /// A boundary: its triggers, all that they queue, and then the delayed bodies that are due.
-#[inline]
+#[inline(always)]
 pub(crate) fn announce(wave: &mut Wave<'_>, phase: Phase) {
     let active = wave.world().turn.active;
     wave.world_mut().turn.phase = Some(phase);
-    wave.emit(|| GameEvent::Phase(phase));
+    wave.emit(move || GameEvent::Phase(phase));
     wave.count_boundary(phase as usize);
     wave.raise(phase.channel(), [active, Entity::NONE], || {
         context(active, Entity::NONE, Entity::NONE, [0; 3])
@@ -82,7 +84,7 @@ pub(super) fn plan_all(wave: &mut Wave<'_>) {
     }
 }
 
-#[inline]
+#[inline(never)]
 pub(super) fn plan(wave: &mut Wave<'_>, unit: Entity) {
     let arena = wave.world();
     let context = context(unit, arena.leader(arena.side(unit).other()), Entity::NONE, [0; 3]);
@@ -102,6 +104,7 @@ pub(crate) fn intent_of<'a>(arena: &Arena, tables: &'a Tables, unit: Entity) -> 
 }
 
 /// Whom a unit's intent is aimed at.
+#[inline(always)]
 pub(crate) fn aim_of(arena: &Arena, unit: Entity) -> Entity {
     let chosen = arena.unit(unit).map(|unit| unit.intent_target).filter(|&target| arena.thing(target).alive);
     chosen.unwrap_or_else(|| arena.leader(arena.side(unit).other()))
@@ -119,7 +122,7 @@ pub(super) fn act(wave: &mut Wave<'_>, id: Entity) {
         unit.last_move = intent;
         let (damage, hits) =
             intent_of(wave.world(), wave.content(), id).map_or((0, 0), |shown| (shown.damage, shown.hits));
-        wave.emit(|| GameEvent::Acted { unit: id });
+        wave.emit(move || GameEvent::Acted { unit: id });
         wave.call(
             thing.graph,
             Signal::Move.channel(),

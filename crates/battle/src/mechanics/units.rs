@@ -20,6 +20,7 @@ pub(crate) fn enlist(
 ) -> Result<Entity, Halt> {
     let (info, arena) = (&wave.content().info(graph).unit, wave.world_mut());
     let id = arena.create(Thing {
+        side,
         unit: arena.units.len() as u32,
         ..Thing::new(DefinitionKind::Unit, graph, Entity::NONE)
     })?;
@@ -37,6 +38,7 @@ pub(crate) fn enlist(
         draw,
         ..UnitState::default()
     });
+    arena.piles.provide(arena.units.len());
     arena.lines[side as usize].push(id);
     wave.listen(wave.world().listening(id));
     for &(status, stacks) in &info.statuses {
@@ -47,13 +49,32 @@ pub(crate) fn enlist(
 
 pub(crate) fn deal_deck(
     wave: &mut Wave<'_>,
-    unit: Entity,
+    owner: Entity,
     deck: &[(GraphId, i64, usize)],
 ) -> Result<(), Halt> {
-    for &(card, upgrades, count) in deck {
-        for _ in 0..count {
-            moving::stock(wave, card, upgrades, unit, DECK)?;
+    let (tables, side, first) = (wave.content(), wave.world().side(owner), wave.world().things.len());
+    for &(graph, upgrades, count) in deck {
+        let (things, amount) =
+            (&mut wave.world_mut().things, upgrades.min(tables.info(graph).card.max_upgrades));
+        let places = things.len()..things.len().saturating_add(count);
+        if places.end > cardwave_runtime::limits::ENTITIES {
+            things.truncate(first);
+            return Err(Halt(cardwave_runtime::Limit::Entities));
         }
+        things.resize(
+            places.end,
+            Thing { side, amount, zone: DECK, ..Thing::new(DefinitionKind::Card, graph, owner) },
+        );
+    }
+    let cards = (first..wave.world().things.len()).map(Entity::from_index);
+    wave.world_mut().pile_mut(owner, DECK).into_iter().for_each(|pile| pile.extend(cards.clone()));
+    for host in cards {
+        wave.listen(cardwave_runtime::Listening {
+            graph: wave.world().thing(host).graph,
+            host,
+            anchor: host,
+            owner,
+        });
     }
     Ok(())
 }
@@ -127,17 +148,22 @@ pub(crate) fn note_if_dying(arena: &mut Arena, unit: Entity, killer: Entity, car
 }
 
 /// Follows up an action that may have changed an aura or brought a unit to 0 HP.
-#[inline]
+#[inline(always)]
 pub(crate) fn after_action(wave: &mut Wave<'_>) {
     stats::follow_auras(wave);
     if !wave.world().dying.is_empty() {
-        match wave.content().deaths {
-            Deaths::AtOnce => settle_deaths(wave),
-            Deaths::AfterEffect if !std::mem::replace(&mut wave.world_mut().turn.deaths_queued, true) => {
-                wave.queue(Task::SettleDeaths)
-            }
-            Deaths::AfterEffect => {}
+        follow_deaths(wave);
+    }
+}
+
+#[inline(never)]
+fn follow_deaths(wave: &mut Wave<'_>) {
+    match wave.content().deaths {
+        Deaths::AtOnce => settle_deaths(wave),
+        Deaths::AfterEffect if !std::mem::replace(&mut wave.world_mut().turn.deaths_queued, true) => {
+            wave.queue(Task::SettleDeaths)
         }
+        Deaths::AfterEffect => {}
     }
 }
 

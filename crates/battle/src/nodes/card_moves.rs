@@ -1,5 +1,8 @@
 //! Actions that bring cards into zones one at a time, so that each card's reactions run before the next moves.
 
+use super::Several;
+use super::Subjects;
+use crate::mechanics::quiet_moves;
 use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, NodeDecl, Output, Type};
 
 use super::{Build, CARD_NAME, Node, ZONE, amount, for_living};
@@ -28,7 +31,7 @@ impl Arrivals {
     }
 
     /// Starts the action, or finishes the move that it was interrupted in. True if that raised more to wait for.
-    #[inline]
+    #[inline(always)]
     fn begin(self, wave: &mut Wave<'_>) -> bool {
         if !wave.is_resumed() {
             wave.clear(self.arrived);
@@ -38,6 +41,13 @@ impl Arrivals {
         wave.set(self.ticket, 0);
         let card = (ticket != 0).then(|| moving::complete(wave, ticket)).flatten();
         card.is_some_and(|card| self.record(wave, card, Requested::Done(true)))
+    }
+
+    /// Moves the top cards of a zone, for which there is quiet room.
+    #[inline(always)]
+    fn shift(self, wave: &mut Wave<'_>, unit: Entity, zones: (Name, Name), count: usize, drawn: bool) {
+        wave.append_from(self.arrived, |arena| &arena.pile(unit, zones.0)[..count]);
+        quiet_moves::shift(wave, unit, zones, 0, count, drawn);
     }
 
     /// Notes what came of one card. True if the action must wait before the next.
@@ -79,11 +89,11 @@ struct Landing {
 /// Compiles an action that handles each item of `cards`, `count` times over.
 fn one_by_one(
     node: &mut Build<'_>,
-    (cards, owner): (Kept<Arena, List>, Kept<Arena, Entity>),
+    (kept_cards, owner): (Kept<Arena, List>, Kept<Arena, Entity>),
     result: &str,
     each: impl Fn(&mut Wave<'_>, i64, Landing) -> Result<(Entity, Requested), Halt> + Send + Sync + 'static,
 ) {
-    let count = (*node.type_of("count") == Type::Int).then(|| node.kept::<i64>("count"));
+    let kept_count = (*node.type_of("count") == Type::Int).then(|| node.kept::<i64>("count"));
     let (to, done, arrivals, out) = (
         node.kept("to"),
         node.progress::<i64>("done", &Type::Int),
@@ -91,29 +101,64 @@ fn one_by_one(
         node.exit("out"),
     );
     let manner = Manner { spot: node.option("spot"), drawn: false, silent: node.setting("silently") };
+    let is_plain_move = kept_count.is_none() && manner == Manner::PLAIN;
     node.step(move |wave| {
-        let (cards, landing) =
-            (wave.kept(&cards)?, Landing { to: wave.kept(&to)?, owner: wave.kept(&owner)?, manner });
-        let count = count.as_ref().map_or(Ok(1), |count| wave.kept(count).map(amount))?;
-        let first = if wave.is_resumed() { amount(wave.read(done)) } else { 0 };
-        if arrivals.begin(wave) {
-            return Ok(Flow::Again);
+        let cards = wave.kept(&kept_cards)?;
+        if cards.is_empty() {
+            wave.clear(arrivals.arrived);
+            return Ok(Flow::Go(out));
         }
+        let landing = Landing { to: wave.kept(&to)?, owner: wave.kept(&owner)?, manner };
+        let moved = if is_plain_move && !wave.is_resumed() {
+            move_quietly(wave, cards, landing, arrivals)
+        } else {
+            0
+        };
+        if moved == cards.len() {
+            return Ok(Flow::Go(out));
+        }
+        let wanted = kept_count.as_ref().map_or(Ok(1), |count| wave.kept(count))?;
+        let mut index = if wave.is_resumed() { amount(wave.read(done)) } else { moved };
         // No more can be made than this, and a larger count must not take longer to find that out.
-        let count = count.min(cardwave_runtime::limits::ENTITIES);
+        let count = amount(wanted).min(cardwave_runtime::limits::ENTITIES);
         let total = if landing.to.is_none() { 0 } else { cards.len().saturating_mul(count) };
-        for index in first..total {
+        let mut must_wait = moved == 0 && arrivals.begin(wave);
+
+        while !must_wait && index < total {
             wave.charge(1)?;
             let (card, requested) =
                 each(wave, wave.item(cards, if count == 1 { index } else { index / count }), landing)?;
             let offered = matches!(requested, Requested::Offered(_));
-            if arrivals.record(wave, card, requested) && (offered || index + 1 < total) {
-                wave.set(done, index as i64 + 1);
-                return Ok(Flow::Again);
-            }
+            index += 1;
+            must_wait = arrivals.record(wave, card, requested) && (offered || index < total);
         }
-        Ok(Flow::Go(out))
+        if !must_wait {
+            return Ok(Flow::Go(out));
+        }
+        wave.keep(&kept_cards, cards);
+        wave.keep(&to, landing.to);
+        wave.keep(&owner, landing.owner);
+        kept_count.iter().for_each(|count| wave.keep(count, wanted));
+        wave.set(done, index as i64);
+        Ok(Flow::Again)
     });
+}
+
+/// Moves the first cards of a list at once, as far as they lie in that order on top of one zone. Returns how many.
+#[inline(always)]
+fn move_quietly(wave: &mut Wave<'_>, cards: List, landing: Landing, arrivals: Arrivals) -> usize {
+    let first = wave.world().thing(wave.item(cards, 0));
+    let (unit, zones) = (first.owner, (first.zone, landing.to));
+    let room = if landing.owner.is_none() || landing.owner == unit {
+        quiet_moves::room(wave, unit, zones)
+    } else {
+        0
+    };
+    let pairs = wave.world().pile(unit, zones.0).iter().zip(wave.items::<Entity>(cards));
+    let count = pairs.take_while(|(lying, listed)| **lying == *listed).count().min(room);
+    wave.clear(arrivals.arrived);
+    arrivals.shift(wave, unit, zones, count, false);
+    count
 }
 
 fn kept_cards(node: &mut Build<'_>) -> (Kept<Arena, List>, Kept<Arena, Entity>) {
@@ -212,12 +257,13 @@ fn draw() -> Node {
         .advanced()
         .output("cards", CARD.list(), "The cards that really moved.")
         .compiled(|node| {
-            let units = node.entities_or("units", Field::Source);
-            let (units, count, from, to) = (node.keep("units", units), node.kept::<i64>("count"), node.kept::<Name>("from"), node.kept("to"));
+            let (single, units) = (node.single_or("units", Field::Source), node.entities_or("units", Field::Source));
+let (kept_units, kept_count, from, to) = (node.keep("units", units), node.kept::<i64>("count"), node.kept::<Name>("from"), node.kept("to"));
             let (unit, taken) = (node.progress::<i64>("unit", &Type::Int), node.progress("taken", &Type::Int));
             let (refilled, arrivals, out) = (node.progress("refilled", &Type::Bool), Arrivals::new(node, "cards"), node.exit("out"));
             node.step(move |wave| {
-                let (units, count, zones) = (wave.kept(&units)?, wave.kept(&count)?, (wave.kept(&from)?, wave.kept(&to)?));
+                let units = match &single { Some(unit) if !wave.is_resumed() => Several::One(wave.get(unit)?), _ => Several::Many(wave.kept(&kept_units)?) };
+let (count, zones) = (wave.kept(&kept_count)?, (wave.kept(&from)?, wave.kept(&to)?));
                 let mut at = Drawing::default();
                 if wave.is_resumed() {
                     at = Drawing { unit: amount(wave.read(unit)), taken: wave.read(taken), refilled: wave.read(refilled) };
@@ -225,7 +271,12 @@ fn draw() -> Node {
                 if !arrivals.begin(wave) && draw_on(wave, units, count, zones, arrivals, &mut at)? {
                     return Ok(Flow::Go(out));
                 }
-                wave.set(unit, at.unit as i64);
+                let units = units.listed(wave)?;
+wave.keep(&kept_units, units);
+wave.keep(&kept_count, count);
+wave.keep(&from, zones.0);
+wave.keep(&to, zones.1);
+wave.set(unit, at.unit as i64);
                 wave.set(taken, at.taken);
                 wave.set(refilled, at.refilled);
                 Ok(Flow::Again)
@@ -237,7 +288,7 @@ fn draw() -> Node {
 #[inline]
 fn draw_on(
     wave: &mut Wave<'_>,
-    units: List,
+    units: Several,
     count: i64,
     (from, to): (Name, Name),
     arrivals: Arrivals,
@@ -249,7 +300,15 @@ fn draw_on(
         return Ok(true);
     };
     while at.unit < units.len() {
-        let unit = wave.item(units, at.unit);
+        let unit = units.item(wave, at.unit);
+        if wave.world().thing(unit).alive && !wave.is_heard(Signal::ForbidDraw.channel()) {
+            let lying = wave.world().pile(unit, from).len();
+            let quiet = quiet_moves::room(wave, unit, (from, to))
+                .min(lying)
+                .min(amount(count.saturating_sub(at.taken)));
+            arrivals.shift(wave, unit, (from, to), quiet, true);
+            (at.taken, at.refilled) = (at.taken + quiet as i64, at.refilled && quiet == 0);
+        }
         while at.taken < count
             && wave.world().thing(unit).alive
             && wave.world().pile(unit, to).len() < capacity
@@ -292,9 +351,9 @@ fn shuffle() -> Node {
         .unwired("the source")
         .advanced()
         .compiled(|node| {
-            let (zone, units) = (node.input::<Name>("zone"), node.entities_or("units", Field::Source));
+            let (zone, units) = (node.input::<Name>("zone"), Subjects::new(node, "units", Field::Source));
             node.action(move |wave| {
-                let (zone, units, tables) = (wave.get(&zone)?, wave.get(&units)?, wave.content());
+                let (zone, units, tables) = (wave.get(&zone)?, units.read(wave)?, wave.content());
                 for_living(wave, units, |wave, unit| {
                     let size = wave.world().pile(unit, zone).len();
                     wave.charge(size as u64)?;

@@ -1,5 +1,6 @@
 //! The settings that triggers, replacements, modifiers and permissions share: whose, when and where.
 
+use cardwave_runtime::{AsWord, Word};
 use cardwave_runtime::{Channel, Entity, Field, Name, NodeDecl, Options, Reach, Trigger, Type};
 
 use super::{Build, Input, TAG, ZONE};
@@ -54,12 +55,7 @@ impl Hearing for NodeDecl {
 }
 
 /// Compiles the settings that `hearing` declared, with the node's own `filter`.
-pub(super) fn hear(
-    node: &mut Build<'_>,
-    channel: Channel,
-    about: About,
-    filter: Input<bool>,
-) -> Trigger<Arena> {
+pub(super) fn hear(node: &mut Build<'_>, channel: Channel, about: About, filter: Filter) -> Trigger<Arena> {
     let whose = node.option("whose");
     let reach = match whose {
         Whose::Own if about == About::Card => Reach::Anchor,
@@ -83,35 +79,60 @@ pub(super) fn hear(
         }),
     };
     let mut trigger = Trigger::new(channel, reach);
-    trigger.when = filter.and(on_side).and(in_zone).and(node.input("when"));
+    trigger.topic = filter.topic;
+    trigger.when = filter.rest.and(on_side).and(in_zone).and(node.input("when"));
     trigger.priority = node.setting("priority");
     trigger
 }
 
-pub(super) fn always() -> Input<bool> {
-    Input::constant(true)
+/// A node's own conditions on its event.
+pub(super) struct Filter {
+    pub(super) topic: Option<Word>,
+    rest: Input<bool>,
+}
+
+impl Filter {
+    pub(super) fn slot(field: Field, wanted: impl AsWord) -> Self {
+        match (field, wanted.to_word()) {
+            (Field::TOPIC, topic) => Self { topic: Some(topic), ..always() },
+            (_, wanted) => {
+                Self { topic: None, rest: Input::computed(move |eval| eval.field::<Word>(field) == wanted) }
+            }
+        }
+    }
+
+    /// At most one of the two has a topic.
+    pub(super) fn and(self, other: Self) -> Self {
+        Self { topic: self.topic.or(other.topic), rest: self.rest.and(other.rest) }
+    }
+}
+
+pub(super) fn always() -> Filter {
+    Filter { topic: None, rest: Input::constant(true) }
 }
 
 /// Holds if a name setting is empty, or is what the event has in `field`.
-pub(super) fn matching(node: &mut Build<'_>, port: &str, field: Field) -> Input<bool> {
+pub(super) fn matching(node: &mut Build<'_>, port: &str, field: Field) -> Filter {
     match node.setting::<Name>(port) {
         Name::NONE => always(),
-        wanted => Input::computed(move |eval| eval.field::<Name>(field) == wanted),
+        wanted => Filter::slot(field, wanted),
     }
 }
 
-pub(super) fn tagged(node: &mut Build<'_>) -> Input<bool> {
+pub(super) fn tagged(node: &mut Build<'_>) -> Filter {
     match node.setting::<Name>("tag") {
         Name::NONE => always(),
-        tag => {
-            Input::computed(move |eval| eval.world().has_tag(eval.content(), eval.field(Field::Card), tag))
-        }
+        tag => Filter {
+            topic: None,
+            rest: Input::computed(move |eval| {
+                eval.world().has_tag(eval.content(), eval.field(Field::Card), tag)
+            }),
+        },
     }
 }
 
-pub(super) fn of_kind(node: &Build<'_>) -> Input<bool> {
-    match node.literal("kind").and_then(|kind| DamageKind::parse(kind.as_text()?)) {
-        None => always(),
-        Some(kind) => Input::computed(move |eval| eval.field::<i64>(ARG_WHAT) == kind as i64),
-    }
+pub(super) fn of_kind(node: &Build<'_>) -> Filter {
+    node.literal("kind")
+        .and_then(|kind| DamageKind::parse(kind.as_text()?))
+        .map_or_else(always, |kind| Filter::slot(ARG_WHAT, kind as i64))
 }

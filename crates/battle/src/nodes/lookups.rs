@@ -1,5 +1,7 @@
 //! Value nodes that list what is in the battle.
 
+use crate::mechanics::Eval;
+use crate::{Entity, Side};
 use cardwave_runtime::{Category, Class, Field, List, Name, NodeDecl, Type};
 
 use super::status_actions::is_sought;
@@ -18,19 +20,36 @@ fn by_tags(decl: NodeDecl, rarely: bool) -> NodeDecl {
     mark(decl.setting("without_tag", TAG, "Only those without this tag.").unwired("any"))
 }
 
-/// Narrows a list of entities by the settings that `by_tags` declared.
-fn narrowed(node: &mut Build<'_>, list: Input<List>) -> Input<List> {
-    let (with, without) = (node.setting::<Name>("tag"), node.setting::<Name>("without_tag"));
-    if with.is_none() && without.is_none() {
-        return list;
+/// The settings that `by_tags` declared.
+#[derive(Clone, Copy)]
+struct Tags {
+    with: Name,
+    without: Name,
+}
+
+impl Tags {
+    fn of(node: &mut Build<'_>) -> Self {
+        Self { with: node.setting("tag"), without: node.setting("without_tag") }
     }
-    Input::computed(move |eval| {
-        let (arena, tables, list) = (eval.world(), eval.content(), eval.get(&list));
-        eval.filter(list, |_, entity| {
-            (with.is_none() || arena.has_tag(tables, entity, with))
-                && (without.is_none() || !arena.has_tag(tables, entity, without))
-        })
-    })
+
+    #[inline(always)]
+    fn admit(self, eval: &Eval<'_>, entity: Entity) -> bool {
+        let has = |tag| eval.world().has_tag(eval.content(), entity, tag);
+        (self.with.is_none() || has(self.with)) && (self.without.is_none() || !has(self.without))
+    }
+
+    /// Adds those that pass to the list being built.
+    #[inline(always)]
+    fn gather(self, eval: &mut Eval<'_>, entities: &[Entity]) {
+        if self.with.is_none() && self.without.is_none() {
+            return entities.iter().for_each(|&entity| eval.push(entity));
+        }
+        for &entity in entities {
+            if self.admit(eval, entity) {
+                eval.push(entity);
+            }
+        }
+    }
 }
 
 fn cards_in() -> Node {
@@ -46,18 +65,23 @@ fn cards_in() -> Node {
         .output("count", Type::Int, "How many there are.")
         .compiled(|node: &mut Build<'_>| {
             let (zone, units) = (node.input::<Name>("zone"), node.entities_or("of", Field::Source));
-            let all = Input::computed(move |eval| {
-                let (arena, zone, units) = (eval.world(), eval.get(&zone), eval.get(&units));
+            let (single, tags) = (node.single_or("of", Field::Source), Tags::of(node));
+            let cards = Input::computed(move |eval| {
+                let (arena, zone) = (eval.world(), eval.get(&zone));
+                let units = match &single {
+                    Some(unit) => Err(eval.get(unit)),
+                    None => Ok(eval.get(&units)),
+                };
                 let start = eval.start_list();
-                for index in 0..units.len() {
-                    let pile = arena.pile(eval.item(units, index), zone);
+                for index in 0..units.map_or(1, List::len) {
+                    let pile =
+                        arena.pile(units.map_or_else(|unit| unit, |units| eval.item(units, index)), zone);
                     if eval.charge(pile.len() as u64) {
-                        eval.extend(pile.iter().copied());
+                        tags.gather(eval, pile);
                     }
                 }
                 eval.finish_list(start)
             });
-            let cards = narrowed(node, all);
             node.forward("count", cards.clone().map(|cards| cards.len() as i64));
             node.forward("cards", cards);
         })
@@ -81,19 +105,35 @@ fn units() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let (group, of) = (node.option::<Group>("side"), node.entity_or("of", Field::Source));
             let viewer = of.clone();
-            let all = Input::computed(move |eval| {
+            let tags = Tags::of(node);
+            let units = Input::computed(move |eval| {
                 let (arena, viewer) = (eval.world(), eval.get(&viewer));
-                let (allies, enemies) =
-                    (arena.living(arena.side(viewer)), arena.living(arena.side(viewer).other()));
+                let (own, start) = (arena.side(viewer), eval.start_list());
+                let line = |side: Side| &arena.lines[side as usize][..];
                 match group {
-                    Group::Enemies => eval.list_of(enemies),
-                    Group::Allies => eval.list_of(allies),
-                    Group::OtherAllies => eval.list_of(allies.filter(|&unit| unit != viewer)),
-                    Group::All => eval.list_of(allies.chain(enemies)),
+                    Group::Enemies => tags.gather(eval, line(own.other())),
+                    Group::Allies => tags.gather(eval, line(own)),
+                    Group::OtherAllies => {
+                        line(own).split(|&unit| unit == viewer).for_each(|part| tags.gather(eval, part))
+                    }
+                    Group::All => {
+                        [own, own.other()].into_iter().for_each(|side| tags.gather(eval, line(side)))
+                    }
                 }
+                eval.finish_list(start)
             });
-            let units = narrowed(node, all);
-            node.forward("units", units);
+            // The usual case, which every turn's rules ask for several times.
+            let is_plain = tags.with.is_none() && tags.without.is_none() && !node.is_given("of");
+            match group {
+                Group::Enemies | Group::Allies if is_plain => node.value("units", move |eval| {
+                    let side = eval.world().side(eval.field(Field::Source)) as usize
+                        ^ usize::from(group == Group::Enemies);
+                    let start = eval.start_list();
+                    eval.world().lines[side].iter().for_each(|&unit| eval.push(unit));
+                    eval.finish_list(start)
+                }),
+                _ => node.forward("units", units),
+            }
             node.value("leader", move |eval| {
                 let own = eval.world().side(eval.get(&of));
                 eval.world().leader(if group == Group::Enemies { own.other() } else { own })
@@ -139,8 +179,11 @@ fn with_tag() -> Node {
             } else {
                 Input::constant(List::default())
             };
-            let kept = narrowed(node, list);
-            node.forward("kept", kept);
+            let tags = Tags::of(node);
+            node.value("kept", move |eval| {
+                let list = eval.get(&list);
+                eval.filter(list, |eval, entity| tags.admit(eval, entity))
+            });
         },
     )
 }

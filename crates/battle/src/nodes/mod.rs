@@ -9,14 +9,16 @@ mod random;
 mod replacements;
 mod rules;
 mod status_actions;
+mod subjects;
 mod targeted;
 mod triggers;
 mod unit_actions;
 mod values;
 
 use std::sync::LazyLock;
+use subjects::{Several, Subjects, for_living};
 
-use cardwave_runtime::{Catalog, Entity, Field, List, Type};
+use cardwave_runtime::{Catalog, Entity, Field, Type};
 
 use crate::arena::{Arena, names};
 use crate::definition::DefinitionKind;
@@ -63,22 +65,6 @@ pub fn catalog() -> &'static Catalog<Arena> {
 fn acting_card(wave: &Wave<'_>) -> Entity {
     let host = wave.field(Field::Host);
     if wave.world().thing(host).kind == DefinitionKind::Card { host } else { Entity::NONE }
-}
-
-/// Does something to each living entity of a list.
-#[inline]
-fn for_living(
-    wave: &mut Wave<'_>,
-    list: List,
-    mut each: impl FnMut(&mut Wave<'_>, Entity) -> Result<(), cardwave_runtime::Halt>,
-) -> Result<(), cardwave_runtime::Halt> {
-    for index in 0..list.len() {
-        let entity = wave.item(list, index);
-        if wave.world().thing(entity).alive {
-            each(wave, entity)?;
-        }
-    }
-    Ok(())
 }
 
 /// A count from a graph, where below 0 means none.

@@ -1,7 +1,8 @@
+use super::hearing::Filter;
 use cardwave_runtime::{Code, Field, Name, NodeDecl, Type};
 
 use super::hearing::{About, Hearing, Whose, always, hear, matching, of_kind, tagged};
-use super::{Build, Input, Node, STAT};
+use super::{Build, Node, STAT};
 use crate::arena::names::{BUILT_IN_STATS, CARD, UNIT};
 use crate::arena::signal::{ARG_AMOUNT, ARG_WHAT, Signal};
 use crate::mechanics::{Stage, stats};
@@ -28,13 +29,13 @@ fn staged(decl: NodeDecl) -> NodeDecl {
         .hearing(Whose::Own)
 }
 
-fn answer(node: &mut Build<'_>, signal: Signal, about: About, filter: Input<bool>, value: &str) {
+fn answer(node: &mut Build<'_>, signal: Signal, about: About, filter: Filter, value: &str) {
     let mut trigger = hear(node, signal.channel(), about, filter);
     (trigger.value, trigger.detail) = (node.input(value), node.option::<Stage>("stage") as u32);
     node.listen(trigger);
 }
 
-fn modifier(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Input<bool>) -> Node {
+fn modifier(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {
     staged(decl).compiled(move |node| {
         let filter = filter(node);
         answer(node, signal, about, filter, "value");
@@ -140,12 +141,7 @@ fn stat() -> Node {
         })
 }
 
-fn permission(
-    decl: NodeDecl,
-    signal: Signal,
-    about: About,
-    filter: fn(&mut Build<'_>) -> Input<bool>,
-) -> Node {
+fn permission(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {
     let decl = decl.synonyms(&["cannot", "prevent", "restrict"]).input(
         "reason",
         Type::Text,

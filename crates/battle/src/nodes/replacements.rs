@@ -1,8 +1,9 @@
+use super::hearing::Filter;
 use cardwave_runtime::{Category, Entity, Field, Name, NodeDecl, Type};
 
 use super::hearing::{About, Hearing, Whose, always, hear, matching, of_kind, tagged};
 use super::triggers::{applied_filter, with_applier};
-use super::{Build, Input, Node, ZONE};
+use super::{Build, Node, ZONE};
 use crate::arena::names::{CARD, UNIT};
 use crate::arena::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_TICKET, ARG_WHAT, Signal};
 use crate::host::GameEvent;
@@ -24,12 +25,7 @@ pub(super) fn all() -> Vec<Node> {
     ]
 }
 
-fn replacement(
-    decl: NodeDecl,
-    signal: Signal,
-    about: About,
-    filter: fn(&mut Build<'_>) -> Input<bool>,
-) -> Node {
+fn replacement(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {
     decl.category(Category::Replacements)
         .synonyms(&["instead", "prevent", "would"])
         .hearing(Whose::Own)

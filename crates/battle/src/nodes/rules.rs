@@ -115,7 +115,7 @@ fn start_turn() -> Node {
 
 fn for_units(task: fn(Entity) -> Task, id: &'static str, title: &'static str, help: &'static str) -> Node {
     rule(id, title, help).input("units", UNIT.list(), "Which units.").required().compiled(move |node| {
-        let units = node.input("units");
+        let units = node.input::<cardwave_runtime::List>("units");
         unless_decided(node, move |wave| {
             let units = wave.get(&units)?;
             wave.after_pauses();
@@ -142,8 +142,10 @@ fn age_statuses() -> Node {
                 When::TurnEnd => Moment::TurnEnd,
             };
             unless_decided(node, move |wave| {
-                statuses::age(wave, moment);
-                units::after_action(wave);
+                if !wave.world().ageing.is_empty() {
+                    statuses::age(wave, moment);
+                    units::after_action(wave);
+                }
                 Ok(())
             });
         })

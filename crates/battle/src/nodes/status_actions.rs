@@ -1,3 +1,4 @@
+use super::Subjects;
 use cardwave_runtime::{Field, Halt, List, Name, NodeDecl, Output, Type};
 
 use super::targeted::{self, Targeted, with_source};
@@ -27,17 +28,20 @@ struct Apply {
 
 impl Targeted for Apply {
     const SIGNAL: Signal = Signal::BeforeStatus;
+    type Totals = ();
 
     fn draft(&self, wave: &mut Wave<'_>, draft: &mut Pending) -> Result<bool, Halt> {
         draft.name = wave.get(&self.status)?;
         Ok(draft.amount != 0 && !draft.name.is_none())
     }
 
-    fn clear_results(&self, wave: &mut Wave<'_>) {
+    fn store(&self, _: &mut Wave<'_>, (): ()) {}
+
+    fn clear_lists(&self, wave: &mut Wave<'_>) {
         wave.clear(self.applied);
     }
 
-    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending) -> Result<(), Halt> {
+    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending, (): &mut ()) -> Result<(), Halt> {
         if wave.world().thing(pending.target).kind != DefinitionKind::Status {
             let status = statuses::apply(wave, pending)?;
             if !status.is_none() {
@@ -142,9 +146,9 @@ fn change_stacks() -> Node {
     .advanced()
     .compiled(|node| {
         let (targets, by, result) =
-            (node.entities_or("statuses", Field::Host), node.input("by"), node.result("change"));
+            (Subjects::new(node, "statuses", Field::Host), node.input("by"), node.result("change"));
         node.action(move |wave| {
-            let (targets, by, mut change) = (wave.get(&targets)?, wave.get(&by)?, 0_i64);
+            let (targets, by, mut change) = (targets.read(wave)?, wave.get(&by)?, 0_i64);
             for_living(wave, targets, |wave, status| {
                 let stacks = wave.world().thing(status).amount.saturating_add(by);
                 change = change.saturating_add(statuses::set_stacks(wave, status, stacks));

@@ -1,5 +1,6 @@
 //! The shape of an action that reaches all its targets at once: work out each, let replacements at them, carry them out.
 
+use super::{Several, Subjects};
 use cardwave_runtime::{Entity, Field, Flow, Halt, NodeDecl, Type};
 
 use super::{Build, acting_card};
@@ -13,6 +14,8 @@ use crate::mechanics::{Wave, units};
 /// The behaviour that differs between such actions.
 pub(super) trait Targeted: Send + Sync + 'static {
     const SIGNAL: Signal;
+    /// What it adds up over its targets.
+    type Totals: Default;
 
     /// Reads the action's own inputs into a draft that has no target yet. False if nothing happens.
     fn draft(&self, _wave: &mut Wave<'_>, _draft: &mut Pending) -> Result<bool, Halt> {
@@ -30,9 +33,18 @@ pub(super) trait Targeted: Send + Sync + 'static {
         Ok(pending.amount)
     }
 
-    fn clear_results(&self, wave: &mut Wave<'_>);
+    /// Empties the results that are lists.
+    #[inline(always)]
+    fn clear_lists(&self, _wave: &mut Wave<'_>) {}
 
-    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending) -> Result<(), Halt>;
+    fn carry_out(
+        &self,
+        wave: &mut Wave<'_>,
+        pending: &Pending,
+        totals: &mut Self::Totals,
+    ) -> Result<(), Halt>;
+
+    fn store(&self, wave: &mut Wave<'_>, totals: Self::Totals);
 }
 
 pub(super) fn with_source(decl: NodeDecl) -> NodeDecl {
@@ -47,65 +59,97 @@ pub(super) fn compile<T: Targeted>(
     amount: &str,
     action: T,
 ) {
-    let (targets, source, amount) =
-        (node.entities_or("targets", unwired), node.entity_or("source", Field::Source), node.input(amount));
+    let (targets, source, amount) = (
+        Subjects::new(node, "targets", unwired),
+        node.entity_or("source", Field::Source),
+        node.input(amount),
+    );
     let (kept_batch, out) = (node.progress::<i64>("batch", &Type::Int), node.exit("out"));
     node.step(move |wave| {
-        let places = if wave.is_resumed() {
+        if wave.is_resumed() {
             let batch = wave.read(kept_batch) as u32;
-            wave.world().batch(batch)
-        } else {
-            let targets = wave.get(&targets)?;
-            let mut draft = Pending::new(deed, wave.get(&source)?, acting_card(wave), wave.get(&amount)?);
-            let (count, first) = (
-                if action.draft(wave, &mut draft)? && action.can_act(wave, draft.source) {
-                    targets.len()
-                } else {
-                    0
-                },
-                wave.world().pending.len(),
-            );
-            draft.batch = wave.world_mut().next_ticket();
-            for index in 0..count {
-                let aimed = Pending { target: wave.item(targets, index), ..draft };
-                if wave.world().thing(aimed.target).alive {
-                    let amount = action.amount(wave, &aimed)?;
-                    wave.annotate(|eval| {
-                        let explanation = Box::new(explain::action(eval, &aimed, amount));
-                        GameEvent::Note(Note::Weighed { action: eval.world().pending.len(), explanation })
-                    });
-                    wave.world_mut().pending.push(Pending { amount, ..aimed });
-                }
-            }
-            if wave.is_heard(T::SIGNAL.channel()) {
-                pending::offer_batch(wave, draft.batch);
-                if wave.is_interrupted() {
-                    wave.set(kept_batch, draft.batch.into());
-                    return Ok(Flow::Again);
-                }
-            }
-            first..wave.world().pending.len()
-        };
-        action.clear_results(wave);
-        for place in places.clone() {
-            let pending = wave.world().pending[place];
-            if !pending.cancelled
-                && wave.world().thing(pending.target).alive
-                && action.can_act(wave, pending.source)
-            {
-                wave.annotate(|_| GameEvent::Note(Note::Landing { action: place }));
-                action.carry_out(wave, &pending)?;
-            }
+            return land_all(wave, &action, wave.world().batch(batch)).map(|()| Flow::Go(out));
         }
-        wave.world_mut().drop_pending(places);
-        units::after_action(wave);
+        let targets = targets.read(wave)?;
+        let mut draft = Pending::new(deed, wave.get(&source)?, acting_card(wave), wave.get(&amount)?);
+        let count = if action.draft(wave, &mut draft)? && action.can_act(wave, draft.source) {
+            targets.len()
+        } else {
+            0
+        };
+        draft.target = targets.item(wave, 0);
+        if count == 1 && !wave.is_heard(T::SIGNAL.channel()) && wave.world().thing(draft.target).alive {
+            let (pending, mut totals) = (weigh(wave, &action, draft)?, T::Totals::default());
+            action.clear_lists(wave);
+            wave.annotate(|eval| GameEvent::Note(Note::Landing { action: eval.world().pending.len() }));
+            action.carry_out(wave, &pending, &mut totals)?;
+            action.store(wave, totals);
+            units::after_action(wave);
+        } else if let Some(batch) = begin_batch(wave, &action, draft, targets, count)? {
+            wave.set(kept_batch, batch.into());
+            return Ok(Flow::Again);
+        }
         Ok(Flow::Go(out))
     });
 }
 
-/// Adds to a result that totals all targets.
-#[inline]
-pub(super) fn add_to(wave: &mut Wave<'_>, total: cardwave_runtime::Output<i64>, more: i64) {
-    let sum = wave.read(total).saturating_add(more);
-    wave.set(total, sum);
+/// The action on one target, with its modifiers.
+#[inline(always)]
+fn weigh<T: Targeted>(wave: &mut Wave<'_>, action: &T, aimed: Pending) -> Result<Pending, Halt> {
+    let amount = action.amount(wave, &aimed)?;
+    wave.annotate(move |eval| {
+        let explanation = Box::new(explain::action(eval, &aimed, amount));
+        GameEvent::Note(Note::Weighed { action: eval.world().pending.len(), explanation })
+    });
+    Ok(Pending { amount, ..aimed })
+}
+
+/// Returns the batch if replacements must run before it lands.
+#[inline(never)]
+fn begin_batch<T: Targeted>(
+    wave: &mut Wave<'_>,
+    action: &T,
+    draft: Pending,
+    targets: Several,
+    count: usize,
+) -> Result<Option<u32>, Halt> {
+    let (first, batch) = (wave.world().pending.len(), wave.world_mut().next_ticket());
+    for index in 0..count {
+        let target = targets.item(wave, index);
+        if wave.world().thing(target).alive {
+            let pending = weigh(wave, action, Pending { target, batch, ..draft })?;
+            wave.world_mut().pending.push(pending);
+        }
+    }
+    if wave.is_heard(T::SIGNAL.channel()) {
+        pending::offer_batch(wave, batch);
+        if wave.is_interrupted() {
+            return Ok(Some(batch));
+        }
+    }
+    land_all(wave, action, first..wave.world().pending.len()).map(|()| None)
+}
+
+#[inline(never)]
+fn land_all<T: Targeted>(
+    wave: &mut Wave<'_>,
+    action: &T,
+    places: std::ops::Range<usize>,
+) -> Result<(), Halt> {
+    let mut totals = T::Totals::default();
+    action.clear_lists(wave);
+    for place in places.clone() {
+        let pending = wave.world().pending[place];
+        if !pending.cancelled
+            && wave.world().thing(pending.target).alive
+            && action.can_act(wave, pending.source)
+        {
+            wave.annotate(|_| GameEvent::Note(Note::Landing { action: place }));
+            action.carry_out(wave, &pending, &mut totals)?;
+        }
+    }
+    action.store(wave, totals);
+    wave.world_mut().drop_pending(places);
+    units::after_action(wave);
+    Ok(())
 }

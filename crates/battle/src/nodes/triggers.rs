@@ -1,3 +1,4 @@
+use super::hearing::Filter;
 use cardwave_runtime::{Channel, Entity, Field, NodeDecl, Reach, Timing, Trigger, Type};
 
 use super::hearing::{About, Hearing, Whose, always, hear, matching, of_kind, tagged};
@@ -60,7 +61,7 @@ pub(super) fn all() -> Vec<Node> {
 }
 
 /// Finishes a trigger whose run is a reaction.
-fn reaction(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Input<bool>) -> Node {
+fn reaction(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {
     timed(decl.hearing(Whose::Own)).compiled(move |node| {
         let filter = filter(node);
         react(node, signal.channel(), about, filter, is_farewell(signal));
@@ -84,13 +85,7 @@ fn timed(decl: NodeDecl) -> NodeDecl {
     )
 }
 
-fn react(
-    node: &mut Build<'_>,
-    channel: Channel,
-    about: About,
-    filter: Input<bool>,
-    is_farewell: Input<bool>,
-) {
+fn react(node: &mut Build<'_>, channel: Channel, about: About, filter: Filter, is_farewell: Input<bool>) {
     let mut trigger = hear(node, channel, about, filter);
     trigger.timing = node.option("timing");
     trigger.outlives_host = is_farewell;
@@ -135,11 +130,7 @@ fn card_play(signal: Signal, id: &'static str, title: &'static str, help: &'stat
         .context("energy", ARG_AMOUNT, Type::Int, "The energy spent on it.")
         .advanced();
     reaction(decl, signal, About::Card, |node| {
-        let counts = if node.setting("replays") {
-            always()
-        } else {
-            Input::computed(|eval| !eval.field::<bool>(ARG_WHAT))
-        };
+        let counts = if node.setting("replays") { always() } else { Filter::slot(ARG_WHAT, false) };
         counts.and(tagged(node))
     })
 }
@@ -277,10 +268,10 @@ pub(super) fn with_applier(decl: NodeDecl) -> NodeDecl {
     )
 }
 
-pub(super) fn applied_filter(node: &mut Build<'_>) -> Input<bool> {
+pub(super) fn applied_filter(node: &mut Build<'_>) -> Filter {
     let leans = match node.option("only") {
         Leaning::Any => always(),
-        only => Input::computed(move |eval| eval.field::<bool>(ARG_EXTRA) == (only == Leaning::Debuffs)),
+        only => Filter::slot(ARG_EXTRA, only == Leaning::Debuffs),
     };
     matching(node, "status", ARG_WHAT).and(leans)
 }
@@ -344,7 +335,7 @@ fn on_move() -> Node {
         .context("hits", ARG_EXTRA, Type::Int, "The hits that the intent shows.")
         .compiled(|node| {
             let mut trigger = Trigger::new(Signal::Move.channel(), Reach::Called);
-            trigger.when = matching(node, "move", ARG_WHAT);
+            trigger.topic = matching(node, "move", ARG_WHAT).topic;
             node.listen(trigger);
         })
 }

@@ -1,6 +1,8 @@
+use super::Subjects;
+use crate::arena::names::{BLOCK, ENERGY};
 use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
-use super::targeted::{self, Targeted, add_to, with_source};
+use super::targeted::{self, Targeted, with_source};
 use super::{Build, EVENT, MOVE, Node, STAT, TAG, UNIT_NAME, acting_card, amount, for_living, random};
 use crate::arena::Trait;
 use crate::arena::names::{CARD, UNIT};
@@ -27,32 +29,42 @@ struct Damage {
 
 impl Targeted for Damage {
     const SIGNAL: Signal = Signal::BeforeDamage;
+    type Totals = health::Hit;
 
     #[inline]
     fn can_act(&self, wave: &Wave<'_>, source: Entity) -> bool {
         self.kind != DamageKind::Attack || source.is_none() || wave.world().thing(source).alive
     }
 
-    #[inline]
+    #[inline(always)]
     fn amount(&self, wave: &mut Wave<'_>, hit: &Pending) -> Result<i64, Halt> {
         wave.query(|eval| modifiers::damage(eval, hit.amount, self.kind, hit.source, hit.target, hit.card))
     }
 
-    #[inline]
-    fn clear_results(&self, wave: &mut Wave<'_>) {
-        wave.set(self.lost, 0);
-        wave.set(self.blocked, 0);
-        wave.set(self.fatal, false);
+    #[inline(always)]
+    fn clear_lists(&self, wave: &mut Wave<'_>) {
         wave.clear(self.killed);
     }
 
-    #[inline]
-    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending) -> Result<(), Halt> {
+    #[inline(always)]
+    fn store(&self, wave: &mut Wave<'_>, totals: health::Hit) {
+        wave.set(self.lost, totals.lost);
+        wave.set(self.blocked, totals.blocked);
+        wave.set(self.fatal, totals.killed);
+    }
+
+    #[inline(always)]
+    fn carry_out(
+        &self,
+        wave: &mut Wave<'_>,
+        pending: &Pending,
+        totals: &mut health::Hit,
+    ) -> Result<(), Halt> {
         let hit = health::hit(wave, pending, self.kind);
-        add_to(wave, self.lost, hit.lost);
-        add_to(wave, self.blocked, hit.blocked);
+        (totals.lost, totals.blocked) =
+            (totals.lost.saturating_add(hit.lost), totals.blocked.saturating_add(hit.blocked));
         if hit.killed {
-            wave.set(self.fatal, true);
+            totals.killed = true;
             wave.append(self.killed, pending.target);
         }
         Ok(())
@@ -96,6 +108,7 @@ struct Block {
 
 impl Targeted for Block {
     const SIGNAL: Signal = Signal::BeforeBlock;
+    type Totals = i64;
 
     #[inline]
     fn amount(&self, wave: &mut Wave<'_>, gain: &Pending) -> Result<i64, Halt> {
@@ -106,14 +119,13 @@ impl Targeted for Block {
     }
 
     #[inline]
-    fn clear_results(&self, wave: &mut Wave<'_>) {
-        wave.set(self.gained, 0);
+    fn store(&self, wave: &mut Wave<'_>, gained: i64) {
+        wave.set(self.gained, gained);
     }
 
     #[inline]
-    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending) -> Result<(), Halt> {
-        let gained = health::shield(wave, pending);
-        add_to(wave, self.gained, gained);
+    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending, gained: &mut i64) -> Result<(), Halt> {
+        *gained = gained.saturating_add(health::shield(wave, pending));
         Ok(())
     }
 }
@@ -144,18 +156,18 @@ struct Heal(Output<i64>);
 
 impl Targeted for Heal {
     const SIGNAL: Signal = Signal::BeforeHeal;
+    type Totals = i64;
 
     fn amount(&self, wave: &mut Wave<'_>, heal: &Pending) -> Result<i64, Halt> {
         wave.query(|eval| modifiers::healing(eval, heal.amount, heal.target, heal.card))
     }
 
-    fn clear_results(&self, wave: &mut Wave<'_>) {
-        wave.set(self.0, 0);
+    fn store(&self, wave: &mut Wave<'_>, healed: i64) {
+        wave.set(self.0, healed);
     }
 
-    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending) -> Result<(), Halt> {
-        let healed = health::heal(wave, pending);
-        add_to(wave, self.0, healed);
+    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending, healed: &mut i64) -> Result<(), Halt> {
+        *healed = healed.saturating_add(health::heal(wave, pending));
         Ok(())
     }
 }
@@ -196,12 +208,20 @@ fn change_stat() -> Node {
     .advanced()
     .compiled(|node: &mut Build<'_>| {
         let (targets, stat, figure) =
-            (node.entities_or("targets", Field::Source), node.input("stat"), node.input::<i64>("amount"));
+            (Subjects::new(node, "targets", Field::Source), node.input("stat"), node.input::<i64>("amount"));
         let (how, result) = (node.option::<Change>("how"), node.result("change"));
         node.action(move |wave| {
             let (targets, stat, figure, mut change) =
-                (wave.get(&targets)?, wave.get(&stat)?, wave.get(&figure)?, 0_i64);
+                (targets.read(wave)?, wave.get(&stat)?, wave.get(&figure)?, 0_i64);
             for_living(wave, targets, |wave, target| {
+                if let (BLOCK | ENERGY, false) = (stat, wave.is_watched())
+                    && let Some(unit) = wave.world_mut().unit_mut(target)
+                {
+                    let amount = if stat == BLOCK { &mut unit.block } else { &mut unit.energy };
+                    let new = if how == Change::Add { amount.saturating_add(figure) } else { figure }.max(0);
+                    change = change.saturating_add(new - std::mem::replace(amount, new));
+                    return Ok(());
+                }
                 let from = if how == Change::Add {
                     stats::base(wave.world(), wave.content(), target, stat)
                 } else {
@@ -363,13 +383,20 @@ fn set_intent() -> Node {
     .advanced()
     .compiled(|node: &mut Build<'_>| {
         let (moves, weights) = (node.input::<List>("move"), node.input::<List>("weights"));
-        let (units, target) = (node.entities_or("units", Field::Source), node.input::<Entity>("target"));
+        let (units, target) = (Subjects::new(node, "units", Field::Source), node.input::<Entity>("target"));
+        let only = node
+            .literal("move")
+            .filter(|moves| moves.items().len() == 1 && !node.is_wired("move") && !node.is_given("weights"));
+        let only = only.and_then(|_| node.setting_items::<Name>("move").pop());
         node.action(move |wave| {
-            let (moves, weights, units, target) =
-                (wave.get(&moves)?, wave.get(&weights)?, wave.get(&units)?, wave.get(&target)?);
+            let moves = if only.is_some() { List::default() } else { wave.get(&moves)? };
+            let (weights, units, target) = (wave.get(&weights)?, units.read(wave)?, wave.get(&target)?);
             for_living(wave, units, |wave, id| {
-                let pick = random::weighted_place(wave, moves.len(), weights);
-                let intent = pick.map_or(Name::NONE, |pick| wave.item(moves, pick));
+                let intent = only
+                    .or_else(|| {
+                        random::weighted_place(wave, moves.len(), weights).map(|pick| wave.item(moves, pick))
+                    })
+                    .unwrap_or_default();
                 if let Some(unit) = wave.world_mut().unit_mut(id) {
                     (unit.intent, unit.intent_target) = (intent, target);
                 }

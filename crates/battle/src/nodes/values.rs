@@ -52,8 +52,14 @@ fn number() -> Node {
         let (name, graph) = (node.setting::<Name>("name"), node.graph());
         let numbers = &node.content().info(graph).card.numbers;
         let Some(place) = numbers.iter().position(|number| number.name == name) else { return };
-        match numbers[place].constant() {
-            Some(figure) => node.forward("value", Input::constant(figure)),
+        match numbers[place].printed() {
+            Some((base, 0)) => node.forward("value", Input::constant(base)),
+            Some((base, upgrade)) => {
+                node.value("value", move |eval| match eval.world().thing(eval.field(Field::Host)).amount {
+                    0 => base,
+                    upgrades => base.saturating_add(upgrade.saturating_mul(upgrades)),
+                })
+            }
             None => node.value("value", move |eval| {
                 eval.content().info(graph).card.numbers[place].value(eval, eval.field(Field::Host))
             }),

@@ -156,7 +156,9 @@ fn buttons(ui: &mut Ui, titles: &[&str], is_ready: bool) -> Option<usize> {
 /// A dialog's first field, which starts with the focus and with its text selected.
 fn first_field(ui: &mut Ui, text: &mut String, name: &str, is_new: &mut bool) -> egui::Response {
     let id = egui::Id::new(("first field", name));
-    if !ui.is_sizing_pass() && std::mem::take(is_new) {
+    // A dialog cannot take the focus until the one before it has gone.
+    *is_new &= !ui.memory(|memory| memory.has_focus(id) && memory.top_modal_layer() == Some(ui.layer_id()));
+    if *is_new {
         let (mut state, end) =
             (egui::text_edit::TextEditState::default(), egui::text::CCursor::new(text.chars().count()));
         state.cursor.set_char_range(Some(egui::text::CCursorRange::two(egui::text::CCursor::new(0), end)));

@@ -116,7 +116,9 @@ impl Editor {
     /// Of the last widget with this name, which is the one in front.
     #[track_caller]
     pub fn rect(&self, name: &str) -> Rect {
-        let Some(node) = self.harness.query_all_by_label(name).last() else {
+        let Some(node) =
+            self.harness.query_all_by_label(name).rfind(|node| node.accesskit_node().has_bounds())
+        else {
             panic!("no {name:?} among {:?}", self.words())
         };
         let (ctx, id) = (&self.harness.ctx, node.accesskit_node().locate().0);

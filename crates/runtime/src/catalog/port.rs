@@ -78,6 +78,11 @@ pub enum Field {
     Arg(u8),
 }
 
+impl Field {
+    /// The argument that listeners are indexed by. See [`Trigger::topic`](crate::Trigger::topic).
+    pub const TOPIC: Self = Self::Arg(2);
+}
+
 /// The types that an inferred port can take. For a list port, the types of its items.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -68,9 +68,13 @@ impl<'a, W: World> Build<'a, W> {
         self.ports().iter().find(|candidate| candidate.name == port).map_or(&Type::Any, |port| &port.ty)
     }
 
+    pub fn is_wired(&self, port: &str) -> bool {
+        self.source_of(port).is_some()
+    }
+
     /// Whether an input is wired or set.
     pub fn is_given(&self, port: &str) -> bool {
-        self.source_of(port).is_some() || self.scope.source.graph.nodes[self.node].set.contains_key(port)
+        self.is_wired(port) || self.scope.source.graph.nodes[self.node].set.contains_key(port)
     }
 
     /// The value set for a port, or its default.
@@ -125,6 +129,16 @@ impl<'a, W: World> Build<'a, W> {
     /// An entity list input that falls back to a slot of the run's context.
     pub fn entities_or(&mut self, port: &str, field: Field) -> Input<W, List> {
         if self.is_given(port) { self.input(port) } else { Input::<W, Entity>::context(field).listed() }
+    }
+
+    /// An entity list input as one entity, if it can never be more. That saves building a list.
+    pub fn single_or(&mut self, port: &str, field: Field) -> Option<Input<W, Entity>> {
+        let Some(from) = self.source_of(port) else {
+            return (!self.is_given(port)).then(|| Input::context(field));
+        };
+        let is_single =
+            !self.checked.port(from).ty.is_list() && self.checked.effort[from.node].cost <= CHARGED_COST;
+        self.unit.outputs[from.node][from.port].clone().filter(|_| is_single).map(Input::of)
     }
 
     /// Makes an input keep its value while the action is interrupted.

@@ -105,6 +105,7 @@ fn number_nodes<W: World>(count: usize, checked: &Checked, program: &mut Program
 
 /// Outputs that are read rather than computed: results, context and list items.
 fn expose_stored_outputs<W: World>(scope: &Scope<'_>, checked: &Checked, unit: &mut Unit<W>) {
+    let is_only_entry = unit.entries.iter().flatten().count() == 1;
     for node in 0..unit.pcs.len() {
         for (index, port) in checked.ports(node).iter().enumerate() {
             unit.outputs[node][index] = match (port.role, unit.entries[node]) {
@@ -113,9 +114,11 @@ fn expose_stored_outputs<W: World>(scope: &Scope<'_>, checked: &Checked, unit: &
                         SlotKey::Result(id_of(scope.source.graph, node).to_owned(), port.name.to_string());
                     Some(Expr::of_slot(unit.slot(key, &port.ty)))
                 }
-                (PortRole::Context(field), Some(entry)) => {
-                    Some(Expr::Arg { entry: entry.0, slot: field_slot(field) })
-                }
+                (PortRole::Context(field), Some(entry)) => Some(if is_only_entry {
+                    Expr::Slot(field_slot(field))
+                } else {
+                    Expr::of_context(entry.0, field_slot(field))
+                }),
                 (PortRole::Item, _) => {
                     Some(Input::<W, Word>::computed(move |eval| eval.current_item(node)).expr)
                 }
@@ -130,7 +133,7 @@ fn template<W: World>(unit: &Unit<W>) -> Vec<Word> {
     for (slot, start) in &unit.starts {
         start.write_to(&mut view, 0, slot.index as usize);
     }
-    view.split_off(HEADER)
+    view
 }
 
 fn probes<W: World>(checked: &Checked, outputs: Vec<Vec<Option<Expr<W>>>>) -> Vec<Probe<W>> {

@@ -154,7 +154,7 @@ pub(crate) struct GraphCode<W: World> {
     pub(crate) entries: Range<u32>,
     /// Whether any entry hears events.
     pub(crate) listens: bool,
-    /// A fresh view, after the context.
+    /// A fresh view, with no context yet.
     pub(crate) template: Vec<Word>,
     pub(crate) slots: std::collections::BTreeMap<SlotKey, (Slot, Type)>,
     pub(crate) own_starts: Vec<(VariableId, Stored)>,
@@ -217,6 +217,7 @@ pub(crate) struct VariableCode {
 pub(crate) type Action<W> = Box<dyn Fn(&mut Wave<'_, W>) -> Result<Flow, Halt> + Send + Sync>;
 
 /// What a control node does. Only nodes that need a frame or a pause have a variant of their own.
+#[repr(u8)]
 pub(crate) enum Op<W: World> {
     Action(Action<W>),
     Sequence { steps: Box<[Exit]>, waits: bool },

@@ -37,6 +37,8 @@ pub struct Trigger<W: World> {
     pub timing: Timing,
     /// Higher goes first.
     pub priority: i64,
+    /// What [`Field::TOPIC`](crate::Field::TOPIC) must hold. This is cheaper than the same test in `when`.
+    pub topic: Option<Word>,
     /// Read when the event is raised.
     pub when: Input<W, bool>,
     /// An answer node's value.
@@ -56,6 +58,7 @@ impl<W: World> Trigger<W> {
             reach,
             timing: Timing::Immediate,
             priority: 0,
+            topic: None,
             when: Input::constant(true),
             value: Input::constant(0),
             detail: 0,

@@ -26,12 +26,13 @@ impl Answer {
 
 impl<W: World> Eval<'_, W> {
     /// False if nothing listens on the channel. A cheap test before building a question.
-    #[inline]
+    #[inline(always)]
     pub fn is_heard(&self, channel: Channel) -> bool {
         self.board.listeners.any(channel)
     }
 
     /// Asks every answer node on `channel` that listens to everyone or to one of `about`, in no set order.
+    #[inline(always)]
     pub fn ask(
         &mut self,
         channel: Channel,
@@ -40,19 +41,14 @@ impl<W: World> Eval<'_, W> {
         mut each: impl FnMut(Answer),
     ) {
         let (program, board) = (self.program, self.board);
-        board.listeners.each(channel, about, |listener| {
+        for listener in board.listeners.hearing(channel, about) {
             let entry = program.entry(listener.entry);
-            let context = Context { host: listener.host, source: listener.owner, ..*context };
-            if let Some(word) = self.consult(listener.entry, entry, &context) {
-                each(Answer {
-                    host: listener.host,
-                    detail: entry.trigger.detail,
-                    priority: entry.trigger.priority,
-                    word,
-                    entry: listener.entry,
-                });
+            if let Some(word) = self.consult(listener.entry, entry, (listener.host, listener.owner), context)
+            {
+                let (detail, priority) = (entry.trigger.detail, entry.trigger.priority);
+                each(Answer { host: listener.host, detail, priority, word, entry: listener.entry });
             }
-        });
+        }
     }
 
     /// The node that gave an answer.
@@ -74,16 +70,28 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// An entry's value, if its condition holds in this context.
-    #[inline]
-    pub(crate) fn consult(&mut self, id: EntryId, entry: &EntryCode<W>, context: &Context) -> Option<Word> {
+    #[inline(always)]
+    pub(crate) fn consult(
+        &mut self,
+        id: EntryId,
+        entry: &EntryCode<W>,
+        (host, source): (Entity, Entity),
+        context: &Context,
+    ) -> Option<Word> {
         let trigger = &entry.trigger;
-        if let (Some(when), Some(value)) = (trigger.when.as_constant(), trigger.value.as_constant()) {
-            return when.then_some(value);
+        if trigger.topic.is_some_and(|topic| topic != context.topic()) {
+            return None;
         }
-        let view = context.header(id.0.into());
-        let mut eval = self.with_view(&view);
-        let holds = eval.scratch.enter(entry.effort) && eval.get(&trigger.when);
-        let value = holds.then(|| eval.get(&trigger.value));
+        match (trigger.when.as_constant(), trigger.value.as_constant()) {
+            (Some(when), Some(value)) => when.then_some(value),
+            _ => self.compute_answer(entry, &Context { host, source, ..*context }.header(id.0.into())),
+        }
+    }
+
+    fn compute_answer(&mut self, entry: &EntryCode<W>, view: &[Word]) -> Option<Word> {
+        let mut eval = self.with_view(view);
+        let holds = eval.scratch.enter(entry.effort) && eval.get(&entry.trigger.when);
+        let value = holds.then(|| eval.get(&entry.trigger.value));
         eval.scratch.leave(entry.effort, entry.origin);
         value
     }

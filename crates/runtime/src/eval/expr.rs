@@ -10,15 +10,12 @@ use crate::world::World;
 type Compute<W> = dyn Fn(&mut Eval<'_, W>) -> Word + Send + Sync;
 
 /// Compiled value nodes. The plain cases are read without a call.
+#[repr(u8)]
 pub(crate) enum Expr<W: World> {
     Const(Word),
     Slot(u32),
-    /// A context slot as one entry node shows it: the default in a run that another entry began.
-    Arg {
-        entry: u32,
-        slot: u32,
-    },
-    Computed(Arc<Compute<W>>),
+    /// Boxed as well, since a call straight through an `Arc<dyn>` must first work out where the closure lies.
+    Computed(Arc<Box<Compute<W>>>),
 }
 
 #[inline(always)]
@@ -29,15 +26,20 @@ pub(super) fn slot(view: &[Word], index: u32) -> Word {
 impl<W: World> Expr<W> {
     /// The value if it needs no computing, and otherwise what computes it.
     #[inline(always)]
-    pub(crate) fn immediate(&self, view: &[Word]) -> Result<Word, &Compute<W>> {
+    pub(crate) fn immediate(&self, read: impl Fn(u32) -> Word) -> Result<Word, &Compute<W>> {
         match self {
             Self::Const(word) => Ok(*word),
-            Self::Slot(index) => Ok(slot(view, *index)),
-            Self::Arg { entry, slot: index } => {
-                Ok(if slot(view, 0) as u32 == *entry { slot(view, *index) } else { 0 })
-            }
-            Self::Computed(compute) => Err(&**compute),
+            Self::Slot(index) => Ok(read(*index)),
+            Self::Computed(compute) => Err(&***compute),
         }
+    }
+
+    /// A context slot as one entry node shows it: the default in a run that another entry began.
+    pub(crate) fn of_context(entry: u32, index: u32) -> Self {
+        Input::computed(
+            move |eval| if slot(eval.view, 0) as u32 == entry { slot(eval.view, index) } else { 0 },
+        )
+        .expr
     }
 
     pub(crate) fn of_slot(Slot { index, form }: Slot) -> Self {
@@ -63,7 +65,6 @@ impl<W: World> Clone for Expr<W> {
         match self {
             Self::Const(word) => Self::Const(*word),
             Self::Slot(index) => Self::Slot(*index),
-            Self::Arg { entry, slot } => Self::Arg { entry: *entry, slot: *slot },
             Self::Computed(compute) => Self::Computed(Arc::clone(compute)),
         }
     }
@@ -85,7 +86,7 @@ impl<W: World, T: AsWord> Input<W, T> {
     }
 
     pub fn computed(compute: impl Fn(&mut Eval<'_, W>) -> T + Send + Sync + 'static) -> Self {
-        Self::of(Expr::Computed(Arc::new(move |eval| compute(eval).to_word())))
+        Self::of(Expr::Computed(Arc::new(Box::new(move |eval| compute(eval).to_word()))))
     }
 
     /// The value, if it is the same at every reading.

@@ -36,6 +36,11 @@ pub struct Context {
 }
 
 impl Context {
+    #[inline(always)]
+    pub(crate) fn topic(&self) -> Word {
+        self.args[2]
+    }
+
     #[inline]
     pub(crate) fn header(&self, first: Word) -> [Word; HEADER] {
         let [a, b, c, d, e] = self.args;
@@ -159,7 +164,7 @@ impl<'a, W: World> Eval<'a, W> {
 
     #[inline(always)]
     pub(crate) fn word(&mut self, expr: &Expr<W>) -> Word {
-        match expr.immediate(self.view) {
+        match expr.immediate(|index| expr::slot(self.view, index)) {
             Ok(word) => word,
             Err(compute) => compute(self),
         }

@@ -13,8 +13,10 @@ pub(crate) struct Scratch {
     /// The values whose modifiers are being asked for.
     pub(crate) asking: Vec<u64>,
     depth: u32,
-    step_work: u64,
-    earlier_work: u64,
+    /// Done in this wave or question.
+    work: u64,
+    /// What this step may still do.
+    allowance: u64,
     /// Once set, every value is meaningless until the wave has dealt with it.
     pub(crate) trouble: Option<Limit>,
     /// The function or modifier in which the trouble arose.
@@ -22,37 +24,38 @@ pub(crate) struct Scratch {
 }
 
 impl Scratch {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn begin_step(&mut self) {
         self.words.clear();
-        self.earlier_work = self.wave_work();
-        self.step_work = 0;
+        self.allowance = limits::STEP_WORK;
     }
 
     /// Starts afresh, with this much of the wave's work already done.
+    #[inline]
     pub(crate) fn reset(&mut self, work: u64) {
-        self.words.clear();
-        (self.step_work, self.earlier_work, self.trouble, self.culprit) =
-            (0, work.min(limits::WAVE_WORK), None, None);
+        (self.work, self.trouble, self.culprit) = (work.min(limits::WAVE_WORK), None, None);
+        self.begin_step();
     }
 
     #[inline]
     pub(crate) fn wave_work(&self) -> u64 {
-        self.earlier_work.wrapping_add(self.step_work)
+        self.work
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn charge(&mut self, work: u64) -> bool {
-        self.step_work = self.step_work.saturating_add(work);
-        if self.step_work > limits::STEP_WORK || self.earlier_work > limits::WAVE_WORK {
+        if work >= self.allowance || self.work >= limits::WAVE_WORK {
             self.fail(Limit::Work);
+            return false;
         }
-        self.trouble.is_none()
+        (self.allowance, self.work) = (self.allowance - work, self.work + work);
+        true
     }
 
     #[cold]
     pub(crate) fn fail(&mut self, limit: Limit) {
         self.trouble.get_or_insert(limit);
+        self.allowance = 0;
     }
 
     /// Goes into a pure function or modifier. Call `leave` afterwards, whatever this returns.

@@ -19,7 +19,7 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// An item of a list, or the default past its end.
-    #[inline]
+    #[inline(always)]
     pub fn item<T: AsWord>(&self, list: List, index: usize) -> T {
         T::from_word(self.scratch.item(list, index))
     }
@@ -45,7 +45,7 @@ impl<W: World> Eval<'_, W> {
         ListStart(self.scratch.words.len())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push<T: AsWord>(&mut self, item: T) {
         self.scratch.words.push(item.to_word());
     }
@@ -55,7 +55,7 @@ impl<W: World> Eval<'_, W> {
         self.scratch.words.extend(items.into_iter().map(T::to_word));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn finish_list(&mut self, ListStart(start): ListStart) -> List {
         let len = self.scratch.words.len().saturating_sub(start);
         if len > limits::LIST {

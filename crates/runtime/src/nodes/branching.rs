@@ -68,14 +68,16 @@ fn switch<W: World>() -> NodeKind<W> {
             };
             let cases: Vec<_> = cases.filter_map(|(case, exit)| Some((word_of(case)?, exit))).collect();
             let is_text = *ty == Type::Text;
+            if !is_text {
+                return node.step(move |wave| {
+                    let value = wave.get(&on)?;
+                    Ok(Flow::Go(cases.iter().find(|case| case.0 == value).map_or(default, |case| case.1)))
+                });
+            }
             node.step(move |wave| {
-                let value = wave.get(&on)?;
-                let found = if is_text {
-                    let text = Text::from_word;
-                    wave.query(|eval| cases.iter().find(|case| eval.same_text(text(case.0), text(value))))?
-                } else {
-                    cases.iter().find(|case| case.0 == value)
-                };
+                let value = Text::from_word(wave.get(&on)?);
+                let found = wave
+                    .query(|eval| cases.iter().find(|case| eval.same_text(Text::from_word(case.0), value)))?;
                 Ok(Flow::Go(found.map_or(default, |case| case.1)))
             });
         })

@@ -108,7 +108,7 @@ impl<W: World> Resolver<'_, W> {
         state.guard.left = saved.steps_left.min(self.program.guard.max(limits::DEFAULT_GUARD));
         state.guard.faulted = saved.faulted;
         if saved.faulted != Faulted::No {
-            state.board.listeners.mute();
+            state.board.listeners.set_muted(true);
         }
         state.work.scratch.reset(saved.work);
         (state.in_wave, state.epoch, state.credit) = (true, saved.epoch, saved.credit.max(0));

@@ -28,31 +28,46 @@ pub(crate) fn read(view: &[Word], handle: Word) -> &[Word] {
 /// Replaces the sequence at `handle` and returns its new handle.
 #[inline]
 pub(crate) fn write(words: &mut Vec<Word>, base: usize, handle: Word, items: &[Word]) -> Word {
-    let mut block = List::from_word(handle);
-    block.len = 0;
-    if !items.is_empty() {
-        block = reserve(words, base, block, items.len());
-        words[base + block.start as usize..][..items.len()].copy_from_slice(items);
-        block.len = items.len() as u32;
-    }
-    block.to_word()
+    extend(words, base, emptied(handle), items.iter().copied())
+}
+
+/// The same block with nothing in it.
+#[inline(always)]
+pub(crate) fn emptied(handle: Word) -> Word {
+    List { len: 0, ..List::from_word(handle) }.to_word()
 }
 
 /// Appends to the sequence at `handle` and returns its new handle.
-#[inline]
-pub(crate) fn push(words: &mut Vec<Word>, base: usize, handle: Word, item: Word) -> Word {
-    let old = List::from_word(handle);
-    let mut block = reserve(words, base, old, old.len() + 1);
-    words[base + block.start as usize + block.len()] = item;
-    block.len += 1;
-    block.to_word()
+#[inline(always)]
+pub(crate) fn extend(
+    words: &mut Vec<Word>,
+    base: usize,
+    handle: Word,
+    items: impl ExactSizeIterator<Item = Word>,
+) -> Word {
+    let (old, more) = (List::from_word(handle), items.len());
+    if more == 0 {
+        return handle;
+    }
+    if old.start == 0 {
+        let block = List { start: (words.len() + 1 - base) as u32, len: more as u32 };
+        words.push(more as Word);
+        words.extend(items);
+        return block.to_word();
+    }
+    let block = reserve(words, base, old, old.len() + more);
+    words[base + block.start as usize + old.len()..]
+        .iter_mut()
+        .zip(items)
+        .for_each(|(place, item)| *place = item);
+    List { len: (old.len() + more) as u32, ..block }.to_word()
 }
 
 /// A block's capacity sits just before it. Growing by doubling bounds the space left behind.
-#[inline]
+#[inline(never)]
 fn reserve(words: &mut Vec<Word>, base: usize, block: List, needed: usize) -> List {
     let start = base + block.start as usize;
-    if block.start != 0 && needed <= words[start - 1] as usize {
+    if needed <= words[start - 1] as usize {
         return block;
     }
     let capacity = needed.next_power_of_two().max(8);

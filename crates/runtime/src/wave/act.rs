@@ -1,9 +1,11 @@
 //! What an action reads and writes: its inputs, its results, the world and variables.
 
 use super::{Event, Halt, Wave};
+use super::{Path, State};
 use crate::catalog::Field;
 use crate::check::Lifetime;
 use crate::compile::{Form, Kept, Output, Slot, VariableId};
+use crate::eval::Scratch;
 use crate::eval::{Eval, Expr, Input, field_slot};
 use crate::limits::{self, Limit};
 use crate::value::{AsWord, Entity, List, Word};
@@ -30,15 +32,18 @@ impl<'a, W: World> Wave<'a, W> {
         self.word(&input.expr).map(T::from_word)
     }
 
-    /// Reads an input on arrival, and gives that same value when the action is resumed.
-    #[inline]
+    /// Reads an input on arrival. When the action is resumed, gives what it passed to [`keep`](Self::keep).
+    #[inline(always)]
     pub fn kept<T: AsWord>(&mut self, kept: &Kept<W, T>) -> Result<T, Halt> {
-        if self.is_resumed() {
-            return Ok(self.read(kept.store));
+        if self.is_resumed() { Ok(self.read(kept.store)) } else { self.get(&kept.input) }
+    }
+
+    /// Call this for each kept input before asking for [`Flow::Again`](super::Flow::Again).
+    #[inline]
+    pub fn keep<T: AsWord>(&mut self, kept: &Kept<W, T>, value: T) {
+        if !self.is_resumed() {
+            self.set(kept.store, value);
         }
-        let value = self.get(&kept.input)?;
-        self.set(kept.store, value);
-        Ok(value)
     }
 
     /// Whether the action is going on after [`Flow::Again`](super::Flow::Again).
@@ -57,6 +62,12 @@ impl<'a, W: World> Wave<'a, W> {
     #[inline(always)]
     pub fn item<T: AsWord>(&self, list: List, index: usize) -> T {
         T::from_word(self.state.work.scratch.item(list, index))
+    }
+
+    /// All the items of a list.
+    #[inline(always)]
+    pub fn items<T: AsWord>(&self, list: List) -> impl ExactSizeIterator<Item = T> {
+        list.of(&self.state.work.scratch.words).iter().map(|&word| T::from_word(word))
     }
 
     /// Computes something pure in the middle of an action.
@@ -93,28 +104,40 @@ impl<'a, W: World> Wave<'a, W> {
         T::from_word(self.load(output.slot))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set<T: AsWord>(&mut self, output: Output<T>, value: T) {
         self.store(output.slot, value.to_word());
     }
 
     /// Empties a list result.
-    #[inline]
+    #[inline(always)]
     pub fn clear(&mut self, output: Output<List>) {
-        self.state.path.write_sequence(output.slot, &[]);
+        let path = &mut self.state.path;
+        path.write(output.slot, crate::value::stored::emptied(path.read(output.slot)));
     }
 
     /// Adds an item to a list result.
     #[inline]
     pub fn append<T: AsWord>(&mut self, output: Output<List>, item: T) {
-        if List::from_word(self.state.path.read(output.slot)).len() >= limits::LIST {
-            return self.state.work.scratch.fail(Limit::List);
-        }
-        self.state.path.append(output.slot, item.to_word());
+        let State { path, work, .. } = &mut *self.state;
+        append(path, &mut work.scratch, output, &[item]);
+    }
+
+    /// Adds a list that the world holds to a list result.
+    #[inline(always)]
+    pub fn append_from<T: AsWord>(&mut self, output: Output<List>, items: impl FnOnce(&W) -> &[T]) {
+        let State { path, work, board, .. } = &mut *self.state;
+        append(path, &mut work.scratch, output, items(&board.world));
+    }
+
+    /// Whether the host is collecting events.
+    #[inline(always)]
+    pub fn is_watched(&self) -> bool {
+        self.state.work.events.is_some()
     }
 
     /// Tells the host. The event is built only if someone is watching.
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, event: impl FnOnce() -> W::Event) {
         self.state.emit(|_| Event::Game(event()));
     }
@@ -187,7 +210,8 @@ impl<'a, W: World> Wave<'a, W> {
 
     #[inline(always)]
     pub(crate) fn word(&mut self, expr: &Expr<W>) -> Result<Word, Halt> {
-        match expr.immediate(self.state.path.view()) {
+        let path = &self.state.path;
+        match expr.immediate(|index| path.read(Slot { index, form: Form::Scalar })) {
             Ok(word) => Ok(word),
             Err(compute) => self.query(compute),
         }
@@ -200,12 +224,26 @@ impl<'a, W: World> Wave<'a, W> {
         eval.load(eval.view, word, slot.form)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn store(&mut self, slot: Slot, word: Word) {
         if slot.form == Form::Scalar {
-            return self.state.path.write(slot, word);
+            self.state.path.write(slot, word)
+        } else {
+            self.store_sequence(slot, word)
         }
+    }
+
+    #[inline(never)]
+    fn store_sequence(&mut self, slot: Slot, word: Word) {
         let items = self.eval().sequence(word, slot.form);
         self.state.path.write_sequence(slot, items.of(&self.state.work.scratch.words));
     }
+}
+
+#[inline(always)]
+fn append<T: AsWord, J>(path: &mut Path<J>, scratch: &mut Scratch, output: Output<List>, items: &[T]) {
+    if List::from_word(path.read(output.slot)).len() + items.len() > limits::LIST {
+        return scratch.fail(Limit::List);
+    }
+    path.append(output.slot, items.iter().map(|item| item.to_word()));
 }

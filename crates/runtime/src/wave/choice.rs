@@ -108,8 +108,8 @@ impl<W: World> Wave<'_, W> {
                 _ => (true, 0),
             };
             if offered {
-                path.append(code.kept.options, word);
-                path.append(code.kept.moves, moves.into());
+                path.append(code.kept.options, [word].into_iter());
+                path.append(code.kept.moves, [moves.into()].into_iter());
             }
         }
         if self.can_ask(code) {

@@ -21,7 +21,11 @@ pub(crate) struct Delayed {
 impl<W: World> Wave<'_, W> {
     /// Counts a boundary, one of [`World::PHASES`] by its place. Call it before raising the
     /// boundary's event, so that a body registered by one of its triggers waits for the next.
+    #[inline]
     pub fn count_boundary(&mut self, phase: usize) {
+        if self.state.delayed.is_empty() {
+            return;
+        }
         for item in self.state.delayed.iter_mut().filter(|item| item.trigger.phase == phase) {
             item.turns = item.turns.saturating_sub(1).max(0);
         }

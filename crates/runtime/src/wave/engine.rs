@@ -108,6 +108,12 @@ impl<W: World> Engine<W> {
         &self.state.board.world
     }
 
+    /// False if nothing listens on any of the channels.
+    #[inline(always)]
+    pub fn is_any_heard<const N: usize>(&self, channels: [crate::Channel; N]) -> bool {
+        self.state.board.listeners.any_of(channels)
+    }
+
     /// How many faults there have been.
     pub fn faults(&self) -> u64 {
         self.state.faults
@@ -124,14 +130,16 @@ impl<W: World> Engine<W> {
     }
 
     /// Starts a wave with one of the world's tasks.
-    #[inline]
+    #[inline(always)]
     pub fn start(&mut self, task: W::Task) -> Result<(), Misuse> {
         self.check_open()?;
         let state = &mut self.state;
         state.path.run_pending();
         state.path.pending.clear();
-        state.path.pending.extend([Job::Finish, Job::Task(task)]);
+        state.path.pending.push(Job::Finish);
+        state.path.pending.push(Job::Task(task));
         (state.in_wave, state.guard.left) = (true, self.program.guard);
+        state.work.scratch.begin_step();
         Ok(())
     }
 
@@ -217,7 +225,7 @@ impl<W: World> Engine<W> {
     }
 
     /// Computes something pure about the world as it stands. If that meets a limit, `compute` sees defaults.
-    #[inline]
+    #[inline(always)]
     pub fn query<T>(&self, compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
         self.query_in(&[], compute)
     }
@@ -246,7 +254,7 @@ impl<W: World> Engine<W> {
         changed
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn query_in<T>(&self, view: &[i64], compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
         let (mut nested, mut shared) = (None, self.asking.try_borrow_mut());
         let scratch = shared.as_deref_mut().unwrap_or_else(|_| nested.insert(Scratch::default()));

@@ -18,7 +18,7 @@ impl<W: World> Wave<'_, W> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn unwind(&mut self) {
         let Some(frame) = self.state.path.frames.last() else { return self.end_path() };
         if let Some(join) = frame.join {
@@ -46,6 +46,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// The last step keeps a frame only for a pause to split at.
+    #[inline(never)]
     fn next_sequence_step(&mut self, node: Pc, next: u32, waits: bool) {
         let path = &mut self.state.path;
         let (Op::Sequence { steps, .. }, Some(Frame { stop: Stop::No, .. })) =
@@ -60,6 +61,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Begins the next pass of the loop in the top frame, or leaves the loop.
+    #[inline(always)]
     pub(super) fn test_loop(&mut self) -> Result<(), Halt> {
         let (program, path) = (self.program, &mut self.state.path);
         let Some(frame) = path.frames.last_mut() else { return Ok(()) };
@@ -125,12 +127,13 @@ impl<W: World> Wave<'_, W> {
         self.trace(entry, context.host, |by| TraceKind::Raised { by, queued: false });
         self.trace(entry, context.host, |_| TraceKind::Started(run));
         let entry = program.entry(entry);
-        self.state.path.open_view(&header, &program.graph(entry.origin.graph).template);
+        self.state.path.open_view(header, &program.graph(entry.origin.graph).template);
         self.store_passed(&code.inputs);
         self.state.path.at = entry.start.into();
         Ok(())
     }
 
+    #[inline(never)]
     fn return_from_call(&mut self, node: Pc, outer: u32, top: u32) {
         let program = self.program;
         self.state.path.frames.pop();

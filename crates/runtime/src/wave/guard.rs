@@ -75,17 +75,20 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// False if the wave may not take the step.
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_step(&mut self) -> bool {
-        if self.state.guard.is_watching() {
-            self.position().inspect(|&origin| self.state.guard.note(origin));
-            if self.state.guard.left == 0 {
-                self.state.work.scratch.fail(Limit::Steps);
-                return false;
-            }
+        let is_allowed = !self.state.guard.is_watching() || self.watch_step();
+        self.state.guard.left -= u64::from(is_allowed);
+        is_allowed
+    }
+
+    #[cold]
+    fn watch_step(&mut self) -> bool {
+        self.position().inspect(|&origin| self.state.guard.note(origin));
+        if self.state.guard.left == 0 {
+            self.state.work.scratch.fail(Limit::Steps);
         }
-        self.state.guard.left -= 1;
-        true
+        self.state.guard.left > 0
     }
 
     /// Deals with a limit that was met: first by dropping the effects, and if that was not enough, the rules.
@@ -109,7 +112,7 @@ impl<W: World> Wave<'_, W> {
         state.guard.faulted = if first { Faulted::Effects } else { Faulted::Rules };
         (state.guard.left, state.guard.blamed) = (program.guard.max(limits::DEFAULT_GUARD / 10), blamed);
         state.work.scratch.reset(0);
-        state.board.listeners.mute();
+        state.board.listeners.set_muted(true);
         state
             .fresh
             .iter_mut()
@@ -154,11 +157,7 @@ impl<W: World> Wave<'_, W> {
 
 impl<W: World> State<W> {
     fn recount_joins(&mut self) {
-        if !self.joins.all.is_empty() {
-            let mut paths: Vec<_> =
-                self.fresh.iter_mut().chain([&mut self.path]).chain(&mut self.agenda).collect();
-            self.joins.recount(&mut paths);
-        }
+        self.joins.recount([&mut self.fresh, std::slice::from_mut(&mut self.path), &mut self.agenda]);
     }
 }
 

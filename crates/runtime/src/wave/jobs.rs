@@ -10,7 +10,7 @@ impl<W: World> Wave<'_, W> {
     /// Makes the path run the jobs that an action has just added above `floor`, then go on at `then`.
     pub(super) fn run_raised(&mut self, floor: usize, then: Then) {
         let path = &mut self.state.path;
-        path.pending[floor..].reverse();
+        path.put_in_order(floor);
         path.at = At::Return;
         // A run's last action hands its jobs to the frame beneath, so chains of triggers stay flat.
         let is_last = then == Then::Go(Exit::STOP)
@@ -31,38 +31,73 @@ impl<W: World> Wave<'_, W> {
         }
     }
 
-    #[inline]
+    /// Works through the frame's jobs until one opens a run, or none is left.
+    #[inline(always)]
     pub(super) fn next_job(&mut self, then: Then, outer: u32, top: u32, floor: usize) {
-        let path = &mut self.state.path;
-        path.close_view(outer, top);
-        let Some(job) = (if path.pending.len() > floor { path.pending.pop() } else { None }) else {
-            path.frames.pop();
-            path.at = then.into();
-            return;
-        };
-        match job {
-            Job::Run { entry, context } => self.start_run(entry, &context),
-            Job::Task(task) => self.perform(|wave| W::run_task(wave, task)),
-            Job::Fired { trigger, dropped } => {
-                self.state.emit(|_| {
-                    if dropped { Event::DelayedCancelled(trigger) } else { Event::DelayedFired(trigger) }
-                });
+        self.state.path.close_view(outer, top);
+        loop {
+            let path = &mut self.state.path;
+            let Some(rest) = path.pending.len().checked_sub(1).filter(|&rest| rest >= floor) else {
+                path.frames.pop();
+                path.at = then.into();
+                return;
+            };
+            match path.pending[rest] {
+                Job::Run { entry, context } => {
+                    path.pending.truncate(rest);
+                    return self.start_run(entry, &context);
+                }
+                Job::Task(task) => {
+                    path.pending.truncate(rest);
+                    self.perform(|wave| W::run_task(wave, task));
+                }
+                Job::Settle if self.state.fresh.is_empty() && self.state.queue.is_empty() => {
+                    self.state.path.pending.truncate(rest)
+                }
+                Job::Finish if self.state.fresh.is_empty() && self.state.queue.is_empty() => {
+                    self.finish();
+                    let state = &*self.state;
+                    let is_all_done = state.path.pending.is_empty()
+                        && state.path.frames.len() == 1
+                        && state.path.join.is_none()
+                        && state.agenda.is_empty()
+                        && state.fresh.is_empty();
+                    if is_all_done && state.work.scratch.trouble.is_none() {
+                        return self.end_wave();
+                    }
+                }
+                job => {
+                    path.pending.truncate(rest);
+                    return self.rare_job(job);
+                }
             }
+            if self.state.work.scratch.trouble.is_some() {
+                return;
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn rare_job(&mut self, job: Job<W::Task>) {
+        match job {
+            Job::Fired { trigger, dropped } => self.state.emit(|_| {
+                if dropped { Event::DelayedCancelled(trigger) } else { Event::DelayedFired(trigger) }
+            }),
             _ if !self.state.fresh.is_empty() => {
                 self.state.path.pending.push(job);
                 self.suspend();
             }
-            Job::AfterPauses => {}
             Job::Due(phase) => self.start_due(phase),
-            Job::Settle | Job::Finish => match self.state.queue.pop_front() {
-                Some(queued) => self.state.path.pending.extend([job, queued]),
-                None if matches!(job, Job::Finish) => self.finish(),
-                None => {}
-            },
+            Job::Settle | Job::Finish => {
+                if let Some(queued) = self.state.queue.pop_front() {
+                    self.state.path.pending.extend([job, queued]);
+                }
+            }
+            Job::AfterPauses | Job::Run { .. } | Job::Task(_) => {}
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn start_run(&mut self, id: EntryId, context: &Context) {
         let (entry, state) = (self.program.entry(id), &mut *self.state);
         let essential = entry.trigger.essential;
@@ -77,7 +112,7 @@ impl<W: World> Wave<'_, W> {
             let state = &mut *self.state;
             let run = state.next_run();
             state.path.open_view(
-                &context.header(first_word(id, essential, run)),
+                context.header(first_word(id, essential, run)),
                 &self.program.graph(entry.origin.graph).template,
             );
             state.path.at = entry.start.into();
@@ -91,7 +126,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Runs a piece of the world's own procedure. What it raises joins the present frame.
-    #[inline]
+    #[inline(always)]
     fn perform(&mut self, task: impl FnOnce(&mut Self) -> Result<(), Halt>) {
         let floor = self.state.path.pending.len();
         self.state.work.scratch.begin_step();
@@ -99,17 +134,18 @@ impl<W: World> Wave<'_, W> {
         if let Err(Halt(limit)) = task(self) {
             self.state.work.scratch.fail(limit);
         }
-        self.state.path.pending[floor..].reverse();
+        self.state.path.put_in_order(floor);
     }
 
+    /// The `Finish` job stays for as long as the world finds more to do.
+    #[inline(always)]
     fn finish(&mut self) {
         let before = self.state.path.pending.len();
-        self.state.path.pending.push(Job::Finish);
         self.perform(|wave| {
             W::wave_quiet(wave);
             Ok(())
         });
-        if self.state.path.pending.len() == before + 1 && self.state.queue.is_empty() {
+        if self.state.path.pending.len() == before && self.state.queue.is_empty() {
             self.state.path.pending.pop();
         }
     }

@@ -49,18 +49,25 @@ impl Joins {
     }
 
     /// Works out again which joins are in use and what they wait for, after paths were cut short.
-    pub(crate) fn recount<T>(&mut self, paths: &mut [&mut Path<T>]) {
-        let mut in_use = vec![false; self.all.len()];
-        for join in paths.iter().flat_map(|path| &path.frames).filter_map(|frame| frame.join) {
-            in_use[join.0 as usize] = true;
+    pub(crate) fn recount<T>(&mut self, mut groups: [&mut [Path<T>]; 3]) {
+        const UNUSED: u32 = u32::MAX;
+        self.all.iter_mut().for_each(|join| join.open = UNUSED);
+        for join in groups
+            .iter()
+            .flat_map(|paths| &**paths)
+            .flat_map(|path| &path.frames)
+            .filter_map(|frame| frame.join)
+        {
+            self.get(join).open = 0;
         }
-        self.all.iter_mut().for_each(|join| join.open = 0);
-        for path in paths {
-            path.join = path.join.filter(|join| in_use[join.0 as usize]);
+        for path in groups.iter_mut().flat_map(|paths| &mut **paths) {
+            path.join = path.join.filter(|&join| self.get(join).open != UNUSED);
             path.join.inspect(|&join| self.get(join).open += 1);
         }
         self.free.clear();
-        self.free.extend((0..self.all.len() as u32).filter(|&index| !in_use[index as usize]).map(JoinId));
+        self.free.extend(
+            (0..).zip(&self.all).filter(|(_, join)| join.open == UNUSED).map(|(index, _)| JoinId(index)),
+        );
     }
 }
 
@@ -80,6 +87,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Ends the wait of the top frame, whose split-off paths have all ended.
+    #[inline(never)]
     pub(super) fn close_join(&mut self, id: JoinId) {
         let state = &mut *self.state;
         let Some(frame) = state.path.frames.last_mut() else { return };

@@ -3,6 +3,7 @@
 use crate::compile::{Channel, EntryId, GraphId, Program, Reach};
 use crate::value::{AsWord, Entity};
 use crate::world::World;
+use crate::{Trigger, Word};
 
 /// A graph that is in play, and on whose behalf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,29 +21,68 @@ pub struct Listening {
 pub(crate) struct Listener {
     /// The channel, then the entity listened to, which is none for everyone.
     key: u64,
+    topic: Option<Word>,
     pub(crate) entry: EntryId,
     pub(crate) host: Entity,
     pub(crate) owner: Entity,
     essential: bool,
 }
 
-#[derive(Debug, Default)]
+/// Channels share buckets from this many on.
+const BUCKETS: usize = 64;
+
+#[derive(Debug)]
 pub(crate) struct Listeners {
-    /// Sorted by key, host and entry, so the order never depends on how it came about.
-    all: Vec<Listener>,
-    /// A bit for each channel that may have audible listeners.
-    channels: u64,
+    /// Each is sorted by key, host and entry, so the order never depends on how it came about.
+    buckets: Box<[Vec<Listener>; BUCKETS]>,
+    /// A bit for each bucket that is not empty.
+    used: u64,
+    /// The same, but for those that are muted.
+    audible: u64,
     muted: bool,
 }
 
-crate::clone_by_fields!(impl for Listeners { all, channels, muted });
-
+#[inline(always)]
 fn key(channel: Channel, about: Entity) -> u64 {
     u64::from(channel.0) << 32 | about.to_word() as u64
 }
 
-fn bit(key: u64) -> u64 {
-    1 << (key >> 32 & 63)
+#[inline(always)]
+fn bucket(channel: Channel) -> usize {
+    usize::from(channel.0) % BUCKETS
+}
+
+#[inline(always)]
+fn bit(channel: Channel) -> u64 {
+    1 << bucket(channel)
+}
+
+fn places(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        place
+    })
+}
+
+impl Default for Listeners {
+    fn default() -> Self {
+        Self { buckets: Box::new([const { Vec::new() }; BUCKETS]), used: 0, audible: 0, muted: false }
+    }
+}
+
+impl Clone for Listeners {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        places(self.used | source.used)
+            .for_each(|place| self.buckets[place].clone_from(&source.buckets[place]));
+        (self.used, self.audible, self.muted) = (source.used, source.audible, source.muted);
+    }
 }
 
 impl Listeners {
@@ -51,88 +91,104 @@ impl Listeners {
         program: &Program<W>,
         Listening { graph, host, anchor, owner }: Listening,
     ) {
-        let Some(graph) = program.graphs.get(graph.index()).filter(|graph| graph.listens) else { return };
-        for entry in graph.entries.clone().map(EntryId) {
-            let trigger = &program.entry(entry).trigger;
-            let about = match trigger.reach {
+        for entry in program.graph(graph).entries.clone().map(EntryId) {
+            let Trigger { channel, reach, topic, essential, .. } = program.entry(entry).trigger;
+            let about = match reach {
                 Reach::Called => continue,
                 Reach::Anchor => anchor,
                 Reach::Owner => owner,
                 Reach::Everyone => Entity::NONE,
             };
-            let key = key(trigger.channel, about);
-            let place =
-                self.all.partition_point(|other| (other.key, other.host, other.entry) < (key, host, entry));
-            self.all.insert(place, Listener { key, entry, host, owner, essential: trigger.essential });
-            self.channels |= if self.muted && !trigger.essential { 0 } else { bit(key) };
+            let (listener, all) = (
+                Listener { key: key(channel, about), topic, entry, host, owner, essential },
+                &mut self.buckets[bucket(channel)],
+            );
+            all.insert(
+                all.partition_point(|other| {
+                    (other.key, other.host, other.entry) < (listener.key, host, entry)
+                }),
+                listener,
+            );
+            self.used |= bit(channel);
+            if essential || !self.muted {
+                self.audible |= bit(channel);
+            }
         }
     }
 
-    pub(crate) fn remove(&mut self, host: Entity) {
-        self.all.retain(|listener| listener.host != host);
-        self.reindex();
+    /// `graph` is the one that the host was added with.
+    pub(crate) fn remove<W: World>(&mut self, program: &Program<W>, host: Entity, graph: GraphId) {
+        for channel in
+            program.graph(graph).entries.clone().map(|entry| program.entry(EntryId(entry)).trigger.channel)
+        {
+            let all = &mut self.buckets[bucket(channel)];
+            all.retain(|listener| listener.host != host);
+            self.used &= !(u64::from(all.is_empty()) << bucket(channel));
+            self.audible &= !(u64::from(!all.iter().any(|listener| listener.essential || !self.muted))
+                << bucket(channel));
+        }
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = &Listener> {
-        self.all.iter()
+        places(self.used).flat_map(|place| &self.buckets[place])
     }
 
     pub(crate) fn clear(&mut self) {
-        self.all.clear();
-        (self.channels, self.muted) = (0, false);
+        places(self.used).for_each(|place| self.buckets[place].clear());
+        (self.used, self.audible, self.muted) = (0, 0, false);
     }
 
-    /// Silences all but essential listeners until `unmute`.
-    pub(crate) fn mute(&mut self) {
-        self.muted = true;
-        self.reindex();
-    }
-
+    /// Silences all but essential listeners, or lets them hear again.
     #[inline]
-    pub(crate) fn unmute(&mut self) {
-        if std::mem::take(&mut self.muted) {
-            self.reindex();
+    pub(crate) fn set_muted(&mut self, muted: bool) {
+        if std::mem::replace(&mut self.muted, muted) != muted {
+            let is_audible =
+                |place: &usize| self.buckets[*place].iter().any(|listener| listener.essential || !muted);
+            self.audible = places(self.used).filter(is_audible).fold(0, |bits, place| bits | 1 << place);
         }
     }
 
     #[inline(always)]
+    pub(crate) fn any_of<const N: usize>(&self, channels: [Channel; N]) -> bool {
+        self.audible & channels.into_iter().fold(0, |bits, channel| bits | bit(channel)) != 0
+    }
+
+    #[inline(always)]
     pub(crate) fn any(&self, channel: Channel) -> bool {
-        self.channels & bit(key(channel, Entity::NONE)) != 0
+        self.any_of([channel])
     }
 
-    /// Visits those that listen on `channel` to everyone or to one of `about`.
-    #[inline]
-    pub(crate) fn each(&self, channel: Channel, about: [Entity; 2], mut visit: impl FnMut(&Listener)) {
-        const SHORT: usize = 24;
-        if !self.any(channel) {
-            return;
-        }
-        let mut visit = |listener: &Listener| {
-            if listener.essential || !self.muted {
-                visit(listener);
+    /// Whether anyone listens on the channel with this topic or with none.
+    #[inline(always)]
+    pub(crate) fn any_on(&self, channel: Channel, topic: Word) -> bool {
+        let is_interested = |listener: &Listener| listener.topic.is_none_or(|own| own == topic);
+        self.any(channel) && self.buckets[bucket(channel)].iter().any(is_interested)
+    }
+
+    /// Those that listen on `channel` to everyone or to one of `about`, whatever their topic.
+    #[inline(always)]
+    pub(crate) fn hearing(&self, channel: Channel, about: [Entity; 2]) -> impl Iterator<Item = &Listener> {
+        const SHORT: usize = 16;
+        let keys = [Entity::NONE, about[0], about[1]].map(|about| key(channel, about));
+        let mut rest = &self.buckets[bucket(channel)][..];
+        std::iter::from_fn(move || {
+            loop {
+                let listener = rest.split_off_first()?;
+                if listener.key == keys[1] || listener.key == keys[0] || listener.key == keys[2] {
+                    if listener.essential || !self.muted {
+                        return Some(listener);
+                    }
+                } else if rest.len() > SHORT {
+                    rest = skip_to(rest, keys, listener.key);
+                }
             }
-        };
-        let keys = [
-            key(channel, Entity::NONE),
-            key(channel, about[0].min(about[1])),
-            key(channel, about[0].max(about[1])),
-        ];
-        if self.all.len() <= SHORT {
-            let candidates = self
-                .all
-                .iter()
-                .skip_while(|listener| listener.key < keys[0])
-                .take_while(|listener| listener.key <= keys[2]);
-            return candidates.filter(|listener| keys.contains(&listener.key)).for_each(visit);
-        }
-        for key in keys.chunk_by(u64::eq).map(|same| same[0]) {
-            let first = self.all.partition_point(|listener| listener.key < key);
-            self.all[first..].iter().take_while(|listener| listener.key == key).for_each(&mut visit);
-        }
+        })
     }
+}
 
-    fn reindex(&mut self) {
-        let audible = self.all.iter().filter(|listener| listener.essential || !self.muted);
-        self.channels = audible.fold(0, |channels, listener| channels | bit(listener.key));
-    }
+/// The listeners from the first of `keys` that comes after `passed`.
+#[cold]
+fn skip_to(listeners: &[Listener], keys: [u64; 3], passed: u64) -> &[Listener] {
+    let wanted = keys.into_iter().filter(|&key| key > passed).min().unwrap_or(u64::MAX);
+    &listeners[listeners.partition_point(|listener| listener.key < wanted)..]
 }

@@ -177,10 +177,17 @@ impl<W: World> State<W> {
         self.last_run
     }
 
+    #[inline(always)]
     pub(crate) fn emit(&mut self, event: impl FnOnce(&Self) -> Event<W::Event>) {
         if self.work.events.is_some() {
-            let event = event(self);
-            self.work.events.get_or_insert_default().push(event);
+            self.record(event);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn record(&mut self, event: impl FnOnce(&Self) -> Event<W::Event>) {
+        let event = event(self);
+        self.work.events.get_or_insert_default().push(event);
     }
 }

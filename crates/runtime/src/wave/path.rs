@@ -60,6 +60,7 @@ pub(crate) struct Frame {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum FrameKind {
     Sequence {
         node: Pc,
@@ -141,6 +142,7 @@ pub(crate) enum Stop {
 
 /// Something that waits its turn to start.
 #[derive(Clone, Copy, Debug)]
+#[repr(u8)]
 pub(crate) enum Job<T> {
     Run {
         entry: EntryId,
@@ -238,6 +240,16 @@ impl<T> Path<T> {
         self.push(FrameKind::Jobs { then: Then::Go(Exit::STOP), outer: 0, top: 0, floor: 0 });
     }
 
+    /// Turns the jobs from `floor` on round, so that the first to be raised is next.
+    #[inline(always)]
+    pub(crate) fn put_in_order(&mut self, floor: usize) {
+        match self.pending.get_mut(floor..) {
+            Some([first, second]) => std::mem::swap(first, second),
+            Some(jobs @ [_, _, _, ..]) => jobs.reverse(),
+            _ => {}
+        }
+    }
+
     /// Whether the path is the split-off part of a run, with a view under all its frames.
     pub(crate) fn is_split_off(&self) -> bool {
         !self.words.is_empty()
@@ -249,7 +261,7 @@ impl<T> Path<T> {
         self.at.node().or_else(|| self.frames.last()?.kind.node())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, kind: FrameKind) {
         self.frames.push(Frame { kind, join: None, stop: Stop::No });
     }
@@ -259,24 +271,24 @@ impl<T> Path<T> {
         self.words.get(self.base..).unwrap_or_default()
     }
 
-    #[inline]
-    pub(crate) fn open_view(&mut self, header: &[Word; crate::eval::HEADER], rest: &[Word]) {
+    #[inline(always)]
+    pub(crate) fn open_view(&mut self, header: [Word; crate::eval::HEADER], template: &[Word]) {
         self.base = self.words.len();
-        self.words.extend_from_slice(header);
-        if !rest.is_empty() {
-            self.words.extend_from_slice(rest);
+        self.words.extend_from_slice(template);
+        if let Some(start) = self.words[self.base..].first_chunk_mut() {
+            *start = header;
         }
     }
 
     /// Drops the views from `top` on and returns to the one at `outer`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn close_view(&mut self, outer: u32, top: u32) {
         self.words.truncate(top as usize);
         self.stamps.truncate(top as usize);
         self.base = outer as usize;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(&self, slot: Slot) -> Word {
         self.words.get(self.base + slot.index as usize).copied().unwrap_or(0)
     }
@@ -285,7 +297,7 @@ impl<T> Path<T> {
         stored::read(self.view(), self.read(slot))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn write(&mut self, slot: Slot, word: Word) {
         let index = self.base + slot.index as usize;
         if let Some(place) = self.words.get_mut(index) {
@@ -303,10 +315,10 @@ impl<T> Path<T> {
         self.write(slot, handle);
     }
 
-    #[inline]
-    pub(crate) fn append(&mut self, slot: Slot, item: Word) {
+    #[inline(always)]
+    pub(crate) fn append(&mut self, slot: Slot, items: impl ExactSizeIterator<Item = Word>) {
         let old = self.read(slot);
-        let handle = stored::push(&mut self.words, self.base, old, item);
+        let handle = stored::extend(&mut self.words, self.base, old, items);
         self.write(slot, handle);
     }
 

@@ -54,6 +54,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Puts the path in line, or only its part inside the innermost Sequence, which then carries on.
+    #[inline(never)]
     pub(super) fn suspend(&mut self) {
         let frames = &self.state.path.frames;
         let edge = frames.iter().rposition(|frame| {
@@ -127,6 +128,7 @@ impl<W: World> Wave<'_, W> {
         (path.epoch, part.epoch) = (state.epoch, state.epoch);
     }
 
+    #[inline(never)]
     pub(super) fn end_path(&mut self) {
         self.report_to_join();
         self.next_path();
@@ -144,10 +146,11 @@ impl<W: World> Wave<'_, W> {
         }
     }
 
-    fn end_wave(&mut self) {
+    #[inline]
+    pub(super) fn end_wave(&mut self) {
         let state = &mut *self.state;
         (state.in_wave, state.credit, state.epoch) = (false, 0, 0);
-        state.board.listeners.unmute();
+        state.board.listeners.set_muted(false);
         state.guard.clear();
         state.offered.clear();
         state.work.scratch.reset(0);
@@ -155,6 +158,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Looks at the pause whose turn it is. `None` if the path can go on.
+    #[inline(never)]
     pub(super) fn serve(&mut self, pause: At) -> Option<Awaiting> {
         match pause {
             At::Choice { node, open } => self.serve_choice(node, open),

@@ -1,5 +1,7 @@
 //! Rules 6 and 7: how actions and tasks set off other runs.
 
+use crate::AsWord;
+use crate::compile::EntryCode;
 use std::cmp::Reverse;
 
 use super::{Job, Listener, Listening, TraceKind, Wave};
@@ -11,16 +13,18 @@ use crate::world::World;
 
 impl<W: World> Wave<'_, W> {
     /// Puts a graph's triggers and answer nodes into play.
-    #[inline]
+    #[inline(always)]
     pub fn listen(&mut self, listening: Listening) {
-        self.state.board.listeners.add(self.program, listening);
+        if self.program.graphs.get(listening.graph.index()).is_some_and(|graph| graph.listens) {
+            self.state.board.listeners.add(self.program, listening);
+        }
     }
 
     /// Takes them out again. `graph` is the one that the host was listening with.
     #[inline]
     pub fn stop_listening(&mut self, host: Entity, graph: GraphId) {
         if self.program.graphs.get(graph.index()).is_some_and(|graph| graph.listens) {
-            self.state.board.listeners.remove(host);
+            self.state.board.listeners.remove(self.program, host, graph);
         }
     }
 
@@ -28,6 +32,18 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     pub fn is_heard(&self, channel: Channel) -> bool {
         self.state.board.listeners.any(channel)
+    }
+
+    /// False if nothing listens on the channel for this [topic](crate::Field::TOPIC).
+    #[inline(always)]
+    pub fn is_heard_on(&self, channel: Channel, topic: impl AsWord) -> bool {
+        self.state.board.listeners.any_on(channel, topic.to_word())
+    }
+
+    /// False if nothing listens on any of the channels.
+    #[inline(always)]
+    pub fn is_any_heard<const N: usize>(&self, channels: [Channel; N]) -> bool {
+        self.state.board.listeners.any_of(channels)
     }
 
     /// Whether the guard has silenced all triggers and modifiers for the rest of this wave.
@@ -73,13 +89,15 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Nests a run for each of a graph's entry nodes on `channel`, in the graph's order.
-    #[inline]
+    #[inline(always)]
     pub fn call(&mut self, graph: GraphId, channel: Channel, context: &Context) {
         let program = self.program;
         let Some(graph) = program.graphs.get(graph.index()) else { return };
         for id in graph.entries.clone().map(EntryId) {
             let entry = program.entry(id);
-            if entry.trigger.channel == channel && self.eval().consult(id, entry, context).is_some() {
+            if entry.trigger.channel == channel
+                && self.is_met(id, entry, (context.host, context.source), context)
+            {
                 self.state.path.pending.push(Job::Run { entry: id, context: *context });
                 self.trace(id, context.host, |by| TraceKind::Raised { by, queued: false });
             }
@@ -98,7 +116,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Makes what follows wait for every queued run, including those that they queue.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self) {
         let state = &mut *self.state;
         if state.path.pending.len() > state.work.raised_from
@@ -130,12 +148,15 @@ impl<W: World> Wave<'_, W> {
         heard.clear();
         let mut eval = self.eval();
         let board = eval.board;
-        board.listeners.each(channel, about, |listener| {
-            let context = Context { host: listener.host, source: listener.owner, ..*context };
-            if eval.consult(listener.entry, program.entry(listener.entry), &context).is_some() {
+        for listener in board.listeners.hearing(channel, about) {
+            let entry = program.entry(listener.entry);
+            let is_sure = entry.trigger.topic.is_none() && entry.trigger.when.as_constant() == Some(true);
+            if is_sure
+                || eval.consult(listener.entry, entry, (listener.host, listener.owner), context).is_some()
+            {
                 heard.push(*listener);
             }
-        });
+        }
         if heard.len() > 1 {
             heard.sort_unstable_by_key(|listener| {
                 (Reverse(program.entry(listener.entry).trigger.priority), listener.host, listener.entry)
@@ -149,36 +170,73 @@ impl<W: World> Wave<'_, W> {
 
     #[cold]
     fn trace_declined(&mut self, channel: Channel, about: [Entity; 2]) {
-        let mut declined = Vec::new();
         let mut heard: Vec<_> =
             self.state.work.heard.iter().map(|listener| (listener.entry, listener.host)).collect();
         heard.sort_unstable();
-        self.state
+        let declined: Vec<_> = self
+            .state
             .board
             .listeners
-            .each(channel, about, |listener| declined.push((listener.entry, listener.host)));
+            .hearing(channel, about)
+            .map(|listener| (listener.entry, listener.host))
+            .collect();
         for (entry, host) in declined.into_iter().filter(|listener| heard.binary_search(listener).is_err()) {
             self.trace(entry, host, |_| TraceKind::Declined);
         }
     }
 
+    #[inline(always)]
+    fn is_met(
+        &mut self,
+        id: EntryId,
+        entry: &EntryCode<W>,
+        parties: (Entity, Entity),
+        context: &Context,
+    ) -> bool {
+        entry.trigger.topic.is_none_or(|topic| topic == context.topic())
+            && entry
+                .trigger
+                .when
+                .as_constant()
+                .unwrap_or_else(|| self.eval().consult(id, entry, parties, context).is_some())
+    }
+
     fn raise_heard(&mut self, channel: Channel, about: [Entity; 2], context: &Context, nested: bool) {
+        let (first, second) = {
+            let mut all = self.state.board.listeners.hearing(channel, about);
+            (all.next().copied(), all.next())
+        };
+        let Some(first) = first else { return };
+        if second.is_some() || self.state.work.tracing {
+            return self.raise_in_order(channel, about, context, nested);
+        }
+        if self.is_met(first.entry, self.program.entry(first.entry), (first.host, first.owner), context) {
+            self.react(&first, context, nested);
+        }
+    }
+
+    #[inline(never)]
+    fn raise_in_order(&mut self, channel: Channel, about: [Entity; 2], context: &Context, nested: bool) {
         self.gather(channel, about, context);
         for index in 0..self.state.work.heard.len() {
-            let listener = self.state.work.heard[index];
-            let job = reaction(&listener, context);
-            let queued = !nested && self.program.entry(listener.entry).trigger.timing == Timing::Queued;
-            self.trace(listener.entry, listener.host, |by| TraceKind::Raised { by, queued });
-            if queued {
-                self.enqueue(job);
-            } else if nested || self.state.fresh.is_empty() {
-                self.state.path.pending.push(job);
-            } else {
-                let mut behind = self.spare_path();
-                behind.run_pending();
-                behind.pending.push(job);
-                self.line_up(behind);
-            }
+            self.react(&{ self.state.work.heard[index] }, context, nested);
+        }
+    }
+
+    #[inline(always)]
+    fn react(&mut self, listener: &Listener, context: &Context, nested: bool) {
+        let job = reaction(listener, context);
+        let queued = !nested && self.program.entry(listener.entry).trigger.timing == Timing::Queued;
+        self.trace(listener.entry, listener.host, |by| TraceKind::Raised { by, queued });
+        if queued {
+            self.enqueue(job);
+        } else if nested || self.state.fresh.is_empty() {
+            self.state.path.pending.push(job);
+        } else {
+            let mut behind = self.spare_path();
+            behind.run_pending();
+            behind.pending.push(job);
+            self.line_up(behind);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The main loop, and what each control node does on arrival.
 
 use super::{At, Awaiting, Flow, FrameKind, Halt, Stop, Then, Wave};
-use crate::compile::{Action, Exit, Op, Pc};
+use crate::compile::{Exit, Op, Pc};
 use crate::world::World;
 
 impl<W: World> Wave<'_, W> {
@@ -10,16 +10,19 @@ impl<W: World> Wave<'_, W> {
     pub(super) fn drive(&mut self) -> Awaiting {
         while self.state.in_wave {
             match self.state.path.at {
-                at @ (At::Node(_) | At::Again(_) | At::Retest) => {
-                    if self.state.work.fuel == 0 {
-                        return Awaiting::Steps;
-                    }
-                    self.state.work.fuel -= 1;
-                    if self.count_step() {
-                        self.step(at);
+                At::Return => self.unwind(),
+                At::Node(_) | At::Again(_) | At::Retest if self.state.work.fuel == 0 => {
+                    return Awaiting::Steps;
+                }
+                At::Node(node) => self.follow(node, false),
+                At::Again(node) => self.follow(node, true),
+                At::Retest => {
+                    if self.begin_step()
+                        && let Err(Halt(limit)) = self.test_loop()
+                    {
+                        self.state.work.scratch.fail(limit);
                     }
                 }
-                At::Return => self.unwind(),
                 pause => {
                     if let Some(awaiting) = self.serve(pause) {
                         return awaiting;
@@ -33,30 +36,49 @@ impl<W: World> Wave<'_, W> {
         Awaiting::Input
     }
 
-    #[inline]
-    fn step(&mut self, at: At) {
+    /// False if the wave may not take the step.
+    #[inline(always)]
+    fn begin_step(&mut self) -> bool {
+        self.state.work.fuel -= 1;
         self.state.work.scratch.begin_step();
-        let done = match at {
-            At::Node(node) | At::Again(node) => match self.program.op(node) {
-                Op::Action(action) => self.act(action, node, at != At::Node(node)),
-                op => self.arrive(op, node),
-            },
-            _ => self.test_loop(),
-        };
-        // The path stays at this step, so that the rules can try it again without effects.
-        if let Err(Halt(limit)) = done {
-            self.state.work.scratch.fail(limit);
+        self.count_step()
+    }
+
+    /// Takes one step, and more for as long as each action simply leads to the next node.
+    ///
+    /// A step that meets a limit leaves the path where it was, so that the rules can try it again without effects.
+    #[inline(always)]
+    fn follow(&mut self, mut node: Pc, resumed: bool) {
+        let (ops, floor) = (&self.program.ops[..], self.state.path.pending.len());
+        (self.state.work.resumed, self.state.work.raised_from) = (resumed, floor);
+        while self.begin_step() {
+            let op = &ops[node.0 as usize];
+            let Op::Action(action) = op else {
+                return self
+                    .arrive(op, node)
+                    .unwrap_or_else(|Halt(limit)| self.state.work.scratch.fail(limit));
+            };
+            let flow = action(self);
+            let state = &mut *self.state;
+            let (Ok(Flow::Go(exit)), true) =
+                (flow, state.path.pending.len() == floor && state.work.scratch.trouble.is_none())
+            else {
+                return self.interrupt(node, flow, floor);
+            };
+            state.path.at = exit.into();
+            match exit.target() {
+                Some(next) if state.work.fuel > 0 => (node, state.work.resumed) = (next, false),
+                _ => return,
+            }
         }
     }
 
-    #[inline]
-    fn act(&mut self, action: &Action<W>, node: Pc, resumed: bool) -> Result<(), Halt> {
-        let floor = self.state.path.pending.len();
-        (self.state.work.resumed, self.state.work.raised_from) = (resumed, floor);
-        let flow = action(self);
+    /// Deals with an action that raised something, asked to be called again, or met a limit.
+    #[inline(never)]
+    fn interrupt(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) {
         let then = match flow {
             Ok(Flow::Go(exit)) => Then::Go(exit),
-            Err(_) if !resumed => Then::Go(Exit::to(node)),
+            Err(_) if !self.state.work.resumed => Then::Go(Exit::to(node)),
             _ => Then::Again(node),
         };
         if self.state.path.pending.len() == floor {
@@ -67,12 +89,15 @@ impl<W: World> Wave<'_, W> {
         if self.state.work.scratch.trouble.is_some() {
             self.state.guard.note(self.program.origin(node));
         }
-        flow.map(drop)
+        if let Err(Halt(limit)) = flow {
+            self.state.work.scratch.fail(limit);
+        }
     }
 
+    #[inline(never)]
     fn arrive(&mut self, op: &Op<W>, node: Pc) -> Result<(), Halt> {
         match op {
-            Op::Action(action) => self.act(action, node, false)?,
+            Op::Action(_) => {}
             Op::Sequence { steps, waits } => {
                 if !waits {
                     self.drop_spent_sequence();
@@ -94,7 +119,10 @@ impl<W: World> Wave<'_, W> {
                     next: 0,
                     start: self.state.path.items.len() as u32,
                 })?;
-                self.state.path.items.extend_from_slice(items.of(&self.state.work.scratch.words));
+                items
+                    .of(&self.state.work.scratch.words)
+                    .iter()
+                    .for_each(|&item| self.state.path.items.push(item));
                 self.test_loop()?;
             }
             Op::While { .. } => {

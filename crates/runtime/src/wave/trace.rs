@@ -54,22 +54,25 @@ impl<W: World> Program<W> {
 
 impl<W: World> Wave<'_, W> {
     /// Works something out for a debugger, and tells it. Does nothing unless the wave is being traced.
-    #[inline]
+    #[inline(always)]
     pub fn annotate(&mut self, note: impl FnOnce(&mut Eval<'_, W>) -> W::Event) {
         if self.state.work.tracing {
-            // Work done for a watcher must not count against the wave's limit.
-            let (state, scratch) = (&*self.state, &mut Scratch::default());
-            let note = note(&mut Eval {
-                program: self.program,
-                board: &state.board,
-                scratch,
-                view: state.path.view(),
-            });
-            self.emit(|| note);
+            self.add_note(note);
         }
     }
 
-    #[inline]
+    #[cold]
+    #[inline(never)]
+    fn add_note(&mut self, note: impl FnOnce(&mut Eval<'_, W>) -> W::Event) {
+        // Work done for a watcher must not count against the wave's limit.
+        let (state, scratch) = (&*self.state, &mut Scratch::default());
+        scratch.reset(0);
+        let note =
+            note(&mut Eval { program: self.program, board: &state.board, scratch, view: state.path.view() });
+        self.emit(|| note);
+    }
+
+    #[inline(always)]
     pub(super) fn trace(
         &mut self,
         entry: EntryId,
@@ -77,9 +80,15 @@ impl<W: World> Wave<'_, W> {
         kind: impl FnOnce(Option<RunId>) -> TraceKind,
     ) {
         if self.state.work.tracing {
-            let kind = kind(self.state.path.view().first().map(|&first| run_of(first)));
-            let trace = Trace { entry: NodeId(self.program.entry(entry).origin), host, kind };
-            self.state.emit(|_| Event::Trace(trace));
+            self.add_trace(entry, host, kind);
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_trace(&mut self, entry: EntryId, host: Entity, kind: impl FnOnce(Option<RunId>) -> TraceKind) {
+        let kind = kind(self.state.path.view().first().map(|&first| run_of(first)));
+        let trace = Trace { entry: NodeId(self.program.entry(entry).origin), host, kind };
+        self.state.emit(|_| Event::Trace(trace));
     }
 }

@@ -24,7 +24,7 @@ fn a_warmed_up_battle_does_not_allocate() {
             };
             assert!(allocation_counter::measure(&mut play).count_total > 0);
             // Buffers change hands, so it takes a few rounds until each has grown for its largest job.
-            (0..40).for_each(|_| play());
+            (0..4).for_each(|_| play());
             assert_eq!(allocation_counter::measure(play).count_total, 0, "{deck} in {encounter}");
         }
     }

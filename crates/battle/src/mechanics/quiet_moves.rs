@@ -1,0 +1,87 @@
+//! Moving cards when nothing could react. They go in one stroke, and end just as they would one at a time.
+
+use cardwave_runtime::{Entity, Name};
+
+use super::Wave;
+use crate::arena::Tally;
+use crate::arena::names::{DISCARD, FIELD, HAND, REMOVED};
+use crate::arena::signal::Signal;
+use crate::host::GameEvent;
+
+/// How many cards can go from one zone of a unit to another with nothing to hear of it and no overflow.
+#[inline(always)]
+pub(crate) fn room(wave: &Wave<'_>, unit: Entity, (from, to): (Name, Name)) -> usize {
+    use Signal::*;
+    let (arena, ears) = (wave.world(), [BeforeMove, ZoneLeft, ZoneEntered, ZoneEmptied, Drawn, ModifyMaxHp]);
+    let is_heard = || {
+        let on = |signal: Signal, zone: Name| wave.is_heard_on(signal.channel(), zone);
+        wave.is_heard(ModifyMaxHp.channel())
+            || on(ZoneLeft, from)
+            || on(ZoneEmptied, from)
+            || on(ZoneEntered, to)
+            || on(BeforeMove, to)
+            || (to == HAND && on(Drawn, to))
+    };
+    if (wave.is_any_heard(ears.map(Signal::channel)) && is_heard())
+        || arena.turn.has_auras
+        || !arena.dying.is_empty()
+        || from == to
+        || from == FIELD
+    {
+        return 0;
+    }
+    match wave.content().zones.get(to.index()).map_or(0, |zone| zone.capacity) {
+        usize::MAX => usize::MAX,
+        capacity => capacity.saturating_sub(arena.pile(unit, to).len()),
+    }
+}
+
+/// Moves `count` cards from `first` on, for which there is [`room`].
+#[inline(always)]
+pub(crate) fn shift(
+    wave: &mut Wave<'_>,
+    unit: Entity,
+    zones: (Name, Name),
+    first: usize,
+    count: usize,
+    drawn: bool,
+) {
+    if wave.is_watched() {
+        tell(wave, unit, zones, first..first + count);
+    }
+    let arena = wave.world_mut();
+    arena.transfer(unit, zones, first, count);
+    if let Some((tally, unit)) = tally_of(zones, drawn).and_then(|tally| Some((tally, arena.unit_mut(unit)?)))
+    {
+        unit.history.add_each(tally, count);
+    }
+}
+
+/// Moves one card to another zone of its owner. False, with nothing done, if that would not be quiet.
+#[inline(always)]
+pub(crate) fn slide(wave: &mut Wave<'_>, card: Entity, owner: Entity, zones: (Name, Name)) -> bool {
+    let place = (room(wave, owner, zones) > 0)
+        .then(|| wave.world().pile(owner, zones.0).iter().position(|&other| other == card));
+    place.flatten().map(|place| shift(wave, owner, zones, place, 1, false)).is_some()
+}
+
+/// What a move counts as in its unit's history.
+#[inline(always)]
+pub(super) fn tally_of(zones: (Name, Name), drawn: bool) -> Option<Tally> {
+    match zones {
+        (_, HAND) if drawn => Some(Tally::Drawn),
+        (HAND, DISCARD) => Some(Tally::Discarded),
+        (_, REMOVED) => Some(Tally::Removed),
+        _ => None,
+    }
+}
+
+#[cold]
+fn tell(wave: &mut Wave<'_>, unit: Entity, (from, to): (Name, Name), places: std::ops::Range<usize>) {
+    let tables = wave.content();
+    let name = |zone| Some(tables.zone_name(zone).to_owned());
+    for place in places {
+        let card = wave.world().pile(unit, from)[place];
+        wave.emit(|| GameEvent::CardMoved { card, from: name(from), to: name(to) });
+    }
+}

@@ -50,13 +50,18 @@ fn first_card() -> anyhow::Result<()> {
         .key(CTRL, Key::N)
         .enter("Twin Jab")
         .drag_by("Output play.out", vec2(70.0, 0.0))
-        .write("rep");
+        .write("repeat");
     studio.take("first-palette", TOP)?;
     let editor =
         studio.editor.key(PLAIN, Key::Enter).fill("loop count", "2").add_after("loop.body", "damage");
     let empty = editor.rect("Node play").left_bottom() + vec2(0.0, 40.0);
     editor.click(empty).click("Add to Numbers").fill("Name of number1", "damage").fill("Base damage", "5");
-    editor.click("Text").write("Deal {damage} damage twice.").click("Shown as").click("Attack damage");
+    editor
+        .click("Text")
+        .write("Deal {damage} damage twice.")
+        .scroll_to("Shown as")
+        .click("Shown as")
+        .click("Attack damage");
     editor
         .drag("Input damage.amount", editor.rect("Node loop").center_bottom() + vec2(60.0, 40.0))
         .enter("number damage")

@@ -160,7 +160,7 @@ impl Editor {
     }
 
     pub fn scroll_to(&mut self, name: &str) -> &mut Self {
-        self.harness.get_by_label(name).scroll_to_me();
+        self.harness.get_all_by_label(name).last().expect("a widget").scroll_to_me();
         self.frames(20)
     }
 

@@ -3,7 +3,7 @@ use cardwave_battle::{Cost, Target};
 use egui::{Sense, Ui, vec2};
 
 use super::form::{Form, Keys, line};
-use crate::widgets::{CardFace, keywords, named, strong};
+use crate::widgets::{CardFace, keywords, strong};
 
 /// The card, and beside it its upgrade.
 pub fn preview(ui: &mut Ui, form: &Form<'_>, card: &Card) {
@@ -16,7 +16,10 @@ pub fn preview(ui: &mut Ui, form: &Form<'_>, card: &Card) {
             let (rect, response) =
                 ui.allocate_exact_size(vec2(width, (width / CardFace::ASPECT).min(150.0)), Sense::hover());
             face.paint(ui, ui.painter(), form.model, rect.shrink(1.0), None);
-            named(response, format!("Preview: {}", face.text())).on_hover_ui(|ui| {
+            response.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::WidgetType::Image, true, format!("Preview: {}", face.text()))
+            });
+            response.on_hover_ui(|ui| {
                 ui.label(face.text());
                 for (name, text) in keywords(form.model, &face.text()) {
                     ui.label(strong(name));

@@ -25,6 +25,7 @@
 //! # }
 //! ```
 
+mod abilities;
 mod arena;
 mod content;
 mod definition;
@@ -32,13 +33,14 @@ mod host;
 mod mechanics;
 mod nodes;
 
+pub use abilities::{AbilityId, Negation, Obstacle};
 pub use arena::{Dice, Outcome, Phase, Side, Stream};
 pub use cardwave_runtime::{Awaiting, Decimal, Entity, Misuse, Value};
 pub use content::{BundleError, Content};
 pub use definition::{Cost, DefinitionKind, Look, Target};
 pub use host::{
-    Battle, CardView, Event, GameEvent, Intent, LoadError, Refusal, Setup, SetupError, StatusView, TextPart,
-    UnitView,
+    AbilityView, Battle, CardView, Event, GameEvent, Intent, LinkView, LoadError, Refusal, Setup, SetupError,
+    StatusView, TextPart, UnitView,
 };
 pub use mechanics::modifiers::DamageKind;
 
@@ -50,7 +52,7 @@ pub mod authoring {
     pub use crate::content::{Checker, Finding, built_ins, id_fault};
     pub use crate::definition::{
         Bundle, Card, Deaths, Deck, Definition, Encounter, FORMAT, Function, Moment, Move, Number, Project,
-        Role, Rules, Stacking, Stats, Status, Traits, Unit, Zone,
+        Role, Rules, Stacking, Stats, Status, Traits, Unit, Visibility, Zone,
     };
     pub use crate::nodes::catalog;
 }

@@ -34,7 +34,8 @@ pub use problem::{Code, Fix, Place, Problem, Severity, suggest};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use value::{AsWord, Decimal, Entity, Kind, List, Name, Names, Text, Type, Value, Word};
 pub use wave::{
-    Awaiting, Choice, DelayedTrigger, Engine, Event, Fault, Flow, Halt, Listening, Misuse, NodeId, NodeName,
-    PathState, PathView, Pending, PinValue, RunId, RunView, Trace, TraceKind, Wave,
+    Asking, Awaiting, Choice, DelayedTrigger, Engine, Entrance, Event, Fault, Flow, Halt, Listening, Misuse,
+    NodeId, NodeName, PathState, PathView, Pending, PinValue, Question, RunId, RunView, Trace, TraceKind,
+    Wave,
 };
 pub use world::World;

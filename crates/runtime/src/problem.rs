@@ -53,6 +53,8 @@ codes! {
     OutOfReach = "out-of-reach", Error;
     BadFormula = "bad-formula", Error;
     TooLarge = "too-large", Error;
+    Unforeseeable = "unforeseeable", Error;
+    Placeholder = "placeholder", Error;
     SequenceOvertakes = "sequence-overtakes", Warning;
     NeverRuns = "never-runs", Warning;
     SkippedCase = "skipped-case", Warning;

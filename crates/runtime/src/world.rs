@@ -44,6 +44,10 @@ pub trait World: Sized + 'static {
 
     fn run_task(wave: &mut Wave<'_, Self>, task: Self::Task) -> Result<(), Halt>;
 
+    /// Called for each event on a channel that is heard, before anything reacts. It may add to the context.
+    #[inline(always)]
+    fn complete_event(_wave: &mut Wave<'_, Self>, _channel: crate::Channel, _context: &mut crate::Context) {}
+
     /// Called when nothing is left to run. If this schedules nothing either, the wave ends.
     fn wave_quiet(_wave: &mut Wave<'_, Self>) {}
 

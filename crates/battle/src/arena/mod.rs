@@ -49,13 +49,15 @@ pub struct Arena {
     pub(crate) pending: Vec<Pending>,
     /// Units at 0 HP whose deaths are not settled: each with its killer and the card used.
     pub(crate) dying: Vec<(Entity, Entity, Entity)>,
+    pub(crate) chain: crate::abilities::Chain,
+    pub(crate) causes: crate::abilities::causes::Causes,
     pub(crate) dice: Streams,
     pub(crate) turn: Turn,
     pub(crate) encounter: GraphId,
 }
 
 cardwave_runtime::clone_by_fields!(impl for Arena {
-    things, units, lines, piles, traits, ageing, played_this_turn, plays, pending, dying, dice, turn, encounter,
+    things, units, lines, piles, traits, ageing, played_this_turn, plays, pending, dying, chain, causes, dice, turn, encounter,
 });
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,7 +69,7 @@ pub(crate) struct Streams {
 }
 
 impl Streams {
-    fn new(seed: u64) -> Self {
+    pub(crate) fn new(seed: u64) -> Self {
         let [shuffles, enemies, effects] =
             [Stream::Shuffles, Stream::Enemies, Stream::Effects].map(|stream| Dice::new(seed, stream));
         Self { shuffles, enemies, effects }
@@ -112,6 +114,8 @@ impl Arena {
             plays: Vec::new(),
             pending: Vec::new(),
             dying: Vec::new(),
+            chain: Default::default(),
+            causes: Default::default(),
             dice: Streams::new(0),
             turn: Turn::default(),
             encounter: NO_GRAPH,
@@ -130,6 +134,8 @@ impl Arena {
         self.plays.clear();
         self.pending.clear();
         self.dying.clear();
+        self.chain = Default::default();
+        self.causes.clear();
         (self.dice, self.turn, self.encounter) = (Streams::new(seed), Turn::default(), encounter);
     }
 
@@ -208,6 +214,17 @@ impl World for Arena {
     #[inline]
     fn wave_quiet(wave: &mut Wave<'_, Self>) {
         mechanics::turns::carry_on(wave);
+    }
+
+    #[inline(always)]
+    fn complete_event(
+        wave: &mut Wave<'_, Self>,
+        channel: cardwave_runtime::Channel,
+        context: &mut cardwave_runtime::Context,
+    ) {
+        if wave.content().keeps_causes {
+            crate::abilities::causes::note(wave, channel, context);
+        }
     }
 
     fn rules_ran_away(wave: &mut Wave<'_, Self>) {

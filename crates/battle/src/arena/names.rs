@@ -11,6 +11,7 @@ pub(crate) const STAT: &str = "stat";
 pub(crate) const TAG: &str = "tag";
 pub(crate) const EVENT: &str = "event";
 pub(crate) const NUMBER: &str = "number";
+pub(crate) const ABILITY: &str = "ability";
 pub(crate) const MOVE: &str = "move";
 
 pub(crate) const BUILT_IN_ZONES: &[&str] = &["deck", "hand", "discard", "removed", "resolving", "field"];

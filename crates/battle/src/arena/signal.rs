@@ -9,7 +9,7 @@ pub(crate) const ARG_AMOUNT: Field = Field::Arg(1);
 /// The zone, status, stat, move, kind of damage or custom event.
 pub(crate) const ARG_WHAT: Field = Field::TOPIC;
 pub(crate) const ARG_EXTRA: Field = Field::Arg(3);
-/// The pending action of a replacement's run, and 0 in any other.
+/// In its low half, the pending action of a replacement's run. In its high half, the event's cause.
 pub(crate) const ARG_TICKET: Field = Field::Arg(4);
 
 /// A context in which `unit` is the one concerned and `other` the other party.
@@ -51,6 +51,7 @@ pub(crate) enum Signal {
     StatusApplied,
     StatusRemoved,
     Custom,
+    Activate,
     // Replacements.
     BeforeDamage,
     BeforeHeal,
@@ -66,6 +67,7 @@ pub(crate) enum Signal {
     ModifyCost,
     ModifyMaxHp,
     ModifyStat,
+    ModifyTriggers,
     // Permissions.
     ForbidPlay,
     ForbidDraw,

@@ -1,3 +1,4 @@
+use crate::abilities::categories;
 use cardwave_runtime::{Checked, Lifetime, Problem, Schema, Source, check};
 
 use super::{fields, with_built_ins};
@@ -16,7 +17,10 @@ impl Checker {
         let all = with_built_ins(definitions);
         let mut schema = Schema::default();
         schema.names.open(names::TAG);
-        schema.names.open(names::EVENT);
+        [names::EVENT, names::ABILITY, categories::CATEGORY]
+            .into_iter()
+            .for_each(|kind| schema.names.open(kind));
+        declare(&mut schema, categories::CATEGORY, categories::all());
         for (lifetime, variables) in
             [(Lifetime::Battle, &project.battle_variables), (Lifetime::Turn, &project.turn_variables)]
         {
@@ -48,7 +52,9 @@ impl Checker {
 
     /// The problems, ports and types of a definition's graph.
     pub fn check_graph(&self, definition: &Definition) -> Checked {
-        check(catalog(), &self.schema, &source_of(definition))
+        let mut checked = check(catalog(), &self.schema, &source_of(definition));
+        checked.add_problems(crate::abilities::check::check(definition, &checked));
+        checked
     }
 
     /// The problems of its other fields.

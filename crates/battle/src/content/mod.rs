@@ -10,7 +10,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use cardwave_runtime::format::{line_of, locate};
-use cardwave_runtime::{Problem, Program, check, limits};
+use cardwave_runtime::{Problem, Program, limits};
 
 use crate::arena::Arena;
 use crate::definition::{Bundle, Definition, DefinitionKind, Project};
@@ -81,7 +81,7 @@ impl Content {
         let mut sources = Vec::new();
         for (index, definition) in all.iter().enumerate() {
             let source = checker::source_of(definition);
-            let checked = check(catalog(), checker.schema(), &source);
+            let checked = checker.check_graph(definition);
             let problems =
                 checker.check_fields(definition).into_iter().chain(checked.problems().iter().cloned());
             findings.extend(problems.map(|problem| Finding { definition: Some(index), problem }));

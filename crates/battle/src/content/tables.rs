@@ -1,5 +1,8 @@
 //! Definitions in the form that play reads: indices in place of names.
 
+use crate::abilities::code::AbilityCode;
+use crate::abilities::{AbilityId, categories};
+use crate::definition::Visibility;
 use cardwave_runtime::{GraphId, Name, Names, Schema};
 
 use super::NumberCode;
@@ -21,6 +24,12 @@ pub struct Tables {
     pub(crate) rules: GraphId,
     pub(crate) player: GraphId,
     pub(crate) deaths: Deaths,
+    /// Their nodes add these as they are compiled.
+    pub(crate) abilities: Vec<AbilityCode>,
+    /// Whether any graph asks why an event happened.
+    pub(crate) keeps_causes: bool,
+    pub(crate) function_categories:
+        std::collections::BTreeMap<String, std::collections::BTreeSet<&'static str>>,
     /// By graph.
     infos: Vec<Info>,
     /// By graph, the energy that a card needs before and after an upgrade, as printed.
@@ -34,11 +43,13 @@ pub struct Tables {
 pub(crate) struct ZoneInfo {
     pub(crate) capacity: usize,
     pub(crate) overflow: Name,
+    pub(crate) seen_by: Visibility,
 }
 
 /// One definition of any kind. The fields of other kinds keep their defaults.
 #[derive(Default)]
 pub(crate) struct Info {
+    pub(crate) kind: DefinitionKind,
     pub(crate) name: Name,
     pub(crate) id: String,
     pub(crate) title: String,
@@ -48,6 +59,7 @@ pub(crate) struct Info {
     /// A bit for each of its tags, folded into 64, so that most other tags are ruled out at once.
     tag_bits: u64,
     pub(crate) stats: Vec<(Name, i64)>,
+    pub(crate) abilities: Vec<AbilityId>,
     pub(crate) card: CardInfo,
     pub(crate) status: StatusInfo,
     pub(crate) unit: UnitInfo,
@@ -113,6 +125,9 @@ impl Tables {
             rules: NO_GRAPH,
             player: NO_GRAPH,
             deaths: project.deaths,
+            abilities: Vec::new(),
+            keeps_causes: false,
+            function_categories: categories::of_functions(all),
             infos: Vec::new(),
             prices: Vec::new(),
             graphs: Default::default(),
@@ -133,7 +148,11 @@ impl Tables {
             let zone = |name: &str| tables.name(names::ZONE, name);
             let zones = tables.names.all(names::ZONE).map(|name| {
                 let own = rules.zones.get(name).cloned().unwrap_or_default();
-                ZoneInfo { capacity: own.capacity.unwrap_or(usize::MAX), overflow: zone(&own.overflow) }
+                ZoneInfo {
+                    capacity: own.capacity.unwrap_or(usize::MAX),
+                    overflow: zone(&own.overflow),
+                    seen_by: own.seen_by.unwrap_or(Visibility::usual_for(name)),
+                }
             });
             let destinations =
                 rules.destinations.iter().map(|(tag, to)| (tables.name(names::TAG, tag), zone(to)));
@@ -173,6 +192,20 @@ impl Tables {
         self.named(DefinitionKind::Status, name)
     }
 
+    pub(crate) fn ability(&self, AbilityId(place): AbilityId) -> &AbilityCode {
+        &self.abilities[place as usize]
+    }
+
+    pub(crate) fn add_ability(&mut self, code: AbilityCode) {
+        self.infos[code.graph.index()].abilities.push(AbilityId(self.abilities.len() as u32));
+        self.abilities.push(code);
+    }
+
+    /// The abilities that playing a card activates one of.
+    pub(crate) fn played_abilities(&self, graph: GraphId) -> impl Iterator<Item = AbilityId> {
+        self.info(graph).abilities.iter().copied().filter(|&ability| self.ability(ability).played.is_some())
+    }
+
     pub(crate) fn zone_name(&self, zone: Name) -> &str {
         self.names.text(names::ZONE, zone)
     }
@@ -198,6 +231,7 @@ impl Tables {
 
     fn describe(&self, definition: &Definition, schema: &Schema) -> Info {
         let mut info = Info {
+            kind: definition.kind(),
             name: self.name(definition.kind().as_str(), definition.id()),
             id: definition.id().to_owned(),
             title: definition.title().to_owned(),

@@ -65,7 +65,7 @@ pub(crate) use card::{Piece, pieces};
 pub use encounter::{Deck, Encounter};
 pub use function::Function;
 pub use project::{Deaths, Project};
-pub use rules::{Rules, Zone};
+pub use rules::{Rules, Visibility, Zone};
 pub use status::{Moment, Stacking, Status};
 pub use unit::{Look, Move, Unit};
 

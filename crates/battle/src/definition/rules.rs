@@ -42,4 +42,27 @@ pub struct Zone {
     /// Where a card goes if this zone is full. Without one, it stays where it is.
     #[serde(skip_serializing_if = "is_default")]
     pub overflow: String,
+    /// If left out: nobody for `deck`, the owner for `hand`, and everyone for the rest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seen_by: Option<Visibility>,
+}
+
+/// Who may see which cards lie in a zone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Visibility {
+    Everyone,
+    /// The owner's side.
+    Owner,
+    Nobody,
+}
+
+impl Visibility {
+    pub(crate) fn usual_for(zone: &str) -> Self {
+        match zone {
+            "deck" => Self::Nobody,
+            "hand" => Self::Owner,
+            _ => Self::Everyone,
+        }
+    }
 }

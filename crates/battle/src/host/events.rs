@@ -94,6 +94,26 @@ pub enum GameEvent {
         unit: Entity,
         value: i64,
     },
+    /// Links count from 1.
+    LinkAdded {
+        link: usize,
+        host: Entity,
+        ability: String,
+    },
+    /// Its targets were picked, or redirected.
+    LinkAimed {
+        link: usize,
+        targets: Vec<Entity>,
+    },
+    LinkNegated {
+        link: usize,
+        host: Entity,
+        negation: crate::Negation,
+    },
+    LinkResolving {
+        link: usize,
+        host: Entity,
+    },
     Ended(Outcome),
     /// Only from [`Battle::run_traced`](crate::Battle::run_traced).
     Note(crate::mechanics::explain::Note),

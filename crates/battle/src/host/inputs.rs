@@ -33,6 +33,8 @@ pub enum Refusal {
     NeedsTarget,
     #[error("that is not a legal target for it")]
     BadTarget,
+    #[error(transparent)]
+    Ability(#[from] crate::Obstacle),
 }
 
 impl Refusal {
@@ -40,6 +42,7 @@ impl Refusal {
         match denial {
             Denial::Unplayable => Refusal::Unplayable,
             Denial::Energy { cost, have } => Refusal::NotEnoughEnergy { cost, have },
+            Denial::Ability(obstacle) => obstacle.into(),
             Denial::NoTargets => Refusal::NoTargets,
             Denial::BadTarget => Refusal::BadTarget,
             Denial::Forbidden { by, reason } => {
@@ -83,17 +86,20 @@ impl Battle {
 
     #[inline(never)]
     fn judge_and_play(&mut self, card: Entity, target: Option<Entity>) -> Result<(), Refusal> {
-        let target = self.engine.query(|eval| {
-            permissions::check_play(eval, card, false).map_err(|denial| Refusal::of(eval, denial))?;
-            match target {
-                Some(target) => permissions::check_target(eval, card, target)
-                    .map(|()| target)
-                    .map_err(|denial| Refusal::of(eval, denial)),
-                None if permissions::target_kind(eval, card) == Target::None => Ok(Entity::NONE),
-                None => {
-                    let mut legal = permissions::targets(eval, card);
-                    legal.next().filter(|_| legal.next().is_none()).ok_or(Refusal::NeedsTarget)
-                }
+        let ability = self
+            .engine
+            .query(|eval| permissions::check_play(eval, card).map_err(|denial| Refusal::of(eval, denial)))?;
+        if let Some(ability) = ability {
+            return if target.is_some() { Err(Refusal::BadTarget) } else { self.activate(card, ability) };
+        }
+        let target = self.engine.query(|eval| match target {
+            Some(target) => permissions::check_target(eval, card, target)
+                .map(|()| target)
+                .map_err(|denial| Refusal::of(eval, denial)),
+            None if permissions::target_kind(eval, card) == Target::None => Ok(Entity::NONE),
+            None => {
+                let mut legal = permissions::targets(eval, card);
+                legal.next().filter(|_| legal.next().is_none()).ok_or(Refusal::NeedsTarget)
             }
         })?;
         Ok(self.engine.start(Task::Play { card, target })?)
@@ -108,7 +114,7 @@ impl Battle {
     pub fn can_play(&self, card: Entity) -> Result<(), Refusal> {
         self.check_in_hand(card)?;
         self.engine.query(|eval| {
-            permissions::check_play(eval, card, false).map_err(|denial| Refusal::of(eval, denial))
+            permissions::check_play(eval, card).map(drop).map_err(|denial| Refusal::of(eval, denial))
         })
     }
 
@@ -137,7 +143,7 @@ impl Battle {
     #[inline(never)]
     fn permitted_cards(&self, hand: &[Entity], cards: &mut Vec<Entity>) {
         self.engine.query(|eval| {
-            cards.extend(hand.iter().filter(|&&card| permissions::check_play(eval, card, false).is_ok()))
+            cards.extend(hand.iter().filter(|&&card| permissions::check_play(eval, card).is_ok()))
         });
     }
 
@@ -145,7 +151,9 @@ impl Battle {
     #[inline(always)]
     fn is_as_printed(&self) -> bool {
         let channels = [Signal::ModifyCost, Signal::ForbidPlay, Signal::ForbidTarget].map(Signal::channel);
-        self.arena().traits.is_empty() && !self.engine.is_any_heard(channels)
+        self.arena().traits.is_empty()
+            && self.tables().abilities.is_empty()
+            && !self.engine.is_any_heard(channels)
     }
 
     /// Fills `targets` with the units that a card may be aimed at. None, for a card that takes no target.

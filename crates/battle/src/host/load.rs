@@ -39,6 +39,17 @@ impl Battle {
             arena: Arena::new(content.tables()),
         };
         loader.fill(&save)?;
+        loader.arena.causes.clone_from(&save.causes);
+        loader.arena.chain = save.chain.renamed(|(kind, id, node)| {
+            let own = content
+                .program
+                .find_graph(kind, id)
+                .into_iter()
+                .flat_map(|graph| &content.tables().info(graph).abilities);
+            own.copied()
+                .find(|&ability| content.tables().ability(ability).node == *node)
+                .ok_or_else(|| SnapshotError::GraphChanged { kind: kind.clone(), id: id.clone() })
+        })?;
         Ok(Self { engine: Engine::restore(content.program.clone(), loader.arena, &save.engine)? })
     }
 }

@@ -1,5 +1,6 @@
 //! What a game calls. It gives an input, runs the wave, and reads events and what the wave awaits.
 
+mod abilities;
 mod debug;
 mod events;
 mod inputs;
@@ -7,12 +8,14 @@ mod load;
 mod sandbox;
 mod save;
 mod setup;
+mod sight;
 mod views;
 
 use cardwave_runtime::{Awaiting, Choice, Decimal, Engine, Entity, Misuse, World};
 
 use crate::arena::{Arena, Outcome, Side};
 use crate::content::{Content, Tables};
+pub use abilities::{AbilityView, LinkView};
 pub use debug::Inspector;
 pub use events::{Event, GameEvent};
 pub use inputs::Refusal;

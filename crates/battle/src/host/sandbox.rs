@@ -16,6 +16,37 @@ impl Battle {
         self.edit(unit, |wave| moving::stock(wave, graph, upgrades, unit, zone))
     }
 
+    /// Adds a unit to `owner`'s side. With a `card`, that lies in the owner's `field`, and the unit stands for it.
+    pub fn add_unit(&mut self, owner: Entity, unit: &str, card: Option<&str>) -> Result<Entity, SetupError> {
+        let (graph, card) = (
+            self.tables().find_graph(DefinitionKind::Unit, unit)?,
+            card.map(|card| self.tables().find_card(card)).transpose()?,
+        );
+        self.edit(owner, |wave| {
+            let card = card
+                .map(|(graph, upgrades)| moving::stock(wave, graph, upgrades, owner, names::FIELD))
+                .transpose()?;
+            let unit = units::enlist(wave, graph, wave.world().side(owner), None)?;
+            wave.world_mut().unit_mut(unit).into_iter().for_each(|unit| unit.card = card.unwrap_or_default());
+            Ok(unit)
+        })
+    }
+
+    /// Gives one card or unit a tag, or takes it away.
+    pub fn set_tag(&mut self, entity: Entity, tag: &str, has: bool) -> Result<(), SetupError> {
+        let names = self.engine.program().names();
+        let unknown = || SetupError::Unknown {
+            kind: names::TAG,
+            name: tag.to_owned(),
+            mend: suggest(tag, names.all(names::TAG)),
+        };
+        let tag = names.find(names::TAG, tag).ok_or_else(unknown)?;
+        self.edit(entity, |wave| {
+            wave.world_mut().set_trait(entity, crate::arena::Trait::Tag(tag), has.into());
+            Ok(())
+        })
+    }
+
     /// Sets a stat's base. Setting `hp` raises `max_hp` if need be, and 0 HP is death.
     pub fn set_stat(&mut self, entity: Entity, stat: &str, value: i64) -> Result<(), SetupError> {
         let stat = self.tables().find(names::STAT, stat)?;
@@ -66,7 +97,7 @@ impl Battle {
                 word
             };
             wave.set_variable(variable, Entity::NONE, word);
-            units::after_edit(wave);
+            units::settle_for_good(wave);
             Ok(())
         })?)
     }
@@ -100,6 +131,6 @@ impl Battle {
         if !self.arena().thing(entity).alive {
             return Err(SetupError::Gone);
         }
-        Ok(self.engine.edit(|wave| change(wave).inspect(|_| units::after_edit(wave)))?)
+        Ok(self.engine.edit(|wave| change(wave).inspect(|_| units::settle_for_good(wave)))?)
     }
 }

@@ -1,5 +1,7 @@
 //! The save file. Add optional fields, and never change the ones that are here.
 
+use crate::abilities::Chain;
+use crate::abilities::causes::Causes;
 use std::collections::BTreeMap;
 
 use cardwave_runtime::{Entity, Name, Options, Snapshot, format};
@@ -44,6 +46,11 @@ pub(super) struct Save {
     pub(super) pending: Vec<Pending<String>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) dying: Vec<(Entity, Entity, Entity)>,
+    /// An ability is its definition's kind and id, and its node.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) chain: Chain<(String, String, String)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) causes: Causes,
     pub(super) engine: Snapshot<Task>,
 }
 
@@ -121,6 +128,11 @@ impl Battle {
                 )),
             }
         }
+        let Ok(chain) = arena.chain.renamed(|&ability| {
+            let code = tables.ability(ability);
+            let info = tables.info(code.graph);
+            Ok::<_, std::convert::Infallible>((info.kind.to_string(), info.id.clone(), code.node.clone()))
+        });
         let save = Save {
             format: SAVE_FORMAT,
             encounter: tables.info(arena.encounter).id.clone(),
@@ -143,6 +155,8 @@ impl Battle {
                 .map(|pending| pending.renamed(text(name_kind(pending.deed), pending.name)))
                 .collect(),
             dying: arena.dying.clone(),
+            chain,
+            causes: arena.causes.clone(),
             engine: self.engine.snapshot(),
         };
         format!("Save{}\n", format::pretty(&save, 2))

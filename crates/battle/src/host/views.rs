@@ -145,6 +145,28 @@ impl<'a> UnitView<'a> {
             .map(|zone| self.battle.arena().pile(self.entity, zone))
     }
 
+    /// The card that it stands for, if any.
+    pub fn card(self) -> Option<Entity> {
+        Some(self.state(|unit| unit.card)).filter(|card| !card.is_none())
+    }
+
+    /// The stats that its definition declares, with their modifiers.
+    pub fn own_stats(self) -> impl Iterator<Item = (&'a str, i64)> {
+        self.info().stats.iter().map(move |&(stat, _)| {
+            (self.battle.tables().names.text(names::STAT, stat), self.battle.stat(self.entity, stat))
+        })
+    }
+
+    /// The tags that it has been given during the battle.
+    pub fn gained_tags(self) -> impl Iterator<Item = &'a str> {
+        self.battle.arena().traits.iter().filter_map(move |&(entity, key, value)| match key {
+            crate::arena::Trait::Tag(tag) if entity == self.entity && value != 0 => {
+                Some(self.battle.engine.program().names().text(names::TAG, tag))
+            }
+            _ => None,
+        })
+    }
+
     pub fn intent(self) -> Option<Intent<'a>> {
         let (arena, tables) = (self.battle.arena(), self.battle.tables());
         let shown = turns::intent_of(arena, tables, self.entity).filter(|_| self.is_alive())?;
@@ -254,6 +276,11 @@ impl<'a> CardView<'a> {
 }
 
 impl StatusView<'_> {
+    /// The unit or card that it is on.
+    pub fn holder(self) -> Entity {
+        self.battle.arena().thing(self.entity).owner
+    }
+
     pub fn stacks(self) -> i64 {
         self.battle.arena().thing(self.entity).amount
     }

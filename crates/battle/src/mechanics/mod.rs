@@ -14,6 +14,7 @@ pub(crate) mod statuses;
 pub(crate) mod turns;
 pub(crate) mod units;
 
+use crate::abilities::chain;
 use cardwave_runtime::{Entity, Halt};
 use serde::{Deserialize, Serialize};
 
@@ -51,6 +52,14 @@ pub enum Task {
     SettleDeaths,
     /// The replacements of this batch of deaths have run.
     Bury(u32),
+    /// The player activates the ability at this place among its host's.
+    Activate {
+        host: Entity,
+        ability: u32,
+    },
+    /// Starts the chain's procedure, if any trigger waits for it.
+    OpenChain,
+    AdvanceChain,
 }
 
 #[inline]
@@ -64,6 +73,12 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::LeavePlay(card) => playing::leave(wave, card),
         Task::Replace(ticket) => pending::offer(wave, ticket),
         Task::Move(ticket) => playing::complete_leaving(wave, ticket),
+        Task::Activate { host, ability } => {
+            let own = &wave.content().info(wave.world().thing(host).graph).abilities;
+            own.get(ability as usize).inspect(|&&ability| chain::activate(wave, host, ability));
+        }
+        Task::OpenChain => chain::drive(wave),
+        Task::AdvanceChain => return chain::advance(wave),
         Task::PlanAll => turns::plan_all(wave),
         Task::Plan(unit) => turns::plan(wave, unit),
         Task::Act(unit) => turns::act(wave, unit),

@@ -28,7 +28,7 @@ fn gather(eval: &mut Eval<'_>, stages: &mut Stages, signal: Signal, about: [Enti
 }
 
 /// A value after the modifiers on one channel. `about` is the unit concerned, then the card if any.
-pub(super) fn modified(
+pub(crate) fn modified(
     eval: &mut Eval<'_>,
     base: i64,
     signal: Signal,

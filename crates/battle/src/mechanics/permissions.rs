@@ -1,5 +1,6 @@
 //! Whether a card may be played, and at whom. Asking changes nothing.
 
+use crate::abilities::{AbilityId, Obstacle, legality};
 use cardwave_runtime::{Entity, Text};
 
 use super::{Eval, stats};
@@ -14,6 +15,13 @@ pub(crate) enum Denial {
     Forbidden { by: Entity, reason: Text },
     NoTargets,
     BadTarget,
+    Ability(Obstacle),
+}
+
+impl From<Obstacle> for Denial {
+    fn from(obstacle: Obstacle) -> Self {
+        Self::Ability(obstacle)
+    }
 }
 
 /// The oldest objection on a permission's channel.
@@ -67,7 +75,7 @@ pub(crate) fn in_range<'a>(eval: &Eval<'a>, card: Entity) -> [&'a [Entity]; 2] {
 
 #[inline(always)]
 pub(crate) fn may_aim(eval: &mut Eval<'_>, card: Entity, target: Entity) -> Result<(), Denial> {
-    objection(eval, Signal::ForbidTarget, target, eval.world().thing(card).owner, card)
+    objection(eval, Signal::ForbidTarget, target, eval.world().unit_of(card), card)
 }
 
 #[inline]
@@ -92,7 +100,7 @@ pub(crate) fn check_target(eval: &mut Eval<'_>, card: Entity, target: Entity) ->
 
 /// Everything but where the card is, whose turn it is, and which target was picked.
 #[inline(always)]
-pub(crate) fn check_play(eval: &mut Eval<'_>, card: Entity, free: bool) -> Result<(), Denial> {
+pub(crate) fn check_card(eval: &mut Eval<'_>, card: Entity, free: bool) -> Result<(), Denial> {
     let owner = eval.world().thing(card).owner;
     let have = eval.world().unit(owner).map_or(0, |unit| unit.energy);
     match stats::cost(eval, card) {
@@ -112,4 +120,19 @@ pub(crate) fn check_play(eval: &mut Eval<'_>, card: Entity, free: bool) -> Resul
         return Err(Denial::NoTargets);
     }
     Ok(())
+}
+
+/// For a card in the hand that is played through an Ability: the first that is legal.
+pub(crate) fn check_play(eval: &mut Eval<'_>, card: Entity) -> Result<Option<AbilityId>, Denial> {
+    let thing = eval.world().thing(card);
+    let mut refusal = None;
+    for ability in
+        eval.content().played_abilities(thing.graph).filter(|_| thing.zone == crate::arena::names::HAND)
+    {
+        match legality::of_activation(eval, ability, card) {
+            Ok(()) => return Ok(Some(ability)),
+            Err(denial) => refusal = refusal.or(Some(denial)),
+        }
+    }
+    refusal.map_or_else(|| check_card(eval, card, false).map(|()| None), Err)
 }

@@ -55,6 +55,26 @@ pub(super) fn play_from_hand(wave: &mut Wave<'_>, card: Entity, target: Entity) 
     pay_and_run(wave, Play::new(card, target), true);
 }
 
+/// Begins the play of a card whose Ability is paying for it. The chain runs its graph, and then finishes the play.
+pub(crate) fn announce_linked(wave: &mut Wave<'_>, card: Entity, cost: Cost) {
+    let (arena, mut play) = (wave.world_mut(), Play::new(card, Entity::NONE));
+    let owner = arena.thing(card).owner;
+    play.energy = match (cost, arena.unit_mut(owner)) {
+        (Cost::Energy(paid), _) => paid,
+        (_, Some(unit)) => std::mem::take(&mut unit.energy),
+        _ => 0,
+    };
+    arena.tally(owner, Tally::Played, play.energy);
+    arena.plays.push(play);
+    arena
+        .played_this_turn
+        .extend((arena.played_this_turn.len() < cardwave_runtime::limits::LIST).then_some(card));
+    wave.emit(|| GameEvent::CardPlayed { card, target: Entity::NONE, replay: false });
+    moving::put(wave, card, owner, RESOLVING, Manner::PLAIN);
+    let context = context_of(wave.world(), &play);
+    wave.raise(Signal::CardPlayed.channel(), [owner, card], || context);
+}
+
 /// Has an effect play a card, nested in the present action. One that is being played already is replayed.
 pub(crate) fn nest(wave: &mut Wave<'_>, play: Play) {
     if let Some(running) = wave.world_mut().play_of(play.card) {
@@ -70,7 +90,7 @@ pub(crate) fn nest(wave: &mut Wave<'_>, play: Play) {
 pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
     let Some(&mut play) = wave.world_mut().play_of(card) else { return };
     let going = wave.world().turn.outcome.is_none() && wave.world().thing(card).alive && !wave.is_silenced();
-    if !going || wave.query(|eval| permissions::check_play(eval, card, play.free).is_ok()) != Ok(true) {
+    if !going || wave.query(|eval| permissions::check_card(eval, card, play.free).is_ok()) != Ok(true) {
         return send_off(wave, card);
     }
     let aim = wave.query(|eval| match permissions::target_kind(eval, card) {

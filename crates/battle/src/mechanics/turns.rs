@@ -1,5 +1,7 @@
 //! The hooks that a Rules graph hangs a battle's turns on, and enemies' turns at acting.
 
+use crate::abilities::chain;
+use crate::abilities::code::Span;
 use cardwave_runtime::{AsWord, Context, Entity};
 
 use super::{Task, Wave, units};
@@ -39,6 +41,12 @@ pub(crate) fn carry_on(wave: &mut Wave<'_>) {
     if wave.is_interrupted() || wave.world().turn.deaths_queued {
         return;
     }
+    if !wave.world().chain.is_idle() {
+        return chain::drive(wave);
+    }
+    if wave.content().keeps_causes && !wave.has_delayed() {
+        wave.world_mut().causes.clear();
+    }
     let (silenced, arena) = (wave.is_silenced(), wave.world_mut());
     arena.pending.clear();
     arena.turn.tickets = 0;
@@ -60,6 +68,9 @@ fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
         unit.history.before_turn = unit.history.battle;
     }
     wave.reset_turn_variables();
+    if !wave.world().chain.uses.is_empty() {
+        chain::renew_uses(wave, Span::Turn);
+    }
     wave.emit(move || GameEvent::TurnStarted { turn, unit });
     call_rules(wave, Signal::TurnBegins);
 }
@@ -76,6 +87,9 @@ pub(crate) fn announce(wave: &mut Wave<'_>, phase: Phase) {
     });
     wave.run_due(phase as usize);
     wave.settle();
+    if !wave.content().abilities.is_empty() {
+        wave.then(Task::OpenChain);
+    }
 }
 
 pub(super) fn plan_all(wave: &mut Wave<'_>) {

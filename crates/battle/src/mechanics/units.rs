@@ -172,8 +172,8 @@ pub(super) fn settle_deaths(wave: &mut Wave<'_>) {
     settle(wave, true);
 }
 
-/// Follows up a change made by hand, which no replacement gets a say in.
-pub(crate) fn after_edit(wave: &mut Wave<'_>) {
+/// Follows up a cost, or a change made by hand. No replacement gets a say in those.
+pub(crate) fn settle_for_good(wave: &mut Wave<'_>) {
     stats::follow_auras(wave);
     settle(wave, false);
 }

@@ -2,6 +2,7 @@
 
 use super::Several;
 use super::Subjects;
+use crate::abilities::causes;
 use crate::mechanics::quiet_moves;
 use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, NodeDecl, Output, Type};
 
@@ -23,11 +24,17 @@ pub(super) fn all() -> Vec<Node> {
 struct Arrivals {
     arrived: Output<List>,
     ticket: Output<i64>,
+    /// Keeps its events in one group.
+    action: Output<i64>,
 }
 
 impl Arrivals {
     fn new(node: &mut Build<'_>, result: &str) -> Self {
-        Self { arrived: node.result(result), ticket: node.progress("ticket", &Type::Int) }
+        Self {
+            arrived: node.result(result),
+            ticket: node.progress("ticket", &Type::Int),
+            action: node.progress("action", &Type::Int),
+        }
     }
 
     /// Starts the action, or finishes the move that it was interrupted in. True if that raised more to wait for.
@@ -36,6 +43,10 @@ impl Arrivals {
         if !wave.is_resumed() {
             wave.clear(self.arrived);
             return false;
+        }
+        if wave.content().keeps_causes {
+            let action = wave.read(self.action) as u32;
+            causes::action(wave, Some(action));
         }
         let ticket = wave.read(self.ticket) as u32;
         wave.set(self.ticket, 0);
@@ -48,6 +59,14 @@ impl Arrivals {
     fn shift(self, wave: &mut Wave<'_>, unit: Entity, zones: (Name, Name), count: usize, drawn: bool) {
         wave.append_from(self.arrived, |arena| &arena.pile(unit, zones.0)[..count]);
         quiet_moves::shift(wave, unit, zones, 0, count, drawn);
+    }
+
+    fn wait(self, wave: &mut Wave<'_>) -> Flow {
+        if wave.content().keeps_causes {
+            let action = causes::action(wave, None);
+            wave.set(self.action, action.into());
+        }
+        Flow::Again
     }
 
     /// Notes what came of one card. True if the action must wait before the next.
@@ -140,7 +159,7 @@ fn one_by_one(
         wave.keep(&owner, landing.owner);
         kept_count.iter().for_each(|count| wave.keep(count, wanted));
         wave.set(done, index as i64);
-        Ok(Flow::Again)
+        Ok(arrivals.wait(wave))
     });
 }
 
@@ -279,7 +298,7 @@ wave.keep(&to, zones.1);
 wave.set(unit, at.unit as i64);
                 wave.set(taken, at.taken);
                 wave.set(refilled, at.refilled);
-                Ok(Flow::Again)
+                Ok(arrivals.wait(wave))
             });
         })
 }

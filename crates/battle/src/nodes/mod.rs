@@ -1,8 +1,12 @@
 //! The battle's nodes. Each is one function: declaration first, then behaviour.
 
+mod ability;
 mod card_actions;
 mod card_moves;
+mod costs;
+mod errands;
 mod hearing;
+mod links;
 mod lookups;
 mod modifiers;
 mod random;
@@ -53,6 +57,9 @@ pub fn catalog() -> &'static Catalog<Arena> {
             random::all(),
             modifiers::all(),
             replacements::all(),
+            ability::all(),
+            costs::all(),
+            links::all(),
             rules::all(),
         ];
         Catalog::new(groups.into_iter().flatten())

@@ -15,6 +15,7 @@ pub(super) fn all() -> Vec<Node> {
         healing(),
         cost(),
         stat(),
+        trigger_count(),
         forbid_play(),
         forbid_draw(),
         forbid_target(),
@@ -139,6 +140,22 @@ fn stat() -> Node {
                 );
             }
         })
+}
+
+fn trigger_count() -> Node {
+    let decl = NodeDecl::answer(
+        "modify_trigger_count",
+        "Modify Trigger Count",
+        "Changes how many times a triggered Ability goes on the chain.",
+    )
+    .synonyms(&["double", "twice", "silence"])
+    .setting("keyword", super::TAG, "Only for abilities with this keyword.")
+    .unwired("any")
+    .subject(
+        "The unit that has the ability, or whose card has.",
+        "The card that has it, or that its unit stands for.",
+    );
+    modifier(decl, Signal::ModifyTriggers, About::Card, |node| matching(node, "keyword", ARG_WHAT))
 }
 
 fn permission(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {

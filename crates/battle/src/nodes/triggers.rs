@@ -55,6 +55,7 @@ pub(super) fn all() -> Vec<Node> {
         on_status_applied(),
         on_status_removed(),
         on_event(),
+        on_ability(),
         on_plan(),
         on_move(),
     ]
@@ -306,6 +307,17 @@ fn on_event() -> Node {
         .context("card", Field::Card, CARD, "The card passed with it.")
         .context("value", ARG_AMOUNT, Type::Int, "The number passed with it.");
     reaction(decl, Signal::Custom, About::Unit, |node| matching(node, "event", ARG_WHAT))
+}
+
+fn on_ability() -> Node {
+    let decl = NodeDecl::entry(
+        "on_ability",
+        "On Ability Activated",
+        "An Ability has gone on the chain and been paid for.",
+    )
+    .unit("The unit that has it, or whose card has.")
+    .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.");
+    reaction(decl, Signal::Activate, About::Card, |_| always())
 }
 
 fn on_plan() -> Node {

@@ -78,6 +78,8 @@ fn this() -> Node {
         .output("source", UNIT, "Who is acting: the unit that `this` is or belongs to.")
         .output("target", UNIT, "The other party: a card's target, or the attacker in a trigger.")
         .output("card", CARD, "The card concerned, if any.")
+        .output("player", UNIT, "Who decides for `this`: a card's owner, or a summon's summoner.")
+        .advanced()
         .compiled(|node: &mut Build<'_>| {
             for (port, field) in [
                 ("this", Field::Host),
@@ -87,6 +89,7 @@ fn this() -> Node {
             ] {
                 node.forward(port, Input::<Entity>::context(field));
             }
+            node.value("player", |eval| eval.world().player_of(eval.field(Field::Host)));
         })
         .shaped(|shape| shape.retype("this", &shape.host()))
 }
@@ -187,7 +190,7 @@ fn card_info() -> Node {
             });
             about(node, &of, "can_play", |eval, card| {
                 let asked = eval.unless_asking(!(card.to_word() as u64), |eval| {
-                    permissions::check_play(eval, card, false).is_ok()
+                    permissions::check_play(eval, card).is_ok()
                 });
                 eval.world().thing(card).alive && asked.unwrap_or(true)
             });

@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     let (mut session, mut prompt, mut sound) =
         (Session::new(content), rustyline::DefaultEditor::new()?, true);
-    loop {
+    for number in 1_u64.. {
         let line = match prompt.readline(if is_typed { "> " } else { "" }) {
             Ok(line) => line,
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => break,
@@ -46,7 +46,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             }
             line => {
                 if let Err(error) = obey(&mut session, line) {
-                    eprintln!("error: {error}");
+                    let place = if is_typed { String::new() } else { format!("line {number}: ") };
+                    eprintln!("error: {place}{error}");
                     sound = false;
                 }
             }

@@ -1,3 +1,4 @@
+use cardwave_workbench::scenario::parse_units;
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
@@ -6,7 +7,7 @@ use std::time::Duration;
 
 use anstream::println;
 use anyhow::ensure;
-use cardwave_workbench::scenario::{Lineup, Roster, parse_roster};
+use cardwave_workbench::scenario::{Lineup, parse_roster};
 use cardwave_workbench::sim::{MOST_TURNS, Plan, Progress, Report, Summary, simulate};
 use indicatif::ProgressBar;
 
@@ -76,14 +77,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 
 fn lineup(args: &Args) -> anyhow::Result<Lineup> {
     let roster = |list: &Option<String>| list.as_deref().map(parse_roster).transpose();
-    let units = |list: &Option<String>| -> anyhow::Result<Vec<String>> {
-        let units: Roster = roster(list)?.unwrap_or_default();
-        ensure!(
-            units.iter().all(|(_, count)| (1..=10_000).contains(count)),
-            "a unit's count is from 1 to 10000"
-        );
-        Ok(units.into_iter().flat_map(|(id, count)| std::iter::repeat_n(id, count as usize)).collect())
-    };
+    let units = |list: &Option<String>| parse_units(list.as_deref().unwrap_or_default());
     let deck = roster(&args.deck)?;
     ensure!(deck.iter().flatten().all(|(_, count)| *count >= 0), "a card's count cannot be below 0");
     Ok(Lineup {

@@ -37,6 +37,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         true => project.scenarios.iter().map(|path| project.full_path(path)).collect(),
         false => args.files.iter().map(|file| find(&project, file)).collect::<Result<_, _>>()?,
     };
+    if scenarios.is_empty() && matches!(project.home, Home::Bundle(_)) {
+        anyhow::bail!("a bundle holds no scenarios; name the files to run");
+    }
     if scenarios.is_empty() {
         eprintln!("{} has no .scenario files", args.project.display());
     }

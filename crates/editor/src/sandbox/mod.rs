@@ -219,15 +219,26 @@ impl Sandbox {
         let history = self.history.as_mut().ok_or(CommandError::NoBattle)?;
         let (before, old_end) = (history.now(), history.end());
         let replaced = (before < old_end).then(|| history.last_standing());
-        let stops =
-            self.stepping && matches!(command, Command::Play { .. } | Command::End | Command::Choose(_));
-        let goes_on = (self.goal.is_some() || !history.is_busy())
+        let stops = self.stepping
+            && matches!(
+                command,
+                Command::Play { .. } | Command::Activate { .. } | Command::End | Command::Choose(_)
+            );
+        let lineup = if let Command::Battle(lineup) | Command::Stage(lineup) = &command {
+            Some(lineup.clone())
+        } else {
+            None
+        };
+        let goes_on = (self.goal.is_some() || !history.is_busy() || lineup.is_some())
             && !matches!(command, Command::Step(_) | Command::Expect(_) | Command::Save(_));
         let is_recorded = !matches!(
             command,
             Command::Step(_) | Command::Expect(_) | Command::Save(_) | Command::Stepping(_)
         );
         history.give(Input::Command(command))?;
+        if let Some(lineup) = lineup {
+            (self.lineup, self.comparison) = (lineup, None);
+        }
         if let Some(before) = replaced.filter(|_| is_recorded) {
             self.comparison = Some(Comparison { before, ..Comparison::default() });
             self.debugger.forget_hits();

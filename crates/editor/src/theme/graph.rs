@@ -51,6 +51,7 @@ fn category_look(category: Category) -> (u32, &'static str) {
         Category::Functions => (0x7549b0, icon::FUNCTION),
         Category::Modifiers => (0xa6502f, icon::SLIDERS_HORIZONTAL),
         Category::Replacements => (0x993a66, icon::SWAP),
+        Category::Abilities => (0x8a4a9c, icon::LINK),
         _ => (0x4c6a72, icon::GAVEL),
     }
 }

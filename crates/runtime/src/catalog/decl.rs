@@ -55,6 +55,7 @@ pub enum Category {
     Functions,
     Modifiers,
     Replacements,
+    Abilities,
     Rules,
 }
 

@@ -44,6 +44,11 @@ impl Checked {
         &self.problems
     }
 
+    /// Adds what a game's own checks found.
+    pub fn add_problems(&mut self, problems: impl IntoIterator<Item = Problem>) {
+        self.problems.extend(problems);
+    }
+
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(Problem::is_error)
     }

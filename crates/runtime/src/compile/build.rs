@@ -1,3 +1,5 @@
+use super::{KeptChoice, Menu, Offers};
+use crate::{Entrance, Question};
 use std::marker::PhantomData;
 
 use super::graph::Unit;
@@ -56,6 +58,72 @@ pub struct Build<'a, W: World> {
 impl<'a, W: World> Build<'a, W> {
     pub fn content(&self) -> &W::Content {
         &self.program.content
+    }
+
+    /// For a node that the game's own procedures must know of, to add itself to the tables.
+    pub fn content_mut(&mut self) -> &mut W::Content {
+        &mut self.program.content
+    }
+
+    /// The graph as it was drawn, and this node's id in it.
+    pub fn drawing(&self) -> (&'a crate::Graph, &'a str) {
+        (self.scope.source.graph, self.id())
+    }
+
+    /// Reads the ports of another node of the graph.
+    pub fn visit<T>(&mut self, id: &str, read: impl FnOnce(&mut Build<'_, W>) -> T) -> Option<T> {
+        let node = self.scope.source.graph.nodes.get_index_of(id)?;
+        Some(read(&mut Build {
+            scope: self.scope,
+            checked: self.checked,
+            program: self.program,
+            unit: self.unit,
+            node,
+        }))
+    }
+
+    /// For an entry node, the means to start its run.
+    pub fn entrance(&self) -> Option<Entrance> {
+        self.entry().map(Entrance)
+    }
+
+    /// A constant name, of a kind that is open.
+    pub fn name(&mut self, kind: &str, name: &str) -> crate::Name {
+        self.program.constants.names.add(kind, name)
+    }
+
+    /// Lets an action open a Choice among values of a type. Saves use its name, so the name is permanent.
+    pub fn question(&mut self, name: &str, ty: Type) -> Question {
+        let (which, answer) = (
+            self.progress("asking", &Type::Int),
+            self.progress(&format!("{name}_answer"), &ty.clone().list()),
+        );
+        let kept = self.kept_choice(&format!("{name}_options"), ty.clone());
+        let menus = &mut self
+            .program
+            .questions
+            .entry(self.unit.pcs[self.node].unwrap_or(Pc(u32::MAX)))
+            .or_insert((which.slot, Vec::new()))
+            .1;
+        menus.push(Menu {
+            offers: Offers::Items { ty, chosen: answer.slot, on_chosen: Exit::STOP },
+            kept,
+            skipped: None,
+        });
+        Question { which, place: menus.len() as i64 - 1, kept, answer }
+    }
+
+    pub(crate) fn kept_choice(&mut self, options: &str, ty: Type) -> KeptChoice {
+        let mut slot = |name, ty: Type| self.progress::<crate::Word>(name, &ty).slot;
+        KeptChoice {
+            options: slot(options, ty.list()),
+            moves: slot("moves", Type::Int.list()),
+            count: slot("count", Type::Int),
+            fewest: slot("fewest", Type::Int),
+            can_skip: slot("can_skip", Type::Bool),
+            prompt: slot("prompt", Type::Text),
+            chooser: slot("chooser", Type::ENTITY),
+        }
     }
 
     /// The graph that holds the node.

@@ -49,6 +49,7 @@ impl<W: World> Program<W> {
             guard: limits::DEFAULT_GUARD,
             constants,
             ops: Vec::new(),
+            questions: Default::default(),
             origins: Vec::new(),
             entries: Vec::new(),
             graphs: Vec::new(),

@@ -24,6 +24,8 @@ pub struct Program<W: World> {
     pub(crate) graphs: Vec<GraphCode<W>>,
     pub(crate) functions: Vec<FunctionCode<W>>,
     pub(crate) variables: Vec<VariableCode>,
+    /// What each action can ask, with the slot that says which it is asking.
+    pub(crate) questions: std::collections::BTreeMap<Pc, (Slot, Vec<Menu>)>,
 }
 
 impl<W: World> Program<W> {
@@ -93,7 +95,7 @@ impl GraphId {
 pub struct VariableId(pub(crate) u32);
 
 /// The place of a control node's op.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Pc(pub(crate) u32);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -240,9 +242,15 @@ pub(crate) struct ChoiceCode<W: World> {
     pub(crate) chooser: Input<W, Entity>,
     pub(crate) up_to: bool,
     pub(crate) allow_skip: bool,
+    pub(crate) menu: Menu,
+}
+
+/// All that an open Choice needs.
+pub(crate) struct Menu {
     pub(crate) offers: Offers,
     pub(crate) kept: KeptChoice,
-    pub(crate) skipped: Exit,
+    /// `None` for an action's question, after which that action is called again.
+    pub(crate) skipped: Option<Exit>,
 }
 
 /// What a Choice is among.
@@ -263,6 +271,8 @@ pub(crate) struct KeptChoice {
     /// Each option's move counter.
     pub(crate) moves: Slot,
     pub(crate) count: Slot,
+    pub(crate) fewest: Slot,
+    pub(crate) can_skip: Slot,
     pub(crate) prompt: Slot,
     pub(crate) chooser: Slot,
 }

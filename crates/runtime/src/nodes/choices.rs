@@ -1,12 +1,14 @@
 use crate::catalog::{Class, Field, NodeDecl, NodeKind};
-use crate::compile::{Build, ChoiceCode, KeptChoice, Offers, Op};
+use crate::compile::Menu;
+use crate::compile::{Build, ChoiceCode, Offers, Op};
 use crate::eval::Input;
 use crate::graph::Literal;
 use crate::value::{List, Type, Word};
 use crate::world::World;
+use crate::{Asking, Exit, Flow};
 
 pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
-    vec![choice(), choose_mode()]
+    vec![choice(), choose_mode(), step()]
 }
 
 crate::options! {
@@ -81,14 +83,8 @@ fn choose_mode<W: World>() -> NodeKind<W> {
 
 fn ask<W: World>(node: &mut Build<'_, W>, options: Input<W, List>, count: Input<W, i64>, offers: Offers) {
     let option = if let Offers::Items { ty, .. } = &offers { ty.clone() } else { Type::Int };
-    let mut slot = |name, ty: Type| node.progress::<Word>(name, &ty).slot;
-    let kept = KeptChoice {
-        options: slot("options", option.list()),
-        moves: slot("moves", Type::Int.list()),
-        count: slot("count", Type::Int),
-        prompt: slot("prompt", Type::Text),
-        chooser: slot("chooser", Type::ENTITY),
-    };
+    let menu =
+        Menu { kept: node.kept_choice("options", option), offers, skipped: Some(node.exit("skipped")) };
     let code = ChoiceCode {
         options,
         count,
@@ -96,9 +92,91 @@ fn ask<W: World>(node: &mut Build<'_, W>, options: Input<W, List>, count: Input<
         chooser: node.entity_or("chooser", Field::Source),
         up_to: node.option::<Amount>("mode") == Amount::UpTo,
         allow_skip: node.setting("allow_skip"),
-        offers,
-        kept,
-        skipped: node.exit("skipped"),
+        menu,
     };
     node.op(Op::Choice(Box::new(code)));
+}
+
+fn step<W: World>() -> NodeKind<W> {
+    NodeDecl::flow(
+        "step",
+        "Step",
+        "One part of an effect: picks its targets, runs its effect on them, then goes on to the next step.",
+    )
+    .synonyms(&["you may", "up to", "if you do", "then"])
+    .inferred(Class::Item, Type::entity(W::ENTITY_KINDS[0]))
+    .input("candidates", Type::Any.list(), "What may be targeted.")
+    .unwired("no target")
+    .input("count", Type::Int, "How many targets. With no more candidates than this, nobody is asked.")
+    .default(1)
+    .setting("up_to", Type::Bool, "Fewer will do, and so will none.")
+    .setting("optional", Type::Bool, "The player may decline the step.")
+    .setting(
+        "required",
+        Type::Bool,
+        "Required to continue: if it is declined or has no target, the later steps do not run.",
+    )
+    .input("prompt", Type::Text, "What the player is asked.")
+    .input("chooser", Type::ENTITY, "Who decides.")
+    .unwired("the source")
+    .advanced()
+    .exit("effect", "Runs once, to its end, unless the step was declined or has no target.")
+    .exit("next", "The next step.")
+    .output("targets", Type::Any.list(), "What was picked. Later steps can read it too.")
+    .compiled(compile_step)
+    .shaped(|shape| shape.shape.may_pause = true)
+}
+
+fn compile_step<W: World>(node: &mut Build<'_, W>) {
+    let (has_targets, ty) = (node.is_given("candidates"), node.type_of("candidates").item().clone());
+    // With no target, the question is whether to go ahead, and its one option is whoever's step it is.
+    let candidates = if has_targets {
+        node.input("candidates")
+    } else {
+        Input::computed(|eval| eval.list_of([eval.field::<Word>(Field::Host)]))
+    };
+    let is_entity = has_targets && matches!(ty, Type::Entity(_));
+    let (count, prompt, chooser) =
+        (node.input::<i64>("count"), node.input("prompt"), node.entity_or("chooser", Field::Source));
+    let [up_to, optional, required] =
+        ["up_to", "optional", "required"].map(|name| node.setting::<bool>(name));
+    let (question, targets) =
+        (node.question("pick", if has_targets { ty } else { Type::ENTITY }), node.result::<List>("targets"));
+    let (has_run, effect, next) =
+        (node.progress::<bool>("has_run", &Type::Bool), node.exit("effect"), node.exit("next"));
+    node.step(move |wave| {
+        let picked = if !wave.is_resumed() {
+            wave.set(has_run, false);
+            let (all, most) = (wave.get(&candidates)?, usize::try_from(wave.get(&count)?).unwrap_or(0));
+            let options = wave.query(|eval| {
+                eval.filter(all, |eval, item: Word| {
+                    !is_entity || eval.world().is_alive(crate::AsWord::from_word(item))
+                })
+            })?;
+            let can_skip = optional || (up_to && has_targets);
+            if most > 0 && (can_skip || options.len() > most) {
+                let asking = Asking {
+                    options,
+                    fewest: if up_to { 1 } else { most },
+                    most,
+                    can_skip,
+                    prompt: wave.get(&prompt)?,
+                    chooser: wave.get(&chooser)?,
+                };
+                return Ok(wave.ask(question, asking));
+            }
+            options.slice(0, most)
+        } else if wave.read(has_run) {
+            return Ok(Flow::Go(next));
+        } else {
+            wave.answer_to(question)
+        };
+        wave.set(targets, if has_targets { picked } else { List::default() });
+        wave.set(has_run, true);
+        Ok(match picked.is_empty() {
+            false => Flow::Nest(effect),
+            true if required => Flow::Go(Exit::STOP),
+            true => Flow::Go(next),
+        })
+    });
 }

@@ -25,7 +25,7 @@ pub(crate) const WAIT_FOR_STEPS: &str = "wait_for_steps";
 pub(crate) const DELAYED_TRIGGER: &str = "delayed_trigger";
 pub(crate) const BREAK: &str = "break";
 pub(crate) const LOOPS: &[&str] = &["loop", "foreach", "while"];
-pub(crate) const PAUSING: &[&str] = &["wait", "choice", "choose_mode"];
+pub(crate) const PAUSING: &[&str] = &["wait", "choice", "choose_mode", "step"];
 
 pub(crate) fn all<W: World>() -> impl Iterator<Item = NodeKind<W>> {
     let groups = [

@@ -1,5 +1,7 @@
 //! Rebuilds an engine, running no logic and trusting nothing in the file.
 
+use super::shape::SavedView;
+use crate::wave::Parked;
 use std::sync::Arc;
 
 use super::SnapshotError;
@@ -38,6 +40,9 @@ impl<W: World> Engine<W> {
         for saved in &snapshot.delayed {
             state.delayed.push_back(resolver.delayed(saved)?);
         }
+        for (ticket, node, view) in &snapshot.parked {
+            state.board.parked.push(resolver.parked(*ticket, node, view)?);
+        }
         if let Some(wave) = &snapshot.wave {
             resolver.wave(wave, state)?;
         }
@@ -69,6 +74,16 @@ impl<W: World> Resolver<'_, W> {
             mortal,
             view: view.words,
         })
+    }
+
+    fn parked(&self, ticket: u32, node: &str, saved: &SavedView) -> Result<Parked, SnapshotError> {
+        let mut view = Path::<()>::default();
+        let node = self.node(self.graph_of(self.open_view(&mut view, saved)?), node)?;
+        if matches!(self.program.op(node), Op::Action(_)) {
+            Ok(Parked { ticket, node, view: view.words })
+        } else {
+            mismatch()
+        }
     }
 
     fn wave(&self, saved: &SavedWave<W::Task>, state: &mut State<W>) -> Result<(), SnapshotError> {
@@ -185,6 +200,9 @@ impl<W: World> Resolver<'_, W> {
             (&SavedKind::Sequence { next, .. }, &Op::Sequence { waits, .. }) => {
                 FrameKind::Sequence { node, next, waits }
             }
+            (&SavedKind::Sequence { next, .. }, Op::Action(_)) => {
+                FrameKind::Sequence { node, next, waits: true }
+            }
             (&SavedKind::Loop { next, count, .. }, Op::Loop { .. }) => FrameKind::Loop { node, next, count },
             (SavedKind::While { .. }, Op::While { .. }) => FrameKind::While { node },
             (SavedKind::Foreach { next, items, .. }, Op::Foreach { .. }) => {
@@ -227,7 +245,7 @@ impl<W: World> Resolver<'_, W> {
                 At::Gate { node: node(id, |op| matches!(op, Op::Gate { .. }))?, left: *left.max(&0) }
             }
             SavedAt::Choice { node: id, open } => {
-                At::Choice { node: node(id, |op| matches!(op, Op::Choice(_)))?, open: *open }
+                At::Choice { node: node(id, |op| matches!(op, Op::Choice(_) | Op::Action(_)))?, open: *open }
             }
         })
     }
@@ -236,6 +254,7 @@ impl<W: World> Resolver<'_, W> {
         Ok(match saved {
             SavedJob::Run(start) => self.start(start).map(|(entry, context)| Job::Run { entry, context })?,
             SavedJob::Task(task) => Job::Task(*task),
+            SavedJob::Parked(ticket) => Job::Parked(*ticket),
             SavedJob::AfterPauses => Job::AfterPauses,
             SavedJob::Settle => Job::Settle,
             SavedJob::Finish => Job::Finish,

@@ -18,6 +18,12 @@ impl<W: World> Engine<W> {
             view: saver.view(&item.view, &[]),
         });
         let delayed = delayed.collect();
+        let parked = state
+            .board
+            .parked
+            .iter()
+            .map(|it| (it.ticket, saver.node(it.node), saver.view(&it.view, &[])))
+            .collect();
         let memory = &state.board.memory;
         let variables = memory.all().map(|(entity, variable, word)| {
             let code = &program.variables[variable.0 as usize];
@@ -32,6 +38,7 @@ impl<W: World> Engine<W> {
             graphs: graphs.collect(),
             wave,
             delayed,
+            parked,
             delayed_count: state.delayed_count,
             variables: variables.collect(),
             held_gates: state.held.clone(),
@@ -139,6 +146,7 @@ impl<W: World> Saver<'_, W> {
         match *job {
             Job::Run { entry, context } => SavedJob::Run(self.start(entry, &context)),
             Job::Task(task) => SavedJob::Task(task),
+            Job::Parked(ticket) => SavedJob::Parked(ticket),
             Job::AfterPauses => SavedJob::AfterPauses,
             Job::Settle => SavedJob::Settle,
             Job::Finish => SavedJob::Finish,

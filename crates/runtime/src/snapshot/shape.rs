@@ -23,6 +23,9 @@ pub struct Snapshot<T> {
     pub(super) wave: Option<SavedWave<T>>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) delayed: Vec<SavedDelayed>,
+    /// Each with its ticket and its node.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) parked: Vec<(u32, String, SavedView)>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) delayed_count: u64,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -146,6 +149,7 @@ pub(super) enum SavedKind<T> {
 pub(super) enum SavedJob<T> {
     Run(SavedStart),
     Task(T),
+    Parked(u32),
     AfterPauses,
     Settle,
     Finish,

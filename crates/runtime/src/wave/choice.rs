@@ -2,20 +2,22 @@
 
 use super::{At, Awaiting, Halt, Misuse, Path, State, Wave};
 use crate::compile::{ChoiceCode, Offers, Op, Pc, Program};
+use crate::compile::{KeptChoice, Menu};
 use crate::value::{AsWord, Entity, Type, Value, Word, string_of};
 use crate::world::World;
+use crate::{Flow, List, Output, Text};
 
 /// The open Choice. Answer it with places in its list of options.
 pub struct Choice<'a, W: World> {
     program: &'a Program<W>,
-    code: &'a ChoiceCode<W>,
+    code: &'a Menu,
     path: &'a Path<W::Task>,
 }
 
 impl<'a, W: World> Choice<'a, W> {
     pub(super) fn open(program: &'a Program<W>, state: &'a State<W>) -> Option<Self> {
         let At::Choice { node, open: true } = state.path.at else { return None };
-        let Op::Choice(code) = program.op(node) else { return None };
+        let code = program.menu(node, &state.path)?;
         state.in_wave.then_some(Self { program, code, path: &state.path })
     }
 
@@ -54,12 +56,12 @@ impl<'a, W: World> Choice<'a, W> {
 
     /// The fewest options that an answer may have, skipping aside.
     pub fn fewest(&self) -> usize {
-        if self.code.up_to { 1 } else { self.most() }
+        usize::try_from(self.path.read(self.code.kept.fewest)).unwrap_or(1).clamp(1, self.most())
     }
 
     /// Whether the empty answer is allowed.
     pub fn can_skip(&self) -> bool {
-        self.code.allow_skip
+        self.path.read(self.code.kept.can_skip) != 0
     }
 
     fn words(&self) -> &'a [Word] {
@@ -88,13 +90,99 @@ impl<'a, W: World> Choice<'a, W> {
     }
 }
 
+/// A Choice that an action can open. See [`Build::question`](crate::Build::question).
+#[derive(Clone, Copy)]
+pub struct Question {
+    pub(crate) which: Output<i64>,
+    pub(crate) place: i64,
+    pub(crate) kept: KeptChoice,
+    pub(crate) answer: Output<List>,
+}
+
+/// What a [`Question`] asks this time. The counts are brought within the number of options.
+#[derive(Clone, Copy, Debug)]
+pub struct Asking {
+    pub options: List,
+    pub fewest: usize,
+    pub most: usize,
+    /// With nobody to ask, the answer is nothing if this allows it, and otherwise the first options.
+    pub can_skip: bool,
+    pub prompt: Text,
+    pub chooser: Entity,
+}
+
+impl<W: World> Program<W> {
+    fn menu(&self, node: Pc, path: &Path<W::Task>) -> Option<&Menu> {
+        match self.op(node) {
+            Op::Choice(code) => Some(&code.menu),
+            _ => self.questions.get(&node).and_then(|(which, menus)| menus.get(path.read(*which) as usize)),
+        }
+    }
+}
+
 impl<W: World> Wave<'_, W> {
+    /// Prepares a Choice. Return the result from the action, which is resumed once it has been answered.
+    pub fn ask(&mut self, question: Question, asking: Asking) -> Flow {
+        self.set(question.which, question.place);
+        self.store(question.kept.options, asking.options.to_word());
+        self.keep_asking(&question.kept, asking);
+        Flow::Ask
+    }
+
+    pub fn answer_to(&mut self, question: Question) -> List {
+        self.read(question.answer)
+    }
+
+    fn keep_asking(&mut self, kept: &KeptChoice, asking: Asking) {
+        let [fewest, most] = [asking.fewest, asking.most].map(|count| count.min(crate::limits::LIST) as Word);
+        for (slot, word) in [
+            (kept.count, most),
+            (kept.fewest, fewest),
+            (kept.can_skip, asking.can_skip.into()),
+            (kept.prompt, asking.prompt.to_word()),
+            (kept.chooser, asking.chooser.to_word()),
+        ] {
+            self.store(slot, word);
+        }
+    }
+
+    pub(super) fn open_question(&mut self, node: Pc) {
+        match self.program.menu(node, &self.state.path) {
+            Some(menu) if self.can_ask(menu) => self.pause(At::Choice { node, open: false }),
+            Some(menu) => self.go_unasked(node, menu),
+            None => self.state.path.at = At::Again(node),
+        }
+    }
+
+    fn go_unasked(&mut self, node: Pc, menu: &Menu) {
+        let (mut picked, path) = (std::mem::take(&mut self.state.work.words), &self.state.path);
+        let must_pick = menu.skipped.is_none() && path.read(menu.kept.can_skip) == 0;
+        picked.clear();
+        picked.extend(path.read_sequence(menu.kept.options).iter().take(if must_pick {
+            path.read(menu.kept.fewest) as usize
+        } else {
+            0
+        }));
+        self.resolve(node, menu, &picked);
+        self.state.work.words = picked;
+    }
+
     pub(super) fn reach_choice(&mut self, node: Pc, code: &ChoiceCode<W>) -> Result<(), Halt> {
         let (options, count) = (self.get(&code.options)?, self.get(&code.count)?);
         let (prompt, chooser) = (self.get(&code.prompt)?, self.get(&code.chooser)?);
-        self.store(code.kept.count, count);
-        self.store(code.kept.prompt, prompt.to_word());
-        self.store(code.kept.chooser, chooser.to_word());
+        let most = usize::try_from(count).unwrap_or(1);
+        self.keep_asking(
+            &code.menu.kept,
+            Asking {
+                options,
+                fewest: if code.up_to { 1 } else { most },
+                most,
+                can_skip: code.allow_skip,
+                prompt,
+                chooser,
+            },
+        );
+        let code = &code.menu;
         let State { path, board, work, .. } = &mut *self.state;
         path.write_sequence(code.kept.options, &[]);
         path.write_sequence(code.kept.moves, &[]);
@@ -112,24 +200,21 @@ impl<W: World> Wave<'_, W> {
                 path.append(code.kept.moves, [moves.into()].into_iter());
             }
         }
-        if self.can_ask(code) {
-            self.pause(At::Choice { node, open: false })
-        } else {
-            self.resolve(code, &[])
-        }
+        self.open_question(node);
         Ok(())
     }
 
     pub(super) fn serve_choice(&mut self, node: Pc, open: bool) -> Option<Awaiting> {
-        let Op::Choice(code) = self.program.op(node) else {
+        let Some(code) = self.program.menu(node, &self.state.path) else {
             self.state.path.at = At::Return;
             return None;
         };
-        if !open && matches!(code.offers, Offers::Items { ty: Type::Entity(_), .. }) {
+        if !open && code.skipped.is_some() && matches!(code.offers, Offers::Items { ty: Type::Entity(_), .. })
+        {
             self.drop_stale_options(code);
         }
         if !self.can_ask(code) {
-            self.resolve(code, &[]);
+            self.go_unasked(node, code);
             return None;
         }
         (self.state.path.at, self.state.credit) = (At::Choice { node, open: true }, 0);
@@ -142,19 +227,19 @@ impl<W: World> Wave<'_, W> {
             .ok_or(Misuse::NoChoice)
             .and_then(|choice| choice.judge(picks, &mut picked));
         if let (Ok(()), At::Choice { node, .. }) = (judged, self.state.path.at)
-            && let Op::Choice(code) = self.program.op(node)
+            && let Some(code) = self.program.menu(node, &self.state.path)
         {
-            self.resolve(code, &picked);
+            self.resolve(node, code, &picked);
         }
         self.state.work.words = picked;
         judged
     }
 
-    fn can_ask(&self, code: &ChoiceCode<W>) -> bool {
+    fn can_ask(&self, code: &Menu) -> bool {
         self.state.presenter && !self.state.path.read_sequence(code.kept.options).is_empty()
     }
 
-    fn drop_stale_options(&mut self, code: &ChoiceCode<W>) {
+    fn drop_stale_options(&mut self, code: &Menu) {
         let State { path, board, work, .. } = &mut *self.state;
         let captured = path.read_sequence(code.kept.options).iter().zip(path.read_sequence(code.kept.moves));
         let still_there =
@@ -169,7 +254,7 @@ impl<W: World> Wave<'_, W> {
         path.write_sequence(code.kept.moves, &[]);
     }
 
-    fn resolve(&mut self, code: &ChoiceCode<W>, picked: &[Word]) {
+    fn resolve(&mut self, node: Pc, code: &Menu, picked: &[Word]) {
         let path = &mut self.state.path;
         let exit = match &code.offers {
             Offers::Items { chosen, on_chosen, .. } => {
@@ -180,6 +265,6 @@ impl<W: World> Wave<'_, W> {
                 picked.first().and_then(|&mode| modes.get(mode as usize)).map(|mode| mode.1)
             }
         };
-        path.at = exit.unwrap_or(code.skipped).into();
+        path.at = code.skipped.map_or(At::Again(node), |skipped| exit.unwrap_or(skipped).into());
     }
 }

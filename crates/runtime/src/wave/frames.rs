@@ -49,11 +49,9 @@ impl<W: World> Wave<'_, W> {
     #[inline(never)]
     fn next_sequence_step(&mut self, node: Pc, next: u32, waits: bool) {
         let path = &mut self.state.path;
-        let (Op::Sequence { steps, .. }, Some(Frame { stop: Stop::No, .. })) =
-            (self.program.op(node), path.frames.pop())
-        else {
-            return;
-        };
+        let Some(Frame { stop: Stop::No, .. }) = path.frames.pop() else { return };
+        // An action that nested one of its exits has such a frame too.
+        let Op::Sequence { steps, .. } = self.program.op(node) else { return path.at = At::Again(node) };
         path.at = steps.get(next as usize).map_or(At::Return, |&step| step.into());
         if next as usize + usize::from(waits) < steps.len() {
             path.push(FrameKind::Sequence { node, next: next + 1, waits });

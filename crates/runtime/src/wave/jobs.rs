@@ -83,6 +83,7 @@ impl<W: World> Wave<'_, W> {
             Job::Fired { trigger, dropped } => self.state.emit(|_| {
                 if dropped { Event::DelayedCancelled(trigger) } else { Event::DelayedFired(trigger) }
             }),
+            Job::Parked(ticket) => self.start_parked(ticket),
             _ if !self.state.fresh.is_empty() => {
                 self.state.path.pending.push(job);
                 self.suspend();

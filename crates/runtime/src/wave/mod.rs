@@ -14,6 +14,7 @@ mod inspect;
 mod jobs;
 mod join;
 mod listeners;
+mod parked;
 mod path;
 mod pause;
 mod reactions;
@@ -27,7 +28,7 @@ use crate::eval::{Board, Scratch};
 use crate::limits::Limit;
 use crate::value::{Entity, Word};
 use crate::world::World;
-pub use choice::Choice;
+pub use choice::{Asking, Choice, Question};
 pub(crate) use delayed::Delayed;
 pub use engine::{Awaiting, Engine, Misuse};
 pub use events::{DelayedTrigger, Event, Fault, NodeName};
@@ -36,6 +37,8 @@ pub use inspect::{PathState, PathView, Pending, PinValue, RunView};
 pub(crate) use join::{JoinId, Joins};
 pub use listeners::Listening;
 pub(crate) use listeners::{Listener, Listeners};
+pub use parked::Entrance;
+pub(crate) use parked::Parked;
 pub(crate) use path::{
     At, Frame, FrameKind, Job, Path, Stop, Then, entry_of, first_word, is_essential, run_of,
 };
@@ -49,6 +52,10 @@ pub enum Flow {
     Go(Exit),
     /// Let them run, then call this node again, [resumed](Wave::is_resumed).
     Again,
+    /// Run this exit to its end, pauses included, then call this node again. The step must have raised nothing.
+    Nest(Exit),
+    /// Open the Choice that [`Wave::ask`] prepared, then call this node again. The step must have raised nothing.
+    Ask,
 }
 
 /// A limit was met. Pass it up with `?`, and the guard stops the wave.
@@ -144,7 +151,12 @@ impl<W: World> Clone for Workspace<W> {
 impl<W: World> State<W> {
     pub(crate) fn new(world: W) -> Self {
         Self {
-            board: Board { world, listeners: Listeners::default(), memory: Default::default() },
+            board: Board {
+                world,
+                listeners: Listeners::default(),
+                memory: Default::default(),
+                parked: Vec::new(),
+            },
             path: Path::default(),
             fresh: Vec::new(),
             agenda: Vec::new(),

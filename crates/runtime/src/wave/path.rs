@@ -149,6 +149,7 @@ pub(crate) enum Job<T> {
         context: Context,
     },
     Task(T),
+    Parked(u32),
     /// Waits for the pauses that have split off.
     AfterPauses,
     /// Runs the queue until it is empty.

@@ -46,6 +46,16 @@ impl<W: World> Wave<'_, W> {
         self.state.board.listeners.any_of(channels)
     }
 
+    /// Tells this step from the others of its wave.
+    pub fn step_number(&self) -> u64 {
+        self.state.guard.left
+    }
+
+    /// Whether any delayed body is waiting.
+    pub fn has_delayed(&self) -> bool {
+        !self.state.delayed.is_empty()
+    }
+
     /// Whether the guard has silenced all triggers and modifiers for the rest of this wave.
     pub fn is_silenced(&self) -> bool {
         self.state.guard.faulted != super::Faulted::No
@@ -56,18 +66,20 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     pub fn raise(&mut self, channel: Channel, about: [Entity; 2], context: impl FnOnce() -> Context) {
         if self.is_heard(channel) {
-            self.raise_heard(channel, about, &context(), false);
+            self.raise_heard(channel, about, &mut context(), false);
         }
     }
 
     /// Like [`raise`](Self::raise), but every run is nested in the present action, whatever its timing.
     pub fn raise_nested(&mut self, channel: Channel, about: [Entity; 2], context: &Context) {
-        self.raise_heard(channel, about, context, true);
+        self.raise_heard(channel, about, &mut { *context }, true);
     }
 
     /// Nests the run of the first listener that has not yet had its turn at an action in progress.
     /// False if none is left, which also closes the `ticket` that stands for the action.
     pub fn offer(&mut self, ticket: u32, channel: Channel, about: [Entity; 2], context: &Context) -> bool {
+        let context = &mut { *context };
+        W::complete_event(self, channel, context);
         self.gather(channel, about, context);
         let state = &mut *self.state;
         let has_had = |listener: &Listener| {
@@ -201,7 +213,8 @@ impl<W: World> Wave<'_, W> {
                 .unwrap_or_else(|| self.eval().consult(id, entry, parties, context).is_some())
     }
 
-    fn raise_heard(&mut self, channel: Channel, about: [Entity; 2], context: &Context, nested: bool) {
+    fn raise_heard(&mut self, channel: Channel, about: [Entity; 2], context: &mut Context, nested: bool) {
+        W::complete_event(self, channel, context);
         let (first, second) = {
             let mut all = self.state.board.listeners.hearing(channel, about);
             (all.next().copied(), all.next())

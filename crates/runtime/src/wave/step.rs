@@ -76,6 +76,17 @@ impl<W: World> Wave<'_, W> {
     /// Deals with an action that raised something, asked to be called again, or met a limit.
     #[inline(never)]
     fn interrupt(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) {
+        match flow {
+            _ if self.state.path.pending.len() != floor || self.state.work.scratch.trouble.is_some() => {}
+            Ok(Flow::Ask) => return self.open_question(node),
+            Ok(Flow::Nest(exit)) => {
+                return match self.push_frame(FrameKind::Sequence { node, next: 1, waits: true }) {
+                    Ok(()) => self.state.path.at = exit.into(),
+                    Err(Halt(limit)) => self.state.work.scratch.fail(limit),
+                };
+            }
+            _ => {}
+        }
         let then = match flow {
             Ok(Flow::Go(exit)) => Then::Go(exit),
             Err(_) if !self.state.work.resumed => Then::Go(Exit::to(node)),

@@ -38,6 +38,8 @@ pub enum TraceKind {
     Started(RunId),
     /// A delayed body began, as a run of its own.
     Resumed(RunId),
+    /// A parked run went on, as a run of its own.
+    TakenUp(RunId),
 }
 
 impl<W: World> Program<W> {

@@ -136,6 +136,7 @@ impl Draft<'_> {
                 self.graph().layout.positions.insert(id.clone(), at);
                 // The node is wanted even if no port of it fits.
                 join.iter().for_each(|(pin, is_output)| _ = self.join(&id, pin, *is_output));
+                self.make_room(&id);
                 return Ok(vec![id]);
             }
             GraphEdit::Paste { text, at } => return clipboard::paste(self.graph(), &text, at),
@@ -198,6 +199,33 @@ impl Draft<'_> {
             comment.around.retain(|id| !gone.contains(id));
             !(had_nodes && comment.around.is_empty())
         });
+    }
+
+    /// Moves a new node down until it covers no other.
+    fn make_room(&mut self, id: &str) {
+        const GAP: i64 = 14;
+        let (checked, graph) = (self.checker.check_graph(&self.definition), self.definition.graph_mut());
+        let span = |start: i32, size: f32| i64::from(start)..i64::from(start) + size as i64 + GAP;
+        let boxes = graph.nodes.keys().zip(canvas::faces(graph, &checked, |_| false));
+        let mut boxes: Vec<_> = boxes
+            .filter_map(|(node, face)| {
+                graph
+                    .layout
+                    .positions
+                    .get(node)
+                    .map(|at| (node == id, span(at.0, face.size[0]), span(at.1, face.size[1])))
+            })
+            .collect();
+        let Some((_, across, mut down)) = boxes.pop_if(|last| last.0) else { return };
+        boxes.sort_by_key(|other| other.2.start);
+        for (_, _, other) in
+            boxes.into_iter().filter(|other| other.1.start < across.end && across.start < other.1.end)
+        {
+            if other.start < down.end && down.start < other.end {
+                down = other.end..other.end + down.end - down.start;
+            }
+        }
+        graph.layout.positions[id].1 = i32::try_from(down.start).unwrap_or(i32::MAX);
     }
 
     fn drop_leftovers(&mut self) {

@@ -210,7 +210,13 @@ impl Walk<'_> {
                 self.field(Encounter, place, &mut lineup.encounter);
             }
             Command::Add { cards, .. }
-            | Command::Expect(Expectation::Zone { cards, .. } | Expectation::Options(cards)) => {
+            | Command::Expect(
+                Expectation::Zone { cards, .. }
+                | Expectation::Sees { cards, .. }
+                | Expectation::Chain(cards)
+                | Expectation::Actions(cards)
+                | Expectation::Options(cards),
+            ) => {
                 self.field(Card, place, cards);
             }
             Command::Status { subject, status: name, .. }
@@ -219,9 +225,15 @@ impl Walk<'_> {
                 self.field(Status, place, [name]);
             }
             Command::Set { subject: card, .. }
+            | Command::Activate { subject: card, .. }
+            | Command::Tag { subject: card, .. }
             | Command::Play { card, .. }
             | Command::Expect(Expectation::Text { card, .. }) => {
                 self.field(Card, place, [&mut card.name]);
+            }
+            Command::Summon { unit, card, .. } => {
+                self.field(Unit, place, [unit]);
+                self.field(Card, place, card);
             }
             Command::Choose(picks) => self.field(Card, place, names(picks)),
             Command::Expect(Expectation::Refused(command)) => self.command(place, command),

@@ -53,6 +53,17 @@ pub enum Input {
     Restore(Arc<str>),
 }
 
+impl Input {
+    fn begins_a_wave(&self) -> bool {
+        self.begins_a_battle()
+            || matches!(self, Self::Command(Command::Play { .. } | Command::Activate { .. } | Command::End))
+    }
+
+    fn begins_a_battle(&self) -> bool {
+        matches!(self, Self::Restore(_) | Self::Command(Command::Battle(_) | Command::Stage(_)))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Recorded {
     /// The moment that it led to.
@@ -102,16 +113,17 @@ impl History {
         self.session.battle()
     }
 
+    pub fn bot_side(&self) -> Option<cardwave_battle::Side> {
+        self.session.bot_side()
+    }
+
     pub fn now(&self) -> Moment {
         self.now
     }
 
     /// The first moment that has a battle.
     pub fn start(&self) -> Moment {
-        let begins = |it: &&Recorded| {
-            matches!(it.input, Input::Restore(_) | Input::Command(Command::Battle(_) | Command::Stage(_)))
-        };
-        self.inputs.iter().find(begins).map_or(Moment(0), |first| first.moment)
+        self.inputs.iter().find(|it| it.input.begins_a_battle()).map_or(Moment(0), |first| first.moment)
     }
 
     /// The furthest moment that has been reached.

@@ -97,8 +97,10 @@ impl History {
                     Command::Load(saves[saves.len() - 1].0.clone())
                 }
             });
-            let is_move =
-                matches!(lines.last(), Some(Command::Play { .. } | Command::End | Command::Choose(_)));
+            let is_move = matches!(
+                lines.last(),
+                Some(Command::Play { .. } | Command::Activate { .. } | Command::End | Command::Choose(_))
+            );
             if is_cut_short {
                 lines.extend(
                     (rests_at > recorded.moment).then_some(Command::Step(rests_at.0 - recorded.moment.0)),

@@ -20,6 +20,8 @@ pub enum Cause {
     Nested,
     Queued,
     Delayed,
+    /// A link of a chain.
+    Chained,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +67,7 @@ impl Tree {
             }
             TraceKind::Started(id) => (id, raised.pop_front().unwrap_or((None, Cause::Nested))),
             TraceKind::Resumed(id) => (id, (None, Cause::Delayed)),
+            TraceKind::TakenUp(id) => (id, (None, Cause::Chained)),
             _ => return,
         };
         let depth = parent.map_or(0, |parent| self.runs[parent.0].depth + 1);
@@ -150,6 +153,7 @@ fn heading(battle: &Battle, run: &Run) -> String {
     match run.cause {
         Cause::Nested => format!("{kind} {definition}: {node}"),
         Cause::Queued => format!("{kind} {definition}: {node} (queued)"),
+        Cause::Chained => format!("{kind} {definition}: {node} (chain)"),
         Cause::Delayed => format!("{kind} {definition}: {node} (delayed)"),
     }
 }

@@ -64,7 +64,21 @@ impl History {
         let is_end = |(_, event): &&(Moment, Event)| *event == Event::WaveEnded;
         let ended =
             self.events(Moment(0), self.now.before()).rfind(is_end).map_or(Moment(0), |event| event.0);
-        self.inputs.iter().map(|it| it.moment).find(|&moment| moment > ended).unwrap_or(ended).min(self.now)
+        self.inputs
+            .iter()
+            .find(|it| it.moment > ended && it.input.begins_a_wave())
+            .map(|it| it.moment)
+            .unwrap_or(ended)
+            .max(self.began())
+            .min(self.now)
+    }
+
+    /// The moment at which the present battle was started or loaded.
+    fn began(&self) -> Moment {
+        self.inputs
+            .iter()
+            .rfind(|it| it.moment <= self.now && it.input.begins_a_battle())
+            .map_or(Moment(0), |it| it.moment)
     }
 
     /// What has become of a trigger since the last wave began.

@@ -31,6 +31,22 @@ pub enum Command {
         card: Pick,
         target: Option<String>,
     },
+    Activate {
+        subject: Pick,
+        ability: Option<String>,
+    },
+    Summon {
+        owner: String,
+        unit: String,
+        card: Option<String>,
+    },
+    Tag {
+        subject: Pick,
+        tag: String,
+        has: bool,
+    },
+    /// The unit whose side a bot plays, if any.
+    Bot(Option<String>),
     End,
     /// With no picks, a skip.
     Choose(Vec<Pick>),
@@ -88,6 +104,22 @@ pub enum Expectation {
     Options(Vec<String>),
     Prompt(String),
     Delayed(i64),
+    /// The holder of each link, first to last.
+    Chain(Vec<String>),
+    Chooser(String),
+    /// Every legal play and activation.
+    Actions(Vec<String>),
+    Tag {
+        subject: Pick,
+        tag: String,
+        has: bool,
+    },
+    /// A zone, with `?` for each card that is hidden from a unit.
+    Sees {
+        viewer: String,
+        place: Place,
+        cards: Vec<String>,
+    },
     /// Words that the last refusal or fault had in it.
     Reason(String),
 }
@@ -224,6 +256,14 @@ impl fmt::Display for Command {
             Self::Status { subject, status, stacks } => write!(f, "status {subject} {status} {stacks}"),
             Self::Var { name, value } => write!(f, "var {} {value}", Quoted(name)),
             Self::Play { card, target } => write!(f, "play {card}{}", spaced(target)),
+            Self::Activate { subject, ability } => {
+                write!(f, "activate {subject}{}", words(ability.as_slice()))
+            }
+            Self::Summon { owner, unit, card } => write!(f, "summon {owner} {unit}{}", spaced(card)),
+            Self::Tag { subject, tag, has } => {
+                write!(f, "tag {subject} {} {}", Quoted(tag), word_for(SWITCH, has))
+            }
+            Self::Bot(unit) => write!(f, "bot {}", unit.as_deref().unwrap_or("off")),
             Self::End => write!(f, "end"),
             Self::Choose(picks) if picks.is_empty() => write!(f, "skip"),
             Self::Choose(picks) => write!(f, "choose{}", spaced(picks)),
@@ -259,11 +299,20 @@ impl fmt::Display for Expectation {
             Self::Living(units) => write!(f, "living{}", words(units)),
             Self::Options(options) => write!(f, "options{}", words(options)),
             Self::Prompt(prompt) => write!(f, "prompt{}", rest(prompt)),
+            Self::Chain(holders) => write!(f, "chain{}", words(holders)),
+            Self::Chooser(unit) => write!(f, "chooser {unit}"),
+            Self::Actions(actions) => write!(f, "actions{}", words(actions)),
+            Self::Tag { subject, tag, has } => {
+                write!(f, "tag {subject} {} {}", Quoted(tag), word_for(SWITCH, has))
+            }
+            Self::Sees { viewer, place, cards } => write!(f, "sees {viewer} {place}{}", words(cards)),
             Self::Delayed(count) => write!(f, "delayed {count}"),
             Self::Reason(text) => write!(f, "reason{}", rest(text)),
         }
     }
 }
+
+pub(super) const SWITCH: &[(&str, bool)] = &[("on", true), ("off", false)];
 
 pub(super) const WAITS: &[(&str, Awaiting)] = &[
     ("nothing", Awaiting::Input),

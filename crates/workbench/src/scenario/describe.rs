@@ -58,9 +58,23 @@ fn describe_change(battle: &Battle, event: &GameEvent) -> Option<String> {
         GameEvent::Died { unit } => format!("{} dies", name(unit)),
         GameEvent::Left { unit } => format!("{} leaves", name(unit)),
         GameEvent::Custom { name: event, value, .. } => format!("event: {event} {value}"),
+        GameEvent::LinkAdded { link, host, ability } => {
+            format!("link {link}: {} activates {ability}", name(&holder(battle, *host)))
+        }
+        GameEvent::LinkAimed { link, targets } => {
+            format!("link {link} targets {}", lookup::labels(battle, targets).join(" "))
+        }
+        GameEvent::LinkNegated { link, negation, .. } => {
+            format!("the {} of link {link} is negated", negation.name())
+        }
+        GameEvent::LinkResolving { link, .. } => format!("link {link} resolves"),
         GameEvent::Ended(outcome) => ending(*outcome).to_owned(),
         _ => return None,
     })
+}
+
+fn holder(battle: &Battle, host: Entity) -> Entity {
+    battle.status(host).map_or(host, |status| status.holder())
 }
 
 fn ending(outcome: Outcome) -> &'static str {
@@ -76,13 +90,31 @@ pub fn describe_battle(battle: &Battle) -> String {
     let living = [Side::Player, Side::Enemy].into_iter().flat_map(|side| battle.living(side));
     let mut lines: Vec<_> =
         living.filter_map(|&unit| battle.unit(unit)).map(|unit| describe_unit(battle, unit)).collect();
+    for (number, link) in (1..).zip(battle.chain()) {
+        let aim = if link.targets.is_empty() {
+            String::new()
+        } else {
+            format!(" at {}", lookup::labels(battle, &link.targets).join(" "))
+        };
+        lines.push(format!(
+            "link {number}: {} {}{aim}{}",
+            battle.label(link.holder),
+            link.ability.name,
+            if link.negated.is_some() { ", negated" } else { "" }
+        ));
+    }
     match (battle.outcome(), battle.choice(), battle.awaiting()) {
         (Some(outcome), ..) => lines.push(ending(outcome).to_owned()),
         (_, Some(choice), _) => {
             let (fewest, most) = (choice.fewest(), choice.most());
             let count = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
             let skip = if choice.can_skip() { ", or skip" } else { "" };
-            lines.push(format!("{} (choose {count}{skip})", choice.prompt()).trim().to_owned());
+            let who = if choice.chooser() == battle.active() {
+                String::new()
+            } else {
+                format!("{}: ", battle.label(choice.chooser()))
+            };
+            lines.push(format!("{who}{} (choose {count}{skip})", choice.prompt()).trim().to_owned());
             lines.extend(
                 (1..)
                     .zip(choice.options())
@@ -107,6 +139,12 @@ pub fn describe_battle(battle: &Battle) -> String {
                     card.text(None)
                 ));
             }
+            lines.extend(
+                lookup::actions(battle)
+                    .iter()
+                    .filter_map(|action| action.split_once(':'))
+                    .map(|(holder, name)| format!("  activate {holder} {name}")),
+            );
         }
     }
     lines.join("\n")
@@ -115,6 +153,8 @@ pub fn describe_battle(battle: &Battle) -> String {
 fn describe_unit(battle: &Battle, unit: UnitView<'_>) -> String {
     let mut parts = vec![format!("{}/{} HP", unit.hp(), unit.max_hp())];
     parts.extend((unit.block() > 0).then(|| format!("{} block", unit.block())));
+    parts.extend(unit.own_stats().map(|(stat, value)| format!("{value} {stat}")));
+    parts.extend(unit.gained_tags().map(str::to_owned));
     parts.extend(battle.statuses(unit.entity()).map(|status| format!("{} {}", status.stacks(), status.id())));
     parts.extend(unit.intent().map(|intent| match intent.damage {
         Some(damage) if intent.hits > 1 => format!("intends {} ({damage} × {})", intent.name, intent.hits),

@@ -1,3 +1,4 @@
+use super::command::SWITCH;
 use cardwave_battle::{Battle, DefinitionKind, Entity, Misuse, Side};
 use cardwave_runtime::suggest;
 
@@ -83,6 +84,40 @@ impl Session {
             }
             Expectation::Prompt(prompt) => {
                 same("the prompt", prompt, battle.choice().ok_or(Misuse::NoChoice)?.prompt())
+            }
+            Expectation::Chain(holders) => same(
+                "the chain",
+                holders.join(" "),
+                lookup::labels(battle, &battle.chain().map(|link| link.holder).collect::<Vec<_>>()).join(" "),
+            ),
+            Expectation::Chooser(unit) => {
+                same("the chooser", unit, battle.label(battle.choice().ok_or(Misuse::NoChoice)?.chooser()))
+            }
+            Expectation::Actions(actions) => {
+                same("the list of legal actions", actions.join(" "), lookup::actions(battle).join(" "))
+            }
+            Expectation::Tag { subject, tag, has } => {
+                let entity = lookup::subject(battle, subject)?;
+                let found = battle
+                    .unit(entity)
+                    .map(|unit| unit.has_tag(tag))
+                    .or(battle.card(entity).map(|card| card.has_tag(tag)));
+                same(
+                    format!("the tag {tag} of {subject}"),
+                    word_for(SWITCH, has),
+                    word_for(SWITCH, &found.unwrap_or(false)),
+                )
+            }
+            Expectation::Sees { viewer, place, cards } => {
+                let unit = lookup::unit(battle, viewer)?;
+                let seen = lookup::zone(battle, place)?.iter().map(|&card| {
+                    if battle.can_see(unit, card) { battle.label(card) } else { "?".to_owned() }
+                });
+                same(
+                    format!("{place} as {viewer} sees it"),
+                    cards.join(" "),
+                    seen.collect::<Vec<_>>().join(" "),
+                )
             }
             Expectation::Delayed(count) => {
                 same("the number of delayed bodies", count, battle.inspect().delayed().len())

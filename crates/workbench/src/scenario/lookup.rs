@@ -1,5 +1,7 @@
 //! From the words in a command to things in the battle, and back.
 
+use super::Command;
+use cardwave_battle::AbilityView;
 use cardwave_battle::{Battle, Entity, Misuse};
 use cardwave_runtime::suggest;
 
@@ -46,6 +48,69 @@ pub(crate) fn card_in_hand(battle: &Battle, pick: &Pick) -> Found<Entity> {
         let holds = if labels.is_empty() { "nothing".to_owned() } else { labels.join(" ") };
         CommandError::NotThere(format!("{pick} is not in the hand, which holds {holds}"))
     })
+}
+
+/// The cards of the side whose turn it is: its hands first, then its other zones.
+fn own_cards(battle: &Battle) -> Vec<Entity> {
+    let (content, side) =
+        (battle.content(), battle.unit(battle.active()).map(|unit| unit.side()).unwrap_or_default());
+    let others = content
+        .zones()
+        .filter(|zone| *zone != "hand")
+        .flat_map(|zone| battle.living(side).iter().filter_map(move |&unit| battle.unit(unit)?.zone(zone)));
+    hand(battle).into_iter().chain(others.flatten().copied()).collect()
+}
+
+/// The ability of a unit or card that is named, or else its only one, or else its only legal one.
+pub(crate) fn ability<'a>(battle: &'a Battle, pick: &Pick, name: Option<&str>) -> Found<AbilityView<'a>> {
+    let cards = own_cards(battle);
+    let holder = unit(battle, &pick.name)
+        .ok()
+        .or_else(|| place_of(pick, &labels(battle, &cards), &[]).map(|place| cards[place]));
+    let all: Vec<_> = battle
+        .abilities(holder.ok_or_else(|| {
+            CommandError::NotThere(format!("{pick} is no unit, and no card of the side whose turn it is"))
+        })?)
+        .collect();
+    let named: Vec<_> = all.iter().filter(|it| name.is_none_or(|name| it.name == name)).collect();
+    let legal: Vec<_> = named.iter().filter(|it| battle.can_activate(it.host, it.id).is_ok()).collect();
+    let names = || all.iter().map(|it| it.name).collect::<Vec<_>>().join(", ");
+    match (&legal[..], named.first()) {
+        ([_, _, ..], _) if name.is_none() => {
+            Err(CommandError::NotThere(format!("say which ability of {pick}: {}", names())))
+        }
+        ([first, ..], _) => Ok(***first),
+        (_, Some(first)) => Ok(**first),
+        _ if all.is_empty() => Err(CommandError::NotThere(format!(
+            "{pick} has no ability that can be activated from where it is"
+        ))),
+        _ => Err(CommandError::NotThere(format!("{pick} has no such ability, only: {}", names()))),
+    }
+}
+
+/// The command that activates an ability of a card or unit.
+pub fn activation(battle: &Battle, holder: Entity, ability: &str) -> Option<Command> {
+    let cards = own_cards(battle);
+    let subject = match battle.unit(holder) {
+        Some(_) => Pick::named(&battle.label(holder)),
+        None => pick_at(&labels(battle, &cards), cards.iter().position(|&it| it == holder)?)?,
+    };
+    Some(Command::Activate { subject, ability: Some(ability.to_owned()) })
+}
+
+/// Each card that can be played, and then each other legal ability as `holder:ability`.
+pub(crate) fn actions(battle: &Battle) -> Vec<String> {
+    let (mut cards, mut abilities) = (Vec::new(), Vec::new());
+    battle.playable(&mut cards);
+    battle.activatable(&mut abilities);
+    let holders = battle.units().map(|unit| unit.entity()).chain(own_cards(battle));
+    let of_holder = |holder| {
+        battle
+            .abilities(holder)
+            .filter(|it| abilities.contains(&(it.host, it.id)))
+            .map(move |it| format!("{}:{}", battle.label(holder), it.name))
+    };
+    labels(battle, &cards).into_iter().chain(holders.flat_map(of_holder)).collect()
 }
 
 /// A unit, or else a card in the hand.

@@ -13,8 +13,8 @@ use cardwave_battle::{LoadError, Misuse, Refusal, SetupError};
 pub use command::{Command, Expectation, Lineup, Pick, Place, Roster};
 pub use describe::{describe_battle, describe_event, describe_value};
 pub(crate) use expect::amount;
-pub use lookup::{pick_of_card, pick_of_option};
-pub use parse::{HELP, parse_line, parse_roster};
+pub use lookup::{activation, pick_of_card, pick_of_option};
+pub use parse::{HELP, parse_line, parse_roster, parse_units};
 pub use run::{Failure, run_scenario};
 pub use session::{Pace, Session};
 

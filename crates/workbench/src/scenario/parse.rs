@@ -1,5 +1,6 @@
 //! Reads one line of a scenario.
 
+use super::command::SWITCH;
 use cardwave_battle::Decimal;
 use cardwave_runtime::graph::Literal;
 use cardwave_runtime::{format, suggest};
@@ -19,9 +20,14 @@ pub const HELP: &[(&str, &str)] = &[
     ("status UNIT STATUS N", "Put a status there, firing nothing"),
     ("var NAME VALUE", "Set a battle or turn variable"),
     ("play CARD [UNIT]", "Play a card from the hand, by its id or as @2"),
+    ("activate CARD|UNIT [ABILITY]", "Start a chain with an ability"),
+    ("summon OWNER UNIT [CARD]", "Add a unit, standing for a card in `field`, firing nothing"),
+    ("tag CARD|UNIT TAG on|off", "Give or take a tag"),
+    ("bot UNIT|off", "Let a bot play that unit's side"),
     ("end", "End the turn"),
     ("choose OPTION…", "Answer the open Choice"),
     ("skip", "Pick nothing, where that is allowed"),
+    ("pass", "Make no response: the same as `skip`"),
     ("clock manual|auto", "Say whether timers wait for `tick`"),
     ("tick SECONDS", "Let time pass"),
     ("stepping on|off", "Say whether waves wait for `step`"),
@@ -55,6 +61,18 @@ pub fn parse_roster(text: &str) -> Parsed<Roster> {
     text.split(',').map(str::trim).filter(|entry| !entry.is_empty()).map(entry).collect()
 }
 
+/// Reads `pylon:2,mite` as three units.
+pub fn parse_units(text: &str) -> Parsed<Vec<String>> {
+    const MOST: i64 = 10_000;
+    let units = parse_roster(text)?;
+    if units.iter().any(|(_, count)| !(1..=MOST).contains(count))
+        || units.iter().map(|it| it.1).sum::<i64>() > MOST
+    {
+        return wrong(format!("a side starts with 1 to {MOST} units"));
+    }
+    Ok(units.into_iter().flat_map(|(id, count)| std::iter::repeat_n(id, count as usize)).collect())
+}
+
 fn number<T: std::str::FromStr>(word: &str) -> Parsed<T> {
     word.replace('−', "-")
         .parse()
@@ -86,18 +104,24 @@ impl Words<'_> {
             }
             "var" => Command::Var { name: self.word()?, value: self.literal()? },
             "play" => Command::Play { card: self.pick()?, target: self.optional(Self::word)? },
+            "activate" => Command::Activate { subject: self.pick()?, ability: self.optional(Self::word)? },
+            "summon" => {
+                Command::Summon { owner: self.word()?, unit: self.word()?, card: self.optional(Self::word)? }
+            }
+            "tag" => Command::Tag { subject: self.pick()?, tag: self.word()?, has: self.one_of(SWITCH)? },
+            "bot" => Command::Bot(Some(self.word()?).filter(|unit| !unit.eq_ignore_ascii_case("off"))),
             "end" => Command::End,
             // An empty answer can be tested for, but is otherwise spelt `skip`.
             "choose" if nested => Command::Choose(self.all(Self::pick)?),
             "choose" => Command::Choose(self.some(Self::pick)?),
-            "skip" => Command::Choose(Vec::new()),
+            "skip" | "pass" => Command::Choose(Vec::new()),
             "clock" => Command::Clock { manual: self.one_of(&[("manual", true), ("auto", false)])? },
             "tick" => Command::Tick(self.seconds()?),
-            "stepping" => Command::Stepping(self.one_of(&[("on", true), ("off", false)])?),
+            "stepping" => Command::Stepping(self.one_of(SWITCH)?),
             "step" => Command::Step(self.optional(|words| number(&words.word()?))?.unwrap_or(1)),
             "hold" => Command::Hold(self.name()?),
             "release" => Command::Release(self.name()?),
-            "presenter" => Command::Presenter(self.one_of(&[("on", true), ("off", false)])?),
+            "presenter" => Command::Presenter(self.one_of(SWITCH)?),
             "save" => Command::Save(self.name()?),
             "load" => Command::Load(self.name()?),
             _ if nested => return wrong("an `expect` cannot be refused".to_owned()),
@@ -131,6 +155,13 @@ impl Words<'_> {
             "living" => Expectation::Living(self.all(Self::word)?),
             "options" => Expectation::Options(self.all(Self::word)?),
             "prompt" => Expectation::Prompt(self.remainder()?),
+            "chain" => Expectation::Chain(self.all(Self::word)?),
+            "chooser" => Expectation::Chooser(self.word()?),
+            "actions" => Expectation::Actions(self.all(Self::word)?),
+            "tag" => Expectation::Tag { subject: self.pick()?, tag: self.word()?, has: self.one_of(SWITCH)? },
+            "sees" => {
+                Expectation::Sees { viewer: self.word()?, place: self.place()?, cards: self.all(Self::word)? }
+            }
             "delayed" => Expectation::Delayed(self.number()?),
             "reason" => Expectation::Reason(self.name()?),
             _ => {
@@ -142,20 +173,18 @@ impl Words<'_> {
 
     fn lineup(&mut self) -> Parsed<Lineup> {
         let mut lineup = Lineup::default();
-        let names = |list: &str| {
-            list.split(',').filter(|name| !name.is_empty()).map(str::to_owned).collect::<Vec<_>>()
-        };
+
         while !self.is_done() {
             let mut word = self.token(false)?;
             while word.ends_with(',') && !self.is_done() {
                 word += &self.token(false)?;
             }
             match word.split_once('=') {
-                None => lineup.enemies.extend(names(&word)),
+                None => lineup.enemies.extend(parse_units(&word)?),
                 Some(("deck", deck)) => lineup.deck = Some(parse_roster(deck)?),
                 Some(("seed", seed)) => lineup.seed = number(seed)?,
                 Some(("encounter", id)) => lineup.encounter = Some(id.to_owned()),
-                Some(("allies", allies)) => lineup.allies = names(allies),
+                Some(("allies", allies)) => lineup.allies = parse_units(allies)?,
                 Some(("hp", hp)) => lineup.hp = Some(number(hp)?),
                 Some(("statuses", statuses)) => lineup.statuses = parse_roster(statuses)?,
                 Some((other, _)) => {
@@ -308,6 +337,11 @@ mod tests {
             "var mood \"a # b\"",
             "hold Flow Wait",
             "tick 0.1",
+            "activate ally1 attack",
+            "summon enemy1 imp imp",
+            "tag ally1 rested on",
+            "bot enemy1",
+            "expect sees player enemy1.hand ? imp",
             "expect log A, B 2",
             "expect refused skip",
             "expect intent enemy1 beam 9",
@@ -321,6 +355,7 @@ mod tests {
         assert_eq!(canonical("\u{feff} \tBattle a,  b deck=x:2, y   # why"), "battle a b deck=x:2,y");
         assert_eq!(canonical("choose a, @2,“b c”"), "choose a @2 \"b c\"");
         assert_eq!(canonical("status player\u{a0}strength −2"), "status player strength -2");
+        assert_eq!(canonical("stage a:2 allies=b:2"), "stage a a allies=b,b");
         assert_eq!(canonical("  # only a comment"), "");
     }
 

@@ -1,3 +1,5 @@
+use crate::sim::RandomBot;
+use cardwave_battle::{AbilityView, Dice, Side, Stream};
 use std::path::PathBuf;
 
 use cardwave_battle::{Awaiting, Battle, Content, Event};
@@ -7,6 +9,9 @@ use crate::files;
 
 /// A wave is saved and loaded after each of this many steps, and then at powers of two.
 const RELOADED_STEPS: u64 = 2_000;
+
+/// A bot that never ends its turn hands back after this many inputs.
+const MOST_BOT_INPUTS: u32 = 2_000;
 
 /// How a session slices its waves. The result must be the same for all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +45,11 @@ pub struct Session {
     pub(super) reason: String,
     /// Where saves go instead of the disk, if anywhere.
     kept_saves: Option<std::collections::BTreeMap<String, String>>,
+    /// The side that a bot plays, and its dice.
+    bot: Option<(Side, Dice)>,
+    /// Since the last command.
+    bot_inputs: u32,
+    seed: u64,
     stepping: bool,
     manual_clock: bool,
     presenter: bool,
@@ -54,6 +64,9 @@ impl Session {
             content,
             pace: Pace::Whole,
             tracing: false,
+            bot: None,
+            bot_inputs: 0,
+            seed: 0,
             stepping: false,
             kept_saves: None,
             folder: PathBuf::new(),
@@ -134,13 +147,33 @@ impl Session {
         match self.battle.as_ref().map(Battle::awaiting) {
             Some(Awaiting::Steps) => true,
             Some(Awaiting::Timer | Awaiting::Gate) => !self.manual_clock,
-            _ => false,
+            _ => self.awaits_bot(),
         }
+    }
+
+    /// The side that a bot plays, if any.
+    pub fn bot_side(&self) -> Option<Side> {
+        self.bot.as_ref().map(|bot| bot.0)
+    }
+
+    fn awaits_bot(&self) -> bool {
+        let Some((battle, (side, _))) = self.battle.as_ref().zip(self.bot.as_ref()) else { return false };
+        let unit = match battle.awaiting() {
+            Awaiting::Input if battle.outcome().is_none() => Some(battle.active()),
+            _ => battle.choice().map(|choice| choice.chooser()),
+        };
+        self.bot_inputs < MOST_BOT_INPUTS
+            && unit.and_then(|unit| battle.unit(unit)).is_some_and(|unit| unit.side() == *side)
     }
 
     /// Takes at most so many steps. Unless the clock is manual, the timer that the wave is at elapses first.
     fn advance(&mut self, steps: u64) {
+        let awaits_bot = self.awaits_bot();
         let Some(battle) = &mut self.battle else { return };
+        if let (true, Some((_, dice))) = (awaits_bot, &mut self.bot) {
+            RandomBot::default().act(battle, dice);
+            self.bot_inputs += 1;
+        }
         if matches!(battle.awaiting(), Awaiting::Timer | Awaiting::Gate) && !self.manual_clock {
             battle.tick(battle.time_left().unwrap_or_default());
         }
@@ -179,7 +212,13 @@ impl Session {
             (Command::Hold(gate), None) => self.early_holds.push(gate.clone()),
             (Command::Release(gate), None) => self.early_holds.retain(|held| held != gate),
             (Command::Expect(expectation), _) => self.expect(expectation)?,
+            (Command::Bot(None), _) => self.bot = None,
             (_, None) => return Err(CommandError::NoBattle),
+            (Command::Bot(Some(unit)), Some(battle)) => {
+                let side =
+                    battle.unit(lookup::unit(battle, unit)?).map(|unit| unit.side()).unwrap_or_default();
+                self.bot = Some((side, Dice::new(self.seed, Stream::Bots)));
+            }
             (Command::Save(file), Some(battle)) => {
                 let text = battle.save();
                 let path = self.path(file)?;
@@ -190,6 +229,7 @@ impl Session {
             }
             (_, Some(battle)) => give(battle, command)?,
         }
+        self.bot_inputs = 0;
         if self.battle.as_ref().map(Battle::awaiting) == Some(Awaiting::Steps) {
             self.advance(0);
         }
@@ -218,6 +258,7 @@ impl Session {
         battle.set_presenter(self.presenter);
         self.early_holds.drain(..).for_each(|gate| battle.hold(&gate));
         self.log.clear();
+        (self.bot, self.seed) = (None, lineup.seed);
         self.wave_steps = 0;
         Ok(())
     }
@@ -250,6 +291,14 @@ fn give(battle: &mut Battle, command: &Command) -> Result<(), CommandError> {
             let target = target.as_ref().map(|name| lookup::unit(battle, name)).transpose()?;
             battle.play(lookup::card_in_hand(battle, card)?, target)?;
         }
+        Command::Activate { subject, ability } => {
+            let AbilityView { host, id, .. } = lookup::ability(battle, subject, ability.as_deref())?;
+            battle.activate(host, id)?;
+        }
+        Command::Summon { owner, unit, card } => {
+            _ = battle.add_unit(lookup::unit(battle, owner)?, unit, card.as_deref())?
+        }
+        Command::Tag { subject, tag, has } => battle.set_tag(lookup::subject(battle, subject)?, tag, *has)?,
         Command::End => battle.end_turn()?,
         Command::Choose(picks) => battle.choose(&lookup::answer(battle, picks)?)?,
         Command::Tick(seconds) => battle.tick(*seconds),

@@ -24,10 +24,17 @@ pub struct Played {
     pub faulted: bool,
 }
 
-/// Picks uniformly among the playable cards, then among their targets, and ends the turn only when nothing is playable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deed {
+    Play,
+    Other,
+}
+
+/// Picks uniformly among the playable cards and legal abilities, then among their targets, and ends the turn only when nothing is playable.
 #[derive(Debug, Default)]
 pub struct RandomBot {
     entities: Vec<Entity>,
+    abilities: Vec<(Entity, cardwave_battle::AbilityId)>,
     picks: Vec<usize>,
 }
 
@@ -35,23 +42,19 @@ impl RandomBot {
     /// Plays a battle to its end.
     pub fn play_out(&mut self, battle: &mut Battle, seed: u64) -> Played {
         let (mut dice, mut plays, mut inputs) = (Dice::new(seed, Stream::Bots), 0, 0);
-        while inputs < MOST_INPUTS && battle.turn() <= MOST_TURNS {
-            let accepted = match battle.run_unwatched() {
+        while inputs < MOST_INPUTS {
+            match battle.run_unwatched() {
+                _ if battle.turn() > MOST_TURNS => break,
                 Awaiting::Input if battle.outcome().is_some() => break,
-                Awaiting::Input => match self.pick_play(battle, &mut dice) {
-                    Some((card, target)) => battle.play(card, target).inspect(|()| plays += 1).is_ok(),
-                    None => battle.end_turn().is_ok(),
-                },
-                Awaiting::Choice => {
-                    self.pick_answer(battle, &mut dice);
-                    battle.choose(&self.picks).is_ok()
-                }
+                Awaiting::Input | Awaiting::Choice => {}
                 _ => {
                     battle.tick(battle.time_left().unwrap_or_default());
                     continue;
                 }
-            };
-            inputs = if accepted { inputs + 1 } else { MOST_INPUTS };
+            }
+            let deed = self.act(battle, &mut dice);
+            plays += u64::from(deed == Some(Deed::Play));
+            inputs = if deed.is_some() { inputs + 1 } else { MOST_INPUTS };
         }
         let ending = match battle.outcome() {
             Some(Outcome::Win) => Ending::Win,
@@ -63,15 +66,28 @@ impl RandomBot {
         Played { ending, hp, turns: battle.turn().min(MOST_TURNS), plays, faulted: battle.faults() > 0 }
     }
 
-    fn pick_play(&mut self, battle: &Battle, dice: &mut Dice) -> Option<(Entity, Option<Entity>)> {
+    /// Gives the battle the input or the answer that it awaits. `None` if it was refused.
+    #[inline]
+    pub fn act(&mut self, battle: &mut Battle, dice: &mut Dice) -> Option<Deed> {
+        if battle.awaiting() == Awaiting::Choice {
+            self.pick_answer(battle, dice);
+            return battle.choose(&self.picks).ok().map(|()| Deed::Other);
+        }
         battle.playable(&mut self.entities);
-        let card = self.pick_entity(dice)?;
-        battle.targets(card, &mut self.entities);
-        Some((card, self.pick_entity(dice)))
-    }
-
-    fn pick_entity(&self, dice: &mut Dice) -> Option<Entity> {
-        self.entities.get(if self.entities.len() > 1 { dice.below(self.entities.len()) } else { 0 }).copied()
+        battle.activatable(&mut self.abilities);
+        let pick = one_of(self.entities.len() + self.abilities.len(), dice);
+        if let Some(&card) = self.entities.get(pick) {
+            battle.targets(card, &mut self.entities);
+            return battle
+                .play(card, self.entities.get(one_of(self.entities.len(), dice)).copied())
+                .ok()
+                .map(|()| Deed::Play);
+        }
+        let given = match self.abilities.get(pick - self.entities.len()) {
+            Some(&(host, ability)) => battle.activate(host, ability),
+            None => battle.end_turn(),
+        };
+        given.ok().map(|()| Deed::Other)
     }
 
     /// Any allowed size of answer is as likely as any other, and so is any set of that size.
@@ -88,4 +104,9 @@ impl RandomBot {
         }
         self.picks.truncate(size);
     }
+}
+
+#[inline]
+fn one_of(count: usize, dice: &mut Dice) -> usize {
+    if count > 1 { dice.below(count) } else { 0 }
 }

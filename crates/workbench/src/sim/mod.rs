@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use cardwave_battle::{Battle, Setup, SetupError};
 
-pub use bot::{Ending, MOST_INPUTS, MOST_TURNS, Played, RandomBot};
+pub use bot::{Deed, Ending, MOST_INPUTS, MOST_TURNS, Played, RandomBot};
 pub use summary::{Report, Summary};
 
 /// Battles that a thread takes at a time.

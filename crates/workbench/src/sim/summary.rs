@@ -93,7 +93,7 @@ impl Summary {
             wins: self.wins,
             losses: self.battles - self.wins - self.unfinished.battles,
             win_rate: rate,
-            win_rate_interval: [bound(-spread), bound(spread)],
+            win_rate_interval: [bound(-spread).min(rate), bound(spread).max(rate)],
             mean_hp: hp,
             sd_hp: (mean(self.hp_squared) - hp * hp).max(0.0).sqrt(),
             mean_turns: mean(self.turns),

@@ -60,4 +60,5 @@ fn any_battle_can_be_played_again_alone() {
 fn a_battle_that_cannot_end_is_counted_apart() {
     let report = play("defend:5", "dummy", 2, 7, 1).report();
     assert_eq!((report.wins, report.losses, report.unfinished.seeds), (0, 0, vec![7, 8]));
+    assert_eq!((report.mean_turns, report.mean_plays), (1_000.0, 3_000.0));
 }

@@ -21,6 +21,23 @@ pub fn wave(ui: &mut Ui, model: &Model, out: &mut Actions) {
         ui.spacing_mut().item_spacing.y = 0.0;
         runs(ui, model, history, battle, out);
         paths(ui, model, battle, out);
+        (battle.chain().len() > 0).then(|| heading(ui, "Chain, last link first"));
+        for (place, link) in battle.chain().enumerate().rev().take(MOST_LISTED) {
+            let state = if link.negated.is_some() {
+                " (negated)"
+            } else if link.is_resolving {
+                " (resolving)"
+            } else {
+                ""
+            };
+            ui.label(format!(
+                "  {}  {}  {} › {}{state}",
+                icon::LINK,
+                place + 1,
+                battle.label(link.holder),
+                link.ability.name
+            ));
+        }
         let (inspector, paths) = (battle.inspect(), battle.inspect().paths());
         let queued: Vec<_> = paths
             .into_iter()
@@ -77,6 +94,7 @@ fn runs(ui: &mut Ui, model: &Model, history: &History, battle: &Battle, out: &mu
         let cause = match run.cause {
             Cause::Nested => "",
             Cause::Queued => "  (queued)",
+            Cause::Chained => "  (chain)",
             Cause::Delayed => "  (delayed)",
         };
         let words = title(model, battle, run.entry, run.host);

@@ -1,6 +1,7 @@
 //! A form for each kind of definition.
 
 use cardwave_battle::Look;
+use cardwave_battle::authoring::Visibility;
 use cardwave_battle::authoring::{
     Definition, Encounter, Function, Moment, Move, Rules, Stacking, Stats, Status, Unit, Zone,
 };
@@ -174,6 +175,18 @@ fn rules(ui: &mut Ui, form: &mut Form<'_>, rules: &mut Rules) {
     let zone = |form: &mut Form<'_>, ui: &mut Ui, zone: &mut Zone| {
         form.optional(ui, ("Capacity", "The most cards that it holds."), 10, &mut zone.capacity);
         form.name(ui, ("Overflow", "Where a card goes if it is full."), "zone", &mut zone.overflow);
+        let viewers = [
+            (None, "As usual"),
+            (Some(Visibility::Everyone), "Everyone"),
+            (Some(Visibility::Owner), "Its owner"),
+            (Some(Visibility::Nobody), "Nobody"),
+        ];
+        form.choice(
+            ui,
+            ("Seen by", "Who may see its cards. Usually nobody sees a deck, and only its owner a hand."),
+            &viewers,
+            &mut zone.seen_by,
+        );
     };
     let words = ("Zones", "More zones, and settings for deck, hand, discard, removed, resolving or field.");
     form.map(ui, (words, Keys::Typed("zone")), (&mut rules.zones, Zone::default()), |_, _, _, _| {}, zone);

@@ -16,7 +16,8 @@ impl Battlefield {
         let (battle, options) = (scene.battle, choice.options().collect::<Vec<_>>());
         self.picked.retain(|&place| place < options.len());
         let (top, room) = area.split_top_bottom_at_y(area.top() + 24.0);
-        let mut is_answered = self.prompt(&mut inside(ui, top, Layout::right_to_left(Align::Min)), choice);
+        let mut is_answered =
+            self.prompt(&mut inside(ui, top, Layout::right_to_left(Align::Min)), choice, scene);
         let card =
             |option: &Value| if let Value::Entity(entity) = option { battle.card(*entity) } else { None };
         let mut clicked = None;
@@ -81,16 +82,22 @@ impl Battlefield {
     }
 
     /// True if the answer is to be given.
-    fn prompt(&mut self, ui: &mut Ui, choice: &Choice<'_>) -> bool {
+    fn prompt(&mut self, ui: &mut Ui, choice: &Choice<'_>, scene: &Scene<'_>) -> bool {
         let (fewest, most) = (choice.fewest(), choice.most());
         let is_confirmed =
             most > 1 && ui.add_enabled(self.picked.len() >= fewest, primary_button("Confirm")).clicked();
-        let is_skipped = choice.can_skip() && ui.button("Skip").clicked();
+        let is_skipped = choice.can_skip()
+            && ui.button(if scene.battle.is_response_window() { "Pass" } else { "Skip" }).clicked();
         is_skipped.then(|| self.picked.clear());
         (most > 1).then(|| {
             ui.weak(format!("{} of {}{most}", self.picked.len(), if fewest < most { "up to " } else { "" }))
         });
         let prompt = Some(choice.prompt()).filter(|it| !it.is_empty()).unwrap_or_else(|| "Choose".to_owned());
+        let prompt = if scene.rival().is_some() {
+            format!("{}: {prompt}", scene.battle.label(choice.chooser()))
+        } else {
+            prompt
+        };
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
             ui.add(egui::Label::new(strong(prompt).color(theme::colours(ui).lit)).truncate())
         });

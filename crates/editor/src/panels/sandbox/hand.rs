@@ -1,5 +1,6 @@
 //! The cards in hand, and playing one by a click or a drag.
 
+use super::chain;
 use cardwave_battle::{CardView, Entity, Target};
 use cardwave_workbench::scenario::{Command, pick_of_card};
 use egui::epaint::QuadraticBezierShape;
@@ -58,7 +59,7 @@ impl Battlefield {
 
     pub(super) fn hand(&mut self, ui: &mut Ui, area: Rect, scene: &mut Scene<'_>) {
         let battle = scene.battle;
-        let side = battle.unit(battle.active()).map(|unit| unit.side()).unwrap_or_default();
+        let side = scene.seat().map(|unit| unit.side()).unwrap_or_default();
         let held = battle.living(side).iter().filter_map(|&unit| battle.unit(unit)?.zone("hand")).flatten();
         let cards: Vec<_> = held.filter_map(|&card| battle.card(card)).take(MOST_SHOWN).collect();
         if cards.is_empty() {
@@ -90,7 +91,11 @@ impl Battlefield {
             )
         };
         let response = hotspot(ui, rect, ui.id().with(entity), Sense::click_and_drag(), name);
-        let (refusal, mut targets) = (scene.battle.can_play(entity).err(), Vec::new());
+        let (unplayable, mut targets) = (scene.battle.can_play(entity).err(), Vec::new());
+        // A card that is activated from the hand, or in several ways, asks which.
+        let has_menu = chain::has_legal_ability(entity, scene)
+            && (unplayable.is_some() || scene.battle.abilities(entity).count() > 1);
+        let refusal = unplayable.filter(|_| !has_menu);
         scene.battle.targets(entity, &mut targets);
         let under_pointer = self
             .places
@@ -129,6 +134,11 @@ impl Battlefield {
         }
 
         match &refusal {
+            _ if has_menu => {
+                _ = Popup::menu(&response)
+                    .id(response.id.with("abilities"))
+                    .show(|ui| chain::abilities(ui, entity, scene))
+            }
             Some(why) if response.clicked() || response.drag_started() => scene.out.fail(why),
             None if response.clicked() && targets.len() <= 1 => self.play(entity, aim, scene),
             None if response.clicked() => self.aiming = Some(entity).filter(|_| self.aiming != Some(entity)),

@@ -1,6 +1,6 @@
 //! Setting the battle's state by hand. Each change is a scenario command, so it is recorded and replayed.
 
-use cardwave_battle::{CardView, DefinitionKind, Entity, TextPart, UnitView};
+use cardwave_battle::{CardView, Entity, TextPart, UnitView};
 use cardwave_workbench::scenario::{Command, Pick, Place};
 use egui::containers::menu::{MenuConfig, SubMenuButton};
 use egui::{DragValue, Grid, PopupCloseBehavior, Ui};
@@ -37,7 +37,18 @@ pub(super) fn unit(ui: &mut Ui, unit: UnitView<'_>, scene: &mut Scene<'_>) {
         scene.out.give(Command::Status { subject, status, stacks: 1 });
     }
     add_card(ui, unit, "hand", scene);
-    open(ui, DefinitionKind::Unit, unit.id(), scene);
+    if let Some(summon) = submenu(ui, "Add Unit to This Side", || scene.model.names("unit")) {
+        let card = scene.model.names("card").into_iter().find(|card| *card == summon);
+        scene.out.give(Command::Summon { owner: battle.label(unit.entity()), unit: summon, card });
+    }
+    if let Some(tag) = submenu(ui, "Give or Take a Tag", || scene.model.names("tag")) {
+        scene.out.give(Command::Tag {
+            subject: Pick::named(&battle.label(unit.entity())),
+            has: !unit.has_tag(&tag),
+            tag,
+        });
+    }
+    open(ui, unit.entity(), scene);
 }
 
 pub(super) fn add_card(ui: &mut Ui, unit: UnitView<'_>, zone: &str, scene: &mut Scene<'_>) {
@@ -66,12 +77,12 @@ pub(super) fn card(ui: &mut Ui, card: CardView<'_>, target: Option<Entity>, scen
     ui.button("Why This Cost?")
         .clicked()
         .then(|| scene.out.order(Order::Explain(Some(Question::Cost(card.entity())))));
-    open(ui, DefinitionKind::Card, card.id(), scene);
+    open(ui, card.entity(), scene);
 }
 
-fn open(ui: &mut Ui, kind: DefinitionKind, id: &str, scene: &mut Scene<'_>) {
+fn open(ui: &mut Ui, entity: Entity, scene: &mut Scene<'_>) {
     if ui.button("Open Its Graph").clicked() {
-        scene.out.0.extend(scene.model.find(kind, id).map(|subject| Action::Show(subject, None)));
+        scene.out.0.extend(scene.subject_of(entity).map(|subject| Action::Show(subject, None)));
         ui.close();
     }
 }

@@ -1,5 +1,6 @@
 //! The sandbox battle, drawn as a card game.
 
+mod chain;
 mod choice;
 mod hand;
 mod meddling;
@@ -7,7 +8,9 @@ mod piles;
 mod toolbar;
 mod units;
 
+use crate::model::Subject;
 use cardwave_battle::{Battle, Entity, Outcome, Side};
+use cardwave_battle::{DefinitionKind, UnitView};
 use egui::{Align2, Rect, Ui, UiBuilder, vec2};
 
 use crate::action::{Actions, sentence};
@@ -31,6 +34,43 @@ struct Scene<'a> {
     model: &'a Model,
     battle: &'a Battle,
     out: &'a mut Actions,
+}
+
+impl<'a> Scene<'a> {
+    fn name_of(&self, entity: Entity) -> &'a str {
+        let battle = self.battle;
+        battle
+            .unit(entity)
+            .map(|it| it.name())
+            .or(battle.card(entity).map(|it| it.name()))
+            .or(battle.status(entity).map(|it| it.name()))
+            .unwrap_or_default()
+    }
+
+    fn subject_of(&self, entity: Entity) -> Option<Subject> {
+        let (battle, find) = (self.battle, |kind, id| self.model.find(kind, id));
+        let unit = || find(DefinitionKind::Unit, battle.unit(entity)?.id());
+        unit()
+            .or_else(|| find(DefinitionKind::Card, battle.card(entity)?.id()))
+            .or_else(|| find(DefinitionKind::Status, battle.status(entity)?.id()))
+    }
+
+    /// The unit whose hand and piles are shown: whoever's turn it is, unless a bot plays that side.
+    fn seat(&self) -> Option<UnitView<'a>> {
+        let (battle, bot) = (self.battle, self.model.sandbox.history().and_then(|it| it.bot_side()));
+        let is_played = |unit: &UnitView<'_>| unit.intent().is_none() && Some(unit.side()) != bot;
+        battle.unit(battle.active()).filter(is_played).or(battle.unit(battle.player()))
+    }
+
+    /// The first enemy that holds cards, which makes the battle a duel.
+    fn rival(&self) -> Option<UnitView<'a>> {
+        let has_cards = |unit: &UnitView<'_>| {
+            ["deck", "hand", "discard"].iter().any(|zone| unit.zone(zone).is_some_and(|it| !it.is_empty()))
+        };
+        self.battle.units().find(|unit| {
+            unit.side() == Side::Enemy && (has_cards(unit) || unit.entity() == self.battle.active())
+        })
+    }
 }
 
 fn inside(ui: &mut Ui, rect: Rect, layout: egui::Layout) -> Ui {
@@ -67,7 +107,11 @@ impl Battlefield {
         let (left, rest) = table.split_left_right_at_x(table.left() + 92.0);
         let (middle, right) = rest.split_left_right_at_x(rest.right() - 100.0);
         piles::show(ui, left, right, &mut scene);
-        let middle = middle.shrink2(vec2(8.0, 0.0));
+        let mut middle = middle.shrink2(vec2(8.0, 0.0));
+        if battle.chain().len() > 0 {
+            chain::stack(ui, middle.with_min_x(middle.right() - chain::WIDTH), &mut scene);
+            middle.max.x -= chain::WIDTH + 8.0;
+        }
         match (battle.outcome(), battle.choice()) {
             (Some(outcome), _) => ending(ui, middle, outcome),
             (_, Some(choice)) => self.choice(ui, middle, &choice, &mut scene),

@@ -11,9 +11,7 @@ use crate::widgets::{CardFace, hotspot, named, primary_button, row};
 
 pub(super) fn show(ui: &mut Ui, left: Rect, right: Rect, scene: &mut Scene<'_>) {
     let battle = scene.battle;
-    let Some(unit) =
-        battle.unit(battle.active()).filter(|it| it.intent().is_none()).or(battle.unit(battle.player()))
-    else {
+    let Some(unit) = scene.seat() else {
         return;
     };
     let orb = Rect::from_center_size(left.center_bottom() - vec2(0.0, 54.0), vec2(48.0, 48.0));
@@ -65,6 +63,15 @@ fn pile(ui: &mut Ui, unit: UnitView<'_>, zone: &str, scene: &mut Scene<'_>) {
                     .on_hover_ui(|ui| hand::enlarged(ui, &face, scene.model));
             }
         });
+        for &card in cards
+            .iter()
+            .filter(|&&card| scene.battle.abilities(card).next().is_some())
+            .take(12)
+            .collect::<Vec<_>>()
+        {
+            ui.weak(scene.name_of(card));
+            super::chain::abilities(ui, card, scene);
+        }
         ui.separator();
         meddling::add_card(ui, unit, zone, scene);
     });

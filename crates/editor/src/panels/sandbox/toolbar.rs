@@ -1,5 +1,6 @@
 //! Above the battlefield: who fights, the seed, animation gates, and how the last edit changed the battle.
 
+use super::Scene;
 use std::collections::BTreeSet;
 
 use cardwave_battle::{Awaiting, Battle};
@@ -49,8 +50,17 @@ impl Battlefield {
             Popup::menu(&gates)
                 .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
                 .show(|ui| self.gates(ui, model, battle, out));
+            let rival = Scene { model, battle, out }.rival().map(|unit| battle.label(unit.entity()));
+            let mut has_bot = model.sandbox.history().is_some_and(|it| it.bot_side().is_some());
+            if let Some(rival) = rival
+                .as_ref()
+                .filter(|rival| ui.checkbox(&mut has_bot, format!("A bot plays {rival}")).changed())
+            {
+                out.give(Command::Bot(has_bot.then(|| rival.clone())));
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                ui.weak(format!("Turn {}", battle.turn()));
+                let whose = rival.map(|_| format!(": {}", battle.label(battle.active()))).unwrap_or_default();
+                ui.weak(format!("Turn {}{whose}", battle.turn()));
                 if let Some(gate) = battle.awaited_gate() {
                     ui.button("Release").clicked().then(|| out.give(Command::Release(gate.clone())));
                     ui.colored_label(colours.lit, format!("Waiting at the gate “{gate}”"));

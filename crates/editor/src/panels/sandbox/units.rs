@@ -1,6 +1,11 @@
 //! Units with their HP, block, statuses and intents.
 
+use super::{chain, hand};
+use crate::action::sentence;
+use crate::widgets::CardFace;
+use cardwave_battle::Value;
 use cardwave_battle::{Entity, Intent, Look, Side, UnitView};
+use cardwave_workbench::scenario::{Command, pick_of_option};
 use egui::{
     Align2, Color32, LayerId, Order as Layer, Popup, PopupCloseBehavior, Rect, Sense, Stroke, StrokeKind, Ui,
     pos2, vec2,
@@ -38,14 +43,20 @@ impl Battlefield {
         let label = scene.battle.label(entity);
         let response = hotspot(ui, rect, ui.id().with(entity), Sense::click(), || format!("Unit {label}"));
         self.places.push((entity, rect));
-        let is_target = self.targets(scene).contains(&entity);
+        let option = scene
+            .battle
+            .choice()
+            .filter(|it| it.most() == 1)
+            .and_then(|it| it.options().position(|option| option == Value::Entity(entity)));
+        let is_target = option.is_some() || self.targets(scene).contains(&entity);
         let edge = match is_target {
             true => Stroke::new(if ui.rect_contains_pointer(rect) { 3.0 } else { 1.5 }, colours.lit),
+            false if chain::has_legal_ability(entity, scene) => Stroke::new(1.5, colours.accent),
             false => Stroke::new(1.0, colours.line),
         };
         painter.rect(rect, theme::RADIUS + 2, colours.raised, edge, StrokeKind::Inside);
         let inner = rect.shrink(6.0);
-        let side = if inner.width() > 110.0 { (inner.height() - 36.0).clamp(36.0, 52.0) } else { 0.0 };
+        let side = if inner.width() > 130.0 { (inner.height() - 36.0).clamp(36.0, 52.0) } else { 0.0 };
         portrait(ui, scene.model, Rect::from_min_size(inner.min, vec2(side, side)), unit);
         let words = inner.with_min_x(inner.left() + if side > 0.0 { side + 7.0 } else { 0.0 });
         paint_clipped(
@@ -62,7 +73,7 @@ impl Battlefield {
                 _ = paint_clipped(
                     &painter,
                     (second.min, Align2::LEFT_TOP),
-                    &label,
+                    &summary(unit, &label, scene),
                     (theme::font(theme::SMALL), colours.weak),
                     second.width(),
                 )
@@ -74,6 +85,19 @@ impl Battlefield {
 
         if let Some(card) = self.aiming.filter(|_| is_target && response.clicked()) {
             self.play(card, Some(entity), scene);
+        } else if let Some(place) = option.filter(|_| response.clicked()) {
+            scene.out.give(Command::Choose(Vec::from_iter(pick_of_option(scene.battle, place))));
+        } else if option.is_none() && scene.battle.abilities(entity).next().is_some() {
+            Popup::menu(&response)
+                .id(response.id.with("abilities"))
+                .show(|ui| chain::abilities(ui, entity, scene));
+        }
+        if let Some(card) =
+            unit.card().and_then(|card| scene.battle.card(card)).filter(|_| !Popup::is_any_open(ui.ctx()))
+        {
+            response
+                .clone()
+                .on_hover_ui(|ui| hand::enlarged(ui, &CardFace::live(scene.model, card, None), scene.model));
         }
         Popup::context_menu(&response)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
@@ -113,6 +137,17 @@ impl Battlefield {
             }
         }
     }
+}
+
+/// What a unit with no intent says of itself: a creature its stats and state, and a duellist its cards.
+fn summary(unit: UnitView<'_>, label: &str, scene: &Scene<'_>) -> String {
+    let size = |zone| unit.zone(zone).map_or(0, <[_]>::len);
+    let mut parts: Vec<_> = unit.gained_tags().map(|tag| sentence(&tag.replace('_', " "))).collect();
+    parts.extend(unit.own_stats().take(2).map(|(stat, value)| format!("{value} {stat}")));
+    if scene.rival().is_some() && size("hand") + size("deck") > 0 {
+        parts.push(format!("{} {}  {} {}", icon::HAND, size("hand"), icon::CARDS, size("deck")));
+    }
+    if parts.is_empty() { label.to_owned() } else { parts.join(" · ") }
 }
 
 fn portrait(ui: &Ui, model: &Model, rect: Rect, unit: UnitView<'_>) {

@@ -1,0 +1,228 @@
+//! The procedure of a chain: triggers in their order, responses until two passes, then last in, first out.
+
+use crate::Cost;
+use crate::mechanics::stats;
+use cardwave_runtime::{Entity, Halt};
+
+use super::code::Span;
+use super::{AbilityId, Errand, Link, LinkStage, Negation, legality};
+use crate::host::GameEvent;
+use crate::mechanics::{Eval, Task, Wave};
+
+/// Sets the procedure going, unless there is nothing for it to do or it is going already.
+#[inline(always)]
+pub(crate) fn drive(wave: &mut Wave<'_>) {
+    let chain = &mut wave.world_mut().chain;
+    if !chain.is_idle() && !std::mem::replace(&mut chain.turn.is_driven, true) {
+        wave.then(Task::AdvanceChain);
+    }
+}
+
+pub(crate) fn advance(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    wave.world_mut().chain.turn.errand = Errand::None;
+    let moved = if wave.world().turn.outcome.is_some() || wave.is_silenced() {
+        abandon(wave);
+        Ok(())
+    } else {
+        wave.charge(wave.world().chain.triggers.len() as u64).and_then(|()| take_turn(wave))
+    };
+    if wave.world().chain.is_idle() {
+        let turn = &mut wave.world_mut().chain.turn;
+        (turn.is_driven, turn.tickets) = (false, 0);
+    } else {
+        wave.settle();
+        wave.then(Task::AdvanceChain);
+    }
+    moved
+}
+
+fn take_turn(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    let arena = wave.world_mut();
+    match arena.chain.links.last().map(|link| (link.stage, arena.side(link.player))) {
+        Some((LinkStage::Gathering, _)) => {
+            arena.chain.links.last_mut().into_iter().for_each(|link| link.stage = LinkStage::Paying);
+            send(wave, Errand::Pay, None);
+        }
+        Some((LinkStage::Paying, side)) => {
+            arena.chain.links.last_mut().into_iter().for_each(|link| link.stage = LinkStage::Ready);
+            (arena.chain.turn.responder, arena.chain.turn.passes) = (side.other(), 0);
+        }
+        Some((LinkStage::Resolving, _)) => finish_link(wave),
+        _ if arena.chain.triggers.iter().any(|link| link.stage == LinkStage::Due) => next_trigger(wave)?,
+        Some(_) if arena.chain.turn.passes < 2 => match wave.query(responses)?.is_empty() {
+            true => pass(wave),
+            false => send(wave, Errand::Window, None),
+        },
+        Some(_) => resolve(wave),
+        None => arena.chain.triggers.iter_mut().for_each(|link| link.stage = LinkStage::Due),
+    }
+    Ok(())
+}
+
+/// Takes up the run of the last link, or of a trigger.
+fn send(wave: &mut Wave<'_>, errand: Errand, ticket: Option<u32>) {
+    let chain = &mut wave.world_mut().chain;
+    chain.turn.errand = errand;
+    ticket.or(chain.links.last().map(|link| link.ticket)).inspect(|&ticket| wave.take_up(ticket));
+}
+
+/// Adds the link of an ability that a player starts, which has been found legal.
+pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
+    let (tables, arena) = (wave.content(), wave.world());
+    let Some((entrance, plays)) = legality::way_in(arena, tables.ability(ability), host) else { return };
+    let (mut context, player) = (arena.context_of(host), arena.player_of(host));
+    if plays {
+        let have = arena.unit(player).map_or(0, |unit| unit.energy);
+        context.args[1] = match wave.query(|eval| stats::cost(eval, host)) {
+            Ok(Cost::Energy(cost)) => cost,
+            _ => have,
+        };
+    }
+    let arena = wave.world_mut();
+    let link = Link { plays, ..arena.chain.link(ability, host, player, LinkStage::Gathering) };
+    arena.chain.turn.errand = Errand::Gather;
+    add(wave, link);
+    wave.enter(entrance, &context);
+    drive(wave);
+}
+
+/// Adds the link of a trigger that is due.
+pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
+    let triggers = &mut wave.world_mut().chain.triggers;
+    if let Some(link) =
+        triggers.iter().position(|link| link.ticket == ticket).map(|place| triggers.remove(place))
+    {
+        add(wave, Link { stage: LinkStage::Gathering, ..link });
+        send(wave, Errand::Gather, None);
+    }
+}
+
+fn add(wave: &mut Wave<'_>, link: Link) {
+    let (code, host) = (wave.content().ability(link.ability), link.host);
+    spend_use(wave, &link, 1);
+    wave.world_mut().chain.links.push(link);
+    let link = wave.world().chain.links.len();
+    wave.emit(|| GameEvent::LinkAdded { link, host, ability: code.title.clone() });
+}
+
+fn spend_use(wave: &mut Wave<'_>, link: &Link, by: i64) {
+    let (code, arena) = (wave.content().ability(link.ability), wave.world_mut());
+    if let Some((counter, holder, used)) = arena.uses_of(code, link.host, link.player) {
+        arena.chain.uses.retain(|it| (it.0, it.1) != (counter, holder));
+        arena.chain.uses.push((counter, holder, used.saturating_add(by)));
+    }
+}
+
+/// Gives back the uses that are counted over this span.
+pub(crate) fn renew_uses(wave: &mut Wave<'_>, span: Span) {
+    let tables = wave.content();
+    wave.world_mut()
+        .chain
+        .uses
+        .retain(|it| tables.ability(it.0).limit.is_some_and(|limit| limit.span != span));
+}
+
+/// The due triggers that go first: the turn's side before the other, and mandatory before optional.
+pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> Vec<&'a Link> {
+    let (arena, tables) = (eval.world(), eval.content());
+    let rank = |link: &Link| {
+        (tables.ability(link.ability).is_optional, arena.side(link.player) != arena.side(arena.turn.active))
+    };
+    let due = || arena.chain.triggers.iter().filter(|link| link.stage == LinkStage::Due);
+    let first = due().map(rank).min();
+    due().filter(|link| Some(rank(link)) == first).collect()
+}
+
+fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    let (illegal, first, needs_asking) = wave.query(|eval| {
+        let all = first_triggers(eval);
+        let illegal: Vec<_> = all
+            .iter()
+            .filter(|link| !legality::holds_for_trigger(eval, link))
+            .map(|link| link.ticket)
+            .collect();
+        let needs_asking = all.iter().any(|link| {
+            eval.content().ability(link.ability).is_optional
+                || (link.host, link.ability) != (all[0].host, all[0].ability)
+        });
+        (illegal, all.first().map(|link| link.ticket), needs_asking)
+    })?;
+    match first {
+        Some(first) if illegal.is_empty() && needs_asking => send(wave, Errand::Order, Some(first)),
+        Some(first) if illegal.is_empty() => activate_trigger(wave, first),
+        _ => drop_triggers(wave, &illegal),
+    }
+    Ok(())
+}
+
+pub(crate) fn drop_triggers(wave: &mut Wave<'_>, tickets: &[u32]) {
+    wave.world_mut().chain.triggers.retain(|link| !tickets.contains(&link.ticket));
+    tickets.iter().for_each(|&ticket| wave.drop_parked(ticket));
+}
+
+/// What the side whose turn it is to respond could add.
+pub(crate) fn responses(eval: &mut Eval<'_>) -> Vec<(Entity, AbilityId)> {
+    let (chain, mut all) = (&eval.world().chain, Vec::new());
+    let speed = chain.links.last().map_or(0, |link| eval.content().ability(link.ability).speed).max(2);
+    legality::offered(eval, chain.turn.responder, speed, |host, ability| all.push((host, ability)));
+    all
+}
+
+pub(crate) fn pass(wave: &mut Wave<'_>) {
+    let turn = &mut wave.world_mut().chain.turn;
+    (turn.responder, turn.passes) = (turn.responder.other(), turn.passes.saturating_add(1));
+}
+
+fn resolve(wave: &mut Wave<'_>) {
+    let links = &mut wave.world_mut().chain.links;
+    let (link, Some(last)) = (links.len(), links.last_mut()) else { return };
+    last.stage = LinkStage::Resolving;
+    if last.negated.is_none() {
+        let host = last.host;
+        wave.emit(|| GameEvent::LinkResolving { link, host });
+        send(wave, Errand::Resolve, None);
+    }
+}
+
+fn finish_link(wave: &mut Wave<'_>) {
+    let Some(link) = wave.world_mut().chain.links.pop() else { return };
+    wave.drop_parked(link.ticket);
+    if link.plays {
+        wave.then(Task::FinishPlay(link.host));
+    }
+    if wave.world().chain.links.is_empty() {
+        renew_uses(wave, Span::Chain);
+    }
+}
+
+/// False if there is no such link, or it has been negated already.
+pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> bool {
+    let Some(link) =
+        wave.world_mut().chain.links.get_mut(place).filter(|link| link.stage == LinkStage::Ready)
+    else {
+        return false;
+    };
+    if link.negated == Some(Negation::Activation) || link.negated == Some(negation) {
+        return false;
+    }
+    link.negated = Some(negation);
+    let link = link.clone();
+    if negation == Negation::Activation
+        && wave.content().ability(link.ability).limit.is_some_and(|limit| limit.is_oath)
+    {
+        spend_use(wave, &link, -1);
+    }
+    wave.emit(|| GameEvent::LinkNegated { link: place + 1, host: link.host, negation });
+    true
+}
+
+/// The battle is over, or the guard has stopped all effects. Played cards still reach their zones.
+fn abandon(wave: &mut Wave<'_>) {
+    std::mem::take(&mut wave.world_mut().chain.triggers)
+        .iter()
+        .rev()
+        .for_each(|link| wave.drop_parked(link.ticket));
+    while !wave.world().chain.links.is_empty() {
+        finish_link(wave);
+    }
+}

@@ -1,0 +1,82 @@
+//! An ability in the form that play reads. Its node compiles it, and the same inputs serve the check and the payment.
+
+use cardwave_runtime::{Entity, Entrance, GraphId, List, Name};
+
+use crate::arena::Arena;
+
+type Input<T> = cardwave_runtime::Input<Arena, T>;
+
+/// One Ability node of some content.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AbilityId(pub(crate) u32);
+
+cardwave_runtime::options! { pub(crate) enum Span { Turn = "turn", Chain = "chain", Battle = "battle" } }
+cardwave_runtime::options! { pub(crate) enum Sharing { Copy = "each_copy", Name = "by_name" } }
+
+pub(crate) struct AbilityCode {
+    pub(crate) graph: GraphId,
+    pub(crate) node: String,
+    pub(crate) name: Name,
+    pub(crate) title: String,
+    pub(crate) played: Option<Entrance>,
+    /// With the zones that a card may lie in.
+    pub(crate) activated: Option<(Entrance, Vec<Name>)>,
+    pub(crate) speed: i64,
+    pub(crate) is_optional: bool,
+    pub(crate) is_battle: bool,
+    pub(crate) limit: Option<UseLimit>,
+    pub(crate) condition: Input<bool>,
+    pub(crate) costs: Vec<CostCode>,
+    pub(crate) aim: Option<Aim>,
+    pub(crate) requires: Input<bool>,
+    /// A category may stand several times, each with a part of its amount.
+    pub(crate) categories: Vec<(Name, Input<i64>)>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct UseLimit {
+    pub(crate) uses: i64,
+    pub(crate) span: Span,
+    pub(crate) sharing: Sharing,
+    pub(crate) is_oath: bool,
+    /// The first ability of its definition with its name. They count together.
+    pub(crate) counter: AbilityId,
+}
+
+pub(crate) struct Aim {
+    pub(crate) candidates: Input<List>,
+    pub(crate) count: Input<i64>,
+    pub(crate) up_to: bool,
+}
+
+pub(crate) enum CostCode {
+    Amount {
+        of: Input<Entity>,
+        resource: Resource,
+        amount: Input<i64>,
+    },
+    Things {
+        among: Input<List>,
+        /// How many the player picks. With none, the cost names them all.
+        count: Option<Input<i64>>,
+        fate: Fate,
+        /// Whether what it names may stop being a legal target by being paid.
+        uses_up: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Resource {
+    Stat(Name),
+    Stacks(GraphId),
+    /// Places left in a zone.
+    Room(Name),
+}
+
+/// What paying does to a unit or card.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Fate {
+    Move(Name),
+    Destroy,
+    Tag(Name, bool),
+}

@@ -1,0 +1,139 @@
+//! Whether an ability may be activated. Asking changes nothing.
+
+use cardwave_runtime::{Context, Entity, Entrance};
+
+use super::bill::Bill;
+use super::code::{AbilityCode, Sharing};
+use super::{AbilityId, Link};
+use crate::arena::Arena;
+use crate::arena::names::HAND;
+use crate::arena::signal::context;
+use crate::mechanics::{Eval, permissions};
+use crate::{DefinitionKind, Side};
+
+/// The part of an ability that stands in its way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Obstacle {
+    #[error("it cannot be activated from where it is, or not by the side whose turn it is")]
+    Place,
+    #[error("its condition does not hold")]
+    Condition,
+    #[error("it has reached its use limit")]
+    Limit,
+    #[error("its cost cannot be paid")]
+    Cost,
+    #[error("it would not have enough targets")]
+    Target,
+    #[error("what its effect requires does not hold")]
+    Requirement,
+}
+
+impl Arena {
+    /// Who decides and pays for an entity's abilities. A summon's are its summoner's.
+    pub(crate) fn player_of(&self, host: Entity) -> Entity {
+        let (unit, is_card) =
+            (self.unit_of(host), self.thing(self.anchor(host)).kind == DefinitionKind::Card);
+        match self.unit(unit) {
+            Some(state) if is_card || state.vital => unit,
+            Some(state) if !state.card.is_none() => self.thing(state.card).owner,
+            _ => self.leader(self.side(unit)),
+        }
+    }
+
+    /// The context that a played or activated ability starts with.
+    pub(crate) fn context_of(&self, host: Entity) -> Context {
+        let (unit, anchor) = (self.unit_of(host), self.anchor(host));
+        Context {
+            host,
+            ..context(unit, Entity::NONE, self.unit(anchor).map_or(anchor, |unit| unit.card), [0; 3])
+        }
+    }
+
+    /// Where an ability's uses are counted in the chain's list, and how many there are.
+    pub(super) fn uses_of(
+        &self,
+        code: &AbilityCode,
+        host: Entity,
+        player: Entity,
+    ) -> Option<(AbilityId, Entity, i64)> {
+        let limit = code.limit?;
+        let key = (limit.counter, if limit.sharing == Sharing::Copy { host } else { player });
+        Some((key.0, key.1, self.chain.uses.iter().find(|it| (it.0, it.1) == key).map_or(0, |it| it.2)))
+    }
+}
+
+/// How a player can start an ability from where its host is, and whether that is playing the card.
+pub(crate) fn way_in(arena: &Arena, code: &AbilityCode, host: Entity) -> Option<(Entrance, bool)> {
+    let zone = arena.thing(arena.anchor(host)).zone;
+    let is_there = arena.thing(host).alive
+        && arena.thing(host).graph == code.graph
+        && arena.thing(arena.unit_of(host)).alive;
+    let activated = code.activated.as_ref().filter(|(_, zones)| zone.is_none() || zones.contains(&zone));
+    code.played
+        .filter(|_| zone == HAND)
+        .map(|entrance| (entrance, true))
+        .or(activated.map(|it| (it.0, false)))
+        .filter(|_| is_there)
+}
+
+/// For one that a player starts. Whose turn it is, and its speed, are the caller's to judge.
+pub(crate) fn of_activation(
+    eval: &mut Eval<'_>,
+    ability: AbilityId,
+    host: Entity,
+) -> Result<(), permissions::Denial> {
+    let (arena, code) = (eval.world(), eval.content().ability(ability));
+    let (entrance, plays) = way_in(arena, code, host).ok_or(Obstacle::Place)?;
+    if plays {
+        permissions::check_card(eval, host, false)?;
+    }
+    Ok(eval.within_entrance(entrance, &arena.context_of(host), |eval| {
+        of_parts(eval, code, host, arena.player_of(host), plays)
+    })?)
+}
+
+pub(crate) fn holds_for_trigger(eval: &mut Eval<'_>, link: &Link) -> bool {
+    let code = eval.content().ability(link.ability);
+    eval.within_parked(link.ticket, |eval| of_parts(eval, code, link.host, link.player, false))
+        == Some(Ok(()))
+}
+
+fn of_parts(
+    eval: &mut Eval<'_>,
+    code: &AbilityCode,
+    host: Entity,
+    player: Entity,
+    plays: bool,
+) -> Result<(), Obstacle> {
+    let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
+    require(eval.get(&code.condition), Obstacle::Condition)?;
+    require(
+        code.limit
+            .zip(eval.world().uses_of(code, host, player))
+            .is_none_or(|(limit, used)| used.2 < limit.uses),
+        Obstacle::Limit,
+    )?;
+    if !code.costs.is_empty() || code.aim.is_some() {
+        let bill = Bill::new(eval, code, host, plays);
+        require(bill.is_payable(eval), Obstacle::Cost)?;
+        require(bill.leaves_enough(eval, &[]), Obstacle::Target)?;
+    }
+    require(eval.get(&code.requires), Obstacle::Requirement)
+}
+
+/// Every ability of this speed or more that a side could start now, oldest host first.
+pub(crate) fn offered(eval: &mut Eval<'_>, side: Side, speed: i64, mut each: impl FnMut(Entity, AbilityId)) {
+    let (arena, tables) = (eval.world(), eval.content());
+    for (host, thing) in (0..)
+        .map(Entity::from_index)
+        .zip(&arena.things)
+        .filter(|(_, thing)| thing.alive && thing.side == side)
+    {
+        for &ability in &tables.info(thing.graph).abilities {
+            if tables.ability(ability).speed >= speed && of_activation(eval, ability, host).is_ok() {
+                each(host, ability);
+            }
+        }
+    }
+}

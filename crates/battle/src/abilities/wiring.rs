@@ -1,0 +1,70 @@
+//! Following a graph's wires by node id.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cardwave_runtime::Graph;
+use cardwave_runtime::graph::Wire;
+
+pub(crate) struct Wiring<'a> {
+    pub(crate) graph: &'a Graph,
+    outgoing: BTreeMap<&'a str, Vec<&'a Wire>>,
+    incoming: BTreeMap<&'a str, Vec<&'a Wire>>,
+}
+
+impl<'a> Wiring<'a> {
+    pub(crate) fn new(graph: &'a Graph) -> Self {
+        let (mut outgoing, mut incoming) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        for wire in &graph.wires {
+            outgoing.entry(&*wire.from.node).or_default().extend(wire.is_flow().then_some(wire));
+            incoming.entry(&*wire.to.node).or_default().push(wire);
+        }
+        Self { graph, outgoing, incoming }
+    }
+
+    pub(crate) fn kind(&self, node: &str) -> &'a str {
+        self.graph.nodes.get(node).map_or("", |node| &node.kind)
+    }
+
+    /// The node that a control output leads to.
+    pub(crate) fn next(&self, node: &str, port: &str) -> Option<&'a str> {
+        self.outgoing.get(node)?.iter().find(|wire| wire.from.port == port).map(|wire| &*wire.to.node)
+    }
+
+    pub(crate) fn wires_into(&self, node: &str) -> impl Iterator<Item = &'a Wire> {
+        self.incoming.get(node).into_iter().flatten().copied()
+    }
+
+    /// An Ability's cost nodes in order, and whatever else their line leads to. A cycle makes it endless.
+    pub(crate) fn costs(&self, ability: &str) -> impl Iterator<Item = &'a str> {
+        std::iter::successors(self.next(ability, "cost"), |node| self.next(node, "out"))
+    }
+
+    /// Every node that control can reach from `start`, which is among them.
+    pub(crate) fn downstream(&self, start: Option<&'a str>) -> BTreeSet<&'a str> {
+        flood(start, |node| self.outgoing.get(node).into_iter().flatten().map(|wire| &*wire.to.node))
+    }
+
+    /// Every node that an input's value comes from. The search goes no further back from one that `stops`.
+    pub(crate) fn upstream(&self, node: &str, port: &str, stops: impl Fn(&str) -> bool) -> BTreeSet<&'a str> {
+        let start = self.wires_into(node).find(|wire| wire.to.port == port).map(|wire| &*wire.from.node);
+        let stops = &stops;
+        flood(start, |node| {
+            self.wires_into(node)
+                .filter(move |wire| !wire.is_flow() && !stops(node))
+                .map(|wire| &*wire.from.node)
+        })
+    }
+}
+
+fn flood<'a, I: Iterator<Item = &'a str>>(
+    start: Option<&'a str>,
+    next: impl Fn(&'a str) -> I,
+) -> BTreeSet<&'a str> {
+    let (mut found, mut open) = (BTreeSet::new(), Vec::from_iter(start));
+    while let Some(node) = open.pop() {
+        if found.insert(node) {
+            open.extend(next(node));
+        }
+    }
+    found
+}

@@ -1,0 +1,107 @@
+//! Activating abilities, and reading the chain.
+
+use cardwave_runtime::Entity;
+
+use super::{Battle, Refusal};
+use crate::abilities::{LinkStage, legality};
+use crate::mechanics::Task;
+use crate::{AbilityId, Negation, Obstacle};
+
+/// An ability that a player can start, by playing its card or by activating it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AbilityView<'a> {
+    /// The card or unit that has it, or a status on that.
+    pub host: Entity,
+    pub id: AbilityId,
+    pub name: &'a str,
+    pub speed: i64,
+}
+
+/// One link of the chain.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LinkView<'a> {
+    pub ability: AbilityView<'a>,
+    /// The card or unit that has the ability.
+    pub holder: Entity,
+    pub player: Entity,
+    pub targets: Vec<Entity>,
+    pub negated: Option<Negation>,
+    pub is_resolving: bool,
+}
+
+impl Battle {
+    /// The abilities of a card or unit and of its statuses that could be started from where it is, legal or not.
+    pub fn abilities(&self, holder: Entity) -> impl Iterator<Item = AbilityView<'_>> {
+        let (arena, tables) = (self.arena(), self.tables());
+        let of_host =
+            move |host| tables.info(arena.thing(host).graph).abilities.iter().map(move |&id| (host, id));
+        let all = std::iter::once(holder).chain(arena.statuses(holder)).flat_map(of_host);
+        all.filter(move |&(host, id)| legality::way_in(arena, tables.ability(id), host).is_some())
+            .map(|(host, id)| self.ability(host, id))
+    }
+
+    /// Fills `all` with the hosts and abilities that [`activate`](Self::activate) would accept now,
+    /// but for the one that [`play`](Self::play) starts for each [`playable`](Self::playable) card.
+    #[inline]
+    pub fn activatable(&self, all: &mut Vec<(Entity, AbilityId)>) {
+        all.clear();
+        let (arena, tables) = (self.arena(), self.tables());
+        if !tables.abilities.is_empty() && self.engine.check_open().is_ok() {
+            let mut played = Entity::NONE;
+            self.engine.query(|eval| {
+                legality::offered(eval, arena.side(arena.turn.active), i64::MIN, |host, id| {
+                    let plays = legality::way_in(arena, tables.ability(id), host).is_some_and(|way| way.1);
+                    all.extend(
+                        (!plays || std::mem::replace(&mut played, host) == host).then_some((host, id)),
+                    );
+                });
+            });
+        }
+    }
+
+    pub fn can_activate(&self, host: Entity, ability: AbilityId) -> Result<(), Refusal> {
+        self.place_of(host, ability).map(drop)
+    }
+
+    /// Begins a chain. Picks, targets and responses then come as Choices.
+    pub fn activate(&mut self, host: Entity, ability: AbilityId) -> Result<(), Refusal> {
+        Ok(self.engine.start(Task::Activate { host, ability: self.place_of(host, ability)? })?)
+    }
+
+    /// The links, first to last. The last resolves first.
+    pub fn chain(&self) -> impl DoubleEndedIterator<Item = LinkView<'_>> + ExactSizeIterator {
+        self.arena().chain.links.iter().map(|link| LinkView {
+            ability: self.ability(link.host, link.ability),
+            holder: self.arena().anchor(link.host),
+            player: link.player,
+            targets: link.targets.iter().map(|it| it.0).collect(),
+            negated: link.negated,
+            is_resolving: link.stage == LinkStage::Resolving,
+        })
+    }
+
+    /// Whether the open Choice is a chance to respond, so that skipping it is a pass.
+    pub fn is_response_window(&self) -> bool {
+        self.arena().chain.turn.errand == crate::abilities::Errand::Window
+            && self.choice().is_some_and(|choice| choice.can_skip())
+    }
+
+    fn ability(&self, host: Entity, id: AbilityId) -> AbilityView<'_> {
+        let code = self.tables().ability(id);
+        AbilityView { host, id, name: &code.title, speed: code.speed }
+    }
+
+    /// The place of a legal ability among its host's.
+    fn place_of(&self, host: Entity, ability: AbilityId) -> Result<u32, Refusal> {
+        self.engine.check_open()?;
+        let (arena, thing) = (self.arena(), self.arena().thing(host));
+        let place = self.tables().info(thing.graph).abilities.iter().position(|&own| own == ability);
+        let place = place.filter(|_| thing.side == arena.side(arena.turn.active)).ok_or(Obstacle::Place)?;
+        self.engine.query(|eval| {
+            legality::of_activation(eval, ability, host).map_err(|denial| Refusal::of(eval, denial))
+        })?;
+        Ok(place as u32)
+    }
+}

@@ -1,0 +1,151 @@
+//! The Ability node: its declaration, and compiling it with the nodes around it.
+
+use cardwave_runtime::{Category, Class, FUNCTION, Field, List, Name, NodeDecl, Reach, Trigger, Type};
+
+use super::errands::Errands;
+use super::{Build, Input, Node, TAG, ZONE, costs};
+use crate::abilities::categories::{self, CATEGORY};
+use crate::abilities::code::{AbilityCode, Aim, Sharing, Span, UseLimit};
+use crate::abilities::{ABILITY_NODE, ACTIVATE_NODE, AbilityId, PLAY_NODE, Wiring};
+use crate::arena::names::{ABILITY, CARD, UNIT};
+use crate::arena::signal::Signal;
+
+pub(super) fn all() -> Vec<Node> {
+    vec![ability(), on_activate()]
+}
+
+fn on_activate() -> Node {
+    NodeDecl::entry(
+        ACTIVATE_NODE,
+        "On Activate",
+        "The player activates the Ability that this leads to, without playing a card.",
+    )
+    .category(Category::Abilities)
+    .synonyms(&["use", "tap", "ignition"])
+    .only_in(&["card", "unit", "status"])
+    .setting("from", ZONE.list(), "For a card, or a status on one: the zones that it can be activated from.")
+    .default("field")
+    .context("source", Field::Source, UNIT, "The unit that has the ability, or whose card has.")
+    .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.")
+    .compiled(|node| node.listen(Trigger::new(Signal::Activate.channel(), Reach::Called)))
+}
+
+cardwave_runtime::options! { enum CountsAs { Effect = "effect", Battle = "battle" } }
+
+fn ability() -> Node {
+    NodeDecl::flow(ABILITY_NODE, "Ability", "An effect that goes on a chain, where it can be answered. Wire it from On Play, On Activate or any trigger.")
+.category(Category::Abilities).synonyms(&["chain", "respond", "stack", "spell", "once per turn"]).only_in(&["card", "unit", "status"])
+.inferred(Class::Item, UNIT)
+.setting("name", Type::Text, "What players and scenarios call it. Abilities of one definition and name share a use limit.").unwired("its id").advanced()
+.setting("speed", Type::Int, "A response needs 2 or more, and at least the last link's.").default(1)
+.input("condition", Type::Bool, "Must hold to activate it. It is not checked again.").default(true)
+.input("candidates", Type::Any.list(), "Its legal targets. They are picked once the cost is paid.").unwired("no target")
+.input("count", Type::Int, "How many targets it needs.").default(1).advanced()
+.setting("up_to", Type::Bool, "Fewer targets will do, and so will none.").advanced()
+.input("prompt", Type::Text, "What the player is asked about targets.").advanced()
+.input("requires", Type::Bool, "What the operation needs in order to do anything, such as cards to draw. Checked with the targets.").default(true).advanced()
+.input("parameter", Type::Int, "A number that is worked out on activation, and kept on the link.").advanced()
+.setting("optional", Type::Bool, "After a trigger: its player may decline it.").advanced()
+.setting("limit", Type::Int, "How many uses it has.").unwired("no limit")
+.options::<Span>("per", "When uses come back.").advanced()
+.options::<Sharing>("counted", "`by_name`: all of one player's copies count together.").advanced()
+.setting("oath", Type::Bool, "A use whose activation is negated does not count.").advanced()
+.setting("categories", Type::name(CATEGORY).list(), "What it does, for responses to ask about.").unwired("inferred").advanced()
+.setting("keyword", TAG, "What Modify Trigger Count knows it by.").unwired("none").advanced()
+.options::<CountsAs>("counts_as", "The reason that events in its operation give.").advanced()
+.exit("cost", "A line of cost nodes. All of it is paid, or the ability cannot be activated.")
+.exit("operation", "Runs when the link resolves, unless it was negated.")
+.output("targets", Type::Any.list(), "Its targets, less any that have since died or changed zone.")
+.output("target", Type::Any, "The first of them.")
+.output("value", Type::Int, "The parameter.").advanced()
+.compiled(compile)
+}
+
+fn compile(node: &mut Build<'_>) {
+    let (graph, id) = node.drawing();
+    let (wiring, own) = (Wiring::new(graph), AbilityId(node.content().abilities.len() as u32));
+    let title = node
+        .literal("name")
+        .map(|name| name.plain())
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| id.to_owned());
+    let (name, definition) = (node.name(ABILITY, &title), node.graph());
+    let entry = |kind: &str| {
+        wiring
+            .wires_into(id)
+            .map(|wire| &*wire.from.node)
+            .find(|from| wiring.kind(from) == kind && wiring.next(from, "out") == Some(id))
+    };
+    let twins = node.content().info(definition).abilities.iter().copied();
+    let counter = { twins }
+        .find(|&twin| {
+            node.content().ability(twin).name == name && node.content().ability(twin).limit.is_some()
+        })
+        .unwrap_or(own);
+    let code = AbilityCode {
+        graph: definition,
+        node: id.to_owned(),
+        name,
+        title,
+        played: entry(PLAY_NODE).and_then(|entry| node.visit(entry, |entry| entry.entrance())?),
+        activated: entry(ACTIVATE_NODE).and_then(|entry| {
+            node.visit(entry, |entry| Some((entry.entrance()?, entry.setting_items("from"))))?
+        }),
+        speed: node.setting("speed"),
+        is_optional: node.setting("optional"),
+        is_battle: node.option::<CountsAs>("counts_as") == CountsAs::Battle,
+        limit: node.is_given("limit").then(|| UseLimit {
+            uses: node.setting("limit"),
+            span: node.option("per"),
+            sharing: node.option("counted"),
+            is_oath: node.setting("oath"),
+            counter,
+        }),
+        condition: node.input("condition"),
+        costs: wiring
+            .costs(id)
+            .filter_map(|cost| node.visit(cost, |cost| costs::code(cost, &wiring, id)))
+            .collect(),
+        aim: node.is_given("candidates").then(|| Aim {
+            candidates: node.input("candidates"),
+            count: node.input("count"),
+            up_to: node.setting("up_to"),
+        }),
+        requires: node.input("requires"),
+        categories: categories_of(node, &wiring, id),
+    };
+    node.content_mut().add_ability(code);
+    let errands = Errands::new(node, own);
+    node.step(move |wave| errands.run(wave));
+}
+
+/// Amounts are known for the operation's own nodes, and not for those inside a function.
+fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Name, Input<i64>)> {
+    let mut found = Vec::new();
+    for part in wiring.downstream(wiring.next(id, "operation")) {
+        if let Some((category, port)) = categories::of_node(wiring, part) {
+            let amount = node.visit(part, |part| {
+                if part.type_of(port).is_list() {
+                    part.entities_or(port, Field::Host).map(|list: List| list.len() as i64)
+                } else {
+                    part.input(port)
+                }
+            });
+            found.extend(amount.map(|amount| (node.name(CATEGORY, category), amount)));
+        }
+        let callee = wiring.graph.nodes[part]
+            .set
+            .get(FUNCTION)
+            .and_then(|callee| node.content().function_categories.get(callee.as_text()?))
+            .cloned();
+        found.extend(
+            callee.into_iter().flatten().map(|category| (node.name(CATEGORY, category), Input::constant(0))),
+        );
+    }
+    if node.is_given("categories") {
+        let stated: Vec<Name> = node.setting_items("categories");
+        found.retain(|(category, _)| stated.contains(category));
+        found.extend(stated.into_iter().map(|category| (category, Input::constant(0))));
+    }
+    found
+}

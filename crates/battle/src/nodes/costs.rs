@@ -1,0 +1,150 @@
+//! The parts of a cost. As steps they only gather picks; the Ability then pays for them all together.
+
+use cardwave_runtime::{Asking, Category, Class, Entity, Field, Flow, List, Name, NodeDecl, Type};
+
+use super::{Build, Input, Node, STAT, STATUS_NAME, TAG, ZONE, errands};
+use crate::abilities::Wiring;
+use crate::abilities::bill::Bill;
+use crate::abilities::code::{CostCode, Fate, Resource};
+use crate::arena::names::{CARD, UNIT};
+
+pub(super) fn all() -> Vec<Node> {
+    let stat =
+        cost("pay_stat", "Cost: Pay", "Spends energy, HP or another stat. Nobody can pay their last HP.")
+            .synonyms(&["mana", "life", "energy"])
+            .setting("stat", STAT, "Which stat.")
+            .default("energy")
+            .required()
+            .input("amount", Type::Int, "How much.")
+            .default(1)
+            .input("of", Type::ENTITY, "Whose.")
+            .unwired("the player")
+            .advanced();
+    let stacks = cost("pay_stacks", "Cost: Spend Stacks", "Takes stacks of a status.")
+        .synonyms(&["counter", "charge"])
+        .setting("status", STATUS_NAME, "Which status.")
+        .required()
+        .input("amount", Type::Int, "How many.")
+        .default(1)
+        .input("of", Type::ENTITY, "From which unit or card.")
+        .unwired("this")
+        .advanced();
+    let cards = cost("pay_cards", "Cost: Move Cards", "Moves cards to a zone.")
+        .synonyms(&["discard", "banish"])
+        .setting("to", ZONE, "Where they go.")
+        .default("discard")
+        .required();
+    let sacrifice = cost("pay_destroy", "Cost: Destroy", "Kills units, or takes cards out of play.")
+        .synonyms(&["sacrifice", "tribute"])
+        .inferred(Class::Item, UNIT);
+    let tag = cost(
+        "pay_tag",
+        "Cost: Set Tag",
+        "Gives a tag to those that lack it, or takes it from those that have it.",
+    )
+    .synonyms(&["rest", "tap", "exhaust"])
+    .inferred(Class::Item, UNIT)
+    .setting("tag", TAG, "Which tag.")
+    .required()
+    .setting("has", Type::Bool, "Whether they have it afterwards.")
+    .default(true);
+    [stat, stacks, picking(cards, CARD), picking(sacrifice, Type::Any), picking(tag, Type::Any)]
+        .map(|decl| decl.compiled(gather))
+        .into()
+}
+
+fn cost(id: &'static str, title: &'static str, help: &'static str) -> NodeDecl {
+    NodeDecl::action(id, title, help).category(Category::Abilities).only_in(&["card", "unit", "status"])
+}
+
+fn picking(decl: NodeDecl, ty: Type) -> NodeDecl {
+    decl.input(
+        "among",
+        ty.clone().list(),
+        "What pays, or what the player picks from. The card being played is never offered.",
+    )
+    .unwired("this")
+    .input("count", Type::Int, "How many the player picks.")
+    .unwired("all of them")
+    .input("prompt", Type::Text, "What the player is asked.")
+    .advanced()
+    .output("paid", ty.list(), "What was paid. The operation can read it.")
+}
+
+/// The code of one cost of `ability`.
+pub(super) fn code(node: &mut Build<'_>, wiring: &Wiring<'_>, ability: &str) -> CostCode {
+    let this = Input::computed(|eval| eval.world().anchor(eval.field(Field::Host)));
+    let amount = |node: &mut Build<'_>, resource, unwired| CostCode::Amount {
+        of: if node.is_given("of") { node.input("of") } else { unwired },
+        resource,
+        amount: node.input("amount"),
+    };
+    let fate = match wiring.kind(node.drawing().1) {
+        "pay_stat" => {
+            let stat = node.setting("stat");
+            return amount(
+                node,
+                Resource::Stat(stat),
+                Input::computed(|eval| eval.world().player_of(eval.field(Field::Host))),
+            );
+        }
+        "pay_stacks" => {
+            let status = node.setting::<Name>("status");
+            return amount(node, Resource::Stacks(node.content().status_named(status)), this);
+        }
+        "pay_cards" => Fate::Move(node.setting("to")),
+        "pay_tag" => Fate::Tag(node.setting("tag"), node.setting("has")),
+        _ => Fate::Destroy,
+    };
+    // A tag matters to the targets only if their filter mentions it, or may do so inside a function.
+    let mentions_tag = |id: &str| {
+        wiring.kind(id) == "call"
+            || wiring.graph.nodes[id].set.values().any(|value| Some(value) == node.literal("tag"))
+    };
+    let uses_up = !matches!(fate, Fate::Tag(..))
+        || wiring.upstream(ability, "candidates", |_| false).into_iter().any(mentions_tag);
+    let own = if matches!(fate, Fate::Move(_)) {
+        Input::computed(|eval| eval.world().context_of(eval.field(Field::Host)).card)
+    } else {
+        this
+    };
+    CostCode::Things {
+        among: if node.is_given("among") { node.input("among") } else { own.listed() },
+        count: node.is_given("count").then(|| node.input("count")),
+        fate,
+        uses_up,
+    }
+}
+
+fn gather(node: &mut Build<'_>) {
+    let (prompt, question, out) =
+        (node.input("prompt"), node.question("pick", Type::ENTITY), node.exit("out"));
+    let paid = node.type_of("paid").is_list().then(|| node.result::<List>("paid"));
+    node.step(move |wave| {
+        let Some(mut link) = wave.world().chain.links.last().cloned() else { return Ok(Flow::Go(out)) };
+        if !wave.is_resumed() || link.picks.is_empty() {
+            link.picks.push(Vec::new());
+        }
+        let (place, answer) = (
+            link.picks.len() - 1,
+            if wave.is_resumed() { wave.answer_to(question) } else { List::default() },
+        );
+        link.picks[place].extend(wave.items::<Entity>(answer));
+        let question_left = wave.query(|eval| {
+            let bill = Bill::new(eval, eval.content().ability(link.ability), link.host, link.plays);
+            bill.next_pick(eval, &mut link.picks).map(|(options, count)| (eval.list_of(options), count))
+        })?;
+        wave.world_mut().chain.links.last_mut().into_iter().for_each(|own| own.picks.clone_from(&link.picks));
+        if let Some((options, count)) = question_left {
+            let prompt = wave.get(&prompt)?;
+            let prompt = errands::or_else(wave, prompt, link.host, "Choose what to pay for")?;
+            return Ok(wave.ask(
+                question,
+                Asking { options, fewest: count, most: count, can_skip: false, prompt, chooser: link.player },
+            ));
+        }
+        let picked = wave.query(|eval| eval.list_of(link.picks[place].iter().copied()))?;
+        paid.inspect(|&paid| wave.set(paid, picked));
+        wave.park(link.ticket).map(|()| Flow::Go(out))
+    });
+}

@@ -1,0 +1,261 @@
+//! What the Ability node does each time control reaches it, or the chain takes its run up again.
+
+use cardwave_runtime::{
+    AsWord, Asking, Entity, Exit, Field, Flow, Halt, List, Name, Output, Question, Text, Type,
+};
+
+use super::{Build, Input, amount};
+use crate::abilities::bill::{self, Bill};
+use crate::abilities::{AbilityId, Errand, Link, LinkStage, chain};
+use crate::arena::names::ABILITY;
+use crate::arena::signal::{Signal, context};
+use crate::host::GameEvent;
+use crate::mechanics::{Wave, modifiers, units};
+
+const DONE: Result<Flow, Halt> = Ok(Flow::Go(Exit::STOP));
+
+/// What the node was interrupted in. Saves hold these numbers.
+#[derive(Clone, Copy)]
+enum Wait {
+    Nothing,
+    Reactions,
+    Targets,
+    Host,
+    Name,
+}
+
+pub(super) struct Errands {
+    own: AbilityId,
+    keyword: Name,
+    prompt: Input<Text>,
+    parameter: Input<i64>,
+    waits_for: Output<i64>,
+    things: Question,
+    names: Question,
+    targets: Output<List>,
+    target: Output<Entity>,
+    value: Output<i64>,
+    cost: Exit,
+    operation: Exit,
+}
+
+/// A response or a trigger that a player may pick.
+struct Offer {
+    host: Entity,
+    ability: AbilityId,
+    trigger: Option<u32>,
+}
+
+impl Errands {
+    pub(super) fn new(node: &mut Build<'_>, own: AbilityId) -> Self {
+        Self {
+            own,
+            keyword: node.setting("keyword"),
+            prompt: node.input("prompt"),
+            parameter: node.input("parameter"),
+            waits_for: node.progress("waits_for", &Type::Int),
+            things: node.question("thing", Type::ENTITY),
+            names: node.question("name", Type::name(ABILITY)),
+            targets: node.result("targets"),
+            target: node.result("target"),
+            value: node.result("value"),
+            cost: node.exit("cost"),
+            operation: node.exit("operation"),
+        }
+    }
+
+    pub(super) fn run(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
+        let (errand, last) = (wave.world().chain.turn.errand, wave.world().chain.links.last().cloned());
+        let waited = [Wait::Reactions, Wait::Targets, Wait::Host, Wait::Name]
+            .into_iter()
+            .find(|&wait| wave.read(self.waits_for) == wait as i64);
+        wave.set(self.waits_for, Wait::Nothing as i64);
+        match (waited.unwrap_or(Wait::Nothing), errand, last.filter(|link| link.ability == self.own)) {
+            (_, Errand::Gather, Some(link)) if link.picks.is_empty() => {
+                wave.world_mut().chain.turn.errand = Errand::None;
+                wave.park(link.ticket).map(|()| Flow::Go(self.cost))
+            }
+            _ if !wave.is_resumed() => self.trigger(wave),
+            (waited, Errand::Order | Errand::Window, _) => self.offer(wave, waited, errand),
+            (Wait::Nothing, Errand::Pay, Some(link)) => self.pay(wave, &link),
+            (Wait::Reactions, _, Some(link)) => self.aim(wave, &link),
+            (Wait::Targets, _, Some(link)) => {
+                let picked = wave.answer_to(self.things);
+                self.lock_on(wave, &link, picked)
+            }
+            (_, Errand::Resolve, Some(link)) => {
+                let arena = wave.world();
+                let still_there: Vec<_> = link
+                    .targets
+                    .iter()
+                    .filter(|&&(it, moves)| arena.thing(it).alive && arena.thing(it).moves == moves)
+                    .map(|it| it.0)
+                    .collect();
+                let targets = wave.query(|eval| eval.list_of(still_there))?;
+                self.show_targets(wave, targets);
+                Ok(Flow::Go(self.operation))
+            }
+            _ => DONE,
+        }
+    }
+
+    fn wait(&self, wave: &mut Wave<'_>, wait: Wait, flow: Flow) -> Result<Flow, Halt> {
+        wave.set(self.waits_for, wait as i64);
+        Ok(flow)
+    }
+
+    /// Sets the run aside for the next chain, as many times as modifiers say.
+    fn trigger(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
+        let host = wave.field(Field::Host);
+        let (unit, player) = (wave.world().unit_of(host), wave.world().player_of(host));
+        let about =
+            context(unit, Entity::NONE, wave.world().context_of(host).card, [1, self.keyword.to_word(), 0]);
+        for _ in 0..wave
+            .query(|eval| modifiers::modified(eval, 1, Signal::ModifyTriggers, [unit, about.card], &about))?
+        {
+            let link = wave.world_mut().chain.link(self.own, host, player, LinkStage::Waiting);
+            wave.park(link.ticket)?;
+            wave.world_mut().chain.triggers.push(link);
+        }
+        DONE
+    }
+
+    fn pay(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
+        let bill =
+            wave.query(|eval| Bill::new(eval, eval.content().ability(self.own), link.host, link.plays))?;
+        wave.world_mut().chain.turn.is_paying = true;
+        bill.pay(wave, &link.picks, link.host, link.plays);
+        wave.world_mut().chain.turn.is_paying = false;
+        let about = wave.world().context_of(link.host);
+        wave.raise(Signal::Activate.channel(), [about.source, about.card], || about);
+        units::after_action(wave);
+        self.wait(wave, Wait::Reactions, Flow::Again)
+    }
+
+    fn aim(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
+        let code = wave.content().ability(self.own);
+        let Some(aim) = &code.aim else { return self.lock_on(wave, link, List::default()) };
+        let most = amount(wave.get(&aim.count)?);
+        let options = wave.query(|eval| {
+            let legal = bill::legal_targets(eval, code, link.host);
+            eval.list_of(legal)
+        })?;
+        if most == 0 || (options.len() <= most && !aim.up_to) {
+            return self.lock_on(wave, link, options.slice(0, most));
+        }
+        let prompt = wave.get(&self.prompt)?;
+        let prompt = or_else(wave, prompt, link.host, "Choose a target for")?;
+        let flow = wave.ask(
+            self.things,
+            Asking {
+                options,
+                fewest: if aim.up_to { 1 } else { most },
+                most,
+                can_skip: aim.up_to,
+                prompt,
+                chooser: link.player,
+            },
+        );
+        self.wait(wave, Wait::Targets, flow)
+    }
+
+    fn lock_on(&self, wave: &mut Wave<'_>, link: &Link, picked: List) -> Result<Flow, Halt> {
+        let targets: Vec<_> = wave.items(picked).map(|it| (it, wave.world().thing(it).moves)).collect();
+        wave.world_mut()
+            .chain
+            .links
+            .last_mut()
+            .into_iter()
+            .for_each(|link| link.targets.clone_from(&targets));
+        if !targets.is_empty() {
+            let link = wave.world().chain.links.len();
+            wave.emit(|| GameEvent::LinkAimed { link, targets: targets.iter().map(|it| it.0).collect() });
+        }
+        self.show_targets(wave, picked);
+        let value = wave.get(&self.parameter)?;
+        wave.set(self.value, value);
+        wave.park(link.ticket).and(DONE)
+    }
+
+    fn show_targets(&self, wave: &mut Wave<'_>, targets: List) {
+        wave.set(self.target, wave.item(targets, 0));
+        wave.set(self.targets, targets);
+    }
+
+    /// Asks for a card or unit, and then for one of its abilities if it offers several.
+    fn offer(&self, wave: &mut Wave<'_>, waited: Wait, errand: Errand) -> Result<Flow, Halt> {
+        let tables = wave.content();
+        let mut offers: Vec<_> = wave.query(|eval| match errand {
+            Errand::Window => chain::responses(eval)
+                .into_iter()
+                .map(|(host, ability)| Offer { host, ability, trigger: None })
+                .collect(),
+            _ => chain::first_triggers(eval)
+                .into_iter()
+                .map(|link| Offer { host: link.host, ability: link.ability, trigger: Some(link.ticket) })
+                .collect(),
+        })?;
+        let Some(first) = offers.first() else { return DONE };
+        let (chooser, can_skip) = (
+            wave.world().player_of(first.host),
+            errand == Errand::Window || tables.ability(first.ability).is_optional,
+        );
+        let asking =
+            |options, can_skip, prompt| Asking { options, fewest: 1, most: 1, can_skip, prompt, chooser };
+        if matches!(waited, Wait::Nothing) {
+            let options =
+                distinct(wave, offers.iter().map(|offer| wave.world().anchor(offer.host)).collect())?;
+            let prompt = match (errand, can_skip) {
+                (Errand::Window, _) => or_else(wave, Text::default(), wave.field(Field::Host), "Respond to")?,
+                (_, true) => wave.query(|eval| eval.text_of("Use a triggered ability?"))?,
+                (_, false) => wave.query(|eval| eval.text_of("Which trigger goes on the chain first?"))?,
+            };
+            let flow = wave.ask(self.things, asking(options, can_skip, prompt));
+            return self.wait(wave, Wait::Host, flow);
+        }
+        let (things, names) = (wave.answer_to(self.things), wave.answer_to(self.names));
+        if things.is_empty() {
+            match errand {
+                Errand::Window => chain::pass(wave),
+                _ => chain::drop_triggers(
+                    wave,
+                    &offers.iter().filter_map(|offer| offer.trigger).collect::<Vec<_>>(),
+                ),
+            }
+            return DONE;
+        }
+        offers.retain(|offer| {
+            wave.world().anchor(offer.host) == wave.item(things, 0)
+                && (matches!(waited, Wait::Host) || tables.ability(offer.ability).name == wave.item(names, 0))
+        });
+        let options =
+            distinct(wave, offers.iter().map(|offer| tables.ability(offer.ability).name).collect())?;
+        if options.len() > 1 {
+            let prompt = or_else(wave, Text::default(), wave.item(things, 0), "Choose an ability of")?;
+            let flow = wave.ask(self.names, asking(options, false, prompt));
+            return self.wait(wave, Wait::Name, flow);
+        }
+        match offers.first() {
+            Some(&Offer { trigger: Some(ticket), .. }) => chain::activate_trigger(wave, ticket),
+            Some(&Offer { host, ability, .. }) => chain::activate(wave, host, ability),
+            None => {}
+        }
+        DONE
+    }
+}
+
+fn distinct<T: AsWord + Ord>(wave: &mut Wave<'_>, items: Vec<T>) -> Result<List, Halt> {
+    let mut seen = std::collections::BTreeSet::new();
+    wave.query(|eval| eval.list_of(items.into_iter().filter(|&item| seen.insert(item))))
+}
+
+/// The designer's prompt, or else some words and the name of a card or unit.
+pub(super) fn or_else(wave: &mut Wave<'_>, prompt: Text, host: Entity, words: &str) -> Result<Text, Halt> {
+    wave.query(|eval| match eval.string(prompt).is_empty() {
+        true => eval.text_of(&format!(
+            "{words} {}",
+            eval.content().info(eval.world().thing(eval.world().anchor(host)).graph).title
+        )),
+        false => prompt,
+    })
+}

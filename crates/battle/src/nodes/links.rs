@@ -1,0 +1,199 @@
+//! Reading and changing the links of a chain, and reading why an event happened.
+
+use cardwave_runtime::{AsWord, Category, Entity, Field, List, Name, NodeDecl, Options, Type};
+
+use super::{Build, Input, Node};
+use crate::DefinitionKind;
+use crate::abilities::categories::CATEGORY;
+use crate::abilities::causes::{self, Reason};
+use crate::abilities::{Link, LinkStage, Negation, bill, chain};
+use crate::arena::names::{CARD, UNIT};
+use crate::arena::signal::ARG_UNIT;
+use crate::host::GameEvent;
+use crate::mechanics::Eval;
+
+pub(super) fn all() -> Vec<Node> {
+    vec![chain_link(), negate(), redirect_link(), event_info()]
+}
+
+fn of_a_link(decl: NodeDecl) -> NodeDecl {
+    decl.category(Category::Abilities)
+        .input("link", Type::Int, "Which link, from 1.")
+        .unwired("the one answered")
+        .advanced()
+}
+
+/// The link's place in the chain, or a place that no link has.
+fn place(node: &mut Build<'_>) -> Input<i64> {
+    match node.is_given("link") {
+        true => node.input("link").map(|link: i64| link.saturating_sub(1)),
+        false => Input::computed(|eval| eval.world().chain.answered().map_or(-1, |place| place as i64)),
+    }
+}
+
+fn link_at<'a>(eval: &Eval<'a>, place: i64) -> Option<&'a Link> {
+    eval.world().chain.links.get(usize::try_from(place).ok()?)
+}
+
+/// Computes something as a link's own run sees it. Links that ask about each other soon get the default.
+fn inside<T: Default>(eval: &mut Eval<'_>, link: &Link, compute: impl FnOnce(&mut Eval<'_>) -> T) -> T {
+    const MOST_NESTED: u64 = 4;
+    let key = |depth| u64::MAX / 2 - depth;
+    let depth = (0..MOST_NESTED).find(|&depth| eval.unless_asking(key(depth), |_| ()).is_some());
+    depth
+        .and_then(|depth| eval.unless_asking(key(depth), |eval| eval.within_parked(link.ticket, compute)))
+        .flatten()
+        .unwrap_or_default()
+}
+
+fn legal_targets(eval: &mut Eval<'_>, link: &Link) -> Vec<Entity> {
+    inside(eval, link, |eval| bill::legal_targets(eval, eval.content().ability(link.ability), link.host))
+}
+
+fn chain_link() -> Node {
+    fn about<T: AsWord + Default>(
+        node: &mut Build<'_>,
+        port: &str,
+        read: impl Fn(&mut Eval<'_>, &Link) -> T + Send + Sync + 'static,
+    ) {
+        let place = place(node);
+        node.value(port, move |eval| {
+            let place = eval.get(&place);
+            link_at(eval, place).map(|link| read(eval, link)).unwrap_or_default()
+        });
+    }
+    fn only(eval: &mut Eval<'_>, all: Vec<Entity>, kind: DefinitionKind) -> List {
+        let arena = eval.world();
+        eval.list_of(all.into_iter().filter(|&it| arena.thing(it).kind == kind))
+    }
+    of_a_link(NodeDecl::value("chain_link", "Chain Link", "Facts about a link of the chain. All are none, 0 or false if there is no such link."))
+.synonyms(&["stack", "respond", "would draw", "attacker"])
+.setting("categories", Type::name(CATEGORY).list(), "What to ask about.").unwired("any")
+.output("matches", Type::Bool, "Whether there is such a link, with one of those categories.")
+.output("amount", Type::Int, "Its amounts in those categories, added up. Nodes in a loop count once, and those in a function as 0.").advanced()
+.output("is_hostile", Type::Bool, "Whether it is the other side's.")
+.output("player", UNIT, "Who activated it.").advanced()
+.output("unit", UNIT, "The unit that has the ability, if it is not a card's.")
+.output("card", CARD, "The card that has it, or that its unit stands for.").advanced()
+.output("speed", Type::Int, "Its speed.").advanced()
+.output("number", Type::Int, "Its place in the chain, from 1.").advanced()
+.output("units", UNIT.list(), "The units that it targets.")
+.output("cards", CARD.list(), "The cards that it targets.").advanced()
+.output("legal_units", UNIT.list(), "The units that it could target now, by its own test.").advanced()
+.output("legal_cards", CARD.list(), "The cards that it could target now.").advanced()
+.compiled(|node: &mut Build<'_>| {
+let wanted: Vec<Name> = node.setting_items("categories");
+let is_wanted = move |category: &Name| wanted.is_empty() || wanted.contains(category);
+let (counts, is_any) = (is_wanted.clone(), !node.is_given("categories"));
+about(node, "matches", move |eval, link| is_any || eval.content().ability(link.ability).categories.iter().any(|it| is_wanted(&it.0)));
+about(node, "amount", move |eval, link| {
+let parts = eval.content().ability(link.ability).categories.iter().filter(|it| counts(&it.0));
+inside(eval, link, |eval| parts.fold(0_i64, |sum, part| sum.saturating_add(eval.get(&part.1))))
+});
+about(node, "is_hostile", |eval, link| eval.world().side(link.player) != eval.world().side(eval.field(Field::Source)));
+about(node, "player", |_, link| link.player);
+about(node, "unit", |eval, link| eval.world().unit(eval.world().anchor(link.host)).map(|unit| unit.id).unwrap_or_default());
+about(node, "card", |eval, link| eval.world().context_of(link.host).card);
+about(node, "speed", |eval, link| eval.content().ability(link.ability).speed);
+about(node, "number", |eval, link| eval.world().chain.links.iter().take_while(|it| it.ticket != link.ticket).count() as i64 + 1);
+for (port, kind) in [("units", DefinitionKind::Unit), ("cards", DefinitionKind::Card)] {
+about(node, port, move |eval, link| only(eval, link.targets.iter().map(|it| it.0).collect(), kind));
+about(node, &format!("legal_{port}"), move |eval, link| { let legal = legal_targets(eval, link); only(eval, legal, kind) });
+}
+})
+}
+
+fn negate() -> Node {
+    of_a_link(NodeDecl::action("negate", "Negate", "Makes a link skip its operation. Its cost stays paid."))
+        .synonyms(&["counter", "cancel"])
+        .options::<Negation>("what", "Negating the `activation` also gives an oath's use back.")
+        .output("negated", Type::Bool, "Whether there was such a link to negate.")
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
+            let (place, what, result) = (place(node), node.option("what"), node.result("negated"));
+            node.action(move |wave| {
+                let negated =
+                    usize::try_from(wave.get(&place)?).is_ok_and(|place| chain::negate(wave, place, what));
+                wave.set(result, negated);
+                Ok(())
+            });
+        })
+}
+
+fn redirect_link() -> Node {
+    of_a_link(NodeDecl::action(
+        "redirect_link",
+        "Redirect Link",
+        "Gives a link other targets, in place of its first. Any that it could not target are ignored.",
+    ))
+    .synonyms(&["change target", "deflect"])
+    .input("targets", Type::ENTITY.list(), "The new targets.")
+    .required()
+    .output("redirected", Type::Bool, "Whether any target changed.")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        let (place, targets, result) =
+            (place(node), node.input::<List>("targets"), node.result("redirected"));
+        node.action(move |wave| {
+            let (place, wanted) = (wave.get(&place)?, wave.get(&targets)?);
+            let mut legal = wave
+                .query(|eval| {
+                    link_at(eval, place)
+                        .filter(|link| link.stage == LinkStage::Ready)
+                        .map(|link| (legal_targets(eval, link), link.targets.clone()))
+                })?
+                .unwrap_or_default();
+            legal.0.retain(|it| legal.1.iter().all(|old| old.0 != *it));
+            let mut changed = 0;
+            for new in wave.items::<Entity>(wanted) {
+                if let (Some(found), Some(old)) =
+                    (legal.0.iter().position(|&it| it == new), legal.1.get_mut(changed))
+                {
+                    (*old, changed) =
+                        ((legal.0.swap_remove(found), wave.world().thing(new).moves), changed + 1);
+                }
+            }
+            if changed > 0 {
+                wave.emit(|| GameEvent::LinkAimed {
+                    link: place as usize + 1,
+                    targets: legal.1.iter().map(|it| it.0).collect(),
+                });
+                wave.world_mut().chain.links[place as usize].targets = legal.1;
+            }
+            wave.set(result, changed > 0);
+            Ok(())
+        });
+    })
+}
+
+fn event_info() -> Node {
+    NodeDecl::value(
+        "event_info",
+        "Event Info",
+        "What the event that began this run was about, and why it happened.",
+    )
+    .category(Category::Abilities)
+    .synonyms(&["reason", "cause", "by an effect", "by battle"])
+    .options::<Reason>("reason", "What to ask about.")
+    .output("has_reason", Type::Bool, "Whether the event had that reason.")
+    .output("player", UNIT, "The player whose event it is.")
+    .output("group", Type::ENTITY.list(), "Every card or unit that the same action did this to, so far.")
+    .output("value", Type::Int, "Its amount, if it has one.")
+    .output("reason_effect", Type::ENTITY, "The card or unit that caused it; none for the rules.")
+    .output("reason_player", UNIT, "The player who caused it; for the rules, the one whose turn it is.")
+    .output("reason_text", Type::Text, "The reason in a word.")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        node.content_mut().keeps_causes = true;
+        let wanted = node.option::<Reason>("reason");
+        node.value("has_reason", move |eval| causes::cause(eval).is_some_and(|cause| cause.reason == wanted));
+        node.value("player", |eval| eval.world().player_of(eval.field(ARG_UNIT)));
+        node.value("group", causes::group);
+        node.forward("value", Input::<i64>::context(crate::arena::signal::ARG_AMOUNT));
+        node.value("reason_effect", |eval| causes::cause(eval).map(|cause| cause.effect).unwrap_or_default());
+        node.value("reason_player", |eval| causes::cause(eval).map(|cause| cause.player).unwrap_or_default());
+        node.value("reason_text", |eval| {
+            eval.text_of(causes::cause(eval).map_or("", |cause| cause.reason.name()))
+        });
+    })
+}

@@ -1,0 +1,102 @@
+//! The chain as a stack, and the abilities that start one.
+
+use cardwave_battle::{Entity, LinkView, Negation};
+use cardwave_workbench::scenario::activation;
+use egui::{Align2, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
+
+use super::Scene;
+use crate::action::{Action, sentence};
+use crate::theme::{self, icon};
+use crate::widgets::{hotspot, named, paint_clipped};
+
+pub(super) const WIDTH: f32 = 190.0;
+const LINK: f32 = 34.0;
+
+/// The first link is at the bottom, and the one that resolves next is on top.
+pub(super) fn stack(ui: &Ui, area: Rect, scene: &mut Scene<'_>) {
+    let (colours, count) = (theme::colours(ui), scene.battle.chain().len());
+    let title = (area.center_bottom(), Align2::CENTER_BOTTOM);
+    let floor = paint_clipped(
+        ui.painter(),
+        title,
+        &format!("{} Chain", icon::LINK),
+        (theme::strong_font(theme::SMALL), colours.weak),
+        area.width(),
+    )
+    .top()
+        - 3.0;
+    let stride = (LINK + 3.0).min((floor - area.top() - LINK) / (count.max(2) - 1) as f32);
+    for (place, link) in scene.battle.chain().enumerate() {
+        let rect = Rect::from_min_size(
+            egui::pos2(area.left(), floor - LINK - stride * place as f32),
+            vec2(area.width(), LINK),
+        );
+        let edge = if link.is_resolving {
+            colours.lit
+        } else if place + 1 == count {
+            colours.accent
+        } else {
+            colours.line
+        };
+        ui.painter().rect(rect, theme::RADIUS, colours.raised, Stroke::new(1.5, edge), StrokeKind::Inside);
+        let (name, detail) = (format!("{}  {}", place + 1, scene.name_of(link.holder)), detail(&link, scene));
+        let (inner, ink) =
+            (rect.shrink2(vec2(7.0, 2.0)), if link.negated.is_some() { colours.bad } else { colours.weak });
+        paint_clipped(
+            ui.painter(),
+            (inner.left_top(), Align2::LEFT_TOP),
+            &name,
+            (theme::strong_font(theme::BODY), colours.strong),
+            inner.width(),
+        );
+        paint_clipped(
+            ui.painter(),
+            (inner.left_bottom(), Align2::LEFT_BOTTOM),
+            &detail,
+            (theme::font(theme::SMALL), ink),
+            inner.width(),
+        );
+        let response = hotspot(ui, rect, ui.id().with(("link", place)), Sense::click(), || {
+            format!("Link {name}: {detail}")
+        });
+        if response
+            .on_hover_text(format!("{detail}\nSpeed {}. Click to open its graph.", link.ability.speed))
+            .clicked()
+        {
+            scene
+                .out
+                .0
+                .extend(scene.subject_of(link.ability.host).map(|subject| Action::Show(subject, None)));
+        }
+    }
+}
+
+fn detail(link: &LinkView<'_>, scene: &Scene<'_>) -> String {
+    let targets: Vec<_> = link.targets.iter().map(|&target| scene.name_of(target)).collect();
+    match link.negated {
+        Some(Negation::Activation) => "Activation negated".to_owned(),
+        Some(_) => "Effect negated".to_owned(),
+        None if targets.is_empty() => format!("By {}", scene.battle.label(link.player)),
+        None => format!("At {}", targets.join(", ")),
+    }
+}
+
+pub(super) fn has_legal_ability(holder: Entity, scene: &Scene<'_>) -> bool {
+    scene.battle.abilities(holder).any(|it| scene.battle.can_activate(it.host, it.id).is_ok())
+}
+
+/// A button for each ability, with the reason under one that cannot be activated.
+pub(super) fn abilities(ui: &mut Ui, holder: Entity, scene: &mut Scene<'_>) {
+    for ability in scene.battle.abilities(holder) {
+        let refusal = scene.battle.can_activate(ability.host, ability.id).err();
+        let button =
+            egui::Button::new(format!("{}  {}", icon::LIGHTNING, sentence(&ability.name.replace('_', " "))));
+        if named(ui.add_enabled(refusal.is_none(), button), format!("Activate {}", ability.name)).clicked() {
+            activation(scene.battle, holder, ability.name)
+                .into_iter()
+                .for_each(|command| scene.out.give(command));
+            ui.close();
+        }
+        refusal.map(|why| ui.label(egui::RichText::new(sentence(&why.to_string())).small().weak()));
+    }
+}

@@ -51,8 +51,8 @@ pub type Choice<'a> = cardwave_runtime::Choice<'a, arena::Arena>;
 pub mod authoring {
     pub use crate::content::{Checker, Finding, built_ins, id_fault};
     pub use crate::definition::{
-        Bundle, Card, Deaths, Deck, Definition, Encounter, FORMAT, Function, Moment, Move, Number, Project,
-        Role, Rules, Stacking, Stats, Status, Traits, Unit, Visibility, Zone,
+        Bundle, Card, Catalogue, Deaths, Deck, Definition, Encounter, FORMAT, Function, Moment, Move, Number,
+        Project, Role, Rules, Stacking, Stats, Status, Traits, Unit, Visibility, Zone,
     };
     pub use crate::nodes::catalog;
 }

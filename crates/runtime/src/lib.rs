@@ -4,6 +4,7 @@
 //! Data flows one way: a [`Graph`] is [checked](check) against a [`Catalog`] of nodes, compiled
 //! into a [`Program`], and run by an [`Engine`], whose host reads [`Event`]s.
 
+mod bundle;
 mod catalog;
 mod check;
 mod compile;
@@ -20,12 +21,17 @@ mod value;
 mod wave;
 mod world;
 
-pub use catalog::{Catalog, Category, Class, Field, NodeDecl, NodeKind, NodeRole, Options, Port, PortRole};
+pub use bundle::{Bundle, BundleError, Entry};
+pub use catalog::{
+    Catalog, Category, Class, Declarations, Field, NodeDecl, NodeKind, NodeRole, Options, Port, PortRole,
+};
 pub use check::{Checked, FUNCTION, Lifetime, NodeShape, Schema, Shaper, Signature, Source, check};
 pub use compile::{
     Build, Channel, Exit, GraphId, Kept, Output, Program, Reach, Timing, Trigger, Unchecked, VariableId,
 };
 pub use eval::{Answer, Context, Eval, Input, ListStart};
+#[doc(hidden)]
+pub use formula::script;
 pub use formula::{Formula, FormulaError};
 pub use graph::Graph;
 pub use limits::Limit;

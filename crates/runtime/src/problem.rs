@@ -61,6 +61,10 @@ codes! {
     NoLoop = "no-loop", Warning;
     OtherEntry = "other-entry", Warning;
     UnreadNumber = "unread-number", Warning;
+    NoTarget = "no-target", Warning;
+    NoAction = "no-action", Warning;
+    Misspelt = "misspelt", Warning;
+    SandboxOnly = "sandbox-only", Warning;
     MissingArt = "missing-art", Warning;
 }
 

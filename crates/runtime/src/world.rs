@@ -36,6 +36,11 @@ pub trait World: Sized + 'static {
     /// The definition that the entity has now.
     fn graph_of(&self, entity: Entity) -> Option<GraphId>;
 
+    /// Who answers a Choice that is put to this entity.
+    fn decider(&self, entity: Entity) -> Entity {
+        entity
+    }
+
     /// What a Log node writes for the entity.
     fn label(&self, content: &Self::Content, entity: Entity) -> String;
 

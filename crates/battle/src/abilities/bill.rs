@@ -26,6 +26,8 @@ struct Group {
     count: usize,
     is_named: bool,
     fate: Option<Fate>,
+    /// What it picks can still be targeted, and no other cost wants any of it.
+    is_apart: bool,
 }
 
 fn distinct(
@@ -64,7 +66,7 @@ impl Bill {
                 }
                 CostCode::Things { among, count, fate, uses_up } => {
                     let (among, count) = (distinct(eval, among), count.as_ref().map(|count| eval.get(count)));
-                    let group = bill.group(eval, among, count, *fate, host);
+                    let group = Group { is_apart: !uses_up, ..bill.group(eval, among, count, *fate, host) };
                     spent.extend(group.among.iter().filter(|_| group.is_named && *uses_up));
                     group
                 }
@@ -78,7 +80,15 @@ impl Bill {
             .iter_mut()
             .filter(|group| !group.is_named)
             .for_each(|group| group.among.retain(|it| !named.contains(it)));
-        let mut among = legal_targets(eval, code, host);
+        for place in 0..bill.groups.len() {
+            let wants_the_same = |(other, group): (usize, &Group)| {
+                other != place
+                    && !group.is_named
+                    && group.among.iter().any(|it| bill.groups[place].among.contains(it))
+            };
+            bill.groups[place].is_apart &= !bill.groups.iter().enumerate().any(wants_the_same);
+        }
+        let mut among = bill.once_paid(eval, code, |eval| legal_targets(eval, code, host));
         among.retain(|it| !spent.contains(it));
         let count = code.aim.as_ref().filter(|aim| !aim.up_to).map_or(0, |aim| size(eval.get(&aim.count)));
         bill.groups.push(Group { among, count, ..Group::default() });
@@ -108,7 +118,54 @@ impl Bill {
         if let (Fate::Move(zone), Some(&first)) = (fate, among.first()) {
             self.add(arena.unit_of(first), Resource::Room(zone), wanted as i64);
         }
-        Group { among, count: wanted, is_named: count.is_none(), fate: Some(fate) }
+        Group { among, count: wanted, is_named: count.is_none(), fate: Some(fate), is_apart: false }
+    }
+
+    /// Computes something as it will be once the amounts have been spent.
+    pub(crate) fn once_paid<T>(
+        &self,
+        eval: &mut Eval<'_>,
+        code: &AbilityCode,
+        compute: impl FnOnce(&mut Eval<'_>) -> T,
+    ) -> T {
+        if !code.reads_amounts || self.amounts.iter().all(|it| it.2 == 0 || matches!(it.1, Resource::Room(_)))
+        {
+            return compute(eval);
+        }
+        let tables = eval.content();
+        let spend = |arena: &mut crate::arena::Arena| {
+            for &(of, resource, mut amount) in &self.amounts {
+                match resource {
+                    Resource::Stat(stat) => {
+                        _ = stats::write(
+                            arena,
+                            of,
+                            stat,
+                            stats::base(arena, tables, of, stat).saturating_sub(amount),
+                        )
+                    }
+                    Resource::Stacks(graph) => {
+                        for status in arena
+                            .statuses(of)
+                            .filter(|&it| arena.thing(it).graph == graph)
+                            .collect::<Vec<_>>()
+                        {
+                            let spent = amount.min(arena.thing(status).amount.max(0));
+                            amount -= spent;
+                            arena.change(status, |thing| {
+                                (thing.alive, thing.amount) = (thing.amount != spent, thing.amount - spent)
+                            });
+                        }
+                    }
+                    Resource::Room(_) => {}
+                }
+            }
+        };
+        eval.supposing(spend, compute)
+    }
+
+    pub(crate) fn energy_from(&self, unit: Entity) -> i64 {
+        self.amounts.iter().find(|it| (it.0, it.1) == (unit, Resource::Stat(ENERGY))).map_or(0, |it| it.2)
     }
 
     fn add(&mut self, of: Entity, resource: Resource, amount: i64) {
@@ -146,18 +203,23 @@ impl Bill {
     /// Whether the rest of the picks and the targets can be found, once each cost has these picks.
     pub(crate) fn leaves_enough(&self, eval: &mut Eval<'_>, picks: &[Vec<Entity>]) -> bool {
         let rest =
-            self.groups.iter().enumerate().filter(|(_, group)| !group.is_named).map(|(place, group)| Group {
-                among: group
-                    .among
-                    .iter()
-                    .copied()
-                    .filter(|it| {
-                        !picks.iter().zip(&self.groups).any(|(picks, by)| !by.is_named && picks.contains(it))
-                    })
-                    .collect(),
-                count: group.count.saturating_sub(picks.get(place).map_or(0, Vec::len)),
-                ..Group::default()
-            });
+            self.groups.iter().enumerate().filter(|(_, group)| !group.is_named && !group.is_apart).map(
+                |(place, group)| Group {
+                    among: group
+                        .among
+                        .iter()
+                        .copied()
+                        .filter(|it| {
+                            !picks
+                                .iter()
+                                .zip(&self.groups)
+                                .any(|(picks, by)| !by.is_named && !by.is_apart && picks.contains(it))
+                        })
+                        .collect(),
+                    count: group.count.saturating_sub(picks.get(place).map_or(0, Vec::len)),
+                    ..Group::default()
+                },
+            );
         can_fill(eval, &rest.collect::<Vec<_>>())
     }
 
@@ -177,9 +239,10 @@ impl Bill {
             return None;
         }
         let left = Some(group.count.saturating_sub(picks[place].len())).filter(|&left| left > 0)?;
-        let is_contested = later.iter().any(|other| {
-            !other.is_named && other.count > 0 && other.among.iter().any(|it| group.among.contains(it))
-        });
+        let is_contested = !group.is_apart
+            && later.iter().any(|other| {
+                !other.is_named && other.count > 0 && other.among.iter().any(|it| group.among.contains(it))
+            });
         let mut options = group.among.clone();
         options.retain(|it| !picks.iter().any(|picked| picked.contains(it)));
         options.retain(|&it| {

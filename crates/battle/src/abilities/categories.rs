@@ -54,24 +54,68 @@ pub(crate) fn of_node(wiring: &Wiring<'_>, id: &str) -> Option<(&'static str, &'
 }
 
 /// The categories of each function, with those of the functions that it calls.
-pub(crate) fn of_functions(all: &[&Definition]) -> BTreeMap<String, BTreeSet<&'static str>> {
+pub(crate) fn of_functions(all: &[&Definition]) -> BTreeMap<String, BTreeSet<Part>> {
     let (mut found, mut callers, mut open) =
         (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::<_, Vec<_>>::new(), Vec::new());
-    for function in all.iter().filter(|it| matches!(it, Definition::Function(_))) {
-        let wiring = Wiring::new(function.graph());
+    let functions: Vec<_> = all
+        .iter()
+        .filter(|it| matches!(it, Definition::Function(_)))
+        .map(|it| (it.id(), Wiring::new(it.graph())))
+        .collect();
+    for (function, wiring) in &functions {
         for (id, node) in &wiring.graph.nodes {
-            open.extend(of_node(&wiring, id).map(|(category, _)| (function.id(), category)));
-            node.set
-                .get(FUNCTION)
-                .and_then(|callee| callee.as_text())
-                .into_iter()
-                .for_each(|callee| callers.entry(callee).or_default().push(function.id()));
+            open.extend(of_node(wiring, id).map(|(category, port)| {
+                (*function, (category, format!("{function} {id}"), amount_of(wiring, id, port)))
+            }));
+            if let Some(callee) = node.set.get(FUNCTION).and_then(|callee| callee.as_text()) {
+                callers.entry(callee).or_default().push((*function, wiring, id));
+            }
         }
     }
-    while let Some((function, category)) = open.pop() {
-        if found.entry(function.to_owned()).or_default().insert(category) {
-            open.extend(callers.get(function).into_iter().flatten().map(|&caller| (caller, category)));
+    while let Some((function, part)) = open.pop() {
+        if found.entry(function.to_owned()).or_default().insert(part.clone()) {
+            for &(caller, wiring, call) in callers.get(function).into_iter().flatten() {
+                let amount = if let Amount::Input(port) = &part.2 {
+                    amount_of(wiring, call, port)
+                } else {
+                    part.2.clone()
+                };
+                open.push((caller, (part.0, part.1.clone(), amount)));
+            }
         }
     }
     found
+}
+
+/// A category, the node in some function that gives it, and its amount.
+pub(crate) type Part = (&'static str, String, Amount);
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Amount {
+    Fixed(i64),
+    /// What the caller passes for this input.
+    Input(String),
+}
+
+fn amount_of(wiring: &Wiring<'_>, id: &str, port: &str) -> Amount {
+    let default = || {
+        crate::nodes::catalog()
+            .decl(wiring.kind(id))?
+            .ports
+            .iter()
+            .find(|it| it.name == port)?
+            .default
+            .as_ref()
+    };
+    match wiring.wires_into(id).find(|wire| wire.to.port == port) {
+        Some(wire)
+            if wiring.kind(&wire.from.node) == "function_start" && !matches!(port, "cards" | "targets") =>
+        {
+            Amount::Input(wire.from.port.clone())
+        }
+        Some(_) => Amount::Fixed(0),
+        None => Amount::Fixed(
+            wiring.graph.nodes[id].set.get(port).or_else(default).and_then(|it| it.as_int()).unwrap_or(0),
+        ),
+    }
 }

@@ -31,11 +31,14 @@ pub(crate) struct Causes {
     /// The step that last raised an event, and the number of its action.
     action: (u64, u32),
     actions: u32,
+    /// Why each unit at 0 HP is, since its death may be settled later.
+    downed: Vec<Cause>,
 }
 
 impl Causes {
     pub(crate) fn clear(&mut self) {
         self.all.clear();
+        self.downed.clear();
         (self.action, self.actions) = ((0, 0), 0);
     }
 }
@@ -56,7 +59,33 @@ pub(crate) fn action(wave: &mut Wave<'_>, earlier: Option<u32>) -> u32 {
 #[inline(never)]
 pub(crate) fn note(wave: &mut Wave<'_>, channel: Channel, context: &mut Context) {
     use Signal::*;
-    let (action, tables, arena) = (action(wave, None), wave.content(), wave.world());
+    let of_cards = [CardPlayed, CardFinished, ZoneEntered, ZoneLeft, Drawn, BeforeMove].map(Signal::channel);
+    let subject = if of_cards.contains(&channel) { context.card } else { Entity::from_word(context.args[0]) };
+    let (group, is_death) =
+        ((action(wave, None), channel.0), [Died, BeforeDeath].map(Signal::channel).contains(&channel));
+    let earlier = wave.world().causes.downed.iter().find(|cause| is_death && cause.subject == subject);
+    let cause = Cause { group, ..earlier.copied().unwrap_or_else(|| present(wave, subject)) };
+    let all = &mut wave.world_mut().causes.all;
+    if all.len() < cardwave_runtime::limits::LIST {
+        all.push(cause);
+        context.args[4] |= (all.len() as i64) << 32;
+    }
+}
+
+/// Notes what brought down the units that have only just fallen.
+pub(crate) fn note_downed(wave: &mut Wave<'_>) {
+    let mut downed = std::mem::take(&mut wave.world_mut().causes.downed);
+    downed.retain(|cause| wave.world().is_down(cause.subject));
+    for &(unit, ..) in &wave.world().dying {
+        if downed.iter().all(|cause| cause.subject != unit) {
+            downed.push(present(wave, unit));
+        }
+    }
+    wave.world_mut().causes.downed = downed;
+}
+
+fn present(wave: &Wave<'_>, subject: Entity) -> Cause {
+    let (tables, arena) = (wave.content(), wave.world());
     let (host, link) = (wave.field::<Entity>(Field::Host), arena.chain.links.last());
     let is_battle = link.is_some_and(|link| {
         link.stage == LinkStage::Resolving && link.host == host && tables.ability(link.ability).is_battle
@@ -67,15 +96,8 @@ pub(crate) fn note(wave: &mut Wave<'_>, channel: Channel, context: &mut Context)
         () if is_battle => Reason::Battle,
         () => Reason::Effect,
     };
-    let of_cards = [CardPlayed, CardFinished, ZoneEntered, ZoneLeft, Drawn, BeforeMove].map(Signal::channel);
-    let subject = if of_cards.contains(&channel) { context.card } else { Entity::from_word(context.args[0]) };
     let player = if host.is_none() { arena.turn.active } else { arena.player_of(host) };
-    let cause = Cause { reason, effect: arena.anchor(host), player, subject, group: (action, channel.0) };
-    let all = &mut wave.world_mut().causes.all;
-    if all.len() < cardwave_runtime::limits::LIST {
-        all.push(cause);
-        context.args[4] |= (all.len() as i64) << 32;
-    }
+    Cause { reason, effect: arena.anchor(host), player, subject, group: (0, 0) }
 }
 
 /// Of the event that began the run.

@@ -1,5 +1,6 @@
 //! The procedure of a chain: triggers in their order, responses until two passes, then last in, first out.
 
+use super::bill::Bill;
 use crate::Cost;
 use crate::mechanics::stats;
 use cardwave_runtime::{Entity, Halt};
@@ -75,7 +76,14 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
         let have = arena.unit(player).map_or(0, |unit| unit.energy);
         context.args[1] = match wave.query(|eval| stats::cost(eval, host)) {
             Ok(Cost::Energy(cost)) => cost,
-            _ => have,
+            _ => {
+                let bill = |eval: &mut Eval<'_>| {
+                    Bill::new(eval, tables.ability(ability), host, true).energy_from(player)
+                };
+                let rest =
+                    have - wave.query(|eval| eval.within_entrance(entrance, &context, bill)).unwrap_or(0);
+                wave.query(|eval| crate::mechanics::modifiers::x(eval, rest, host)).unwrap_or(rest)
+            }
         };
     }
     let arena = wave.world_mut();
@@ -100,6 +108,13 @@ pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
 fn add(wave: &mut Wave<'_>, link: Link) {
     let (code, host) = (wave.content().ability(link.ability), link.host);
     spend_use(wave, &link, 1);
+    let holder = wave.world().anchor(host);
+    if !link.plays
+        && wave.world().is_living(holder, crate::DefinitionKind::Card)
+        && !wave.world().thing(holder).marked
+    {
+        wave.world_mut().change(holder, |card| card.marked = true);
+    }
     wave.world_mut().chain.links.push(link);
     let link = wave.world().chain.links.len();
     wave.emit(|| GameEvent::LinkAdded { link, host, ability: code.title.clone() });
@@ -155,9 +170,34 @@ fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
     Ok(())
 }
 
+/// Sets aside, for the next chain, the first legal ability of a card that an effect is playing.
+pub(crate) fn add_played(wave: &mut Wave<'_>, ability: AbilityId, card: Entity) -> Result<(), Halt> {
+    let arena = wave.world_mut();
+    if arena.chain.awaits(card) {
+        return Ok(());
+    }
+    let player = arena.player_of(card);
+    let link = Link { finishes: true, ..arena.chain.link(ability, card, player, LinkStage::Waiting) };
+    wave.park(link.ticket)?;
+    if wave.query(|eval| legality::holds_for_trigger(eval, &link))? {
+        wave.world_mut().chain.triggers.push(link);
+    } else {
+        wave.drop_parked(link.ticket);
+    }
+    Ok(())
+}
+
 pub(crate) fn drop_triggers(wave: &mut Wave<'_>, tickets: &[u32]) {
-    wave.world_mut().chain.triggers.retain(|link| !tickets.contains(&link.ticket));
-    tickets.iter().for_each(|&ticket| wave.drop_parked(ticket));
+    let dropped: Vec<_> =
+        wave.world_mut().chain.triggers.extract_if(.., |link| tickets.contains(&link.ticket)).collect();
+    dropped.iter().for_each(|link| let_go(wave, link));
+}
+
+fn let_go(wave: &mut Wave<'_>, link: &Link) {
+    wave.drop_parked(link.ticket);
+    if link.plays || link.finishes {
+        wave.then(Task::FinishPlay(link.host));
+    }
 }
 
 /// What the side whose turn it is to respond could add.
@@ -186,10 +226,7 @@ fn resolve(wave: &mut Wave<'_>) {
 
 fn finish_link(wave: &mut Wave<'_>) {
     let Some(link) = wave.world_mut().chain.links.pop() else { return };
-    wave.drop_parked(link.ticket);
-    if link.plays {
-        wave.then(Task::FinishPlay(link.host));
-    }
+    let_go(wave, &link);
     if wave.world().chain.links.is_empty() {
         renew_uses(wave, Span::Chain);
     }
@@ -218,10 +255,7 @@ pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> b
 
 /// The battle is over, or the guard has stopped all effects. Played cards still reach their zones.
 fn abandon(wave: &mut Wave<'_>) {
-    std::mem::take(&mut wave.world_mut().chain.triggers)
-        .iter()
-        .rev()
-        .for_each(|link| wave.drop_parked(link.ticket));
+    std::mem::take(&mut wave.world_mut().chain.triggers).iter().rev().for_each(|link| let_go(wave, link));
     while !wave.world().chain.links.is_empty() {
         finish_link(wave);
     }

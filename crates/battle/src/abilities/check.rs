@@ -71,6 +71,20 @@ impl Pass<'_> {
     }
 
     fn ability(&mut self, id: &str) {
+        if self
+            .wiring
+            .wires_into(id)
+            .filter(|wire| wire.is_flow() && self.wiring.kind(&wire.from.node) == ACTIVATE_NODE)
+            .count()
+            > 1
+        {
+            self.report(
+                Code::TooManyWires,
+                id,
+                "an Ability takes one On Activate",
+                "keep one, and list all the zones in its `from`",
+            );
+        }
         let costs: Vec<_> = self.wiring.costs(id).take(MOST_COSTS + 1).collect();
         if let Some((node, shape)) = costs
             .iter()

@@ -28,6 +28,8 @@ pub(crate) struct AbilityCode {
     pub(crate) condition: Input<bool>,
     pub(crate) costs: Vec<CostCode>,
     pub(crate) aim: Option<Aim>,
+    /// Whether its targets may depend on a stat or on stacks, which its costs may spend.
+    pub(crate) reads_amounts: bool,
     pub(crate) requires: Input<bool>,
     /// A category may stand several times, each with a part of its amount.
     pub(crate) categories: Vec<(Name, Input<i64>)>,

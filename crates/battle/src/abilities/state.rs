@@ -25,6 +25,11 @@ pub(crate) struct Link<A = AbilityId> {
     pub(crate) player: Entity,
     /// Whether activating it is playing its card.
     pub(crate) plays: bool,
+    /// An effect played its card, which waits in `resolving` for it.
+    #[serde(default)]
+    pub(crate) finishes: bool,
+    #[serde(default)]
+    pub(crate) parameter: i64,
     pub(crate) stage: LinkStage,
     /// What has been picked for each cost node passed, and for the one at hand.
     pub(crate) picks: Vec<Vec<Entity>>,
@@ -95,6 +100,12 @@ impl<A> Chain<A> {
         self.links.is_empty() && self.triggers.is_empty()
     }
 
+    /// Whether a card that an effect is playing has yet to go on a chain.
+    #[inline(always)]
+    pub(crate) fn awaits(&self, card: Entity) -> bool {
+        self.triggers.iter().any(|link| link.finishes && link.host == card)
+    }
+
     pub(crate) fn link(&mut self, ability: A, host: Entity, player: Entity, stage: LinkStage) -> Link<A> {
         self.turn.tickets = self.turn.tickets.wrapping_add(1);
         Link {
@@ -103,6 +114,8 @@ impl<A> Chain<A> {
             host,
             player,
             plays: false,
+            finishes: false,
+            parameter: 0,
             stage,
             picks: Vec::new(),
             targets: Vec::new(),
@@ -111,8 +124,8 @@ impl<A> Chain<A> {
     }
 
     /// The place of the link that a response would answer: the last, unless that is the one being activated or resolved.
-    pub(crate) fn answered(&self) -> Option<usize> {
-        self.links.iter().rposition(|link| link.stage == LinkStage::Ready)
+    pub(crate) fn answered(&self, below: usize) -> Option<usize> {
+        self.links[..below].iter().rposition(|link| link.stage == LinkStage::Ready)
     }
 
     /// The same in another form. Uses of an ability that `rename` refuses are left behind.
@@ -124,6 +137,8 @@ impl<A> Chain<A> {
                            host,
                            player,
                            plays,
+                           finishes,
+                           parameter,
                            stage,
                            ref picks,
                            ref targets,
@@ -135,6 +150,8 @@ impl<A> Chain<A> {
                     host,
                     player,
                     plays,
+                    finishes,
+                    parameter,
                     stage,
                     picks: Vec::clone(picks),
                     targets: Vec::clone(targets),

@@ -95,6 +95,9 @@ pub(crate) struct Turn {
     /// Some unit's max HP is being modified.
     pub(crate) has_auras: bool,
     pub(crate) deaths_queued: bool,
+    /// Only while a game's event is being raised: its place in the tables, and whom it is for.
+    #[serde(skip)]
+    pub(crate) raising: (u32, Entity),
     /// Whether each side has lost a vital unit.
     pub(crate) fallen: [bool; 2],
 }
@@ -183,6 +186,13 @@ impl World for Arena {
         Some(self.thing(entity).graph).filter(|&graph| graph != NO_GRAPH)
     }
 
+    /// A unit that stands for a card has no mind of its own.
+    fn decider(&self, entity: Entity) -> Entity {
+        self.unit(entity)
+            .filter(|unit| !unit.card.is_none())
+            .map_or(entity, |unit| self.thing(unit.card).owner)
+    }
+
     /// The words that a scenario uses: `player`, `ally1`, `enemy2`, `strike+`.
     fn label(&self, tables: &Tables, entity: Entity) -> String {
         let thing = self.thing(entity);
@@ -222,7 +232,7 @@ impl World for Arena {
         channel: cardwave_runtime::Channel,
         context: &mut cardwave_runtime::Context,
     ) {
-        if wave.content().keeps_causes {
+        if wave.content().keeps_causes && channel != signal::Signal::OfGame.channel() {
             crate::abilities::causes::note(wave, channel, context);
         }
     }

@@ -52,6 +52,9 @@ pub(crate) enum Signal {
     StatusRemoved,
     Custom,
     Activate,
+    BattleEnded,
+    /// An event of a game's catalogue, raised by hand.
+    OfGame,
     // Replacements.
     BeforeDamage,
     BeforeHeal,
@@ -68,7 +71,11 @@ pub(crate) enum Signal {
     ModifyMaxHp,
     ModifyStat,
     ModifyTriggers,
+    ModifyHpLoss,
+    ModifyChange,
+    ModifyX,
     // Permissions.
+    AllowPlay,
     ForbidPlay,
     ForbidDraw,
     ForbidTarget,

@@ -1,4 +1,5 @@
 use crate::abilities::categories;
+use crate::nodes::stand_ins;
 use cardwave_runtime::{Checked, Lifetime, Problem, Schema, Source, check};
 
 use super::{fields, with_built_ins};
@@ -7,9 +8,12 @@ use crate::definition::{Definition, Project, Rules};
 use crate::nodes::catalog;
 
 /// Knows all that a project declares, and so can check any one of its definitions.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Checker {
+    /// With a game's own nodes, if the project has any.
+    catalog: Option<std::sync::Arc<cardwave_runtime::Catalog<crate::arena::Arena>>>,
     schema: Schema,
+    given: super::lints::Given,
 }
 
 impl Checker {
@@ -25,6 +29,9 @@ impl Checker {
             [(Lifetime::Battle, &project.battle_variables), (Lifetime::Turn, &project.turn_variables)]
         {
             variables.iter().for_each(|(name, variable)| schema.add_variable(name, lifetime, variable));
+        }
+        for (name, variable) in all.iter().flat_map(|definition| definition.battle_variables()) {
+            schema.add_variable(name, Lifetime::Battle, variable);
         }
         declare(&mut schema, names::ZONE, BUILT_IN_ZONES);
         declare(&mut schema, names::STAT, BUILT_IN_STATS);
@@ -43,7 +50,22 @@ impl Checker {
             }
             _ => None,
         }));
-        Self { schema }
+        stand_ins::declare(&all, &mut schema);
+        Self {
+            catalog: stand_ins::catalog(&all).map(Into::into),
+            schema,
+            given: super::lints::Given::new(&all),
+        }
+    }
+
+    /// Every node that the project's graphs can use.
+    pub fn catalog(&self) -> &cardwave_runtime::Catalog<crate::arena::Arena> {
+        self.catalog.as_deref().unwrap_or_else(|| catalog())
+    }
+
+    /// Whether a kind of node is the sandbox's alone, so that the project's own game cannot run it.
+    pub fn is_sandbox_only(&self, kind: &str) -> bool {
+        self.catalog.is_some() && stand_ins::is_sandbox_only(kind)
     }
 
     pub fn schema(&self) -> &Schema {
@@ -52,8 +74,11 @@ impl Checker {
 
     /// The problems, ports and types of a definition's graph.
     pub fn check_graph(&self, definition: &Definition) -> Checked {
-        let mut checked = check(catalog(), &self.schema, &source_of(definition));
+        let mut checked = check(self.catalog(), &self.schema, &source_of(definition));
         checked.add_problems(crate::abilities::check::check(definition, &checked));
+        if !checked.has_errors() {
+            checked.add_problems(super::lints::check(definition, &checked, &self.given, self));
+        }
         checked
     }
 
@@ -64,7 +89,12 @@ impl Checker {
 
     /// The names of a kind, such as `zone` or `variable`, that a definition's graph may use.
     pub fn names(&self, definition: &Definition, kind: &str) -> Vec<String> {
-        source_of(definition).names(&self.schema, kind).into_iter().map(str::to_owned).collect()
+        source_of(definition)
+            .names(&self.schema, kind)
+            .into_iter()
+            .filter(|name| !stand_ins::is_output(self.catalog(), name))
+            .map(str::to_owned)
+            .collect()
     }
 }
 

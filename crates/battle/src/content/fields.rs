@@ -39,6 +39,19 @@ struct Fields<'a> {
 pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
     let mut fields = Fields { schema, problems: Vec::new() };
     fields.id(&["id"], definition.id());
+    fields
+        .problems
+        .extend(schema.check_variables::<Arena>("battle_variables", definition.battle_variables()));
+    for (name, variable) in definition.battle_variables() {
+        let agrees =
+            schema.variables().any(|known| known == (name, cardwave_runtime::Lifetime::Battle, variable));
+        fields.require(
+            agrees,
+            &["battle_variables", name],
+            "this variable is declared elsewhere with another type or start",
+            "make the two agree, or remove this one",
+        );
+    }
     if let Some(traits) = definition.traits() {
         let outside = traits.art.starts_with(['/', '\\'])
             || traits.art.contains(':')
@@ -86,6 +99,31 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
                     .for_each(|(index, unit)| fields.known(&[field, &index.to_string()], "unit", unit));
             }
             fields.deck(&encounter.deck);
+        }
+        Definition::Catalogue(catalogue) => {
+            fields.problems.extend(
+                catalogue
+                    .declares
+                    .faults(|id| crate::nodes::catalog().decl(id).is_some())
+                    .into_iter()
+                    .map(|fault| fault.1),
+            );
+            fields.require(
+                catalogue.graph.nodes.is_empty(),
+                &["graph"],
+                "a catalogue has no graph",
+                "remove its nodes",
+            );
+            for kind in
+                catalogue.declares.names.keys().filter(|kind| crate::nodes::stand_ins::is_reserved(kind))
+            {
+                fields.require(
+                    false,
+                    &["declares", "names", kind],
+                    "the sandbox has this kind of name too",
+                    "give the game's another one",
+                );
+            }
         }
         Definition::Function(_) => {}
     }
@@ -238,6 +276,8 @@ pub(super) fn check_project(checker: &Checker, project: &Project, all: &[&Defini
         let (kind, id) = (definition.kind(), definition.id());
         let (message, mend) = if !seen.insert((kind, id)) {
             (format!("another {kind} has the id {id:?}"), "give this one an id of its own")
+        } else if kind == DefinitionKind::Catalogue && all[..index].iter().any(|other| other.kind() == kind) {
+            ("the project has more than one catalogue".to_owned(), "keep the one that the game wrote last")
         } else if kind == DefinitionKind::Rules
             && project.rules.is_empty()
             && rules.is_some_and(|(first, _)| first != index)

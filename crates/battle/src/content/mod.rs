@@ -3,6 +3,7 @@
 mod built_in;
 mod checker;
 mod fields;
+mod lints;
 mod numbers;
 mod tables;
 
@@ -14,7 +15,6 @@ use cardwave_runtime::{Problem, Program, limits};
 
 use crate::arena::Arena;
 use crate::definition::{Bundle, Definition, DefinitionKind, Project};
-use crate::nodes::catalog;
 pub use built_in::built_ins;
 pub(crate) use built_in::with_built_ins;
 pub use checker::Checker;
@@ -59,7 +59,7 @@ impl Content {
         let located = |within: &[String], problem: Problem| {
             (line_of(text, locate(text, within, &problem.place).start), problem)
         };
-        let bundle = Bundle::from_ron(text)
+        let bundle = Bundle::from_text(text)
             .map_err(|problem| BundleError { problems: vec![located(&[], *problem)] })?;
         let (content, findings) =
             Self::compile(&bundle.project, &bundle.definitions.iter().collect::<Vec<_>>());
@@ -94,7 +94,7 @@ impl Content {
             return (None, findings);
         }
         let tables = Tables::new(project, &all, checker.schema());
-        let program = Program::compile(catalog(), checker.schema(), &sources, tables).ok();
+        let program = Program::compile(checker.catalog(), checker.schema(), &sources, tables).ok();
         let guard = project.guard.unwrap_or(limits::DEFAULT_GUARD);
         (program.map(|program| Self { program: Arc::new(program.with_guard(guard)) }), findings)
     }

@@ -3,6 +3,7 @@
 use crate::abilities::code::AbilityCode;
 use crate::abilities::{AbilityId, categories};
 use crate::definition::Visibility;
+use crate::nodes::stand_ins;
 use cardwave_runtime::{GraphId, Name, Names, Schema};
 
 use super::NumberCode;
@@ -29,7 +30,11 @@ pub struct Tables {
     /// Whether any graph asks why an event happened.
     pub(crate) keeps_causes: bool,
     pub(crate) function_categories:
-        std::collections::BTreeMap<String, std::collections::BTreeSet<&'static str>>,
+        std::collections::BTreeMap<String, std::collections::BTreeSet<categories::Part>>,
+    /// The entry nodes of a game's catalogue.
+    pub(crate) game_events: Vec<cardwave_runtime::NodeDecl>,
+    /// The variables that stand for their outputs, by name.
+    pub(crate) game_values: std::collections::BTreeMap<String, cardwave_runtime::VariableId>,
     /// By graph.
     infos: Vec<Info>,
     /// By graph, the energy that a card needs before and after an upgrade, as printed.
@@ -128,6 +133,11 @@ impl Tables {
             abilities: Vec::new(),
             keeps_causes: false,
             function_categories: categories::of_functions(all),
+            game_events: stand_ins::declared(all)
+                .filter(|decl| decl.role == cardwave_runtime::NodeRole::Entry)
+                .cloned()
+                .collect(),
+            game_values: Default::default(),
             infos: Vec::new(),
             prices: Vec::new(),
             graphs: Default::default(),
@@ -135,6 +145,9 @@ impl Tables {
         };
         for (index, definition) in all.iter().enumerate() {
             tables.graphs[definition.kind() as usize].push(GraphId::new(index));
+        }
+        for (name, _) in stand_ins::declared(all).flat_map(stand_ins::variables) {
+            tables.game_values.extend(schema.find_variable(&name).map(|found| (name, found.0)));
         }
         tables.infos = all.iter().map(|definition| tables.describe(definition, schema)).collect();
         let price = |cost| match cost {
@@ -298,7 +311,7 @@ impl Tables {
                 info.sides = [&encounter.allies, &encounter.enemies]
                     .map(|units| units.iter().map(|id| self.graph(DefinitionKind::Unit, id)).collect());
             }
-            Definition::Function(_) | Definition::Rules(_) => {}
+            Definition::Function(_) | Definition::Rules(_) | Definition::Catalogue(_) => {}
         }
         info
     }

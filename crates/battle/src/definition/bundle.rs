@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::{Definition, FORMAT, Project};
 
 /// A whole project in one file, for a game to load.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Bundle {
@@ -25,8 +25,13 @@ impl Bundle {
         Self { format: FORMAT, project: project.clone(), definitions }
     }
 
-    pub fn from_ron(text: &str) -> Result<Self, Box<Problem>> {
-        let mut bundle: Self = format::read(text, FORMAT)?;
+    /// With the `json` feature, this also reads what [`to_json`](Self::to_json) wrote.
+    pub fn from_text(text: &str) -> Result<Self, Box<Problem>> {
+        let mut bundle: Self = match text {
+            #[cfg(feature = "json")]
+            _ if super::json::is_json(text) => super::json::read(text)?,
+            _ => format::read(text, FORMAT)?,
+        };
         bundle.definitions.iter_mut().for_each(Definition::tidy);
         Ok(bundle)
     }

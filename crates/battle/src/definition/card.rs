@@ -94,13 +94,26 @@ impl fmt::Display for Cost {
     }
 }
 
+impl Serialize for Cost {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Self::Energy(energy) = self {
+            energy.serialize(serializer)
+        } else {
+            serializer.collect_str(self)
+        }
+    }
+}
+
 impl<'de> Deserialize<'de> for Cost {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let raw = <&RawValue>::deserialize(deserializer)?.trim();
-        match raw.get_ron() {
+        let text = match cardwave_runtime::format::is_ron(&deserializer) {
+            true => <&RawValue>::deserialize(deserializer)?.trim().get_ron().to_owned(),
+            false => cardwave_runtime::graph::Literal::deserialize(deserializer)?.plain(),
+        };
+        match &*text {
             "X" => Ok(Self::X),
             "Unplayable" => Ok(Self::Unplayable),
-            other => raw.into_rust().map(Self::Energy).map_err(|_| {
+            other => ron::from_str(other).map(Self::Energy).map_err(|_| {
                 D::Error::custom(format!(
                     "a cost is a whole number, X or Unplayable, without quotes, and not {other}"
                 ))
@@ -161,9 +174,13 @@ pub(crate) enum Piece<'a> {
     Number(&'a str),
 }
 
-/// Splits a text at each `{name}`. Brackets around anything but a name are plain words.
+/// Splits a text at each `{name}`. `{{` is a plain bracket, and so is one around anything but a name.
 pub(crate) fn pieces(mut text: &str) -> impl Iterator<Item = Piece<'_>> {
     std::iter::from_fn(move || {
+        if let Some(rest) = text.strip_prefix("{{") {
+            text = rest;
+            return Some(Piece::Words("{"));
+        }
         if let Some(rest) = text.strip_prefix('{') {
             let (name, after) =
                 rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()));

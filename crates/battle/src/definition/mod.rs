@@ -8,7 +8,7 @@ macro_rules! definition {
         $(#[$graph_meta:meta])* graph
     ) => {
         $(#[$meta])*
-        #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(deny_unknown_fields)]
         #[non_exhaustive]
         pub struct $name {
@@ -23,6 +23,9 @@ macro_rules! definition {
             #[serde(default)]
             pub text: String,
             $($(#[$field_meta])* pub $field: $type,)*
+            /// Battle variables that it brings to the project, for every graph to use.
+            #[serde(default, deserialize_with = "cardwave_runtime::format::unique_map")]
+            pub battle_variables: cardwave_runtime::graph::Variables,
             $(#[$graph_meta])*
             pub graph: cardwave_runtime::Graph,
         }
@@ -31,12 +34,12 @@ macro_rules! definition {
             /// One with this id and nothing else.
             pub fn new(id: &str) -> Self {
                 let (format, id, former_ids) = ($crate::definition::FORMAT, id.to_owned(), Vec::new());
-                Self { format, id, former_ids, name: String::new(), text: String::new(), $($field: $default,)* graph: Default::default() }
+                Self { format, id, former_ids, name: String::new(), text: String::new(), $($field: $default,)* battle_variables: Default::default(), graph: Default::default() }
             }
 
             pub(super) fn with_graph(&self, graph: cardwave_runtime::Graph) -> Self {
                 let (id, former_ids, name, text) = (self.id.clone(), self.former_ids.clone(), self.name.clone(), self.text.clone());
-                Self { format: self.format, id, former_ids, name, text, $($field: self.$field.clone(),)* graph }
+                Self { format: self.format, id, former_ids, name, text, $($field: self.$field.clone(),)* battle_variables: self.battle_variables.clone(), graph }
             }
         }
     };
@@ -44,13 +47,17 @@ macro_rules! definition {
 
 mod bundle;
 mod card;
+mod catalogue;
 mod encounter;
 mod function;
+#[cfg(feature = "json")]
+mod json;
 mod project;
 mod rules;
 mod status;
 mod unit;
 
+use cardwave_runtime::format::is_default;
 use std::fmt;
 
 use cardwave_runtime::format::{self, Writer};
@@ -62,6 +69,7 @@ use serde::{Deserialize, Serialize};
 pub use bundle::Bundle;
 pub use card::{Card, Cost, Number, Role, Target};
 pub(crate) use card::{Piece, pieces};
+pub use catalogue::Catalogue;
 pub use encounter::{Deck, Encounter};
 pub use function::Function;
 pub use project::{Deaths, Project};
@@ -75,12 +83,8 @@ pub const FORMAT: u32 = 1;
 /// Named numbers that a card, status or unit starts with.
 pub type Stats = IndexMap<String, i64>;
 
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
 /// One `.ron` file of a project.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Definition {
     Card(Card),
@@ -89,6 +93,7 @@ pub enum Definition {
     Function(Function),
     Rules(Rules),
     Encounter(Encounter),
+    Catalogue(Catalogue),
 }
 
 /// The kinds of [`Definition`]. Ids are unique within a kind.
@@ -102,11 +107,20 @@ pub enum DefinitionKind {
     Function,
     Rules,
     Encounter,
+    /// The nodes of a game that has its own world.
+    Catalogue,
 }
 
 impl DefinitionKind {
-    pub const ALL: &[Self] =
-        &[Self::Card, Self::Status, Self::Unit, Self::Function, Self::Rules, Self::Encounter];
+    pub const ALL: &[Self] = &[
+        Self::Card,
+        Self::Status,
+        Self::Unit,
+        Self::Function,
+        Self::Rules,
+        Self::Encounter,
+        Self::Catalogue,
+    ];
 
     /// The word for it in messages, saves and types.
     pub const fn as_str(self) -> &'static str {
@@ -117,6 +131,7 @@ impl DefinitionKind {
             Self::Function => cardwave_runtime::FUNCTION,
             Self::Rules => "rules",
             Self::Encounter => "encounter",
+            Self::Catalogue => "catalogue",
         }
     }
 }
@@ -137,6 +152,7 @@ macro_rules! any_kind {
             Definition::Function($inner) => $body,
             Definition::Rules($inner) => $body,
             Definition::Encounter($inner) => $body,
+            Definition::Catalogue($inner) => $body,
         }
     };
 }
@@ -161,6 +177,7 @@ impl Definition {
             DefinitionKind::Function => Self::Function(Function::new(id)),
             DefinitionKind::Rules => Self::Rules(Rules::new(id)),
             DefinitionKind::Encounter => Self::Encounter(Encounter::new(id)),
+            DefinitionKind::Catalogue => Self::Catalogue(Catalogue::new(id)),
         }
     }
 
@@ -185,6 +202,7 @@ impl Definition {
             Self::Function(_) => DefinitionKind::Function,
             Self::Rules(_) => DefinitionKind::Rules,
             Self::Encounter(_) => DefinitionKind::Encounter,
+            Self::Catalogue(_) => DefinitionKind::Catalogue,
         }
     }
 
@@ -222,6 +240,14 @@ impl Definition {
         any_kind!(self, inner => (&mut inner.name, &mut inner.text))
     }
 
+    pub fn battle_variables(&self) -> &Variables {
+        any_kind!(self, inner => &inner.battle_variables)
+    }
+
+    pub fn battle_variables_mut(&mut self) -> &mut Variables {
+        any_kind!(self, inner => &mut inner.battle_variables)
+    }
+
     pub fn graph(&self) -> &Graph {
         any_kind!(self, inner => &inner.graph)
     }
@@ -239,6 +265,7 @@ impl Definition {
             Self::Function(inner) => Self::Function(inner.with_graph(graph)),
             Self::Rules(inner) => Self::Rules(inner.with_graph(graph)),
             Self::Encounter(inner) => Self::Encounter(inner.with_graph(graph)),
+            Self::Catalogue(inner) => Self::Catalogue(inner.with_graph(graph)),
         }
     }
 
@@ -273,7 +300,8 @@ impl Definition {
                 out.optional("stats", traits.stats);
                 out.map("own_variables", traits.own_variables, ToString::to_string);
             }
-            if self.kind() != DefinitionKind::Encounter || *self.graph() != Graph::default() {
+            out.map("battle_variables", self.battle_variables(), ToString::to_string);
+            if !matches!(self, Self::Encounter(_) | Self::Catalogue(_)) || *self.graph() != Graph::default() {
                 self.graph().write(out);
             }
         });

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::FORMAT;
 
 /// The settings in `project.ron`.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Project {

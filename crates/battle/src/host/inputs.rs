@@ -150,7 +150,8 @@ impl Battle {
     /// Whether nothing changes any card's cost or forbids anything, so that its printed cost alone decides.
     #[inline(always)]
     fn is_as_printed(&self) -> bool {
-        let channels = [Signal::ModifyCost, Signal::ForbidPlay, Signal::ForbidTarget].map(Signal::channel);
+        let channels = [Signal::ModifyCost, Signal::AllowPlay, Signal::ForbidPlay, Signal::ForbidTarget]
+            .map(Signal::channel);
         self.arena().traits.is_empty()
             && self.tables().abilities.is_empty()
             && !self.engine.is_any_heard(channels)

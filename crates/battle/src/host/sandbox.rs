@@ -78,7 +78,7 @@ impl Battle {
         self.edit(holder, |wave| statuses::put(wave, holder, graph, stacks))
     }
 
-    /// Sets a turn or battle variable that holds a number, a text, or true or false.
+    /// Sets a turn or battle variable that holds a number, a text, a name, or true or false.
     pub fn set_variable(&mut self, name: &str, value: &Literal) -> Result<(), SetupError> {
         let (variable, ty) = self.shared_variable(name)?;
         let word = match (&ty, value) {
@@ -87,6 +87,15 @@ impl Battle {
             (Type::Bool, _) => value.as_int().map(|value| (value != 0).to_word()),
             (Type::Float, _) => value.as_decimal().map(AsWord::to_word),
             (Type::Int, _) => value.as_int(),
+            (Type::Name(kind), _) => {
+                let (names, name) = (self.engine.program().names(), value.plain());
+                let unknown = || SetupError::Unknown {
+                    kind: "name",
+                    mend: suggest(&name, names.all(kind)),
+                    name: name.clone(),
+                };
+                Some(names.find(kind, &name).ok_or_else(unknown)?.to_word())
+            }
             _ => None,
         };
         let word = word.ok_or_else(|| SetupError::WrongVariable(name.to_owned()))?;
@@ -100,6 +109,23 @@ impl Battle {
             units::settle_for_good(wave);
             Ok(())
         })?)
+    }
+
+    /// Begins the wave of one of the events in a game's catalogue: for one card or unit, or for all that listen.
+    #[doc(hidden)]
+    pub fn raise(
+        &mut self,
+        event: &str,
+        holder: Option<Entity>,
+    ) -> Result<Result<(), crate::Misuse>, SetupError> {
+        let ids = || self.tables().game_events.iter().map(|decl| &*decl.id);
+        let unknown = || SetupError::Unknown {
+            kind: "event in the game's catalogue",
+            name: event.to_owned(),
+            mend: suggest(event, ids()),
+        };
+        let event = ids().position(|id| id == event).ok_or_else(unknown)? as u32;
+        Ok(self.engine.start(crate::mechanics::Task::Raise { event, holder: holder.unwrap_or_default() }))
     }
 
     /// The value of a turn or battle variable.

@@ -2,6 +2,7 @@
 
 use crate::abilities::Chain;
 use crate::abilities::causes::Causes;
+use cardwave_runtime::format::is_default;
 use std::collections::BTreeMap;
 
 use cardwave_runtime::{Entity, Name, Options, Snapshot, format};
@@ -16,10 +17,6 @@ use crate::mechanics::playing::Play;
 
 /// The version of the save format that this build writes, and the newest that it reads.
 pub(super) const SAVE_FORMAT: u32 = 1;
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -295,6 +295,10 @@ impl StatusView<'_> {
 
     /// Its text with its stacks filled in.
     pub fn text(self) -> String {
-        self.info().text.replace("{stacks}", &self.stacks().to_string())
+        let show = |piece| match piece {
+            Piece::Words(words) => words.to_owned(),
+            Piece::Number(_) => self.stacks().to_string(),
+        };
+        pieces(&self.info().text).map(show).collect()
     }
 }

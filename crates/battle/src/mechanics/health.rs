@@ -23,11 +23,20 @@ pub(crate) fn hit(
     &Pending { source, target, card, amount, .. }: &Pending,
     kind: DamageKind,
 ) -> Hit {
+    let most = if wave.is_heard(Signal::ModifyHpLoss.channel()) {
+        modified_loss(
+            wave,
+            Pending { target, ..Pending::new(super::pending::Deed::Damage(kind), source, card, amount) },
+            kind,
+        )
+    } else {
+        None
+    };
     let arena = wave.world_mut();
     let Some(unit) = arena.unit_mut(target) else { return Hit::default() };
     let amount = amount.max(0);
     let blocked = if kind == DamageKind::HpLoss { 0 } else { amount.min(unit.block) };
-    let lost = (amount - blocked).min(unit.hp);
+    let lost = most.unwrap_or(amount - blocked).min(unit.hp);
     (unit.block, unit.hp) = (unit.block - blocked, unit.hp - lost);
     let killed = lost > 0 && unit.hp == 0;
     if kind == DamageKind::Attack {
@@ -52,6 +61,22 @@ pub(crate) fn hit(
     }
     wave.raise(Signal::DamageDealt.channel(), [source, card], || context(source, target, card, args));
     Hit { lost, blocked, killed }
+}
+
+/// What gets past block, after its modifiers. `None` if nothing does.
+#[cold]
+fn modified_loss(
+    wave: &mut Wave<'_>,
+    Pending { source, target, card, amount, .. }: Pending,
+    kind: DamageKind,
+) -> Option<i64> {
+    let block = if kind == DamageKind::HpLoss { 0 } else { wave.world().unit(target)?.block };
+    let base = Some(amount.saturating_sub(block)).filter(|&base| base > 0)?;
+    let about = context(target, source, card, [base, kind as i64, 0]);
+    wave.query(|eval| {
+        super::modifiers::modified(eval, base, Signal::ModifyHpLoss, [target, Entity::NONE], &about).max(0)
+    })
+    .ok()
 }
 
 /// Returns the HP gained.

@@ -60,6 +60,11 @@ pub enum Task {
     /// Starts the chain's procedure, if any trigger waits for it.
     OpenChain,
     AdvanceChain,
+    /// The designer raises the event at this place in the game's catalogue.
+    Raise {
+        event: u32,
+        holder: Entity,
+    },
 }
 
 #[inline]
@@ -77,6 +82,7 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
             let own = &wave.content().info(wave.world().thing(host).graph).abilities;
             own.get(ability as usize).inspect(|&&ability| chain::activate(wave, host, ability));
         }
+        Task::Raise { event, holder } => return crate::nodes::stand_ins::raise(wave, event, holder),
         Task::OpenChain => chain::drive(wave),
         Task::AdvanceChain => return chain::advance(wave),
         Task::PlanAll => turns::plan_all(wave),

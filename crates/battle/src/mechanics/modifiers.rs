@@ -97,3 +97,8 @@ pub(super) fn gain(eval: &mut Eval<'_>, base: i64, signal: Signal, unit: Entity,
     }
     modified(eval, base, signal, [unit, card], &context(unit, Entity::NONE, card, [base, 0, 0])).max(0)
 }
+
+/// The X of a card that spends this much energy.
+pub(crate) fn x(eval: &mut Eval<'_>, energy: i64, card: Entity) -> i64 {
+    gain(eval, energy, Signal::ModifyX, eval.world().unit_of(card), card)
+}

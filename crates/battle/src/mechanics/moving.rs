@@ -196,7 +196,10 @@ pub(crate) fn make(
 /// Makes a card like another: its upgrades, stats, tags, variables and statuses.
 pub(crate) fn duplicate(wave: &mut Wave<'_>, original: Entity, owner: Entity) -> Result<Entity, Halt> {
     let Thing { graph, amount, first_status, .. } = *wave.world().thing(original);
-    let is_there = wave.world().is_living(original, DefinitionKind::Card);
+    // A card such as a power has left play by being played, and has not been destroyed.
+    let Thing { kind, alive, .. } = *wave.world().thing(original);
+    let is_there =
+        kind == DefinitionKind::Card && (alive || wave.content().info(graph).card.destination.is_none());
     let card = if is_there { make(wave, graph, amount, owner)? } else { Entity::NONE };
     if card.is_none() {
         return Ok(card);

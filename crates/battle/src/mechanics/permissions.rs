@@ -92,7 +92,7 @@ pub(crate) fn targets<'e, 'a>(
 
 #[inline(always)]
 pub(crate) fn check_target(eval: &mut Eval<'_>, card: Entity, target: Entity) -> Result<(), Denial> {
-    if !in_range(eval, card).iter().any(|line| line.iter().any(|&unit| unit == target)) {
+    if !in_range(eval, card).iter().any(|line| line.contains(&target)) {
         return Err(Denial::BadTarget);
     }
     may_aim(eval, card, target)

@@ -19,6 +19,8 @@ pub(crate) struct Play<N = Name> {
     pub(crate) card: Entity,
     pub(crate) target: Entity,
     pub(crate) free: bool,
+    #[serde(default)]
+    pub(crate) any_target: bool,
     /// The energy that an X card counts, or that another card cost.
     pub(crate) energy: i64,
     pub(crate) is_replay: bool,
@@ -31,14 +33,23 @@ pub(crate) struct Play<N = Name> {
 impl Play {
     #[inline]
     pub(crate) fn new(card: Entity, target: Entity) -> Self {
-        Self { card, target, free: false, energy: 0, is_replay: false, replays: 0, destination: None }
+        Self {
+            card,
+            target,
+            free: false,
+            any_target: false,
+            energy: 0,
+            is_replay: false,
+            replays: 0,
+            destination: None,
+        }
     }
 }
 
 impl<N> Play<N> {
     pub(crate) fn bound_for<M>(&self, destination: Option<M>) -> Play<M> {
-        let Self { card, target, free, energy, is_replay, replays, .. } = *self;
-        Play { card, target, free, energy, is_replay, replays, destination }
+        let Self { card, target, free, any_target, energy, is_replay, replays, .. } = *self;
+        Play { card, target, free, any_target, energy, is_replay, replays, destination }
     }
 }
 
@@ -94,6 +105,7 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
         return send_off(wave, card);
     }
     let aim = wave.query(|eval| match permissions::target_kind(eval, card) {
+        _ if play.any_target && !play.target.is_none() => Ok(play.target),
         Target::None => Ok(Entity::NONE),
         _ if permissions::check_target(eval, card, play.target).is_ok() => Ok(play.target),
         _ => Err(permissions::targets(eval, card).count()),
@@ -121,6 +133,10 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
         unit.energy -= paid;
         unit.history.add(Tally::Played, paid);
     }
+    if cost == Cost::X {
+        play.energy = wave.query(|eval| super::modifiers::x(eval, play.energy, card)).unwrap_or(play.energy);
+    }
+    let arena = wave.world_mut();
     if is_new {
         arena.plays.push(play);
     } else if let Some(listed) = arena.play_of(card) {
@@ -160,6 +176,9 @@ fn run(wave: &mut Wave<'_>, play: &Play) {
 
 #[inline(never)]
 pub(super) fn finish(wave: &mut Wave<'_>, card: Entity) {
+    if wave.world().chain.awaits(card) {
+        return;
+    }
     if wave.is_heard(Signal::CardFinished.channel())
         && let Some(&mut play) = wave.world_mut().play_of(card)
     {

@@ -60,8 +60,38 @@ pub(crate) fn cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
             COST,
             eval.world().own_trait(card, Trait::Stat(COST)).unwrap_or(printed),
         )),
+        Cost::Unplayable if eval.is_heard(Signal::AllowPlay.channel()) => allowed_cost(eval, card),
         other => other,
     }
+}
+
+#[cold]
+fn allowed_cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
+    let (unit, mut lowest) = (eval.world().unit_of(card), None::<i64>);
+    eval.unless_asking(key(card, COST), |eval| {
+        eval.ask(
+            Signal::AllowPlay.channel(),
+            [unit, card],
+            &context(unit, Entity::NONE, card, [0; 3]),
+            |answer| {
+                lowest = Some(lowest.unwrap_or(i64::MAX).min(answer.value()));
+            },
+        )
+    });
+    lowest.map_or(Cost::Unplayable, |cost| Cost::Energy(with_modifiers(eval, card, COST, cost.max(0))))
+}
+
+/// The figure that the rules set a stat to, after its modifiers.
+#[cold]
+pub(crate) fn modified_reset(eval: &mut Eval<'_>, entity: Entity, stat: Name, figure: i64) -> i64 {
+    let (unit, before) = (eval.world().unit_of(entity), base(eval.world(), eval.content(), entity, stat));
+    modifiers::modified(
+        eval,
+        figure,
+        Signal::ModifyChange,
+        [unit, Entity::NONE],
+        &context(unit, Entity::NONE, Entity::NONE, [figure, stat.to_word(), before]),
+    )
 }
 
 #[inline(always)]
@@ -108,19 +138,7 @@ pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -
         return 0;
     }
     let old = base(arena, tables, entity, stat);
-    let mut new = if stat <= COST { value.max(0) } else { value };
-    match (stat, arena.unit_mut(entity)) {
-        (HP, Some(unit)) => {
-            new = new.min(unit.full_hp);
-            unit.hp = new;
-        }
-        (BLOCK, Some(unit)) => unit.block = new,
-        (ENERGY, Some(unit)) => unit.energy = new,
-        (MAX_HP, Some(unit)) => unit.max_hp = new,
-        (MAX_ENERGY, Some(unit)) => unit.max_energy = new,
-        (DRAW, Some(unit)) => unit.draw = new,
-        _ => arena.set_trait(entity, Trait::Stat(stat), new),
-    }
+    let new = write(arena, entity, stat, value);
     arena.turn.has_auras |= stat == MAX_HP;
     if new != old {
         wave.emit(move || GameEvent::StatChanged {
@@ -162,4 +180,22 @@ fn refit_health(wave: &mut Wave<'_>) {
         }
     }
     wave.world_mut().turn.has_auras = modified;
+}
+
+/// Stores a base within its limits, and returns that.
+pub(crate) fn write(arena: &mut Arena, entity: Entity, stat: Name, value: i64) -> i64 {
+    let mut new = if stat <= COST { value.max(0) } else { value };
+    match (stat, arena.unit_mut(entity)) {
+        (HP, Some(unit)) => {
+            new = new.min(unit.full_hp);
+            unit.hp = new;
+        }
+        (BLOCK, Some(unit)) => unit.block = new,
+        (ENERGY, Some(unit)) => unit.energy = new,
+        (MAX_HP, Some(unit)) => unit.max_hp = new,
+        (MAX_ENERGY, Some(unit)) => unit.max_energy = new,
+        (DRAW, Some(unit)) => unit.draw = new,
+        _ => arena.set_trait(entity, Trait::Stat(stat), new),
+    }
+    new
 }

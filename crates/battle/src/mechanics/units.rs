@@ -158,6 +158,9 @@ pub(crate) fn after_action(wave: &mut Wave<'_>) {
 
 #[inline(never)]
 fn follow_deaths(wave: &mut Wave<'_>) {
+    if wave.content().keeps_causes {
+        crate::abilities::causes::note_downed(wave);
+    }
     match wave.content().deaths {
         Deaths::AtOnce => settle_deaths(wave),
         Deaths::AfterEffect if !std::mem::replace(&mut wave.world_mut().turn.deaths_queued, true) => {
@@ -241,7 +244,7 @@ fn bury(wave: &mut Wave<'_>, batch: u32) {
 }
 
 impl Arena {
-    pub(super) fn is_down(&self, unit: Entity) -> bool {
+    pub(crate) fn is_down(&self, unit: Entity) -> bool {
         self.thing(unit).alive && self.unit(unit).is_some_and(|unit| unit.hp == 0)
     }
 }
@@ -288,5 +291,10 @@ pub(crate) fn conclude(wave: &mut Wave<'_>, outcome: Outcome) {
         wave.world_mut().turn.outcome = Some(outcome);
         wave.emit(|| GameEvent::Ended(outcome));
         wave.end_battle();
+        if outcome != Outcome::Fault {
+            wave.raise(Signal::BattleEnded.channel(), [Entity::NONE; 2], || {
+                context(Entity::NONE, Entity::NONE, Entity::NONE, [(outcome == Outcome::Win).into(), 0, 0])
+            });
+        }
     }
 }

@@ -51,7 +51,7 @@ fn ability() -> Node {
 .options::<Sharing>("counted", "`by_name`: all of one player's copies count together.").advanced()
 .setting("oath", Type::Bool, "A use whose activation is negated does not count.").advanced()
 .setting("categories", Type::name(CATEGORY).list(), "What it does, for responses to ask about.").unwired("inferred").advanced()
-.setting("keyword", TAG, "What Modify Trigger Count knows it by.").unwired("none").advanced()
+.input("amount", Type::Int, "The amount of each of those categories.").unwired("inferred").advanced().setting("keyword", TAG, "What Modify Trigger Count knows it by.").unwired("none").advanced()
 .options::<CountsAs>("counts_as", "The reason that events in its operation give.").advanced()
 .exit("cost", "A line of cost nodes. All of it is paid, or the ability cannot be activated.")
 .exit("operation", "Runs when the link resolves, unless it was negated.")
@@ -111,6 +111,9 @@ fn compile(node: &mut Build<'_>) {
             count: node.input("count"),
             up_to: node.setting("up_to"),
         }),
+        reads_amounts: wiring.upstream(id, "candidates", |_| false).into_iter().any(|source| {
+            ["stat", "stacks", "statuses_on", "status_info", "call"].contains(&wiring.kind(source))
+        }),
         requires: node.input("requires"),
         categories: categories_of(node, &wiring, id),
     };
@@ -124,7 +127,12 @@ fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Na
     let mut found = Vec::new();
     for part in wiring.downstream(wiring.next(id, "operation")) {
         if let Some((category, port)) = categories::of_node(wiring, part) {
-            let amount = node.visit(part, |part| {
+            // A Step has not picked yet, so its count stands for its targets.
+            let step = wiring
+                .wires_into(part)
+                .find(|wire| wire.to.port == port && wiring.kind(&wire.from.node) == "step");
+            let (counter, port) = step.map_or((part, port), |wire| (&*wire.from.node, "count"));
+            let amount = node.visit(counter, |part| {
                 if part.type_of(port).is_list() {
                     part.entities_or(port, Field::Host).map(|list: List| list.len() as i64)
                 } else {
@@ -138,14 +146,19 @@ fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Na
             .get(FUNCTION)
             .and_then(|callee| node.content().function_categories.get(callee.as_text()?))
             .cloned();
-        found.extend(
-            callee.into_iter().flatten().map(|category| (node.name(CATEGORY, category), Input::constant(0))),
-        );
+        for (category, _, amount) in callee.into_iter().flatten() {
+            let amount = match amount {
+                categories::Amount::Fixed(amount) => Some(Input::constant(amount)),
+                categories::Amount::Input(port) => node.visit(part, |call| call.input(&port)),
+            };
+            found.extend(amount.map(|amount| (node.name(CATEGORY, category), amount)));
+        }
     }
     if node.is_given("categories") {
         let stated: Vec<Name> = node.setting_items("categories");
-        found.retain(|(category, _)| stated.contains(category));
-        found.extend(stated.into_iter().map(|category| (category, Input::constant(0))));
+        let (is_stated, amount) = (node.is_given("amount"), node.input("amount"));
+        found.retain(|(category, _)| !is_stated && stated.contains(category));
+        found.extend(stated.into_iter().map(|category| (category, amount.clone())));
     }
     found
 }

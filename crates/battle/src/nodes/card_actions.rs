@@ -1,6 +1,6 @@
 //! Actions that change or play cards where they are.
 
-use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Entity, Halt, List, Name, NodeDecl, Type};
 
 use super::{Build, CARD_NAME, Node, ZONE, for_living};
 use crate::arena::Thing;
@@ -26,8 +26,7 @@ fn each_card<T>(
     read: impl Fn(&mut Wave<'_>) -> Result<T, Halt> + Send + Sync + 'static,
     each: impl Fn(&mut Wave<'_>, Entity, &T) -> bool + Send + Sync + 'static,
 ) {
-    let (cards, result) =
-        (node.entities_or("cards", Field::Card), result.map(|result| node.result::<List>(result)));
+    let (cards, result) = (super::cards_or_own(node), result.map(|result| node.result::<List>(result)));
     node.action(move |wave| {
         let (cards, inputs) = (wave.get(&cards)?, read(wave)?);
         result.inspect(|&result| wave.clear(result));
@@ -120,11 +119,14 @@ fn play_card() -> Node {
     .unwired("at random")
     .setting("free", Type::Bool, "Whether they cost nothing. An X card still counts its owner's energy.")
     .default(true)
+    .setting("any_target", Type::Bool, "Aims them at `target` even if they could not usually pick it.")
+    .advanced()
     .input("destination", ZONE, "Where they end, even if they cannot be played.")
     .unwired("as usual")
     .compiled(|node| {
         let (target, free, destination) =
             (node.input("target"), node.setting("free"), node.input::<Name>("destination"));
+        let any_target = node.setting("any_target");
         let read = move |wave: &mut Wave<'_>| {
             Ok((wave.get(&target)?, Some(wave.get(&destination)?).filter(|zone| !zone.is_none())))
         };
@@ -133,7 +135,7 @@ fn play_card() -> Node {
             if destination.is_some() && zone != RESOLVING && wave.world_mut().play_of(card).is_none() {
                 moving::put(wave, card, owner, RESOLVING, Manner::PLAIN);
             }
-            playing::nest(wave, Play { free, destination, ..Play::new(card, target) });
+            playing::nest(wave, Play { free, any_target, destination, ..Play::new(card, target) });
             true
         });
     })

@@ -1,6 +1,5 @@
 //! Actions that bring cards into zones one at a time, so that each card's reactions run before the next moves.
 
-use super::Several;
 use super::Subjects;
 use crate::abilities::causes;
 use crate::mechanics::quiet_moves;
@@ -8,20 +7,20 @@ use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, Node
 
 use super::{Build, CARD_NAME, Node, ZONE, amount, for_living};
 use crate::arena::Arena;
-use crate::arena::names::{CARD, HAND, UNIT};
+use crate::arena::names::{CARD, UNIT};
 use crate::arena::signal::{Signal, context};
 use crate::definition::DefinitionKind;
-use crate::host::{GameEvent, Refusal};
+use crate::host::GameEvent;
 use crate::mechanics::moving::{self, Manner, Requested, Spot};
-use crate::mechanics::{Wave, permissions, units};
+use crate::mechanics::{Wave, units};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![draw(), move_cards(), create_cards(), copy_cards(), shuffle()]
+    vec![super::draw::draw(), move_cards(), create_cards(), copy_cards(), shuffle()]
 }
 
 /// The part of such an action's progress that they all share.
 #[derive(Clone, Copy)]
-struct Arrivals {
+pub(super) struct Arrivals {
     arrived: Output<List>,
     ticket: Output<i64>,
     /// Keeps its events in one group.
@@ -29,7 +28,7 @@ struct Arrivals {
 }
 
 impl Arrivals {
-    fn new(node: &mut Build<'_>, result: &str) -> Self {
+    pub(super) fn new(node: &mut Build<'_>, result: &str) -> Self {
         Self {
             arrived: node.result(result),
             ticket: node.progress("ticket", &Type::Int),
@@ -39,7 +38,7 @@ impl Arrivals {
 
     /// Starts the action, or finishes the move that it was interrupted in. True if that raised more to wait for.
     #[inline(always)]
-    fn begin(self, wave: &mut Wave<'_>) -> bool {
+    pub(super) fn begin(self, wave: &mut Wave<'_>) -> bool {
         if !wave.is_resumed() {
             wave.clear(self.arrived);
             return false;
@@ -56,12 +55,19 @@ impl Arrivals {
 
     /// Moves the top cards of a zone, for which there is quiet room.
     #[inline(always)]
-    fn shift(self, wave: &mut Wave<'_>, unit: Entity, zones: (Name, Name), count: usize, drawn: bool) {
+    pub(super) fn shift(
+        self,
+        wave: &mut Wave<'_>,
+        unit: Entity,
+        zones: (Name, Name),
+        count: usize,
+        drawn: bool,
+    ) {
         wave.append_from(self.arrived, |arena| &arena.pile(unit, zones.0)[..count]);
         quiet_moves::shift(wave, unit, zones, 0, count, drawn);
     }
 
-    fn wait(self, wave: &mut Wave<'_>) -> Flow {
+    pub(super) fn wait(self, wave: &mut Wave<'_>) -> Flow {
         if wave.content().keeps_causes {
             let action = causes::action(wave, None);
             wave.set(self.action, action.into());
@@ -71,7 +77,7 @@ impl Arrivals {
 
     /// Notes what came of one card. True if the action must wait before the next.
     #[inline]
-    fn record(self, wave: &mut Wave<'_>, card: Entity, requested: Requested) -> bool {
+    pub(super) fn record(self, wave: &mut Wave<'_>, card: Entity, requested: Requested) -> bool {
         match requested {
             Requested::Offered(ticket) => {
                 wave.set(self.ticket, ticket.into());
@@ -119,7 +125,11 @@ fn one_by_one(
         Arrivals::new(node, result),
         node.exit("out"),
     );
-    let manner = Manner { spot: node.option("spot"), drawn: false, silent: node.setting("silently") };
+    let manner = Manner {
+        spot: node.option("spot"),
+        drawn: node.setting("as_draw"),
+        silent: node.setting("silently"),
+    };
     let is_plain_move = kept_count.is_none() && manner == Manner::PLAIN;
     node.step(move |wave| {
         let cards = wave.kept(&kept_cards)?;
@@ -181,7 +191,7 @@ fn move_quietly(wave: &mut Wave<'_>, cards: List, landing: Landing, arrivals: Ar
 }
 
 fn kept_cards(node: &mut Build<'_>) -> (Kept<Arena, List>, Kept<Arena, Entity>) {
-    let cards = node.entities_or("cards", Field::Card);
+    let cards = super::cards_or_own(node);
     (node.keep("cards", cards), node.kept("owner"))
 }
 
@@ -191,6 +201,8 @@ fn move_cards() -> Node {
         .input("cards", CARD.list(), "Which cards.")
         .unwired("the run's card");
     landing(decl, "discard", "their own")
+        .setting("as_draw", Type::Bool, "Those that go to a hand count as drawn.")
+        .advanced()
         .output("moved", CARD.list(), "The cards that really moved.")
         .compiled(|node| {
             let inputs = kept_cards(node);
@@ -249,117 +261,6 @@ fn copy_cards() -> Node {
             Ok((card, Requested::Done(moving::deliver(wave, card, to, manner))))
         });
     })
-}
-
-/// How far a draw has come.
-#[derive(Clone, Copy, Default)]
-struct Drawing {
-    unit: usize,
-    taken: i64,
-    /// The zone has had its chance to refill since the last card.
-    refilled: bool,
-}
-
-fn draw() -> Node {
-    NodeDecl::action("draw", "Draw", "Takes cards off the top, one at a time. An empty zone gets a chance to refill; a full one ends the draw.")
-        .synonyms(&["mill", "top card"])
-        .input("count", Type::Int, "How many each unit draws.")
-        .default(1)
-        .input("units", UNIT.list(), "Who draws.")
-        .unwired("the source")
-        .advanced()
-        .input("from", ZONE, "Where from.")
-        .default("deck")
-        .advanced()
-        .input("to", ZONE, "Where to. Only cards that go to the hand count as drawn.")
-        .default("hand")
-        .advanced()
-        .output("cards", CARD.list(), "The cards that really moved.")
-        .compiled(|node| {
-            let (single, units) = (node.single_or("units", Field::Source), node.entities_or("units", Field::Source));
-let (kept_units, kept_count, from, to) = (node.keep("units", units), node.kept::<i64>("count"), node.kept::<Name>("from"), node.kept("to"));
-            let (unit, taken) = (node.progress::<i64>("unit", &Type::Int), node.progress("taken", &Type::Int));
-            let (refilled, arrivals, out) = (node.progress("refilled", &Type::Bool), Arrivals::new(node, "cards"), node.exit("out"));
-            node.step(move |wave| {
-                let units = match &single { Some(unit) if !wave.is_resumed() => Several::One(wave.get(unit)?), _ => Several::Many(wave.kept(&kept_units)?) };
-let (count, zones) = (wave.kept(&kept_count)?, (wave.kept(&from)?, wave.kept(&to)?));
-                let mut at = Drawing::default();
-                if wave.is_resumed() {
-                    at = Drawing { unit: amount(wave.read(unit)), taken: wave.read(taken), refilled: wave.read(refilled) };
-                }
-                if !arrivals.begin(wave) && draw_on(wave, units, count, zones, arrivals, &mut at)? {
-                    return Ok(Flow::Go(out));
-                }
-                let units = units.listed(wave)?;
-wave.keep(&kept_units, units);
-wave.keep(&kept_count, count);
-wave.keep(&from, zones.0);
-wave.keep(&to, zones.1);
-wave.set(unit, at.unit as i64);
-                wave.set(taken, at.taken);
-                wave.set(refilled, at.refilled);
-                Ok(arrivals.wait(wave))
-            });
-        })
-}
-
-/// Draws until it is done (true) or must wait.
-#[inline]
-fn draw_on(
-    wave: &mut Wave<'_>,
-    units: Several,
-    count: i64,
-    (from, to): (Name, Name),
-    arrivals: Arrivals,
-    at: &mut Drawing,
-) -> Result<bool, Halt> {
-    let Some(capacity) =
-        wave.content().zones.get(to.index()).map(|zone| zone.capacity).filter(|_| from != to)
-    else {
-        return Ok(true);
-    };
-    while at.unit < units.len() {
-        let unit = units.item(wave, at.unit);
-        if wave.world().thing(unit).alive && !wave.is_heard(Signal::ForbidDraw.channel()) {
-            let lying = wave.world().pile(unit, from).len();
-            let quiet = quiet_moves::room(wave, unit, (from, to))
-                .min(lying)
-                .min(amount(count.saturating_sub(at.taken)));
-            arrivals.shift(wave, unit, (from, to), quiet, true);
-            (at.taken, at.refilled) = (at.taken + quiet as i64, at.refilled && quiet == 0);
-        }
-        while at.taken < count
-            && wave.world().thing(unit).alive
-            && wave.world().pile(unit, to).len() < capacity
-        {
-            if to == HAND
-                && let Err(denial) = wave.query(|eval| permissions::may_draw(eval, unit))?
-            {
-                wave.emit_with(|eval| GameEvent::DrawForbidden {
-                    unit,
-                    reason: Refusal::of(eval, denial).to_string(),
-                });
-                break;
-            }
-            let Some(&card) = wave.world().pile(unit, from).first() else {
-                if !std::mem::replace(&mut at.refilled, true) {
-                    let empty = context(unit, Entity::NONE, Entity::NONE, [0, from.to_word(), 0]);
-                    wave.raise_nested(Signal::OutOfCards.channel(), [unit, Entity::NONE], &empty);
-                }
-                if wave.is_interrupted() {
-                    return Ok(false);
-                }
-                break;
-            };
-            (at.taken, at.refilled) = (at.taken + 1, false);
-            let requested = moving::request(wave, card, unit, to, Manner { drawn: true, ..Manner::PLAIN });
-            if arrivals.record(wave, card, requested) {
-                return Ok(false);
-            }
-        }
-        *at = Drawing { unit: at.unit + 1, ..Drawing::default() };
-    }
-    Ok(true)
 }
 
 fn shuffle() -> Node {

@@ -108,6 +108,12 @@ impl Errands {
     fn trigger(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
         let host = wave.field(Field::Host);
         let (unit, player) = (wave.world().unit_of(host), wave.world().player_of(host));
+        if wave.content().ability(self.own).played.is_some()
+            && wave.field::<Entity>(Field::Card) == host
+            && wave.world_mut().play_of(host).is_some()
+        {
+            return chain::add_played(wave, self.own, host).and(DONE);
+        }
         let about =
             context(unit, Entity::NONE, wave.world().context_of(host).card, [1, self.keyword.to_word(), 0]);
         for _ in 0..wave
@@ -126,7 +132,8 @@ impl Errands {
         wave.world_mut().chain.turn.is_paying = true;
         bill.pay(wave, &link.picks, link.host, link.plays);
         wave.world_mut().chain.turn.is_paying = false;
-        let about = wave.world().context_of(link.host);
+        let mut about = wave.world().context_of(link.host);
+        about.args[1] = wave.world().chain.links.len() as i64;
         wave.raise(Signal::Activate.channel(), [about.source, about.card], || about);
         units::after_action(wave);
         self.wait(wave, Wait::Reactions, Flow::Again)
@@ -174,6 +181,7 @@ impl Errands {
         self.show_targets(wave, picked);
         let value = wave.get(&self.parameter)?;
         wave.set(self.value, value);
+        wave.world_mut().chain.links.last_mut().into_iter().for_each(|link| link.parameter = value);
         wave.park(link.ticket).and(DONE)
     }
 

@@ -27,8 +27,16 @@ fn of_a_link(decl: NodeDecl) -> NodeDecl {
 fn place(node: &mut Build<'_>) -> Input<i64> {
     match node.is_given("link") {
         true => node.input("link").map(|link: i64| link.saturating_sub(1)),
-        false => Input::computed(|eval| eval.world().chain.answered().map_or(-1, |place| place as i64)),
+        false => Input::computed(|eval| {
+            let links = &eval.world().chain.links;
+            let own = links.iter().position(|link| eval.unless_asking(looking_into(link), |_| ()).is_none());
+            eval.world().chain.answered(own.unwrap_or(links.len())).map_or(-1, |place| place as i64)
+        }),
     }
+}
+
+fn looking_into(link: &Link) -> u64 {
+    u64::MAX / 4 - u64::from(link.ticket)
 }
 
 fn link_at<'a>(eval: &Eval<'a>, place: i64) -> Option<&'a Link> {
@@ -41,7 +49,12 @@ fn inside<T: Default>(eval: &mut Eval<'_>, link: &Link, compute: impl FnOnce(&mu
     let key = |depth| u64::MAX / 2 - depth;
     let depth = (0..MOST_NESTED).find(|&depth| eval.unless_asking(key(depth), |_| ()).is_some());
     depth
-        .and_then(|depth| eval.unless_asking(key(depth), |eval| eval.within_parked(link.ticket, compute)))
+        .and_then(|depth| {
+            eval.unless_asking(key(depth), |eval| {
+                eval.unless_asking(looking_into(link), |eval| eval.within_parked(link.ticket, compute))
+            })
+        })
+        .flatten()
         .flatten()
         .unwrap_or_default()
 }
@@ -70,13 +83,14 @@ fn chain_link() -> Node {
 .synonyms(&["stack", "respond", "would draw", "attacker"])
 .setting("categories", Type::name(CATEGORY).list(), "What to ask about.").unwired("any")
 .output("matches", Type::Bool, "Whether there is such a link, with one of those categories.")
-.output("amount", Type::Int, "Its amounts in those categories, added up. Nodes in a loop count once, and those in a function as 0.").advanced()
+.output("amount", Type::Int, "Its amounts in those categories, added up. Nodes in a loop count once, and one that a function works out counts as 0.").advanced()
 .output("is_hostile", Type::Bool, "Whether it is the other side's.")
 .output("player", UNIT, "Who activated it.").advanced()
 .output("unit", UNIT, "The unit that has the ability, if it is not a card's.")
 .output("card", CARD, "The card that has it, or that its unit stands for.").advanced()
 .output("speed", Type::Int, "Its speed.").advanced()
-.output("number", Type::Int, "Its place in the chain, from 1.").advanced()
+.output("is_played", Type::Bool, "Whether it is a card being played, and not an activated or triggered ability.").advanced()
+.output("parameter", Type::Int, "The number that it was activated with.").advanced().output("number", Type::Int, "Its place in the chain, from 1.").advanced()
 .output("units", UNIT.list(), "The units that it targets.")
 .output("cards", CARD.list(), "The cards that it targets.").advanced()
 .output("legal_units", UNIT.list(), "The units that it could target now, by its own test.").advanced()
@@ -91,6 +105,8 @@ let parts = eval.content().ability(link.ability).categories.iter().filter(|it| c
 inside(eval, link, |eval| parts.fold(0_i64, |sum, part| sum.saturating_add(eval.get(&part.1))))
 });
 about(node, "is_hostile", |eval, link| eval.world().side(link.player) != eval.world().side(eval.field(Field::Source)));
+about(node, "is_played", |_, link| link.plays || link.finishes);
+about(node, "parameter", |_, link| link.parameter);
 about(node, "player", |_, link| link.player);
 about(node, "unit", |eval, link| eval.world().unit(eval.world().anchor(link.host)).map(|unit| unit.id).unwrap_or_default());
 about(node, "card", |eval, link| eval.world().context_of(link.host).card);

@@ -11,7 +11,7 @@ use crate::arena::names::{CARD, STATUS, UNIT};
 use crate::definition::DefinitionKind;
 
 pub(super) fn all() -> Vec<Node> {
-    vec![cards_in(), units(), statuses_on(), with_tag(), card_pool()]
+    vec![cards_in(), units(), statuses_on(), with_tag(), card_pool(), numbered_card()]
 }
 
 fn by_tags(decl: NodeDecl, rarely: bool) -> NodeDecl {
@@ -59,6 +59,11 @@ fn cards_in() -> Node {
         .default("hand")
         .input("of", UNIT.list(), "Whose.")
         .unwired("the source")
+        .advanced()
+        .setting("every_zone", Type::Bool, "Looks in all the zones, and not in one.")
+        .advanced()
+        .input("copies_of", CARD_NAME.list(), "Only copies of these cards.")
+        .unwired("any")
         .advanced();
     by_tags(decl, true)
         .output("cards", CARD.list(), "The cards.")
@@ -82,9 +87,44 @@ fn cards_in() -> Node {
                 }
                 eval.finish_list(start)
             });
+            let cards = if node.setting("every_zone") {
+                in_every_zone(node.entities_or("of", Field::Source), tags)
+            } else {
+                cards
+            };
+            let cards =
+                if node.is_given("copies_of") { only_copies(cards, node.input("copies_of")) } else { cards };
             node.forward("count", cards.clone().map(|cards| cards.len() as i64));
             node.forward("cards", cards);
         })
+        .shaped(|shape| shape.hide_if(shape.literal("every_zone") == Some(&true.into()), "zone"))
+}
+
+fn in_every_zone(units: Input<List>, tags: Tags) -> Input<List> {
+    Input::computed(move |eval| {
+        let (arena, units) = (eval.world(), eval.get(&units));
+        let start = eval.start_list();
+        for index in 0..units.len() {
+            for zone in (0..eval.content().zones.len()).map(Name::from_index) {
+                let pile = arena.pile(eval.item(units, index), zone);
+                if eval.charge(pile.len() as u64) {
+                    tags.gather(eval, pile);
+                }
+            }
+        }
+        eval.finish_list(start)
+    })
+}
+
+fn only_copies(cards: Input<List>, wanted: Input<List>) -> Input<List> {
+    Input::computed(move |eval| {
+        let (cards, wanted) = (eval.get(&cards), eval.get(&wanted));
+        eval.filter(cards, |eval, card| {
+            let name = eval.content().info(eval.world().thing(card).graph).name;
+            eval.charge(wanted.len() as u64)
+                && (0..wanted.len()).any(|index| eval.item::<Name>(wanted, index) == name)
+        })
+    })
 }
 
 cardwave_runtime::options! {
@@ -192,7 +232,10 @@ fn card_pool() -> Node {
     let decl = NodeDecl::value("card_pool", "Card Pool", "Cards of the project, to pick from and create.")
         .synonyms(&["discover", "random card", "definitions"])
         .setting("cards", CARD_NAME.list(), "Which cards.")
-        .unwired("all");
+        .unwired("all")
+        .setting("costs", Type::Int.list(), "Only those with one of these printed costs.")
+        .unwired("any")
+        .advanced();
     by_tags(decl, false).output("pool", CARD_NAME.list(), "Those that match.").compiled(
         |node: &mut Build<'_>| {
             let (mut pool, with, without) = (
@@ -200,6 +243,7 @@ fn card_pool() -> Node {
                 node.setting::<Name>("tag"),
                 node.setting("without_tag"),
             );
+            let costs: Vec<i64> = node.setting_items("costs");
             let tables = node.content();
             if pool.is_empty() {
                 // By id, so that moving or adding a file does not change what a seed picks from among the rest.
@@ -209,10 +253,36 @@ fn card_pool() -> Node {
                 pool.sort_by_key(|&name| tables.names.text(DefinitionKind::Card.as_str(), name));
             }
             pool.retain(|&name| {
-                let tags = &tables.info(tables.named(DefinitionKind::Card, name)).tags;
-                (with.is_none() || tags.contains(&with)) && !tags.contains(&without)
+                let crate::content::Info { tags, card, .. } =
+                    tables.info(tables.named(DefinitionKind::Card, name));
+                (costs.is_empty() || costs.iter().any(|&cost| card.cost == crate::Cost::Energy(cost)))
+                    && (with.is_none() || tags.contains(&with))
+                    && !tags.contains(&without)
             });
             node.value("pool", move |eval| eval.list_of(pool.iter().copied()));
         },
     )
+}
+
+fn numbered_card() -> Node {
+    NodeDecl::value(
+        "numbered_card",
+        "Card by Number",
+        "The card whose id is some letters and a number, such as `skill_7`; none if there is none.",
+    )
+    .synonyms(&["skill id", "lookup"])
+    .setting("prefix", Type::Text, "What comes before the number.")
+    .input("number", Type::Int, "The number.")
+    .output("card", CARD_NAME, "That card.")
+    .compiled(|node: &mut Build<'_>| {
+        let prefix = node.literal("prefix").map(|prefix| prefix.plain()).unwrap_or_default();
+        let ids = node.content().names.all(DefinitionKind::Card.as_str()).enumerate();
+        let cards: std::collections::BTreeMap<i64, Name> = ids
+            .filter_map(|(place, id)| {
+                Some((id.strip_prefix(&prefix)?.parse().ok()?, Name::from_index(place)))
+            })
+            .collect();
+        let card = node.input("number").map(move |number| cards.get(&number).copied().unwrap_or_default());
+        node.forward("card", card);
+    })
 }

@@ -4,6 +4,7 @@ mod ability;
 mod card_actions;
 mod card_moves;
 mod costs;
+mod draw;
 mod errands;
 mod hearing;
 mod links;
@@ -12,6 +13,7 @@ mod modifiers;
 mod random;
 mod replacements;
 mod rules;
+pub(crate) mod stand_ins;
 mod status_actions;
 mod subjects;
 mod targeted;
@@ -45,26 +47,28 @@ const EVENT: Type = Type::name(names::EVENT);
 
 /// Every node that a battle's graphs can use.
 pub fn catalog() -> &'static Catalog<Arena> {
-    static CATALOG: LazyLock<Catalog<Arena>> = LazyLock::new(|| {
-        let groups = [
-            triggers::all(),
-            unit_actions::all(),
-            status_actions::all(),
-            card_moves::all(),
-            card_actions::all(),
-            values::all(),
-            lookups::all(),
-            random::all(),
-            modifiers::all(),
-            replacements::all(),
-            ability::all(),
-            costs::all(),
-            links::all(),
-            rules::all(),
-        ];
-        Catalog::new(groups.into_iter().flatten())
-    });
+    static CATALOG: LazyLock<Catalog<Arena>> = LazyLock::new(|| Catalog::new(own()));
     &CATALOG
+}
+
+fn own() -> impl Iterator<Item = Node> {
+    let groups = [
+        triggers::all(),
+        unit_actions::all(),
+        status_actions::all(),
+        card_moves::all(),
+        card_actions::all(),
+        values::all(),
+        lookups::all(),
+        random::all(),
+        modifiers::all(),
+        replacements::all(),
+        ability::all(),
+        costs::all(),
+        links::all(),
+        rules::all(),
+    ];
+    groups.into_iter().flatten()
 }
 
 /// The card whose graph is running, if it is a card's.
@@ -77,4 +81,18 @@ fn acting_card(wave: &Wave<'_>) -> Entity {
 /// A count from a graph, where below 0 means none.
 fn amount(count: i64) -> usize {
     usize::try_from(count.max(0)).unwrap_or(usize::MAX)
+}
+
+/// An action's `cards`. Unwired, the card that the run is about, or else the one whose graph it is.
+fn cards_or_own(node: &mut Build<'_>) -> Input<cardwave_runtime::List> {
+    if node.is_given("cards") {
+        return node.input("cards");
+    }
+    let card = Input::computed(|eval| {
+        match (eval.field(Field::Card), eval.world().anchor(eval.field(Field::Host))) {
+            (Entity::NONE, own) if eval.world().thing(own).kind == DefinitionKind::Card => own,
+            (card, _) => card,
+        }
+    });
+    card.listed()
 }

@@ -15,7 +15,11 @@ pub(super) fn all() -> Vec<Node> {
         healing(),
         cost(),
         stat(),
+        hp_loss(),
+        stat_change(),
+        x(),
         trigger_count(),
+        allow_play(),
         forbid_play(),
         forbid_draw(),
         forbid_target(),
@@ -140,6 +144,58 @@ fn stat() -> Node {
                 );
             }
         })
+}
+
+fn hp_loss() -> Node {
+    let decl = NodeDecl::answer(
+        "modify_hp_loss",
+        "Modify HP Loss",
+        "Changes the damage that gets past a unit's block, if any does.",
+    )
+    .synonyms(&["unblocked", "after block", "buffer"])
+    .kind_filter("any")
+    .subject("Who takes it.", "The card that deals it, if any.");
+    modifier(decl, Signal::ModifyHpLoss, About::Unit, |node| of_kind(node))
+}
+
+fn stat_change() -> Node {
+    let decl = NodeDecl::answer(
+        "modify_reset",
+        "Modify Reset",
+        "Changes the figure that the rules set a stat to, as when block drops to 0 or energy refills.",
+    )
+    .synonyms(&["keep block", "retain energy", "carry over"])
+    .setting("stat", STAT, "Which stat.")
+    .default("block")
+    .required()
+    .unit("Whose.")
+    .advanced()
+    .context("before", crate::arena::signal::ARG_EXTRA, Type::Int, "The stat as it stands.");
+    modifier(decl, Signal::ModifyChange, About::Unit, |node| matching(node, "stat", ARG_WHAT))
+}
+
+fn x() -> Node {
+    let decl = NodeDecl::answer(
+        "modify_x",
+        "Modify X",
+        "Changes what an X card counts, and not the energy that it spends.",
+    )
+    .tag_filter()
+    .subject("The card's owner.", "The card.");
+    modifier(decl, Signal::ModifyX, About::Card, tagged)
+}
+
+fn allow_play() -> Node {
+    let decl =
+        NodeDecl::answer("allow_play", "Allow Playing", "Lets cards whose cost is Unplayable be played.")
+            .synonyms(&["curse", "unplayable"])
+            .tag_filter()
+            .subject("The card's owner.", "The card.")
+            .input("cost", Type::Int, "What they then cost. The lowest counts.");
+    decl.hearing(Whose::Own).compiled(|node| {
+        let filter = tagged(node);
+        answer(node, Signal::AllowPlay, About::Card, filter, "cost");
+    })
 }
 
 fn trigger_count() -> Node {

@@ -45,7 +45,9 @@ fn before_damage() -> Node {
     .kind_filter("any")
     .unit("Who would take it.")
     .context("attacker", Field::Target, UNIT, "Who would deal it.")
-    .context("amount", ARG_AMOUNT, Type::Int, "How much, after modifiers and before block.");
+    .context("amount", ARG_AMOUNT, Type::Int, "How much, after modifiers and before block.")
+    .context("card", Field::Card, CARD, "The card that would deal it, if any.")
+    .advanced();
     replacement(decl, Signal::BeforeDamage, About::Unit, |node| of_kind(node))
 }
 

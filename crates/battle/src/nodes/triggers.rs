@@ -38,12 +38,7 @@ pub(super) fn all() -> Vec<Node> {
             "On Zone Emptied",
             "The last card has left a zone.",
         ),
-        zone_event(
-            Signal::OutOfCards,
-            "on_out_of_cards",
-            "On Out of Cards",
-            "A draw found a zone empty. It waits for this run, then tries again.",
-        ),
+        on_out_of_cards(),
         zone_event(Signal::Shuffled, "on_shuffled", "On Shuffled", "A zone has been shuffled."),
         on_attacked(),
         on_hp_lost(),
@@ -56,6 +51,7 @@ pub(super) fn all() -> Vec<Node> {
         on_status_removed(),
         on_event(),
         on_ability(),
+        on_battle_end(),
         on_plan(),
         on_move(),
     ]
@@ -177,6 +173,19 @@ fn zone_event(signal: Signal, id: &'static str, title: &'static str, help: &'sta
     reaction(decl, signal, About::Unit, |node| matching(node, "zone", ARG_WHAT))
 }
 
+fn on_out_of_cards() -> Node {
+    let decl = in_zone(NodeDecl::entry(
+        "on_out_of_cards",
+        "On Out of Cards",
+        "A draw found a zone empty. It waits for this run, then tries again.",
+    ))
+    .synonyms(&["reshuffle", "deck"])
+    .unit("Whose zone it is.")
+    .context("taken", ARG_AMOUNT, Type::Int, "The cards that the draw has taken so far.")
+    .advanced();
+    reaction(decl, Signal::OutOfCards, About::Unit, |node| matching(node, "zone", ARG_WHAT))
+}
+
 fn with_hit(decl: NodeDecl, unit: &'static str, other: &'static str, help: &'static str) -> NodeDecl {
     decl.unit(unit)
         .context(other, Field::Target, UNIT, help)
@@ -188,9 +197,12 @@ fn with_hit(decl: NodeDecl, unit: &'static str, other: &'static str, help: &'sta
 }
 
 fn on_attacked() -> Node {
-    let decl =
-        NodeDecl::entry("on_attacked", "On Attacked", "An attack has hit a unit, even if block took it all.")
-            .synonyms(&["hit", "thorns", "struck"]);
+    let decl = NodeDecl::entry(
+        "on_attacked",
+        "On Attacked",
+        "An attack has hit a unit, even if block took it all. A unit that it kills no longer reacts.",
+    )
+    .synonyms(&["hit", "thorns", "struck"]);
     reaction(
         with_hit(decl, "Who was hit.", "attacker", "Who attacked. It is the run's target."),
         Signal::Attacked,
@@ -200,9 +212,13 @@ fn on_attacked() -> Node {
 }
 
 fn on_hp_lost() -> Node {
-    let decl = NodeDecl::entry("on_hp_lost", "On HP Lost", "Damage has cost a unit HP.")
-        .synonyms(&["hurt", "damaged", "wounded"])
-        .kind_filter("any");
+    let decl = NodeDecl::entry(
+        "on_hp_lost",
+        "On HP Lost",
+        "Damage has cost a unit HP. A unit that it kills no longer reacts.",
+    )
+    .synonyms(&["hurt", "damaged", "wounded"])
+    .kind_filter("any");
     reaction(
         with_hit(decl, "Who lost it.", "attacker", "Who caused it. It is the run's target."),
         Signal::HpLost,
@@ -232,7 +248,7 @@ fn on_died() -> Node {
     let decl = NodeDecl::entry(
         "on_died",
         "On Died",
-        "A unit has died. Units that die together hear only their own deaths.",
+        "A unit has died. Units that die together hear only their own deaths. A death that decides the battle sets off nothing: use Before Death.",
     )
     .synonyms(&["death", "killed", "deathrattle"])
     .unit("Who died.")
@@ -316,8 +332,24 @@ fn on_ability() -> Node {
         "An Ability has gone on the chain and been paid for.",
     )
     .unit("The unit that has it, or whose card has.")
-    .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.");
+    .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.")
+    .context("link", ARG_AMOUNT, Type::Int, "Its place in the chain, for a Chain Link node.");
     reaction(decl, Signal::Activate, About::Card, |_| always())
+}
+
+fn on_battle_end() -> Node {
+    NodeDecl::entry(
+        "on_battle_end",
+        "On Battle End",
+        "The battle has been decided. Nothing reacts to what this does, and it cannot pause.",
+    )
+    .synonyms(&["victory", "after combat", "win"])
+    .context("player_won", ARG_AMOUNT, Type::Bool, "Whether the player's side won.")
+    .compiled(|node| {
+        let mut trigger = Trigger::new(Signal::BattleEnded.channel(), Reach::Everyone);
+        trigger.essential = true;
+        node.listen(trigger);
+    })
 }
 
 fn on_plan() -> Node {

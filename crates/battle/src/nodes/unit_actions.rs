@@ -213,7 +213,15 @@ fn change_stat() -> Node {
         node.action(move |wave| {
             let (targets, stat, figure, mut change) =
                 (targets.read(wave)?, wave.get(&stat)?, wave.get(&figure)?, 0_i64);
+            let is_modified = how == Change::Set
+                && wave.is_heard(Signal::ModifyChange.channel())
+                && wave.field::<Entity>(Field::Host).is_none();
             for_living(wave, targets, |wave, target| {
+                let figure = if is_modified {
+                    wave.query(|eval| stats::modified_reset(eval, target, stat, figure))?
+                } else {
+                    figure
+                };
                 if let (BLOCK | ENERGY, false) = (stat, wave.is_watched())
                     && let Some(unit) = wave.world_mut().unit_mut(target)
                 {

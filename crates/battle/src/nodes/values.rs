@@ -176,6 +176,12 @@ fn card_info() -> Node {
         .output("owner", UNIT, "Whose it is.")
         .output("upgrades", Type::Int, "How often it has been upgraded.")
         .output("can_upgrade", Type::Bool, "Whether it can be upgraded further.")
+        .output("is_x", Type::Bool, "Whether its cost is X.")
+        .advanced()
+        .output("is_unplayable", Type::Bool, "Whether its printed cost is Unplayable.")
+        .advanced()
+        .output("summon", UNIT, "The living unit that stands for it, if any.")
+        .advanced()
         .output("can_play", Type::Bool, "Whether its owner could pay for it and play it, wherever it lies.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
@@ -183,6 +189,17 @@ fn card_info() -> Node {
             about(node, &of, "definition", |eval, card| name_of(eval, card, DefinitionKind::Card));
             about(node, &of, "zone", |eval, card| eval.world().thing(card).zone);
             about(node, &of, "owner", |eval, card| eval.world().thing(card).owner);
+            for (port, cost) in [("is_x", crate::Cost::X), ("is_unplayable", crate::Cost::Unplayable)] {
+                about(node, &of, port, move |eval, card| {
+                    stats::printed_cost(eval.world(), eval.content(), card) == cost
+                });
+            }
+            about(node, &of, "summon", |eval, card| {
+                let stands_for_it = |&unit: &Entity| {
+                    !card.is_none() && eval.world().unit(unit).is_some_and(|unit| unit.card == card)
+                };
+                eval.world().lines.iter().flatten().copied().find(stands_for_it).unwrap_or_default()
+            });
             about(node, &of, "upgrades", |eval, card| eval.world().thing(card).amount);
             about(node, &of, "can_upgrade", |eval, card| {
                 let thing = eval.world().thing(card);
@@ -208,6 +225,8 @@ fn unit_info() -> Node {
         .output("last_move", MOVE, "What it did last; none before its first move.")
         .output("in_a_row", Type::Int, "How many times running it has done that.")
         .output("position", Type::Int, "Its place among the living of its side, from 1.")
+        .output("can_draw", Type::Int, "The cards that it could draw now, with no reshuffle.")
+        .advanced()
         .output("intent", MOVE, "What it will do next.")
         .advanced()
         .output("intends_attack", Type::Bool, "Whether that is an attack.")
@@ -218,6 +237,14 @@ fn unit_info() -> Node {
         .advanced()
         .compiled(|node: &mut Build<'_>| {
             let of = node.entity_or("unit", Field::Source);
+            about(node, &of, "can_draw", |eval, unit| {
+                let (arena, capacity) = (eval.world(), eval.content().zones[names::HAND.index()].capacity);
+                let most = arena
+                    .pile(unit, names::DECK)
+                    .len()
+                    .min(capacity.saturating_sub(arena.pile(unit, names::HAND).len()));
+                permissions::may_draw(eval, unit).map_or(0, |()| most as i64)
+            });
             about(node, &of, "last_move", field(|unit| unit.last_move));
             about(node, &of, "in_a_row", field(|unit| unit.streak));
             about(node, &of, "intent", field(|unit| unit.intent));

@@ -9,6 +9,7 @@ use crate::world::World;
 
 /// Everything about a kind of node but its behaviour. Its id, port names and defaults are permanent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NodeDecl {
     pub id: Label,
@@ -17,11 +18,14 @@ pub struct NodeDecl {
     pub role: NodeRole,
     pub category: Category,
     /// Other words that a designer may search for.
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub synonyms: Vec<Label>,
     pub ports: Vec<Port>,
     /// What [`Type::Any`] may stand for, and what it is until something decides.
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub inferred: Option<(Class, Type)>,
     /// The kinds of definition that may hold the node. Empty for all.
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub only_in: Vec<Kind>,
 }
 
@@ -193,7 +197,7 @@ impl NodeDecl {
         self,
         compile: impl Fn(&mut Build<'_, W>) + Send + Sync + 'static,
     ) -> NodeKind<W> {
-        NodeKind { decl: self, shape: None, compile: Box::new(compile) }
+        NodeKind { decl: self.into(), shape: None, compile: Box::new(compile) }
     }
 
     fn last(mut self, change: impl FnOnce(&mut Port)) -> Self {

@@ -1,22 +1,25 @@
 //! The kinds of node that a game offers. Palette, checker, compiler and reference all read them here.
 
 mod decl;
+mod export;
 mod options;
 mod port;
 
 use indexmap::IndexMap;
+use std::sync::Arc;
 
 use crate::check::Shaper;
 use crate::compile::Build;
 use crate::graph::{Graph, Literal};
 use crate::world::World;
 pub use decl::{Category, NodeDecl, NodeRole};
+pub use export::Declarations;
 pub use options::Options;
 pub use port::{Class, Field, Port, PortRole};
 
 /// A kind of node: its declaration and its behaviour.
 pub struct NodeKind<W: World> {
-    pub(crate) decl: NodeDecl,
+    pub(crate) decl: Arc<NodeDecl>,
     pub(crate) shape: Option<fn(&mut Shaper<'_>)>,
     pub(crate) compile: Compile<W>,
 }
@@ -44,11 +47,11 @@ impl<W: World> Catalog<W> {
     }
 
     pub fn decls(&self) -> impl Iterator<Item = &NodeDecl> {
-        self.kinds.values().map(|kind| &kind.decl)
+        self.kinds.values().map(|kind| &*kind.decl)
     }
 
     pub fn decl(&self, id: &str) -> Option<&NodeDecl> {
-        self.kind(id).map(|kind| &kind.decl)
+        self.kind(id).map(|kind| &*kind.decl)
     }
 
     /// Makes a graph canonical for saving: defaults go, and nodes of unknown kinds keep their text.

@@ -9,6 +9,7 @@ pub(crate) type Label = Cow<'static, str>;
 
 /// An input, output or setting of a node.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Port {
     pub name: Label,
@@ -16,19 +17,27 @@ pub struct Port {
     pub ty: Type,
     pub help: Label,
     /// The value when none is set or wired. Without one, the type's default.
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub default: Option<Literal>,
     /// What an unwired input means, when that is not a plain value: "the target".
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub unwired: Option<Label>,
     /// The only texts that a setting may have, if there is such a list.
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub options: Vec<Label>,
     /// For an input whose type is inferred, the types it can take.
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub class: Option<Class>,
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub required: bool,
     /// Left off the canvas, to keep nodes small, until it is set or wired.
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub advanced: bool,
     /// Has no effect under the node's present settings.
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub hidden: bool,
     /// What to show instead of the name.
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub caption: Option<String>,
 }
 

@@ -16,6 +16,9 @@ pub const FUNCTION: &str = "function";
 #[derive(Clone, Debug, Default)]
 pub struct Schema {
     pub names: Names,
+    /// Kinds of entity besides the world's own.
+    #[doc(hidden)]
+    pub entity_kinds: Vec<String>,
     pub(crate) variables: IndexMap<String, (Lifetime, Variable)>,
     pub(crate) functions: IndexMap<String, Signature>,
     pausing: BTreeSet<String>,

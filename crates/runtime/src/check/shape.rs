@@ -10,6 +10,7 @@ use crate::value::Type;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct NodeShape {
+    pub decl: std::sync::Arc<NodeDecl>,
     pub title: Cow<'static, str>,
     pub role: NodeRole,
     pub ports: Vec<Port>,
@@ -46,12 +47,13 @@ pub struct Shaper<'a> {
 impl<'a> Shaper<'a> {
     pub(super) fn new(
         scope: &'a Scope<'a>,
-        decl: &NodeDecl,
+        decl: &std::sync::Arc<NodeDecl>,
         (id, node): (&'a String, &'a Node),
         wires: &'a [(&'a str, Option<Type>)],
     ) -> Self {
         let (title, ports) = (decl.title.clone(), decl.ports.clone());
         let shape = NodeShape {
+            decl: decl.clone(),
             title,
             role: decl.role,
             ports,

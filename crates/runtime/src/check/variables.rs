@@ -50,7 +50,11 @@ fn declaration(scope: &Scope<'_>, variable: &Variable, place: Place) -> Option<P
     let mend = match ty.item() {
         item if ty.is_list() && !item.is_item() => "a list holds numbers, names or things in the battle",
         Type::Flow | Type::Any => "use a starting value, or a type such as Entity(\"unit\")",
-        Type::Entity(kind) if *ty.item() != Type::ENTITY && !scope.entity_kinds.contains(&&**kind) => {
+        Type::Entity(kind)
+            if *ty.item() != Type::ENTITY
+                && !scope.entity_kinds.contains(&&**kind)
+                && scope.schema.entity_kinds.iter().all(|other| other != kind) =>
+        {
             return Some(Problem::unknown(place, "kind of entity", kind, scope.entity_kinds.iter().copied()));
         }
         _ => return literals::mismatch(scope, &ty, variable.start()?, place),

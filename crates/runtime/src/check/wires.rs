@@ -62,7 +62,14 @@ fn resolve(graph: &Graph, checked: &mut Checked, index: usize, pin: &PinRef, end
         ),
         None => {
             let known = shape.ports.iter().filter(|port| fits(port.role)).map(|port| &*port.name);
-            let mend = suggest(&pin.port, known).unwrap_or("remove the wire".to_owned());
+            let is_pure = matches!(&*pin.port, "in" | "out")
+                && matches!(&*graph.nodes[node].kind, "call" | "return" | "function_start");
+            let mend = if is_pure {
+                Some("a pure function has no control wires, so remove this one".to_owned())
+            } else {
+                suggest(&pin.port, known)
+            };
+            let mend = mend.unwrap_or("remove the wire".to_owned());
             Problem::new(
                 Code::UnknownPort,
                 place,

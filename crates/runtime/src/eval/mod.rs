@@ -19,7 +19,8 @@ pub(crate) use scratch::Scratch;
 pub use sequences::ListStart;
 
 /// Arguments that an event can carry.
-pub(crate) const ARGS: usize = 5;
+pub(crate) const ARG_COUNT: u8 = 5;
+pub(crate) const ARGS: usize = ARG_COUNT as usize;
 /// The words at the start of every view: the entry that began the run, then its context.
 pub(crate) const HEADER: usize = 5 + ARGS;
 
@@ -189,5 +190,20 @@ impl<'a, W: World> Eval<'a, W> {
         self.scratch.items.pop();
         self.scratch.words.truncate(mark);
         value
+    }
+}
+
+impl<W: World + Clone> Eval<'_, W> {
+    /// Computes something on a changed copy of the world. The copy is costly, so this is for rare questions.
+    pub fn supposing<T>(
+        &mut self,
+        change: impl FnOnce(&mut W),
+        compute: impl FnOnce(&mut Eval<'_, W>) -> T,
+    ) -> T {
+        const COPYING: u64 = 1_000;
+        self.charge(COPYING);
+        let mut board = self.board.clone();
+        change(&mut board.world);
+        compute(&mut Eval { program: self.program, board: &board, scratch: self.scratch, view: self.view })
     }
 }

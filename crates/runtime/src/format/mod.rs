@@ -115,3 +115,13 @@ where
 
     deserializer.deserialize_map(UniqueKeys(PhantomData))
 }
+
+/// For `skip_serializing_if`.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// Whether a value's own text can be had. Other formats come by way of a tree of values, which has no text.
+pub fn is_ron<'de>(deserializer: &impl Deserializer<'de>) -> bool {
+    deserializer.is_human_readable()
+}

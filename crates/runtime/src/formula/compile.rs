@@ -47,6 +47,7 @@ impl<W: World> Part<W> {
 pub(super) fn compile<W: World>(term: &Term, name: &mut Resolve<'_, W>) -> Part<W> {
     let (operator, terms) = match term {
         Term::Int(value) => return Part::Whole(Input::constant(*value)),
+        Term::Call(..) => return Part::Whole(Input::constant(0)),
         Term::Bool(value) => return Part::Truth(Input::constant(value.to_word())),
         Term::Decimal(value) => {
             let ratio = Ratio::decimal(*value);
@@ -76,6 +77,7 @@ pub(super) fn compile<W: World>(term: &Term, name: &mut Resolve<'_, W>) -> Part<
         Operator::Subtract => arithmetic(a, b, i64::saturating_sub, Ratio::minus),
         Operator::Multiply => arithmetic(a, b, i64::saturating_mul, Ratio::times),
         Operator::Remainder => arithmetic(a, b, floor_remainder, Ratio::remainder),
+        Operator::Leftover => arithmetic(a, b, |a, b| a.checked_rem(b).unwrap_or(0), Ratio::leftover),
         Operator::Divide => arithmetic(Part::Fraction(a.fraction()), b, |a, _| a, Ratio::over),
         Operator::Negate => arithmetic(b, a, i64::saturating_sub, Ratio::minus),
         Operator::Abs => {

@@ -3,10 +3,21 @@
 mod compile;
 mod parse;
 mod ratio;
+mod term;
 mod typing;
 
+pub(crate) use term::{Comparison, Operator, Term};
+
+/// The same parser, for the expressions of other tools' scripts. It serves Cardwave's importer, and may change.
+#[doc(hidden)]
+pub mod script {
+    pub use super::parse::parse_script;
+    pub use super::ratio::Rounding;
+    pub use super::term::{Comparison, Operator, Term};
+}
+
 use crate::eval::Input;
-use crate::value::{Decimal, Type};
+use crate::value::Type;
 use crate::world::World;
 pub(crate) use ratio::{Ratio, Rounding, floor_remainder};
 
@@ -32,57 +43,6 @@ pub struct Formula {
     names: Vec<String>,
     /// How many terms it has, and so at most how deep it is.
     size: u32,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-enum Term {
-    Int(i64),
-    Decimal(Decimal),
-    Bool(bool),
-    Text(String),
-    Name(String),
-    Apply(Operator, Vec<Term>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    Negate,
-    Compare(Comparison),
-    And,
-    Or,
-    Not,
-    If,
-    Min,
-    Max,
-    Abs,
-    Round(Rounding),
-}
-
-crate::options! {
-    pub(crate) enum Comparison { Equal = "==", Unequal = "!=", Less = "<", AtMost = "<=", AtLeast = ">=", More = ">" }
-}
-
-impl Comparison {
-    #[inline]
-    pub(crate) fn holds(self, order: std::cmp::Ordering) -> bool {
-        match self {
-            Self::Equal => order.is_eq(),
-            Self::Unequal => order.is_ne(),
-            Self::Less => order.is_lt(),
-            Self::AtMost => order.is_le(),
-            Self::AtLeast => order.is_ge(),
-            Self::More => order.is_gt(),
-        }
-    }
-
-    pub(crate) fn needs_order(self) -> bool {
-        !matches!(self, Self::Equal | Self::Unequal)
-    }
 }
 
 impl Formula {

@@ -39,6 +39,7 @@ const PREFIX: &[(&str, u8, Operator)] = &[
 const FUNCTIONS: &[(&str, Operator)] = &[
     ("min", Operator::Min),
     ("max", Operator::Max),
+    ("rem", Operator::Leftover),
     ("abs", Operator::Abs),
     ("floor", Operator::Round(Rounding::Down)),
     ("round", Operator::Round(Rounding::Nearest)),
@@ -49,12 +50,32 @@ pub(super) fn parse(text: &str) -> Result<Formula, FormulaError> {
     if text.len() > MOST_CHARACTERS {
         return Err(too_long());
     }
-    let mut parser = Parser { rest: text, names: Vec::new(), size: 0 };
+    let mut parser = Parser { rest: text, names: Vec::new(), size: 0, is_script: false };
     let root = parser.expression(0)?;
     if !parser.rest.trim().is_empty() {
         return Err(parser.unexpected("an operator such as + or *"));
     }
     Ok(Formula { root, names: parser.names, size: parser.size })
+}
+
+/// Parses statements with semicolons between them. Names may have `$` and dots, and any of them can be called or indexed.
+pub fn parse_script(text: &str) -> Result<Vec<Term>, FormulaError> {
+    if text.len() > MOST_CHARACTERS {
+        return Err(too_long());
+    }
+    let (mut parser, mut statements) =
+        (Parser { rest: text, names: Vec::new(), size: 0, is_script: true }, Vec::new());
+    loop {
+        let mut is_apart = statements.is_empty();
+        while parser.take(";") {
+            is_apart = true;
+        }
+        match parser.rest {
+            "" => return Ok(statements),
+            _ if is_apart => statements.push(parser.expression(0)?),
+            _ => return Err(parser.unexpected("an operator such as + or *")),
+        }
+    }
 }
 
 fn too_long() -> FormulaError {
@@ -69,12 +90,16 @@ struct Parser<'a> {
     rest: &'a str,
     names: Vec<String>,
     size: u32,
+    is_script: bool,
 }
 
 impl<'a> Parser<'a> {
     /// Parses as far as operators bind more tightly than `power`.
     fn expression(&mut self, power: u8) -> Result<Term, FormulaError> {
         let mut left = self.operand()?;
+        if self.is_script && ["++", "--"].iter().any(|step| self.rest.trim_start().starts_with(step)) {
+            return Err(self.unexpected("an operator such as + or *"));
+        }
         while let Some(&(_, own, operator)) =
             INFIX.iter().find(|(symbol, own, _)| *own > power && self.take(symbol))
         {
@@ -109,6 +134,7 @@ impl<'a> Parser<'a> {
                 Ok(Term::Text(text.to_owned()))
             }
             Some('0'..='9' | '.') => self.number(),
+            Some(first) if self.is_script && (is_word(first) || first == '$') => self.reference(),
             Some(first) if is_word(first) => self.word(),
             _ => Err(self.unexpected("a number, a name or a bracket")),
         }
@@ -144,10 +170,12 @@ impl<'a> Parser<'a> {
             return Err(FormulaError::new(format!("formulas have no function called {word:?}"), mend));
         };
         let first = self.expression(0)?;
-        let mut term = if matches!(operator, Operator::Min | Operator::Max) {
-            first
-        } else {
-            Term::Apply(operator, vec![first])
+        let mut term = match operator {
+            Operator::Min | Operator::Max => first,
+            Operator::Leftover => {
+                Term::Apply(operator, vec![first, self.expect(",").and_then(|()| self.expression(0))?])
+            }
+            _ => Term::Apply(operator, vec![first]),
         };
         while matches!(operator, Operator::Min | Operator::Max) && self.take(",") {
             term = Term::Apply(operator, vec![term, self.expression(0)?]);
@@ -155,8 +183,27 @@ impl<'a> Parser<'a> {
         self.expect(")").map(|()| term)
     }
 
+    fn reference(&mut self) -> Result<Term, FormulaError> {
+        let name =
+            self.take_while(|character| is_word(character) || matches!(character, '$' | '.')).to_owned();
+        let Some((_, close)) = [("(", ")"), ("[", "]")].into_iter().find(|(open, _)| self.take(open)) else {
+            return Ok(name.parse().map_or(Term::Name(name), Term::Bool));
+        };
+        let mut arguments = Vec::new();
+        while !self.take(close) {
+            if !arguments.is_empty() && !self.take(",") {
+                return Err(self.unexpected(&format!("\"{close}\"")));
+            }
+            arguments.push(self.expression(0)?);
+        }
+        Ok(Term::Call(name, arguments))
+    }
+
     fn take(&mut self, symbol: &str) -> bool {
         self.rest = self.rest.trim_start();
+        if self.is_script && self.rest.starts_with("//") {
+            self.rest = "";
+        }
         let after = self
             .rest
             .strip_prefix(symbol)

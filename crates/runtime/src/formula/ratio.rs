@@ -3,7 +3,7 @@ use std::cmp::Ordering;
 use crate::value::Decimal;
 
 crate::options! {
-    pub(crate) enum Rounding { Down = "down", Nearest = "nearest", Up = "up", None = "none" }
+    pub enum Rounding { Down = "down", Nearest = "nearest", Up = "up", None = "none" }
 }
 
 /// An exact fraction, so that `1 / 3 * 3` is 1. Both parts stay within 64 bits; past that it saturates.
@@ -68,6 +68,11 @@ impl Ratio {
         } else {
             self.minus(other.times(Self::whole(self.over(other).round(Rounding::Down))))
         }
+    }
+
+    pub(crate) fn leftover(self, other: Self) -> Self {
+        let sign = |of: Self| Self::whole(if of.top < 0 { -1 } else { 1 });
+        self.times(sign(self)).remainder(other.times(sign(other))).times(sign(self))
     }
 
     pub(crate) fn compare(self, other: Self) -> Ordering {

@@ -4,7 +4,7 @@ use crate::value::Type;
 /// The type of a term. `Float` stands for any number that may not be whole.
 pub(super) fn type_of(term: &Term, name: &dyn Fn(&str) -> Type) -> Result<Type, FormulaError> {
     let (operator, terms) = match term {
-        Term::Int(_) => return Ok(Type::Int),
+        Term::Int(_) | Term::Call(..) => return Ok(Type::Int),
         Term::Decimal(_) => return Ok(Type::Float),
         Term::Bool(_) => return Ok(Type::Bool),
         Term::Text(_) => return Ok(Type::Text),

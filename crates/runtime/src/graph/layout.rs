@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::format::{Writer, inline, unique_map};
 
 /// Positions and comments, kept apart so that moving a node never touches a line of logic.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Layout {

@@ -154,6 +154,14 @@ impl<'de> Visitor<'de> for LiteralVisitor {
             .map_err(|_| E::custom(format!("{value} is too large a number")))
     }
 
+    fn visit_i128<E: de::Error>(self, value: i128) -> Result<Literal, E> {
+        Err(E::custom(format!("{value} is too large a number")))
+    }
+
+    fn visit_u128<E: de::Error>(self, value: u128) -> Result<Literal, E> {
+        Err(E::custom(format!("{value} is too large a number")))
+    }
+
     fn visit_f32<E: de::Error>(self, value: f32) -> Result<Literal, E> {
         self.visit_f64(value.into())
     }

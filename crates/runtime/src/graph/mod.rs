@@ -20,7 +20,7 @@ pub use wire::{PinRef, Wire};
 pub const FLOW_IN: &str = "in";
 
 /// Nodes and the wires between them.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Graph {
@@ -31,6 +31,7 @@ pub struct Graph {
     pub nodes: IndexMap<String, Node>,
     pub wires: Vec<Wire>,
     /// Where things sit on the canvas. No effect on play.
+    #[serde(skip_serializing_if = "crate::format::is_default")]
     pub layout: Layout,
 }
 

@@ -9,13 +9,15 @@ use super::Literal;
 use crate::format::{Complaint, inline, options, unique_map};
 
 /// One node: its kind, with its settings and the values of its unwired inputs.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct Node {
     pub kind: String,
     pub set: IndexMap<String, Literal>,
     /// The file's own text, kept while this build may not understand all of it.
+    #[serde(skip)]
     verbatim: Option<Box<str>>,
+    #[serde(skip)]
     unreadable: Option<Box<Complaint>>,
 }
 
@@ -79,6 +81,13 @@ impl<'de> Deserialize<'de> for Node {
             kind: String,
         }
 
+        if !crate::format::is_ron(&deserializer) {
+            return Whole::deserialize(deserializer).map(|Whole { kind, set }| Self {
+                kind,
+                set,
+                ..Self::default()
+            });
+        }
         let raw = <&RawValue>::deserialize(deserializer)?.trim().get_ron();
         let verbatim = Some(raw.into());
         match options().from_str::<Whole>(raw) {

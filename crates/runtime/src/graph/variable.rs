@@ -50,6 +50,12 @@ impl fmt::Display for Variable {
 
 impl<'de> Deserialize<'de> for Variable {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !crate::format::is_ron(&deserializer) {
+            return Plain::deserialize(deserializer).map(|plain| match plain {
+                Plain::Starting(literal) => Self::Starting(literal),
+                Plain::Empty { r#type } => Self::Empty(r#type),
+            });
+        }
         let raw = <&RawValue>::deserialize(deserializer)?.trim().get_ron();
         let read = if raw.starts_with(char::is_uppercase) {
             options().from_str(raw).map(Self::Empty)
@@ -61,5 +67,22 @@ impl<'de> Deserialize<'de> for Variable {
                 "a variable is a starting value such as 0 or \"idle\", or a type such as List(Entity(\"card\"))",
             )
         })
+    }
+}
+
+/// The form of a variable outside RON.
+#[derive(serde::Serialize, Deserialize)]
+#[serde(untagged, expecting = "a variable is a starting value, or an object with a `type`")]
+enum Plain {
+    Empty { r#type: Type },
+    Starting(Literal),
+}
+
+impl serde::Serialize for Variable {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.start()
+            .cloned()
+            .map_or_else(|| Plain::Empty { r#type: self.ty() }, Plain::Starting)
+            .serialize(serializer)
     }
 }

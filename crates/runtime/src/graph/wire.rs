@@ -70,3 +70,9 @@ impl fmt::Display for Wire {
         f.write_str(&inline(&(&self.from, &self.to)))
     }
 }
+
+impl Serialize for Wire {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.from, &self.to).serialize(serializer)
+    }
+}

@@ -88,7 +88,7 @@ fn start<W: World>() -> NodeKind<W> {
     NodeDecl::entry(
         START,
         "Function Start",
-        "Where a function begins. Its outputs are the function's inputs.",
+        "Where a function begins. Its outputs are the function's inputs. In a pure function it has no `out`.",
     )
     .category(Category::Functions)
     .only_in(&[FUNCTION])
@@ -118,7 +118,7 @@ fn start<W: World>() -> NodeKind<W> {
 }
 
 fn finish<W: World>() -> NodeKind<W> {
-    NodeDecl::flow(RETURN, "Return", "Sets the function's outputs and ends this path and its loops. Paths that have split off still finish.")
+    NodeDecl::flow(RETURN, "Return", "Sets the function's outputs and ends this path and its loops. Paths that have split off still finish. In a pure function it has no `in`.")
         .category(Category::Functions)
         .synonyms(&["result", "output"])
         .only_in(&[FUNCTION])

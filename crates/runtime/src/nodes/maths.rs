@@ -103,7 +103,7 @@ fn formula<W: World>() -> NodeKind<W> {
     .setting(
         "formula",
         Type::Text,
-        "Has + - * / %, comparisons, and, or, not, `test ? a : b`, min, max, abs, floor, ceil and round.",
+        "Has + - * / %, comparisons, and, or, not, `test ? a : b`, min, max, abs, floor, ceil, round, and `rem(a, b)`, which is `%` with the sign of `a`.",
     )
     .required()
     .options::<Rounding>("rounding", "What to do, once and at the end, with a result that may not be whole.")

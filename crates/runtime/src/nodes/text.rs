@@ -1,11 +1,10 @@
 use crate::catalog::{Category, Class, NodeDecl, NodeKind};
 use crate::eval::Eval;
 use crate::value::{Text, Type, Word};
-use crate::wave::Event;
 use crate::world::World;
 
 pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
-    vec![log(), join_text()]
+    vec![log(), join_text(), placeholder()]
 }
 
 fn with_value(decl: NodeDecl, help: &'static str) -> NodeDecl {
@@ -32,15 +31,14 @@ fn log<W: World>() -> NodeKind<W> {
         node.action(move |wave| {
             // Read even when nobody is watching, since reading can meet a limit.
             let (text, value) = (wave.get(&text)?, value.as_ref().map(|value| wave.get(value)).transpose()?);
-            if wave.state.work.events.is_some() {
-                let eval = wave.eval();
+            wave.log(|eval| {
                 let mut line = eval.string(text);
                 if let Some(word) = value {
                     line.extend((!line.is_empty()).then_some(' '));
-                    line += &describe(&eval, word, &ty);
+                    line += &describe(eval, word, &ty);
                 }
-                wave.state.emit(|_| Event::Log(line));
-            }
+                line
+            });
             Ok(())
         });
     })
@@ -62,5 +60,27 @@ fn join_text<W: World>() -> NodeKind<W> {
             let (text, value, after) = (eval.get(&text), eval.get(&value), eval.get(&after));
             eval.text_of(&[eval.string(text), describe(eval, value, &ty), eval.string(after)].concat())
         });
+    })
+}
+
+fn placeholder<W: World>() -> NodeKind<W> {
+    NodeDecl::action(
+        "placeholder",
+        "To Do",
+        "Marks work that is left. The project has an error until it is replaced.",
+    )
+    .category(Category::Text)
+    .synonyms(&["placeholder", "unfinished"])
+    .setting("text", Type::Text, "What should happen here.")
+    .setting("advice", Type::Text, "How to go about it.")
+    .advanced()
+    .compiled(|_| {})
+    .shaped(|shape| {
+        let message = format!("{:?} has not been built yet", shape.text("text"));
+        let advice = Some(shape.text("advice"))
+            .filter(|advice| !advice.is_empty())
+            .unwrap_or("replace this node with ones that do it")
+            .to_owned();
+        shape.report(crate::Code::Placeholder, "text", message, advice);
     })
 }

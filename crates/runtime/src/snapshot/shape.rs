@@ -1,5 +1,6 @@
 //! The saved form. It is a file format: add optional fields, and never change the ones that are here.
 
+use crate::format::is_default;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
@@ -7,10 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::compile::SlotKey;
 use crate::value::{Entity, Value};
 use crate::wave::{Faulted, Stop};
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
 
 /// Everything that an engine holds but its world. `T` is the world's task.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

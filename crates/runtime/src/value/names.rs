@@ -57,6 +57,10 @@ impl Names {
         found.map_or("", String::as_str)
     }
 
+    pub(crate) fn kinds(&self) -> impl Iterator<Item = &str> {
+        self.kinds.keys().map(String::as_str)
+    }
+
     pub fn all(&self, kind: &str) -> impl Iterator<Item = &str> + use<'_> {
         self.kinds.get(kind).into_iter().flat_map(|namespace| namespace.names.iter().map(String::as_str))
     }

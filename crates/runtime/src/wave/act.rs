@@ -150,6 +150,14 @@ impl<'a, W: World> Wave<'a, W> {
         }
     }
 
+    /// Writes a line in the log. It is built only if someone is watching.
+    pub fn log(&mut self, line: impl FnOnce(&Eval<'_, W>) -> String) {
+        if self.state.work.events.is_some() {
+            let line = line(&self.eval());
+            self.state.emit(|_| Event::Log(line));
+        }
+    }
+
     /// Writes a turn or battle variable (`entity` is none), or an entity's own.
     pub fn set_variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity, value: T) {
         let Some(code) = self.program.variables.get(variable.0 as usize) else { return };

@@ -140,7 +140,7 @@ impl<W: World> Wave<'_, W> {
             (kept.fewest, fewest),
             (kept.can_skip, asking.can_skip.into()),
             (kept.prompt, asking.prompt.to_word()),
-            (kept.chooser, asking.chooser.to_word()),
+            (kept.chooser, self.world().decider(asking.chooser).to_word()),
         ] {
             self.store(slot, word);
         }

@@ -109,6 +109,11 @@ impl<W: World> Engine<W> {
         &self.state.board.world
     }
 
+    /// For changes that no graph needs to hear of.
+    pub fn world_mut(&mut self) -> &mut W {
+        &mut self.state.board.world
+    }
+
     /// False if nothing listens on any of the channels.
     #[inline(always)]
     pub fn is_any_heard<const N: usize>(&self, channels: [crate::Channel; N]) -> bool {

@@ -1,0 +1,161 @@
+//! Graphs that are well formed, and still cannot do what they were drawn for.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use cardwave_runtime::graph::Literal;
+use cardwave_runtime::{Category, Checked, Code, NodeRole, Place, Problem, Type, suggest};
+
+use crate::abilities::{Wiring, categories};
+use crate::arena::names;
+use crate::definition::{Definition, Target};
+use crate::nodes::catalog;
+
+/// The kind of node and the port that give a name of an open kind its meaning.
+const GIVERS: [(&str, &str, &str); 5] = [
+    (names::TAG, "set_tag", "tag"),
+    (names::TAG, "pay_tag", "tag"),
+    (names::TAG, "ability", "keyword"),
+    (names::EVENT, "emit_event", "event"),
+    (categories::CATEGORY, "ability", "categories"),
+];
+
+/// The tags, events and categories that something has or raises, by kind.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Given(BTreeMap<&'static str, BTreeSet<String>>);
+
+impl Given {
+    pub(super) fn new(all: &[&Definition]) -> Self {
+        let mut given = BTreeMap::<_, BTreeSet<_>>::new();
+        given.entry(categories::CATEGORY).or_default().extend(categories::all().map(str::to_owned));
+        given
+            .entry(names::TAG)
+            .or_default()
+            .extend(all.iter().filter_map(|it| it.traits()).flat_map(|it| it.tags).cloned());
+        for node in all.iter().flat_map(|it| it.graph().nodes.values()) {
+            for (kind, _, port) in GIVERS.iter().filter(|giver| giver.1 == node.kind) {
+                given
+                    .entry(kind)
+                    .or_default()
+                    .extend(node.set.get(*port).into_iter().flat_map(Literal::items).map(Literal::plain));
+            }
+        }
+        Self(given)
+    }
+
+    /// A game may give names that no graph does, so only a near miss is a slip.
+    fn slip(&self, kind: &str, name: &str) -> Option<String> {
+        let given =
+            self.0.get(kind).filter(|given| !given.contains(name) && (3..100).contains(&name.len()))?;
+        let is_near =
+            |other: &&str| other.eq_ignore_ascii_case(name) || strsim::damerau_levenshtein(other, name) == 1;
+        suggest(name, given.iter().map(String::as_str).filter(is_near))
+    }
+}
+
+pub(super) fn check(
+    definition: &Definition,
+    checked: &Checked,
+    given: &Given,
+    checker: &super::Checker,
+) -> Vec<Problem> {
+    let (graph, mut problems) = (definition.graph(), Vec::new());
+    let wiring = Wiring::new(graph);
+    let after = |is_entry: &dyn Fn(&str) -> bool| -> BTreeSet<_> {
+        graph
+            .nodes
+            .iter()
+            .filter(|(_, node)| is_entry(&node.kind))
+            .flat_map(|(id, _)| wiring.downstream(Some(id)))
+            .collect()
+    };
+    let is_aimless = matches!(definition, Definition::Card(card) if card.target == Target::None);
+    let played = after(&|kind| is_aimless && kind == crate::abilities::PLAY_NODE);
+    let replacing = std::cell::LazyCell::new(|| {
+        after(&|kind| {
+            catalog()
+                .decl(kind)
+                .is_some_and(|it| it.role == NodeRole::Entry && it.category == Category::Replacements)
+        })
+    });
+    for (index, (id, node)) in
+        graph.nodes.iter().enumerate().filter(|(index, _)| checked.is_reachable(*index))
+    {
+        let Some((shape, decl)) = checked.shape(index).map(|shape| (shape, &*shape.decl)) else { continue };
+        let mut report = |code, port: Option<&str>, message: String, mend: &str| {
+            problems.push(Problem::new(
+                code,
+                Place::Node { node: id.clone(), port: port.map(str::to_owned) },
+                message,
+                mend,
+            ));
+        };
+        if checker.is_sandbox_only(&node.kind)
+            && matches!(definition, Definition::Card(_) | Definition::Status(_) | Definition::Function(_))
+        {
+            report(
+                Code::SandboxOnly,
+                None,
+                format!("the game's catalogue has no {}, so the game cannot load this graph", decl.title),
+                "use the game's own nodes here",
+            );
+        }
+        if played.contains(&**id)
+            && shape.port("targets").is_some_and(|port| port.unwired.as_deref() == Some("the target"))
+        {
+            let source = wiring
+                .wires_into(id)
+                .find(|wire| wire.to.port == "targets")
+                .map(|wire| (wiring.kind(&wire.from.node), &*wire.from.port));
+            if matches!(source, None | Some((crate::abilities::PLAY_NODE, "target"))) {
+                report(
+                    Code::NoTarget,
+                    None,
+                    "this card has no target, so this reaches nobody".to_owned(),
+                    "give the card a target, or wire `targets` from a Units node",
+                );
+            }
+        }
+        let is_function = matches!(definition, Definition::Function(_));
+        if decl.category == Category::Replacements
+            && decl.role == NodeRole::Control
+            && !is_function
+            && !replacing.contains(&**id)
+        {
+            report(
+                Code::NoAction,
+                None,
+                "no Before node leads here, so there is no action to change".to_owned(),
+                "wire it from Before Damage or one of its like",
+            );
+        }
+        let reads_event = |port: &str| {
+            wiring.upstream(id, port, |_| false).into_iter().any(|source| wiring.kind(source) == "event_info")
+        };
+        if decl.role == NodeRole::Answer
+            && !is_function
+            && wiring.wires_into(id).any(|wire| reads_event(&wire.to.port))
+        {
+            report(
+                Code::OutOfReach,
+                None,
+                "a modifier is also asked for previews, when there is no event for Event Info to tell of"
+                    .to_owned(),
+                "use Before Damage and Edit Action",
+            );
+        }
+        for (port, value) in node.set.iter().filter(|_| !matches!(definition, Definition::Rules(_))) {
+            let Some(Type::Name(kind)) = shape.port(port).map(|port| port.ty.item()) else { continue };
+            for name in value.items().iter().filter_map(Literal::as_text) {
+                if let Some(mend) = given.slip(kind, name) {
+                    report(
+                        Code::Misspelt,
+                        Some(port),
+                        format!("nothing in the project has the {kind} {name:?}"),
+                        &mend,
+                    );
+                }
+            }
+        }
+    }
+    problems
+}

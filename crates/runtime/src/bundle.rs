@@ -1,0 +1,214 @@
+//! Reading an exported bundle in a game that has its own world.
+
+use ron::value::RawValue;
+use serde::Deserialize;
+
+use crate::format::{self, unique_map};
+use crate::graph::{Graph, Variables};
+use crate::{
+    Catalog, Code, FUNCTION, GraphId, Lifetime, Names, Place, Problem, Program, Schema, Signature, Source,
+    World, check,
+};
+
+/// The version of the bundle format that this build reads.
+const FORMAT: u32 = 1;
+
+/// The graphs of an exported bundle, with the fields that concern the runtime.
+///
+/// ```
+/// # use cardwave_runtime::Bundle;
+/// let text = r#"Bundle(format: 1, project: (format: 1), definitions: [
+///     Card(format: 1, id: "rain", name: "Rain", cost: 2, graph: ()),
+/// ])"#;
+/// #[derive(serde::Deserialize)]
+/// struct Price { cost: u32 }
+///
+/// let bundle = Bundle::read(text, &["card"])?;
+/// assert_eq!(bundle.entries[0].fields::<Price>()?.cost, 2);
+/// # Ok::<(), cardwave_runtime::BundleError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Bundle {
+    /// The place of each is its [`GraphId`].
+    pub entries: Vec<Entry>,
+    settings: Shared,
+}
+
+/// One definition.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Such as `card`, `status` or `function`.
+    pub kind: String,
+    pub id: String,
+    pub name: String,
+    shared: Shared,
+    text: String,
+}
+
+/// Any other field is the game's own business.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct Shared {
+    id: String,
+    name: String,
+    former_ids: Vec<String>,
+    pure: bool,
+    guard: Option<u64>,
+    graph: Graph,
+    #[serde(deserialize_with = "unique_map")]
+    inputs: Variables,
+    #[serde(deserialize_with = "unique_map")]
+    outputs: Variables,
+    #[serde(deserialize_with = "unique_map")]
+    own_variables: Variables,
+    #[serde(deserialize_with = "unique_map")]
+    battle_variables: Variables,
+    #[serde(deserialize_with = "unique_map")]
+    turn_variables: Variables,
+}
+
+/// A bundle that cannot be read, or does not fit the game's nodes.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{definition}: {problem}")]
+#[non_exhaustive]
+pub struct BundleError {
+    /// Such as `card "rain"`.
+    pub definition: String,
+    pub problem: Box<Problem>,
+}
+
+fn blame(definition: &str) -> impl Fn(Box<Problem>) -> BundleError {
+    move |problem| BundleError { definition: definition.to_owned(), problem }
+}
+
+/// The word before a record's brackets, and the rest.
+fn split(record: &RawValue) -> (String, &str) {
+    let text = record.trim().get_ron();
+    let (kind, fields) = text.split_at(text.find('(').unwrap_or(0));
+    (kind.trim().to_lowercase(), fields)
+}
+
+impl Entry {
+    /// Reads any of the definition's fields into a type of the game's own.
+    pub fn fields<'a, T: Deserialize<'a>>(&'a self) -> Result<T, BundleError> {
+        format::read_fragment(&self.text).map_err(blame(&self.label()))
+    }
+
+    fn label(&self) -> String {
+        format!("{} {:?}", self.kind, self.id)
+    }
+}
+
+impl Bundle {
+    /// Reads the definitions of some kinds, and all functions.
+    pub fn read(text: &str, kinds: &[&str]) -> Result<Self, BundleError> {
+        #[derive(Deserialize)]
+        #[serde(rename = "Bundle")]
+        struct Outline<'a> {
+            #[serde(borrow)]
+            project: &'a RawValue,
+            definitions: Vec<&'a RawValue>,
+        }
+        let outline: Outline<'_> = format::read(text, FORMAT).map_err(blame("the bundle"))?;
+        let wanted = outline
+            .definitions
+            .into_iter()
+            .map(split)
+            .filter(|(kind, _)| kind == FUNCTION || kinds.contains(&&**kind));
+        let entries = wanted.map(|(kind, text)| {
+            let shared: Shared = format::read(text, FORMAT).map_err(blame(&kind))?;
+            Ok(Entry {
+                kind,
+                id: shared.id.clone(),
+                name: shared.name.clone(),
+                shared,
+                text: text.to_owned(),
+            })
+        });
+        Ok(Self {
+            entries: entries.collect::<Result<_, _>>()?,
+            settings: format::read(split(outline.project).1, FORMAT).map_err(blame("the project"))?,
+        })
+    }
+
+    pub fn find(&self, kind: &str, id: &str) -> Option<GraphId> {
+        self.entries.iter().position(|entry| entry.kind == kind && entry.id == id).map(GraphId::new)
+    }
+
+    /// Checks and compiles every graph. `names` are the game's own; each definition's id is added under its kind.
+    pub fn compile<W: World>(
+        &self,
+        catalog: &Catalog<W>,
+        names: Names,
+        content: W::Content,
+    ) -> Result<Program<W>, BundleError> {
+        let schema = self.schema(names);
+        let mut sources = Vec::new();
+        for entry in &self.entries {
+            let mut source = Source::new("", &entry.id, &entry.shared.graph);
+            (source.kind, source.former_ids) = (entry.kind.clone().into(), &entry.shared.former_ids);
+            source.own_variables = Some(&entry.shared.own_variables);
+            let checked = check(catalog, &schema, &source);
+            let variables = [
+                &self.settings.battle_variables,
+                &self.settings.turn_variables,
+                &entry.shared.battle_variables,
+            ];
+            let problems = variables
+                .into_iter()
+                .flat_map(|variables| schema.check_variables::<W>("variables", variables));
+            if let Some(problem) = problems.chain(checked.problems().iter().cloned()).find(Problem::is_error)
+            {
+                return Err(blame(&entry.label())(problem.into()));
+            }
+            sources.push((source, checked));
+        }
+        let program = Program::compile(catalog, &schema, &sources, content);
+        let program = program.map_err(|error| {
+            blame("the bundle")(
+                Problem::new(Code::BadValue, Place::field(&[]), error.to_string(), "export it again").into(),
+            )
+        })?;
+        Ok(program.with_guard(self.settings.guard.unwrap_or(crate::limits::DEFAULT_GUARD)))
+    }
+
+    fn schema(&self, names: Names) -> Schema {
+        let mut schema = Schema::default();
+        schema.names = names;
+        for shared in [&self.settings].into_iter().chain(self.entries.iter().map(|entry| &entry.shared)) {
+            let all = [
+                (Lifetime::Battle, &shared.battle_variables),
+                (Lifetime::Turn, &shared.turn_variables),
+                (Lifetime::Entity, &shared.own_variables),
+            ];
+            for (lifetime, variables) in all {
+                variables.iter().for_each(|(name, variable)| schema.add_variable(name, lifetime, variable));
+            }
+        }
+        for entry in &self.entries {
+            let name = schema.names.add(&entry.kind, &entry.id);
+            entry
+                .shared
+                .former_ids
+                .iter()
+                .for_each(|former| schema.names.add_former(&entry.kind, former, name));
+        }
+        schema.set_functions(self.entries.iter().filter(|entry| entry.kind == FUNCTION).map(
+            |Entry { id, shared, .. }| {
+                (
+                    &**id,
+                    Signature {
+                        title: id.clone(),
+                        inputs: shared.inputs.clone(),
+                        outputs: shared.outputs.clone(),
+                        pure: shared.pure,
+                    },
+                    &shared.graph,
+                )
+            },
+        ));
+        schema
+    }
+}

@@ -2,12 +2,13 @@
 
 mod commands;
 mod exit;
+mod tables;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, export, new, nodes, play, sim, test, tidy};
+use commands::{check, export, import, new, nodes, play, sim, test, tidy};
 
 const EXAMPLES: &str = "Examples:
   cardwave new my-game
@@ -37,12 +38,19 @@ enum Command {
     Play(play::Args),
     /// Write one checked bundle for a game to load.
     Export(export::Args),
+    /// Turn RPG Maker Card Actions into graphs.
+    Import(import::Args),
     /// Play many battles with a bot.
     Sim(sim::Args),
     /// Rewrite a project's files as the editor saves them.
     Tidy(tidy::Args),
     /// Print the node reference.
     Nodes,
+    /// Print a script that completes this command in a shell.
+    #[command(
+        after_help = "Example:\n  cardwave completions bash > ~/.local/share/bash-completion/completions/cardwave"
+    )]
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
@@ -52,8 +60,17 @@ fn main() -> ExitCode {
         Command::Test(args) => test::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Import(args) => import::run(&args),
         Command::Sim(args) => sim::run(&args),
         Command::Tidy(args) => tidy::run(&args),
         Command::Nodes => nodes::run(),
+        Command::Completions { shell } => completions(shell),
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<exit::Exit> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut <Cli as clap::CommandFactory>::command(), "cardwave", &mut script);
+    anstream::print!("{}", String::from_utf8_lossy(&script));
+    Ok(exit::Exit::Success)
 }

@@ -4,6 +4,7 @@ pub mod canvas;
 pub mod editing;
 pub mod files;
 pub mod history;
+pub mod import;
 pub mod project;
 pub mod reference;
 pub mod scenario;

@@ -7,6 +7,7 @@ use super::counted;
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  cardwave check my-game")]
 pub struct Args {
     /// A project's folder, or a bundle.
     project: PathBuf,

@@ -1,3 +1,5 @@
+use cardwave_battle::authoring::Bundle;
+use cardwave_workbench::project::is_json;
 use std::path::PathBuf;
 
 use anstream::println;
@@ -9,12 +11,24 @@ use super::{counted, open_playable};
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cardwave export my-game -o cards.ron\n  cardwave export my-game --format json -o cards.json"
+)]
 pub struct Args {
     /// A project's folder, or a bundle.
     project: PathBuf,
     /// The bundle to write.
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// RON, unless the file's name ends in .json.
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Ron,
+    Json,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
@@ -26,7 +40,13 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         ensure!(!is_source, "{} is one of the project's own files", args.output.display());
     }
     let definitions = project.readable();
-    files::write_whole(&args.output, bundle_text(settings, &definitions).as_bytes())?;
+    let is_json = args.format.map_or(is_json(&args.output), |format| format == Format::Json);
+    let text = if is_json {
+        Bundle::new(settings, &definitions).to_json()
+    } else {
+        bundle_text(settings, &definitions)
+    };
+    files::write_output(&args.output, "Bundle", &text)?;
     println!("exported {} to {}", counted(definitions.len(), "definition"), args.output.display());
     Ok(Exit::Success)
 }

@@ -6,6 +6,7 @@ use cardwave_workbench::project::write_starter;
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  cardwave new my-game")]
 pub struct Args {
     /// A folder that is new or empty.
     dir: PathBuf,

@@ -12,6 +12,7 @@ use super::open_playable;
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  cardwave play my-game\n  cardwave play cards.ron < opening.scenario")]
 pub struct Args {
     /// A project's folder, or a bundle.
     project: PathBuf,
@@ -32,6 +33,11 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         let line = match prompt.readline(if is_typed { "> " } else { "" }) {
             Ok(line) => line,
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => break,
+            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                anyhow::bail!(
+                    "line {number} is not UTF-8; save the script as UTF-8, or run it with `cardwave test`"
+                )
+            }
             Err(error) => return Err(error.into()),
         };
         prompt.add_history_entry(&line)?;
@@ -53,6 +59,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             }
         }
     }
+    if let Some(fault) = session.open_fault().filter(|_| !is_typed) {
+        eprintln!("error: {}", CommandError::Fault(fault.to_owned()));
+        sound = false;
+    }
     Ok(Exit::success_if(sound || is_typed))
 }
 
@@ -66,7 +76,7 @@ fn obey(session: &mut Session, line: &str) -> Result<(), CommandError> {
             session
                 .events
                 .iter()
-                .filter_map(|event| describe_event(battle, event))
+                .filter_map(|event| describe_event(battle, &battle.event_seen_by(session.viewer()?, event)?))
                 .for_each(|line| println!("· {line}"));
             println!("{}", describe_battle(battle));
         }

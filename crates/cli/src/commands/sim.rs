@@ -1,28 +1,33 @@
 use cardwave_workbench::scenario::parse_units;
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use anstream::println;
+use anstream::{eprintln, print};
 use anyhow::ensure;
 use cardwave_workbench::scenario::{Lineup, parse_roster};
-use cardwave_workbench::sim::{MOST_TURNS, Plan, Progress, Report, Summary, simulate};
+use cardwave_workbench::sim::{self, Plan, Progress, Report, Sweep, Variant, simulate};
 use indicatif::ProgressBar;
 
 use super::open_playable;
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  cardwave sim my-game --deck strike:5,defend:4,crack --enemies brute --cards
+  cardwave sim my-game --enemies brute --against-deck strike:6,defend:4 --bot greedy
+  cardwave sim my-game --enemies brute --sweep strike.damage=4..9 --csv")]
 pub struct Args {
     /// A project's folder, or a bundle.
     project: PathBuf,
     /// The player's cards, as in strike:5,defend:4,crack+. The player's own deck, if left out.
     #[arg(long, value_name = "CARDS")]
     deck: Option<String>,
-    /// The enemies, as in pylon,pylon or pylon:2.
-    #[arg(long, value_name = "UNITS", required_unless_present = "encounter")]
+    /// The enemies, as in pylon,pylon or pylon:2. The project's only encounter, if left out.
+    #[arg(long, value_name = "UNITS")]
     enemies: Option<String>,
     /// Units beside the player.
     #[arg(long, value_name = "UNITS")]
@@ -46,6 +51,24 @@ pub struct Args {
     /// One for each core, if left out. Results do not depend on it.
     #[arg(long, value_name = "T")]
     threads: Option<NonZeroU16>,
+    /// Also play this deck, on the same seeds, and show the difference.
+    #[arg(long, value_name = "CARDS")]
+    against_deck: Vec<String>,
+    /// Also play another version of the project, or a bundle of one, on the same seeds.
+    #[arg(long, value_name = "PROJECT")]
+    against: Vec<PathBuf>,
+    /// Also play with each value of one number, as in strike.damage=4..9, brute.hp=70,90 or strike.cost=0..2.
+    #[arg(long, value_name = "NUMBER=VALUES")]
+    sweep: Option<Sweep>,
+    /// Add figures for each card.
+    #[arg(long)]
+    cards: bool,
+    /// Write the battle of the first seed as a scenario, which the editor's debugger opens.
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Print a table for a spreadsheet.
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
     /// Print one JSON object.
     #[arg(long)]
     json: bool,
@@ -55,30 +78,62 @@ pub struct Args {
 enum Bot {
     /// Any playable card at any legal target, until none is playable.
     Random,
+    /// Whatever stands best a turn later. It cannot see hidden cards or future rolls.
+    Greedy,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let Some((_, content)) = open_playable(&args.project)? else { return Ok(Exit::Failure) };
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-    let plan = Plan {
-        setup: lineup(args)?.setup(&content)?,
-        battles: args.battles.get(),
-        seed: args.seed,
-        threads: args.threads.map_or_else(cores, |threads| threads.get().into()),
+    let Some((files, content)) = open_playable(&args.project)? else { return Ok(Exit::Failure) };
+    let lineup = lineup(args, args.deck.as_ref())?;
+    let mut plan = Plan::new(lineup.setup(&content)?, args.battles.get(), args.seed);
+    (plan.threads, plan.per_card) =
+        (args.threads.map_or(plan.threads, |threads| threads.get().into()), args.cards);
+    plan.bot = match args.bot {
+        Bot::Random => sim::Bot::Random,
+        Bot::Greedy => sim::Bot::Greedy,
     };
-    let report = with_progress_bar(&plan)?.report();
-    if args.json {
-        println!("{}", serde_json::to_string_pretty(&report)?);
-    } else {
-        print_table(&report);
+    for deck in &args.against_deck {
+        plan.variants
+            .push(Variant { label: deck.clone(), setup: self::lineup(args, Some(deck))?.setup(&content)? });
     }
-    Ok(Exit::Success)
+    for project in &args.against {
+        let Some((_, other)) = open_playable(project)? else { return Ok(Exit::Failure) };
+        plan.variants.push(Variant { label: project.display().to_string(), setup: lineup.setup(&other)? });
+    }
+    if let (Some(sweep), Ok(settings)) = (&args.sweep, &files.settings.read) {
+        for (label, version) in sweep.versions(settings, &files.readable())? {
+            plan.variants.push(Variant { label, setup: lineup.setup(&version)? });
+        }
+    }
+    if plan.variants.len() > 1 {
+        plan.variants[0].label = "as it is".to_owned();
+    }
+    if let Some(path) = &args.record {
+        sim::recorded(&content, &lineup, plan.bot)?.write_recording(path, false)?;
+    }
+    let progress = Arc::new(Progress::default());
+    let to_cancel = progress.clone();
+    // Without the handler, Ctrl+C still stops the program, only with no figures.
+    _ = ctrlc::set_handler(move || {
+        if to_cancel.cancelled.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    });
+    let reports = with_progress_bar(&plan, &progress)?;
+    match (args.json, args.csv) {
+        (true, _) => print!("{}", sim::json(&reports)),
+        (_, true) => print!("{}", sim::csv(&reports)),
+        _ => crate::tables::print(&reports),
+    }
+    let is_whole = reports.iter().all(|report| report.battles == plan.battles);
+    (!is_whole).then(|| eprintln!("stopped early; the figures are of the battles played so far"));
+    Ok(Exit::success_if(is_whole))
 }
 
-fn lineup(args: &Args) -> anyhow::Result<Lineup> {
+fn lineup(args: &Args, deck: Option<&String>) -> anyhow::Result<Lineup> {
     let roster = |list: &Option<String>| list.as_deref().map(parse_roster).transpose();
     let units = |list: &Option<String>| parse_units(list.as_deref().unwrap_or_default());
-    let deck = roster(&args.deck)?;
+    let deck = roster(&deck.cloned())?;
     ensure!(deck.iter().flatten().all(|(_, count)| *count >= 0), "a card's count cannot be below 0");
     Ok(Lineup {
         enemies: units(&args.enemies)?,
@@ -91,8 +146,8 @@ fn lineup(args: &Args) -> anyhow::Result<Lineup> {
     })
 }
 
-fn with_progress_bar(plan: &Plan) -> anyhow::Result<Summary> {
-    let (progress, bar) = (&Progress::default(), &ProgressBar::new(plan.battles));
+fn with_progress_bar(plan: &Plan, progress: &Progress) -> anyhow::Result<Vec<Report>> {
+    let bar = &ProgressBar::new(plan.battles);
     let (finished, is_finished) = mpsc::channel::<()>();
     let summary = std::thread::scope(|scope| {
         if !bar.is_hidden() {
@@ -108,19 +163,4 @@ fn with_progress_bar(plan: &Plan) -> anyhow::Result<Summary> {
     });
     bar.finish_and_clear();
     Ok(summary?)
-}
-
-fn print_table(report: &Report) {
-    let [low, high] = report.win_rate_interval.map(|bound| 100.0 * bound);
-    println!("battles   {}", report.battles);
-    println!("win rate  {:.2}%  (95% interval {low:.2} to {high:.2})", 100.0 * report.win_rate);
-    println!("HP left   {:.2}  (sd {:.1}; 0 for a loss)", report.mean_hp, report.sd_hp);
-    println!("turns     {:.3}", report.mean_turns);
-    println!("plays     {:.2}", report.mean_plays);
-    let unfinished = format!("did not end within {MOST_TURNS} turns");
-    for (trouble, what) in [(&report.unfinished, unfinished.as_str()), (&report.faulted, "met the guard")] {
-        if trouble.battles > 0 {
-            println!("{} {what}; first seeds: {:?}", trouble.battles, trouble.seeds);
-        }
-    }
 }

@@ -11,6 +11,9 @@ use super::open_playable;
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  cardwave test my-game\n  cardwave test my-game scenarios/echo.scenario --trace"
+)]
 pub struct Args {
     /// A project's folder, or a bundle.
     project: PathBuf,

@@ -10,6 +10,7 @@ use cardwave_workbench::{canvas, files};
 use crate::exit::Exit;
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  cardwave tidy my-game --lay-out")]
 pub struct Args {
     /// A project's folder.
     project: PathBuf,

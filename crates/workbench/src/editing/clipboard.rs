@@ -1,5 +1,7 @@
 //! Nodes as text, so that they can travel between graphs, projects and chat windows.
 
+use super::Workspace;
+use cardwave_battle::authoring::Definition;
 use std::collections::BTreeMap;
 
 use cardwave_runtime::format::{self, Writer};
@@ -39,12 +41,29 @@ pub fn copy_nodes(analysis: &Analysis, nodes: &[String]) -> String {
     out.finish()
 }
 
+/// Pastes copied nodes, or lines of Card Actions.
+pub(super) fn paste(
+    workspace: &Workspace,
+    host: &mut Definition,
+    text: &str,
+    at: Point,
+) -> Result<Vec<String>, Refused> {
+    let as_actions = |host: &mut Definition| {
+        let all: Vec<_> = workspace.definitions().map(|(_, definition)| &**definition).collect();
+        crate::import::fragment(text, &workspace.settings(), &all, host)
+    };
+    let read = Some(text).filter(|text| text.len() <= limits::FILE_BYTES).and_then(|text| {
+        format::read_fragment(text).ok().map(|Nodes { graph }| graph).or_else(|| as_actions(host))
+    });
+    merge(
+        host.graph_mut(),
+        read.ok_or(Refused("the clipboard holds neither nodes nor Card Actions".to_owned()))?,
+        at,
+    )
+}
+
 /// Adds the nodes under fresh ids, with their top left corner at `at`.
-pub(super) fn paste(graph: &mut Graph, text: &str, at: Point) -> Result<Vec<String>, Refused> {
-    let read = Some(text)
-        .filter(|text| text.len() <= limits::FILE_BYTES)
-        .and_then(|text| format::read_fragment(text).ok());
-    let Nodes { graph: pasted } = read.ok_or(Refused("the clipboard does not hold nodes".to_owned()))?;
+pub(crate) fn merge(graph: &mut Graph, pasted: Graph, at: Point) -> Result<Vec<String>, Refused> {
     if graph.nodes.len() + pasted.nodes.len() > limits::NODES {
         return Err(Refused(format!("a graph has at most {} nodes", limits::NODES)));
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cardwave_battle::DefinitionKind;
-use cardwave_battle::authoring::{Checker, Definition, Function, catalog};
+use cardwave_battle::authoring::{Checker, Definition, Function};
 use cardwave_runtime::graph::{FLOW_IN, Literal, Node, PinRef, Variable, Variables, Wire};
 use cardwave_runtime::{FUNCTION, NodeRole, Type};
 
@@ -50,8 +50,8 @@ impl Workspace {
 /// The chosen nodes that a function can hold. A value that belongs to this definition stays, and is passed in.
 fn movable(analysis: &Analysis, nodes: &[String]) -> Result<Vec<String>, Refused> {
     let (graph, mut inner) = (analysis.graph(), Vec::new());
-    for (index, (id, node)) in graph.nodes.iter().enumerate().filter(|(_, (id, _))| nodes.contains(id)) {
-        let fits = catalog().decl(&node.kind).is_some_and(|decl| decl.only_in.is_empty());
+    for (index, id) in graph.nodes.keys().enumerate().filter(|(_, id)| nodes.contains(id)) {
+        let fits = analysis.checked.shape(index).is_some_and(|shape| shape.decl.only_in.is_empty());
         match analysis.checked.shape(index).map(|shape| shape.role) {
             Some(NodeRole::Value | NodeRole::Control) if fits => inner.push(id.clone()),
             Some(NodeRole::Value) => {}

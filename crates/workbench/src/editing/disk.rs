@@ -15,6 +15,8 @@ use crate::project::{
     read_inside,
 };
 
+const WRITERS: usize = 16;
+
 /// Why edits were not saved. They are still there.
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
@@ -109,10 +111,20 @@ impl Workspace {
             return Err(SaveError::Conflict(conflict.path));
         }
         let kept: Vec<_> = self.documents().map(|(_, version)| version.path.clone()).collect();
-        let mut failure = None;
-        for document in self.documents.values_mut().filter(|document| document.is_dirty()) {
-            failure = save_one(&folder, document, &kept).err().or(failure);
-        }
+        let mut dirty: Vec<_> = self.documents.values_mut().filter(|document| document.is_dirty()).collect();
+        // Most of a save is waiting for the disk, which many files can do at once.
+        let failure = std::thread::scope(|scope| {
+            let size = dirty.len().div_ceil(WRITERS).max(1);
+            let save_all = |batch: &mut [&mut Document]| {
+                batch.iter_mut().filter_map(|document| save_one(&folder, document, &kept).err()).last()
+            };
+            let writers: Vec<_> =
+                dirty.chunks_mut(size).map(|batch| scope.spawn(move || save_all(batch))).collect();
+            writers
+                .into_iter()
+                .filter_map(|writer| writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .last()
+        });
         self.revision += 1;
         self.end_gesture();
         failure.map_or(Ok(()), |failure| Err(failure.into()))

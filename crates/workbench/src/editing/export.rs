@@ -4,7 +4,7 @@ use cardwave_battle::Content;
 
 use super::{Body, Workspace};
 use crate::files::{self, FileError};
-use crate::project::{Home, bundle_text};
+use crate::project::Home;
 
 /// Why no bundle was written.
 #[derive(Debug, thiserror::Error)]
@@ -31,6 +31,11 @@ impl Workspace {
         {
             return Err(ExportError::OwnFile(path.to_owned()));
         }
-        Ok(files::write_whole(path, bundle_text(&self.settings(), &definitions).as_bytes())?)
+        let bundle = cardwave_battle::authoring::Bundle::new(&self.settings(), &definitions);
+        Ok(files::write_output(
+            path,
+            "Bundle",
+            &if crate::project::is_json(path) { bundle.to_json() } else { bundle.to_ron() },
+        )?)
     }
 }

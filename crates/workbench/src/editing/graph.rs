@@ -101,8 +101,10 @@ impl Workspace {
             if keeps_layout { Definition::clone(&analysis.definition) } else { analysis.pinned() };
         let (label, checker) = (edit.label(), self.checker());
         let mut draft = Draft { definition, checker: &checker };
-        let added = draft.apply(edit, &analysis)?;
+        checker.catalog().tidy(draft.graph());
+        let added = draft.apply(edit, &analysis, self)?;
         draft.drop_leftovers();
+        checker.catalog().tidy(draft.graph());
         self.set_definition(label, gesture, id, draft.definition);
         Ok(added)
     }
@@ -128,7 +130,12 @@ impl Draft<'_> {
         self.definition.graph_mut()
     }
 
-    fn apply(&mut self, edit: GraphEdit, analysis: &Analysis) -> Result<Vec<String>, Refused> {
+    fn apply(
+        &mut self,
+        edit: GraphEdit,
+        analysis: &Analysis,
+        workspace: &Workspace,
+    ) -> Result<Vec<String>, Refused> {
         match edit {
             GraphEdit::Add { node, at, join } => {
                 let id = free_node_id(self.graph(), &node.kind);
@@ -139,7 +146,9 @@ impl Draft<'_> {
                 self.make_room(&id);
                 return Ok(vec![id]);
             }
-            GraphEdit::Paste { text, at } => return clipboard::paste(self.graph(), &text, at),
+            GraphEdit::Paste { text, at } => {
+                return clipboard::paste(workspace, &mut self.definition, &text, at);
+            }
             GraphEdit::Remove(nodes) => self.remove(&nodes),
             GraphEdit::Move(moves) => {
                 let known = moves.into_iter().filter(|(id, _)| analysis.graph().nodes.contains_key(id));

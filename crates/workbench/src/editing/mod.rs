@@ -8,6 +8,7 @@ mod disk;
 mod document;
 mod export;
 mod graph;
+mod importing;
 mod palette;
 mod recovery;
 mod references;
@@ -24,11 +25,13 @@ use cardwave_battle::authoring::{Checker, Definition, Project};
 
 pub use analysis::{Analysis, Compiled, Compiler};
 pub use clipboard::copy_nodes;
+pub(crate) use clipboard::merge;
 pub use definitions::id_from_name;
 pub use disk::{Conflict, SaveError};
 pub use document::{Body, DocId, Document, Version};
 pub use export::ExportError;
 pub use graph::{Alignment, GraphEdit, Point};
+pub use importing::{ImportFailure, ImportReport, import_into};
 pub use palette::{Offer, likeness, offers};
 pub use recovery::Recovery;
 pub use references::{Usage, rename_part};
@@ -113,6 +116,11 @@ impl Workspace {
         }
     }
 
+    /// The definitions as they were last saved.
+    pub fn saved_definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
+        self.documents.values().filter_map(|document| document.saved.as_ref()?.version.body.definition())
+    }
+
     pub fn is_dirty(&self, id: DocId) -> bool {
         self.documents.get(&id).is_some_and(Document::is_dirty)
     }
@@ -164,21 +172,29 @@ impl Workspace {
 
     /// File systems that ignore case must not take two documents for one.
     fn free_path(&self, wanted: PathBuf) -> PathBuf {
+        self.path_finder()(wanted)
+    }
+
+    /// Gives each path out once.
+    fn path_finder(&self) -> impl FnMut(PathBuf) -> PathBuf + use<> {
         let key = |path: &PathBuf| path.to_string_lossy().to_lowercase();
         let paths = self
             .documents
             .values()
             .flat_map(|document| document.now.iter().chain(document.saved.as_ref().map(|it| &it.version)));
-        let taken: std::collections::BTreeSet<_> = paths.map(|version| key(&version.path)).collect();
-        let is_free = |path: &PathBuf| {
-            !taken.contains(&key(path)) && self.home.folder().is_none_or(|folder| !folder.join(path).exists())
-        };
-        let (stem, extension) = (
-            wanted.file_stem().unwrap_or_default().display(),
-            wanted.extension().unwrap_or_default().display(),
-        );
-        let numbered = (2..).map(|number| wanted.with_file_name(format!("{stem}_{number}.{extension}")));
-        std::iter::once(wanted.clone()).chain(numbered).find(is_free).unwrap_or_default()
+        let mut taken: std::collections::BTreeSet<_> = paths.map(|version| key(&version.path)).collect();
+        let folder = self.home.folder().map(PathBuf::from);
+        move |wanted| {
+            let (stem, extension) = (
+                wanted.file_stem().unwrap_or_default().display(),
+                wanted.extension().unwrap_or_default().display(),
+            );
+            let numbered = (2..).map(|number| wanted.with_file_name(format!("{stem}_{number}.{extension}")));
+            let is_free = |path: &PathBuf| {
+                folder.as_ref().is_none_or(|folder| !folder.join(path).exists()) && taken.insert(key(path))
+            };
+            std::iter::once(wanted.clone()).chain(numbered).find(is_free).unwrap_or_default()
+        }
     }
 
     fn put(&mut self, id: DocId, version: Option<Version>) {

@@ -1,6 +1,6 @@
 //! The nodes that a graph may be given, and finding one by a word or by the wire that it must take.
 
-use cardwave_battle::authoring::{Checker, Definition, catalog};
+use cardwave_battle::authoring::{Checker, Definition};
 use cardwave_runtime::graph::Node;
 use cardwave_runtime::{Category, FUNCTION, Graph, NodeDecl, Port, Type, VARIABLE};
 
@@ -9,7 +9,7 @@ use cardwave_runtime::{Category, FUNCTION, Graph, NodeDecl, Port, Type, VARIABLE
 pub struct Offer {
     pub title: String,
     pub category: Category,
-    pub decl: &'static NodeDecl,
+    pub decl: std::sync::Arc<NodeDecl>,
     pub node: Node,
     ports: Vec<Port>,
 }
@@ -19,15 +19,22 @@ pub fn offers(checker: &Checker, definition: &Definition) -> Vec<Offer> {
     let is_allowed = |decl: &&NodeDecl| {
         decl.only_in.is_empty() || decl.only_in.iter().any(|it| it == definition.kind().as_str())
     };
-    let offer = |decl: &'static NodeDecl, title: String, node| Offer {
+    let offer = |decl: &NodeDecl, title: String, node| Offer {
         title,
         category: decl.category,
-        decl,
+        decl: decl.clone().into(),
         node,
         ports: Vec::new(),
     };
+    let is_of_the_game =
+        matches!(definition, Definition::Card(_) | Definition::Status(_) | Definition::Function(_));
     let mut all = Vec::new();
-    for decl in catalog().decls().filter(is_allowed) {
+    for decl in checker
+        .catalog()
+        .decls()
+        .filter(is_allowed)
+        .filter(|decl| !is_of_the_game || !checker.is_sandbox_only(&decl.id))
+    {
         let (port, kind, verb) = match &*decl.id {
             "call" => (FUNCTION, FUNCTION, "Call"),
             "number" => ("name", "number", "Number"),

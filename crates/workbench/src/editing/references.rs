@@ -225,6 +225,7 @@ impl Walk<'_> {
                 self.field(Status, place, [name]);
             }
             Command::Set { subject: card, .. }
+            | Command::Raise { subject: Some(card), .. }
             | Command::Activate { subject: card, .. }
             | Command::Tag { subject: card, .. }
             | Command::Play { card, .. }

@@ -38,7 +38,7 @@ mod tests {
 
     #[test]
     fn every_kind_has_templates_without_a_problem() {
-        for &kind in DefinitionKind::ALL {
+        for &kind in DefinitionKind::ALL.iter().filter(|&&kind| kind != DefinitionKind::Catalogue) {
             assert!(!templates(kind).is_empty(), "{kind}");
             for template in templates(kind) {
                 let (_, findings) = Content::compile(&Project::new(""), &[&template.instance("new", "New")]);

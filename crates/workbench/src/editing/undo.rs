@@ -36,8 +36,9 @@ impl Workspace {
         }
         let continued = self.undo.done.pop_back_if(|_| gesture.is_some() && gesture == self.undo.open);
         let mut step = continued.unwrap_or_else(|| Step { label: label.to_owned(), versions: Vec::new() });
+        let earlier = step.versions.len();
         for (id, version) in changes {
-            if step.versions.iter().all(|(known, _)| *known != id) {
+            if step.versions[..earlier].iter().all(|(known, _)| *known != id) {
                 step.versions.push((id, self.version(id).cloned()));
             }
             self.put(id, version);

@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use cardwave_battle::authoring::{Definition, catalog};
+use cardwave_battle::authoring::Definition;
 use cardwave_battle::{Content, Event};
 use cardwave_runtime::graph::Literal;
 use cardwave_runtime::{FUNCTION, NodeId, NodeName, NodeRole, TraceKind};
@@ -33,10 +33,15 @@ impl Coverage {
             definition: definition.id().to_owned(),
             node: node.to_owned(),
         };
+        let checker = cardwave_battle::authoring::Checker::new(
+            &cardwave_battle::authoring::Project::new(""),
+            definitions,
+        );
         let mut open: Vec<(usize, &str)> = Vec::new();
         for (index, definition) in definitions.iter().enumerate() {
             for (id, node) in &definition.graph().nodes {
-                let is_answer = catalog().decl(&node.kind).is_some_and(|decl| decl.role == NodeRole::Answer);
+                let is_answer =
+                    checker.catalog().decl(&node.kind).is_some_and(|decl| decl.role == NodeRole::Answer);
                 let seen = if is_answer { &self.in_play } else { &self.stepped };
                 open.extend(
                     content
@@ -63,7 +68,10 @@ impl Coverage {
                 let is_pure = matches!(definitions[index], Definition::Function(function) if function.pure);
                 is_pure
                     || callee(id).is_some()
-                    || catalog().decl(&graph.nodes[id].kind).is_some_and(|decl| decl.role == NodeRole::Value)
+                    || checker
+                        .catalog()
+                        .decl(&graph.nodes[id].kind)
+                        .is_some_and(|decl| decl.role == NodeRole::Value)
             };
             let read = graph
                 .wires

@@ -56,7 +56,12 @@ pub enum Input {
 impl Input {
     fn begins_a_wave(&self) -> bool {
         self.begins_a_battle()
-            || matches!(self, Self::Command(Command::Play { .. } | Command::Activate { .. } | Command::End))
+            || matches!(
+                self,
+                Self::Command(
+                    Command::Play { .. } | Command::Activate { .. } | Command::Raise { .. } | Command::End
+                )
+            )
     }
 
     fn begins_a_battle(&self) -> bool {

@@ -99,7 +99,13 @@ impl History {
             });
             let is_move = matches!(
                 lines.last(),
-                Some(Command::Play { .. } | Command::Activate { .. } | Command::End | Command::Choose(_))
+                Some(
+                    Command::Play { .. }
+                        | Command::Activate { .. }
+                        | Command::Raise { .. }
+                        | Command::End
+                        | Command::Choose(_)
+                )
             );
             if is_cut_short {
                 lines.extend(

@@ -35,12 +35,14 @@ pub struct Run {
     pub depth: usize,
 }
 
+type Origin = (Option<RunIndex>, Cause);
+
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
     runs: Vec<Run>,
     latest: BTreeMap<RunId, RunIndex>,
     /// Runs that have been set off and have not begun.
-    raised: BTreeMap<(NodeId, Entity), VecDeque<(Option<RunIndex>, Cause)>>,
+    raised: BTreeMap<(NodeId, Entity), VecDeque<Origin>>,
 }
 
 impl Tree {

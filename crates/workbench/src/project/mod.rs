@@ -14,7 +14,7 @@ use cardwave_runtime::{Code, Place, Problem};
 pub use diagnostic::Diagnostic;
 pub use open::OpenError;
 pub(crate) use open::{has_extension, list_files, read_inside};
-pub use write::{CopyError, bundle_text, ensure_empty, write_starter};
+pub use write::{CopyError, bundle_text, ensure_empty, is_json, write_starter};
 
 /// The file that makes a folder a project.
 pub const SETTINGS_FILE: &str = "project.ron";
@@ -159,6 +159,13 @@ pub(crate) fn stand_in(text: &str) -> Option<Definition> {
     let found = |place: Place| &text[locate(text, &[], &place)];
     let word = found(Place::field(&[]));
     let kind = DefinitionKind::ALL.iter().find(|kind| word.eq_ignore_ascii_case(kind.as_str()))?;
-    let id = found(Place::field(&["id"])).split('"').nth(1)?;
+    // The fault may stand before the id, where the fields cannot be followed.
+    let id = text.match_indices("id").find_map(|(at, _)| {
+        let value = text[at + 2..].trim_start_matches([' ', ':', '\t']).strip_prefix('"')?;
+        value
+            .split('"')
+            .next()
+            .filter(|_| text[..at].ends_with(|before: char| before.is_whitespace() || "(,".contains(before)))
+    })?;
     (*kind != DefinitionKind::Function).then(|| Definition::new(*kind, id))
 }

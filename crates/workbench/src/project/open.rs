@@ -64,11 +64,13 @@ impl ProjectFiles {
             let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
             return Self::open_folder(folder.unwrap_or(Path::new(".")));
         }
-        if ["Card", "Status", "Unit", "Function", "Rules", "Encounter", "Save"].contains(&first_word(&text)) {
+        if ["Card", "Status", "Unit", "Function", "Rules", "Encounter", "Catalogue", "Save"]
+            .contains(&first_word(&text))
+        {
             return Err(OpenError::NotABundle(file.to_owned()));
         }
         let path = PathBuf::from(file.file_name().unwrap_or_default());
-        let (read, within, definitions) = match Bundle::from_ron(&text) {
+        let (read, within, definitions) = match Bundle::from_text(&text) {
             Ok(bundle) => (Ok(bundle.project), Bundle::path_to(None), bundle.definitions),
             Err(problem) => (Err(problem), Vec::new(), Vec::new()),
         };

@@ -31,3 +31,7 @@ pub fn write_starter(folder: &Path) -> Result<(), CopyError> {
 pub fn bundle_text(project: &Project, definitions: &[&Definition]) -> String {
     Bundle::new(project, definitions).to_ron()
 }
+
+pub fn is_json(bundle: &Path) -> bool {
+    super::has_extension(bundle, "json")
+}

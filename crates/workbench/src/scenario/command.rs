@@ -45,6 +45,11 @@ pub enum Command {
         tag: String,
         has: bool,
     },
+    /// An event of a game's catalogue.
+    Raise {
+        event: String,
+        subject: Option<Pick>,
+    },
     /// The unit whose side a bot plays, if any.
     Bot(Option<String>),
     End,
@@ -143,7 +148,10 @@ impl Lineup {
     pub fn setup(&self, content: &Content) -> Result<Setup, SetupError> {
         let mut setup = match &self.encounter {
             Some(id) => Setup::encounter(content, id)?,
-            None => Setup::new(content),
+            None => match content.ids(cardwave_battle::DefinitionKind::Encounter).collect::<Vec<_>>()[..] {
+                [only] if self.enemies.is_empty() => Setup::encounter(content, only)?,
+                _ => Setup::new(content),
+            },
         };
         self.enemies.iter().try_for_each(|enemy| setup.add_enemy(enemy).map(drop))?;
         self.allies.iter().try_for_each(|ally| setup.add_ally(ally).map(drop))?;
@@ -263,6 +271,7 @@ impl fmt::Display for Command {
             Self::Tag { subject, tag, has } => {
                 write!(f, "tag {subject} {} {}", Quoted(tag), word_for(SWITCH, has))
             }
+            Self::Raise { event, subject } => write!(f, "raise {event}{}", spaced(subject)),
             Self::Bot(unit) => write!(f, "bot {}", unit.as_deref().unwrap_or("off")),
             Self::End => write!(f, "end"),
             Self::Choose(picks) if picks.is_empty() => write!(f, "skip"),

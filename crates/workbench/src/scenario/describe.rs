@@ -24,7 +24,8 @@ pub fn describe_event(battle: &Battle, event: &Event) -> Option<String> {
 }
 
 fn describe_change(battle: &Battle, event: &GameEvent) -> Option<String> {
-    let name = |entity: &Entity| battle.label(*entity);
+    let name =
+        |entity: &Entity| if entity.is_none() { "a hidden card".to_owned() } else { battle.label(*entity) };
     Some(match event {
         GameEvent::TurnStarted { turn, unit } => format!("turn {turn}: {}", name(unit)),
         GameEvent::CardPlayed { card, target, replay } => {

@@ -61,9 +61,18 @@ fn own_cards(battle: &Battle) -> Vec<Entity> {
     hand(battle).into_iter().chain(others.flatten().copied()).collect()
 }
 
+/// The same, with those that have an ability where they lie in front.
+fn able_cards(battle: &Battle) -> Vec<Entity> {
+    let mut cards = own_cards(battle);
+    cards.sort_by_cached_key(|&card| {
+        battle.card(card).and_then(|it| it.zone()) != Some("hand") && battle.abilities(card).next().is_none()
+    });
+    cards
+}
+
 /// The ability of a unit or card that is named, or else its only one, or else its only legal one.
 pub(crate) fn ability<'a>(battle: &'a Battle, pick: &Pick, name: Option<&str>) -> Found<AbilityView<'a>> {
-    let cards = own_cards(battle);
+    let cards = able_cards(battle);
     let holder = unit(battle, &pick.name)
         .ok()
         .or_else(|| place_of(pick, &labels(battle, &cards), &[]).map(|place| cards[place]));
@@ -90,7 +99,7 @@ pub(crate) fn ability<'a>(battle: &'a Battle, pick: &Pick, name: Option<&str>) -
 
 /// The command that activates an ability of a card or unit.
 pub fn activation(battle: &Battle, holder: Entity, ability: &str) -> Option<Command> {
-    let cards = own_cards(battle);
+    let cards = able_cards(battle);
     let subject = match battle.unit(holder) {
         Some(_) => Pick::named(&battle.label(holder)),
         None => pick_at(&labels(battle, &cards), cards.iter().position(|&it| it == holder)?)?,

@@ -23,6 +23,7 @@ pub const HELP: &[(&str, &str)] = &[
     ("activate CARD|UNIT [ABILITY]", "Start a chain with an ability"),
     ("summon OWNER UNIT [CARD]", "Add a unit, standing for a card in `field`, firing nothing"),
     ("tag CARD|UNIT TAG on|off", "Give or take a tag"),
+    ("raise EVENT [CARD|UNIT]", "Raise an event of a game's own catalogue"),
     ("bot UNIT|off", "Let a bot play that unit's side"),
     ("end", "End the turn"),
     ("choose OPTION…", "Answer the open Choice"),
@@ -109,6 +110,7 @@ impl Words<'_> {
                 Command::Summon { owner: self.word()?, unit: self.word()?, card: self.optional(Self::word)? }
             }
             "tag" => Command::Tag { subject: self.pick()?, tag: self.word()?, has: self.one_of(SWITCH)? },
+            "raise" => Command::Raise { event: self.word()?, subject: self.optional(Self::pick)? },
             "bot" => Command::Bot(Some(self.word()?).filter(|unit| !unit.eq_ignore_ascii_case("off"))),
             "end" => Command::End,
             // An empty answer can be tested for, but is otherwise spelt `skip`.
@@ -139,7 +141,7 @@ impl Words<'_> {
         Ok(match self.word()?.to_lowercase().as_str() {
             "zone" => Expectation::Zone { place: self.place()?, cards: self.all(Self::word)? },
             "count" => Expectation::Count { place: self.place()?, count: self.number()? },
-            "log" => Expectation::Log(self.remainder()?),
+            "log" => Expectation::Log(self.log()?),
             "waiting" => Expectation::Waiting(self.one_of(WAITS)?),
             "outcome" => Expectation::Outcome(self.one_of(OUTCOMES)?),
             "faults" => Expectation::Faults(self.number()?),
@@ -247,6 +249,25 @@ impl Words<'_> {
         Ok(std::mem::take(&mut self.rest).split('#').next().unwrap_or_default().trim().to_owned())
     }
 
+    /// Lines with commas between them. Any may be in quotes.
+    fn log(&mut self) -> Parsed<String> {
+        let mut lines = Vec::new();
+        while !self.is_done() {
+            if self.rest.starts_with(['"', '“']) {
+                lines.push(self.token(false)?);
+            } else {
+                let (line, rest) = self.rest.split_at(self.rest.find([',', '#']).unwrap_or(self.rest.len()));
+                lines.push(line.trim().to_owned());
+                self.rest = rest;
+            }
+            if let Some(rest) = self.rest.trim_start().strip_prefix(',') {
+                self.rest = rest;
+                lines.extend(self.is_done().then(String::new));
+            }
+        }
+        Ok(lines.join(", "))
+    }
+
     fn name(&mut self) -> Parsed<String> {
         if self.is_done() { self.missing() } else { self.remainder() }
     }
@@ -257,8 +278,7 @@ impl Words<'_> {
 
     fn seconds(&mut self) -> Parsed<Decimal> {
         let word = self.word()?;
-        let seconds =
-            word.parse().ok().and_then(Decimal::from_f64).filter(|&seconds| seconds >= Decimal::ZERO);
+        let seconds = word.parse().ok().and_then(Decimal::from_f64);
         seconds.map_or_else(|| wrong(format!("{word:?} is not a number of seconds, such as 0.5")), Ok)
     }
 
@@ -364,7 +384,7 @@ mod tests {
         assert_eq!(canonical("paly x"), "there is no command called \"paly\"; did you mean \"play\"?");
         assert_eq!(canonical("set player hp"), "the line ends too early; it goes `set UNIT STAT N`");
         assert_eq!(canonical("end now"), "\"now\" is one word too many for `end`");
-        assert_eq!(canonical("tick -1"), "\"-1\" is not a number of seconds, such as 0.5");
+        assert_eq!(canonical("tick soon"), "\"soon\" is not a number of seconds, such as 0.5");
     }
 
     proptest! {

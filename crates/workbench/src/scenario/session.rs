@@ -151,6 +151,18 @@ impl Session {
         }
     }
 
+    /// The first fault that no `expect faults` has accounted for.
+    pub fn open_fault(&self) -> Option<&str> {
+        self.faults.first().map(String::as_str)
+    }
+
+    /// The unit whose eyes a person at the prompt has: the bot's opponent, or whoever is to act.
+    pub fn viewer(&self) -> Option<cardwave_battle::Entity> {
+        let battle = self.battle()?;
+        let to_act = battle.choice().map_or(battle.active(), |choice| choice.chooser());
+        Some(self.bot_side().and_then(|side| battle.living(side.other()).first().copied()).unwrap_or(to_act))
+    }
+
     /// The side that a bot plays, if any.
     pub fn bot_side(&self) -> Option<Side> {
         self.bot.as_ref().map(|bot| bot.0)
@@ -224,7 +236,7 @@ impl Session {
                 let path = self.path(file)?;
                 match &mut self.kept_saves {
                     Some(kept) => _ = kept.insert(file.clone(), text),
-                    None => files::write_whole(&path, text.as_bytes())?,
+                    None => files::write_output(&path, "Save", &text)?,
                 }
             }
             (_, Some(battle)) => give(battle, command)?,
@@ -299,8 +311,14 @@ fn give(battle: &mut Battle, command: &Command) -> Result<(), CommandError> {
             _ = battle.add_unit(lookup::unit(battle, owner)?, unit, card.as_deref())?
         }
         Command::Tag { subject, tag, has } => battle.set_tag(lookup::subject(battle, subject)?, tag, *has)?,
+        Command::Raise { event, subject } => {
+            battle.raise(event, subject.as_ref().map(|it| lookup::subject(battle, it)).transpose()?)??
+        }
         Command::End => battle.end_turn()?,
         Command::Choose(picks) => battle.choose(&lookup::answer(battle, picks)?)?,
+        Command::Tick(seconds) if *seconds < Default::default() => {
+            return Err(CommandError::Syntax("time cannot run backwards".to_owned()));
+        }
         Command::Tick(seconds) => battle.tick(*seconds),
         Command::Hold(gate) => battle.hold(gate),
         Command::Release(gate) => battle.release(gate),

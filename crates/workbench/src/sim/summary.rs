@@ -1,42 +1,85 @@
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use super::{Ending, Played};
+use super::battle::{Ending, Played};
+use super::cards::{CardFigures, Cards};
 
-/// Seeds that are kept of each kind of trouble.
+/// Seeds that are kept of each kind.
 const LISTED_SEEDS: usize = 20;
+/// For 95%.
+const Z: f64 = 1.96;
 
 /// Whole-number totals, so that the order in which battles are added makes no difference.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Summary {
-    battles: u64,
-    wins: u64,
-    hp: u128,
-    hp_squared: u128,
-    turns: u128,
+#[derive(Clone, Debug, Default)]
+pub(super) struct Summary {
+    wins: Moments,
+    hp: Moments,
+    /// Against the first variant, seed by seed.
+    more_wins: Moments,
+    more_hp: Moments,
     plays: u128,
-    unfinished: Trouble,
-    faulted: Trouble,
+    hp_counts: BTreeMap<i64, u64>,
+    turn_counts: BTreeMap<i64, u64>,
+    lost: Seeds,
+    unfinished: Seeds,
+    faulted: Seeds,
+    pub(super) cards: Cards,
 }
 
-/// How many battles had one kind of trouble, and the lowest of their seeds.
+#[derive(Clone, Copy, Debug, Default)]
+struct Moments {
+    count: u64,
+    sum: i128,
+    squares: i128,
+}
+
+impl Moments {
+    fn add(&mut self, value: i64) {
+        self.merge(Self { count: 1, sum: value.into(), squares: i128::from(value) * i128::from(value) });
+    }
+
+    fn merge(&mut self, other: Self) {
+        (self.count, self.sum, self.squares) =
+            (self.count + other.count, self.sum + other.sum, self.squares.saturating_add(other.squares));
+    }
+
+    fn mean(self) -> f64 {
+        self.sum as f64 / self.count.max(1) as f64
+    }
+
+    fn deviation(self) -> f64 {
+        (self.squares as f64 / self.count.max(1) as f64 - self.mean() * self.mean()).max(0.0).sqrt()
+    }
+
+    fn interval(self) -> [f64; 2] {
+        [-Z, Z].map(|z| self.mean() + z * self.deviation() / (self.count.max(1) as f64).sqrt())
+    }
+}
+
+/// How many battles were of one kind, and the lowest of their seeds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Trouble {
+pub struct Seeds {
     pub battles: u64,
     pub seeds: Vec<u64>,
 }
 
-impl Trouble {
+impl Seeds {
     fn add(&mut self, battles: u64, seeds: &[u64]) {
         self.battles += battles;
-        self.seeds.extend(seeds);
-        self.seeds.sort_unstable();
-        self.seeds.truncate(LISTED_SEEDS);
+        if self.seeds.len() < LISTED_SEEDS || seeds.first() < self.seeds.last() {
+            self.seeds.extend(seeds);
+            self.seeds.sort_unstable();
+            self.seeds.truncate(LISTED_SEEDS);
+        }
     }
 }
 
-/// The figures of a simulation. Unfinished battles count as neither won nor lost, and with 0 HP.
+/// The figures of one variant. Unfinished battles count as neither won nor lost, and with 0 HP.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Report {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub label: String,
     pub battles: u64,
     pub wins: u64,
     pub losses: u64,
@@ -47,57 +90,104 @@ pub struct Report {
     pub sd_hp: f64,
     pub mean_turns: f64,
     pub mean_plays: f64,
-    pub unfinished: Trouble,
-    pub faulted: Trouble,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub difference: Option<Difference>,
+    /// Battles by the HP left. From 1,000 up, HP is rounded down to three digits.
+    pub hp_histogram: BTreeMap<i64, u64>,
+    pub turn_histogram: BTreeMap<i64, u64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cards: Vec<CardFigures>,
+    pub lost: Seeds,
+    pub unfinished: Seeds,
+    pub faulted: Seeds,
+}
+
+/// A variant less the first, on the same seeds, with 95% intervals.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Difference {
+    pub win_rate: f64,
+    pub win_rate_interval: [f64; 2],
+    pub mean_hp: f64,
+    pub mean_hp_interval: [f64; 2],
 }
 
 impl Summary {
-    pub(super) fn add(&mut self, seed: u64, played: &Played) {
-        let hp = u128::from(played.hp.unsigned_abs());
-        self.battles += 1;
-        self.wins += u64::from(played.ending == Ending::Win);
-        self.hp += hp;
-        self.hp_squared = self.hp_squared.saturating_add(hp * hp);
-        self.turns += u128::from(played.turns.unsigned_abs());
+    pub(super) fn add(&mut self, seed: u64, played: &Played, baseline: Option<&Played>) {
+        let won = |played: &Played| i64::from(played.ending == Ending::Win);
+        self.wins.add(won(played));
+        self.hp.add(played.hp);
+        if let Some(baseline) = baseline {
+            self.more_wins.add(won(played) - won(baseline));
+            self.more_hp.add(played.hp - baseline.hp);
+        }
         self.plays += u128::from(played.plays);
-        if played.ending == Ending::Unfinished {
-            self.unfinished.add(1, &[seed]);
+        let step = if played.hp < 1_000 { 1 } else { 10_i64.pow(played.hp.ilog10() - 2) };
+        *self.hp_counts.entry(played.hp / step * step).or_default() += 1;
+        *self.turn_counts.entry(played.turns).or_default() += 1;
+        match played.ending {
+            Ending::Win => {}
+            Ending::Loss => self.lost.add(1, &[seed]),
+            Ending::Unfinished => self.unfinished.add(1, &[seed]),
         }
         if played.faulted {
             self.faulted.add(1, &[seed]);
         }
     }
 
-    pub(super) fn merged(mut self, other: &Self) -> Self {
-        self.battles += other.battles;
-        self.wins += other.wins;
-        self.hp += other.hp;
-        self.hp_squared = self.hp_squared.saturating_add(other.hp_squared);
-        self.turns += other.turns;
+    pub(super) fn merged(mut self, other: Self) -> Self {
+        for (own, other) in [
+            (&mut self.wins, other.wins),
+            (&mut self.hp, other.hp),
+            (&mut self.more_wins, other.more_wins),
+            (&mut self.more_hp, other.more_hp),
+        ] {
+            own.merge(other);
+        }
+        for (own, other) in
+            [(&mut self.hp_counts, other.hp_counts), (&mut self.turn_counts, other.turn_counts)]
+        {
+            other.into_iter().for_each(|(value, count)| *own.entry(value).or_default() += count);
+        }
+        for (own, other) in [
+            (&mut self.lost, other.lost),
+            (&mut self.unfinished, other.unfinished),
+            (&mut self.faulted, other.faulted),
+        ] {
+            own.add(other.battles, &other.seeds);
+        }
         self.plays += other.plays;
-        self.unfinished.add(other.unfinished.battles, &other.unfinished.seeds);
-        self.faulted.add(other.faulted.battles, &other.faulted.seeds);
+        self.cards.merge(&other.cards);
         self
     }
 
-    pub fn report(&self) -> Report {
-        const Z: f64 = 1.96;
-        let count = self.battles.max(1) as f64;
-        let mean = |total: u128| total as f64 / count;
-        let (rate, hp) = (mean(self.wins.into()), mean(self.hp));
+    pub(super) fn report(&self, label: &str) -> Report {
+        let (count, rate) = (self.wins.count.max(1) as f64, self.wins.mean());
         let spread = Z * (rate * (1.0 - rate) / count + Z * Z / (4.0 * count * count)).sqrt();
         let bound =
             |spread: f64| ((rate + Z * Z / (2.0 * count) + spread) / (1.0 + Z * Z / count)).clamp(0.0, 1.0);
+        let turns: i128 =
+            self.turn_counts.iter().map(|(&turns, &battles)| i128::from(turns) * i128::from(battles)).sum();
         Report {
-            battles: self.battles,
-            wins: self.wins,
-            losses: self.battles - self.wins - self.unfinished.battles,
+            label: label.to_owned(),
+            battles: self.wins.count,
+            wins: self.wins.sum as u64,
+            losses: self.lost.battles,
             win_rate: rate,
             win_rate_interval: [bound(-spread).min(rate), bound(spread).max(rate)],
-            mean_hp: hp,
-            sd_hp: (mean(self.hp_squared) - hp * hp).max(0.0).sqrt(),
-            mean_turns: mean(self.turns),
-            mean_plays: mean(self.plays),
+            mean_hp: self.hp.mean(),
+            sd_hp: self.hp.deviation(),
+            mean_turns: turns as f64 / count,
+            mean_plays: self.plays as f64 / count,
+            difference: (self.more_wins.count > 0).then(|| Difference {
+                win_rate: self.more_wins.mean(),
+                win_rate_interval: self.more_wins.interval(),
+                mean_hp: self.more_hp.mean(),
+                mean_hp_interval: self.more_hp.interval(),
+            }),
+            hp_histogram: self.hp_counts.clone(),
+            turn_histogram: self.turn_counts.clone(),
+            cards: self.cards.figures(count),
+            lost: self.lost.clone(),
             unfinished: self.unfinished.clone(),
             faulted: self.faulted.clone(),
         }

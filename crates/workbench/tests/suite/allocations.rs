@@ -1,6 +1,6 @@
 use cardwave_battle::{Battle, DefinitionKind};
 use cardwave_workbench::scenario::{Lineup, parse_roster};
-use cardwave_workbench::sim::RandomBot;
+use cardwave_workbench::sim::Player;
 
 /// Every card of the starter, against every encounter.
 #[test]
@@ -15,7 +15,7 @@ fn a_warmed_up_battle_does_not_allocate() {
                 ..Lineup::default()
             };
             let setup = lineup.setup(&content).unwrap();
-            let (mut battle, mut bot) = (Battle::start(&setup, 0).unwrap(), RandomBot::default());
+            let (mut battle, mut bot) = (Battle::start(&setup, 0).unwrap(), Player::default());
             let mut play = || {
                 for seed in 0..50 {
                     battle.restart(&setup, seed).unwrap();

@@ -1,7 +1,7 @@
 //! The starter project against sts_lightspeed, an independent simulator. See docs/simulation.md.
 
 use cardwave_workbench::scenario::{Lineup, parse_roster};
-use cardwave_workbench::sim::{Plan, Progress, Summary, simulate};
+use cardwave_workbench::sim::{Plan, Progress, Report, simulate};
 
 const BASIC: &str = "strike:5,defend:4,crack";
 pub const ENGINE: &str =
@@ -19,14 +19,19 @@ const ROWS: [(&str, &str, [f64; 5]); 8] = [
     (ENGINE, "pylon pylon pylon", [0.9979, 36.04, 10.1, 8.483, 20.91]),
 ];
 
-fn play(deck: &str, enemies: &str, battles: u64, seed: u64, threads: usize) -> Summary {
+fn play(deck: &str, enemies: &str, battles: u64, seed: u64, threads: usize) -> Report {
     let lineup = Lineup {
         enemies: enemies.split(' ').map(str::to_owned).collect(),
         deck: parse_roster(deck).ok(),
         ..Lineup::default()
     };
     let setup = lineup.setup(&crate::starter()).expect("a known deck");
-    simulate(&Plan { setup, battles, seed, threads }, &Progress::default()).expect("a battle")
+    simulate(
+        &Plan { threads, per_card: battles < 2_000, ..Plan::new(setup, battles, seed) },
+        &Progress::default(),
+    )
+    .expect("a battle")
+    .remove(0)
 }
 
 #[test]
@@ -34,7 +39,7 @@ fn all_eight_rows_match() {
     // The tolerances are stated for 200,000 battles. A sixteenth as many has four times the noise.
     let (battles, slack) = (12_500, 4.0);
     for (deck, enemies, [win_rate, hp, deviation, turns, plays]) in ROWS {
-        let report = play(deck, enemies, battles, 1, 2).report();
+        let report = play(deck, enemies, battles, 1, 2);
         let misses = [
             (report.win_rate - win_rate) / 0.005,
             (report.mean_hp - hp) / (deviation / 100.0 + 0.01),
@@ -52,13 +57,13 @@ fn threads_make_no_difference() {
 
 #[test]
 fn any_battle_can_be_played_again_alone() {
-    let alone: f64 = (40..60).map(|seed| play(ENGINE, "brute", 1, seed, 1).report().mean_hp).sum();
-    assert_eq!((play(ENGINE, "brute", 20, 40, 1).report().mean_hp * 20.0).round(), alone);
+    let alone: f64 = (40..60).map(|seed| play(ENGINE, "brute", 1, seed, 1).mean_hp).sum();
+    assert_eq!((play(ENGINE, "brute", 20, 40, 1).mean_hp * 20.0).round(), alone);
 }
 
 #[test]
 fn a_battle_that_cannot_end_is_counted_apart() {
-    let report = play("defend:5", "dummy", 2, 7, 1).report();
+    let report = play("defend:5", "dummy", 2, 7, 1);
     assert_eq!((report.wins, report.losses, report.unfinished.seeds), (0, 0, vec![7, 8]));
     assert_eq!((report.mean_turns, report.mean_plays), (1_000.0, 3_000.0));
 }

@@ -5,7 +5,7 @@ use cardwave_battle::*;
 use cardwave_runtime::{Limit, SnapshotError, Type};
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Session, run_scenario};
-use cardwave_workbench::sim::RandomBot;
+use cardwave_workbench::sim::Player;
 
 /// The battle, and the events of its last command.
 pub fn played(content: Content, script: &str) -> (Battle, Vec<Event>) {
@@ -94,10 +94,7 @@ fn a_bot_cannot_dodge_a_choice() {
         wires: [("play.out", "pick.in"), ("foes.units", "pick.options"), ("pick.on_chosen", "kill.in"), ("pick.chosen", "kill.targets")]"#,
     );
     let (mut battle, _) = played(content, "stage dummy; add hand it");
-    assert_eq!(
-        (RandomBot::default().play_out(&mut battle, 0).plays, battle.outcome()),
-        (1, Some(Outcome::Win))
-    );
+    assert_eq!((Player::default().play_out(&mut battle, 0).plays, battle.outcome()), (1, Some(Outcome::Win)));
 }
 
 #[test]

@@ -2,10 +2,13 @@
 
 mod allocations;
 mod broken;
+mod duels;
 mod editing;
 mod figures;
 mod history;
 mod host;
+mod imports;
+mod lab;
 mod reference;
 mod scenarios;
 

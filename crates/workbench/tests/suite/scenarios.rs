@@ -1,6 +1,7 @@
 //! Every scenario of the samples and of `tests/projects`, however its waves are sliced.
 
 use cardwave_battle::Content;
+use cardwave_battle::authoring::Bundle;
 use cardwave_workbench::files::read_text;
 use cardwave_workbench::project::{ProjectFiles, bundle_text};
 use cardwave_workbench::scenario::{Pace, Session, run_scenario};
@@ -55,6 +56,16 @@ fn pass_from_an_exported_bundle() {
         Content::from_bundle(&bundle_text(project.settings.read.as_ref().unwrap(), &project.readable()))
             .unwrap()
     });
+}
+
+#[test]
+fn a_bundle_is_the_same_as_json() {
+    for project in projects() {
+        let bundle =
+            Bundle::from_text(&bundle_text(project.settings.read.as_ref().unwrap(), &project.readable()))
+                .unwrap();
+        assert_eq!(Bundle::from_text(&bundle.to_json()).unwrap().to_ron(), bundle.to_ron());
+    }
 }
 
 #[test]

@@ -1,0 +1,266 @@
+//! A whole card: its damage, then its Target Actions, then its Card Actions.
+
+use cardwave_battle::authoring::{Card, Checker, Definition, Number, Project, Role};
+use cardwave_battle::{Cost, Target};
+use cardwave_runtime::Graph;
+use cardwave_runtime::script::{Rounding, Term};
+
+use super::action::{Action, Line};
+use super::known::Known;
+use super::script::Sort;
+use super::sketch::{Given, Handle, Sketch};
+use super::source::Entry;
+use super::{Fault, Options, Remark, fault, parse, tags};
+
+/// Whom a skill reaches.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Nobody,
+    User,
+    One(Target),
+    /// A side, as the Units node names it.
+    All(&'static str),
+    RandomEnemies(i64),
+}
+
+impl Scope {
+    fn of(code: i64) -> Result<Self, Fault> {
+        Ok(match code {
+            0 => Self::Nobody,
+            1 => Self::One(Target::Enemy),
+            2 => Self::All("enemies"),
+            3..=6 => Self::RandomEnemies(code - 2),
+            7 | 12 => Self::One(Target::Ally),
+            8 | 13 => Self::All("allies"),
+            11 => Self::User,
+            14 => Self::All("all"),
+            9 | 10 => return fault("a dead ally cannot be a target", "build the revival from a Summon node"),
+            _ => return fault("there is no such scope", "use one from 0 to 14"),
+        })
+    }
+}
+
+fn field(place: &str, text: &str) -> Line {
+    Line { place: place.to_owned(), text: text.to_owned(), action: Ok(Action::Eval(Vec::new())) }
+}
+
+fn warning(message: &str, mend: &str) -> Fault {
+    Fault { message: message.to_owned(), mend: mend.to_owned() }
+}
+
+pub(super) fn original(heading: &str, lines: &[Line]) -> String {
+    lines.iter().fold(heading.to_owned(), |text, line| format!("{text}\n{}", line.text))
+}
+
+pub(super) fn build(entry: &Entry, known: &Known) -> (Definition, Vec<Remark>) {
+    let (mut card, mut sketch) = (Card::new(&entry.id), Sketch::new(&entry.id, known, true));
+    (card.name, card.text) = (entry.name.clone(), entry.description.replace('{', "{{"));
+    (card.cost, card.tags) = (Cost::Energy(entry.cost), entry.note.types.clone());
+    let (play, mut scope) = (sketch.add("on_play", []), Scope::Nobody);
+    sketch.loose = vec![play.pin("out")];
+    sketch.attempt(&field("scope", &format!("scope {}", entry.scope)), |_| {
+        Scope::of(entry.scope).map(|found| scope = found)
+    });
+    if let Scope::One(target) = scope {
+        card.target = target;
+    }
+    if entry.damage_type != 0 {
+        sketch.attempt(&field("damage formula", &entry.formula), |sketch| {
+            sketch.damage(entry, scope, &play, &mut card)
+        });
+        sketch.comment(format!("Formula\n{}", entry.formula));
+    }
+    sketch.target = if matches!(scope, Scope::One(_)) { play.out("target") } else { Given::Nothing };
+    if let Some(first) = entry.note.target_actions.first() {
+        sketch.target_actions(&entry.note.target_actions, scope, &play, first);
+        sketch.comment(original("Card Target Actions", &entry.note.target_actions));
+    }
+    if !entry.note.actions.is_empty() || sketch.graph.layout.comments.is_empty() {
+        sketch.list(&entry.note.actions);
+        sketch.comment(original(
+            if entry.note.actions.is_empty() { "It has no Card Actions." } else { "Card Actions" },
+            &entry.note.actions,
+        ));
+    }
+    for stray in &entry.note.strays {
+        sketch.remark(
+            stray,
+            warning("this is outside <Card Actions>, so it does nothing", "move it inside if it should"),
+            false,
+        );
+    }
+    if entry.has_effects {
+        sketch.remark(
+            &field("effects", &entry.name),
+            warning(
+                "RPG Maker's own effects, such as states, are not imported",
+                "add them with Apply Status nodes",
+            ),
+            false,
+        );
+    }
+    (card.graph, card.battle_variables) = (sketch.graph, sketch.battle_variables);
+    card.own_variables = sketch.own_variables.unwrap_or_default();
+    (Definition::Card(card), sketch.remarks)
+}
+
+fn reads_target(term: &Term) -> bool {
+    let names_it = |name: &str| name.starts_with("b.") || name.starts_with("target.");
+    match term {
+        Term::Name(name) => names_it(name),
+        Term::Call(name, parts) => names_it(name) || parts.iter().any(reads_target),
+        Term::Apply(_, parts) => parts.iter().any(reads_target),
+        _ => false,
+    }
+}
+
+impl Sketch<'_> {
+    fn damage(&mut self, entry: &Entry, scope: Scope, play: &Handle, card: &mut Card) -> Result<(), Fault> {
+        let formula = parse::expression(&entry.formula)?;
+        let mut hit = |sketch: &mut Self, targets: Given| {
+            sketch.target = targets.clone();
+            sketch.hit(entry.damage_type, &formula, targets, Some(card))
+        };
+        let mut once = |sketch: &mut Self| match scope {
+            Scope::Nobody => {
+                sketch.warnings.push(warning(
+                    "the skill has no scope, so its formula reaches nobody",
+                    "give it a scope if it should",
+                ));
+                Ok(())
+            }
+            Scope::User => hit(sketch, play.out("source")),
+            Scope::One(_) => hit(sketch, play.out("target")),
+            Scope::All(side) => {
+                let units = sketch.add("units", [("side", side.into())]).out("units");
+                if reads_target(&formula) { sketch.for_each(units, &mut hit) } else { hit(sketch, units) }
+            }
+            Scope::RandomEnemies(_) => {
+                let enemies = sketch.add("units", []).out("units");
+                let picked = sketch.act("pick", [("list", enemies)]).out("item");
+                hit(sketch, picked)
+            }
+        };
+        match entry.repeats.saturating_mul(if let Scope::RandomEnemies(count) = scope { count } else { 1 }) {
+            ..=1 => once(self),
+            times => self.repeat("loop", ("count", times.into()), |sketch, _| once(sketch)),
+        }
+    }
+
+    /// `kind` is RPG Maker's code for what a formula does.
+    pub(super) fn hit(
+        &mut self,
+        kind: i64,
+        formula: &Term,
+        targets: Given,
+        card: Option<&mut Card>,
+    ) -> Result<(), Fault> {
+        let amount = match (formula, kind, card) {
+            // As a number of the card, it can be edited in the table and swept in the lab.
+            (Term::Int(base), 1 | 5, Some(card)) => {
+                let mut number = Number::default();
+                (number.base, number.role) = (*base, Role::Attack);
+                card.numbers.insert("damage".to_owned(), number);
+                self.add("number", [("name", "damage".into())]).out("value")
+            }
+            (_, 2 | 4, _) => {
+                let amount = self.expression(formula, Sort::Number, Rounding::Nearest)?;
+                self.add(
+                    "formula",
+                    [
+                        ("formula", if kind == 2 { "-max(0, amount)" } else { "max(0, amount)" }.into()),
+                        ("amount", amount),
+                    ],
+                )
+                .out("result")
+            }
+            _ => self.expression(formula, Sort::Number, Rounding::Nearest)?,
+        };
+        let inputs = [("targets", targets), ("amount", amount)];
+        match kind {
+            1 => self.act("damage", inputs),
+            2 | 4 => self.act("change_stat", inputs),
+            3 => self.act("heal", inputs),
+            5 => {
+                let lost = self.act("damage", inputs).out("hp_lost");
+                self.act("heal", [("amount", lost)])
+            }
+            _ => {
+                return fault(
+                    format!("damage of type {kind} is not translated"),
+                    "build it from Change Stat nodes",
+                );
+            }
+        };
+        Ok(())
+    }
+
+    fn target_actions(&mut self, lines: &[Line], scope: Scope, play: &Handle, first: &Line) {
+        let run_for = |sketch: &mut Self, unit: Given| {
+            let target = std::mem::replace(&mut sketch.target, unit.clone());
+            sketch.user = unit;
+            sketch.list(lines);
+            (sketch.user, sketch.target) = (Given::Nothing, target);
+        };
+        match scope {
+            Scope::User => run_for(self, play.out("source")),
+            Scope::One(Target::Ally) => run_for(self, play.out("target")),
+            Scope::All("allies" | "all") => {
+                let allies = self.add("units", [("side", "allies".into())]).out("units");
+                self.for_each(allies, run_for);
+            }
+            _ => {
+                lines
+                    .iter()
+                    .filter(|line| line.action.is_err())
+                    .for_each(|line| self.attempt(line, |_| line.action.clone().map(drop)));
+                self.remark(
+                    first,
+                    warning(
+                        "the skill reaches no ally, so its Target Actions never run",
+                        "give it an ally as its scope if they should",
+                    ),
+                    false,
+                );
+            }
+        }
+    }
+}
+
+/// Pasted lines as laid-out nodes, with their variables declared in `host`. `None` if no line is an action.
+pub(crate) fn fragment(
+    text: &str,
+    project: &Project,
+    all: &[&Definition],
+    host: &mut Definition,
+) -> Option<Graph> {
+    let note = tags::read(text, "line", true, &Options::default());
+    note.actions.iter().chain(&note.target_actions).find(|line| line.action.is_ok())?;
+    let entry = [Entry { id: host.id().to_owned(), name: host.title().to_owned(), note, ..Entry::default() }];
+    let (known, note) = (Known::new(&Checker::new(project, all), all, &entry), &entry[0].note);
+    let mut sketch = Sketch::new(host.id(), &known, matches!(host, Definition::Card(_)));
+    if !note.target_actions.is_empty() {
+        sketch.user = sketch.add("context", []).out("target");
+        sketch.list(&note.target_actions);
+        sketch.comment(original("Card Target Actions", &note.target_actions));
+    }
+    if !note.actions.is_empty() {
+        sketch.user = Given::Nothing;
+        sketch.list(&note.actions);
+        sketch.comment(original("Card Actions", &note.actions));
+    }
+    let own = sketch.own_variables.into_iter().flatten();
+    sketch
+        .battle_variables
+        .into_iter()
+        .for_each(|(name, variable)| _ = host.battle_variables_mut().entry(name).or_insert(variable));
+    if let Definition::Card(card) = host {
+        own.for_each(|(name, variable)| _ = card.own_variables.entry(name).or_insert(variable));
+    }
+    let mut pasted = host.with_graph(sketch.graph);
+    pasted.tidy();
+    let others = all.iter().copied().filter(|other| (other.kind(), other.id()) != (host.kind(), host.id()));
+    let checked = Checker::new(project, &others.chain([&pasted]).collect::<Vec<_>>()).check_graph(&pasted);
+    crate::canvas::lay_out(pasted.graph_mut(), &checked);
+    Some(pasted.graph().clone())
+}

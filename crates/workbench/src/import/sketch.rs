@@ -1,0 +1,253 @@
+//! A graph in the making.
+
+use std::collections::BTreeMap;
+
+use cardwave_runtime::graph::{Comment, FLOW_IN, Literal, Node, PinRef, Variable, Variables, Wire};
+use cardwave_runtime::{Graph, suggest};
+
+use super::action::Line;
+use super::known::Known;
+use super::selection::Selection;
+use super::{Fault, Remark, fault};
+
+/// What an input is given.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) enum Given {
+    #[default]
+    Nothing,
+    Value(Literal),
+    Wire(PinRef),
+}
+
+impl<T: Into<Literal>> From<T> for Given {
+    fn from(value: T) -> Self {
+        Self::Value(value.into())
+    }
+}
+
+impl Given {
+    pub(super) fn maybe(value: Option<impl Into<Literal>>) -> Self {
+        value.map_or(Self::Nothing, Self::from)
+    }
+}
+
+/// A node of the sketch.
+#[derive(Clone, Debug)]
+pub(super) struct Handle(pub(super) String);
+
+impl Handle {
+    pub(super) fn pin(&self, port: &str) -> PinRef {
+        PinRef::new(&self.0, port)
+    }
+
+    pub(super) fn out(&self, port: &str) -> Given {
+        Given::Wire(self.pin(port))
+    }
+}
+
+pub(super) struct Sketch<'a> {
+    pub(super) known: &'a Known,
+    pub(super) graph: Graph,
+    pub(super) battle_variables: Variables,
+    /// `None` outside a card.
+    pub(super) own_variables: Option<Variables>,
+    pub(super) remarks: Vec<Remark>,
+    /// The unit that acts, if that is not the run's source.
+    pub(super) user: Given,
+    /// What a script means by `b`.
+    pub(super) target: Given,
+    pub(super) waits: bool,
+    pub(super) selection: Selection,
+    /// Exits that lead to the next control node.
+    pub(super) loose: Vec<PinRef>,
+    /// Exits that pass over the rest of the line.
+    pub(super) skipping: Vec<PinRef>,
+    /// The line's first control node.
+    pub(super) first: Option<Handle>,
+    pub(super) warnings: Vec<Fault>,
+    id: String,
+    counts: BTreeMap<&'static str, usize>,
+    commented: usize,
+}
+
+impl<'a> Sketch<'a> {
+    pub(super) fn new(id: &str, known: &'a Known, is_card: bool) -> Self {
+        Self {
+            known,
+            graph: Graph::default(),
+            battle_variables: Variables::new(),
+            own_variables: is_card.then(Variables::new),
+            remarks: Vec::new(),
+            user: Given::Nothing,
+            target: Given::Nothing,
+            waits: true,
+            selection: Selection::default(),
+            loose: Vec::new(),
+            skipping: Vec::new(),
+            first: None,
+            warnings: Vec::new(),
+            id: id.to_owned(),
+            counts: BTreeMap::new(),
+            commented: 0,
+        }
+    }
+
+    /// Adds a node that control does not enter.
+    pub(super) fn add<'p>(
+        &mut self,
+        kind: &'static str,
+        inputs: impl IntoIterator<Item = (&'p str, Given)>,
+    ) -> Handle {
+        let count = *self.counts.entry(kind).and_modify(|count| *count += 1).or_insert(1);
+        let (handle, mut node) =
+            (Handle(if count == 1 { kind.to_owned() } else { format!("{kind}_{count}") }), Node::new(kind));
+        for (port, given) in inputs {
+            match given {
+                Given::Nothing => {}
+                Given::Value(value) => _ = node.set.insert(port.to_owned(), value),
+                Given::Wire(from) => self.graph.wires.push(Wire { from, to: handle.pin(port) }),
+            }
+        }
+        self.graph.nodes.insert(handle.0.clone(), node);
+        handle
+    }
+
+    /// Adds a control node after the last, and goes on from `exit`.
+    pub(super) fn flow<'p>(
+        &mut self,
+        kind: &'static str,
+        inputs: impl IntoIterator<Item = (&'p str, Given)>,
+        exit: &str,
+    ) -> Handle {
+        let handle = self.add(kind, inputs);
+        for from in std::mem::replace(&mut self.loose, vec![handle.pin(exit)]) {
+            self.lead(from, &handle);
+        }
+        self.first.get_or_insert_with(|| handle.clone());
+        handle
+    }
+
+    pub(super) fn act<'p>(
+        &mut self,
+        kind: &'static str,
+        inputs: impl IntoIterator<Item = (&'p str, Given)>,
+    ) -> Handle {
+        self.flow(kind, inputs, "out")
+    }
+
+    pub(super) fn lead(&mut self, from: PinRef, to: &Handle) {
+        self.graph.wires.push(Wire { from, to: to.pin(FLOW_IN) });
+    }
+
+    /// Adds a Loop or a Foreach, with what `body` adds inside it.
+    pub(super) fn repeat<T>(
+        &mut self,
+        kind: &'static str,
+        input: (&str, Given),
+        body: impl FnOnce(&mut Self, &Handle) -> T,
+    ) -> T {
+        let handle = self.flow(kind, [input], "body");
+        let built = body(self, &handle);
+        self.loose = vec![handle.pin("done")];
+        built
+    }
+
+    pub(super) fn for_each<T>(&mut self, list: Given, body: impl FnOnce(&mut Self, Given) -> T) -> T {
+        self.repeat("foreach", ("collection", list), |sketch, each| body(sketch, each.out("element")))
+    }
+
+    /// Builds one line. If that fails, a placeholder stands in place of what it added.
+    pub(super) fn attempt(&mut self, line: &Line, build: impl FnOnce(&mut Self) -> Result<(), Fault>) {
+        let before =
+            (self.graph.nodes.len(), self.graph.wires.len(), self.loose.clone(), self.selection.clone());
+        self.first = None;
+        if let Err(fault) = build(self) {
+            self.graph.nodes.truncate(before.0);
+            self.graph.wires.truncate(before.1);
+            (self.loose, self.selection, self.first) = (before.2, before.3, None);
+            self.skipping.clear();
+            self.warnings.clear();
+            let (text, advice) = (
+                &line.text[..line.text.floor_char_boundary(1_000)],
+                format!("{}; {}", fault.message, fault.mend),
+            );
+            self.act("placeholder", [("text", text.into()), ("advice", advice.as_str().into())]);
+            self.remark(line, fault, true);
+        }
+        std::mem::take(&mut self.warnings).into_iter().for_each(|warning| self.remark(line, warning, false));
+        self.loose.append(&mut self.skipping);
+    }
+
+    pub(super) fn remark(&mut self, line: &Line, fault: Fault, is_error: bool) {
+        let text = line.text.chars().take(200).collect();
+        self.remarks.push(Remark {
+            definition: self.id.clone(),
+            place: line.place.clone(),
+            text,
+            fault,
+            is_error,
+        });
+    }
+
+    /// Puts a comment around the nodes that have none yet.
+    pub(super) fn comment(&mut self, text: String) {
+        let mut comment = Comment::default();
+        (comment.text, comment.around) =
+            (text, self.graph.nodes.keys().skip(self.commented).cloned().collect());
+        self.graph.layout.comments.push(comment);
+        self.commented = self.graph.nodes.len();
+    }
+
+    pub(super) fn zone(&self, name: &str) -> Result<Given, Fault> {
+        let zones = || self.known.zones.iter().map(String::as_str);
+        match zones().find(|zone| zone.eq_ignore_ascii_case(name)) {
+            Some(zone) => Ok(zone.into()),
+            None => {
+                fault(format!("there is no zone called {name:?}"), suggest(name, zones()).unwrap_or_default())
+            }
+        }
+    }
+
+    /// A type of several words that no card has is most likely a slip in the words after it.
+    pub(super) fn tag(&mut self, tag: Option<&str>) -> Given {
+        if let Some(tag) = tag.filter(|tag| tag.contains(' ') && !self.known.tags.contains(*tag)) {
+            self.warnings.push(Fault {
+                message: format!("no card has the type {tag:?}"),
+                mend: "check the words after Type".to_owned(),
+            });
+        }
+        Given::maybe(tag)
+    }
+
+    /// The name of a battle variable, which is declared here if the project lacks it.
+    pub(super) fn battle_variable(
+        &mut self,
+        name: String,
+        start: Literal,
+    ) -> (String, cardwave_runtime::Type) {
+        let ty = self.known.variables.get(&name).cloned().unwrap_or_else(|| start.natural_type());
+        // Each user declares it, so that deleting one card does not break the others.
+        if ty == start.natural_type() && !self.known.declared_otherwise.contains(&name) {
+            self.battle_variables.insert(name.clone(), Variable::Starting(start));
+        }
+        (name, ty)
+    }
+
+    pub(super) fn own_variable(&mut self, index: i64) -> Result<String, Fault> {
+        let name = format!("var{index}");
+        match &mut self.own_variables {
+            Some(own) => _ = own.insert(name.clone(), Variable::Starting(0.into())),
+            None if self.known.variables.contains_key(&name) => {}
+            None => return fault(format!("no card has a Var({index})"), "import the cards first"),
+        }
+        Ok(name)
+    }
+
+    pub(super) fn require_card(&self) -> Result<(), Fault> {
+        if self.own_variables.is_some() {
+            Ok(())
+        } else {
+            fault("there is no card being played here", "move this line to a card")
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Tries each deed on a copy of the battle that has forgotten all that its player cannot know.
+
+use cardwave_battle::{Awaiting, Battle, Dice, Outcome, Side, Stream};
+
+use super::battle::run_to_decision;
+use super::random::{Deed, RandomBot};
+
+/// Deals of the hidden cards that each deed is tried on.
+const SAMPLES: usize = 4;
+const MOST_TRIED: usize = 40;
+/// Deeds in one look ahead, which a turn without end would otherwise never leave.
+const HORIZON: usize = 40;
+
+#[derive(Debug, Default)]
+pub(super) struct Greedy {
+    /// One deal, and the copy of it that is played on.
+    copies: Option<[Battle; 2]>,
+    playout: RandomBot,
+}
+
+impl Greedy {
+    /// It plays the player's side. The other side of a duel plays at random.
+    #[inline(never)]
+    pub(super) fn decide(&mut self, battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Deed {
+        let decider = battle.choice().map_or(battle.active(), |choice| choice.chooser());
+        if battle.unit(decider).is_some_and(|unit| unit.side() == Side::Enemy) {
+            return bot.decide(battle, battle.awaiting(), dice);
+        }
+        let mut options = options(battle, bot, dice);
+        let mut scores = vec![0_i128; options.len()];
+        let [deal, trial] = self.copies.get_or_insert_with(|| [battle.clone(), battle.clone()]);
+        for _ in 0..if options.len() > 1 { SAMPLES } else { 0 } {
+            let seed = dice.below(u32::MAX as usize) as u64;
+            deal.clone_from(battle);
+            deal.forget_secrets(battle.player(), seed);
+            for ((deed, picks), score) in options.iter().zip(&mut scores) {
+                trial.clone_from(deal);
+                self.playout.picks.clone_from(picks);
+                *score += look_ahead(
+                    trial,
+                    *deed,
+                    &mut self.playout,
+                    &mut Dice::new(seed.wrapping_add(1), Stream::Bots),
+                );
+            }
+        }
+        // The first of the best, so that the turn ends only when that is better than going on.
+        let best = (0..options.len()).rev().max_by_key(|&place| scores[place]).unwrap_or(0);
+        let deed;
+        (deed, bot.picks) = options.swap_remove(best);
+        deed
+    }
+}
+
+/// There is always at least one.
+fn options(battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Vec<(Deed, Vec<usize>)> {
+    let mut all = Vec::new();
+    if let Some(choice) = battle.choice() {
+        all.extend(
+            (0..choice.options().len())
+                .filter(|_| choice.fewest() == 1)
+                .map(|place| vec![place])
+                .take(MOST_TRIED),
+        );
+        for _ in 0..if choice.most() > 1 { MOST_TRIED / 4 } else { 0 } {
+            bot.pick_answer(battle, dice);
+            all.push(bot.picks.clone());
+        }
+        all.extend(choice.can_skip().then(Vec::new));
+        return all.into_iter().map(|picks| (Deed::Answer, picks)).collect();
+    }
+    let (mut cards, mut targets, mut abilities, mut deeds) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    battle.playable(&mut cards);
+    battle.activatable(&mut abilities);
+    let mut seen = std::collections::BTreeSet::new();
+    cards.retain(|&card| {
+        battle.card(card).is_some_and(|it| seen.insert((it.id(), it.cost().to_string(), it.text(None))))
+    });
+    for card in cards {
+        battle.targets(card, &mut targets);
+        deeds.extend(
+            targets
+                .iter()
+                .copied()
+                .map(Some)
+                .chain(targets.is_empty().then_some(None))
+                .map(|target| Deed::Play(card, target)),
+        );
+    }
+    deeds.extend(abilities.into_iter().map(|(host, ability)| Deed::Activate(host, ability)));
+    deeds.truncate(MOST_TRIED);
+    deeds.into_iter().chain([Deed::EndTurn]).map(|deed| (deed, Vec::new())).collect()
+}
+
+/// Makes the deed, plays on at random until the player's next turn, and scores that.
+fn look_ahead(battle: &mut Battle, mut deed: Deed, bot: &mut RandomBot, dice: &mut Dice) -> i128 {
+    let turn = battle.turn();
+    for _ in 0..HORIZON {
+        let Some(awaiting) = bot.carry_out(battle, deed).then(|| run_to_decision(battle)).flatten() else {
+            break;
+        };
+        let is_ours = battle.unit(battle.active()).is_some_and(|unit| unit.side() == Side::Player);
+        if battle.turn() > turn && is_ours && awaiting == Awaiting::Input {
+            break;
+        }
+        deed = bot.decide(battle, awaiting, dice);
+    }
+    score(battle)
+}
+
+/// HP is what counts. Each living unit and each stack of a status stands for a little of what later turns will bring.
+fn score(battle: &Battle) -> i128 {
+    const DECIDED: i128 = 1 << 70;
+    let worth = |side| -> i128 {
+        let units = battle.living(side).iter().filter_map(|&unit| battle.unit(unit));
+        let stacks = |unit| {
+            battle
+                .statuses(unit)
+                .map(|it| {
+                    i128::from(it.stacks().unsigned_abs().min(10)) * if it.is_debuff() { -1 } else { 2 }
+                })
+                .sum::<i128>()
+        };
+        units.map(|unit| i128::from(unit.hp()) + 8 + stacks(unit.entity())).sum()
+    };
+    let verdict = match battle.outcome() {
+        None => 0,
+        Some(Outcome::Win) => DECIDED,
+        Some(_) => -DECIDED,
+    };
+    verdict + worth(Side::Player) - worth(Side::Enemy)
+}

@@ -1,0 +1,81 @@
+//! Reports for programs and spreadsheets.
+
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+use super::Report;
+
+/// The first variant's figures, with the others under `variants`.
+pub fn json(reports: &[Report]) -> String {
+    #[derive(Serialize)]
+    struct All<'a> {
+        #[serde(flatten)]
+        first: &'a Report,
+        #[serde(skip_serializing_if = "<[Report]>::is_empty")]
+        variants: &'a [Report],
+    }
+    let text = reports
+        .split_first()
+        .and_then(|(first, variants)| serde_json::to_string_pretty(&All { first, variants }).ok());
+    text.unwrap_or_default() + "\n"
+}
+
+/// A row for each variant, and after it one for each of its cards.
+pub fn csv(reports: &[Report]) -> String {
+    const COLUMNS: &str = "variant,battles,win_rate,win_rate_low,win_rate_high,mean_hp,sd_hp,mean_turns,mean_plays,unfinished,faulted,\
+        win_rate_difference,mean_hp_difference,card_id,card_name,plays_per_battle,played_in,win_rate_when_played,damage_per_play,block_per_play";
+    let (columns, mut out): (Vec<_>, _) =
+        (COLUMNS.split(',').collect(), csv::Writer::from_writer(Vec::new()));
+    let mut rows = vec![columns.iter().map(|&name| name.to_owned()).collect::<Vec<_>>()];
+    for it in reports {
+        let [low, high] = it.win_rate_interval;
+        let counts = [it.unfinished.battles as f64, it.faulted.battles as f64];
+        let figures =
+            [it.battles as f64, it.win_rate, low, high, it.mean_hp, it.sd_hp, it.mean_turns, it.mean_plays]
+                .into_iter()
+                .chain(counts);
+        let figures = figures.chain(it.difference.iter().flat_map(|more| [more.win_rate, more.mean_hp]));
+        rows.push([text(&it.label)].into_iter().chain(figures.map(|figure| figure.to_string())).collect());
+        for card in &it.cards {
+            let mut row = vec![text(&it.label)];
+            row.resize(columns.iter().take_while(|&&name| name != "card_id").count(), String::new());
+            row.extend([text(&card.id), text(&card.name)]);
+            row.extend(
+                [
+                    card.plays_per_battle,
+                    card.played_in,
+                    card.win_rate_when_played,
+                    card.damage_per_play,
+                    card.block_per_play,
+                ]
+                .map(|figure| figure.to_string()),
+            );
+            rows.push(row);
+        }
+    }
+    for mut row in rows {
+        row.resize(columns.len(), String::new());
+        // Writing to memory cannot fail.
+        _ = out.write_record(row);
+    }
+    String::from_utf8_lossy(&out.into_inner().unwrap_or_default()).into_owned()
+}
+
+/// A spreadsheet would take some first characters for the start of a formula.
+fn text(words: &str) -> String {
+    let is_risky =
+        words.starts_with(['\t', '\r', '\n']) || words.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_risky { format!("'{words}") } else { words.to_owned() }
+}
+
+/// A histogram in at most about `most` bins of a round width, empty ones included, each under its first value.
+pub fn binned(counts: &BTreeMap<i64, u64>, most: i64) -> (i64, BTreeMap<i64, u64>) {
+    let (Some((&low, _)), Some((&high, _))) = (counts.first_key_value(), counts.last_key_value()) else {
+        return (1, BTreeMap::new());
+    };
+    let mut widths = (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
+    let width = widths.find(|width| high / width - low / width < most).unwrap_or(i64::MAX);
+    let mut bins: BTreeMap<_, _> = (low / width..=high / width).map(|bin| (bin * width, 0)).collect();
+    counts.iter().for_each(|(value, count)| *bins.entry(value / width * width).or_default() += count);
+    (width, bins)
+}

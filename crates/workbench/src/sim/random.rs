@@ -1,0 +1,76 @@
+use cardwave_battle::{AbilityId, Awaiting, Battle, Dice, Entity};
+
+/// An input or an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Deed {
+    Play(Entity, Option<Entity>),
+    Activate(Entity, AbilityId),
+    EndTurn,
+    /// With the bot's picks.
+    Answer,
+}
+
+/// Picks uniformly among the playable cards and legal abilities, then among their targets, and ends the turn only when nothing is playable.
+#[derive(Debug, Default)]
+pub struct RandomBot {
+    entities: Vec<Entity>,
+    abilities: Vec<(Entity, AbilityId)>,
+    pub(super) picks: Vec<usize>,
+}
+
+impl RandomBot {
+    /// Gives the battle the input or the answer that it awaits. `None` if it was refused.
+    pub fn act(&mut self, battle: &mut Battle, dice: &mut Dice) -> Option<Deed> {
+        let deed = self.decide(battle, battle.awaiting(), dice);
+        self.carry_out(battle, deed).then_some(deed)
+    }
+
+    #[inline(always)]
+    pub(super) fn decide(&mut self, battle: &Battle, awaiting: Awaiting, dice: &mut Dice) -> Deed {
+        if awaiting == Awaiting::Choice {
+            self.pick_answer(battle, dice);
+            return Deed::Answer;
+        }
+        battle.playable(&mut self.entities);
+        battle.activatable(&mut self.abilities);
+        let pick = one_of(self.entities.len() + self.abilities.len(), dice);
+        if let Some(&card) = self.entities.get(pick) {
+            battle.targets(card, &mut self.entities);
+            return Deed::Play(card, self.entities.get(one_of(self.entities.len(), dice)).copied());
+        }
+        self.abilities
+            .get(pick - self.entities.len())
+            .map_or(Deed::EndTurn, |&(host, ability)| Deed::Activate(host, ability))
+    }
+
+    #[inline(always)]
+    pub(super) fn carry_out(&self, battle: &mut Battle, deed: Deed) -> bool {
+        match deed {
+            Deed::Play(card, target) => battle.play(card, target).is_ok(),
+            Deed::Activate(host, ability) => battle.activate(host, ability).is_ok(),
+            Deed::EndTurn => battle.end_turn().is_ok(),
+            Deed::Answer => battle.choose(&self.picks).is_ok(),
+        }
+    }
+
+    /// Any allowed size of answer is as likely as any other, and so is any set of that size.
+    #[inline(never)]
+    pub(super) fn pick_answer(&mut self, battle: &Battle, dice: &mut Dice) {
+        self.picks.clear();
+        let Some(choice) = battle.choice() else { return };
+        let size = choice.fewest()
+            + dice.below(choice.most() - choice.fewest() + 1 + usize::from(choice.can_skip()));
+        let size = if size > choice.most() { 0 } else { size };
+        self.picks.extend(0..choice.options().len());
+        for place in 0..size {
+            let other = place + dice.below(self.picks.len() - place);
+            self.picks.swap(place, other);
+        }
+        self.picks.truncate(size);
+    }
+}
+
+#[inline]
+fn one_of(count: usize, dice: &mut Dice) -> usize {
+    if count > 1 { dice.below(count) } else { 0 }
+}

@@ -1,0 +1,179 @@
+//! Versions of a project that differ in one number.
+
+use cardwave_battle::authoring::{Checker, Definition, Project};
+use cardwave_battle::{Content, Cost};
+use cardwave_runtime::{Type, suggest};
+
+pub const MOST_VALUES: usize = 50;
+
+/// A number of one definition: `strike.damage`, `strike.cost`, `brute.hp`, `brute.rush`, or a node's as in `thorns.prick.amount`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Knob {
+    pub name: String,
+    pub value: i64,
+    definition: usize,
+    part: Part,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Part {
+    Cost,
+    Hp,
+    Number(String),
+    Move(String),
+    Stat(String),
+    Port(String, String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sweep {
+    pub knob: String,
+    pub values: Vec<i64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SweepError {
+    #[error(
+        "a sweep is written as strike.damage=4..9 or strike.damage=6,8, with at most {MOST_VALUES} values"
+    )]
+    Syntax,
+    #[error("the project has no number called {name:?}; {mend}")]
+    Unknown { name: String, mend: String },
+    #[error("with {label}, {cause}")]
+    Unplayable { label: String, cause: String },
+}
+
+impl std::str::FromStr for Sweep {
+    type Err = SweepError;
+
+    fn from_str(text: &str) -> Result<Self, SweepError> {
+        let (knob, list) = text.split_once('=').ok_or(SweepError::Syntax)?;
+        let mut values = Vec::new();
+        for part in list.split(',') {
+            let (low, high) = part.split_once("..").unwrap_or((part, part));
+            let [low, high] = [low, high.trim_start_matches('=')]
+                .map(|end| end.trim().parse::<i64>().map_err(|_| SweepError::Syntax));
+            let (low, high) = (low?, high?);
+            values.extend((low..=high).take(MOST_VALUES + 1));
+            if low > high || values.len() > MOST_VALUES {
+                return Err(SweepError::Syntax);
+            }
+        }
+        Ok(Self { knob: knob.trim().to_owned(), values })
+    }
+}
+
+impl Knob {
+    pub fn all(checker: &Checker, definitions: &[&Definition]) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (place, definition) in definitions.iter().enumerate() {
+            let mut add = |name: &str, value, part| {
+                all.push(Self { name: format!("{}.{name}", definition.id()), value, definition: place, part })
+            };
+            match definition {
+                Definition::Card(card) => {
+                    card.numbers
+                        .iter()
+                        .for_each(|(name, number)| add(name, number.base, Part::Number(name.clone())));
+                    if let Cost::Energy(cost) = card.cost {
+                        add("cost", cost, Part::Cost);
+                    }
+                }
+                Definition::Unit(unit) => {
+                    add("hp", unit.hp, Part::Hp);
+                    unit.moves
+                        .iter()
+                        .filter(|(_, it)| it.damage > 0)
+                        .for_each(|(name, it)| add(name, it.damage, Part::Move(name.clone())));
+                }
+                _ => {}
+            }
+            definition
+                .traits()
+                .into_iter()
+                .flat_map(|it| it.stats)
+                .for_each(|(name, &value)| add(name, value, Part::Stat(name.clone())));
+            let graph = definition.graph();
+            for (id, node, decl) in graph
+                .nodes
+                .iter()
+                .filter_map(|(id, node)| Some((id, node, checker.catalog().decl(&node.kind)?)))
+            {
+                for port in decl
+                    .ports
+                    .iter()
+                    .filter(|port| port.role.is_input() && matches!(port.ty, Type::Int | Type::Any))
+                {
+                    let value = node
+                        .set
+                        .get(&*port.name)
+                        .or(port.default.as_ref().filter(|_| !port.advanced))
+                        .and_then(|it| it.as_int());
+                    if let Some(value) = value.filter(|_| {
+                        graph.wires.iter().all(|wire| wire.to.node != *id || wire.to.port != port.name)
+                    }) {
+                        add(
+                            &format!("{id}.{}", port.name),
+                            value,
+                            Part::Port(id.clone(), port.name.to_string()),
+                        );
+                    }
+                }
+            }
+        }
+        all
+    }
+
+    fn set(&self, definition: &mut Definition, value: i64) {
+        match (&self.part, definition) {
+            (Part::Cost, Definition::Card(card)) => card.cost = Cost::Energy(value),
+            (Part::Number(name), Definition::Card(card)) => card.numbers[name].base = value,
+            (Part::Hp, Definition::Unit(unit)) => {
+                (unit.hp_up_to, unit.hp) =
+                    (unit.hp_up_to.map(|most| value.saturating_add(most - unit.hp)), value)
+            }
+            (Part::Move(name), Definition::Unit(unit)) => unit.moves[name].damage = value,
+            (Part::Stat(name), Definition::Card(it)) => it.stats[name] = value,
+            (Part::Stat(name), Definition::Unit(it)) => it.stats[name] = value,
+            (Part::Stat(name), Definition::Status(it)) => it.stats[name] = value,
+            (Part::Port(node, port), definition) => {
+                _ = definition.graph_mut().nodes[node].set.insert(port.clone(), value.into())
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Sweep {
+    /// The project with each value, and a label for it.
+    pub fn versions(
+        &self,
+        project: &Project,
+        definitions: &[&Definition],
+    ) -> Result<Vec<(String, Content)>, SweepError> {
+        let knobs = Knob::all(&Checker::new(project, definitions), definitions);
+        let Some(knob) = knobs.iter().find(|knob| knob.name == self.knob) else {
+            let mend = suggest(&self.knob, knobs.iter().map(|knob| &*knob.name)).unwrap_or_default();
+            return Err(SweepError::Unknown { name: self.knob.clone(), mend });
+        };
+        let version = |&value: &i64| {
+            let (label, mut changed) =
+                (format!("{}={value}", knob.name), definitions[knob.definition].clone());
+            knob.set(&mut changed, value);
+            let mut all = definitions.to_vec();
+            all[knob.definition] = &changed;
+            match Content::compile(project, &all) {
+                (Some(content), _) => Ok((label, content)),
+                (None, findings) => {
+                    let cause = findings
+                        .into_iter()
+                        .find(|it| it.problem.is_error())
+                        .map(|it| it.problem.message)
+                        .unwrap_or_default();
+                    Err(SweepError::Unplayable { label, cause })
+                }
+            }
+        };
+        self.values.iter().map(version).collect()
+    }
+}

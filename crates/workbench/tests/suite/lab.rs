@@ -1,0 +1,111 @@
+use cardwave_battle::{Battle, Content, Outcome};
+use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::scenario::{Lineup, parse_roster};
+use cardwave_workbench::sim::{
+    self, Bot, Ending, Plan, Player, Progress, Report, Sweep, SweepError, Variant, simulate,
+};
+
+use crate::figures::ENGINE;
+
+fn lineup(deck: &str, enemy: &str) -> Lineup {
+    Lineup { enemies: vec![enemy.to_owned()], deck: parse_roster(deck).ok(), ..Lineup::default() }
+}
+
+fn plan(content: &Content, deck: &str, enemy: &str, battles: u64) -> Plan {
+    Plan::new(lineup(deck, enemy).setup(content).expect("a known deck"), battles, 1)
+}
+
+fn run(plan: &Plan) -> Vec<Report> {
+    simulate(plan, &Progress::default()).expect("battles")
+}
+
+#[test]
+fn a_sweep_plays_each_value_on_the_same_seeds() {
+    let (files, mut plan) = (ProjectFiles::starter(), plan(&crate::starter(), "strike:5", "dummy", 10));
+    let versions = |text: &str| {
+        text.parse::<Sweep>()?.versions(files.settings.read.as_ref().unwrap(), &files.readable())
+    };
+    let variants = versions("strike.damage=6,10..11").unwrap().into_iter();
+    plan.variants.extend(variants.map(|(label, content)| Variant {
+        label,
+        setup: lineup("strike:5", "dummy").setup(&content).unwrap(),
+    }));
+    let reports = run(&plan);
+    assert_eq!(
+        reports.iter().map(|it| (it.mean_plays, it.mean_turns)).collect::<Vec<_>>(),
+        [(17.0, 6.0), (17.0, 6.0), (10.0, 4.0), (10.0, 4.0)]
+    );
+    assert_eq!(reports[1].difference.as_ref().unwrap().mean_hp_interval, [0.0; 2]);
+    assert_eq!(
+        versions("strike.damge=1").unwrap_err().to_string(),
+        "the project has no number called \"strike.damge\"; did you mean \"strike.damage\"?"
+    );
+    assert_eq!(versions("strike.damage=0..99999999999").unwrap_err(), SweepError::Syntax);
+    assert!(matches!(versions("strike.cost=-1"), Err(SweepError::Unplayable { .. })));
+}
+
+#[test]
+fn a_difference_is_that_of_the_two_reports() {
+    let (content, mut plan) =
+        (crate::starter(), plan(&crate::starter(), "strike:5,defend:4,crack", "brute", 500));
+    plan.variants.push(Variant {
+        label: "engine".to_owned(),
+        setup: lineup(ENGINE, "brute").setup(&content).unwrap(),
+    });
+    let [basic, engine] = &run(&plan)[..] else { panic!("two reports") };
+    let difference = engine.difference.as_ref().unwrap();
+    assert!(
+        (difference.win_rate - (engine.win_rate - basic.win_rate)).abs() < 1e-9
+            && difference.win_rate_interval[0] > 0.4
+    );
+    assert_eq!([basic.hp_histogram[&0], basic.turn_histogram.values().sum()], [basic.losses, 500]);
+}
+
+#[test]
+fn cards_get_their_figures_and_a_name_stays_text_in_a_spreadsheet() {
+    let content = crate::host::patched("strike", "name: \"Strike\"", "name: \"=1+1, \\\"x\\\"\"");
+    let reports = run(&Plan { per_card: true, ..plan(&content, "strike:5", "dummy", 3) });
+    let card = &reports[0].cards[0];
+    assert_eq!((card.plays_per_battle, card.played_in, card.damage_per_play), (17.0, 1.0, 100.0 / 17.0));
+    assert!(sim::csv(&reports).contains(",strike,\"'=1+1, \"\"x\"\"\",17,1,1,"));
+}
+
+#[test]
+fn the_greedy_bot_beats_the_random_one_on_any_number_of_threads() {
+    let random = plan(&crate::starter(), "strike:5,defend:4,crack", "brute", 60);
+    let greedy = run(&Plan { bot: Bot::Greedy, threads: 1, ..random.clone() });
+    assert_eq!(greedy, run(&Plan { bot: Bot::Greedy, threads: 3, ..random.clone() }));
+    assert!(greedy[0].win_rate_interval[0] > run(&random)[0].win_rate_interval[1], "{greedy:?}");
+}
+
+#[test]
+fn a_copy_that_forgets_secrets_is_the_same_whatever_they_were() {
+    let (battle, _) = crate::host::played(crate::starter(), &format!("battle brute deck={ENGINE} seed=5"));
+    let [mut first, mut second] = [1, 2].map(|secret| {
+        let mut copy = battle.clone();
+        copy.forget_secrets(battle.player(), secret);
+        copy
+    });
+    let zones = |battle: &Battle| {
+        ["hand", "deck"].map(|zone| battle.unit(battle.player()).unwrap().zone(zone).unwrap().to_vec())
+    };
+    assert!(zones(&first)[0] == zones(&second)[0] && zones(&first)[1] != zones(&second)[1]);
+    [&mut first, &mut second].into_iter().for_each(|copy| copy.forget_secrets(battle.player(), 9));
+    assert_eq!(first.save(), second.save());
+}
+
+#[test]
+fn any_battle_opens_as_the_bot_played_it() {
+    let duel = crate::playable(&ProjectFiles::open(&crate::in_repository("graphs/duel")).unwrap());
+    for (content, lineup) in [(crate::starter(), lineup(ENGINE, "brute")), (duel, Lineup::default())] {
+        for (seed, bot) in (0..12).map(|seed| (seed, if seed < 2 { Bot::Greedy } else { Bot::Random })) {
+            let mut battle = Battle::start(&lineup.setup(&content).unwrap(), seed).unwrap();
+            let played = Player::new(bot).play_out(&mut battle, seed);
+            let history = sim::recorded(&content, &Lineup { seed, ..lineup.clone() }, bot).unwrap();
+            assert_eq!(
+                (history.battle().unwrap().save(), battle.outcome() == Some(Outcome::Win)),
+                (battle.save(), played.ending == Ending::Win)
+            );
+        }
+    }
+}

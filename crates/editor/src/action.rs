@@ -55,9 +55,12 @@ pub enum Action {
     SaveDroppingComments,
     Recover(bool),
     File(Errand, PathBuf),
+    Import(PathBuf, cardwave_workbench::import::Options),
     Sandbox(Order),
     /// Opens a scenario in the debugger.
     Debug(DocId),
+    /// Shows a battle that was played elsewhere.
+    Adopt(Box<cardwave_workbench::history::History>),
     Notify(Notice),
 }
 
@@ -76,6 +79,8 @@ pub enum Errand {
     OpenProject,
     SaveAs,
     Export,
+    Import,
+    SaveFigures,
     SaveSnapshot,
     SaveRecording,
     OpenBattle,

@@ -47,6 +47,7 @@ commands! {
         OpenProject "Open Project…" FOLDER_OPEN (CTRL O) "-",
         Save "Save" FLOPPY_DISK (CTRL S),
         SaveAs "Save a Copy As…" COPY (BOTH S),
+        Import "Import Card Actions…" DOWNLOAD_SIMPLE (CTRL I),
         Export "Export for a Game…" EXPORT (CTRL E) "-",
         Settings "Project Settings" GEAR,
         CloseTab "Close Tab" X (CTRL W),
@@ -93,6 +94,7 @@ commands! {
         OpenBattle "Open Snapshot or Recording…" FOLDER_OPEN,
         SaveAsTest "Save as Test" CHECK_SQUARE,
         RunTests "Run Tests" LIST_CHECKS (BOTH T),
+        Simulate "Simulate in the Lab" CHART_BAR (CTRL L),
     }
     View {
         Palette "Command Palette…" COMMAND (CTRL K) "-",

@@ -76,7 +76,12 @@ impl App {
             Action::File(errand, path) => {
                 self.run_errand(errand, &path).unwrap_or_else(|error| self.pending.fail(format!("{error:#}")))
             }
+            Action::Import(file, options) => self.import(&file, &options),
             Action::Sandbox(order) => self.model.sandbox.obey(order, &mut self.pending),
+            Action::Adopt(history) => {
+                self.model.sandbox.adopt(*history);
+                self.dock.raise(crate::panels::PanelKind::Sandbox);
+            }
             Action::Debug(scenario) => self.debug(scenario),
             Action::Notify(notice) => self.notices.add(notice, self.ctx.input(|input| input.time)),
         }

@@ -23,6 +23,7 @@ impl App {
             Command::NewProject => ask_path(Errand::NewProject),
             Command::OpenProject => ask_path(Errand::OpenProject),
             Command::SaveAs => ask_path(Errand::SaveAs),
+            Command::Import => ask_path(Errand::Import),
             Command::Export => ask_path(Errand::Export),
             Command::SaveSnapshot => ask_path(Errand::SaveSnapshot),
             Command::SaveRecording => ask_path(Errand::SaveRecording),
@@ -72,6 +73,10 @@ impl App {
             Command::RunTests => {
                 self.panels.tests.run(&self.ctx, model, out);
                 self.dock.raise(PanelKind::Tests);
+            }
+            Command::Simulate => {
+                self.panels.lab.start(&self.ctx, model, out);
+                self.dock.raise(PanelKind::Lab);
             }
             Command::Palette => self.dialogs.push(Dialog::Palette(Default::default())),
             Command::Shortcuts => self.dialogs.push(Dialog::Shortcuts),

@@ -31,7 +31,7 @@ fn first_layout() -> DockState<Tab> {
     let tabs = |kinds: &[PanelKind]| kinds.iter().copied().map(Tab::Panel).collect::<Vec<_>>();
     let mut state = DockState::new(tabs(&[Table]));
     let tree = state.main_surface_mut();
-    let [top, bottom] = tree.split_below(NodeIndex::root(), 0.56, tabs(&[Sandbox]));
+    let [top, bottom] = tree.split_below(NodeIndex::root(), 0.56, tabs(&[Sandbox, Lab]));
     tree.split_right(bottom, 0.62, tabs(&[Wave, Log, Problems, Watch, Console, Tests]));
     let [middle, _] = tree.split_left(top, 0.15, tabs(&[Browser]));
     tree.split_right(middle, 0.735, tabs(&[Inspector]));

@@ -96,27 +96,51 @@ impl App {
     pub(super) fn run_errand(&mut self, errand: Errand, path: &Path) -> anyhow::Result<()> {
         let (workspace, sandbox) = (&mut self.model.workspace, &mut self.model.sandbox);
         match errand {
-            Errand::NewProject => return Ok(self.ask_before(Leaving::New(path.to_owned()))),
-            Errand::OpenProject => return Ok(self.ask_before(Leaving::Open(path.to_owned()))),
-            Errand::OpenBattle => return self.open_battle(path),
-            Errand::PickArt(document) => return self.pick_art(document, path),
+            Errand::NewProject => self.ask_before(Leaving::New(path.to_owned())),
+            Errand::OpenProject => self.ask_before(Leaving::Open(path.to_owned())),
+            Errand::Import => self.dialogs.push(Dialog::Import(crate::dialogs::ImportDialog::new(path))),
+            Errand::SaveFigures => {
+                let write = if cardwave_workbench::project::is_json(path) {
+                    cardwave_workbench::sim::json
+                } else {
+                    cardwave_workbench::sim::csv
+                };
+                files::write_output(path, "", &write(self.panels.lab.reports()))?;
+            }
+            Errand::OpenBattle => self.open_battle(path)?,
+            Errand::PickArt(document) => self.pick_art(document, path)?,
             Errand::SaveAs => {
                 workspace.save_as(path).context("not saved")?;
                 self.keeper.discard();
                 self.settle_home();
                 self.keeper.found = None;
-                return Ok(self.saved());
+                self.saved();
             }
             Errand::Export => workspace.export(path).context("not exported")?,
             Errand::SaveSnapshot => {
-                files::write_whole(path, sandbox.battle().context("no battle has begun")?.save().as_bytes())?
+                files::write_output(path, "Save", &sandbox.battle().context("no battle has begun")?.save())?
             }
             Errand::SaveRecording => {
                 sandbox.history_mut().context("no battle has begun")?.write_recording(path, false)?
             }
         }
-        self.pending.tell(format!("wrote {}", path.display()));
+        if matches!(
+            errand,
+            Errand::Export | Errand::SaveFigures | Errand::SaveSnapshot | Errand::SaveRecording
+        ) {
+            self.pending.tell(format!("wrote {}", path.display()));
+        }
         Ok(())
+    }
+
+    pub(super) fn import(&mut self, file: &Path, options: &cardwave_workbench::import::Options) {
+        match self.model.workspace.import(file, options) {
+            Ok(report) => {
+                report.written.first().into_iter().for_each(|&id| self.bring_up(Subject::Document(id)));
+                self.dialogs.push(Dialog::Imported(report));
+            }
+            Err(error) => self.pending.fail(format!("not imported: {error}")),
+        }
     }
 
     /// A picture from elsewhere is copied into the project.

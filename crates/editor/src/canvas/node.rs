@@ -1,6 +1,5 @@
 //! One node, close up.
 
-use cardwave_battle::authoring::catalog;
 use cardwave_runtime::{NodeShape, Port, Severity};
 use cardwave_workbench::canvas::{HEADER, MARGIN, ROW, caption, field_width};
 use cardwave_workbench::history::Trap;
@@ -110,7 +109,8 @@ impl Canvas {
             CornerRadius { nw: RADIUS, ne: RADIUS, sw: foot, se: foot },
             frame.header_colour(index),
         );
-        let glyph = catalog().decl(&node.kind).map_or(icon::QUESTION, theme::node_icon);
+        let glyph =
+            frame.analysis.checked.shape(index).map_or(icon::QUESTION, |shape| theme::node_icon(&shape.decl));
         painter.text(
             header.left_center() + vec2(MARGIN + 9.0, 0.0),
             Align2::CENTER_CENTER,
@@ -234,8 +234,7 @@ impl Canvas {
     }
 
     fn node_help(&self, ui: &mut Ui, index: usize, frame: &Frame<'_>) {
-        let decl =
-            frame.analysis.graph().nodes.get_index(index).and_then(|(_, node)| catalog().decl(&node.kind));
+        let decl = frame.analysis.checked.shape(index).map(|shape| &*shape.decl);
         if let Some(decl) = decl {
             ui.label(strong(&*decl.title));
             ui.label(&*decl.help);

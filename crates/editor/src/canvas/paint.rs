@@ -1,6 +1,5 @@
 //! Pins, and nodes seen from afar.
 
-use cardwave_battle::authoring::catalog;
 use cardwave_runtime::Severity;
 use cardwave_workbench::canvas::HEADER;
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
@@ -61,8 +60,7 @@ pub(super) fn pin(
 
 impl Frame<'_> {
     pub(super) fn header_colour(&self, node: usize) -> Color32 {
-        let decl =
-            self.analysis.graph().nodes.get_index(node).and_then(|(_, node)| catalog().decl(&node.kind));
+        let decl = self.analysis.checked.shape(node).map(|shape| &*shape.decl);
         decl.map_or(theme::HP, |decl| theme::category_colour(decl.category))
     }
 }

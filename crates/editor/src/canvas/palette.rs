@@ -117,7 +117,7 @@ impl Palette {
         ui.allocate_ui(vec2(WIDTH, 58.0), |ui| {
             ui.set_min_height(58.0);
             ui.label(
-                RichText::new(described.map_or("No node matches.", |offer| &offer.decl.help)).small().weak(),
+                RichText::new(described.map_or("No node matches.", |offer| &*offer.decl.help)).small().weak(),
             );
         });
         picked.cloned()
@@ -127,7 +127,7 @@ impl Palette {
 fn entry(ui: &Ui, offer: &Offer) -> LayoutJob {
     let (mut job, colours) = (LayoutJob::default(), theme::colours(ui));
     let tint = theme::category_colour(offer.category).lerp_to_gamma(colours.strong, 0.35);
-    job.append(theme::node_icon(offer.decl), 0.0, TextFormat::simple(theme::font(theme::BODY), tint));
+    job.append(theme::node_icon(&offer.decl), 0.0, TextFormat::simple(theme::font(theme::BODY), tint));
     job.append(&offer.title, 8.0, TextFormat::simple(theme::font(theme::BODY), colours.text));
     job
 }

@@ -1,5 +1,6 @@
 //! Questions that hold up everything else.
 
+mod import;
 mod naming;
 mod palette;
 mod path;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use cardwave_workbench::editing::{Conflict, DocId, Usage};
 use egui::{Align, Key, Layout, Modal, ScrollArea, Ui};
 
+pub use import::ImportDialog;
 pub use naming::Naming;
 pub use path::PathDialog;
 
@@ -21,6 +23,8 @@ pub enum Dialog {
     Name(Naming),
     Path(PathDialog),
     Palette(palette::CommandPalette),
+    Import(ImportDialog),
+    Imported(cardwave_workbench::editing::ImportReport),
     Shortcuts,
     Unsaved(Leaving),
     Conflict(Conflict),
@@ -65,6 +69,8 @@ impl Dialog {
             Self::Name(naming) => naming.show(ui, model, out),
             Self::Path(path) => path.show(ui, out),
             Self::Palette(palette) => palette.show(ui, model, selected, out),
+            Self::Import(import) => import.show(ui, model, out),
+            Self::Imported(report) => import::report(ui, report, model, out),
             Self::Shortcuts => shortcuts::show(ui),
             Self::Unsaved(then) => {
                 explain(ui, "Save your edits?", "The project has edits that are not saved.", &[]);

@@ -32,7 +32,19 @@ impl Errand {
             }
             Self::OpenProject => ("Open Project", "Open", "A project's folder, or an exported bundle."),
             Self::SaveAs => ("Save a Copy", "Save", "A new or empty folder. You go on working in the copy."),
-            Self::Export => ("Export for a Game", "Export", "One checked file that a game loads."),
+            Self::Export => (
+                "Export for a Game",
+                "Export",
+                "One checked file that a game loads: RON, or JSON if its name ends in .json.",
+            ),
+            Self::Import => (
+                "Import Card Actions",
+                "Next",
+                "RPG Maker's Skills.json or Items.json, or a text file of action lines.",
+            ),
+            Self::SaveFigures => {
+                ("Save the Figures", "Save", "As CSV, or as JSON if the name ends in .json.")
+            }
             Self::SaveSnapshot => {
                 ("Save Snapshot", "Save", "The battle as it stands, in the form that a game saves.")
             }
@@ -61,6 +73,7 @@ impl PathDialog {
                 "{}.bundle.ron",
                 id_from_name(&format!("{} cards", model.workspace.settings().name))
             )),
+            Errand::SaveFigures => Some("figures.csv".to_owned()),
             Errand::SaveSnapshot => Some("battle.save".to_owned()),
             Errand::SaveRecording => Some("battle.scenario".to_owned()),
             _ => None,

@@ -97,7 +97,7 @@ impl Browser {
 }
 
 fn new_menu(ui: &mut Ui, out: &mut Actions) {
-    for &kind in DefinitionKind::ALL {
+    for &kind in DefinitionKind::ALL.iter().filter(|&&kind| kind != DefinitionKind::Catalogue) {
         let (glyph, name, _) = theme::kind_look(kind);
         if named(ui.button(format!("{glyph}   {name}…")), format!("New {name}")).clicked() {
             out.push(Action::Ask(Dialog::Name(Naming::create(kind))));

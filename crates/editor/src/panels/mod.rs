@@ -3,6 +3,7 @@
 mod browser;
 mod debug;
 mod inspector;
+mod lab;
 mod problems;
 mod sandbox;
 mod table;
@@ -24,6 +25,7 @@ use crate::theme::{self, icon};
 pub enum PanelKind {
     Browser,
     Table,
+    Lab,
     Inspector,
     Sandbox,
     Wave,
@@ -39,6 +41,7 @@ impl PanelKind {
         match (self, model.compiler.latest.problems.len()) {
             (Self::Browser, _) => "Project".to_owned(),
             (Self::Table, _) => format!("{}  All Cards", icon::TABLE),
+            (Self::Lab, _) => format!("{}  Lab", icon::CHART_BAR),
             (Self::Problems, count @ 1..) => format!("Problems ({count})"),
             _ => format!("{self:?}"),
         }
@@ -67,6 +70,7 @@ pub fn title_of(model: &Model, subject: Subject) -> String {
 pub struct Panels {
     pub canvases: BTreeMap<Subject, Canvas>,
     pub tests: tests::Tests,
+    pub lab: lab::Lab,
     browser: browser::Browser,
     table: table::Table,
     sandbox: sandbox::Battlefield,
@@ -79,6 +83,7 @@ impl Panels {
         match kind {
             PanelKind::Browser => self.browser.show(ui, model, out),
             PanelKind::Table => self.table.show(ui, model, out),
+            PanelKind::Lab => self.lab.show(ui, model, out),
             PanelKind::Inspector => {
                 inspector::show(ui, model, model.focus.and_then(|it| self.canvases.get(&it)), out)
             }
@@ -111,10 +116,11 @@ impl Panels {
     /// What has no place in the dock.
     pub fn show_floating(&mut self, ui: &Ui, model: &Model, out: &mut Actions) {
         self.tests.collect();
+        self.lab.keep_up(out);
         debug::why(ui, model, out);
     }
 
     pub fn is_busy(&self) -> bool {
-        self.tests.is_running()
+        self.tests.is_running() || self.lab.is_busy()
     }
 }

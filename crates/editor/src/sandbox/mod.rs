@@ -222,7 +222,11 @@ impl Sandbox {
         let stops = self.stepping
             && matches!(
                 command,
-                Command::Play { .. } | Command::Activate { .. } | Command::End | Command::Choose(_)
+                Command::Play { .. }
+                    | Command::Activate { .. }
+                    | Command::Raise { .. }
+                    | Command::End
+                    | Command::Choose(_)
             );
         let lineup = if let Command::Battle(lineup) | Command::Stage(lineup) = &command {
             Some(lineup.clone())

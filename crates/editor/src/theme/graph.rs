@@ -88,6 +88,7 @@ pub fn kind_look(kind: DefinitionKind) -> (&'static str, &'static str, &'static 
         DefinitionKind::Unit => (icon::GHOST, "Unit", "Units"),
         DefinitionKind::Function => (icon::FUNCTION, "Function", "Functions"),
         DefinitionKind::Rules => (icon::GAVEL, "Rules", "Rules"),
+        DefinitionKind::Catalogue => (icon::PLUG, "Catalogue", "Catalogue"),
         _ => (icon::FLAG_BANNER, "Encounter", "Encounters"),
     }
 }

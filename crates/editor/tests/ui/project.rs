@@ -26,7 +26,7 @@ fn projects_are_made_opened_and_remembered() {
 fn every_kind_of_definition_is_created_duplicated_renamed_and_deleted() {
     let mut editor = Editor::new();
     editor.click("Search project").write("zzz");
-    for &kind in DefinitionKind::ALL {
+    for &kind in DefinitionKind::ALL.iter().filter(|&&kind| kind != DefinitionKind::Catalogue) {
         editor.click("New").click(&*format!("New {kind:?}")).enter("Zzz");
         editor.right_click("Open Zzz").click("Duplicate").key(PLAIN, Key::F2).enter("Zzz Two");
         assert!(

@@ -46,12 +46,21 @@ pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &D
         Definition::Function(it) => function(ui, form, it),
         Definition::Rules(it) => rules(ui, form, it),
         Definition::Encounter(it) => encounter(ui, form, it),
+        Definition::Catalogue(it) => {
+            ui.weak("The game writes this file. Its nodes are in the palette:");
+            it.declares.nodes.iter().for_each(|decl| _ = ui.label(&*decl.title).on_hover_text(&*decl.help));
+        }
         _ => {}
     }
     form.variables(
         ui,
         ("Run variables", "Each run of this graph starts with its own."),
         &mut edited.graph_mut().variables,
+    );
+    form.variables(
+        ui,
+        ("Battle variables", "Shared by every graph, as those in the project's settings are."),
+        edited.battle_variables_mut(),
     );
     ui.add_space(4.0);
     line(ui, ("Id", "What files, scenarios and games call it."), |ui| {

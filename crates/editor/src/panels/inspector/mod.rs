@@ -4,6 +4,7 @@ mod card;
 mod definition;
 mod form;
 mod node;
+mod stand_in;
 mod variables;
 
 use std::sync::Arc;

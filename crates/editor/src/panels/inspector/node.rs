@@ -23,7 +23,7 @@ pub fn show(
 ) {
     let Some((id, node)) = analysis.graph().nodes.get_index(index) else { return };
     let (colours, known) =
-        (theme::colours(ui), catalog().decl(&node.kind).zip(analysis.checked.shape(index)));
+        (theme::colours(ui), analysis.checked.shape(index).map(|shape| (&*shape.decl, shape)));
     ui.heading(
         known.map_or(node.kind.clone(), |(decl, shape)| {
             format!("{}  {}", theme::node_icon(decl), shape.title)
@@ -42,6 +42,9 @@ pub fn show(
         silence(ui, model, analysis, id, out);
     }
     let checker = model.workspace.checker();
+    if catalog().decl(&node.kind).is_none() {
+        super::stand_in::show(ui, model, &shape.decl, out);
+    }
     for port in section(ui, "Inputs", shape, |port| port.role.takes_value()) {
         line(ui, (&caption(port), &port.wants()), |ui| {
             match analysis.graph().wires.iter().find(|wire| wire.to.node == *id && wire.to.port == port.name)

@@ -8,6 +8,8 @@ mod piles;
 mod toolbar;
 mod units;
 
+pub use toolbar::lineup_picker;
+
 use crate::model::Subject;
 use cardwave_battle::{Battle, Entity, Outcome, Side};
 use cardwave_battle::{DefinitionKind, UnitView};

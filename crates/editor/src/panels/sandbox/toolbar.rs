@@ -22,23 +22,7 @@ impl Battlefield {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
         let (colours, mut lineup) = (theme::colours(ui), model.sandbox.lineup.clone());
         ui.horizontal(|ui| {
-            let shown = lineup.encounter.clone().unwrap_or_else(|| lineup.enemies.join(", "));
-            let options = || {
-                model
-                    .names("encounter")
-                    .into_iter()
-                    .chain(model.names("unit").into_iter().map(|it| it + ALONE))
-                    .collect()
-            };
-            if let (_, Some(picked)) = picker(ui, ("Encounter", &shown), 150.0, false, options) {
-                let enemy = picked.strip_suffix(ALONE).map(str::to_owned);
-                lineup = Lineup {
-                    encounter: enemy.is_none().then_some(picked),
-                    enemies: Vec::from_iter(enemy),
-                    seed: lineup.seed,
-                    ..Lineup::default()
-                };
-            }
+            lineup_picker(ui, model, out);
             named(ui.add(DragValue::new(&mut lineup.seed).prefix("seed ").speed(0.1)), "Seed");
             if icon_button(ui, icon::ARROWS_CLOCKWISE, "Restart Battle").clicked()
                 || lineup != model.sandbox.lineup
@@ -151,5 +135,27 @@ fn differences(before: &Standing, now: &Standing) -> String {
         "Everyone's HP is as before.".to_owned()
     } else {
         format!("Now: {}.", parts.join(", "))
+    }
+}
+
+/// Who fights, in the sandbox and in the lab alike.
+pub fn lineup_picker(ui: &mut Ui, model: &Model, out: &mut Actions) {
+    let lineup = &model.sandbox.lineup;
+    let shown = lineup.encounter.clone().unwrap_or_else(|| lineup.enemies.join(", "));
+    let options = || {
+        model
+            .names("encounter")
+            .into_iter()
+            .chain(model.names("unit").into_iter().map(|it| it + ALONE))
+            .collect()
+    };
+    if let (_, Some(picked)) = picker(ui, ("Encounter", &shown), 150.0, false, options) {
+        let enemy = picked.strip_suffix(ALONE).map(str::to_owned);
+        out.order(Order::Start(Lineup {
+            encounter: enemy.is_none().then_some(picked),
+            enemies: Vec::from_iter(enemy),
+            seed: lineup.seed,
+            ..Lineup::default()
+        }));
     }
 }

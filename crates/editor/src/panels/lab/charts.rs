@@ -1,0 +1,69 @@
+use std::collections::BTreeMap;
+
+use cardwave_workbench::sim::{Report, Sweep, binned};
+use egui::{Color32, Ui};
+use egui_plot::{Bar, BarChart, Line, Plot, Points};
+
+use crate::theme;
+use crate::widgets::heading;
+
+const HEIGHT: f32 = 132.0;
+
+fn plot<'a>(ui: &mut Ui, title: &str) -> Plot<'a> {
+    heading(ui, title);
+    let plot = Plot::new(title)
+        .height(HEIGHT)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false);
+    let whole = |mark: egui_plot::GridMark, _: &_| {
+        if mark.value.fract() == 0.0 { mark.value.to_string() } else { String::new() }
+    };
+    plot.show_grid([false, true])
+        .show_crosshair(false)
+        .include_y(0.0)
+        .x_axis_formatter(whole)
+        .y_axis_min_width(30.0)
+        .grid_spacing(8.0..=60.0)
+        .y_axis_formatter(|mark, _| format!("{}%", mark.value))
+}
+
+pub(super) fn histogram(ui: &mut Ui, title: &str, counts: &BTreeMap<i64, u64>, colour: Color32) {
+    let ((width, bins), all) = (binned(counts, 24), counts.values().sum::<u64>() as f64);
+    let bar = |(first, count): (i64, u64)| {
+        let name = if width == 1 {
+            first.to_string()
+        } else {
+            format!("{first} to {}", first.saturating_add(width - 1))
+        };
+        Bar::new(first as f64 + (width - 1) as f64 / 2.0, 100.0 * count as f64 / all)
+            .width(0.85 * width as f64)
+            .name(name)
+            .fill(colour)
+            .stroke(egui::Stroke::NONE)
+    };
+    let chart = BarChart::new(title, bins.into_iter().map(bar).collect())
+        .element_formatter(Box::new(|bar, _| format!("{}: {:.1}%", bar.name, bar.value)));
+    plot(ui, title).show(ui, |plot| plot.bar_chart(chart));
+}
+
+/// `reports` has one for each of the sweep's values.
+pub(super) fn sweep(ui: &mut Ui, sweep: &Sweep, reports: &[Report]) {
+    let colour = theme::colours(ui).accent;
+    let points = |rate: fn(&Report) -> f64| {
+        sweep
+            .values
+            .iter()
+            .zip(reports)
+            .map(|(&value, report)| [value as f64, 100.0 * rate(report)])
+            .collect::<Vec<_>>()
+    };
+    plot(ui, &format!("Win rate by {}", sweep.knob)).show(ui, |plot| {
+        for bound in [points(|it| it.win_rate_interval[0]), points(|it| it.win_rate_interval[1])] {
+            plot.line(Line::new("95% interval", bound).color(colour.gamma_multiply(0.35)));
+        }
+        plot.line(Line::new("Win rate", points(|it| it.win_rate)).color(colour).width(2.0));
+        plot.points(Points::new("Win rate", points(|it| it.win_rate)).color(colour).radius(3.0));
+    });
+}

@@ -1,0 +1,107 @@
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use cardwave_workbench::sim::{Bot, Knob};
+use egui::{ComboBox, DragValue, ProgressBar, Ui};
+
+use super::Lab;
+use super::experiment::Against;
+use crate::action::Actions;
+use crate::model::Model;
+use crate::widgets::{deferred_text, named, picker, primary_button};
+
+fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, options: &[(T, &str)], value: &mut T) {
+    let words = options.iter().find(|option| option.0 == *value).map_or("", |option| option.1);
+    let list = |ui: &mut Ui| {
+        options.iter().for_each(|&(option, words)| _ = ui.selectable_value(value, option, words))
+    };
+    named(ComboBox::from_id_salt(name).selected_text(words).width(60.0).show_ui(ui, list).response, name);
+}
+
+fn deck(ui: &mut Ui, name: &str, text: &mut String) {
+    ui.weak(name);
+    let (field, typed) = deferred_text(ui, text, 170.0, name);
+    field.on_hover_text("As in strike:5, defend:4, crack+. The encounter's own, if empty.");
+    typed.into_iter().for_each(|typed| *text = typed);
+}
+
+impl Lab {
+    /// True if a simulation should start.
+    pub(super) fn controls(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) -> bool {
+        let (before, mut is_asked) = (self.settings.clone(), false);
+        ui.horizontal_wrapped(|ui| {
+            if self.running.is_none() {
+                is_asked = ui.add(primary_button("Simulate").min_size([72.0, 0.0].into())).clicked();
+            } else if ui.add(egui::Button::new("Stop").min_size([72.0, 0.0].into())).clicked() {
+                self.progress.0.cancelled.store(true, Ordering::Relaxed);
+            }
+            crate::panels::sandbox::lineup_picker(ui, model, out);
+            deck(ui, "Deck", &mut self.settings.deck);
+            choice(
+                ui,
+                "Bot",
+                &[(Bot::Random, "Random bot"), (Bot::Greedy, "Greedy bot")],
+                &mut self.settings.bot,
+            );
+            named(
+                ui.add(
+                    DragValue::new(&mut self.settings.battles)
+                        .range(1..=100_000_000)
+                        .speed(100)
+                        .suffix(" battles"),
+                ),
+                "Battles",
+            );
+            ui.checkbox(&mut self.settings.follows_edits, "Follow edits")
+                .on_hover_text("Simulates again after each edit, while the lab is in sight");
+        });
+        ui.horizontal_wrapped(|ui| {
+            self.comparison(ui, model);
+            if self.running.is_some() {
+                let done = self.progress.0.done.load(Ordering::Relaxed) as f32 / self.settings.battles as f32;
+                ui.add(ProgressBar::new(done).desired_width(140.0).desired_height(8.0));
+                ui.ctx().request_repaint_after(Duration::from_millis(100));
+            }
+        });
+        is_asked || (self.asked.is_some() && self.settings.follows_edits && self.settings != before)
+    }
+
+    fn comparison(&mut self, ui: &mut Ui, model: &Model) {
+        let settings = &mut self.settings;
+        let options = [
+            (Against::Nothing, "Compare with nothing"),
+            (Against::Saved, "Compare with the saved version"),
+            (Against::Deck, "Compare with another deck"),
+            (Against::Sweep, "Sweep a number"),
+        ];
+        choice(ui, "Comparison", &options, &mut settings.against);
+        if settings.against == Against::Deck {
+            deck(ui, "Other deck", &mut settings.other_deck);
+        } else if settings.against == Against::Sweep {
+            let knobs = || {
+                Knob::all(
+                    &model.workspace.checker(),
+                    &model.workspace.definitions().map(|(_, it)| &**it).collect::<Vec<_>>(),
+                )
+            };
+            let shown = if settings.knob.is_empty() { "Pick a number" } else { &settings.knob };
+            let picked = picker(ui, ("Swept number", shown), 170.0, false, || {
+                knobs().into_iter().map(|knob| knob.name).collect()
+            })
+            .1;
+            if let Some(Knob { name, value, .. }) =
+                picked.and_then(|name| knobs().into_iter().find(|knob| knob.name == name))
+            {
+                let reach = (value.saturating_abs() / 2).max(2);
+                (settings.knob, settings.range) =
+                    (name, [value.saturating_sub(reach).max(value.min(0)), value.saturating_add(reach)]);
+            }
+            let [low, high] = &mut settings.range;
+            named(
+                ui.add(DragValue::new(low).range(i64::MIN..=*high).speed(0.1).prefix("from ")),
+                "Sweep from",
+            );
+            named(ui.add(DragValue::new(high).range(*low..=i64::MAX).speed(0.1).prefix("to ")), "Sweep to");
+        }
+    }
+}

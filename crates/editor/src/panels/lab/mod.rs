@@ -1,0 +1,121 @@
+//! The balance lab: a bot plays the sandbox's battle many times, and again after each edit.
+
+mod charts;
+mod controls;
+mod experiment;
+mod results;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use cardwave_workbench::history::History;
+use cardwave_workbench::scenario::Lineup;
+use cardwave_workbench::sim::{self, Progress, Report};
+use egui::{ScrollArea, Ui};
+
+use crate::action::{Action, Actions, sentence};
+use crate::job::Job;
+use crate::model::Model;
+use crate::theme::{self, icon};
+use crate::widgets::{callout, placeholder};
+use experiment::{Findings, Settings};
+
+#[derive(Default)]
+pub struct Lab {
+    settings: Settings,
+    running: Option<Job<anyhow::Result<Findings>>>,
+    progress: Stopper,
+    /// The revision and the lineup that were last asked about.
+    asked: Option<(u64, Lineup)>,
+    findings: Option<Findings>,
+    /// The figures before the last edit.
+    earlier: Option<Report>,
+    failure: Option<String>,
+    /// The variant whose details are shown.
+    shown: usize,
+    seed: u64,
+    opening: Option<Job<anyhow::Result<History>>>,
+}
+
+/// Stops its simulation when nobody wants the result any more.
+#[derive(Default)]
+struct Stopper(Arc<Progress>);
+
+impl Drop for Stopper {
+    fn drop(&mut self) {
+        self.0.cancelled.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Lab {
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some() || self.opening.is_some()
+    }
+
+    pub fn reports(&self) -> &[Report] {
+        self.findings.as_ref().map_or(&[], |findings| &findings.reports)
+    }
+
+    pub fn start(&mut self, ctx: &egui::Context, model: &Model, out: &mut Actions) {
+        let Some(content) = model.compiler.latest.content.clone() else {
+            return out.fail("the project has errors; mend those in the Problems list first");
+        };
+        (self.progress, self.asked) =
+            (Stopper::default(), Some((model.workspace.logic_revision(), model.sandbox.lineup.clone())));
+        self.running =
+            Some(Job::spawn(ctx, self.settings.experiment(model, content, self.progress.0.clone())));
+    }
+
+    /// Call this every frame, whether or not the panel is in sight.
+    pub fn keep_up(&mut self, out: &mut Actions) {
+        match Job::finish(&mut self.running, Duration::ZERO) {
+            Some(Ok(findings)) => self.take(findings),
+            Some(Err(error)) => self.failure = Some(format!("{error:#}")),
+            None => {}
+        }
+        match Job::finish(&mut self.opening, Duration::ZERO) {
+            Some(Ok(history)) => out.push(Action::Adopt(history.into())),
+            Some(Err(error)) => out.fail(error),
+            None => {}
+        }
+    }
+
+    fn take(&mut self, findings: Findings) {
+        let old = self.findings.take().filter(|old| old.is_comparable(&findings));
+        self.earlier = match old {
+            Some(old) if old.revision == findings.revision => self.earlier.take(),
+            old => old.and_then(|old| old.reports.into_iter().next()),
+        };
+        (self.shown, self.failure) = (self.shown.min(findings.reports.len() - 1), None);
+        self.findings = Some(findings);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
+        let is_ready = model.compiler.is_current(&model.workspace) && model.compiler.latest.content.is_some();
+        let is_stale = self.asked.as_ref().is_some_and(|(revision, lineup)| {
+            *revision != model.workspace.logic_revision() || *lineup != model.sandbox.lineup
+        });
+        if self.controls(ui, model, out) || (is_stale && is_ready && self.settings.follows_edits) {
+            self.start(ui.ctx(), model, out);
+        }
+        self.failure
+            .as_ref()
+            .map(|failure| callout(ui, theme::colours(ui).bad, |ui| ui.label(sentence(failure))));
+        if self.findings.is_none() {
+            return placeholder(
+                ui,
+                icon::CHART_BAR,
+                "A bot plays this battle many times. Edit a card, and the figures follow.",
+            );
+        }
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.results(ui, model, out));
+    }
+
+    fn open_battle(&mut self, ctx: &egui::Context, seed: u64) {
+        let Some(findings) = &self.findings else { return };
+        let ((content, lineup), bot) = (findings.sources[self.shown].clone(), findings.bot);
+        self.opening =
+            Some(Job::spawn(ctx, move || Ok(sim::recorded(&content, &Lineup { seed, ..lineup }, bot)?)));
+    }
+}

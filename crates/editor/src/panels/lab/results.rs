@@ -1,0 +1,176 @@
+use cardwave_workbench::sim::{MOST_TURNS, Report};
+use egui::{DragValue, Grid, RichText, Ui};
+
+use super::{Lab, charts};
+use crate::action::{Action, Actions, Errand};
+use crate::dialogs::{Dialog, PathDialog};
+use crate::model::Model;
+use crate::theme;
+use crate::widgets::{heading, named};
+
+type Figure = fn(&Report) -> f64;
+
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+impl Lab {
+    pub(super) fn results(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
+        let Some(findings) = &self.findings else { return };
+        let (report, colours) = (&findings.reports[self.shown], theme::colours(ui));
+        ui.set_max_width(ui.available_width() - 10.0);
+        headline(ui, report, self.earlier.as_ref().filter(|_| self.shown == 0));
+        ui.columns(2 + usize::from(findings.sweep.is_some()), |columns| {
+            let [sweep @ .., hp, turns] = columns else { return };
+            findings
+                .sweep
+                .iter()
+                .zip(sweep)
+                .for_each(|(sweep, ui)| charts::sweep(ui, sweep, &findings.reports[1..]));
+            charts::histogram(hp, "HP left", &report.hp_histogram, theme::HP);
+            charts::histogram(turns, "Turns", &report.turn_histogram, colours.accent);
+        });
+        let mut wanted = None;
+        let unfinished = format!("not over after {MOST_TURNS} turns");
+        for (seeds, what, colour) in [
+            (&report.faulted, "stopped by the guard", colours.bad),
+            (&report.unfinished, &*unfinished, colours.warning),
+            (&report.lost, "lost", colours.weak),
+        ] {
+            (seeds.battles > 0).then(|| {
+                ui.horizontal_wrapped(|ui| {
+                    ui.colored_label(colour, format!("{} {what}. Open the seed", seeds.battles));
+                    wanted = seeds
+                        .seeds
+                        .iter()
+                        .take(12)
+                        .filter(|seed| {
+                            named(ui.link(seed.to_string()), format!("Open seed {seed}")).clicked()
+                        })
+                        .last()
+                        .copied()
+                        .or(wanted);
+                })
+            });
+        }
+        ui.horizontal(|ui| {
+            named(ui.add(DragValue::new(&mut self.seed).prefix("seed ").speed(0.1)), "Seed to open");
+            wanted = ui.button("Open in the Debugger").clicked().then_some(self.seed).or(wanted);
+            out.0.extend(
+                ui.button("Save the Figures…")
+                    .clicked()
+                    .then(|| Action::Ask(Dialog::Path(PathDialog::new(Errand::SaveFigures, model)))),
+            );
+            self.opening.is_some().then(|| ui.spinner());
+        });
+        let picked = (findings.reports.len() > 1).then(|| variants(ui, &findings.reports, self.shown));
+        cards(ui, report);
+        wanted.into_iter().for_each(|seed| self.open_battle(ui.ctx(), seed));
+        self.shown = picked.unwrap_or(self.shown);
+    }
+}
+
+fn headline(ui: &mut Ui, report: &Report, earlier: Option<&Report>) {
+    let colours = theme::colours(ui);
+    let [low, high] = report.win_rate_interval.map(percent);
+    let tiles: [(&str, Figure, &str, String); 4] = [
+        ("Win rate", |it| 100.0 * it.win_rate, "%", format!("{low} to {high}, at 95%")),
+        ("HP left", |it| it.mean_hp, "", format!("± {:.1} from one to the next", report.sd_hp)),
+        ("Turns", |it| it.mean_turns, "", format!("over {} battles", report.battles)),
+        ("Cards played", |it| it.mean_plays, "", "a battle".to_owned()),
+    ];
+    ui.columns(tiles.len(), |columns| {
+        for (place, (ui, (title, figure, unit, detail))) in columns.iter_mut().zip(tiles).enumerate() {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            heading(ui, title);
+            ui.horizontal(|ui| {
+                let words = format!("{:.1}{unit}", figure(report));
+                named(
+                    ui.label(RichText::new(&words).font(theme::strong_font(22.0)).color(colours.strong)),
+                    format!("{title} {words}"),
+                );
+                if let Some(change) = earlier
+                    .map(|earlier| figure(report) - figure(earlier))
+                    .filter(|change| change.abs() >= 0.05)
+                {
+                    let colour = if place > 1 {
+                        colours.weak
+                    } else if change > 0.0 {
+                        colours.good
+                    } else {
+                        colours.bad
+                    };
+                    named(
+                        ui.colored_label(colour, format!("{change:+.1}")),
+                        format!("{title} changed by {change:+.1}"),
+                    )
+                    .on_hover_text("Since the last edit, on the same seeds");
+                }
+            });
+            ui.label(RichText::new(detail).small().weak());
+        }
+    });
+}
+
+fn table(ui: &mut Ui, title: &str, columns: &[&str], rows: impl FnOnce(&mut Ui)) {
+    heading(ui, title);
+    Grid::new(title).striped(true).spacing([22.0, 2.0]).show(ui, |ui| {
+        columns.iter().for_each(|column| _ = ui.weak(*column));
+        ui.end_row();
+        rows(ui);
+    });
+}
+
+/// Returns the one to show.
+fn variants(ui: &mut Ui, reports: &[Report], mut shown: usize) -> usize {
+    table(ui, "On the same seeds", &["", "Win rate", "Difference", "HP left", "Difference", "Turns"], |ui| {
+        for (place, it) in reports.iter().enumerate() {
+            let difference = |ui: &mut Ui, more: Option<(f64, [f64; 2])>, scale: f64| {
+                let (colours, Some((value, [low, high]))) = (theme::colours(ui), more) else {
+                    return ui.label("");
+                };
+                let colour = if low > 0.0 {
+                    colours.good
+                } else if high < 0.0 {
+                    colours.bad
+                } else {
+                    colours.weak
+                };
+                ui.colored_label(colour, format!("{:+.1} ± {:.1}", scale * value, scale * (high - value)))
+            };
+            ui.selectable_value(&mut shown, place, &it.label);
+            ui.label(percent(it.win_rate));
+            difference(ui, it.difference.as_ref().map(|more| (more.win_rate, more.win_rate_interval)), 100.0);
+            ui.label(format!("{:.1}", it.mean_hp));
+            difference(ui, it.difference.as_ref().map(|more| (more.mean_hp, more.mean_hp_interval)), 1.0);
+            ui.label(format!("{:.1}", it.mean_turns));
+            ui.end_row();
+        }
+    });
+    shown
+}
+
+fn cards(ui: &mut Ui, report: &Report) {
+    table(
+        ui,
+        "Cards",
+        &["", "Plays a battle", "Played in", "Won when played", "Damage a play", "Block a play"],
+        |ui| {
+            for it in &report.cards {
+                let [plays, damage, block] = [it.plays_per_battle, it.damage_per_play, it.block_per_play]
+                    .map(|figure| format!("{figure:.1}"));
+                [
+                    it.name.clone(),
+                    plays,
+                    percent(it.played_in),
+                    percent(it.win_rate_when_played),
+                    damage,
+                    block,
+                ]
+                .into_iter()
+                .for_each(|cell| _ = ui.label(cell));
+                ui.end_row();
+            }
+        },
+    );
+}

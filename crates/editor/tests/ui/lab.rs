@@ -1,0 +1,52 @@
+use egui::Key;
+
+use crate::driver::{CTRL, Editor};
+
+fn lab(lineup: &str) -> Editor {
+    let mut editor = Editor::new();
+    editor.console(&format!("battle {lineup}")).click("Lab tab").fill("Battles", "200").click("Simulate");
+    editor
+}
+
+#[test]
+fn the_figures_follow_an_edit() {
+    let mut editor = lab("dummy deck=strike:5");
+    editor.expect("Win rate 100.0%").expect("Cards played 17.0");
+    editor
+        .go("Strike")
+        .fill("Base damage", "10")
+        .settle()
+        .expect("Cards played 10.0")
+        .expect("Cards played changed by -7.0");
+    editor.click("Comparison").click("Compare with the saved version").expect("As last saved");
+}
+
+#[test]
+fn a_number_is_swept_and_the_figures_are_saved() {
+    let mut editor = lab("dummy deck=strike:5");
+    editor
+        .click("Comparison")
+        .click("Sweep a number")
+        .click("Swept number")
+        .enter("strike.damage")
+        .expect("WIN RATE BY STRIKE.DAMAGE");
+    editor.scroll_to("Save the Figures…").click("Save the Figures…").enter_path("figures.csv");
+    assert!(
+        std::fs::read_to_string(editor.path("figures.csv")).unwrap().contains("\nstrike.damage=9,200,1,")
+    );
+}
+
+#[test]
+fn a_lost_battle_opens_in_the_debugger_with_one_click() {
+    let mut editor = lab("brute deck=defend:5 seed=3");
+    editor.expect("200 lost").scroll_to("Open seed 4").click("Open seed 4").expect("Defeat");
+    assert!(editor.key(egui::Modifiers::NONE, Key::F7).battle().turn() > 1);
+}
+
+#[test]
+fn a_long_simulation_can_be_stopped() {
+    let mut editor = Editor::new();
+    editor.click("Lab tab").fill("Battles", "100000000").harness.key_press_modifiers(CTRL, Key::L);
+    editor.frames(5).click("Stop").expect("Win rate");
+    assert!(!editor.shows("over 100000000 battles"));
+}

@@ -1,0 +1,40 @@
+//! A gardening game that brings its own world and nodes, and depends on `cardwave-runtime` alone.
+
+mod nodes;
+mod world;
+
+use anyhow::{Context, ensure};
+use cardwave_runtime::{Awaiting, Bundle, Engine, Entity, Event};
+
+use world::{Garden, Plant, Task};
+
+/// The file that lets the editor and `cardwave check` know this game's nodes.
+pub fn catalogue() -> String {
+    nodes::catalog().export("garden", &nodes::names())
+}
+
+/// Sows some cards, lets days pass, and tells what happened.
+pub fn play(bundle: &str, cards: &[&str], days: usize) -> anyhow::Result<Vec<String>> {
+    let bundle = Bundle::read(bundle, &["card"])?;
+    let program = bundle.compile(&nodes::catalog(), nodes::names(), ())?;
+    let (mut engine, mut events) = (Engine::new(program.into(), Garden::default()), Vec::new());
+    for (place, card) in cards.iter().enumerate() {
+        let seed = bundle.find("card", card).with_context(|| format!("there is no card {card:?}"))?;
+        engine.world_mut().plants.push(Plant { seed, height: 0, is_harvested: false });
+        run(&mut engine, Task::Sow(Entity::from_index(place)), &mut events)?;
+    }
+    (0..days).try_for_each(|_| run(&mut engine, Task::Dawn, &mut events))?;
+    let story = events
+        .into_iter()
+        .filter_map(|event| if let Event::Game(line) | Event::Log(line) = event { Some(line) } else { None });
+    Ok(story.chain([format!("{} coins", engine.world().coins)]).collect())
+}
+
+fn run(engine: &mut Engine<Garden>, task: Task, events: &mut Vec<Event<String>>) -> anyhow::Result<()> {
+    engine.start(task)?;
+    ensure!(
+        engine.run(u64::MAX, Some(events)) == Awaiting::Input,
+        "this game has no screen for a Choice or a Wait"
+    );
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! The game's own nodes: a declaration and a behaviour each.
+
+use cardwave_runtime::{Build, Catalog, Entity, Field, Names, NodeDecl, NodeKind, Reach, Trigger, Type};
+
+use crate::world::{DAWN, Garden, SOWN, WEATHERS};
+
+const PLANT: Type = Type::entity("plant");
+
+pub fn catalog() -> Catalog<Garden> {
+    Catalog::new([on_sown(), on_dawn(), plants(), grow(), harvest()])
+}
+
+/// What a `weather` port may hold.
+pub fn names() -> Names {
+    let mut names = Names::default();
+    WEATHERS.iter().for_each(|weather| _ = names.add("weather", weather));
+    names
+}
+
+fn on_sown() -> NodeKind<Garden> {
+    NodeDecl::entry("on_sown", "On Sown", "This card has been sown, and is a plant from now on.")
+        .compiled(|node| node.listen(Trigger::new(SOWN, Reach::Anchor)))
+}
+
+fn on_dawn() -> NodeKind<Garden> {
+    NodeDecl::entry("on_dawn", "On Dawn", "A day begins.")
+        .context("weather", Field::Arg(0), Type::name("weather"), "What the day is like.")
+        .compiled(|node| node.listen(Trigger::new(DAWN, Reach::Everyone)))
+}
+
+fn plants() -> NodeKind<Garden> {
+    NodeDecl::value("plants", "Plants", "Everything that is growing.")
+        .output("plants", PLANT.list(), "Oldest first.")
+        .compiled(|node: &mut Build<'_, Garden>| {
+            node.value("plants", |eval| eval.list_of(eval.world().living()))
+        })
+}
+
+fn grow() -> NodeKind<Garden> {
+    NodeDecl::action("grow", "Grow", "Makes a plant taller.")
+        .input("plant", PLANT, "Which.")
+        .unwired("this")
+        .input("by", Type::Int, "By how much.")
+        .default(1)
+        .output("height", Type::Int, "How tall it is now.")
+        .compiled(|node: &mut Build<'_, Garden>| {
+            let (plant, by, height) =
+                (node.entity_or("plant", Field::Host), node.input("by"), node.result("height"));
+            node.action(move |wave| {
+                let (id, by): (Entity, i64) = (wave.get(&plant)?, wave.get(&by)?);
+                let Some(plant) = wave.world_mut().plants.get_mut(id.index()) else { return Ok(()) };
+                plant.height = plant.height.saturating_add(by);
+                let now = plant.height;
+                wave.set(height, now);
+                wave.emit(|| format!("plant {} is {now} tall", id.index() + 1));
+                Ok(())
+            });
+        })
+}
+
+fn harvest() -> NodeKind<Garden> {
+    NodeDecl::action("harvest", "Harvest", "Sells this plant for a coin for each of its height.").compiled(
+        |node: &mut Build<'_, Garden>| {
+            node.action(|wave| {
+                let (id, garden) = (wave.field::<Entity>(Field::Host), wave.world_mut());
+                if let Some(plant) = garden.plants.get_mut(id.index()).filter(|plant| !plant.is_harvested) {
+                    (plant.is_harvested, garden.coins) = (true, garden.coins.saturating_add(plant.height));
+                    wave.emit(|| format!("plant {} is sold", id.index() + 1));
+                }
+                Ok(())
+            });
+        },
+    )
+}

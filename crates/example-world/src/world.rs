@@ -1,0 +1,89 @@
+//! The game's state, and its own procedures.
+
+use cardwave_runtime::{AsWord, Channel, Context, Entity, GraphId, Halt, Listening, Name, Wave, World};
+use serde::{Deserialize, Serialize};
+
+pub const SOWN: Channel = Channel(0);
+pub const DAWN: Channel = Channel(1);
+pub const WEATHERS: [&str; 2] = ["sun", "rain"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Garden {
+    /// A plant's entity is its place here.
+    pub plants: Vec<Plant>,
+    pub coins: i64,
+    pub days: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Plant {
+    /// The card that it was sown from, whose graph it runs.
+    pub seed: GraphId,
+    pub height: i64,
+    pub is_harvested: bool,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Task {
+    Sow(Entity),
+    Dawn,
+}
+
+impl Garden {
+    pub fn living(&self) -> impl Iterator<Item = Entity> {
+        (0..self.plants.len()).map(Entity::from_index).filter(|&plant| self.is_alive(plant))
+    }
+
+    fn listening(&self, plant: Entity) -> Option<Listening> {
+        Some(Listening { graph: self.graph_of(plant)?, host: plant, anchor: plant, owner: plant })
+    }
+}
+
+impl World for Garden {
+    type Content = ();
+    type Task = Task;
+    type Event = String;
+
+    const ENTITY_KINDS: &'static [&'static str] = &["plant"];
+    const PHASES: &'static [&'static str] = &["dawn"];
+
+    fn is_alive(&self, plant: Entity) -> bool {
+        self.plants.get(plant.index()).is_some_and(|plant| !plant.is_harvested)
+    }
+
+    fn moves(&self, _: Entity) -> u32 {
+        0
+    }
+
+    fn graph_of(&self, plant: Entity) -> Option<GraphId> {
+        Some(self.plants.get(plant.index())?.seed)
+    }
+
+    fn label(&self, (): &(), plant: Entity) -> String {
+        format!("plant {}", plant.index() + 1)
+    }
+
+    fn listeners(&self, (): &()) -> Vec<Listening> {
+        self.living().filter_map(|plant| self.listening(plant)).collect()
+    }
+
+    fn run_task(wave: &mut Wave<'_, Self>, task: Task) -> Result<(), Halt> {
+        match task {
+            Task::Sow(plant) => {
+                wave.world().listening(plant).into_iter().for_each(|listening| wave.listen(listening));
+                wave.raise(SOWN, [plant, Entity::NONE], Context::default);
+            }
+            Task::Dawn => {
+                wave.world_mut().days += 1;
+                let weather = Name::from_index(wave.world().days % WEATHERS.len());
+                wave.count_boundary(0);
+                wave.raise(DAWN, [Entity::NONE; 2], || Context {
+                    args: [weather.to_word(), 0, 0, 0, 0],
+                    ..Context::default()
+                });
+                wave.run_due(0);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,39 @@
+use std::path::Path;
+
+use cardwave_example_world::{catalogue, play};
+use cardwave_workbench::project::{ProjectFiles, bundle_text};
+
+fn sample() -> (ProjectFiles, String) {
+    let files = ProjectFiles::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs/garden"))
+        .expect("a project");
+    let bundle = bundle_text(files.settings.read.as_ref().expect("settings"), &files.readable());
+    (files, bundle)
+}
+
+#[test]
+fn the_sample_has_the_catalogue_that_the_game_writes() {
+    assert!(sample().0.definitions.iter().any(|file| *file.text == catalogue()));
+}
+
+#[test]
+fn the_game_runs_what_the_designer_wired() {
+    // The bean has 1 and the clover adds 1; then rain 3, sun 1, and rain 3 make it ripe. The clover is sold on day 2.
+    let story = play(&sample().1, &["bean", "clover"], 3).unwrap().join(", ");
+    let sown = "plant 1 is 1 tall, plant 1 is 2 tall, plant 2 is 1 tall";
+    assert_eq!(
+        story,
+        format!(
+            "{sown}, plant 1 is 5 tall, plant 1 is 6 tall, plant 2 is sold, plant 1 is 9 tall, plant 1 is sold, 10 coins"
+        )
+    );
+}
+
+#[test]
+fn a_node_that_the_game_lacks_is_named() {
+    let error =
+        play(&sample().1.replace("(kind: \"harvest\")", "(kind: \"heal\")"), &[], 0).unwrap_err().to_string();
+    assert!(
+        error.starts_with("card \"bean\": node \"sell\": there is no kind of node called \"heal\""),
+        "{error}"
+    );
+}

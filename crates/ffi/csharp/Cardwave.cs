@@ -1,0 +1,201 @@
+// Cardwave for Unity, Godot and any other .NET host. Add this file and the native library to a project.
+using System;
+using System.Runtime.InteropServices;
+using System.Text;
+
+namespace Cardwave
+{
+    public enum Status { Ok, BadArgument, BadBundle, BadSetup, BadSave, Refused, Internal }
+
+    /// <summary>What a battle needs next.</summary>
+    public enum Awaiting { Input, Steps, Choice, Timer, Gate }
+
+    public enum ActionKind { Play, Activate, EndTurn }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct LegalAction
+    {
+        public ActionKind Kind;
+        public uint Subject;
+        public uint Target;
+        public uint Ability;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Choice
+    {
+        public uint Chooser;
+        public uint Options;
+        public uint Fewest;
+        public uint Most;
+        [MarshalAs(UnmanagedType.U1)] public bool CanSkip;
+    }
+
+    /// <summary>A call that failed, and changed nothing.</summary>
+    public sealed class CardwaveException : Exception
+    {
+        public Status Status { get; }
+
+        internal CardwaveException(Status status, string message) : base(message) { Status = status; }
+    }
+
+    /// <summary>An exported bundle, in RON or JSON.</summary>
+    public sealed class Content : SafeHandle
+    {
+        public Content(string bundle) : base(IntPtr.Zero, true)
+        {
+            Native.Check(Native.cw_content_load(Native.Utf8(bundle), out handle));
+        }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        protected override bool ReleaseHandle()
+        {
+            Native.cw_content_free(handle);
+            return true;
+        }
+    }
+
+    /// <summary>One battle. An input only begins a wave; Run does the work. Entities are numbers, and 0 is none.</summary>
+    public sealed class Battle : SafeHandle
+    {
+        Battle() : base(IntPtr.Zero, true) { }
+
+        /// <param name="setup">A JSON object such as {"enemies": ["brute"], "deck": ["strike", "defend"]}.</param>
+        public static Battle Start(Content content, string setup, ulong seed)
+        {
+            var battle = new Battle();
+            Native.Check(Native.cw_battle_start(content, Native.Utf8(setup), seed, out battle.handle));
+            return battle;
+        }
+
+        public static Battle Load(Content content, string save)
+        {
+            var battle = new Battle();
+            Native.Check(Native.cw_battle_load(content, Native.Utf8(save), out battle.handle));
+            return battle;
+        }
+
+        /// <summary>The whole battle, at any step.</summary>
+        public string Save()
+        {
+            Native.Check(Native.cw_battle_save(this, out var text));
+            return Native.Take(text);
+        }
+
+        /// <summary>Runs until the wave ends or needs something, or for at most so many steps.</summary>
+        public Awaiting Run(uint steps = 0)
+        {
+            Native.Check(Native.cw_battle_run(this, steps, out var awaiting));
+            return awaiting;
+        }
+
+        /// <summary>Ending the turn comes last. There are none during a wave, or once the battle is over.</summary>
+        public LegalAction[] Actions()
+        {
+            Native.Check(Native.cw_battle_actions(this, null, UIntPtr.Zero, out var count));
+            var actions = new LegalAction[(int)count];
+            Native.Check(Native.cw_battle_actions(this, actions, count, out count));
+            return actions;
+        }
+
+        public void Do(LegalAction action)
+        {
+            if (action.Kind == ActionKind.Play) Play(action.Subject, action.Target);
+            else if (action.Kind == ActionKind.Activate) Activate(action.Subject, action.Ability);
+            else EndTurn();
+        }
+
+        public Choice OpenChoice()
+        {
+            Native.Check(Native.cw_battle_choice(this, out var choice));
+            return choice;
+        }
+
+        public void Play(uint card, uint target = 0) => Native.Check(Native.cw_battle_play(this, card, target));
+        public void Activate(uint holder, uint ability) => Native.Check(Native.cw_battle_activate(this, holder, ability));
+        public void EndTurn() => Native.Check(Native.cw_battle_end_turn(this));
+        /// <summary>Answers with places among the options. With none, it skips.</summary>
+        public void Choose(params uint[] picks) => Native.Check(Native.cw_battle_choose(this, picks, (UIntPtr)picks.Length));
+        public void Tick(double seconds) => Native.Check(Native.cw_battle_tick(this, seconds));
+        public void Hold(string gate) => Native.Check(Native.cw_battle_hold(this, Native.Utf8(gate)));
+        public void Release(string gate) => Native.Check(Native.cw_battle_release(this, Native.Utf8(gate)));
+        public void SetPresenter(bool present) => Native.Check(Native.cw_battle_set_presenter(this, present));
+
+        /// <summary>A JSON object: the battle as one unit may see it, or whole.</summary>
+        public string State(uint viewer = 0)
+        {
+            Native.Check(Native.cw_battle_state(this, viewer, out var text));
+            return Native.Take(text);
+        }
+
+        /// <summary>A JSON array: what has happened since the events were last cleared.</summary>
+        public string Events(uint viewer = 0, bool clear = true)
+        {
+            Native.Check(Native.cw_battle_events(this, viewer, clear, out var text));
+            return Native.Take(text);
+        }
+
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        protected override bool ReleaseHandle()
+        {
+            Native.cw_battle_free(handle);
+            return true;
+        }
+    }
+
+    static class Native
+    {
+#if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
+        const string Library = "__Internal";
+#else
+        const string Library = "cardwave_ffi";
+#endif
+        const CallingConvention C = CallingConvention.Cdecl;
+
+        internal static void Check(Status status)
+        {
+            if (status != Status.Ok) throw new CardwaveException(status, Read(cw_last_error()));
+        }
+
+        internal static byte[] Utf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");
+
+        internal static string Take(IntPtr text)
+        {
+            try { return Read(text); }
+            finally { cw_text_free(text); }
+        }
+
+        static string Read(IntPtr text)
+        {
+            var length = 0;
+            while (Marshal.ReadByte(text, length) != 0) length++;
+            var bytes = new byte[length];
+            Marshal.Copy(text, bytes, 0, length);
+            return Encoding.UTF8.GetString(bytes);
+        }
+
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr cw_last_error();
+        [DllImport(Library, CallingConvention = C)] internal static extern void cw_text_free(IntPtr text);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_content_load(byte[] bundle, out IntPtr content);
+        [DllImport(Library, CallingConvention = C)] internal static extern void cw_content_free(IntPtr content);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_start(Content content, byte[] setup, ulong seed, out IntPtr battle);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_load(Content content, byte[] save, out IntPtr battle);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_save(Battle battle, out IntPtr save);
+        [DllImport(Library, CallingConvention = C)] internal static extern void cw_battle_free(IntPtr battle);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_run(Battle battle, uint steps, out Awaiting awaiting);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_actions(Battle battle, [Out] LegalAction[] actions, UIntPtr capacity, out UIntPtr count);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_choice(Battle battle, out Choice choice);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_play(Battle battle, uint card, uint target);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_activate(Battle battle, uint holder, uint ability);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_end_turn(Battle battle);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_choose(Battle battle, uint[] picks, UIntPtr count);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_tick(Battle battle, double seconds);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_hold(Battle battle, byte[] gate);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_release(Battle battle, byte[] gate);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_set_presenter(Battle battle, [MarshalAs(UnmanagedType.U1)] bool present);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_state(Battle battle, uint viewer, out IntPtr state);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_events(Battle battle, uint viewer, [MarshalAs(UnmanagedType.U1)] bool clear, out IntPtr events);
+    }
+}

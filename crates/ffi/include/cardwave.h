@@ -1,0 +1,175 @@
+/* The Cardwave C ABI. Generated from crates/ffi/src; see docs/engines.md.
+ *
+ * A function that returns CwStatus has changed nothing unless it returns CW_STATUS_OK, and
+ * cw_last_error() then says why. Texts are UTF-8 and end in a zero byte. Every pointer must be null
+ * or valid; a null one is an error. A battle may move between threads, but only one may use it at a time. */
+
+#ifndef CARDWAVE_H
+#define CARDWAVE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// How a call came out. Later versions may add codes.
+typedef enum {
+  CW_STATUS_OK = 0,
+  // A null pointer, a text that is not UTF-8, or a number that means nothing here.
+  CW_STATUS_BAD_ARGUMENT = 1,
+  CW_STATUS_BAD_BUNDLE = 2,
+  CW_STATUS_BAD_SETUP = 3,
+  CW_STATUS_BAD_SAVE = 4,
+  // The battle does not allow that now. The message is fit for a player.
+  CW_STATUS_REFUSED = 5,
+  // A bug in Cardwave. The battle can only be freed.
+  CW_STATUS_INTERNAL = 6,
+} CwStatus;
+
+// What a battle needs next.
+typedef enum {
+  // A play, an activation or the end of the turn, unless the battle is over.
+  CW_AWAITING_INPUT = 0,
+  // Another call to `cw_battle_run`.
+  CW_AWAITING_STEPS = 1,
+  // `cw_battle_choose`.
+  CW_AWAITING_CHOICE = 2,
+  // `cw_battle_tick`.
+  CW_AWAITING_TIMER = 3,
+  // `cw_battle_release`, or `cw_battle_tick` until the gate times out.
+  CW_AWAITING_GATE = 4,
+} CwAwaiting;
+
+typedef enum {
+  CW_ACTION_KIND_PLAY = 0,
+  CW_ACTION_KIND_ACTIVATE = 1,
+  CW_ACTION_KIND_END_TURN = 2,
+} CwActionKind;
+
+// One battle, and the events that have not been taken yet.
+typedef struct CwBattle CwBattle;
+
+// A loaded bundle. Threads may share one.
+typedef struct CwContent CwContent;
+
+// A unit, card or status of one battle. 0 is none.
+typedef uint32_t CwEntity;
+
+// Something that the side whose turn it is may do now.
+typedef struct {
+  CwActionKind kind;
+  // The card to play, or the card or unit with the ability.
+  CwEntity subject;
+  // For a play, if the card takes one.
+  CwEntity target;
+  // For an activation.
+  uint32_t ability;
+} CwAction;
+
+// What the open Choice asks for. Its prompt and options are in the state.
+typedef struct {
+  CwEntity chooser;
+  uint32_t options;
+  uint32_t fewest;
+  uint32_t most;
+  bool can_skip;
+} CwChoice;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's version, such as "0.1.0". Do not free it.
+const char *cw_version(void);
+
+// Why this thread's last failed call failed. It lasts until the next one that fails. Do not free it.
+const char *cw_last_error(void);
+
+// Frees a text that a function here gave out. Null is fine.
+void cw_text_free(char *text);
+
+// Zeroed memory for arguments, for a host that has no other way to get it, such as JavaScript. Null if there is none.
+uint8_t *cw_alloc(size_t bytes);
+
+// Frees what `cw_alloc` gave, with the same size. Null is fine.
+void cw_free(uint8_t *memory, size_t bytes);
+
+// Runs until the wave ends or needs something, or for at most `steps` steps if that is not 0.
+CwStatus cw_battle_run(CwBattle *battle, uint32_t steps, CwAwaiting *awaiting);
+
+// Plays a card from the hand. `target` may be 0 if the card takes none, or only one is legal.
+CwStatus cw_battle_play(CwBattle *battle, CwEntity card, CwEntity target);
+
+// Activates an ability of a card or unit, by its place among that one's "abilities" in the state.
+CwStatus cw_battle_activate(CwBattle *battle, CwEntity holder, uint32_t ability);
+
+CwStatus cw_battle_end_turn(CwBattle *battle);
+
+// Answers the open Choice with places among its options, from 0. With a count of 0 it skips, and `picks` may be null.
+CwStatus cw_battle_choose(CwBattle *battle,
+                          const uint32_t *picks,
+                          size_t count);
+
+// Lets time pass for the timer or gate that the wave is at, if any.
+CwStatus cw_battle_tick(CwBattle *battle, double seconds);
+
+// Holds an animation gate, so that a Wait on it pauses.
+CwStatus cw_battle_hold(CwBattle *battle, const char *gate);
+
+CwStatus cw_battle_release(CwBattle *battle, const char *gate);
+
+// Says whether anyone can answer a Choice. Without a presenter, each is skipped.
+CwStatus cw_battle_set_presenter(CwBattle *battle, bool present);
+
+// Loads the text of an exported bundle, in RON or JSON. Free the result with `cw_content_free`.
+CwStatus cw_content_load(const char *bundle, CwContent **content);
+
+// Battles that were started from it go on working. Null is fine.
+void cw_content_free(CwContent *content);
+
+// Begins a battle; call `cw_battle_run` next. Free it with `cw_battle_free`.
+//
+// `setup` is a JSON object with any of: "encounter": id, "enemies": [id], "allies": [id],
+// "deck": [id], "hp": number, "statuses": [[id, stacks]].
+CwStatus cw_battle_start(const CwContent *content,
+                         const char *setup,
+                         uint64_t seed,
+                         CwBattle **battle);
+
+// The whole battle as a text, at any step. Free it with `cw_text_free`.
+CwStatus cw_battle_save(CwBattle *battle, char **save);
+
+// A new battle that goes on from a save. Free it with `cw_battle_free`.
+CwStatus cw_battle_load(const CwContent *content, const char *save, CwBattle **battle);
+
+// Null is fine.
+void cw_battle_free(CwBattle *battle);
+
+// Counts the legal actions, and writes the first `capacity` of them. With a capacity of 0, `actions` may be null.
+//
+// Ending the turn comes last. There are none during a wave, or once the battle is over.
+CwStatus cw_battle_actions(CwBattle *battle,
+                           CwAction *actions,
+                           size_t capacity,
+                           size_t *count);
+
+// Refused if no Choice is open.
+CwStatus cw_battle_choice(CwBattle *battle, CwChoice *choice);
+
+// The battle as a JSON object, as the unit `viewer` may see it, or whole for 0. Free it with `cw_text_free`.
+CwStatus cw_battle_state(CwBattle *battle,
+                         CwEntity viewer,
+                         char **state);
+
+// What has happened since the events were last cleared, as a JSON array, for a `viewer` as above. Free it with `cw_text_free`.
+//
+// With `clear`, they are forgotten afterwards. A game with two viewers clears with the second.
+CwStatus cw_battle_events(CwBattle *battle,
+                          CwEntity viewer,
+                          bool clear,
+                          char **events);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* CARDWAVE_H */

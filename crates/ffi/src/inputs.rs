@@ -1,0 +1,146 @@
+//! What the game tells a battle. An input only begins a wave; `cw_battle_run` does the work.
+
+use std::ffi::c_char;
+
+use cardwave_battle::{Awaiting, Decimal, Entity};
+use cardwave_runtime::AsWord;
+
+use crate::CwBattle;
+use crate::boundary::{CwStatus, Out, bad_argument, because, text, with_battle};
+
+/// A unit, card or status of one battle. 0 is none.
+pub type CwEntity = u32;
+
+pub(crate) fn entity(id: CwEntity) -> Entity {
+    Entity::from_word(id.into())
+}
+
+/// What a battle needs next.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CwAwaiting {
+    /// A play, an activation or the end of the turn, unless the battle is over.
+    Input = 0,
+    /// Another call to `cw_battle_run`.
+    Steps = 1,
+    /// `cw_battle_choose`.
+    Choice = 2,
+    /// `cw_battle_tick`.
+    Timer = 3,
+    /// `cw_battle_release`, or `cw_battle_tick` until the gate times out.
+    Gate = 4,
+}
+
+pub(crate) fn awaiting_of(awaiting: Awaiting) -> CwAwaiting {
+    match awaiting {
+        Awaiting::Input => CwAwaiting::Input,
+        Awaiting::Choice => CwAwaiting::Choice,
+        Awaiting::Timer => CwAwaiting::Timer,
+        Awaiting::Gate => CwAwaiting::Gate,
+        _ => CwAwaiting::Steps,
+    }
+}
+
+/// Runs until the wave ends or needs something, or for at most `steps` steps if that is not 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_battle_run(
+    battle: Option<&mut CwBattle>,
+    steps: u32,
+    awaiting: *mut CwAwaiting,
+) -> CwStatus {
+    with_battle(battle, |it| {
+        // SAFETY: the caller's contract.
+        let out = unsafe { Out::new(awaiting) }?;
+        out.put(awaiting_of(
+            it.battle.run_steps(if steps == 0 { u64::MAX } else { steps.into() }, &mut it.events),
+        ));
+        Ok(())
+    })
+}
+
+/// Plays a card from the hand. `target` may be 0 if the card takes none, or only one is legal.
+#[unsafe(no_mangle)]
+pub extern "C" fn cw_battle_play(
+    battle: Option<&mut CwBattle>,
+    card: CwEntity,
+    target: CwEntity,
+) -> CwStatus {
+    with_battle(battle, |it| {
+        it.battle
+            .play(entity(card), (target != 0).then(|| entity(target)))
+            .map_err(because(CwStatus::Refused))
+    })
+}
+
+/// Activates an ability of a card or unit, by its place among that one's "abilities" in the state.
+#[unsafe(no_mangle)]
+pub extern "C" fn cw_battle_activate(
+    battle: Option<&mut CwBattle>,
+    holder: CwEntity,
+    ability: u32,
+) -> CwStatus {
+    with_battle(battle, |it| {
+        let found = it
+            .battle
+            .abilities(entity(holder))
+            .nth(ability as usize)
+            .map(|ability| (ability.host, ability.id));
+        let (host, id) = found.ok_or_else(|| bad_argument("there is no such ability"))?;
+        it.battle.activate(host, id).map_err(because(CwStatus::Refused))
+    })
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn cw_battle_end_turn(battle: Option<&mut CwBattle>) -> CwStatus {
+    with_battle(battle, |it| it.battle.end_turn().map_err(because(CwStatus::Refused)))
+}
+
+/// Answers the open Choice with places among its options, from 0. With a count of 0 it skips, and `picks` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_battle_choose(
+    battle: Option<&mut CwBattle>,
+    picks: *const u32,
+    count: usize,
+) -> CwStatus {
+    with_battle(battle, |it| {
+        if count > cardwave_runtime::limits::LIST || (count > 0 && picks.is_null()) {
+            return Err(bad_argument("the picks are null, or too many"));
+        }
+        // SAFETY: the caller's contract.
+        let picks: Vec<_> = (0..count).map(|place| unsafe { picks.add(place).read() } as usize).collect();
+        it.battle.choose(&picks).map_err(because(CwStatus::Refused))
+    })
+}
+
+/// Lets time pass for the timer or gate that the wave is at, if any.
+#[unsafe(no_mangle)]
+pub extern "C" fn cw_battle_tick(battle: Option<&mut CwBattle>, seconds: f64) -> CwStatus {
+    let seconds = Decimal::from_f64(seconds).filter(|&seconds| seconds >= Decimal::ZERO);
+    with_battle(battle, |it| {
+        seconds
+            .map(|seconds| it.battle.tick(seconds))
+            .ok_or_else(|| bad_argument("the seconds must be a number from 0 up"))
+    })
+}
+
+/// Holds an animation gate, so that a Wait on it pauses.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_battle_hold(battle: Option<&mut CwBattle>, gate: *const c_char) -> CwStatus {
+    // SAFETY: the caller's contract.
+    with_battle(battle, |it| unsafe { text(gate, "the gate") }.map(|gate| it.battle.hold(gate)))
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_battle_release(battle: Option<&mut CwBattle>, gate: *const c_char) -> CwStatus {
+    // SAFETY: the caller's contract.
+    with_battle(battle, |it| unsafe { text(gate, "the gate") }.map(|gate| it.battle.release(gate)))
+}
+
+/// Says whether anyone can answer a Choice. Without a presenter, each is skipped.
+#[unsafe(no_mangle)]
+pub extern "C" fn cw_battle_set_presenter(battle: Option<&mut CwBattle>, present: bool) -> CwStatus {
+    with_battle(battle, |it| {
+        it.battle.set_presenter(present);
+        Ok(())
+    })
+}

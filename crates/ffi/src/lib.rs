@@ -1,0 +1,29 @@
+//! The Cardwave battle behind a C ABI. `include/cardwave.h` is generated from this crate.
+//!
+//! Every pointer must be null or valid for the call, and every text must end in a zero byte. A null
+//! pointer is an error, and no panic crosses.
+#![expect(clippy::missing_safety_doc, reason = "one contract, stated above, holds for every function")]
+
+mod boundary;
+mod inputs;
+mod json;
+mod lifetime;
+mod outputs;
+
+use cardwave_battle::{Battle, Content, Event};
+
+pub use boundary::*;
+pub use inputs::*;
+pub use lifetime::*;
+pub use outputs::*;
+
+/// A loaded bundle. Threads may share one.
+pub struct CwContent(Content);
+
+/// One battle, and the events that have not been taken yet.
+pub struct CwBattle {
+    battle: Battle,
+    events: Vec<Event>,
+    /// A call panicked, and may have left it half changed.
+    is_broken: bool,
+}

@@ -1,0 +1,85 @@
+//! The functions as a C caller meets them. `.ci/engines` runs real C, C# and JavaScript callers.
+
+use std::ffi::{CStr, CString, c_char};
+use std::path::Path;
+use std::ptr::{null, null_mut};
+
+use cardwave_ffi::*;
+use serde_json::{Value, json};
+
+const BUNDLE: &CStr = cr#"Bundle(format: 1, project: (format: 1), definitions: [
+    Card(format: 1, id: "jab", cost: 1, target: Enemy, graph: (
+        nodes: {"play": (kind: "on_play"), "swing": (kind: "wait", set: {"mode": "animation", "animation_id": "swing"}), "hit": (kind: "damage", set: {"amount": 4})},
+        wires: [("play.out", "swing.in"), ("swing.out", "hit.in")],
+    )),
+])"#;
+
+#[test]
+fn the_header_is_current() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let config = cbindgen::Config::from_file(folder.join("cbindgen.toml")).unwrap();
+    let header =
+        cbindgen::Builder::new().with_config(config).with_src(folder.join("src/lib.rs")).generate().unwrap();
+    assert!(
+        !header.write_to_file(folder.join("include/cardwave.h")),
+        "the header was out of date, and has been written again"
+    );
+}
+
+fn last_error() -> String {
+    // SAFETY: it is always a valid text.
+    unsafe { CStr::from_ptr(cw_last_error()) }.to_string_lossy().into_owned()
+}
+
+fn json_of(call: impl FnOnce(*mut *mut c_char) -> CwStatus) -> Value {
+    let mut text = null_mut();
+    assert_eq!(call(&mut text), CwStatus::Ok);
+    // SAFETY: the call has just given it out.
+    serde_json::from_slice(unsafe { CString::from_raw(text) }.as_bytes()).expect("JSON")
+}
+
+#[test]
+fn a_card_is_played_through_a_gate_and_misuse_is_a_code() {
+    let (mut content, mut battle, mut awaiting, mut count) = (null_mut(), null_mut(), CwAwaiting::Steps, 0);
+    let mut actions = [CwAction { kind: CwActionKind::EndTurn, subject: 0, target: 0, ability: 0 }; 1];
+    // SAFETY: every pointer is null or valid.
+    unsafe {
+        assert_eq!(cw_content_load(null(), &mut content), CwStatus::BadArgument);
+        assert_eq!(cw_content_load(c"Bundle(".as_ptr(), &mut content), CwStatus::BadBundle);
+        assert_eq!(cw_content_load(BUNDLE.as_ptr(), &mut content), CwStatus::Ok);
+        assert_eq!(
+            cw_battle_start(content.as_ref(), cr#"{"enemies": ["dumy"]}"#.as_ptr(), 1, &mut battle),
+            CwStatus::BadSetup
+        );
+        assert!(last_error().contains("did you mean \"dummy\""));
+        assert_eq!(cw_battle_load(content.as_ref(), c"Save()".as_ptr(), &mut battle), CwStatus::BadSave);
+        let setup = cr#"{"enemies": ["dummy"], "deck": ["jab", "jab", "jab", "jab", "jab", "jab"]}"#;
+        assert_eq!(cw_battle_start(content.as_ref(), setup.as_ptr(), 1, &mut battle), CwStatus::Ok);
+        cw_content_free(Some(Box::from_raw(content)));
+
+        assert_eq!(
+            [cw_battle_end_turn(None), cw_battle_end_turn(battle.as_mut())],
+            [CwStatus::BadArgument, CwStatus::Refused]
+        );
+        assert_eq!(cw_battle_tick(battle.as_mut(), f64::NAN), CwStatus::BadArgument);
+        cw_battle_run(battle.as_mut(), 0, &mut awaiting);
+        cw_battle_actions(battle.as_mut(), actions.as_mut_ptr(), 1, &mut count);
+        assert_eq!((awaiting, count, actions[0].kind), (CwAwaiting::Input, 6, CwActionKind::Play));
+        assert_eq!(cw_battle_play(battle.as_mut(), u32::MAX, 0), CwStatus::Refused);
+
+        cw_battle_hold(battle.as_mut(), c"swing".as_ptr());
+        cw_battle_play(battle.as_mut(), actions[0].subject, actions[0].target);
+        cw_battle_run(battle.as_mut(), 0, &mut awaiting);
+        let state = json_of(|out| cw_battle_state(battle.as_mut(), 1, out));
+        assert_eq!(
+            (awaiting, &state["gate"], &state["units"][0]["zones"]["deck"]),
+            (CwAwaiting::Gate, &json!("swing"), &json!([null]))
+        );
+        json_of(|out| cw_battle_events(battle.as_mut(), 0, true, out));
+        cw_battle_release(battle.as_mut(), c"swing".as_ptr());
+        cw_battle_run(battle.as_mut(), 0, &mut awaiting);
+        let hit = json!({"type": "damaged", "source": 1, "target": 2, "kind": "attack", "amount": 4, "blocked": 0, "lost": 4});
+        assert_eq!(json_of(|out| cw_battle_events(battle.as_mut(), 0, true, out))[0], hit);
+        cw_battle_free(Some(Box::from_raw(battle)));
+    }
+}

@@ -44,6 +44,10 @@ pub use host::{
 };
 pub use mechanics::modifiers::DamageKind;
 
+#[cfg(feature = "unstable-peer")]
+#[doc(hidden)]
+pub use host::peer;
+
 /// The open Choice of a [`Battle`].
 pub type Choice<'a> = cardwave_runtime::Choice<'a, arena::Arena>;
 

@@ -45,7 +45,7 @@ enum Command {
     /// Rewrite a project's files as the editor saves them.
     Tidy(tidy::Args),
     /// Print the node reference.
-    Nodes,
+    Nodes(nodes::Args),
     /// Print a script that completes this command in a shell.
     #[command(
         after_help = "Example:\n  cardwave completions bash > ~/.local/share/bash-completion/completions/cardwave"
@@ -63,7 +63,7 @@ fn main() -> ExitCode {
         Command::Import(args) => import::run(&args),
         Command::Sim(args) => sim::run(&args),
         Command::Tidy(args) => tidy::run(&args),
-        Command::Nodes => nodes::run(),
+        Command::Nodes(args) => nodes::run(&args),
         Command::Completions { shell } => completions(shell),
     })
 }

@@ -57,11 +57,12 @@ fn histogram(title: &str, counts: &BTreeMap<i64, u64>, battles: u64) {
 
 fn side_by_side(reports: &[Report]) {
     let width = reports.iter().map(|report| report.label.chars().count()).max().unwrap_or(0);
+    println!("{} battles each", reports[0].battles);
     println!("{:width$}  win rate (95% interval)       difference   HP left     difference   turns", "");
     for it in reports {
         let [low, high] = it.win_rate_interval.map(|bound| 100.0 * bound);
         let show = |value: f64, interval: [f64; 2], scale: f64| {
-            format!("{:+.2} ± {:.2}", scale * value, scale * (interval[1] - value))
+            format!("{:+.2} ± {:.2}", scale * value, scale * (interval[1] - value).max(value - interval[0]))
         };
         let wins = it
             .difference

@@ -3,7 +3,7 @@
 mod nodes;
 mod world;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail, ensure};
 use cardwave_runtime::{Awaiting, Bundle, Engine, Entity, Event};
 
 use world::{Garden, Plant, Task};
@@ -36,5 +36,8 @@ fn run(engine: &mut Engine<Garden>, task: Task, events: &mut Vec<Event<String>>)
         engine.run(u64::MAX, Some(events)) == Awaiting::Input,
         "this game has no screen for a Choice or a Wait"
     );
-    Ok(())
+    match events.iter().find_map(|event| if let Event::Fault(fault) = event { Some(fault) } else { None }) {
+        Some(fault) => bail!("{fault}"),
+        None => Ok(()),
+    }
 }

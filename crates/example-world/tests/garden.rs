@@ -37,3 +37,9 @@ fn a_node_that_the_game_lacks_is_named() {
         "{error}"
     );
 }
+
+#[test]
+fn a_bundle_made_for_other_defaults_is_refused() {
+    let error = play(&sample().1.replace("default: 1", "default: 5"), &[], 0).unwrap_err().to_string();
+    assert!(error.contains("grow.by had another default"), "{error}");
+}

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use crate::format::{self, unique_map};
 use crate::graph::{Graph, Variables};
 use crate::{
-    Catalog, Code, FUNCTION, GraphId, Lifetime, Names, Place, Problem, Program, Schema, Signature, Source,
-    World, check,
+    Catalog, Code, Declarations, FUNCTION, GraphId, Lifetime, Names, Place, Problem, Program, Schema,
+    Signature, Source, World, check,
 };
 
 /// The version of the bundle format that this build reads.
@@ -33,6 +33,8 @@ pub struct Bundle {
     /// The place of each is its [`GraphId`].
     pub entries: Vec<Entry>,
     settings: Shared,
+    /// What the designers were told of the game's nodes.
+    declared: Declarations,
 }
 
 /// One definition.
@@ -57,6 +59,7 @@ struct Shared {
     pure: bool,
     guard: Option<u64>,
     graph: Graph,
+    declares: Declarations,
     #[serde(deserialize_with = "unique_map")]
     inputs: Variables,
     #[serde(deserialize_with = "unique_map")]
@@ -81,6 +84,10 @@ pub struct BundleError {
 
 fn blame(definition: &str) -> impl Fn(Box<Problem>) -> BundleError {
     move |problem| BundleError { definition: definition.to_owned(), problem }
+}
+
+fn unfit(message: String, mend: &str) -> BundleError {
+    blame("the bundle")(Problem::new(Code::BadValue, Place::field(&[]), message, mend).into())
 }
 
 /// The word before a record's brackets, and the rest.
@@ -111,7 +118,14 @@ impl Bundle {
             project: &'a RawValue,
             definitions: Vec<&'a RawValue>,
         }
+        if text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']).starts_with('{') {
+            return Err(unfit("it is JSON".to_owned(), "export it as RON"));
+        }
         let outline: Outline<'_> = format::read(text, FORMAT).map_err(blame("the bundle"))?;
+        let catalogue =
+            outline.definitions.iter().map(|record| split(record)).find(|(kind, _)| kind == "catalogue");
+        let catalogue: Option<Shared> =
+            catalogue.map(|(kind, text)| format::read(text, FORMAT).map_err(blame(&kind))).transpose()?;
         let wanted = outline
             .definitions
             .into_iter()
@@ -128,6 +142,7 @@ impl Bundle {
             })
         });
         Ok(Self {
+            declared: catalogue.unwrap_or_default().declares,
             entries: entries.collect::<Result<_, _>>()?,
             settings: format::read(split(outline.project).1, FORMAT).map_err(blame("the project"))?,
         })
@@ -144,6 +159,10 @@ impl Bundle {
         names: Names,
         content: W::Content,
     ) -> Result<Program<W>, BundleError> {
+        if let Some(port) = self.declared.changed_default(catalog) {
+            let mend = "export the catalogue again, and then the bundle";
+            return Err(unfit(format!("it was made when {port} had another default"), mend));
+        }
         let schema = self.schema(names);
         let mut sources = Vec::new();
         for entry in &self.entries {
@@ -166,11 +185,7 @@ impl Bundle {
             sources.push((source, checked));
         }
         let program = Program::compile(catalog, &schema, &sources, content);
-        let program = program.map_err(|error| {
-            blame("the bundle")(
-                Problem::new(Code::BadValue, Place::field(&[]), error.to_string(), "export it again").into(),
-            )
-        })?;
+        let program = program.map_err(|error| unfit(error.to_string(), "export it again"))?;
         Ok(program.with_guard(self.settings.guard.unwrap_or(crate::limits::DEFAULT_GUARD)))
     }
 

@@ -53,6 +53,8 @@ pub(crate) fn of_node(wiring: &Wiring<'_>, id: &str) -> Option<(&'static str, &'
     }
 }
 
+const MOST_PARTS: usize = 200;
+
 /// The categories of each function, with those of the functions that it calls.
 pub(crate) fn of_functions(all: &[&Definition]) -> BTreeMap<String, BTreeSet<Part>> {
     let (mut found, mut callers, mut open) =
@@ -80,7 +82,13 @@ pub(crate) fn of_functions(all: &[&Definition]) -> BTreeMap<String, BTreeSet<Par
                 } else {
                     part.2.clone()
                 };
-                open.push((caller, (part.0, part.1.clone(), amount)));
+                // Each call counts apart, but not round a recursion or past all reason.
+                let site = format!(" <{caller} {call}>");
+                let is_apart = !part.1.contains(&site) && found[function].len() < MOST_PARTS;
+                open.push((
+                    caller,
+                    (part.0, if is_apart { part.1.clone() + &site } else { part.1.clone() }, amount),
+                ));
             }
         }
     }

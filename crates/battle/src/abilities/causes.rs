@@ -77,7 +77,7 @@ pub(crate) fn note_downed(wave: &mut Wave<'_>) {
     let mut downed = std::mem::take(&mut wave.world_mut().causes.downed);
     downed.retain(|cause| wave.world().is_down(cause.subject));
     for &(unit, ..) in &wave.world().dying {
-        if downed.iter().all(|cause| cause.subject != unit) {
+        if wave.world().is_down(unit) && downed.iter().all(|cause| cause.subject != unit) {
             downed.push(present(wave, unit));
         }
     }

@@ -5,6 +5,8 @@ mod debug;
 mod events;
 mod inputs;
 mod load;
+#[cfg(feature = "unstable-peer")]
+pub mod peer;
 mod sandbox;
 mod save;
 mod setup;

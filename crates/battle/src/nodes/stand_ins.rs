@@ -160,8 +160,11 @@ fn action(decl: &NodeDecl, node: &mut Build<'_>, outputs: Vec<(&str, Input<Word>
         let chosen = wave.query(|eval| {
             way.as_ref().map(|way| Text::from_word(eval.get(way))).map(|way| eval.string(way))
         })?;
-        let exit = ways.iter().find(|way| Some(&way.0) == chosen.as_ref()).or(ways.first());
-        Ok(Flow::Go(exit.map_or(cardwave_runtime::Exit::STOP, |way| way.1)))
+        let exit = ways.iter().find(|way| Some(&way.0) == chosen.as_ref());
+        if let (Some(chosen), None) = (chosen, exit) {
+            wave.log(|_| format!("{id} has no exit {chosen:?}, and takes its first"));
+        }
+        Ok(Flow::Go(exit.or(ways.first()).map_or(cardwave_runtime::Exit::STOP, |way| way.1)))
     });
 }
 

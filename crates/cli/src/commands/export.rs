@@ -1,11 +1,11 @@
-use cardwave_battle::authoring::Bundle;
-use cardwave_workbench::project::is_json;
 use std::path::PathBuf;
 
 use anstream::println;
 use anyhow::ensure;
+use cardwave_battle::authoring::Bundle;
+use cardwave_workbench::editing::ExportError;
 use cardwave_workbench::files;
-use cardwave_workbench::project::{Home, bundle_text};
+use cardwave_workbench::project::{Home, bundle_text, is_json};
 
 use super::{counted, open_playable};
 use crate::exit::Exit;
@@ -34,6 +34,15 @@ enum Format {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let Some((project, _)) = open_playable(&args.project)? else { return Ok(Exit::Failure) };
     let Ok(settings) = &project.settings.read else { return Ok(Exit::Failure) };
+    if project
+        .check()
+        .diagnostics
+        .iter()
+        .any(|found| found.problem.code == cardwave_runtime::Code::SandboxOnly)
+    {
+        eprintln!("{}", ExportError::SandboxOnly);
+        return Ok(Exit::Failure);
+    }
     if matches!(project.home, Home::Folder(_)) && args.output.is_file() {
         let mut sources = project.definitions.iter().map(|file| &file.path).chain([&project.settings.path]);
         let is_source = sources.any(|path| files::is_inside(&args.output, &project.full_path(path)));
@@ -46,7 +55,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     } else {
         bundle_text(settings, &definitions)
     };
-    files::write_output(&args.output, "Bundle", &text)?;
+    files::write_output(&args.output, files::Output::Bundle, &text)?;
     println!("exported {} to {}", counted(definitions.len(), "definition"), args.output.display());
     Ok(Exit::Success)
 }

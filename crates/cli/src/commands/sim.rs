@@ -1,3 +1,5 @@
+use anyhow::Context;
+use cardwave_battle::{Battle, SetupError};
 use cardwave_workbench::scenario::parse_units;
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::PathBuf;
@@ -85,7 +87,10 @@ enum Bot {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let Some((files, content)) = open_playable(&args.project)? else { return Ok(Exit::Failure) };
     let lineup = lineup(args, args.deck.as_ref())?;
-    let mut plan = Plan::new(lineup.setup(&content)?, args.battles.get(), args.seed);
+    let setup = lineup.setup(&content)?;
+    let is_unopposed = matches!(Battle::start(&setup, 0), Err(SetupError::NoEnemies));
+    ensure!(!is_unopposed, "{}; give --enemies or --encounter", SetupError::NoEnemies);
+    let mut plan = Plan::new(setup, args.battles.get(), args.seed);
     (plan.threads, plan.per_card) =
         (args.threads.map_or(plan.threads, |threads| threads.get().into()), args.cards);
     plan.bot = match args.bot {
@@ -98,7 +103,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     for project in &args.against {
         let Some((_, other)) = open_playable(project)? else { return Ok(Exit::Failure) };
-        plan.variants.push(Variant { label: project.display().to_string(), setup: lineup.setup(&other)? });
+        let label = project.display().to_string();
+        plan.variants
+            .push(Variant { setup: lineup.setup(&other).with_context(|| format!("in {label}"))?, label });
     }
     if let (Some(sweep), Ok(settings)) = (&args.sweep, &files.settings.read) {
         for (label, version) in sweep.versions(settings, &files.readable())? {

@@ -105,7 +105,7 @@ impl App {
                 } else {
                     cardwave_workbench::sim::csv
                 };
-                files::write_output(path, "", &write(self.panels.lab.reports()))?;
+                files::write_output(path, files::Output::Figures, &write(self.panels.lab.reports()))?;
             }
             Errand::OpenBattle => self.open_battle(path)?,
             Errand::PickArt(document) => self.pick_art(document, path)?,
@@ -117,9 +117,11 @@ impl App {
                 self.saved();
             }
             Errand::Export => workspace.export(path).context("not exported")?,
-            Errand::SaveSnapshot => {
-                files::write_output(path, "Save", &sandbox.battle().context("no battle has begun")?.save())?
-            }
+            Errand::SaveSnapshot => files::write_output(
+                path,
+                files::Output::Save,
+                &sandbox.battle().context("no battle has begun")?.save(),
+            )?,
             Errand::SaveRecording => {
                 sandbox.history_mut().context("no battle has begun")?.write_recording(path, false)?
             }

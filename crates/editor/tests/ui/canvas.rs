@@ -58,7 +58,10 @@ fn boxed_nodes_travel_through_the_clipboard_to_another_graph() {
 
     editor.go("Defend").send(Event::Paste(copied)).settle();
     assert!(editor.is_wired("loop.body", "damage.in"));
-    editor.send(Event::Paste("a shopping list".to_owned())).settle().expect("clipboard does not hold nodes");
+    editor
+        .send(Event::Paste("a shopping list".to_owned()))
+        .settle()
+        .expect("clipboard holds neither nodes nor Card Actions");
 }
 
 #[test]

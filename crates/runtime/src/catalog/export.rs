@@ -65,6 +65,18 @@ impl<W: World> Catalog<W> {
 }
 
 impl Declarations {
+    /// Files leave defaults out, so such a port would silently have another value in the game.
+    pub(crate) fn changed_default<W: World>(&self, game: &Catalog<W>) -> Option<String> {
+        self.nodes.iter().find_map(|old| {
+            let new = &game.decl(&old.id)?.ports;
+            let differs = |port: &&Port| {
+                new.iter()
+                    .any(|it| (&it.name, it.role) == (&port.name, port.role) && it.default != port.default)
+            };
+            Some(format!("{}.{}", old.id, old.ports.iter().find(differs)?.name))
+        })
+    }
+
     #[doc(hidden)]
     pub fn write(&self, out: &mut Writer) {
         out.block("declares", "(", ")", |out| {
@@ -80,7 +92,9 @@ impl Declarations {
     pub fn faults(&self, is_taken: impl Fn(&str) -> bool) -> Vec<(usize, Problem)> {
         let mut seen = BTreeSet::new();
         let mut fault_of = |decl: &NodeDecl| match () {
-            () if is_taken(&decl.id) => Some("the sandbox has a node with this id".to_owned()),
+            () if is_taken(&decl.id) => Some(
+                "the sandbox has a node with this id; a prefix mends that, and the title can stay".to_owned(),
+            ),
             () if !seen.insert(decl.id.clone()) => Some("another node has this id".to_owned()),
             () => decl.fault(),
         };
@@ -127,6 +141,13 @@ impl NodeDecl {
             }
             _ => false,
         };
+        let has_odd_default = |port: &&Port| match (&port.default, &port.ty) {
+            (Some(value), Type::Int) => value.as_int().is_none(),
+            (Some(value), Type::Float) => value.as_decimal().is_none(),
+            (Some(value), Type::Text | Type::Name(_)) => value.as_text().is_none(),
+            (Some(value), Type::Bool) => value.natural_type() != Type::Bool,
+            _ => false,
+        };
         let mut seen = BTreeSet::new();
         let odd = self.ports.iter().find(|port| {
             !(is_word(&port.name) && fits(port) && seen.insert((&port.name, port.role.is_output())))
@@ -142,6 +163,9 @@ impl NodeDecl {
                 .is_some_and(|(_, ty)| !(ty.is_item() || matches!(ty, Type::Bool | Type::Text))) =>
             {
                 Some("its inferred type is not a plain one".to_owned())
+            }
+            None if let Some(port) = self.ports.iter().find(has_odd_default) => {
+                Some(format!("the default of its port {:?} is not of that port's type", port.name))
             }
             odd => odd.map(|port| {
                 format!("its port {:?} stands twice, or does not suit this sort of node", port.name)

@@ -11,6 +11,8 @@ use crate::project::Home;
 pub enum ExportError {
     #[error("the project has errors; mend those in the Problems list first")]
     HasErrors,
+    #[error("the game could not load this bundle: it has nodes that only the sandbox has")]
+    SandboxOnly,
     #[error("{} is one of the project's own files", .0.display())]
     OwnFile(PathBuf),
     #[error(transparent)]
@@ -22,8 +24,12 @@ impl Workspace {
     pub fn export(&self, path: &Path) -> Result<(), ExportError> {
         let definitions: Vec<_> = self.definitions().map(|(_, definition)| &**definition).collect();
         let is_broken = self.documents().any(|(_, version)| matches!(version.body, Body::Broken { .. }));
-        if is_broken || Content::compile(&self.settings(), &definitions).0.is_none() {
+        let (content, findings) = Content::compile(&self.settings(), &definitions);
+        if is_broken || content.is_none() {
             return Err(ExportError::HasErrors);
+        }
+        if findings.iter().any(|finding| finding.problem.code == cardwave_runtime::Code::SandboxOnly) {
+            return Err(ExportError::SandboxOnly);
         }
         if let Home::Folder(folder) = &self.home
             && path.is_file()
@@ -34,7 +40,7 @@ impl Workspace {
         let bundle = cardwave_battle::authoring::Bundle::new(&self.settings(), &definitions);
         Ok(files::write_output(
             path,
-            "Bundle",
+            files::Output::Bundle,
             &if crate::project::is_json(path) { bundle.to_json() } else { bundle.to_ron() },
         )?)
     }

@@ -116,6 +116,14 @@ impl Workspace {
         }
     }
 
+    pub fn saved_settings(&self) -> Arc<Project> {
+        match self.documents.get(&DocId::SETTINGS).and_then(|it| it.saved.as_ref()).map(|it| &it.version.body)
+        {
+            Some(Body::Settings(settings)) => settings.clone(),
+            _ => self.settings(),
+        }
+    }
+
     /// The definitions as they were last saved.
     pub fn saved_definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
         self.documents.values().filter_map(|document| document.saved.as_ref()?.version.body.definition())

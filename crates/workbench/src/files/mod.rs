@@ -65,14 +65,23 @@ pub fn portable(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// Writes a save or a bundle, but over no project file. `kind` is the word that such a file begins with.
-pub fn write_output(path: &Path, kind: &str, text: &str) -> Result<(), FileError> {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Output {
+    Bundle,
+    Save,
+    Recording,
+    Figures,
+}
+
+/// Writes a file that is no part of a project, and over none that is.
+pub fn write_output(path: &Path, kind: Output, text: &str) -> Result<(), FileError> {
     let is_source = |old: String| {
         let first = &old[cardwave_runtime::format::locate(&old, &[], &cardwave_runtime::Place::field(&[]))];
         let is_definition =
             ["Project", "Card", "Status", "Unit", "Function", "Rules", "Encounter", "Catalogue"]
                 .contains(&first);
-        is_definition || (first != kind && crate::project::has_extension(path, "scenario"))
+        let is_of_its_kind = kind == Output::Recording || first == format!("{kind:?}");
+        is_definition || (!is_of_its_kind && crate::project::has_extension(path, "scenario"))
     };
     if path.is_file() && read_text(path).is_ok_and(is_source) {
         return Err(FileError::Write {

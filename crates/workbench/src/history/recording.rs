@@ -134,10 +134,10 @@ impl History {
     pub fn write_recording(&mut self, path: &Path, as_test: bool) -> Result<(), FileError> {
         let (text, saves) =
             self.to_scenario(&path.file_stem().unwrap_or_default().to_string_lossy(), as_test);
-        saves
-            .iter()
-            .try_for_each(|(name, save)| files::write_whole(&path.with_file_name(name), save.as_bytes()))?;
-        files::write_whole(path, text.as_bytes())
+        saves.iter().try_for_each(|(name, save)| {
+            files::write_output(&path.with_file_name(name), files::Output::Save, save)
+        })?;
+        files::write_output(path, files::Output::Recording, &text)
     }
 }
 

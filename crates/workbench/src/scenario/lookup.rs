@@ -124,7 +124,10 @@ pub(crate) fn actions(battle: &Battle) -> Vec<String> {
 
 /// A unit, or else a card in the hand.
 pub(crate) fn subject(battle: &Battle, pick: &Pick) -> Found<Entity> {
-    unit(battle, &pick.name).or_else(|no_unit| card_in_hand(battle, pick).map_err(|_| no_unit))
+    unit(battle, &pick.name).or_else(|no_unit| {
+        card_in_hand(battle, pick)
+            .map_err(|_| CommandError::NotThere(format!("{no_unit}; nor is such a card in the hand")))
+    })
 }
 
 pub(crate) fn options(battle: &Battle) -> Found<Vec<String>> {

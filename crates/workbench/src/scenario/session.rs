@@ -236,7 +236,7 @@ impl Session {
                 let path = self.path(file)?;
                 match &mut self.kept_saves {
                     Some(kept) => _ = kept.insert(file.clone(), text),
-                    None => files::write_output(&path, "Save", &text)?,
+                    None => files::write_output(&path, files::Output::Save, &text)?,
                 }
             }
             (_, Some(battle)) => give(battle, command)?,

@@ -2,7 +2,7 @@
 
 use cardwave_battle::{Awaiting, Battle, Content, Dice, Outcome, Stream};
 
-use super::greedy::Greedy;
+use super::greedy::{Greedy, MOST_PONDERED};
 use super::random::{Deed, RandomBot};
 use crate::history::{History, Input};
 use crate::scenario::{Command, CommandError, Lineup, activation, pick_of_card, pick_of_option};
@@ -63,13 +63,13 @@ impl Player {
         mut watch: impl FnMut(&Battle, Deed, &[usize]),
     ) -> Played {
         let (mut dice, mut plays) = (Dice::new(seed, Stream::Bots), 0);
-        for _ in 0..MOST_INPUTS {
+        for input in 0..MOST_INPUTS {
             let Some(awaiting) = run_to_decision(battle).filter(|_| battle.turn() <= MOST_TURNS) else {
                 break;
             };
             let deed = match &mut self.greedy {
-                Some(greedy) => greedy.decide(battle, &mut self.random, &mut dice),
-                None => self.random.decide(battle, awaiting, &mut dice),
+                Some(greedy) if input < MOST_PONDERED => greedy.decide(battle, &mut self.random, &mut dice),
+                _ => self.random.decide(battle, awaiting, &mut dice),
             };
             watch(battle, deed, &self.random.picks);
             if !self.random.carry_out(battle, deed) {

@@ -31,12 +31,12 @@ struct Totals {
     counts: [i128; 5],
 }
 
-/// The enemies' HP, and the block of the player's side.
+/// The enemies' HP less their max HP, which a summon leaves as it is; and the block of the player's side.
 fn standing(battle: &Battle) -> [i128; 2] {
-    let living = |side| battle.living(side).iter().filter_map(|&unit| battle.unit(unit));
+    let of_side = |side| battle.units().filter(move |unit| unit.side() == side);
     [
-        living(Side::Enemy).map(|unit| i128::from(unit.hp())).sum(),
-        living(Side::Player).map(|unit| i128::from(unit.block())).sum(),
+        of_side(Side::Enemy).map(|unit| i128::from(unit.hp()) - i128::from(unit.max_hp())).sum(),
+        of_side(Side::Player).map(|unit| i128::from(unit.block())).sum(),
     ]
 }
 
@@ -45,12 +45,15 @@ impl Cards {
         // Each deed's card, if it is one of the player's side, and how things stood before it.
         let mut marks = Vec::new();
         let played = player.play_watched(battle, seed, |battle, deed, _| match deed {
-            Deed::Play(card, _) => {
+            Deed::Play(card, _) | Deed::Activate(card, _) => {
                 let is_ours = |card: &cardwave_battle::CardView<'_>| {
                     battle.unit(card.owner()).is_some_and(|it| it.side() == Side::Player)
                 };
                 marks.push((
-                    battle.card(card).filter(is_ours).map(|it| (it.id().to_owned(), it.name().to_owned())),
+                    battle.card(card).filter(is_ours).map(|it| {
+                        let upgrades = "+".repeat(it.upgrades().clamp(0, 9) as usize);
+                        (format!("{}{upgrades}", it.id()), format!("{}{upgrades}", it.name()))
+                    }),
                     standing(battle),
                 ));
             }

@@ -10,6 +10,8 @@ const SAMPLES: usize = 4;
 const MOST_TRIED: usize = 40;
 /// Deeds in one look ahead, which a turn without end would otherwise never leave.
 const HORIZON: usize = 40;
+/// Later inputs of a battle are made at random, so that one without end soon meets its cap.
+pub(super) const MOST_PONDERED: u64 = 1_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Greedy {

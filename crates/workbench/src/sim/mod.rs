@@ -3,6 +3,7 @@
 mod battle;
 mod cards;
 mod greedy;
+mod moments;
 mod output;
 mod random;
 mod summary;

@@ -4,11 +4,10 @@ use serde::Serialize;
 
 use super::battle::{Ending, Played};
 use super::cards::{CardFigures, Cards};
+use super::moments::Moments;
 
 /// Seeds that are kept of each kind.
 const LISTED_SEEDS: usize = 20;
-/// For 95%.
-const Z: f64 = 1.96;
 
 /// Whole-number totals, so that the order in which battles are added makes no difference.
 #[derive(Clone, Debug, Default)]
@@ -25,36 +24,6 @@ pub(super) struct Summary {
     unfinished: Seeds,
     faulted: Seeds,
     pub(super) cards: Cards,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-struct Moments {
-    count: u64,
-    sum: i128,
-    squares: i128,
-}
-
-impl Moments {
-    fn add(&mut self, value: i64) {
-        self.merge(Self { count: 1, sum: value.into(), squares: i128::from(value) * i128::from(value) });
-    }
-
-    fn merge(&mut self, other: Self) {
-        (self.count, self.sum, self.squares) =
-            (self.count + other.count, self.sum + other.sum, self.squares.saturating_add(other.squares));
-    }
-
-    fn mean(self) -> f64 {
-        self.sum as f64 / self.count.max(1) as f64
-    }
-
-    fn deviation(self) -> f64 {
-        (self.squares as f64 / self.count.max(1) as f64 - self.mean() * self.mean()).max(0.0).sqrt()
-    }
-
-    fn interval(self) -> [f64; 2] {
-        [-Z, Z].map(|z| self.mean() + z * self.deviation() / (self.count.max(1) as f64).sqrt())
-    }
 }
 
 /// How many battles were of one kind, and the lowest of their seeds.
@@ -162,9 +131,7 @@ impl Summary {
 
     pub(super) fn report(&self, label: &str) -> Report {
         let (count, rate) = (self.wins.count.max(1) as f64, self.wins.mean());
-        let spread = Z * (rate * (1.0 - rate) / count + Z * Z / (4.0 * count * count)).sqrt();
-        let bound =
-            |spread: f64| ((rate + Z * Z / (2.0 * count) + spread) / (1.0 + Z * Z / count)).clamp(0.0, 1.0);
+
         let turns: i128 =
             self.turn_counts.iter().map(|(&turns, &battles)| i128::from(turns) * i128::from(battles)).sum();
         Report {
@@ -173,16 +140,16 @@ impl Summary {
             wins: self.wins.sum as u64,
             losses: self.lost.battles,
             win_rate: rate,
-            win_rate_interval: [bound(-spread).min(rate), bound(spread).max(rate)],
+            win_rate_interval: self.wins.rate_interval(),
             mean_hp: self.hp.mean(),
             sd_hp: self.hp.deviation(),
             mean_turns: turns as f64 / count,
             mean_plays: self.plays as f64 / count,
             difference: (self.more_wins.count > 0).then(|| Difference {
                 win_rate: self.more_wins.mean(),
-                win_rate_interval: self.more_wins.interval(),
+                win_rate_interval: self.more_wins.paired_rate_interval(),
                 mean_hp: self.more_hp.mean(),
-                mean_hp_interval: self.more_hp.interval(),
+                mean_hp_interval: self.more_hp.mean_interval(),
             }),
             hp_histogram: self.hp_counts.clone(),
             turn_histogram: self.turn_counts.clone(),

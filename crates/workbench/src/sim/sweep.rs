@@ -153,7 +153,9 @@ impl Sweep {
     ) -> Result<Vec<(String, Content)>, SweepError> {
         let knobs = Knob::all(&Checker::new(project, definitions), definitions);
         let Some(knob) = knobs.iter().find(|knob| knob.name == self.knob) else {
-            let mend = suggest(&self.knob, knobs.iter().map(|knob| &*knob.name)).unwrap_or_default();
+            let names = || knobs.iter().map(|knob| &*knob.name);
+            let own = names().filter(|name| name.split('.').next() == self.knob.split('.').next());
+            let mend = suggest(&self.knob, own).or_else(|| suggest(&self.knob, names())).unwrap_or_default();
             return Err(SweepError::Unknown { name: self.knob.clone(), mend });
         };
         let version = |&value: &i64| {

@@ -10,9 +10,17 @@ fn broken_files_get_exactly_the_marked_problems() {
     for path in
         in_repository("crates/workbench/tests/broken").read_dir().unwrap().map(|entry| entry.unwrap().path())
     {
+        if path.is_dir() {
+            continue;
+        }
         let (text, folder) = (std::fs::read_to_string(&path).unwrap(), tempfile::tempdir().unwrap());
         std::fs::write(folder.path().join("project.ron"), "Project(format: 1)").unwrap();
         std::fs::write(folder.path().join("broken.ron"), &text).unwrap();
+        if let Ok(catalogue) =
+            std::fs::read(path.with_file_name("with_a_game").join(path.file_name().unwrap()))
+        {
+            std::fs::write(folder.path().join("game.ron"), catalogue).unwrap();
+        }
         let mut found = ProjectFiles::open(folder.path()).unwrap().check().diagnostics;
         for (line, marker) in (1..)
             .zip(text.lines())

@@ -5,6 +5,8 @@ mod broken;
 mod duels;
 mod editing;
 mod figures;
+mod frozen;
+mod fuzz;
 mod history;
 mod host;
 mod imports;

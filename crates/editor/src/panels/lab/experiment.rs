@@ -83,6 +83,7 @@ impl Settings {
         let now: Vec<_> = model.workspace.definitions().map(|(_, definition)| definition.clone()).collect();
         let (saved, revision): (Vec<_>, _) =
             (model.workspace.saved_definitions().cloned().collect(), model.workspace.logic_revision());
+        let saved_project = model.workspace.saved_settings();
         move || {
             let with_deck = |deck: &str| {
                 anyhow::Ok(Lineup {
@@ -94,10 +95,10 @@ impl Settings {
             let mut all = vec![("As it is".to_owned(), content.clone(), lineup.clone())];
             match settings.against {
                 Against::Saved => {
-                    let saved = Content::compile(&project, &borrowed(&saved))
+                    let saved = Content::compile(&saved_project, &borrowed(&saved))
                         .0
                         .context("the saved version has errors")?;
-                    all.push(("As last saved".to_owned(), saved, lineup.clone()));
+                    all.insert(0, ("As last saved".to_owned(), saved, lineup.clone()));
                 }
                 Against::Deck => {
                     all.push(("The other deck".to_owned(), content, with_deck(&settings.other_deck)?))

@@ -70,6 +70,7 @@ impl Lab {
     /// Call this every frame, whether or not the panel is in sight.
     pub fn keep_up(&mut self, out: &mut Actions) {
         match Job::finish(&mut self.running, Duration::ZERO) {
+            Some(Ok(findings)) if findings.reports[0].battles == 0 => {}
             Some(Ok(findings)) => self.take(findings),
             Some(Err(error)) => self.failure = Some(format!("{error:#}")),
             None => {}

@@ -1,3 +1,4 @@
+use cardwave_workbench::sim::MOST_INPUTS;
 use cardwave_workbench::sim::{MOST_TURNS, Report};
 use egui::{DragValue, Grid, RichText, Ui};
 
@@ -31,7 +32,7 @@ impl Lab {
             charts::histogram(turns, "Turns", &report.turn_histogram, colours.accent);
         });
         let mut wanted = None;
-        let unfinished = format!("not over after {MOST_TURNS} turns");
+        let unfinished = format!("not over after {MOST_TURNS} turns or {MOST_INPUTS} inputs");
         for (seeds, what, colour) in [
             (&report.faulted, "stopped by the guard", colours.bad),
             (&report.unfinished, &*unfinished, colours.warning),

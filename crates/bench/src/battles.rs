@@ -1,0 +1,84 @@
+//! Whole battles with the random bot, set-up included.
+
+use std::hint::black_box;
+
+use anyhow::Result;
+use cardwave_battle::{Battle, Content, Setup};
+use cardwave_workbench::scenario::{Lineup, parse_roster};
+use cardwave_workbench::sim::{Plan, Player, Progress, simulate};
+
+use crate::content::starter_bundle;
+use crate::meter::{Meter, Work, Workload, median, timed};
+
+const BASIC: (&str, &str) = ("basic", "strike:5,defend:4,crack");
+const ENGINE: (&str, &str) = (
+    "engine",
+    "strike:5,defend:4,crack,stoke,double_cut,quick_jab,brace,ash_guard,purge,cyclone,momentum,echo,haymaker",
+);
+
+/// Deck, enemies, and the instructions that sts_lightspeed takes for such a battle.
+const ROWS: [((&str, &str), &str, f64); 8] = [
+    (BASIC, "zealot", 38_800.0),
+    (BASIC, "burrower", 42_400.0),
+    (BASIC, "brute", 51_500.0),
+    (BASIC, "pylon,pylon,pylon", 100_300.0),
+    (ENGINE, "zealot", 37_100.0),
+    (ENGINE, "burrower", 37_000.0),
+    (ENGINE, "brute", 52_900.0),
+    (ENGINE, "pylon,pylon,pylon", 83_300.0),
+];
+
+/// The engine deck against the brute, for benchmarks that need only one battle.
+pub const TYPICAL: usize = 6;
+
+pub fn setup(row: usize, unused_cards: usize) -> Result<Setup> {
+    let ((_, deck), enemies, _) = ROWS[row];
+    let enemies = enemies.split(',').map(str::to_owned).collect();
+    let lineup = Lineup { enemies, deck: Some(parse_roster(deck)?), ..Lineup::default() };
+    Ok(lineup.setup(&Content::from_bundle(&starter_bundle(unused_cards)?)?)?)
+}
+
+pub fn work(row: usize, unused_cards: usize) -> Result<Work> {
+    let setup = setup(row, unused_cards)?;
+    let (mut battle, mut bot) = (Battle::start(&setup, 0)?, Player::default());
+    Ok(Box::new(move |seed| {
+        battle.restart(&setup, seed)?;
+        black_box(bot.play_out(&mut battle, seed));
+        Ok(())
+    }))
+}
+
+pub fn reference(meter: Meter) -> Result<()> {
+    let mut product = 1.0;
+    for (row, ((deck, _), enemies, theirs)) in ROWS.into_iter().enumerate() {
+        let ours = meter.measure(Workload::Battle { row, unused_cards: 0 })?;
+        let ratio =
+            if meter == Meter::Instructions { format!("  {:.2}×", ours / theirs) } else { String::new() };
+        println!("{deck:7}{enemies:18}{ours:8.0} {}{ratio}", meter.unit());
+        product *= ours / theirs;
+    }
+    if meter == Meter::Instructions {
+        println!("geometric mean {:.3}×", product.powf(1.0 / ROWS.len() as f64));
+    }
+    Ok(())
+}
+
+pub fn unused(meter: Meter) -> Result<()> {
+    for unused_cards in [0, 2_000] {
+        let cost = meter.measure(Workload::Battle { row: TYPICAL, unused_cards })?;
+        println!("{unused_cards:5} unused cards {cost:8.0} {}", meter.unit());
+    }
+    Ok(())
+}
+
+pub fn threads() -> Result<()> {
+    let (plan, mut samples) = (Plan::new(setup(TYPICAL, 0)?, 100_000, 1), [Vec::new(), Vec::new()]);
+    for threads in [1, 2].repeat(5) {
+        let (time, reports) = timed(|| simulate(&Plan { threads, ..plan.clone() }, &Progress::default()));
+        reports?;
+        samples[threads - 1].push(time);
+    }
+    let [one, two] = samples.map(median);
+    println!("100,000 battles: {one:.2?} on one thread, {two:.2?} on two: {:.2}×", one.div_duration_f64(two));
+    Ok(())
+}

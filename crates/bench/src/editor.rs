@@ -1,0 +1,131 @@
+//! The editor with no window: the CPU's share of a frame, which is layout, painting and tessellation.
+
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, ensure};
+use cardwave_editor::{App, Launch};
+use egui::{Context, Event, Key, Modifiers, Pos2, RawInput, Rect, pos2, vec2};
+
+use crate::content::filler_card;
+use crate::meter::{median, timed};
+
+/// Over the canvas.
+const POINTER: Pos2 = pos2(700.0, 280.0);
+
+struct Editor {
+    ctx: Context,
+    app: App,
+    frames: u32,
+}
+
+impl Editor {
+    /// Until the project has been checked and is on the screen.
+    fn open(project: &Path) -> Self {
+        let (ctx, launch) =
+            (Context::default(), Launch { project: Some(project.to_owned()), ..Launch::default() });
+        let mut editor = Self { app: App::new(&ctx, None, launch), ctx, frames: 0 };
+        while (editor.frame(Vec::new()), editor.app.is_busy()).1 {}
+        editor
+    }
+
+    fn frame(&mut self, events: Vec<Event>) -> Duration {
+        self.frames += 1;
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, vec2(1600.0, 900.0)));
+        let input = RawInput {
+            events,
+            screen_rect,
+            time: Some(f64::from(self.frames) / 60.0),
+            ..RawInput::default()
+        };
+        let (time, mut textures) = timed(|| {
+            let output = self.ctx.run_ui(input, |ui| self.app.show(ui));
+            std::hint::black_box(self.ctx.tessellate(output.shapes, 1.0));
+            output.textures_delta
+        });
+        textures.clear();
+        time
+    }
+
+    fn send(&mut self, event: Event) {
+        self.frame(vec![event]);
+        (0..60).for_each(|_| _ = self.frame(Vec::new()));
+    }
+
+    fn on_screen(&self, at: Pos2) -> Result<Pos2> {
+        self.app.to_screen(at).context("no graph is open")
+    }
+
+    fn zoom(&self) -> Result<f32> {
+        Ok(self.on_screen(pos2(1_000.0, 0.0))?.distance(self.on_screen(Pos2::ZERO)?) / 1_000.0)
+    }
+
+    /// While the pointer moves.
+    fn report(&mut self, view: &str) -> Result<()> {
+        let moved = |frame: u16| vec![Event::PointerMoved(POINTER + vec2((frame % 100).into(), 0.0))];
+        let mut frames: Vec<_> = (0..300).map(|frame| self.frame(moved(frame))).collect();
+        frames.sort();
+        let (zoom, slow) = (self.zoom()? * 100.0, frames[frames.len() * 99 / 100]);
+        println!(
+            "1,000 nodes, {view} ({zoom:.0}%): median {:.2?} a frame, 99th percentile {slow:.2?}",
+            median(frames)
+        );
+        Ok(())
+    }
+}
+
+/// 25 rows of 20 Damage nodes, each fed by a Formula.
+fn large_card() -> String {
+    let (mut nodes, mut wires, mut positions) = (String::new(), String::new(), String::new());
+    for index in 0..500 {
+        let (x, y, before) = (index % 20 * 420, index / 20 * 240, index - 1);
+        nodes += &format!(
+            r#""n{index}": (kind: "damage"), "v{index}": (kind: "formula", set: {{"formula": "{index} + 1"}}),"#
+        );
+        wires += &format!(r#"("n{before}.out", "n{index}.in"), ("v{index}.result", "n{index}.amount"),"#);
+        positions += &format!(r#""n{index}": ({}, {y}), "v{index}": ({x}, {}),"#, x + 200, y + 130);
+    }
+    let wires = wires.replace("n-1.out", "play.out");
+    format!(
+        r#"Card(format: 1, id: "large", target: Enemy, graph: (nodes: {{"play": (kind: "on_play"), {nodes}}},
+            wires: [{wires}], layout: (positions: {{"play": (-100, 0), {positions}}})))"#
+    )
+}
+
+fn project(cards: impl IntoIterator<Item = String>) -> Result<tempfile::TempDir> {
+    let folder = tempfile::tempdir()?;
+    std::fs::write(folder.path().join("project.ron"), r#"Project(format: 1, name: "bench")"#)?;
+    for (index, card) in cards.into_iter().enumerate() {
+        std::fs::write(folder.path().join(format!("{index}.ron")), card)?;
+    }
+    Ok(folder)
+}
+
+pub fn report() -> Result<()> {
+    let folder = project([large_card()])?;
+    let mut editor = Editor::open(folder.path());
+    ensure!(editor.app.focused_id() == Some("large"), "the graph is not in front");
+    editor.send(Event::PointerMoved(POINTER));
+    editor.send(Event::Key {
+        key: Key::F,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    });
+    let span = editor.on_screen(pos2(8_400.0, 6_000.0))? - editor.on_screen(Pos2::ZERO)?;
+    ensure!(span.y < 500.0, "the whole graph is not in sight");
+    editor.report("all in sight")?;
+    editor.send(Event::PointerMoved(POINTER));
+    editor.send(Event::Zoom(1.0 / editor.zoom()?));
+    editor.report("normal zoom")?;
+
+    let (folder, mut samples) = (project((0..2_000).map(filler_card))?, Vec::new());
+    for _ in 0..5 {
+        let (time, editor) = timed(|| Editor::open(folder.path()));
+        ensure!(editor.app.workspace().definitions().count() == 2_000, "the project did not open");
+        samples.push(time);
+    }
+    println!("opening 2,000 cards: {:.2?}", median(samples));
+    Ok(())
+}

@@ -1,0 +1,101 @@
+//! What one round of some work costs. The figures are wanted as ratios and in instructions, which Criterion does not give.
+
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::{battles, scaling, state};
+
+/// Does one round, and is told which.
+pub type Work = Box<dyn FnMut(u64) -> Result<()>>;
+
+/// Names some work, so that another process can do it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Workload {
+    Battle { row: usize, unused_cards: usize },
+    State(state::Operation),
+    Scaled(scaling::Dimension, usize),
+}
+
+impl Workload {
+    fn prepare(self) -> Result<Work> {
+        match self {
+            Self::Battle { row, unused_cards } => battles::work(row, unused_cards),
+            Self::State(operation) => state::work(operation),
+            Self::Scaled(dimension, size) => scaling::work(dimension, size),
+        }
+    }
+
+    /// The two runs whose difference is counted.
+    fn rounds(self) -> [u64; 2] {
+        if matches!(self, Self::Battle { .. }) { [1_000, 5_000] } else { [10, 30] }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Meter {
+    Time,
+    Instructions,
+}
+
+impl Meter {
+    pub fn unit(self) -> &'static str {
+        if self == Self::Time { "ns" } else { "instructions" }
+    }
+
+    pub fn measure(self, workload: Workload) -> Result<f64> {
+        if self == Self::Time {
+            return nanoseconds(workload.prepare()?);
+        }
+        let [few, many] = workload.rounds();
+        std::thread::scope(|scope| {
+            let short = scope.spawn(|| instructions(workload, few));
+            let long = instructions(workload, many)?;
+            Ok((long - short.join().ok().context("the count failed")??) / (many - few) as f64)
+        })
+    }
+}
+
+/// The median of 21 samples, each of at least 20 ms.
+pub fn nanoseconds(mut work: impl FnMut(u64) -> Result<()>) -> Result<f64> {
+    let mut sample = |rounds: u64| {
+        let start = Instant::now();
+        (0..rounds).try_for_each(&mut work).map(|()| start.elapsed())
+    };
+    let mut rounds = 1;
+    while sample(rounds)? < Duration::from_millis(20) {
+        rounds *= 2;
+    }
+    let samples = (0..21).map(|_| sample(rounds)).collect::<Result<_>>()?;
+    Ok(median(samples).as_nanos() as f64 / rounds as f64)
+}
+
+pub fn median(mut samples: Vec<Duration>) -> Duration {
+    samples.sort();
+    samples[samples.len() / 2]
+}
+
+pub fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
+    let start = Instant::now();
+    let result = work();
+    (start.elapsed(), result)
+}
+
+pub fn repeat(workload: &str, times: u64) -> Result<()> {
+    (0..times).try_for_each(serde_json::from_str::<Workload>(workload)?.prepare()?)
+}
+
+fn instructions(workload: Workload, times: u64) -> Result<f64> {
+    let profile = tempfile::NamedTempFile::new()?;
+    let output = Command::new("valgrind")
+        .args(["--tool=callgrind", &format!("--callgrind-out-file={}", profile.path().display())])
+        .arg(std::env::current_exe()?)
+        .args(["repeat", &serde_json::to_string(&workload)?, &times.to_string()])
+        .output()
+        .context("cannot run valgrind")?;
+    let log = String::from_utf8_lossy(&output.stderr);
+    let count = log.lines().find_map(|line| line.split_once("Collected :")?.1.trim().parse().ok());
+    count.filter(|_| output.status.success()).with_context(|| format!("callgrind said:\n{log}"))
+}

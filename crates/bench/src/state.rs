@@ -1,0 +1,66 @@
+//! Copying, saving and loading a battle in its third turn.
+
+use std::hint::black_box;
+
+use anyhow::{Context, Result};
+use cardwave_battle::{Battle, Content, Dice, Side, Stream};
+use cardwave_workbench::sim::RandomBot;
+use serde::{Deserialize, Serialize};
+
+use crate::battles::{TYPICAL, setup};
+use crate::content::starter_bundle;
+use crate::meter::{Meter, Work, Workload};
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Operation {
+    Copy,
+    CopyAndStrike,
+    Clone,
+    Save,
+    Load,
+    LoadBundle,
+}
+
+pub fn work(operation: Operation) -> Result<Work> {
+    let mut battle = Battle::start(&setup(TYPICAL, 0)?, 1)?;
+    let (mut bot, mut dice) = (RandomBot::default(), Dice::new(1, Stream::Bots));
+    while (battle.run_unwatched(), battle.turn()).1 < 3 {
+        bot.act(&mut battle, &mut dice).context("the battle ended early")?;
+    }
+    let (strike, enemy) =
+        (battle.add_card(battle.player(), "hand", "strike")?, battle.living(Side::Enemy)[0]);
+    let (mut copy, save, content, bundle) =
+        (battle.clone(), battle.save(), battle.content(), starter_bundle(0)?);
+    Ok(Box::new(move |_| {
+        match operation {
+            Operation::Copy => black_box(&mut copy).clone_from(&battle),
+            Operation::CopyAndStrike => {
+                copy.clone_from(&battle);
+                copy.play(strike, Some(enemy))?;
+                copy.run_unwatched();
+            }
+            Operation::Clone => drop(black_box(battle.clone())),
+            Operation::Save => drop(black_box(battle.save())),
+            Operation::Load => drop(black_box(Battle::load(&content, &save)?)),
+            Operation::LoadBundle => drop(black_box(Content::from_bundle(&bundle)?)),
+        }
+        Ok(())
+    }))
+}
+
+pub fn report(meter: Meter) -> Result<()> {
+    let cost = |operation| meter.measure(Workload::State(operation));
+    let copy = cost(Operation::Copy)?;
+    let rows = [
+        ("play a Strike", cost(Operation::CopyAndStrike)? - copy),
+        ("copy into a warmed battle", copy),
+        ("clone", cost(Operation::Clone)?),
+        ("save", cost(Operation::Save)?),
+        ("load the save", cost(Operation::Load)?),
+        ("load the starter's bundle", cost(Operation::LoadBundle)?),
+    ];
+    for (name, cost) in rows {
+        println!("{name:26}{cost:10.0} {}{:10.2} Strikes", meter.unit(), cost / rows[0].1);
+    }
+    Ok(())
+}

@@ -1,0 +1,69 @@
+//! Random battles of the samples, each played twice: straight through, and with saves and reloads at random steps.
+
+use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Event, Setup, Stream};
+use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::sim::RandomBot;
+use rayon::prelude::*;
+
+use crate::{in_repository, playable};
+
+/// A sample with no enemy that fights back would go on for ever.
+const MOST_INPUTS: usize = 150;
+
+/// Any encounter, with up to a dozen more of any cards.
+fn random_setup(content: &Content, dice: &mut Dice) -> Setup {
+    let mut any = |kind| content.ids(kind).nth(dice.below(content.ids(kind).count().max(1)));
+    let mut setup = match any(DefinitionKind::Encounter) {
+        Some(id) => Setup::encounter(content, id),
+        None => Setup::new(content).add_enemy("dummy").cloned(),
+    }
+    .expect("a setup");
+    for card in (0..12).filter_map(|_| any(DefinitionKind::Card)) {
+        setup.add_cards(card, 1).expect("a card");
+    }
+    setup
+}
+
+/// The events, the last state, and the count of reloads.
+fn play(setup: &Setup, seed: u64, reloads: bool) -> (Vec<Event>, String, u64) {
+    let mut battle = Battle::start(setup, seed).expect("a battle");
+    let (mut bot, mut dice, mut events) = (RandomBot::default(), Dice::new(seed, Stream::Bots), Vec::new());
+    let (mut slices, mut inputs, mut count) = (Dice::new(!seed, Stream::Bots), 0, 0);
+    while inputs < MOST_INPUTS {
+        let awaiting =
+            battle.run_steps(if reloads { 1 + slices.below(6) as u64 } else { u64::MAX }, &mut events);
+        if reloads && slices.below(30) == 0 {
+            let save = battle.save();
+            battle =
+                Battle::load(&battle.content(), &save).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            count += 1;
+        }
+        match awaiting {
+            Awaiting::Input if battle.outcome().is_some() => break,
+            Awaiting::Input | Awaiting::Choice => {
+                assert!(bot.act(&mut battle, &mut dice).is_some(), "seed {seed}: a legal input was refused");
+                inputs += 1;
+            }
+            Awaiting::Steps => {}
+            _ => battle.tick(battle.time_left().unwrap_or_default()),
+        }
+    }
+    (events, battle.save(), count)
+}
+
+#[test]
+fn reloads_at_random_steps_change_nothing() {
+    let samples = ["starter", "duel", "starter", "imported", "starter", "garden"]
+        .map(|name| playable(&ProjectFiles::open(&in_repository("graphs").join(name)).expect("a sample")));
+    let reloads_of = |seed: u64| {
+        let setup = random_setup(&samples[seed as usize % samples.len()], &mut Dice::new(seed, Stream::Bots));
+        let (straight, broken) = (play(&setup, seed, false), play(&setup, seed, true));
+        assert_eq!(straight.1, broken.1, "seed {seed}");
+        assert_eq!(straight.0, broken.0, "seed {seed}");
+        broken.2
+    };
+    let (battles, reloads): (_, u64) =
+        (super::seeds(500).end, super::seeds(500).into_par_iter().map(reloads_of).sum());
+    println!("{battles} battles, {reloads} reloads");
+    assert!(reloads > battles);
+}

@@ -1,0 +1,162 @@
+//! Each kind of text that the product reads. What is accepted is also played.
+
+use std::path::Path;
+
+use cardwave_battle::authoring::{Bundle, Definition, Project};
+use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Setup};
+use cardwave_workbench::files::read_text;
+use cardwave_workbench::import::{Options, translate};
+use cardwave_workbench::project::{ProjectFiles, bundle_text};
+use cardwave_workbench::scenario::{Pace, Session, describe_battle, parse_line, run_scenario};
+use cardwave_workbench::sim::RandomBot;
+
+use super::fuzz;
+use crate::scenarios::projects;
+use crate::{in_repository, playable};
+
+/// Plays on for a while, looks at everything that a game would show, and saves.
+fn exercise(mut battle: Battle, dice: &mut Dice) {
+    for _ in 0..12 {
+        describe_battle(&battle);
+        battle.tick(battle.time_left().unwrap_or_default());
+        if matches!(battle.run_steps(2_000, &mut Vec::new()), Awaiting::Input | Awaiting::Choice) {
+            RandomBot::default().act(&mut battle, dice);
+        }
+    }
+    battle.save();
+}
+
+fn try_out(content: Option<Content>, card: Option<&str>, dice: &mut Dice) -> bool {
+    let Some(content) = content else { return false };
+    let encounter = content.ids(DefinitionKind::Encounter).next();
+    let mut setup =
+        encounter.and_then(|id| Setup::encounter(&content, id).ok()).unwrap_or(Setup::new(&content));
+    _ = setup.add_enemy("dummy");
+    let card = card.or(content.ids(DefinitionKind::Card).last()).unwrap_or_default();
+    _ = setup.add_cards(card, 12);
+    _ = setup.add_status(card, 2);
+    Battle::start(&setup, 1).into_iter().for_each(|battle| exercise(battle, dice));
+    true
+}
+
+fn scenario_texts(project: &ProjectFiles) -> impl Iterator<Item = String> {
+    project.scenarios.iter().map(|path| read_text(&project.full_path(path)).expect("a scenario"))
+}
+
+fn all_scenarios() -> Vec<(Content, String)> {
+    let of_project = |project: &ProjectFiles| {
+        let content = playable(project);
+        scenario_texts(project).map(move |text| (content.clone(), text)).collect::<Vec<_>>()
+    };
+    // Those that run away on purpose are slow.
+    projects().iter().flat_map(of_project).filter(|(_, text)| !text.contains("expect faults")).collect()
+}
+
+fn session_in(folder: &Path, content: &Content) -> Session {
+    let mut session = Session::new(content.clone());
+    (session.pace, session.folder, session.fence) = (Pace::Whole, folder.to_owned(), Some(folder.to_owned()));
+    session
+}
+
+#[test]
+fn scenarios() {
+    fuzz("scenario", 1_500, &all_scenarios(), |content, text, _| {
+        let folder = tempfile::tempdir().unwrap();
+        for command in text.lines().filter_map(|line| parse_line(line).ok()?) {
+            _ = parse_line(&command.to_string());
+        }
+        run_scenario(&mut session_in(folder.path(), content), text, |_, _| {}).is_ok()
+    });
+}
+
+#[test]
+fn snapshots() {
+    let (folder, mut corpus) = (tempfile::tempdir().unwrap(), Vec::new());
+    for (content, text) in all_scenarios() {
+        let mut session = session_in(folder.path(), &content);
+        for command in text.lines().filter_map(|line| parse_line(line).ok()?).take(40) {
+            _ = session.begin(&command);
+            for step in 0..50 {
+                if !session.step() {
+                    break;
+                }
+                corpus.extend(
+                    session.battle().filter(|_| step % 3 == 0).map(|it| (content.clone(), it.save())),
+                );
+            }
+        }
+    }
+    fuzz("save", 5_000, &corpus, |content, text, dice| {
+        Battle::load(content, text).map(|battle| exercise(battle, dice)).is_ok()
+    });
+}
+
+#[test]
+fn graphs() {
+    let projects: Vec<_> = projects().into_iter().filter(|project| project.definitions.len() < 130).collect();
+    let files =
+        projects.iter().flat_map(|project| project.definitions.iter().map(move |file| (project, file)));
+    let corpus: Vec<_> =
+        files.map(|(project, file)| ((project, &file.path), file.text.to_string())).collect();
+    fuzz("graph", 800, &corpus, |&(project, path), text, dice| {
+        let (mut project, read) = (project.clone(), Definition::from_ron(text));
+        let Some(id) = read.as_ref().ok().map(|it| it.id().to_owned()) else { return false };
+        let file = project.definitions.iter_mut().find(|file| file.path == *path).unwrap();
+        (file.text, file.read) = (text.into(), read);
+        let written = file.read.as_ref().unwrap().to_ron();
+        assert_eq!(Definition::from_ron(&written).unwrap().to_ron(), written);
+        let verdict = project.check();
+        verdict.diagnostics.iter().for_each(|found| _ = found.render(false));
+        try_out(verdict.content, Some(&id), dice)
+    });
+}
+
+#[test]
+fn bundles() {
+    let both_ways = |project: &ProjectFiles| {
+        let ron = bundle_text(project.settings.read.as_ref().unwrap(), &project.readable());
+        [((), Bundle::from_text(&ron).unwrap().to_json()), ((), ron)]
+    };
+    let corpus: Vec<_> =
+        projects().iter().filter(|it| it.definitions.len() < 20).flat_map(both_ways).collect();
+    fuzz("bundle", 800, &corpus, |(), text, dice| try_out(Content::from_bundle(text).ok(), None, dice));
+}
+
+#[test]
+fn formulas() {
+    let corpus = [
+        "2 * block + 3 - -hp / 4 % 5",
+        "max(0, min(10, abs(hp - 7))) * 1.5",
+        "hp > 3 and not (block == 0 or hp <= 1) ? floor(hp / 3) : ceil(block * 0.25)",
+        "round(rem(hp, 3) / (block - 2)) != 9223372036854775807 * 2 ? 1 : 0",
+    ];
+    fuzz("formula", 1_500, &corpus.map(|it| ((), it.to_owned())), |(), text, dice| {
+        let card = format!(
+            r#"Card(format: 1, id: "sum", text: "{{n}}", numbers: {{"n": (base: 3, formula: {text:?})}},
+                own_variables: {{"hp": 5, "block": 2}}, graph: (
+                nodes: {{"play": (kind: "on_play"), "n": (kind: "number", set: {{"name": "n"}}), "guard": (kind: "gain_block")}},
+                wires: [("play.out", "guard.in"), ("n.value", "guard.amount")],
+            ))"#
+        );
+        let bundle = format!("Bundle(format: 1, project: (format: 1), definitions: [{}])", card);
+        try_out(Content::from_bundle(&bundle).ok(), None, dice)
+    });
+}
+
+#[test]
+fn card_actions() {
+    let files = walkdir::WalkDir::new(in_repository("crates/workbench/tests/imports")).sort_by_file_name();
+    let sources = files
+        .into_iter()
+        .flatten()
+        .filter(|it| it.path().extension().is_some_and(|it| it == "json" || it == "txt"));
+    let corpus: Vec<_> = sources
+        .map(|it| (it.file_name().to_string_lossy().into_owned(), read_text(it.path()).unwrap()))
+        .collect();
+    fuzz("actions", 300, &corpus, |name, text, dice| {
+        let project = Project::new("imported");
+        let Ok(imported) = translate((name, text), &Options::default(), &project, None) else { return false };
+        let content = Content::compile(&project, &imported.definitions.iter().collect::<Vec<_>>()).0;
+        try_out(content, None, dice)
+    });
+}

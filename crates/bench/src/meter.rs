@@ -30,7 +30,13 @@ impl Workload {
 
     /// The two runs whose difference is counted.
     fn rounds(self) -> [u64; 2] {
-        if matches!(self, Self::Battle { .. }) { [1_000, 5_000] } else { [10, 30] }
+        match self {
+            Self::State(state::Operation::LoadBundle) => [2, 22],
+            Self::State(state::Operation::Save | state::Operation::Load) | Self::Scaled(_, 100..) => {
+                [20, 220]
+            }
+            _ => [1_000, 5_000],
+        }
     }
 }
 

@@ -117,3 +117,16 @@ fn a_trace_nests_a_reaction_under_its_cause() {
     let indent = |words| trace.lines().find_map(|line| line.find(words)).unwrap_or_else(|| panic!("{trace}"));
     assert!(indent("status thorns") > indent("card strike"), "{trace}");
 }
+
+#[test]
+fn saves_and_recordings_replace_no_other_file() {
+    let desk = Desk::new();
+    desk.write("game/notes.txt", "Ideas");
+    for path in ["notes.txt", "cards/../project.ron", ".git/config", "../made/../x.save"] {
+        desk.write("game/greedy.scenario", &format!("stage dummy\nsave {path}"));
+        assert!(desk.run("test game greedy.scenario", 1).contains("greedy.scenario:2"));
+    }
+    desk.run("sim game --enemies brute --battles 1 --record game/project.ron", 2);
+    assert_eq!(std::fs::read_to_string(desk.0.path().join("game/notes.txt")).unwrap(), "Ideas");
+    assert!(!desk.0.path().join("made").exists() && desk.run("check game", 0).ends_with("no problems\n"));
+}

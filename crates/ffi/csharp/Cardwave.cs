@@ -129,6 +129,13 @@ namespace Cardwave
             return Native.Take(text);
         }
 
+        /// <summary>A JSON object: one unit, card or status, with a card's text against a target.</summary>
+        public string Entity(uint entity, uint viewer = 0, uint target = 0)
+        {
+            Native.Check(Native.cw_battle_entity(this, viewer, entity, target, out var text));
+            return Native.Take(text);
+        }
+
         /// <summary>A JSON array: what has happened since the events were last cleared.</summary>
         public string Events(uint viewer = 0, bool clear = true)
         {
@@ -196,6 +203,7 @@ namespace Cardwave
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_release(Battle battle, byte[] gate);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_set_presenter(Battle battle, [MarshalAs(UnmanagedType.U1)] bool present);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_state(Battle battle, uint viewer, out IntPtr state);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_entity(Battle battle, uint viewer, uint entity, uint target, out IntPtr json);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_events(Battle battle, uint viewer, [MarshalAs(UnmanagedType.U1)] bool clear, out IntPtr events);
     }
 }

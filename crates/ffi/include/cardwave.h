@@ -94,6 +94,7 @@ uint8_t *cw_alloc(size_t bytes);
 void cw_free(uint8_t *memory, size_t bytes);
 
 // Runs until the wave ends or needs something, or for at most `steps` steps if that is not 0.
+// After a cue it awaits steps, so that the game can hold a gate before it calls again.
 CwStatus cw_battle_run(CwBattle *battle, uint32_t steps, CwAwaiting *awaiting);
 
 // Plays a card from the hand. `target` may be 0 if the card takes none, or only one is legal.
@@ -167,6 +168,14 @@ CwStatus cw_battle_events(CwBattle *battle,
                           CwEntity viewer,
                           bool clear,
                           char **events);
+
+// One unit, card or status as JSON, even if it has gone; `null` if `viewer` cannot see it.
+// A card's text has its numbers against `target`, if that is not 0. Free it with `cw_text_free`.
+CwStatus cw_battle_entity(CwBattle *battle,
+                          CwEntity viewer,
+                          CwEntity subject,
+                          CwEntity target,
+                          char **json);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -42,6 +42,7 @@ pub(crate) fn awaiting_of(awaiting: Awaiting) -> CwAwaiting {
 }
 
 /// Runs until the wave ends or needs something, or for at most `steps` steps if that is not 0.
+/// After a cue it awaits steps, so that the game can hold a gate before it calls again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_battle_run(
     battle: Option<&mut CwBattle>,

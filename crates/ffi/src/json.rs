@@ -1,6 +1,6 @@
 //! The state and the events as JSON. Fields and types may be added, and none may change.
 
-use cardwave_battle::{Battle, CardView, Cost, Entity, Event, GameEvent, UnitView};
+use cardwave_battle::{Battle, CardView, Cost, Entity, Event, GameEvent, StatusView, UnitView};
 use cardwave_runtime::{DelayedTrigger, Options};
 use serde_json::{Map, Value, json};
 
@@ -20,7 +20,7 @@ pub(crate) fn state(battle: &Battle, viewer: Option<Entity>) -> Value {
         json!({"chooser": choice.chooser(), "prompt": choice.prompt(), "fewest": fewest, "most": most, "can_skip": choice.can_skip(), "is_response": battle.is_response_window(), "options": options})
     });
     let chain = battle.chain().map(|link| {
-        json!({"holder": link.holder, "ability": link.ability.name, "speed": link.ability.speed, "player": link.player, "targets": link.targets, "negated": link.negated.map(Options::name)})
+        json!({"holder": link.holder, "ability": link.ability.name, "speed": link.ability.speed, "player": link.player, "targets": link.targets, "is_resolving": link.is_resolving, "negated": link.negated.map(Options::name)})
     });
     json!({
         "turn": battle.turn(),
@@ -30,6 +30,7 @@ pub(crate) fn state(battle: &Battle, viewer: Option<Entity>) -> Value {
         "awaiting": word(crate::inputs::awaiting_of(battle.awaiting())),
         "seconds_left": battle.time_left().map(|seconds| seconds.to_f64()),
         "gate": battle.awaited_gate(),
+        "held_gates": battle.held_gates(),
         "line": ([cardwave_battle::Side::Player, cardwave_battle::Side::Enemy].map(|side| battle.living(side)).concat()),
         "units": battle.units().map(|it| unit(battle, it, viewer)).collect::<Vec<_>>(),
         "choice": choice,
@@ -39,12 +40,34 @@ pub(crate) fn state(battle: &Battle, viewer: Option<Entity>) -> Value {
 
 fn option(battle: &Battle, value: &cardwave_battle::Value) -> Value {
     let entity = if let cardwave_battle::Value::Entity(entity) = value { Some(*entity) } else { None };
-    json!({"label": value.describe(&|entity| battle.label(entity)), "entity": entity, "card": entity.and_then(|it| battle.card(it)).map(|it| card(battle, it))})
+    json!({"label": value.describe(&|entity| battle.label(entity)), "entity": entity, "card": entity.and_then(|it| battle.card(it)).map(|it| card(battle, it, None))})
 }
 
 fn statuses(battle: &Battle, holder: Entity) -> Value {
-    let all = battle.statuses(holder);
-    all.map(|it| json!({"entity": it.entity(), "id": it.id(), "name": it.name(), "art": it.art(), "stacks": it.stacks(), "is_debuff": it.is_debuff(), "text": it.text()})).collect()
+    battle.statuses(holder).map(status).collect()
+}
+
+fn status(it: StatusView<'_>) -> Value {
+    json!({
+        "entity": it.entity(), "id": it.id(), "name": it.name(), "art": it.art(), "tags": it.tags().collect::<Vec<_>>(),
+        "stacks": it.stacks(), "is_debuff": it.is_debuff(), "text": it.text(),
+    })
+}
+
+pub(crate) fn entity(
+    battle: &Battle,
+    entity: Entity,
+    viewer: Option<Entity>,
+    target: Option<Entity>,
+) -> Value {
+    let found = (battle.unit(entity).map(|it| unit(battle, it, viewer)))
+        .or_else(|| battle.card(entity).map(|it| card(battle, it, target)))
+        .or_else(|| battle.status(entity).map(status));
+    found.filter(|_| viewer.is_none_or(|viewer| battle.can_see(viewer, entity))).unwrap_or_default()
+}
+
+fn stats<'a>(all: impl Iterator<Item = (&'a str, i64)>) -> Map<String, Value> {
+    all.map(|(name, value)| (name.to_owned(), value.into())).collect()
 }
 
 fn abilities(battle: &Battle, holder: Entity) -> Value {
@@ -56,7 +79,7 @@ fn unit(battle: &Battle, unit: UnitView<'_>, viewer: Option<Entity>) -> Value {
         battle
             .card(entity)
             .filter(|_| viewer.is_none_or(|viewer| battle.can_see(viewer, entity)))
-            .map_or(Value::Null, |it| card(battle, it))
+            .map_or(Value::Null, |it| card(battle, it, None))
     };
     let zones: Map<_, _> = battle
         .content()
@@ -67,20 +90,24 @@ fn unit(battle: &Battle, unit: UnitView<'_>, viewer: Option<Entity>) -> Value {
     json!({
         "entity": unit.entity(), "id": unit.id(), "name": unit.name(), "art": unit.art(), "side": word(unit.side()), "is_alive": unit.is_alive(),
         "hp": unit.hp(), "max_hp": unit.max_hp(), "block": unit.block(), "energy": unit.energy(), "max_energy": unit.max_energy(),
-        "stats": unit.own_stats().map(|(name, value)| (name.to_owned(), value.into())).collect::<Map<_, _>>(),
+        "stats": stats(unit.own_stats()), "tags": unit.tags().collect::<Vec<_>>(),
         "gained_tags": unit.gained_tags().collect::<Vec<_>>(), "card": unit.card(), "intent": intent,
         "statuses": statuses(battle, unit.entity()), "abilities": abilities(battle, unit.entity()), "zones": zones,
     })
 }
 
-fn card(battle: &Battle, card: CardView<'_>) -> Value {
-    let cost = match card.cost() {
+fn card(battle: &Battle, card: CardView<'_>, target: Option<Entity>) -> Value {
+    let [cost, printed_cost] = [card.cost(), card.printed_cost()].map(|cost| match cost {
         Cost::Energy(energy) => energy.into(),
         other => Value::from(word(other)),
-    };
+    });
+    let refusal = battle.can_play(card.entity()).err().filter(|_| card.zone() == Some("hand"));
     json!({
-        "entity": card.entity(), "id": card.id(), "name": card.name(), "art": card.art(), "upgrades": card.upgrades(), "cost": cost,
-        "target": word(card.target()), "text": card.text(None), "statuses": statuses(battle, card.entity()), "abilities": abilities(battle, card.entity()),
+        "entity": card.entity(), "id": card.id(), "name": card.name(), "art": card.art(), "upgrades": card.upgrades(),
+        "cost": cost, "printed_cost": printed_cost, "target": word(card.target()), "text": card.text(target),
+        "tags": card.tags().collect::<Vec<_>>(), "stats": stats(card.own_stats()), "is_revealed": card.is_revealed(),
+        "refusal": refusal.map(|refusal| refusal.to_string()),
+        "statuses": statuses(battle, card.entity()), "abilities": abilities(battle, card.entity()),
     })
 }
 

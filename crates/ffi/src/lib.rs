@@ -27,3 +27,11 @@ pub struct CwBattle {
     /// A call panicked, and may have left it half changed.
     is_broken: bool,
 }
+
+// What the header promises about threads.
+const _: () = {
+    const fn moves<T: Send>() {}
+    const fn is_shared<T: Sync>() {}
+    moves::<CwBattle>();
+    is_shared::<CwContent>();
+};

@@ -163,3 +163,22 @@ pub unsafe extern "C" fn cw_battle_events(
         Ok(())
     })
 }
+
+/// One unit, card or status as JSON, even if it has gone; `null` if `viewer` cannot see it.
+/// A card's text has its numbers against `target`, if that is not 0. Free it with `cw_text_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_battle_entity(
+    battle: Option<&mut CwBattle>,
+    viewer: CwEntity,
+    subject: CwEntity,
+    target: CwEntity,
+    json: *mut *mut c_char,
+) -> CwStatus {
+    with_battle(battle, |it| {
+        let target = (target != 0).then(|| entity(target));
+        let found = json::entity(&it.battle, entity(subject), eyes(&it.battle, viewer)?, target);
+        // SAFETY: the caller's contract.
+        unsafe { Out::new(json) }?.put_text(&found.to_string());
+        Ok(())
+    })
+}

@@ -80,6 +80,9 @@ fn a_card_is_played_through_a_gate_and_misuse_is_a_code() {
         cw_battle_run(battle.as_mut(), 0, &mut awaiting);
         let hit = json!({"type": "damaged", "source": 1, "target": 2, "kind": "attack", "amount": 4, "blocked": 0, "lost": 4});
         assert_eq!(json_of(|out| cw_battle_events(battle.as_mut(), 0, true, out))[0], hit);
+        let played = json_of(|out| cw_battle_entity(battle.as_mut(), 1, actions[0].subject, 2, out));
+        assert_eq!((&played["entity"], &played["is_revealed"]), (&json!(actions[0].subject), &json!(false)));
+        assert_eq!(json_of(|out| cw_battle_entity(battle.as_mut(), 0, 99, 0, out)), json!(null));
         cw_battle_free(Some(Box::from_raw(battle)));
     }
 }

@@ -27,12 +27,13 @@ export async function load(wasm, bundle) {
     const lent = [];
     const lend = (bytes) => {
       const at = abi.cw_alloc(bytes.length + 1);
+      if (at === 0) throw new RangeError("Cardwave is out of memory");
       new Uint8Array(abi.memory.buffer, at >>> 0).set(bytes);
       lent.push([at, bytes.length + 1]);
       return at;
     };
     const pass = (value) =>
-      typeof value === "string" ? lend(new TextEncoder().encode(value)) : value?.buffer ? lend(new Uint8Array(value.buffer)) : value;
+      typeof value === "string" ? lend(new TextEncoder().encode(value)) : value?.buffer ? lend(new Uint8Array(value.buffer, value.byteOffset, value.byteLength)) : value;
     const status = abi[name](...values.map(pass));
     lent.forEach((memory) => abi.cw_free(...memory));
     if (status !== 0) throw new CardwaveError(status, read(abi.cw_last_error()));
@@ -71,6 +72,7 @@ export async function load(wasm, bundle) {
     setPresenter: (present) => void call("cw_battle_set_presenter", battle, present),
     /** JSON text, as are the events. */
     state: (viewer = 0) => text("cw_battle_state", battle, viewer),
+    entity: (entity, viewer = 0, target = 0) => text("cw_battle_entity", battle, viewer, entity, target),
     events: (viewer = 0, clear = true) => text("cw_battle_events", battle, viewer, clear),
     save: () => text("cw_battle_save", battle),
     free() {

@@ -37,6 +37,8 @@ pub(crate) const VIEW_WORDS: usize = 16 << 20;
 /// The limit that stopped a wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+// As wide as an entity or an exit, so that a `Result` of one needs no packing.
+#[repr(u32)]
 pub enum Limit {
     /// The guard: too many steps in one wave.
     Steps,

@@ -24,7 +24,7 @@ pub(crate) struct Cause {
     group: (u32, u16),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Causes {
     all: Vec<Cause>,
@@ -34,6 +34,8 @@ pub(crate) struct Causes {
     /// Why each unit at 0 HP is, since its death may be settled later.
     downed: Vec<Cause>,
 }
+
+cardwave_runtime::clone_by_fields!(impl for Causes { action, actions; all, downed });
 
 impl Causes {
     pub(crate) fn clear(&mut self) {

@@ -10,6 +10,9 @@ use super::{AbilityId, Errand, Link, LinkStage, Negation, legality};
 use crate::host::GameEvent;
 use crate::mechanics::{Eval, Task, Wave};
 
+/// A turn of the procedure may take no step, so only the limit on work can end one that goes nowhere.
+const TURN_WORK: u64 = 100;
+
 /// Sets the procedure going, unless there is nothing for it to do or it is going already.
 #[inline(always)]
 pub(crate) fn drive(wave: &mut Wave<'_>) {
@@ -25,7 +28,7 @@ pub(crate) fn advance(wave: &mut Wave<'_>) -> Result<(), Halt> {
         abandon(wave);
         Ok(())
     } else {
-        wave.charge(wave.world().chain.triggers.len() as u64).and_then(|()| take_turn(wave))
+        wave.charge(TURN_WORK + wave.world().chain.triggers.len() as u64).and_then(|()| take_turn(wave))
     };
     if wave.world().chain.is_idle() {
         let turn = &mut wave.world_mut().chain.turn;
@@ -64,7 +67,13 @@ fn take_turn(wave: &mut Wave<'_>) -> Result<(), Halt> {
 fn send(wave: &mut Wave<'_>, errand: Errand, ticket: Option<u32>) {
     let chain = &mut wave.world_mut().chain;
     chain.turn.errand = errand;
-    ticket.or(chain.links.last().map(|link| link.ticket)).inspect(|&ticket| wave.take_up(ticket));
+    let Some(ticket) = ticket.or(chain.links.last().map(|link| link.ticket)) else { return };
+    // Only a damaged save has a link without its run.
+    if wave.query(|eval| eval.within_parked(ticket, |_| ())) == Ok(None) {
+        abandon(wave)
+    } else {
+        wave.take_up(ticket)
+    }
 }
 
 /// Adds the link of an ability that a player starts, which has been found legal.

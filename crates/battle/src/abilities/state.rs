@@ -64,7 +64,7 @@ pub(crate) enum Errand {
     Resolve,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Chain<A = AbilityId> {
     pub(crate) links: Vec<Link<A>>,
@@ -73,6 +73,8 @@ pub(crate) struct Chain<A = AbilityId> {
     pub(crate) uses: Vec<(A, Entity, i64)>,
     pub(crate) turn: Turn,
 }
+
+cardwave_runtime::clone_by_fields!(impl[A: Clone] for Chain<A> { turn; links, triggers, uses });
 
 /// Where the procedure stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

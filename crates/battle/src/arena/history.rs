@@ -32,7 +32,7 @@ impl History {
     #[inline]
     pub(crate) fn add(&mut self, tally: Tally, amount: i64) {
         let Count(times, total) = &mut self.battle[tally as usize];
-        (*times, *total) = (times.wrapping_add(1), total.saturating_add(amount));
+        (*times, *total) = (times.wrapping_add(1), cardwave_runtime::sum(*total, amount));
     }
 
     /// Counts several happenings of one each.

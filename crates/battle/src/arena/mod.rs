@@ -57,7 +57,8 @@ pub struct Arena {
 }
 
 cardwave_runtime::clone_by_fields!(impl for Arena {
-    things, units, lines, piles, traits, ageing, played_this_turn, plays, pending, dying, chain, causes, dice, turn, encounter,
+    things, units, lines, piles, chain, causes, dice, turn, encounter;
+    traits, ageing, played_this_turn, plays, pending, dying
 });
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,3 +1,4 @@
+use cardwave_runtime::rarely;
 use cardwave_runtime::{Entity, Name};
 
 /// Every unit's zones, top card first. Buffers outlive a battle, so that the next does not allocate.
@@ -15,9 +16,16 @@ impl Clone for Piles {
 
     fn clone_from(&mut self, source: &Self) {
         self.zones = source.zones;
-        self.all.resize_with(self.all.len().max(source.all.len()), Vec::new);
+        if self.all.len() < source.all.len() {
+            self.all.resize_with(source.all.len(), Vec::new);
+        }
         let (shared, spare) = self.all.split_at_mut(source.all.len());
-        shared.clone_from_slice(&source.all);
+        for (pile, original) in shared.iter_mut().zip(&source.all) {
+            pile.clear();
+            if !original.is_empty() {
+                pile.extend_from_slice(original);
+            }
+        }
         spare.iter_mut().for_each(Vec::clear);
     }
 }
@@ -30,7 +38,9 @@ impl Piles {
 
     #[inline(always)]
     pub(super) fn get(&self, unit: u32, zone: Name) -> &[Entity] {
-        self.index(unit, zone).and_then(|index| self.all.get(index)).map_or(&[], Vec::as_slice)
+        self.index(unit, zone)
+            .and_then(|index| self.all.get(index))
+            .map_or_else(|| rarely(&[][..]), Vec::as_slice)
     }
 
     #[inline(always)]
@@ -75,8 +85,11 @@ impl super::Arena {
             (thing.zone, thing.moves, thing.marked) = (to, thing.moves.wrapping_add(1), false);
             destination.push(card);
         }
-        if first + count < source.len() {
-            source.copy_within(first + count.., first);
+        match &mut source[first..] {
+            rest if rest.len() <= count => {}
+            // A card from a hand, for which a call to copy the rest would cost more than the copying.
+            [gap, next] if count == 1 => *gap = *next,
+            rest => rest.copy_within(count.., 0),
         }
         source.truncate(source.len() - count);
     }

@@ -1,5 +1,6 @@
 //! Units, cards and statuses. Any id can be looked up: one that names nothing gives a dead blank.
 
+use cardwave_runtime::rarely;
 use cardwave_runtime::{Entity, GraphId, Halt, Limit, Listening, Name, limits};
 use serde::{Deserialize, Serialize};
 
@@ -101,7 +102,7 @@ pub(crate) enum Trait {
 impl Arena {
     #[inline(always)]
     pub(crate) fn thing(&self, entity: Entity) -> &Thing {
-        self.things.get(entity.index()).unwrap_or(&Thing::BLANK)
+        self.things.get(entity.index()).unwrap_or_else(|| rarely(&Thing::BLANK))
     }
 
     #[inline]
@@ -197,14 +198,17 @@ impl Arena {
         copies.fold(0, |stacks, thing| stacks.saturating_add(thing.amount))
     }
 
-    /// Attaches a new status behind its holder's others.
-    pub(crate) fn attach(&mut self, status: Entity, ages: bool) {
+    /// Attaches a new status behind its holder's others, and returns how many those are.
+    pub(crate) fn attach(&mut self, status: Entity, ages: bool) -> u64 {
         self.ageing.extend(ages.then_some(status));
         let holder = self.thing(status).owner;
-        match self.statuses(holder).last() {
+        let (last, others) =
+            self.statuses(holder).fold((None, 0), |(_, count), other| (Some(other), count + 1));
+        match last {
             Some(last) => self.change(last, |thing| thing.next_status = status),
             None => self.change(holder, |thing| thing.first_status = status),
         }
+        others
     }
 
     pub(crate) fn detach(&mut self, status: Entity) {

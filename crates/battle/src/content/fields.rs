@@ -17,6 +17,8 @@ use crate::nodes::NUMBER_NODE;
 /// The most steps that a project may allow a wave.
 const MOST_GUARD: u64 = 1_000_000_000;
 
+const MOST_ZONES: usize = 100;
+
 /// Why a text cannot be an id, if it cannot. Ids are typed in scenarios and deck lists, and name files.
 pub fn id_fault(id: &str) -> Option<String> {
     let usable = |character: char| {
@@ -93,6 +95,7 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
                 "list at least one unit",
             );
             for (field, units) in [("enemies", &encounter.enemies), ("allies", &encounter.allies)] {
+                fields.at_most(units.len(), crate::host::MOST_UNITS, field, "units");
                 units
                     .iter()
                     .enumerate()
@@ -220,12 +223,20 @@ impl Fields<'_> {
     fn deck(&mut self, deck: &Deck) {
         deck.keys().for_each(|card| self.known(&["deck", card], "card", split_upgrades(card).0));
         let size = deck.values().fold(0_usize, |size, &count| size.saturating_add(count));
-        let message = format!("a deck has at most {} cards", limits::ENTITIES / 2);
-        self.require(size <= limits::ENTITIES / 2, &["deck"], &message, "lower the counts");
+        self.at_most(size, limits::ENTITIES / 2, "deck", "cards");
+    }
+
+    fn at_most(&mut self, count: usize, most: usize, field: &str, what: &str) {
+        let message = || format!("this has {count} {what}, and may have at most {most}");
+        self.problems.extend(
+            (count > most)
+                .then(|| Problem::new(Code::TooLarge, Place::field(&[field]), message(), "use fewer")),
+        );
     }
 
     fn rules(&mut self, rules: &Rules) {
         self.known(&["player"], "unit", &rules.player);
+        self.at_most(rules.zones.len(), MOST_ZONES, "zones", "zones");
         for (name, zone) in &rules.zones {
             self.id(&["zones", name], name);
             if !zone.overflow.is_empty() {

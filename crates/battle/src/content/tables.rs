@@ -4,6 +4,7 @@ use crate::abilities::code::AbilityCode;
 use crate::abilities::{AbilityId, categories};
 use crate::definition::Visibility;
 use crate::nodes::stand_ins;
+use cardwave_runtime::rarely;
 use cardwave_runtime::{GraphId, Name, Names, Schema};
 
 use super::NumberCode;
@@ -182,12 +183,14 @@ impl Tables {
 
     #[inline(always)]
     pub(crate) fn info(&self, graph: GraphId) -> &Info {
-        self.infos.get(graph.index()).unwrap_or(&self.blank)
+        self.infos.get(graph.index()).unwrap_or_else(|| rarely(&self.blank))
     }
 
     #[inline(always)]
     pub(crate) fn price(&self, graph: GraphId, is_upgraded: bool) -> u64 {
-        self.prices.get(graph.index()).map_or(u64::MAX, |prices| prices[usize::from(is_upgraded)])
+        self.prices
+            .get(graph.index())
+            .map_or_else(|| rarely(u64::MAX), |prices| prices[usize::from(is_upgraded)])
     }
 
     #[inline]

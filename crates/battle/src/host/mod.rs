@@ -22,6 +22,7 @@ pub use debug::Inspector;
 pub use events::{Event, GameEvent};
 pub use inputs::Refusal;
 pub use load::LoadError;
+pub(crate) use setup::MOST_UNITS;
 pub use setup::{Setup, SetupError};
 pub use views::{CardView, Intent, StatusView, TextPart, UnitView};
 

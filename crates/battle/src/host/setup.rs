@@ -9,7 +9,7 @@ use crate::definition::DefinitionKind;
 use crate::mechanics::{Task, Wave, statuses, units};
 
 /// Units that one side may start with.
-const MOST_UNITS: usize = 10_000;
+pub(crate) const MOST_UNITS: usize = 10_000;
 
 /// Something that a battle cannot be set up with.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +28,8 @@ pub enum SetupError {
         limits::ENTITIES
     )]
     TooMany,
+    #[error("a side starts with at most {MOST_UNITS} units")]
+    TooManyUnits,
     #[error("that is not in the battle")]
     Gone,
     #[error("the variable {0:?} does not hold a value of that type, or each entity has its own")]
@@ -136,7 +138,7 @@ impl Setup {
 
     fn add_unit(&mut self, side: Side, id: &str) -> Result<&mut Self, SetupError> {
         if self.sides[side as usize].len() >= MOST_UNITS {
-            return Err(SetupError::TooMany);
+            return Err(SetupError::TooManyUnits);
         }
         self.sides[side as usize].push(self.content.tables().find_graph(DefinitionKind::Unit, id)?);
         Ok(self)

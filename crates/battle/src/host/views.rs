@@ -54,12 +54,23 @@ macro_rules! view {
             pub fn has_tag(self, tag: &str) -> bool {
                 let tables = self.battle.tables();
                 let tag = self.battle.engine.program().names().find(names::TAG, tag);
- tag.is_some_and(|tag| self.battle.arena().has_tag(tables, self.entity, tag))
+                tag.is_some_and(|tag| self.battle.arena().has_tag(tables, self.entity, tag))
             }
 
             /// A stat with its modifiers. `None` if the project has no such stat.
             pub fn stat(self, stat: &str) -> Option<i64> {
                 self.battle.tables().names.find(names::STAT, stat).map(|stat| self.battle.stat(self.entity, stat))
+            }
+
+            /// The stats that its definition declares, with their modifiers.
+            pub fn own_stats(self) -> impl Iterator<Item = (&'a str, i64)> {
+                let names = &self.battle.tables().names;
+                self.info().stats.iter().map(move |&(stat, _)| (names.text(names::STAT, stat), self.battle.stat(self.entity, stat)))
+            }
+
+            /// The tags that it has now.
+            pub fn tags(self) -> impl Iterator<Item = &'a str> {
+                self.battle.engine.program().names().all(names::TAG).filter(move |tag| self.has_tag(tag))
             }
 
             fn info(self) -> &'a Info {
@@ -148,13 +159,6 @@ impl<'a> UnitView<'a> {
     /// The card that it stands for, if any.
     pub fn card(self) -> Option<Entity> {
         Some(self.state(|unit| unit.card)).filter(|card| !card.is_none())
-    }
-
-    /// The stats that its definition declares, with their modifiers.
-    pub fn own_stats(self) -> impl Iterator<Item = (&'a str, i64)> {
-        self.info().stats.iter().map(move |&(stat, _)| {
-            (self.battle.tables().names.text(names::STAT, stat), self.battle.stat(self.entity, stat))
-        })
     }
 
     /// The tags that it has been given during the battle.

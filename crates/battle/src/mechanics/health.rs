@@ -46,6 +46,7 @@ pub(crate) fn hit(
         unit.history.add(Tally::HpLost, lost);
     }
     if killed {
+        std::hint::cold_path();
         units::note_if_dying(arena, target, source, card);
     }
     wave.emit(move || GameEvent::Damaged { source, target, kind, amount, blocked, lost });
@@ -98,7 +99,7 @@ pub(crate) fn heal(wave: &mut Wave<'_>, &Pending { source, target, card, amount,
 #[inline(always)]
 pub(crate) fn shield(wave: &mut Wave<'_>, &Pending { source, target, card, amount, .. }: &Pending) -> i64 {
     let Some(unit) = wave.world_mut().unit_mut(target).filter(|_| amount > 0) else { return 0 };
-    unit.block = unit.block.saturating_add(amount);
+    unit.block = cardwave_runtime::sum(unit.block, amount);
     unit.history.add(Tally::BlockGained, amount);
     wave.emit(move || GameEvent::BlockGained { target, amount });
     wave.raise(Signal::BlockGained.channel(), [target, Entity::NONE], || {

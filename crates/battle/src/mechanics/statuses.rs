@@ -80,10 +80,10 @@ pub(crate) fn attach(
     }
     let status =
         wave.world_mut().create(Thing { amount, ..Thing::new(DefinitionKind::Status, graph, holder) })?;
-    wave.world_mut().attach(status, info.decays.or(info.expires).is_some());
+    let others = wave.world_mut().attach(status, info.decays.or(info.expires).is_some());
     wave.listen(wave.world().listening(status));
     wave.emit(move || GameEvent::StatusChanged { holder, status, from: 0, to: amount });
-    Ok(status)
+    wave.charge(others).map(|()| status)
 }
 
 /// Sets the stacks of a living status within its limits, and removes it at 0. Returns the change.

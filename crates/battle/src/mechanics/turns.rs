@@ -78,8 +78,19 @@ fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
 /// A boundary: its triggers, all that they queue, and then the delayed bodies that are due.
 #[inline(always)]
 pub(crate) fn announce(wave: &mut Wave<'_>, phase: Phase) {
-    let active = wave.world().turn.active;
     wave.world_mut().turn.phase = Some(phase);
+    if wave.is_heard(phase.channel())
+        || wave.is_watched()
+        || !wave.is_calm()
+        || !wave.content().abilities.is_empty()
+    {
+        proclaim(wave, phase);
+    }
+}
+
+#[inline(never)]
+fn proclaim(wave: &mut Wave<'_>, phase: Phase) {
+    let active = wave.world().turn.active;
     wave.emit(move || GameEvent::Phase(phase));
     wave.count_boundary(phase as usize);
     wave.raise(phase.channel(), [active, Entity::NONE], || {

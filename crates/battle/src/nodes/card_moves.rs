@@ -131,21 +131,8 @@ fn one_by_one(
         silent: node.setting("silently"),
     };
     let is_plain_move = kept_count.is_none() && manner == Manner::PLAIN;
-    node.step(move |wave| {
-        let cards = wave.kept(&kept_cards)?;
-        if cards.is_empty() {
-            wave.clear(arrivals.arrived);
-            return Ok(Flow::Go(out));
-        }
-        let landing = Landing { to: wave.kept(&to)?, owner: wave.kept(&owner)?, manner };
-        let moved = if is_plain_move && !wave.is_resumed() {
-            move_quietly(wave, cards, landing, arrivals)
-        } else {
-            0
-        };
-        if moved == cards.len() {
-            return Ok(Flow::Go(out));
-        }
+    let (listed, zone, new_owner) = (kept_cards.clone(), to.clone(), owner.clone());
+    let singly = move |wave: &mut Wave<'_>, cards: List, landing: Landing, moved: usize| {
         let wanted = kept_count.as_ref().map_or(Ok(1), |count| wave.kept(count))?;
         let mut index = if wave.is_resumed() { amount(wave.read(done)) } else { moved };
         // No more can be made than this, and a larger count must not take longer to find that out.
@@ -170,8 +157,27 @@ fn one_by_one(
         kept_count.iter().for_each(|count| wave.keep(count, wanted));
         wave.set(done, index as i64);
         Ok(arrivals.wait(wave))
+    };
+    // Boxed, to keep it out of the usual way below.
+    let singly: Box<Singly> = Box::new(singly);
+    node.step(move |wave| {
+        let cards = wave.kept(&listed)?;
+        if cards.is_empty() {
+            wave.clear(arrivals.arrived);
+            return Ok(Flow::Go(out));
+        }
+        let landing = Landing { to: wave.kept(&zone)?, owner: wave.kept(&new_owner)?, manner };
+        let moved = if is_plain_move && !wave.is_resumed() {
+            move_quietly(wave, cards, landing, arrivals)
+        } else {
+            0
+        };
+        if moved == cards.len() { Ok(Flow::Go(out)) } else { singly(wave, cards, landing, moved) }
     });
 }
+
+/// Goes on with the cards after so many.
+type Singly = dyn Fn(&mut Wave<'_>, List, Landing, usize) -> Result<Flow, Halt> + Send + Sync;
 
 /// Moves the first cards of a list at once, as far as they lie in that order on top of one zone. Returns how many.
 #[inline(always)]

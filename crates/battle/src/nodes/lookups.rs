@@ -1,5 +1,6 @@
 //! Value nodes that list what is in the battle.
 
+use super::subjects::Line;
 use crate::mechanics::Eval;
 use crate::{Entity, Side};
 use cardwave_runtime::{Category, Class, Field, List, Name, NodeDecl, Type};
@@ -71,6 +72,18 @@ fn cards_in() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let (zone, units) = (node.input::<Name>("zone"), node.entities_or("of", Field::Source));
             let (single, tags) = (node.single_or("of", Field::Source), Tags::of(node));
+            let of_line = Line::wired_into(node, "of").zip(zone.as_constant()).map(|(line, zone)| {
+                Input::computed(move |eval| {
+                    let (arena, start) = (eval.world(), eval.start_list());
+                    for &unit in line.units(arena, eval.field(Field::Source)) {
+                        let pile = arena.pile(unit, zone);
+                        if eval.charge(pile.len() as u64) {
+                            tags.gather(eval, pile);
+                        }
+                    }
+                    eval.finish_list(start)
+                })
+            });
             let cards = Input::computed(move |eval| {
                 let (arena, zone) = (eval.world(), eval.get(&zone));
                 let units = match &single {
@@ -90,7 +103,7 @@ fn cards_in() -> Node {
             let cards = if node.setting("every_zone") {
                 in_every_zone(node.entities_or("of", Field::Source), tags)
             } else {
-                cards
+                of_line.unwrap_or(cards)
             };
             let cards =
                 if node.is_given("copies_of") { only_copies(cards, node.input("copies_of")) } else { cards };
@@ -128,7 +141,7 @@ fn only_copies(cards: Input<List>, wanted: Input<List>) -> Input<List> {
 }
 
 cardwave_runtime::options! {
-    enum Group { Enemies = "enemies", Allies = "allies", OtherAllies = "other_allies", All = "all" }
+    pub(super) enum Group { Enemies = "enemies", Allies = "allies", OtherAllies = "other_allies", All = "all" }
 }
 
 fn units() -> Node {
@@ -163,16 +176,15 @@ fn units() -> Node {
                 eval.finish_list(start)
             });
             // The usual case, which every turn's rules ask for several times.
-            let is_plain = tags.with.is_none() && tags.without.is_none() && !node.is_given("of");
-            match group {
-                Group::Enemies | Group::Allies if is_plain => node.value("units", move |eval| {
-                    let side = eval.world().side(eval.field(Field::Source)) as usize
-                        ^ usize::from(group == Group::Enemies);
+            match Line::of(node) {
+                Some(line) => node.value("units", move |eval| {
                     let start = eval.start_list();
-                    eval.world().lines[side].iter().for_each(|&unit| eval.push(unit));
+                    line.units(eval.world(), eval.field(Field::Source))
+                        .iter()
+                        .for_each(|&unit| eval.push(unit));
                     eval.finish_list(start)
                 }),
-                _ => node.forward("units", units),
+                None => node.forward("units", units),
             }
             node.value("leader", move |eval| {
                 let own = eval.world().side(eval.get(&of));

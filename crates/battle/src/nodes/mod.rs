@@ -3,6 +3,7 @@
 mod ability;
 mod card_actions;
 mod card_moves;
+mod change_stat;
 mod costs;
 mod draw;
 mod errands;

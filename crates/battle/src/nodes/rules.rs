@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Category, Entity, Field, Flow, Halt, NodeDecl, Reach, Trigger};
 
-use super::{Build, Node, for_living};
+use super::{Build, Node, Subjects, for_living};
 use crate::arena::names::UNIT;
 use crate::arena::signal::Signal;
 use crate::arena::{Outcome, Phase};
@@ -115,9 +115,9 @@ fn start_turn() -> Node {
 
 fn for_units(task: fn(Entity) -> Task, id: &'static str, title: &'static str, help: &'static str) -> Node {
     rule(id, title, help).input("units", UNIT.list(), "Which units.").required().compiled(move |node| {
-        let units = node.input::<cardwave_runtime::List>("units");
+        let units = Subjects::new(node, "units", Field::Source);
         unless_decided(node, move |wave| {
-            let units = wave.get(&units)?;
+            let units = units.read(wave)?;
             wave.after_pauses();
             for_living(wave, units, |wave, unit| {
                 wave.then(task(unit));
@@ -143,12 +143,17 @@ fn age_statuses() -> Node {
             };
             unless_decided(node, move |wave| {
                 if !wave.world().ageing.is_empty() {
-                    statuses::age(wave, moment);
-                    units::after_action(wave);
+                    age(wave, moment);
                 }
                 Ok(())
             });
         })
+}
+
+#[inline(never)]
+fn age(wave: &mut Wave<'_>, moment: Moment) {
+    statuses::age(wave, moment);
+    units::after_action(wave);
 }
 
 fn end_turn() -> Node {

@@ -1,5 +1,7 @@
 //! Whom an action is about. Most have one subject, which then needs no list.
 
+use super::lookups::Group;
+use crate::arena::Arena;
 use cardwave_runtime::{Entity, Field, Halt, List};
 
 use super::{Build, Input};
@@ -9,6 +11,35 @@ use crate::mechanics::Wave;
 pub(super) enum Subjects {
     One(Input<Entity>),
     Many(Input<List>),
+    /// A whole side, which is often one unit.
+    Side(Line, Input<List>),
+}
+
+/// What a Units node with no filter gives, read straight from the arena.
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    is_opposing: bool,
+}
+
+impl Line {
+    pub(super) fn of(units: &mut Build<'_>) -> Option<Self> {
+        let is_plain = !["of", "tag", "without_tag"].iter().any(|port| units.is_given(port));
+        match units.option("side") {
+            Group::Enemies if is_plain => Some(Self { is_opposing: true }),
+            Group::Allies if is_plain => Some(Self { is_opposing: false }),
+            _ => None,
+        }
+    }
+
+    pub(super) fn wired_into(node: &mut Build<'_>, port: &str) -> Option<Self> {
+        let (id, "units", "units") = node.wired_from(port)? else { return None };
+        node.visit(id, Self::of)?
+    }
+
+    #[inline(always)]
+    pub(super) fn units(self, arena: &Arena, viewer: Entity) -> &[Entity] {
+        &arena.lines[arena.side(viewer) as usize ^ usize::from(self.is_opposing)]
+    }
 }
 
 /// What such an input gave.
@@ -20,14 +51,33 @@ pub(super) enum Several {
 
 impl Subjects {
     pub(super) fn new(node: &mut Build<'_>, port: &str, unwired: Field) -> Self {
-        node.single_or(port, unwired).map_or_else(|| Self::Many(node.entities_or(port, unwired)), Self::One)
+        match (node.single_or(port, unwired), Line::wired_into(node, port)) {
+            (Some(one), _) => Self::One(one),
+            (_, Some(line)) => Self::Side(line, node.input(port)),
+            _ => Self::Many(node.entities_or(port, unwired)),
+        }
+    }
+
+    /// The one subject, if there is plainly only one. Otherwise none.
+    #[inline(always)]
+    pub(super) fn lone(&self, wave: &mut Wave<'_>) -> Result<Entity, Halt> {
+        match self {
+            Self::One(one) => wave.get(one),
+            Self::Side(line, _) if let &[only] = line.units(wave.world(), wave.field(Field::Source)) => {
+                Ok(only)
+            }
+            _ => Ok(Entity::NONE),
+        }
     }
 
     #[inline(always)]
     pub(super) fn read(&self, wave: &mut Wave<'_>) -> Result<Several, Halt> {
         match self {
             Self::One(one) => wave.get(one).map(Several::One),
-            Self::Many(many) => wave.get(many).map(Several::Many),
+            Self::Side(line, _) if let &[only] = line.units(wave.world(), wave.field(Field::Source)) => {
+                Ok(Several::One(only))
+            }
+            Self::Many(many) | Self::Side(_, many) => wave.get(many).map(Several::Many),
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The shape of an action that reaches all its targets at once: work out each, let replacements at them, carry them out.
 
+use super::Input;
 use super::{Several, Subjects};
 use cardwave_runtime::{Entity, Field, Flow, Halt, NodeDecl, Type};
+use cardwave_runtime::{Exit, Output};
 
 use super::{Build, acting_card};
 use crate::arena::names::UNIT;
@@ -59,53 +61,89 @@ pub(super) fn compile<T: Targeted>(
     amount: &str,
     action: T,
 ) {
-    let (targets, source, amount) = (
-        Subjects::new(node, "targets", unwired),
-        node.entity_or("source", Field::Source),
-        node.input(amount),
-    );
-    let (kept_batch, out) = (node.progress::<i64>("batch", &Type::Int), node.exit("out"));
+    let code = Code {
+        targets: Subjects::new(node, "targets", unwired),
+        source: node.entity_or("source", Field::Source),
+        amount: node.input(amount),
+        kept_batch: node.progress("batch", &Type::Int),
+        out: node.exit("out"),
+        deed,
+        action,
+    };
     node.step(move |wave| {
-        if wave.is_resumed() {
-            let batch = wave.read(kept_batch) as u32;
-            return land_all(wave, &action, wave.world().batch(batch)).map(|()| Flow::Go(out));
+        if wave.is_resumed() || wave.is_heard(T::SIGNAL.channel()) {
+            return code.on_all(wave);
         }
-        let targets = targets.read(wave)?;
-        let mut draft = Pending::new(deed, wave.get(&source)?, acting_card(wave), wave.get(&amount)?);
-        let count = if action.draft(wave, &mut draft)? && action.can_act(wave, draft.source) {
-            targets.len()
-        } else {
-            0
-        };
-        draft.target = targets.item(wave, 0);
-        if count == 1 && !wave.is_heard(T::SIGNAL.channel()) && wave.world().thing(draft.target).alive {
-            let (pending, mut totals) = (weigh(wave, &action, draft)?, T::Totals::default());
-            action.clear_lists(wave);
-            wave.annotate(|eval| GameEvent::Note(Note::Landing { action: eval.world().pending.len() }));
-            action.carry_out(wave, &pending, &mut totals)?;
-            action.store(wave, totals);
-            units::after_action(wave);
-        } else if let Some(batch) = begin_batch(wave, &action, draft, targets, count)? {
-            wave.set(kept_batch, batch.into());
-            return Ok(Flow::Again);
-        }
-        Ok(Flow::Go(out))
+        let target = code.targets.lone(wave)?;
+        if wave.world().thing(target).alive { code.on_one(wave, target) } else { code.on_all(wave) }
     });
+}
+
+struct Code<T> {
+    targets: Subjects,
+    source: Input<Entity>,
+    amount: Input<i64>,
+    kept_batch: Output<i64>,
+    out: Exit,
+    deed: Deed,
+    action: T,
+}
+
+impl<T: Targeted> Code<T> {
+    /// The action with no target yet, and whether it happens at all.
+    #[inline(always)]
+    fn draft(&self, wave: &mut Wave<'_>) -> Result<(Pending, bool), Halt> {
+        let mut draft =
+            Pending::new(self.deed, wave.get(&self.source)?, acting_card(wave), wave.get(&self.amount)?);
+        let happens = self.action.draft(wave, &mut draft)? && self.action.can_act(wave, draft.source);
+        Ok((draft, happens))
+    }
+
+    /// One living target and no replacement, which needs no batch.
+    #[inline(always)]
+    fn on_one(&self, wave: &mut Wave<'_>, target: Entity) -> Result<Flow, Halt> {
+        let (action, (draft, true)) = (&self.action, self.draft(wave)?) else { return self.on_all(wave) };
+        let (pending, mut totals) = (weigh(wave, action, Pending { target, ..draft })?, T::Totals::default());
+        action.clear_lists(wave);
+        wave.annotate(|eval| GameEvent::Note(Note::Landing { action: eval.world().pending.len() }));
+        action.carry_out(wave, &pending, &mut totals)?;
+        action.store(wave, totals);
+        units::after_action(wave);
+        Ok(Flow::Go(self.out))
+    }
+
+    #[inline(never)]
+    fn on_all(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
+        if wave.is_resumed() {
+            let batch = wave.read(self.kept_batch) as u32;
+            return land_all(wave, &self.action, wave.world().batch(batch)).map(|()| Flow::Go(self.out));
+        }
+        let (targets, (draft, happens)) = (self.targets.read(wave)?, self.draft(wave)?);
+        let count = if happens { targets.len() } else { 0 };
+        let Some(batch) = begin_batch(wave, &self.action, draft, targets, count)? else {
+            return Ok(Flow::Go(self.out));
+        };
+        wave.set(self.kept_batch, batch.into());
+        Ok(Flow::Again)
+    }
 }
 
 /// The action on one target, with its modifiers.
 #[inline(always)]
 fn weigh<T: Targeted>(wave: &mut Wave<'_>, action: &T, aimed: Pending) -> Result<Pending, Halt> {
     let amount = action.amount(wave, &aimed)?;
-    wave.annotate(move |eval| {
-        let explanation = Box::new(explain::action(eval, &aimed, amount));
-        GameEvent::Note(Note::Weighed { action: eval.world().pending.len(), explanation })
-    });
+    if wave.is_watched() {
+        std::hint::cold_path();
+        wave.annotate(move |eval| {
+            let explanation = Box::new(explain::action(eval, &aimed, amount));
+            GameEvent::Note(Note::Weighed { action: eval.world().pending.len(), explanation })
+        });
+    }
     Ok(Pending { amount, ..aimed })
 }
 
 /// Returns the batch if replacements must run before it lands.
-#[inline(never)]
+#[inline]
 fn begin_batch<T: Targeted>(
     wave: &mut Wave<'_>,
     action: &T,

@@ -1,9 +1,8 @@
 use super::Subjects;
-use crate::arena::names::{BLOCK, ENERGY};
 use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
 use super::targeted::{self, Targeted, with_source};
-use super::{Build, EVENT, MOVE, Node, STAT, TAG, UNIT_NAME, acting_card, amount, for_living, random};
+use super::{Build, EVENT, MOVE, Node, TAG, UNIT_NAME, acting_card, amount, for_living, random};
 use crate::arena::Trait;
 use crate::arena::names::{CARD, UNIT};
 use crate::arena::signal::{Signal, context};
@@ -13,17 +12,26 @@ use crate::mechanics::modifiers::{self, DamageKind};
 use crate::mechanics::moving::{self, Manner};
 use crate::mechanics::pending::{Deed, Pending};
 use crate::mechanics::units::{self, Summons};
-use crate::mechanics::{Wave, health, stats, statuses};
+use crate::mechanics::{Wave, health, statuses};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![damage(), gain_block(), heal(), change_stat(), set_tag(), summon(), destroy(), set_intent(), emit()]
+    vec![
+        damage(),
+        gain_block(),
+        heal(),
+        super::change_stat::node(),
+        set_tag(),
+        summon(),
+        destroy(),
+        set_intent(),
+        emit(),
+    ]
 }
 
 struct Damage {
     kind: DamageKind,
-    lost: Output<i64>,
-    blocked: Output<i64>,
-    fatal: Output<bool>,
+    /// The HP lost, the block lost, and whether it was fatal.
+    totals: [Output<i64>; 3],
     killed: Output<List>,
 }
 
@@ -38,6 +46,9 @@ impl Targeted for Damage {
 
     #[inline(always)]
     fn amount(&self, wave: &mut Wave<'_>, hit: &Pending) -> Result<i64, Halt> {
+        if !wave.is_any_heard([Signal::ModifyDealt, Signal::ModifyTaken].map(Signal::channel)) {
+            return Ok(hit.amount.max(0));
+        }
         wave.query(|eval| modifiers::damage(eval, hit.amount, self.kind, hit.source, hit.target, hit.card))
     }
 
@@ -48,9 +59,7 @@ impl Targeted for Damage {
 
     #[inline(always)]
     fn store(&self, wave: &mut Wave<'_>, totals: health::Hit) {
-        wave.set(self.lost, totals.lost);
-        wave.set(self.blocked, totals.blocked);
-        wave.set(self.fatal, totals.killed);
+        wave.set_all(&self.totals, [totals.lost, totals.blocked, totals.killed.to_word()]);
     }
 
     #[inline(always)]
@@ -64,6 +73,7 @@ impl Targeted for Damage {
         (totals.lost, totals.blocked) =
             (totals.lost.saturating_add(hit.lost), totals.blocked.saturating_add(hit.blocked));
         if hit.killed {
+            std::hint::cold_path();
             totals.killed = true;
             wave.append(self.killed, pending.target);
         }
@@ -94,9 +104,9 @@ fn damage() -> Node {
         .output("killed", UNIT.list(), "Those that it brought to 0 HP.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
-            let (kind, lost, blocked) = (node.option("kind"), node.result("hp_lost"), node.result("blocked"));
-            let action =
-                Damage { kind, lost, blocked, fatal: node.result("fatal"), killed: node.result("killed") };
+            let (kind, totals) =
+                (node.option("kind"), ["hp_lost", "blocked", "fatal"].map(|port| node.result(port)));
+            let action = Damage { kind, totals, killed: node.result("killed") };
             targeted::compile(node, Deed::Damage(kind), Field::Target, "amount", action);
         })
 }
@@ -112,15 +122,16 @@ impl Targeted for Block {
 
     #[inline]
     fn amount(&self, wave: &mut Wave<'_>, gain: &Pending) -> Result<i64, Halt> {
-        let printed = self.modified && !gain.card.is_none();
-        wave.query(|eval| {
-            if printed { modifiers::block(eval, gain.amount, gain.target, gain.card) } else { gain.amount }
-        })
+        match self.modified && !gain.card.is_none() {
+            false => Ok(gain.amount),
+            true if !wave.is_heard(Signal::ModifyBlock.channel()) => Ok(gain.amount.max(0)),
+            true => wave.query(|eval| modifiers::block(eval, gain.amount, gain.target, gain.card)),
+        }
     }
 
     #[inline]
     fn store(&self, wave: &mut Wave<'_>, gained: i64) {
-        wave.set(self.gained, gained);
+        wave.set_all(&[self.gained], [gained]);
     }
 
     #[inline]
@@ -185,64 +196,6 @@ fn heal() -> Node {
             let action = Heal(node.result("healed"));
             targeted::compile(node, Deed::Heal, Field::Source, "amount", action);
         })
-}
-
-cardwave_runtime::options! {
-    enum Change { Add = "add", Set = "set" }
-}
-
-fn change_stat() -> Node {
-    NodeDecl::action(
-        "change_stat",
-        "Change Stat",
-        "Changes a stat for good, with no modifier and no trigger. Raising `max_hp` raises HP as much.",
-    )
-    .synonyms(&["energy", "gain energy", "set cost", "max hp", "mana"])
-    .input("targets", Type::ENTITY.list(), "The units, cards or statuses.")
-    .unwired("the source")
-    .input("stat", STAT, "Which stat. Built-in ones stop at 0.")
-    .default("energy")
-    .options::<Change>("how", "Whether to add the amount or to set the stat to it.")
-    .input("amount", Type::Int, "The figure.")
-    .output("change", Type::Int, "By how much all targets really changed.")
-    .advanced()
-    .compiled(|node: &mut Build<'_>| {
-        let (targets, stat, figure) =
-            (Subjects::new(node, "targets", Field::Source), node.input("stat"), node.input::<i64>("amount"));
-        let (how, result) = (node.option::<Change>("how"), node.result("change"));
-        node.action(move |wave| {
-            let (targets, stat, figure, mut change) =
-                (targets.read(wave)?, wave.get(&stat)?, wave.get(&figure)?, 0_i64);
-            let is_modified = how == Change::Set
-                && wave.is_heard(Signal::ModifyChange.channel())
-                && wave.field::<Entity>(Field::Host).is_none();
-            for_living(wave, targets, |wave, target| {
-                let figure = if is_modified {
-                    wave.query(|eval| stats::modified_reset(eval, target, stat, figure))?
-                } else {
-                    figure
-                };
-                if let (BLOCK | ENERGY, false) = (stat, wave.is_watched())
-                    && let Some(unit) = wave.world_mut().unit_mut(target)
-                {
-                    let amount = if stat == BLOCK { &mut unit.block } else { &mut unit.energy };
-                    let new = if how == Change::Add { amount.saturating_add(figure) } else { figure }.max(0);
-                    change = change.saturating_add(new - std::mem::replace(amount, new));
-                    return Ok(());
-                }
-                let from = if how == Change::Add {
-                    stats::base(wave.world(), wave.content(), target, stat)
-                } else {
-                    0
-                };
-                change = change.saturating_add(stats::set(wave, target, stat, from.saturating_add(figure)));
-                Ok(())
-            })?;
-            wave.set(result, change);
-            units::after_action(wave);
-            Ok(())
-        });
-    })
 }
 
 fn set_tag() -> Node {

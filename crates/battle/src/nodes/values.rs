@@ -1,5 +1,6 @@
 //! Value nodes that tell about one entity, or about the turn.
 
+use crate::arena::names::{DRAW, HP, MAX_ENERGY};
 use cardwave_runtime::{AsWord, Entity, Field, Name, NodeDecl, Type};
 
 use super::{Build, CARD_NAME, Input, MOVE, NUMBER_NODE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE};
@@ -111,7 +112,13 @@ fn stat() -> Node {
         .advanced()
         .compiled(|node: &mut Build<'_>| {
             let (of, stat) = (node.entity_or("of", Field::Source), node.setting("stat"));
-            about(node, &of, "value", move |eval, of| stats::value(eval, of, stat));
+            // The commonest get code of their own, with no lookup.
+            match stat {
+                HP => about(node, &of, "value", |eval, of| stats::value(eval, of, HP)),
+                DRAW => about(node, &of, "value", |eval, of| stats::value(eval, of, DRAW)),
+                MAX_ENERGY => about(node, &of, "value", |eval, of| stats::value(eval, of, MAX_ENERGY)),
+                _ => about(node, &of, "value", move |eval, of| stats::value(eval, of, stat)),
+            }
             about(node, &of, "base", move |eval, of| stats::base(eval.world(), eval.content(), of, stat));
         })
 }

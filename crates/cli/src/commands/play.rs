@@ -29,17 +29,24 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     let (mut session, mut prompt, mut sound) =
         (Session::new(content), rustyline::DefaultEditor::new()?, true);
+    // What is left of a line that old Mac line ends have run together.
+    let mut rest = std::collections::VecDeque::new();
     for number in 1_u64.. {
-        let line = match prompt.readline(if is_typed { "> " } else { "" }) {
-            Ok(line) => line,
-            Err(ReadlineError::Eof | ReadlineError::Interrupted) => break,
-            Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
-                anyhow::bail!(
-                    "line {number} is not UTF-8; save the script as UTF-8, or run it with `cardwave test`"
-                )
-            }
-            Err(error) => return Err(error.into()),
-        };
+        let line =
+            match rest.pop_front().map_or_else(|| prompt.readline(if is_typed { "> " } else { "" }), Ok) {
+                Ok(line) if line.trim_end().contains('\r') => {
+                    rest.extend(line.split('\r').map(str::to_owned));
+                    rest.pop_front().unwrap_or_default()
+                }
+                Ok(line) => line,
+                Err(ReadlineError::Eof | ReadlineError::Interrupted) => break,
+                Err(ReadlineError::Io(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
+                    anyhow::bail!(
+                        "line {number} is not UTF-8; save the script as UTF-8, or run it with `cardwave test`"
+                    )
+                }
+                Err(error) => return Err(error.into()),
+            };
         prompt.add_history_entry(&line)?;
         match line.trim() {
             "quit" | "exit" => break,

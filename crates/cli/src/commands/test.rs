@@ -57,7 +57,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         };
         session.folder = path.parent().map(Path::to_owned).unwrap_or_default();
         if let Home::Folder(folder) = &project.home {
-            session.fence = files::is_inside(&session.folder.join("."), folder).then(|| folder.clone());
+            // A link inside the project is still the project's, wherever it leads.
+            let is_own = path.ancestors().skip(1).any(|above| files::is_inside(&above.join("."), folder));
+            session.fence = is_own.then(|| folder.clone());
         }
         match run_one(&mut session, path, args.trace, &mut coverage) {
             Ok(()) => println!("ok    {}", path.display()),
@@ -90,6 +92,9 @@ fn run_one(
     trace: bool,
     coverage: &mut Option<Coverage>,
 ) -> Result<(), String> {
+    if session.fence.as_ref().is_some_and(|fence| !files::is_inside(path, fence) || !path.is_file()) {
+        return Err(format!("{} is a link out of the project, or no plain file", path.display()));
+    }
     let text = files::read_text(path).map_err(|error| error.to_string())?;
     let mut tracer = Tracer::default();
     let outcome = run_scenario(session, &text, |command, session| {

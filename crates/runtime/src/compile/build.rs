@@ -46,6 +46,12 @@ pub struct Kept<W: World, T> {
     pub(crate) store: Output<T>,
 }
 
+impl<W: World, T: Copy> Clone for Kept<W, T> {
+    fn clone(&self) -> Self {
+        Self { input: self.input.clone(), store: self.store }
+    }
+}
+
 /// Compiles one checked node. Ports are named as in its declaration; one that it lacks reads as a default.
 pub struct Build<'a, W: World> {
     pub(crate) scope: &'a Scope<'a>,
@@ -68,6 +74,14 @@ impl<'a, W: World> Build<'a, W> {
     /// The graph as it was drawn, and this node's id in it.
     pub fn drawing(&self) -> (&'a crate::Graph, &'a str) {
         (self.scope.source.graph, self.id())
+    }
+
+    /// The id and kind of the node that is wired into an input, and its port.
+    #[doc(hidden)]
+    pub fn wired_from(&self, port: &str) -> Option<(&'a str, &'a str, &'a str)> {
+        let from = self.source_of(port)?;
+        let (id, node) = self.scope.source.graph.nodes.get_index(from.node)?;
+        Some((id, &node.kind, &self.checked.port(from).name))
     }
 
     /// Reads the ports of another node of the graph.

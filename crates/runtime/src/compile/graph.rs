@@ -67,6 +67,7 @@ pub(super) fn compile<W: World>(
         Some((scope.schema.find_variable(name)?.0, program.constants.start_of(variable)))
     });
     let entries = first_entry..program.entries.len() as u32;
+    let template = template(&unit);
     let code = GraphCode {
         own_starts: own_starts.collect(),
         kind: source.kind.clone(),
@@ -75,12 +76,20 @@ pub(super) fn compile<W: World>(
         fingerprint: fingerprint(graph, checked, &scope.schema.names),
         nodes: graph.nodes.keys().cloned().zip(unit.pcs.iter().copied()).collect(),
         listens: entries.clone().any(|entry| program.entry(EntryId(entry)).trigger.reach != Reach::Called),
+        doors: entries.clone().map(|entry| door(program, EntryId(entry))).collect(),
         entries,
-        template: template(&unit),
+        starts_blank: template.iter().all(|&word| word == 0),
+        template,
         probes: probes(checked, unit.outputs),
         slots: unit.slots,
     };
     program.graphs.push(code);
+}
+
+fn door<W: World>(program: &Program<W>, entry: EntryId) -> super::Door {
+    let trigger = &program.entry(entry).trigger;
+    let is_sure = trigger.when.as_constant() == Some(true);
+    super::Door { entry, channel: trigger.channel, topic: trigger.topic, is_sure }
 }
 
 /// Gives control nodes and entries their places first, so that wires can point forwards.

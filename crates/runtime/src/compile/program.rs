@@ -154,10 +154,12 @@ pub(crate) struct GraphCode<W: World> {
     /// Each node's id, with its op if it is a control node.
     pub(crate) nodes: indexmap::IndexMap<String, Option<Pc>>,
     pub(crate) entries: Range<u32>,
+    pub(crate) doors: Vec<Door>,
     /// Whether any entry hears events.
     pub(crate) listens: bool,
     /// A fresh view, with no context yet.
     pub(crate) template: Vec<Word>,
+    pub(crate) starts_blank: bool,
     pub(crate) slots: std::collections::BTreeMap<SlotKey, (Slot, Type)>,
     pub(crate) own_starts: Vec<(VariableId, Stored)>,
     /// Every data output, for a debugger to read.
@@ -169,6 +171,22 @@ pub(crate) struct Probe<W: World> {
     pub(crate) port: String,
     pub(crate) ty: Type,
     pub(crate) expr: Expr<W>,
+}
+
+impl<W: World> GraphCode<W> {
+    #[inline(always)]
+    pub(crate) fn fresh_view(&self) -> (&[Word], bool) {
+        (&self.template, self.starts_blank)
+    }
+}
+
+/// What calling a graph asks of each entry, packed close.
+pub(crate) struct Door {
+    pub(crate) entry: EntryId,
+    pub(crate) channel: super::Channel,
+    pub(crate) topic: Option<Word>,
+    /// It has no condition.
+    pub(crate) is_sure: bool,
 }
 
 pub(crate) struct EntryCode<W: World> {

@@ -20,7 +20,7 @@ pub(crate) enum Expr<W: World> {
 
 #[inline(always)]
 pub(super) fn slot(view: &[Word], index: u32) -> Word {
-    view.get(index as usize).copied().unwrap_or(0)
+    view.get(index as usize).copied().unwrap_or_else(|| crate::rarely(0))
 }
 
 impl<W: World> Expr<W> {
@@ -99,9 +99,10 @@ impl<W: World, T: AsWord> Input<W, T> {
 
     /// A function of this input, folded if the input is constant.
     pub fn map<U: AsWord>(self, map: impl Fn(T) -> U + Send + Sync + 'static) -> Input<W, U> {
-        match self.as_constant() {
-            Some(value) => Input::constant(map(value)),
-            None => Input::computed(move |eval| map(eval.get(&self))),
+        match self.expr {
+            Expr::Const(word) => Input::constant(map(T::from_word(word))),
+            Expr::Slot(index) => Input::computed(move |eval| map(T::from_word(slot(eval.view, index)))),
+            Expr::Computed(compute) => Input::computed(move |eval| map(T::from_word(compute(eval)))),
         }
     }
 

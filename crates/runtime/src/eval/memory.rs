@@ -9,7 +9,7 @@ pub(crate) struct Memory {
     heap: Vec<Word>,
 }
 
-crate::clone_by_fields!(impl for Memory { cells, heap });
+crate::clone_by_fields!(impl for Memory { ; cells, heap });
 
 impl Memory {
     pub(crate) fn clear(&mut self) {

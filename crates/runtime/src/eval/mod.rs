@@ -92,7 +92,7 @@ pub(crate) struct Board<W> {
     pub(crate) parked: Vec<crate::wave::Parked>,
 }
 
-crate::clone_by_fields!(impl[W: Clone] for Board<W> { world, listeners, memory, parked });
+crate::clone_by_fields!(impl[W: Clone] for Board<W> { world, listeners, memory; parked });
 
 /// What a value node is given: the world to read, a view, and room to build lists and texts.
 pub struct Eval<'a, W: World> {

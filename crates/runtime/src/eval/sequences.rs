@@ -79,6 +79,11 @@ impl<W: World> Eval<'_, W> {
         }
     }
 
+    /// Roughly, in characters.
+    pub(crate) fn length_of(&self, text: Text) -> usize {
+        text.characters().map_or_else(|constant| self.program.constants.text(constant).len(), List::len)
+    }
+
     pub(crate) fn same_text(&mut self, a: Text, b: Text) -> bool {
         if let (Err(a), Err(b)) = (a.characters(), b.characters()) {
             return a == b;
@@ -126,6 +131,10 @@ impl<W: World> Eval<'_, W> {
 impl super::Scratch {
     #[inline]
     pub(crate) fn item(&self, list: List, index: usize) -> Word {
-        if index < list.len() { self.words.get(list.start as usize + index).copied().unwrap_or(0) } else { 0 }
+        if index < list.len() {
+            self.words.get(list.start as usize + index).copied().unwrap_or_else(|| crate::rarely(0))
+        } else {
+            0
+        }
     }
 }

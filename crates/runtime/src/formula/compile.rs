@@ -73,7 +73,7 @@ pub(super) fn compile<W: World>(term: &Term, name: &mut Resolve<'_, W>) -> Part<
     let mut next = || parts.next().unwrap_or(Part::Whole(Input::constant(0)));
     let (a, b, c) = (next(), next(), next());
     match operator {
-        Operator::Add => arithmetic(a, b, i64::saturating_add, Ratio::plus),
+        Operator::Add => arithmetic(a, b, crate::sum, Ratio::plus),
         Operator::Subtract => arithmetic(a, b, i64::saturating_sub, Ratio::minus),
         Operator::Multiply => arithmetic(a, b, i64::saturating_mul, Ratio::times),
         Operator::Remainder => arithmetic(a, b, floor_remainder, Ratio::remainder),

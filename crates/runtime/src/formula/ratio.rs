@@ -15,7 +15,11 @@ pub(crate) struct Ratio {
 }
 
 /// The remainder that goes with rounding down, so its sign is the divisor's. Zero for a divisor of zero.
+#[inline]
 pub(crate) fn floor_remainder(value: i64, divisor: i64) -> i64 {
+    if value >= 0 && divisor > 0 {
+        return value % divisor;
+    }
     let rest = value.checked_rem(divisor).unwrap_or(0);
     if rest != 0 && (rest < 0) != (divisor < 0) { rest + divisor } else { rest }
 }

@@ -44,15 +44,17 @@ crate::options! {
 
 impl Comparison {
     #[inline]
-    pub(crate) fn holds(self, order: std::cmp::Ordering) -> bool {
-        match self {
-            Self::Equal => order.is_eq(),
-            Self::Unequal => order.is_ne(),
-            Self::Less => order.is_lt(),
-            Self::AtMost => order.is_le(),
-            Self::AtLeast => order.is_ge(),
-            Self::More => order.is_gt(),
-        }
+    pub fn holds(self, order: std::cmp::Ordering) -> bool {
+        // A bit each for more, equal and less.
+        let accepted = match self {
+            Self::Equal => 0b010,
+            Self::Unequal => 0b101,
+            Self::Less => 0b001,
+            Self::AtMost => 0b011,
+            Self::AtLeast => 0b110,
+            Self::More => 0b100,
+        };
+        accepted >> (order as i32 + 1) & 1 == 1
     }
 
     pub fn needs_order(self) -> bool {

@@ -1,7 +1,9 @@
 use crate::catalog::{Category, Class, NodeDecl, NodeKind};
 use crate::eval::Eval;
-use crate::value::{Text, Type, Word};
+use crate::value::{AsWord, List, Text, Type, Word};
 use crate::world::World;
+
+const WORK_A_CHARACTER: u64 = 8;
 
 pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
     vec![log(), join_text(), placeholder()]
@@ -31,6 +33,15 @@ fn log<W: World>() -> NodeKind<W> {
         node.action(move |wave| {
             // Read even when nobody is watching, since reading can meet a limit.
             let (text, value) = (wave.get(&text)?, value.as_ref().map(|value| wave.get(value)).transpose()?);
+            // The host keeps every line, so a wave may write only so much.
+            wave.query(|eval| {
+                let more = value.map_or(0, |word| match ty {
+                    Type::Text => eval.length_of(Text::from_word(word)),
+                    Type::List(_) => List::from_word(word).len(),
+                    _ => 0,
+                });
+                eval.charge(WORK_A_CHARACTER * (eval.length_of(text) + more) as u64)
+            })?;
             wave.log(|eval| {
                 let mut line = eval.string(text);
                 if let Some(word) = value {

@@ -62,7 +62,7 @@ fn change_var<W: World>() -> NodeKind<W> {
     .synonyms(&["increase", "increment", "counter", "grow"])
     .input("by", Type::Any, "How much; negative to take away.")
     .default(1)
-    .compiled(|node| write(node, "by", Some(Word::saturating_add)))
+    .compiled(|node| write(node, "by", Some(crate::sum)))
     .shaped(|shape| {
         shape_for(shape, "by");
         if let Some(ty) = shape

@@ -97,7 +97,10 @@ impl<'a, W: World> Resolver<'a, W> {
                 .checked_sub(graph.template.len())
                 .ok_or(SnapshotError::damaged("it has too many runs"))?,
         );
-        path.open_view(context.header(first_word(entry, saved.essential, RunId::default())), &graph.template);
+        path.open_view(
+            context.header(first_word(entry, saved.essential, RunId::default())),
+            graph.fresh_view(),
+        );
         // A variable that a patch removed is left behind, and one that it added has its starting value.
         for (key, value, stamp) in &saved.values {
             let Some((slot, ty)) = graph.slots.get(key) else { continue };

@@ -74,7 +74,7 @@ impl<'a, W: World> Wave<'a, W> {
     #[inline(always)]
     pub fn query<T>(&mut self, compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> Result<T, Halt> {
         let value = compute(&mut self.eval());
-        self.state.work.scratch.trouble.map_or(Ok(value), |limit| Err(Halt(limit)))
+        self.state.work.scratch.trouble.map_or(Ok(value), |limit| crate::rarely(Err(Halt(limit))))
     }
 
     /// Up to `count` different items of a list. `pick` gives a place below the number that are left.
@@ -109,11 +109,17 @@ impl<'a, W: World> Wave<'a, W> {
         self.store(output.slot, value.to_word());
     }
 
+    /// Stores several results at once. None may be a list or a text.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn set_all<const N: usize>(&mut self, outputs: &[Output<Word>; N], values: [Word; N]) {
+        self.state.path.update::<N>(|place| outputs[place].slot, |place, _| values[place]);
+    }
+
     /// Empties a list result.
     #[inline(always)]
     pub fn clear(&mut self, output: Output<List>) {
-        let path = &mut self.state.path;
-        path.write(output.slot, crate::value::stored::emptied(path.read(output.slot)));
+        self.state.path.update::<1>(|_| output.slot, |_, handle| crate::value::stored::emptied(handle));
     }
 
     /// Adds an item to a list result.
@@ -237,6 +243,7 @@ impl<'a, W: World> Wave<'a, W> {
         if slot.form == Form::Scalar {
             self.state.path.write(slot, word)
         } else {
+            std::hint::cold_path();
             self.store_sequence(slot, word)
         }
     }

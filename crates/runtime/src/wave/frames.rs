@@ -18,19 +18,37 @@ impl<W: World> Wave<'_, W> {
         Ok(())
     }
 
+    /// Where the path goes on, if it simply does.
     #[inline(always)]
-    pub(super) fn unwind(&mut self) {
-        let Some(frame) = self.state.path.frames.last() else { return self.end_path() };
-        if let Some(join) = frame.join {
-            return if self.state.joins.is_waiting(join) { self.suspend() } else { self.close_join(join) };
-        }
-        match frame.kind {
-            FrameKind::Jobs { then, outer, top, floor } => self.next_job(then, outer, top, floor as usize),
-            FrameKind::Sequence { node, next, waits } => self.next_sequence_step(node, next, waits),
-            FrameKind::Call { node, outer, top } => self.return_from_call(node, outer, top),
-            FrameKind::Loop { .. } | FrameKind::Foreach { .. } | FrameKind::While { .. } => {
-                self.state.path.at = At::Retest
+    pub(super) fn unwind(&mut self) -> Option<Exit> {
+        match self.state.path.frames.last() {
+            Some(&Frame { kind: FrameKind::Jobs { then, outer, top, floor }, join: None, .. }) => {
+                self.next_job(then, outer, top, floor as usize)
             }
+            Some(Frame {
+                kind: FrameKind::Loop { .. } | FrameKind::Foreach { .. } | FrameKind::While { .. },
+                join: None,
+                ..
+            }) => {
+                self.state.path.at = At::Retest;
+                if self.state.work.fuel > 0 { self.retest() } else { None }
+            }
+            _ => {
+                self.unwind_other();
+                None
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn unwind_other(&mut self) {
+        let Some(frame) = self.state.path.frames.last() else { return self.end_path() };
+        match (frame.join, frame.kind) {
+            (Some(join), _) if self.state.joins.is_waiting(join) => self.suspend(),
+            (Some(join), _) => self.close_join(join),
+            (_, FrameKind::Sequence { node, next, waits }) => self.next_sequence_step(node, next, waits),
+            (_, FrameKind::Call { node, outer, top }) => self.return_from_call(node, outer, top),
+            _ => {}
         }
     }
 
@@ -60,19 +78,21 @@ impl<W: World> Wave<'_, W> {
 
     /// Begins the next pass of the loop in the top frame, or leaves the loop.
     #[inline(always)]
-    pub(super) fn test_loop(&mut self) -> Result<(), Halt> {
+    pub(super) fn test_loop(&mut self) -> Result<Option<Exit>, Halt> {
         let (program, path) = (self.program, &mut self.state.path);
-        let Some(frame) = path.frames.last_mut() else { return Ok(()) };
+        let Some(frame) = path.frames.last_mut() else { return Ok(None) };
         let (stop, going) = (frame.stop, frame.stop == Stop::No);
         let (pass, done) = match &mut frame.kind {
             FrameKind::Loop { node, next, count } => {
-                let Op::Loop { index, body, done, .. } = program.op(*node) else { return Ok(()) };
+                let Op::Loop { index, body, done, .. } = program.op(*node) else { return Ok(None) };
                 let pass = (going && *next < *count).then_some(*next);
-                *next = next.saturating_add(1);
+                *next = crate::sum(*next, 1);
                 (pass.inspect(|&pass| path.write(*index, pass)).map(|_| *body), *done)
             }
             FrameKind::Foreach { node, next, start } => {
-                let Op::Foreach { element, index, body, done, .. } = program.op(*node) else { return Ok(()) };
+                let Op::Foreach { element, index, body, done, .. } = program.op(*node) else {
+                    return Ok(None);
+                };
                 let (start, position) = (*start as usize, *next);
                 *next = next.saturating_add(1);
                 let item = path.items.get(start + position as usize).copied().filter(|_| going);
@@ -86,17 +106,18 @@ impl<W: World> Wave<'_, W> {
                 (item.map(|_| *body), *done)
             }
             FrameKind::While { node } => {
-                let Op::While { condition, body, done } = program.op(*node) else { return Ok(()) };
+                let Op::While { condition, body, done } = program.op(*node) else { return Ok(None) };
                 ((going && self.get(condition)?).then_some(*body), *done)
             }
-            _ => return Ok(()),
+            _ => return Ok(None),
         };
         let path = &mut self.state.path;
         if pass.is_none() {
             path.frames.pop();
         }
-        path.at = pass.unwrap_or(if stop == Stop::Silently { Exit::STOP } else { done }).into();
-        Ok(())
+        let exit = pass.unwrap_or(if stop == Stop::Silently { Exit::STOP } else { done });
+        path.at = exit.into();
+        Ok(Some(exit))
     }
 
     pub(super) fn call_function(
@@ -125,7 +146,7 @@ impl<W: World> Wave<'_, W> {
         self.trace(entry, context.host, |by| TraceKind::Raised { by, queued: false });
         self.trace(entry, context.host, |_| TraceKind::Started(run));
         let entry = program.entry(entry);
-        self.state.path.open_view(header, &program.graph(entry.origin.graph).template);
+        self.state.path.open_view(header, program.graph(entry.origin.graph).fresh_view());
         self.store_passed(&code.inputs);
         self.state.path.at = entry.start.into();
         Ok(())

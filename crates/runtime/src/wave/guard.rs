@@ -33,7 +33,7 @@ pub(crate) struct Guard {
     pub(crate) blamed: Option<Origin>,
 }
 
-crate::clone_by_fields!(impl for Guard { left, faulted, noted, blamed });
+crate::clone_by_fields!(impl for Guard { left, faulted, blamed; noted });
 
 impl Guard {
     #[inline]

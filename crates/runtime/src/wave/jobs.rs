@@ -33,14 +33,14 @@ impl<W: World> Wave<'_, W> {
 
     /// Works through the frame's jobs until one opens a run, or none is left.
     #[inline(always)]
-    pub(super) fn next_job(&mut self, then: Then, outer: u32, top: u32, floor: usize) {
+    pub(super) fn next_job(&mut self, then: Then, outer: u32, top: u32, floor: usize) -> Option<Exit> {
         self.state.path.close_view(outer, top);
         loop {
             let path = &mut self.state.path;
             let Some(rest) = path.pending.len().checked_sub(1).filter(|&rest| rest >= floor) else {
                 path.frames.pop();
                 path.at = then.into();
-                return;
+                return if let Then::Go(exit) = then { Some(exit) } else { None };
             };
             match path.pending[rest] {
                 Job::Run { entry, context } => {
@@ -63,16 +63,18 @@ impl<W: World> Wave<'_, W> {
                         && state.agenda.is_empty()
                         && state.fresh.is_empty();
                     if is_all_done && state.work.scratch.trouble.is_none() {
-                        return self.end_wave();
+                        self.end_wave();
+                        return None;
                     }
                 }
                 job => {
                     path.pending.truncate(rest);
-                    return self.rare_job(job);
+                    self.rare_job(job);
+                    return None;
                 }
             }
             if self.state.work.scratch.trouble.is_some() {
-                return;
+                return None;
             }
         }
     }
@@ -99,7 +101,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     #[inline(always)]
-    fn start_run(&mut self, id: EntryId, context: &Context) {
+    fn start_run(&mut self, id: EntryId, context: &Context) -> Option<Exit> {
         let (entry, state) = (self.program.entry(id), &mut *self.state);
         let essential = entry.trigger.essential;
         let allowed = match state.guard.faulted {
@@ -114,15 +116,17 @@ impl<W: World> Wave<'_, W> {
             let run = state.next_run();
             state.path.open_view(
                 context.header(first_word(id, essential, run)),
-                &self.program.graph(entry.origin.graph).template,
+                self.program.graph(entry.origin.graph).fresh_view(),
             );
             state.path.at = entry.start.into();
             if state.guard.is_watching() {
                 state.guard.note(entry.origin);
             }
             self.trace(id, context.host, |_| TraceKind::Started(run));
+            present.then_some(entry.start)
         } else {
             self.trace(id, context.host, |_| TraceKind::Skipped);
+            None
         }
     }
 

@@ -21,7 +21,7 @@ pub(crate) struct Joins {
     free: Vec<JoinId>,
 }
 
-crate::clone_by_fields!(impl for Joins { all, free });
+crate::clone_by_fields!(impl for Joins { ; all, free });
 
 impl Joins {
     pub(crate) fn open(&mut self) -> JoinId {

@@ -165,6 +165,14 @@ impl Listeners {
         self.any(channel) && self.buckets[bucket(channel)].iter().any(is_interested)
     }
 
+    /// The listener of a channel that has just one, if it hears about these.
+    #[inline(always)]
+    pub(crate) fn sole(&self, channel: Channel, about: [Entity; 2]) -> Option<Option<&Listener>> {
+        let ([only], false) = (&self.buckets[bucket(channel)][..], self.muted) else { return None };
+        let hears = |about| only.key == key(channel, about);
+        Some((hears(about[0]) || hears(Entity::NONE) || hears(about[1])).then_some(only))
+    }
+
     /// Those that listen on `channel` to everyone or to one of `about`, whatever their topic.
     #[inline(always)]
     pub(crate) fn hearing(&self, channel: Channel, about: [Entity; 2]) -> impl Iterator<Item = &Listener> {

@@ -99,8 +99,8 @@ pub(crate) struct State<W: World> {
 }
 
 crate::clone_by_fields!(impl[W: World + Clone] for State<W> {
-    board, path, fresh, agenda, queue, joins, offered, delayed, delayed_count, guard, faults, last_run, epoch, credit, held, presenter,
-    in_wave, over, work,
+    board, path, joins, delayed_count, guard, faults, last_run, epoch, credit, presenter, in_wave, over, work;
+    fresh, agenda, queue, offered, delayed, held
 });
 
 /// Buffers that hold nothing between steps, kept so that a warmed-up engine does not allocate.

@@ -70,7 +70,7 @@ impl<W: World> Wave<'_, W> {
         let run = state.next_run();
         let Parked { node, view, .. } = &state.board.parked[place];
         let (entry, context) = (entry_of(view[0]), Context::of_view(view));
-        state.path.open_view(context.header(first_word(entry, false, run)), view);
+        state.path.open_view(context.header(first_word(entry, false, run)), (view, false));
         state.path.at = At::Again(*node);
         self.trace(entry, context.host, |_| TraceKind::TakenUp(run));
     }

@@ -3,6 +3,7 @@
 use super::{DelayedTrigger, JoinId, RunId};
 use crate::compile::{EntryId, Exit, Pc, Slot};
 use crate::eval::Context;
+use crate::rarely;
 use crate::value::{Word, stored};
 
 /// What a path does next.
@@ -165,6 +166,7 @@ pub(crate) enum Job<T> {
     },
 }
 
+const SHORT_VIEW: usize = 24;
 const ESSENTIAL: Word = 1 << 32;
 
 /// The first word of a view.
@@ -205,7 +207,7 @@ pub(crate) struct Path<T> {
     pub(crate) epoch: u64,
 }
 
-crate::clone_by_fields!(impl[T: Clone] for Path<T> { at, frames, words, base, pending, items, join, stamps, epoch });
+crate::clone_by_fields!(impl[T: Clone] for Path<T> { at, base, join, epoch; frames, words, pending, items, stamps });
 
 impl<T> Default for Path<T> {
     fn default() -> Self {
@@ -269,13 +271,24 @@ impl<T> Path<T> {
 
     #[inline(always)]
     pub(crate) fn view(&self) -> &[Word] {
-        self.words.get(self.base..).unwrap_or_default()
+        self.words.get(self.base..).unwrap_or_else(|| rarely(&[]))
     }
 
+    /// The template comes with whether all its words are 0.
     #[inline(always)]
-    pub(crate) fn open_view(&mut self, header: [Word; crate::eval::HEADER], template: &[Word]) {
+    pub(crate) fn open_view(
+        &mut self,
+        header: [Word; crate::eval::HEADER],
+        (template, is_blank): (&[Word], bool),
+    ) {
         self.base = self.words.len();
-        self.words.extend_from_slice(template);
+        // Most views are short, and a copy of a fixed length needs no call.
+        if is_blank && template.len() <= SHORT_VIEW {
+            self.words.extend_from_slice(&[0; SHORT_VIEW]);
+            self.words.truncate(self.base + template.len());
+        } else {
+            self.words.extend_from_slice(template);
+        }
         if let Some(start) = self.words[self.base..].first_chunk_mut() {
             *start = header;
         }
@@ -291,7 +304,7 @@ impl<T> Path<T> {
 
     #[inline(always)]
     pub(crate) fn read(&self, slot: Slot) -> Word {
-        self.words.get(self.base + slot.index as usize).copied().unwrap_or(0)
+        self.words.get(self.base + slot.index as usize).copied().unwrap_or_else(|| rarely(0))
     }
 
     pub(crate) fn read_sequence(&self, slot: Slot) -> &[Word] {
@@ -304,8 +317,29 @@ impl<T> Path<T> {
         if let Some(place) = self.words.get_mut(index) {
             *place = word;
             if self.epoch != 0 {
+                std::hint::cold_path();
                 self.stamp(index, self.epoch);
             }
+        }
+    }
+
+    /// Changes several slots of the last view.
+    #[inline(always)]
+    pub(crate) fn update<const N: usize>(
+        &mut self,
+        slot: impl Fn(usize) -> Slot,
+        change: impl Fn(usize, Word) -> Word,
+    ) {
+        let (base, words) = (self.base, &mut self.words[..]);
+        for place in 0..N {
+            match words.get_mut(base + slot(place).index as usize) {
+                Some(word) => *word = change(place, *word),
+                None => rarely(()),
+            }
+        }
+        if self.epoch != 0 {
+            std::hint::cold_path();
+            (0..N).for_each(|place| self.stamp(base + slot(place).index as usize, self.epoch));
         }
     }
 

@@ -1,14 +1,12 @@
 //! Rules 6 and 7: how actions and tasks set off other runs.
 
-use crate::AsWord;
-use crate::compile::EntryCode;
 use std::cmp::Reverse;
 
 use super::{Job, Listener, Listening, TraceKind, Wave};
-use crate::compile::{Channel, EntryId, GraphId, Timing};
+use crate::compile::{Channel, Door, EntryCode, EntryId, GraphId, Timing};
 use crate::eval::Context;
 use crate::limits::{self, Limit};
-use crate::value::Entity;
+use crate::value::{AsWord, Entity};
 use crate::world::World;
 
 impl<W: World> Wave<'_, W> {
@@ -105,15 +103,27 @@ impl<W: World> Wave<'_, W> {
     pub fn call(&mut self, graph: GraphId, channel: Channel, context: &Context) {
         let program = self.program;
         let Some(graph) = program.graphs.get(graph.index()) else { return };
-        for id in graph.entries.clone().map(EntryId) {
-            let entry = program.entry(id);
-            if entry.trigger.channel == channel
-                && self.is_met(id, entry, (context.host, context.source), context)
+        for &Door { entry, channel: own, topic, is_sure } in &graph.doors {
+            if own == channel
+                && topic.is_none_or(|topic| topic == context.topic())
+                && (is_sure || self.is_met_apart(entry, *context))
             {
-                self.state.path.pending.push(Job::Run { entry: id, context: *context });
-                self.trace(id, context.host, |by| TraceKind::Raised { by, queued: false });
+                self.state.path.pending.push(Job::Run { entry, context: *context });
+                self.trace(entry, context.host, |by| TraceKind::Raised { by, queued: false });
             }
         }
+    }
+
+    #[cold]
+    fn is_met_apart(&mut self, id: EntryId, context: Context) -> bool {
+        self.is_met(id, self.program.entry(id), (context.host, context.source), &context)
+    }
+
+    /// Whether nothing is queued, paused, delayed or just raised, so that settling would do nothing.
+    #[inline(always)]
+    pub fn is_calm(&self) -> bool {
+        let state = &*self.state;
+        state.delayed.len() | state.queue.len() | state.fresh.len() == 0 && !self.is_interrupted()
     }
 
     /// Nests a task after whatever the present step has raised so far.
@@ -215,6 +225,17 @@ impl<W: World> Wave<'_, W> {
 
     fn raise_heard(&mut self, channel: Channel, about: [Entity; 2], context: &mut Context, nested: bool) {
         W::complete_event(self, channel, context);
+        let first = match self.state.board.listeners.sole(channel, about).filter(|_| !self.state.work.tracing)
+        {
+            Some(None) => return,
+            Some(Some(&first)) => first,
+            None => return self.raise_among_several(channel, about, context, nested),
+        };
+        self.react_if_met(&first, context, nested);
+    }
+
+    #[inline(never)]
+    fn raise_among_several(&mut self, channel: Channel, about: [Entity; 2], context: &Context, nested: bool) {
         let (first, second) = {
             let mut all = self.state.board.listeners.hearing(channel, about);
             (all.next().copied(), all.next())
@@ -223,8 +244,18 @@ impl<W: World> Wave<'_, W> {
         if second.is_some() || self.state.work.tracing {
             return self.raise_in_order(channel, about, context, nested);
         }
-        if self.is_met(first.entry, self.program.entry(first.entry), (first.host, first.owner), context) {
-            self.react(&first, context, nested);
+        self.react_if_met(&first, context, nested);
+    }
+
+    #[inline(always)]
+    fn react_if_met(&mut self, listener: &Listener, context: &Context, nested: bool) {
+        if self.is_met(
+            listener.entry,
+            self.program.entry(listener.entry),
+            (listener.host, listener.owner),
+            context,
+        ) {
+            self.react(listener, context, nested);
         }
     }
 
@@ -246,13 +277,19 @@ impl<W: World> Wave<'_, W> {
         } else if nested || self.state.fresh.is_empty() {
             self.state.path.pending.push(job);
         } else {
-            let mut behind = self.spare_path();
-            behind.run_pending();
-            behind.pending.push(job);
-            self.line_up(behind);
+            self.react_after_pauses(job);
         }
     }
 
+    #[cold]
+    fn react_after_pauses(&mut self, job: Job<W::Task>) {
+        let mut behind = self.spare_path();
+        behind.run_pending();
+        behind.pending.push(job);
+        self.line_up(behind);
+    }
+
+    #[inline(never)]
     fn enqueue(&mut self, job: Job<W::Task>) {
         if self.state.queue.len() >= limits::WAITING && matches!(job, Job::Run { .. }) {
             self.state.work.scratch.fail(Limit::Waiting);

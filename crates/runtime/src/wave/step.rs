@@ -10,21 +10,12 @@ impl<W: World> Wave<'_, W> {
     pub(super) fn drive(&mut self) -> Awaiting {
         while self.state.in_wave {
             match self.state.path.at {
-                At::Return => self.unwind(),
                 At::Node(_) | At::Again(_) | At::Retest if self.state.work.fuel == 0 => {
                     return Awaiting::Steps;
                 }
-                At::Node(node) => self.follow(node, false),
-                At::Again(node) => self.follow(node, true),
-                At::Retest => {
-                    if self.begin_step()
-                        && let Err(Halt(limit)) = self.test_loop()
-                    {
-                        self.state.work.scratch.fail(limit);
-                    }
-                }
-                pause => {
-                    if let Some(awaiting) = self.serve(pause) {
+                at @ (At::Return | At::Node(_)) => self.cruise(at.node().map_or(Exit::STOP, Exit::to)),
+                at => {
+                    if let Some(awaiting) = self.go_on(at) {
                         return awaiting;
                     }
                 }
@@ -36,6 +27,43 @@ impl<W: World> Wave<'_, W> {
         Awaiting::Input
     }
 
+    /// Goes from line to line for as long as nothing unusual happens.
+    #[inline(always)]
+    fn cruise(&mut self, mut next: Exit) {
+        loop {
+            if let Some(node) = next.target()
+                && (self.state.work.fuel == 0 || !self.follow(node, false))
+            {
+                return;
+            }
+            let Some(exit) = self.unwind() else { return };
+            next = exit;
+        }
+    }
+
+    /// Goes on from an interrupted action, a loop test or a pause.
+    #[inline(never)]
+    fn go_on(&mut self, at: At) -> Option<Awaiting> {
+        match at {
+            At::Again(node) => _ = self.follow(node, true),
+            At::Retest => _ = self.retest(),
+            pause => return self.serve(pause),
+        }
+        None
+    }
+
+    /// The step that tests the loop in the top frame.
+    #[inline(always)]
+    pub(super) fn retest(&mut self) -> Option<Exit> {
+        if !self.begin_step() {
+            return None;
+        }
+        self.test_loop().unwrap_or_else(|Halt(limit)| {
+            self.state.work.scratch.fail(limit);
+            None
+        })
+    }
+
     /// False if the wave may not take the step.
     #[inline(always)]
     fn begin_step(&mut self) -> bool {
@@ -45,18 +73,18 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Takes one step, and more for as long as each action simply leads to the next node.
+    /// True if the top frame is next, with nothing amiss.
     ///
     /// A step that meets a limit leaves the path where it was, so that the rules can try it again without effects.
     #[inline(always)]
-    fn follow(&mut self, mut node: Pc, resumed: bool) {
+    fn follow(&mut self, mut node: Pc, resumed: bool) -> bool {
         let (ops, floor) = (&self.program.ops[..], self.state.path.pending.len());
         (self.state.work.resumed, self.state.work.raised_from) = (resumed, floor);
         while self.begin_step() {
             let op = &ops[node.0 as usize];
             let Op::Action(action) = op else {
-                return self
-                    .arrive(op, node)
-                    .unwrap_or_else(|Halt(limit)| self.state.work.scratch.fail(limit));
+                self.arrive(op, node).unwrap_or_else(|Halt(limit)| self.state.work.scratch.fail(limit));
+                return false;
             };
             let flow = action(self);
             let state = &mut *self.state;
@@ -65,17 +93,35 @@ impl<W: World> Wave<'_, W> {
             else {
                 return self.interrupt(node, flow, floor);
             };
-            state.path.at = exit.into();
-            match exit.target() {
-                Some(next) if state.work.fuel > 0 => (node, state.work.resumed) = (next, false),
-                _ => return,
+            let Some(next) = exit.target() else {
+                state.path.at = At::Return;
+                return true;
+            };
+            (state.path.at, node, state.work.resumed) = (At::Node(next), next, false);
+            if state.work.fuel == 0 {
+                break;
             }
         }
+        false
     }
 
     /// Deals with an action that raised something, asked to be called again, or met a limit.
+    /// True if the path can simply go on to the jobs that were raised.
+    #[inline(always)]
+    fn interrupt(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) -> bool {
+        let (Ok(Flow::Go(exit)), None) = (flow, self.state.work.scratch.trouble) else {
+            self.break_off(node, flow, floor);
+            return false;
+        };
+        self.run_raised(floor, Then::Go(exit));
+        if self.state.work.scratch.trouble.is_some() {
+            self.state.guard.note(self.program.origin(node));
+        }
+        self.state.work.scratch.trouble.is_none()
+    }
+
     #[inline(never)]
-    fn interrupt(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) {
+    fn break_off(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) {
         match flow {
             _ if self.state.path.pending.len() != floor || self.state.work.scratch.trouble.is_some() => {}
             Ok(Flow::Ask) => return self.open_question(node),

@@ -47,7 +47,12 @@ pub fn is_inside(path: &Path, folder: &Path) -> bool {
     resolved(path).starts_with(resolved(folder))
 }
 
-fn resolved(path: &Path) -> PathBuf {
+fn first_word(text: &str) -> &str {
+    &text[cardwave_runtime::format::locate(text, &[], &cardwave_runtime::Place::field(&[]))]
+}
+
+/// The path with its links and `..` followed.
+pub fn resolved(path: &Path) -> PathBuf {
     let mut real = PathBuf::new();
     for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
         if part == Component::ParentDir {
@@ -75,19 +80,25 @@ pub enum Output {
 
 /// Writes a file that is no part of a project, and over none that is.
 pub fn write_output(path: &Path, kind: Output, text: &str) -> Result<(), FileError> {
-    let is_source = |old: String| {
-        let first = &old[cardwave_runtime::format::locate(&old, &[], &cardwave_runtime::Place::field(&[]))];
+    let is_source = |old: &str| {
+        let first = first_word(old);
         let is_definition =
             ["Project", "Card", "Status", "Unit", "Function", "Rules", "Encounter", "Catalogue"]
                 .contains(&first);
         let is_of_its_kind = kind == Output::Recording || first == format!("{kind:?}");
         is_definition || (!is_of_its_kind && crate::project::has_extension(path, "scenario"))
     };
-    if path.is_file() && read_text(path).is_ok_and(is_source) {
-        return Err(FileError::Write {
-            path: path.to_owned(),
-            cause: io::Error::other("it is one of a project's own files"),
-        });
+    let refuse = |cause| Err(FileError::Write { path: path.to_owned(), cause: io::Error::other(cause) });
+    match path.is_file().then(|| read_text(path)) {
+        Some(Ok(old)) if is_source(&old) => return refuse("it is one of a project's own files"),
+        // A scenario names this file, and nobody is asked.
+        Some(old)
+            if kind == Output::Save
+                && !old.as_ref().is_ok_and(|old| ["", "Save"].contains(&first_word(old))) =>
+        {
+            return refuse("there is a file of that name, and it is no save");
+        }
+        _ => {}
     }
     write_whole(path, text.as_bytes())
 }

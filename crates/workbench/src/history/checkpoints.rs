@@ -2,7 +2,7 @@ use super::Moment;
 use crate::scenario::Session;
 
 /// What a history's checkpoints may take. It is met by keeping fewer; inputs are never dropped.
-pub const MEMORY_CAP: usize = 48 << 20;
+pub const MEMORY_CAP: usize = 32 << 20;
 const FIRST_SPACING: u64 = 128;
 
 #[derive(Clone, Debug)]

@@ -10,6 +10,7 @@ use cardwave_runtime::format::{line_of, locate};
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
     pub path: PathBuf,
+    /// 0 if it was not looked up.
     pub line: usize,
     pub problem: Problem,
     pub(super) span: Range<usize>,
@@ -22,9 +23,18 @@ impl Diagnostic {
         Self { path, line: line_of(&text, span.start), problem, span, text }
     }
 
+    /// Without looking for its place. It still names its node and port.
+    pub(super) fn unplaced(path: PathBuf, problem: Problem) -> Self {
+        Self { path, line: 0, problem, span: usize::MAX..usize::MAX, text: "".into() }
+    }
+
     /// The message, the line of the file with the place marked, and the mend.
     pub fn render(&self, coloured: bool) -> String {
         let Problem { code, place, message, mend, .. } = &self.problem;
+        if self.line == 0 {
+            let level = if self.problem.is_error() { "error" } else { "warning" };
+            return format!("{level}[{}]: {}: {}", code.as_str(), self.path.display(), self.problem);
+        }
         let start = self.text[..self.span.start].rfind('\n').map_or(0, |before| before + 1);
         let line = self.text[start..].lines().next().unwrap_or_default();
         let span = (self.span.start - start).min(line.len())..(self.span.end - start).min(line.len());

@@ -19,6 +19,9 @@ pub use write::{CopyError, bundle_text, ensure_empty, is_json, write_starter};
 /// The file that makes a folder a project.
 pub const SETTINGS_FILE: &str = "project.ron";
 
+/// Problems of one file that are looked up in its text, which takes a pass over it for each.
+const MOST_LOCATED: usize = 100;
+
 /// Where a project came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Home {
@@ -91,8 +94,13 @@ impl ProjectFiles {
         let blank = Project::new("");
         let (content, findings) =
             Content::compile(self.settings.read.as_ref().unwrap_or(&blank), &definitions);
+        let mut counts = vec![0; files.len()];
         for finding in findings {
+            finding.definition.inspect(|&index| counts[index] += 1);
             match finding.definition.map(|index| files[index]) {
+                Some(file) if finding.definition.is_some_and(|index| counts[index] > MOST_LOCATED) => {
+                    diagnostics.push(Diagnostic::unplaced(self.full_path(&file.path), finding.problem));
+                }
                 None => diagnostics.push(self.located(&self.settings, &finding.problem)),
                 Some(file) if file.read.is_ok() => {
                     diagnostics.push(self.located(file, &self.naming_the_twin(file, finding.problem)));
@@ -141,16 +149,17 @@ impl Home {
     /// A warning if the definition names a picture that the project's folder does not have.
     pub fn missing_art(&self, definition: &Definition) -> Option<Problem> {
         let (Self::Folder(folder), art) = (self, definition.traits()?.art) else { return None };
-        (!art.is_empty() && crate::files::is_inside(&folder.join(art), folder) && !folder.join(art).is_file())
-            .then(|| {
-                let mend = "copy the picture in, or correct its path from the project's folder";
-                Problem::new(
-                    Code::MissingArt,
-                    Place::field(&["art"]),
-                    format!("there is no file {art:?}"),
-                    mend,
-                )
-            })
+        let path = folder.join(art);
+        let message = match crate::files::is_inside(&path, folder) {
+            true if !art.is_empty() && !path.is_file() => format!("there is no file {art:?}"),
+            // The checker refuses a path that leaves the project by its spelling.
+            false if !art.contains("..") && Path::new(art).is_relative() => {
+                format!("{art:?} is a link out of the project")
+            }
+            _ => return None,
+        };
+        let mend = "copy the picture in, or correct its path from the project's folder";
+        Some(Problem::new(Code::MissingArt, Place::field(&["art"]), message, mend))
     }
 }
 

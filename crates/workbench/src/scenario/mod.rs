@@ -37,7 +37,7 @@ pub enum CommandError {
     NotRefused(String),
     #[error("{0}; no `expect faults` accounts for this")]
     Fault(String),
-    #[error("{0:?} is outside the project")]
+    #[error("{0:?} is outside the project, or is hidden or no plain file")]
     Outside(String),
     #[error(transparent)]
     Setup(#[from] SetupError),

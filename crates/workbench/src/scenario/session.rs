@@ -276,10 +276,15 @@ impl Session {
     }
 
     fn path(&self, file: &str) -> Result<PathBuf, CommandError> {
-        let path = self.folder.join(file);
-        match &self.fence {
-            Some(fence) if !files::is_inside(&path, fence) => Err(CommandError::Outside(file.to_owned())),
-            _ => Ok(path),
+        let Some(fence) = &self.fence else { return Ok(self.folder.join(file)) };
+        let path = files::resolved(&self.folder.join(file));
+        let is_hidden = |part: &std::ffi::OsStr| part.to_string_lossy().starts_with('.');
+        let belongs =
+            path.strip_prefix(files::resolved(fence)).is_ok_and(|inner| !inner.iter().any(is_hidden));
+        if belongs && (path.is_file() || !path.exists()) {
+            Ok(path)
+        } else {
+            Err(CommandError::Outside(file.to_owned()))
         }
     }
 }

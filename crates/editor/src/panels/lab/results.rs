@@ -137,7 +137,10 @@ fn variants(ui: &mut Ui, reports: &[Report], mut shown: usize) -> usize {
                 } else {
                     colours.weak
                 };
-                ui.colored_label(colour, format!("{:+.1} ± {:.1}", scale * value, scale * (high - value)))
+                ui.colored_label(
+                    colour,
+                    format!("{:+.1} ± {:.1}", scale * value, scale * (high - value).max(value - low)),
+                )
             };
             ui.selectable_value(&mut shown, place, &it.label);
             ui.label(percent(it.win_rate));

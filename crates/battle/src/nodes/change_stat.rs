@@ -1,0 +1,113 @@
+//! Change Stat, which the rules use several times a turn.
+
+use cardwave_runtime::sum;
+use cardwave_runtime::{Entity, Field, Halt, Name, NodeDecl, Output, Type};
+
+use super::{Build, Input, Node, STAT, Subjects, for_living};
+use crate::arena::UnitState;
+use crate::arena::names::{BLOCK, ENERGY};
+use crate::arena::signal::Signal;
+use crate::mechanics::{Wave, stats, units};
+
+cardwave_runtime::options! {
+    enum Change { Add = "add", Set = "set" }
+}
+
+struct ChangeStat {
+    targets: Subjects,
+    stat: Input<Name>,
+    figure: Input<i64>,
+    how: Change,
+    result: Output<i64>,
+}
+
+pub(super) fn node() -> Node {
+    NodeDecl::action(
+        "change_stat",
+        "Change Stat",
+        "Changes a stat for good, with no modifier and no trigger. Raising `max_hp` raises HP as much.",
+    )
+    .synonyms(&["energy", "gain energy", "set cost", "max hp", "mana"])
+    .input("targets", Type::ENTITY.list(), "The units, cards or statuses.")
+    .unwired("the source")
+    .input("stat", STAT, "Which stat. Built-in ones stop at 0.")
+    .default("energy")
+    .options::<Change>("how", "Whether to add the amount or to set the stat to it.")
+    .input("amount", Type::Int, "The figure.")
+    .output("change", Type::Int, "By how much all targets really changed.")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        let code = ChangeStat {
+            targets: Subjects::new(node, "targets", Field::Source),
+            stat: node.input("stat"),
+            figure: node.input("amount"),
+            how: node.option("how"),
+            result: node.result("change"),
+        };
+        match code.stat.as_constant() {
+            Some(BLOCK) => node.action(move |wave| code.run_on_field(wave, |unit| &mut unit.block)),
+            Some(ENERGY) => node.action(move |wave| code.run_on_field(wave, |unit| &mut unit.energy)),
+            _ => node.action(move |wave| code.run(wave)),
+        }
+    })
+}
+
+impl ChangeStat {
+    /// For one living unit's block or energy, with nothing to modify it and nobody to tell.
+    #[inline(always)]
+    fn run_on_field(
+        &self,
+        wave: &mut Wave<'_>,
+        field: impl Fn(&mut UnitState) -> &mut i64,
+    ) -> Result<(), Halt> {
+        let target = self.targets.lone(wave)?;
+        let thing = wave.world().thing(target);
+        let place = thing.unit as usize;
+        let is_plain = !wave.is_watched() && !wave.is_heard(Signal::ModifyChange.channel());
+        if !(is_plain && thing.alive && place < wave.world().units.len()) {
+            return self.run(wave);
+        }
+        let figure = wave.get(&self.figure)?;
+        let change = self.apply(field(&mut wave.world_mut().units[place]), figure);
+        wave.set_all(&[self.result], [change]);
+        units::after_action(wave);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn apply(&self, amount: &mut i64, figure: i64) -> i64 {
+        let new = if self.how == Change::Add { sum(*amount, figure) } else { figure }.max(0);
+        new - std::mem::replace(amount, new)
+    }
+
+    #[inline(never)]
+    fn run(&self, wave: &mut Wave<'_>) -> Result<(), Halt> {
+        let (targets, stat, figure) =
+            (self.targets.read(wave)?, wave.get(&self.stat)?, wave.get(&self.figure)?);
+        let is_modified = self.how == Change::Set
+            && wave.is_heard(Signal::ModifyChange.channel())
+            && wave.field::<Entity>(Field::Host).is_none();
+        let mut change = 0_i64;
+        for_living(wave, targets, |wave, target| {
+            let figure = match is_modified {
+                true => wave.query(|eval| stats::modified_reset(eval, target, stat, figure))?,
+                false => figure,
+            };
+            let is_quiet = matches!(stat, BLOCK | ENERGY) && !wave.is_watched();
+            change = change.saturating_add(match wave.world_mut().unit_mut(target).filter(|_| is_quiet) {
+                Some(unit) => {
+                    self.apply(if stat == BLOCK { &mut unit.block } else { &mut unit.energy }, figure)
+                }
+                None if self.how == Change::Set => stats::set(wave, target, stat, figure),
+                None => {
+                    let base = stats::base(wave.world(), wave.content(), target, stat);
+                    stats::set(wave, target, stat, base.saturating_add(figure))
+                }
+            });
+            Ok(())
+        })?;
+        wave.set(self.result, change);
+        units::after_action(wave);
+        Ok(())
+    }
+}

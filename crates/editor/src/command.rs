@@ -150,7 +150,10 @@ impl Command {
             Copy | Breakpoint => selected > 0,
             Cut | Duplicate | Collapse => is_editable && selected > 0,
             AlignLeft | AlignTop => is_editable && selected > 1,
-            TryCard => definition.is_some_and(|it| it.kind() == DefinitionKind::Card),
+            TryCard => definition.is_some_and(|it| {
+                use DefinitionKind::*;
+                matches!(it.kind(), Card | Status | Unit | Encounter)
+            }),
             RunToNode => selected == 1 && history.is_some(),
             Pause => model.sandbox.is_running(),
             Continue | StepInto | StepOver | StepOut | NextRun | FinishWave => {

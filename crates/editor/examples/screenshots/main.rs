@@ -98,13 +98,38 @@ fn debugging() -> anyhow::Result<()> {
     studio.take("debug-breakpoint", WHOLE)?;
 
     let setup = "stage brute; status player strength 3; status player weak 1; status enemy1 vulnerable 1; add hand strike strike";
-    studio.editor.console(setup).click("Card strike").click("Log tab").click("enemy1 takes 10 (attack)");
+    studio
+        .editor
+        .console(setup)
+        .go("Weak")
+        .click("Card strike")
+        .click("Log tab")
+        .click("enemy1 takes 10 (attack)");
     studio.take("debug-why", Rect::from_min_max(pos2(0.0, 280.0), WHOLE.max))?;
     studio.editor.go("Strike").fill("Base damage", "9");
     studio.take("debug-replay", BOTTOM)
 }
 
+fn lab() -> anyhow::Result<()> {
+    let mut studio = Studio::new();
+    let editor =
+        studio.editor.console("battle brute deck=strike:5,defend:4,crack").go("Strike").key(CTRL, Key::L);
+    editor.click("Comparison").click("Sweep a number").click("Swept number").enter("strike.damage");
+    studio.take("lab", BOTTOM)
+}
+
+fn duel() -> anyhow::Result<()> {
+    let film = film::Film::default();
+    let mut editor = Editor::on_sample(egui_kittest::Harness::builder().renderer(film.clone()), "duel");
+    editor.console(DUEL).click("Card signal_flare").click("Unit enemy2").click("Option false_beacon");
+    editor.click("Unit enemy3").click("Wave tab");
+    // Short of the status bar, which shows the copy's path.
+    Studio { editor, film }.take("duel", BOTTOM.with_max_y(874.0))
+}
+
 fn main() -> anyhow::Result<()> {
     first_card()?;
-    debugging()
+    debugging()?;
+    lab()?;
+    duel()
 }

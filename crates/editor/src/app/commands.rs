@@ -52,7 +52,7 @@ impl App {
                     model
                         .focus
                         .and_then(|it| model.definition(it))
-                        .map(|card| Action::Sandbox(Order::Try(card.id().to_owned()))),
+                        .map(|it| Action::Sandbox(Order::Try(it.kind(), it.id().to_owned()))),
                 );
                 self.dock.raise(PanelKind::Sandbox);
             }

@@ -1,6 +1,7 @@
 //! The bars above and below the panels.
 
 use cardwave_battle::Awaiting;
+use cardwave_battle::DefinitionKind;
 use cardwave_workbench::project::Home;
 use egui::{Align, Button, ComboBox, Layout, MenuBar, RichText, Ui};
 
@@ -46,10 +47,17 @@ pub(super) fn bar(ui: &mut Ui, model: &Model, prefs: &Prefs, selected: usize, ou
         ui.add_space(18.0);
         transport(ui, model, out);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let button = primary_button(&format!("{}  Try This Card", icon::FLASK));
-            let response =
-                named(ui.add_enabled(Command::TryCard.is_enabled(model, 0), button), "Try This Card");
-            if response.on_hover_text("Start the battle again with this card in the hand").clicked() {
+            let (title, help) = match model.focus.and_then(|it| model.definition(it)).map(|it| it.kind()) {
+                Some(DefinitionKind::Status) => {
+                    ("Try This Status", "Start the battle again with two stacks on the player")
+                }
+                Some(DefinitionKind::Unit) => ("Try This Enemy", "Start a battle against it"),
+                Some(DefinitionKind::Encounter) => ("Try This Encounter", "Start this battle"),
+                _ => ("Try This Card", "Start the battle again with this card in the hand"),
+            };
+            let button = primary_button(&format!("{}  {title}", icon::FLASK));
+            let response = named(ui.add_enabled(Command::TryCard.is_enabled(model, 0), button), title);
+            if response.on_hover_text(help).clicked() {
                 out.push(Action::Run(Command::TryCard));
             }
         });

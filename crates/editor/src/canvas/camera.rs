@@ -77,7 +77,9 @@ impl Camera {
         for wish in std::mem::take(&mut self.wishes) {
             self.grant(wish, size, geometry);
         }
+        // A graph reads from its top left, so that is the corner which a resize must leave in place.
         let mut zoom = ZOOM.clamp((size / self.view.scene_rect.size()).min_elem());
+        self.pan((area.size() - size) / 2.0 / zoom);
         if let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) {
             if ui.rect_contains_pointer(area) {
                 let (closer, pivot) = (ZOOM.clamp(zoom * self.take_wheel(ui)), self.to_graph(pointer));

@@ -237,7 +237,7 @@ impl Canvas {
         let decl = frame.analysis.checked.shape(index).map(|shape| &*shape.decl);
         if let Some(decl) = decl {
             ui.label(strong(&*decl.title));
-            ui.label(&*decl.help);
+            ui.label(crate::widgets::help(&decl.help));
         }
         for problem in
             self.geometry.nodes[index].problems.iter().map(|&it| &frame.analysis.checked.problems()[it])
@@ -256,6 +256,6 @@ fn pin_help(ui: &mut Ui, port: &Port, value: Option<&String>) {
         ui.label(strong(caption(port)));
         ui.colored_label(theme::pin_look(&port.ty, ui.visuals().dark_mode).0, port.wants());
     });
-    ui.label(&*port.help);
+    ui.label(crate::widgets::help(&port.help));
     value.map(|value| ui.label(format!("Now: {value}")));
 }

@@ -117,7 +117,11 @@ impl Palette {
         ui.allocate_ui(vec2(WIDTH, 58.0), |ui| {
             ui.set_min_height(58.0);
             ui.label(
-                RichText::new(described.map_or("No node matches.", |offer| &*offer.decl.help)).small().weak(),
+                RichText::new(crate::widgets::help(
+                    described.map_or("No node matches.", |offer| &*offer.decl.help),
+                ))
+                .small()
+                .weak(),
             );
         });
         picked.cloned()

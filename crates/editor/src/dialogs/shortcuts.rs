@@ -29,6 +29,8 @@ pub(super) fn show(ui: &mut Ui) -> bool {
     };
     let height = ui.ctx().content_rect().height() * 0.68;
     ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(490.0)).show(ui, |ui| {
+        // Clear of the scroll bar.
+        ui.set_max_width(ui.available_width() - 12.0);
         ui.spacing_mut().item_spacing = egui::vec2(26.0, 0.0);
         ui.columns(3, |columns| {
             heading(&mut columns[2], "Mouse");

@@ -12,6 +12,8 @@ use crate::model::{Model, Subject};
 use crate::theme::{self, icon};
 use crate::widgets::{icon_button, named, row, search_box, strong};
 
+const ROW: f32 = 20.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Group {
     Unreadable,
@@ -30,11 +32,21 @@ pub struct Browser {
     lines: Vec<Line>,
     /// The workspace's revision that `lines` are of.
     listed: Option<u64>,
+    /// The tab in front, when the list last scrolled to it.
+    followed: Option<Subject>,
+    in_sight: std::ops::Range<usize>,
 }
 
 impl Default for Browser {
     fn default() -> Self {
-        Self { search: String::new(), folded: [Group::Scenarios].into(), lines: Vec::new(), listed: None }
+        Self {
+            search: String::new(),
+            folded: [Group::Scenarios].into(),
+            lines: Vec::new(),
+            listed: None,
+            followed: None,
+            in_sight: 0..0,
+        }
     }
 }
 
@@ -51,7 +63,16 @@ impl Browser {
             self.list(model);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, 20.0, self.lines.len(), |ui, rows| {
+        let mut area = ScrollArea::vertical().auto_shrink(false);
+        let is_focus = |line: &Line| matches!(line, Line::Document(id, _) if model.focus == Some(Subject::Document(*id)));
+        if std::mem::replace(&mut self.followed, model.focus) != model.focus
+            && let Some(place) =
+                self.lines.iter().position(is_focus).filter(|place| !self.in_sight.contains(place))
+        {
+            area = area.vertical_scroll_offset((place as f32 * ROW - ui.available_height() / 2.0).max(0.0));
+        }
+        area.show_rows(ui, ROW, self.lines.len(), |ui, rows| {
+            self.in_sight = rows.start..rows.end.saturating_sub(1);
             for line in &self.lines[rows] {
                 match line {
                     Line::Document(id, title) => entry(ui, model, *id, title, out),

@@ -28,7 +28,7 @@ const PATIENCE: Duration = Duration::from_millis(12);
 pub enum Order {
     Start(Lineup),
     /// Puts a card in the hand of a fresh battle.
-    Try(String),
+    Try(DefinitionKind, String),
     Give(Command),
     Go(Stride),
     Pause,
@@ -170,7 +170,7 @@ impl Sandbox {
     }
 
     pub fn obey(&mut self, order: Order, out: &mut Actions) {
-        if self.is_replaying() && !matches!(order, Order::Start(_) | Order::Try(_)) {
+        if self.is_replaying() && !matches!(order, Order::Start(_) | Order::Try(..)) {
             return self.waiting.push(order);
         }
         match order {
@@ -178,7 +178,22 @@ impl Sandbox {
                 self.lineup = lineup.clone();
                 self.begin([Command::Battle(lineup)]);
             }
-            Order::Try(card) => {
+            Order::Try(DefinitionKind::Status, status) => {
+                self.begin([Command::Battle(Lineup { statuses: vec![(status, 2)], ..self.lineup.clone() })]);
+            }
+            Order::Try(DefinitionKind::Unit, unit) => {
+                self.obey(
+                    Order::Start(Lineup { enemies: vec![unit], encounter: None, ..self.lineup.clone() }),
+                    out,
+                );
+            }
+            Order::Try(DefinitionKind::Encounter, id) => {
+                self.obey(
+                    Order::Start(Lineup { encounter: Some(id), seed: self.lineup.seed, ..Lineup::default() }),
+                    out,
+                );
+            }
+            Order::Try(_, card) => {
                 let hand = Place { unit: None, zone: "hand".to_owned() };
                 self.begin([
                     Command::Battle(self.lineup.clone()),

@@ -81,8 +81,7 @@ impl Field<'_> {
                 (response, port.options.iter().find(|it| Some(spaced(it)) == picked).map(|it| it.to_string()))
             }
             Type::Name(kind) => {
-                let blank =
-                    port.unwired.as_deref().unwrap_or(if port.required { "choose…" } else { "none" });
+                let blank = port.unwired.as_deref().unwrap_or(if port.required { "pick" } else { "none" });
                 let names = || {
                     self.checker
                         .names(self.definition, kind)

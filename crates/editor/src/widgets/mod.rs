@@ -129,3 +129,9 @@ pub fn paint_clipped(
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
+
+/// A node's or port's help, which is written in Markdown, with its names in quotes.
+pub fn help(text: &str) -> String {
+    let parts = text.split('`').enumerate();
+    parts.map(|(place, part)| if place % 2 == 1 { format!("“{}”", part) } else { part.to_owned() }).collect()
+}

@@ -16,6 +16,10 @@ pub const CTRL: Modifiers = Modifiers::COMMAND;
 pub const SHIFT: Modifiers = Modifiers::SHIFT;
 pub const PLAIN: Modifiers = Modifiers::NONE;
 
+/// In the duel sample: a card to play, and a response for each side.
+pub const DUEL: &str = "stage leader; set player energy 3; set enemy1 energy 1; add hand signal_flare false_beacon; \
+    add enemy1.hand false_beacon; summon enemy1 lantern_wisp lantern_wisp; summon enemy1 old_leviathan old_leviathan";
+
 pub struct Editor {
     pub harness: Harness<'static, App>,
     /// Holds the project in `game`, and the recovery folder.
@@ -54,6 +58,20 @@ impl Editor {
         cardwave_workbench::project::write_starter(&desk.path().join("game")).expect("a copy");
         prepare(&desk.path().join("game"));
         Self::launch(builder, desk.into(), Some("game"))
+    }
+
+    /// On a copy of another sample project.
+    pub fn on_sample(builder: HarnessBuilder<App>, name: &str) -> Self {
+        Self::prepared(builder, |game| {
+            let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs").join(name);
+            std::fs::remove_dir_all(game).expect("a folder");
+            for file in walkdir::WalkDir::new(&sample).into_iter().flatten().filter(|it| it.path().is_file())
+            {
+                let copy = game.join(file.path().strip_prefix(&sample).expect("a path inside"));
+                std::fs::create_dir_all(copy.parent().expect("a folder")).expect("a folder");
+                std::fs::copy(file.path(), copy).expect("a copy");
+            }
+        })
     }
 
     /// Drops the editor with no chance to tidy up, and starts another.

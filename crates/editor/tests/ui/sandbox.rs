@@ -51,3 +51,31 @@ fn a_held_gate_stops_the_wave_until_it_is_released() {
     assert_eq!(editor.battle().awaiting(), Awaiting::Gate);
     assert_eq!(editor.click("Release").battle().awaiting(), Awaiting::Input);
 }
+
+#[test]
+fn a_status_and_an_enemy_are_tried_in_one_click() {
+    let mut editor = Editor::new();
+    editor.go("Thorns").click("Try This Status").expect("Status 2 Thorns");
+    editor.go("Ooze").click("Try This Enemy");
+    assert_eq!(editor.battle().units().last().unwrap().id(), "ooze");
+}
+
+#[test]
+fn the_log_tells_of_the_present_battle_only() {
+    let mut editor = Editor::new();
+    editor.console("stage dummy; add hand strike; play strike; stage brute; add hand defend; play defend");
+    assert!(!editor.click("Log tab").expect("defend is played").shows("takes 6"));
+}
+
+#[test]
+fn a_duel_shows_both_fields_the_chain_and_who_may_respond() {
+    let mut editor = Editor::on_sample(egui_kittest::Harness::builder(), "duel");
+    editor
+        .console(DUEL)
+        .click("Card signal_flare")
+        .click("Unit enemy2")
+        .expect("enemy1: Respond to Signal Flare");
+    editor.click("Option false_beacon").click("Unit enemy3").expect("player: Respond to False Beacon");
+    assert_eq!(editor.expect("Link Signal Flare").expect("Link False Beacon").battle().chain().len(), 2);
+    editor.click("Pass").expect("enemy2 has 3 HP").expect("enemy3 has 4 HP");
+}

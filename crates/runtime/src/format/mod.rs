@@ -54,14 +54,16 @@ pub fn read_fragment<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Box<Pro
 }
 
 fn check_format(text: &str, newest: u32) -> Result<(), Box<Problem>> {
-    let Some(Ok(format)) = locate::top_field(text, "format").map(str::parse::<u64>) else { return Ok(()) };
+    let Some(format) = locate::top_field(text, "format") else { return Ok(()) };
+    // Any other spelling of a number would get past the tests below.
+    let format = format.parse::<u64>().unwrap_or(0);
     let place = Place::field(&["format"]);
     if format > newest.into() {
         let message =
             format!("this file is in format {format}, and this version of Cardwave reads up to {newest}");
         Err(Problem::new(Code::NewerFormat, place, message, "open it with a newer Cardwave").into())
     } else if format == 0 {
-        Err(Problem::new(Code::BadValue, place, "there is no format 0", format!("write format: {newest}"))
+        Err(Problem::new(Code::BadValue, place, "there is no such format", format!("write format: {newest}"))
             .into())
     } else {
         Ok(())

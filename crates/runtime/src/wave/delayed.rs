@@ -33,7 +33,7 @@ impl<W: World> Wave<'_, W> {
 
     /// Schedules the bodies that the boundary made due, each to its very end before the next.
     pub fn run_due(&mut self, phase: usize) {
-        if !self.state.delayed.is_empty() {
+        if !self.state.delayed.is_empty() && phase < W::PHASES.len() {
             self.state.path.pending.extend([Job::Settle, Job::Due(phase)]);
         }
     }

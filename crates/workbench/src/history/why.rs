@@ -64,9 +64,10 @@ impl History {
         let is_end = |(_, event): &&(Moment, Event)| *event == Event::WaveEnded;
         let ended =
             self.events(Moment(0), self.now.before()).rfind(is_end).map_or(Moment(0), |event| event.0);
-        self.inputs
-            .iter()
-            .find(|it| it.moment > ended && it.input.begins_a_wave())
+        let starts = || self.inputs.iter().filter(|it| it.moment <= self.now && it.input.begins_a_wave());
+        starts()
+            .find(|it| it.moment > ended)
+            .or(starts().next_back())
             .map(|it| it.moment)
             .unwrap_or(ended)
             .max(self.began())
@@ -74,7 +75,7 @@ impl History {
     }
 
     /// The moment at which the present battle was started or loaded.
-    fn began(&self) -> Moment {
+    pub fn began(&self) -> Moment {
         self.inputs
             .iter()
             .rfind(|it| it.moment <= self.now && it.input.begins_a_battle())

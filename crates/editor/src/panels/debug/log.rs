@@ -1,7 +1,6 @@
 //! What has happened, in plain words.
 
 use cardwave_battle::{Event, GameEvent};
-use cardwave_workbench::history::Moment;
 use cardwave_workbench::scenario::describe_event;
 use egui::{RichText, ScrollArea, Ui};
 
@@ -19,7 +18,7 @@ pub fn log(ui: &mut Ui, model: &Model, out: &mut Actions) {
     let Some((history, battle)) = super::history(ui, model) else { return };
     super::timeline(ui, history, out);
     let told = history
-        .events(Moment(0), history.now())
+        .events(history.began().before(), history.now())
         .rev()
         .take(MOST_SEARCHED)
         .filter_map(|entry| Some((entry, describe_event(battle, &entry.1)?)));

@@ -29,7 +29,7 @@ pub fn show(
             format!("{}  {}", theme::node_icon(decl), shape.title)
         }),
     );
-    known.map(|(decl, _)| ui.label(&*decl.help));
+    known.map(|(decl, _)| ui.label(crate::widgets::help(&decl.help)));
     for problem in
         analysis.checked.problems().iter().filter(|it| it.place.pin().is_some_and(|pin| pin.0 == id))
     {
@@ -63,7 +63,7 @@ pub fn show(
                 }
             }
         });
-        ui.label(RichText::new(&*port.help).small().weak());
+        ui.label(RichText::new(crate::widgets::help(&port.help)).small().weak());
     }
     for port in section(ui, "Outputs", shape, |port| port.role.is_output()) {
         ui.horizontal(|ui| {
@@ -74,7 +74,7 @@ pub fn show(
                     .color(theme::pin_look(&port.ty, ui.visuals().dark_mode).0),
             );
         });
-        ui.label(RichText::new(&*port.help).small().weak());
+        ui.label(RichText::new(crate::widgets::help(&port.help)).small().weak());
     }
 }
 

@@ -8,6 +8,17 @@ use crate::theme;
 use crate::widgets::heading;
 
 const HEIGHT: f32 = 132.0;
+/// The points that a plot's base step spans.
+const LEAST_GAP: f64 = 8.0;
+
+/// Marks at 1, 2 or 5 times a power of ten, at least so far apart.
+fn round_marks((low, high): (f64, f64), least: f64) -> Vec<egui_plot::GridMark> {
+    let unit = 10_f64.powf(least.max(1.0).log10().floor());
+    let step_size =
+        [1.0, 2.0, 5.0].map(|it| it * unit).into_iter().find(|&it| it >= least).unwrap_or(10.0 * unit);
+    let values = (0..100).map(|mark| ((low / step_size).ceil() + f64::from(mark)) * step_size + 0.0);
+    values.take_while(|&value| value <= high).map(|value| egui_plot::GridMark { value, step_size }).collect()
+}
 
 fn plot<'a>(ui: &mut Ui, title: &str) -> Plot<'a> {
     heading(ui, title);
@@ -25,7 +36,10 @@ fn plot<'a>(ui: &mut Ui, title: &str) -> Plot<'a> {
         .include_y(0.0)
         .x_axis_formatter(whole)
         .y_axis_min_width(30.0)
-        .grid_spacing(8.0..=60.0)
+        .grid_color(theme::colours(ui).weak.gamma_multiply(0.25))
+        .x_grid_spacer(|axis| round_marks(axis.bounds, 70.0 * axis.base_step_size / LEAST_GAP))
+        .y_grid_spacer(|axis| round_marks(axis.bounds, 30.0 * axis.base_step_size / LEAST_GAP))
+        .grid_spacing(LEAST_GAP as f32..=30.0)
         .y_axis_formatter(|mark, _| format!("{}%", mark.value))
 }
 

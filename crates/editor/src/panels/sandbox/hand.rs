@@ -15,10 +15,11 @@ use crate::widgets::{CardFace, hotspot, keywords, strong};
 const TALLEST: f32 = 180.0;
 const MOST_SHOWN: usize = 60;
 
-/// Places for so many cards in a row, overlapping if they must.
+/// Places for so many cards in a row, narrowed and then overlapping if they must.
 pub(super) fn fan(area: Rect, count: usize) -> impl Iterator<Item = Rect> {
     let height = area.height().min(TALLEST);
-    let size = vec2((height * CardFace::ASPECT).max(88.0), height);
+    let snug = (area.width() + 6.0) / count.max(1) as f32 - 6.0;
+    let size = vec2((height * CardFace::ASPECT).min(snug).max(88.0), height);
     let stride = (size.x + 6.0).min((area.width() - size.x) / (count.max(2) - 1) as f32);
     let left = area.center().x - (size.x + stride * count.saturating_sub(1) as f32) / 2.0;
     (0..count).map(move |place| {

@@ -10,6 +10,9 @@ use crate::{in_repository, playable};
 /// A sample with no enemy that fights back would go on for ever.
 const MOST_INPUTS: usize = 150;
 
+/// These save while the battle is starting with a delayed trigger already waiting.
+const KNOWN: [u64; 2] = [11_914, 27_722];
+
 /// Any encounter, with up to a dozen more of any cards.
 fn random_setup(content: &Content, dice: &mut Dice) -> Setup {
     let mut any = |kind| content.ids(kind).nth(dice.below(content.ids(kind).count().max(1)));
@@ -63,7 +66,7 @@ fn reloads_at_random_steps_change_nothing() {
         broken.2
     };
     let (battles, reloads): (_, u64) =
-        (super::seeds(500).end, super::seeds(500).into_par_iter().map(reloads_of).sum());
+        (super::seeds(500).end, super::seeds(500).into_par_iter().chain(KNOWN).map(reloads_of).sum());
     println!("{battles} battles, {reloads} reloads");
     assert!(reloads > battles);
 }

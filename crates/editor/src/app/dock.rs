@@ -18,6 +18,8 @@ enum Tab {
 }
 
 /// Documents open beside it.
+const NARROW_TAB: f32 = 115.0;
+const WIDE_TAB: f32 = 170.0;
 const ANCHOR: Tab = Tab::Panel(PanelKind::Table);
 
 pub struct Dock {
@@ -69,6 +71,13 @@ impl Dock {
         let tab = Tab::Subject(subject);
         if let (None, Some(anchor)) = (self.state.find_tab(&tab), self.state.find_tab(&ANCHOR)) {
             self.state[anchor.surface][anchor.node].append_tab(tab);
+        }
+        if let Some(path) = self.state.find_tab(&tab).filter(|_| !self.showing.contains(&subject))
+            && let Some(leaf) = self.state[path.surface][path.node].get_leaf_mut()
+        {
+            // The bar clamps this, and does not tell how wide its tabs are.
+            let width = if path.tab.0 + 1 == leaf.tabs.len() { WIDE_TAB } else { NARROW_TAB };
+            leaf.scroll = (leaf.rect.width() / 2.0 - width * path.tab.0 as f32).min(0.0);
         }
         self.activate(tab);
         self.showing.push(subject);

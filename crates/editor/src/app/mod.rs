@@ -9,6 +9,8 @@ mod menu;
 mod notices;
 mod prefs;
 
+use cardwave_workbench::editing::Recovery;
+use cardwave_workbench::project::Home;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -66,6 +68,12 @@ impl App {
         }
         let prefs = prefs::Prefs::load(storage);
         prefs.apply(ctx);
+        // After a crash, the project whose edits are waiting comes first.
+        let has_edits = |project: &&std::path::PathBuf| {
+            let home = Home::Folder(project.to_path_buf());
+            launch.recovery_folder.iter().any(|folder| Recovery::path(folder, &home).exists())
+        };
+        let project = launch.project.or_else(|| prefs.recent.iter().find(has_edits).cloned());
         let mut app = Self {
             ctx: ctx.clone(),
             model: Model::new(ProjectFiles::starter()),
@@ -81,7 +89,7 @@ impl App {
             focused_widget: None,
             title: String::new(),
         };
-        if !launch.project.is_some_and(|path| app.open(&path)) {
+        if !project.is_some_and(|path| app.open(&path)) {
             app.take_up(ProjectFiles::starter());
         }
         app
@@ -124,8 +132,12 @@ impl App {
             return;
         }
         let canvas = self.model.focus.and_then(|it| self.panels.canvases.get(&it));
-        let canvas = canvas
-            .filter(|it| it.has_keys && self.dock.is_showing(self.model.focus) && !ctx.text_edit_focused());
+        let canvas = canvas.filter(|it| {
+            it.has_keys
+                && self.dock.is_showing(self.model.focus)
+                && !ctx.text_edit_focused()
+                && !egui::Popup::is_any_open(&ctx)
+        });
         let mut commands = Command::pressed(&ctx, canvas.is_some());
         if let Some(canvas) = canvas {
             // The letter of a shortcut must not land in the field that it opens.
@@ -149,6 +161,9 @@ impl App {
         let (model, out) = (&mut self.model, &mut self.pending);
         self.keeper.update(&self.ctx, model, out);
         if model.compiler.poll(&model.workspace, PATIENCE) {
+            if model.compiler.is_current(&model.workspace) && model.compiler.latest.content.is_some() {
+                model.sandbox.follow_renames(&model.workspace);
+            }
             model
                 .compiler
                 .latest
@@ -161,8 +176,10 @@ impl App {
         }
         model.sandbox.update(&self.ctx, out);
         model.focus = self.dock.tidy(model);
+        let mut conflicts = model.workspace.conflicts();
+        self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Conflict(it) if !conflicts.contains(it)));
         if self.dialogs.is_empty() {
-            self.dialogs.extend(model.workspace.conflicts().pop().map(Dialog::Conflict));
+            self.dialogs.extend(conflicts.pop().map(Dialog::Conflict));
         }
     }
 

@@ -26,7 +26,7 @@ impl Notices {
         self.0.retain(|(_, until)| *until > now);
         let Some(next) = self.0.iter().map(|(_, until)| until - now).reduce(f64::min) else { return };
         ui.ctx().request_repaint_after(Duration::from_secs_f64(next));
-        Area::new("notices".into()).order(Order::Tooltip).anchor(Align2::RIGHT_BOTTOM, [-12.0, -32.0]).show(
+        Area::new("notices".into()).order(Order::Tooltip).anchor(Align2::RIGHT_BOTTOM, [-12.0, -64.0]).show(
             ui.ctx(),
             |ui| {
                 ui.set_width(380.0);

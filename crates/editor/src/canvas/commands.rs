@@ -1,5 +1,6 @@
 //! The commands that act on a canvas and its selection.
 
+use cardwave_runtime::NodeRole;
 use cardwave_runtime::graph::Comment;
 use cardwave_workbench::editing::{Alignment, GraphEdit, copy_nodes};
 use egui::{Pos2, Rect, vec2};
@@ -18,7 +19,12 @@ impl Canvas {
             analysis.graph().nodes.keys().filter(|id| self.selection.contains(*id)).cloned().collect();
         let bounds =
             self.selected().into_iter().map(|node| self.geometry.nodes[node].rect).reduce(Rect::union);
-        let names = nodes.iter().map(|node| node_name(&analysis.definition, node));
+        let takes_steps = |id: &&String| {
+            let shape =
+                analysis.graph().nodes.get_index_of(*id).and_then(|index| analysis.checked.shape(index));
+            shape.is_some_and(|shape| matches!(shape.role, NodeRole::Control | NodeRole::Entry))
+        };
+        let names = nodes.iter().filter(takes_steps).map(|node| node_name(&analysis.definition, node));
         match command {
             Command::Copy => ctx.copy_text(copy_nodes(&analysis, &nodes)),
             Command::Cut => {
@@ -35,7 +41,10 @@ impl Canvas {
                 None if nodes.is_empty() => {}
                 None => self.edit(out, None, GraphEdit::Remove(nodes)),
             },
-            Command::SelectAll => self.selection = analysis.graph().nodes.keys().cloned().collect(),
+            Command::SelectAll => {
+                (self.selection, self.selected_comment) =
+                    (analysis.graph().nodes.keys().cloned().collect(), None)
+            }
             Command::AddNode => self.open_palette(self.spot(), Vec::new()),
             Command::Comment => {
                 let mut comment = Comment::default();
@@ -52,6 +61,9 @@ impl Canvas {
             Command::AlignTop => self.edit(out, None, GraphEdit::Align(nodes, Alignment::Top)),
             Command::LayOut => self.edit(out, None, GraphEdit::LayOut),
             Command::Fit => self.camera.fit(bounds),
+            Command::Breakpoint | Command::RunToNode if names.clone().next().is_none() => {
+                out.fail("values and modifiers take no step to stop at; pick the node that uses this one")
+            }
             Command::Breakpoint => names.for_each(|node| out.order(Order::ToggleBreakpoint(node))),
             Command::RunToNode => names.for_each(|node| out.order(Order::Go(Stride::To(node)))),
             _ => {}

@@ -215,14 +215,18 @@ impl Canvas {
                 96.0,
             );
             let chip = Align2::LEFT_CENTER.anchor_size(at + vec2(9.0, 0.0), words.size() + vec2(8.0, 2.0));
-            ui.painter().rect(
+            // Above the neighbouring nodes.
+            let layer = egui::LayerId::new(egui::Order::Middle, egui::Id::new((self.subject, "values")));
+            ui.ctx().set_transform_layer(layer, self.camera.transform());
+            let painter = egui::Painter::new(ui.ctx().clone(), layer, self.camera.visible());
+            painter.rect(
                 chip,
                 3.0,
                 frame.colours.panel,
                 Stroke::new(1.0, frame.colours.lit.gamma_multiply(0.5)),
                 StrokeKind::Inside,
             );
-            ui.painter().galley(chip.min + vec2(4.0, 1.0), words, frame.colours.lit);
+            painter.galley(chip.min + vec2(4.0, 1.0), words, frame.colours.lit);
             hotspot(ui, chip, response.id.with("value"), Sense::hover(), || {
                 format!("{id}.{} is {value}", port.name)
             });

@@ -96,7 +96,9 @@ impl Canvas {
                 .1
                 .map_or(&Type::Any, |port| &self.geometry.port(Pin { node: link.from.0, port }).ty);
             let is_lit = *ty == Type::Flow
-                && frame.spotlight.is_some_and(|it| it.node.node == self.geometry.id(link.to.0));
+                && frame.spotlight.is_some_and(|it| it.node.node == self.geometry.id(link.to.0))
+                // With several ways in, which one control took is not known.
+                && self.geometry.links.iter().filter(|other| other.to == link.to).count() == 1;
             let is_picked = hovered == Some(index) || target == Some(index);
             let colour = match theme::pin_look(ty, ui.visuals().dark_mode).0 {
                 _ if is_picked => frame.colours.accent,

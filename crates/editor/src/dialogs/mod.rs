@@ -89,6 +89,10 @@ impl Dialog {
                     "If you take the disk's version, Undo brings yours back.",
                     std::slice::from_ref(path),
                 );
+                // It can open in the middle of typing, so no key may answer it.
+                ui.input_mut(|input| {
+                    input.events.retain(|event| !matches!(event, egui::Event::Key { key: Key::Enter, .. }))
+                });
                 let keep = |keep_mine| Some(Action::Resolve { document: *document, keep_mine });
                 answer(ui, vec![("Keep Mine", keep(true)), ("Take the Disk's", keep(false))])
             }

@@ -5,13 +5,17 @@ mod motion;
 mod spotlight;
 mod why;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind};
 use cardwave_runtime::NodeName;
-use cardwave_workbench::editing::Workspace;
-use cardwave_workbench::history::{Breakpoint, Comparison, Debugger, Goal, History, Input, Moment};
+use cardwave_workbench::editing::{DocId, Workspace, rename_in};
+use cardwave_workbench::history::{
+    Breakpoint, Comparison, Debugger, Goal, History, Input, Moment, Stopped, Trap,
+};
 use cardwave_workbench::scenario::{Command, CommandError, Lineup, Place};
 
 pub use floaters::{Floater, Tone};
@@ -27,7 +31,7 @@ const PATIENCE: Duration = Duration::from_millis(12);
 
 pub enum Order {
     Start(Lineup),
-    /// Puts a card in the hand of a fresh battle.
+    /// A fresh battle with this in it.
     Try(DefinitionKind, String),
     Give(Command),
     Go(Stride),
@@ -48,7 +52,11 @@ pub struct Sandbox {
     history: Option<History>,
     /// The newest content without errors.
     content: Option<Content>,
-    replay: Option<Job<(History, Comparison)>>,
+    replay: Option<Job<(History, Comparison, History)>>,
+    /// The battle as it went before the edits that have followed the last input.
+    baseline: Option<History>,
+    /// Each definition's id when the content was compiled.
+    ids: BTreeMap<DocId, String>,
     /// The content has changed since the history was played.
     is_stale: bool,
     /// Orders that came while the battle was being replayed.
@@ -126,9 +134,42 @@ impl Sandbox {
         }
     }
 
+    /// Keeps the battle's inputs and the breakpoints in step with ids. Call it before `set_content`.
+    pub fn follow_renames(&mut self, workspace: &Workspace) {
+        for (document, definition) in workspace.definitions() {
+            let (kind, new) = (definition.kind(), definition.id());
+            let Some(old) = self.ids.insert(document, new.to_owned()).filter(|old| old != new) else {
+                continue;
+            };
+            let mut start = Command::Battle(self.lineup.clone());
+            rename_in(&mut start, kind, &old, new);
+            if let Command::Battle(lineup) = start {
+                self.lineup = lineup;
+            }
+            self.history
+                .iter_mut()
+                .for_each(|history| history.rewrite(|command| rename_in(command, kind, &old, new)));
+            self.replay = None;
+            for breakpoint in self.debugger.breakpoints_mut() {
+                match &mut breakpoint.trap {
+                    Trap::Node(node) if (&*node.kind, &node.definition) == (kind.as_str(), &old) => {
+                        new.clone_into(&mut node.definition)
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
     /// Shows another history in place of this one.
     pub fn adopt(&mut self, history: History) {
-        (self.history, self.replay, self.is_stale) = (Some(history), None, false);
+        if let Some(lineup) = history.inputs().iter().rev().find_map(|it| match &it.input {
+            Input::Command(Command::Battle(lineup) | Command::Stage(lineup)) => Some(lineup),
+            _ => None,
+        }) {
+            self.lineup = lineup.clone();
+        }
+        (self.history, self.replay, self.baseline, self.is_stale) = (Some(history), None, None, false);
         (self.goal, self.comparison, self.why, self.failure) = (None, None, None, None);
         self.floaters.clear();
         self.debugger.forget_hits();
@@ -141,9 +182,16 @@ impl Sandbox {
             (self.is_stale, &self.replay, &self.history, &self.content)
         {
             let (mut history, content) = (history.clone(), content.clone());
-            (self.replay, self.is_stale) = (Some(Job::spawn(ctx, move || history.replayed(content))), false);
+            let baseline = self.baseline.take();
+            let replay = move || {
+                let (new, comparison) = history.replayed(content, baseline.as_ref());
+                history.seek(history.end());
+                (new, comparison, baseline.unwrap_or(history))
+            };
+            (self.replay, self.is_stale) = (Some(Job::spawn(ctx, replay)), false);
         }
-        if let Some((history, comparison)) = Job::finish(&mut self.replay, PATIENCE) {
+        if let Some((history, comparison, baseline)) = Job::finish(&mut self.replay, PATIENCE) {
+            self.baseline = Some(baseline);
             self.take_replay(history, comparison, out);
             ctx.request_repaint();
         }
@@ -162,7 +210,7 @@ impl Sandbox {
         if comparison.first_difference.is_some() || comparison.refused.is_some() {
             self.comparison = Some(comparison);
         } else {
-            self.comparison.take_if(|old| old.refused.is_some());
+            self.comparison.take_if(|old| old.refused.is_some() || old.first_difference.is_some());
         }
         (self.history, self.why) = (Some(history), None);
         self.debugger.forget_hits();
@@ -176,10 +224,13 @@ impl Sandbox {
         match order {
             Order::Start(lineup) => {
                 self.lineup = lineup.clone();
-                self.begin([Command::Battle(lineup)]);
+                self.begin([Command::Battle(lineup)], out);
             }
             Order::Try(DefinitionKind::Status, status) => {
-                self.begin([Command::Battle(Lineup { statuses: vec![(status, 2)], ..self.lineup.clone() })]);
+                self.begin(
+                    [Command::Battle(Lineup { statuses: vec![(status, 2)], ..self.lineup.clone() })],
+                    out,
+                );
             }
             Order::Try(DefinitionKind::Unit, unit) => {
                 self.obey(
@@ -195,16 +246,25 @@ impl Sandbox {
             }
             Order::Try(_, card) => {
                 let hand = Place { unit: None, zone: "hand".to_owned() };
-                self.begin([
-                    Command::Battle(self.lineup.clone()),
-                    Command::Add { place: hand, cards: vec![card] },
-                ]);
+                self.begin(
+                    [Command::Battle(self.lineup.clone()), Command::Add { place: hand, cards: vec![card] }],
+                    out,
+                );
             }
             Order::Give(command @ Command::Expect(_)) => match self.give(command) {
                 Ok(()) => out.tell("that holds"),
                 Err(error) => out.fail(error),
             },
-            Order::Give(command) => _ = self.give(command).map_err(|error| out.fail(error)),
+            Order::Give(command @ (Command::Battle(_) | Command::Stage(_))) => {
+                _ = self.start([command], out).map_err(|error| out.fail(error))
+            }
+            Order::Give(command) => match self.give(command) {
+                Ok(()) if self.goal.is_none() && self.history().is_some_and(History::is_busy) => {
+                    self.follow(out)
+                }
+                Ok(()) => {}
+                Err(error) => out.fail(error),
+            },
             Order::Go(stride) => self.go(stride),
             Order::Pause => self.stop(out),
             Order::Seek(moment) => {
@@ -225,7 +285,7 @@ impl Sandbox {
             Order::ToggleBreakpoint(node) => self.debugger.toggle(node),
             Order::SetBreakpoints(all) => *self.debugger.breakpoints_mut() = all,
             Order::Explain(question) => self.why = question.and_then(|it| it.answer(self.history.as_mut()?)),
-            Order::DismissComparison => self.comparison = None,
+            Order::DismissComparison => (self.comparison, self.baseline) = (None, None),
         }
     }
 
@@ -243,21 +303,14 @@ impl Sandbox {
                     | Command::End
                     | Command::Choose(_)
             );
-        let lineup = if let Command::Battle(lineup) | Command::Stage(lineup) = &command {
-            Some(lineup.clone())
-        } else {
-            None
-        };
-        let goes_on = (self.goal.is_some() || !history.is_busy() || lineup.is_some())
+        let goes_on = (self.goal.is_some() || !history.is_busy())
             && !matches!(command, Command::Step(_) | Command::Expect(_) | Command::Save(_));
         let is_recorded = !matches!(
             command,
             Command::Step(_) | Command::Expect(_) | Command::Save(_) | Command::Stepping(_)
         );
         history.give(Input::Command(command))?;
-        if let Some(lineup) = lineup {
-            (self.lineup, self.comparison) = (lineup, None);
-        }
+        self.baseline.take_if(|_| is_recorded);
         if let Some(before) = replaced.filter(|_| is_recorded) {
             self.comparison = Some(Comparison { before, ..Comparison::default() });
             self.debugger.forget_hits();
@@ -269,17 +322,33 @@ impl Sandbox {
         Ok(())
     }
 
-    /// Starts a new history, and takes each command's wave as far as it goes by itself.
-    fn begin(&mut self, commands: impl IntoIterator<Item = Command>) {
-        let Some(content) = self.content.clone() else { return };
-        let mut history = History::new(content, self.folder.clone());
+    /// Starts a battle for the lineup, which stays as it is.
+    fn begin(&mut self, commands: impl IntoIterator<Item = Command>, out: &mut Actions) {
+        let lineup = self.lineup.clone();
+        self.failure = self.start(commands, out).err().map(|error| error.to_string());
+        self.lineup = lineup;
+    }
+
+    /// Starts a new history, and takes each command's wave as far as it goes by itself, or to a breakpoint.
+    fn start(
+        &mut self,
+        commands: impl IntoIterator<Item = Command>,
+        out: &mut Actions,
+    ) -> Result<(), CommandError> {
+        let Some(content) = self.content.clone() else { return Ok(()) };
+        let (mut history, mut is_trapped) = (History::new(content, self.folder.clone()), false);
+        let is_trap = |stopped| matches!(stopped, Some(Stopped::AtBreakpoint(_)));
+        self.debugger.forget_hits();
         for command in commands {
-            if let Err(error) = history.give(Input::Command(command)) {
-                return self.failure = Some(error.to_string());
+            history.give(Input::Command(command))?;
+            is_trapped |= is_trap(self.debugger.stops_here(&mut history));
+            while !is_trapped && history.is_busy() {
+                is_trapped = is_trap(self.debugger.advance(&mut history, Goal::WaveEnd));
             }
-            while history.forward() {}
         }
         self.adopt(history);
+        is_trapped.then(|| self.follow(out));
+        Ok(())
     }
 
     fn moved(&mut self) {

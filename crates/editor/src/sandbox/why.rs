@@ -21,6 +21,8 @@ pub enum Question {
 pub struct Why {
     pub title: String,
     pub base: i64,
+    /// The node that gave the base.
+    pub origin: Option<NodeName>,
     pub terms: Vec<Term>,
     pub result: i64,
     /// What replacements then made of it.
@@ -62,7 +64,15 @@ impl Question {
             reasons.iter().flat_map(|it| &it.replacements).map(|&(host, node, amount, target)| {
                 term(battle, format!("{amount} to {}", battle.label(target)), host, node)
             });
-        Some(Why { title, base, terms: terms.collect(), result, replacements: replacements.collect() })
+        let origin = reasons.as_ref().and_then(|it| battle.content().name_of(it.node?));
+        Some(Why {
+            title,
+            base,
+            origin,
+            terms: terms.collect(),
+            result,
+            replacements: replacements.collect(),
+        })
     }
 }
 

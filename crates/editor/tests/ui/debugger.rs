@@ -125,3 +125,28 @@ fn saves_and_recordings_open_again_and_one_that_does_not_fit_is_refused() {
         assert_eq!(editor.battle().save(), at_choice);
     }
 }
+
+#[test]
+fn a_breakpoint_opens_its_graph_at_a_battles_start_and_survives_a_rename() {
+    let mut editor = Editor::new();
+    editor
+        .console("battle brute")
+        .go("Brute")
+        .click("Node after")
+        .key(PLAIN, Key::F9)
+        .go("Strike")
+        .key(CTRL, Key::R);
+    assert_eq!(editor.expect("Stopped before Switch in Brute").app().focused_id(), Some("brute"));
+    let empty = editor.rect("Node plan").left_top() - egui::vec2(8.0, 0.0);
+    editor.key(PLAIN, Key::F5).click(empty).key(PLAIN, Key::F2).enter("Ogre");
+    assert!(!editor.shows("The replay stopped"));
+    editor.key(CTRL, Key::R).expect("Stopped before Switch in Ogre");
+}
+
+#[test]
+fn a_run_of_edits_is_compared_with_the_battle_as_it_was_played() {
+    let mut editor = Editor::new();
+    editor.console("stage dummy; add hand strike; play strike").go("Strike");
+    editor.fill("Base damage", "1").fill("Base damage", "12").expect("88 HP (was 94)");
+    assert!(!editor.fill("Base damage", "6").shows("(was"));
+}

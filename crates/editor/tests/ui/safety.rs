@@ -105,3 +105,26 @@ fn the_built_in_starter_is_saved_as_a_copy() {
     assert!(std::fs::read_to_string(editor.path("mine/cards/strike.ron")).unwrap().contains("cost: 2"));
     assert!(editor.path("mine/project.ron").exists() && !editor.shows("Unsaved edits"));
 }
+
+#[test]
+fn a_file_in_another_encoding_cannot_be_typed_over() {
+    let damage =
+        |game: &std::path::Path| std::fs::write(game.join("odd.ron"), b"Card(name: \"caf\xe9\")").unwrap();
+    let mut editor = Editor::prepared(egui_kittest::Harness::builder(), damage);
+    assert!(!editor.click("Open odd.ron").expect("other than UTF-8").shows("File text"));
+}
+
+#[test]
+fn recovered_edits_to_a_file_that_has_changed_since_are_a_conflict() {
+    let mut editor = Editor::new();
+    editor.go("Strike").fill("Cost", "3").frames(60);
+    let file = walkdir::WalkDir::new(editor.path("game"))
+        .into_iter()
+        .flatten()
+        .find(|it| it.file_name() == "strike.ron");
+    let file = file.unwrap().into_path();
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace("\"Strike\"", "\"Smite\""))
+        .unwrap();
+    let mut editor = editor.crash_and_open(Some("game"));
+    editor.click("Recover").key(PLAIN, Key::Enter).expect("A file changed while you edited it");
+}

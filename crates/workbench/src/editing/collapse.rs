@@ -30,6 +30,17 @@ impl Workspace {
         let call = free_node_id(analysis.graph(), "call");
         let graph = caller.definition.graph_mut();
         graph.wires.extend(fill(&mut function, &analysis, &inner, &call)?);
+        for old in analysis
+            .graph()
+            .layout
+            .comments
+            .iter()
+            .filter(|it| inner.iter().all(|node| it.around.contains(node)))
+        {
+            let same =
+                graph.layout.comments.iter_mut().find(|it| it.text == old.text && !it.around.is_empty());
+            same.into_iter().for_each(|comment| comment.around.push(call.clone()));
+        }
         graph.nodes.insert(call.clone(), Node::new("call").with(FUNCTION, function.id.as_str()));
         let corners = function.graph.layout.positions.values();
         graph.layout.positions.insert(call.clone(), corners.copied().min().unwrap_or_default());

@@ -49,11 +49,7 @@ fn read(folder: &Path, path: &Path) -> Option<Saved> {
     let (text, body) = if has_extension(path, "scenario") || path == Path::new(SETTINGS_FILE) {
         match read_inside(folder, path) {
             Ok(text) => (text.as_str().into(), Body::parse(path, &text)),
-            Err(cause) if has_extension(path, "ron") => {
-                let problem = Problem::new(Code::Unreadable, Place::Offset(0), cause, "mend the file");
-                ("".into(), Body::Broken { text: "".into(), problem: problem.into() })
-            }
-            Err(_) => return None,
+            Err(cause) => ("".into(), Body::unread(&cause)),
         }
     } else {
         let file = SourceFile::read_definition(folder, path)?;
@@ -74,7 +70,10 @@ impl Workspace {
         let built_in = cardwave_samples::starter();
         let scenarios = files.scenarios.into_iter().filter_map(|path| {
             let text = match &files.home {
-                Home::Folder(folder) => read_inside(folder, &path).ok()?,
+                Home::Folder(folder) => match read_inside(folder, &path) {
+                    Ok(text) => text,
+                    Err(cause) => return Some((path, "".into(), Body::unread(&cause))),
+                },
                 _ => files::decode(built_in.iter().find(|file| file.0 == path)?.1).ok()?,
             };
             Some((path, text.as_str().into(), Body::Scenario(text.into())))
@@ -137,7 +136,9 @@ impl Workspace {
             files::write_whole(&folder.join(path), &bytes)?;
         }
         let mut documents = self.documents.clone();
-        for document in documents.values_mut() {
+        for document in
+            documents.values_mut().filter(|it| !it.now.as_ref().is_some_and(|now| now.body.is_unread()))
+        {
             let unchanged =
                 document.saved.as_ref().filter(|saved| !document.is_dirty() && !saved.text.is_empty());
             let text = unchanged.map(|saved| saved.text.to_string());
@@ -153,7 +154,10 @@ impl Workspace {
     /// Art, notes and whatever else lies in the project without being a document.
     fn other_files(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, FileError> {
         let is_other = |path: &Path| {
-            self.documents.values().filter_map(|it| it.saved.as_ref()).all(|it| it.version.path != path)
+            self.documents
+                .values()
+                .filter_map(|it| it.saved.as_ref())
+                .all(|it| it.version.path != path || it.version.body.is_unread())
         };
         let (folder, paths) = match &self.home {
             Home::BuiltIn => {

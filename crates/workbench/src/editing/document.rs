@@ -1,3 +1,4 @@
+use cardwave_runtime::{Code, Place};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -42,6 +43,17 @@ impl Body {
             _ => Definition::from_ron(text).map(|it| Self::Definition(Arc::new(it))),
         };
         read.unwrap_or_else(|problem| Self::Broken { text: text.into(), problem: problem.into() })
+    }
+
+    /// Whether even its text is unknown, so that to write it would be to empty the file.
+    pub fn is_unread(&self) -> bool {
+        matches!(self, Self::Broken { problem, .. } if problem.code == Code::Unreadable)
+    }
+
+    pub(super) fn unread(cause: &str) -> Self {
+        let message = format!("this file cannot be read: {cause}");
+        let problem = Problem::new(Code::Unreadable, Place::Offset(0), message, "mend or remove the file");
+        Self::Broken { text: "".into(), problem: problem.into() }
     }
 
     pub(super) fn of<T>(file: SourceFile<T>, wrap: fn(Arc<T>) -> Self) -> Self {

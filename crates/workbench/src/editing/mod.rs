@@ -34,7 +34,7 @@ pub use graph::{Alignment, GraphEdit, Point};
 pub use importing::{ImportFailure, ImportReport, import_into};
 pub use palette::{Offer, likeness, offers};
 pub use recovery::Recovery;
-pub use references::{Usage, rename_part};
+pub use references::{Usage, rename_in, rename_part};
 pub use templates::{Template, templates};
 pub use trial::Trial;
 pub use undo::Gesture;

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use cardwave_runtime::format;
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Version, Workspace};
+use super::{Body, Document, Version, Workspace};
 use crate::files::{self, FileError};
 use crate::project::Home;
 
@@ -21,8 +21,22 @@ pub struct Recovery {
 struct Edit {
     /// The file that it was read from, if any.
     from: Option<PathBuf>,
+    /// Of that file's text, to tell whether it has changed since.
+    #[serde(default)]
+    hash: Option<u64>,
     /// Its path and text now, unless it was deleted.
     now: Option<(PathBuf, String)>,
+}
+
+/// FNV-1a, which is the same in every build.
+fn hash_of(bytes: &[u8]) -> u64 {
+    bytes
+        .iter()
+        .fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
+fn hash_on_disk(document: &Document) -> Option<u64> {
+    document.saved.as_ref().map(|saved| hash_of(saved.text.as_bytes()))
 }
 
 impl Recovery {
@@ -32,11 +46,7 @@ impl Recovery {
             return folder.join("built-in.ron");
         };
         let project = std::fs::canonicalize(project).unwrap_or_else(|_| project.clone());
-        let bytes = project.as_os_str().as_encoded_bytes().iter();
-        let hash = bytes.fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-        });
-        folder.join(format!("{hash:016x}.ron"))
+        folder.join(format!("{:016x}.ron", hash_of(project.as_os_str().as_encoded_bytes())))
     }
 
     pub fn read(path: &Path) -> Option<Self> {
@@ -68,15 +78,16 @@ impl Workspace {
     pub fn recovery(&self) -> Recovery {
         let edits = self.documents.values().filter(|document| document.is_dirty()).map(|document| Edit {
             from: document.saved.as_ref().map(|saved| saved.version.path.clone()),
+            hash: hash_on_disk(document),
             now: document.now.as_ref().map(|now| (now.path.clone(), now.body.text())),
         });
         Recovery { format: FORMAT, edits: edits.collect() }
     }
 
-    /// Makes the edits again, as one step that can be undone.
+    /// Makes the edits again, as one step that can be undone. A file that has changed since is in conflict.
     pub fn recover(&mut self, recovery: &Recovery) {
-        let mut changes = Vec::new();
-        for Edit { from, now } in &recovery.edits {
+        let (mut changes, mut bases) = (Vec::new(), Vec::new());
+        for Edit { from, hash, now } in &recovery.edits {
             let stays_inside =
                 |path: &Path| path.components().all(|part| matches!(part, Component::Normal(_)));
             if now.as_ref().is_some_and(|(path, _)| !stays_inside(path)) {
@@ -87,6 +98,7 @@ impl Workspace {
             };
             let id =
                 from.as_ref().and_then(at).or_else(|| at(&now.as_ref()?.0)).unwrap_or_else(|| self.reserve());
+            bases.push((id, *hash));
             changes.push((
                 id,
                 now.as_ref()
@@ -94,5 +106,10 @@ impl Workspace {
             ));
         }
         self.commit("Recover Edits", None, changes);
+        for (id, hash) in bases {
+            if let Some(document) = self.documents.get_mut(&id) {
+                document.in_conflict = document.is_dirty() && hash_on_disk(document) != hash;
+            }
+        }
     }
 }

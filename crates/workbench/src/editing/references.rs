@@ -242,3 +242,8 @@ impl Walk<'_> {
         }
     }
 }
+
+/// Makes a command name a definition by its new id.
+pub fn rename_in(command: &mut Command, kind: DefinitionKind, old: &str, new: &str) {
+    Walk { kind: kind.as_str(), old, new, document: DocId::SETTINGS, found: Vec::new() }.command("", command);
+}

@@ -91,6 +91,8 @@ pub struct History {
     tree: Tree,
     /// Inputs that a replay did not reach. The next replay tries them again.
     unplayed: Vec<Recorded>,
+    /// All the inputs, with the ids that newer content has. Seeking still needs the old ones.
+    rewritten: Option<Vec<Recorded>>,
 }
 
 impl History {
@@ -107,6 +109,7 @@ impl History {
             events: Default::default(),
             tree: Tree::default(),
             unplayed: Vec::new(),
+            rewritten: None,
         }
     }
 

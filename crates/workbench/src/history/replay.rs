@@ -3,7 +3,7 @@
 use cardwave_battle::{Content, Outcome};
 
 use super::{History, Input, Moment, Recorded};
-use crate::scenario::describe_event;
+use crate::scenario::{Command, describe_event};
 
 /// How a battle stood at the end of a history.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -52,7 +52,9 @@ impl History {
     }
 
     /// The same inputs on new content, left at the place that corresponds to now.
-    pub fn replayed(&mut self, content: Content) -> (Self, Comparison) {
+    ///
+    /// It is compared with `baseline`, which stands at its end, or else with this history.
+    pub fn replayed(&mut self, content: Content, baseline: Option<&Self>) -> (Self, Comparison) {
         let (now, was_paused) = (self.now, self.is_busy());
         let given = self.inputs.partition_point(|it| it.moment <= now);
         let steps_since =
@@ -60,10 +62,12 @@ impl History {
         let (offset, last_offset) = (steps_since(given, now), steps_since(self.inputs.len(), self.end));
         self.seek(self.end);
         let tail = (self.is_busy() && self.unplayed.is_empty()).then_some(last_offset);
-        let mut comparison = Comparison { before: self.standing(), ..Comparison::default() };
+        let mut comparison =
+            Comparison { before: baseline.unwrap_or(self).standing(), ..Comparison::default() };
 
         let mut new = Self::new(content, self.session.folder.clone());
-        let all: Vec<Recorded> = self.inputs.iter().chain(&self.unplayed).cloned().collect();
+        let as_given = || self.inputs.iter().chain(&self.unplayed).cloned().collect();
+        let all: Vec<Recorded> = self.rewritten.clone().unwrap_or_else(as_given);
         for (place, recorded) in all.iter().enumerate() {
             new.run_for(recorded.interrupts_after);
             if let Err(error) = new.give(recorded.input.clone()) {
@@ -73,7 +77,7 @@ impl History {
             }
         }
         new.run_for(tail.filter(|_| comparison.refused.is_none()));
-        comparison.first_difference = self.first_difference(&new);
+        comparison.first_difference = baseline.unwrap_or(self).first_difference(&new);
         self.seek(now);
         if let Some(last_given) = given
             .checked_sub(1)
@@ -84,6 +88,17 @@ impl History {
             new.seek(if was_paused { Moment(last_given.moment.0 + offset).min(wave_end) } else { wave_end });
         }
         (new, comparison)
+    }
+
+    /// Changes the commands that the next replay gives.
+    pub fn rewrite(&mut self, mut change: impl FnMut(&mut Command)) {
+        let all =
+            self.rewritten.get_or_insert_with(|| self.inputs.iter().chain(&self.unplayed).cloned().collect());
+        for recorded in all {
+            if let Input::Command(command) = &mut recorded.input {
+                change(command);
+            }
+        }
     }
 
     /// Takes so many steps, or runs to the wave's end.

@@ -10,6 +10,8 @@ use super::{History, Moment};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Reasons {
     pub explanation: Explanation,
+    /// The action's own.
+    pub node: Option<NodeId>,
     /// Each replacement's host and node, and the amount and target that it left.
     pub replacements: Vec<(Entity, Option<NodeId>, i64, Entity)>,
 }
@@ -55,8 +57,10 @@ impl History {
             (host, self.position().map(|at| at.0), amount, target)
         };
         let replacements = replaced.into_iter().map(with_node).collect();
+        self.seek(moment.before());
+        let node = self.position().map(|at| at.0);
         self.seek(now);
-        Some(Reasons { explanation, replacements })
+        Some(Reasons { explanation, node, replacements })
     }
 
     /// The moment of the input that began the present wave, or the last one.

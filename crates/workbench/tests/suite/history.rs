@@ -85,11 +85,12 @@ fn opened(content: Content, script: &str) -> History {
 fn a_replay_stops_at_an_input_that_is_no_longer_legal() {
     let mut history =
         opened(crate::starter(), "stage dummy; add hand strike strike; play strike; play strike");
-    let (mut dearer, comparison) = history.replayed(crate::host::patched("strike", "cost: 1", "cost: 2"));
+    let (mut dearer, comparison) =
+        history.replayed(crate::host::patched("strike", "cost: 1", "cost: 2"), None);
     let (input, why) = comparison.refused.unwrap();
     assert_eq!((&*input, &*why), ("play strike", "refused: it costs 2 energy, and there is only 1"));
     // The input is not lost: once it is legal again, it is played.
-    assert_eq!(state(&dearer.replayed(crate::starter()).0), state(&history));
+    assert_eq!(state(&dearer.replayed(crate::starter(), None).0), state(&history));
 }
 
 #[test]

@@ -52,8 +52,14 @@ impl Console {
             }
         }
         let field = TextEdit::singleline(&mut self.typed).id(id).font(egui::TextStyle::Monospace).margin(4);
-        let response =
-            named(ui.add(field.hint_text("set enemy1 hp 20").desired_width(f32::INFINITY)), "Command");
+        let response = named(
+            ui.add(
+                field
+                    .hint_text(egui::RichText::new("set enemy1 hp 20").italics())
+                    .desired_width(f32::INFINITY),
+            ),
+            "Command",
+        );
         if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
             response.request_focus();
             match parse_line(&self.typed) {

@@ -37,8 +37,9 @@ impl Watches {
                 };
                 ui.horizontal(line).inner
             });
-            let field = TextEdit::singleline(&mut self.typed)
-                .hint_text("Add a watch: hits, loop.index, player hp, count hand");
+            let field = TextEdit::singleline(&mut self.typed).hint_text(
+                egui::RichText::new("Add a watch: hits, loop.index, player hp, count hand").italics(),
+            );
             let is_left = named(ui.add(field.desired_width(f32::INFINITY)), "New watch").lost_focus();
             if is_left && ui.input(|input| input.key_pressed(Key::Enter)) && !self.typed.trim().is_empty() {
                 self.watches.push(std::mem::take(&mut self.typed).trim().to_owned());
@@ -128,8 +129,8 @@ fn breakpoint(ui: &mut Ui, model: &Model, breakpoint: &mut Breakpoint, out: &mut
         ui.add_space(29.0);
         ui.weak("from hit");
         named(ui.add(DragValue::new(&mut breakpoint.from_hit).range(1..=1_000_000).speed(0.1)), "From hit");
-        let field =
-            TextEdit::singleline(&mut breakpoint.condition).hint_text("only if, as in: player hp < 20");
+        let field = TextEdit::singleline(&mut breakpoint.condition)
+            .hint_text(egui::RichText::new("only if, as in: player hp < 20").italics());
         named(ui.add(field.desired_width(f32::INFINITY)), "Condition");
     });
     is_kept

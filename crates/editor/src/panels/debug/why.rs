@@ -11,12 +11,24 @@ pub fn why(ui: &Ui, model: &Model, out: &mut Actions) {
     let at = ui.ctx().content_rect().lerp_inside([0.6, 0.55]);
     let window =
         Window::new(strong("Why this number?")).open(&mut is_open).collapsible(false).resizable(false);
-    window.pivot(Align2::CENTER_BOTTOM).default_pos(at).show(ui.ctx(), |ui| {
+    window.order(egui::Order::Foreground).pivot(Align2::CENTER_BOTTOM).default_pos(at).show(ui.ctx(), |ui| {
         ui.set_min_width(210.0);
         ui.weak(&why.title);
         Grid::new("terms").spacing([14.0, 4.0]).show(ui, |ui| {
             named(ui.label(why.base.to_string()), format!("Base {}", why.base));
-            ui.weak("Base");
+            match &why.origin {
+                Some(node) => {
+                    let title =
+                        model.subject_of(node).and_then(|it| model.definition(it)).map(|it| it.title());
+                    let link = ui.link(format!("Base, in {}", title.unwrap_or(&node.definition)));
+                    out.0.extend(
+                        link.on_hover_text("Go to the node")
+                            .clicked()
+                            .then(|| Action::ShowNode(node.clone())),
+                    );
+                }
+                None => _ = ui.weak("Base"),
+            }
             ui.end_row();
             why.terms.iter().for_each(|it| term(ui, it, out));
             ui.label(strong(format!("= {}", why.result)));

@@ -30,6 +30,7 @@ pub fn show(
         }),
     );
     known.map(|(decl, _)| ui.label(crate::widgets::help(&decl.help)));
+    ui.label(RichText::new(format!("Id, for watches: {id}")).small().weak());
     for problem in
         analysis.checked.problems().iter().filter(|it| it.place.pin().is_some_and(|pin| pin.0 == id))
     {

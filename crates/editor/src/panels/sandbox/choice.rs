@@ -9,6 +9,7 @@ use crate::theme;
 use crate::widgets::{CardFace, hotspot, named, primary_button, strong};
 
 /// More cards than this are listed by name.
+const WIDEST_PROMPT: f32 = 440.0;
 const MOST_FACES: usize = 14;
 
 impl Battlefield {
@@ -16,6 +17,8 @@ impl Battlefield {
         let (battle, options) = (scene.battle, choice.options().collect::<Vec<_>>());
         self.picked.retain(|&place| place < options.len());
         let (top, room) = area.split_top_bottom_at_y(area.top() + 24.0);
+        let top =
+            Rect::from_center_size(top.center(), top.size().min(egui::vec2(WIDEST_PROMPT, top.height())));
         let mut is_answered =
             self.prompt(&mut inside(ui, top, Layout::right_to_left(Align::Min)), choice, scene);
         let card =

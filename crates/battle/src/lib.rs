@@ -34,7 +34,7 @@ mod mechanics;
 mod nodes;
 
 pub use abilities::{AbilityId, Negation, Obstacle};
-pub use arena::{Dice, Outcome, Phase, Side, Stream};
+pub use arena::{Outcome, Phase, Side};
 pub use cardwave_runtime::{Awaiting, Decimal, Entity, Misuse, Value};
 pub use content::{BundleError, Content};
 pub use definition::{Cost, DefinitionKind, Look, Target};
@@ -44,6 +44,8 @@ pub use host::{
 };
 pub use mechanics::modifiers::DamageKind;
 
+#[doc(hidden)]
+pub use arena::{Dice, Stream};
 #[cfg(feature = "unstable-peer")]
 #[doc(hidden)]
 pub use host::peer;
@@ -52,6 +54,7 @@ pub use host::peer;
 pub type Choice<'a> = cardwave_runtime::Choice<'a, arena::Arena>;
 
 /// Definitions as they stand in files, and checking them. For tools; a game needs none of it.
+#[doc(hidden)]
 pub mod authoring {
     pub use crate::content::{Checker, Finding, built_ins, id_fault};
     pub use crate::definition::{
@@ -62,6 +65,7 @@ pub mod authoring {
 }
 
 /// Looking inside a wave and behind a figure. For tools; a game needs none of it.
+#[doc(hidden)]
 pub mod debug {
     pub use crate::host::Inspector;
     pub use crate::mechanics::Stage;

@@ -14,6 +14,7 @@ macro_rules! codes {
         }
 
         impl Code {
+            #[doc(hidden)]
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             pub fn as_str(self) -> &'static str {
@@ -22,6 +23,7 @@ macro_rules! codes {
                 }
             }
 
+            #[doc(hidden)]
             pub fn severity(self) -> Severity {
                 match self {
                     $(Self::$variant => Severity::$severity,)*
@@ -96,6 +98,7 @@ pub enum Place {
 }
 
 impl Place {
+    #[doc(hidden)]
     pub fn field(path: &[&str]) -> Self {
         Self::Field(path.iter().map(|&step| step.to_owned()).collect())
     }
@@ -137,15 +140,18 @@ pub struct Problem {
     pub message: String,
     /// What to do about it.
     pub mend: String,
+    #[doc(hidden)]
     pub fix: Option<Fix>,
 }
 
 impl Problem {
+    #[doc(hidden)]
     pub fn new(code: Code, place: Place, message: impl Into<String>, mend: impl Into<String>) -> Self {
         Self { code, place, message: message.into(), mend: mend.into(), fix: None }
     }
 
     /// A name that is not among `known`, with the likeliest one as its mend.
+    #[doc(hidden)]
     pub fn unknown<'a>(
         place: Place,
         what: &str,
@@ -156,6 +162,7 @@ impl Problem {
         Self::new(Code::UnknownName, place, format!("there is no {what} called {name:?}"), mend)
     }
 
+    #[doc(hidden)]
     pub fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
     }

@@ -50,6 +50,7 @@ pub trait World: Sized + 'static {
     fn run_task(wave: &mut Wave<'_, Self>, task: Self::Task) -> Result<(), Halt>;
 
     /// Called for each event on a channel that is heard, before anything reacts. It may add to the context.
+    #[doc(hidden)]
     #[inline(always)]
     fn complete_event(_wave: &mut Wave<'_, Self>, _channel: crate::Channel, _context: &mut crate::Context) {}
 

@@ -74,6 +74,7 @@ impl Content {
     }
 
     /// Checks a project and, unless it has errors, compiles it. Reports all problems, warnings too.
+    #[doc(hidden)]
     pub fn compile(project: &Project, definitions: &[&Definition]) -> (Option<Self>, Vec<Finding>) {
         let checker = Checker::new(project, definitions);
         let all = with_built_ins(definitions);

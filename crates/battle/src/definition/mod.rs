@@ -96,7 +96,7 @@ pub enum Definition {
     Catalogue(Catalogue),
 }
 
-/// The kinds of [`Definition`]. Ids are unique within a kind.
+/// What a file of a project defines. Ids are unique within a kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum DefinitionKind {

@@ -16,21 +16,25 @@ use crate::mechanics::turns;
 pub struct Inspector<'a>(&'a Battle);
 
 impl Battle {
+    #[doc(hidden)]
     pub fn inspect(&self) -> Inspector<'_> {
         Inspector(self)
     }
 
     /// Like [`run_steps`](Self::run_steps), and also reports traces and notes. The result is the same.
+    #[doc(hidden)]
     pub fn run_traced(&mut self, steps: u64, events: &mut Vec<Event>) -> Awaiting {
         self.engine.run_traced(steps, events)
     }
 }
 
 impl Content {
+    #[doc(hidden)]
     pub fn name_of(&self, node: NodeId) -> Option<NodeName> {
         self.program.name_of(node)
     }
 
+    #[doc(hidden)]
     pub fn find_node(&self, name: &NodeName) -> Option<NodeId> {
         self.program.find_node(name)
     }

@@ -116,5 +116,6 @@ pub enum GameEvent {
     },
     Ended(Outcome),
     /// Only from [`Battle::run_traced`](crate::Battle::run_traced).
+    #[doc(hidden)]
     Note(crate::mechanics::explain::Note),
 }

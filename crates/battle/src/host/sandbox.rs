@@ -17,6 +17,7 @@ impl Battle {
     }
 
     /// Adds a unit to `owner`'s side. With a `card`, that lies in the owner's `field`, and the unit stands for it.
+    #[doc(hidden)]
     pub fn add_unit(&mut self, owner: Entity, unit: &str, card: Option<&str>) -> Result<Entity, SetupError> {
         let (graph, card) = (
             self.tables().find_graph(DefinitionKind::Unit, unit)?,
@@ -33,6 +34,7 @@ impl Battle {
     }
 
     /// Gives one card or unit a tag, or takes it away.
+    #[doc(hidden)]
     pub fn set_tag(&mut self, entity: Entity, tag: &str, has: bool) -> Result<(), SetupError> {
         let names = self.engine.program().names();
         let unknown = || SetupError::Unknown {

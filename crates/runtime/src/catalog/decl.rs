@@ -12,19 +12,28 @@ use crate::world::World;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NodeDecl {
+    #[doc(hidden)]
     pub id: Label,
+    #[doc(hidden)]
     pub title: Label,
+    #[doc(hidden)]
     pub help: Label,
+    #[doc(hidden)]
     pub role: NodeRole,
+    #[doc(hidden)]
     pub category: Category,
     /// Other words that a designer may search for.
+    #[doc(hidden)]
     #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub synonyms: Vec<Label>,
+    #[doc(hidden)]
     pub ports: Vec<Port>,
     /// What [`Type::Any`] may stand for, and what it is until something decides.
+    #[doc(hidden)]
     #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub inferred: Option<(Class, Type)>,
     /// The kinds of definition that may hold the node. Empty for all.
+    #[doc(hidden)]
     #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub only_in: Vec<Kind>,
 }
@@ -128,11 +137,13 @@ impl NodeDecl {
     }
 
     /// Lets ports use [`Type::Any`].
+    #[doc(hidden)]
     pub fn inferred(mut self, class: Class, until_wired: Type) -> Self {
         self.inferred = Some((class, until_wired));
         self
     }
 
+    #[doc(hidden)]
     pub fn port(mut self, name: &'static str, role: PortRole, ty: Type, help: &'static str) -> Self {
         let default = Literal::default_for(&ty).filter(|_| role.takes_value());
         self.ports.push(Port { default, ..Port::new(name, role, ty, help) });

@@ -28,6 +28,7 @@ type Compile<W> = Box<dyn Fn(&mut Build<'_, W>) + Send + Sync>;
 
 impl<W: World> NodeKind<W> {
     /// Gives the node ports or types that depend on its settings.
+    #[doc(hidden)]
     pub fn shaped(mut self, shape: fn(&mut Shaper<'_>)) -> Self {
         self.shape = Some(shape);
         self
@@ -46,15 +47,18 @@ impl<W: World> Catalog<W> {
         Self { kinds: kinds.map(|kind| (kind.decl.id.to_string(), kind)).collect() }
     }
 
+    #[doc(hidden)]
     pub fn decls(&self) -> impl Iterator<Item = &NodeDecl> {
         self.kinds.values().map(|kind| &*kind.decl)
     }
 
+    #[doc(hidden)]
     pub fn decl(&self, id: &str) -> Option<&NodeDecl> {
         self.kind(id).map(|kind| &*kind.decl)
     }
 
     /// Makes a graph canonical for saving: defaults go, and nodes of unknown kinds keep their text.
+    #[doc(hidden)]
     pub fn tidy(&self, graph: &mut Graph) {
         for node in graph.nodes.values_mut() {
             let Some(decl) = self.decl(&node.kind) else { continue };

@@ -67,11 +67,13 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// For a node that the game's own procedures must know of, to add itself to the tables.
+    #[doc(hidden)]
     pub fn content_mut(&mut self) -> &mut W::Content {
         &mut self.program.content
     }
 
     /// The graph as it was drawn, and this node's id in it.
+    #[doc(hidden)]
     pub fn drawing(&self) -> (&'a crate::Graph, &'a str) {
         (self.scope.source.graph, self.id())
     }
@@ -85,6 +87,7 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// Reads the ports of another node of the graph.
+    #[doc(hidden)]
     pub fn visit<T>(&mut self, id: &str, read: impl FnOnce(&mut Build<'_, W>) -> T) -> Option<T> {
         let node = self.scope.source.graph.nodes.get_index_of(id)?;
         Some(read(&mut Build {
@@ -97,16 +100,19 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// For an entry node, the means to start its run.
+    #[doc(hidden)]
     pub fn entrance(&self) -> Option<Entrance> {
         self.entry().map(Entrance)
     }
 
     /// A constant name, of a kind that is open.
+    #[doc(hidden)]
     pub fn name(&mut self, kind: &str, name: &str) -> crate::Name {
         self.program.constants.names.add(kind, name)
     }
 
     /// Lets an action open a Choice among values of a type. Saves use its name, so the name is permanent.
+    #[doc(hidden)]
     pub fn question(&mut self, name: &str, ty: Type) -> Question {
         let (which, answer) = (
             self.progress("asking", &Type::Int),
@@ -146,10 +152,12 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// The type that a port has in this node.
+    #[doc(hidden)]
     pub fn type_of(&self, port: &str) -> &'a Type {
         self.ports().iter().find(|candidate| candidate.name == port).map_or(&Type::Any, |port| &port.ty)
     }
 
+    #[doc(hidden)]
     pub fn is_wired(&self, port: &str) -> bool {
         self.source_of(port).is_some()
     }
@@ -214,6 +222,7 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// An entity list input as one entity, if it can never be more. That saves building a list.
+    #[doc(hidden)]
     pub fn single_or(&mut self, port: &str, field: Field) -> Option<Input<W, Entity>> {
         let Some(from) = self.source_of(port) else {
             return (!self.is_given(port)).then(|| Input::context(field));
@@ -275,6 +284,7 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// Makes an output of a value node the same as an input or a constant.
+    #[doc(hidden)]
     pub fn forward<T: AsWord>(&mut self, port: &str, value: Input<W, T>) {
         if let Some(pin) = self.pin(port, PortRole::is_output) {
             self.unit.outputs[pin.node][pin.port] = Some(value.expr);
@@ -329,6 +339,7 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// Every control output, in order.
+    #[doc(hidden)]
     pub fn exits(&self) -> Vec<Exit> {
         let exits = self.ports().iter().filter(|port| port.role == PortRole::FlowOut);
         exits.map(|port| self.exit(&port.name)).collect()

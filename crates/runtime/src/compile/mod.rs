@@ -30,6 +30,7 @@ impl<W: World> Program<W> {
     /// Compiles graphs, each with what [`check`](crate::check) found for it under the same catalogue and schema.
     ///
     /// A graph's [`GraphId`] is its place in `sources`.
+    #[doc(hidden)]
     pub fn compile(
         catalog: &Catalog<W>,
         schema: &Schema,
@@ -71,6 +72,7 @@ impl<W: World> Program<W> {
     }
 
     /// Sets how many steps a wave may take.
+    #[doc(hidden)]
     pub fn with_guard(mut self, steps: u64) -> Self {
         self.guard = steps;
         self

@@ -48,12 +48,14 @@ impl<W: World> Program<W> {
     }
 
     /// Finds a turn, battle or entity variable.
+    #[doc(hidden)]
     pub fn find_variable(&self, name: &str) -> Option<(VariableId, Lifetime, &Type)> {
         let (index, variable) =
             self.variables.iter().enumerate().find(|(_, variable)| variable.name == name)?;
         Some((VariableId(index as u32), variable.lifetime, &variable.ty))
     }
 
+    #[doc(hidden)]
     pub fn variable_names(&self) -> impl Iterator<Item = &str> {
         self.variables.iter().map(|variable| variable.name.as_str())
     }
@@ -75,7 +77,7 @@ impl<W: World> Program<W> {
     }
 }
 
-/// A graph's place among those given to [`Program::compile`].
+/// A definition's place in [`Bundle::entries`](crate::Bundle::entries). A patch may change it, so save the id instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct GraphId(u32);
 

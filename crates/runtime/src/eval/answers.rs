@@ -26,6 +26,7 @@ impl Answer {
 
 impl<W: World> Eval<'_, W> {
     /// False if nothing listens on the channel. A cheap test before building a question.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn is_heard(&self, channel: Channel) -> bool {
         self.board.listeners.any(channel)
@@ -52,6 +53,7 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// The node that gave an answer.
+    #[doc(hidden)]
     pub fn node_of(&self, answer: &Answer) -> crate::NodeId {
         crate::NodeId(self.program.entry(answer.entry).origin)
     }

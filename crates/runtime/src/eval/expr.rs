@@ -90,6 +90,7 @@ impl<W: World, T: AsWord> Input<W, T> {
     }
 
     /// The value, if it is the same at every reading.
+    #[doc(hidden)]
     pub fn as_constant(&self) -> Option<T> {
         match self.expr {
             Expr::Const(word) => Some(T::from_word(word)),
@@ -119,6 +120,7 @@ impl<W: World, T: AsWord> Input<W, T> {
     }
 
     /// An entity or name as a list of one, or an empty list for none.
+    #[doc(hidden)]
     pub fn listed(self) -> Input<W, List> {
         Input::computed(move |eval| match eval.word(&self.expr) {
             0 => List::default(),
@@ -127,6 +129,7 @@ impl<W: World, T: AsWord> Input<W, T> {
     }
 
     /// Single values as one list.
+    #[doc(hidden)]
     pub fn list_of(items: Vec<Self>) -> Input<W, List> {
         Input::computed(move |eval| {
             let start = eval.start_list();

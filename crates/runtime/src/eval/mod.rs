@@ -125,12 +125,14 @@ impl<'a, W: World> Eval<'a, W> {
     }
 
     /// Computes something as if inside a run with this context.
+    #[doc(hidden)]
     #[inline]
     pub fn within<T>(&mut self, context: &Context, compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
         compute(&mut self.with_view(&context.header(-1)))
     }
 
     /// The value of a turn or battle variable (`entity` is none), or of an entity's own.
+    #[doc(hidden)]
     #[inline]
     pub fn variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity) -> T {
         let (program, board) = (self.program, self.board);
@@ -195,6 +197,7 @@ impl<'a, W: World> Eval<'a, W> {
 
 impl<W: World + Clone> Eval<'_, W> {
     /// Computes something on a changed copy of the world. The copy is costly, so this is for rare questions.
+    #[doc(hidden)]
     pub fn supposing<T>(
         &mut self,
         change: impl FnOnce(&mut W),

@@ -40,21 +40,25 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// Begins a list. Until it is finished, build no other.
+    #[doc(hidden)]
     #[inline]
     pub fn start_list(&self) -> ListStart {
         ListStart(self.scratch.words.len())
     }
 
+    #[doc(hidden)]
     #[inline(always)]
     pub fn push<T: AsWord>(&mut self, item: T) {
         self.scratch.words.push(item.to_word());
     }
 
+    #[doc(hidden)]
     #[inline]
     pub fn extend<T: AsWord>(&mut self, items: impl IntoIterator<Item = T>) {
         self.scratch.words.extend(items.into_iter().map(T::to_word));
     }
 
+    #[doc(hidden)]
     #[inline(always)]
     pub fn finish_list(&mut self, ListStart(start): ListStart) -> List {
         let len = self.scratch.words.len().saturating_sub(start);

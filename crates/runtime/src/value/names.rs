@@ -33,10 +33,12 @@ impl Names {
     }
 
     /// Lets graphs coin names of this kind just by using them.
+    #[doc(hidden)]
     pub fn open(&mut self, kind: &str) {
         self.namespace(kind).open = true;
     }
 
+    #[doc(hidden)]
     pub fn is_open(&self, kind: &str) -> bool {
         self.kinds.get(kind).is_some_and(|namespace| namespace.open)
     }

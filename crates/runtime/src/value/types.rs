@@ -11,6 +11,7 @@ pub type Kind = Cow<'static, str>;
 #[non_exhaustive]
 pub enum Type {
     /// Control: the order in which things happen.
+    #[doc(hidden)]
     Flow,
     Bool,
     Int,
@@ -23,6 +24,7 @@ pub enum Type {
     Name(Kind),
     List(Box<Type>),
     /// In a node's declaration: whichever type is inferred from its wires.
+    #[doc(hidden)]
     Any,
 }
 
@@ -44,6 +46,7 @@ impl Type {
     }
 
     /// The type of a list's items; any other type is its own item.
+    #[doc(hidden)]
     pub fn item(&self) -> &Self {
         match self {
             Self::List(item) => item,
@@ -51,11 +54,13 @@ impl Type {
         }
     }
 
+    #[doc(hidden)]
     pub fn is_list(&self) -> bool {
         matches!(self, Self::List(_))
     }
 
     /// Whether an output of this type may be wired into an input of type `input`.
+    #[doc(hidden)]
     pub fn fits(&self, input: &Self) -> bool {
         match (self, input) {
             (Self::Int, Self::Float) => true,

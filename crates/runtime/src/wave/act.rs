@@ -78,6 +78,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Up to `count` different items of a list. `pick` gives a place below the number that are left.
+    #[doc(hidden)]
     pub fn sample(
         &mut self,
         list: List,
@@ -130,6 +131,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Adds a list that the world holds to a list result.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn append_from<T: AsWord>(&mut self, output: Output<List>, items: impl FnOnce(&W) -> &[T]) {
         let State { path, work, board, .. } = &mut *self.state;
@@ -137,6 +139,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Whether the host is collecting events.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn is_watched(&self) -> bool {
         self.state.work.events.is_some()
@@ -165,6 +168,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Writes a turn or battle variable (`entity` is none), or an entity's own.
+    #[doc(hidden)]
     pub fn set_variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity, value: T) {
         let Some(code) = self.program.variables.get(variable.0 as usize) else { return };
         match Form::of(&code.ty) {
@@ -181,6 +185,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Gives one entity the present values of another's variables.
+    #[doc(hidden)]
     pub fn copy_variables(&mut self, from: Entity, to: Entity) {
         for nth in 0.. {
             let Some(variable) = self.state.board.memory.written(from, nth) else { break };
@@ -190,6 +195,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Fixes an entity's variables at their present values, so that they survive a change of definition.
+    #[doc(hidden)]
     pub fn pin_variables(&mut self, entity: Entity) {
         let graph = self.world().graph_of(entity).and_then(|graph| self.program.graphs.get(graph.index()));
         for (variable, _) in graph.into_iter().flat_map(|graph| &graph.own_starts) {

@@ -122,6 +122,7 @@ impl<W: World> Program<W> {
 
 impl<W: World> Wave<'_, W> {
     /// Prepares a Choice. Return the result from the action, which is resumed once it has been answered.
+    #[doc(hidden)]
     pub fn ask(&mut self, question: Question, asking: Asking) -> Flow {
         self.set(question.which, question.place);
         self.store(question.kept.options, asking.options.to_word());
@@ -129,6 +130,7 @@ impl<W: World> Wave<'_, W> {
         Flow::Ask
     }
 
+    #[doc(hidden)]
     pub fn answer_to(&mut self, question: Question) -> List {
         self.read(question.answer)
     }

@@ -81,6 +81,7 @@ impl<W: World> Engine<W> {
     }
 
     /// Forgets all waves, delayed bodies, variables and listeners, but keeps the world and the buffers.
+    #[doc(hidden)]
     pub fn clear(&mut self) {
         let state = &mut self.state;
         state.work.spare_paths.extend(state.fresh.drain(..).chain(state.agenda.drain(..)));
@@ -115,6 +116,7 @@ impl<W: World> Engine<W> {
     }
 
     /// False if nothing listens on any of the channels.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn is_any_heard<const N: usize>(&self, channels: [crate::Channel; N]) -> bool {
         self.state.board.listeners.any_of(channels)
@@ -162,6 +164,7 @@ impl<W: World> Engine<W> {
     }
 
     /// Like [`run`](Self::run), and also reports [`Event::Trace`] and the game's own notes.
+    #[doc(hidden)]
     pub fn run_traced(&mut self, steps: u64, events: &mut Vec<Event<W::Event>>) -> Awaiting {
         self.state.work.tracing = true;
         let awaiting = self.run(steps, Some(events));

@@ -27,6 +27,7 @@ pub enum Event<G> {
     /// All that one input set off is over, and input is open again.
     WaveEnded,
     /// Only from [`Engine::run_traced`](crate::Engine::run_traced).
+    #[doc(hidden)]
     Trace(super::Trace),
 }
 

@@ -65,22 +65,26 @@ pub struct RunView {
 
 impl<W: World> Engine<W> {
     /// The node that will take the next step, or that the wave is paused at, and its run.
+    #[doc(hidden)]
     pub fn position(&self) -> Option<(NodeId, RunId)> {
         let path = &self.state.path;
         Some((self.node_at(path.next_node().filter(|_| self.state.in_wave)?), run_of(*path.view().first()?)))
     }
 
     /// Every path of the wave: the one whose turn it is, then the others as they will be served.
+    #[doc(hidden)]
     pub fn paths(&self) -> Vec<PathView> {
         self.paths_in_turn().enumerate().map(|(place, path)| self.view_of(path, place == 0)).collect()
     }
 
     /// The runs at the back of the wave, next first, each with its host.
+    #[doc(hidden)]
     pub fn queued(&self) -> Vec<(NodeId, Entity)> {
         self.state.queue.iter().filter_map(|job| self.run_in(job)).collect()
     }
 
     /// The entry and answer nodes that are in play, each with its host.
+    #[doc(hidden)]
     pub fn listeners(&self) -> impl Iterator<Item = (NodeId, Entity)> {
         self.state
             .board
@@ -90,6 +94,7 @@ impl<W: World> Engine<W> {
     }
 
     /// The value of every data output in the innermost graph of one of the [`paths`](Self::paths).
+    #[doc(hidden)]
     pub fn pin_values(&self, path: usize) -> Vec<PinValue> {
         let view = self.paths_in_turn().nth(path).map_or(&[][..], Path::view);
         let Some(&first) = view.first() else { return Vec::new() };
@@ -110,6 +115,7 @@ impl<W: World> Engine<W> {
     }
 
     /// The delayed bodies, oldest first.
+    #[doc(hidden)]
     pub fn pending(&self) -> Vec<Pending> {
         let name = |node| self.program.node_name(self.program.origin(node));
         let delayed = self.state.delayed.iter();
@@ -119,6 +125,7 @@ impl<W: World> Engine<W> {
     }
 
     /// Roughly what a clone takes for its paths, queues, listeners and variables.
+    #[doc(hidden)]
     pub fn heap_bytes(&self) -> usize {
         let state = &self.state;
         let of_path = |path: &Path<W::Task>| {

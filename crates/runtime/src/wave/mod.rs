@@ -55,6 +55,7 @@ pub enum Flow {
     /// Run this exit to its end, pauses included, then call this node again. The step must have raised nothing.
     Nest(Exit),
     /// Open the Choice that [`Wave::ask`] prepared, then call this node again. The step must have raised nothing.
+    #[doc(hidden)]
     Ask,
 }
 

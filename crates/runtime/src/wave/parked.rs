@@ -18,6 +18,7 @@ pub struct Entrance(pub(crate) EntryId);
 
 impl<W: World> Wave<'_, W> {
     /// Nests a run of one entry node.
+    #[doc(hidden)]
     pub fn enter(&mut self, Entrance(entry): Entrance, context: &Context) {
         self.state.path.pending.push(Job::Run { entry, context: *context });
         self.trace(entry, context.host, |by| TraceKind::Raised { by, queued: false });
@@ -25,6 +26,7 @@ impl<W: World> Wave<'_, W> {
 
     /// Keeps a copy of the run as it stands, under a number of the game's choosing. Parking again
     /// under that number renews the copy, which still belongs to the action that parked it first.
+    #[doc(hidden)]
     pub fn park(&mut self, ticket: u32) -> Result<(), Halt> {
         let state = &mut *self.state;
         let (parked, view) = (&mut state.board.parked, state.path.view());
@@ -46,10 +48,12 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Nests a run that begins with the parking action, [resumed](Self::is_resumed). The copy stays parked.
+    #[doc(hidden)]
     pub fn take_up(&mut self, ticket: u32) {
         self.state.path.pending.push(Job::Parked(ticket));
     }
 
+    #[doc(hidden)]
     pub fn drop_parked(&mut self, ticket: u32) {
         let parked = &mut self.state.board.parked;
         let dropped = parked.iter().rposition(|it| it.ticket == ticket).map(|place| parked.remove(place));
@@ -78,6 +82,7 @@ impl<W: World> Wave<'_, W> {
 
 impl<W: World> Eval<'_, W> {
     /// Computes something as a parked run sees it. `None` if there is no such run.
+    #[doc(hidden)]
     pub fn within_parked<T>(
         &mut self,
         ticket: u32,
@@ -88,6 +93,7 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// Computes something as a run of this entry would on its first step.
+    #[doc(hidden)]
     pub fn within_entrance<T>(
         &mut self,
         Entrance(entry): Entrance,

@@ -27,34 +27,40 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// False if nothing listens on the channel.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn is_heard(&self, channel: Channel) -> bool {
         self.state.board.listeners.any(channel)
     }
 
     /// False if nothing listens on the channel for this [topic](crate::Field::TOPIC).
+    #[doc(hidden)]
     #[inline(always)]
     pub fn is_heard_on(&self, channel: Channel, topic: impl AsWord) -> bool {
         self.state.board.listeners.any_on(channel, topic.to_word())
     }
 
     /// False if nothing listens on any of the channels.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn is_any_heard<const N: usize>(&self, channels: [Channel; N]) -> bool {
         self.state.board.listeners.any_of(channels)
     }
 
     /// Tells this step from the others of its wave.
+    #[doc(hidden)]
     pub fn step_number(&self) -> u64 {
         self.state.guard.left
     }
 
     /// Whether any delayed body is waiting.
+    #[doc(hidden)]
     pub fn has_delayed(&self) -> bool {
         !self.state.delayed.is_empty()
     }
 
     /// Whether the guard has silenced all triggers and modifiers for the rest of this wave.
+    #[doc(hidden)]
     pub fn is_silenced(&self) -> bool {
         self.state.guard.faulted != super::Faulted::No
     }
@@ -69,12 +75,14 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Like [`raise`](Self::raise), but every run is nested in the present action, whatever its timing.
+    #[doc(hidden)]
     pub fn raise_nested(&mut self, channel: Channel, about: [Entity; 2], context: &Context) {
         self.raise_heard(channel, about, &mut { *context }, true);
     }
 
     /// Nests the run of the first listener that has not yet had its turn at an action in progress.
     /// False if none is left, which also closes the `ticket` that stands for the action.
+    #[doc(hidden)]
     pub fn offer(&mut self, ticket: u32, channel: Channel, about: [Entity; 2], context: &Context) -> bool {
         let context = &mut { *context };
         W::complete_event(self, channel, context);
@@ -94,6 +102,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Ends the offers of an action early.
+    #[doc(hidden)]
     pub fn close_offer(&mut self, ticket: u32) {
         self.state.offered.retain(|had| had.0 != ticket);
     }
@@ -120,6 +129,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Whether nothing is queued, paused, delayed or just raised, so that settling would do nothing.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn is_calm(&self) -> bool {
         let state = &*self.state;
@@ -150,6 +160,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Makes what follows wait for the pauses that have split off the acting path.
+    #[doc(hidden)]
     #[inline]
     pub fn after_pauses(&mut self) {
         if !self.state.fresh.is_empty() {

@@ -44,10 +44,12 @@ pub enum TraceKind {
 
 impl<W: World> Program<W> {
     /// `None` for a node of another program.
+    #[doc(hidden)]
     pub fn name_of(&self, NodeId(origin): NodeId) -> Option<NodeName> {
         (origin.graph.index() < self.graphs.len()).then(|| self.node_name(origin))
     }
 
+    #[doc(hidden)]
     pub fn find_node(&self, name: &NodeName) -> Option<NodeId> {
         let graph = self.find_graph(&name.kind, &name.definition)?;
         Some(NodeId(Origin { graph, node: self.graph(graph).nodes.get_index_of(&name.node)? as u32 }))
@@ -56,6 +58,7 @@ impl<W: World> Program<W> {
 
 impl<W: World> Wave<'_, W> {
     /// Works something out for a debugger, and tells it. Does nothing unless the wave is being traced.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn annotate(&mut self, note: impl FnOnce(&mut Eval<'_, W>) -> W::Event) {
         if self.state.work.tracing {

@@ -43,7 +43,9 @@ pub struct Bundle {
 pub struct Entry {
     /// Such as `card`, `status` or `function`.
     pub kind: String,
+    /// Unique within its kind.
     pub id: String,
+    /// What players see. Empty if the definition gives none.
     pub name: String,
     shared: Shared,
     text: String,
@@ -79,6 +81,7 @@ struct Shared {
 pub struct BundleError {
     /// Such as `card "rain"`.
     pub definition: String,
+    /// The first error that was found.
     pub problem: Box<Problem>,
 }
 
@@ -109,7 +112,7 @@ impl Entry {
 }
 
 impl Bundle {
-    /// Reads the definitions of some kinds, and all functions.
+    /// Reads a RON bundle's definitions of some kinds, such as `card`, and all its functions.
     pub fn read(text: &str, kinds: &[&str]) -> Result<Self, BundleError> {
         #[derive(Deserialize)]
         #[serde(rename = "Bundle")]
@@ -148,6 +151,7 @@ impl Bundle {
         })
     }
 
+    /// The graph of a definition that was read, by its present id.
     pub fn find(&self, kind: &str, id: &str) -> Option<GraphId> {
         self.entries.iter().position(|entry| entry.kind == kind && entry.id == id).map(GraphId::new)
     }

@@ -17,6 +17,7 @@ macro_rules! codes {
             #[doc(hidden)]
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
+            /// The spelling that messages and `cardwave check` use, such as `unknown-port`.
             pub fn as_str(self) -> &'static str {
                 match self {
                     $(Self::$variant => $text,)*
@@ -34,39 +35,73 @@ macro_rules! codes {
 }
 
 codes! {
+    /// The file cannot be opened, or is not text in a known encoding.
     Unreadable = "unreadable", Error;
+    /// The text is not valid RON of the expected shape.
     Syntax = "syntax", Error;
+    /// The file needs a later release.
     NewerFormat = "newer-format", Error;
+    /// A record has a field that its kind does not.
     UnknownField = "unknown-field", Error;
+    /// A record lacks a required field.
     MissingField = "missing-field", Error;
+    /// An id or key is used twice, or there are several of what a project has one of.
     Duplicate = "duplicate", Error;
+    /// An id is empty, too long, or has a character that ids cannot have.
     BadId = "bad-id", Error;
+    /// The catalogue has no such kind of node.
     UnknownKind = "unknown-kind", Error;
+    /// A wire names a node that is not in the graph.
     UnknownNode = "unknown-node", Error;
+    /// A wire or a `set` names a port that the node does not have.
     UnknownPort = "unknown-port", Error;
+    /// There is no such card, status, zone, variable or the like.
     UnknownName = "unknown-name", Error;
+    /// The node cannot be used in this kind of definition, or in this part of a graph.
     MisplacedNode = "misplaced-node", Error;
+    /// A wire or value is not of the type that the port takes.
     WrongType = "wrong-type", Error;
+    /// A value is not one of those allowed.
     BadValue = "bad-value", Error;
+    /// A required port is neither wired nor set.
     MissingValue = "missing-value", Error;
+    /// A wire does not go from an output to an input, or leads where its node may not.
     BadWire = "bad-wire", Error;
+    /// A pin that takes one wire has more.
     TooManyWires = "too-many-wires", Error;
+    /// A value depends on itself.
     DataCycle = "data-cycle", Error;
+    /// A value is read where it does not exist, such as a Filter's item outside that Filter.
     OutOfReach = "out-of-reach", Error;
+    /// A formula cannot be understood.
     BadFormula = "bad-formula", Error;
+    /// A file, graph or value is past a limit.
     TooLarge = "too-large", Error;
+    /// Whether an ability is legal cannot be told in advance.
     Unforeseeable = "unforeseeable", Error;
+    /// A To Do node is still there.
     Placeholder = "placeholder", Error;
+    /// Warning: a step of a Sequence can pause, and later steps will not wait for it.
     SequenceOvertakes = "sequence-overtakes", Warning;
+    /// Warning: control never reaches the node.
     NeverRuns = "never-runs", Warning;
+    /// Warning: a Switch on a number has a case that is not a whole number.
     SkippedCase = "skipped-case", Warning;
+    /// Warning: a Break is outside every loop.
     NoLoop = "no-loop", Warning;
+    /// Warning: a node reads the pins of a trigger that does not lead to it.
     OtherEntry = "other-entry", Warning;
+    /// Warning: the text shows a number that the graph does not use.
     UnreadNumber = "unread-number", Warning;
+    /// Warning: a card with no target has an action that reaches only the target.
     NoTarget = "no-target", Warning;
+    /// Warning: a Cancel, Edit or Redirect Action has no Before node before it.
     NoAction = "no-action", Warning;
+    /// Warning: a tag, event or category is one letter off one that the project has.
     Misspelt = "misspelt", Warning;
+    /// Warning: a graph uses a node that the game's catalogue lacks.
     SandboxOnly = "sandbox-only", Warning;
+    /// Warning: a definition's picture is not there.
     MissingArt = "missing-art", Warning;
 }
 
@@ -85,16 +120,10 @@ pub enum Place {
     Offset(usize),
     /// Field names and map keys, from the outside in. Empty for the definition as a whole.
     Field(Vec<String>),
-    Node {
-        node: String,
-        port: Option<String>,
-    },
+    /// A node by its id in the graph, and the port at fault if there is one.
+    Node { node: String, port: Option<String> },
     /// A wire by its place in the list, and the end of it that is at fault.
-    Wire {
-        index: usize,
-        node: String,
-        port: String,
-    },
+    Wire { index: usize, node: String, port: String },
 }
 
 impl Place {
@@ -135,8 +164,10 @@ pub struct Fix {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Problem {
+    /// What to match on. The wording of the texts may change.
     pub code: Code,
     pub place: Place,
+    /// What is wrong, in a designer's words.
     pub message: String,
     /// What to do about it.
     pub mend: String,

@@ -28,9 +28,10 @@ pub trait World: Sized + 'static {
     /// The boundaries that a Delayed Trigger can count. The first is its default.
     const PHASES: &'static [&'static str];
 
+    /// Whether the entity is still there. One that has gone starts no reaction, and no Choice offers it.
     fn is_alive(&self, entity: Entity) -> bool;
 
-    /// A counter that changes whenever the entity moves.
+    /// A counter that changes whenever the entity moves, so that a Choice can drop it. 0 will do if nothing moves.
     fn moves(&self, entity: Entity) -> u32;
 
     /// The definition that the entity has now.
@@ -47,6 +48,7 @@ pub trait World: Sized + 'static {
     /// Everything whose graph is listening now. Asked when an engine starts or is restored.
     fn listeners(&self, content: &Self::Content) -> Vec<Listening>;
 
+    /// Carries out a task. What it raises or schedules runs after it has returned.
     fn run_task(wave: &mut Wave<'_, Self>, task: Self::Task) -> Result<(), Halt>;
 
     /// Called for each event on a channel that is heard, before anything reacts. It may add to the context.

@@ -15,16 +15,22 @@ use crate::{DefinitionKind, Side};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Obstacle {
+    /// Its host is not where it can be activated from, or not on the side whose turn it is.
     #[error("it cannot be activated from where it is, or not by the side whose turn it is")]
     Place,
+    /// Its `condition` is false.
     #[error("its condition does not hold")]
     Condition,
+    /// It has no uses left.
     #[error("it has reached its use limit")]
     Limit,
+    /// Some part of its cost cannot be paid.
     #[error("its cost cannot be paid")]
     Cost,
+    /// Too few targets would be left once the cost is paid.
     #[error("it would not have enough targets")]
     Target,
+    /// Something that its effect requires is false.
     #[error("what its effect requires does not hold")]
     Requirement,
 }

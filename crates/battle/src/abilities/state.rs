@@ -7,12 +7,15 @@ use super::AbilityId;
 use crate::Side;
 
 cardwave_runtime::options! {
-/// What was negated. Either way the operation is skipped, and costs stay paid.
-#[derive(Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Negation { Effect = "effect",
-/// An oath's use is given back.
-Activation = "activation" }
+    /// What was negated. Either way the operation is skipped, and costs stay paid.
+    #[derive(Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub enum Negation {
+        /// Nothing is given back.
+        Effect = "effect",
+        /// An oath's use is given back.
+        Activation = "activation"
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -26,7 +26,9 @@ pub(crate) use things::{Thing, Trait, UnitState};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Outcome {
+    /// The enemy's side has lost a vital unit, or all its units.
     Win,
+    /// The same for the player's side. If both fall at once, the player loses.
     Loss,
     /// The rules themselves met the guard.
     Fault,

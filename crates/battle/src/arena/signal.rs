@@ -91,17 +91,23 @@ impl Signal {
 }
 
 cardwave_runtime::options! {
-    /// A boundary that the rules announce.
+    /// A boundary that the rules announce. Each is described as the default rules place it.
     #[derive(Serialize, Deserialize)]
     #[non_exhaustive]
     pub enum Phase {
         /// Before the draw.
         PlayerTurnStart = "player_turn_start",
+        /// Before the hand is discarded.
         PlayerTurnEnd = "player_turn_end",
+        /// After the last enemy's move, and before statuses age.
         EnemyPhaseEnd = "enemy_phase_end",
+        /// After the decks are shuffled and the enemies have picked their intents.
         BattleStart = "battle_start",
+        /// The turn's cards are in the hand.
         AfterDraw = "after_draw",
+        /// After the enemies lose their block, and before any moves.
         EnemyPhaseStart = "enemy_phase_start",
+        /// After statuses have aged.
         RoundEnd = "round_end",
     }
 }

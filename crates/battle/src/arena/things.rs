@@ -11,12 +11,15 @@ use crate::definition::DefinitionKind;
 /// One of a battle's two sides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Side {
+    /// The player and its allies.
     #[default]
     Player,
+    /// Their opponents, whether graphs or a second player lead them.
     Enemy,
 }
 
 impl Side {
+    /// The side that it fights.
     #[inline]
     pub fn other(self) -> Self {
         if self == Self::Player { Self::Enemy } else { Self::Player }

@@ -42,7 +42,7 @@ pub struct Finding {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub struct BundleError {
-    /// Every error, with its line.
+    /// Up to 100 errors, each with its line in the bundle.
     pub problems: Vec<(usize, Problem)>,
 }
 
@@ -54,7 +54,7 @@ impl fmt::Display for BundleError {
 }
 
 impl Content {
-    /// Loads the text of an exported bundle.
+    /// Checks and compiles the text of an exported bundle. It is RON, or with the `json` feature may be JSON.
     pub fn from_bundle(text: &str) -> Result<Self, BundleError> {
         let located = |within: &[String], problem: Problem| {
             (line_of(text, locate(text, within, &problem.place).start), problem)
@@ -110,10 +110,12 @@ impl Content {
         self.program.names().all(kind.as_str())
     }
 
+    /// The name of every zone that the rules have.
     pub fn zones(&self) -> impl Iterator<Item = &str> {
         self.program.names().all(crate::arena::names::ZONE)
     }
 
+    /// The name of every stat, built-in ones included.
     pub fn stats(&self) -> impl Iterator<Item = &str> {
         self.program.names().all(crate::arena::names::STAT)
     }

@@ -71,9 +71,11 @@ impl Card {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cost {
+    /// Exactly this much.
     Energy(i64),
     /// All the energy that its owner has, which may be none.
     X,
+    /// No amount of energy will do.
     Unplayable,
 }
 
@@ -126,11 +128,14 @@ impl<'de> Deserialize<'de> for Cost {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Target {
+    /// The card is played without a target.
     #[default]
     None,
+    /// One on the other side from the card's owner.
     Enemy,
     /// The card's owner or one on its side.
     Ally,
+    /// One on either side.
     AnyUnit,
 }
 

@@ -100,18 +100,25 @@ pub enum Definition {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum DefinitionKind {
+    /// Something that lies in a zone, and may be played.
     #[default]
     Card,
+    /// Something that stacks on a unit or card.
     Status,
+    /// The player, an ally or an enemy.
     Unit,
+    /// A graph that other graphs call.
     Function,
+    /// The zones, and the order of a turn.
     Rules,
+    /// The units and deck that a battle starts with.
     Encounter,
     /// The nodes of a game that has its own world.
     Catalogue,
 }
 
 impl DefinitionKind {
+    /// Every kind. A later release may add to it.
     pub const ALL: &[Self] = &[
         Self::Card,
         Self::Status,

@@ -96,14 +96,19 @@ impl Default for Move {
     }
 }
 
-/// The icon of an intent.
+/// The icon of an intent. The designer picks it, and it has no effect on play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Look {
+    /// It will deal damage.
     #[default]
     Attack,
+    /// It will protect itself or its side.
     Defend,
+    /// It will strengthen itself or its side.
     Buff,
+    /// It will weaken its opponents.
     Debuff,
+    /// The player is not told.
     Unknown,
 }

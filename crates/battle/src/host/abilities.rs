@@ -13,8 +13,11 @@ use crate::{AbilityId, Negation, Obstacle};
 pub struct AbilityView<'a> {
     /// The card or unit that has it, or a status on that.
     pub host: Entity,
+    /// With `host`, what [`Battle::activate`] takes.
     pub id: AbilityId,
+    /// What players see.
     pub name: &'a str,
+    /// To respond, it needs at least 2, and at least the last link's.
     pub speed: i64,
 }
 
@@ -25,9 +28,13 @@ pub struct LinkView<'a> {
     pub ability: AbilityView<'a>,
     /// The card or unit that has the ability.
     pub holder: Entity,
+    /// The unit that decides and pays for it.
     pub player: Entity,
+    /// Empty until they are picked.
     pub targets: Vec<Entity>,
+    /// `None` unless its operation is to be skipped.
     pub negated: Option<Negation>,
+    /// Whether its turn to take effect has come.
     pub is_resolving: bool,
 }
 
@@ -61,6 +68,7 @@ impl Battle {
         }
     }
 
+    /// Whether [`activate`](Self::activate) would accept it now, and if not, why.
     pub fn can_activate(&self, host: Entity, ability: AbilityId) -> Result<(), Refusal> {
         self.place_of(host, ability).map(drop)
     }

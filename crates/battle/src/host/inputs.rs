@@ -16,23 +16,31 @@ use crate::mechanics::{Eval, Task};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
+    /// A wave is in progress, or the battle is over.
     #[error(transparent)]
     Misuse(#[from] Misuse),
+    /// The card is not in a hand on the side whose turn it is.
     #[error("that card is not in the hand of anyone whose turn it is")]
     NotInHand,
+    /// Its cost is [`Cost::Unplayable`](crate::Cost::Unplayable).
     #[error("that card cannot be played")]
     Unplayable,
+    /// `cost` is after modifiers, and `have` is its owner's energy.
     #[error("it costs {cost} energy, and there is only {have}")]
     NotEnoughEnergy { cost: i64, have: i64 },
-    /// A permission forbids it.
+    /// A permission forbids it. `by` is the entity whose graph holds that, or none for the rules.
     #[error("{reason}")]
     Forbidden { by: Entity, reason: String },
+    /// It takes a target, and none is legal.
     #[error("it has no legal target")]
     NoTargets,
+    /// No target was given, and several are legal.
     #[error("it needs a target, and there are several")]
     NeedsTarget,
+    /// The target given is not among [`Battle::targets`].
     #[error("that is not a legal target for it")]
     BadTarget,
+    /// The ability that it would start is not legal.
     #[error(transparent)]
     Ability(#[from] crate::Obstacle),
 }

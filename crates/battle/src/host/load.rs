@@ -12,6 +12,7 @@ use crate::definition::DefinitionKind;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
+    /// The text is not a save, or is in a newer format.
     #[error("this is not a save that can be read: line {line}: {problem}")]
     Unreadable { line: usize, problem: Box<Problem> },
     /// It does not fit the content, or is damaged.

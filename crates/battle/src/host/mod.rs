@@ -53,6 +53,7 @@ impl Battle {
         self.engine.run(u64::MAX, None)
     }
 
+    /// What is needed next, without running anything.
     pub fn awaiting(&self) -> Awaiting {
         self.engine.awaiting()
     }
@@ -62,7 +63,8 @@ impl Battle {
         self.engine.choice()
     }
 
-    /// Answers the open Choice with places among its options. An empty answer skips it.
+    /// Answers the open Choice with places among its options, from 0. An empty answer skips it, if that is allowed.
+    /// A refused answer leaves it open.
     pub fn choose(&mut self, picks: &[usize]) -> Result<(), Misuse> {
         self.engine.choose(picks)
     }
@@ -77,15 +79,17 @@ impl Battle {
         self.engine.time_left()
     }
 
-    /// Holds an animation gate, so that a Wait on it pauses until it is released.
+    /// Holds an animation gate, so that a Wait on it pauses until it is released, or for five seconds at most.
     pub fn hold(&mut self, gate: &str) {
         self.engine.hold(gate);
     }
 
+    /// Lets a Wait on the gate go on at the next [`run`](Self::run). One release undoes any number of holds.
     pub fn release(&mut self, gate: &str) {
         self.engine.release(gate);
     }
 
+    /// Those that have been neither released nor timed out, oldest first.
     pub fn held_gates(&self) -> &[String] {
         self.engine.held_gates()
     }
@@ -100,10 +104,12 @@ impl Battle {
         self.engine.set_presenter(present);
     }
 
+    /// What it was started or loaded with. Nothing is copied.
     pub fn content(&self) -> Content {
         Content { program: self.engine.program().clone() }
     }
 
+    /// `None` until the battle is decided. Its last wave may still have steps to run.
     pub fn outcome(&self) -> Option<Outcome> {
         self.arena().turn.outcome
     }

@@ -15,23 +15,31 @@ pub(crate) const MOST_UNITS: usize = 10_000;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
+    /// The content has no such name. `mend` suggests what may have been meant.
     #[error("there is no {kind} called {name:?}{}", mend.as_ref().map(|mend| format!("; {mend}")).unwrap_or_default())]
     Unknown { kind: &'static str, name: String, mend: Option<String> },
+    /// The card with this id was named with more upgrades than it allows.
     #[error("{0} cannot be upgraded that often")]
     TooUpgraded(String),
+    /// The setup has no unit on the enemy's side.
     #[error("a battle needs at least one enemy")]
     NoEnemies,
+    /// The starting HP was 0 or less.
     #[error("a unit starts with at least 1 HP")]
     NoHp,
+    /// The battle would have more units, cards and statuses than it can hold.
     #[error(
         "a battle holds at most {} units, cards and statuses, and starts with at most half that",
         limits::ENTITIES
     )]
     TooMany,
+    /// A side would start with more than 10,000 units.
     #[error("a side starts with at most {MOST_UNITS} units")]
     TooManyUnits,
+    /// The entity is not in the battle, or cannot hold what it was given.
     #[error("that is not in the battle")]
     Gone,
+    /// The variable with this name has another type, or is not a turn or battle variable.
     #[error("the variable {0:?} does not hold a value of that type, or each entity has its own")]
     WrongVariable(String),
 }
@@ -98,10 +106,12 @@ impl Setup {
         Ok(Self { encounter, sides: info.sides.clone(), deck, ..Self::new(content) })
     }
 
+    /// Puts a unit at the end of the enemy's line. A battle needs at least one.
     pub fn add_enemy(&mut self, id: &str) -> Result<&mut Self, SetupError> {
         self.add_unit(Side::Enemy, id)
     }
 
+    /// Puts a unit at the end of the player's line.
     pub fn add_ally(&mut self, id: &str) -> Result<&mut Self, SetupError> {
         self.add_unit(Side::Player, id)
     }

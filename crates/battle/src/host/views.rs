@@ -28,6 +28,7 @@ macro_rules! view {
         }
 
         impl<'a> $view<'a> {
+            /// What events and inputs call it. It is never reused, and survives a save.
             pub fn entity(self) -> Entity {
                 self.entity
             }
@@ -47,10 +48,12 @@ macro_rules! view {
                 &self.info().art
             }
 
+            /// False for a unit that has died or left, a card that is out of play, and a status that has gone.
             pub fn is_alive(self) -> bool {
                 self.battle.arena().thing(self.entity).alive
             }
 
+            /// Whether it has the tag now. False for one that the project does not know.
             pub fn has_tag(self, tag: &str) -> bool {
                 let tables = self.battle.tables();
                 let tag = self.battle.engine.program().names().find(names::TAG, tag);
@@ -111,38 +114,48 @@ impl Battle {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Intent<'a> {
+    /// The move's id in its unit's definition.
     pub id: &'a str,
     /// The move's name, or its id if it has none.
     pub name: &'a str,
+    /// The move's description. It may be empty.
     pub text: &'a str,
     pub look: Look,
     /// Of each hit, after modifiers; `None` if the move deals none.
     pub damage: Option<i64>,
+    /// How many times it deals `damage`.
     pub hits: i64,
+    /// The unit that it is aimed at now.
     pub target: Entity,
 }
 
 impl<'a> UnitView<'a> {
+    /// The side that it fights on.
     pub fn side(self) -> Side {
         self.state(|unit| unit.side)
     }
 
+    /// What it has left, block aside.
     pub fn hp(self) -> i64 {
         self.state(|unit| unit.hp)
     }
 
+    /// With its modifiers.
     pub fn max_hp(self) -> i64 {
         self.battle.stat(self.entity, MAX_HP)
     }
 
+    /// The damage that it can absorb before it loses HP.
     pub fn block(self) -> i64 {
         self.state(|unit| unit.block)
     }
 
+    /// What it has left to pay for cards with.
     pub fn energy(self) -> i64 {
         self.state(|unit| unit.energy)
     }
 
+    /// What its energy is refilled to, with modifiers.
     pub fn max_energy(self) -> i64 {
         self.battle.stat(self.entity, MAX_ENERGY)
     }
@@ -171,6 +184,7 @@ impl<'a> UnitView<'a> {
         })
     }
 
+    /// `None` if it has picked no move, or has gone.
     pub fn intent(self) -> Option<Intent<'a>> {
         let (arena, tables) = (self.battle.arena(), self.battle.tables());
         let shown = turns::intent_of(arena, tables, self.entity).filter(|_| self.is_alive())?;
@@ -204,16 +218,14 @@ impl<'a> UnitView<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TextPart<'a> {
+    /// To be shown as they are.
     Words(&'a str),
     /// One of its numbers: the figure that playing it now would use, and the one printed on it.
-    Number {
-        name: &'a str,
-        value: i64,
-        printed: i64,
-    },
+    Number { name: &'a str, value: i64, printed: i64 },
 }
 
 impl<'a> CardView<'a> {
+    /// The unit whose zones hold it.
     pub fn owner(self) -> Entity {
         self.battle.arena().thing(self.entity).owner
     }
@@ -224,6 +236,7 @@ impl<'a> CardView<'a> {
             .filter(|zone| !zone.is_empty())
     }
 
+    /// How often it has been upgraded: 1 for `strike+`.
     pub fn upgrades(self) -> i64 {
         self.battle.arena().thing(self.entity).amount
     }
@@ -238,6 +251,7 @@ impl<'a> CardView<'a> {
         stats::printed_cost(self.battle.arena(), self.battle.tables(), self.entity)
     }
 
+    /// What it can be aimed at. [`Battle::targets`] lists the legal units.
     pub fn target(self) -> Target {
         self.info().card.target
     }
@@ -285,10 +299,12 @@ impl StatusView<'_> {
         self.battle.arena().thing(self.entity).owner
     }
 
+    /// Below 0 only for a status that allows that.
     pub fn stacks(self) -> i64 {
         self.battle.arena().thing(self.entity).amount
     }
 
+    /// True for a debuff with stacks above 0, and for any other status with stacks below 0.
     pub fn is_debuff(self) -> bool {
         statuses::is_debuff(
             self.battle.tables(),

@@ -12,6 +12,7 @@ cardwave_runtime::options! {
     #[derive(Serialize, Deserialize)]
     #[non_exhaustive]
     pub enum DamageKind {
+        /// Block absorbs it, and attack modifiers and triggers apply.
         Attack = "attack",
         /// Block absorbs it, but attack modifiers and triggers ignore it.
         Plain = "plain",

@@ -8,6 +8,10 @@ use crate::value::{Kind, Type};
 use crate::world::World;
 
 /// Everything about a kind of node but its behaviour. Its id, port names and defaults are permanent.
+///
+/// Begin with [`entry`](Self::entry), [`action`](Self::action), [`flow`](Self::flow), [`value`](Self::value) or
+/// [`answer`](Self::answer), add ports, and end with [`compiled`](Self::compiled). Files use the `id` and the ports'
+/// names, which have letters, digits and underscores only. Designers read the `title` and each `help`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -55,20 +59,35 @@ pub enum NodeRole {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Category {
+    /// Nodes that start a run. The default for an entry node.
     Triggers,
+    /// Nodes that change the world. The default for an action.
     Actions,
+    /// Branches, loops and pauses. The default for a flow node.
     Flow,
+    /// Nodes that read the world. The default for a value node.
     Values,
+    /// Arithmetic and formulas.
     Maths,
+    /// Comparisons and conditions.
     Logic,
+    /// Nodes that build, search or reorder lists.
     Lists,
+    /// Nodes that build texts or write the log.
     Text,
+    /// Nodes that use the game's dice.
     Random,
+    /// Nodes that read or write a variable.
     Variables,
+    /// Calls, and the two ends of a function.
     Functions,
+    /// Nodes that change a figure or forbid something. The default for an answer node.
     Modifiers,
+    /// Nodes that cancel or alter an action before it happens.
     Replacements,
+    /// Activations, their costs, and the chain.
     Abilities,
+    /// The parts of a turn.
     Rules,
 }
 
@@ -98,6 +117,7 @@ impl NodeDecl {
         Self::new(NodeRole::Entry, Category::Triggers, id, title, help).exit("out", "Runs when this happens.")
     }
 
+    /// A node that gives a value when the game [asks](crate::Eval::ask), and starts no run: a modifier or a permission.
     pub fn answer(id: &'static str, title: &'static str, help: &'static str) -> Self {
         Self::new(NodeRole::Answer, Category::Modifiers, id, title, help)
     }
@@ -117,20 +137,24 @@ impl NodeDecl {
         Self::flow(id, title, help).category(Category::Actions).exit("out", "Runs next.")
     }
 
+    /// A node with no control ports. It changes nothing, and is computed afresh at every reading.
     pub fn value(id: &'static str, title: &'static str, help: &'static str) -> Self {
         Self::new(NodeRole::Value, Category::Values, id, title, help)
     }
 
+    /// Moves the node to another part of the palette.
     pub fn category(mut self, category: Category) -> Self {
         self.category = category;
         self
     }
 
+    /// Adds words that find the node in the palette's search.
     pub fn synonyms(mut self, words: &[&'static str]) -> Self {
         self.synonyms.extend(words.iter().map(|&word| word.into()));
         self
     }
 
+    /// Makes the node an error in any definition but these kinds, such as `card`.
     pub fn only_in(mut self, kinds: &[&'static str]) -> Self {
         self.only_in.extend(kinds.iter().map(|&kind| kind.into()));
         self
@@ -150,32 +174,37 @@ impl NodeDecl {
         self
     }
 
+    /// Adds a control output. [`Build::exit`] tells where it leads.
     pub fn exit(self, name: &'static str, help: &'static str) -> Self {
         self.port(name, PortRole::FlowOut, Type::Flow, help)
     }
 
+    /// Adds a port that takes a wire or a typed-in value. Read it with [`Build::input`].
     pub fn input(self, name: &'static str, ty: Type, help: &'static str) -> Self {
         self.port(name, PortRole::Input, ty, help)
     }
 
+    /// Adds a port that takes a typed-in value only. Read it with [`Build::setting`].
     pub fn setting(self, name: &'static str, ty: Type, help: &'static str) -> Self {
         self.port(name, PortRole::Setting, ty, help)
     }
 
+    /// Adds a data output. A control node fills it by [`Build::result`], and a value node by [`Build::value`].
     pub fn output(self, name: &'static str, ty: Type, help: &'static str) -> Self {
         self.port(name, PortRole::Output, ty, help)
     }
 
+    /// Gives an entry or answer node an output that shows one slot of the event's context. It cannot be a list.
     pub fn context(self, name: &'static str, field: Field, ty: Type, help: &'static str) -> Self {
         self.port(name, PortRole::Context(field), ty, help)
     }
 
-    /// A setting that is one of an enum's options.
+    /// Adds a setting that is one of an enum's options. Read it with [`Build::option`].
     pub fn options<T: Options>(self, name: &'static str, help: &'static str) -> Self {
         self.one_of(name, T::NAMES, help)
     }
 
-    /// A setting that is one of some texts; the first is the default.
+    /// Adds a setting that is one of some texts; the first is the default.
     pub fn one_of(self, name: &'static str, options: &[&'static str], help: &'static str) -> Self {
         self.setting(name, Type::Text, help).last(|port| {
             port.default = options.first().map(|&first| first.into());
@@ -188,7 +217,8 @@ impl NodeDecl {
         self.last(|port| port.default = Some(value.into()))
     }
 
-    /// Says what the input just added means when it is neither wired nor set.
+    /// Tells designers what the input just added means when it is neither wired nor set.
+    /// The behaviour must make it so, as with [`Build::entity_or`].
     pub fn unwired(self, meaning: &'static str) -> Self {
         self.last(|port| port.unwired = Some(meaning.into()))
     }
@@ -198,7 +228,7 @@ impl NodeDecl {
         self.last(|port| port.required = true)
     }
 
-    /// The port just added is rarely needed.
+    /// Leaves the port just added off the canvas until it is wired or set.
     pub fn advanced(self) -> Self {
         self.last(|port| port.advanced = true)
     }

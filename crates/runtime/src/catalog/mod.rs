@@ -17,7 +17,7 @@ pub use export::Declarations;
 pub use options::Options;
 pub use port::{Class, Field, Port, PortRole};
 
-/// A kind of node: its declaration and its behaviour.
+/// A kind of node: its declaration and its behaviour. [`NodeDecl::compiled`] makes one.
 pub struct NodeKind<W: World> {
     pub(crate) decl: Arc<NodeDecl>,
     pub(crate) shape: Option<fn(&mut Shaper<'_>)>,
@@ -41,7 +41,7 @@ pub struct Catalog<W: World> {
 }
 
 impl<W: World> Catalog<W> {
-    /// The runtime's flow and value nodes, and the game's own.
+    /// The runtime's flow and value nodes, and the game's own. Of two with one id, the later counts.
     pub fn new(own: impl IntoIterator<Item = NodeKind<W>>) -> Self {
         let kinds = crate::nodes::all().chain(own);
         Self { kinds: kinds.map(|kind| (kind.decl.id.to_string(), kind)).collect() }

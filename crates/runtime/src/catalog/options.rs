@@ -1,11 +1,14 @@
 /// An enum that a node offers as a setting. Define one with [`options!`](crate::options).
 pub trait Options: Copy + Send + Sync + 'static {
+    /// Every option, the default first. Never empty.
     const ALL: &'static [Self];
     /// The permanent spelling of each, in the order of `ALL`.
     const NAMES: &'static [&'static str];
 
+    /// Its spelling in files.
     fn name(self) -> &'static str;
 
+    /// The option with exactly this spelling.
     fn parse(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|option| option.name() == name)
     }

@@ -79,9 +79,13 @@ impl PortRole {
 /// One slot of a run's [`Context`](crate::Context).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Field {
+    /// The entity whose graph is running.
     Host,
+    /// Who is acting. For a reaction, the listener's owner.
     Source,
+    /// The entity that the run is aimed at.
     Target,
+    /// The card that the run is about.
     Card,
     /// One of the event's arguments, from 0 to 4. It holds no list or built text.
     Arg(u8),

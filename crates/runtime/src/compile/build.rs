@@ -33,7 +33,7 @@ impl Exit {
     }
 }
 
-/// A place in the run's view: a result, or an action's own progress.
+/// A place in the run's view: a result, or an action's own progress. Snapshots include it.
 #[derive(Clone, Copy, Debug)]
 pub struct Output<T> {
     pub(crate) slot: Slot,
@@ -62,6 +62,7 @@ pub struct Build<'a, W: World> {
 }
 
 impl<'a, W: World> Build<'a, W> {
+    /// The tables that were given to [`Bundle::compile`](crate::Bundle::compile).
     pub fn content(&self) -> &W::Content {
         &self.program.content
     }
@@ -185,6 +186,7 @@ impl<'a, W: World> Build<'a, W> {
         items.iter().map(|item| T::from_word(self.program.constants.word(item, ty))).collect()
     }
 
+    /// A setting declared with [`NodeDecl::options`](crate::NodeDecl::options).
     pub fn option<T: Options>(&self, port: &str) -> T {
         self.literal(port).and_then(Literal::as_text).and_then(T::parse).unwrap_or(T::ALL[0])
     }
@@ -194,6 +196,7 @@ impl<'a, W: World> Build<'a, W> {
         self.program.constants.intern(text)
     }
 
+    /// What is wired into a port, or else the value set for it, or else its default.
     pub fn input<T: AsWord>(&mut self, port: &str) -> Input<W, T> {
         let ty = self.pin(port, PortRole::takes_value).map_or(&Type::Any, |pin| &self.checked.port(pin).ty);
         let Some(from) = self.source_of(port) else {
@@ -258,6 +261,7 @@ impl<'a, W: World> Build<'a, W> {
         }
     }
 
+    /// Where a control output leads; [`Exit::STOP`] if it is not wired.
     pub fn exit(&self, port: &str) -> Exit {
         let next = self.pin(port, |role| role == PortRole::FlowOut).and_then(|pin| self.checked.link(pin));
         next.and_then(|next| self.unit.pcs[next.node]).map_or(Exit::STOP, Exit::to)
@@ -291,7 +295,7 @@ impl<'a, W: World> Build<'a, W> {
         }
     }
 
-    /// Says when an entry or answer node fires.
+    /// Says when an entry or answer node fires. Only the first call counts.
     pub fn listen(&mut self, trigger: Trigger<W>) {
         if self.entry().is_none_or(|entry| entry.0 as usize != self.program.entries.len()) {
             return;

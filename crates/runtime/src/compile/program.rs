@@ -29,10 +29,12 @@ pub struct Program<W: World> {
 }
 
 impl<W: World> Program<W> {
+    /// The tables that were given to [`Bundle::compile`](crate::Bundle::compile).
     pub fn content(&self) -> &W::Content {
         &self.content
     }
 
+    /// The game's own names, and each definition's id under its kind.
     pub fn names(&self) -> &Names {
         &self.constants.names
     }
@@ -82,10 +84,12 @@ impl<W: World> Program<W> {
 pub struct GraphId(u32);
 
 impl GraphId {
+    /// The graph of the entry at this place.
     pub const fn new(index: usize) -> Self {
         Self(index as u32)
     }
 
+    /// The place of its entry.
     #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize

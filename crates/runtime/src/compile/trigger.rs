@@ -2,7 +2,7 @@ use crate::eval::Input;
 use crate::value::Word;
 use crate::world::World;
 
-/// An event or a question, as numbered by the world.
+/// An event or a question, as numbered by the world. `u16::MAX` is reserved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Channel(pub u16);
 
@@ -16,6 +16,7 @@ pub enum Reach {
     Anchor,
     /// Those about the [`Listening::owner`](crate::Listening::owner).
     Owner,
+    /// All on the channel, whatever they are about.
     Everyone,
 }
 
@@ -34,12 +35,13 @@ crate::options! {
 pub struct Trigger<W: World> {
     pub channel: Channel,
     pub reach: Reach,
+    /// Counts only for an event that is [raised](crate::Wave::raise).
     pub timing: Timing,
     /// Higher goes first.
     pub priority: i64,
     /// What [`Field::TOPIC`](crate::Field::TOPIC) must hold. This is cheaper than the same test in `when`.
     pub topic: Option<Word>,
-    /// Read when the event is raised.
+    /// It fires only if this holds. Read when the event is raised.
     pub when: Input<W, bool>,
     /// An answer node's value.
     pub value: Input<W, Word>,
@@ -52,6 +54,7 @@ pub struct Trigger<W: World> {
 }
 
 impl<W: World> Trigger<W> {
+    /// Immediate, of priority 0, with no topic or condition, and neither essential nor outliving its host.
     pub fn new(channel: Channel, reach: Reach) -> Self {
         Self {
             channel,

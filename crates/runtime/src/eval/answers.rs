@@ -12,13 +12,16 @@ use crate::world::World;
 pub struct Answer {
     /// The entity whose graph holds the node.
     pub host: Entity,
+    /// The node's [`Trigger::detail`](crate::Trigger::detail).
     pub detail: u32,
+    /// The node's [`Trigger::priority`](crate::Trigger::priority). Answers are not sorted by it.
     pub priority: i64,
     word: Word,
     entry: EntryId,
 }
 
 impl Answer {
+    /// What the node's [`Trigger::value`](crate::Trigger::value) came to.
     pub fn value<T: AsWord>(&self) -> T {
         T::from_word(self.word)
     }

@@ -77,14 +77,17 @@ pub struct Input<W: World, T> {
 }
 
 impl<W: World, T: AsWord> Input<W, T> {
+    /// The same value at every reading.
     pub fn constant(value: T) -> Self {
         Self::of(Expr::Const(value.to_word()))
     }
 
+    /// Reads a slot of the context of whichever run reads it.
     pub fn context(field: Field) -> Self {
         Self::of(Expr::Slot(field_slot(field)))
     }
 
+    /// Calls `compute` at every reading.
     pub fn computed(compute: impl Fn(&mut Eval<'_, W>) -> T + Send + Sync + 'static) -> Self {
         Self::of(Expr::Computed(Arc::new(Box::new(move |eval| compute(eval).to_word()))))
     }

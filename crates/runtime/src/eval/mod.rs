@@ -31,8 +31,11 @@ pub struct Context {
     pub host: Entity,
     /// Who is acting. For a reaction, the listener's owner.
     pub source: Entity,
+    /// The entity that the run is aimed at.
     pub target: Entity,
+    /// The card that the run is about.
     pub card: Entity,
+    /// Five values whose meaning the event decides. None may be a list or a built text.
     pub args: [Word; ARGS],
 }
 
@@ -103,16 +106,19 @@ pub struct Eval<'a, W: World> {
 }
 
 impl<'a, W: World> Eval<'a, W> {
+    /// The game's state as it is now.
     #[inline]
     pub fn world(&self) -> &'a W {
         &self.board.world
     }
 
+    /// The program's unchanging tables.
     #[inline]
     pub fn content(&self) -> &'a W::Content {
         &self.program.content
     }
 
+    /// Computes an input. Once a limit has been met, the value is meaningless.
     #[inline(always)]
     pub fn get<T: AsWord>(&mut self, input: &Input<W, T>) -> T {
         T::from_word(self.word(&input.expr))

@@ -11,6 +11,7 @@ use crate::world::World;
 pub struct ListStart(usize);
 
 impl<W: World> Eval<'_, W> {
+    /// Builds a list for this step or question. One that is too long meets a limit, and is empty.
     #[inline]
     pub fn list_of<T: AsWord>(&mut self, items: impl IntoIterator<Item = T>) -> List {
         let start = self.start_list();
@@ -72,10 +73,12 @@ impl<W: World> Eval<'_, W> {
         List::default()
     }
 
+    /// Builds a text for this step or question.
     pub fn text_of(&mut self, text: &str) -> Text {
         Text::built(self.list_of(words_of(text)))
     }
 
+    /// The characters of a text, in a form that outlives the step.
     pub fn string(&self, text: Text) -> String {
         match text.characters() {
             Ok(characters) => string_of(self.words(characters)),

@@ -10,10 +10,15 @@ use crate::value::{Decimal, Type};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Literal {
+    /// Written `true` or `false`.
     Bool(bool),
+    /// Written without a point.
     Int(i64),
+    /// Written with a point, and kept to six places.
     Float(Decimal),
+    /// Written in quotes. Names and options are texts too.
     Text(String),
+    /// Written in square brackets.
     List(Vec<Literal>),
 }
 
@@ -55,6 +60,7 @@ impl Literal {
         }
     }
 
+    /// Either kind of number. `None` for anything else.
     pub fn as_decimal(&self) -> Option<Decimal> {
         match self {
             Self::Int(value) => Some(Decimal::from_int(*value)),
@@ -63,6 +69,7 @@ impl Literal {
         }
     }
 
+    /// `None` for anything but a text; a number is not spelt out.
     pub fn as_text(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),

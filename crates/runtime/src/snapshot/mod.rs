@@ -11,14 +11,18 @@ pub use shape::Snapshot;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SnapshotError {
+    /// A graph with paused or delayed work has had a node, wire or setting changed.
     #[error(
         "the save has paused or delayed work in {kind} {id:?}, whose nodes, wires or settings have changed since"
     )]
     GraphChanged { kind: String, id: String },
+    /// The save uses a definition or name that has been deleted.
     #[error("the save needs {kind} {id:?}, which the content does not have")]
     Missing { kind: String, id: String },
+    /// A saved value, such as a variable, has another type now.
     #[error("the save holds {name} as another type than the content does")]
     TypeChanged { name: String },
+    /// The save contradicts itself. The text says how.
     #[error("the save is damaged: {0}")]
     Damaged(String),
 }

@@ -10,6 +10,8 @@ use crate::value::{Entity, Value};
 use crate::wave::{Faulted, Stop};
 
 /// Everything that an engine holds but its world. `T` is the world's task.
+///
+/// It leaves out empty fields, so store it in a serde format that names them, such as RON or JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Snapshot<T> {

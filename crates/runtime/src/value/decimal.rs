@@ -12,16 +12,20 @@ pub struct Decimal(i64);
 impl Decimal {
     /// Millionths in one.
     pub const SCALE: i64 = 1_000_000;
+    /// The default.
     pub const ZERO: Self = Self(0);
 
+    /// Exact: 500,000 is a half.
     pub const fn from_millionths(millionths: i64) -> Self {
         Self(millionths)
     }
 
+    /// The exact value, times [`SCALE`](Self::SCALE).
     pub const fn millionths(self) -> i64 {
         self.0
     }
 
+    /// Saturates beyond about nine million million.
     pub const fn from_int(value: i64) -> Self {
         Self(value.saturating_mul(Self::SCALE))
     }
@@ -31,6 +35,7 @@ impl Decimal {
         value.is_finite().then(|| Self((value * Self::SCALE as f64).round() as i64))
     }
 
+    /// For display. It may round.
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / Self::SCALE as f64
     }

@@ -19,14 +19,19 @@ pub use word::{AsWord, Entity, List, Name, Text, Word};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Value {
+    /// Of a [`Type::Bool`].
     Bool(bool),
+    /// Of a [`Type::Int`].
     Int(i64),
-    /// Saved as whole millionths.
+    /// Of a [`Type::Float`]. Saved as whole millionths.
     Float(Decimal),
+    /// Of a [`Type::Text`].
     Text(String),
+    /// It may be none, or have gone since.
     Entity(Entity),
     /// A definition, zone or other named thing. Empty for none.
     Name(String),
+    /// Its items all have one type.
     List(Vec<Value>),
 }
 

@@ -19,7 +19,8 @@ struct Namespace {
 }
 
 impl Names {
-    /// Adds a name, or finds it if it is there already.
+    /// Adds a name, or finds it if it is there already. A kind's names are numbered from 0 in the order added.
+    /// The empty name is [`Name::NONE`].
     pub fn add(&mut self, kind: &str, name: &str) -> Name {
         if name.is_empty() {
             return Name::NONE;
@@ -43,6 +44,7 @@ impl Names {
         self.kinds.get(kind).is_some_and(|namespace| namespace.open)
     }
 
+    /// Finds a name by its present spelling.
     pub fn find(&self, kind: &str, name: &str) -> Option<Name> {
         self.kinds.get(kind)?.names.get_index_of(name).map(Name::from_index)
     }
@@ -63,6 +65,7 @@ impl Names {
         self.kinds.keys().map(String::as_str)
     }
 
+    /// The names of a kind, in the order added. Former ids are left out.
     pub fn all(&self, kind: &str) -> impl Iterator<Item = &str> + use<'_> {
         self.kinds.get(kind).into_iter().flat_map(|namespace| namespace.names.iter().map(String::as_str))
     }

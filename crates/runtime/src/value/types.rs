@@ -13,15 +13,20 @@ pub enum Type {
     /// Control: the order in which things happen.
     #[doc(hidden)]
     Flow,
+    /// Read as a `bool`.
     Bool,
+    /// Read as an `i64`.
     Int,
-    /// A [`Decimal`](super::Decimal).
+    /// Read as a [`Decimal`](super::Decimal).
     Float,
+    /// Read as a [`Text`](super::Text).
     Text,
-    /// Something alive in the world, or none.
+    /// Something in the world, or none. Read as an [`Entity`](super::Entity).
     Entity(Kind),
     /// One of a set of names known before play, such as a zone or a card's definition; or none.
+    /// Read as a [`Name`](super::Name).
     Name(Kind),
+    /// Numbers, entities or names, all of one type. Read as a [`List`](super::List).
     List(Box<Type>),
     /// In a node's declaration: whichever type is inferred from its wires.
     #[doc(hidden)]
@@ -32,10 +37,12 @@ impl Type {
     /// An entity of any kind.
     pub const ENTITY: Self = Self::entity("entity");
 
+    /// An entity of one of [`World::ENTITY_KINDS`](crate::World::ENTITY_KINDS).
     pub const fn entity(kind: &'static str) -> Self {
         Self::Entity(Cow::Borrowed(kind))
     }
 
+    /// A name of a kind in the game's [`Names`](super::Names), or the id of a definition of that kind.
     pub const fn name(kind: &'static str) -> Self {
         Self::Name(Cow::Borrowed(kind))
     }

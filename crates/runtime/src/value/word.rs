@@ -9,9 +9,11 @@ use super::Decimal;
 /// The raw form of any value. Zero is every type's default.
 pub type Word = i64;
 
-/// A Rust type that a pin's word can be read as.
+/// A Rust type that a pin's word can be read as. Nothing checks that it suits the port's [`Type`](super::Type).
 pub trait AsWord: Copy + Send + Sync + 'static {
+    /// Undoes [`to_word`](Self::to_word). A word of another type gives a meaningless value.
     fn from_word(word: Word) -> Self;
+    /// The form in which a [`Context`](crate::Context) carries it.
     fn to_word(self) -> Word;
 }
 
@@ -45,6 +47,7 @@ as_word!(List, |word| List { start: word as u32, len: (word >> 32) as u32 }, |va
 macro_rules! optional_index {
     ($type:ident) => {
         impl $type {
+            /// The default, which stands for nothing. Its word is 0.
             pub const NONE: Self = Self(0);
 
             /// The one at this place in its table.
@@ -59,6 +62,7 @@ macro_rules! optional_index {
                 self.0.wrapping_sub(1) as usize
             }
 
+            /// Whether it is [`NONE`](Self::NONE).
             #[inline]
             pub const fn is_none(self) -> bool {
                 self.0 == 0
@@ -85,6 +89,7 @@ pub struct Name(u32);
 optional_index!(Name);
 
 /// A list that lasts until the end of the current step or question.
+/// Read it with [`Wave::items`](crate::Wave::items) or [`Eval::item`](crate::Eval::item).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct List {
     pub(crate) start: u32,
@@ -92,11 +97,13 @@ pub struct List {
 }
 
 impl List {
+    /// How many items it has.
     #[inline]
     pub fn len(self) -> usize {
         self.len as usize
     }
 
+    /// True for the default list too.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.len == 0
@@ -114,7 +121,8 @@ impl List {
     }
 }
 
-/// A text: one of the program's constants, or characters built during the current step.
+/// A text: one of the program's constants, or characters that last until the end of the current step.
+/// Read it with [`Eval::string`](crate::Eval::string).
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Text(Word);
 

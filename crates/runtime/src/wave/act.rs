@@ -12,21 +12,25 @@ use crate::value::{AsWord, Entity, List, Word};
 use crate::world::World;
 
 impl<'a, W: World> Wave<'a, W> {
+    /// The game's state as it is now.
     #[inline(always)]
     pub fn world(&self) -> &W {
         &self.state.board.world
     }
 
+    /// No graph hears of a change until it is [raised](Self::raise).
     #[inline(always)]
     pub fn world_mut(&mut self) -> &mut W {
         &mut self.state.board.world
     }
 
+    /// The program's unchanging tables. They can be held while the world is changed.
     #[inline(always)]
     pub fn content(&self) -> &'a W::Content {
         &self.program.content
     }
 
+    /// Computes an input as things stand now. Fails if that meets a limit.
     #[inline(always)]
     pub fn get<T: AsWord>(&mut self, input: &Input<W, T>) -> Result<T, Halt> {
         self.word(&input.expr).map(T::from_word)
@@ -100,11 +104,13 @@ impl<'a, W: World> Wave<'a, W> {
         self.query(|eval| _ = eval.charge(work))
     }
 
+    /// What was last stored in a result or progress; the type's default until then.
     #[inline]
     pub fn read<T: AsWord>(&mut self, output: Output<T>) -> T {
         T::from_word(self.load(output.slot))
     }
 
+    /// Stores a result or progress for the rest of the run. A list or text is copied.
     #[inline(always)]
     pub fn set<T: AsWord>(&mut self, output: Output<T>, value: T) {
         self.store(output.slot, value.to_word());

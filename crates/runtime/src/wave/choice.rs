@@ -21,6 +21,7 @@ impl<'a, W: World> Choice<'a, W> {
         state.in_wave.then_some(Self { program, code, path: &state.path })
     }
 
+    /// What to ask the player. It may be empty.
     pub fn prompt(&self) -> String {
         string_of(self.path.read_sequence(self.code.kept.prompt))
     }

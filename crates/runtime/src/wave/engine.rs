@@ -30,18 +30,25 @@ pub enum Awaiting {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Misuse {
+    /// A wave is in progress.
     #[error("input is locked until the present wave has ended")]
     Locked,
+    /// [`Wave::end_battle`] has been called, so no wave can start.
     #[error("the battle is over")]
     Over,
+    /// An answer came while no Choice was open.
     #[error("no Choice is open")]
     NoChoice,
+    /// The answer has more picks than [`Choice::most`].
     #[error("pick at most {most}")]
     TooMany { most: usize },
+    /// The answer has fewer picks than [`Choice::fewest`], and is not an allowed skip.
     #[error("pick at least {fewest}")]
     TooFew { fewest: usize },
+    /// The answer has one place twice.
     #[error("an option can be picked only once")]
     Repeated,
+    /// The answer has a place past the end of the options.
     #[error("that is not one of the options")]
     NotOffered,
 }
@@ -68,6 +75,7 @@ impl<W: World + Clone> Clone for Engine<W> {
 }
 
 impl<W: World> Engine<W> {
+    /// An engine that awaits input, with the world's [listeners](World::listeners) in play.
     pub fn new(program: Arc<Program<W>>, world: W) -> Self {
         let mut engine = Self::of(program, State::new(world));
         for listening in engine.world().listeners(engine.program.content()) {
@@ -100,11 +108,13 @@ impl<W: World> Engine<W> {
             (0, 0, 0, 0, false, false);
     }
 
+    /// Clone it to make or restore another engine without compiling again.
     #[inline]
     pub fn program(&self) -> &Arc<Program<W>> {
         &self.program
     }
 
+    /// The game's state, which may be in the middle of a wave.
     #[inline]
     pub fn world(&self) -> &W {
         &self.state.board.world
@@ -122,7 +132,7 @@ impl<W: World> Engine<W> {
         self.state.board.listeners.any_of(channels)
     }
 
-    /// How many faults there have been.
+    /// How many [faults](crate::Fault) there have been, watched or not.
     pub fn faults(&self) -> u64 {
         self.state.faults
     }
@@ -137,7 +147,7 @@ impl<W: World> Engine<W> {
         }
     }
 
-    /// Starts a wave with one of the world's tasks.
+    /// Begins a wave with one of the world's tasks. Nothing happens until [`run`](Self::run).
     #[inline(always)]
     pub fn start(&mut self, task: W::Task) -> Result<(), Misuse> {
         self.check_open()?;
@@ -172,6 +182,7 @@ impl<W: World> Engine<W> {
         awaiting
     }
 
+    /// What is needed next, without running anything.
     pub fn awaiting(&self) -> Awaiting {
         let state = &self.state;
         match state.path.at {
@@ -183,11 +194,13 @@ impl<W: World> Engine<W> {
         }
     }
 
+    /// The open Choice, if any.
     pub fn choice(&self) -> Option<Choice<'_, W>> {
         Choice::open(&self.program, &self.state)
     }
 
-    /// Answers the open Choice with places among its options. An empty answer skips it.
+    /// Answers the open Choice with places among its options, from 0. An empty answer skips it, if that is allowed.
+    /// A refused answer leaves it open.
     pub fn choose(&mut self, picks: &[usize]) -> Result<(), Misuse> {
         self.wave().answer(picks)
     }
@@ -213,17 +226,19 @@ impl<W: World> Engine<W> {
         held_gate(&self.state.held, name).filter(|_| self.state.in_wave).map(|_| string_of(name))
     }
 
-    /// Holds an animation gate, so that a Wait on it pauses.
+    /// Holds an animation gate, so that a Wait on it pauses until it is released, or for five seconds at most.
     pub fn hold(&mut self, gate: &str) {
         if !self.state.held.iter().any(|held| held == gate) {
             self.state.held.push(gate.to_owned());
         }
     }
 
+    /// Lets a Wait on the gate go on at the next [`run`](Self::run). One release undoes any number of holds.
     pub fn release(&mut self, gate: &str) {
         self.state.held.retain(|held| held != gate);
     }
 
+    /// Those that have been neither released nor timed out, oldest first.
     pub fn held_gates(&self) -> &[String] {
         &self.state.held
     }

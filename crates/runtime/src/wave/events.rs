@@ -11,18 +11,19 @@ use crate::world::World;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event<G> {
+    /// What a node or task [emitted](crate::Wave::emit).
     Game(G),
     /// What a Log node wrote.
     Log(String),
     /// Start this animation or sound. The engine returns before the next node, so that a gate can be held.
-    Cue {
-        name: String,
-        at: Entity,
-    },
+    Cue { name: String, at: Entity },
+    /// A Delayed Trigger has put its body by for a later phase.
     DelayedScheduled(DelayedTrigger),
     /// The whole body has ended, pauses included.
     DelayedFired(DelayedTrigger),
+    /// The body was dropped: its source died, the battle ended, or the guard stopped the wave.
     DelayedCancelled(DelayedTrigger),
+    /// The guard stopped the wave's effects. A game should report this, since the content needs mending.
     Fault(Fault),
     /// All that one input set off is over, and input is open again.
     WaveEnded,
@@ -31,7 +32,7 @@ pub enum Event<G> {
     Trace(super::Trace),
 }
 
-/// One registration of a Delayed Trigger.
+/// One registration of a Delayed Trigger. Its entities are those of the run that registered it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DelayedTrigger {
@@ -51,7 +52,9 @@ pub struct DelayedTrigger {
 pub struct NodeName {
     /// The kind of definition.
     pub kind: String,
+    /// That definition's id.
     pub definition: String,
+    /// The node's id in its graph.
     pub node: String,
 }
 

@@ -8,6 +8,7 @@ use crate::{Trigger, Word};
 /// A graph that is in play, and on whose behalf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Listening {
+    /// The definition whose entry and answer nodes are in play.
     pub graph: GraphId,
     /// The entity whose graph it is, or none for the game's rules. A lower id goes first in a tie.
     pub host: Entity,

@@ -29,6 +29,17 @@ impl Battle {
     ///
     /// The content may have been patched since, unless a graph with paused or delayed work changed
     /// its nodes, wires or settings, or something still in play was deleted.
+    ///
+    /// ```
+    /// # use cardwave_battle::{Battle, Content, LoadError, Setup};
+    /// # let content = Content::from_bundle("Bundle(format: 1, project: (format: 1), definitions: [])")?;
+    /// # let mut battle = Battle::start(Setup::new(&content).add_enemy("dummy")?, 7)?;
+    /// # battle.run_unwatched();
+    /// let save = battle.save();
+    /// assert_eq!(Battle::load(&content, &save)?.turn(), battle.turn());
+    /// assert!(matches!(Battle::load(&content, "not a save"), Err(LoadError::Unreadable { .. })));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn load(content: &Content, text: &str) -> Result<Self, LoadError> {
         let save: Save = format::read(text, SAVE_FORMAT).map_err(|problem| LoadError::Unreadable {
             line: format::line_of(text, format::locate(text, &[], &problem.place).start),

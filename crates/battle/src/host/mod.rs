@@ -65,6 +65,36 @@ impl Battle {
 
     /// Answers the open Choice with places among its options, from 0. An empty answer skips it, if that is allowed.
     /// A refused answer leaves it open.
+    ///
+    /// ```
+    /// # use cardwave_battle::{Awaiting, Battle, Content, Misuse, Setup};
+    /// # let content = Content::from_bundle(r#"Bundle(format: 1, project: (format: 1), definitions: [
+    /// #     Card(format: 1, id: "fork", graph: (
+    /// #         nodes: {
+    /// #             "play": (kind: "on_play"),
+    /// #             "ask": (kind: "choose_mode", set: {"modes": ["Guard", "Rest"], "prompt": "What now?"}),
+    /// #             "guard": (kind: "gain_block", set: {"amount": 5}),
+    /// #         },
+    /// #         wires: [("play.out", "ask.in"), ("ask.mode1", "guard.in")],
+    /// #     )),
+    /// # ])"#)?;
+    /// # let mut battle = Battle::stage(Setup::new(&content).add_enemy("dummy")?, 7)?;
+    /// # battle.run_unwatched();
+    /// # let (card, mut events) = (battle.add_card(battle.player(), "hand", "fork")?, Vec::new());
+    /// battle.play(card, None)?;
+    /// assert_eq!(battle.run(&mut events), Awaiting::Choice);
+    ///
+    /// let choice = battle.choice().ok_or("no Choice is open")?;
+    /// let labels: Vec<String> = choice.options().map(|option| option.to_string()).collect();
+    /// assert_eq!(choice.prompt(), "What now?");
+    /// assert_eq!(labels, ["Guard", "Rest"]);
+    ///
+    /// assert_eq!(battle.choose(&[0, 1]), Err(Misuse::TooMany { most: 1 }));
+    /// battle.choose(&[0])?;
+    /// assert_eq!(battle.run(&mut events), Awaiting::Input);
+    /// assert_eq!(battle.unit(battle.player()).map(|player| player.block()), Some(5));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn choose(&mut self, picks: &[usize]) -> Result<(), Misuse> {
         self.engine.choose(picks)
     }
@@ -80,6 +110,36 @@ impl Battle {
     }
 
     /// Holds an animation gate, so that a Wait on it pauses until it is released, or for five seconds at most.
+    ///
+    /// ```
+    /// # use cardwave_battle::{Awaiting, Battle, Content, Event, Setup};
+    /// # let content = Content::from_bundle(r#"Bundle(format: 1, project: (format: 1), definitions: [
+    /// #     Card(format: 1, id: "comet", target: Enemy, graph: (
+    /// #         nodes: {
+    /// #             "play": (kind: "on_play"),
+    /// #             "show": (kind: "cue", set: {"name": "comet"}),
+    /// #             "impact": (kind: "wait", set: {"mode": "animation", "animation_id": "comet"}),
+    /// #             "hit": (kind: "damage", set: {"amount": 4}),
+    /// #         },
+    /// #         wires: [("play.out", "show.in"), ("show.out", "impact.in"), ("impact.out", "hit.in")],
+    /// #     )),
+    /// # ])"#)?;
+    /// # let mut battle = Battle::stage(Setup::new(&content).add_enemy("dummy")?, 7)?;
+    /// # battle.run_unwatched();
+    /// # let (card, mut events) = (battle.add_card(battle.player(), "hand", "comet")?, Vec::new());
+    /// // The card gives a cue, waits at the gate `comet`, and then deals 4 damage.
+    /// battle.play(card, None)?;
+    /// assert_eq!(battle.run(&mut events), Awaiting::Steps);
+    /// assert!(matches!(events.last(), Some(Event::Cue { .. })));
+    ///
+    /// battle.hold("comet"); // The animation starts.
+    /// assert_eq!(battle.run(&mut events), Awaiting::Gate);
+    ///
+    /// battle.release("comet"); // It has ended.
+    /// assert_eq!(battle.run(&mut events), Awaiting::Input);
+    /// assert_eq!(battle.units().last().map(|dummy| dummy.hp()), Some(96));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn hold(&mut self, gate: &str) {
         self.engine.hold(gate);
     }

@@ -102,6 +102,30 @@ pub(super) fn name_kind(deed: Deed) -> &'static str {
 
 impl Battle {
     /// The whole battle as RON. It works at any step, in the middle of a wave or a Choice too.
+    ///
+    /// It holds no definitions, so [`load`](Self::load) needs the content again.
+    ///
+    /// ```
+    /// # use cardwave_battle::{Battle, Content, Setup};
+    /// # let content = Content::from_bundle(r#"Bundle(format: 1, project: (format: 1), definitions: [
+    /// #     Card(format: 1, id: "jab", target: Enemy, graph: (
+    /// #         nodes: {"play": (kind: "on_play"), "hit": (kind: "damage", set: {"amount": 4})},
+    /// #         wires: [("play.out", "hit.in")],
+    /// #     )),
+    /// # ])"#)?;
+    /// # let mut battle = Battle::start(Setup::new(&content).add_enemy("dummy")?.add_cards("jab", 5)?, 7)?;
+    /// # battle.run_unwatched();
+    /// let mut hand = Vec::new();
+    /// battle.playable(&mut hand);
+    /// let save: String = battle.save();
+    ///
+    /// // Entities are the same in the loaded battle.
+    /// let mut loaded = Battle::load(&content, &save)?;
+    /// loaded.play(hand[0], None)?;
+    /// loaded.run_unwatched();
+    /// assert_eq!(loaded.units().last().map(|dummy| dummy.hp()), Some(96));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn save(&self) -> String {
         let (arena, tables) = (self.arena(), self.tables());
         let text = |kind, name| tables.names.text(kind, name).to_owned();

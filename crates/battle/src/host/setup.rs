@@ -74,6 +74,25 @@ impl Tables {
 }
 
 /// The units and cards that battles start with. Names are looked up once, so starting many is cheap.
+///
+/// ```
+/// # use cardwave_battle::{Battle, Content, Setup, Side};
+/// # let content = Content::from_bundle(r#"Bundle(format: 1, project: (format: 1), definitions: [
+/// #     Card(format: 1, id: "jab", target: Enemy, graph: (
+/// #         nodes: {"play": (kind: "on_play"), "hit": (kind: "damage", set: {"amount": 4})},
+/// #         wires: [("play.out", "hit.in")],
+/// #     )),
+/// # ])"#)?;
+/// let mut setup = Setup::new(&content);
+/// setup.add_enemy("dummy")?.add_enemy("dummy")?.add_cards("jab", 10)?.set_hp(40)?;
+/// assert!(setup.add_enemy("dumy").is_err());
+///
+/// let mut battle = Battle::start(&setup, 7)?;
+/// battle.run_unwatched();
+/// assert_eq!(battle.living(Side::Enemy).len(), 2);
+/// assert_eq!(battle.unit(battle.player()).map(|player| player.hp()), Some(40));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Setup {
     content: Content,

@@ -12,6 +12,51 @@ use crate::world::World;
 /// Begin with [`entry`](Self::entry), [`action`](Self::action), [`flow`](Self::flow), [`value`](Self::value) or
 /// [`answer`](Self::answer), add ports, and end with [`compiled`](Self::compiled). Files use the `id` and the ports'
 /// names, which have letters, digits and underscores only. Designers read the `title` and each `help`.
+///
+/// ```
+/// use cardwave_runtime::{Build, Catalog, Flow, Names, NodeDecl, Type};
+/// # use cardwave_runtime::{Entity, GraphId, Halt, Listening, Wave, World};
+/// # struct Shop { coins: i64 }
+/// # impl World for Shop {
+/// #     type Content = ();
+/// #     type Task = ();
+/// #     type Event = ();
+/// #     const ENTITY_KINDS: &'static [&'static str] = &["ware"];
+/// #     const PHASES: &'static [&'static str] = &["dawn"];
+/// #     fn is_alive(&self, _: Entity) -> bool { false }
+/// #     fn moves(&self, _: Entity) -> u32 { 0 }
+/// #     fn graph_of(&self, _: Entity) -> Option<GraphId> { None }
+/// #     fn label(&self, _: &(), _: Entity) -> String { String::new() }
+/// #     fn listeners(&self, _: &()) -> Vec<Listening> { Vec::new() }
+/// #     fn run_task(_: &mut Wave<'_, Self>, _: ()) -> Result<(), Halt> { Ok(()) }
+/// # }
+///
+/// let coins = NodeDecl::value("coins", "Coins", "What the player has.")
+///     .output("coins", Type::Int, "How many.")
+///     .compiled(|node: &mut Build<'_, Shop>| node.value("coins", |eval| eval.world().coins));
+///
+/// let pay = NodeDecl::flow("pay", "Pay", "Spends coins, if there are enough.")
+///     .input("price", Type::Int, "How many.")
+///     .default(1)
+///     .exit("paid", "Runs if they were spent.")
+///     .exit("short", "Runs if there were too few.")
+///     .compiled(|node: &mut Build<'_, Shop>| {
+///         // Ports are looked up once, when the bundle is compiled.
+///         let price = node.input::<i64>("price");
+///         let (paid, short) = (node.exit("paid"), node.exit("short"));
+///         node.step(move |wave| {
+///             let price = wave.get(&price)?.max(0);
+///             if price > wave.world().coins {
+///                 return Ok(Flow::Go(short));
+///             }
+///             wave.world_mut().coins -= price;
+///             Ok(Flow::Go(paid))
+///         });
+///     });
+///
+/// let catalogue = Catalog::new([coins, pay]).export("shop", &Names::default());
+/// assert!(catalogue.contains("Spends coins"));
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]

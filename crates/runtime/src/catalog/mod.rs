@@ -17,7 +17,7 @@ pub use export::Declarations;
 pub use options::Options;
 pub use port::{Class, Field, Port, PortRole};
 
-/// A kind of node: its declaration and its behaviour.
+/// A kind of node: its declaration and its behaviour. [`NodeDecl::compiled`] makes one.
 pub struct NodeKind<W: World> {
     pub(crate) decl: Arc<NodeDecl>,
     pub(crate) shape: Option<fn(&mut Shaper<'_>)>,
@@ -28,6 +28,7 @@ type Compile<W> = Box<dyn Fn(&mut Build<'_, W>) + Send + Sync>;
 
 impl<W: World> NodeKind<W> {
     /// Gives the node ports or types that depend on its settings.
+    #[doc(hidden)]
     pub fn shaped(mut self, shape: fn(&mut Shaper<'_>)) -> Self {
         self.shape = Some(shape);
         self
@@ -40,21 +41,24 @@ pub struct Catalog<W: World> {
 }
 
 impl<W: World> Catalog<W> {
-    /// The runtime's flow and value nodes, and the game's own.
+    /// The runtime's flow and value nodes, and the game's own. Of two with one id, the later counts.
     pub fn new(own: impl IntoIterator<Item = NodeKind<W>>) -> Self {
         let kinds = crate::nodes::all().chain(own);
         Self { kinds: kinds.map(|kind| (kind.decl.id.to_string(), kind)).collect() }
     }
 
+    #[doc(hidden)]
     pub fn decls(&self) -> impl Iterator<Item = &NodeDecl> {
         self.kinds.values().map(|kind| &*kind.decl)
     }
 
+    #[doc(hidden)]
     pub fn decl(&self, id: &str) -> Option<&NodeDecl> {
         self.kind(id).map(|kind| &*kind.decl)
     }
 
     /// Makes a graph canonical for saving: defaults go, and nodes of unknown kinds keep their text.
+    #[doc(hidden)]
     pub fn tidy(&self, graph: &mut Graph) {
         for node in graph.nodes.values_mut() {
             let Some(decl) = self.decl(&node.kind) else { continue };

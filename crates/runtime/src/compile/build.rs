@@ -33,7 +33,7 @@ impl Exit {
     }
 }
 
-/// A place in the run's view: a result, or an action's own progress.
+/// A place in the run's view: a result, or an action's own progress. Snapshots include it.
 #[derive(Clone, Copy, Debug)]
 pub struct Output<T> {
     pub(crate) slot: Slot,
@@ -62,16 +62,19 @@ pub struct Build<'a, W: World> {
 }
 
 impl<'a, W: World> Build<'a, W> {
+    /// The tables that were given to [`Bundle::compile`](crate::Bundle::compile).
     pub fn content(&self) -> &W::Content {
         &self.program.content
     }
 
     /// For a node that the game's own procedures must know of, to add itself to the tables.
+    #[doc(hidden)]
     pub fn content_mut(&mut self) -> &mut W::Content {
         &mut self.program.content
     }
 
     /// The graph as it was drawn, and this node's id in it.
+    #[doc(hidden)]
     pub fn drawing(&self) -> (&'a crate::Graph, &'a str) {
         (self.scope.source.graph, self.id())
     }
@@ -85,6 +88,7 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// Reads the ports of another node of the graph.
+    #[doc(hidden)]
     pub fn visit<T>(&mut self, id: &str, read: impl FnOnce(&mut Build<'_, W>) -> T) -> Option<T> {
         let node = self.scope.source.graph.nodes.get_index_of(id)?;
         Some(read(&mut Build {
@@ -97,16 +101,19 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// For an entry node, the means to start its run.
+    #[doc(hidden)]
     pub fn entrance(&self) -> Option<Entrance> {
         self.entry().map(Entrance)
     }
 
     /// A constant name, of a kind that is open.
+    #[doc(hidden)]
     pub fn name(&mut self, kind: &str, name: &str) -> crate::Name {
         self.program.constants.names.add(kind, name)
     }
 
     /// Lets an action open a Choice among values of a type. Saves use its name, so the name is permanent.
+    #[doc(hidden)]
     pub fn question(&mut self, name: &str, ty: Type) -> Question {
         let (which, answer) = (
             self.progress("asking", &Type::Int),
@@ -146,10 +153,12 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// The type that a port has in this node.
+    #[doc(hidden)]
     pub fn type_of(&self, port: &str) -> &'a Type {
         self.ports().iter().find(|candidate| candidate.name == port).map_or(&Type::Any, |port| &port.ty)
     }
 
+    #[doc(hidden)]
     pub fn is_wired(&self, port: &str) -> bool {
         self.source_of(port).is_some()
     }
@@ -177,6 +186,7 @@ impl<'a, W: World> Build<'a, W> {
         items.iter().map(|item| T::from_word(self.program.constants.word(item, ty))).collect()
     }
 
+    /// A setting declared with [`NodeDecl::options`](crate::NodeDecl::options).
     pub fn option<T: Options>(&self, port: &str) -> T {
         self.literal(port).and_then(Literal::as_text).and_then(T::parse).unwrap_or(T::ALL[0])
     }
@@ -186,6 +196,7 @@ impl<'a, W: World> Build<'a, W> {
         self.program.constants.intern(text)
     }
 
+    /// What is wired into a port, or else the value set for it, or else its default.
     pub fn input<T: AsWord>(&mut self, port: &str) -> Input<W, T> {
         let ty = self.pin(port, PortRole::takes_value).map_or(&Type::Any, |pin| &self.checked.port(pin).ty);
         let Some(from) = self.source_of(port) else {
@@ -214,6 +225,7 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// An entity list input as one entity, if it can never be more. That saves building a list.
+    #[doc(hidden)]
     pub fn single_or(&mut self, port: &str, field: Field) -> Option<Input<W, Entity>> {
         let Some(from) = self.source_of(port) else {
             return (!self.is_given(port)).then(|| Input::context(field));
@@ -249,6 +261,7 @@ impl<'a, W: World> Build<'a, W> {
         }
     }
 
+    /// Where a control output leads; [`Exit::STOP`] if it is not wired.
     pub fn exit(&self, port: &str) -> Exit {
         let next = self.pin(port, |role| role == PortRole::FlowOut).and_then(|pin| self.checked.link(pin));
         next.and_then(|next| self.unit.pcs[next.node]).map_or(Exit::STOP, Exit::to)
@@ -275,13 +288,14 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// Makes an output of a value node the same as an input or a constant.
+    #[doc(hidden)]
     pub fn forward<T: AsWord>(&mut self, port: &str, value: Input<W, T>) {
         if let Some(pin) = self.pin(port, PortRole::is_output) {
             self.unit.outputs[pin.node][pin.port] = Some(value.expr);
         }
     }
 
-    /// Says when an entry or answer node fires.
+    /// Says when an entry or answer node fires. Only the first call counts.
     pub fn listen(&mut self, trigger: Trigger<W>) {
         if self.entry().is_none_or(|entry| entry.0 as usize != self.program.entries.len()) {
             return;
@@ -329,6 +343,7 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// Every control output, in order.
+    #[doc(hidden)]
     pub fn exits(&self) -> Vec<Exit> {
         let exits = self.ports().iter().filter(|port| port.role == PortRole::FlowOut);
         exits.map(|port| self.exit(&port.name)).collect()

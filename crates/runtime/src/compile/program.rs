@@ -29,10 +29,12 @@ pub struct Program<W: World> {
 }
 
 impl<W: World> Program<W> {
+    /// The tables that were given to [`Bundle::compile`](crate::Bundle::compile).
     pub fn content(&self) -> &W::Content {
         &self.content
     }
 
+    /// The game's own names, and each definition's id under its kind.
     pub fn names(&self) -> &Names {
         &self.constants.names
     }
@@ -48,12 +50,14 @@ impl<W: World> Program<W> {
     }
 
     /// Finds a turn, battle or entity variable.
+    #[doc(hidden)]
     pub fn find_variable(&self, name: &str) -> Option<(VariableId, Lifetime, &Type)> {
         let (index, variable) =
             self.variables.iter().enumerate().find(|(_, variable)| variable.name == name)?;
         Some((VariableId(index as u32), variable.lifetime, &variable.ty))
     }
 
+    #[doc(hidden)]
     pub fn variable_names(&self) -> impl Iterator<Item = &str> {
         self.variables.iter().map(|variable| variable.name.as_str())
     }
@@ -75,15 +79,17 @@ impl<W: World> Program<W> {
     }
 }
 
-/// A graph's place among those given to [`Program::compile`].
+/// A definition's place in [`Bundle::entries`](crate::Bundle::entries). A patch may change it, so save the id instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct GraphId(u32);
 
 impl GraphId {
+    /// The graph of the entry at this place.
     pub const fn new(index: usize) -> Self {
         Self(index as u32)
     }
 
+    /// The place of its entry.
     #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize

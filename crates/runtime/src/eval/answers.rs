@@ -12,13 +12,16 @@ use crate::world::World;
 pub struct Answer {
     /// The entity whose graph holds the node.
     pub host: Entity,
+    /// The node's [`Trigger::detail`](crate::Trigger::detail).
     pub detail: u32,
+    /// The node's [`Trigger::priority`](crate::Trigger::priority). Answers are not sorted by it.
     pub priority: i64,
     word: Word,
     entry: EntryId,
 }
 
 impl Answer {
+    /// What the node's [`Trigger::value`](crate::Trigger::value) came to.
     pub fn value<T: AsWord>(&self) -> T {
         T::from_word(self.word)
     }
@@ -26,6 +29,7 @@ impl Answer {
 
 impl<W: World> Eval<'_, W> {
     /// False if nothing listens on the channel. A cheap test before building a question.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn is_heard(&self, channel: Channel) -> bool {
         self.board.listeners.any(channel)
@@ -52,6 +56,7 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// The node that gave an answer.
+    #[doc(hidden)]
     pub fn node_of(&self, answer: &Answer) -> crate::NodeId {
         crate::NodeId(self.program.entry(answer.entry).origin)
     }

@@ -77,19 +77,23 @@ pub struct Input<W: World, T> {
 }
 
 impl<W: World, T: AsWord> Input<W, T> {
+    /// The same value at every reading.
     pub fn constant(value: T) -> Self {
         Self::of(Expr::Const(value.to_word()))
     }
 
+    /// Reads a slot of the context of whichever run reads it.
     pub fn context(field: Field) -> Self {
         Self::of(Expr::Slot(field_slot(field)))
     }
 
+    /// Calls `compute` at every reading.
     pub fn computed(compute: impl Fn(&mut Eval<'_, W>) -> T + Send + Sync + 'static) -> Self {
         Self::of(Expr::Computed(Arc::new(Box::new(move |eval| compute(eval).to_word()))))
     }
 
     /// The value, if it is the same at every reading.
+    #[doc(hidden)]
     pub fn as_constant(&self) -> Option<T> {
         match self.expr {
             Expr::Const(word) => Some(T::from_word(word)),
@@ -119,6 +123,7 @@ impl<W: World, T: AsWord> Input<W, T> {
     }
 
     /// An entity or name as a list of one, or an empty list for none.
+    #[doc(hidden)]
     pub fn listed(self) -> Input<W, List> {
         Input::computed(move |eval| match eval.word(&self.expr) {
             0 => List::default(),
@@ -127,6 +132,7 @@ impl<W: World, T: AsWord> Input<W, T> {
     }
 
     /// Single values as one list.
+    #[doc(hidden)]
     pub fn list_of(items: Vec<Self>) -> Input<W, List> {
         Input::computed(move |eval| {
             let start = eval.start_list();

@@ -31,8 +31,11 @@ pub struct Context {
     pub host: Entity,
     /// Who is acting. For a reaction, the listener's owner.
     pub source: Entity,
+    /// The entity that the run is aimed at.
     pub target: Entity,
+    /// The card that the run is about.
     pub card: Entity,
+    /// Five values whose meaning the event decides. None may be a list or a built text.
     pub args: [Word; ARGS],
 }
 
@@ -103,16 +106,19 @@ pub struct Eval<'a, W: World> {
 }
 
 impl<'a, W: World> Eval<'a, W> {
+    /// The game's state as it is now.
     #[inline]
     pub fn world(&self) -> &'a W {
         &self.board.world
     }
 
+    /// The program's unchanging tables.
     #[inline]
     pub fn content(&self) -> &'a W::Content {
         &self.program.content
     }
 
+    /// Computes an input. Once a limit has been met, the value is meaningless.
     #[inline(always)]
     pub fn get<T: AsWord>(&mut self, input: &Input<W, T>) -> T {
         T::from_word(self.word(&input.expr))
@@ -125,12 +131,14 @@ impl<'a, W: World> Eval<'a, W> {
     }
 
     /// Computes something as if inside a run with this context.
+    #[doc(hidden)]
     #[inline]
     pub fn within<T>(&mut self, context: &Context, compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
         compute(&mut self.with_view(&context.header(-1)))
     }
 
     /// The value of a turn or battle variable (`entity` is none), or of an entity's own.
+    #[doc(hidden)]
     #[inline]
     pub fn variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity) -> T {
         let (program, board) = (self.program, self.board);
@@ -195,6 +203,7 @@ impl<'a, W: World> Eval<'a, W> {
 
 impl<W: World + Clone> Eval<'_, W> {
     /// Computes something on a changed copy of the world. The copy is costly, so this is for rare questions.
+    #[doc(hidden)]
     pub fn supposing<T>(
         &mut self,
         change: impl FnOnce(&mut W),

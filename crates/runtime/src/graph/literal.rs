@@ -10,15 +10,21 @@ use crate::value::{Decimal, Type};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Literal {
+    /// Written `true` or `false`.
     Bool(bool),
+    /// Written without a point.
     Int(i64),
+    /// Written with a point, and kept to six places.
     Float(Decimal),
+    /// Written in quotes. Names and options are texts too.
     Text(String),
+    /// Written in square brackets.
     List(Vec<Literal>),
 }
 
 impl Literal {
     /// The type that the literal has when nothing else decides.
+    #[doc(hidden)]
     pub fn natural_type(&self) -> Type {
         match self {
             Self::Bool(_) => Type::Bool,
@@ -33,6 +39,7 @@ impl Literal {
     }
 
     /// The literal for a type's default, if the type can be typed in at all.
+    #[doc(hidden)]
     pub fn default_for(ty: &Type) -> Option<Self> {
         match ty {
             Type::Bool => Some(false.into()),
@@ -53,6 +60,7 @@ impl Literal {
         }
     }
 
+    /// Either kind of number. `None` for anything else.
     pub fn as_decimal(&self) -> Option<Decimal> {
         match self {
             Self::Int(value) => Some(Decimal::from_int(*value)),
@@ -61,6 +69,7 @@ impl Literal {
         }
     }
 
+    /// `None` for anything but a text; a number is not spelt out.
     pub fn as_text(&self) -> Option<&str> {
         match self {
             Self::Text(text) => Some(text),
@@ -77,6 +86,7 @@ impl Literal {
     }
 
     /// The literal without quotes.
+    #[doc(hidden)]
     pub fn plain(&self) -> String {
         self.as_text().map_or_else(|| self.to_string(), str::to_owned)
     }

@@ -12,21 +12,25 @@ use crate::value::{AsWord, Entity, List, Word};
 use crate::world::World;
 
 impl<'a, W: World> Wave<'a, W> {
+    /// The game's state as it is now.
     #[inline(always)]
     pub fn world(&self) -> &W {
         &self.state.board.world
     }
 
+    /// No graph hears of a change until it is [raised](Self::raise).
     #[inline(always)]
     pub fn world_mut(&mut self) -> &mut W {
         &mut self.state.board.world
     }
 
+    /// The program's unchanging tables. They can be held while the world is changed.
     #[inline(always)]
     pub fn content(&self) -> &'a W::Content {
         &self.program.content
     }
 
+    /// Computes an input as things stand now. Fails if that meets a limit.
     #[inline(always)]
     pub fn get<T: AsWord>(&mut self, input: &Input<W, T>) -> Result<T, Halt> {
         self.word(&input.expr).map(T::from_word)
@@ -78,6 +82,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Up to `count` different items of a list. `pick` gives a place below the number that are left.
+    #[doc(hidden)]
     pub fn sample(
         &mut self,
         list: List,
@@ -99,11 +104,13 @@ impl<'a, W: World> Wave<'a, W> {
         self.query(|eval| _ = eval.charge(work))
     }
 
+    /// What was last stored in a result or progress; the type's default until then.
     #[inline]
     pub fn read<T: AsWord>(&mut self, output: Output<T>) -> T {
         T::from_word(self.load(output.slot))
     }
 
+    /// Stores a result or progress for the rest of the run. A list or text is copied.
     #[inline(always)]
     pub fn set<T: AsWord>(&mut self, output: Output<T>, value: T) {
         self.store(output.slot, value.to_word());
@@ -130,6 +137,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Adds a list that the world holds to a list result.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn append_from<T: AsWord>(&mut self, output: Output<List>, items: impl FnOnce(&W) -> &[T]) {
         let State { path, work, board, .. } = &mut *self.state;
@@ -137,6 +145,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Whether the host is collecting events.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn is_watched(&self) -> bool {
         self.state.work.events.is_some()
@@ -165,6 +174,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Writes a turn or battle variable (`entity` is none), or an entity's own.
+    #[doc(hidden)]
     pub fn set_variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity, value: T) {
         let Some(code) = self.program.variables.get(variable.0 as usize) else { return };
         match Form::of(&code.ty) {
@@ -181,6 +191,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Gives one entity the present values of another's variables.
+    #[doc(hidden)]
     pub fn copy_variables(&mut self, from: Entity, to: Entity) {
         for nth in 0.. {
             let Some(variable) = self.state.board.memory.written(from, nth) else { break };
@@ -190,6 +201,7 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Fixes an entity's variables at their present values, so that they survive a change of definition.
+    #[doc(hidden)]
     pub fn pin_variables(&mut self, entity: Entity) {
         let graph = self.world().graph_of(entity).and_then(|graph| self.program.graphs.get(graph.index()));
         for (variable, _) in graph.into_iter().flat_map(|graph| &graph.own_starts) {

@@ -21,6 +21,7 @@ impl<'a, W: World> Choice<'a, W> {
         state.in_wave.then_some(Self { program, code, path: &state.path })
     }
 
+    /// What to ask the player. It may be empty.
     pub fn prompt(&self) -> String {
         string_of(self.path.read_sequence(self.code.kept.prompt))
     }
@@ -122,6 +123,7 @@ impl<W: World> Program<W> {
 
 impl<W: World> Wave<'_, W> {
     /// Prepares a Choice. Return the result from the action, which is resumed once it has been answered.
+    #[doc(hidden)]
     pub fn ask(&mut self, question: Question, asking: Asking) -> Flow {
         self.set(question.which, question.place);
         self.store(question.kept.options, asking.options.to_word());
@@ -129,6 +131,7 @@ impl<W: World> Wave<'_, W> {
         Flow::Ask
     }
 
+    #[doc(hidden)]
     pub fn answer_to(&mut self, question: Question) -> List {
         self.read(question.answer)
     }

@@ -68,7 +68,7 @@ fn tell(battle: &Battle, event: &Event) -> Option<String> {
         GameEvent::Damaged { target, amount, .. } => {
             format!("{} takes {amount}", battle.unit(*target)?.name())
         }
-        GameEvent::BlockGained { target, amount } => {
+        GameEvent::BlockGained { target, amount, .. } => {
             format!("{} gains {amount} block", battle.unit(*target)?.name())
         }
         _ => return None,

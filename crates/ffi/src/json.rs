@@ -146,10 +146,10 @@ fn change(event: &GameEvent) -> Option<Value> {
     match event {
         GameEvent::Phase(phase) => Some(json!({"type": "phase", "phase": phase.name()})),
         GameEvent::Ended(outcome) => Some(json!({"type": "ended", "outcome": word(outcome)})),
-        GameEvent::LinkNegated { link, host, negation } => {
+        GameEvent::LinkNegated { link, host, negation, .. } => {
             Some(json!({"type": "link_negated", "link": link, "host": host, "negation": negation.name()}))
         }
-        GameEvent::Damaged { source, target, kind, amount, blocked, lost } => Some(
+        GameEvent::Damaged { source, target, kind, amount, blocked, lost, .. } => Some(
             json!({"type": "damaged", "source": source, "target": target, "kind": kind.name(), "amount": amount, "blocked": blocked, "lost": lost}),
         ),
         _ => plain! {

@@ -14,9 +14,6 @@ macro_rules! codes {
         }
 
         impl Code {
-            #[doc(hidden)]
-            pub const ALL: &[Self] = &[$(Self::$variant),*];
-
             /// The spelling that messages and `cardwave check` use, such as `unknown-port`.
             pub fn as_str(self) -> &'static str {
                 match self {

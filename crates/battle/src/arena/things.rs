@@ -171,11 +171,13 @@ impl Arena {
         match self.lines[side as usize][..] {
             [] => Entity::NONE,
             [only] => only,
-            [first, ..] => self
-                .living(side)
-                .find(|&unit| self.unit(unit).is_some_and(|unit| unit.vital))
-                .unwrap_or(first),
+            [first, ..] => self.first_vital(side).unwrap_or(first),
         }
+    }
+
+    #[inline(never)]
+    fn first_vital(&self, side: Side) -> Option<Entity> {
+        self.living(side).find(|&unit| self.unit(unit).is_some_and(|unit| unit.vital))
     }
 
     #[inline(always)]

@@ -17,9 +17,9 @@ enum Tab {
     Subject(Subject),
 }
 
-/// Documents open beside it.
 const NARROW_TAB: f32 = 115.0;
 const WIDE_TAB: f32 = 170.0;
+/// Documents open beside it.
 const ANCHOR: Tab = Tab::Panel(PanelKind::Table);
 
 pub struct Dock {
@@ -74,6 +74,8 @@ impl Dock {
         }
         if let Some(path) = self.state.find_tab(&tab).filter(|_| !self.showing.contains(&subject))
             && let Some(leaf) = self.state[path.surface][path.node].get_leaf_mut()
+            // A leaf has no size until it has been drawn.
+            && leaf.rect.is_finite()
         {
             // The bar clamps this, and does not tell how wide its tabs are.
             let width = if path.tab.0 + 1 == leaf.tabs.len() { WIDE_TAB } else { NARROW_TAB };

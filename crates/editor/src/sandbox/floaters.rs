@@ -34,11 +34,13 @@ pub(super) fn raise(floaters: &mut Vec<Floater>, history: &History, since: Momen
             Event::Game(GameEvent::Damaged { target, amount, blocked, .. }) => {
                 (*target, format!("−{}", amount - blocked), Tone::Harm)
             }
-            Event::Game(GameEvent::Healed { target, amount }) => (*target, format!("+{amount}"), Tone::Help),
-            Event::Game(GameEvent::BlockGained { target, amount }) => {
+            Event::Game(GameEvent::Healed { target, amount, .. }) => {
+                (*target, format!("+{amount}"), Tone::Help)
+            }
+            Event::Game(GameEvent::BlockGained { target, amount, .. }) => {
                 (*target, format!("+{amount} block"), Tone::Block)
             }
-            Event::Game(GameEvent::StatusChanged { holder, status, from, to }) if to > from => {
+            Event::Game(GameEvent::StatusChanged { holder, status, from, to, .. }) if to > from => {
                 (*holder, battle.status(*status)?.name().to_owned(), Tone::Plain)
             }
             Event::Cue { name, at } => {

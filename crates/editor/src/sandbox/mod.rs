@@ -7,7 +7,6 @@ mod why;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind};

@@ -78,6 +78,7 @@ impl PortRole {
 
 /// One slot of a run's [`Context`](crate::Context).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Field {
     /// The entity whose graph is running.
     Host,

@@ -163,13 +163,12 @@ impl<W: World> Engine<W> {
 
     /// Runs at most `steps` steps, adding what happens to `events` if given. Results never depend on either.
     #[inline]
-    pub fn run(&mut self, steps: u64, mut events: Option<&mut Vec<Event<W::Event>>>) -> Awaiting {
+    pub fn run(&mut self, steps: u64, events: Option<&mut Vec<Event<W::Event>>>) -> Awaiting {
         self.state.work.fuel = steps;
-        self.state.work.events = events.as_deref_mut().map(std::mem::take);
+        let Some(events) = events else { return self.wave().drive() };
+        self.state.work.events = Some(std::mem::take(events));
         let awaiting = self.wave().drive();
-        if let (Some(events), Some(filled)) = (events, self.state.work.events.take()) {
-            *events = filled;
-        }
+        *events = self.state.work.events.take().unwrap_or_default();
         awaiting
     }
 

@@ -7,6 +7,7 @@ use crate::world::World;
 impl<W: World> Wave<'_, W> {
     /// Runs until the wave ends, pauses, or has no fuel for its next step. Work that is no step
     /// costs no fuel, so the wave always rests in the same places however it is sliced.
+    #[inline(never)]
     pub(super) fn drive(&mut self) -> Awaiting {
         while self.state.in_wave {
             match self.state.path.at {

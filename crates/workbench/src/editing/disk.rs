@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cardwave_runtime::format::has_comments;
-use cardwave_runtime::{Code, Place, Problem};
 
 use super::definitions::home_of;
 use super::document::{Saved, Stamp, are_same};

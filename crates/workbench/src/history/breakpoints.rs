@@ -63,20 +63,20 @@ impl Happening {
     fn of(event: &GameEvent) -> Option<(Self, Entity)> {
         Some(match event {
             GameEvent::Damaged { target, lost: 1.., .. } => (Self::LosesHp, *target),
-            GameEvent::StatChanged { entity, stat, from, to } if stat == "hp" && to < from => {
+            GameEvent::StatChanged { entity, stat, from, to, .. } if stat == "hp" && to < from => {
                 (Self::LosesHp, *entity)
             }
             GameEvent::Healed { target, .. } => (Self::Heals, *target),
             GameEvent::BlockGained { target, .. } => (Self::GainsBlock, *target),
             GameEvent::StatusChanged { holder, .. } => (Self::StatusChanges, *holder),
             GameEvent::CardPlayed { card, .. } => (Self::PlaysCard, *card),
-            GameEvent::CardMoved { card, from: Some(from), to: Some(to) }
+            GameEvent::CardMoved { card, from: Some(from), to: Some(to), .. }
                 if from == "deck" && to == "hand" =>
             {
                 (Self::DrawsCard, *card)
             }
             GameEvent::Shuffled { unit, .. } => (Self::Shuffles, *unit),
-            GameEvent::Died { unit } => (Self::Dies, *unit),
+            GameEvent::Died { unit, .. } => (Self::Dies, *unit),
             GameEvent::TurnStarted { unit, .. } => (Self::TurnStarts, *unit),
             _ => return None,
         })

@@ -27,42 +27,42 @@ fn describe_change(battle: &Battle, event: &GameEvent) -> Option<String> {
     let name =
         |entity: &Entity| if entity.is_none() { "a hidden card".to_owned() } else { battle.label(*entity) };
     Some(match event {
-        GameEvent::TurnStarted { turn, unit } => format!("turn {turn}: {}", name(unit)),
-        GameEvent::CardPlayed { card, target, replay } => {
+        GameEvent::TurnStarted { turn, unit, .. } => format!("turn {turn}: {}", name(unit)),
+        GameEvent::CardPlayed { card, target, replay, .. } => {
             let aim = if target.is_none() { String::new() } else { format!(" at {}", name(target)) };
             format!("{} is played{}{aim}", name(card), if *replay { " again" } else { "" })
         }
         GameEvent::CardMoved { to: Some(to), .. } if to == "resolving" => return None,
-        GameEvent::CardMoved { card, from, to } => match (from, to) {
+        GameEvent::CardMoved { card, from, to, .. } => match (from, to) {
             (Some(from), Some(to)) => format!("{} goes from {from} to {to}", name(card)),
             (None, Some(to)) => format!("{} appears in {to}", name(card)),
             _ => format!("{} leaves play", name(card)),
         },
-        GameEvent::CardChanged { card } => format!("a card becomes {}", name(card)),
-        GameEvent::Revealed { card } => format!("{} is revealed", name(card)),
-        GameEvent::DrawForbidden { unit, reason } => format!("{} cannot draw: {reason}", name(unit)),
-        GameEvent::Shuffled { unit, zone } => format!("{} shuffles {zone}", name(unit)),
+        GameEvent::CardChanged { card, .. } => format!("a card becomes {}", name(card)),
+        GameEvent::Revealed { card, .. } => format!("{} is revealed", name(card)),
+        GameEvent::DrawForbidden { unit, reason, .. } => format!("{} cannot draw: {reason}", name(unit)),
+        GameEvent::Shuffled { unit, zone, .. } => format!("{} shuffles {zone}", name(unit)),
         GameEvent::Damaged { target, kind, amount, blocked, .. } => {
             let blocked = if *blocked > 0 { format!(", {blocked} blocked") } else { String::new() };
             format!("{} takes {amount} ({}{blocked})", name(target), kind.name().replace('_', " "))
         }
-        GameEvent::Healed { target, amount } => format!("{} heals {amount}", name(target)),
-        GameEvent::BlockGained { target, amount } => format!("{} gains {amount} block", name(target)),
-        GameEvent::StatChanged { entity, stat, from, to } => {
+        GameEvent::Healed { target, amount, .. } => format!("{} heals {amount}", name(target)),
+        GameEvent::BlockGained { target, amount, .. } => format!("{} gains {amount} block", name(target)),
+        GameEvent::StatChanged { entity, stat, from, to, .. } => {
             format!("{} {stat}: {from} → {to}", name(entity))
         }
-        GameEvent::StatusChanged { holder, status, from, to } => {
+        GameEvent::StatusChanged { holder, status, from, to, .. } => {
             format!("{} {}: {from} → {to}", name(holder), name(status))
         }
-        GameEvent::Acted { unit } => format!("{} acts", name(unit)),
-        GameEvent::Summoned { unit } => format!("{} arrives", name(unit)),
-        GameEvent::Died { unit } => format!("{} dies", name(unit)),
-        GameEvent::Left { unit } => format!("{} leaves", name(unit)),
+        GameEvent::Acted { unit, .. } => format!("{} acts", name(unit)),
+        GameEvent::Summoned { unit, .. } => format!("{} arrives", name(unit)),
+        GameEvent::Died { unit, .. } => format!("{} dies", name(unit)),
+        GameEvent::Left { unit, .. } => format!("{} leaves", name(unit)),
         GameEvent::Custom { name: event, value, .. } => format!("event: {event} {value}"),
-        GameEvent::LinkAdded { link, host, ability } => {
+        GameEvent::LinkAdded { link, host, ability, .. } => {
             format!("link {link}: {} activates {ability}", name(&holder(battle, *host)))
         }
-        GameEvent::LinkAimed { link, targets } => {
+        GameEvent::LinkAimed { link, targets, .. } => {
             format!("link {link} targets {}", lookup::labels(battle, targets).join(" "))
         }
         GameEvent::LinkNegated { link, negation, .. } => {

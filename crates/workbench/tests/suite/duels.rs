@@ -155,7 +155,7 @@ fn the_other_hand_and_both_decks_cannot_be_seen() {
             assert_eq!(battle.zone_seen_by(me, unit, zone).unwrap(), expected);
         }
         for event in events {
-            if let Event::Game(GameEvent::CardMoved { card, from: Some(from), to: Some(to) }) = event
+            if let Event::Game(GameEvent::CardMoved { card, from: Some(from), to: Some(to), .. }) = event
                 && from == "deck"
                 && to == "hand"
             {

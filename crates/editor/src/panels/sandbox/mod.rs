@@ -67,7 +67,9 @@ impl<'a> Scene<'a> {
     /// The first enemy that holds cards, which makes the battle a duel.
     fn rival(&self) -> Option<UnitView<'a>> {
         let has_cards = |unit: &UnitView<'_>| {
-            ["deck", "hand", "discard"].iter().any(|zone| unit.zone(zone).is_some_and(|it| !it.is_empty()))
+            ["deck", "hand", "discard", "resolving"]
+                .iter()
+                .any(|zone| unit.zone(zone).is_some_and(|it| !it.is_empty()))
         };
         self.battle.units().find(|unit| {
             unit.side() == Side::Enemy && (has_cards(unit) || unit.entity() == self.battle.active())

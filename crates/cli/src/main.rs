@@ -41,7 +41,7 @@ enum Command {
     /// Turn RPG Maker Card Actions into graphs.
     Import(import::Args),
     /// Play many battles with a bot.
-    Sim(sim::Args),
+    Sim(Box<sim::Args>),
     /// Rewrite a project's files as the editor saves them.
     Tidy(tidy::Args),
     /// Print the node reference.

@@ -8,7 +8,7 @@ use cardwave_workbench::scenario::{Lineup, parse_roster};
 use cardwave_workbench::sim::{Plan, Player, Progress, simulate};
 
 use crate::content::starter_bundle;
-use crate::meter::{Meter, Work, Workload, median, timed};
+use crate::meter::{Meter, Work, Workload, fastest, timed};
 
 const BASIC: (&str, &str) = ("basic", "strike:5,defend:4,crack");
 const ENGINE: (&str, &str) = (
@@ -72,13 +72,15 @@ pub fn unused(meter: Meter) -> Result<()> {
 }
 
 pub fn threads() -> Result<()> {
-    let (plan, mut samples) = (Plan::new(setup(TYPICAL, 0)?, 100_000, 1), [Vec::new(), Vec::new()]);
-    for threads in [1, 2].repeat(5) {
-        let (time, reports) = timed(|| simulate(&Plan { threads, ..plan.clone() }, &Progress::default()));
-        reports?;
-        samples[threads - 1].push(time);
-    }
-    let [one, two] = samples.map(median);
-    println!("100,000 battles: {one:.2?} on one thread, {two:.2?} on two: {:.2}×", one.div_duration_f64(two));
+    let plan = Plan::new(setup(TYPICAL, 0)?, 20_000, 1);
+    let on = |threads| {
+        let plan = Plan { threads, ..plan.clone() };
+        move || {
+            let (time, reports) = timed(|| simulate(&plan, &Progress::default()));
+            Ok(reports.map(|_| time.as_secs_f64() * 1e3)?)
+        }
+    };
+    let [one, two] = fastest([&mut on(1), &mut on(2)])?;
+    println!("20,000 battles: {one:.0} ms on one thread, {two:.0} ms on two: {:.2}×", one / two);
     Ok(())
 }

@@ -9,7 +9,7 @@ use cardwave_battle::{Battle, Content, DamageKind, peer};
 use mlua::{Function, Lua, Table};
 
 use crate::content::Stage;
-use crate::meter::nanoseconds;
+use crate::meter::{fastest, sampler};
 
 pub fn report() -> Result<()> {
     let content = Content::from_bundle(include_str!("../effects/effects.ron"))?;
@@ -27,8 +27,9 @@ pub fn report() -> Result<()> {
         let (ours, theirs) = (standing(&graph.battle), standing(&script.battle));
         ensure!(ours == theirs, "{effect}: the graph leaves {ours:?}, and Lua {theirs:?}");
 
-        let ours = nanoseconds(|_| graph.play())?;
-        let theirs = with_script(&mut script, effect, |effect| nanoseconds(|_| Ok(effect.call(())?)))?;
+        let [ours, theirs] = with_script(&mut script, effect, |effect| {
+            fastest([&mut sampler(|_| graph.play())?, &mut sampler(|_| Ok(effect.call(())?))?])
+        })?;
         println!("{effect:11} graph {ours:6.0} ns, {version} {theirs:6.0} ns: {:.2}×", theirs / ours);
     }
     Ok(())

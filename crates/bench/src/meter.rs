@@ -53,7 +53,7 @@ impl Meter {
 
     pub fn measure(self, workload: Workload) -> Result<f64> {
         if self == Self::Time {
-            return nanoseconds(workload.prepare()?);
+            return Ok(fastest([&mut sampler(workload.prepare()?)?])?[0]);
         }
         let [few, many] = workload.rounds();
         std::thread::scope(|scope| {
@@ -64,9 +64,12 @@ impl Meter {
     }
 }
 
-/// The median of 21 samples, each of at least 20 ms.
-pub fn nanoseconds(mut work: impl FnMut(u64) -> Result<()>) -> Result<f64> {
-    let mut sample = |rounds: u64| {
+/// Enough that some fall where nothing else on the host is in the way.
+const SAMPLES: usize = 101;
+
+/// Takes samples of at least 20 ms, and gives each as nanoseconds a round.
+pub fn sampler(mut work: impl FnMut(u64) -> Result<()>) -> Result<impl FnMut() -> Result<f64>> {
+    let mut sample = move |rounds: u64| {
         let start = Instant::now();
         (0..rounds).try_for_each(&mut work).map(|()| start.elapsed())
     };
@@ -74,8 +77,18 @@ pub fn nanoseconds(mut work: impl FnMut(u64) -> Result<()>) -> Result<f64> {
     while sample(rounds)? < Duration::from_millis(20) {
         rounds *= 2;
     }
-    let samples = (0..21).map(|_| sample(rounds)).collect::<Result<_>>()?;
-    Ok(median(samples).as_nanos() as f64 / rounds as f64)
+    Ok(move || Ok(sample(rounds)?.as_nanos() as f64 / rounds as f64))
+}
+
+/// The fastest sample of each. They take turns, so that a slow spell of the host falls on all alike.
+pub fn fastest<const N: usize>(mut samplers: [&mut dyn FnMut() -> Result<f64>; N]) -> Result<[f64; N]> {
+    let mut best = [f64::INFINITY; N];
+    for _ in 0..SAMPLES {
+        for (best, sample) in best.iter_mut().zip(&mut samplers) {
+            *best = best.min(sample()?);
+        }
+    }
+    Ok(best)
 }
 
 pub fn median(mut samples: Vec<Duration>) -> Duration {

@@ -44,7 +44,7 @@ pub fn import() -> Result<()> {
         let note = format!("<Card Actions>\n{}\n</Card Actions>", notes[id % notes.len()]);
         serde_json::json!({
             "id": id, "name": format!("Skill {id}"), "mpCost": id % 4, "scope": 1, "note": note,
-            "damage": {"type": 1, "formula": "a.atk * 4 - b.def * 2"},
+            "damage": {"type": 1, "formula": "a.hp * 4 - b.hp * 2"},
         })
     };
     let (desk, mut samples) = (tempfile::tempdir()?, Vec::new());

@@ -1,5 +1,7 @@
 use std::process::ExitCode;
 
+pub const WRONG_CALL: u8 = 2;
+
 /// How a command that was rightly called came out. An error means that the call was wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -20,7 +22,7 @@ pub fn finish(result: anyhow::Result<Exit>) -> ExitCode {
         Ok(Exit::Failure) => ExitCode::from(1),
         Err(error) => {
             anstream::eprintln!("error: {error:#}");
-            ExitCode::from(2)
+            ExitCode::from(WRONG_CALL)
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod exit;
+mod output;
 mod tables;
 
 use std::process::ExitCode;
@@ -71,6 +72,6 @@ fn main() -> ExitCode {
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<exit::Exit> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut <Cli as clap::CommandFactory>::command(), "cardwave", &mut script);
-    anstream::print!("{}", String::from_utf8_lossy(&script));
+    output::out!("{}", String::from_utf8_lossy(&script));
     Ok(exit::Exit::Success)
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use anstream::println;
 use cardwave_workbench::sim::{MOST_INPUTS, MOST_TURNS, Report};
+
+use crate::output::outln;
 
 const BAR: f64 = 30.0;
 
@@ -19,7 +20,7 @@ pub fn print(reports: &[Report]) {
         for (trouble, what) in [(&report.unfinished, unfinished.as_str()), (&report.faulted, "met the guard")]
         {
             if trouble.battles > 0 {
-                println!("\n{label}{} {what}; first seeds: {:?}", trouble.battles, trouble.seeds);
+                outln!("\n{label}{} {what}; first seeds: {:?}", trouble.battles, trouble.seeds);
             }
         }
     }
@@ -27,11 +28,11 @@ pub fn print(reports: &[Report]) {
 
 fn alone(report: &Report) {
     let [low, high] = report.win_rate_interval.map(|bound| 100.0 * bound);
-    println!("battles   {}", report.battles);
-    println!("win rate  {:.2}%  (95% interval {low:.2} to {high:.2})", 100.0 * report.win_rate);
-    println!("HP left   {:.2}  (sd {:.1}; 0 for a loss)", report.mean_hp, report.sd_hp);
-    println!("turns     {:.3}", report.mean_turns);
-    println!("plays     {:.2}", report.mean_plays);
+    outln!("battles   {}", report.battles);
+    outln!("win rate  {:.2}%  (95% interval {low:.2} to {high:.2})", 100.0 * report.win_rate);
+    outln!("HP left   {:.2}  (sd {:.1}; 0 for a loss)", report.mean_hp, report.sd_hp);
+    outln!("turns     {:.3}", report.mean_turns);
+    outln!("plays     {:.2}", report.mean_plays);
     histogram("HP left", &report.hp_histogram, report.battles);
     histogram("turns", &report.turn_histogram, report.battles);
 }
@@ -39,7 +40,7 @@ fn alone(report: &Report) {
 fn histogram(title: &str, counts: &BTreeMap<i64, u64>, battles: u64) {
     let (width, bins) = cardwave_workbench::sim::binned(counts, 10);
     let most = bins.values().copied().max().unwrap_or(1) as f64;
-    println!("\n{title}");
+    outln!("\n{title}");
     for (first, count) in bins {
         let span = if width == 1 {
             first.to_string()
@@ -51,14 +52,14 @@ fn histogram(title: &str, counts: &BTreeMap<i64, u64>, battles: u64) {
             100.0 * count as f64 / battles as f64,
             "█".repeat((BAR * count as f64 / most).round() as usize)
         );
-        println!("{}", line.trim_end());
+        outln!("{}", line.trim_end());
     }
 }
 
 fn side_by_side(reports: &[Report]) {
     let width = reports.iter().map(|report| report.label.chars().count()).max().unwrap_or(0);
-    println!("{} battles each", reports[0].battles);
-    println!("{:width$}  win rate (95% interval)       difference   HP left     difference   turns", "");
+    outln!("{} battles each", reports[0].battles);
+    outln!("{:width$}  win rate (95% interval)       difference   HP left     difference   turns", "");
     for it in reports {
         let [low, high] = it.win_rate_interval.map(|bound| 100.0 * bound);
         let show = |value: f64, interval: [f64; 2], scale: f64| {
@@ -76,25 +77,30 @@ fn side_by_side(reports: &[Report]) {
             .unwrap_or_default();
         let rate = format!("{:.2}% ({low:.2} to {high:.2})", 100.0 * it.win_rate);
         let bar = "█".repeat((BAR / 1.5 * it.win_rate).round() as usize);
-        println!(
+        outln!(
             "{:width$}  {rate:<26}{wins:>14}{:>10.2}{hp:>15}{:>8.2}  {bar}",
-            it.label, it.mean_hp, it.mean_turns
+            it.label,
+            it.mean_hp,
+            it.mean_turns
         );
     }
 }
 
 fn cards(report: &Report, label: &str) {
     let Some(width) = report.cards.iter().map(|card| card.name.chars().count().max(4)).max() else { return };
-    println!(
+    outln!(
         "\n{label}{}{:width$}  plays a battle  played in  won when played  damage a play  block a play",
         if label.is_empty() { "" } else { "\n" },
         "card"
     );
     for it in &report.cards {
         let (share, won) = (100.0 * it.played_in, 100.0 * it.win_rate_when_played);
-        println!(
+        outln!(
             "{:width$}{:>16.2}{share:>10.1}%{won:>16.1}%{:>15.2}{:>14.2}",
-            it.name, it.plays_per_battle, it.damage_per_play, it.block_per_play
+            it.name,
+            it.plays_per_battle,
+            it.damage_per_play,
+            it.block_per_play
         );
     }
 }

@@ -130,3 +130,16 @@ fn saves_and_recordings_replace_no_other_file() {
     assert_eq!(std::fs::read_to_string(desk.0.path().join("game/notes.txt")).unwrap(), "Ideas");
     assert!(!desk.0.path().join("made").exists() && desk.run("check game", 0).ends_with("no problems\n"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_to_a_full_disk_is_an_error_and_no_panic() {
+    let desk = Desk::new();
+    for line in ["check game", "nodes", "completions bash", "sim game --enemies brute --battles 1 --csv"] {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cardwave"));
+        let output = command.args(line.split(' ')).current_dir(&desk.0).stdout(full).output().unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && errors.contains("No space left"), "{line}: {errors}");
+    }
+}

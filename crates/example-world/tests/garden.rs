@@ -17,8 +17,17 @@ fn the_sample_has_the_catalogue_that_the_game_writes() {
 
 #[test]
 fn the_game_runs_what_the_designer_wired() {
+    grows_bean_and_clover(&sample().1);
+}
+
+#[test]
+fn the_game_runs_a_bundle_of_the_first_format() {
+    grows_bean_and_clover(include_str!("../../workbench/tests/frozen/format-1/own-world/bundle.ron"));
+}
+
+fn grows_bean_and_clover(bundle: &str) {
     // The bean has 1 and the clover adds 1; then rain 3, sun 1, and rain 3 make it ripe. The clover is sold on day 2.
-    let story = play(&sample().1, &["bean", "clover"], 3).unwrap().join(", ");
+    let story = play(bundle, &["bean", "clover"], 3).expect("a story").join(", ");
     let sown = "plant 1 is 1 tall, plant 1 is 2 tall, plant 2 is 1 tall";
     assert_eq!(
         story,

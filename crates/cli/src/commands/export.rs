@@ -1,6 +1,5 @@
 use std::path::PathBuf;
 
-use anstream::println;
 use anyhow::ensure;
 use cardwave_battle::authoring::Bundle;
 use cardwave_workbench::editing::ExportError;
@@ -9,6 +8,7 @@ use cardwave_workbench::project::{Home, bundle_text, is_json};
 
 use super::{counted, open_playable};
 use crate::exit::Exit;
+use crate::output::outln;
 
 #[derive(clap::Args)]
 #[command(
@@ -56,6 +56,6 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         bundle_text(settings, &definitions)
     };
     files::write_output(&args.output, files::Output::Bundle, &text)?;
-    println!("exported {} to {}", counted(definitions.len(), "definition"), args.output.display());
+    outln!("exported {} to {}", counted(definitions.len(), "definition"), args.output.display());
     Ok(Exit::Success)
 }

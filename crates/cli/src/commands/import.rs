@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
-use anstream::{eprintln, println};
+use anstream::eprintln;
 use cardwave_workbench::editing::{ImportFailure, import_into};
 use cardwave_workbench::import::{List, Options};
 
 use super::counted;
 use crate::exit::Exit;
+use crate::output::outln;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -60,6 +61,6 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     let unchanged =
         if report.unchanged > 0 { format!("; {} unchanged", report.unchanged) } else { String::new() };
-    println!("wrote {} to {}{unchanged}", counted(report.written.len(), "definition"), args.into.display());
+    outln!("wrote {} to {}{unchanged}", counted(report.written.len(), "definition"), args.into.display());
     Ok(Exit::success_if(report.is_clean()))
 }

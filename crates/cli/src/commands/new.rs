@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
-use anstream::println;
 use cardwave_workbench::project::write_starter;
 
 use crate::exit::Exit;
+use crate::output::outln;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cardwave new my-game")]
@@ -14,6 +14,6 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     write_starter(&args.dir)?;
-    println!("wrote the starter project to {}", args.dir.display());
+    outln!("wrote the starter project to {}", args.dir.display());
     Ok(Exit::Success)
 }

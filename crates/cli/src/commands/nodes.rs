@@ -18,6 +18,6 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let checker =
         Checker::new(&Project::new(""), &files.as_ref().map(ProjectFiles::readable).unwrap_or_default());
     let decls = checker.catalog().decls().filter(|decl| !checker.is_sandbox_only(&decl.id));
-    anstream::print!("{}", reference::markdown(decls));
+    crate::output::out!("{}", reference::markdown(decls));
     Ok(Exit::Success)
 }

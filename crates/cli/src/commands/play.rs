@@ -1,7 +1,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use anstream::{eprintln, println};
+use anstream::eprintln;
 use cardwave_battle::DefinitionKind;
 use cardwave_workbench::scenario::{
     Command, CommandError, HELP, Session, describe_battle, describe_event, parse_line,
@@ -10,6 +10,7 @@ use rustyline::error::ReadlineError;
 
 use super::open_playable;
 use crate::exit::Exit;
+use crate::output::outln;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cardwave play my-game\n  cardwave play cards.ron < opening.scenario")]
@@ -52,10 +53,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             "quit" | "exit" => break,
             "help" | "?" => {
                 let own = [("show", "Show the battle"), ("quit", "Leave")];
-                HELP.iter().chain(&own).for_each(|(form, meaning)| println!("{form:<47}{meaning}"));
+                HELP.iter().chain(&own).for_each(|(form, meaning)| outln!("{form:<47}{meaning}"));
             }
             "show" => {
-                println!("{}", session.battle().map_or(CommandError::NoBattle.to_string(), describe_battle))
+                outln!("{}", session.battle().map_or(CommandError::NoBattle.to_string(), describe_battle))
             }
             line => {
                 if let Err(error) = obey(&mut session, line) {
@@ -78,14 +79,14 @@ fn obey(session: &mut Session, line: &str) -> Result<(), CommandError> {
     session.events.clear();
     session.execute(&command)?;
     match (session.battle(), command) {
-        (Some(_), Command::Expect(_) | Command::Save(_)) | (None, _) => println!("ok"),
+        (Some(_), Command::Expect(_) | Command::Save(_)) | (None, _) => outln!("ok"),
         (Some(battle), _) => {
             session
                 .events
                 .iter()
                 .filter_map(|event| describe_event(battle, &battle.event_seen_by(session.viewer()?, event)?))
-                .for_each(|line| println!("· {line}"));
-            println!("{}", describe_battle(battle));
+                .for_each(|line| outln!("· {line}"));
+            outln!("{}", describe_battle(battle));
         }
     }
     Ok(())

@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use anstream::{eprintln, print};
+use anstream::eprintln;
 use anyhow::ensure;
 use cardwave_workbench::scenario::{Lineup, parse_roster};
 use cardwave_workbench::sim::{self, Plan, Progress, Report, Sweep, Variant, simulate};
@@ -16,6 +16,7 @@ use indicatif::ProgressBar;
 
 use super::open_playable;
 use crate::exit::Exit;
+use crate::output::out;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -128,8 +129,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     });
     let reports = with_progress_bar(&plan, &progress)?;
     match (args.json, args.csv) {
-        (true, _) => print!("{}", sim::json(&reports)),
-        (_, true) => print!("{}", sim::csv(&reports)),
+        (true, _) => out!("{}", sim::json(&reports)),
+        (_, true) => out!("{}", sim::csv(&reports)),
         _ => crate::tables::print(&reports),
     }
     let is_whole = reports.iter().all(|report| report.battles == plan.battles);

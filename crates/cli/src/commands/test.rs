@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use anstream::{eprintln, println};
+use anstream::eprintln;
 use anyhow::Context;
 use cardwave_workbench::files;
 use cardwave_workbench::history::{Coverage, Tracer};
@@ -9,6 +9,7 @@ use cardwave_workbench::scenario::{Pace, Session, run_scenario};
 
 use super::open_playable;
 use crate::exit::Exit;
+use crate::output::outln;
 
 #[derive(clap::Args)]
 #[command(
@@ -62,20 +63,20 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             session.fence = is_own.then(|| folder.clone());
         }
         match run_one(&mut session, path, args.trace, &mut coverage) {
-            Ok(()) => println!("ok    {}", path.display()),
+            Ok(()) => outln!("ok    {}", path.display()),
             Err(report) => {
                 failed += 1;
-                println!("FAIL  {report}");
+                outln!("FAIL  {report}");
             }
         }
     }
     if let Some(unreached) = coverage.map(|coverage| coverage.unreached(&content, &project.readable())) {
         unreached
             .iter()
-            .for_each(|name| println!("not reached: {} {}, node {}", name.kind, name.definition, name.node));
-        println!("{} not reached", super::counted(unreached.len(), "node"));
+            .for_each(|name| outln!("not reached: {} {}, node {}", name.kind, name.definition, name.node));
+        outln!("{} not reached", super::counted(unreached.len(), "node"));
     }
-    println!("{} passed, {failed} failed", scenarios.len() - failed);
+    outln!("{} passed, {failed} failed", scenarios.len() - failed);
     Ok(Exit::success_if(failed == 0))
 }
 
@@ -100,8 +101,8 @@ fn run_one(
     let outcome = run_scenario(session, &text, |command, session| {
         coverage.iter_mut().for_each(|coverage| coverage.watch(session));
         if trace {
-            command.inspect(|command| println!("> {command}"));
-            tracer.lines(session).iter().for_each(|line| println!("  {line}"));
+            command.inspect(|command| outln!("> {command}"));
+            tracer.lines(session).iter().for_each(|line| outln!("  {line}"));
         }
     });
     outcome.map_err(|failure| {

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anstream::{eprintln, println};
+use anstream::eprintln;
 use anyhow::ensure;
 use cardwave_battle::authoring::{Checker, Project};
 use cardwave_runtime::format::has_comments;
@@ -8,6 +8,7 @@ use cardwave_workbench::project::{Home, ProjectFiles};
 use cardwave_workbench::{canvas, files};
 
 use crate::exit::Exit;
+use crate::output::outln;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cardwave tidy my-game --lay-out")]
@@ -43,7 +44,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             eprintln!("left {} alone: rewriting it would drop its // comments", path.display());
         } else if text != *file.text {
             files::write_whole(&path, text.as_bytes())?;
-            println!("{}", path.display());
+            outln!("{}", path.display());
         }
     }
     Ok(exit)

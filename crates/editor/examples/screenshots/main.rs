@@ -104,7 +104,7 @@ fn debugging() -> anyhow::Result<()> {
         .go("Weak")
         .click("Card strike")
         .click("Log tab")
-        .click("enemy1 takes 10 (attack)");
+        .click("Brute takes 10 (attack)");
     studio.take("debug-why", Rect::from_min_max(pos2(0.0, 280.0), WHOLE.max))?;
     studio.editor.go("Strike").fill("Base damage", "9");
     studio.take("debug-replay", BOTTOM)

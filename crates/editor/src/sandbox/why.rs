@@ -4,7 +4,7 @@ use cardwave_battle::debug::{Explanation, Stage};
 use cardwave_battle::{Battle, Entity};
 use cardwave_runtime::{NodeId, NodeName};
 use cardwave_workbench::history::{History, Moment};
-use cardwave_workbench::scenario::describe_event;
+use cardwave_workbench::scenario::{display_name, narrate_event};
 
 pub enum Question {
     /// A figure in the log: the nth event that led to a moment.
@@ -43,7 +43,7 @@ impl Question {
         let (title, explanation) = match self {
             Self::Event(moment, nth) => {
                 let (_, event) = history.events(moment.before(), moment).nth(nth)?;
-                (describe_event(battle, event)?, reasons.as_ref()?.explanation.clone())
+                (narrate_event(battle, event)?, reasons.as_ref()?.explanation.clone())
             }
             Self::Number { card, name, target } => (
                 format!("{}: {name}", battle.card(card)?.name()),
@@ -62,7 +62,7 @@ impl Question {
             .map(|it| term(battle, format!("{} {}", sign(it.stage), it.value), it.host, Some(it.node)));
         let replacements =
             reasons.iter().flat_map(|it| &it.replacements).map(|&(host, node, amount, target)| {
-                term(battle, format!("{amount} to {}", battle.label(target)), host, node)
+                term(battle, format!("{amount} to {}", display_name(battle, target)), host, node)
             });
         let origin = reasons.as_ref().and_then(|it| battle.content().name_of(it.node?));
         Some(Why {

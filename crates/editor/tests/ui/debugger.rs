@@ -68,7 +68,7 @@ fn stepping_back_across_a_choice_lets_it_be_answered_differently() {
 fn six_plus_strength_times_weak_times_vulnerable_is_explained_as_ten() {
     let mut editor =
         staged("status player strength 3; status player weak 1; status enemy1 vulnerable 1; add hand strike");
-    editor.click("Card strike").click("Log tab").click("enemy1 takes 10 (attack)");
+    editor.click("Card strike").click("Log tab").click("Dummy takes 10 (attack)");
     for term in
         ["Base 6", "+ 3", "Source Strength", "× 0.75", "Source Weak", "× 1.5", "Source Vulnerable", "= 10"]
     {

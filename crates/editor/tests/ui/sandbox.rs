@@ -61,10 +61,18 @@ fn a_status_and_an_enemy_are_tried_in_one_click() {
 }
 
 #[test]
+fn the_log_uses_names_and_tells_namesakes_apart() {
+    let mut editor = Editor::new();
+    editor
+        .console("stage pylon pylon brute; add hand strike+ strike; play strike+ enemy2; play strike enemy3");
+    editor.click("Log tab").expect("Strike+ is played at Pylon (enemy2)").expect("Brute takes 6");
+}
+
+#[test]
 fn the_log_tells_of_the_present_battle_only() {
     let mut editor = Editor::new();
     editor.console("stage dummy; add hand strike; play strike; stage brute; add hand defend; play defend");
-    assert!(!editor.click("Log tab").expect("defend is played").shows("takes 6"));
+    assert!(!editor.click("Log tab").expect("Defend is played").shows("takes 6"));
 }
 
 #[test]

@@ -9,10 +9,37 @@ pub fn describe_value(battle: &Battle, value: &Value) -> String {
     value.describe(&|entity| battle.label(entity))
 }
 
-/// `None` for an event that says nothing to a reader.
+/// The name that a player sees. A unit that shares its name with another also has its label.
+pub fn display_name(battle: &Battle, entity: Entity) -> String {
+    if let Some(unit) = battle.unit(entity) {
+        let is_shared = battle.units().any(|other| other.entity() != entity && other.name() == unit.name());
+        return if is_shared {
+            format!("{} ({})", unit.name(), battle.label(entity))
+        } else {
+            unit.name().to_owned()
+        };
+    }
+    let card = battle
+        .card(entity)
+        .map(|card| card.name().to_owned() + &"+".repeat(card.upgrades().clamp(0, 3) as usize));
+    card.or_else(|| Some(battle.status(entity)?.name().to_owned())).unwrap_or_else(|| battle.label(entity))
+}
+
+/// With the labels that scenarios use. `None` for an event that says nothing to a reader.
 pub fn describe_event(battle: &Battle, event: &Event) -> Option<String> {
+    word_event(battle, event, Battle::label)
+}
+
+/// As [`describe_event`], with the names that a player sees.
+pub fn narrate_event(battle: &Battle, event: &Event) -> Option<String> {
+    word_event(battle, event, display_name)
+}
+
+type Namer = fn(&Battle, Entity) -> String;
+
+fn word_event(battle: &Battle, event: &Event, namer: Namer) -> Option<String> {
     Some(match event {
-        Event::Game(event) => describe_change(battle, event)?,
+        Event::Game(event) => describe_change(battle, event, namer)?,
         Event::Log(line) => format!("log: {line}"),
         Event::Cue { name, .. } => format!("cue: {name}"),
         Event::DelayedScheduled(trigger) => format!("delayed trigger {} is set", trigger.id),
@@ -23,9 +50,9 @@ pub fn describe_event(battle: &Battle, event: &Event) -> Option<String> {
     })
 }
 
-fn describe_change(battle: &Battle, event: &GameEvent) -> Option<String> {
+fn describe_change(battle: &Battle, event: &GameEvent, namer: Namer) -> Option<String> {
     let name =
-        |entity: &Entity| if entity.is_none() { "a hidden card".to_owned() } else { battle.label(*entity) };
+        |entity: &Entity| if entity.is_none() { "a hidden card".to_owned() } else { namer(battle, *entity) };
     Some(match event {
         GameEvent::TurnStarted { turn, unit, .. } => format!("turn {turn}: {}", name(unit)),
         GameEvent::CardPlayed { card, target, replay, .. } => {
@@ -63,7 +90,7 @@ fn describe_change(battle: &Battle, event: &GameEvent) -> Option<String> {
             format!("link {link}: {} activates {ability}", name(&holder(battle, *host)))
         }
         GameEvent::LinkAimed { link, targets, .. } => {
-            format!("link {link} targets {}", lookup::labels(battle, targets).join(" "))
+            format!("link {link} targets {}", Vec::from_iter(targets.iter().map(name)).join(" "))
         }
         GameEvent::LinkNegated { link, negation, .. } => {
             format!("the {} of link {link} is negated", negation.name())

@@ -11,7 +11,7 @@ mod session;
 use cardwave_battle::{LoadError, Misuse, Refusal, SetupError};
 
 pub use command::{Command, Expectation, Lineup, Pick, Place, Roster};
-pub use describe::{describe_battle, describe_event, describe_value};
+pub use describe::{describe_battle, describe_event, describe_value, display_name, narrate_event};
 pub(crate) use expect::amount;
 pub use lookup::{activation, pick_of_card, pick_of_option};
 pub use parse::{HELP, parse_line, parse_roster, parse_units};

@@ -20,7 +20,7 @@ fn releases() -> Vec<PathBuf> {
 /// The recordings load the saves, and play on from them.
 #[test]
 fn projects_and_bundles_play_their_recordings_and_continue_their_saves() {
-    for release in releases() {
+    for release in releases().into_iter().flat_map(|release| [release.join("own-world"), release]) {
         let project = ProjectFiles::open(&release.join("project")).unwrap();
         assert!(!project.scenarios.is_empty());
         for source in ["project", "bundle.ron", "bundle.json"] {

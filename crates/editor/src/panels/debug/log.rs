@@ -1,7 +1,7 @@
 //! What has happened, in plain words.
 
 use cardwave_battle::{Event, GameEvent};
-use cardwave_workbench::scenario::describe_event;
+use cardwave_workbench::scenario::narrate_event;
 use egui::{RichText, ScrollArea, Ui};
 
 use crate::action::{Actions, sentence};
@@ -21,7 +21,7 @@ pub fn log(ui: &mut Ui, model: &Model, out: &mut Actions) {
         .events(history.began().before(), history.now())
         .rev()
         .take(MOST_SEARCHED)
-        .filter_map(|entry| Some((entry, describe_event(battle, &entry.1)?)));
+        .filter_map(|entry| Some((entry, narrate_event(battle, &entry.1)?)));
     let (lines, colours) = (told.take(MOST_LINES).collect::<Vec<_>>(), theme::colours(ui));
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(

@@ -3,6 +3,7 @@
 use cardwave_battle::{Battle, Entity, Phase};
 use cardwave_runtime::{NodeId, Options, PathState};
 use cardwave_workbench::history::{Cause, History};
+use cardwave_workbench::scenario::display_name;
 use egui::{RichText, ScrollArea, Ui};
 
 use crate::action::{Action, Actions};
@@ -34,7 +35,7 @@ pub fn wave(ui: &mut Ui, model: &Model, out: &mut Actions) {
                 "  {}  {}  {} › {}{state}",
                 icon::LINK,
                 place + 1,
-                battle.label(link.holder),
+                display_name(battle, link.holder),
                 link.ability.name
             ));
         }

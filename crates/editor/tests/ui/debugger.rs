@@ -91,8 +91,8 @@ fn a_silent_trigger_says_why() {
 #[test]
 fn an_edit_replays_the_same_inputs_and_shows_what_changed() {
     let mut editor = staged("add hand strike strike; play strike; play strike");
-    editor.go("Strike").fill("Base damage", "9").expect("enemy1 82 HP (was 88)");
-    editor.expect("First difference: enemy1 takes 9 (attack) (was: enemy1 takes 6 (attack))");
+    editor.go("Strike").fill("Base damage", "9").expect("Dummy 82 HP (was 88)");
+    editor.expect("First difference: Dummy takes 9 (attack) (was: Dummy takes 6 (attack))");
     editor.fill("Cost", "2").expect("The replay stopped at `play strike`").expect("enemy1 has 91 HP");
 }
 

@@ -242,10 +242,11 @@ pub(crate) struct VariableCode {
 
 pub(crate) type Action<W> = Box<dyn Fn(&mut Wave<'_, W>) -> Result<Flow, Halt> + Send + Sync>;
 
-/// What a control node does. Only nodes that need a frame or a pause have a variant of their own.
+/// What a control node does. Only nodes that need a frame or a pause, or that do less than a call costs, have a variant of their own.
 #[repr(u8)]
 pub(crate) enum Op<W: World> {
     Action(Action<W>),
+    Fork { condition: Input<W, bool>, yes: Exit, no: Exit },
     Sequence { steps: Box<[Exit]>, waits: bool },
     Loop { count: Input<W, i64>, index: Slot, body: Exit, done: Exit },
     Foreach { collection: Input<W, List>, element: Slot, index: Slot, body: Exit, done: Exit },

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::fuse::Held;
 use super::{Operator, Ratio, Rounding, Term, floor_remainder};
 use crate::eval::{Eval, Input};
 use crate::value::{AsWord, Decimal, Text, Type, Word};
@@ -12,6 +13,8 @@ type Fraction<W> = Box<dyn Fn(&mut Eval<'_, W>) -> Ratio + Send + Sync>;
 
 pub(super) enum Part<W: World> {
     Whole(Input<W, Word>),
+    /// A whole number with its last operation still to be applied.
+    Unfinished(Input<W, Word>, Held),
     Truth(Input<W, Word>),
     Text(Input<W, Word>),
     Fraction(Fraction<W>),
@@ -21,6 +24,7 @@ impl<W: World> Part<W> {
     pub(super) fn finish(self, rounding: Rounding) -> Input<W, Word> {
         match self {
             Self::Fraction(fraction) => Input::computed(move |eval| fraction(eval).round(rounding)),
+            Self::Unfinished(input, held) => held.then(input, |value| value),
             Self::Whole(word) | Self::Truth(word) | Self::Text(word) => word,
         }
     }
@@ -32,9 +36,20 @@ impl<W: World> Part<W> {
     fn fraction(self) -> Fraction<W> {
         match self {
             Self::Fraction(fraction) => fraction,
-            Self::Whole(word) | Self::Truth(word) | Self::Text(word) => {
+            whole => {
+                let word = whole.word();
                 Box::new(move |eval| Ratio::whole(eval.get(&word)))
             }
+        }
+    }
+
+    fn zip(self, other: Self, zip: impl Fn(i64, i64) -> i64 + Send + Sync + 'static) -> Input<W, Word> {
+        let other = other.word();
+        match (self, other.as_constant()) {
+            (Self::Unfinished(input, held), Some(second)) => {
+                held.then(input, move |first| zip(first, second))
+            }
+            (first, _) => first.word().zip(other, zip),
         }
     }
 
@@ -72,6 +87,12 @@ pub(super) fn compile<W: World>(term: &Term, name: &mut Resolve<'_, W>) -> Part<
     let mut parts = terms.iter().map(|term| compile(term, name));
     let mut next = || parts.next().unwrap_or(Part::Whole(Input::constant(0)));
     let (a, b, c) = (next(), next(), next());
+    if let (Part::Whole(input), Part::Whole(second)) = (&a, &b)
+        && input.as_constant().is_none()
+        && let Some(held) = second.as_constant().and_then(|constant| Held::of(operator, constant))
+    {
+        return Part::Unfinished(input.clone(), held);
+    }
     match operator {
         Operator::Add => arithmetic(a, b, crate::sum, Ratio::plus),
         Operator::Subtract => arithmetic(a, b, i64::saturating_sub, Ratio::minus),
@@ -99,7 +120,7 @@ pub(super) fn compile<W: World>(term: &Term, name: &mut Resolve<'_, W>) -> Part<
                 let (a, b) = (a.fraction(), b.fraction());
                 Input::computed(move |eval| comparison.holds(a(eval).compare(b(eval))).to_word())
             }
-            (a, b) => a.word().zip(b.word(), move |a, b| comparison.holds(a.cmp(&b)).to_word()),
+            (a, b) => a.zip(b, move |a, b| comparison.holds(a.cmp(&b)).to_word()),
         }),
     }
 }
@@ -118,12 +139,12 @@ fn arithmetic<W: World>(
         let (a, b) = (a.fraction(), b.fraction());
         return Part::Fraction(Box::new(move |eval| exact(a(eval), b(eval))));
     }
-    Part::Whole(a.word().zip(b.word(), whole))
+    Part::Whole(a.zip(b, whole))
 }
 
 fn choose<W: World>(test: Input<W, Word>, yes: Part<W>, no: Part<W>) -> Part<W> {
     let wrap = match (&yes, &no) {
-        (Part::Whole(_), Part::Whole(_)) => Part::Whole,
+        (Part::Whole(_) | Part::Unfinished(..), Part::Whole(_) | Part::Unfinished(..)) => Part::Whole,
         (Part::Truth(_), _) => Part::Truth,
         (Part::Text(_), _) => Part::Text,
         _ => {

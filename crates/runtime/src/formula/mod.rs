@@ -1,6 +1,7 @@
 //! Typed expressions such as `2 * block + 3`. Arithmetic is exact, and is rounded once at the end.
 
 mod compile;
+mod fuse;
 mod parse;
 mod ratio;
 mod term;

@@ -49,7 +49,7 @@ fn gate<W: World>() -> NodeKind<W> {
 
 fn fork<W: World>(node: &mut Build<'_, W>, port: &str, yes: Exit, no: Exit) {
     let condition = node.input(port);
-    node.step(move |wave| Ok(Flow::Go(if wave.get(&condition)? { yes } else { no })));
+    node.op(Op::Fork { condition, yes, no });
 }
 
 fn switch<W: World>() -> NodeKind<W> {

@@ -83,11 +83,16 @@ impl<W: World> Wave<'_, W> {
         (self.state.work.resumed, self.state.work.raised_from) = (resumed, floor);
         while self.begin_step() {
             let op = &ops[node.0 as usize];
-            let Op::Action(action) = op else {
-                self.arrive(op, node).unwrap_or_else(|Halt(limit)| self.state.work.scratch.fail(limit));
-                return false;
+            let flow = match op {
+                Op::Action(action) => action(self),
+                Op::Fork { condition, yes, no } => {
+                    self.get(condition).map(|holds| Flow::Go(if holds { *yes } else { *no }))
+                }
+                _ => {
+                    self.arrive(op, node).unwrap_or_else(|Halt(limit)| self.state.work.scratch.fail(limit));
+                    return false;
+                }
             };
-            let flow = action(self);
             let state = &mut *self.state;
             let (Ok(Flow::Go(exit)), true) =
                 (flow, state.path.pending.len() == floor && state.work.scratch.trouble.is_none())
@@ -155,7 +160,7 @@ impl<W: World> Wave<'_, W> {
     #[inline(never)]
     fn arrive(&mut self, op: &Op<W>, node: Pc) -> Result<(), Halt> {
         match op {
-            Op::Action(_) => {}
+            Op::Action(_) | Op::Fork { .. } => {}
             Op::Sequence { steps, waits } => {
                 if !waits {
                     self.drop_spent_sequence();

@@ -1,6 +1,7 @@
 //! The runtime under a world that has no cards in it: a row of lamps.
 
 mod flow;
+mod formulas;
 mod ports;
 mod random_graphs;
 mod world;

@@ -1,17 +1,24 @@
 //! Playing the same inputs on other content, and telling what that changed.
 
-use cardwave_battle::{Content, Outcome};
+use cardwave_battle::{Content, Event, Outcome};
 
 use super::{History, Input, Moment, Recorded};
-use crate::scenario::{Command, describe_event};
+use crate::scenario::{Command, describe_event, display_name, narrate_event};
 
 /// How a battle stood at the end of a history.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Standing {
     pub turn: i64,
     pub outcome: Option<Outcome>,
-    /// Each unit's label and HP.
-    pub units: Vec<(String, i64)>,
+    pub units: Vec<UnitStanding>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnitStanding {
+    /// Its place, such as `enemy1`, which outlasts a rename.
+    pub label: String,
+    pub name: String,
+    pub hp: i64,
 }
 
 /// One line of play beside another.
@@ -38,7 +45,14 @@ impl History {
         self.battle().map_or_else(Standing::default, |battle| Standing {
             turn: battle.turn(),
             outcome: battle.outcome(),
-            units: battle.units().map(|unit| (battle.label(unit.entity()), unit.hp())).collect(),
+            units: battle
+                .units()
+                .map(|unit| UnitStanding {
+                    label: battle.label(unit.entity()),
+                    name: display_name(battle, unit.entity()),
+                    hp: unit.hp(),
+                })
+                .collect(),
         })
     }
 
@@ -106,24 +120,28 @@ impl History {
         (0..steps.unwrap_or(u64::MAX)).take_while(|_| self.is_busy() && self.forward()).for_each(drop);
     }
 
+    /// Events are compared by label, so that a new name is no difference.
     fn first_difference(&self, new: &Self) -> Option<(Moment, String, String)> {
         let (mut before, mut after) = (self.story(), new.story());
-        let nothing = || (new.end, "nothing more".to_owned());
+        let tell = |history: &Self, line: Option<(Moment, &Event, String)>| {
+            line.and_then(|line| narrate_event(history.battle()?, line.1))
+                .unwrap_or_else(|| "nothing more".to_owned())
+        };
         loop {
             match (before.next(), after.next()) {
                 (None, None) => return None,
-                (Some(before), Some(after)) if before.1 == after.1 => {}
+                (Some(before), Some(after)) if before.2 == after.2 => {}
                 (before, after) => {
-                    let (before, after) = (before.unwrap_or_else(nothing), after.unwrap_or_else(nothing));
-                    return Some((after.0, before.1, after.1));
+                    let moment = after.as_ref().map_or(new.end, |line| line.0);
+                    return Some((moment, tell(self, before), tell(new, after)));
                 }
             }
         }
     }
 
-    fn story(&self) -> impl Iterator<Item = (Moment, String)> {
+    fn story(&self) -> impl Iterator<Item = (Moment, &Event, String)> {
         self.events
             .iter()
-            .filter_map(|(moment, event)| Some((*moment, describe_event(self.battle()?, event)?)))
+            .filter_map(|(moment, event)| Some((*moment, event, describe_event(self.battle()?, event)?)))
     }
 }

@@ -48,7 +48,7 @@ pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
     form.choice(ui, ("Target", "Whom the player aims it at."), &targets, &mut card.target);
     form.names(ui, ("Tags", "Words that other cards and the rules can ask about."), "tag", &mut card.tags);
     form.number(ui, ("Upgrades", "How often one copy can be upgraded."), &mut card.max_upgrades);
-    form.optional(ui, ("Cost then", "Its cost once upgraded, if that changes."), 0, &mut card.upgraded_cost);
+    form.optional(ui, ("Cost after", "Its cost once upgraded, if that changes."), 0, &mut card.upgraded_cost);
 
     let words = ("Numbers", "Figures that a Card Number node reads, and that the text shows as {name}.");
     let brief = |form: &mut Form<'_>, ui: &mut Ui, name: &str, number: &mut Number| {

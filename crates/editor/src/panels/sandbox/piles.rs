@@ -16,7 +16,10 @@ pub(super) fn show(ui: &mut Ui, left: Rect, right: Rect, scene: &mut Scene<'_>) 
     };
     let orb = Rect::from_center_size(left.center_bottom() - vec2(0.0, 54.0), vec2(48.0, 48.0));
     ui.painter().circle(orb.center(), 23.0, theme::ENERGY, (3.0, theme::ENERGY.gamma_multiply(0.35)));
-    let energy = format!("{}/{}", unit.energy(), unit.max_energy());
+    let energy = match unit.max_energy() {
+        0 => unit.energy().to_string(),
+        refill => format!("{}/{refill}", unit.energy()),
+    };
     ui.painter().text(
         orb.center(),
         Align2::CENTER_CENTER,

@@ -121,10 +121,13 @@ pub(super) fn comparison(ui: &mut Ui, model: &Model, out: &mut Actions) {
 }
 
 fn differences(before: &Standing, now: &Standing) -> String {
-    let was = |label: &String| before.units.iter().find(|unit| unit.0 == *label).map_or(0, |unit| unit.1);
-    let changed = now.units.iter().filter(|(label, hp)| was(label) != *hp);
-    let mut parts: Vec<_> =
-        changed.take(4).map(|(label, hp)| format!("{label} {hp} HP (was {})", was(label))).collect();
+    let was =
+        |label: &String| before.units.iter().find(|unit| unit.label == *label).map_or(0, |unit| unit.hp);
+    let changed = now.units.iter().filter(|unit| was(&unit.label) != unit.hp);
+    let mut parts: Vec<_> = changed
+        .take(4)
+        .map(|unit| format!("{} {} HP (was {})", unit.name, unit.hp, was(&unit.label)))
+        .collect();
     let ending = |standing: &Standing| {
         standing.outcome.map_or("undecided".to_owned(), |it| format!("{it:?}").to_lowercase())
     };

@@ -1,0 +1,43 @@
+//! An operation with a constant, held back so that it runs in one call with whatever takes its result.
+
+use super::{Operator, floor_remainder};
+use crate::eval::Input;
+use crate::value::Word;
+use crate::world::World;
+
+#[derive(Clone, Copy)]
+pub(super) enum Held {
+    Add(i64),
+    Multiply(i64),
+    Remainder(i64),
+    /// The remainder by a power of two.
+    Mask(i64),
+}
+
+impl Held {
+    pub(super) fn of(operator: Operator, constant: i64) -> Option<Self> {
+        match operator {
+            Operator::Add => Some(Self::Add(constant)),
+            Operator::Subtract => constant.checked_neg().map(Self::Add),
+            Operator::Multiply => Some(Self::Multiply(constant)),
+            Operator::Remainder if constant > 0 && constant.count_ones() == 1 => {
+                Some(Self::Mask(constant - 1))
+            }
+            Operator::Remainder => Some(Self::Remainder(constant)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn then<W: World>(
+        self,
+        input: Input<W, Word>,
+        next: impl Fn(i64) -> i64 + Send + Sync + 'static,
+    ) -> Input<W, Word> {
+        match self {
+            Self::Add(term) => input.map(move |value| next(crate::sum(value, term))),
+            Self::Multiply(factor) => input.map(move |value| next(value.saturating_mul(factor))),
+            Self::Remainder(divisor) => input.map(move |value| next(floor_remainder(value, divisor))),
+            Self::Mask(mask) => input.map(move |value| next(value & mask)),
+        }
+    }
+}

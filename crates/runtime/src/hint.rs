@@ -14,3 +14,14 @@ pub fn rarely<T>(fallback: T) -> T {
 pub fn sum(a: i64, b: i64) -> i64 {
     a.checked_add(b).unwrap_or_else(|| rarely(if b < 0 { i64::MIN } else { i64::MAX }))
 }
+
+/// Picks by a branch that the processor can predict. After a conditional move, all that follows must wait for the test.
+#[inline(always)]
+pub(crate) fn branch<T: Copy>(test: bool, yes: &T, no: &T) -> T {
+    if test {
+        std::hint::black_box(());
+        *yes
+    } else {
+        *no
+    }
+}

@@ -31,18 +31,21 @@ pub(crate) fn base(arena: &Arena, tables: &Tables, entity: Entity, stat: Name) -
         (MAX_HP, Some(unit)) => unit.max_hp,
         (MAX_ENERGY, Some(unit)) => unit.max_energy,
         (DRAW, Some(unit)) => unit.draw,
-        _ => arena.own_trait(entity, Trait::Stat(stat)).unwrap_or_else(|| {
-            match printed_cost(arena, tables, entity) {
-                Cost::Energy(cost) if stat == COST => cost,
-                _ => tables
-                    .info(arena.thing(entity).graph)
-                    .stats
-                    .iter()
-                    .find(|own| own.0 == stat)
-                    .map_or(0, |own| own.1),
-            }
-        }),
+        _ => other_base(arena, tables, entity, stat),
     }
+}
+
+#[inline(never)]
+fn other_base(arena: &Arena, tables: &Tables, entity: Entity, stat: Name) -> i64 {
+    arena.own_trait(entity, Trait::Stat(stat)).unwrap_or_else(|| match printed_cost(arena, tables, entity) {
+        Cost::Energy(cost) if stat == COST => cost,
+        _ => tables
+            .info(arena.thing(entity).graph)
+            .stats
+            .iter()
+            .find(|own| own.0 == stat)
+            .map_or(0, |own| own.1),
+    })
 }
 
 #[inline(always)]

@@ -31,11 +31,7 @@ fn about<T: AsWord>(
     port: &str,
     read: impl Fn(&mut Eval<'_>, Entity) -> T + Send + Sync + 'static,
 ) {
-    let of = of.clone();
-    node.value(port, move |eval| {
-        let entity = eval.get(&of);
-        read(eval, entity)
-    });
+    node.forward(port, of.clone().look_up(read));
 }
 
 fn number() -> Node {

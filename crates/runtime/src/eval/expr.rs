@@ -110,6 +110,23 @@ impl<W: World, T: AsWord> Input<W, T> {
         }
     }
 
+    /// As [`map`](Self::map), for a function that also reads the world, and so is never folded.
+    #[doc(hidden)]
+    pub fn look_up<U: AsWord>(
+        self,
+        read: impl Fn(&mut Eval<'_, W>, T) -> U + Send + Sync + 'static,
+    ) -> Input<W, U> {
+        match self.expr {
+            Expr::Slot(index) => {
+                Input::computed(move |eval| read(eval, T::from_word(slot(eval.view, index))))
+            }
+            _ => Input::computed(move |eval| {
+                let value = eval.get(&self);
+                read(eval, value)
+            }),
+        }
+    }
+
     /// A function of two inputs, folded as far as they are constant.
     pub fn zip<U: AsWord, V: AsWord>(
         self,

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::fuse::Held;
-use super::{Operator, Ratio, Rounding, Term, floor_remainder};
+use super::{Comparison, Operator, Ratio, Rounding, Term, floor_remainder};
 use crate::eval::{Eval, Input};
 use crate::value::{AsWord, Decimal, Text, Type, Word};
 use crate::world::World;
@@ -43,13 +43,10 @@ impl<W: World> Part<W> {
         }
     }
 
-    fn zip(self, other: Self, zip: impl Fn(i64, i64) -> i64 + Send + Sync + 'static) -> Input<W, Word> {
-        let other = other.word();
-        match (self, other.as_constant()) {
-            (Self::Unfinished(input, held), Some(second)) => {
-                held.then(input, move |first| zip(first, second))
-            }
-            (first, _) => first.word().zip(other, zip),
+    fn map(self, map: impl Fn(i64) -> i64 + Send + Sync + 'static) -> Input<W, Word> {
+        match self {
+            Self::Unfinished(input, held) => held.then(input, map),
+            other => other.word().map(map),
         }
     }
 
@@ -120,8 +117,15 @@ pub(super) fn compile<W: World>(term: &Term, name: &mut Resolve<'_, W>) -> Part<
                 let (a, b) = (a.fraction(), b.fraction());
                 Input::computed(move |eval| comparison.holds(a(eval).compare(b(eval))).to_word())
             }
-            (a, b) => a.zip(b, move |a, b| comparison.holds(a.cmp(&b)).to_word()),
+            (a, b) => compare(a, comparison, b.word()),
         }),
+    }
+}
+
+pub(super) fn compare<W: World>(a: Part<W>, comparison: Comparison, b: Input<W, Word>) -> Input<W, Word> {
+    match b.as_constant().and_then(|b| comparison.against(b)) {
+        Some(passes) => a.map(move |a| passes(a).to_word()),
+        None => a.word().zip(b, move |a, b| comparison.holds(a.cmp(&b)).to_word()),
     }
 }
 
@@ -139,7 +143,11 @@ fn arithmetic<W: World>(
         let (a, b) = (a.fraction(), b.fraction());
         return Part::Fraction(Box::new(move |eval| exact(a(eval), b(eval))));
     }
-    Part::Whole(a.zip(b, whole))
+    let b = b.word();
+    Part::Whole(match b.as_constant() {
+        Some(b) => a.map(move |a| whole(a, b)),
+        None => a.word().zip(b, whole),
+    })
 }
 
 fn choose<W: World>(test: Input<W, Word>, yes: Part<W>, no: Part<W>) -> Part<W> {

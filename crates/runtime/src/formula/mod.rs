@@ -22,6 +22,11 @@ use crate::value::Type;
 use crate::world::World;
 pub(crate) use ratio::{Ratio, Rounding, floor_remainder};
 
+/// Compares two words, and gives a truth as a word.
+pub(crate) fn compare<W: World>(a: Input<W, i64>, comparison: Comparison, b: Input<W, i64>) -> Input<W, i64> {
+    compile::compare(compile::Part::Whole(a), comparison, b)
+}
+
 /// Why a formula cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]

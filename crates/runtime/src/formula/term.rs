@@ -57,6 +57,20 @@ impl Comparison {
         accepted >> (order as i32 + 1) & 1 == 1
     }
 
+    /// The test against a constant, as one subtraction and one comparison. `None` if nothing can pass it.
+    pub(crate) fn against(self, constant: i64) -> Option<impl Fn(i64) -> bool + Copy + use<>> {
+        let (first, last) = match self {
+            Self::Equal => (constant, constant),
+            Self::Unequal => (constant.wrapping_add(1), constant.wrapping_sub(1)),
+            Self::Less => (i64::MIN, constant.checked_sub(1)?),
+            Self::AtMost => (i64::MIN, constant),
+            Self::AtLeast => (constant, i64::MAX),
+            Self::More => (constant.checked_add(1)?, i64::MAX),
+        };
+        let width = last.wrapping_sub(first) as u64;
+        Some(move |value: i64| value.wrapping_sub(first) as u64 <= width)
+    }
+
     pub fn needs_order(self) -> bool {
         !matches!(self, Self::Equal | Self::Unequal)
     }

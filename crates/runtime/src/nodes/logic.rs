@@ -29,8 +29,7 @@ fn compare<W: World>() -> NodeKind<W> {
                     comparison.holds(eval.same_text(a, b).cmp(&true))
                 });
             }
-            let result =
-                node.input::<Word>("a").zip(node.input::<Word>("b"), move |a, b| comparison.holds(a.cmp(&b)));
+            let result = crate::formula::compare(node.input("a"), comparison, node.input("b"));
             node.forward("result", result);
         })
         .shaped(|shape| {

@@ -86,7 +86,7 @@ impl<W: World> Wave<'_, W> {
             let flow = match op {
                 Op::Action(action) => action(self),
                 Op::Fork { condition, yes, no } => {
-                    self.get(condition).map(|holds| Flow::Go(if holds { *yes } else { *no }))
+                    self.get(condition).map(|holds| Flow::Go(crate::hint::branch(holds, yes, no)))
                 }
                 _ => {
                     self.arrive(op, node).unwrap_or_else(|Halt(limit)| self.state.work.scratch.fail(limit));

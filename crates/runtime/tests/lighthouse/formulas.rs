@@ -32,6 +32,15 @@ fn cases(x: i64) -> Vec<(String, String)> {
         add("<= 1", (value <= 1).to_string());
         add("== 0 ? x + 1 : x * 2", if value == 0 { apply(x, "+", 1) } else { apply(x, "*", 2) }.to_string());
     }
+    for constant in CONSTANTS.into_iter().chain([i64::MIN]) {
+        let truths = [x == constant, x != constant, x < constant, x <= constant, x >= constant, x > constant];
+        // The lowest number has no positive twin to be written with.
+        let written =
+            if constant == i64::MIN { format!("({} - 1)", -i64::MAX) } else { constant.to_string() };
+        for (comparison, truth) in ["==", "!=", "<", "<=", ">=", ">"].into_iter().zip(truths) {
+            cases.push((format!("x {comparison} {written}"), truth.to_string()));
+        }
+    }
     cases
 }
 

@@ -87,11 +87,6 @@ fn sign(stage: Stage) -> &'static str {
 }
 
 fn term(battle: &Battle, effect: String, host: Entity, node: Option<NodeId>) -> Term {
-    let name = battle.status(host).map(|it| it.name()).or(battle.card(host).map(|it| it.name()));
-    let source = name
-        .filter(|_| !host.is_none())
-        .or(battle.unit(host).map(|it| it.name()))
-        .unwrap_or("The rules")
-        .to_owned();
+    let source = if host.is_none() { "The rules".to_owned() } else { display_name(battle, host) };
     Term { effect, source, node: node.and_then(|node| battle.content().name_of(node)) }
 }

@@ -76,7 +76,7 @@ fn detail(link: &LinkView<'_>, scene: &Scene<'_>) -> String {
     match link.negated {
         Some(Negation::Activation) => "Activation negated".to_owned(),
         Some(_) => "Effect negated".to_owned(),
-        None if targets.is_empty() => format!("By {}", scene.battle.label(link.player)),
+        None if targets.is_empty() => format!("By {}", scene.name_of(link.player)),
         None => format!("At {}", targets.join(", ")),
     }
 }

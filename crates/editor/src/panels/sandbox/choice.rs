@@ -49,15 +49,8 @@ impl Battlefield {
                 ui.horizontal_wrapped(|ui| {
                     for (place, option) in options.iter().enumerate().take(500) {
                         let words = match option {
-                            Value::Entity(it) if card(option).is_none() => format!(
-                                "{} ({})",
-                                battle.unit(*it).map_or("", |unit| unit.name()),
-                                battle.label(*it)
-                            ),
-                            _ => card(option).map_or_else(
-                                || describe_value(battle, option),
-                                |card| card.name().to_owned(),
-                            ),
+                            Value::Entity(it) => scene.name_of(*it),
+                            _ => describe_value(battle, option),
                         };
                         let button = Button::new(words)
                             .selected(self.picked.contains(&place))

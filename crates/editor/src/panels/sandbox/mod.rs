@@ -13,6 +13,7 @@ pub use toolbar::lineup_picker;
 use crate::model::Subject;
 use cardwave_battle::{Battle, Entity, Outcome, Side};
 use cardwave_battle::{DefinitionKind, UnitView};
+use cardwave_workbench::scenario::display_name;
 use egui::{Align2, Rect, Ui, UiBuilder, vec2};
 
 use crate::action::{Actions, sentence};
@@ -39,14 +40,8 @@ struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    fn name_of(&self, entity: Entity) -> &'a str {
-        let battle = self.battle;
-        battle
-            .unit(entity)
-            .map(|it| it.name())
-            .or(battle.card(entity).map(|it| it.name()))
-            .or(battle.status(entity).map(|it| it.name()))
-            .unwrap_or_default()
+    fn name_of(&self, entity: Entity) -> String {
+        display_name(self.battle, entity)
     }
 
     fn subject_of(&self, entity: Entity) -> Option<Subject> {

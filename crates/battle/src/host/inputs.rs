@@ -40,6 +40,9 @@ pub enum Refusal {
     /// The target given is not among [`Battle::targets`].
     #[error("that is not a legal target for it")]
     BadTarget,
+    /// A target was given for a card whose ability picks its own, in a Choice.
+    #[error("its ability asks for any targets after it is played, so play it with none")]
+    PicksLater,
     /// The ability that it would start is not legal.
     #[error(transparent)]
     Ability(#[from] crate::Obstacle),
@@ -98,7 +101,7 @@ impl Battle {
             .engine
             .query(|eval| permissions::check_play(eval, card).map_err(|denial| Refusal::of(eval, denial)))?;
         if let Some(ability) = ability {
-            return if target.is_some() { Err(Refusal::BadTarget) } else { self.activate(card, ability) };
+            return if target.is_some() { Err(Refusal::PicksLater) } else { self.activate(card, ability) };
         }
         let target = self.engine.query(|eval| match target {
             Some(target) => permissions::check_target(eval, card, target)

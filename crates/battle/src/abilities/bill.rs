@@ -1,110 +1,127 @@
 //! What an ability would cost now. One bill answers "can it be paid?", narrows the picks, and is then paid.
 
-use std::collections::BTreeMap;
+use cardwave_runtime::{Entity, GraphId, List, Name};
 
-use cardwave_runtime::{Entity, Name};
-
+use super::Pick;
 use super::code::{AbilityCode, CostCode, Fate, Resource};
+use super::matching::{self, MOST_WANTS, Want};
 use crate::arena::names::{ENERGY, HP};
-use crate::arena::{Thing, Trait};
+use crate::arena::{Arena, Thing, Trait};
 use crate::mechanics::moving::{self, Manner};
 use crate::mechanics::{Eval, Wave, permissions, playing, stats, statuses, units};
 use crate::{Cost, DefinitionKind};
 
+/// Borrow one with `reusing`, and [draw it up](Self::draw_up) before anything else.
+#[derive(Default)]
 pub(crate) struct Bill {
     amounts: Vec<(Entity, Resource, i64)>,
     /// The part of them that is the played card's own cost.
     own_cost: Cost,
-    /// One for each cost node, and then one for the targets.
-    groups: Vec<Group>,
+    /// One for each of the `costs`, then one for the targets. The rest are kept for their buffers.
+    groups: [Group; MOST_WANTS],
+    costs: usize,
 }
 
 /// So many of these must be found, and none may serve twice.
-#[derive(Clone, Default)]
+#[derive(Default)]
 struct Group {
     among: Vec<Entity>,
     count: usize,
     is_named: bool,
     fate: Option<Fate>,
+    uses_up: bool,
     /// What it picks can still be targeted, and no other cost wants any of it.
     is_apart: bool,
 }
 
-fn distinct(
-    eval: &mut Eval<'_>,
-    input: &cardwave_runtime::Input<crate::arena::Arena, cardwave_runtime::List>,
-) -> Vec<Entity> {
-    let (list, mut seen) = (eval.get(input), std::collections::BTreeSet::new());
-    (0..list.len()).map(|index| eval.item(list, index)).filter(|&entity| seen.insert(entity)).collect()
+impl Group {
+    fn clear(&mut self) {
+        self.among.clear();
+        *self = Self { among: std::mem::take(&mut self.among), ..Self::default() };
+    }
+
+    /// Whether its picks come out of what others could have.
+    fn competes(&self) -> bool {
+        !self.is_named && !self.is_apart
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        self.among.iter().any(|it| other.among.contains(it))
+    }
+}
+
+/// What is left to do for one cost.
+pub(crate) enum NextPick {
+    /// These complete it, and leave no choice.
+    Forced(List),
+    Ask {
+        options: List,
+        count: usize,
+    },
 }
 
 /// The one predicate that judges a target.
-pub(crate) fn legal_targets(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity) -> Vec<Entity> {
-    let mut all = code.aim.as_ref().map(|aim| distinct(eval, &aim.candidates)).unwrap_or_default();
-    all.retain(|&it| {
+pub(crate) fn legal_targets(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity) -> List {
+    let Some(aim) = &code.aim else { return List::default() };
+    let candidates = eval.get(&aim.candidates);
+    let candidates = eval.distinct(candidates);
+    eval.filter(candidates, |eval, it| {
         eval.world().thing(it).alive
             && (eval.world().unit(it).is_none() || permissions::may_aim(eval, host, it).is_ok())
-    });
-    all
+    })
+}
+
+fn entities<'e>(eval: &'e Eval<'_>, list: List) -> impl Iterator<Item = Entity> + 'e {
+    (0..list.len()).map(move |place| eval.item(list, place))
 }
 
 impl Bill {
     /// `plays` adds the card's own cost.
-    pub(crate) fn new(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) -> Self {
-        let (mut bill, mut spent) = (
-            Self { own_cost: stats::cost(eval, host), amounts: Vec::new(), groups: Vec::new() },
-            Vec::from_iter(plays.then_some(host)),
-        );
-        if let (true, Cost::Energy(cost)) = (plays, bill.own_cost) {
-            bill.add(eval.world().unit_of(host), Resource::Stat(ENERGY), cost);
+    pub(crate) fn draw_up(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
+        self.amounts.clear();
+        (self.own_cost, self.costs) = (stats::cost(eval, host), code.costs.len());
+        self.groups[..=self.costs].iter_mut().for_each(Group::clear);
+        if let (true, Cost::Energy(cost)) = (plays, self.own_cost) {
+            self.add(eval.world().unit_of(host), Resource::Stat(ENERGY), cost);
         }
-        for cost in &code.costs {
-            let group = match cost {
+        for (place, cost) in code.costs.iter().enumerate() {
+            match cost {
                 CostCode::Amount { of, resource, amount } => {
-                    bill.add(eval.get(of), *resource, eval.get(amount).max(0));
-                    Group::default()
+                    self.add(eval.get(of), *resource, eval.get(amount).max(0))
                 }
                 CostCode::Things { among, count, fate, uses_up } => {
-                    let (among, count) = (distinct(eval, among), count.as_ref().map(|count| eval.get(count)));
-                    let group = Group { is_apart: !uses_up, ..bill.group(eval, among, count, *fate, host) };
-                    spent.extend(group.among.iter().filter(|_| group.is_named && *uses_up));
-                    group
+                    let (among, count) = (eval.get(among), count.as_ref().map(|count| eval.get(count)));
+                    self.list_things(eval, place, among, count, *fate, host);
+                    self.groups[place].uses_up = *uses_up;
                 }
-            };
-            bill.groups.push(group);
+            }
         }
+        self.keep_costs_apart();
+        let legal = self.once_paid(eval, code, |eval| legal_targets(eval, code, host));
+        let ([costs @ .., targets], own) = (&mut self.groups[..=self.costs], plays.then_some(host)) else {
+            return;
+        };
         // What a cost only names may be targeted as well, unless paying uses it up.
-        let named: Vec<_> =
-            bill.groups.iter().filter(|group| group.is_named).flat_map(|group| group.among.clone()).collect();
-        bill.groups
-            .iter_mut()
-            .filter(|group| !group.is_named)
-            .for_each(|group| group.among.retain(|it| !named.contains(it)));
-        for place in 0..bill.groups.len() {
-            let wants_the_same = |(other, group): (usize, &Group)| {
-                other != place
-                    && !group.is_named
-                    && group.among.iter().any(|it| bill.groups[place].among.contains(it))
-            };
-            bill.groups[place].is_apart &= !bill.groups.iter().enumerate().any(wants_the_same);
-        }
-        let mut among = bill.once_paid(eval, code, |eval| legal_targets(eval, code, host));
-        among.retain(|it| !spent.contains(it));
-        let count = code.aim.as_ref().filter(|aim| !aim.up_to).map_or(0, |aim| size(eval.get(&aim.count)));
-        bill.groups.push(Group { among, count, ..Group::default() });
-        bill
+        let is_spent = |it: &Entity| {
+            Some(*it) == own
+                || costs.iter().any(|cost| cost.is_named && cost.uses_up && cost.among.contains(it))
+        };
+        targets.among.extend(entities(eval, legal).filter(|it| !is_spent(it)));
+        targets.count =
+            code.aim.as_ref().filter(|aim| !aim.up_to).map_or(0, |aim| size(eval.get(&aim.count)));
     }
 
-    fn group(
+    fn list_things(
         &mut self,
         eval: &mut Eval<'_>,
-        mut among: Vec<Entity>,
+        place: usize,
+        among: List,
         count: Option<i64>,
         fate: Fate,
         host: Entity,
-    ) -> Group {
-        let (arena, wanted) = (eval.world(), count.map_or(among.len().max(1), size));
-        among.retain(|&it| {
+    ) {
+        let (among, arena, group) = (eval.distinct(among), eval.world(), &mut self.groups[place]);
+        group.among.extend(entities(eval, among).filter(|&it| {
             let thing = arena.thing(it);
             let is_own_card = it == host && thing.kind == DefinitionKind::Card;
             thing.alive
@@ -114,15 +131,35 @@ impl Bill {
                     Fate::Destroy => true,
                     Fate::Tag(tag, has) => arena.has_tag(eval.content(), it, tag) != has,
                 }
-        });
-        if let (Fate::Move(zone), Some(&first)) = (fate, among.first()) {
+        }));
+        let wanted = count.map_or(among.len().max(1), size);
+        (group.count, group.is_named, group.fate) = (wanted, count.is_none(), Some(fate));
+        if let (Fate::Move(zone), Some(&first)) = (fate, group.among.first()) {
             self.add(arena.unit_of(first), Resource::Room(zone), wanted as i64);
         }
-        Group { among, count: wanted, is_named: count.is_none(), fate: Some(fate), is_apart: false }
+    }
+
+    /// Takes what one cost names out of what the others offer, and finds those that compete with nothing.
+    fn keep_costs_apart(&mut self) {
+        let costs = &mut self.groups[..self.costs];
+        for place in 0..costs.len() {
+            if !costs[place].is_named {
+                let mut among = std::mem::take(&mut costs[place].among);
+                among.retain(|it| !costs.iter().any(|cost| cost.is_named && cost.among.contains(it)));
+                costs[place].among = among;
+            }
+        }
+        for place in 0..costs.len() {
+            let own = &costs[place];
+            let wants_the_same =
+                |(other, cost): (usize, &Group)| other != place && !cost.is_named && cost.overlaps(own);
+            costs[place].is_apart =
+                own.fate.is_some() && !own.uses_up && !costs.iter().enumerate().any(wants_the_same);
+        }
     }
 
     /// Computes something as it will be once the amounts have been spent.
-    pub(crate) fn once_paid<T>(
+    fn once_paid<T>(
         &self,
         eval: &mut Eval<'_>,
         code: &AbilityCode,
@@ -133,8 +170,8 @@ impl Bill {
             return compute(eval);
         }
         let tables = eval.content();
-        let spend = |arena: &mut crate::arena::Arena| {
-            for &(of, resource, mut amount) in &self.amounts {
+        let spend = |arena: &mut Arena| {
+            for &(of, resource, amount) in &self.amounts {
                 match resource {
                     Resource::Stat(stat) => {
                         _ = stats::write(
@@ -144,19 +181,7 @@ impl Bill {
                             stats::base(arena, tables, of, stat).saturating_sub(amount),
                         )
                     }
-                    Resource::Stacks(graph) => {
-                        for status in arena
-                            .statuses(of)
-                            .filter(|&it| arena.thing(it).graph == graph)
-                            .collect::<Vec<_>>()
-                        {
-                            let spent = amount.min(arena.thing(status).amount.max(0));
-                            amount -= spent;
-                            arena.change(status, |thing| {
-                                (thing.alive, thing.amount) = (thing.amount != spent, thing.amount - spent)
-                            });
-                        }
-                    }
+                    Resource::Stacks(graph) => suppose_spent(arena, of, graph, amount),
                     Resource::Room(_) => {}
                 }
             }
@@ -194,74 +219,82 @@ impl Bill {
         let has_amounts = self.amounts.iter().all(|&(of, resource, amount)| {
             amount == 0 || (arena.thing(of).alive && has(of, resource) >= amount)
         });
-        let costs = &self.groups[..self.groups.len() - 1];
-        let only =
-            |is_named| costs.iter().filter(|group| group.is_named == is_named).cloned().collect::<Vec<_>>();
-        has_amounts && can_fill(eval, &only(true)) && can_fill(eval, &only(false))
+        has_amounts
+            && [true, false].into_iter().all(|is_named| {
+                let count = |place, group: &Group| {
+                    (place < self.costs && group.is_named == is_named).then_some(group.count)
+                };
+                self.can_fill(eval, count, std::iter::empty())
+            })
     }
 
-    /// Whether the rest of the picks and the targets can be found, once each cost has these picks.
-    pub(crate) fn leaves_enough(&self, eval: &mut Eval<'_>, picks: &[Vec<Entity>]) -> bool {
-        let rest =
-            self.groups.iter().enumerate().filter(|(_, group)| !group.is_named && !group.is_apart).map(
-                |(place, group)| Group {
-                    among: group
-                        .among
-                        .iter()
-                        .copied()
-                        .filter(|it| {
-                            !picks
-                                .iter()
-                                .zip(&self.groups)
-                                .any(|(picks, by)| !by.is_named && !by.is_apart && picks.contains(it))
-                        })
-                        .collect(),
-                    count: group.count.saturating_sub(picks.get(place).map_or(0, Vec::len)),
-                    ..Group::default()
-                },
-            );
-        can_fill(eval, &rest.collect::<Vec<_>>())
+    /// Whether the rest of the picks and the targets can be found, once these are picked.
+    pub(crate) fn leaves_enough(
+        &self,
+        eval: &mut Eval<'_>,
+        picks: impl Iterator<Item = Pick> + Clone,
+    ) -> bool {
+        let left = |place, group: &Group| {
+            group
+                .competes()
+                .then(|| group.count.saturating_sub(picks.clone().filter(|pick| pick.cost == place).count()))
+        };
+        let taken = picks.clone().filter(|pick| self.groups().get(pick.cost).is_some_and(Group::competes));
+        self.can_fill(eval, left, taken.map(|pick| pick.entity))
     }
 
-    /// What to ask for the last cost in `picks`, and how many. Picks that leave no choice are made here.
+    fn groups(&self) -> &[Group] {
+        &self.groups[..=self.costs]
+    }
+
+    /// `count` says how many a group still needs, if it takes part.
+    fn can_fill(
+        &self,
+        eval: &mut Eval<'_>,
+        count: impl Fn(usize, &Group) -> Option<usize>,
+        taken: impl Iterator<Item = Entity>,
+    ) -> bool {
+        let mut wants = [Want::default(); MOST_WANTS];
+        for (place, group) in self.groups().iter().enumerate() {
+            wants[place] =
+                count(place, group).map(|count| Want { among: &group.among, count }).unwrap_or_default();
+        }
+        matching::can_fill(eval, &wants[..=self.costs], taken)
+    }
+
+    /// What the last link has yet to pick for the cost at this place.
     ///
     /// Where a later cost or the targets want some of the same, the player picks one at a time,
     /// from those that still leave enough.
-    pub(crate) fn next_pick(
-        &self,
-        eval: &mut Eval<'_>,
-        picks: &mut [Vec<Entity>],
-    ) -> Option<(Vec<Entity>, usize)> {
-        let place = picks.len().checked_sub(1)?;
-        let (group, later) = self.groups.get(place..)?.split_first()?;
+    pub(crate) fn next_pick(&self, eval: &mut Eval<'_>, cost: usize) -> NextPick {
+        let chain = &eval.world().chain;
+        let (link, picks) = (chain.top(), chain.picks_of(chain.top()));
+        let Some([group, later @ ..]) = self.groups().get(cost..) else {
+            return NextPick::Forced(List::default());
+        };
+        let all = eval.list_of(group.among.iter().copied());
         if group.is_named {
-            picks[place].clone_from(&group.among);
-            return None;
+            return NextPick::Forced(all);
         }
-        let left = Some(group.count.saturating_sub(picks[place].len())).filter(|&left| left > 0)?;
+        let left = group.count.saturating_sub(picks.iter().filter(|pick| pick.cost == cost).count());
+        if left == 0 {
+            return NextPick::Forced(List::default());
+        }
         let is_contested = !group.is_apart
-            && later.iter().any(|other| {
-                !other.is_named && other.count > 0 && other.among.iter().any(|it| group.among.contains(it))
-            });
-        let mut options = group.among.clone();
-        options.retain(|it| !picks.iter().any(|picked| picked.contains(it)));
-        options.retain(|&it| {
-            !is_contested || {
-                picks[place].push(it);
-                let is_safe = self.leaves_enough(eval, picks);
-                picks[place].pop();
-                is_safe
-            }
+            && later.iter().any(|other| !other.is_named && other.count > 0 && other.overlaps(group));
+        let options = eval.filter(all, |eval, entity| {
+            picks.iter().all(|pick| pick.entity != entity)
+                && (!is_contested
+                    || self.leaves_enough(eval, picks.iter().copied().chain([Pick { link, cost, entity }])))
         });
         if options.len() <= left {
-            picks[place].extend(options);
-            return None;
+            return NextPick::Forced(options);
         }
-        Some((options, if is_contested { 1 } else { left }))
+        NextPick::Ask { options, count: if is_contested { 1 } else { left } }
     }
 
-    /// Pays all of it. No replacement has a say, so none can leave it half paid.
-    pub(crate) fn pay(&self, wave: &mut Wave<'_>, picks: &[Vec<Entity>], host: Entity, plays: bool) {
+    /// Pays all of it, with the last link's picks. No replacement has a say, so none can leave it half paid.
+    pub(crate) fn pay(&self, wave: &mut Wave<'_>, host: Entity, plays: bool) {
         let owner = wave.world().unit_of(host);
         for &(of, resource, amount) in &self.amounts {
             match resource {
@@ -280,12 +313,12 @@ impl Bill {
         if plays {
             playing::announce_linked(wave, host, self.own_cost);
         }
-        for (fate, entity) in self
-            .groups
-            .iter()
-            .zip(picks)
-            .flat_map(|(group, picks)| picks.iter().filter_map(|&it| Some((group.fate?, it))))
-        {
+        let link = wave.world().chain.top();
+        for place in 0.. {
+            let Some(&Pick { cost, entity, .. }) = wave.world().chain.picks_of(link).get(place) else {
+                break;
+            };
+            let Some(fate) = self.groups().get(cost).and_then(|group| group.fate) else { continue };
             let Thing { kind, owner: holder, .. } = *wave.world().thing(entity);
             match (fate, kind) {
                 (Fate::Tag(tag, has), _) => wave.world_mut().set_trait(entity, Trait::Tag(tag), has.into()),
@@ -305,41 +338,29 @@ fn size(count: i64) -> usize {
     count.clamp(0, cardwave_runtime::limits::LIST as i64 + 1) as usize
 }
 
-fn spend_stacks(wave: &mut Wave<'_>, holder: Entity, graph: cardwave_runtime::GraphId, mut amount: i64) {
-    for status in
-        wave.world().statuses(holder).filter(|&it| wave.world().thing(it).graph == graph).collect::<Vec<_>>()
-    {
-        let stacks = wave.world().thing(status).amount;
-        amount += statuses::set_stacks(wave, status, stacks - amount.min(stacks.max(0)));
+fn spend_stacks(wave: &mut Wave<'_>, holder: Entity, graph: GraphId, mut amount: i64) {
+    let mut status = wave.world().thing(holder).first_status;
+    while !status.is_none() {
+        let thing = *wave.world().thing(status);
+        if thing.graph == graph {
+            amount += statuses::set_stacks(wave, status, thing.amount - amount.min(thing.amount.max(0)));
+        }
+        status = thing.next_status;
     }
 }
 
-/// Whether every group can have its count with nothing shared: a bipartite matching.
-fn can_fill(eval: &mut Eval<'_>, groups: &[Group]) -> bool {
-    fn find(
-        groups: &[Group],
-        group: usize,
-        holders: &mut BTreeMap<Entity, usize>,
-        asked: &mut [bool],
-    ) -> bool {
-        asked[group] = true;
-        let among = || groups[group].among.iter().copied();
-        let free = among().find(|it| !holders.contains_key(it));
-        // Another group may be able to do with something else.
-        let found = free.or_else(|| {
-            among().find(|it| {
-                holders
-                    .get(it)
-                    .copied()
-                    .is_some_and(|other| !asked[other] && find(groups, other, holders, asked))
-            })
-        });
-        found.map(|it| holders.insert(it, group)).is_some()
+/// As [`spend_stacks`], on a copy of the battle in which nothing reacts.
+fn suppose_spent(arena: &mut Arena, holder: Entity, graph: GraphId, mut amount: i64) {
+    let mut status = arena.thing(holder).first_status;
+    while !status.is_none() {
+        let thing = *arena.thing(status);
+        if thing.graph == graph {
+            let spent = amount.min(thing.amount.max(0));
+            amount -= spent;
+            arena.change(status, |thing| {
+                (thing.alive, thing.amount) = (thing.amount != spent, thing.amount - spent)
+            });
+        }
+        status = thing.next_status;
     }
-    let (mut holders, size) = (BTreeMap::new(), groups.iter().map(|group| group.among.len() as u64).sum());
-    let mut picks =
-        groups.iter().enumerate().flat_map(|(place, group)| std::iter::repeat_n(place, group.count));
-    picks.all(|place| {
-        eval.charge(size) && find(groups, place, &mut holders, &mut [false; super::check::MOST_COSTS + 1])
-    })
 }

@@ -109,9 +109,8 @@ pub(crate) fn cause(eval: &Eval<'_>) -> Option<Cause> {
 
 pub(crate) fn group(eval: &mut Eval<'_>) -> cardwave_runtime::List {
     let (all, own) = (&eval.world().causes.all, cause(eval).map(|cause| cause.group));
-    let mut subjects: Vec<_> =
-        all.iter().filter(|cause| Some(cause.group) == own).map(|cause| cause.subject).collect();
-    subjects.dedup();
+    let (subjects, mut last) =
+        (all.iter().filter(|cause| Some(cause.group) == own).map(|cause| cause.subject), None);
     eval.charge(all.len() as u64);
-    eval.list_of(subjects)
+    eval.list_of(subjects.filter(|&subject| last.replace(subject) != Some(subject)))
 }

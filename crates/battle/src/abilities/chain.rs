@@ -53,10 +53,12 @@ fn take_turn(wave: &mut Wave<'_>) -> Result<(), Halt> {
         }
         Some((LinkStage::Resolving, _)) => finish_link(wave),
         _ if arena.chain.triggers.iter().any(|link| link.stage == LinkStage::Due) => next_trigger(wave)?,
-        Some(_) if arena.chain.turn.passes < 2 => match wave.query(responses)?.is_empty() {
-            true => pass(wave),
-            false => send(wave, Errand::Window, None),
-        },
+        Some(_) if arena.chain.turn.passes < 2 => {
+            match wave.query(|eval| responses(eval).next().is_none())? {
+                true => pass(wave),
+                false => send(wave, Errand::Window, None),
+            }
+        }
         Some(_) => resolve(wave),
         None => arena.chain.triggers.iter_mut().for_each(|link| link.stage = LinkStage::Due),
     }
@@ -87,7 +89,10 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
             Ok(Cost::Energy(cost)) => cost,
             _ => {
                 let bill = |eval: &mut Eval<'_>| {
-                    Bill::new(eval, tables.ability(ability), host, true).energy_from(player)
+                    eval.reusing(|eval, bill: &mut Bill| {
+                        bill.draw_up(eval, tables.ability(ability), host, true);
+                        bill.energy_from(player)
+                    })
                 };
                 let rest =
                     have - wave.query(|eval| eval.within_entrance(entrance, &context, bill)).unwrap_or(0);
@@ -105,10 +110,7 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
 
 /// Adds the link of a trigger that is due.
 pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
-    let triggers = &mut wave.world_mut().chain.triggers;
-    if let Some(link) =
-        triggers.iter().position(|link| link.ticket == ticket).map(|place| triggers.remove(place))
-    {
+    if let Some(link) = wave.world_mut().chain.take_trigger(ticket) {
         add(wave, Link { stage: LinkStage::Gathering, ..link });
         send(wave, Errand::Gather, None);
     }
@@ -129,6 +131,13 @@ fn add(wave: &mut Wave<'_>, link: Link) {
     wave.emit(|| GameEvent::LinkAdded { link, host, ability: code.title.clone() });
 }
 
+pub(crate) fn announce_targets(wave: &mut Wave<'_>, place: usize) {
+    wave.emit_with(|eval| GameEvent::LinkAimed {
+        link: place + 1,
+        targets: eval.world().chain.targets_of(place).iter().map(|it| it.entity).collect(),
+    });
+}
+
 fn spend_use(wave: &mut Wave<'_>, link: &Link, by: i64) {
     let (code, arena) = (wave.content().ability(link.ability), wave.world_mut());
     if let Some((counter, holder, used)) = arena.uses_of(code, link.host, link.player) {
@@ -147,34 +156,34 @@ pub(crate) fn renew_uses(wave: &mut Wave<'_>, span: Span) {
 }
 
 /// The due triggers that go first: the turn's side before the other, and mandatory before optional.
-pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> Vec<&'a Link> {
+pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Link> + Clone + use<'a> {
     let (arena, tables) = (eval.world(), eval.content());
-    let rank = |link: &Link| {
+    let rank = move |link: &Link| {
         (tables.ability(link.ability).is_optional, arena.side(link.player) != arena.side(arena.turn.active))
     };
     let due = || arena.chain.triggers.iter().filter(|link| link.stage == LinkStage::Due);
     let first = due().map(rank).min();
-    due().filter(|link| Some(rank(link)) == first).collect()
+    due().filter(move |link| Some(rank(link)) == first)
 }
 
 fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
     let (illegal, first, needs_asking) = wave.query(|eval| {
-        let all = first_triggers(eval);
-        let illegal: Vec<_> = all
-            .iter()
-            .filter(|link| !legality::holds_for_trigger(eval, link))
-            .map(|link| link.ticket)
-            .collect();
-        let needs_asking = all.iter().any(|link| {
+        let mut all = first_triggers(eval);
+        let (first, tickets) =
+            (all.clone().next(), eval.list_of(all.clone().map(|link| i64::from(link.ticket))));
+        let needs_asking = all.clone().any(|link| {
             eval.content().ability(link.ability).is_optional
-                || (link.host, link.ability) != (all[0].host, all[0].ability)
+                || first.is_some_and(|first| (link.host, link.ability) != (first.host, first.ability))
         });
-        (illegal, all.first().map(|link| link.ticket), needs_asking)
+        let illegal = eval.filter(tickets, |eval, _: i64| {
+            all.next().is_some_and(|link| !legality::holds_for_trigger(eval, link))
+        });
+        (illegal, first.map(|link| link.ticket), needs_asking)
     })?;
     match first {
         Some(first) if illegal.is_empty() && needs_asking => send(wave, Errand::Order, Some(first)),
         Some(first) if illegal.is_empty() => activate_trigger(wave, first),
-        _ => drop_triggers(wave, &illegal),
+        _ => (0..illegal.len()).for_each(|place| drop_trigger(wave, wave.item::<i64>(illegal, place) as u32)),
     }
     Ok(())
 }
@@ -196,10 +205,10 @@ pub(crate) fn add_played(wave: &mut Wave<'_>, ability: AbilityId, card: Entity) 
     Ok(())
 }
 
-pub(crate) fn drop_triggers(wave: &mut Wave<'_>, tickets: &[u32]) {
-    let dropped: Vec<_> =
-        wave.world_mut().chain.triggers.extract_if(.., |link| tickets.contains(&link.ticket)).collect();
-    dropped.iter().for_each(|link| let_go(wave, link));
+pub(crate) fn drop_trigger(wave: &mut Wave<'_>, ticket: u32) {
+    if let Some(link) = wave.world_mut().chain.take_trigger(ticket) {
+        let_go(wave, &link);
+    }
 }
 
 fn let_go(wave: &mut Wave<'_>, link: &Link) {
@@ -210,11 +219,12 @@ fn let_go(wave: &mut Wave<'_>, link: &Link) {
 }
 
 /// What the side whose turn it is to respond could add.
-pub(crate) fn responses(eval: &mut Eval<'_>) -> Vec<(Entity, AbilityId)> {
-    let (chain, mut all) = (&eval.world().chain, Vec::new());
+pub(crate) fn responses<'e, 'a>(
+    eval: &'e mut Eval<'a>,
+) -> impl Iterator<Item = (Entity, AbilityId)> + use<'e, 'a> {
+    let chain = &eval.world().chain;
     let speed = chain.links.last().map_or(0, |link| eval.content().ability(link.ability).speed).max(2);
-    legality::offered(eval, chain.turn.responder, speed, |host, ability| all.push((host, ability)));
-    all
+    legality::offered(eval, chain.turn.responder, speed)
 }
 
 pub(crate) fn pass(wave: &mut Wave<'_>) {
@@ -234,7 +244,7 @@ fn resolve(wave: &mut Wave<'_>) {
 }
 
 fn finish_link(wave: &mut Wave<'_>) {
-    let Some(link) = wave.world_mut().chain.links.pop() else { return };
+    let Some(link) = wave.world_mut().chain.pop() else { return };
     let_go(wave, &link);
     if wave.world().chain.links.is_empty() {
         renew_uses(wave, Span::Chain);
@@ -252,7 +262,7 @@ pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> b
         return false;
     }
     link.negated = Some(negation);
-    let link = link.clone();
+    let link = *link;
     if negation == Negation::Activation
         && wave.content().ability(link.ability).limit.is_some_and(|limit| limit.is_oath)
     {
@@ -264,7 +274,9 @@ pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> b
 
 /// The battle is over, or the guard has stopped all effects. Played cards still reach their zones.
 fn abandon(wave: &mut Wave<'_>) {
-    std::mem::take(&mut wave.world_mut().chain.triggers).iter().rev().for_each(|link| let_go(wave, link));
+    while let Some(trigger) = wave.world_mut().chain.triggers.pop() {
+        let_go(wave, &trigger);
+    }
     while !wave.world().chain.links.is_empty() {
         finish_link(wave);
     }

@@ -121,25 +121,31 @@ fn of_parts(
         Obstacle::Limit,
     )?;
     if !code.costs.is_empty() || code.aim.is_some() {
-        let bill = Bill::new(eval, code, host, plays);
-        require(bill.is_payable(eval), Obstacle::Cost)?;
-        require(bill.leaves_enough(eval, &[]), Obstacle::Target)?;
+        eval.reusing(|eval, bill: &mut Bill| {
+            bill.draw_up(eval, code, host, plays);
+            require(bill.is_payable(eval), Obstacle::Cost)?;
+            require(bill.leaves_enough(eval, std::iter::empty()), Obstacle::Target)
+        })?;
     }
     require(eval.get(&code.requires), Obstacle::Requirement)
 }
 
 /// Every ability of this speed or more that a side could start now, oldest host first.
-pub(crate) fn offered(eval: &mut Eval<'_>, side: Side, speed: i64, mut each: impl FnMut(Entity, AbilityId)) {
+pub(crate) fn offered<'e, 'a>(
+    eval: &'e mut Eval<'a>,
+    side: Side,
+    speed: i64,
+) -> impl Iterator<Item = (Entity, AbilityId)> + use<'e, 'a> {
     let (arena, tables) = (eval.world(), eval.content());
-    for (host, thing) in (0..)
+    let hosts = (0..)
         .map(Entity::from_index)
         .zip(&arena.things)
-        .filter(|(_, thing)| thing.alive && thing.side == side)
-    {
-        for &ability in &tables.info(thing.graph).abilities {
-            if tables.ability(ability).speed >= speed && of_activation(eval, ability, host).is_ok() {
-                each(host, ability);
-            }
-        }
-    }
+        .filter(move |(_, thing)| thing.alive && thing.side == side);
+    hosts
+        .flat_map(|(host, thing)| {
+            tables.info(thing.graph).abilities.iter().map(move |&ability| (host, ability))
+        })
+        .filter(move |&(host, ability)| {
+            tables.ability(ability).speed >= speed && of_activation(eval, ability, host).is_ok()
+        })
 }

@@ -10,13 +10,16 @@ pub(crate) mod chain;
 pub(crate) mod check;
 pub(crate) mod code;
 pub(crate) mod legality;
+mod matching;
+mod saved;
 mod state;
 mod wiring;
 
 pub use code::AbilityId;
 pub use legality::Obstacle;
+pub(crate) use saved::SavedChain;
 pub use state::Negation;
-pub(crate) use state::{Chain, Errand, Link, LinkStage};
+pub(crate) use state::{Aimed, Chain, Errand, Link, LinkStage, Pick};
 pub(crate) use wiring::Wiring;
 
 pub(crate) const ABILITY_NODE: &str = "ability";

@@ -1,4 +1,6 @@
-//! The chain, the triggers that wait for the next, and the uses spent. `A` is the form of an ability: an index in play, ids in a save.
+//! The chain, the triggers that wait for the next, and the uses spent.
+
+use std::ops::Range;
 
 use cardwave_runtime::Entity;
 use serde::{Deserialize, Serialize};
@@ -18,10 +20,9 @@ cardwave_runtime::options! {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Link<A = AbilityId> {
-    pub(crate) ability: A,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    pub(crate) ability: AbilityId,
     /// Of its parked run.
     pub(crate) ticket: u32,
     pub(crate) host: Entity,
@@ -29,16 +30,28 @@ pub(crate) struct Link<A = AbilityId> {
     /// Whether activating it is playing its card.
     pub(crate) plays: bool,
     /// An effect played its card, which waits in `resolving` for it.
-    #[serde(default)]
     pub(crate) finishes: bool,
-    #[serde(default)]
     pub(crate) parameter: i64,
     pub(crate) stage: LinkStage,
-    /// What has been picked for each cost node passed, and for the one at hand.
-    pub(crate) picks: Vec<Vec<Entity>>,
-    /// Each with its move counter.
-    pub(crate) targets: Vec<(Entity, u32)>,
+    /// The cost nodes passed, and the one at hand.
+    pub(crate) costs_reached: usize,
     pub(crate) negated: Option<Negation>,
+}
+
+/// Something that is to pay for a link. `link` and `cost` are places in the chain and among the ability's costs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pick {
+    pub(crate) link: usize,
+    pub(crate) cost: usize,
+    pub(crate) entity: Entity,
+}
+
+/// A target of the link at this place, with its move counter when it was picked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Aimed {
+    pub(crate) link: usize,
+    pub(crate) entity: Entity,
+    pub(crate) moves: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,17 +80,19 @@ pub(crate) enum Errand {
     Resolve,
 }
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Chain<A = AbilityId> {
-    pub(crate) links: Vec<Link<A>>,
-    pub(crate) triggers: Vec<Link<A>>,
+#[derive(Debug, Default)]
+pub(crate) struct Chain {
+    pub(crate) links: Vec<Link>,
+    /// These two are in the order of their links.
+    pub(crate) picks: Vec<Pick>,
+    pub(crate) targets: Vec<Aimed>,
+    pub(crate) triggers: Vec<Link>,
     /// Each with the copy or player that spent them.
-    pub(crate) uses: Vec<(A, Entity, i64)>,
+    pub(crate) uses: Vec<(AbilityId, Entity, i64)>,
     pub(crate) turn: Turn,
 }
 
-cardwave_runtime::clone_by_fields!(impl[A: Clone] for Chain<A> { turn; links, triggers, uses });
+cardwave_runtime::clone_by_fields!(impl for Chain { turn; links, picks, targets, triggers, uses });
 
 /// Where the procedure stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,13 +108,16 @@ pub(crate) struct Turn {
     pub(crate) is_paying: bool,
 }
 
-impl<A> Default for Chain<A> {
-    fn default() -> Self {
-        Self { links: Vec::new(), triggers: Vec::new(), uses: Vec::new(), turn: Turn::default() }
+impl Chain {
+    pub(crate) fn clear(&mut self) {
+        self.links.clear();
+        self.picks.clear();
+        self.targets.clear();
+        self.triggers.clear();
+        self.uses.clear();
+        self.turn = Turn::default();
     }
-}
 
-impl<A> Chain<A> {
     #[inline(always)]
     pub(crate) fn is_idle(&self) -> bool {
         self.links.is_empty() && self.triggers.is_empty()
@@ -111,7 +129,13 @@ impl<A> Chain<A> {
         self.triggers.iter().any(|link| link.finishes && link.host == card)
     }
 
-    pub(crate) fn link(&mut self, ability: A, host: Entity, player: Entity, stage: LinkStage) -> Link<A> {
+    pub(crate) fn link(
+        &mut self,
+        ability: AbilityId,
+        host: Entity,
+        player: Entity,
+        stage: LinkStage,
+    ) -> Link {
         self.turn.tickets = self.turn.tickets.wrapping_add(1);
         Link {
             ability,
@@ -122,8 +146,7 @@ impl<A> Chain<A> {
             finishes: false,
             parameter: 0,
             stage,
-            picks: Vec::new(),
-            targets: Vec::new(),
+            costs_reached: 0,
             negated: None,
         }
     }
@@ -133,43 +156,35 @@ impl<A> Chain<A> {
         self.links[..below].iter().rposition(|link| link.stage == LinkStage::Ready)
     }
 
-    /// The same in another form. Uses of an ability that `rename` refuses are left behind.
-    pub(crate) fn renamed<B, E>(&self, rename: impl Fn(&A) -> Result<B, E>) -> Result<Chain<B>, E> {
-        let all = |links: &[Link<A>]| {
-            let one = |&Link {
-                           ref ability,
-                           ticket,
-                           host,
-                           player,
-                           plays,
-                           finishes,
-                           parameter,
-                           stage,
-                           ref picks,
-                           ref targets,
-                           negated,
-                       }| {
-                Ok(Link {
-                    ability: rename(ability)?,
-                    ticket,
-                    host,
-                    player,
-                    plays,
-                    finishes,
-                    parameter,
-                    stage,
-                    picks: Vec::clone(picks),
-                    targets: Vec::clone(targets),
-                    negated,
-                })
-            };
-            links.iter().map(one).collect::<Result<_, E>>()
-        };
-        let uses = self
-            .uses
-            .iter()
-            .filter_map(|(ability, holder, count)| Some((rename(ability).ok()?, *holder, *count)))
-            .collect();
-        Ok(Chain { links: all(&self.links)?, triggers: all(&self.triggers)?, uses, turn: self.turn })
+    /// The place of the last link; 0 if there is none.
+    pub(crate) fn top(&self) -> usize {
+        self.links.len().saturating_sub(1)
     }
+
+    pub(crate) fn picks_of(&self, link: usize) -> &[Pick] {
+        &self.picks[span(&self.picks, link, |pick| pick.link)]
+    }
+
+    pub(crate) fn targets_of(&self, link: usize) -> &[Aimed] {
+        &self.targets[self.target_places(link)]
+    }
+
+    pub(crate) fn target_places(&self, link: usize) -> Range<usize> {
+        span(&self.targets, link, |target| target.link)
+    }
+
+    pub(crate) fn take_trigger(&mut self, ticket: u32) -> Option<Link> {
+        self.triggers.iter().position(|link| link.ticket == ticket).map(|place| self.triggers.remove(place))
+    }
+
+    /// Takes off the last link, with its picks and targets.
+    pub(crate) fn pop(&mut self) -> Option<Link> {
+        self.picks.truncate(self.picks.len() - self.picks_of(self.top()).len());
+        self.targets.truncate(self.target_places(self.top()).start);
+        self.links.pop()
+    }
+}
+
+fn span<T>(items: &[T], link: usize, link_of: fn(&T) -> usize) -> Range<usize> {
+    items.partition_point(|item| link_of(item) < link)..items.partition_point(|item| link_of(item) <= link)
 }

@@ -140,7 +140,7 @@ impl Arena {
         self.plays.clear();
         self.pending.clear();
         self.dying.clear();
-        self.chain = Default::default();
+        self.chain.clear();
         self.causes.clear();
         (self.dice, self.turn, self.encounter) = (Streams::new(seed), Turn::default(), encounter);
     }

@@ -58,7 +58,7 @@ impl Battle {
         if !tables.abilities.is_empty() && self.engine.check_open().is_ok() {
             let mut played = Entity::NONE;
             self.engine.query(|eval| {
-                legality::offered(eval, arena.side(arena.turn.active), i64::MIN, |host, id| {
+                legality::offered(eval, arena.side(arena.turn.active), i64::MIN).for_each(|(host, id)| {
                     let plays = legality::way_in(arena, tables.ability(id), host).is_some_and(|way| way.1);
                     all.extend(
                         (!plays || std::mem::replace(&mut played, host) == host).then_some((host, id)),
@@ -80,11 +80,11 @@ impl Battle {
 
     /// The links, first to last. The last resolves first.
     pub fn chain(&self) -> impl DoubleEndedIterator<Item = LinkView<'_>> + ExactSizeIterator {
-        self.arena().chain.links.iter().map(|link| LinkView {
+        self.arena().chain.links.iter().enumerate().map(|(place, link)| LinkView {
             ability: self.ability(link.host, link.ability),
             holder: self.arena().anchor(link.host),
             player: link.player,
-            targets: link.targets.iter().map(|it| it.0).collect(),
+            targets: self.arena().chain.targets_of(place).iter().map(|it| it.entity).collect(),
             negated: link.negated,
             is_resolving: link.stage == LinkStage::Resolving,
         })

@@ -52,7 +52,7 @@ impl Battle {
         };
         loader.fill(&save)?;
         loader.arena.causes.clone_from(&save.causes);
-        loader.arena.chain = save.chain.renamed(|(kind, id, node)| {
+        loader.arena.chain = save.chain.restore(|(kind, id, node)| {
             let own = content
                 .program
                 .find_graph(kind, id)

@@ -1,6 +1,6 @@
 //! The save file. Add optional fields, and never change the ones that are here.
 
-use crate::abilities::Chain;
+use crate::abilities::SavedChain;
 use crate::abilities::causes::Causes;
 use cardwave_runtime::format::is_default;
 use std::collections::BTreeMap;
@@ -45,7 +45,7 @@ pub(super) struct Save {
     pub(super) dying: Vec<(Entity, Entity, Entity)>,
     /// An ability is its definition's kind and id, and its node.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) chain: Chain<(String, String, String)>,
+    pub(super) chain: SavedChain,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) causes: Causes,
     pub(super) engine: Snapshot<Task>,
@@ -149,10 +149,10 @@ impl Battle {
                 )),
             }
         }
-        let Ok(chain) = arena.chain.renamed(|&ability| {
+        let chain = SavedChain::of(&arena.chain, |ability| {
             let code = tables.ability(ability);
             let info = tables.info(code.graph);
-            Ok::<_, std::convert::Infallible>((info.kind.to_string(), info.id.clone(), code.node.clone()))
+            (info.kind.to_string(), info.id.clone(), code.node.clone())
         });
         let save = Save {
             format: SAVE_FORMAT,

@@ -1,12 +1,13 @@
 //! The parts of a cost. As steps they only gather picks; the Ability then pays for them all together.
 
-use cardwave_runtime::{Asking, Category, Class, Entity, Field, Flow, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Asking, Category, Class, Field, Flow, List, Name, NodeDecl, Type};
 
 use super::{Build, Input, Node, STAT, STATUS_NAME, TAG, ZONE, errands};
-use crate::abilities::Wiring;
-use crate::abilities::bill::Bill;
+use crate::abilities::bill::{Bill, NextPick};
 use crate::abilities::code::{CostCode, Fate, Resource};
+use crate::abilities::{Pick, Wiring};
 use crate::arena::names::{CARD, UNIT};
+use crate::mechanics::Wave;
 
 pub(super) fn all() -> Vec<Node> {
     let stat =
@@ -121,30 +122,52 @@ fn gather(node: &mut Build<'_>) {
         (node.input("prompt"), node.question("pick", Type::ENTITY), node.exit("out"));
     let paid = node.type_of("paid").is_list().then(|| node.result::<List>("paid"));
     node.step(move |wave| {
-        let Some(mut link) = wave.world().chain.links.last().cloned() else { return Ok(Flow::Go(out)) };
-        if !wave.is_resumed() || link.picks.is_empty() {
-            link.picks.push(Vec::new());
+        let is_resumed = wave.is_resumed();
+        let Some(link) = wave.world_mut().chain.links.last_mut() else { return Ok(Flow::Go(out)) };
+        link.costs_reached += usize::from(!is_resumed || link.costs_reached == 0);
+        let (link, cost) = (*link, link.costs_reached - 1);
+        if is_resumed {
+            let answer = wave.answer_to(question);
+            add_picks(wave, cost, answer);
         }
-        let (place, answer) = (
-            link.picks.len() - 1,
-            if wave.is_resumed() { wave.answer_to(question) } else { List::default() },
-        );
-        link.picks[place].extend(wave.items::<Entity>(answer));
-        let question_left = wave.query(|eval| {
-            let bill = Bill::new(eval, eval.content().ability(link.ability), link.host, link.plays);
-            bill.next_pick(eval, &mut link.picks).map(|(options, count)| (eval.list_of(options), count))
+        let next = wave.query(|eval| {
+            eval.reusing(|eval, bill: &mut Bill| {
+                bill.draw_up(eval, eval.content().ability(link.ability), link.host, link.plays);
+                bill.next_pick(eval, cost)
+            })
         })?;
-        wave.world_mut().chain.links.last_mut().into_iter().for_each(|own| own.picks.clone_from(&link.picks));
-        if let Some((options, count)) = question_left {
-            let prompt = wave.get(&prompt)?;
-            let prompt = errands::or_else(wave, prompt, link.host, "Choose what to pay for")?;
-            return Ok(wave.ask(
-                question,
-                Asking { options, fewest: count, most: count, can_skip: false, prompt, chooser: link.player },
-            ));
+        match next {
+            NextPick::Forced(rest) => add_picks(wave, cost, rest),
+            NextPick::Ask { options, count } => {
+                let prompt = wave.get(&prompt)?;
+                let prompt = errands::or_else(wave, prompt, link.host, "Choose what to pay for")?;
+                return Ok(wave.ask(
+                    question,
+                    Asking {
+                        options,
+                        fewest: count,
+                        most: count,
+                        can_skip: false,
+                        prompt,
+                        chooser: link.player,
+                    },
+                ));
+            }
         }
-        let picked = wave.query(|eval| eval.list_of(link.picks[place].iter().copied()))?;
+        let picked = wave.query(|eval| {
+            let chain = &eval.world().chain;
+            eval.list_of(
+                chain.picks_of(chain.top()).iter().filter(|pick| pick.cost == cost).map(|pick| pick.entity),
+            )
+        })?;
         paid.inspect(|&paid| wave.set(paid, picked));
         wave.park(link.ticket).map(|()| Flow::Go(out))
     });
+}
+
+fn add_picks(wave: &mut Wave<'_>, cost: usize, picked: List) {
+    for place in 0..picked.len() {
+        let (entity, chain) = (wave.item(picked, place), &mut wave.world_mut().chain);
+        chain.picks.push(Pick { link: chain.top(), cost, entity });
+    }
 }

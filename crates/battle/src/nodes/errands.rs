@@ -6,10 +6,10 @@ use cardwave_runtime::{
 
 use super::{Build, Input, amount};
 use crate::abilities::bill::{self, Bill};
-use crate::abilities::{AbilityId, Errand, Link, LinkStage, chain};
+use crate::abilities::{AbilityId, Aimed, Errand, Link, LinkStage, chain};
+use crate::arena::Arena;
 use crate::arena::names::ABILITY;
 use crate::arena::signal::{Signal, context};
-use crate::host::GameEvent;
 use crate::mechanics::{Wave, modifiers, units};
 
 const DONE: Result<Flow, Halt> = Ok(Flow::Go(Exit::STOP));
@@ -65,33 +65,36 @@ impl Errands {
     }
 
     pub(super) fn run(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
-        let (errand, last) = (wave.world().chain.turn.errand, wave.world().chain.links.last().cloned());
+        let (errand, last) = (wave.world().chain.turn.errand, wave.world().chain.links.last().copied());
         let waited = [Wait::Reactions, Wait::Targets, Wait::Host, Wait::Name]
             .into_iter()
             .find(|&wait| wave.read(self.waits_for) == wait as i64);
         wave.set(self.waits_for, Wait::Nothing as i64);
         match (waited.unwrap_or(Wait::Nothing), errand, last.filter(|link| link.ability == self.own)) {
-            (_, Errand::Gather, Some(link)) if link.picks.is_empty() => {
+            (_, Errand::Gather, Some(link)) if link.costs_reached == 0 => {
                 wave.world_mut().chain.turn.errand = Errand::None;
                 wave.park(link.ticket).map(|()| Flow::Go(self.cost))
             }
             _ if !wave.is_resumed() => self.trigger(wave),
-            (waited, Errand::Order | Errand::Window, _) => self.offer(wave, waited, errand),
+            (waited, Errand::Order | Errand::Window, _) => {
+                wave.reusing(|wave, offers| self.offer(wave, offers, waited, errand))
+            }
             (Wait::Nothing, Errand::Pay, Some(link)) => self.pay(wave, &link),
             (Wait::Reactions, _, Some(link)) => self.aim(wave, &link),
             (Wait::Targets, _, Some(link)) => {
                 let picked = wave.answer_to(self.things);
                 self.lock_on(wave, &link, picked)
             }
-            (_, Errand::Resolve, Some(link)) => {
-                let arena = wave.world();
-                let still_there: Vec<_> = link
-                    .targets
-                    .iter()
-                    .filter(|&&(it, moves)| arena.thing(it).alive && arena.thing(it).moves == moves)
-                    .map(|it| it.0)
-                    .collect();
-                let targets = wave.query(|eval| eval.list_of(still_there))?;
+            (_, Errand::Resolve, Some(_)) => {
+                let targets = wave.query(|eval| {
+                    let arena = eval.world();
+                    let is_there = |it: &&Aimed| {
+                        arena.thing(it.entity).alive && arena.thing(it.entity).moves == it.moves
+                    };
+                    eval.list_of(
+                        arena.chain.targets_of(arena.chain.top()).iter().filter(is_there).map(|it| it.entity),
+                    )
+                })?;
                 self.show_targets(wave, targets);
                 Ok(Flow::Go(self.operation))
             }
@@ -127,11 +130,13 @@ impl Errands {
     }
 
     fn pay(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
-        let bill =
-            wave.query(|eval| Bill::new(eval, eval.content().ability(self.own), link.host, link.plays))?;
-        wave.world_mut().chain.turn.is_paying = true;
-        bill.pay(wave, &link.picks, link.host, link.plays);
-        wave.world_mut().chain.turn.is_paying = false;
+        wave.reusing(|wave, bill: &mut Bill| {
+            wave.query(|eval| bill.draw_up(eval, eval.content().ability(self.own), link.host, link.plays))?;
+            wave.world_mut().chain.turn.is_paying = true;
+            bill.pay(wave, link.host, link.plays);
+            wave.world_mut().chain.turn.is_paying = false;
+            Ok(())
+        })?;
         let mut about = wave.world().context_of(link.host);
         about.args[1] = wave.world().chain.links.len() as i64;
         wave.raise(Signal::Activate.channel(), [about.source, about.card], || about);
@@ -143,10 +148,7 @@ impl Errands {
         let code = wave.content().ability(self.own);
         let Some(aim) = &code.aim else { return self.lock_on(wave, link, List::default()) };
         let most = amount(wave.get(&aim.count)?);
-        let options = wave.query(|eval| {
-            let legal = bill::legal_targets(eval, code, link.host);
-            eval.list_of(legal)
-        })?;
+        let options = wave.query(|eval| bill::legal_targets(eval, code, link.host))?;
         if most == 0 || (options.len() <= most && !aim.up_to) {
             return self.lock_on(wave, link, options.slice(0, most));
         }
@@ -167,16 +169,15 @@ impl Errands {
     }
 
     fn lock_on(&self, wave: &mut Wave<'_>, link: &Link, picked: List) -> Result<Flow, Halt> {
-        let targets: Vec<_> = wave.items(picked).map(|it| (it, wave.world().thing(it).moves)).collect();
-        wave.world_mut()
-            .chain
-            .links
-            .last_mut()
-            .into_iter()
-            .for_each(|link| link.targets.clone_from(&targets));
-        if !targets.is_empty() {
-            let link = wave.world().chain.links.len();
-            wave.emit(|| GameEvent::LinkAimed { link, targets: targets.iter().map(|it| it.0).collect() });
+        let chain = &mut wave.world_mut().chain;
+        let top = chain.top();
+        chain.targets.truncate(chain.target_places(top).start);
+        for place in 0..picked.len() {
+            let (entity, arena) = (wave.item(picked, place), wave.world_mut());
+            arena.chain.targets.push(Aimed { link: top, entity, moves: arena.thing(entity).moves });
+        }
+        if !picked.is_empty() {
+            chain::announce_targets(wave, top);
         }
         self.show_targets(wave, picked);
         let value = wave.get(&self.parameter)?;
@@ -191,17 +192,26 @@ impl Errands {
     }
 
     /// Asks for a card or unit, and then for one of its abilities if it offers several.
-    fn offer(&self, wave: &mut Wave<'_>, waited: Wait, errand: Errand) -> Result<Flow, Halt> {
+    fn offer(
+        &self,
+        wave: &mut Wave<'_>,
+        offers: &mut Vec<Offer>,
+        waited: Wait,
+        errand: Errand,
+    ) -> Result<Flow, Halt> {
         let tables = wave.content();
-        let mut offers: Vec<_> = wave.query(|eval| match errand {
-            Errand::Window => chain::responses(eval)
-                .into_iter()
-                .map(|(host, ability)| Offer { host, ability, trigger: None })
-                .collect(),
-            _ => chain::first_triggers(eval)
-                .into_iter()
-                .map(|link| Offer { host: link.host, ability: link.ability, trigger: Some(link.ticket) })
-                .collect(),
+        offers.clear();
+        wave.query(|eval| match errand {
+            Errand::Window => offers.extend(chain::responses(eval).map(|(host, ability)| Offer {
+                host,
+                ability,
+                trigger: None,
+            })),
+            _ => offers.extend(chain::first_triggers(eval).map(|link| Offer {
+                host: link.host,
+                ability: link.ability,
+                trigger: Some(link.ticket),
+            })),
         })?;
         let Some(first) = offers.first() else { return DONE };
         let (chooser, can_skip) = (
@@ -211,8 +221,7 @@ impl Errands {
         let asking =
             |options, can_skip, prompt| Asking { options, fewest: 1, most: 1, can_skip, prompt, chooser };
         if matches!(waited, Wait::Nothing) {
-            let options =
-                distinct(wave, offers.iter().map(|offer| wave.world().anchor(offer.host)).collect())?;
+            let options = distinct(wave, offers, |arena, offer| arena.anchor(offer.host))?;
             let prompt = match (errand, can_skip) {
                 (Errand::Window, _) => or_else(wave, Text::default(), wave.field(Field::Host), "Respond to")?,
                 (_, true) => wave.query(|eval| eval.text_of("Use a triggered ability?"))?,
@@ -225,10 +234,10 @@ impl Errands {
         if things.is_empty() {
             match errand {
                 Errand::Window => chain::pass(wave),
-                _ => chain::drop_triggers(
-                    wave,
-                    &offers.iter().filter_map(|offer| offer.trigger).collect::<Vec<_>>(),
-                ),
+                _ => offers
+                    .iter()
+                    .filter_map(|offer| offer.trigger)
+                    .for_each(|ticket| chain::drop_trigger(wave, ticket)),
             }
             return DONE;
         }
@@ -236,8 +245,7 @@ impl Errands {
             wave.world().anchor(offer.host) == wave.item(things, 0)
                 && (matches!(waited, Wait::Host) || tables.ability(offer.ability).name == wave.item(names, 0))
         });
-        let options =
-            distinct(wave, offers.iter().map(|offer| tables.ability(offer.ability).name).collect())?;
+        let options = distinct(wave, offers, |_, offer| tables.ability(offer.ability).name)?;
         if options.len() > 1 {
             let prompt = or_else(wave, Text::default(), wave.item(things, 0), "Choose an ability of")?;
             let flow = wave.ask(self.names, asking(options, false, prompt));
@@ -252,18 +260,25 @@ impl Errands {
     }
 }
 
-fn distinct<T: AsWord + Ord>(wave: &mut Wave<'_>, items: Vec<T>) -> Result<List, Halt> {
-    let mut seen = std::collections::BTreeSet::new();
-    wave.query(|eval| eval.list_of(items.into_iter().filter(|&item| seen.insert(item))))
+fn distinct<T: AsWord>(
+    wave: &mut Wave<'_>,
+    offers: &[Offer],
+    item: impl Fn(&Arena, &Offer) -> T,
+) -> Result<List, Halt> {
+    wave.query(|eval| {
+        let arena = eval.world();
+        let all = eval.list_of(offers.iter().map(|offer| item(arena, offer)));
+        eval.distinct(all)
+    })
 }
 
 /// The designer's prompt, or else some words and the name of a card or unit.
 pub(super) fn or_else(wave: &mut Wave<'_>, prompt: Text, host: Entity, words: &str) -> Result<Text, Halt> {
-    wave.query(|eval| match eval.string(prompt).is_empty() {
-        true => eval.text_of(&format!(
-            "{words} {}",
-            eval.content().info(eval.world().thing(eval.world().anchor(host)).graph).title
-        )),
-        false => prompt,
+    wave.query(|eval| {
+        let (tables, arena) = (eval.content(), eval.world());
+        match eval.length_of(prompt) {
+            0 => eval.text_of_all(&[words, " ", &tables.info(arena.thing(arena.anchor(host)).graph).title]),
+            _ => prompt,
+        }
     })
 }

@@ -6,10 +6,9 @@ use super::{Build, Input, Node};
 use crate::DefinitionKind;
 use crate::abilities::categories::CATEGORY;
 use crate::abilities::causes::{self, Reason};
-use crate::abilities::{Link, LinkStage, Negation, bill, chain};
+use crate::abilities::{Aimed, Link, LinkStage, Negation, bill, chain};
 use crate::arena::names::{CARD, UNIT};
 use crate::arena::signal::ARG_UNIT;
-use crate::host::GameEvent;
 use crate::mechanics::Eval;
 
 pub(super) fn all() -> Vec<Node> {
@@ -43,6 +42,10 @@ fn link_at<'a>(eval: &Eval<'a>, place: i64) -> Option<&'a Link> {
     eval.world().chain.links.get(usize::try_from(place).ok()?)
 }
 
+fn place_of(eval: &Eval<'_>, link: &Link) -> usize {
+    eval.world().chain.links.iter().take_while(|it| it.ticket != link.ticket).count()
+}
+
 /// Computes something as a link's own run sees it. Links that ask about each other soon get the default.
 fn inside<T: Default>(eval: &mut Eval<'_>, link: &Link, compute: impl FnOnce(&mut Eval<'_>) -> T) -> T {
     const MOST_NESTED: u64 = 4;
@@ -59,7 +62,7 @@ fn inside<T: Default>(eval: &mut Eval<'_>, link: &Link, compute: impl FnOnce(&mu
         .unwrap_or_default()
 }
 
-fn legal_targets(eval: &mut Eval<'_>, link: &Link) -> Vec<Entity> {
+fn legal_targets(eval: &mut Eval<'_>, link: &Link) -> List {
     inside(eval, link, |eval| bill::legal_targets(eval, eval.content().ability(link.ability), link.host))
 }
 
@@ -75,9 +78,8 @@ fn chain_link() -> Node {
             link_at(eval, place).map(|link| read(eval, link)).unwrap_or_default()
         });
     }
-    fn only(eval: &mut Eval<'_>, all: Vec<Entity>, kind: DefinitionKind) -> List {
-        let arena = eval.world();
-        eval.list_of(all.into_iter().filter(|&it| arena.thing(it).kind == kind))
+    fn only(eval: &mut Eval<'_>, all: List, kind: DefinitionKind) -> List {
+        eval.filter(all, |eval, it| eval.world().thing(it).kind == kind)
     }
     of_a_link(NodeDecl::value("chain_link", "Chain Link", "Facts about a link of the chain. All are none, 0 or false if there is no such link."))
 .synonyms(&["stack", "respond", "would draw", "attacker"])
@@ -111,9 +113,12 @@ about(node, "player", |_, link| link.player);
 about(node, "unit", |eval, link| eval.world().unit(eval.world().anchor(link.host)).map(|unit| unit.id).unwrap_or_default());
 about(node, "card", |eval, link| eval.world().context_of(link.host).card);
 about(node, "speed", |eval, link| eval.content().ability(link.ability).speed);
-about(node, "number", |eval, link| eval.world().chain.links.iter().take_while(|it| it.ticket != link.ticket).count() as i64 + 1);
+about(node, "number", |eval, link| place_of(eval, link) as i64 + 1);
 for (port, kind) in [("units", DefinitionKind::Unit), ("cards", DefinitionKind::Card)] {
-about(node, port, move |eval, link| only(eval, link.targets.iter().map(|it| it.0).collect(), kind));
+about(node, port, move |eval, link| {
+let targets = eval.world().chain.targets_of(place_of(eval, link));
+let all = eval.list_of(targets.iter().map(|it| it.entity));
+only(eval, all, kind) });
 about(node, &format!("legal_{port}"), move |eval, link| { let legal = legal_targets(eval, link); only(eval, legal, kind) });
 }
 })
@@ -152,29 +157,27 @@ fn redirect_link() -> Node {
             (place(node), node.input::<List>("targets"), node.result("redirected"));
         node.action(move |wave| {
             let (place, wanted) = (wave.get(&place)?, wave.get(&targets)?);
-            let mut legal = wave
-                .query(|eval| {
-                    link_at(eval, place)
-                        .filter(|link| link.stage == LinkStage::Ready)
-                        .map(|link| (legal_targets(eval, link), link.targets.clone()))
-                })?
-                .unwrap_or_default();
-            legal.0.retain(|it| legal.1.iter().all(|old| old.0 != *it));
-            let mut changed = 0;
-            for new in wave.items::<Entity>(wanted) {
-                if let (Some(found), Some(old)) =
-                    (legal.0.iter().position(|&it| it == new), legal.1.get_mut(changed))
-                {
-                    (*old, changed) =
-                        ((legal.0.swap_remove(found), wave.world().thing(new).moves), changed + 1);
-                }
+            let (old, new) = wave.query(|eval| {
+                let Some(link) = link_at(eval, place).filter(|link| link.stage == LinkStage::Ready) else {
+                    return Default::default();
+                };
+                let (chain, legal, wanted) =
+                    (&eval.world().chain, legal_targets(eval, link), eval.distinct(wanted));
+                let new = eval.filter(wanted, |eval, new: Entity| {
+                    eval.charge(legal.len() as u64)
+                        && (0..legal.len()).any(|index| eval.item::<Entity>(legal, index) == new)
+                        && chain.targets_of(place as usize).iter().all(|old| old.entity != new)
+                });
+                (chain.target_places(place as usize), new)
+            })?;
+            let changed = old.len().min(new.len());
+            for (index, old) in old.take(changed).enumerate() {
+                let (entity, arena) = (wave.item(new, index), wave.world_mut());
+                arena.chain.targets[old] =
+                    Aimed { link: place as usize, entity, moves: arena.thing(entity).moves };
             }
             if changed > 0 {
-                wave.emit(|| GameEvent::LinkAimed {
-                    link: place as usize + 1,
-                    targets: legal.1.iter().map(|it| it.0).collect(),
-                });
-                wave.world_mut().chain.links[place as usize].targets = legal.1;
+                chain::announce_targets(wave, place as usize);
             }
             wave.set(result, changed > 0);
             Ok(())

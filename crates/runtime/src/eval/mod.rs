@@ -5,6 +5,7 @@ mod expr;
 mod memory;
 mod scratch;
 mod sequences;
+mod spares;
 
 use crate::catalog::Field;
 use crate::compile::{Form, Program, VariableId};
@@ -92,7 +93,7 @@ pub(crate) struct Board<W> {
     pub(crate) world: W,
     pub(crate) listeners: Listeners,
     pub(crate) memory: Memory,
-    pub(crate) parked: Vec<crate::wave::Parked>,
+    pub(crate) parked: crate::wave::ParkedRuns,
 }
 
 crate::clone_by_fields!(impl[W: Clone] for Board<W> { world, listeners, memory; parked });
@@ -201,7 +202,7 @@ impl<'a, W: World> Eval<'a, W> {
     }
 }
 
-impl<W: World + Clone> Eval<'_, W> {
+impl<W: World + Clone + Send> Eval<'_, W> {
     /// Computes something on a changed copy of the world. The copy is costly, so this is for rare questions.
     #[doc(hidden)]
     pub fn supposing<T>(
@@ -211,8 +212,21 @@ impl<W: World + Clone> Eval<'_, W> {
     ) -> T {
         const COPYING: u64 = 1_000;
         self.charge(COPYING);
-        let mut board = self.board.clone();
+        let mut board = match self.scratch.spares.take::<Board<W>>() {
+            Some(mut spare) => {
+                Board::clone_from(&mut spare, self.board);
+                spare
+            }
+            None => Box::new(self.board.clone()),
+        };
         change(&mut board.world);
-        compute(&mut Eval { program: self.program, board: &board, scratch: self.scratch, view: self.view })
+        let value = compute(&mut Eval {
+            program: self.program,
+            board: &board,
+            scratch: self.scratch,
+            view: self.view,
+        });
+        self.scratch.spares.give(board);
+        value
     }
 }

@@ -4,7 +4,7 @@ use crate::limits::{self, Limit};
 use crate::value::Word;
 
 /// Working room for one step or one question, and the count of work that bounds it.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Scratch {
     /// Lists and texts built so far. They never change once made.
     pub(crate) words: Vec<Word>,
@@ -12,6 +12,7 @@ pub(crate) struct Scratch {
     pub(crate) items: Vec<(usize, Word)>,
     /// The values whose modifiers are being asked for.
     pub(crate) asking: Vec<u64>,
+    pub(super) spares: super::spares::Spares,
     depth: u32,
     /// Done in this wave or question.
     work: u64,

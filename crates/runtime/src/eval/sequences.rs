@@ -40,6 +40,28 @@ impl<W: World> Eval<'_, W> {
         self.finish_list(start)
     }
 
+    /// The first of each item, in order.
+    #[doc(hidden)]
+    pub fn distinct(&mut self, list: List) -> List {
+        if self.words(list).is_sorted_by(|a, b| a < b) {
+            return list;
+        }
+        // Sorts (item, place) pairs, then flags in a row of its own the first place of each item.
+        let words = &mut self.scratch.words;
+        let flags = words.len();
+        words.resize(flags + list.len(), 0);
+        for place in 0..list.len() {
+            words.extend([list.of(words).get(place).copied().unwrap_or(0), place as Word]);
+        }
+        let (is_first, pairs) = words[flags..].split_at_mut(list.len());
+        let pairs = pairs.as_chunks_mut::<2>().0;
+        pairs.sort_unstable();
+        pairs.chunk_by(|a, b| a[0] == b[0]).for_each(|same| is_first[same[0][1] as usize] = 1);
+        words.truncate(flags + list.len());
+        let mut places = flags..;
+        self.filter(list, |eval, _: Word| places.next().is_some_and(|flag| eval.scratch.words[flag] == 1))
+    }
+
     /// Begins a list. Until it is finished, build no other.
     #[doc(hidden)]
     #[inline]
@@ -78,6 +100,12 @@ impl<W: World> Eval<'_, W> {
         Text::built(self.list_of(words_of(text)))
     }
 
+    /// Builds a text from several parts.
+    #[doc(hidden)]
+    pub fn text_of_all(&mut self, parts: &[&str]) -> Text {
+        Text::built(self.list_of(parts.iter().flat_map(|part| words_of(part))))
+    }
+
     /// The characters of a text, in a form that outlives the step.
     pub fn string(&self, text: Text) -> String {
         match text.characters() {
@@ -87,7 +115,8 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// Roughly, in characters.
-    pub(crate) fn length_of(&self, text: Text) -> usize {
+    #[doc(hidden)]
+    pub fn length_of(&self, text: Text) -> usize {
         text.characters().map_or_else(|constant| self.program.constants.text(constant).len(), List::len)
     }
 

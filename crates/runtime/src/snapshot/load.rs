@@ -41,7 +41,8 @@ impl<W: World> Engine<W> {
             state.delayed.push_back(resolver.delayed(saved)?);
         }
         for (ticket, node, view) in &snapshot.parked {
-            state.board.parked.push(resolver.parked(*ticket, node, view)?);
+            let Parked { ticket, node, view } = resolver.parked(*ticket, node, view)?;
+            state.board.parked.push(ticket, node, &view);
         }
         if let Some(wave) = &snapshot.wave {
             resolver.wave(wave, state)?;

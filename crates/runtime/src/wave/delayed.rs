@@ -8,7 +8,7 @@ use crate::value::Word;
 use crate::world::World;
 
 /// A registered body, with its own copy of the view.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Delayed {
     pub(crate) trigger: DelayedTrigger,
     pub(crate) node: Pc,

@@ -94,7 +94,7 @@ impl<W: World> Engine<W> {
         let state = &mut self.state;
         state.work.spare_paths.extend(state.fresh.drain(..).chain(state.agenda.drain(..)));
         state.work.spare_views.extend(state.delayed.drain(..).map(|delayed| delayed.view));
-        state.work.spare_views.extend(state.board.parked.drain(..).map(|parked| parked.view));
+        state.board.parked.clear();
         state.work.scratch.reset(0);
         state.joins.clear();
         state.queue.clear();

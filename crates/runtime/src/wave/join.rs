@@ -7,13 +7,15 @@ use crate::world::World;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct JoinId(pub(crate) u32);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Join {
     /// Split-off paths that have not ended.
     pub(crate) open: u32,
     /// The merged views of those that have; no words until the first.
     pub(crate) writes: Path<()>,
 }
+
+crate::clone_by_fields!(impl for Join { open, writes });
 
 #[derive(Debug, Default)]
 pub(crate) struct Joins {

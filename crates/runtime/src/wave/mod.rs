@@ -5,6 +5,7 @@
 
 mod act;
 mod choice;
+mod copy;
 mod delayed;
 mod engine;
 mod events;
@@ -38,7 +39,7 @@ pub(crate) use join::{JoinId, Joins};
 pub use listeners::Listening;
 pub(crate) use listeners::{Listener, Listeners};
 pub use parked::Entrance;
-pub(crate) use parked::Parked;
+pub(crate) use parked::{Parked, ParkedRuns};
 pub(crate) use path::{
     At, Frame, FrameKind, Job, Path, Stop, Then, entry_of, first_word, is_essential, run_of,
 };
@@ -99,11 +100,6 @@ pub(crate) struct State<W: World> {
     pub(crate) work: Workspace<W>,
 }
 
-crate::clone_by_fields!(impl[W: World + Clone] for State<W> {
-    board, path, joins, delayed_count, guard, faults, last_run, epoch, credit, presenter, in_wave, over, work;
-    fresh, agenda, queue, offered, delayed, held
-});
-
 /// Buffers that hold nothing between steps, kept so that a warmed-up engine does not allocate.
 pub(crate) struct Workspace<W: World> {
     pub(crate) scratch: Scratch,
@@ -136,28 +132,15 @@ impl<W: World> Default for Workspace<W> {
     }
 }
 
-/// Only the wave's count of work is worth copying.
-impl<W: World> Clone for Workspace<W> {
-    fn clone(&self) -> Self {
-        let mut copy = Self::default();
-        copy.clone_from(self);
-        copy
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.scratch.reset(source.scratch.wave_work());
-    }
-}
-
 impl<W: World> State<W> {
     pub(crate) fn new(world: W) -> Self {
+        let (listeners, parked) = (Listeners::default(), ParkedRuns::default());
+        Self::on(Board { world, listeners, memory: Default::default(), parked })
+    }
+
+    fn on(board: Board<W>) -> Self {
         Self {
-            board: Board {
-                world,
-                listeners: Listeners::default(),
-                memory: Default::default(),
-                parked: Vec::new(),
-            },
+            board,
             path: Path::default(),
             fresh: Vec::new(),
             agenda: Vec::new(),

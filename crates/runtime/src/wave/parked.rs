@@ -12,6 +12,54 @@ pub(crate) struct Parked {
     pub(crate) view: Vec<Word>,
 }
 
+/// The parked runs, oldest first. Those that were dropped stand behind them, for their buffers.
+#[derive(Debug, Default)]
+pub(crate) struct ParkedRuns {
+    all: Vec<Parked>,
+    count: usize,
+}
+
+impl ParkedRuns {
+    pub(crate) fn push(&mut self, ticket: u32, node: Pc, view: &[Word]) {
+        match self.all.get_mut(self.count) {
+            Some(spare) => {
+                (spare.ticket, spare.node) = (ticket, node);
+                view.clone_into(&mut spare.view);
+            }
+            None => self.all.push(Parked { ticket, node, view: view.to_vec() }),
+        }
+        self.count += 1;
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.count = 0;
+    }
+
+    fn place_of(&self, ticket: u32) -> Option<usize> {
+        self.iter().rposition(|it| it.ticket == ticket)
+    }
+}
+
+impl std::ops::Deref for ParkedRuns {
+    type Target = [Parked];
+
+    #[inline]
+    fn deref(&self) -> &[Parked] {
+        &self.all[..self.count]
+    }
+}
+
+impl Clone for ParkedRuns {
+    fn clone(&self) -> Self {
+        Self { all: self.to_vec(), count: self.count }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.clear();
+        source.iter().for_each(|it| self.push(it.ticket, it.node, &it.view));
+    }
+}
+
 /// An entry node that the game starts by itself. See [`Build::entrance`](crate::Build::entrance).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Entrance(pub(crate) EntryId);
@@ -30,7 +78,7 @@ impl<W: World> Wave<'_, W> {
     pub fn park(&mut self, ticket: u32) -> Result<(), Halt> {
         let state = &mut *self.state;
         let (parked, view) = (&mut state.board.parked, state.path.view());
-        if let Some(known) = parked.iter_mut().rfind(|it| it.ticket == ticket) {
+        if let Some(known) = parked.place_of(ticket).map(|place| &mut parked.all[place]) {
             if known.view.first().map(|&first| entry_of(first)) == view.first().map(|&first| entry_of(first))
             {
                 view.clone_into(&mut known.view);
@@ -40,9 +88,7 @@ impl<W: World> Wave<'_, W> {
         {
             return Err(Halt(Limit::Waiting));
         } else if let Some(node) = state.path.at.node() {
-            let mut copy = state.work.spare_views.pop().unwrap_or_default();
-            view.clone_into(&mut copy);
-            parked.push(Parked { ticket, node, view: copy });
+            parked.push(ticket, node, view);
         }
         Ok(())
     }
@@ -56,18 +102,16 @@ impl<W: World> Wave<'_, W> {
     #[doc(hidden)]
     pub fn drop_parked(&mut self, ticket: u32) {
         let parked = &mut self.state.board.parked;
-        let dropped = parked.iter().rposition(|it| it.ticket == ticket).map(|place| parked.remove(place));
-        self.state.work.spare_views.extend(dropped.map(|it| it.view));
+        if let Some(place) = parked.place_of(ticket) {
+            parked.all[place..parked.count].rotate_left(1);
+            parked.count -= 1;
+        }
     }
 
     pub(super) fn start_parked(&mut self, ticket: u32) {
         let state = &mut *self.state;
-        let Some(place) = state
-            .board
-            .parked
-            .iter()
-            .rposition(|it| it.ticket == ticket)
-            .filter(|_| !state.over && state.guard.faulted == Faulted::No)
+        let Some(place) =
+            state.board.parked.place_of(ticket).filter(|_| !state.over && state.guard.faulted == Faulted::No)
         else {
             return;
         };

@@ -1,0 +1,43 @@
+//! Buffers that a game's nodes borrow for a moment, so that a warmed-up engine does not allocate.
+
+use std::any::Any;
+
+use super::Eval;
+use crate::wave::Wave;
+use crate::world::World;
+
+#[derive(Debug, Default)]
+pub(crate) struct Spares(Vec<Box<dyn Any + Send>>);
+
+impl Spares {
+    pub(super) fn take<B: Any>(&mut self) -> Option<Box<B>> {
+        let place = self.0.iter().rposition(|spare| spare.is::<B>())?;
+        self.0.remove(place).downcast().ok()
+    }
+
+    pub(super) fn give(&mut self, spare: Box<dyn Any + Send>) {
+        self.0.push(spare);
+    }
+}
+
+impl<W: World> Eval<'_, W> {
+    /// Lends `work` a buffer, which holds whatever its last user left in it.
+    #[doc(hidden)]
+    pub fn reusing<B: Any + Default + Send, T>(&mut self, work: impl FnOnce(&mut Self, &mut B) -> T) -> T {
+        let mut buffer = self.scratch.spares.take().unwrap_or_default();
+        let result = work(self, &mut buffer);
+        self.scratch.spares.give(buffer);
+        result
+    }
+}
+
+impl<W: World> Wave<'_, W> {
+    /// As [`Eval::reusing`].
+    #[doc(hidden)]
+    pub fn reusing<B: Any + Default + Send, T>(&mut self, work: impl FnOnce(&mut Self, &mut B) -> T) -> T {
+        let mut buffer = self.state.work.scratch.spares.take().unwrap_or_default();
+        let result = work(self, &mut buffer);
+        self.state.work.scratch.spares.give(buffer);
+        result
+    }
+}

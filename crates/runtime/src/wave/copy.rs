@@ -1,0 +1,87 @@
+//! Copying an engine's state into the buffers of another.
+
+use super::{Delayed, Path, State, Workspace};
+use crate::world::World;
+
+impl<W: World + Clone> Clone for State<W> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::on(self.board.clone());
+        copy.copy_waves(self);
+        copy
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.board.clone_from(&source.board);
+        self.copy_waves(source);
+    }
+}
+
+impl<W: World> State<W> {
+    /// All but the board.
+    #[inline]
+    fn copy_waves(&mut self, source: &Self) {
+        // Naming every field makes the compiler point here when one is added.
+        let Self {
+            board: _,
+            path,
+            fresh,
+            agenda,
+            queue,
+            joins,
+            offered,
+            delayed,
+            delayed_count,
+            guard,
+            faults,
+            last_run,
+            epoch,
+            credit,
+            held,
+            presenter,
+            in_wave,
+            over,
+            work,
+        } = source;
+        self.path.clone_from(path);
+        self.joins.clone_from(joins);
+        self.guard.clone_from(guard);
+        (self.delayed_count, self.faults, self.last_run, self.epoch) =
+            (*delayed_count, *faults, *last_run, *epoch);
+        (self.credit, self.presenter, self.in_wave, self.over) = (*credit, *presenter, *in_wave, *over);
+        self.work.scratch.reset(work.scratch.wave_work());
+        if self.waiting_count() | source.waiting_count() == 0 {
+            return;
+        }
+        self.work.copy_paths(&mut self.fresh, fresh);
+        self.work.copy_paths(&mut self.agenda, agenda);
+        self.queue.clone_from(queue);
+        self.offered.clone_from(offered);
+        self.held.clone_from(held);
+        self.work.spare_views.extend(self.delayed.drain(..).map(|body| body.view));
+        self.delayed.extend(delayed.iter().map(|body| {
+            let mut view = self.work.spare_views.pop().unwrap_or_default();
+            view.clone_from(&body.view);
+            Delayed { view, ..*body }
+        }));
+    }
+
+    /// The items in the lists that are usually empty.
+    #[inline(always)]
+    fn waiting_count(&self) -> usize {
+        self.fresh.len()
+            + self.agenda.len()
+            + self.queue.len()
+            + self.offered.len()
+            + self.delayed.len()
+            + self.held.len()
+    }
+}
+
+impl<W: World> Workspace<W> {
+    fn copy_paths(&mut self, paths: &mut Vec<Path<W::Task>>, source: &[Path<W::Task>]) {
+        self.spare_paths.extend(paths.drain(source.len().min(paths.len())..).rev());
+        paths.resize_with(source.len(), || self.spare_paths.pop().unwrap_or_default());
+        paths.clone_from_slice(source);
+    }
+}

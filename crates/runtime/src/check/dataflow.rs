@@ -1,7 +1,7 @@
 //! Follows values through their wires: finds cycles, bounds the work, and keeps each value where it has a meaning.
 
 use super::{Checked, Pin, id_of};
-use crate::catalog::{NodeRole, PortRole};
+use crate::catalog::{NodeRole, Port, PortRole};
 use crate::graph::Graph;
 use crate::limits;
 use crate::problem::{Code, Place};
@@ -57,26 +57,40 @@ fn is_computed(checked: &Checked, pin: Pin) -> bool {
     checked.role(pin.node) == Some(NodeRole::Value) && checked.port(pin).role == PortRole::Output
 }
 
-fn inputs(checked: &Checked, node: usize) -> impl Iterator<Item = (PortRole, Pin)> {
-    checked.wired(node).filter(|(port, _)| port.role.takes_value()).map(|(port, from)| (port.role, from))
+fn inputs(checked: &Checked, node: usize) -> impl Iterator<Item = (&Port, Pin)> {
+    checked.wired(node).filter(|(port, _)| port.role.takes_value())
+}
+
+impl Checked {
+    /// The outputs of value nodes that this node reads, each with how often.
+    pub(crate) fn computed_inputs(&self, node: usize) -> impl Iterator<Item = (Pin, u64)> {
+        let computed = inputs(self, node).filter(|(_, from)| is_computed(self, *from));
+        computed.map(move |(port, from)| (from, self.reads_of(node, port)))
+    }
+
+    fn reads_of(&self, node: usize, port: &Port) -> u64 {
+        self.shape(node).map_or(1, |shape| shape.reads_of(&port.name))
+    }
 }
 
 fn gather(checked: &Checked, needs: &[Needs], node: usize) -> (Effort, Needs) {
     let (weight, needs_run) = checked.shape(node).map_or((1, false), |shape| (shape.weight, shape.needs_run));
     let mut effort = Effort { depth: weight, cost: weight.into() };
     let mut own = Needs { items: Vec::new(), run: needs_run.then_some(node) };
-    for (role, from) in inputs(checked, node) {
+    for (port, from) in inputs(checked, node) {
         let mut items = &[from.node][..];
         if is_computed(checked, from) {
             effort.depth = effort.depth.max(checked.effort[from.node].depth.saturating_add(weight));
-            effort.cost = effort.cost.saturating_add(checked.effort[from.node].cost);
+            effort.cost = effort
+                .cost
+                .saturating_add(checked.effort[from.node].cost.saturating_mul(checked.reads_of(node, port)));
             own.run = own.run.or(needs[from.node].run);
             items = &needs[from.node].items;
         } else if checked.port(from).role != PortRole::Item {
             own.run = own.run.or((checked.port(from).role == PortRole::Output).then_some(from.node));
             continue;
         }
-        for &list in items.iter().filter(|&&list| list != node || role != PortRole::EachInput) {
+        for &list in items.iter().filter(|&&list| list != node || port.role != PortRole::EachInput) {
             if !own.items.contains(&list) && own.items.len() < limits::VALUE_DEPTH as usize {
                 own.items.push(list);
             }
@@ -119,10 +133,7 @@ fn order_values(graph: &Graph, checked: &mut Checked) {
         Open,
         Done,
     }
-    let reads = |node: usize| -> Vec<usize> {
-        let computed = inputs(checked, node).filter(|(_, from)| is_computed(checked, *from));
-        computed.map(|(_, from)| from.node).collect()
-    };
+    let reads = |node: usize| Vec::from_iter(checked.computed_inputs(node).map(|(from, _)| from.node));
     let mut marks = vec![Mark::Unseen; graph.nodes.len()];
     let (mut order, mut cycles) = (Vec::new(), Vec::<Vec<usize>>::new());
     let mut in_a_cycle = vec![false; marks.len()];

@@ -19,6 +19,8 @@ pub struct NodeShape {
     pub(crate) needs_run: bool,
     /// How many plain value nodes it counts as.
     pub(crate) weight: u32,
+    /// The inputs that it reads several times, and how often.
+    pub(crate) rereads: Vec<(String, u64)>,
     /// Its ports could not be worked out, so nothing is said of its wires.
     pub(crate) incomplete: bool,
 }
@@ -26,6 +28,11 @@ pub struct NodeShape {
 impl NodeShape {
     pub fn port(&self, name: &str) -> Option<&Port> {
         self.ports.iter().find(|port| port.name == name)
+    }
+
+    /// How often one computing of the node computes this input.
+    pub(crate) fn reads_of(&self, port: &str) -> u64 {
+        self.rereads.iter().find(|(name, _)| name == port).map_or(1, |(_, reads)| *reads)
     }
 
     pub(crate) fn find(&self, name: &str, role: impl Fn(PortRole) -> bool) -> Option<usize> {
@@ -60,6 +67,7 @@ impl<'a> Shaper<'a> {
             may_pause: false,
             needs_run: false,
             weight: 1,
+            rereads: Vec::new(),
             incomplete: false,
         };
         Self { scope, id, node, wires, shape, problems: Vec::new() }

@@ -74,6 +74,10 @@ impl Formula {
         self.compile(Rounding::Down, &mut |text| (Type::Int, name(text)))
     }
 
+    pub(crate) fn mentions(&self, name: &str) -> u64 {
+        self.root.mentions(name)
+    }
+
     pub(crate) fn size(&self) -> u32 {
         self.size
     }

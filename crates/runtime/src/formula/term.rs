@@ -16,6 +16,18 @@ pub enum Term {
     Call(String, Vec<Term>),
 }
 
+impl Term {
+    pub(super) fn mentions(&self, name: &str) -> u64 {
+        match self {
+            Self::Name(own) => (own == name).into(),
+            Self::Apply(_, terms) | Self::Call(_, terms) => {
+                terms.iter().map(|term| term.mentions(name)).sum()
+            }
+            _ => 0,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Add,

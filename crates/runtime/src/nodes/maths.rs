@@ -135,6 +135,7 @@ fn shape_formula(shape: &mut Shaper<'_>) {
                 );
                 continue;
             }
+            shape.shape.rereads.extend(Some((name.clone(), formula.mentions(name))).filter(|it| it.1 > 1));
             let ty = shape.given_type(name).filter(|ty| Class::Plain.admits(ty)).unwrap_or(Type::Int);
             let port = Port::new(name.clone(), PortRole::Input, ty, "A name in the formula.");
             shape.add(Port { class: Some(Class::Plain), caption: Some(name.clone()), ..port });

@@ -22,6 +22,8 @@ listen("damage_dealt", player, function(unit)
 end)
 listen("block_gained", player, function() gain_block(enemy, 1) end)
 
+local function scaled(amount, factor) return amount % 3 * factor + 1 end
+
 -- Only `triggers` pays for raising events, though the graphs always do.
 return {
   loop = function()
@@ -46,6 +48,10 @@ return {
       raise("attacked", enemy, player)
       raise("damage_dealt", player, enemy)
     end
+  end,
+
+  ["function"] = function()
+    for i = 0, 99 do attack(player, enemy, scaled(i, 2)) end
   end,
 
   arithmetic = function()

@@ -14,7 +14,7 @@ use crate::meter::{fastest, sampler};
 pub fn report() -> Result<()> {
     let content = Content::from_bundle(include_str!("../effects/effects.ron"))?;
     let version: String = Lua::new().load("jit and jit.version or _VERSION").eval()?;
-    for effect in ["loop", "branch", "triggers", "arithmetic"] {
+    for effect in ["loop", "branch", "triggers", "function", "arithmetic"] {
         let (mut graph, mut script) = (Stage::new(&content, effect, 1)?, Stage::new(&content, effect, 1)?);
         let (player, enemy) = (graph.battle.player(), graph.enemy);
         if effect == "triggers" {

@@ -3,6 +3,7 @@ use crate::{Entrance, Question};
 use std::marker::PhantomData;
 
 use super::graph::Unit;
+use super::inline::{Library, MOST_INLINED};
 use super::{Channel, EntryCode, EntryId, GraphId, Op, Origin, Pc, Program, Reach, Slot, SlotKey, Trigger};
 use crate::catalog::{Field, Options, Port, PortRole};
 use crate::check::{Checked, Effort, Pin, Scope, id_of};
@@ -54,6 +55,7 @@ impl<W: World, T: Copy> Clone for Kept<W, T> {
 
 /// Compiles one checked node. Ports are named as in its declaration; one that it lacks reads as a default.
 pub struct Build<'a, W: World> {
+    pub(super) library: &'a Library<'a, W>,
     pub(crate) scope: &'a Scope<'a>,
     pub(crate) checked: &'a Checked,
     pub(crate) program: &'a mut Program<W>,
@@ -92,6 +94,7 @@ impl<'a, W: World> Build<'a, W> {
     pub fn visit<T>(&mut self, id: &str, read: impl FnOnce(&mut Build<'_, W>) -> T) -> Option<T> {
         let node = self.scope.source.graph.nodes.get_index_of(id)?;
         Some(read(&mut Build {
+            library: self.library,
             scope: self.scope,
             checked: self.checked,
             program: self.program,
@@ -198,20 +201,24 @@ impl<'a, W: World> Build<'a, W> {
 
     /// What is wired into a port, or else the value set for it, or else its default.
     pub fn input<T: AsWord>(&mut self, port: &str) -> Input<W, T> {
-        let ty = self.pin(port, PortRole::takes_value).map_or(&Type::Any, |pin| &self.checked.port(pin).ty);
-        let Some(from) = self.source_of(port) else {
-            return Input::of(self.program.constants.expr(self.literal(port), ty));
-        };
-        let expr = self.unit.outputs[from.node][from.port].clone().unwrap_or(Expr::Const(0));
-        let input: Input<W, T> = Input::of(expr.convert(&self.checked.port(from).ty, ty));
-        let cost = self.checked.effort[from.node].cost;
+        let input = self.uncharged_input(port);
+        let cost = self.source_of(port).map_or(0, |from| self.effort_of(from.node).cost);
         let is_root = self.checked.role(self.node) != Some(crate::NodeRole::Value);
-        if is_root && cost > CHARGED_COST {
+        if is_root && cost > CHARGED_COST && matches!(input.expr, Expr::Computed(_)) {
             return Input::computed(
                 move |eval| if eval.charge(cost) { eval.get(&input) } else { T::from_word(0) },
             );
         }
         input
+    }
+
+    pub(super) fn uncharged_input<T: AsWord>(&mut self, port: &str) -> Input<W, T> {
+        let ty = self.pin(port, PortRole::takes_value).map_or(&Type::Any, |pin| &self.checked.port(pin).ty);
+        let Some(from) = self.source_of(port) else {
+            return Input::of(self.program.constants.expr(self.literal(port), ty));
+        };
+        let expr = self.unit.outputs[from.node][from.port].clone().unwrap_or(Expr::Const(0));
+        Input::of(expr.convert(&self.checked.port(from).ty, ty))
     }
 
     /// An entity input that falls back to a slot of the run's context.
@@ -231,7 +238,7 @@ impl<'a, W: World> Build<'a, W> {
             return (!self.is_given(port)).then(|| Input::context(field));
         };
         let is_single =
-            !self.checked.port(from).ty.is_list() && self.checked.effort[from.node].cost <= CHARGED_COST;
+            !self.checked.port(from).ty.is_list() && self.effort_of(from.node).cost <= CHARGED_COST;
         self.unit.outputs[from.node][from.port].clone().filter(|_| is_single).map(Input::of)
     }
 
@@ -335,7 +342,12 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     pub(crate) fn effort(&self) -> Effort {
-        self.checked.effort[self.node]
+        self.effort_of(self.node)
+    }
+
+    fn effort_of(&self, node: usize) -> Effort {
+        let (Effort { depth, cost }, inlined) = (self.checked.effort[node], self.unit.inlined[node]);
+        Effort { depth: depth + inlined.min(MOST_INLINED) as u32, cost: cost + inlined }
     }
 
     pub(crate) fn ports(&self) -> &'a [Port] {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::fingerprint::fingerprint;
+use super::inline::Library;
 use super::{
     Build, EntryId, Exit, Form, GraphCode, GraphId, Op, Origin, Pc, Probe, Program, Reach, Slot, SlotKey,
 };
-use crate::catalog::{Catalog, NodeRole, PortRole};
+use crate::catalog::{NodeRole, PortRole};
 use crate::check::{Checked, Pin, Scope, id_of};
 use crate::eval::{Expr, HEADER, Input, field_slot};
 use crate::value::stored::Stored;
@@ -23,9 +24,31 @@ pub(super) struct Unit<W: World> {
     pub(super) outputs: Vec<Vec<Option<Expr<W>>>>,
     pub(super) slots: BTreeMap<SlotKey, (Slot, Type)>,
     starts: Vec<(Slot, Stored)>,
+    /// What inlined functions add to the cost of each node.
+    pub(super) inlined: Vec<u64>,
+    /// While this graph is being inlined: how much more may be.
+    pub(super) inlining: Option<u64>,
 }
 
 impl<W: World> Unit<W> {
+    pub(super) fn new(id: GraphId, checked: &Checked, nodes: usize) -> Self {
+        Self {
+            id,
+            pcs: vec![None; nodes],
+            entries: vec![None; nodes],
+            outputs: (0..nodes).map(|node| vec![None; checked.ports(node).len()]).collect(),
+            slots: BTreeMap::new(),
+            starts: Vec::new(),
+            inlined: vec![0; nodes],
+            inlining: None,
+        }
+    }
+
+    pub(super) fn inherit_inlined(&mut self, checked: &Checked, node: usize) {
+        self.inlined[node] =
+            checked.computed_inputs(node).map(|(from, reads)| reads * self.inlined[from.node]).sum();
+    }
+
     /// Finds or makes the slot for `key`.
     pub(super) fn slot(&mut self, key: SlotKey, ty: &Type) -> Slot {
         let next = Slot { index: (HEADER + self.slots.len()) as u32, form: Form::of(ty) };
@@ -34,7 +57,7 @@ impl<W: World> Unit<W> {
 }
 
 pub(super) fn compile<W: World>(
-    catalog: &Catalog<W>,
+    library: &Library<'_, W>,
     scope: &Scope<'_>,
     checked: &Checked,
     program: &mut Program<W>,
@@ -56,10 +79,8 @@ pub(super) fn compile<W: World>(
 
     let users = (0..graph.nodes.len()).filter(|&node| checked.role(node) != Some(NodeRole::Value));
     for node in checked.value_order.iter().copied().chain(users) {
-        let mut build = Build { scope, checked, program, unit: &mut unit, node };
-        if let Some(kind) = catalog.kind(&graph.nodes[node].kind) {
-            (kind.compile)(&mut build);
-        }
+        let mut build = Build { library, scope, checked, program, unit: &mut unit, node };
+        compile_node(&mut build);
         build.finish();
     }
 
@@ -86,6 +107,13 @@ pub(super) fn compile<W: World>(
     program.graphs.push(code);
 }
 
+pub(super) fn compile_node<W: World>(build: &mut Build<'_, W>) {
+    build.unit.inherit_inlined(build.checked, build.node);
+    if let Some(kind) = build.library.catalog.kind(&build.scope.source.graph.nodes[build.node].kind) {
+        (kind.compile)(build);
+    }
+}
+
 fn door<W: World>(program: &Program<W>, entry: EntryId) -> super::Door {
     let trigger = &program.entry(entry).trigger;
     let is_sure = trigger.when.as_constant() == Some(true);
@@ -96,20 +124,19 @@ fn door<W: World>(program: &Program<W>, entry: EntryId) -> super::Door {
 fn number_nodes<W: World>(count: usize, checked: &Checked, program: &mut Program<W>) -> Unit<W> {
     let id = GraphId::new(program.graphs.len());
     let mut next_entry = program.entries.len() as u32..;
-    let (mut pcs, mut entries) = (vec![None; count], vec![None; count]);
+    let mut unit = Unit::new(id, checked, count);
     for node in 0..count {
         match checked.role(node) {
             Some(NodeRole::Control) => {
-                pcs[node] = Some(Pc(program.ops.len() as u32));
+                unit.pcs[node] = Some(Pc(program.ops.len() as u32));
                 program.ops.push(Op::Action(Box::new(|_| Ok(Flow::Go(Exit::STOP)))));
                 program.origins.push(Origin { graph: id, node: node as u32 });
             }
-            Some(NodeRole::Entry | NodeRole::Answer) => entries[node] = next_entry.next().map(EntryId),
+            Some(NodeRole::Entry | NodeRole::Answer) => unit.entries[node] = next_entry.next().map(EntryId),
             _ => {}
         }
     }
-    let outputs = (0..count).map(|node| vec![None; checked.ports(node).len()]).collect();
-    Unit { id, pcs, entries, outputs, slots: BTreeMap::new(), starts: Vec::new() }
+    unit
 }
 
 /// Outputs that are read rather than computed: results, context and list items.

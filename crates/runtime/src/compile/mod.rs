@@ -4,6 +4,7 @@ mod build;
 mod constants;
 mod fingerprint;
 mod graph;
+mod inline;
 mod program;
 mod trigger;
 
@@ -61,8 +62,11 @@ impl<W: World> Program<W> {
             if checked.has_errors() || !complete {
                 return Err(Unchecked { kind: source.kind.to_string(), id: source.id.to_owned() });
             }
+        }
+        let library = inline::Library::new(catalog, schema, sources);
+        for (source, checked) in sources {
             graph::compile(
-                catalog,
+                &library,
                 &Scope { schema, source, entity_kinds: W::ENTITY_KINDS },
                 checked,
                 &mut program,

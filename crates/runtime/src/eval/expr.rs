@@ -169,6 +169,15 @@ impl<W: World, T: AsWord> Input<W, T> {
 }
 
 impl<W: World> Input<W, bool> {
+    /// One of two values. The other is not read.
+    pub(crate) fn either<T: AsWord>(self, yes: Input<W, T>, no: Input<W, T>) -> Input<W, T> {
+        match self.as_constant() {
+            Some(true) => yes,
+            Some(false) => no,
+            None => Input::computed(move |eval| if eval.get(&self) { eval.get(&yes) } else { eval.get(&no) }),
+        }
+    }
+
     /// True when both are. The second is read only if the first is true.
     pub fn and(self, other: Self) -> Self {
         match (self.as_constant(), other.as_constant()) {

@@ -162,6 +162,5 @@ fn choose<W: World>(test: Input<W, Word>, yes: Part<W>, no: Part<W>) -> Part<W> 
             ));
         }
     };
-    let (yes, no) = (yes.word(), no.word());
-    wrap(Input::computed(move |eval| if eval.get(&test) != 0 { eval.get(&yes) } else { eval.get(&no) }))
+    wrap(Input::<W, bool>::of(test.expr).either(yes.word(), no.word()))
 }

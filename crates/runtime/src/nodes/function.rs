@@ -65,6 +65,10 @@ fn call<W: World>() -> NodeKind<W> {
                 names_of(node, PortRole::Output).map(|name| node.result::<Word>(name).slot).collect();
             return node.op(Op::Call { function, inputs, outputs, out: node.exit("out") });
         }
+        if let Some(values) = node.inline(function, &inputs) {
+            let outputs = names_of(node, PortRole::Output).zip(values);
+            return outputs.for_each(|(name, value)| node.forward(name, Input::<W, Word>::of(value)));
+        }
         let inputs: Arc<[_]> = inputs.into();
         for (output, name) in names_of(node, PortRole::Output).enumerate() {
             let inputs = Arc::clone(&inputs);

@@ -69,7 +69,7 @@ fn or<W: World>() -> NodeKind<W> {
     both(test("or", "Or", "Whether at least one condition holds.")).synonyms(&["either", "||"]).compiled(
         |node| {
             let (a, b) = (node.input::<bool>("a"), node.input("b"));
-            node.value("result", move |eval| eval.get(&a) || eval.get(&b));
+            node.forward("result", a.either(Input::constant(true), b));
         },
     )
 }
@@ -105,11 +105,8 @@ fn select<W: World>() -> NodeKind<W> {
         .output("result", Type::Any, "One of the two.")
         .compiled(|node| {
             let (condition, yes, no) =
-                (node.input("condition"), node.input::<Word>("if_true"), node.input("if_false"));
-            node.value(
-                "result",
-                move |eval| if eval.get(&condition) { eval.get(&yes) } else { eval.get(&no) },
-            );
+                (node.input::<bool>("condition"), node.input::<Word>("if_true"), node.input("if_false"));
+            node.forward("result", condition.either(yes, no));
         })
 }
 

@@ -2,6 +2,7 @@
 
 mod flow;
 mod formulas;
+mod inlining;
 mod ports;
 mod random_graphs;
 mod world;

@@ -63,7 +63,7 @@ impl World for Lighthouse {
     }
 }
 
-fn catalog() -> Catalog<Lighthouse> {
+pub fn catalog() -> Catalog<Lighthouse> {
     let on_press = NodeDecl::entry("on_press", "On Press", "The button is pressed.")
         .compiled(|node| node.listen(Trigger::new(PRESSED, Reach::Called)));
     let on_flip = NodeDecl::entry("on_flip", "On Flip", "A lamp has been flipped.")
@@ -88,11 +88,22 @@ fn catalog() -> Catalog<Lighthouse> {
                 Ok(())
             });
         });
-    Catalog::new([on_press, on_flip, lamps, flip])
+    let is_folded = NodeDecl::value("is_folded", "Is Folded", "Whether the compiler worked a number out.")
+        .input("value", Type::Int, "The number.")
+        .output("result", Type::Bool, "The answer.")
+        .compiled(|node| {
+            let is_folded = node.input::<i64>("value").as_constant().is_some();
+            node.forward("result", Input::constant(is_folded));
+        });
+    Catalog::new([on_press, on_flip, lamps, flip, is_folded])
 }
 
 /// Nodes are `id = kind {set}` and wires are `from > to`, each ended by a semicolon.
 pub fn graph(text: &str) -> Graph {
+    format::read_fragment(&format!(r#"(variables: {{"x": 0}}, {})"#, graph_fields(text))).expect("a graph")
+}
+
+pub fn graph_fields(text: &str) -> String {
     let (mut nodes, mut wires) = (String::new(), String::new());
     for part in text.split(';').map(str::trim).filter(|part| !part.is_empty()) {
         if let Some((id, rest)) = part.split_once(" = ") {
@@ -106,8 +117,7 @@ pub fn graph(text: &str) -> Graph {
             wires += &format!("({:?}, {:?}),", port(from, "out"), port(to, "in"));
         }
     }
-    format::read_fragment(&format!(r#"(variables: {{"x": 0}}, nodes: {{{nodes}}}, wires: [{wires}])"#))
-        .expect("a graph")
+    format!("nodes: {{{nodes}}}, wires: [{wires}]")
 }
 
 pub fn checked(graph: &Graph) -> Checked {

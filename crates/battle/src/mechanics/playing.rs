@@ -120,7 +120,12 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
 #[inline(always)]
 fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
     let card = play.card;
-    let cost = wave.query(|eval| stats::cost(eval, card)).unwrap_or_default();
+    let is_modified = wave.is_any_heard([Signal::ModifyCost, Signal::AllowPlay].map(Signal::channel));
+    let cost = if is_modified || !wave.world().traits.is_empty() {
+        wave.query(|eval| stats::cost(eval, card)).unwrap_or_default()
+    } else {
+        stats::printed_cost(wave.world(), wave.content(), card)
+    };
     let arena = wave.world_mut();
     let (owner, zone) = (arena.thing(card).owner, arena.thing(card).zone);
     if let Some(unit) = arena.unit_mut(owner) {

@@ -13,16 +13,7 @@ use crate::host::GameEvent;
 pub(crate) fn room(wave: &Wave<'_>, unit: Entity, (from, to): (Name, Name)) -> usize {
     use Signal::*;
     let (arena, ears) = (wave.world(), [BeforeMove, ZoneLeft, ZoneEntered, ZoneEmptied, Drawn, ModifyMaxHp]);
-    let is_heard = || {
-        let on = |signal: Signal, zone: Name| wave.is_heard_on(signal.channel(), zone);
-        wave.is_heard(ModifyMaxHp.channel())
-            || on(ZoneLeft, from)
-            || on(ZoneEmptied, from)
-            || on(ZoneEntered, to)
-            || on(BeforeMove, to)
-            || (to == HAND && on(Drawn, to))
-    };
-    if (wave.is_any_heard(ears.map(Signal::channel)) && is_heard())
+    if (wave.is_any_heard(ears.map(Signal::channel)) && is_heard(wave, from, to))
         || arena.turn.has_auras
         || !arena.dying.is_empty()
         || from == to
@@ -34,6 +25,17 @@ pub(crate) fn room(wave: &Wave<'_>, unit: Entity, (from, to): (Name, Name)) -> u
         usize::MAX => usize::MAX,
         capacity => capacity.saturating_sub(arena.pile(unit, to).len()),
     }
+}
+
+#[inline(never)]
+fn is_heard(wave: &Wave<'_>, from: Name, to: Name) -> bool {
+    use Signal::*;
+    wave.is_heard(ModifyMaxHp.channel())
+        || wave.is_heard_on(ZoneLeft.channel(), from)
+        || wave.is_heard_on(ZoneEmptied.channel(), from)
+        || wave.is_heard_on(ZoneEntered.channel(), to)
+        || wave.is_heard_on(BeforeMove.channel(), to)
+        || (to == HAND && wave.is_heard_on(Drawn.channel(), to))
 }
 
 /// Moves `count` cards from `first` on, for which there is [`room`].

@@ -172,7 +172,11 @@ fn one_by_one(
         } else {
             0
         };
-        if moved == cards.len() { Ok(Flow::Go(out)) } else { singly(wave, cards, landing, moved) }
+        if moved == cards.len() {
+            Ok(Flow::Go(out))
+        } else {
+            singly(&mut wave.reborrow(), cards, landing, moved)
+        }
     });
 }
 

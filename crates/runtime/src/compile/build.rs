@@ -276,7 +276,7 @@ impl<'a, W: World> Build<'a, W> {
 
     /// Gives a control node its behaviour, with full say over what runs next.
     pub fn step(&mut self, step: impl Fn(&mut Wave<'_, W>) -> Result<Flow, Halt> + Send + Sync + 'static) {
-        self.op(Op::Action(Box::new(step)));
+        self.op(Op::Action(Box::new(move |program, state| step(&mut Wave { program, state }))));
     }
 
     /// Gives a control node a behaviour that always goes on through `out`.

@@ -129,7 +129,7 @@ fn number_nodes<W: World>(count: usize, checked: &Checked, program: &mut Program
         match checked.role(node) {
             Some(NodeRole::Control) => {
                 unit.pcs[node] = Some(Pc(program.ops.len() as u32));
-                program.ops.push(Op::Action(Box::new(|_| Ok(Flow::Go(Exit::STOP)))));
+                program.ops.push(Op::Action(Box::new(|_, _| Ok(Flow::Go(Exit::STOP)))));
                 program.origins.push(Origin { graph: id, node: node as u32 });
             }
             Some(NodeRole::Entry | NodeRole::Answer) => unit.entries[node] = next_entry.next().map(EntryId),

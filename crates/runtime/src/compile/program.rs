@@ -9,7 +9,7 @@ use crate::check::{Effort, Lifetime};
 use crate::eval::{Expr, Input};
 use crate::value::stored::Stored;
 use crate::value::{Decimal, Entity, Kind, List, Names, Text, Type, Word};
-use crate::wave::{Flow, Halt, Wave};
+use crate::wave::{Flow, Halt, State};
 use crate::world::World;
 
 /// Checked and compiled graphs, with the world's unchanging tables. Share one between engines.
@@ -240,7 +240,8 @@ pub(crate) struct VariableCode {
     pub(crate) start: Stored,
 }
 
-pub(crate) type Action<W> = Box<dyn Fn(&mut Wave<'_, W>) -> Result<Flow, Halt> + Send + Sync>;
+/// It takes a [`Wave`](crate::Wave) in its two parts, which can then stay in registers on both sides of the call.
+pub(crate) type Action<W> = Box<dyn Fn(&Program<W>, &mut State<W>) -> Result<Flow, Halt> + Send + Sync>;
 
 /// What a control node does. Only nodes that need a frame or a pause, or that do less than a call costs, have a variant of their own.
 #[repr(u8)]

@@ -36,8 +36,35 @@ impl Held {
         match self {
             Self::Add(term) => input.map(move |value| next(crate::sum(value, term))),
             Self::Multiply(factor) => input.map(move |value| next(value.saturating_mul(factor))),
+            Self::Remainder(divisor) if let Some(small) = SmallDivisor::new(divisor) => {
+                input.map(move |value| next(small.remainder_of(value)))
+            }
             Self::Remainder(divisor) => input.map(move |value| next(floor_remainder(value, divisor))),
             Self::Mask(mask) => input.map(move |value| next(value & mask)),
         }
+    }
+}
+
+/// A divisor whose remainders take two multiplications and no division, for numbers that fit 32 bits.
+#[derive(Clone, Copy)]
+struct SmallDivisor {
+    divisor: u32,
+    /// 2⁶⁴ ÷ `divisor`, rounded up.
+    inverse: u64,
+}
+
+impl SmallDivisor {
+    fn new(divisor: i64) -> Option<Self> {
+        let divisor = u32::try_from(divisor).ok().filter(|&divisor| divisor > 1)?;
+        Some(Self { divisor, inverse: u64::MAX / u64::from(divisor) + 1 })
+    }
+
+    #[inline(always)]
+    fn remainder_of(self, value: i64) -> i64 {
+        let Ok(small) = u32::try_from(value) else {
+            return crate::rarely(floor_remainder(value, self.divisor.into()));
+        };
+        let fraction = self.inverse.wrapping_mul(small.into());
+        ((u128::from(fraction) * u128::from(self.divisor)) >> 64) as i64
     }
 }

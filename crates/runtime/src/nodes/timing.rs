@@ -90,7 +90,7 @@ fn cue<W: World>() -> NodeKind<W> {
                 if wave.state.work.events.is_some() {
                     let name = wave.eval().string(name);
                     wave.state.emit(|_| Event::Cue { name, at });
-                    wave.state.work.fuel = 0;
+                    wave.state.set_fuel(0);
                 }
                 Ok(())
             });

@@ -50,7 +50,7 @@ fn set_var<W: World>() -> NodeKind<W> {
     named(NodeDecl::action("set_var", "Set Variable", "Gives a variable a new value."), Type::ENTITY.list())
         .synonyms(&["store", "remember", "assign"])
         .input("value", Type::Any, "The new value.")
-        .compiled(|node| write(node, "value", None))
+        .compiled(|node| write(node, "value", None::<fn(Word, Word) -> Word>))
         .shaped(|shape| shape_for(shape, "value"))
 }
 
@@ -119,7 +119,11 @@ fn home<W: World>(node: &mut Build<'_, W>) -> Home {
 }
 
 /// Stores the input, or what `combine` makes of the old value and the input.
-fn write<W: World>(node: &mut Build<'_, W>, port: &str, combine: Option<fn(Word, Word) -> Word>) {
+fn write<W: World>(
+    node: &mut Build<'_, W>,
+    port: &str,
+    combine: Option<impl Fn(Word, Word) -> Word + Copy + Send + Sync + 'static>,
+) {
     let value = node.input::<Word>(port);
     let (variable, holders) = match home(node) {
         Home::Run(slot) => {

@@ -12,6 +12,13 @@ use crate::value::{AsWord, Entity, List, Word};
 use crate::world::World;
 
 impl<'a, W: World> Wave<'a, W> {
+    /// The same wave at another address. Give that to a boxed closure, and this one can stay in registers.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Wave<'_, W> {
+        Wave { program: self.program, state: self.state }
+    }
+
     /// The game's state as it is now.
     #[inline(always)]
     pub fn world(&self) -> &W {

@@ -164,7 +164,7 @@ impl<W: World> Engine<W> {
     /// Runs at most `steps` steps, adding what happens to `events` if given. Results never depend on either.
     #[inline]
     pub fn run(&mut self, steps: u64, events: Option<&mut Vec<Event<W::Event>>>) -> Awaiting {
-        self.state.work.fuel = steps;
+        self.state.set_fuel(steps);
         let Some(events) = events else { return self.wave().drive() };
         self.state.work.events = Some(std::mem::take(events));
         let awaiting = self.wave().drive();

@@ -31,7 +31,7 @@ impl<W: World> Wave<'_, W> {
                 ..
             }) => {
                 self.state.path.at = At::Retest;
-                if self.state.work.fuel > 0 { self.retest() } else { None }
+                self.retest()
             }
             _ => {
                 self.unwind_other();

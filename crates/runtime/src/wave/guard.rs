@@ -35,6 +35,15 @@ pub(crate) struct Guard {
 
 crate::clone_by_fields!(impl for Guard { left, faulted, blamed; noted });
 
+/// The steps that the host has allowed. Most are paid for in advance, so that a step has only the guard's count to keep.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Fuel {
+    /// Steps are paid for, and not watched, until the guard has this many left.
+    paid_until: u64,
+    /// What is left after those.
+    reserve: u64,
+}
+
 impl Guard {
     #[inline]
     pub(super) fn is_watching(&self) -> bool {
@@ -74,16 +83,18 @@ impl<W: World> Wave<'_, W> {
         self.state.recount_joins();
     }
 
-    /// False if the wave may not take the step.
+    /// False if the wave may not take the step, or has no fuel for it.
     #[inline(always)]
     pub(super) fn count_step(&mut self) -> bool {
-        let is_allowed = !self.state.guard.is_watching() || self.watch_step();
+        let is_allowed = self.state.guard.left > self.state.work.fuel.paid_until || self.watch_step();
         self.state.guard.left -= u64::from(is_allowed);
         is_allowed
     }
 
     #[cold]
     fn watch_step(&mut self) -> bool {
+        let Some(reserve) = self.state.work.fuel.reserve.checked_sub(1) else { return false };
+        self.state.work.fuel.reserve = reserve;
         self.position().inspect(|&origin| self.state.guard.note(origin));
         if self.state.guard.left == 0 {
             self.state.work.scratch.fail(Limit::Steps);
@@ -108,9 +119,11 @@ impl<W: World> Wave<'_, W> {
                 })
             });
         }
+        let fuel = state.work.fuel.reserve + state.guard.left.saturating_sub(state.work.fuel.paid_until);
         state.guard.clear();
         state.guard.faulted = if first { Faulted::Effects } else { Faulted::Rules };
         (state.guard.left, state.guard.blamed) = (program.guard.max(limits::DEFAULT_GUARD / 10), blamed);
+        state.set_fuel(fuel);
         state.work.scratch.reset(0);
         state.board.listeners.set_muted(true);
         state
@@ -156,6 +169,18 @@ impl<W: World> Wave<'_, W> {
 }
 
 impl<W: World> State<W> {
+    /// Call it again whenever the guard's count is set.
+    #[inline]
+    pub(crate) fn set_fuel(&mut self, steps: u64) {
+        let paid = steps.min(self.guard.left.saturating_sub(WATCHED_STEPS));
+        self.work.fuel = Fuel { paid_until: self.guard.left - paid, reserve: steps - paid };
+    }
+
+    #[inline]
+    pub(super) fn has_fuel(&self) -> bool {
+        self.guard.left > self.work.fuel.paid_until || self.work.fuel.reserve > 0
+    }
+
     fn recount_joins(&mut self) {
         self.joins.recount([&mut self.fresh, std::slice::from_mut(&mut self.path), &mut self.agenda]);
     }

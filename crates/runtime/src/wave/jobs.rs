@@ -37,11 +37,12 @@ impl<W: World> Wave<'_, W> {
         self.state.path.close_view(outer, top);
         loop {
             let path = &mut self.state.path;
-            let Some(rest) = path.pending.len().checked_sub(1).filter(|&rest| rest >= floor) else {
+            if path.pending.len() <= floor {
                 path.frames.pop();
                 path.at = then.into();
                 return if let Then::Go(exit) = then { Some(exit) } else { None };
-            };
+            }
+            let rest = path.pending.len() - 1;
             match path.pending[rest] {
                 Job::Run { entry, context } => {
                     path.pending.truncate(rest);

@@ -33,7 +33,7 @@ pub use choice::{Asking, Choice, Question};
 pub(crate) use delayed::Delayed;
 pub use engine::{Awaiting, Engine, Misuse};
 pub use events::{DelayedTrigger, Event, Fault, NodeName};
-pub(crate) use guard::{Faulted, Guard};
+pub(crate) use guard::{Faulted, Fuel, Guard};
 pub use inspect::{PathState, PathView, Pending, PinValue, RunView};
 pub(crate) use join::{JoinId, Joins};
 pub use listeners::Listening;
@@ -103,7 +103,7 @@ pub(crate) struct State<W: World> {
 /// Buffers that hold nothing between steps, kept so that a warmed-up engine does not allocate.
 pub(crate) struct Workspace<W: World> {
     pub(crate) scratch: Scratch,
-    pub(crate) fuel: u64,
+    pub(crate) fuel: Fuel,
     pub(crate) resumed: bool,
     pub(crate) tracing: bool,
     /// Where the jobs raised by the present step or task begin, in the path's pending list.
@@ -119,7 +119,7 @@ impl<W: World> Default for Workspace<W> {
     fn default() -> Self {
         Self {
             scratch: Scratch::default(),
-            fuel: 0,
+            fuel: Fuel::default(),
             resumed: false,
             tracing: false,
             raised_from: 0,

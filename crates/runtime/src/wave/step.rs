@@ -11,7 +11,7 @@ impl<W: World> Wave<'_, W> {
     pub(super) fn drive(&mut self) -> Awaiting {
         while self.state.in_wave {
             match self.state.path.at {
-                At::Node(_) | At::Again(_) | At::Retest if self.state.work.fuel == 0 => {
+                At::Node(_) | At::Again(_) | At::Retest if !self.state.has_fuel() => {
                     return Awaiting::Steps;
                 }
                 at @ (At::Return | At::Node(_)) => self.cruise(at.node().map_or(Exit::STOP, Exit::to)),
@@ -33,7 +33,7 @@ impl<W: World> Wave<'_, W> {
     fn cruise(&mut self, mut next: Exit) {
         loop {
             if let Some(node) = next.target()
-                && (self.state.work.fuel == 0 || !self.follow(node, false))
+                && !self.follow(node, false)
             {
                 return;
             }
@@ -46,7 +46,11 @@ impl<W: World> Wave<'_, W> {
     #[inline(never)]
     fn go_on(&mut self, at: At) -> Option<Awaiting> {
         match at {
-            At::Again(node) => _ = self.follow(node, true),
+            At::Again(node) => {
+                self.state.work.resumed = true;
+                self.follow(node, true);
+                self.state.work.resumed = false;
+            }
             At::Retest => _ = self.retest(),
             pause => return self.serve(pause),
         }
@@ -65,10 +69,9 @@ impl<W: World> Wave<'_, W> {
         })
     }
 
-    /// False if the wave may not take the step.
+    /// False if the wave may not take the step, or has no fuel for it.
     #[inline(always)]
     fn begin_step(&mut self) -> bool {
-        self.state.work.fuel -= 1;
         self.state.work.scratch.begin_step();
         self.count_step()
     }
@@ -80,11 +83,11 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     fn follow(&mut self, mut node: Pc, resumed: bool) -> bool {
         let (ops, floor) = (&self.program.ops[..], self.state.path.pending.len());
-        (self.state.work.resumed, self.state.work.raised_from) = (resumed, floor);
+        self.state.work.raised_from = floor;
         while self.begin_step() {
             let op = &ops[node.0 as usize];
             let flow = match op {
-                Op::Action(action) => action(self),
+                Op::Action(action) => action(self.program, self.state),
                 Op::Fork { condition, yes, no } => {
                     self.get(condition).map(|holds| Flow::Go(crate::hint::branch(holds, yes, no)))
                 }
@@ -103,9 +106,9 @@ impl<W: World> Wave<'_, W> {
                 state.path.at = At::Return;
                 return true;
             };
-            (state.path.at, node, state.work.resumed) = (At::Node(next), next, false);
-            if state.work.fuel == 0 {
-                break;
+            (state.path.at, node) = (At::Node(next), next);
+            if resumed {
+                state.work.resumed = false;
             }
         }
         false

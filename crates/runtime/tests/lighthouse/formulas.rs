@@ -3,7 +3,7 @@
 use crate::world::{self, Task};
 
 const OPERATORS: [&str; 4] = ["+", "-", "*", "%"];
-const CONSTANTS: [i64; 7] = [-8, -3, 0, 1, 3, 8, i64::MAX];
+const CONSTANTS: [i64; 9] = [-8, -3, 0, 1, 3, 8, (1 << 32) - 5, (1 << 32) + 1, i64::MAX];
 
 fn apply(a: i64, operator: &str, b: i64) -> i64 {
     let (a, b) = (i128::from(a), i128::from(b));
@@ -46,7 +46,7 @@ fn cases(x: i64) -> Vec<(String, String)> {
 
 #[test]
 fn fused_operations_round_and_saturate_as_single_ones_do() {
-    for x in [i64::MIN, -9, -1, 0, 5, 8, 1 << 40, i64::MAX] {
+    for x in [i64::MIN, -9, -1, 0, 5, 8, (1 << 32) - 1, 1 << 32, 1 << 40, i64::MAX] {
         let mut text = format!(
             r#"press = on_press; log0 = set_var {{"name": "x", "value": {x}}}; press > log0; x = get_var {{"name": "x"}};"#
         );

@@ -75,16 +75,20 @@ impl super::Arena {
     /// Moves `count` cards from `first` on to the bottom of another zone of the same unit.
     #[inline(always)]
     pub(crate) fn transfer(&mut self, unit: Entity, (from, to): (Name, Name), first: usize, count: usize) {
-        let [from_index, to_index] =
-            [from, to].map(|zone| self.piles.index(self.thing(unit).unit, zone).unwrap_or(usize::MAX));
+        let unit = self.thing(unit).unit;
+        let (Some(from_index), Some(to_index)) = (self.piles.index(unit, from), self.piles.index(unit, to))
+        else {
+            return;
+        };
         let Ok([source, destination]) = self.piles.all.get_disjoint_mut([from_index, to_index]) else {
             return;
         };
-        for &card in &source[first..first + count] {
-            let thing = &mut self.things[card.index()];
+        let things = &mut self.things[..];
+        destination.extend(source[first..first + count].iter().map(|&card| {
+            let thing = &mut things[card.index()];
             (thing.zone, thing.moves, thing.marked) = (to, thing.moves.wrapping_add(1), false);
-            destination.push(card);
-        }
+            card
+        }));
         match &mut source[first..] {
             rest if rest.len() <= count => {}
             // A card from a hand, for which a call to copy the rest would cost more than the copying.

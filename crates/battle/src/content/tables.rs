@@ -187,10 +187,8 @@ impl Tables {
     }
 
     #[inline(always)]
-    pub(crate) fn price(&self, graph: GraphId, is_upgraded: bool) -> u64 {
-        self.prices
-            .get(graph.index())
-            .map_or_else(|| rarely(u64::MAX), |prices| prices[usize::from(is_upgraded)])
+    pub(crate) fn prices(&self) -> &[[u64; 2]] {
+        &self.prices
     }
 
     #[inline]

@@ -54,8 +54,15 @@ impl Battle {
     #[inline]
     pub fn activatable(&self, all: &mut Vec<(Entity, AbilityId)>) {
         all.clear();
+        if !self.tables().abilities.is_empty() {
+            self.add_activatable(all);
+        }
+    }
+
+    #[inline(never)]
+    fn add_activatable(&self, all: &mut Vec<(Entity, AbilityId)>) {
         let (arena, tables) = (self.arena(), self.tables());
-        if !tables.abilities.is_empty() && self.engine.check_open().is_ok() {
+        if self.engine.check_open().is_ok() {
             let mut played = Entity::NONE;
             self.engine.query(|eval| {
                 legality::offered(eval, arena.side(arena.turn.active), i64::MIN).for_each(|(host, id)| {

@@ -3,7 +3,6 @@
 use crate::DefinitionKind;
 use crate::arena::Thing;
 use crate::arena::signal::Signal;
-use crate::content::Tables;
 use cardwave_runtime::{Entity, Misuse, World};
 
 use super::Battle;
@@ -87,7 +86,11 @@ impl Battle {
                 _ => false,
             };
         if self.is_as_printed()
-            && can_afford(self.tables(), thing, arena.unit(thing.owner).map_or(0, |unit| unit.energy))
+            && can_afford(
+                self.tables().prices(),
+                thing,
+                arena.unit(thing.owner).map_or(0, |unit| unit.energy),
+            )
             && is_aimed()
         {
             return Ok(self.engine.start(Task::Play { card, target: target.unwrap_or_default() })?);
@@ -139,9 +142,9 @@ impl Battle {
         for unit in arena.living(arena.side(arena.turn.active)) {
             let (hand, energy) = (arena.pile(unit, HAND), arena.unit(unit).map_or(0, |unit| unit.energy));
             if is_as_printed {
-                let (things, tables) = (&arena.things[..], self.tables());
+                let (things, prices) = (&arena.things[..], self.tables().prices());
                 for &card in hand {
-                    if things.get(card.index()).is_some_and(|card| can_afford(tables, card, energy)) {
+                    if things.get(card.index()).is_some_and(|card| can_afford(prices, card, energy)) {
                         cards.push(card);
                     }
                 }
@@ -204,6 +207,6 @@ impl Battle {
 }
 
 #[inline(always)]
-fn can_afford(tables: &Tables, card: &Thing, energy: i64) -> bool {
-    tables.price(card.graph, card.amount > 0) <= energy as u64
+fn can_afford(prices: &[[u64; 2]], card: &Thing, energy: i64) -> bool {
+    prices.get(card.graph.index()).is_some_and(|prices| prices[usize::from(card.amount > 0)] <= energy as u64)
 }

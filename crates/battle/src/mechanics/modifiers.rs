@@ -21,11 +21,15 @@ cardwave_runtime::options! {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn gather(eval: &mut Eval<'_>, stages: &mut Stages, signal: Signal, about: [Entity; 2], context: &Context) {
-    eval.ask(signal.channel(), about, context, |answer| {
-        stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority)
-    });
+    eval.ask(
+        signal.channel(),
+        about,
+        context,
+        #[inline(always)]
+        |answer| stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority),
+    );
 }
 
 /// A value after the modifiers on one channel. `about` is the unit concerned, then the card if any.

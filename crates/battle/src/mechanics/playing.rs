@@ -231,10 +231,11 @@ fn put_away(wave: &mut Wave<'_>, card: Entity, destination: Option<Name>) {
     let (tables, arena) = (wave.content(), wave.world());
     let (owner, zone) = (arena.thing(card).owner, arena.thing(card).zone);
     if zone == RESOLVING {
-        let to = destination.unwrap_or_else(|| match arena.traits.is_empty() {
-            true => tables.info(arena.thing(card).graph).card.destination,
-            false => tables.destination(|tag| arena.has_tag(tables, card, tag)),
-        });
+        let to = match destination {
+            Some(to) => to,
+            None if arena.traits.is_empty() => tables.info(arena.thing(card).graph).card.destination,
+            None => destination_by_tags(wave, card),
+        };
         if quiet_moves::slide(wave, card, owner, (RESOLVING, to)) {
             return;
         }
@@ -243,6 +244,12 @@ fn put_away(wave: &mut Wave<'_>, card: Entity, destination: Option<Name>) {
         }
         unstick(wave, card);
     }
+}
+
+#[inline(never)]
+fn destination_by_tags(wave: &Wave<'_>, card: Entity) -> Name {
+    let (tables, arena) = (wave.content(), wave.world());
+    tables.destination(|tag| arena.has_tag(tables, card, tag))
 }
 
 /// Discards a finished card that could not go where it was sent, so that none is left in `resolving`.

@@ -28,7 +28,7 @@ impl Stages {
         Self { sum, factor: 1, overflowed: Vec::new(), places: 0, set: None, most: i64::MAX, least: i64::MIN }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(&mut self, stage: Stage, value: Decimal, priority: i64) {
         match stage {
             Stage::Add => self.sum += i128::from(value.millionths()),
@@ -48,7 +48,7 @@ impl Stages {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn result(&self) -> i64 {
         let quick = || {
             let product = i64::try_from(self.sum)

@@ -161,7 +161,7 @@ pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -
 #[inline(always)]
 pub(crate) fn follow_auras(wave: &mut Wave<'_>) {
     if wave.world().turn.has_auras || wave.is_heard(Signal::ModifyMaxHp.channel()) {
-        refit_health(wave);
+        refit_health(&mut wave.reborrow());
     }
 }
 

@@ -84,7 +84,7 @@ pub(crate) fn announce(wave: &mut Wave<'_>, phase: Phase) {
         || !wave.is_calm()
         || !wave.content().abilities.is_empty()
     {
-        proclaim(wave, phase);
+        proclaim(&mut wave.reborrow(), phase);
     }
 }
 

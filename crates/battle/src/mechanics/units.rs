@@ -152,7 +152,7 @@ pub(crate) fn note_if_dying(arena: &mut Arena, unit: Entity, killer: Entity, car
 pub(crate) fn after_action(wave: &mut Wave<'_>) {
     stats::follow_auras(wave);
     if !wave.world().dying.is_empty() {
-        follow_deaths(wave);
+        follow_deaths(&mut wave.reborrow());
     }
 }
 
@@ -263,7 +263,12 @@ fn clear_away(wave: &mut Wave<'_>, unit: Entity) {
     for zone in (0..wave.content().zones.len()).map(Name::from_index) {
         for place in 0..wave.world().pile(unit, zone).len() {
             let card = wave.world().pile(unit, zone)[place];
-            moving::listen_afresh(wave, card, wave.world().thing(card).graph);
+            wave.stop_listening(card, wave.world().thing(card).graph);
+            let mut status = wave.world().thing(card).first_status;
+            while !status.is_none() {
+                wave.stop_listening(status, wave.world().thing(status).graph);
+                status = wave.world().thing(status).next_status;
+            }
         }
     }
     let card = wave.world().unit(unit).map(|unit| unit.card).unwrap_or_default();

@@ -35,7 +35,11 @@ impl Tags {
 
     #[inline(always)]
     fn admit(self, eval: &Eval<'_>, entity: Entity) -> bool {
-        let has = |tag| eval.world().has_tag(eval.content(), entity, tag);
+        self.admit_by(|tag| eval.world().has_tag(eval.content(), entity, tag))
+    }
+
+    #[inline(always)]
+    fn admit_by(self, has: impl Fn(Name) -> bool) -> bool {
         (self.with.is_none() || has(self.with)) && (self.without.is_none() || !has(self.without))
     }
 
@@ -44,6 +48,16 @@ impl Tags {
     fn gather(self, eval: &mut Eval<'_>, entities: &[Entity]) {
         if self.with.is_none() && self.without.is_none() {
             return entities.iter().for_each(|&entity| eval.push(entity));
+        }
+        let (arena, tables) = (eval.world(), eval.content());
+        if arena.traits.is_empty() {
+            for &entity in entities {
+                let info = tables.info(arena.thing(entity).graph);
+                if self.admit_by(|tag| info.has_tag(tag)) {
+                    eval.push(entity);
+                }
+            }
+            return;
         }
         for &entity in entities {
             if self.admit(eval, entity) {

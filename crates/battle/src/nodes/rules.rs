@@ -143,7 +143,7 @@ fn age_statuses() -> Node {
             };
             unless_decided(node, move |wave| {
                 if !wave.world().ageing.is_empty() {
-                    age(wave, moment);
+                    age(&mut wave.reborrow(), moment);
                 }
                 Ok(())
             });

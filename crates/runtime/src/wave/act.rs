@@ -12,7 +12,7 @@ use crate::value::{AsWord, Entity, List, Word};
 use crate::world::World;
 
 impl<'a, W: World> Wave<'a, W> {
-    /// The same wave at another address. Give that to a boxed closure, and this one can stay in registers.
+    /// The same wave at another address. Give that to what is not inlined, and this one can stay in registers.
     #[doc(hidden)]
     #[inline(always)]
     pub fn reborrow(&mut self) -> Wave<'_, W> {

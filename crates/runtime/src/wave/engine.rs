@@ -165,9 +165,9 @@ impl<W: World> Engine<W> {
     #[inline]
     pub fn run(&mut self, steps: u64, events: Option<&mut Vec<Event<W::Event>>>) -> Awaiting {
         self.state.set_fuel(steps);
-        let Some(events) = events else { return self.wave().drive() };
+        let Some(events) = events else { return Wave::drive(&self.program, &mut self.state) };
         self.state.work.events = Some(std::mem::take(events));
-        let awaiting = self.wave().drive();
+        let awaiting = Wave::drive(&self.program, &mut self.state);
         *events = self.state.work.events.take().unwrap_or_default();
         awaiting
     }

@@ -21,9 +21,22 @@ impl<W: World> Wave<'_, W> {
     /// Where the path goes on, if it simply does.
     #[inline(always)]
     pub(super) fn unwind(&mut self) -> Option<Exit> {
-        match self.state.path.frames.last() {
-            Some(&Frame { kind: FrameKind::Jobs { then, outer, top, floor }, join: None, .. }) => {
+        let state = &mut *self.state;
+        match state.path.frames.last_mut() {
+            Some(&mut Frame { kind: FrameKind::Jobs { then, outer, top, floor }, join: None, .. }) => {
                 self.next_job(then, outer, top, floor as usize)
+            }
+            // The usual pass of a Loop, which is `retest` with nothing to check.
+            Some(Frame { kind: FrameKind::Loop { node, next, count }, join: None, stop: Stop::No })
+                if *next < *count
+                    && state.work.fuel.is_paid(&state.guard)
+                    && let Op::Loop { index, body, .. } = self.program.op(*node) =>
+            {
+                let pass = std::mem::replace(next, *next + 1);
+                state.guard.left -= 1;
+                state.path.write(*index, pass);
+                state.path.at = (*body).into();
+                Some(*body)
             }
             Some(Frame {
                 kind: FrameKind::Loop { .. } | FrameKind::Foreach { .. } | FrameKind::While { .. },
@@ -34,7 +47,7 @@ impl<W: World> Wave<'_, W> {
                 self.retest()
             }
             _ => {
-                self.unwind_other();
+                self.reborrow().unwind_other();
                 None
             }
         }

@@ -44,6 +44,13 @@ pub(crate) struct Fuel {
     reserve: u64,
 }
 
+impl Fuel {
+    #[inline(always)]
+    pub(super) fn is_paid(self, guard: &Guard) -> bool {
+        guard.left > self.paid_until
+    }
+}
+
 impl Guard {
     #[inline]
     pub(super) fn is_watching(&self) -> bool {
@@ -86,7 +93,7 @@ impl<W: World> Wave<'_, W> {
     /// False if the wave may not take the step, or has no fuel for it.
     #[inline(always)]
     pub(super) fn count_step(&mut self) -> bool {
-        let is_allowed = self.state.guard.left > self.state.work.fuel.paid_until || self.watch_step();
+        let is_allowed = self.state.work.fuel.is_paid(&self.state.guard) || self.reborrow().watch_step();
         self.state.guard.left -= u64::from(is_allowed);
         is_allowed
     }
@@ -178,7 +185,7 @@ impl<W: World> State<W> {
 
     #[inline]
     pub(super) fn has_fuel(&self) -> bool {
-        self.guard.left > self.work.fuel.paid_until || self.work.fuel.reserve > 0
+        self.work.fuel.is_paid(&self.guard) || self.work.fuel.reserve > 0
     }
 
     fn recount_joins(&mut self) {

@@ -64,13 +64,13 @@ impl<W: World> Wave<'_, W> {
                         && state.agenda.is_empty()
                         && state.fresh.is_empty();
                     if is_all_done && state.work.scratch.trouble.is_none() {
-                        self.end_wave();
+                        self.reborrow().end_wave();
                         return None;
                     }
                 }
                 job => {
                     path.pending.truncate(rest);
-                    self.rare_job(job);
+                    self.reborrow().rare_job(job);
                     return None;
                 }
             }
@@ -133,11 +133,11 @@ impl<W: World> Wave<'_, W> {
 
     /// Runs a piece of the world's own procedure. What it raises joins the present frame.
     #[inline(always)]
-    fn perform(&mut self, task: impl FnOnce(&mut Self) -> Result<(), Halt>) {
+    fn perform(&mut self, task: impl FnOnce(&mut Wave<'_, W>) -> Result<(), Halt>) {
         let floor = self.state.path.pending.len();
         self.state.work.scratch.begin_step();
         self.state.work.raised_from = floor;
-        if let Err(Halt(limit)) = task(self) {
+        if let Err(Halt(limit)) = task(&mut self.reborrow()) {
             self.state.work.scratch.fail(limit);
         }
         self.state.path.put_in_order(floor);

@@ -70,7 +70,7 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     pub fn raise(&mut self, channel: Channel, about: [Entity; 2], context: impl FnOnce() -> Context) {
         if self.is_heard(channel) {
-            self.raise_heard(channel, about, &mut context(), false);
+            self.reborrow().raise_heard(channel, about, &mut context(), false);
         }
     }
 

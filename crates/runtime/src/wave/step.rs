@@ -1,14 +1,21 @@
 //! The main loop, and what each control node does on arrival.
 
-use super::{At, Awaiting, Flow, FrameKind, Halt, Stop, Then, Wave};
-use crate::compile::{Exit, Op, Pc};
+use super::{At, Awaiting, Flow, FrameKind, Halt, State, Stop, Then, Wave};
+use crate::compile::{Exit, Op, Pc, Program};
 use crate::world::World;
 
 impl<W: World> Wave<'_, W> {
     /// Runs until the wave ends, pauses, or has no fuel for its next step. Work that is no step
     /// costs no fuel, so the wave always rests in the same places however it is sliced.
+    ///
+    /// What it calls out of line gets a [`reborrow`](Self::reborrow), so that its own wave stays in registers.
     #[inline(never)]
-    pub(super) fn drive(&mut self) -> Awaiting {
+    pub(super) fn drive(program: &Program<W>, state: &mut State<W>) -> Awaiting {
+        Wave { program, state }.take_steps()
+    }
+
+    #[inline(always)]
+    fn take_steps(&mut self) -> Awaiting {
         while self.state.in_wave {
             match self.state.path.at {
                 At::Node(_) | At::Again(_) | At::Retest if !self.state.has_fuel() => {
@@ -16,13 +23,13 @@ impl<W: World> Wave<'_, W> {
                 }
                 at @ (At::Return | At::Node(_)) => self.cruise(at.node().map_or(Exit::STOP, Exit::to)),
                 at => {
-                    if let Some(awaiting) = self.go_on(at) {
+                    if let Some(awaiting) = self.reborrow().go_on(at) {
                         return awaiting;
                     }
                 }
             }
             if self.state.work.scratch.trouble.is_some() {
-                self.stop_runaway();
+                self.reborrow().stop_runaway();
             }
         }
         Awaiting::Input
@@ -92,7 +99,9 @@ impl<W: World> Wave<'_, W> {
                     self.get(condition).map(|holds| Flow::Go(crate::hint::branch(holds, yes, no)))
                 }
                 _ => {
-                    self.arrive(op, node).unwrap_or_else(|Halt(limit)| self.state.work.scratch.fail(limit));
+                    self.reborrow()
+                        .arrive(op, node)
+                        .unwrap_or_else(|Halt(limit)| self.state.work.scratch.fail(limit));
                     return false;
                 }
             };
@@ -119,10 +128,10 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     fn interrupt(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) -> bool {
         let (Ok(Flow::Go(exit)), None) = (flow, self.state.work.scratch.trouble) else {
-            self.break_off(node, flow, floor);
+            self.reborrow().break_off(node, flow, floor);
             return false;
         };
-        self.run_raised(floor, Then::Go(exit));
+        self.reborrow().run_raised(floor, Then::Go(exit));
         if self.state.work.scratch.trouble.is_some() {
             self.state.guard.note(self.program.origin(node));
         }

@@ -85,7 +85,7 @@ impl<W: World> Wave<'_, W> {
         kind: impl FnOnce(Option<RunId>) -> TraceKind,
     ) {
         if self.state.work.tracing {
-            self.add_trace(entry, host, kind);
+            self.reborrow().add_trace(entry, host, kind);
         }
     }
 

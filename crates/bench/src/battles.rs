@@ -1,9 +1,11 @@
 //! Whole battles with the random bot, set-up included.
 
 use std::hint::black_box;
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cardwave_battle::{Battle, Content, Setup};
+use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Lineup, parse_roster};
 use cardwave_workbench::sim::{Plan, Player, Progress, simulate};
 
@@ -39,7 +41,15 @@ pub fn setup(row: usize, unused_cards: usize) -> Result<Setup> {
 }
 
 pub fn work(row: usize, unused_cards: usize) -> Result<Work> {
-    let setup = setup(row, unused_cards)?;
+    playing(setup(row, unused_cards)?)
+}
+
+pub fn duel_work() -> Result<Work> {
+    let files = ProjectFiles::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs/duel"))?;
+    playing(Lineup::default().setup(&files.check().content.context("the duel has errors")?)?)
+}
+
+fn playing(setup: Setup) -> Result<Work> {
     let (mut battle, mut bot) = (Battle::start(&setup, 0)?, Player::default());
     Ok(Box::new(move |seed| {
         battle.restart(&setup, seed)?;
@@ -60,6 +70,11 @@ pub fn reference(meter: Meter) -> Result<()> {
     if meter == Meter::Instructions {
         println!("geometric mean {:.3}×", product.powf(1.0 / ROWS.len() as f64));
     }
+    Ok(())
+}
+
+pub fn duel(meter: Meter) -> Result<()> {
+    println!("{:.0} {}", meter.measure(Workload::Duel)?, meter.unit());
     Ok(())
 }
 

@@ -5,23 +5,17 @@
 use std::cell::RefCell;
 
 use anyhow::{Context, Result, ensure};
-use cardwave_battle::{Battle, Content, DamageKind, peer};
+use cardwave_battle::{Battle, DamageKind, peer};
 use mlua::{Function, Lua, Table};
 
 use crate::content::Stage;
+use crate::effects::Effect;
 use crate::meter::{fastest, sampler};
 
 pub fn report() -> Result<()> {
-    let content = Content::from_bundle(include_str!("../effects/effects.ron"))?;
     let version: String = Lua::new().load("jit and jit.version or _VERSION").eval()?;
-    for effect in ["loop", "branch", "triggers", "function", "arithmetic"] {
-        let (mut graph, mut script) = (Stage::new(&content, effect, 1)?, Stage::new(&content, effect, 1)?);
-        let (player, enemy) = (graph.battle.player(), graph.enemy);
-        if effect == "triggers" {
-            for (holder, status) in [(enemy, "spiny"), (player, "eager"), (player, "generous")] {
-                graph.battle.set_status(holder, status, 1)?;
-            }
-        }
+    for effect in Effect::ALL {
+        let (mut graph, mut script, effect) = (effect.stage()?, effect.bare_stage()?, effect.id());
         graph.play()?;
         with_script(&mut script, effect, |effect| Ok(effect.call::<()>(())?))?;
         let (ours, theirs) = (standing(&graph.battle), standing(&script.battle));

@@ -4,6 +4,7 @@ mod battles;
 mod content;
 #[cfg(feature = "editor")]
 mod editor;
+mod effects;
 #[cfg(any(feature = "lua54", feature = "luajit"))]
 mod lua;
 mod meter;
@@ -27,6 +28,10 @@ struct Args {
 enum Benchmark {
     /// The eight reference battles.
     Battles,
+    /// A random duel, with abilities and chains.
+    Duel,
+    /// The graphs that `lua` compares, by themselves.
+    Effects,
     /// A battle with and without 2,000 cards that it never uses.
     Unused,
     /// Copying, saving and loading a battle, beside playing a card.
@@ -55,6 +60,8 @@ fn main() -> anyhow::Result<()> {
     let meter = if instructions { Meter::Instructions } else { Meter::Time };
     match benchmark {
         Benchmark::Battles => battles::reference(meter),
+        Benchmark::Duel => battles::duel(meter),
+        Benchmark::Effects => effects::report(meter),
         Benchmark::Unused => battles::unused(meter),
         Benchmark::State => state::report(meter),
         Benchmark::Scaling => scaling::report(meter),

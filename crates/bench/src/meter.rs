@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::{battles, scaling, state};
+use crate::{battles, effects, scaling, state};
 
 /// Does one round, and is told which.
 pub type Work = Box<dyn FnMut(u64) -> Result<()>>;
@@ -15,6 +15,8 @@ pub type Work = Box<dyn FnMut(u64) -> Result<()>>;
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Workload {
     Battle { row: usize, unused_cards: usize },
+    Duel,
+    Effect(effects::Effect),
     State(state::Operation),
     Scaled(scaling::Dimension, usize),
 }
@@ -23,6 +25,8 @@ impl Workload {
     fn prepare(self) -> Result<Work> {
         match self {
             Self::Battle { row, unused_cards } => battles::work(row, unused_cards),
+            Self::Duel => battles::duel_work(),
+            Self::Effect(effect) => effects::work(effect),
             Self::State(operation) => state::work(operation),
             Self::Scaled(dimension, size) => scaling::work(dimension, size),
         }
@@ -32,9 +36,10 @@ impl Workload {
     fn rounds(self) -> [u64; 2] {
         match self {
             Self::State(state::Operation::LoadBundle) => [2, 22],
-            Self::State(state::Operation::Save | state::Operation::Load) | Self::Scaled(_, 100..) => {
-                [20, 220]
-            }
+            Self::Duel
+            | Self::Effect(_)
+            | Self::State(state::Operation::Save | state::Operation::Load)
+            | Self::Scaled(_, 100..) => [20, 220],
             _ => [1_000, 5_000],
         }
     }

@@ -84,11 +84,14 @@ impl super::Arena {
             return;
         };
         let things = &mut self.things[..];
-        destination.extend(source[first..first + count].iter().map(|&card| {
+        for &card in &source[first..first + count] {
             let thing = &mut things[card.index()];
             (thing.zone, thing.moves, thing.marked) = (to, thing.moves.wrapping_add(1), false);
-            card
-        }));
+        }
+        match source[first..first + count] {
+            [card] => destination.push(card),
+            ref cards => destination.extend_from_slice(cards),
+        }
         match &mut source[first..] {
             rest if rest.len() <= count => {}
             // A card from a hand, for which a call to copy the rest would cost more than the copying.

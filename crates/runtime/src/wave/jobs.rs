@@ -1,13 +1,15 @@
 //! Starts reactions, nested runs and the world's tasks, one after another.
 
-use super::{At, Event, Faulted, Frame, FrameKind, Halt, Job, Then, TraceKind, Wave, first_word};
-use crate::compile::{EntryId, Exit};
+use super::{At, Event, Faulted, Frame, FrameKind, Halt, Job, RunId, Then, TraceKind, Wave, first_word};
+use crate::compile::{EntryCode, EntryId, Exit};
 use crate::eval::Context;
 use crate::limits::{self, Limit};
+use crate::value::Entity;
 use crate::world::World;
 
 impl<W: World> Wave<'_, W> {
     /// Makes the path run the jobs that an action has just added above `floor`, then go on at `then`.
+    #[inline(always)]
     pub(super) fn run_raised(&mut self, floor: usize, then: Then) {
         let path = &mut self.state.path;
         path.put_in_order(floor);
@@ -44,10 +46,7 @@ impl<W: World> Wave<'_, W> {
             }
             let rest = path.pending.len() - 1;
             match path.pending[rest] {
-                Job::Run { entry, context } => {
-                    path.pending.truncate(rest);
-                    return self.start_run(entry, &context);
-                }
+                Job::Run { entry, context: Context { host, .. } } => return self.start_run(entry, host),
                 Job::Task(task) => {
                     path.pending.truncate(rest);
                     self.perform(|wave| W::run_task(wave, task));
@@ -101,31 +100,47 @@ impl<W: World> Wave<'_, W> {
         }
     }
 
+    /// Starts or skips the run that is the next pending job.
     #[inline(always)]
-    fn start_run(&mut self, id: EntryId, context: &Context) -> Option<Exit> {
+    fn start_run(&mut self, id: EntryId, host: Entity) -> Option<Exit> {
+        let (entry, state) = (self.program.entry(id), &*self.state);
+        let is_usual = state.guard.faulted == Faulted::No
+            && !(state.over | state.work.tracing | state.guard.is_watching())
+            && (host.is_none() || state.board.world.is_alive(host));
+        if is_usual { Some(self.open_run(id, entry).0) } else { self.reborrow().start_unusual_run(id) }
+    }
+
+    #[inline(always)]
+    fn open_run(&mut self, id: EntryId, entry: &EntryCode<W>) -> (Exit, RunId) {
+        let (run, path) = (self.state.next_run(), &mut self.state.path);
+        path.at = entry.start.into();
+        path.open_pending(
+            first_word(id, entry.trigger.essential, run),
+            self.program.graph(entry.origin.graph).fresh_view(),
+        );
+        (entry.start, run)
+    }
+
+    #[inline(never)]
+    fn start_unusual_run(&mut self, id: EntryId) -> Option<Exit> {
         let (entry, state) = (self.program.entry(id), &mut *self.state);
-        let essential = entry.trigger.essential;
+        let Some(&Job::Run { context, .. }) = state.path.pending.last() else { return None };
         let allowed = match state.guard.faulted {
-            Faulted::No => essential || !state.over,
-            Faulted::Effects => essential,
+            Faulted::No => entry.trigger.essential || !state.over,
+            Faulted::Effects => entry.trigger.essential,
             Faulted::Rules => false,
         };
         let present = context.host.is_none() || state.board.world.is_alive(context.host);
-        if allowed && (present || self.eval().within(context, |eval| eval.get(&entry.trigger.outlives_host)))
+        if allowed && (present || self.eval().within(&context, |eval| eval.get(&entry.trigger.outlives_host)))
         {
-            let state = &mut *self.state;
-            let run = state.next_run();
-            state.path.open_view(
-                context.header(first_word(id, essential, run)),
-                self.program.graph(entry.origin.graph).fresh_view(),
-            );
-            state.path.at = entry.start.into();
-            if state.guard.is_watching() {
-                state.guard.note(entry.origin);
+            let (start, run) = self.open_run(id, entry);
+            if self.state.guard.is_watching() {
+                self.state.guard.note(entry.origin);
             }
             self.trace(id, context.host, |_| TraceKind::Started(run));
-            present.then_some(entry.start)
+            present.then_some(start)
         } else {
+            self.state.path.pending.pop();
             self.trace(id, context.host, |_| TraceKind::Skipped);
             None
         }

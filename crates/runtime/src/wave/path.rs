@@ -2,7 +2,7 @@
 
 use super::{DelayedTrigger, JoinId, RunId};
 use crate::compile::{EntryId, Exit, Pc, Slot};
-use crate::eval::Context;
+use crate::eval::{Context, HEADER};
 use crate::rarely;
 use crate::value::{Word, stored};
 
@@ -166,7 +166,7 @@ pub(crate) enum Job<T> {
     },
 }
 
-const SHORT_VIEW: usize = 24;
+const SHORT_VIEW: usize = 20;
 const ESSENTIAL: Word = 1 << 32;
 
 /// The first word of a view.
@@ -246,10 +246,11 @@ impl<T> Path<T> {
     /// Turns the jobs from `floor` on round, so that the first to be raised is next.
     #[inline(always)]
     pub(crate) fn put_in_order(&mut self, floor: usize) {
-        match self.pending.get_mut(floor..) {
-            Some([first, second]) => std::mem::swap(first, second),
-            Some(jobs @ [_, _, _, ..]) => jobs.reverse(),
-            _ => {}
+        if self.pending.len() > floor + 1 {
+            match &mut self.pending[floor..] {
+                [first, second] | [first, _, second] => std::mem::swap(first, second),
+                jobs => jobs.reverse(),
+            }
         }
     }
 
@@ -276,21 +277,20 @@ impl<T> Path<T> {
 
     /// The template comes with whether all its words are 0.
     #[inline(always)]
-    pub(crate) fn open_view(
-        &mut self,
-        header: [Word; crate::eval::HEADER],
-        (template, is_blank): (&[Word], bool),
-    ) {
-        self.base = self.words.len();
-        // Most views are short, and a copy of a fixed length needs no call.
-        if is_blank && template.len() <= SHORT_VIEW {
-            self.words.extend_from_slice(&[0; SHORT_VIEW]);
-            self.words.truncate(self.base + template.len());
-        } else {
-            self.words.extend_from_slice(template);
-        }
-        if let Some(start) = self.words[self.base..].first_chunk_mut() {
+    pub(crate) fn open_view(&mut self, header: [Word; HEADER], template: (&[Word], bool)) {
+        if let Some(start) = open(&mut self.words, &mut self.base, template) {
             *start = header;
+        }
+    }
+
+    /// Opens the view of the run that is the next pending job, and takes that off.
+    #[inline(always)]
+    pub(crate) fn open_pending(&mut self, first: Word, template: (&[Word], bool)) {
+        // Reading the context only now saves keeping it aside while the view grows.
+        let start = open(&mut self.words, &mut self.base, template);
+        if let (Some(start), [rest @ .., Job::Run { context, .. }]) = (start, &self.pending[..]) {
+            *start = context.header(first);
+            self.pending.truncate(rest.len());
         }
     }
 
@@ -378,4 +378,23 @@ impl<T> Path<T> {
         });
         starts.unwrap_or(self.items.len())
     }
+}
+
+/// Adds a view, and gives its header.
+#[inline(always)]
+fn open<'a>(
+    words: &'a mut Vec<Word>,
+    base: &mut usize,
+    (template, is_blank): (&[Word], bool),
+) -> Option<&'a mut [Word; HEADER]> {
+    let start = words.len();
+    *base = start;
+    // Most views are short, and a copy of a fixed length needs no call.
+    if is_blank && template.len() <= SHORT_VIEW {
+        words.extend_from_slice(&[0; SHORT_VIEW]);
+        words.truncate(start + template.len());
+    } else {
+        words.extend_from_slice(template);
+    }
+    words[start..].first_chunk_mut()
 }

@@ -280,15 +280,14 @@ impl<W: World> Wave<'_, W> {
 
     #[inline(always)]
     fn react(&mut self, listener: &Listener, context: &Context, nested: bool) {
-        let job = reaction(listener, context);
         let queued = !nested && self.program.entry(listener.entry).trigger.timing == Timing::Queued;
         self.trace(listener.entry, listener.host, |by| TraceKind::Raised { by, queued });
         if queued {
-            self.enqueue(job);
+            self.enqueue(reaction(listener, context));
         } else if nested || self.state.fresh.is_empty() {
-            self.state.path.pending.push(job);
+            self.state.path.pending.extend(std::iter::once_with(|| reaction(listener, context)));
         } else {
-            self.react_after_pauses(job);
+            self.react_after_pauses(reaction(listener, context));
         }
     }
 

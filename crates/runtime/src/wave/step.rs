@@ -131,7 +131,7 @@ impl<W: World> Wave<'_, W> {
             self.reborrow().break_off(node, flow, floor);
             return false;
         };
-        self.reborrow().run_raised(floor, Then::Go(exit));
+        self.run_raised(floor, Then::Go(exit));
         if self.state.work.scratch.trouble.is_some() {
             self.state.guard.note(self.program.origin(node));
         }

@@ -321,7 +321,7 @@ impl Bill {
             let Some(fate) = self.groups().get(cost).and_then(|group| group.fate) else { continue };
             let Thing { kind, owner: holder, .. } = *wave.world().thing(entity);
             match (fate, kind) {
-                (Fate::Tag(tag, has), _) => wave.world_mut().set_trait(entity, Trait::Tag(tag), has.into()),
+                (Fate::Tag(tag, has), _) => wave.world_mut().traits.set(entity, Trait::Tag(tag), has.into()),
                 (Fate::Move(zone), _) => _ = moving::put(wave, entity, holder, zone, Manner::PLAIN),
                 (Fate::Destroy, DefinitionKind::Card) => {
                     _ = moving::put(wave, entity, holder, Name::NONE, Manner::PLAIN)

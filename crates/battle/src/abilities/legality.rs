@@ -70,20 +70,20 @@ impl Arena {
 }
 
 /// How a player can start an ability from where its host is, and whether that is playing the card.
+#[inline(always)]
 pub(crate) fn way_in(arena: &Arena, code: &AbilityCode, host: Entity) -> Option<(Entrance, bool)> {
     let zone = arena.thing(arena.anchor(host)).zone;
-    let is_there = arena.thing(host).alive
-        && arena.thing(host).graph == code.graph
-        && arena.thing(arena.unit_of(host)).alive;
-    let activated = code.activated.as_ref().filter(|(_, zones)| zone.is_none() || zones.contains(&zone));
-    code.played
-        .filter(|_| zone == HAND)
-        .map(|entrance| (entrance, true))
-        .or(activated.map(|it| (it.0, false)))
-        .filter(|_| is_there)
+    let way = match (code.played, &code.activated) {
+        (Some(entrance), _) if zone == HAND => (entrance, true),
+        (_, Some((entrance, zones))) if zone.is_none() || zones.contains(&zone) => (*entrance, false),
+        _ => return None,
+    };
+    let thing = arena.thing(host);
+    (thing.alive && thing.graph == code.graph && arena.thing(arena.unit_of(host)).alive).then_some(way)
 }
 
 /// For one that a player starts. Whose turn it is, and its speed, are the caller's to judge.
+#[inline(never)]
 pub(crate) fn of_activation(
     eval: &mut Eval<'_>,
     ability: AbilityId,
@@ -137,15 +137,18 @@ pub(crate) fn offered<'e, 'a>(
     speed: i64,
 ) -> impl Iterator<Item = (Entity, AbilityId)> + use<'e, 'a> {
     let (arena, tables) = (eval.world(), eval.content());
-    let hosts = (0..)
-        .map(Entity::from_index)
-        .zip(&arena.things)
-        .filter(move |(_, thing)| thing.alive && thing.side == side);
-    hosts
-        .flat_map(|(host, thing)| {
-            tables.info(thing.graph).abilities.iter().map(move |&ability| (host, ability))
-        })
-        .filter(move |&(host, ability)| {
-            tables.ability(ability).speed >= speed && of_activation(eval, ability, host).is_ok()
-        })
+    let (mut things, mut host, mut abilities) = (arena.things.iter().enumerate(), Entity::NONE, [].iter());
+    let within_reach = std::iter::from_fn(move || {
+        loop {
+            for &ability in &mut abilities {
+                let code = tables.ability(ability);
+                if code.speed >= speed && way_in(arena, code, host).is_some() {
+                    return Some((host, ability));
+                }
+            }
+            let (index, thing) = things.find(|(_, thing)| thing.side == side && thing.alive)?;
+            (host, abilities) = (Entity::from_index(index), tables.info(thing.graph).abilities.iter());
+        }
+    });
+    within_reach.filter(move |&(host, ability)| of_activation(eval, ability, host).is_ok())
 }

@@ -6,6 +6,7 @@ pub(crate) mod names;
 mod piles;
 pub(crate) mod signal;
 mod things;
+mod traits;
 
 use cardwave_runtime::{Entity, GraphId, Halt, Listening, Options, Wave, World};
 use serde::{Deserialize, Serialize};
@@ -20,7 +21,9 @@ pub(crate) use history::{Count, History, Tally};
 use piles::Piles;
 pub use signal::Phase;
 pub use things::Side;
-pub(crate) use things::{Thing, Trait, UnitState};
+pub(crate) use things::{Thing, UnitState};
+pub(crate) use traits::Trait;
+use traits::Traits;
 
 /// How a battle ended, from the player's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,8 +45,7 @@ pub struct Arena {
     /// Each side's living units, in the order that they stand.
     pub(crate) lines: [Vec<Entity>; 2],
     pub(crate) piles: Piles,
-    /// Sorted.
-    pub(crate) traits: Vec<(Entity, Trait, i64)>,
+    pub(crate) traits: Traits,
     /// The statuses that decay or expire, oldest first. Some may have gone.
     pub(crate) ageing: Vec<Entity>,
     pub(crate) played_this_turn: Vec<Entity>,
@@ -59,8 +61,8 @@ pub struct Arena {
 }
 
 cardwave_runtime::clone_by_fields!(impl for Arena {
-    things, units, lines, piles, chain, causes, dice, turn, encounter;
-    traits, ageing, played_this_turn, plays, pending, dying
+    things, units, lines, piles, traits, chain, causes, dice, turn, encounter;
+    ageing, played_this_turn, plays, pending, dying
 });
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -114,7 +116,7 @@ impl Arena {
             units: Vec::new(),
             lines: Default::default(),
             piles,
-            traits: Vec::new(),
+            traits: Traits::default(),
             ageing: Vec::new(),
             played_this_turn: Vec::new(),
             plays: Vec::new(),

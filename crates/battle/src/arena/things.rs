@@ -4,7 +4,7 @@ use cardwave_runtime::rarely;
 use cardwave_runtime::{Entity, GraphId, Halt, Limit, Listening, Name, limits};
 use serde::{Deserialize, Serialize};
 
-use super::{Arena, History, Tally};
+use super::{Arena, History, Tally, Trait};
 use crate::content::{NO_GRAPH, Tables};
 use crate::definition::DefinitionKind;
 
@@ -93,13 +93,6 @@ pub(crate) struct UnitState {
     /// The card that a summon stands for.
     pub(crate) card: Entity,
     pub(crate) history: History,
-}
-
-/// A stat or a tag in which an entity differs from its definition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Trait {
-    Stat(Name),
-    Tag(Name),
 }
 
 impl Arena {
@@ -226,29 +219,9 @@ impl Arena {
     }
 
     #[inline(always)]
-    pub(crate) fn own_trait(&self, entity: Entity, key: Trait) -> Option<i64> {
-        if self.traits.is_empty() {
-            None
-        } else {
-            self.find_trait(entity, key).ok().map(|index| self.traits[index].2)
-        }
-    }
-
-    #[inline(never)]
-    fn find_trait(&self, entity: Entity, key: Trait) -> Result<usize, usize> {
-        self.traits.binary_search_by_key(&(entity, key), |own| (own.0, own.1))
-    }
-
-    pub(crate) fn set_trait(&mut self, entity: Entity, key: Trait, value: i64) {
-        match self.find_trait(entity, key) {
-            Ok(index) => self.traits[index].2 = value,
-            Err(index) => self.traits.insert(index, (entity, key, value)),
-        }
-    }
-
-    #[inline(always)]
     pub(crate) fn has_tag(&self, tables: &Tables, entity: Entity, tag: Name) -> bool {
-        self.own_trait(entity, Trait::Tag(tag))
+        self.traits
+            .get(entity, Trait::Tag(tag))
             .map_or_else(|| tables.info(self.thing(entity).graph).has_tag(tag), |own| own != 0)
     }
 

@@ -76,7 +76,7 @@ impl<'a> Inspector<'a> {
         const BUFFERS: usize = 1_024;
         let arena = self.0.arena();
         let tables =
-            size_of_val(&arena.things[..]) + size_of_val(&arena.units[..]) + size_of_val(&arena.traits[..]);
+            size_of_val(&arena.things[..]) + size_of_val(&arena.units[..]) + size_of_val(arena.traits.all());
         let piles = arena.things.len() * size_of::<Entity>()
             + arena.units.len() * self.0.tables().zones.len() * size_of::<Vec<Entity>>();
         BUFFERS

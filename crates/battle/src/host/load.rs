@@ -111,9 +111,8 @@ impl Loader<'_> {
         });
         self.arena.traits =
             stats.chain(tags).filter_map(|(entity, key, value)| Some((entity, key?, value))).collect();
-        self.arena.traits.sort_unstable();
         require(
-            self.arena.traits.last().is_none_or(|last| last.0.index() < save.entities.len()),
+            self.arena.traits.all().last().is_none_or(|last| last.0.index() < save.entities.len()),
             "a stat belongs to nothing",
         )?;
         for play in &save.plays {

@@ -44,7 +44,7 @@ impl Battle {
         };
         let tag = names.find(names::TAG, tag).ok_or_else(unknown)?;
         self.edit(entity, |wave| {
-            wave.world_mut().set_trait(entity, crate::arena::Trait::Tag(tag), has.into());
+            wave.world_mut().traits.set(entity, crate::arena::Trait::Tag(tag), has.into());
             Ok(())
         })
     }

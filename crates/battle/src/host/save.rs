@@ -139,7 +139,7 @@ impl Battle {
             gone: !thing.alive,
         });
         let (mut stats, mut tags) = (Vec::new(), Vec::new());
-        for &(entity, key, value) in &arena.traits {
+        for &(entity, key, value) in arena.traits.all() {
             match key {
                 Trait::Stat(stat) => stats.push((entity, text(names::STAT, stat), value)),
                 Trait::Tag(tag) => tags.push((

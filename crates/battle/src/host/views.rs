@@ -176,7 +176,7 @@ impl<'a> UnitView<'a> {
 
     /// The tags that it has been given during the battle.
     pub fn gained_tags(self) -> impl Iterator<Item = &'a str> {
-        self.battle.arena().traits.iter().filter_map(move |&(entity, key, value)| match key {
+        self.battle.arena().traits.all().iter().filter_map(move |&(entity, key, value)| match key {
             crate::arena::Trait::Tag(tag) if entity == self.entity && value != 0 => {
                 Some(self.battle.engine.program().names().text(names::TAG, tag))
             }

@@ -220,13 +220,7 @@ pub(crate) fn duplicate(wave: &mut Wave<'_>, original: Entity, owner: Entity) ->
 /// Gives the newest entity another's variables, stats and tags.
 fn inherit(wave: &mut Wave<'_>, original: Entity, copy: Entity) {
     wave.copy_variables(original, copy);
-    let traits = &mut wave.world_mut().traits;
-    // The copy has the highest id, so its traits sort last.
-    for place in
-        traits.partition_point(|own| own.0 < original)..traits.partition_point(|own| own.0 <= original)
-    {
-        traits.push((copy, traits[place].1, traits[place].2));
-    }
+    wave.world_mut().traits.inherit(original, copy);
 }
 
 /// Puts a card that was just made into a zone. If there is no room, it is gone.

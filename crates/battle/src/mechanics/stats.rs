@@ -37,7 +37,7 @@ pub(crate) fn base(arena: &Arena, tables: &Tables, entity: Entity, stat: Name) -
 
 #[inline(never)]
 fn other_base(arena: &Arena, tables: &Tables, entity: Entity, stat: Name) -> i64 {
-    arena.own_trait(entity, Trait::Stat(stat)).unwrap_or_else(|| match printed_cost(arena, tables, entity) {
+    arena.traits.get(entity, Trait::Stat(stat)).unwrap_or_else(|| match printed_cost(arena, tables, entity) {
         Cost::Energy(cost) if stat == COST => cost,
         _ => tables
             .info(arena.thing(entity).graph)
@@ -61,7 +61,7 @@ pub(crate) fn cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
             eval,
             card,
             COST,
-            eval.world().own_trait(card, Trait::Stat(COST)).unwrap_or(printed),
+            eval.world().traits.get(card, Trait::Stat(COST)).unwrap_or(printed),
         )),
         Cost::Unplayable if eval.is_heard(Signal::AllowPlay.channel()) => allowed_cost(eval, card),
         other => other,
@@ -198,7 +198,7 @@ pub(crate) fn write(arena: &mut Arena, entity: Entity, stat: Name, value: i64) -
         (MAX_HP, Some(unit)) => unit.max_hp = new,
         (MAX_ENERGY, Some(unit)) => unit.max_energy = new,
         (DRAW, Some(unit)) => unit.draw = new,
-        _ => arena.set_trait(entity, Trait::Stat(stat), new),
+        _ => arena.traits.set(entity, Trait::Stat(stat), new),
     }
     new
 }

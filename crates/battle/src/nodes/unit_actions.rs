@@ -213,7 +213,7 @@ fn set_tag() -> Node {
             node.action(move |wave| {
                 let (targets, tag, has) = (wave.get(&targets)?, wave.get::<Name>(&tag)?, wave.get(&has)?);
                 for_living(wave, if tag.is_none() { List::default() } else { targets }, |wave, target| {
-                    wave.world_mut().set_trait(target, Trait::Tag(tag), has.to_word());
+                    wave.world_mut().traits.set(target, Trait::Tag(tag), has.to_word());
                     Ok(())
                 })?;
                 units::after_action(wave);

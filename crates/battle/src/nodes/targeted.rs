@@ -72,10 +72,14 @@ pub(super) fn compile<T: Targeted>(
     };
     node.step(move |wave| {
         if wave.is_resumed() || wave.is_heard(T::SIGNAL.channel()) {
-            return code.on_all(wave);
+            return code.on_all(&mut wave.reborrow());
         }
         let target = code.targets.lone(wave)?;
-        if wave.world().thing(target).alive { code.on_one(wave, target) } else { code.on_all(wave) }
+        if wave.world().thing(target).alive {
+            code.on_one(wave, target)
+        } else {
+            code.on_all(&mut wave.reborrow())
+        }
     });
 }
 
@@ -102,7 +106,9 @@ impl<T: Targeted> Code<T> {
     /// One living target and no replacement, which needs no batch.
     #[inline(always)]
     fn on_one(&self, wave: &mut Wave<'_>, target: Entity) -> Result<Flow, Halt> {
-        let (action, (draft, true)) = (&self.action, self.draft(wave)?) else { return self.on_all(wave) };
+        let (action, (draft, true)) = (&self.action, self.draft(wave)?) else {
+            return self.on_all(&mut wave.reborrow());
+        };
         let (pending, mut totals) = (weigh(wave, action, Pending { target, ..draft })?, T::Totals::default());
         action.clear_lists(wave);
         wave.annotate(|eval| GameEvent::Note(Note::Landing { action: eval.world().pending.len() }));

@@ -35,6 +35,13 @@ pub(crate) struct AbilityCode {
     pub(crate) categories: Vec<(Name, Input<i64>)>,
 }
 
+impl AbilityCode {
+    /// The most inputs that a check of its legality reads.
+    pub(crate) fn inputs(&self) -> usize {
+        4 + 2 * self.costs.len()
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct UseLimit {
     pub(crate) uses: i64,

@@ -46,24 +46,28 @@ fn place_of(eval: &Eval<'_>, link: &Link) -> usize {
     eval.world().chain.links.iter().take_while(|it| it.ticket != link.ticket).count()
 }
 
-/// Computes something as a link's own run sees it. Links that ask about each other soon get the default.
-fn inside<T: Default>(eval: &mut Eval<'_>, link: &Link, compute: impl FnOnce(&mut Eval<'_>) -> T) -> T {
+/// Reads some inputs as a link's own run sees them. Links that ask about each other soon get the default.
+fn inside<T: Default>(
+    eval: &mut Eval<'_>,
+    link: &Link,
+    inputs: usize,
+    compute: impl FnOnce(&mut Eval<'_>) -> T,
+) -> T {
     const MOST_NESTED: u64 = 4;
-    let key = |depth| u64::MAX / 2 - depth;
+    let (key, graph) = (|depth| u64::MAX / 2 - depth, eval.content().ability(link.ability).graph);
+    let look = |eval: &mut Eval<'_>| {
+        eval.reach_into(graph, inputs, |eval| eval.within_parked(link.ticket, compute))?
+    };
     let depth = (0..MOST_NESTED).find(|&depth| eval.unless_asking(key(depth), |_| ()).is_some());
     depth
-        .and_then(|depth| {
-            eval.unless_asking(key(depth), |eval| {
-                eval.unless_asking(looking_into(link), |eval| eval.within_parked(link.ticket, compute))
-            })
-        })
+        .and_then(|depth| eval.unless_asking(key(depth), |eval| eval.unless_asking(looking_into(link), look)))
         .flatten()
         .flatten()
         .unwrap_or_default()
 }
 
 fn legal_targets(eval: &mut Eval<'_>, link: &Link) -> List {
-    inside(eval, link, |eval| bill::legal_targets(eval, eval.content().ability(link.ability), link.host))
+    inside(eval, link, 1, |eval| bill::legal_targets(eval, eval.content().ability(link.ability), link.host))
 }
 
 fn chain_link() -> Node {
@@ -104,7 +108,7 @@ let (counts, is_any) = (is_wanted.clone(), !node.is_given("categories"));
 about(node, "matches", move |eval, link| is_any || eval.content().ability(link.ability).categories.iter().any(|it| is_wanted(&it.0)));
 about(node, "amount", move |eval, link| {
 let parts = eval.content().ability(link.ability).categories.iter().filter(|it| counts(&it.0));
-inside(eval, link, |eval| parts.fold(0_i64, |sum, part| sum.saturating_add(eval.get(&part.1))))
+inside(eval, link, parts.clone().count(), |eval| parts.fold(0_i64, |sum, part| sum.saturating_add(eval.get(&part.1))))
 });
 about(node, "is_hostile", |eval, link| eval.world().side(link.player) != eval.world().side(eval.field(Field::Source)));
 about(node, "is_played", |_, link| link.plays || link.finishes);

@@ -130,14 +130,14 @@ fn stacks() -> Node {
         .output("stacks", Type::Int, "The stacks, of all copies together.")
         .compiled(|node: &mut Build<'_>| {
             let (status, of) = (node.input::<Name>("status"), node.entity_or("of", Field::Source));
-            match status.as_constant() {
-                Some(Name::NONE) if !node.is_given("of") => {
+            match (node.is_given("status"), node.is_given("of")) {
+                (false, false) => {
                     node.value("stacks", |eval| eval.world().thing(eval.field(Field::Host)).amount)
                 }
-                Some(Name::NONE) => about(node, &of, "stacks", |eval, of| {
+                (false, true) => about(node, &of, "stacks", |eval, of| {
                     eval.world().stacks(of, eval.world().thing(eval.field(Field::Host)).graph)
                 }),
-                _ => about(node, &of, "stacks", move |eval, of| {
+                (true, _) => about(node, &of, "stacks", move |eval, of| {
                     eval.world().stacks(of, eval.content().status_named(eval.get(&status)))
                 }),
             }
@@ -209,8 +209,13 @@ fn card_info() -> Node {
                 thing.amount < eval.content().info(thing.graph).card.max_upgrades
             });
             about(node, &of, "can_play", |eval, card| {
+                let (tables, graph) = (eval.content(), eval.world().thing(card).graph);
+                let is_legal = |eval: &mut Eval<'_>| permissions::check_play(eval, card).is_ok();
                 let asked = eval.unless_asking(!(card.to_word() as u64), |eval| {
-                    permissions::check_play(eval, card).is_ok()
+                    match tables.played_abilities(graph).map(|id| tables.ability(id).inputs()).sum() {
+                        0 => is_legal(eval),
+                        inputs => eval.reach_into(graph, inputs, is_legal).unwrap_or(false),
+                    }
                 });
                 eval.world().thing(card).alive && asked.unwrap_or(true)
             });

@@ -13,6 +13,15 @@ pub(crate) struct Effort {
     pub(crate) cost: u64,
 }
 
+/// One inside the other.
+impl std::ops::Add for Effort {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { depth: self.depth + other.depth, cost: self.cost + other.cost }
+    }
+}
+
 /// What a value depends on that is not always there.
 #[derive(Clone, Default)]
 struct Needs {

@@ -3,7 +3,7 @@ use crate::{Entrance, Question};
 use std::marker::PhantomData;
 
 use super::graph::Unit;
-use super::inline::{Library, MOST_INLINED};
+use super::inline::Library;
 use super::{Channel, EntryCode, EntryId, GraphId, Op, Origin, Pc, Program, Reach, Slot, SlotKey, Trigger};
 use crate::catalog::{Field, Options, Port, PortRole};
 use crate::check::{Checked, Effort, Pin, Scope, id_of};
@@ -14,7 +14,7 @@ use crate::wave::{Flow, Halt, Wave};
 use crate::world::World;
 
 /// Inputs that cost more than this are charged to the wave's work limit each time they are read.
-const CHARGED_COST: u64 = 64;
+pub(crate) const CHARGED_COST: u64 = 64;
 
 /// Where a control output leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -346,8 +346,7 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     fn effort_of(&self, node: usize) -> Effort {
-        let (Effort { depth, cost }, inlined) = (self.checked.effort[node], self.unit.inlined[node]);
-        Effort { depth: depth + inlined.min(MOST_INLINED) as u32, cost: cost + inlined }
+        self.checked.effort[node] + self.unit.inlined[node]
     }
 
     pub(crate) fn ports(&self) -> &'a [Port] {

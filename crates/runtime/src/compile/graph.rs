@@ -8,7 +8,7 @@ use super::{
     Build, EntryId, Exit, Form, GraphCode, GraphId, Op, Origin, Pc, Probe, Program, Reach, Slot, SlotKey,
 };
 use crate::catalog::{NodeRole, PortRole};
-use crate::check::{Checked, Pin, Scope, id_of};
+use crate::check::{Checked, Effort, Pin, Scope, id_of};
 use crate::eval::{Expr, HEADER, Input, field_slot};
 use crate::value::stored::Stored;
 use crate::value::{Type, Word};
@@ -24,8 +24,8 @@ pub(super) struct Unit<W: World> {
     pub(super) outputs: Vec<Vec<Option<Expr<W>>>>,
     pub(super) slots: BTreeMap<SlotKey, (Slot, Type)>,
     starts: Vec<(Slot, Stored)>,
-    /// What inlined functions add to the cost of each node.
-    pub(super) inlined: Vec<u64>,
+    /// What inlined functions add to the effort of each node.
+    pub(super) inlined: Vec<Effort>,
     /// While this graph is being inlined: how much more may be.
     pub(super) inlining: Option<u64>,
 }
@@ -39,14 +39,16 @@ impl<W: World> Unit<W> {
             outputs: (0..nodes).map(|node| vec![None; checked.ports(node).len()]).collect(),
             slots: BTreeMap::new(),
             starts: Vec::new(),
-            inlined: vec![0; nodes],
+            inlined: vec![Effort::default(); nodes],
             inlining: None,
         }
     }
 
     pub(super) fn inherit_inlined(&mut self, checked: &Checked, node: usize) {
-        self.inlined[node] =
-            checked.computed_inputs(node).map(|(from, reads)| reads * self.inlined[from.node]).sum();
+        self.inlined[node] = checked.computed_inputs(node).fold(Effort::default(), |all, (from, reads)| {
+            let Effort { depth, cost } = self.inlined[from.node];
+            Effort { depth: all.depth.max(depth), cost: all.cost + reads * cost }
+        });
     }
 
     /// Finds or makes the slot for `key`.
@@ -99,6 +101,13 @@ pub(super) fn compile<W: World>(
         listens: entries.clone().any(|entry| program.entry(EntryId(entry)).trigger.reach != Reach::Called),
         doors: entries.clone().map(|entry| door(program, EntryId(entry))).collect(),
         entries,
+        value_depth: checked
+            .effort
+            .iter()
+            .zip(&unit.inlined)
+            .map(|(own, more)| own.depth + more.depth)
+            .max()
+            .unwrap_or(0),
         starts_blank: template.iter().all(|&word| word == 0),
         template,
         probes: probes(checked, unit.outputs),

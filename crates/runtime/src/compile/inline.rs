@@ -10,7 +10,7 @@ use crate::value::Word;
 use crate::world::World;
 
 /// The value nodes that inlining may add to one input. It bounds compile time, recursion included, and the native stack.
-pub(super) const MOST_INLINED: u64 = 128;
+const MOST_INLINED: u64 = 128;
 
 /// What every graph of a program is compiled against.
 pub(super) struct Library<'a, W: World> {
@@ -100,7 +100,8 @@ impl<W: World> Build<'_, W> {
         // A chain through pure functions has a limit on its depth, which inlining in each of them would eat into.
         let is_in_called_body =
             self.unit.inlining.is_none() && self.scope.signature().is_some_and(|own| own.pure);
-        let room = self.unit.inlining.unwrap_or(MOST_INLINED.saturating_sub(self.unit.inlined[self.node]));
+        let room =
+            self.unit.inlining.unwrap_or(MOST_INLINED.saturating_sub(self.unit.inlined[self.node].cost));
         let repeats_work = inputs
             .iter()
             .zip(&body.reads)
@@ -128,7 +129,8 @@ impl<W: World> Build<'_, W> {
             }
         }
         unit.inherit_inlined(body.checked, body.end);
-        self.unit.inlined[self.node] += cost + unit.inlined[body.end];
+        let own = &mut self.unit.inlined[self.node];
+        *own = *own + body.checked.effort[body.end] + unit.inlined[body.end];
         self.unit.inlining = self.unit.inlining.and(unit.inlining);
         let mut end = Build {
             library,

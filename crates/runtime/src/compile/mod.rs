@@ -12,6 +12,7 @@ use crate::catalog::Catalog;
 use crate::check::{Checked, Schema, Scope, Source};
 use crate::limits;
 use crate::world::World;
+pub(crate) use build::CHARGED_COST;
 pub use build::{Build, Exit, Kept, Output};
 pub(crate) use constants::Constants;
 pub(crate) use program::*;

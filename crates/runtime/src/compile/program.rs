@@ -166,6 +166,8 @@ pub(crate) struct GraphCode<W: World> {
     /// A fresh view, with no context yet.
     pub(crate) template: Vec<Word>,
     pub(crate) starts_blank: bool,
+    /// Of its longest chain of value nodes.
+    pub(crate) value_depth: u32,
     pub(crate) slots: std::collections::BTreeMap<SlotKey, (Slot, Type)>,
     pub(crate) own_starts: Vec<(VariableId, Stored)>,
     /// Every data output, for a debugger to read.

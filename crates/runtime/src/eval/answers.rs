@@ -1,7 +1,8 @@
 //! Pure graphs that the game or another graph asks: modifiers, permissions and pure functions.
 
 use super::{Context, Eval, Expr, HEADER};
-use crate::compile::{Channel, EntryCode, EntryId};
+use crate::check::Effort;
+use crate::compile::{CHARGED_COST, Channel, EntryCode, EntryId, GraphId};
 use crate::nodes::function::MOST_PURE_INPUTS;
 use crate::value::{AsWord, Entity, Word};
 use crate::world::World;
@@ -74,6 +75,24 @@ impl<W: World> Eval<'_, W> {
         Some(value)
     }
 
+    /// Lets a value node read up to `inputs` inputs of a graph's control nodes. The checker cannot
+    /// see such reads, so they are counted here. `None` once a limit is met.
+    #[doc(hidden)]
+    pub fn reach_into<T>(
+        &mut self,
+        graph: GraphId,
+        inputs: usize,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
+        /// The game's own code between the two graphs, as so many value nodes.
+        const BETWEEN: u32 = 16;
+        let depth = self.program.graphs.get(graph.index())?.value_depth + BETWEEN;
+        let effort = Effort { depth, cost: CHARGED_COST.saturating_mul(inputs as u64) };
+        let value = self.scratch.enter(effort).then(|| read(self));
+        self.scratch.leave(effort, None);
+        value
+    }
+
     /// An entry's value, if its condition holds in this context.
     #[inline(always)]
     pub(crate) fn consult(
@@ -97,7 +116,7 @@ impl<W: World> Eval<'_, W> {
         let mut eval = self.with_view(view);
         let holds = eval.scratch.enter(entry.effort) && eval.get(&entry.trigger.when);
         let value = holds.then(|| eval.get(&entry.trigger.value));
-        eval.scratch.leave(entry.effort, entry.origin);
+        eval.scratch.leave(entry.effort, Some(entry.origin));
         value
     }
 
@@ -111,7 +130,7 @@ impl<W: World> Eval<'_, W> {
             *slot = self.word(input);
         }
         let word = if self.scratch.enter(code.effort) { self.with_view(&view).word(value) } else { 0 };
-        self.scratch.leave(code.effort, program.entry(entry).origin);
+        self.scratch.leave(code.effort, Some(program.entry(entry).origin));
         word
     }
 }

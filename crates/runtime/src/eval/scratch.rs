@@ -53,6 +53,12 @@ impl Scratch {
         true
     }
 
+    /// Whether this step has met a limit, so that nothing more is worth building.
+    #[inline(always)]
+    pub(crate) fn is_spent(&self) -> bool {
+        self.allowance == 0
+    }
+
     #[cold]
     pub(crate) fn fail(&mut self, limit: Limit) {
         self.trouble.get_or_insert(limit);
@@ -70,10 +76,10 @@ impl Scratch {
     }
 
     #[inline]
-    pub(crate) fn leave(&mut self, effort: Effort, origin: Origin) {
+    pub(crate) fn leave(&mut self, effort: Effort, origin: Option<Origin>) {
         self.depth -= Self::depth_of(effort);
         if self.trouble.is_some() {
-            self.culprit.get_or_insert(origin);
+            self.culprit = self.culprit.or(origin);
         }
     }
 

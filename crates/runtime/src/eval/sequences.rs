@@ -15,7 +15,9 @@ impl<W: World> Eval<'_, W> {
     #[inline]
     pub fn list_of<T: AsWord>(&mut self, items: impl IntoIterator<Item = T>) -> List {
         let start = self.start_list();
-        self.extend(items);
+        if !self.scratch.is_spent() {
+            self.extend(items);
+        }
         self.finish_list(start)
     }
 

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use cardwave_workbench::sim::{MOST_INPUTS, MOST_TURNS, Report};
+use cardwave_workbench::sim::{MOST_INPUTS, MOST_TURNS, Report, warning, with_margin};
 
+use crate::commands::counted;
 use crate::output::outln;
 
 const BAR: f64 = 30.0;
@@ -13,16 +14,26 @@ pub fn print(reports: &[Report]) {
         [only] => alone(only),
         _ => side_by_side(reports),
     }
+    if let Some(warning) = warning(reports) {
+        outln!("\n{warning}");
+    }
     let unfinished = format!("did not end within {MOST_TURNS} turns or {MOST_INPUTS} inputs");
     for report in reports {
         let label = if report.label.is_empty() { String::new() } else { format!("{}: ", report.label) };
         cards(report, &label);
-        for (trouble, what) in [(&report.unfinished, unfinished.as_str()), (&report.faulted, "met the guard")]
-        {
+        for (trouble, what) in [
+            (&report.unfinished, unfinished.as_str()),
+            (&report.faulted, "faulted: the guard stopped a wave"),
+        ] {
             if trouble.battles > 0 {
                 outln!("\n{label}{} {what}; first seeds: {:?}", trouble.battles, trouble.seeds);
             }
         }
+    }
+    if reports.iter().any(|report| report.unfinished.battles + report.faulted.battles > 0) {
+        outln!(
+            "To look into one, add `--seed SEED --battles 1 --record FILE`, and open that file in the editor."
+        );
     }
 }
 
@@ -30,7 +41,7 @@ fn alone(report: &Report) {
     let [low, high] = report.win_rate_interval.map(|bound| 100.0 * bound);
     outln!("battles   {}", report.battles);
     outln!("win rate  {:.2}%  (95% interval {low:.2} to {high:.2})", 100.0 * report.win_rate);
-    outln!("HP left   {:.2}  (sd {:.1}; 0 for a loss)", report.mean_hp, report.sd_hp);
+    outln!("HP left   {:.2}  (sd {:.1}; 0 unless won)", report.mean_hp, report.sd_hp);
     outln!("turns     {:.3}", report.mean_turns);
     outln!("plays     {:.2}", report.mean_plays);
     histogram("HP left", &report.hp_histogram, report.battles);
@@ -58,13 +69,11 @@ fn histogram(title: &str, counts: &BTreeMap<i64, u64>, battles: u64) {
 
 fn side_by_side(reports: &[Report]) {
     let width = reports.iter().map(|report| report.label.chars().count()).max().unwrap_or(0);
-    outln!("{} battles each", reports[0].battles);
+    outln!("{} each", counted(reports[0].battles as usize, "battle"));
     outln!("{:width$}  win rate (95% interval)       difference   HP left     difference   turns", "");
     for it in reports {
         let [low, high] = it.win_rate_interval.map(|bound| 100.0 * bound);
-        let show = |value: f64, interval: [f64; 2], scale: f64| {
-            format!("{:+.2} ± {:.2}", scale * value, scale * (interval[1] - value).max(value - interval[0]))
-        };
+        let show = |value, interval, scale| with_margin(value, interval, scale, 2);
         let wins = it
             .difference
             .as_ref()

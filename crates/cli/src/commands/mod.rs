@@ -28,6 +28,6 @@ fn open_playable(path: &Path) -> anyhow::Result<Option<(ProjectFiles, Content)>>
     Ok(verdict.content.map(|content| (files, content)))
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

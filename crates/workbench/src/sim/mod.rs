@@ -15,10 +15,10 @@ use cardwave_battle::{Battle, Setup, SetupError};
 
 pub use battle::{Bot, Ending, MOST_INPUTS, MOST_TURNS, Played, Player, recorded};
 pub use cards::CardFigures;
-pub use output::{binned, csv, json};
+pub use output::{binned, csv, json, with_margin};
 pub use random::{Deed, RandomBot};
 use summary::Summary;
-pub use summary::{Difference, Report};
+pub use summary::{Difference, Report, warning};
 pub use sweep::{Knob, MOST_VALUES, Sweep, SweepError};
 
 /// Battles that a thread takes at a time.

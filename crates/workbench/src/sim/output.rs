@@ -23,7 +23,9 @@ pub fn json(reports: &[Report]) -> String {
 /// A row for each variant, and after it one for each of its cards.
 pub fn csv(reports: &[Report]) -> String {
     const COLUMNS: &str = "variant,battles,win_rate,win_rate_low,win_rate_high,mean_hp,sd_hp,mean_turns,mean_plays,unfinished,faulted,\
-        win_rate_difference,mean_hp_difference,card_id,card_name,plays_per_battle,played_in,win_rate_when_played,damage_per_play,block_per_play";
+        win_rate_difference,win_rate_difference_low,win_rate_difference_high,\
+        mean_hp_difference,mean_hp_difference_low,mean_hp_difference_high,battles_changed,\
+        card_id,card_name,plays_per_battle,played_in,win_rate_when_played,damage_per_play,block_per_play";
     let (columns, mut out): (Vec<_>, _) =
         (COLUMNS.split(',').collect(), csv::Writer::from_writer(Vec::new()));
     let mut rows = vec![columns.iter().map(|&name| name.to_owned()).collect::<Vec<_>>()];
@@ -34,8 +36,12 @@ pub fn csv(reports: &[Report]) -> String {
             [it.battles as f64, it.win_rate, low, high, it.mean_hp, it.sd_hp, it.mean_turns, it.mean_plays]
                 .into_iter()
                 .chain(counts);
-        let figures = figures.chain(it.difference.iter().flat_map(|more| [more.win_rate, more.mean_hp]));
-        rows.push([text(&it.label)].into_iter().chain(figures.map(|figure| figure.to_string())).collect());
+        let figures = figures.chain(it.difference.iter().flat_map(|more| {
+            let ([rate_low, rate_high], [hp_low, hp_high]) = (more.win_rate_interval, more.mean_hp_interval);
+            [more.win_rate, rate_low, rate_high, more.mean_hp, hp_low, hp_high, more.battles_changed as f64]
+        }));
+        let cell = |figure: f64| if figure.is_finite() { figure.to_string() } else { String::new() };
+        rows.push([text(&it.label)].into_iter().chain(figures.map(cell)).collect());
         for card in &it.cards {
             let mut row = vec![text(&it.label)];
             row.resize(columns.iter().take_while(|&&name| name != "card_id").count(), String::new());
@@ -66,6 +72,16 @@ fn text(words: &str) -> String {
     let is_risky =
         words.starts_with(['\t', '\r', '\n']) || words.trim_start().starts_with(['=', '+', '-', '@']);
     if is_risky { format!("'{words}") } else { words.to_owned() }
+}
+
+/// A difference as `+1.50 ± 0.25`. One battle gives no interval for HP.
+pub fn with_margin(value: f64, [low, high]: [f64; 2], scale: f64, places: usize) -> String {
+    let (value, margin) = (scale * value, scale * (high - value).max(value - low));
+    if margin.is_finite() {
+        format!("{value:+.places$} ± {margin:.places$}")
+    } else {
+        format!("{value:+.places$}")
+    }
 }
 
 /// A histogram in at most about `most` bins of a round width, empty ones included, each under its first value.

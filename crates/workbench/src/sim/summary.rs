@@ -17,6 +17,7 @@ pub(super) struct Summary {
     /// Against the first variant, seed by seed.
     more_wins: Moments,
     more_hp: Moments,
+    changed: u64,
     plays: u128,
     hp_counts: BTreeMap<i64, u64>,
     turn_counts: BTreeMap<i64, u64>,
@@ -78,6 +79,16 @@ pub struct Difference {
     pub win_rate_interval: [f64; 2],
     pub mean_hp: f64,
     pub mean_hp_interval: [f64; 2],
+    /// Those whose ending, HP, turns or plays differ.
+    pub battles_changed: u64,
+}
+
+/// What to tell a designer whose comparison changed no battle at all.
+pub fn warning(reports: &[Report]) -> Option<&'static str> {
+    let mut changes = reports.iter().filter_map(|report| report.difference.as_ref()).peekable();
+    (changes.peek().is_some() && changes.all(|it| it.battles_changed == 0)).then_some(
+        "No battle came out differently. Check that what differs takes part in this fight, and that the set-up does not override it.",
+    )
 }
 
 impl Summary {
@@ -88,6 +99,7 @@ impl Summary {
         if let Some(baseline) = baseline {
             self.more_wins.add(won(played) - won(baseline));
             self.more_hp.add(played.hp - baseline.hp);
+            self.changed += u64::from(played != baseline);
         }
         self.plays += u128::from(played.plays);
         let step = if played.hp < 1_000 { 1 } else { 10_i64.pow(played.hp.ilog10() - 2) };
@@ -125,6 +137,7 @@ impl Summary {
             own.add(other.battles, &other.seeds);
         }
         self.plays += other.plays;
+        self.changed += other.changed;
         self.cards.merge(&other.cards);
         self
     }
@@ -150,6 +163,7 @@ impl Summary {
                 win_rate_interval: self.more_wins.paired_rate_interval(),
                 mean_hp: self.more_hp.mean(),
                 mean_hp_interval: self.more_hp.mean_interval(),
+                battles_changed: self.changed,
             }),
             hp_histogram: self.hp_counts.clone(),
             turn_histogram: self.turn_counts.clone(),

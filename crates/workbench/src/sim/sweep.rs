@@ -19,6 +19,8 @@ pub struct Knob {
 enum Part {
     Cost,
     Hp,
+    Energy,
+    Draw,
     Number(String),
     Move(String),
     Stat(String),
@@ -85,6 +87,8 @@ impl Knob {
                         .iter()
                         .filter(|(_, it)| it.damage > 0)
                         .for_each(|(name, it)| add(name, it.damage, Part::Move(name.clone())));
+                    add("energy", unit.energy, Part::Energy);
+                    add("draw", unit.draw, Part::Draw);
                 }
                 _ => {}
             }
@@ -132,6 +136,8 @@ impl Knob {
                 (unit.hp_up_to, unit.hp) =
                     (unit.hp_up_to.map(|most| value.saturating_add(most - unit.hp)), value)
             }
+            (Part::Energy, Definition::Unit(unit)) => unit.energy = value,
+            (Part::Draw, Definition::Unit(unit)) => unit.draw = value,
             (Part::Move(name), Definition::Unit(unit)) => unit.moves[name].damage = value,
             (Part::Stat(name), Definition::Card(it)) => it.stats[name] = value,
             (Part::Stat(name), Definition::Unit(it)) => it.stats[name] = value,

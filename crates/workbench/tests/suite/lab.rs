@@ -44,6 +44,44 @@ fn a_sweep_plays_each_value_on_the_same_seeds() {
     assert!(matches!(versions("strike.cost=-1"), Err(SweepError::Unplayable { .. })));
 }
 
+fn swept(sweep: &str, battles: u64) -> Vec<Report> {
+    let (files, mut plan) = (ProjectFiles::starter(), plan(&crate::starter(), "strike:5", "dummy", battles));
+    let versions =
+        sweep.parse::<Sweep>().unwrap().versions(files.settings.read.as_ref().unwrap(), &files.readable());
+    for (label, content) in versions.unwrap() {
+        plan.variants.push(Variant { label, setup: lineup("strike:5", "dummy").setup(&content).unwrap() });
+    }
+    run(&plan)
+}
+
+#[test]
+fn energy_and_draw_are_swept() {
+    let turns = |sweep| swept(sweep, 2).iter().map(|it| it.mean_turns).collect::<Vec<_>>();
+    assert_eq!(turns("player.energy=1,5"), [6.0, 17.0, 4.0]);
+    assert_eq!(turns("player.draw=2"), [6.0, 9.0]);
+}
+
+#[test]
+fn a_sweep_that_changes_no_battle_is_warned_of() {
+    assert!(sim::warning(&swept("haymaker.damage=1,2", 5)).is_some());
+    let reports = swept("strike.damage=6,10", 5);
+    let changed = reports.iter().filter_map(|it| Some(it.difference.as_ref()?.battles_changed));
+    assert_eq!(changed.collect::<Vec<_>>(), [0, 5]);
+    assert_eq!([sim::warning(&reports), sim::warning(&reports[..1])], [None; 2]);
+}
+
+#[test]
+fn a_spreadsheet_gets_the_intervals_that_there_are() {
+    let cells = |battles| {
+        let text = sim::csv(&swept("strike.damage=10", battles));
+        let rows: Vec<Vec<_>> = text.lines().map(|line| line.split(',').collect()).collect();
+        ["mean_hp_difference", "mean_hp_difference_low", "battles_changed"]
+            .map(|name| rows[2][rows[0].iter().position(|&it| it == name).unwrap()].to_owned())
+    };
+    assert_eq!([cells(3), cells(1)], [["0", "0", "3"], ["0", "", "1"]]);
+    assert_eq!(sim::with_margin(2.0, [f64::NEG_INFINITY, f64::INFINITY], 1.0, 1), "+2.0");
+}
+
 #[test]
 fn a_difference_is_that_of_the_two_reports() {
     let (content, mut plan) =

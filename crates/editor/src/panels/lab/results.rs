@@ -1,5 +1,5 @@
 use cardwave_workbench::sim::MOST_INPUTS;
-use cardwave_workbench::sim::{MOST_TURNS, Report};
+use cardwave_workbench::sim::{MOST_TURNS, Report, warning, with_margin};
 use egui::{DragValue, Grid, RichText, Ui};
 
 use super::{Lab, charts};
@@ -21,6 +21,9 @@ impl Lab {
         let (report, colours) = (&findings.reports[self.shown], theme::colours(ui));
         ui.set_max_width(ui.available_width() - 10.0);
         headline(ui, report, self.earlier.as_ref().filter(|_| self.shown == 0));
+        if let Some(warning) = warning(&findings.reports) {
+            ui.colored_label(colours.warning, warning);
+        }
         ui.columns(2 + usize::from(findings.sweep.is_some()), |columns| {
             let [sweep @ .., hp, turns] = columns else { return };
             findings
@@ -137,10 +140,7 @@ fn variants(ui: &mut Ui, reports: &[Report], mut shown: usize) -> usize {
                 } else {
                     colours.weak
                 };
-                ui.colored_label(
-                    colour,
-                    format!("{:+.1} ± {:.1}", scale * value, scale * (high - value).max(value - low)),
-                )
+                ui.colored_label(colour, with_margin(value, [low, high], scale, 1))
             };
             ui.selectable_value(&mut shown, place, &it.label);
             ui.label(percent(it.win_rate));

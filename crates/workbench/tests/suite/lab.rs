@@ -46,10 +46,11 @@ fn a_sweep_plays_each_value_on_the_same_seeds() {
 
 fn swept(sweep: &str, battles: u64) -> Vec<Report> {
     let (files, mut plan) = (ProjectFiles::starter(), plan(&crate::starter(), "strike:5", "dummy", battles));
-    let versions =
-        sweep.parse::<Sweep>().unwrap().versions(files.settings.read.as_ref().unwrap(), &files.readable());
-    for (label, content) in versions.unwrap() {
-        plan.variants.push(Variant { label, setup: lineup("strike:5", "dummy").setup(&content).unwrap() });
+    let sweep: Sweep = sweep.parse().expect("a sweep");
+    let settings = files.settings.read.as_ref().expect("the starter's settings");
+    for (label, content) in sweep.versions(settings, &files.readable()).expect("a number to sweep") {
+        let setup = lineup("strike:5", "dummy").setup(&content).expect("a battle");
+        plan.variants.push(Variant { label, setup });
     }
     run(&plan)
 }

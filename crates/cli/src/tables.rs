@@ -30,10 +30,15 @@ pub fn print(reports: &[Report]) {
             }
         }
     }
-    if reports.iter().any(|report| report.unfinished.battles + report.faulted.battles > 0) {
-        outln!(
+    // Only the first variant can be recorded.
+    match reports.iter().rposition(|report| report.unfinished.battles + report.faulted.battles > 0) {
+        Some(0) => outln!(
             "To look into one, add `--seed SEED --battles 1 --record FILE`, and open that file in the editor."
-        );
+        ),
+        Some(_) => {
+            outln!("To look into one, simulate that variant alone, or open its seed in the editor's Lab.")
+        }
+        None => {}
     }
 }
 

@@ -63,6 +63,25 @@ fn a_new_project_checks_tests_and_exports_and_its_bundle_plays_the_same() {
 }
 
 #[test]
+fn battles_that_the_guard_stopped_are_listed_with_a_way_to_see_them() {
+    let desk = Desk::new();
+    desk.write(
+        "game/spin.ron",
+        r#"Card(format: 1, id: "spin", graph: (
+            nodes: {"play": (kind: "on_play"), "again": (kind: "while", set: {"condition": true}), "wall": (kind: "gain_block")},
+            wires: [("play.out", "again.in"), ("again.body", "wall.in")],
+        ))"#,
+    );
+    let sim = |more| desk.run(&format!("sim game --enemies brute --seed 7 {more}"), 0);
+    let listed = "2 faulted: the guard stopped a wave; first seeds: [7, 8]";
+    let alone = sim("--battles 2 --deck spin,strike:4 --hp 1");
+    assert!(alone.contains(listed) && alone.contains("--record"), "{alone}");
+    let second = sim("--battles 2 --deck strike:5 --against-deck spin,strike:4 --hp 1");
+    assert!(second.contains(listed) && second.contains("alone") && !second.contains("--record"), "{second}");
+    assert!(!sim("--battles 2 --deck strike:5").contains("To look into"));
+}
+
+#[test]
 fn broken_content_exits_with_one_and_names_file_line_and_mend() {
     let desk = Desk::new();
     desk.write(

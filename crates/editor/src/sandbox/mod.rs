@@ -18,7 +18,7 @@ use cardwave_workbench::history::{
 use cardwave_workbench::scenario::{Command, CommandError, Lineup, Place};
 
 pub use floaters::{Floater, Tone};
-pub use motion::{Pace, Stride};
+pub use motion::{Pace, Stride, show_fault};
 pub use spotlight::Spotlight;
 pub use why::{Question, Term, Why};
 

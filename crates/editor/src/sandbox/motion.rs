@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use cardwave_battle::{Awaiting, Event};
 use cardwave_runtime::NodeName;
-use cardwave_workbench::history::{Goal, Stopped};
+use cardwave_workbench::history::{Goal, History, Moment, Stopped};
 
 use super::{Sandbox, floaters};
 use crate::action::{Action, Actions};
@@ -75,17 +75,9 @@ impl Sandbox {
         };
         floaters::raise(&mut self.floaters, history, from);
         ctx.request_repaint();
-        let fault = history.events(from, history.now()).find_map(|(_, event)| match event {
-            Event::Fault(fault) => Some(fault.clone()),
-            _ => None,
-        });
         let has_moved = history.now() != from;
-        match (stopped, fault) {
-            (_, Some(fault)) => {
-                out.fail(&fault);
-                out.0.extend(fault.nodes.into_iter().next().map(Action::ShowNode));
-                self.goal = Some(Goal::WaveEnd);
-            }
+        match (stopped, show_fault(history, from, out)) {
+            (_, true) => self.goal = Some(Goal::WaveEnd),
             (Some(Stopped::AtGoal), _) if goal == Goal::End && !self.stepping => self.goal = None,
             (Some(_), _) => self.stop(out),
             (None, _) => {}
@@ -97,4 +89,16 @@ impl Sandbox {
             }
         }
     }
+}
+
+/// Names the first fault since `from` and goes to its node, if there was one.
+pub fn show_fault(history: &History, from: Moment, out: &mut Actions) -> bool {
+    let fault = history.events(from, history.now()).find_map(|(_, event)| match event {
+        Event::Fault(fault) => Some(fault),
+        _ => None,
+    });
+    let Some(fault) = fault else { return false };
+    out.fail(fault);
+    out.0.extend(fault.nodes.first().cloned().map(Action::ShowNode));
+    true
 }

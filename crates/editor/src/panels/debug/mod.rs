@@ -32,14 +32,23 @@ fn history<'a>(ui: &mut Ui, model: &'a Model) -> Option<(&'a History, &'a cardwa
 fn timeline(ui: &mut Ui, history: &History, out: &mut Actions) {
     let (first, last, mut now) = (history.start().0, history.end().0, history.now().0);
     ui.horizontal(|ui| {
-        ui.spacing_mut().slider_width = (ui.available_width() - 96.0).max(40.0);
+        let count = |now| egui::RichText::new(format!("{} of {}", now - first, last - first)).small().weak();
+        // Room for the longest count, so that the rail stays still while it is dragged.
+        let longest = egui::WidgetText::from(count(last)).into_galley(
+            ui,
+            Some(egui::TextWrapMode::Extend),
+            f32::INFINITY,
+            egui::TextStyle::Small,
+        );
+        ui.spacing_mut().slider_width =
+            (ui.available_width() - (longest.size().x + 20.0).max(96.0)).max(40.0);
         let response = named(ui.add(Slider::new(&mut now, first..=last).show_value(false)), "Timeline");
         let rail = response.rect.shrink2(egui::vec2(8.0, 0.0));
         for input in history.inputs().iter().rev().take(300).filter(|it| it.moment.0 > first) {
             let x = rail.left() + rail.width() * (input.moment.0 - first) as f32 / (last - first) as f32;
             ui.painter().vline(x, rail.bottom() - 4.0..=rail.bottom(), (1.0, theme::colours(ui).weak));
         }
-        ui.label(egui::RichText::new(format!("{} of {}", now - first, last - first)).small().weak());
+        ui.label(count(now));
         if response.changed() {
             out.order(Order::Seek(Moment(now)));
         }

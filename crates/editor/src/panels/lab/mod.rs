@@ -76,7 +76,10 @@ impl Lab {
             None => {}
         }
         match Job::finish(&mut self.opening, Duration::ZERO) {
-            Some(Ok(history)) => out.push(Action::Adopt(history.into())),
+            Some(Ok(history)) => {
+                crate::sandbox::show_fault(&history, history.start(), out);
+                out.push(Action::Adopt(history.into()));
+            }
             Some(Err(error)) => out.fail(error),
             None => {}
         }

@@ -12,7 +12,7 @@ mod text;
 
 use std::collections::BTreeMap;
 
-use cardwave_workbench::editing::Body;
+use cardwave_workbench::editing::{Body, DocId};
 use egui::Ui;
 use serde::{Deserialize, Serialize};
 
@@ -76,6 +76,7 @@ pub struct Panels {
     sandbox: sandbox::Battlefield,
     watch: debug::Watches,
     console: debug::Console,
+    typed: BTreeMap<DocId, text::Typed>,
 }
 
 impl Panels {
@@ -98,17 +99,17 @@ impl Panels {
     }
 
     pub fn show_subject(&mut self, ui: &mut Ui, subject: Subject, model: &Model, out: &mut Actions) {
-        if let Some(analysis) = model.analysis(subject) {
+        let file = subject.document().and_then(|id| Some((id, model.workspace.version(id)?)));
+        let typed = file.and_then(|(id, version)| self.typed.remove(&id).filter(|it| it.is_of(version)));
+        if let Some(analysis) = model.analysis(subject).filter(|_| typed.is_none()) {
             self.canvases
                 .entry(subject)
                 .or_insert_with(|| Canvas::new(subject, analysis.clone()))
                 .show(ui, model, analysis, out);
-        } else if let Some((id, version)) =
-            subject.document().and_then(|id| Some((id, model.workspace.version(id)?)))
-        {
+        } else if let Some((id, version)) = file {
             match &version.body {
-                Body::Settings(settings) => inspector::settings(ui, model, settings, out),
-                _ => text::show(ui, id, version, out),
+                Body::Settings(settings) if typed.is_none() => inspector::settings(ui, model, settings, out),
+                _ => self.typed.extend(text::show(ui, id, version, typed, out).map(|typed| (id, typed))),
             }
         }
     }

@@ -1,5 +1,7 @@
 //! A scenario, or a file that could not be read, as text.
 
+use std::sync::Arc;
+
 use cardwave_runtime::format::{line_of, locate};
 use cardwave_workbench::editing::{Body, DocId, Version};
 use cardwave_workbench::scenario::parse_line;
@@ -10,8 +12,38 @@ use crate::action::{Action, Actions, gesture};
 use crate::theme::{self, icon};
 use crate::widgets::{callout, named};
 
-pub fn show(ui: &mut Ui, document: DocId, version: &Version, out: &mut Actions) {
-    let (mut text, bad) = (version.body.text(), theme::colours(ui).bad);
+/// The text as it was typed, kept while its field has the focus. A file can become readable in mid-word, and
+/// the keys that follow must not land on a canvas as shortcuts.
+pub struct Typed {
+    text: String,
+    body: Body,
+}
+
+impl Typed {
+    fn new(version: &Version, text: String) -> Self {
+        let mut body = Body::parse(&version.path, &text);
+        if let Body::Definition(definition) = &mut body {
+            Arc::make_mut(definition).tidy();
+        }
+        Self { text, body }
+    }
+
+    /// False once something else has changed the document.
+    pub fn is_of(&self, version: &Version) -> bool {
+        self.body == version.body
+    }
+}
+
+/// Returns what to show in the next frame, if the designer is still typing.
+pub fn show(
+    ui: &mut Ui,
+    document: DocId,
+    version: &Version,
+    mut typed: Option<Typed>,
+    out: &mut Actions,
+) -> Option<Typed> {
+    let mut text = typed.as_ref().map_or_else(|| version.body.text(), |typed| typed.text.clone());
+    let bad = theme::colours(ui).bad;
     let mut faulty_line = None;
     if let Body::Broken { problem, .. } = &version.body {
         callout(ui, bad, |ui| {
@@ -25,8 +57,12 @@ pub fn show(ui: &mut Ui, document: DocId, version: &Version, out: &mut Actions) 
             problems::describe(ui, None, problem, out);
         });
         if version.body.is_unread() {
-            return;
+            return None;
         }
+    } else if !matches!(version.body, Body::Scenario(_)) {
+        callout(ui, theme::colours(ui).good, |ui| {
+            ui.label("This file can be read now. Press Esc, or click elsewhere, to open it.");
+        });
     } else {
         ui.horizontal(|ui| {
             if named(ui.button(format!("{}  Play in the Sandbox", icon::PLAY)), "Play in the Sandbox")
@@ -40,30 +76,33 @@ pub fn show(ui: &mut Ui, document: DocId, version: &Version, out: &mut Actions) 
             fault.map(|(number, error)| ui.colored_label(bad, format!("Line {number}: {error}")));
         });
     }
-    ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        let field = TextEdit::multiline(&mut text)
-            .code_editor()
-            .margin(8)
-            .desired_width(f32::INFINITY)
-            .min_size(ui.available_size());
-        let shown = field.show(ui);
-        if let Some(line) = faulty_line {
-            let start =
-                text.split_inclusive('\n').take(line - 1).map(|line| line.chars().count()).sum::<usize>();
-            let row = shown
-                .galley
-                .pos_from_cursor(egui::text::CCursor::new(start))
-                .translate(shown.galley_pos.to_vec2());
-            let across = egui::Rect::from_x_y_ranges(shown.response.rect.x_range(), row.y_range());
-            ui.painter().rect_filled(across, 0.0, bad.gamma_multiply(0.18));
-        }
-        let response = named(shown.response.response, "File text");
-        if response.changed() {
-            out.push(Action::Replace {
-                document,
-                gesture: gesture(response.id),
-                body: Body::parse(&version.path, &text),
-            });
-        }
-    });
+    ScrollArea::both()
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            let field = TextEdit::multiline(&mut text)
+                .id(egui::Id::new(("file text", document)))
+                .code_editor()
+                .margin(8)
+                .desired_width(f32::INFINITY)
+                .min_size(ui.available_size());
+            let shown = field.show(ui);
+            if let Some(line) = faulty_line {
+                let start =
+                    text.split_inclusive('\n').take(line - 1).map(|line| line.chars().count()).sum::<usize>();
+                let row = shown
+                    .galley
+                    .pos_from_cursor(egui::text::CCursor::new(start))
+                    .translate(shown.galley_pos.to_vec2());
+                let across = egui::Rect::from_x_y_ranges(shown.response.rect.x_range(), row.y_range());
+                ui.painter().rect_filled(across, 0.0, bad.gamma_multiply(0.18));
+            }
+            let response = named(shown.response.response, "File text");
+            if response.changed() {
+                let body = typed.insert(Typed::new(version, text)).body.clone();
+                out.push(Action::Replace { document, gesture: gesture(response.id), body });
+            }
+            // Not the response's, which is also lost when another window comes to the front.
+            typed.filter(|_| ui.memory(|memory| memory.has_focus(response.id)))
+        })
+        .inner
 }

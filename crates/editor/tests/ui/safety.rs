@@ -89,6 +89,18 @@ fn a_broken_file_is_listed_and_mended_as_text_while_the_rest_opens() {
 }
 
 #[test]
+fn a_file_stays_text_until_the_typing_is_done() {
+    let break_one = |game: &std::path::Path| {
+        std::fs::write(game.join("half.ron"), "Card(format: 1, id: \"half\", graph: (), cost: )").unwrap()
+    };
+    let mut editor = Editor::prepared(Harness::builder(), break_one);
+    editor.click("Open half.ron").click("File text").key(CTRL, Key::End).key(PLAIN, Key::ArrowLeft);
+    editor.write("1").expect("This file can be read now").write("2").key(PLAIN, Key::Escape);
+    assert!(!editor.shows("File text"));
+    assert!(editor.definition(DefinitionKind::Card, "half").unwrap().to_ron().contains("cost: 12"));
+}
+
+#[test]
 fn a_failed_save_says_so_and_keeps_the_edits() {
     let mut editor = with_an_edit();
     let mut permissions = std::fs::metadata(editor.path(STRIKE)).unwrap().permissions();

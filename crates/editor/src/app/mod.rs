@@ -162,7 +162,7 @@ impl App {
         self.keeper.update(&self.ctx, model, out);
         if model.compiler.poll(&model.workspace, PATIENCE) {
             if model.compiler.is_current(&model.workspace) && model.compiler.latest.content.is_some() {
-                model.sandbox.follow_renames(&model.workspace);
+                model.sandbox.follow_edits(&model.workspace);
             }
             model
                 .compiler

@@ -1,20 +1,18 @@
 //! The battle that the designer plays and debugs: its history, and how it moves in wall time.
 
 mod floaters;
+mod following;
 mod motion;
 mod spotlight;
 mod why;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind};
 use cardwave_runtime::NodeName;
-use cardwave_workbench::editing::{DocId, Workspace, rename_in};
-use cardwave_workbench::history::{
-    Breakpoint, Comparison, Debugger, Goal, History, Input, Moment, Stopped, Trap,
-};
+use cardwave_workbench::editing::Workspace;
+use cardwave_workbench::history::{Breakpoint, Comparison, Debugger, Goal, History, Input, Moment, Stopped};
 use cardwave_workbench::scenario::{Command, CommandError, Lineup, Place};
 
 pub use floaters::{Floater, Tone};
@@ -54,8 +52,8 @@ pub struct Sandbox {
     replay: Option<Job<(History, Comparison, History)>>,
     /// The battle as it went before the edits that have followed the last input.
     baseline: Option<History>,
-    /// Each definition's id when the content was compiled.
-    ids: BTreeMap<DocId, String>,
+    /// The definitions that the content was compiled from.
+    definitions: following::Definitions,
     /// The content has changed since the history was played.
     is_stale: bool,
     /// Orders that came while the battle was being replayed.
@@ -130,33 +128,6 @@ impl Sandbox {
         (self.content, self.is_stale) = (Some(content), self.history.is_some());
         if self.history.is_none() {
             self.obey(Order::Start(self.lineup.clone()), out);
-        }
-    }
-
-    /// Keeps the battle's inputs and the breakpoints in step with ids. Call it before `set_content`.
-    pub fn follow_renames(&mut self, workspace: &Workspace) {
-        for (document, definition) in workspace.definitions() {
-            let (kind, new) = (definition.kind(), definition.id());
-            let Some(old) = self.ids.insert(document, new.to_owned()).filter(|old| old != new) else {
-                continue;
-            };
-            let mut start = Command::Battle(self.lineup.clone());
-            rename_in(&mut start, kind, &old, new);
-            if let Command::Battle(lineup) = start {
-                self.lineup = lineup;
-            }
-            self.history
-                .iter_mut()
-                .for_each(|history| history.rewrite(|command| rename_in(command, kind, &old, new)));
-            self.replay = None;
-            for breakpoint in self.debugger.breakpoints_mut() {
-                match &mut breakpoint.trap {
-                    Trap::Node(node) if (&*node.kind, &node.definition) == (kind.as_str(), &old) => {
-                        new.clone_into(&mut node.definition)
-                    }
-                    _ => {}
-                }
-            }
         }
     }
 

@@ -104,6 +104,19 @@ fn nodes_are_aligned_laid_out_and_found_again() {
 }
 
 #[test]
+fn a_breakpoint_goes_with_its_node_into_a_function_and_back() {
+    let mut editor = three_nodes();
+    editor.click("Node damage").key(PLAIN, Key::F9);
+    editor.drag(below(&editor, "loop"), "Node damage").key(CTRL, Key::G).enter("Pummel");
+    editor
+        .console("stage dummy; add hand draft")
+        .click("Card draft")
+        .expect("Stopped before Damage in Pummel");
+    editor.console("stage dummy; add hand draft").go("Undo");
+    editor.click("Card draft").expect("Stopped before Damage in Draft");
+}
+
+#[test]
 fn a_selection_collapses_into_a_function_that_does_the_same() {
     let mut editor = three_nodes();
     editor.fill("damage amount", "7");

@@ -63,8 +63,9 @@ impl ImportDialog {
 pub(super) fn report(ui: &mut Ui, report: &ImportReport, model: &Model, out: &mut Actions) -> bool {
     let (colours, known) = (theme::colours(ui), out.0.len());
     ui.heading(format!("Imported {}", counted(report.written.len(), "definition")));
-    (report.unchanged > 0)
-        .then(|| ui.label(format!("{} more were there already, and the same.", report.unchanged)));
+    (report.unchanged > 0).then(|| {
+        ui.label(format!("The project already had {}, just the same.", counted(report.unchanged, "other")))
+    });
     if let Some(first) = report.kept.first() {
         let words = format!(
             "The project's own version of {} was kept, starting with {first}. To replace those, import again and say so.",

@@ -7,7 +7,7 @@ use crate::action::{Action, Actions, Errand};
 use crate::dialogs::{Dialog, PathDialog};
 use crate::model::Model;
 use crate::theme;
-use crate::widgets::{heading, named};
+use crate::widgets::{counted, heading, named};
 
 type Figure = fn(&Report) -> f64;
 
@@ -80,7 +80,7 @@ fn headline(ui: &mut Ui, report: &Report, earlier: Option<&Report>) {
     let tiles: [(&str, Figure, &str, String); 4] = [
         ("Win rate", |it| 100.0 * it.win_rate, "%", format!("{low} to {high}, at 95%")),
         ("HP left", |it| it.mean_hp, "", format!("± {:.1} from one to the next", report.sd_hp)),
-        ("Turns", |it| it.mean_turns, "", format!("over {} battles", report.battles)),
+        ("Turns", |it| it.mean_turns, "", format!("over {}", counted(report.battles as usize, "battle"))),
         ("Cards played", |it| it.mean_plays, "", "a battle".to_owned()),
     ];
     ui.columns(tiles.len(), |columns| {

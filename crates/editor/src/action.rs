@@ -57,6 +57,10 @@ pub enum Action {
     File(Errand, PathBuf),
     Import(PathBuf, cardwave_workbench::import::Options),
     Sandbox(Order),
+    /// Adds the sandbox's battle to the project, as a scenario with this file name.
+    SaveAsTest {
+        stem: String,
+    },
     /// Opens a scenario in the debugger.
     Debug(DocId),
     /// Shows a battle that was played elsewhere.

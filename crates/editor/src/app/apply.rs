@@ -82,6 +82,7 @@ impl App {
                 self.model.sandbox.adopt(*history);
                 self.dock.raise(crate::panels::PanelKind::Sandbox);
             }
+            Action::SaveAsTest { stem } => self.save_as_test(&stem),
             Action::Debug(scenario) => self.debug(scenario),
             Action::Notify(notice) => self.notices.add(notice, self.ctx.input(|input| input.time)),
         }

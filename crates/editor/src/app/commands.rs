@@ -7,7 +7,7 @@ use cardwave_workbench::scenario;
 use super::App;
 use crate::action::{Action, Errand, Leaving};
 use crate::command::Command;
-use crate::dialogs::{Dialog, Naming, PathDialog};
+use crate::dialogs::{Dialog, Naming, PathDialog, TestName};
 use crate::model::Subject;
 use crate::panels::PanelKind;
 use crate::sandbox::{Order, Stride};
@@ -69,7 +69,10 @@ impl App {
                 .0
                 .extend(model.sandbox.history().map(|it| Action::Sandbox(Order::Seek(it.now().before())))),
             Command::RunBack => out.order(Order::RunBack),
-            Command::SaveAsTest => self.save_as_test(),
+            Command::SaveAsTest => {
+                let name = TestName::new(self.focused_id().unwrap_or("battle"));
+                self.dialogs.push(Dialog::NameTest(name))
+            }
             Command::RunTests => {
                 self.panels.tests.run(&self.ctx, model, out);
                 self.dock.raise(PanelKind::Tests);

@@ -218,8 +218,7 @@ impl App {
         }
     }
 
-    pub(super) fn save_as_test(&mut self) {
-        let stem = self.focused_id().unwrap_or("battle").to_owned();
+    pub(super) fn save_as_test(&mut self, stem: &str) {
         let (workspace, Some(history)) = (&mut self.model.workspace, self.model.sandbox.history_mut()) else {
             return;
         };

@@ -5,6 +5,7 @@ mod naming;
 mod palette;
 mod path;
 mod shortcuts;
+mod test_name;
 
 use std::path::PathBuf;
 
@@ -14,6 +15,7 @@ use egui::{Align, Key, Layout, Modal, ScrollArea, Ui};
 pub use import::ImportDialog;
 pub use naming::Naming;
 pub use path::PathDialog;
+pub use test_name::TestName;
 
 use crate::action::{Action, Actions, Leaving};
 use crate::model::{Model, Subject};
@@ -21,6 +23,7 @@ use crate::widgets::{counted, primary_button, row};
 
 pub enum Dialog {
     Name(Naming),
+    NameTest(TestName),
     Path(PathDialog),
     Palette(palette::CommandPalette),
     Import(ImportDialog),
@@ -67,6 +70,7 @@ impl Dialog {
         };
         match self {
             Self::Name(naming) => naming.show(ui, model, out),
+            Self::NameTest(name) => name.show(ui, out),
             Self::Path(path) => path.show(ui, out),
             Self::Palette(palette) => palette.show(ui, model, selected, out),
             Self::Import(import) => import.show(ui, model, out),

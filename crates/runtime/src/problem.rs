@@ -100,6 +100,12 @@ codes! {
     SandboxOnly = "sandbox-only", Warning;
     /// Warning: a definition's picture is not there.
     MissingArt = "missing-art", Warning;
+    /// Warning: a picture is damaged, is a git-LFS pointer, or is too large.
+    BadArt = "bad-art", Warning;
+    /// Warning: an id or a path works on some systems and not on others.
+    Unportable = "unportable", Warning;
+    /// Cardwave itself failed while it checked or compiled the project.
+    Internal = "internal", Error;
 }
 
 /// An error stops content from running; a warning does not.

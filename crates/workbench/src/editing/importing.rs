@@ -9,7 +9,7 @@ use cardwave_battle::authoring::{Definition, Project};
 use super::definitions::home_of;
 use super::{Body, DocId, SaveError, Version, Workspace};
 use crate::files::{self, FileError};
-use crate::import::{ImportError, Imported, Options, Remark, is_stock, translate};
+use crate::import::{Fault, ImportError, Imported, Options, Remark, is_stock, translate};
 use crate::project::{
     CopyError, OpenError, ProjectFiles, SETTINGS_FILE, has_extension, list_files, stand_in,
 };
@@ -79,6 +79,8 @@ impl Workspace {
         let (mut report, mut changes) =
             (ImportReport { remarks: imported.remarks, ..ImportReport::default() }, Vec::new());
         for definition in imported.definitions {
+            let old = existing.get(&key(&definition)).and_then(|(_, old)| old.body.definition());
+            report.remarks.extend(old.and_then(|old| other_name(old, &definition)));
             let (id, path) =
                 match existing.get(&key(&definition)).map(|(id, old)| (*id, old, old.body.definition())) {
                     None => (self.reserve(), free_path(home_of(&definition))),
@@ -105,6 +107,23 @@ impl Workspace {
         self.commit("Import", None, changes);
         report
     }
+}
+
+/// A warning for a card whose id is that of a card with another name, as when the file is from another game.
+fn other_name(old: &Definition, new: &Definition) -> Option<Remark> {
+    if !matches!(new, Definition::Card(_)) || old.title().to_lowercase() == new.title().to_lowercase() {
+        return None;
+    }
+    Some(Remark {
+        definition: new.id().to_owned(),
+        place: "name".to_owned(),
+        text: new.title().to_owned(),
+        fault: Fault {
+            message: format!("in the project, this id was the card {:?}", old.title()),
+            mend: "check that this is the right file".to_owned(),
+        },
+        is_error: false,
+    })
 }
 
 /// Imports a file into a folder, which becomes a project with the plugin's rules if it is none yet.

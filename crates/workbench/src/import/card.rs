@@ -104,47 +104,84 @@ pub(super) fn build(entry: &Entry, known: &Known) -> (Definition, Vec<Remark>) {
     (Definition::Card(card), sketch.remarks)
 }
 
-fn reads_target(term: &Term) -> bool {
-    let names_it = |name: &str| name.starts_with("b.") || name.starts_with("target.");
+fn reads(term: &Term, is_sought: fn(&str) -> bool) -> bool {
     match term {
-        Term::Name(name) => names_it(name),
-        Term::Call(name, parts) => names_it(name) || parts.iter().any(reads_target),
-        Term::Apply(_, parts) => parts.iter().any(reads_target),
+        Term::Name(name) => is_sought(name),
+        Term::Call(name, parts) => is_sought(name) || parts.iter().any(|part| reads(part, is_sought)),
+        Term::Apply(_, parts) => parts.iter().any(|part| reads(part, is_sought)),
         _ => false,
     }
 }
 
+/// Whether a name in a formula can stand for something else from one target to the next.
+fn varies_by_target(name: &str) -> bool {
+    // A drain, or a hit on the user's own side, changes the user's HP or MP.
+    name.starts_with("b.") || name.starts_with("target.") || name.ends_with(".hp") || name.ends_with(".mp")
+}
+
 impl Sketch<'_> {
+    /// As in RPG Maker, all the targets are settled first, and each then takes all its hits in a row.
     fn damage(&mut self, entry: &Entry, scope: Scope, play: &Handle, card: &mut Card) -> Result<(), Fault> {
         let formula = parse::expression(&entry.formula)?;
-        let mut hit = |sketch: &mut Self, targets: Given| {
+        let mut hits = |sketch: &mut Self, targets: Given| {
             sketch.target = targets.clone();
-            sketch.hit(entry.damage_type, &formula, targets, Some(card))
+            sketch.repeated(entry.repeats, |sketch| {
+                sketch.hit(entry.damage_type, &formula, targets, Some(card))
+            })
         };
-        let mut once = |sketch: &mut Self| match scope {
+        match scope {
             Scope::Nobody => {
-                sketch.warnings.push(warning(
+                self.warnings.push(warning(
                     "the skill has no scope, so its formula reaches nobody",
                     "give it a scope if it should",
                 ));
                 Ok(())
             }
-            Scope::User => hit(sketch, play.out("source")),
-            Scope::One(_) => hit(sketch, play.out("target")),
+            Scope::User => hits(self, play.out("source")),
+            Scope::One(_) => hits(self, play.out("target")),
+            Scope::All(side) if entry.repeats > 1 || reads(&formula, varies_by_target) => {
+                let units = self.units_in_order(side);
+                self.for_each(units, hits)
+            }
             Scope::All(side) => {
-                let units = sketch.add("units", [("side", side.into())]).out("units");
-                if reads_target(&formula) { sketch.for_each(units, &mut hit) } else { hit(sketch, units) }
+                let units = self.units_of(side);
+                hits(self, units)
             }
-            Scope::RandomEnemies(_) => {
-                let enemies = sketch.add("units", []).out("units");
-                let picked = sketch.act("pick", [("list", enemies)]).out("item");
-                hit(sketch, picked)
+            Scope::RandomEnemies(count) => {
+                let enemies = self.add("units", []).out("units");
+                // Each pick is from all the enemies, so one can be picked twice.
+                let mut picks: Vec<_> =
+                    (0..count).map(|_| self.act("pick", [("list", enemies.clone())]).out("item")).collect();
+                if count == 1 {
+                    return hits(self, picks.remove(0));
+                }
+                let items = ["item1", "item2", "item3", "item4"].into_iter().zip(picks);
+                let list = self.add("make_list", items.chain([("items", count.into())])).out("list");
+                self.for_each(list, hits)
             }
-        };
-        match entry.repeats.saturating_mul(if let Scope::RandomEnemies(count) = scope { count } else { 1 }) {
-            ..=1 => once(self),
-            times => self.repeat("loop", ("count", times.into()), |sketch, _| once(sketch)),
         }
+    }
+
+    fn units_of(&mut self, side: &'static str) -> Given {
+        self.add("units", [("side", side.into())]).out("units")
+    }
+
+    /// A skill for everyone reaches the enemies first, where the Units node lists them last.
+    fn units_in_order(&mut self, side: &'static str) -> Given {
+        if side != "all" {
+            return self.units_of(side);
+        }
+        let enemies = self.units_of("enemies");
+        let allies = self.units_of("allies");
+        self.add("combine", [("a", enemies), ("b", allies)]).out("list")
+    }
+
+    /// Adds what `body` adds, inside a Loop if it is to happen more than once.
+    pub(super) fn repeated<T>(&mut self, times: i64, body: impl FnOnce(&mut Self) -> T) -> T {
+        if times <= 1 {
+            return body(self);
+        }
+        self.repeat("loop", ("count", times.into()), |sketch, _| body(sketch))
     }
 
     /// `kind` is RPG Maker's code for what a formula does.

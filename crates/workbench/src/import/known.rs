@@ -18,8 +18,8 @@ pub(super) struct Known {
     /// Ids by their cards' names in lower case.
     pub(super) by_name: BTreeMap<String, Vec<String>>,
     pub(super) tags: BTreeSet<String>,
-    /// The type of damage and the formula of each skill that finds its own targets.
-    pub(super) wide_skills: BTreeMap<String, (i64, String)>,
+    /// The skills that find their own targets.
+    pub(super) wide_skills: BTreeMap<String, WideSkill>,
     pub(super) zones: Vec<String>,
     pub(super) stats: Vec<String>,
     /// Those in the project's settings or other definitions.
@@ -28,6 +28,13 @@ pub(super) struct Known {
     pub(super) declared_otherwise: BTreeSet<String>,
     /// Game variables that the file uses for texts.
     pub(super) texts: BTreeSet<i64>,
+}
+
+#[derive(Debug)]
+pub(super) struct WideSkill {
+    pub(super) damage_type: i64,
+    pub(super) formula: String,
+    pub(super) repeats: i64,
 }
 
 impl Known {
@@ -50,7 +57,16 @@ impl Known {
             wide_skills: entries
                 .iter()
                 .filter(|it| it.damage_type != 0 && !matches!(it.scope, 1 | 7 | 12))
-                .map(|it| (it.id.clone(), (it.damage_type, it.formula.clone())))
+                .map(|it| {
+                    (
+                        it.id.clone(),
+                        WideSkill {
+                            damage_type: it.damage_type,
+                            formula: it.formula.clone(),
+                            repeats: it.repeats,
+                        },
+                    )
+                })
                 .collect(),
             zones: schema.names.all("zone").map(str::to_owned).collect(),
             stats: schema.names.all("stat").map(str::to_owned).collect(),

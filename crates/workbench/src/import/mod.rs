@@ -4,6 +4,7 @@
 
 mod action;
 mod card;
+mod database;
 mod flow;
 mod known;
 mod lists;

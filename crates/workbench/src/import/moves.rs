@@ -96,12 +96,15 @@ impl Sketch<'_> {
             let is_there = sketch.add("is_alive", [("entity", creature.clone())]);
             sketch.flow("gate", [("allow", is_there.out("result"))], "out");
             // Playing such a skill would reach more than the creature, so only its formula is used.
-            if let Some((kind, formula)) =
+            if let Some(wide) =
                 if let Given::Value(id) = &skill { sketch.known.wide_skills.get(&id.plain()) } else { None }
             {
                 let target = std::mem::replace(&mut sketch.target, creature.clone());
-                let built = super::parse::expression(formula)
-                    .and_then(|formula| sketch.hit(*kind, &formula, creature, None));
+                let built = super::parse::expression(&wide.formula).and_then(|formula| {
+                    sketch.repeated(wide.repeats, |sketch| {
+                        sketch.hit(wide.damage_type, &formula, creature, None)
+                    })
+                });
                 sketch.target = target;
                 return built;
             }

@@ -7,6 +7,7 @@ use cardwave_battle::authoring::id_fault;
 use serde_json::Value;
 
 use super::Options;
+use super::database::{identify, identify_other, plain_key};
 use super::tags::{self, Note};
 use crate::editing::id_from_name;
 
@@ -59,21 +60,9 @@ fn database(stem: &str, text: &str, options: &Options) -> Result<Vec<Entry>, Str
     let all = match serde_json::from_str(text).map_err(|error| format!("this is not valid JSON: {error}"))? {
         Value::Array(all) if all.len() <= MOST_ENTRIES => all,
         Value::Array(_) => return Err(format!("it has more than {MOST_ENTRIES} entries")),
-        _ => {
-            return Err("this is not a list of skills or items; give RPG Maker's Skills.json or Items.json"
-                .to_owned());
-        }
+        other => return Err(identify_other(&other).to_string()),
     };
-    let has = |field| all.iter().any(|entry| entry.get(field).is_some());
-    if has("traits") || has("members") {
-        return Err("this is another of RPG Maker's lists; give Skills.json or Items.json".to_owned());
-    }
-    let stem = stem.to_lowercase();
-    let kind = if has("itypeId") || (stem.contains("item") && !stem.contains("skill") && !has("stypeId")) {
-        "item"
-    } else {
-        "skill"
-    };
+    let kind = identify(stem, &all).map_err(|wrong| wrong.to_string())?.prefix();
     let (mut entries, mut seen) = (Vec::new(), BTreeSet::new());
     for (place, value) in all.iter().enumerate().filter(|(_, value)| !value.is_null()) {
         let entry = entry(kind, place, value, options).map_err(|cause| format!("entry {place}: {cause}"))?;
@@ -116,11 +105,7 @@ fn entry(kind: &str, place: usize, value: &Value, options: &Options) -> Result<E
 /// Finds `mpCost` also as `MPCost` or `mp_cost`, which would otherwise read as missing.
 fn field<'a>(value: &'a Value, name: &str) -> &'a Value {
     let loosely = || {
-        value
-            .as_object()?
-            .iter()
-            .find(|(key, _)| key.replace(['_', '-', ' '], "").eq_ignore_ascii_case(name))
-            .map(|it| it.1)
+        value.as_object()?.iter().find(|(key, _)| plain_key(key).eq_ignore_ascii_case(name)).map(|it| it.1)
     };
     value.get(name).or_else(loosely).unwrap_or(&Value::Null)
 }

@@ -22,6 +22,58 @@ fn the_figures_follow_an_edit() {
 }
 
 #[test]
+fn the_headline_of_a_comparison_is_the_edit_and_its_difference() {
+    let mut editor = lab("dummy deck=strike:5");
+    editor.click("Comparison").click("Compare with the saved version");
+    editor.expect("There are no unsaved edits").expect("Cards played unchanged");
+    editor.go("Strike").fill("Base damage", "10").settle();
+    editor.expect("With your edits, compared with the saved version");
+    editor.expect("Cards played 10.0").expect("Cards played changed by -7.0");
+    // A second edit is measured from the saved version too, and not from the first edit.
+    editor
+        .fill("Base damage", "20")
+        .settle()
+        .expect("Cards played 5.0")
+        .expect("Cards played changed by -12.0");
+    editor.key(CTRL, Key::S).settle().expect("Cards played 5.0").expect("Cards played unchanged");
+}
+
+#[test]
+fn the_headline_names_the_deck_or_the_swept_value_that_it_shows() {
+    let mut editor = lab("dummy deck=strike:5");
+    editor.click("Comparison").click("Compare with another deck").fill("Other deck", "strike+:5").settle();
+    editor.expect("The other deck, compared with the first deck");
+    editor.expect("Cards played 12.0").expect("Cards played changed by -5.0");
+
+    editor.click("Comparison").click("Sweep a number").click("Swept number").enter("strike.damage");
+    editor.expect("Cards played 17.0").scroll_to("strike.damage=5").click("strike.damage=5");
+    editor
+        .expect("strike.damage=5, compared with the project as it is")
+        .expect("Cards played changed by +3.0");
+    editor.fill("Sweep from", "4").settle().expect("strike.damage=5, compared with the project as it is");
+}
+
+#[test]
+fn figures_that_an_edit_has_overtaken_say_so() {
+    let mut editor = lab("dummy deck=strike:5");
+    editor.click("Follow edits");
+    assert!(!editor.shows("Out of date"));
+    editor.go("Strike").fill("Base damage", "10").settle();
+    editor.expect("Cards played 17.0").expect("Out of date: press Simulate");
+    editor
+        .click("Simulate")
+        .expect("Cards played 10.0")
+        .expect("As it is, compared with before the last edit");
+    assert!(!editor.shows("Out of date"));
+    editor.fill("Battles", "100").expect("Out of date: press Simulate");
+
+    editor.click("Follow edits").fill("Deck", "no_such_card").settle().expect("Out of date");
+    editor.fill("Deck", "strike:5").settle();
+    assert!(!editor.shows("Out of date"));
+    editor.add_after("play.out", "to do").settle().expect("Out of date: the project has errors");
+}
+
+#[test]
 fn a_number_is_swept_and_the_figures_are_saved() {
     let mut editor = lab("dummy deck=strike:5");
     editor

@@ -26,9 +26,9 @@ fn deck(ui: &mut Ui, name: &str, text: &mut String) {
 }
 
 impl Lab {
-    /// True if a simulation should start.
+    /// True if Simulate was pressed.
     pub(super) fn controls(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) -> bool {
-        let (before, mut is_asked) = (self.settings.clone(), false);
+        let mut is_asked = false;
         ui.horizontal_wrapped(|ui| {
             if self.running.is_none() {
                 is_asked = ui.add(primary_button("Simulate").min_size([72.0, 0.0].into())).clicked();
@@ -52,7 +52,7 @@ impl Lab {
                 ),
                 "Battles",
             );
-            ui.checkbox(&mut self.settings.follows_edits, "Follow edits")
+            ui.checkbox(&mut self.follows_edits, "Follow edits")
                 .on_hover_text("Simulates again after each edit, while the lab is in sight");
         });
         ui.horizontal_wrapped(|ui| {
@@ -63,7 +63,7 @@ impl Lab {
                 ui.ctx().request_repaint_after(Duration::from_millis(100));
             }
         });
-        is_asked || (self.asked.is_some() && self.settings.follows_edits && self.settings != before)
+        is_asked
     }
 
     fn comparison(&mut self, ui: &mut Ui, model: &Model) {

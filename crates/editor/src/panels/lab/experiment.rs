@@ -10,6 +10,7 @@ use cardwave_workbench::sim::{
     Bot, MOST_VALUES, Plan, Progress, Report, Sweep, SweepError, Variant, simulate,
 };
 
+use super::question::Question;
 use crate::model::Model;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +27,6 @@ pub(super) struct Settings {
     pub(super) deck: String,
     pub(super) bot: Bot,
     pub(super) battles: u64,
-    pub(super) follows_edits: bool,
     pub(super) against: Against,
     pub(super) other_deck: String,
     pub(super) knob: String,
@@ -40,7 +40,6 @@ impl Default for Settings {
             deck,
             bot: Bot::Random,
             battles: 10_000,
-            follows_edits: true,
             against: Against::Nothing,
             other_deck,
             knob,
@@ -53,16 +52,29 @@ pub(super) struct Findings {
     pub(super) reports: Vec<Report>,
     /// What each report was played with.
     pub(super) sources: Vec<(Content, Lineup)>,
-    pub(super) bot: Bot,
     pub(super) sweep: Option<Sweep>,
-    pub(super) revision: u64,
+    pub(super) question: Question,
 }
 
 impl Findings {
+    /// The place of the report on the project as it stands, with the first deck.
+    pub(super) fn as_it_is(&self) -> usize {
+        usize::from(self.question.saved.is_some())
+    }
+
+    /// The place of the report that the comparison is about. The first is what it is measured against.
+    pub(super) fn subject(&self) -> usize {
+        match self.question.settings.against {
+            Against::Saved | Against::Deck => 1,
+            Against::Nothing | Against::Sweep => 0,
+        }
+    }
+
     /// Whether the two differ in their content alone.
     pub(super) fn is_comparable(&self, other: &Self) -> bool {
-        (self.bot, &self.sources[0].1, self.reports[0].battles)
-            == (other.bot, &other.sources[0].1, other.reports[0].battles)
+        self.question.settings.bot == other.question.settings.bot
+            && self.sources[0].1 == other.sources[0].1
+            && self.reports[0].battles == other.reports[0].battles
     }
 }
 
@@ -70,7 +82,7 @@ fn borrowed(all: &[Arc<Definition>]) -> Vec<&Definition> {
     all.iter().map(|definition| &**definition).collect()
 }
 
-impl Settings {
+impl Question {
     /// The work, to be done on another thread.
     pub(super) fn experiment(
         &self,
@@ -78,13 +90,11 @@ impl Settings {
         content: Content,
         progress: Arc<Progress>,
     ) -> impl FnOnce() -> anyhow::Result<Findings> + use<> {
-        let (settings, project, sandbox) =
-            (self.clone(), model.workspace.settings(), model.sandbox.lineup.clone());
+        let question = self.clone();
+        let project = model.workspace.settings();
         let now: Vec<_> = model.workspace.definitions().map(|(_, definition)| definition.clone()).collect();
-        let (saved, revision): (Vec<_>, _) =
-            (model.workspace.saved_definitions().cloned().collect(), model.workspace.logic_revision());
-        let saved_project = model.workspace.saved_settings();
         move || {
+            let Question { settings, lineup: sandbox, saved, .. } = &question;
             let with_deck = |deck: &str| {
                 anyhow::Ok(Lineup {
                     deck: Some(parse_roster(deck)?).filter(|deck| !deck.is_empty()).or(sandbox.deck.clone()),
@@ -93,13 +103,13 @@ impl Settings {
             };
             let (lineup, mut sweep) = (with_deck(&settings.deck)?, None);
             let mut all = vec![("As it is".to_owned(), content.clone(), lineup.clone())];
+            if let Some(saved) = saved {
+                let (saved, _) = Content::compile(&saved.project, &borrowed(&saved.definitions));
+                let saved = saved.context("the saved version has errors")?;
+                all[0].0 = "With your edits".to_owned();
+                all.insert(0, ("As last saved".to_owned(), saved, lineup.clone()));
+            }
             match settings.against {
-                Against::Saved => {
-                    let saved = Content::compile(&saved_project, &borrowed(&saved))
-                        .0
-                        .context("the saved version has errors")?;
-                    all.insert(0, ("As last saved".to_owned(), saved, lineup.clone()));
-                }
                 Against::Deck => {
                     all.push(("The other deck".to_owned(), content, with_deck(&settings.other_deck)?))
                 }
@@ -110,7 +120,7 @@ impl Settings {
                         .filter(|_| low <= high)
                         .ok_or(SweepError::Syntax)?;
                     let versions = sweep
-                        .insert(Sweep { knob: settings.knob, values })
+                        .insert(Sweep { knob: settings.knob.clone(), values })
                         .versions(&project, &borrowed(&now))?;
                     all.extend(versions.into_iter().map(|(label, content)| (label, content, lineup.clone())));
                 }
@@ -129,9 +139,8 @@ impl Settings {
             Ok(Findings {
                 reports,
                 sources: all.into_iter().map(|(_, content, lineup)| (content, lineup)).collect(),
-                bot: settings.bot,
                 sweep,
-                revision,
+                question,
             })
         }
     }

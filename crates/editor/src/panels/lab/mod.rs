@@ -3,6 +3,8 @@
 mod charts;
 mod controls;
 mod experiment;
+mod headline;
+mod question;
 mod results;
 
 use std::sync::Arc;
@@ -20,14 +22,16 @@ use crate::model::Model;
 use crate::theme::{self, icon};
 use crate::widgets::{callout, placeholder};
 use experiment::{Findings, Settings};
+use question::Question;
 
-#[derive(Default)]
 pub struct Lab {
     settings: Settings,
+    follows_edits: bool,
+    /// A simulation was asked for while an edit was still being compiled.
+    is_deferred: bool,
     running: Option<Job<anyhow::Result<Findings>>>,
     progress: Stopper,
-    /// The revision and the lineup that were last asked about.
-    asked: Option<(u64, Lineup)>,
+    asked: Option<Question>,
     findings: Option<Findings>,
     /// The figures before the last edit.
     earlier: Option<Report>,
@@ -36,6 +40,25 @@ pub struct Lab {
     shown: usize,
     seed: u64,
     opening: Option<Job<anyhow::Result<History>>>,
+}
+
+impl Default for Lab {
+    fn default() -> Self {
+        Self {
+            settings: Settings::default(),
+            follows_edits: true,
+            is_deferred: false,
+            running: None,
+            progress: Stopper::default(),
+            asked: None,
+            findings: None,
+            earlier: None,
+            failure: None,
+            shown: 0,
+            seed: 0,
+            opening: None,
+        }
+    }
 }
 
 /// Stops its simulation when nobody wants the result any more.
@@ -58,13 +81,17 @@ impl Lab {
     }
 
     pub fn start(&mut self, ctx: &egui::Context, model: &Model, out: &mut Actions) {
+        self.is_deferred = !model.compiler.is_current(&model.workspace);
+        if self.is_deferred {
+            return;
+        }
         let Some(content) = model.compiler.latest.content.clone() else {
-            return out.fail("the project has errors; mend those in the Problems list first");
+            return out.fail("the project has errors; fix those in the Problems list first");
         };
-        (self.progress, self.asked) =
-            (Stopper::default(), Some((model.workspace.logic_revision(), model.sandbox.lineup.clone())));
-        self.running =
-            Some(Job::spawn(ctx, self.settings.experiment(model, content, self.progress.0.clone())));
+        let question = Question::new(&self.settings, model);
+        self.progress = Stopper::default();
+        self.running = Some(Job::spawn(ctx, question.experiment(model, content, self.progress.0.clone())));
+        self.asked = Some(question);
     }
 
     /// Call this every frame, whether or not the panel is in sight.
@@ -86,21 +113,26 @@ impl Lab {
     }
 
     fn take(&mut self, findings: Findings) {
-        let old = self.findings.take().filter(|old| old.is_comparable(&findings));
-        self.earlier = match old {
-            Some(old) if old.revision == findings.revision => self.earlier.take(),
-            old => old.and_then(|old| old.reports.into_iter().next()),
+        let old = self.findings.take();
+        // The row that was picked stays picked, for as long as the comparison has it.
+        let picked = old
+            .as_ref()
+            .filter(|old| old.question.settings.against == findings.question.settings.against)
+            .and_then(|old| findings.reports.iter().position(|it| it.label == old.reports[self.shown].label));
+        self.shown = picked.unwrap_or(findings.subject());
+        self.earlier = match old.filter(|old| old.is_comparable(&findings)) {
+            Some(old) if old.question.revision == findings.question.revision => self.earlier.take(),
+            old => old.map(|old| old.reports[old.as_it_is()].clone()),
         };
-        (self.shown, self.failure) = (self.shown.min(findings.reports.len() - 1), None);
+        self.failure = None;
         self.findings = Some(findings);
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
+        let is_pressed = self.controls(ui, model, out);
         let is_ready = model.compiler.is_current(&model.workspace) && model.compiler.latest.content.is_some();
-        let is_stale = self.asked.as_ref().is_some_and(|(revision, lineup)| {
-            *revision != model.workspace.logic_revision() || *lineup != model.sandbox.lineup
-        });
-        if self.controls(ui, model, out) || (is_stale && is_ready && self.settings.follows_edits) {
+        let is_stale = self.asked.as_ref().is_some_and(|asked| !asked.is_current(&self.settings, model));
+        if is_pressed || self.is_deferred || (is_stale && is_ready && self.follows_edits) {
             self.start(ui.ctx(), model, out);
         }
         self.failure
@@ -118,7 +150,7 @@ impl Lab {
 
     fn open_battle(&mut self, ctx: &egui::Context, seed: u64) {
         let Some(findings) = &self.findings else { return };
-        let ((content, lineup), bot) = (findings.sources[self.shown].clone(), findings.bot);
+        let ((content, lineup), bot) = (findings.sources[self.shown].clone(), findings.question.settings.bot);
         self.opening =
             Some(Job::spawn(ctx, move || Ok(sim::recorded(&content, &Lineup { seed, ..lineup }, bot)?)));
     }

@@ -1,26 +1,21 @@
 use cardwave_workbench::sim::MOST_INPUTS;
 use cardwave_workbench::sim::{MOST_TURNS, Report, warning, with_margin};
-use egui::{DragValue, Grid, RichText, Ui};
+use egui::{DragValue, Grid, Ui};
 
+use super::headline::percent;
 use super::{Lab, charts};
 use crate::action::{Action, Actions, Errand};
 use crate::dialogs::{Dialog, PathDialog};
 use crate::model::Model;
 use crate::theme;
-use crate::widgets::{counted, heading, named};
-
-type Figure = fn(&Report) -> f64;
-
-fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
-}
+use crate::widgets::{heading, named};
 
 impl Lab {
     pub(super) fn results(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
         let Some(findings) = &self.findings else { return };
         let (report, colours) = (&findings.reports[self.shown], theme::colours(ui));
         ui.set_max_width(ui.available_width() - 10.0);
-        headline(ui, report, self.earlier.as_ref().filter(|_| self.shown == 0));
+        self.headline(ui, findings, model);
         if let Some(warning) = warning(&findings.reports) {
             ui.colored_label(colours.warning, warning);
         }
@@ -72,48 +67,6 @@ impl Lab {
         wanted.into_iter().for_each(|seed| self.open_battle(ui.ctx(), seed));
         self.shown = picked.unwrap_or(self.shown);
     }
-}
-
-fn headline(ui: &mut Ui, report: &Report, earlier: Option<&Report>) {
-    let colours = theme::colours(ui);
-    let [low, high] = report.win_rate_interval.map(percent);
-    let tiles: [(&str, Figure, &str, String); 4] = [
-        ("Win rate", |it| 100.0 * it.win_rate, "%", format!("{low} to {high}, at 95%")),
-        ("HP left", |it| it.mean_hp, "", format!("± {:.1} from one to the next", report.sd_hp)),
-        ("Turns", |it| it.mean_turns, "", format!("over {}", counted(report.battles as usize, "battle"))),
-        ("Cards played", |it| it.mean_plays, "", "a battle".to_owned()),
-    ];
-    ui.columns(tiles.len(), |columns| {
-        for (place, (ui, (title, figure, unit, detail))) in columns.iter_mut().zip(tiles).enumerate() {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            heading(ui, title);
-            ui.horizontal(|ui| {
-                let words = format!("{:.1}{unit}", figure(report));
-                named(
-                    ui.label(RichText::new(&words).font(theme::strong_font(22.0)).color(colours.strong)),
-                    format!("{title} {words}"),
-                );
-                if let Some(change) = earlier
-                    .map(|earlier| figure(report) - figure(earlier))
-                    .filter(|change| change.abs() >= 0.05)
-                {
-                    let colour = if place > 1 {
-                        colours.weak
-                    } else if change > 0.0 {
-                        colours.good
-                    } else {
-                        colours.bad
-                    };
-                    named(
-                        ui.colored_label(colour, format!("{change:+.1}")),
-                        format!("{title} changed by {change:+.1}"),
-                    )
-                    .on_hover_text("Since the last edit, on the same seeds");
-                }
-            });
-            ui.label(RichText::new(detail).small().weak());
-        }
-    });
 }
 
 fn table(ui: &mut Ui, title: &str, columns: &[&str], rows: impl FnOnce(&mut Ui)) {

@@ -2,6 +2,7 @@
 
 pub(crate) mod explain;
 pub(crate) mod health;
+mod long_product;
 pub(crate) mod modifiers;
 pub(crate) mod moving;
 pub(crate) mod pending;

@@ -2,6 +2,8 @@
 
 use cardwave_runtime::Decimal;
 
+use super::long_product;
+
 cardwave_runtime::options! {
     /// What a modifier does, in the order that they apply.
     #[non_exhaustive]
@@ -39,7 +41,7 @@ impl Stages {
                 self.places += places;
                 match self.factor.checked_mul(digits) {
                     Some(factor) => self.factor = factor,
-                    None => self.overflowed.push(digits),
+                    None => self.overflowed.push(std::mem::replace(&mut self.factor, digits)),
                 }
             }
             Stage::Set => self.set = self.set.max(Some((priority, std::cmp::Reverse(value.floor())))),
@@ -66,39 +68,14 @@ impl Stages {
         value.max(self.least).min(self.most)
     }
 
-    /// Long multiplication in base 100, for products that no machine integer holds.
+    /// For products that do not fit in 64 bits.
     #[cold]
     fn long_product(&self) -> i64 {
         let wide = self.sum.checked_mul(self.factor.into()).zip(10_i128.checked_pow(self.places + 6));
         if let Some((product, divisor)) = wide.filter(|_| self.overflowed.is_empty()) {
             return product.div_euclid(divisor).clamp(i64::MIN.into(), i64::MAX.into()) as i64;
         }
-        let factors = || {
-            [self.sum, self.factor.into()]
-                .into_iter()
-                .chain(self.overflowed.iter().map(|&factor| factor.into()))
-        };
-        let mut digits = vec![1_u8];
-        for factor in factors() {
-            let mut carry = 0_u128;
-            for digit in &mut digits {
-                carry += u128::from(*digit) * factor.unsigned_abs();
-                (*digit, carry) = ((carry % 100) as u8, carry / 100);
-            }
-            while carry > 0 {
-                digits.push((carry % 100) as u8);
-                carry /= 100;
-            }
-        }
-        let (fraction, whole) = digits.split_at(digits.len().min((self.places as usize + 6) / 2));
-        let size = whole
-            .iter()
-            .rev()
-            .fold(0_i64, |size, &digit| size.saturating_mul(100).saturating_add(digit.into()));
-        match factors().filter(|&factor| factor < 0).count() % 2 {
-            0 => size,
-            _ => (-size).saturating_sub(fraction.iter().any(|&digit| digit != 0).into()),
-        }
+        long_product::floor(self.sum, self.overflowed.iter().copied().chain([self.factor]), self.places + 6)
     }
 }
 

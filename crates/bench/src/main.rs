@@ -8,6 +8,7 @@ mod effects;
 #[cfg(any(feature = "lua54", feature = "luajit"))]
 mod lua;
 mod meter;
+mod piles;
 mod scaling;
 mod state;
 mod tools;
@@ -36,7 +37,7 @@ enum Benchmark {
     Unused,
     /// Copying, saving and loading a battle, beside playing a card.
     State,
-    /// Ten times the units, statuses and nodes.
+    /// Ten times the units, statuses, multipliers, nodes and cards in a pile.
     Scaling,
     /// Two threads against one.
     Threads,

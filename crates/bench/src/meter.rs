@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use crate::{battles, effects, scaling, state};
+use crate::{battles, effects, piles, scaling, state};
 
 /// Does one round, and is told which.
 pub type Work = Box<dyn FnMut(u64) -> Result<()>>;
@@ -19,6 +19,7 @@ pub enum Workload {
     Effect(effects::Effect),
     State(state::Operation),
     Scaled(scaling::Dimension, usize),
+    Plays(piles::Plays, usize),
 }
 
 impl Workload {
@@ -29,6 +30,7 @@ impl Workload {
             Self::Effect(effect) => effects::work(effect),
             Self::State(operation) => state::work(operation),
             Self::Scaled(dimension, size) => scaling::work(dimension, size),
+            Self::Plays(plays, count) => piles::work(plays, count),
         }
     }
 
@@ -36,6 +38,7 @@ impl Workload {
     fn rounds(self) -> [u64; 2] {
         match self {
             Self::State(state::Operation::LoadBundle) => [2, 22],
+            Self::Plays(..) => [0, 1],
             Self::Duel
             | Self::Effect(_)
             | Self::State(state::Operation::Save | state::Operation::Load)

@@ -1,10 +1,14 @@
 //! One card play, as the battle grows.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::content::{Stage, chain_card, compile, returning_card};
 use crate::meter::{Meter, Work, Workload};
+use crate::piles::Plays;
+
+/// Ten times the size must cost less than so many times the instructions.
+const MOST_GROWTH: f64 = 15.0;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Dimension {
@@ -12,6 +16,10 @@ pub enum Dimension {
     Units,
     /// The one enemy has them all, and each modifies the hit and reacts to it.
     Statuses,
+    /// The one enemy has them all, and each multiplies the hit by a little more or less than 1.
+    Multipliers,
+    /// The same, but they cancel out, so that the product is exactly a whole number.
+    CancellingMultipliers,
     Nodes,
 }
 
@@ -27,10 +35,18 @@ fn status(index: usize) -> String {
     )
 }
 
+fn multiplier(index: usize, factor: f64) -> String {
+    format!(
+        r#"Status(format: 1, id: "wary_{index}", graph: (
+            nodes: {{"scale": (kind: "modify_damage_taken", set: {{"stage": "multiply", "value": {factor}}})}},
+        ))"#
+    )
+}
+
 pub fn work(dimension: Dimension, size: usize) -> Result<Work> {
     let (units, statuses, nodes) = match dimension {
         Dimension::Units => (size, 1, 1),
-        Dimension::Statuses => (1, size, 1),
+        Dimension::Statuses | Dimension::Multipliers | Dimension::CancellingMultipliers => (1, size, 1),
         Dimension::Nodes => (1, 0, size),
     };
     let sweep = returning_card(
@@ -38,6 +54,11 @@ pub fn work(dimension: Dimension, size: usize) -> Result<Work> {
         r#""all": (kind: "units"), "hit": (kind: "damage", set: {"amount": 2})"#,
         r#"("back.out", "hit.in"), ("all.units", "hit.targets")"#,
     );
+    let status = |index: usize| match dimension {
+        Dimension::Multipliers => multiplier(index, [1.010_203, 0.990_107][index % 2]),
+        Dimension::CancellingMultipliers => multiplier(index, if index < size / 2 { 1.25 } else { 0.8 }),
+        _ => status(index),
+    };
     let content = compile(&(0..statuses).map(status).chain([sweep, chain_card(nodes)]).collect::<Vec<_>>())?;
     let mut stage = Stage::new(&content, if nodes > 1 { "chain" } else { "sweep" }, units)?;
     for enemy in stage.battle.living(cardwave_battle::Side::Enemy).to_vec() {
@@ -47,14 +68,37 @@ pub fn work(dimension: Dimension, size: usize) -> Result<Work> {
 }
 
 pub fn report(meter: Meter) -> Result<()> {
-    for dimension in [Dimension::Units, Dimension::Statuses, Dimension::Nodes] {
-        let [few, some, many] = [10, 100, 1_000].map(|size| meter.measure(Workload::Scaled(dimension, size)));
-        let (few, some, many, unit) = (few?, some?, many?, meter.unit());
-        println!(
-            "{dimension:?}: {few:.0} {unit} for 10; {:.1}× that for 100; {:.1}× that for 1,000",
-            some / few,
-            many / some
-        );
+    use Dimension::*;
+    let mut steepest = 0.0_f64;
+    for dimension in [Units, Statuses, Multipliers, CancellingMultipliers, Nodes] {
+        let growth = row(meter, &format!("{dimension:?}"), 10, |size| Workload::Scaled(dimension, size))?;
+        steepest = steepest.max(growth);
     }
+    for plays in Plays::ALL {
+        let growth = row(meter, &format!("{plays:?}"), 600, |count| Workload::Plays(plays, count))?;
+        steepest = steepest.max(growth);
+    }
+    // Times vary too much to be judged.
+    ensure!(
+        meter == Meter::Time || steepest < MOST_GROWTH,
+        "ten times the size cost {steepest:.1} times as much"
+    );
     Ok(())
+}
+
+/// Prints the cost at three sizes, and returns the larger of its two rises.
+fn row(meter: Meter, name: &str, smallest: usize, workload: impl Fn(usize) -> Workload) -> Result<f64> {
+    let sizes = [smallest, 10 * smallest, 100 * smallest];
+    let few = meter.measure(workload(sizes[0]))?;
+    let some = meter.measure(workload(sizes[1]))?;
+    let many = meter.measure(workload(sizes[2]))?;
+    println!(
+        "{name}: {few:.0} {} for {smallest}; {:.1}× that for {}; {:.1}× that for {}",
+        meter.unit(),
+        some / few,
+        sizes[1],
+        many / some,
+        sizes[2]
+    );
+    Ok((some / few).max(many / some))
 }

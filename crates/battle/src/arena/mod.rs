@@ -3,6 +3,7 @@
 mod dice;
 mod history;
 pub(crate) mod names;
+mod pile;
 mod piles;
 pub(crate) mod signal;
 mod things;

@@ -1,11 +1,13 @@
 use cardwave_runtime::rarely;
 use cardwave_runtime::{Entity, Name};
 
+use super::pile::Pile;
+
 /// Every unit's zones, top card first. Buffers outlive a battle, so that the next does not allocate.
 #[derive(Debug, Default)]
 pub(crate) struct Piles {
     /// A unit's zones stand together. Those of units that are not there are empty.
-    all: Vec<Vec<Entity>>,
+    all: Vec<Pile>,
     zones: usize,
 }
 
@@ -17,7 +19,7 @@ impl Clone for Piles {
     fn clone_from(&mut self, source: &Self) {
         self.zones = source.zones;
         if self.all.len() < source.all.len() {
-            self.all.resize_with(source.all.len(), Vec::new);
+            self.all.resize_with(source.all.len(), Pile::default);
         }
         let (shared, spare) = self.all.split_at_mut(source.all.len());
         for (pile, original) in shared.iter_mut().zip(&source.all) {
@@ -26,38 +28,53 @@ impl Clone for Piles {
                 pile.extend_from_slice(original);
             }
         }
-        spare.iter_mut().for_each(Vec::clear);
+        spare.iter_mut().for_each(Pile::clear);
     }
 }
 
 impl Piles {
     pub(crate) fn reset(&mut self, zones: usize) {
         self.zones = zones;
-        self.all.iter_mut().for_each(Vec::clear);
+        self.all.iter_mut().for_each(Pile::clear);
     }
 
     #[inline(always)]
     pub(super) fn get(&self, unit: u32, zone: Name) -> &[Entity] {
         self.index(unit, zone)
             .and_then(|index| self.all.get(index))
-            .map_or_else(|| rarely(&[][..]), Vec::as_slice)
+            .map_or_else(|| rarely(&[][..]), |pile| &**pile)
     }
 
     #[inline(always)]
-    pub(super) fn get_mut(&mut self, unit: u32, zone: Name) -> Option<&mut Vec<Entity>> {
+    pub(super) fn get_mut(&mut self, unit: u32, zone: Name) -> Option<&mut Pile> {
         let index = self.index(unit, zone)?;
         self.all.get_mut(index)
     }
 
+    #[inline(always)]
+    fn pair(&mut self, unit: u32, from: Name, to: Name) -> Option<[&mut Pile; 2]> {
+        let indices = [self.index(unit, from)?, self.index(unit, to)?];
+        self.all.get_disjoint_mut(indices).ok()
+    }
+
     /// Makes sure that so many units have their zones.
     pub(crate) fn provide(&mut self, units: usize) {
-        self.all.resize_with(self.all.len().max(units * self.zones), Vec::new);
+        self.all.resize_with(self.all.len().max(units * self.zones), Pile::default);
     }
 
     #[inline(always)]
     fn index(&self, unit: u32, zone: Name) -> Option<usize> {
         (zone.index() < self.zones)
             .then(|| usize::try_from(u64::from(unit) * self.zones as u64 + zone.index() as u64).ok())?
+    }
+}
+
+impl super::Thing {
+    #[inline(always)]
+    fn arrive_in(&mut self, zone: Name) {
+        self.zone = zone;
+        self.moves = self.moves.wrapping_add(1);
+        self.marked = false;
     }
 }
 
@@ -68,7 +85,7 @@ impl super::Arena {
     }
 
     #[inline(always)]
-    pub(crate) fn pile_mut(&mut self, unit: Entity, zone: Name) -> Option<&mut Vec<Entity>> {
+    pub(crate) fn pile_mut(&mut self, unit: Entity, zone: Name) -> Option<&mut Pile> {
         self.piles.get_mut(self.thing(unit).unit, zone)
     }
 
@@ -76,34 +93,35 @@ impl super::Arena {
     #[inline(always)]
     pub(crate) fn transfer(&mut self, unit: Entity, (from, to): (Name, Name), first: usize, count: usize) {
         let unit = self.thing(unit).unit;
-        let (Some(from_index), Some(to_index)) = (self.piles.index(unit, from), self.piles.index(unit, to))
-        else {
-            return;
-        };
-        let Ok([source, destination]) = self.piles.all.get_disjoint_mut([from_index, to_index]) else {
-            return;
-        };
+        let Some([source, destination]) = self.piles.pair(unit, from, to) else { return };
         let things = &mut self.things[..];
-        for &card in &source[first..first + count] {
-            let thing = &mut things[card.index()];
-            (thing.zone, thing.moves, thing.marked) = (to, thing.moves.wrapping_add(1), false);
+        let cards = &source[first..first + count];
+        for &card in cards {
+            things[card.index()].arrive_in(to);
         }
-        match source[first..first + count] {
+        match *cards {
             [card] => destination.push(card),
-            ref cards => destination.extend_from_slice(cards),
+            _ => destination.extend_from_slice(cards),
         }
-        match &mut source[first..] {
-            rest if rest.len() <= count => {}
-            // A card from a hand, for which a call to copy the rest would cost more than the copying.
-            [gap, next] if count == 1 => *gap = *next,
-            rest => rest.copy_within(count.., 0),
+        source.remove(first, count);
+    }
+
+    /// Moves one card in the same way. False if it is not in that zone.
+    #[inline(always)]
+    pub(crate) fn transfer_card(&mut self, unit: Entity, (from, to): (Name, Name), card: Entity) -> bool {
+        let unit = self.thing(unit).unit;
+        let Some([source, destination]) = self.piles.pair(unit, from, to) else { return false };
+        if !source.take(card) {
+            return false;
         }
-        source.truncate(source.len() - count);
+        destination.push(card);
+        self.things[card.index()].arrive_in(to);
+        true
     }
 
     pub(crate) fn shuffle(&mut self, unit: Entity, zone: Name) {
         let Some(pile) = self.piles.get_mut(self.thing(unit).unit, zone) else { return };
-        self.dice.shuffles.shuffle(pile);
+        self.dice.shuffles.shuffle(&mut pile[..]);
         for card in pile.iter() {
             self.things[card.index()].marked = false;
         }

@@ -16,6 +16,23 @@ impl Battle {
         self.edit(unit, |wave| moving::stock(wave, graph, upgrades, unit, zone))
     }
 
+    /// Adds several cards in that way: all of them, or none.
+    #[doc(hidden)]
+    pub fn add_cards(&mut self, unit: Entity, zone: &str, cards: &[String]) -> Result<(), SetupError> {
+        let zone = self.tables().find(names::ZONE, zone)?;
+        let cards = cards.iter().map(|card| self.tables().find_card(card)).collect::<Result<Vec<_>, _>>()?;
+        self.edit(unit, |wave| {
+            if wave.world().things.len() + cards.len() > cardwave_runtime::limits::ENTITIES {
+                return Err(cardwave_runtime::Halt(cardwave_runtime::Limit::Entities));
+            }
+            for (graph, upgrades) in cards {
+                moving::stock(wave, graph, upgrades, unit, zone)?;
+                units::settle_for_good(wave);
+            }
+            Ok(())
+        })
+    }
+
     /// Adds a unit to `owner`'s side. With a `card`, that lies in the owner's `field`, and the unit stands for it.
     #[doc(hidden)]
     pub fn add_unit(&mut self, owner: Entity, unit: &str, card: Option<&str>) -> Result<Entity, SetupError> {

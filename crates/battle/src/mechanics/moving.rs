@@ -92,9 +92,7 @@ pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, holder: Entity, mut to: Nam
     }
     let mut emptied = false;
     if let Some(pile) = arena.pile_mut(owner, from) {
-        if let Some(place) = pile.iter().position(|&other| other == card) {
-            pile.remove(place);
-        }
+        pile.take(card);
         emptied = pile.is_empty() && (holder, to) != (owner, from);
     }
     let roll = (manner.spot == Spot::Random).then(|| {

@@ -62,9 +62,18 @@ pub(crate) fn shift(
 /// Moves one card to another zone of its owner. False, with nothing done, if that would not be quiet.
 #[inline(always)]
 pub(crate) fn slide(wave: &mut Wave<'_>, card: Entity, owner: Entity, zones: (Name, Name)) -> bool {
-    let place = (room(wave, owner, zones) > 0)
-        .then(|| wave.world().pile(owner, zones.0).iter().position(|&other| other == card));
-    place.flatten().map(|place| shift(wave, owner, zones, place, 1, false)).is_some()
+    if room(wave, owner, zones) == 0 || !wave.world_mut().transfer_card(owner, zones, card) {
+        return false;
+    }
+    if wave.is_watched() {
+        tell_of(wave, card, zones);
+    }
+    if let Some(tally) = tally_of(zones, false)
+        && let Some(unit) = wave.world_mut().unit_mut(owner)
+    {
+        unit.history.add_each(tally, 1);
+    }
+    true
 }
 
 /// What a move counts as in its unit's history.
@@ -79,11 +88,16 @@ pub(super) fn tally_of(zones: (Name, Name), drawn: bool) -> Option<Tally> {
 }
 
 #[cold]
-fn tell(wave: &mut Wave<'_>, unit: Entity, (from, to): (Name, Name), places: std::ops::Range<usize>) {
+fn tell(wave: &mut Wave<'_>, unit: Entity, zones: (Name, Name), places: std::ops::Range<usize>) {
+    for place in places {
+        let card = wave.world().pile(unit, zones.0)[place];
+        tell_of(wave, card, zones);
+    }
+}
+
+#[cold]
+fn tell_of(wave: &mut Wave<'_>, card: Entity, (from, to): (Name, Name)) {
     let tables = wave.content();
     let name = |zone| Some(tables.zone_name(zone).to_owned());
-    for place in places {
-        let card = wave.world().pile(unit, from)[place];
-        wave.emit(|| GameEvent::CardMoved { card, from: name(from), to: name(to) });
-    }
+    wave.emit(|| GameEvent::CardMoved { card, from: name(from), to: name(to) });
 }

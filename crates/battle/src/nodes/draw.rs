@@ -153,12 +153,15 @@ impl Way {
         wave.charge(wave.world().pile(unit, zone).len() as u64)?;
         let (tables, arena) = (wave.content(), wave.world_mut());
         let fits = |arena: &Arena, card: Entity| self.tag.is_none() || arena.has_tag(tables, card, self.tag);
-        let count = arena.pile(unit, zone).iter().filter(|&&card| fits(arena, card)).count();
+        let fitting = || arena.pile(unit, zone).iter().copied().filter(|&card| fits(arena, card));
         let place = match self.take {
-            Spot::Top => 0,
-            Spot::Middle => count / 2,
-            Spot::Bottom => count.saturating_sub(1),
-            Spot::Random => arena.dice.shuffles.below(count),
+            Spot::Top => return Ok(fitting().next()),
+            Spot::Bottom => return Ok(fitting().next_back()),
+            Spot::Middle => fitting().count() / 2,
+            Spot::Random => {
+                let count = fitting().count();
+                arena.dice.shuffles.below(count)
+            }
         };
         Ok(arena.pile(unit, zone).iter().copied().filter(|&card| fits(arena, card)).nth(place))
     }

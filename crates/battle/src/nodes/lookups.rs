@@ -86,6 +86,9 @@ fn cards_in() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let (zone, units) = (node.input::<Name>("zone"), node.entities_or("of", Field::Source));
             let (single, tags) = (node.single_or("of", Field::Source), Tags::of(node));
+            let is_whole_pile = !["tag", "without_tag", "copies_of"].iter().any(|port| node.is_given(port))
+                && !node.setting::<bool>("every_zone");
+            let size = single.clone().filter(|_| is_whole_pile).map(|unit| pile_size(unit, zone.clone()));
             let of_line = Line::wired_into(node, "of").zip(zone.as_constant()).map(|(line, zone)| {
                 Input::computed(move |eval| {
                     let (arena, start) = (eval.world(), eval.start_list());
@@ -121,10 +124,20 @@ fn cards_in() -> Node {
             };
             let cards =
                 if node.is_given("copies_of") { only_copies(cards, node.input("copies_of")) } else { cards };
-            node.forward("count", cards.clone().map(|cards| cards.len() as i64));
+            node.forward("count", size.unwrap_or_else(|| cards.clone().map(|cards| cards.len() as i64)));
             node.forward("cards", cards);
         })
         .shaped(|shape| shape.hide_if(shape.literal("every_zone") == Some(&true.into()), "zone"))
+}
+
+/// Counts a pile without listing it. The work is charged as for the list, so that the limits do not move.
+fn pile_size(unit: Input<Entity>, zone: Input<Name>) -> Input<i64> {
+    Input::computed(move |eval| {
+        let zone = eval.get(&zone);
+        let unit = eval.get(&unit);
+        let size = eval.world().pile(unit, zone).len() as u64;
+        if eval.charge(2 * size) { size as i64 } else { 0 }
+    })
 }
 
 fn in_every_zone(units: Input<List>, tags: Tags) -> Input<List> {

@@ -159,11 +159,14 @@ impl Listeners {
         self.any_of([channel])
     }
 
-    /// Whether anyone listens on the channel with this topic or with none.
+    /// False only if nobody listens on the channel with this topic or with none.
     #[inline(always)]
     pub(crate) fn any_on(&self, channel: Channel, topic: Word) -> bool {
         let is_interested = |listener: &Listener| listener.topic.is_none_or(|own| own == topic);
-        self.any(channel) && self.buckets[bucket(channel)].iter().any(is_interested)
+        // Going through a crowd would cost more than the short cut that the answer allows.
+        const CROWD: usize = 64;
+        let all = &self.buckets[bucket(channel)];
+        self.any(channel) && (all.len() > CROWD || all.iter().any(is_interested))
     }
 
     /// The listener of a channel that has just one, if it hears about these.

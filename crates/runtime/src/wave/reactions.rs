@@ -33,7 +33,7 @@ impl<W: World> Wave<'_, W> {
         self.state.board.listeners.any(channel)
     }
 
-    /// False if nothing listens on the channel for this [topic](crate::Field::TOPIC).
+    /// False only if nothing listens on the channel for this [topic](crate::Field::TOPIC).
     #[doc(hidden)]
     #[inline(always)]
     pub fn is_heard_on(&self, channel: Channel, topic: impl AsWord) -> bool {

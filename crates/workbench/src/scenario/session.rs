@@ -293,9 +293,7 @@ impl Session {
 fn give(battle: &mut Battle, command: &Command) -> Result<(), CommandError> {
     match command {
         Command::Add { place, cards } => {
-            let (unit, mut stocked) = (lookup::holder(battle, place)?, battle.clone());
-            cards.iter().try_for_each(|card| stocked.add_card(unit, &place.zone, card).map(drop))?;
-            *battle = stocked;
+            battle.add_cards(lookup::holder(battle, place)?, &place.zone, cards)?
         }
         Command::Set { subject, stat, value } => {
             battle.set_stat(lookup::subject(battle, subject)?, stat, *value)?

@@ -1,6 +1,7 @@
 //! The `cardwave` command.
 
 mod commands;
+mod excerpt;
 mod exit;
 mod output;
 mod tables;

@@ -128,6 +128,55 @@ fn play_follows_a_piped_script() {
     assert!(out.contains("enemy1 takes 6") && out.contains("94/100 HP"), "{out}");
 }
 
+/// Adds the card `spin`, which logs for ever, and lowers the step limit to keep the tests short.
+fn with_endless_loop(desk: &Desk) {
+    desk.write("game/project.ron", "Project(format: 1, guard: 10000)");
+    desk.write(
+        "game/spin.ron",
+        r#"Card(format: 1, id: "spin", graph: (
+            nodes: {"play": (kind: "on_play"), "again": (kind: "while", set: {"condition": true}), "say": (kind: "log", set: {"text": "round"})},
+            wires: [("play.out", "again.in"), ("again.body", "say.in")],
+        ))"#,
+    );
+}
+
+/// Checks that a short output has the fault, and accounts for every line of the full one.
+fn assert_abridges(short: &str, full: &str, most_lines: usize) {
+    let notes: Vec<usize> =
+        short.lines().filter_map(|line| line.strip_prefix("… ")?.split(' ').next()?.parse().ok()).collect();
+    let printed = short.lines().count() - notes.len();
+    assert!(printed < most_lines && short.contains("fault: the wave was stopped"), "{short}");
+    assert_eq!(printed + notes.iter().sum::<usize>(), full.lines().count());
+    assert_eq!(short.lines().last(), full.lines().last());
+}
+
+#[test]
+fn an_endless_loop_is_shortened_in_play_in_a_trace_and_in_a_failure() {
+    let desk = Desk::new();
+    with_endless_loop(&desk);
+    let script = "stage dummy\nadd hand spin\nplay spin\nexpect faults 1\n";
+    assert_abridges(&desk.pipe("play game", script, 0).0, &desk.pipe("play game --full", script, 0).0, 250);
+
+    desk.write("spin.scenario", script);
+    let trace = |more| desk.run(&format!("test game spin.scenario --trace{more}"), 0);
+    assert_abridges(&trace(""), &trace(" --full"), 1_100);
+
+    desk.write("spin.scenario", &format!("{script}expect log round, square"));
+    let failure = desk.run("test game spin.scenario", 1);
+    assert!(failure.len() < 1_000 && failure.contains("characters left out"), "{failure}");
+}
+
+#[test]
+fn a_list_of_weapons_is_refused_even_with_overwrite() {
+    let desk = Desk::new();
+    desk.write("Skills.json", r#"[null, {"id": 1, "name": "Jab"}]"#);
+    desk.write("Gear.json", r#"[null, {"id": 1, "name": "Pike", "wtypeId": 2}]"#);
+    desk.run("import Skills.json --into game", 0);
+    let (_, errors) = desk.pipe("import Gear.json --into game --overwrite", "", 1);
+    assert!(errors.contains("list of weapons") && !errors.contains("--overwrite"), "{errors}");
+    assert!(desk.run("import Skills.json --into game", 0).contains("1 unchanged"));
+}
+
 #[test]
 fn a_trace_nests_a_reaction_under_its_cause() {
     let desk = Desk::new();

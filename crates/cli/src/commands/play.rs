@@ -2,21 +2,28 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 
 use anstream::eprintln;
-use cardwave_battle::DefinitionKind;
+use cardwave_battle::{DefinitionKind, Event};
 use cardwave_workbench::scenario::{
     Command, CommandError, HELP, Session, describe_battle, describe_event, parse_line,
 };
 use rustyline::error::ReadlineError;
 
 use super::open_playable;
+use crate::excerpt::Excerpt;
 use crate::exit::Exit;
 use crate::output::outln;
+
+/// Lines of one command that are printed before any is left out.
+const FIRST_LINES: usize = 200;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cardwave play my-game\n  cardwave play cards.ron < opening.scenario")]
 pub struct Args {
     /// A project's folder, or a bundle.
     project: PathBuf,
+    /// Print every line, however much one command does.
+    #[arg(long)]
+    full: bool,
 }
 
 /// At a terminal a failed command is only a slip. In a piped script it fails the run, though the rest is still played.
@@ -30,6 +37,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     let (mut session, mut prompt, mut sound) =
         (Session::new(content), rustyline::DefaultEditor::new()?, true);
+    let mut excerpt = Excerpt::new(if args.full { usize::MAX } else { FIRST_LINES });
     // What is left of a line that old Mac line ends have run together.
     let mut rest = std::collections::VecDeque::new();
     for number in 1_u64.. {
@@ -59,7 +67,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
                 outln!("{}", session.battle().map_or(CommandError::NoBattle.to_string(), describe_battle))
             }
             line => {
-                if let Err(error) = obey(&mut session, line) {
+                if let Err(error) = obey(&mut session, line, &mut excerpt) {
                     let place = if is_typed { String::new() } else { format!("line {number}: ") };
                     eprintln!("error: {place}{error}");
                     sound = false;
@@ -74,19 +82,27 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     Ok(Exit::success_if(sound || is_typed))
 }
 
-fn obey(session: &mut Session, line: &str) -> Result<(), CommandError> {
+fn obey(session: &mut Session, line: &str, excerpt: &mut Excerpt) -> Result<(), CommandError> {
     let Some(command) = parse_line(line)? else { return Ok(()) };
     session.events.clear();
     session.execute(&command)?;
     match (session.battle(), command) {
         (Some(_), Command::Expect(_) | Command::Save(_)) | (None, _) => outln!("ok"),
         (Some(battle), _) => {
-            session
-                .events
-                .iter()
-                .filter_map(|event| describe_event(battle, &battle.event_seen_by(session.viewer()?, event)?))
-                .for_each(|line| outln!("· {line}"));
-            outln!("{}", describe_battle(battle));
+            let viewer = session.viewer().unwrap_or_default();
+            for event in session.events.iter().filter_map(|event| battle.event_seen_by(viewer, event)) {
+                let Some(line) = describe_event(battle, &event) else { continue };
+                if matches!(event, Event::Fault(_)) {
+                    excerpt.print_always(&format!("· {line}"));
+                } else {
+                    excerpt.print(format!("· {line}"));
+                }
+            }
+            excerpt.finish();
+            for line in describe_battle(battle).lines() {
+                excerpt.print(line.to_owned());
+            }
+            excerpt.finish();
         }
     }
     Ok(())

@@ -2,14 +2,19 @@ use std::path::{Path, PathBuf};
 
 use anstream::eprintln;
 use anyhow::Context;
+use cardwave_battle::Event;
 use cardwave_workbench::files;
 use cardwave_workbench::history::{Coverage, Tracer};
 use cardwave_workbench::project::{Home, ProjectFiles};
 use cardwave_workbench::scenario::{Pace, Session, run_scenario};
 
 use super::open_playable;
+use crate::excerpt::Excerpt;
 use crate::exit::Exit;
 use crate::output::outln;
+
+/// Lines of one command's trace that are printed before any is left out.
+const FIRST_LINES: usize = 1_000;
 
 #[derive(clap::Args)]
 #[command(
@@ -30,6 +35,9 @@ pub struct Args {
     /// Print each wave as a tree of runs, steps and what they did.
     #[arg(long, conflicts_with = "reload_every_step")]
     trace: bool,
+    /// Print every line of a trace, however long.
+    #[arg(long, requires = "trace")]
+    full: bool,
     /// List the nodes that no scenario reaches.
     #[arg(long, conflicts_with = "reload_every_step")]
     coverage: bool,
@@ -62,7 +70,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             let is_own = path.ancestors().skip(1).any(|above| files::is_inside(&above.join("."), folder));
             session.fence = is_own.then(|| folder.clone());
         }
-        match run_one(&mut session, path, args.trace, &mut coverage) {
+        match run_one(&mut session, path, args, &mut coverage) {
             Ok(()) => outln!("ok    {}", path.display()),
             Err(report) => {
                 failed += 1;
@@ -90,7 +98,7 @@ fn find(project: &ProjectFiles, file: &Path) -> anyhow::Result<PathBuf> {
 fn run_one(
     session: &mut Session,
     path: &Path,
-    trace: bool,
+    args: &Args,
     coverage: &mut Option<Coverage>,
 ) -> Result<(), String> {
     if session.fence.as_ref().is_some_and(|fence| !files::is_inside(path, fence) || !path.is_file()) {
@@ -98,13 +106,26 @@ fn run_one(
     }
     let text = files::read_text(path).map_err(|error| error.to_string())?;
     let mut tracer = Tracer::default();
+    let mut excerpt = Excerpt::new(if args.full { usize::MAX } else { FIRST_LINES });
     let outcome = run_scenario(session, &text, |command, session| {
         coverage.iter_mut().for_each(|coverage| coverage.watch(session));
-        if trace {
-            command.inspect(|command| outln!("> {command}"));
-            tracer.lines(session).iter().for_each(|line| outln!("  {line}"));
+        if !args.trace {
+            return;
+        }
+        if let Some(command) = command {
+            excerpt.finish();
+            outln!("> {command}");
+        }
+        let has_fault = session.events.iter().any(|event| matches!(event, Event::Fault(_)));
+        for line in tracer.lines(session) {
+            if has_fault && line.trim_start().starts_with("fault: ") {
+                excerpt.print_always(&format!("  {line}"));
+            } else {
+                excerpt.print(format!("  {line}"));
+            }
         }
     });
+    excerpt.finish();
     outcome.map_err(|failure| {
         format!("{}:{}: {}\n      {}", path.display(), failure.line, failure.text, failure.error)
     })

@@ -3,6 +3,7 @@ use cardwave_battle::{Battle, DefinitionKind, Entity, Misuse, Side};
 use cardwave_runtime::suggest;
 
 use super::command::{OUTCOMES, WAITS, word_for};
+use super::shorten::at_difference;
 use super::{Command, CommandError, Expectation, Session, describe_value, lookup};
 
 fn same(what: impl ToString, expected: impl ToString, found: impl ToString) -> Result<(), CommandError> {
@@ -11,6 +12,7 @@ fn same(what: impl ToString, expected: impl ToString, found: impl ToString) -> R
     if expected == found {
         return Ok(());
     }
+    let [expected, found] = at_difference(&expected, &found);
     Err(CommandError::Unmet { what: what.to_string(), expected: shown(expected), found: shown(found) })
 }
 

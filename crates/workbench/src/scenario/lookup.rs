@@ -5,6 +5,7 @@ use cardwave_battle::AbilityView;
 use cardwave_battle::{Battle, Entity, Misuse};
 use cardwave_runtime::suggest;
 
+use super::shorten::shortened;
 use super::{CommandError, Pick, Place, describe_value};
 
 type Found<T> = Result<T, CommandError>;
@@ -45,7 +46,7 @@ pub(crate) fn card_in_hand(battle: &Battle, pick: &Pick) -> Found<Entity> {
     let hand = hand(battle);
     let labels = labels(battle, &hand);
     place_of(pick, &labels, &[]).map(|place| hand[place]).ok_or_else(|| {
-        let holds = if labels.is_empty() { "nothing".to_owned() } else { labels.join(" ") };
+        let holds = if labels.is_empty() { "nothing".to_owned() } else { shortened(&labels.join(" ")) };
         CommandError::NotThere(format!("{pick} is not in the hand, which holds {holds}"))
     })
 }
@@ -112,6 +113,10 @@ pub(crate) fn actions(battle: &Battle) -> Vec<String> {
     let (mut cards, mut abilities) = (Vec::new(), Vec::new());
     battle.playable(&mut cards);
     battle.activatable(&mut abilities);
+    if abilities.is_empty() {
+        // There is no need to go through every pile.
+        return labels(battle, &cards);
+    }
     let holders = battle.units().map(|unit| unit.entity()).chain(own_cards(battle));
     let of_holder = |holder| {
         battle
@@ -145,8 +150,12 @@ pub(crate) fn answer(battle: &Battle, picks: &[Pick]) -> Found<Vec<usize>> {
     for pick in picks {
         let skipped = if pick.ordinal == 1 && !pick.name.is_empty() { &places[..] } else { &[] };
         let place = place_of(pick, &options, skipped).or_else(|| place_of(pick, &options, &[]));
-        let absent =
-            || CommandError::NotThere(format!("{pick} is not among the options: {}", options.join(" ")));
+        let absent = || {
+            CommandError::NotThere(format!(
+                "{pick} is not among the options: {}",
+                shortened(&options.join(" "))
+            ))
+        };
         places.push(place.ok_or_else(absent)?);
     }
     Ok(places)

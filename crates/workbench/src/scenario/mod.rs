@@ -7,6 +7,7 @@ pub(crate) mod lookup;
 mod parse;
 mod run;
 mod session;
+mod shorten;
 
 use cardwave_battle::{LoadError, Misuse, Refusal, SetupError};
 

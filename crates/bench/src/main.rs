@@ -1,6 +1,7 @@
 //! The measurements behind docs/performance.md.
 
 mod battles;
+mod checking;
 mod content;
 #[cfg(feature = "editor")]
 mod editor;
@@ -39,6 +40,8 @@ enum Benchmark {
     State,
     /// Ten times the units, statuses, multipliers, nodes and cards in a pile.
     Scaling,
+    /// Checking ten times the definitions, and ten times the problems.
+    Checking,
     /// Two threads against one.
     Threads,
     /// Jumps in a history of 100,000 steps.
@@ -66,6 +69,7 @@ fn main() -> anyhow::Result<()> {
         Benchmark::Unused => battles::unused(meter),
         Benchmark::State => state::report(meter),
         Benchmark::Scaling => scaling::report(meter),
+        Benchmark::Checking => checking::report(meter),
         Benchmark::Threads => battles::threads(),
         Benchmark::History => tools::history(),
         Benchmark::Import => tools::import(),

@@ -15,6 +15,7 @@ pub type Work = Box<dyn FnMut(u64) -> Result<()>>;
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Workload {
     Battle { row: usize, unused_cards: usize },
+    Checking(crate::checking::Many, usize),
     Duel,
     Effect(effects::Effect),
     State(state::Operation),
@@ -26,6 +27,7 @@ impl Workload {
     fn prepare(self) -> Result<Work> {
         match self {
             Self::Battle { row, unused_cards } => battles::work(row, unused_cards),
+            Self::Checking(many, size) => crate::checking::work(many, size),
             Self::Duel => battles::duel_work(),
             Self::Effect(effect) => effects::work(effect),
             Self::State(operation) => state::work(operation),
@@ -43,6 +45,7 @@ impl Workload {
             | Self::Effect(_)
             | Self::State(state::Operation::Save | state::Operation::Load)
             | Self::Scaled(_, 100..) => [20, 220],
+            Self::Checking(..) => [1, 2],
             _ => [1_000, 5_000],
         }
     }

@@ -63,6 +63,23 @@ fn a_new_project_checks_tests_and_exports_and_its_bundle_plays_the_same() {
 }
 
 #[test]
+fn a_question_that_meets_a_limit_is_a_warning_in_play_and_test() {
+    let desk = Desk::new();
+    desk.write(
+        "game/vast.ron",
+        r#"Card(format: 1, id: "vast", graph: (
+            nodes: {"all": (kind: "range", set: {"to": 100001}), "size": (kind: "count"), "dearer": (kind: "modify_cost")},
+            wires: [("all.list", "size.list"), ("size.count", "dearer.value")],
+        ))"#,
+    );
+    let script = "stage dummy\nadd hand vast\nexpect @1 cost 0\n";
+    desk.write("game/vast.scenario", script);
+    for (_, errors) in [desk.pipe("play game", script, 0), desk.pipe("test game vast.scenario", "", 0)] {
+        assert!(errors.contains("warning: ") && errors.contains(r#"in card "vast" at dearer"#), "{errors}");
+    }
+}
+
+#[test]
 fn battles_that_the_guard_stopped_are_listed_with_a_way_to_see_them() {
     let desk = Desk::new();
     desk.write(

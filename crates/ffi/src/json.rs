@@ -127,6 +127,9 @@ fn event(event: &Event) -> Option<Value> {
         Event::DelayedScheduled(it) => delayed("delayed_scheduled", it),
         Event::DelayedFired(it) => delayed("delayed_fired", it),
         Event::DelayedCancelled(it) => delayed("delayed_cancelled", it),
+        Event::Fault(fault) if fault.in_question => {
+            json!({"type": "question_fault", "text": fault.to_string()})
+        }
         Event::Fault(fault) => json!({"type": "fault", "text": fault.to_string()}),
         Event::WaveEnded => json!({"type": "wave_ended"}),
         _ => return None,

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use cardwave_battle::{Battle, Entity};
+use cardwave_battle::{Battle, Entity, Event};
 use cardwave_runtime::AsWord;
 
 use crate::boundary::{CwStatus, Out, Outcome, bad_argument, with_battle};
@@ -156,6 +156,7 @@ pub unsafe extern "C" fn cw_battle_events(
     events: *mut *mut c_char,
 ) -> CwStatus {
     with_battle(battle, |it| {
+        it.events.extend(it.battle.take_question_fault().map(Event::Fault));
         // SAFETY: the caller's contract.
         unsafe { Out::new(events) }?
             .put_text(&json::events(&it.battle, &it.events, eyes(&it.battle, viewer)?).to_string());

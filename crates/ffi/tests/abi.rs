@@ -86,3 +86,33 @@ fn a_card_is_played_through_a_gate_and_misuse_is_a_code() {
         cw_battle_free(Some(Box::from_raw(battle)));
     }
 }
+
+#[test]
+fn a_question_that_meets_a_limit_gives_an_event() {
+    let bundle = cr#"Bundle(format: 1, project: (format: 1), definitions: [
+        Card(format: 1, id: "vast", graph: (
+            nodes: {"all": (kind: "range", set: {"to": 100001}), "size": (kind: "count"), "dearer": (kind: "modify_cost")},
+            wires: [("all.list", "size.list"), ("size.count", "dearer.value")],
+        )),
+    ])"#;
+    let mut content = null_mut();
+    let mut battle = null_mut();
+    let mut awaiting = CwAwaiting::Steps;
+    // SAFETY: every pointer is valid.
+    unsafe {
+        assert_eq!(cw_content_load(bundle.as_ptr(), &mut content), CwStatus::Ok);
+        let setup = cr#"{"enemies": ["dummy"], "deck": ["vast"]}"#;
+        assert_eq!(cw_battle_start(content.as_ref(), setup.as_ptr(), 1, &mut battle), CwStatus::Ok);
+        cw_battle_run(battle.as_mut(), 0, &mut awaiting);
+        json_of(|out| cw_battle_events(battle.as_mut(), 0, true, out));
+
+        json_of(|out| cw_battle_state(battle.as_mut(), 0, out));
+        let events = json_of(|out| cw_battle_events(battle.as_mut(), 1, false, out));
+        assert_eq!(events[0]["type"], "question_fault");
+        assert!(events[0]["text"].as_str().unwrap().ends_with(r#"in card "vast" at dearer"#));
+        assert_eq!(json_of(|out| cw_battle_events(battle.as_mut(), 2, true, out)), events);
+        assert_eq!(json_of(|out| cw_battle_events(battle.as_mut(), 0, true, out)), json!([]));
+        cw_battle_free(Some(Box::from_raw(battle)));
+        cw_content_free(Some(Box::from_raw(content)));
+    }
+}

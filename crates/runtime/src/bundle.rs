@@ -169,22 +169,18 @@ impl Bundle {
         }
         let schema = self.schema(names);
         let mut sources = Vec::new();
+        let shared = [&self.settings.battle_variables, &self.settings.turn_variables];
+        let shared_problems =
+            shared.map(|variables| schema.check_variables::<W>("variables", variables)).concat();
         for entry in &self.entries {
             let mut source = Source::new("", &entry.id, &entry.shared.graph);
             (source.kind, source.former_ids) = (entry.kind.clone().into(), &entry.shared.former_ids);
             source.own_variables = Some(&entry.shared.own_variables);
             let checked = check(catalog, &schema, &source);
-            let variables = [
-                &self.settings.battle_variables,
-                &self.settings.turn_variables,
-                &entry.shared.battle_variables,
-            ];
-            let problems = variables
-                .into_iter()
-                .flat_map(|variables| schema.check_variables::<W>("variables", variables));
-            if let Some(problem) = problems.chain(checked.problems().iter().cloned()).find(Problem::is_error)
-            {
-                return Err(blame(&entry.label())(problem.into()));
+            let own_problems = schema.check_variables::<W>("variables", &entry.shared.battle_variables);
+            let mut problems = shared_problems.iter().chain(&own_problems).chain(checked.problems());
+            if let Some(problem) = problems.find(|problem| problem.is_error()) {
+                return Err(blame(&entry.label())(problem.clone().into()));
             }
             sources.push((source, checked));
         }

@@ -94,6 +94,7 @@ mod nodes;
 mod problem;
 mod reuse;
 mod snapshot;
+mod speller;
 mod value;
 mod wave;
 mod world;
@@ -131,6 +132,8 @@ pub use hint::{rarely, sum};
 pub use nodes::VARIABLE;
 #[doc(hidden)]
 pub use problem::{Fix, Severity, suggest};
+#[doc(hidden)]
+pub use speller::Speller;
 #[doc(hidden)]
 pub use wave::{
     Asking, Entrance, NodeId, PathState, PathView, Pending, PinValue, Question, RunId, RunView, Trace,

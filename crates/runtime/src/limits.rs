@@ -25,6 +25,8 @@ pub const LIST: usize = 100_000;
 /// Units, cards and statuses that a battle may ever make.
 pub const ENTITIES: usize = 100_000;
 
+/// Frames of one path: those of [`DEPTH`], and the one beneath them that runs the wave's own jobs.
+pub(crate) const FRAMES: usize = DEPTH + 1;
 /// Value nodes in a chain that passes through pure functions and modifiers. Bounds the native stack.
 pub(crate) const PURE_DEPTH: u32 = 1_500;
 /// Value nodes computed and list items built by one step, or by one question from the host.

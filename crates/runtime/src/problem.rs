@@ -80,15 +80,15 @@ codes! {
     Placeholder = "placeholder", Error;
     /// Warning: a step of a Sequence can pause, and later steps will not wait for it.
     SequenceOvertakes = "sequence-overtakes", Warning;
-    /// Warning: control never reaches the node.
+    /// Warning: control never reaches the node, or never gets past it.
     NeverRuns = "never-runs", Warning;
-    /// Warning: a Switch on a number has a case that is not a whole number.
+    /// Warning: a Switch has no cases, or one that is blank, repeated or of the wrong kind.
     SkippedCase = "skipped-case", Warning;
     /// Warning: a Break is outside every loop.
     NoLoop = "no-loop", Warning;
     /// Warning: a node reads the pins of a trigger that does not lead to it.
     OtherEntry = "other-entry", Warning;
-    /// Warning: the text shows a number that the graph does not use.
+    /// Warning: a text or an intent shows a number that the graph does not use.
     UnreadNumber = "unread-number", Warning;
     /// Warning: a card with no target has an action that reaches only the target.
     NoTarget = "no-target", Warning;
@@ -106,6 +106,12 @@ codes! {
     Unportable = "unportable", Warning;
     /// Cardwave itself failed while it checked or compiled the project.
     Internal = "internal", Error;
+    /// Warning: a card's formula names a stat of the card's own, and reads its owner's.
+    OwnerStat = "owner-stat", Warning;
+    /// Warning: a Set Intent has no move to pick.
+    NoMove = "no-move", Warning;
+    /// Warning: a former id is another definition's id or former id, so old saves may get the wrong one.
+    ReusedId = "reused-id", Warning;
 }
 
 /// An error stops content from running; a warning does not.
@@ -213,11 +219,19 @@ impl fmt::Display for Problem {
     }
 }
 
+/// Edit distance is quadratic, and no slip of the finger is longer than this.
+pub(crate) const LONGEST_SLIP: usize = 100;
+/// Names that are listed when none is a likely one.
+pub(crate) const LISTED: usize = 12;
+
+/// A name without what slips most often differ in: capitals and separators.
+pub(crate) fn plain(name: &str) -> String {
+    name.to_lowercase().replace(['_', '-', ' '], "")
+}
+
 /// The entry of `known` that `name` is most likely a slip for.
 pub(crate) fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let plain = |text: &str| text.to_lowercase().replace(['_', '-', ' '], "");
-    // Edit distance is quadratic, and no slip of the finger is this long.
-    let wanted = Some(plain(name)).filter(|wanted| wanted.len() <= 100)?;
+    let wanted = Some(plain(name)).filter(|wanted| wanted.len() <= LONGEST_SLIP)?;
     let score = |candidate: &str| {
         let candidate = plain(candidate);
         let contained = wanted.len().min(candidate.len()) >= 3
@@ -232,7 +246,6 @@ pub(crate) fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) 
 
 /// "did you mean …?", or else a list of what there is. `None` if `known` is empty.
 pub fn suggest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    const LISTED: usize = 12;
     let known: Vec<_> = known.into_iter().collect();
     if let Some(likely) = closest(name, known.iter().copied()) {
         return Some(format!("did you mean {likely:?}?"));

@@ -34,13 +34,23 @@ impl<'a> Wiring<'a> {
         self.incoming.get(node).into_iter().flatten().copied()
     }
 
+    pub(crate) fn is_wired(&self, node: &str, input: &str) -> bool {
+        self.wires_into(node).any(|wire| wire.to.port == input)
+    }
+
+    /// Every node that control can reach from a node whose kind is wanted.
+    pub(crate) fn after(&self, is_wanted: impl Fn(&str) -> bool) -> BTreeSet<&'a str> {
+        let wanted = self.graph.nodes.iter().filter(|(_, node)| is_wanted(&node.kind));
+        self.downstream(wanted.map(|(id, _)| id.as_str()))
+    }
+
     /// An Ability's cost nodes in order, and whatever else their line leads to. A cycle makes it endless.
     pub(crate) fn costs(&self, ability: &str) -> impl Iterator<Item = &'a str> {
         std::iter::successors(self.next(ability, "cost"), |node| self.next(node, "out"))
     }
 
-    /// Every node that control can reach from `start`, which is among them.
-    pub(crate) fn downstream(&self, start: Option<&'a str>) -> BTreeSet<&'a str> {
+    /// Every node that control can reach from any of `start`, which are among them.
+    pub(crate) fn downstream(&self, start: impl IntoIterator<Item = &'a str>) -> BTreeSet<&'a str> {
         flood(start, |node| self.outgoing.get(node).into_iter().flatten().map(|wire| &*wire.to.node))
     }
 
@@ -57,7 +67,7 @@ impl<'a> Wiring<'a> {
 }
 
 fn flood<'a, I: Iterator<Item = &'a str>>(
-    start: Option<&'a str>,
+    start: impl IntoIterator<Item = &'a str>,
     next: impl Fn(&'a str) -> I,
 ) -> BTreeSet<&'a str> {
     let (mut found, mut open) = (BTreeSet::new(), Vec::from_iter(start));

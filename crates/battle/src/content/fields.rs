@@ -6,7 +6,7 @@ use cardwave_runtime::graph::Literal;
 use cardwave_runtime::{Code, Place, Problem, Schema, limits};
 
 use super::checker::rules_in_force;
-use super::{Checker, Finding, numbers, split_upgrades};
+use super::{Checker, Finding, numbers, portability, split_upgrades};
 use crate::arena::Arena;
 use crate::arena::names::{self, BUILT_IN_STATS};
 use crate::definition::{
@@ -41,12 +41,12 @@ struct Fields<'a> {
 pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
     let mut fields = Fields { schema, problems: Vec::new() };
     fields.id(&["id"], definition.id());
+    fields.problems.extend(portability::check(definition));
     fields
         .problems
         .extend(schema.check_variables::<Arena>("battle_variables", definition.battle_variables()));
     for (name, variable) in definition.battle_variables() {
-        let agrees =
-            schema.variables().any(|known| known == (name, cardwave_runtime::Lifetime::Battle, variable));
+        let agrees = schema.declaration(name) == Some((cardwave_runtime::Lifetime::Battle, variable));
         fields.require(
             agrees,
             &["battle_variables", name],
@@ -147,7 +147,8 @@ impl Fields<'_> {
 
     fn known(&mut self, path: &[&str], kind: &str, name: &str) {
         if self.schema.names.find(kind, name).is_none() {
-            self.problems.push(Problem::unknown(Place::field(path), kind, name, self.schema.names.all(kind)));
+            let known = self.schema.names.candidates(kind, name);
+            self.problems.push(Problem::unknown(Place::field(path), kind, name, known));
         }
     }
 
@@ -190,7 +191,7 @@ impl Fields<'_> {
         let read: BTreeSet<_> =
             number_nodes.filter_map(|node| node.set.get("name").and_then(Literal::as_text)).collect();
         for (name, number) in &card.numbers {
-            self.problems.extend(numbers::check(self.schema, name, number));
+            self.problems.extend(numbers::check(self.schema, card, name, number));
             if !read.contains(name.as_str()) && pieces(&card.text).any(|piece| piece == Piece::Number(name)) {
                 let message = format!(
                     "the text shows {{{name}}}, but the graph never reads it, so the two can disagree"

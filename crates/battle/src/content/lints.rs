@@ -1,9 +1,10 @@
 //! Graphs that are well formed, and still cannot do what they were drawn for.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use cardwave_runtime::graph::Literal;
-use cardwave_runtime::{Category, Checked, Code, NodeRole, Place, Problem, Type, suggest};
+use cardwave_runtime::{Category, Checked, Code, NodeRole, Place, Problem, Speller, Type, suggest};
 
 use crate::abilities::{Wiring, categories};
 use crate::arena::names;
@@ -21,7 +22,14 @@ const GIVERS: [(&str, &str, &str); 5] = [
 
 /// The tags, events and categories that something has or raises, by kind.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Given(BTreeMap<&'static str, BTreeSet<String>>);
+pub(super) struct Given(BTreeMap<&'static str, GivenNames>);
+
+#[derive(Clone, Debug)]
+struct GivenNames {
+    names: BTreeSet<String>,
+    /// Built when a graph first names one that is not given.
+    speller: OnceLock<Speller>,
+}
 
 impl Given {
     pub(super) fn new(all: &[&Definition]) -> Self {
@@ -39,16 +47,18 @@ impl Given {
                     .extend(node.set.get(*port).into_iter().flat_map(Literal::items).map(Literal::plain));
             }
         }
-        Self(given)
+        let lazily = |names| GivenNames { names, speller: OnceLock::new() };
+        Self(given.into_iter().map(|(kind, names)| (kind, lazily(names))).collect())
     }
 
     /// A game may give names that no graph does, so only a near miss is a slip.
     fn slip(&self, kind: &str, name: &str) -> Option<String> {
         let given =
-            self.0.get(kind).filter(|given| !given.contains(name) && (3..100).contains(&name.len()))?;
+            self.0.get(kind).filter(|given| !given.names.contains(name) && (3..100).contains(&name.len()))?;
         let is_near =
             |other: &&str| other.eq_ignore_ascii_case(name) || strsim::damerau_levenshtein(other, name) == 1;
-        suggest(name, given.iter().map(String::as_str).filter(is_near))
+        let speller = given.speller.get_or_init(|| Speller::new(given.names.iter().map(String::as_str)));
+        suggest(name, speller.candidates(name).into_iter().filter(is_near))
     }
 }
 
@@ -60,18 +70,11 @@ pub(super) fn check(
 ) -> Vec<Problem> {
     let (graph, mut problems) = (definition.graph(), Vec::new());
     let wiring = Wiring::new(graph);
-    let after = |is_entry: &dyn Fn(&str) -> bool| -> BTreeSet<_> {
-        graph
-            .nodes
-            .iter()
-            .filter(|(_, node)| is_entry(&node.kind))
-            .flat_map(|(id, _)| wiring.downstream(Some(id)))
-            .collect()
-    };
+    let has_event_info = graph.nodes.values().any(|node| node.kind == "event_info");
     let is_aimless = matches!(definition, Definition::Card(card) if card.target == Target::None);
-    let played = after(&|kind| is_aimless && kind == crate::abilities::PLAY_NODE);
+    let played = wiring.after(|kind| is_aimless && kind == crate::abilities::PLAY_NODE);
     let replacing = std::cell::LazyCell::new(|| {
-        after(&|kind| {
+        wiring.after(|kind| {
             catalog()
                 .decl(kind)
                 .is_some_and(|it| it.role == NodeRole::Entry && it.category == Category::Replacements)
@@ -133,6 +136,7 @@ pub(super) fn check(
         };
         if decl.role == NodeRole::Answer
             && !is_function
+            && has_event_info
             && wiring.wires_into(id).any(|wire| reads_event(&wire.to.port))
         {
             report(
@@ -157,5 +161,7 @@ pub(super) fn check(
             }
         }
     }
+    problems.extend(super::dead_ends::check(definition, checked, &wiring));
+    problems.extend(super::intents::check(definition, &wiring));
     problems
 }

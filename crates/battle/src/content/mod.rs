@@ -2,9 +2,13 @@
 
 mod built_in;
 mod checker;
+mod dead_ends;
 mod fields;
+mod former_ids;
+mod intents;
 mod lints;
 mod numbers;
+mod portability;
 mod tables;
 
 use std::fmt;
@@ -79,6 +83,8 @@ impl Content {
         let checker = Checker::new(project, definitions);
         let all = with_built_ins(definitions);
         let mut findings = fields::check_project(&checker, project, &all);
+        findings.extend(former_ids::check(&all));
+        findings.extend(portability::check_case(definitions));
         let mut sources = Vec::new();
         for (index, definition) in all.iter().enumerate() {
             let source = checker::source_of(definition);

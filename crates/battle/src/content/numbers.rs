@@ -6,7 +6,7 @@ use cardwave_runtime::{
 };
 
 use crate::arena::{Arena, names};
-use crate::definition::{Number, Role};
+use crate::definition::{Card, Number, Role};
 use crate::mechanics::stats;
 
 pub(crate) struct NumberCode {
@@ -37,28 +37,42 @@ fn meaning(schema: &Schema, name: &str) -> Option<Meaning> {
     }
 }
 
-pub(super) fn check(schema: &Schema, name: &str, number: &Number) -> Vec<Problem> {
+pub(super) fn check(schema: &Schema, card: &Card, name: &str, number: &Number) -> Vec<Problem> {
     let place = || Place::field(&["numbers", name, "formula"]);
-    match Formula::parse(&number.formula).and_then(|formula| formula.check_number().map(|()| formula)) {
-        _ if number.formula.is_empty() => Vec::new(),
-        Err(error) => vec![Problem::new(Code::BadFormula, place(), error.message, error.mend)],
-        Ok(formula) => {
-            let variables = || {
-                schema.variables().filter(|variable| variable.2.ty() == Type::Int).map(|variable| variable.0)
-            };
-            let known = || {
-                ["base", "upgrades"]
-                    .into_iter()
-                    .chain(variables())
-                    .chain(schema.names.all(names::STAT))
-                    .chain(schema.names.all("status"))
-            };
-            let unknown = formula.names().iter().filter(|name| meaning(schema, name).is_none());
-            unknown
-                .map(|name| Problem::unknown(place(), "whole-number variable, stat or status", name, known()))
-                .collect()
+    let formula =
+        match Formula::parse(&number.formula).and_then(|formula| formula.check_number().map(|()| formula)) {
+            _ if number.formula.is_empty() => return Vec::new(),
+            Err(error) => return vec![Problem::new(Code::BadFormula, place(), error.message, error.mend)],
+            Ok(formula) => formula,
+        };
+    let mut problems = Vec::new();
+    for name in formula.names() {
+        match meaning(schema, name) {
+            None => {
+                let what = "whole-number variable, stat or status";
+                problems.push(Problem::unknown(place(), what, name, candidates(schema, name)));
+            }
+            Some(Meaning::Stat(_)) if card.stats.contains_key(name) => problems.push(Problem::new(
+                Code::OwnerStat,
+                place(),
+                format!("{name:?} here is the stat of the card's owner, not the card's own stat of that name"),
+                "keep the figure in one of the card's own variables, or read it in the graph with a Stat node",
+            )),
+            Some(_) => {}
         }
     }
+    problems
+}
+
+/// The names that a formula can use, and that an unknown one may be a slip for.
+fn candidates<'a>(schema: &'a Schema, unknown: &str) -> Vec<&'a str> {
+    let is_whole =
+        |name: &&str| schema.declaration(name).is_some_and(|(_, variable)| variable.ty() == Type::Int);
+    let mut candidates = vec!["base", "upgrades"];
+    candidates.extend(schema.variable_candidates(unknown).into_iter().filter(is_whole));
+    candidates.extend(schema.names.candidates(names::STAT, unknown));
+    candidates.extend(schema.names.candidates("status", unknown));
+    candidates
 }
 
 impl NumberCode {

@@ -60,7 +60,7 @@ mod unit;
 use cardwave_runtime::format::is_default;
 use std::fmt;
 
-use cardwave_runtime::format::{self, Writer};
+use cardwave_runtime::format::{self, Salvage, Writer};
 use cardwave_runtime::graph::Variables;
 use cardwave_runtime::{Graph, Problem};
 use indexmap::IndexMap;
@@ -192,6 +192,15 @@ impl Definition {
         let mut definition: Self = format::read(text, FORMAT)?;
         definition.tidy();
         Ok(definition)
+    }
+
+    /// What can still be checked in a text that [`from_ron`](Self::from_ron) refused for a misspelt field.
+    pub fn salvage(text: &str) -> Salvage<Self> {
+        let mut salvage = format::salvage::<Self>(text, FORMAT);
+        if let Some(definition) = &mut salvage.value {
+            definition.tidy();
+        }
+        salvage
     }
 
     /// The canonical text of its file.

@@ -1,5 +1,5 @@
 use cardwave_runtime::Problem;
-use cardwave_runtime::format::{self, Writer, unique_map};
+use cardwave_runtime::format::{self, Salvage, Writer, unique_map};
 use cardwave_runtime::graph::Variables;
 use serde::{Deserialize, Serialize};
 
@@ -53,6 +53,11 @@ impl Project {
 
     pub fn from_ron(text: &str) -> Result<Self, Box<Problem>> {
         format::read(text, FORMAT)
+    }
+
+    /// What can still be checked in a text that [`from_ron`](Self::from_ron) refused for a misspelt field.
+    pub fn salvage(text: &str) -> Salvage<Self> {
+        format::salvage(text, FORMAT)
     }
 
     /// The canonical text of its file.

@@ -13,7 +13,7 @@ mod setup;
 mod sight;
 mod views;
 
-use cardwave_runtime::{Awaiting, Choice, Decimal, Engine, Entity, Misuse, World};
+use cardwave_runtime::{Awaiting, Choice, Decimal, Engine, Entity, Fault, Misuse, World};
 
 use crate::arena::{Arena, Outcome, Side};
 use crate::content::{Content, Tables};
@@ -182,6 +182,15 @@ impl Battle {
     /// How many waves the guard has stopped.
     pub fn faults(&self) -> u64 {
         self.engine.faults()
+    }
+
+    /// The first limit that a question has met since this was last called. A question is any call that works
+    /// something out between steps, such as [`playable`](Self::playable) or a card's cost or text.
+    ///
+    /// What it had not computed by then counted as 0, false or none, so a game should report this as it does
+    /// an [`Event::Fault`]. The battle is unchanged, and neither a save nor a clone holds it.
+    pub fn take_question_fault(&self) -> Option<Fault> {
+        self.engine.take_question_fault()
     }
 
     /// The player's unit, alive or not.

@@ -40,7 +40,9 @@ pub enum SetupError {
     #[error("that is not in the battle")]
     Gone,
     /// The variable with this name has another type, or is not a turn or battle variable.
-    #[error("the variable {0:?} does not hold a value of that type, or each entity has its own")]
+    #[error(
+        "the variable {0:?} does not hold a value of that type, or each entity has its own; decimals take a point"
+    )]
     WrongVariable(String),
 }
 

@@ -29,7 +29,7 @@ use cardwave_runtime::{Catalog, Entity, Field, Type};
 
 use crate::arena::{Arena, names};
 use crate::definition::DefinitionKind;
-use crate::mechanics::Wave;
+use crate::mechanics::{Eval, Wave};
 
 type Node = cardwave_runtime::NodeKind<Arena>;
 type Build<'a> = cardwave_runtime::Build<'a, Arena>;
@@ -84,16 +84,23 @@ fn amount(count: i64) -> usize {
     usize::try_from(count.max(0)).unwrap_or(usize::MAX)
 }
 
-/// An action's `cards`. Unwired, the card that the run is about, or else the one whose graph it is.
-fn cards_or_own(node: &mut Build<'_>) -> Input<cardwave_runtime::List> {
-    if node.is_given("cards") {
-        return node.input("cards");
+/// "The run's card": the one that its event is about, or else the one whose graph it is or that its status is on.
+#[inline]
+fn run_card(eval: &Eval<'_>) -> Entity {
+    let card: Entity = eval.field(Field::Card);
+    if !card.is_none() {
+        return card;
     }
-    let card = Input::computed(|eval| {
-        match (eval.field(Field::Card), eval.world().anchor(eval.field(Field::Host))) {
-            (Entity::NONE, own) if eval.world().thing(own).kind == DefinitionKind::Card => own,
-            (card, _) => card,
-        }
-    });
-    card.listed()
+    let own = eval.world().anchor(eval.field(Field::Host));
+    if eval.world().thing(own).kind == DefinitionKind::Card { own } else { Entity::NONE }
+}
+
+/// An input that is the run's card if it is unwired.
+fn card_or_own(node: &mut Build<'_>, port: &str) -> Input<Entity> {
+    if node.is_given(port) { node.input(port) } else { Input::computed(|eval| run_card(eval)) }
+}
+
+/// An action's `cards`, which is the run's card if it is unwired.
+fn cards_or_own(node: &mut Build<'_>) -> Input<cardwave_runtime::List> {
+    if node.is_given("cards") { node.input("cards") } else { card_or_own(node, "cards").listed() }
 }

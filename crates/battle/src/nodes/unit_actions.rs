@@ -390,7 +390,8 @@ fn emit() -> Node {
     .compiled(|node: &mut Build<'_>| {
         let (event, units, value) =
             (node.setting::<Name>("event"), node.entities_or("units", Field::Source), node.input("value"));
-        let (target, card) = (node.entity_or("target", Field::Target), node.entity_or("card", Field::Card));
+        let target = node.entity_or("target", Field::Target);
+        let card = super::card_or_own(node, "card");
         let name = node.literal("event").map(|name| name.plain()).unwrap_or_default();
         node.action(move |wave| {
             let (units, value, target, card) =

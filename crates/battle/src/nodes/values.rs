@@ -157,10 +157,18 @@ fn has_tag() -> Node {
         .required()
         .output("result", Type::Bool, "The answer.")
         .compiled(|node: &mut Build<'_>| {
-            let (of, tag) = (node.entity_or("of", Field::Card), node.input("tag"));
-            about(node, &of, "result", move |eval, of| {
-                eval.world().has_tag(eval.content(), of, eval.get(&tag))
-            });
+            let tag = node.input("tag");
+            let has = move |eval: &mut Eval<'_>, of| eval.world().has_tag(eval.content(), of, eval.get(&tag));
+            if node.is_given("of") {
+                let of = node.input("of");
+                about(node, &of, "result", has);
+            } else {
+                // Modifiers ask this for every hit, so it is one closure and not two.
+                node.value("result", move |eval| {
+                    let card = super::run_card(eval);
+                    has(eval, card)
+                });
+            }
         })
 }
 
@@ -188,7 +196,7 @@ fn card_info() -> Node {
         .output("can_play", Type::Bool, "Whether its owner could pay for it and play it, wherever it lies.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
-            let of = node.entity_or("card", Field::Card);
+            let of = super::card_or_own(node, "card");
             about(node, &of, "definition", |eval, card| name_of(eval, card, DefinitionKind::Card));
             about(node, &of, "zone", |eval, card| eval.world().thing(card).zone);
             about(node, &of, "owner", |eval, card| eval.world().thing(card).owner);

@@ -74,6 +74,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
                 }
             }
         }
+        if let Some(fault) = session.take_question_fault() {
+            eprintln!("warning: {fault}");
+        }
     }
     if let Some(fault) = session.open_fault().filter(|_| !is_typed) {
         eprintln!("error: {}", CommandError::Fault(fault.to_owned()));

@@ -77,6 +77,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
                 outln!("FAIL  {report}");
             }
         }
+        if let Some(fault) = session.take_question_fault() {
+            eprintln!("warning: {}: {fault}", path.display());
+        }
     }
     if let Some(unreached) = coverage.map(|coverage| coverage.unreached(&content, &project.readable())) {
         unreached

@@ -41,9 +41,11 @@ pub(super) fn check(graph: &Graph, checked: &mut Checked) {
     for node in checked.value_order.iter().copied().chain(users).collect::<Vec<_>>() {
         let (effort, own) = gather(checked, &needs, node);
         checked.effort[node] = effort;
-        if (effort.depth > limits::VALUE_DEPTH || effort.cost > limits::VALUE_COST)
-            && !std::mem::replace(&mut reported_size, true)
-        {
+        // The node that reads a chain is no part of it, and each of its inputs has been judged already.
+        let is_value = checked.role(node) == Some(NodeRole::Value);
+        let is_too_large = effort.depth > limits::VALUE_DEPTH || effort.cost > limits::VALUE_COST;
+        if is_value && is_too_large && !reported_size {
+            reported_size = true;
             let message = format!(
                 "this takes a chain of more than {} value nodes, or more than {} in all",
                 limits::VALUE_DEPTH,

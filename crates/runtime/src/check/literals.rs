@@ -84,7 +84,7 @@ pub(super) fn mismatch(scope: &Scope<'_>, ty: &Type, literal: &Literal, place: P
             return literal.items().iter().find_map(|one| mismatch(scope, item, one, place.clone()));
         }
         (Type::Name(kind), Literal::Text(name)) if !name.is_empty() && !scope.knows(kind, name) => {
-            return Some(Problem::unknown(place, kind, name, scope.source.names(scope.schema, kind)));
+            return Some(Problem::unknown(place, kind, name, scope.candidates(kind, name)));
         }
         (Type::Bool, Literal::Bool(_)) | (Type::Text | Type::Name(_), Literal::Text(_)) => return None,
         (Type::Float, Literal::Int(_) | Literal::Float(_)) => return None,
@@ -94,6 +94,9 @@ pub(super) fn mismatch(scope: &Scope<'_>, ty: &Type, literal: &Literal, place: P
         (Type::Entity(_), _) => "it cannot be typed in: wire it from another node",
         (Type::Bool, _) => "write true or false, without quotes",
         (Type::Int, _) => "write a whole number, without quotes",
+        (Type::Float, Literal::Text(text)) if text.contains(',') => {
+            "write a number without quotes, and decimals with a point, as in 0.75"
+        }
         (Type::Float, _) => "write a number, without quotes",
         _ => "write a text in double quotes",
     };

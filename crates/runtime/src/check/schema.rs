@@ -1,12 +1,14 @@
 //! What a graph can see beyond its own nodes.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 
 use crate::compile::VariableId;
 use crate::graph::{Graph, Literal, Variable, Variables};
 use crate::nodes::VARIABLE;
+use crate::speller::Speller;
 use crate::value::{Kind, Names, Type};
 
 /// The kind of definition, and of name, that a function is.
@@ -22,6 +24,8 @@ pub struct Schema {
     pub(crate) variables: IndexMap<String, (Lifetime, Variable)>,
     pub(crate) functions: IndexMap<String, Signature>,
     pausing: BTreeSet<String>,
+    /// Built when a variable is first misspelt.
+    variable_speller: OnceLock<Speller>,
 }
 
 /// What a variable that outlives a run belongs to.
@@ -48,7 +52,19 @@ pub struct Signature {
 impl Schema {
     /// Declares a variable that every graph can name. The first declaration of a name stands.
     pub fn add_variable(&mut self, name: &str, lifetime: Lifetime, variable: &Variable) {
+        self.variable_speller.take();
         self.variables.entry(name.to_owned()).or_insert_with(|| (lifetime, variable.clone()));
+    }
+
+    /// The declaration that stands for a turn, battle or entity variable.
+    pub fn declaration(&self, name: &str) -> Option<(Lifetime, &Variable)> {
+        self.variables.get(name).map(|(lifetime, variable)| (*lifetime, variable))
+    }
+
+    /// The variables that an unknown name may be a slip for.
+    pub fn variable_candidates(&self, unknown: &str) -> Vec<&str> {
+        let build = || Speller::new(self.variables.keys().map(String::as_str));
+        self.variable_speller.get_or_init(build).candidates(unknown)
     }
 
     pub fn variables(&self) -> impl Iterator<Item = (&str, Lifetime, &Variable)> {
@@ -112,6 +128,9 @@ pub struct Source<'a> {
     pub own_variables: Option<&'a Variables>,
     /// Kinds of name for which this graph may use only the ones listed.
     pub local_names: Vec<(Kind, Vec<&'a str>)>,
+    /// For the run variables, and for each of `local_names`. Built when one is first misspelt.
+    variable_speller: OnceLock<Speller>,
+    local_spellers: OnceLock<Vec<Speller>>,
 }
 
 impl<'a> Source<'a> {
@@ -125,6 +144,8 @@ impl<'a> Source<'a> {
             host: Type::ENTITY,
             own_variables: None,
             local_names,
+            variable_speller: OnceLock::new(),
+            local_spellers: OnceLock::new(),
         }
     }
 
@@ -166,6 +187,23 @@ impl<'a> Scope<'a> {
     /// The signature of this graph, if it is a function.
     pub(crate) fn signature(&self) -> Option<&'a Signature> {
         self.schema.functions.get(self.source.id).filter(|_| self.source.kind == FUNCTION)
+    }
+
+    /// The names of a kind that this graph may use, and that an unknown one may be a slip for.
+    pub(crate) fn candidates(&self, kind: &str, unknown: &str) -> Vec<&'a str> {
+        let source = self.source;
+        if kind == VARIABLE {
+            let build = || Speller::new(source.graph.variables.keys().map(String::as_str));
+            let mut candidates = source.variable_speller.get_or_init(build).candidates(unknown);
+            candidates.extend(self.schema.variable_candidates(unknown));
+            return candidates;
+        }
+        let Some(place) = source.local_names.iter().position(|(local, _)| local == kind) else {
+            return self.schema.names.candidates(kind, unknown);
+        };
+        let build =
+            || source.local_names.iter().map(|(_, names)| Speller::new(names.iter().copied())).collect();
+        source.local_spellers.get_or_init(build)[place].candidates(unknown)
     }
 
     pub(crate) fn knows(&self, kind: &str, name: &str) -> bool {

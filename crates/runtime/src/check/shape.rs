@@ -30,6 +30,11 @@ impl NodeShape {
         self.ports.iter().find(|port| port.name == name)
     }
 
+    /// Whether the node can stop its path for time or for an answer.
+    pub fn may_pause(&self) -> bool {
+        self.may_pause
+    }
+
     /// How often one computing of the node computes this input.
     pub(crate) fn reads_of(&self, port: &str) -> u64 {
         self.rereads.iter().find(|(name, _)| name == port).map_or(1, |(_, reads)| *reads)

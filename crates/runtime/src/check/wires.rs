@@ -1,16 +1,20 @@
 //! Resolves both ends of every wire and checks that they fit.
 
+use std::cell::OnceCell;
+
 use super::{Checked, Pin};
 use crate::catalog::{Port, PortRole};
 use crate::graph::{Graph, PinRef, Wire};
 use crate::problem::{Code, Place, Problem, suggest};
+use crate::speller::Speller;
 use crate::value::Type;
 
 pub(super) fn connect(graph: &Graph, checked: &mut Checked) {
     checked.links = (0..graph.nodes.len()).map(|node| vec![None; checked.ports(node).len()]).collect();
+    let speller = OnceCell::new();
     for (index, wire) in graph.wires.iter().enumerate() {
-        let from = resolve(graph, checked, index, &wire.from, End::Start);
-        let to = resolve(graph, checked, index, &wire.to, End::Finish);
+        let from = resolve(graph, &speller, checked, index, &wire.from, End::Start);
+        let to = resolve(graph, &speller, checked, index, &wire.to, End::Finish);
         if let (Some(from), Some(to)) = (from, to) {
             join(checked, index, wire, from, to);
         }
@@ -27,7 +31,14 @@ fn place(index: usize, end: &PinRef) -> Place {
     Place::Wire { index, node: end.node.clone(), port: end.port.clone() }
 }
 
-fn resolve(graph: &Graph, checked: &mut Checked, index: usize, pin: &PinRef, end: End) -> Option<Pin> {
+fn resolve(
+    graph: &Graph,
+    speller: &OnceCell<Speller>,
+    checked: &mut Checked,
+    index: usize,
+    pin: &PinRef,
+    end: End,
+) -> Option<Pin> {
     let place = place(index, pin);
     if pin.port.is_empty() {
         let message = format!("{:?} names no port", pin.node);
@@ -35,7 +46,8 @@ fn resolve(graph: &Graph, checked: &mut Checked, index: usize, pin: &PinRef, end
         return None;
     }
     let Some(node) = graph.nodes.get_index_of(&pin.node) else {
-        let mend = suggest(&pin.node, graph.nodes.keys().map(String::as_str));
+        let speller = speller.get_or_init(|| Speller::new(graph.nodes.keys().map(String::as_str)));
+        let mend = suggest(&pin.node, speller.candidates(&pin.node));
         let message = format!("there is no node called {:?}", pin.node);
         checked.report(Code::UnknownNode, place, message, mend.unwrap_or("add that node".to_owned()));
         return None;

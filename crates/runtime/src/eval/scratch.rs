@@ -16,7 +16,7 @@ pub(crate) struct Scratch {
     depth: u32,
     /// Done in this wave or question.
     work: u64,
-    /// What this step may still do.
+    /// One more than this step may still do, so that 0 can mean that it has met a limit.
     allowance: u64,
     /// Once set, every value is meaningless until the wave has dealt with it.
     pub(crate) trouble: Option<Limit>,
@@ -28,7 +28,7 @@ impl Scratch {
     #[inline(always)]
     pub(crate) fn begin_step(&mut self) {
         self.words.clear();
-        self.allowance = limits::STEP_WORK;
+        self.allowance = limits::STEP_WORK + 1;
     }
 
     /// Starts afresh, with this much of the wave's work already done.

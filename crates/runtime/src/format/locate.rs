@@ -77,6 +77,28 @@ pub(super) fn runaway_quote(text: &str) -> Option<usize> {
     Tokens { text, at: 0 }.find(runs_away).map(|token| token.start)
 }
 
+/// Where the first value stands that is written like `0,75`. After a colon that is never valid.
+pub(super) fn decimal_comma(text: &str) -> Option<usize> {
+    let is_digits = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+    let mut tokens = Tokens { text, at: 0 };
+    loop {
+        tokens.find(|token| &text[token.clone()] == ":")?;
+        let value = tokens.clone().next()?;
+        let is_whole = is_digits(text[value.clone()].trim_start_matches(['-', '+']));
+        let fraction = text[value.end..].strip_prefix(',');
+        if is_whole && fraction.is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit())) {
+            return Some(value.start);
+        }
+    }
+}
+
+/// Where the field that starts at `start` ends, with its comma.
+pub(super) fn field_end(text: &str, start: usize) -> usize {
+    let mut tokens = Tokens { text, at: start };
+    let (end, has_comma) = tokens.skip_item();
+    if has_comma { tokens.at } else { end }
+}
+
 /// Refuses deep nesting up front: ron takes quadratic time to find it.
 pub(super) fn check_nesting(text: &str) -> Result<(), Box<Problem>> {
     let mut depth = 0_usize;

@@ -2,6 +2,7 @@
 
 mod complaint;
 mod locate;
+mod salvage;
 mod writer;
 
 use std::fmt;
@@ -17,6 +18,7 @@ use crate::limits;
 use crate::problem::{Code, Place, Problem};
 pub(crate) use complaint::Complaint;
 pub use locate::{has_comments, line_of, locate};
+pub use salvage::{Salvage, salvage};
 pub use writer::Writer;
 
 pub(crate) fn options() -> ron::Options {
@@ -47,6 +49,11 @@ pub fn read_fragment<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Box<Pro
         let offset = offset.min(text.trim_end().len().saturating_sub(1));
         if let Some(quote) = locate::runaway_quote(text).filter(|&quote| quote <= offset) {
             return Complaint::of(&ron::Error::ExpectedStringEnd).at(Place::Offset(quote)).into();
+        }
+        if let Some(number) = locate::decimal_comma(text).filter(|&number| number <= offset) {
+            let mend = "write decimals with a point, as in 0.75, and large numbers without commas";
+            return Problem::new(Code::Syntax, Place::Offset(number), "this number has a comma in it", mend)
+                .into();
         }
         let offset = text.floor_char_boundary(offset);
         Complaint::of(&error.code).with_hint(&text[offset..]).at(Place::Offset(offset)).into()

@@ -47,9 +47,7 @@ const FUNCTIONS: &[(&str, Operator)] = &[
 ];
 
 pub(super) fn parse(text: &str) -> Result<Formula, FormulaError> {
-    if text.len() > MOST_CHARACTERS {
-        return Err(too_long());
-    }
+    check_length(text)?;
     let mut parser = Parser { rest: text, names: Vec::new(), size: 0, is_script: false };
     let root = parser.expression(0)?;
     if !parser.rest.trim().is_empty() {
@@ -60,9 +58,7 @@ pub(super) fn parse(text: &str) -> Result<Formula, FormulaError> {
 
 /// Parses statements with semicolons between them. Names may have `$` and dots, and any of them can be called or indexed.
 pub fn parse_script(text: &str) -> Result<Vec<Term>, FormulaError> {
-    if text.len() > MOST_CHARACTERS {
-        return Err(too_long());
-    }
+    check_length(text)?;
     let (mut parser, mut statements) =
         (Parser { rest: text, names: Vec::new(), size: 0, is_script: true }, Vec::new());
     loop {
@@ -78,8 +74,17 @@ pub fn parse_script(text: &str) -> Result<Vec<Term>, FormulaError> {
     }
 }
 
-fn too_long() -> FormulaError {
-    FormulaError::new(format!("a formula has at most {MOST_TERMS} terms"), "split it into several")
+fn check_length(text: &str) -> Result<(), FormulaError> {
+    if text.chars().nth(MOST_CHARACTERS).is_some() {
+        let message = format!("a formula has at most {MOST_CHARACTERS} characters");
+        return Err(FormulaError::new(message, "split it into several"));
+    }
+    Ok(())
+}
+
+fn too_many_terms() -> FormulaError {
+    let message = format!("a formula has at most {MOST_TERMS} terms, counting each pair of brackets as one");
+    FormulaError::new(message, "split it into several")
 }
 
 fn is_word(character: char) -> bool {
@@ -116,7 +121,7 @@ impl<'a> Parser<'a> {
     fn operand(&mut self) -> Result<Term, FormulaError> {
         self.size += 1;
         if self.size > MOST_TERMS {
-            return Err(too_long());
+            return Err(too_many_terms());
         }
         if let Some(&(_, power, operator)) = PREFIX.iter().find(|(symbol, ..)| self.take(symbol)) {
             return Ok(Term::Apply(operator, vec![self.expression(power)?]));

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::{SEQUENCE, WAIT_FOR_STEPS};
 use crate::catalog::{Class, NodeDecl, NodeKind, PortRole};
 use crate::check::Shaper;
@@ -95,40 +97,60 @@ fn shape_switch(shape: &mut Shaper<'_>) {
     } else {
         cases.len()
     };
-    let on = shape.given_type("on");
-    for (number, case) in (1..).zip(&cases[..count]) {
+    let cases = &cases[..count];
+    for (number, case) in (1..).zip(cases) {
         shape.add_exit(
             format!("case{number}"),
             Some(case.plain()).filter(|case| !case.is_empty()),
             "Runs if the value equals this case.",
         );
-        match &on {
-            Some(Type::Int) if case_number(case).is_none() => {
-                shape.report(
-                    Code::SkippedCase,
-                    "cases",
-                    format!("the case {case} is not a whole number, so it is skipped"),
-                    "write digits",
-                );
-            }
-            Some(Type::Name(kind)) if !case.plain().is_empty() && !shape.scope.knows(kind, &case.plain()) => {
-                let known = shape.scope.source.names(shape.scope.schema, kind);
-                shape.problems.push(Problem::unknown(
-                    Place::port(shape.id, "cases"),
-                    kind,
-                    &case.plain(),
-                    known,
-                ));
-            }
-            _ => {}
-        }
     }
     // Cases mean nothing until the kind of value is known.
-    let waiting = on.is_none() && !shape.is_wired("on");
+    let waiting = shape.given_type("on").is_none() && !shape.is_wired("on");
+    if waiting {
+        let message = "this Switch has no value to look for, so it shows no cases or exits yet";
+        shape.report(Code::SkippedCase, "on", message, "wire a number, a text or a name into `on`");
+    } else {
+        check_cases(shape, cases);
+    }
     let cases = shape
         .shape
         .ports
         .iter_mut()
         .filter(|port| matches!(port.role, PortRole::FlowOut | PortRole::Setting));
     cases.for_each(|port| port.hidden = waiting);
+}
+
+fn check_cases(shape: &mut Shaper<'_>, cases: &[Literal]) {
+    if cases.is_empty() {
+        let message = "this Switch has no cases, so it always leaves by `default`";
+        shape.report(Code::SkippedCase, "cases", message, "add a case for each value that matters");
+    }
+    let on = shape.given_type("on");
+    let mut seen = BTreeSet::new();
+    for (number, case) in (1..).zip(cases) {
+        let text = case.plain();
+        // On a number, 3 and " 3" are one case.
+        let as_number = case_number(case).filter(|_| on == Some(Type::Int));
+        let is_repeated = !seen.insert(as_number.map_or_else(|| text.clone(), |whole| whole.to_string()));
+        let (message, mend) = match &on {
+            _ if text.is_empty() => (
+                format!("case {number} is blank"),
+                "fill it in or remove it; `default` takes what has no case",
+            ),
+            Some(Type::Int) if as_number.is_none() => {
+                (format!("the case {case} is not a whole number, so it is skipped"), "write digits")
+            }
+            Some(Type::Name(kind)) if !shape.scope.knows(kind, &text) => {
+                let known = shape.scope.candidates(kind, &text);
+                shape.problems.push(Problem::unknown(Place::port(shape.id, "cases"), kind, &text, known));
+                continue;
+            }
+            _ if is_repeated => {
+                (format!("the case {case} stands twice, so case {number} is skipped"), "change or remove it")
+            }
+            _ => continue,
+        };
+        shape.report(Code::SkippedCase, "cases", message, mend);
+    }
 }

@@ -124,7 +124,10 @@ fn step<W: World>() -> NodeKind<W> {
     .exit("next", "The next step.")
     .output("targets", Type::Any.list(), "What was picked. Later steps can read it too.")
     .compiled(compile_step)
-    .shaped(|shape| shape.shape.may_pause = true)
+    .shaped(|shape| {
+        let has_targets = shape.is_wired("candidates") || shape.node.set.contains_key("candidates");
+        shape.shape.may_pause = has_targets || shape.literal("optional") == Some(&Literal::Bool(true));
+    })
 }
 
 fn compile_step<W: World>(node: &mut Build<'_, W>) {

@@ -85,7 +85,7 @@ fn shape_for(shape: &mut Shaper<'_>, port: &str) {
     let name = shape.text("name").to_owned();
     let Some((resolved, ty)) = shape.scope.variable(&name) else {
         if !name.is_empty() {
-            let known = shape.scope.source.names(shape.scope.schema, VARIABLE);
+            let known = shape.scope.candidates(VARIABLE, &name);
             shape.problems.push(Problem::unknown(Place::port(shape.id, "name"), VARIABLE, &name, known));
         }
         shape.hide_if(true, "of");

@@ -1,8 +1,10 @@
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::Name;
+use crate::speller::Speller;
 
 /// Every name that graphs may mention, by kind. Compiling turns each into a [`Name`].
 #[derive(Clone, Debug, Default)]
@@ -16,6 +18,10 @@ struct Namespace {
     /// Oldest first.
     former: IndexMap<String, Name>,
     open: bool,
+    /// Built when a name is first misspelt.
+    speller: OnceLock<Speller>,
+    /// For each renamed name's index, the place of its oldest id in `former`. Built when first needed.
+    oldest: OnceLock<BTreeMap<usize, usize>>,
 }
 
 impl Names {
@@ -25,12 +31,16 @@ impl Names {
         if name.is_empty() {
             return Name::NONE;
         }
-        Name::from_index(self.namespace(kind).names.insert_full(name.to_owned()).0)
+        let namespace = self.namespace(kind);
+        namespace.speller.take();
+        Name::from_index(namespace.names.insert_full(name.to_owned()).0)
     }
 
     /// Lets saves that use a former id find what it is called now.
     pub fn add_former(&mut self, kind: &str, former: &str, now: Name) {
-        self.namespace(kind).former.insert(former.to_owned(), now);
+        let namespace = self.namespace(kind);
+        namespace.oldest.take();
+        namespace.former.insert(former.to_owned(), now);
     }
 
     /// Lets graphs coin names of this kind just by using them.
@@ -70,13 +80,24 @@ impl Names {
         self.kinds.get(kind).into_iter().flat_map(|namespace| namespace.names.iter().map(String::as_str))
     }
 
+    /// The names of a kind that an unknown one may be a slip for.
+    #[doc(hidden)]
+    pub fn candidates(&self, kind: &str, unknown: &str) -> Vec<&str> {
+        let Some(namespace) = self.kinds.get(kind) else { return Vec::new() };
+        namespace.speller.get_or_init(|| Speller::new(self.all(kind))).candidates(unknown)
+    }
+
     /// The id that something had before any rename.
     pub(crate) fn first_id<'a>(&'a self, kind: &str, name: &'a str) -> &'a str {
-        let now = self.find(kind, name);
-        let former = self
-            .kinds
-            .get(kind)
-            .and_then(|namespace| namespace.former.iter().find(|(_, to)| Some(**to) == now));
+        let (Some(namespace), Some(now)) = (self.kinds.get(kind), self.find(kind, name)) else { return name };
+        let oldest = namespace.oldest.get_or_init(|| {
+            let mut oldest = BTreeMap::new();
+            for (place, now) in namespace.former.values().enumerate() {
+                oldest.entry(now.index()).or_insert(place);
+            }
+            oldest
+        });
+        let former = oldest.get(&now.index()).and_then(|&place| namespace.former.get_index(place));
         former.map_or(name, |(first, _)| first)
     }
 

@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use super::pause::held_gate;
-use super::{At, Choice, Event, Halt, Job, State, Wave};
-use crate::compile::{Op, Program};
+use super::{At, Choice, Event, Fault, Halt, Job, State, Wave};
+use crate::compile::{Op, Origin, Program};
 use crate::eval::{Eval, Scratch};
+use crate::limits::Limit;
 use crate::value::{Decimal, string_of};
 use crate::world::World;
 
@@ -59,6 +60,8 @@ pub struct Engine<W: World> {
     pub(crate) state: State<W>,
     /// Apart from the wave's, so that asking a question changes nothing.
     asking: RefCell<Scratch>,
+    /// Until the host takes it. No part of the state, so it is neither copied nor saved.
+    question_fault: RefCell<Option<Box<Fault>>>,
 }
 
 impl<W: World + Clone> Clone for Engine<W> {
@@ -85,7 +88,7 @@ impl<W: World> Engine<W> {
     }
 
     fn of(program: Arc<Program<W>>, state: State<W>) -> Self {
-        Self { program, state, asking: RefCell::default() }
+        Self { program, state, asking: RefCell::default(), question_fault: RefCell::default() }
     }
 
     /// Forgets all waves, delayed bodies, variables and listeners, but keeps the world and the buffers.
@@ -135,6 +138,11 @@ impl<W: World> Engine<W> {
     /// How many [faults](crate::Fault) there have been, watched or not.
     pub fn faults(&self) -> u64 {
         self.state.faults
+    }
+
+    /// The first limit that a [question](Self::query) has met since this was last called.
+    pub fn take_question_fault(&self) -> Option<Fault> {
+        self.question_fault.take().map(|fault| *fault)
     }
 
     /// Whether a wave could start now.
@@ -247,7 +255,8 @@ impl<W: World> Engine<W> {
         self.state.presenter = present;
     }
 
-    /// Computes something pure about the world as it stands. If that meets a limit, `compute` sees defaults.
+    /// Computes something pure about the world as it stands. If that meets a limit, `compute` sees defaults,
+    /// and [`take_question_fault`](Self::take_question_fault) says so.
     #[inline(always)]
     pub fn query<T>(&self, compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
         self.query_in(&[], compute)
@@ -282,7 +291,19 @@ impl<W: World> Engine<W> {
         let (mut nested, mut shared) = (None, self.asking.try_borrow_mut());
         let scratch = shared.as_deref_mut().unwrap_or_else(|_| nested.insert(Scratch::default()));
         scratch.reset(0);
-        compute(&mut Eval { program: &self.program, board: &self.state.board, scratch, view })
+        let answer = compute(&mut Eval { program: &self.program, board: &self.state.board, scratch, view });
+        if let Some(limit) = scratch.trouble {
+            self.keep_question_fault(limit, scratch.culprit);
+        }
+        answer
+    }
+
+    #[cold]
+    fn keep_question_fault(&self, limit: Limit, culprit: Option<Origin>) {
+        self.question_fault.borrow_mut().get_or_insert_with(|| {
+            let nodes = Vec::from_iter(culprit.map(|origin| self.program.node_name(origin)));
+            Box::new(Fault { limit, nodes, in_question: true })
+        });
     }
 
     #[inline]

@@ -58,18 +58,22 @@ pub struct NodeName {
     pub node: String,
 }
 
-/// The guard stopped a wave.
+/// A limit stopped a wave, or cut a question short.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {
     pub limit: Limit,
     /// The nodes and triggers of the cycle, or the node at which the limit was met.
     pub nodes: Vec<NodeName>,
+    /// It comes from [`Engine::take_question_fault`](crate::Engine::take_question_fault), and stopped no wave.
+    pub in_question: bool,
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the wave was stopped because {}", self.limit)?;
+        let what =
+            if self.in_question { "a figure or a ruling may be wrong" } else { "the wave was stopped" };
+        write!(f, "{what} because {}", self.limit)?;
         let same_graph = |a: &NodeName, b: &NodeName| (&a.kind, &a.definition) == (&b.kind, &b.definition);
         for (index, group) in self.nodes.chunk_by(same_graph).enumerate() {
             let nodes: Vec<_> = group.iter().map(|name| name.node.as_str()).collect();

@@ -11,7 +11,7 @@ impl<W: World> Wave<'_, W> {
     #[inline]
     pub(super) fn push_frame(&mut self, kind: FrameKind) -> Result<(), Halt> {
         let path = &mut self.state.path;
-        if path.frames.len() >= limits::DEPTH || path.words.len() + path.items.len() > limits::VIEW_WORDS {
+        if path.frames.len() >= limits::FRAMES || path.words.len() + path.items.len() > limits::VIEW_WORDS {
             return Err(Halt(Limit::Depth));
         }
         path.push(kind);

@@ -123,6 +123,7 @@ impl<W: World> Wave<'_, W> {
                 Event::Fault(Fault {
                     limit,
                     nodes: cycle.iter().map(|&origin| program.node_name(origin)).collect(),
+                    in_question: false,
                 })
             });
         }

@@ -25,7 +25,7 @@ impl<W: World> Wave<'_, W> {
                 floor: floor as u32,
             });
         }
-        if path.frames.len() > limits::DEPTH
+        if path.frames.len() > limits::FRAMES
             || path.pending.len() > limits::LIST
             || path.words.len() > limits::VIEW_WORDS
         {

@@ -4,6 +4,7 @@ mod diagnostic;
 mod open;
 mod write;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use cardwave_battle::authoring::{Definition, Project};
@@ -77,6 +78,12 @@ impl ProjectFiles {
         let mut diagnostics = Vec::new();
         diagnostics
             .extend(self.settings.read.as_ref().err().map(|problem| self.located(&self.settings, problem)));
+        let mut salvaged_settings = None;
+        if self.settings.read.is_err() {
+            let salvage = Project::salvage(&self.settings.text);
+            diagnostics.extend(salvage.problems.iter().map(|problem| self.located(&self.settings, problem)));
+            salvaged_settings = salvage.value;
+        }
         let stand_ins: Vec<_> = self
             .definitions
             .iter()
@@ -84,29 +91,44 @@ impl ProjectFiles {
             .collect();
         let (mut files, mut definitions) = (Vec::new(), Vec::new());
         for (file, stand_in) in self.definitions.iter().zip(&stand_ins) {
-            diagnostics.extend(file.read.as_ref().err().map(|problem| self.located(file, problem)));
+            if let Err(problem) = &file.read {
+                diagnostics.push(self.located(file, problem));
+                let further = Definition::salvage(&file.text).problems;
+                diagnostics.extend(further.iter().map(|problem| self.located(file, problem)));
+            }
             if let Some(definition) = file.read.as_ref().ok().or(stand_in.as_ref()) {
                 files.push(file);
                 definitions.push(definition);
             }
         }
         let all_read = diagnostics.is_empty();
-        let blank = Project::new("");
+        let fallback = salvaged_settings.unwrap_or_else(|| Project::new(""));
         let (content, findings) =
-            Content::compile(self.settings.read.as_ref().unwrap_or(&blank), &definitions);
-        let mut counts = vec![0; files.len()];
+            Content::compile(self.settings.read.as_ref().unwrap_or(&fallback), &definitions);
+        let mut first_paths = BTreeMap::new();
+        for (file, definition) in files.iter().zip(&definitions) {
+            first_paths.entry((definition.kind(), definition.id())).or_insert(file.path.as_path());
+        }
+        // By path, since all the definitions of a bundle are in one file.
+        let mut counts = BTreeMap::<&Path, usize>::new();
         for finding in findings {
-            finding.definition.inspect(|&index| counts[index] += 1);
-            match finding.definition.map(|index| files[index]) {
-                Some(file) if finding.definition.is_some_and(|index| counts[index] > MOST_LOCATED) => {
-                    diagnostics.push(Diagnostic::unplaced(self.full_path(&file.path), finding.problem));
-                }
-                None => diagnostics.push(self.located(&self.settings, &finding.problem)),
-                Some(file) if file.read.is_ok() => {
-                    diagnostics.push(self.located(file, &self.naming_the_twin(file, finding.problem)));
-                }
-                Some(_) => {}
+            let Some(index) = finding.definition else {
+                diagnostics.push(self.located(&self.settings, &finding.problem));
+                continue;
+            };
+            let (file, definition) = (files[index], definitions[index]);
+            if file.read.is_err() && is_blank(definition) {
+                continue;
             }
+            let first_path = first_paths[&(definition.kind(), definition.id())];
+            let problem = naming_the_twin(finding.problem, &file.path, first_path);
+            let count = counts.entry(&file.path).or_default();
+            *count += 1;
+            diagnostics.push(if *count > MOST_LOCATED {
+                Diagnostic::unplaced(self.full_path(&file.path), problem)
+            } else {
+                self.located(file, &problem)
+            });
         }
         for file in &self.definitions {
             let missing = file.read.as_ref().ok().and_then(|definition| self.home.missing_art(definition));
@@ -129,20 +151,6 @@ impl ProjectFiles {
     fn located<T>(&self, file: &SourceFile<T>, problem: &Problem) -> Diagnostic {
         Diagnostic::new(self.full_path(&file.path), file.text.clone(), &file.within, problem.clone())
     }
-
-    fn naming_the_twin(&self, file: &SourceFile<Definition>, mut problem: Problem) -> Problem {
-        let key = |file: &SourceFile<Definition>| {
-            Some(file.read.as_ref().ok()?).map(|it| (it.kind(), it.id().to_owned()))
-        };
-        if problem.code == Code::Duplicate
-            && problem.place == Place::field(&["id"])
-            && let Some(twin) = self.definitions.iter().find(|other| key(other) == key(file))
-            && twin.path != file.path
-        {
-            problem.message += &format!(", in {}", twin.path.display());
-        }
-        problem
-    }
 }
 
 impl Home {
@@ -164,7 +172,11 @@ impl Home {
 }
 
 /// An empty definition with a broken file's kind and id, so that its users are not blamed too.
+/// If its only faults are misspelt fields, it is the rest of the file instead, which is worth checking.
 pub(crate) fn stand_in(text: &str) -> Option<Definition> {
+    if let Some(salvaged) = Definition::salvage(text).value {
+        return Some(salvaged);
+    }
     let found = |place: Place| &text[locate(text, &[], &place)];
     let word = found(Place::field(&[]));
     let kind = DefinitionKind::ALL.iter().find(|kind| word.eq_ignore_ascii_case(kind.as_str()))?;
@@ -177,4 +189,17 @@ pub(crate) fn stand_in(text: &str) -> Option<Definition> {
             .filter(|_| text[..at].ends_with(|before: char| before.is_whitespace() || "(,".contains(before)))
     })?;
     (*kind != DefinitionKind::Function).then(|| Definition::new(*kind, id))
+}
+
+/// Whether a stand-in holds nothing of its file, so that its problems are not that file's.
+pub(crate) fn is_blank(stand_in: &Definition) -> bool {
+    *stand_in == Definition::new(stand_in.kind(), stand_in.id())
+}
+
+/// Says in which other file a repeated id first stands.
+fn naming_the_twin(mut problem: Problem, own_path: &Path, first_path: &Path) -> Problem {
+    if problem.code == Code::Duplicate && problem.place == Place::field(&["id"]) && first_path != own_path {
+        problem.message += &format!(", in {}", first_path.display());
+    }
+    problem
 }

@@ -26,6 +26,13 @@ impl Session {
         let battle = match expectation {
             Expectation::Refused(command) => return self.expect_refused(command),
             Expectation::Reason(words) if self.reason.contains(words) => return Ok(()),
+            Expectation::Reason(words)
+                if self.question_fault.as_ref().is_some_and(|it| it.contains(words)) =>
+            {
+                // It is accounted for, and needs no warning.
+                self.question_fault = None;
+                return Ok(());
+            }
             Expectation::Reason(words) => {
                 return same("the reason", format!("one with {words:?} in it"), &self.reason);
             }
@@ -130,7 +137,9 @@ impl Session {
 
     fn expect_refused(&mut self, command: &Command) -> Result<(), CommandError> {
         let mut trial = self.clone();
-        let Err(refusal) = trial.begin(command) else {
+        let tried = trial.begin(command);
+        self.question_fault = trial.take_question_fault();
+        let Err(refusal) = tried else {
             return Err(CommandError::NotRefused(command.to_string()));
         };
         if trial.battle.as_ref().map(Battle::save) != self.battle.as_ref().map(Battle::save) {

@@ -279,7 +279,9 @@ impl Words<'_> {
     fn seconds(&mut self) -> Parsed<Decimal> {
         let word = self.word()?;
         let seconds = word.parse().ok().and_then(Decimal::from_f64);
-        seconds.map_or_else(|| wrong(format!("{word:?} is not a number of seconds, such as 0.5")), Ok)
+        let advice =
+            if word.contains(',') { "; write decimals with a point, as in 0.5" } else { ", such as 0.5" };
+        seconds.map_or_else(|| wrong(format!("{word:?} is not a number of seconds{advice}")), Ok)
     }
 
     fn literal(&mut self) -> Parsed<Literal> {

@@ -43,6 +43,8 @@ pub struct Session {
     pub(super) faults: Vec<String>,
     /// Of the last refusal or fault.
     pub(super) reason: String,
+    /// Of the first question that met a limit, in this battle or an earlier one, until it is taken.
+    pub(super) question_fault: Option<String>,
     /// Where saves go instead of the disk, if anywhere.
     kept_saves: Option<std::collections::BTreeMap<String, String>>,
     /// The side that a bot plays, and its dice.
@@ -76,6 +78,7 @@ impl Session {
             log: Vec::new(),
             faults: Vec::new(),
             reason: String::new(),
+            question_fault: None,
             manual_clock: false,
             presenter: true,
             early_holds: Vec::new(),
@@ -109,7 +112,9 @@ impl Session {
         command: &Command,
         mut watch: impl FnMut(&mut Self),
     ) -> Result<(), CommandError> {
-        self.begin(command)?;
+        let begun = self.begin(command);
+        self.keep_question_fault();
+        begun?;
         watch(self);
         let mut allowed = match command {
             Command::Step(steps) => Some(*steps),
@@ -125,6 +130,7 @@ impl Session {
                 _ => _ = self.step(),
             }
             watch(self);
+            self.keep_question_fault();
             if let (Pace::Reloading, Some(battle)) = (self.pace, &mut self.battle) {
                 *battle = Battle::load(&self.content, &battle.save())?;
             }
@@ -154,6 +160,18 @@ impl Session {
     /// The first fault that no `expect faults` has accounted for.
     pub fn open_fault(&self) -> Option<&str> {
         self.faults.first().map(String::as_str)
+    }
+
+    /// The first limit that a question has met since this was last called. It fails no scenario.
+    pub fn take_question_fault(&mut self) -> Option<String> {
+        self.keep_question_fault();
+        self.question_fault.take()
+    }
+
+    /// Call this before the battle is replaced, since a copy or a reload forgets it.
+    fn keep_question_fault(&mut self) {
+        let fault = self.battle.as_ref().and_then(Battle::take_question_fault);
+        self.question_fault = self.question_fault.take().or(fault.map(|fault| fault.to_string()));
     }
 
     /// The unit whose eyes a person at the prompt has: the bot's opponent, or whoever is to act.

@@ -2,6 +2,7 @@
 
 mod allocations;
 mod broken;
+mod checking;
 mod duels;
 mod editing;
 mod figures;
@@ -11,6 +12,7 @@ mod history;
 mod host;
 mod imports;
 mod lab;
+mod limits;
 mod reference;
 mod scenarios;
 

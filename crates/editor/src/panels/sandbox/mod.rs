@@ -16,10 +16,10 @@ use cardwave_battle::{DefinitionKind, UnitView};
 use cardwave_workbench::scenario::display_name;
 use egui::{Align2, Rect, Ui, UiBuilder, vec2};
 
-use crate::action::{Actions, sentence};
+use crate::action::{Action, Actions, sentence};
 use crate::model::Model;
 use crate::theme::{self, icon};
-use crate::widgets::{hotspot, placeholder};
+use crate::widgets::{callout, hotspot, placeholder};
 
 #[derive(Default)]
 pub struct Battlefield {
@@ -120,6 +120,20 @@ impl Battlefield {
             }
         }
         self.floaters(ui, model);
+        question_fault(ui, area, &mut scene);
+    }
+}
+
+/// Says so if something that this frame shows was cut short by a limit. It lies over the battle, so nothing moves.
+fn question_fault(ui: &mut Ui, area: Rect, scene: &mut Scene<'_>) {
+    let Some(fault) = scene.battle.take_question_fault() else { return };
+    let colours = theme::colours(ui);
+    let mut strip = inside(ui, area, egui::Layout::top_down(egui::Align::Min));
+    let backing = egui::Frame::new().fill(colours.sunken).corner_radius(theme::RADIUS);
+    let link =
+        backing.show(&mut strip, |ui| callout(ui, colours.bad, |ui| ui.link(sentence(&fault.to_string()))));
+    if link.inner.clicked() {
+        scene.out.0.extend(fault.nodes.first().cloned().map(Action::ShowNode));
     }
 }
 

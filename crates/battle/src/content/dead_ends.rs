@@ -1,0 +1,61 @@
+//! Triggers that cannot fire, and nodes that control cannot get past.
+
+use cardwave_runtime::graph::{Literal, Node};
+use cardwave_runtime::{Checked, Code, Place, Problem};
+
+use crate::abilities::Wiring;
+use crate::definition::Definition;
+
+pub(super) fn check(definition: &Definition, checked: &Checked, wiring: &Wiring<'_>) -> Vec<Problem> {
+    let at_the_end = wiring.after(|kind| kind == "on_battle_end");
+    let mut problems = Vec::new();
+    for (index, (id, node)) in wiring.graph.nodes.iter().enumerate() {
+        let Some(shape) = checked.shape(index) else { continue };
+        let place = |port: Option<&str>| Place::Node { node: id.clone(), port: port.map(str::to_owned) };
+        if at_the_end.contains(id.as_str()) {
+            if shape.may_pause() {
+                let message = format!(
+                    "nothing can pause once the battle has ended, so where {} would, the path stops and no exit runs",
+                    shape.title
+                );
+                let mend =
+                    "take it out from under On Battle End, and let the game ask or wait after the battle";
+                problems.push(Problem::new(Code::NeverRuns, place(None), message, mend));
+            } else if node.kind == "delayed_trigger" {
+                let message = "no turn follows the end of the battle, so this body never runs";
+                let mend = "wire what it does straight from On Battle End";
+                problems.push(Problem::new(Code::NeverRuns, place(None), message, mend));
+            }
+        }
+        if matches!(definition, Definition::Card(_))
+            && let Some((message, mend)) = inactive_when_it_moves(node)
+        {
+            problems.push(Problem::new(Code::NeverRuns, place(Some("active_in")), message, mend));
+        }
+    }
+    problems
+}
+
+/// A card hears of its own move once it has arrived, so it is the zone that it goes to that must be active.
+fn inactive_when_it_moves(trigger: &Node) -> Option<(String, String)> {
+    let setting = |port: &str| trigger.set.get(port).and_then(Literal::as_text);
+    let zone = setting("zone").filter(|zone| !zone.is_empty())?;
+    let active_in = trigger.set.get("active_in")?.items();
+    if active_in.is_empty() || setting("whose").is_some_and(|whose| whose != "self") {
+        return None;
+    }
+    let is_that_zone = |active: &Literal| active.as_text() == Some(zone);
+    match trigger.kind.as_str() {
+        "on_zone_left" if active_in.iter().all(is_that_zone) => Some((
+            format!(
+                "this is active only in {zone:?}, so it does not fire when the card leaves for another zone"
+            ),
+            "clear `active_in`, or list the zones that the card goes to".to_owned(),
+        )),
+        "on_zone_entered" if !active_in.iter().any(is_that_zone) => Some((
+            format!("this is not active in {zone:?}, so it does not fire when the card arrives there"),
+            format!("clear `active_in`, or add {zone:?} to it"),
+        )),
+        _ => None,
+    }
+}

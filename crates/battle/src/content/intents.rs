@@ -1,0 +1,70 @@
+//! Intents that are never set, or that show figures which the move does not use.
+
+use std::collections::BTreeSet;
+
+use cardwave_runtime::{Code, Graph, Place, Problem};
+
+use crate::abilities::{PLAY_NODE, Wiring};
+use crate::definition::{Definition, Unit};
+
+pub(super) fn check(definition: &Definition, wiring: &Wiring<'_>) -> Vec<Problem> {
+    let mut problems = without_a_move(wiring);
+    if let Definition::Unit(unit) = definition {
+        problems.extend(unread_figures(unit));
+    }
+    problems
+}
+
+/// A Set Intent with no move is how a stun is made, so one that is aimed at others, or that reacts, is left alone.
+fn without_a_move(wiring: &Wiring<'_>) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for id in wiring.after(|kind| kind == "on_plan" || kind == PLAY_NODE) {
+        let Some(node) = wiring.graph.nodes.get(id).filter(|node| node.kind == "set_intent") else {
+            continue;
+        };
+        let is_named =
+            |moves: &cardwave_runtime::Literal| moves.items().iter().any(|it| it.as_text() != Some(""));
+        let has_move = wiring.is_wired(id, "move") || node.set.get("move").is_some_and(is_named);
+        if !has_move && !wiring.is_wired(id, "units") {
+            problems.push(Problem::new(
+                Code::NoMove,
+                Place::Node { node: id.to_owned(), port: Some("move".to_owned()) },
+                "this Set Intent has no move, so the unit will do nothing",
+                "pick a move; or, to take away a unit's intent, wire that unit into `units`",
+            ));
+        }
+    }
+    problems
+}
+
+fn unread_figures(unit: &Unit) -> Vec<Problem> {
+    let read = read_outputs(&unit.graph);
+    let mut problems = Vec::new();
+    // An intent with no damage shows no hits either.
+    for (name, shown) in unit.moves.iter().filter(|(_, shown)| shown.damage > 0) {
+        let mut report = |field: &str, figure: String, input: &str| {
+            if !read.contains(&(name.as_str(), field)) {
+                problems.push(Problem::new(
+                    Code::UnreadNumber,
+                    Place::field(&["moves", name, field]),
+                    format!("the move {name:?} shows {figure}, but the graph never reads that, so the two can disagree"),
+                    format!("wire `{field}` from an On Move node for {name:?} into {input}"),
+                ));
+            }
+        };
+        report("damage", format!("{} damage", shown.damage), "a Damage node's `amount`");
+        if shown.hits != 1 {
+            report("hits", format!("{} hits", shown.hits), "the `count` of a Loop around the Damage");
+        }
+    }
+    problems
+}
+
+/// Each move, with each output of its On Move nodes that has a wire.
+fn read_outputs(graph: &Graph) -> BTreeSet<(&str, &str)> {
+    let read = graph.wires.iter().filter_map(|wire| {
+        let on_move = graph.nodes.get(&wire.from.node).filter(|node| node.kind == "on_move")?;
+        Some((on_move.set.get("move")?.as_text()?, wire.from.port.as_str()))
+    });
+    read.collect()
+}

@@ -167,10 +167,13 @@ fn compile(
 ) -> Compiled {
     let (content, findings) =
         Content::compile(settings, &all.iter().map(|(_, it)| &**it).collect::<Vec<_>>());
+    let is_broken = |id: DocId| broken.iter().any(|(other, _)| *other == id);
+    let is_empty_stand_in = |index: usize| crate::project::is_blank(&all[index].1) && is_broken(all[index].0);
     let found = findings
         .into_iter()
+        .filter(|it| !it.definition.map_or_else(|| is_broken(DocId::SETTINGS), is_empty_stand_in))
         .map(|it| (it.definition.map_or(DocId::SETTINGS, |index| all[index].0), it.problem));
-    let mut problems: Vec<_> = found.filter(|(id, _)| broken.iter().all(|(other, _)| other != id)).collect();
+    let mut problems: Vec<_> = found.collect();
     let content = content.filter(|_| broken.is_empty());
     problems.extend(broken);
     problems.extend(all.iter().filter_map(|(id, definition)| Some((*id, home.missing_art(definition)?))));

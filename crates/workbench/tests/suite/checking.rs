@@ -1,9 +1,11 @@
 //! Problems that take several files, or more than a marked line, to show.
 
+use std::time::Duration;
+
 use cardwave_battle::authoring::{Definition, Project};
 use cardwave_battle::{Content, DefinitionKind};
 use cardwave_runtime::{Code, Problem};
-use cardwave_workbench::editing::{Body, Workspace, templates};
+use cardwave_workbench::editing::{Body, Compiler, Workspace, templates};
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Session, parse_line, run_scenario};
 
@@ -90,13 +92,19 @@ fn a_new_unit_deals_what_its_intent_shows() {
 
 #[test]
 fn a_file_with_a_misspelt_field_is_checked_but_never_played_or_rewritten() {
-    let text = r#"Card(format: 1, id: "it", cots: 2, graph: ())"#;
+    let text = r#"Card(format: 1, id: "it", cots: 2, max_upgrades: -1, graph: ())"#;
     let (_folder, project) = project_of(&[("project.ron", "Project(format: 1)"), ("it.ron", text)]);
     assert!(project.check().content.is_none());
     let workspace = Workspace::new(project);
     let (_, version) = workspace.documents().find(|(_, version)| version.path.ends_with("it.ron")).unwrap();
     assert!(matches!(version.body, Body::Broken { .. }));
     assert_eq!(version.body.text(), text);
+
+    let mut compiler = Compiler::default();
+    compiler.poll(&workspace, Duration::from_secs(600));
+    let shown: Vec<_> = compiler.latest.problems.iter().map(|(_, problem)| problem.code).collect();
+    assert_eq!(shown, [Code::BadValue, Code::UnknownField]);
+    assert!(compiler.latest.content.is_none());
 }
 
 #[test]

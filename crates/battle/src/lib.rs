@@ -56,6 +56,7 @@ pub type Choice<'a> = cardwave_runtime::Choice<'a, arena::Arena>;
 /// Definitions as they stand in files, and checking them. For tools; a game needs none of it.
 #[doc(hidden)]
 pub mod authoring {
+    pub use crate::abilities::categories::{InferredCategory, inferred_categories};
     pub use crate::content::{Checker, Finding, built_ins, id_fault};
     pub use crate::definition::{
         Bundle, Card, Catalogue, Deaths, Deck, Definition, Encounter, FORMAT, Function, Moment, Move, Number,

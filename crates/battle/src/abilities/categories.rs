@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use cardwave_runtime::FUNCTION;
 
-use super::Wiring;
+use super::{ABILITY_NODE, Wiring};
 use crate::definition::Definition;
 
 pub(crate) const CATEGORY: &str = "category";
@@ -92,6 +92,59 @@ pub(crate) fn of_functions(all: &[&Definition]) -> BTreeMap<String, BTreeSet<Par
             }
         }
     }
+    found
+}
+
+/// One thing that a response can learn about an ability from the nodes of its operation.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct InferredCategory {
+    definition: String,
+    ability: String,
+    category: &'static str,
+    /// `None` if it is worked out in play.
+    amount: Option<i64>,
+}
+
+/// All that a project's abilities leave to be inferred, in a fixed order. An edit that changes it changes play.
+pub fn inferred_categories(all: &[&Definition]) -> Vec<InferredCategory> {
+    let functions = of_functions(all);
+    let mut found = Vec::new();
+    for definition in all {
+        let graph = definition.graph();
+        let wiring = Wiring::new(graph);
+        let is_wired = |id: &str, port: &str| wiring.wires_into(id).any(|wire| wire.to.port == port);
+        let typed_amount = |id: &str, port: &str| match amount_of(&wiring, id, port) {
+            Amount::Fixed(amount) if !is_wired(id, port) && !matches!(port, "cards" | "targets") => {
+                Some(amount)
+            }
+            _ => None,
+        };
+        for (ability, node) in graph.nodes.iter().filter(|(_, node)| node.kind == ABILITY_NODE) {
+            let is_given = |port| node.set.contains_key(port) || is_wired(ability, port);
+            if is_given("categories") && is_given("amount") {
+                continue;
+            }
+            let mut add = |category, amount| {
+                let definition = definition.id().to_owned();
+                found.push(InferredCategory { definition, ability: ability.clone(), category, amount });
+            };
+            for id in wiring.downstream(wiring.next(ability, "operation")) {
+                if let Some((category, port)) = of_node(&wiring, id) {
+                    add(category, typed_amount(id, port));
+                }
+                let callee = graph.nodes.get(id).and_then(|node| node.set.get(FUNCTION)?.as_text());
+                for (category, _, amount) in
+                    callee.and_then(|callee| functions.get(callee)).into_iter().flatten()
+                {
+                    match amount {
+                        Amount::Fixed(amount) => add(category, Some(*amount)),
+                        Amount::Input(port) => add(category, typed_amount(id, port)),
+                    }
+                }
+            }
+        }
+    }
+    found.sort();
     found
 }
 

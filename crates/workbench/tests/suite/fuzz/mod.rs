@@ -2,6 +2,7 @@
 //!
 //! The cases are seeded. `CARDWAVE_FUZZ=100` runs a hundred times as many.
 
+mod collapse;
 mod endurance;
 mod mutate;
 mod targets;

@@ -100,6 +100,8 @@ codes! {
     SandboxOnly = "sandbox-only", Warning;
     /// Warning: a definition's picture is not there.
     MissingArt = "missing-art", Warning;
+    /// Warning: something in the project's folder, such as a linked folder, is left unread.
+    NotRead = "not-read", Warning;
     /// Warning: a picture is damaged, is a git-LFS pointer, or is too large.
     BadArt = "bad-art", Warning;
     /// Warning: an id or a path works on some systems and not on others.

@@ -9,3 +9,4 @@ pub mod project;
 pub mod reference;
 pub mod scenario;
 pub mod sim;
+pub mod tasks;

@@ -34,12 +34,8 @@ enum Format {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let Some((project, _)) = open_playable(&args.project)? else { return Ok(Exit::Failure) };
     let Ok(settings) = &project.settings.read else { return Ok(Exit::Failure) };
-    if project
-        .check()
-        .diagnostics
-        .iter()
-        .any(|found| found.problem.code == cardwave_runtime::Code::SandboxOnly)
-    {
+    let warnings = project.check().diagnostics;
+    if warnings.iter().any(|found| found.problem.code == cardwave_runtime::Code::SandboxOnly) {
         eprintln!("{}", ExportError::SandboxOnly);
         return Ok(Exit::Failure);
     }
@@ -57,5 +53,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     };
     files::write_output(&args.output, files::Output::Bundle, &text)?;
     outln!("exported {} to {}", counted(definitions.len(), "definition"), args.output.display());
+    if !warnings.is_empty() {
+        eprintln!("the project has {}; `cardwave check` lists them", counted(warnings.len(), "warning"));
+    }
     Ok(Exit::Success)
 }

@@ -14,14 +14,18 @@ use std::path::Path;
 
 use anstream::eprintln;
 use cardwave_battle::Content;
+use cardwave_runtime::Code;
 use cardwave_workbench::project::ProjectFiles;
 
-/// Opens a project to be played. `None`, once its errors are shown, if it has any.
+/// Opens a project to be played, and shows what keeps all or part of it from that. `None` if it has errors.
 fn open_playable(path: &Path) -> anyhow::Result<Option<(ProjectFiles, Content)>> {
     let files = ProjectFiles::open(path)?;
     let verdict = files.check();
     let errors: Vec<_> = verdict.diagnostics.iter().filter(|found| found.problem.is_error()).collect();
-    errors.iter().for_each(|error| eprintln!("{}\n", error.render(true)));
+    let unread = verdict.diagnostics.iter().filter(|found| found.problem.code == Code::NotRead);
+    for found in errors.iter().copied().chain(unread) {
+        eprintln!("{}\n", found.render(true));
+    }
     if verdict.content.is_none() {
         eprintln!("{} has {}", path.display(), counted(errors.len(), "error"));
     }

@@ -2,16 +2,17 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::Duration;
 
 use cardwave_battle::Content;
 use cardwave_battle::authoring::{Checker, Definition};
-use cardwave_runtime::{Checked, Graph, Problem};
+use cardwave_runtime::{Checked, Code, Graph, Place, Problem};
 
 use super::{Body, DocId, Point, Workspace};
 use crate::canvas;
 use crate::project::{Home, stand_in};
+use crate::tasks::{Panicked, Task};
 
 /// One definition, checked and ready to draw.
 #[derive(Debug)]
@@ -118,45 +119,76 @@ pub struct Compiled {
     pub problems: Vec<(DocId, Problem)>,
 }
 
+impl Compiled {
+    fn failed(panic: &Panicked) -> Self {
+        let message = format!("the project could not be checked, because {panic}");
+        let fix = "undo the last edit, and report this with a copy of the project";
+        let problem = Problem::new(Code::Internal, Place::field(&[]), message, fix);
+        Self { content: None, problems: vec![(DocId::SETTINGS, problem)] }
+    }
+}
+
+/// All that a compile depends on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Revisions {
+    logic: u64,
+    folder: u64,
+}
+
+impl Revisions {
+    fn of(workspace: &Workspace) -> Self {
+        Self { logic: workspace.logic_revision, folder: workspace.folder_revision }
+    }
+}
+
 /// Keeps a [`Compiled`] up to date without holding up the editor.
 #[derive(Default)]
 pub struct Compiler {
     pub latest: Arc<Compiled>,
-    asked_for: Option<u64>,
-    running: Option<mpsc::Receiver<Compiled>>,
+    asked_for: Option<Revisions>,
+    /// The logic revision that `latest` is of.
+    answered: Option<u64>,
+    running: Option<Task<Compiled>>,
 }
 
 impl Compiler {
-    /// Starts a compile if one is due, and waits at most `patience` for it. True if `latest` is new.
+    /// Starts a compile if one is due, and waits at most `patience` for it. True if `latest` may now play differently.
     pub fn poll(&mut self, workspace: &Workspace, patience: Duration) -> bool {
-        if self.running.is_none() && self.asked_for != Some(workspace.logic_revision) {
-            self.asked_for = Some(workspace.logic_revision);
+        if self.running.is_none() && !self.is_current(workspace) {
+            self.asked_for = Some(Revisions::of(workspace));
             self.running = Some(start(workspace));
         }
-        match self.running.as_ref().map(|running| running.recv_timeout(patience)) {
-            None | Some(Err(mpsc::RecvTimeoutError::Timeout)) => false,
-            Some(result) => {
-                (self.latest, self.running) = (Arc::new(result.unwrap_or_default()), None);
-                true
-            }
-        }
+        let Some(result) = Task::finish(&mut self.running, patience) else { return false };
+        self.latest = Arc::new(result.unwrap_or_else(|panic| Compiled::failed(&panic)));
+        let logic = self.asked_for.map(|revisions| revisions.logic);
+        std::mem::replace(&mut self.answered, logic) != logic
     }
 
     pub fn is_current(&self, workspace: &Workspace) -> bool {
-        self.running.is_none() && self.asked_for == Some(workspace.logic_revision)
+        self.running.is_none() && self.asked_for == Some(Revisions::of(workspace))
+    }
+
+    /// Whether `latest` plays as the workspace does, whatever has become of its pictures.
+    pub fn plays_like(&self, workspace: &Workspace) -> bool {
+        self.answered == Some(workspace.logic_revision)
+    }
+
+    /// False until the first check is done, when an empty list of problems means nothing.
+    pub fn has_checked(&self) -> bool {
+        self.answered.is_some()
     }
 }
 
-fn start(workspace: &Workspace) -> mpsc::Receiver<Compiled> {
+fn start(workspace: &Workspace) -> Task<Compiled> {
     let broken = workspace.documents().filter_map(|(id, version)| match &version.body {
         Body::Broken { problem, .. } => Some((id, Problem::clone(problem))),
         _ => None,
     });
-    let (broken, settings, all, home) =
-        (broken.collect(), workspace.settings(), workspace.playable(), workspace.home.clone());
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || sender.send(compile(&home, &settings, &all, broken)));
-    receiver
+    let broken = broken.collect();
+    let settings = workspace.settings();
+    let all = workspace.playable();
+    let home = workspace.home.clone();
+    Task::spawn(move || compile(&home, &settings, &all, broken), || {})
 }
 
 fn compile(
@@ -176,7 +208,28 @@ fn compile(
     let mut problems: Vec<_> = found.collect();
     let content = content.filter(|_| broken.is_empty());
     problems.extend(broken);
-    problems.extend(all.iter().filter_map(|(id, definition)| Some((*id, home.missing_art(definition)?))));
+    if let Some(survey) = home.survey() {
+        problems.extend(survey.problems().into_iter().map(|problem| (DocId::SETTINGS, problem)));
+        problems
+            .extend(all.iter().filter_map(|(id, definition)| Some((*id, survey.art_problem(definition)?))));
+    }
     problems.sort_by_key(|(id, problem)| (problem.code.severity(), *id));
     Compiled { content, problems }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::project::ProjectFiles;
+
+    #[test]
+    fn a_panic_while_compiling_is_an_error() {
+        let workspace = Workspace::new(ProjectFiles::starter());
+        let mut compiler =
+            Compiler { running: Some(Task::spawn(|| panic!("out of bounds"), || {})), ..Compiler::default() };
+        compiler.poll(&workspace, Duration::from_secs(600));
+        let [(_, problem)] = &compiler.latest.problems[..] else { panic!("{:?}", compiler.latest.problems) };
+        assert!(problem.is_error() && problem.message.contains("out of bounds"));
+        assert!(compiler.latest.content.is_none());
+    }
 }

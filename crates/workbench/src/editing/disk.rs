@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use cardwave_runtime::format::has_comments;
 
 use super::definitions::home_of;
-use super::document::{Saved, Stamp, are_same};
+use super::document::{Saved, are_same};
 use super::{Body, DocId, Document, Version, Workspace};
-use crate::files::{self, FileError};
+use crate::files::{self, FileError, Stamp};
 use crate::project::{
     CopyError, Home, ProjectFiles, SETTINGS_FILE, SourceFile, ensure_empty, has_extension, list_files,
     read_inside,
@@ -21,6 +21,10 @@ const WRITERS: usize = 16;
 pub enum SaveError {
     #[error("this project has no folder of its own yet")]
     NoFolder,
+    #[error("the project's folder, {}, has gone", .0.display())]
+    FolderGone(PathBuf),
+    #[error("{} does not hold this project", .0.display())]
+    AnotherProject(PathBuf),
     #[error("{} has changed on disk too; say which version to keep first", .0.display())]
     Conflict(PathBuf),
     #[error(transparent)]
@@ -37,14 +41,9 @@ pub struct Conflict {
     pub is_deleted: bool,
 }
 
-fn stamp_of(path: &Path) -> Stamp {
-    let metadata = std::fs::metadata(path).ok()?;
-    Some((metadata.modified().ok()?, metadata.len()))
-}
-
 /// `None` for a file that is no document.
 fn read(folder: &Path, path: &Path) -> Option<Saved> {
-    let stamp = stamp_of(&folder.join(path));
+    let stamp = Stamp::of(&folder.join(path));
     let (text, body) = if has_extension(path, "scenario") || path == Path::new(SETTINGS_FILE) {
         match read_inside(folder, path) {
             Ok(text) => (text.as_str().into(), Body::parse(path, &text)),
@@ -101,9 +100,44 @@ impl Workspace {
         self.documents.values().filter_map(at_risk).collect()
     }
 
+    /// The folder to write the project's files to. One that has gone must not be made again with only a few of them.
+    pub fn own_folder(&self) -> Result<&Path, SaveError> {
+        match &self.home {
+            Home::Folder(folder) if self.saved_paths().any(|path| folder.join(path).exists()) => Ok(folder),
+            Home::Folder(folder) => Err(SaveError::FolderGone(folder.clone())),
+            Home::Bundle(_) | Home::BuiltIn => Err(SaveError::NoFolder),
+        }
+    }
+
+    fn saved_paths(&self) -> impl Iterator<Item = &Path> {
+        self.documents.values().filter_map(|document| Some(document.saved.as_ref()?.version.path.as_path()))
+    }
+
+    /// Follows the project to the place that its folder was moved to.
+    pub fn relocate(&mut self, folder: &Path) -> Result<(), SaveError> {
+        let is_as_saved =
+            |saved: &&Saved| read_inside(folder, &saved.version.path).is_ok_and(|text| text == *saved.text);
+        let saved: Vec<_> = self.documents.values().filter_map(|document| document.saved.as_ref()).collect();
+        // A few files may have changed on the way, but most must be the ones that were opened.
+        if !folder.join(SETTINGS_FILE).exists()
+            || 2 * saved.iter().copied().filter(is_as_saved).count() < saved.len()
+        {
+            return Err(SaveError::AnotherProject(folder.to_owned()));
+        }
+        self.move_home(folder);
+        self.look_at_disk();
+        Ok(())
+    }
+
+    fn move_home(&mut self, folder: &Path) {
+        self.home = Home::Folder(folder.to_owned());
+        self.revision += 1;
+        self.folder_revision += 1;
+    }
+
     /// Writes what has changed. A file that cannot be written keeps its edits, and the others are still saved.
     pub fn save(&mut self) -> Result<(), SaveError> {
-        let Home::Folder(folder) = self.home.clone() else { return Err(SaveError::NoFolder) };
+        let folder = self.own_folder()?.to_owned();
         self.look_at_disk();
         if let Some(conflict) = self.conflicts().pop() {
             return Err(SaveError::Conflict(conflict.path));
@@ -131,33 +165,36 @@ impl Workspace {
     /// Writes the whole project into a new folder, which becomes its home.
     pub fn save_as(&mut self, folder: &Path) -> Result<(), SaveError> {
         ensure_empty(folder)?;
-        for (path, bytes) in self.other_files()? {
-            files::write_whole(&folder.join(path), &bytes)?;
-        }
+        let mut contents = self.other_files()?;
         let mut documents = self.documents.clone();
-        for document in
-            documents.values_mut().filter(|it| !it.now.as_ref().is_some_and(|now| now.body.is_unread()))
-        {
-            let unchanged =
+        for document in documents.values_mut() {
+            // A file that could not be read is among the other files, byte for byte.
+            if document.now.as_ref().is_some_and(|now| now.body.is_unread()) {
+                continue;
+            }
+            // An unedited file keeps its own text, with any comments typed into it.
+            let unedited =
                 document.saved.as_ref().filter(|saved| !document.is_dirty() && !saved.text.is_empty());
-            let text = unchanged.map(|saved| saved.text.to_string());
-            document.saved = document.now.as_ref().map(|now| write(folder, now, text)).transpose()?;
+            let kept_text = unedited.map(|saved| saved.text.clone());
             document.in_conflict = false;
+            document.saved = document.now.clone().map(|version| {
+                let text = kept_text.unwrap_or_else(|| version.body.text().into());
+                contents.push((version.path.clone(), text.as_bytes().to_vec()));
+                Saved { version, text, stamp: None }
+            });
         }
-        (self.documents, self.home) = (documents, Home::Folder(folder.to_owned()));
-        self.revision += 1;
-        self.logic_revision += 1;
+        files::write_together(folder, &contents)?;
+        self.documents = documents;
+        self.move_home(folder);
         Ok(())
     }
 
     /// Art, notes and whatever else lies in the project without being a document.
     fn other_files(&self) -> Result<Vec<(PathBuf, Vec<u8>)>, FileError> {
-        let is_other = |path: &Path| {
-            self.documents
-                .values()
-                .filter_map(|it| it.saved.as_ref())
-                .all(|it| it.version.path != path || it.version.body.is_unread())
-        };
+        let saved = self.documents.values().filter_map(|document| Some(&document.saved.as_ref()?.version));
+        let read_paths: BTreeSet<_> =
+            saved.filter(|it| !it.body.is_unread()).map(|it| it.path.as_path()).collect();
+        let is_other = |path: &Path| !read_paths.contains(path);
         let (folder, paths) = match &self.home {
             Home::BuiltIn => {
                 let others = cardwave_samples::starter().into_iter().filter(|file| is_other(file.0));
@@ -183,9 +220,10 @@ impl Workspace {
 
     /// Takes in what other programs changed, as a step that can be undone. Returns how many files that was.
     pub fn look_at_disk(&mut self) -> usize {
-        let Home::Folder(folder) = self.home.clone() else { return 0 };
-        // A folder that has gone is more likely unplugged than emptied.
-        let Some(paths) = list_files(&folder).ok().filter(|paths| !paths.is_empty()) else { return 0 };
+        // A folder that has gone is more likely moved or unplugged than emptied.
+        let Ok(folder) = self.own_folder().map(Path::to_owned) else { return 0 };
+        let Ok(paths) = list_files(&folder) else { return 0 };
+        self.note_other_files(&folder, &paths);
         let mut unclaimed: BTreeSet<PathBuf> = paths.into_iter().collect();
         let mut changed = Vec::new();
         for (&id, document) in &mut self.documents {
@@ -193,7 +231,7 @@ impl Workspace {
                 continue;
             };
             let (is_there, saved) = (unclaimed.remove(&path), &mut document.saved);
-            let stamp = stamp_of(&folder.join(&path));
+            let stamp = Stamp::of(&folder.join(&path));
             let is_as_known = |known: &Saved| {
                 known.stamp == stamp || read_inside(&folder, &path).is_ok_and(|text| text == *known.text)
             };
@@ -229,6 +267,17 @@ impl Workspace {
         count
     }
 
+    /// A picture that is replaced, or a link that is made, changes the project's problems.
+    fn note_other_files(&mut self, folder: &Path, paths: &[PathBuf]) {
+        let others =
+            paths.iter().filter(|path| !has_extension(path, "ron") && !has_extension(path, "scenario"));
+        let stamps = others.map(|path| (path.clone(), Stamp::of(&folder.join(path)))).collect();
+        if self.other_stamps != stamps {
+            self.other_stamps = stamps;
+            self.folder_revision += 1;
+        }
+    }
+
     pub fn conflicts(&self) -> Vec<Conflict> {
         let conflict = |(&id, document): (&DocId, &Document)| {
             let version = document.now.as_ref().or(document.saved.as_ref().map(|saved| &saved.version))?;
@@ -248,23 +297,21 @@ impl Workspace {
     }
 }
 
-fn write(folder: &Path, version: &Version, text: Option<String>) -> Result<Saved, FileError> {
-    let (text, path) = (text.unwrap_or_else(|| version.body.text()), folder.join(&version.path));
+fn write(folder: &Path, version: &Version) -> Result<Saved, FileError> {
+    let text = version.body.text();
+    let path = folder.join(&version.path);
     // A file saved with Windows line ends keeps them, so that an edit stays a small diff.
     let had_crlf = std::fs::read(&path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
     files::write_whole(&path, if had_crlf { text.replace('\n', "\r\n") } else { text.clone() }.as_bytes())?;
-    Ok(Saved { version: version.clone(), text: text.into(), stamp: stamp_of(&path) })
+    Ok(Saved { version: version.clone(), text: text.into(), stamp: Stamp::of(&path) })
 }
 
 /// The new file is written before the old one goes.
 fn save_one(folder: &Path, document: &mut Document, kept: &[PathBuf]) -> Result<(), FileError> {
-    let written = document.now.as_ref().map(|now| write(folder, now, None)).transpose()?;
+    let written = document.now.as_ref().map(|now| write(folder, now)).transpose()?;
     if let Some(old) = document.saved.as_ref().map(|old| &old.version.path).filter(|old| !kept.contains(old))
     {
-        let path = folder.join(old);
-        if let Some(cause) = std::fs::remove_file(&path).err().filter(|_| path.exists()) {
-            return Err(FileError::Write { path, cause });
-        }
+        files::remove(&folder.join(old))?;
     }
     document.saved = written;
     Ok(())

@@ -1,11 +1,11 @@
 use cardwave_runtime::{Code, Place};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use cardwave_battle::authoring::{Definition, Project};
 use cardwave_runtime::Problem;
 
+use crate::files::Stamp;
 use crate::project::{SETTINGS_FILE, SourceFile};
 
 /// A document of a workspace. Never reused, so it outlives a rename and an undone deletion.
@@ -83,17 +83,15 @@ impl Body {
         }
     }
 
-    /// Whether the two differ in nothing that a check or a battle could notice.
-    pub(super) fn plays_like(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Scenario(_), Self::Scenario(_)) => true,
-            (Self::Definition(a), Self::Definition(b)) if a.graph().layout != b.graph().layout => {
-                let mut moved = Definition::clone(a);
-                moved.graph_mut().layout.clone_from(&b.graph().layout);
-                moved == **b && a.graph().nodes.keys().eq(b.graph().nodes.keys())
-            }
-            _ => false,
+    /// Whether the two differ only in where nodes and comments stand.
+    pub(super) fn differs_only_in_layout(&self, other: &Self) -> bool {
+        let (Self::Definition(a), Self::Definition(b)) = (self, other) else { return false };
+        if a.graph().layout == b.graph().layout {
+            return false;
         }
+        let mut moved = Definition::clone(a);
+        moved.graph_mut().layout.clone_from(&b.graph().layout);
+        moved == **b && a.graph().nodes.keys().eq(b.graph().nodes.keys())
     }
 }
 
@@ -120,15 +118,12 @@ pub(super) fn are_same(a: Option<&Version>, b: Option<&Version>) -> bool {
     a.zip(b).map_or(a.is_none() && b.is_none(), |(a, b)| a.path == b.path && a.body.is_same(&b.body))
 }
 
-/// Tells that a file may have changed, without reading it.
-pub(super) type Stamp = Option<(SystemTime, u64)>;
-
 /// What the disk held when it was last looked at.
 #[derive(Clone, Debug)]
 pub(super) struct Saved {
     pub(super) version: Version,
     pub(super) text: Arc<str>,
-    pub(super) stamp: Stamp,
+    pub(super) stamp: Option<Stamp>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -128,29 +128,23 @@ fn other_name(old: &Definition, new: &Definition) -> Option<Remark> {
 
 /// Imports a file into a folder, which becomes a project with the plugin's rules if it is none yet.
 pub fn import_into(folder: &Path, file: &Path, options: &Options) -> Result<ImportReport, ImportFailure> {
-    let mut for_new_project = None;
-    if !folder.join(SETTINGS_FILE).exists() {
-        if folder.exists()
-            && (!folder.is_dir() || list_files(folder)?.iter().any(|path| has_extension(path, "ron")))
-        {
-            return Err(SaveError::from(CopyError::Occupied(folder.to_owned())).into());
-        }
-        let name = std::path::absolute(folder)
-            .unwrap_or_default()
-            .file_name()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
-        let project = Project::new(&name);
-        for_new_project =
-            Some(translate((&file.to_string_lossy(), &files::read_text(file)?), options, &project, None)?);
-        files::write_whole(&folder.join(SETTINGS_FILE), project.to_ron().as_bytes())?;
+    if folder.join(SETTINGS_FILE).exists() {
+        let mut workspace = Workspace::new(ProjectFiles::open(folder)?);
+        let report = workspace.import(file, options)?;
+        workspace.save()?;
+        return Ok(report);
     }
-    let mut workspace = Workspace::new(ProjectFiles::open(folder)?);
-    let report = match for_new_project {
-        Some(imported) => workspace.take_imported(imported, false),
-        None => workspace.import(file, options)?,
-    };
-    workspace.save()?;
+    if folder.exists()
+        && (!folder.is_dir() || list_files(folder)?.iter().any(|path| has_extension(path, "ron")))
+    {
+        return Err(SaveError::from(CopyError::Occupied(folder.to_owned())).into());
+    }
+    let project = Project::new(&files::resolved(folder).file_name().unwrap_or_default().to_string_lossy());
+    let imported = translate((&file.to_string_lossy(), &files::read_text(file)?), options, &project, None)?;
+    let mut workspace = Workspace::new(ProjectFiles::unwritten(folder, project));
+    let report = workspace.take_imported(imported, false);
+    // Half a project would be taken for a whole one by the next try, and so never get its rules.
+    let contents = workspace.documents().map(|(_, it)| (it.path.clone(), it.body.text().into_bytes()));
+    files::write_together(folder, &contents.collect::<Vec<_>>())?;
     Ok(report)
 }

@@ -33,12 +33,13 @@ pub use export::ExportError;
 pub use graph::{Alignment, GraphEdit, Point};
 pub use importing::{ImportFailure, ImportReport, import_into};
 pub use palette::{Offer, likeness, offers};
-pub use recovery::Recovery;
+pub use recovery::{Recovery, RecoveryFile};
 pub use references::{Usage, rename_in, rename_part};
 pub use templates::{Template, templates};
 pub use trial::Trial;
 pub use undo::Gesture;
 
+use crate::files::{self, Stamp};
 use crate::project::{Home, ProjectFiles};
 
 /// An edit that was not made. Nothing has changed.
@@ -55,6 +56,12 @@ pub struct Workspace {
     revision: u64,
     /// Counts those that can alter a check or a battle, which moving a node cannot.
     logic_revision: u64,
+    /// Counts the edits that can alter what the scenarios find, including those to scenarios.
+    test_revision: u64,
+    /// The files that are checked without being documents, such as pictures, as they were last seen.
+    other_stamps: BTreeMap<PathBuf, Option<Stamp>>,
+    /// Counts the changes to those.
+    folder_revision: u64,
     cache: analysis::Cache,
 }
 
@@ -67,6 +74,9 @@ impl Workspace {
             undo: undo::Stacks::default(),
             revision: 0,
             logic_revision: 0,
+            test_revision: 0,
+            other_stamps: BTreeMap::new(),
+            folder_revision: 0,
             cache: analysis::Cache::default(),
         };
         workspace.take_in(files);
@@ -83,6 +93,10 @@ impl Workspace {
 
     pub fn logic_revision(&self) -> u64 {
         self.logic_revision
+    }
+
+    pub fn test_revision(&self) -> u64 {
+        self.test_revision
     }
 
     /// The documents that have not been deleted.
@@ -192,7 +206,13 @@ impl Workspace {
             .flat_map(|document| document.now.iter().chain(document.saved.as_ref().map(|it| &it.version)));
         let mut taken: std::collections::BTreeSet<_> = paths.map(|version| key(&version.path)).collect();
         let folder = self.home.folder().map(PathBuf::from);
-        move |wanted| {
+        let mut spellings = BTreeMap::<PathBuf, PathBuf>::new();
+        move |mut wanted| {
+            if let (Some(folder), Some(parent), Some(name)) = (&folder, wanted.parent(), wanted.file_name()) {
+                let spelt =
+                    spellings.entry(parent.to_owned()).or_insert_with(|| files::as_spelt(folder, parent));
+                wanted = spelt.join(name);
+            }
             let (stem, extension) = (
                 wanted.file_stem().unwrap_or_default().display(),
                 wanted.extension().unwrap_or_default().display(),
@@ -208,9 +228,11 @@ impl Workspace {
     fn put(&mut self, id: DocId, version: Option<Version>) {
         let document = self.documents.entry(id).or_default();
         let old = std::mem::replace(&mut document.now, version);
-        let only_layout =
-            old.zip(document.now.as_ref()).is_some_and(|(old, new)| old.body.plays_like(&new.body));
+        let bodies = old.as_ref().map(|old| &old.body).zip(document.now.as_ref().map(|new| &new.body));
+        let is_layout = bodies.is_some_and(|(old, new)| old.differs_only_in_layout(new));
+        let is_scenario = matches!(bodies, Some((Body::Scenario(_), Body::Scenario(_))));
         self.revision += 1;
-        self.logic_revision += u64::from(!only_layout);
+        self.test_revision += u64::from(!is_layout);
+        self.logic_revision += u64::from(!is_layout && !is_scenario);
     }
 }

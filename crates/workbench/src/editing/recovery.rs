@@ -1,5 +1,9 @@
 //! Unsaved edits, kept outside the project so that they outlast a crash.
+//!
+//! Each editor writes a file of its own, and holds a lock beside it. A file that nobody holds was left by a crash.
 
+use std::fs::{File, TryLockError};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use cardwave_runtime::format;
@@ -7,13 +11,16 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, Document, Version, Workspace};
 use crate::files::{self, FileError};
-use crate::project::Home;
+use crate::project::{Home, has_extension};
 
 const FORMAT: u32 = 1;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recovery {
     format: u32,
+    /// The project's folder or bundle. Without it, only the file's name tells whose edits these are.
+    #[serde(default)]
+    project: Option<String>,
     edits: Vec<Edit>,
 }
 
@@ -39,38 +46,95 @@ fn hash_on_disk(document: &Document) -> Option<u64> {
     document.saved.as_ref().map(|saved| hash_of(saved.text.as_bytes()))
 }
 
+/// How the names of a project's recovery files begin.
+fn name_prefix(home: &Home) -> String {
+    match home.path() {
+        Some(project) => format!("{:016x}", hash_of(files::resolved(project).as_os_str().as_encoded_bytes())),
+        None => "built-in".to_owned(),
+    }
+}
+
 impl Recovery {
-    /// Where in `folder` a project's unsaved edits are kept.
-    pub fn path(folder: &Path, home: &Home) -> PathBuf {
-        let (Home::Folder(project) | Home::Bundle(project)) = home else {
-            return folder.join("built-in.ron");
-        };
-        let project = std::fs::canonicalize(project).unwrap_or_else(|_| project.clone());
-        folder.join(format!("{:016x}.ron", hash_of(project.as_os_str().as_encoded_bytes())))
-    }
-
-    pub fn read(path: &Path) -> Option<Self> {
-        format::read(&files::read_text(path).ok()?, FORMAT).ok().filter(|it: &Self| !it.edits.is_empty())
-    }
-
-    /// Writes the edits, or removes the file if there are none.
-    pub fn write(&self, path: &Path) -> Result<(), FileError> {
-        if !self.edits.is_empty() {
-            return files::write_whole(path, format::pretty(self, 2).as_bytes());
-        }
-        std::fs::remove_file(path).or_else(|cause| {
-            if path.exists() { Err(FileError::Write { path: path.to_owned(), cause }) } else { Ok(()) }
-        })
-    }
-
-    pub fn nothing() -> Self {
-        Self { format: FORMAT, edits: Vec::new() }
+    pub fn project(&self) -> Option<&Path> {
+        self.project.as_deref().map(Path::new)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.edits
             .iter()
             .filter_map(|edit| edit.now.as_ref().map(|now| now.0.as_path()).or(edit.from.as_deref()))
+    }
+}
+
+/// A recovery file that no other editor can take while this value lives.
+#[derive(Debug)]
+pub struct RecoveryFile {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl RecoveryFile {
+    /// Reserves a new name in `folder` for a project's edits.
+    pub fn create(folder: &Path, home: &Home) -> Result<Self, FileError> {
+        let prefix = name_prefix(home);
+        let mut number = 0;
+        loop {
+            number += 1;
+            let path = folder.join(format!("{prefix}-{number}.ron"));
+            if let Some(file) = Self::lock(path)?.filter(|file| !file.path.exists()) {
+                return Ok(file);
+            }
+        }
+    }
+
+    /// The files that crashed editors left in `folder`, the oldest first.
+    pub fn abandoned(folder: &Path) -> Vec<Self> {
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut paths: Vec<_> =
+            entries.map(|entry| entry.path()).filter(|it| has_extension(it, "ron")).collect();
+        paths.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
+        let unheld = paths.into_iter().filter_map(|path| Self::lock(path).ok()?);
+        // Its editor may have saved and quit since the listing.
+        unheld.filter(|file| file.path.exists()).collect()
+    }
+
+    /// `None` if another editor holds it. Lock files stay, since removing one would let two editors hold it.
+    fn lock(path: PathBuf) -> Result<Option<Self>, FileError> {
+        let lock_path = path.with_extension("lock");
+        let take = || -> io::Result<_> {
+            std::fs::create_dir_all(lock_path.parent().unwrap_or(&lock_path))?;
+            let lock = File::options().create(true).truncate(false).write(true).open(&lock_path)?;
+            match lock.try_lock() {
+                Ok(()) => Ok(Some(lock)),
+                Err(TryLockError::WouldBlock) => Ok(None),
+                Err(TryLockError::Error(error)) => Err(error),
+            }
+        };
+        let lock = take().map_err(|cause| FileError::Write { path: lock_path.clone(), cause })?;
+        Ok(lock.map(|lock| Self { path, _lock: lock }))
+    }
+
+    pub fn is_of(&self, home: &Home) -> bool {
+        self.path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&name_prefix(home)))
+    }
+
+    pub fn read(&self) -> Result<Recovery, FileError> {
+        format::read(&files::read_text(&self.path)?, FORMAT).map_err(|problem| FileError::Read {
+            path: self.path.clone(),
+            cause: io::Error::other(problem.message),
+        })
+    }
+
+    /// Writes the edits, or removes the file if there are none.
+    pub fn write(&self, recovery: &Recovery) -> Result<(), FileError> {
+        if recovery.edits.is_empty() {
+            return self.remove();
+        }
+        files::write_whole(&self.path, format::pretty(recovery, 2).as_bytes())
+    }
+
+    pub fn remove(&self) -> Result<(), FileError> {
+        files::remove(&self.path)
     }
 }
 
@@ -81,7 +145,22 @@ impl Workspace {
             hash: hash_on_disk(document),
             now: document.now.as_ref().map(|now| (now.path.clone(), now.body.text())),
         });
-        Recovery { format: FORMAT, edits: edits.collect() }
+        let project = self.home.path().map(|path| files::resolved(path).to_string_lossy().into_owned());
+        Recovery { format: FORMAT, project, edits: edits.collect() }
+    }
+
+    /// Whether these edits were made to a project that has gone from its place, and that this one seems to be.
+    pub fn is_moved_home_of(&self, recovery: &Recovery) -> bool {
+        let has_gone = recovery.project().is_some_and(|project| !project.exists());
+        let has_base = |edit: &Edit| {
+            self.documents.values().any(|document| {
+                document.saved.as_ref().map(|saved| &saved.version.path) == edit.from.as_ref()
+                    && hash_on_disk(document) == edit.hash
+            })
+        };
+        has_gone
+            && self.home != Home::BuiltIn
+            && recovery.edits.iter().filter(|edit| edit.from.is_some()).all(has_base)
     }
 
     /// Makes the edits again, as one step that can be undone. A file that has changed since is in conflict.

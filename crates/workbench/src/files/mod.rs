@@ -1,11 +1,13 @@
 //! Reading files as people really save them, and writing files so that none is ever left half done.
 
 mod text;
+mod write;
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 pub use text::{decode, read_text};
+pub use write::{finish_writes, remove, write_together, write_whole};
 
 /// A file that could not be read or written.
 #[derive(Debug, thiserror::Error)]
@@ -16,30 +18,36 @@ pub enum FileError {
     Write { path: PathBuf, cause: io::Error },
 }
 
-/// Replaces a file in one step, so that a crash leaves either the old one or the new.
-pub fn write_whole(path: &Path, contents: &[u8]) -> Result<(), FileError> {
-    let write = || {
-        // Through a link, it is the file behind it that is meant.
-        let path = &std::fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let old = std::fs::metadata(path).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file() && !old.is_dir()) {
-            return std::fs::write(path, contents);
+/// Tells that a file may have changed, without reading it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stamp {
+    modified: std::time::SystemTime,
+    length: u64,
+}
+
+impl Stamp {
+    /// `None` if there is no such file.
+    pub fn of(path: &Path) -> Option<Self> {
+        let metadata = std::fs::metadata(path).ok()?;
+        Some(Self { modified: metadata.modified().ok()?, length: metadata.len() })
+    }
+}
+
+/// A path inside `folder`, with each part in the capitals that the disk already has for it.
+///
+/// Where case is ignored, a file written to `cards` lands in `Cards`, and is listed under that name.
+pub fn as_spelt(folder: &Path, path: &Path) -> PathBuf {
+    let mut spelt = PathBuf::new();
+    for part in path {
+        let entries = std::fs::read_dir(folder.join(&spelt)).into_iter().flatten().flatten();
+        let alike: Vec<_> =
+            entries.map(|it| it.file_name()).filter(|name| name.eq_ignore_ascii_case(part)).collect();
+        match alike.first().filter(|_| !alike.iter().any(|name| name == part)) {
+            Some(other_spelling) => spelt.push(other_spelling),
+            None => spelt.push(part),
         }
-        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let mut file = tempfile::Builder::new().prefix(".cardwave-").make_in(folder, create)?;
-        file.write_all(contents)?;
-        if let Some(old) = old.filter(std::fs::Metadata::is_file) {
-            file.as_file().set_permissions(old.permissions())?;
-        }
-        file.as_file().sync_all()?;
-        file.persist(path).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|cause| FileError::Write { path: path.to_owned(), cause })
+    }
+    spelt
 }
 
 /// Whether `path` lies in `folder` once links and `..` are followed. Neither need exist.

@@ -33,6 +33,10 @@ impl Checkpoints {
         self.bytes
     }
 
+    pub(super) fn sessions_mut(&mut self) -> impl Iterator<Item = &mut Session> {
+        self.all.iter_mut().map(|checkpoint| &mut checkpoint.session)
+    }
+
     pub(super) fn at_or_before(&self, moment: Moment) -> (Moment, &Session) {
         let found = &self.all[self.all.partition_point(|it| it.moment <= moment) - 1];
         (found.moment, &found.session)

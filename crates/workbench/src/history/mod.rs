@@ -113,6 +113,14 @@ impl History {
         }
     }
 
+    /// Makes `save` and `load` look in another folder, at every moment.
+    pub fn set_folder(&mut self, folder: &std::path::Path) {
+        for session in self.checkpoints.sessions_mut().chain([&mut self.session]) {
+            session.folder = folder.to_owned();
+            session.fence = None;
+        }
+    }
+
     pub fn content(&self) -> &Content {
         &self.session.content
     }

@@ -5,7 +5,10 @@ use cardwave_battle::{Content, Event, Outcome};
 use super::{History, Input, Moment, Recorded};
 use crate::scenario::{Command, describe_event, display_name, narrate_event};
 
-/// How a battle stood at the end of a history.
+/// Steps that a history is taken past its end in order to compare it. That is done within a frame.
+const MOST_CATCH_UP_STEPS: u64 = 10_000;
+
+/// How a battle stands at one moment.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Standing {
     pub turn: i64,
@@ -24,7 +27,6 @@ pub struct UnitStanding {
 /// One line of play beside another.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Comparison {
-    pub before: Standing,
     /// Where the new one first differs: its moment, what happened before, and what happens now.
     pub first_difference: Option<(Moment, String, String)>,
     /// The input that is no longer legal, and why.
@@ -56,19 +58,34 @@ impl History {
         })
     }
 
-    /// How the battle stands at the furthest moment reached.
-    pub fn last_standing(&mut self) -> Standing {
-        let now = self.now;
-        self.seek(self.end);
-        let standing = self.standing();
-        self.seek(now);
-        standing
+    /// Goes to the moment that is like `other`'s present one, and tells how the battle stands there.
+    ///
+    /// That is after as many inputs, and either at rest or at the same node after as many steps. There may be none.
+    pub fn standing_like(&mut self, other: &Self) -> Option<Standing> {
+        let given = other.inputs.partition_point(|it| it.moment <= other.now);
+        let last_input = given.checked_sub(1)?;
+        let began = self.inputs.get(last_input)?.moment;
+        let steps = other.is_busy().then(|| other.now.0 - other.inputs[last_input].moment.0);
+        let wanted = steps.map_or(Moment(u64::MAX), |steps| Moment(began.0 + steps));
+        match self.inputs.get(given) {
+            Some(next_input) => self.seek(wanted.min(next_input.moment.before())),
+            None => {
+                self.seek(wanted);
+                self.run_for(Some(wanted.0.saturating_sub(self.now.0).min(MOST_CATCH_UP_STEPS)));
+            }
+        }
+        let next_node = |history: &Self| history.content().name_of(history.position()?.0);
+        let is_like = match steps {
+            Some(_) => self.now == wanted && next_node(self) == next_node(other),
+            None => !self.is_busy(),
+        };
+        is_like.then(|| self.standing())
     }
 
     /// The same inputs on new content, left at the place that corresponds to now.
     ///
-    /// It is compared with `baseline`, which stands at its end, or else with this history.
-    pub fn replayed(&mut self, content: Content, baseline: Option<&Self>) -> (Self, Comparison) {
+    /// It is compared with `baseline`, which was given the same inputs, or else with this history.
+    pub fn replayed(&mut self, content: Content, baseline: Option<&mut Self>) -> (Self, Comparison) {
         let (now, was_paused) = (self.now, self.is_busy());
         let given = self.inputs.partition_point(|it| it.moment <= now);
         let steps_since =
@@ -76,8 +93,7 @@ impl History {
         let (offset, last_offset) = (steps_since(given, now), steps_since(self.inputs.len(), self.end));
         self.seek(self.end);
         let tail = (self.is_busy() && self.unplayed.is_empty()).then_some(last_offset);
-        let mut comparison =
-            Comparison { before: baseline.unwrap_or(self).standing(), ..Comparison::default() };
+        let mut comparison = Comparison::default();
 
         let mut new = Self::new(content, self.session.folder.clone());
         let as_given = || self.inputs.iter().chain(&self.unplayed).cloned().collect();
@@ -91,12 +107,13 @@ impl History {
             }
         }
         new.run_for(tail.filter(|_| comparison.refused.is_none()));
+        let is_from_the_past = now < self.end;
         comparison.first_difference = baseline.unwrap_or(self).first_difference(&new);
         self.seek(now);
         if let Some(last_given) = given
             .checked_sub(1)
             .and_then(|place| new.inputs.get(place))
-            .filter(|_| was_paused || now < self.end)
+            .filter(|_| was_paused || is_from_the_past)
         {
             let wave_end = new.inputs.get(given).map_or(new.end, |next| next.moment.before());
             new.seek(if was_paused { Moment(last_given.moment.0 + offset).min(wave_end) } else { wave_end });
@@ -121,7 +138,10 @@ impl History {
     }
 
     /// Events are compared by label, so that a new name is no difference.
-    fn first_difference(&self, new: &Self) -> Option<(Moment, String, String)> {
+    fn first_difference(&mut self, new: &Self) -> Option<(Moment, String, String)> {
+        // The new history may have been stepped further than this one ever was.
+        self.standing_like(new);
+        self.seek(self.end);
         let (mut before, mut after) = (self.story(), new.story());
         let tell = |history: &Self, line: Option<(Moment, &Event, String)>| {
             line.and_then(|line| narrate_event(history.battle()?, line.1))
@@ -130,6 +150,9 @@ impl History {
         loop {
             match (before.next(), after.next()) {
                 (None, None) => return None,
+                // A wave that is still under way has not left out what it has yet to do.
+                (None, Some(_)) if self.is_busy() => return None,
+                (Some(_), None) if new.is_busy() => return None,
                 (Some(before), Some(after)) if before.2 == after.2 => {}
                 (before, after) => {
                     let moment = after.as_ref().map_or(new.end, |line| line.0);

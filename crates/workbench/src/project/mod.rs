@@ -1,7 +1,9 @@
 //! A project's files: reading them, checking them together, and writing copies and bundles.
 
 mod diagnostic;
+mod folder;
 mod open;
+pub mod picture;
 mod write;
 
 use std::collections::BTreeMap;
@@ -13,6 +15,7 @@ use cardwave_runtime::format::locate;
 use cardwave_runtime::{Code, Place, Problem};
 
 pub use diagnostic::Diagnostic;
+pub(crate) use folder::Survey;
 pub use open::OpenError;
 pub(crate) use open::{has_extension, list_files, read_inside};
 pub use write::{CopyError, bundle_text, ensure_empty, is_json, write_starter};
@@ -33,6 +36,21 @@ pub enum Home {
 }
 
 impl Home {
+    /// What a user gives to open it.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Folder(path) | Self::Bundle(path) => Some(path),
+            Self::BuiltIn => None,
+        }
+    }
+
+    pub(crate) fn survey(&self) -> Option<Survey<'_>> {
+        match self {
+            Self::Folder(folder) => Survey::of(folder),
+            Self::Bundle(_) | Self::BuiltIn => None,
+        }
+    }
+
     /// The folder that the project's paths start from.
     pub fn folder(&self) -> Option<&Path> {
         match self {
@@ -130,9 +148,12 @@ impl ProjectFiles {
                 self.located(file, &problem)
             });
         }
-        for file in &self.definitions {
-            let missing = file.read.as_ref().ok().and_then(|definition| self.home.missing_art(definition));
-            diagnostics.extend(missing.map(|problem| self.located(file, &problem)));
+        if let Some(survey) = self.home.survey() {
+            diagnostics.extend(survey.problems().iter().map(|problem| self.located(&self.settings, problem)));
+            for file in &self.definitions {
+                let problem = file.read.as_ref().ok().and_then(|definition| survey.art_problem(definition));
+                diagnostics.extend(problem.map(|problem| self.located(file, &problem)));
+            }
         }
         diagnostics.sort_by(|a, b| (&a.path, a.span.start).cmp(&(&b.path, b.span.start)));
         Verdict { content: content.filter(|_| all_read), diagnostics }
@@ -150,24 +171,6 @@ impl ProjectFiles {
 
     fn located<T>(&self, file: &SourceFile<T>, problem: &Problem) -> Diagnostic {
         Diagnostic::new(self.full_path(&file.path), file.text.clone(), &file.within, problem.clone())
-    }
-}
-
-impl Home {
-    /// A warning if the definition names a picture that the project's folder does not have.
-    pub fn missing_art(&self, definition: &Definition) -> Option<Problem> {
-        let (Self::Folder(folder), art) = (self, definition.traits()?.art) else { return None };
-        let path = folder.join(art);
-        let message = match crate::files::is_inside(&path, folder) {
-            true if !art.is_empty() && !path.is_file() => format!("there is no file {art:?}"),
-            // The checker refuses a path that leaves the project by its spelling.
-            false if !art.contains("..") && Path::new(art).is_relative() => {
-                format!("{art:?} is a link out of the project")
-            }
-            _ => return None,
-        };
-        let mend = "copy the picture in, or correct its path from the project's folder";
-        Some(Problem::new(Code::MissingArt, Place::field(&["art"]), message, mend))
     }
 }
 

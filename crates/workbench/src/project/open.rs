@@ -49,6 +49,11 @@ impl ProjectFiles {
         })
     }
 
+    /// A project with no definitions, which is yet to be written to its folder.
+    pub(crate) fn unwritten(folder: &Path, settings: Project) -> Self {
+        Self::gather(Home::Folder(folder.to_owned()), Vec::new(), |_| Ok(settings.to_ron()))
+    }
+
     fn open_folder(folder: &Path) -> Result<Self, OpenError> {
         if !folder.join(SETTINGS_FILE).exists() {
             return Err(OpenError::NoSettings(folder.to_owned()));
@@ -157,6 +162,10 @@ pub(crate) fn read_inside(folder: &Path, path: &Path) -> Result<String, String> 
 
 /// A project's files, from its folder. Hidden ones, and other projects inside it, are left out.
 pub(crate) fn list_files(folder: &Path) -> Result<Vec<PathBuf>, OpenError> {
+    list_at_most(MOST_FILES, folder)
+}
+
+fn list_at_most(most: usize, folder: &Path) -> Result<Vec<PathBuf>, OpenError> {
     let belongs = |entry: &walkdir::DirEntry| {
         let is_project = entry.file_type().is_dir() && entry.path().join(SETTINGS_FILE).exists();
         entry.depth() == 0 || !(entry.file_name().to_string_lossy().starts_with('.') || is_project)
@@ -167,12 +176,35 @@ pub(crate) fn list_files(folder: &Path) -> Result<Vec<PathBuf>, OpenError> {
             path: error.path().unwrap_or(folder).to_owned(),
             cause: error.into(),
         })?;
-        if paths.len() == MOST_FILES {
+        if entry.file_type().is_dir() {
+            continue;
+        }
+        if paths.len() == most {
             return Err(OpenError::TooLarge(folder.to_owned()));
         }
-        if !entry.file_type().is_dir() {
-            paths.extend(entry.path().strip_prefix(folder).ok().map(Path::to_owned));
-        }
+        let Ok(path) = entry.path().strip_prefix(folder) else { continue };
+        // Where case is ignored, the settings are opened under their usual name however the disk spells it.
+        let is_settings = path.as_os_str().eq_ignore_ascii_case(SETTINGS_FILE)
+            && files::resolved(entry.path()) == files::resolved(&folder.join(SETTINGS_FILE));
+        paths.push(if is_settings { SETTINGS_FILE.into() } else { path.to_owned() });
     }
     Ok(paths)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_counts_files_and_not_folders() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["a/one", "a/two", "three"] {
+            files::write_whole(&folder.path().join(name), b"").unwrap();
+        }
+        for name in ["0", "b", "z"] {
+            std::fs::create_dir(folder.path().join(name)).unwrap();
+        }
+        assert_eq!(list_at_most(3, folder.path()).unwrap().len(), 3);
+        assert!(matches!(list_at_most(2, folder.path()), Err(OpenError::TooLarge(_))));
+    }
 }

@@ -23,8 +23,8 @@ pub fn ensure_empty(folder: &Path) -> Result<(), CopyError> {
 /// Writes a copy of the starter project.
 pub fn write_starter(folder: &Path) -> Result<(), CopyError> {
     ensure_empty(folder)?;
-    let mut starter = cardwave_samples::starter().into_iter();
-    Ok(starter.try_for_each(|(path, bytes)| files::write_whole(&folder.join(path), bytes))?)
+    let starter = cardwave_samples::starter().into_iter().map(|(path, bytes)| (path.into(), bytes.into()));
+    Ok(files::write_together(folder, &starter.collect::<Vec<_>>())?)
 }
 
 /// The text of a bundle. Check the project first.

@@ -3,9 +3,11 @@
 mod allocations;
 mod broken;
 mod checking;
+mod collapse;
 mod duels;
 mod editing;
 mod figures;
+mod folders;
 mod frozen;
 mod fuzz;
 mod history;

@@ -81,6 +81,8 @@ pub enum Leaving {
 pub enum Errand {
     NewProject,
     OpenProject,
+    /// The open project, after its folder has moved.
+    FindProject,
     SaveAs,
     Export,
     Import,

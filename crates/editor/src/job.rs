@@ -1,23 +1,22 @@
-use std::sync::mpsc;
 use std::time::Duration;
 
+use cardwave_workbench::tasks::Task;
+
+use crate::action::Actions;
+
 /// Work on another thread, which wakes the editor when it is done.
-pub struct Job<T>(mpsc::Receiver<T>);
+pub struct Job<T>(Option<Task<T>>);
 
 impl<T: Send + 'static> Job<T> {
     pub fn spawn(ctx: &egui::Context, work: impl FnOnce() -> T + Send + 'static) -> Self {
-        let ((sender, receiver), ctx) = (mpsc::channel(), ctx.clone());
-        std::thread::spawn(move || {
-            _ = sender.send(work());
-            ctx.request_repaint();
-        });
-        Self(receiver)
+        let ctx = ctx.clone();
+        Self(Some(Task::spawn(work, move || ctx.request_repaint())))
     }
 
-    /// Takes the result if it comes within `patience`, and then empties the slot.
-    pub fn finish(slot: &mut Option<Self>, patience: Duration) -> Option<T> {
-        let result = slot.as_ref()?.0.recv_timeout(patience);
-        slot.take_if(|_| !matches!(result, Err(mpsc::RecvTimeoutError::Timeout)));
-        result.ok()
+    /// Takes the result if it comes within `patience`, and then empties the slot. A panic becomes a notice.
+    pub fn finish(slot: &mut Option<Self>, patience: Duration, out: &mut Actions) -> Option<T> {
+        let result = Task::finish(&mut slot.as_mut()?.0, patience)?;
+        *slot = None;
+        result.map_err(|panic| out.fail(panic)).ok()
     }
 }

@@ -1,7 +1,9 @@
 //! All that panels can read.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::mem::{Discriminant, discriminant};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cardwave_battle::DefinitionKind;
@@ -11,6 +13,7 @@ use cardwave_workbench::editing::{Analysis, Compiler, DocId, Workspace};
 use cardwave_workbench::project::ProjectFiles;
 use serde::{Deserialize, Serialize};
 
+use crate::action::Errand;
 use crate::sandbox::Sandbox;
 use crate::widgets::Gallery;
 
@@ -35,6 +38,7 @@ pub struct Model {
     pub gallery: Gallery,
     /// The tab that was last in front, which the inspector and the commands are about.
     pub focus: Option<Subject>,
+    last_paths: HashMap<Discriminant<Errand>, PathBuf>,
     built_in: RefCell<BTreeMap<usize, Arc<Analysis>>>,
 }
 
@@ -47,8 +51,19 @@ impl Model {
             compiler: Compiler::default(),
             gallery: Gallery::default(),
             focus: None,
+            last_paths: HashMap::new(),
             built_in: RefCell::default(),
         }
+    }
+
+    /// The file that the designer last named for this purpose.
+    pub fn last_path(&self, errand: Errand) -> Option<&Path> {
+        self.last_paths.get(&discriminant(&errand)).map(PathBuf::as_path)
+    }
+
+    pub fn remember_path(&mut self, errand: Errand, path: &Path) {
+        self.last_paths
+            .insert(discriminant(&errand), std::path::absolute(path).unwrap_or_else(|_| path.into()));
     }
 
     pub fn analysis(&self, subject: Subject) -> Option<Arc<Analysis>> {

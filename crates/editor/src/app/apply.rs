@@ -69,10 +69,9 @@ impl App {
             Action::LeaveAnyway { then, save: false } => self.leave(then),
             Action::LeaveAnyway { then, save: true } => self.save(Some(then), false),
             Action::SaveDroppingComments => self.save(self.after_save.clone(), true),
-            Action::Recover(is_wanted) => match self.keeper.found.take().filter(|_| is_wanted) {
-                Some(recovery) => workspace.recover(&recovery),
-                None => self.keeper.discard(),
-            },
+            Action::Recover(is_wanted) => {
+                self.keeper.answer(is_wanted, workspace).unwrap_or_else(|error| self.pending.fail(error))
+            }
             Action::File(errand, path) => {
                 self.run_errand(errand, &path).unwrap_or_else(|error| self.pending.fail(format!("{error:#}")))
             }

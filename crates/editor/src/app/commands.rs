@@ -74,7 +74,7 @@ impl App {
                 self.dialogs.push(Dialog::NameTest(name))
             }
             Command::RunTests => {
-                self.panels.tests.run(&self.ctx, model, out);
+                self.panels.tests.run();
                 self.dock.raise(PanelKind::Tests);
             }
             Command::Simulate => {

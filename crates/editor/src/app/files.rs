@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use cardwave_battle::authoring::Definition;
+use cardwave_runtime::Code;
 use cardwave_workbench::editing::{Body, DocId, SaveError};
 use cardwave_workbench::files;
 use cardwave_workbench::history::History;
-use cardwave_workbench::project::{Home, ProjectFiles, write_starter};
+use cardwave_workbench::project::{ProjectFiles, picture, write_starter};
 
 use super::App;
 use crate::action::{Errand, Leaving};
@@ -25,16 +26,13 @@ impl App {
     }
 
     pub(super) fn take_up(&mut self, files: ProjectFiles) {
-        self.keeper.discard();
-        (self.model, self.panels) = (Model::new(files), Panels::default());
+        self.model = Model::new(files);
+        self.panels = Panels::default();
         self.dock.close_documents();
+        if let Some(bundle) = self.model.workspace.home().path().and_then(|it| self.prefs.export_of(it)) {
+            self.model.remember_path(Errand::Export, bundle);
+        }
         self.settle_home();
-        self.dialogs.extend(
-            self.keeper
-                .found
-                .as_ref()
-                .map(|found| Dialog::Recover(found.paths().map(PathBuf::from).collect())),
-        );
         let cards =
             || self.model.workspace.definitions().filter(|(_, it)| matches!(***it, Definition::Card(_)));
         let first =
@@ -42,10 +40,23 @@ impl App {
         first.into_iter().for_each(|id| self.bring_up(Subject::Document(id)));
     }
 
+    /// Points everything that knows the project's place at its present one.
     fn settle_home(&mut self) {
-        self.keeper.attach(&self.ctx, &self.model.workspace);
-        if let Home::Folder(path) | Home::Bundle(path) = self.model.workspace.home() {
+        let Model { workspace, sandbox, gallery, .. } = &mut self.model;
+        self.keeper.attach(&self.ctx, workspace, &mut self.pending);
+        sandbox.set_folder(workspace.home().folder().unwrap_or(Path::new("")));
+        gallery.look_at_disk(workspace.home().folder());
+        if let Some(path) = workspace.home().path() {
             self.prefs.remember(path);
+        }
+        self.remember_export();
+    }
+
+    fn remember_export(&mut self) {
+        if let (Some(project), Some(bundle)) =
+            (self.model.workspace.home().path(), self.model.last_path(Errand::Export))
+        {
+            self.prefs.remember_export(project, bundle);
         }
     }
 
@@ -83,6 +94,11 @@ impl App {
             Err(SaveError::NoFolder) => {
                 self.dialogs.push(Dialog::Path(PathDialog::new(Errand::SaveAs, &self.model)))
             }
+            Err(SaveError::FolderGone(folder)) => self.dialogs.push(Dialog::FolderGone(folder)),
+            Err(SaveError::Conflict(_)) => {
+                self.pending.fail("not saved yet: say which version to keep, and save again");
+                self.dialogs.extend(self.model.workspace.conflicts().pop().map(Dialog::Conflict));
+            }
             Err(error) => self.pending.fail(format!("not saved: {error}. Your edits are still here.")),
         }
     }
@@ -111,12 +127,22 @@ impl App {
             Errand::PickArt(document) => self.pick_art(document, path)?,
             Errand::SaveAs => {
                 workspace.save_as(path).context("not saved")?;
-                self.keeper.discard();
                 self.settle_home();
-                self.keeper.found = None;
                 self.saved();
             }
-            Errand::Export => workspace.export(path).context("not exported")?,
+            Errand::FindProject => {
+                workspace.relocate(path).context("not saved")?;
+                self.settle_home();
+                let then = self.after_save.take();
+                self.save(then, false);
+            }
+            Errand::Export => {
+                workspace.export(path).context("not exported")?;
+                let problems = self.model.compiler.latest.problems.iter().map(|(_, problem)| problem);
+                for unread in problems.filter(|problem| problem.code == Code::NotRead) {
+                    self.pending.fail(&unread.message);
+                }
+            }
             Errand::SaveSnapshot => files::write_output(
                 path,
                 files::Output::Save,
@@ -132,6 +158,8 @@ impl App {
         ) {
             self.pending.tell(format!("wrote {}", path.display()));
         }
+        self.model.remember_path(errand, path);
+        self.remember_export();
         Ok(())
     }
 
@@ -147,16 +175,19 @@ impl App {
 
     /// A picture from elsewhere is copied into the project.
     fn pick_art(&mut self, document: DocId, picture: &Path) -> anyhow::Result<()> {
-        let Home::Folder(folder) = self.model.workspace.home() else {
-            bail!("save the project first, so that it has a folder for pictures")
+        let folder = match self.model.workspace.own_folder() {
+            Err(SaveError::NoFolder) => bail!("save the project first, so that it has a folder for pictures"),
+            other => other?,
         };
+        if let Err(fault) = picture::check(picture) {
+            bail!("{} {fault}; {}", picture.display(), fault.fix());
+        }
         let bytes = std::fs::read(picture).with_context(|| format!("cannot read {}", picture.display()))?;
-        image::load_from_memory(&bytes)
-            .with_context(|| format!("{} is not a PNG or JPEG picture", picture.display()))?;
         let inside = picture.canonicalize()?.strip_prefix(folder.canonicalize()?).map(PathBuf::from).ok();
         let name = picture.file_name().unwrap_or_default().to_string_lossy();
         let mut places = (1..).map(|copy| {
-            Path::new("art").join(if copy == 1 { name.to_string() } else { format!("{copy}-{name}") })
+            let name = if copy == 1 { name.to_string() } else { format!("{copy}-{name}") };
+            files::as_spelt(folder, &Path::new("art").join(name))
         });
         let place = inside
             .or_else(|| {
@@ -174,7 +205,7 @@ impl App {
             Definition::Unit(unit) => unit.art = files::portable(&place),
             _ => {}
         }
-        self.model.gallery.forget();
+
         self.model.workspace.set_definition("Set Picture", None, document, definition);
         Ok(())
     }
@@ -222,7 +253,8 @@ impl App {
         let (workspace, Some(history)) = (&mut self.model.workspace, self.model.sandbox.history_mut()) else {
             return;
         };
-        let folder = workspace.home().folder().map(|folder| folder.join("scenarios"));
+        let folder =
+            workspace.own_folder().ok().map(|it| it.join(files::as_spelt(it, Path::new("scenarios"))));
         let is_free = |stem: &String| {
             folder.as_ref().is_none_or(|folder| !folder.join(format!("{stem}-1.save")).exists())
         };

@@ -131,6 +131,7 @@ pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     ui.horizontal(|ui| {
         let (glyph, words, colour) = match (errors, problems.len()) {
+            _ if !model.compiler.has_checked() => (icon::HOURGLASS, "Checking…".to_owned(), colours.weak),
             (0, 0) => (icon::CHECK_CIRCLE, "No problems".to_owned(), colours.good),
             (0, warnings) => (icon::WARNING, counted(warnings, "warning"), colours.warning),
             _ => (icon::X_CIRCLE, counted(errors, "error"), colours.bad),

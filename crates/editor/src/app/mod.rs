@@ -9,8 +9,6 @@ mod menu;
 mod notices;
 mod prefs;
 
-use cardwave_workbench::editing::Recovery;
-use cardwave_workbench::project::Home;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -46,6 +44,8 @@ pub struct App {
     panels: Panels,
     dock: dock::Dock,
     prefs: prefs::Prefs,
+    /// As they were last written to the disk.
+    stored_prefs: prefs::Prefs,
     keeper: keeper::Keeper,
     notices: notices::Notices,
     /// The last is in front.
@@ -68,17 +68,12 @@ impl App {
         }
         let prefs = prefs::Prefs::load(storage);
         prefs.apply(ctx);
-        // After a crash, the project whose edits are waiting comes first.
-        let has_edits = |project: &&std::path::PathBuf| {
-            let home = Home::Folder(project.to_path_buf());
-            launch.recovery_folder.iter().any(|folder| Recovery::path(folder, &home).exists())
-        };
-        let project = launch.project.or_else(|| prefs.recent.iter().find(has_edits).cloned());
         let mut app = Self {
             ctx: ctx.clone(),
             model: Model::new(ProjectFiles::starter()),
             panels: Panels::default(),
             dock: dock::Dock::load(storage),
+            stored_prefs: prefs.clone(),
             prefs,
             keeper: keeper::Keeper::new(launch.recovery_folder),
             notices: notices::Notices::default(),
@@ -89,6 +84,9 @@ impl App {
             focused_widget: None,
             title: String::new(),
         };
+        // After a crash, the project whose edits are waiting comes first.
+        let project =
+            launch.project.or_else(|| app.keeper.crashed_project(&app.prefs.recent, &mut app.pending));
         if !project.is_some_and(|path| app.open(&path)) {
             app.take_up(ProjectFiles::starter());
         }
@@ -112,6 +110,7 @@ impl App {
         self.panels.show_floating(ui, &self.model, &mut out);
         self.dialogs.pop_if(|dialog| !dialog.show(ui, &self.model, selected, &mut out));
         self.notices.show(ui);
+        self.model.gallery.update(&self.ctx, self.model.workspace.home().folder(), &mut out);
         self.pending.0.extend(out.0);
         self.apply_pending();
         self.set_title();
@@ -161,7 +160,7 @@ impl App {
         let (model, out) = (&mut self.model, &mut self.pending);
         self.keeper.update(&self.ctx, model, out);
         if model.compiler.poll(&model.workspace, PATIENCE) {
-            if model.compiler.is_current(&model.workspace) && model.compiler.latest.content.is_some() {
+            if model.compiler.plays_like(&model.workspace) && model.compiler.latest.content.is_some() {
                 model.sandbox.follow_edits(&model.workspace);
             }
             model
@@ -178,8 +177,10 @@ impl App {
         model.focus = self.dock.tidy(model);
         let mut conflicts = model.workspace.conflicts();
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Conflict(it) if !conflicts.contains(it)));
-        if self.dialogs.is_empty() {
-            self.dialogs.extend(conflicts.pop().map(Dialog::Conflict));
+        // A question that nobody asked for waits until the typing is done.
+        if self.dialogs.is_empty() && !self.ctx.text_edit_focused() {
+            let recovery = self.keeper.found().map(|found| Dialog::recover(found, &model.workspace));
+            self.dialogs.extend(conflicts.pop().map(Dialog::Conflict).or(recovery));
         }
     }
 
@@ -212,10 +213,11 @@ impl App {
 
     /// Whether any work is still under way.
     pub fn is_busy(&self) -> bool {
-        let Model { workspace, compiler, sandbox, .. } = &self.model;
+        let Model { workspace, compiler, sandbox, gallery, .. } = &self.model;
         !compiler.is_current(workspace)
             || sandbox.is_replaying()
             || sandbox.is_running()
+            || gallery.is_busy()
             || self.panels.is_busy()
     }
 
@@ -230,8 +232,14 @@ impl App {
 }
 
 impl eframe::App for App {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         self.show(ui);
+        // eframe saves only every half minute, and a crash must not lose the way back to a project.
+        if let Some(storage) = frame.storage_mut().filter(|_| self.prefs != self.stored_prefs) {
+            self.prefs.save(storage);
+            storage.flush();
+            self.stored_prefs = self.prefs.clone();
+        }
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {

@@ -1,18 +1,22 @@
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use cardwave_workbench::files::resolved;
 use serde::{Deserialize, Serialize};
 
 const KEY: &str = "preferences";
 const MOST_RECENT: usize = 10;
 
 /// What the editor remembers from one run to the next, apart from where its panels are.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Prefs {
     pub is_light: bool,
     /// Steps of a tenth from the normal size.
     pub scale: i8,
     pub recent: Vec<PathBuf>,
+    /// Where each project was last exported to.
+    exports: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Prefs {
@@ -27,6 +31,14 @@ impl Prefs {
     pub fn apply(&self, ctx: &egui::Context) {
         ctx.set_theme(if self.is_light { egui::Theme::Light } else { egui::Theme::Dark });
         ctx.set_zoom_factor(1.0 + f32::from(self.scale) / 10.0);
+    }
+
+    pub fn export_of(&self, project: &Path) -> Option<&Path> {
+        self.exports.get(&resolved(project)).map(PathBuf::as_path)
+    }
+
+    pub fn remember_export(&mut self, project: &Path, bundle: &Path) {
+        self.exports.insert(resolved(project), bundle.to_owned());
     }
 
     pub fn remember(&mut self, project: &Path) {

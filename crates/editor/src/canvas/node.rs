@@ -13,7 +13,7 @@ use super::{Canvas, Frame, paint};
 use crate::action::{gesture, sentence};
 use crate::model::is_in;
 use crate::theme::{self, RADIUS, icon};
-use crate::widgets::{Field, hotspot, paint_clipped, strong};
+use crate::widgets::{Field, hotspot, is_in_use, paint_clipped, strong};
 
 const DIMMED: f32 = 0.5;
 
@@ -165,10 +165,17 @@ impl Canvas {
             ui.painter().text(start, Align2::LEFT_CENTER, caption(port), ink.0.clone(), colour);
             if !placed.wired.contains(&place) {
                 let width = field_width(port, node.set.get(&*port.name));
-                let room = Rect::from_min_size(
-                    start + vec2(placed.face.label_width + 6.0, 2.0 - ROW / 2.0),
-                    vec2(width + 4.0, ROW - 4.0),
+                // A formula gains a pin with each name, and a longer caption must not push the field that is typed in.
+                let indent_id = ui.id().with((&port.name, "indent"));
+                let is_held = is_in_use(
+                    ui,
+                    Rect::from_center_size(pos2(rect.center().x, start.y), vec2(rect.width(), ROW)),
                 );
+                let held_indent = ui.data(|data| data.get_temp(indent_id)).filter(|_| is_held);
+                let indent = held_indent.unwrap_or(placed.face.label_width + 6.0);
+                ui.data_mut(|data| data.insert_temp(indent_id, indent));
+                let room =
+                    Rect::from_min_size(start + vec2(indent, 2.0 - ROW / 2.0), vec2(width + 4.0, ROW - 4.0));
                 let builder = UiBuilder::new()
                     .id(ui.id().with(&port.name))
                     .max_rect(room)

@@ -9,7 +9,7 @@ mod test_name;
 
 use std::path::PathBuf;
 
-use cardwave_workbench::editing::{Conflict, DocId, Usage};
+use cardwave_workbench::editing::{Conflict, DocId, Recovery, Usage, Workspace};
 use egui::{Align, Key, Layout, Modal, ScrollArea, Ui};
 
 pub use import::ImportDialog;
@@ -17,7 +17,7 @@ pub use naming::Naming;
 pub use path::PathDialog;
 pub use test_name::TestName;
 
-use crate::action::{Action, Actions, Leaving};
+use crate::action::{Action, Actions, Errand, Leaving};
 use crate::model::{Model, Subject};
 use crate::widgets::{counted, primary_button, row};
 
@@ -31,7 +31,11 @@ pub enum Dialog {
     Shortcuts,
     Unsaved(Leaving),
     Conflict(Conflict),
-    Recover(Vec<PathBuf>),
+    Recover {
+        paths: Vec<PathBuf>,
+        words: String,
+    },
+    FolderGone(PathBuf),
     /// Files whose hand-written comments a save would drop.
     Comments(Vec<PathBuf>),
     Usages {
@@ -46,6 +50,17 @@ impl Dialog {
         Self::Usages { document, found: model.workspace.usages(document), before_deleting }
     }
 
+    pub fn recover(recovery: &Recovery, workspace: &Workspace) -> Self {
+        let mut words = "The editor closed before these were saved.".to_owned();
+        if let Some(old_place) = recovery.project().filter(|_| workspace.is_moved_home_of(recovery)) {
+            words += &format!(" They were made in {}, which has gone since.", old_place.display());
+        }
+        if workspace.has_unsaved() {
+            words += " They replace any edits that you have to the same files, and Undo brings those back.";
+        }
+        Self::Recover { paths: recovery.paths().map(PathBuf::from).collect(), words }
+    }
+
     /// False once it is done with.
     pub fn show(&mut self, ui: &Ui, model: &Model, selected: usize, out: &mut Actions) -> bool {
         let id = egui::Id::new(std::mem::discriminant(self));
@@ -57,7 +72,7 @@ impl Dialog {
             ui.spacing_mut().item_spacing.y = 8.0;
             self.contents(ui, model, selected, out)
         });
-        let needs_an_answer = matches!(self, Self::Conflict(_) | Self::Recover(_));
+        let needs_an_answer = matches!(self, Self::Conflict(_) | Self::Recover { .. });
         !shown.inner && (needs_an_answer || !shown.should_close())
     }
 
@@ -93,15 +108,26 @@ impl Dialog {
                     "If you take the disk's version, Undo brings yours back.",
                     std::slice::from_ref(path),
                 );
-                // It can open in the middle of typing, so no key may answer it.
-                ui.input_mut(|input| {
-                    input.events.retain(|event| !matches!(event, egui::Event::Key { key: Key::Enter, .. }))
-                });
+                ignore_enter(ui);
                 let keep = |keep_mine| Some(Action::Resolve { document: *document, keep_mine });
                 answer(ui, vec![("Keep Mine", keep(true)), ("Take the Disk's", keep(false))])
             }
-            Self::Recover(paths) => {
-                explain(ui, "Recover unsaved edits?", "The editor closed before these were saved.", paths);
+            Self::FolderGone(folder) => {
+                let words = "Nothing was saved, and your edits are still here. If the folder was moved or renamed, find it. \
+                    A copy saved elsewhere has every card and test, but no pictures.";
+                explain(ui, "The project's folder has gone", words, std::slice::from_ref(folder));
+                let ask = |errand| Some(Action::Ask(Self::Path(PathDialog::new(errand, model))));
+                answer(
+                    ui,
+                    vec![
+                        ("Find It…", ask(Errand::FindProject)),
+                        ("Save Elsewhere…", ask(Errand::SaveAs)),
+                        ("Cancel", None),
+                    ],
+                )
+            }
+            Self::Recover { paths, words } => {
+                explain(ui, "Recover unsaved edits?", words, paths);
                 answer(
                     ui,
                     vec![("Recover", Some(Action::Recover(true))), ("Discard", Some(Action::Recover(false)))],
@@ -110,6 +136,7 @@ impl Dialog {
             Self::Comments(paths) => {
                 let words = "These files have // comments that were typed by hand. Saving writes them anew, without those. Comment boxes on the canvas are kept.";
                 explain(ui, "Saving drops some comments", words, paths);
+                ignore_enter(ui);
                 answer(ui, vec![("Save Anyway", Some(Action::SaveDroppingComments)), ("Cancel", None)])
             }
             Self::Usages { document, found, before_deleting } => {
@@ -130,6 +157,7 @@ impl Dialog {
                         true
                     }
                     None if *before_deleting => {
+                        ignore_enter(ui);
                         answer(ui, vec![("Delete Anyway", Some(Action::Delete(*document))), ("Cancel", None)])
                     }
                     None => answer(ui, vec![("Close", None)]),
@@ -145,6 +173,13 @@ fn explain(ui: &mut Ui, title: &str, words: &str, paths: &[PathBuf]) {
     ui.label(words);
     paths.iter().take(LISTED).for_each(|path| _ = ui.monospace(path.display().to_string()));
     (paths.len() > LISTED).then(|| ui.weak(format!("and {} more", paths.len() - LISTED)));
+}
+
+/// Call it before [`buttons`] whose main one destroys something. Only a click, or Tab and Space, presses that.
+fn ignore_enter(ui: &Ui) {
+    ui.input_mut(|input| {
+        input.events.retain(|event| !matches!(event, egui::Event::Key { key: Key::Enter, .. }))
+    });
 }
 
 /// The first is the main one, which Enter presses too. Returns the place of the one that was pressed.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use cardwave_workbench::editing::id_from_name;
 use egui::{ScrollArea, Ui};
 
-use super::{buttons, first_field};
+use super::{buttons, first_field, ignore_enter};
 use crate::action::{Action, Actions, Errand};
 use crate::model::Model;
 use crate::theme::{self, icon};
@@ -18,6 +18,8 @@ pub struct PathDialog {
     path: String,
     /// The name of what is to be written, which stays while the designer looks through folders.
     new_name: Option<String>,
+    /// The file that the last export wrote, which the next is expected to replace.
+    last_export: Option<PathBuf>,
     /// A folder, and its entries with whether each is a folder.
     listing: (PathBuf, Vec<(bool, String)>),
     is_new: bool,
@@ -31,6 +33,9 @@ impl Errand {
                 ("New Project", "Create", "A new folder, with a copy of the starter project in it.")
             }
             Self::OpenProject => ("Open Project", "Open", "A project's folder, or an exported bundle."),
+            Self::FindProject => {
+                ("Find the Project", "Save There", "The folder under its new name, or in its new place.")
+            }
             Self::SaveAs => ("Save a Copy", "Save", "A new or empty folder. You go on working in the copy."),
             Self::Export => (
                 "Export for a Game",
@@ -78,8 +83,19 @@ impl PathDialog {
             Errand::SaveRecording => Some("battle.scenario".to_owned()),
             _ => None,
         };
-        let path = beside.join(new_name.as_deref().unwrap_or("")).display().to_string();
-        Self { errand, path, new_name, listing: Default::default(), is_new: true }
+        let is_project =
+            matches!(errand, Errand::NewProject | Errand::OpenProject | Errand::FindProject | Errand::SaveAs);
+        let last_path = model.last_path(errand).filter(|_| !is_project).map(PathBuf::from);
+        let last_export = last_path.clone().filter(|_| errand == Errand::Export);
+        let path = last_path.unwrap_or_else(|| beside.join(new_name.as_deref().unwrap_or("")));
+        Self {
+            errand,
+            path: path.display().to_string(),
+            new_name,
+            last_export,
+            listing: Default::default(),
+            is_new: true,
+        }
     }
 
     /// The path as people paste it: perhaps in quotes, perhaps from `~`.
@@ -95,9 +111,11 @@ impl PathDialog {
         first_field(ui, &mut self.path, "Path", &mut self.is_new);
         self.entries(ui);
         let path = self.meant();
-        let replaces = self.new_name.is_some() && path.is_file();
-        replaces
-            .then(|| ui.colored_label(theme::colours(ui).warning, "There is a file of that name already."));
+        let replaces = self.new_name.is_some() && path.is_file() && self.last_export.as_ref() != Some(&path);
+        if replaces {
+            ui.colored_label(theme::colours(ui).warning, "There is a file of that name already.");
+            ignore_enter(ui);
+        }
         let is_ready = !self.path.trim().is_empty() && (self.new_name.is_some() || path.exists());
         match buttons(ui, &[if replaces { "Replace" } else { verb }, "Cancel", "Browse…"], is_ready) {
             Some(0) => out.push(Action::File(self.errand, path)),
@@ -164,7 +182,9 @@ impl PathDialog {
     fn browse(&self) -> Option<PathBuf> {
         let dialog = rfd::FileDialog::new().set_title(self.errand.words().0).set_directory(&self.listing.0);
         match (self.errand, &self.new_name) {
-            (Errand::NewProject | Errand::OpenProject | Errand::SaveAs, _) => dialog.pick_folder(),
+            (Errand::NewProject | Errand::OpenProject | Errand::FindProject | Errand::SaveAs, _) => {
+                dialog.pick_folder()
+            }
             (_, Some(name)) => dialog.set_file_name(name).save_file(),
             (_, None) => dialog.pick_file(),
         }

@@ -116,7 +116,7 @@ impl Panels {
 
     /// What has no place in the dock.
     pub fn show_floating(&mut self, ui: &Ui, model: &Model, out: &mut Actions) {
-        self.tests.collect();
+        self.tests.keep_up(ui.ctx(), model, out);
         self.lab.keep_up(out);
         debug::why(ui, model, out);
     }

@@ -11,6 +11,9 @@ const MOST_LISTED: usize = 200;
 
 pub fn show(ui: &mut Ui, model: &Model, out: &mut Actions) {
     let problems = &model.compiler.latest.problems;
+    if !model.compiler.has_checked() {
+        return placeholder(ui, icon::HOURGLASS, "Checking…");
+    }
     if problems.is_empty() {
         return placeholder(ui, icon::CHECK_CIRCLE, "Nothing is wrong with this project.");
     }

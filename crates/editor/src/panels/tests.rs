@@ -16,28 +16,47 @@ const MOST_LISTED: usize = 300;
 
 #[derive(Default)]
 pub struct Tests {
-    running: Option<Job<Trial>>,
-    latest: Option<Trial>,
+    /// A run waits for the last edit to be compiled.
+    is_wanted: bool,
+    running: Option<Job<Results>>,
+    latest: Option<Results>,
+}
+
+struct Results {
+    trial: Trial,
+    /// The workspace's test revision that was tried.
+    revision: u64,
 }
 
 impl Tests {
-    pub fn run(&mut self, ctx: &egui::Context, model: &Model, out: &mut Actions) {
-        match model.compiler.latest.content.clone() {
-            Some(content) => self.running = Some(Job::spawn(ctx, model.workspace.trial(content))),
-            None => out.fail("the project has errors; mend those in the Problems list first"),
-        }
+    pub fn run(&mut self) {
+        self.is_wanted = true;
     }
 
     pub fn is_running(&self) -> bool {
-        self.running.is_some()
+        self.is_wanted || self.running.is_some()
     }
 
-    pub fn collect(&mut self) {
-        self.latest = Job::finish(&mut self.running, Duration::ZERO).or(self.latest.take());
+    /// Call this every frame, whether or not the panel is in sight.
+    pub fn keep_up(&mut self, ctx: &egui::Context, model: &Model, out: &mut Actions) {
+        if let Some(results) = Job::finish(&mut self.running, Duration::ZERO, out) {
+            self.latest = Some(results);
+            ctx.request_repaint();
+        }
+        if !self.is_wanted || !model.compiler.plays_like(&model.workspace) {
+            return;
+        }
+        self.is_wanted = false;
+        self.latest = None;
+        let Some(content) = model.compiler.latest.content.clone() else {
+            return out.fail("the project has errors; mend those in the Problems list first");
+        };
+        let run = model.workspace.trial(content);
+        let revision = model.workspace.test_revision();
+        self.running = Some(Job::spawn(ctx, move || Results { trial: run(), revision }));
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
-        self.collect();
         let colours = theme::colours(ui);
         ui.horizontal(|ui| {
             for (command, is_main) in [(Command::RunTests, true), (Command::SaveAsTest, false)] {
@@ -52,19 +71,21 @@ impl Tests {
                         .then_some(Action::Run(command)),
                 );
             }
-            match &self.latest {
-                _ if self.is_running() => ui.spinner(),
-                Some(trial) if trial.failed.is_empty() => {
-                    ui.colored_label(colours.good, format!("{} passed", trial.passed))
+            if self.is_running() {
+                ui.spinner();
+            } else if let Some(Results { trial, revision }) = &self.latest {
+                let (words, colour) = match trial.failed.len() {
+                    0 => (format!("{} passed", trial.passed), colours.good),
+                    failed => (format!("{failed} failed, {} passed", trial.passed), colours.bad),
+                };
+                if *revision == model.workspace.test_revision() {
+                    ui.colored_label(colour, words);
+                } else {
+                    ui.weak(format!("Out of date: {words} before your last edits"));
                 }
-                Some(trial) => ui.colored_label(
-                    colours.bad,
-                    format!("{} failed, {} passed", trial.failed.len(), trial.passed),
-                ),
-                None => ui.label(""),
-            };
+            }
         });
-        let Some(trial) = &self.latest else {
+        let Some(Results { trial, .. }) = &self.latest else {
             return placeholder(
                 ui,
                 icon::LIST_CHECKS,

@@ -10,7 +10,7 @@ use egui::{ScrollArea, TextEdit, Ui};
 use super::problems;
 use crate::action::{Action, Actions, gesture};
 use crate::theme::{self, icon};
-use crate::widgets::{callout, named};
+use crate::widgets::{callout, named, steady};
 
 /// The text as it was typed, kept while its field has the focus. A file can become readable in mid-word, and
 /// the keys that follow must not land on a canvas as shortcuts.
@@ -34,6 +34,44 @@ impl Typed {
     }
 }
 
+/// Says how the file stands. Returns the line that is at fault, if one is.
+fn header(ui: &mut Ui, document: DocId, version: &Version, text: &str, out: &mut Actions) -> Option<usize> {
+    let colours = theme::colours(ui);
+    match &version.body {
+        Body::Broken { problem, .. } => callout(ui, colours.bad, |ui| {
+            let line = line_of(text, locate(text, &[], &problem.place).start);
+            if version.body.is_unread() {
+                ui.label("Mend this file in another program. It opens here once it is saved.");
+            } else {
+                ui.label(format!(
+                    "Line {line} of this file cannot be read. Once it can, its graph opens here."
+                ));
+            }
+            problems::describe(ui, None, problem, out);
+            Some(line)
+        }),
+        Body::Scenario(_) => {
+            let fault =
+                (1..).zip(text.lines()).find_map(|(number, line)| Some((number, parse_line(line).err()?)));
+            ui.horizontal(|ui| {
+                let play = ui.button(format!("{}  Play in the Sandbox", icon::PLAY));
+                if named(play, "Play in the Sandbox").clicked() {
+                    out.push(Action::Debug(document));
+                }
+                if let Some((number, error)) = &fault {
+                    ui.colored_label(colours.bad, format!("Line {number}: {error}"));
+                }
+            });
+            fault.map(|(number, _)| number)
+        }
+        Body::Settings(_) | Body::Definition(_) => {
+            let words = "This file can be read now. Press Esc, or click elsewhere, to open it.";
+            callout(ui, colours.good, |ui| ui.label(words));
+            None
+        }
+    }
+}
+
 /// Returns what to show in the next frame, if the designer is still typing.
 pub fn show(
     ui: &mut Ui,
@@ -45,36 +83,9 @@ pub fn show(
     let mut text = typed.as_ref().map_or_else(|| version.body.text(), |typed| typed.text.clone());
     let bad = theme::colours(ui).bad;
     let mut faulty_line = None;
-    if let Body::Broken { problem, .. } = &version.body {
-        callout(ui, bad, |ui| {
-            let line = *faulty_line.insert(line_of(&text, locate(&text, &[], &problem.place).start));
-            ui.label(match version.body.is_unread() {
-                true => "Mend this file in another program. It opens here once it is saved.".to_owned(),
-                false => {
-                    format!("Line {line} of this file cannot be read. Once it can, its graph opens here.")
-                }
-            });
-            problems::describe(ui, None, problem, out);
-        });
-        if version.body.is_unread() {
-            return None;
-        }
-    } else if !matches!(version.body, Body::Scenario(_)) {
-        callout(ui, theme::colours(ui).good, |ui| {
-            ui.label("This file can be read now. Press Esc, or click elsewhere, to open it.");
-        });
-    } else {
-        ui.horizontal(|ui| {
-            if named(ui.button(format!("{}  Play in the Sandbox", icon::PLAY)), "Play in the Sandbox")
-                .clicked()
-            {
-                out.push(Action::Debug(document));
-            }
-            let fault =
-                (1..).zip(text.lines()).find_map(|(number, line)| Some((number, parse_line(line).err()?)));
-            faulty_line = fault.as_ref().map(|fault| fault.0);
-            fault.map(|(number, error)| ui.colored_label(bad, format!("Line {number}: {error}")));
-        });
+    steady(ui, |ui| faulty_line = header(ui, document, version, &text, out));
+    if version.body.is_unread() {
+        return None;
     }
     ScrollArea::both()
         .auto_shrink(false)

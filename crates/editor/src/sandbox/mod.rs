@@ -6,13 +6,15 @@ mod motion;
 mod spotlight;
 mod why;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind};
 use cardwave_runtime::NodeName;
 use cardwave_workbench::editing::Workspace;
-use cardwave_workbench::history::{Breakpoint, Comparison, Debugger, Goal, History, Input, Moment, Stopped};
+use cardwave_workbench::history::{
+    Breakpoint, Comparison, Debugger, Goal, History, Input, Moment, Standing, Stopped,
+};
 use cardwave_workbench::scenario::{Command, CommandError, Lineup, Place};
 
 pub use floaters::{Floater, Tone};
@@ -44,14 +46,20 @@ pub enum Order {
     DismissComparison,
 }
 
+/// Another way that the battle went, to compare this one with.
+struct Baseline {
+    history: History,
+    /// True if it came before some edits, and false if before the designer acted from the past.
+    has_same_inputs: bool,
+}
+
 #[derive(Default)]
 pub struct Sandbox {
     history: Option<History>,
     /// The newest content without errors.
     content: Option<Content>,
     replay: Option<Job<(History, Comparison, History)>>,
-    /// The battle as it went before the edits that have followed the last input.
-    baseline: Option<History>,
+    baseline: Option<Baseline>,
     /// The definitions that the content was compiled from.
     definitions: following::Definitions,
     /// The content has changed since the history was played.
@@ -71,8 +79,10 @@ pub struct Sandbox {
     pub path: usize,
     pub spotlight: Option<Spotlight>,
     pub floaters: Vec<Floater>,
-    /// How the battle went before the last edit, or before the designer acted from the past.
+    /// How the battle differs from its baseline, if that is worth showing.
     pub comparison: Option<Comparison>,
+    /// How the baseline stood at the moment that is like the present one, if it has such a moment.
+    pub standing_before: Option<Standing>,
     pub why: Option<Why>,
     /// Why no battle could be started.
     pub failure: Option<String>,
@@ -83,12 +93,18 @@ impl Sandbox {
         let encounters = || workspace.definitions().filter(|(_, it)| it.kind() == DefinitionKind::Encounter);
         let encounter = encounters().next().map(|(_, it)| it.id().to_owned());
         let enemies = Vec::from_iter(encounter.is_none().then(|| "dummy".to_owned()));
-        let folder = workspace.home().folder().map(PathBuf::from).unwrap_or_default();
-        Self {
-            lineup: Lineup { encounter, enemies, seed: 1, ..Lineup::default() },
-            folder,
-            ..Self::default()
+
+        Self { lineup: Lineup { encounter, enemies, seed: 1, ..Lineup::default() }, ..Self::default() }
+    }
+
+    /// Says where `save` and `load` look, also in the battle that is under way.
+    pub fn set_folder(&mut self, folder: &Path) {
+        self.folder = folder.to_owned();
+        if let Some(history) = &mut self.history {
+            history.set_folder(folder);
         }
+        // A replay in progress would bring the old folder back.
+        self.is_stale |= self.replay.take().is_some();
     }
 
     pub fn history(&self) -> Option<&History> {
@@ -152,16 +168,15 @@ impl Sandbox {
             (self.is_stale, &self.replay, &self.history, &self.content)
         {
             let (mut history, content) = (history.clone(), content.clone());
-            let baseline = self.baseline.take();
+            let mut baseline = self.baseline.take().filter(|it| it.has_same_inputs).map(|it| it.history);
             let replay = move || {
-                let (new, comparison) = history.replayed(content, baseline.as_ref());
-                history.seek(history.end());
+                let (new, comparison) = history.replayed(content, baseline.as_mut());
                 (new, comparison, baseline.unwrap_or(history))
             };
             (self.replay, self.is_stale) = (Some(Job::spawn(ctx, replay)), false);
         }
-        if let Some((history, comparison, baseline)) = Job::finish(&mut self.replay, PATIENCE) {
-            self.baseline = Some(baseline);
+        if let Some((history, comparison, baseline)) = Job::finish(&mut self.replay, PATIENCE, out) {
+            self.baseline = Some(Baseline { history: baseline, has_same_inputs: true });
             self.take_replay(history, comparison, out);
             ctx.request_repaint();
         }
@@ -174,14 +189,13 @@ impl Sandbox {
 
     fn take_replay(&mut self, history: History, comparison: Comparison, out: &mut Actions) {
         if history.battle().is_none() {
-            (self.history, self.is_stale) = (None, false);
+            // The battle and its inputs stay until another has started, so that Undo can bring them back.
+            self.comparison = None;
             return self.obey(Order::Start(self.lineup.clone()), out);
         }
-        if comparison.first_difference.is_some() || comparison.refused.is_some() {
-            self.comparison = Some(comparison);
-        } else {
-            self.comparison.take_if(|old| old.refused.is_some() || old.first_difference.is_some());
-        }
+        let differs = comparison.first_difference.is_some() || comparison.refused.is_some();
+        self.comparison = differs.then_some(comparison);
+        self.failure = None;
         (self.history, self.why) = (Some(history), None);
         self.debugger.forget_hits();
         self.moved();
@@ -193,8 +207,11 @@ impl Sandbox {
         }
         match order {
             Order::Start(lineup) => {
-                self.lineup = lineup.clone();
-                self.begin([Command::Battle(lineup)], out);
+                self.begin([Command::Battle(lineup.clone())], out);
+                // A battle that could not be replaced is still that of the old lineup.
+                if self.failure.is_none() || self.history.is_none() {
+                    self.lineup = lineup;
+                }
             }
             Order::Try(DefinitionKind::Status, status) => {
                 self.begin(
@@ -262,8 +279,7 @@ impl Sandbox {
     /// Gives the battle an input, in place of all that followed the present moment.
     fn give(&mut self, command: Command) -> Result<(), CommandError> {
         let history = self.history.as_mut().ok_or(CommandError::NoBattle)?;
-        let (before, old_end) = (history.now(), history.end());
-        let replaced = (before < old_end).then(|| history.last_standing());
+        let before = history.now();
         let stops = self.stepping
             && matches!(
                 command,
@@ -279,11 +295,16 @@ impl Sandbox {
             command,
             Command::Step(_) | Command::Expect(_) | Command::Save(_) | Command::Stepping(_)
         );
+        let replaced = (is_recorded && before < history.end()).then(|| history.clone());
         history.give(Input::Command(command))?;
-        self.baseline.take_if(|_| is_recorded);
-        if let Some(before) = replaced.filter(|_| is_recorded) {
-            self.comparison = Some(Comparison { before, ..Comparison::default() });
+        if let Some(history) = replaced {
+            self.baseline = Some(Baseline { history, has_same_inputs: false });
+            self.comparison = Some(Comparison::default());
             self.debugger.forget_hits();
+        } else if is_recorded {
+            // The baseline was not given this input, so no later moment of it is like this battle's.
+            self.baseline = None;
+            self.comparison = None;
         }
         floaters::raise(&mut self.floaters, history, before);
         let is_trapped = self.debugger.stops_here(history).is_some();
@@ -324,6 +345,10 @@ impl Sandbox {
     fn moved(&mut self) {
         self.path = 0;
         self.spotlight = self.battle().and_then(|battle| Spotlight::of(battle, 0));
+        self.standing_before = match (&mut self.baseline, &self.history, &self.comparison) {
+            (Some(baseline), Some(history), Some(_)) => baseline.history.standing_like(history),
+            _ => None,
+        };
     }
 
     /// Opens the graph that control is in.

@@ -87,7 +87,7 @@ impl CardFace {
         let art = rect.with_max_y(rect.top() + rect.height() * if is_roomy { 0.4 } else { 0.27 });
         let corners = CornerRadius { nw: radius, ne: radius, sw: 0, se: 0 };
         let mut backdrop = egui::epaint::RectShape::filled(art, corners, theme::tint_of(&self.id));
-        let picture = model.gallery.picture(ui.ctx(), model.workspace.home().folder(), &self.art);
+        let picture = model.gallery.picture(&self.art);
         if let Some(picture) = &picture {
             let fit = art.aspect_ratio() / picture.aspect_ratio();
             let crop = Rect::from_center_size(pos2(0.5, 0.5), vec2(fit.min(1.0), fit.recip().min(1.0)));

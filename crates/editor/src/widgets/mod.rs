@@ -4,6 +4,7 @@ mod card;
 mod gallery;
 mod literal;
 mod picker;
+mod steady;
 
 use egui::{Color32, Response, RichText, Sense, TextEdit, Ui, WidgetInfo, WidgetType};
 
@@ -11,6 +12,7 @@ pub use card::{CardFace, keywords};
 pub use gallery::Gallery;
 pub use literal::{Field, literal_editor};
 pub use picker::{pick_list, picker, step_through};
+pub use steady::{is_in_use, steady};
 
 use crate::theme::{self, icon};
 

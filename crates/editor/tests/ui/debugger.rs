@@ -151,3 +151,22 @@ fn a_run_of_edits_is_compared_with_the_battle_as_it_was_played() {
     editor.fill("Base damage", "1").fill("Base damage", "12").expect("88 HP (was 94)");
     assert!(!editor.fill("Base damage", "6").shows("(was"));
 }
+
+#[test]
+fn an_edit_in_mid_wave_is_compared_moment_by_moment() {
+    let mut editor = staged("add hand double_cut strike");
+    editor.click("Stop at first node").click("Card double_cut");
+    editor.key(PLAIN, Key::F11).key(PLAIN, Key::F11).key(PLAIN, Key::F7).fill("Base damage", "9");
+    editor.expect("everyone's HP is as before").expect("First difference: Dummy takes 9");
+    editor.key(PLAIN, Key::F11).expect("Dummy 91 HP (was 95)");
+    editor.key(PLAIN, Key::F5).expect("Dummy 82 HP (was 90)");
+    assert!(!editor.click("Card strike").shows("(was"));
+}
+
+#[test]
+fn test_results_go_out_of_date_with_an_edit() {
+    let mut editor = Editor::new();
+    assert!(!editor.go("Strike").go("Run Tests").expect(" passed").key(CTRL, Key::S).shows("Out of date"));
+    editor.fill("Cost", "2").expect("Out of date");
+    assert!(!editor.go("Run Tests").expect("failed, ").shows("Out of date"));
+}

@@ -36,3 +36,30 @@ fn an_endless_while_is_stopped_and_named_while_the_editor_answers() {
     editor.settle().expect("more steps than the guard allows, in card \"spin\" at while");
     editor.click("End Turn").expect("Turn 2");
 }
+
+#[test]
+fn a_warning_that_comes_up_while_typing_neither_moves_the_field_nor_takes_the_focus() {
+    let mut editor = Editor::new();
+    editor.key(CTRL, Key::N).enter("Twin Jab").click("Add to Numbers").fill("Name of number1", "damage");
+    editor.type_into("Text", "Deal {damage} damage twice.").expect("1 warning");
+    let card = editor.definition(cardwave_battle::DefinitionKind::Card, "twin_jab").unwrap();
+    assert_eq!(card.text(), "Deal {damage} damage twice.");
+    editor.key(PLAIN, Key::Escape).expect("Card Number");
+}
+
+#[test]
+fn a_formula_stays_put_while_it_gains_pins_and_errors() {
+    let mut editor = Editor::new();
+    editor.key(CTRL, Key::N).enter("Sum").key(PLAIN, Key::Space).enter("formula").click("Node formula");
+    editor.type_into("Setting formula", " + (a * b)").key(PLAIN, Key::Escape);
+    editor.type_into("formula formula", " + a_very_long_name");
+    assert!(editor.graph().nodes["formula"].set["formula"].plain().contains("a_very_long_name"));
+}
+
+#[test]
+fn export_remembers_its_path() {
+    let mut editor = Editor::new();
+    editor.key(CTRL, Key::E).enter_path("out/cards.ron").go("Strike").fill("Base damage", "77");
+    editor.key(CTRL, Key::E).key(PLAIN, Key::Enter);
+    assert!(std::fs::read_to_string(editor.path("out/cards.ron")).unwrap().contains("base: 77"));
+}

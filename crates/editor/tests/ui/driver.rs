@@ -76,7 +76,14 @@ impl Editor {
 
     /// Drops the editor with no chance to tidy up, and starts another.
     pub fn crash_and_open(self, project: Option<&str>) -> Self {
-        Self::launch(Harness::builder(), self.desk.clone(), project)
+        let desk = self.desk.clone();
+        drop(self);
+        Self::launch(Harness::builder(), desk, project)
+    }
+
+    /// Starts a second editor on the same project.
+    pub fn open_another(&self) -> Self {
+        Self::launch(Harness::builder(), self.desk.clone(), Some("game"))
     }
 
     fn launch(builder: HarnessBuilder<App>, desk: std::rc::Rc<TempDir>, project: Option<&str>) -> Self {
@@ -242,6 +249,16 @@ impl Editor {
 
     pub fn write(&mut self, text: &str) -> &mut Self {
         self.send(Event::Text(text.to_owned())).settle()
+    }
+
+    /// A key at a time, and fails if the field has moved by the end of any.
+    #[track_caller]
+    pub fn type_into(&mut self, field: &str, text: &str) -> &mut Self {
+        let corner = self.click(field).rect(field).min;
+        for character in text.chars() {
+            assert_eq!(self.write(&character.to_string()).rect(field).min, corner, "at {character:?}");
+        }
+        self
     }
 
     pub fn enter(&mut self, text: &str) -> &mut Self {

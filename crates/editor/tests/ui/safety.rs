@@ -140,3 +140,93 @@ fn recovered_edits_to_a_file_that_has_changed_since_are_a_conflict() {
     let mut editor = editor.crash_and_open(Some("game"));
     editor.click("Recover").key(PLAIN, Key::Enter).expect("A file changed while you edited it");
 }
+
+#[test]
+fn a_save_after_the_folder_has_gone_offers_to_find_it_or_save_elsewhere() {
+    for (answer, folder) in [("Find It…", "moved"), ("Save Elsewhere…", "copy")] {
+        let mut editor = with_an_edit();
+        std::fs::rename(editor.path("game"), editor.path("moved")).unwrap();
+        editor.key(CTRL, Key::S).expect("The project's folder has gone").expect("Unsaved edits");
+        editor.click(answer).enter_path(folder).expect("Saved");
+        let saved = std::fs::read_to_string(editor.path(folder).join("cards/strike.ron")).unwrap();
+        assert!(saved.contains("cost: 2") && !editor.path("game").exists());
+    }
+}
+
+#[test]
+fn a_second_editor_leaves_the_first_ones_recovery_alone() {
+    let mut first = with_an_edit();
+    first.frames(40);
+    let mut second = first.open_another();
+    assert!(!second.shows("Recover"));
+    second.go("Defend").fill("Cost", "2").frames(40).key(CTRL, Key::Q).click("Discard");
+    drop(second);
+    assert!(in_editor(first.crash_and_open(Some("game")).click("Recover")).contains("cost: 2"));
+}
+
+#[test]
+fn the_edits_of_two_crashed_editors_are_both_offered() {
+    let mut first = with_an_edit();
+    first.frames(40).open_another().go("Defend").fill("Cost", "3").frames(40);
+    let mut editor = first.crash_and_open(Some("game"));
+    assert!(in_editor(editor.click("Recover").click("Recover")).contains("cost: 2"));
+    assert!(editor.definition(DefinitionKind::Card, "defend").unwrap().to_ron().contains("cost: 3"));
+}
+
+#[test]
+fn a_crashed_project_is_opened_again_with_no_preferences_to_go_by() {
+    let mut editor = with_an_edit();
+    editor.frames(40);
+    // Recovered edits outlast a second crash that follows at once.
+    let mut editor = editor.crash_and_open(None);
+    editor.click("Recover");
+    let mut editor = editor.crash_and_open(None);
+    assert!(on_disk(editor.click("Recover").key(CTRL, Key::S)).contains("cost: 2"));
+}
+
+#[test]
+fn enter_confirms_nothing_that_destroys() {
+    let mut editor = Editor::new();
+    editor
+        .right_click("Open Bargain")
+        .click("Delete")
+        .key(PLAIN, Key::Enter)
+        .expect("Delete Anyway")
+        .click("Cancel");
+    assert!(editor.definition(DefinitionKind::Card, "bargain").is_some());
+
+    std::fs::write(editor.path("notes.txt"), "mine").unwrap();
+    editor.key(CTRL, Key::E).enter_path("notes.txt").expect("Replace").click("Cancel");
+    assert_eq!(std::fs::read_to_string(editor.path("notes.txt")).unwrap(), "mine");
+
+    change_on_disk(&mut editor, "Card(", "// Keep this cheap.\nCard(");
+    editor.go("Strike").fill("Cost", "2").key(CTRL, Key::S).key(PLAIN, Key::Enter);
+    assert!(on_disk(&editor).contains("Keep this cheap"));
+}
+
+#[test]
+fn a_conflict_waits_until_the_typing_is_done() {
+    let mut editor = Editor::new();
+    editor.go("Strike").type_into("Name", "ab");
+    change_on_disk(&mut editor, "cost: 1", "cost: 3");
+    assert!(in_editor(editor.write("cd")).contains("abcd"));
+    editor.key(PLAIN, Key::Enter).expect("A file changed while you edited it");
+}
+
+#[test]
+fn the_sandbox_follows_the_project_into_its_copy() {
+    let mut editor = Editor::new();
+    editor.go("Save a Copy").enter_path("copy").key(PLAIN, Key::F7).console("save here.save");
+    assert!(editor.path("copy/here.save").exists() && !editor.path("game/here.save").exists());
+}
+
+#[test]
+fn a_battle_is_kept_until_another_has_started() {
+    let unit = r#"Unit(format: 1, id: "ogre", graph: ())"#;
+    let mut editor =
+        Editor::prepared(Harness::builder(), |game| std::fs::write(game.join("ogre.ron"), unit).unwrap());
+    editor.console("stage ogre; set enemy1 hp 7");
+    std::fs::remove_file(editor.path("game/ogre.ron")).unwrap();
+    editor.send(Event::WindowFocused(true)).frames(15).settle().expect("no unit").expect("enemy1 has 7 HP");
+    assert!(!editor.key(CTRL, Key::R).key(CTRL, Key::Z).expect("enemy1 has 7 HP").shows("no unit"));
+}

@@ -15,20 +15,20 @@ use crate::command::Command;
 use crate::dialogs::{Dialog, PathDialog};
 use crate::panels::problems;
 use crate::theme::{self, icon};
-use crate::widgets::{callout, icon_button, named};
+use crate::widgets::{callout, icon_button, named, steady};
 
 /// `edited` has no nodes; `whole` is the definition as it stands.
 pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &Definition) {
     if let Definition::Card(card) = whole {
         card::preview(ui, form, card);
     }
-    let all = &form.model.compiler.latest.problems;
-    for (_, problem) in
-        all.iter().filter(|(id, problem)| *id == form.document && problem.place.pin().is_none())
-    {
-        let colour = if problem.is_error() { theme::colours(ui).bad } else { theme::colours(ui).warning };
-        callout(ui, colour, |ui| problems::describe(ui, None, problem, form.out));
-    }
+    steady(ui, |ui| {
+        let all = &form.model.compiler.latest.problems;
+        for (_, problem) in all.iter().filter(|(id, it)| *id == form.document && it.place.pin().is_none()) {
+            let colour = if problem.is_error() { theme::colours(ui).bad } else { theme::colours(ui).warning };
+            callout(ui, colour, |ui| problems::describe(ui, None, problem, form.out));
+        }
+    });
     let (name, text) = edited.words_mut();
     form.text(ui, ("Name", "What players see."), name);
     form.paragraph(

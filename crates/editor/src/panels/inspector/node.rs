@@ -11,7 +11,7 @@ use crate::model::{Model, node_name};
 use crate::panels::problems;
 use crate::sandbox::Order;
 use crate::theme;
-use crate::widgets::{Field, callout, heading};
+use crate::widgets::{Field, callout, heading, steady};
 
 pub fn show(
     ui: &mut Ui,
@@ -31,17 +31,18 @@ pub fn show(
     );
     known.map(|(decl, _)| ui.label(crate::widgets::help(&decl.help)));
     ui.label(RichText::new(format!("Id, for watches: {id}")).small().weak());
-    for problem in
-        analysis.checked.problems().iter().filter(|it| it.place.pin().is_some_and(|pin| pin.0 == id))
-    {
-        callout(ui, if problem.is_error() { colours.bad } else { colours.warning }, |ui| {
-            problems::describe(ui, document, problem, out)
-        });
-    }
+    steady(ui, |ui| {
+        for problem in
+            analysis.checked.problems().iter().filter(|it| it.place.pin().is_some_and(|pin| pin.0 == id))
+        {
+            let colour = if problem.is_error() { colours.bad } else { colours.warning };
+            callout(ui, colour, |ui| problems::describe(ui, document, problem, out));
+        }
+        if known.is_some_and(|(_, shape)| shape.role == NodeRole::Entry) {
+            silence(ui, model, analysis, id, out);
+        }
+    });
     let Some((_, shape)) = known else { return };
-    if shape.role == NodeRole::Entry {
-        silence(ui, model, analysis, id, out);
-    }
     let checker = model.workspace.checker();
     if catalog().decl(&node.kind).is_none() {
         super::stand_in::show(ui, model, &shape.decl, out);

@@ -96,13 +96,13 @@ impl Lab {
 
     /// Call this every frame, whether or not the panel is in sight.
     pub fn keep_up(&mut self, out: &mut Actions) {
-        match Job::finish(&mut self.running, Duration::ZERO) {
+        match Job::finish(&mut self.running, Duration::ZERO, out) {
             Some(Ok(findings)) if findings.reports[0].battles == 0 => {}
             Some(Ok(findings)) => self.take(findings),
             Some(Err(error)) => self.failure = Some(format!("{error:#}")),
             None => {}
         }
-        match Job::finish(&mut self.opening, Duration::ZERO) {
+        match Job::finish(&mut self.opening, Duration::ZERO, out) {
             Some(Ok(history)) => {
                 crate::sandbox::show_fault(&history, history.start(), out);
                 out.push(Action::Adopt(history.into()));

@@ -94,7 +94,7 @@ impl Battlefield {
     }
 }
 
-/// The outcome before an edit or a change of mind, beside the one now.
+/// The present moment, beside the same moment before an edit or a change of mind.
 pub(super) fn comparison(ui: &mut Ui, model: &Model, out: &mut Actions) {
     let (Some(comparison), Some(history)) = (&model.sandbox.comparison, model.sandbox.history()) else {
         return;
@@ -105,7 +105,10 @@ pub(super) fn comparison(ui: &mut Ui, model: &Model, out: &mut Actions) {
             out.order(Order::DismissComparison);
         }
         ui.with_layout(Layout::left_to_right(Align::Center).with_main_wrap(true), |ui| {
-            ui.label(differences(&comparison.before, &history.standing()));
+            match &model.sandbox.standing_before {
+                Some(before) => ui.label(differences(before, &history.standing())),
+                None => ui.label("The earlier battle has no moment like this one."),
+            };
             if let Some((input, why)) = &comparison.refused {
                 ui.colored_label(colours.warning, format!("The replay stopped at `{input}`: {why}"));
             } else if let Some((moment, before, now)) = &comparison.first_difference
@@ -135,9 +138,9 @@ fn differences(before: &Standing, now: &Standing) -> String {
         .extend((before.outcome != now.outcome).then(|| format!("{} (was {})", ending(now), ending(before))));
     parts.extend((before.turn != now.turn).then(|| format!("turn {} (was {})", now.turn, before.turn)));
     if parts.is_empty() {
-        "Everyone's HP is as before.".to_owned()
+        "At this point, everyone's HP is as before.".to_owned()
     } else {
-        format!("Now: {}.", parts.join(", "))
+        format!("At this point: {}.", parts.join(", "))
     }
 }
 

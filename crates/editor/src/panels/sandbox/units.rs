@@ -151,7 +151,7 @@ fn summary(unit: UnitView<'_>, label: &str, scene: &Scene<'_>) -> String {
 }
 
 fn portrait(ui: &Ui, model: &Model, rect: Rect, unit: UnitView<'_>) {
-    match model.gallery.picture(ui.ctx(), model.workspace.home().folder(), unit.art()) {
+    match model.gallery.picture(unit.art()) {
         _ if rect.width() < 1.0 => {}
         Some(picture) => egui::Image::new(&picture).corner_radius(theme::RADIUS).paint_at(ui, rect),
         None => {

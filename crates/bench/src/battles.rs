@@ -50,7 +50,8 @@ pub fn duel_work() -> Result<Work> {
 }
 
 fn playing(setup: Setup) -> Result<Work> {
-    let (mut battle, mut bot) = (Battle::start(&setup, 0)?, Player::default());
+    let mut battle = Battle::start(&setup, 0)?;
+    let mut bot = Player::default();
     Ok(Box::new(move |seed| {
         battle.restart(&setup, seed)?;
         black_box(bot.play_out(&mut battle, seed));

@@ -22,8 +22,8 @@ struct Editor {
 impl Editor {
     /// Until the project has been checked and is on the screen.
     fn open(project: &Path) -> Self {
-        let (ctx, launch) =
-            (Context::default(), Launch { project: Some(project.to_owned()), ..Launch::default() });
+        let ctx = Context::default();
+        let launch = Launch { project: Some(project.to_owned()), ..Launch::default() };
         let mut editor = Self { app: App::new(&ctx, None, launch), ctx, frames: 0 };
         while (editor.frame(Vec::new()), editor.app.is_busy()).1 {}
         editor
@@ -49,7 +49,9 @@ impl Editor {
 
     fn send(&mut self, event: Event) {
         self.frame(vec![event]);
-        (0..60).for_each(|_| _ = self.frame(Vec::new()));
+        for _ in 0..60 {
+            _ = self.frame(Vec::new());
+        }
     }
 
     fn on_screen(&self, at: Pos2) -> Result<Pos2> {
@@ -65,7 +67,8 @@ impl Editor {
         let moved = |frame: u16| vec![Event::PointerMoved(POINTER + vec2((frame % 100).into(), 0.0))];
         let mut frames: Vec<_> = (0..300).map(|frame| self.frame(moved(frame))).collect();
         frames.sort();
-        let (zoom, slow) = (self.zoom()? * 100.0, frames[frames.len() * 99 / 100]);
+        let zoom = self.zoom()? * 100.0;
+        let slow = frames[frames.len() * 99 / 100];
         println!(
             "1,000 nodes, {view} ({zoom:.0}%): median {:.2?} a frame, 99th percentile {slow:.2?}",
             median(frames)
@@ -76,9 +79,13 @@ impl Editor {
 
 /// 25 rows of 20 Damage nodes, each fed by a Formula.
 fn large_card() -> String {
-    let (mut nodes, mut wires, mut positions) = (String::new(), String::new(), String::new());
+    let mut nodes = String::new();
+    let mut wires = String::new();
+    let mut positions = String::new();
     for index in 0..500 {
-        let (x, y, before) = (index % 20 * 420, index / 20 * 240, index - 1);
+        let x = index % 20 * 420;
+        let y = index / 20 * 240;
+        let before = index - 1;
         nodes += &format!(
             r#""n{index}": (kind: "damage"), "v{index}": (kind: "formula", set: {{"formula": "{index} + 1"}}),"#
         );
@@ -120,7 +127,8 @@ pub fn report() -> Result<()> {
     editor.send(Event::Zoom(1.0 / editor.zoom()?));
     editor.report("normal zoom")?;
 
-    let (folder, mut samples) = (project((0..2_000).map(filler_card))?, Vec::new());
+    let folder = project((0..2_000).map(filler_card))?;
+    let mut samples = Vec::new();
     for _ in 0..5 {
         let (time, editor) = timed(|| Editor::open(folder.path()));
         ensure!(editor.app.workspace().definitions().count() == 2_000, "the project did not open");

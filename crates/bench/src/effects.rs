@@ -37,7 +37,8 @@ impl Effect {
 
     pub fn stage(self) -> Result<Stage> {
         let mut stage = self.bare_stage()?;
-        let (player, enemy) = (stage.battle.player(), stage.enemy);
+        let player = stage.battle.player();
+        let enemy = stage.enemy;
         if self == Self::Triggers {
             for (holder, status) in [(enemy, "spiny"), (player, "eager"), (player, "generous")] {
                 stage.battle.set_status(holder, status, 1)?;

@@ -15,10 +15,13 @@ use crate::meter::{fastest, sampler};
 pub fn report() -> Result<()> {
     let version: String = Lua::new().load("jit and jit.version or _VERSION").eval()?;
     for effect in Effect::ALL {
-        let (mut graph, mut script, effect) = (effect.stage()?, effect.bare_stage()?, effect.id());
+        let mut graph = effect.stage()?;
+        let mut script = effect.bare_stage()?;
+        let effect = effect.id();
         graph.play()?;
         with_script(&mut script, effect, |effect| Ok(effect.call::<()>(())?))?;
-        let (ours, theirs) = (standing(&graph.battle), standing(&script.battle));
+        let ours = standing(&graph.battle);
+        let theirs = standing(&script.battle);
         ensure!(ours == theirs, "{effect}: the graph leaves {ours:?}, and Lua {theirs:?}");
 
         let [ours, theirs] = with_script(&mut script, effect, |effect| {
@@ -34,7 +37,8 @@ fn standing(battle: &Battle) -> Vec<(i64, i64)> {
 }
 
 fn with_script<T>(stage: &mut Stage, effect: &str, run: impl FnOnce(&Function) -> Result<T>) -> Result<T> {
-    let (lua, units) = (Lua::new(), [stage.battle.player(), stage.enemy]);
+    let lua = Lua::new();
+    let units = [stage.battle.player(), stage.enemy];
     let outcome = peer::with_actions(&mut stage.battle, |actions| {
         let actions = &RefCell::new(actions);
         lua.scope(|scope| {

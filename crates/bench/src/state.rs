@@ -23,14 +23,17 @@ pub enum Operation {
 
 pub fn work(operation: Operation) -> Result<Work> {
     let mut battle = Battle::start(&setup(TYPICAL, 0)?, 1)?;
-    let (mut bot, mut dice) = (RandomBot::default(), Dice::new(1, Stream::Bots));
+    let mut bot = RandomBot::default();
+    let mut dice = Dice::new(1, Stream::Bots);
     while (battle.run_unwatched(), battle.turn()).1 < 3 {
         bot.act(&mut battle, &mut dice).context("the battle ended early")?;
     }
-    let (strike, enemy) =
-        (battle.add_card(battle.player(), "hand", "strike")?, battle.living(Side::Enemy)[0]);
-    let (mut copy, save, content, bundle) =
-        (battle.clone(), battle.save(), battle.content(), starter_bundle(0)?);
+    let strike = battle.add_card(battle.player(), "hand", "strike")?;
+    let enemy = battle.living(Side::Enemy)[0];
+    let mut copy = battle.clone();
+    let save = battle.save();
+    let content = battle.content();
+    let bundle = starter_bundle(0)?;
     Ok(Box::new(move |_| {
         match operation {
             Operation::Copy => black_box(&mut copy).clone_from(&battle),

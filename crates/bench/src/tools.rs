@@ -22,7 +22,8 @@ pub fn history() -> Result<()> {
             break;
         }
     }
-    let (mut dice, end) = (Dice::new(1, Stream::Bots), history.end().0 as usize);
+    let mut dice = Dice::new(1, Stream::Bots);
+    let end = history.end().0 as usize;
     let jumps: Vec<_> =
         (0..2_000).map(|_| timed(|| history.seek(Moment(dice.below(end) as u64))).0).collect();
     let slowest = jumps.iter().max().copied().unwrap_or_default();
@@ -47,7 +48,8 @@ pub fn import() -> Result<()> {
             "damage": {"type": 1, "formula": "a.hp * 4 - b.hp * 2"},
         })
     };
-    let (desk, mut samples) = (tempfile::tempdir()?, Vec::new());
+    let desk = tempfile::tempdir()?;
+    let mut samples = Vec::new();
     let file = desk.path().join("Skills.json");
     std::fs::write(&file, serde_json::to_string(&(1..=2_000).map(skill).collect::<Vec<_>>())?)?;
     for round in 0..5 {

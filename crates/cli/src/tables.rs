@@ -108,7 +108,8 @@ fn cards(report: &Report, label: &str) {
         "card"
     );
     for it in &report.cards {
-        let (share, won) = (100.0 * it.played_in, 100.0 * it.win_rate_when_played);
+        let share = 100.0 * it.played_in;
+        let won = 100.0 * it.win_rate_when_played;
         outln!(
             "{:width$}{:>16.2}{share:>10.1}%{won:>16.1}%{:>15.2}{:>14.2}",
             it.name,

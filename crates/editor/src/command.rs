@@ -138,8 +138,8 @@ impl Command {
 
     pub fn is_enabled(self, model: &Model, selected: usize) -> bool {
         use Command::*;
-        let (history, definition) =
-            (model.sandbox.history(), model.focus.and_then(|it| model.definition(it)));
+        let history = model.sandbox.history();
+        let definition = model.focus.and_then(|it| model.definition(it));
         let is_editable = definition.is_some() && model.focused_document().is_some();
         match self {
             Undo => model.workspace.undo_label().is_some(),

@@ -70,7 +70,8 @@ impl Model {
         match subject {
             Subject::Document(id) => self.workspace.analysis(id),
             Subject::BuiltIn(place) => {
-                let (definition, mut known) = (built_ins().get(place)?, self.built_in.borrow_mut());
+                let definition = built_ins().get(place)?;
+                let mut known = self.built_in.borrow_mut();
                 Some(known.entry(place).or_insert_with(|| self.workspace.analyse(definition).into()).clone())
             }
         }

@@ -23,7 +23,8 @@ pub fn play(bundle: &str, card: &str, enemy: &str) -> anyhow::Result<Played> {
     let mut played = Played::default();
     finish_wave(&content, &mut battle, &mut played)?;
 
-    let (player, enemy) = (battle.player(), *battle.living(Side::Enemy).first().context("no enemy stands")?);
+    let player = battle.player();
+    let enemy = *battle.living(Side::Enemy).first().context("no enemy stands")?;
     let in_hand = battle.add_card(player, "hand", card)?;
     for zone in ["hand", "deck"].repeat(COPIES) {
         battle.add_card(player, zone, card)?;

@@ -17,7 +17,8 @@ pub fn catalogue() -> String {
 pub fn play(bundle: &str, cards: &[&str], days: usize) -> anyhow::Result<Vec<String>> {
     let bundle = Bundle::read(bundle, &["card"])?;
     let program = bundle.compile(&nodes::catalog(), nodes::names(), ())?;
-    let (mut engine, mut events) = (Engine::new(program.into(), Garden::default()), Vec::new());
+    let mut engine = Engine::new(program.into(), Garden::default());
+    let mut events = Vec::new();
     for (place, card) in cards.iter().enumerate() {
         let seed = bundle.find("card", card).with_context(|| format!("there is no card {card:?}"))?;
         engine.world_mut().plants.push(Plant { seed, height: 0, is_harvested: false });

@@ -9,7 +9,9 @@ fn main() -> anyhow::Result<()> {
         ["catalogue"] => print!("{}", catalogue()),
         ["play", path, cards @ ..] => {
             let bundle = std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
-            play(&bundle, cards, DAYS)?.iter().for_each(|line| println!("{line}"));
+            for line in &play(&bundle, cards, DAYS)? {
+                println!("{line}");
+            }
         }
         _ => bail!("usage: cardwave-example-world catalogue | play BUNDLE CARD…"),
     }

@@ -13,7 +13,9 @@ pub fn catalog() -> Catalog<Garden> {
 /// What a `weather` port may hold.
 pub fn names() -> Names {
     let mut names = Names::default();
-    WEATHERS.iter().for_each(|weather| _ = names.add("weather", weather));
+    for weather in &WEATHERS {
+        names.add("weather", weather);
+    }
     names
 }
 
@@ -44,8 +46,9 @@ fn grow() -> NodeKind<Garden> {
         .default(1)
         .output("height", Type::Int, "How tall it is now.")
         .compiled(|node: &mut Build<'_, Garden>| {
-            let (plant, by, height) =
-                (node.entity_or("plant", Field::Host), node.input("by"), node.result("height"));
+            let plant = node.entity_or("plant", Field::Host);
+            let by = node.input("by");
+            let height = node.result("height");
             node.action(move |wave| {
                 let (id, by): (Entity, i64) = (wave.get(&plant)?, wave.get(&by)?);
                 let Some(plant) = wave.world_mut().plants.get_mut(id.index()) else { return Ok(()) };
@@ -62,9 +65,11 @@ fn harvest() -> NodeKind<Garden> {
     NodeDecl::action("harvest", "Harvest", "Sells this plant for a coin for each of its height.").compiled(
         |node: &mut Build<'_, Garden>| {
             node.action(|wave| {
-                let (id, garden) = (wave.field::<Entity>(Field::Host), wave.world_mut());
+                let id = wave.field::<Entity>(Field::Host);
+                let garden = wave.world_mut();
                 if let Some(plant) = garden.plants.get_mut(id.index()).filter(|plant| !plant.is_harvested) {
-                    (plant.is_harvested, garden.coins) = (true, garden.coins.saturating_add(plant.height));
+                    plant.is_harvested = true;
+                    garden.coins = garden.coins.saturating_add(plant.height);
                     wave.emit(|| format!("plant {} is sold", id.index() + 1));
                 }
                 Ok(())

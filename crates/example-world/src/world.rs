@@ -70,7 +70,9 @@ impl World for Garden {
     fn run_task(wave: &mut Wave<'_, Self>, task: Task) -> Result<(), Halt> {
         match task {
             Task::Sow(plant) => {
-                wave.world().listening(plant).into_iter().for_each(|listening| wave.listen(listening));
+                if let Some(listening) = wave.world().listening(plant) {
+                    wave.listen(listening);
+                }
                 wave.raise(SOWN, [plant, Entity::NONE], Context::default);
             }
             Task::Dawn => {

@@ -16,7 +16,8 @@ pub(crate) fn state(battle: &Battle, viewer: Option<Entity>) -> Value {
     let choice = battle.choice().map(|choice| {
         let is_theirs = viewer.is_none_or(|viewer| battle.unit(viewer).map(UnitView::side) == battle.unit(choice.chooser()).map(UnitView::side));
         let options: Option<Vec<_>> = is_theirs.then(|| choice.options().map(|it| option(battle, &it)).collect());
-        let (fewest, most) = (is_theirs.then(|| choice.fewest()), is_theirs.then(|| choice.most()));
+        let fewest = is_theirs.then(|| choice.fewest());
+let most = is_theirs.then(|| choice.most());
         json!({"chooser": choice.chooser(), "prompt": choice.prompt(), "fewest": fewest, "most": most, "can_skip": choice.can_skip(), "is_response": battle.is_response_window(), "options": options})
     });
     let chain = battle.chain().map(|link| {

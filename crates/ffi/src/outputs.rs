@@ -46,24 +46,27 @@ fn id(entity: Entity) -> CwEntity {
 }
 
 fn legal_actions(battle: &Battle) -> Vec<CwAction> {
-    let (mut cards, mut targets, mut abilities, mut all) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut cards = Vec::new();
+    let mut targets = Vec::new();
+    let mut abilities = Vec::new();
+    let mut all = Vec::new();
     let mut add = |kind, subject, target, ability| {
         all.push(CwAction { kind, subject: id(subject), target: id(target), ability })
     };
     battle.playable(&mut cards);
     for card in cards {
         battle.targets(card, &mut targets);
-        targets
-            .iter()
-            .copied()
-            .chain(targets.is_empty().then_some(Entity::NONE))
-            .for_each(|target| add(CwActionKind::Play, card, target, 0));
+        for target in targets.iter().copied().chain(targets.is_empty().then_some(Entity::NONE)) {
+            add(CwActionKind::Play, card, target, 0);
+        }
     }
     battle.activatable(&mut abilities);
     for (host, ability) in abilities {
         let holder = battle.status(host).map_or(host, |status| status.holder());
         let place = battle.abilities(holder).position(|it| (it.host, it.id) == (host, ability));
-        place.into_iter().for_each(|place| add(CwActionKind::Activate, holder, Entity::NONE, place as u32));
+        if let Some(place) = place {
+            add(CwActionKind::Activate, holder, Entity::NONE, place as u32);
+        }
     }
     if battle.awaiting() == cardwave_battle::Awaiting::Input && battle.outcome().is_none() {
         add(CwActionKind::EndTurn, Entity::NONE, Entity::NONE, 0);

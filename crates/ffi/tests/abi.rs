@@ -40,7 +40,10 @@ fn json_of(call: impl FnOnce(*mut *mut c_char) -> CwStatus) -> Value {
 
 #[test]
 fn a_card_is_played_through_a_gate_and_misuse_is_a_code() {
-    let (mut content, mut battle, mut awaiting, mut count) = (null_mut(), null_mut(), CwAwaiting::Steps, 0);
+    let mut content = null_mut();
+    let mut battle = null_mut();
+    let mut awaiting = CwAwaiting::Steps;
+    let mut count = 0;
     let mut actions = [CwAction { kind: CwActionKind::EndTurn, subject: 0, target: 0, ability: 0 }; 1];
     // SAFETY: every pointer is null or valid.
     unsafe {

@@ -174,7 +174,8 @@ impl Bundle {
             shared.map(|variables| schema.check_variables::<W>("variables", variables)).concat();
         for entry in &self.entries {
             let mut source = Source::new("", &entry.id, &entry.shared.graph);
-            (source.kind, source.former_ids) = (entry.kind.clone().into(), &entry.shared.former_ids);
+            source.kind = entry.kind.clone().into();
+            source.former_ids = &entry.shared.former_ids;
             source.own_variables = Some(&entry.shared.own_variables);
             let checked = check(catalog, &schema, &source);
             let own_problems = schema.check_variables::<W>("variables", &entry.shared.battle_variables);
@@ -199,16 +200,16 @@ impl Bundle {
                 (Lifetime::Entity, &shared.own_variables),
             ];
             for (lifetime, variables) in all {
-                variables.iter().for_each(|(name, variable)| schema.add_variable(name, lifetime, variable));
+                for (name, variable) in variables {
+                    schema.add_variable(name, lifetime, variable);
+                }
             }
         }
         for entry in &self.entries {
             let name = schema.names.add(&entry.kind, &entry.id);
-            entry
-                .shared
-                .former_ids
-                .iter()
-                .for_each(|former| schema.names.add_former(&entry.kind, former, name));
+            for former in &entry.shared.former_ids {
+                schema.names.add_former(&entry.kind, former, name);
+            }
         }
         schema.set_functions(self.entries.iter().filter(|entry| entry.kind == FUNCTION).map(
             |Entry { id, shared, .. }| {

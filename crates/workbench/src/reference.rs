@@ -16,7 +16,9 @@ Ports marked † stay off the canvas until they are set, wired or unfolded.
 /// The page as Markdown.
 pub fn markdown<'a>(decls: impl Iterator<Item = &'a NodeDecl>) -> String {
     let mut groups: BTreeMap<Category, Vec<&NodeDecl>> = BTreeMap::new();
-    decls.for_each(|decl| groups.entry(decl.category).or_default().push(decl));
+    for decl in decls {
+        groups.entry(decl.category).or_default().push(decl);
+    }
     let mut page = format!("{INTRODUCTION}\n| Group | Nodes |\n| --- | --- |\n");
     for (category, decls) in &groups {
         let links: Vec<_> = decls.iter().map(|decl| format!("[{}](#{})", decl.title, decl.id)).collect();

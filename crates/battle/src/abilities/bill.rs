@@ -79,7 +79,8 @@ impl Bill {
     /// `plays` adds the card's own cost.
     pub(crate) fn draw_up(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
         self.amounts.clear();
-        (self.own_cost, self.costs) = (stats::cost(eval, host), code.costs.len());
+        self.own_cost = stats::cost(eval, host);
+        self.costs = code.costs.len();
         self.groups[..=self.costs].iter_mut().for_each(Group::clear);
         if let (true, Cost::Energy(cost)) = (plays, self.own_cost) {
             self.add(eval.world().unit_of(host), Resource::Stat(ENERGY), cost);
@@ -90,7 +91,8 @@ impl Bill {
                     self.add(eval.get(of), *resource, eval.get(amount).max(0))
                 }
                 CostCode::Things { among, count, fate, uses_up } => {
-                    let (among, count) = (eval.get(among), count.as_ref().map(|count| eval.get(count)));
+                    let among = eval.get(among);
+                    let count = count.as_ref().map(|count| eval.get(count));
                     self.list_things(eval, place, among, count, *fate, host);
                     self.groups[place].uses_up = *uses_up;
                 }
@@ -120,7 +122,9 @@ impl Bill {
         fate: Fate,
         host: Entity,
     ) {
-        let (among, arena, group) = (eval.distinct(among), eval.world(), &mut self.groups[place]);
+        let among = eval.distinct(among);
+        let arena = eval.world();
+        let group = &mut self.groups[place];
         group.among.extend(entities(eval, among).filter(|&it| {
             let thing = arena.thing(it);
             let is_own_card = it == host && thing.kind == DefinitionKind::Card;
@@ -201,7 +205,8 @@ impl Bill {
     }
 
     pub(crate) fn is_payable(&self, eval: &mut Eval<'_>) -> bool {
-        let (arena, tables) = (eval.world(), eval.content());
+        let arena = eval.world();
+        let tables = eval.content();
         let has = |of, resource| match resource {
             // Nobody pays with their last HP.
             Resource::Stat(stat) => {
@@ -268,7 +273,8 @@ impl Bill {
     /// from those that still leave enough.
     pub(crate) fn next_pick(&self, eval: &mut Eval<'_>, cost: usize) -> NextPick {
         let chain = &eval.world().chain;
-        let (link, picks) = (chain.top(), chain.picks_of(chain.top()));
+        let link = chain.top();
+        let picks = chain.picks_of(chain.top());
         let Some([group, later @ ..]) = self.groups().get(cost..) else {
             return NextPick::Forced(List::default());
         };
@@ -358,7 +364,8 @@ fn suppose_spent(arena: &mut Arena, holder: Entity, graph: GraphId, mut amount: 
             let spent = amount.min(thing.amount.max(0));
             amount -= spent;
             arena.change(status, |thing| {
-                (thing.alive, thing.amount) = (thing.amount != spent, thing.amount - spent)
+                thing.alive = thing.amount != spent;
+                thing.amount -= spent;
             });
         }
         status = thing.next_status;

@@ -57,8 +57,9 @@ const MOST_PARTS: usize = 200;
 
 /// The categories of each function, with those of the functions that it calls.
 pub(crate) fn of_functions(all: &[&Definition]) -> BTreeMap<String, BTreeSet<Part>> {
-    let (mut found, mut callers, mut open) =
-        (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    let mut found = BTreeMap::<_, BTreeSet<_>>::new();
+    let mut callers = BTreeMap::<_, Vec<_>>::new();
+    let mut open = Vec::new();
     let functions: Vec<_> = all
         .iter()
         .filter(|it| matches!(it, Definition::Function(_)))

@@ -41,13 +41,15 @@ impl Causes {
     pub(crate) fn clear(&mut self) {
         self.all.clear();
         self.downed.clear();
-        (self.action, self.actions) = ((0, 0), 0);
+        self.action = (0, 0);
+        self.actions = 0;
     }
 }
 
 /// The number of the action that is running. One that was interrupted passes the number that it had.
 pub(crate) fn action(wave: &mut Wave<'_>, earlier: Option<u32>) -> u32 {
-    let (step, causes) = (wave.step_number(), &mut wave.world_mut().causes);
+    let step = wave.step_number();
+    let causes = &mut wave.world_mut().causes;
     if let Some(earlier) = earlier {
         causes.action = (step, earlier);
     } else if causes.action.0 != step {
@@ -63,8 +65,8 @@ pub(crate) fn note(wave: &mut Wave<'_>, channel: Channel, context: &mut Context)
     use Signal::*;
     let of_cards = [CardPlayed, CardFinished, ZoneEntered, ZoneLeft, Drawn, BeforeMove].map(Signal::channel);
     let subject = if of_cards.contains(&channel) { context.card } else { Entity::from_word(context.args[0]) };
-    let (group, is_death) =
-        ((action(wave, None), channel.0), [Died, BeforeDeath].map(Signal::channel).contains(&channel));
+    let group = (action(wave, None), channel.0);
+    let is_death = [Died, BeforeDeath].map(Signal::channel).contains(&channel);
     let earlier = wave.world().causes.downed.iter().find(|cause| is_death && cause.subject == subject);
     let cause = Cause { group, ..earlier.copied().unwrap_or_else(|| present(wave, subject)) };
     let all = &mut wave.world_mut().causes.all;
@@ -87,8 +89,10 @@ pub(crate) fn note_downed(wave: &mut Wave<'_>) {
 }
 
 fn present(wave: &Wave<'_>, subject: Entity) -> Cause {
-    let (tables, arena) = (wave.content(), wave.world());
-    let (host, link) = (wave.field::<Entity>(Field::Host), arena.chain.links.last());
+    let tables = wave.content();
+    let arena = wave.world();
+    let host = wave.field::<Entity>(Field::Host);
+    let link = arena.chain.links.last();
     let is_battle = link.is_some_and(|link| {
         link.stage == LinkStage::Resolving && link.host == host && tables.ability(link.ability).is_battle
     });
@@ -108,9 +112,10 @@ pub(crate) fn cause(eval: &Eval<'_>) -> Option<Cause> {
 }
 
 pub(crate) fn group(eval: &mut Eval<'_>) -> cardwave_runtime::List {
-    let (all, own) = (&eval.world().causes.all, cause(eval).map(|cause| cause.group));
-    let (subjects, mut last) =
-        (all.iter().filter(|cause| Some(cause.group) == own).map(|cause| cause.subject), None);
+    let all = &eval.world().causes.all;
+    let own = cause(eval).map(|cause| cause.group);
+    let subjects = all.iter().filter(|cause| Some(cause.group) == own).map(|cause| cause.subject);
+    let mut last = None;
     eval.charge(all.len() as u64);
     eval.list_of(subjects.filter(|&subject| last.replace(subject) != Some(subject)))
 }

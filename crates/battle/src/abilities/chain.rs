@@ -32,7 +32,8 @@ pub(crate) fn advance(wave: &mut Wave<'_>) -> Result<(), Halt> {
     };
     if wave.world().chain.is_idle() {
         let turn = &mut wave.world_mut().chain.turn;
-        (turn.is_driven, turn.tickets) = (false, 0);
+        turn.is_driven = false;
+        turn.tickets = 0;
     } else {
         wave.settle();
         wave.then(Task::AdvanceChain);
@@ -44,12 +45,17 @@ fn take_turn(wave: &mut Wave<'_>) -> Result<(), Halt> {
     let arena = wave.world_mut();
     match arena.chain.links.last().map(|link| (link.stage, arena.side(link.player))) {
         Some((LinkStage::Gathering, _)) => {
-            arena.chain.links.last_mut().into_iter().for_each(|link| link.stage = LinkStage::Paying);
+            if let Some(link) = arena.chain.links.last_mut() {
+                link.stage = LinkStage::Paying;
+            }
             send(wave, Errand::Pay, None);
         }
         Some((LinkStage::Paying, side)) => {
-            arena.chain.links.last_mut().into_iter().for_each(|link| link.stage = LinkStage::Ready);
-            (arena.chain.turn.responder, arena.chain.turn.passes) = (side.other(), 0);
+            if let Some(link) = arena.chain.links.last_mut() {
+                link.stage = LinkStage::Ready;
+            }
+            arena.chain.turn.responder = side.other();
+            arena.chain.turn.passes = 0;
         }
         Some((LinkStage::Resolving, _)) => finish_link(wave),
         _ if arena.chain.triggers.iter().any(|link| link.stage == LinkStage::Due) => next_trigger(wave)?,
@@ -60,7 +66,11 @@ fn take_turn(wave: &mut Wave<'_>) -> Result<(), Halt> {
             }
         }
         Some(_) => resolve(wave),
-        None => arena.chain.triggers.iter_mut().for_each(|link| link.stage = LinkStage::Due),
+        None => {
+            for link in &mut arena.chain.triggers {
+                link.stage = LinkStage::Due;
+            }
+        }
     }
     Ok(())
 }
@@ -80,9 +90,11 @@ fn send(wave: &mut Wave<'_>, errand: Errand, ticket: Option<u32>) {
 
 /// Adds the link of an ability that a player starts, which has been found legal.
 pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
-    let (tables, arena) = (wave.content(), wave.world());
+    let tables = wave.content();
+    let arena = wave.world();
     let Some((entrance, plays)) = legality::way_in(arena, tables.ability(ability), host) else { return };
-    let (mut context, player) = (arena.context_of(host), arena.player_of(host));
+    let mut context = arena.context_of(host);
+    let player = arena.player_of(host);
     if plays {
         let have = arena.unit(player).map_or(0, |unit| unit.energy);
         context.args[1] = match wave.query(|eval| stats::cost(eval, host)) {
@@ -117,7 +129,8 @@ pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
 }
 
 fn add(wave: &mut Wave<'_>, link: Link) {
-    let (code, host) = (wave.content().ability(link.ability), link.host);
+    let code = wave.content().ability(link.ability);
+    let host = link.host;
     spend_use(wave, &link, 1);
     let holder = wave.world().anchor(host);
     if !link.plays
@@ -139,7 +152,8 @@ pub(crate) fn announce_targets(wave: &mut Wave<'_>, place: usize) {
 }
 
 fn spend_use(wave: &mut Wave<'_>, link: &Link, by: i64) {
-    let (code, arena) = (wave.content().ability(link.ability), wave.world_mut());
+    let code = wave.content().ability(link.ability);
+    let arena = wave.world_mut();
     if let Some((counter, holder, used)) = arena.uses_of(code, link.host, link.player) {
         arena.chain.uses.retain(|it| (it.0, it.1) != (counter, holder));
         arena.chain.uses.push((counter, holder, used.saturating_add(by)));
@@ -157,7 +171,8 @@ pub(crate) fn renew_uses(wave: &mut Wave<'_>, span: Span) {
 
 /// The due triggers that go first: the turn's side before the other, and mandatory before optional.
 pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Link> + Clone + use<'a> {
-    let (arena, tables) = (eval.world(), eval.content());
+    let arena = eval.world();
+    let tables = eval.content();
     let rank = move |link: &Link| {
         (tables.ability(link.ability).is_optional, arena.side(link.player) != arena.side(arena.turn.active))
     };
@@ -169,8 +184,8 @@ pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Li
 fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
     let (illegal, first, needs_asking) = wave.query(|eval| {
         let mut all = first_triggers(eval);
-        let (first, tickets) =
-            (all.clone().next(), eval.list_of(all.clone().map(|link| i64::from(link.ticket))));
+        let first = all.clone().next();
+        let tickets = eval.list_of(all.clone().map(|link| i64::from(link.ticket)));
         let needs_asking = all.clone().any(|link| {
             eval.content().ability(link.ability).is_optional
                 || first.is_some_and(|first| (link.host, link.ability) != (first.host, first.ability))
@@ -183,7 +198,11 @@ fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
     match first {
         Some(first) if illegal.is_empty() && needs_asking => send(wave, Errand::Order, Some(first)),
         Some(first) if illegal.is_empty() => activate_trigger(wave, first),
-        _ => (0..illegal.len()).for_each(|place| drop_trigger(wave, wave.item::<i64>(illegal, place) as u32)),
+        _ => {
+            for place in 0..illegal.len() {
+                drop_trigger(wave, wave.item::<i64>(illegal, place) as u32);
+            }
+        }
     }
     Ok(())
 }
@@ -229,7 +248,8 @@ pub(crate) fn responses<'e, 'a>(
 
 pub(crate) fn pass(wave: &mut Wave<'_>) {
     let turn = &mut wave.world_mut().chain.turn;
-    (turn.responder, turn.passes) = (turn.responder.other(), turn.passes.saturating_add(1));
+    turn.responder = turn.responder.other();
+    turn.passes = turn.passes.saturating_add(1);
 }
 
 fn resolve(wave: &mut Wave<'_>) {

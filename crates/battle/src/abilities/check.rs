@@ -47,10 +47,8 @@ pub(crate) fn check(definition: &Definition, checked: &Checked) -> Vec<Problem> 
         }
     }
     if is_chained && matches!(definition, Definition::Card(card) if card.target != Target::None) {
-        let (message, mend) = (
-            "this card is played through an Ability, which picks its own targets",
-            "set the card's target to None, and wire the Ability's candidates",
-        );
+        let message = "this card is played through an Ability, which picks its own targets";
+        let mend = "set the card's target to None, and wire the Ability's candidates";
         pass.problems.push(Problem::new(Code::BadValue, Place::field(&["target"]), message, mend));
     }
     pass.problems
@@ -121,14 +119,15 @@ impl Pass<'_> {
                 "pick numbers and names with a Choice in the operation",
             );
         }
-        ["condition", "requires", "candidates", "count"]
-            .into_iter()
-            .for_each(|port| self.foreseeable(id, port));
+        for port in ["condition", "requires", "candidates", "count"] {
+            self.foreseeable(id, port);
+        }
     }
 
     fn cost(&mut self, id: &str) {
         for wire in self.wiring.wires_into(id).collect::<Vec<_>>() {
-            let (from, port) = (self.wiring.kind(&wire.from.node), &*wire.from.port);
+            let from = self.wiring.kind(&wire.from.node);
+            let port = &*wire.from.port;
             if !wire.is_flow() {
                 self.foreseeable(id, &wire.to.port);
             } else if !(from.starts_with(COST_PREFIX) || (from, port) == (ABILITY_NODE, "cost")) {

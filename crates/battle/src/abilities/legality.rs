@@ -38,8 +38,8 @@ pub enum Obstacle {
 impl Arena {
     /// Who decides and pays for an entity's abilities. A summon's are its summoner's.
     pub(crate) fn player_of(&self, host: Entity) -> Entity {
-        let (unit, is_card) =
-            (self.unit_of(host), self.thing(self.anchor(host)).kind == DefinitionKind::Card);
+        let unit = self.unit_of(host);
+        let is_card = self.thing(self.anchor(host)).kind == DefinitionKind::Card;
         match self.unit(unit) {
             Some(state) if is_card || state.vital => unit,
             Some(state) if !state.card.is_none() => self.thing(state.card).owner,
@@ -49,7 +49,8 @@ impl Arena {
 
     /// The context that a played or activated ability starts with.
     pub(crate) fn context_of(&self, host: Entity) -> Context {
-        let (unit, anchor) = (self.unit_of(host), self.anchor(host));
+        let unit = self.unit_of(host);
+        let anchor = self.anchor(host);
         Context {
             host,
             ..context(unit, Entity::NONE, self.unit(anchor).map_or(anchor, |unit| unit.card), [0; 3])
@@ -89,7 +90,8 @@ pub(crate) fn of_activation(
     ability: AbilityId,
     host: Entity,
 ) -> Result<(), permissions::Denial> {
-    let (arena, code) = (eval.world(), eval.content().ability(ability));
+    let arena = eval.world();
+    let code = eval.content().ability(ability);
     let (entrance, plays) = way_in(arena, code, host).ok_or(Obstacle::Place)?;
     if plays {
         permissions::check_card(eval, host, false)?;
@@ -136,8 +138,11 @@ pub(crate) fn offered<'e, 'a>(
     side: Side,
     speed: i64,
 ) -> impl Iterator<Item = (Entity, AbilityId)> + use<'e, 'a> {
-    let (arena, tables) = (eval.world(), eval.content());
-    let (mut things, mut host, mut abilities) = (arena.things.iter().enumerate(), Entity::NONE, [].iter());
+    let arena = eval.world();
+    let tables = eval.content();
+    let mut things = arena.things.iter().enumerate();
+    let mut host = Entity::NONE;
+    let mut abilities = [].iter();
     let within_reach = std::iter::from_fn(move || {
         loop {
             for &ability in &mut abilities {
@@ -147,7 +152,8 @@ pub(crate) fn offered<'e, 'a>(
                 }
             }
             let (index, thing) = things.find(|(_, thing)| thing.side == side && thing.alive)?;
-            (host, abilities) = (Entity::from_index(index), tables.info(thing.graph).abilities.iter());
+            host = Entity::from_index(index);
+            abilities = tables.info(thing.graph).abilities.iter();
         }
     });
     within_reach.filter(move |&(host, ability)| of_activation(eval, ability, host).is_ok())

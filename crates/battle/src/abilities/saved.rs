@@ -54,7 +54,9 @@ impl SavedChain {
                 negated,
             } = *link;
             let mut by_cost = vec![Vec::new(); costs_reached];
-            picks.iter().for_each(|pick| by_cost[pick.cost].push(pick.entity));
+            for pick in picks {
+                by_cost[pick.cost].push(pick.entity);
+            }
             let targets = targets.iter().map(|target| (target.entity, target.moves)).collect();
             SavedLink {
                 ability: name(ability),
@@ -85,7 +87,8 @@ impl SavedChain {
     pub(crate) fn restore<E>(&self, find: impl Fn(&AbilityName) -> Result<AbilityId, E>) -> Result<Chain, E> {
         let restore = |saved: &SavedLink| {
             let SavedLink { ticket, host, player, plays, finishes, parameter, stage, negated, .. } = *saved;
-            let (ability, costs_reached) = (find(&saved.ability)?, saved.picks.len());
+            let ability = find(&saved.ability)?;
+            let costs_reached = saved.picks.len();
             Ok(Link {
                 ability,
                 ticket,

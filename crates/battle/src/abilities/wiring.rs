@@ -13,7 +13,8 @@ pub(crate) struct Wiring<'a> {
 
 impl<'a> Wiring<'a> {
     pub(crate) fn new(graph: &'a Graph) -> Self {
-        let (mut outgoing, mut incoming) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut outgoing = BTreeMap::<_, Vec<_>>::new();
+        let mut incoming = BTreeMap::<_, Vec<_>>::new();
         for wire in &graph.wires {
             outgoing.entry(&*wire.from.node).or_default().extend(wire.is_flow().then_some(wire));
             incoming.entry(&*wire.to.node).or_default().push(wire);
@@ -70,7 +71,8 @@ fn flood<'a, I: Iterator<Item = &'a str>>(
     start: impl IntoIterator<Item = &'a str>,
     next: impl Fn(&'a str) -> I,
 ) -> BTreeSet<&'a str> {
-    let (mut found, mut open) = (BTreeSet::new(), Vec::from_iter(start));
+    let mut found = BTreeSet::new();
+    let mut open = Vec::from_iter(start);
     while let Some(node) = open.pop() {
         if found.insert(node) {
             open.extend(next(node));

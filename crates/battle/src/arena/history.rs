@@ -32,18 +32,21 @@ impl History {
     #[inline]
     pub(crate) fn add(&mut self, tally: Tally, amount: i64) {
         let Count(times, total) = &mut self.battle[tally as usize];
-        (*times, *total) = (times.wrapping_add(1), cardwave_runtime::sum(*total, amount));
+        *times = times.wrapping_add(1);
+        *total = cardwave_runtime::sum(*total, amount);
     }
 
     /// Counts several happenings of one each.
     #[inline(always)]
     pub(crate) fn add_each(&mut self, tally: Tally, count: usize) {
         let Count(times, total) = &mut self.battle[tally as usize];
-        (*times, *total) = (times.wrapping_add(count as i64), total.wrapping_add(count as i64));
+        *times = times.wrapping_add(count as i64);
+        *total = total.wrapping_add(count as i64);
     }
 
     pub(crate) fn this_turn(&self, tally: Tally) -> Count {
-        let (now, before) = (self.battle[tally as usize], self.before_turn[tally as usize]);
+        let now = self.battle[tally as usize];
+        let before = self.before_turn[tally as usize];
         Count(now.0.saturating_sub(before.0), now.1.saturating_sub(before.1))
     }
 }

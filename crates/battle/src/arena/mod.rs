@@ -145,7 +145,9 @@ impl Arena {
         self.dying.clear();
         self.chain.clear();
         self.causes.clear();
-        (self.dice, self.turn, self.encounter) = (Streams::new(seed), Turn::default(), encounter);
+        self.dice = Streams::new(seed);
+        self.turn = Turn::default();
+        self.encounter = encounter;
     }
 
     /// The stream for a roll made by `host`'s graph.

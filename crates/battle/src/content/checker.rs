@@ -21,14 +21,16 @@ impl Checker {
         let all = with_built_ins(definitions);
         let mut schema = Schema::default();
         schema.names.open(names::TAG);
-        [names::EVENT, names::ABILITY, categories::CATEGORY]
-            .into_iter()
-            .for_each(|kind| schema.names.open(kind));
+        for kind in [names::EVENT, names::ABILITY, categories::CATEGORY] {
+            schema.names.open(kind);
+        }
         declare(&mut schema, categories::CATEGORY, categories::all());
         for (lifetime, variables) in
             [(Lifetime::Battle, &project.battle_variables), (Lifetime::Turn, &project.turn_variables)]
         {
-            variables.iter().for_each(|(name, variable)| schema.add_variable(name, lifetime, variable));
+            for (name, variable) in variables {
+                schema.add_variable(name, lifetime, variable);
+            }
         }
         for (name, variable) in all.iter().flat_map(|definition| definition.battle_variables()) {
             schema.add_variable(name, Lifetime::Battle, variable);
@@ -42,7 +44,9 @@ impl Checker {
         for definition in &all {
             let kind = definition.kind().as_str();
             let name = schema.names.add(kind, definition.id());
-            definition.former_ids().iter().for_each(|former| schema.names.add_former(kind, former, name));
+            for former in definition.former_ids() {
+                schema.names.add_former(kind, former, name);
+            }
         }
         schema.set_functions(all.iter().filter_map(|definition| match definition {
             Definition::Function(function) => {
@@ -108,10 +112,9 @@ fn declare_parts(schema: &mut Schema, definition: &Definition) {
     if let Some(traits) = definition.traits() {
         declare(schema, names::TAG, traits.tags);
         declare(schema, names::STAT, traits.stats.keys());
-        traits
-            .own_variables
-            .iter()
-            .for_each(|(name, variable)| schema.add_variable(name, Lifetime::Entity, variable));
+        for (name, variable) in traits.own_variables {
+            schema.add_variable(name, Lifetime::Entity, variable);
+        }
     }
     match definition {
         Definition::Card(card) => declare(schema, names::NUMBER, card.numbers.keys()),

@@ -96,10 +96,9 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
             );
             for (field, units) in [("enemies", &encounter.enemies), ("allies", &encounter.allies)] {
                 fields.at_most(units.len(), crate::host::MOST_UNITS, field, "units");
-                units
-                    .iter()
-                    .enumerate()
-                    .for_each(|(index, unit)| fields.known(&[field, &index.to_string()], "unit", unit));
+                for (index, unit) in units.iter().enumerate() {
+                    fields.known(&[field, &index.to_string()], "unit", unit);
+                }
             }
             fields.deck(&encounter.deck);
         }
@@ -216,13 +215,19 @@ impl Fields<'_> {
             "this is below `hp`",
             "swap the two",
         );
-        unit.statuses.keys().for_each(|status| self.known(&["statuses", status], "status", status));
-        unit.moves.keys().for_each(|name| self.id(&["moves", name], name));
+        for status in unit.statuses.keys() {
+            self.known(&["statuses", status], "status", status);
+        }
+        for name in unit.moves.keys() {
+            self.id(&["moves", name], name);
+        }
         self.deck(&unit.deck);
     }
 
     fn deck(&mut self, deck: &Deck) {
-        deck.keys().for_each(|card| self.known(&["deck", card], "card", split_upgrades(card).0));
+        for card in deck.keys() {
+            self.known(&["deck", card], "card", split_upgrades(card).0);
+        }
         let size = deck.values().fold(0_usize, |size, &count| size.saturating_add(count));
         self.at_most(size, limits::ENTITIES / 2, "deck", "cards");
     }
@@ -285,7 +290,8 @@ pub(super) fn check_project(checker: &Checker, project: &Project, all: &[&Defini
         fields.problems.into_iter().map(|problem| Finding { definition: None, problem }).collect();
     let mut seen = BTreeSet::new();
     for (index, definition) in all.iter().enumerate() {
-        let (kind, id) = (definition.kind(), definition.id());
+        let kind = definition.kind();
+        let id = definition.id();
         let (message, mend) = if !seen.insert((kind, id)) {
             (format!("another {kind} has the id {id:?}"), "give this one an id of its own")
         } else if kind == DefinitionKind::Catalogue && all[..index].iter().any(|other| other.kind() == kind) {

@@ -18,7 +18,8 @@ pub(super) fn check(all: &[&Definition]) -> Vec<Finding> {
     }
     let mut findings = Vec::new();
     for (index, definition) in all.iter().enumerate() {
-        let (kind, id) = (definition.kind(), definition.id());
+        let kind = definition.kind();
+        let id = definition.id();
         for (place, former) in definition.former_ids().iter().enumerate() {
             let key = (kind, former.as_str());
             let heir = if present.contains(&key) { former.as_str() } else { heirs[&key] };

@@ -68,7 +68,8 @@ pub(super) fn check(
     given: &Given,
     checker: &super::Checker,
 ) -> Vec<Problem> {
-    let (graph, mut problems) = (definition.graph(), Vec::new());
+    let graph = definition.graph();
+    let mut problems = Vec::new();
     let wiring = Wiring::new(graph);
     let has_event_info = graph.nodes.values().any(|node| node.kind == "event_info");
     let is_aimless = matches!(definition, Definition::Card(card) if card.target == Target::None);

@@ -77,10 +77,8 @@ fn candidates<'a>(schema: &'a Schema, unknown: &str) -> Vec<&'a str> {
 
 impl NumberCode {
     pub(super) fn new(schema: &Schema, name: &str, number: &Number) -> Self {
-        let (card, owner) = (
-            |eval: &Eval<'_, Arena>| eval.field::<Entity>(Field::Host),
-            |eval: &Eval<'_, Arena>| eval.field(Field::Source),
-        );
+        let card = |eval: &Eval<'_, Arena>| eval.field::<Entity>(Field::Host);
+        let owner = |eval: &Eval<'_, Arena>| eval.field(Field::Source);
         let read = |name: &str| -> Input<Arena, i64> {
             match meaning(schema, name) {
                 Some(Meaning::Base) | None => Input::context(Field::Arg(0)),

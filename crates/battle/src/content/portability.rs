@@ -38,7 +38,8 @@ pub(super) fn check_case(definitions: &[&Definition]) -> Vec<Finding> {
     let mut first_spellings = BTreeMap::new();
     let mut findings = Vec::new();
     for (index, definition) in definitions.iter().enumerate() {
-        let (kind, id) = (definition.kind(), definition.id());
+        let kind = definition.kind();
+        let id = definition.id();
         let first = *first_spellings.entry((kind, id.to_lowercase())).or_insert(id);
         if first != id {
             let message = format!(

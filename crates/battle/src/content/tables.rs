@@ -170,7 +170,9 @@ impl Tables {
             });
             let destinations =
                 rules.destinations.iter().map(|(tag, to)| (tables.name(names::TAG, tag), zone(to)));
-            (tables.zones, tables.destinations) = (zones.collect(), destinations.collect());
+            let destinations = destinations.collect();
+            tables.zones = zones.collect();
+            tables.destinations = destinations;
             for place in 0..tables.infos.len() {
                 tables.infos[place].card.destination =
                     tables.destination(|tag| tables.infos[place].has_tag(tag));
@@ -276,8 +278,11 @@ impl Tables {
             }
             Definition::Status(status) => {
                 let most = status.cap.unwrap_or(i64::MAX);
-                let (debuff, stacking, decays, expires, grace) =
-                    (status.debuff, status.stacking, status.decays, status.expires, status.grace);
+                let debuff = status.debuff;
+                let stacking = status.stacking;
+                let decays = status.decays;
+                let expires = status.expires;
+                let grace = status.grace;
                 info.status = StatusInfo {
                     debuff,
                     stacking,

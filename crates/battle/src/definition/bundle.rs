@@ -42,7 +42,9 @@ impl Bundle {
             out.field("format", &self.format);
             out.block("project", "Project(", ")", |out| self.project.write_fields(out));
             out.block("definitions", "[", "]", |out| {
-                self.definitions.iter().for_each(|definition| definition.write(out))
+                for definition in &self.definitions {
+                    definition.write(out);
+                }
             });
         });
         out.finish()

@@ -26,8 +26,9 @@ impl Function {
     pub(crate) fn signature(&self) -> Signature {
         let mut signature = Signature::default();
         signature.title.clone_from(if self.name.is_empty() { &self.id } else { &self.name });
-        (signature.inputs, signature.outputs, signature.pure) =
-            (self.inputs.clone(), self.outputs.clone(), self.pure);
+        signature.inputs = self.inputs.clone();
+        signature.outputs = self.outputs.clone();
+        signature.pure = self.pure;
         signature
     }
 }

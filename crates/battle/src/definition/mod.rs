@@ -33,12 +33,17 @@ macro_rules! definition {
         impl $name {
             /// One with this id and nothing else.
             pub fn new(id: &str) -> Self {
-                let (format, id, former_ids) = ($crate::definition::FORMAT, id.to_owned(), Vec::new());
+                let format = $crate::definition::FORMAT;
+let id = id.to_owned();
+let former_ids = Vec::new();
                 Self { format, id, former_ids, name: String::new(), text: String::new(), $($field: $default,)* battle_variables: Default::default(), graph: Default::default() }
             }
 
             pub(super) fn with_graph(&self, graph: cardwave_runtime::Graph) -> Self {
-                let (id, former_ids, name, text) = (self.id.clone(), self.former_ids.clone(), self.name.clone(), self.text.clone());
+                let id = self.id.clone();
+let former_ids = self.former_ids.clone();
+let name = self.name.clone();
+let text = self.text.clone();
                 Self { format: self.format, id, former_ids, name, text, $($field: self.$field.clone(),)* battle_variables: self.battle_variables.clone(), graph }
             }
         }

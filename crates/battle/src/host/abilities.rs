@@ -41,7 +41,8 @@ pub struct LinkView<'a> {
 impl Battle {
     /// The abilities of a card or unit and of its statuses that could be started from where it is, legal or not.
     pub fn abilities(&self, holder: Entity) -> impl Iterator<Item = AbilityView<'_>> {
-        let (arena, tables) = (self.arena(), self.tables());
+        let arena = self.arena();
+        let tables = self.tables();
         let of_host =
             move |host| tables.info(arena.thing(host).graph).abilities.iter().map(move |&id| (host, id));
         let all = std::iter::once(holder).chain(arena.statuses(holder)).flat_map(of_host);
@@ -61,16 +62,17 @@ impl Battle {
 
     #[inline(never)]
     fn add_activatable(&self, all: &mut Vec<(Entity, AbilityId)>) {
-        let (arena, tables) = (self.arena(), self.tables());
+        let arena = self.arena();
+        let tables = self.tables();
         if self.engine.check_open().is_ok() {
             let mut played = Entity::NONE;
             self.engine.query(|eval| {
-                legality::offered(eval, arena.side(arena.turn.active), i64::MIN).for_each(|(host, id)| {
+                for (host, id) in legality::offered(eval, arena.side(arena.turn.active), i64::MIN) {
                     let plays = legality::way_in(arena, tables.ability(id), host).is_some_and(|way| way.1);
                     all.extend(
                         (!plays || std::mem::replace(&mut played, host) == host).then_some((host, id)),
                     );
-                });
+                }
             });
         }
     }
@@ -111,7 +113,8 @@ impl Battle {
     /// The place of a legal ability among its host's.
     fn place_of(&self, host: Entity, ability: AbilityId) -> Result<u32, Refusal> {
         self.engine.check_open()?;
-        let (arena, thing) = (self.arena(), self.arena().thing(host));
+        let arena = self.arena();
+        let thing = self.arena().thing(host);
         let place = self.tables().info(thing.graph).abilities.iter().position(|&own| own == ability);
         let place = place.filter(|_| thing.side == arena.side(arena.turn.active)).ok_or(Obstacle::Place)?;
         self.engine.query(|eval| {

@@ -89,7 +89,8 @@ impl<'a> Inspector<'a> {
 
     /// One of a card's numbers, as if it were played now at `target`.
     pub fn explain_number(self, card: Entity, name: &str, target: Option<Entity>) -> Option<Explanation> {
-        let (tables, thing) = (self.0.tables(), self.0.arena().thing(card));
+        let tables = self.0.tables();
+        let thing = self.0.arena().thing(card);
         let wanted = tables.names.find(names::NUMBER, name)?;
         let code = tables.info(thing.graph).card.numbers.iter().find(|number| number.name == wanted)?;
         Some(self.0.engine.query(|eval| match (code.value(eval, card), code.role) {
@@ -107,10 +108,8 @@ impl<'a> Inspector<'a> {
 
     /// The damage that a unit's intent shows.
     pub fn explain_intent(self, unit: Entity) -> Option<Explanation> {
-        let (base, target) = (
-            turns::intent_of(self.0.arena(), self.0.tables(), unit)?.damage,
-            turns::aim_of(self.0.arena(), unit),
-        );
+        let base = turns::intent_of(self.0.arena(), self.0.tables(), unit)?.damage;
+        let target = turns::aim_of(self.0.arena(), unit);
         Some(
             self.0
                 .engine

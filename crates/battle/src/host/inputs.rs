@@ -76,7 +76,8 @@ impl Battle {
     /// Begins the wave of a card from the hand. The target may be left out when only one is legal.
     pub fn play(&mut self, card: Entity, target: Option<Entity>) -> Result<(), Refusal> {
         self.check_in_hand(card)?;
-        let (arena, thing) = (self.arena(), self.arena().thing(card));
+        let arena = self.arena();
+        let thing = self.arena().thing(card);
         let is_aimed =
             || match (self.tables().info(thing.graph).card.target, target.map(|unit| arena.thing(unit))) {
                 (Target::None, None) => true,
@@ -138,11 +139,14 @@ impl Battle {
         if self.engine.check_open().is_err() {
             return;
         }
-        let (arena, is_as_printed) = (self.arena(), self.is_as_printed());
+        let arena = self.arena();
+        let is_as_printed = self.is_as_printed();
         for unit in arena.living(arena.side(arena.turn.active)) {
-            let (hand, energy) = (arena.pile(unit, HAND), arena.unit(unit).map_or(0, |unit| unit.energy));
+            let hand = arena.pile(unit, HAND);
+            let energy = arena.unit(unit).map_or(0, |unit| unit.energy);
             if is_as_printed {
-                let (things, prices) = (&arena.things[..], self.tables().prices());
+                let things = &arena.things[..];
+                let prices = self.tables().prices();
                 for &card in hand {
                     if things.get(card.index()).is_some_and(|card| can_afford(prices, card, energy)) {
                         cards.push(card);
@@ -174,11 +178,14 @@ impl Battle {
     /// Fills `targets` with the units that a card may be aimed at. None, for a card that takes no target.
     pub fn targets(&self, card: Entity, targets: &mut Vec<Entity>) {
         targets.clear();
-        let (arena, thing) = (self.arena(), self.arena().thing(card));
+        let arena = self.arena();
+        let thing = self.arena().thing(card);
         match self.tables().info(thing.graph).card.target {
             Target::None => {}
             Target::Enemy if !self.engine.is_any_heard([Signal::ForbidTarget.channel()]) => {
-                arena.living(thing.side.other()).for_each(|unit| targets.push(unit))
+                for unit in arena.living(thing.side.other()) {
+                    targets.push(unit);
+                }
             }
             _ => self.permitted_targets(card, targets),
         }
@@ -200,7 +207,8 @@ impl Battle {
     #[inline(always)]
     fn check_in_hand(&self, card: Entity) -> Result<(), Refusal> {
         self.engine.check_open()?;
-        let (arena, thing) = (self.arena(), self.arena().thing(card));
+        let arena = self.arena();
+        let thing = self.arena().thing(card);
         let in_turn = arena.is_alive(thing.owner) && arena.side(thing.owner) == arena.side(arena.turn.active);
         if thing.zone == HAND && in_turn { Ok(()) } else { Err(Refusal::NotInHand) }
     }

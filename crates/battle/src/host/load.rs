@@ -126,9 +126,11 @@ impl Loader<'_> {
         }
         let encounter = self.name(DefinitionKind::Encounter.as_str(), &save.encounter)?;
         let arena = &mut self.arena;
-        (arena.turn, arena.dice, arena.encounter) =
-            (save.turn, save.dice.clone(), self.tables.named(DefinitionKind::Encounter, encounter));
-        (arena.played_this_turn, arena.dying) = (save.played_this_turn.clone(), save.dying.clone());
+        arena.turn = save.turn;
+        arena.dice = save.dice.clone();
+        arena.encounter = self.tables.named(DefinitionKind::Encounter, encounter);
+        arena.played_this_turn = save.played_this_turn.clone();
+        arena.dying = save.dying.clone();
         Ok(())
     }
 
@@ -178,8 +180,10 @@ impl Loader<'_> {
             (history.battle[tally as usize], history.before_turn[tally as usize]) = (battle, before_turn);
         }
         let a_move = |name: &str| self.names.find(names::MOVE, name).unwrap_or_default();
-        let (intent, intent_target, last_move, streak) =
-            (a_move(&saved.intent.0), saved.intent.1, a_move(&saved.last_move.0), saved.last_move.1);
+        let intent = a_move(&saved.intent.0);
+        let intent_target = saved.intent.1;
+        let last_move = a_move(&saved.last_move.0);
+        let streak = saved.last_move.1;
         let place = self.arena.units.len() as u32;
         self.arena.change(id, |thing| thing.unit = place);
         self.arena.units.push(UnitState {
@@ -210,7 +214,9 @@ impl Loader<'_> {
                     && !zone.is_none();
                 require(fits, "a zone holds something that cannot be there")?;
                 self.arena.change(card, |thing| thing.zone = zone);
-                self.arena.pile_mut(id, zone).into_iter().for_each(|pile| pile.push(card));
+                if let Some(pile) = self.arena.pile_mut(id, zone) {
+                    pile.push(card);
+                }
             }
         }
         Ok(())

@@ -11,8 +11,8 @@ use crate::mechanics::{Wave, moving, stats, statuses, units};
 impl Battle {
     /// Adds a new card at the bottom of a unit's zone, whatever its capacity. `strike+` is upgraded.
     pub fn add_card(&mut self, unit: Entity, zone: &str, card: &str) -> Result<Entity, SetupError> {
-        let (zone, (graph, upgrades)) =
-            (self.tables().find(names::ZONE, zone)?, self.tables().find_card(card)?);
+        let zone = self.tables().find(names::ZONE, zone)?;
+        let (graph, upgrades) = self.tables().find_card(card)?;
         self.edit(unit, |wave| moving::stock(wave, graph, upgrades, unit, zone))
     }
 
@@ -36,16 +36,16 @@ impl Battle {
     /// Adds a unit to `owner`'s side. With a `card`, that lies in the owner's `field`, and the unit stands for it.
     #[doc(hidden)]
     pub fn add_unit(&mut self, owner: Entity, unit: &str, card: Option<&str>) -> Result<Entity, SetupError> {
-        let (graph, card) = (
-            self.tables().find_graph(DefinitionKind::Unit, unit)?,
-            card.map(|card| self.tables().find_card(card)).transpose()?,
-        );
+        let graph = self.tables().find_graph(DefinitionKind::Unit, unit)?;
+        let card = card.map(|card| self.tables().find_card(card)).transpose()?;
         self.edit(owner, |wave| {
             let card = card
                 .map(|(graph, upgrades)| moving::stock(wave, graph, upgrades, owner, names::FIELD))
                 .transpose()?;
             let unit = units::enlist(wave, graph, wave.world().side(owner), None)?;
-            wave.world_mut().unit_mut(unit).into_iter().for_each(|unit| unit.card = card.unwrap_or_default());
+            if let Some(unit) = wave.world_mut().unit_mut(unit) {
+                unit.card = card.unwrap_or_default();
+            }
             Ok(unit)
         })
     }
@@ -107,7 +107,8 @@ impl Battle {
             (Type::Float, _) => value.as_decimal().map(AsWord::to_word),
             (Type::Int, _) => value.as_int(),
             (Type::Name(kind), _) => {
-                let (names, name) = (self.engine.program().names(), value.plain());
+                let names = self.engine.program().names();
+                let name = value.plain();
                 let unknown = || SetupError::Unknown {
                     kind: "name",
                     mend: suggest(&name, names.all(kind)),

@@ -127,7 +127,8 @@ impl Battle {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn save(&self) -> String {
-        let (arena, tables) = (self.arena(), self.tables());
+        let arena = self.arena();
+        let tables = self.tables();
         let text = |kind, name| tables.names.text(kind, name).to_owned();
         let things = arena.things.iter().map(|thing| SavedThing {
             kind: thing.kind,
@@ -138,7 +139,8 @@ impl Battle {
             marked: thing.marked,
             gone: !thing.alive,
         });
-        let (mut stats, mut tags) = (Vec::new(), Vec::new());
+        let mut stats = Vec::new();
+        let mut tags = Vec::new();
         for &(entity, key, value) in arena.traits.all() {
             match key {
                 Trait::Stat(stat) => stats.push((entity, text(names::STAT, stat), value)),
@@ -184,7 +186,8 @@ impl Battle {
     }
 
     fn saved_unit(&self, unit: &UnitState) -> SavedUnit {
-        let (arena, names) = (self.arena(), &self.tables().names);
+        let arena = self.arena();
+        let names = &self.tables().names;
         let UnitState {
             id,
             side,

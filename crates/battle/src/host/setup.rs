@@ -225,11 +225,9 @@ impl Battle {
         battle.engine.edit(|wave| {
             let arena = wave.world_mut();
             arena.turn.number = 1;
-            arena
-                .units
-                .iter_mut()
-                .filter(|unit| unit.side == Side::Player)
-                .for_each(|unit| unit.energy = unit.max_energy);
+            for unit in arena.units.iter_mut().filter(|unit| unit.side == Side::Player) {
+                unit.energy = unit.max_energy;
+            }
             Ok(())
         })?;
         battle.engine.start(Task::PlanAll).map_err(|_| SetupError::Gone)?;

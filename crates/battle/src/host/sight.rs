@@ -53,7 +53,8 @@ impl Battle {
     ///
     /// A bot that looks ahead does this to a copy, which then tells it nothing that its player could not know.
     pub fn forget_secrets(&mut self, viewer: Entity, seed: u64) {
-        let (tables, mut dice) = (self.engine.program().clone(), Dice::new(seed, Stream::Bots));
+        let tables = self.engine.program().clone();
+        let mut dice = Dice::new(seed, Stream::Bots);
         let zones = || (0..tables.content().zones.len()).map(Name::from_index);
         let hidden = |unit| {
             let places = zones().flat_map(|zone| {
@@ -74,7 +75,9 @@ impl Battle {
                 cards.sort_unstable();
                 dice.shuffle(&mut cards);
                 for (card, (_, zone, place)) in cards.into_iter().zip(places) {
-                    arena.pile_mut(unit, zone).into_iter().for_each(|pile| pile[place] = card);
+                    if let Some(pile) = arena.pile_mut(unit, zone) {
+                        pile[place] = card;
+                    }
                     arena.change(card, |thing| thing.zone = zone);
                 }
             }

@@ -186,12 +186,11 @@ impl<'a> UnitView<'a> {
 
     /// `None` if it has picked no move, or has gone.
     pub fn intent(self) -> Option<Intent<'a>> {
-        let (arena, tables) = (self.battle.arena(), self.battle.tables());
+        let arena = self.battle.arena();
+        let tables = self.battle.tables();
         let shown = turns::intent_of(arena, tables, self.entity).filter(|_| self.is_alive())?;
-        let (id, target) = (
-            tables.names.text(names::MOVE, self.state(|unit| unit.intent)),
-            turns::aim_of(arena, self.entity),
-        );
+        let id = tables.names.text(names::MOVE, self.state(|unit| unit.intent));
+        let target = turns::aim_of(arena, self.entity);
         let modified = || {
             self.battle.engine.query(|eval| {
                 modifiers::damage(eval, shown.damage, DamageKind::Attack, self.entity, target, Entity::NONE)
@@ -283,7 +282,8 @@ impl<'a> CardView<'a> {
     fn number(self, name: &'a str, target: Entity) -> Option<TextPart<'a>> {
         let wanted = self.battle.tables().names.find(names::NUMBER, name)?;
         let code = self.info().card.numbers.iter().find(|number| number.name == wanted)?;
-        let (card, owner) = (self.entity, self.owner());
+        let card = self.entity;
+        let owner = self.owner();
         let value = self.battle.engine.query(|eval| match (code.value(eval, card), code.role) {
             (base, Role::Attack) => modifiers::damage(eval, base, DamageKind::Attack, owner, target, card),
             (base, Role::Block) => modifiers::block(eval, base, owner, card),

@@ -78,7 +78,8 @@ pub(crate) fn damage(
     target: Entity,
     card: Entity,
 ) -> Explanation {
-    let (result, args) = (modifiers::damage(eval, base, kind, source, target, card), [base, kind as i64, 0]);
+    let result = modifiers::damage(eval, base, kind, source, target, card);
+    let args = [base, kind as i64, 0];
     let questions = [
         (Signal::ModifyDealt, [source, card], context(source, target, card, args)),
         (Signal::ModifyTaken, [target, Entity::NONE], context(target, source, card, args)),
@@ -98,8 +99,10 @@ pub(crate) fn gain(
 }
 
 pub(crate) fn cost(eval: &mut Eval<'_>, card: Entity) -> Explanation {
-    let (base, unit) = (stats::base(eval.world(), eval.content(), card, COST), eval.world().unit_of(card));
-    let (result, args) = (stats::value(eval, card, COST), [base, COST.to_word(), card.to_word()]);
+    let base = stats::base(eval.world(), eval.content(), card, COST);
+    let unit = eval.world().unit_of(card);
+    let result = stats::value(eval, card, COST);
+    let args = [base, COST.to_word(), card.to_word()];
     let question = (Signal::ModifyCost, [unit, card], context(unit, Entity::NONE, card, args));
     eval.unless_asking(stats::key(card, COST), |eval| explain(eval, base, result, &[question]))
         .unwrap_or(plain(result))

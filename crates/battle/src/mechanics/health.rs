@@ -37,7 +37,8 @@ pub(crate) fn hit(
     let amount = amount.max(0);
     let blocked = if kind == DamageKind::HpLoss { 0 } else { amount.min(unit.block) };
     let lost = most.unwrap_or(amount - blocked).min(unit.hp);
-    (unit.block, unit.hp) = (unit.block - blocked, unit.hp - lost);
+    unit.block -= blocked;
+    unit.hp -= lost;
     let killed = lost > 0 && unit.hp == 0;
     if kind == DamageKind::Attack {
         unit.history.add(Tally::Attacked, amount);

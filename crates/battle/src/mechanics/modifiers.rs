@@ -69,7 +69,8 @@ fn modified_damage(
     target: Entity,
     card: Entity,
 ) -> i64 {
-    let (mut stages, args) = (Stages::new(base), [base, kind as i64, 0]);
+    let mut stages = Stages::new(base);
+    let args = [base, kind as i64, 0];
     if eval.is_heard(Signal::ModifyDealt.channel()) {
         gather(eval, &mut stages, Signal::ModifyDealt, [source, card], &context(source, target, card, args));
     }

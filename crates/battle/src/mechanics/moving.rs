@@ -73,7 +73,8 @@ pub(crate) fn complete(wave: &mut Wave<'_>, ticket: u32) -> Option<Entity> {
 /// Moves a card now. False if it is gone, or has nowhere to go.
 #[inline]
 pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, holder: Entity, mut to: Name, manner: Manner) -> bool {
-    let (tables, arena) = (wave.content(), wave.world_mut());
+    let tables = wave.content();
+    let arena = wave.world_mut();
     let Thing { kind, alive, owner, zone: from, graph, .. } = *arena.thing(card);
     if !alive || kind != DefinitionKind::Card || arena.unit(holder).is_none() {
         return false;
@@ -107,8 +108,10 @@ pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, holder: Entity, mut to: Nam
         }
     }
     arena.change(card, |thing| {
-        (thing.zone, thing.owner, thing.moves, thing.marked) =
-            (to, holder, thing.moves.wrapping_add(1), false)
+        thing.zone = to;
+        thing.owner = holder;
+        thing.moves = thing.moves.wrapping_add(1);
+        thing.marked = false;
     });
     wave.emit(|| {
         let name = |zone: Name| (!zone.is_none()).then(|| tables.zone_name(zone).to_owned());

@@ -119,7 +119,8 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
     let Some(&mut pending) = wave.world_mut().pending_mut(ticket).filter(|pending| !pending.cancelled) else {
         return wave.close_offer(ticket);
     };
-    let (arena, tables) = (wave.world(), wave.content());
+    let arena = wave.world();
+    let tables = wave.content();
     if pending.deed == Deed::Death && !arena.is_down(pending.target) {
         return wave.close_offer(ticket);
     }

@@ -68,7 +68,8 @@ pub(super) fn play_from_hand(wave: &mut Wave<'_>, card: Entity, target: Entity) 
 
 /// Begins the play of a card whose Ability is paying for it. The chain runs its graph, and then finishes the play.
 pub(crate) fn announce_linked(wave: &mut Wave<'_>, card: Entity, cost: Cost) {
-    let (arena, mut play) = (wave.world_mut(), Play::new(card, Entity::NONE));
+    let arena = wave.world_mut();
+    let mut play = Play::new(card, Entity::NONE);
     let owner = arena.thing(card).owner;
     play.energy = match (cost, arena.unit_mut(owner)) {
         (Cost::Energy(paid), _) => paid,
@@ -127,7 +128,8 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
         stats::printed_cost(wave.world(), wave.content(), card)
     };
     let arena = wave.world_mut();
-    let (owner, zone) = (arena.thing(card).owner, arena.thing(card).zone);
+    let owner = arena.thing(card).owner;
+    let zone = arena.thing(card).zone;
     if let Some(unit) = arena.unit_mut(owner) {
         play.energy = match cost {
             Cost::X => unit.energy,
@@ -198,7 +200,8 @@ pub(super) fn leave(wave: &mut Wave<'_>, card: Entity) {
     if let Some(play) = wave.world_mut().plays.pop_if(|play| play.card == card && play.replays == 0) {
         return put_away(wave, card, play.destination);
     }
-    let (silenced, arena) = (wave.is_silenced(), wave.world_mut());
+    let silenced = wave.is_silenced();
+    let arena = wave.world_mut();
     let Some(&mut play) = arena.play_of(card) else { return };
     let standing = |entity: Entity| arena.thing(entity).alive;
     if play.replays == 0
@@ -228,8 +231,10 @@ fn send_off(wave: &mut Wave<'_>, card: Entity) {
 
 #[inline(always)]
 fn put_away(wave: &mut Wave<'_>, card: Entity, destination: Option<Name>) {
-    let (tables, arena) = (wave.content(), wave.world());
-    let (owner, zone) = (arena.thing(card).owner, arena.thing(card).zone);
+    let tables = wave.content();
+    let arena = wave.world();
+    let owner = arena.thing(card).owner;
+    let zone = arena.thing(card).zone;
     if zone == RESOLVING {
         let to = match destination {
             Some(to) => to,
@@ -248,7 +253,8 @@ fn put_away(wave: &mut Wave<'_>, card: Entity, destination: Option<Name>) {
 
 #[inline(never)]
 fn destination_by_tags(wave: &Wave<'_>, card: Entity) -> Name {
-    let (tables, arena) = (wave.content(), wave.world());
+    let tables = wave.content();
+    let arena = wave.world();
     tables.destination(|tag| arena.has_tag(tables, card, tag))
 }
 

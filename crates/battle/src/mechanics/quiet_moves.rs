@@ -12,7 +12,8 @@ use crate::host::GameEvent;
 #[inline(always)]
 pub(crate) fn room(wave: &Wave<'_>, unit: Entity, (from, to): (Name, Name)) -> usize {
     use Signal::*;
-    let (arena, ears) = (wave.world(), [BeforeMove, ZoneLeft, ZoneEntered, ZoneEmptied, Drawn, ModifyMaxHp]);
+    let arena = wave.world();
+    let ears = [BeforeMove, ZoneLeft, ZoneEntered, ZoneEmptied, Drawn, ModifyMaxHp];
     if (wave.is_any_heard(ears.map(Signal::channel)) && is_heard(wave, from, to))
         || arena.turn.has_auras
         || !arena.dying.is_empty()

@@ -85,9 +85,9 @@ mod tests {
 
     fn modified(base: i64, modifiers: &[(Stage, f64)]) -> i64 {
         let mut stages = Stages::new(base);
-        modifiers
-            .iter()
-            .for_each(|&(stage, value)| stages.apply(stage, Decimal::from_f64(value).unwrap(), 0));
+        for &(stage, value) in modifiers {
+            stages.apply(stage, Decimal::from_f64(value).unwrap(), 0);
+        }
         stages.result()
     }
 

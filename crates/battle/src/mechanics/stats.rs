@@ -70,7 +70,8 @@ pub(crate) fn cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
 
 #[cold]
 fn allowed_cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
-    let (unit, mut lowest) = (eval.world().unit_of(card), None::<i64>);
+    let unit = eval.world().unit_of(card);
+    let mut lowest = None::<i64>;
     eval.unless_asking(key(card, COST), |eval| {
         eval.ask(
             Signal::AllowPlay.channel(),
@@ -87,7 +88,8 @@ fn allowed_cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
 /// The figure that the rules set a stat to, after its modifiers.
 #[cold]
 pub(crate) fn modified_reset(eval: &mut Eval<'_>, entity: Entity, stat: Name, figure: i64) -> i64 {
-    let (unit, before) = (eval.world().unit_of(entity), base(eval.world(), eval.content(), entity, stat));
+    let unit = eval.world().unit_of(entity);
+    let before = base(eval.world(), eval.content(), entity, stat);
     modifiers::modified(
         eval,
         figure,
@@ -120,10 +122,8 @@ pub(super) fn key(entity: Entity, stat: Name) -> u64 {
 #[inline(never)]
 fn ask(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64, signal: Signal) -> i64 {
     let arena = eval.world();
-    let (unit, card) = (
-        arena.unit_of(entity),
-        if arena.thing(entity).kind == DefinitionKind::Card { entity } else { Entity::NONE },
-    );
+    let unit = arena.unit_of(entity);
+    let card = if arena.thing(entity).kind == DefinitionKind::Card { entity } else { Entity::NONE };
     let context = context(unit, Entity::NONE, card, [base, stat.to_word(), entity.to_word()]);
     let value = eval
         .unless_asking(key(entity, stat), |eval| {
@@ -136,7 +136,8 @@ fn ask(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64, signal: Signa
 /// Sets a stat's base, firing no trigger, and returns by how much it changed.
 #[inline(never)]
 pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -> i64 {
-    let (tables, arena) = (wave.content(), wave.world_mut());
+    let tables = wave.content();
+    let arena = wave.world_mut();
     if !arena.thing(entity).alive || stat.is_none() {
         return 0;
     }
@@ -178,7 +179,8 @@ fn refit_health(wave: &mut Wave<'_>) {
             let Ok(full) = wave.query(|eval| value(eval, id, MAX_HP).max(0)) else { return };
             let Some(unit) = wave.world_mut().unit_mut(id) else { continue };
             unit.hp = unit.hp.saturating_add(full.saturating_sub(unit.full_hp).max(0)).min(full);
-            (unit.full_hp, modified) = (full, modified || full != unit.max_hp);
+            unit.full_hp = full;
+            modified = modified || full != unit.max_hp;
             units::note_if_dying(wave.world_mut(), id, Entity::NONE, Entity::NONE);
         }
     }

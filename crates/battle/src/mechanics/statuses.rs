@@ -20,7 +20,8 @@ pub(crate) fn apply(
     wave: &mut Wave<'_>,
     &Pending { source, target, card, amount, name, .. }: &Pending,
 ) -> Result<Entity, Halt> {
-    let (tables, arena) = (wave.content(), wave.world());
+    let tables = wave.content();
+    let arena = wave.world();
     let graph = tables.status_named(name);
     let info = &tables.info(graph).status;
     if amount == 0 || !tables.has(graph) {
@@ -56,7 +57,8 @@ pub(crate) fn apply(
 
 /// Makes a holder have exactly these stacks of a status, by hand.
 pub(crate) fn put(wave: &mut Wave<'_>, holder: Entity, graph: GraphId, stacks: i64) -> Result<(), Halt> {
-    let (mut status, mut wanted) = (wave.world().thing(holder).first_status, stacks);
+    let mut status = wave.world().thing(holder).first_status;
+    let mut wanted = stacks;
     while !status.is_none() {
         if wave.world().thing(status).graph == graph {
             set_stacks(wave, status, std::mem::take(&mut wanted));

@@ -47,7 +47,8 @@ pub(crate) fn carry_on(wave: &mut Wave<'_>) {
     if wave.content().keeps_causes && !wave.has_delayed() {
         wave.world_mut().causes.clear();
     }
-    let (silenced, arena) = (wave.is_silenced(), wave.world_mut());
+    let silenced = wave.is_silenced();
+    let arena = wave.world_mut();
     arena.pending.clear();
     arena.turn.tickets = 0;
     let ending = std::mem::take(&mut arena.turn.ending);
@@ -62,7 +63,8 @@ pub(crate) fn carry_on(wave: &mut Wave<'_>) {
 fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
     let arena = wave.world_mut();
     let turn = arena.turn.number.saturating_add(1);
-    (arena.turn.number, arena.turn.active) = (turn, unit);
+    arena.turn.number = turn;
+    arena.turn.active = unit;
     arena.played_this_turn.clear();
     for unit in &mut arena.units {
         unit.history.before_turn = unit.history.battle;
@@ -137,8 +139,10 @@ pub(crate) fn aim_of(arena: &Arena, unit: Entity) -> Entity {
 
 /// A unit acts on its intent, all that this queues runs, and it picks the next.
 pub(super) fn act(wave: &mut Wave<'_>, id: Entity) {
-    let (silenced, arena) = (wave.is_silenced(), wave.world_mut());
-    let (thing, target) = (*arena.thing(id), aim_of(arena, id));
+    let silenced = wave.is_silenced();
+    let arena = wave.world_mut();
+    let thing = *arena.thing(id);
+    let target = aim_of(arena, id);
     let going = thing.alive && !silenced && arena.turn.outcome.is_none();
     let Some(unit) = arena.unit_mut(id).filter(|_| going) else { return };
     let intent = unit.intent;

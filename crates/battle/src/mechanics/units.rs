@@ -18,7 +18,8 @@ pub(crate) fn enlist(
     side: Side,
     hp: Option<i64>,
 ) -> Result<Entity, Halt> {
-    let (info, arena) = (&wave.content().info(graph).unit, wave.world_mut());
+    let info = &wave.content().info(graph).unit;
+    let arena = wave.world_mut();
     let id = arena.create(Thing {
         side,
         unit: arena.units.len() as u32,
@@ -26,7 +27,9 @@ pub(crate) fn enlist(
     })?;
     let (least, most) = info.hp;
     let hp = hp.unwrap_or_else(|| if most > least { arena.dice.enemies.between(least, most) } else { least });
-    let (energy, draw, vital) = (info.energy.max(0), info.draw.max(0), info.vital || arena.units.is_empty());
+    let energy = info.energy.max(0);
+    let draw = info.draw.max(0);
+    let vital = info.vital || arena.units.is_empty();
     arena.units.push(UnitState {
         id,
         side,
@@ -52,10 +55,12 @@ pub(crate) fn deal_deck(
     owner: Entity,
     deck: &[(GraphId, i64, usize)],
 ) -> Result<(), Halt> {
-    let (tables, side, first) = (wave.content(), wave.world().side(owner), wave.world().things.len());
+    let tables = wave.content();
+    let side = wave.world().side(owner);
+    let first = wave.world().things.len();
     for &(graph, upgrades, count) in deck {
-        let (things, amount) =
-            (&mut wave.world_mut().things, upgrades.min(tables.info(graph).card.max_upgrades));
+        let things = &mut wave.world_mut().things;
+        let amount = upgrades.min(tables.info(graph).card.max_upgrades);
         let places = things.len()..things.len().saturating_add(count);
         if places.end > cardwave_runtime::limits::ENTITIES {
             things.truncate(first);
@@ -67,7 +72,9 @@ pub(crate) fn deal_deck(
         );
     }
     let cards = (first..wave.world().things.len()).map(Entity::from_index);
-    wave.world_mut().pile_mut(owner, DECK).into_iter().for_each(|pile| pile.extend(cards.clone()));
+    if let Some(pile) = wave.world_mut().pile_mut(owner, DECK) {
+        pile.extend(cards.clone());
+    }
     for host in cards {
         wave.listen(cardwave_runtime::Listening {
             graph: wave.world().thing(host).graph,
@@ -102,7 +109,9 @@ pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summons: &Summons) -> 
     }
     let Thing { owner, zone, .. } = *arena.thing(card);
     if !card.is_none() && (zone == FIELD || moving::put(wave, card, owner, FIELD, Manner::PLAIN)) {
-        wave.world_mut().units.last_mut().into_iter().for_each(|unit| unit.card = card);
+        if let Some(unit) = wave.world_mut().units.last_mut() {
+            unit.card = card;
+        }
     }
     wave.emit(|| GameEvent::Summoned { unit });
     wave.then(Task::Plan(unit));
@@ -272,7 +281,8 @@ fn clear_away(wave: &mut Wave<'_>, unit: Entity) {
         }
     }
     let card = wave.world().unit(unit).map(|unit| unit.card).unwrap_or_default();
-    let (owner, zone) = (wave.world().thing(card).owner, wave.world().thing(card).zone);
+    let owner = wave.world().thing(card).owner;
+    let zone = wave.world().thing(card).zone;
     if zone == FIELD {
         moving::put(wave, card, owner, DISCARD, Manner::PLAIN);
     }

@@ -63,13 +63,15 @@ fn ability() -> Node {
 
 fn compile(node: &mut Build<'_>) {
     let (graph, id) = node.drawing();
-    let (wiring, own) = (Wiring::new(graph), AbilityId(node.content().abilities.len() as u32));
+    let wiring = Wiring::new(graph);
+    let own = AbilityId(node.content().abilities.len() as u32);
     let title = node
         .literal("name")
         .map(|name| name.plain())
         .filter(|name| !name.is_empty())
         .unwrap_or_else(|| id.to_owned());
-    let (name, definition) = (node.name(ABILITY, &title), node.graph());
+    let name = node.name(ABILITY, &title);
+    let definition = node.graph();
     let entry = |kind: &str| {
         wiring
             .wires_into(id)
@@ -156,7 +158,8 @@ fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Na
     }
     if node.is_given("categories") {
         let stated: Vec<Name> = node.setting_items("categories");
-        let (is_stated, amount) = (node.is_given("amount"), node.input("amount"));
+        let is_stated = node.is_given("amount");
+        let amount = node.input("amount");
         found.retain(|(category, _)| !is_stated && stated.contains(category));
         found.extend(stated.into_iter().map(|category| (category, amount.clone())));
     }

@@ -26,9 +26,11 @@ fn each_card<T>(
     read: impl Fn(&mut Wave<'_>) -> Result<T, Halt> + Send + Sync + 'static,
     each: impl Fn(&mut Wave<'_>, Entity, &T) -> bool + Send + Sync + 'static,
 ) {
-    let (cards, result) = (super::cards_or_own(node), result.map(|result| node.result::<List>(result)));
+    let cards = super::cards_or_own(node);
+    let result = result.map(|result| node.result::<List>(result));
     node.action(move |wave| {
-        let (cards, inputs) = (wave.get(&cards)?, read(wave)?);
+        let cards = wave.get(&cards)?;
+        let inputs = read(wave)?;
         result.inspect(|&result| wave.clear(result));
         for_living(wave, cards, |wave, card| {
             if wave.world().thing(card).kind == DefinitionKind::Card && each(wave, card, &inputs) {
@@ -79,7 +81,8 @@ fn transform() -> Node {
         .compiled(|node| {
             let into = node.input::<Name>("into");
             each_card(node, Some("transformed"), move |wave| wave.get(&into), |wave, card, &into| {
-                let (old, new) = (wave.world().thing(card).graph, wave.content().named(DefinitionKind::Card, into));
+                let old = wave.world().thing(card).graph;
+let new = wave.content().named(DefinitionKind::Card, into);
                 if wave.content().has(new) {
                     wave.pin_variables(card);
                     wave.world_mut().change(card, |thing| (thing.graph, thing.amount) = (new, 0));
@@ -124,8 +127,9 @@ fn play_card() -> Node {
     .input("destination", ZONE, "Where they end, even if they cannot be played.")
     .unwired("as usual")
     .compiled(|node| {
-        let (target, free, destination) =
-            (node.input("target"), node.setting("free"), node.input::<Name>("destination"));
+        let target = node.input("target");
+        let free = node.setting("free");
+        let destination = node.input::<Name>("destination");
         let any_target = node.setting("any_target");
         let read = move |wave: &mut Wave<'_>| {
             Ok((wave.get(&target)?, Some(wave.get(&destination)?).filter(|zone| !zone.is_none())))

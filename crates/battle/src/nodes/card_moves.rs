@@ -119,19 +119,19 @@ fn one_by_one(
     each: impl Fn(&mut Wave<'_>, i64, Landing) -> Result<(Entity, Requested), Halt> + Send + Sync + 'static,
 ) {
     let kept_count = (*node.type_of("count") == Type::Int).then(|| node.kept::<i64>("count"));
-    let (to, done, arrivals, out) = (
-        node.kept("to"),
-        node.progress::<i64>("done", &Type::Int),
-        Arrivals::new(node, result),
-        node.exit("out"),
-    );
+    let to = node.kept("to");
+    let done = node.progress::<i64>("done", &Type::Int);
+    let arrivals = Arrivals::new(node, result);
+    let out = node.exit("out");
     let manner = Manner {
         spot: node.option("spot"),
         drawn: node.setting("as_draw"),
         silent: node.setting("silently"),
     };
     let is_plain_move = kept_count.is_none() && manner == Manner::PLAIN;
-    let (listed, zone, new_owner) = (kept_cards.clone(), to.clone(), owner.clone());
+    let listed = kept_cards.clone();
+    let zone = to.clone();
+    let new_owner = owner.clone();
     let singly = move |wave: &mut Wave<'_>, cards: List, landing: Landing, moved: usize| {
         let wanted = kept_count.as_ref().map_or(Ok(1), |count| wave.kept(count))?;
         let mut index = if wave.is_resumed() { amount(wave.read(done)) } else { moved };
@@ -154,7 +154,9 @@ fn one_by_one(
         wave.keep(&kept_cards, cards);
         wave.keep(&to, landing.to);
         wave.keep(&owner, landing.owner);
-        kept_count.iter().for_each(|count| wave.keep(count, wanted));
+        for count in &kept_count {
+            wave.keep(count, wanted);
+        }
         wave.set(done, index as i64);
         Ok(arrivals.wait(wave))
     };
@@ -187,7 +189,8 @@ type Singly = dyn Fn(&mut Wave<'_>, List, Landing, usize) -> Result<Flow, Halt> 
 #[inline(always)]
 fn move_quietly(wave: &mut Wave<'_>, cards: List, landing: Landing, arrivals: Arrivals) -> usize {
     let first = wave.world().thing(wave.item(cards, 0));
-    let (unit, zones) = (first.owner, (first.zone, landing.to));
+    let unit = first.owner;
+    let zones = (first.zone, landing.to);
     let room = if landing.owner.is_none() || landing.owner == unit {
         quiet_moves::room(wave, unit, zones)
     } else {
@@ -234,7 +237,8 @@ fn create_cards() -> Node {
         .setting("upgrades", Type::Int, "How often they are upgraded.")
         .advanced();
     landing(decl, "hand", "the source").output("created", CARD.list(), "The new cards.").compiled(|node| {
-        let (owner, upgrades) = (node.entity_or("owner", Field::Source), node.setting("upgrades"));
+        let owner = node.entity_or("owner", Field::Source);
+        let upgrades = node.setting("upgrades");
         let inputs = (node.kept("cards"), node.keep("owner", owner));
         one_by_one(node, inputs, "created", move |wave, name, Landing { to, owner, manner }| {
             let card = moving::make(
@@ -281,9 +285,12 @@ fn shuffle() -> Node {
         .unwired("the source")
         .advanced()
         .compiled(|node| {
-            let (zone, units) = (node.input::<Name>("zone"), Subjects::new(node, "units", Field::Source));
+            let zone = node.input::<Name>("zone");
+            let units = Subjects::new(node, "units", Field::Source);
             node.action(move |wave| {
-                let (zone, units, tables) = (wave.get(&zone)?, units.read(wave)?, wave.content());
+                let zone = wave.get(&zone)?;
+                let units = units.read(wave)?;
+                let tables = wave.content();
                 for_living(wave, units, |wave, unit| {
                     let size = wave.world().pile(unit, zone).len();
                     wave.charge(size as u64)?;

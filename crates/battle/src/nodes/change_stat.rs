@@ -82,8 +82,9 @@ impl ChangeStat {
 
     #[inline(never)]
     fn run(&self, wave: &mut Wave<'_>) -> Result<(), Halt> {
-        let (targets, stat, figure) =
-            (self.targets.read(wave)?, wave.get(&self.stat)?, wave.get(&self.figure)?);
+        let targets = self.targets.read(wave)?;
+        let stat = wave.get(&self.stat)?;
+        let figure = wave.get(&self.figure)?;
         let is_modified = self.how == Change::Set
             && wave.is_heard(Signal::ModifyChange.channel())
             && wave.field::<Entity>(Field::Host).is_none();

@@ -118,8 +118,9 @@ pub(super) fn code(node: &mut Build<'_>, wiring: &Wiring<'_>, ability: &str) -> 
 }
 
 fn gather(node: &mut Build<'_>) {
-    let (prompt, question, out) =
-        (node.input("prompt"), node.question("pick", Type::ENTITY), node.exit("out"));
+    let prompt = node.input("prompt");
+    let question = node.question("pick", Type::ENTITY);
+    let out = node.exit("out");
     let paid = node.type_of("paid").is_list().then(|| node.result::<List>("paid"));
     node.step(move |wave| {
         let is_resumed = wave.is_resumed();
@@ -167,7 +168,8 @@ fn gather(node: &mut Build<'_>) {
 
 fn add_picks(wave: &mut Wave<'_>, cost: usize, picked: List) {
     for place in 0..picked.len() {
-        let (entity, chain) = (wave.item(picked, place), &mut wave.world_mut().chain);
+        let entity = wave.item(picked, place);
+        let chain = &mut wave.world_mut().chain;
         chain.picks.push(Pick { link: chain.top(), cost, entity });
     }
 }

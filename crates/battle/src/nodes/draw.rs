@@ -42,15 +42,23 @@ pub(super) fn draw() -> Node {
 .setting("silently", Type::Bool, "Fires no trigger and no replacement, so an empty zone is not refilled.").advanced()
 .output("cards", CARD.list(), "The cards that really moved.")
         .compiled(|node| {
-            let (single, units) = (node.single_or("units", Field::Source), node.entities_or("units", Field::Source));
-let (kept_units, kept_count, from, to) = (node.keep("units", units), node.kept::<i64>("count"), node.kept::<Name>("from"), node.kept("to"));
-            let (unit, taken) = (node.progress::<i64>("unit", &Type::Int), node.progress("taken", &Type::Int));
-            let (refilled, arrivals, out) = (node.progress("refilled", &Type::Bool), Arrivals::new(node, "cards"), node.exit("out"));
+            let single = node.single_or("units", Field::Source);
+let units = node.entities_or("units", Field::Source);
+let kept_units = node.keep("units", units);
+let kept_count = node.kept::<i64>("count");
+let from = node.kept::<Name>("from");
+let to = node.kept("to");
+            let unit = node.progress::<i64>("unit", &Type::Int);
+let taken = node.progress("taken", &Type::Int);
+            let refilled = node.progress("refilled", &Type::Bool);
+let arrivals = Arrivals::new(node, "cards");
+let out = node.exit("out");
             let manner = Manner { spot: node.option("spot"), drawn: true, silent: node.setting("silently") };
 let way = Some(Way { take: node.option("take"), tag: node.setting("tag"), manner }).filter(|way| *way != Way::PLAIN);
 node.step(move |wave| {
                 let units = match &single { Some(unit) if !wave.is_resumed() => Several::One(wave.get(unit)?), _ => Several::Many(wave.kept(&kept_units)?) };
-let (count, zones) = (wave.kept(&kept_count)?, (wave.kept(&from)?, wave.kept(&to)?));
+let count = wave.kept(&kept_count)?;
+let zones = (wave.kept(&from)?, wave.kept(&to)?);
                 let mut at = Drawing::default();
                 if wave.is_resumed() {
                     at = Drawing { unit: amount(wave.read(unit)), taken: wave.read(taken), refilled: wave.read(refilled) };
@@ -94,7 +102,8 @@ fn draw_on(
                 .min(lying)
                 .min(amount(count.saturating_sub(at.taken)));
             arrivals.shift(wave, unit, (from, to), quiet, true);
-            (at.taken, at.refilled) = (at.taken + quiet as i64, at.refilled && quiet == 0);
+            at.taken += quiet as i64;
+            at.refilled = at.refilled && quiet == 0;
         }
         while at.taken < count
             && wave.world().thing(unit).alive
@@ -123,7 +132,8 @@ fn draw_on(
                 }
                 break;
             };
-            (at.taken, at.refilled) = (at.taken + 1, false);
+            at.taken += 1;
+            at.refilled = false;
             let requested = moving::request(wave, card, unit, to, way.manner);
             if arrivals.record(wave, card, requested) {
                 return Ok(false);
@@ -151,7 +161,8 @@ impl Way {
             return Ok(wave.world().pile(unit, zone).first().copied());
         }
         wave.charge(wave.world().pile(unit, zone).len() as u64)?;
-        let (tables, arena) = (wave.content(), wave.world_mut());
+        let tables = wave.content();
+        let arena = wave.world_mut();
         let fits = |arena: &Arena, card: Entity| self.tag.is_none() || arena.has_tag(tables, card, self.tag);
         let fitting = || arena.pile(unit, zone).iter().copied().filter(|&card| fits(arena, card));
         let place = match self.take {

@@ -65,7 +65,8 @@ impl Errands {
     }
 
     pub(super) fn run(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
-        let (errand, last) = (wave.world().chain.turn.errand, wave.world().chain.links.last().copied());
+        let errand = wave.world().chain.turn.errand;
+        let last = wave.world().chain.links.last().copied();
         let waited = [Wait::Reactions, Wait::Targets, Wait::Host, Wait::Name]
             .into_iter()
             .find(|&wait| wave.read(self.waits_for) == wait as i64);
@@ -110,7 +111,8 @@ impl Errands {
     /// Sets the run aside for the next chain, as many times as modifiers say.
     fn trigger(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
         let host = wave.field(Field::Host);
-        let (unit, player) = (wave.world().unit_of(host), wave.world().player_of(host));
+        let unit = wave.world().unit_of(host);
+        let player = wave.world().player_of(host);
         if wave.content().ability(self.own).played.is_some()
             && wave.field::<Entity>(Field::Card) == host
             && wave.world_mut().play_of(host).is_some()
@@ -173,7 +175,8 @@ impl Errands {
         let top = chain.top();
         chain.targets.truncate(chain.target_places(top).start);
         for place in 0..picked.len() {
-            let (entity, arena) = (wave.item(picked, place), wave.world_mut());
+            let entity = wave.item(picked, place);
+            let arena = wave.world_mut();
             arena.chain.targets.push(Aimed { link: top, entity, moves: arena.thing(entity).moves });
         }
         if !picked.is_empty() {
@@ -182,7 +185,9 @@ impl Errands {
         self.show_targets(wave, picked);
         let value = wave.get(&self.parameter)?;
         wave.set(self.value, value);
-        wave.world_mut().chain.links.last_mut().into_iter().for_each(|link| link.parameter = value);
+        if let Some(link) = wave.world_mut().chain.links.last_mut() {
+            link.parameter = value;
+        }
         wave.park(link.ticket).and(DONE)
     }
 
@@ -214,10 +219,8 @@ impl Errands {
             })),
         })?;
         let Some(first) = offers.first() else { return DONE };
-        let (chooser, can_skip) = (
-            wave.world().player_of(first.host),
-            errand == Errand::Window || tables.ability(first.ability).is_optional,
-        );
+        let chooser = wave.world().player_of(first.host);
+        let can_skip = errand == Errand::Window || tables.ability(first.ability).is_optional;
         let asking =
             |options, can_skip, prompt| Asking { options, fewest: 1, most: 1, can_skip, prompt, chooser };
         if matches!(waited, Wait::Nothing) {
@@ -230,14 +233,16 @@ impl Errands {
             let flow = wave.ask(self.things, asking(options, can_skip, prompt));
             return self.wait(wave, Wait::Host, flow);
         }
-        let (things, names) = (wave.answer_to(self.things), wave.answer_to(self.names));
+        let things = wave.answer_to(self.things);
+        let names = wave.answer_to(self.names);
         if things.is_empty() {
             match errand {
                 Errand::Window => chain::pass(wave),
-                _ => offers
-                    .iter()
-                    .filter_map(|offer| offer.trigger)
-                    .for_each(|ticket| chain::drop_trigger(wave, ticket)),
+                _ => {
+                    for ticket in offers.iter().filter_map(|offer| offer.trigger) {
+                        chain::drop_trigger(wave, ticket);
+                    }
+                }
             }
             return DONE;
         }
@@ -275,7 +280,8 @@ fn distinct<T: AsWord>(
 /// The designer's prompt, or else some words and the name of a card or unit.
 pub(super) fn or_else(wave: &mut Wave<'_>, prompt: Text, host: Entity, words: &str) -> Result<Text, Halt> {
     wave.query(|eval| {
-        let (tables, arena) = (eval.content(), eval.world());
+        let tables = eval.content();
+        let arena = eval.world();
         match eval.length_of(prompt) {
             0 => eval.text_of_all(&[words, " ", &tables.info(arena.thing(arena.anchor(host)).graph).title]),
             _ => prompt,

@@ -54,7 +54,8 @@ fn inside<T: Default>(
     compute: impl FnOnce(&mut Eval<'_>) -> T,
 ) -> T {
     const MOST_NESTED: u64 = 4;
-    let (key, graph) = (|depth| u64::MAX / 2 - depth, eval.content().ability(link.ability).graph);
+    let key = |depth| u64::MAX / 2 - depth;
+    let graph = eval.content().ability(link.ability).graph;
     let look = |eval: &mut Eval<'_>| {
         eval.reach_into(graph, inputs, |eval| eval.within_parked(link.ticket, compute))?
     };
@@ -104,7 +105,8 @@ fn chain_link() -> Node {
 .compiled(|node: &mut Build<'_>| {
 let wanted: Vec<Name> = node.setting_items("categories");
 let is_wanted = move |category: &Name| wanted.is_empty() || wanted.contains(category);
-let (counts, is_any) = (is_wanted.clone(), !node.is_given("categories"));
+let counts = is_wanted.clone();
+let is_any = !node.is_given("categories");
 about(node, "matches", move |eval, link| is_any || eval.content().ability(link.ability).categories.iter().any(|it| is_wanted(&it.0)));
 about(node, "amount", move |eval, link| {
 let parts = eval.content().ability(link.ability).categories.iter().filter(|it| counts(&it.0));
@@ -135,7 +137,9 @@ fn negate() -> Node {
         .output("negated", Type::Bool, "Whether there was such a link to negate.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
-            let (place, what, result) = (place(node), node.option("what"), node.result("negated"));
+            let place = place(node);
+            let what = node.option("what");
+            let result = node.result("negated");
             node.action(move |wave| {
                 let negated =
                     usize::try_from(wave.get(&place)?).is_ok_and(|place| chain::negate(wave, place, what));
@@ -157,16 +161,19 @@ fn redirect_link() -> Node {
     .output("redirected", Type::Bool, "Whether any target changed.")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
-        let (place, targets, result) =
-            (place(node), node.input::<List>("targets"), node.result("redirected"));
+        let place = place(node);
+        let targets = node.input::<List>("targets");
+        let result = node.result("redirected");
         node.action(move |wave| {
-            let (place, wanted) = (wave.get(&place)?, wave.get(&targets)?);
+            let place = wave.get(&place)?;
+            let wanted = wave.get(&targets)?;
             let (old, new) = wave.query(|eval| {
                 let Some(link) = link_at(eval, place).filter(|link| link.stage == LinkStage::Ready) else {
                     return Default::default();
                 };
-                let (chain, legal, wanted) =
-                    (&eval.world().chain, legal_targets(eval, link), eval.distinct(wanted));
+                let chain = &eval.world().chain;
+                let legal = legal_targets(eval, link);
+                let wanted = eval.distinct(wanted);
                 let new = eval.filter(wanted, |eval, new: Entity| {
                     eval.charge(legal.len() as u64)
                         && (0..legal.len()).any(|index| eval.item::<Entity>(legal, index) == new)
@@ -176,7 +183,8 @@ fn redirect_link() -> Node {
             })?;
             let changed = old.len().min(new.len());
             for (index, old) in old.take(changed).enumerate() {
-                let (entity, arena) = (wave.item(new, index), wave.world_mut());
+                let entity = wave.item(new, index);
+                let arena = wave.world_mut();
                 arena.chain.targets[old] =
                     Aimed { link: place as usize, entity, moves: arena.thing(entity).moves };
             }

@@ -49,7 +49,8 @@ impl Tags {
         if self.with.is_none() && self.without.is_none() {
             return entities.iter().for_each(|&entity| eval.push(entity));
         }
-        let (arena, tables) = (eval.world(), eval.content());
+        let arena = eval.world();
+        let tables = eval.content();
         if arena.traits.is_empty() {
             for &entity in entities {
                 let info = tables.info(arena.thing(entity).graph);
@@ -84,14 +85,17 @@ fn cards_in() -> Node {
         .output("cards", CARD.list(), "The cards.")
         .output("count", Type::Int, "How many there are.")
         .compiled(|node: &mut Build<'_>| {
-            let (zone, units) = (node.input::<Name>("zone"), node.entities_or("of", Field::Source));
-            let (single, tags) = (node.single_or("of", Field::Source), Tags::of(node));
+            let zone = node.input::<Name>("zone");
+            let units = node.entities_or("of", Field::Source);
+            let single = node.single_or("of", Field::Source);
+            let tags = Tags::of(node);
             let is_whole_pile = !["tag", "without_tag", "copies_of"].iter().any(|port| node.is_given(port))
                 && !node.setting::<bool>("every_zone");
             let size = single.clone().filter(|_| is_whole_pile).map(|unit| pile_size(unit, zone.clone()));
             let of_line = Line::wired_into(node, "of").zip(zone.as_constant()).map(|(line, zone)| {
                 Input::computed(move |eval| {
-                    let (arena, start) = (eval.world(), eval.start_list());
+                    let arena = eval.world();
+                    let start = eval.start_list();
                     for &unit in line.units(arena, eval.field(Field::Source)) {
                         let pile = arena.pile(unit, zone);
                         if eval.charge(pile.len() as u64) {
@@ -102,7 +106,8 @@ fn cards_in() -> Node {
                 })
             });
             let cards = Input::computed(move |eval| {
-                let (arena, zone) = (eval.world(), eval.get(&zone));
+                let arena = eval.world();
+                let zone = eval.get(&zone);
                 let units = match &single {
                     Some(unit) => Err(eval.get(unit)),
                     None => Ok(eval.get(&units)),
@@ -142,7 +147,8 @@ fn pile_size(unit: Input<Entity>, zone: Input<Name>) -> Input<i64> {
 
 fn in_every_zone(units: Input<List>, tags: Tags) -> Input<List> {
     Input::computed(move |eval| {
-        let (arena, units) = (eval.world(), eval.get(&units));
+        let arena = eval.world();
+        let units = eval.get(&units);
         let start = eval.start_list();
         for index in 0..units.len() {
             for zone in (0..eval.content().zones.len()).map(Name::from_index) {
@@ -158,7 +164,8 @@ fn in_every_zone(units: Input<List>, tags: Tags) -> Input<List> {
 
 fn only_copies(cards: Input<List>, wanted: Input<List>) -> Input<List> {
     Input::computed(move |eval| {
-        let (cards, wanted) = (eval.get(&cards), eval.get(&wanted));
+        let cards = eval.get(&cards);
+        let wanted = eval.get(&wanted);
         eval.filter(cards, |eval, card| {
             let name = eval.content().info(eval.world().thing(card).graph).name;
             eval.charge(wanted.len() as u64)
@@ -183,21 +190,28 @@ fn units() -> Node {
         .output("leader", UNIT, "The side's first vital unit, such as the player, or else its first.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
-            let (group, of) = (node.option::<Group>("side"), node.entity_or("of", Field::Source));
+            let group = node.option::<Group>("side");
+            let of = node.entity_or("of", Field::Source);
             let viewer = of.clone();
             let tags = Tags::of(node);
             let units = Input::computed(move |eval| {
-                let (arena, viewer) = (eval.world(), eval.get(&viewer));
-                let (own, start) = (arena.side(viewer), eval.start_list());
+                let arena = eval.world();
+                let viewer = eval.get(&viewer);
+                let own = arena.side(viewer);
+                let start = eval.start_list();
                 let line = |side: Side| &arena.lines[side as usize][..];
                 match group {
                     Group::Enemies => tags.gather(eval, line(own.other())),
                     Group::Allies => tags.gather(eval, line(own)),
                     Group::OtherAllies => {
-                        line(own).split(|&unit| unit == viewer).for_each(|part| tags.gather(eval, part))
+                        for part in line(own).split(|&unit| unit == viewer) {
+                            tags.gather(eval, part);
+                        }
                     }
                     Group::All => {
-                        [own, own.other()].into_iter().for_each(|side| tags.gather(eval, line(side)))
+                        for side in [own, own.other()] {
+                            tags.gather(eval, line(side));
+                        }
                     }
                 }
                 eval.finish_list(start)
@@ -206,9 +220,9 @@ fn units() -> Node {
             match Line::of(node) {
                 Some(line) => node.value("units", move |eval| {
                     let start = eval.start_list();
-                    line.units(eval.world(), eval.field(Field::Source))
-                        .iter()
-                        .for_each(|&unit| eval.push(unit));
+                    for &unit in line.units(eval.world(), eval.field(Field::Source)) {
+                        eval.push(unit);
+                    }
                     eval.finish_list(start)
                 }),
                 None => node.forward("units", units),
@@ -230,10 +244,13 @@ fn statuses_on() -> Node {
         .options::<Leaning>("only", "Only debuffs, or only the rest.")
         .output("statuses", STATUS.list(), "The statuses.")
         .compiled(|node: &mut Build<'_>| {
-            let (of, name, only) =
-                (node.entity_or("of", Field::Source), node.setting("status"), node.option("only"));
+            let of = node.entity_or("of", Field::Source);
+            let name = node.setting("status");
+            let only = node.option("only");
             node.value("statuses", move |eval| {
-                let (arena, tables, of) = (eval.world(), eval.content(), eval.get(&of));
+                let arena = eval.world();
+                let tables = eval.content();
+                let of = eval.get(&of);
                 eval.list_of(arena.statuses(of).filter(|&status| {
                     arena.thing(status).alive && is_sought(arena, tables, status, name, only)
                 }))
@@ -277,11 +294,9 @@ fn card_pool() -> Node {
         .advanced();
     by_tags(decl, false).output("pool", CARD_NAME.list(), "Those that match.").compiled(
         |node: &mut Build<'_>| {
-            let (mut pool, with, without) = (
-                node.setting_items::<Name>("cards"),
-                node.setting::<Name>("tag"),
-                node.setting("without_tag"),
-            );
+            let mut pool = node.setting_items::<Name>("cards");
+            let with = node.setting::<Name>("tag");
+            let without = node.setting("without_tag");
             let costs: Vec<i64> = node.setting_items("costs");
             let tables = node.content();
             if pool.is_empty() {

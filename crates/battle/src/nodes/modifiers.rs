@@ -36,7 +36,8 @@ fn staged(decl: NodeDecl) -> NodeDecl {
 
 fn answer(node: &mut Build<'_>, signal: Signal, about: About, filter: Filter, value: &str) {
     let mut trigger = hear(node, signal.channel(), about, filter);
-    (trigger.value, trigger.detail) = (node.input(value), node.option::<Stage>("stage") as u32);
+    trigger.value = node.input(value);
+    trigger.detail = node.option::<Stage>("stage") as u32;
     node.listen(trigger);
 }
 
@@ -129,7 +130,8 @@ fn stat() -> Node {
     .subject("The unit that has the stat, or whose card has.", "The card, if it is a card's stat.");
     staged(decl)
         .compiled(|node| {
-            let (signal, filter) = (stats::signal(node.setting("stat")), matching(node, "stat", ARG_WHAT));
+            let signal = stats::signal(node.setting("stat"));
+            let filter = matching(node, "stat", ARG_WHAT);
             answer(node, signal.unwrap_or(Signal::ModifyStat), About::Card, filter, "value");
         })
         .shaped(|shape| {

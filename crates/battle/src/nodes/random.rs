@@ -43,9 +43,12 @@ fn roll() -> Node {
         .default(6)
         .output("value", Type::Int, "What came up.")
         .compiled(|node: &mut Build<'_>| {
-            let (min, max, value) = (node.input("min"), node.input("max"), node.result("value"));
+            let min = node.input("min");
+            let max = node.input("max");
+            let value = node.result("value");
             node.action(move |wave| {
-                let (min, max) = (wave.get(&min)?, wave.get(&max)?);
+                let min = wave.get(&min)?;
+                let max = wave.get(&max)?;
                 let rolled = dice(wave).between(min, max);
                 wave.set(value, rolled);
                 Ok(())
@@ -62,7 +65,9 @@ fn chance() -> Node {
         .exit("yes", "Runs that often.")
         .exit("no", "Runs otherwise.")
         .compiled(|node: &mut Build<'_>| {
-            let (percent, yes, no) = (node.input::<i64>("percent"), node.exit("yes"), node.exit("no"));
+            let percent = node.input::<i64>("percent");
+            let yes = node.exit("yes");
+            let no = node.exit("no");
             node.step(move |wave| {
                 Ok(Flow::Go(if wave.get(&percent)? >= dice(wave).between(1, 100) { yes } else { no }))
             });
@@ -84,10 +89,13 @@ fn pick() -> Node {
         .default(1)
         .output("picked", Type::Any.list(), "All the picks.")
         .compiled(|node: &mut Build<'_>| {
-            let (list, count) = (node.input::<List>("list"), node.input("count"));
-            let (item, picked) = (node.result::<Word>("item"), node.result("picked"));
+            let list = node.input::<List>("list");
+            let count = node.input("count");
+            let item = node.result::<Word>("item");
+            let picked = node.result("picked");
             node.action(move |wave| {
-                let (list, count) = (wave.get(&list)?, amount(wave.get(&count)?));
+                let list = wave.get(&list)?;
+                let count = amount(wave.get(&count)?);
                 let host = wave.field(Field::Host);
                 let picks = wave.sample(list, count, |arena, left| arena.dice_for(host).below(left))?;
                 wave.set(item, wave.item(picks, 0));
@@ -107,10 +115,12 @@ fn weighted_pick() -> Node {
         )
         .unwired("even")
         .compiled(|node: &mut Build<'_>| {
-            let (list, weights, item) =
-                (node.input::<List>("list"), node.input("weights"), node.result::<Word>("item"));
+            let list = node.input::<List>("list");
+            let weights = node.input("weights");
+            let item = node.result::<Word>("item");
             node.action(move |wave| {
-                let (list, weights) = (wave.get(&list)?, wave.get(&weights)?);
+                let list = wave.get(&list)?;
+                let weights = wave.get(&weights)?;
                 let place = weighted_place(wave, list.len(), weights);
                 wave.set(item, place.map_or(0, |place| wave.item(list, place)));
                 Ok(())

@@ -163,9 +163,11 @@ fn redirect() -> Node {
     .input("zone", ZONE, "For a move, the new zone.")
     .unwired("the same")
     .compiled(|node| {
-        let (unit, zone) = (node.input::<Entity>("unit"), node.input::<Name>("zone"));
+        let unit = node.input::<Entity>("unit");
+        let zone = node.input::<Name>("zone");
         node.action(move |wave| {
-            let (unit, zone) = (wave.get(&unit)?, wave.get(&zone)?);
+            let unit = wave.get(&unit)?;
+            let zone = wave.get(&zone)?;
             change(wave, |pending| {
                 if !unit.is_none() && pending.deed != Deed::Death {
                     pending.target = unit;

@@ -70,11 +70,13 @@ pub(crate) fn declare(all: &[&Definition], schema: &mut Schema) {
     let Some(declarations) = declarations(all) else { return };
     schema.entity_kinds.clone_from(&declarations.entity_kinds);
     for (kind, names) in declarations.names.iter().filter(|(kind, _)| !is_reserved(kind)) {
-        names.iter().for_each(|name| _ = schema.names.add(kind, name));
+        for name in names {
+            _ = schema.names.add(kind, name);
+        }
     }
-    declared(all)
-        .flat_map(variables)
-        .for_each(|(name, variable)| schema.add_variable(&name, Lifetime::Battle, &variable));
+    for (name, variable) in declared(all).flat_map(variables) {
+        schema.add_variable(&name, Lifetime::Battle, &variable);
+    }
 }
 
 fn exits(decl: &NodeDecl) -> impl Iterator<Item = &Port> {
@@ -114,7 +116,11 @@ fn compile(decl: &NodeDecl, node: &mut Build<'_>) {
     let outputs: Vec<_> =
         outputs.map(|port| (&*port.name, output(decl, node, &port.name, &port.ty))).collect();
     match decl.role {
-        NodeRole::Value => outputs.into_iter().for_each(|(port, value)| node.forward(port, value)),
+        NodeRole::Value => {
+            for (port, value) in outputs {
+                node.forward(port, value);
+            }
+        }
         NodeRole::Control => action(decl, node, outputs),
         NodeRole::Entry => {
             let own = node.content().game_events.iter().position(|event| event.id == decl.id);
@@ -141,7 +147,8 @@ fn action(decl: &NodeDecl, node: &mut Build<'_>, outputs: Vec<(&str, Input<Word>
         .map(|port| (port.name.to_string(), node.type_of(&port.name).clone(), node.input::<Word>(&port.name)))
         .collect();
     let ways: Vec<_> = exits(decl).map(|port| (port.name.to_string(), node.exit(&port.name))).collect();
-    let (id, way) = (decl.id.to_string(), (ways.len() > 1).then(|| output(decl, node, EXIT, &Type::Text)));
+    let id = decl.id.to_string();
+    let way = (ways.len() > 1).then(|| output(decl, node, EXIT, &Type::Text));
     node.step(move |wave| {
         let words = inputs.iter().map(|(.., input)| wave.get(input)).collect::<Result<Vec<_>, _>>()?;
         wave.log(|eval| {
@@ -169,8 +176,9 @@ fn action(decl: &NodeDecl, node: &mut Build<'_>, outputs: Vec<(&str, Input<Word>
 }
 
 pub(crate) fn raise(wave: &mut Wave<'_>, event: u32, holder: Entity) -> Result<(), Halt> {
-    let (tables, player, mut context) =
-        (wave.content(), wave.world().leader(Side::Player), Context::default());
+    let tables = wave.content();
+    let player = wave.world().leader(Side::Player);
+    let mut context = Context::default();
     let Some(decl) = tables.game_events.get(event as usize) else { return Ok(()) };
     for port in &decl.ports {
         let word = match (tables.game_values.get(&format!("{}.{}", decl.id, port.name)), &port.ty) {

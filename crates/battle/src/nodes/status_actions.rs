@@ -110,10 +110,14 @@ fn remove_status() -> Node {
     .options::<Leaning>("only", "Only debuffs, or only the rest.")
     .output("stacks", Type::Int, "The stacks that were removed.")
     .compiled(|node| {
-        let (targets, name) = (node.entities_or("targets", Field::Source), node.input("status"));
-        let (only, result) = (node.option("only"), node.result("stacks"));
+        let targets = node.entities_or("targets", Field::Source);
+        let name = node.input("status");
+        let only = node.option("only");
+        let result = node.result("stacks");
         node.action(move |wave| {
-            let (targets, name, mut removed) = (wave.get(&targets)?, wave.get(&name)?, 0_i64);
+            let targets = wave.get(&targets)?;
+            let name = wave.get(&name)?;
+            let mut removed = 0_i64;
             for_living(wave, targets, |wave, target| {
                 let mut status = wave.world().thing(target).first_status;
                 while !status.is_none() {
@@ -145,10 +149,13 @@ fn change_stacks() -> Node {
     .output("change", Type::Int, "By how much they really changed.")
     .advanced()
     .compiled(|node| {
-        let (targets, by, result) =
-            (Subjects::new(node, "statuses", Field::Host), node.input("by"), node.result("change"));
+        let targets = Subjects::new(node, "statuses", Field::Host);
+        let by = node.input("by");
+        let result = node.result("change");
         node.action(move |wave| {
-            let (targets, by, mut change) = (targets.read(wave)?, wave.get(&by)?, 0_i64);
+            let targets = targets.read(wave)?;
+            let by = wave.get(&by)?;
+            let mut change = 0_i64;
             for_living(wave, targets, |wave, status| {
                 let stacks = wave.world().thing(status).amount.saturating_add(by);
                 change = change.saturating_add(statuses::set_stacks(wave, status, stacks));

@@ -109,7 +109,8 @@ impl<T: Targeted> Code<T> {
         let (action, (draft, true)) = (&self.action, self.draft(wave)?) else {
             return self.on_all(&mut wave.reborrow());
         };
-        let (pending, mut totals) = (weigh(wave, action, Pending { target, ..draft })?, T::Totals::default());
+        let pending = weigh(wave, action, Pending { target, ..draft })?;
+        let mut totals = T::Totals::default();
         action.clear_lists(wave);
         wave.annotate(|eval| GameEvent::Note(Note::Landing { action: eval.world().pending.len() }));
         action.carry_out(wave, &pending, &mut totals)?;
@@ -124,7 +125,8 @@ impl<T: Targeted> Code<T> {
             let batch = wave.read(self.kept_batch) as u32;
             return land_all(wave, &self.action, wave.world().batch(batch)).map(|()| Flow::Go(self.out));
         }
-        let (targets, (draft, happens)) = (self.targets.read(wave)?, self.draft(wave)?);
+        let targets = self.targets.read(wave)?;
+        let (draft, happens) = self.draft(wave)?;
         let count = if happens { targets.len() } else { 0 };
         let Some(batch) = begin_batch(wave, &self.action, draft, targets, count)? else {
             return Ok(Flow::Go(self.out));
@@ -157,7 +159,8 @@ fn begin_batch<T: Targeted>(
     targets: Several,
     count: usize,
 ) -> Result<Option<u32>, Halt> {
-    let (first, batch) = (wave.world().pending.len(), wave.world_mut().next_ticket());
+    let first = wave.world().pending.len();
+    let batch = wave.world_mut().next_ticket();
     for index in 0..count {
         let target = targets.item(wave, index);
         if wave.world().thing(target).alive {

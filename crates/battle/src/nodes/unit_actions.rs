@@ -70,8 +70,8 @@ impl Targeted for Damage {
         totals: &mut health::Hit,
     ) -> Result<(), Halt> {
         let hit = health::hit(wave, pending, self.kind);
-        (totals.lost, totals.blocked) =
-            (totals.lost.saturating_add(hit.lost), totals.blocked.saturating_add(hit.blocked));
+        totals.lost = totals.lost.saturating_add(hit.lost);
+        totals.blocked = totals.blocked.saturating_add(hit.blocked);
         if hit.killed {
             std::hint::cold_path();
             totals.killed = true;
@@ -104,8 +104,8 @@ fn damage() -> Node {
         .output("killed", UNIT.list(), "Those that it brought to 0 HP.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
-            let (kind, totals) =
-                (node.option("kind"), ["hp_lost", "blocked", "fatal"].map(|port| node.result(port)));
+            let kind = node.option("kind");
+            let totals = ["hp_lost", "blocked", "fatal"].map(|port| node.result(port));
             let action = Damage { kind, totals, killed: node.result("killed") };
             targeted::compile(node, Deed::Damage(kind), Field::Target, "amount", action);
         })
@@ -208,10 +208,13 @@ fn set_tag() -> Node {
         .input("has", Type::Bool, "Whether they have it from now on.")
         .default(true)
         .compiled(|node: &mut Build<'_>| {
-            let (targets, tag, has) =
-                (node.entities_or("targets", Field::Host), node.input("tag"), node.input::<bool>("has"));
+            let targets = node.entities_or("targets", Field::Host);
+            let tag = node.input("tag");
+            let has = node.input::<bool>("has");
             node.action(move |wave| {
-                let (targets, tag, has) = (wave.get(&targets)?, wave.get::<Name>(&tag)?, wave.get(&has)?);
+                let targets = wave.get(&targets)?;
+                let tag = wave.get::<Name>(&tag)?;
+                let has = wave.get(&has)?;
                 for_living(wave, if tag.is_none() { List::default() } else { targets }, |wave, target| {
                     wave.world_mut().traits.set(target, Trait::Tag(tag), has.to_word());
                     Ok(())
@@ -248,17 +251,17 @@ fn summon() -> Node {
         .advanced()
         .output("summoned", UNIT.list(), "The new units.")
         .compiled(|node: &mut Build<'_>| {
-            let (kinds, count, side) =
-                (node.input::<List>("unit"), node.input("count"), node.option::<Allegiance>("side"));
-            let (hp, beside, card) = (
-                node.is_given("hp").then(|| node.input::<i64>("hp")),
-                node.input("beside"),
-                node.input("stands_for"),
-            );
+            let kinds = node.input::<List>("unit");
+            let count = node.input("count");
+            let side = node.option::<Allegiance>("side");
+            let hp = node.is_given("hp").then(|| node.input::<i64>("hp"));
+            let beside = node.input("beside");
+            let card = node.input("stands_for");
             let summoned = node.result("summoned");
             node.action(move |wave| {
-                let (kinds, count, by) =
-                    (wave.get(&kinds)?, amount(wave.get(&count)?), wave.field(Field::Source));
+                let kinds = wave.get(&kinds)?;
+                let count = amount(wave.get(&count)?);
+                let by = wave.field(Field::Source);
                 let own = wave.world().side(by);
                 let mut summons = Summons {
                     by,
@@ -294,11 +297,14 @@ fn destroy() -> Node {
     .output("destroyed", Type::Int, "How many were there to destroy.")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
-        let (targets, silent, result) =
-            (node.entities_or("targets", Field::Target), node.setting("silently"), node.result("destroyed"));
+        let targets = node.entities_or("targets", Field::Target);
+        let silent = node.setting("silently");
+        let result = node.result("destroyed");
         node.action(move |wave| {
-            let (targets, source, card, mut count) =
-                (wave.get(&targets)?, wave.field(Field::Source), acting_card(wave), 0);
+            let targets = wave.get(&targets)?;
+            let source = wave.field(Field::Source);
+            let card = acting_card(wave);
+            let mut count = 0;
             for_living(wave, targets, |wave, target| {
                 let thing = *wave.world().thing(target);
                 match thing.kind {
@@ -343,15 +349,19 @@ fn set_intent() -> Node {
     .unwired("the player")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
-        let (moves, weights) = (node.input::<List>("move"), node.input::<List>("weights"));
-        let (units, target) = (Subjects::new(node, "units", Field::Source), node.input::<Entity>("target"));
+        let moves = node.input::<List>("move");
+        let weights = node.input::<List>("weights");
+        let units = Subjects::new(node, "units", Field::Source);
+        let target = node.input::<Entity>("target");
         let only = node
             .literal("move")
             .filter(|moves| moves.items().len() == 1 && !node.is_wired("move") && !node.is_given("weights"));
         let only = only.and_then(|_| node.setting_items::<Name>("move").pop());
         node.action(move |wave| {
             let moves = if only.is_some() { List::default() } else { wave.get(&moves)? };
-            let (weights, units, target) = (wave.get(&weights)?, units.read(wave)?, wave.get(&target)?);
+            let weights = wave.get(&weights)?;
+            let units = units.read(wave)?;
+            let target = wave.get(&target)?;
             for_living(wave, units, |wave, id| {
                 let intent = only
                     .or_else(|| {
@@ -359,7 +369,8 @@ fn set_intent() -> Node {
                     })
                     .unwrap_or_default();
                 if let Some(unit) = wave.world_mut().unit_mut(id) {
-                    (unit.intent, unit.intent_target) = (intent, target);
+                    unit.intent = intent;
+                    unit.intent_target = target;
                 }
                 wave.emit(|| GameEvent::IntentChanged { unit: id });
                 Ok(())
@@ -388,14 +399,17 @@ fn emit() -> Node {
     .unwired("the run's card")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
-        let (event, units, value) =
-            (node.setting::<Name>("event"), node.entities_or("units", Field::Source), node.input("value"));
+        let event = node.setting::<Name>("event");
+        let units = node.entities_or("units", Field::Source);
+        let value = node.input("value");
         let target = node.entity_or("target", Field::Target);
         let card = super::card_or_own(node, "card");
         let name = node.literal("event").map(|name| name.plain()).unwrap_or_default();
         node.action(move |wave| {
-            let (units, value, target, card) =
-                (wave.get(&units)?, wave.get(&value)?, wave.get(&target)?, wave.get(&card)?);
+            let units = wave.get(&units)?;
+            let value = wave.get(&value)?;
+            let target = wave.get(&target)?;
+            let card = wave.get(&card)?;
             // The rules have no source, and can still raise an event.
             for index in 0..units.len().max(wave.field::<Entity>(Field::Source).is_none().into()) {
                 let unit = wave.item(units, index);

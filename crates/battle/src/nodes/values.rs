@@ -46,7 +46,8 @@ fn number() -> Node {
     .required()
     .output("value", Type::Int, "Its figure for this copy.")
     .compiled(|node: &mut Build<'_>| {
-        let (name, graph) = (node.setting::<Name>("name"), node.graph());
+        let name = node.setting::<Name>("name");
+        let graph = node.graph();
         let numbers = &node.content().info(graph).card.numbers;
         let Some(place) = numbers.iter().position(|number| number.name == name) else { return };
         match numbers[place].printed() {
@@ -107,7 +108,8 @@ fn stat() -> Node {
         .output("base", Type::Int, "Without modifiers.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
-            let (of, stat) = (node.entity_or("of", Field::Source), node.setting("stat"));
+            let of = node.entity_or("of", Field::Source);
+            let stat = node.setting("stat");
             // The commonest get code of their own, with no lookup.
             match stat {
                 HP => about(node, &of, "value", |eval, of| stats::value(eval, of, HP)),
@@ -129,7 +131,8 @@ fn stacks() -> Node {
         .advanced()
         .output("stacks", Type::Int, "The stacks, of all copies together.")
         .compiled(|node: &mut Build<'_>| {
-            let (status, of) = (node.input::<Name>("status"), node.entity_or("of", Field::Source));
+            let status = node.input::<Name>("status");
+            let of = node.entity_or("of", Field::Source);
             match (node.is_given("status"), node.is_given("of")) {
                 (false, false) => {
                     node.value("stacks", |eval| eval.world().thing(eval.field(Field::Host)).amount)
@@ -217,7 +220,8 @@ fn card_info() -> Node {
                 thing.amount < eval.content().info(thing.graph).card.max_upgrades
             });
             about(node, &of, "can_play", |eval, card| {
-                let (tables, graph) = (eval.content(), eval.world().thing(card).graph);
+                let tables = eval.content();
+                let graph = eval.world().thing(card).graph;
                 let is_legal = |eval: &mut Eval<'_>| permissions::check_play(eval, card).is_ok();
                 let asked = eval.unless_asking(!(card.to_word() as u64), |eval| {
                     match tables.played_abilities(graph).map(|id| tables.ability(id).inputs()).sum() {
@@ -254,7 +258,8 @@ fn unit_info() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let of = node.entity_or("unit", Field::Source);
             about(node, &of, "can_draw", |eval, unit| {
-                let (arena, capacity) = (eval.world(), eval.content().zones[names::HAND.index()].capacity);
+                let arena = eval.world();
+                let capacity = eval.content().zones[names::HAND.index()].capacity;
                 let most = arena
                     .pile(unit, names::DECK)
                     .len()
@@ -333,7 +338,9 @@ fn history() -> Node {
         .output("times", Type::Int, "How many times.")
         .output("total", Type::Int, "The HP, damage, block or energy of all those times.")
         .compiled(|node: &mut Build<'_>| {
-            let (of, tally, span) = (node.entity_or("unit", Field::Source), node.option::<Tally>("event"), node.option::<Span>("span"));
+            let of = node.entity_or("unit", Field::Source);
+let tally = node.option::<Tally>("event");
+let span = node.option::<Span>("span");
             let count = move |eval: &mut Eval<'_>, unit| {
                 let history = eval.world().unit(unit).map(|unit| &unit.history);
                 history.map_or(Count(0, 0), |history| if span == Span::Turn { history.this_turn(tally) } else { history.battle[tally as usize] })

@@ -16,7 +16,9 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let files = ProjectFiles::open(&args.project)?;
     let found = files.check().diagnostics;
-    found.iter().for_each(|diagnostic| outln!("{}\n", diagnostic.render(true)));
+    for diagnostic in found.iter() {
+        outln!("{}\n", diagnostic.render(true));
+    }
     let errors = found.iter().filter(|diagnostic| diagnostic.problem.is_error()).count();
     let checked = counted(files.definitions.len(), "definition");
     match found.len() {

@@ -35,8 +35,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         let start = first.map_or("stage dummy".to_owned(), |id| format!("battle encounter={id}"));
         eprintln!("{}. Try `{start}`; `help` lists the commands.", content.name());
     }
-    let (mut session, mut prompt, mut sound) =
-        (Session::new(content), rustyline::DefaultEditor::new()?, true);
+    let mut session = Session::new(content);
+    let mut prompt = rustyline::DefaultEditor::new()?;
+    let mut sound = true;
     let mut excerpt = Excerpt::new(if args.full { usize::MAX } else { FIRST_LINES });
     // What is left of a line that old Mac line ends have run together.
     let mut rest = std::collections::VecDeque::new();
@@ -61,7 +62,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             "quit" | "exit" => break,
             "help" | "?" => {
                 let own = [("show", "Show the battle"), ("quit", "Leave")];
-                HELP.iter().chain(&own).for_each(|(form, meaning)| outln!("{form:<47}{meaning}"));
+                for (form, meaning) in HELP.iter().chain(&own) {
+                    outln!("{form:<47}{meaning}");
+                }
             }
             "show" => {
                 outln!("{}", session.battle().map_or(CommandError::NoBattle.to_string(), describe_battle))

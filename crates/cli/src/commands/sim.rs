@@ -92,8 +92,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let is_unopposed = matches!(Battle::start(&setup, 0), Err(SetupError::NoEnemies));
     ensure!(!is_unopposed, "{}; give --enemies or --encounter", SetupError::NoEnemies);
     let mut plan = Plan::new(setup, args.battles.get(), args.seed);
-    (plan.threads, plan.per_card) =
-        (args.threads.map_or(plan.threads, |threads| threads.get().into()), args.cards);
+    plan.threads = args.threads.map_or(plan.threads, |threads| threads.get().into());
+    plan.per_card = args.cards;
     plan.bot = match args.bot {
         Bot::Random => sim::Bot::Random,
         Bot::Greedy => sim::Bot::Greedy,
@@ -134,7 +134,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         _ => crate::tables::print(&reports),
     }
     let is_whole = reports.iter().all(|report| report.battles == plan.battles);
-    (!is_whole).then(|| eprintln!("stopped early; the figures are of the battles played so far"));
+    if !is_whole {
+        eprintln!("stopped early; the figures are of the battles played so far");
+    }
     Ok(Exit::success_if(is_whole))
 }
 

@@ -55,7 +55,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if scenarios.is_empty() {
         eprintln!("{} has no .scenario files", args.project.display());
     }
-    let (mut failed, mut coverage) = (0, args.coverage.then(Coverage::default));
+    let mut failed = 0;
+    let mut coverage = args.coverage.then(Coverage::default);
     for path in &scenarios {
         let mut session = Session::new(content.clone());
         session.tracing = args.trace || args.coverage;
@@ -82,9 +83,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         }
     }
     if let Some(unreached) = coverage.map(|coverage| coverage.unreached(&content, &project.readable())) {
-        unreached
-            .iter()
-            .for_each(|name| outln!("not reached: {} {}, node {}", name.kind, name.definition, name.node));
+        for name in unreached.iter() {
+            outln!("not reached: {} {}, node {}", name.kind, name.definition, name.node);
+        }
         outln!("{} not reached", super::counted(unreached.len(), "node"));
     }
     outln!("{} passed, {failed} failed", scenarios.len() - failed);
@@ -111,7 +112,9 @@ fn run_one(
     let mut tracer = Tracer::default();
     let mut excerpt = Excerpt::new(if args.full { usize::MAX } else { FIRST_LINES });
     let outcome = run_scenario(session, &text, |command, session| {
-        coverage.iter_mut().for_each(|coverage| coverage.watch(session));
+        for coverage in coverage.iter_mut() {
+            coverage.watch(session);
+        }
         if !args.trace {
             return;
         }

@@ -33,7 +33,8 @@ impl egui_kittest::TestRenderer for Film {
 
 impl Film {
     pub fn develop(&self, ctx: &Context, output: &FullOutput) -> RgbImage {
-        let (screen, textures) = (ctx.content_rect(), self.0.borrow());
+        let screen = ctx.content_rect();
+        let textures = self.0.borrow();
         let mut picture = RgbImage::new(screen.width() as u32, screen.height() as u32);
         for clipped in ctx.tessellate(output.shapes.clone(), 1.0) {
             let Primitive::Mesh(mesh) = clipped.primitive else { continue };

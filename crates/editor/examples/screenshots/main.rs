@@ -68,7 +68,9 @@ fn first_card() -> anyhow::Result<()> {
         .click(empty);
     studio.take("first-graph", TOP)?;
     studio.editor.click("Try This Card").click("Stop at first node").click("Card twin_jab").click("Wave tab");
-    (0..3).for_each(|_| _ = studio.editor.key(PLAIN, Key::F11));
+    for _ in 0..3 {
+        _ = studio.editor.key(PLAIN, Key::F11);
+    }
     studio.take("first-step", WHOLE)
 }
 

@@ -50,18 +50,17 @@ impl App {
             Action::Resolve { document, keep_mine } => workspace.resolve(document, keep_mine),
             Action::Show(subject, node) => {
                 self.bring_up(subject);
-                self.canvas(subject)
-                    .zip(node)
-                    .into_iter()
-                    .for_each(|(canvas, node)| canvas.reveal(node, true));
+                for (canvas, node) in self.canvas(subject).zip(node) {
+                    canvas.reveal(node, true);
+                }
             }
             Action::ShowNode(name) => {
                 let is_lit = self.model.sandbox.spotlight.as_ref().is_some_and(|it| it.node == name);
                 if let Some(subject) = self.model.subject_of(&name) {
                     self.bring_up(subject);
-                    self.canvas(subject)
-                        .into_iter()
-                        .for_each(|canvas| canvas.reveal(name.node.clone(), !is_lit));
+                    for canvas in self.canvas(subject) {
+                        canvas.reveal(name.node.clone(), !is_lit);
+                    }
                 }
             }
             Action::Ask(dialog) => self.dialogs.push(dialog),
@@ -92,7 +91,9 @@ impl App {
     pub(super) fn bring_up(&mut self, subject: Subject) {
         self.dock.open(subject);
         self.model.focus = Some(subject);
-        self.canvas(subject).into_iter().for_each(|canvas| canvas.has_keys = true);
+        for canvas in self.canvas(subject) {
+            canvas.has_keys = true;
+        }
     }
 
     fn canvas(&mut self, subject: Subject) -> Option<&mut Canvas> {

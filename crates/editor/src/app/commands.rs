@@ -17,7 +17,8 @@ impl App {
         if !command.is_enabled(&self.model, self.selected()) {
             return;
         }
-        let (model, out) = (&mut self.model, &mut self.pending);
+        let model = &mut self.model;
+        let out = &mut self.pending;
         let mut ask_path = |errand| self.dialogs.push(Dialog::Path(PathDialog::new(errand, model)));
         match command {
             Command::NewProject => ask_path(Errand::NewProject),
@@ -39,7 +40,9 @@ impl App {
                 // An edit made in the card table is seen there.
                 let about = about
                     .filter(|&id| model.workspace.version(id).is_some() && self.dock.is_showing(model.focus));
-                about.into_iter().for_each(|id| self.bring_up(Subject::Document(id)));
+                for id in about {
+                    self.bring_up(Subject::Document(id));
+                }
             }
             Command::Rename => self
                 .dialogs
@@ -87,11 +90,11 @@ impl App {
             Command::Theme | Command::Larger | Command::Smaller | Command::NormalSize => {
                 self.restyle(command)
             }
-            _ => model
-                .focus
-                .and_then(|it| self.panels.canvases.get_mut(&it))
-                .into_iter()
-                .for_each(|it| it.run(&self.ctx, command, out)),
+            _ => {
+                for it in model.focus.and_then(|it| self.panels.canvases.get_mut(&it)) {
+                    it.run(&self.ctx, command, out);
+                }
+            }
         }
     }
 

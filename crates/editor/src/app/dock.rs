@@ -60,11 +60,15 @@ impl Dock {
     pub fn reset(&mut self) {
         let open: Vec<_> = self.subjects().collect();
         self.state = first_layout();
-        open.into_iter().chain(self.showing.clone()).for_each(|subject| self.open(subject));
+        for subject in open.into_iter().chain(self.showing.clone()) {
+            self.open(subject);
+        }
     }
 
     pub fn close_documents(&mut self) {
-        self.subjects().collect::<Vec<_>>().into_iter().for_each(|subject| self.close(Some(subject)));
+        for subject in self.subjects().collect::<Vec<_>>() {
+            self.close(Some(subject));
+        }
     }
 
     pub fn open(&mut self, subject: Subject) {

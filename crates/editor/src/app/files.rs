@@ -37,7 +37,9 @@ impl App {
             || self.model.workspace.definitions().filter(|(_, it)| matches!(***it, Definition::Card(_)));
         let first =
             cards().find(|(_, card)| card.graph().nodes.len() > 3).or(cards().next()).map(|(id, _)| id);
-        first.into_iter().for_each(|id| self.bring_up(Subject::Document(id)));
+        for id in first {
+            self.bring_up(Subject::Document(id));
+        }
     }
 
     /// Points everything that knows the project's place at its present one.
@@ -106,11 +108,14 @@ impl App {
     fn saved(&mut self) {
         self.keeper.discard();
         self.pending.tell("saved");
-        self.after_save.take().into_iter().for_each(|leaving| self.leave(leaving));
+        for leaving in self.after_save.take() {
+            self.leave(leaving);
+        }
     }
 
     pub(super) fn run_errand(&mut self, errand: Errand, path: &Path) -> anyhow::Result<()> {
-        let (workspace, sandbox) = (&mut self.model.workspace, &mut self.model.sandbox);
+        let workspace = &mut self.model.workspace;
+        let sandbox = &mut self.model.sandbox;
         match errand {
             Errand::NewProject => self.ask_before(Leaving::New(path.to_owned())),
             Errand::OpenProject => self.ask_before(Leaving::Open(path.to_owned())),
@@ -166,7 +171,9 @@ impl App {
     pub(super) fn import(&mut self, file: &Path, options: &cardwave_workbench::import::Options) {
         match self.model.workspace.import(file, options) {
             Ok(report) => {
-                report.written.first().into_iter().for_each(|&id| self.bring_up(Subject::Document(id)));
+                for &id in report.written.first() {
+                    self.bring_up(Subject::Document(id));
+                }
                 self.dialogs.push(Dialog::Imported(report));
             }
             Err(error) => self.pending.fail(format!("not imported: {error}")),

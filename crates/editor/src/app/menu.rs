@@ -40,7 +40,9 @@ pub(super) fn bar(ui: &mut Ui, model: &Model, prefs: &Prefs, selected: usize, ou
                     if command == Command::OpenProject {
                         ui.add_enabled_ui(!prefs.recent.is_empty(), |ui| recent(ui, prefs, out));
                     }
-                    command.ends_group().then(|| ui.separator());
+                    if command.ends_group() {
+                        ui.separator();
+                    }
                 }
             });
         }
@@ -100,7 +102,8 @@ fn transport(ui: &mut Ui, model: &Model, out: &mut Actions) {
         }
     }
     ui.add_space(10.0);
-    let (mut stepping, mut pace) = (sandbox.stepping, sandbox.pace);
+    let mut stepping = sandbox.stepping;
+    let mut pace = sandbox.pace;
     ui.visuals_mut().widgets.inactive.bg_stroke = (1.0, theme::colours(ui).weak).into();
     if ui
         .checkbox(&mut stepping, "Stop at first node")
@@ -126,7 +129,8 @@ fn transport(ui: &mut Ui, model: &Model, out: &mut Actions) {
 }
 
 pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
-    let (colours, problems) = (theme::colours(ui), &model.compiler.latest.problems);
+    let colours = theme::colours(ui);
+    let problems = &model.compiler.latest.problems;
     let errors = problems.iter().filter(|(_, problem)| problem.is_error()).count();
     ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
     ui.horizontal(|ui| {
@@ -155,7 +159,9 @@ pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
                 Home::Folder(path) | Home::Bundle(path) => path.display().to_string(),
                 Home::BuiltIn => "Built-in starter. Saving makes a copy.".to_owned(),
             };
-            model.workspace.has_unsaved().then(|| ui.colored_label(colours.warning, "Unsaved edits"));
+            if model.workspace.has_unsaved() {
+                ui.colored_label(colours.warning, "Unsaved edits");
+            }
             ui.add(egui::Label::new(RichText::new(home).weak()).truncate());
         });
     });

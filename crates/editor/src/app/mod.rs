@@ -97,7 +97,8 @@ impl App {
         self.read_input();
         self.keep_up();
         self.apply_pending();
-        let (selected, mut out) = (self.selected(), Actions::default());
+        let selected = self.selected();
+        let mut out = Actions::default();
         Panel::top("menu")
             .show_separator_line(false)
             .show(ui, |ui| menu::bar(ui, &self.model, &self.prefs, selected, &mut out));
@@ -157,18 +158,16 @@ impl App {
 
     /// Follows the disk, the compiler and the running battle.
     fn keep_up(&mut self) {
-        let (model, out) = (&mut self.model, &mut self.pending);
+        let model = &mut self.model;
+        let out = &mut self.pending;
         self.keeper.update(&self.ctx, model, out);
         if model.compiler.poll(&model.workspace, PATIENCE) {
             if model.compiler.plays_like(&model.workspace) && model.compiler.latest.content.is_some() {
                 model.sandbox.follow_edits(&model.workspace);
             }
-            model
-                .compiler
-                .latest
-                .content
-                .iter()
-                .for_each(|content| model.sandbox.set_content(content.clone(), out));
+            for content in model.compiler.latest.content.iter() {
+                model.sandbox.set_content(content.clone(), out);
+            }
         }
         if !model.compiler.is_current(&model.workspace) {
             self.ctx.request_repaint();

@@ -82,9 +82,11 @@ impl Camera {
         self.pan((area.size() - size) / 2.0 / zoom);
         if let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) {
             if ui.rect_contains_pointer(area) {
-                let (closer, pivot) = (ZOOM.clamp(zoom * self.take_wheel(ui)), self.to_graph(pointer));
+                let closer = ZOOM.clamp(zoom * self.take_wheel(ui));
+                let pivot = self.to_graph(pointer);
                 let centre = pivot + (self.view.scene_rect.center() - pivot) * zoom / closer;
-                (self.view.scene_rect, zoom) = (Rect::from_center_size(centre, size / closer), closer);
+                self.view.scene_rect = Rect::from_center_size(centre, size / closer);
+                zoom = closer;
             }
             let beyond = pointer - area.shrink(16.0).clamp(pointer);
             if is_pulling && beyond != Vec2::ZERO {

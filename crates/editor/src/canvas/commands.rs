@@ -42,13 +42,14 @@ impl Canvas {
                 None => self.edit(out, None, GraphEdit::Remove(nodes)),
             },
             Command::SelectAll => {
-                (self.selection, self.selected_comment) =
-                    (analysis.graph().nodes.keys().cloned().collect(), None)
+                self.selection = analysis.graph().nodes.keys().cloned().collect();
+                self.selected_comment = None;
             }
             Command::AddNode => self.open_palette(self.spot(), Vec::new()),
             Command::Comment => {
                 let mut comment = Comment::default();
-                (comment.at, comment.around) = (nodes.is_empty().then(|| point(self.spot())), nodes);
+                comment.at = nodes.is_empty().then(|| point(self.spot()));
+                comment.around = nodes;
                 self.edited_comment = Some(analysis.graph().layout.comments.len());
                 self.edit(out, None, GraphEdit::Comment { index: None, comment: Some(comment) });
             }
@@ -64,8 +65,16 @@ impl Canvas {
             Command::Breakpoint | Command::RunToNode if names.clone().next().is_none() => {
                 out.fail("values and modifiers take no step to stop at; pick the node that uses this one")
             }
-            Command::Breakpoint => names.for_each(|node| out.order(Order::ToggleBreakpoint(node))),
-            Command::RunToNode => names.for_each(|node| out.order(Order::Go(Stride::To(node)))),
+            Command::Breakpoint => {
+                for node in names {
+                    out.order(Order::ToggleBreakpoint(node));
+                }
+            }
+            Command::RunToNode => {
+                for node in names {
+                    out.order(Order::Go(Stride::To(node)));
+                }
+            }
             _ => {}
         }
     }

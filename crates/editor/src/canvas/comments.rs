@@ -70,7 +70,8 @@ impl Canvas {
     }
 
     fn edit_comment(&mut self, ui: &mut Ui, index: usize, frame: &mut Frame<'_>) {
-        let (mut comment, room) = (self.geometry.comment(index).clone(), self.geometry.words_rect(index));
+        let mut comment = self.geometry.comment(index).clone();
+        let room = self.geometry.words_rect(index);
         let field = TextEdit::multiline(&mut comment.text)
             .id(ui.id().with(("comment text", index)))
             .frame(egui::Frame::NONE)
@@ -98,7 +99,8 @@ impl Canvas {
     }
 
     pub(super) fn comment_shapes(&self, painter: &Painter, visible: Rect, frame: &Frame<'_>) -> Vec<Shape> {
-        let (colours, mut shapes) = (frame.colours, Vec::new());
+        let colours = frame.colours;
+        let mut shapes = Vec::new();
         for index in 0..self.geometry.groups.len() {
             let rect = self.geometry.comment_rect(index);
             if !rect.intersects(visible) {
@@ -116,8 +118,8 @@ impl Canvas {
                 .into(),
             );
             if self.edited_comment != Some(index) && self.camera.zoom() > 0.2 {
-                let (text, room) =
-                    (self.geometry.comment(index).text.clone(), self.geometry.words_rect(index));
+                let text = self.geometry.comment(index).text.clone();
+                let room = self.geometry.words_rect(index);
                 shapes.push(Shape::galley(
                     room.min,
                     painter.layout(text, theme::font(theme::BODY), colours.weak, room.width()),
@@ -145,8 +147,8 @@ impl Canvas {
         };
         (0..self.geometry.groups.len()).filter(|&index| !self.geometry.groups[index].is_empty()).find_map(
             |index| {
-                let (rect, mut comment) =
-                    (self.geometry.comment_rect(index), self.geometry.comment(index).clone());
+                let rect = self.geometry.comment_rect(index);
+                let mut comment = self.geometry.comment(index).clone();
                 let inside = free().filter(|&node| rect.contains(self.geometry.nodes[node].rect.center()));
                 comment.around.extend(inside.map(|node| self.geometry.id(node).to_owned()));
                 (comment != *self.geometry.comment(index))

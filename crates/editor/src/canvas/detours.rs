@@ -14,7 +14,8 @@ impl Geometry {
         let mut lanes = Vec::new();
         for index in 0..if self.nodes.len() <= MOST_NODES { self.links.len() } else { 0 } {
             let link = &self.links[index];
-            let (from, to) = (self.end_position(link.from, true), self.end_position(link.to, false));
+            let from = self.end_position(link.from, true);
+            let to = self.end_position(link.to, false);
             let lane = link.bends.is_empty().then(|| self.lane(from, to, &lanes)).flatten();
             self.links[index].detour = lane.map(|lane| [lane.left_center(), lane.right_center()]);
             lanes.extend(lane);

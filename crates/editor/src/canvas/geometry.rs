@@ -52,7 +52,8 @@ pub(super) struct Geometry {
 
 impl Geometry {
     pub fn new(analysis: Arc<Analysis>, expanded: &BTreeSet<String>) -> Self {
-        let (graph, checked) = (analysis.graph(), &analysis.checked);
+        let graph = analysis.graph();
+        let checked = &analysis.checked;
         let place = |((id, face), &corner): ((&String, Face), _)| Placed {
             key: egui_graph::NodeId::new(id),
             rect: Rect::from_min_size(position(corner), face.size.into()),

@@ -94,7 +94,9 @@ impl Canvas {
                 offer(ui, "Remove Comment", GraphEdit::Comment { index: Some(*index), comment: None });
             }
         }
-        edit.into_iter().for_each(|edit| self.edit(frame.out, None, edit));
+        for edit in edit {
+            self.edit(frame.out, None, edit);
+        }
     }
 
     fn expander(&mut self, ui: &mut Ui, id: &str) {

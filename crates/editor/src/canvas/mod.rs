@@ -125,7 +125,8 @@ impl Canvas {
     }
 
     fn scene(&mut self, ui: &mut Ui, area: Rect, frame: &mut Frame<'_>) {
-        let (is_far, visible) = (self.camera.zoom() < FAR, self.camera.visible().expand(80.0));
+        let is_far = self.camera.zoom() < FAR;
+        let visible = self.camera.visible().expand(80.0);
         let chosen =
             self.selection.iter().filter_map(|id| Some(self.geometry.nodes[self.geometry.index(id)?].key));
         let graph = egui_graph::Graph::new(self.subject)
@@ -150,7 +151,9 @@ impl Canvas {
                     let indices: Vec<_> = (0..self.geometry.nodes.len())
                         .filter(|it| is_shown(it) || held == Some(*it))
                         .collect();
-                    indices.into_iter().for_each(|index| self.node(nodes, ui, index, frame));
+                    for index in indices {
+                        self.node(nodes, ui, index, frame);
+                    }
                 });
             }
             (painter, backdrop)
@@ -171,7 +174,8 @@ impl Canvas {
         self.selected_comment.take_if(|index| *index >= analysis.graph().layout.comments.len());
         self.geometry = Geometry::new(analysis, &self.expanded);
         self.camera.place(&self.geometry);
-        (self.pull, self.grab) = (None, None);
+        self.pull = None;
+        self.grab = None;
     }
 
     fn edit(&self, out: &mut Actions, gesture: Option<Gesture>, edit: GraphEdit) {

@@ -25,7 +25,8 @@ impl Canvas {
         index: usize,
         frame: &mut Frame<'_>,
     ) {
-        let (key, size) = (self.geometry.nodes[index].key, self.geometry.nodes[index].rect.size());
+        let key = self.geometry.nodes[index].key;
+        let size = self.geometry.nodes[index].rect.size();
         let node = egui_graph::node::Node::from_id(key).animation_time(0.0).max_width(size.x);
         let shown = node.show(nodes, ui, |node| {
             node.framed_with(egui::Frame::NONE, |ui, _| {
@@ -53,7 +54,8 @@ impl Canvas {
     }
 
     fn contents(&mut self, ui: &mut Ui, index: usize, rect: Rect, frame: &mut Frame<'_>) {
-        let (colours, analysis) = (frame.colours, frame.analysis);
+        let colours = frame.colours;
+        let analysis = frame.analysis;
         ui.painter().add(ui.visuals().popup_shadow.as_shape(rect.shrink(2.0), RADIUS));
         ui.painter().rect_filled(rect, RADIUS, colours.raised);
         self.outline(ui, index, rect, frame);
@@ -80,7 +82,8 @@ impl Canvas {
     }
 
     fn outline(&self, ui: &Ui, index: usize, rect: Rect, frame: &Frame<'_>) {
-        let (colours, id) = (frame.colours, self.geometry.id(index));
+        let colours = frame.colours;
+        let id = self.geometry.id(index);
         let is_here =
             |node: &cardwave_runtime::NodeName| node.node == id && is_in(node, &frame.analysis.definition);
         let is_waiting = frame.model.sandbox.spotlight.iter().flat_map(|it| &it.enclosing).any(is_here);
@@ -102,7 +105,9 @@ impl Canvas {
 
     fn header(&self, ui: &Ui, index: usize, rect: Rect, frame: &Frame<'_>) {
         let Some((id, node)) = frame.analysis.graph().nodes.get_index(index) else { return };
-        let (painter, colours, header) = (ui.painter(), frame.colours, rect.with_max_y(rect.top() + HEADER));
+        let painter = ui.painter();
+        let colours = frame.colours;
+        let header = rect.with_max_y(rect.top() + HEADER);
         let foot = if rect.height() > HEADER + 1.0 { 0 } else { RADIUS };
         painter.rect_filled(
             header,
@@ -129,10 +134,8 @@ impl Canvas {
         );
 
         if let Some(severity) = self.geometry.nodes[index].severity {
-            let (colour, at) = (
-                if severity == Severity::Error { colours.bad } else { colours.warning },
-                rect.right_top() + vec2(-14.0, -3.0),
-            );
+            let colour = if severity == Severity::Error { colours.bad } else { colours.warning };
+            let at = rect.right_top() + vec2(-14.0, -3.0);
             painter.circle(at, 7.5, colour, Stroke::new(1.5, colours.sunken));
             painter.text(at, Align2::CENTER_CENTER, "!", theme::strong_font(theme::SMALL), colours.sunken);
         }
@@ -144,10 +147,11 @@ impl Canvas {
     }
 
     fn rows(&self, ui: &mut Ui, index: usize, shape: &NodeShape, rect: Rect, frame: &mut Frame<'_>) {
-        let (analysis, placed) = (frame.analysis, &self.geometry.nodes[index]);
+        let analysis = frame.analysis;
+        let placed = &self.geometry.nodes[index];
         let Some((id, node)) = analysis.graph().nodes.get_index(index) else { return };
-        let (ink, checker) =
-            ((theme::font(theme::BODY - 0.5), frame.colours.text), frame.model.workspace.checker());
+        let ink = (theme::font(theme::BODY - 0.5), frame.colours.text);
+        let checker = frame.model.workspace.checker();
         for (row, &place) in placed.face.right.iter().enumerate() {
             let at = (pos2(rect.right() - MARGIN - 1.0, rect.top() + row_middle(row)), Align2::RIGHT_CENTER);
             paint_clipped(ui.painter(), at, &caption(&shape.ports[place]), ink.clone(), 184.0);
@@ -156,8 +160,8 @@ impl Canvas {
         ui.spacing_mut().button_padding = vec2(5.0, 0.0);
         ui.style_mut().override_font_id = Some(ink.0.clone());
         for (row, &place) in placed.face.left.iter().enumerate() {
-            let (port, start) =
-                (&shape.ports[place], pos2(rect.left() + MARGIN + 1.0, rect.top() + row_middle(row)));
+            let port = &shape.ports[place];
+            let start = pos2(rect.left() + MARGIN + 1.0, rect.top() + row_middle(row));
             let is_faulty = |&problem: &usize| {
                 analysis.checked.problems()[problem].place.pin() == Some((id, Some(&port.name)))
             };
@@ -192,16 +196,16 @@ impl Canvas {
     }
 
     fn pin(&mut self, ui: &Ui, pin: Pin, frame: &mut Frame<'_>) {
-        let (at, port) = (self.geometry.pin_position(pin), self.geometry.port(pin));
-        let (id, is_output) = (self.geometry.id(pin.node), port.role.is_output());
+        let at = self.geometry.pin_position(pin);
+        let port = self.geometry.port(pin);
+        let id = self.geometry.id(pin.node);
+        let is_output = port.role.is_output();
         let area =
             Rect::from_center_size(at + vec2(if is_output { 2.0 } else { -2.0 }, 0.0), Vec2::splat(ROW));
         let name = || format!("{} {id}.{}", if is_output { "Output" } else { "Input" }, port.name);
         let response = hotspot(ui, area, ui.id().with(("pin", pin.port)), Sense::click_and_drag(), name);
-        let (mut look, is_wired) = (
-            theme::pin_look(&port.ty, ui.visuals().dark_mode),
-            self.geometry.nodes[pin.node].wired.contains(&pin.port),
-        );
+        let mut look = theme::pin_look(&port.ty, ui.visuals().dark_mode);
+        let is_wired = self.geometry.nodes[pin.node].wired.contains(&pin.port);
         let fits = self
             .pull
             .as_ref()

@@ -30,7 +30,8 @@ impl Canvas {
             (theme::font(theme::BODY), frame.colours.weak),
             area.width() - 24.0,
         );
-        let (bounds, seen) = (self.geometry.bounds(), self.camera.visible());
+        let bounds = self.geometry.bounds();
+        let seen = self.camera.visible();
         if bounds.is_finite() && !seen.expand(8.0).contains_rect(bounds) && area.height() > 2.0 * MINIMAP.y {
             self.minimap(
                 ui,
@@ -45,7 +46,8 @@ impl Canvas {
         let scale = (bounds.size() / rect.shrink(6.0).size()).max_elem();
         let to_map =
             RectTransform::from_to(Rect::from_center_size(bounds.center(), rect.size() * scale), rect);
-        let (painter, colours) = (ui.painter_at(rect), frame.colours);
+        let painter = ui.painter_at(rect);
+        let colours = frame.colours;
         painter.rect(
             rect,
             theme::RADIUS,

@@ -16,7 +16,8 @@ pub(super) fn pin(
     hollow: Option<Color32>,
     size: f32,
 ) {
-    let (fill, stroke) = (hollow.unwrap_or(colour), Stroke::new(1.5, colour));
+    let fill = hollow.unwrap_or(colour);
+    let stroke = Stroke::new(1.5, colour);
     let regular = |sides: u8, turn: f32, radius: f32| {
         let corner =
             |side| Vec2::angled(std::f32::consts::TAU * (f32::from(side) / f32::from(sides) + turn)) * radius;
@@ -80,7 +81,8 @@ impl Canvas {
     /// One mesh for them all.
     pub(super) fn paint_far_nodes(&self, painter: &Painter, visible: Rect, frame: &Frame<'_>) {
         const TITLED: f32 = 0.22;
-        let (mut mesh, zoom) = (Mesh::default(), self.camera.zoom());
+        let mut mesh = Mesh::default();
+        let zoom = self.camera.zoom();
         let shown =
             || self.geometry.nodes.iter().enumerate().filter(|(_, node)| node.rect.intersects(visible));
         for (index, node) in shown() {

@@ -54,7 +54,8 @@ impl Canvas {
             let join = palette.join.iter().map(|(pin, port)| (pin.clone(), port.role.is_output())).collect();
             let at = point(self.level_with_source(offset));
             self.edit(frame.out, None, GraphEdit::Add { node: offer.node, at, join });
-            (self.palette, self.has_keys) = (None, true);
+            self.palette = None;
+            self.has_keys = true;
         } else if (is_pressed_elsewhere && !is_new) || ui.input(|input| input.key_pressed(Key::Escape)) {
             self.palette = None;
         }
@@ -129,7 +130,8 @@ impl Palette {
 }
 
 fn entry(ui: &Ui, offer: &Offer) -> LayoutJob {
-    let (mut job, colours) = (LayoutJob::default(), theme::colours(ui));
+    let mut job = LayoutJob::default();
+    let colours = theme::colours(ui);
     let tint = theme::category_colour(offer.category).lerp_to_gamma(colours.strong, 0.35);
     job.append(theme::node_icon(&offer.decl), 0.0, TextFormat::simple(theme::font(theme::BODY), tint));
     job.append(&offer.title, 8.0, TextFormat::simple(theme::font(theme::BODY), colours.text));

@@ -50,7 +50,8 @@ impl Canvas {
                 (false, false) => self.selection = [id.to_owned()].into(),
                 (false, true) => {}
             }
-            (self.selected_comment, self.grab) = (None, Some(Grab::Node(index)));
+            self.selected_comment = None;
+            self.grab = Some(Grab::Node(index));
         }
         if response.clicked() && !is_adding(ui) {
             self.selection = [id.to_owned()].into();
@@ -149,7 +150,9 @@ impl Canvas {
                 wire: self.geometry.wire(&self.geometry.links[link]).clone(),
                 node: self.geometry.id(node).to_owned(),
             });
-            self.adoption(&moved).into_iter().chain(splice).for_each(|edit| self.edit(frame.out, step, edit));
+            for edit in self.adoption(&moved).into_iter().chain(splice) {
+                self.edit(frame.out, step, edit);
+            }
         }
     }
 }

@@ -79,10 +79,8 @@ impl Canvas {
         visible: Rect,
         frame: &mut Frame<'_>,
     ) {
-        let (zoom, target) = (
-            self.camera.zoom(),
-            self.grab.as_ref().and_then(Grab::node).and_then(|node| self.wire_under(node)),
-        );
+        let zoom = self.camera.zoom();
+        let target = self.grab.as_ref().and_then(Grab::node).and_then(|node| self.wire_under(node));
         let pointer = self.pointer.filter(|_| background.hovered() && self.pull.is_none());
         let mut hovered = None;
         for (index, link) in self.geometry.links.iter().enumerate() {
@@ -176,8 +174,8 @@ impl Canvas {
                 if !visible.contains(*bend) {
                     continue;
                 }
-                let (area, id) =
-                    (Rect::from_center_size(*bend, Vec2::splat(16.0)), ui.id().with(("bend", index, place)));
+                let area = Rect::from_center_size(*bend, Vec2::splat(16.0));
+                let id = ui.id().with(("bend", index, place));
                 let response = hotspot(ui, area, id, Sense::click_and_drag(), || "Reroute point".to_owned());
                 *bend = self.pointer.filter(|_| response.dragged()).unwrap_or(*bend);
                 let is_removed = response.secondary_clicked()
@@ -186,8 +184,8 @@ impl Canvas {
                     let link = &self.geometry.links[index];
                     let kept =
                         link.bends.iter().enumerate().filter(|(other, _)| !is_removed || *other != place);
-                    let (wire, through) =
-                        (self.geometry.wire(link).clone(), kept.map(|(_, &at)| point(at)).collect());
+                    let wire = self.geometry.wire(link).clone();
+                    let through = kept.map(|(_, &at)| point(at)).collect();
                     self.edit(frame.out, None, GraphEdit::Bend { wire, through });
                 }
                 response.on_hover_text("Drag to move, right-click to remove");

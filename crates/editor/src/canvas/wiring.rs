@@ -123,10 +123,8 @@ impl Canvas {
             return;
         }
         self.pull = None;
-        let (step, old) = (
-            gesture(ui.id().with("pull")),
-            lifted.map(|link| self.geometry.wire(&self.geometry.links[link]).clone()),
-        );
+        let step = gesture(ui.id().with("pull"));
+        let old = lifted.map(|link| self.geometry.wire(&self.geometry.links[link]).clone());
         match (caught.filter(|&pin| pin != anchor), objection) {
             (_, Some(why)) => frame.out.fail(why),
             (Some(pin), None) => {
@@ -134,8 +132,9 @@ impl Canvas {
                 let wire = Wire { from: self.geometry.pin_ref(from), to: self.geometry.pin_ref(to) };
                 if old.as_ref() != Some(&wire) {
                     self.edit(frame.out, step, GraphEdit::Connect(wire));
-                    old.into_iter()
-                        .for_each(|old| self.edit(frame.out, step, GraphEdit::Disconnect(vec![old])));
+                    for old in old {
+                        self.edit(frame.out, step, GraphEdit::Disconnect(vec![old]));
+                    }
                 }
             }
             (None, _) if old.is_some() => {

@@ -61,11 +61,12 @@ impl ImportDialog {
 }
 
 pub(super) fn report(ui: &mut Ui, report: &ImportReport, model: &Model, out: &mut Actions) -> bool {
-    let (colours, known) = (theme::colours(ui), out.0.len());
+    let colours = theme::colours(ui);
+    let known = out.0.len();
     ui.heading(format!("Imported {}", counted(report.written.len(), "definition")));
-    (report.unchanged > 0).then(|| {
-        ui.label(format!("The project already had {}, just the same.", counted(report.unchanged, "other")))
-    });
+    if report.unchanged > 0 {
+        ui.label(format!("The project already had {}, just the same.", counted(report.unchanged, "other")));
+    }
     if let Some(first) = report.kept.first() {
         let words = format!(
             "The project's own version of {} was kept, starting with {first}. To replace those, import again and say so.",
@@ -73,11 +74,9 @@ pub(super) fn report(ui: &mut Ui, report: &ImportReport, model: &Model, out: &mu
         );
         callout(ui, colours.warning, |ui| ui.label(words));
     }
-    report
-        .remarks
-        .iter()
-        .any(|remark| remark.is_error)
-        .then(|| ui.label("A To Do node stands for each line that could not be translated."));
+    if report.remarks.iter().any(|remark| remark.is_error) {
+        ui.label("A To Do node stands for each line that could not be translated.");
+    }
     ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         for remark in report.remarks.iter().take(MOST_LISTED) {

@@ -171,8 +171,12 @@ fn explain(ui: &mut Ui, title: &str, words: &str, paths: &[PathBuf]) {
     const LISTED: usize = 8;
     ui.heading(title);
     ui.label(words);
-    paths.iter().take(LISTED).for_each(|path| _ = ui.monospace(path.display().to_string()));
-    (paths.len() > LISTED).then(|| ui.weak(format!("and {} more", paths.len() - LISTED)));
+    for path in paths.iter().take(LISTED) {
+        ui.monospace(path.display().to_string());
+    }
+    if paths.len() > LISTED {
+        ui.weak(format!("and {} more", paths.len() - LISTED));
+    }
 }
 
 /// Call it before [`buttons`] whose main one destroys something. Only a click, or Tab and Space, presses that.
@@ -208,8 +212,8 @@ fn first_field(ui: &mut Ui, text: &mut String, name: &str, is_new: &mut bool) ->
     // A dialog cannot take the focus until the one before it has gone.
     *is_new &= !ui.memory(|memory| memory.has_focus(id) && memory.top_modal_layer() == Some(ui.layer_id()));
     if *is_new {
-        let (mut state, end) =
-            (egui::text_edit::TextEditState::default(), egui::text::CCursor::new(text.chars().count()));
+        let mut state = egui::text_edit::TextEditState::default();
+        let end = egui::text::CCursor::new(text.chars().count());
         state.cursor.set_char_range(Some(egui::text::CCursorRange::two(egui::text::CCursor::new(0), end)));
         state.store(ui.ctx(), id);
         ui.memory_mut(|memory| memory.request_focus(id));

@@ -40,7 +40,8 @@ impl Naming {
 
     pub fn rename(model: &Model, document: DocId) -> Option<Self> {
         let old = model.workspace.definition(document)?;
-        let (name, old_id) = (old.title().to_owned(), old.id().to_owned());
+        let name = old.title().to_owned();
+        let old_id = old.id().to_owned();
         let id = (id_from_name(&name) != old_id).then(|| old_id.clone());
         Some(Self { name, id, ..Self::new(Purpose::Rename { document, old_id }, old.kind()) })
     }

@@ -38,7 +38,9 @@ impl CommandPalette {
         field.request_focus();
         self.place = if field.changed() { 0 } else { self.place };
         ui.spacing_mut().item_spacing.y = 1.0;
-        ranked.is_empty().then(|| ui.weak("No command or definition has such a name."));
+        if ranked.is_empty() {
+            ui.weak("No command or definition has such a name.");
+        }
         let known = out.0.len();
         for (index, (_, (glyph, title, detail, action))) in ranked.into_iter().enumerate() {
             let entry = Button::selectable(index == self.place, format!("{glyph}   {title}"))

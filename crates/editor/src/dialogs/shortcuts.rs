@@ -34,7 +34,9 @@ pub(super) fn show(ui: &mut Ui) -> bool {
         ui.spacing_mut().item_spacing = egui::vec2(26.0, 0.0);
         ui.columns(3, |columns| {
             heading(&mut columns[2], "Mouse");
-            MOUSE.iter().for_each(|(what, how)| line(&mut columns[2], what, (*how).to_owned()));
+            for (what, how) in MOUSE.iter() {
+                line(&mut columns[2], what, (*how).to_owned());
+            }
             for ((name, commands), column) in Command::MENUS.iter().zip([0, 0, 1, 1, 2, 2]) {
                 let ui = &mut columns[column];
                 heading(ui, name);

@@ -140,7 +140,8 @@ fn header(ui: &mut Ui, group: Group, count: usize, is_folded: bool) -> bool {
 }
 
 fn entry(ui: &mut Ui, model: &Model, id: DocId, title: &str, out: &mut Actions) {
-    let (subject, colours) = (Subject::Document(id), theme::colours(ui));
+    let subject = Subject::Document(id);
+    let colours = theme::colours(ui);
     let worst = model.compiler.latest.problems.iter().find(|(other, _)| *other == id);
     let colour = worst
         .map_or(colours.text, |(_, problem)| if problem.is_error() { colours.bad } else { colours.warning });

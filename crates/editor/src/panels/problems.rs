@@ -28,7 +28,9 @@ pub fn show(ui: &mut Ui, model: &Model, out: &mut Actions) {
             describe(ui, Some(*id), problem, out);
             ui.separator();
         }
-        (problems.len() > MOST_LISTED).then(|| ui.weak(format!("and {} more", problems.len() - MOST_LISTED)));
+        if problems.len() > MOST_LISTED {
+            ui.weak(format!("and {} more", problems.len() - MOST_LISTED));
+        }
     });
 }
 

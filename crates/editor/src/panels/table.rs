@@ -61,8 +61,9 @@ impl Table {
             let arrow = [icon::CARET_UP, icon::CARET_DOWN][usize::from(self.is_reversed)];
             let title = strong(format!("{column:?} {}", if self.sorted_by == column { arrow } else { "" }));
             if named(ui.add(egui::Button::new(title).frame(false)), format!("Sort by {column:?}")).clicked() {
-                (self.is_reversed, self.sorted_by, self.listed) =
-                    (self.sorted_by == column && !self.is_reversed, column, None);
+                self.is_reversed = self.sorted_by == column && !self.is_reversed;
+                self.sorted_by = column;
+                self.listed = None;
             }
         });
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -103,9 +104,11 @@ impl Table {
             };
             (key, title(card).to_lowercase())
         });
-        self.is_reversed.then(|| cards.reverse());
-        (self.order, self.listed) =
-            (cards.into_iter().map(|(id, _)| id).collect(), Some(model.workspace.revision()));
+        if self.is_reversed {
+            cards.reverse();
+        }
+        self.order = cards.into_iter().map(|(id, _)| id).collect();
+        self.listed = Some(model.workspace.revision());
     }
 }
 

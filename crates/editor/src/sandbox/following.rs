@@ -28,7 +28,8 @@ impl Sandbox {
             if let Trap::Node(name) = &mut breakpoint.trap
                 && let Some(home) = home_of(name, &before, &now)
             {
-                (name.kind, name.definition) = (home.kind().as_str().to_owned(), home.id().to_owned());
+                name.kind = home.kind().as_str().to_owned();
+                name.definition = home.id().to_owned();
             }
         }
         self.definitions = now;
@@ -40,9 +41,9 @@ impl Sandbox {
         if let Command::Battle(lineup) = start {
             self.lineup = lineup;
         }
-        self.history
-            .iter_mut()
-            .for_each(|history| history.rewrite(|command| rename_in(command, kind, old, new)));
+        for history in self.history.iter_mut() {
+            history.rewrite(|command| rename_in(command, kind, old, new));
+        }
         self.replay = None;
     }
 }

@@ -141,7 +141,8 @@ impl Sandbox {
     }
 
     pub fn set_content(&mut self, content: Content, out: &mut Actions) {
-        (self.content, self.is_stale) = (Some(content), self.history.is_some());
+        self.content = Some(content);
+        self.is_stale = self.history.is_some();
         if self.history.is_none() {
             self.obey(Order::Start(self.lineup.clone()), out);
         }
@@ -155,8 +156,14 @@ impl Sandbox {
         }) {
             self.lineup = lineup.clone();
         }
-        (self.history, self.replay, self.baseline, self.is_stale) = (Some(history), None, None, false);
-        (self.goal, self.comparison, self.why, self.failure) = (None, None, None, None);
+        self.history = Some(history);
+        self.replay = None;
+        self.baseline = None;
+        self.is_stale = false;
+        self.goal = None;
+        self.comparison = None;
+        self.why = None;
+        self.failure = None;
         self.floaters.clear();
         self.debugger.forget_hits();
         self.moved();
@@ -167,13 +174,15 @@ impl Sandbox {
         if let (true, None, Some(history), Some(content)) =
             (self.is_stale, &self.replay, &self.history, &self.content)
         {
-            let (mut history, content) = (history.clone(), content.clone());
+            let mut history = history.clone();
+            let content = content.clone();
             let mut baseline = self.baseline.take().filter(|it| it.has_same_inputs).map(|it| it.history);
             let replay = move || {
                 let (new, comparison) = history.replayed(content, baseline.as_mut());
                 (new, comparison, baseline.unwrap_or(history))
             };
-            (self.replay, self.is_stale) = (Some(Job::spawn(ctx, replay)), false);
+            self.replay = Some(Job::spawn(ctx, replay));
+            self.is_stale = false;
         }
         if let Some((history, comparison, baseline)) = Job::finish(&mut self.replay, PATIENCE, out) {
             self.baseline = Some(Baseline { history: baseline, has_same_inputs: true });
@@ -181,7 +190,9 @@ impl Sandbox {
             ctx.request_repaint();
         }
         if !self.is_replaying() {
-            std::mem::take(&mut self.waiting).into_iter().for_each(|order| self.obey(order, out));
+            for order in std::mem::take(&mut self.waiting) {
+                self.obey(order, out);
+            }
             self.run(ctx, out);
         }
         floaters::age(&mut self.floaters, ctx);
@@ -196,7 +207,8 @@ impl Sandbox {
         let differs = comparison.first_difference.is_some() || comparison.refused.is_some();
         self.comparison = differs.then_some(comparison);
         self.failure = None;
-        (self.history, self.why) = (Some(history), None);
+        self.history = Some(history);
+        self.why = None;
         self.debugger.forget_hits();
         self.moved();
     }
@@ -255,15 +267,22 @@ impl Sandbox {
             Order::Go(stride) => self.go(stride),
             Order::Pause => self.stop(out),
             Order::Seek(moment) => {
-                self.history.iter_mut().for_each(|history| history.seek(moment));
+                for history in self.history.iter_mut() {
+                    history.seek(moment);
+                }
                 self.stop(out);
             }
             Order::RunBack => {
-                self.history.iter_mut().for_each(|history| _ = self.debugger.run_back(history));
+                for history in self.history.iter_mut() {
+                    _ = self.debugger.run_back(history);
+                }
                 self.stop(out);
             }
             Order::SetStepping(on) => self.stepping = on,
-            Order::SetPace(pace) => (self.pace, self.due) = (pace, None),
+            Order::SetPace(pace) => {
+                self.pace = pace;
+                self.due = None;
+            }
             Order::SelectPath(path) => {
                 self.path = path;
                 self.spotlight = self.battle().and_then(|battle| Spotlight::of(battle, path));
@@ -272,7 +291,10 @@ impl Sandbox {
             Order::ToggleBreakpoint(node) => self.debugger.toggle(node),
             Order::SetBreakpoints(all) => *self.debugger.breakpoints_mut() = all,
             Order::Explain(question) => self.why = question.and_then(|it| it.answer(self.history.as_mut()?)),
-            Order::DismissComparison => (self.comparison, self.baseline) = (None, None),
+            Order::DismissComparison => {
+                self.comparison = None;
+                self.baseline = None;
+            }
         }
     }
 
@@ -308,7 +330,8 @@ impl Sandbox {
         }
         floaters::raise(&mut self.floaters, history, before);
         let is_trapped = self.debugger.stops_here(history).is_some();
-        (self.goal, self.due) = ((goes_on && !stops && !is_trapped).then_some(Goal::End), None);
+        self.goal = (goes_on && !stops && !is_trapped).then_some(Goal::End);
+        self.due = None;
         self.moved();
         Ok(())
     }
@@ -327,7 +350,8 @@ impl Sandbox {
         out: &mut Actions,
     ) -> Result<(), CommandError> {
         let Some(content) = self.content.clone() else { return Ok(()) };
-        let (mut history, mut is_trapped) = (History::new(content, self.folder.clone()), false);
+        let mut history = History::new(content, self.folder.clone());
+        let mut is_trapped = false;
         let is_trap = |stopped| matches!(stopped, Some(Stopped::AtBreakpoint(_)));
         self.debugger.forget_hits();
         for command in commands {
@@ -338,7 +362,9 @@ impl Sandbox {
             }
         }
         self.adopt(history);
-        is_trapped.then(|| self.follow(out));
+        if is_trapped {
+            self.follow(out);
+        }
         Ok(())
     }
 

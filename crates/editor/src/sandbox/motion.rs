@@ -46,14 +46,17 @@ impl Sandbox {
     }
 
     pub(super) fn stop(&mut self, out: &mut Actions) {
-        (self.goal, self.due) = (None, None);
+        self.goal = None;
+        self.due = None;
         self.moved();
         self.follow(out);
     }
 
     pub(super) fn run(&mut self, ctx: &egui::Context, out: &mut Actions) {
         let (Some(goal), Some(history)) = (self.goal, &mut self.history) else { return };
-        let (began, from, now) = (Instant::now(), history.now(), ctx.input(|input| input.time));
+        let began = Instant::now();
+        let from = history.now();
+        let now = ctx.input(|input| input.time);
         let stopped = loop {
             // Only Continue shows timers, gates and its pace in wall time.
             let timer =

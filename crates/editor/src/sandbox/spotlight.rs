@@ -16,7 +16,8 @@ pub struct Spotlight {
 
 impl Spotlight {
     pub(super) fn of(battle: &Battle, path: usize) -> Option<Self> {
-        let (content, runs) = (battle.content(), battle.inspect().paths().into_iter().nth(path)?.runs);
+        let content = battle.content();
+        let runs = battle.inspect().paths().into_iter().nth(path)?.runs;
         let node = content.name_of(runs.last()?.at?)?;
         let waiting =
             runs.iter().rev().take(64).flat_map(|run| run.frames.iter().map(|frame| frame.0).chain(run.at));

@@ -120,9 +120,12 @@ pub fn install(ctx: &egui::Context) {
             style.interaction.selectable_labels = false;
             style.interaction.tooltip_delay = 0.35;
             let spacing = &mut style.spacing;
-            (spacing.item_spacing, spacing.button_padding) = (vec2(6.0, 5.0), vec2(7.0, 2.0));
-            (spacing.interact_size, spacing.tooltip_width) = (vec2(36.0, 20.0), 340.0);
-            (spacing.window_margin, spacing.menu_margin) = (14.into(), 6.into());
+            spacing.item_spacing = vec2(6.0, 5.0);
+            spacing.button_padding = vec2(7.0, 2.0);
+            spacing.interact_size = vec2(36.0, 20.0);
+            spacing.tooltip_width = 340.0;
+            spacing.window_margin = 14.into();
+            spacing.menu_margin = 6.into();
             spacing.combo_height = 320.0;
             paint(&mut style.visuals, colours);
         });
@@ -130,13 +133,17 @@ pub fn install(ctx: &egui::Context) {
 }
 
 fn paint(visuals: &mut Visuals, colours: &Colours) {
-    (visuals.panel_fill, visuals.window_fill) = (colours.chrome, colours.raised);
-    (visuals.extreme_bg_color, visuals.code_bg_color) = (colours.sunken, colours.sunken);
+    visuals.panel_fill = colours.chrome;
+    visuals.window_fill = colours.raised;
+    visuals.extreme_bg_color = colours.sunken;
+    visuals.code_bg_color = colours.sunken;
     visuals.faint_bg_color = colours.line.gamma_multiply(0.2);
-    (visuals.hyperlink_color, visuals.weak_text_color) = (colours.accent, Some(colours.weak));
-    (visuals.warn_fg_color, visuals.error_fg_color) = (colours.warning, colours.bad);
-    (visuals.selection.bg_fill, visuals.selection.stroke) =
-        (colours.selection, Stroke::new(1.0, colours.strong));
+    visuals.hyperlink_color = colours.accent;
+    visuals.weak_text_color = Some(colours.weak);
+    visuals.warn_fg_color = colours.warning;
+    visuals.error_fg_color = colours.bad;
+    visuals.selection.bg_fill = colours.selection;
+    visuals.selection.stroke = Stroke::new(1.0, colours.strong);
     visuals.window_stroke = Stroke::new(1.0, colours.line);
     visuals.window_corner_radius = CornerRadius::same(RADIUS + 3);
     let shade = Color32::from_black_alpha(if visuals.dark_mode { 110 } else { 35 });
@@ -153,26 +160,36 @@ fn paint(visuals: &mut Visuals, colours: &Colours) {
         (&mut widgets.active, colours.selection, colours.accent, colours.strong),
         (&mut widgets.open, colours.hovered, colours.line, colours.strong),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.expansion) = (fill, fill, 0.0);
-        (widget.bg_stroke, widget.fg_stroke) = (Stroke::new(1.0, edge), Stroke::new(1.2, ink));
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.expansion = 0.0;
+        widget.bg_stroke = Stroke::new(1.0, edge);
+        widget.fg_stroke = Stroke::new(1.2, ink);
         widget.corner_radius = CornerRadius::same(RADIUS - 1);
     }
 }
 
 pub fn dock_style(ui: &Ui) -> egui_dock::Style {
-    let (colours, mut style) = (colours(ui), egui_dock::Style::from_egui(ui.style()));
+    let colours = colours(ui);
+    let mut style = egui_dock::Style::from_egui(ui.style());
     style.main_surface_border_stroke = Stroke::NONE;
-    (style.separator.width, style.separator.color_idle) = (3.0, colours.chrome);
-    (style.separator.color_hovered, style.separator.color_dragged) = (colours.accent, colours.accent);
+    style.separator.width = 3.0;
+    style.separator.color_idle = colours.chrome;
+    style.separator.color_hovered = colours.accent;
+    style.separator.color_dragged = colours.accent;
     style.separator.extra = 110.0;
-    (style.tab_bar.bg_fill, style.tab_bar.hline_color, style.tab_bar.height) =
-        (colours.chrome, colours.chrome, 26.0);
+    style.tab_bar.bg_fill = colours.chrome;
+    style.tab_bar.hline_color = colours.chrome;
+    style.tab_bar.height = 26.0;
     style.tab_bar.corner_radius = CornerRadius::ZERO;
     style.overlay.selection_color = colours.accent.gamma_multiply(0.35);
-    (style.buttons.close_tab_color, style.buttons.close_tab_active_color) = (colours.weak, colours.strong);
+    style.buttons.close_tab_color = colours.weak;
+    style.buttons.close_tab_active_color = colours.strong;
     let tab = &mut style.tab;
-    (tab.tab_body.bg_fill, tab.tab_body.stroke) = (colours.panel, Stroke::NONE);
-    (tab.tab_body.inner_margin, tab.tab_body.corner_radius) = (8.into(), CornerRadius::ZERO);
+    tab.tab_body.bg_fill = colours.panel;
+    tab.tab_body.stroke = Stroke::NONE;
+    tab.tab_body.inner_margin = 8.into();
+    tab.tab_body.corner_radius = CornerRadius::ZERO;
     for (look, fill, ink) in [
         (&mut tab.active, colours.panel, colours.strong),
         (&mut tab.focused, colours.panel, colours.strong),
@@ -182,7 +199,9 @@ pub fn dock_style(ui: &Ui) -> egui_dock::Style {
         (&mut tab.inactive, colours.chrome, colours.weak),
         (&mut tab.inactive_with_kb_focus, colours.chrome, colours.accent),
     ] {
-        (look.bg_fill, look.outline_color, look.text_color) = (fill, Color32::TRANSPARENT, ink);
+        look.bg_fill = fill;
+        look.outline_color = Color32::TRANSPARENT;
+        look.text_color = ink;
         look.corner_radius = CornerRadius { nw: RADIUS, ne: RADIUS, sw: 0, se: 0 };
     }
     style

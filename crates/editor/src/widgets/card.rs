@@ -79,7 +79,8 @@ impl CardFace {
         rect: Rect,
         outline: Option<Color32>,
     ) {
-        let (colours, unit) = (theme::colours(ui), rect.width() / 100.0);
+        let colours = theme::colours(ui);
+        let unit = rect.width() / 100.0;
         let radius = (6.0 * unit).clamp(4.0, 10.0) as u8;
         painter.add(ui.visuals().popup_shadow.as_shape(rect.shrink(3.0), radius));
         painter.rect_filled(rect, radius, colours.raised);
@@ -148,8 +149,8 @@ impl CardFace {
     }
 
     fn paint_text(&self, ui: &Ui, painter: &egui::Painter, room: Rect, size: f32) {
-        let (colours, mut job) =
-            (theme::colours(ui), LayoutJob { halign: egui::Align::Center, ..Default::default() });
+        let colours = theme::colours(ui);
+        let mut job = LayoutJob { halign: egui::Align::Center, ..Default::default() };
         for (words, shift) in &self.text {
             let format = match shift {
                 None => TextFormat::simple(theme::font(size), colours.text),
@@ -159,8 +160,8 @@ impl CardFace {
             };
             job.append(words, 0.0, format);
         }
-        (job.wrap.max_width, job.wrap.max_rows) =
-            (room.width(), (room.height() / (size * 1.22)).max(1.0) as usize);
+        job.wrap.max_width = room.width();
+        job.wrap.max_rows = (room.height() / (size * 1.22)).max(1.0) as usize;
         let galley = painter.layout_job(job);
         if galley.elided && size > 9.0 {
             return self.paint_text(ui, painter, room, size - 1.0);
@@ -182,8 +183,8 @@ pub fn keywords(model: &Model, text: &str) -> Vec<(String, String)> {
         let lower = text.to_lowercase();
         format!(" {} ", lower.split(|it: char| !it.is_alphanumeric()).collect::<Vec<_>>().join(" "))
     };
-    let (plain, statuses) =
-        (words(text), model.workspace.definitions().filter(|it| it.1.kind() == DefinitionKind::Status));
+    let plain = words(text);
+    let statuses = model.workspace.definitions().filter(|it| it.1.kind() == DefinitionKind::Status);
     let is_mentioned =
         |title: &str| plain.contains(&words(title)) || (!title.is_ascii() && text.contains(title));
     let mentioned = statuses.filter(|(_, status)| is_mentioned(status.title()) && !status.text().is_empty());

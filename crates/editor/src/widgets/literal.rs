@@ -22,7 +22,8 @@ pub struct Field<'a> {
 impl Field<'_> {
     /// Returns the edit, with the widget that made it.
     pub fn show(&self, ui: &mut Ui, name: &str, width: f32) -> Option<(egui::Id, GraphEdit)> {
-        let (port, set) = (self.port, self.node.set.get(&*self.port.name));
+        let port = self.port;
+        let set = self.node.set.get(&*self.port.name);
         let size = vec2(width, ui.spacing().interact_size.y);
         let start = || port.default.clone().or_else(|| Literal::default_for(&port.ty));
         match (set, &port.unwired, start()) {
@@ -71,7 +72,8 @@ impl Field<'_> {
     }
 
     fn item(&self, ui: &mut Ui, name: &str, width: f32, value: &mut Literal) -> Response {
-        let (port, shown) = (self.port, value.plain());
+        let port = self.port;
+        let shown = value.plain();
         let spaced = |text: &str| text.replace('_', " ");
         let (mut response, picked) = match self.item_type() {
             _ if !port.options.is_empty() => {
@@ -143,12 +145,15 @@ impl Field<'_> {
         };
         let response = named(ui.horizontal(line).inner, "Cases, with Default");
         items.truncate(count - 1);
-        (items.len()..count - 1).for_each(|_| items.extend(self.next_item(&items)));
+        for _ in items.len()..count - 1 {
+            items.extend(self.next_item(&items));
+        }
         response.changed().then(|| (response.id, self.set(Some(Literal::List(items)), true)))
     }
 
     fn rows(&self, ui: &mut Ui, name: &str, items: &[Literal]) -> Option<(egui::Id, GraphEdit)> {
-        let (mut items, mut edit) = (items.to_vec(), None);
+        let mut items = items.to_vec();
+        let mut edit = None;
         if self.shape.port("default").is_some() {
             edit = self.case_count(ui, &items);
         }
@@ -163,7 +168,8 @@ impl Field<'_> {
                 }
                 let remove = icon_button(ui, icon::X, &format!("Remove item {}", index + 1));
                 if remove.clicked() {
-                    let (node, port) = (self.id.to_owned(), self.port.name.to_string());
+                    let node = self.id.to_owned();
+                    let port = self.port.name.to_string();
                     edit = Some((remove.id, GraphEdit::RemoveItem { node, port, index }));
                 }
             });

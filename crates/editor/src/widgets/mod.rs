@@ -73,8 +73,8 @@ pub fn placeholder(ui: &mut Ui, glyph: &str, text: &str) {
 /// A line of a list, as wide as the panel.
 pub fn row(ui: &mut Ui, selected: bool, text: impl Into<egui::WidgetText>) -> Response {
     let text = text.into();
-    let (name, button) =
-        (text.text().to_owned(), egui::Button::selectable(selected, text).right_text("").truncate());
+    let name = text.text().to_owned();
+    let button = egui::Button::selectable(selected, text).right_text("").truncate();
     named(ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0))), name)
 }
 

@@ -87,8 +87,8 @@ impl Editor {
     }
 
     fn launch(builder: HarnessBuilder<App>, desk: std::rc::Rc<TempDir>, project: Option<&str>) -> Self {
-        let (project, recovery_folder) =
-            (project.map(|it| desk.path().join(it)), Some(desk.path().join("recovery")));
+        let project = project.map(|it| desk.path().join(it));
+        let recovery_folder = Some(desk.path().join("recovery"));
         let launch = Launch { project, recovery_folder, system_fonts: false };
         let builder = builder.with_size([1600.0, 900.0]).with_step_dt(1.0 / 30.0).with_max_steps(1_000);
         let harness = builder.build_eframe(|creation| App::new(&creation.egui_ctx, None, launch));
@@ -146,7 +146,8 @@ impl Editor {
         else {
             panic!("no {name:?} among {:?}", self.words())
         };
-        let (ctx, id) = (&self.harness.ctx, node.accesskit_node().locate().0);
+        let ctx = &self.harness.ctx;
+        let id = node.accesskit_node().locate().0;
         let layer = ctx.viewport(|viewport| {
             let mut widgets = viewport.prev_pass.widgets.layers().flat_map(|(_, widgets)| widgets);
             widgets.find(|widget| widget.id.accesskit_id() == id).map(|widget| widget.layer_id)
@@ -223,7 +224,8 @@ impl Editor {
     /// Drags, and keeps the button down.
     #[track_caller]
     pub fn pull(&mut self, from: impl Spot, to: impl Spot) -> &mut Self {
-        let (from, to) = (from.on(self), to.on(self));
+        let from = from.on(self);
+        let to = to.on(self);
         self.hover(from).button(PointerButton::Primary, true).hover(from.lerp(to, 0.5)).hover(to)
     }
 
@@ -284,7 +286,9 @@ impl Editor {
     /// Types scenario commands, with semicolons between them.
     pub fn console(&mut self, commands: &str) -> &mut Self {
         self.click("Console tab").click("Command");
-        commands.split("; ").for_each(|command| _ = self.enter(command));
+        for command in commands.split("; ") {
+            _ = self.enter(command);
+        }
         self.key(PLAIN, Key::Escape)
     }
 

@@ -12,7 +12,8 @@ fn projects_are_made_opened_and_remembered() {
     let mut editor = Editor::new();
     editor.go("New Project").enter_path("second").expect("second");
     editor.click("File").click("Open Recent");
-    let (first, second) = (editor.path("game"), editor.path("second"));
+    let first = editor.path("game");
+    let second = editor.path("second");
     editor.click(&*first.to_string_lossy());
     assert_eq!(editor.app().workspace().home().folder(), Some(&*first));
     assert_eq!(
@@ -35,7 +36,9 @@ fn every_kind_of_definition_is_created_duplicated_renamed_and_deleted() {
         );
         for name in ["Open Zzz Two", "Open Zzz"] {
             editor.right_click(name).click("Delete");
-            editor.shows("Delete Anyway").then(|| editor.click("Delete Anyway"));
+            if editor.shows("Delete Anyway") {
+                editor.click("Delete Anyway");
+            }
         }
         assert!(editor.definition(kind, "zzz").is_none() && !editor.shows("Zzz tab"), "{kind}");
     }
@@ -130,7 +133,8 @@ fn a_docked_panel_is_where_it_was_left_in_the_next_run() {
         fn flush(&mut self) {}
     }
 
-    let (mut editor, mut kept) = (Editor::new(), Kept::default());
+    let mut editor = Editor::new();
+    let mut kept = Kept::default();
     let docked = editor.drag("Log tab", "Inspector tab").rect("Log tab");
     assert_eq!(docked.top(), editor.rect("Inspector tab").top());
     eframe::App::save(editor.harness.state_mut(), &mut kept);

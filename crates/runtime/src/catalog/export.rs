@@ -29,8 +29,8 @@ impl<W: World> Catalog<W> {
     ///
     /// `names` lists what the game's own [`Type::Name`] ports may hold.
     pub fn export(&self, id: &str, names: &Names) -> String {
-        let (shared, owned) =
-            (Self::new([]), |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect());
+        let shared = Self::new([]);
+        let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
         let declarations = Declarations {
             entity_kinds: owned(W::ENTITY_KINDS),
             phases: owned(W::PHASES),
@@ -58,8 +58,8 @@ impl<W: World> Catalog<W> {
             .into_iter()
             .flat_map(|kind| &mut Arc::make_mut(&mut kind.decl).ports);
         for port in ports.filter(|port| !port.options.is_empty() && !phases.is_empty()) {
-            (port.default, port.options) =
-                (Some(phases[0].as_str().into()), phases.iter().map(|phase| phase.clone().into()).collect());
+            port.default = Some(phases[0].as_str().into());
+            port.options = phases.iter().map(|phase| phase.clone().into()).collect();
         }
     }
 }

@@ -76,7 +76,9 @@ fn warn_of_overtaking(graph: &Graph, checked: &mut Checked) {
     let count = graph.nodes.len();
     let mut before = vec![Vec::new(); count];
     for node in 0..count {
-        exits(graph, checked, node).for_each(|(_, next)| before[next].push(node));
+        for (_, next) in exits(graph, checked, node) {
+            before[next].push(node);
+        }
     }
     let pausing = (0..count).filter(|&node| checked.shape(node).is_some_and(|shape| shape.may_pause));
     let can_pause = flood(count, pausing, |node| before[node].iter().copied());
@@ -125,10 +127,9 @@ fn warn_of_other_entries(graph: &Graph, checked: &mut Checked) {
     let count = graph.nodes.len();
     let mut readers = vec![Vec::new(); count];
     for node in 0..count {
-        checked
-            .wired(node)
-            .filter(|(port, _)| port.role.takes_value())
-            .for_each(|(_, from)| readers[from.node].push(node));
+        for (_, from) in checked.wired(node).filter(|(port, _)| port.role.takes_value()) {
+            readers[from.node].push(node);
+        }
     }
     let entries =
         (0..count).filter(|&node| checked.role(node) == Some(NodeRole::Entry) && !readers[node].is_empty());

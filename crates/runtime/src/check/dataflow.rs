@@ -146,7 +146,8 @@ fn order_values(graph: &Graph, checked: &mut Checked) {
     }
     let reads = |node: usize| Vec::from_iter(checked.computed_inputs(node).map(|(from, _)| from.node));
     let mut marks = vec![Mark::Unseen; graph.nodes.len()];
-    let (mut order, mut cycles) = (Vec::new(), Vec::<Vec<usize>>::new());
+    let mut order = Vec::new();
+    let mut cycles = Vec::<Vec<usize>>::new();
     let mut in_a_cycle = vec![false; marks.len()];
     for root in (0..marks.len()).filter(|&node| checked.role(node) == Some(NodeRole::Value)) {
         let mut stack = Vec::from_iter((marks[root] == Mark::Unseen).then(|| (root, reads(root))));
@@ -157,7 +158,9 @@ fn order_values(graph: &Graph, checked: &mut Checked) {
                 Some(next) if marks[next] == Mark::Open && !in_a_cycle[next] => {
                     let cycle: Vec<_> =
                         stack.iter().map(|open| open.0).skip_while(|&open| open != next).collect();
-                    cycle.iter().for_each(|&member| in_a_cycle[member] = true);
+                    for &member in &cycle {
+                        in_a_cycle[member] = true;
+                    }
                     cycles.push(cycle);
                 }
                 Some(_) => {}

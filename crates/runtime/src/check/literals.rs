@@ -33,7 +33,8 @@ pub(super) fn check(scope: &Scope<'_>, checked: &mut Checked) {
             if checked.link(Pin { node: index, port: position }).is_some() {
                 continue;
             }
-            let (set, place) = (node.set.get(&*port.name), || Place::port(id, &port.name));
+            let set = node.set.get(&*port.name);
+            let place = || Place::port(id, &port.name);
             if port.required && set.or(port.default.as_ref()).is_none_or(|value| value.as_text() == Some(""))
             {
                 let mend = if port.role == PortRole::Setting {

@@ -135,7 +135,8 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(kind: &'static str, id: &'a str, graph: &'a Graph) -> Self {
-        let (former_ids, local_names) = (&[], Vec::new());
+        let former_ids = &[];
+        let local_names = Vec::new();
         Self {
             kind: kind.into(),
             id,

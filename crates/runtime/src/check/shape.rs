@@ -63,7 +63,8 @@ impl<'a> Shaper<'a> {
         (id, node): (&'a String, &'a Node),
         wires: &'a [(&'a str, Option<Type>)],
     ) -> Self {
-        let (title, ports) = (decl.title.clone(), decl.ports.clone());
+        let title = decl.title.clone();
+        let ports = decl.ports.clone();
         let shape = NodeShape {
             decl: decl.clone(),
             title,

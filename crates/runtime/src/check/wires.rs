@@ -95,7 +95,8 @@ fn resolve(
 }
 
 fn join(checked: &mut Checked, index: usize, wire: &Wire, from: Pin, to: Pin) {
-    let (output, input) = (checked.port(from), checked.port(to));
+    let output = checked.port(from);
+    let input = checked.port(to);
     if !output.ty.fits(&input.ty) {
         let wants = if input.accepts(&output.ty) { input.ty.to_string() } else { input.wants() };
         let message = format!("{} gives {}, but {} takes {wants}", wire.from, output.ty, wire.to);

@@ -118,10 +118,8 @@ impl<'a, W: World> Build<'a, W> {
     /// Lets an action open a Choice among values of a type. Saves use its name, so the name is permanent.
     #[doc(hidden)]
     pub fn question(&mut self, name: &str, ty: Type) -> Question {
-        let (which, answer) = (
-            self.progress("asking", &Type::Int),
-            self.progress(&format!("{name}_answer"), &ty.clone().list()),
-        );
+        let which = self.progress("asking", &Type::Int);
+        let answer = self.progress(&format!("{name}_answer"), &ty.clone().list());
         let kept = self.kept_choice(&format!("{name}_options"), ty.clone());
         let menus = &mut self
             .program
@@ -185,7 +183,8 @@ impl<'a, W: World> Build<'a, W> {
 
     /// The items of a list setting.
     pub fn setting_items<T: AsWord>(&mut self, port: &str) -> Vec<T> {
-        let (items, ty) = (self.literal(port).map_or(&[][..], Literal::items), self.type_of(port).item());
+        let items = self.literal(port).map_or(&[][..], Literal::items);
+        let ty = self.type_of(port).item();
         items.iter().map(|item| T::from_word(self.program.constants.word(item, ty))).collect()
     }
 

@@ -95,7 +95,8 @@ impl<'a> Body<'a> {
 impl<W: World> Build<'_, W> {
     /// The outputs of a pure function for these inputs, or `None` if it must be called.
     pub(crate) fn inline(&mut self, function: usize, inputs: &[Expr<W>]) -> Option<Vec<Expr<W>>> {
-        let (library, body) = (self.library, self.library.bodies.get(function)?.as_ref()?);
+        let library = self.library;
+        let body = self.library.bodies.get(function)?.as_ref()?;
         let cost = body.checked.effort[body.end].cost;
         // A chain through pure functions has a limit on its depth, which inlining in each of them would eat into.
         let is_in_called_body =

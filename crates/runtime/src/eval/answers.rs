@@ -45,12 +45,14 @@ impl<W: World> Eval<'_, W> {
         context: &Context,
         mut each: impl FnMut(Answer),
     ) {
-        let (program, board) = (self.program, self.board);
+        let program = self.program;
+        let board = self.board;
         for listener in board.listeners.hearing(channel, about) {
             let entry = program.entry(listener.entry);
             if let Some(word) = self.consult(listener.entry, entry, (listener.host, listener.owner), context)
             {
-                let (detail, priority) = (entry.trigger.detail, entry.trigger.priority);
+                let detail = entry.trigger.detail;
+                let priority = entry.trigger.priority;
                 each(Answer { host: listener.host, detail, priority, word, entry: listener.entry });
             }
         }

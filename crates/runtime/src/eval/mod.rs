@@ -142,7 +142,8 @@ impl<'a, W: World> Eval<'a, W> {
     #[doc(hidden)]
     #[inline]
     pub fn variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity) -> T {
-        let (program, board) = (self.program, self.board);
+        let program = self.program;
+        let board = self.board;
         let Some(code) = program.variables.get(variable.0 as usize) else { return T::from_word(0) };
         let form = Form::of(&code.ty);
         if let Some(word) = board.memory.get(entity, variable) {

@@ -34,7 +34,9 @@ impl Scratch {
     /// Starts afresh, with this much of the wave's work already done.
     #[inline]
     pub(crate) fn reset(&mut self, work: u64) {
-        (self.work, self.trouble, self.culprit) = (work.min(limits::WAVE_WORK), None, None);
+        self.work = work.min(limits::WAVE_WORK);
+        self.trouble = None;
+        self.culprit = None;
         self.begin_step();
     }
 
@@ -49,7 +51,8 @@ impl Scratch {
             self.fail(Limit::Work);
             return false;
         }
-        (self.allowance, self.work) = (self.allowance - work, self.work + work);
+        self.allowance -= work;
+        self.work += work;
         true
     }
 

@@ -32,7 +32,8 @@ impl<W: World> Eval<'_, W> {
     pub fn filter<T: AsWord>(&mut self, list: List, mut keep: impl FnMut(&mut Self, T) -> bool) -> List {
         let start = self.start_list();
         for index in 0..list.len() {
-            let (item, mark) = (self.item::<T>(list, index), self.scratch.words.len());
+            let item = self.item::<T>(list, index);
+            let mark = self.scratch.words.len();
             let kept = keep(self, item);
             self.scratch.words.truncate(mark);
             if kept {
@@ -58,7 +59,9 @@ impl<W: World> Eval<'_, W> {
         let (is_first, pairs) = words[flags..].split_at_mut(list.len());
         let pairs = pairs.as_chunks_mut::<2>().0;
         pairs.sort_unstable();
-        pairs.chunk_by(|a, b| a[0] == b[0]).for_each(|same| is_first[same[0][1] as usize] = 1);
+        for same in pairs.chunk_by(|a, b| a[0] == b[0]) {
+            is_first[same[0][1] as usize] = 1;
+        }
         words.truncate(flags + list.len());
         let mut places = flags..;
         self.filter(list, |eval, _: Word| places.next().is_some_and(|flag| eval.scratch.words[flag] == 1))
@@ -126,7 +129,8 @@ impl<W: World> Eval<'_, W> {
         if let (Err(a), Err(b)) = (a.characters(), b.characters()) {
             return a == b;
         }
-        let (a, b) = (self.characters(a), self.characters(b));
+        let a = self.characters(a);
+        let b = self.characters(b);
         self.words(a) == self.words(b)
     }
 
@@ -142,7 +146,8 @@ impl<W: World> Eval<'_, W> {
 
     /// Adds a whole list to the one being built.
     pub(crate) fn push_all(&mut self, list: List) {
-        let (start, len) = (list.start as usize, self.words(list).len());
+        let start = list.start as usize;
+        let len = self.words(list).len();
         if len > 0 {
             self.scratch.words.extend_from_within(start..start + len);
         }

@@ -102,7 +102,8 @@ impl Complaint {
             }
             _ => return self,
         };
-        (self.message, self.mend) = (message.to_owned(), mend.to_owned());
+        self.message = message.to_owned();
+        self.mend = mend.to_owned();
         self
     }
 
@@ -118,7 +119,8 @@ pub(super) fn offset_of(text: &str, error: &SpannedError) -> usize {
             text.split_inclusive('\n').take(position.line.saturating_sub(1)).map(str::len).sum();
         line + text[line..].chars().take(position.col.saturating_sub(1)).map(char::len_utf8).sum::<usize>()
     };
-    let (start, end) = (offset(error.span.start), offset(error.span.end));
+    let start = offset(error.span.start);
+    let end = offset(error.span.end);
     // The span is the last thing read. When that is only space, the fault is what comes next.
     let read = text.get(start..end).unwrap_or_default();
     if read.trim().is_empty() || read.contains('\n') { end } else { end - read.trim_start().len() }

@@ -69,7 +69,8 @@ pub(super) fn top_field<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 /// Where the first text starts that runs over a line's end and straight into a word, as one whose closing quote is missing does.
 pub(super) fn runaway_quote(text: &str) -> Option<usize> {
     let runs_away = |token: &Range<usize>| {
-        let (quoted, after) = (&text[token.clone()], &text[token.end..]);
+        let quoted = &text[token.clone()];
+        let after = &text[token.end..];
         quoted.starts_with('"')
             && quoted.contains('\n')
             && !after.trim_start().starts_with([',', ':', ')', ']', '}'])
@@ -157,7 +158,9 @@ impl Tokens<'_> {
 
     /// Moves past one item and its comma. Returns where the item ends, and whether another may follow.
     fn skip_item(&mut self) -> (usize, bool) {
-        let (text, mut depth, mut end) = (self.text, 0, self.at);
+        let text = self.text;
+        let mut depth = 0;
+        let mut end = self.at;
         for token in self.by_ref() {
             match &text[token.clone()] {
                 "," if depth == 0 => return (end, true),

@@ -51,7 +51,9 @@ impl Writer {
     pub fn map<T>(&mut self, field: &str, map: &IndexMap<String, T>, show: impl Fn(&T) -> String) {
         if !map.is_empty() {
             self.block(field, "{", "}", |out| {
-                map.iter().for_each(|(key, value)| out.line(&format!("{}: {},", inline(key), show(value))));
+                for (key, value) in map {
+                    out.line(&format!("{}: {},", inline(key), show(value)));
+                }
             });
         }
     }
@@ -60,7 +62,9 @@ impl Writer {
     pub fn list<T>(&mut self, field: &str, items: &[T], show: impl Fn(&T) -> String) {
         if !items.is_empty() {
             self.block(field, "[", "]", |out| {
-                items.iter().for_each(|item| out.line(&format!("{},", show(item))))
+                for item in items {
+                    out.line(&format!("{},", show(item)));
+                }
             });
         }
     }

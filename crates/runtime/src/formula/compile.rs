@@ -83,7 +83,9 @@ pub(super) fn compile<W: World>(term: &Term, name: &mut Resolve<'_, W>) -> Part<
     };
     let mut parts = terms.iter().map(|term| compile(term, name));
     let mut next = || parts.next().unwrap_or(Part::Whole(Input::constant(0)));
-    let (a, b, c) = (next(), next(), next());
+    let a = next();
+    let b = next();
+    let c = next();
     if let (Part::Whole(input), Part::Whole(second)) = (&a, &b)
         && input.as_constant().is_none()
         && let Some(held) = second.as_constant().and_then(|constant| Held::of(operator, constant))
@@ -110,11 +112,13 @@ pub(super) fn compile<W: World>(term: &Term, name: &mut Resolve<'_, W>) -> Part<
         Operator::If => choose(a.word(), b, c),
         Operator::Compare(comparison) => Part::Truth(match (a, b) {
             (Part::Text(a), Part::Text(b)) => Input::computed(move |eval| {
-                let (a, b) = (Text::from_word(eval.get(&a)), Text::from_word(eval.get(&b)));
+                let a = Text::from_word(eval.get(&a));
+                let b = Text::from_word(eval.get(&b));
                 comparison.holds(eval.same_text(a, b).cmp(&true)).to_word()
             }),
             (a, b) if a.is_fraction() || b.is_fraction() => {
-                let (a, b) = (a.fraction(), b.fraction());
+                let a = a.fraction();
+                let b = b.fraction();
                 Input::computed(move |eval| comparison.holds(a(eval).compare(b(eval))).to_word())
             }
             (a, b) => compare(a, comparison, b.word()),
@@ -140,7 +144,8 @@ fn arithmetic<W: World>(
     exact: fn(Ratio, Ratio) -> Ratio,
 ) -> Part<W> {
     if a.is_fraction() || b.is_fraction() {
-        let (a, b) = (a.fraction(), b.fraction());
+        let a = a.fraction();
+        let b = b.fraction();
         return Part::Fraction(Box::new(move |eval| exact(a(eval), b(eval))));
     }
     let b = b.word();
@@ -156,7 +161,8 @@ fn choose<W: World>(test: Input<W, Word>, yes: Part<W>, no: Part<W>) -> Part<W> 
         (Part::Truth(_), _) => Part::Truth,
         (Part::Text(_), _) => Part::Text,
         _ => {
-            let (yes, no) = (yes.fraction(), no.fraction());
+            let yes = yes.fraction();
+            let no = no.fraction();
             return Part::Fraction(Box::new(
                 move |eval| if eval.get(&test) != 0 { yes(eval) } else { no(eval) },
             ));

@@ -59,8 +59,8 @@ pub(super) fn parse(text: &str) -> Result<Formula, FormulaError> {
 /// Parses statements with semicolons between them. Names may have `$` and dots, and any of them can be called or indexed.
 pub fn parse_script(text: &str) -> Result<Vec<Term>, FormulaError> {
     check_length(text)?;
-    let (mut parser, mut statements) =
-        (Parser { rest: text, names: Vec::new(), size: 0, is_script: true }, Vec::new());
+    let mut parser = Parser { rest: text, names: Vec::new(), size: 0, is_script: true };
+    let mut statements = Vec::new();
     loop {
         let mut is_apart = statements.is_empty();
         while parser.take(";") {

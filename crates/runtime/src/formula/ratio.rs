@@ -39,13 +39,16 @@ impl Ratio {
         if bottom == 0 {
             return Self::whole(0);
         }
-        let (mut common, mut rest) = (top.abs(), bottom.abs());
+        let mut common = top.abs();
+        let mut rest = bottom.abs();
         while rest != 0 {
             (common, rest) = (rest, common % rest);
         }
-        let (mut top, mut bottom) = (top / common * bottom.signum(), bottom.abs() / common);
+        let mut top = top / common * bottom.signum();
+        let mut bottom = bottom.abs() / common;
         while bottom > 1 && (top.abs() > MOST || bottom > MOST) {
-            (top, bottom) = (top / 2, bottom / 2);
+            top /= 2;
+            bottom /= 2;
         }
         Self { top: top.clamp(-MOST - 1, MOST), bottom }
     }

@@ -118,7 +118,9 @@ fn shape_switch(shape: &mut Shaper<'_>) {
         .ports
         .iter_mut()
         .filter(|port| matches!(port.role, PortRole::FlowOut | PortRole::Setting));
-    cases.for_each(|port| port.hidden = waiting);
+    for port in cases {
+        port.hidden = waiting;
+    }
 }
 
 fn check_cases(shape: &mut Shaper<'_>, cases: &[Literal]) {

@@ -43,8 +43,10 @@ fn choice<W: World>() -> NodeKind<W> {
     asking(decl)
         .output("chosen", Type::Any.list(), "What was picked, in the order picked.")
         .compiled(|node| {
-            let (ty, chosen) = (node.type_of("options").item().clone(), node.result::<List>("chosen").slot);
-            let (options, count) = (node.input("options"), node.input("count"));
+            let ty = node.type_of("options").item().clone();
+            let chosen = node.result::<List>("chosen").slot;
+            let options = node.input("options");
+            let count = node.input("count");
             let offers = Offers::Items { ty, chosen, on_chosen: node.exit("on_chosen") };
             ask(node, options, count, offers);
         })
@@ -131,7 +133,8 @@ fn step<W: World>() -> NodeKind<W> {
 }
 
 fn compile_step<W: World>(node: &mut Build<'_, W>) {
-    let (has_targets, ty) = (node.is_given("candidates"), node.type_of("candidates").item().clone());
+    let has_targets = node.is_given("candidates");
+    let ty = node.type_of("candidates").item().clone();
     // With no target, the question is whether to go ahead, and its one option is whoever's step it is.
     let candidates = if has_targets {
         node.input("candidates")
@@ -139,18 +142,21 @@ fn compile_step<W: World>(node: &mut Build<'_, W>) {
         Input::computed(|eval| eval.list_of([eval.field::<Word>(Field::Host)]))
     };
     let is_entity = has_targets && matches!(ty, Type::Entity(_));
-    let (count, prompt, chooser) =
-        (node.input::<i64>("count"), node.input("prompt"), node.entity_or("chooser", Field::Source));
+    let count = node.input::<i64>("count");
+    let prompt = node.input("prompt");
+    let chooser = node.entity_or("chooser", Field::Source);
     let [up_to, optional, required] =
         ["up_to", "optional", "required"].map(|name| node.setting::<bool>(name));
-    let (question, targets) =
-        (node.question("pick", if has_targets { ty } else { Type::ENTITY }), node.result::<List>("targets"));
-    let (has_run, effect, next) =
-        (node.progress::<bool>("has_run", &Type::Bool), node.exit("effect"), node.exit("next"));
+    let question = node.question("pick", if has_targets { ty } else { Type::ENTITY });
+    let targets = node.result::<List>("targets");
+    let has_run = node.progress::<bool>("has_run", &Type::Bool);
+    let effect = node.exit("effect");
+    let next = node.exit("next");
     node.step(move |wave| {
         let picked = if !wave.is_resumed() {
             wave.set(has_run, false);
-            let (all, most) = (wave.get(&candidates)?, usize::try_from(wave.get(&count)?).unwrap_or(0));
+            let all = wave.get(&candidates)?;
+            let most = usize::try_from(wave.get(&count)?).unwrap_or(0);
             let options = wave.query(|eval| {
                 eval.filter(all, |eval, item: Word| {
                     !is_entity || eval.world().is_alive(crate::AsWord::from_word(item))

@@ -76,7 +76,8 @@ fn call<W: World>() -> NodeKind<W> {
         }
     })
     .shaped(|shape| {
-        let (schema, id) = (shape.scope.schema, shape.text(FUNCTION).to_owned());
+        let schema = shape.scope.schema;
+        let id = shape.text(FUNCTION).to_owned();
         let Some(signature) = schema.functions.get(&id) else { return shape.shape.incomplete = true };
         shape.shape.title = signature.title.clone().into();
         shape.shape.may_pause = schema.may_pause(&id);
@@ -132,7 +133,8 @@ fn finish<W: World>() -> NodeKind<W> {
                 let slots: Vec<_> = names_of(node, PortRole::Input).map(|name| node.slot(SlotKey::Returned(name.to_owned()), node.type_of(name))).collect();
                 return node.op(Op::Return { values: values.into_iter().zip(slots).collect() });
             }
-            let (entry, effort) = (node.entry(), node.effort());
+            let entry = node.entry();
+let effort = node.effort();
             if let Some(code) = own_code(node) {
                 *code = FunctionCode { entry, values, effort, ..FunctionCode::default() };
             }

@@ -53,7 +53,9 @@ fn measure<W: World>(
     port: &str,
 ) -> impl Fn(&mut Eval<'_, W>, Word) -> Word + Clone + Send + Sync + use<W> {
     let itself = !node.is_given(port) && *node.type_of("item") == Type::Int;
-    let (input, place, cost) = (node.input::<Word>(port), node.node, node.effort().cost);
+    let input = node.input::<Word>(port);
+    let place = node.node;
+    let cost = node.effort().cost;
     move |eval, item| match itself {
         true => item,
         false if eval.charge(cost) => eval.for_item(place, item, &input),
@@ -88,7 +90,8 @@ fn range<W: World>() -> NodeKind<W> {
         .input("to", Type::Int, "The last. If it is below the first, the list is empty.")
         .output("list", Type::Int.list(), "The numbers.")
         .compiled(|node| {
-            let (from, to) = (node.input::<i64>("from"), node.input::<i64>("to"));
+            let from = node.input::<i64>("from");
+            let to = node.input::<i64>("to");
             node.value("list", move |eval| {
                 let numbers = eval.get(&from)..=eval.get(&to);
                 eval.list_of(numbers.take(limits::LIST + 1))
@@ -115,9 +118,11 @@ fn item_at<W: World>() -> NodeKind<W> {
         .default(1)
         .output("item", Type::Any, "The item.")
         .compiled(|node| {
-            let (list, position) = (node.input::<List>("list"), node.input::<i64>("position"));
+            let list = node.input::<List>("list");
+            let position = node.input::<i64>("position");
             node.value("item", move |eval| {
-                let (list, position) = (eval.get(&list), eval.get(&position));
+                let list = eval.get(&list);
+                let position = eval.get(&position);
                 let index = if position < 0 { position + list.len() as i64 } else { position - 1 };
                 usize::try_from(index).map_or(0, |index| eval.item::<Word>(list, index))
             });
@@ -127,9 +132,11 @@ fn item_at<W: World>() -> NodeKind<W> {
 fn locate<W: World>(
     node: &mut Build<'_, W>,
 ) -> impl Fn(&mut Eval<'_, W>) -> (List, Option<usize>) + Clone + Send + Sync + use<W> {
-    let (list, item) = (node.input::<List>("list"), node.input::<Word>("item"));
+    let list = node.input::<List>("list");
+    let item = node.input::<Word>("item");
     move |eval| {
-        let (list, item) = (eval.get(&list), eval.get(&item));
+        let list = eval.get(&list);
+        let item = eval.get(&item);
         (list, eval.words(list).iter().position(|&word| word == item))
     }
 }
@@ -177,8 +184,9 @@ fn take<W: World>() -> NodeKind<W> {
         .output("taken", Type::Any.list(), "Those items.")
         .output("rest", Type::Any.list(), "The others.")
         .compiled(|node| {
-            let (list, count, end) =
-                (node.input::<List>("list"), node.input::<i64>("count"), node.option::<End>("end"));
+            let list = node.input::<List>("list");
+            let count = node.input::<i64>("count");
+            let end = node.option::<End>("end");
             let cut = move |list: List, count| {
                 if end == End::First { size(count) } else { list.len().saturating_sub(size(count)) }
             };
@@ -209,9 +217,12 @@ fn combine<W: World>() -> NodeKind<W> {
     .input("b", Type::Any.list(), "The second list.")
     .output("list", Type::Any.list(), "The result.")
     .compiled(|node| {
-        let (a, b, keep) = (node.input::<List>("a"), node.input::<List>("b"), node.option("keep"));
+        let a = node.input::<List>("a");
+        let b = node.input::<List>("b");
+        let keep = node.option("keep");
         node.value("list", move |eval| {
-            let (a, mut b) = (eval.get(&a), eval.get(&b));
+            let a = eval.get(&a);
+            let mut b = eval.get(&b);
             match keep {
                 Combination::Both | Combination::Except => {
                     return by_membership(eval, a, b, keep == Combination::Both);
@@ -246,8 +257,10 @@ fn filter<W: World>() -> NodeKind<W> {
     .synonyms(&["where", "only", "matching", "search"])
     .output("kept", Type::Any.list(), "The items kept, in order.")
     .compiled(|node| {
-        let (list, keep, place, cost) =
-            (node.input::<List>("list"), node.input("keep"), node.node, node.effort().cost);
+        let list = node.input::<List>("list");
+        let keep = node.input("keep");
+        let place = node.node;
+        let cost = node.effort().cost;
         node.value("kept", move |eval| {
             let list = eval.get(&list);
             eval.filter(list, |eval, item| eval.charge(cost) && eval.for_item(place, item, &keep))
@@ -266,7 +279,8 @@ fn sum<W: World>() -> NodeKind<W> {
     .synonyms(&["total"])
     .output("total", Type::Int, "The total.")
     .compiled(|node| {
-        let (list, measure) = (node.input::<List>("list"), measure(node, "of"));
+        let list = node.input::<List>("list");
+        let measure = measure(node, "of");
         node.value("total", move |eval| {
             let list = eval.get(&list);
             (0..list.len())
@@ -299,8 +313,9 @@ fn extremes<W: World>() -> NodeKind<W> {
         .output("found", Type::Any, "That item; none for an empty list.")
         .output("number", Type::Int, "Its number; 0 for an empty list.")
         .compiled(|node| {
-            let (list, measure, order) =
-                (node.input::<List>("list"), measure(node, "by"), node.option::<Order>("pick"));
+            let list = node.input::<List>("list");
+            let measure = measure(node, "by");
+            let order = node.option::<Order>("pick");
             let find = move |eval: &mut Eval<'_, W>| {
                 let list = eval.get(&list);
                 let measured = (0..list.len())
@@ -325,8 +340,9 @@ fn sort<W: World>() -> NodeKind<W> {
     .options::<Order>("first", "Which come first.")
     .output("sorted", Type::Any.list(), "The items in order.")
     .compiled(|node| {
-        let (list, measure, order) =
-            (node.input::<List>("list"), measure(node, "by"), node.option::<Order>("first"));
+        let list = node.input::<List>("list");
+        let measure = measure(node, "by");
+        let order = node.option::<Order>("first");
         node.value("sorted", move |eval| {
             let list = eval.get(&list);
             // Sorts (key, place) pairs where they lie, since a stable sort would allocate.

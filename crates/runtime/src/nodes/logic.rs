@@ -23,9 +23,11 @@ fn compare<W: World>() -> NodeKind<W> {
         .compiled(|node| {
             let comparison: Comparison = node.option("op");
             if *node.type_of("a") == Type::Text {
-                let (a, b) = (node.input::<Text>("a"), node.input::<Text>("b"));
+                let a = node.input::<Text>("a");
+                let b = node.input::<Text>("b");
                 return node.value("result", move |eval| {
-                    let (a, b) = (eval.get(&a), eval.get(&b));
+                    let a = eval.get(&a);
+                    let b = eval.get(&b);
                     comparison.holds(eval.same_text(a, b).cmp(&true))
                 });
             }
@@ -68,7 +70,8 @@ fn and<W: World>() -> NodeKind<W> {
 fn or<W: World>() -> NodeKind<W> {
     both(test("or", "Or", "Whether at least one condition holds.")).synonyms(&["either", "||"]).compiled(
         |node| {
-            let (a, b) = (node.input::<bool>("a"), node.input("b"));
+            let a = node.input::<bool>("a");
+            let b = node.input("b");
             node.forward("result", a.either(Input::constant(true), b));
         },
     )
@@ -104,8 +107,9 @@ fn select<W: World>() -> NodeKind<W> {
         .input("if_false", Type::Any, "The value if not.")
         .output("result", Type::Any, "One of the two.")
         .compiled(|node| {
-            let (condition, yes, no) =
-                (node.input::<bool>("condition"), node.input::<Word>("if_true"), node.input("if_false"));
+            let condition = node.input::<bool>("condition");
+            let yes = node.input::<Word>("if_true");
+            let no = node.input("if_false");
             node.forward("result", condition.either(yes, no));
         })
 }

@@ -20,7 +20,8 @@ fn counted_loop<W: World>() -> NodeKind<W> {
         .default(1)
         .output("index", Type::Int, "Which pass this is, from 0.")
         .compiled(|node| {
-            let (count, index) = (node.input("count"), node.result::<Word>("index").slot);
+            let count = node.input("count");
+            let index = node.result::<Word>("index").slot;
             node.op(Op::Loop { count, index, body: node.exit("body"), done: node.exit("done") });
         })
 }
@@ -37,7 +38,8 @@ fn foreach<W: World>() -> NodeKind<W> {
     .output("element", Type::Any, "The item of this pass, which may be none.")
     .output("index", Type::Int, "Which pass this is, from 0.")
     .compiled(|node| {
-        let (element, index) = (node.result::<Word>("element").slot, node.result::<Word>("index").slot);
+        let element = node.result::<Word>("element").slot;
+        let index = node.result::<Word>("index").slot;
         let collection = node.input("collection");
         node.op(Op::Foreach { collection, element, index, body: node.exit("body"), done: node.exit("done") });
     })

@@ -28,11 +28,13 @@ fn log<W: World>() -> NodeKind<W> {
     )
     .synonyms(&["print", "message", "say", "debug"])
     .compiled(|node| {
-        let (text, ty) = (node.input::<Text>("text"), node.type_of("value").clone());
+        let text = node.input::<Text>("text");
+        let ty = node.type_of("value").clone();
         let value = node.is_given("value").then(|| node.input::<Word>("value"));
         node.action(move |wave| {
             // Read even when nobody is watching, since reading can meet a limit.
-            let (text, value) = (wave.get(&text)?, value.as_ref().map(|value| wave.get(value)).transpose()?);
+            let text = wave.get(&text)?;
+            let value = value.as_ref().map(|value| wave.get(value)).transpose()?;
             // The host keeps every line, so a wave may write only so much.
             wave.query(|eval| {
                 let more = value.map_or(0, |word| match ty {
@@ -64,11 +66,14 @@ fn join_text<W: World>() -> NodeKind<W> {
     .input("after", Type::Text, "More words, after the value.")
     .output("result", Type::Text, "All three together.")
     .compiled(|node| {
-        let (text, after, ty) =
-            (node.input::<Text>("text"), node.input::<Text>("after"), node.type_of("value").clone());
+        let text = node.input::<Text>("text");
+        let after = node.input::<Text>("after");
+        let ty = node.type_of("value").clone();
         let value = node.input::<Word>("value");
         node.value("result", move |eval| {
-            let (text, value, after) = (eval.get(&text), eval.get(&value), eval.get(&after));
+            let text = eval.get(&text);
+            let value = eval.get(&value);
+            let after = eval.get(&after);
             eval.text_of(&[eval.string(text), describe(eval, value, &ty), eval.string(after)].concat())
         });
     })

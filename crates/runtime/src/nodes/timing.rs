@@ -71,7 +71,8 @@ fn delayed_trigger<W: World>() -> NodeKind<W> {
     .compiled(|node| {
         let at = node.literal("fire_at").and_then(Literal::as_text);
         let phase = W::PHASES.iter().position(|&phase| Some(phase) == at).unwrap_or(0);
-        let (turns, mortal) = (node.setting("delay_turns"), node.setting("cancel_if_source_dies"));
+        let turns = node.setting("delay_turns");
+        let mortal = node.setting("cancel_if_source_dies");
         node.op(Op::Delay { turns, phase, mortal, body: node.exit("body"), done: node.exit("done") });
     })
 }
@@ -84,9 +85,11 @@ fn cue<W: World>() -> NodeKind<W> {
         .input("at", Type::ENTITY, "Where.")
         .unwired("the target")
         .compiled(|node| {
-            let (name, at) = (node.input::<Text>("name"), node.entity_or("at", Field::Target));
+            let name = node.input::<Text>("name");
+let at = node.entity_or("at", Field::Target);
             node.action(move |wave| {
-                let (name, at) = (wave.get(&name)?, wave.get(&at)?);
+                let name = wave.get(&name)?;
+let at = wave.get(&at)?;
                 if wave.state.work.events.is_some() {
                     let name = wave.eval().string(name);
                     wave.state.emit(|_| Event::Cue { name, at });

@@ -25,7 +25,8 @@ impl<W: World> Engine<W> {
         snapshot: &Snapshot<W::Task>,
     ) -> Result<Self, SnapshotError> {
         let mut engine = Self::new(Arc::clone(&program), world);
-        let (state, resolver) = (&mut engine.state, Resolver::new(&program, &snapshot.graphs)?);
+        let state = &mut engine.state;
+        let resolver = Resolver::new(&program, &snapshot.graphs)?;
         for (entity, name, value) in &snapshot.variables {
             let found =
                 program.find_variable(name).filter(|found| (found.1 == Lifetime::Entity) != entity.is_none());
@@ -48,8 +49,9 @@ impl<W: World> Engine<W> {
             resolver.wave(wave, state)?;
         }
         state.held.clone_from(&snapshot.held_gates);
-        (state.delayed_count, state.presenter, state.over) =
-            (snapshot.delayed_count, snapshot.presenter, snapshot.over);
+        state.delayed_count = snapshot.delayed_count;
+        state.presenter = snapshot.presenter;
+        state.over = snapshot.over;
         state.faults = snapshot.faults;
         Ok(engine)
     }
@@ -127,7 +129,9 @@ impl<W: World> Resolver<'_, W> {
             state.board.listeners.set_muted(true);
         }
         state.work.scratch.reset(saved.work);
-        (state.in_wave, state.epoch, state.credit) = (true, saved.epoch, saved.credit.max(0));
+        state.in_wave = true;
+        state.epoch = saved.epoch;
+        state.credit = saved.credit.max(0);
         Ok(())
     }
 
@@ -148,7 +152,8 @@ impl<W: World> Resolver<'_, W> {
             }
             path.frames.push(Frame { kind, join, stop: frame.stop });
         }
-        (path.at, path.epoch) = (self.at(&saved.at, graph)?, saved.epoch);
+        path.at = self.at(&saved.at, graph)?;
+        path.epoch = saved.epoch;
         let top = path.frames.last();
         let in_loop = matches!(
             top.map(|frame| frame.kind),
@@ -171,7 +176,8 @@ impl<W: World> Resolver<'_, W> {
         path: &mut Path<W::Task>,
         graph: &mut Option<GraphId>,
     ) -> Result<FrameKind, SnapshotError> {
-        let (outer, top) = (path.base as u32, path.words.len() as u32);
+        let outer = path.base as u32;
+        let top = path.words.len() as u32;
         let id = match saved {
             SavedKind::Jobs { then, jobs, view } => {
                 let then = match self.at(then, *graph)? {

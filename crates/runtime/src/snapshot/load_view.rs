@@ -20,7 +20,8 @@ pub(super) struct Resolver<'a, W: World> {
 impl<'a, W: World> Resolver<'a, W> {
     pub(super) fn new(program: &'a Program<W>, graphs: &[SavedGraph]) -> Result<Self, SnapshotError> {
         let find = |saved: &SavedGraph| {
-            let (kind, id) = (saved.kind.clone(), saved.id.clone());
+            let kind = saved.kind.clone();
+            let id = saved.id.clone();
             match program.find_graph(&kind, &id) {
                 None => Err(SnapshotError::Missing { kind, id }),
                 Some(graph)

@@ -8,7 +8,8 @@ use crate::world::World;
 impl<W: World> Engine<W> {
     /// Everything but the world, which the game saves beside it. Works at any step.
     pub fn snapshot(&self) -> Snapshot<W::Task> {
-        let (program, state) = (&*self.program, &self.state);
+        let program = &*self.program;
+        let state = &self.state;
         let mut saver = Saver { program, state, graphs: Vec::new(), joins: vec![0; state.joins.all.len()] };
         let wave = state.in_wave.then(|| saver.wave());
         let delayed = state.delayed.iter().map(|item| SavedDelayed {
@@ -86,7 +87,9 @@ impl<W: World> Saver<'_, W> {
 
     /// Walks from the top down, since each frame's share of the path's lists ends where the next one's begins.
     fn path(&mut self, path: &Path<W::Task>) -> SavedPath<W::Task> {
-        let (mut words, mut items, mut pending) = (&path.words[..], &path.items[..], &path.pending[..]);
+        let mut words = &path.words[..];
+        let mut items = &path.items[..];
+        let mut pending = &path.pending[..];
         let mut view_from = |saver: &mut Self, top: u32| {
             let view = words.split_off(top as usize..).filter(|view| !view.is_empty())?;
             Some(saver.view(view, path.stamps.get(top as usize..).unwrap_or_default()))
@@ -177,8 +180,8 @@ impl<W: World> Saver<'_, W> {
         let entry = entry_of(words[0]);
         let graph = self.program.graph(self.program.entry(entry).origin.graph);
         let values = graph.slots.iter().filter_map(|(key, (slot, ty))| {
-            let (word, stamp) =
-                (words[slot.index as usize], stamps.get(slot.index as usize).copied().unwrap_or(0));
+            let word = words[slot.index as usize];
+            let stamp = stamps.get(slot.index as usize).copied().unwrap_or(0);
             let is_default = if ty.is_sequence() { stored::read(words, word).is_empty() } else { word == 0 };
             let starts_as_default = matches!(key, SlotKey::Result(..) | SlotKey::Progress(..));
             (!(is_default && starts_as_default && stamp == 0))

@@ -63,7 +63,8 @@ impl Decimal {
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.0 < 0 { "-" } else { "" };
-        let (size, scale) = (self.0.unsigned_abs(), Self::SCALE.unsigned_abs());
+        let size = self.0.unsigned_abs();
+        let scale = Self::SCALE.unsigned_abs();
         let fraction = format!(".{:06}", size % scale);
         write!(f, "{sign}{}{}", size / scale, fraction.trim_end_matches('0').trim_end_matches('.'))
     }

@@ -45,7 +45,8 @@ pub(crate) fn extend(
     handle: Word,
     items: impl ExactSizeIterator<Item = Word>,
 ) -> Word {
-    let (old, more) = (List::from_word(handle), items.len());
+    let old = List::from_word(handle);
+    let more = items.len();
     if more == 0 {
         return handle;
     }
@@ -56,10 +57,9 @@ pub(crate) fn extend(
         return block.to_word();
     }
     let block = reserve(words, base, old, old.len() + more);
-    words[base + block.start as usize + old.len()..]
-        .iter_mut()
-        .zip(items)
-        .for_each(|(place, item)| *place = item);
+    for (place, item) in words[base + block.start as usize + old.len()..].iter_mut().zip(items) {
+        *place = item;
+    }
     List { len: (old.len() + more) as u32, ..block }.to_word()
 }
 

@@ -33,7 +33,8 @@ impl<'a, W: World> Choice<'a, W> {
 
     /// Entities, numbers or names; for a pick among modes, their labels.
     pub fn options(&self) -> impl ExactSizeIterator<Item = Value> + use<'a, W> {
-        let (program, code) = (self.program, self.code);
+        let program = self.program;
+        let code = self.code;
         self.words().iter().map(move |&word| match &code.offers {
             Offers::Items { ty, .. } => Value::of_scalar(word, ty, program.names()),
             Offers::Modes(modes) => {
@@ -71,7 +72,9 @@ impl<'a, W: World> Choice<'a, W> {
 
     /// Checks an answer, and gathers the options that it picks into `picked`.
     fn judge(&self, picks: &[usize], picked: &mut Vec<Word>) -> Result<(), Misuse> {
-        let (options, most, fewest) = (self.words(), self.most(), self.fewest());
+        let options = self.words();
+        let most = self.most();
+        let fewest = self.fewest();
         if picks.len() > most {
             return Err(Misuse::TooMany { most });
         }
@@ -158,7 +161,8 @@ impl<W: World> Wave<'_, W> {
     }
 
     fn go_unasked(&mut self, node: Pc, menu: &Menu) {
-        let (mut picked, path) = (std::mem::take(&mut self.state.work.words), &self.state.path);
+        let mut picked = std::mem::take(&mut self.state.work.words);
+        let path = &self.state.path;
         let must_pick = menu.skipped.is_none() && path.read(menu.kept.can_skip) == 0;
         picked.clear();
         picked.extend(path.read_sequence(menu.kept.options).iter().take(if must_pick {
@@ -171,8 +175,10 @@ impl<W: World> Wave<'_, W> {
     }
 
     pub(super) fn reach_choice(&mut self, node: Pc, code: &ChoiceCode<W>) -> Result<(), Halt> {
-        let (options, count) = (self.get(&code.options)?, self.get(&code.count)?);
-        let (prompt, chooser) = (self.get(&code.prompt)?, self.get(&code.chooser)?);
+        let options = self.get(&code.options)?;
+        let count = self.get(&code.count)?;
+        let prompt = self.get(&code.prompt)?;
+        let chooser = self.get(&code.chooser)?;
         let most = usize::try_from(count).unwrap_or(1);
         self.keep_asking(
             &code.menu.kept,
@@ -220,7 +226,8 @@ impl<W: World> Wave<'_, W> {
             self.go_unasked(node, code);
             return None;
         }
-        (self.state.path.at, self.state.credit) = (At::Choice { node, open: true }, 0);
+        self.state.path.at = At::Choice { node, open: true };
+        self.state.credit = 0;
         Some(Awaiting::Choice)
     }
 

@@ -46,9 +46,14 @@ impl<W: World> State<W> {
         self.path.clone_from(path);
         self.joins.clone_from(joins);
         self.guard.clone_from(guard);
-        (self.delayed_count, self.faults, self.last_run, self.epoch) =
-            (*delayed_count, *faults, *last_run, *epoch);
-        (self.credit, self.presenter, self.in_wave, self.over) = (*credit, *presenter, *in_wave, *over);
+        self.delayed_count = *delayed_count;
+        self.faults = *faults;
+        self.last_run = *last_run;
+        self.epoch = *epoch;
+        self.credit = *credit;
+        self.presenter = *presenter;
+        self.in_wave = *in_wave;
+        self.over = *over;
         self.work.scratch.reset(work.scratch.wave_work());
         if self.waiting_count() | source.waiting_count() == 0 {
             return;

@@ -49,11 +49,9 @@ impl<W: World> Wave<'_, W> {
             let cancelled = doomed(&state.board.world, item);
             if cancelled {
                 state.work.spare_views.push(std::mem::take(&mut item.view));
-                state
-                    .work
-                    .events
-                    .iter_mut()
-                    .for_each(|events| events.push(Event::DelayedCancelled(item.trigger)));
+                for events in &mut state.work.events {
+                    events.push(Event::DelayedCancelled(item.trigger));
+                }
             }
             !cancelled
         });
@@ -67,7 +65,8 @@ impl<W: World> Wave<'_, W> {
         mortal: bool,
     ) -> Result<(), Halt> {
         let state = &mut *self.state;
-        let (world, view) = (&state.board.world, state.path.view());
+        let world = &state.board.world;
+        let view = state.path.view();
         let Context { source, target, card, .. } = Context::of_view(view);
         if state.over || (mortal && !world.is_alive(source)) {
             return Ok(());
@@ -108,7 +107,8 @@ impl<W: World> Wave<'_, W> {
             state.path.words.extend_from_slice(&view);
             state.path.at = (*body).into();
             // A delayed body is an effect, even when the rules registered it.
-            let (entry, run) = (entry_of(view[0]), state.next_run());
+            let entry = entry_of(view[0]);
+            let run = state.next_run();
             state.path.words[state.path.base] = first_word(entry, false, run);
             self.trace(entry, Context::of_view(&view).host, |_| TraceKind::Resumed(run));
         }

@@ -107,8 +107,12 @@ impl<W: World> Engine<W> {
         state.last_run = super::RunId::default();
         state.board.listeners.clear();
         state.board.memory.clear();
-        (state.delayed_count, state.faults, state.epoch, state.credit, state.in_wave, state.over) =
-            (0, 0, 0, 0, false, false);
+        state.delayed_count = 0;
+        state.faults = 0;
+        state.epoch = 0;
+        state.credit = 0;
+        state.in_wave = false;
+        state.over = false;
     }
 
     /// Clone it to make or restore another engine without compiling again.
@@ -164,7 +168,8 @@ impl<W: World> Engine<W> {
         state.path.pending.clear();
         state.path.pending.push(Job::Finish);
         state.path.pending.push(Job::Task(task));
-        (state.in_wave, state.guard.left) = (true, self.program.guard);
+        state.in_wave = true;
+        state.guard.left = self.program.guard;
         state.work.scratch.begin_step();
         Ok(())
     }
@@ -288,7 +293,8 @@ impl<W: World> Engine<W> {
 
     #[inline(always)]
     pub(crate) fn query_in<T>(&self, view: &[i64], compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
-        let (mut nested, mut shared) = (None, self.asking.try_borrow_mut());
+        let mut nested = None;
+        let mut shared = self.asking.try_borrow_mut();
         let scratch = shared.as_deref_mut().unwrap_or_else(|_| nested.insert(Scratch::default()));
         scratch.reset(0);
         let answer = compute(&mut Eval { program: &self.program, board: &self.state.board, scratch, view });

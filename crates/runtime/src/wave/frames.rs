@@ -92,9 +92,11 @@ impl<W: World> Wave<'_, W> {
     /// Begins the next pass of the loop in the top frame, or leaves the loop.
     #[inline(always)]
     pub(super) fn test_loop(&mut self) -> Result<Option<Exit>, Halt> {
-        let (program, path) = (self.program, &mut self.state.path);
+        let program = self.program;
+        let path = &mut self.state.path;
         let Some(frame) = path.frames.last_mut() else { return Ok(None) };
-        let (stop, going) = (frame.stop, frame.stop == Stop::No);
+        let stop = frame.stop;
+        let going = frame.stop == Stop::No;
         let (pass, done) = match &mut frame.kind {
             FrameKind::Loop { node, next, count } => {
                 let Op::Loop { index, body, done, .. } = program.op(*node) else { return Ok(None) };
@@ -106,7 +108,8 @@ impl<W: World> Wave<'_, W> {
                 let Op::Foreach { element, index, body, done, .. } = program.op(*node) else {
                     return Ok(None);
                 };
-                let (start, position) = (*start as usize, *next);
+                let start = *start as usize;
+                let position = *next;
                 *next = next.saturating_add(1);
                 let item = path.items.get(start + position as usize).copied().filter(|_| going);
                 match item {
@@ -151,7 +154,8 @@ impl<W: World> Wave<'_, W> {
             let word = self.word(input)?;
             self.state.work.words.push(word);
         }
-        let (run, path) = (self.state.next_run(), &self.state.path);
+        let run = self.state.next_run();
+        let path = &self.state.path;
         let essential = path.view().first().is_some_and(|&first| is_essential(first));
         let context = Context::of_view(path.view());
         let header = context.header(first_word(entry, essential, run));

@@ -68,7 +68,9 @@ impl Guard {
 
     pub(super) fn clear(&mut self) {
         self.noted.clear();
-        (self.left, self.faulted, self.blamed) = (0, Faulted::No, None);
+        self.left = 0;
+        self.faulted = Faulted::No;
+        self.blamed = None;
     }
 }
 
@@ -79,7 +81,9 @@ impl<W: World> Wave<'_, W> {
         let state = &mut *self.state;
         state.over = true;
         if !(state.fresh.is_empty() && state.agenda.is_empty()) {
-            state.fresh.iter_mut().chain(&mut state.agenda).for_each(|path| cut(path, false));
+            for path in state.fresh.iter_mut().chain(&mut state.agenda) {
+                cut(path, false);
+            }
             state.recount_joins();
         }
         self.cancel_delayed(|_, _| true);
@@ -115,7 +119,8 @@ impl<W: World> Wave<'_, W> {
         let limit = self.state.work.scratch.trouble.unwrap_or(Limit::Steps);
         let cycle = self.cycle();
         let blamed = cycle.first().copied();
-        let (program, state) = (self.program, &mut *self.state);
+        let program = self.program;
+        let state = &mut *self.state;
         let first = state.guard.faulted == Faulted::No;
         if first || blamed.map(|origin| origin.graph) != state.guard.blamed.map(|origin| origin.graph) {
             state.faults = state.faults.saturating_add(1);
@@ -130,16 +135,14 @@ impl<W: World> Wave<'_, W> {
         let fuel = state.work.fuel.reserve + state.guard.left.saturating_sub(state.work.fuel.paid_until);
         state.guard.clear();
         state.guard.faulted = if first { Faulted::Effects } else { Faulted::Rules };
-        (state.guard.left, state.guard.blamed) = (program.guard.max(limits::DEFAULT_GUARD / 10), blamed);
+        state.guard.left = program.guard.max(limits::DEFAULT_GUARD / 10);
+        state.guard.blamed = blamed;
         state.set_fuel(fuel);
         state.work.scratch.reset(0);
         state.board.listeners.set_muted(true);
-        state
-            .fresh
-            .iter_mut()
-            .chain([&mut state.path])
-            .chain(&mut state.agenda)
-            .for_each(|path| cut(path, first));
+        for path in state.fresh.iter_mut().chain([&mut state.path]).chain(&mut state.agenda) {
+            cut(path, first);
+        }
         state.recount_joins();
         if !first {
             W::rules_ran_away(self);
@@ -149,7 +152,9 @@ impl<W: World> Wave<'_, W> {
 
     /// The nodes to name: those that kept coming round, or else the one at hand.
     fn cycle(&mut self) -> Vec<Origin> {
-        let (here, program, state) = (self.position(), self.program, &mut *self.state);
+        let here = self.position();
+        let program = self.program;
+        let state = &mut *self.state;
         if state.work.scratch.trouble != Some(Limit::Steps) {
             for frame in state.path.frames.iter().rev().take(4 * MOST_NOTED) {
                 let origin = match frame.kind {
@@ -166,7 +171,9 @@ impl<W: World> Wave<'_, W> {
         cycle.extend(noted().filter(|noted| noted.1 > 1).map(|noted| noted.0));
         if cycle.is_empty() || state.work.scratch.trouble != Some(Limit::Steps) {
             let rest: Vec<_> = noted().map(|noted| noted.0).take(2).chain(here).collect();
-            rest.into_iter().for_each(|origin| cycle.extend((!cycle.contains(&origin)).then_some(origin)));
+            for origin in rest {
+                cycle.extend((!cycle.contains(&origin)).then_some(origin));
+            }
         }
         cycle
     }

@@ -196,7 +196,8 @@ impl<W: World> Engine<W> {
     }
 
     fn run_view(&self, view: &[Word]) -> Option<RunView> {
-        let (first, names) = (*view.first()?, self.program.names());
+        let first = *view.first()?;
+        let names = self.program.names();
         let origin = self.program.entry(entry_of(first)).origin;
         let variables = self.program.graph(origin.graph).slots.iter().filter_map(|(key, (slot, ty))| {
             let (SlotKey::Variable(name), &word) = (key, view.get(slot.index as usize)?) else { return None };
@@ -206,7 +207,8 @@ impl<W: World> Engine<W> {
             };
             Some((name.clone(), value))
         });
-        let (context, variables) = (Context::of_view(view), variables.collect());
+        let context = Context::of_view(view);
+        let variables = variables.collect();
         Some(RunView {
             id: run_of(first),
             entry: NodeId(origin),

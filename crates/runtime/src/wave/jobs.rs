@@ -103,7 +103,8 @@ impl<W: World> Wave<'_, W> {
     /// Starts or skips the run that is the next pending job.
     #[inline(always)]
     fn start_run(&mut self, id: EntryId, host: Entity) -> Option<Exit> {
-        let (entry, state) = (self.program.entry(id), &*self.state);
+        let entry = self.program.entry(id);
+        let state = &*self.state;
         let is_usual = state.guard.faulted == Faulted::No
             && !(state.over | state.work.tracing | state.guard.is_watching())
             && (host.is_none() || state.board.world.is_alive(host));
@@ -112,7 +113,8 @@ impl<W: World> Wave<'_, W> {
 
     #[inline(always)]
     fn open_run(&mut self, id: EntryId, entry: &EntryCode<W>) -> (Exit, RunId) {
-        let (run, path) = (self.state.next_run(), &mut self.state.path);
+        let run = self.state.next_run();
+        let path = &mut self.state.path;
         path.at = entry.start.into();
         path.open_pending(
             first_word(id, entry.trigger.essential, run),
@@ -123,7 +125,8 @@ impl<W: World> Wave<'_, W> {
 
     #[inline(never)]
     fn start_unusual_run(&mut self, id: EntryId) -> Option<Exit> {
-        let (entry, state) = (self.program.entry(id), &mut *self.state);
+        let entry = self.program.entry(id);
+        let state = &mut *self.state;
         let Some(&Job::Run { context, .. }) = state.path.pending.last() else { return None };
         let allowed = match state.guard.faulted {
             Faulted::No => entry.trigger.essential || !state.over,

@@ -53,7 +53,9 @@ impl Joins {
     /// Works out again which joins are in use and what they wait for, after paths were cut short.
     pub(crate) fn recount<T>(&mut self, mut groups: [&mut [Path<T>]; 3]) {
         const UNUSED: u32 = u32::MAX;
-        self.all.iter_mut().for_each(|join| join.open = UNUSED);
+        for join in &mut self.all {
+            join.open = UNUSED;
+        }
         for join in groups
             .iter()
             .flat_map(|paths| &**paths)

@@ -80,9 +80,12 @@ impl Clone for Listeners {
     }
 
     fn clone_from(&mut self, source: &Self) {
-        places(self.used | source.used)
-            .for_each(|place| self.buckets[place].clone_from(&source.buckets[place]));
-        (self.used, self.audible, self.muted) = (source.used, source.audible, source.muted);
+        for place in places(self.used | source.used) {
+            self.buckets[place].clone_from(&source.buckets[place]);
+        }
+        self.used = source.used;
+        self.audible = source.audible;
+        self.muted = source.muted;
     }
 }
 
@@ -100,10 +103,8 @@ impl Listeners {
                 Reach::Owner => owner,
                 Reach::Everyone => Entity::NONE,
             };
-            let (listener, all) = (
-                Listener { key: key(channel, about), topic, entry, host, owner, essential },
-                &mut self.buckets[bucket(channel)],
-            );
+            let listener = Listener { key: key(channel, about), topic, entry, host, owner, essential };
+            let all = &mut self.buckets[bucket(channel)];
             all.insert(
                 all.partition_point(|other| {
                     (other.key, other.host, other.entry) < (listener.key, host, entry)
@@ -135,8 +136,12 @@ impl Listeners {
     }
 
     pub(crate) fn clear(&mut self) {
-        places(self.used).for_each(|place| self.buckets[place].clear());
-        (self.used, self.audible, self.muted) = (0, 0, false);
+        for place in places(self.used) {
+            self.buckets[place].clear();
+        }
+        self.used = 0;
+        self.audible = 0;
+        self.muted = false;
     }
 
     /// Silences all but essential listeners, or lets them hear again.

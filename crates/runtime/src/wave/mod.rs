@@ -134,7 +134,8 @@ impl<W: World> Default for Workspace<W> {
 
 impl<W: World> State<W> {
     pub(crate) fn new(world: W) -> Self {
-        let (listeners, parked) = (Listeners::default(), ParkedRuns::default());
+        let listeners = Listeners::default();
+        let parked = ParkedRuns::default();
         Self::on(Board { world, listeners, memory: Default::default(), parked })
     }
 

@@ -23,7 +23,8 @@ impl ParkedRuns {
     pub(crate) fn push(&mut self, ticket: u32, node: Pc, view: &[Word]) {
         match self.all.get_mut(self.count) {
             Some(spare) => {
-                (spare.ticket, spare.node) = (ticket, node);
+                spare.ticket = ticket;
+                spare.node = node;
                 view.clone_into(&mut spare.view);
             }
             None => self.all.push(Parked { ticket, node, view: view.to_vec() }),
@@ -56,7 +57,9 @@ impl Clone for ParkedRuns {
 
     fn clone_from(&mut self, source: &Self) {
         self.clear();
-        source.iter().for_each(|it| self.push(it.ticket, it.node, &it.view));
+        for it in source.iter() {
+            self.push(it.ticket, it.node, &it.view);
+        }
     }
 }
 
@@ -77,7 +80,8 @@ impl<W: World> Wave<'_, W> {
     #[doc(hidden)]
     pub fn park(&mut self, ticket: u32) -> Result<(), Halt> {
         let state = &mut *self.state;
-        let (parked, view) = (&mut state.board.parked, state.path.view());
+        let parked = &mut state.board.parked;
+        let view = state.path.view();
         if let Some(known) = parked.place_of(ticket).map(|place| &mut parked.all[place]) {
             if known.view.first().map(|&first| entry_of(first)) == view.first().map(|&first| entry_of(first))
             {
@@ -117,7 +121,8 @@ impl<W: World> Wave<'_, W> {
         };
         let run = state.next_run();
         let Parked { node, view, .. } = &state.board.parked[place];
-        let (entry, context) = (entry_of(view[0]), Context::of_view(view));
+        let entry = entry_of(view[0]);
+        let context = Context::of_view(view);
         state.path.open_view(context.header(first_word(entry, false, run)), (view, false));
         state.path.at = At::Again(*node);
         self.trace(entry, context.host, |_| TraceKind::TakenUp(run));

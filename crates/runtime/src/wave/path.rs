@@ -233,7 +233,10 @@ impl<T> Path<T> {
         self.words.clear();
         self.items.clear();
         self.stamps.clear();
-        (self.at, self.base, self.join, self.epoch) = (At::Return, 0, None, 0);
+        self.at = At::Return;
+        self.base = 0;
+        self.join = None;
+        self.epoch = 0;
     }
 
     /// Makes this a path that only runs its pending jobs.
@@ -330,7 +333,8 @@ impl<T> Path<T> {
         slot: impl Fn(usize) -> Slot,
         change: impl Fn(usize, Word) -> Word,
     ) {
-        let (base, words) = (self.base, &mut self.words[..]);
+        let base = self.base;
+        let words = &mut self.words[..];
         for place in 0..N {
             match words.get_mut(base + slot(place).index as usize) {
                 Some(word) => *word = change(place, *word),
@@ -339,7 +343,9 @@ impl<T> Path<T> {
         }
         if self.epoch != 0 {
             std::hint::cold_path();
-            (0..N).for_each(|place| self.stamp(base + slot(place).index as usize, self.epoch));
+            for place in 0..N {
+                self.stamp(base + slot(place).index as usize, self.epoch);
+            }
         }
     }
 

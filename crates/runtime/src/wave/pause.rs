@@ -108,7 +108,10 @@ impl<W: World> Wave<'_, W> {
         part.frames.extend(path.frames.drain(sequence + 1..));
         for frame in &mut part.frames {
             match &mut frame.kind {
-                FrameKind::Call { outer, top, .. } => (*outer, *top) = (*outer - base, *top - base),
+                FrameKind::Call { outer, top, .. } => {
+                    *outer -= base;
+                    *top -= base;
+                }
                 FrameKind::Foreach { start, .. } => *start -= items as u32,
                 _ => {}
             }
@@ -149,7 +152,9 @@ impl<W: World> Wave<'_, W> {
     #[inline]
     pub(super) fn end_wave(&mut self) {
         let state = &mut *self.state;
-        (state.in_wave, state.credit, state.epoch) = (false, 0, 0);
+        state.in_wave = false;
+        state.credit = 0;
+        state.epoch = 0;
         state.board.listeners.set_muted(false);
         state.guard.clear();
         state.offered.clear();

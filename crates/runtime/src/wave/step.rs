@@ -89,7 +89,8 @@ impl<W: World> Wave<'_, W> {
     /// A step that meets a limit leaves the path where it was, so that the rules can try it again without effects.
     #[inline(always)]
     fn follow(&mut self, mut node: Pc, resumed: bool) -> bool {
-        let (ops, floor) = (&self.program.ops[..], self.state.path.pending.len());
+        let ops = &self.program.ops[..];
+        let floor = self.state.path.pending.len();
         self.state.work.raised_from = floor;
         while self.begin_step() {
             let op = &ops[node.0 as usize];
@@ -115,7 +116,8 @@ impl<W: World> Wave<'_, W> {
                 state.path.at = At::Return;
                 return true;
             };
-            (state.path.at, node) = (At::Node(next), next);
+            state.path.at = At::Node(next);
+            node = next;
             if resumed {
                 state.work.resumed = false;
             }
@@ -194,10 +196,9 @@ impl<W: World> Wave<'_, W> {
                     next: 0,
                     start: self.state.path.items.len() as u32,
                 })?;
-                items
-                    .of(&self.state.work.scratch.words)
-                    .iter()
-                    .for_each(|&item| self.state.path.items.push(item));
+                for &item in items.of(&self.state.work.scratch.words) {
+                    self.state.path.items.push(item);
+                }
                 self.test_loop()?;
             }
             Op::While { .. } => {

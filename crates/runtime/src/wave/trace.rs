@@ -70,7 +70,8 @@ impl<W: World> Wave<'_, W> {
     #[inline(never)]
     fn add_note(&mut self, note: impl FnOnce(&mut Eval<'_, W>) -> W::Event) {
         // Work done for a watcher must not count against the wave's limit.
-        let (state, scratch) = (&*self.state, &mut Scratch::default());
+        let state = &*self.state;
+        let scratch = &mut Scratch::default();
         scratch.reset(0);
         let note =
             note(&mut Eval { program: self.program, board: &state.board, scratch, view: state.path.view() });

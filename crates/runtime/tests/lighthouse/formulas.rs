@@ -6,7 +6,8 @@ const OPERATORS: [&str; 4] = ["+", "-", "*", "%"];
 const CONSTANTS: [i64; 9] = [-8, -3, 0, 1, 3, 8, (1 << 32) - 5, (1 << 32) + 1, i64::MAX];
 
 fn apply(a: i64, operator: &str, b: i64) -> i64 {
-    let (a, b) = (i128::from(a), i128::from(b));
+    let a = i128::from(a);
+    let b = i128::from(b);
     let wide = match operator {
         "+" => a + b,
         "-" => a - b,
@@ -21,7 +22,8 @@ fn apply(a: i64, operator: &str, b: i64) -> i64 {
 fn cases(x: i64) -> Vec<(String, String)> {
     let mut cases = Vec::new();
     for (first, constant) in OPERATORS.into_iter().flat_map(|first| CONSTANTS.map(|it| (first, it))) {
-        let (inner, value) = (format!("(x {first} {constant})"), apply(x, first, constant));
+        let inner = format!("(x {first} {constant})");
+        let value = apply(x, first, constant);
         let mut add = |rest: &str, result: String| cases.push((format!("{inner} {rest}"), result));
         for second in OPERATORS {
             add(&format!("{second} 4"), apply(value, second, 4).to_string());

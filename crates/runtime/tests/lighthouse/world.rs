@@ -83,7 +83,9 @@ pub fn catalog() -> Catalog<Lighthouse> {
             let lamp = node.entity_or("lamp", Field::Source);
             node.action(move |wave| {
                 let lamp: Entity = wave.get(&lamp)?;
-                wave.world_mut().flips.get_mut(lamp.index()).into_iter().for_each(|flips| *flips += 1);
+                if let Some(flips) = wave.world_mut().flips.get_mut(lamp.index()) {
+                    *flips += 1;
+                }
                 wave.raise(FLIPPED, [lamp, Entity::NONE], Context::default);
                 Ok(())
             });
@@ -104,7 +106,8 @@ pub fn graph(text: &str) -> Graph {
 }
 
 pub fn graph_fields(text: &str) -> String {
-    let (mut nodes, mut wires) = (String::new(), String::new());
+    let mut nodes = String::new();
+    let mut wires = String::new();
     for part in text.split(';').map(str::trim).filter(|part| !part.is_empty()) {
         if let Some((id, rest)) = part.split_once(" = ") {
             let (kind, set) = rest.split_once(' ').unwrap_or((rest, "{}"));

@@ -69,9 +69,12 @@ fn corners(graph: &Graph, checked: &Checked, nodes: &[usize]) -> Vec<(i32, i32)>
     // Each node's group, and its place in it.
     let mut home = vec![None; graph.nodes.len()];
     for (group, (members, _)) in groups.iter().enumerate() {
-        members.iter().enumerate().for_each(|(place, &node)| home[node] = Some((group, place)));
+        for (place, &node) in members.iter().enumerate() {
+            home[node] = Some((group, place));
+        }
     }
-    let (mut inner, mut outer) = (vec![Vec::new(); groups.len()], Vec::new());
+    let mut inner = vec![Vec::new(); groups.len()];
+    let mut outer = Vec::new();
     for Link { from, to, is_flow } in links(graph, checked) {
         match home[from].zip(home[to]) {
             Some(((a, from), (b, to))) if a == b => inner[a].push(Link { from, to, is_flow }),
@@ -79,7 +82,8 @@ fn corners(graph: &Graph, checked: &Checked, nodes: &[usize]) -> Vec<(i32, i32)>
             None => {}
         }
     }
-    let (mut blocks, mut offsets) = (Vec::new(), Vec::new());
+    let mut blocks = Vec::new();
+    let mut offsets = Vec::new();
     for ((members, comment), links) in groups.iter().zip(&inner) {
         let parts: Vec<_> = members.iter().map(|&node| block(node)).collect();
         let mut corners = arrange(&parts, links);
@@ -91,7 +95,9 @@ fn corners(graph: &Graph, checked: &Checked, nodes: &[usize]) -> Vec<(i32, i32)>
         let heading = comment.map_or(0.0, |text| comment_heading(text, width) + padding / 2.0);
         let size = [width, extent(1) + heading + padding];
         blocks.push(Block { size, spine: heading, is_value: parts.iter().all(|part| part.is_value) });
-        corners.iter_mut().for_each(|corner| *corner = [corner[0] + padding, corner[1] + heading]);
+        for corner in corners.iter_mut() {
+            *corner = [corner[0] + padding, corner[1] + heading];
+        }
         offsets.push(corners);
     }
     outer.retain(|link| blocks[link.from].size[0].min(blocks[link.to].size[0]) < PARAGRAPH);
@@ -107,7 +113,9 @@ fn corners(graph: &Graph, checked: &Checked, nodes: &[usize]) -> Vec<(i32, i32)>
 /// The nodes of each comment with its text, and every other node alone, in the graph's order.
 fn groups<'a>(graph: &'a Graph, nodes: &[usize]) -> Vec<(Vec<usize>, Option<&'a str>)> {
     let mut free = vec![false; graph.nodes.len()];
-    nodes.iter().for_each(|&node| free[node] = true);
+    for &node in nodes.iter() {
+        free[node] = true;
+    }
     let mut groups = Vec::new();
     for comment in &graph.layout.comments {
         let members = comment.around.iter().filter_map(|id| graph.nodes.get_index_of(id));
@@ -123,8 +131,8 @@ fn groups<'a>(graph: &'a Graph, nodes: &[usize]) -> Vec<(Vec<usize>, Option<&'a 
 /// Control wires in the order of their exits, and data wires in that of their inputs.
 fn links(graph: &Graph, checked: &Checked) -> Vec<Link> {
     let link = |wire: &Wire| {
-        let (from, to) =
-            (graph.nodes.get_index_of(&wire.from.node)?, graph.nodes.get_index_of(&wire.to.node)?);
+        let from = graph.nodes.get_index_of(&wire.from.node)?;
+        let to = graph.nodes.get_index_of(&wire.to.node)?;
         let (node, port) = if wire.is_flow() { (from, &wire.from.port) } else { (to, &wire.to.port) };
         let place = checked.shape(node).and_then(|shape| shape.ports.iter().position(|it| it.name == *port));
         Some((place, Link { from, to, is_flow: wire.is_flow() }))

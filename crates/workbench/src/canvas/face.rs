@@ -61,7 +61,8 @@ impl Face {
     /// `is_wired` is asked about inputs and outputs alike. `expanded` shows the rarely needed ports too.
     pub fn of(node: &Node, shape: &NodeShape, is_wired: impl Fn(&Port) -> bool, expanded: bool) -> Self {
         let mut face = Self::default();
-        let (mut fields, mut outputs) = (0.0_f32, 0.0_f32);
+        let mut fields = 0.0_f32;
+        let mut outputs = 0.0_f32;
         for (index, port) in shape.ports.iter().enumerate() {
             let value = node.set.get(&*port.name).filter(|_| port.role.takes_value());
             let wired = is_wired(port);

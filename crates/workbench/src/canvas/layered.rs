@@ -36,18 +36,24 @@ pub(super) fn arrange(blocks: &[Block], links: &[Link]) -> Vec<[f32; 2]> {
         plan.incoming[link.to].push(link);
     }
     plan.assign_columns(&order);
-    let (mut corners, mut bottom) = (vec![[0.0; 2]; blocks.len()], 0.0_f32);
+    let mut corners = vec![[0.0; 2]; blocks.len()];
+    let mut bottom = 0.0_f32;
     for part in plan.parts() {
         let first = part.iter().map(|&block| plan.column[block]).min().unwrap_or(0);
-        part.iter().for_each(|&block| plan.column[block] -= first);
+        for &block in part.iter() {
+            plan.column[block] -= first;
+        }
         let mut widths = vec![0.0_f32; part.iter().map(|&block| plan.column(block) + 1).max().unwrap_or(0)];
-        part.iter().for_each(|&it| widths[plan.column(it)] = widths[plan.column(it)].max(blocks[it].size[0]));
+        for &it in part.iter() {
+            widths[plan.column(it)] = widths[plan.column(it)].max(blocks[it].size[0]);
+        }
         plan.floors = vec![bottom; widths.len()];
         plan.place_part(&part);
         let lefts: Vec<_> =
             widths.iter().scan(0.0, |x, width| Some(std::mem::replace(x, *x + width + GAP[0]))).collect();
         for &block in &part {
-            let (column, size) = (plan.column(block), blocks[block].size);
+            let column = plan.column(block);
+            let size = blocks[block].size;
             let slack = if blocks[block].is_value { widths[column] - size[0] } else { 0.0 };
             corners[block] = [lefts[column] + slack, plan.top[block].unwrap_or(bottom)];
         }
@@ -58,7 +64,8 @@ pub(super) fn arrange(blocks: &[Block], links: &[Link]) -> Vec<[f32; 2]> {
 
 /// An order in which every kept link points forwards. Control decides first, so it is data that goes back.
 fn without_cycles(blocks: &[Block], links: &[Link]) -> (Vec<usize>, Vec<Link>) {
-    let (mut next, mut entered) = (vec![Vec::new(); blocks.len()], vec![false; blocks.len()]);
+    let mut next = vec![Vec::new(); blocks.len()];
+    let mut entered = vec![false; blocks.len()];
     for is_flow in [true, false] {
         for link in links.iter().filter(|link| link.is_flow == is_flow) {
             next[link.from].push(link.to);
@@ -67,7 +74,8 @@ fn without_cycles(blocks: &[Block], links: &[Link]) -> (Vec<usize>, Vec<Link>) {
     }
     let mut roots: Vec<_> = (0..blocks.len()).collect();
     roots.sort_by_key(|&block| (blocks[block].is_value, entered[block]));
-    let (mut seen, mut order) = (vec![false; blocks.len()], Vec::new());
+    let mut seen = vec![false; blocks.len()];
+    let mut order = Vec::new();
     for root in roots {
         let mut stack =
             Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then(|| (root, next[root].iter())));
@@ -84,7 +92,9 @@ fn without_cycles(blocks: &[Block], links: &[Link]) -> (Vec<usize>, Vec<Link>) {
     }
     order.reverse();
     let mut rank = vec![0; blocks.len()];
-    order.iter().enumerate().for_each(|(place, &block)| rank[block] = place);
+    for (place, &block) in order.iter().enumerate() {
+        rank[block] = place;
+    }
     (order, links.iter().copied().filter(|link| rank[link.from] < rank[link.to]).collect())
 }
 
@@ -121,7 +131,8 @@ impl Plan<'_> {
     fn parts(&self) -> Vec<Vec<usize>> {
         let mut seen = vec![false; self.blocks.len()];
         let flood = |root: usize| {
-            let (mut part, mut open) = (Vec::new(), vec![root]);
+            let mut part = Vec::new();
+            let mut open = vec![root];
             while let Some(block) = open.pop() {
                 if !std::mem::replace(&mut seen[block], true) {
                     part.push(block);
@@ -150,7 +161,9 @@ impl Plan<'_> {
             while let Some((first, least)) = open.pop() {
                 if self.top[first].is_none() {
                     let (chain, spine) = self.place_chain(first, least);
-                    chain.iter().for_each(|&block| self.place_values(block));
+                    for &block in chain.iter() {
+                        self.place_values(block);
+                    }
                     let branches = chain.iter().flat_map(|&block| self.outgoing[block].iter().rev());
                     open.extend(branches.filter(|link| link.is_flow).map(|link| (link.to, spine)));
                 }
@@ -172,8 +185,12 @@ impl Plan<'_> {
         let clear =
             chain.iter().map(|&block| self.floors[self.column(block)] + self.blocks[block].spine + gap);
         let spine = clear.chain(self.floors[span.clone()].iter().copied()).fold(least, f32::max);
-        self.floors[span].iter_mut().for_each(|floor| *floor = spine + 2.0 * GAP[1]);
-        chain.iter().for_each(|&block| self.put(block, spine - self.blocks[block].spine));
+        for floor in self.floors[span].iter_mut() {
+            *floor = spine + 2.0 * GAP[1];
+        }
+        for &block in chain.iter() {
+            self.put(block, spine - self.blocks[block].spine);
+        }
         (chain, spine)
     }
 

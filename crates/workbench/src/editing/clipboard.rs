@@ -19,8 +19,8 @@ struct Nodes {
 
 /// Some nodes, with the wires between them, their comments and the variables that they use.
 pub(super) fn excerpt(analysis: &Analysis, nodes: &[String]) -> Graph {
-    let (mut graph, chosen) =
-        (analysis.pinned().graph().clone(), nodes.iter().collect::<std::collections::BTreeSet<_>>());
+    let mut graph = analysis.pinned().graph().clone();
+    let chosen = nodes.iter().collect::<std::collections::BTreeSet<_>>();
     graph.nodes.retain(|id, _| chosen.contains(id));
     graph.wires.retain(|wire| chosen.contains(&wire.from.node) && chosen.contains(&wire.to.node));
     let used: Vec<_> =
@@ -89,7 +89,8 @@ pub(crate) fn merge(graph: &mut Graph, pasted: Graph, at: Point) -> Result<Vec<S
     }
     for mut wire in pasted.wires {
         if let (Some(from), Some(to)) = (ids.get(&wire.from.node), ids.get(&wire.to.node)) {
-            (wire.from.node, wire.to.node) = (from.clone(), to.clone());
+            wire.from.node = from.clone();
+            wire.to.node = to.clone();
             graph.wires.push(wire);
         }
     }

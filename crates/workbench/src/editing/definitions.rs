@@ -75,7 +75,8 @@ impl Workspace {
         let (Some(old), Some(version)) = (self.definition(id).cloned(), self.version(id)) else {
             return Ok(());
         };
-        let (mut path, mut changes) = (version.path.clone(), Vec::new());
+        let mut path = version.path.clone();
+        let mut changes = Vec::new();
         if new_id != old.id() {
             self.check_id(old.kind(), new_id)?;
             if path.file_stem().is_some_and(|stem| stem == old.id()) && !new_id.eq_ignore_ascii_case(old.id())

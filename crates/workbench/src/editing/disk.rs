@@ -78,7 +78,8 @@ impl Workspace {
         });
         for (path, text, body) in std::iter::once(settings).chain(definitions).chain(scenarios) {
             // With no stamp, the first look at the disk reads each file again, so no early change is missed.
-            let (id, version) = (self.reserve(), Version { path, body });
+            let id = self.reserve();
+            let version = Version { path, body };
             let saved = Saved {
                 version: version.clone(),
                 text: if is_bundle { "".into() } else { text },
@@ -92,7 +93,8 @@ impl Workspace {
     /// The files whose `//` comments a save would drop.
     pub fn comments_at_risk(&self) -> Vec<PathBuf> {
         let at_risk = |document: &Document| {
-            let (now, saved) = (document.now.as_ref()?, document.saved.as_ref()?);
+            let now = document.now.as_ref()?;
+            let saved = document.saved.as_ref()?;
             let is_rewritten =
                 matches!(now.body, Body::Definition(_) | Body::Settings(_)) && document.is_dirty();
             (is_rewritten && has_comments(&saved.text)).then(|| saved.version.path.clone())
@@ -230,7 +232,8 @@ impl Workspace {
             let Some(path) = document.saved.as_ref().map(|saved| saved.version.path.clone()) else {
                 continue;
             };
-            let (is_there, saved) = (unclaimed.remove(&path), &mut document.saved);
+            let is_there = unclaimed.remove(&path);
+            let saved = &mut document.saved;
             let stamp = Stamp::of(&folder.join(&path));
             let is_as_known = |known: &Saved| {
                 known.stamp == stamp || read_inside(&folder, &path).is_ok_and(|text| text == *known.text)
@@ -251,8 +254,8 @@ impl Workspace {
         let mut reloads = Vec::new();
         for (id, on_disk) in changed {
             let document = self.documents.entry(id).or_default();
-            let (had_edits, version) =
-                (document.is_dirty(), on_disk.as_ref().map(|saved| saved.version.clone()));
+            let had_edits = document.is_dirty();
+            let version = on_disk.as_ref().map(|saved| saved.version.clone());
             let before = std::mem::replace(&mut document.saved, on_disk);
             if !are_same(before.as_ref().map(|saved| &saved.version), version.as_ref()) {
                 document.in_conflict = had_edits && document.is_dirty();

@@ -99,7 +99,8 @@ impl Workspace {
         );
         let definition =
             if keeps_layout { Definition::clone(&analysis.definition) } else { analysis.pinned() };
-        let (label, checker) = (edit.label(), self.checker());
+        let label = edit.label();
+        let checker = self.checker();
         let mut draft = Draft { definition, checker: &checker };
         checker.catalog().tidy(draft.graph());
         let added = draft.apply(edit, &analysis, self)?;
@@ -142,7 +143,9 @@ impl Draft<'_> {
                 self.graph().nodes.insert(id.clone(), node);
                 self.graph().layout.positions.insert(id.clone(), at);
                 // The node is wanted even if no port of it fits.
-                join.iter().for_each(|(pin, is_output)| _ = self.join(&id, pin, *is_output));
+                for (pin, is_output) in join.iter() {
+                    _ = self.join(&id, pin, *is_output);
+                }
                 self.make_room(&id);
                 return Ok(vec![id]);
             }
@@ -165,9 +168,9 @@ impl Draft<'_> {
                     .map(|it| it.1)
                     .collect();
                 let line = chosen.iter_mut().map(|at| coordinate(at)).min().unwrap_or(0);
-                chosen.into_iter().for_each(|at| {
-                    *at = if alignment == Alignment::Left { (line, at.1) } else { (at.0, line) }
-                });
+                for at in chosen {
+                    *at = if alignment == Alignment::Left { (line, at.1) } else { (at.0, line) };
+                }
             }
             GraphEdit::LayOut => canvas::lay_out(self.graph(), &analysis.checked),
             GraphEdit::Connect(wire) => self.connect(wire)?,
@@ -199,7 +202,8 @@ impl Draft<'_> {
     }
 
     pub(super) fn remove(&mut self, nodes: &[String]) {
-        let (graph, gone) = (self.graph(), nodes.iter().collect::<std::collections::BTreeSet<_>>());
+        let graph = self.graph();
+        let gone = nodes.iter().collect::<std::collections::BTreeSet<_>>();
         graph.nodes.retain(|id, _| !gone.contains(id));
         graph.wires.retain(|wire| !gone.contains(&wire.from.node) && !gone.contains(&wire.to.node));
         graph.layout.positions.retain(|id, _| !gone.contains(id));
@@ -213,7 +217,8 @@ impl Draft<'_> {
     /// Moves a new node down until it covers no other.
     fn make_room(&mut self, id: &str) {
         const GAP: i64 = 14;
-        let (checked, graph) = (self.checker.check_graph(&self.definition), self.definition.graph_mut());
+        let checked = self.checker.check_graph(&self.definition);
+        let graph = self.definition.graph_mut();
         let span = |start: i32, size: f32| i64::from(start)..i64::from(start) + size as i64 + GAP;
         let boxes = graph.nodes.keys().zip(canvas::faces(graph, &checked, |_| false));
         let mut boxes: Vec<_> = boxes
@@ -321,7 +326,8 @@ impl Draft<'_> {
             .position(|other| other.is_flow() == wire.is_flow() && other.sole_end() == wire.sole_end());
         let place = old.unwrap_or(wires.len());
         wires.splice(place..old.map_or(place, |old| old + 1), [wire.clone()]);
-        let (before, after) = (self.checker.check_graph(&self.definition), self.checker.check_graph(&trial));
+        let before = self.checker.check_graph(&self.definition);
+        let after = self.checker.check_graph(&trial);
         let objection = after.problems().iter().find(|problem| match (&problem.place, problem.code) {
             (Place::Wire { index, .. }, _) => *index == place,
             (_, Code::DataCycle | Code::OutOfReach) => !before.problems().contains(problem),
@@ -341,7 +347,8 @@ impl Draft<'_> {
 
     /// Wires a pin to the port of `node` that suits it best: one of its very type before one that converts.
     fn join(&mut self, node: &str, pin: &PinRef, is_output: bool) -> Result<(), Refused> {
-        let (checked, graph) = (self.checker.check_graph(&self.definition), self.definition.graph());
+        let checked = self.checker.check_graph(&self.definition);
+        let graph = self.definition.graph();
         let ports = |id: &str| {
             graph
                 .nodes

@@ -76,8 +76,8 @@ impl Workspace {
             Some((key, (id, version.clone())))
         });
         let (existing, mut free_path): (BTreeMap<_, _>, _) = (existing.collect(), self.path_finder());
-        let (mut report, mut changes) =
-            (ImportReport { remarks: imported.remarks, ..ImportReport::default() }, Vec::new());
+        let mut report = ImportReport { remarks: imported.remarks, ..ImportReport::default() };
+        let mut changes = Vec::new();
         for definition in imported.definitions {
             let old = existing.get(&key(&definition)).and_then(|(_, old)| old.body.definition());
             report.remarks.extend(old.and_then(|old| other_name(old, &definition)));

@@ -180,7 +180,8 @@ impl Workspace {
 
     /// Adds a document, at a path near `wanted` that no other has.
     pub fn add(&mut self, label: &str, wanted: PathBuf, body: Body) -> DocId {
-        let (id, path) = (self.reserve(), self.free_path(wanted));
+        let id = self.reserve();
+        let path = self.free_path(wanted);
         self.commit(label, None, vec![(id, Some(Version { path, body }))]);
         id
     }
@@ -213,10 +214,8 @@ impl Workspace {
                     spellings.entry(parent.to_owned()).or_insert_with(|| files::as_spelt(folder, parent));
                 wanted = spelt.join(name);
             }
-            let (stem, extension) = (
-                wanted.file_stem().unwrap_or_default().display(),
-                wanted.extension().unwrap_or_default().display(),
-            );
+            let stem = wanted.file_stem().unwrap_or_default().display();
+            let extension = wanted.extension().unwrap_or_default().display();
             let numbered = (2..).map(|number| wanted.with_file_name(format!("{stem}_{number}.{extension}")));
             let is_free = |path: &PathBuf| {
                 folder.as_ref().is_none_or(|folder| !folder.join(path).exists()) && taken.insert(key(path))

@@ -95,7 +95,8 @@ fn it_could(output: &Port, input: &Port) -> bool {
 /// How nearly `text` is what someone who typed `search` means. Lower is nearer.
 pub fn likeness(search: &str, text: &str) -> Option<u32> {
     let plain = |text: &str| text.trim().to_lowercase().replace('_', " ");
-    let (search, text) = (plain(search), plain(text));
+    let search = plain(search);
+    let text = plain(text);
     let begins_a_word = |part: &str| text.split(' ').any(|word| word.starts_with(part));
     let mut letters = text.chars();
     Some(match () {

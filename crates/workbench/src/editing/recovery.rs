@@ -165,7 +165,8 @@ impl Workspace {
 
     /// Makes the edits again, as one step that can be undone. A file that has changed since is in conflict.
     pub fn recover(&mut self, recovery: &Recovery) {
-        let (mut changes, mut bases) = (Vec::new(), Vec::new());
+        let mut changes = Vec::new();
+        let mut bases = Vec::new();
         for Edit { from, hash, now } in &recovery.edits {
             let stays_inside =
                 |path: &Path| path.components().all(|part| matches!(part, Component::Normal(_)));

@@ -50,10 +50,12 @@ impl Workspace {
         old: &str,
         new: &str,
     ) -> (Vec<Usage>, Vec<(DocId, Option<Version>)>) {
-        let (checker, mut changes) = (self.checker(), Vec::new());
+        let checker = self.checker();
+        let mut changes = Vec::new();
         let mut walk = Walk { kind: kind.as_str(), old, new, document: DocId::SETTINGS, found: Vec::new() };
         for (id, version) in self.documents() {
-            let (mut body, known) = (version.body.clone(), walk.found.len());
+            let mut body = version.body.clone();
+            let known = walk.found.len();
             walk.document = id;
             match &mut body {
                 Body::Definition(definition) => walk.definition(&checker, Arc::make_mut(definition)),

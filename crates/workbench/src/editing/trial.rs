@@ -24,10 +24,12 @@ impl Workspace {
         let definitions: Vec<_> = self.definitions().map(|(_, definition)| definition.clone()).collect();
         let home = self.home.folder().map(PathBuf::from);
         move || {
-            let (mut trial, mut coverage) = (Trial::default(), Coverage::default());
+            let mut trial = Trial::default();
+            let mut coverage = Coverage::default();
             for (id, version) in scenarios {
                 let mut session = Session::for_test(content.clone(), home.as_deref(), &version.path);
-                (session.tracing, session.pace) = (true, crate::scenario::Pace::StepByStep);
+                session.tracing = true;
+                session.pace = crate::scenario::Pace::StepByStep;
                 match run_scenario(&mut session, &version.body.text(), |_, session| coverage.watch(session)) {
                     Ok(()) => trial.passed += 1,
                     Err(failure) => trial.failed.push((id, failure)),

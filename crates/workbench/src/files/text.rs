@@ -8,7 +8,8 @@ use super::FileError;
 /// Reads a text file in UTF-8 or UTF-16, with or without a BOM. Its lines come back ending in LF.
 pub fn read_text(path: &Path) -> Result<String, FileError> {
     let read = || {
-        let (file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
+        let file = std::fs::File::open(path)?;
+        let mut bytes = Vec::new();
         let most = FILE_BYTES as u64;
         if file.metadata()?.len() > most || file.take(most + 1).read_to_end(&mut bytes)? > FILE_BYTES {
             return Err(io::Error::other(format!("it is larger than {} MB", FILE_BYTES >> 20)));

@@ -57,7 +57,8 @@ impl Debugger {
     }
 
     pub fn toggle(&mut self, node: NodeName) {
-        let (trap, all) = (Trap::Node(node), self.breakpoints_mut());
+        let trap = Trap::Node(node);
+        let all = self.breakpoints_mut();
         match all.iter().position(|breakpoint| breakpoint.trap == trap) {
             Some(place) => drop(all.remove(place)),
             None => all.push(Breakpoint::new(trap)),
@@ -127,7 +128,8 @@ impl Debugger {
             self.nodes = self.breakpoints.iter().map(node).collect();
             self.hits = vec![Vec::new(); self.breakpoints.len()];
         }
-        let (now, searched) = (history.now(), self.searched.unwrap_or(history.start().before()));
+        let now = history.now();
+        let searched = self.searched.unwrap_or(history.start().before());
         for moment in
             (searched.0 + 1..=now.0).map(Moment).take_while(|_| self.breakpoints.iter().any(|it| it.enabled))
         {

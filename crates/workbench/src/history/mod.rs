@@ -99,7 +99,8 @@ impl History {
     /// `folder` is where `save` and `load` look.
     pub fn new(content: Content, folder: PathBuf) -> Self {
         let mut session = Session::new(content);
-        (session.tracing, session.folder) = (true, folder);
+        session.tracing = true;
+        session.folder = folder;
         Self {
             checkpoints: checkpoints::Checkpoints::new(&session),
             session,
@@ -272,9 +273,9 @@ impl History {
             self.events.truncate(self.events.partition_point(|event| event.0 <= now));
             self.checkpoints.forget_after(now);
             self.tree = Tree::default();
-            self.events
-                .iter()
-                .for_each(|(moment, event)| self.tree.note(*moment, std::slice::from_ref(event)));
+            for (moment, event) in self.events.iter() {
+                self.tree.note(*moment, std::slice::from_ref(event));
+            }
         }
     }
 }

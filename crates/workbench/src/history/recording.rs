@@ -46,7 +46,9 @@ impl History {
 
     fn follow(&mut self, scenario: &str) -> Result<(), Failure> {
         // Opening a scenario writes nothing, so its own saves are kept here.
-        let (mut stepping, mut saves, mut reason) = (false, std::collections::BTreeMap::new(), Vec::new());
+        let mut stepping = false;
+        let mut saves = std::collections::BTreeMap::new();
+        let mut reason = Vec::new();
         for (line, text) in (1..).zip(scenario.lines()) {
             let fail = |error: CommandError| Failure { line, text: text.trim().to_owned(), error };
             match parse_line(text).map_err(fail)? {
@@ -79,11 +81,14 @@ impl History {
     ///
     /// As a test, it also expects what came of each play, answer and turn.
     pub fn to_scenario(&mut self, stem: &str, as_test: bool) -> (String, Vec<(String, String)>) {
-        let (now, mut lines, mut saves, mut stepping) = (self.now, Vec::new(), Vec::new(), false);
+        let now = self.now;
+        let mut lines = Vec::new();
+        let mut saves = Vec::new();
+        let mut stepping = false;
         let mut expected = Vec::new();
         for place in 0..self.inputs.len() {
-            let (recorded, next) =
-                (self.inputs[place].clone(), self.inputs.get(place + 1).map(|next| next.moment.before()));
+            let recorded = self.inputs[place].clone();
+            let next = self.inputs.get(place + 1).map(|next| next.moment.before());
             let rests_at = next.unwrap_or(self.end);
             self.seek(rests_at);
             let is_cut_short = self.is_busy();
@@ -143,7 +148,8 @@ impl History {
 
 /// What a test should hold the battle to.
 fn facts(battle: &Battle, log: Vec<String>) -> Vec<Expectation> {
-    let (content, mut facts) = (battle.content(), Vec::new());
+    let content = battle.content();
+    let mut facts = Vec::new();
     for unit in battle.units() {
         let mut amount = |name: &str, value| {
             facts.push(Expectation::Amount {
@@ -153,8 +159,12 @@ fn facts(battle: &Battle, log: Vec<String>) -> Vec<Expectation> {
             });
         };
         amount("hp", unit.hp());
-        (unit.block() > 0).then(|| amount("block", unit.block()));
-        (unit.entity() == battle.active()).then(|| amount("energy", unit.energy()));
+        if unit.block() > 0 {
+            amount("block", unit.block());
+        }
+        if unit.entity() == battle.active() {
+            amount("energy", unit.energy());
+        }
         for id in content
             .ids(DefinitionKind::Status)
             .filter(|id| battle.statuses(unit.entity()).any(|status| status.id() == *id))

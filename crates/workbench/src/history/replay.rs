@@ -86,11 +86,13 @@ impl History {
     ///
     /// It is compared with `baseline`, which was given the same inputs, or else with this history.
     pub fn replayed(&mut self, content: Content, baseline: Option<&mut Self>) -> (Self, Comparison) {
-        let (now, was_paused) = (self.now, self.is_busy());
+        let now = self.now;
+        let was_paused = self.is_busy();
         let given = self.inputs.partition_point(|it| it.moment <= now);
         let steps_since =
             |count: usize, moment: Moment| moment.0 - self.inputs[..count].last().map_or(0, |it| it.moment.0);
-        let (offset, last_offset) = (steps_since(given, now), steps_since(self.inputs.len(), self.end));
+        let offset = steps_since(given, now);
+        let last_offset = steps_since(self.inputs.len(), self.end);
         self.seek(self.end);
         let tail = (self.is_busy() && self.unplayed.is_empty()).then_some(last_offset);
         let mut comparison = Comparison::default();
@@ -142,7 +144,8 @@ impl History {
         // The new history may have been stepped further than this one ever was.
         self.standing_like(new);
         self.seek(self.end);
-        let (mut before, mut after) = (self.story(), new.story());
+        let mut before = self.story();
+        let mut after = new.story();
         let tell = |history: &Self, line: Option<(Moment, &Event, String)>| {
             line.and_then(|line| narrate_event(history.battle()?, line.1))
                 .unwrap_or_else(|| "nothing more".to_owned())

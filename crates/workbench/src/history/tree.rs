@@ -101,7 +101,8 @@ impl Tree {
     pub fn outline(&self, from: Moment, to: Moment, most: usize) -> Vec<RunIndex> {
         let end = self.runs.partition_point(|run| run.began <= to);
         let first = self.runs.partition_point(|run| run.began < from).max(end.saturating_sub(most)).min(end);
-        let (mut children, mut open) = (vec![Vec::new(); end - first], Vec::new());
+        let mut children = vec![Vec::new(); end - first];
+        let mut open = Vec::new();
         for index in (first..end).rev() {
             match self.runs[index].parent.and_then(|parent| parent.0.checked_sub(first)) {
                 Some(parent) => children[parent].push(index),
@@ -124,7 +125,8 @@ impl Tracer {
     /// The lines for what a traced session has done since it was last shown, and for the step that is next.
     pub fn lines(&mut self, session: &mut Session) -> Vec<String> {
         const DEEPEST: usize = 20;
-        let (events, mut lines) = (std::mem::take(&mut session.events), Vec::new());
+        let events = std::mem::take(&mut session.events);
+        let mut lines = Vec::new();
         let Some(battle) = session.battle() else { return lines };
         let mut write =
             |depth: usize, line: String| lines.push(format!("{}{line}", "  ".repeat(depth.min(DEEPEST))));
@@ -135,7 +137,9 @@ impl Tracer {
                 self.depth = 2 * run.depth;
                 write(self.depth, heading(battle, run));
             }
-            describe_event(battle, event).into_iter().for_each(|line| write(self.depth + 2, line));
+            for line in describe_event(battle, event) {
+                write(self.depth + 2, line);
+            }
         }
         if let Some((node, run)) = battle.inspect().position().filter(|_| session.is_busy()) {
             self.depth = self.tree.find(run, Moment(0)).map_or(0, |run| 2 * self.tree.run(run).depth);

@@ -53,10 +53,14 @@ pub(super) fn original(heading: &str, lines: &[Line]) -> String {
 }
 
 pub(super) fn build(entry: &Entry, known: &Known) -> (Definition, Vec<Remark>) {
-    let (mut card, mut sketch) = (Card::new(&entry.id), Sketch::new(&entry.id, known, true));
-    (card.name, card.text) = (entry.name.clone(), entry.description.replace('{', "{{"));
-    (card.cost, card.tags) = (Cost::Energy(entry.cost), entry.note.types.clone());
-    let (play, mut scope) = (sketch.add("on_play", []), Scope::Nobody);
+    let mut card = Card::new(&entry.id);
+    let mut sketch = Sketch::new(&entry.id, known, true);
+    card.name = entry.name.clone();
+    card.text = entry.description.replace('{', "{{");
+    card.cost = Cost::Energy(entry.cost);
+    card.tags = entry.note.types.clone();
+    let play = sketch.add("on_play", []);
+    let mut scope = Scope::Nobody;
     sketch.loose = vec![play.pin("out")];
     sketch.attempt(&field("scope", &format!("scope {}", entry.scope)), |_| {
         Scope::of(entry.scope).map(|found| scope = found)
@@ -99,7 +103,8 @@ pub(super) fn build(entry: &Entry, known: &Known) -> (Definition, Vec<Remark>) {
             false,
         );
     }
-    (card.graph, card.battle_variables) = (sketch.graph, sketch.battle_variables);
+    card.graph = sketch.graph;
+    card.battle_variables = sketch.battle_variables;
     card.own_variables = sketch.own_variables.unwrap_or_default();
     (Definition::Card(card), sketch.remarks)
 }
@@ -196,7 +201,8 @@ impl Sketch<'_> {
             // As a number of the card, it can be edited in the table and swept in the lab.
             (Term::Int(base), 1 | 5, Some(card)) => {
                 let mut number = Number::default();
-                (number.base, number.role) = (*base, Role::Attack);
+                number.base = *base;
+                number.role = Role::Attack;
                 card.numbers.insert("damage".to_owned(), number);
                 self.add("number", [("name", "damage".into())]).out("value")
             }
@@ -237,7 +243,8 @@ impl Sketch<'_> {
             let target = std::mem::replace(&mut sketch.target, unit.clone());
             sketch.user = unit;
             sketch.list(lines);
-            (sketch.user, sketch.target) = (Given::Nothing, target);
+            sketch.user = Given::Nothing;
+            sketch.target = target;
         };
         match scope {
             Scope::User => run_for(self, play.out("source")),
@@ -247,10 +254,9 @@ impl Sketch<'_> {
                 self.for_each(allies, run_for);
             }
             _ => {
-                lines
-                    .iter()
-                    .filter(|line| line.action.is_err())
-                    .for_each(|line| self.attempt(line, |_| line.action.clone().map(drop)));
+                for line in lines.iter().filter(|line| line.action.is_err()) {
+                    self.attempt(line, |_| line.action.clone().map(drop));
+                }
                 self.remark(
                     first,
                     warning(
@@ -274,7 +280,8 @@ pub(crate) fn fragment(
     let note = tags::read(text, "line", true, &Options::default());
     note.actions.iter().chain(&note.target_actions).find(|line| line.action.is_ok())?;
     let entry = [Entry { id: host.id().to_owned(), name: host.title().to_owned(), note, ..Entry::default() }];
-    let (known, note) = (Known::new(&Checker::new(project, all), all, &entry), &entry[0].note);
+    let known = Known::new(&Checker::new(project, all), all, &entry);
+    let note = &entry[0].note;
     let mut sketch = Sketch::new(host.id(), &known, matches!(host, Definition::Card(_)));
     if !note.target_actions.is_empty() {
         sketch.user = sketch.add("context", []).out("target");
@@ -287,12 +294,13 @@ pub(crate) fn fragment(
         sketch.comment(original("Card Actions", &note.actions));
     }
     let own = sketch.own_variables.into_iter().flatten();
-    sketch
-        .battle_variables
-        .into_iter()
-        .for_each(|(name, variable)| _ = host.battle_variables_mut().entry(name).or_insert(variable));
+    for (name, variable) in sketch.battle_variables {
+        _ = host.battle_variables_mut().entry(name).or_insert(variable);
+    }
     if let Definition::Card(card) = host {
-        own.for_each(|(name, variable)| _ = card.own_variables.entry(name).or_insert(variable));
+        for (name, variable) in own {
+            _ = card.own_variables.entry(name).or_insert(variable);
+        }
     }
     let mut pasted = host.with_graph(sketch.graph);
     pasted.tidy();

@@ -127,7 +127,8 @@ impl Sketch<'_> {
             let (words, rest) = after.split_at(next_variable(after).map_or(after.len(), |next| next.0.len()));
             let inputs =
                 [("text", text.unwrap_or_else(|| before.into())), ("value", value), ("after", words.into())];
-            (text, message) = (Some(self.add("join_text", inputs).out("result")), rest);
+            text = Some(self.add("join_text", inputs).out("result"));
+            message = rest;
         }
         self.act("log", [("text", text.unwrap_or_else(|| Given::from(message)))]);
     }

@@ -94,7 +94,11 @@ impl Known {
         {
             match &line.action {
                 Ok(Action::If(term)) => known.note_texts(term),
-                Ok(Action::Eval(terms)) => terms.iter().for_each(|term| known.note_texts(term)),
+                Ok(Action::Eval(terms)) => {
+                    for term in terms.iter() {
+                        known.note_texts(term);
+                    }
+                }
                 _ => {}
             }
         }
@@ -103,7 +107,9 @@ impl Known {
 
     fn note_texts(&mut self, term: &Term) {
         let (Term::Apply(_, parts) | Term::Call(_, parts)) = term else { return };
-        parts.iter().for_each(|part| self.note_texts(part));
+        for part in parts.iter() {
+            self.note_texts(part);
+        }
         let index = match (term, &parts[..]) {
             (Term::Call(name, _), [Term::Int(index), value])
                 if name == "$gameVariables.setValue" && is_text(value) =>

@@ -44,15 +44,18 @@ impl List {
 
     fn function(&self, note: &tags::Note, known: &Known) -> (Definition, Vec<Remark>) {
         let (id, name) = self.id_and_name();
-        let (mut function, mut sketch) = (Function::new(&id), Sketch::new(&id, known, false));
+        let mut function = Function::new(&id);
+        let mut sketch = Sketch::new(&id, known, false);
         let start = sketch.add("function_start", []);
-        (sketch.loose, sketch.user, sketch.waits) =
-            (vec![start.pin("out")], start.out("unit"), matches!(self, Self::Emptied(_)));
+        sketch.loose = vec![start.pin("out")];
+        sketch.user = start.out("unit");
+        sketch.waits = matches!(self, Self::Emptied(_));
         sketch.list(&note.actions);
         sketch.comment(card::original(&name, &note.actions));
         function.inputs.insert("unit".to_owned(), Variable::Empty(Type::entity("unit")));
-        (function.name, function.graph, function.battle_variables) =
-            (name, sketch.graph, sketch.battle_variables);
+        function.name = name;
+        function.graph = sketch.graph;
+        function.battle_variables = sketch.battle_variables;
         (Definition::Function(function), sketch.remarks)
     }
 }
@@ -109,7 +112,8 @@ pub(super) fn import(
 
 /// The rules, with triggers that call a list.
 fn calling(rules: &Definition, list: &List, known: &Known) -> Result<Definition, String> {
-    let ((id, name), mut sketch) = (list.id_and_name(), Sketch::new("", known, false));
+    let (id, name) = list.id_and_name();
+    let mut sketch = Sketch::new("", known, false);
     let call = |sketch: &mut Sketch<'_>, unit| {
         _ = sketch.act("call", [("function", id.as_str().into()), ("unit", unit)])
     };

@@ -90,7 +90,8 @@ impl Sketch<'_> {
     }
 
     pub(super) fn use_skill(&mut self, skill: &Term) -> Result<(), Fault> {
-        let (skill, selected) = (self.skill(skill)?, self.selected_cards());
+        let skill = self.skill(skill)?;
+        let selected = self.selected_cards();
         self.for_each(selected, |sketch, card| {
             let creature = sketch.add("card_info", [("card", card)]).out("summon");
             let is_there = sketch.add("is_alive", [("entity", creature.clone())]);
@@ -155,7 +156,8 @@ impl Sketch<'_> {
             Cards::Selected => self.selected_cards(),
             Cards::All(pile) => self.pile(pile)?.out("cards"),
             Cards::Taken { count, pile, end, overflow } => {
-                let (count, all) = (self.number(count)?, self.pile(pile)?.out("cards"));
+                let count = self.number(count)?;
+                let all = self.pile(pile)?.out("cards");
                 let taken = match end {
                     None if pile.zone == "hand" => {
                         let prompt = format!("Choose what to {verb}");
@@ -211,10 +213,8 @@ impl Sketch<'_> {
             _ => return self.numbered(skill),
         };
         if ids.is_none() {
-            let (message, mend) = (
-                "no card has that name or number, so this finds nothing",
-                "correct it, or import that card first",
-            );
+            let message = "no card has that name or number, so this finds nothing";
+            let mend = "correct it, or import that card first";
             self.warnings.push(Fault { message: message.to_owned(), mend: mend.to_owned() });
         }
         match (ids, skill) {

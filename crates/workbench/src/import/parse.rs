@@ -181,7 +181,9 @@ fn from_hand(words: &mut Words) -> Result<Cards, Fault> {
     if let Some(cards) = named_cards(words) {
         return Ok(cards);
     }
-    let (end, count, pile) = (words.end(), words.number()?, Pile::of("hand"));
+    let end = words.end();
+    let count = words.number()?;
+    let pile = Pile::of("hand");
     Ok(if end.is_some() {
         Cards::Taken { count, pile, end, overflow: None }
     } else {
@@ -198,11 +200,10 @@ fn movement(
     let cards = match named_cards(words) {
         Some(cards) => cards,
         None => {
-            let (end, until) = (words.end(), words.take("until"));
-            let (end, count) = (
-                end.or_else(|| words.end()),
-                (until || !words.take("all")).then(|| words.number()).transpose()?,
-            );
+            let end = words.end();
+            let until = words.take("until");
+            let end = end.or_else(|| words.end());
+            let count = (until || !words.take("all")).then(|| words.number()).transpose()?;
             let tag = words.tag()?;
             let zone = match verb {
                 _ if words.take("from") => words.zone()?,
@@ -210,7 +211,8 @@ fn movement(
                 "discard" | "remove" if tag.is_none() || !options.typed_from_deck => "hand".to_owned(),
                 _ => "deck".to_owned(),
             };
-            let (pile, hand) = (Pile { tag, ..Pile::of(&zone) }, Term::Name("user.handSize".to_owned()));
+            let pile = Pile { tag, ..Pile::of(&zone) };
+            let hand = Term::Name("user.handSize".to_owned());
             let count = match count {
                 Some(size) if until && verb == "draw" => {
                     Some(Term::Apply(Operator::Subtract, vec![size, hand]))
@@ -241,7 +243,8 @@ fn movement(
 }
 
 fn selection(words: &mut Words, modifiers: &mut Modifiers) -> Result<Action, Fault> {
-    let (end, count) = (words.end(), (!words.take("all")).then(|| words.number()).transpose()?);
+    let end = words.end();
+    let count = (!words.take("all")).then(|| words.number()).transpose()?;
     let among = words.take("of").then(|| words.number()).transpose()?;
     let tag = words.tag()?;
     words.expect("from")?;

@@ -90,7 +90,8 @@ impl Sketch<'_> {
             _ => {}
         }
         let mut writer = Writer { sketch: self, inputs: IndexMap::new() };
-        let (text, mut inputs) = (writer.phrase(term)?.to(sort)?.text, writer.inputs);
+        let text = writer.phrase(term)?.to(sort)?.text;
+        let mut inputs = writer.inputs;
         if let Some(only) = inputs.swap_remove(&text) {
             return Ok(only);
         }
@@ -343,7 +344,8 @@ fn apply(operator: Operator, parts: Vec<Phrase>) -> Result<Phrase, Fault> {
             if parts[1].sort != Sort::Truth
                 && (parts[0].sort == parts[1].sort || parts[1].sort == Sort::Number) =>
         {
-            let (first, second) = (part(0, parts[1].sort)?, &parts[1]);
+            let first = part(0, parts[1].sort)?;
+            let second = &parts[1];
             Ok(if operator == Operator::And {
                 part(0, Sort::Truth)?.either(second, &first)
             } else {

@@ -99,8 +99,8 @@ impl<'a> Sketch<'a> {
         inputs: impl IntoIterator<Item = (&'p str, Given)>,
     ) -> Handle {
         let count = *self.counts.entry(kind).and_modify(|count| *count += 1).or_insert(1);
-        let (handle, mut node) =
-            (Handle(if count == 1 { kind.to_owned() } else { format!("{kind}_{count}") }), Node::new(kind));
+        let handle = Handle(if count == 1 { kind.to_owned() } else { format!("{kind}_{count}") });
+        let mut node = Node::new(kind);
         for (port, given) in inputs {
             match given {
                 Given::Nothing => {}
@@ -164,17 +164,19 @@ impl<'a> Sketch<'a> {
         if let Err(fault) = build(self) {
             self.graph.nodes.truncate(before.0);
             self.graph.wires.truncate(before.1);
-            (self.loose, self.selection, self.first) = (before.2, before.3, None);
+            self.loose = before.2;
+            self.selection = before.3;
+            self.first = None;
             self.skipping.clear();
             self.warnings.clear();
-            let (text, advice) = (
-                &line.text[..line.text.floor_char_boundary(1_000)],
-                format!("{}; {}", fault.message, fault.mend),
-            );
+            let text = &line.text[..line.text.floor_char_boundary(1_000)];
+            let advice = format!("{}; {}", fault.message, fault.mend);
             self.act("placeholder", [("text", text.into()), ("advice", advice.as_str().into())]);
             self.remark(line, fault, true);
         }
-        std::mem::take(&mut self.warnings).into_iter().for_each(|warning| self.remark(line, warning, false));
+        for warning in std::mem::take(&mut self.warnings) {
+            self.remark(line, warning, false);
+        }
         self.loose.append(&mut self.skipping);
     }
 
@@ -192,8 +194,8 @@ impl<'a> Sketch<'a> {
     /// Puts a comment around the nodes that have none yet.
     pub(super) fn comment(&mut self, text: String) {
         let mut comment = Comment::default();
-        (comment.text, comment.around) =
-            (text, self.graph.nodes.keys().skip(self.commented).cloned().collect());
+        comment.text = text;
+        comment.around = self.graph.nodes.keys().skip(self.commented).cloned().collect();
         self.graph.layout.comments.push(comment);
         self.commented = self.graph.nodes.len();
     }

@@ -32,7 +32,8 @@ const ONE_ALLY: i64 = 7;
 const HP_DAMAGE: i64 = 1;
 
 pub(super) fn read(file: &str, text: &str, options: &Options) -> Result<Vec<Entry>, String> {
-    let (path, text) = (Path::new(file), text.trim_start_matches('\u{feff}'));
+    let path = Path::new(file);
+    let text = text.trim_start_matches('\u{feff}');
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     if crate::project::has_extension(path, "json") || text.trim_start().starts_with(['[', '{']) {
         return match options.list {
@@ -63,7 +64,8 @@ fn database(stem: &str, text: &str, options: &Options) -> Result<Vec<Entry>, Str
         other => return Err(identify_other(&other).to_string()),
     };
     let kind = identify(stem, &all).map_err(|wrong| wrong.to_string())?.prefix();
-    let (mut entries, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut entries = Vec::new();
+    let mut seen = BTreeSet::new();
     for (place, value) in all.iter().enumerate().filter(|(_, value)| !value.is_null()) {
         let entry = entry(kind, place, value, options).map_err(|cause| format!("entry {place}: {cause}"))?;
         if !entry.name.is_empty() {

@@ -62,14 +62,16 @@ fn classify(inner: &str) -> Piece<'_> {
 /// Splits a line at the plugin's tags. Another's counts only at the start, since a script may have `<` and `>`.
 fn pieces(line: &str) -> Vec<(&str, Piece<'_>)> {
     const LONGEST_TAG: usize = 300;
-    let (mut found, mut start) = (Vec::new(), 0);
+    let mut found = Vec::new();
+    let mut start = 0;
     for (open, _) in line.match_indices('<') {
         let Some(length) =
             line[open..].bytes().take(LONGEST_TAG).position(|byte| byte == b'>').filter(|_| open >= start)
         else {
             continue;
         };
-        let (before, piece) = (line[start..open].trim(), classify(&line[open + 1..open + length]));
+        let before = line[start..open].trim();
+        let piece = classify(&line[open + 1..open + length]);
         if before.is_empty() || !matches!(piece, Piece::Other(_)) {
             found.extend([(before, Piece::Words), (&line[open..=open + length], piece)]);
             start = open + length + 1;
@@ -99,7 +101,9 @@ pub(super) fn read(text: &str, place: &str, may_be_bare: bool, options: &Options
             |(_, (_, piece))| if let Piece::Other(name) = piece { name.strip_prefix('/') } else { None },
         )
         .collect();
-    let (mut note, mut open, mut is_foreign) = (Note::default(), None, false);
+    let mut note = Note::default();
+    let mut open = None;
+    let mut is_foreign = false;
     for (number, (text, piece)) in &all {
         let line = |action| Line { place: format!("{place} {number}"), text: (*text).to_owned(), action };
         match (piece, open.as_ref().map(|(block, _)| *block)) {

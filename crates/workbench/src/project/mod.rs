@@ -107,7 +107,8 @@ impl ProjectFiles {
             .iter()
             .map(|file| file.read.as_ref().err().and_then(|_| stand_in(&file.text)))
             .collect();
-        let (mut files, mut definitions) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut definitions = Vec::new();
         for (file, stand_in) in self.definitions.iter().zip(&stand_ins) {
             if let Err(problem) = &file.read {
                 diagnostics.push(self.located(file, problem));
@@ -134,7 +135,8 @@ impl ProjectFiles {
                 diagnostics.push(self.located(&self.settings, &finding.problem));
                 continue;
             };
-            let (file, definition) = (files[index], definitions[index]);
+            let file = files[index];
+            let definition = definitions[index];
             if file.read.is_err() && is_blank(definition) {
                 continue;
             }

@@ -134,7 +134,8 @@ pub fn describe_battle(battle: &Battle) -> String {
     match (battle.outcome(), battle.choice(), battle.awaiting()) {
         (Some(outcome), ..) => lines.push(ending(outcome).to_owned()),
         (_, Some(choice), _) => {
-            let (fewest, most) = (choice.fewest(), choice.most());
+            let fewest = choice.fewest();
+            let most = choice.most();
             let count = if fewest == most { most.to_string() } else { format!("{fewest} to {most}") };
             let skip = if choice.can_skip() { ", or skip" } else { "" };
             let who = if choice.chooser() == battle.active() {

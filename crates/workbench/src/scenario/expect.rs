@@ -8,7 +8,8 @@ use super::{Command, CommandError, Expectation, Session, describe_value, lookup}
 
 fn same(what: impl ToString, expected: impl ToString, found: impl ToString) -> Result<(), CommandError> {
     let shown = |text: String| if text.is_empty() { "empty".to_owned() } else { text };
-    let (expected, found) = (expected.to_string(), found.to_string());
+    let expected = expected.to_string();
+    let found = found.to_string();
     if expected == found {
         return Ok(());
     }

@@ -53,8 +53,8 @@ pub(crate) fn card_in_hand(battle: &Battle, pick: &Pick) -> Found<Entity> {
 
 /// The cards of the side whose turn it is: its hands first, then its other zones.
 fn own_cards(battle: &Battle) -> Vec<Entity> {
-    let (content, side) =
-        (battle.content(), battle.unit(battle.active()).map(|unit| unit.side()).unwrap_or_default());
+    let content = battle.content();
+    let side = battle.unit(battle.active()).map(|unit| unit.side()).unwrap_or_default();
     let others = content
         .zones()
         .filter(|zone| *zone != "hand")
@@ -110,7 +110,8 @@ pub fn activation(battle: &Battle, holder: Entity, ability: &str) -> Option<Comm
 
 /// Each card that can be played, and then each other legal ability as `holder:ability`.
 pub(crate) fn actions(battle: &Battle) -> Vec<String> {
-    let (mut cards, mut abilities) = (Vec::new(), Vec::new());
+    let mut cards = Vec::new();
+    let mut abilities = Vec::new();
     battle.playable(&mut cards);
     battle.activatable(&mut abilities);
     if abilities.is_empty() {
@@ -146,7 +147,8 @@ pub(crate) fn options(battle: &Battle) -> Found<Vec<String>> {
 
 /// A name that stands twice in an answer means two copies.
 pub(crate) fn answer(battle: &Battle, picks: &[Pick]) -> Found<Vec<usize>> {
-    let (options, mut places) = (options(battle)?, Vec::new());
+    let options = options(battle)?;
+    let mut places = Vec::new();
     for pick in picks {
         let skipped = if pick.ordinal == 1 && !pick.name.is_empty() { &places[..] } else { &[] };
         let place = place_of(pick, &options, skipped).or_else(|| place_of(pick, &options, &[]));

@@ -167,7 +167,8 @@ impl Words<'_> {
             "delayed" => Expectation::Delayed(self.number()?),
             "reason" => Expectation::Reason(self.name()?),
             _ => {
-                (self.rest, self.form) = (before, "expect UNIT STAT N");
+                self.rest = before;
+                self.form = "expect UNIT STAT N";
                 Expectation::Amount { subject: self.pick()?, name: self.word()?, value: self.number()? }
             }
         })
@@ -225,7 +226,8 @@ impl Words<'_> {
             return Ok(word.to_owned());
         };
         let close = if self.rest.starts_with('"') { '"' } else { '”' };
-        let (mut word, mut characters) = (String::new(), quoted.chars());
+        let mut word = String::new();
+        let mut characters = quoted.chars();
         while let Some(character) = characters.next() {
             match character {
                 '\\' => {

@@ -140,8 +140,8 @@ impl Session {
 
     /// Takes one step, or lets the timer that the wave is at elapse. False if the wave cannot go on.
     pub fn step(&mut self) -> bool {
-        let (is_busy, at_step) =
-            (self.is_busy(), self.battle.as_ref().map(Battle::awaiting) == Some(Awaiting::Steps));
+        let is_busy = self.is_busy();
+        let at_step = self.battle.as_ref().map(Battle::awaiting) == Some(Awaiting::Steps);
         if is_busy {
             self.advance(at_step.into());
         }
@@ -236,7 +236,9 @@ impl Session {
             (Command::Stepping(on), _) => self.stepping = *on,
             (Command::Presenter(on), battle) => {
                 self.presenter = *on;
-                battle.iter_mut().for_each(|battle| battle.set_presenter(*on));
+                for battle in battle.iter_mut() {
+                    battle.set_presenter(*on);
+                }
             }
             (Command::Load(file), _) => self.restore(&self.read(file)?)?,
             (Command::Hold(gate), None) => self.early_holds.push(gate.clone()),
@@ -286,9 +288,12 @@ impl Session {
     ) -> Result<(), CommandError> {
         let battle = self.battle.insert(start(&lineup.setup(&self.content)?, lineup.seed)?);
         battle.set_presenter(self.presenter);
-        self.early_holds.drain(..).for_each(|gate| battle.hold(&gate));
+        for gate in self.early_holds.drain(..) {
+            battle.hold(&gate);
+        }
         self.log.clear();
-        (self.bot, self.seed) = (None, lineup.seed);
+        self.bot = None;
+        self.seed = lineup.seed;
         self.wave_steps = 0;
         Ok(())
     }

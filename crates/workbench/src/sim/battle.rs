@@ -62,7 +62,8 @@ impl Player {
         seed: u64,
         mut watch: impl FnMut(&Battle, Deed, &[usize]),
     ) -> Played {
-        let (mut dice, mut plays) = (Dice::new(seed, Stream::Bots), 0);
+        let mut dice = Dice::new(seed, Stream::Bots);
+        let mut plays = 0;
         for input in 0..MOST_INPUTS {
             let Some(awaiting) = run_to_decision(battle).filter(|_| battle.turn() <= MOST_TURNS) else {
                 break;

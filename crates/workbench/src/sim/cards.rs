@@ -80,11 +80,15 @@ impl Cards {
     fn add(&mut self, id: &str, name: &str, counts: [i128; 5]) {
         let totals =
             self.0.entry(id.to_owned()).or_insert_with(|| Totals { name: name.to_owned(), counts: [0; 5] });
-        totals.counts.iter_mut().zip(counts).for_each(|(total, count)| *total = total.saturating_add(count));
+        for (total, count) in totals.counts.iter_mut().zip(counts) {
+            *total = total.saturating_add(count);
+        }
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
-        other.0.iter().for_each(|(id, totals)| self.add(id, &totals.name, totals.counts));
+        for (id, totals) in other.0.iter() {
+            self.add(id, &totals.name, totals.counts);
+        }
     }
 
     pub(super) fn figures(&self, all_battles: f64) -> Vec<CardFigures> {

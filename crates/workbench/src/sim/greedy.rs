@@ -71,7 +71,10 @@ fn options(battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Vec<(Deed, 
         all.extend(choice.can_skip().then(Vec::new));
         return all.into_iter().map(|picks| (Deed::Answer, picks)).collect();
     }
-    let (mut cards, mut targets, mut abilities, mut deeds) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut cards = Vec::new();
+    let mut targets = Vec::new();
+    let mut abilities = Vec::new();
+    let mut deeds = Vec::new();
     battle.playable(&mut cards);
     battle.activatable(&mut abilities);
     let mut seen = std::collections::BTreeSet::new();

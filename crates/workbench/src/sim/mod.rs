@@ -99,14 +99,16 @@ fn play_batches(
         .iter()
         .map(|variant| Battle::start(&variant.setup, 0))
         .collect::<Result<Vec<_>, _>>()?;
-    let (mut summaries, mut player) = (vec![Summary::default(); battles.len()], Player::new(plan.bot));
+    let mut summaries = vec![Summary::default(); battles.len()];
+    let mut player = Player::new(plan.bot);
     loop {
         let first = next.fetch_add(size, Ordering::Relaxed);
         for index in first..first.saturating_add(size).min(plan.battles) {
             if progress.cancelled.load(Ordering::Relaxed) {
                 return Ok(summaries);
             }
-            let (seed, mut baseline) = (plan.seed.wrapping_add(index), None);
+            let seed = plan.seed.wrapping_add(index);
+            let mut baseline = None;
             for ((variant, battle), summary) in plan.variants.iter().zip(&mut battles).zip(&mut summaries) {
                 battle.restart(&variant.setup, seed)?;
                 let played = if plan.per_card {

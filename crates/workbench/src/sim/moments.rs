@@ -15,8 +15,9 @@ impl Moments {
     }
 
     pub(super) fn merge(&mut self, other: Self) {
-        (self.count, self.sum, self.squares) =
-            (self.count + other.count, self.sum + other.sum, self.squares.saturating_add(other.squares));
+        self.count = self.count + other.count;
+        self.sum = self.sum + other.sum;
+        self.squares = self.squares.saturating_add(other.squares);
     }
 
     pub(super) fn mean(self) -> f64 {
@@ -29,7 +30,8 @@ impl Moments {
 
     /// Wilson's, for values of 0 and 1.
     pub(super) fn rate_interval(self) -> [f64; 2] {
-        let (count, rate) = (self.count.max(1) as f64, self.mean());
+        let count = self.count.max(1) as f64;
+        let rate = self.mean();
         let spread = Z * (rate * (1.0 - rate) / count + Z * Z / (4.0 * count * count)).sqrt();
         let bound =
             |spread: f64| ((rate + Z * Z / (2.0 * count) + spread) / (1.0 + Z * Z / count)).clamp(0.0, 1.0);
@@ -38,7 +40,9 @@ impl Moments {
 
     /// Agresti and Min's, for differences of such values.
     pub(super) fn paired_rate_interval(self) -> [f64; 2] {
-        let (count, net, differing) = (self.count as f64 + 2.0, self.sum as f64, self.squares as f64 + 1.0);
+        let count = self.count as f64 + 2.0;
+        let net = self.sum as f64;
+        let differing = self.squares as f64 + 1.0;
         [-Z, Z].map(|z| ((net + z * (differing - net * net / count).sqrt()) / count).clamp(-1.0, 1.0))
     }
 
@@ -61,7 +65,9 @@ mod tests {
 
     fn of(values: &[i64]) -> Moments {
         let mut moments = Moments::default();
-        values.iter().for_each(|&value| moments.add(value));
+        for &value in values.iter() {
+            moments.add(value);
+        }
         moments
     }
 

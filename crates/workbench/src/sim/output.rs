@@ -37,7 +37,8 @@ pub fn csv(reports: &[Report]) -> String {
                 .into_iter()
                 .chain(counts);
         let figures = figures.chain(it.difference.iter().flat_map(|more| {
-            let ([rate_low, rate_high], [hp_low, hp_high]) = (more.win_rate_interval, more.mean_hp_interval);
+            let [rate_low, rate_high] = more.win_rate_interval;
+            let [hp_low, hp_high] = more.mean_hp_interval;
             [more.win_rate, rate_low, rate_high, more.mean_hp, hp_low, hp_high, more.battles_changed as f64]
         }));
         let cell = |figure: f64| if figure.is_finite() { figure.to_string() } else { String::new() };
@@ -92,6 +93,8 @@ pub fn binned(counts: &BTreeMap<i64, u64>, most: i64) -> (i64, BTreeMap<i64, u64
     let mut widths = (0..19).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
     let width = widths.find(|width| high / width - low / width < most).unwrap_or(i64::MAX);
     let mut bins: BTreeMap<_, _> = (low / width..=high / width).map(|bin| (bin * width, 0)).collect();
-    counts.iter().for_each(|(value, count)| *bins.entry(value / width * width).or_default() += count);
+    for (value, count) in counts.iter() {
+        *bins.entry(value / width * width).or_default() += count;
+    }
     (width, bins)
 }

@@ -127,7 +127,9 @@ impl Summary {
         for (own, other) in
             [(&mut self.hp_counts, other.hp_counts), (&mut self.turn_counts, other.turn_counts)]
         {
-            other.into_iter().for_each(|(value, count)| *own.entry(value).or_default() += count);
+            for (value, count) in other {
+                *own.entry(value).or_default() += count;
+            }
         }
         for (own, other) in [
             (&mut self.lost, other.lost),
@@ -143,7 +145,8 @@ impl Summary {
     }
 
     pub(super) fn report(&self, label: &str) -> Report {
-        let (count, rate) = (self.wins.count.max(1) as f64, self.wins.mean());
+        let count = self.wins.count.max(1) as f64;
+        let rate = self.wins.mean();
 
         let turns: i128 =
             self.turn_counts.iter().map(|(&turns, &battles)| i128::from(turns) * i128::from(battles)).sum();

@@ -55,7 +55,8 @@ impl std::str::FromStr for Sweep {
             let (low, high) = part.split_once("..").unwrap_or((part, part));
             let [low, high] = [low, high.trim_start_matches('=')]
                 .map(|end| end.trim().parse::<i64>().map_err(|_| SweepError::Syntax));
-            let (low, high) = (low?, high?);
+            let low = low?;
+            let high = high?;
             values.extend((low..=high).take(MOST_VALUES + 1));
             if low > high || values.len() > MOST_VALUES {
                 return Err(SweepError::Syntax);
@@ -74,29 +75,26 @@ impl Knob {
             };
             match definition {
                 Definition::Card(card) => {
-                    card.numbers
-                        .iter()
-                        .for_each(|(name, number)| add(name, number.base, Part::Number(name.clone())));
+                    for (name, number) in card.numbers.iter() {
+                        add(name, number.base, Part::Number(name.clone()));
+                    }
                     if let Cost::Energy(cost) = card.cost {
                         add("cost", cost, Part::Cost);
                     }
                 }
                 Definition::Unit(unit) => {
                     add("hp", unit.hp, Part::Hp);
-                    unit.moves
-                        .iter()
-                        .filter(|(_, it)| it.damage > 0)
-                        .for_each(|(name, it)| add(name, it.damage, Part::Move(name.clone())));
+                    for (name, it) in unit.moves.iter().filter(|(_, it)| it.damage > 0) {
+                        add(name, it.damage, Part::Move(name.clone()));
+                    }
                     add("energy", unit.energy, Part::Energy);
                     add("draw", unit.draw, Part::Draw);
                 }
                 _ => {}
             }
-            definition
-                .traits()
-                .into_iter()
-                .flat_map(|it| it.stats)
-                .for_each(|(name, &value)| add(name, value, Part::Stat(name.clone())));
+            for (name, &value) in definition.traits().into_iter().flat_map(|it| it.stats) {
+                add(name, value, Part::Stat(name.clone()));
+            }
             let graph = definition.graph();
             for (id, node, decl) in graph
                 .nodes
@@ -133,8 +131,8 @@ impl Knob {
             (Part::Cost, Definition::Card(card)) => card.cost = Cost::Energy(value),
             (Part::Number(name), Definition::Card(card)) => card.numbers[name].base = value,
             (Part::Hp, Definition::Unit(unit)) => {
-                (unit.hp_up_to, unit.hp) =
-                    (unit.hp_up_to.map(|most| value.saturating_add(most - unit.hp)), value)
+                unit.hp_up_to = unit.hp_up_to.map(|most| value.saturating_add(most - unit.hp));
+                unit.hp = value;
             }
             (Part::Energy, Definition::Unit(unit)) => unit.energy = value,
             (Part::Draw, Definition::Unit(unit)) => unit.draw = value,
@@ -165,8 +163,8 @@ impl Sweep {
             return Err(SweepError::Unknown { name: self.knob.clone(), mend });
         };
         let version = |&value: &i64| {
-            let (label, mut changed) =
-                (format!("{}={value}", knob.name), definitions[knob.definition].clone());
+            let label = format!("{}={value}", knob.name);
+            let mut changed = definitions[knob.definition].clone();
             knob.set(&mut changed, value);
             let mut all = definitions.to_vec();
             all[knob.definition] = &changed;

@@ -6,7 +6,9 @@ use cardwave_workbench::sim::{Player, RandomBot};
 /// The allocations of `work`, once it has been done a few times.
 fn warmed_up(mut work: impl FnMut()) -> u64 {
     // Buffers change hands, so it takes a few rounds until each has grown for its largest job.
-    (0..5).for_each(|_| work());
+    for _ in 0..5 {
+        work();
+    }
     allocation_counter::measure(work).count_total
 }
 
@@ -28,7 +30,8 @@ fn a_warmed_up_battle_does_not_allocate() {
             for deck in [engine.clone(), Some(every_card.clone())] {
                 let lineup = Lineup { encounter: Some(encounter.to_owned()), deck, ..Lineup::default() };
                 let setup = lineup.setup(&content).unwrap();
-                let (mut battle, mut bot) = (Battle::start(&setup, 0).unwrap(), Player::default());
+                let mut battle = Battle::start(&setup, 0).unwrap();
+                let mut bot = Player::default();
                 let mut play = || {
                     for seed in 0..50 {
                         battle.restart(&setup, seed).unwrap();
@@ -59,7 +62,8 @@ fn play_some(battle: &mut Battle, bot: &mut RandomBot, inputs: usize, mut look: 
 /// The test projects use every node. Only building a text, and naming the nodes of a fault, may allocate.
 #[test]
 fn no_node_allocates() {
-    let (mut tried, mut allocating) = (0, Vec::new());
+    let mut tried = 0;
+    let mut allocating = Vec::new();
     for name in ["abilities", "battle", "flow"] {
         let (files, content) = project(&format!("crates/workbench/tests/projects/{name}"));
         let builds_text = |id: &str| {
@@ -77,8 +81,11 @@ fn no_node_allocates() {
         for deck in cards.windows(3) {
             let mut setup = Setup::new(&content);
             setup.add_enemy("dummy").unwrap().add_enemy("dummy").unwrap().add_ally("dummy").unwrap();
-            deck.iter().for_each(|card| _ = setup.add_cards(card, 3).unwrap());
-            let (mut battle, mut bot) = (Battle::start(&setup, 1).unwrap(), RandomBot::default());
+            for card in deck.iter() {
+                setup.add_cards(card, 3).unwrap();
+            }
+            let mut battle = Battle::start(&setup, 1).unwrap();
+            let mut bot = RandomBot::default();
             play_some(&mut battle, &mut bot, 30, |_| {});
             if battle.faults() == 0 {
                 let count = warmed_up(|| {
@@ -101,7 +108,8 @@ fn copying_into_a_warmed_up_battle_does_not_allocate() {
         let (_, content) = project(path);
         for encounter in content.ids(DefinitionKind::Encounter) {
             let setup = Setup::encounter(&content, encounter).unwrap();
-            let (mut battle, mut bot) = (Battle::start(&setup, 0).unwrap(), RandomBot::default());
+            let mut battle = Battle::start(&setup, 0).unwrap();
+            let mut bot = RandomBot::default();
             let mut copy = battle.clone();
             let count = warmed_up(|| {
                 for seed in 0..5 {

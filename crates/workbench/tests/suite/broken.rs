@@ -6,14 +6,16 @@ use crate::in_repository;
 
 #[test]
 fn broken_files_get_exactly_the_marked_problems() {
-    let (mut wrong, mut count) = (Vec::new(), 0);
+    let mut wrong = Vec::new();
+    let mut count = 0;
     for path in
         in_repository("crates/workbench/tests/broken").read_dir().unwrap().map(|entry| entry.unwrap().path())
     {
         if path.is_dir() {
             continue;
         }
-        let (text, folder) = (std::fs::read_to_string(&path).unwrap(), tempfile::tempdir().unwrap());
+        let text = std::fs::read_to_string(&path).unwrap();
+        let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("project.ron"), "Project(format: 1)").unwrap();
         std::fs::write(folder.path().join("broken.ron"), &text).unwrap();
         if let Ok(catalogue) =

@@ -16,8 +16,9 @@ fn setup() -> Setup {
 
 /// Plays a duel at random, and shows `watch` every rest with the events that led to it.
 fn play(setup: &Setup, seed: u64, mut watch: impl FnMut(&Battle, &[Event])) {
-    let (mut battle, mut dice, mut events) =
-        (Battle::start(setup, seed).expect("a battle"), Dice::new(seed, Stream::Bots), Vec::new());
+    let mut battle = Battle::start(setup, seed).expect("a battle");
+    let mut dice = Dice::new(seed, Stream::Bots);
+    let mut events = Vec::new();
     while battle.outcome().is_none() {
         events.clear();
         while battle.run(&mut events) == Awaiting::Steps {}
@@ -32,10 +33,13 @@ fn play(setup: &Setup, seed: u64, mut watch: impl FnMut(&Battle, &[Event])) {
 
 #[test]
 fn asking_changes_nothing_and_every_offer_succeeds() {
-    let (setup, mut offers) = (setup(), 0);
+    let setup = setup();
+    let mut offers = 0;
     for seed in 0..25 {
         play(&setup, seed, |battle, _| {
-            let (before, mut cards, mut abilities) = (battle.save(), Vec::new(), Vec::new());
+            let before = battle.save();
+            let mut cards = Vec::new();
+            let mut abilities = Vec::new();
             battle.playable(&mut cards);
             battle.activatable(&mut abilities);
             assert_eq!(battle.save(), before);
@@ -47,7 +51,8 @@ fn asking_changes_nothing_and_every_offer_succeeds() {
                 })
             };
             for &card in &cards {
-                let (mut copy, mut targets) = (battle.clone(), Vec::new());
+                let mut copy = battle.clone();
+                let mut targets = Vec::new();
                 battle.targets(card, &mut targets);
                 assert!(copy.play(card, targets.first().copied()).is_ok() && began(copy), "seed {seed}");
             }
@@ -89,17 +94,21 @@ fn means(battle: &Battle) -> String {
 
 #[test]
 fn a_cost_is_paid_in_one_step_and_in_full() {
-    let (setup, mut vigils, mut payments) = (setup(), 0, 0);
+    let setup = setup();
+    let mut vigils = 0;
+    let mut payments = 0;
     for seed in 0..60 {
-        let (mut battle, mut dice, mut events) =
-            (Battle::start(&setup, seed).unwrap(), Dice::new(seed, Stream::Bots), Vec::new());
+        let mut battle = Battle::start(&setup, seed).unwrap();
+        let mut dice = Dice::new(seed, Stream::Bots);
+        let mut events = Vec::new();
         // The means of a link that has not yet taken anything.
         let mut unpaid: Option<String> = None;
         while battle.outcome().is_none() {
             if battle.awaiting() != Awaiting::Steps {
                 RandomBot::default().act(&mut battle, &mut dice).unwrap();
             }
-            let (earlier, links) = (battle.clone(), battle.chain().len());
+            let earlier = battle.clone();
+            let links = battle.chain().len();
             events.clear();
             battle.run_steps(1, &mut events);
             let Some(link) = battle.chain().last() else { continue };
@@ -137,10 +146,11 @@ fn a_cost_is_paid_in_one_step_and_in_full() {
 
 #[test]
 fn the_other_hand_and_both_decks_cannot_be_seen() {
-    let (setup, mut hidden_draws) = (setup(), 0);
+    let setup = setup();
+    let mut hidden_draws = 0;
     play(&setup, 3, |battle, events| {
-        let (me, rival) =
-            (battle.player(), battle.units().find(|unit| unit.side() == Side::Enemy).unwrap().entity());
+        let me = battle.player();
+        let rival = battle.units().find(|unit| unit.side() == Side::Enemy).unwrap().entity();
         for (unit, zone, is_seen) in [
             (me, "hand", true),
             (me, "deck", false),

@@ -79,7 +79,7 @@ proptest! {
     fn undoing_random_edits_gives_the_first_bytes_back(edits in prop::collection::vec([0..999_usize, 0..999, 0..999, 0..999, 0..999], 10..40)) {
         let (folder, mut workspace) = on_disk();
         let first = bytes(folder.path());
-        edits.into_iter().for_each(|edit| _ = any_edit(&mut workspace, edit));
+        for edit in edits { _ = any_edit(&mut workspace, edit); }
         workspace.save().unwrap();
         let edited = bytes(folder.path());
         prop_assert!(edited != first);
@@ -152,8 +152,8 @@ fn a_one_value_edit_is_a_one_line_diff_even_with_windows_line_ends() {
 #[test]
 fn a_node_of_an_unknown_kind_is_saved_untouched() {
     let (folder, mut workspace) = on_disk();
-    let (path, foreign) =
-        (folder.path().join("cards/odd.ron"), r#"(kind: "teleport", set: {"where": Far(3)}, colour: "red")"#);
+    let path = folder.path().join("cards/odd.ron");
+    let foreign = r#"(kind: "teleport", set: {"where": Far(3)}, colour: "red")"#;
     std::fs::write(
         &path,
         format!(r#"Card(format: 1, id: "odd", graph: (nodes: {{"a": {foreign}, "b": (kind: "loop")}}))"#),

@@ -37,7 +37,8 @@ fn play(deck: &str, enemies: &str, battles: u64, seed: u64, threads: usize) -> R
 #[test]
 fn all_eight_rows_match() {
     // The tolerances are stated for 200,000 battles. A sixteenth as many has four times the noise.
-    let (battles, slack) = (12_500, 4.0);
+    let battles = 12_500;
+    let slack = 4.0;
     for (deck, enemies, [win_rate, hp, deviation, turns, plays]) in ROWS {
         let report = play(deck, enemies, battles, 1, 2);
         let misses = [

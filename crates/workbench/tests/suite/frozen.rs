@@ -27,7 +27,8 @@ fn projects_and_bundles_play_their_recordings_and_continue_their_saves() {
             let files = ProjectFiles::open(&release.join(source)).unwrap();
             let content = playable(&files);
             for path in project.scenarios.iter().map(|path| project.full_path(path)) {
-                let (text, folder) = (read_text(&path).unwrap(), path.parent().unwrap().to_owned());
+                let text = read_text(&path).unwrap();
+                let folder = path.parent().unwrap().to_owned();
                 let mut session = Session::new(content.clone());
                 session.folder.clone_from(&folder);
                 let failure = run_scenario(&mut session, &text, |_, _| {}).err();
@@ -50,8 +51,8 @@ fn ports(reference: &str) -> BTreeSet<String> {
                 return Vec::new();
             };
             // A default in words describes what an unwired input does, and may be reworded.
-            let (port, default) =
-                (port.trim_end_matches([' ', '†']), if default.starts_with('`') { default } else { "" });
+            let port = port.trim_end_matches([' ', '†']);
+            let default = if default.starts_with('`') { default } else { "" };
             types
                 .split(", ")
                 .map(|kind| format!("{node} {port} {role} {kind} {default}").replace('`', ""))

@@ -12,7 +12,8 @@ fn any_input(battle: &Battle, dice: &mut Dice) -> Command {
             (0..choice.fewest()).filter_map(|place| pick_of_option(battle, place)).collect(),
         );
     }
-    let (mut cards, mut targets) = (Vec::new(), Vec::new());
+    let mut cards = Vec::new();
+    let mut targets = Vec::new();
     battle.playable(&mut cards);
     let Some(&card) = cards.get(dice.below(cards.len())) else { return Command::End };
     battle.targets(card, &mut targets);
@@ -22,7 +23,8 @@ fn any_input(battle: &Battle, dice: &mut Dice) -> Command {
 
 /// A random battle with every card, and its state at each moment.
 fn random_history(content: &Content, seed: u64) -> (History, Vec<String>) {
-    let (mut dice, mut history) = (Dice::new(seed, Stream::Bots), History::new(content.clone(), "".into()));
+    let mut dice = Dice::new(seed, Stream::Bots);
+    let mut history = History::new(content.clone(), "".into());
     let encounters: Vec<_> = content.ids(DefinitionKind::Encounter).collect();
     let deck = content.ids(DefinitionKind::Card).collect::<Vec<_>>().join(",");
     let start =
@@ -60,7 +62,7 @@ proptest! {
             history.seek(Moment(from));
             history.seek(Moment(to));
             prop_assert_eq!(&state(&history), &states[to as usize]);
-            (to..from).for_each(|_| assert!(history.forward()));
+            for _ in to..from { assert!(history.forward()); }
             prop_assert_eq!(&state(&history), &states[from as usize]);
         }
     }
@@ -100,9 +102,14 @@ fn a_heavy_history_thins_its_checkpoints_and_keeps_its_inputs() {
         crate::playable(&files),
         "battle dummy deck=red:40000; add hand guard_long_loop; stepping on; play guard_long_loop",
     );
-    (0..2_000).for_each(|_| assert!(history.forward()));
-    let (early, early_state) = (history.now(), state(&history));
-    (0..8_000).for_each(|_| assert!(history.forward()));
+    for _ in 0..2_000 {
+        assert!(history.forward());
+    }
+    let early = history.now();
+    let early_state = state(&history);
+    for _ in 0..8_000 {
+        assert!(history.forward());
+    }
     let one = history.battle().unwrap().inspect().heap_bytes();
     assert!(
         one * 10_000 / 128 > cardwave_workbench::history::MEMORY_CAP,

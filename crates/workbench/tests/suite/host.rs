@@ -9,7 +9,8 @@ use cardwave_workbench::sim::Player;
 
 /// The battle, and the events of its last command.
 pub fn played(content: Content, script: &str) -> (Battle, Vec<Event>) {
-    let (mut session, mut events) = (Session::new(content), Vec::new());
+    let mut session = Session::new(content);
+    let mut events = Vec::new();
     let watch = |command: Option<&_>, session: &mut Session| {
         command.inspect(|_| events.clear());
         events.extend(session.events.iter().cloned());
@@ -50,7 +51,8 @@ fn no_card_can_be_played_during_a_pause() {
     for (card, awaiting) in [("wait_default", Awaiting::Timer), ("choice_units", Awaiting::Choice)] {
         let (battle, _) =
             played(flow(), &format!("stage dummy dummy; clock manual; add hand {card} red; play {card}"));
-        let (hand, mut playable) = (battle.unit(battle.player()).unwrap().zone("hand").unwrap(), Vec::new());
+        let hand = battle.unit(battle.player()).unwrap().zone("hand").unwrap();
+        let mut playable = Vec::new();
         battle.playable(&mut playable);
         assert_eq!(
             (battle.awaiting(), battle.can_play(hand[0]), playable),
@@ -104,7 +106,8 @@ fn making_cards_without_end_meets_the_limit_on_entities() {
         wires: [("play.out", "make.in")]"#,
     );
     let (mut battle, _) = played(content, "stage dummy");
-    let (card, mut events) = (battle.add_card(battle.player(), "hand", "it").unwrap(), Vec::new());
+    let card = battle.add_card(battle.player(), "hand", "it").unwrap();
+    let mut events = Vec::new();
     battle.play(card, None).unwrap();
     assert_eq!(battle.run(&mut events), Awaiting::Input);
     assert!(

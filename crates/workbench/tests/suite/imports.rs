@@ -23,12 +23,11 @@ fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
 }
 
 fn failures_of(case: &Path) -> Vec<String> {
-    let (project, mut remarks) = (tempfile::tempdir().expect("a folder"), String::new());
+    let project = tempfile::tempdir().expect("a folder");
+    let mut remarks = String::new();
     for file in [files_in(case, "json"), files_in(case, "txt")].concat() {
-        let (name, stem) = (
-            file.file_name().unwrap_or_default().display(),
-            file.file_stem().unwrap_or_default().to_string_lossy(),
-        );
+        let name = file.file_name().unwrap_or_default().display();
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let list = stem.split_once(".as-").map(|(_, list)| list.parse().expect("a list"));
         let options = Options { list, typed_from_deck: stem.ends_with(".typed-from-deck"), overwrite: false };
         for remark in import_into(project.path(), &file, &options).expect("an import").remarks {
@@ -77,7 +76,8 @@ fn every_case_imports_and_plays_as_stated() {
 
 #[test]
 fn the_sample_is_what_its_source_imports_as() {
-    let (sample, project) = (in_repository("graphs/imported"), tempfile::tempdir().unwrap());
+    let sample = in_repository("graphs/imported");
+    let project = tempfile::tempdir().unwrap();
     import_into(project.path(), &sample.join("source/Skills.json"), &Options::default()).unwrap();
     for file in ProjectFiles::open(project.path()).unwrap().definitions {
         assert_eq!(*file.text, read_text(&sample.join(&file.path)).unwrap());
@@ -87,7 +87,8 @@ fn the_sample_is_what_its_source_imports_as() {
 #[test]
 fn nothing_is_replaced_unasked() {
     let desk = tempfile::tempdir().unwrap();
-    let (project, file) = (desk.path().join("game"), desk.path().join("strike.txt"));
+    let project = desk.path().join("game");
+    let file = desk.path().join("strike.txt");
     cardwave_workbench::project::write_starter(&project).unwrap();
     let texts = || {
         ProjectFiles::open(&project)

@@ -21,7 +21,8 @@ fn run(plan: &Plan) -> Vec<Report> {
 
 #[test]
 fn a_sweep_plays_each_value_on_the_same_seeds() {
-    let (files, mut plan) = (ProjectFiles::starter(), plan(&crate::starter(), "strike:5", "dummy", 10));
+    let files = ProjectFiles::starter();
+    let mut plan = plan(&crate::starter(), "strike:5", "dummy", 10);
     let versions = |text: &str| {
         text.parse::<Sweep>()?.versions(files.settings.read.as_ref().unwrap(), &files.readable())
     };
@@ -45,7 +46,8 @@ fn a_sweep_plays_each_value_on_the_same_seeds() {
 }
 
 fn swept(sweep: &str, battles: u64) -> Vec<Report> {
-    let (files, mut plan) = (ProjectFiles::starter(), plan(&crate::starter(), "strike:5", "dummy", battles));
+    let files = ProjectFiles::starter();
+    let mut plan = plan(&crate::starter(), "strike:5", "dummy", battles);
     let sweep: Sweep = sweep.parse().expect("a sweep");
     let settings = files.settings.read.as_ref().expect("the starter's settings");
     for (label, content) in sweep.versions(settings, &files.readable()).expect("a number to sweep") {
@@ -85,8 +87,8 @@ fn a_spreadsheet_gets_the_intervals_that_there_are() {
 
 #[test]
 fn a_difference_is_that_of_the_two_reports() {
-    let (content, mut plan) =
-        (crate::starter(), plan(&crate::starter(), "strike:5,defend:4,crack", "brute", 500));
+    let content = crate::starter();
+    let mut plan = plan(&crate::starter(), "strike:5,defend:4,crack", "brute", 500);
     plan.variants.push(Variant {
         label: "engine".to_owned(),
         setup: lineup(ENGINE, "brute").setup(&content).unwrap(),
@@ -129,7 +131,9 @@ fn a_copy_that_forgets_secrets_is_the_same_whatever_they_were() {
         ["hand", "deck"].map(|zone| battle.unit(battle.player()).unwrap().zone(zone).unwrap().to_vec())
     };
     assert!(zones(&first)[0] == zones(&second)[0] && zones(&first)[1] != zones(&second)[1]);
-    [&mut first, &mut second].into_iter().for_each(|copy| copy.forget_secrets(battle.player(), 9));
+    for copy in [&mut first, &mut second] {
+        copy.forget_secrets(battle.player(), 9);
+    }
     assert_eq!(first.save(), second.save());
 }
 

@@ -18,13 +18,16 @@ pub fn projects() -> Vec<ProjectFiles> {
 }
 
 fn all_pass(pace: Pace, content_of: fn(&ProjectFiles) -> Content) {
-    let (mut failures, mut count) = (Vec::new(), 0);
+    let mut failures = Vec::new();
+    let mut count = 0;
     for project in projects() {
         let content = content_of(&project);
         for path in project.scenarios.iter().map(|path| project.full_path(path)) {
-            let (mut session, saves) =
-                (Session::new(content.clone()), tempfile::tempdir().expect("a folder"));
-            (session.pace, session.folder, count) = (pace, saves.path().to_owned(), count + 1);
+            let mut session = Session::new(content.clone());
+            let saves = tempfile::tempdir().expect("a folder");
+            session.pace = pace;
+            session.folder = saves.path().to_owned();
+            count = count + 1;
             if let Err(failure) =
                 run_scenario(&mut session, &read_text(&path).expect("a scenario"), |_, _| {})
             {
@@ -76,7 +79,8 @@ fn samples_are_tidy_laid_out_and_commented() {
     {
         assert_eq!(project.check().diagnostics.len(), 0);
         for file in &project.definitions {
-            let (definition, path) = (file.read.as_ref().unwrap(), file.path.display());
+            let definition = file.read.as_ref().unwrap();
+            let path = file.path.display();
             let graph = definition.graph();
             assert_eq!(definition.to_ron(), *file.text, "{path}");
             assert_eq!(graph.layout.positions.len(), graph.nodes.len(), "{path}");

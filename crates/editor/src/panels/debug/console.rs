@@ -64,7 +64,9 @@ impl Console {
             response.request_focus();
             match parse_line(&self.typed) {
                 Ok(command) => {
-                    command.into_iter().for_each(|command| out.give(command));
+                    for command in command {
+                        out.give(command);
+                    }
                     self.earlier.push(std::mem::take(&mut self.typed));
                     self.recalled = 0;
                 }

@@ -22,7 +22,8 @@ pub fn log(ui: &mut Ui, model: &Model, out: &mut Actions) {
         .rev()
         .take(MOST_SEARCHED)
         .filter_map(|entry| Some((entry, narrate_event(battle, &entry.1)?)));
-    let (lines, colours) = (told.take(MOST_LINES).collect::<Vec<_>>(), theme::colours(ui));
+    let lines = told.take(MOST_LINES).collect::<Vec<_>>();
+    let colours = theme::colours(ui);
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
         ui,

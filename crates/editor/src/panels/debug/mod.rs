@@ -24,13 +24,17 @@ use crate::widgets::{named, placeholder};
 /// The history, or else a word on why there is none.
 fn history<'a>(ui: &mut Ui, model: &'a Model) -> Option<(&'a History, &'a cardwave_battle::Battle)> {
     let found = model.sandbox.history().zip(model.sandbox.battle());
-    found.is_none().then(|| placeholder(ui, icon::SWORD, "No battle has begun."));
+    if found.is_none() {
+        placeholder(ui, icon::SWORD, "No battle has begun.");
+    }
     found
 }
 
 /// The whole battle from left to right, with a mark for each input.
 fn timeline(ui: &mut Ui, history: &History, out: &mut Actions) {
-    let (first, last, mut now) = (history.start().0, history.end().0, history.now().0);
+    let first = history.start().0;
+    let last = history.end().0;
+    let mut now = history.now().0;
     ui.horizontal(|ui| {
         let count = |now| egui::RichText::new(format!("{} of {}", now - first, last - first)).small().weak();
         // Room for the longest count, so that the rail stays still while it is dragged.

@@ -81,15 +81,16 @@ fn path(ui: &mut Ui, model: &Model, battle: &Battle, out: &mut Actions) {
         .chain(run.variables.iter().cloned());
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 16.0;
-        values.for_each(|(name, value)| {
-            _ = ui.add(egui::Label::new(format!("{name}: {}", describe_value(battle, &value))).extend())
-        });
+        for (name, value) in values {
+            ui.add(egui::Label::new(format!("{name}: {}", describe_value(battle, &value))).extend());
+        }
     });
 }
 
 fn breakpoints(ui: &mut Ui, model: &Model, out: &mut Actions) {
     heading(ui, "Breakpoints");
-    let (mut all, mut place) = (model.sandbox.breakpoints().to_vec(), 0..);
+    let mut all = model.sandbox.breakpoints().to_vec();
+    let mut place = 0..;
     all.retain_mut(|it| ui.push_id(place.next(), |ui| breakpoint(ui, model, it, out)).inner);
     ui.horizontal(|ui| {
         all.extend(
@@ -139,7 +140,9 @@ fn breakpoint(ui: &mut Ui, model: &Model, breakpoint: &mut Breakpoint, out: &mut
 fn choose<T: Copy + PartialEq>(ui: &mut Ui, name: &str, options: &[(T, &str)], value: &mut T) {
     let shown = options.iter().find(|option| option.0 == *value).map_or("", |option| option.1);
     let list = |ui: &mut Ui| {
-        options.iter().for_each(|&(option, title)| _ = ui.selectable_value(value, option, title))
+        for &(option, title) in options.iter() {
+            ui.selectable_value(value, option, title);
+        }
     };
     named(ComboBox::from_id_salt(name).selected_text(shown).show_ui(ui, list).response, name);
 }

@@ -22,7 +22,9 @@ pub fn wave(ui: &mut Ui, model: &Model, out: &mut Actions) {
         ui.spacing_mut().item_spacing.y = 0.0;
         runs(ui, model, history, battle, out);
         paths(ui, model, battle, out);
-        (battle.chain().len() > 0).then(|| heading(ui, "Chain, last link first"));
+        if battle.chain().len() > 0 {
+            heading(ui, "Chain, last link first");
+        }
         for (place, link) in battle.chain().enumerate().rev().take(MOST_LISTED) {
             let state = if link.negated.is_some() {
                 " (negated)"
@@ -39,20 +41,25 @@ pub fn wave(ui: &mut Ui, model: &Model, out: &mut Actions) {
                 link.ability.name
             ));
         }
-        let (inspector, paths) = (battle.inspect(), battle.inspect().paths());
+        let inspector = battle.inspect();
+        let paths = battle.inspect().paths();
         let queued: Vec<_> = paths
             .into_iter()
             .flat_map(|path| path.starts_next)
             .chain(inspector.queued())
             .take(MOST_LISTED)
             .collect();
-        (!queued.is_empty()).then(|| heading(ui, "Waiting their turn"));
+        if !queued.is_empty() {
+            heading(ui, "Waiting their turn");
+        }
         for (entry, host) in queued {
             if row(ui, false, format!("{}  {}", icon::QUEUE, title(model, battle, entry, host))).clicked() {
                 out.0.extend(battle.content().name_of(entry).map(Action::ShowNode));
             }
         }
-        (!inspector.delayed().is_empty()).then(|| heading(ui, "Delayed triggers"));
+        if !inspector.delayed().is_empty() {
+            heading(ui, "Delayed triggers");
+        }
         for pending in inspector.delayed().into_iter().take(MOST_LISTED) {
             let phase = Phase::NAMES.get(pending.trigger.phase).unwrap_or(&"turn").replace('_', " ");
             let words = format!(
@@ -75,7 +82,8 @@ fn title(model: &Model, battle: &Battle, node: NodeId, host: Entity) -> String {
 }
 
 fn runs(ui: &mut Ui, model: &Model, history: &History, battle: &Battle, out: &mut Actions) {
-    let (start, colours) = (history.wave_start(), theme::colours(ui));
+    let start = history.wave_start();
+    let colours = theme::colours(ui);
     let input = history
         .inputs()
         .iter()
@@ -109,7 +117,9 @@ fn runs(ui: &mut Ui, model: &Model, history: &History, battle: &Battle, out: &mu
             .on_hover_text("Click to see it; double-click to go back to its start");
         out.0
             .extend(battle.content().name_of(run.entry).filter(|_| response.clicked()).map(Action::ShowNode));
-        response.double_clicked().then(|| out.order(Order::Seek(run.began)));
+        if response.double_clicked() {
+            out.order(Order::Seek(run.began));
+        }
     }
 }
 

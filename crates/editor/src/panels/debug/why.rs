@@ -30,14 +30,18 @@ pub fn why(ui: &Ui, model: &Model, out: &mut Actions) {
                 None => _ = ui.weak("Base"),
             }
             ui.end_row();
-            why.terms.iter().for_each(|it| term(ui, it, out));
+            for it in why.terms.iter() {
+                term(ui, it, out);
+            }
             ui.label(strong(format!("= {}", why.result)));
             ui.label(
                 RichText::new(if why.terms.is_empty() { "Nothing modifies it" } else { "Rounded down once" })
                     .weak(),
             );
             ui.end_row();
-            why.replacements.iter().for_each(|it| term(ui, it, out));
+            for it in why.replacements.iter() {
+                term(ui, it, out);
+            }
         });
     });
     if !is_open {

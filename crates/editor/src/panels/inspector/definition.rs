@@ -48,10 +48,9 @@ pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &D
         Definition::Encounter(it) => encounter(ui, form, it),
         Definition::Catalogue(it) => {
             ui.weak("The game writes this file. Its nodes are in the palette:");
-            it.declares
-                .nodes
-                .iter()
-                .for_each(|decl| _ = ui.label(&*decl.title).on_hover_text(crate::widgets::help(&decl.help)));
+            for decl in it.declares.nodes.iter() {
+                ui.label(&*decl.title).on_hover_text(crate::widgets::help(&decl.help));
+            }
         }
         _ => {}
     }

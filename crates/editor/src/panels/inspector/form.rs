@@ -45,7 +45,9 @@ pub fn line<T>(ui: &mut Ui, (label, help): Words<'_>, contents: impl FnOnce(&mut
             ui.set_min_width(LABEL_WIDTH);
             let response =
                 named(ui.add(Label::new(RichText::new(label).weak()).truncate()), format!("{label}:"));
-            (!help.is_empty()).then(|| response.on_hover_text(help));
+            if !help.is_empty() {
+                response.on_hover_text(help);
+            }
         });
         contents(ui)
     };
@@ -89,7 +91,9 @@ impl<'a> Form<'a> {
             let mut is_set = number.is_some();
             self.note(named(ui.add(egui::Checkbox::without_text(&mut is_set)), format!("Has {}", words.0)));
             *number = is_set.then(|| number.unwrap_or(start));
-            number.iter_mut().for_each(|number| self.bare_number(ui, words.0, number));
+            for number in number.iter_mut() {
+                self.bare_number(ui, words.0, number);
+            }
         });
     }
 
@@ -103,9 +107,9 @@ impl<'a> Form<'a> {
         let shown = options.iter().find(|option| option.0 == *value).map_or("other", |option| option.1);
         let combo =
             ComboBox::from_id_salt(name).selected_text(shown).width(width).truncate().show_ui(ui, |ui| {
-                options.iter().for_each(|(option, title)| {
-                    self.note(ui.selectable_value(value, option.clone(), *title))
-                });
+                for (option, title) in options.iter() {
+                    self.note(ui.selectable_value(value, option.clone(), *title));
+                }
             });
         named(combo.response, name);
     }
@@ -125,7 +129,8 @@ impl<'a> Form<'a> {
         if let (response, Some(picked)) =
             picker(ui, (label, if name.is_empty() { "none" } else { name }), width, false, options)
         {
-            (*name, self.changed) = (picked, Some(response.id));
+            *name = picked;
+            self.changed = Some(response.id);
         }
     }
 

@@ -44,9 +44,9 @@ pub fn show(ui: &mut Ui, model: &Model, canvas: Option<&Canvas>, out: &mut Actio
             let variables = std::mem::take(&mut edited.graph_mut().variables);
             *edited.graph_mut() = analysis.graph().clone();
             edited.graph_mut().variables = variables;
-            form.renamed
-                .iter()
-                .for_each(|(kind, old, new)| rename_part(&mut edited, &analysis.checked, kind, old, new));
+            for (kind, old, new) in form.renamed.iter() {
+                rename_part(&mut edited, &analysis.checked, kind, old, new);
+            }
             out.set_definition(document, widget, edited);
         }
     });
@@ -62,7 +62,8 @@ fn without_nodes(definition: &Definition) -> Definition {
 }
 
 pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut Actions) {
-    let (mut edited, mut form) = (Project::clone(settings), Form::new(model, DocId::SETTINGS, out));
+    let mut edited = Project::clone(settings);
+    let mut form = Form::new(model, DocId::SETTINGS, out);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_max_width(ui.available_width().min(420.0));
         ui.heading("Project Settings");

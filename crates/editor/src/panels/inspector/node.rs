@@ -22,8 +22,8 @@ pub fn show(
     out: &mut Actions,
 ) {
     let Some((id, node)) = analysis.graph().nodes.get_index(index) else { return };
-    let (colours, known) =
-        (theme::colours(ui), analysis.checked.shape(index).map(|shape| (&*shape.decl, shape)));
+    let colours = theme::colours(ui);
+    let known = analysis.checked.shape(index).map(|shape| (&*shape.decl, shape));
     ui.heading(
         known.map_or(node.kind.clone(), |(decl, shape)| {
             format!("{}  {}", theme::node_icon(decl), shape.title)
@@ -87,7 +87,9 @@ fn section<'a>(
     is_wanted: impl Fn(&Port) -> bool,
 ) -> Vec<&'a Port> {
     let ports: Vec<_> = shape.ports.iter().filter(|port| !port.hidden && is_wanted(port)).collect();
-    (!ports.is_empty()).then(|| heading(ui, title));
+    if !ports.is_empty() {
+        heading(ui, title);
+    }
     ports
 }
 

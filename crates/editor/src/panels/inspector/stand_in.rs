@@ -31,7 +31,8 @@ pub fn show(ui: &mut Ui, model: &Model, decl: &NodeDecl, out: &mut Actions) {
             Ok(Value::Text(text) | Value::Name(text)) => Literal::Text(text),
             _ => continue,
         };
-        let (old, label) = (value.clone(), format!("Sandbox {port}"));
+        let old = value.clone();
+        let label = format!("Sandbox {port}");
         line(ui, (&crate::action::sentence(&port.replace('_', " ")), ""), |ui| match ty {
             Type::Flow | Type::Name(_) => {
                 let options = || if let Type::Name(kind) = ty { model.names(kind) } else { exits() };
@@ -41,7 +42,9 @@ pub fn show(ui: &mut Ui, model: &Model, decl: &NodeDecl, out: &mut Actions) {
             }
             _ => _ = literal_editor(ui, &label, ui.available_width().min(90.0), ty, &mut value),
         });
-        (value != old).then(|| out.give(Command::Var { name, value }));
+        if value != old {
+            out.give(Command::Var { name, value });
+        }
     }
     if decl.role == NodeRole::Entry
         && ui.add_enabled(model.sandbox.takes_input(), egui::Button::new("Raise This Event")).clicked()

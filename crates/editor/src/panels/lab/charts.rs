@@ -44,7 +44,8 @@ fn plot<'a>(ui: &mut Ui, title: &str) -> Plot<'a> {
 }
 
 pub(super) fn histogram(ui: &mut Ui, title: &str, counts: &BTreeMap<i64, u64>, colour: Color32) {
-    let ((width, bins), all) = (binned(counts, 24), counts.values().sum::<u64>() as f64);
+    let (width, bins) = binned(counts, 24);
+    let all = counts.values().sum::<u64>() as f64;
     let bar = |(first, count): (i64, u64)| {
         let name = if width == 1 {
             first.to_string()

@@ -13,7 +13,9 @@ use crate::widgets::{deferred_text, named, picker, primary_button};
 fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, options: &[(T, &str)], value: &mut T) {
     let words = options.iter().find(|option| option.0 == *value).map_or("", |option| option.1);
     let list = |ui: &mut Ui| {
-        options.iter().for_each(|&(option, words)| _ = ui.selectable_value(value, option, words))
+        for &(option, words) in options.iter() {
+            ui.selectable_value(value, option, words);
+        }
     };
     named(ComboBox::from_id_salt(name).selected_text(words).width(60.0).show_ui(ui, list).response, name);
 }
@@ -22,7 +24,9 @@ fn deck(ui: &mut Ui, name: &str, text: &mut String) {
     ui.weak(name);
     let (field, typed) = deferred_text(ui, text, 170.0, name);
     field.on_hover_text("As in strike:5, defend:4, crack+. The encounter's own, if empty.");
-    typed.into_iter().for_each(|typed| *text = typed);
+    for typed in typed {
+        *text = typed;
+    }
 }
 
 impl Lab {
@@ -93,8 +97,8 @@ impl Lab {
                 picked.and_then(|name| knobs().into_iter().find(|knob| knob.name == name))
             {
                 let reach = (value.saturating_abs() / 2).max(2);
-                (settings.knob, settings.range) =
-                    (name, [value.saturating_sub(reach).max(value.min(0)), value.saturating_add(reach)]);
+                settings.knob = name;
+                settings.range = [value.saturating_sub(reach).max(value.min(0)), value.saturating_add(reach)];
             }
             let [low, high] = &mut settings.range;
             named(

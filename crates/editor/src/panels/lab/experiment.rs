@@ -101,7 +101,8 @@ impl Question {
                     ..sandbox.clone()
                 })
             };
-            let (lineup, mut sweep) = (with_deck(&settings.deck)?, None);
+            let lineup = with_deck(&settings.deck)?;
+            let mut sweep = None;
             let mut all = vec![("As it is".to_owned(), content.clone(), lineup.clone())];
             if let Some(saved) = saved {
                 let (saved, _) = Content::compile(&saved.project, &borrowed(&saved.definitions));

@@ -150,7 +150,8 @@ impl Lab {
 
     fn open_battle(&mut self, ctx: &egui::Context, seed: u64) {
         let Some(findings) = &self.findings else { return };
-        let ((content, lineup), bot) = (findings.sources[self.shown].clone(), findings.question.settings.bot);
+        let (content, lineup) = findings.sources[self.shown].clone();
+        let bot = findings.question.settings.bot;
         self.opening =
             Some(Job::spawn(ctx, move || Ok(sim::recorded(&content, &Lineup { seed, ..lineup }, bot)?)));
     }

@@ -13,7 +13,8 @@ use crate::widgets::{heading, named};
 impl Lab {
     pub(super) fn results(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
         let Some(findings) = &self.findings else { return };
-        let (report, colours) = (&findings.reports[self.shown], theme::colours(ui));
+        let report = &findings.reports[self.shown];
+        let colours = theme::colours(ui);
         ui.set_max_width(ui.available_width() - 10.0);
         self.headline(ui, findings, model);
         if let Some(warning) = warning(&findings.reports) {
@@ -21,11 +22,9 @@ impl Lab {
         }
         ui.columns(2 + usize::from(findings.sweep.is_some()), |columns| {
             let [sweep @ .., hp, turns] = columns else { return };
-            findings
-                .sweep
-                .iter()
-                .zip(sweep)
-                .for_each(|(sweep, ui)| charts::sweep(ui, sweep, &findings.reports[1..]));
+            for (sweep, ui) in findings.sweep.iter().zip(sweep) {
+                charts::sweep(ui, sweep, &findings.reports[1..]);
+            }
             charts::histogram(hp, "HP left", &report.hp_histogram, theme::HP);
             charts::histogram(turns, "Turns", &report.turn_histogram, colours.accent);
         });
@@ -36,7 +35,7 @@ impl Lab {
             (&report.unfinished, &*unfinished, colours.warning),
             (&report.lost, "lost", colours.weak),
         ] {
-            (seeds.battles > 0).then(|| {
+            if seeds.battles > 0 {
                 ui.horizontal_wrapped(|ui| {
                     ui.colored_label(colour, format!("{} {what}. Open the seed", seeds.battles));
                     wanted = seeds
@@ -49,8 +48,8 @@ impl Lab {
                         .last()
                         .copied()
                         .or(wanted);
-                })
-            });
+                });
+            }
         }
         ui.horizontal(|ui| {
             named(ui.add(DragValue::new(&mut self.seed).prefix("seed ").speed(0.1)), "Seed to open");
@@ -60,11 +59,15 @@ impl Lab {
                     .clicked()
                     .then(|| Action::Ask(Dialog::Path(PathDialog::new(Errand::SaveFigures, model)))),
             );
-            self.opening.is_some().then(|| ui.spinner());
+            if self.opening.is_some() {
+                ui.spinner();
+            }
         });
         let picked = (findings.reports.len() > 1).then(|| variants(ui, &findings.reports, self.shown));
         cards(ui, report);
-        wanted.into_iter().for_each(|seed| self.open_battle(ui.ctx(), seed));
+        for seed in wanted {
+            self.open_battle(ui.ctx(), seed);
+        }
         self.shown = picked.unwrap_or(self.shown);
     }
 }
@@ -72,7 +75,9 @@ impl Lab {
 fn table(ui: &mut Ui, title: &str, columns: &[&str], rows: impl FnOnce(&mut Ui)) {
     heading(ui, title);
     Grid::new(title).striped(true).spacing([22.0, 2.0]).show(ui, |ui| {
-        columns.iter().for_each(|column| _ = ui.weak(*column));
+        for column in columns.iter() {
+            ui.weak(*column);
+        }
         ui.end_row();
         rows(ui);
     });
@@ -116,16 +121,16 @@ fn cards(ui: &mut Ui, report: &Report) {
             for it in &report.cards {
                 let [plays, damage, block] = [it.plays_per_battle, it.damage_per_play, it.block_per_play]
                     .map(|figure| format!("{figure:.1}"));
-                [
+                for cell in [
                     it.name.clone(),
                     plays,
                     percent(it.played_in),
                     percent(it.win_rate_when_played),
                     damage,
                     block,
-                ]
-                .into_iter()
-                .for_each(|cell| _ = ui.label(cell));
+                ] {
+                    ui.label(cell);
+                }
                 ui.end_row();
             }
         },

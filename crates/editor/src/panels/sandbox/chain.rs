@@ -14,7 +14,8 @@ const LINK: f32 = 34.0;
 
 /// The first link is at the bottom, and the one that resolves next is on top.
 pub(super) fn stack(ui: &Ui, area: Rect, scene: &mut Scene<'_>) {
-    let (colours, count) = (theme::colours(ui), scene.battle.chain().len());
+    let colours = theme::colours(ui);
+    let count = scene.battle.chain().len();
     let title = (area.center_bottom(), Align2::CENTER_BOTTOM);
     let floor = paint_clipped(
         ui.painter(),
@@ -39,9 +40,10 @@ pub(super) fn stack(ui: &Ui, area: Rect, scene: &mut Scene<'_>) {
             colours.line
         };
         ui.painter().rect(rect, theme::RADIUS, colours.raised, Stroke::new(1.5, edge), StrokeKind::Inside);
-        let (name, detail) = (format!("{}  {}", place + 1, scene.name_of(link.holder)), detail(&link, scene));
-        let (inner, ink) =
-            (rect.shrink2(vec2(7.0, 2.0)), if link.negated.is_some() { colours.bad } else { colours.weak });
+        let name = format!("{}  {}", place + 1, scene.name_of(link.holder));
+        let detail = detail(&link, scene);
+        let inner = rect.shrink2(vec2(7.0, 2.0));
+        let ink = if link.negated.is_some() { colours.bad } else { colours.weak };
         paint_clipped(
             ui.painter(),
             (inner.left_top(), Align2::LEFT_TOP),
@@ -92,9 +94,9 @@ pub(super) fn abilities(ui: &mut Ui, holder: Entity, scene: &mut Scene<'_>) {
         let button =
             egui::Button::new(format!("{}  {}", icon::LIGHTNING, sentence(&ability.name.replace('_', " "))));
         if named(ui.add_enabled(refusal.is_none(), button), format!("Activate {}", ability.name)).clicked() {
-            activation(scene.battle, holder, ability.name)
-                .into_iter()
-                .for_each(|command| scene.out.give(command));
+            for command in activation(scene.battle, holder, ability.name) {
+                scene.out.give(command);
+            }
             ui.close();
         }
         refusal.map(|why| ui.label(egui::RichText::new(sentence(&why.to_string())).small().weak()));

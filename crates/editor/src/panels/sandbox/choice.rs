@@ -14,7 +14,8 @@ const MOST_FACES: usize = 14;
 
 impl Battlefield {
     pub(super) fn choice(&mut self, ui: &mut Ui, area: Rect, choice: &Choice<'_>, scene: &mut Scene<'_>) {
-        let (battle, options) = (scene.battle, choice.options().collect::<Vec<_>>());
+        let battle = scene.battle;
+        let options = choice.options().collect::<Vec<_>>();
         self.picked.retain(|&place| place < options.len());
         let (top, room) = area.split_top_bottom_at_y(area.top() + 24.0);
         let top =
@@ -31,7 +32,8 @@ impl Battlefield {
                 let response = hotspot(ui, rect, ui.id().with(("option", place)), Sense::click(), || {
                     option_name(scene, place)
                 });
-                let (face, colours) = (CardFace::live(scene.model, card, None), theme::colours(ui));
+                let face = CardFace::live(scene.model, card, None);
+                let colours = theme::colours(ui);
                 let outline = self
                     .picked
                     .contains(&place)
@@ -79,15 +81,18 @@ impl Battlefield {
 
     /// True if the answer is to be given.
     fn prompt(&mut self, ui: &mut Ui, choice: &Choice<'_>, scene: &Scene<'_>) -> bool {
-        let (fewest, most) = (choice.fewest(), choice.most());
+        let fewest = choice.fewest();
+        let most = choice.most();
         let is_confirmed =
             most > 1 && ui.add_enabled(self.picked.len() >= fewest, primary_button("Confirm")).clicked();
         let is_skipped = choice.can_skip()
             && ui.button(if scene.battle.is_response_window() { "Pass" } else { "Skip" }).clicked();
-        is_skipped.then(|| self.picked.clear());
-        (most > 1).then(|| {
-            ui.weak(format!("{} of {}{most}", self.picked.len(), if fewest < most { "up to " } else { "" }))
-        });
+        if is_skipped {
+            self.picked.clear();
+        }
+        if most > 1 {
+            ui.weak(format!("{} of {}{most}", self.picked.len(), if fewest < most { "up to " } else { "" }));
+        }
         let prompt = Some(choice.prompt()).filter(|it| !it.is_empty()).unwrap_or_else(|| "Choose".to_owned());
         let prompt = if scene.rival().is_some() {
             format!("{}: {prompt}", scene.battle.label(choice.chooser()))

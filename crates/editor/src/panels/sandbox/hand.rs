@@ -53,9 +53,9 @@ impl Battlefield {
     pub(super) fn play(&mut self, card: Entity, target: Option<Entity>, scene: &mut Scene<'_>) {
         self.aiming = None;
         let target = target.map(|unit| scene.battle.label(unit));
-        pick_of_card(scene.battle, card)
-            .into_iter()
-            .for_each(|card| scene.out.give(Command::Play { card, target: target.clone() }));
+        for card in pick_of_card(scene.battle, card) {
+            scene.out.give(Command::Play { card, target: target.clone() });
+        }
     }
 
     pub(super) fn hand(&mut self, ui: &mut Ui, area: Rect, scene: &mut Scene<'_>) {
@@ -83,8 +83,9 @@ impl Battlefield {
     }
 
     fn card(&mut self, ui: &mut Ui, rect: Rect, hand: Rect, card: CardView<'_>, scene: &mut Scene<'_>) {
-        let (entity, colours, pointer) =
-            (card.entity(), theme::colours(ui), ui.input(|input| input.pointer.latest_pos()));
+        let entity = card.entity();
+        let colours = theme::colours(ui);
+        let pointer = ui.input(|input| input.pointer.latest_pos());
         let name = || {
             format!(
                 "Card {}",
@@ -92,7 +93,8 @@ impl Battlefield {
             )
         };
         let response = hotspot(ui, rect, ui.id().with(entity), Sense::click_and_drag(), name);
-        let (unplayable, mut targets) = (scene.battle.can_play(entity).err(), Vec::new());
+        let unplayable = scene.battle.can_play(entity).err();
+        let mut targets = Vec::new();
         // A card that is activated from the hand, or in several ways, asks which.
         let has_menu = chain::has_legal_ability(entity, scene)
             && (unplayable.is_some() || scene.battle.abilities(entity).count() > 1);
@@ -146,7 +148,9 @@ impl Battlefield {
             None if response.drag_started() => self.aiming = Some(entity),
             None if response.drag_stopped() && self.aiming.take().is_some() => {
                 let is_thrown = card.target() == Target::None && pointer.is_some_and(|at| at.y < hand.top());
-                (is_thrown || under_pointer.is_some()).then(|| self.play(entity, under_pointer, scene));
+                if is_thrown || under_pointer.is_some() {
+                    self.play(entity, under_pointer, scene);
+                }
             }
             _ => {}
         }

@@ -11,16 +11,17 @@ use crate::sandbox::{Order, Question};
 use crate::widgets::{named, pick_list, strong};
 
 pub(super) fn unit(ui: &mut Ui, unit: UnitView<'_>, scene: &mut Scene<'_>) {
-    let (battle, content) = (scene.battle, scene.battle.content());
+    let battle = scene.battle;
+    let content = scene.battle.content();
     let subject = Pick::named(&battle.label(unit.entity()));
     ui.label(strong(format!("{} ({subject})", unit.name())));
     Grid::new("state").show(ui, |ui| {
         for stat in content.stats().filter(|stat| *stat != "cost") {
             let title = sentence(&stat.replace('_', " ").replace("hp", "HP"));
             let value = amount(ui, &title, unit.stat(stat).unwrap_or(0));
-            value.into_iter().for_each(|value| {
-                scene.out.give(Command::Set { subject: subject.clone(), stat: stat.to_owned(), value })
-            });
+            for value in value {
+                scene.out.give(Command::Set { subject: subject.clone(), stat: stat.to_owned(), value });
+            }
         }
         for status in battle.statuses(unit.entity()) {
             if let Some(stacks) = amount(ui, status.name(), status.stacks()) {
@@ -74,9 +75,9 @@ pub(super) fn card(ui: &mut Ui, card: CardView<'_>, target: Option<Entity>, scen
             })));
         }
     }
-    ui.button("Why This Cost?")
-        .clicked()
-        .then(|| scene.out.order(Order::Explain(Some(Question::Cost(card.entity())))));
+    if ui.button("Why This Cost?").clicked() {
+        scene.out.order(Order::Explain(Some(Question::Cost(card.entity()))));
+    }
     open(ui, card.entity(), scene);
 }
 
@@ -88,8 +89,8 @@ fn open(ui: &mut Ui, entity: Entity, scene: &mut Scene<'_>) {
 }
 
 fn submenu(ui: &mut Ui, title: &str, options: impl FnOnce() -> Vec<String>) -> Option<String> {
-    let (config, id) =
-        (MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside), ui.id().with(title));
+    let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    let id = ui.id().with(title);
     let (button, shown) =
         SubMenuButton::new(title).config(config).ui(ui, |ui| pick_list(ui, id, options(), false));
     named(button, title);

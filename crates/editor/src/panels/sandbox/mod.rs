@@ -45,7 +45,8 @@ impl<'a> Scene<'a> {
     }
 
     fn subject_of(&self, entity: Entity) -> Option<Subject> {
-        let (battle, find) = (self.battle, |kind, id| self.model.find(kind, id));
+        let battle = self.battle;
+        let find = |kind, id| self.model.find(kind, id);
         let unit = || find(DefinitionKind::Unit, battle.unit(entity)?.id());
         unit()
             .or_else(|| find(DefinitionKind::Card, battle.card(entity)?.id()))
@@ -54,7 +55,8 @@ impl<'a> Scene<'a> {
 
     /// The unit whose hand and piles are shown: whoever's turn it is, unless a bot plays that side.
     fn seat(&self) -> Option<UnitView<'a>> {
-        let (battle, bot) = (self.battle, self.model.sandbox.history().and_then(|it| it.bot_side()));
+        let battle = self.battle;
+        let bot = self.model.sandbox.history().and_then(|it| it.bot_side());
         let is_played = |unit: &UnitView<'_>| unit.intent().is_none() && Some(unit.side()) != bot;
         battle.unit(battle.active()).filter(is_played).or(battle.unit(battle.player()))
     }
@@ -88,7 +90,8 @@ impl Battlefield {
             return placeholder(ui, icon::SWORD, &sentence(why));
         };
         toolbar::comparison(ui, model, out);
-        let (area, mut scene) = (ui.available_rect_before_wrap(), Scene { model, battle, out });
+        let area = ui.available_rect_before_wrap();
+        let mut scene = Scene { model, battle, out };
         ui.painter().rect_filled(area, theme::RADIUS, theme::colours(ui).sunken);
         let area = area.shrink(6.0);
         let (field, table) =

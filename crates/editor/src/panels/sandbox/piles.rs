@@ -43,7 +43,9 @@ pub(super) fn show(ui: &mut Ui, left: Rect, right: Rect, scene: &mut Scene<'_>) 
         *zone == "discard"
             || (!["deck", "hand"].contains(zone) && unit.zone(zone).is_some_and(|it| !it.is_empty()))
     };
-    content.zones().filter(is_shown).for_each(|zone| pile(ui, unit, zone, scene));
+    for zone in content.zones().filter(is_shown) {
+        pile(ui, unit, zone, scene);
+    }
     ui.add_space(4.0);
     if ui
         .add_enabled(scene.model.sandbox.takes_input(), primary_button("End Turn").min_size(vec2(0.0, 30.0)))

@@ -20,7 +20,8 @@ const ALONE: &str = " alone";
 
 impl Battlefield {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
-        let (colours, mut lineup) = (theme::colours(ui), model.sandbox.lineup.clone());
+        let colours = theme::colours(ui);
+        let mut lineup = model.sandbox.lineup.clone();
         ui.horizontal(|ui| {
             lineup_picker(ui, model, out);
             named(ui.add(DragValue::new(&mut lineup.seed).prefix("seed ").speed(0.1)), "Seed");
@@ -46,7 +47,9 @@ impl Battlefield {
                 let whose = rival.map(|_| format!(": {}", battle.label(battle.active()))).unwrap_or_default();
                 ui.weak(format!("Turn {}{whose}", battle.turn()));
                 if let Some(gate) = battle.awaited_gate() {
-                    ui.button("Release").clicked().then(|| out.give(Command::Release(gate.clone())));
+                    if ui.button("Release").clicked() {
+                        out.give(Command::Release(gate.clone()));
+                    }
                     ui.colored_label(colours.lit, format!("Waiting at the gate “{gate}”"));
                 } else if battle.awaiting() == Awaiting::Timer {
                     ui.colored_label(

@@ -39,7 +39,9 @@ impl Battlefield {
     }
 
     fn unit(&mut self, ui: &mut Ui, rect: Rect, unit: UnitView<'_>, scene: &mut Scene<'_>) {
-        let (colours, entity, painter) = (theme::colours(ui), unit.entity(), ui.painter().clone());
+        let colours = theme::colours(ui);
+        let entity = unit.entity();
+        let painter = ui.painter().clone();
         let label = scene.battle.label(entity);
         let response = hotspot(ui, rect, ui.id().with(entity), Sense::click(), || format!("Unit {label}"));
         self.places.push((entity, rect));
@@ -105,10 +107,8 @@ impl Battlefield {
     }
 
     pub(super) fn floaters(&self, ui: &Ui, model: &Model) {
-        let (colours, painter) = (
-            theme::colours(ui),
-            ui.ctx().layer_painter(LayerId::new(Layer::Middle, ui.id().with("floaters"))),
-        );
+        let colours = theme::colours(ui);
+        let painter = ui.ctx().layer_painter(LayerId::new(Layer::Middle, ui.id().with("floaters")));
         for (place, floater) in model.sandbox.floaters.iter().enumerate().filter(|(_, it)| it.age >= 0.0) {
             let Some((_, rect)) = self.places.iter().find(|place| place.0 == floater.over) else { continue };
             let (colour, size) = match floater.tone {
@@ -117,8 +117,8 @@ impl Battlefield {
                 Tone::Block => (colours.accent, 17.0),
                 Tone::Plain => (colours.lit, 15.0),
             };
-            let (at, fade) =
-                (rect.center() - vec2(0.0, 62.0 * floater.age - 10.0), (3.0 - 3.0 * floater.age).min(1.0));
+            let at = rect.center() - vec2(0.0, 62.0 * floater.age - 10.0);
+            let fade = (3.0 - 3.0 * floater.age).min(1.0);
             hotspot(ui, Rect::from_pos(at), ui.id().with(("floater", place)), Sense::hover(), || {
                 floater.text.clone()
             });
@@ -170,7 +170,8 @@ fn portrait(ui: &Ui, model: &Model, rect: Rect, unit: UnitView<'_>) {
 }
 
 fn health(ui: &Ui, mut bar: Rect, unit: UnitView<'_>, label: &str) {
-    let (painter, font) = (ui.painter(), theme::strong_font(theme::SMALL - 0.5));
+    let painter = ui.painter();
+    let font = theme::strong_font(theme::SMALL - 0.5);
     if unit.block() > 0 {
         let words = painter.layout_no_wrap(
             format!("{} {}", icon::SHIELD, unit.block()),
@@ -223,7 +224,9 @@ fn intent(ui: &Ui, room: Rect, intent: &Intent<'_>, unit: Entity, scene: &mut Sc
         hotspot(ui, rect, ui.id().with((unit, "intent")), Sense::click(), || format!("Intent {words}"))
             .on_hover_ui(|ui| {
                 ui.label(strong(format!("Intends {}", intent.name)));
-                (!intent.text.is_empty()).then(|| ui.label(intent.text));
+                if !intent.text.is_empty() {
+                    ui.label(intent.text);
+                }
                 intent.damage.map(|_| ui.weak("Click to see why it is this much."));
             });
     if response.clicked() && intent.damage.is_some() {
@@ -233,8 +236,8 @@ fn intent(ui: &Ui, room: Rect, intent: &Intent<'_>, unit: Entity, scene: &mut Sc
 
 /// Chips, which give up their names when there are too many.
 pub(super) fn statuses(ui: &Ui, room: Rect, holder: Entity, scene: &mut Scene<'_>) {
-    let (colours, all) =
-        (theme::colours(ui), scene.battle.statuses(holder).take(MOST_SHOWN).collect::<Vec<_>>());
+    let colours = theme::colours(ui);
+    let all = scene.battle.statuses(holder).take(MOST_SHOWN).collect::<Vec<_>>();
     let width = (room.width() / all.len().max(1) as f32 - 3.0).max(CHIP);
     let mut left = room.left();
     for status in all {

@@ -30,8 +30,12 @@ fn random_setup(content: &Content, dice: &mut Dice) -> Setup {
 /// The events, the last state, and the count of reloads.
 fn play(setup: &Setup, seed: u64, reloads: bool) -> (Vec<Event>, String, u64) {
     let mut battle = Battle::start(setup, seed).expect("a battle");
-    let (mut bot, mut dice, mut events) = (RandomBot::default(), Dice::new(seed, Stream::Bots), Vec::new());
-    let (mut slices, mut inputs, mut count) = (Dice::new(!seed, Stream::Bots), 0, 0);
+    let mut bot = RandomBot::default();
+    let mut dice = Dice::new(seed, Stream::Bots);
+    let mut events = Vec::new();
+    let mut slices = Dice::new(!seed, Stream::Bots);
+    let mut inputs = 0;
+    let mut count = 0;
     while inputs < MOST_INPUTS {
         let awaiting =
             battle.run_steps(if reloads { 1 + slices.below(6) as u64 } else { u64::MAX }, &mut events);
@@ -60,7 +64,8 @@ fn reloads_at_random_steps_change_nothing() {
         .map(|name| playable(&ProjectFiles::open(&in_repository("graphs").join(name)).expect("a sample")));
     let reloads_of = |seed: u64| {
         let setup = random_setup(&samples[seed as usize % samples.len()], &mut Dice::new(seed, Stream::Bots));
-        let (straight, broken) = (play(&setup, seed, false), play(&setup, seed, true));
+        let straight = play(&setup, seed, false);
+        let broken = play(&setup, seed, true);
         assert_eq!(straight.1, broken.1, "seed {seed}");
         assert_eq!(straight.0, broken.0, "seed {seed}");
         broken.2

@@ -27,8 +27,8 @@ fn fuzz<T: Sync>(
 ) {
     let outcome = |seed| {
         let mut dice = Dice::new(seed, Stream::Bots);
-        let ((context, text), (_, other)) =
-            (&corpus[dice.below(corpus.len())], &corpus[dice.below(corpus.len())]);
+        let (context, text) = &corpus[dice.below(corpus.len())];
+        let (_, other) = &corpus[dice.below(corpus.len())];
         let text = mutate::damage(text, other, &mut dice);
         catch_unwind(AssertUnwindSafe(|| read(context, &text, &mut dice))).map_err(|_| {
             let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("fuzz-{name}-{seed}.txt"));

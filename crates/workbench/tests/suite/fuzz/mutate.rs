@@ -64,8 +64,10 @@ fn damage_once(text: &str, other: &str, dice: &mut Dice) -> String {
     let by_lines = dice.below(4) == 0;
     let [mut pieces, spare] =
         [text, other].map(|text| if by_lines { text.split_inclusive('\n').collect() } else { tokens(text) });
-    let (here, there) = (dice.below(pieces.len()), dice.below(pieces.len()));
-    let (number, word) = (any_of(Sort::Number, &pieces, dice), any_of(Sort::Word, &pieces, dice));
+    let here = dice.below(pieces.len());
+    let there = dice.below(pieces.len());
+    let number = any_of(Sort::Number, &pieces, dice);
+    let word = any_of(Sort::Word, &pieces, dice);
     match dice.below(if by_lines { 4 } else { 20 }) {
         0 => _ = pieces.remove(here),
         1 => pieces.insert(here, pieces[here]),

@@ -35,7 +35,9 @@ fn try_out(content: Option<Content>, card: Option<&str>, dice: &mut Dice) -> boo
     let card = card.or(content.ids(DefinitionKind::Card).last()).unwrap_or_default();
     _ = setup.add_cards(card, 12);
     _ = setup.add_status(card, 2);
-    Battle::start(&setup, 1).into_iter().for_each(|battle| exercise(battle, dice));
+    for battle in Battle::start(&setup, 1) {
+        exercise(battle, dice);
+    }
     true
 }
 
@@ -71,7 +73,8 @@ fn scenarios() {
 
 #[test]
 fn snapshots() {
-    let (folder, mut corpus) = (tempfile::tempdir().unwrap(), Vec::new());
+    let folder = tempfile::tempdir().unwrap();
+    let mut corpus = Vec::new();
     for (content, text) in all_scenarios() {
         let mut session = session_in(folder.path(), &content);
         for command in text.lines().filter_map(|line| parse_line(line).ok()?).take(40) {
@@ -99,14 +102,18 @@ fn graphs() {
     let corpus: Vec<_> =
         files.map(|(project, file)| ((project, &file.path), file.text.to_string())).collect();
     fuzz("graph", 800, &corpus, |&(project, path), text, dice| {
-        let (mut project, read) = (project.clone(), Definition::from_ron(text));
+        let mut project = project.clone();
+        let read = Definition::from_ron(text);
         let Some(id) = read.as_ref().ok().map(|it| it.id().to_owned()) else { return false };
         let file = project.definitions.iter_mut().find(|file| file.path == *path).unwrap();
-        (file.text, file.read) = (text.into(), read);
+        file.text = text.into();
+        file.read = read;
         let written = file.read.as_ref().unwrap().to_ron();
         assert_eq!(Definition::from_ron(&written).unwrap().to_ron(), written);
         let verdict = project.check();
-        verdict.diagnostics.iter().for_each(|found| _ = found.render(false));
+        for found in verdict.diagnostics.iter() {
+            _ = found.render(false);
+        }
         try_out(verdict.content, Some(&id), dice)
     });
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use cardwave_battle::{Battle, Content, Setup};
+use cardwave_workbench::lab::{Plan, Player, Progress, simulate};
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Lineup, parse_roster};
-use cardwave_workbench::sim::{Plan, Player, Progress, simulate};
 
 use crate::content::starter_bundle;
 use crate::meter::{Meter, Work, Workload, fastest, timed};

@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use cardwave_battle::{Content, Dice, Stream};
+use cardwave_workbench::debugger::{History, Input, Moment};
 use cardwave_workbench::editing::import_into;
-use cardwave_workbench::history::{History, Input, Moment};
 use cardwave_workbench::scenario::parse_line;
 
 use crate::content::starter_bundle;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cardwave_workbench::sim::{MOST_INPUTS, MOST_TURNS, Report, warning, with_margin};
+use cardwave_workbench::lab::{MOST_INPUTS, MOST_TURNS, Report, warning, with_margin};
 
 use crate::commands::counted;
 use crate::output::outln;
@@ -54,7 +54,7 @@ fn alone(report: &Report) {
 }
 
 fn histogram(title: &str, counts: &BTreeMap<i64, u64>, battles: u64) {
-    let (width, bins) = cardwave_workbench::sim::binned(counts, 10);
+    let (width, bins) = cardwave_workbench::lab::binned(counts, 10);
     let most = bins.values().copied().max().unwrap_or(1) as f64;
     outln!("\n{title}");
     for (first, count) in bins {

@@ -64,7 +64,7 @@ pub enum Action {
     /// Opens a scenario in the debugger.
     Debug(DocId),
     /// Shows a battle that was played elsewhere.
-    Adopt(Box<cardwave_workbench::history::History>),
+    Adopt(Box<cardwave_workbench::debugger::History>),
     Notify(Notice),
 }
 

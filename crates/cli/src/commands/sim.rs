@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use anstream::eprintln;
 use anyhow::ensure;
+use cardwave_workbench::lab::{self, Plan, Progress, Report, Sweep, Variant, simulate};
 use cardwave_workbench::scenario::{Lineup, parse_roster};
-use cardwave_workbench::sim::{self, Plan, Progress, Report, Sweep, Variant, simulate};
 use indicatif::ProgressBar;
 
 use super::open_playable;

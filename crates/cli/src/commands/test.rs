@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use anstream::eprintln;
 use anyhow::Context;
 use cardwave_battle::Event;
+use cardwave_workbench::debugger::{Coverage, Tracer};
 use cardwave_workbench::files;
-use cardwave_workbench::history::{Coverage, Tracer};
 use cardwave_workbench::project::{Home, ProjectFiles};
 use cardwave_workbench::scenario::{Pace, Session, run_scenario};
 

@@ -4,8 +4,9 @@ use anstream::eprintln;
 use anyhow::ensure;
 use cardwave_battle::authoring::{Checker, Project};
 use cardwave_runtime::format::has_comments;
+use cardwave_workbench::editing::layout;
+use cardwave_workbench::files;
 use cardwave_workbench::project::{Home, ProjectFiles};
-use cardwave_workbench::{canvas, files};
 
 use crate::exit::Exit;
 use crate::output::outln;
@@ -35,9 +36,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         };
         let checked = checker.check_graph(&definition);
         if args.lay_out {
-            canvas::lay_out(definition.graph_mut(), &checked);
+            layout::lay_out(definition.graph_mut(), &checked);
         } else {
-            canvas::place_missing(definition.graph_mut(), &checked);
+            layout::place_missing(definition.graph_mut(), &checked);
         }
         let text = definition.to_ron();
         if has_comments(&file.text) {

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use cardwave_battle::authoring::Definition;
 use cardwave_runtime::Code;
+use cardwave_workbench::debugger::History;
 use cardwave_workbench::editing::{Body, DocId, SaveError};
 use cardwave_workbench::files;
-use cardwave_workbench::history::History;
 use cardwave_workbench::project::{ProjectFiles, picture, write_starter};
 
 use super::App;
@@ -122,9 +122,9 @@ impl App {
             Errand::Import => self.dialogs.push(Dialog::Import(crate::dialogs::ImportDialog::new(path))),
             Errand::SaveFigures => {
                 let write = if cardwave_workbench::project::is_json(path) {
-                    cardwave_workbench::sim::json
+                    cardwave_workbench::lab::json
                 } else {
-                    cardwave_workbench::sim::csv
+                    cardwave_workbench::lab::csv
                 };
                 files::write_output(path, files::Output::Figures, &write(self.panels.lab.reports()))?;
             }

@@ -1,8 +1,8 @@
 //! Comment boxes. One fits itself around its nodes, and carries them when it is dragged.
 
 use cardwave_runtime::graph::Comment;
-use cardwave_workbench::canvas::{COMMENT_PADDING, comment_heading};
 use cardwave_workbench::editing::GraphEdit;
+use cardwave_workbench::editing::layout::{COMMENT_PADDING, comment_heading};
 use egui::epaint::RectShape;
 use egui::{Key, Painter, Rect, Sense, Shape, Stroke, StrokeKind, TextEdit, Ui, UiBuilder, vec2};
 

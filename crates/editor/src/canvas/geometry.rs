@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use cardwave_runtime::graph::{PinRef, Wire};
 use cardwave_runtime::{Port, Severity};
-use cardwave_workbench::canvas::{Face, HEADER, ROW, faces};
 use cardwave_workbench::editing::Analysis;
+use cardwave_workbench::editing::layout::{Face, HEADER, ROW, faces};
 use egui::{Pos2, Rect, pos2};
 
 use super::position;

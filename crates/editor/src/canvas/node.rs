@@ -1,8 +1,8 @@
 //! One node, close up.
 
 use cardwave_runtime::{NodeShape, Port, Severity};
-use cardwave_workbench::canvas::{HEADER, MARGIN, ROW, caption, field_width};
-use cardwave_workbench::history::Trap;
+use cardwave_workbench::debugger::Trap;
+use cardwave_workbench::editing::layout::{HEADER, MARGIN, ROW, caption, field_width};
 use egui::{
     Align, Align2, CornerRadius, Layout, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2,
 };

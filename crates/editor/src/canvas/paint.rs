@@ -1,7 +1,7 @@
 //! Pins, and nodes seen from afar.
 
 use cardwave_runtime::Severity;
-use cardwave_workbench::canvas::HEADER;
+use cardwave_workbench::editing::layout::HEADER;
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::{Canvas, Frame};

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::graph::PinRef;
 use cardwave_runtime::{Port, Type};
-use cardwave_workbench::canvas::HEADER;
+use cardwave_workbench::editing::layout::HEADER;
 use cardwave_workbench::editing::{GraphEdit, Offer, offers};
 use egui::text::LayoutJob;
 use egui::{Area, Key, Order, Pos2, RichText, ScrollArea, TextFormat, Ui, vec2};

@@ -2,8 +2,8 @@
 
 use cardwave_runtime::graph::Wire;
 use cardwave_runtime::{PortRole, Type};
-use cardwave_workbench::canvas::caption;
 use cardwave_workbench::editing::GraphEdit;
+use cardwave_workbench::editing::layout::caption;
 use egui::{
     Key, LayerId, Order, PointerButton, PopupAnchor, Pos2, Rect, Response, Shape, Stroke, Tooltip, Ui,
 };

@@ -1,7 +1,7 @@
 //! The numbers that rise from a unit when something happens to it.
 
 use cardwave_battle::{Entity, Event, GameEvent};
-use cardwave_workbench::history::{History, Moment};
+use cardwave_workbench::debugger::{History, Moment};
 
 const SECONDS: f32 = 1.1;
 const MOST: usize = 16;

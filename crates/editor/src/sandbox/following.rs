@@ -6,8 +6,8 @@ use std::sync::Arc;
 use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::Definition;
 use cardwave_runtime::NodeName;
+use cardwave_workbench::debugger::Trap;
 use cardwave_workbench::editing::{DocId, Workspace, rename_in};
-use cardwave_workbench::history::Trap;
 use cardwave_workbench::scenario::Command;
 
 use super::Sandbox;

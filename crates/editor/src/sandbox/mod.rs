@@ -11,10 +11,10 @@ use std::time::Duration;
 
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind};
 use cardwave_runtime::NodeName;
-use cardwave_workbench::editing::Workspace;
-use cardwave_workbench::history::{
+use cardwave_workbench::debugger::{
     Breakpoint, Comparison, Debugger, Goal, History, Input, Moment, Standing, Stopped,
 };
+use cardwave_workbench::editing::Workspace;
 use cardwave_workbench::scenario::{Command, CommandError, Lineup, Place};
 
 pub use floaters::{Floater, Tone};

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use cardwave_battle::{Awaiting, Event};
 use cardwave_runtime::NodeName;
-use cardwave_workbench::history::{Goal, History, Moment, Stopped};
+use cardwave_workbench::debugger::{Goal, History, Moment, Stopped};
 
 use super::{Sandbox, floaters};
 use crate::action::{Action, Actions};

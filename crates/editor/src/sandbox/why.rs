@@ -3,7 +3,7 @@
 use cardwave_battle::debug::{Explanation, Stage};
 use cardwave_battle::{Battle, Entity};
 use cardwave_runtime::{NodeId, NodeName};
-use cardwave_workbench::history::{History, Moment};
+use cardwave_workbench::debugger::{History, Moment};
 use cardwave_workbench::scenario::{display_name, narrate_event};
 
 pub enum Question {

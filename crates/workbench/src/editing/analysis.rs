@@ -10,7 +10,7 @@ use cardwave_battle::authoring::{Checker, Definition};
 use cardwave_runtime::{Checked, Code, Graph, Place, Problem};
 
 use super::{Body, DocId, Point, Workspace};
-use crate::canvas;
+use crate::editing::layout;
 use crate::project::{Home, stand_in};
 use crate::tasks::{Panicked, Task};
 
@@ -87,7 +87,7 @@ fn positions(graph: &Graph, checked: &Checked, old: Option<&Analysis>) -> Vec<Po
                 graph.layout.positions.entry(id.clone()).or_insert(position);
             }
         }
-        canvas::place_missing(&mut graph, checked);
+        layout::place_missing(&mut graph, checked);
         read(&graph).unwrap_or_default()
     })
 }

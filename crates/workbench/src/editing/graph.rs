@@ -5,7 +5,7 @@ use cardwave_runtime::graph::{Comment, Literal, Node, PinRef, Wire};
 use cardwave_runtime::{Code, Graph, Place, Port, PortRole};
 
 use super::{Analysis, DocId, Gesture, Refused, Workspace, clipboard};
-use crate::canvas;
+use crate::editing::layout;
 
 pub type Point = (i32, i32);
 
@@ -172,7 +172,7 @@ impl Draft<'_> {
                     *at = if alignment == Alignment::Left { (line, at.1) } else { (at.0, line) };
                 }
             }
-            GraphEdit::LayOut => canvas::lay_out(self.graph(), &analysis.checked),
+            GraphEdit::LayOut => layout::lay_out(self.graph(), &analysis.checked),
             GraphEdit::Connect(wire) => self.connect(wire)?,
             GraphEdit::Disconnect(wires) => self.graph().wires.retain(|wire| !wires.contains(wire)),
             GraphEdit::Splice { wire, node } => {
@@ -220,7 +220,7 @@ impl Draft<'_> {
         let checked = self.checker.check_graph(&self.definition);
         let graph = self.definition.graph_mut();
         let span = |start: i32, size: f32| i64::from(start)..i64::from(start) + size as i64 + GAP;
-        let boxes = graph.nodes.keys().zip(canvas::faces(graph, &checked, |_| false));
+        let boxes = graph.nodes.keys().zip(layout::faces(graph, &checked, |_| false));
         let mut boxes: Vec<_> = boxes
             .filter_map(|(node, face)| {
                 graph

@@ -9,6 +9,7 @@ mod document;
 mod export;
 mod graph;
 mod importing;
+pub mod layout;
 mod palette;
 mod recovery;
 mod references;

@@ -6,7 +6,7 @@ use cardwave_battle::Content;
 use cardwave_runtime::NodeName;
 
 use super::{Body, DocId, Workspace};
-use crate::history::Coverage;
+use crate::debugger::Coverage;
 use crate::scenario::{Failure, Session, run_scenario};
 
 #[derive(Debug, Default)]

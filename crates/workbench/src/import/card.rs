@@ -306,6 +306,6 @@ pub(crate) fn fragment(
     pasted.tidy();
     let others = all.iter().copied().filter(|other| (other.kind(), other.id()) != (host.kind(), host.id()));
     let checked = Checker::new(project, &others.chain([&pasted]).collect::<Vec<_>>()).check_graph(&pasted);
-    crate::canvas::lay_out(pasted.graph_mut(), &checked);
+    crate::editing::layout::lay_out(pasted.graph_mut(), &checked);
     Some(pasted.graph().clone())
 }

@@ -22,7 +22,7 @@ use std::fmt;
 use cardwave_battle::authoring::{Checker, Definition, Project};
 use rayon::prelude::*;
 
-use crate::canvas;
+use crate::editing::layout;
 pub(crate) use card::fragment;
 use known::Known;
 pub use lists::List;
@@ -115,7 +115,7 @@ pub fn translate(
     imported.definitions.par_iter_mut().for_each(|definition| {
         definition.tidy();
         let checked = checker.check_graph(definition);
-        canvas::place_missing(definition.graph_mut(), &checked);
+        layout::place_missing(definition.graph_mut(), &checked);
     });
     Ok(imported)
 }

@@ -1,4 +1,4 @@
-use crate::sim::RandomBot;
+use crate::lab::RandomBot;
 use cardwave_battle::{AbilityView, Dice, Side, Stream};
 use std::path::PathBuf;
 

@@ -1,7 +1,7 @@
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Setup, Stream};
+use cardwave_workbench::lab::{Player, RandomBot};
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Lineup, parse_roster};
-use cardwave_workbench::sim::{Player, RandomBot};
 
 /// The allocations of `work`, once it has been done a few times.
 fn warmed_up(mut work: impl FnMut()) -> u64 {

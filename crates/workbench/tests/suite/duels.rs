@@ -1,8 +1,8 @@
 //! Random duels: what is offered is legal, what is paid is paid whole, and what is hidden stays so.
 
 use cardwave_battle::{Awaiting, Battle, Dice, Entity, Event, GameEvent, Setup, Side, Stream};
+use cardwave_workbench::lab::RandomBot;
 use cardwave_workbench::project::ProjectFiles;
-use cardwave_workbench::sim::RandomBot;
 
 use crate::{in_repository, playable};
 

@@ -1,7 +1,7 @@
 //! The starter project against sts_lightspeed, an independent simulator. See docs/simulation.md.
 
+use cardwave_workbench::lab::{Plan, Progress, Report, simulate};
 use cardwave_workbench::scenario::{Lineup, parse_roster};
-use cardwave_workbench::sim::{Plan, Progress, Report, simulate};
 
 const BASIC: &str = "strike:5,defend:4,crack";
 pub const ENGINE: &str =

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use cardwave_workbench::debugger::History;
 use cardwave_workbench::files::read_text;
-use cardwave_workbench::history::History;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Session, run_scenario};
 

@@ -1,5 +1,5 @@
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Stream};
-use cardwave_workbench::history::{History, Input, Moment};
+use cardwave_workbench::debugger::{History, Input, Moment};
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{
     Command, Session, parse_line, pick_of_card, pick_of_option, run_scenario,
@@ -112,10 +112,10 @@ fn a_heavy_history_thins_its_checkpoints_and_keeps_its_inputs() {
     }
     let one = history.battle().unwrap().inspect().heap_bytes();
     assert!(
-        one * 10_000 / 128 > cardwave_workbench::history::MEMORY_CAP,
+        one * 10_000 / 128 > cardwave_workbench::debugger::MEMORY_CAP,
         "the test must be heavy enough to need thinning"
     );
-    assert!(history.checkpoint_bytes() <= cardwave_workbench::history::MEMORY_CAP);
+    assert!(history.checkpoint_bytes() <= cardwave_workbench::debugger::MEMORY_CAP);
     history.seek(early);
     assert_eq!((history.inputs().len(), state(&history)), (3, early_state));
 }

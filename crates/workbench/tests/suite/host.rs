@@ -3,9 +3,9 @@
 use cardwave_battle::authoring::{Definition, catalog};
 use cardwave_battle::*;
 use cardwave_runtime::{Limit, SnapshotError, Type};
+use cardwave_workbench::lab::Player;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Session, run_scenario};
-use cardwave_workbench::sim::Player;
 
 /// The battle, and the events of its last command.
 pub fn played(content: Content, script: &str) -> (Battle, Vec<Event>) {

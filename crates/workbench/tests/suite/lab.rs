@@ -1,9 +1,9 @@
 use cardwave_battle::{Battle, Content, Outcome};
-use cardwave_workbench::project::ProjectFiles;
-use cardwave_workbench::scenario::{Lineup, parse_roster};
-use cardwave_workbench::sim::{
+use cardwave_workbench::lab::{
     self, Bot, Ending, Plan, Player, Progress, Report, Sweep, SweepError, Variant, simulate,
 };
+use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::scenario::{Lineup, parse_roster};
 
 use crate::figures::ENGINE;
 
@@ -66,23 +66,23 @@ fn energy_and_draw_are_swept() {
 
 #[test]
 fn a_sweep_that_changes_no_battle_is_warned_of() {
-    assert!(sim::warning(&swept("haymaker.damage=1,2", 5)).is_some());
+    assert!(lab::warning(&swept("haymaker.damage=1,2", 5)).is_some());
     let reports = swept("strike.damage=6,10", 5);
     let changed = reports.iter().filter_map(|it| Some(it.difference.as_ref()?.battles_changed));
     assert_eq!(changed.collect::<Vec<_>>(), [0, 5]);
-    assert_eq!([sim::warning(&reports), sim::warning(&reports[..1])], [None; 2]);
+    assert_eq!([lab::warning(&reports), lab::warning(&reports[..1])], [None; 2]);
 }
 
 #[test]
 fn a_spreadsheet_gets_the_intervals_that_there_are() {
     let cells = |battles| {
-        let text = sim::csv(&swept("strike.damage=10", battles));
+        let text = lab::csv(&swept("strike.damage=10", battles));
         let rows: Vec<Vec<_>> = text.lines().map(|line| line.split(',').collect()).collect();
         ["mean_hp_difference", "mean_hp_difference_low", "battles_changed"]
             .map(|name| rows[2][rows[0].iter().position(|&it| it == name).unwrap()].to_owned())
     };
     assert_eq!([cells(3), cells(1)], [["0", "0", "3"], ["0", "", "1"]]);
-    assert_eq!(sim::with_margin(2.0, [f64::NEG_INFINITY, f64::INFINITY], 1.0, 1), "+2.0");
+    assert_eq!(lab::with_margin(2.0, [f64::NEG_INFINITY, f64::INFINITY], 1.0, 1), "+2.0");
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn cards_get_their_figures_and_a_name_stays_text_in_a_spreadsheet() {
     let reports = run(&Plan { per_card: true, ..plan(&content, "strike:5", "dummy", 3) });
     let card = &reports[0].cards[0];
     assert_eq!((card.plays_per_battle, card.played_in, card.damage_per_play), (17.0, 1.0, 100.0 / 17.0));
-    assert!(sim::csv(&reports).contains(",strike,\"'=1+1, \"\"x\"\"\",17,1,1,"));
+    assert!(lab::csv(&reports).contains(",strike,\"'=1+1, \"\"x\"\"\",17,1,1,"));
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn any_battle_opens_as_the_bot_played_it() {
         for (seed, bot) in (0..12).map(|seed| (seed, if seed < 2 { Bot::Greedy } else { Bot::Random })) {
             let mut battle = Battle::start(&lineup.setup(&content).unwrap(), seed).unwrap();
             let played = Player::new(bot).play_out(&mut battle, seed);
-            let history = sim::recorded(&content, &Lineup { seed, ..lineup.clone() }, bot).unwrap();
+            let history = lab::recorded(&content, &Lineup { seed, ..lineup.clone() }, bot).unwrap();
             assert_eq!(
                 (history.battle().unwrap().save(), battle.outcome() == Some(Outcome::Win)),
                 (battle.save(), played.ending == Ending::Win)

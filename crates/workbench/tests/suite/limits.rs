@@ -6,9 +6,9 @@ use cardwave_runtime::{Code, Limit};
 use cardwave_workbench::editing::Workspace;
 use cardwave_workbench::files::read_text;
 use cardwave_workbench::import::{Options, translate};
+use cardwave_workbench::lab::{Ending, Player, Sweep};
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Session, run_scenario};
-use cardwave_workbench::sim::{Ending, Player, Sweep};
 
 /// `attempt` must succeed with `most`, and fail in the given way with one more.
 #[track_caller]

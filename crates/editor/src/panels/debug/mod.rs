@@ -6,7 +6,7 @@ mod watch;
 mod wave;
 mod why;
 
-use cardwave_workbench::history::{History, Moment};
+use cardwave_workbench::debugger::{History, Moment};
 use egui::{Slider, Ui};
 
 pub use console::Console;

@@ -1,7 +1,7 @@
 //! The selected path's frames and variables, the designer's watches, and the breakpoints.
 
 use cardwave_battle::{Battle, Value};
-use cardwave_workbench::history::{Breakpoint, Happening, Trap, Whose, evaluate};
+use cardwave_workbench::debugger::{Breakpoint, Happening, Trap, Whose, evaluate};
 use cardwave_workbench::scenario::describe_value;
 use egui::{ComboBox, DragValue, Key, RichText, ScrollArea, TextEdit, Ui};
 

@@ -2,7 +2,7 @@
 
 use cardwave_battle::{Battle, Entity, Phase};
 use cardwave_runtime::{NodeId, Options, PathState};
-use cardwave_workbench::history::{Cause, History};
+use cardwave_workbench::debugger::{Cause, History};
 use cardwave_workbench::scenario::display_name;
 use egui::{RichText, ScrollArea, Ui};
 

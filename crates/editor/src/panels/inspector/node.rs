@@ -1,8 +1,8 @@
 use cardwave_battle::authoring::catalog;
 use cardwave_runtime::{NodeRole, NodeShape, Port};
-use cardwave_workbench::canvas::caption;
+use cardwave_workbench::debugger::Silence;
+use cardwave_workbench::editing::layout::caption;
 use cardwave_workbench::editing::{Analysis, DocId};
-use cardwave_workbench::history::Silence;
 use egui::{RichText, Ui};
 
 use super::form::line;

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use cardwave_workbench::sim::{Report, Sweep, binned};
+use cardwave_workbench::lab::{Report, Sweep, binned};
 use egui::{Color32, Ui};
 use egui_plot::{Bar, BarChart, Line, Plot, Points};
 

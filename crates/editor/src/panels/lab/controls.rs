@@ -1,7 +1,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use cardwave_workbench::sim::{Bot, Knob};
+use cardwave_workbench::lab::{Bot, Knob};
 use egui::{ComboBox, DragValue, ProgressBar, Ui};
 
 use super::Lab;

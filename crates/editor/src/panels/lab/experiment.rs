@@ -5,10 +5,10 @@ use std::sync::Arc;
 use anyhow::Context;
 use cardwave_battle::Content;
 use cardwave_battle::authoring::Definition;
-use cardwave_workbench::scenario::{Lineup, parse_roster};
-use cardwave_workbench::sim::{
+use cardwave_workbench::lab::{
     Bot, MOST_VALUES, Plan, Progress, Report, Sweep, SweepError, Variant, simulate,
 };
+use cardwave_workbench::scenario::{Lineup, parse_roster};
 
 use super::question::Question;
 use crate::model::Model;

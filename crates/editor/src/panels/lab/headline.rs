@@ -1,6 +1,6 @@
 //! The four large figures, under a line that says what they are of and whether they still hold.
 
-use cardwave_workbench::sim::Report;
+use cardwave_workbench::lab::Report;
 use egui::{RichText, Ui};
 
 use super::Lab;

@@ -11,9 +11,9 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use cardwave_workbench::history::History;
+use cardwave_workbench::debugger::History;
+use cardwave_workbench::lab::{self, Progress, Report};
 use cardwave_workbench::scenario::Lineup;
-use cardwave_workbench::sim::{self, Progress, Report};
 use egui::{ScrollArea, Ui};
 
 use crate::action::{Action, Actions, sentence};
@@ -153,6 +153,6 @@ impl Lab {
         let (content, lineup) = findings.sources[self.shown].clone();
         let bot = findings.question.settings.bot;
         self.opening =
-            Some(Job::spawn(ctx, move || Ok(sim::recorded(&content, &Lineup { seed, ..lineup }, bot)?)));
+            Some(Job::spawn(ctx, move || Ok(lab::recorded(&content, &Lineup { seed, ..lineup }, bot)?)));
     }
 }

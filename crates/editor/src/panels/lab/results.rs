@@ -1,5 +1,5 @@
-use cardwave_workbench::sim::MOST_INPUTS;
-use cardwave_workbench::sim::{MOST_TURNS, Report, warning, with_margin};
+use cardwave_workbench::lab::MOST_INPUTS;
+use cardwave_workbench::lab::{MOST_TURNS, Report, warning, with_margin};
 use egui::{DragValue, Grid, Ui};
 
 use super::headline::percent;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use cardwave_battle::{Awaiting, Battle};
 use cardwave_runtime::graph::Literal;
-use cardwave_workbench::history::Standing;
+use cardwave_workbench::debugger::Standing;
 use cardwave_workbench::scenario::{Command, Lineup};
 use egui::{Align, DragValue, Layout, Popup, PopupCloseBehavior, RichText, Ui};
 

@@ -14,7 +14,7 @@ use cardwave_runtime::{Checked, FUNCTION, Type};
 
 use super::graph::{Draft, free_node_id};
 use super::{Analysis, Body, DocId, Refused, Version, Workspace, clipboard, id_from_name};
-use crate::canvas;
+use crate::editing::layout;
 use plan::Plan;
 use wiring::Wiring;
 
@@ -54,7 +54,7 @@ impl Workspace {
             );
         }
 
-        canvas::lay_out(function.graph_mut(), &checked);
+        layout::lay_out(function.graph_mut(), &checked);
         let caller = Version { body: Body::Definition(Arc::new(caller)), ..version };
         let changes = vec![(id, Some(caller)), (self.reserve(), Some(self.new_version(function)))];
         self.commit("Collapse to Function", None, changes);

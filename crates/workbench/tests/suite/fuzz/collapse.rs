@@ -4,9 +4,9 @@ use cardwave_battle::authoring::Definition;
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Event, Setup, Stream};
 use cardwave_runtime::Graph;
 use cardwave_workbench::editing::{Body, Workspace};
+use cardwave_workbench::lab::RandomBot;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Session, describe_event, run_scenario};
-use cardwave_workbench::sim::RandomBot;
 use rayon::prelude::*;
 
 const MOST_INPUTS: usize = 40;

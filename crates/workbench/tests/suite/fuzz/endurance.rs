@@ -1,8 +1,8 @@
 //! Random battles of the samples, each played twice: straight through, and with saves and reloads at random steps.
 
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Event, Setup, Stream};
+use cardwave_workbench::lab::RandomBot;
 use cardwave_workbench::project::ProjectFiles;
-use cardwave_workbench::sim::RandomBot;
 use rayon::prelude::*;
 
 use crate::{in_repository, playable};

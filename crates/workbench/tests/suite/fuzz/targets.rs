@@ -6,9 +6,9 @@ use cardwave_battle::authoring::{Bundle, Definition, Project};
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Setup};
 use cardwave_workbench::files::read_text;
 use cardwave_workbench::import::{Options, translate};
+use cardwave_workbench::lab::RandomBot;
 use cardwave_workbench::project::{ProjectFiles, bundle_text};
 use cardwave_workbench::scenario::{Pace, Session, describe_battle, parse_line, run_scenario};
-use cardwave_workbench::sim::RandomBot;
 
 use super::fuzz;
 use crate::scenarios::projects;

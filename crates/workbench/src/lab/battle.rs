@@ -4,7 +4,7 @@ use cardwave_battle::{Awaiting, Battle, Content, Dice, Outcome, Stream};
 
 use super::greedy::{Greedy, MOST_PONDERED};
 use super::random::{Deed, RandomBot};
-use crate::history::{History, Input};
+use crate::debugger::{History, Input};
 use crate::scenario::{Command, CommandError, Lineup, activation, pick_of_card, pick_of_option};
 
 /// A battle that reaches either of these is stopped, and counted apart.

@@ -108,10 +108,11 @@ pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summons: &Summons) -> 
         line[place + 1..].rotate_right(1);
     }
     let Thing { owner, zone, .. } = *arena.thing(card);
-    if !card.is_none() && (zone == FIELD || moving::put(wave, card, owner, FIELD, Manner::PLAIN)) {
-        if let Some(unit) = wave.world_mut().units.last_mut() {
-            unit.card = card;
-        }
+    if !card.is_none()
+        && (zone == FIELD || moving::put(wave, card, owner, FIELD, Manner::PLAIN))
+        && let Some(unit) = wave.world_mut().units.last_mut()
+    {
+        unit.card = card;
     }
     wave.emit(|| GameEvent::Summoned { unit });
     wave.then(Task::Plan(unit));

@@ -154,7 +154,7 @@ fn one_by_one(
         wave.keep(&kept_cards, cards);
         wave.keep(&to, landing.to);
         wave.keep(&owner, landing.owner);
-        for count in &kept_count {
+        if let Some(count) = &kept_count {
             wave.keep(count, wanted);
         }
         wave.set(done, index as i64);

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anstream::eprintln;
 use anyhow::ensure;
-use cardwave_workbench::lab::{self, Plan, Progress, Report, Sweep, Variant, simulate};
+use cardwave_workbench::lab::{Plan, Progress, Report, Sweep, Variant, simulate};
 use cardwave_workbench::scenario::{Lineup, parse_roster};
 use indicatif::ProgressBar;
 
@@ -95,8 +95,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     plan.threads = args.threads.map_or(plan.threads, |threads| threads.get().into());
     plan.per_card = args.cards;
     plan.bot = match args.bot {
-        Bot::Random => sim::Bot::Random,
-        Bot::Greedy => sim::Bot::Greedy,
+        Bot::Random => lab::Bot::Random,
+        Bot::Greedy => lab::Bot::Greedy,
     };
     for deck in &args.against_deck {
         plan.variants
@@ -117,7 +117,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         plan.variants[0].label = "as it is".to_owned();
     }
     if let Some(path) = &args.record {
-        sim::recorded(&content, &lineup, plan.bot)?.write_recording(path, false)?;
+        lab::recorded(&content, &lineup, plan.bot)?.write_recording(path, false)?;
     }
     let progress = Arc::new(Progress::default());
     let to_cancel = progress.clone();
@@ -129,8 +129,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     });
     let reports = with_progress_bar(&plan, &progress)?;
     match (args.json, args.csv) {
-        (true, _) => out!("{}", sim::json(&reports)),
-        (_, true) => out!("{}", sim::csv(&reports)),
+        (true, _) => out!("{}", lab::json(&reports)),
+        (_, true) => out!("{}", lab::csv(&reports)),
         _ => crate::tables::print(&reports),
     }
     let is_whole = reports.iter().all(|report| report.battles == plan.battles);

@@ -50,7 +50,7 @@ impl App {
             Action::Resolve { document, keep_mine } => workspace.resolve(document, keep_mine),
             Action::Show(subject, node) => {
                 self.bring_up(subject);
-                for (canvas, node) in self.canvas(subject).zip(node) {
+                if let Some((canvas, node)) = self.canvas(subject).zip(node) {
                     canvas.reveal(node, true);
                 }
             }
@@ -58,7 +58,7 @@ impl App {
                 let is_lit = self.model.sandbox.spotlight.as_ref().is_some_and(|it| it.node == name);
                 if let Some(subject) = self.model.subject_of(&name) {
                     self.bring_up(subject);
-                    for canvas in self.canvas(subject) {
+                    if let Some(canvas) = self.canvas(subject) {
                         canvas.reveal(name.node.clone(), !is_lit);
                     }
                 }
@@ -91,7 +91,7 @@ impl App {
     pub(super) fn bring_up(&mut self, subject: Subject) {
         self.dock.open(subject);
         self.model.focus = Some(subject);
-        for canvas in self.canvas(subject) {
+        if let Some(canvas) = self.canvas(subject) {
             canvas.has_keys = true;
         }
     }

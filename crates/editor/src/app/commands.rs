@@ -40,7 +40,7 @@ impl App {
                 // An edit made in the card table is seen there.
                 let about = about
                     .filter(|&id| model.workspace.version(id).is_some() && self.dock.is_showing(model.focus));
-                for id in about {
+                if let Some(id) = about {
                     self.bring_up(Subject::Document(id));
                 }
             }
@@ -91,7 +91,7 @@ impl App {
                 self.restyle(command)
             }
             _ => {
-                for it in model.focus.and_then(|it| self.panels.canvases.get_mut(&it)) {
+                if let Some(it) = model.focus.and_then(|it| self.panels.canvases.get_mut(&it)) {
                     it.run(&self.ctx, command, out);
                 }
             }

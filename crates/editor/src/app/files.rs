@@ -37,7 +37,7 @@ impl App {
             || self.model.workspace.definitions().filter(|(_, it)| matches!(***it, Definition::Card(_)));
         let first =
             cards().find(|(_, card)| card.graph().nodes.len() > 3).or(cards().next()).map(|(id, _)| id);
-        for id in first {
+        if let Some(id) = first {
             self.bring_up(Subject::Document(id));
         }
     }
@@ -108,7 +108,7 @@ impl App {
     fn saved(&mut self) {
         self.keeper.discard();
         self.pending.tell("saved");
-        for leaving in self.after_save.take() {
+        if let Some(leaving) = self.after_save.take() {
             self.leave(leaving);
         }
     }
@@ -171,7 +171,7 @@ impl App {
     pub(super) fn import(&mut self, file: &Path, options: &cardwave_workbench::import::Options) {
         match self.model.workspace.import(file, options) {
             Ok(report) => {
-                for &id in report.written.first() {
+                if let Some(&id) = report.written.first() {
                     self.bring_up(Subject::Document(id));
                 }
                 self.dialogs.push(Dialog::Imported(report));

@@ -94,7 +94,7 @@ impl Canvas {
                 offer(ui, "Remove Comment", GraphEdit::Comment { index: Some(*index), comment: None });
             }
         }
-        for edit in edit {
+        if let Some(edit) = edit {
             self.edit(frame.out, None, edit);
         }
     }

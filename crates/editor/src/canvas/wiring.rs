@@ -132,7 +132,7 @@ impl Canvas {
                 let wire = Wire { from: self.geometry.pin_ref(from), to: self.geometry.pin_ref(to) };
                 if old.as_ref() != Some(&wire) {
                     self.edit(frame.out, step, GraphEdit::Connect(wire));
-                    for old in old {
+                    if let Some(old) = old {
                         self.edit(frame.out, step, GraphEdit::Disconnect(vec![old]));
                     }
                 }

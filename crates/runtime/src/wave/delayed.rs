@@ -49,7 +49,7 @@ impl<W: World> Wave<'_, W> {
             let cancelled = doomed(&state.board.world, item);
             if cancelled {
                 state.work.spare_views.push(std::mem::take(&mut item.view));
-                for events in &mut state.work.events {
+                if let Some(events) = &mut state.work.events {
                     events.push(Event::DelayedCancelled(item.trigger));
                 }
             }

@@ -137,7 +137,7 @@ impl Tracer {
                 self.depth = 2 * run.depth;
                 write(self.depth, heading(battle, run));
             }
-            for line in describe_event(battle, event) {
+            if let Some(line) = describe_event(battle, event) {
                 write(self.depth + 2, line);
             }
         }

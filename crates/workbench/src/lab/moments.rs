@@ -15,8 +15,8 @@ impl Moments {
     }
 
     pub(super) fn merge(&mut self, other: Self) {
-        self.count = self.count + other.count;
-        self.sum = self.sum + other.sum;
+        self.count += other.count;
+        self.sum += other.sum;
         self.squares = self.squares.saturating_add(other.squares);
     }
 

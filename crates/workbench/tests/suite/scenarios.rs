@@ -27,7 +27,7 @@ fn all_pass(pace: Pace, content_of: fn(&ProjectFiles) -> Content) {
             let saves = tempfile::tempdir().expect("a folder");
             session.pace = pace;
             session.folder = saves.path().to_owned();
-            count = count + 1;
+            count += 1;
             if let Err(failure) =
                 run_scenario(&mut session, &read_text(&path).expect("a scenario"), |_, _| {})
             {

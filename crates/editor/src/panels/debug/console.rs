@@ -64,7 +64,7 @@ impl Console {
             response.request_focus();
             match parse_line(&self.typed) {
                 Ok(command) => {
-                    for command in command {
+                    if let Some(command) = command {
                         out.give(command);
                     }
                     self.earlier.push(std::mem::take(&mut self.typed));

@@ -24,7 +24,7 @@ fn deck(ui: &mut Ui, name: &str, text: &mut String) {
     ui.weak(name);
     let (field, typed) = deferred_text(ui, text, 170.0, name);
     field.on_hover_text("As in strike:5, defend:4, crack+. The encounter's own, if empty.");
-    for typed in typed {
+    if let Some(typed) = typed {
         *text = typed;
     }
 }

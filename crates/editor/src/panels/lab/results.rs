@@ -65,7 +65,7 @@ impl Lab {
         });
         let picked = (findings.reports.len() > 1).then(|| variants(ui, &findings.reports, self.shown));
         cards(ui, report);
-        for seed in wanted {
+        if let Some(seed) = wanted {
             self.open_battle(ui.ctx(), seed);
         }
         self.shown = picked.unwrap_or(self.shown);

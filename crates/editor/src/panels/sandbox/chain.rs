@@ -94,7 +94,7 @@ pub(super) fn abilities(ui: &mut Ui, holder: Entity, scene: &mut Scene<'_>) {
         let button =
             egui::Button::new(format!("{}  {}", icon::LIGHTNING, sentence(&ability.name.replace('_', " "))));
         if named(ui.add_enabled(refusal.is_none(), button), format!("Activate {}", ability.name)).clicked() {
-            for command in activation(scene.battle, holder, ability.name) {
+            if let Some(command) = activation(scene.battle, holder, ability.name) {
                 scene.out.give(command);
             }
             ui.close();

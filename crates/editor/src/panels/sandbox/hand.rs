@@ -53,7 +53,7 @@ impl Battlefield {
     pub(super) fn play(&mut self, card: Entity, target: Option<Entity>, scene: &mut Scene<'_>) {
         self.aiming = None;
         let target = target.map(|unit| scene.battle.label(unit));
-        for card in pick_of_card(scene.battle, card) {
+        if let Some(card) = pick_of_card(scene.battle, card) {
             scene.out.give(Command::Play { card, target: target.clone() });
         }
     }

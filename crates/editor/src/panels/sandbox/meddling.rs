@@ -19,7 +19,7 @@ pub(super) fn unit(ui: &mut Ui, unit: UnitView<'_>, scene: &mut Scene<'_>) {
         for stat in content.stats().filter(|stat| *stat != "cost") {
             let title = sentence(&stat.replace('_', " ").replace("hp", "HP"));
             let value = amount(ui, &title, unit.stat(stat).unwrap_or(0));
-            for value in value {
+            if let Some(value) = value {
                 scene.out.give(Command::Set { subject: subject.clone(), stat: stat.to_owned(), value });
             }
         }

@@ -35,7 +35,7 @@ fn try_out(content: Option<Content>, card: Option<&str>, dice: &mut Dice) -> boo
     let card = card.or(content.ids(DefinitionKind::Card).last()).unwrap_or_default();
     _ = setup.add_cards(card, 12);
     _ = setup.add_status(card, 2);
-    for battle in Battle::start(&setup, 1) {
+    if let Ok(battle) = Battle::start(&setup, 1) {
         exercise(battle, dice);
     }
     true

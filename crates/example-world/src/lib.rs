@@ -9,14 +9,14 @@ use cardwave_runtime::{Awaiting, Bundle, Engine, Entity, Event};
 use world::{Garden, Plant, Task};
 
 /// The file that lets the editor and `cardwave check` know this game's nodes.
-pub fn catalogue() -> String {
-    nodes::catalog().export("garden", &nodes::names())
+pub fn catalogue() -> anyhow::Result<String> {
+    Ok(nodes::catalog()?.export("garden", &nodes::names()))
 }
 
 /// Sows some cards, lets days pass, and tells what happened.
 pub fn play(bundle: &str, cards: &[&str], days: usize) -> anyhow::Result<Vec<String>> {
     let bundle = Bundle::read(bundle, &["card"])?;
-    let program = bundle.compile(&nodes::catalog(), nodes::names(), ())?;
+    let program = bundle.compile(&nodes::catalog()?, nodes::names(), ())?;
     let mut engine = Engine::new(program.into(), Garden::default());
     let mut events = Vec::new();
     for (place, card) in cards.iter().enumerate() {
@@ -24,7 +24,9 @@ pub fn play(bundle: &str, cards: &[&str], days: usize) -> anyhow::Result<Vec<Str
         engine.world_mut().plants.push(Plant { seed, height: 0, is_harvested: false });
         run(&mut engine, Task::Sow(Entity::from_index(place)), &mut events)?;
     }
-    (0..days).try_for_each(|_| run(&mut engine, Task::Dawn, &mut events))?;
+    for _ in 0..days {
+        run(&mut engine, Task::Dawn, &mut events)?;
+    }
     let story = events
         .into_iter()
         .filter_map(|event| if let Event::Game(line) | Event::Log(line) = event { Some(line) } else { None });

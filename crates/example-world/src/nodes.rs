@@ -1,13 +1,15 @@
 //! The game's own nodes: a declaration and a behaviour each.
 
-use cardwave_runtime::{Build, Catalog, Entity, Field, Names, NodeDecl, NodeKind, Reach, Trigger, Type};
+use cardwave_runtime::{
+    Build, Catalog, CatalogError, Entity, Field, Names, NodeDecl, NodeKind, Reach, Trigger, Type,
+};
 
 use crate::world::{DAWN, Garden, SOWN, WEATHERS};
 
 const PLANT: Type = Type::entity("plant");
 
-pub fn catalog() -> Catalog<Garden> {
-    Catalog::new([on_sown(), on_dawn(), plants(), grow(), harvest()])
+pub fn catalog() -> Result<Catalog<Garden>, CatalogError> {
+    Catalog::try_new([on_sown(), on_dawn(), plants(), grow(), harvest()], ())
 }
 
 /// What a `weather` port may hold.
@@ -50,7 +52,8 @@ fn grow() -> NodeKind<Garden> {
             let by = node.input("by");
             let height = node.result("height");
             node.action(move |wave| {
-                let (id, by): (Entity, i64) = (wave.get(&plant)?, wave.get(&by)?);
+                let id: Entity = wave.get(&plant)?;
+                let by: i64 = wave.get(&by)?;
                 let Some(plant) = wave.world_mut().plants.get_mut(id.index()) else { return Ok(()) };
                 plant.height = plant.height.saturating_add(by);
                 let now = plant.height;

@@ -12,7 +12,8 @@ fn sample() -> (ProjectFiles, String) {
 
 #[test]
 fn the_sample_has_the_catalogue_that_the_game_writes() {
-    assert!(sample().0.definitions.iter().any(|file| *file.text == catalogue()));
+    let written = catalogue().expect("sound nodes");
+    assert!(sample().0.definitions.iter().any(|file| *file.text == written));
 }
 
 #[test]

@@ -6,8 +6,8 @@ use serde::Deserialize;
 use crate::format::{self, unique_map};
 use crate::graph::{Graph, Variables};
 use crate::{
-    Catalog, Code, Declarations, FUNCTION, GraphId, Lifetime, Names, Place, Problem, Program, Schema,
-    Signature, Source, World, check,
+    Catalog, Code, CompileError, Declarations, FUNCTION, GraphId, Lifetime, Names, Place, Problem, Program,
+    Schema, Signature, Source, World, check,
 };
 
 /// The version of the bundle format that this build reads.
@@ -32,7 +32,7 @@ const FORMAT: u32 = 1;
 pub struct Bundle {
     /// The place of each is its [`GraphId`].
     pub entries: Vec<Entry>,
-    settings: Shared,
+    settings: CommonFields,
     /// What the designers were told of the game's nodes.
     declared: Declarations,
 }
@@ -47,14 +47,14 @@ pub struct Entry {
     pub id: String,
     /// What players see. Empty if the definition gives none.
     pub name: String,
-    shared: Shared,
+    common: CommonFields,
     text: String,
 }
 
 /// Any other field is the game's own business.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-struct Shared {
+struct CommonFields {
     id: String,
     name: String,
     former_ids: Vec<String>,
@@ -89,8 +89,8 @@ fn blame(definition: &str) -> impl Fn(Box<Problem>) -> BundleError {
     move |problem| BundleError { definition: definition.to_owned(), problem }
 }
 
-fn unfit(message: String, mend: &str) -> BundleError {
-    blame("the bundle")(Problem::new(Code::BadValue, Place::field(&[]), message, mend).into())
+fn unfit(message: String, advice: &str) -> BundleError {
+    blame("the bundle")(Problem::new(Code::BadValue, Place::field(&[]), message, advice).into())
 }
 
 /// The word before a record's brackets, and the rest.
@@ -104,6 +104,15 @@ impl Entry {
     /// Reads any of the definition's fields into a type of the game's own.
     pub fn fields<'a, T: Deserialize<'a>>(&'a self) -> Result<T, BundleError> {
         format::read_fragment(&self.text).map_err(blame(&self.label()))
+    }
+
+    fn signature(&self) -> Signature {
+        Signature {
+            title: self.id.clone(),
+            inputs: self.common.inputs.clone(),
+            outputs: self.common.outputs.clone(),
+            pure: self.common.pure,
+        }
     }
 
     fn label(&self) -> String {
@@ -121,13 +130,14 @@ impl Bundle {
             project: &'a RawValue,
             definitions: Vec<&'a RawValue>,
         }
+        // JSON would fail as RON too, but with a message that does not say why.
         if text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']).starts_with('{') {
             return Err(unfit("it is JSON".to_owned(), "export it as RON"));
         }
         let outline: Outline<'_> = format::read(text, FORMAT).map_err(blame("the bundle"))?;
         let catalogue =
             outline.definitions.iter().map(|record| split(record)).find(|(kind, _)| kind == "catalogue");
-        let catalogue: Option<Shared> =
+        let catalogue: Option<CommonFields> =
             catalogue.map(|(kind, text)| format::read(text, FORMAT).map_err(blame(&kind))).transpose()?;
         let wanted = outline
             .definitions
@@ -135,12 +145,12 @@ impl Bundle {
             .map(split)
             .filter(|(kind, _)| kind == FUNCTION || kinds.contains(&&**kind));
         let entries = wanted.map(|(kind, text)| {
-            let shared: Shared = format::read(text, FORMAT).map_err(blame(&kind))?;
+            let common: CommonFields = format::read(text, FORMAT).map_err(blame(&kind))?;
             Ok(Entry {
                 kind,
-                id: shared.id.clone(),
-                name: shared.name.clone(),
-                shared,
+                id: common.id.clone(),
+                name: common.name.clone(),
+                common,
                 text: text.to_owned(),
             })
         });
@@ -164,21 +174,22 @@ impl Bundle {
         content: W::Content,
     ) -> Result<Program<W>, BundleError> {
         if let Some(port) = self.declared.changed_default(catalog) {
-            let mend = "export the catalogue again, and then the bundle";
-            return Err(unfit(format!("it was made when {port} had another default"), mend));
+            let advice = "export the catalogue again, and then the bundle";
+            return Err(unfit(format!("it was made when {port} had another default"), advice));
         }
-        let schema = self.schema(names);
+        let schema = self.schema(catalog, names);
         let mut sources = Vec::new();
         let shared = [&self.settings.battle_variables, &self.settings.turn_variables];
         let shared_problems =
             shared.map(|variables| schema.check_variables::<W>("variables", variables)).concat();
         for entry in &self.entries {
-            let mut source = Source::new("", &entry.id, &entry.shared.graph);
+            let mut source = Source::new("", &entry.id, &entry.common.graph);
+            // `Source::new` takes only a kind that is known when the game is built.
             source.kind = entry.kind.clone().into();
-            source.former_ids = &entry.shared.former_ids;
-            source.own_variables = Some(&entry.shared.own_variables);
+            source.former_ids = &entry.common.former_ids;
+            source.own_variables = Some(&entry.common.own_variables);
             let checked = check(catalog, &schema, &source);
-            let own_problems = schema.check_variables::<W>("variables", &entry.shared.battle_variables);
+            let own_problems = schema.check_variables::<W>("variables", &entry.common.battle_variables);
             let mut problems = shared_problems.iter().chain(&own_problems).chain(checked.problems());
             if let Some(problem) = problems.find(|problem| problem.is_error()) {
                 return Err(blame(&entry.label())(problem.clone().into()));
@@ -186,18 +197,24 @@ impl Bundle {
             sources.push((source, checked));
         }
         let program = Program::compile(catalog, &schema, &sources, content);
-        let program = program.map_err(|error| unfit(error.to_string(), "export it again"))?;
-        Ok(program.with_guard(self.settings.guard.unwrap_or(crate::limits::DEFAULT_GUARD)))
+        let program = program.map_err(|error| {
+            let advice = match error {
+                CompileError::HasErrors { .. } => "export it again",
+                CompileError::UndeclaredPort(_) => "fix that node in the game",
+            };
+            unfit(error.to_string(), advice)
+        })?;
+        Ok(program.with_step_limit(self.settings.guard.unwrap_or(crate::limits::DEFAULT_STEP_LIMIT)))
     }
 
-    fn schema(&self, names: Names) -> Schema {
+    fn schema<W: World>(&self, catalog: &Catalog<W>, names: Names) -> Schema {
         let mut schema = Schema::default();
         schema.names = names;
-        for shared in [&self.settings].into_iter().chain(self.entries.iter().map(|entry| &entry.shared)) {
+        for common in [&self.settings].into_iter().chain(self.entries.iter().map(|entry| &entry.common)) {
             let all = [
-                (Lifetime::Battle, &shared.battle_variables),
-                (Lifetime::Turn, &shared.turn_variables),
-                (Lifetime::Entity, &shared.own_variables),
+                (Lifetime::Battle, &common.battle_variables),
+                (Lifetime::Turn, &common.turn_variables),
+                (Lifetime::Entity, &common.own_variables),
             ];
             for (lifetime, variables) in all {
                 for (name, variable) in variables {
@@ -207,24 +224,15 @@ impl Bundle {
         }
         for entry in &self.entries {
             let name = schema.names.add(&entry.kind, &entry.id);
-            for former in &entry.shared.former_ids {
+            for former in &entry.common.former_ids {
                 schema.names.add_former(&entry.kind, former, name);
             }
         }
-        schema.set_functions(self.entries.iter().filter(|entry| entry.kind == FUNCTION).map(
-            |Entry { id, shared, .. }| {
-                (
-                    &**id,
-                    Signature {
-                        title: id.clone(),
-                        inputs: shared.inputs.clone(),
-                        outputs: shared.outputs.clone(),
-                        pure: shared.pure,
-                    },
-                    &shared.graph,
-                )
-            },
-        ));
+        let functions = self.entries.iter().filter(|entry| entry.kind == FUNCTION);
+        schema.set_functions(
+            catalog,
+            functions.map(|entry| (&*entry.id, entry.signature(), &entry.common.graph)),
+        );
         schema
     }
 }

@@ -1,7 +1,6 @@
 //! Small helpers that shape the code of the hottest paths.
 
 /// Marks a fallback as all but never taken, so that the usual way is a branch and no conditional move.
-#[doc(hidden)]
 #[inline(always)]
 pub fn rarely<T>(fallback: T) -> T {
     std::hint::cold_path();
@@ -9,7 +8,6 @@ pub fn rarely<T>(fallback: T) -> T {
 }
 
 /// `saturating_add`, in a third of the instructions when it does not saturate.
-#[doc(hidden)]
 #[inline(always)]
 pub fn sum(a: i64, b: i64) -> i64 {
     a.checked_add(b).unwrap_or_else(|| rarely(if b < 0 { i64::MIN } else { i64::MAX }))

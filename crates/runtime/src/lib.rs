@@ -59,7 +59,8 @@
 //!         wires: [("watered.out", "soak.in"), ("soak.out", "sprout.in")],
 //!     )),
 //! ])"#, &["card"])?;
-//! let program = Arc::new(bundle.compile(&Catalog::new([on_watered, grow]), Names::default(), ())?);
+//! let catalog = Catalog::try_new([on_watered, grow], ())?;
+//! let program = Arc::new(bundle.compile(&catalog, Names::default(), ())?);
 //! let seed = bundle.find("card", "bean").ok_or("there is no bean")?;
 //!
 //! let mut engine = Engine::new(Arc::clone(&program), Pot { seed, height: 0 });
@@ -77,65 +78,50 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#![warn(missing_docs)]
+
 mod bundle;
 mod catalog;
 mod check;
 mod compile;
 mod eval;
-#[doc(hidden)]
 pub mod format;
 mod formula;
-#[doc(hidden)]
 pub mod graph;
 mod hint;
-#[doc(hidden)]
 pub mod limits;
 mod nodes;
 mod problem;
 mod reuse;
 mod snapshot;
 mod speller;
+#[doc(hidden)]
+pub mod tooling;
 mod value;
 mod wave;
 mod world;
 
 pub use bundle::{Bundle, BundleError, Entry};
-pub use catalog::{Catalog, Category, Field, NodeDecl, NodeKind, Options};
-pub use compile::{Build, Channel, Exit, GraphId, Kept, Output, Program, Reach, Timing, Trigger};
-pub use eval::{Answer, Context, Eval, Input};
-pub use graph::Literal;
+pub use catalog::{
+    Catalog, CatalogError, Category, Class, Control, Declarations, ExitList, Field, Meaning, NodeDecl,
+    NodeKind, NodeRole, Options, Port, PortRole, Preset, Response, UndeclaredPort, VariableAccess,
+};
+pub use check::{Checked, FUNCTION, Lifetime, NodeShape, Schema, Shaper, Signature, Source, check};
+pub use compile::{
+    Build, Channel, CompileError, Exit, GraphId, Kept, Output, Program, Reach, Timing, Trigger, VariableId,
+};
+pub use eval::{Answer, Context, Eval, Input, ListStart};
+pub use formula::{Formula, FormulaError};
+pub use graph::{Graph, Literal};
+pub use hint::{rarely, sum};
 pub use limits::Limit;
-pub use problem::{Code, Place, Problem};
+pub use nodes::VARIABLE;
+pub use problem::{Code, Fix, Place, Problem, Severity, suggest};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use value::{AsWord, Decimal, Entity, Kind, List, Name, Names, Text, Type, Value, Word};
 pub use wave::{
-    Awaiting, Choice, DelayedTrigger, Engine, Event, Fault, Flow, Halt, Listening, Misuse, NodeName, Wave,
+    Awaiting, Choice, ChoiceRequest, DelayedBody, DelayedTrigger, Engine, EntryPoint, Event, Fault, Flow,
+    Halt, Listening, Misuse, NodeId, NodeName, PathState, PathView, PinValue, Question, RunId, RunView,
+    Trace, TraceKind, Wave,
 };
 pub use world::World;
-
-// For the tools and the card battle, and outside the compatibility promises.
-#[doc(hidden)]
-pub use catalog::{Class, Declarations, NodeRole, Port, PortRole};
-#[doc(hidden)]
-pub use check::{Checked, FUNCTION, Lifetime, NodeShape, Schema, Shaper, Signature, Source, check};
-#[doc(hidden)]
-pub use compile::{Unchecked, VariableId};
-#[doc(hidden)]
-pub use eval::ListStart;
-#[doc(hidden)]
-pub use formula::{Formula, FormulaError, script};
-#[doc(hidden)]
-pub use graph::Graph;
-#[doc(hidden)]
-pub use hint::{rarely, sum};
-#[doc(hidden)]
-pub use nodes::VARIABLE;
-#[doc(hidden)]
-pub use problem::{Fix, Severity, suggest};
-#[doc(hidden)]
-pub use speller::Speller;
-#[doc(hidden)]
-pub use wave::{
-    Asking, Entrance, NodeId, PathState, PathView, Pending, PinValue, Question, RunId, RunView, Trace,
-    TraceKind,
-};

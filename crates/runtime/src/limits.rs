@@ -1,11 +1,12 @@
 //! The stated limits. They are the same in every build profile, and far above real use.
+//! A later release may raise them.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 /// Steps that one wave may take, unless the project sets another figure.
-pub const DEFAULT_GUARD: u64 = 1_000_000;
+pub const DEFAULT_STEP_LIMIT: u64 = 1_000_000;
 /// Bytes in one file.
 pub const FILE_BYTES: usize = 64 << 20;
 /// Nodes in one graph.
@@ -42,7 +43,7 @@ pub(crate) const VIEW_WORDS: usize = 16 << 20;
 // As wide as an entity or an exit, so that a `Result` of one needs no packing.
 #[repr(u32)]
 pub enum Limit {
-    /// The guard: too many steps in one wave.
+    /// The step limit: too many steps in one wave.
     Steps,
     /// Too many loops, calls or reactions inside one another.
     Depth,
@@ -59,7 +60,7 @@ pub enum Limit {
 impl fmt::Display for Limit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Steps => write!(f, "it took more steps than the guard allows"),
+            Self::Steps => write!(f, "it took more steps than the step limit allows"),
             Self::Depth => write!(f, "loops, functions or reactions were nested too deeply"),
             Self::Waiting => write!(f, "more than {WAITING} paths, runs or delayed bodies were waiting"),
             Self::List => write!(f, "a list or text grew past {LIST} items"),

@@ -1,4 +1,4 @@
-//! What is wrong with some content, where, and how to mend it.
+//! What is wrong with some content, where, and how to fix it.
 
 use std::fmt;
 
@@ -21,7 +21,7 @@ macro_rules! codes {
                 }
             }
 
-            #[doc(hidden)]
+            /// Whether a problem of this kind stops content from running.
             pub fn severity(self) -> Severity {
                 match self {
                     $(Self::$variant => Severity::$severity,)*
@@ -119,7 +119,9 @@ codes! {
 /// An error stops content from running; a warning does not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
+    /// The content cannot run.
     Error,
+    /// The content runs, though probably not as it was meant to.
     Warning,
 }
 
@@ -132,13 +134,25 @@ pub enum Place {
     /// Field names and map keys, from the outside in. Empty for the definition as a whole.
     Field(Vec<String>),
     /// A node by its id in the graph, and the port at fault if there is one.
-    Node { node: String, port: Option<String> },
+    Node {
+        /// The node's id.
+        node: String,
+        /// The port's name.
+        port: Option<String>,
+    },
     /// A wire by its place in the list, and the end of it that is at fault.
-    Wire { index: usize, node: String, port: String },
+    Wire {
+        /// Its place, from 0.
+        index: usize,
+        /// The node at that end.
+        node: String,
+        /// The port at that end. It is empty if the wire names none.
+        port: String,
+    },
 }
 
 impl Place {
-    #[doc(hidden)]
+    /// A field by its path, such as `["numbers", "damage"]`.
     pub fn field(path: &[&str]) -> Self {
         Self::Field(path.iter().map(|&step| step.to_owned()).collect())
     }
@@ -163,11 +177,13 @@ impl Place {
     }
 }
 
-/// A mend that needs no decision: set one port of the problem's node.
+/// A fix that needs no decision: set one port of the problem's node.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fix {
+    /// The port to set.
     pub port: String,
+    /// What to set it to.
     pub value: Literal,
 }
 
@@ -177,34 +193,34 @@ pub struct Fix {
 pub struct Problem {
     /// What to match on. The wording of the texts may change.
     pub code: Code,
+    /// Where it is.
     pub place: Place,
     /// What is wrong, in a designer's words.
     pub message: String,
     /// What to do about it.
     pub mend: String,
-    #[doc(hidden)]
+    /// The edit that an editor can offer for it, if there is one.
     pub fix: Option<Fix>,
 }
 
 impl Problem {
-    #[doc(hidden)]
-    pub fn new(code: Code, place: Place, message: impl Into<String>, mend: impl Into<String>) -> Self {
-        Self { code, place, message: message.into(), mend: mend.into(), fix: None }
+    /// A problem that a game's own check has found. `advice` says what to do about it.
+    pub fn new(code: Code, place: Place, message: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self { code, place, message: message.into(), mend: advice.into(), fix: None }
     }
 
-    /// A name that is not among `known`, with the likeliest one as its mend.
-    #[doc(hidden)]
+    /// A name that is not among `known`, with the likeliest one as its advice.
     pub fn unknown<'a>(
         place: Place,
         what: &str,
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) -> Self {
-        let mend = suggest(name, known).unwrap_or_else(|| format!("declare that {what} first"));
-        Self::new(Code::UnknownName, place, format!("there is no {what} called {name:?}"), mend)
+        let advice = suggest(name, known).unwrap_or_else(|| format!("declare that {what} first"));
+        Self::new(Code::UnknownName, place, format!("there is no {what} called {name:?}"), advice)
     }
 
-    #[doc(hidden)]
+    /// Whether it stops the content from running.
     pub fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
     }
@@ -221,24 +237,25 @@ impl fmt::Display for Problem {
     }
 }
 
-/// Edit distance is quadratic, and no slip of the finger is longer than this.
-pub(crate) const LONGEST_SLIP: usize = 100;
+/// Edit distance is quadratic, and no typo is longer than this.
+pub(crate) const LONGEST_TYPO: usize = 100;
 /// Names that are listed when none is a likely one.
 pub(crate) const LISTED: usize = 12;
 
-/// A name without what slips most often differ in: capitals and separators.
+/// A name without what typos most often differ in: capitals and separators.
 pub(crate) fn plain(name: &str) -> String {
     name.to_lowercase().replace(['_', '-', ' '], "")
 }
 
-/// The entry of `known` that `name` is most likely a slip for.
+/// The entry of `known` that `name` is most likely a typo for.
 pub(crate) fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let wanted = Some(plain(name)).filter(|wanted| wanted.len() <= LONGEST_SLIP)?;
+    let wanted = Some(plain(name)).filter(|wanted| wanted.len() <= LONGEST_TYPO)?;
     let score = |candidate: &str| {
         let candidate = plain(candidate);
         let contained = wanted.len().min(candidate.len()) >= 3
             && (candidate.contains(&wanted) || wanted.contains(&candidate));
         let likeness = strsim::normalized_damerau_levenshtein(&wanted, &candidate);
+        // A name that is part of the other is a fair guess, however much longer that is.
         if contained { likeness.max(0.6) } else { likeness }
     };
     let scored = known.into_iter().map(|candidate| (score(candidate), candidate));

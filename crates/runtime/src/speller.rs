@@ -4,7 +4,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::problem::{LISTED, LONGEST_SLIP, plain};
+use crate::problem::{LISTED, LONGEST_TYPO, plain};
 
 /// Up to this many names are simply all compared.
 const FEW: usize = 100;
@@ -24,6 +24,7 @@ pub struct Speller {
 }
 
 impl Speller {
+    /// Indexes the names, if there are enough for that to pay.
     pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         let mut speller = Self { names: names.into_iter().map(str::to_owned).collect(), ..Self::default() };
         if speller.names.len() <= FEW {
@@ -42,13 +43,14 @@ impl Speller {
         speller
     }
 
-    /// The names worth handing to [`suggest`](crate::suggest), in their own order: those one slip away,
+    /// The names worth handing to [`suggest`](crate::suggest), in their own order: those one typo away,
     /// those that start or end most alike, and the first few, for it to list.
     pub fn candidates(&self, unknown: &str) -> Vec<&str> {
         if self.names.len() <= FEW {
             return self.names.iter().map(String::as_str).collect();
         }
         let unknown = plain(unknown);
+        // One more than is listed, so that `suggest` can tell that there are others.
         let mut places: Vec<_> = (0..=LISTED).collect();
         for variant in variants(&unknown) {
             let first = self.by_variant.partition_point(|entry| entry.0 < variant);
@@ -66,7 +68,7 @@ impl Speller {
 /// Hashes of the name, whole and without each letter in turn. Two names share one if a letter
 /// was added, dropped, changed or swapped with the next.
 fn variants(name: &str) -> Vec<u64> {
-    if name.len() > LONGEST_SLIP {
+    if name.len() > LONGEST_TYPO {
         return Vec::new();
     }
     let mut variants = vec![hash(name)];
@@ -101,11 +103,11 @@ mod tests {
     use crate::suggest;
 
     #[test]
-    fn a_slip_among_thousands_of_names_is_found_from_a_few_candidates() {
+    fn a_typo_among_thousands_of_names_is_found_from_a_few_candidates() {
         let mut names: Vec<_> = (0..3_000).map(|number| format!("card_{number}")).collect();
         names.extend(["fire_ball", "火球術"].map(str::to_owned));
         let speller = Speller::new(names.iter().map(String::as_str));
-        for (slip, meant) in [
+        for (typo, meant) in [
             ("crad_2417", "card_2417"),
             ("ard_2417", "card_2417"),
             ("carrd_2417", "card_2417"),
@@ -115,9 +117,9 @@ mod tests {
             ("big_fire_ball", "fire_ball"),
             ("水球術", "火球術"),
         ] {
-            let candidates = speller.candidates(slip);
-            assert!(candidates.len() < 100, "{slip}");
-            assert_eq!(suggest(slip, candidates), Some(format!("did you mean {meant:?}?")));
+            let candidates = speller.candidates(typo);
+            assert!(candidates.len() < 100, "{typo}");
+            assert_eq!(suggest(typo, candidates), Some(format!("did you mean {meant:?}?")));
         }
         let all = names.iter().map(String::as_str);
         assert_eq!(suggest("zzz", speller.candidates("zzz")), suggest("zzz", all));

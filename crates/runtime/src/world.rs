@@ -15,8 +15,8 @@ use crate::wave::{Halt, Listening, Wave};
 pub trait World: Sized + 'static {
     /// Tables that never change during play. The program owns them.
     type Content: Send + Sync;
-    /// A piece of the game's own procedure, such as "finish playing this card". Tasks survive the
-    /// guard and the end of the battle, and are saved as they are, so they hold no [`Name`](crate::Name).
+    /// A piece of the game's own procedure, such as "finish playing this card". Tasks survive a
+    /// fault and the end of the battle, and are saved as they are, so they hold no [`Name`](crate::Name).
     type Task: Copy + Debug + Send + Serialize + DeserializeOwned;
     /// What the game reports to its host.
     type Event;
@@ -52,13 +52,12 @@ pub trait World: Sized + 'static {
     fn run_task(wave: &mut Wave<'_, Self>, task: Self::Task) -> Result<(), Halt>;
 
     /// Called for each event on a channel that is heard, before anything reacts. It may add to the context.
-    #[doc(hidden)]
     #[inline(always)]
     fn complete_event(_wave: &mut Wave<'_, Self>, _channel: crate::Channel, _context: &mut crate::Context) {}
 
     /// Called when nothing is left to run. If this schedules nothing either, the wave ends.
     fn wave_quiet(_wave: &mut Wave<'_, Self>) {}
 
-    /// Called when a run that the game cannot do without has met the guard. The battle is over.
+    /// Called when a run that the game cannot do without has met a limit. The battle is over.
     fn rules_ran_away(_wave: &mut Wave<'_, Self>) {}
 }

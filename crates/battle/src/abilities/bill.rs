@@ -190,7 +190,7 @@ impl Bill {
                 }
             }
         };
-        eval.supposing(spend, compute)
+        eval.with_changed_world(spend, compute)
     }
 
     pub(crate) fn energy_from(&self, unit: Entity) -> i64 {

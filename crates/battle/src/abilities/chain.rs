@@ -84,7 +84,7 @@ fn send(wave: &mut Wave<'_>, errand: Errand, ticket: Option<u32>) {
     if wave.query(|eval| eval.within_parked(ticket, |_| ())) == Ok(None) {
         abandon(wave)
     } else {
-        wave.take_up(ticket)
+        wave.resume_parked(ticket)
     }
 }
 
@@ -92,7 +92,7 @@ fn send(wave: &mut Wave<'_>, errand: Errand, ticket: Option<u32>) {
 pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
     let tables = wave.content();
     let arena = wave.world();
-    let Some((entrance, plays)) = legality::way_in(arena, tables.ability(ability), host) else { return };
+    let Some((entry_point, plays)) = legality::way_in(arena, tables.ability(ability), host) else { return };
     let mut context = arena.context_of(host);
     let player = arena.player_of(host);
     if plays {
@@ -107,7 +107,7 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
                     })
                 };
                 let rest =
-                    have - wave.query(|eval| eval.within_entrance(entrance, &context, bill)).unwrap_or(0);
+                    have - wave.query(|eval| eval.within_entry(entry_point, &context, bill)).unwrap_or(0);
                 wave.query(|eval| crate::mechanics::modifiers::x(eval, rest, host)).unwrap_or(rest)
             }
         };
@@ -116,7 +116,7 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
     let link = Link { plays, ..arena.chain.link(ability, host, player, LinkStage::Gathering) };
     arena.chain.turn.errand = Errand::Gather;
     add(wave, link);
-    wave.enter(entrance, &context);
+    wave.enter(entry_point, &context);
     drive(wave);
 }
 

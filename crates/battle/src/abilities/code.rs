@@ -1,6 +1,6 @@
 //! An ability in the form that play reads. Its node compiles it, and the same inputs serve the check and the payment.
 
-use cardwave_runtime::{Entity, Entrance, GraphId, List, Name};
+use cardwave_runtime::{Entity, EntryPoint, GraphId, List, Name};
 
 use crate::arena::Arena;
 
@@ -18,9 +18,9 @@ pub(crate) struct AbilityCode {
     pub(crate) node: String,
     pub(crate) name: Name,
     pub(crate) title: String,
-    pub(crate) played: Option<Entrance>,
+    pub(crate) played: Option<EntryPoint>,
     /// With the zones that a card may lie in.
-    pub(crate) activated: Option<(Entrance, Vec<Name>)>,
+    pub(crate) activated: Option<(EntryPoint, Vec<Name>)>,
     pub(crate) speed: i64,
     pub(crate) is_optional: bool,
     pub(crate) is_battle: bool,

@@ -1,6 +1,6 @@
 //! Whether an ability may be activated. Asking changes nothing.
 
-use cardwave_runtime::{Context, Entity, Entrance};
+use cardwave_runtime::{Context, Entity, EntryPoint};
 
 use super::bill::Bill;
 use super::code::{AbilityCode, Sharing};
@@ -72,11 +72,11 @@ impl Arena {
 
 /// How a player can start an ability from where its host is, and whether that is playing the card.
 #[inline(always)]
-pub(crate) fn way_in(arena: &Arena, code: &AbilityCode, host: Entity) -> Option<(Entrance, bool)> {
+pub(crate) fn way_in(arena: &Arena, code: &AbilityCode, host: Entity) -> Option<(EntryPoint, bool)> {
     let zone = arena.thing(arena.anchor(host)).zone;
     let way = match (code.played, &code.activated) {
-        (Some(entrance), _) if zone == HAND => (entrance, true),
-        (_, Some((entrance, zones))) if zone.is_none() || zones.contains(&zone) => (*entrance, false),
+        (Some(entry_point), _) if zone == HAND => (entry_point, true),
+        (_, Some((entry_point, zones))) if zone.is_none() || zones.contains(&zone) => (*entry_point, false),
         _ => return None,
     };
     let thing = arena.thing(host);
@@ -92,11 +92,11 @@ pub(crate) fn of_activation(
 ) -> Result<(), permissions::Denial> {
     let arena = eval.world();
     let code = eval.content().ability(ability);
-    let (entrance, plays) = way_in(arena, code, host).ok_or(Obstacle::Place)?;
+    let (entry_point, plays) = way_in(arena, code, host).ok_or(Obstacle::Place)?;
     if plays {
         permissions::check_card(eval, host, false)?;
     }
-    Ok(eval.within_entrance(entrance, &arena.context_of(host), |eval| {
+    Ok(eval.within_entry(entry_point, &arena.context_of(host), |eval| {
         of_parts(eval, code, host, arena.player_of(host), plays)
     })?)
 }

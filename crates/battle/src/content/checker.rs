@@ -48,12 +48,15 @@ impl Checker {
                 schema.names.add_former(kind, former, name);
             }
         }
-        schema.set_functions(all.iter().filter_map(|definition| match definition {
-            Definition::Function(function) => {
-                Some((function.id.as_str(), function.signature(), &function.graph))
-            }
-            _ => None,
-        }));
+        schema.set_functions(
+            catalog(),
+            all.iter().filter_map(|definition| match definition {
+                Definition::Function(function) => {
+                    Some((function.id.as_str(), function.signature(), &function.graph))
+                }
+                _ => None,
+            }),
+        );
         stand_ins::declare(&all, &mut schema);
         Self {
             catalog: stand_ins::catalog(&all).map(Into::into),

@@ -106,7 +106,7 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
             fields.problems.extend(
                 catalogue
                     .declares
-                    .faults(|id| crate::nodes::catalog().decl(id).is_some())
+                    .problems(|id| crate::nodes::catalog().decl(id).is_some())
                     .into_iter()
                     .map(|fault| fault.1),
             );

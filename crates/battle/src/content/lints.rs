@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use cardwave_runtime::graph::Literal;
-use cardwave_runtime::{Category, Checked, Code, NodeRole, Place, Problem, Speller, Type, suggest};
+use cardwave_runtime::tooling::Speller;
+use cardwave_runtime::{Category, Checked, Code, NodeRole, Place, Problem, Type, suggest};
 
 use crate::abilities::{Wiring, categories};
 use crate::arena::names;

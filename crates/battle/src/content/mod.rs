@@ -102,8 +102,8 @@ impl Content {
         }
         let tables = Tables::new(project, &all, checker.schema());
         let program = Program::compile(checker.catalog(), checker.schema(), &sources, tables).ok();
-        let guard = project.guard.unwrap_or(limits::DEFAULT_GUARD);
-        (program.map(|program| Self { program: Arc::new(program.with_guard(guard)) }), findings)
+        let guard = project.guard.unwrap_or(limits::DEFAULT_STEP_LIMIT);
+        (program.map(|program| Self { program: Arc::new(program.with_step_limit(guard)) }), findings)
     }
 
     /// The project's name.

@@ -42,7 +42,7 @@ pub(super) fn check(schema: &Schema, card: &Card, name: &str, number: &Number) -
     let formula =
         match Formula::parse(&number.formula).and_then(|formula| formula.check_number().map(|()| formula)) {
             _ if number.formula.is_empty() => return Vec::new(),
-            Err(error) => return vec![Problem::new(Code::BadFormula, place(), error.message, error.mend)],
+            Err(error) => return vec![Problem::new(Code::BadFormula, place(), error.message, error.advice)],
             Ok(formula) => formula,
         };
     let mut problems = Vec::new();

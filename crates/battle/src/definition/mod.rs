@@ -65,8 +65,9 @@ mod unit;
 use cardwave_runtime::format::is_default;
 use std::fmt;
 
-use cardwave_runtime::format::{self, Salvage, Writer};
+use cardwave_runtime::format::{self, Writer};
 use cardwave_runtime::graph::Variables;
+use cardwave_runtime::tooling::{self, Salvage};
 use cardwave_runtime::{Graph, Problem};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -201,7 +202,7 @@ impl Definition {
 
     /// What can still be checked in a text that [`from_ron`](Self::from_ron) refused for a misspelt field.
     pub fn salvage(text: &str) -> Salvage<Self> {
-        let mut salvage = format::salvage::<Self>(text, FORMAT);
+        let mut salvage = tooling::salvage::<Self>(text, FORMAT);
         if let Some(definition) = &mut salvage.value {
             definition.tidy();
         }

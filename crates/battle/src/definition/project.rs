@@ -1,6 +1,7 @@
 use cardwave_runtime::Problem;
-use cardwave_runtime::format::{self, Salvage, Writer, unique_map};
+use cardwave_runtime::format::{self, Writer, unique_map};
 use cardwave_runtime::graph::Variables;
+use cardwave_runtime::tooling::{self, Salvage};
 use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
@@ -57,7 +58,7 @@ impl Project {
 
     /// What can still be checked in a text that [`from_ron`](Self::from_ron) refused for a misspelt field.
     pub fn salvage(text: &str) -> Salvage<Self> {
-        format::salvage(text, FORMAT)
+        tooling::salvage(text, FORMAT)
     }
 
     /// The canonical text of its file.

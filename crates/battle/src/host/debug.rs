@@ -1,6 +1,6 @@
 //! What a debugger reads. A game needs none of it.
 
-use cardwave_runtime::{Awaiting, Entity, NodeId, NodeName, PathView, Pending, PinValue, RunId};
+use cardwave_runtime::{Awaiting, DelayedBody, Entity, NodeId, NodeName, PathView, PinValue, RunId};
 
 use super::{Battle, Event};
 use crate::arena::names;
@@ -67,8 +67,8 @@ impl<'a> Inspector<'a> {
     }
 
     /// The delayed bodies that have not run yet.
-    pub fn delayed(self) -> Vec<Pending> {
-        self.0.engine.pending()
+    pub fn delayed(self) -> Vec<DelayedBody> {
+        self.0.engine.delayed_bodies()
     }
 
     /// Roughly what a clone of the battle takes beyond its own size.

@@ -83,7 +83,7 @@ pub(crate) fn announce(wave: &mut Wave<'_>, phase: Phase) {
     wave.world_mut().turn.phase = Some(phase);
     if wave.is_heard(phase.channel())
         || wave.is_watched()
-        || !wave.is_calm()
+        || !wave.is_settled()
         || !wave.content().abilities.is_empty()
     {
         proclaim(&mut wave.reborrow(), phase);

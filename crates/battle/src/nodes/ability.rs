@@ -62,8 +62,8 @@ fn ability() -> Node {
 }
 
 fn compile(node: &mut Build<'_>) {
-    let (graph, id) = node.drawing();
-    let wiring = Wiring::new(graph);
+    let id = node.node_id();
+    let wiring = Wiring::new(node.source_graph());
     let own = AbilityId(node.content().abilities.len() as u32);
     let title = node
         .literal("name")
@@ -89,9 +89,9 @@ fn compile(node: &mut Build<'_>) {
         node: id.to_owned(),
         name,
         title,
-        played: entry(PLAY_NODE).and_then(|entry| node.visit(entry, |entry| entry.entrance())?),
+        played: entry(PLAY_NODE).and_then(|entry| node.visit(entry, |entry| entry.entry_point())?),
         activated: entry(ACTIVATE_NODE).and_then(|entry| {
-            node.visit(entry, |entry| Some((entry.entrance()?, entry.setting_items("from"))))?
+            node.visit(entry, |entry| Some((entry.entry_point()?, entry.setting_items("from"))))?
         }),
         speed: node.setting("speed"),
         is_optional: node.setting("optional"),

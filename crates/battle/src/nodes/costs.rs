@@ -1,6 +1,6 @@
 //! The parts of a cost. As steps they only gather picks; the Ability then pays for them all together.
 
-use cardwave_runtime::{Asking, Category, Class, Field, Flow, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Category, ChoiceRequest, Class, Field, Flow, List, Name, NodeDecl, Type};
 
 use super::{Build, Input, Node, STAT, STATUS_NAME, TAG, ZONE, errands};
 use crate::abilities::bill::{Bill, NextPick};
@@ -80,7 +80,7 @@ pub(super) fn code(node: &mut Build<'_>, wiring: &Wiring<'_>, ability: &str) -> 
         resource,
         amount: node.input("amount"),
     };
-    let fate = match wiring.kind(node.drawing().1) {
+    let fate = match wiring.kind(node.node_id()) {
         "pay_stat" => {
             let stat = node.setting("stat");
             return amount(
@@ -142,17 +142,9 @@ fn gather(node: &mut Build<'_>) {
             NextPick::Ask { options, count } => {
                 let prompt = wave.get(&prompt)?;
                 let prompt = errands::or_else(wave, prompt, link.host, "Choose what to pay for")?;
-                return Ok(wave.ask(
-                    question,
-                    Asking {
-                        options,
-                        fewest: count,
-                        most: count,
-                        can_skip: false,
-                        prompt,
-                        chooser: link.player,
-                    },
-                ));
+                return Ok(
+                    wave.ask(question, ChoiceRequest::new(options, prompt, link.player).picks(count, count))
+                );
             }
         }
         let picked = wave.query(|eval| {

@@ -1,7 +1,7 @@
 //! What the Ability node does each time control reaches it, or the chain takes its run up again.
 
 use cardwave_runtime::{
-    AsWord, Asking, Entity, Exit, Field, Flow, Halt, List, Name, Output, Question, Text, Type,
+    AsWord, ChoiceRequest, Entity, Exit, Field, Flow, Halt, List, Name, Output, Question, Text, Type,
 };
 
 use super::{Build, Input, amount};
@@ -158,14 +158,9 @@ impl Errands {
         let prompt = or_else(wave, prompt, link.host, "Choose a target for")?;
         let flow = wave.ask(
             self.things,
-            Asking {
-                options,
-                fewest: if aim.up_to { 1 } else { most },
-                most,
-                can_skip: aim.up_to,
-                prompt,
-                chooser: link.player,
-            },
+            ChoiceRequest::new(options, prompt, link.player)
+                .picks(if aim.up_to { 1 } else { most }, most)
+                .can_skip(aim.up_to),
         );
         self.wait(wave, Wait::Targets, flow)
     }
@@ -222,7 +217,7 @@ impl Errands {
         let chooser = wave.world().player_of(first.host);
         let can_skip = errand == Errand::Window || tables.ability(first.ability).is_optional;
         let asking =
-            |options, can_skip, prompt| Asking { options, fewest: 1, most: 1, can_skip, prompt, chooser };
+            |options, can_skip, prompt| ChoiceRequest::new(options, prompt, chooser).can_skip(can_skip);
         if matches!(waited, Wait::Nothing) {
             let options = distinct(wave, offers, |arena, offer| arena.anchor(offer.host))?;
             let prompt = match (errand, can_skip) {

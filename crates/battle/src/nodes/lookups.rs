@@ -181,6 +181,7 @@ cardwave_runtime::options! {
 fn units() -> Node {
     let decl = NodeDecl::value("units", "Units", "The living units of a side, in the order that they stand.")
         .synonyms(&["all enemies", "everyone", "party", "player"])
+        .marked(super::subjects::LISTS_UNITS)
         .options::<Group>("side", "Which, as `of` sees it. `allies` includes that unit.")
         .input("of", UNIT, "From whose point of view.")
         .unwired("the source")

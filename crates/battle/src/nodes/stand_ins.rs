@@ -28,7 +28,7 @@ fn declarations<'a>(all: &[&'a Definition]) -> Option<&'a Declarations> {
 /// The game's nodes that are fit for use.
 pub(crate) fn declared<'a>(all: &[&'a Definition]) -> impl Iterator<Item = &'a NodeDecl> + use<'a> {
     declarations(all).into_iter().flat_map(|declarations| {
-        let faults = declarations.faults(|id| super::catalog().decl(id).is_some());
+        let faults = declarations.problems(|id| super::catalog().decl(id).is_some());
         declarations
             .nodes
             .iter()
@@ -44,7 +44,7 @@ pub(crate) fn catalog(all: &[&Definition]) -> Option<Catalog<Arena>> {
         let own = decl.clone();
         decl.clone().compiled(move |node| compile(&own, node))
     })));
-    catalog.offer_phases(phases);
+    cardwave_runtime::tooling::offer_phases(&mut catalog, phases);
     Some(catalog)
 }
 

@@ -7,6 +7,9 @@ use cardwave_runtime::{Entity, Field, Halt, List};
 use super::{Build, Input};
 use crate::mechanics::Wave;
 
+/// Marks the node whose `units` output is a side.
+pub(super) const LISTS_UNITS: &str = "lists_units";
+
 /// A compiled input that is a list of entities.
 pub(super) enum Subjects {
     One(Input<Entity>),
@@ -32,8 +35,8 @@ impl Line {
     }
 
     pub(super) fn wired_into(node: &mut Build<'_>, port: &str) -> Option<Self> {
-        let (id, "units", "units") = node.wired_from(port)? else { return None };
-        node.visit(id, Self::of)?
+        let from = node.wired_from(port).filter(|from| from.port == "units")?;
+        node.visit(&from.node, |source| if source.is_marked(LISTS_UNITS) { Self::of(source) } else { None })?
     }
 
     #[inline(always)]

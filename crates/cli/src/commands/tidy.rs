@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anstream::eprintln;
 use anyhow::ensure;
 use cardwave_battle::authoring::{Checker, Project};
-use cardwave_runtime::format::has_comments;
+use cardwave_runtime::tooling::has_comments;
 use cardwave_workbench::editing::layout;
 use cardwave_workbench::files;
 use cardwave_workbench::project::{Home, ProjectFiles};

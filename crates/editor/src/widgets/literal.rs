@@ -65,10 +65,17 @@ impl Field<'_> {
         GraphEdit::Set { node: self.id.to_owned(), port: self.port.name.to_string(), value, settled }
     }
 
-    /// A Switch's cases have the type of what it switches on.
     fn item_type(&self) -> &Type {
-        let own = Some(self.port.ty.item()).filter(|ty| **ty != Type::Any);
-        own.or(self.shape.port("on").map(|on| &on.ty)).unwrap_or(&Type::Int)
+        match self.shape.item_type(self.port) {
+            Type::Any => &Type::Int,
+            ty => ty,
+        }
+    }
+
+    /// Whether the port lists cases, which have a default beside them.
+    fn lists_cases(&self) -> bool {
+        let list = self.shape.meaning.exit_list.as_ref();
+        list.is_some_and(|list| list.setting == self.port.name && list.cases_of.is_some())
     }
 
     fn item(&self, ui: &mut Ui, name: &str, width: f32, value: &mut Literal) -> Response {
@@ -154,7 +161,7 @@ impl Field<'_> {
     fn rows(&self, ui: &mut Ui, name: &str, items: &[Literal]) -> Option<(egui::Id, GraphEdit)> {
         let mut items = items.to_vec();
         let mut edit = None;
-        if self.shape.port("default").is_some() {
+        if self.lists_cases() {
             edit = self.case_count(ui, &items);
         }
         for index in 0..items.len() {

@@ -33,7 +33,7 @@ fn an_endless_while_is_stopped_and_named_while_the_editor_answers() {
         .click("Try This Card");
     editor.tap("Card spin").frames(1).tap("Log tab");
     assert!(editor.app().is_busy() && editor.shows("Spin is played"), "panels answer while the wave runs");
-    editor.settle().expect("more steps than the guard allows, in card \"spin\" at while");
+    editor.settle().expect("more steps than the step limit allows, in card \"spin\" at while");
     editor.click("End Turn").expect("Turn 2");
 }
 

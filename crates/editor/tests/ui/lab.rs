@@ -101,8 +101,8 @@ fn a_battle_that_the_guard_stopped_opens_with_its_fault_named() {
     editor.key(CTRL, Key::N).enter("Spin").add_after("play.out", "while").click("while condition").settle();
     editor.console("battle brute deck=spin hp=1 seed=3").click("Lab tab").fill("Battles", "1");
     editor.click("Simulate").expect("1 stopped by the guard").scroll_to("Open seed 3");
-    assert!(!editor.shows("more steps than the guard allows"));
-    editor.click("Open seed 3").expect("more steps than the guard allows, in card \"spin\" at while");
+    assert!(!editor.shows("more steps than the step limit allows"));
+    editor.click("Open seed 3").expect("more steps than the step limit allows, in card \"spin\" at while");
 }
 
 #[test]

@@ -1,16 +1,17 @@
 use serde::{Deserialize, Serialize};
 
 use super::port::Label;
-use super::{Class, Field, NodeKind, Options, Port, PortRole};
+use super::{Class, Field, Meaning, NodeKind, Options, Port, PortRole};
 use crate::compile::Build;
-use crate::graph::{FLOW_IN, Literal};
+use crate::graph::{FLOW_IN, FLOW_OUT, Literal};
 use crate::value::{Kind, Type};
 use crate::world::World;
 
 /// Everything about a kind of node but its behaviour. Its id, port names and defaults are permanent.
 ///
 /// Begin with [`entry`](Self::entry), [`action`](Self::action), [`flow`](Self::flow), [`value`](Self::value) or
-/// [`answer`](Self::answer), add ports, and end with [`compiled`](Self::compiled). Files use the `id` and the ports'
+/// [`answer`](Self::answer), add ports and its [`Meaning`], and end with [`compiled`](Self::compiled).
+/// Files use the `id` and the ports'
 /// names, which have letters, digits and underscores only. Designers read the `title` and each `help`.
 ///
 /// ```
@@ -54,39 +55,41 @@ use crate::world::World;
 ///         });
 ///     });
 ///
-/// let catalogue = Catalog::new([coins, pay]).export("shop", &Names::default());
+/// let catalogue = Catalog::try_new([coins, pay], ())?.export("shop", &Names::default());
 /// assert!(catalogue.contains("Spends coins"));
+/// # Ok::<(), cardwave_runtime::CatalogError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NodeDecl {
-    #[doc(hidden)]
+    /// What files call the kind.
     pub id: Label,
-    #[doc(hidden)]
+    /// What designers call it.
     pub title: Label,
-    #[doc(hidden)]
+    /// What it does, in a sentence or two.
     pub help: Label,
-    #[doc(hidden)]
+    /// How it takes part in a graph.
     pub role: NodeRole,
-    #[doc(hidden)]
+    /// Where it stands in the palette.
     pub category: Category,
     /// Other words that a designer may search for.
-    #[doc(hidden)]
     #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub synonyms: Vec<Label>,
-    #[doc(hidden)]
+    /// In the order that they are shown.
     pub ports: Vec<Port>,
     /// What [`Type::Any`] may stand for, and what it is until something decides.
-    #[doc(hidden)]
     #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub inferred: Option<(Class, Type)>,
     /// The kinds of definition that may hold the node. Empty for all.
-    #[doc(hidden)]
     #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub only_in: Vec<Kind>,
+    /// What the node can do, under any of its settings.
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
+    pub meaning: Meaning,
 }
 
+/// How a node takes part in a graph.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum NodeRole {
@@ -154,12 +157,14 @@ impl NodeDecl {
             ports: Vec::new(),
             inferred: None,
             only_in: Vec::new(),
+            meaning: Meaning::default(),
         }
     }
 
     /// A node that starts a run through its `out`.
     pub fn entry(id: &'static str, title: &'static str, help: &'static str) -> Self {
-        Self::new(NodeRole::Entry, Category::Triggers, id, title, help).exit("out", "Runs when this happens.")
+        Self::new(NodeRole::Entry, Category::Triggers, id, title, help)
+            .exit(FLOW_OUT, "Runs when this happens.")
     }
 
     /// A node that gives a value when the game [asks](crate::Eval::ask), and starts no run: a modifier or a permission.
@@ -179,7 +184,7 @@ impl NodeDecl {
 
     /// A control node with an `in` and an `out`.
     pub fn action(id: &'static str, title: &'static str, help: &'static str) -> Self {
-        Self::flow(id, title, help).category(Category::Actions).exit("out", "Runs next.")
+        Self::flow(id, title, help).category(Category::Actions).exit(FLOW_OUT, "Runs next.")
     }
 
     /// A node with no control ports. It changes nothing, and is computed afresh at every reading.
@@ -205,14 +210,13 @@ impl NodeDecl {
         self
     }
 
-    /// Lets ports use [`Type::Any`].
-    #[doc(hidden)]
+    /// Lets ports use [`Type::Any`]. They all take one type of `class`, from what is wired or typed in.
     pub fn inferred(mut self, class: Class, until_wired: Type) -> Self {
         self.inferred = Some((class, until_wired));
         self
     }
 
-    #[doc(hidden)]
+    /// Adds a port of any role, with its type's default.
     pub fn port(mut self, name: &'static str, role: PortRole, ty: Type, help: &'static str) -> Self {
         let default = Literal::default_for(&ty).filter(|_| role.takes_value());
         self.ports.push(Port { default, ..Port::new(name, role, ty, help) });
@@ -251,7 +255,7 @@ impl NodeDecl {
 
     /// Adds a setting that is one of some texts; the first is the default.
     pub fn one_of(self, name: &'static str, options: &[&'static str], help: &'static str) -> Self {
-        self.setting(name, Type::Text, help).last(|port| {
+        self.setting(name, Type::Text, help).change_last_port(|port| {
             port.default = options.first().map(|&first| first.into());
             port.options = options.iter().map(|&option| option.into()).collect();
         })
@@ -259,23 +263,23 @@ impl NodeDecl {
 
     /// Sets the default of the port just added.
     pub fn default(self, value: impl Into<Literal>) -> Self {
-        self.last(|port| port.default = Some(value.into()))
+        self.change_last_port(|port| port.default = Some(value.into()))
     }
 
     /// Tells designers what the input just added means when it is neither wired nor set.
     /// The behaviour must make it so, as with [`Build::entity_or`].
     pub fn unwired(self, meaning: &'static str) -> Self {
-        self.last(|port| port.unwired = Some(meaning.into()))
+        self.change_last_port(|port| port.unwired = Some(meaning.into()))
     }
 
     /// The port just added must be wired or set.
     pub fn required(self) -> Self {
-        self.last(|port| port.required = true)
+        self.change_last_port(|port| port.required = true)
     }
 
     /// Leaves the port just added off the canvas until it is wired or set.
     pub fn advanced(self) -> Self {
-        self.last(|port| port.advanced = true)
+        self.change_last_port(|port| port.advanced = true)
     }
 
     /// Adds the behaviour. `compile` is called once for each such node in a checked graph.
@@ -286,8 +290,10 @@ impl NodeDecl {
         NodeKind { decl: self.into(), shape: None, compile: Box::new(compile) }
     }
 
-    fn last(mut self, change: impl FnOnce(&mut Port)) -> Self {
-        self.ports.last_mut().map(change);
+    fn change_last_port(mut self, change: impl FnOnce(&mut Port)) -> Self {
+        if let Some(port) = self.ports.last_mut() {
+            change(port);
+        }
         self
     }
 }

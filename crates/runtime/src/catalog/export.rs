@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Catalog, Field, NodeDecl, NodeRole, Port, PortRole};
+use super::{Catalog, Control, Field, NodeDecl, NodeRole, Port, PortRole};
 use crate::format::{Writer, inline, pretty, unique_map};
 use crate::graph::FLOW_IN;
 use crate::{Code, Names, Place, Problem, Type, World, limits};
@@ -16,11 +16,14 @@ use crate::{Code, Names, Place, Problem, Type, World, limits};
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Declarations {
+    /// The game's [`World::ENTITY_KINDS`].
     pub entity_kinds: Vec<String>,
+    /// The game's [`World::PHASES`].
     pub phases: Vec<String>,
     /// The names of each kind.
     #[serde(deserialize_with = "unique_map")]
     pub names: IndexMap<String, Vec<String>>,
+    /// The game's own nodes.
     pub nodes: Vec<NodeDecl>,
 }
 
@@ -29,6 +32,7 @@ impl<W: World> Catalog<W> {
     ///
     /// `names` lists what the game's own [`Type::Name`] ports may hold.
     pub fn export(&self, id: &str, names: &Names) -> String {
+        // The tools have the runtime's own nodes already.
         let shared = Self::new([]);
         let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
         let declarations = Declarations {
@@ -48,17 +52,15 @@ impl<W: World> Catalog<W> {
         });
         out.finish()
     }
+}
 
-    /// Makes a Delayed Trigger offer another game's boundaries. Each that this world lacks counts as its first.
-    #[doc(hidden)]
-    pub fn offer_phases(&mut self, phases: &[String]) {
-        let ports = self
-            .kinds
-            .get_mut(crate::nodes::DELAYED_TRIGGER)
-            .into_iter()
-            .flat_map(|kind| &mut Arc::make_mut(&mut kind.decl).ports);
-        for port in ports.filter(|port| !port.options.is_empty() && !phases.is_empty()) {
-            port.default = Some(phases[0].as_str().into());
+/// Makes each node that defers offer another game's boundaries. Each that this world lacks counts as its first.
+pub fn offer_phases<W: World>(catalog: &mut Catalog<W>, phases: &[String]) {
+    let Some(first) = phases.first() else { return };
+    for kind in catalog.kinds.values_mut().filter(|kind| kind.decl.meaning.control == Control::Defers) {
+        let ports = &mut Arc::make_mut(&mut kind.decl).ports;
+        for port in ports.iter_mut().filter(|port| port.options == W::PHASES) {
+            port.default = Some(first.as_str().into());
             port.options = phases.iter().map(|phase| phase.clone().into()).collect();
         }
     }
@@ -77,7 +79,7 @@ impl Declarations {
         })
     }
 
-    #[doc(hidden)]
+    /// Writes the `declares` field of a catalogue file.
     pub fn write(&self, out: &mut Writer) {
         out.block("declares", "(", ")", |out| {
             out.optional("entity_kinds", &self.entity_kinds);
@@ -88,88 +90,99 @@ impl Declarations {
     }
 
     /// The problem of each node that cannot be used, with its place in the list. `is_taken` tells which ids are in use.
-    #[doc(hidden)]
-    pub fn faults(&self, is_taken: impl Fn(&str) -> bool) -> Vec<(usize, Problem)> {
+    pub fn problems(&self, is_taken: impl Fn(&str) -> bool) -> Vec<(usize, Problem)> {
         let mut seen = BTreeSet::new();
-        let mut fault_of = |decl: &NodeDecl| match () {
-            () if is_taken(&decl.id) => Some(
-                "the sandbox has a node with this id; a prefix mends that, and the title can stay".to_owned(),
-            ),
-            () if !seen.insert(decl.id.clone()) => Some("another node has this id".to_owned()),
-            () => decl.fault(),
-        };
-        let problem = |place: usize, decl: &NodeDecl, fault| {
-            let place = Place::field(&["declares", "nodes", &place.to_string()]);
-            Problem::new(
-                Code::BadValue,
-                place,
-                format!("{:?} cannot be offered: {fault}", decl.id),
-                "change it in the game, and export the catalogue again",
-            )
-        };
-        self.nodes
-            .iter()
-            .enumerate()
-            .filter_map(|(place, decl)| Some((place, problem(place, decl, fault_of(decl)?))))
-            .collect()
+        let mut problems = Vec::new();
+        for (index, decl) in self.nodes.iter().enumerate() {
+            let defect = if is_taken(&decl.id) {
+                Some(
+                    "the sandbox has a node with this id; a prefix fixes that, and the title can stay"
+                        .to_owned(),
+                )
+            } else if !seen.insert(&decl.id) {
+                Some("another node has this id".to_owned())
+            } else {
+                decl.defect()
+            };
+            if let Some(defect) = defect {
+                let place = Place::field(&["declares", "nodes", &index.to_string()]);
+                let message = format!("{:?} cannot be offered: {defect}", decl.id);
+                let advice = "change it in the game, and export the catalogue again";
+                problems.push((index, Problem::new(Code::BadValue, place, message, advice)));
+            }
+        }
+        problems
     }
 }
 
 impl NodeDecl {
-    /// What the builder would never have made.
-    fn fault(&self) -> Option<String> {
-        let is_word = |name: &str| {
-            !name.is_empty() && name.chars().all(|character| character.is_alphanumeric() || character == '_')
-        };
-        let is_sound = |ty: &Type| match ty {
+    /// What is wrong with a declaration that was read from a file.
+    fn defect(&self) -> Option<String> {
+        if !is_word(&self.id) {
+            return Some("an id has letters, digits and underscores only".to_owned());
+        }
+        if self.ports.len() > limits::PORTS {
+            return Some(format!("it has more than {} ports", limits::PORTS));
+        }
+        if let Some((_, ty)) = &self.inferred
+            && !(ty.is_item() || matches!(ty, Type::Bool | Type::Text))
+        {
+            return Some("its inferred type is not a plain one".to_owned());
+        }
+        // An input and an output may share a name.
+        let mut seen = BTreeSet::new();
+        for port in &self.ports {
+            let is_first = seen.insert((&port.name, port.role.is_output()));
+            if !(is_first && is_word(&port.name) && self.can_have(port)) {
+                return Some(format!(
+                    "its port {:?} stands twice, or does not suit this sort of node",
+                    port.name
+                ));
+            }
+        }
+        if let Some(port) = self.ports.iter().find(|port| has_mistyped_default(port)) {
+            return Some(format!("the default of its port {:?} is not of that port's type", port.name));
+        }
+        let is_declared =
+            |name: &str| self.ports.iter().any(|port| port.name == name && port.role.takes_value());
+        let missing = self.meaning.named_ports().find(|name| !is_declared(name))?;
+        Some(format!("its meaning names the input or setting {missing:?}, which it does not have"))
+    }
+
+    fn can_have(&self, port: &Port) -> bool {
+        let is_value_type = match &port.ty {
             Type::List(item) => item.is_item() || (**item == Type::Any && self.inferred.is_some()),
             Type::Any => self.inferred.is_some(),
             other => *other != Type::Flow,
         };
-        let fits = |port: &Port| match (port.role, self.role) {
+        match (port.role, self.role) {
             (PortRole::FlowIn, NodeRole::Control) => port.ty == Type::Flow && port.name == FLOW_IN,
             (PortRole::FlowOut, NodeRole::Control | NodeRole::Entry) => {
                 port.ty == Type::Flow && port.name != FLOW_IN
             }
             (PortRole::Context(Field::Arg(crate::eval::ARG_COUNT..)), _) => false,
             (PortRole::Context(_), NodeRole::Entry | NodeRole::Answer) => {
-                is_sound(&port.ty) && !port.ty.is_list() && port.ty != Type::Any
+                is_value_type && !port.ty.is_list() && port.ty != Type::Any
             }
             (PortRole::Input | PortRole::Setting, _)
             | (PortRole::Output, NodeRole::Control | NodeRole::Value) => {
-                is_sound(&port.ty) && port.name != FLOW_IN
+                is_value_type && port.name != FLOW_IN
             }
             _ => false,
-        };
-        let has_odd_default = |port: &&Port| match (&port.default, &port.ty) {
-            (Some(value), Type::Int) => value.as_int().is_none(),
-            (Some(value), Type::Float) => value.as_decimal().is_none(),
-            (Some(value), Type::Text | Type::Name(_)) => value.as_text().is_none(),
-            (Some(value), Type::Bool) => value.natural_type() != Type::Bool,
-            _ => false,
-        };
-        let mut seen = BTreeSet::new();
-        let odd = self.ports.iter().find(|port| {
-            !(is_word(&port.name) && fits(port) && seen.insert((&port.name, port.role.is_output())))
-        });
-        match odd {
-            _ if !is_word(&self.id) => Some("an id has letters, digits and underscores only".to_owned()),
-            _ if self.ports.len() > limits::PORTS => {
-                Some(format!("it has more than {} ports", limits::PORTS))
-            }
-            _ if self
-                .inferred
-                .as_ref()
-                .is_some_and(|(_, ty)| !(ty.is_item() || matches!(ty, Type::Bool | Type::Text))) =>
-            {
-                Some("its inferred type is not a plain one".to_owned())
-            }
-            None if let Some(port) = self.ports.iter().find(has_odd_default) => {
-                Some(format!("the default of its port {:?} is not of that port's type", port.name))
-            }
-            odd => odd.map(|port| {
-                format!("its port {:?} stands twice, or does not suit this sort of node", port.name)
-            }),
         }
+    }
+}
+
+fn is_word(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|character| character.is_alphanumeric() || character == '_')
+}
+
+fn has_mistyped_default(port: &Port) -> bool {
+    match (&port.default, &port.ty) {
+        (Some(value), Type::Int) => value.as_int().is_none(),
+        (Some(value), Type::Float) => value.as_decimal().is_none(),
+        (Some(value), Type::Text | Type::Name(_)) => value.as_text().is_none(),
+        (Some(value), Type::Bool) => value.natural_type() != Type::Bool,
+        _ => false,
     }
 }

@@ -12,9 +12,13 @@ pub(crate) type Label = Cow<'static, str>;
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Port {
+    /// What files and the node's behaviour call it.
     pub name: Label,
+    /// Which way it faces, and what it takes.
     pub role: PortRole,
+    /// What it carries.
     pub ty: Type,
+    /// What it is for, in a sentence.
     pub help: Label,
     /// The value when none is set or wired. Without one, the type's default.
     #[serde(default, skip_serializing_if = "crate::format::is_default")]
@@ -28,6 +32,7 @@ pub struct Port {
     /// For an input whose type is inferred, the types it can take.
     #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub class: Option<Class>,
+    /// It must be wired or set.
     #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub required: bool,
     /// Left off the canvas, to keep nodes small, until it is set or wired.
@@ -41,10 +46,13 @@ pub struct Port {
     pub caption: Option<String>,
 }
 
+/// Which way a port faces, and what it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum PortRole {
+    /// Takes control.
     FlowIn,
+    /// Passes control on: an exit.
     FlowOut,
     /// Takes a wire or a typed-in value.
     Input,
@@ -52,6 +60,7 @@ pub enum PortRole {
     EachInput,
     /// Takes a typed-in value only.
     Setting,
+    /// Gives a value.
     Output,
     /// The item that a list node is looking at.
     Item,
@@ -101,6 +110,7 @@ impl Field {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Class {
+    /// Whole and decimal numbers.
     Number,
     /// Numbers, entities and names.
     Item,
@@ -110,6 +120,7 @@ pub enum Class {
     Single,
     /// What a formula computes with: numbers, texts, true and false.
     Plain,
+    /// Any value, lists included.
     Anything,
 }
 
@@ -138,6 +149,7 @@ impl Class {
 }
 
 impl Port {
+    /// A port with no default, for a [`Shaper`](crate::Shaper) to add.
     pub fn new(name: impl Into<Label>, role: PortRole, ty: Type, help: &'static str) -> Self {
         Self {
             name: name.into(),
@@ -159,6 +171,7 @@ impl Port {
     pub fn accepts(&self, ty: &Type) -> bool {
         self.role.is_input()
             && match self.class {
+                // A single entity or name will do for a list of them.
                 Some(Class::Item) if self.ty.is_list() => {
                     ty.fits(&ty.item().clone().list()) && ty.item().is_item()
                 }

@@ -1,14 +1,15 @@
 //! Follows control through its wires: what can run, what can pause, and what a function needs.
 
 use super::{Checked, Scope, id_of};
-use crate::catalog::{NodeRole, Port, PortRole};
-use crate::graph::{Graph, Literal};
-use crate::nodes::{BREAK, DELAYED_TRIGGER, LOOPS, SEQUENCE, WAIT_FOR_STEPS, function};
+use crate::catalog::{Catalog, Control, NodeRole, Port, PortRole};
+use crate::graph::{Graph, Node};
+use crate::nodes::{WAIT_FOR_STEPS, function};
 use crate::problem::{Code, Fix, Place, Problem};
+use crate::world::World;
 
-pub(super) fn check(scope: &Scope<'_>, checked: &mut Checked) {
+pub(super) fn check<W: World>(catalog: &Catalog<W>, scope: &Scope<'_>, checked: &mut Checked) {
     let graph = scope.source.graph;
-    check_function(scope, checked);
+    check_function(catalog, scope, checked);
     mark_reachable(graph, checked);
     warn_of_overtaking(graph, checked);
     warn_of_stray_breaks(graph, checked);
@@ -32,14 +33,20 @@ fn flood<I: IntoIterator<Item = usize>>(
 }
 
 /// The wired exits that continue the same run, which a delayed body does not.
-fn exits<'a>(graph: &'a Graph, checked: &'a Checked, node: usize) -> impl Iterator<Item = (&'a Port, usize)> {
-    let delays = graph.nodes[node].kind == DELAYED_TRIGGER;
-    let same_run = move |port: &Port| port.role == PortRole::FlowOut && !(delays && port.name == "body");
+fn exits(checked: &Checked, node: usize) -> impl Iterator<Item = (&Port, usize)> {
+    let defers = checked.control(node) == Control::Defers;
+    let same_run =
+        move |port: &Port| port.role == PortRole::FlowOut && !(defers && is_body(checked, node, port));
     checked.wired(node).filter(move |(port, _)| same_run(port)).map(|(port, to)| (port, to.node))
+}
+
+fn is_body(checked: &Checked, node: usize, exit: &Port) -> bool {
+    checked.shape(node).is_some_and(|shape| shape.is_body(exit))
 }
 
 fn mark_reachable(graph: &Graph, checked: &mut Checked) {
     let count = graph.nodes.len();
+    // A node of an unknown kind might be an entry, so what follows it is not called unreachable.
     let roots = (0..count)
         .filter(|&node| matches!(checked.role(node), Some(NodeRole::Entry | NodeRole::Answer) | None));
     checked.reachable = flood(count, roots, |node| {
@@ -76,17 +83,19 @@ fn warn_of_overtaking(graph: &Graph, checked: &mut Checked) {
     let count = graph.nodes.len();
     let mut before = vec![Vec::new(); count];
     for node in 0..count {
-        for (_, next) in exits(graph, checked, node) {
+        for (_, next) in exits(checked, node) {
             before[next].push(node);
         }
     }
-    let pausing = (0..count).filter(|&node| checked.shape(node).is_some_and(|shape| shape.may_pause));
+    // Floods backwards from each pause, to find every node that can lead to one.
+    let pausing = (0..count).filter(|&node| checked.shape(node).is_some_and(|shape| shape.may_pause()));
     let can_pause = flood(count, pausing, |node| before[node].iter().copied());
-    for (index, (id, node)) in graph.nodes.iter().enumerate() {
-        if node.kind != SEQUENCE || node.set.get(WAIT_FOR_STEPS) == Some(&Literal::Bool(true)) {
+    for (index, id) in graph.nodes.keys().enumerate() {
+        if checked.control(index) != (Control::Sequence { overtakes: true }) {
             continue;
         }
-        let steps: Vec<_> = exits(graph, checked, index).collect();
+        let steps: Vec<_> = exits(checked, index).collect();
+        // The last step has nothing after it to be overtaken by.
         let Some((step, _)) = steps.iter().rev().skip(1).rfind(|(_, first)| can_pause[*first]) else {
             continue;
         };
@@ -96,26 +105,31 @@ fn warn_of_overtaking(graph: &Graph, checked: &mut Checked) {
             format!("{} can pause, and the steps after it will not wait for it", step.name),
             "turn on \"wait_for_steps\" if they should",
         );
-        problem.fix = Some(Fix { port: WAIT_FOR_STEPS.to_owned(), value: true.into() });
+        // A game's own sequence need not have that setting.
+        if checked.ports(index).iter().any(|port| port.name == WAIT_FOR_STEPS) {
+            problem.fix = Some(Fix { port: WAIT_FOR_STEPS.to_owned(), value: true.into() });
+        }
         checked.problems.push(problem);
     }
 }
 
 fn warn_of_stray_breaks(graph: &Graph, checked: &mut Checked) {
     let count = graph.nodes.len();
-    let loops = (0..count).filter(|&node| LOOPS.contains(&graph.nodes[node].kind.as_str()));
-    let bodies = loops.flat_map(|node| exits(graph, checked, node).filter(|(port, _)| port.name == "body"));
-    let inside = flood(count, bodies.map(|(_, first)| first), |node| {
-        exits(graph, checked, node).map(|(_, next)| next)
-    });
-    for (index, (id, node)) in graph.nodes.iter().enumerate() {
-        if node.kind == BREAK && checked.reachable[index] && !inside[index] {
-            let mend = "wire it from a loop's body, or use Return to leave a function";
+    let mut bodies = Vec::new();
+    for node in (0..count).filter(|&node| checked.control(node) == Control::Loops) {
+        bodies.extend(
+            exits(checked, node).filter(|(port, _)| is_body(checked, node, port)).map(|(_, first)| first),
+        );
+    }
+    let inside = flood(count, bodies.into_iter(), |node| exits(checked, node).map(|(_, next)| next));
+    for (index, id) in graph.nodes.keys().enumerate() {
+        if checked.control(index) == Control::Breaks && checked.reachable[index] && !inside[index] {
+            let advice = "wire it from a loop's body, or use Return to leave a function";
             checked.report(
                 Code::NoLoop,
                 Place::node(id),
                 "this Break is inside no loop, so it only ends its path",
-                mend,
+                advice,
             );
         }
     }
@@ -123,6 +137,7 @@ fn warn_of_stray_breaks(graph: &Graph, checked: &mut Checked) {
 
 /// An entry's outputs are blank in a run that another entry began.
 fn warn_of_other_entries(graph: &Graph, checked: &mut Checked) {
+    // Each entry takes two passes over the graph.
     const MOST_ENTRIES: usize = 200;
     let count = graph.nodes.len();
     let mut readers = vec![Vec::new(); count];
@@ -159,19 +174,29 @@ fn warn_of_other_entries(graph: &Graph, checked: &mut Checked) {
     }
 }
 
-fn check_function(scope: &Scope<'_>, checked: &mut Checked) {
+fn check_function<W: World>(catalog: &Catalog<W>, scope: &Scope<'_>, checked: &mut Checked) {
     let Some(signature) = scope.signature() else { return };
     let nodes = &scope.source.graph.nodes;
-    let (single, title) =
-        if signature.pure { (function::RETURN, "Return") } else { (function::START, "Function Start") };
-    let mut found = nodes.iter().filter(|(_, node)| node.kind == single);
+    // A pure function is computed back from its one Return, and any other runs from its one start.
+    let is_anchor = |node: &Node| {
+        catalog.decl(&node.kind).is_some_and(|decl| {
+            if signature.pure {
+                decl.meaning.control == Control::Returns
+            } else {
+                decl.meaning.starts_function
+            }
+        })
+    };
+    let kind = if signature.pure { function::RETURN } else { function::START };
+    let title = if signature.pure { "Return" } else { "Function Start" };
+    let mut found = nodes.iter().filter(|(_, node)| is_anchor(node));
     if found.next().is_none() {
         let message = format!("this function has no {title} node");
         checked.report(
             Code::MissingValue,
             Place::field(&["graph"]),
             message,
-            format!("add a node of the kind {single:?}"),
+            format!("add a node of the kind {kind:?}"),
         );
     }
     for (id, _) in found {
@@ -183,16 +208,16 @@ fn check_function(scope: &Scope<'_>, checked: &mut Checked) {
         );
     }
     for (index, (id, node)) in nodes.iter().enumerate() {
-        let (message, mend) = match checked.role(index) {
+        let (message, advice) = match checked.role(index) {
             Some(NodeRole::Control) if signature.pure => {
                 ("a pure function cannot act", "turn off `pure`, or remove this node")
             }
-            Some(NodeRole::Entry | NodeRole::Answer) if node.kind != single => (
+            Some(NodeRole::Entry | NodeRole::Answer) if !is_anchor(node) => (
                 "a function only runs when it is called",
                 "move this node to a definition that is in the battle",
             ),
             _ => continue,
         };
-        checked.report(Code::MisplacedNode, Place::node(id), message, mend);
+        checked.report(Code::MisplacedNode, Place::node(id), message, advice);
     }
 }

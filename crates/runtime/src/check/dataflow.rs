@@ -38,6 +38,7 @@ pub(super) fn check(graph: &Graph, checked: &mut Checked) {
     let mut needs = vec![Needs::default(); count];
     let users = (0..count).filter(|&node| checked.role(node).is_some_and(|role| role != NodeRole::Value));
     let mut reported_size = false;
+    // Value nodes go first and in order, so that all that a node reads has been judged before it.
     for node in checked.value_order.iter().copied().chain(users).collect::<Vec<_>>() {
         let (effort, own) = gather(checked, &needs, node);
         checked.effort[node] = effort;
@@ -85,7 +86,8 @@ impl Checked {
 }
 
 fn gather(checked: &Checked, needs: &[Needs], node: usize) -> (Effort, Needs) {
-    let (weight, needs_run) = checked.shape(node).map_or((1, false), |shape| (shape.weight, shape.needs_run));
+    let weight = checked.shape(node).map_or(1, |shape| shape.weight);
+    let needs_run = checked.shape(node).is_some_and(|shape| shape.needs_run);
     let mut effort = Effort { depth: weight, cost: weight.into() };
     let mut own = Needs { items: Vec::new(), run: needs_run.then_some(node) };
     for (port, from) in inputs(checked, node) {
@@ -98,9 +100,13 @@ fn gather(checked: &Checked, needs: &[Needs], node: usize) -> (Effort, Needs) {
             own.run = own.run.or(needs[from.node].run);
             items = &needs[from.node].items;
         } else if checked.port(from).role != PortRole::Item {
-            own.run = own.run.or((checked.port(from).role == PortRole::Output).then_some(from.node));
+            // A stored result exists only during a run, while an entry's context is always there.
+            if checked.port(from).role == PortRole::Output {
+                own.run = own.run.or(Some(from.node));
+            }
             continue;
         }
+        // A list node supplies its own item to the input that it reads for each, so that need ends here.
         for &list in items.iter().filter(|&&list| list != node || port.role != PortRole::EachInput) {
             if !own.items.contains(&list) && own.items.len() < limits::VALUE_DEPTH as usize {
                 own.items.push(list);
@@ -150,11 +156,15 @@ fn order_values(graph: &Graph, checked: &mut Checked) {
     let mut cycles = Vec::<Vec<usize>>::new();
     let mut in_a_cycle = vec![false; marks.len()];
     for root in (0..marks.len()).filter(|&node| checked.role(node) == Some(NodeRole::Value)) {
-        let mut stack = Vec::from_iter((marks[root] == Mark::Unseen).then(|| (root, reads(root))));
+        if marks[root] != Mark::Unseen {
+            continue;
+        }
+        let mut stack = vec![(root, reads(root))];
         while let Some((node, rest)) = stack.last_mut() {
             marks[*node] = Mark::Open;
             match rest.pop() {
                 Some(next) if marks[next] == Mark::Unseen => stack.push((next, reads(next))),
+                // A node that is still on the stack closes a cycle. Each node is reported in one cycle at most.
                 Some(next) if marks[next] == Mark::Open && !in_a_cycle[next] => {
                     let cycle: Vec<_> =
                         stack.iter().map(|open| open.0).skip_while(|&open| open != next).collect();
@@ -178,7 +188,7 @@ fn order_values(graph: &Graph, checked: &mut Checked) {
             cycle.iter().take(20).chain(&cycle[..1]).rev().map(|&node| id_of(graph, node)).collect();
         let message =
             format!("a value depends on itself through a cycle of data wires: {}", names.join(" → "));
-        let mend = "remove one of those wires; to build on an earlier value, keep it in a variable";
-        checked.report(Code::DataCycle, Place::node(id_of(graph, cycle[0])), message, mend);
+        let advice = "remove one of those wires; to build on an earlier value, keep it in a variable";
+        checked.report(Code::DataCycle, Place::node(id_of(graph, cycle[0])), message, advice);
     }
 }

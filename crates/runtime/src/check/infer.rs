@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use super::{Checked, NodeShape, Scope, Shaper};
-use crate::catalog::{Catalog, Class, NodeDecl, PortRole};
+use crate::catalog::{Catalog, Class, NodeDecl, PortRole, PortSort};
 use crate::graph::Graph;
 use crate::problem::{Code, Place, Problem, closest};
 use crate::value::Type;
@@ -34,8 +34,8 @@ pub(super) fn shape_nodes<W: World>(catalog: &Catalog<W>, scope: &Scope<'_>, che
     while let Some(index) = queue.pop_front() {
         waiting[index] = false;
         visits[index] += 1;
-        let Some(entry) = graph.nodes.get_index(index) else { continue };
-        let Some(kind) = catalog.kind(&entry.1.kind).filter(|_| entry.1.unreadable().is_none()) else {
+        let Some((id, node)) = graph.nodes.get_index(index) else { continue };
+        let Some(kind) = catalog.kind(&node.kind).filter(|_| node.unreadable().is_none()) else {
             problems[index] = vec![not_understood(catalog, graph, index)];
             continue;
         };
@@ -47,15 +47,21 @@ pub(super) fn shape_nodes<W: World>(catalog: &Catalog<W>, scope: &Scope<'_>, che
             .iter()
             .map(|&(from, wire)| (wire.to.port.as_str(), type_of(from, &wire.from.port)))
             .collect();
-        let mut shaper = Shaper::new(scope, &kind.decl, entry, &wires);
+        let mut shaper = Shaper::new(scope, &kind.decl, id, node, &wires);
         if let Some(shape) = kind.shape {
             shape(&mut shaper);
         }
         resolve_any(&kind.decl, &mut shaper);
-        shaper.problems.extend(misplaced(&kind.decl, scope, entry.0));
+        shaper.problems.extend(misplaced(&kind.decl, scope, id));
+        for port in shaper.shape.meaning.named_ports() {
+            shaper.require(port, PortSort::InputOrSetting);
+        }
+        checked.undeclared.append(shaper.undeclared.get_mut());
+        // A later visit replaces what an earlier one found, since that saw types that were not settled yet.
         problems[index] = shaper.problems;
         if shapes[index].as_ref() != Some(&shaper.shape) {
             shapes[index] = Some(shaper.shape);
+            // The types of its outputs may have changed, and with them its readers'.
             for &reader in &readers[index] {
                 if visits[reader] < MOST_REVISITS && !std::mem::replace(&mut waiting[reader], true) {
                     queue.push_back(reader);
@@ -72,8 +78,11 @@ fn sources_first(readers: &[Vec<usize>]) -> VecDeque<usize> {
     let mut order = VecDeque::new();
     let mut seen = vec![false; readers.len()];
     for root in 0..readers.len() {
-        let mut stack =
-            Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then(|| (root, readers[root].iter())));
+        if std::mem::replace(&mut seen[root], true) {
+            continue;
+        }
+        // An explicit stack, since a chain of nodes can be longer than the native one allows.
+        let mut stack = vec![(root, readers[root].iter())];
         while let Some((node, rest)) = stack.last_mut() {
             match rest.next() {
                 Some(&next) if !std::mem::replace(&mut seen[next], true) => {
@@ -104,6 +113,7 @@ fn resolve_any(decl: &NodeDecl, shaper: &mut Shaper<'_>) {
         });
         types.reduce(|a, b| a.widen(&b).unwrap_or(a))
     };
+    // A wire decides before a typed-in value, but a typed-in decimal must not be cut to a whole number.
     let inferred = match (given(true), given(false)) {
         (Some(Type::Int), Some(Type::Float)) if *class != Class::Case => Type::Float,
         (wired, typed) => wired.or(typed).unwrap_or_else(|| until_wired.clone()),
@@ -125,9 +135,9 @@ fn not_understood<W: World>(catalog: &Catalog<W>, graph: &Graph, index: usize) -
     let likely = by_synonym()
         .map(|decl| &*decl.id)
         .or_else(|| closest(&node.kind, catalog.decls().map(|decl| &*decl.id)));
-    let mend =
+    let advice =
         likely.map_or("pick a kind from the node reference".to_owned(), |id| format!("did you mean {id:?}?"));
-    Problem::new(Code::UnknownKind, place, format!("there is no kind of node called {:?}", node.kind), mend)
+    Problem::new(Code::UnknownKind, place, format!("there is no kind of node called {:?}", node.kind), advice)
 }
 
 fn misplaced(decl: &NodeDecl, scope: &Scope<'_>, id: &str) -> Option<Problem> {

@@ -24,8 +24,8 @@ pub(super) fn check(scope: &Scope<'_>, checked: &mut Checked) {
                     let known =
                         shape.ports.iter().filter(|port| port.role.takes_value()).map(|port| &*port.name);
                     let message = format!("{} has no input or setting called {name:?}", shape.title);
-                    let mend = suggest(name, known).unwrap_or("remove it".to_owned());
-                    problems.push(Problem::new(Code::UnknownPort, place, message, mend));
+                    let advice = suggest(name, known).unwrap_or("remove it".to_owned());
+                    problems.push(Problem::new(Code::UnknownPort, place, message, advice));
                 }
             }
         }
@@ -37,7 +37,7 @@ pub(super) fn check(scope: &Scope<'_>, checked: &mut Checked) {
             let place = || Place::port(id, &port.name);
             if port.required && set.or(port.default.as_ref()).is_none_or(|value| value.as_text() == Some(""))
             {
-                let mend = if port.role == PortRole::Setting {
+                let advice = if port.role == PortRole::Setting {
                     "pick a value for it"
                 } else {
                     "wire it or give it a value"
@@ -46,7 +46,7 @@ pub(super) fn check(scope: &Scope<'_>, checked: &mut Checked) {
                     Code::MissingValue,
                     place(),
                     format!("{} needs its {:?}", shape.title, port.name),
-                    mend,
+                    advice,
                 ));
             } else if let (None, Some(default)) = (set, &port.default) {
                 // A default can name something that this project lacks, such as a zone.
@@ -63,12 +63,12 @@ pub(super) fn check(scope: &Scope<'_>, checked: &mut Checked) {
 fn check_value(scope: &Scope<'_>, port: &Port, literal: &Literal, place: Place) -> Option<Problem> {
     let options = || port.options.iter().map(|option| &**option);
     if !port.options.is_empty() && !options().any(|option| literal.as_text() == Some(option)) {
-        let mend = suggest(&literal.plain(), options()).unwrap_or_default();
+        let advice = suggest(&literal.plain(), options()).unwrap_or_default();
         return Some(Problem::new(
             Code::BadValue,
             place,
             format!("{literal} is not a choice for {:?}", port.name),
-            mend,
+            advice,
         ));
     }
     mismatch(scope, &port.ty, literal, place)
@@ -80,7 +80,7 @@ pub(super) fn mismatch(scope: &Scope<'_>, ty: &Type, literal: &Literal, place: P
         let message = format!("this value has more than {} items or characters", limits::LIST);
         return Some(Problem::new(Code::TooLarge, place, message, "shorten it"));
     }
-    let mend = match (ty, literal) {
+    let advice = match (ty, literal) {
         (Type::List(item), _) => {
             return literal.items().iter().find_map(|one| mismatch(scope, item, one, place.clone()));
         }
@@ -101,5 +101,5 @@ pub(super) fn mismatch(scope: &Scope<'_>, ty: &Type, literal: &Literal, place: P
         (Type::Float, _) => "write a number, without quotes",
         _ => "write a text in double quotes",
     };
-    Some(Problem::new(Code::WrongType, place, format!("this takes {ty}, not {literal}"), mend))
+    Some(Problem::new(Code::WrongType, place, format!("this takes {ty}, not {literal}"), advice))
 }

@@ -9,7 +9,7 @@ mod shape;
 mod variables;
 mod wires;
 
-use crate::catalog::{Catalog, NodeRole, Port};
+use crate::catalog::{Catalog, Control, NodeRole, Port, UndeclaredPort};
 use crate::graph::Graph;
 use crate::limits;
 use crate::problem::{Code, Place, Problem};
@@ -17,6 +17,7 @@ use crate::world::World;
 pub(crate) use dataflow::Effort;
 pub use schema::{FUNCTION, Lifetime, Schema, Signature, Source};
 pub(crate) use schema::{Resolved, Scope};
+pub(crate) use shape::lone_meaning;
 pub use shape::{NodeShape, Shaper};
 
 /// A pin, as the places of its node in the graph and of its port in the node's shape.
@@ -37,9 +38,12 @@ pub struct Checked {
     /// Value nodes, each after those it reads.
     pub(crate) value_order: Vec<usize>,
     pub(crate) effort: Vec<Effort>,
+    /// What the nodes' meanings and shapers asked for in vain.
+    pub(crate) undeclared: Vec<UndeclaredPort>,
 }
 
 impl Checked {
+    /// Errors and warnings, in the order found.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
     }
@@ -49,6 +53,7 @@ impl Checked {
         self.problems.extend(problems);
     }
 
+    /// Whether the graph cannot be compiled.
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(Problem::is_error)
     }
@@ -71,6 +76,10 @@ impl Checked {
         self.shape(node).map(|shape| shape.role)
     }
 
+    pub(crate) fn control(&self, node: usize) -> Control {
+        self.shape(node).map_or(Control::Continues, |shape| shape.meaning.control)
+    }
+
     pub(crate) fn ports(&self, node: usize) -> &[Port] {
         self.shape(node).map_or(&[], |shape| &shape.ports)
     }
@@ -84,8 +93,8 @@ impl Checked {
         self.ports(node).iter().zip(&self.links[node]).filter_map(|(port, link)| Some((port, (*link)?)))
     }
 
-    fn report(&mut self, code: Code, place: Place, message: impl Into<String>, mend: impl Into<String>) {
-        self.problems.push(Problem::new(code, place, message, mend));
+    fn report(&mut self, code: Code, place: Place, message: impl Into<String>, advice: impl Into<String>) {
+        self.problems.push(Problem::new(code, place, message, advice));
     }
 }
 
@@ -103,12 +112,13 @@ pub fn check<W: World>(catalog: &Catalog<W>, schema: &Schema, source: &Source<'_
         return checked;
     }
     let scope = Scope { schema, source, entity_kinds: W::ENTITY_KINDS };
+    // Each pass reads what those before it settled: shapes, then links, then the order of values.
     variables::check(&scope, &mut checked);
     infer::shape_nodes(catalog, &scope, &mut checked);
     wires::connect(source.graph, &mut checked);
     literals::check(&scope, &mut checked);
     dataflow::check(source.graph, &mut checked);
-    control::check(&scope, &mut checked);
+    control::check(catalog, &scope, &mut checked);
     checked
 }
 

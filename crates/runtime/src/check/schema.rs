@@ -5,21 +5,24 @@ use std::sync::OnceLock;
 
 use indexmap::IndexMap;
 
+use crate::catalog::Catalog;
 use crate::compile::VariableId;
-use crate::graph::{Graph, Literal, Variable, Variables};
+use crate::graph::{Graph, Variable, Variables};
 use crate::nodes::VARIABLE;
 use crate::speller::Speller;
 use crate::value::{Kind, Names, Type};
+use crate::world::World;
 
 /// The kind of definition, and of name, that a function is.
 pub const FUNCTION: &str = "function";
 
 /// The names, shared variables and functions of a whole project.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Schema {
+    /// All that a [`Type::Name`] port may hold.
     pub names: Names,
     /// Kinds of entity besides the world's own.
-    #[doc(hidden)]
     pub entity_kinds: Vec<String>,
     pub(crate) variables: IndexMap<String, (Lifetime, Variable)>,
     pub(crate) functions: IndexMap<String, Signature>,
@@ -34,7 +37,9 @@ pub struct Schema {
 pub enum Lifetime {
     /// Each entity has its own.
     Entity,
+    /// All graphs share it, until [`Wave::reset_turn_variables`](crate::Wave::reset_turn_variables).
     Turn,
+    /// All graphs share it, for as long as the engine lasts.
     Battle,
 }
 
@@ -42,8 +47,11 @@ pub enum Lifetime {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Signature {
+    /// What a call to it is titled.
     pub title: String,
+    /// What a call passes, with the defaults.
     pub inputs: Variables,
+    /// What a call gets back.
     pub outputs: Variables,
     /// A pure function only computes values, so a call to it needs no control wire.
     pub pure: bool,
@@ -52,6 +60,7 @@ pub struct Signature {
 impl Schema {
     /// Declares a variable that every graph can name. The first declaration of a name stands.
     pub fn add_variable(&mut self, name: &str, lifetime: Lifetime, variable: &Variable) {
+        // The index of spellings no longer has every name.
         self.variable_speller.take();
         self.variables.entry(name.to_owned()).or_insert_with(|| (lifetime, variable.clone()));
     }
@@ -61,12 +70,13 @@ impl Schema {
         self.variables.get(name).map(|(lifetime, variable)| (*lifetime, variable))
     }
 
-    /// The variables that an unknown name may be a slip for.
+    /// The variables that an unknown name may be a typo for.
     pub fn variable_candidates(&self, unknown: &str) -> Vec<&str> {
         let build = || Speller::new(self.variables.keys().map(String::as_str));
         self.variable_speller.get_or_init(build).candidates(unknown)
     }
 
+    /// Every turn, battle and entity variable, in the order declared.
     pub fn variables(&self) -> impl Iterator<Item = (&str, Lifetime, &Variable)> {
         self.variables.iter().map(|(name, (lifetime, variable))| (name.as_str(), *lifetime, variable))
     }
@@ -78,8 +88,9 @@ impl Schema {
     }
 
     /// Declares all of a project's functions.
-    pub fn set_functions<'a>(
+    pub fn set_functions<'a, W: World>(
         &mut self,
+        catalog: &Catalog<W>,
         functions: impl IntoIterator<Item = (&'a str, Signature, &'a Graph)>,
     ) {
         let mut callers: Vec<(&str, &str)> = Vec::new();
@@ -88,12 +99,16 @@ impl Schema {
             self.names.add(FUNCTION, id);
             self.functions.entry(id.to_owned()).or_insert(signature);
             for node in graph.nodes.values() {
-                if crate::nodes::PAUSING.contains(&node.kind.as_str()) {
+                let Some(decl) = catalog.decl(&node.kind) else { continue };
+                if decl.meaning.pauses {
                     pausing.push(id);
                 }
-                callers.extend(node.set.get(FUNCTION).and_then(Literal::as_text).map(|callee| (callee, id)));
+                if let Some(callee) = decl.meaning.callee_of(node) {
+                    callers.push((callee, id));
+                }
             }
         }
+        // Whatever calls a function that pauses can pause too. Sorted by callee, its callers stand together.
         callers.sort_unstable();
         while let Some(id) = pausing.pop() {
             if self.pausing.insert(id.to_owned()) {
@@ -103,6 +118,7 @@ impl Schema {
         }
     }
 
+    /// Every function by its id, in the order declared.
     pub fn functions(&self) -> impl Iterator<Item = (&str, &Signature)> {
         self.functions.iter().map(|(id, signature)| (id.as_str(), signature))
     }
@@ -118,7 +134,9 @@ impl Schema {
 pub struct Source<'a> {
     /// The kind of definition, such as `card`. Ids are unique within a kind.
     pub kind: Kind,
+    /// The definition's id.
     pub id: &'a str,
+    /// Its nodes and wires.
     pub graph: &'a Graph,
     /// Ids that saves may still use for it.
     pub former_ids: &'a [String],
@@ -134,17 +152,16 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
+    /// A graph with no former ids, own variables or local names, that runs on an entity of any kind.
     pub fn new(kind: &'static str, id: &'a str, graph: &'a Graph) -> Self {
-        let former_ids = &[];
-        let local_names = Vec::new();
         Self {
             kind: kind.into(),
             id,
             graph,
-            former_ids,
+            former_ids: &[],
             host: Type::ENTITY,
             own_variables: None,
-            local_names,
+            local_names: Vec::new(),
             variable_speller: OnceLock::new(),
             local_spellers: OnceLock::new(),
         }
@@ -179,6 +196,7 @@ pub(crate) enum Resolved {
 
 impl<'a> Scope<'a> {
     pub(crate) fn variable(&self, name: &str) -> Option<(Resolved, Type)> {
+        // A graph's own variable hides a shared one of the same name.
         if let Some(variable) = self.source.graph.variables.get(name) {
             return Some((Resolved::Run, variable.ty()));
         }
@@ -190,7 +208,7 @@ impl<'a> Scope<'a> {
         self.schema.functions.get(self.source.id).filter(|_| self.source.kind == FUNCTION)
     }
 
-    /// The names of a kind that this graph may use, and that an unknown one may be a slip for.
+    /// The names of a kind that this graph may use, and that an unknown one may be a typo for.
     pub(crate) fn candidates(&self, kind: &str, unknown: &str) -> Vec<&'a str> {
         let source = self.source;
         if kind == VARIABLE {

@@ -47,7 +47,7 @@ fn declarations(scope: &Scope<'_>, path: &[&str], variables: &Variables) -> Vec<
 
 fn declaration(scope: &Scope<'_>, variable: &Variable, place: Place) -> Option<Problem> {
     let ty = variable.ty();
-    let mend = match ty.item() {
+    let advice = match ty.item() {
         item if ty.is_list() && !item.is_item() => "a list holds numbers, names or things in the battle",
         Type::Flow | Type::Any => "use a starting value, or a type such as Entity(\"unit\")",
         Type::Entity(kind)
@@ -59,7 +59,7 @@ fn declaration(scope: &Scope<'_>, variable: &Variable, place: Place) -> Option<P
         }
         _ => return literals::mismatch(scope, &ty, variable.start()?, place),
     };
-    Some(Problem::new(Code::WrongType, place, format!("a variable cannot be of the type {variable}"), mend))
+    Some(Problem::new(Code::WrongType, place, format!("a variable cannot be of the type {variable}"), advice))
 }
 
 impl super::Schema {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use super::{Checked, Pin};
 use crate::catalog::{Port, PortRole};
-use crate::graph::{Graph, PinRef, Wire};
+use crate::graph::{FLOW_IN, FLOW_OUT, Graph, PinRef, Wire};
 use crate::problem::{Code, Place, Problem, suggest};
 use crate::speller::Speller;
 use crate::value::Type;
@@ -47,15 +47,15 @@ fn resolve(
     }
     let Some(node) = graph.nodes.get_index_of(&pin.node) else {
         let speller = speller.get_or_init(|| Speller::new(graph.nodes.keys().map(String::as_str)));
-        let mend = suggest(&pin.node, speller.candidates(&pin.node));
+        let advice = suggest(&pin.node, speller.candidates(&pin.node));
         let message = format!("there is no node called {:?}", pin.node);
-        checked.report(Code::UnknownNode, place, message, mend.unwrap_or("add that node".to_owned()));
+        checked.report(Code::UnknownNode, place, message, advice.unwrap_or("add that node".to_owned()));
         return None;
     };
     // A node of an unknown kind is reported once, not again for each of its wires.
     let shape = checked.shape(node).filter(|shape| !shape.incomplete)?;
-    let (fits, side): (fn(PortRole) -> bool, _) =
-        if end == End::Start { (PortRole::is_output, "output") } else { (PortRole::is_input, "input") };
+    let fits = if end == End::Start { PortRole::is_output } else { PortRole::is_input };
+    let side = if end == End::Start { "output" } else { "input" };
     if let Some(port) = shape.find(&pin.port, fits) {
         return Some(Pin { node, port });
     }
@@ -74,19 +74,19 @@ fn resolve(
         ),
         None => {
             let known = shape.ports.iter().filter(|port| fits(port.role)).map(|port| &*port.name);
-            let is_pure = matches!(&*pin.port, "in" | "out")
-                && matches!(&*graph.nodes[node].kind, "call" | "return" | "function_start");
-            let mend = if is_pure {
+            // Only being part of a pure function changes a node's role, and that takes its control pins away.
+            let is_pure = shape.role != shape.decl.role && matches!(&*pin.port, FLOW_IN | FLOW_OUT);
+            let advice = if is_pure {
                 Some("a pure function has no control wires, so remove this one".to_owned())
             } else {
                 suggest(&pin.port, known)
             };
-            let mend = mend.unwrap_or("remove the wire".to_owned());
+            let advice = advice.unwrap_or("remove the wire".to_owned());
             Problem::new(
                 Code::UnknownPort,
                 place,
                 format!("{} has no {side} called {:?}", shape.title, pin.port),
-                mend,
+                advice,
             )
         }
     };
@@ -100,17 +100,26 @@ fn join(checked: &mut Checked, index: usize, wire: &Wire, from: Pin, to: Pin) {
     if !output.ty.fits(&input.ty) {
         let wants = if input.accepts(&output.ty) { input.ty.to_string() } else { input.wants() };
         let message = format!("{} gives {}, but {} takes {wants}", wire.from, output.ty, wire.to);
-        let mend = conversion(&output.ty, &input.ty);
-        checked.report(Code::WrongType, place(index, &wire.to), message, mend);
+        let advice = conversion(&output.ty, &input.ty);
+        checked.report(Code::WrongType, place(index, &wire.to), message, advice);
         return;
     }
-    let (single, far, end, mend) = if input.ty == Type::Flow {
-        (from, to, &wire.from, "a control output takes one wire: use a Sequence to do several things")
-    } else {
-        (to, from, &wire.to, "a data input takes one wire: remove the others")
-    };
+    // A link is kept at the end that takes one wire only.
+    let is_flow = input.ty == Type::Flow;
+    let (single, far) = if is_flow { (from, to) } else { (to, from) };
     if checked.link(single).is_some() {
-        checked.report(Code::TooManyWires, place(index, end), format!("{end} has more than one wire"), mend);
+        let end = wire.sole_end();
+        let advice = if is_flow {
+            "a control output takes one wire: use a Sequence to do several things"
+        } else {
+            "a data input takes one wire: remove the others"
+        };
+        checked.report(
+            Code::TooManyWires,
+            place(index, end),
+            format!("{end} has more than one wire"),
+            advice,
+        );
     } else {
         checked.links[single.node][single.port] = Some(far);
     }

@@ -1,20 +1,24 @@
-use super::{KeptChoice, Menu, Offers};
-use crate::{Entrance, Question};
 use std::marker::PhantomData;
 
-use super::graph::Unit;
-use super::inline::Library;
-use super::{Channel, EntryCode, EntryId, GraphId, Op, Origin, Pc, Program, Reach, Slot, SlotKey, Trigger};
-use crate::catalog::{Field, Options, Port, PortRole};
-use crate::check::{Checked, Effort, Pin, Scope, id_of};
+use super::graph::GraphDraft;
+use super::inline::Compilation;
+use super::{
+    Channel, EntryCode, EntryId, GraphId, KeptChoice, Menu, Offers, Op, Origin, Pc, Program, Questions,
+    Reach, Slot, SlotKey, Trigger,
+};
+use crate::catalog::{Field, Options, Port, PortRole, PortSort, UndeclaredPort};
+use crate::check::{Checked, Effort, NodeShape, Pin, Scope, id_of};
 use crate::eval::{Eval, Expr, Input};
-use crate::graph::Literal;
-use crate::value::{AsWord, Entity, List, Text, Type};
-use crate::wave::{Flow, Halt, Wave};
+use crate::graph::{FLOW_OUT, Graph, Literal, PinRef};
+use crate::value::{AsWord, DEFAULT_WORD, Entity, List, Text, Type};
+use crate::wave::{EntryPoint, Flow, Halt, Question, Wave};
 use crate::world::World;
 
 /// Inputs that cost more than this are charged to the wave's work limit each time they are read.
 pub(crate) const CHARGED_COST: u64 = 64;
+
+/// Stands for the op of a node that is no control node, and so can never ask its question.
+const NO_OP: Pc = Pc(u32::MAX);
 
 /// Where a control output leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,13 +57,16 @@ impl<W: World, T: Copy> Clone for Kept<W, T> {
     }
 }
 
-/// Compiles one checked node. Ports are named as in its declaration; one that it lacks reads as a default.
+/// Compiles one checked node. Ports are named as in its declaration.
+///
+/// Asking for a port that the node lacks is an error under [`Catalog::try_new`](crate::Catalog::try_new). Under
+/// [`Catalog::new`](crate::Catalog::new) it reads as a default.
 pub struct Build<'a, W: World> {
-    pub(super) library: &'a Library<'a, W>,
+    pub(super) compilation: &'a Compilation<'a, W>,
     pub(crate) scope: &'a Scope<'a>,
     pub(crate) checked: &'a Checked,
     pub(crate) program: &'a mut Program<W>,
-    pub(super) unit: &'a mut Unit<W>,
+    pub(super) draft: &'a mut GraphDraft<W>,
     pub(crate) node: usize,
 }
 
@@ -70,63 +77,67 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// For a node that the game's own procedures must know of, to add itself to the tables.
-    #[doc(hidden)]
     pub fn content_mut(&mut self) -> &mut W::Content {
         &mut self.program.content
     }
 
-    /// The graph as it was drawn, and this node's id in it.
-    #[doc(hidden)]
-    pub fn drawing(&self) -> (&'a crate::Graph, &'a str) {
-        (self.scope.source.graph, self.id())
+    /// The graph as it stands in its file.
+    pub fn source_graph(&self) -> &'a Graph {
+        self.scope.source.graph
     }
 
-    /// The id and kind of the node that is wired into an input, and its port.
-    #[doc(hidden)]
-    pub fn wired_from(&self, port: &str) -> Option<(&'a str, &'a str, &'a str)> {
+    /// This node's id in its graph.
+    pub fn node_id(&self) -> &'a str {
+        id_of(self.scope.source.graph, self.node)
+    }
+
+    /// Whether the node has a port of this name, for code that serves several kinds.
+    pub fn has_port(&self, port: &str) -> bool {
+        self.ports().iter().any(|candidate| candidate.name == port)
+    }
+
+    /// Whether the node has one of the game's own [marks](crate::Meaning::marks).
+    pub fn is_marked(&self, mark: &str) -> bool {
+        self.shape().is_some_and(|shape| shape.meaning.is_marked(mark))
+    }
+
+    /// The output that is wired into an input.
+    pub fn wired_from(&self, port: &str) -> Option<PinRef> {
         let from = self.source_of(port)?;
-        let (id, node) = self.scope.source.graph.nodes.get_index(from.node)?;
-        Some((id, &node.kind, &self.checked.port(from).name))
+        Some(PinRef::new(id_of(self.scope.source.graph, from.node), &self.checked.port(from).name))
     }
 
-    /// Reads the ports of another node of the graph.
-    #[doc(hidden)]
+    /// Reads the ports of another node of the graph. `None` if there is no such node.
     pub fn visit<T>(&mut self, id: &str, read: impl FnOnce(&mut Build<'_, W>) -> T) -> Option<T> {
         let node = self.scope.source.graph.nodes.get_index_of(id)?;
         Some(read(&mut Build {
-            library: self.library,
+            compilation: self.compilation,
             scope: self.scope,
             checked: self.checked,
             program: self.program,
-            unit: self.unit,
+            draft: self.draft,
             node,
         }))
     }
 
     /// For an entry node, the means to start its run.
-    #[doc(hidden)]
-    pub fn entrance(&self) -> Option<Entrance> {
-        self.entry().map(Entrance)
+    pub fn entry_point(&self) -> Option<EntryPoint> {
+        self.entry().map(EntryPoint)
     }
 
-    /// A constant name, of a kind that is open.
-    #[doc(hidden)]
+    /// A constant name, of a kind that is [open](crate::Names::open).
     pub fn name(&mut self, kind: &str, name: &str) -> crate::Name {
         self.program.constants.names.add(kind, name)
     }
 
     /// Lets an action open a Choice among values of a type. Saves use its name, so the name is permanent.
-    #[doc(hidden)]
     pub fn question(&mut self, name: &str, ty: Type) -> Question {
         let which = self.progress("asking", &Type::Int);
         let answer = self.progress(&format!("{name}_answer"), &ty.clone().list());
         let kept = self.kept_choice(&format!("{name}_options"), ty.clone());
-        let menus = &mut self
-            .program
-            .questions
-            .entry(self.unit.pcs[self.node].unwrap_or(Pc(u32::MAX)))
-            .or_insert((which.slot, Vec::new()))
-            .1;
+        let pc = self.draft.pcs[self.node].unwrap_or(NO_OP);
+        let questions = self.program.questions.entry(pc);
+        let menus = &mut questions.or_insert(Questions { asked: which.slot, menus: Vec::new() }).menus;
         menus.push(Menu {
             offers: Offers::Items { ty, chosen: answer.slot, on_chosen: Exit::STOP },
             kept,
@@ -150,16 +161,15 @@ impl<'a, W: World> Build<'a, W> {
 
     /// The graph that holds the node.
     pub fn graph(&self) -> GraphId {
-        self.unit.id
+        self.draft.id
     }
 
     /// The type that a port has in this node.
-    #[doc(hidden)]
     pub fn type_of(&self, port: &str) -> &'a Type {
-        self.ports().iter().find(|candidate| candidate.name == port).map_or(&Type::Any, |port| &port.ty)
+        self.pin(port, PortSort::Any).map_or(&Type::Any, |pin| &self.checked.port(pin).ty)
     }
 
-    #[doc(hidden)]
+    /// Whether a wire ends at an input.
     pub fn is_wired(&self, port: &str) -> bool {
         self.source_of(port).is_some()
     }
@@ -171,14 +181,14 @@ impl<'a, W: World> Build<'a, W> {
 
     /// The value set for a port, or its default.
     pub fn literal(&self, port: &str) -> Option<&'a Literal> {
-        let default = || self.checked.port(self.pin(port, PortRole::takes_value)?).default.as_ref();
-        self.scope.source.graph.nodes[self.node].set.get(port).or_else(default)
+        let declared = self.checked.port(self.pin(port, PortSort::InputOrSetting)?);
+        self.scope.source.graph.nodes[self.node].set.get(port).or(declared.default.as_ref())
     }
 
     /// A setting of any type but a list.
     pub fn setting<T: AsWord>(&mut self, port: &str) -> T {
         let word = self.literal(port).map(|literal| self.program.constants.word(literal, self.type_of(port)));
-        T::from_word(word.unwrap_or(0))
+        T::from_word(word.unwrap_or(DEFAULT_WORD))
     }
 
     /// The items of a list setting.
@@ -202,21 +212,23 @@ impl<'a, W: World> Build<'a, W> {
     pub fn input<T: AsWord>(&mut self, port: &str) -> Input<W, T> {
         let input = self.uncharged_input(port);
         let cost = self.source_of(port).map_or(0, |from| self.effort_of(from.node).cost);
+        // A chain of value nodes is charged once and whole, by the node that reads it.
         let is_root = self.checked.role(self.node) != Some(crate::NodeRole::Value);
         if is_root && cost > CHARGED_COST && matches!(input.expr, Expr::Computed(_)) {
-            return Input::computed(
-                move |eval| if eval.charge(cost) { eval.get(&input) } else { T::from_word(0) },
-            );
+            return Input::computed(move |eval| {
+                if eval.charge(cost) { eval.get(&input) } else { T::from_word(DEFAULT_WORD) }
+            });
         }
         input
     }
 
     pub(super) fn uncharged_input<T: AsWord>(&mut self, port: &str) -> Input<W, T> {
-        let ty = self.pin(port, PortRole::takes_value).map_or(&Type::Any, |pin| &self.checked.port(pin).ty);
+        let ty =
+            self.pin(port, PortSort::InputOrSetting).map_or(&Type::Any, |pin| &self.checked.port(pin).ty);
         let Some(from) = self.source_of(port) else {
             return Input::of(self.program.constants.expr(self.literal(port), ty));
         };
-        let expr = self.unit.outputs[from.node][from.port].clone().unwrap_or(Expr::Const(0));
+        let expr = self.draft.outputs[from.node][from.port].clone().unwrap_or(Expr::Const(DEFAULT_WORD));
         Input::of(expr.convert(&self.checked.port(from).ty, ty))
     }
 
@@ -231,14 +243,14 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// An entity list input as one entity, if it can never be more. That saves building a list.
-    #[doc(hidden)]
     pub fn single_or(&mut self, port: &str, field: Field) -> Option<Input<W, Entity>> {
         let Some(from) = self.source_of(port) else {
             return (!self.is_given(port)).then(|| Input::context(field));
         };
+        // A costly input must go through `input`, which charges for it.
         let is_single =
             !self.checked.port(from).ty.is_list() && self.effort_of(from.node).cost <= CHARGED_COST;
-        self.unit.outputs[from.node][from.port].clone().filter(|_| is_single).map(Input::of)
+        self.draft.outputs[from.node][from.port].clone().filter(|_| is_single).map(Input::of)
     }
 
     /// Makes an input keep its value while the action is interrupted.
@@ -254,23 +266,23 @@ impl<'a, W: World> Build<'a, W> {
 
     /// Room for an action's progress. Saves use its name, so the name is permanent.
     pub fn progress<T: AsWord>(&mut self, name: &str, ty: &Type) -> Output<T> {
-        let key = SlotKey::Progress(self.id().to_owned(), name.to_owned());
+        let key = SlotKey::Progress(self.node_id().to_owned(), name.to_owned());
         Output { slot: self.slot(key, ty), marker: PhantomData }
     }
 
     /// Where a control node stores one of its outputs.
     pub fn result<T: AsWord>(&mut self, port: &str) -> Output<T> {
-        let ty = self.pin(port, PortRole::is_output).map_or(&Type::Int, |pin| &self.checked.port(pin).ty);
+        let ty = self.pin(port, PortSort::Output).map_or(&Type::Int, |pin| &self.checked.port(pin).ty);
         Output {
-            slot: self.slot(SlotKey::Result(self.id().to_owned(), port.to_owned()), ty),
+            slot: self.slot(SlotKey::Result(self.node_id().to_owned(), port.to_owned()), ty),
             marker: PhantomData,
         }
     }
 
     /// Where a control output leads; [`Exit::STOP`] if it is not wired.
     pub fn exit(&self, port: &str) -> Exit {
-        let next = self.pin(port, |role| role == PortRole::FlowOut).and_then(|pin| self.checked.link(pin));
-        next.and_then(|next| self.unit.pcs[next.node]).map_or(Exit::STOP, Exit::to)
+        let next = self.pin(port, PortSort::Exit).and_then(|pin| self.checked.link(pin));
+        next.and_then(|next| self.draft.pcs[next.node]).map_or(Exit::STOP, Exit::to)
     }
 
     /// Gives a control node its behaviour, with full say over what runs next.
@@ -280,7 +292,7 @@ impl<'a, W: World> Build<'a, W> {
 
     /// Gives a control node a behaviour that always goes on through `out`.
     pub fn action(&mut self, action: impl Fn(&mut Wave<'_, W>) -> Result<(), Halt> + Send + Sync + 'static) {
-        let out = self.exit("out");
+        let out = self.exit(FLOW_OUT);
         self.step(move |wave| action(wave).map(|()| Flow::Go(out)));
     }
 
@@ -294,15 +306,15 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// Makes an output of a value node the same as an input or a constant.
-    #[doc(hidden)]
     pub fn forward<T: AsWord>(&mut self, port: &str, value: Input<W, T>) {
-        if let Some(pin) = self.pin(port, PortRole::is_output) {
-            self.unit.outputs[pin.node][pin.port] = Some(value.expr);
+        if let Some(pin) = self.pin(port, PortSort::Output) {
+            self.draft.outputs[pin.node][pin.port] = Some(value.expr);
         }
     }
 
     /// Says when an entry or answer node fires. Only the first call counts.
     pub fn listen(&mut self, trigger: Trigger<W>) {
+        // Entries were numbered in the order that they are compiled, so one that has listened is no longer next.
         if self.entry().is_none_or(|entry| entry.0 as usize != self.program.entries.len()) {
             return;
         }
@@ -310,14 +322,10 @@ impl<'a, W: World> Build<'a, W> {
             PortRole::Context(Field::Arg(index)) => Some((index, port.ty.clone())),
             _ => None,
         });
-        let origin = Origin { graph: self.unit.id, node: self.node as u32 };
-        let code = EntryCode {
-            origin,
-            start: self.exit("out"),
-            trigger,
-            effort: self.effort(),
-            args: args.collect(),
-        };
+        let origin = Origin { graph: self.draft.id, node: self.node as u32 };
+        // An answer node starts no run, and has no exit.
+        let start = if self.has_port(FLOW_OUT) { self.exit(FLOW_OUT) } else { Exit::STOP };
+        let code = EntryCode { origin, start, trigger, effort: self.effort(), args: args.collect() };
         self.program.entries.push(code);
     }
 
@@ -327,17 +335,17 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     pub(crate) fn op(&mut self, op: Op<W>) {
-        if let Some(pc) = self.unit.pcs[self.node] {
+        if let Some(pc) = self.draft.pcs[self.node] {
             self.program.ops[pc.0 as usize] = op;
         }
     }
 
     pub(crate) fn slot(&mut self, key: SlotKey, ty: &Type) -> Slot {
-        self.unit.slot(key, ty)
+        self.draft.slot(key, ty)
     }
 
     pub(crate) fn entry(&self) -> Option<EntryId> {
-        self.unit.entries[self.node]
+        self.draft.entries[self.node]
     }
 
     pub(crate) fn effort(&self) -> Effort {
@@ -345,7 +353,7 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     fn effort_of(&self, node: usize) -> Effort {
-        self.checked.effort[node] + self.unit.inlined[node]
+        self.checked.effort[node] + self.draft.inlined[node]
     }
 
     pub(crate) fn ports(&self) -> &'a [Port] {
@@ -353,21 +361,26 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// Every control output, in order.
-    #[doc(hidden)]
     pub fn exits(&self) -> Vec<Exit> {
         let exits = self.ports().iter().filter(|port| port.role == PortRole::FlowOut);
         exits.map(|port| self.exit(&port.name)).collect()
     }
 
-    fn id(&self) -> &'a str {
-        id_of(self.scope.source.graph, self.node)
+    fn shape(&self) -> Option<&'a NodeShape> {
+        self.checked.shape(self.node)
     }
 
-    fn pin(&self, port: &str, role: impl Fn(PortRole) -> bool) -> Option<Pin> {
-        Some(Pin { node: self.node, port: self.checked.shape(self.node)?.find(port, role)? })
+    /// Every look-up of a port by name comes through here, so none that fails goes unnoticed.
+    fn pin(&self, name: &str, sort: PortSort) -> Option<Pin> {
+        let shape = self.shape()?;
+        let Some(port) = shape.find(name, |role| sort.admits(role)) else {
+            self.compilation.note_undeclared(UndeclaredPort::new(&shape.decl.id, name, sort));
+            return None;
+        };
+        Some(Pin { node: self.node, port })
     }
 
     fn source_of(&self, port: &str) -> Option<Pin> {
-        self.checked.link(self.pin(port, PortRole::takes_value)?)
+        self.checked.link(self.pin(port, PortSort::InputOrSetting)?)
     }
 }

@@ -3,7 +3,7 @@ use indexmap::IndexSet;
 use crate::eval::{Expr, Input};
 use crate::graph::{Literal, Variable};
 use crate::value::stored::Stored;
-use crate::value::{AsWord, Names, Text, Type, Word, words_of};
+use crate::value::{AsWord, DEFAULT_WORD, Names, Text, Type, Word, words_of};
 use crate::world::World;
 
 /// The names and texts that a program mentions.
@@ -15,6 +15,7 @@ pub(crate) struct Constants {
 
 impl Constants {
     pub(crate) fn new(names: Names) -> Self {
+        // The empty text comes first, so that the word 0 is the default text too.
         Self { names, texts: IndexSet::from([String::new()]) }
     }
 
@@ -43,7 +44,7 @@ impl Constants {
                 Input::computed(move |eval| eval.list_of(items.iter().copied())).expr
             }
             (Some(literal), _) if !ty.is_list() => Expr::Const(self.word(literal, ty)),
-            _ => Expr::Const(0),
+            _ => Expr::Const(DEFAULT_WORD),
         }
     }
 
@@ -58,7 +59,7 @@ impl Constants {
             }
             (Type::Text, Some(text)) => Stored::Sequence(words_of(&text.plain()).collect()),
             _ if ty.is_sequence() => Stored::Sequence(Vec::new()),
-            _ => Stored::Scalar(literal.map_or(0, |literal| self.word(literal, ty))),
+            _ => Stored::Scalar(literal.map_or(DEFAULT_WORD, |literal| self.word(literal, ty))),
         }
     }
 }

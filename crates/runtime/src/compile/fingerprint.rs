@@ -12,6 +12,7 @@ use crate::value::{Names, Type};
 /// its first id.
 pub(super) fn fingerprint(graph: &Graph, checked: &Checked, names: &Names) -> u64 {
     let mut sum = 0_u64;
+    // A sum does not depend on the order of nodes and wires in the file.
     let mut add = |parts: &[&str]| sum = sum.wrapping_add(fnv(parts));
     for (index, (id, node)) in graph.nodes.iter().enumerate() {
         add(&["node", id, &node.kind]);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::fingerprint::fingerprint;
-use super::inline::Library;
+use super::inline::Compilation;
 use super::{
     Build, EntryId, Exit, Form, GraphCode, GraphId, Op, Origin, Pc, Probe, Program, Reach, Slot, SlotKey,
 };
@@ -16,7 +16,7 @@ use crate::wave::Flow;
 use crate::world::World;
 
 /// A graph in the course of being compiled.
-pub(super) struct Unit<W: World> {
+pub(super) struct GraphDraft<W: World> {
     pub(super) id: GraphId,
     pub(super) pcs: Vec<Option<Pc>>,
     pub(super) entries: Vec<Option<EntryId>>,
@@ -30,7 +30,7 @@ pub(super) struct Unit<W: World> {
     pub(super) inlining: Option<u64>,
 }
 
-impl<W: World> Unit<W> {
+impl<W: World> GraphDraft<W> {
     pub(super) fn new(id: GraphId, checked: &Checked, nodes: usize) -> Self {
         Self {
             id,
@@ -59,29 +59,33 @@ impl<W: World> Unit<W> {
 }
 
 pub(super) fn compile<W: World>(
-    library: &Library<'_, W>,
+    compilation: &Compilation<'_, W>,
     scope: &Scope<'_>,
     checked: &Checked,
     program: &mut Program<W>,
 ) {
     let source = scope.source;
     let graph = source.graph;
+    for port in &checked.undeclared {
+        compilation.note_undeclared(port.clone());
+    }
     let first_entry = program.entries.len() as u32;
-    let mut unit = number_nodes(graph.nodes.len(), checked, program);
+    let mut draft = number_nodes(graph.nodes.len(), checked, program);
     let returned = scope.signature().into_iter().flat_map(|signature| &signature.outputs);
     let variables =
         graph.variables.iter().map(|(name, variable)| (SlotKey::Variable(name.clone()), variable));
     for (key, variable) in
         variables.chain(returned.map(|(name, output)| (SlotKey::Returned(name.clone()), output)))
     {
-        let slot = unit.slot(key, &variable.ty());
-        unit.starts.push((slot, program.constants.start_of(variable)));
+        let slot = draft.slot(key, &variable.ty());
+        draft.starts.push((slot, program.constants.start_of(variable)));
     }
-    expose_stored_outputs(scope, checked, &mut unit);
+    expose_stored_outputs(scope, checked, &mut draft);
 
+    // Value nodes go first and in order, so that each finds the code of its inputs ready.
     let users = (0..graph.nodes.len()).filter(|&node| checked.role(node) != Some(NodeRole::Value));
     for node in checked.value_order.iter().copied().chain(users) {
-        let mut build = Build { library, scope, checked, program, unit: &mut unit, node };
+        let mut build = Build { compilation, scope, checked, program, draft: &mut draft, node };
         compile_node(&mut build);
         build.finish();
     }
@@ -90,75 +94,77 @@ pub(super) fn compile<W: World>(
         Some((scope.schema.find_variable(name)?.0, program.constants.start_of(variable)))
     });
     let entries = first_entry..program.entries.len() as u32;
-    let template = template(&unit);
+    let template = template(&draft);
     let code = GraphCode {
         own_starts: own_starts.collect(),
         kind: source.kind.clone(),
         id: source.id.to_owned(),
         former_ids: source.former_ids.to_vec(),
         fingerprint: fingerprint(graph, checked, &scope.schema.names),
-        nodes: graph.nodes.keys().cloned().zip(unit.pcs.iter().copied()).collect(),
+        nodes: graph.nodes.keys().cloned().zip(draft.pcs.iter().copied()).collect(),
         listens: entries.clone().any(|entry| program.entry(EntryId(entry)).trigger.reach != Reach::Called),
-        doors: entries.clone().map(|entry| door(program, EntryId(entry))).collect(),
+        entry_filters: entries.clone().map(|entry| entry_filter(program, EntryId(entry))).collect(),
         entries,
         value_depth: checked
             .effort
             .iter()
-            .zip(&unit.inlined)
+            .zip(&draft.inlined)
             .map(|(own, more)| own.depth + more.depth)
             .max()
             .unwrap_or(0),
         starts_blank: template.iter().all(|&word| word == 0),
         template,
-        probes: probes(checked, unit.outputs),
-        slots: unit.slots,
+        probes: probes(checked, draft.outputs),
+        slots: draft.slots,
     };
     program.graphs.push(code);
 }
 
 pub(super) fn compile_node<W: World>(build: &mut Build<'_, W>) {
-    build.unit.inherit_inlined(build.checked, build.node);
-    if let Some(kind) = build.library.catalog.kind(&build.scope.source.graph.nodes[build.node].kind) {
+    build.draft.inherit_inlined(build.checked, build.node);
+    if let Some(kind) = build.compilation.catalog.kind(&build.scope.source.graph.nodes[build.node].kind) {
         (kind.compile)(build);
     }
 }
 
-fn door<W: World>(program: &Program<W>, entry: EntryId) -> super::Door {
+fn entry_filter<W: World>(program: &Program<W>, entry: EntryId) -> super::EntryFilter {
     let trigger = &program.entry(entry).trigger;
-    let is_sure = trigger.when.as_constant() == Some(true);
-    super::Door { entry, channel: trigger.channel, topic: trigger.topic, is_sure }
+    let is_unconditional = trigger.when.as_constant() == Some(true);
+    super::EntryFilter { entry, channel: trigger.channel, topic: trigger.topic, is_unconditional }
 }
 
 /// Gives control nodes and entries their places first, so that wires can point forwards.
-fn number_nodes<W: World>(count: usize, checked: &Checked, program: &mut Program<W>) -> Unit<W> {
+fn number_nodes<W: World>(count: usize, checked: &Checked, program: &mut Program<W>) -> GraphDraft<W> {
     let id = GraphId::new(program.graphs.len());
     let mut next_entry = program.entries.len() as u32..;
-    let mut unit = Unit::new(id, checked, count);
+    let mut draft = GraphDraft::new(id, checked, count);
     for node in 0..count {
         match checked.role(node) {
             Some(NodeRole::Control) => {
-                unit.pcs[node] = Some(Pc(program.ops.len() as u32));
+                draft.pcs[node] = Some(Pc(program.ops.len() as u32));
+                // It ends the path, until the node gives its own behaviour.
                 program.ops.push(Op::Action(Box::new(|_, _| Ok(Flow::Go(Exit::STOP)))));
                 program.origins.push(Origin { graph: id, node: node as u32 });
             }
-            Some(NodeRole::Entry | NodeRole::Answer) => unit.entries[node] = next_entry.next().map(EntryId),
+            Some(NodeRole::Entry | NodeRole::Answer) => draft.entries[node] = next_entry.next().map(EntryId),
             _ => {}
         }
     }
-    unit
+    draft
 }
 
 /// Outputs that are read rather than computed: results, context and list items.
-fn expose_stored_outputs<W: World>(scope: &Scope<'_>, checked: &Checked, unit: &mut Unit<W>) {
-    let is_only_entry = unit.entries.iter().flatten().count() == 1;
-    for node in 0..unit.pcs.len() {
+fn expose_stored_outputs<W: World>(scope: &Scope<'_>, checked: &Checked, draft: &mut GraphDraft<W>) {
+    let is_only_entry = draft.entries.iter().flatten().count() == 1;
+    for node in 0..draft.pcs.len() {
         for (index, port) in checked.ports(node).iter().enumerate() {
-            unit.outputs[node][index] = match (port.role, unit.entries[node]) {
+            draft.outputs[node][index] = match (port.role, draft.entries[node]) {
                 (PortRole::Output, _) if checked.role(node) != Some(NodeRole::Value) => {
                     let key =
                         SlotKey::Result(id_of(scope.source.graph, node).to_owned(), port.name.to_string());
-                    Some(Expr::of_slot(unit.slot(key, &port.ty)))
+                    Some(Expr::of_slot(draft.slot(key, &port.ty)))
                 }
+                // With several entries, an output must first check that its own entry began the run.
                 (PortRole::Context(field), Some(entry)) => Some(if is_only_entry {
                     Expr::Slot(field_slot(field))
                 } else {
@@ -173,9 +179,9 @@ fn expose_stored_outputs<W: World>(scope: &Scope<'_>, checked: &Checked, unit: &
     }
 }
 
-fn template<W: World>(unit: &Unit<W>) -> Vec<Word> {
-    let mut view = vec![0; HEADER + unit.slots.len()];
-    for (slot, start) in &unit.starts {
+fn template<W: World>(draft: &GraphDraft<W>) -> Vec<Word> {
+    let mut view = vec![0; HEADER + draft.slots.len()];
+    for (slot, start) in &draft.starts {
         start.write_to(&mut view, 0, slot.index as usize);
     }
     view

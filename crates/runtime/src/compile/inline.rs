@@ -1,11 +1,14 @@
 //! Compiles a small pure function again inside its caller, where its constants fold and no view is opened.
 
-use super::graph::{Unit, compile_node};
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use super::graph::{GraphDraft, compile_node};
 use super::{Build, GraphId};
-use crate::catalog::{Catalog, PortRole};
+use crate::catalog::{Catalog, Control, PortRole, UndeclaredPort};
 use crate::check::{Checked, FUNCTION, Pin, Schema, Scope, Source};
 use crate::eval::Expr;
-use crate::nodes::function::{RETURN, START};
+
 use crate::value::Word;
 use crate::world::World;
 
@@ -13,10 +16,12 @@ use crate::world::World;
 const MOST_INLINED: u64 = 128;
 
 /// What every graph of a program is compiled against.
-pub(super) struct Library<'a, W: World> {
+pub(super) struct Compilation<'a, W: World> {
     pub(super) catalog: &'a Catalog<W>,
     /// By their places in the schema. `None` for those that are always called.
     bodies: Vec<Option<Body<'a>>>,
+    /// Behind a lock because a [`Build`] looks ports up through `&self`, and is `Sync`.
+    undeclared: Mutex<BTreeSet<UndeclaredPort>>,
 }
 
 /// A function that can be inlined.
@@ -30,7 +35,7 @@ struct Body<'a> {
     reads: Vec<u64>,
 }
 
-impl<'a, W: World> Library<'a, W> {
+impl<'a, W: World> Compilation<'a, W> {
     pub(super) fn new(
         catalog: &'a Catalog<W>,
         schema: &Schema,
@@ -42,7 +47,16 @@ impl<'a, W: World> Library<'a, W> {
                 bodies[place] = Body::new(GraphId::new(index), source, checked, signature.inputs.len());
             }
         }
-        Self { catalog, bodies }
+        Self { catalog, bodies, undeclared: Mutex::default() }
+    }
+
+    pub(super) fn note_undeclared(&self, port: UndeclaredPort) {
+        self.undeclared.lock().unwrap_or_else(PoisonError::into_inner).insert(port);
+    }
+
+    /// The ports that nodes have asked for in vain.
+    pub(super) fn into_undeclared_ports(self) -> BTreeSet<UndeclaredPort> {
+        self.undeclared.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -50,7 +64,7 @@ impl<'a> Body<'a> {
     /// One that handles lists or texts gains next to nothing, and must be named if it meets their limits.
     fn new(graph: GraphId, source: &'a Source<'a>, checked: &'a Checked, inputs: usize) -> Option<Self> {
         let nodes = &source.graph.nodes;
-        let end = nodes.values().position(|node| node.kind == RETURN)?;
+        let end = (0..nodes.len()).find(|&node| checked.control(node) == Control::Returns)?;
         let mut ports = (0..nodes.len()).flat_map(|node| checked.ports(node));
         if nodes.len() as u64 > MOST_INLINED
             || checked.effort[end].cost > MOST_INLINED
@@ -69,7 +83,7 @@ impl<'a> Body<'a> {
     fn input_at(&self, pin: Pin) -> Option<usize> {
         let before =
             self.checked.ports(pin.node)[..pin.port].iter().filter(|port| port.role == PortRole::Output);
-        (self.source.graph.nodes[pin.node].kind == START).then(|| before.count())
+        self.checked.shape(pin.node)?.meaning.starts_function.then(|| before.count())
     }
 
     fn reads_through(&self, pin: Pin, input: usize) -> u64 {
@@ -95,14 +109,15 @@ impl<'a> Body<'a> {
 impl<W: World> Build<'_, W> {
     /// The outputs of a pure function for these inputs, or `None` if it must be called.
     pub(crate) fn inline(&mut self, function: usize, inputs: &[Expr<W>]) -> Option<Vec<Expr<W>>> {
-        let library = self.library;
-        let body = self.library.bodies.get(function)?.as_ref()?;
+        let compilation = self.compilation;
+        let body = self.compilation.bodies.get(function)?.as_ref()?;
         let cost = body.checked.effort[body.end].cost;
         // A chain through pure functions has a limit on its depth, which inlining in each of them would eat into.
         let is_in_called_body =
-            self.unit.inlining.is_none() && self.scope.signature().is_some_and(|own| own.pure);
+            self.draft.inlining.is_none() && self.scope.signature().is_some_and(|own| own.pure);
         let room =
-            self.unit.inlining.unwrap_or(MOST_INLINED.saturating_sub(self.unit.inlined[self.node].cost));
+            self.draft.inlining.unwrap_or(MOST_INLINED.saturating_sub(self.draft.inlined[self.node].cost));
+        // An inlined input is computed each time that it is read, where a call computes it once.
         let repeats_work = inputs
             .iter()
             .zip(&body.reads)
@@ -111,34 +126,36 @@ impl<W: World> Build<'_, W> {
             return None;
         }
         let scope = Scope { source: body.source, ..*self.scope };
-        let mut unit = Unit::new(body.graph, body.checked, body.source.graph.nodes.len());
-        unit.inlining = Some(room - cost);
+        let mut draft = GraphDraft::new(body.graph, body.checked, body.source.graph.nodes.len());
+        draft.inlining = Some(room - cost);
         let needed = body.needed();
         for &node in body.checked.value_order.iter().filter(|&&node| needed[node]) {
             compile_node(&mut Build {
-                library,
+                compilation,
                 scope: &scope,
                 checked: body.checked,
                 program: self.program,
-                unit: &mut unit,
+                draft: &mut draft,
                 node,
             });
-            for (port, output) in unit.outputs[node].iter_mut().enumerate() {
+            // The caller's expressions stand in for the outputs of Function Start.
+            for (port, output) in draft.outputs[node].iter_mut().enumerate() {
                 if let Some(input) = body.input_at(Pin { node, port }) {
                     *output = inputs.get(input).cloned();
                 }
             }
         }
-        unit.inherit_inlined(body.checked, body.end);
-        let own = &mut self.unit.inlined[self.node];
-        *own = *own + body.checked.effort[body.end] + unit.inlined[body.end];
-        self.unit.inlining = self.unit.inlining.and(unit.inlining);
+        // Inlined nodes count towards the limits as the caller's own.
+        draft.inherit_inlined(body.checked, body.end);
+        let own = &mut self.draft.inlined[self.node];
+        *own = *own + body.checked.effort[body.end] + draft.inlined[body.end];
+        self.draft.inlining = self.draft.inlining.and(draft.inlining);
         let mut end = Build {
-            library,
+            compilation,
             scope: &scope,
             checked: body.checked,
             program: self.program,
-            unit: &mut unit,
+            draft: &mut draft,
             node: body.end,
         };
         let outputs = body.checked.ports(body.end).iter().filter(|port| port.role == PortRole::Input);

@@ -6,9 +6,10 @@ mod fingerprint;
 mod graph;
 mod inline;
 mod program;
+mod trial;
 mod trigger;
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, UndeclaredPort};
 use crate::check::{Checked, Schema, Scope, Source};
 use crate::limits;
 use crate::world::World;
@@ -17,28 +18,59 @@ pub use build::{Build, Exit, Kept, Output};
 pub(crate) use constants::Constants;
 pub(crate) use program::*;
 pub use program::{GraphId, Program, VariableId};
+pub(crate) use trial::undeclared_ports;
 pub use trigger::{Channel, Reach, Timing, Trigger};
 
-/// A graph given to the compiler still has errors.
+/// Why graphs could not be compiled.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{kind} {id:?} has errors; see the problems that checking it found")]
 #[non_exhaustive]
-pub struct Unchecked {
-    pub kind: String,
-    pub id: String,
+pub enum CompileError {
+    /// A graph given to the compiler still has errors.
+    #[error("{kind} {id:?} has errors; see the problems that checking it found")]
+    HasErrors {
+        /// The kind of definition.
+        kind: String,
+        /// Its id.
+        id: String,
+    },
+    /// Only with a catalogue from [`Catalog::try_new`].
+    #[error(transparent)]
+    UndeclaredPort(UndeclaredPort),
 }
 
 impl<W: World> Program<W> {
     /// Compiles graphs, each with what [`check`](crate::check) found for it under the same catalogue and schema.
     ///
     /// A graph's [`GraphId`] is its place in `sources`.
-    #[doc(hidden)]
     pub fn compile(
         catalog: &Catalog<W>,
         schema: &Schema,
         sources: &[(Source<'_>, Checked)],
         content: W::Content,
-    ) -> Result<Self, Unchecked> {
+    ) -> Result<Self, CompileError> {
+        for (source, checked) in sources {
+            let complete = (0..source.graph.nodes.len()).all(|node| checked.shape(node).is_some());
+            if checked.has_errors() || !complete {
+                return Err(CompileError::HasErrors {
+                    kind: source.kind.to_string(),
+                    id: source.id.to_owned(),
+                });
+            }
+        }
+        let mut program = Self::empty(schema, content);
+        let compilation = inline::Compilation::new(catalog, schema, sources);
+        for (source, checked) in sources {
+            let scope = Scope { schema, source, entity_kinds: W::ENTITY_KINDS };
+            graph::compile(&compilation, &scope, checked, &mut program);
+        }
+        match compilation.into_undeclared_ports().pop_first() {
+            Some(port) if catalog.is_strict => Err(CompileError::UndeclaredPort(port)),
+            _ => Ok(program),
+        }
+    }
+
+    /// A program with the schema's variables and functions, and no graph yet.
+    fn empty(schema: &Schema, content: W::Content) -> Self {
         let mut constants = Constants::new(schema.names.clone());
         let variables = schema.variables().map(|(name, lifetime, variable)| VariableCode {
             name: name.to_owned(),
@@ -46,10 +78,10 @@ impl<W: World> Program<W> {
             ty: variable.ty(),
             start: constants.start_of(variable),
         });
-        let mut program = Self {
+        Self {
             variables: variables.collect(),
             content,
-            guard: limits::DEFAULT_GUARD,
+            step_limit: limits::DEFAULT_STEP_LIMIT,
             constants,
             ops: Vec::new(),
             questions: Default::default(),
@@ -57,29 +89,12 @@ impl<W: World> Program<W> {
             entries: Vec::new(),
             graphs: Vec::new(),
             functions: schema.functions().map(|_| FunctionCode::default()).collect(),
-        };
-        for (source, checked) in sources {
-            let complete = (0..source.graph.nodes.len()).all(|node| checked.shape(node).is_some());
-            if checked.has_errors() || !complete {
-                return Err(Unchecked { kind: source.kind.to_string(), id: source.id.to_owned() });
-            }
         }
-        let library = inline::Library::new(catalog, schema, sources);
-        for (source, checked) in sources {
-            graph::compile(
-                &library,
-                &Scope { schema, source, entity_kinds: W::ENTITY_KINDS },
-                checked,
-                &mut program,
-            );
-        }
-        Ok(program)
     }
 
     /// Sets how many steps a wave may take.
-    #[doc(hidden)]
-    pub fn with_guard(mut self, steps: u64) -> Self {
-        self.guard = steps;
+    pub fn with_step_limit(mut self, steps: u64) -> Self {
+        self.step_limit = steps;
         self
     }
 }

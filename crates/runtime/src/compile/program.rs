@@ -15,7 +15,7 @@ use crate::world::World;
 /// Checked and compiled graphs, with the world's unchanging tables. Share one between engines.
 pub struct Program<W: World> {
     pub(crate) content: W::Content,
-    pub(crate) guard: u64,
+    pub(crate) step_limit: u64,
     pub(crate) constants: Constants,
     pub(crate) ops: Vec<Op<W>>,
     /// The node that each op came from.
@@ -24,8 +24,8 @@ pub struct Program<W: World> {
     pub(crate) graphs: Vec<GraphCode<W>>,
     pub(crate) functions: Vec<FunctionCode<W>>,
     pub(crate) variables: Vec<VariableCode>,
-    /// What each action can ask, with the slot that says which it is asking.
-    pub(crate) questions: std::collections::BTreeMap<Pc, (Slot, Vec<Menu>)>,
+    /// What each action can ask.
+    pub(crate) questions: std::collections::BTreeMap<Pc, Questions>,
 }
 
 impl<W: World> Program<W> {
@@ -44,20 +44,20 @@ impl<W: World> Program<W> {
         let find = |matches: &dyn Fn(&GraphCode<W>) -> bool| {
             self.graphs.iter().position(|graph| graph.kind == kind && matches(graph))
         };
+        // A present id wins over another graph's former one.
         find(&|graph| graph.id == id)
             .or_else(|| find(&|graph| graph.former_ids.iter().any(|former| former == id)))
             .map(GraphId::new)
     }
 
     /// Finds a turn, battle or entity variable.
-    #[doc(hidden)]
     pub fn find_variable(&self, name: &str) -> Option<(VariableId, Lifetime, &Type)> {
         let (index, variable) =
             self.variables.iter().enumerate().find(|(_, variable)| variable.name == name)?;
         Some((VariableId(index as u32), variable.lifetime, &variable.ty))
     }
 
-    #[doc(hidden)]
+    /// The name of every turn, battle and entity variable.
     pub fn variable_names(&self) -> impl Iterator<Item = &str> {
         self.variables.iter().map(|variable| variable.name.as_str())
     }
@@ -160,7 +160,7 @@ pub(crate) struct GraphCode<W: World> {
     /// Each node's id, with its op if it is a control node.
     pub(crate) nodes: indexmap::IndexMap<String, Option<Pc>>,
     pub(crate) entries: Range<u32>,
-    pub(crate) doors: Vec<Door>,
+    pub(crate) entry_filters: Vec<EntryFilter>,
     /// Whether any entry hears events.
     pub(crate) listens: bool,
     /// A fresh view, with no context yet.
@@ -183,18 +183,26 @@ pub(crate) struct Probe<W: World> {
 
 impl<W: World> GraphCode<W> {
     #[inline(always)]
-    pub(crate) fn fresh_view(&self) -> (&[Word], bool) {
-        (&self.template, self.starts_blank)
+    pub(crate) fn fresh_view(&self) -> Template<'_> {
+        Template { words: &self.template, is_blank: self.starts_blank }
     }
 }
 
+/// What a new view is copied from.
+#[derive(Clone, Copy)]
+pub(crate) struct Template<'a> {
+    pub(crate) words: &'a [Word],
+    /// All the words are known to be 0.
+    pub(crate) is_blank: bool,
+}
+
 /// What calling a graph asks of each entry, packed close.
-pub(crate) struct Door {
+pub(crate) struct EntryFilter {
     pub(crate) entry: EntryId,
     pub(crate) channel: super::Channel,
     pub(crate) topic: Option<Word>,
     /// It has no condition.
-    pub(crate) is_sure: bool,
+    pub(crate) is_unconditional: bool,
 }
 
 pub(crate) struct EntryCode<W: World> {
@@ -255,9 +263,9 @@ pub(crate) enum Op<W: World> {
     Foreach { collection: Input<W, List>, element: Slot, index: Slot, body: Exit, done: Exit },
     While { condition: Input<W, bool>, body: Exit, done: Exit },
     Timer { seconds: Input<W, Decimal>, out: Exit },
-    Gate { name: Input<W, Text>, kept_name: Slot, out: Exit },
+    AwaitGate { name: Input<W, Text>, kept_name: Slot, out: Exit },
     Choice(Box<ChoiceCode<W>>),
-    Delay { turns: i64, phase: usize, mortal: bool, body: Exit, done: Exit },
+    Delay { turns: i64, phase: usize, needs_source: bool, body: Exit, done: Exit },
     Call { function: usize, inputs: Box<[Expr<W>]>, outputs: Box<[Slot]>, out: Exit },
     Break,
     Return { values: Box<[(Expr<W>, Slot)]> },
@@ -271,6 +279,13 @@ pub(crate) struct ChoiceCode<W: World> {
     pub(crate) up_to: bool,
     pub(crate) allow_skip: bool,
     pub(crate) menu: Menu,
+}
+
+/// The Choices that one action can open.
+pub(crate) struct Questions {
+    /// Holds the place in `menus` of the one that it is asking.
+    pub(crate) asked: Slot,
+    pub(crate) menus: Vec<Menu>,
 }
 
 /// All that an open Choice needs.

@@ -33,7 +33,9 @@ crate::options! {
 /// When an entry node starts a run, or an answer node gives its value.
 #[non_exhaustive]
 pub struct Trigger<W: World> {
+    /// The event or question.
     pub channel: Channel,
+    /// Whose events it hears.
     pub reach: Reach,
     /// Counts only for an event that is [raised](crate::Wave::raise).
     pub timing: Timing,
@@ -49,7 +51,7 @@ pub struct Trigger<W: World> {
     pub detail: u32,
     /// Whether it runs even though its host has gone, as a death trigger must. Read when its turn comes.
     pub outlives_host: Input<W, bool>,
-    /// Part of the game's rules: it goes on after the guard has dropped all effects.
+    /// Part of the game's rules: it goes on after a fault has dropped all effects.
     pub essential: bool,
 }
 

@@ -4,7 +4,7 @@ use super::{Context, Eval, Expr, HEADER};
 use crate::check::Effort;
 use crate::compile::{CHARGED_COST, Channel, EntryCode, EntryId, GraphId};
 use crate::nodes::function::MOST_PURE_INPUTS;
-use crate::value::{AsWord, Entity, Word};
+use crate::value::{AsWord, DEFAULT_WORD, Entity, Word};
 use crate::world::World;
 
 /// What one answer node said.
@@ -30,10 +30,9 @@ impl Answer {
 
 impl<W: World> Eval<'_, W> {
     /// False if nothing listens on the channel. A cheap test before building a question.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn is_heard(&self, channel: Channel) -> bool {
-        self.board.listeners.any(channel)
+        self.globals.listeners.any(channel)
     }
 
     /// Asks every answer node on `channel` that listens to everyone or to one of `about`, in no set order.
@@ -46,10 +45,11 @@ impl<W: World> Eval<'_, W> {
         mut each: impl FnMut(Answer),
     ) {
         let program = self.program;
-        let board = self.board;
-        for listener in board.listeners.hearing(channel, about) {
+        let globals = self.globals;
+        for listener in globals.listeners.hearing(channel, about) {
             let entry = program.entry(listener.entry);
-            if let Some(word) = self.consult(listener.entry, entry, (listener.host, listener.owner), context)
+            if let Some(word) =
+                self.answer_of(listener.entry, entry, (listener.host, listener.owner), context)
             {
                 let detail = entry.trigger.detail;
                 let priority = entry.trigger.priority;
@@ -59,7 +59,6 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// The node that gave an answer.
-    #[doc(hidden)]
     pub fn node_of(&self, answer: &Answer) -> crate::NodeId {
         crate::NodeId(self.program.entry(answer.entry).origin)
     }
@@ -68,18 +67,17 @@ impl<W: World> Eval<'_, W> {
     /// that asks for the value it modifies gets the base.
     #[inline]
     pub fn unless_asking<T>(&mut self, key: u64, compute: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.scratch.asking.contains(&key) {
+        if self.scratch.open_questions.contains(&key) {
             return None;
         }
-        self.scratch.asking.push(key);
+        self.scratch.open_questions.push(key);
         let value = compute(self);
-        self.scratch.asking.pop();
+        self.scratch.open_questions.pop();
         Some(value)
     }
 
     /// Lets a value node read up to `inputs` inputs of a graph's control nodes. The checker cannot
     /// see such reads, so they are counted here. `None` once a limit is met.
-    #[doc(hidden)]
     pub fn reach_into<T>(
         &mut self,
         graph: GraphId,
@@ -90,14 +88,14 @@ impl<W: World> Eval<'_, W> {
         const BETWEEN: u32 = 16;
         let depth = self.program.graphs.get(graph.index())?.value_depth + BETWEEN;
         let effort = Effort { depth, cost: CHARGED_COST.saturating_mul(inputs as u64) };
-        let value = self.scratch.enter(effort).then(|| read(self));
+        let value = if self.scratch.enter(effort) { Some(read(self)) } else { None };
         self.scratch.leave(effort, None);
         value
     }
 
     /// An entry's value, if its condition holds in this context.
     #[inline(always)]
-    pub(crate) fn consult(
+    pub(crate) fn answer_of(
         &mut self,
         id: EntryId,
         entry: &EntryCode<W>,
@@ -117,7 +115,7 @@ impl<W: World> Eval<'_, W> {
     fn compute_answer(&mut self, entry: &EntryCode<W>, view: &[Word]) -> Option<Word> {
         let mut eval = self.with_view(view);
         let holds = eval.scratch.enter(entry.effort) && eval.get(&entry.trigger.when);
-        let value = holds.then(|| eval.get(&entry.trigger.value));
+        let value = if holds { Some(eval.get(&entry.trigger.value)) } else { None };
         eval.scratch.leave(entry.effort, Some(entry.origin));
         value
     }
@@ -125,13 +123,16 @@ impl<W: World> Eval<'_, W> {
     pub(crate) fn call_pure(&mut self, function: usize, output: usize, inputs: &[Expr<W>]) -> Word {
         let program = self.program;
         let code = &program.functions[function];
-        let (Some(entry), Some(value)) = (code.entry, code.values.get(output)) else { return 0 };
+        let Some(entry) = code.entry else { return DEFAULT_WORD };
+        let Some(value) = code.values.get(output) else { return DEFAULT_WORD };
+        // The view fits on the native stack, which is why a pure function has a limit on its inputs.
         let mut view = [0; HEADER + MOST_PURE_INPUTS];
         view[..HEADER].copy_from_slice(&Context::of_view(self.view).header(entry.0.into()));
         for (slot, input) in view[HEADER..].iter_mut().zip(inputs) {
             *slot = self.word(input);
         }
-        let word = if self.scratch.enter(code.effort) { self.with_view(&view).word(value) } else { 0 };
+        let word =
+            if self.scratch.enter(code.effort) { self.with_view(&view).word(value) } else { DEFAULT_WORD };
         self.scratch.leave(code.effort, Some(program.entry(entry).origin));
         word
     }

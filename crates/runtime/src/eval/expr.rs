@@ -4,7 +4,7 @@ use std::sync::Arc;
 use super::{Eval, field_slot};
 use crate::catalog::Field;
 use crate::compile::{Form, Slot};
-use crate::value::{AsWord, Decimal, List, Type, Word};
+use crate::value::{AsWord, DEFAULT_WORD, Decimal, List, Type, Word};
 use crate::world::World;
 
 type Compute<W> = dyn Fn(&mut Eval<'_, W>) -> Word + Send + Sync;
@@ -20,7 +20,7 @@ pub(crate) enum Expr<W: World> {
 
 #[inline(always)]
 pub(super) fn slot(view: &[Word], index: u32) -> Word {
-    view.get(index as usize).copied().unwrap_or_else(|| crate::rarely(0))
+    view.get(index as usize).copied().unwrap_or_else(|| crate::rarely(DEFAULT_WORD))
 }
 
 impl<W: World> Expr<W> {
@@ -36,9 +36,9 @@ impl<W: World> Expr<W> {
 
     /// A context slot as one entry node shows it: the default in a run that another entry began.
     pub(crate) fn of_context(entry: u32, index: u32) -> Self {
-        Input::computed(
-            move |eval| if slot(eval.view, 0) as u32 == entry { slot(eval.view, index) } else { 0 },
-        )
+        Input::computed(move |eval| {
+            if slot(eval.view, 0) as u32 == entry { slot(eval.view, index) } else { DEFAULT_WORD }
+        })
         .expr
     }
 
@@ -93,7 +93,6 @@ impl<W: World, T: AsWord> Input<W, T> {
     }
 
     /// The value, if it is the same at every reading.
-    #[doc(hidden)]
     pub fn as_constant(&self) -> Option<T> {
         match self.expr {
             Expr::Const(word) => Some(T::from_word(word)),
@@ -111,7 +110,6 @@ impl<W: World, T: AsWord> Input<W, T> {
     }
 
     /// As [`map`](Self::map), for a function that also reads the world, and so is never folded.
-    #[doc(hidden)]
     pub fn look_up<U: AsWord>(
         self,
         read: impl Fn(&mut Eval<'_, W>, T) -> U + Send + Sync + 'static,
@@ -140,20 +138,19 @@ impl<W: World, T: AsWord> Input<W, T> {
     }
 
     /// An entity or name as a list of one, or an empty list for none.
-    #[doc(hidden)]
     pub fn listed(self) -> Input<W, List> {
         Input::computed(move |eval| match eval.word(&self.expr) {
-            0 => List::default(),
+            DEFAULT_WORD => List::default(),
             word => eval.list_of([word]),
         })
     }
 
     /// Single values as one list.
-    #[doc(hidden)]
     pub fn list_of(items: Vec<Self>) -> Input<W, List> {
         Input::computed(move |eval| {
             let start = eval.start_list();
             for item in &items {
+                // Whatever computing the item builds is dropped, so that the list stays in one piece.
                 let mark = eval.scratch.words.len();
                 let word = eval.word(&item.expr);
                 eval.scratch.words.truncate(mark);

@@ -9,7 +9,7 @@ mod spares;
 
 use crate::catalog::Field;
 use crate::compile::{Form, Program, VariableId};
-use crate::value::{AsWord, Entity, List, Text, Type, Value, Word, stored};
+use crate::value::{AsWord, DEFAULT_WORD, Entity, List, Text, Type, Value, Word, stored};
 use crate::wave::Listeners;
 use crate::world::World;
 pub use answers::Answer;
@@ -24,6 +24,9 @@ pub(crate) const ARG_COUNT: u8 = 5;
 pub(crate) const ARGS: usize = ARG_COUNT as usize;
 /// The words at the start of every view: the entry that began the run, then its context.
 pub(crate) const HEADER: usize = 5 + ARGS;
+
+/// The first word of a view that no entry began.
+const NO_ENTRY: Word = -1;
 
 /// What a run is about. Any of its entities may be none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,19 +92,19 @@ pub(crate) const fn field_slot(field: Field) -> u32 {
 }
 
 /// Everything that lasts between runs and that a value can depend on.
-pub(crate) struct Board<W> {
+pub(crate) struct Globals<W> {
     pub(crate) world: W,
     pub(crate) listeners: Listeners,
     pub(crate) memory: Memory,
     pub(crate) parked: crate::wave::ParkedRuns,
 }
 
-crate::clone_by_fields!(impl[W: Clone] for Board<W> { world, listeners, memory; parked });
+crate::clone_by_fields!(impl[W: Clone] for Globals<W> { world, listeners, memory; parked });
 
 /// What a value node is given: the world to read, a view, and room to build lists and texts.
 pub struct Eval<'a, W: World> {
     pub(crate) program: &'a Program<W>,
-    pub(crate) board: &'a Board<W>,
+    pub(crate) globals: &'a Globals<W>,
     pub(crate) scratch: &'a mut Scratch,
     pub(crate) view: &'a [Word],
 }
@@ -110,7 +113,7 @@ impl<'a, W: World> Eval<'a, W> {
     /// The game's state as it is now.
     #[inline]
     pub fn world(&self) -> &'a W {
-        &self.board.world
+        &self.globals.world
     }
 
     /// The program's unchanging tables.
@@ -132,30 +135,31 @@ impl<'a, W: World> Eval<'a, W> {
     }
 
     /// Computes something as if inside a run with this context.
-    #[doc(hidden)]
     #[inline]
     pub fn within<T>(&mut self, context: &Context, compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
-        compute(&mut self.with_view(&context.header(-1)))
+        compute(&mut self.with_view(&context.header(NO_ENTRY)))
     }
 
     /// The value of a turn or battle variable (`entity` is none), or of an entity's own.
-    #[doc(hidden)]
     #[inline]
     pub fn variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity) -> T {
         let program = self.program;
-        let board = self.board;
-        let Some(code) = program.variables.get(variable.0 as usize) else { return T::from_word(0) };
+        let globals = self.globals;
+        let Some(code) = program.variables.get(variable.0 as usize) else {
+            return T::from_word(DEFAULT_WORD);
+        };
         let form = Form::of(&code.ty);
-        if let Some(word) = board.memory.get(entity, variable) {
-            return T::from_word(self.load(board.memory.heap(), word, form));
+        if let Some(word) = globals.memory.get(entity, variable) {
+            return T::from_word(self.load(globals.memory.heap(), word, form));
         }
-        let graph = board.world.graph_of(entity).and_then(|graph| program.graphs.get(graph.index()));
+        // It has never been written, so it has its starting value: for an entity, that of its own definition.
+        let graph = globals.world.graph_of(entity).and_then(|graph| program.graphs.get(graph.index()));
         let own = graph.and_then(|graph| graph.own_starts.iter().find(|(own, _)| *own == variable));
         T::from_word(match own.map(|(_, start)| start).or(entity.is_none().then_some(&code.start)) {
-            Some(_) if entity.is_none() && code.lifetime == crate::Lifetime::Entity => 0,
+            Some(_) if entity.is_none() && code.lifetime == crate::Lifetime::Entity => DEFAULT_WORD,
             Some(stored::Stored::Scalar(word)) => *word,
             Some(stored::Stored::Sequence(items)) => self.copy_in(items, form),
-            None => 0,
+            None => DEFAULT_WORD,
         })
     }
 
@@ -184,7 +188,7 @@ impl<'a, W: World> Eval<'a, W> {
 
     #[inline]
     pub(crate) fn with_view<'b>(&'b mut self, view: &'b [Word]) -> Eval<'b, W> {
-        Eval { program: self.program, board: self.board, scratch: self.scratch, view }
+        Eval { program: self.program, globals: self.globals, scratch: self.scratch, view }
     }
 
     /// The item that the list node at this place in its graph is looking at.
@@ -205,29 +209,28 @@ impl<'a, W: World> Eval<'a, W> {
 
 impl<W: World + Clone + Send> Eval<'_, W> {
     /// Computes something on a changed copy of the world. The copy is costly, so this is for rare questions.
-    #[doc(hidden)]
-    pub fn supposing<T>(
+    pub fn with_changed_world<T>(
         &mut self,
         change: impl FnOnce(&mut W),
         compute: impl FnOnce(&mut Eval<'_, W>) -> T,
     ) -> T {
         const COPYING: u64 = 1_000;
         self.charge(COPYING);
-        let mut board = match self.scratch.spares.take::<Board<W>>() {
+        let mut globals = match self.scratch.spares.take::<Globals<W>>() {
             Some(mut spare) => {
-                Board::clone_from(&mut spare, self.board);
+                Globals::clone_from(&mut spare, self.globals);
                 spare
             }
-            None => Box::new(self.board.clone()),
+            None => Box::new(self.globals.clone()),
         };
-        change(&mut board.world);
+        change(&mut globals.world);
         let value = compute(&mut Eval {
             program: self.program,
-            board: &board,
+            globals: &globals,
             scratch: self.scratch,
             view: self.view,
         });
-        self.scratch.spares.give(board);
+        self.scratch.spares.give(globals);
         value
     }
 }

@@ -11,7 +11,7 @@ pub(crate) struct Scratch {
     /// The item that each list node in progress is looking at.
     pub(crate) items: Vec<(usize, Word)>,
     /// The values whose modifiers are being asked for.
-    pub(crate) asking: Vec<u64>,
+    pub(crate) open_questions: Vec<u64>,
     pub(super) spares: super::spares::Spares,
     depth: u32,
     /// Done in this wave or question.
@@ -19,9 +19,9 @@ pub(crate) struct Scratch {
     /// One more than this step may still do, so that 0 can mean that it has met a limit.
     allowance: u64,
     /// Once set, every value is meaningless until the wave has dealt with it.
-    pub(crate) trouble: Option<Limit>,
-    /// The function or modifier in which the trouble arose.
-    pub(crate) culprit: Option<Origin>,
+    pub(crate) limit_met: Option<Limit>,
+    /// The function or modifier in which that limit was met.
+    pub(crate) limit_origin: Option<Origin>,
 }
 
 impl Scratch {
@@ -35,8 +35,8 @@ impl Scratch {
     #[inline]
     pub(crate) fn reset(&mut self, work: u64) {
         self.work = work.min(limits::WAVE_WORK);
-        self.trouble = None;
-        self.culprit = None;
+        self.limit_met = None;
+        self.limit_origin = None;
         self.begin_step();
     }
 
@@ -64,7 +64,7 @@ impl Scratch {
 
     #[cold]
     pub(crate) fn fail(&mut self, limit: Limit) {
-        self.trouble.get_or_insert(limit);
+        self.limit_met.get_or_insert(limit);
         self.allowance = 0;
     }
 
@@ -81,8 +81,8 @@ impl Scratch {
     #[inline]
     pub(crate) fn leave(&mut self, effort: Effort, origin: Option<Origin>) {
         self.depth -= Self::depth_of(effort);
-        if self.trouble.is_some() {
-            self.culprit = self.culprit.or(origin);
+        if self.limit_met.is_some() {
+            self.limit_origin = self.limit_origin.or(origin);
         }
     }
 

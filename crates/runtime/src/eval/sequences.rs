@@ -3,7 +3,7 @@
 use super::Eval;
 use crate::compile::Form;
 use crate::limits::{self, Limit};
-use crate::value::{AsWord, List, Text, Word, stored, string_of, words_of};
+use crate::value::{AsWord, DEFAULT_WORD, List, Text, Word, stored, string_of, words_of};
 use crate::world::World;
 
 /// The start of a list that is being built.
@@ -33,6 +33,7 @@ impl<W: World> Eval<'_, W> {
         let start = self.start_list();
         for index in 0..list.len() {
             let item = self.item::<T>(list, index);
+            // Whatever the test builds is dropped, so that the list stays in one piece.
             let mark = self.scratch.words.len();
             let kept = keep(self, item);
             self.scratch.words.truncate(mark);
@@ -44,7 +45,6 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// The first of each item, in order.
-    #[doc(hidden)]
     pub fn distinct(&mut self, list: List) -> List {
         if self.words(list).is_sorted_by(|a, b| a < b) {
             return list;
@@ -68,25 +68,24 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// Begins a list. Until it is finished, build no other.
-    #[doc(hidden)]
     #[inline]
     pub fn start_list(&self) -> ListStart {
         ListStart(self.scratch.words.len())
     }
 
-    #[doc(hidden)]
+    /// Adds an item to the list that is being built.
     #[inline(always)]
     pub fn push<T: AsWord>(&mut self, item: T) {
         self.scratch.words.push(item.to_word());
     }
 
-    #[doc(hidden)]
+    /// Adds items to the list that is being built.
     #[inline]
     pub fn extend<T: AsWord>(&mut self, items: impl IntoIterator<Item = T>) {
         self.scratch.words.extend(items.into_iter().map(T::to_word));
     }
 
-    #[doc(hidden)]
+    /// Ends the list that [`start_list`](Self::start_list) began. One that is too long meets a limit, and is empty.
     #[inline(always)]
     pub fn finish_list(&mut self, ListStart(start): ListStart) -> List {
         let len = self.scratch.words.len().saturating_sub(start);
@@ -106,7 +105,6 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// Builds a text from several parts.
-    #[doc(hidden)]
     pub fn text_of_all(&mut self, parts: &[&str]) -> Text {
         Text::built(self.list_of(parts.iter().flat_map(|part| words_of(part))))
     }
@@ -119,13 +117,13 @@ impl<W: World> Eval<'_, W> {
         }
     }
 
-    /// Roughly, in characters.
-    #[doc(hidden)]
+    /// A measure of a text's length, for [charging](Self::charge) work. A constant counts its bytes.
     pub fn length_of(&self, text: Text) -> usize {
         text.characters().map_or_else(|constant| self.program.constants.text(constant).len(), List::len)
     }
 
     pub(crate) fn same_text(&mut self, a: Text, b: Text) -> bool {
+        // Constants are interned, so equal ones have one index.
         if let (Err(a), Err(b)) = (a.characters(), b.characters()) {
             return a == b;
         }
@@ -175,9 +173,12 @@ impl super::Scratch {
     #[inline]
     pub(crate) fn item(&self, list: List, index: usize) -> Word {
         if index < list.len() {
-            self.words.get(list.start as usize + index).copied().unwrap_or_else(|| crate::rarely(0))
+            self.words
+                .get(list.start as usize + index)
+                .copied()
+                .unwrap_or_else(|| crate::rarely(DEFAULT_WORD))
         } else {
-            0
+            DEFAULT_WORD
         }
     }
 }

@@ -22,7 +22,6 @@ impl Spares {
 
 impl<W: World> Eval<'_, W> {
     /// Lends `work` a buffer, which holds whatever its last user left in it.
-    #[doc(hidden)]
     pub fn reusing<B: Any + Default + Send, T>(&mut self, work: impl FnOnce(&mut Self, &mut B) -> T) -> T {
         let mut buffer = self.scratch.spares.take().unwrap_or_default();
         let result = work(self, &mut buffer);
@@ -33,11 +32,10 @@ impl<W: World> Eval<'_, W> {
 
 impl<W: World> Wave<'_, W> {
     /// As [`Eval::reusing`].
-    #[doc(hidden)]
     pub fn reusing<B: Any + Default + Send, T>(&mut self, work: impl FnOnce(&mut Self, &mut B) -> T) -> T {
-        let mut buffer = self.state.work.scratch.spares.take().unwrap_or_default();
+        let mut buffer = self.state.buffers.scratch.spares.take().unwrap_or_default();
         let result = work(self, &mut buffer);
-        self.state.work.scratch.spares.give(buffer);
+        self.state.buffers.scratch.spares.give(buffer);
         result
     }
 }

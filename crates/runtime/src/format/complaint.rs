@@ -9,19 +9,19 @@ pub(super) const STANDS_TWICE: &str = "stands twice";
 
 /// A problem that has no place yet.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Complaint {
+pub(crate) struct ReadError {
     code: Code,
     pub(crate) message: String,
-    mend: String,
+    advice: String,
 }
 
-impl Complaint {
+impl ReadError {
     pub(crate) fn of(error: &Error) -> Self {
-        let syntax = |message: &str, mend: &str| (Code::Syntax, message.to_owned(), mend.to_owned());
+        let syntax = |message: &str, advice: &str| (Code::Syntax, message.to_owned(), advice.to_owned());
         let among = |found: &str, expected: &[&'static str]| {
             suggest(found, expected.iter().copied()).unwrap_or_else(|| "remove it".to_owned())
         };
-        let (code, message, mend) = match error {
+        let (code, message, advice) = match error {
             Error::NoSuchStructField { expected, found, .. } => {
                 (Code::UnknownField, format!("there is no field called {found:?}"), among(found, expected))
             }
@@ -77,13 +77,13 @@ impl Complaint {
             ),
             other => syntax(&other.to_string(), "check the brackets, commas and quotes here"),
         };
-        Self { code, message, mend }
+        Self { code, message, advice }
     }
 
     /// Names the cause when the text at fault is something that editors and merges leave behind.
     pub(super) fn with_hint(mut self, rest: &str) -> Self {
         let rest = rest.trim_start_matches([' ', '\t', '\r', '\n']);
-        let (message, mend) = match rest.chars().next() {
+        let (message, advice) = match rest.chars().next() {
             _ if self.code != Code::Syntax => return self,
             Some(')' | ']' | '}') if !self.message.contains("comma") => return self,
             Some('“' | '”' | '„' | '‘' | '’') => {
@@ -103,12 +103,12 @@ impl Complaint {
             _ => return self,
         };
         self.message = message.to_owned();
-        self.mend = mend.to_owned();
+        self.advice = advice.to_owned();
         self
     }
 
     pub(crate) fn at(&self, place: Place) -> Problem {
-        Problem::new(self.code, place, &self.message, &self.mend)
+        Problem::new(self.code, place, &self.message, &self.advice)
     }
 }
 

@@ -55,6 +55,7 @@ pub fn line_of(text: &str, offset: usize) -> usize {
 pub fn has_comments(text: &str) -> bool {
     let mut end = 0;
     let mut tokens = Tokens { text, at: 0 };
+    // Only space and comments lie between tokens, so a slash there begins a comment.
     tokens.any(|token| text[std::mem::replace(&mut end, token.end)..token.start].contains('/'))
         || text[end..].contains('/')
 }
@@ -145,7 +146,8 @@ impl Tokens<'_> {
             }
             let (end, more) = self.skip_item();
             let name = text[first.clone()].trim_matches('"');
-            if if keyed { name == key } else { key.parse() == Ok(index) } {
+            let is_wanted = if keyed { name == key } else { key.parse() == Ok(index) };
+            if is_wanted {
                 *self = value;
                 return Some(first.start..end.max(first.end));
             }

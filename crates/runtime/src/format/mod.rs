@@ -1,8 +1,8 @@
 //! Reading and writing the RON that all Cardwave files share.
 
 mod complaint;
-mod locate;
-mod salvage;
+pub(crate) mod locate;
+pub(crate) mod salvage;
 mod writer;
 
 use std::fmt;
@@ -16,9 +16,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::limits;
 use crate::problem::{Code, Place, Problem};
-pub(crate) use complaint::Complaint;
-pub use locate::{has_comments, line_of, locate};
-pub use salvage::{Salvage, salvage};
+pub(crate) use complaint::ReadError;
+pub use locate::{line_of, locate};
 pub use writer::Writer;
 
 pub(crate) fn options() -> ron::Options {
@@ -47,16 +46,22 @@ pub fn read_fragment<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Box<Pro
     options().from_str(body).map_err(|error| {
         let offset = text.len() - body.len() + complaint::offset_of(body, &error);
         let offset = offset.min(text.trim_end().len().saturating_sub(1));
+        // These two mistakes make ron fail further on, where its message would mislead.
         if let Some(quote) = locate::runaway_quote(text).filter(|&quote| quote <= offset) {
-            return Complaint::of(&ron::Error::ExpectedStringEnd).at(Place::Offset(quote)).into();
+            return ReadError::of(&ron::Error::ExpectedStringEnd).at(Place::Offset(quote)).into();
         }
         if let Some(number) = locate::decimal_comma(text).filter(|&number| number <= offset) {
-            let mend = "write decimals with a point, as in 0.75, and large numbers without commas";
-            return Problem::new(Code::Syntax, Place::Offset(number), "this number has a comma in it", mend)
-                .into();
+            let advice = "write decimals with a point, as in 0.75, and large numbers without commas";
+            return Problem::new(
+                Code::Syntax,
+                Place::Offset(number),
+                "this number has a comma in it",
+                advice,
+            )
+            .into();
         }
         let offset = text.floor_char_boundary(offset);
-        Complaint::of(&error.code).with_hint(&text[offset..]).at(Place::Offset(offset)).into()
+        ReadError::of(&error.code).with_hint(&text[offset..]).at(Place::Offset(offset)).into()
     })
 }
 
@@ -125,7 +130,7 @@ where
     deserializer.deserialize_map(UniqueKeys(PhantomData))
 }
 
-/// For `skip_serializing_if`.
+/// Whether a value is its type's default, for serde's `skip_serializing_if`.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }

@@ -11,6 +11,7 @@ pub struct Writer {
 }
 
 impl Writer {
+    /// All that has been written.
     pub fn finish(self) -> String {
         self.text
     }
@@ -26,6 +27,7 @@ impl Writer {
         self.nest(&format!("{field}: {open}"), &format!("{close},"), contents);
     }
 
+    /// A field on one line.
     pub fn field<T: Serialize>(&mut self, field: &str, value: &T) {
         self.verbatim(field, &inline(value));
     }

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::fuse::Held;
+use super::fuse::ConstantOp;
 use super::{Comparison, Operator, Ratio, Rounding, Term, floor_remainder};
 use crate::eval::{Eval, Input};
 use crate::value::{AsWord, Decimal, Text, Type, Word};
@@ -14,7 +14,7 @@ type Fraction<W> = Box<dyn Fn(&mut Eval<'_, W>) -> Ratio + Send + Sync>;
 pub(super) enum Part<W: World> {
     Whole(Input<W, Word>),
     /// A whole number with its last operation still to be applied.
-    Unfinished(Input<W, Word>, Held),
+    Unfinished(Input<W, Word>, ConstantOp),
     Truth(Input<W, Word>),
     Text(Input<W, Word>),
     Fraction(Fraction<W>),
@@ -24,7 +24,7 @@ impl<W: World> Part<W> {
     pub(super) fn finish(self, rounding: Rounding) -> Input<W, Word> {
         match self {
             Self::Fraction(fraction) => Input::computed(move |eval| fraction(eval).round(rounding)),
-            Self::Unfinished(input, held) => held.then(input, |value| value),
+            Self::Unfinished(input, last) => last.fuse(input, |value| value),
             Self::Whole(word) | Self::Truth(word) | Self::Text(word) => word,
         }
     }
@@ -45,7 +45,7 @@ impl<W: World> Part<W> {
 
     fn map(self, map: impl Fn(i64) -> i64 + Send + Sync + 'static) -> Input<W, Word> {
         match self {
-            Self::Unfinished(input, held) => held.then(input, map),
+            Self::Unfinished(input, last) => last.fuse(input, map),
             other => other.word().map(map),
         }
     }
@@ -82,15 +82,17 @@ pub(super) fn compile<W: World>(term: &Term, name: &mut Resolve<'_, W>) -> Part<
         Term::Apply(operator, terms) => (*operator, terms),
     };
     let mut parts = terms.iter().map(|term| compile(term, name));
+    // An operand that the operator lacks is 0, which makes `-a` the same as `0 - a`.
     let mut next = || parts.next().unwrap_or(Part::Whole(Input::constant(0)));
     let a = next();
     let b = next();
     let c = next();
+    // An operation with a constant waits, to run in one call with whatever takes its result.
     if let (Part::Whole(input), Part::Whole(second)) = (&a, &b)
         && input.as_constant().is_none()
-        && let Some(held) = second.as_constant().and_then(|constant| Held::of(operator, constant))
+        && let Some(last) = second.as_constant().and_then(|constant| ConstantOp::of(operator, constant))
     {
-        return Part::Unfinished(input.clone(), held);
+        return Part::Unfinished(input.clone(), last);
     }
     match operator {
         Operator::Add => arithmetic(a, b, crate::sum, Ratio::plus),
@@ -98,6 +100,7 @@ pub(super) fn compile<W: World>(term: &Term, name: &mut Resolve<'_, W>) -> Part<
         Operator::Multiply => arithmetic(a, b, i64::saturating_mul, Ratio::times),
         Operator::Remainder => arithmetic(a, b, floor_remainder, Ratio::remainder),
         Operator::Leftover => arithmetic(a, b, |a, b| a.checked_rem(b).unwrap_or(0), Ratio::leftover),
+        // Division is always exact, so the function for whole numbers is never called.
         Operator::Divide => arithmetic(Part::Fraction(a.fraction()), b, |a, _| a, Ratio::over),
         Operator::Negate => arithmetic(b, a, i64::saturating_sub, Ratio::minus),
         Operator::Abs => {

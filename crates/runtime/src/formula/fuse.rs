@@ -6,7 +6,7 @@ use crate::value::Word;
 use crate::world::World;
 
 #[derive(Clone, Copy)]
-pub(super) enum Held {
+pub(super) enum ConstantOp {
     Add(i64),
     Multiply(i64),
     Remainder(i64),
@@ -14,7 +14,7 @@ pub(super) enum Held {
     Mask(i64),
 }
 
-impl Held {
+impl ConstantOp {
     pub(super) fn of(operator: Operator, constant: i64) -> Option<Self> {
         match operator {
             Operator::Add => Some(Self::Add(constant)),
@@ -28,7 +28,7 @@ impl Held {
         }
     }
 
-    pub(super) fn then<W: World>(
+    pub(super) fn fuse<W: World>(
         self,
         input: Input<W, Word>,
         next: impl Fn(i64) -> i64 + Send + Sync + 'static,

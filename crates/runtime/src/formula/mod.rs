@@ -2,20 +2,12 @@
 
 mod compile;
 mod fuse;
-mod parse;
-mod ratio;
-mod term;
+pub(crate) mod parse;
+pub(crate) mod ratio;
+pub(crate) mod term;
 mod typing;
 
 pub(crate) use term::{Comparison, Operator, Term};
-
-/// The same parser, for the expressions of other tools' scripts. It serves Cardwave's importer, and may change.
-#[doc(hidden)]
-pub mod script {
-    pub use super::parse::parse_script;
-    pub use super::ratio::Rounding;
-    pub use super::term::{Comparison, Operator, Term};
-}
 
 use crate::eval::Input;
 use crate::value::Type;
@@ -32,13 +24,15 @@ pub(crate) fn compare<W: World>(a: Input<W, i64>, comparison: Comparison, b: Inp
 #[error("{message}")]
 #[non_exhaustive]
 pub struct FormulaError {
+    /// What is wrong, in a designer's words.
     pub message: String,
-    pub mend: String,
+    /// What to do about it.
+    pub advice: String,
 }
 
 impl FormulaError {
-    fn new(message: impl Into<String>, mend: impl Into<String>) -> Self {
-        Self { message: message.into(), mend: mend.into() }
+    fn new(message: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self { message: message.into(), advice: advice.into() }
     }
 }
 
@@ -52,6 +46,7 @@ pub struct Formula {
 }
 
 impl Formula {
+    /// Reads a formula. Its names and types are not checked yet.
     pub fn parse(text: &str) -> Result<Self, FormulaError> {
         parse::parse(text)
     }

@@ -102,6 +102,7 @@ impl<'a> Parser<'a> {
     /// Parses as far as operators bind more tightly than `power`.
     fn expression(&mut self, power: u8) -> Result<Term, FormulaError> {
         let mut left = self.operand()?;
+        // Read as two signs, `x++ + 1` would silently mean something else.
         if self.is_script && ["++", "--"].iter().any(|step| self.rest.trim_start().starts_with(step)) {
             return Err(self.unexpected("an operator such as + or *"));
         }
@@ -167,12 +168,14 @@ impl<'a> Parser<'a> {
             return Ok(Term::Bool(value));
         }
         if !self.take("(") {
-            self.names.extend((!self.names.iter().any(|name| name == word)).then(|| word.to_owned()));
+            if !self.names.iter().any(|name| name == word) {
+                self.names.push(word.to_owned());
+            }
             return Ok(Term::Name(word.to_owned()));
         }
         let Some(&(_, operator)) = FUNCTIONS.iter().find(|(name, _)| *name == word) else {
-            let mend = suggest(word, FUNCTIONS.iter().map(|(name, _)| *name)).unwrap_or_default();
-            return Err(FormulaError::new(format!("formulas have no function called {word:?}"), mend));
+            let advice = suggest(word, FUNCTIONS.iter().map(|(name, _)| *name)).unwrap_or_default();
+            return Err(FormulaError::new(format!("formulas have no function called {word:?}"), advice));
         };
         let first = self.expression(0)?;
         let mut term = match operator {
@@ -204,16 +207,19 @@ impl<'a> Parser<'a> {
         Ok(Term::Call(name, arguments))
     }
 
+    /// Moves past `symbol` if it comes next.
     fn take(&mut self, symbol: &str) -> bool {
         self.rest = self.rest.trim_start();
         if self.is_script && self.rest.starts_with("//") {
             self.rest = "";
         }
-        let after = self
-            .rest
-            .strip_prefix(symbol)
-            .filter(|after| !(symbol.starts_with(is_word) && after.starts_with(is_word)));
-        after.map(|after| self.rest = after.trim_start()).is_some()
+        let Some(after) = self.rest.strip_prefix(symbol) else { return false };
+        // `or` is no operator at the start of `orb`.
+        if symbol.starts_with(is_word) && after.starts_with(is_word) {
+            return false;
+        }
+        self.rest = after.trim_start();
+        true
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {

@@ -3,14 +3,20 @@
 use super::ratio::Rounding;
 use crate::Decimal;
 
+/// One part of an expression.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
+    /// Written without a point.
     Int(i64),
+    /// Written with a point.
     Decimal(Decimal),
+    /// `true` or `false`.
     Bool(bool),
+    /// Written in quotes.
     Text(String),
     /// In a script, it may have dots in it.
     Name(String),
+    /// An operator with its operands.
     Apply(Operator, Vec<Term>),
     /// Only in a script: a call or an index that formulas do not know.
     Call(String, Vec<Term>),
@@ -28,33 +34,63 @@ impl Term {
     }
 }
 
+/// What is done to some terms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
+    /// `a + b`
     Add,
+    /// `a - b`
     Subtract,
+    /// `a * b`
     Multiply,
+    /// `a / b`
     Divide,
     /// With the sign of the divisor.
     Remainder,
     /// With the sign of the dividend.
     Leftover,
+    /// `-a`
     Negate,
+    /// `a < b` and its like.
     Compare(Comparison),
+    /// `a and b`
     And,
+    /// `a or b`
     Or,
+    /// `not a`
     Not,
+    /// `a ? b : c`
     If,
+    /// `min(a, b)`
     Min,
+    /// `max(a, b)`
     Max,
+    /// `abs(a)`
     Abs,
+    /// `floor(a)`, `round(a)` or `ceil(a)`.
     Round(Rounding),
 }
 
 crate::options! {
-    pub enum Comparison { Equal = "==", Unequal = "!=", Less = "<", AtMost = "<=", AtLeast = ">=", More = ">" }
+    /// A test of two values.
+    pub enum Comparison {
+        /// `a == b`
+        Equal = "==",
+        /// `a != b`
+        Unequal = "!=",
+        /// `a < b`
+        Less = "<",
+        /// `a <= b`
+        AtMost = "<=",
+        /// `a >= b`
+        AtLeast = ">=",
+        /// `a > b`
+        More = ">",
+    }
 }
 
 impl Comparison {
+    /// Whether two values in this order pass.
     #[inline]
     pub fn holds(self, order: std::cmp::Ordering) -> bool {
         // A bit each for more, equal and less.
@@ -83,6 +119,7 @@ impl Comparison {
         Some(move |value: i64| value.wrapping_sub(first) as u64 <= width)
     }
 
+    /// Whether it asks which is larger, and so takes numbers only.
     pub fn needs_order(self) -> bool {
         !matches!(self, Self::Equal | Self::Unequal)
     }

@@ -11,6 +11,7 @@ pub struct Layout {
     /// The top left corner of each node.
     #[serde(deserialize_with = "unique_map")]
     pub positions: IndexMap<String, (i32, i32)>,
+    /// In the file's order.
     pub comments: Vec<Comment>,
     /// Points that a wire is led through, by the end that only it can have. See [`Wire::sole_end`](super::Wire::sole_end).
     #[serde(deserialize_with = "unique_map")]
@@ -22,6 +23,7 @@ pub struct Layout {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Comment {
+    /// What it says.
     pub text: String,
     /// The nodes that the box fits itself around.
     #[serde(skip_serializing_if = "Vec::is_empty")]

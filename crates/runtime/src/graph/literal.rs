@@ -24,7 +24,6 @@ pub enum Literal {
 
 impl Literal {
     /// The type that the literal has when nothing else decides.
-    #[doc(hidden)]
     pub fn natural_type(&self) -> Type {
         match self {
             Self::Bool(_) => Type::Bool,
@@ -39,7 +38,6 @@ impl Literal {
     }
 
     /// The literal for a type's default, if the type can be typed in at all.
-    #[doc(hidden)]
     pub fn default_for(ty: &Type) -> Option<Self> {
         match ty {
             Type::Bool => Some(false.into()),
@@ -86,7 +84,6 @@ impl Literal {
     }
 
     /// The literal without quotes.
-    #[doc(hidden)]
     pub fn plain(&self) -> String {
         self.as_text().map_or_else(|| self.to_string(), str::to_owned)
     }

@@ -18,6 +18,8 @@ pub use wire::{PinRef, Wire};
 
 /// The name of every control input.
 pub const FLOW_IN: &str = "in";
+/// The name of the one exit of an action or an entry node.
+pub const FLOW_OUT: &str = "out";
 
 /// Nodes and the wires between them.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, Deserialize)]
@@ -27,8 +29,10 @@ pub struct Graph {
     /// Each run of the graph gets its own copy of these.
     #[serde(deserialize_with = "unique_map")]
     pub variables: Variables,
+    /// By their ids, in the file's order.
     #[serde(deserialize_with = "unique_map")]
     pub nodes: IndexMap<String, Node>,
+    /// In the file's order.
     pub wires: Vec<Wire>,
     /// Where things sit on the canvas. No effect on play.
     #[serde(skip_serializing_if = "crate::format::is_default")]

@@ -6,22 +6,25 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
 use super::Literal;
-use crate::format::{Complaint, inline, options, unique_map};
+use crate::format::{ReadError, inline, options, unique_map};
 
 /// One node: its kind, with its settings and the values of its unwired inputs.
 #[derive(Clone, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct Node {
+    /// The id of its kind.
     pub kind: String,
+    /// The values typed into its ports, by name.
     pub set: IndexMap<String, Literal>,
     /// The file's own text, kept while this build may not understand all of it.
     #[serde(skip)]
     verbatim: Option<Box<str>>,
     #[serde(skip)]
-    unreadable: Option<Box<Complaint>>,
+    unreadable: Option<Box<ReadError>>,
 }
 
 impl Node {
+    /// A node with nothing set.
     pub fn new(kind: &str) -> Self {
         Self { kind: kind.to_owned(), ..Self::default() }
     }
@@ -37,7 +40,7 @@ impl Node {
         self.verbatim.is_some()
     }
 
-    pub(crate) fn unreadable(&self) -> Option<&Complaint> {
+    pub(crate) fn unreadable(&self) -> Option<&ReadError> {
         self.unreadable.as_deref()
     }
 
@@ -93,7 +96,8 @@ impl<'de> Deserialize<'de> for Node {
         match options().from_str::<Whole>(raw) {
             Ok(Whole { kind, set }) => Ok(Self { kind, set, verbatim, unreadable: None }),
             Err(error) => {
-                let complaint = Complaint::of(&error.code);
+                // The node is kept as text and reported by the checker, so that the rest of the file still opens.
+                let complaint = ReadError::of(&error.code);
                 let KindOnly { kind } = options().from_str(raw).map_err(|_| {
                     D::Error::custom(format!("{}; a node looks like (kind: \"log\")", complaint.message))
                 })?;

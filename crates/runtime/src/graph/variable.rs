@@ -23,6 +23,7 @@ pub enum Variable {
 }
 
 impl Variable {
+    /// The type that it holds.
     pub fn ty(&self) -> Type {
         match self {
             Self::Starting(literal) => literal.natural_type(),
@@ -30,6 +31,7 @@ impl Variable {
         }
     }
 
+    /// `None` if it starts as its type's default.
     pub fn start(&self) -> Option<&Literal> {
         match self {
             Self::Starting(literal) => Some(literal),
@@ -57,6 +59,7 @@ impl<'de> Deserialize<'de> for Variable {
             });
         }
         let raw = <&RawValue>::deserialize(deserializer)?.trim().get_ron();
+        // A type begins with a capital, and no literal does.
         let read = if raw.starts_with(char::is_uppercase) {
             options().from_str(raw).map(Self::Empty)
         } else {

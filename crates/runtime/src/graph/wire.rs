@@ -9,11 +9,14 @@ use crate::format::inline;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct PinRef {
+    /// The node's id.
     pub node: String,
+    /// The port's name. It is empty if the file names none.
     pub port: String,
 }
 
 impl PinRef {
+    /// A node's port, whether or not there is one.
     pub fn new(node: &str, port: &str) -> Self {
         Self { node: node.to_owned(), port: port.to_owned() }
     }
@@ -42,7 +45,9 @@ impl fmt::Display for PinRef {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(from = "(PinRef, PinRef)")]
 pub struct Wire {
+    /// The output.
     pub from: PinRef,
+    /// The input.
     pub to: PinRef,
 }
 

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
-use super::{SEQUENCE, WAIT_FOR_STEPS};
-use crate::catalog::{Class, NodeDecl, NodeKind, PortRole};
+use super::WAIT_FOR_STEPS;
+use crate::catalog::{Class, Control, NodeDecl, NodeKind, PortRole};
 use crate::check::Shaper;
 use crate::compile::{Build, Exit, Op};
 use crate::graph::Literal;
@@ -15,19 +15,31 @@ pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
 }
 
 fn sequence<W: World>() -> NodeKind<W> {
-    NodeDecl::flow(SEQUENCE, "Sequence", "Starts each step in turn. A step that pauses is overtaken by the later ones, unless the Sequence waits.")
+    let help = "Starts each step in turn. A step that pauses is overtaken by the later ones, unless the Sequence waits.";
+    NodeDecl::flow("sequence", "Sequence", help)
+        .control(Control::Sequence { overtakes: true })
         .synonyms(&["then", "order", "several"])
         .setting("outputs", Type::Int, "How many steps there are: `step0`, `step1` and so on.")
         .default(2)
-        .setting(WAIT_FOR_STEPS, Type::Bool, "Lets each step finish, pauses included, before the next starts.")
+        .setting(
+            WAIT_FOR_STEPS,
+            Type::Bool,
+            "Lets each step finish, pauses included, before the next starts.",
+        )
         .compiled(|node| {
             let steps = node.exits().into_iter().filter(|&step| step != Exit::STOP).collect();
             let waits = node.setting(WAIT_FOR_STEPS);
             node.op(Op::Sequence { steps, waits });
         })
         .shaped(|shape| {
+            let overtakes = shape.literal(WAIT_FOR_STEPS) != Some(&Literal::Bool(true));
+            shape.meaning_mut().control = Control::Sequence { overtakes };
             for step in 0..shape.port_count("outputs") {
-                shape.add_exit(format!("step{step}"), Some(format!("Step {step}")), "Starts after the step above it.");
+                shape.add_exit(
+                    format!("step{step}"),
+                    Some(format!("Step {step}")),
+                    "Starts after the step above it.",
+                );
             }
         })
 }
@@ -43,6 +55,7 @@ fn branch<W: World>() -> NodeKind<W> {
 
 fn gate<W: World>() -> NodeKind<W> {
     NodeDecl::flow("gate", "Gate", "Ends this path unless a condition holds.")
+        .control(Control::MayStop)
         .synonyms(&["only if", "guard", "require"])
         .input("allow", Type::Bool, "Whether to go on.")
         .exit("out", "Runs if allowed.")
@@ -61,16 +74,19 @@ fn switch<W: World>() -> NodeKind<W> {
         .input("on", Type::Any, "The value to look for. Texts must match exactly, capitals included.")
         .setting("cases", Type::Any.list(), "The value of each output: `case1`, `case2` and so on.")
         .exit("default", "Runs if no case matches.")
+        .exit_list("cases", "case", Some("on"))
         .compiled(|node| {
-            let (on, ty, default) = (node.input::<Word>("on"), node.type_of("on"), node.exit("default"));
+            let on = node.input::<Word>("on");
+            let ty = node.type_of("on");
+            let default = node.exit("default");
             let cases = node.literal("cases").map_or(&[][..], Literal::items).iter().zip(node.exits());
             let mut word_of = |case: &Literal| match ty {
                 Type::Int => case_number(case),
                 _ => Some(node.program.constants.word(&Literal::Text(case.plain()), ty)),
             };
             let cases: Vec<_> = cases.filter_map(|(case, exit)| Some((word_of(case)?, exit))).collect();
-            let is_text = *ty == Type::Text;
-            if !is_text {
+            // Equal texts can have different words, so only they need more than a comparison of words.
+            if *ty != Type::Text {
                 return node.step(move |wave| {
                     let value = wave.get(&on)?;
                     Ok(Flow::Go(cases.iter().find(|case| case.0 == value).map_or(default, |case| case.1)))
@@ -92,15 +108,16 @@ fn case_number(case: &Literal) -> Option<i64> {
 
 fn shape_switch(shape: &mut Shaper<'_>) {
     let cases = shape.literal("cases").map_or(Vec::new(), |cases| cases.items().to_vec());
+    // A lone value is one case, where `port_count` would take a number for a count.
     let count = if matches!(shape.literal("cases"), Some(Literal::List(_))) {
         shape.port_count("cases")
     } else {
         cases.len()
     };
     let cases = &cases[..count];
-    for (number, case) in (1..).zip(cases) {
-        shape.add_exit(
-            format!("case{number}"),
+    for (index, case) in cases.iter().enumerate() {
+        shape.add_listed_exit(
+            index,
             Some(case.plain()).filter(|case| !case.is_empty()),
             "Runs if the value equals this case.",
         );
@@ -135,7 +152,7 @@ fn check_cases(shape: &mut Shaper<'_>, cases: &[Literal]) {
         // On a number, 3 and " 3" are one case.
         let as_number = case_number(case).filter(|_| on == Some(Type::Int));
         let is_repeated = !seen.insert(as_number.map_or_else(|| text.clone(), |whole| whole.to_string()));
-        let (message, mend) = match &on {
+        let (message, advice) = match &on {
             _ if text.is_empty() => (
                 format!("case {number} is blank"),
                 "fill it in or remove it; `default` takes what has no case",
@@ -153,6 +170,6 @@ fn check_cases(shape: &mut Shaper<'_>, cases: &[Literal]) {
             }
             _ => continue,
         };
-        shape.report(Code::SkippedCase, "cases", message, mend);
+        shape.report(Code::SkippedCase, "cases", message, advice);
     }
 }

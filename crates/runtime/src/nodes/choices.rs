@@ -1,11 +1,11 @@
-use crate::catalog::{Class, Field, NodeDecl, NodeKind};
+use crate::catalog::{Class, Control, Field, NodeDecl, NodeKind};
 use crate::compile::Menu;
 use crate::compile::{Build, ChoiceCode, Offers, Op};
 use crate::eval::Input;
 use crate::graph::Literal;
 use crate::value::{List, Type, Word};
 use crate::world::World;
-use crate::{Asking, Exit, Flow};
+use crate::{ChoiceRequest, Exit, Flow};
 
 pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
     vec![choice(), choose_mode(), step()]
@@ -15,8 +15,9 @@ crate::options! {
     enum Amount { Exactly = "exactly", UpTo = "up_to" }
 }
 
-fn asking(decl: NodeDecl) -> NodeDecl {
-    decl.input("prompt", Type::Text, "What the player is asked.")
+fn with_prompt(decl: NodeDecl) -> NodeDecl {
+    decl.pauses()
+        .input("prompt", Type::Text, "What the player is asked.")
         .input("chooser", Type::ENTITY, "Who decides.")
         .unwired("the source")
         .advanced()
@@ -40,17 +41,17 @@ fn choice<W: World>() -> NodeKind<W> {
         .default(1)
         .options::<Amount>("mode", "Whether fewer will do.")
         .exit("on_chosen", "Runs once the player has picked.");
-    asking(decl)
-        .output("chosen", Type::Any.list(), "What was picked, in the order picked.")
-        .compiled(|node| {
+    with_prompt(decl).output("chosen", Type::Any.list(), "What was picked, in the order picked.").compiled(
+        |node| {
             let ty = node.type_of("options").item().clone();
             let chosen = node.result::<List>("chosen").slot;
             let options = node.input("options");
             let count = node.input("count");
             let offers = Offers::Items { ty, chosen, on_chosen: node.exit("on_chosen") };
-            ask(node, options, count, offers);
-        })
-        .shaped(|shape| shape.shape.may_pause = true)
+            let amount = node.option("mode");
+            ask(node, options, count, amount, offers);
+        },
+    )
 }
 
 fn choose_mode<W: World>() -> NodeKind<W> {
@@ -60,8 +61,9 @@ fn choose_mode<W: World>() -> NodeKind<W> {
         "Pauses the wave while the player picks one of several labelled effects.",
     )
     .synonyms(&["modal", "mode", "option", "either"])
-    .setting("modes", Type::Text.list(), "The label of each output: `mode1`, `mode2` and so on.");
-    asking(decl)
+    .setting("modes", Type::Text.list(), "The label of each output: `mode1`, `mode2` and so on.")
+    .exit_list("modes", "mode", None);
+    with_prompt(decl)
         .compiled(|node| {
             let labels = node.literal("modes").map_or(&[][..], Literal::items).iter().map(Literal::plain);
             let modes: Box<[_]> = labels.zip(node.exits()).collect();
@@ -70,20 +72,26 @@ fn choose_mode<W: World>() -> NodeKind<W> {
                 node,
                 Input::computed(move |eval| eval.list_of(0..count)),
                 Input::constant(1),
+                Amount::Exactly,
                 Offers::Modes(modes),
             );
         })
         .shaped(|shape| {
-            shape.shape.may_pause = true;
             for index in 0..shape.port_count("modes") {
                 let label =
                     shape.literal("modes").and_then(|modes| modes.items().get(index)).map(Literal::plain);
-                shape.add_exit(format!("mode{}", index + 1), label, "Runs if the player picks this.");
+                shape.add_listed_exit(index, label, "Runs if the player picks this.");
             }
         })
 }
 
-fn ask<W: World>(node: &mut Build<'_, W>, options: Input<W, List>, count: Input<W, i64>, offers: Offers) {
+fn ask<W: World>(
+    node: &mut Build<'_, W>,
+    options: Input<W, List>,
+    count: Input<W, i64>,
+    amount: Amount,
+    offers: Offers,
+) {
     let option = if let Offers::Items { ty, .. } = &offers { ty.clone() } else { Type::Int };
     let menu =
         Menu { kept: node.kept_choice("options", option), offers, skipped: Some(node.exit("skipped")) };
@@ -92,7 +100,7 @@ fn ask<W: World>(node: &mut Build<'_, W>, options: Input<W, List>, count: Input<
         count,
         prompt: node.input("prompt"),
         chooser: node.entity_or("chooser", Field::Source),
-        up_to: node.option::<Amount>("mode") == Amount::UpTo,
+        up_to: amount == Amount::UpTo,
         allow_skip: node.setting("allow_skip"),
         menu,
     };
@@ -106,6 +114,8 @@ fn step<W: World>() -> NodeKind<W> {
         "One part of an effect: picks its targets, runs its effect on them, then goes on to the next step.",
     )
     .synonyms(&["you may", "up to", "if you do", "then"])
+    .control(Control::Nests)
+    .pauses()
     .inferred(Class::Item, Type::entity(W::ENTITY_KINDS[0]))
     .input("candidates", Type::Any.list(), "What may be targeted.")
     .unwired("no target")
@@ -127,8 +137,12 @@ fn step<W: World>() -> NodeKind<W> {
     .output("targets", Type::Any.list(), "What was picked. Later steps can read it too.")
     .compiled(compile_step)
     .shaped(|shape| {
-        let has_targets = shape.is_wired("candidates") || shape.node.set.contains_key("candidates");
-        shape.shape.may_pause = has_targets || shape.literal("optional") == Some(&Literal::Bool(true));
+        let is_on = |setting| shape.literal(setting) == Some(&Literal::Bool(true));
+        let has_targets = shape.is_wired("candidates") || shape.set_value("candidates").is_some();
+        let pauses = has_targets || is_on("optional");
+        let control = if is_on("required") { Control::MayStop } else { Control::Nests };
+        shape.meaning_mut().pauses = pauses;
+        shape.meaning_mut().control = control;
     })
 }
 
@@ -145,14 +159,16 @@ fn compile_step<W: World>(node: &mut Build<'_, W>) {
     let count = node.input::<i64>("count");
     let prompt = node.input("prompt");
     let chooser = node.entity_or("chooser", Field::Source);
-    let [up_to, optional, required] =
-        ["up_to", "optional", "required"].map(|name| node.setting::<bool>(name));
+    let up_to = node.setting::<bool>("up_to");
+    let optional = node.setting::<bool>("optional");
+    let required = node.setting::<bool>("required");
     let question = node.question("pick", if has_targets { ty } else { Type::ENTITY });
     let targets = node.result::<List>("targets");
     let has_run = node.progress::<bool>("has_run", &Type::Bool);
     let effect = node.exit("effect");
     let next = node.exit("next");
     node.step(move |wave| {
+        // The node is called up to three times: on arrival, with the answer, and after its effect.
         let picked = if !wave.is_resumed() {
             wave.set(has_run, false);
             let all = wave.get(&candidates)?;
@@ -164,7 +180,7 @@ fn compile_step<W: World>(node: &mut Build<'_, W>) {
             })?;
             let can_skip = optional || (up_to && has_targets);
             if most > 0 && (can_skip || options.len() > most) {
-                let asking = Asking {
+                let request = ChoiceRequest {
                     options,
                     fewest: if up_to { 1 } else { most },
                     most,
@@ -172,7 +188,7 @@ fn compile_step<W: World>(node: &mut Build<'_, W>) {
                     prompt: wave.get(&prompt)?,
                     chooser: wave.get(&chooser)?,
                 };
-                return Ok(wave.ask(question, asking));
+                return Ok(wave.ask(question, request));
             }
             options.slice(0, most)
         } else if wave.read(has_run) {

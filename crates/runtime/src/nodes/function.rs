@@ -1,17 +1,17 @@
 use std::sync::Arc;
 
-use crate::catalog::{Category, NodeDecl, NodeKind, NodeRole, Port, PortRole};
+use crate::catalog::{Category, Control, NodeDecl, NodeKind, NodeRole, Port, PortRole};
 use crate::check::{FUNCTION, Shaper};
 use crate::compile::{Build, FunctionCode, Op, SlotKey};
 use crate::eval::{Expr, HEADER, Input};
-use crate::graph::{Literal, Variables};
+use crate::graph::{FLOW_OUT, Literal, Variables};
 use crate::value::{Type, Word};
 use crate::world::World;
 
 pub(crate) const START: &str = "function_start";
 pub(crate) const RETURN: &str = "return";
 /// Names that a call's own ports have taken.
-pub(crate) const RESERVED_PORTS: &[&str] = &["out", FUNCTION];
+pub(crate) const RESERVED_PORTS: &[&str] = &[FLOW_OUT, FUNCTION];
 pub(crate) const MOST_PURE_INPUTS: usize = 16;
 
 pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
@@ -55,6 +55,8 @@ fn call<W: World>() -> NodeKind<W> {
     .synonyms(&["subgraph", "macro", "reuse"])
     .setting(FUNCTION, Type::name(FUNCTION), "Which one. Its inputs and outputs become this node's.")
     .required()
+    .calls(FUNCTION)
+    .preset(FUNCTION, "Call")
     .compiled(|node| {
         let id = node.literal(FUNCTION).map(Literal::plain).unwrap_or_default();
         let Some((function, _, signature)) = node.scope.schema.functions.get_full(&id) else { return };
@@ -66,8 +68,10 @@ fn call<W: World>() -> NodeKind<W> {
             return node.op(Op::Call { function, inputs, outputs, out: node.exit("out") });
         }
         if let Some(values) = node.inline(function, &inputs) {
-            let outputs = names_of(node, PortRole::Output).zip(values);
-            return outputs.for_each(|(name, value)| node.forward(name, Input::<W, Word>::of(value)));
+            for (name, value) in names_of(node, PortRole::Output).zip(values) {
+                node.forward(name, Input::<W, Word>::of(value));
+            }
+            return;
         }
         let inputs: Arc<[_]> = inputs.into();
         for (output, name) in names_of(node, PortRole::Output).enumerate() {
@@ -78,9 +82,12 @@ fn call<W: World>() -> NodeKind<W> {
     .shaped(|shape| {
         let schema = shape.scope.schema;
         let id = shape.text(FUNCTION).to_owned();
-        let Some(signature) = schema.functions.get(&id) else { return shape.shape.incomplete = true };
+        let Some(signature) = schema.functions.get(&id) else {
+            shape.shape.incomplete = true;
+            return;
+        };
         shape.shape.title = signature.title.clone().into();
-        shape.shape.may_pause = schema.may_pause(&id);
+        shape.meaning_mut().pauses = schema.may_pause(&id);
         add_ports(shape, &signature.inputs, PortRole::Input, "An input of the function.");
         add_ports(shape, &signature.outputs, PortRole::Output, "An output of the function.");
         if signature.pure {
@@ -95,10 +102,12 @@ fn start<W: World>() -> NodeKind<W> {
         "Function Start",
         "Where a function begins. Its outputs are the function's inputs. In a pure function it has no `out`.",
     )
+    .starts_function()
     .category(Category::Functions)
     .only_in(&[FUNCTION])
     .compiled(|node| {
         if is_pure(node) {
+            // A pure call puts its inputs straight after the view's header.
             for (index, name) in (HEADER as u32..).zip(names_of(node, PortRole::Output)) {
                 node.forward(name, Input::<W, Word>::of(Expr::Slot(index)));
             }
@@ -123,18 +132,24 @@ fn start<W: World>() -> NodeKind<W> {
 }
 
 fn finish<W: World>() -> NodeKind<W> {
-    NodeDecl::flow(RETURN, "Return", "Sets the function's outputs and ends this path and its loops. Paths that have split off still finish. In a pure function it has no `in`.")
+    let help = "Sets the function's outputs and ends this path and its loops. Paths that have split off still finish. \
+                In a pure function it has no `in`.";
+    NodeDecl::flow(RETURN, "Return", help)
+        .control(Control::Returns)
         .category(Category::Functions)
         .synonyms(&["result", "output"])
         .only_in(&[FUNCTION])
         .compiled(|node| {
-            let values: Vec<_> = names_of(node, PortRole::Input).map(|name| node.input::<Word>(name).expr).collect();
+            let values: Vec<_> =
+                names_of(node, PortRole::Input).map(|name| node.input::<Word>(name).expr).collect();
             if !is_pure(node) {
-                let slots: Vec<_> = names_of(node, PortRole::Input).map(|name| node.slot(SlotKey::Returned(name.to_owned()), node.type_of(name))).collect();
+                let slots: Vec<_> = names_of(node, PortRole::Input)
+                    .map(|name| node.slot(SlotKey::Returned(name.to_owned()), node.type_of(name)))
+                    .collect();
                 return node.op(Op::Return { values: values.into_iter().zip(slots).collect() });
             }
             let entry = node.entry();
-let effort = node.effort();
+            let effort = node.effort();
             if let Some(code) = own_code(node) {
                 *code = FunctionCode { entry, values, effort, ..FunctionCode::default() };
             }

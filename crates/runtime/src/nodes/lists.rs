@@ -2,7 +2,7 @@ use crate::catalog::{Category, Class, NodeDecl, NodeKind, Port, PortRole};
 use crate::compile::Build;
 use crate::eval::{Eval, Input};
 use crate::limits;
-use crate::value::{List, Type, Word};
+use crate::value::{DEFAULT_WORD, List, Type, Word};
 use crate::world::World;
 
 pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
@@ -33,7 +33,7 @@ fn on_list<W: World>(id: &'static str, title: &'static str, help: &'static str) 
 }
 
 /// Adds the `item` output, and the input that is computed from it for each item.
-fn for_each(decl: NodeDecl, input: &'static str, ty: Type, help: &'static str) -> NodeDecl {
+fn per_item(decl: NodeDecl, input: &'static str, ty: Type, help: &'static str) -> NodeDecl {
     decl.port(
         "item",
         PortRole::Item,
@@ -59,7 +59,7 @@ fn measure<W: World>(
     move |eval, item| match itself {
         true => item,
         false if eval.charge(cost) => eval.for_item(place, item, &input),
-        false => 0,
+        false => DEFAULT_WORD,
     }
 }
 
@@ -94,6 +94,7 @@ fn range<W: World>() -> NodeKind<W> {
             let to = node.input::<i64>("to");
             node.value("list", move |eval| {
                 let numbers = eval.get(&from)..=eval.get(&to);
+                // One past the limit is enough to meet it, however wide the range.
                 eval.list_of(numbers.take(limits::LIST + 1))
             });
         })
@@ -124,7 +125,7 @@ fn item_at<W: World>() -> NodeKind<W> {
                 let list = eval.get(&list);
                 let position = eval.get(&position);
                 let index = if position < 0 { position + list.len() as i64 } else { position - 1 };
-                usize::try_from(index).map_or(0, |index| eval.item::<Word>(list, index))
+                usize::try_from(index).map_or(DEFAULT_WORD, |index| eval.item::<Word>(list, index))
             });
         })
 }
@@ -240,6 +241,7 @@ fn combine<W: World>() -> NodeKind<W> {
 
 /// The items of `list` that are, or are not, in `other`.
 fn by_membership<W: World>(eval: &mut Eval<'_, W>, list: List, other: List, inside: bool) -> List {
+    // A sorted copy makes each test a binary search.
     let start = eval.start_list();
     eval.push_all(other);
     let sorted = eval.finish_list(start);
@@ -248,7 +250,7 @@ fn by_membership<W: World>(eval: &mut Eval<'_, W>, list: List, other: List, insi
 }
 
 fn filter<W: World>() -> NodeKind<W> {
-    for_each(
+    per_item(
         on_list::<W>("filter", "Filter", "The items that pass a test."),
         "keep",
         Type::Bool,
@@ -269,7 +271,7 @@ fn filter<W: World>() -> NodeKind<W> {
 }
 
 fn sum<W: World>() -> NodeKind<W> {
-    for_each(
+    per_item(
         on_list::<W>("sum", "Sum", "Adds up a number for each item."),
         "of",
         Type::Int,
@@ -296,6 +298,7 @@ crate::options! {
 impl Order {
     /// A key that sorts first what this order wants first.
     fn key(self, measure: Word) -> Word {
+        // Flipping the bits reverses the order, and unlike negation it cannot overflow.
         if self == Self::Lowest { measure } else { !measure }
     }
 }
@@ -306,7 +309,7 @@ fn extremes<W: World>() -> NodeKind<W> {
         "Lowest or Highest",
         "The item with the lowest or highest number. The first wins a tie.",
     );
-    for_each(decl, "by", Type::Int, "The number of `item`.")
+    per_item(decl, "by", Type::Int, "The number of `item`.")
         .unwired("the item")
         .synonyms(&["min", "max", "weakest", "strongest", "cheapest"])
         .options::<Order>("pick", "Which to find.")
@@ -329,7 +332,7 @@ fn extremes<W: World>() -> NodeKind<W> {
 }
 
 fn sort<W: World>() -> NodeKind<W> {
-    for_each(
+    per_item(
         on_list::<W>("sort", "Sort", "Orders a list by a number. Ties keep their order."),
         "by",
         Type::Int,

@@ -28,6 +28,7 @@ fn compare<W: World>() -> NodeKind<W> {
                 return node.value("result", move |eval| {
                     let a = eval.get(&a);
                     let b = eval.get(&b);
+                    // Texts have no order, so unequal ones count as "less", which only `!=` accepts.
                     comparison.holds(eval.same_text(a, b).cmp(&true))
                 });
             }

@@ -1,5 +1,4 @@
-use super::BREAK;
-use crate::catalog::{Class, NodeDecl, NodeKind};
+use crate::catalog::{Class, Control, NodeDecl, NodeKind};
 use crate::compile::Op;
 use crate::value::{Type, Word};
 use crate::world::World;
@@ -9,7 +8,8 @@ pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
 }
 
 fn with_passes(decl: NodeDecl) -> NodeDecl {
-    decl.exit("body", "Runs once a pass. A pass ends, pauses included, before the next begins.")
+    decl.control(Control::Loops)
+        .exit("body", "Runs once a pass. A pass ends, pauses included, before the next begins.")
         .exit("done", "Runs once, after the last pass, or at once if there is none.")
 }
 
@@ -49,10 +49,11 @@ fn while_loop<W: World>() -> NodeKind<W> {
     with_passes(NodeDecl::flow(
         "while",
         "While",
-        "Runs its body for as long as a condition holds. The guard stops one that never ends.",
+        "Runs its body for as long as a condition holds. The step limit stops one that never ends.",
     ))
     .synonyms(&["until", "repeat"])
     .input("condition", Type::Bool, "Read again before every pass.")
+    .rereads_inputs()
     .compiled(|node| {
         let condition = node.input("condition");
         node.op(Op::While { condition, body: node.exit("body"), done: node.exit("done") });
@@ -60,7 +61,10 @@ fn while_loop<W: World>() -> NodeKind<W> {
 }
 
 fn break_loop<W: World>() -> NodeKind<W> {
-    NodeDecl::flow(BREAK, "Break", "Ends this path and makes this pass of the innermost loop its last. Paths that have split off still finish.")
+    let help = "Ends this path and makes this pass of the innermost loop its last. \
+                Paths that have split off still finish.";
+    NodeDecl::flow("break", "Break", help)
+        .control(Control::Breaks)
         .synonyms(&["stop", "exit loop"])
         .compiled(|node| node.op(Op::Break))
 }

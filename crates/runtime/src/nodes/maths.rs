@@ -93,6 +93,8 @@ fn round<W: World>() -> NodeKind<W> {
 }
 
 fn formula<W: World>() -> NodeKind<W> {
+    let syntax = "Has + - * / %, comparisons, and, or, not, `test ? a : b`, min, max, abs, floor, ceil, round, \
+                  and `rem(a, b)`, which is `%` with the sign of `a`.";
     NodeDecl::value(
         "formula",
         "Formula",
@@ -100,11 +102,7 @@ fn formula<W: World>() -> NodeKind<W> {
     )
     .category(Category::Maths)
     .synonyms(&["expression", "calculate", "math"])
-    .setting(
-        "formula",
-        Type::Text,
-        "Has + - * / %, comparisons, and, or, not, `test ? a : b`, min, max, abs, floor, ceil, round, and `rem(a, b)`, which is `%` with the sign of `a`.",
-    )
+    .setting("formula", Type::Text, syntax)
     .required()
     .options::<Rounding>("rounding", "What to do, once and at the end, with a result that may not be whole.")
     .advanced()
@@ -135,7 +133,10 @@ fn shape_formula(shape: &mut Shaper<'_>) {
                 );
                 continue;
             }
-            shape.shape.rereads.extend(Some((name.clone(), formula.mentions(name))).filter(|it| it.1 > 1));
+            let mentions = formula.mentions(name);
+            if mentions > 1 {
+                shape.shape.read_counts.push((name.clone(), mentions));
+            }
             let ty = shape.given_type(name).filter(|ty| Class::Plain.admits(ty)).unwrap_or(Type::Int);
             let port = Port::new(name.clone(), PortRole::Input, ty, "A name in the formula.");
             shape.add(Port { class: Some(Class::Plain), caption: Some(name.clone()), ..port });
@@ -143,12 +144,13 @@ fn shape_formula(shape: &mut Shaper<'_>) {
         formula.type_with(&|name| shape.shape.port(name).map_or(Type::Int, |port| port.ty.clone()))
     });
     match typed {
+        // Rounded, the result stays the whole number that it is declared as.
         Ok(Type::Float) if shape.text("rounding") != Rounding::None.name() => {}
         Ok(ty) => shape.retype("result", &ty),
         Err(error) => {
             shape.shape.incomplete = true;
             if !text.is_empty() {
-                shape.report(Code::BadFormula, "formula", error.message, error.mend);
+                shape.report(Code::BadFormula, "formula", error.message, error.advice);
             }
         }
     }

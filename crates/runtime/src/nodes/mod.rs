@@ -20,12 +20,8 @@ use crate::value::Type;
 use crate::world::World;
 pub use variables::VARIABLE;
 
-pub(crate) const SEQUENCE: &str = "sequence";
+/// The setting that stops a Sequence from overtaking, which the checker offers as a fix.
 pub(crate) const WAIT_FOR_STEPS: &str = "wait_for_steps";
-pub(crate) const DELAYED_TRIGGER: &str = "delayed_trigger";
-pub(crate) const BREAK: &str = "break";
-pub(crate) const LOOPS: &[&str] = &["loop", "foreach", "while"];
-pub(crate) const PAUSING: &[&str] = &["wait", "choice", "choose_mode", "step"];
 
 pub(crate) fn all<W: World>() -> impl Iterator<Item = NodeKind<W>> {
     let groups = [
@@ -64,11 +60,19 @@ impl Shaper<'_> {
 
     /// Adds a control output before the node's declared ones.
     pub fn add_exit(&mut self, name: String, caption: Option<String>, help: &'static str) {
+        let declared = self.shape.decl.ports.iter().find(|port| port.role == PortRole::FlowOut);
         let ports = &mut self.shape.ports;
-        let declared = |port: &Port| {
-            port.role == PortRole::FlowOut && matches!(port.name, std::borrow::Cow::Borrowed(_))
-        };
-        let place = ports.iter().position(declared).unwrap_or(ports.len());
+        let place = declared.and_then(|declared| {
+            ports.iter().rposition(|port| port.role == declared.role && port.name == declared.name)
+        });
+        let place = place.unwrap_or(ports.len());
         ports.insert(place, Port { caption, ..Port::new(name, PortRole::FlowOut, Type::Flow, help) });
+    }
+
+    /// Adds the exit for one item of the node's [exit list](crate::NodeDecl::exit_list), counted from 0.
+    pub fn add_listed_exit(&mut self, index: usize, caption: Option<String>, help: &'static str) {
+        if let Some(list) = &self.shape.meaning.exit_list {
+            self.add_exit(list.exit_name(index), caption, help);
+        }
     }
 }

@@ -30,7 +30,7 @@ fn log<W: World>() -> NodeKind<W> {
     .compiled(|node| {
         let text = node.input::<Text>("text");
         let ty = node.type_of("value").clone();
-        let value = node.is_given("value").then(|| node.input::<Word>("value"));
+        let value = if node.is_given("value") { Some(node.input::<Word>("value")) } else { None };
         node.action(move |wave| {
             // Read even when nobody is watching, since reading can meet a limit.
             let text = wave.get(&text)?;
@@ -47,7 +47,9 @@ fn log<W: World>() -> NodeKind<W> {
             wave.log(|eval| {
                 let mut line = eval.string(text);
                 if let Some(word) = value {
-                    line.extend((!line.is_empty()).then_some(' '));
+                    if !line.is_empty() {
+                        line.push(' ');
+                    }
                     line += &describe(eval, word, &ty);
                 }
                 line

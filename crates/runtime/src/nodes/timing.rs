@@ -1,5 +1,4 @@
-use super::DELAYED_TRIGGER;
-use crate::catalog::{Category, Field, NodeDecl, NodeKind, Options};
+use crate::catalog::{Category, Control, Field, NodeDecl, NodeKind, Options};
 use crate::compile::Op;
 use crate::graph::Literal;
 use crate::value::{Decimal, Text, Type};
@@ -30,13 +29,15 @@ fn wait<W: World>() -> NodeKind<W> {
         "The gate; `Flow Wait` if empty. No pause unless it is held, and five seconds at most.",
     )
     .exit("out", "Runs after the wait.")
+    .pauses()
+    .waits_at_gate("animation_id")
     .compiled(|node| {
         let out = node.exit("out");
         let op = match node.option("mode") {
             WaitMode::Seconds => Op::Timer { seconds: node.input("seconds"), out },
             WaitMode::Animation => {
                 let kept_name = node.progress::<Text>("animation_id", &Type::Text).slot;
-                Op::Gate { name: node.input("animation_id"), kept_name, out }
+                Op::AwaitGate { name: node.input("animation_id"), kept_name, out }
             }
         };
         node.op(op);
@@ -47,13 +48,13 @@ fn wait<W: World>() -> NodeKind<W> {
             || shape.literal("seconds").and_then(Literal::as_decimal) > Some(Decimal::ZERO);
         shape.hide_if(on_gate, "seconds");
         shape.hide_if(!on_gate, "animation_id");
-        shape.shape.may_pause = on_gate || lasts;
+        shape.meaning_mut().pauses = on_gate || lasts;
     })
 }
 
 fn delayed_trigger<W: World>() -> NodeKind<W> {
     NodeDecl::flow(
-        DELAYED_TRIGGER,
+        "delayed_trigger",
         "Delayed Trigger",
         "Saves its body for a later turn, with a copy of all that the run knows now.",
     )
@@ -68,17 +69,20 @@ fn delayed_trigger<W: World>() -> NodeKind<W> {
     .setting("cancel_if_source_dies", Type::Bool, "Drops the body if the source is dead now or dies first.")
     .exit("body", "Runs later, as a run of its own.")
     .exit("done", "Runs at once.")
+    .control(Control::Defers)
     .compiled(|node| {
         let at = node.literal("fire_at").and_then(Literal::as_text);
+        // The sandbox offers another game's phases, and counts those that it lacks as its first.
         let phase = W::PHASES.iter().position(|&phase| Some(phase) == at).unwrap_or(0);
         let turns = node.setting("delay_turns");
-        let mortal = node.setting("cancel_if_source_dies");
-        node.op(Op::Delay { turns, phase, mortal, body: node.exit("body"), done: node.exit("done") });
+        let needs_source = node.setting("cancel_if_source_dies");
+        node.op(Op::Delay { turns, phase, needs_source, body: node.exit("body"), done: node.exit("done") });
     })
 }
 
 fn cue<W: World>() -> NodeKind<W> {
-    NodeDecl::action("cue", "Cue", "Tells the game to start an animation or a sound. The game can hold a gate before the next node runs.")
+    let help = "Tells the game to start an animation or a sound. The game can hold a gate before the next node runs.";
+    NodeDecl::action("cue", "Cue", help)
         .category(Category::Flow)
         .synonyms(&["animation", "sound", "effect", "vfx"])
         .input("name", Type::Text, "What to start.")
@@ -86,13 +90,14 @@ fn cue<W: World>() -> NodeKind<W> {
         .unwired("the target")
         .compiled(|node| {
             let name = node.input::<Text>("name");
-let at = node.entity_or("at", Field::Target);
+            let at = node.entity_or("at", Field::Target);
             node.action(move |wave| {
                 let name = wave.get(&name)?;
-let at = wave.get(&at)?;
-                if wave.state.work.events.is_some() {
+                let at = wave.get(&at)?;
+                if wave.is_watched() {
                     let name = wave.eval().string(name);
                     wave.state.emit(|_| Event::Cue { name, at });
+                    // Hands control back, so that the host can hold a gate before the next node.
                     wave.state.set_fuel(0);
                 }
                 Ok(())

@@ -30,12 +30,14 @@ fn get_var<W: World>() -> NodeKind<W> {
     named(NodeDecl::value("get_var", "Get Variable", "The value that a variable has now."), Type::ENTITY)
         .synonyms(&["read", "remember", "counter"])
         .output("value", Type::Any, "Its value.")
-        .compiled(|node| match home(node) {
-            Home::Run(slot) => node.forward("value", Input::<W, Word>::of(Expr::of_slot(slot))),
-            Home::Shared(variable) => {
+        .reads_variable("name")
+        .preset("name", "Get")
+        .compiled(|node| match storage(node) {
+            Storage::Run(slot) => node.forward("value", Input::<W, Word>::of(Expr::of_slot(slot))),
+            Storage::Shared(variable) => {
                 node.value("value", move |eval| eval.variable::<Word>(variable, Entity::NONE))
             }
-            Home::Entity(variable) => {
+            Storage::Entity(variable) => {
                 let of = node.entity_or("of", Field::Host);
                 node.value("value", move |eval| {
                     let of = eval.get(&of);
@@ -50,6 +52,8 @@ fn set_var<W: World>() -> NodeKind<W> {
     named(NodeDecl::action("set_var", "Set Variable", "Gives a variable a new value."), Type::ENTITY.list())
         .synonyms(&["store", "remember", "assign"])
         .input("value", Type::Any, "The new value.")
+        .writes_variable("name")
+        .preset("name", "Set")
         .compiled(|node| write(node, "value", None::<fn(Word, Word) -> Word>))
         .shaped(|shape| shape_for(shape, "value"))
 }
@@ -62,6 +66,8 @@ fn change_var<W: World>() -> NodeKind<W> {
     .synonyms(&["increase", "increment", "counter", "grow"])
     .input("by", Type::Any, "How much; negative to take away.")
     .default(1)
+    .reads_variable("name")
+    .writes_variable("name")
     .compiled(|node| write(node, "by", Some(crate::sum)))
     .shaped(|shape| {
         shape_for(shape, "by");
@@ -103,18 +109,18 @@ fn shape_for(shape: &mut Shaper<'_>, port: &str) {
 }
 
 #[derive(Clone, Copy)]
-enum Home {
+enum Storage {
     Run(Slot),
     Shared(VariableId),
     Entity(VariableId),
 }
 
-fn home<W: World>(node: &mut Build<'_, W>) -> Home {
+fn storage<W: World>(node: &mut Build<'_, W>) -> Storage {
     let name = node.literal("name").map(Literal::plain).unwrap_or_default();
     match node.scope.variable(&name) {
-        Some((Resolved::Shared(id, Lifetime::Entity), _)) => Home::Entity(id),
-        Some((Resolved::Shared(id, _), _)) => Home::Shared(id),
-        found => Home::Run(node.slot(SlotKey::Variable(name), &found.map_or(Type::Int, |(_, ty)| ty))),
+        Some((Resolved::Shared(id, Lifetime::Entity), _)) => Storage::Entity(id),
+        Some((Resolved::Shared(id, _), _)) => Storage::Shared(id),
+        found => Storage::Run(node.slot(SlotKey::Variable(name), &found.map_or(Type::Int, |(_, ty)| ty))),
     }
 }
 
@@ -125,20 +131,21 @@ fn write<W: World>(
     combine: Option<impl Fn(Word, Word) -> Word + Copy + Send + Sync + 'static>,
 ) {
     let value = node.input::<Word>(port);
-    let (variable, holders) = match home(node) {
-        Home::Run(slot) => {
+    let (variable, holders) = match storage(node) {
+        Storage::Run(slot) => {
             return node.action(move |wave| {
                 let value = wave.get(&value)?;
                 wave.store(slot, combine.map_or(value, |combine| combine(wave.state.path.read(slot), value)));
                 Ok(())
             });
         }
-        Home::Shared(variable) => (variable, None),
-        Home::Entity(variable) => (variable, Some(node.entities_or("of", Field::Host))),
+        Storage::Shared(variable) => (variable, None),
+        Storage::Entity(variable) => (variable, Some(node.entities_or("of", Field::Host))),
     };
     node.action(move |wave| {
         let value = wave.get(&value)?;
         let holders = holders.as_ref().map(|holders| wave.get(holders)).transpose()?;
+        // A turn or battle variable is written once, under the entity none. An empty place in `of` is skipped.
         for index in 0..holders.map_or(1, |holders| holders.len()) {
             let holder = holders.map(|holders| wave.item::<Entity>(holders, index));
             if holder != Some(Entity::NONE) {

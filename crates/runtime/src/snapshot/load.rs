@@ -1,7 +1,5 @@
 //! Rebuilds an engine, running no logic and trusting nothing in the file.
 
-use super::shape::SavedView;
-use crate::wave::Parked;
 use std::sync::Arc;
 
 use super::SnapshotError;
@@ -11,7 +9,9 @@ use crate::check::Lifetime;
 use crate::compile::{EntryId, Exit, GraphId, Op, Program};
 use crate::limits;
 use crate::value::stored::Stored;
-use crate::wave::{At, Delayed, Engine, Faulted, Frame, FrameKind, Job, JoinId, Joins, Path, State, Then};
+use crate::wave::{
+    At, Delayed, Engine, Faulted, Frame, FrameKind, Job, JoinId, Joins, Offered, Parked, Path, State, Then,
+};
 use crate::world::World;
 
 impl<W: World> Engine<W> {
@@ -28,10 +28,11 @@ impl<W: World> Engine<W> {
         let state = &mut engine.state;
         let resolver = Resolver::new(&program, &snapshot.graphs)?;
         for (entity, name, value) in &snapshot.variables {
+            // A variable that a patch removed, or moved between an entity and the battle, is left behind.
             let found =
                 program.find_variable(name).filter(|found| (found.1 == Lifetime::Entity) != entity.is_none());
             if let Some((variable, _, ty)) = found {
-                state.board.memory.set(
+                state.globals.memory.set(
                     *entity,
                     variable,
                     &resolver.stored(value, ty, &format!("the variable {name:?}"))?,
@@ -43,7 +44,7 @@ impl<W: World> Engine<W> {
         }
         for (ticket, node, view) in &snapshot.parked {
             let Parked { ticket, node, view } = resolver.parked(*ticket, node, view)?;
-            state.board.parked.push(ticket, node, &view);
+            state.globals.parked.push(ticket, node, &view);
         }
         if let Some(wave) = &snapshot.wave {
             resolver.wave(wave, state)?;
@@ -69,12 +70,12 @@ impl<W: World> Resolver<'_, W> {
     fn delayed(&self, saved: &SavedDelayed) -> Result<Delayed, SnapshotError> {
         let mut view = Path::<()>::default();
         let node = self.node(self.graph_of(self.open_view(&mut view, &saved.view)?), &saved.node)?;
-        let Op::Delay { mortal, .. } = *self.program.op(node) else { return mismatch() };
+        let Op::Delay { needs_source, .. } = *self.program.op(node) else { return mismatch() };
         Ok(Delayed {
             trigger: self.trigger(&saved.trigger)?,
             node,
             turns: saved.turns.max(0),
-            mortal,
+            needs_source,
             view: view.words,
         })
     }
@@ -106,29 +107,29 @@ impl<W: World> Resolver<'_, W> {
             state.joins.get(JoinId(inside)).open += 1;
         }
         let mut paths = paths.into_iter();
-        state.fresh.extend(paths.by_ref().take(saved.running));
+        state.just_paused.extend(paths.by_ref().take(saved.running));
         state.path = paths.next().ok_or(SnapshotError::damaged("its wave has no running path"))?;
-        state.agenda.extend(paths.rev());
-        if !state.fresh.is_empty()
+        state.paused_paths.extend(paths.rev());
+        if !state.just_paused.is_empty()
             && matches!(state.path.at, At::Timer { .. } | At::Gate { .. } | At::Choice { .. })
         {
             return Err(SnapshotError::damaged("a pause is being served out of turn"));
         }
         state.queue = saved.queue.iter().map(|job| self.job(job)).collect::<Result<_, _>>()?;
-        let offered = saved
-            .offered
-            .iter()
-            .filter_map(|(ticket, host, node)| Some((*ticket, *host, self.entry_at(self.loose(node)?)?)));
+        let offered = saved.offered.iter().filter_map(|(ticket, host, node)| {
+            Some(Offered { ticket: *ticket, host: *host, entry: self.entry_at(self.loose(node)?)? })
+        });
         state.offered = offered.collect();
-        state.guard.noted =
+        state.limiter.noted =
             saved.noted.iter().filter_map(|(node, count)| Some((self.loose(node)?, *count))).collect();
-        state.guard.blamed = saved.blamed.as_ref().and_then(|node| self.loose(node));
-        state.guard.left = saved.steps_left.min(self.program.guard.max(limits::DEFAULT_GUARD));
-        state.guard.faulted = saved.faulted;
+        state.limiter.blamed = saved.blamed.as_ref().and_then(|node| self.loose(node));
+        // A damaged count must not let the wave run for ever.
+        state.limiter.left = saved.steps_left.min(self.program.step_limit.max(limits::DEFAULT_STEP_LIMIT));
+        state.limiter.faulted = saved.faulted;
         if saved.faulted != Faulted::No {
-            state.board.listeners.set_muted(true);
+            state.globals.listeners.set_muted(true);
         }
-        state.work.scratch.reset(saved.work);
+        state.buffers.scratch.reset(saved.work);
         state.in_wave = true;
         state.epoch = saved.epoch;
         state.credit = saved.credit.max(0);
@@ -154,6 +155,7 @@ impl<W: World> Resolver<'_, W> {
         }
         path.at = self.at(&saved.at, graph)?;
         path.epoch = saved.epoch;
+        // The interpreter relies on these, and a save made by hand need not keep to them.
         let top = path.frames.last();
         let in_loop = matches!(
             top.map(|frame| frame.kind),
@@ -207,6 +209,7 @@ impl<W: World> Resolver<'_, W> {
             (&SavedKind::Sequence { next, .. }, &Op::Sequence { waits, .. }) => {
                 FrameKind::Sequence { node, next, waits }
             }
+            // The frame of an action that nested one of its exits.
             (&SavedKind::Sequence { next, .. }, Op::Action(_)) => {
                 FrameKind::Sequence { node, next, waits: true }
             }
@@ -249,7 +252,7 @@ impl<W: World> Resolver<'_, W> {
                 At::Timer { node: node(id, |op| matches!(op, Op::Timer { .. }))?, left: *left.max(&0) }
             }
             SavedAt::Gate(id, left) => {
-                At::Gate { node: node(id, |op| matches!(op, Op::Gate { .. }))?, left: *left.max(&0) }
+                At::Gate { node: node(id, |op| matches!(op, Op::AwaitGate { .. }))?, left: *left.max(&0) }
             }
             SavedAt::Choice { node: id, open } => {
                 At::Choice { node: node(id, |op| matches!(op, Op::Choice(_) | Op::Action(_)))?, open: *open }

@@ -15,13 +15,26 @@ pub enum SnapshotError {
     #[error(
         "the save has paused or delayed work in {kind} {id:?}, whose nodes, wires or settings have changed since"
     )]
-    GraphChanged { kind: String, id: String },
+    GraphChanged {
+        /// Such as `card`.
+        kind: String,
+        /// Its id in the save.
+        id: String,
+    },
     /// The save uses a definition or name that has been deleted.
     #[error("the save needs {kind} {id:?}, which the content does not have")]
-    Missing { kind: String, id: String },
+    Missing {
+        /// Such as `card`.
+        kind: String,
+        /// Its id in the save.
+        id: String,
+    },
     /// A saved value, such as a variable, has another type now.
     #[error("the save holds {name} as another type than the content does")]
-    TypeChanged { name: String },
+    TypeChanged {
+        /// Which value, in words.
+        name: String,
+    },
     /// The save contradicts itself. The text says how.
     #[error("the save is damaged: {0}")]
     Damaged(String),

@@ -2,7 +2,9 @@ use super::shape::*;
 use crate::compile::{EntryId, GraphId, Op, Origin, Pc, Program, SlotKey};
 use crate::eval::Context;
 use crate::value::{Type, Value, Word, stored};
-use crate::wave::{At, DelayedTrigger, Engine, FrameKind, Job, JoinId, Path, State, entry_of, is_essential};
+use crate::wave::{
+    At, DelayedTrigger, Engine, FrameKind, Job, JoinId, Offered, Path, State, entry_of, is_essential,
+};
 use crate::world::World;
 
 impl<W: World> Engine<W> {
@@ -20,16 +22,17 @@ impl<W: World> Engine<W> {
         });
         let delayed = delayed.collect();
         let parked = state
-            .board
+            .globals
             .parked
             .iter()
             .map(|it| (it.ticket, saver.node(it.node), saver.view(&it.view, &[])))
             .collect();
-        let memory = &state.board.memory;
+        let memory = &state.globals.memory;
         let variables = memory.all().map(|(entity, variable, word)| {
             let code = &program.variables[variable.0 as usize];
             (entity, code.name.clone(), saver.value(memory.heap(), word, &code.ty))
         });
+        // Last, since saving a view adds its graph to the list.
         let graphs = saver.graphs.iter().map(|&graph| program.graph(graph)).map(|graph| SavedGraph {
             kind: graph.kind.to_string(),
             id: graph.id.clone(),
@@ -61,6 +64,7 @@ struct Saver<'a, W: World> {
 impl<W: World> Saver<'_, W> {
     fn wave(&mut self) -> SavedWave<W::Task> {
         let state = self.state;
+        // Joins are numbered afresh in the order of their frames, so that equal waves give equal saves.
         for (number, JoinId(join)) in
             (0..).zip(state.paths().flat_map(|path| &path.frames).filter_map(|frame| frame.join))
         {
@@ -68,18 +72,20 @@ impl<W: World> Saver<'_, W> {
         }
         SavedWave {
             paths: state.paths().map(|path| self.path(path)).collect(),
-            running: state.fresh.len(),
+            running: state.just_paused.len(),
             queue: state.queue.iter().map(|job| self.job(job)).collect(),
             offered: state
                 .offered
                 .iter()
-                .map(|&(ticket, host, entry)| (ticket, host, self.loose(self.program.entry(entry).origin)))
+                .map(|&Offered { ticket, host, entry }| {
+                    (ticket, host, self.loose(self.program.entry(entry).origin))
+                })
                 .collect(),
-            steps_left: state.guard.left,
-            work: state.work.scratch.wave_work(),
-            faulted: state.guard.faulted,
-            noted: state.guard.noted.iter().map(|&(origin, count)| (self.loose(origin), count)).collect(),
-            blamed: state.guard.blamed.map(|origin| self.loose(origin)),
+            steps_left: state.limiter.left,
+            work: state.buffers.scratch.wave_work(),
+            faulted: state.limiter.faulted,
+            noted: state.limiter.noted.iter().map(|&(origin, count)| (self.loose(origin), count)).collect(),
+            blamed: state.limiter.blamed.map(|origin| self.loose(origin)),
             epoch: state.epoch,
             credit: state.credit,
         }
@@ -183,6 +189,7 @@ impl<W: World> Saver<'_, W> {
             let word = words[slot.index as usize];
             let stamp = stamps.get(slot.index as usize).copied().unwrap_or(0);
             let is_default = if ty.is_sequence() { stored::read(words, word).is_empty() } else { word == 0 };
+            // A variable is saved even at 0, since its starting value may be something else.
             let starts_as_default = matches!(key, SlotKey::Result(..) | SlotKey::Progress(..));
             (!(is_default && starts_as_default && stamp == 0))
                 .then(|| (key.clone(), self.value(words, word, ty), stamp))

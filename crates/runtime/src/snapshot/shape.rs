@@ -1,11 +1,11 @@
 //! The saved form. It is a file format: add optional fields, and never change the ones that are here.
 
-use crate::format::is_default;
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use crate::compile::SlotKey;
+use crate::format::is_default;
 use crate::value::{Entity, Value};
 use crate::wave::{Faulted, Stop};
 

@@ -14,6 +14,7 @@ pub use decimal::Decimal;
 pub use names::Names;
 pub use types::{Kind, Type};
 pub use word::{AsWord, Entity, List, Name, Text, Word};
+pub(crate) use word::{DEFAULT_WORD, string_of, words_of};
 
 /// A value that stands on its own, outside any program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -81,5 +82,3 @@ impl fmt::Display for Value {
         f.write_str(&self.describe(&|entity| entity.to_string()))
     }
 }
-
-pub(crate) use word::{string_of, words_of};

@@ -44,12 +44,11 @@ impl Names {
     }
 
     /// Lets graphs coin names of this kind just by using them.
-    #[doc(hidden)]
     pub fn open(&mut self, kind: &str) {
         self.namespace(kind).open = true;
     }
 
-    #[doc(hidden)]
+    /// Whether the kind is [open](Self::open).
     pub fn is_open(&self, kind: &str) -> bool {
         self.kinds.get(kind).is_some_and(|namespace| namespace.open)
     }
@@ -62,6 +61,7 @@ impl Names {
     /// Finds a name from a save, which may be empty for none, or a former id.
     pub fn find_saved(&self, kind: &str, name: &str) -> Option<Name> {
         let found = self.find(kind, name).or_else(|| self.kinds.get(kind)?.former.get(name).copied());
+        // A coined name that no graph mentions any more is harmless, so it loads as none.
         found.or((name.is_empty() || self.is_open(kind)).then_some(Name::NONE))
     }
 
@@ -80,8 +80,7 @@ impl Names {
         self.kinds.get(kind).into_iter().flat_map(|namespace| namespace.names.iter().map(String::as_str))
     }
 
-    /// The names of a kind that an unknown one may be a slip for.
-    #[doc(hidden)]
+    /// The names of a kind that an unknown one may be a typo for.
     pub fn candidates(&self, kind: &str, unknown: &str) -> Vec<&str> {
         let Some(namespace) = self.kinds.get(kind) else { return Vec::new() };
         namespace.speller.get_or_init(|| Speller::new(self.all(kind))).candidates(unknown)

@@ -50,6 +50,7 @@ pub(crate) fn extend(
     if more == 0 {
         return handle;
     }
+    // No block starts at 0, so this sequence has none yet. Its first is an exact fit.
     if old.start == 0 {
         let block = List { start: (words.len() + 1 - base) as u32, len: more as u32 };
         words.push(more as Word);

@@ -11,7 +11,6 @@ pub type Kind = Cow<'static, str>;
 #[non_exhaustive]
 pub enum Type {
     /// Control: the order in which things happen.
-    #[doc(hidden)]
     Flow,
     /// Read as a `bool`.
     Bool,
@@ -29,7 +28,6 @@ pub enum Type {
     /// Numbers, entities or names, all of one type. Read as a [`List`](super::List).
     List(Box<Type>),
     /// In a node's declaration: whichever type is inferred from its wires.
-    #[doc(hidden)]
     Any,
 }
 
@@ -53,7 +51,6 @@ impl Type {
     }
 
     /// The type of a list's items; any other type is its own item.
-    #[doc(hidden)]
     pub fn item(&self) -> &Self {
         match self {
             Self::List(item) => item,
@@ -61,17 +58,17 @@ impl Type {
         }
     }
 
-    #[doc(hidden)]
+    /// Whether it is a [`List`](Self::List).
     pub fn is_list(&self) -> bool {
         matches!(self, Self::List(_))
     }
 
     /// Whether an output of this type may be wired into an input of type `input`.
-    #[doc(hidden)]
     pub fn fits(&self, input: &Self) -> bool {
         match (self, input) {
             (Self::Int, Self::Float) => true,
             (Self::Entity(_), Self::Entity(_)) => self == input || *input == Self::ENTITY,
+            // A whole number is converted to fit a decimal, but the items of a list are not.
             (Self::List(from), Self::List(to)) => **from != Self::Int && from.fits(to) || from == to,
             (Self::Entity(_) | Self::Name(_), Self::List(item)) => self.fits(item),
             _ => self == input,

@@ -9,6 +9,9 @@ use super::Decimal;
 /// The raw form of any value. Zero is every type's default.
 pub type Word = i64;
 
+/// Every type's default: 0, false, none, the empty text and the empty list.
+pub(crate) const DEFAULT_WORD: Word = 0;
+
 /// A Rust type that a pin's word can be read as. Nothing checks that it suits the port's [`Type`](super::Type).
 pub trait AsWord: Copy + Send + Sync + 'static {
     /// Undoes [`to_word`](Self::to_word). A word of another type gives a meaningless value.
@@ -132,6 +135,7 @@ impl Text {
     }
 
     pub(crate) fn built(characters: List) -> Self {
+        // Flipping the bits makes the word negative, which no constant is.
         Self(!characters.to_word())
     }
 

@@ -12,8 +12,8 @@ use crate::value::{AsWord, Entity, List, Word};
 use crate::world::World;
 
 impl<'a, W: World> Wave<'a, W> {
-    /// The same wave at another address. Give that to what is not inlined, and this one can stay in registers.
-    #[doc(hidden)]
+    /// The same wave at another address. Give that to a function that is not inlined, and this one can stay in
+    /// registers.
     #[inline(always)]
     pub fn reborrow(&mut self) -> Wave<'_, W> {
         Wave { program: self.program, state: self.state }
@@ -22,13 +22,13 @@ impl<'a, W: World> Wave<'a, W> {
     /// The game's state as it is now.
     #[inline(always)]
     pub fn world(&self) -> &W {
-        &self.state.board.world
+        &self.state.globals.world
     }
 
     /// No graph hears of a change until it is [raised](Self::raise).
     #[inline(always)]
     pub fn world_mut(&mut self) -> &mut W {
-        &mut self.state.board.world
+        &mut self.state.globals.world
     }
 
     /// The program's unchanging tables. They can be held while the world is changed.
@@ -60,7 +60,7 @@ impl<'a, W: World> Wave<'a, W> {
     /// Whether the action is going on after [`Flow::Again`](super::Flow::Again).
     #[inline(always)]
     pub fn is_resumed(&self) -> bool {
-        self.state.work.resumed
+        self.state.buffers.resumed
     }
 
     /// A slot of the run's context.
@@ -72,35 +72,36 @@ impl<'a, W: World> Wave<'a, W> {
     /// An item of a list, or the default past its end.
     #[inline(always)]
     pub fn item<T: AsWord>(&self, list: List, index: usize) -> T {
-        T::from_word(self.state.work.scratch.item(list, index))
+        T::from_word(self.state.buffers.scratch.item(list, index))
     }
 
     /// All the items of a list.
     #[inline(always)]
     pub fn items<T: AsWord>(&self, list: List) -> impl ExactSizeIterator<Item = T> {
-        list.of(&self.state.work.scratch.words).iter().map(|&word| T::from_word(word))
+        list.of(&self.state.buffers.scratch.words).iter().map(|&word| T::from_word(word))
     }
 
     /// Computes something pure in the middle of an action.
     #[inline(always)]
     pub fn query<T>(&mut self, compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> Result<T, Halt> {
         let value = compute(&mut self.eval());
-        self.state.work.scratch.trouble.map_or(Ok(value), |limit| crate::rarely(Err(Halt(limit))))
+        self.state.buffers.scratch.limit_met.map_or(Ok(value), |limit| crate::rarely(Err(Halt(limit))))
     }
 
     /// Up to `count` different items of a list. `pick` gives a place below the number that are left.
-    #[doc(hidden)]
     pub fn sample(
         &mut self,
         list: List,
         count: usize,
         mut pick: impl FnMut(&mut W, usize) -> usize,
     ) -> Result<List, Halt> {
+        // Other values may share the list, so a copy is shuffled.
         let copy = self.query(|eval| eval.filter(list, |_, _: Word| true))?;
-        let items = &mut self.state.work.scratch.words[copy.start as usize..][..copy.len()];
+        let items = &mut self.state.buffers.scratch.words[copy.start as usize..][..copy.len()];
+        // The first steps of a Fisher-Yates shuffle.
         for place in 0..count.min(items.len()) {
             let left = items.len() - place;
-            items.swap(place, place + pick(&mut self.state.board.world, left).min(left - 1));
+            items.swap(place, place + pick(&mut self.state.globals.world, left).min(left - 1));
         }
         Ok(copy.slice(0, count))
     }
@@ -108,7 +109,9 @@ impl<'a, W: World> Wave<'a, W> {
     /// Counts work that is not a fixed amount, such as a pass over a list that the action makes itself.
     #[inline]
     pub fn charge(&mut self, work: u64) -> Result<(), Halt> {
-        self.query(|eval| _ = eval.charge(work))
+        self.query(|eval| {
+            eval.charge(work);
+        })
     }
 
     /// What was last stored in a result or progress; the type's default until then.
@@ -124,7 +127,6 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Stores several results at once. None may be a list or a text.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn set_all<const N: usize>(&mut self, outputs: &[Output<Word>; N], values: [Word; N]) {
         self.state.path.update::<N>(|place| outputs[place].slot, |place, _| values[place]);
@@ -139,23 +141,21 @@ impl<'a, W: World> Wave<'a, W> {
     /// Adds an item to a list result.
     #[inline]
     pub fn append<T: AsWord>(&mut self, output: Output<List>, item: T) {
-        let State { path, work, .. } = &mut *self.state;
-        append(path, &mut work.scratch, output, &[item]);
+        let State { path, buffers, .. } = &mut *self.state;
+        append(path, &mut buffers.scratch, output, &[item]);
     }
 
     /// Adds a list that the world holds to a list result.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn append_from<T: AsWord>(&mut self, output: Output<List>, items: impl FnOnce(&W) -> &[T]) {
-        let State { path, work, board, .. } = &mut *self.state;
-        append(path, &mut work.scratch, output, items(&board.world));
+        let State { path, buffers, globals, .. } = &mut *self.state;
+        append(path, &mut buffers.scratch, output, items(&globals.world));
     }
 
     /// Whether the host is collecting events.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn is_watched(&self) -> bool {
-        self.state.work.events.is_some()
+        self.state.buffers.events.is_some()
     }
 
     /// Tells the host. The event is built only if someone is watching.
@@ -166,7 +166,7 @@ impl<'a, W: World> Wave<'a, W> {
 
     /// The same, for an event that holds a text of this step.
     pub fn emit_with(&mut self, event: impl FnOnce(&Eval<'_, W>) -> W::Event) {
-        if self.state.work.events.is_some() {
+        if self.state.buffers.events.is_some() {
             let event = event(&self.eval());
             self.emit(|| event);
         }
@@ -174,41 +174,38 @@ impl<'a, W: World> Wave<'a, W> {
 
     /// Writes a line in the log. It is built only if someone is watching.
     pub fn log(&mut self, line: impl FnOnce(&Eval<'_, W>) -> String) {
-        if self.state.work.events.is_some() {
+        if self.state.buffers.events.is_some() {
             let line = line(&self.eval());
             self.state.emit(|_| Event::Log(line));
         }
     }
 
     /// Writes a turn or battle variable (`entity` is none), or an entity's own.
-    #[doc(hidden)]
     pub fn set_variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity, value: T) {
         let Some(code) = self.program.variables.get(variable.0 as usize) else { return };
         match Form::of(&code.ty) {
-            Form::Scalar => self.state.board.memory.set_scalar(entity, variable, value.to_word()),
+            Form::Scalar => self.state.globals.memory.set_scalar(entity, variable, value.to_word()),
             form => {
                 let items = self.eval().sequence(value.to_word(), form);
-                self.state.board.memory.set_sequence(
+                self.state.globals.memory.set_sequence(
                     entity,
                     variable,
-                    items.of(&self.state.work.scratch.words),
+                    items.of(&self.state.buffers.scratch.words),
                 );
             }
         }
     }
 
     /// Gives one entity the present values of another's variables.
-    #[doc(hidden)]
     pub fn copy_variables(&mut self, from: Entity, to: Entity) {
         for nth in 0.. {
-            let Some(variable) = self.state.board.memory.written(from, nth) else { break };
+            let Some(variable) = self.state.globals.memory.written(from, nth) else { break };
             let word: Word = self.eval().variable(variable, from);
             self.set_variable(variable, to, word);
         }
     }
 
     /// Fixes an entity's variables at their present values, so that they survive a change of definition.
-    #[doc(hidden)]
     pub fn pin_variables(&mut self, entity: Entity) {
         let graph = self.world().graph_of(entity).and_then(|graph| self.program.graphs.get(graph.index()));
         for (variable, _) in graph.into_iter().flat_map(|graph| &graph.own_starts) {
@@ -221,7 +218,7 @@ impl<'a, W: World> Wave<'a, W> {
     #[inline]
     pub fn reset_turn_variables(&mut self) {
         for nth in 0.. {
-            let memory = &mut self.state.board.memory;
+            let memory = &mut self.state.globals.memory;
             let Some(variable) = memory.written(Entity::NONE, nth) else { break };
             let code = &self.program.variables[variable.0 as usize];
             if code.lifetime == Lifetime::Turn {
@@ -235,8 +232,8 @@ impl<'a, W: World> Wave<'a, W> {
         let state = &mut *self.state;
         Eval {
             program: self.program,
-            board: &state.board,
-            scratch: &mut state.work.scratch,
+            globals: &state.globals,
+            scratch: &mut state.buffers.scratch,
             view: state.path.view(),
         }
     }
@@ -270,7 +267,7 @@ impl<'a, W: World> Wave<'a, W> {
     #[inline(never)]
     fn store_sequence(&mut self, slot: Slot, word: Word) {
         let items = self.eval().sequence(word, slot.form);
-        self.state.path.write_sequence(slot, items.of(&self.state.work.scratch.words));
+        self.state.path.write_sequence(slot, items.of(&self.state.buffers.scratch.words));
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{At, Awaiting, Halt, Misuse, Path, State, Wave};
 use crate::compile::{ChoiceCode, Offers, Op, Pc, Program};
 use crate::compile::{KeptChoice, Menu};
-use crate::value::{AsWord, Entity, Type, Value, Word, string_of};
+use crate::value::{AsWord, Entity, Name, Type, Value, Word, string_of};
 use crate::world::World;
 use crate::{Flow, List, Output, Text};
 
@@ -71,7 +71,7 @@ impl<'a, W: World> Choice<'a, W> {
     }
 
     /// Checks an answer, and gathers the options that it picks into `picked`.
-    fn judge(&self, picks: &[usize], picked: &mut Vec<Word>) -> Result<(), Misuse> {
+    fn check_answer(&self, picks: &[usize], picked: &mut Vec<Word>) -> Result<(), Misuse> {
         let options = self.words();
         let most = self.most();
         let fewest = self.fewest();
@@ -81,6 +81,7 @@ impl<'a, W: World> Choice<'a, W> {
         if picks.len() < fewest && !(picks.is_empty() && self.can_skip()) {
             return Err(Misuse::TooFew { fewest });
         }
+        // The buffer first serves as one flag an option, to find a repeated pick without allocating.
         picked.clear();
         picked.resize(options.len(), 0);
         for &pick in picks {
@@ -103,50 +104,70 @@ pub struct Question {
     pub(crate) answer: Output<List>,
 }
 
-/// What a [`Question`] asks this time. The counts are brought within the number of options.
+/// What a [`Question`] asks this time.
 #[derive(Clone, Copy, Debug)]
-pub struct Asking {
-    pub options: List,
-    pub fewest: usize,
-    pub most: usize,
-    /// With nobody to ask, the answer is nothing if this allows it, and otherwise the first options.
-    pub can_skip: bool,
-    pub prompt: Text,
-    pub chooser: Entity,
+pub struct ChoiceRequest {
+    pub(crate) options: List,
+    pub(crate) fewest: usize,
+    pub(crate) most: usize,
+    pub(crate) can_skip: bool,
+    pub(crate) prompt: Text,
+    pub(crate) chooser: Entity,
+}
+
+impl ChoiceRequest {
+    /// Asks `chooser` for exactly one of the options.
+    pub fn new(options: List, prompt: Text, chooser: Entity) -> Self {
+        Self { options, fewest: 1, most: 1, can_skip: false, prompt, chooser }
+    }
+
+    /// Asks for another number of picks. Both counts are brought within the number of options.
+    pub fn picks(self, fewest: usize, most: usize) -> Self {
+        Self { fewest, most, ..self }
+    }
+
+    /// Says whether the empty answer is allowed. With nobody to ask, the answer is empty if it is, and otherwise
+    /// the first options.
+    pub fn can_skip(self, can_skip: bool) -> Self {
+        Self { can_skip, ..self }
+    }
 }
 
 impl<W: World> Program<W> {
     fn menu(&self, node: Pc, path: &Path<W::Task>) -> Option<&Menu> {
         match self.op(node) {
             Op::Choice(code) => Some(&code.menu),
-            _ => self.questions.get(&node).and_then(|(which, menus)| menus.get(path.read(*which) as usize)),
+            _ => {
+                let questions = self.questions.get(&node)?;
+                questions.menus.get(path.read(questions.asked) as usize)
+            }
         }
     }
 }
 
 impl<W: World> Wave<'_, W> {
     /// Prepares a Choice. Return the result from the action, which is resumed once it has been answered.
-    #[doc(hidden)]
-    pub fn ask(&mut self, question: Question, asking: Asking) -> Flow {
+    pub fn ask(&mut self, question: Question, request: ChoiceRequest) -> Flow {
         self.set(question.which, question.place);
-        self.store(question.kept.options, asking.options.to_word());
-        self.keep_asking(&question.kept, asking);
+        self.store(question.kept.options, request.options.to_word());
+        self.keep_request(&question.kept, request);
         Flow::Ask
     }
 
-    #[doc(hidden)]
+    /// What was picked, once the action is resumed after [`ask`](Self::ask).
     pub fn answer_to(&mut self, question: Question) -> List {
         self.read(question.answer)
     }
 
-    fn keep_asking(&mut self, kept: &KeptChoice, asking: Asking) {
-        let [fewest, most] = [asking.fewest, asking.most].map(|count| count.min(crate::limits::LIST) as Word);
+    fn keep_request(&mut self, kept: &KeptChoice, request: ChoiceRequest) {
+        let [fewest, most] =
+            [request.fewest, request.most].map(|count| count.min(crate::limits::LIST) as Word);
         for (slot, word) in [
             (kept.count, most),
             (kept.fewest, fewest),
-            (kept.can_skip, asking.can_skip.into()),
-            (kept.prompt, asking.prompt.to_word()),
-            (kept.chooser, self.world().decider(asking.chooser).to_word()),
+            (kept.can_skip, request.can_skip.into()),
+            (kept.prompt, request.prompt.to_word()),
+            (kept.chooser, self.world().decider(request.chooser).to_word()),
         ] {
             self.store(slot, word);
         }
@@ -155,23 +176,21 @@ impl<W: World> Wave<'_, W> {
     pub(super) fn open_question(&mut self, node: Pc) {
         match self.program.menu(node, &self.state.path) {
             Some(menu) if self.can_ask(menu) => self.pause(At::Choice { node, open: false }),
-            Some(menu) => self.go_unasked(node, menu),
+            Some(menu) => self.answer_by_default(node, menu),
             None => self.state.path.at = At::Again(node),
         }
     }
 
-    fn go_unasked(&mut self, node: Pc, menu: &Menu) {
-        let mut picked = std::mem::take(&mut self.state.work.words);
+    fn answer_by_default(&mut self, node: Pc, menu: &Menu) {
+        let mut picked = std::mem::take(&mut self.state.buffers.words);
         let path = &self.state.path;
+        // An action's question has no `skipped` exit, so it needs an answer unless it allows none.
         let must_pick = menu.skipped.is_none() && path.read(menu.kept.can_skip) == 0;
+        let count = if must_pick { path.read(menu.kept.fewest) as usize } else { 0 };
         picked.clear();
-        picked.extend(path.read_sequence(menu.kept.options).iter().take(if must_pick {
-            path.read(menu.kept.fewest) as usize
-        } else {
-            0
-        }));
+        picked.extend(path.read_sequence(menu.kept.options).iter().take(count));
         self.resolve(node, menu, &picked);
-        self.state.work.words = picked;
+        self.state.buffers.words = picked;
     }
 
     pub(super) fn reach_choice(&mut self, node: Pc, code: &ChoiceCode<W>) -> Result<(), Halt> {
@@ -180,9 +199,9 @@ impl<W: World> Wave<'_, W> {
         let prompt = self.get(&code.prompt)?;
         let chooser = self.get(&code.chooser)?;
         let most = usize::try_from(count).unwrap_or(1);
-        self.keep_asking(
+        self.keep_request(
             &code.menu.kept,
-            Asking {
+            ChoiceRequest {
                 options,
                 fewest: if code.up_to { 1 } else { most },
                 most,
@@ -192,18 +211,21 @@ impl<W: World> Wave<'_, W> {
             },
         );
         let code = &code.menu;
-        let State { path, board, work, .. } = &mut *self.state;
+        let State { path, globals, buffers, .. } = &mut *self.state;
         path.write_sequence(code.kept.options, &[]);
         path.write_sequence(code.kept.moves, &[]);
-        for &word in options.of(&work.scratch.words) {
-            let (offered, moves) = match &code.offers {
+        for &word in options.of(&buffers.scratch.words) {
+            let entity = Entity::from_word(word);
+            let is_entity = matches!(code.offers, Offers::Items { ty: Type::Entity(_), .. });
+            let offered = match &code.offers {
                 Offers::Items { ty: Type::Entity(_), .. } => {
-                    let entity = Entity::from_word(word);
-                    (!entity.is_none() && board.world.is_alive(entity), board.world.moves(entity))
+                    !entity.is_none() && globals.world.is_alive(entity)
                 }
-                Offers::Items { ty: Type::Name(_), .. } => (word != 0, 0),
-                _ => (true, 0),
+                Offers::Items { ty: Type::Name(_), .. } => !Name::from_word(word).is_none(),
+                _ => true,
             };
+            // Kept, so that an entity that moves before the Choice opens can be dropped.
+            let moves = if is_entity { globals.world.moves(entity) } else { 0 };
             if offered {
                 path.append(code.kept.options, [word].into_iter());
                 path.append(code.kept.moves, [moves.into()].into_iter());
@@ -218,31 +240,33 @@ impl<W: World> Wave<'_, W> {
             self.state.path.at = At::Return;
             return None;
         };
+        // Other paths have run since the options were read. An action vouches for its own.
         if !open && code.skipped.is_some() && matches!(code.offers, Offers::Items { ty: Type::Entity(_), .. })
         {
             self.drop_stale_options(code);
         }
         if !self.can_ask(code) {
-            self.go_unasked(node, code);
+            self.answer_by_default(node, code);
             return None;
         }
         self.state.path.at = At::Choice { node, open: true };
+        // Time that passed before the Choice does not count for a timer after it.
         self.state.credit = 0;
         Some(Awaiting::Choice)
     }
 
     pub(super) fn answer(&mut self, picks: &[usize]) -> Result<(), Misuse> {
-        let mut picked = std::mem::take(&mut self.state.work.words);
-        let judged = Choice::open(self.program, self.state)
+        let mut picked = std::mem::take(&mut self.state.buffers.words);
+        let checked = Choice::open(self.program, self.state)
             .ok_or(Misuse::NoChoice)
-            .and_then(|choice| choice.judge(picks, &mut picked));
-        if let (Ok(()), At::Choice { node, .. }) = (judged, self.state.path.at)
+            .and_then(|choice| choice.check_answer(picks, &mut picked));
+        if let (Ok(()), At::Choice { node, .. }) = (checked, self.state.path.at)
             && let Some(code) = self.program.menu(node, &self.state.path)
         {
             self.resolve(node, code, &picked);
         }
-        self.state.work.words = picked;
-        judged
+        self.state.buffers.words = picked;
+        checked
     }
 
     fn can_ask(&self, code: &Menu) -> bool {
@@ -250,17 +274,18 @@ impl<W: World> Wave<'_, W> {
     }
 
     fn drop_stale_options(&mut self, code: &Menu) {
-        let State { path, board, work, .. } = &mut *self.state;
+        let State { path, globals, buffers, .. } = &mut *self.state;
         let captured = path.read_sequence(code.kept.options).iter().zip(path.read_sequence(code.kept.moves));
-        let still_there =
-            |entity, moves| board.world.is_alive(entity) && Word::from(board.world.moves(entity)) == moves;
-        work.words.clear();
-        work.words.extend(
+        let still_there = |entity, moves| {
+            globals.world.is_alive(entity) && Word::from(globals.world.moves(entity)) == moves
+        };
+        buffers.words.clear();
+        buffers.words.extend(
             captured
                 .filter(|&(&word, &moves)| still_there(Entity::from_word(word), moves))
                 .map(|(&word, _)| word),
         );
-        path.write_sequence(code.kept.options, &work.words);
+        path.write_sequence(code.kept.options, &buffers.words);
         path.write_sequence(code.kept.moves, &[]);
     }
 

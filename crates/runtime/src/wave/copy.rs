@@ -1,38 +1,38 @@
 //! Copying an engine's state into the buffers of another.
 
-use super::{Delayed, Path, State, Workspace};
+use super::{Buffers, Delayed, Path, State};
 use crate::world::World;
 
 impl<W: World + Clone> Clone for State<W> {
     fn clone(&self) -> Self {
-        let mut copy = Self::on(self.board.clone());
+        let mut copy = Self::on(self.globals.clone());
         copy.copy_waves(self);
         copy
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        self.board.clone_from(&source.board);
+        self.globals.clone_from(&source.globals);
         self.copy_waves(source);
     }
 }
 
 impl<W: World> State<W> {
-    /// All but the board.
+    /// All but the globals.
     #[inline]
     fn copy_waves(&mut self, source: &Self) {
         // Naming every field makes the compiler point here when one is added.
         let Self {
-            board: _,
+            globals: _,
             path,
-            fresh,
-            agenda,
+            just_paused,
+            paused_paths,
             queue,
             joins,
             offered,
             delayed,
             delayed_count,
-            guard,
+            limiter,
             faults,
             last_run,
             epoch,
@@ -41,11 +41,11 @@ impl<W: World> State<W> {
             presenter,
             in_wave,
             over,
-            work,
+            buffers,
         } = source;
         self.path.clone_from(path);
         self.joins.clone_from(joins);
-        self.guard.clone_from(guard);
+        self.limiter.clone_from(limiter);
         self.delayed_count = *delayed_count;
         self.faults = *faults;
         self.last_run = *last_run;
@@ -54,18 +54,19 @@ impl<W: World> State<W> {
         self.presenter = *presenter;
         self.in_wave = *in_wave;
         self.over = *over;
-        self.work.scratch.reset(work.scratch.wave_work());
+        self.buffers.scratch.reset(buffers.scratch.wave_work());
+        // Between waves these lists are all empty, and one test is cheaper than six copies.
         if self.waiting_count() | source.waiting_count() == 0 {
             return;
         }
-        self.work.copy_paths(&mut self.fresh, fresh);
-        self.work.copy_paths(&mut self.agenda, agenda);
+        self.buffers.copy_paths(&mut self.just_paused, just_paused);
+        self.buffers.copy_paths(&mut self.paused_paths, paused_paths);
         self.queue.clone_from(queue);
         self.offered.clone_from(offered);
         self.held.clone_from(held);
-        self.work.spare_views.extend(self.delayed.drain(..).map(|body| body.view));
+        self.buffers.spare_views.extend(self.delayed.drain(..).map(|body| body.view));
         self.delayed.extend(delayed.iter().map(|body| {
-            let mut view = self.work.spare_views.pop().unwrap_or_default();
+            let mut view = self.buffers.spare_views.pop().unwrap_or_default();
             view.clone_from(&body.view);
             Delayed { view, ..*body }
         }));
@@ -74,8 +75,8 @@ impl<W: World> State<W> {
     /// The items in the lists that are usually empty.
     #[inline(always)]
     fn waiting_count(&self) -> usize {
-        self.fresh.len()
-            + self.agenda.len()
+        self.just_paused.len()
+            + self.paused_paths.len()
             + self.queue.len()
             + self.offered.len()
             + self.delayed.len()
@@ -83,7 +84,7 @@ impl<W: World> State<W> {
     }
 }
 
-impl<W: World> Workspace<W> {
+impl<W: World> Buffers<W> {
     fn copy_paths(&mut self, paths: &mut Vec<Path<W::Task>>, source: &[Path<W::Task>]) {
         self.spare_paths.extend(paths.drain(source.len().min(paths.len())..).rev());
         paths.resize_with(source.len(), || self.spare_paths.pop().unwrap_or_default());

@@ -14,7 +14,8 @@ pub(crate) struct Delayed {
     pub(crate) node: Pc,
     /// Boundaries still to pass. At 0 it is due.
     pub(crate) turns: i64,
-    pub(crate) mortal: bool,
+    /// It is cancelled if its source dies.
+    pub(crate) needs_source: bool,
     pub(crate) view: Vec<Word>,
 }
 
@@ -40,16 +41,16 @@ impl<W: World> Wave<'_, W> {
 
     /// Cancels the delayed bodies that depend on a source that is now dead. Call it after a death.
     pub fn note_deaths(&mut self) {
-        self.cancel_delayed(|world, item| item.mortal && !world.is_alive(item.trigger.source));
+        self.cancel_delayed(|world, item| item.needs_source && !world.is_alive(item.trigger.source));
     }
 
-    pub(super) fn cancel_delayed(&mut self, doomed: impl Fn(&W, &Delayed) -> bool) {
+    pub(super) fn cancel_delayed(&mut self, is_cancelled: impl Fn(&W, &Delayed) -> bool) {
         let state = &mut *self.state;
         state.delayed.retain_mut(|item| {
-            let cancelled = doomed(&state.board.world, item);
+            let cancelled = is_cancelled(&state.globals.world, item);
             if cancelled {
-                state.work.spare_views.push(std::mem::take(&mut item.view));
-                if let Some(events) = &mut state.work.events {
+                state.buffers.spare_views.push(std::mem::take(&mut item.view));
+                if let Some(events) = &mut state.buffers.events {
                     events.push(Event::DelayedCancelled(item.trigger));
                 }
             }
@@ -62,13 +63,13 @@ impl<W: World> Wave<'_, W> {
         node: Pc,
         turns: i64,
         phase: usize,
-        mortal: bool,
+        needs_source: bool,
     ) -> Result<(), Halt> {
         let state = &mut *self.state;
-        let world = &state.board.world;
+        let world = &state.globals.world;
         let view = state.path.view();
         let Context { source, target, card, .. } = Context::of_view(view);
-        if state.over || (mortal && !world.is_alive(source)) {
+        if state.over || (needs_source && !world.is_alive(source)) {
             return Ok(());
         }
         if state.delayed.len() >= limits::WAITING
@@ -85,9 +86,9 @@ impl<W: World> Wave<'_, W> {
             card_definition: world.graph_of(card),
             phase,
         };
-        let mut copy = state.work.spare_views.pop().unwrap_or_default();
+        let mut copy = state.buffers.spare_views.pop().unwrap_or_default();
         view.clone_into(&mut copy);
-        state.delayed.push_back(Delayed { trigger, node, turns, mortal, view: copy });
+        state.delayed.push_back(Delayed { trigger, node, turns, needs_source, view: copy });
         state.emit(|_| Event::DelayedScheduled(trigger));
         Ok(())
     }
@@ -95,14 +96,16 @@ impl<W: World> Wave<'_, W> {
     pub(super) fn start_due(&mut self, phase: usize) {
         let state = &mut *self.state;
         let due = state.delayed.iter().position(|item| item.trigger.phase == phase && item.turns == 0);
-        let Some(Delayed { trigger, node, mortal, view, .. }) = due.and_then(|due| state.delayed.remove(due))
+        let Some(Delayed { trigger, node, needs_source, view, .. }) =
+            due.and_then(|due| state.delayed.remove(due))
         else {
             return;
         };
-        let dropped =
-            state.guard.faulted != Faulted::No || (mortal && !state.board.world.is_alive(trigger.source));
+        let dropped = state.limiter.faulted != Faulted::No
+            || (needs_source && !state.globals.world.is_alive(trigger.source));
+        // The last job is next: after this body comes its announcement, and then the next body that is due.
         state.path.pending.extend([Job::Due(phase), Job::Fired { trigger, dropped }]);
-        if let (Op::Delay { body, .. }, false) = (self.program.op(node), dropped) {
+        if !dropped && let Op::Delay { body, .. } = self.program.op(node) {
             state.path.base = state.path.words.len();
             state.path.words.extend_from_slice(&view);
             state.path.at = (*body).into();
@@ -112,6 +115,6 @@ impl<W: World> Wave<'_, W> {
             state.path.words[state.path.base] = first_word(entry, false, run);
             self.trace(entry, Context::of_view(&view).host, |_| TraceKind::Resumed(run));
         }
-        self.state.work.spare_views.push(view);
+        self.state.buffers.spare_views.push(view);
     }
 }

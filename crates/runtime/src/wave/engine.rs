@@ -42,10 +42,16 @@ pub enum Misuse {
     NoChoice,
     /// The answer has more picks than [`Choice::most`].
     #[error("pick at most {most}")]
-    TooMany { most: usize },
+    TooMany {
+        /// The most that it may have.
+        most: usize,
+    },
     /// The answer has fewer picks than [`Choice::fewest`], and is not an allowed skip.
     #[error("pick at least {fewest}")]
-    TooFew { fewest: usize },
+    TooFew {
+        /// The fewest that it may have.
+        fewest: usize,
+    },
     /// The answer has one place twice.
     #[error("an option can be picked only once")]
     Repeated,
@@ -59,7 +65,7 @@ pub struct Engine<W: World> {
     pub(crate) program: Arc<Program<W>>,
     pub(crate) state: State<W>,
     /// Apart from the wave's, so that asking a question changes nothing.
-    asking: RefCell<Scratch>,
+    query_scratch: RefCell<Scratch>,
     /// Until the host takes it. No part of the state, so it is neither copied nor saved.
     question_fault: RefCell<Option<Box<Fault>>>,
 }
@@ -88,25 +94,24 @@ impl<W: World> Engine<W> {
     }
 
     fn of(program: Arc<Program<W>>, state: State<W>) -> Self {
-        Self { program, state, asking: RefCell::default(), question_fault: RefCell::default() }
+        Self { program, state, query_scratch: RefCell::default(), question_fault: RefCell::default() }
     }
 
     /// Forgets all waves, delayed bodies, variables and listeners, but keeps the world and the buffers.
-    #[doc(hidden)]
     pub fn clear(&mut self) {
         let state = &mut self.state;
-        state.work.spare_paths.extend(state.fresh.drain(..).chain(state.agenda.drain(..)));
-        state.work.spare_views.extend(state.delayed.drain(..).map(|delayed| delayed.view));
-        state.board.parked.clear();
-        state.work.scratch.reset(0);
+        state.buffers.spare_paths.extend(state.just_paused.drain(..).chain(state.paused_paths.drain(..)));
+        state.buffers.spare_views.extend(state.delayed.drain(..).map(|delayed| delayed.view));
+        state.globals.parked.clear();
+        state.buffers.scratch.reset(0);
         state.joins.clear();
         state.queue.clear();
         state.offered.clear();
         state.held.clear();
-        state.guard.clear();
+        state.limiter.clear();
         state.last_run = super::RunId::default();
-        state.board.listeners.clear();
-        state.board.memory.clear();
+        state.globals.listeners.clear();
+        state.globals.memory.clear();
         state.delayed_count = 0;
         state.faults = 0;
         state.epoch = 0;
@@ -124,19 +129,18 @@ impl<W: World> Engine<W> {
     /// The game's state, which may be in the middle of a wave.
     #[inline]
     pub fn world(&self) -> &W {
-        &self.state.board.world
+        &self.state.globals.world
     }
 
     /// For changes that no graph needs to hear of.
     pub fn world_mut(&mut self) -> &mut W {
-        &mut self.state.board.world
+        &mut self.state.globals.world
     }
 
     /// False if nothing listens on any of the channels.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn is_any_heard<const N: usize>(&self, channels: [crate::Channel; N]) -> bool {
-        self.state.board.listeners.any_of(channels)
+        self.state.globals.listeners.any_of(channels)
     }
 
     /// How many [faults](crate::Fault) there have been, watched or not.
@@ -166,11 +170,12 @@ impl<W: World> Engine<W> {
         let state = &mut self.state;
         state.path.run_pending();
         state.path.pending.clear();
+        // The last job is next, so the task runs first.
         state.path.pending.push(Job::Finish);
         state.path.pending.push(Job::Task(task));
         state.in_wave = true;
-        state.guard.left = self.program.guard;
-        state.work.scratch.begin_step();
+        state.limiter.left = self.program.step_limit;
+        state.buffers.scratch.begin_step();
         Ok(())
     }
 
@@ -179,18 +184,18 @@ impl<W: World> Engine<W> {
     pub fn run(&mut self, steps: u64, events: Option<&mut Vec<Event<W::Event>>>) -> Awaiting {
         self.state.set_fuel(steps);
         let Some(events) = events else { return Wave::drive(&self.program, &mut self.state) };
-        self.state.work.events = Some(std::mem::take(events));
+        // The wave borrows the host's list for the call, so that no event is copied.
+        self.state.buffers.events = Some(std::mem::take(events));
         let awaiting = Wave::drive(&self.program, &mut self.state);
-        *events = self.state.work.events.take().unwrap_or_default();
+        *events = self.state.buffers.events.take().unwrap_or_default();
         awaiting
     }
 
     /// Like [`run`](Self::run), and also reports [`Event::Trace`] and the game's own notes.
-    #[doc(hidden)]
     pub fn run_traced(&mut self, steps: u64, events: &mut Vec<Event<W::Event>>) -> Awaiting {
-        self.state.work.tracing = true;
+        self.state.buffers.tracing = true;
         let awaiting = self.run(steps, Some(events));
-        self.state.work.tracing = false;
+        self.state.buffers.tracing = false;
         awaiting
     }
 
@@ -233,7 +238,7 @@ impl<W: World> Engine<W> {
     /// The held gate that the wave is waiting at.
     pub fn awaited_gate(&self) -> Option<String> {
         let At::Gate { node, .. } = self.state.path.at else { return None };
-        let Op::Gate { kept_name, .. } = self.program.op(node) else { return None };
+        let Op::AwaitGate { kept_name, .. } = self.program.op(node) else { return None };
         let name = self.state.path.read_sequence(*kept_name);
         held_gate(&self.state.held, name).filter(|_| self.state.in_wave).map(|_| string_of(name))
     }
@@ -271,21 +276,20 @@ impl<W: World> Engine<W> {
     #[inline]
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Wave<'_, W>) -> Result<T, Halt>) -> Result<T, Halt> {
         let state = &mut self.state;
-        let before = (
-            state.path.pending.len(),
-            state.queue.len(),
-            state.fresh.len(),
-            state.over,
-            state.work.scratch.wave_work(),
-        );
-        state.work.scratch.reset(0);
+        let jobs = state.path.pending.len();
+        let queued = state.queue.len();
+        let paused = state.just_paused.len();
+        let was_over = state.over;
+        // The change has an allowance of its own, and takes nothing from the wave's.
+        let work_done = state.buffers.scratch.wave_work();
+        state.buffers.scratch.reset(0);
         let changed = change(&mut self.wave());
         let state = &mut self.state;
-        state.path.pending.truncate(before.0);
-        state.queue.truncate(before.1);
-        state.fresh.truncate(before.2);
-        state.work.scratch.reset(before.4);
-        if state.over && !before.3 && state.in_wave {
+        state.path.pending.truncate(jobs);
+        state.queue.truncate(queued);
+        state.just_paused.truncate(paused);
+        state.buffers.scratch.reset(work_done);
+        if state.over && !was_over && state.in_wave {
             self.wave().drop_running_path();
         }
         changed
@@ -293,21 +297,23 @@ impl<W: World> Engine<W> {
 
     #[inline(always)]
     pub(crate) fn query_in<T>(&self, view: &[i64], compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
+        // A query inside a query finds the buffer in use, and makes its own.
         let mut nested = None;
-        let mut shared = self.asking.try_borrow_mut();
+        let mut shared = self.query_scratch.try_borrow_mut();
         let scratch = shared.as_deref_mut().unwrap_or_else(|_| nested.insert(Scratch::default()));
         scratch.reset(0);
-        let answer = compute(&mut Eval { program: &self.program, board: &self.state.board, scratch, view });
-        if let Some(limit) = scratch.trouble {
-            self.keep_question_fault(limit, scratch.culprit);
+        let answer =
+            compute(&mut Eval { program: &self.program, globals: &self.state.globals, scratch, view });
+        if let Some(limit) = scratch.limit_met {
+            self.keep_question_fault(limit, scratch.limit_origin);
         }
         answer
     }
 
     #[cold]
-    fn keep_question_fault(&self, limit: Limit, culprit: Option<Origin>) {
+    fn keep_question_fault(&self, limit: Limit, limit_origin: Option<Origin>) {
         self.question_fault.borrow_mut().get_or_insert_with(|| {
-            let nodes = Vec::from_iter(culprit.map(|origin| self.program.node_name(origin)));
+            let nodes = Vec::from_iter(limit_origin.map(|origin| self.program.node_name(origin)));
             Box::new(Fault { limit, nodes, in_question: true })
         });
     }

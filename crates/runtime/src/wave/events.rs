@@ -16,19 +16,23 @@ pub enum Event<G> {
     /// What a Log node wrote.
     Log(String),
     /// Start this animation or sound. The engine returns before the next node, so that a gate can be held.
-    Cue { name: String, at: Entity },
+    Cue {
+        /// What to start.
+        name: String,
+        /// Where. It may be none.
+        at: Entity,
+    },
     /// A Delayed Trigger has put its body by for a later phase.
     DelayedScheduled(DelayedTrigger),
     /// The whole body has ended, pauses included.
     DelayedFired(DelayedTrigger),
-    /// The body was dropped: its source died, the battle ended, or the guard stopped the wave.
+    /// The body was dropped: its source died, the battle ended, or a limit stopped the wave.
     DelayedCancelled(DelayedTrigger),
-    /// The guard stopped the wave's effects. A game should report this, since the content needs mending.
+    /// A limit stopped the wave's effects. A game should report this, since the content needs fixing.
     Fault(Fault),
     /// All that one input set off is over, and input is open again.
     WaveEnded,
     /// Only from [`Engine::run_traced`](crate::Engine::run_traced).
-    #[doc(hidden)]
     Trace(super::Trace),
 }
 
@@ -38,8 +42,11 @@ pub enum Event<G> {
 pub struct DelayedTrigger {
     /// Unique within the battle.
     pub id: u64,
+    /// Who was acting.
     pub source: Entity,
+    /// What the run was aimed at.
     pub target: Entity,
+    /// The card that the run was about.
     pub card: Entity,
     /// What the card was when the body was registered.
     pub card_definition: Option<GraphId>,
@@ -62,6 +69,7 @@ pub struct NodeName {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fault {
+    /// The limit that was met.
     pub limit: Limit,
     /// The nodes and triggers of the cycle, or the node at which the limit was met.
     pub nodes: Vec<NodeName>,

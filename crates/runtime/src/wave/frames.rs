@@ -4,7 +4,7 @@ use super::{At, Frame, FrameKind, Halt, Stop, TraceKind, Wave, first_word, is_es
 use crate::compile::{Exit, Op, Pc, Slot};
 use crate::eval::{Context, Expr};
 use crate::limits::{self, Limit};
-use crate::value::Word;
+use crate::value::{DEFAULT_WORD, Word};
 use crate::world::World;
 
 impl<W: World> Wave<'_, W> {
@@ -29,11 +29,11 @@ impl<W: World> Wave<'_, W> {
             // The usual pass of a Loop, which is `retest` with nothing to check.
             Some(Frame { kind: FrameKind::Loop { node, next, count }, join: None, stop: Stop::No })
                 if *next < *count
-                    && state.work.fuel.is_paid(&state.guard)
+                    && state.buffers.fuel.is_paid(&state.limiter)
                     && let Op::Loop { index, body, .. } = self.program.op(*node) =>
             {
                 let pass = std::mem::replace(next, *next + 1);
-                state.guard.left -= 1;
+                state.limiter.left -= 1;
                 state.path.write(*index, pass);
                 state.path.at = (*body).into();
                 Some(*body)
@@ -57,6 +57,7 @@ impl<W: World> Wave<'_, W> {
     fn unwind_other(&mut self) {
         let Some(frame) = self.state.path.frames.last() else { return self.end_path() };
         match (frame.join, frame.kind) {
+            // A pass is not over until the paths that split off inside it are.
             (Some(join), _) if self.state.joins.is_waiting(join) => self.suspend(),
             (Some(join), _) => self.close_join(join),
             (_, FrameKind::Sequence { node, next, waits }) => self.next_sequence_step(node, next, waits),
@@ -82,8 +83,12 @@ impl<W: World> Wave<'_, W> {
         let path = &mut self.state.path;
         let Some(Frame { stop: Stop::No, .. }) = path.frames.pop() else { return };
         // An action that nested one of its exits has such a frame too.
-        let Op::Sequence { steps, .. } = self.program.op(node) else { return path.at = At::Again(node) };
+        let Op::Sequence { steps, .. } = self.program.op(node) else {
+            path.at = At::Again(node);
+            return;
+        };
         path.at = steps.get(next as usize).map_or(At::Return, |&step| step.into());
+        // A Sequence that waits never splits, so its last step needs no frame.
         if next as usize + usize::from(waits) < steps.len() {
             path.push(FrameKind::Sequence { node, next: next + 1, waits });
         }
@@ -102,7 +107,10 @@ impl<W: World> Wave<'_, W> {
                 let Op::Loop { index, body, done, .. } = program.op(*node) else { return Ok(None) };
                 let pass = (going && *next < *count).then_some(*next);
                 *next = crate::sum(*next, 1);
-                (pass.inspect(|&pass| path.write(*index, pass)).map(|_| *body), *done)
+                if let Some(pass) = pass {
+                    path.write(*index, pass);
+                }
+                (pass.map(|_| *body), *done)
             }
             FrameKind::Foreach { node, next, start } => {
                 let Op::Foreach { element, index, body, done, .. } = program.op(*node) else {
@@ -149,13 +157,15 @@ impl<W: World> Wave<'_, W> {
             self.state.path.at = out.into();
             return Ok(());
         };
-        self.state.work.words.clear();
+        // The inputs are read in the caller's view, before the function's is opened over it.
+        self.state.buffers.words.clear();
         for input in inputs {
             let word = self.word(input)?;
-            self.state.work.words.push(word);
+            self.state.buffers.words.push(word);
         }
         let run = self.state.next_run();
         let path = &self.state.path;
+        // A function that the rules call is part of the rules.
         let essential = path.view().first().is_some_and(|&first| is_essential(first));
         let context = Context::of_view(path.view());
         let header = context.header(first_word(entry, essential, run));
@@ -174,21 +184,22 @@ impl<W: World> Wave<'_, W> {
         let program = self.program;
         self.state.path.frames.pop();
         let Op::Call { function, outputs, out, .. } = program.op(node) else { return };
-        self.state.work.scratch.begin_step();
-        self.state.work.words.clear();
+        // The outputs are copied out of the function's view before that is closed.
+        self.state.buffers.scratch.begin_step();
+        self.state.buffers.words.clear();
         for &slot in &program.functions[*function].outputs {
             let word = self.load(slot);
-            self.state.work.words.push(word);
+            self.state.buffers.words.push(word);
         }
         self.state.path.close_view(outer, top);
         self.store_passed(outputs);
         self.state.path.at = (*out).into();
     }
 
-    /// Stores the values gathered in the workspace, one to a slot.
+    /// Stores the values gathered in the buffers, one to a slot.
     fn store_passed(&mut self, slots: &[Slot]) {
         for (index, &slot) in slots.iter().enumerate() {
-            let word: Word = self.state.work.words.get(index).copied().unwrap_or(0);
+            let word: Word = self.state.buffers.words.get(index).copied().unwrap_or(DEFAULT_WORD);
             self.store(slot, word);
         }
     }
@@ -198,23 +209,39 @@ impl<W: World> Wave<'_, W> {
     pub(super) fn leave(&mut self, how: Stop) {
         let state = &mut *self.state;
         state.path.at = At::Return;
-        let mut join = if stop_frames(&mut state.path.frames, how, true) { None } else { state.path.join };
+        let mut join =
+            if stop_frames(&mut state.path.frames, how, Whose::OwnPath) { None } else { state.path.join };
         // A path stands before the one that waits for it, so one walk finds every owner in turn.
-        for path in state.agenda.iter_mut().rev() {
+        for path in state.paused_paths.iter_mut().rev() {
             let Some(wanted) = join else { break };
             if let Some(owner) = path.frames.iter().rposition(|frame| frame.join == Some(wanted)) {
-                join = if stop_frames(&mut path.frames[..=owner], how, false) { None } else { path.join };
+                join = if stop_frames(&mut path.frames[..=owner], how, Whose::OuterPath) {
+                    None
+                } else {
+                    path.join
+                };
             }
         }
     }
 }
 
+/// Whose frames a Break or a Return is stopping.
+#[derive(Clone, Copy, PartialEq)]
+enum Whose {
+    OwnPath,
+    /// One that the path split off from.
+    OuterPath,
+}
+
 /// Marks frames from the top down. True if the search ends here rather than in an outer path.
-fn stop_frames(frames: &mut [Frame], how: Stop, own_path: bool) -> bool {
+fn stop_frames(frames: &mut [Frame], how: Stop, whose: Whose) -> bool {
     for frame in frames.iter_mut().rev() {
         match frame.kind {
+            // Neither a Break nor a Return reaches out of its own graph.
             FrameKind::Call { .. } | FrameKind::Jobs { .. } => return true,
-            FrameKind::Sequence { waits, .. } if own_path || (waits && how == Stop::Silently) => {
+            FrameKind::Sequence { waits, .. }
+                if whose == Whose::OwnPath || (waits && how == Stop::Silently) =>
+            {
                 frame.stop = Stop::Silently
             }
             FrameKind::Sequence { .. } => {}

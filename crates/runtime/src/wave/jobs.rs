@@ -29,7 +29,7 @@ impl<W: World> Wave<'_, W> {
             || path.pending.len() > limits::LIST
             || path.words.len() > limits::VIEW_WORDS
         {
-            self.state.work.scratch.fail(Limit::Depth);
+            self.state.buffers.scratch.fail(Limit::Depth);
         }
     }
 
@@ -46,23 +46,25 @@ impl<W: World> Wave<'_, W> {
             }
             let rest = path.pending.len() - 1;
             match path.pending[rest] {
+                // The job stays on the list until its context has been copied into the new view.
                 Job::Run { entry, context: Context { host, .. } } => return self.start_run(entry, host),
                 Job::Task(task) => {
                     path.pending.truncate(rest);
                     self.perform(|wave| W::run_task(wave, task));
                 }
-                Job::Settle if self.state.fresh.is_empty() && self.state.queue.is_empty() => {
+                Job::Settle if self.state.just_paused.is_empty() && self.state.queue.is_empty() => {
                     self.state.path.pending.truncate(rest)
                 }
-                Job::Finish if self.state.fresh.is_empty() && self.state.queue.is_empty() => {
+                Job::Finish if self.state.just_paused.is_empty() && self.state.queue.is_empty() => {
                     self.finish();
                     let state = &*self.state;
+                    // The usual end of a wave, which saves unwinding the last frame.
                     let is_all_done = state.path.pending.is_empty()
                         && state.path.frames.len() == 1
                         && state.path.join.is_none()
-                        && state.agenda.is_empty()
-                        && state.fresh.is_empty();
-                    if is_all_done && state.work.scratch.trouble.is_none() {
+                        && state.paused_paths.is_empty()
+                        && state.just_paused.is_empty();
+                    if is_all_done && state.buffers.scratch.limit_met.is_none() {
                         self.reborrow().end_wave();
                         return None;
                     }
@@ -73,7 +75,7 @@ impl<W: World> Wave<'_, W> {
                     return None;
                 }
             }
-            if self.state.work.scratch.trouble.is_some() {
+            if self.state.buffers.scratch.limit_met.is_some() {
                 return None;
             }
         }
@@ -86,12 +88,14 @@ impl<W: World> Wave<'_, W> {
                 if dropped { Event::DelayedCancelled(trigger) } else { Event::DelayedFired(trigger) }
             }),
             Job::Parked(ticket) => self.start_parked(ticket),
-            _ if !self.state.fresh.is_empty() => {
+            // The remaining jobs wait for the paths that have just paused, so this path lines up behind them.
+            _ if !self.state.just_paused.is_empty() => {
                 self.state.path.pending.push(job);
                 self.suspend();
             }
             Job::Due(phase) => self.start_due(phase),
             Job::Settle | Job::Finish => {
+                // The job goes back beneath the queued run, to look at the queue again afterwards.
                 if let Some(queued) = self.state.queue.pop_front() {
                     self.state.path.pending.extend([job, queued]);
                 }
@@ -105,9 +109,10 @@ impl<W: World> Wave<'_, W> {
     fn start_run(&mut self, id: EntryId, host: Entity) -> Option<Exit> {
         let entry = self.program.entry(id);
         let state = &*self.state;
-        let is_usual = state.guard.faulted == Faulted::No
-            && !(state.over | state.work.tracing | state.guard.is_watching())
-            && (host.is_none() || state.board.world.is_alive(host));
+        // `|` and not `||`, so that three flags take one branch.
+        let is_usual = state.limiter.faulted == Faulted::No
+            && !(state.over | state.buffers.tracing | state.limiter.is_watching())
+            && (host.is_none() || state.globals.world.is_alive(host));
         if is_usual { Some(self.open_run(id, entry).0) } else { self.reborrow().start_unusual_run(id) }
     }
 
@@ -128,17 +133,17 @@ impl<W: World> Wave<'_, W> {
         let entry = self.program.entry(id);
         let state = &mut *self.state;
         let Some(&Job::Run { context, .. }) = state.path.pending.last() else { return None };
-        let allowed = match state.guard.faulted {
+        let allowed = match state.limiter.faulted {
             Faulted::No => entry.trigger.essential || !state.over,
             Faulted::Effects => entry.trigger.essential,
             Faulted::Rules => false,
         };
-        let present = context.host.is_none() || state.board.world.is_alive(context.host);
+        let present = context.host.is_none() || state.globals.world.is_alive(context.host);
         if allowed && (present || self.eval().within(&context, |eval| eval.get(&entry.trigger.outlives_host)))
         {
             let (start, run) = self.open_run(id, entry);
-            if self.state.guard.is_watching() {
-                self.state.guard.note(entry.origin);
+            if self.state.limiter.is_watching() {
+                self.state.limiter.note(entry.origin);
             }
             self.trace(id, context.host, |_| TraceKind::Started(run));
             present.then_some(start)
@@ -153,10 +158,10 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     fn perform(&mut self, task: impl FnOnce(&mut Wave<'_, W>) -> Result<(), Halt>) {
         let floor = self.state.path.pending.len();
-        self.state.work.scratch.begin_step();
-        self.state.work.raised_from = floor;
+        self.state.buffers.scratch.begin_step();
+        self.state.buffers.raised_from = floor;
         if let Err(Halt(limit)) = task(&mut self.reborrow()) {
-            self.state.work.scratch.fail(limit);
+            self.state.buffers.scratch.fail(limit);
         }
         self.state.path.put_in_order(floor);
     }

@@ -52,6 +52,7 @@ impl Joins {
 
     /// Works out again which joins are in use and what they wait for, after paths were cut short.
     pub(crate) fn recount<T>(&mut self, mut groups: [&mut [Path<T>]; 3]) {
+        // A join is in use only if a frame that survived holds it.
         const UNUSED: u32 = u32::MAX;
         for join in &mut self.all {
             join.open = UNUSED;
@@ -66,7 +67,9 @@ impl Joins {
         }
         for path in groups.iter_mut().flat_map(|paths| &mut **paths) {
             path.join = path.join.filter(|&join| self.get(join).open != UNUSED);
-            path.join.inspect(|&join| self.get(join).open += 1);
+            if let Some(join) = path.join {
+                self.get(join).open += 1;
+            }
         }
         self.free.clear();
         self.free.extend(
@@ -82,6 +85,7 @@ impl<W: World> Wave<'_, W> {
         let Some(id) = path.join else { return };
         let join = self.state.joins.get(id);
         join.open -= 1;
+        // The first path to end has nothing to be merged with.
         if join.writes.words.is_empty() {
             join.writes.words.clone_from(&path.words);
             join.writes.stamps.clone_from(&path.stamps);
@@ -117,6 +121,7 @@ fn merge<W: World, A, B>(program: &Program<W>, from: &Path<A>, into: &mut Path<B
                 Form::Scalar => into.write(slot, from.read(slot)),
                 Form::List | Form::Text => into.write_sequence(slot, from.read_sequence(slot)),
             }
+            // The slot keeps the time of the write itself, and not of this merge.
             into.stamp(into.base + slot.index as usize, written);
         }
     }

@@ -58,6 +58,7 @@ fn bit(channel: Channel) -> u64 {
     1 << bucket(channel)
 }
 
+/// The place of each bit that is set, lowest first.
 fn places(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
@@ -125,6 +126,7 @@ impl Listeners {
         {
             let all = &mut self.buckets[bucket(channel)];
             all.retain(|listener| listener.host != host);
+            // Each clears the bucket's bit if its condition holds.
             self.used &= !(u64::from(all.is_empty()) << bucket(channel));
             self.audible &= !(u64::from(!all.iter().any(|listener| listener.essential || !self.muted))
                 << bucket(channel));
@@ -174,10 +176,14 @@ impl Listeners {
         self.any(channel) && (all.len() > CROWD || all.iter().any(is_interested))
     }
 
-    /// The listener of a channel that has just one, if it hears about these.
+    /// A short cut for a channel with just one listener: `Some` of that listener, if it hears about these.
+    /// `None` if the short cut does not apply.
     #[inline(always)]
     pub(crate) fn sole(&self, channel: Channel, about: [Entity; 2]) -> Option<Option<&Listener>> {
-        let ([only], false) = (&self.buckets[bucket(channel)][..], self.muted) else { return None };
+        let [only] = &self.buckets[bucket(channel)][..] else { return None };
+        if self.muted {
+            return None;
+        }
         let hears = |about| only.key == key(channel, about);
         Some((hears(about[0]) || hears(Entity::NONE) || hears(about[1])).then_some(only))
     }
@@ -196,6 +202,7 @@ impl Listeners {
                         return Some(listener);
                     }
                 } else if rest.len() > SHORT {
+                    // Among many listeners, a binary search passes over those of other entities.
                     rest = skip_to(rest, keys, listener.key);
                 }
             }

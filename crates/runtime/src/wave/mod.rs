@@ -10,10 +10,10 @@ mod delayed;
 mod engine;
 mod events;
 mod frames;
-mod guard;
 mod inspect;
 mod jobs;
 mod join;
+mod limiter;
 mod listeners;
 mod parked;
 mod path;
@@ -25,20 +25,20 @@ mod trace;
 use std::collections::VecDeque;
 
 use crate::compile::{EntryId, Exit, Program};
-use crate::eval::{Board, Scratch};
+use crate::eval::{Globals, Scratch};
 use crate::limits::Limit;
 use crate::value::{Entity, Word};
 use crate::world::World;
-pub use choice::{Asking, Choice, Question};
+pub use choice::{Choice, ChoiceRequest, Question};
 pub(crate) use delayed::Delayed;
 pub use engine::{Awaiting, Engine, Misuse};
 pub use events::{DelayedTrigger, Event, Fault, NodeName};
-pub(crate) use guard::{Faulted, Fuel, Guard};
-pub use inspect::{PathState, PathView, Pending, PinValue, RunView};
+pub use inspect::{DelayedBody, PathState, PathView, PinValue, RunView};
 pub(crate) use join::{JoinId, Joins};
+pub(crate) use limiter::{Faulted, Fuel, Limiter};
 pub use listeners::Listening;
 pub(crate) use listeners::{Listener, Listeners};
-pub use parked::Entrance;
+pub use parked::EntryPoint;
 pub(crate) use parked::{Parked, ParkedRuns};
 pub(crate) use path::{
     At, Frame, FrameKind, Job, Path, Stop, Then, entry_of, first_word, is_essential, run_of,
@@ -56,11 +56,10 @@ pub enum Flow {
     /// Run this exit to its end, pauses included, then call this node again. The step must have raised nothing.
     Nest(Exit),
     /// Open the Choice that [`Wave::ask`] prepared, then call this node again. The step must have raised nothing.
-    #[doc(hidden)]
     Ask,
 }
 
-/// A limit was met. Pass it up with `?`, and the guard stops the wave.
+/// A limit was met. Pass it up with `?`, and the engine stops the wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Halt(pub Limit);
 
@@ -72,20 +71,21 @@ pub struct Wave<'a, W: World> {
 
 /// All that an engine remembers.
 pub(crate) struct State<W: World> {
-    pub(crate) board: Board<W>,
+    pub(crate) globals: Globals<W>,
     /// The path that runs, or whose pause is being served.
     pub(crate) path: Path<W::Task>,
     /// Paths that paused since `path` last started or resumed, in order.
-    pub(crate) fresh: Vec<Path<W::Task>>,
+    pub(crate) just_paused: Vec<Path<W::Task>>,
     /// Older paused paths; the last is next.
-    pub(crate) agenda: Vec<Path<W::Task>>,
+    pub(crate) paused_paths: Vec<Path<W::Task>>,
     pub(crate) queue: VecDeque<Job<W::Task>>,
     pub(crate) joins: Joins,
     /// Replacements that have had their turn at an action still in progress.
-    pub(crate) offered: Vec<(u32, Entity, EntryId)>,
+    pub(crate) offered: Vec<Offered>,
     pub(crate) delayed: VecDeque<Delayed>,
+    /// How many bodies have ever been registered, and so the last one's id.
     pub(crate) delayed_count: u64,
-    pub(crate) guard: Guard,
+    pub(crate) limiter: Limiter,
     pub(crate) faults: u64,
     /// The last run to start.
     pub(crate) last_run: RunId,
@@ -93,15 +93,27 @@ pub(crate) struct State<W: World> {
     pub(crate) epoch: u64,
     /// Microseconds ticked and not yet spent on a timer.
     pub(crate) credit: i64,
+    /// The animation gates that the host holds.
     pub(crate) held: Vec<String>,
+    /// Whether anyone can answer a Choice.
     pub(crate) presenter: bool,
     pub(crate) in_wave: bool,
+    /// The battle has ended.
     pub(crate) over: bool,
-    pub(crate) work: Workspace<W>,
+    pub(crate) buffers: Buffers<W>,
+}
+
+/// A replacement that has had its turn at an action.
+#[derive(Clone, Copy)]
+pub(crate) struct Offered {
+    /// Stands for the action.
+    pub(crate) ticket: u32,
+    pub(crate) host: Entity,
+    pub(crate) entry: EntryId,
 }
 
 /// Buffers that hold nothing between steps, kept so that a warmed-up engine does not allocate.
-pub(crate) struct Workspace<W: World> {
+pub(crate) struct Buffers<W: World> {
     pub(crate) scratch: Scratch,
     pub(crate) fuel: Fuel,
     pub(crate) resumed: bool,
@@ -115,7 +127,7 @@ pub(crate) struct Workspace<W: World> {
     pub(crate) spare_views: Vec<Vec<Word>>,
 }
 
-impl<W: World> Default for Workspace<W> {
+impl<W: World> Default for Buffers<W> {
     fn default() -> Self {
         Self {
             scratch: Scratch::default(),
@@ -136,21 +148,21 @@ impl<W: World> State<W> {
     pub(crate) fn new(world: W) -> Self {
         let listeners = Listeners::default();
         let parked = ParkedRuns::default();
-        Self::on(Board { world, listeners, memory: Default::default(), parked })
+        Self::on(Globals { world, listeners, memory: Default::default(), parked })
     }
 
-    fn on(board: Board<W>) -> Self {
+    fn on(globals: Globals<W>) -> Self {
         Self {
-            board,
+            globals,
             path: Path::default(),
-            fresh: Vec::new(),
-            agenda: Vec::new(),
+            just_paused: Vec::new(),
+            paused_paths: Vec::new(),
             queue: VecDeque::new(),
             joins: Joins::default(),
             offered: Vec::new(),
             delayed: VecDeque::new(),
             delayed_count: 0,
-            guard: Guard::default(),
+            limiter: Limiter::default(),
             faults: 0,
             last_run: RunId::default(),
             epoch: 0,
@@ -159,24 +171,28 @@ impl<W: World> State<W> {
             presenter: true,
             in_wave: false,
             over: false,
-            work: Workspace::default(),
+            buffers: Buffers::default(),
         }
     }
 
     /// Every path of the wave, each before any that waits for it.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path<W::Task>> {
-        self.fresh.iter().chain(self.in_wave.then_some(&self.path)).chain(self.agenda.iter().rev())
+        self.just_paused
+            .iter()
+            .chain(self.in_wave.then_some(&self.path))
+            .chain(self.paused_paths.iter().rev())
     }
 
     #[inline]
     pub(crate) fn next_run(&mut self) -> RunId {
+        // The id has 31 bits in the first word of a view.
         self.last_run.0 = self.last_run.0.wrapping_add(1) & (u32::MAX >> 1);
         self.last_run
     }
 
     #[inline(always)]
     pub(crate) fn emit(&mut self, event: impl FnOnce(&Self) -> Event<W::Event>) {
-        if self.work.events.is_some() {
+        if self.buffers.events.is_some() {
             self.record(event);
         }
     }
@@ -185,6 +201,6 @@ impl<W: World> State<W> {
     #[inline(never)]
     fn record(&mut self, event: impl FnOnce(&Self) -> Event<W::Event>) {
         let event = event(self);
-        self.work.events.get_or_insert_default().push(event);
+        self.buffers.events.get_or_insert_default().push(event);
     }
 }

@@ -1,7 +1,7 @@
 //! Runs that a game sets aside and takes up again when its own rules say so, such as the links of a chain.
 
 use super::{At, Faulted, Halt, Job, TraceKind, Wave, entry_of, first_word};
-use crate::compile::{EntryId, Pc};
+use crate::compile::{EntryId, Pc, Template};
 use crate::{Context, Eval, Limit, Word, World, limits};
 
 /// A copy of a run's view, and the action that goes on from it.
@@ -63,26 +63,25 @@ impl Clone for ParkedRuns {
     }
 }
 
-/// An entry node that the game starts by itself. See [`Build::entrance`](crate::Build::entrance).
+/// An entry node that the game starts by itself. See [`Build::entry_point`](crate::Build::entry_point).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Entrance(pub(crate) EntryId);
+pub struct EntryPoint(pub(crate) EntryId);
 
 impl<W: World> Wave<'_, W> {
     /// Nests a run of one entry node.
-    #[doc(hidden)]
-    pub fn enter(&mut self, Entrance(entry): Entrance, context: &Context) {
+    pub fn enter(&mut self, EntryPoint(entry): EntryPoint, context: &Context) {
         self.state.path.pending.push(Job::Run { entry, context: *context });
         self.trace(entry, context.host, |by| TraceKind::Raised { by, queued: false });
     }
 
     /// Keeps a copy of the run as it stands, under a number of the game's choosing. Parking again
     /// under that number renews the copy, which still belongs to the action that parked it first.
-    #[doc(hidden)]
     pub fn park(&mut self, ticket: u32) -> Result<(), Halt> {
         let state = &mut *self.state;
-        let parked = &mut state.board.parked;
+        let parked = &mut state.globals.parked;
         let view = state.path.view();
         if let Some(known) = parked.place_of(ticket).map(|place| &mut parked.all[place]) {
+            // A view of another graph, such as a function that the run called, must not replace it.
             if known.view.first().map(|&first| entry_of(first)) == view.first().map(|&first| entry_of(first))
             {
                 view.clone_into(&mut known.view);
@@ -98,15 +97,15 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Nests a run that begins with the parking action, [resumed](Self::is_resumed). The copy stays parked.
-    #[doc(hidden)]
-    pub fn take_up(&mut self, ticket: u32) {
+    pub fn resume_parked(&mut self, ticket: u32) {
         self.state.path.pending.push(Job::Parked(ticket));
     }
 
-    #[doc(hidden)]
+    /// Forgets a parked run, if there is one under this number.
     pub fn drop_parked(&mut self, ticket: u32) {
-        let parked = &mut self.state.board.parked;
+        let parked = &mut self.state.globals.parked;
         if let Some(place) = parked.place_of(ticket) {
+            // It moves behind the live ones, where its buffer serves the next to be parked.
             parked.all[place..parked.count].rotate_left(1);
             parked.count -= 1;
         }
@@ -114,16 +113,22 @@ impl<W: World> Wave<'_, W> {
 
     pub(super) fn start_parked(&mut self, ticket: u32) {
         let state = &mut *self.state;
-        let Some(place) =
-            state.board.parked.place_of(ticket).filter(|_| !state.over && state.guard.faulted == Faulted::No)
+        let Some(place) = state
+            .globals
+            .parked
+            .place_of(ticket)
+            .filter(|_| !state.over && state.limiter.faulted == Faulted::No)
         else {
             return;
         };
         let run = state.next_run();
-        let Parked { node, view, .. } = &state.board.parked[place];
+        let Parked { node, view, .. } = &state.globals.parked[place];
         let entry = entry_of(view[0]);
         let context = Context::of_view(view);
-        state.path.open_view(context.header(first_word(entry, false, run)), (view, false));
+        state.path.open_view(
+            context.header(first_word(entry, false, run)),
+            Template { words: view, is_blank: false },
+        );
         state.path.at = At::Again(*node);
         self.trace(entry, context.host, |_| TraceKind::TakenUp(run));
     }
@@ -131,21 +136,19 @@ impl<W: World> Wave<'_, W> {
 
 impl<W: World> Eval<'_, W> {
     /// Computes something as a parked run sees it. `None` if there is no such run.
-    #[doc(hidden)]
     pub fn within_parked<T>(
         &mut self,
         ticket: u32,
         compute: impl FnOnce(&mut Eval<'_, W>) -> T,
     ) -> Option<T> {
-        let parked = self.board.parked.iter().rfind(|it| it.ticket == ticket)?;
+        let parked = self.globals.parked.iter().rfind(|it| it.ticket == ticket)?;
         Some(compute(&mut self.with_view(&parked.view)))
     }
 
     /// Computes something as a run of this entry would on its first step.
-    #[doc(hidden)]
-    pub fn within_entrance<T>(
+    pub fn within_entry<T>(
         &mut self,
-        Entrance(entry): Entrance,
+        EntryPoint(entry): EntryPoint,
         context: &Context,
         compute: impl FnOnce(&mut Eval<'_, W>) -> T,
     ) -> T {

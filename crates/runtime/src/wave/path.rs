@@ -1,10 +1,10 @@
 //! A path and its frames: plain data, with no closure and no native recursion.
 
 use super::{DelayedTrigger, JoinId, RunId};
-use crate::compile::{EntryId, Exit, Pc, Slot};
+use crate::compile::{EntryId, Exit, Pc, Slot, Template};
 use crate::eval::{Context, HEADER};
 use crate::rarely;
-use crate::value::{Word, stored};
+use crate::value::{DEFAULT_WORD, Word, stored};
 
 /// What a path does next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -169,7 +169,7 @@ pub(crate) enum Job<T> {
 const SHORT_VIEW: usize = 20;
 const ESSENTIAL: Word = 1 << 32;
 
-/// The first word of a view.
+/// The first word of a view: the entry in the low 32 bits, then whether the run is essential, then its id.
 #[inline]
 pub(crate) fn first_word(entry: EntryId, essential: bool, run: RunId) -> Word {
     Word::from(entry.0) | if essential { ESSENTIAL } else { 0 } | Word::from(run.0) << 33
@@ -251,6 +251,7 @@ impl<T> Path<T> {
     pub(crate) fn put_in_order(&mut self, floor: usize) {
         if self.pending.len() > floor + 1 {
             match &mut self.pending[floor..] {
+                // The usual counts need no loop.
                 [first, second] | [first, _, second] => std::mem::swap(first, second),
                 jobs => jobs.reverse(),
             }
@@ -278,9 +279,9 @@ impl<T> Path<T> {
         self.words.get(self.base..).unwrap_or_else(|| rarely(&[]))
     }
 
-    /// The template comes with whether all its words are 0.
+    /// Adds a view above the others.
     #[inline(always)]
-    pub(crate) fn open_view(&mut self, header: [Word; HEADER], template: (&[Word], bool)) {
+    pub(crate) fn open_view(&mut self, header: [Word; HEADER], template: Template<'_>) {
         if let Some(start) = open(&mut self.words, &mut self.base, template) {
             *start = header;
         }
@@ -288,7 +289,7 @@ impl<T> Path<T> {
 
     /// Opens the view of the run that is the next pending job, and takes that off.
     #[inline(always)]
-    pub(crate) fn open_pending(&mut self, first: Word, template: (&[Word], bool)) {
+    pub(crate) fn open_pending(&mut self, first: Word, template: Template<'_>) {
         // Reading the context only now saves keeping it aside while the view grows.
         let start = open(&mut self.words, &mut self.base, template);
         if let (Some(start), [rest @ .., Job::Run { context, .. }]) = (start, &self.pending[..]) {
@@ -307,7 +308,7 @@ impl<T> Path<T> {
 
     #[inline(always)]
     pub(crate) fn read(&self, slot: Slot) -> Word {
-        self.words.get(self.base + slot.index as usize).copied().unwrap_or_else(|| rarely(0))
+        self.words.get(self.base + slot.index as usize).copied().unwrap_or_else(|| rarely(DEFAULT_WORD))
     }
 
     pub(crate) fn read_sequence(&self, slot: Slot) -> &[Word] {
@@ -391,7 +392,7 @@ impl<T> Path<T> {
 fn open<'a>(
     words: &'a mut Vec<Word>,
     base: &mut usize,
-    (template, is_blank): (&[Word], bool),
+    Template { words: template, is_blank }: Template<'_>,
 ) -> Option<&'a mut [Word; HEADER]> {
     let start = words.len();
     *base = start;

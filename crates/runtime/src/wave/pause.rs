@@ -57,6 +57,7 @@ impl<W: World> Wave<'_, W> {
     #[inline(never)]
     pub(super) fn suspend(&mut self) {
         let frames = &self.state.path.frames;
+        // A pause splits at the innermost Sequence that overtakes, but never across the action that began the run.
         let edge = frames.iter().rposition(|frame| {
             matches!(frame.kind, FrameKind::Sequence { waits: false, .. } | FrameKind::Jobs { .. })
         });
@@ -68,14 +69,14 @@ impl<W: World> Wave<'_, W> {
             }
             None => {
                 std::mem::swap(&mut self.state.path, &mut paused);
-                self.state.fresh.push(paused);
+                self.state.just_paused.push(paused);
                 self.next_path();
             }
         }
     }
 
     pub(super) fn spare_path(&mut self) -> Path<W::Task> {
-        let mut path = self.state.work.spare_paths.pop().unwrap_or_default();
+        let mut path = self.state.buffers.spare_paths.pop().unwrap_or_default();
         path.clear_runs();
         path.pending.clear();
         path
@@ -83,19 +84,20 @@ impl<W: World> Wave<'_, W> {
 
     pub(super) fn line_up(&mut self, path: Path<W::Task>) {
         let state = &mut *self.state;
-        let waiting = state.fresh.len() + state.agenda.len();
+        let waiting = state.just_paused.len() + state.paused_paths.len();
         if waiting >= limits::WAITING
             || waiting.saturating_mul(path.words.len() + path.items.len()) > limits::VIEW_WORDS
         {
-            state.work.scratch.fail(Limit::Waiting);
+            state.buffers.scratch.fail(Limit::Waiting);
         }
-        state.fresh.push(path);
+        state.just_paused.push(path);
     }
 
     /// Moves all that is above the frame `sequence` into `part`, with a copy of that frame's view.
     fn split(&mut self, sequence: usize, part: &mut Path<W::Task>) {
         let state = &mut *self.state;
         let path = &mut state.path;
+        // If the pause is inside a call, the Sequence's own view lies beneath the function's.
         let first_call = path.frames[sequence..].iter().find_map(|frame| match frame.kind {
             FrameKind::Call { outer, top, .. } => Some((outer, top)),
             _ => None,
@@ -106,6 +108,7 @@ impl<W: World> Wave<'_, W> {
         part.stamps.extend_from_slice(path.stamps.get(base as usize..).unwrap_or_default());
         part.items.extend(path.items.drain(items..));
         part.frames.extend(path.frames.drain(sequence + 1..));
+        // The new path's lists begin where the split was, so its frames' offsets move down.
         for frame in &mut part.frames {
             match &mut frame.kind {
                 FrameKind::Call { outer, top, .. } => {
@@ -120,15 +123,20 @@ impl<W: World> Wave<'_, W> {
         part.at = std::mem::take(&mut path.at);
         path.close_view(base, end);
 
+        // The nearest frame that is not such a Sequence is the pass that must wait for the new path.
         let pass = path
             .frames
             .iter_mut()
             .rfind(|frame| !matches!(frame.kind, FrameKind::Sequence { waits: false, .. }));
         part.join =
             pass.map_or(path.join, |frame| Some(*frame.join.get_or_insert_with(|| state.joins.open())));
-        part.join.inspect(|&join| state.joins.get(join).open += 1);
+        if let Some(join) = part.join {
+            state.joins.get(join).open += 1;
+        }
+        // From here on both paths stamp their writes, so that the later write wins when they are merged.
         state.epoch = state.epoch.saturating_add(1);
-        (path.epoch, part.epoch) = (state.epoch, state.epoch);
+        path.epoch = state.epoch;
+        part.epoch = state.epoch;
     }
 
     #[inline(never)]
@@ -140,9 +148,10 @@ impl<W: World> Wave<'_, W> {
     /// Puts the pauses just reached at the front, in their order, and turns to the first.
     fn next_path(&mut self) {
         let state = &mut *self.state;
-        state.agenda.extend(state.fresh.drain(..).rev());
-        let Some(next) = state.agenda.pop() else { return self.end_wave() };
-        state.work.spare_paths.push(std::mem::replace(&mut state.path, next));
+        state.paused_paths.extend(state.just_paused.drain(..).rev());
+        let Some(next) = state.paused_paths.pop() else { return self.end_wave() };
+        state.buffers.spare_paths.push(std::mem::replace(&mut state.path, next));
+        // What it writes from now on is later than all that other paths wrote while it waited.
         if state.path.epoch != 0 {
             state.epoch = state.epoch.saturating_add(1);
             state.path.epoch = state.epoch;
@@ -155,10 +164,10 @@ impl<W: World> Wave<'_, W> {
         state.in_wave = false;
         state.credit = 0;
         state.epoch = 0;
-        state.board.listeners.set_muted(false);
-        state.guard.clear();
+        state.globals.listeners.set_muted(false);
+        state.limiter.clear();
         state.offered.clear();
-        state.work.scratch.reset(0);
+        state.buffers.scratch.reset(0);
         state.emit(|_| Event::WaveEnded);
     }
 
@@ -167,32 +176,37 @@ impl<W: World> Wave<'_, W> {
     pub(super) fn serve(&mut self, pause: At) -> Option<Awaiting> {
         match pause {
             At::Choice { node, open } => self.serve_choice(node, open),
-            At::Timer { node, left } | At::Gate { node, left } => {
-                let state = &mut *self.state;
-                let (gate, out) = match self.program.op(node) {
-                    Op::Gate { kept_name, out, .. } => {
-                        (Some(held_gate(&state.held, state.path.read_sequence(*kept_name))), *out)
-                    }
-                    Op::Timer { out, .. } => (None, *out),
-                    _ => (None, Exit::STOP),
-                };
-                let spent = if gate == Some(None) { 0 } else { left.min(state.credit) };
-                state.credit -= spent;
-                let left = left - spent;
-                let (at, awaiting) = match gate {
-                    None if left > 0 => (At::Timer { node, left }, Some(Awaiting::Timer)),
-                    Some(Some(_)) if left > 0 => (At::Gate { node, left }, Some(Awaiting::Gate)),
-                    Some(Some(timed_out)) => {
-                        state.held.remove(timed_out);
-                        (out.into(), None)
-                    }
-                    _ => (out.into(), None),
-                };
-                state.path.at = at;
-                awaiting
-            }
+            At::Timer { node, left } | At::Gate { node, left } => self.serve_wait(node, left),
             _ => None,
         }
+    }
+
+    fn serve_wait(&mut self, node: Pc, left: i64) -> Option<Awaiting> {
+        let state = &mut *self.state;
+        let (out, gate) = match self.program.op(node) {
+            Op::AwaitGate { kept_name, out, .. } => {
+                let Some(gate) = held_gate(&state.held, state.path.read_sequence(*kept_name)) else {
+                    // The gate has been released, so the wait ends and spends no time.
+                    state.path.at = (*out).into();
+                    return None;
+                };
+                (*out, Some(gate))
+            }
+            Op::Timer { out, .. } => (*out, None),
+            _ => (Exit::STOP, None),
+        };
+        let spent = left.min(state.credit);
+        state.credit -= spent;
+        let left = left - spent;
+        if left > 0 {
+            state.path.at = if gate.is_some() { At::Gate { node, left } } else { At::Timer { node, left } };
+            return Some(if gate.is_some() { Awaiting::Gate } else { Awaiting::Timer });
+        }
+        if let Some(timed_out) = gate {
+            state.held.remove(timed_out);
+        }
+        state.path.at = out.into();
+        None
     }
 }
 

@@ -2,19 +2,28 @@
 
 use std::cmp::Reverse;
 
-use super::{Job, Listener, Listening, TraceKind, Wave};
-use crate::compile::{Channel, Door, EntryCode, EntryId, GraphId, Timing};
+use super::{Job, Listener, Listening, Offered, TraceKind, Wave};
+use crate::compile::{Channel, EntryCode, EntryFilter, EntryId, GraphId, Timing};
 use crate::eval::Context;
 use crate::limits::{self, Limit};
 use crate::value::{AsWord, Entity};
 use crate::world::World;
+
+/// When the reactions to an event start.
+#[derive(Clone, Copy, PartialEq)]
+enum Start {
+    /// As each trigger's timing says.
+    ByTiming,
+    /// Inside the present action.
+    Nested,
+}
 
 impl<W: World> Wave<'_, W> {
     /// Puts a graph's triggers and answer nodes into play.
     #[inline(always)]
     pub fn listen(&mut self, listening: Listening) {
         if self.program.graphs.get(listening.graph.index()).is_some_and(|graph| graph.listens) {
-            self.state.board.listeners.add(self.program, listening);
+            self.state.globals.listeners.add(self.program, listening);
         }
     }
 
@@ -22,47 +31,41 @@ impl<W: World> Wave<'_, W> {
     #[inline]
     pub fn stop_listening(&mut self, host: Entity, graph: GraphId) {
         if self.program.graphs.get(graph.index()).is_some_and(|graph| graph.listens) {
-            self.state.board.listeners.remove(self.program, host, graph);
+            self.state.globals.listeners.remove(self.program, host, graph);
         }
     }
 
     /// False if nothing listens on the channel.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn is_heard(&self, channel: Channel) -> bool {
-        self.state.board.listeners.any(channel)
+        self.state.globals.listeners.any(channel)
     }
 
     /// False only if nothing listens on the channel for this [topic](crate::Field::TOPIC).
-    #[doc(hidden)]
     #[inline(always)]
     pub fn is_heard_on(&self, channel: Channel, topic: impl AsWord) -> bool {
-        self.state.board.listeners.any_on(channel, topic.to_word())
+        self.state.globals.listeners.any_on(channel, topic.to_word())
     }
 
     /// False if nothing listens on any of the channels.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn is_any_heard<const N: usize>(&self, channels: [Channel; N]) -> bool {
-        self.state.board.listeners.any_of(channels)
+        self.state.globals.listeners.any_of(channels)
     }
 
     /// Tells this step from the others of its wave.
-    #[doc(hidden)]
     pub fn step_number(&self) -> u64 {
-        self.state.guard.left
+        self.state.limiter.left
     }
 
     /// Whether any delayed body is waiting.
-    #[doc(hidden)]
     pub fn has_delayed(&self) -> bool {
         !self.state.delayed.is_empty()
     }
 
-    /// Whether the guard has silenced all triggers and modifiers for the rest of this wave.
-    #[doc(hidden)]
+    /// Whether a fault has silenced all triggers and modifiers for the rest of this wave.
     pub fn is_silenced(&self) -> bool {
-        self.state.guard.faulted != super::Faulted::No
+        self.state.limiter.faulted != super::Faulted::No
     }
 
     /// Raises an event for those that listen to everyone or to one of `about`. Their reactions start
@@ -70,41 +73,38 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     pub fn raise(&mut self, channel: Channel, about: [Entity; 2], context: impl FnOnce() -> Context) {
         if self.is_heard(channel) {
-            self.reborrow().raise_heard(channel, about, &mut context(), false);
+            self.reborrow().raise_heard(channel, about, &mut context(), Start::ByTiming);
         }
     }
 
     /// Like [`raise`](Self::raise), but every run is nested in the present action, whatever its timing.
-    #[doc(hidden)]
     pub fn raise_nested(&mut self, channel: Channel, about: [Entity; 2], context: &Context) {
-        self.raise_heard(channel, about, &mut { *context }, true);
+        self.raise_heard(channel, about, &mut { *context }, Start::Nested);
     }
 
     /// Nests the run of the first listener that has not yet had its turn at an action in progress.
     /// False if none is left, which also closes the `ticket` that stands for the action.
-    #[doc(hidden)]
     pub fn offer(&mut self, ticket: u32, channel: Channel, about: [Entity; 2], context: &Context) -> bool {
         let context = &mut { *context };
         W::complete_event(self, channel, context);
         self.gather(channel, about, context);
         let state = &mut *self.state;
         let has_had = |listener: &Listener| {
-            state.offered.iter().any(|had| (had.1, had.2) == (listener.host, listener.entry))
+            state.offered.iter().any(|had| had.host == listener.host && had.entry == listener.entry)
         };
-        let Some(&listener) = state.work.heard.iter().find(|listener| !has_had(listener)) else {
+        let Some(&listener) = state.buffers.heard.iter().find(|listener| !has_had(listener)) else {
             self.close_offer(ticket);
             return false;
         };
         state.path.pending.push(reaction(&listener, context));
-        state.offered.push((ticket, listener.host, listener.entry));
+        state.offered.push(Offered { ticket, host: listener.host, entry: listener.entry });
         self.trace(listener.entry, listener.host, |by| TraceKind::Raised { by, queued: false });
         true
     }
 
     /// Ends the offers of an action early.
-    #[doc(hidden)]
     pub fn close_offer(&mut self, ticket: u32) {
-        self.state.offered.retain(|had| had.0 != ticket);
+        self.state.offered.retain(|had| had.ticket != ticket);
     }
 
     /// Nests a run for each of a graph's entry nodes on `channel`, in the graph's order.
@@ -112,10 +112,10 @@ impl<W: World> Wave<'_, W> {
     pub fn call(&mut self, graph: GraphId, channel: Channel, context: &Context) {
         let program = self.program;
         let Some(graph) = program.graphs.get(graph.index()) else { return };
-        for &Door { entry, channel: own, topic, is_sure } in &graph.doors {
+        for &EntryFilter { entry, channel: own, topic, is_unconditional } in &graph.entry_filters {
             if own == channel
                 && topic.is_none_or(|topic| topic == context.topic())
-                && (is_sure || self.is_met_apart(entry, *context))
+                && (is_unconditional || self.is_met_out_of_line(entry, *context))
             {
                 self.state.path.pending.push(Job::Run { entry, context: *context });
                 self.trace(entry, context.host, |by| TraceKind::Raised { by, queued: false });
@@ -124,16 +124,15 @@ impl<W: World> Wave<'_, W> {
     }
 
     #[cold]
-    fn is_met_apart(&mut self, id: EntryId, context: Context) -> bool {
+    fn is_met_out_of_line(&mut self, id: EntryId, context: Context) -> bool {
         self.is_met(id, self.program.entry(id), (context.host, context.source), &context)
     }
 
     /// Whether nothing is queued, paused, delayed or just raised, so that settling would do nothing.
-    #[doc(hidden)]
     #[inline(always)]
-    pub fn is_calm(&self) -> bool {
+    pub fn is_settled(&self) -> bool {
         let state = &*self.state;
-        state.delayed.len() | state.queue.len() | state.fresh.len() == 0 && !self.is_interrupted()
+        state.delayed.len() | state.queue.len() | state.just_paused.len() == 0 && !self.is_interrupted()
     }
 
     /// Nests a task after whatever the present step has raised so far.
@@ -151,19 +150,18 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     pub fn settle(&mut self) {
         let state = &mut *self.state;
-        if state.path.pending.len() > state.work.raised_from
+        if state.path.pending.len() > state.buffers.raised_from
             || !state.queue.is_empty()
-            || !state.fresh.is_empty()
+            || !state.just_paused.is_empty()
         {
             state.path.pending.push(Job::Settle);
         }
     }
 
     /// Makes what follows wait for the pauses that have split off the acting path.
-    #[doc(hidden)]
     #[inline]
     pub fn after_pauses(&mut self) {
-        if !self.state.fresh.is_empty() {
+        if !self.state.just_paused.is_empty() {
             self.state.path.pending.push(Job::AfterPauses);
         }
     }
@@ -171,21 +169,23 @@ impl<W: World> Wave<'_, W> {
     /// Whether the present step has raised anything that should run before it goes on.
     #[inline]
     pub fn is_interrupted(&self) -> bool {
-        self.state.path.pending.len() > self.state.work.raised_from
+        self.state.path.pending.len() > self.state.buffers.raised_from
     }
 
-    /// Lists in the workspace those whose condition holds, in the order that they react.
+    /// Lists in the buffers those whose condition holds, in the order that they react.
     fn gather(&mut self, channel: Channel, about: [Entity; 2], context: &Context) {
         let program = self.program;
-        let mut heard = std::mem::take(&mut self.state.work.heard);
+        // Taken out, so that it can be filled while conditions are computed.
+        let mut heard = std::mem::take(&mut self.state.buffers.heard);
         heard.clear();
         let mut eval = self.eval();
-        let board = eval.board;
-        for listener in board.listeners.hearing(channel, about) {
+        let globals = eval.globals;
+        for listener in globals.listeners.hearing(channel, about) {
             let entry = program.entry(listener.entry);
-            let is_sure = entry.trigger.topic.is_none() && entry.trigger.when.as_constant() == Some(true);
-            if is_sure
-                || eval.consult(listener.entry, entry, (listener.host, listener.owner), context).is_some()
+            let is_unconditional =
+                entry.trigger.topic.is_none() && entry.trigger.when.as_constant() == Some(true);
+            if is_unconditional
+                || eval.answer_of(listener.entry, entry, (listener.host, listener.owner), context).is_some()
             {
                 heard.push(*listener);
             }
@@ -195,8 +195,8 @@ impl<W: World> Wave<'_, W> {
                 (Reverse(program.entry(listener.entry).trigger.priority), listener.host, listener.entry)
             });
         }
-        self.state.work.heard = heard;
-        if self.state.work.tracing {
+        self.state.buffers.heard = heard;
+        if self.state.buffers.tracing {
             self.trace_declined(channel, about);
         }
     }
@@ -204,11 +204,11 @@ impl<W: World> Wave<'_, W> {
     #[cold]
     fn trace_declined(&mut self, channel: Channel, about: [Entity; 2]) {
         let mut heard: Vec<_> =
-            self.state.work.heard.iter().map(|listener| (listener.entry, listener.host)).collect();
+            self.state.buffers.heard.iter().map(|listener| (listener.entry, listener.host)).collect();
         heard.sort_unstable();
         let declined: Vec<_> = self
             .state
-            .board
+            .globals
             .listeners
             .hearing(channel, about)
             .map(|listener| (listener.entry, listener.host))
@@ -231,62 +231,66 @@ impl<W: World> Wave<'_, W> {
                 .trigger
                 .when
                 .as_constant()
-                .unwrap_or_else(|| self.eval().consult(id, entry, parties, context).is_some())
+                .unwrap_or_else(|| self.eval().answer_of(id, entry, parties, context).is_some())
     }
 
-    fn raise_heard(&mut self, channel: Channel, about: [Entity; 2], context: &mut Context, nested: bool) {
+    fn raise_heard(&mut self, channel: Channel, about: [Entity; 2], context: &mut Context, start: Start) {
         W::complete_event(self, channel, context);
-        let first = match self.state.board.listeners.sole(channel, about).filter(|_| !self.state.work.tracing)
-        {
-            Some(None) => return,
-            Some(Some(&first)) => first,
-            None => return self.raise_among_several(channel, about, context, nested),
-        };
-        self.react_if_met(&first, context, nested);
+        // Most channels have one listener, which needs no sorting. A trace takes the long way, to say who declined.
+        let first =
+            match self.state.globals.listeners.sole(channel, about).filter(|_| !self.state.buffers.tracing) {
+                Some(None) => return,
+                Some(Some(&first)) => first,
+                None => return self.raise_among_several(channel, about, context, start),
+            };
+        self.react_if_met(&first, context, start);
     }
 
     #[inline(never)]
-    fn raise_among_several(&mut self, channel: Channel, about: [Entity; 2], context: &Context, nested: bool) {
+    fn raise_among_several(&mut self, channel: Channel, about: [Entity; 2], context: &Context, start: Start) {
         let (first, second) = {
-            let mut all = self.state.board.listeners.hearing(channel, about);
+            let mut all = self.state.globals.listeners.hearing(channel, about);
             (all.next().copied(), all.next())
         };
         let Some(first) = first else { return };
-        if second.is_some() || self.state.work.tracing {
-            return self.raise_in_order(channel, about, context, nested);
+        if second.is_some() || self.state.buffers.tracing {
+            return self.raise_in_order(channel, about, context, start);
         }
-        self.react_if_met(&first, context, nested);
+        self.react_if_met(&first, context, start);
     }
 
     #[inline(always)]
-    fn react_if_met(&mut self, listener: &Listener, context: &Context, nested: bool) {
+    fn react_if_met(&mut self, listener: &Listener, context: &Context, start: Start) {
         if self.is_met(
             listener.entry,
             self.program.entry(listener.entry),
             (listener.host, listener.owner),
             context,
         ) {
-            self.react(listener, context, nested);
+            self.react(listener, context, start);
         }
     }
 
     #[inline(never)]
-    fn raise_in_order(&mut self, channel: Channel, about: [Entity; 2], context: &Context, nested: bool) {
+    fn raise_in_order(&mut self, channel: Channel, about: [Entity; 2], context: &Context, start: Start) {
         self.gather(channel, about, context);
-        for index in 0..self.state.work.heard.len() {
-            self.react(&{ self.state.work.heard[index] }, context, nested);
+        for index in 0..self.state.buffers.heard.len() {
+            self.react(&{ self.state.buffers.heard[index] }, context, start);
         }
     }
 
     #[inline(always)]
-    fn react(&mut self, listener: &Listener, context: &Context, nested: bool) {
+    fn react(&mut self, listener: &Listener, context: &Context, start: Start) {
+        let nested = start == Start::Nested;
         let queued = !nested && self.program.entry(listener.entry).trigger.timing == Timing::Queued;
         self.trace(listener.entry, listener.host, |by| TraceKind::Raised { by, queued });
         if queued {
             self.enqueue(reaction(listener, context));
-        } else if nested || self.state.fresh.is_empty() {
+        } else if nested || self.state.just_paused.is_empty() {
+            // Built only once there is room, the job is written in place and not copied.
             self.state.path.pending.extend(std::iter::once_with(|| reaction(listener, context)));
         } else {
+            // A path has just paused, and a reaction must not overtake it.
             self.react_after_pauses(reaction(listener, context));
         }
     }
@@ -301,8 +305,9 @@ impl<W: World> Wave<'_, W> {
 
     #[inline(never)]
     fn enqueue(&mut self, job: Job<W::Task>) {
+        // The world's tasks are never refused, since they must run even after a fault.
         if self.state.queue.len() >= limits::WAITING && matches!(job, Job::Run { .. }) {
-            self.state.work.scratch.fail(Limit::Waiting);
+            self.state.buffers.scratch.fail(Limit::Waiting);
         }
         self.state.queue.push_back(job);
     }

@@ -21,14 +21,14 @@ impl<W: World> Wave<'_, W> {
                 At::Node(_) | At::Again(_) | At::Retest if !self.state.has_fuel() => {
                     return Awaiting::Steps;
                 }
-                at @ (At::Return | At::Node(_)) => self.cruise(at.node().map_or(Exit::STOP, Exit::to)),
+                at @ (At::Return | At::Node(_)) => self.run_straight(at.node().map_or(Exit::STOP, Exit::to)),
                 at => {
-                    if let Some(awaiting) = self.reborrow().go_on(at) {
+                    if let Some(awaiting) = self.reborrow().resume(at) {
                         return awaiting;
                     }
                 }
             }
-            if self.state.work.scratch.trouble.is_some() {
+            if self.state.buffers.scratch.limit_met.is_some() {
                 self.reborrow().stop_runaway();
             }
         }
@@ -37,7 +37,7 @@ impl<W: World> Wave<'_, W> {
 
     /// Goes from line to line for as long as nothing unusual happens.
     #[inline(always)]
-    fn cruise(&mut self, mut next: Exit) {
+    fn run_straight(&mut self, mut next: Exit) {
         loop {
             if let Some(node) = next.target()
                 && !self.follow(node, false)
@@ -51,14 +51,17 @@ impl<W: World> Wave<'_, W> {
 
     /// Goes on from an interrupted action, a loop test or a pause.
     #[inline(never)]
-    fn go_on(&mut self, at: At) -> Option<Awaiting> {
+    fn resume(&mut self, at: At) -> Option<Awaiting> {
         match at {
             At::Again(node) => {
-                self.state.work.resumed = true;
+                self.state.buffers.resumed = true;
                 self.follow(node, true);
-                self.state.work.resumed = false;
+                self.state.buffers.resumed = false;
             }
-            At::Retest => _ = self.retest(),
+            At::Retest => {
+                // The main loop finds the exit in the path.
+                self.retest();
+            }
             pause => return self.serve(pause),
         }
         None
@@ -71,7 +74,7 @@ impl<W: World> Wave<'_, W> {
             return None;
         }
         self.test_loop().unwrap_or_else(|Halt(limit)| {
-            self.state.work.scratch.fail(limit);
+            self.state.buffers.scratch.fail(limit);
             None
         })
     }
@@ -79,7 +82,7 @@ impl<W: World> Wave<'_, W> {
     /// False if the wave may not take the step, or has no fuel for it.
     #[inline(always)]
     fn begin_step(&mut self) -> bool {
-        self.state.work.scratch.begin_step();
+        self.state.buffers.scratch.begin_step();
         self.count_step()
     }
 
@@ -91,7 +94,7 @@ impl<W: World> Wave<'_, W> {
     fn follow(&mut self, mut node: Pc, resumed: bool) -> bool {
         let ops = &self.program.ops[..];
         let floor = self.state.path.pending.len();
-        self.state.work.raised_from = floor;
+        self.state.buffers.raised_from = floor;
         while self.begin_step() {
             let op = &ops[node.0 as usize];
             let flow = match op {
@@ -100,15 +103,16 @@ impl<W: World> Wave<'_, W> {
                     self.get(condition).map(|holds| Flow::Go(crate::hint::branch(holds, yes, no)))
                 }
                 _ => {
-                    self.reborrow()
-                        .arrive(op, node)
-                        .unwrap_or_else(|Halt(limit)| self.state.work.scratch.fail(limit));
+                    if let Err(Halt(limit)) = self.reborrow().arrive(op, node) {
+                        self.state.buffers.scratch.fail(limit);
+                    }
                     return false;
                 }
             };
             let state = &mut *self.state;
+            // The usual step raised nothing and met no limit, and simply leads on.
             let (Ok(Flow::Go(exit)), true) =
-                (flow, state.path.pending.len() == floor && state.work.scratch.trouble.is_none())
+                (flow, state.path.pending.len() == floor && state.buffers.scratch.limit_met.is_none())
             else {
                 return self.interrupt(node, flow, floor);
             };
@@ -118,8 +122,9 @@ impl<W: World> Wave<'_, W> {
             };
             state.path.at = At::Node(next);
             node = next;
+            // Only the first node was interrupted.
             if resumed {
-                state.work.resumed = false;
+                state.buffers.resumed = false;
             }
         }
         false
@@ -129,33 +134,38 @@ impl<W: World> Wave<'_, W> {
     /// True if the path can simply go on to the jobs that were raised.
     #[inline(always)]
     fn interrupt(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) -> bool {
-        let (Ok(Flow::Go(exit)), None) = (flow, self.state.work.scratch.trouble) else {
-            self.reborrow().break_off(node, flow, floor);
+        let (Ok(Flow::Go(exit)), None) = (flow, self.state.buffers.scratch.limit_met) else {
+            self.reborrow().handle_unusual_flow(node, flow, floor);
             return false;
         };
         self.run_raised(floor, Then::Go(exit));
-        if self.state.work.scratch.trouble.is_some() {
-            self.state.guard.note(self.program.origin(node));
+        if self.state.buffers.scratch.limit_met.is_some() {
+            self.state.limiter.note(self.program.origin(node));
         }
-        self.state.work.scratch.trouble.is_none()
+        self.state.buffers.scratch.limit_met.is_none()
     }
 
     #[inline(never)]
-    fn break_off(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) {
+    fn handle_unusual_flow(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) {
         match flow {
-            _ if self.state.path.pending.len() != floor || self.state.work.scratch.trouble.is_some() => {}
+            // A step that raised something can neither ask nor nest. It is called again after those runs.
+            _ if self.state.path.pending.len() != floor || self.state.buffers.scratch.limit_met.is_some() => {
+            }
             Ok(Flow::Ask) => return self.open_question(node),
             Ok(Flow::Nest(exit)) => {
-                return match self.push_frame(FrameKind::Sequence { node, next: 1, waits: true }) {
+                // A Sequence frame that waits brings control back to the action once the exit has run.
+                match self.push_frame(FrameKind::Sequence { node, next: 1, waits: true }) {
                     Ok(()) => self.state.path.at = exit.into(),
-                    Err(Halt(limit)) => self.state.work.scratch.fail(limit),
-                };
+                    Err(Halt(limit)) => self.state.buffers.scratch.fail(limit),
+                }
+                return;
             }
             _ => {}
         }
         let then = match flow {
             Ok(Flow::Go(exit)) => Then::Go(exit),
-            Err(_) if !self.state.work.resumed => Then::Go(Exit::to(node)),
+            // A step that met a limit is tried again as it was begun.
+            Err(_) if !self.state.buffers.resumed => Then::Go(Exit::to(node)),
             _ => Then::Again(node),
         };
         if self.state.path.pending.len() == floor {
@@ -163,11 +173,11 @@ impl<W: World> Wave<'_, W> {
         } else {
             self.run_raised(floor, then);
         }
-        if self.state.work.scratch.trouble.is_some() {
-            self.state.guard.note(self.program.origin(node));
+        if self.state.buffers.scratch.limit_met.is_some() {
+            self.state.limiter.note(self.program.origin(node));
         }
         if let Err(Halt(limit)) = flow {
-            self.state.work.scratch.fail(limit);
+            self.state.buffers.scratch.fail(limit);
         }
     }
 
@@ -179,6 +189,7 @@ impl<W: World> Wave<'_, W> {
                 if !waits {
                     self.drop_spent_sequence();
                 }
+                // Even a lone step needs a frame, if a pause is to split off there.
                 if steps.len() > 1 || !waits {
                     self.push_frame(FrameKind::Sequence { node, next: 1, waits: *waits })?;
                 }
@@ -196,22 +207,23 @@ impl<W: World> Wave<'_, W> {
                     next: 0,
                     start: self.state.path.items.len() as u32,
                 })?;
-                for &item in items.of(&self.state.work.scratch.words) {
+                for &item in items.of(&self.state.buffers.scratch.words) {
                     self.state.path.items.push(item);
                 }
                 self.test_loop()?;
             }
             Op::While { .. } => {
                 self.push_frame(FrameKind::While { node })?;
+                // If the condition meets a limit, the path is left at the test, with the frame already there.
                 self.state.path.at = At::Retest;
                 self.test_loop()?;
             }
             Op::Timer { seconds, out } => self.start_timer(node, seconds, *out)?,
-            Op::Gate { name, kept_name, out } => self.reach_gate(node, name, *kept_name, *out)?,
+            Op::AwaitGate { name, kept_name, out } => self.reach_gate(node, name, *kept_name, *out)?,
             Op::Choice(code) => self.reach_choice(node, code)?,
-            Op::Delay { turns, phase, mortal, body, done } => {
+            Op::Delay { turns, phase, needs_source, body, done } => {
                 if *turns > 0 && *body != Exit::STOP {
-                    self.register_delayed(node, *turns, *phase, *mortal)?;
+                    self.register_delayed(node, *turns, *phase, *needs_source)?;
                 }
                 self.state.path.at = (*done).into();
             }

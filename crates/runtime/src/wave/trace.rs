@@ -18,23 +18,30 @@ pub struct RunId(pub(crate) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Trace {
+    /// The entry node.
     pub entry: NodeId,
+    /// The entity whose graph holds it.
     pub host: Entity,
+    /// What happened.
     pub kind: TraceKind,
 }
 
+/// What a [`Trace`] tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TraceKind {
     /// A run of it was set off, by another run or by the game itself.
     Raised {
+        /// The run that set it off, if any.
         by: Option<RunId>,
+        /// It goes to the back of the wave.
         queued: bool,
     },
     /// Its event came, but its filters or its condition did not hold.
     Declined,
-    /// Its turn came, but its host had gone, the battle was over, or the guard had stopped the wave.
+    /// Its turn came, but its host had gone, the battle was over, or a limit had stopped the wave.
     Skipped,
+    /// A run of it began.
     Started(RunId),
     /// A delayed body began, as a run of its own.
     Resumed(RunId),
@@ -43,13 +50,12 @@ pub enum TraceKind {
 }
 
 impl<W: World> Program<W> {
-    /// `None` for a node of another program.
-    #[doc(hidden)]
+    /// The ids that a node has in its file. `None` for a node of another program.
     pub fn name_of(&self, NodeId(origin): NodeId) -> Option<NodeName> {
         (origin.graph.index() < self.graphs.len()).then(|| self.node_name(origin))
     }
 
-    #[doc(hidden)]
+    /// Undoes [`name_of`](Self::name_of). A definition's former id will do.
     pub fn find_node(&self, name: &NodeName) -> Option<NodeId> {
         let graph = self.find_graph(&name.kind, &name.definition)?;
         Some(NodeId(Origin { graph, node: self.graph(graph).nodes.get_index_of(&name.node)? as u32 }))
@@ -58,10 +64,9 @@ impl<W: World> Program<W> {
 
 impl<W: World> Wave<'_, W> {
     /// Works something out for a debugger, and tells it. Does nothing unless the wave is being traced.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn annotate(&mut self, note: impl FnOnce(&mut Eval<'_, W>) -> W::Event) {
-        if self.state.work.tracing {
+        if self.state.buffers.tracing {
             self.add_note(note);
         }
     }
@@ -73,8 +78,12 @@ impl<W: World> Wave<'_, W> {
         let state = &*self.state;
         let scratch = &mut Scratch::default();
         scratch.reset(0);
-        let note =
-            note(&mut Eval { program: self.program, board: &state.board, scratch, view: state.path.view() });
+        let note = note(&mut Eval {
+            program: self.program,
+            globals: &state.globals,
+            scratch,
+            view: state.path.view(),
+        });
         self.emit(|| note);
     }
 
@@ -85,7 +94,7 @@ impl<W: World> Wave<'_, W> {
         host: Entity,
         kind: impl FnOnce(Option<RunId>) -> TraceKind,
     ) {
-        if self.state.work.tracing {
+        if self.state.buffers.tracing {
             self.reborrow().add_trace(entry, host, kind);
         }
     }

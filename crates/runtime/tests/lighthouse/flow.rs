@@ -98,12 +98,14 @@ fn a_delayed_trigger_is_fired_only_after_its_whole_body() {
         r#"press = on_press; later = delayed_trigger; press > later; seq = sequence; later.body > seq;
         wait = wait; seq.step0 > wait; a = log {"text": "A"}; wait > a"#,
     );
-    let scheduled = [(); 2].map(|()| match wave(&mut engine, Task::Press)[0] {
+    let mut schedule = || match wave(&mut engine, Task::Press)[0] {
         Event::DelayedScheduled(trigger) => trigger,
         ref other => panic!("{other:?}"),
-    });
-    assert_ne!(scheduled[0].id, scheduled[1].id);
-    let [first, second] = scheduled.map(Event::DelayedFired);
+    };
+    let first = schedule();
+    let second = schedule();
+    assert_ne!(first.id, second.id);
+    let [first, second] = [first, second].map(Event::DelayedFired);
     let line = || Event::Log("A".to_owned());
     assert_eq!(wave(&mut engine, Task::Dawn), [line(), first, line(), second, Event::WaveEnded]);
 }

@@ -34,7 +34,7 @@ fn press(panel: &str, functions: &[String]) -> Vec<Event<()>> {
         functions.join(",")
     );
     let bundle = Bundle::read(&text, &["panel"]).expect("a bundle");
-    let program = bundle.compile(&world::catalog(), Names::default(), ()).expect("a program");
+    let program = bundle.compile(world::catalog(), Names::default(), ()).expect("a program");
     let mut engine = Engine::new(Arc::new(program), Lighthouse::default());
     engine.start(Task::Press).expect("an idle engine");
     world::finish(&mut engine, u64::MAX, false)

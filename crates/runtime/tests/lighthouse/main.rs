@@ -1,5 +1,6 @@
 //! The runtime under a world that has no cards in it: a row of lamps.
 
+mod declarations;
 mod flow;
 mod formulas;
 mod inlining;

@@ -54,7 +54,7 @@ fn foreach_and_choice_follow_the_list_that_is_wired_in() {
 }
 
 #[test]
-fn a_step_that_can_be_overtaken_gets_a_warning_with_a_mend() {
+fn a_step_that_can_be_overtaken_gets_a_warning_with_a_fix() {
     let text = |step: &str| {
         format!("seq = sequence; press = on_press; press > seq; wait = wait; a = log; seq.{step} > wait")
     };

@@ -31,6 +31,9 @@ const PARTS: &[(&str, &[&str], &str)] = &[
 const SHARED: &str = r#"x = get_var {"name": "x"}; low = compare {"op": "<", "b": 3}; x.value > low.a; lamps = lamps;
     press = on_press; press > n0; now = on_flip; queued = on_flip {"timing": "queued"};"#;
 
+/// A leap of this or more leaves its exit unwired.
+const DEAD_END: u8 = 26;
+
 /// Each exit logs itself and `x`, then leads a few nodes on, nowhere, or rarely back.
 fn graph(nodes: &[(usize, [u8; 3])], reactions: [usize; 2]) -> String {
     let mut text = SHARED.to_owned();
@@ -48,7 +51,9 @@ fn graph(nodes: &[(usize, [u8; 3])], reactions: [usize; 2]) -> String {
                 r#"{log} = log {{"text": "{log}"}}; x.value > {log}.value; n{index}.{exit} > {log};"#
             );
             let next = if leap == 0 { index / 2 } else { index + 1 + usize::from(leap % 4) };
-            text.extend((leap < 26 && next < nodes.len()).then(|| format!("{log} > n{next};")));
+            if leap < DEAD_END && next < nodes.len() {
+                text += &format!("{log} > n{next};");
+            }
         }
     }
     text

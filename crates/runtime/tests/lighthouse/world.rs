@@ -1,6 +1,6 @@
 //! A whole game for the runtime: three lamps, a button, and days that pass.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use cardwave_runtime::*;
 use serde::{Deserialize, Serialize};
@@ -63,7 +63,14 @@ impl World for Lighthouse {
     }
 }
 
-pub fn catalog() -> Catalog<Lighthouse> {
+/// Built once, since trying every kind takes longer than a test's own graph.
+pub fn catalog() -> &'static Catalog<Lighthouse> {
+    static CATALOG: LazyLock<Catalog<Lighthouse>> =
+        LazyLock::new(|| Catalog::try_new(nodes(), ()).expect("sound nodes"));
+    &CATALOG
+}
+
+pub fn nodes() -> Vec<NodeKind<Lighthouse>> {
     let on_press = NodeDecl::entry("on_press", "On Press", "The button is pressed.")
         .compiled(|node| node.listen(Trigger::new(PRESSED, Reach::Called)));
     let on_flip = NodeDecl::entry("on_flip", "On Flip", "A lamp has been flipped.")
@@ -97,7 +104,7 @@ pub fn catalog() -> Catalog<Lighthouse> {
             let is_folded = node.input::<i64>("value").as_constant().is_some();
             node.forward("result", Input::constant(is_folded));
         });
-    Catalog::new([on_press, on_flip, lamps, flip, is_folded])
+    [on_press, on_flip, lamps, flip, is_folded].into()
 }
 
 /// Nodes are `id = kind {set}` and wires are `from > to`, each ended by a semicolon.
@@ -124,17 +131,19 @@ pub fn graph_fields(text: &str) -> String {
 }
 
 pub fn checked(graph: &Graph) -> Checked {
-    check(&catalog(), &Schema::default(), &Source::new("panel", "front", graph))
+    check(catalog(), &Schema::default(), &Source::new("panel", "front", graph))
 }
 
-pub fn program(graph: &Graph, guard: u64) -> Arc<Program<Lighthouse>> {
+pub fn program(graph: &Graph, step_limit: u64) -> Arc<Program<Lighthouse>> {
     let sources = [(Source::new("panel", "front", graph), checked(graph))];
-    let compiled = Program::compile(&catalog(), &Schema::default(), &sources, ());
-    Arc::new(compiled.unwrap_or_else(|_| panic!("{:#?}", sources[0].1.problems())).with_guard(guard))
+    let compiled = Program::compile(catalog(), &Schema::default(), &sources, ());
+    Arc::new(
+        compiled.unwrap_or_else(|_| panic!("{:#?}", sources[0].1.problems())).with_step_limit(step_limit),
+    )
 }
 
 pub fn engine(text: &str) -> Engine<Lighthouse> {
-    Engine::new(program(&graph(text), limits::DEFAULT_GUARD), Lighthouse::default())
+    Engine::new(program(&graph(text), limits::DEFAULT_STEP_LIMIT), Lighthouse::default())
 }
 
 pub fn saved(engine: &Engine<Lighthouse>) -> String {

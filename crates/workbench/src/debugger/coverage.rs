@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 
 use cardwave_battle::authoring::Definition;
 use cardwave_battle::{Content, Event};
-use cardwave_runtime::graph::Literal;
-use cardwave_runtime::{FUNCTION, NodeId, NodeName, NodeRole, TraceKind};
+
+use cardwave_runtime::{Control, NodeId, NodeName, NodeRole, TraceKind};
 
 use crate::scenario::Session;
 
@@ -62,8 +62,10 @@ impl Coverage {
                 continue;
             }
             let graph = definitions[index].graph();
-            let callee =
-                |id: &str| graph.nodes.get(id)?.set.get(FUNCTION).and_then(Literal::as_text).and_then(pure);
+            let callee = |id: &str| {
+                let node = graph.nodes.get(id)?;
+                pure(checker.catalog().decl(&node.kind)?.meaning.callee_of(node)?)
+            };
             let is_value = |id: &str| {
                 let is_pure = matches!(definitions[index], Definition::Function(function) if function.pure);
                 is_pure
@@ -80,8 +82,12 @@ impl Coverage {
                 .map(|wire| wire.from.node.as_str());
             open.extend(read.filter(|from| is_value(from)).map(|from| (index, from)));
             if let Some(callee) = callee(id) {
-                let returns =
-                    definitions[callee].graph().nodes.iter().filter(|(_, node)| node.kind == "return");
+                let returns = definitions[callee].graph().nodes.iter().filter(|(_, node)| {
+                    checker
+                        .catalog()
+                        .decl(&node.kind)
+                        .is_some_and(|decl| decl.meaning.control == Control::Returns)
+                });
                 open.extend(returns.map(|(id, _)| (callee, id.as_str())));
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cardwave_runtime::format::has_comments;
+use cardwave_runtime::tooling::has_comments;
 
 use super::definitions::home_of;
 use super::document::{Saved, are_same};

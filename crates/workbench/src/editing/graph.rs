@@ -275,17 +275,15 @@ impl Draft<'_> {
         }
         items.remove(index);
         self.set(node, port, Some(Literal::List(items)).filter(|items| !items.items().is_empty()))?;
-        // `cases` has the exits `case1`, `case2` and so on.
-        let stem = port.trim_end_matches('s');
+        let checker = self.checker;
+        let decl = self.graph().nodes.get(node).and_then(|node| checker.catalog().decl(&node.kind));
+        let exits = decl.and_then(|decl| decl.meaning.exit_list.as_ref()).filter(|list| list.setting == port);
+        let Some(exits) = exits else { return Ok(()) };
+        // The item's exit goes with it, and those after it move up.
         self.graph().wires.retain_mut(|Wire { from, .. }| {
-            match from
-                .port
-                .strip_prefix(stem)
-                .and_then(|number| number.parse::<usize>().ok())
-                .filter(|_| from.node == node)
-            {
-                Some(number) if number == index + 1 => return false,
-                Some(number) if number > index => from.port = format!("{stem}{}", number - 1),
+            match exits.index_of(&from.port).filter(|_| from.node == node) {
+                Some(item) if item == index => return false,
+                Some(item) if item > index => from.port = exits.exit_name(item - 1),
                 _ => {}
             }
             true

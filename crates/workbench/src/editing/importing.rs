@@ -60,7 +60,7 @@ impl Workspace {
         let has_comments = self.documents[&id]
             .saved
             .as_ref()
-            .is_some_and(|saved| cardwave_runtime::format::has_comments(&saved.text));
+            .is_some_and(|saved| cardwave_runtime::tooling::has_comments(&saved.text));
         matches!(old, Definition::Rules(_))
             && !has_comments
             && old.graph().nodes.iter().all(|(id, node)| new.graph().nodes.get(id) == Some(node))

@@ -165,20 +165,19 @@ impl Walk<'_> {
         let wanted = Type::Name(self.kind.to_owned().into());
         for (index, (id, node)) in graph.nodes.iter_mut().enumerate() {
             let Some(shape) = checked.shape(index) else { continue };
-            // A Switch's cases have the type of what it switches on.
-            let names_it = |port: &str| {
-                let typed = shape.port(port).filter(|port| *port.ty.item() != Type::Any).or(shape.port("on"));
-                typed.is_some_and(|port| *port.ty.item() == wanted)
-            };
+            let names_it = |port: &str| shape.port(port).is_some_and(|port| *shape.item_type(port) == wanted);
             let values =
                 node.set.iter_mut().filter(|(port, _)| names_it(port)).flat_map(|(_, value)| match value {
                     Literal::List(items) => items.as_mut_slice(),
                     one => std::slice::from_mut(one),
                 });
-            let swapped = values.filter_map(|value| {
-                if let Literal::Text(name) = value { self.swap(name).then_some(()) } else { None }
-            });
-            if swapped.count() > 0 {
+            let mut is_used = false;
+            for value in values {
+                if let Literal::Text(name) = value {
+                    is_used |= self.swap(name);
+                }
+            }
+            if is_used {
                 self.note(Some(id), &shape.title);
             }
         }

@@ -1,6 +1,6 @@
 //! What a line means. A number is a script's term, since `\v[4]` may stand for any.
 
-use cardwave_runtime::script::Term;
+use cardwave_runtime::tooling::script::Term;
 
 use super::Fault;
 

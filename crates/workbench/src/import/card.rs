@@ -3,7 +3,7 @@
 use cardwave_battle::authoring::{Card, Checker, Definition, Number, Project, Role};
 use cardwave_battle::{Cost, Target};
 use cardwave_runtime::Graph;
-use cardwave_runtime::script::{Rounding, Term};
+use cardwave_runtime::tooling::script::{Rounding, Term};
 
 use super::action::{Action, Line};
 use super::known::Known;

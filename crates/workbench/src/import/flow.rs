@@ -1,6 +1,6 @@
 //! Wires a list of lines together. Labels and jumps become wires, and need no node.
 
-use cardwave_runtime::script::{Operator, Rounding, Term};
+use cardwave_runtime::tooling::script::{Operator, Rounding, Term};
 use cardwave_runtime::{Decimal, suggest};
 
 use super::action::{Action, Line};

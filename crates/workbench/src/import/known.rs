@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use cardwave_battle::authoring::{Checker, Definition};
 use cardwave_runtime::Type;
 use cardwave_runtime::graph::Literal;
-use cardwave_runtime::script::{Operator, Term};
+use cardwave_runtime::tooling::script::{Operator, Term};
 
 use super::action::Action;
 use super::source::Entry;

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::Options;
 use cardwave_runtime::graph::Literal;
-use cardwave_runtime::script::Term;
+use cardwave_runtime::tooling::script::Term;
 
 use super::action::{Cards, End, Landing, Pile};
 use super::sketch::{Given, Sketch};

@@ -1,7 +1,7 @@
 //! From a line to an action.
 
-use cardwave_runtime::script::{Operator, Term, parse_script};
 use cardwave_runtime::suggest;
+use cardwave_runtime::tooling::script::{Operator, Term, parse_script};
 
 use super::action::{Action, Cards, End, Landing, Pile};
 use super::words::{Words, number};

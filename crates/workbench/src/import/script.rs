@@ -1,6 +1,6 @@
 //! JavaScript expressions as Formula nodes, with a value node for each thing that they read.
 
-use cardwave_runtime::script::{Operator, Rounding, Term};
+use cardwave_runtime::tooling::script::{Operator, Rounding, Term};
 use cardwave_runtime::{Formula, Options, Type, suggest};
 use indexmap::IndexMap;
 
@@ -95,7 +95,7 @@ impl Sketch<'_> {
         if let Some(only) = inputs.swap_remove(&text) {
             return Ok(only);
         }
-        Formula::parse(&text).or_else(|error| fault(error.message, error.mend))?;
+        Formula::parse(&text).or_else(|error| fault(error.message, error.advice))?;
         let settings = [("formula", text.as_str().into()), ("rounding", rounding.name().into())];
         Ok(self
             .add(

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::Type;
 use cardwave_runtime::graph::{Literal, Variable};
-use cardwave_runtime::script::Term;
+use cardwave_runtime::tooling::script::Term;
 
 use super::Fault;
 use super::action::{Action, Cards, Landing, Line};

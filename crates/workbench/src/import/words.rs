@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use cardwave_runtime::Options;
-use cardwave_runtime::script::{Operator, Term};
+use cardwave_runtime::tooling::script::{Operator, Term};
 
 use super::action::End;
 use super::{Fault, fault};

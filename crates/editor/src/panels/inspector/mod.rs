@@ -72,7 +72,7 @@ pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut A
         let deaths = [(Deaths::AtOnce, "At once"), (Deaths::AfterEffect, "After the effect")];
         form.choice(ui, ("Deaths", "When a unit at 0 HP dies."), &deaths, &mut edited.deaths);
         let guard = ("Step guard", "Steps that one wave may take before it is stopped as endless.");
-        form.optional(ui, guard, limits::DEFAULT_GUARD, &mut edited.guard);
+        form.optional(ui, guard, limits::DEFAULT_STEP_LIMIT, &mut edited.guard);
         form.variables(
             ui,
             ("Battle variables", "Shared by every graph, for the whole battle."),

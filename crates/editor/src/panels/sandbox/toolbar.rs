@@ -4,7 +4,7 @@ use super::Scene;
 use std::collections::BTreeSet;
 
 use cardwave_battle::{Awaiting, Battle};
-use cardwave_runtime::graph::Literal;
+
 use cardwave_workbench::debugger::Standing;
 use cardwave_workbench::scenario::{Command, Lineup};
 use egui::{Align, DragValue, Layout, Popup, PopupCloseBehavior, RichText, Ui};
@@ -73,12 +73,9 @@ impl Battlefield {
     fn gates(&mut self, ui: &mut Ui, model: &Model, battle: &Battle, out: &mut Actions) {
         ui.set_width(240.0);
         ui.weak("A Wait on a held gate pauses until it is released, as it would for a game's animation.");
-        let waits = model
-            .workspace
-            .definitions()
-            .flat_map(|(_, it)| it.graph().nodes.values())
-            .filter(|node| node.kind == "wait");
-        let in_graphs = waits.filter_map(|node| node.set.get("animation_id").and_then(Literal::as_text));
+        let checker = model.workspace.checker();
+        let nodes = model.workspace.definitions().flat_map(|(_, it)| it.graph().nodes.values());
+        let in_graphs = nodes.filter_map(|node| checker.catalog().decl(&node.kind)?.meaning.gate_of(node));
         let gates: BTreeSet<_> = in_graphs
             .chain(battle.held_gates().iter().map(String::as_str))
             .chain([self.gate.trim()])

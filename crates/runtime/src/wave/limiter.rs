@@ -7,11 +7,11 @@ use crate::compile::Origin;
 use crate::limits::{self, Limit};
 use crate::world::World;
 
-/// How many steps before the limit the guard starts to note nodes, so that it can name the cycle.
+/// How many steps before the limit the limiter starts to note nodes, so that it can name the cycle.
 const WATCHED_STEPS: u64 = 2_000;
 const MOST_NOTED: usize = 48;
 
-/// How much of this wave the guard has stopped.
+/// How much of this wave the limiter has stopped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Faulted {
     #[default]
@@ -22,8 +22,9 @@ pub(crate) enum Faulted {
     Rules,
 }
 
+/// Counts a wave's steps down, and remembers what to blame if they run out.
 #[derive(Debug, Default)]
-pub(crate) struct Guard {
+pub(crate) struct Limiter {
     /// Steps that the wave may still take.
     pub(crate) left: u64,
     pub(crate) faulted: Faulted,
@@ -33,12 +34,12 @@ pub(crate) struct Guard {
     pub(crate) blamed: Option<Origin>,
 }
 
-crate::clone_by_fields!(impl for Guard { left, faulted, blamed; noted });
+crate::clone_by_fields!(impl for Limiter { left, faulted, blamed; noted });
 
-/// The steps that the host has allowed. Most are paid for in advance, so that a step has only the guard's count to keep.
+/// The steps that the host has allowed. Most are paid for in advance, so that a step has only the limiter's count to keep.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Fuel {
-    /// Steps are paid for, and not watched, until the guard has this many left.
+    /// Steps are paid for, and not watched, until the limiter has this many left.
     paid_until: u64,
     /// What is left after those.
     reserve: u64,
@@ -46,12 +47,12 @@ pub(crate) struct Fuel {
 
 impl Fuel {
     #[inline(always)]
-    pub(super) fn is_paid(self, guard: &Guard) -> bool {
-        guard.left > self.paid_until
+    pub(super) fn is_paid(self, limiter: &Limiter) -> bool {
+        limiter.left > self.paid_until
     }
 }
 
-impl Guard {
+impl Limiter {
     #[inline]
     pub(super) fn is_watching(&self) -> bool {
         self.left <= WATCHED_STEPS
@@ -80,9 +81,9 @@ impl<W: World> Wave<'_, W> {
     pub fn end_battle(&mut self) {
         let state = &mut *self.state;
         state.over = true;
-        if !(state.fresh.is_empty() && state.agenda.is_empty()) {
-            for path in state.fresh.iter_mut().chain(&mut state.agenda) {
-                cut(path, false);
+        if !(state.just_paused.is_empty() && state.paused_paths.is_empty()) {
+            for path in state.just_paused.iter_mut().chain(&mut state.paused_paths) {
+                cut(path, Spare::Nothing);
             }
             state.recount_joins();
         }
@@ -90,39 +91,42 @@ impl<W: World> Wave<'_, W> {
     }
 
     pub(super) fn drop_running_path(&mut self) {
-        cut(&mut self.state.path, false);
+        cut(&mut self.state.path, Spare::Nothing);
         self.state.recount_joins();
     }
 
     /// False if the wave may not take the step, or has no fuel for it.
     #[inline(always)]
     pub(super) fn count_step(&mut self) -> bool {
-        let is_allowed = self.state.work.fuel.is_paid(&self.state.guard) || self.reborrow().watch_step();
-        self.state.guard.left -= u64::from(is_allowed);
+        let is_allowed = self.state.buffers.fuel.is_paid(&self.state.limiter) || self.reborrow().watch_step();
+        self.state.limiter.left -= u64::from(is_allowed);
         is_allowed
     }
 
     #[cold]
     fn watch_step(&mut self) -> bool {
-        let Some(reserve) = self.state.work.fuel.reserve.checked_sub(1) else { return false };
-        self.state.work.fuel.reserve = reserve;
-        self.position().inspect(|&origin| self.state.guard.note(origin));
-        if self.state.guard.left == 0 {
-            self.state.work.scratch.fail(Limit::Steps);
+        let Some(reserve) = self.state.buffers.fuel.reserve.checked_sub(1) else { return false };
+        self.state.buffers.fuel.reserve = reserve;
+        if let Some(origin) = self.position() {
+            self.state.limiter.note(origin);
         }
-        self.state.guard.left > 0
+        if self.state.limiter.left == 0 {
+            self.state.buffers.scratch.fail(Limit::Steps);
+        }
+        self.state.limiter.left > 0
     }
 
     /// Deals with a limit that was met: first by dropping the effects, and if that was not enough, the rules.
     #[cold]
     pub(super) fn stop_runaway(&mut self) {
-        let limit = self.state.work.scratch.trouble.unwrap_or(Limit::Steps);
+        let limit = self.state.buffers.scratch.limit_met.unwrap_or(Limit::Steps);
         let cycle = self.cycle();
         let blamed = cycle.first().copied();
         let program = self.program;
         let state = &mut *self.state;
-        let first = state.guard.faulted == Faulted::No;
-        if first || blamed.map(|origin| origin.graph) != state.guard.blamed.map(|origin| origin.graph) {
+        let first = state.limiter.faulted == Faulted::No;
+        // The same graph running away again is the same fault.
+        if first || blamed.map(|origin| origin.graph) != state.limiter.blamed.map(|origin| origin.graph) {
             state.faults = state.faults.saturating_add(1);
             state.emit(|_| {
                 Event::Fault(Fault {
@@ -132,16 +136,19 @@ impl<W: World> Wave<'_, W> {
                 })
             });
         }
-        let fuel = state.work.fuel.reserve + state.guard.left.saturating_sub(state.work.fuel.paid_until);
-        state.guard.clear();
-        state.guard.faulted = if first { Faulted::Effects } else { Faulted::Rules };
-        state.guard.left = program.guard.max(limits::DEFAULT_GUARD / 10);
-        state.guard.blamed = blamed;
+        // The count is about to be set afresh, and the host's unspent fuel is measured against it.
+        let fuel =
+            state.buffers.fuel.reserve + state.limiter.left.saturating_sub(state.buffers.fuel.paid_until);
+        state.limiter.clear();
+        state.limiter.faulted = if first { Faulted::Effects } else { Faulted::Rules };
+        // The rules need room to finish the wave, however low the project's limit is.
+        state.limiter.left = program.step_limit.max(limits::DEFAULT_STEP_LIMIT / 10);
+        state.limiter.blamed = blamed;
         state.set_fuel(fuel);
-        state.work.scratch.reset(0);
-        state.board.listeners.set_muted(true);
-        for path in state.fresh.iter_mut().chain([&mut state.path]).chain(&mut state.agenda) {
-            cut(path, first);
+        state.buffers.scratch.reset(0);
+        state.globals.listeners.set_muted(true);
+        for path in state.just_paused.iter_mut().chain([&mut state.path]).chain(&mut state.paused_paths) {
+            cut(path, if first { Spare::Rules } else { Spare::Nothing });
         }
         state.recount_joins();
         if !first {
@@ -155,7 +162,8 @@ impl<W: World> Wave<'_, W> {
         let here = self.position();
         let program = self.program;
         let state = &mut *self.state;
-        if state.work.scratch.trouble != Some(Limit::Steps) {
+        if state.buffers.scratch.limit_met != Some(Limit::Steps) {
+            // No steps were watched on the way to any other limit, so the frames must tell what repeats.
             for frame in state.path.frames.iter().rev().take(4 * MOST_NOTED) {
                 let origin = match frame.kind {
                     FrameKind::Jobs { top, .. } => {
@@ -163,16 +171,20 @@ impl<W: World> Wave<'_, W> {
                     }
                     kind => kind.node().map(|node| program.origin(node)),
                 };
-                origin.inspect(|&origin| state.guard.note(origin));
+                if let Some(origin) = origin {
+                    state.limiter.note(origin);
+                }
             }
         }
-        let noted = || state.guard.noted.iter();
-        let mut cycle = Vec::from_iter(state.work.scratch.culprit);
+        let noted = || state.limiter.noted.iter();
+        let mut cycle = Vec::from_iter(state.buffers.scratch.limit_origin);
         cycle.extend(noted().filter(|noted| noted.1 > 1).map(|noted| noted.0));
-        if cycle.is_empty() || state.work.scratch.trouble != Some(Limit::Steps) {
+        if cycle.is_empty() || state.buffers.scratch.limit_met != Some(Limit::Steps) {
             let rest: Vec<_> = noted().map(|noted| noted.0).take(2).chain(here).collect();
             for origin in rest {
-                cycle.extend((!cycle.contains(&origin)).then_some(origin));
+                if !cycle.contains(&origin) {
+                    cycle.push(origin);
+                }
             }
         }
         cycle
@@ -184,34 +196,46 @@ impl<W: World> Wave<'_, W> {
 }
 
 impl<W: World> State<W> {
-    /// Call it again whenever the guard's count is set.
+    /// Call it again whenever the limiter's count is set.
     #[inline]
     pub(crate) fn set_fuel(&mut self, steps: u64) {
-        let paid = steps.min(self.guard.left.saturating_sub(WATCHED_STEPS));
-        self.work.fuel = Fuel { paid_until: self.guard.left - paid, reserve: steps - paid };
+        let paid = steps.min(self.limiter.left.saturating_sub(WATCHED_STEPS));
+        self.buffers.fuel = Fuel { paid_until: self.limiter.left - paid, reserve: steps - paid };
     }
 
     #[inline]
     pub(super) fn has_fuel(&self) -> bool {
-        self.work.fuel.is_paid(&self.guard) || self.work.fuel.reserve > 0
+        self.buffers.fuel.is_paid(&self.limiter) || self.buffers.fuel.reserve > 0
     }
 
     fn recount_joins(&mut self) {
-        self.joins.recount([&mut self.fresh, std::slice::from_mut(&mut self.path), &mut self.agenda]);
+        self.joins.recount([
+            &mut self.just_paused,
+            std::slice::from_mut(&mut self.path),
+            &mut self.paused_paths,
+        ]);
     }
 }
 
-/// Drops a path's runs from the outermost doomed one up. Its pending jobs stay, for the tasks among them.
-fn cut<T>(path: &mut Path<T>, spare_essential: bool) {
-    let doomed = |base: u32| {
-        path.words.get(base as usize).is_some_and(|&first| !(spare_essential && is_essential(first)))
+/// Which runs go on when a wave is cut short.
+#[derive(Clone, Copy, PartialEq)]
+enum Spare {
+    Nothing,
+    /// Those that are essential.
+    Rules,
+}
+
+/// Drops a path's runs from the outermost that is not spared. Its pending jobs stay, for the tasks among them.
+fn cut<T>(path: &mut Path<T>, spare: Spare) {
+    let is_dropped = |base: u32| {
+        path.words.get(base as usize).is_some_and(|&first| !(spare == Spare::Rules && is_essential(first)))
     };
-    let floor = if path.is_split_off() && doomed(0) {
+    let floor = if path.is_split_off() && is_dropped(0) {
         path.run_pending();
         0
     } else {
         let jobs = path.frames.iter().enumerate().find_map(|(index, frame)| match frame.kind {
-            FrameKind::Jobs { outer, top, floor, .. } if doomed(top) => Some((index, outer, top, floor)),
+            FrameKind::Jobs { outer, top, floor, .. } if is_dropped(top) => Some((index, outer, top, floor)),
             _ => None,
         });
         let Some((index, outer, top, floor)) = jobs else { return };
@@ -222,6 +246,7 @@ fn cut<T>(path: &mut Path<T>, spare_essential: bool) {
         floor as usize
     };
     for job in path.pending.iter_mut().skip(floor) {
+        // A delayed body that was cut short is announced as cancelled.
         if let Job::Fired { dropped, .. } = job {
             *dropped = true;
         }

@@ -8,17 +8,18 @@ static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starter");
 
 /// Every file of the starter project, by its path from the project's folder.
 pub fn starter() -> Vec<(&'static Path, &'static [u8])> {
-    files(&STARTER)
+    let mut files = Vec::new();
+    add_files(&STARTER, &mut files);
+    files
 }
 
-fn files(folder: &'static Dir<'_>) -> Vec<(&'static Path, &'static [u8])> {
-    let of_entry = |entry: &'static DirEntry<'_>| match entry {
-        DirEntry::Dir(inner) => files(inner),
-        // What a test run has left behind.
-        DirEntry::File(file) if file.path().extension().is_some_and(|extension| extension == "save") => {
-            Vec::new()
+fn add_files(folder: &'static Dir<'_>, files: &mut Vec<(&'static Path, &'static [u8])>) {
+    for entry in folder.entries() {
+        match entry {
+            DirEntry::Dir(inner) => add_files(inner, files),
+            // A save is what a test run has left behind.
+            DirEntry::File(file) if file.path().extension().is_some_and(|extension| extension == "save") => {}
+            DirEntry::File(file) => files.push((file.path(), file.contents())),
         }
-        DirEntry::File(file) => vec![(file.path(), file.contents())],
-    };
-    folder.entries().iter().flat_map(of_entry).collect()
+    }
 }

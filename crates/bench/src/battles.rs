@@ -12,30 +12,41 @@ use cardwave_workbench::scenario::{Lineup, parse_roster};
 use crate::content::starter_bundle;
 use crate::meter::{Meter, Work, Workload, fastest, timed};
 
-const BASIC: (&str, &str) = ("basic", "strike:5,defend:4,crack");
-const ENGINE: (&str, &str) = (
-    "engine",
-    "strike:5,defend:4,crack,stoke,double_cut,quick_jab,brace,ash_guard,purge,cyclone,momentum,echo,haymaker",
-);
+struct Deck {
+    name: &'static str,
+    cards: &'static str,
+}
 
-/// Deck, enemies, and the instructions that sts_lightspeed takes for such a battle.
-const ROWS: [((&str, &str), &str, f64); 8] = [
-    (BASIC, "zealot", 38_800.0),
-    (BASIC, "burrower", 42_400.0),
-    (BASIC, "brute", 51_500.0),
-    (BASIC, "pylon,pylon,pylon", 100_300.0),
-    (ENGINE, "zealot", 37_100.0),
-    (ENGINE, "burrower", 37_000.0),
-    (ENGINE, "brute", 52_900.0),
-    (ENGINE, "pylon,pylon,pylon", 83_300.0),
+const BASIC: Deck = Deck { name: "basic", cards: "strike:5,defend:4,crack" };
+const ENGINE: Deck = Deck {
+    name: "engine",
+    cards: "strike:5,defend:4,crack,stoke,double_cut,quick_jab,brace,ash_guard,purge,cyclone,momentum,echo,haymaker",
+};
+
+struct Row {
+    deck: Deck,
+    enemies: &'static str,
+    /// The instructions that sts_lightspeed takes for such a battle.
+    reference: f64,
+}
+
+const ROWS: [Row; 8] = [
+    Row { deck: BASIC, enemies: "zealot", reference: 38_800.0 },
+    Row { deck: BASIC, enemies: "burrower", reference: 42_400.0 },
+    Row { deck: BASIC, enemies: "brute", reference: 51_500.0 },
+    Row { deck: BASIC, enemies: "pylon,pylon,pylon", reference: 100_300.0 },
+    Row { deck: ENGINE, enemies: "zealot", reference: 37_100.0 },
+    Row { deck: ENGINE, enemies: "burrower", reference: 37_000.0 },
+    Row { deck: ENGINE, enemies: "brute", reference: 52_900.0 },
+    Row { deck: ENGINE, enemies: "pylon,pylon,pylon", reference: 83_300.0 },
 ];
 
 /// The engine deck against the brute, for benchmarks that need only one battle.
 pub const TYPICAL: usize = 6;
 
 pub fn setup(row: usize, unused_cards: usize) -> Result<Setup> {
-    let ((_, deck), enemies, _) = ROWS[row];
-    let enemies = enemies.split(',').map(str::to_owned).collect();
+    let deck = ROWS[row].deck.cards;
+    let enemies = ROWS[row].enemies.split(',').map(str::to_owned).collect();
     let lineup = Lineup { enemies, deck: Some(parse_roster(deck)?), ..Lineup::default() };
     Ok(lineup.setup(&Content::from_bundle(&starter_bundle(unused_cards)?)?)?)
 }
@@ -53,6 +64,7 @@ fn playing(setup: Setup) -> Result<Work> {
     let mut battle = Battle::start(&setup, 0)?;
     let mut bot = Player::default();
     Ok(Box::new(move |seed| {
+        // Restarting keeps the buffers, as a simulation does.
         battle.restart(&setup, seed)?;
         black_box(bot.play_out(&mut battle, seed));
         Ok(())
@@ -61,12 +73,12 @@ fn playing(setup: Setup) -> Result<Work> {
 
 pub fn reference(meter: Meter) -> Result<()> {
     let mut product = 1.0;
-    for (row, ((deck, _), enemies, theirs)) in ROWS.into_iter().enumerate() {
+    for (row, Row { deck, enemies, reference }) in ROWS.into_iter().enumerate() {
         let ours = meter.measure(Workload::Battle { row, unused_cards: 0 })?;
         let ratio =
-            if meter == Meter::Instructions { format!("  {:.2}×", ours / theirs) } else { String::new() };
-        println!("{deck:7}{enemies:18}{ours:8.0} {}{ratio}", meter.unit());
-        product *= ours / theirs;
+            if meter == Meter::Instructions { format!("  {:.2}×", ours / reference) } else { String::new() };
+        println!("{:7}{enemies:18}{ours:8.0} {}{ratio}", deck.name, meter.unit());
+        product *= ours / reference;
     }
     if meter == Meter::Instructions {
         println!("geometric mean {:.3}×", product.powf(1.0 / ROWS.len() as f64));

@@ -92,14 +92,18 @@ pub fn work(many: Many, size: usize) -> Result<Work> {
     let bundle =
         format!("Bundle(format: 1, project: (format: 1), definitions: [{}])", many.definitions(size));
     if !many.has_errors() {
-        return Ok(Box::new(move |_| Ok(Content::from_bundle(&bundle).map(drop)?)));
+        return Ok(Box::new(move |_| {
+            Content::from_bundle(&bundle)?;
+            Ok(())
+        }));
     }
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(file.path(), bundle)?;
     Ok(Box::new(move |_| {
         let found = ProjectFiles::open(file.path())?.check().diagnostics;
+        // Finding suggestions is the costly part, so a run that skipped them would measure nothing.
         let suggested = found.iter().filter(|it| it.problem.mend.starts_with("did you mean")).count();
-        ensure!(suggested == size, "{suggested} of {size} slips got a suggestion");
+        ensure!(suggested == size, "{suggested} of {size} typos got a suggestion");
         Ok(())
     }))
 }

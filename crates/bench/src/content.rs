@@ -69,7 +69,9 @@ pub struct Stage {
 impl Stage {
     pub fn new(content: &Content, card: &str, enemies: usize) -> Result<Self> {
         let mut setup = Setup::new(content);
-        (0..enemies).try_for_each(|_| setup.add_enemy("dummy").map(drop))?;
+        for _ in 0..enemies {
+            setup.add_enemy("dummy")?;
+        }
         let mut battle = Battle::stage(&setup, 0)?;
         battle.run_unwatched();
         for unit in battle.units().map(|unit| unit.entity()).collect::<Vec<_>>() {
@@ -81,10 +83,8 @@ impl Stage {
 
     pub fn play(&mut self) -> Result<()> {
         self.battle.play(self.card, Some(self.enemy))?;
-        ensure!(
-            self.battle.run_unwatched() == Awaiting::Input && self.battle.faults() == 0,
-            "the card did not finish"
-        );
+        let awaiting = self.battle.run_unwatched();
+        ensure!(awaiting == Awaiting::Input && self.battle.faults() == 0, "the card did not finish");
         Ok(())
     }
 }

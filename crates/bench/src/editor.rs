@@ -25,7 +25,10 @@ impl Editor {
         let ctx = Context::default();
         let launch = Launch { project: Some(project.to_owned()), ..Launch::default() };
         let mut editor = Self { app: App::new(&ctx, None, launch), ctx, frames: 0 };
-        while (editor.frame(Vec::new()), editor.app.is_busy()).1 {}
+        editor.frame(Vec::new());
+        while editor.app.is_busy() {
+            editor.frame(Vec::new());
+        }
         editor
     }
 
@@ -43,14 +46,16 @@ impl Editor {
             std::hint::black_box(self.ctx.tessellate(output.shapes, 1.0));
             output.textures_delta
         });
+        // There is no renderer to take these.
         textures.clear();
         time
     }
 
     fn send(&mut self, event: Event) {
         self.frame(vec![event]);
+        // A second of frames lets the animations end.
         for _ in 0..60 {
-            _ = self.frame(Vec::new());
+            self.frame(Vec::new());
         }
     }
 
@@ -92,6 +97,7 @@ fn large_card() -> String {
         wires += &format!(r#"("n{before}.out", "n{index}.in"), ("v{index}.result", "n{index}.amount"),"#);
         positions += &format!(r#""n{index}": ({}, {y}), "v{index}": ({x}, {}),"#, x + 200, y + 130);
     }
+    // The first Damage has no node before it, and follows On Play.
     let wires = wires.replace("n-1.out", "play.out");
     format!(
         r#"Card(format: 1, id: "large", target: Enemy, graph: (nodes: {{"play": (kind: "on_play"), {nodes}}},

@@ -18,10 +18,11 @@ pub fn report() -> Result<()> {
         let mut graph = effect.stage()?;
         let mut script = effect.bare_stage()?;
         let effect = effect.id();
+        // The times mean something only if both do the same to the battle.
         graph.play()?;
         with_script(&mut script, effect, |effect| Ok(effect.call::<()>(())?))?;
-        let ours = standing(&graph.battle);
-        let theirs = standing(&script.battle);
+        let ours = hp_and_block(&graph.battle);
+        let theirs = hp_and_block(&script.battle);
         ensure!(ours == theirs, "{effect}: the graph leaves {ours:?}, and Lua {theirs:?}");
 
         let [ours, theirs] = with_script(&mut script, effect, |effect| {
@@ -32,12 +33,13 @@ pub fn report() -> Result<()> {
     Ok(())
 }
 
-fn standing(battle: &Battle) -> Vec<(i64, i64)> {
+fn hp_and_block(battle: &Battle) -> Vec<(i64, i64)> {
     battle.units().map(|unit| (unit.hp(), unit.block())).collect()
 }
 
 fn with_script<T>(stage: &mut Stage, effect: &str, run: impl FnOnce(&Function) -> Result<T>) -> Result<T> {
     let lua = Lua::new();
+    // The script names these as 1 and 2.
     let units = [stage.battle.player(), stage.enemy];
     let outcome = peer::with_actions(&mut stage.battle, |actions| {
         let actions = &RefCell::new(actions);

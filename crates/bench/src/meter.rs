@@ -66,11 +66,13 @@ impl Meter {
         if self == Self::Time {
             return Ok(fastest([&mut sampler(workload.prepare()?)?])?[0]);
         }
+        // Both runs start up and prepare alike, so their difference is the rounds alone.
         let [few, many] = workload.rounds();
         std::thread::scope(|scope| {
             let short = scope.spawn(|| instructions(workload, few));
             let long = instructions(workload, many)?;
-            Ok((long - short.join().ok().context("the count failed")??) / (many - few) as f64)
+            let short = short.join().ok().context("the count failed")??;
+            Ok((long - short) / (many - few) as f64)
         })
     }
 }
@@ -82,7 +84,10 @@ const SAMPLES: usize = 101;
 pub fn sampler(mut work: impl FnMut(u64) -> Result<()>) -> Result<impl FnMut() -> Result<f64>> {
     let mut sample = move |rounds: u64| {
         let start = Instant::now();
-        (0..rounds).try_for_each(&mut work).map(|()| start.elapsed())
+        for round in 0..rounds {
+            work(round)?;
+        }
+        anyhow::Ok(start.elapsed())
     };
     let mut rounds = 1;
     while sample(rounds)? < Duration::from_millis(20) {
@@ -114,7 +119,11 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (Duration, T) {
 }
 
 pub fn repeat(workload: &str, times: u64) -> Result<()> {
-    (0..times).try_for_each(serde_json::from_str::<Workload>(workload)?.prepare()?)
+    let mut work = serde_json::from_str::<Workload>(workload)?.prepare()?;
+    for round in 0..times {
+        work(round)?;
+    }
+    Ok(())
 }
 
 fn instructions(workload: Workload, times: u64) -> Result<f64> {

@@ -44,11 +44,17 @@ fn multiplier(index: usize, factor: f64) -> String {
 }
 
 pub fn work(dimension: Dimension, size: usize) -> Result<Work> {
-    let (units, statuses, nodes) = match dimension {
-        Dimension::Units => (size, 1, 1),
-        Dimension::Statuses | Dimension::Multipliers | Dimension::CancellingMultipliers => (1, size, 1),
-        Dimension::Nodes => (1, 0, size),
-    };
+    let mut units = 1;
+    let mut statuses = 1;
+    let mut nodes = 1;
+    match dimension {
+        Dimension::Units => units = size,
+        Dimension::Statuses | Dimension::Multipliers | Dimension::CancellingMultipliers => statuses = size,
+        Dimension::Nodes => {
+            statuses = 0;
+            nodes = size;
+        }
+    }
     let sweep = returning_card(
         "sweep",
         r#""all": (kind: "units"), "hit": (kind: "damage", set: {"amount": 2})"#,
@@ -62,7 +68,9 @@ pub fn work(dimension: Dimension, size: usize) -> Result<Work> {
     let content = compile(&(0..statuses).map(status).chain([sweep, chain_card(nodes)]).collect::<Vec<_>>())?;
     let mut stage = Stage::new(&content, if nodes > 1 { "chain" } else { "sweep" }, units)?;
     for enemy in stage.battle.living(cardwave_battle::Side::Enemy).to_vec() {
-        (0..statuses).try_for_each(|index| stage.battle.set_status(enemy, &format!("wary_{index}"), 1))?;
+        for index in 0..statuses {
+            stage.battle.set_status(enemy, &format!("wary_{index}"), 1)?;
+        }
     }
     Ok(Box::new(move |_| stage.play()))
 }

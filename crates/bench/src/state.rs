@@ -25,8 +25,10 @@ pub fn work(operation: Operation) -> Result<Work> {
     let mut battle = Battle::start(&setup(TYPICAL, 0)?, 1)?;
     let mut bot = RandomBot::default();
     let mut dice = Dice::new(1, Stream::Bots);
-    while (battle.run_unwatched(), battle.turn()).1 < 3 {
+    battle.run_unwatched();
+    while battle.turn() < 3 {
         bot.act(&mut battle, &mut dice).context("the battle ended early")?;
+        battle.run_unwatched();
     }
     let strike = battle.add_card(battle.player(), "hand", "strike")?;
     let enemy = battle.living(Side::Enemy)[0];
@@ -54,8 +56,10 @@ pub fn work(operation: Operation) -> Result<Work> {
 pub fn report(meter: Meter) -> Result<()> {
     let cost = |operation| meter.measure(Workload::State(operation));
     let copy = cost(Operation::Copy)?;
+    // A Strike can be played only once, so each round plays it on a copy, whose cost is taken off.
+    let strike = cost(Operation::CopyAndStrike)? - copy;
     let rows = [
-        ("play a Strike", cost(Operation::CopyAndStrike)? - copy),
+        ("play a Strike", strike),
         ("copy into a warmed battle", copy),
         ("clone", cost(Operation::Clone)?),
         ("save", cost(Operation::Save)?),
@@ -63,7 +67,7 @@ pub fn report(meter: Meter) -> Result<()> {
         ("load the starter's bundle", cost(Operation::LoadBundle)?),
     ];
     for (name, cost) in rows {
-        println!("{name:26}{cost:10.0} {}{:10.2} Strikes", meter.unit(), cost / rows[0].1);
+        println!("{name:26}{cost:10.0} {}{:10.2} Strikes", meter.unit(), cost / strike);
     }
     Ok(())
 }

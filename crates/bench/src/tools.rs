@@ -13,6 +13,7 @@ use crate::meter::{median, timed};
 pub fn history() -> Result<()> {
     let mut history = History::new(Content::from_bundle(&starter_bundle(0)?)?, Default::default());
     let opening = ["battle encounter=pylon_line", "set player hp 99999999", "status enemy1 thorns 1"];
+    // Nobody may die, or the battle would end short of 100,000 steps.
     let sturdy = ["set enemy1 hp 9999999", "set enemy2 hp 9999999", "set enemy3 hp 9999999"];
     let turn = ["add hand flurry cyclone", "play flurry enemy1", "play cyclone", "end"];
     for line in opening.iter().chain(&sturdy).chain(turn.iter().cycle()) {

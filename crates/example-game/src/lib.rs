@@ -19,6 +19,7 @@ pub struct Played {
 /// Plays one card from a bundle against one enemy.
 pub fn play(bundle: &str, card: &str, enemy: &str) -> anyhow::Result<Played> {
     let content = Content::from_bundle(bundle)?;
+    // A staged battle deals no cards, so the hand holds only what is put there below.
     let mut battle = Battle::stage(Setup::new(&content).add_enemy(enemy)?, 7)?;
     let mut played = Played::default();
     finish_wave(&content, &mut battle, &mut played)?;
@@ -41,10 +42,11 @@ fn finish_wave(content: &Content, battle: &mut Battle, played: &mut Played) -> a
     let mut events = Vec::new();
     loop {
         let awaiting = battle.run(&mut events);
-        played.story.extend(events.drain(..).filter_map(|event| tell(battle, &event)));
+        played.story.extend(events.drain(..).filter_map(|event| describe(battle, &event)));
         match awaiting {
             Awaiting::Input => return Ok(()),
             Awaiting::Choice => {
+                // A game need not do this. It shows that a save can be made in the middle of a wave.
                 let save: String = battle.save();
                 *battle = Battle::load(content, &save)?;
                 played.reloads += 1;
@@ -54,12 +56,14 @@ fn finish_wave(content: &Content, battle: &mut Battle, played: &mut Played) -> a
                 let first_options: Vec<_> = (0..choice.fewest()).collect();
                 battle.choose(&first_options)?;
             }
+            // There are no animations to wait for, so all the time passes at once.
             _ => battle.tick(battle.time_left().unwrap_or_default()),
         }
     }
 }
 
-fn tell(battle: &Battle, event: &Event) -> Option<String> {
+/// A line of the story, for the events that this game shows.
+fn describe(battle: &Battle, event: &Event) -> Option<String> {
     let Event::Game(event) = event else { return None };
     Some(match event {
         GameEvent::CardPlayed { card, .. } => format!("{} is played", battle.card(*card)?.name()),

@@ -1,11 +1,15 @@
 use anyhow::Context;
 
+const USAGE: &str = "usage: cardwave-example-game BUNDLE CARD [ENEMY]";
+
 fn main() -> anyhow::Result<()> {
     let mut arguments = std::env::args().skip(1);
-    let (path, card) =
-        arguments.next().zip(arguments.next()).context("usage: cardwave-example-game BUNDLE CARD [ENEMY]")?;
+    let path = arguments.next().context(USAGE)?;
+    let card = arguments.next().context(USAGE)?;
+    let enemy = arguments.next().unwrap_or_else(|| "dummy".to_owned());
+
     let bundle = std::fs::read_to_string(&path).with_context(|| format!("cannot read {path}"))?;
-    let played = cardwave_example_game::play(&bundle, &card, arguments.next().as_deref().unwrap_or("dummy"))?;
+    let played = cardwave_example_game::play(&bundle, &card, &enemy)?;
     for line in &played.story {
         println!("{line}");
     }

@@ -12,6 +12,7 @@ const BUNDLE: &str = r#"Bundle(format: 1, project: (format: 1), definitions: [Ca
 #[test]
 fn it_saves_in_the_middle_of_a_choice_loads_and_finishes() {
     let played = cardwave_example_game::play(BUNDLE, "toss", "dummy").unwrap();
-    assert_eq!((played.reloads, played.enemy_hp), (1, 91));
+    assert_eq!(played.reloads, 1);
+    assert_eq!(played.enemy_hp, 91);
     assert_eq!(played.story[1], "Saved and loaded while asking: Toss a card");
 }

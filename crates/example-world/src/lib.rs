@@ -27,20 +27,26 @@ pub fn play(bundle: &str, cards: &[&str], days: usize) -> anyhow::Result<Vec<Str
     for _ in 0..days {
         run(&mut engine, Task::Dawn, &mut events)?;
     }
-    let story = events
-        .into_iter()
-        .filter_map(|event| if let Event::Game(line) | Event::Log(line) = event { Some(line) } else { None });
-    Ok(story.chain([format!("{} coins", engine.world().coins)]).collect())
+
+    let mut story = Vec::new();
+    for event in events {
+        if let Event::Game(line) | Event::Log(line) = event {
+            story.push(line);
+        }
+    }
+    story.push(format!("{} coins", engine.world().coins));
+    Ok(story)
 }
 
 fn run(engine: &mut Engine<Garden>, task: Task, events: &mut Vec<Event<String>>) -> anyhow::Result<()> {
     engine.start(task)?;
-    ensure!(
-        engine.run(u64::MAX, Some(events)) == Awaiting::Input,
-        "this game has no screen for a Choice or a Wait"
-    );
-    match events.iter().find_map(|event| if let Event::Fault(fault) = event { Some(fault) } else { None }) {
-        Some(fault) => bail!("{fault}"),
-        None => Ok(()),
+    let awaiting = engine.run(u64::MAX, Some(events));
+    ensure!(awaiting == Awaiting::Input, "this game has no screen for a Choice or a Wait");
+    // A graph that goes wrong is reported as an event, and not as an error of `run`.
+    for event in events {
+        if let Event::Fault(fault) = event {
+            bail!("{fault}");
+        }
     }
+    Ok(())
 }

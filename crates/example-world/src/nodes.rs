@@ -15,7 +15,7 @@ pub fn catalog() -> Result<Catalog<Garden>, CatalogError> {
 /// What a `weather` port may hold.
 pub fn names() -> Names {
     let mut names = Names::default();
-    for weather in &WEATHERS {
+    for weather in WEATHERS {
         names.add("weather", weather);
     }
     names
@@ -48,6 +48,7 @@ fn grow() -> NodeKind<Garden> {
         .default(1)
         .output("height", Type::Int, "How tall it is now.")
         .compiled(|node: &mut Build<'_, Garden>| {
+            // Ports are looked up once, at compile time. The inner closure runs at each step.
             let plant = node.entity_or("plant", Field::Host);
             let by = node.input("by");
             let height = node.result("height");

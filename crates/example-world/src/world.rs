@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 pub const SOWN: Channel = Channel(0);
 pub const DAWN: Channel = Channel(1);
+/// A place in `World::PHASES`.
+const DAWN_PHASE: usize = 0;
 pub const WEATHERS: [&str; 2] = ["sun", "rain"];
 
 #[derive(Clone, Debug, Default)]
@@ -52,6 +54,7 @@ impl World for Garden {
     }
 
     fn moves(&self, _: Entity) -> u32 {
+        // A plant stays where it was sown.
         0
     }
 
@@ -70,6 +73,7 @@ impl World for Garden {
     fn run_task(wave: &mut Wave<'_, Self>, task: Task) -> Result<(), Halt> {
         match task {
             Task::Sow(plant) => {
+                // The plant must be listening before the event, to hear of its own sowing.
                 if let Some(listening) = wave.world().listening(plant) {
                     wave.listen(listening);
                 }
@@ -78,12 +82,14 @@ impl World for Garden {
             Task::Dawn => {
                 wave.world_mut().days += 1;
                 let weather = Name::from_index(wave.world().days % WEATHERS.len());
-                wave.count_boundary(0);
+                // Delayed triggers count this dawn now, and those that fall due run after On Dawn.
+                wave.count_boundary(DAWN_PHASE);
                 wave.raise(DAWN, [Entity::NONE; 2], || Context {
+                    // On Dawn reads this as `Field::Arg(0)`.
                     args: [weather.to_word(), 0, 0, 0, 0],
                     ..Context::default()
                 });
-                wave.run_due(0);
+                wave.run_due(DAWN_PHASE);
             }
         }
         Ok(())

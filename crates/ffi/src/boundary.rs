@@ -22,16 +22,24 @@ pub enum CwStatus {
     Internal = 6,
 }
 
-pub(crate) struct Failure(pub(crate) CwStatus, pub(crate) String);
+pub(crate) struct Failure {
+    status: CwStatus,
+    message: String,
+}
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
+/// Turns any error into a failure with this status.
 pub(crate) fn because<E: ToString>(status: CwStatus) -> impl Fn(E) -> Failure {
-    move |error| Failure(status, error.to_string())
+    move |error| Failure { status, message: error.to_string() }
 }
 
 pub(crate) fn bad_argument(message: &str) -> Failure {
-    Failure(CwStatus::BadArgument, message.to_owned())
+    Failure { status: CwStatus::BadArgument, message: message.to_owned() }
+}
+
+fn internal(message: &str) -> Failure {
+    Failure { status: CwStatus::Internal, message: message.to_owned() }
 }
 
 thread_local! {
@@ -39,16 +47,18 @@ thread_local! {
 }
 
 fn c_string(text: &str) -> CString {
+    // A zero byte would end the text early.
     CString::new(text.replace('\0', "\\u{0}")).unwrap_or_default()
 }
 
+/// Runs a call so that no panic reaches C, and keeps its error for `cw_last_error`.
 pub(crate) fn guarded(call: impl FnOnce() -> Outcome) -> CwStatus {
-    let panicked = |_| Err(Failure(CwStatus::Internal, "Cardwave met a bug of its own".to_owned()));
-    let Err(Failure(status, message)) = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(panicked) else {
-        return CwStatus::Ok;
-    };
-    _ = LAST_ERROR.try_with(|last| last.replace(c_string(&message)));
-    status
+    let outcome = catch_unwind(AssertUnwindSafe(call))
+        .unwrap_or_else(|_| Err(internal("Cardwave met a bug of its own")));
+    let Err(failure) = outcome else { return CwStatus::Ok };
+    // This fails only while the thread is ending, when nobody can ask for the message.
+    LAST_ERROR.try_with(|last| *last.borrow_mut() = c_string(&failure.message)).ok();
+    failure.status
 }
 
 pub(crate) fn with_battle(
@@ -57,12 +67,11 @@ pub(crate) fn with_battle(
 ) -> CwStatus {
     guarded(|| {
         let battle = battle.ok_or_else(|| bad_argument("the battle is null"))?;
-        if std::mem::replace(&mut battle.is_broken, true) {
-            return Err(Failure(
-                CwStatus::Internal,
-                "an earlier call met a bug, so this battle can only be freed".to_owned(),
-            ));
+        if battle.is_broken {
+            return Err(internal("an earlier call met a bug, so this battle can only be freed"));
         }
+        // A panic skips the line that clears this.
+        battle.is_broken = true;
         let outcome = call(battle);
         battle.is_broken = false;
         outcome
@@ -80,6 +89,13 @@ impl<T> Out<T> {
     pub(crate) fn put(self, value: T) {
         // SAFETY: whoever made this promised a valid pointer, and it is not null.
         unsafe { self.0.write(value) }
+    }
+}
+
+impl<T> Out<*mut T> {
+    /// Hands a value over to the caller, who must free it.
+    pub(crate) fn put_boxed(self, value: T) {
+        self.put(Box::into_raw(Box::new(value)));
     }
 }
 
@@ -119,6 +135,7 @@ pub unsafe extern "C" fn cw_text_free(text: *mut c_char) {
 }
 
 fn layout(bytes: usize) -> Option<std::alloc::Layout> {
+    // The allocator forbids a size of 0, and no argument needs more alignment than 8.
     std::alloc::Layout::from_size_align(bytes.max(1), 8).ok()
 }
 

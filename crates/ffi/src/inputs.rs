@@ -15,6 +15,10 @@ pub(crate) fn entity(id: CwEntity) -> Entity {
     Entity::from_word(id.into())
 }
 
+pub(crate) fn optional_entity(id: CwEntity) -> Option<Entity> {
+    (id != 0).then(|| entity(id))
+}
+
 /// What a battle needs next.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,9 +56,9 @@ pub unsafe extern "C" fn cw_battle_run(
     with_battle(battle, |it| {
         // SAFETY: the caller's contract.
         let out = unsafe { Out::new(awaiting) }?;
-        out.put(awaiting_of(
-            it.battle.run_steps(if steps == 0 { u64::MAX } else { steps.into() }, &mut it.events),
-        ));
+        let steps = if steps == 0 { u64::MAX } else { steps.into() };
+        let next = it.battle.run_steps(steps, &mut it.events);
+        out.put(awaiting_of(next));
         Ok(())
     })
 }
@@ -67,9 +71,7 @@ pub extern "C" fn cw_battle_play(
     target: CwEntity,
 ) -> CwStatus {
     with_battle(battle, |it| {
-        it.battle
-            .play(entity(card), (target != 0).then(|| entity(target)))
-            .map_err(because(CwStatus::Refused))
+        it.battle.play(entity(card), optional_entity(target)).map_err(because(CwStatus::Refused))
     })
 }
 
@@ -104,6 +106,7 @@ pub unsafe extern "C" fn cw_battle_choose(
     count: usize,
 ) -> CwStatus {
     with_battle(battle, |it| {
+        // No Choice has more options than a list holds, so a wild count is refused before any memory is read.
         if count > cardwave_runtime::limits::LIST || (count > 0 && picks.is_null()) {
             return Err(bad_argument("the picks are null, or too many"));
         }
@@ -118,23 +121,31 @@ pub unsafe extern "C" fn cw_battle_choose(
 pub extern "C" fn cw_battle_tick(battle: Option<&mut CwBattle>, seconds: f64) -> CwStatus {
     let seconds = Decimal::from_f64(seconds).filter(|&seconds| seconds >= Decimal::ZERO);
     with_battle(battle, |it| {
-        seconds
-            .map(|seconds| it.battle.tick(seconds))
-            .ok_or_else(|| bad_argument("the seconds must be a number from 0 up"))
+        let seconds = seconds.ok_or_else(|| bad_argument("the seconds must be a number from 0 up"))?;
+        it.battle.tick(seconds);
+        Ok(())
     })
 }
 
 /// Holds an animation gate, so that a Wait on it pauses.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_battle_hold(battle: Option<&mut CwBattle>, gate: *const c_char) -> CwStatus {
-    // SAFETY: the caller's contract.
-    with_battle(battle, |it| unsafe { text(gate, "the gate") }.map(|gate| it.battle.hold(gate)))
+    with_battle(battle, |it| {
+        // SAFETY: the caller's contract.
+        let gate = unsafe { text(gate, "the gate") }?;
+        it.battle.hold(gate);
+        Ok(())
+    })
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_battle_release(battle: Option<&mut CwBattle>, gate: *const c_char) -> CwStatus {
-    // SAFETY: the caller's contract.
-    with_battle(battle, |it| unsafe { text(gate, "the gate") }.map(|gate| it.battle.release(gate)))
+    with_battle(battle, |it| {
+        // SAFETY: the caller's contract.
+        let gate = unsafe { text(gate, "the gate") }?;
+        it.battle.release(gate);
+        Ok(())
+    })
 }
 
 /// Says whether anyone can answer a Choice. Without a presenter, each is skipped.

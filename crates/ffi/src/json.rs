@@ -1,47 +1,68 @@
 //! The state and the events as JSON. Fields and types may be added, and none may change.
 
-use cardwave_battle::{Battle, CardView, Cost, Entity, Event, GameEvent, StatusView, UnitView};
+use cardwave_battle::{Battle, CardView, Choice, Cost, Entity, Event, GameEvent, Side, StatusView, UnitView};
 use cardwave_runtime::{DelayedTrigger, Options};
 use serde_json::{Map, Value, json};
 
 /// The snake_case spelling of one of an enum's variants.
-fn word(variant: impl std::fmt::Debug) -> String {
-    let spelt = |(place, letter): (usize, char)| {
-        (place > 0 && letter.is_uppercase()).then_some('_').into_iter().chain(letter.to_lowercase())
-    };
-    format!("{variant:?}").chars().enumerate().flat_map(spelt).collect()
+fn snake_case(variant: impl std::fmt::Debug) -> String {
+    let mut name = String::new();
+    for letter in format!("{variant:?}").chars() {
+        if letter.is_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
+        name.extend(letter.to_lowercase());
+    }
+    name
+}
+
+fn is_visible(battle: &Battle, viewer: Option<Entity>, entity: Entity) -> bool {
+    viewer.is_none_or(|viewer| battle.can_see(viewer, entity))
 }
 
 pub(crate) fn state(battle: &Battle, viewer: Option<Entity>) -> Value {
-    let choice = battle.choice().map(|choice| {
-        let is_theirs = viewer.is_none_or(|viewer| battle.unit(viewer).map(UnitView::side) == battle.unit(choice.chooser()).map(UnitView::side));
-        let options: Option<Vec<_>> = is_theirs.then(|| choice.options().map(|it| option(battle, &it)).collect());
-        let fewest = is_theirs.then(|| choice.fewest());
-let most = is_theirs.then(|| choice.most());
-        json!({"chooser": choice.chooser(), "prompt": choice.prompt(), "fewest": fewest, "most": most, "can_skip": choice.can_skip(), "is_response": battle.is_response_window(), "options": options})
-    });
+    let line = [battle.living(Side::Player), battle.living(Side::Enemy)].concat();
     let chain = battle.chain().map(|link| {
-        json!({"holder": link.holder, "ability": link.ability.name, "speed": link.ability.speed, "player": link.player, "targets": link.targets, "is_resolving": link.is_resolving, "negated": link.negated.map(Options::name)})
+        json!({
+            "holder": link.holder, "ability": link.ability.name, "speed": link.ability.speed,
+            "player": link.player, "targets": link.targets, "is_resolving": link.is_resolving,
+            "negated": link.negated.map(Options::name),
+        })
     });
     json!({
         "turn": battle.turn(),
         "active": battle.active(),
         "player": battle.player(),
-        "outcome": battle.outcome().map(word),
-        "awaiting": word(crate::inputs::awaiting_of(battle.awaiting())),
+        "outcome": battle.outcome().map(snake_case),
+        "awaiting": snake_case(crate::inputs::awaiting_of(battle.awaiting())),
         "seconds_left": battle.time_left().map(|seconds| seconds.to_f64()),
         "gate": battle.awaited_gate(),
         "held_gates": battle.held_gates(),
-        "line": ([cardwave_battle::Side::Player, cardwave_battle::Side::Enemy].map(|side| battle.living(side)).concat()),
+        "line": line,
         "units": battle.units().map(|it| unit(battle, it, viewer)).collect::<Vec<_>>(),
-        "choice": choice,
+        "choice": battle.choice().map(|it| choice(battle, &it, viewer)),
         "chain": chain.collect::<Vec<_>>(),
+    })
+}
+
+fn choice(battle: &Battle, choice: &Choice<'_>, viewer: Option<Entity>) -> Value {
+    // The options, and even how many must be picked, would give hidden cards away to the other side.
+    let side = |unit| battle.unit(unit).map(UnitView::side);
+    let is_theirs = viewer.is_none_or(|viewer| side(viewer) == side(choice.chooser()));
+    let options: Option<Vec<_>> = is_theirs.then(|| choice.options().map(|it| option(battle, &it)).collect());
+    let fewest = is_theirs.then(|| choice.fewest());
+    let most = is_theirs.then(|| choice.most());
+    json!({
+        "chooser": choice.chooser(), "prompt": choice.prompt(), "fewest": fewest, "most": most,
+        "can_skip": choice.can_skip(), "is_response": battle.is_response_window(), "options": options,
     })
 }
 
 fn option(battle: &Battle, value: &cardwave_battle::Value) -> Value {
     let entity = if let cardwave_battle::Value::Entity(entity) = value { Some(*entity) } else { None };
-    json!({"label": value.describe(&|entity| battle.label(entity)), "entity": entity, "card": entity.and_then(|it| battle.card(it)).map(|it| card(battle, it, None))})
+    let label = value.describe(&|entity| battle.label(entity));
+    let card = entity.and_then(|it| battle.card(it)).map(|it| card(battle, it, None));
+    json!({"label": label, "entity": entity, "card": card})
 }
 
 fn statuses(battle: &Battle, holder: Entity) -> Value {
@@ -64,7 +85,7 @@ pub(crate) fn entity(
     let found = (battle.unit(entity).map(|it| unit(battle, it, viewer)))
         .or_else(|| battle.card(entity).map(|it| card(battle, it, target)))
         .or_else(|| battle.status(entity).map(status));
-    found.filter(|_| viewer.is_none_or(|viewer| battle.can_see(viewer, entity))).unwrap_or_default()
+    found.filter(|_| is_visible(battle, viewer, entity)).unwrap_or_default()
 }
 
 fn stats<'a>(all: impl Iterator<Item = (&'a str, i64)>) -> Map<String, Value> {
@@ -76,10 +97,11 @@ fn abilities(battle: &Battle, holder: Entity) -> Value {
 }
 
 fn unit(battle: &Battle, unit: UnitView<'_>, viewer: Option<Entity>) -> Value {
+    // A hidden card is a null, so that the size of its zone still shows.
     let seen = |&entity: &Entity| {
         battle
             .card(entity)
-            .filter(|_| viewer.is_none_or(|viewer| battle.can_see(viewer, entity)))
+            .filter(|_| is_visible(battle, viewer, entity))
             .map_or(Value::Null, |it| card(battle, it, None))
     };
     let zones: Map<_, _> = battle
@@ -87,9 +109,14 @@ fn unit(battle: &Battle, unit: UnitView<'_>, viewer: Option<Entity>) -> Value {
         .zones()
         .map(|zone| (zone.to_owned(), unit.zone(zone).into_iter().flatten().map(seen).collect()))
         .collect();
-    let intent = unit.intent().map(|it| json!({"id": it.id, "name": it.name, "text": it.text, "look": word(it.look), "damage": it.damage, "hits": it.hits, "target": it.target}));
+    let intent = unit.intent().map(|it| {
+        json!({
+            "id": it.id, "name": it.name, "text": it.text, "look": snake_case(it.look),
+            "damage": it.damage, "hits": it.hits, "target": it.target,
+        })
+    });
     json!({
-        "entity": unit.entity(), "id": unit.id(), "name": unit.name(), "art": unit.art(), "side": word(unit.side()), "is_alive": unit.is_alive(),
+        "entity": unit.entity(), "id": unit.id(), "name": unit.name(), "art": unit.art(), "side": snake_case(unit.side()), "is_alive": unit.is_alive(),
         "hp": unit.hp(), "max_hp": unit.max_hp(), "block": unit.block(), "energy": unit.energy(), "max_energy": unit.max_energy(),
         "stats": stats(unit.own_stats()), "tags": unit.tags().collect::<Vec<_>>(),
         "gained_tags": unit.gained_tags().collect::<Vec<_>>(), "card": unit.card(), "intent": intent,
@@ -97,15 +124,20 @@ fn unit(battle: &Battle, unit: UnitView<'_>, viewer: Option<Entity>) -> Value {
     })
 }
 
-fn card(battle: &Battle, card: CardView<'_>, target: Option<Entity>) -> Value {
-    let [cost, printed_cost] = [card.cost(), card.printed_cost()].map(|cost| match cost {
+fn cost(cost: Cost) -> Value {
+    match cost {
         Cost::Energy(energy) => energy.into(),
-        other => Value::from(word(other)),
-    });
+        other => snake_case(other).into(),
+    }
+}
+
+fn card(battle: &Battle, card: CardView<'_>, target: Option<Entity>) -> Value {
+    let printed_cost = cost(card.printed_cost());
+    let cost = cost(card.cost());
     let refusal = battle.can_play(card.entity()).err().filter(|_| card.zone() == Some("hand"));
     json!({
         "entity": card.entity(), "id": card.id(), "name": card.name(), "art": card.art(), "upgrades": card.upgrades(),
-        "cost": cost, "printed_cost": printed_cost, "target": word(card.target()), "text": card.text(target),
+        "cost": cost, "printed_cost": printed_cost, "target": snake_case(card.target()), "text": card.text(target),
         "tags": card.tags().collect::<Vec<_>>(), "stats": stats(card.own_stats()), "is_revealed": card.is_revealed(),
         "refusal": refusal.map(|refusal| refusal.to_string()),
         "statuses": statuses(battle, card.entity()), "abilities": abilities(battle, card.entity()),
@@ -113,16 +145,17 @@ fn card(battle: &Battle, card: CardView<'_>, target: Option<Entity>) -> Value {
 }
 
 pub(crate) fn events(battle: &Battle, events: &[Event], viewer: Option<Entity>) -> Value {
-    events
-        .iter()
-        .filter_map(|it| event(&viewer.map_or(Some(it.clone()), |viewer| battle.event_seen_by(viewer, it))?))
-        .collect()
+    let seen = |event: &Event| match viewer {
+        Some(viewer) => battle.event_seen_by(viewer, event),
+        None => Some(event.clone()),
+    };
+    events.iter().filter_map(seen).filter_map(|it| event(&it)).collect()
 }
 
 fn event(event: &Event) -> Option<Value> {
     let delayed = |kind: &str, it: &DelayedTrigger| json!({"type": kind, "id": it.id, "source": it.source, "target": it.target, "card": it.card});
     Some(match event {
-        Event::Game(event) => change(event)?,
+        Event::Game(event) => game_event(event)?,
         Event::Log(line) => json!({"type": "log", "text": line}),
         Event::Cue { name, at } => json!({"type": "cue", "name": name, "at": at}),
         Event::DelayedScheduled(it) => delayed("delayed_scheduled", it),
@@ -137,7 +170,7 @@ fn event(event: &Event) -> Option<Value> {
     })
 }
 
-fn change(event: &GameEvent) -> Option<Value> {
+fn game_event(event: &GameEvent) -> Option<Value> {
     /// These have the same fields as in Rust.
     macro_rules! plain {
         ($($variant:ident $kind:literal { $($field:ident),* })*) => {
@@ -149,7 +182,7 @@ fn change(event: &GameEvent) -> Option<Value> {
     }
     match event {
         GameEvent::Phase(phase) => Some(json!({"type": "phase", "phase": phase.name()})),
-        GameEvent::Ended(outcome) => Some(json!({"type": "ended", "outcome": word(outcome)})),
+        GameEvent::Ended(outcome) => Some(json!({"type": "ended", "outcome": snake_case(outcome)})),
         GameEvent::LinkNegated { link, host, negation, .. } => {
             Some(json!({"type": "link_negated", "link": link, "host": host, "negation": negation.name()}))
         }

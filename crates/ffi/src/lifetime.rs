@@ -21,18 +21,28 @@ struct Lineup {
 
 impl Lineup {
     fn start(&self, content: &Content, seed: u64) -> Result<Battle, SetupError> {
-        let mut setup = self
-            .encounter
-            .as_ref()
-            .map_or_else(|| Ok(Setup::new(content)), |id| Setup::encounter(content, id))?;
-        self.enemies.iter().try_for_each(|id| setup.add_enemy(id).map(drop))?;
-        self.allies.iter().try_for_each(|id| setup.add_ally(id).map(drop))?;
-        self.statuses.iter().try_for_each(|(id, stacks)| setup.add_status(id, *stacks).map(drop))?;
-        self.hp.map(|hp| setup.set_hp(hp)).transpose()?;
+        let mut setup = match &self.encounter {
+            Some(id) => Setup::encounter(content, id)?,
+            None => Setup::new(content),
+        };
+        for id in &self.enemies {
+            setup.add_enemy(id)?;
+        }
+        for id in &self.allies {
+            setup.add_ally(id)?;
+        }
+        for (id, stacks) in &self.statuses {
+            setup.add_status(id, *stacks)?;
+        }
+        if let Some(hp) = self.hp {
+            setup.set_hp(hp)?;
+        }
         if let Some(deck) = &self.deck {
+            // A given deck replaces the player's own.
             setup.clear_deck();
-            deck.chunk_by(|a, b| a == b)
-                .try_for_each(|copies| setup.add_cards(&copies[0], copies.len()).map(drop))?;
+            for copies in deck.chunk_by(|a, b| a == b) {
+                setup.add_cards(&copies[0], copies.len())?;
+            }
         }
         Battle::start(&setup, seed)
     }
@@ -44,7 +54,7 @@ impl CwBattle {
     }
 }
 
-fn present(content: Option<&CwContent>) -> Outcome<&Content> {
+fn required(content: Option<&CwContent>) -> Outcome<&Content> {
     content.map(|content| &content.0).ok_or_else(|| bad_argument("the content is null"))
 }
 
@@ -53,10 +63,11 @@ fn present(content: Option<&CwContent>) -> Outcome<&Content> {
 pub unsafe extern "C" fn cw_content_load(bundle: *const c_char, content: *mut *mut CwContent) -> CwStatus {
     guarded(|| {
         // SAFETY: the caller's contract.
-        let (bundle, out) = unsafe { (text(bundle, "the bundle")?, Out::new(content)?) };
-        out.put(Box::into_raw(
-            CwContent(Content::from_bundle(bundle).map_err(because(CwStatus::BadBundle))?).into(),
-        ));
+        let bundle = unsafe { text(bundle, "the bundle") }?;
+        // SAFETY: the caller's contract.
+        let out = unsafe { Out::new(content) }?;
+        let loaded = Content::from_bundle(bundle).map_err(because(CwStatus::BadBundle))?;
+        out.put_boxed(CwContent(loaded));
         Ok(())
     })
 }
@@ -80,11 +91,12 @@ pub unsafe extern "C" fn cw_battle_start(
 ) -> CwStatus {
     guarded(|| {
         // SAFETY: the caller's contract.
-        let (setup, out) = unsafe { (text(setup, "the setup")?, Out::new(battle)?) };
+        let setup = unsafe { text(setup, "the setup") }?;
+        // SAFETY: the caller's contract.
+        let out = unsafe { Out::new(battle) }?;
         let lineup: Lineup = serde_json::from_str(setup).map_err(because(CwStatus::BadSetup))?;
-        out.put(Box::into_raw(
-            CwBattle::new(lineup.start(present(content)?, seed).map_err(because(CwStatus::BadSetup))?).into(),
-        ));
+        let started = lineup.start(required(content)?, seed).map_err(because(CwStatus::BadSetup))?;
+        out.put_boxed(CwBattle::new(started));
         Ok(())
     })
 }
@@ -92,8 +104,12 @@ pub unsafe extern "C" fn cw_battle_start(
 /// The whole battle as a text, at any step. Free it with `cw_text_free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_battle_save(battle: Option<&mut CwBattle>, save: *mut *mut c_char) -> CwStatus {
-    // SAFETY: the caller's contract.
-    with_battle(battle, |it| unsafe { Out::new(save) }.map(|out| out.put_text(&it.battle.save())))
+    with_battle(battle, |it| {
+        // SAFETY: the caller's contract.
+        let out = unsafe { Out::new(save) }?;
+        out.put_text(&it.battle.save());
+        Ok(())
+    })
 }
 
 /// A new battle that goes on from a save. Free it with `cw_battle_free`.
@@ -105,10 +121,11 @@ pub unsafe extern "C" fn cw_battle_load(
 ) -> CwStatus {
     guarded(|| {
         // SAFETY: the caller's contract.
-        let (save, out) = unsafe { (text(save, "the save")?, Out::new(battle)?) };
-        out.put(Box::into_raw(
-            CwBattle::new(Battle::load(present(content)?, save).map_err(because(CwStatus::BadSave))?).into(),
-        ));
+        let save = unsafe { text(save, "the save") }?;
+        // SAFETY: the caller's contract.
+        let out = unsafe { Out::new(battle) }?;
+        let loaded = Battle::load(required(content)?, save).map_err(because(CwStatus::BadSave))?;
+        out.put_boxed(CwBattle::new(loaded));
         Ok(())
     })
 }

@@ -2,11 +2,11 @@
 
 use std::ffi::c_char;
 
-use cardwave_battle::{Battle, Entity, Event};
+use cardwave_battle::{Awaiting, Battle, Entity, Event, Misuse};
 use cardwave_runtime::AsWord;
 
-use crate::boundary::{CwStatus, Out, Outcome, bad_argument, with_battle};
-use crate::inputs::{CwEntity, entity};
+use crate::boundary::{CwStatus, Out, Outcome, bad_argument, because, with_battle};
+use crate::inputs::{CwEntity, entity, optional_entity};
 use crate::{CwBattle, json};
 
 #[repr(C)]
@@ -56,19 +56,23 @@ fn legal_actions(battle: &Battle) -> Vec<CwAction> {
     battle.playable(&mut cards);
     for card in cards {
         battle.targets(card, &mut targets);
-        for target in targets.iter().copied().chain(targets.is_empty().then_some(Entity::NONE)) {
+        if targets.is_empty() {
+            add(CwActionKind::Play, card, Entity::NONE, 0);
+        }
+        for &target in &targets {
             add(CwActionKind::Play, card, target, 0);
         }
     }
     battle.activatable(&mut abilities);
     for (host, ability) in abilities {
+        // The state lists the abilities of a status under the card or unit that holds it.
         let holder = battle.status(host).map_or(host, |status| status.holder());
-        let place = battle.abilities(holder).position(|it| (it.host, it.id) == (host, ability));
+        let place = battle.abilities(holder).position(|it| it.host == host && it.id == ability);
         if let Some(place) = place {
             add(CwActionKind::Activate, holder, Entity::NONE, place as u32);
         }
     }
-    if battle.awaiting() == cardwave_battle::Awaiting::Input && battle.outcome().is_none() {
+    if battle.awaiting() == Awaiting::Input && battle.outcome().is_none() {
         add(CwActionKind::EndTurn, Entity::NONE, Entity::NONE, 0);
     }
     all
@@ -90,6 +94,7 @@ pub unsafe extern "C" fn cw_battle_actions(
         unsafe {
             let out = Out::new(count)?;
             if capacity > 0 {
+                // This only refuses a null pointer.
                 Out::new(actions)?;
                 actions.copy_from_nonoverlapping(all.as_ptr(), all.len().min(capacity));
             }
@@ -103,35 +108,25 @@ pub unsafe extern "C" fn cw_battle_actions(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_battle_choice(battle: Option<&mut CwBattle>, choice: *mut CwChoice) -> CwStatus {
     with_battle(battle, |it| {
-        let open = it
-            .battle
-            .choice()
-            .ok_or(cardwave_battle::Misuse::NoChoice)
-            .map_err(crate::boundary::because(CwStatus::Refused))?;
-        let [options, fewest, most] =
-            [open.options().len(), open.fewest(), open.most()].map(|count| count as u32);
+        let open = it.battle.choice().ok_or(Misuse::NoChoice).map_err(because(CwStatus::Refused))?;
         // SAFETY: the caller's contract.
-        unsafe { Out::new(choice) }.map(|out| {
-            out.put(CwChoice {
-                chooser: id(open.chooser()),
-                options,
-                fewest,
-                most,
-                can_skip: open.can_skip(),
-            })
-        })
+        let out = unsafe { Out::new(choice) }?;
+        out.put(CwChoice {
+            chooser: id(open.chooser()),
+            options: open.options().len() as u32,
+            fewest: open.fewest() as u32,
+            most: open.most() as u32,
+            can_skip: open.can_skip(),
+        });
+        Ok(())
     })
 }
 
-fn eyes(battle: &Battle, viewer: CwEntity) -> Outcome<Option<Entity>> {
-    (viewer != 0)
-        .then(|| {
-            battle
-                .unit(entity(viewer))
-                .map(|unit| unit.entity())
-                .ok_or_else(|| bad_argument("the viewer is no unit"))
-        })
-        .transpose()
+/// `None` sees everything.
+fn viewing_unit(battle: &Battle, viewer: CwEntity) -> Outcome<Option<Entity>> {
+    let Some(viewer) = optional_entity(viewer) else { return Ok(None) };
+    let unit = battle.unit(viewer).ok_or_else(|| bad_argument("the viewer is no unit"))?;
+    Ok(Some(unit.entity()))
 }
 
 /// The battle as a JSON object, as the unit `viewer` may see it, or whole for 0. Free it with `cw_text_free`.
@@ -143,7 +138,9 @@ pub unsafe extern "C" fn cw_battle_state(
 ) -> CwStatus {
     with_battle(battle, |it| {
         // SAFETY: the caller's contract.
-        unsafe { Out::new(state) }?.put_text(&json::state(&it.battle, eyes(&it.battle, viewer)?).to_string());
+        let out = unsafe { Out::new(state) }?;
+        let viewer = viewing_unit(&it.battle, viewer)?;
+        out.put_text(&json::state(&it.battle, viewer).to_string());
         Ok(())
     })
 }
@@ -159,11 +156,15 @@ pub unsafe extern "C" fn cw_battle_events(
     events: *mut *mut c_char,
 ) -> CwStatus {
     with_battle(battle, |it| {
+        // Reading the state runs graphs too, and a fault there has no wave to report it.
         it.events.extend(it.battle.take_question_fault().map(Event::Fault));
         // SAFETY: the caller's contract.
-        unsafe { Out::new(events) }?
-            .put_text(&json::events(&it.battle, &it.events, eyes(&it.battle, viewer)?).to_string());
-        it.events.retain(|_| !clear);
+        let out = unsafe { Out::new(events) }?;
+        let viewer = viewing_unit(&it.battle, viewer)?;
+        out.put_text(&json::events(&it.battle, &it.events, viewer).to_string());
+        if clear {
+            it.events.clear();
+        }
         Ok(())
     })
 }
@@ -179,10 +180,11 @@ pub unsafe extern "C" fn cw_battle_entity(
     json: *mut *mut c_char,
 ) -> CwStatus {
     with_battle(battle, |it| {
-        let target = (target != 0).then(|| entity(target));
-        let found = json::entity(&it.battle, entity(subject), eyes(&it.battle, viewer)?, target);
+        let viewer = viewing_unit(&it.battle, viewer)?;
+        let found = json::entity(&it.battle, entity(subject), viewer, optional_entity(target));
         // SAFETY: the caller's contract.
-        unsafe { Out::new(json) }?.put_text(&found.to_string());
+        let out = unsafe { Out::new(json) }?;
+        out.put_text(&found.to_string());
         Ok(())
     })
 }

@@ -58,33 +58,34 @@ fn a_card_is_played_through_a_gate_and_misuse_is_a_code() {
         assert_eq!(cw_battle_load(content.as_ref(), c"Save()".as_ptr(), &mut battle), CwStatus::BadSave);
         let setup = cr#"{"enemies": ["dummy"], "deck": ["jab", "jab", "jab", "jab", "jab", "jab"]}"#;
         assert_eq!(cw_battle_start(content.as_ref(), setup.as_ptr(), 1, &mut battle), CwStatus::Ok);
+        // The battle must outlive its content.
         cw_content_free(Some(Box::from_raw(content)));
 
-        assert_eq!(
-            [cw_battle_end_turn(None), cw_battle_end_turn(battle.as_mut())],
-            [CwStatus::BadArgument, CwStatus::Refused]
-        );
+        assert_eq!(cw_battle_end_turn(None), CwStatus::BadArgument);
+        assert_eq!(cw_battle_end_turn(battle.as_mut()), CwStatus::Refused);
         assert_eq!(cw_battle_tick(battle.as_mut(), f64::NAN), CwStatus::BadArgument);
         cw_battle_run(battle.as_mut(), 0, &mut awaiting);
         cw_battle_actions(battle.as_mut(), actions.as_mut_ptr(), 1, &mut count);
-        assert_eq!((awaiting, count, actions[0].kind), (CwAwaiting::Input, 6, CwActionKind::Play));
+        assert_eq!(awaiting, CwAwaiting::Input);
+        assert_eq!(count, 6);
+        assert_eq!(actions[0].kind, CwActionKind::Play);
         assert_eq!(cw_battle_play(battle.as_mut(), u32::MAX, 0), CwStatus::Refused);
 
         cw_battle_hold(battle.as_mut(), c"swing".as_ptr());
         cw_battle_play(battle.as_mut(), actions[0].subject, actions[0].target);
         cw_battle_run(battle.as_mut(), 0, &mut awaiting);
         let state = json_of(|out| cw_battle_state(battle.as_mut(), 1, out));
-        assert_eq!(
-            (awaiting, &state["gate"], &state["units"][0]["zones"]["deck"]),
-            (CwAwaiting::Gate, &json!("swing"), &json!([null]))
-        );
+        assert_eq!(awaiting, CwAwaiting::Gate);
+        assert_eq!(state["gate"], json!("swing"));
+        assert_eq!(state["units"][0]["zones"]["deck"], json!([null]));
         json_of(|out| cw_battle_events(battle.as_mut(), 0, true, out));
         cw_battle_release(battle.as_mut(), c"swing".as_ptr());
         cw_battle_run(battle.as_mut(), 0, &mut awaiting);
         let hit = json!({"type": "damaged", "source": 1, "target": 2, "kind": "attack", "amount": 4, "blocked": 0, "lost": 4});
         assert_eq!(json_of(|out| cw_battle_events(battle.as_mut(), 0, true, out))[0], hit);
         let played = json_of(|out| cw_battle_entity(battle.as_mut(), 1, actions[0].subject, 2, out));
-        assert_eq!((&played["entity"], &played["is_revealed"]), (&json!(actions[0].subject), &json!(false)));
+        assert_eq!(played["entity"], json!(actions[0].subject));
+        assert_eq!(played["is_revealed"], json!(false));
         assert_eq!(json_of(|out| cw_battle_entity(battle.as_mut(), 0, 99, 0, out)), json!(null));
         cw_battle_free(Some(Box::from_raw(battle)));
     }

@@ -13,11 +13,11 @@ pub(super) struct Line {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Action {
-    Move(Cards, Landing),
-    Copy(Cards, Landing),
-    Add(Term, Landing),
-    AddSelected(Landing),
-    MillUntil(String, Landing),
+    Move(Cards, Destination),
+    Copy(Cards, Destination),
+    Add(Term, Destination),
+    AddSelected(Destination),
+    MillUntil(String, Destination),
     Transform(Cards, Term),
     Shuffle(String),
     Select(Cards),
@@ -43,18 +43,26 @@ pub(super) enum Cards {
         count: Term,
         pile: Pile,
         end: Option<End>,
+        /// The zone that makes up for a pile that is too small.
         overflow: Option<String>,
     },
     /// The player picks from a pile, or from so many at one end of it.
     Chosen {
         count: Term,
         pile: Pile,
-        among: Option<(Term, End)>,
+        among: Option<Among>,
     },
     /// In one zone, or in all.
     CopiesOf(Term, Option<String>),
     /// The deck's first copy of a skill, by its number or its name.
     Sought(Term),
+}
+
+/// So many cards at one end of a pile.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Among {
+    pub(super) size: Term,
+    pub(super) end: End,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,9 +80,10 @@ impl Pile {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Landing {
+pub(super) struct Destination {
     pub(super) zone: String,
     pub(super) end: Option<End>,
+    /// The cards arrive without setting off triggers.
     pub(super) bypass: bool,
 }
 

@@ -7,9 +7,9 @@ use cardwave_runtime::tooling::script::{Rounding, Term};
 
 use super::action::{Action, Line};
 use super::known::Known;
-use super::script::Sort;
-use super::sketch::{Given, Handle, Sketch};
-use super::source::Entry;
+use super::script::ValueType;
+use super::sketch::{GraphBuilder, Handle, Input};
+use super::source::{Entry, HP_DAMAGE, HP_DRAIN, HP_RECOVER, MP_DAMAGE, MP_RECOVER};
 use super::{Fault, Options, Remark, fault, parse, tags};
 
 /// Whom a skill reaches.
@@ -40,6 +40,7 @@ impl Scope {
     }
 }
 
+/// Stands for a field of the database, so that a remark can point at it as at a line.
 fn field(place: &str, text: &str) -> Line {
     Line { place: place.to_owned(), text: text.to_owned(), action: Ok(Action::Eval(Vec::new())) }
 }
@@ -48,53 +49,53 @@ fn warning(message: &str, mend: &str) -> Fault {
     Fault { message: message.to_owned(), mend: mend.to_owned() }
 }
 
+/// The lines as they were written, for the comment around their nodes.
 pub(super) fn original(heading: &str, lines: &[Line]) -> String {
     lines.iter().fold(heading.to_owned(), |text, line| format!("{text}\n{}", line.text))
 }
 
 pub(super) fn build(entry: &Entry, known: &Known) -> (Definition, Vec<Remark>) {
     let mut card = Card::new(&entry.id);
-    let mut sketch = Sketch::new(&entry.id, known, true);
+    let mut builder = GraphBuilder::new(&entry.id, known, true);
     card.name = entry.name.clone();
+    // In a card's text, a single { would begin a number's name.
     card.text = entry.description.replace('{', "{{");
     card.cost = Cost::Energy(entry.cost);
     card.tags = entry.note.types.clone();
-    let play = sketch.add("on_play", []);
+    let play = builder.add("on_play", []);
     let mut scope = Scope::Nobody;
-    sketch.loose = vec![play.pin("out")];
-    sketch.attempt(&field("scope", &format!("scope {}", entry.scope)), |_| {
-        Scope::of(entry.scope).map(|found| scope = found)
+    builder.open_exits = vec![play.pin("out")];
+    builder.build_line(&field("scope", &format!("scope {}", entry.scope)), |_| {
+        scope = Scope::of(entry.scope)?;
+        Ok(())
     });
     if let Scope::One(target) = scope {
         card.target = target;
     }
     if entry.damage_type != 0 {
-        sketch.attempt(&field("damage formula", &entry.formula), |sketch| {
-            sketch.damage(entry, scope, &play, &mut card)
+        builder.build_line(&field("damage formula", &entry.formula), |builder| {
+            builder.damage(entry, scope, &play, &mut card)
         });
-        sketch.comment(format!("Formula\n{}", entry.formula));
+        builder.comment(format!("Formula\n{}", entry.formula));
     }
-    sketch.target = if matches!(scope, Scope::One(_)) { play.out("target") } else { Given::Nothing };
+    builder.target = if matches!(scope, Scope::One(_)) { play.out("target") } else { Input::Nothing };
     if let Some(first) = entry.note.target_actions.first() {
-        sketch.target_actions(&entry.note.target_actions, scope, &play, first);
-        sketch.comment(original("Card Target Actions", &entry.note.target_actions));
+        builder.target_actions(&entry.note.target_actions, scope, &play, first);
+        builder.comment(original("Card Target Actions", &entry.note.target_actions));
     }
-    if !entry.note.actions.is_empty() || sketch.graph.layout.comments.is_empty() {
-        sketch.list(&entry.note.actions);
-        sketch.comment(original(
-            if entry.note.actions.is_empty() { "It has no Card Actions." } else { "Card Actions" },
-            &entry.note.actions,
-        ));
+    // A card that has no comment yet gets one that says why it is empty.
+    if !entry.note.actions.is_empty() || builder.graph.layout.comments.is_empty() {
+        builder.list(&entry.note.actions);
+        let heading = if entry.note.actions.is_empty() { "It has no Card Actions." } else { "Card Actions" };
+        builder.comment(original(heading, &entry.note.actions));
     }
     for stray in &entry.note.strays {
-        sketch.remark(
-            stray,
-            warning("this is outside <Card Actions>, so it does nothing", "move it inside if it should"),
-            false,
-        );
+        let fault =
+            warning("this is outside <Card Actions>, so it does nothing", "move it inside if it should");
+        builder.remark(stray, fault, false);
     }
     if entry.has_effects {
-        sketch.remark(
+        builder.remark(
             &field("effects", &entry.name),
             warning(
                 "RPG Maker's own effects, such as states, are not imported",
@@ -103,10 +104,10 @@ pub(super) fn build(entry: &Entry, known: &Known) -> (Definition, Vec<Remark>) {
             false,
         );
     }
-    card.graph = sketch.graph;
-    card.battle_variables = sketch.battle_variables;
-    card.own_variables = sketch.own_variables.unwrap_or_default();
-    (Definition::Card(card), sketch.remarks)
+    card.graph = builder.graph;
+    card.battle_variables = builder.battle_variables;
+    card.own_variables = builder.own_variables.unwrap_or_default();
+    (Definition::Card(card), builder.remarks)
 }
 
 fn reads(term: &Term, is_sought: fn(&str) -> bool) -> bool {
@@ -124,14 +125,14 @@ fn varies_by_target(name: &str) -> bool {
     name.starts_with("b.") || name.starts_with("target.") || name.ends_with(".hp") || name.ends_with(".mp")
 }
 
-impl Sketch<'_> {
+impl GraphBuilder<'_> {
     /// As in RPG Maker, all the targets are settled first, and each then takes all its hits in a row.
     fn damage(&mut self, entry: &Entry, scope: Scope, play: &Handle, card: &mut Card) -> Result<(), Fault> {
         let formula = parse::expression(&entry.formula)?;
-        let mut hits = |sketch: &mut Self, targets: Given| {
-            sketch.target = targets.clone();
-            sketch.repeated(entry.repeats, |sketch| {
-                sketch.hit(entry.damage_type, &formula, targets, Some(card))
+        let mut hits = |builder: &mut Self, targets: Input| {
+            builder.target = targets.clone();
+            builder.repeated(entry.repeats, |builder| {
+                builder.hit(entry.damage_type, &formula, targets, Some(card))
             })
         };
         match scope {
@@ -144,6 +145,7 @@ impl Sketch<'_> {
             }
             Scope::User => hits(self, play.out("source")),
             Scope::One(_) => hits(self, play.out("target")),
+            // One node for all the targets would compute the formula once, and hit each of them once.
             Scope::All(side) if entry.repeats > 1 || reads(&formula, varies_by_target) => {
                 let units = self.units_in_order(side);
                 self.for_each(units, hits)
@@ -155,8 +157,9 @@ impl Sketch<'_> {
             Scope::RandomEnemies(count) => {
                 let enemies = self.add("units", []).out("units");
                 // Each pick is from all the enemies, so one can be picked twice.
-                let mut picks: Vec<_> =
-                    (0..count).map(|_| self.act("pick", [("list", enemies.clone())]).out("item")).collect();
+                let mut picks: Vec<_> = (0..count)
+                    .map(|_| self.add_action("pick", [("list", enemies.clone())]).out("item"))
+                    .collect();
                 if count == 1 {
                     return hits(self, picks.remove(0));
                 }
@@ -167,12 +170,12 @@ impl Sketch<'_> {
         }
     }
 
-    fn units_of(&mut self, side: &'static str) -> Given {
+    fn units_of(&mut self, side: &'static str) -> Input {
         self.add("units", [("side", side.into())]).out("units")
     }
 
     /// A skill for everyone reaches the enemies first, where the Units node lists them last.
-    fn units_in_order(&mut self, side: &'static str) -> Given {
+    fn units_in_order(&mut self, side: &'static str) -> Input {
         if side != "all" {
             return self.units_of(side);
         }
@@ -186,7 +189,7 @@ impl Sketch<'_> {
         if times <= 1 {
             return body(self);
         }
-        self.repeat("loop", ("count", times.into()), |sketch, _| body(sketch))
+        self.repeat("loop", ("count", times.into()), |builder, _| body(builder))
     }
 
     /// `kind` is RPG Maker's code for what a formula does.
@@ -194,39 +197,34 @@ impl Sketch<'_> {
         &mut self,
         kind: i64,
         formula: &Term,
-        targets: Given,
+        targets: Input,
         card: Option<&mut Card>,
     ) -> Result<(), Fault> {
         let amount = match (formula, kind, card) {
             // As a number of the card, it can be edited in the table and swept in the lab.
-            (Term::Int(base), 1 | 5, Some(card)) => {
+            (Term::Int(base), HP_DAMAGE | HP_DRAIN, Some(card)) => {
                 let mut number = Number::default();
                 number.base = *base;
                 number.role = Role::Attack;
                 card.numbers.insert("damage".to_owned(), number);
                 self.add("number", [("name", "damage".into())]).out("value")
             }
-            (_, 2 | 4, _) => {
-                let amount = self.expression(formula, Sort::Number, Rounding::Nearest)?;
-                self.add(
-                    "formula",
-                    [
-                        ("formula", if kind == 2 { "-max(0, amount)" } else { "max(0, amount)" }.into()),
-                        ("amount", amount),
-                    ],
-                )
-                .out("result")
+            (_, MP_DAMAGE | MP_RECOVER, _) => {
+                let amount = self.expression(formula, ValueType::Number, Rounding::Nearest)?;
+                // Change Stat takes either sign, but a formula below 0 must do nothing.
+                let change = if kind == MP_DAMAGE { "-max(0, amount)" } else { "max(0, amount)" };
+                self.add("formula", [("formula", change.into()), ("amount", amount)]).out("result")
             }
-            _ => self.expression(formula, Sort::Number, Rounding::Nearest)?,
+            _ => self.expression(formula, ValueType::Number, Rounding::Nearest)?,
         };
         let inputs = [("targets", targets), ("amount", amount)];
         match kind {
-            1 => self.act("damage", inputs),
-            2 | 4 => self.act("change_stat", inputs),
-            3 => self.act("heal", inputs),
-            5 => {
-                let lost = self.act("damage", inputs).out("hp_lost");
-                self.act("heal", [("amount", lost)])
+            HP_DAMAGE => self.add_action("damage", inputs),
+            MP_DAMAGE | MP_RECOVER => self.add_action("change_stat", inputs),
+            HP_RECOVER => self.add_action("heal", inputs),
+            HP_DRAIN => {
+                let lost = self.add_action("damage", inputs).out("hp_lost");
+                self.add_action("heal", [("amount", lost)])
             }
             _ => {
                 return fault(
@@ -239,12 +237,12 @@ impl Sketch<'_> {
     }
 
     fn target_actions(&mut self, lines: &[Line], scope: Scope, play: &Handle, first: &Line) {
-        let run_for = |sketch: &mut Self, unit: Given| {
-            let target = std::mem::replace(&mut sketch.target, unit.clone());
-            sketch.user = unit;
-            sketch.list(lines);
-            sketch.user = Given::Nothing;
-            sketch.target = target;
+        let run_for = |builder: &mut Self, unit: Input| {
+            let target = std::mem::replace(&mut builder.target, unit.clone());
+            builder.user = unit;
+            builder.list(lines);
+            builder.user = Input::Nothing;
+            builder.target = target;
         };
         match scope {
             Scope::User => run_for(self, play.out("source")),
@@ -254,8 +252,11 @@ impl Sketch<'_> {
                 self.for_each(allies, run_for);
             }
             _ => {
-                for line in lines.iter().filter(|line| line.action.is_err()) {
-                    self.attempt(line, |_| line.action.clone().map(drop));
+                // The lines are left out, but their errors are still reported.
+                for line in lines {
+                    if let Err(fault) = &line.action {
+                        self.build_line(line, |_| Err(fault.clone()));
+                    }
                 }
                 self.remark(
                     first,
@@ -278,33 +279,36 @@ pub(crate) fn fragment(
     host: &mut Definition,
 ) -> Option<Graph> {
     let note = tags::read(text, "line", true, &Options::default());
-    note.actions.iter().chain(&note.target_actions).find(|line| line.action.is_ok())?;
+    if note.actions.iter().chain(&note.target_actions).all(|line| line.action.is_err()) {
+        return None;
+    }
     let entry = [Entry { id: host.id().to_owned(), name: host.title().to_owned(), note, ..Entry::default() }];
     let known = Known::new(&Checker::new(project, all), all, &entry);
     let note = &entry[0].note;
-    let mut sketch = Sketch::new(host.id(), &known, matches!(host, Definition::Card(_)));
+    let mut builder = GraphBuilder::new(host.id(), &known, matches!(host, Definition::Card(_)));
     if !note.target_actions.is_empty() {
-        sketch.user = sketch.add("context", []).out("target");
-        sketch.list(&note.target_actions);
-        sketch.comment(original("Card Target Actions", &note.target_actions));
+        builder.user = builder.add("context", []).out("target");
+        builder.list(&note.target_actions);
+        builder.comment(original("Card Target Actions", &note.target_actions));
     }
     if !note.actions.is_empty() {
-        sketch.user = Given::Nothing;
-        sketch.list(&note.actions);
-        sketch.comment(original("Card Actions", &note.actions));
+        builder.user = Input::Nothing;
+        builder.list(&note.actions);
+        builder.comment(original("Card Actions", &note.actions));
     }
-    let own = sketch.own_variables.into_iter().flatten();
-    for (name, variable) in sketch.battle_variables {
-        _ = host.battle_variables_mut().entry(name).or_insert(variable);
+    let own = builder.own_variables.into_iter().flatten();
+    for (name, variable) in builder.battle_variables {
+        host.battle_variables_mut().entry(name).or_insert(variable);
     }
     if let Definition::Card(card) = host {
         for (name, variable) in own {
-            _ = card.own_variables.entry(name).or_insert(variable);
+            card.own_variables.entry(name).or_insert(variable);
         }
     }
-    let mut pasted = host.with_graph(sketch.graph);
+    // The layout needs the pins' types, so the nodes are checked as if they were the host's whole graph.
+    let mut pasted = host.with_graph(builder.graph);
     pasted.tidy();
-    let others = all.iter().copied().filter(|other| (other.kind(), other.id()) != (host.kind(), host.id()));
+    let others = all.iter().copied().filter(|other| other.kind() != host.kind() || other.id() != host.id());
     let checked = Checker::new(project, &others.chain([&pasted]).collect::<Vec<_>>()).check_graph(&pasted);
     crate::editing::layout::lay_out(pasted.graph_mut(), &checked);
     Some(pasted.graph().clone())

@@ -91,6 +91,7 @@ pub(super) fn identify(stem: &str, entries: &[Value]) -> Result<Usable, WrongFil
     let keys: BTreeSet<_> = entries.iter().filter_map(Value::as_object).flat_map(|it| it.keys()).collect();
     let keys: BTreeSet<_> = keys.into_iter().map(|key| plain_key(key)).collect();
     let has = |fields: &[&str]| fields.iter().any(|field| keys.contains(&plain_key(field)));
+    // RPG Maker's own files give every skill and every item its type.
     match (has(&["stypeId"]), has(&["itypeId"])) {
         (true, true) => return Err(WrongFile::Mixed),
         (true, false) => return Ok(Usable::Skills),

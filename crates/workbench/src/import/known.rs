@@ -27,7 +27,7 @@ pub(super) struct Known {
     /// Those of them that no definition brings as a plain battle variable.
     pub(super) declared_otherwise: BTreeSet<String>,
     /// Game variables that the file uses for texts.
-    pub(super) texts: BTreeSet<i64>,
+    pub(super) text_variables: BTreeSet<i64>,
 }
 
 #[derive(Debug)]
@@ -56,6 +56,7 @@ impl Known {
                 .collect(),
             wide_skills: entries
                 .iter()
+                // Scopes 1, 7 and 12 have one chosen target.
                 .filter(|it| it.damage_type != 0 && !matches!(it.scope, 1 | 7 | 12))
                 .map(|it| {
                     (
@@ -74,7 +75,7 @@ impl Known {
                 .variables()
                 .map(|(name, _, variable)| (name.to_owned(), variable.ty()))
                 .collect(),
-            texts: BTreeSet::new(),
+            text_variables: BTreeSet::new(),
             declared_otherwise: BTreeSet::new(),
         };
         let brought: BTreeSet<_> =
@@ -82,8 +83,11 @@ impl Known {
         for (name, _, variable) in schema.variables() {
             let is_plain =
                 brought.contains(name) && variable.start() == Literal::default_for(&variable.ty()).as_ref();
-            known.declared_otherwise.extend((!is_plain).then(|| name.to_owned()));
+            if !is_plain {
+                known.declared_otherwise.insert(name.to_owned());
+            }
         }
+        // The file's entries come first, because they replace the cards that have their ids.
         for (id, name) in entries.iter().map(|entry| (&*entry.id, &*entry.name)).chain(cards) {
             if known.cards.insert(id.to_owned()) {
                 known.by_name.entry(super::tags::tag_of(name)).or_default().push(id.to_owned());
@@ -93,10 +97,10 @@ impl Known {
             entries.iter().flat_map(|entry| entry.note.actions.iter().chain(&entry.note.target_actions))
         {
             match &line.action {
-                Ok(Action::If(term)) => known.note_texts(term),
+                Ok(Action::If(term)) => known.find_text_variables(term),
                 Ok(Action::Eval(terms)) => {
-                    for term in terms.iter() {
-                        known.note_texts(term);
+                    for term in terms {
+                        known.find_text_variables(term);
                     }
                 }
                 _ => {}
@@ -105,10 +109,11 @@ impl Known {
         known
     }
 
-    fn note_texts(&mut self, term: &Term) {
+    /// JavaScript declares no types, so a variable counts as a text if it is set to one or compared with one.
+    fn find_text_variables(&mut self, term: &Term) {
         let (Term::Apply(_, parts) | Term::Call(_, parts)) = term else { return };
-        for part in parts.iter() {
-            self.note_texts(part);
+        for part in parts {
+            self.find_text_variables(part);
         }
         let index = match (term, &parts[..]) {
             (Term::Call(name, _), [Term::Int(index), value])
@@ -121,7 +126,9 @@ impl Known {
             }
             _ => None,
         };
-        self.texts.extend(index);
+        if let Some(index) = index {
+            self.text_variables.insert(index);
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use cardwave_runtime::Type;
 use cardwave_runtime::graph::{Literal, Variable};
 
 use super::known::Known;
-use super::sketch::Sketch;
+use super::sketch::GraphBuilder;
 use super::source::Entry;
 use super::{Imported, Options, Remark, card, tags};
 
@@ -34,29 +34,38 @@ impl std::str::FromStr for List {
 }
 
 impl List {
-    fn id_and_name(&self) -> (String, String) {
+    fn id(&self) -> String {
         match self {
-            Self::BattleStart => ("battle_start_actions".to_owned(), "Battle Start Actions".to_owned()),
-            Self::TurnStart => ("turn_start_actions".to_owned(), "Turn Start Actions".to_owned()),
-            Self::Emptied(zone) => (format!("{zone}_emptied_actions"), format!("Actions on Empty: {zone}")),
+            Self::BattleStart => "battle_start_actions".to_owned(),
+            Self::TurnStart => "turn_start_actions".to_owned(),
+            Self::Emptied(zone) => format!("{zone}_emptied_actions"),
+        }
+    }
+
+    fn name(&self) -> String {
+        match self {
+            Self::BattleStart => "Battle Start Actions".to_owned(),
+            Self::TurnStart => "Turn Start Actions".to_owned(),
+            Self::Emptied(zone) => format!("Actions on Empty: {zone}"),
         }
     }
 
     fn function(&self, note: &tags::Note, known: &Known) -> (Definition, Vec<Remark>) {
-        let (id, name) = self.id_and_name();
+        let id = self.id();
+        let name = self.name();
         let mut function = Function::new(&id);
-        let mut sketch = Sketch::new(&id, known, false);
-        let start = sketch.add("function_start", []);
-        sketch.loose = vec![start.pin("out")];
-        sketch.user = start.out("unit");
-        sketch.waits = matches!(self, Self::Emptied(_));
-        sketch.list(&note.actions);
-        sketch.comment(card::original(&name, &note.actions));
+        let mut builder = GraphBuilder::new(&id, known, false);
+        let start = builder.add("function_start", []);
+        builder.open_exits = vec![start.pin("out")];
+        builder.user = start.out("unit");
+        builder.waits = matches!(self, Self::Emptied(_));
+        builder.list(&note.actions);
+        builder.comment(card::original(&name, &note.actions));
         function.inputs.insert("unit".to_owned(), Variable::Empty(Type::entity("unit")));
         function.name = name;
-        function.graph = sketch.graph;
-        function.battle_variables = sketch.battle_variables;
-        (Definition::Function(function), sketch.remarks)
+        function.graph = builder.graph;
+        function.battle_variables = builder.battle_variables;
+        (Definition::Function(function), builder.remarks)
     }
 }
 
@@ -68,8 +77,11 @@ pub(super) fn stock() -> Vec<Definition> {
         (List::TurnStart, "Discard Until 0\nDraw 5"),
         (List::Emptied("deck".to_owned()), "Move all from discard to deck\nShuffle Deck"),
     ];
-    let functions = lists
-        .map(|(list, lines)| list.function(&tags::read(lines, "line", true, &Options::default()), &known).0);
+    let functions = lists.map(|(list, lines)| {
+        let note = tags::read(lines, "line", true, &Options::default());
+        let (function, _remarks) = list.function(&note, &known);
+        function
+    });
     Definition::from_ron(RULES).into_iter().chain(functions).collect()
 }
 
@@ -78,6 +90,7 @@ pub(crate) fn is_stock(definition: &Definition) -> bool {
     matches!(definition.kind(), DefinitionKind::Function | DefinitionKind::Rules)
         && stock().into_iter().any(|mut stock| {
             stock.tidy();
+            // Moving nodes about does not count as work.
             stock.graph_mut().layout.positions.clone_from(&definition.graph().layout.positions);
             stock == *definition
         })
@@ -101,9 +114,10 @@ pub(super) fn import(
     let rules = all().find(|it| {
         it.kind() == DefinitionKind::Rules && (project.rules.is_empty() || project.rules == it.id())
     });
+    // If something calls the list already, a second call would run it twice.
     let rules = rules.filter(|_| !is_called).map(|rules| calling(rules, list, known)).transpose()?;
     for definition in rules.into_iter().chain([function]) {
-        into.definitions.retain(|other| (other.kind(), other.id()) != (definition.kind(), definition.id()));
+        into.definitions.retain(|other| other.kind() != definition.kind() || other.id() != definition.id());
         into.definitions.push(definition);
     }
     into.remarks = remarks;
@@ -112,38 +126,40 @@ pub(super) fn import(
 
 /// The rules, with triggers that call a list.
 fn calling(rules: &Definition, list: &List, known: &Known) -> Result<Definition, String> {
-    let (id, name) = list.id_and_name();
-    let mut sketch = Sketch::new("", known, false);
-    let call = |sketch: &mut Sketch<'_>, unit| {
-        _ = sketch.act("call", [("function", id.as_str().into()), ("unit", unit)])
+    let id = list.id();
+    let mut builder = GraphBuilder::new("", known, false);
+    let call = |builder: &mut GraphBuilder<'_>, unit| {
+        builder.add_action("call", [("function", id.as_str().into()), ("unit", unit)]);
     };
     if let List::Emptied(zone) = list {
-        let zone = sketch.zone(zone).map_err(|fault| format!("{}; {}", fault.message, fault.mend))?;
+        let zone = builder.zone(zone).map_err(|fault| format!("{}; {}", fault.message, fault.mend))?;
         for kind in ["on_zone_emptied", "on_out_of_cards"] {
-            let trigger = sketch.add(kind, [("zone", zone.clone()), ("whose", "anyone".into())]);
-            sketch.loose = vec![trigger.pin("out")];
+            let trigger = builder.add(kind, [("zone", zone.clone()), ("whose", "anyone".into())]);
+            builder.open_exits = vec![trigger.pin("out")];
             if kind == "on_out_of_cards" {
-                let was_empty = sketch.add("compare", [("a", trigger.out("taken"))]).out("result");
-                sketch.flow("gate", [("allow", was_empty)], "out");
+                // A draw that took some cards has emptied the zone, which the other trigger hears.
+                let was_empty = builder.add("compare", [("a", trigger.out("taken"))]).out("result");
+                builder.flow("gate", [("allow", was_empty)], "out");
             }
-            call(&mut sketch, trigger.out("unit"));
+            call(&mut builder, trigger.out("unit"));
         }
     } else {
         let phase = if *list == List::BattleStart { "battle_start" } else { "player_turn_start" };
-        let trigger = sketch.add("on_phase", [("phase", phase.into())]);
-        sketch.loose = vec![trigger.pin("out")];
+        let trigger = builder.add("on_phase", [("phase", phase.into())]);
+        builder.open_exits = vec![trigger.pin("out")];
         if *list == List::TurnStart {
-            let turn = sketch.add("turn_info", []).out("turn");
+            // The first turn has the Battle Start Actions instead.
+            let turn = builder.add("turn_info", []).out("turn");
             let is_later =
-                sketch.add("compare", [("a", turn), ("op", ">".into()), ("b", 1.into())]).out("result");
-            sketch.flow("gate", [("allow", is_later)], "out");
+                builder.add("compare", [("a", turn), ("op", ">".into()), ("b", 1.into())]).out("result");
+            builder.flow("gate", [("allow", is_later)], "out");
         }
         let party =
-            sketch.add("units", [("side", "allies".into()), ("of", trigger.out("unit"))]).out("units");
-        sketch.for_each(party, call);
+            builder.add("units", [("side", "allies".into()), ("of", trigger.out("unit"))]).out("units");
+        builder.for_each(party, call);
     }
-    sketch.comment(name);
+    builder.comment(list.name());
     let mut rules = rules.clone();
-    crate::editing::merge(rules.graph_mut(), sketch.graph, (0, 0)).map_err(|refused| refused.0)?;
+    crate::editing::merge(rules.graph_mut(), builder.graph, (0, 0)).map_err(|refused| refused.0)?;
     Ok(rules)
 }

@@ -3,7 +3,7 @@
 use cardwave_runtime::suggest;
 use cardwave_runtime::tooling::script::{Operator, Term, parse_script};
 
-use super::action::{Action, Cards, End, Landing, Pile};
+use super::action::{Action, Among, Cards, Destination, End, Pile};
 use super::words::{Words, number};
 use super::{Fault, Options, fault};
 
@@ -55,18 +55,19 @@ pub(super) fn script(text: &str) -> Result<Vec<Term>, Fault> {
     let text =
         text.replace("\\v[", "v[").replace("\\V[", "v[").replace(['‘', '’'], "'").replace(['“', '”'], "\"");
     parse_script(&text).or_else(|error| {
-        let mend = "only expressions and setValue are translated, so build this from nodes";
+        let fix = "only expressions and setValue are translated, so build this from nodes";
         fault(
             format!("this JavaScript is not understood: {}", error.message.replace("formula", "script")),
-            mend,
+            fix,
         )
     })
 }
 
 pub(super) fn expression(text: &str) -> Result<Term, Fault> {
-    <[Term; 1]>::try_from(script(text)?)
-        .map(|[term]| term)
-        .or_else(|_| fault("exactly one expression belongs here", "write one, such as `user.handSize < 5`"))
+    match <[Term; 1]>::try_from(script(text)?) {
+        Ok([term]) => Ok(term),
+        Err(_) => fault("exactly one expression belongs here", "write one, such as `user.handSize < 5`"),
+    }
 }
 
 pub(super) fn parse(line: &str, options: &Options) -> Result<Action, Fault> {
@@ -75,6 +76,7 @@ pub(super) fn parse(line: &str, options: &Options) -> Result<Action, Fault> {
     }
     let name = |name: &str| name.split_whitespace().collect::<Vec<_>>().join(" ");
     let text = |keywords: &[&str]| after(line, keywords).filter(|rest| !rest.is_empty());
+    // These keep their capitals, so they are read before the line is split into words.
     if let Some(code) = text(&["if"]) {
         return expression(code).map(Action::If);
     } else if let Some(code) = text(&["eval"]) {
@@ -91,9 +93,10 @@ pub(super) fn parse(line: &str, options: &Options) -> Result<Action, Fault> {
     if let Some(sought) = text(&["search", "for"]).or_else(|| text(&["bypass", "search", "for"])) {
         let skill = number(&sought.to_lowercase())
             .unwrap_or_else(|| Term::Text(name(sought.trim_matches(['"', '“', '”']))));
-        return Ok(Action::Move(Cards::Sought(skill), modifiers.landing("hand".to_owned())));
+        return Ok(Action::Move(Cards::Sought(skill), modifiers.destination("hand".to_owned())));
     }
     modifiers.overflow = words.extract("overflow");
+    // Bypass may also come after an Overflow that began the line.
     modifiers.bypass |= words.take("bypass");
     modifiers.end = words.last_end();
 
@@ -103,13 +106,14 @@ pub(super) fn parse(line: &str, options: &Options) -> Result<Action, Fault> {
         words.word("an action").unwrap_or_default()
     };
     let Some(&(verb, forms)) = VERBS.iter().find(|(verb, _)| *verb == first) else {
-        let mend = suggest(&first, VERBS.iter().map(|(verb, _)| *verb)).unwrap_or_default();
-        return fault(format!("there is no action called {first:?}"), mend);
+        let fix = suggest(&first, VERBS.iter().map(|(verb, _)| *verb)).unwrap_or_default();
+        return fault(format!("there is no action called {first:?}"), fix);
     };
     words.forms = forms;
     let action = of_verb(verb, &mut words, &mut modifiers, options)?;
     match modifiers {
         _ if !words.is_empty() => words.unexpected("the end of the line"),
+        // One that is still here was not used by the action.
         Modifiers { overflow: Some(_), .. } | Modifiers { end: Some(_), .. } => {
             fault("this action cannot take that modifier", format!("write it as {forms}"))
         }
@@ -125,13 +129,13 @@ struct Modifiers {
 }
 
 impl Modifiers {
-    fn landing(&mut self, zone: String) -> Landing {
-        Landing { zone, end: self.end.take(), bypass: self.bypass }
+    fn destination(&mut self, zone: String) -> Destination {
+        Destination { zone, end: self.end.take(), bypass: self.bypass }
     }
 
-    fn destination(&mut self, words: &mut Words) -> Result<Landing, Fault> {
+    fn read_destination(&mut self, words: &mut Words) -> Result<Destination, Fault> {
         words.expect("to")?;
-        Ok(self.landing(words.zone()?))
+        Ok(self.destination(words.zone()?))
     }
 }
 
@@ -143,15 +147,17 @@ fn of_verb(
 ) -> Result<Action, Fault> {
     Ok(match verb {
         "mill" if words.take("until") => {
-            let tag = words.tag()?.map_or_else(|| words.unexpected("\"type\""), Ok)?;
-            Action::MillUntil(tag, modifiers.landing("discard".to_owned()))
+            let Some(tag) = words.tag()? else { return words.unexpected("\"type\"") };
+            Action::MillUntil(tag, modifiers.destination("discard".to_owned()))
         }
         "draw" | "discard" | "remove" | "mill" | "move" => movement(verb, words, modifiers, options)?,
-        "add" if words.take("selected") => Action::AddSelected(modifiers.destination(words)?),
-        "add" => Action::Add(words.number()?, modifiers.destination(words)?),
-        "copy" => Action::Copy(from_hand(words)?, modifiers.destination(words)?),
+        "add" if words.take("selected") => Action::AddSelected(modifiers.read_destination(words)?),
+        "add" => Action::Add(words.number()?, modifiers.read_destination(words)?),
+        "copy" => Action::Copy(from_hand(words)?, modifiers.read_destination(words)?),
         "transform" => {
-            Action::Transform(from_hand(words)?, words.expect("into").and_then(|()| words.number())?)
+            let cards = from_hand(words)?;
+            words.expect("into")?;
+            Action::Transform(cards, words.number()?)
         }
         "shuffle" => Action::Shuffle(words.zone()?),
         "select" => selection(words, modifiers)?,
@@ -159,22 +165,39 @@ fn of_verb(
         "var" => variable(words, |_| Ok(Cards::This))?,
         "selected" => variable(words, |_| Ok(Cards::Selected))?,
         "all" => {
-            let skill = words.expect("skill").and_then(|()| words.number())?;
+            words.expect("skill")?;
+            let skill = words.number()?;
             variable(words, |words| {
-                Ok(Cards::CopiesOf(skill, words.take("in").then(|| words.zone()).transpose()?))
+                let zone = if words.take("in") { Some(words.zone()?) } else { None };
+                Ok(Cards::CopiesOf(skill, zone))
             })?
         }
         "use" => {
-            let skill = words.expect("skill").and_then(|()| words.number())?;
-            words.expect("on").and_then(|()| words.expect("selected")).map(|()| Action::UseSkill(skill))?
+            words.expect("skill")?;
+            let skill = words.number()?;
+            words.expect("on")?;
+            words.expect("selected")?;
+            Action::UseSkill(skill)
         }
-        "wait" => Action::Wait(words.number().inspect(|_| _ = words.take("frames") || words.take("frame"))?),
+        "wait" => {
+            let frames = words.number()?;
+            if !words.take("frames") {
+                words.take("frame");
+            }
+            Action::Wait(frames)
+        }
         _ => return words.unexpected("the rest of the action"),
     })
 }
 
 fn named_cards(words: &mut Words) -> Option<Cards> {
-    words.take("this").then_some(Cards::This).or_else(|| words.take("selected").then_some(Cards::Selected))
+    if words.take("this") {
+        Some(Cards::This)
+    } else if words.take("selected") {
+        Some(Cards::Selected)
+    } else {
+        None
+    }
 }
 
 fn from_hand(words: &mut Words) -> Result<Cards, Fault> {
@@ -203,7 +226,7 @@ fn movement(
             let end = words.end();
             let until = words.take("until");
             let end = end.or_else(|| words.end());
-            let count = (until || !words.take("all")).then(|| words.number()).transpose()?;
+            let count = if !until && words.take("all") { None } else { Some(words.number()?) };
             let tag = words.tag()?;
             let zone = match verb {
                 _ if words.take("from") => words.zone()?,
@@ -213,6 +236,7 @@ fn movement(
             };
             let pile = Pile { tag, ..Pile::of(&zone) };
             let hand = Term::Name("user.handSize".to_owned());
+            // Until gives the size that the hand should end with. No count means all the cards.
             let count = match count {
                 Some(size) if until && verb == "draw" => {
                     Some(Term::Apply(Operator::Subtract, vec![size, hand]))
@@ -233,22 +257,26 @@ fn movement(
             }
         }
     };
-    let landing = match verb {
-        "move" => modifiers.destination(words)?,
-        "draw" => modifiers.landing("hand".to_owned()),
-        "remove" => modifiers.landing("removed".to_owned()),
-        _ => modifiers.landing("discard".to_owned()),
+    let destination = match verb {
+        "move" => modifiers.read_destination(words)?,
+        "draw" => modifiers.destination("hand".to_owned()),
+        "remove" => modifiers.destination("removed".to_owned()),
+        _ => modifiers.destination("discard".to_owned()),
     };
-    Ok(Action::Move(cards, landing))
+    Ok(Action::Move(cards, destination))
 }
 
 fn selection(words: &mut Words, modifiers: &mut Modifiers) -> Result<Action, Fault> {
     let end = words.end();
-    let count = (!words.take("all")).then(|| words.number()).transpose()?;
-    let among = words.take("of").then(|| words.number()).transpose()?;
+    let count = if words.take("all") { None } else { Some(words.number()?) };
+    let among = if words.take("of") { Some(words.number()?) } else { None };
     let tag = words.tag()?;
     words.expect("from")?;
-    if let (Some(count), None, None, None, "skills" | "skill") = (&count, end, &among, &tag, words.peek()) {
+    let is_plain = end.is_none() && among.is_none() && tag.is_none();
+    if let Some(count) = &count
+        && is_plain
+        && matches!(words.peek(), "skills" | "skill")
+    {
         words.word("")?;
         let mut skills = vec![words.number()?];
         while !words.is_empty() {
@@ -256,23 +284,26 @@ fn selection(words: &mut Words, modifiers: &mut Modifiers) -> Result<Action, Fau
         }
         return Ok(Action::SelectSkills(count.clone(), skills));
     }
-    let zone = words.zone()?;
+    let mut zone = words.zone()?;
     let side = match &*zone {
         "ally" | "party" => Some("allies"),
         "opponent" | "troop" => Some("enemies"),
         _ => None,
     };
-    let zone = if side.is_some() { words.expect("field").map(|()| "field".to_owned())? } else { zone };
+    if side.is_some() {
+        words.expect("field")?;
+        zone = "field".to_owned();
+    }
     let pile = Pile { zone, tag, side };
     Ok(Action::Select(match (count, among) {
         (Some(count), None) if end.is_some() => {
             Cards::Taken { count, pile, end, overflow: modifiers.overflow.take() }
         }
-        (Some(count), among) => Cards::Chosen {
-            count,
-            pile,
-            among: among.map(|size| (size, modifiers.end.take().or(end).unwrap_or(End::Top))),
-        },
+        (Some(count), None) => Cards::Chosen { count, pile, among: None },
+        (Some(count), Some(size)) => {
+            let end = modifiers.end.take().or(end).unwrap_or(End::Top);
+            Cards::Chosen { count, pile, among: Some(Among { size, end }) }
+        }
         (None, Some(count)) => {
             Cards::Taken { count, pile, end: modifiers.end.take().or(Some(End::Top)), overflow: None }
         }

@@ -3,35 +3,35 @@
 use std::collections::BTreeMap;
 
 use cardwave_runtime::graph::{Comment, FLOW_IN, Literal, Node, PinRef, Variable, Variables, Wire};
-use cardwave_runtime::{Graph, suggest};
+use cardwave_runtime::{Graph, Type, suggest};
 
 use super::action::Line;
 use super::known::Known;
 use super::selection::Selection;
 use super::{Fault, Remark, fault};
 
-/// What an input is given.
+/// What a node's input is given.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) enum Given {
+pub(super) enum Input {
     #[default]
     Nothing,
     Value(Literal),
     Wire(PinRef),
 }
 
-impl<T: Into<Literal>> From<T> for Given {
+impl<T: Into<Literal>> From<T> for Input {
     fn from(value: T) -> Self {
         Self::Value(value.into())
     }
 }
 
-impl Given {
+impl Input {
     pub(super) fn maybe(value: Option<impl Into<Literal>>) -> Self {
         value.map_or(Self::Nothing, Self::from)
     }
 }
 
-/// A node of the sketch.
+/// A node of the graph.
 #[derive(Clone, Debug)]
 pub(super) struct Handle(pub(super) String);
 
@@ -40,12 +40,12 @@ impl Handle {
         PinRef::new(&self.0, port)
     }
 
-    pub(super) fn out(&self, port: &str) -> Given {
-        Given::Wire(self.pin(port))
+    pub(super) fn out(&self, port: &str) -> Input {
+        Input::Wire(self.pin(port))
     }
 }
 
-pub(super) struct Sketch<'a> {
+pub(super) struct GraphBuilder<'a> {
     pub(super) known: &'a Known,
     pub(super) graph: Graph,
     pub(super) battle_variables: Variables,
@@ -53,24 +53,27 @@ pub(super) struct Sketch<'a> {
     pub(super) own_variables: Option<Variables>,
     pub(super) remarks: Vec<Remark>,
     /// The unit that acts, if that is not the run's source.
-    pub(super) user: Given,
+    pub(super) user: Input,
     /// What a script means by `b`.
-    pub(super) target: Given,
+    pub(super) target: Input,
+    /// Whether Wait lines become nodes, or are dropped.
     pub(super) waits: bool,
     pub(super) selection: Selection,
     /// Exits that lead to the next control node.
-    pub(super) loose: Vec<PinRef>,
+    pub(super) open_exits: Vec<PinRef>,
     /// Exits that pass over the rest of the line.
-    pub(super) skipping: Vec<PinRef>,
+    pub(super) skip_exits: Vec<PinRef>,
     /// The line's first control node.
     pub(super) first: Option<Handle>,
     pub(super) warnings: Vec<Fault>,
     id: String,
+    /// How many nodes there are of each kind, for numbering their ids.
     counts: BTreeMap<&'static str, usize>,
+    /// How many nodes already have a comment around them.
     commented: usize,
 }
 
-impl<'a> Sketch<'a> {
+impl<'a> GraphBuilder<'a> {
     pub(super) fn new(id: &str, known: &'a Known, is_card: bool) -> Self {
         Self {
             known,
@@ -78,12 +81,12 @@ impl<'a> Sketch<'a> {
             battle_variables: Variables::new(),
             own_variables: is_card.then(Variables::new),
             remarks: Vec::new(),
-            user: Given::Nothing,
-            target: Given::Nothing,
+            user: Input::Nothing,
+            target: Input::Nothing,
             waits: true,
             selection: Selection::default(),
-            loose: Vec::new(),
-            skipping: Vec::new(),
+            open_exits: Vec::new(),
+            skip_exits: Vec::new(),
             first: None,
             warnings: Vec::new(),
             id: id.to_owned(),
@@ -96,16 +99,19 @@ impl<'a> Sketch<'a> {
     pub(super) fn add<'p>(
         &mut self,
         kind: &'static str,
-        inputs: impl IntoIterator<Item = (&'p str, Given)>,
+        inputs: impl IntoIterator<Item = (&'p str, Input)>,
     ) -> Handle {
-        let count = *self.counts.entry(kind).and_modify(|count| *count += 1).or_insert(1);
-        let handle = Handle(if count == 1 { kind.to_owned() } else { format!("{kind}_{count}") });
+        let count = self.counts.entry(kind).or_default();
+        *count += 1;
+        let handle = Handle(if *count == 1 { kind.to_owned() } else { format!("{kind}_{count}") });
         let mut node = Node::new(kind);
-        for (port, given) in inputs {
-            match given {
-                Given::Nothing => {}
-                Given::Value(value) => _ = node.set.insert(port.to_owned(), value),
-                Given::Wire(from) => self.graph.wires.push(Wire { from, to: handle.pin(port) }),
+        for (port, input) in inputs {
+            match input {
+                Input::Nothing => {}
+                Input::Value(value) => {
+                    node.set.insert(port.to_owned(), value);
+                }
+                Input::Wire(from) => self.graph.wires.push(Wire { from, to: handle.pin(port) }),
             }
         }
         self.graph.nodes.insert(handle.0.clone(), node);
@@ -116,26 +122,28 @@ impl<'a> Sketch<'a> {
     pub(super) fn flow<'p>(
         &mut self,
         kind: &'static str,
-        inputs: impl IntoIterator<Item = (&'p str, Given)>,
+        inputs: impl IntoIterator<Item = (&'p str, Input)>,
         exit: &str,
     ) -> Handle {
         let handle = self.add(kind, inputs);
-        for from in std::mem::replace(&mut self.loose, vec![handle.pin(exit)]) {
-            self.lead(from, &handle);
+        for from in std::mem::replace(&mut self.open_exits, vec![handle.pin(exit)]) {
+            self.connect(from, &handle);
         }
-        self.first.get_or_insert_with(|| handle.clone());
+        if self.first.is_none() {
+            self.first = Some(handle.clone());
+        }
         handle
     }
 
-    pub(super) fn act<'p>(
+    pub(super) fn add_action<'p>(
         &mut self,
         kind: &'static str,
-        inputs: impl IntoIterator<Item = (&'p str, Given)>,
+        inputs: impl IntoIterator<Item = (&'p str, Input)>,
     ) -> Handle {
         self.flow(kind, inputs, "out")
     }
 
-    pub(super) fn lead(&mut self, from: PinRef, to: &Handle) {
+    pub(super) fn connect(&mut self, from: PinRef, to: &Handle) {
         self.graph.wires.push(Wire { from, to: to.pin(FLOW_IN) });
     }
 
@@ -143,41 +151,43 @@ impl<'a> Sketch<'a> {
     pub(super) fn repeat<T>(
         &mut self,
         kind: &'static str,
-        input: (&str, Given),
+        input: (&str, Input),
         body: impl FnOnce(&mut Self, &Handle) -> T,
     ) -> T {
         let handle = self.flow(kind, [input], "body");
         let built = body(self, &handle);
-        self.loose = vec![handle.pin("done")];
+        self.open_exits = vec![handle.pin("done")];
         built
     }
 
-    pub(super) fn for_each<T>(&mut self, list: Given, body: impl FnOnce(&mut Self, Given) -> T) -> T {
-        self.repeat("foreach", ("collection", list), |sketch, each| body(sketch, each.out("element")))
+    pub(super) fn for_each<T>(&mut self, list: Input, body: impl FnOnce(&mut Self, Input) -> T) -> T {
+        self.repeat("foreach", ("collection", list), |builder, each| body(builder, each.out("element")))
     }
 
     /// Builds one line. If that fails, a placeholder stands in place of what it added.
-    pub(super) fn attempt(&mut self, line: &Line, build: impl FnOnce(&mut Self) -> Result<(), Fault>) {
-        let before =
-            (self.graph.nodes.len(), self.graph.wires.len(), self.loose.clone(), self.selection.clone());
+    pub(super) fn build_line(&mut self, line: &Line, build: impl FnOnce(&mut Self) -> Result<(), Fault>) {
+        let node_count = self.graph.nodes.len();
+        let wire_count = self.graph.wires.len();
+        let open_exits = self.open_exits.clone();
+        let selection = self.selection.clone();
         self.first = None;
         if let Err(fault) = build(self) {
-            self.graph.nodes.truncate(before.0);
-            self.graph.wires.truncate(before.1);
-            self.loose = before.2;
-            self.selection = before.3;
+            self.graph.nodes.truncate(node_count);
+            self.graph.wires.truncate(wire_count);
+            self.open_exits = open_exits;
+            self.selection = selection;
             self.first = None;
-            self.skipping.clear();
+            self.skip_exits.clear();
             self.warnings.clear();
             let text = &line.text[..line.text.floor_char_boundary(1_000)];
             let advice = format!("{}; {}", fault.message, fault.mend);
-            self.act("placeholder", [("text", text.into()), ("advice", advice.as_str().into())]);
+            self.add_action("placeholder", [("text", text.into()), ("advice", advice.as_str().into())]);
             self.remark(line, fault, true);
         }
         for warning in std::mem::take(&mut self.warnings) {
             self.remark(line, warning, false);
         }
-        self.loose.append(&mut self.skipping);
+        self.open_exits.append(&mut self.skip_exits);
     }
 
     pub(super) fn remark(&mut self, line: &Line, fault: Fault, is_error: bool) {
@@ -200,7 +210,7 @@ impl<'a> Sketch<'a> {
         self.commented = self.graph.nodes.len();
     }
 
-    pub(super) fn zone(&self, name: &str) -> Result<Given, Fault> {
+    pub(super) fn zone(&self, name: &str) -> Result<Input, Fault> {
         let zones = || self.known.zones.iter().map(String::as_str);
         match zones().find(|zone| zone.eq_ignore_ascii_case(name)) {
             Some(zone) => Ok(zone.into()),
@@ -210,35 +220,33 @@ impl<'a> Sketch<'a> {
         }
     }
 
-    /// A type of several words that no card has is most likely a slip in the words after it.
-    pub(super) fn tag(&mut self, tag: Option<&str>) -> Given {
+    /// A type of several words that no card has is most likely a typo in the words after it.
+    pub(super) fn tag(&mut self, tag: Option<&str>) -> Input {
         if let Some(tag) = tag.filter(|tag| tag.contains(' ') && !self.known.tags.contains(*tag)) {
             self.warnings.push(Fault {
                 message: format!("no card has the type {tag:?}"),
                 mend: "check the words after Type".to_owned(),
             });
         }
-        Given::maybe(tag)
+        Input::maybe(tag)
     }
 
-    /// The name of a battle variable, which is declared here if the project lacks it.
-    pub(super) fn battle_variable(
-        &mut self,
-        name: String,
-        start: Literal,
-    ) -> (String, cardwave_runtime::Type) {
-        let ty = self.known.variables.get(&name).cloned().unwrap_or_else(|| start.natural_type());
+    /// The type of a battle variable, which is declared here if the project lacks it.
+    pub(super) fn battle_variable(&mut self, name: &str, start: Literal) -> Type {
+        let ty = self.known.variables.get(name).cloned().unwrap_or_else(|| start.natural_type());
         // Each user declares it, so that deleting one card does not break the others.
-        if ty == start.natural_type() && !self.known.declared_otherwise.contains(&name) {
-            self.battle_variables.insert(name.clone(), Variable::Starting(start));
+        if ty == start.natural_type() && !self.known.declared_otherwise.contains(name) {
+            self.battle_variables.insert(name.to_owned(), Variable::Starting(start));
         }
-        (name, ty)
+        ty
     }
 
     pub(super) fn own_variable(&mut self, index: i64) -> Result<String, Fault> {
         let name = format!("var{index}");
         match &mut self.own_variables {
-            Some(own) => _ = own.insert(name.clone(), Variable::Starting(0.into())),
+            Some(own) => {
+                own.insert(name.clone(), Variable::Starting(0.into()));
+            }
             None if self.known.variables.contains_key(&name) => {}
             None => return fault(format!("no card has a Var({index})"), "import the cards first"),
         }

@@ -29,7 +29,13 @@ pub(super) struct Entry {
 }
 
 const ONE_ALLY: i64 = 7;
-const HP_DAMAGE: i64 = 1;
+
+// RPG Maker's codes for what a formula does.
+pub(super) const HP_DAMAGE: i64 = 1;
+pub(super) const MP_DAMAGE: i64 = 2;
+pub(super) const HP_RECOVER: i64 = 3;
+pub(super) const MP_RECOVER: i64 = 4;
+pub(super) const HP_DRAIN: i64 = 5;
 
 pub(super) fn read(file: &str, text: &str, options: &Options) -> Result<Vec<Entry>, String> {
     let path = Path::new(file);
@@ -52,6 +58,7 @@ pub(super) fn read(file: &str, text: &str, options: &Options) -> Result<Vec<Entr
         return Err("it has no Card Actions in it".to_owned());
     }
     let id = if id_fault(&stem).is_none() { stem.to_string() } else { id_from_name(&stem) };
+    // A text file names no scope, and Target Actions run only for allies.
     let scope = if note.target_actions.is_empty() { 0 } else { ONE_ALLY };
     let id = if id.is_empty() { "imported".to_owned() } else { id };
     Ok(vec![Entry { id, name: stem.into_owned(), scope, note, ..Entry::default() }])
@@ -68,6 +75,7 @@ fn database(stem: &str, text: &str, options: &Options) -> Result<Vec<Entry>, Str
     let mut seen = BTreeSet::new();
     for (place, value) in all.iter().enumerate().filter(|(_, value)| !value.is_null()) {
         let entry = entry(kind, place, value, options).map_err(|cause| format!("entry {place}: {cause}"))?;
+        // RPG Maker keeps unused slots as entries with no name.
         if !entry.name.is_empty() {
             if !seen.insert(entry.id.clone()) {
                 return Err(format!("entry {place}: an earlier entry has its id too; give each its own"));
@@ -87,17 +95,18 @@ fn entry(kind: &str, place: usize, value: &Value, options: &Options) -> Result<E
         }
     };
     let damage = field(value, "damage");
-    object(value, "it").and(object(damage, "`damage`"))?;
+    object(value, "it")?;
+    object(damage, "`damage`")?;
     let formula = text(damage, "formula")?.trim().to_owned();
     let has_formula = !matches!(&*formula, "" | "0");
     Ok(Entry {
-        id: format!("{kind}_{}", whole(value, "id")?.unwrap_or(place as i64)),
+        id: format!("{kind}_{}", whole_number(value, "id")?.unwrap_or(place as i64)),
         name: text(value, "name")?.trim().to_owned(),
         description: text(value, "description")?.replace("\r\n", "\n"),
-        cost: whole(value, "mpCost")?.unwrap_or(0),
-        scope: whole(value, "scope")?.unwrap_or(0),
-        repeats: whole(value, "repeats")?.unwrap_or(1),
-        damage_type: if has_formula { whole(damage, "type")?.unwrap_or(HP_DAMAGE) } else { 0 },
+        cost: whole_number(value, "mpCost")?.unwrap_or(0),
+        scope: whole_number(value, "scope")?.unwrap_or(0),
+        repeats: whole_number(value, "repeats")?.unwrap_or(1),
+        damage_type: if has_formula { whole_number(damage, "type")?.unwrap_or(HP_DAMAGE) } else { 0 },
         formula,
         has_effects: field(value, "effects").as_array().is_some_and(|effects| !effects.is_empty()),
         note: tags::read(&text(value, "note")?, "note line", false, options),
@@ -107,7 +116,11 @@ fn entry(kind: &str, place: usize, value: &Value, options: &Options) -> Result<E
 /// Finds `mpCost` also as `MPCost` or `mp_cost`, which would otherwise read as missing.
 fn field<'a>(value: &'a Value, name: &str) -> &'a Value {
     let loosely = || {
-        value.as_object()?.iter().find(|(key, _)| plain_key(key).eq_ignore_ascii_case(name)).map(|it| it.1)
+        value
+            .as_object()?
+            .iter()
+            .find(|(key, _)| plain_key(key).eq_ignore_ascii_case(name))
+            .map(|(_, value)| value)
     };
     value.get(name).or_else(loosely).unwrap_or(&Value::Null)
 }
@@ -121,13 +134,14 @@ fn text(value: &Value, name: &str) -> Result<String, String> {
     }
 }
 
-fn whole(value: &Value, name: &str) -> Result<Option<i64>, String> {
+fn whole_number(value: &Value, name: &str) -> Result<Option<i64>, String> {
     let number = match field(value, name) {
         Value::Null => return Ok(None),
         Value::String(text) if text.trim().is_empty() => return Ok(None),
         Value::String(text) => text.trim().parse().ok(),
         other => other.as_f64(),
     };
+    // Below 1e15, a float holds every whole number exactly.
     let number = number.filter(|number| number.fract() == 0.0 && (0.0..1e15).contains(number));
     number
         .map(|number| Some(number as i64))

@@ -18,6 +18,7 @@ impl Words {
     pub(super) fn new(line: &str) -> Self {
         let spaced = line.to_lowercase().replace('−', "-").replace(',', " ").replace(")", ") ");
         let mut line = spaced.split_whitespace().collect::<Vec<_>>().join(" ");
+        // A variable must be one word, and a sign must be part of its number.
         for (loose, tight) in
             [("var (", "var("), ("v [", "v["), ("( ", "("), (" )", ")"), ("[ ", "["), (" ]", "]")]
         {
@@ -28,12 +29,16 @@ impl Words {
         }
         let mut rest = VecDeque::<String>::new();
         for word in line.trim_end_matches(['.', ';']).split_whitespace() {
+            // "Draw 2 cards" is "Draw 2".
             let is_noun = matches!(word, "card" | "cards")
                 && rest.back().is_some_and(|last| {
                     number(last).is_some() || matches!(&**last, "all" | "this" | "selected")
                 });
-            rest.extend((!is_noun).then(|| word.to_owned()));
+            if !is_noun {
+                rest.push_back(word.to_owned());
+            }
         }
+        // A last "cards" says nothing either, unless it is the name of a type.
         if rest.len() > 2 && rest[rest.len() - 2] != "type" {
             rest.pop_back_if(|last| matches!(&**last, "card" | "cards"));
         }
@@ -89,13 +94,21 @@ impl Words {
     }
 
     pub(super) fn end(&mut self) -> Option<End> {
-        End::parse(self.peek()).inspect(|_| _ = self.rest.pop_front())
+        let end = End::parse(self.peek())?;
+        self.rest.pop_front();
+        Some(end)
     }
 
     /// `Top` and its like, at the end of the line.
     pub(super) fn last_end(&mut self) -> Option<End> {
         let before = self.rest.get(self.rest.len().checked_sub(2)?)?;
-        End::parse(self.rest.back()?).filter(|_| before != "type").inspect(|_| _ = self.rest.pop_back())
+        // A type may be called Top.
+        if before == "type" {
+            return None;
+        }
+        let end = End::parse(self.rest.back()?)?;
+        self.rest.pop_back();
+        Some(end)
     }
 
     /// `Type` and a name of any length, if they come next.

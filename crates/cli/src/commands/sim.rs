@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use anstream::eprintln;
 use anyhow::ensure;
-use cardwave_workbench::lab::{Plan, Progress, Report, Sweep, Variant, simulate};
+use cardwave_workbench::lab::{self, Plan, Progress, Report, Sweep, Variant, simulate};
 use cardwave_workbench::scenario::{Lineup, parse_roster};
 use indicatif::ProgressBar;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::path::Path;
 
+use public_api::PublicItem;
 use rustdoc_types::{
     Attribute, Crate, FORMAT_VERSION, GenericParamDefKind, Id, Impl, Item, ItemEnum, StructKind, VariantKind,
 };
@@ -27,10 +28,13 @@ pub fn list(path: &Path) -> Result<Vec<String>, Box<dyn Error>> {
     let api = public_api::Builder::from_rustdoc_json(cleaned).omit_blanket_impls(true).build()?;
     let docs: Crate = serde_json::from_str(&text)?;
 
+    let is_in_module = |listed: &PublicItem| {
+        listed.parent_id().is_some_and(|id| matches!(docs.index[&id].inner, ItemEnum::Module(_)))
+    };
     let mut exported = BTreeSet::new();
     for listed in api.items() {
-        if listed.parent_id().is_some_and(|id| matches!(docs.index[&id].inner, ItemEnum::Module(_))) {
-            let line = listed.to_string();
+        if is_in_module(listed) {
+            let line = drop_modules(&listed.to_string(), 0);
             exported.extend(own_names(&line, &crate_name).next().map(str::to_owned));
         }
     }
@@ -42,7 +46,8 @@ pub fn list(path: &Path) -> Result<Vec<String>, Box<dyn Error>> {
         if !is_worth_listing(item, parent, &docs) {
             continue;
         }
-        let full = listed.to_string();
+        // Only the line that declares an item says where it is exported.
+        let full = drop_modules(&listed.to_string(), usize::from(is_in_module(listed)));
         let mut line = full.clone();
         // A type that is not exported may be renamed freely.
         for name in own_names(&full, &crate_name).filter(|name| !exported.contains(*name)) {
@@ -64,6 +69,24 @@ pub fn list(path: &Path) -> Result<Vec<String>, Box<dyn Error>> {
 
 fn impl_of(item: &Item) -> Option<&Impl> {
     if let ItemEnum::Impl(block) = &item.inner { Some(block) } else { None }
+}
+
+/// Shortens `cardwave_runtime::limits::Limit` to `cardwave_runtime::Limit`, in all but the first `kept` paths.
+/// Otherwise every mention of a type could change when it is exported in a second place.
+fn drop_modules(line: &str, kept: usize) -> String {
+    let mut pieces: Vec<String> = line.split("cardwave_").map(str::to_owned).collect();
+    for piece in pieces.iter_mut().skip(1 + kept) {
+        let lower_case =
+            piece.find(|it: char| !it.is_lowercase() && !"_:".contains(it)).unwrap_or(piece.len());
+        let (modules, rest) = piece.split_at(lower_case);
+        if let Some((crate_name, _)) = modules.split_once("::")
+            && rest.starts_with(char::is_uppercase)
+            && modules.ends_with("::")
+        {
+            *piece = format!("{crate_name}::{rest}");
+        }
+    }
+    pieces.join("cardwave_")
 }
 
 /// The first name of each path into the crate.

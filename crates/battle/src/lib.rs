@@ -25,50 +25,51 @@
 //! # }
 //! ```
 
-mod abilities;
-mod arena;
 mod content;
 mod definition;
 mod host;
-mod mechanics;
 mod nodes;
+mod rules;
+mod save;
+mod state;
+mod tables;
 
-pub use abilities::{AbilityId, Negation, Obstacle};
-pub use arena::{Outcome, Phase, Side};
 pub use cardwave_runtime::{Awaiting, Decimal, Entity, Misuse, Value};
 pub use content::{BundleError, Content};
 pub use definition::{Cost, DefinitionKind, Look, Target};
 pub use host::{
-    AbilityView, Battle, CardView, Event, GameEvent, Intent, LinkView, LoadError, Refusal, Setup, SetupError,
-    StatusView, TextPart, UnitView,
+    AbilityView, Battle, CardView, Intent, LinkView, Refusal, Setup, SetupError, StatusView, TextPart,
+    UnitView,
 };
-pub use mechanics::modifiers::DamageKind;
+pub use rules::abilities::Obstacle;
+pub use save::LoadError;
+pub use state::{DamageKind, Event, GameEvent, Negation, Outcome, Phase, Side};
+pub use tables::AbilityId;
 
-#[doc(hidden)]
-pub use arena::{Dice, Stream};
 #[cfg(feature = "unstable-peer")]
 #[doc(hidden)]
 pub use host::peer;
+#[doc(hidden)]
+pub use state::{Dice, Stream};
 
 /// The open Choice of a [`Battle`].
-pub type Choice<'a> = cardwave_runtime::Choice<'a, arena::Arena>;
+pub type Choice<'a> = cardwave_runtime::Choice<'a, state::BattleState>;
 
 /// Definitions as they stand in files, and checking them. For tools; a game needs none of it.
 #[doc(hidden)]
 pub mod authoring {
-    pub use crate::abilities::categories::{InferredCategory, inferred_categories};
     pub use crate::content::{Checker, Finding, built_ins, id_fault};
     pub use crate::definition::{
-        Bundle, Card, Catalogue, Deaths, Deck, Definition, Encounter, FORMAT, Function, Moment, Move, Number,
-        Project, Role, Rules, Stacking, Stats, Status, Traits, Unit, Visibility, Zone,
+        Bundle, Card, Catalogue, Deaths, DecayTime, Deck, Definition, Encounter, EntityFields, FORMAT,
+        Function, Move, Number, Project, Role, Rules, Stacking, Stats, Status, Unit, Visibility, Zone,
     };
     pub use crate::nodes::catalog;
+    pub use crate::nodes::categories::{InferredCategory, inferred_categories};
 }
 
 /// Looking inside a wave and behind a figure. For tools; a game needs none of it.
 #[doc(hidden)]
 pub mod debug {
     pub use crate::host::Inspector;
-    pub use crate::mechanics::Stage;
-    pub use crate::mechanics::explain::{Explanation, Modifier, Note};
+    pub use crate::state::{Explanation, Modifier, Note, Stage};
 }

@@ -1,17 +1,16 @@
-use crate::abilities::categories;
-use crate::nodes::stand_ins;
 use cardwave_runtime::{Checked, Lifetime, Problem, Schema, Source, check};
 
-use super::{fields, with_built_ins};
-use crate::arena::names::{self, BUILT_IN_STATS, BUILT_IN_ZONES};
-use crate::definition::{Definition, Project, Rules};
-use crate::nodes::catalog;
+use super::{abilities, fields, with_built_ins};
+use crate::definition::{Definition, Project};
+use crate::nodes::{catalog, categories, stand_ins};
+use crate::state::BattleState;
+use crate::tables::names::{self, BUILT_IN_STATS, BUILT_IN_ZONES};
 
 /// Knows all that a project declares, and so can check any one of its definitions.
 #[derive(Clone)]
 pub struct Checker {
     /// With a game's own nodes, if the project has any.
-    catalog: Option<std::sync::Arc<cardwave_runtime::Catalog<crate::arena::Arena>>>,
+    catalog: Option<std::sync::Arc<cardwave_runtime::Catalog<BattleState>>>,
     schema: Schema,
     given: super::lints::Given,
 }
@@ -21,10 +20,10 @@ impl Checker {
         let all = with_built_ins(definitions);
         let mut schema = Schema::default();
         schema.names.open(names::TAG);
-        for kind in [names::EVENT, names::ABILITY, categories::CATEGORY] {
+        for kind in [names::EVENT, names::ABILITY, names::CATEGORY] {
             schema.names.open(kind);
         }
-        declare(&mut schema, categories::CATEGORY, categories::all());
+        declare(&mut schema, names::CATEGORY, categories::all());
         for (lifetime, variables) in
             [(Lifetime::Battle, &project.battle_variables), (Lifetime::Turn, &project.turn_variables)]
         {
@@ -66,7 +65,7 @@ impl Checker {
     }
 
     /// Every node that the project's graphs can use.
-    pub fn catalog(&self) -> &cardwave_runtime::Catalog<crate::arena::Arena> {
+    pub fn catalog(&self) -> &cardwave_runtime::Catalog<BattleState> {
         self.catalog.as_deref().unwrap_or_else(|| catalog())
     }
 
@@ -82,7 +81,7 @@ impl Checker {
     /// The problems, ports and types of a definition's graph.
     pub fn check_graph(&self, definition: &Definition) -> Checked {
         let mut checked = check(self.catalog(), &self.schema, &source_of(definition));
-        checked.add_problems(crate::abilities::check::check(definition, &checked));
+        checked.add_problems(abilities::check(definition, &checked));
         if !checked.has_errors() {
             checked.add_problems(super::lints::check(definition, &checked, &self.given, self));
         }
@@ -112,10 +111,10 @@ fn declare(schema: &mut Schema, kind: &str, names: impl IntoIterator<Item = impl
 }
 
 fn declare_parts(schema: &mut Schema, definition: &Definition) {
-    if let Some(traits) = definition.traits() {
-        declare(schema, names::TAG, traits.tags);
-        declare(schema, names::STAT, traits.stats.keys());
-        for (name, variable) in traits.own_variables {
+    if let Some(entity_fields) = definition.entity_fields() {
+        declare(schema, names::TAG, entity_fields.tags);
+        declare(schema, names::STAT, entity_fields.stats.keys());
+        for (name, variable) in entity_fields.own_variables {
             schema.add_variable(name, Lifetime::Entity, variable);
         }
     }
@@ -133,7 +132,7 @@ fn declare_parts(schema: &mut Schema, definition: &Definition) {
 pub(super) fn source_of(definition: &Definition) -> Source<'_> {
     let mut source = Source::new(definition.kind().as_str(), definition.id(), definition.graph());
     source.former_ids = definition.former_ids();
-    source.own_variables = definition.traits().map(|traits| traits.own_variables);
+    source.own_variables = definition.entity_fields().map(|entity_fields| entity_fields.own_variables);
     match definition {
         Definition::Card(card) => {
             source.host = names::CARD;
@@ -149,14 +148,4 @@ pub(super) fn source_of(definition: &Definition) -> Source<'_> {
         _ => {}
     }
     source
-}
-
-/// The rules that a project plays by, with their place among its definitions.
-pub(super) fn rules_in_force<'a>(project: &Project, all: &[&'a Definition]) -> Option<(usize, &'a Rules)> {
-    all.iter().enumerate().find_map(|(index, definition)| match definition {
-        Definition::Rules(rules) if project.rules.is_empty() || project.rules == rules.id => {
-            Some((index, rules))
-        }
-        _ => None,
-    })
 }

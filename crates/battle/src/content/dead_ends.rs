@@ -3,8 +3,8 @@
 use cardwave_runtime::graph::{Literal, Node};
 use cardwave_runtime::{Checked, Code, Place, Problem};
 
-use crate::abilities::Wiring;
 use crate::definition::Definition;
+use crate::nodes::wiring::Wiring;
 
 pub(super) fn check(definition: &Definition, checked: &Checked, wiring: &Wiring<'_>) -> Vec<Problem> {
     let at_the_end = wiring.after(|kind| kind == "on_battle_end");
@@ -18,19 +18,19 @@ pub(super) fn check(definition: &Definition, checked: &Checked, wiring: &Wiring<
                     "nothing can pause once the battle has ended, so where {} would, the path stops and no exit runs",
                     shape.title
                 );
-                let mend =
+                let fix =
                     "take it out from under On Battle End, and let the game ask or wait after the battle";
-                problems.push(Problem::new(Code::NeverRuns, place(None), message, mend));
+                problems.push(Problem::new(Code::NeverRuns, place(None), message, fix));
             } else if node.kind == "delayed_trigger" {
                 let message = "no turn follows the end of the battle, so this body never runs";
-                let mend = "wire what it does straight from On Battle End";
-                problems.push(Problem::new(Code::NeverRuns, place(None), message, mend));
+                let fix = "wire what it does straight from On Battle End";
+                problems.push(Problem::new(Code::NeverRuns, place(None), message, fix));
             }
         }
         if matches!(definition, Definition::Card(_))
-            && let Some((message, mend)) = inactive_when_it_moves(node)
+            && let Some((message, fix)) = inactive_when_it_moves(node)
         {
-            problems.push(Problem::new(Code::NeverRuns, place(Some("active_in")), message, mend));
+            problems.push(Problem::new(Code::NeverRuns, place(Some("active_in")), message, fix));
         }
     }
     problems

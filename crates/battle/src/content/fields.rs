@@ -5,17 +5,20 @@ use std::collections::BTreeSet;
 use cardwave_runtime::graph::Literal;
 use cardwave_runtime::{Code, Place, Problem, Schema, limits};
 
-use super::checker::rules_in_force;
-use super::{Checker, Finding, numbers, portability, split_upgrades};
-use crate::arena::Arena;
-use crate::arena::names::{self, BUILT_IN_STATS};
+use super::{Checker, Finding, numbers, portability};
 use crate::definition::{
     Card, Cost, Deck, Definition, DefinitionKind, FORMAT, Piece, Project, Rules, Unit, pieces,
+    rules_in_force, split_upgrades,
 };
 use crate::nodes::NUMBER_NODE;
+use crate::state::BattleState;
+use crate::tables::names::{self, BUILT_IN_STATS};
 
 /// The most steps that a project may allow a wave.
-const MOST_GUARD: u64 = 1_000_000_000;
+const MOST_STEPS: u64 = 1_000_000_000;
+
+/// Units that one side may start with.
+pub(crate) const MOST_UNITS: usize = 10_000;
 
 const MOST_ZONES: usize = 100;
 
@@ -44,7 +47,7 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
     fields.problems.extend(portability::check(definition));
     fields
         .problems
-        .extend(schema.check_variables::<Arena>("battle_variables", definition.battle_variables()));
+        .extend(schema.check_variables::<BattleState>("battle_variables", definition.battle_variables()));
     for (name, variable) in definition.battle_variables() {
         let agrees = schema.declaration(name) == Some((cardwave_runtime::Lifetime::Battle, variable));
         fields.require(
@@ -54,17 +57,17 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
             "make the two agree, or remove this one",
         );
     }
-    if let Some(traits) = definition.traits() {
-        let outside = traits.art.starts_with(['/', '\\'])
-            || traits.art.contains(':')
-            || traits.art.split(['/', '\\']).any(|part| part == "..");
+    if let Some(entity_fields) = definition.entity_fields() {
+        let outside = entity_fields.art.starts_with(['/', '\\'])
+            || entity_fields.art.contains(':')
+            || entity_fields.art.split(['/', '\\']).any(|part| part == "..");
         fields.require(
             !outside,
             &["art"],
             "art must be inside the project",
             "copy the picture in, and give its path from the project's folder",
         );
-        for stat in traits.stats.keys() {
+        for stat in entity_fields.stats.keys() {
             fields.id(&["stats", stat], stat);
             fields.require(
                 !BUILT_IN_STATS.contains(&stat.as_str()),
@@ -95,7 +98,7 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
                 "list at least one unit",
             );
             for (field, units) in [("enemies", &encounter.enemies), ("allies", &encounter.allies)] {
-                fields.at_most(units.len(), crate::host::MOST_UNITS, field, "units");
+                fields.at_most(units.len(), MOST_UNITS, field, "units");
                 for (index, unit) in units.iter().enumerate() {
                     fields.known(&[field, &index.to_string()], "unit", unit);
                 }
@@ -133,15 +136,15 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
 }
 
 impl Fields<'_> {
-    fn require(&mut self, holds: bool, path: &[&str], message: &str, mend: &str) {
+    fn require(&mut self, holds: bool, path: &[&str], message: &str, fix: &str) {
         self.problems
-            .extend((!holds).then(|| Problem::new(Code::BadValue, Place::field(path), message, mend)));
+            .extend((!holds).then(|| Problem::new(Code::BadValue, Place::field(path), message, fix)));
     }
 
     fn id(&mut self, path: &[&str], id: &str) {
-        let mend = "use letters, digits and underscores, as in \"double_cut\"";
+        let fix = "use letters, digits and underscores, as in \"double_cut\"";
         self.problems
-            .extend(id_fault(id).map(|fault| Problem::new(Code::BadId, Place::field(path), fault, mend)));
+            .extend(id_fault(id).map(|fault| Problem::new(Code::BadId, Place::field(path), fault, fix)));
     }
 
     fn known(&mut self, path: &[&str], kind: &str, name: &str) {
@@ -195,13 +198,13 @@ impl Fields<'_> {
                 let message = format!(
                     "the text shows {{{name}}}, but the graph never reads it, so the two can disagree"
                 );
-                let mend =
+                let fix =
                     format!("add a Card Number node for {name:?}, and wire it where the figure is used");
                 self.problems.push(Problem::new(
                     Code::UnreadNumber,
                     Place::field(&["numbers", name]),
                     message,
-                    mend,
+                    fix,
                 ));
             }
         }
@@ -265,15 +268,17 @@ pub(super) fn check_project(checker: &Checker, project: &Project, all: &[&Defini
         "this format is newer than this version of Cardwave",
         "open it with a newer one",
     );
-    let in_range = project.guard.is_none_or(|guard| (1..=MOST_GUARD).contains(&guard));
+    let in_range = project.guard.is_none_or(|guard| (1..=MOST_STEPS).contains(&guard));
     fields.require(
         in_range,
         &["guard"],
-        &format!("the guard is from 1 to {MOST_GUARD} steps"),
+        &format!("the step limit is from 1 to {MOST_STEPS} steps"),
         "change it, or leave it out",
     );
-    fields.problems.extend(schema.check_variables::<Arena>("battle_variables", &project.battle_variables));
-    fields.problems.extend(schema.check_variables::<Arena>("turn_variables", &project.turn_variables));
+    fields
+        .problems
+        .extend(schema.check_variables::<BattleState>("battle_variables", &project.battle_variables));
+    fields.problems.extend(schema.check_variables::<BattleState>("turn_variables", &project.turn_variables));
     for name in project.turn_variables.keys().filter(|&name| project.battle_variables.contains_key(name)) {
         fields.require(
             false,
@@ -292,7 +297,7 @@ pub(super) fn check_project(checker: &Checker, project: &Project, all: &[&Defini
     for (index, definition) in all.iter().enumerate() {
         let kind = definition.kind();
         let id = definition.id();
-        let (message, mend) = if !seen.insert((kind, id)) {
+        let (message, fix) = if !seen.insert((kind, id)) {
             (format!("another {kind} has the id {id:?}"), "give this one an id of its own")
         } else if kind == DefinitionKind::Catalogue && all[..index].iter().any(|other| other.kind() == kind) {
             ("the project has more than one catalogue".to_owned(), "keep the one that the game wrote last")
@@ -309,7 +314,7 @@ pub(super) fn check_project(checker: &Checker, project: &Project, all: &[&Defini
         };
         findings.push(Finding {
             definition: Some(index),
-            problem: Problem::new(Code::Duplicate, Place::field(&["id"]), message, mend),
+            problem: Problem::new(Code::Duplicate, Place::field(&["id"]), message, fix),
         });
     }
     findings

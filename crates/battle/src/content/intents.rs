@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use cardwave_runtime::{Code, Graph, Place, Problem};
 
-use crate::abilities::{PLAY_NODE, Wiring};
 use crate::definition::{Definition, Unit};
+use crate::nodes::PLAY_NODE;
+use crate::nodes::wiring::Wiring;
 
 pub(super) fn check(definition: &Definition, wiring: &Wiring<'_>) -> Vec<Problem> {
     let mut problems = without_a_move(wiring);

@@ -7,10 +7,10 @@ use cardwave_runtime::graph::Literal;
 use cardwave_runtime::tooling::Speller;
 use cardwave_runtime::{Category, Checked, Code, NodeRole, Place, Problem, Type, suggest};
 
-use crate::abilities::{Wiring, categories};
-use crate::arena::names;
 use crate::definition::{Definition, Target};
-use crate::nodes::catalog;
+use crate::nodes::wiring::Wiring;
+use crate::nodes::{PLAY_NODE, catalog, categories};
+use crate::tables::names;
 
 /// The kind of node and the port that give a name of an open kind its meaning.
 const GIVERS: [(&str, &str, &str); 5] = [
@@ -18,7 +18,7 @@ const GIVERS: [(&str, &str, &str); 5] = [
     (names::TAG, "pay_tag", "tag"),
     (names::TAG, "ability", "keyword"),
     (names::EVENT, "emit_event", "event"),
-    (categories::CATEGORY, "ability", "categories"),
+    (names::CATEGORY, "ability", "categories"),
 ];
 
 /// The tags, events and categories that something has or raises, by kind.
@@ -35,11 +35,11 @@ struct GivenNames {
 impl Given {
     pub(super) fn new(all: &[&Definition]) -> Self {
         let mut given = BTreeMap::<_, BTreeSet<_>>::new();
-        given.entry(categories::CATEGORY).or_default().extend(categories::all().map(str::to_owned));
+        given.entry(names::CATEGORY).or_default().extend(categories::all().map(str::to_owned));
         given
             .entry(names::TAG)
             .or_default()
-            .extend(all.iter().filter_map(|it| it.traits()).flat_map(|it| it.tags).cloned());
+            .extend(all.iter().filter_map(|it| it.entity_fields()).flat_map(|it| it.tags).cloned());
         for node in all.iter().flat_map(|it| it.graph().nodes.values()) {
             for (kind, _, port) in GIVERS.iter().filter(|giver| giver.1 == node.kind) {
                 given
@@ -74,7 +74,7 @@ pub(super) fn check(
     let wiring = Wiring::new(graph);
     let has_event_info = graph.nodes.values().any(|node| node.kind == "event_info");
     let is_aimless = matches!(definition, Definition::Card(card) if card.target == Target::None);
-    let played = wiring.after(|kind| is_aimless && kind == crate::abilities::PLAY_NODE);
+    let played = wiring.after(|kind| is_aimless && kind == PLAY_NODE);
     let replacing = std::cell::LazyCell::new(|| {
         wiring.after(|kind| {
             catalog()
@@ -86,12 +86,12 @@ pub(super) fn check(
         graph.nodes.iter().enumerate().filter(|(index, _)| checked.is_reachable(*index))
     {
         let Some((shape, decl)) = checked.shape(index).map(|shape| (shape, &*shape.decl)) else { continue };
-        let mut report = |code, port: Option<&str>, message: String, mend: &str| {
+        let mut report = |code, port: Option<&str>, message: String, fix: &str| {
             problems.push(Problem::new(
                 code,
                 Place::Node { node: id.clone(), port: port.map(str::to_owned) },
                 message,
-                mend,
+                fix,
             ));
         };
         if checker.is_sandbox_only(&node.kind)
@@ -111,7 +111,7 @@ pub(super) fn check(
                 .wires_into(id)
                 .find(|wire| wire.to.port == "targets")
                 .map(|wire| (wiring.kind(&wire.from.node), &*wire.from.port));
-            if matches!(source, None | Some((crate::abilities::PLAY_NODE, "target"))) {
+            if matches!(source, None | Some((PLAY_NODE, "target"))) {
                 report(
                     Code::NoTarget,
                     None,
@@ -152,12 +152,12 @@ pub(super) fn check(
         for (port, value) in node.set.iter().filter(|_| !matches!(definition, Definition::Rules(_))) {
             let Some(Type::Name(kind)) = shape.port(port).map(|port| port.ty.item()) else { continue };
             for name in value.items().iter().filter_map(Literal::as_text) {
-                if let Some(mend) = given.slip(kind, name) {
+                if let Some(fix) = given.slip(kind, name) {
                     report(
                         Code::Misspelt,
                         Some(port),
                         format!("nothing in the project has the {kind} {name:?}"),
-                        &mend,
+                        &fix,
                     );
                 }
             }

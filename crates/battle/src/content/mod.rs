@@ -1,5 +1,6 @@
 //! From definitions to something that can be played.
 
+mod abilities;
 mod built_in;
 mod checker;
 mod dead_ends;
@@ -9,28 +10,29 @@ mod intents;
 mod lints;
 mod numbers;
 mod portability;
-mod tables;
+mod reading;
 
 use std::fmt;
 use std::sync::Arc;
 
 use cardwave_runtime::format::{line_of, locate};
-use cardwave_runtime::{Problem, Program, limits};
+use cardwave_runtime::{Problem, Program, Schema, limits};
 
-use crate::arena::Arena;
 use crate::definition::{Bundle, Definition, DefinitionKind, Project};
+use crate::nodes::{categories, stand_ins};
+use crate::rules::Rulebook;
+use crate::state::BattleState;
+use crate::tables::{Tables, names};
 pub use built_in::built_ins;
-pub(crate) use built_in::with_built_ins;
+use built_in::with_built_ins;
 pub use checker::Checker;
+pub(crate) use fields::MOST_UNITS;
 pub use fields::id_fault;
-pub(crate) use numbers::NumberCode;
-pub use tables::Tables;
-pub(crate) use tables::{Info, NO_GRAPH, split_upgrades};
 
 /// A checked and compiled project. Cheap to clone, and shared by all its battles.
 #[derive(Clone)]
 pub struct Content {
-    pub(crate) program: Arc<Program<Arena>>,
+    pub(crate) program: Arc<Program<BattleState>>,
 }
 
 /// A problem, and the definition that has it.
@@ -100,10 +102,10 @@ impl Content {
         if findings.iter().any(|finding| finding.problem.is_error()) {
             return (None, findings);
         }
-        let tables = Tables::new(project, &all, checker.schema());
+        let tables = rulebook(project, &all, checker.schema());
         let program = Program::compile(checker.catalog(), checker.schema(), &sources, tables).ok();
-        let guard = project.guard.unwrap_or(limits::DEFAULT_STEP_LIMIT);
-        (program.map(|program| Self { program: Arc::new(program.with_step_limit(guard)) }), findings)
+        let step_limit = project.guard.unwrap_or(limits::DEFAULT_STEP_LIMIT);
+        (program.map(|program| Self { program: Arc::new(program.with_step_limit(step_limit)) }), findings)
     }
 
     /// The project's name.
@@ -118,15 +120,15 @@ impl Content {
 
     /// The name of every zone that the rules have.
     pub fn zones(&self) -> impl Iterator<Item = &str> {
-        self.program.names().all(crate::arena::names::ZONE)
+        self.program.names().all(names::ZONE)
     }
 
     /// The name of every stat, built-in ones included.
     pub fn stats(&self) -> impl Iterator<Item = &str> {
-        self.program.names().all(crate::arena::names::STAT)
+        self.program.names().all(names::STAT)
     }
 
-    pub(crate) fn tables(&self) -> &Tables {
+    pub(crate) fn tables(&self) -> &Rulebook {
         self.program.content()
     }
 }
@@ -134,5 +136,30 @@ impl Content {
 impl fmt::Debug for Content {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Content").field(&self.name()).finish()
+    }
+}
+
+/// `all` has passed the checker, and a definition's place in it is its graph's id.
+fn rulebook(project: &Project, all: &[&Definition], schema: &Schema) -> Rulebook {
+    let numbers_of = |definition: &&Definition| match definition {
+        Definition::Card(card) => {
+            card.numbers.iter().map(|(name, number)| numbers::compile(schema, name, number)).collect()
+        }
+        _ => Vec::new(),
+    };
+    let game_values = stand_ins::declared(all)
+        .flat_map(stand_ins::variables)
+        .filter_map(|(name, _)| schema.find_variable(&name).map(|found| (name, found.0)));
+    Rulebook {
+        tables: Tables::new(project, all, schema),
+        numbers: all.iter().map(numbers_of).collect(),
+        abilities: Vec::new(),
+        keeps_causes: false,
+        function_categories: categories::of_functions(all),
+        game_events: stand_ins::declared(all)
+            .filter(|decl| decl.role == cardwave_runtime::NodeRole::Entry)
+            .cloned()
+            .collect(),
+        game_values: game_values.collect(),
     }
 }

@@ -1,20 +1,12 @@
 //! A card's named numbers, and what the names in their formulas mean.
 
 use cardwave_runtime::{
-    Code, Context, Entity, Eval, Field, Formula, Input, Lifetime, Name, Place, Problem, Schema, Type,
-    VariableId,
+    Code, Entity, Field, Formula, Lifetime, Name, Place, Problem, Schema, Type, VariableId,
 };
 
-use crate::arena::{Arena, names};
-use crate::definition::{Card, Number, Role};
-use crate::mechanics::stats;
-
-pub(crate) struct NumberCode {
-    pub(crate) name: Name,
-    pub(crate) role: Role,
-    pub(crate) number: Number,
-    formula: Option<Input<Arena, i64>>,
-}
+use crate::definition::{Card, Number};
+use crate::rules::{Eval, Input, NumberCode, stats};
+use crate::tables::names;
 
 enum Meaning {
     Base,
@@ -75,58 +67,31 @@ fn candidates<'a>(schema: &'a Schema, unknown: &str) -> Vec<&'a str> {
     candidates
 }
 
-impl NumberCode {
-    pub(super) fn new(schema: &Schema, name: &str, number: &Number) -> Self {
-        let card = |eval: &Eval<'_, Arena>| eval.field::<Entity>(Field::Host);
-        let owner = |eval: &Eval<'_, Arena>| eval.field(Field::Source);
-        let read = |name: &str| -> Input<Arena, i64> {
-            match meaning(schema, name) {
-                Some(Meaning::Base) | None => Input::context(Field::Arg(0)),
-                Some(Meaning::Upgrades) => {
-                    Input::<Arena, i64>::computed(move |eval| eval.world().thing(card(eval)).amount)
-                }
-                Some(Meaning::Variable(variable, Lifetime::Entity)) => {
-                    Input::computed(move |eval| eval.variable(variable, card(eval)))
-                }
-                Some(Meaning::Variable(variable, _)) => {
-                    Input::computed(move |eval| eval.variable(variable, Entity::NONE))
-                }
-                Some(Meaning::Stat(stat)) => {
-                    Input::computed(move |eval| stats::value(eval, owner(eval), stat))
-                }
-                Some(Meaning::Stacks(status)) => Input::<Arena, i64>::computed(move |eval| {
-                    eval.world().stacks(owner(eval), eval.content().status_named(status))
-                }),
+pub(super) fn compile(schema: &Schema, name: &str, number: &Number) -> NumberCode {
+    let card = |eval: &Eval<'_>| eval.field::<Entity>(Field::Host);
+    let owner = |eval: &Eval<'_>| eval.field(Field::Source);
+    let read = |name: &str| -> Input<i64> {
+        match meaning(schema, name) {
+            Some(Meaning::Base) | None => Input::context(Field::Arg(0)),
+            Some(Meaning::Upgrades) => {
+                Input::computed(move |eval| eval.world().entity(card(eval)).upgrades())
             }
-        };
-        Self {
-            name: schema.names.find(names::NUMBER, name).unwrap_or_default(),
-            role: number.role,
-            number: number.clone(),
-            formula: Formula::parse(&number.formula).ok().map(|formula| formula.compile_number(read)),
+            Some(Meaning::Variable(variable, Lifetime::Entity)) => {
+                Input::computed(move |eval| eval.variable(variable, card(eval)))
+            }
+            Some(Meaning::Variable(variable, _)) => {
+                Input::computed(move |eval| eval.variable(variable, Entity::NONE))
+            }
+            Some(Meaning::Stat(stat)) => Input::computed(move |eval| stats::value(eval, owner(eval), stat)),
+            Some(Meaning::Stacks(status)) => Input::computed(move |eval| {
+                eval.world().stacks(owner(eval), eval.content().status_named(status))
+            }),
         }
-    }
-
-    /// The base and what each upgrade adds, unless a formula decides.
-    pub(crate) fn printed(&self) -> Option<(i64, i64)> {
-        self.formula.is_none().then_some((self.number.base, self.number.upgrade))
-    }
-
-    /// The figure for one copy of the card, before any modifier.
-    #[inline]
-    pub(crate) fn value(&self, eval: &mut Eval<'_, Arena>, card: Entity) -> i64 {
-        let thing = eval.world().thing(card);
-        let base = self.number.at(thing.amount);
-        let Some(formula) = &self.formula else { return base };
-        eval.within(
-            &Context {
-                host: card,
-                source: thing.owner,
-                card,
-                args: [base, 0, 0, 0, 0],
-                ..Context::default()
-            },
-            |eval| eval.get(formula),
-        )
+    };
+    NumberCode {
+        name: schema.names.find(names::NUMBER, name).unwrap_or_default(),
+        role: number.role,
+        number: number.clone(),
+        formula: Formula::parse(&number.formula).ok().map(|formula| formula.compile_number(read)),
     }
 }

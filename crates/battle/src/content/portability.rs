@@ -14,12 +14,12 @@ pub(super) fn check(definition: &Definition) -> Vec<Problem> {
     if is_reserved(id) {
         let message =
             format!("Windows reserves the name {id:?}, so a file named after this id cannot exist there");
-        let mend = "give it and its file another name";
-        problems.push(Problem::new(Code::Unportable, Place::field(&["id"]), message, mend));
+        let fix = "give it and its file another name";
+        problems.push(Problem::new(Code::Unportable, Place::field(&["id"]), message, fix));
     }
-    let art = definition.traits().map_or("", |traits| traits.art);
-    let mut report_art = |message: String, mend: String| {
-        problems.push(Problem::new(Code::Unportable, Place::field(&["art"]), message, mend));
+    let art = definition.entity_fields().map_or("", |entity_fields| entity_fields.art);
+    let mut report_art = |message: String, fix: String| {
+        problems.push(Problem::new(Code::Unportable, Place::field(&["art"]), message, fix));
     };
     if art.contains('\\') {
         report_art(

@@ -15,25 +15,13 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// Gathers a project, with the built-in rules and units that it relies on and without its layouts.
-    pub fn new(project: &Project, definitions: &[&Definition]) -> Self {
-        let mut definitions: Vec<_> =
-            crate::content::with_built_ins(definitions).into_iter().cloned().collect();
-        for definition in &mut definitions {
-            definition.graph_mut().layout = Default::default();
+    /// The bundle as it is written, with any values that equal their defaults.
+    pub(crate) fn parse(text: &str) -> Result<Self, Box<Problem>> {
+        #[cfg(feature = "json")]
+        if super::json::is_json(text) {
+            return super::json::read(text);
         }
-        Self { format: FORMAT, project: project.clone(), definitions }
-    }
-
-    /// With the `json` feature, this also reads what [`to_json`](Self::to_json) wrote.
-    pub fn from_text(text: &str) -> Result<Self, Box<Problem>> {
-        let mut bundle: Self = match text {
-            #[cfg(feature = "json")]
-            _ if super::json::is_json(text) => super::json::read(text)?,
-            _ => format::read(text, FORMAT)?,
-        };
-        bundle.definitions.iter_mut().for_each(Definition::tidy);
-        Ok(bundle)
+        format::read(text, FORMAT)
     }
 
     pub fn to_ron(&self) -> String {

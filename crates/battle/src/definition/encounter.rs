@@ -27,3 +27,9 @@ impl Encounter {
         out.map("deck", &self.deck, inline);
     }
 }
+
+/// Splits `strike+` into its id and its number of upgrades.
+pub(crate) fn split_upgrades(card: &str) -> (&str, i64) {
+    let id = card.trim_end_matches('+');
+    (id, (card.len() - id.len()) as i64)
+}

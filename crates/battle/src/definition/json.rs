@@ -15,8 +15,8 @@ pub(super) fn is_json(text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str) -> Result<Bundle, Box<Problem>> {
-    let problem = |code, offset, message: String, mend| {
-        Box::new(Problem::new(code, Place::Offset(offset), message, mend))
+    let problem = |code, offset, message: String, fix| {
+        Box::new(Problem::new(code, Place::Offset(offset), message, fix))
     };
     if text.len() > limits::FILE_BYTES {
         return Err(problem(

@@ -33,18 +33,29 @@ macro_rules! definition {
         impl $name {
             /// One with this id and nothing else.
             pub fn new(id: &str) -> Self {
-                let format = $crate::definition::FORMAT;
-let id = id.to_owned();
-let former_ids = Vec::new();
-                Self { format, id, former_ids, name: String::new(), text: String::new(), $($field: $default,)* battle_variables: Default::default(), graph: Default::default() }
+                Self {
+                    format: $crate::definition::FORMAT,
+                    id: id.to_owned(),
+                    former_ids: Vec::new(),
+                    name: String::new(),
+                    text: String::new(),
+                    $($field: $default,)*
+                    battle_variables: Default::default(),
+                    graph: Default::default(),
+                }
             }
 
             pub(super) fn with_graph(&self, graph: cardwave_runtime::Graph) -> Self {
-                let id = self.id.clone();
-let former_ids = self.former_ids.clone();
-let name = self.name.clone();
-let text = self.text.clone();
-                Self { format: self.format, id, former_ids, name, text, $($field: self.$field.clone(),)* battle_variables: self.battle_variables.clone(), graph }
+                Self {
+                    format: self.format,
+                    id: self.id.clone(),
+                    former_ids: self.former_ids.clone(),
+                    name: self.name.clone(),
+                    text: self.text.clone(),
+                    $($field: self.$field.clone(),)*
+                    battle_variables: self.battle_variables.clone(),
+                    graph,
+                }
             }
         }
     };
@@ -62,13 +73,11 @@ mod rules;
 mod status;
 mod unit;
 
-use cardwave_runtime::format::is_default;
 use std::fmt;
 
-use cardwave_runtime::format::{self, Writer};
+use cardwave_runtime::Graph;
+use cardwave_runtime::format::{Writer, is_default};
 use cardwave_runtime::graph::Variables;
-use cardwave_runtime::tooling::{self, Salvage};
-use cardwave_runtime::{Graph, Problem};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -76,11 +85,13 @@ pub use bundle::Bundle;
 pub use card::{Card, Cost, Number, Role, Target};
 pub(crate) use card::{Piece, pieces};
 pub use catalogue::Catalogue;
+pub(crate) use encounter::split_upgrades;
 pub use encounter::{Deck, Encounter};
 pub use function::Function;
 pub use project::{Deaths, Project};
+pub(crate) use rules::rules_in_force;
 pub use rules::{Rules, Visibility, Zone};
-pub use status::{Moment, Stacking, Status};
+pub use status::{DecayTime, Stacking, Status};
 pub use unit::{Look, Move, Unit};
 
 /// The version of the project and bundle formats that this build writes, and the newest that it reads.
@@ -173,7 +184,7 @@ macro_rules! any_kind {
 /// The fields that cards, statuses and units have besides those of every definition.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Traits<'a> {
+pub struct EntityFields<'a> {
     pub tags: &'a [String],
     pub art: &'a str,
     pub stats: &'a Stats,
@@ -192,21 +203,6 @@ impl Definition {
             DefinitionKind::Encounter => Self::Encounter(Encounter::new(id)),
             DefinitionKind::Catalogue => Self::Catalogue(Catalogue::new(id)),
         }
-    }
-
-    pub fn from_ron(text: &str) -> Result<Self, Box<Problem>> {
-        let mut definition: Self = format::read(text, FORMAT)?;
-        definition.tidy();
-        Ok(definition)
-    }
-
-    /// What can still be checked in a text that [`from_ron`](Self::from_ron) refused for a misspelt field.
-    pub fn salvage(text: &str) -> Salvage<Self> {
-        let mut salvage = tooling::salvage::<Self>(text, FORMAT);
-        if let Some(definition) = &mut salvage.value {
-            definition.tidy();
-        }
-        salvage
     }
 
     /// The canonical text of its file.
@@ -291,20 +287,15 @@ impl Definition {
         }
     }
 
-    pub fn traits(&self) -> Option<Traits<'_>> {
+    pub fn entity_fields(&self) -> Option<EntityFields<'_>> {
         match self {
             Self::Card(Card { tags, art, stats, own_variables, .. })
             | Self::Status(Status { tags, art, stats, own_variables, .. })
             | Self::Unit(Unit { tags, art, stats, own_variables, .. }) => {
-                Some(Traits { tags, art, stats, own_variables })
+                Some(EntityFields { tags, art, stats, own_variables })
             }
             _ => None,
         }
-    }
-
-    /// Drops values that equal their defaults, as saving does.
-    pub fn tidy(&mut self) {
-        crate::nodes::catalog().tidy(self.graph_mut());
     }
 
     fn write(&self, out: &mut Writer) {
@@ -317,10 +308,10 @@ impl Definition {
                 out.optional("text", &inner.text);
                 inner.write_own_fields(out);
             });
-            if let Some(traits) = self.traits() {
-                out.unless("art", &traits.art, &"");
-                out.optional("stats", traits.stats);
-                out.map("own_variables", traits.own_variables, ToString::to_string);
+            if let Some(entity_fields) = self.entity_fields() {
+                out.unless("art", &entity_fields.art, &"");
+                out.optional("stats", entity_fields.stats);
+                out.map("own_variables", entity_fields.own_variables, ToString::to_string);
             }
             out.map("battle_variables", self.battle_variables(), ToString::to_string);
             if !matches!(self, Self::Encounter(_) | Self::Catalogue(_)) || *self.graph() != Graph::default() {

@@ -14,7 +14,7 @@ pub struct Project {
     pub format: u32,
     #[serde(default)]
     pub name: String,
-    /// Steps that a wave may take before the guard stops it.
+    /// Steps that a wave may take before the step limit stops it.
     #[serde(default)]
     pub guard: Option<u64>,
     #[serde(default)]

@@ -2,7 +2,7 @@ use cardwave_runtime::format::{Writer, inline, unique_map};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{Definition, Project, is_default};
 
 definition! {
     /// How a battle goes: its zones, and a graph of its turns.
@@ -65,4 +65,14 @@ impl Visibility {
             _ => Self::Everyone,
         }
     }
+}
+
+/// The rules that a project plays by, with their place among its definitions.
+pub(crate) fn rules_in_force<'a>(project: &Project, all: &[&'a Definition]) -> Option<(usize, &'a Rules)> {
+    all.iter().enumerate().find_map(|(index, definition)| match definition {
+        Definition::Rules(rules) if project.rules.is_empty() || project.rules == rules.id => {
+            Some((index, rules))
+        }
+        _ => None,
+    })
 }

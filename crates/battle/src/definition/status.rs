@@ -19,10 +19,10 @@ definition! {
         negative: bool = false,
         /// When it loses one stack.
         #[serde(default)]
-        decays: Option<Moment> = None,
+        decays: Option<DecayTime> = None,
         /// When it goes altogether.
         #[serde(default)]
-        expires: Option<Moment> = None,
+        expires: Option<DecayTime> = None,
         /// Skips its first decay if an enemy put it on a player who had none.
         #[serde(default)]
         grace: bool = false,
@@ -68,7 +68,7 @@ pub enum Stacking {
 /// A point at which the rules let statuses decay and expire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub enum Moment {
+pub enum DecayTime {
     TurnStart,
     TurnEnd,
     /// After the enemy phase.

@@ -3,9 +3,10 @@
 use cardwave_runtime::Entity;
 
 use super::{Battle, Refusal};
-use crate::abilities::{LinkStage, legality};
-use crate::mechanics::Task;
-use crate::{AbilityId, Negation, Obstacle};
+use crate::rules::Task;
+use crate::rules::abilities::{Obstacle, legality};
+use crate::state::{ChainRequest, LinkStage, Negation};
+use crate::tables::AbilityId;
 
 /// An ability that a player can start, by playing its card or by activating it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,12 +42,12 @@ pub struct LinkView<'a> {
 impl Battle {
     /// The abilities of a card or unit and of its statuses that could be started from where it is, legal or not.
     pub fn abilities(&self, holder: Entity) -> impl Iterator<Item = AbilityView<'_>> {
-        let arena = self.arena();
+        let state = self.state();
         let tables = self.tables();
         let of_host =
-            move |host| tables.info(arena.thing(host).graph).abilities.iter().map(move |&id| (host, id));
-        let all = std::iter::once(holder).chain(arena.statuses(holder)).flat_map(of_host);
-        all.filter(move |&(host, id)| legality::way_in(arena, tables.ability(id), host).is_some())
+            move |host| tables.info(state.entity(host).graph).abilities.iter().map(move |&id| (host, id));
+        let all = std::iter::once(holder).chain(state.statuses(holder)).flat_map(of_host);
+        all.filter(move |&(host, id)| legality::entry_point_of(state, tables.ability(id), host).is_some())
             .map(|(host, id)| self.ability(host, id))
     }
 
@@ -62,13 +63,14 @@ impl Battle {
 
     #[inline(never)]
     fn add_activatable(&self, all: &mut Vec<(Entity, AbilityId)>) {
-        let arena = self.arena();
+        let state = self.state();
         let tables = self.tables();
         if self.engine.check_open().is_ok() {
             let mut played = Entity::NONE;
             self.engine.query(|eval| {
-                for (host, id) in legality::offered(eval, arena.side(arena.turn.active), i64::MIN) {
-                    let plays = legality::way_in(arena, tables.ability(id), host).is_some_and(|way| way.1);
+                for (host, id) in legality::offered(eval, state.side(state.turn.active), i64::MIN) {
+                    let plays =
+                        legality::entry_point_of(state, tables.ability(id), host).is_some_and(|way| way.1);
                     all.extend(
                         (!plays || std::mem::replace(&mut played, host) == host).then_some((host, id)),
                     );
@@ -89,11 +91,11 @@ impl Battle {
 
     /// The links, first to last. The last resolves first.
     pub fn chain(&self) -> impl DoubleEndedIterator<Item = LinkView<'_>> + ExactSizeIterator {
-        self.arena().chain.links.iter().enumerate().map(|(place, link)| LinkView {
+        self.state().chain.links.iter().enumerate().map(|(place, link)| LinkView {
             ability: self.ability(link.host, link.ability),
-            holder: self.arena().anchor(link.host),
+            holder: self.state().anchor(link.host),
             player: link.player,
-            targets: self.arena().chain.targets_of(place).iter().map(|it| it.entity).collect(),
+            targets: self.state().chain.targets_of(place).iter().map(|it| it.entity).collect(),
             negated: link.negated,
             is_resolving: link.stage == LinkStage::Resolving,
         })
@@ -101,7 +103,7 @@ impl Battle {
 
     /// Whether the open Choice is a chance to respond, so that skipping it is a pass.
     pub fn is_response_window(&self) -> bool {
-        self.arena().chain.turn.errand == crate::abilities::Errand::Window
+        self.state().chain.progress.request == ChainRequest::Respond
             && self.choice().is_some_and(|choice| choice.can_skip())
     }
 
@@ -113,10 +115,10 @@ impl Battle {
     /// The place of a legal ability among its host's.
     fn place_of(&self, host: Entity, ability: AbilityId) -> Result<u32, Refusal> {
         self.engine.check_open()?;
-        let arena = self.arena();
-        let thing = self.arena().thing(host);
-        let place = self.tables().info(thing.graph).abilities.iter().position(|&own| own == ability);
-        let place = place.filter(|_| thing.side == arena.side(arena.turn.active)).ok_or(Obstacle::Place)?;
+        let state = self.state();
+        let data = self.state().entity(host);
+        let place = self.tables().info(data.graph).abilities.iter().position(|&own| own == ability);
+        let place = place.filter(|_| data.side == state.side(state.turn.active)).ok_or(Obstacle::Place)?;
         self.engine.query(|eval| {
             legality::of_activation(eval, ability, host).map_err(|denial| Refusal::of(eval, denial))
         })?;

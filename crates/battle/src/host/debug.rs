@@ -2,14 +2,13 @@
 
 use cardwave_runtime::{Awaiting, DelayedBody, Entity, NodeId, NodeName, PathView, PinValue, RunId};
 
-use super::{Battle, Event};
-use crate::arena::names;
-use crate::arena::signal::Signal;
+use super::Battle;
 use crate::content::Content;
 use crate::definition::Role;
-use crate::mechanics::explain::{self, Explanation};
-use crate::mechanics::modifiers::DamageKind;
-use crate::mechanics::turns;
+use crate::rules::{explain, turns};
+use crate::state::signal::Signal;
+use crate::state::{DamageKind, Event, Explanation};
+use crate::tables::names;
 
 /// A view of a battle's wave, and of the reasons behind its figures.
 #[derive(Clone, Copy, Debug)]
@@ -74,30 +73,36 @@ impl<'a> Inspector<'a> {
     /// Roughly what a clone of the battle takes beyond its own size.
     pub fn heap_bytes(self) -> usize {
         const BUFFERS: usize = 1_024;
-        let arena = self.0.arena();
-        let tables =
-            size_of_val(&arena.things[..]) + size_of_val(&arena.units[..]) + size_of_val(arena.traits.all());
-        let piles = arena.things.len() * size_of::<Entity>()
-            + arena.units.len() * self.0.tables().zones.len() * size_of::<Vec<Entity>>();
+        let state = self.0.state();
+        let tables = size_of_val(&state.entities[..])
+            + size_of_val(&state.units[..])
+            + size_of_val(state.overrides.all());
+        let piles = state.entities.len() * size_of::<Entity>()
+            + state.units.len() * self.0.tables().zones.len() * size_of::<Vec<Entity>>();
         BUFFERS
             + tables
             + piles
-            + size_of_val(&arena.pending[..])
-            + size_of_val(&arena.played_this_turn[..])
+            + size_of_val(&state.pending[..])
+            + size_of_val(&state.played_this_turn[..])
             + self.0.engine.heap_bytes()
     }
 
     /// One of a card's numbers, as if it were played now at `target`.
     pub fn explain_number(self, card: Entity, name: &str, target: Option<Entity>) -> Option<Explanation> {
         let tables = self.0.tables();
-        let thing = self.0.arena().thing(card);
+        let data = self.0.state().entity(card);
         let wanted = tables.names.find(names::NUMBER, name)?;
-        let code = tables.info(thing.graph).card.numbers.iter().find(|number| number.name == wanted)?;
+        let code = tables.numbers(data.graph).iter().find(|number| number.name == wanted)?;
         Some(self.0.engine.query(|eval| match (code.value(eval, card), code.role) {
-            (base, Role::Attack) => {
-                explain::damage(eval, base, DamageKind::Attack, thing.owner, target.unwrap_or_default(), card)
-            }
-            (base, Role::Block) => explain::gain(eval, base, Signal::ModifyBlock, thing.owner, card),
+            (base, Role::Attack) => explain::damage(
+                eval,
+                base,
+                DamageKind::Attack,
+                data.owner(),
+                target.unwrap_or_default(),
+                card,
+            ),
+            (base, Role::Block) => explain::gain(eval, base, Signal::ModifyBlock, data.owner(), card),
             (base, Role::Plain) => explain::plain(base),
         }))
     }
@@ -108,8 +113,8 @@ impl<'a> Inspector<'a> {
 
     /// The damage that a unit's intent shows.
     pub fn explain_intent(self, unit: Entity) -> Option<Explanation> {
-        let base = turns::intent_of(self.0.arena(), self.0.tables(), unit)?.damage;
-        let target = turns::aim_of(self.0.arena(), unit);
+        let base = turns::intent_of(self.0.state(), self.0.tables(), unit)?.damage;
+        let target = turns::aim_of(self.0.state(), unit);
         Some(
             self.0
                 .engine

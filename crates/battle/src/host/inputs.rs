@@ -1,15 +1,15 @@
 //! Playing cards and ending turns, and asking beforehand whether that is allowed.
 
-use crate::DefinitionKind;
-use crate::arena::Thing;
-use crate::arena::signal::Signal;
 use cardwave_runtime::{Entity, Misuse, World};
 
 use super::Battle;
-use crate::arena::names::HAND;
-use crate::definition::Target;
-use crate::mechanics::permissions::{self, Denial};
-use crate::mechanics::{Eval, Task};
+use crate::definition::{DefinitionKind, Target};
+use crate::rules::abilities::Obstacle;
+use crate::rules::permissions::{self, Denial};
+use crate::rules::{Eval, Task};
+use crate::state::EntityData;
+use crate::state::signal::Signal;
+use crate::tables::names::HAND;
 
 /// Why a card cannot be played or a turn ended, in words for the player. Nothing has changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,7 +21,7 @@ pub enum Refusal {
     /// The card is not in a hand on the side whose turn it is.
     #[error("that card is not in the hand of anyone whose turn it is")]
     NotInHand,
-    /// Its cost is [`Cost::Unplayable`](crate::Cost::Unplayable).
+    /// Its cost is [`Cost::Unplayable`](crate::definition::Cost::Unplayable).
     #[error("that card cannot be played")]
     Unplayable,
     /// `cost` is after modifiers, and `have` is its owner's energy.
@@ -44,7 +44,7 @@ pub enum Refusal {
     PicksLater,
     /// The ability that it would start is not legal.
     #[error(transparent)]
-    Ability(#[from] crate::Obstacle),
+    Ability(#[from] Obstacle),
 }
 
 impl Refusal {
@@ -55,18 +55,8 @@ impl Refusal {
             Denial::Ability(obstacle) => obstacle.into(),
             Denial::NoTargets => Refusal::NoTargets,
             Denial::BadTarget => Refusal::BadTarget,
-            Denial::Forbidden { by, reason } => {
-                let unexplained = || {
-                    let title =
-                        eval.world().graph_of(by).map_or("a rule", |graph| &eval.content().info(graph).title);
-                    format!("{title} forbids it")
-                };
-                Refusal::Forbidden {
-                    by,
-                    reason: Some(eval.string(reason))
-                        .filter(|reason| !reason.is_empty())
-                        .unwrap_or_else(unexplained),
-                }
+            Denial::Forbidden(objection) => {
+                Refusal::Forbidden { by: objection.by, reason: objection.text(eval) }
             }
         }
     }
@@ -76,21 +66,21 @@ impl Battle {
     /// Begins the wave of a card from the hand. The target may be left out when only one is legal.
     pub fn play(&mut self, card: Entity, target: Option<Entity>) -> Result<(), Refusal> {
         self.check_in_hand(card)?;
-        let arena = self.arena();
-        let thing = self.arena().thing(card);
+        let state = self.state();
+        let data = self.state().entity(card);
         let is_aimed =
-            || match (self.tables().info(thing.graph).card.target, target.map(|unit| arena.thing(unit))) {
+            || match (self.tables().info(data.graph).card.target, target.map(|unit| state.entity(unit))) {
                 (Target::None, None) => true,
                 (Target::Enemy, Some(unit)) => {
-                    unit.alive && unit.kind == DefinitionKind::Unit && unit.side != thing.side
+                    unit.alive && unit.kind == DefinitionKind::Unit && unit.side != data.side
                 }
                 _ => false,
             };
         if self.is_as_printed()
             && can_afford(
                 self.tables().prices(),
-                thing,
-                arena.unit(thing.owner).map_or(0, |unit| unit.energy),
+                data,
+                state.unit(data.owner()).map_or(0, |unit| unit.energy),
             )
             && is_aimed()
         {
@@ -139,16 +129,16 @@ impl Battle {
         if self.engine.check_open().is_err() {
             return;
         }
-        let arena = self.arena();
+        let state = self.state();
         let is_as_printed = self.is_as_printed();
-        for unit in arena.living(arena.side(arena.turn.active)) {
-            let hand = arena.pile(unit, HAND);
-            let energy = arena.unit(unit).map_or(0, |unit| unit.energy);
+        for unit in state.living(state.side(state.turn.active)) {
+            let hand = state.pile(unit, HAND);
+            let energy = state.unit(unit).map_or(0, |unit| unit.energy);
             if is_as_printed {
-                let things = &arena.things[..];
+                let entities = &state.entities[..];
                 let prices = self.tables().prices();
                 for &card in hand {
-                    if things.get(card.index()).is_some_and(|card| can_afford(prices, card, energy)) {
+                    if entities.get(card.index()).is_some_and(|card| can_afford(prices, card, energy)) {
                         cards.push(card);
                     }
                 }
@@ -170,7 +160,7 @@ impl Battle {
     fn is_as_printed(&self) -> bool {
         let channels = [Signal::ModifyCost, Signal::AllowPlay, Signal::ForbidPlay, Signal::ForbidTarget]
             .map(Signal::channel);
-        self.arena().traits.is_empty()
+        self.state().overrides.is_empty()
             && self.tables().abilities.is_empty()
             && !self.engine.is_any_heard(channels)
     }
@@ -178,12 +168,12 @@ impl Battle {
     /// Fills `targets` with the units that a card may be aimed at. None, for a card that takes no target.
     pub fn targets(&self, card: Entity, targets: &mut Vec<Entity>) {
         targets.clear();
-        let arena = self.arena();
-        let thing = self.arena().thing(card);
-        match self.tables().info(thing.graph).card.target {
+        let state = self.state();
+        let data = self.state().entity(card);
+        match self.tables().info(data.graph).card.target {
             Target::None => {}
             Target::Enemy if !self.engine.is_any_heard([Signal::ForbidTarget.channel()]) => {
-                for unit in arena.living(thing.side.other()) {
+                for unit in state.living(data.side.other()) {
                     targets.push(unit);
                 }
             }
@@ -207,14 +197,17 @@ impl Battle {
     #[inline(always)]
     fn check_in_hand(&self, card: Entity) -> Result<(), Refusal> {
         self.engine.check_open()?;
-        let arena = self.arena();
-        let thing = self.arena().thing(card);
-        let in_turn = arena.is_alive(thing.owner) && arena.side(thing.owner) == arena.side(arena.turn.active);
-        if thing.zone == HAND && in_turn { Ok(()) } else { Err(Refusal::NotInHand) }
+        let state = self.state();
+        let data = self.state().entity(card);
+        let in_turn =
+            state.is_alive(data.owner()) && state.side(data.owner()) == state.side(state.turn.active);
+        if data.zone == HAND && in_turn { Ok(()) } else { Err(Refusal::NotInHand) }
     }
 }
 
 #[inline(always)]
-fn can_afford(prices: &[[u64; 2]], card: &Thing, energy: i64) -> bool {
-    prices.get(card.graph.index()).is_some_and(|prices| prices[usize::from(card.amount > 0)] <= energy as u64)
+fn can_afford(prices: &[[u64; 2]], card: &EntityData, energy: i64) -> bool {
+    prices
+        .get(card.graph.index())
+        .is_some_and(|prices| prices[usize::from(card.upgrades() > 0)] <= energy as u64)
 }

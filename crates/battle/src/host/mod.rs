@@ -2,9 +2,7 @@
 
 mod abilities;
 mod debug;
-mod events;
 mod inputs;
-mod load;
 #[cfg(feature = "unstable-peer")]
 pub mod peer;
 mod sandbox;
@@ -15,14 +13,12 @@ mod views;
 
 use cardwave_runtime::{Awaiting, Choice, Decimal, Engine, Entity, Fault, Misuse, World};
 
-use crate::arena::{Arena, Outcome, Side};
-use crate::content::{Content, Tables};
+use crate::content::Content;
+use crate::rules::Rulebook;
+use crate::state::{BattleState, Event, Outcome, Side};
 pub use abilities::{AbilityView, LinkView};
 pub use debug::Inspector;
-pub use events::{Event, GameEvent};
 pub use inputs::Refusal;
-pub use load::LoadError;
-pub(crate) use setup::MOST_UNITS;
 pub use setup::{Setup, SetupError};
 pub use views::{CardView, Intent, StatusView, TextPart, UnitView};
 
@@ -30,7 +26,7 @@ pub use views::{CardView, Intent, StatusView, TextPart, UnitView};
 ///
 /// Inputs such as [`play`](Self::play) only begin a wave. [`run`](Self::run) does the work.
 pub struct Battle {
-    engine: Engine<Arena>,
+    engine: Engine<BattleState>,
 }
 
 cardwave_runtime::clone_by_fields!(impl for Battle { engine });
@@ -59,7 +55,7 @@ impl Battle {
     }
 
     /// The open Choice, if any.
-    pub fn choice(&self) -> Option<Choice<'_, Arena>> {
+    pub fn choice(&self) -> Option<Choice<'_, BattleState>> {
         self.engine.choice()
     }
 
@@ -171,15 +167,15 @@ impl Battle {
 
     /// `None` until the battle is decided. Its last wave may still have steps to run.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.arena().turn.outcome
+        self.state().turn.outcome
     }
 
     /// The number of this turn, from 1.
     pub fn turn(&self) -> i64 {
-        self.arena().turn.number
+        self.state().turn.number
     }
 
-    /// How many waves the guard has stopped.
+    /// How many waves the step limit has stopped.
     pub fn faults(&self) -> u64 {
         self.engine.faults()
     }
@@ -195,36 +191,36 @@ impl Battle {
 
     /// The player's unit, alive or not.
     pub fn player(&self) -> Entity {
-        self.arena().units.first().map(|unit| unit.id).unwrap_or_default()
+        self.state().units.first().map(|unit| unit.id).unwrap_or_default()
     }
 
     /// The unit whose turn it is.
     pub fn active(&self) -> Entity {
-        self.arena().turn.active
+        self.state().turn.active
     }
 
     /// The living units of a side, in the order that they stand.
     pub fn living(&self, side: Side) -> &[Entity] {
-        &self.arena().lines[side as usize]
+        &self.state().lines[side as usize]
     }
 
     /// Every unit that has been in the battle, in order of arrival.
     pub fn units(&self) -> impl Iterator<Item = UnitView<'_>> {
-        self.arena().units.iter().filter_map(|unit| self.unit(unit.id))
+        self.state().units.iter().filter_map(|unit| self.unit(unit.id))
     }
 
     /// What logs and scenarios call an entity: `player`, `ally1`, `enemy2`, `strike+`, `weak`.
     pub fn label(&self, entity: Entity) -> String {
-        self.arena().label(self.tables(), entity)
+        self.state().label(self.tables(), entity)
     }
 
     #[inline]
-    fn arena(&self) -> &Arena {
+    fn state(&self) -> &BattleState {
         self.engine.world()
     }
 
     #[inline]
-    fn tables(&self) -> &Tables {
+    fn tables(&self) -> &Rulebook {
         self.engine.program().content()
     }
 }

@@ -3,9 +3,8 @@
 use cardwave_runtime::Entity;
 
 use super::Battle;
-use crate::mechanics::modifiers::{self, DamageKind};
-use crate::mechanics::pending::{Deed, Pending};
-use crate::mechanics::{Wave, health, units};
+use crate::rules::{Wave, health, modifiers, units};
+use crate::state::{ActionKind, DamageKind, PendingAction};
 
 pub struct Actions<'a, 'w>(&'a mut Wave<'w>);
 
@@ -18,16 +17,16 @@ impl Actions<'_, '_> {
     pub fn damage(&mut self, source: Entity, target: Entity, amount: i64, kind: DamageKind) -> i64 {
         let card = Entity::NONE;
         let amount = self.0.query(|eval| modifiers::damage(eval, amount, kind, source, target, card));
-        let draft = Pending::new(Deed::Damage(kind), source, card, amount.unwrap_or(0));
-        let hit = health::hit(self.0, &Pending { target, ..draft }, kind);
+        let draft = PendingAction::new(ActionKind::Damage(kind), source, card, amount.unwrap_or(0));
+        let hit = health::hit(self.0, &PendingAction { target, ..draft }, kind);
         units::after_action(self.0);
         hit.lost
     }
 
     /// Returns the block gained.
     pub fn gain_block(&mut self, target: Entity, amount: i64) -> i64 {
-        let draft = Pending::new(Deed::Block, target, Entity::NONE, amount);
-        let gained = health::shield(self.0, &Pending { target, ..draft });
+        let draft = PendingAction::new(ActionKind::Block, target, Entity::NONE, amount);
+        let gained = health::gain_block(self.0, &PendingAction { target, ..draft });
         units::after_action(self.0);
         gained
     }

@@ -1,19 +1,20 @@
 //! Setting a battle's state by hand. Nothing here fires a trigger.
 
 use cardwave_runtime::graph::Literal;
-use cardwave_runtime::{AsWord, Entity, Lifetime, Type, Value, Word, suggest};
+use cardwave_runtime::{AsWord, Entity, Lifetime, Misuse, Type, Value, Word, suggest};
 
 use super::{Battle, SetupError};
-use crate::arena::names::{self, HP, MAX_HP};
 use crate::definition::DefinitionKind;
-use crate::mechanics::{Wave, moving, stats, statuses, units};
+use crate::rules::{Task, Wave, moving, stats, statuses, units};
+use crate::state::Property;
+use crate::tables::names::{self, HP, MAX_HP};
 
 impl Battle {
     /// Adds a new card at the bottom of a unit's zone, whatever its capacity. `strike+` is upgraded.
     pub fn add_card(&mut self, unit: Entity, zone: &str, card: &str) -> Result<Entity, SetupError> {
         let zone = self.tables().find(names::ZONE, zone)?;
         let (graph, upgrades) = self.tables().find_card(card)?;
-        self.edit(unit, |wave| moving::stock(wave, graph, upgrades, unit, zone))
+        self.edit(unit, |wave| moving::add_silently(wave, graph, upgrades, unit, zone))
     }
 
     /// Adds several cards in that way: all of them, or none.
@@ -22,12 +23,12 @@ impl Battle {
         let zone = self.tables().find(names::ZONE, zone)?;
         let cards = cards.iter().map(|card| self.tables().find_card(card)).collect::<Result<Vec<_>, _>>()?;
         self.edit(unit, |wave| {
-            if wave.world().things.len() + cards.len() > cardwave_runtime::limits::ENTITIES {
+            if wave.world().entities.len() + cards.len() > cardwave_runtime::limits::ENTITIES {
                 return Err(cardwave_runtime::Halt(cardwave_runtime::Limit::Entities));
             }
             for (graph, upgrades) in cards {
-                moving::stock(wave, graph, upgrades, unit, zone)?;
-                units::settle_for_good(wave);
+                moving::add_silently(wave, graph, upgrades, unit, zone)?;
+                units::settle_without_replacements(wave);
             }
             Ok(())
         })
@@ -40,9 +41,9 @@ impl Battle {
         let card = card.map(|card| self.tables().find_card(card)).transpose()?;
         self.edit(owner, |wave| {
             let card = card
-                .map(|(graph, upgrades)| moving::stock(wave, graph, upgrades, owner, names::FIELD))
+                .map(|(graph, upgrades)| moving::add_silently(wave, graph, upgrades, owner, names::FIELD))
                 .transpose()?;
-            let unit = units::enlist(wave, graph, wave.world().side(owner), None)?;
+            let unit = units::spawn(wave, graph, wave.world().side(owner), None)?;
             if let Some(unit) = wave.world_mut().unit_mut(unit) {
                 unit.card = card.unwrap_or_default();
             }
@@ -61,7 +62,7 @@ impl Battle {
         };
         let tag = names.find(names::TAG, tag).ok_or_else(unknown)?;
         self.edit(entity, |wave| {
-            wave.world_mut().traits.set(entity, crate::arena::Trait::Tag(tag), has.into());
+            wave.world_mut().overrides.set(entity, Property::Tag(tag), has.into());
             Ok(())
         })
     }
@@ -91,7 +92,7 @@ impl Battle {
     /// Makes a unit or card have exactly so many stacks of a status, as far as that status allows.
     pub fn set_status(&mut self, holder: Entity, status: &str, stacks: i64) -> Result<(), SetupError> {
         let graph = self.tables().find_graph(DefinitionKind::Status, status)?;
-        if self.arena().thing(holder).kind == DefinitionKind::Status {
+        if self.state().entity(holder).kind == DefinitionKind::Status {
             return Err(SetupError::Gone);
         }
         self.edit(holder, |wave| statuses::put(wave, holder, graph, stacks))
@@ -126,18 +127,14 @@ impl Battle {
                 word
             };
             wave.set_variable(variable, Entity::NONE, word);
-            units::settle_for_good(wave);
+            units::settle_without_replacements(wave);
             Ok(())
         })?)
     }
 
     /// Begins the wave of one of the events in a game's catalogue: for one card or unit, or for all that listen.
     #[doc(hidden)]
-    pub fn raise(
-        &mut self,
-        event: &str,
-        holder: Option<Entity>,
-    ) -> Result<Result<(), crate::Misuse>, SetupError> {
+    pub fn raise(&mut self, event: &str, holder: Option<Entity>) -> Result<Result<(), Misuse>, SetupError> {
         let ids = || self.tables().game_events.iter().map(|decl| &*decl.id);
         let unknown = || SetupError::Unknown {
             kind: "event in the game's catalogue",
@@ -145,7 +142,7 @@ impl Battle {
             mend: suggest(event, ids()),
         };
         let event = ids().position(|id| id == event).ok_or_else(unknown)? as u32;
-        Ok(self.engine.start(crate::mechanics::Task::Raise { event, holder: holder.unwrap_or_default() }))
+        Ok(self.engine.start(Task::Raise { event, holder: holder.unwrap_or_default() }))
     }
 
     /// The value of a turn or battle variable.
@@ -174,9 +171,9 @@ impl Battle {
         entity: Entity,
         change: impl FnOnce(&mut Wave<'_>) -> Result<T, cardwave_runtime::Halt>,
     ) -> Result<T, SetupError> {
-        if !self.arena().thing(entity).alive {
+        if !self.state().entity(entity).alive {
             return Err(SetupError::Gone);
         }
-        Ok(self.engine.edit(|wave| change(wave).inspect(|_| units::settle_for_good(wave)))?)
+        Ok(self.engine.edit(|wave| change(wave).inspect(|_| units::settle_without_replacements(wave)))?)
     }
 }

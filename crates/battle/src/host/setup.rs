@@ -3,13 +3,11 @@
 use cardwave_runtime::{Engine, GraphId, Halt, Name, limits, suggest};
 
 use super::Battle;
-use crate::arena::{Arena, Side};
-use crate::content::{Content, NO_GRAPH, Tables, split_upgrades};
-use crate::definition::DefinitionKind;
-use crate::mechanics::{Task, Wave, statuses, units};
-
-/// Units that one side may start with.
-pub(crate) const MOST_UNITS: usize = 10_000;
+use crate::content::{Content, MOST_UNITS};
+use crate::definition::{DefinitionKind, split_upgrades};
+use crate::rules::{Task, Wave, statuses, units};
+use crate::state::{BattleState, Side};
+use crate::tables::{NO_GRAPH, Tables};
 
 /// Something that a battle cannot be set up with.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -178,10 +176,10 @@ impl Setup {
     fn populate(&self, wave: &mut Wave<'_>, seed: u64, with_decks: bool) -> Result<(), Halt> {
         let tables = wave.content();
         wave.world_mut().reset(tables, seed, self.encounter);
-        for overseer in wave.world().overseers(tables) {
-            wave.listen(overseer);
+        for listener in wave.world().global_listeners(tables) {
+            wave.listen(listener);
         }
-        let player = units::enlist(wave, tables.player, Side::Player, None)?;
+        let player = units::spawn(wave, tables.player, Side::Player, None)?;
         wave.world_mut().turn.active = player;
         if let (Some(hp), Some(unit)) = (self.hp, wave.world_mut().unit_mut(player)) {
             (unit.hp, unit.max_hp, unit.full_hp) = (hp, unit.max_hp.max(hp), unit.full_hp.max(hp));
@@ -192,11 +190,11 @@ impl Setup {
         for side in [Side::Player, Side::Enemy] {
             self.sides[side as usize]
                 .iter()
-                .try_for_each(|&graph| units::enlist(wave, graph, side, None).map(drop))?;
+                .try_for_each(|&graph| units::spawn(wave, graph, side, None).map(drop))?;
         }
         for place in 0..if with_decks { wave.world().units.len() } else { 0 } {
             let unit = wave.world().units[place].id;
-            let own = &tables.info(wave.world().thing(unit).graph).deck;
+            let own = &tables.info(wave.world().entity(unit).graph).deck;
             units::deal_deck(wave, unit, self.deck.as_ref().filter(|_| unit == player).unwrap_or(own))?;
         }
         Ok(())
@@ -223,9 +221,9 @@ impl Battle {
         let mut battle = Self::empty(&setup.content);
         battle.arrange(setup, seed, false)?;
         battle.engine.edit(|wave| {
-            let arena = wave.world_mut();
-            arena.turn.number = 1;
-            for unit in arena.units.iter_mut().filter(|unit| unit.side == Side::Player) {
+            let state = wave.world_mut();
+            state.turn.number = 1;
+            for unit in state.units.iter_mut().filter(|unit| unit.side == Side::Player) {
                 unit.energy = unit.max_energy;
             }
             Ok(())
@@ -235,7 +233,7 @@ impl Battle {
     }
 
     fn empty(content: &Content) -> Self {
-        Self { engine: Engine::new(content.program.clone(), Arena::new(content.tables())) }
+        Self { engine: Engine::new(content.program.clone(), BattleState::new(content.tables())) }
     }
 
     fn arrange(&mut self, setup: &Setup, seed: u64, with_decks: bool) -> Result<(), SetupError> {

@@ -2,16 +2,18 @@
 
 use cardwave_runtime::{Entity, Name};
 
-use super::{Battle, Event, GameEvent};
-use crate::arena::names;
-use crate::definition::Visibility;
-use crate::{DefinitionKind, Dice, Stream};
+use super::Battle;
+use crate::definition::{DefinitionKind, Visibility};
+use crate::state::{Dice, Event, GameEvent, Mark, Stream, Streams};
+use crate::tables::names;
 
 impl Battle {
     /// Whether `viewer` may know what a card or status is. Units are in plain sight.
     pub fn can_see(&self, viewer: Entity, entity: Entity) -> bool {
-        let thing = self.arena().thing(self.arena().anchor(entity));
-        thing.kind != DefinitionKind::Card || thing.marked || self.shows(viewer, thing.owner, thing.zone)
+        let data = self.state().entity(self.state().anchor(entity));
+        data.kind != DefinitionKind::Card
+            || data.mark == Mark::Revealed
+            || self.shows(viewer, data.owner(), data.zone)
     }
 
     /// A unit's zone as `viewer` sees it, top first, with `None` for each hidden card.
@@ -34,7 +36,8 @@ impl Battle {
                     .into_iter()
                     .flatten()
                     .filter_map(|zone| self.tables().names.find(names::ZONE, zone));
-                let is_seen = { zones }.any(|zone| self.shows(viewer, self.arena().thing(*card).owner, zone));
+                let is_seen =
+                    { zones }.any(|zone| self.shows(viewer, self.state().entity(*card).owner(), zone));
                 return Some(Event::Game(GameEvent::CardMoved {
                     card: if is_seen { *card } else { Entity::NONE },
                     from: from.clone(),
@@ -58,7 +61,7 @@ impl Battle {
         let zones = || (0..tables.content().zones.len()).map(Name::from_index);
         let hidden = |unit| {
             let places = zones().flat_map(|zone| {
-                self.arena()
+                self.state()
                     .pile(unit, zone)
                     .iter()
                     .enumerate()
@@ -67,21 +70,21 @@ impl Battle {
             });
             (unit, places.filter(|it| !self.can_see(viewer, it.0)).collect::<Vec<_>>())
         };
-        let all: Vec<_> = self.arena().units.iter().map(|unit| hidden(unit.id)).collect();
+        let all: Vec<_> = self.state().units.iter().map(|unit| hidden(unit.id)).collect();
         _ = self.engine.edit(|wave| {
-            let arena = wave.world_mut();
+            let state = wave.world_mut();
             for (unit, places) in all {
                 let mut cards: Vec<_> = places.iter().map(|it| it.0).collect();
                 cards.sort_unstable();
                 dice.shuffle(&mut cards);
                 for (card, (_, zone, place)) in cards.into_iter().zip(places) {
-                    if let Some(pile) = arena.pile_mut(unit, zone) {
+                    if let Some(pile) = state.pile_mut(unit, zone) {
                         pile[place] = card;
                     }
-                    arena.change(card, |thing| thing.zone = zone);
+                    state.change(card, |data| data.zone = zone);
                 }
             }
-            arena.dice = crate::arena::Streams::new(seed);
+            state.dice = Streams::new(seed);
             Ok(())
         });
     }
@@ -89,7 +92,7 @@ impl Battle {
     fn shows(&self, viewer: Entity, owner: Entity, zone: Name) -> bool {
         match self.tables().zones.get(zone.index()).map_or(Visibility::Everyone, |zone| zone.seen_by) {
             Visibility::Everyone => true,
-            Visibility::Owner => self.arena().side(viewer) == self.arena().side(owner),
+            Visibility::Owner => self.state().side(viewer) == self.state().side(owner),
             Visibility::Nobody => false,
         }
     }

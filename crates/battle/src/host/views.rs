@@ -3,12 +3,11 @@
 use cardwave_runtime::{Entity, Name};
 
 use super::Battle;
-use crate::arena::names::{self, MAX_ENERGY, MAX_HP};
-use crate::arena::{Side, UnitState};
-use crate::content::Info;
 use crate::definition::{Cost, DefinitionKind, Look, Piece, Role, Target, pieces};
-use crate::mechanics::modifiers::{self, DamageKind};
-use crate::mechanics::{stats, statuses, turns};
+use crate::rules::{modifiers, stats, statuses, turns};
+use crate::state::{DamageKind, Mark, Property, Side, UnitState};
+use crate::tables::Info;
+use crate::tables::names::{self, MAX_ENERGY, MAX_HP};
 
 /// Declares a view of one kind of entity, with the methods that all three have.
 macro_rules! view {
@@ -23,7 +22,7 @@ macro_rules! view {
         impl Battle {
             /// `None` if the entity is not of this kind. One that has gone can still be read.
             pub fn $finder(&self, entity: Entity) -> Option<$view<'_>> {
-                (self.arena().thing(entity).kind == DefinitionKind::$kind).then_some($view { battle: self, entity })
+                (self.state().entity(entity).kind == DefinitionKind::$kind).then_some($view { battle: self, entity })
             }
         }
 
@@ -50,14 +49,14 @@ macro_rules! view {
 
             /// False for a unit that has died or left, a card that is out of play, and a status that has gone.
             pub fn is_alive(self) -> bool {
-                self.battle.arena().thing(self.entity).alive
+                self.battle.state().entity(self.entity).alive
             }
 
             /// Whether it has the tag now. False for one that the project does not know.
             pub fn has_tag(self, tag: &str) -> bool {
                 let tables = self.battle.tables();
                 let tag = self.battle.engine.program().names().find(names::TAG, tag);
-                tag.is_some_and(|tag| self.battle.arena().has_tag(tables, self.entity, tag))
+                tag.is_some_and(|tag| self.battle.state().has_tag(tables, self.entity, tag))
             }
 
             /// A stat with its modifiers. `None` if the project has no such stat.
@@ -77,7 +76,7 @@ macro_rules! view {
             }
 
             fn info(self) -> &'a Info {
-                self.battle.tables().info(self.battle.arena().thing(self.entity).graph)
+                self.battle.tables().info(self.battle.state().entity(self.entity).graph)
             }
         }
     };
@@ -99,7 +98,7 @@ view!(
 impl Battle {
     /// The statuses on a unit or card, oldest first.
     pub fn statuses(&self, holder: Entity) -> impl Iterator<Item = StatusView<'_>> {
-        self.arena()
+        self.state()
             .statuses(holder)
             .filter_map(|status| self.status(status))
             .filter(|status| status.is_alive())
@@ -166,7 +165,7 @@ impl<'a> UnitView<'a> {
             .tables()
             .names
             .find(names::ZONE, zone)
-            .map(|zone| self.battle.arena().pile(self.entity, zone))
+            .map(|zone| self.battle.state().pile(self.entity, zone))
     }
 
     /// The card that it stands for, if any.
@@ -176,8 +175,8 @@ impl<'a> UnitView<'a> {
 
     /// The tags that it has been given during the battle.
     pub fn gained_tags(self) -> impl Iterator<Item = &'a str> {
-        self.battle.arena().traits.all().iter().filter_map(move |&(entity, key, value)| match key {
-            crate::arena::Trait::Tag(tag) if entity == self.entity && value != 0 => {
+        self.battle.state().overrides.all().iter().filter_map(move |&(entity, key, value)| match key {
+            Property::Tag(tag) if entity == self.entity && value != 0 => {
                 Some(self.battle.engine.program().names().text(names::TAG, tag))
             }
             _ => None,
@@ -186,11 +185,11 @@ impl<'a> UnitView<'a> {
 
     /// `None` if it has picked no move, or has gone.
     pub fn intent(self) -> Option<Intent<'a>> {
-        let arena = self.battle.arena();
+        let state = self.battle.state();
         let tables = self.battle.tables();
-        let shown = turns::intent_of(arena, tables, self.entity).filter(|_| self.is_alive())?;
+        let shown = turns::intent_of(state, tables, self.entity).filter(|_| self.is_alive())?;
         let id = tables.names.text(names::MOVE, self.state(|unit| unit.intent));
-        let target = turns::aim_of(arena, self.entity);
+        let target = turns::aim_of(state, self.entity);
         let modified = || {
             self.battle.engine.query(|eval| {
                 modifiers::damage(eval, shown.damage, DamageKind::Attack, self.entity, target, Entity::NONE)
@@ -209,7 +208,7 @@ impl<'a> UnitView<'a> {
     }
 
     fn state<T: Default>(self, read: impl FnOnce(&UnitState) -> T) -> T {
-        self.battle.arena().unit(self.entity).map(read).unwrap_or_default()
+        self.battle.state().unit(self.entity).map(read).unwrap_or_default()
     }
 }
 
@@ -226,18 +225,18 @@ pub enum TextPart<'a> {
 impl<'a> CardView<'a> {
     /// The unit whose zones hold it.
     pub fn owner(self) -> Entity {
-        self.battle.arena().thing(self.entity).owner
+        self.battle.state().entity(self.entity).owner()
     }
 
     /// Where it is; `None` once it is out of play.
     pub fn zone(self) -> Option<&'a str> {
-        Some(self.battle.tables().zone_name(self.battle.arena().thing(self.entity).zone))
+        Some(self.battle.tables().zone_name(self.battle.state().entity(self.entity).zone))
             .filter(|zone| !zone.is_empty())
     }
 
     /// How often it has been upgraded: 1 for `strike+`.
     pub fn upgrades(self) -> i64 {
-        self.battle.arena().thing(self.entity).amount
+        self.battle.state().entity(self.entity).upgrades()
     }
 
     /// What it costs now.
@@ -247,7 +246,7 @@ impl<'a> CardView<'a> {
 
     /// What it costs before any change or modifier.
     pub fn printed_cost(self) -> Cost {
-        stats::printed_cost(self.battle.arena(), self.battle.tables(), self.entity)
+        stats::printed_cost(self.battle.state(), self.battle.tables(), self.entity)
     }
 
     /// What it can be aimed at. [`Battle::targets`] lists the legal units.
@@ -257,7 +256,7 @@ impl<'a> CardView<'a> {
 
     /// Whether it has been revealed since it last moved.
     pub fn is_revealed(self) -> bool {
-        self.battle.arena().thing(self.entity).marked
+        self.battle.state().entity(self.entity).mark == Mark::Revealed
     }
 
     /// Its text with live numbers, as if aimed at `target`.
@@ -281,7 +280,12 @@ impl<'a> CardView<'a> {
 
     fn number(self, name: &'a str, target: Entity) -> Option<TextPart<'a>> {
         let wanted = self.battle.tables().names.find(names::NUMBER, name)?;
-        let code = self.info().card.numbers.iter().find(|number| number.name == wanted)?;
+        let code = self
+            .battle
+            .tables()
+            .numbers(self.battle.state().entity(self.entity).graph)
+            .iter()
+            .find(|number| number.name == wanted)?;
         let card = self.entity;
         let owner = self.owner();
         let value = self.battle.engine.query(|eval| match (code.value(eval, card), code.role) {
@@ -296,12 +300,12 @@ impl<'a> CardView<'a> {
 impl StatusView<'_> {
     /// The unit or card that it is on.
     pub fn holder(self) -> Entity {
-        self.battle.arena().thing(self.entity).owner
+        self.battle.state().entity(self.entity).holder()
     }
 
     /// Below 0 only for a status that allows that.
     pub fn stacks(self) -> i64 {
-        self.battle.arena().thing(self.entity).amount
+        self.battle.state().entity(self.entity).stacks()
     }
 
     /// True for a debuff with stacks above 0, and for any other status with stacks below 0.

@@ -2,13 +2,14 @@
 
 use cardwave_runtime::{Category, Class, FUNCTION, Field, List, Name, NodeDecl, Reach, Trigger, Type};
 
-use super::errands::Errands;
-use super::{Build, Input, Node, TAG, ZONE, costs};
-use crate::abilities::categories::{self, CATEGORY};
-use crate::abilities::code::{AbilityCode, Aim, Sharing, Span, UseLimit};
-use crate::abilities::{ABILITY_NODE, ACTIVATE_NODE, AbilityId, PLAY_NODE, Wiring};
-use crate::arena::names::{ABILITY, CARD, UNIT};
-use crate::arena::signal::Signal;
+use super::ability_requests::AbilityNode;
+use super::wiring::Wiring;
+use super::{ABILITY_NODE, ACTIVATE_NODE, Build, Node, PLAY_NODE, TAG, ZONE, categories, costs};
+use crate::rules::Input;
+use crate::rules::abilities::code::{AbilityCode, Aim, Sharing, Span, UseLimit};
+use crate::state::signal::Signal;
+use crate::tables::names::{ABILITY, CARD, CATEGORY, UNIT};
+use crate::tables::{AbilityId, Amount};
 
 pub(super) fn all() -> Vec<Node> {
     vec![ability(), on_activate()]
@@ -33,32 +34,74 @@ fn on_activate() -> Node {
 cardwave_runtime::options! { enum CountsAs { Effect = "effect", Battle = "battle" } }
 
 fn ability() -> Node {
-    NodeDecl::flow(ABILITY_NODE, "Ability", "An effect that goes on a chain, where it can be answered. Wire it from On Play, On Activate or any trigger.")
-.category(Category::Abilities).synonyms(&["chain", "respond", "stack", "spell", "once per turn"]).only_in(&["card", "unit", "status"])
-.inferred(Class::Item, UNIT)
-.setting("name", Type::Text, "What players and scenarios call it. Abilities of one definition and name share a use limit.").unwired("its id").advanced()
-.setting("speed", Type::Int, "A response needs 2 or more, and at least the last link's.").default(1)
-.input("condition", Type::Bool, "Must hold to activate it. It is not checked again.").default(true)
-.input("candidates", Type::Any.list(), "Its legal targets. They are picked once the cost is paid.").unwired("no target")
-.input("count", Type::Int, "How many targets it needs.").default(1).advanced()
-.setting("up_to", Type::Bool, "Fewer targets will do, and so will none.").advanced()
-.input("prompt", Type::Text, "What the player is asked about targets.").advanced()
-.input("requires", Type::Bool, "What the operation needs in order to do anything, such as cards to draw. Checked with the targets.").default(true).advanced()
-.input("parameter", Type::Int, "A number that is worked out on activation, and kept on the link.").advanced()
-.setting("optional", Type::Bool, "After a trigger: its player may decline it.").advanced()
-.setting("limit", Type::Int, "How many uses it has.").unwired("no limit")
-.options::<Span>("per", "When uses come back.").advanced()
-.options::<Sharing>("counted", "`by_name`: all of one player's copies count together.").advanced()
-.setting("oath", Type::Bool, "A use whose activation is negated does not count.").advanced()
-.setting("categories", Type::name(CATEGORY).list(), "What it does, for responses to ask about.").unwired("inferred").advanced()
-.input("amount", Type::Int, "The amount of each of those categories.").unwired("inferred").advanced().setting("keyword", TAG, "What Modify Trigger Count knows it by.").unwired("none").advanced()
-.options::<CountsAs>("counts_as", "The reason that events in its operation give.").advanced()
-.exit("cost", "A line of cost nodes. All of it is paid, or the ability cannot be activated.")
-.exit("operation", "Runs when the link resolves, unless it was negated.")
-.output("targets", Type::Any.list(), "Its targets, less any that have since died or changed zone.")
-.output("target", Type::Any, "The first of them.")
-.output("value", Type::Int, "The parameter.").advanced()
-.compiled(compile)
+    NodeDecl::flow(
+        ABILITY_NODE,
+        "Ability",
+        "An effect that goes on a chain, where it can be answered. Wire it from On Play, \
+         On Activate or any trigger.",
+    )
+    .category(Category::Abilities)
+    .synonyms(&["chain", "respond", "stack", "spell", "once per turn"])
+    .only_in(&["card", "unit", "status"])
+    .inferred(Class::Item, UNIT)
+    .setting(
+        "name",
+        Type::Text,
+        "What players and scenarios call it. Abilities of one definition and name share a use limit.",
+    )
+    .unwired("its id")
+    .advanced()
+    .setting("speed", Type::Int, "A response needs 2 or more, and at least the last link's.")
+    .default(1)
+    .input("condition", Type::Bool, "Must hold to activate it. It is not checked again.")
+    .default(true)
+    .input("candidates", Type::Any.list(), "Its legal targets. They are picked once the cost is paid.")
+    .unwired("no target")
+    .input("count", Type::Int, "How many targets it needs.")
+    .default(1)
+    .advanced()
+    .setting("up_to", Type::Bool, "Fewer targets will do, and so will none.")
+    .advanced()
+    .input("prompt", Type::Text, "What the player is asked about targets.")
+    .advanced()
+    .input(
+        "requires",
+        Type::Bool,
+        "What the operation needs in order to do anything, such as cards to draw. \
+         Checked with the targets.",
+    )
+    .default(true)
+    .advanced()
+    .input("parameter", Type::Int, "A number that is worked out on activation, and kept on the link.")
+    .advanced()
+    .setting("optional", Type::Bool, "After a trigger: its player may decline it.")
+    .advanced()
+    .setting("limit", Type::Int, "How many uses it has.")
+    .unwired("no limit")
+    .options::<Span>("per", "When uses come back.")
+    .advanced()
+    .options::<Sharing>("counted", "`by_name`: all of one player's copies count together.")
+    .advanced()
+    .setting("oath", Type::Bool, "A use whose activation is negated does not count.")
+    .advanced()
+    .setting("categories", Type::name(CATEGORY).list(), "What it does, for responses to ask about.")
+    .unwired("inferred")
+    .advanced()
+    .input("amount", Type::Int, "The amount of each of those categories.")
+    .unwired("inferred")
+    .advanced()
+    .setting("keyword", TAG, "What Modify Trigger Count knows it by.")
+    .unwired("none")
+    .advanced()
+    .options::<CountsAs>("counts_as", "The reason that events in its operation give.")
+    .advanced()
+    .exit("cost", "A line of cost nodes. All of it is paid, or the ability cannot be activated.")
+    .exit("operation", "Runs when the link resolves, unless it was negated.")
+    .output("targets", Type::Any.list(), "Its targets, less any that have since died or changed zone.")
+    .output("target", Type::Any, "The first of them.")
+    .output("value", Type::Int, "The parameter.")
+    .advanced()
+    .compiled(compile)
 }
 
 fn compile(node: &mut Build<'_>) {
@@ -120,8 +163,8 @@ fn compile(node: &mut Build<'_>) {
         categories: categories_of(node, &wiring, id),
     };
     node.content_mut().add_ability(code);
-    let errands = Errands::new(node, own);
-    node.step(move |wave| errands.run(wave));
+    let requests = AbilityNode::new(node, own);
+    node.step(move |wave| requests.run(wave));
 }
 
 /// Amounts are known for the operation's own nodes, and not for those inside a function.
@@ -150,8 +193,8 @@ fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Na
             .cloned();
         for (category, _, amount) in callee.into_iter().flatten() {
             let amount = match amount {
-                categories::Amount::Fixed(amount) => Some(Input::constant(amount)),
-                categories::Amount::Input(port) => node.visit(part, |call| call.input(&port)),
+                Amount::Fixed(amount) => Some(Input::constant(amount)),
+                Amount::Input(port) => node.visit(part, |call| call.input(&port)),
             };
             found.extend(amount.map(|amount| (node.name(CATEGORY, category), amount)));
         }

@@ -2,14 +2,12 @@
 
 use cardwave_runtime::{Entity, Halt, List, Name, NodeDecl, Type};
 
-use super::{Build, CARD_NAME, Node, ZONE, for_living};
-use crate::arena::Thing;
-use crate::arena::names::{CARD, RESOLVING, UNIT};
+use super::subjects::for_living;
+use super::{Build, CARD_NAME, Node, ZONE};
 use crate::definition::DefinitionKind;
-use crate::host::GameEvent;
-use crate::mechanics::moving::{self, Manner};
-use crate::mechanics::playing::{self, Play};
-use crate::mechanics::{Wave, units};
+use crate::rules::{Wave, moving, playing, units};
+use crate::state::{GameEvent, Mark, MoveMode, Play};
+use crate::tables::names::{CARD, RESOLVING, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![upgrade(), transform(), reveal(), play_card(), replay_card(), set_destination()]
@@ -33,7 +31,7 @@ fn each_card<T>(
         let inputs = read(wave)?;
         result.inspect(|&result| wave.clear(result));
         for_living(wave, cards, |wave, card| {
-            if wave.world().thing(card).kind == DefinitionKind::Card && each(wave, card, &inputs) {
+            if wave.world().entity(card).kind == DefinitionKind::Card && each(wave, card, &inputs) {
                 result.inspect(|&result| wave.append(result, card));
             }
             Ok(())
@@ -58,11 +56,12 @@ fn upgrade() -> Node {
                 Some("upgraded"),
                 move |wave| wave.get(&times),
                 |wave, card, &times| {
-                    let Thing { graph, amount, .. } = *wave.world().thing(card);
+                    let graph = wave.world().entity(card).graph;
+                    let amount = wave.world().entity(card).upgrades();
                     let upgrades =
                         amount.saturating_add(times).clamp(0, wave.content().info(graph).card.max_upgrades);
                     if upgrades != amount {
-                        wave.world_mut().change(card, |thing| thing.amount = upgrades);
+                        wave.world_mut().change(card, |data| data.set_upgrades(upgrades));
                         wave.emit(|| GameEvent::CardChanged { card });
                     }
                     upgrades != amount
@@ -72,26 +71,39 @@ fn upgrade() -> Node {
 }
 
 fn transform() -> Node {
-    on_cards("transform", "Transform", "Turns cards into another where they lie. They keep their variables and statuses, but not their upgrades.")
-        .synonyms(&["become", "polymorph"])
-        .input("into", CARD_NAME, "What they become.")
-        .required()
-        .output("transformed", CARD.list(), "The cards that changed.")
-        .advanced()
-        .compiled(|node| {
-            let into = node.input::<Name>("into");
-            each_card(node, Some("transformed"), move |wave| wave.get(&into), |wave, card, &into| {
-                let old = wave.world().thing(card).graph;
-let new = wave.content().named(DefinitionKind::Card, into);
+    on_cards(
+        "transform",
+        "Transform",
+        "Turns cards into another where they lie. They keep their variables and \
+         statuses, but not their upgrades.",
+    )
+    .synonyms(&["become", "polymorph"])
+    .input("into", CARD_NAME, "What they become.")
+    .required()
+    .output("transformed", CARD.list(), "The cards that changed.")
+    .advanced()
+    .compiled(|node| {
+        let into = node.input::<Name>("into");
+        each_card(
+            node,
+            Some("transformed"),
+            move |wave| wave.get(&into),
+            |wave, card, &into| {
+                let old = wave.world().entity(card).graph;
+                let new = wave.content().named(DefinitionKind::Card, into);
                 if wave.content().has(new) {
                     wave.pin_variables(card);
-                    wave.world_mut().change(card, |thing| (thing.graph, thing.amount) = (new, 0));
-                    moving::listen_afresh(wave, card, old);
+                    wave.world_mut().change(card, |data| {
+                        data.graph = new;
+                        data.set_upgrades(0);
+                    });
+                    moving::listen_again(wave, card, old);
                     wave.emit(|| GameEvent::CardChanged { card });
                 }
                 wave.content().has(new)
-            });
-        })
+            },
+        );
+    })
 }
 
 fn reveal() -> Node {
@@ -103,7 +115,7 @@ fn reveal() -> Node {
                 None,
                 |_| Ok(()),
                 |wave, card, ()| {
-                    wave.world_mut().change(card, |thing| thing.marked = true);
+                    wave.world_mut().change(card, |data| data.mark = Mark::Revealed);
                     wave.emit(|| GameEvent::Revealed { card });
                     true
                 },
@@ -135,9 +147,10 @@ fn play_card() -> Node {
             Ok((wave.get(&target)?, Some(wave.get(&destination)?).filter(|zone| !zone.is_none())))
         };
         each_card(node, None, read, move |wave, card, &(target, destination)| {
-            let Thing { owner, zone, .. } = *wave.world().thing(card);
+            let owner = wave.world().entity(card).owner();
+            let zone = wave.world().entity(card).zone;
             if destination.is_some() && zone != RESOLVING && wave.world_mut().play_of(card).is_none() {
-                moving::put(wave, card, owner, RESOLVING, Manner::PLAIN);
+                moving::put(wave, card, owner, RESOLVING, MoveMode::PLAIN);
             }
             playing::nest(wave, Play { free, any_target, destination, ..Play::new(card, target) });
             true
@@ -146,13 +159,26 @@ fn play_card() -> Node {
 }
 
 fn replay_card() -> Node {
-    on_cards("replay_card", "Replay Card", "Plays a card again once it has finished: same copy, target and X, free. Dropped if its target has died.")
-        .synonyms(&["echo", "twice", "repeat"])
-        .compiled(|node| {
-            each_card(node, None, |_| Ok(()), |wave, card, ()| {
-                wave.world_mut().play_of(card).map(|play| play.replays = play.replays.saturating_add(1)).is_some()
-            });
-        })
+    on_cards(
+        "replay_card",
+        "Replay Card",
+        "Plays a card again once it has finished: same copy, target and X, free. Dropped \
+         if its target has died.",
+    )
+    .synonyms(&["echo", "twice", "repeat"])
+    .compiled(|node| {
+        each_card(
+            node,
+            None,
+            |_| Ok(()),
+            |wave, card, ()| {
+                wave.world_mut()
+                    .play_of(card)
+                    .map(|play| play.replays = play.replays.saturating_add(1))
+                    .is_some()
+            },
+        );
+    })
 }
 
 fn set_destination() -> Node {

@@ -1,18 +1,16 @@
 //! Actions that bring cards into zones one at a time, so that each card's reactions run before the next moves.
 
-use super::Subjects;
-use crate::abilities::causes;
-use crate::mechanics::quiet_moves;
 use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, NodeDecl, Output, Type};
 
-use super::{Build, CARD_NAME, Node, ZONE, amount, for_living};
-use crate::arena::Arena;
-use crate::arena::names::{CARD, UNIT};
-use crate::arena::signal::{Signal, context};
+use super::subjects::{Subjects, for_living};
+use super::{Build, CARD_NAME, Node, ZONE, amount};
 use crate::definition::DefinitionKind;
-use crate::host::GameEvent;
-use crate::mechanics::moving::{self, Manner, Requested, Spot};
-use crate::mechanics::{Wave, units};
+use crate::rules::abilities::causes;
+use crate::rules::moving::{self, MoveResult};
+use crate::rules::{Wave, quiet_moves, units};
+use crate::state::signal::{Signal, context};
+use crate::state::{BattleState, GameEvent, MoveMode, Spot};
+use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![super::draw::draw(), move_cards(), create_cards(), copy_cards(), shuffle()]
@@ -50,12 +48,12 @@ impl Arrivals {
         let ticket = wave.read(self.ticket) as u32;
         wave.set(self.ticket, 0);
         let card = (ticket != 0).then(|| moving::complete(wave, ticket)).flatten();
-        card.is_some_and(|card| self.record(wave, card, Requested::Done(true)))
+        card.is_some_and(|card| self.record(wave, card, MoveResult::Done(true)))
     }
 
     /// Moves the top cards of a zone, for which there is quiet room.
     #[inline(always)]
-    pub(super) fn shift(
+    pub(super) fn move_many(
         self,
         wave: &mut Wave<'_>,
         unit: Entity,
@@ -63,8 +61,8 @@ impl Arrivals {
         count: usize,
         drawn: bool,
     ) {
-        wave.append_from(self.arrived, |arena| &arena.pile(unit, zones.0)[..count]);
-        quiet_moves::shift(wave, unit, zones, 0, count, drawn);
+        wave.append_from(self.arrived, |state| &state.pile(unit, zones.0)[..count]);
+        quiet_moves::move_many(wave, unit, zones, 0, count, drawn);
     }
 
     pub(super) fn wait(self, wave: &mut Wave<'_>) -> Flow {
@@ -77,14 +75,14 @@ impl Arrivals {
 
     /// Notes what came of one card. True if the action must wait before the next.
     #[inline]
-    pub(super) fn record(self, wave: &mut Wave<'_>, card: Entity, requested: Requested) -> bool {
+    pub(super) fn record(self, wave: &mut Wave<'_>, card: Entity, requested: MoveResult) -> bool {
         match requested {
-            Requested::Offered(ticket) => {
+            MoveResult::Offered(ticket) => {
                 wave.set(self.ticket, ticket.into());
                 return true;
             }
-            Requested::Done(true) => wave.append(self.arrived, card),
-            Requested::Done(false) => {}
+            MoveResult::Done(true) => wave.append(self.arrived, card),
+            MoveResult::Done(false) => {}
         }
         units::after_action(wave);
         wave.is_interrupted()
@@ -108,27 +106,27 @@ fn landing(decl: NodeDecl, zone: &'static str, owner: &'static str) -> NodeDecl 
 struct Landing {
     to: Name,
     owner: Entity,
-    manner: Manner,
+    mode: MoveMode,
 }
 
 /// Compiles an action that handles each item of `cards`, `count` times over.
 fn one_by_one(
     node: &mut Build<'_>,
-    (kept_cards, owner): (Kept<Arena, List>, Kept<Arena, Entity>),
+    (kept_cards, owner): (Kept<BattleState, List>, Kept<BattleState, Entity>),
     result: &str,
-    each: impl Fn(&mut Wave<'_>, i64, Landing) -> Result<(Entity, Requested), Halt> + Send + Sync + 'static,
+    each: impl Fn(&mut Wave<'_>, i64, Landing) -> Result<(Entity, MoveResult), Halt> + Send + Sync + 'static,
 ) {
     let kept_count = (*node.type_of("count") == Type::Int).then(|| node.kept::<i64>("count"));
     let to = node.kept("to");
     let done = node.progress::<i64>("done", &Type::Int);
     let arrivals = Arrivals::new(node, result);
     let out = node.exit("out");
-    let manner = Manner {
+    let mode = MoveMode {
         spot: node.option("spot"),
         drawn: node.setting("as_draw"),
         silent: node.setting("silently"),
     };
-    let is_plain_move = kept_count.is_none() && manner == Manner::PLAIN;
+    let is_plain_move = kept_count.is_none() && mode == MoveMode::PLAIN;
     let listed = kept_cards.clone();
     let zone = to.clone();
     let new_owner = owner.clone();
@@ -144,7 +142,7 @@ fn one_by_one(
             wave.charge(1)?;
             let (card, requested) =
                 each(wave, wave.item(cards, if count == 1 { index } else { index / count }), landing)?;
-            let offered = matches!(requested, Requested::Offered(_));
+            let offered = matches!(requested, MoveResult::Offered(_));
             index += 1;
             must_wait = arrivals.record(wave, card, requested) && (offered || index < total);
         }
@@ -168,7 +166,7 @@ fn one_by_one(
             wave.clear(arrivals.arrived);
             return Ok(Flow::Go(out));
         }
-        let landing = Landing { to: wave.kept(&zone)?, owner: wave.kept(&new_owner)?, manner };
+        let landing = Landing { to: wave.kept(&zone)?, owner: wave.kept(&new_owner)?, mode };
         let moved = if is_plain_move && !wave.is_resumed() {
             move_quietly(wave, cards, landing, arrivals)
         } else {
@@ -188,8 +186,8 @@ type Singly = dyn Fn(&mut Wave<'_>, List, Landing, usize) -> Result<Flow, Halt> 
 /// Moves the first cards of a list at once, as far as they lie in that order on top of one zone. Returns how many.
 #[inline(always)]
 fn move_quietly(wave: &mut Wave<'_>, cards: List, landing: Landing, arrivals: Arrivals) -> usize {
-    let first = wave.world().thing(wave.item(cards, 0));
-    let unit = first.owner;
+    let first = wave.world().entity(wave.item(cards, 0));
+    let unit = first.owner();
     let zones = (first.zone, landing.to);
     let room = if landing.owner.is_none() || landing.owner == unit {
         quiet_moves::room(wave, unit, zones)
@@ -199,11 +197,11 @@ fn move_quietly(wave: &mut Wave<'_>, cards: List, landing: Landing, arrivals: Ar
     let pairs = wave.world().pile(unit, zones.0).iter().zip(wave.items::<Entity>(cards));
     let count = pairs.take_while(|(lying, listed)| **lying == *listed).count().min(room);
     wave.clear(arrivals.arrived);
-    arrivals.shift(wave, unit, zones, count, false);
+    arrivals.move_many(wave, unit, zones, count, false);
     count
 }
 
-fn kept_cards(node: &mut Build<'_>) -> (Kept<Arena, List>, Kept<Arena, Entity>) {
+fn kept_cards(node: &mut Build<'_>) -> (Kept<BattleState, List>, Kept<BattleState, Entity>) {
     let cards = super::cards_or_own(node);
     (node.keep("cards", cards), node.kept("owner"))
 }
@@ -219,10 +217,10 @@ fn move_cards() -> Node {
         .output("moved", CARD.list(), "The cards that really moved.")
         .compiled(|node| {
             let inputs = kept_cards(node);
-            one_by_one(node, inputs, "moved", |wave, card, Landing { to, owner, manner }| {
+            one_by_one(node, inputs, "moved", |wave, card, Landing { to, owner, mode }| {
                 let card = Entity::from_word(card);
-                let owner = if owner.is_none() { wave.world().thing(card).owner } else { owner };
-                Ok((card, moving::request(wave, card, owner, to, manner)))
+                let owner = if owner.is_none() { wave.world().entity(card).owner() } else { owner };
+                Ok((card, moving::request(wave, card, owner, to, mode)))
             });
         })
 }
@@ -240,14 +238,14 @@ fn create_cards() -> Node {
         let owner = node.entity_or("owner", Field::Source);
         let upgrades = node.setting("upgrades");
         let inputs = (node.kept("cards"), node.keep("owner", owner));
-        one_by_one(node, inputs, "created", move |wave, name, Landing { to, owner, manner }| {
+        one_by_one(node, inputs, "created", move |wave, name, Landing { to, owner, mode }| {
             let card = moving::make(
                 wave,
                 wave.content().named(DefinitionKind::Card, Name::from_word(name)),
                 upgrades,
                 owner,
             )?;
-            Ok((card, Requested::Done(moving::deliver(wave, card, to, manner))))
+            Ok((card, MoveResult::Done(moving::deliver(wave, card, to, mode))))
         });
     })
 }
@@ -265,14 +263,14 @@ fn copy_cards() -> Node {
     .default(1);
     landing(decl, "hand", "their own").output("copies", CARD.list(), "The new cards.").compiled(|node| {
         let inputs = kept_cards(node);
-        one_by_one(node, inputs, "copies", |wave, original, Landing { to, owner, manner }| {
+        one_by_one(node, inputs, "copies", |wave, original, Landing { to, owner, mode }| {
             let original = Entity::from_word(original);
             let card = moving::duplicate(
                 wave,
                 original,
-                if owner.is_none() { wave.world().thing(original).owner } else { owner },
+                if owner.is_none() { wave.world().entity(original).owner() } else { owner },
             )?;
-            Ok((card, Requested::Done(moving::deliver(wave, card, to, manner))))
+            Ok((card, MoveResult::Done(moving::deliver(wave, card, to, mode))))
         });
     })
 }

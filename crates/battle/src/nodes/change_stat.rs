@@ -1,13 +1,13 @@
 //! Change Stat, which the rules use several times a turn.
 
-use cardwave_runtime::sum;
-use cardwave_runtime::{Entity, Field, Halt, Name, NodeDecl, Output, Type};
+use cardwave_runtime::{Entity, Field, Halt, Name, NodeDecl, Output, Type, sum};
 
-use super::{Build, Input, Node, STAT, Subjects, for_living};
-use crate::arena::UnitState;
-use crate::arena::names::{BLOCK, ENERGY};
-use crate::arena::signal::Signal;
-use crate::mechanics::{Wave, stats, units};
+use super::subjects::{Subjects, for_living};
+use super::{Build, Node, STAT};
+use crate::rules::{Input, Wave, stats, units};
+use crate::state::UnitState;
+use crate::state::signal::Signal;
+use crate::tables::names::{BLOCK, ENERGY};
 
 cardwave_runtime::options! {
     enum Change { Add = "add", Set = "set" }
@@ -61,10 +61,10 @@ impl ChangeStat {
         field: impl Fn(&mut UnitState) -> &mut i64,
     ) -> Result<(), Halt> {
         let target = self.targets.lone(wave)?;
-        let thing = wave.world().thing(target);
-        let place = thing.unit as usize;
+        let data = wave.world().entity(target);
+        let place = data.unit as usize;
         let is_plain = !wave.is_watched() && !wave.is_heard(Signal::ModifyChange.channel());
-        if !(is_plain && thing.alive && place < wave.world().units.len()) {
+        if !(is_plain && data.alive && place < wave.world().units.len()) {
             return self.run(wave);
         }
         let figure = wave.get(&self.figure)?;

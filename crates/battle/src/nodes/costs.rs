@@ -2,12 +2,13 @@
 
 use cardwave_runtime::{Category, ChoiceRequest, Class, Field, Flow, List, Name, NodeDecl, Type};
 
-use super::{Build, Input, Node, STAT, STATUS_NAME, TAG, ZONE, errands};
-use crate::abilities::bill::{Bill, NextPick};
-use crate::abilities::code::{CostCode, Fate, Resource};
-use crate::abilities::{Pick, Wiring};
-use crate::arena::names::{CARD, UNIT};
-use crate::mechanics::Wave;
+use super::wiring::Wiring;
+use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, ability_requests};
+use crate::rules::abilities::bill::{Bill, NextPick};
+use crate::rules::abilities::code::{CostCode, Payment, Resource};
+use crate::rules::{Input, Wave};
+use crate::state::Pick;
+use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     let stat =
@@ -80,39 +81,39 @@ pub(super) fn code(node: &mut Build<'_>, wiring: &Wiring<'_>, ability: &str) -> 
         resource,
         amount: node.input("amount"),
     };
-    let fate = match wiring.kind(node.node_id()) {
+    let payment = match wiring.kind(node.node_id()) {
         "pay_stat" => {
             let stat = node.setting("stat");
             return amount(
                 node,
                 Resource::Stat(stat),
-                Input::computed(|eval| eval.world().player_of(eval.field(Field::Host))),
+                Input::computed(|eval| eval.world().controller_of(eval.field(Field::Host))),
             );
         }
         "pay_stacks" => {
             let status = node.setting::<Name>("status");
             return amount(node, Resource::Stacks(node.content().status_named(status)), this);
         }
-        "pay_cards" => Fate::Move(node.setting("to")),
-        "pay_tag" => Fate::Tag(node.setting("tag"), node.setting("has")),
-        _ => Fate::Destroy,
+        "pay_cards" => Payment::Move(node.setting("to")),
+        "pay_tag" => Payment::Tag(node.setting("tag"), node.setting("has")),
+        _ => Payment::Destroy,
     };
     // A tag matters to the targets only if their filter mentions it, or may do so inside a function.
     let mentions_tag = |id: &str| {
         wiring.kind(id) == "call"
             || wiring.graph.nodes[id].set.values().any(|value| Some(value) == node.literal("tag"))
     };
-    let uses_up = !matches!(fate, Fate::Tag(..))
+    let uses_up = !matches!(payment, Payment::Tag(..))
         || wiring.upstream(ability, "candidates", |_| false).into_iter().any(mentions_tag);
-    let own = if matches!(fate, Fate::Move(_)) {
+    let own = if matches!(payment, Payment::Move(_)) {
         Input::computed(|eval| eval.world().context_of(eval.field(Field::Host)).card)
     } else {
         this
     };
-    CostCode::Things {
+    CostCode::Entities {
         among: if node.is_given("among") { node.input("among") } else { own.listed() },
         count: node.is_given("count").then(|| node.input("count")),
-        fate,
+        payment,
         uses_up,
     }
 }
@@ -133,7 +134,7 @@ fn gather(node: &mut Build<'_>) {
         }
         let next = wave.query(|eval| {
             eval.reusing(|eval, bill: &mut Bill| {
-                bill.draw_up(eval, eval.content().ability(link.ability), link.host, link.plays);
+                bill.prepare(eval, eval.content().ability(link.ability), link.host, link.plays);
                 bill.next_pick(eval, cost)
             })
         })?;
@@ -141,7 +142,7 @@ fn gather(node: &mut Build<'_>) {
             NextPick::Forced(rest) => add_picks(wave, cost, rest),
             NextPick::Ask { options, count } => {
                 let prompt = wave.get(&prompt)?;
-                let prompt = errands::or_else(wave, prompt, link.host, "Choose what to pay for")?;
+                let prompt = ability_requests::or_else(wave, prompt, link.host, "Choose what to pay for")?;
                 return Ok(
                     wave.ask(question, ChoiceRequest::new(options, prompt, link.player).picks(count, count))
                 );

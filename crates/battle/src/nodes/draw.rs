@@ -1,17 +1,14 @@
 //! Taking cards from a zone that may run out and be refilled on the way.
 
-use super::Several;
-use super::card_moves::Arrivals;
-use crate::mechanics::quiet_moves;
 use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Name, NodeDecl, Type};
 
+use super::card_moves::Arrivals;
+use super::subjects::Entities;
 use super::{Node, ZONE, amount};
-use crate::arena::Arena;
-use crate::arena::names::{CARD, HAND, UNIT};
-use crate::arena::signal::{Signal, context};
-use crate::host::{GameEvent, Refusal};
-use crate::mechanics::moving::{self, Manner, Spot};
-use crate::mechanics::{Wave, permissions};
+use crate::rules::{Wave, moving, permissions, quiet_moves};
+use crate::state::signal::{Signal, context};
+use crate::state::{BattleState, GameEvent, MoveMode, Spot};
+use crate::tables::names::{CARD, HAND, UNIT};
 
 /// How far a draw has come.
 #[derive(Clone, Copy, Default)]
@@ -23,67 +20,86 @@ struct Drawing {
 }
 
 pub(super) fn draw() -> Node {
-    NodeDecl::action("draw", "Draw", "Takes cards off the top, one at a time. An empty zone gets a chance to refill; a full one ends the draw.")
-        .synonyms(&["mill", "top card"])
-        .input("count", Type::Int, "How many each unit draws.")
-        .default(1)
-        .input("units", UNIT.list(), "Who draws.")
-        .unwired("the source")
-        .advanced()
-        .input("from", ZONE, "Where from.")
-        .default("deck")
-        .advanced()
-        .input("to", ZONE, "Where to. Only cards that go to the hand count as drawn.")
-        .default("hand")
-        .advanced()
-        .options::<Spot>("take", "From where in that zone.").default("top").advanced()
-.setting("tag", super::TAG, "Takes only cards with this tag.").unwired("any").advanced()
-.options::<Spot>("spot", "Where they land.").advanced()
-.setting("silently", Type::Bool, "Fires no trigger and no replacement, so an empty zone is not refilled.").advanced()
-.output("cards", CARD.list(), "The cards that really moved.")
-        .compiled(|node| {
-            let single = node.single_or("units", Field::Source);
-let units = node.entities_or("units", Field::Source);
-let kept_units = node.keep("units", units);
-let kept_count = node.kept::<i64>("count");
-let from = node.kept::<Name>("from");
-let to = node.kept("to");
-            let unit = node.progress::<i64>("unit", &Type::Int);
-let taken = node.progress("taken", &Type::Int);
-            let refilled = node.progress("refilled", &Type::Bool);
-let arrivals = Arrivals::new(node, "cards");
-let out = node.exit("out");
-            let manner = Manner { spot: node.option("spot"), drawn: true, silent: node.setting("silently") };
-let way = Some(Way { take: node.option("take"), tag: node.setting("tag"), manner }).filter(|way| *way != Way::PLAIN);
-node.step(move |wave| {
-                let units = match &single { Some(unit) if !wave.is_resumed() => Several::One(wave.get(unit)?), _ => Several::Many(wave.kept(&kept_units)?) };
-let count = wave.kept(&kept_count)?;
-let zones = (wave.kept(&from)?, wave.kept(&to)?);
-                let mut at = Drawing::default();
-                if wave.is_resumed() {
-                    at = Drawing { unit: amount(wave.read(unit)), taken: wave.read(taken), refilled: wave.read(refilled) };
-                }
-                if !arrivals.begin(wave) && draw_on(wave, units, count, zones, (arrivals, &way), &mut at)? {
-                    return Ok(Flow::Go(out));
-                }
-                let units = units.listed(wave)?;
-wave.keep(&kept_units, units);
-wave.keep(&kept_count, count);
-wave.keep(&from, zones.0);
-wave.keep(&to, zones.1);
-wave.set(unit, at.unit as i64);
-                wave.set(taken, at.taken);
-                wave.set(refilled, at.refilled);
-                Ok(arrivals.wait(wave))
-            });
-        })
+    NodeDecl::action(
+        "draw",
+        "Draw",
+        "Takes cards off the top, one at a time. An empty zone gets a chance to refill; \
+         a full one ends the draw.",
+    )
+    .synonyms(&["mill", "top card"])
+    .input("count", Type::Int, "How many each unit draws.")
+    .default(1)
+    .input("units", UNIT.list(), "Who draws.")
+    .unwired("the source")
+    .advanced()
+    .input("from", ZONE, "Where from.")
+    .default("deck")
+    .advanced()
+    .input("to", ZONE, "Where to. Only cards that go to the hand count as drawn.")
+    .default("hand")
+    .advanced()
+    .options::<Spot>("take", "From where in that zone.")
+    .default("top")
+    .advanced()
+    .setting("tag", super::TAG, "Takes only cards with this tag.")
+    .unwired("any")
+    .advanced()
+    .options::<Spot>("spot", "Where they land.")
+    .advanced()
+    .setting("silently", Type::Bool, "Fires no trigger and no replacement, so an empty zone is not refilled.")
+    .advanced()
+    .output("cards", CARD.list(), "The cards that really moved.")
+    .compiled(|node| {
+        let single = node.single_or("units", Field::Source);
+        let units = node.entities_or("units", Field::Source);
+        let kept_units = node.keep("units", units);
+        let kept_count = node.kept::<i64>("count");
+        let from = node.kept::<Name>("from");
+        let to = node.kept("to");
+        let unit = node.progress::<i64>("unit", &Type::Int);
+        let taken = node.progress("taken", &Type::Int);
+        let refilled = node.progress("refilled", &Type::Bool);
+        let arrivals = Arrivals::new(node, "cards");
+        let out = node.exit("out");
+        let mode = MoveMode { spot: node.option("spot"), drawn: true, silent: node.setting("silently") };
+        let way = Some(Way { take: node.option("take"), tag: node.setting("tag"), mode })
+            .filter(|way| *way != Way::PLAIN);
+        node.step(move |wave| {
+            let units = match &single {
+                Some(unit) if !wave.is_resumed() => Entities::One(wave.get(unit)?),
+                _ => Entities::Many(wave.kept(&kept_units)?),
+            };
+            let count = wave.kept(&kept_count)?;
+            let zones = (wave.kept(&from)?, wave.kept(&to)?);
+            let mut at = Drawing::default();
+            if wave.is_resumed() {
+                at = Drawing {
+                    unit: amount(wave.read(unit)),
+                    taken: wave.read(taken),
+                    refilled: wave.read(refilled),
+                };
+            }
+            if !arrivals.begin(wave) && draw_on(wave, units, count, zones, (arrivals, &way), &mut at)? {
+                return Ok(Flow::Go(out));
+            }
+            let units = units.listed(wave)?;
+            wave.keep(&kept_units, units);
+            wave.keep(&kept_count, count);
+            wave.keep(&from, zones.0);
+            wave.keep(&to, zones.1);
+            wave.set(unit, at.unit as i64);
+            wave.set(taken, at.taken);
+            wave.set(refilled, at.refilled);
+            Ok(arrivals.wait(wave))
+        });
+    })
 }
 
 /// Draws until it is done (true) or must wait.
 #[inline]
 fn draw_on(
     wave: &mut Wave<'_>,
-    units: Several,
+    units: Entities,
     count: i64,
     (from, to): (Name, Name),
     (arrivals, way): (Arrivals, &Option<Way>),
@@ -96,31 +112,28 @@ fn draw_on(
     };
     while at.unit < units.len() {
         let unit = units.item(wave, at.unit);
-        if way.is_none() && wave.world().thing(unit).alive && !wave.is_heard(Signal::ForbidDraw.channel()) {
+        if way.is_none() && wave.world().entity(unit).alive && !wave.is_heard(Signal::ForbidDraw.channel()) {
             let lying = wave.world().pile(unit, from).len();
             let quiet = quiet_moves::room(wave, unit, (from, to))
                 .min(lying)
                 .min(amount(count.saturating_sub(at.taken)));
-            arrivals.shift(wave, unit, (from, to), quiet, true);
+            arrivals.move_many(wave, unit, (from, to), quiet, true);
             at.taken += quiet as i64;
             at.refilled = at.refilled && quiet == 0;
         }
         while at.taken < count
-            && wave.world().thing(unit).alive
+            && wave.world().entity(unit).alive
             && wave.world().pile(unit, to).len() < capacity
         {
             if to == HAND
-                && let Err(denial) = wave.query(|eval| permissions::may_draw(eval, unit))?
+                && let Err(objection) = wave.query(|eval| permissions::may_draw(eval, unit))?
             {
-                wave.emit_with(|eval| GameEvent::DrawForbidden {
-                    unit,
-                    reason: Refusal::of(eval, denial).to_string(),
-                });
+                wave.emit_with(|eval| GameEvent::DrawForbidden { unit, reason: objection.text(eval) });
                 break;
             }
             let way = way.as_ref().unwrap_or(&Way::PLAIN);
             let Some(card) = way.next_card(wave, unit, from)? else {
-                if !way.manner.silent
+                if !way.mode.silent
                     && wave.world().pile(unit, from).is_empty()
                     && !std::mem::replace(&mut at.refilled, true)
                 {
@@ -134,7 +147,7 @@ fn draw_on(
             };
             at.taken += 1;
             at.refilled = false;
-            let requested = moving::request(wave, card, unit, to, way.manner);
+            let requested = moving::request(wave, card, unit, to, way.mode);
             if arrivals.record(wave, card, requested) {
                 return Ok(false);
             }
@@ -149,12 +162,12 @@ fn draw_on(
 struct Way {
     take: Spot,
     tag: Name,
-    manner: Manner,
+    mode: MoveMode,
 }
 
 impl Way {
     const PLAIN: Self =
-        Self { take: Spot::Top, tag: Name::NONE, manner: Manner { drawn: true, ..Manner::PLAIN } };
+        Self { take: Spot::Top, tag: Name::NONE, mode: MoveMode { drawn: true, ..MoveMode::PLAIN } };
 
     fn next_card(&self, wave: &mut Wave<'_>, unit: Entity, zone: Name) -> Result<Option<Entity>, Halt> {
         if (self.take, self.tag) == (Spot::Top, Name::NONE) {
@@ -162,18 +175,19 @@ impl Way {
         }
         wave.charge(wave.world().pile(unit, zone).len() as u64)?;
         let tables = wave.content();
-        let arena = wave.world_mut();
-        let fits = |arena: &Arena, card: Entity| self.tag.is_none() || arena.has_tag(tables, card, self.tag);
-        let fitting = || arena.pile(unit, zone).iter().copied().filter(|&card| fits(arena, card));
+        let state = wave.world_mut();
+        let fits =
+            |state: &BattleState, card: Entity| self.tag.is_none() || state.has_tag(tables, card, self.tag);
+        let fitting = || state.pile(unit, zone).iter().copied().filter(|&card| fits(state, card));
         let place = match self.take {
             Spot::Top => return Ok(fitting().next()),
             Spot::Bottom => return Ok(fitting().next_back()),
             Spot::Middle => fitting().count() / 2,
             Spot::Random => {
                 let count = fitting().count();
-                arena.dice.shuffles.below(count)
+                state.dice.shuffles.below(count)
             }
         };
-        Ok(arena.pile(unit, zone).iter().copied().filter(|&card| fits(arena, card)).nth(place))
+        Ok(state.pile(unit, zone).iter().copied().filter(|&card| fits(state, card)).nth(place))
     }
 }

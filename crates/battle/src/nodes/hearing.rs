@@ -1,12 +1,12 @@
 //! The settings that triggers, replacements, modifiers and permissions share: whose, when and where.
 
-use cardwave_runtime::{AsWord, Word};
-use cardwave_runtime::{Channel, Entity, Field, Name, NodeDecl, Options, Reach, Trigger, Type};
+use cardwave_runtime::{AsWord, Channel, Entity, Field, Name, NodeDecl, Options, Reach, Trigger, Type, Word};
 
-use super::{Build, Input, TAG, ZONE};
-use crate::arena::signal::{ARG_UNIT, ARG_WHAT};
-use crate::arena::{Arena, names};
-use crate::mechanics::modifiers::DamageKind;
+use super::{Build, TAG, ZONE};
+use crate::rules::Input;
+use crate::state::signal::{ARG_UNIT, ARG_WHAT};
+use crate::state::{BattleState, DamageKind};
+use crate::tables::names;
 
 cardwave_runtime::options! {
     pub(super) enum Whose { Own = "self", Owner = "owner", Ally = "ally", OtherAlly = "other_ally", Enemy = "enemy", Anyone = "anyone" }
@@ -41,21 +41,30 @@ impl Hearing for NodeDecl {
     }
 
     fn hearing(self, whose: Whose) -> Self {
-        self.options::<Whose>("whose", "Whose it must be. `self` is this unit or card, or what this status is on; `owner` is the unit behind it.")
-            .default(whose.name())
-            .input("when", Type::Bool, "A further condition.")
-            .default(true)
-            .advanced()
-            .setting("active_in", ZONE.list(), "For a card, or a status on one: the zones in which this applies.")
-            .unwired("any zone")
-            .advanced()
-            .setting("priority", Type::Int, "Higher goes first. In a tie, the older entity does.")
-            .advanced()
+        self.options::<Whose>(
+            "whose",
+            "Whose it must be. `self` is this unit or card, or what this status is on; \
+             `owner` is the unit behind it.",
+        )
+        .default(whose.name())
+        .input("when", Type::Bool, "A further condition.")
+        .default(true)
+        .advanced()
+        .setting("active_in", ZONE.list(), "For a card, or a status on one: the zones in which this applies.")
+        .unwired("any zone")
+        .advanced()
+        .setting("priority", Type::Int, "Higher goes first. In a tie, the older entity does.")
+        .advanced()
     }
 }
 
 /// Compiles the settings that `hearing` declared, with the node's own `filter`.
-pub(super) fn hear(node: &mut Build<'_>, channel: Channel, about: About, filter: Filter) -> Trigger<Arena> {
+pub(super) fn hear(
+    node: &mut Build<'_>,
+    channel: Channel,
+    about: About,
+    filter: Filter,
+) -> Trigger<BattleState> {
     let whose = node.option("whose");
     let reach = match whose {
         Whose::Own if about == About::Card => Reach::Anchor,
@@ -74,7 +83,7 @@ pub(super) fn hear(node: &mut Build<'_>, channel: Channel, about: About, filter:
     let in_zone = match zones.is_empty() {
         true => Input::constant(true),
         false => Input::computed(move |eval| {
-            let zone = eval.world().thing(eval.world().anchor(eval.field(Field::Host))).zone;
+            let zone = eval.world().entity(eval.world().anchor(eval.field(Field::Host))).zone;
             zone.is_none() || zones.contains(&zone)
         }),
     };

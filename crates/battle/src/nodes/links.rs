@@ -2,14 +2,13 @@
 
 use cardwave_runtime::{AsWord, Category, Entity, Field, List, Name, NodeDecl, Options, Type};
 
-use super::{Build, Input, Node};
-use crate::DefinitionKind;
-use crate::abilities::categories::CATEGORY;
-use crate::abilities::causes::{self, Reason};
-use crate::abilities::{Aimed, Link, LinkStage, Negation, bill, chain};
-use crate::arena::names::{CARD, UNIT};
-use crate::arena::signal::ARG_UNIT;
-use crate::mechanics::Eval;
+use super::{Build, Node};
+use crate::definition::DefinitionKind;
+use crate::rules::abilities::{bill, causes, chain};
+use crate::rules::{Eval, Input};
+use crate::state::signal::{ARG_AMOUNT, ARG_UNIT};
+use crate::state::{Link, LinkStage, LinkTarget, Negation, Reason};
+use crate::tables::names::{CARD, CATEGORY, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![chain_link(), negate(), redirect_link(), event_info()]
@@ -84,50 +83,87 @@ fn chain_link() -> Node {
         });
     }
     fn only(eval: &mut Eval<'_>, all: List, kind: DefinitionKind) -> List {
-        eval.filter(all, |eval, it| eval.world().thing(it).kind == kind)
+        eval.filter(all, |eval, it| eval.world().entity(it).kind == kind)
     }
-    of_a_link(NodeDecl::value("chain_link", "Chain Link", "Facts about a link of the chain. All are none, 0 or false if there is no such link."))
-.synonyms(&["stack", "respond", "would draw", "attacker"])
-.setting("categories", Type::name(CATEGORY).list(), "What to ask about.").unwired("any")
-.output("matches", Type::Bool, "Whether there is such a link, with one of those categories.")
-.output("amount", Type::Int, "Its amounts in those categories, added up. Nodes in a loop count once, and one that a function works out counts as 0.").advanced()
-.output("is_hostile", Type::Bool, "Whether it is the other side's.")
-.output("player", UNIT, "Who activated it.").advanced()
-.output("unit", UNIT, "The unit that has the ability, if it is not a card's.")
-.output("card", CARD, "The card that has it, or that its unit stands for.").advanced()
-.output("speed", Type::Int, "Its speed.").advanced()
-.output("is_played", Type::Bool, "Whether it is a card being played, and not an activated or triggered ability.").advanced()
-.output("parameter", Type::Int, "The number that it was activated with.").advanced().output("number", Type::Int, "Its place in the chain, from 1.").advanced()
-.output("units", UNIT.list(), "The units that it targets.")
-.output("cards", CARD.list(), "The cards that it targets.").advanced()
-.output("legal_units", UNIT.list(), "The units that it could target now, by its own test.").advanced()
-.output("legal_cards", CARD.list(), "The cards that it could target now.").advanced()
-.compiled(|node: &mut Build<'_>| {
-let wanted: Vec<Name> = node.setting_items("categories");
-let is_wanted = move |category: &Name| wanted.is_empty() || wanted.contains(category);
-let counts = is_wanted.clone();
-let is_any = !node.is_given("categories");
-about(node, "matches", move |eval, link| is_any || eval.content().ability(link.ability).categories.iter().any(|it| is_wanted(&it.0)));
-about(node, "amount", move |eval, link| {
-let parts = eval.content().ability(link.ability).categories.iter().filter(|it| counts(&it.0));
-inside(eval, link, parts.clone().count(), |eval| parts.fold(0_i64, |sum, part| sum.saturating_add(eval.get(&part.1))))
-});
-about(node, "is_hostile", |eval, link| eval.world().side(link.player) != eval.world().side(eval.field(Field::Source)));
-about(node, "is_played", |_, link| link.plays || link.finishes);
-about(node, "parameter", |_, link| link.parameter);
-about(node, "player", |_, link| link.player);
-about(node, "unit", |eval, link| eval.world().unit(eval.world().anchor(link.host)).map(|unit| unit.id).unwrap_or_default());
-about(node, "card", |eval, link| eval.world().context_of(link.host).card);
-about(node, "speed", |eval, link| eval.content().ability(link.ability).speed);
-about(node, "number", |eval, link| place_of(eval, link) as i64 + 1);
-for (port, kind) in [("units", DefinitionKind::Unit), ("cards", DefinitionKind::Card)] {
-about(node, port, move |eval, link| {
-let targets = eval.world().chain.targets_of(place_of(eval, link));
-let all = eval.list_of(targets.iter().map(|it| it.entity));
-only(eval, all, kind) });
-about(node, &format!("legal_{port}"), move |eval, link| { let legal = legal_targets(eval, link); only(eval, legal, kind) });
-}
-})
+    of_a_link(NodeDecl::value(
+        "chain_link",
+        "Chain Link",
+        "Facts about a link of the chain. All are none, 0 or false if there is no such link.",
+    ))
+    .synonyms(&["stack", "respond", "would draw", "attacker"])
+    .setting("categories", Type::name(CATEGORY).list(), "What to ask about.")
+    .unwired("any")
+    .output("matches", Type::Bool, "Whether there is such a link, with one of those categories.")
+    .output(
+        "amount",
+        Type::Int,
+        "Its amounts in those categories, added up. Nodes in a loop count once, and one \
+         that a function works out counts as 0.",
+    )
+    .advanced()
+    .output("is_hostile", Type::Bool, "Whether it is the other side's.")
+    .output("player", UNIT, "Who activated it.")
+    .advanced()
+    .output("unit", UNIT, "The unit that has the ability, if it is not a card's.")
+    .output("card", CARD, "The card that has it, or that its unit stands for.")
+    .advanced()
+    .output("speed", Type::Int, "Its speed.")
+    .advanced()
+    .output(
+        "is_played",
+        Type::Bool,
+        "Whether it is a card being played, and not an activated or triggered ability.",
+    )
+    .advanced()
+    .output("parameter", Type::Int, "The number that it was activated with.")
+    .advanced()
+    .output("number", Type::Int, "Its place in the chain, from 1.")
+    .advanced()
+    .output("units", UNIT.list(), "The units that it targets.")
+    .output("cards", CARD.list(), "The cards that it targets.")
+    .advanced()
+    .output("legal_units", UNIT.list(), "The units that it could target now, by its own test.")
+    .advanced()
+    .output("legal_cards", CARD.list(), "The cards that it could target now.")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        let wanted: Vec<Name> = node.setting_items("categories");
+        let is_wanted = move |category: &Name| wanted.is_empty() || wanted.contains(category);
+        let counts = is_wanted.clone();
+        let is_any = !node.is_given("categories");
+        about(node, "matches", move |eval, link| {
+            is_any || eval.content().ability(link.ability).categories.iter().any(|it| is_wanted(&it.0))
+        });
+        about(node, "amount", move |eval, link| {
+            let parts = eval.content().ability(link.ability).categories.iter().filter(|it| counts(&it.0));
+            inside(eval, link, parts.clone().count(), |eval| {
+                parts.fold(0_i64, |sum, part| sum.saturating_add(eval.get(&part.1)))
+            })
+        });
+        about(node, "is_hostile", |eval, link| {
+            eval.world().side(link.player) != eval.world().side(eval.field(Field::Source))
+        });
+        about(node, "is_played", |_, link| link.plays || link.finishes);
+        about(node, "parameter", |_, link| link.parameter);
+        about(node, "player", |_, link| link.player);
+        about(node, "unit", |eval, link| {
+            eval.world().unit(eval.world().anchor(link.host)).map(|unit| unit.id).unwrap_or_default()
+        });
+        about(node, "card", |eval, link| eval.world().context_of(link.host).card);
+        about(node, "speed", |eval, link| eval.content().ability(link.ability).speed);
+        about(node, "number", |eval, link| place_of(eval, link) as i64 + 1);
+        for (port, kind) in [("units", DefinitionKind::Unit), ("cards", DefinitionKind::Card)] {
+            about(node, port, move |eval, link| {
+                let targets = eval.world().chain.targets_of(place_of(eval, link));
+                let all = eval.list_of(targets.iter().map(|it| it.entity));
+                only(eval, all, kind)
+            });
+            about(node, &format!("legal_{port}"), move |eval, link| {
+                let legal = legal_targets(eval, link);
+                only(eval, legal, kind)
+            });
+        }
+    })
 }
 
 fn negate() -> Node {
@@ -184,9 +220,9 @@ fn redirect_link() -> Node {
             let changed = old.len().min(new.len());
             for (index, old) in old.take(changed).enumerate() {
                 let entity = wave.item(new, index);
-                let arena = wave.world_mut();
-                arena.chain.targets[old] =
-                    Aimed { link: place as usize, entity, moves: arena.thing(entity).moves };
+                let state = wave.world_mut();
+                state.chain.targets[old] =
+                    LinkTarget { link: place as usize, entity, moves: state.entity(entity).moves };
             }
             if changed > 0 {
                 chain::announce_targets(wave, place as usize);
@@ -218,9 +254,9 @@ fn event_info() -> Node {
         node.content_mut().keeps_causes = true;
         let wanted = node.option::<Reason>("reason");
         node.value("has_reason", move |eval| causes::cause(eval).is_some_and(|cause| cause.reason == wanted));
-        node.value("player", |eval| eval.world().player_of(eval.field(ARG_UNIT)));
+        node.value("player", |eval| eval.world().controller_of(eval.field(ARG_UNIT)));
         node.value("group", causes::group);
-        node.forward("value", Input::<i64>::context(crate::arena::signal::ARG_AMOUNT));
+        node.forward("value", Input::<i64>::context(ARG_AMOUNT));
         node.value("reason_effect", |eval| causes::cause(eval).map(|cause| cause.effect).unwrap_or_default());
         node.value("reason_player", |eval| causes::cause(eval).map(|cause| cause.player).unwrap_or_default());
         node.value("reason_text", |eval| {

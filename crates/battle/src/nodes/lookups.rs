@@ -1,15 +1,17 @@
 //! Value nodes that list what is in the battle.
 
-use super::subjects::Line;
-use crate::mechanics::Eval;
-use crate::{Entity, Side};
 use cardwave_runtime::{Category, Class, Field, List, Name, NodeDecl, Type};
 
 use super::status_actions::is_sought;
-use super::triggers::Leaning;
-use super::{Build, CARD_NAME, Input, Node, STATUS_NAME, TAG, ZONE};
-use crate::arena::names::{CARD, STATUS, UNIT};
-use crate::definition::DefinitionKind;
+use super::subjects::Line;
+use super::triggers::Polarity;
+use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, ZONE};
+use crate::Entity;
+use crate::definition::{Cost, DefinitionKind};
+use crate::rules::{Eval, Input};
+use crate::state::Side;
+use crate::tables::Info;
+use crate::tables::names::{CARD, STATUS, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![cards_in(), units(), statuses_on(), with_tag(), card_pool(), numbered_card()]
@@ -49,11 +51,11 @@ impl Tags {
         if self.with.is_none() && self.without.is_none() {
             return entities.iter().for_each(|&entity| eval.push(entity));
         }
-        let arena = eval.world();
+        let state = eval.world();
         let tables = eval.content();
-        if arena.traits.is_empty() {
+        if state.overrides.is_empty() {
             for &entity in entities {
-                let info = tables.info(arena.thing(entity).graph);
+                let info = tables.info(state.entity(entity).graph);
                 if self.admit_by(|tag| info.has_tag(tag)) {
                     eval.push(entity);
                 }
@@ -94,10 +96,10 @@ fn cards_in() -> Node {
             let size = single.clone().filter(|_| is_whole_pile).map(|unit| pile_size(unit, zone.clone()));
             let of_line = Line::wired_into(node, "of").zip(zone.as_constant()).map(|(line, zone)| {
                 Input::computed(move |eval| {
-                    let arena = eval.world();
+                    let state = eval.world();
                     let start = eval.start_list();
-                    for &unit in line.units(arena, eval.field(Field::Source)) {
-                        let pile = arena.pile(unit, zone);
+                    for &unit in line.units(state, eval.field(Field::Source)) {
+                        let pile = state.pile(unit, zone);
                         if eval.charge(pile.len() as u64) {
                             tags.gather(eval, pile);
                         }
@@ -106,7 +108,7 @@ fn cards_in() -> Node {
                 })
             });
             let cards = Input::computed(move |eval| {
-                let arena = eval.world();
+                let state = eval.world();
                 let zone = eval.get(&zone);
                 let units = match &single {
                     Some(unit) => Err(eval.get(unit)),
@@ -115,7 +117,7 @@ fn cards_in() -> Node {
                 let start = eval.start_list();
                 for index in 0..units.map_or(1, List::len) {
                     let pile =
-                        arena.pile(units.map_or_else(|unit| unit, |units| eval.item(units, index)), zone);
+                        state.pile(units.map_or_else(|unit| unit, |units| eval.item(units, index)), zone);
                     if eval.charge(pile.len() as u64) {
                         tags.gather(eval, pile);
                     }
@@ -147,12 +149,12 @@ fn pile_size(unit: Input<Entity>, zone: Input<Name>) -> Input<i64> {
 
 fn in_every_zone(units: Input<List>, tags: Tags) -> Input<List> {
     Input::computed(move |eval| {
-        let arena = eval.world();
+        let state = eval.world();
         let units = eval.get(&units);
         let start = eval.start_list();
         for index in 0..units.len() {
             for zone in (0..eval.content().zones.len()).map(Name::from_index) {
-                let pile = arena.pile(eval.item(units, index), zone);
+                let pile = state.pile(eval.item(units, index), zone);
                 if eval.charge(pile.len() as u64) {
                     tags.gather(eval, pile);
                 }
@@ -167,7 +169,7 @@ fn only_copies(cards: Input<List>, wanted: Input<List>) -> Input<List> {
         let cards = eval.get(&cards);
         let wanted = eval.get(&wanted);
         eval.filter(cards, |eval, card| {
-            let name = eval.content().info(eval.world().thing(card).graph).name;
+            let name = eval.content().info(eval.world().entity(card).graph).name;
             eval.charge(wanted.len() as u64)
                 && (0..wanted.len()).any(|index| eval.item::<Name>(wanted, index) == name)
         })
@@ -196,11 +198,11 @@ fn units() -> Node {
             let viewer = of.clone();
             let tags = Tags::of(node);
             let units = Input::computed(move |eval| {
-                let arena = eval.world();
+                let state = eval.world();
                 let viewer = eval.get(&viewer);
-                let own = arena.side(viewer);
+                let own = state.side(viewer);
                 let start = eval.start_list();
-                let line = |side: Side| &arena.lines[side as usize][..];
+                let line = |side: Side| &state.lines[side as usize][..];
                 match group {
                     Group::Enemies => tags.gather(eval, line(own.other())),
                     Group::Allies => tags.gather(eval, line(own)),
@@ -242,18 +244,18 @@ fn statuses_on() -> Node {
         .unwired("the source")
         .setting("status", STATUS_NAME, "Only this status.")
         .unwired("any")
-        .options::<Leaning>("only", "Only debuffs, or only the rest.")
+        .options::<Polarity>("only", "Only debuffs, or only the rest.")
         .output("statuses", STATUS.list(), "The statuses.")
         .compiled(|node: &mut Build<'_>| {
             let of = node.entity_or("of", Field::Source);
             let name = node.setting("status");
             let only = node.option("only");
             node.value("statuses", move |eval| {
-                let arena = eval.world();
+                let state = eval.world();
                 let tables = eval.content();
                 let of = eval.get(&of);
-                eval.list_of(arena.statuses(of).filter(|&status| {
-                    arena.thing(status).alive && is_sought(arena, tables, status, name, only)
+                eval.list_of(state.statuses(of).filter(|&status| {
+                    state.entity(status).alive && is_sought(state, tables, status, name, only)
                 }))
             });
         })
@@ -308,9 +310,8 @@ fn card_pool() -> Node {
                 pool.sort_by_key(|&name| tables.names.text(DefinitionKind::Card.as_str(), name));
             }
             pool.retain(|&name| {
-                let crate::content::Info { tags, card, .. } =
-                    tables.info(tables.named(DefinitionKind::Card, name));
-                (costs.is_empty() || costs.iter().any(|&cost| card.cost == crate::Cost::Energy(cost)))
+                let Info { tags, card, .. } = tables.info(tables.named(DefinitionKind::Card, name));
+                (costs.is_empty() || costs.iter().any(|&cost| card.cost == Cost::Energy(cost)))
                     && (with.is_none() || tags.contains(&with))
                     && !tags.contains(&without)
             });

@@ -1,40 +1,46 @@
 //! The battle's nodes. Each is one function: declaration first, then behaviour.
 
 mod ability;
+mod ability_requests;
 mod card_actions;
 mod card_moves;
+pub(crate) mod categories;
 mod change_stat;
 mod costs;
 mod draw;
-mod errands;
 mod hearing;
 mod links;
 mod lookups;
 mod modifiers;
 mod random;
 mod replacements;
-mod rules;
 pub(crate) mod stand_ins;
 mod status_actions;
 mod subjects;
 mod targeted;
 mod triggers;
+mod turns;
 mod unit_actions;
 mod values;
+pub(crate) mod wiring;
 
 use std::sync::LazyLock;
-use subjects::{Several, Subjects, for_living};
 
 use cardwave_runtime::{Catalog, Entity, Field, Type};
 
-use crate::arena::{Arena, names};
 use crate::definition::DefinitionKind;
-use crate::mechanics::{Eval, Wave};
+use crate::rules::{Eval, Input, Wave};
+use crate::state::BattleState;
+use crate::tables::names;
 
-type Node = cardwave_runtime::NodeKind<Arena>;
-type Build<'a> = cardwave_runtime::Build<'a, Arena>;
-type Input<T> = cardwave_runtime::Input<Arena, T>;
+type Node = cardwave_runtime::NodeKind<BattleState>;
+type Build<'a> = cardwave_runtime::Build<'a, BattleState>;
 
+pub(crate) const ABILITY_NODE: &str = "ability";
+pub(crate) const ACTIVATE_NODE: &str = "on_activate";
+pub(crate) const PLAY_NODE: &str = "on_play";
+/// The kinds of cost node begin with this.
+pub(crate) const COST_PREFIX: &str = "pay_";
 pub(crate) const NUMBER_NODE: &str = "number";
 
 const CARD_NAME: Type = Type::name(DefinitionKind::Card.as_str());
@@ -47,8 +53,8 @@ const MOVE: Type = Type::name(names::MOVE);
 const EVENT: Type = Type::name(names::EVENT);
 
 /// Every node that a battle's graphs can use.
-pub fn catalog() -> &'static Catalog<Arena> {
-    static CATALOG: LazyLock<Catalog<Arena>> = LazyLock::new(|| Catalog::new(own()));
+pub fn catalog() -> &'static Catalog<BattleState> {
+    static CATALOG: LazyLock<Catalog<BattleState>> = LazyLock::new(|| Catalog::new(own()));
     &CATALOG
 }
 
@@ -67,7 +73,7 @@ fn own() -> impl Iterator<Item = Node> {
         ability::all(),
         costs::all(),
         links::all(),
-        rules::all(),
+        turns::all(),
     ];
     groups.into_iter().flatten()
 }
@@ -76,7 +82,7 @@ fn own() -> impl Iterator<Item = Node> {
 #[inline]
 fn acting_card(wave: &Wave<'_>) -> Entity {
     let host = wave.field(Field::Host);
-    if wave.world().thing(host).kind == DefinitionKind::Card { host } else { Entity::NONE }
+    if wave.world().entity(host).kind == DefinitionKind::Card { host } else { Entity::NONE }
 }
 
 /// A count from a graph, where below 0 means none.
@@ -92,7 +98,7 @@ fn run_card(eval: &Eval<'_>) -> Entity {
         return card;
     }
     let own = eval.world().anchor(eval.field(Field::Host));
-    if eval.world().thing(own).kind == DefinitionKind::Card { own } else { Entity::NONE }
+    if eval.world().entity(own).kind == DefinitionKind::Card { own } else { Entity::NONE }
 }
 
 /// An input that is the run's card if it is unwired.

@@ -1,11 +1,11 @@
-use super::hearing::Filter;
 use cardwave_runtime::{Code, Field, Name, NodeDecl, Type};
 
-use super::hearing::{About, Hearing, Whose, always, hear, matching, of_kind, tagged};
+use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
 use super::{Build, Node, STAT};
-use crate::arena::names::{BUILT_IN_STATS, CARD, UNIT};
-use crate::arena::signal::{ARG_AMOUNT, ARG_WHAT, Signal};
-use crate::mechanics::{Stage, stats};
+use crate::rules::stats;
+use crate::state::Stage;
+use crate::state::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_WHAT, Signal};
+use crate::tables::names::{BUILT_IN_STATS, CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![
@@ -27,11 +27,15 @@ pub(super) fn all() -> Vec<Node> {
 }
 
 fn staged(decl: NodeDecl) -> NodeDecl {
-    decl.options::<Stage>("stage", "All additions come first, then multipliers, then `set`, then the limits. The result is rounded down once.")
-        .input("value", Type::Float, "What to add, multiply by, set to or limit to.")
-        .context("base", ARG_AMOUNT, Type::Int, "The figure before any modifier.")
-        .advanced()
-        .hearing(Whose::Own)
+    decl.options::<Stage>(
+        "stage",
+        "All additions come first, then multipliers, then `set`, then the limits. The \
+         result is rounded down once.",
+    )
+    .input("value", Type::Float, "What to add, multiply by, set to or limit to.")
+    .context("base", ARG_AMOUNT, Type::Int, "The figure before any modifier.")
+    .advanced()
+    .hearing(Whose::Own)
 }
 
 fn answer(node: &mut Build<'_>, signal: Signal, about: About, filter: Filter, value: &str) {
@@ -172,7 +176,7 @@ fn stat_change() -> Node {
     .required()
     .unit("Whose.")
     .advanced()
-    .context("before", crate::arena::signal::ARG_EXTRA, Type::Int, "The stat as it stands.");
+    .context("before", ARG_EXTRA, Type::Int, "The stat as it stands.");
     modifier(decl, Signal::ModifyChange, About::Unit, |node| matching(node, "stat", ARG_WHAT))
 }
 

@@ -2,10 +2,10 @@
 
 use cardwave_runtime::{Category, Class, Field, Flow, List, NodeDecl, Port, PortRole, Type, Word};
 
-use super::{Build, Input, Node, amount};
-use crate::arena::Dice;
-use crate::arena::names::UNIT;
-use crate::mechanics::Wave;
+use super::{Build, Node, amount};
+use crate::rules::{Input, Wave};
+use crate::state::Dice;
+use crate::tables::names::UNIT;
 
 pub(super) fn all() -> Vec<Node> {
     vec![roll(), chance(), pick(), weighted_pick(), random_branch()]
@@ -97,7 +97,7 @@ fn pick() -> Node {
                 let list = wave.get(&list)?;
                 let count = amount(wave.get(&count)?);
                 let host = wave.field(Field::Host);
-                let picks = wave.sample(list, count, |arena, left| arena.dice_for(host).below(left))?;
+                let picks = wave.sample(list, count, |state, left| state.dice_for(host).below(left))?;
                 wave.set(item, wave.item(picks, 0));
                 wave.set(picked, picks);
                 Ok(())

@@ -1,15 +1,12 @@
-use super::hearing::Filter;
 use cardwave_runtime::{Category, Entity, Field, Name, NodeDecl, Type};
 
-use super::hearing::{About, Hearing, Whose, always, hear, matching, of_kind, tagged};
+use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
 use super::triggers::{applied_filter, with_applier};
 use super::{Build, Node, ZONE};
-use crate::arena::names::{CARD, UNIT};
-use crate::arena::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_TICKET, ARG_WHAT, Signal};
-use crate::host::GameEvent;
-use crate::mechanics::Wave;
-use crate::mechanics::explain::Note;
-use crate::mechanics::pending::{Deed, Pending};
+use crate::rules::Wave;
+use crate::state::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_TICKET, ARG_WHAT, Signal};
+use crate::state::{ActionKind, GameEvent, Note, PendingAction};
+use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![
@@ -95,11 +92,11 @@ fn before_death() -> Node {
     replacement(decl, Signal::BeforeDeath, About::Unit, |_| always())
 }
 
-fn change(wave: &mut Wave<'_>, change: impl FnOnce(&mut Pending)) {
+fn change(wave: &mut Wave<'_>, change: impl FnOnce(&mut PendingAction)) {
     let ticket = wave.field::<i64>(ARG_TICKET) as u32;
     if let Some(pending) = wave.world_mut().pending_mut(ticket).filter(|_| ticket != 0) {
         change(pending);
-        let Pending { amount, target, cancelled, .. } = *pending;
+        let PendingAction { amount, target, cancelled, .. } = *pending;
         wave.annotate(|eval| {
             let action =
                 eval.world().pending.iter().rposition(|pending| pending.ticket == ticket).unwrap_or_default();
@@ -143,7 +140,8 @@ fn edit() -> Node {
         node.action(move |wave| {
             let amount = wave.get(&amount)?;
             change(wave, |pending| {
-                pending.amount = if matches!(pending.deed, Deed::Move(_)) { pending.amount } else { amount }
+                pending.amount =
+                    if matches!(pending.action_kind, ActionKind::Move(_)) { pending.amount } else { amount }
             });
             Ok(())
         });
@@ -154,7 +152,8 @@ fn redirect() -> Node {
     NodeDecl::action(
         "redirect_action",
         "Redirect Action",
-        "In a run that a Before node began: sends the action to another unit, or the card to another zone.",
+        "In a run that a Before node began: sends the action to another unit, or the \
+         card to another zone.",
     )
     .category(Category::Replacements)
     .synonyms(&["bodyguard", "reflect"])
@@ -169,10 +168,10 @@ fn redirect() -> Node {
             let unit = wave.get(&unit)?;
             let zone = wave.get(&zone)?;
             change(wave, |pending| {
-                if !unit.is_none() && pending.deed != Deed::Death {
+                if !unit.is_none() && pending.action_kind != ActionKind::Death {
                     pending.target = unit;
                 }
-                if !zone.is_none() && matches!(pending.deed, Deed::Move(_)) {
+                if !zone.is_none() && matches!(pending.action_kind, ActionKind::Move(_)) {
                     pending.name = zone;
                 }
             });

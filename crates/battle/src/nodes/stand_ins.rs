@@ -6,15 +6,16 @@ use std::sync::LazyLock;
 
 use cardwave_runtime::graph::{Literal, Variable};
 use cardwave_runtime::{
-    AsWord, Catalog, Context, Declarations, Entity, Field, Flow, Halt, Lifetime, NodeDecl, NodeRole, Port,
-    PortRole, Reach, Schema, Text, Trigger, Type, Word, World,
+    AsWord, Catalog, Declarations, Entity, Field, Flow, Lifetime, NodeDecl, NodeRole, Port, PortRole, Reach,
+    Schema, Text, Trigger, Type, Word, World,
 };
 
-use super::{Build, Input};
-use crate::arena::signal::Signal;
-use crate::arena::{Arena, Side, names};
+use super::Build;
 use crate::definition::{Definition, DefinitionKind};
-use crate::mechanics::Wave;
+use crate::rules::Input;
+use crate::state::BattleState;
+use crate::state::signal::Signal;
+use crate::tables::names;
 
 /// Stands for the port of a node that has several exits.
 const EXIT: &str = "exit";
@@ -38,7 +39,7 @@ pub(crate) fn declared<'a>(all: &[&'a Definition]) -> impl Iterator<Item = &'a N
     })
 }
 
-pub(crate) fn catalog(all: &[&Definition]) -> Option<Catalog<Arena>> {
+pub(crate) fn catalog(all: &[&Definition]) -> Option<Catalog<BattleState>> {
     let phases = &declarations(all)?.phases;
     let mut catalog = Catalog::new(super::own().chain(declared(all).map(|decl| {
         let own = decl.clone();
@@ -49,7 +50,7 @@ pub(crate) fn catalog(all: &[&Definition]) -> Option<Catalog<Arena>> {
 }
 
 pub(crate) fn is_sandbox_only(kind: &str) -> bool {
-    static SHARED: LazyLock<Catalog<Arena>> = LazyLock::new(|| Catalog::new([]));
+    static SHARED: LazyLock<Catalog<BattleState>> = LazyLock::new(|| Catalog::new([]));
     super::catalog().decl(kind).is_some() && SHARED.decl(kind).is_none()
 }
 
@@ -60,7 +61,7 @@ pub(crate) fn is_reserved(kind: &str) -> bool {
         || DefinitionKind::ALL.iter().any(|own| own.as_str() == kind)
 }
 
-pub(crate) fn is_output(catalog: &Catalog<Arena>, variable: &str) -> bool {
+pub(crate) fn is_output(catalog: &Catalog<BattleState>, variable: &str) -> bool {
     variable
         .split_once('.')
         .is_some_and(|(kind, _)| catalog.decl(kind).is_some() && super::catalog().decl(kind).is_none())
@@ -173,28 +174,4 @@ fn action(decl: &NodeDecl, node: &mut Build<'_>, outputs: Vec<(&str, Input<Word>
         }
         Ok(Flow::Go(exit.or(ways.first()).map_or(cardwave_runtime::Exit::STOP, |way| way.1)))
     });
-}
-
-pub(crate) fn raise(wave: &mut Wave<'_>, event: u32, holder: Entity) -> Result<(), Halt> {
-    let tables = wave.content();
-    let player = wave.world().leader(Side::Player);
-    let mut context = Context::default();
-    let Some(decl) = tables.game_events.get(event as usize) else { return Ok(()) };
-    for port in &decl.ports {
-        let word = match (tables.game_values.get(&format!("{}.{}", decl.id, port.name)), &port.ty) {
-            (Some(&variable), _) => wave.query(|eval| eval.variable(variable, Entity::NONE))?,
-            (None, Type::Entity(_)) => player.to_word(),
-            _ => 0,
-        };
-        match port.role {
-            PortRole::Context(Field::Target) => context.target = Entity::from_word(word),
-            PortRole::Context(Field::Card) => context.card = Entity::from_word(word),
-            PortRole::Context(Field::Arg(place)) => context.args[usize::from(place)] = word,
-            _ => {}
-        }
-    }
-    wave.world_mut().turn.raising = (event, holder);
-    wave.raise(Signal::OfGame.channel(), [Entity::NONE; 2], || context);
-    wave.world_mut().turn.raising = Default::default();
-    Ok(())
 }

@@ -1,16 +1,15 @@
-use super::Subjects;
 use cardwave_runtime::{Field, Halt, List, Name, NodeDecl, Output, Type};
 
-use super::targeted::{self, Targeted, with_source};
-use super::triggers::Leaning;
-use super::{Input, Node, STATUS_NAME, for_living};
-use crate::arena::names::STATUS;
-use crate::arena::signal::Signal;
-use crate::arena::{Arena, Thing};
-use crate::content::Tables;
+use super::subjects::{Subjects, for_living};
+use super::targeted::{Targeted, with_source};
+use super::triggers::Polarity;
+use super::{Node, STATUS_NAME, targeted};
 use crate::definition::DefinitionKind;
-use crate::mechanics::pending::{Deed, Pending};
-use crate::mechanics::{Wave, statuses, units};
+use crate::rules::{Input, Wave, statuses, units};
+use crate::state::signal::Signal;
+use crate::state::{ActionKind, BattleState, PendingAction};
+use crate::tables::Tables;
+use crate::tables::names::STATUS;
 
 pub(super) fn all() -> Vec<Node> {
     vec![
@@ -30,7 +29,7 @@ impl Targeted for Apply {
     const SIGNAL: Signal = Signal::BeforeStatus;
     type Totals = ();
 
-    fn draft(&self, wave: &mut Wave<'_>, draft: &mut Pending) -> Result<bool, Halt> {
+    fn draft(&self, wave: &mut Wave<'_>, draft: &mut PendingAction) -> Result<bool, Halt> {
         draft.name = wave.get(&self.status)?;
         Ok(draft.amount != 0 && !draft.name.is_none())
     }
@@ -41,8 +40,8 @@ impl Targeted for Apply {
         wave.clear(self.applied);
     }
 
-    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending, (): &mut ()) -> Result<(), Halt> {
-        if wave.world().thing(pending.target).kind != DefinitionKind::Status {
+    fn carry_out(&self, wave: &mut Wave<'_>, pending: &PendingAction, (): &mut ()) -> Result<(), Halt> {
+        if wave.world().entity(pending.target).kind != DefinitionKind::Status {
             let status = statuses::apply(wave, pending)?;
             if !status.is_none() {
                 wave.append(self.applied, status);
@@ -77,23 +76,23 @@ fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
     with_source(decl).output("applied", STATUS.list(), "The statuses that it reached.").advanced().compiled(
         move |node| {
             let action = Apply { status: node.input("status"), applied: node.result("applied") };
-            targeted::compile(node, Deed::Status, unwired, "stacks", action);
+            targeted::compile(node, ActionKind::Status, unwired, "stacks", action);
         },
     )
 }
 
 /// Whether a status that is in play is of the sort asked for.
 pub(super) fn is_sought(
-    arena: &Arena,
+    state: &BattleState,
     tables: &Tables,
     status: cardwave_runtime::Entity,
     name: Name,
-    only: Leaning,
+    only: Polarity,
 ) -> bool {
-    let Thing { graph, amount, .. } = *arena.thing(status);
-    let own = tables.info(graph).name;
+    let amount = state.entity(status).stacks();
+    let own = tables.info(state.entity(status).graph).name;
     (name.is_none() || name == own)
-        && (only == Leaning::Any || statuses::is_debuff(tables, own, amount) == (only == Leaning::Debuffs))
+        && (only == Polarity::Any || statuses::is_debuff(tables, own, amount) == (only == Polarity::Debuffs))
 }
 
 fn remove_status() -> Node {
@@ -107,7 +106,7 @@ fn remove_status() -> Node {
     .unwired("the source")
     .input("status", STATUS_NAME, "Which status.")
     .unwired("any")
-    .options::<Leaning>("only", "Only debuffs, or only the rest.")
+    .options::<Polarity>("only", "Only debuffs, or only the rest.")
     .output("stacks", Type::Int, "The stacks that were removed.")
     .compiled(|node| {
         let targets = node.entities_or("targets", Field::Source);
@@ -119,12 +118,12 @@ fn remove_status() -> Node {
             let name = wave.get(&name)?;
             let mut removed = 0_i64;
             for_living(wave, targets, |wave, target| {
-                let mut status = wave.world().thing(target).first_status;
+                let mut status = wave.world().entity(target).first_status;
                 while !status.is_none() {
                     if is_sought(wave.world(), wave.content(), status, name, only) {
                         removed = removed.saturating_sub(statuses::set_stacks(wave, status, 0));
                     }
-                    status = wave.world().thing(status).next_status;
+                    status = wave.world().entity(status).next_status;
                 }
                 Ok(())
             })?;
@@ -157,7 +156,7 @@ fn change_stacks() -> Node {
             let by = wave.get(&by)?;
             let mut change = 0_i64;
             for_living(wave, targets, |wave, status| {
-                let stacks = wave.world().thing(status).amount.saturating_add(by);
+                let stacks = wave.world().entity(status).stacks().saturating_add(by);
                 change = change.saturating_add(statuses::set_stacks(wave, status, stacks));
                 Ok(())
             })?;

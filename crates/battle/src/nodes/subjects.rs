@@ -1,11 +1,11 @@
 //! Whom an action is about. Most have one subject, which then needs no list.
 
-use super::lookups::Group;
-use crate::arena::Arena;
 use cardwave_runtime::{Entity, Field, Halt, List};
 
-use super::{Build, Input};
-use crate::mechanics::Wave;
+use super::Build;
+use super::lookups::Group;
+use crate::rules::{Input, Wave};
+use crate::state::BattleState;
 
 /// Marks the node whose `units` output is a side.
 pub(super) const LISTS_UNITS: &str = "lists_units";
@@ -18,7 +18,7 @@ pub(super) enum Subjects {
     Side(Line, Input<List>),
 }
 
-/// What a Units node with no filter gives, read straight from the arena.
+/// What a Units node with no filter gives, read straight from the state.
 #[derive(Clone, Copy)]
 pub(super) struct Line {
     is_opposing: bool,
@@ -40,14 +40,14 @@ impl Line {
     }
 
     #[inline(always)]
-    pub(super) fn units(self, arena: &Arena, viewer: Entity) -> &[Entity] {
-        &arena.lines[arena.side(viewer) as usize ^ usize::from(self.is_opposing)]
+    pub(super) fn units(self, state: &BattleState, viewer: Entity) -> &[Entity] {
+        &state.lines[state.side(viewer) as usize ^ usize::from(self.is_opposing)]
     }
 }
 
 /// What such an input gave.
 #[derive(Clone, Copy)]
-pub(super) enum Several {
+pub(super) enum Entities {
     One(Entity),
     Many(List),
 }
@@ -74,18 +74,18 @@ impl Subjects {
     }
 
     #[inline(always)]
-    pub(super) fn read(&self, wave: &mut Wave<'_>) -> Result<Several, Halt> {
+    pub(super) fn read(&self, wave: &mut Wave<'_>) -> Result<Entities, Halt> {
         match self {
-            Self::One(one) => wave.get(one).map(Several::One),
+            Self::One(one) => wave.get(one).map(Entities::One),
             Self::Side(line, _) if let &[only] = line.units(wave.world(), wave.field(Field::Source)) => {
-                Ok(Several::One(only))
+                Ok(Entities::One(only))
             }
-            Self::Many(many) | Self::Side(_, many) => wave.get(many).map(Several::Many),
+            Self::Many(many) | Self::Side(_, many) => wave.get(many).map(Entities::Many),
         }
     }
 }
 
-impl Several {
+impl Entities {
     #[inline(always)]
     pub(super) fn len(self) -> usize {
         match self {
@@ -110,7 +110,7 @@ impl Several {
     }
 }
 
-impl From<List> for Several {
+impl From<List> for Entities {
     #[inline(always)]
     fn from(list: List) -> Self {
         Self::Many(list)
@@ -121,13 +121,13 @@ impl From<List> for Several {
 #[inline(always)]
 pub(super) fn for_living(
     wave: &mut Wave<'_>,
-    subjects: impl Into<Several>,
+    subjects: impl Into<Entities>,
     mut each: impl FnMut(&mut Wave<'_>, Entity) -> Result<(), Halt>,
 ) -> Result<(), Halt> {
     let subjects = subjects.into();
     for index in 0..subjects.len() {
         let entity = subjects.item(wave, index);
-        if wave.world().thing(entity).alive {
+        if wave.world().entity(entity).alive {
             each(wave, entity)?;
         }
     }

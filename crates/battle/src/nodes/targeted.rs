@@ -1,17 +1,13 @@
 //! The shape of an action that reaches all its targets at once: work out each, let replacements at them, carry them out.
 
-use super::Input;
-use super::{Several, Subjects};
-use cardwave_runtime::{Entity, Field, Flow, Halt, NodeDecl, Type};
-use cardwave_runtime::{Exit, Output};
+use cardwave_runtime::{Entity, Exit, Field, Flow, Halt, NodeDecl, Output, Type};
 
+use super::subjects::{Entities, Subjects};
 use super::{Build, acting_card};
-use crate::arena::names::UNIT;
-use crate::arena::signal::Signal;
-use crate::host::GameEvent;
-use crate::mechanics::explain::{self, Note};
-use crate::mechanics::pending::{self, Deed, Pending};
-use crate::mechanics::{Wave, units};
+use crate::rules::{Input, Wave, explain, pending, units};
+use crate::state::signal::Signal;
+use crate::state::{ActionKind, GameEvent, Note, PendingAction};
+use crate::tables::names::UNIT;
 
 /// The behaviour that differs between such actions.
 pub(super) trait Targeted: Send + Sync + 'static {
@@ -20,7 +16,7 @@ pub(super) trait Targeted: Send + Sync + 'static {
     type Totals: Default;
 
     /// Reads the action's own inputs into a draft that has no target yet. False if nothing happens.
-    fn draft(&self, _wave: &mut Wave<'_>, _draft: &mut Pending) -> Result<bool, Halt> {
+    fn draft(&self, _wave: &mut Wave<'_>, _draft: &mut PendingAction) -> Result<bool, Halt> {
         Ok(true)
     }
 
@@ -31,7 +27,7 @@ pub(super) trait Targeted: Send + Sync + 'static {
     }
 
     /// The amount for one target, after modifiers.
-    fn amount(&self, _wave: &mut Wave<'_>, pending: &Pending) -> Result<i64, Halt> {
+    fn amount(&self, _wave: &mut Wave<'_>, pending: &PendingAction) -> Result<i64, Halt> {
         Ok(pending.amount)
     }
 
@@ -42,7 +38,7 @@ pub(super) trait Targeted: Send + Sync + 'static {
     fn carry_out(
         &self,
         wave: &mut Wave<'_>,
-        pending: &Pending,
+        pending: &PendingAction,
         totals: &mut Self::Totals,
     ) -> Result<(), Halt>;
 
@@ -56,7 +52,7 @@ pub(super) fn with_source(decl: NodeDecl) -> NodeDecl {
 /// Compiles an action that has `targets`, `source`, and an amount called `amount`.
 pub(super) fn compile<T: Targeted>(
     node: &mut Build<'_>,
-    deed: Deed,
+    action_kind: ActionKind,
     unwired: Field,
     amount: &str,
     action: T,
@@ -67,7 +63,7 @@ pub(super) fn compile<T: Targeted>(
         amount: node.input(amount),
         kept_batch: node.progress("batch", &Type::Int),
         out: node.exit("out"),
-        deed,
+        action_kind,
         action,
     };
     node.step(move |wave| {
@@ -75,7 +71,7 @@ pub(super) fn compile<T: Targeted>(
             return code.on_all(&mut wave.reborrow());
         }
         let target = code.targets.lone(wave)?;
-        if wave.world().thing(target).alive {
+        if wave.world().entity(target).alive {
             code.on_one(wave, target)
         } else {
             code.on_all(&mut wave.reborrow())
@@ -89,16 +85,20 @@ struct Code<T> {
     amount: Input<i64>,
     kept_batch: Output<i64>,
     out: Exit,
-    deed: Deed,
+    action_kind: ActionKind,
     action: T,
 }
 
 impl<T: Targeted> Code<T> {
     /// The action with no target yet, and whether it happens at all.
     #[inline(always)]
-    fn draft(&self, wave: &mut Wave<'_>) -> Result<(Pending, bool), Halt> {
-        let mut draft =
-            Pending::new(self.deed, wave.get(&self.source)?, acting_card(wave), wave.get(&self.amount)?);
+    fn draft(&self, wave: &mut Wave<'_>) -> Result<(PendingAction, bool), Halt> {
+        let mut draft = PendingAction::new(
+            self.action_kind,
+            wave.get(&self.source)?,
+            acting_card(wave),
+            wave.get(&self.amount)?,
+        );
         let happens = self.action.draft(wave, &mut draft)? && self.action.can_act(wave, draft.source);
         Ok((draft, happens))
     }
@@ -109,7 +109,7 @@ impl<T: Targeted> Code<T> {
         let (action, (draft, true)) = (&self.action, self.draft(wave)?) else {
             return self.on_all(&mut wave.reborrow());
         };
-        let pending = weigh(wave, action, Pending { target, ..draft })?;
+        let pending = with_modifiers(wave, action, PendingAction { target, ..draft })?;
         let mut totals = T::Totals::default();
         action.clear_lists(wave);
         wave.annotate(|eval| GameEvent::Note(Note::Landing { action: eval.world().pending.len() }));
@@ -138,7 +138,11 @@ impl<T: Targeted> Code<T> {
 
 /// The action on one target, with its modifiers.
 #[inline(always)]
-fn weigh<T: Targeted>(wave: &mut Wave<'_>, action: &T, aimed: Pending) -> Result<Pending, Halt> {
+fn with_modifiers<T: Targeted>(
+    wave: &mut Wave<'_>,
+    action: &T,
+    aimed: PendingAction,
+) -> Result<PendingAction, Halt> {
     let amount = action.amount(wave, &aimed)?;
     if wave.is_watched() {
         std::hint::cold_path();
@@ -147,7 +151,7 @@ fn weigh<T: Targeted>(wave: &mut Wave<'_>, action: &T, aimed: Pending) -> Result
             GameEvent::Note(Note::Weighed { action: eval.world().pending.len(), explanation })
         });
     }
-    Ok(Pending { amount, ..aimed })
+    Ok(PendingAction { amount, ..aimed })
 }
 
 /// Returns the batch if replacements must run before it lands.
@@ -155,16 +159,16 @@ fn weigh<T: Targeted>(wave: &mut Wave<'_>, action: &T, aimed: Pending) -> Result
 fn begin_batch<T: Targeted>(
     wave: &mut Wave<'_>,
     action: &T,
-    draft: Pending,
-    targets: Several,
+    draft: PendingAction,
+    targets: Entities,
     count: usize,
 ) -> Result<Option<u32>, Halt> {
     let first = wave.world().pending.len();
     let batch = wave.world_mut().next_ticket();
     for index in 0..count {
         let target = targets.item(wave, index);
-        if wave.world().thing(target).alive {
-            let pending = weigh(wave, action, Pending { target, batch, ..draft })?;
+        if wave.world().entity(target).alive {
+            let pending = with_modifiers(wave, action, PendingAction { target, batch, ..draft })?;
             wave.world_mut().pending.push(pending);
         }
     }
@@ -188,7 +192,7 @@ fn land_all<T: Targeted>(
     for place in places.clone() {
         let pending = wave.world().pending[place];
         if !pending.cancelled
-            && wave.world().thing(pending.target).alive
+            && wave.world().entity(pending.target).alive
             && action.can_act(wave, pending.source)
         {
             wave.annotate(|_| GameEvent::Note(Note::Landing { action: place }));

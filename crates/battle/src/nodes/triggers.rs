@@ -1,11 +1,11 @@
-use super::hearing::Filter;
 use cardwave_runtime::{Channel, Entity, Field, NodeDecl, Reach, Timing, Trigger, Type};
 
-use super::hearing::{About, Hearing, Whose, always, hear, matching, of_kind, tagged};
-use super::{Build, EVENT, Input, MOVE, Node, STATUS_NAME, ZONE};
-use crate::arena::Phase;
-use crate::arena::names::{CARD, UNIT};
-use crate::arena::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_UNIT, ARG_WHAT, Signal};
+use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
+use super::{Build, EVENT, MOVE, Node, STATUS_NAME, ZONE};
+use crate::rules::Input;
+use crate::state::Phase;
+use crate::state::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_UNIT, ARG_WHAT, Signal};
+use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![
@@ -61,12 +61,12 @@ pub(super) fn all() -> Vec<Node> {
 fn reaction(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {
     timed(decl.hearing(Whose::Own)).compiled(move |node| {
         let filter = filter(node);
-        react(node, signal.channel(), about, filter, is_farewell(signal));
+        react(node, signal.channel(), about, filter, is_own_departure(signal));
     })
 }
 
 /// Whether an event is the listener's own going, which it still hears.
-fn is_farewell(signal: Signal) -> Input<bool> {
+fn is_own_departure(signal: Signal) -> Input<bool> {
     let is = |a: Field, b: Field| Input::computed(move |eval| eval.field::<Entity>(a) == eval.field(b));
     match signal {
         Signal::Died | Signal::StatusRemoved => is(ARG_UNIT, Field::Source),
@@ -82,11 +82,17 @@ fn timed(decl: NodeDecl) -> NodeDecl {
     )
 }
 
-fn react(node: &mut Build<'_>, channel: Channel, about: About, filter: Filter, is_farewell: Input<bool>) {
+fn react(
+    node: &mut Build<'_>,
+    channel: Channel,
+    about: About,
+    filter: Filter,
+    is_own_departure: Input<bool>,
+) {
     let mut trigger = hear(node, channel, about, filter);
     trigger.timing = node.option("timing");
-    trigger.outlives_host = is_farewell;
-    // A reshuffle is part of the draw, so the rules' own goes on after the guard has stopped all effects.
+    trigger.outlives_host = is_own_departure;
+    // A reshuffle is part of the draw, so the rules' own goes on after the step limit has stopped all effects.
     trigger.essential = channel == Signal::OutOfCards.channel() && node.graph() == node.content().rules;
     node.listen(trigger);
 }
@@ -248,7 +254,8 @@ fn on_died() -> Node {
     let decl = NodeDecl::entry(
         "on_died",
         "On Died",
-        "A unit has died. Units that die together hear only their own deaths. A death that decides the battle sets off nothing: use Before Death.",
+        "A unit has died. Units that die together hear only their own deaths. A death \
+         that decides the battle sets off nothing: use Before Death.",
     )
     .synonyms(&["death", "killed", "deathrattle"])
     .unit("Who died.")
@@ -272,12 +279,12 @@ pub(super) fn with_status(decl: NodeDecl) -> NodeDecl {
 }
 
 cardwave_runtime::options! {
-    pub(super) enum Leaning { Any = "any", Debuffs = "debuffs", Buffs = "buffs" }
+    pub(super) enum Polarity { Any = "any", Debuffs = "debuffs", Buffs = "buffs" }
 }
 
 /// Adds what goes with applying a status.
 pub(super) fn with_applier(decl: NodeDecl) -> NodeDecl {
-    with_status(decl).options::<Leaning>("only", "Only for debuffs, or only for the rest.").context(
+    with_status(decl).options::<Polarity>("only", "Only for debuffs, or only for the rest.").context(
         "applier",
         Field::Target,
         UNIT,
@@ -287,8 +294,8 @@ pub(super) fn with_applier(decl: NodeDecl) -> NodeDecl {
 
 pub(super) fn applied_filter(node: &mut Build<'_>) -> Filter {
     let leans = match node.option("only") {
-        Leaning::Any => always(),
-        only => Filter::slot(ARG_EXTRA, only == Leaning::Debuffs),
+        Polarity::Any => always(),
+        only => Filter::slot(ARG_EXTRA, only == Polarity::Debuffs),
     };
     matching(node, "status", ARG_WHAT).and(leans)
 }

@@ -1,18 +1,14 @@
-use super::Subjects;
 use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
-use super::targeted::{self, Targeted, with_source};
-use super::{Build, EVENT, MOVE, Node, TAG, UNIT_NAME, acting_card, amount, for_living, random};
-use crate::arena::Trait;
-use crate::arena::names::{CARD, UNIT};
-use crate::arena::signal::{Signal, context};
+use super::subjects::{Subjects, for_living};
+use super::targeted::{Targeted, with_source};
+use super::{Build, EVENT, MOVE, Node, TAG, UNIT_NAME, acting_card, amount, random, targeted};
 use crate::definition::DefinitionKind;
-use crate::host::GameEvent;
-use crate::mechanics::modifiers::{self, DamageKind};
-use crate::mechanics::moving::{self, Manner};
-use crate::mechanics::pending::{Deed, Pending};
-use crate::mechanics::units::{self, Summons};
-use crate::mechanics::{Wave, health, statuses};
+use crate::rules::units::{self, Summoning};
+use crate::rules::{Wave, health, modifiers, moving, statuses};
+use crate::state::signal::{Signal, context};
+use crate::state::{ActionKind, DamageKind, GameEvent, MoveMode, PendingAction, Property};
+use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![
@@ -41,11 +37,11 @@ impl Targeted for Damage {
 
     #[inline]
     fn can_act(&self, wave: &Wave<'_>, source: Entity) -> bool {
-        self.kind != DamageKind::Attack || source.is_none() || wave.world().thing(source).alive
+        self.kind != DamageKind::Attack || source.is_none() || wave.world().entity(source).alive
     }
 
     #[inline(always)]
-    fn amount(&self, wave: &mut Wave<'_>, hit: &Pending) -> Result<i64, Halt> {
+    fn amount(&self, wave: &mut Wave<'_>, hit: &PendingAction) -> Result<i64, Halt> {
         if !wave.is_any_heard([Signal::ModifyDealt, Signal::ModifyTaken].map(Signal::channel)) {
             return Ok(hit.amount.max(0));
         }
@@ -66,7 +62,7 @@ impl Targeted for Damage {
     fn carry_out(
         &self,
         wave: &mut Wave<'_>,
-        pending: &Pending,
+        pending: &PendingAction,
         totals: &mut health::Hit,
     ) -> Result<(), Halt> {
         let hit = health::hit(wave, pending, self.kind);
@@ -107,7 +103,7 @@ fn damage() -> Node {
             let kind = node.option("kind");
             let totals = ["hp_lost", "blocked", "fatal"].map(|port| node.result(port));
             let action = Damage { kind, totals, killed: node.result("killed") };
-            targeted::compile(node, Deed::Damage(kind), Field::Target, "amount", action);
+            targeted::compile(node, ActionKind::Damage(kind), Field::Target, "amount", action);
         })
 }
 
@@ -121,7 +117,7 @@ impl Targeted for Block {
     type Totals = i64;
 
     #[inline]
-    fn amount(&self, wave: &mut Wave<'_>, gain: &Pending) -> Result<i64, Halt> {
+    fn amount(&self, wave: &mut Wave<'_>, gain: &PendingAction) -> Result<i64, Halt> {
         match self.modified && !gain.card.is_none() {
             false => Ok(gain.amount),
             true if !wave.is_heard(Signal::ModifyBlock.channel()) => Ok(gain.amount.max(0)),
@@ -135,8 +131,8 @@ impl Targeted for Block {
     }
 
     #[inline]
-    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending, gained: &mut i64) -> Result<(), Halt> {
-        *gained = gained.saturating_add(health::shield(wave, pending));
+    fn carry_out(&self, wave: &mut Wave<'_>, pending: &PendingAction, gained: &mut i64) -> Result<(), Halt> {
+        *gained = gained.saturating_add(health::gain_block(wave, pending));
         Ok(())
     }
 }
@@ -159,7 +155,7 @@ fn gain_block() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let action =
                 Block { modified: !node.setting::<bool>("ignore_modifiers"), gained: node.result("gained") };
-            targeted::compile(node, Deed::Block, Field::Source, "amount", action);
+            targeted::compile(node, ActionKind::Block, Field::Source, "amount", action);
         })
 }
 
@@ -169,7 +165,7 @@ impl Targeted for Heal {
     const SIGNAL: Signal = Signal::BeforeHeal;
     type Totals = i64;
 
-    fn amount(&self, wave: &mut Wave<'_>, heal: &Pending) -> Result<i64, Halt> {
+    fn amount(&self, wave: &mut Wave<'_>, heal: &PendingAction) -> Result<i64, Halt> {
         wave.query(|eval| modifiers::healing(eval, heal.amount, heal.target, heal.card))
     }
 
@@ -177,7 +173,7 @@ impl Targeted for Heal {
         wave.set(self.0, healed);
     }
 
-    fn carry_out(&self, wave: &mut Wave<'_>, pending: &Pending, healed: &mut i64) -> Result<(), Halt> {
+    fn carry_out(&self, wave: &mut Wave<'_>, pending: &PendingAction, healed: &mut i64) -> Result<(), Halt> {
         *healed = healed.saturating_add(health::heal(wave, pending));
         Ok(())
     }
@@ -194,7 +190,7 @@ fn heal() -> Node {
         .advanced()
         .compiled(|node: &mut Build<'_>| {
             let action = Heal(node.result("healed"));
-            targeted::compile(node, Deed::Heal, Field::Source, "amount", action);
+            targeted::compile(node, ActionKind::Heal, Field::Source, "amount", action);
         })
 }
 
@@ -216,7 +212,7 @@ fn set_tag() -> Node {
                 let tag = wave.get::<Name>(&tag)?;
                 let has = wave.get(&has)?;
                 for_living(wave, if tag.is_none() { List::default() } else { targets }, |wave, target| {
-                    wave.world_mut().traits.set(target, Trait::Tag(tag), has.to_word());
+                    wave.world_mut().overrides.set(target, Property::Tag(tag), has.to_word());
                     Ok(())
                 })?;
                 units::after_action(wave);
@@ -263,7 +259,7 @@ fn summon() -> Node {
                 let count = amount(wave.get(&count)?);
                 let by = wave.field(Field::Source);
                 let own = wave.world().side(by);
-                let mut summons = Summons {
+                let mut summoning = Summoning {
                     by,
                     side: if side == Allegiance::Own { own } else { own.other() },
                     hp: hp.as_ref().map(|hp| wave.get(hp)).transpose()?.map(|hp| hp.max(1)),
@@ -274,8 +270,8 @@ fn summon() -> Node {
                 for index in 0..if wave.world().turn.outcome.is_none() { kinds.len() } else { 0 } {
                     let graph = wave.content().named(DefinitionKind::Unit, wave.item(kinds, index));
                     for _ in 0..if wave.content().has(graph) { count } else { 0 } {
-                        summons.beside = units::summon(wave, graph, &summons)?;
-                        wave.append(summoned, summons.beside);
+                        summoning.beside = units::summon(wave, graph, &summoning)?;
+                        wave.append(summoned, summoning.beside);
                     }
                 }
                 units::after_action(wave);
@@ -306,20 +302,20 @@ fn destroy() -> Node {
             let card = acting_card(wave);
             let mut count = 0;
             for_living(wave, targets, |wave, target| {
-                let thing = *wave.world().thing(target);
-                match thing.kind {
+                let data = *wave.world().entity(target);
+                match data.kind {
                     DefinitionKind::Card => {
                         _ = moving::put(
                             wave,
                             target,
-                            thing.owner,
+                            data.owner(),
                             Name::NONE,
-                            Manner { silent, ..Manner::PLAIN },
+                            MoveMode { silent, ..MoveMode::PLAIN },
                         )
                     }
                     DefinitionKind::Status => _ = statuses::set_stacks(wave, target, 0),
                     _ if silent => units::dismiss(wave, target),
-                    _ => units::strike_down(wave.world_mut(), target, source, card),
+                    _ => units::kill(wave.world_mut(), target, source, card),
                 }
                 count += 1;
                 Ok(())

@@ -1,13 +1,12 @@
 //! Value nodes that tell about one entity, or about the turn.
 
-use crate::arena::names::{DRAW, HP, MAX_ENERGY};
 use cardwave_runtime::{AsWord, Entity, Field, Name, NodeDecl, Type};
 
-use super::{Build, CARD_NAME, Input, MOVE, NUMBER_NODE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE};
-use crate::arena::names::{self, CARD, STATUS, UNIT};
-use crate::arena::{Count, Phase, Tally, UnitState};
-use crate::definition::{DefinitionKind, Look};
-use crate::mechanics::{Eval, permissions, stats, statuses, turns};
+use super::{Build, CARD_NAME, MOVE, NUMBER_NODE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE};
+use crate::definition::{Cost, DefinitionKind, Look};
+use crate::rules::{Eval, Input, permissions, stats, statuses, turns};
+use crate::state::{Count, Phase, Tally, UnitState};
+use crate::tables::names::{self, CARD, DRAW, HP, MAX_ENERGY, STATUS, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![
@@ -48,18 +47,18 @@ fn number() -> Node {
     .compiled(|node: &mut Build<'_>| {
         let name = node.setting::<Name>("name");
         let graph = node.graph();
-        let numbers = &node.content().info(graph).card.numbers;
+        let numbers = node.content().numbers(graph);
         let Some(place) = numbers.iter().position(|number| number.name == name) else { return };
         match numbers[place].printed() {
             Some((base, 0)) => node.forward("value", Input::constant(base)),
-            Some((base, upgrade)) => {
-                node.value("value", move |eval| match eval.world().thing(eval.field(Field::Host)).amount {
+            Some((base, upgrade)) => node.value("value", move |eval| {
+                match eval.world().entity(eval.field(Field::Host)).upgrades() {
                     0 => base,
                     upgrades => base.saturating_add(upgrade.saturating_mul(upgrades)),
-                })
-            }
+                }
+            }),
             None => node.value("value", move |eval| {
-                eval.content().info(graph).card.numbers[place].value(eval, eval.field(Field::Host))
+                eval.content().numbers(graph)[place].value(eval, eval.field(Field::Host))
             }),
         }
     })
@@ -87,7 +86,7 @@ fn this() -> Node {
             ] {
                 node.forward(port, Input::<Entity>::context(field));
             }
-            node.value("player", |eval| eval.world().player_of(eval.field(Field::Host)));
+            node.value("player", |eval| eval.world().controller_of(eval.field(Field::Host)));
         })
         .shaped(|shape| shape.retype("this", &shape.host()))
 }
@@ -135,10 +134,10 @@ fn stacks() -> Node {
             let of = node.entity_or("of", Field::Source);
             match (node.is_given("status"), node.is_given("of")) {
                 (false, false) => {
-                    node.value("stacks", |eval| eval.world().thing(eval.field(Field::Host)).amount)
+                    node.value("stacks", |eval| eval.world().entity(eval.field(Field::Host)).stacks())
                 }
                 (false, true) => about(node, &of, "stacks", |eval, of| {
-                    eval.world().stacks(of, eval.world().thing(eval.field(Field::Host)).graph)
+                    eval.world().stacks(of, eval.world().entity(eval.field(Field::Host)).graph)
                 }),
                 (true, _) => about(node, &of, "stacks", move |eval, of| {
                     eval.world().stacks(of, eval.content().status_named(eval.get(&status)))
@@ -176,8 +175,8 @@ fn has_tag() -> Node {
 }
 
 fn name_of(eval: &mut Eval<'_>, entity: Entity, kind: DefinitionKind) -> Name {
-    let thing = eval.world().thing(entity);
-    if thing.kind == kind { eval.content().info(thing.graph).name } else { Name::NONE }
+    let data = eval.world().entity(entity);
+    if data.kind == kind { eval.content().info(data.graph).name } else { Name::NONE }
 }
 
 fn card_info() -> Node {
@@ -201,9 +200,9 @@ fn card_info() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let of = super::card_or_own(node, "card");
             about(node, &of, "definition", |eval, card| name_of(eval, card, DefinitionKind::Card));
-            about(node, &of, "zone", |eval, card| eval.world().thing(card).zone);
-            about(node, &of, "owner", |eval, card| eval.world().thing(card).owner);
-            for (port, cost) in [("is_x", crate::Cost::X), ("is_unplayable", crate::Cost::Unplayable)] {
+            about(node, &of, "zone", |eval, card| eval.world().entity(card).zone);
+            about(node, &of, "owner", |eval, card| eval.world().entity(card).owner());
+            for (port, cost) in [("is_x", Cost::X), ("is_unplayable", Cost::Unplayable)] {
                 about(node, &of, port, move |eval, card| {
                     stats::printed_cost(eval.world(), eval.content(), card) == cost
                 });
@@ -214,14 +213,14 @@ fn card_info() -> Node {
                 };
                 eval.world().lines.iter().flatten().copied().find(stands_for_it).unwrap_or_default()
             });
-            about(node, &of, "upgrades", |eval, card| eval.world().thing(card).amount);
+            about(node, &of, "upgrades", |eval, card| eval.world().entity(card).upgrades());
             about(node, &of, "can_upgrade", |eval, card| {
-                let thing = eval.world().thing(card);
-                thing.amount < eval.content().info(thing.graph).card.max_upgrades
+                let data = eval.world().entity(card);
+                data.upgrades() < eval.content().info(data.graph).card.max_upgrades
             });
             about(node, &of, "can_play", |eval, card| {
                 let tables = eval.content();
-                let graph = eval.world().thing(card).graph;
+                let graph = eval.world().entity(card).graph;
                 let is_legal = |eval: &mut Eval<'_>| permissions::check_play(eval, card).is_ok();
                 let asked = eval.unless_asking(!(card.to_word() as u64), |eval| {
                     match tables.played_abilities(graph).map(|id| tables.ability(id).inputs()).sum() {
@@ -229,7 +228,7 @@ fn card_info() -> Node {
                         inputs => eval.reach_into(graph, inputs, is_legal).unwrap_or(false),
                     }
                 });
-                eval.world().thing(card).alive && asked.unwrap_or(true)
+                eval.world().entity(card).alive && asked.unwrap_or(true)
             });
         })
 }
@@ -258,12 +257,12 @@ fn unit_info() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let of = node.entity_or("unit", Field::Source);
             about(node, &of, "can_draw", |eval, unit| {
-                let arena = eval.world();
+                let state = eval.world();
                 let capacity = eval.content().zones[names::HAND.index()].capacity;
-                let most = arena
+                let most = state
                     .pile(unit, names::DECK)
                     .len()
-                    .min(capacity.saturating_sub(arena.pile(unit, names::HAND).len()));
+                    .min(capacity.saturating_sub(state.pile(unit, names::HAND).len()));
                 permissions::may_draw(eval, unit).map_or(0, |()| most as i64)
             });
             about(node, &of, "last_move", field(|unit| unit.last_move));
@@ -297,13 +296,13 @@ fn status_info() -> Node {
             let of = node.entity_or("status", Field::Host);
             let name = |eval: &mut Eval<'_>, status| name_of(eval, status, DefinitionKind::Status);
             about(node, &of, "definition", name);
-            about(node, &of, "stacks", |eval, status| eval.world().thing(status).amount);
+            about(node, &of, "stacks", |eval, status| eval.world().entity(status).stacks());
             about(node, &of, "is_debuff", move |eval, status| {
-                statuses::is_debuff(eval.content(), name(eval, status), eval.world().thing(status).amount)
+                statuses::is_debuff(eval.content(), name(eval, status), eval.world().entity(status).stacks())
             });
             about(node, &of, "unit", |eval, status| eval.world().unit_of(status));
             about(node, &of, "card", |eval, status| {
-                let holder = eval.world().thing(status).owner;
+                let holder = eval.world().entity(status).holder();
                 if eval.world().unit(holder).is_none() { holder } else { Entity::NONE }
             });
         })
@@ -329,23 +328,31 @@ cardwave_runtime::options! {
 }
 
 fn history() -> Node {
-    NodeDecl::value("history", "History", "How often something has happened to a unit. It is counted all along, so a card made later still knows.")
-        .synonyms(&["times", "so far", "this turn", "counter"])
-        .input("unit", UNIT, "To whom.")
-        .unwired("the source")
-        .options::<Tally>("event", "What to count.")
-        .options::<Span>("span", "In this battle, or since this turn started.")
-        .output("times", Type::Int, "How many times.")
-        .output("total", Type::Int, "The HP, damage, block or energy of all those times.")
-        .compiled(|node: &mut Build<'_>| {
-            let of = node.entity_or("unit", Field::Source);
-let tally = node.option::<Tally>("event");
-let span = node.option::<Span>("span");
-            let count = move |eval: &mut Eval<'_>, unit| {
-                let history = eval.world().unit(unit).map(|unit| &unit.history);
-                history.map_or(Count(0, 0), |history| if span == Span::Turn { history.this_turn(tally) } else { history.battle[tally as usize] })
-            };
-            about(node, &of, "times", move |eval, unit| count(eval, unit).0);
-            about(node, &of, "total", move |eval, unit| count(eval, unit).1);
-        })
+    NodeDecl::value(
+        "history",
+        "History",
+        "How often something has happened to a unit. It is counted all along, so a card \
+         made later still knows.",
+    )
+    .synonyms(&["times", "so far", "this turn", "counter"])
+    .input("unit", UNIT, "To whom.")
+    .unwired("the source")
+    .options::<Tally>("event", "What to count.")
+    .options::<Span>("span", "In this battle, or since this turn started.")
+    .output("times", Type::Int, "How many times.")
+    .output("total", Type::Int, "The HP, damage, block or energy of all those times.")
+    .compiled(|node: &mut Build<'_>| {
+        let of = node.entity_or("unit", Field::Source);
+        let tally = node.option::<Tally>("event");
+        let span = node.option::<Span>("span");
+        let count = move |eval: &mut Eval<'_>, unit| {
+            let Some(unit) = eval.world().unit(unit) else { return Count::default() };
+            match span {
+                Span::Turn => unit.tallies.this_turn(tally),
+                Span::Battle => unit.tallies.battle[tally as usize],
+            }
+        };
+        about(node, &of, "times", move |eval, unit| count(eval, unit).times);
+        about(node, &of, "total", move |eval, unit| count(eval, unit).total);
+    })
 }

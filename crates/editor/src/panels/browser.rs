@@ -89,8 +89,11 @@ impl Browser {
     fn list(&mut self, model: &Model) {
         let is_found = |version: &Version| {
             let definition = version.body.definition();
-            let tags =
-                definition.and_then(|it| it.traits()).into_iter().flat_map(|it| it.tags).map(String::as_str);
+            let tags = definition
+                .and_then(|it| it.entity_fields())
+                .into_iter()
+                .flat_map(|it| it.tags)
+                .map(String::as_str);
             let mut words = definition.into_iter().flat_map(|it| [it.id(), it.text()]).chain(tags);
             likeness(&self.search, &version.title()).is_some()
                 || words.any(|it| likeness(&self.search, it).is_some_and(|rank| rank <= 30))

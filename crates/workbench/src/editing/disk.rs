@@ -206,7 +206,7 @@ impl Workspace {
             Home::Bundle(file) => {
                 let art = self
                     .definitions()
-                    .filter_map(|(_, definition)| Some(PathBuf::from(definition.traits()?.art)));
+                    .filter_map(|(_, definition)| Some(PathBuf::from(definition.entity_fields()?.art)));
                 (file.parent().unwrap_or(file), art.collect())
             }
         };

@@ -92,7 +92,7 @@ impl Knob {
                 }
                 _ => {}
             }
-            for (name, &value) in definition.traits().into_iter().flat_map(|it| it.stats) {
+            for (name, &value) in definition.entity_fields().into_iter().flat_map(|it| it.stats) {
                 add(name, value, Part::Stat(name.clone()));
             }
             let graph = definition.graph();

@@ -77,7 +77,7 @@ impl<'a> Survey<'a> {
 
     /// A warning if a definition's picture is missing or cannot be shown, here or on another machine.
     pub fn art_problem(&self, definition: &Definition) -> Option<Problem> {
-        let art = definition.traits()?.art;
+        let art = definition.entity_fields()?.art;
         // The checker reports a path that leaves the project by its spelling, and one with backslashes.
         if art.is_empty() || art.contains('\\') || leaves_by_spelling(art) {
             return None;

@@ -3,7 +3,7 @@
 use cardwave_battle::Look;
 use cardwave_battle::authoring::Visibility;
 use cardwave_battle::authoring::{
-    Definition, Encounter, Function, Moment, Move, Rules, Stacking, Stats, Status, Unit, Zone,
+    DecayTime, Definition, Encounter, Function, Move, Rules, Stacking, Stats, Status, Unit, Zone,
 };
 use cardwave_runtime::graph::Variables;
 use egui::{RichText, Ui};
@@ -103,9 +103,9 @@ fn traits(
 fn status(ui: &mut Ui, form: &mut Form<'_>, status: &mut Status) {
     let moments = [
         (None, "Never"),
-        (Some(Moment::TurnStart), "Turn start"),
-        (Some(Moment::TurnEnd), "Turn end"),
-        (Some(Moment::RoundEnd), "Round end"),
+        (Some(DecayTime::TurnStart), "Turn start"),
+        (Some(DecayTime::TurnEnd), "Turn end"),
+        (Some(DecayTime::RoundEnd), "Round end"),
     ];
     let stackings = [
         (Stacking::Add, "Adds up"),

@@ -1,0 +1,169 @@
+//! Makes sure that whether an ability may be activated can be told without doing anything.
+
+use cardwave_runtime::{Checked, Code, NodeRole, Place, Problem, Type};
+
+use crate::definition::{Definition, Target};
+use crate::nodes::wiring::Wiring;
+use crate::nodes::{ABILITY_NODE, ACTIVATE_NODE, COST_PREFIX, PLAY_NODE};
+use crate::rules::abilities::code::MOST_COSTS;
+
+struct Pass<'a> {
+    wiring: Wiring<'a>,
+    checked: &'a Checked,
+    problems: Vec<Problem>,
+}
+
+pub(crate) fn check(definition: &Definition, checked: &Checked) -> Vec<Problem> {
+    let graph = definition.graph();
+    let is_concerned =
+        |kind: &str| kind == ABILITY_NODE || kind == ACTIVATE_NODE || kind.starts_with(COST_PREFIX);
+    if !graph.nodes.values().any(|node| is_concerned(&node.kind)) {
+        return Vec::new();
+    }
+    let mut pass = Pass { wiring: Wiring::new(graph), checked, problems: Vec::new() };
+    let opens_an_ability = |pass: &Pass<'_>, id: &str| {
+        pass.wiring.next(id, "out").is_some_and(|next| pass.wiring.kind(next) == ABILITY_NODE)
+    };
+    let is_chained =
+        graph.nodes.iter().any(|(id, node)| node.kind == PLAY_NODE && opens_an_ability(&pass, id));
+    for (id, node) in &graph.nodes {
+        match &*node.kind {
+            ABILITY_NODE => pass.ability(id),
+            ACTIVATE_NODE if !opens_an_ability(&pass, id) => pass.report(
+                Code::BadWire,
+                id,
+                "On Activate must lead straight to an Ability node",
+                "add an Ability, and wire what follows from its `operation`",
+            ),
+            PLAY_NODE if is_chained && !opens_an_ability(&pass, id) => pass.report(
+                Code::BadWire,
+                id,
+                "this card is played through an Ability, so this On Play would never run",
+                "move what it does into the Ability's operation",
+            ),
+            kind if kind.starts_with(COST_PREFIX) => pass.cost(id),
+            _ => {}
+        }
+    }
+    if is_chained && matches!(definition, Definition::Card(card) if card.target != Target::None) {
+        let message = "this card is played through an Ability, which picks its own targets";
+        let fix = "set the card's target to None, and wire the Ability's candidates";
+        pass.problems.push(Problem::new(Code::BadValue, Place::field(&["target"]), message, fix));
+    }
+    pass.problems
+}
+
+impl Pass<'_> {
+    fn report(&mut self, code: Code, node: &str, message: impl Into<String>, fix: &str) {
+        self.problems.push(Problem::new(
+            code,
+            Place::Node { node: node.to_owned(), port: None },
+            message,
+            fix,
+        ));
+    }
+
+    fn shape(&self, node: &str) -> Option<&cardwave_runtime::NodeShape> {
+        self.checked.shape(self.wiring.graph.nodes.get_index_of(node)?)
+    }
+
+    fn ability(&mut self, id: &str) {
+        if self
+            .wiring
+            .wires_into(id)
+            .filter(|wire| wire.is_flow() && self.wiring.kind(&wire.from.node) == ACTIVATE_NODE)
+            .count()
+            > 1
+        {
+            self.report(
+                Code::TooManyWires,
+                id,
+                "an Ability takes one On Activate",
+                "keep one, and list all the zones in its `from`",
+            );
+        }
+        let costs: Vec<_> = self.wiring.costs(id).take(MOST_COSTS + 1).collect();
+        if let Some((node, shape)) = costs
+            .iter()
+            .find(|node| !self.wiring.kind(node).starts_with(COST_PREFIX))
+            .and_then(|node| Some((node, self.shape(node)?)))
+        {
+            let message = format!(
+                "{} cannot be part of a cost: whether a cost can be paid is worked out in advance, with nothing changed and nothing rolled, and only cost nodes can say that",
+                shape.title
+            );
+            self.report(
+                Code::Unforeseeable,
+                node,
+                message,
+                "use a Cost node, or move this into the operation",
+            );
+        } else if costs.len() > MOST_COSTS {
+            self.report(
+                Code::TooLarge,
+                id,
+                format!("this cost goes round in a circle, or has more than {MOST_COSTS} parts"),
+                "end its line of cost nodes sooner",
+            );
+        }
+        if self
+            .shape(id)
+            .and_then(|shape| shape.port("candidates"))
+            .is_some_and(|port| !matches!(port.ty.item(), Type::Entity(_)))
+        {
+            self.report(
+                Code::WrongType,
+                id,
+                "an Ability targets units, cards or statuses",
+                "pick numbers and names with a Choice in the operation",
+            );
+        }
+        for port in ["condition", "requires", "candidates", "count"] {
+            self.foreseeable(id, port);
+        }
+    }
+
+    fn cost(&mut self, id: &str) {
+        for wire in self.wiring.wires_into(id).collect::<Vec<_>>() {
+            let from = self.wiring.kind(&wire.from.node);
+            let port = &*wire.from.port;
+            if !wire.is_flow() {
+                self.foreseeable(id, &wire.to.port);
+            } else if !(from.starts_with(COST_PREFIX) || (from, port) == (ABILITY_NODE, "cost")) {
+                self.report(
+                    Code::MisplacedNode,
+                    id,
+                    "a cost node follows an Ability's `cost`, or another cost node",
+                    "wire it from there, or use an action here",
+                );
+            }
+        }
+    }
+
+    /// An input that is read before any run has begun.
+    fn foreseeable(&mut self, id: &str, port: &str) {
+        let graph = self.wiring.graph;
+        let role = |node: &str| self.shape(node).map(|shape| shape.role);
+        let is_run_variable = |node: &str| {
+            graph.nodes.get(node).is_some_and(|it| {
+                it.kind == "get_var"
+                    && it.set.get("name").is_some_and(|name| graph.variables.contains_key(&name.plain()))
+            })
+        };
+        let sources = self.wiring.upstream(id, port, |node| role(node) != Some(NodeRole::Value));
+        if let Some(late) =
+            sources.into_iter().find(|node| role(node) == Some(NodeRole::Control) || is_run_variable(node))
+        {
+            let message = format!(
+                "this is checked in advance, with nothing changed and nothing rolled, but it reads {late:?}, which has no value until the ability runs"
+            );
+            let place = Place::Node { node: id.to_owned(), port: Some(port.to_owned()) };
+            self.problems.push(Problem::new(
+                Code::Unforeseeable,
+                place,
+                message,
+                "work it out from value nodes alone",
+            ));
+        }
+    }
+}

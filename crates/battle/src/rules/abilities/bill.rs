@@ -1,0 +1,372 @@
+//! What an ability would cost now. One bill answers "can it be paid?", narrows the picks, and is then paid.
+
+use cardwave_runtime::{Entity, GraphId, List, Name};
+
+use super::code::{AbilityCode, CostCode, Payment, Resource};
+use super::matching;
+use super::matching::{MOST_WANTS, Want};
+use crate::definition::{Cost, DefinitionKind};
+use crate::rules::{Eval, Wave, moving, permissions, playing, stats, statuses, units};
+use crate::state::{BattleState, MoveMode, Pick, Property};
+use crate::tables::names::{ENERGY, HP};
+
+/// Borrow one with `reusing`, and [prepare it](Self::prepare) before anything else.
+#[derive(Default)]
+pub(crate) struct Bill {
+    amounts: Vec<(Entity, Resource, i64)>,
+    /// The part of them that is the played card's own cost.
+    own_cost: Cost,
+    /// One for each of the `costs`, then one for the targets. The rest are kept for their buffers.
+    groups: [Group; MOST_WANTS],
+    costs: usize,
+}
+
+/// So many of these must be found, and none may serve twice.
+#[derive(Default)]
+struct Group {
+    among: Vec<Entity>,
+    count: usize,
+    is_named: bool,
+    payment: Option<Payment>,
+    uses_up: bool,
+    /// What it picks can still be targeted, and no other cost wants any of it.
+    is_apart: bool,
+}
+
+impl Group {
+    fn clear(&mut self) {
+        self.among.clear();
+        *self = Self { among: std::mem::take(&mut self.among), ..Self::default() };
+    }
+
+    /// Whether its picks come out of what others could have.
+    fn competes(&self) -> bool {
+        !self.is_named && !self.is_apart
+    }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        self.among.iter().any(|it| other.among.contains(it))
+    }
+}
+
+/// What is left to do for one cost.
+pub(crate) enum NextPick {
+    /// These complete it, and leave no choice.
+    Forced(List),
+    Ask {
+        options: List,
+        count: usize,
+    },
+}
+
+/// The one predicate that judges a target.
+pub(crate) fn legal_targets(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity) -> List {
+    let Some(aim) = &code.aim else { return List::default() };
+    let candidates = eval.get(&aim.candidates);
+    let candidates = eval.distinct(candidates);
+    eval.filter(candidates, |eval, it| {
+        eval.world().entity(it).alive
+            && (eval.world().unit(it).is_none() || permissions::may_aim(eval, host, it).is_ok())
+    })
+}
+
+fn entities<'e>(eval: &'e Eval<'_>, list: List) -> impl Iterator<Item = Entity> + 'e {
+    (0..list.len()).map(move |place| eval.item(list, place))
+}
+
+impl Bill {
+    /// `plays` adds the card's own cost.
+    pub(crate) fn prepare(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
+        self.amounts.clear();
+        self.own_cost = stats::cost(eval, host);
+        self.costs = code.costs.len();
+        self.groups[..=self.costs].iter_mut().for_each(Group::clear);
+        if let (true, Cost::Energy(cost)) = (plays, self.own_cost) {
+            self.add(eval.world().unit_of(host), Resource::Stat(ENERGY), cost);
+        }
+        for (place, cost) in code.costs.iter().enumerate() {
+            match cost {
+                CostCode::Amount { of, resource, amount } => {
+                    self.add(eval.get(of), *resource, eval.get(amount).max(0))
+                }
+                CostCode::Entities { among, count, payment, uses_up } => {
+                    let among = eval.get(among);
+                    let count = count.as_ref().map(|count| eval.get(count));
+                    self.list_entities(eval, place, among, count, *payment, host);
+                    self.groups[place].uses_up = *uses_up;
+                }
+            }
+        }
+        self.keep_costs_apart();
+        let legal = self.once_paid(eval, code, |eval| legal_targets(eval, code, host));
+        let ([costs @ .., targets], own) = (&mut self.groups[..=self.costs], plays.then_some(host)) else {
+            return;
+        };
+        // What a cost only names may be targeted as well, unless paying uses it up.
+        let is_spent = |it: &Entity| {
+            Some(*it) == own
+                || costs.iter().any(|cost| cost.is_named && cost.uses_up && cost.among.contains(it))
+        };
+        targets.among.extend(entities(eval, legal).filter(|it| !is_spent(it)));
+        targets.count =
+            code.aim.as_ref().filter(|aim| !aim.up_to).map_or(0, |aim| size(eval.get(&aim.count)));
+    }
+
+    fn list_entities(
+        &mut self,
+        eval: &mut Eval<'_>,
+        place: usize,
+        among: List,
+        count: Option<i64>,
+        payment: Payment,
+        host: Entity,
+    ) {
+        let among = eval.distinct(among);
+        let state = eval.world();
+        let group = &mut self.groups[place];
+        group.among.extend(entities(eval, among).filter(|&it| {
+            let data = state.entity(it);
+            let is_own_card = it == host && data.kind == DefinitionKind::Card;
+            data.alive
+                && !(is_own_card && count.is_some())
+                && match payment {
+                    Payment::Move(zone) => data.kind == DefinitionKind::Card && data.zone != zone,
+                    Payment::Destroy => true,
+                    Payment::Tag(tag, has) => state.has_tag(eval.content(), it, tag) != has,
+                }
+        }));
+        let wanted = count.map_or(among.len().max(1), size);
+        (group.count, group.is_named, group.payment) = (wanted, count.is_none(), Some(payment));
+        if let (Payment::Move(zone), Some(&first)) = (payment, group.among.first()) {
+            self.add(state.unit_of(first), Resource::Room(zone), wanted as i64);
+        }
+    }
+
+    /// Takes what one cost names out of what the others offer, and finds those that compete with nothing.
+    fn keep_costs_apart(&mut self) {
+        let costs = &mut self.groups[..self.costs];
+        for place in 0..costs.len() {
+            if !costs[place].is_named {
+                let mut among = std::mem::take(&mut costs[place].among);
+                among.retain(|it| !costs.iter().any(|cost| cost.is_named && cost.among.contains(it)));
+                costs[place].among = among;
+            }
+        }
+        for place in 0..costs.len() {
+            let own = &costs[place];
+            let wants_the_same =
+                |(other, cost): (usize, &Group)| other != place && !cost.is_named && cost.overlaps(own);
+            costs[place].is_apart =
+                own.payment.is_some() && !own.uses_up && !costs.iter().enumerate().any(wants_the_same);
+        }
+    }
+
+    /// Computes something as it will be once the amounts have been spent.
+    fn once_paid<T>(
+        &self,
+        eval: &mut Eval<'_>,
+        code: &AbilityCode,
+        compute: impl FnOnce(&mut Eval<'_>) -> T,
+    ) -> T {
+        if !code.reads_amounts || self.amounts.iter().all(|it| it.2 == 0 || matches!(it.1, Resource::Room(_)))
+        {
+            return compute(eval);
+        }
+        let tables = eval.content();
+        let spend = |state: &mut BattleState| {
+            for &(of, resource, amount) in &self.amounts {
+                match resource {
+                    Resource::Stat(stat) => {
+                        _ = stats::write(
+                            state,
+                            of,
+                            stat,
+                            stats::base(state, tables, of, stat).saturating_sub(amount),
+                        )
+                    }
+                    Resource::Stacks(graph) => suppose_spent(state, of, graph, amount),
+                    Resource::Room(_) => {}
+                }
+            }
+        };
+        eval.with_changed_world(spend, compute)
+    }
+
+    pub(crate) fn energy_from(&self, unit: Entity) -> i64 {
+        self.amounts.iter().find(|it| (it.0, it.1) == (unit, Resource::Stat(ENERGY))).map_or(0, |it| it.2)
+    }
+
+    fn add(&mut self, of: Entity, resource: Resource, amount: i64) {
+        match self.amounts.iter_mut().find(|it| (it.0, it.1) == (of, resource)) {
+            Some(known) => known.2 = known.2.saturating_add(amount),
+            None => self.amounts.push((of, resource, amount)),
+        }
+    }
+
+    pub(crate) fn is_payable(&self, eval: &mut Eval<'_>) -> bool {
+        let state = eval.world();
+        let tables = eval.content();
+        let has = |of, resource| match resource {
+            // Nobody pays with their last HP.
+            Resource::Stat(stat) => {
+                stats::base(state, tables, of, stat) - i64::from(stat == HP && state.unit(of).is_some())
+            }
+            Resource::Stacks(status) => state.stacks(of, status),
+            Resource::Room(zone) => match tables.zones.get(zone.index()) {
+                Some(info) if info.overflow.is_none() => {
+                    i64::try_from(info.capacity.saturating_sub(state.pile(of, zone).len()))
+                        .unwrap_or(i64::MAX)
+                }
+                _ => i64::MAX,
+            },
+        };
+        let has_amounts = self.amounts.iter().all(|&(of, resource, amount)| {
+            amount == 0 || (state.entity(of).alive && has(of, resource) >= amount)
+        });
+        has_amounts
+            && [true, false].into_iter().all(|is_named| {
+                let count = |place, group: &Group| {
+                    (place < self.costs && group.is_named == is_named).then_some(group.count)
+                };
+                self.can_fill(eval, count, std::iter::empty())
+            })
+    }
+
+    /// Whether the rest of the picks and the targets can be found, once these are picked.
+    pub(crate) fn leaves_enough(
+        &self,
+        eval: &mut Eval<'_>,
+        picks: impl Iterator<Item = Pick> + Clone,
+    ) -> bool {
+        let left = |place, group: &Group| {
+            group
+                .competes()
+                .then(|| group.count.saturating_sub(picks.clone().filter(|pick| pick.cost == place).count()))
+        };
+        let taken = picks.clone().filter(|pick| self.groups().get(pick.cost).is_some_and(Group::competes));
+        self.can_fill(eval, left, taken.map(|pick| pick.entity))
+    }
+
+    fn groups(&self) -> &[Group] {
+        &self.groups[..=self.costs]
+    }
+
+    /// `count` says how many a group still needs, if it takes part.
+    fn can_fill(
+        &self,
+        eval: &mut Eval<'_>,
+        count: impl Fn(usize, &Group) -> Option<usize>,
+        taken: impl Iterator<Item = Entity>,
+    ) -> bool {
+        let mut wants = [Want::default(); MOST_WANTS];
+        for (place, group) in self.groups().iter().enumerate() {
+            wants[place] =
+                count(place, group).map(|count| Want { among: &group.among, count }).unwrap_or_default();
+        }
+        matching::can_fill(eval, &wants[..=self.costs], taken)
+    }
+
+    /// What the last link has yet to pick for the cost at this place.
+    ///
+    /// Where a later cost or the targets want some of the same, the player picks one at a time,
+    /// from those that still leave enough.
+    pub(crate) fn next_pick(&self, eval: &mut Eval<'_>, cost: usize) -> NextPick {
+        let chain = &eval.world().chain;
+        let link = chain.top();
+        let picks = chain.picks_of(chain.top());
+        let Some([group, later @ ..]) = self.groups().get(cost..) else {
+            return NextPick::Forced(List::default());
+        };
+        let all = eval.list_of(group.among.iter().copied());
+        if group.is_named {
+            return NextPick::Forced(all);
+        }
+        let left = group.count.saturating_sub(picks.iter().filter(|pick| pick.cost == cost).count());
+        if left == 0 {
+            return NextPick::Forced(List::default());
+        }
+        let is_contested = !group.is_apart
+            && later.iter().any(|other| !other.is_named && other.count > 0 && other.overlaps(group));
+        let options = eval.filter(all, |eval, entity| {
+            picks.iter().all(|pick| pick.entity != entity)
+                && (!is_contested
+                    || self.leaves_enough(eval, picks.iter().copied().chain([Pick { link, cost, entity }])))
+        });
+        if options.len() <= left {
+            return NextPick::Forced(options);
+        }
+        NextPick::Ask { options, count: if is_contested { 1 } else { left } }
+    }
+
+    /// Pays all of it, with the last link's picks. No replacement has a say, so none can leave it half paid.
+    pub(crate) fn pay(&self, wave: &mut Wave<'_>, host: Entity, plays: bool) {
+        let owner = wave.world().unit_of(host);
+        for &(of, resource, amount) in &self.amounts {
+            match resource {
+                Resource::Stat(stat) => {
+                    stats::set(
+                        wave,
+                        of,
+                        stat,
+                        stats::base(wave.world(), wave.content(), of, stat).saturating_sub(amount),
+                    );
+                }
+                Resource::Stacks(status) => spend_stacks(wave, of, status, amount),
+                Resource::Room(_) => {}
+            }
+        }
+        if plays {
+            playing::begin_by_ability(wave, host, self.own_cost);
+        }
+        let link = wave.world().chain.top();
+        for place in 0.. {
+            let Some(&Pick { cost, entity, .. }) = wave.world().chain.picks_of(link).get(place) else {
+                break;
+            };
+            let Some(payment) = self.groups().get(cost).and_then(|group| group.payment) else { continue };
+            let kind = wave.world().entity(entity).kind;
+            let holder = wave.world().entity(entity).owner();
+            match (payment, kind) {
+                (Payment::Tag(tag, has), _) => {
+                    wave.world_mut().overrides.set(entity, Property::Tag(tag), has.into())
+                }
+                (Payment::Move(zone), _) => _ = moving::put(wave, entity, holder, zone, MoveMode::PLAIN),
+                (Payment::Destroy, DefinitionKind::Card) => {
+                    _ = moving::put(wave, entity, holder, Name::NONE, MoveMode::PLAIN)
+                }
+                (Payment::Destroy, DefinitionKind::Status) => _ = statuses::set_stacks(wave, entity, 0),
+                (Payment::Destroy, _) => units::kill(wave.world_mut(), entity, owner, Entity::NONE),
+            }
+        }
+        units::settle_without_replacements(wave);
+    }
+}
+
+fn size(count: i64) -> usize {
+    count.clamp(0, cardwave_runtime::limits::LIST as i64 + 1) as usize
+}
+
+fn spend_stacks(wave: &mut Wave<'_>, holder: Entity, graph: GraphId, mut amount: i64) {
+    let mut status = wave.world().entity(holder).first_status;
+    while !status.is_none() {
+        let data = *wave.world().entity(status);
+        if data.graph == graph {
+            amount += statuses::set_stacks(wave, status, data.stacks() - amount.min(data.stacks().max(0)));
+        }
+        status = data.next_status;
+    }
+}
+
+/// As [`spend_stacks`], on a copy of the battle in which nothing reacts.
+fn suppose_spent(state: &mut BattleState, holder: Entity, graph: GraphId, mut amount: i64) {
+    let mut status = state.entity(holder).first_status;
+    while !status.is_none() {
+        let data = *state.entity(status);
+        if data.graph == graph {
+            let spent = amount.min(data.stacks().max(0));
+            amount -= spent;
+            state.change(status, |data| data.set_stacks(data.stacks() - spent));
+        }
+        status = data.next_status;
+    }
+}

@@ -1,0 +1,304 @@
+//! The procedure of a chain: triggers in their order, responses until two passes, then last in, first out.
+
+use cardwave_runtime::{Entity, Halt};
+
+use super::bill::Bill;
+use super::code::Span;
+use super::legality;
+use crate::definition::{Cost, DefinitionKind};
+use crate::rules::{Eval, Task, Wave, modifiers, stats};
+use crate::state::{ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, Uses};
+use crate::tables::AbilityId;
+
+/// A turn of the procedure may take no step, so only the limit on work can end one that goes nowhere.
+const ADVANCE_WORK: u64 = 100;
+
+/// Sets the procedure going, unless there is nothing for it to do or it is going already.
+#[inline(always)]
+pub(crate) fn drive(wave: &mut Wave<'_>) {
+    let chain = &mut wave.world_mut().chain;
+    if !chain.is_idle() && !std::mem::replace(&mut chain.progress.is_driven, true) {
+        wave.then(Task::AdvanceChain);
+    }
+}
+
+pub(crate) fn advance(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    wave.world_mut().chain.progress.request = ChainRequest::None;
+    let moved = if wave.world().turn.outcome.is_some() || wave.is_silenced() {
+        abandon(wave);
+        Ok(())
+    } else {
+        wave.charge(ADVANCE_WORK + wave.world().chain.triggers.len() as u64)
+            .and_then(|()| take_next_action(wave))
+    };
+    if wave.world().chain.is_idle() {
+        let progress = &mut wave.world_mut().chain.progress;
+        progress.is_driven = false;
+        progress.tickets = 0;
+    } else {
+        wave.settle();
+        wave.then(Task::AdvanceChain);
+    }
+    moved
+}
+
+fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    let state = wave.world_mut();
+    match state.chain.links.last().map(|link| (link.stage, state.side(link.player))) {
+        Some((LinkStage::Gathering, _)) => {
+            if let Some(link) = state.chain.links.last_mut() {
+                link.stage = LinkStage::Paying;
+            }
+            send(wave, ChainRequest::Pay, None);
+        }
+        Some((LinkStage::Paying, side)) => {
+            if let Some(link) = state.chain.links.last_mut() {
+                link.stage = LinkStage::Ready;
+            }
+            state.chain.progress.responder = side.other();
+            state.chain.progress.passes = 0;
+        }
+        Some((LinkStage::Resolving, _)) => finish_link(wave),
+        _ if state.chain.triggers.iter().any(|link| link.stage == LinkStage::Due) => next_trigger(wave)?,
+        Some(_) if state.chain.progress.passes < 2 => {
+            match wave.query(|eval| responses(eval).next().is_none())? {
+                true => pass(wave),
+                false => send(wave, ChainRequest::Respond, None),
+            }
+        }
+        Some(_) => resolve(wave),
+        None => {
+            for link in &mut state.chain.triggers {
+                link.stage = LinkStage::Due;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Takes up the run of the last link, or of a trigger.
+fn send(wave: &mut Wave<'_>, request: ChainRequest, ticket: Option<u32>) {
+    let chain = &mut wave.world_mut().chain;
+    chain.progress.request = request;
+    let Some(ticket) = ticket.or(chain.links.last().map(|link| link.ticket)) else { return };
+    // Only a damaged save has a link without its run.
+    if wave.query(|eval| eval.within_parked(ticket, |_| ())) == Ok(None) {
+        abandon(wave)
+    } else {
+        wave.resume_parked(ticket)
+    }
+}
+
+/// Adds the link of an ability that a player starts, which has been found legal.
+pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
+    let tables = wave.content();
+    let state = wave.world();
+    let Some((entry_point, plays)) = legality::entry_point_of(state, tables.ability(ability), host) else {
+        return;
+    };
+    let mut context = state.context_of(host);
+    let player = state.controller_of(host);
+    if plays {
+        let have = state.unit(player).map_or(0, |unit| unit.energy);
+        context.args[1] = match wave.query(|eval| stats::cost(eval, host)) {
+            Ok(Cost::Energy(cost)) => cost,
+            _ => {
+                let bill = |eval: &mut Eval<'_>| {
+                    eval.reusing(|eval, bill: &mut Bill| {
+                        bill.prepare(eval, tables.ability(ability), host, true);
+                        bill.energy_from(player)
+                    })
+                };
+                let rest =
+                    have - wave.query(|eval| eval.within_entry(entry_point, &context, bill)).unwrap_or(0);
+                wave.query(|eval| modifiers::x(eval, rest, host)).unwrap_or(rest)
+            }
+        };
+    }
+    let state = wave.world_mut();
+    let link = Link { plays, ..state.chain.link(ability, host, player, LinkStage::Gathering) };
+    state.chain.progress.request = ChainRequest::Gather;
+    add(wave, link);
+    wave.enter(entry_point, &context);
+    drive(wave);
+}
+
+/// Adds the link of a trigger that is due.
+pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
+    if let Some(link) = wave.world_mut().chain.take_trigger(ticket) {
+        add(wave, Link { stage: LinkStage::Gathering, ..link });
+        send(wave, ChainRequest::Gather, None);
+    }
+}
+
+fn add(wave: &mut Wave<'_>, link: Link) {
+    let code = wave.content().ability(link.ability);
+    let host = link.host;
+    spend_use(wave, &link, 1);
+    let holder = wave.world().anchor(host);
+    // Using a card's ability shows the card.
+    if !link.plays && wave.world().is_living(holder, DefinitionKind::Card) {
+        wave.world_mut().change(holder, |card| card.mark = Mark::Revealed);
+    }
+    wave.world_mut().chain.links.push(link);
+    let link = wave.world().chain.links.len();
+    wave.emit(|| GameEvent::LinkAdded { link, host, ability: code.title.clone() });
+}
+
+pub(crate) fn announce_targets(wave: &mut Wave<'_>, place: usize) {
+    wave.emit_with(|eval| GameEvent::LinkAimed {
+        link: place + 1,
+        targets: eval.world().chain.targets_of(place).iter().map(|it| it.entity).collect(),
+    });
+}
+
+fn spend_use(wave: &mut Wave<'_>, link: &Link, by: i64) {
+    let code = wave.content().ability(link.ability);
+    let chain = &mut wave.world_mut().chain;
+    if let Some(spent) = legality::uses_of(chain, code, link.host, link.player) {
+        chain.uses.retain(|uses| uses.ability != spent.ability || uses.user != spent.user);
+        chain.uses.push(Uses { count: spent.count.saturating_add(by), ..spent });
+    }
+}
+
+/// Gives back the uses that are counted over this span.
+pub(crate) fn renew_uses(wave: &mut Wave<'_>, span: Span) {
+    let tables = wave.content();
+    wave.world_mut()
+        .chain
+        .uses
+        .retain(|uses| tables.ability(uses.ability).limit.is_some_and(|limit| limit.span != span));
+}
+
+/// The due triggers that go first: the turn's side before the other, and mandatory before optional.
+pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Link> + Clone + use<'a> {
+    let state = eval.world();
+    let tables = eval.content();
+    let rank = move |link: &Link| {
+        (tables.ability(link.ability).is_optional, state.side(link.player) != state.side(state.turn.active))
+    };
+    let due = || state.chain.triggers.iter().filter(|link| link.stage == LinkStage::Due);
+    let first = due().map(rank).min();
+    due().filter(move |link| Some(rank(link)) == first)
+}
+
+fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    let (illegal, first, needs_asking) = wave.query(|eval| {
+        let mut all = first_triggers(eval);
+        let first = all.clone().next();
+        let tickets = eval.list_of(all.clone().map(|link| i64::from(link.ticket)));
+        let needs_asking = all.clone().any(|link| {
+            eval.content().ability(link.ability).is_optional
+                || first.is_some_and(|first| (link.host, link.ability) != (first.host, first.ability))
+        });
+        let illegal = eval.filter(tickets, |eval, _: i64| {
+            all.next().is_some_and(|link| !legality::holds_for_trigger(eval, link))
+        });
+        (illegal, first.map(|link| link.ticket), needs_asking)
+    })?;
+    match first {
+        Some(first) if illegal.is_empty() && needs_asking => send(wave, ChainRequest::Order, Some(first)),
+        Some(first) if illegal.is_empty() => activate_trigger(wave, first),
+        _ => {
+            for place in 0..illegal.len() {
+                drop_trigger(wave, wave.item::<i64>(illegal, place) as u32);
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Sets aside, for the next chain, the first legal ability of a card that an effect is playing.
+pub(crate) fn add_played(wave: &mut Wave<'_>, ability: AbilityId, card: Entity) -> Result<(), Halt> {
+    let state = wave.world_mut();
+    if state.chain.awaits(card) {
+        return Ok(());
+    }
+    let player = state.controller_of(card);
+    let link = Link { finishes: true, ..state.chain.link(ability, card, player, LinkStage::Waiting) };
+    wave.park(link.ticket)?;
+    if wave.query(|eval| legality::holds_for_trigger(eval, &link))? {
+        wave.world_mut().chain.triggers.push(link);
+    } else {
+        wave.drop_parked(link.ticket);
+    }
+    Ok(())
+}
+
+pub(crate) fn drop_trigger(wave: &mut Wave<'_>, ticket: u32) {
+    if let Some(link) = wave.world_mut().chain.take_trigger(ticket) {
+        release(wave, &link);
+    }
+}
+
+fn release(wave: &mut Wave<'_>, link: &Link) {
+    wave.drop_parked(link.ticket);
+    if link.plays || link.finishes {
+        wave.then(Task::FinishPlay(link.host));
+    }
+}
+
+/// What the side whose turn it is to respond could add.
+pub(crate) fn responses<'e, 'a>(
+    eval: &'e mut Eval<'a>,
+) -> impl Iterator<Item = (Entity, AbilityId)> + use<'e, 'a> {
+    let chain = &eval.world().chain;
+    let speed = chain.links.last().map_or(0, |link| eval.content().ability(link.ability).speed).max(2);
+    legality::offered(eval, chain.progress.responder, speed)
+}
+
+pub(crate) fn pass(wave: &mut Wave<'_>) {
+    let progress = &mut wave.world_mut().chain.progress;
+    progress.responder = progress.responder.other();
+    progress.passes = progress.passes.saturating_add(1);
+}
+
+fn resolve(wave: &mut Wave<'_>) {
+    let links = &mut wave.world_mut().chain.links;
+    let (link, Some(last)) = (links.len(), links.last_mut()) else { return };
+    last.stage = LinkStage::Resolving;
+    if last.negated.is_none() {
+        let host = last.host;
+        wave.emit(|| GameEvent::LinkResolving { link, host });
+        send(wave, ChainRequest::Resolve, None);
+    }
+}
+
+fn finish_link(wave: &mut Wave<'_>) {
+    let Some(link) = wave.world_mut().chain.pop() else { return };
+    release(wave, &link);
+    if wave.world().chain.links.is_empty() {
+        renew_uses(wave, Span::Chain);
+    }
+}
+
+/// False if there is no such link, or it has been negated already.
+pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> bool {
+    let Some(link) =
+        wave.world_mut().chain.links.get_mut(place).filter(|link| link.stage == LinkStage::Ready)
+    else {
+        return false;
+    };
+    if link.negated == Some(Negation::Activation) || link.negated == Some(negation) {
+        return false;
+    }
+    link.negated = Some(negation);
+    let link = *link;
+    if negation == Negation::Activation
+        && wave.content().ability(link.ability).limit.is_some_and(|limit| limit.is_oath)
+    {
+        spend_use(wave, &link, -1);
+    }
+    wave.emit(|| GameEvent::LinkNegated { link: place + 1, host: link.host, negation });
+    true
+}
+
+/// The battle is over, or the step limit has stopped all effects. Played cards still reach their zones.
+fn abandon(wave: &mut Wave<'_>) {
+    while let Some(trigger) = wave.world_mut().chain.triggers.pop() {
+        release(wave, &trigger);
+    }
+    while !wave.world().chain.links.is_empty() {
+        finish_link(wave);
+    }
+}

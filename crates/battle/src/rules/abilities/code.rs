@@ -1,0 +1,89 @@
+//! An ability in the form that play reads. Its node compiles it, and the same inputs serve the check and the payment.
+
+use cardwave_runtime::{Entity, EntryPoint, GraphId, List, Name};
+
+use crate::rules::Input;
+use crate::tables::AbilityId;
+
+cardwave_runtime::options! { pub(crate) enum Span { Turn = "turn", Chain = "chain", Battle = "battle" } }
+cardwave_runtime::options! { pub(crate) enum Sharing { Copy = "each_copy", Name = "by_name" } }
+
+pub(crate) struct AbilityCode {
+    pub(crate) graph: GraphId,
+    pub(crate) node: String,
+    pub(crate) name: Name,
+    pub(crate) title: String,
+    pub(crate) played: Option<EntryPoint>,
+    /// With the zones that a card may lie in.
+    pub(crate) activated: Option<(EntryPoint, Vec<Name>)>,
+    pub(crate) speed: i64,
+    pub(crate) is_optional: bool,
+    pub(crate) is_battle: bool,
+    pub(crate) limit: Option<UseLimit>,
+    pub(crate) condition: Input<bool>,
+    pub(crate) costs: Vec<CostCode>,
+    pub(crate) aim: Option<Aim>,
+    /// Whether its targets may depend on a stat or on stacks, which its costs may spend.
+    pub(crate) reads_amounts: bool,
+    pub(crate) requires: Input<bool>,
+    /// A category may stand several times, each with a part of its amount.
+    pub(crate) categories: Vec<(Name, Input<i64>)>,
+}
+
+impl AbilityCode {
+    /// The most inputs that a check of its legality reads.
+    pub(crate) fn inputs(&self) -> usize {
+        4 + 2 * self.costs.len()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct UseLimit {
+    pub(crate) uses: i64,
+    pub(crate) span: Span,
+    pub(crate) sharing: Sharing,
+    pub(crate) is_oath: bool,
+    /// The first ability of its definition with its name. They count together.
+    pub(crate) counter: AbilityId,
+}
+
+pub(crate) struct Aim {
+    pub(crate) candidates: Input<List>,
+    pub(crate) count: Input<i64>,
+    pub(crate) up_to: bool,
+}
+
+pub(crate) enum CostCode {
+    Amount {
+        of: Input<Entity>,
+        resource: Resource,
+        amount: Input<i64>,
+    },
+    Entities {
+        among: Input<List>,
+        /// How many the player picks. With none, the cost names them all.
+        count: Option<Input<i64>>,
+        payment: Payment,
+        /// Whether what it names may stop being a legal target by being paid.
+        uses_up: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Resource {
+    Stat(Name),
+    Stacks(GraphId),
+    /// Places left in a zone.
+    Room(Name),
+}
+
+/// What paying does to a unit or card.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Payment {
+    Move(Name),
+    Destroy,
+    Tag(Name, bool),
+}
+
+/// The most cost nodes that one ability may have.
+pub(crate) const MOST_COSTS: usize = 16;

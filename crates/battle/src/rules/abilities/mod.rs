@@ -1,0 +1,13 @@
+//! Abilities with a condition, a cost, a target and an operation, and the chains that they form.
+//!
+//! A link is a parked run. The procedure in `chain` decides what happens next, and takes that run up
+//! again for each request, which the Ability node then carries out as an ordinary step.
+
+pub(crate) mod bill;
+pub(crate) mod causes;
+pub(crate) mod chain;
+pub(crate) mod code;
+pub(crate) mod legality;
+mod matching;
+
+pub use legality::Obstacle;

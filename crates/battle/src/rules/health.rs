@@ -1,0 +1,113 @@
+//! Damage, healing and block, once modifiers and replacements have had their say.
+
+use cardwave_runtime::Entity;
+
+use super::{Wave, units};
+use crate::state::signal::{Signal, context};
+use crate::state::{ActionKind, DamageKind, GameEvent, PendingAction, Tally};
+
+/// What one hit did.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hit {
+    pub(crate) lost: i64,
+    pub(crate) blocked: i64,
+    pub(crate) killed: bool,
+}
+
+#[inline(always)]
+pub(crate) fn hit(
+    wave: &mut Wave<'_>,
+    &PendingAction { source, target, card, amount, .. }: &PendingAction,
+    kind: DamageKind,
+) -> Hit {
+    let most = if wave.is_heard(Signal::ModifyHpLoss.channel()) {
+        modified_loss(
+            wave,
+            PendingAction { target, ..PendingAction::new(ActionKind::Damage(kind), source, card, amount) },
+            kind,
+        )
+    } else {
+        None
+    };
+    let state = wave.world_mut();
+    let Some(unit) = state.unit_mut(target) else { return Hit::default() };
+    let amount = amount.max(0);
+    let blocked = if kind == DamageKind::HpLoss { 0 } else { amount.min(unit.block) };
+    let lost = most.unwrap_or(amount - blocked).min(unit.hp);
+    unit.block -= blocked;
+    unit.hp -= lost;
+    let killed = lost > 0 && unit.hp == 0;
+    if kind == DamageKind::Attack {
+        unit.tallies.add(Tally::Attacked, amount);
+    }
+    if lost > 0 {
+        unit.tallies.add(Tally::HpLost, lost);
+    }
+    if killed {
+        std::hint::cold_path();
+        units::note_if_dying(state, target, source, card);
+    }
+    wave.emit(move || GameEvent::Damaged { source, target, kind, amount, blocked, lost });
+    let args = [lost, kind as i64, amount];
+    if kind == DamageKind::Attack {
+        wave.world_mut().tally(source, Tally::Attacks, lost);
+        wave.raise(Signal::Attacked.channel(), [target, Entity::NONE], || {
+            context(target, source, card, args)
+        });
+    }
+    if lost > 0 {
+        wave.raise(Signal::HpLost.channel(), [target, Entity::NONE], || context(target, source, card, args));
+    }
+    wave.raise(Signal::DamageDealt.channel(), [source, card], || context(source, target, card, args));
+    Hit { lost, blocked, killed }
+}
+
+/// What gets past block, after its modifiers. `None` if nothing does.
+#[cold]
+fn modified_loss(
+    wave: &mut Wave<'_>,
+    PendingAction { source, target, card, amount, .. }: PendingAction,
+    kind: DamageKind,
+) -> Option<i64> {
+    let block = if kind == DamageKind::HpLoss { 0 } else { wave.world().unit(target)?.block };
+    let base = Some(amount.saturating_sub(block)).filter(|&base| base > 0)?;
+    let about = context(target, source, card, [base, kind as i64, 0]);
+    wave.query(|eval| {
+        super::modifiers::modified(eval, base, Signal::ModifyHpLoss, [target, Entity::NONE], &about).max(0)
+    })
+    .ok()
+}
+
+/// Returns the HP gained.
+pub(crate) fn heal(
+    wave: &mut Wave<'_>,
+    &PendingAction { source, target, card, amount, .. }: &PendingAction,
+) -> i64 {
+    let Some(unit) = wave.world_mut().unit_mut(target) else { return 0 };
+    let amount = amount.min(unit.full_hp - unit.hp).max(0);
+    unit.hp += amount;
+    if amount > 0 {
+        wave.world_mut().tally(target, Tally::Healed, amount);
+        wave.emit(move || GameEvent::Healed { target, amount });
+        wave.raise(Signal::Healed.channel(), [target, Entity::NONE], || {
+            context(target, source, card, [amount, 0, 0])
+        });
+    }
+    amount
+}
+
+/// Returns the block gained.
+#[inline(always)]
+pub(crate) fn gain_block(
+    wave: &mut Wave<'_>,
+    &PendingAction { source, target, card, amount, .. }: &PendingAction,
+) -> i64 {
+    let Some(unit) = wave.world_mut().unit_mut(target).filter(|_| amount > 0) else { return 0 };
+    unit.block = cardwave_runtime::sum(unit.block, amount);
+    unit.tallies.add(Tally::BlockGained, amount);
+    wave.emit(move || GameEvent::BlockGained { target, amount });
+    wave.raise(Signal::BlockGained.channel(), [target, Entity::NONE], || {
+        context(target, source, card, [amount, 0, 0])
+    });
+    amount
+}

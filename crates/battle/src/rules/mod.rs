@@ -1,0 +1,32 @@
+//! What actions really do. Nodes read their inputs and call these; none knows a card or status by id.
+
+pub(crate) mod abilities;
+pub(crate) mod explain;
+mod game_events;
+pub(crate) mod health;
+mod long_product;
+pub(crate) mod modifiers;
+pub(crate) mod moving;
+mod numbers;
+pub(crate) mod pending;
+pub(crate) mod permissions;
+pub(crate) mod playing;
+pub(crate) mod quiet_moves;
+mod rulebook;
+mod stages;
+pub(crate) mod stats;
+pub(crate) mod statuses;
+mod tasks;
+pub(crate) mod turns;
+pub(crate) mod units;
+mod world;
+
+use crate::state::BattleState;
+pub(crate) use numbers::NumberCode;
+pub(crate) use rulebook::Rulebook;
+pub(crate) use tasks::Task;
+
+pub(crate) type Wave<'a> = cardwave_runtime::Wave<'a, BattleState>;
+pub(crate) type Eval<'a> = cardwave_runtime::Eval<'a, BattleState>;
+
+pub(crate) type Input<T> = cardwave_runtime::Input<BattleState, T>;

@@ -1,0 +1,164 @@
+//! Whether a card may be played, and at whom. Asking changes nothing.
+
+use cardwave_runtime::{Entity, Text, World};
+
+use super::abilities::{Obstacle, legality};
+use super::{Eval, stats};
+use crate::definition::{Cost, Target};
+use crate::state::signal::{Signal, context};
+use crate::tables::{AbilityId, names};
+
+/// Why a play is not allowed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Denial {
+    Unplayable,
+    Energy { cost: i64, have: i64 },
+    Forbidden(Objection),
+    NoTargets,
+    BadTarget,
+    Ability(Obstacle),
+}
+
+/// A permission that says no.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Objection {
+    /// The entity whose graph holds it, or none for the rules.
+    pub(crate) by: Entity,
+    reason: Text,
+}
+
+impl Objection {
+    /// What the player is told.
+    pub(crate) fn text(self, eval: &Eval<'_>) -> String {
+        let reason = eval.string(self.reason);
+        if !reason.is_empty() {
+            return reason;
+        }
+        let title =
+            eval.world().graph_of(self.by).map_or("a rule", |graph| &eval.content().info(graph).title);
+        format!("{title} forbids it")
+    }
+}
+
+impl From<Obstacle> for Denial {
+    fn from(obstacle: Obstacle) -> Self {
+        Self::Ability(obstacle)
+    }
+}
+
+/// The oldest objection on a permission's channel.
+#[inline(always)]
+fn objection(
+    eval: &mut Eval<'_>,
+    signal: Signal,
+    unit: Entity,
+    other: Entity,
+    card: Entity,
+) -> Result<(), Objection> {
+    if eval.is_heard(signal.channel()) { ask(eval, signal, unit, other, card) } else { Ok(()) }
+}
+
+#[inline(never)]
+fn ask(
+    eval: &mut Eval<'_>,
+    signal: Signal,
+    unit: Entity,
+    other: Entity,
+    card: Entity,
+) -> Result<(), Objection> {
+    let mut oldest: Option<Objection> = None;
+    eval.ask(signal.channel(), [unit, card], &context(unit, other, card, [0; 3]), |answer| {
+        if oldest.is_none_or(|oldest| answer.host < oldest.by) {
+            oldest = Some(Objection { by: answer.host, reason: answer.value() });
+        }
+    });
+    oldest.map_or(Ok(()), Err)
+}
+
+#[inline]
+pub(crate) fn may_draw(eval: &mut Eval<'_>, unit: Entity) -> Result<(), Objection> {
+    objection(eval, Signal::ForbidDraw, unit, Entity::NONE, Entity::NONE)
+}
+
+#[inline(always)]
+pub(crate) fn target_kind(eval: &Eval<'_>, card: Entity) -> Target {
+    eval.content().info(eval.world().entity(card).graph).card.target
+}
+
+/// The units that a card's kind of target covers, before permissions.
+#[inline(always)]
+pub(crate) fn in_range<'a>(eval: &Eval<'a>, card: Entity) -> [&'a [Entity]; 2] {
+    let state = eval.world();
+    let lines = || {
+        let own = state.side(card);
+        (&state.lines[own as usize][..], &state.lines[own.other() as usize][..])
+    };
+    match target_kind(eval, card) {
+        Target::None => [&[], &[]],
+        Target::Enemy => [lines().1, &[]],
+        Target::Ally => [lines().0, &[]],
+        Target::AnyUnit => [lines().1, lines().0],
+    }
+}
+
+#[inline(always)]
+pub(crate) fn may_aim(eval: &mut Eval<'_>, card: Entity, target: Entity) -> Result<(), Objection> {
+    objection(eval, Signal::ForbidTarget, target, eval.world().unit_of(card), card)
+}
+
+#[inline]
+pub(crate) fn targets<'e, 'a>(
+    eval: &'e mut Eval<'a>,
+    card: Entity,
+) -> impl Iterator<Item = Entity> + use<'e, 'a> {
+    in_range(eval, card)
+        .into_iter()
+        .flatten()
+        .copied()
+        .filter(move |&target| may_aim(eval, card, target).is_ok())
+}
+
+#[inline(always)]
+pub(crate) fn check_target(eval: &mut Eval<'_>, card: Entity, target: Entity) -> Result<(), Denial> {
+    if !in_range(eval, card).iter().any(|line| line.contains(&target)) {
+        return Err(Denial::BadTarget);
+    }
+    may_aim(eval, card, target).map_err(Denial::Forbidden)
+}
+
+/// Everything but where the card is, whose turn it is, and which target was picked.
+#[inline(always)]
+pub(crate) fn check_card(eval: &mut Eval<'_>, card: Entity, free: bool) -> Result<(), Denial> {
+    let owner = eval.world().entity(card).owner();
+    let have = eval.world().unit(owner).map_or(0, |unit| unit.energy);
+    match stats::cost(eval, card) {
+        Cost::Unplayable => return Err(Denial::Unplayable),
+        Cost::Energy(cost) if cost > have && !free => return Err(Denial::Energy { cost, have }),
+        _ => {}
+    }
+    objection(eval, Signal::ForbidPlay, owner, Entity::NONE, card).map_err(Denial::Forbidden)?;
+    let has_target = |eval: &mut Eval<'_>| match eval.is_heard(Signal::ForbidTarget.channel()) {
+        true => targets(eval, card).next().is_some(),
+        // A battle goes on only while both sides stand.
+        false => {
+            eval.world().turn.outcome.is_none() || in_range(eval, card).iter().any(|line| !line.is_empty())
+        }
+    };
+    if target_kind(eval, card) != Target::None && !has_target(eval) {
+        return Err(Denial::NoTargets);
+    }
+    Ok(())
+}
+
+/// For a card in the hand that is played through an Ability: the first that is legal.
+pub(crate) fn check_play(eval: &mut Eval<'_>, card: Entity) -> Result<Option<AbilityId>, Denial> {
+    let data = eval.world().entity(card);
+    let mut refusal = None;
+    for ability in eval.content().played_abilities(data.graph).filter(|_| data.zone == names::HAND) {
+        match legality::of_activation(eval, ability, card) {
+            Ok(()) => return Ok(Some(ability)),
+            Err(denial) => refusal = refusal.or(Some(denial)),
+        }
+    }
+    refusal.map_or_else(|| check_card(eval, card, false).map(|()| None), Err)
+}

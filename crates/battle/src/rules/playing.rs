@@ -1,0 +1,225 @@
+//! A card's way through play: pay, move to `resolving`, run, replay, leave.
+
+use cardwave_runtime::{AsWord, Context, Entity, Name};
+
+use super::moving::MoveResult;
+use super::{Task, Wave, moving, permissions, quiet_moves, stats, units};
+use crate::definition::{Cost, DefinitionKind, Target};
+use crate::state::signal::{Signal, context};
+use crate::state::{BattleState, GameEvent, MoveMode, Play, Tally};
+use crate::tables::names::{DISCARD, RESOLVING};
+
+/// The host has already checked that the play is legal.
+#[inline(never)]
+pub(super) fn play_from_hand(wave: &mut Wave<'_>, card: Entity, target: Entity) {
+    pay_and_run(wave, Play::new(card, target), true);
+}
+
+/// Begins the play of a card whose Ability is paying for it. The chain runs its graph, and then finishes the play.
+pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost) {
+    let state = wave.world_mut();
+    let mut play = Play::new(card, Entity::NONE);
+    let owner = state.entity(card).owner();
+    play.energy = match (cost, state.unit_mut(owner)) {
+        (Cost::Energy(paid), _) => paid,
+        (_, Some(unit)) => std::mem::take(&mut unit.energy),
+        _ => 0,
+    };
+    state.tally(owner, Tally::Played, play.energy);
+    state.plays.push(play);
+    state
+        .played_this_turn
+        .extend((state.played_this_turn.len() < cardwave_runtime::limits::LIST).then_some(card));
+    wave.emit(|| GameEvent::CardPlayed { card, target: Entity::NONE, replay: false });
+    moving::put(wave, card, owner, RESOLVING, MoveMode::PLAIN);
+    let context = context_of(wave.world(), &play);
+    wave.raise(Signal::CardPlayed.channel(), [owner, card], || context);
+}
+
+/// Has an effect play a card, nested in the present action. One that is being played already is replayed.
+pub(crate) fn nest(wave: &mut Wave<'_>, play: Play) {
+    if let Some(running) = wave.world_mut().play_of(play.card) {
+        running.replays = running.replays.saturating_add(1);
+    } else if wave.world().is_living(play.card, DefinitionKind::Card) {
+        wave.world_mut().plays.push(play);
+        wave.after_pauses();
+        wave.then(Task::StartPlay(play.card));
+    }
+}
+
+/// Plays a card for an effect if it can be played, at a random target if it needs one and has none.
+pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
+    let Some(&mut play) = wave.world_mut().play_of(card) else { return };
+    let going = wave.world().turn.outcome.is_none() && wave.world().entity(card).alive && !wave.is_silenced();
+    if !going || wave.query(|eval| permissions::check_card(eval, card, play.free).is_ok()) != Ok(true) {
+        return end_play(wave, card);
+    }
+    let aim = wave.query(|eval| match permissions::target_kind(eval, card) {
+        _ if play.any_target && !play.target.is_none() => Ok(play.target),
+        Target::None => Ok(Entity::NONE),
+        _ if permissions::check_target(eval, card, play.target).is_ok() => Ok(play.target),
+        _ => Err(permissions::targets(eval, card).count()),
+    });
+    let target = aim.unwrap_or(Ok(Entity::NONE)).unwrap_or_else(|count| {
+        let pick = wave.world_mut().dice.effects.below(count);
+        wave.query(|eval| permissions::targets(eval, card).nth(pick)).ok().flatten().unwrap_or_default()
+    });
+    pay_and_run(wave, Play { target, ..play }, false);
+}
+
+#[inline(always)]
+fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
+    let card = play.card;
+    let is_modified = wave.is_any_heard([Signal::ModifyCost, Signal::AllowPlay].map(Signal::channel));
+    let cost = if is_modified || !wave.world().overrides.is_empty() {
+        wave.query(|eval| stats::cost(eval, card)).unwrap_or_default()
+    } else {
+        stats::printed_cost(wave.world(), wave.content(), card)
+    };
+    let state = wave.world_mut();
+    let owner = state.entity(card).owner();
+    let zone = state.entity(card).zone;
+    if let Some(unit) = state.unit_mut(owner) {
+        play.energy = match cost {
+            Cost::X => unit.energy,
+            Cost::Energy(cost) if !play.free => cost.min(unit.energy),
+            _ => 0,
+        };
+        let paid = if play.free { 0 } else { play.energy };
+        unit.energy -= paid;
+        unit.tallies.add(Tally::Played, paid);
+    }
+    if cost == Cost::X {
+        play.energy = wave.query(|eval| super::modifiers::x(eval, play.energy, card)).unwrap_or(play.energy);
+    }
+    let state = wave.world_mut();
+    if is_new {
+        state.plays.push(play);
+    } else if let Some(listed) = state.play_of(card) {
+        *listed = play;
+    }
+    if state.played_this_turn.len() < cardwave_runtime::limits::LIST {
+        state.played_this_turn.push(card);
+    }
+    wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: false });
+    if zone != RESOLVING && !quiet_moves::move_one(wave, card, owner, (zone, RESOLVING)) {
+        moving::put(wave, card, owner, RESOLVING, MoveMode::PLAIN);
+        units::after_action(wave);
+    }
+    run(wave, &play);
+}
+
+#[inline(always)]
+fn context_of(state: &BattleState, play: &Play) -> Context {
+    Context {
+        host: play.card,
+        ..context(
+            state.entity(play.card).owner(),
+            play.target,
+            play.card,
+            [play.energy, play.is_replay.to_word(), 0],
+        )
+    }
+}
+
+#[inline(always)]
+fn run(wave: &mut Wave<'_>, play: &Play) {
+    let context = context_of(wave.world(), play);
+    wave.raise(Signal::CardPlayed.channel(), [context.source, play.card], || context);
+    wave.call(wave.world().entity(play.card).graph, Signal::Play.channel(), &context);
+    wave.then(Task::FinishPlay(play.card));
+}
+
+#[inline(never)]
+pub(super) fn finish(wave: &mut Wave<'_>, card: Entity) {
+    if wave.world().chain.awaits(card) {
+        return;
+    }
+    if wave.is_heard(Signal::CardFinished.channel())
+        && let Some(&mut play) = wave.world_mut().play_of(card)
+    {
+        let context = context_of(wave.world(), &play);
+        wave.raise(Signal::CardFinished.channel(), [context.source, card], || context);
+    }
+    if wave.is_interrupted() { wave.then(Task::LeavePlay(card)) } else { leave(wave, card) }
+}
+
+#[inline(always)]
+pub(super) fn leave(wave: &mut Wave<'_>, card: Entity) {
+    if let Some(play) = wave.world_mut().plays.pop_if(|play| play.card == card && play.replays == 0) {
+        return put_away(wave, card, play.destination);
+    }
+    let silenced = wave.is_silenced();
+    let state = wave.world_mut();
+    let Some(&mut play) = state.play_of(card) else { return };
+    let standing = |entity: Entity| state.entity(entity).alive;
+    if play.replays == 0
+        || silenced
+        || state.turn.outcome.is_some()
+        || !standing(card)
+        || !(play.target.is_none() || standing(play.target))
+    {
+        return end_play(wave, card);
+    }
+    let replay = Play { replays: play.replays - 1, is_replay: true, ..play };
+    if let Some(play) = state.play_of(card) {
+        *play = replay;
+    }
+    wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: true });
+    run(wave, &replay);
+}
+
+/// Ends a play. A card that its own effect has moved stays where it is.
+#[inline(never)]
+fn end_play(wave: &mut Wave<'_>, card: Entity) {
+    let plays = &mut wave.world_mut().plays;
+    if let Some(play) = plays.iter().rposition(|play| play.card == card).map(|place| plays.remove(place)) {
+        put_away(wave, card, play.destination);
+    }
+}
+
+#[inline(always)]
+fn put_away(wave: &mut Wave<'_>, card: Entity, destination: Option<Name>) {
+    let tables = wave.content();
+    let state = wave.world();
+    let owner = state.entity(card).owner();
+    let zone = state.entity(card).zone;
+    if zone == RESOLVING {
+        let to = match destination {
+            Some(to) => to,
+            None if state.overrides.is_empty() => tables.info(state.entity(card).graph).card.destination,
+            None => destination_by_tags(wave, card),
+        };
+        if quiet_moves::move_one(wave, card, owner, (RESOLVING, to)) {
+            return;
+        }
+        if let MoveResult::Offered(ticket) = moving::request(wave, card, owner, to, MoveMode::PLAIN) {
+            return wave.then(Task::Move(ticket));
+        }
+        discard_if_stuck(wave, card);
+    }
+}
+
+#[inline(never)]
+fn destination_by_tags(wave: &Wave<'_>, card: Entity) -> Name {
+    let tables = wave.content();
+    let state = wave.world();
+    tables.destination(|tag| state.has_tag(tables, card, tag))
+}
+
+/// Discards a finished card that could not go where it was sent, so that none is left in `resolving`.
+#[inline]
+fn discard_if_stuck(wave: &mut Wave<'_>, card: Entity) {
+    let data = *wave.world().entity(card);
+    if data.zone == RESOLVING {
+        moving::put(wave, card, data.owner(), DISCARD, MoveMode::PLAIN);
+    }
+    units::after_action(wave);
+}
+
+/// Carries out the offered move of a finished card.
+pub(super) fn complete_leaving(wave: &mut Wave<'_>, ticket: u32) {
+    let card = wave.world_mut().pending_mut(ticket).map(|pending| pending.card).unwrap_or_default();
+    moving::complete(wave, ticket);
+    discard_if_stuck(wave, card);
+}

@@ -1,0 +1,55 @@
+//! All that a project's battles share: its tables, and the compiled code that the rules run for themselves.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Deref;
+
+use cardwave_runtime::{GraphId, NodeDecl, VariableId};
+
+use super::NumberCode;
+use super::abilities::code::AbilityCode;
+use crate::tables::{AbilityId, Part, Tables};
+
+/// Reads as its [`Tables`]. The code here reads a battle's state, which the tables must not know.
+pub struct Rulebook {
+    pub(crate) tables: Tables,
+    /// Each card's numbers, by graph.
+    pub(crate) numbers: Vec<Vec<NumberCode>>,
+    /// Their nodes add these as they are compiled.
+    pub(crate) abilities: Vec<AbilityCode>,
+    /// Whether any graph asks why an event happened.
+    pub(crate) keeps_causes: bool,
+    pub(crate) function_categories: BTreeMap<String, BTreeSet<Part>>,
+    /// The entry nodes of a game's catalogue.
+    pub(crate) game_events: Vec<NodeDecl>,
+    /// The variables that stand for their outputs, by name.
+    pub(crate) game_values: BTreeMap<String, VariableId>,
+}
+
+impl Deref for Rulebook {
+    type Target = Tables;
+
+    #[inline]
+    fn deref(&self) -> &Tables {
+        &self.tables
+    }
+}
+
+impl Rulebook {
+    pub(crate) fn numbers(&self, graph: GraphId) -> &[NumberCode] {
+        self.numbers.get(graph.index()).map_or(&[], Vec::as_slice)
+    }
+
+    pub(crate) fn ability(&self, AbilityId(place): AbilityId) -> &AbilityCode {
+        &self.abilities[place as usize]
+    }
+
+    pub(crate) fn add_ability(&mut self, code: AbilityCode) {
+        self.tables.list_ability(code.graph, AbilityId(self.abilities.len() as u32));
+        self.abilities.push(code);
+    }
+
+    /// The abilities that playing a card activates one of.
+    pub(crate) fn played_abilities(&self, graph: GraphId) -> impl Iterator<Item = AbilityId> {
+        self.info(graph).abilities.iter().copied().filter(|&ability| self.ability(ability).played.is_some())
+    }
+}

@@ -1,0 +1,207 @@
+//! Reading and writing named stats.
+
+use cardwave_runtime::{AsWord, Entity, Name};
+
+use super::{Eval, Wave, modifiers, units};
+use crate::definition::{Cost, DefinitionKind};
+use crate::state::signal::{Signal, context};
+use crate::state::{BattleState, GameEvent, Property};
+use crate::tables::Tables;
+use crate::tables::names::{self, BLOCK, COST, DRAW, ENERGY, HP, MAX_ENERGY, MAX_HP};
+
+/// The channel of a stat's modifiers. HP, block and energy are amounts that are spent, and have none.
+#[inline(always)]
+pub(crate) fn signal(stat: Name) -> Option<Signal> {
+    match stat {
+        HP | BLOCK | ENERGY => None,
+        MAX_HP => Some(Signal::ModifyMaxHp),
+        COST => Some(Signal::ModifyCost),
+        _ => Some(Signal::ModifyStat),
+    }
+}
+
+/// A stat before modifiers; 0 for one that the entity does not have.
+#[inline(always)]
+pub(crate) fn base(state: &BattleState, tables: &Tables, entity: Entity, stat: Name) -> i64 {
+    match (stat, state.unit(entity)) {
+        (HP, Some(unit)) => unit.hp,
+        (BLOCK, Some(unit)) => unit.block,
+        (ENERGY, Some(unit)) => unit.energy,
+        (MAX_HP, Some(unit)) => unit.max_hp,
+        (MAX_ENERGY, Some(unit)) => unit.max_energy,
+        (DRAW, Some(unit)) => unit.draw,
+        _ => other_base(state, tables, entity, stat),
+    }
+}
+
+#[inline(never)]
+fn other_base(state: &BattleState, tables: &Tables, entity: Entity, stat: Name) -> i64 {
+    state.overrides.get(entity, Property::Stat(stat)).unwrap_or_else(|| {
+        match printed_cost(state, tables, entity) {
+            Cost::Energy(cost) if stat == COST => cost,
+            _ => tables
+                .info(state.entity(entity).graph)
+                .stats
+                .iter()
+                .find(|own| own.0 == stat)
+                .map_or(0, |own| own.1),
+        }
+    })
+}
+
+#[inline(always)]
+pub(crate) fn value(eval: &mut Eval<'_>, entity: Entity, stat: Name) -> i64 {
+    with_modifiers(eval, entity, stat, base(eval.world(), eval.content(), entity, stat))
+}
+
+/// What a card costs now. Modifiers change only a cost that is a number.
+#[inline(always)]
+pub(crate) fn cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
+    match printed_cost(eval.world(), eval.content(), card) {
+        Cost::Energy(printed) => Cost::Energy(with_modifiers(
+            eval,
+            card,
+            COST,
+            eval.world().overrides.get(card, Property::Stat(COST)).unwrap_or(printed),
+        )),
+        Cost::Unplayable if eval.is_heard(Signal::AllowPlay.channel()) => allowed_cost(eval, card),
+        other => other,
+    }
+}
+
+#[cold]
+fn allowed_cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
+    let unit = eval.world().unit_of(card);
+    let mut lowest = None::<i64>;
+    eval.unless_asking(key(card, COST), |eval| {
+        eval.ask(
+            Signal::AllowPlay.channel(),
+            [unit, card],
+            &context(unit, Entity::NONE, card, [0; 3]),
+            |answer| {
+                lowest = Some(lowest.unwrap_or(i64::MAX).min(answer.value()));
+            },
+        )
+    });
+    lowest.map_or(Cost::Unplayable, |cost| Cost::Energy(with_modifiers(eval, card, COST, cost.max(0))))
+}
+
+/// The figure that the rules set a stat to, after its modifiers.
+#[cold]
+pub(crate) fn modified_reset(eval: &mut Eval<'_>, entity: Entity, stat: Name, figure: i64) -> i64 {
+    let unit = eval.world().unit_of(entity);
+    let before = base(eval.world(), eval.content(), entity, stat);
+    modifiers::modified(
+        eval,
+        figure,
+        Signal::ModifyChange,
+        [unit, Entity::NONE],
+        &context(unit, Entity::NONE, Entity::NONE, [figure, stat.to_word(), before]),
+    )
+}
+
+#[inline(always)]
+pub(crate) fn printed_cost(state: &BattleState, tables: &Tables, card: Entity) -> Cost {
+    let data = state.entity(card);
+    let info = &tables.info(data.graph).card;
+    if data.upgrades() > 0 { info.upgraded_cost } else { info.cost }
+}
+
+#[inline(always)]
+fn with_modifiers(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64) -> i64 {
+    match signal(stat).filter(|signal| eval.is_heard(signal.channel())) {
+        Some(signal) => ask(eval, entity, stat, base, signal),
+        None => base,
+    }
+}
+
+/// Stands for one stat of one entity while its modifiers are being asked.
+pub(super) fn key(entity: Entity, stat: Name) -> u64 {
+    (entity.to_word() << 32 | stat.to_word()) as u64
+}
+
+#[inline(never)]
+fn ask(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64, signal: Signal) -> i64 {
+    let state = eval.world();
+    let unit = state.unit_of(entity);
+    let card = if state.entity(entity).kind == DefinitionKind::Card { entity } else { Entity::NONE };
+    let context = context(unit, Entity::NONE, card, [base, stat.to_word(), entity.to_word()]);
+    let value = eval
+        .unless_asking(key(entity, stat), |eval| {
+            modifiers::modified(eval, base, signal, [unit, card], &context)
+        })
+        .unwrap_or(base);
+    if stat == COST { value.max(0) } else { value }
+}
+
+/// Sets a stat's base, firing no trigger, and returns by how much it changed.
+#[inline(never)]
+pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -> i64 {
+    let tables = wave.content();
+    let state = wave.world_mut();
+    if !state.entity(entity).alive || stat.is_none() {
+        return 0;
+    }
+    let old = base(state, tables, entity, stat);
+    let new = write(state, entity, stat, value);
+    state.turn.has_auras |= stat == MAX_HP;
+    if new != old {
+        wave.emit(move || GameEvent::StatChanged {
+            entity,
+            stat: tables.names.text(names::STAT, stat).to_owned(),
+            from: old,
+            to: new,
+        });
+    }
+    if stat == HP {
+        units::note_if_dying(wave.world_mut(), entity, Entity::NONE, Entity::NONE);
+    }
+    new.saturating_sub(old)
+}
+
+/// Brings HP in line with max HP: a rise adds as much, and a fall only caps it, so losing an aura is no damage.
+#[inline(always)]
+pub(crate) fn follow_auras(wave: &mut Wave<'_>) {
+    if wave.world().turn.has_auras || wave.is_heard(Signal::ModifyMaxHp.channel()) {
+        fit_hp_to_max(&mut wave.reborrow());
+    }
+}
+
+#[inline(never)]
+fn fit_hp_to_max(wave: &mut Wave<'_>) {
+    // The step limit silences modifiers; that is not the end of an aura.
+    if wave.is_silenced() {
+        return;
+    }
+    let mut modified = false;
+    for side in 0..2 {
+        for place in 0..wave.world().lines[side].len() {
+            let id = wave.world().lines[side][place];
+            let Ok(full) = wave.query(|eval| value(eval, id, MAX_HP).max(0)) else { return };
+            let Some(unit) = wave.world_mut().unit_mut(id) else { continue };
+            unit.hp = unit.hp.saturating_add(full.saturating_sub(unit.full_hp).max(0)).min(full);
+            unit.full_hp = full;
+            modified = modified || full != unit.max_hp;
+            units::note_if_dying(wave.world_mut(), id, Entity::NONE, Entity::NONE);
+        }
+    }
+    wave.world_mut().turn.has_auras = modified;
+}
+
+/// Stores a base within its limits, and returns that.
+pub(crate) fn write(state: &mut BattleState, entity: Entity, stat: Name, value: i64) -> i64 {
+    let mut new = if stat <= COST { value.max(0) } else { value };
+    match (stat, state.unit_mut(entity)) {
+        (HP, Some(unit)) => {
+            new = new.min(unit.full_hp);
+            unit.hp = new;
+        }
+        (BLOCK, Some(unit)) => unit.block = new,
+        (ENERGY, Some(unit)) => unit.energy = new,
+        (MAX_HP, Some(unit)) => unit.max_hp = new,
+        (MAX_ENERGY, Some(unit)) => unit.max_energy = new,
+        (DRAW, Some(unit)) => unit.draw = new,
+        _ => state.overrides.set(entity, Property::Stat(stat), new),
+    }
+    new
+}

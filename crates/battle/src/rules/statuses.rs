@@ -1,0 +1,149 @@
+//! Stacking, decay and expiry.
+
+use cardwave_runtime::{AsWord, Entity, GraphId, Halt, Name};
+
+use super::Wave;
+use crate::definition::{DecayTime, DefinitionKind, Stacking};
+use crate::state::signal::{Signal, context};
+use crate::state::{EntityData, GameEvent, Mark, PendingAction, Side};
+use crate::tables::Tables;
+
+pub(crate) fn is_debuff(tables: &Tables, status: Name, stacks: i64) -> bool {
+    let info = &tables.info(tables.status_named(status)).status;
+    if info.debuff { stacks > 0 } else { stacks < 0 && info.least < 0 }
+}
+
+/// Applies a status by its own stacking rule. Returns the status, or none if nothing is left of it.
+pub(crate) fn apply(
+    wave: &mut Wave<'_>,
+    &PendingAction { source, target, card, amount, name, .. }: &PendingAction,
+) -> Result<Entity, Halt> {
+    let tables = wave.content();
+    let state = wave.world();
+    let graph = tables.status_named(name);
+    let info = &tables.info(graph).status;
+    if amount == 0 || !tables.has(graph) {
+        return Ok(Entity::NONE);
+    }
+    let existing = state.statuses(target).find(|&status| state.entity(status).graph == graph);
+    let status = match (existing, info.stacking) {
+        (None, _) | (_, Stacking::Separate) => {
+            let skips = info.grace
+                && !source.is_none()
+                && state.side(source) == Side::Enemy
+                && state.side(target) == Side::Player;
+            let status = attach(wave, target, graph, amount)?;
+            if skips {
+                wave.world_mut().change(status, |data| data.mark = Mark::SkipsDecay);
+            }
+            status
+        }
+        (Some(status), stacking) => {
+            let old = state.entity(status).stacks();
+            let new = match stacking {
+                Stacking::Larger => old.max(amount),
+                Stacking::Refresh => amount,
+                _ => old.saturating_add(amount),
+            };
+            set_stacks(wave, status, new);
+            status
+        }
+    };
+    let unit = wave.world().unit_of(target);
+    let args = || [amount, name.to_word(), is_debuff(tables, name, amount).to_word()];
+    wave.raise(Signal::StatusApplied.channel(), [unit, target], || context(unit, source, card, args()));
+    Ok(if wave.world().entity(status).alive { status } else { Entity::NONE })
+}
+
+/// Makes a holder have exactly these stacks of a status, by hand.
+pub(crate) fn put(wave: &mut Wave<'_>, holder: Entity, graph: GraphId, stacks: i64) -> Result<(), Halt> {
+    let mut status = wave.world().entity(holder).first_status;
+    let mut wanted = stacks;
+    while !status.is_none() {
+        if wave.world().entity(status).graph == graph {
+            set_stacks(wave, status, std::mem::take(&mut wanted));
+        }
+        status = wave.world().entity(status).next_status;
+    }
+    attach(wave, holder, graph, wanted).map(drop)
+}
+
+/// Attaches a new copy, firing no trigger. Returns none if it would have no stacks.
+pub(crate) fn attach(
+    wave: &mut Wave<'_>,
+    holder: Entity,
+    graph: GraphId,
+    stacks: i64,
+) -> Result<Entity, Halt> {
+    let info = &wave.content().info(graph).status;
+    let amount = stacks.clamp(info.least, info.most);
+    if amount == 0 {
+        return Ok(Entity::NONE);
+    }
+    let status = wave.world_mut().create(EntityData::new_status(graph, holder, amount))?;
+    let others = wave.world_mut().attach(status, info.decays.or(info.expires).is_some());
+    wave.listen(wave.world().listening(status));
+    wave.emit(move || GameEvent::StatusChanged { holder, status, from: 0, to: amount });
+    wave.charge(others).map(|()| status)
+}
+
+/// Sets the stacks of a living status within its limits, and removes it at 0. Returns the change.
+pub(crate) fn set_stacks(wave: &mut Wave<'_>, status: Entity, stacks: i64) -> i64 {
+    let data = wave.world().entity(status);
+    let graph = data.graph;
+    let holder = data.holder();
+    let from = data.stacks();
+    let info = wave.content().info(graph);
+    let to = stacks.clamp(info.status.least, info.status.most);
+    if to == from || !wave.world().is_living(status, DefinitionKind::Status) {
+        return 0;
+    }
+    wave.emit(move || GameEvent::StatusChanged { holder, status, from, to });
+    if to == 0 {
+        let unit = wave.world().unit_of(holder);
+        wave.raise(Signal::StatusRemoved.channel(), [unit, holder], || {
+            context(unit, Entity::NONE, Entity::NONE, [from, info.name.to_word(), 0])
+        });
+        wave.world_mut().detach(status);
+        wave.stop_listening(status, graph);
+    }
+    wave.world_mut().change(status, |data| data.set_stacks(to));
+    to.saturating_sub(from)
+}
+
+/// Takes the statuses of something that has gone out of play. They keep their stacks, for its last triggers to read.
+pub(super) fn drop_all(wave: &mut Wave<'_>, holder: Entity) {
+    let mut status = wave.world().entity(holder).first_status;
+    while !status.is_none() {
+        let EntityData { graph, next_status, .. } = *wave.world().entity(status);
+        wave.world_mut().change(status, |data| data.alive = false);
+        wave.stop_listening(status, graph);
+        status = next_status;
+    }
+}
+
+/// Lets every status in the battle decay or expire, if this is its moment.
+#[inline]
+pub(crate) fn age(wave: &mut Wave<'_>, moment: DecayTime) {
+    let tables = wave.content();
+    let mut place = 0;
+    while let Some(&status) = wave.world().ageing.get(place) {
+        let data = *wave.world().entity(status);
+        let info = &tables.info(data.graph).status;
+        let expires = info.expires == Some(moment);
+        if data.alive && (expires || info.decays == Some(moment)) {
+            if data.mark == Mark::SkipsDecay {
+                wave.world_mut().change(status, |data| data.mark = Mark::None);
+            } else {
+                // Stacks below 0 decay towards it too.
+                let left = if expires { 0 } else { data.stacks() - data.stacks().signum() };
+                set_stacks(wave, status, left);
+            }
+        }
+        if wave.world().entity(status).alive {
+            place += 1;
+        } else {
+            wave.world_mut().ageing.remove(place);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The stages of the battle's own procedures, which wait in a wave as jobs.
+
+use cardwave_runtime::{Entity, Halt};
+use serde::{Deserialize, Serialize};
+
+use super::abilities::chain;
+use super::{Wave, game_events, pending, playing, turns, units};
+
+/// A stage of one of the battle's own procedures.
+///
+/// The runtime's snapshot holds these as they are, so their names and fields are part of the save format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Task {
+    BeginBattle,
+    EndTurn,
+    /// The player plays a card from the hand.
+    Play {
+        card: Entity,
+        target: Entity,
+    },
+    /// A card that an effect plays gets its turn.
+    StartPlay(Entity),
+    /// A card's own graph has ended.
+    FinishPlay(Entity),
+    /// The reactions to that have ended too.
+    LeavePlay(Entity),
+    /// Offers a pending action to its next replacement.
+    Replace(u32),
+    /// The replacements of a finished card's move have run.
+    Move(u32),
+    /// Every enemy picks its first intent, and nothing else happens.
+    PlanAll,
+    Plan(Entity),
+    Act(Entity),
+    SettleDeaths,
+    /// The replacements of this batch of deaths have run.
+    Bury(u32),
+    /// The player activates the ability at this place among its host's.
+    Activate {
+        host: Entity,
+        ability: u32,
+    },
+    /// Starts the chain's procedure, if any trigger waits for it.
+    OpenChain,
+    AdvanceChain,
+    /// The designer raises the event at this place in the game's catalogue.
+    Raise {
+        event: u32,
+        holder: Entity,
+    },
+}
+
+#[inline]
+pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
+    match task {
+        Task::BeginBattle => turns::begin_battle(wave),
+        Task::EndTurn => turns::end_turn(wave),
+        Task::Play { card, target } => playing::play_from_hand(wave, card, target),
+        Task::StartPlay(card) => playing::start(wave, card),
+        Task::FinishPlay(card) => playing::finish(wave, card),
+        Task::LeavePlay(card) => playing::leave(wave, card),
+        Task::Replace(ticket) => pending::offer(wave, ticket),
+        Task::Move(ticket) => playing::complete_leaving(wave, ticket),
+        Task::Activate { host, ability } => {
+            let own = &wave.content().info(wave.world().entity(host).graph).abilities;
+            if let Some(&ability) = own.get(ability as usize) {
+                chain::activate(wave, host, ability);
+            }
+        }
+        Task::Raise { event, holder } => return game_events::raise(wave, event, holder),
+        Task::OpenChain => chain::drive(wave),
+        Task::AdvanceChain => return chain::advance(wave),
+        Task::PlanAll => turns::plan_all(wave),
+        Task::Plan(unit) => turns::plan(wave, unit),
+        Task::Act(unit) => turns::act(wave, unit),
+        Task::SettleDeaths => units::settle_deaths(wave),
+        Task::Bury(batch) => units::finish_deaths_unless_saved(wave, batch),
+    }
+    Ok(())
+}

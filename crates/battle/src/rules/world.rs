@@ -1,0 +1,82 @@
+//! What the runtime asks of the battle.
+
+use cardwave_runtime::{Channel, Context, Entity, GraphId, Halt, Listening, Options, World};
+
+use super::abilities::causes;
+use super::{Rulebook, Task, Wave, tasks, turns, units};
+use crate::definition::DefinitionKind;
+use crate::state::signal::Signal;
+use crate::state::{BattleState, GameEvent, Outcome, Phase, Side};
+use crate::tables::NO_GRAPH;
+
+impl World for BattleState {
+    type Content = Rulebook;
+    type Task = Task;
+    type Event = GameEvent;
+
+    const ENTITY_KINDS: &'static [&'static str] = &["unit", "card", "status"];
+    const CHOICE_KIND: &'static str = "card";
+    const PHASES: &'static [&'static str] = Phase::NAMES.split_at(Phase::COUNTED).0;
+
+    #[inline]
+    fn is_alive(&self, entity: Entity) -> bool {
+        self.entity(entity).alive
+    }
+
+    fn moves(&self, entity: Entity) -> u32 {
+        self.entity(entity).moves
+    }
+
+    #[inline]
+    fn graph_of(&self, entity: Entity) -> Option<GraphId> {
+        Some(self.entity(entity).graph).filter(|&graph| graph != NO_GRAPH)
+    }
+
+    /// A unit that stands for a card has no mind of its own.
+    fn decider(&self, entity: Entity) -> Entity {
+        self.unit(entity)
+            .filter(|unit| !unit.card.is_none())
+            .map_or(entity, |unit| self.entity(unit.card).owner())
+    }
+
+    /// The words that a scenario uses: `player`, `ally1`, `enemy2`, `strike+`.
+    fn label(&self, tables: &Rulebook, entity: Entity) -> String {
+        let data = self.entity(entity);
+        let Some(unit) = self.unit(entity) else {
+            let upgrades = if data.kind == DefinitionKind::Card { data.upgrades().clamp(0, 20) } else { 0 };
+            return tables.info(data.graph).id.clone() + &"+".repeat(upgrades as usize);
+        };
+        let before = self.units[..data.unit as usize].iter().filter(|other| other.side == unit.side).count();
+        match unit.side {
+            Side::Player if before == 0 => "player".to_owned(),
+            Side::Player => format!("ally{before}"),
+            Side::Enemy => format!("enemy{}", before + 1),
+        }
+    }
+
+    fn listeners(&self, tables: &Rulebook) -> Vec<Listening> {
+        let living = (0..self.entities.len()).map(Entity::from_index).filter(|&entity| self.is_alive(entity));
+        self.global_listeners(tables).into_iter().chain(living.map(|entity| self.listening(entity))).collect()
+    }
+
+    #[inline]
+    fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
+        tasks::run_task(wave, task)
+    }
+
+    #[inline]
+    fn wave_quiet(wave: &mut Wave<'_>) {
+        turns::when_quiet(wave);
+    }
+
+    #[inline(always)]
+    fn complete_event(wave: &mut Wave<'_>, channel: Channel, context: &mut Context) {
+        if wave.content().keeps_causes && channel != Signal::OfGame.channel() {
+            causes::note(wave, channel, context);
+        }
+    }
+
+    fn rules_ran_away(wave: &mut Wave<'_>) {
+        units::conclude(wave, Outcome::Fault);
+    }
+}

@@ -1,0 +1,178 @@
+//! The plays and actions in progress, as a save holds them.
+
+use cardwave_runtime::{Entity, Names, SnapshotError};
+use serde::{Deserialize, Serialize};
+
+use super::read;
+use crate::definition::DefinitionKind;
+use crate::state::{ActionKind, DamageKind, MoveMode, PendingAction, Play, Spot};
+use crate::tables::{Tables, names};
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedPlay {
+    card: Entity,
+    target: Entity,
+    free: bool,
+    #[serde(default)]
+    any_target: bool,
+    energy: i64,
+    is_replay: bool,
+    replays: u32,
+    destination: Option<String>,
+}
+
+impl SavedPlay {
+    pub(super) fn of(play: &Play, tables: &Tables) -> Self {
+        Self {
+            card: play.card,
+            target: play.target,
+            free: play.free,
+            any_target: play.any_target,
+            energy: play.energy,
+            is_replay: play.is_replay,
+            replays: play.replays,
+            destination: play.destination.map(|zone| tables.zone_name(zone).to_owned()),
+        }
+    }
+
+    pub(super) fn restore(&self, names: &Names) -> Result<Play, SnapshotError> {
+        let destination =
+            self.destination.as_ref().map(|zone| read::find_name(names, names::ZONE, zone)).transpose()?;
+        Ok(Play {
+            card: self.card,
+            target: self.target,
+            free: self.free,
+            any_target: self.any_target,
+            energy: self.energy,
+            is_replay: self.is_replay,
+            replays: self.replays,
+            destination,
+        })
+    }
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedAction {
+    #[serde(rename = "deed")]
+    kind: SavedActionKind,
+    ticket: u32,
+    batch: u32,
+    source: Entity,
+    target: Entity,
+    card: Entity,
+    amount: i64,
+    /// The status, or the zone moved to.
+    name: String,
+    cancelled: bool,
+}
+
+impl SavedAction {
+    pub(super) fn of(action: &PendingAction, tables: &Tables) -> Self {
+        let kind = SavedActionKind::of(action.action_kind);
+        Self {
+            kind,
+            ticket: action.ticket,
+            batch: action.batch,
+            source: action.source,
+            target: action.target,
+            card: action.card,
+            amount: action.amount,
+            cancelled: action.cancelled,
+            name: tables.names.text(kind.name_kind(), action.name).to_owned(),
+        }
+    }
+
+    pub(super) fn restore(&self, names: &Names) -> Result<PendingAction, SnapshotError> {
+        Ok(PendingAction {
+            action_kind: self.kind.restore(),
+            ticket: self.ticket,
+            batch: self.batch,
+            source: self.source,
+            target: self.target,
+            card: self.card,
+            amount: self.amount,
+            cancelled: self.cancelled,
+            name: read::find_name(names, self.kind.name_kind(), &self.name)?,
+        })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum SavedActionKind {
+    Damage(DamageKind),
+    Heal,
+    Block,
+    Status,
+    Move(SavedMoveMode),
+    Death,
+}
+
+impl SavedActionKind {
+    fn of(live: ActionKind) -> Self {
+        match live {
+            ActionKind::Damage(kind) => Self::Damage(kind),
+            ActionKind::Heal => Self::Heal,
+            ActionKind::Block => Self::Block,
+            ActionKind::Status => Self::Status,
+            ActionKind::Move(MoveMode { spot, drawn, silent }) => {
+                Self::Move(SavedMoveMode { spot: SavedSpot::of(spot), drawn, silent })
+            }
+            ActionKind::Death => Self::Death,
+        }
+    }
+
+    fn restore(self) -> ActionKind {
+        match self {
+            Self::Damage(kind) => ActionKind::Damage(kind),
+            Self::Heal => ActionKind::Heal,
+            Self::Block => ActionKind::Block,
+            Self::Status => ActionKind::Status,
+            Self::Move(SavedMoveMode { spot, drawn, silent }) => {
+                ActionKind::Move(MoveMode { spot: spot.restore(), drawn, silent })
+            }
+            Self::Death => ActionKind::Death,
+        }
+    }
+
+    /// The kind of name that such an action holds.
+    fn name_kind(self) -> &'static str {
+        if self == Self::Status { DefinitionKind::Status.as_str() } else { names::ZONE }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct SavedMoveMode {
+    spot: SavedSpot,
+    drawn: bool,
+    silent: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum SavedSpot {
+    Bottom,
+    Top,
+    Middle,
+    Random,
+}
+
+impl SavedSpot {
+    fn of(live: Spot) -> Self {
+        match live {
+            Spot::Bottom => Self::Bottom,
+            Spot::Top => Self::Top,
+            Spot::Middle => Self::Middle,
+            Spot::Random => Self::Random,
+        }
+    }
+
+    fn restore(self) -> Spot {
+        match self {
+            Self::Bottom => Spot::Bottom,
+            Self::Top => Spot::Top,
+            Self::Middle => Spot::Middle,
+            Self::Random => Spot::Random,
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The causes of events, as a save holds them.
+
+use cardwave_runtime::Entity;
+use serde::{Deserialize, Serialize};
+
+use crate::state::{Cause, CauseGroup, Causes, Reason};
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct SavedCauses {
+    all: Vec<SavedCause>,
+    /// The step that last raised an event, and the number of its action.
+    action: (u64, u32),
+    actions: u32,
+    downed: Vec<SavedCause>,
+}
+
+impl SavedCauses {
+    pub(super) fn of(causes: &Causes) -> Self {
+        Self {
+            all: causes.all.iter().map(SavedCause::of).collect(),
+            action: (causes.step, causes.action),
+            actions: causes.actions,
+            downed: causes.downed.iter().map(SavedCause::of).collect(),
+        }
+    }
+
+    pub(super) fn restore(&self) -> Causes {
+        let (step, action) = self.action;
+        Causes {
+            all: self.all.iter().map(SavedCause::restore).collect(),
+            step,
+            action,
+            actions: self.actions,
+            downed: self.downed.iter().map(SavedCause::restore).collect(),
+        }
+    }
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct SavedCause {
+    reason: SavedReason,
+    effect: Entity,
+    player: Entity,
+    subject: Entity,
+    /// The number of the action, and the event's channel.
+    group: (u32, u16),
+}
+
+impl SavedCause {
+    fn of(cause: &Cause) -> Self {
+        Self {
+            reason: SavedReason::of(cause.reason),
+            effect: cause.effect,
+            player: cause.player,
+            subject: cause.subject,
+            group: (cause.group.action, cause.group.channel),
+        }
+    }
+
+    fn restore(&self) -> Cause {
+        let (action, channel) = self.group;
+        Cause {
+            reason: self.reason.restore(),
+            effect: self.effect,
+            player: self.player,
+            subject: self.subject,
+            group: CauseGroup { action, channel },
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum SavedReason {
+    Rule,
+    Effect,
+    Cost,
+    Battle,
+}
+
+impl SavedReason {
+    fn of(live: Reason) -> Self {
+        match live {
+            Reason::Rule => Self::Rule,
+            Reason::Effect => Self::Effect,
+            Reason::Cost => Self::Cost,
+            Reason::Battle => Self::Battle,
+        }
+    }
+
+    fn restore(self) -> Reason {
+        match self {
+            Self::Rule => Reason::Rule,
+            Self::Effect => Reason::Effect,
+            Self::Cost => Reason::Cost,
+            Self::Battle => Reason::Battle,
+        }
+    }
+}

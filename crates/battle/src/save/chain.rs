@@ -1,0 +1,235 @@
+//! The chain as a save holds it.
+
+use cardwave_runtime::{Entity, SnapshotError};
+use serde::{Deserialize, Serialize};
+
+use crate::content::Content;
+use crate::rules::Rulebook;
+use crate::state::{
+    Chain, ChainProgress, ChainRequest, Link, LinkStage, LinkTarget, Negation, Pick, Side, Uses,
+};
+use crate::tables::AbilityId;
+
+/// The kind and id of a definition, and the id of its Ability node.
+type AbilityName = (String, String, String);
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Chain", deny_unknown_fields)]
+pub(super) struct SavedChain {
+    links: Vec<SavedLink>,
+    triggers: Vec<SavedLink>,
+    uses: Vec<(AbilityName, Entity, i64)>,
+    turn: SavedProgress,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Link", deny_unknown_fields)]
+struct SavedLink {
+    ability: AbilityName,
+    ticket: u32,
+    host: Entity,
+    player: Entity,
+    plays: bool,
+    #[serde(default)]
+    finishes: bool,
+    #[serde(default)]
+    parameter: i64,
+    stage: SavedStage,
+    /// One list for each cost node reached.
+    picks: Vec<Vec<Entity>>,
+    /// Each with its move counter.
+    targets: Vec<(Entity, u32)>,
+    negated: Option<Negation>,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SavedProgress {
+    #[serde(rename = "errand")]
+    request: SavedRequest,
+    tickets: u32,
+    responder: Side,
+    passes: u8,
+    is_driven: bool,
+}
+
+impl SavedChain {
+    pub(super) fn of(chain: &Chain, rulebook: &Rulebook) -> Self {
+        let links = chain.links.iter().enumerate().map(|(place, link)| {
+            SavedLink::of(link, chain.picks_of(place), chain.targets_of(place), rulebook)
+        });
+        let progress = &chain.progress;
+        Self {
+            links: links.collect(),
+            triggers: chain.triggers.iter().map(|link| SavedLink::of(link, &[], &[], rulebook)).collect(),
+            uses: chain
+                .uses
+                .iter()
+                .map(|uses| (ability_name(rulebook, uses.ability), uses.user, uses.count))
+                .collect(),
+            turn: SavedProgress {
+                request: SavedRequest::of(progress.request),
+                tickets: progress.tickets,
+                responder: progress.responder,
+                passes: progress.passes,
+                is_driven: progress.is_driven,
+            },
+        }
+    }
+
+    pub(super) fn restore(&self, content: &Content) -> Result<Chain, SnapshotError> {
+        let restore = |links: &[SavedLink]| {
+            links.iter().map(|link| link.restore(content)).collect::<Result<Vec<_>, _>>()
+        };
+        // The uses of an ability that a patch removed are left behind.
+        let uses = self.uses.iter().filter_map(|(name, user, count)| {
+            Some(Uses { ability: find_ability(content, name).ok()?, user: *user, count: *count })
+        });
+        let mut chain = Chain {
+            links: restore(&self.links)?,
+            triggers: restore(&self.triggers)?,
+            uses: uses.collect(),
+            progress: ChainProgress {
+                request: self.turn.request.restore(),
+                tickets: self.turn.tickets,
+                responder: self.turn.responder,
+                passes: self.turn.passes,
+                is_driven: self.turn.is_driven,
+                is_paying: false,
+            },
+            ..Chain::default()
+        };
+        for (link, saved) in self.links.iter().enumerate() {
+            for (cost, picks) in saved.picks.iter().enumerate() {
+                chain.picks.extend(picks.iter().map(|&entity| Pick { link, cost, entity }));
+            }
+            chain.targets.extend(saved.targets.iter().map(|&(entity, moves)| LinkTarget {
+                link,
+                entity,
+                moves,
+            }));
+        }
+        Ok(chain)
+    }
+}
+
+impl SavedLink {
+    fn of(link: &Link, picks: &[Pick], targets: &[LinkTarget], rulebook: &Rulebook) -> Self {
+        let mut by_cost = vec![Vec::new(); link.costs_reached];
+        for pick in picks {
+            by_cost[pick.cost].push(pick.entity);
+        }
+        Self {
+            ability: ability_name(rulebook, link.ability),
+            ticket: link.ticket,
+            host: link.host,
+            player: link.player,
+            plays: link.plays,
+            finishes: link.finishes,
+            parameter: link.parameter,
+            negated: link.negated,
+            stage: SavedStage::of(link.stage),
+            picks: by_cost,
+            targets: targets.iter().map(|target| (target.entity, target.moves)).collect(),
+        }
+    }
+
+    fn restore(&self, content: &Content) -> Result<Link, SnapshotError> {
+        Ok(Link {
+            ability: find_ability(content, &self.ability)?,
+            ticket: self.ticket,
+            host: self.host,
+            player: self.player,
+            plays: self.plays,
+            finishes: self.finishes,
+            parameter: self.parameter,
+            negated: self.negated,
+            stage: self.stage.restore(),
+            costs_reached: self.picks.len(),
+        })
+    }
+}
+
+fn ability_name(rulebook: &Rulebook, ability: AbilityId) -> AbilityName {
+    let code = rulebook.ability(ability);
+    let info = rulebook.info(code.graph);
+    (info.kind.to_string(), info.id.clone(), code.node.clone())
+}
+
+fn find_ability(content: &Content, (kind, id, node): &AbilityName) -> Result<AbilityId, SnapshotError> {
+    let rulebook = content.tables();
+    let graph = content.program.find_graph(kind, id);
+    let own = graph.into_iter().flat_map(|graph| &rulebook.info(graph).abilities);
+    own.copied()
+        .find(|&ability| rulebook.ability(ability).node == *node)
+        .ok_or_else(|| SnapshotError::GraphChanged { kind: kind.clone(), id: id.clone() })
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum SavedStage {
+    Waiting,
+    Due,
+    Gathering,
+    Paying,
+    Ready,
+    Resolving,
+}
+
+impl SavedStage {
+    fn of(live: LinkStage) -> Self {
+        match live {
+            LinkStage::Waiting => Self::Waiting,
+            LinkStage::Due => Self::Due,
+            LinkStage::Gathering => Self::Gathering,
+            LinkStage::Paying => Self::Paying,
+            LinkStage::Ready => Self::Ready,
+            LinkStage::Resolving => Self::Resolving,
+        }
+    }
+
+    fn restore(self) -> LinkStage {
+        match self {
+            Self::Waiting => LinkStage::Waiting,
+            Self::Due => LinkStage::Due,
+            Self::Gathering => LinkStage::Gathering,
+            Self::Paying => LinkStage::Paying,
+            Self::Ready => LinkStage::Ready,
+            Self::Resolving => LinkStage::Resolving,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum SavedRequest {
+    #[default]
+    None,
+    Gather,
+    Pay,
+    Order,
+    Window,
+    Resolve,
+}
+
+impl SavedRequest {
+    fn of(live: ChainRequest) -> Self {
+        match live {
+            ChainRequest::None => Self::None,
+            ChainRequest::Gather => Self::Gather,
+            ChainRequest::Pay => Self::Pay,
+            ChainRequest::Order => Self::Order,
+            ChainRequest::Respond => Self::Window,
+            ChainRequest::Resolve => Self::Resolve,
+        }
+    }
+
+    fn restore(self) -> ChainRequest {
+        match self {
+            Self::None => ChainRequest::None,
+            Self::Gather => ChainRequest::Gather,
+            Self::Pay => ChainRequest::Pay,
+            Self::Order => ChainRequest::Order,
+            Self::Window => ChainRequest::Respond,
+            Self::Resolve => ChainRequest::Resolve,
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The top of a save, and its entities and units.
+
+use std::collections::BTreeMap;
+
+use cardwave_runtime::format::is_default;
+use cardwave_runtime::{Entity, Snapshot};
+use rand::rngs::Xoshiro256PlusPlus;
+use serde::{Deserialize, Serialize};
+
+use super::actions::{SavedAction, SavedPlay};
+use super::causes::SavedCauses;
+use super::chain::SavedChain;
+use crate::definition::DefinitionKind;
+use crate::rules::Task;
+use crate::state::{Count, Dice, Outcome, Phase, Side, Streams, Turn};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Save {
+    pub(super) format: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) encounter: String,
+    pub(super) turn: SavedTurn,
+    pub(super) dice: SavedDice,
+    /// An entity's id is its place here, from 1.
+    pub(super) entities: Vec<SavedEntity>,
+    pub(super) units: Vec<SavedUnit>,
+    /// The living units, in the order that they stand.
+    pub(super) line: Vec<Entity>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) stats: Vec<(Entity, String, i64)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) tags: Vec<(Entity, String, bool)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) played_this_turn: Vec<Entity>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) plays: Vec<SavedPlay>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) pending: Vec<SavedAction>,
+    /// Each with its killer and the card used.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) dying: Vec<(Entity, Entity, Entity)>,
+    /// An ability is its definition's kind and id, and its node.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) chain: SavedChain,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) causes: SavedCauses,
+    pub(super) engine: Snapshot<Task>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedEntity {
+    pub(super) kind: DefinitionKind,
+    pub(super) id: String,
+    /// A card's owner, or a status's holder.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) owner: Entity,
+    /// A status's stacks, or a card's upgrades.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) amount: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) moves: u32,
+    /// Whether it has the mark of its kind.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) marked: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) gone: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedUnit {
+    pub(super) entity: Entity,
+    pub(super) side: Side,
+    pub(super) vital: bool,
+    pub(super) hp: i64,
+    pub(super) max_hp: i64,
+    pub(super) full_hp: i64,
+    pub(super) block: i64,
+    pub(super) energy: i64,
+    pub(super) max_energy: i64,
+    pub(super) draw: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) intent: (String, Entity),
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) last_move: (String, i64),
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) card: Entity,
+    /// Each count for the battle, and as it stood when the turn started.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) history: BTreeMap<String, (SavedCount, SavedCount)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) zones: BTreeMap<String, Vec<Entity>>,
+}
+
+/// How often, and the sum of the amounts.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct SavedCount(i64, i64);
+
+impl SavedCount {
+    pub(super) fn of(count: Count) -> Self {
+        Self(count.times, count.total)
+    }
+
+    pub(super) fn restore(self) -> Count {
+        Count { times: self.0, total: self.1 }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct SavedTurn {
+    number: i64,
+    active: Entity,
+    phase: Option<Phase>,
+    outcome: Option<Outcome>,
+    starting: Option<Entity>,
+    ending: bool,
+    tickets: u32,
+    has_auras: bool,
+    deaths_queued: bool,
+    fallen: [bool; 2],
+}
+
+impl SavedTurn {
+    pub(super) fn of(turn: &Turn) -> Self {
+        Self {
+            number: turn.number,
+            active: turn.active,
+            phase: turn.phase,
+            outcome: turn.outcome,
+            starting: turn.starting,
+            ending: turn.ending,
+            tickets: turn.tickets,
+            has_auras: turn.has_auras,
+            deaths_queued: turn.deaths_queued,
+            fallen: turn.fallen,
+        }
+    }
+
+    pub(super) fn restore(&self) -> Turn {
+        Turn {
+            number: self.number,
+            active: self.active,
+            phase: self.phase,
+            outcome: self.outcome,
+            starting: self.starting,
+            ending: self.ending,
+            tickets: self.tickets,
+            has_auras: self.has_auras,
+            deaths_queued: self.deaths_queued,
+            fallen: self.fallen,
+            raising: Default::default(),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedDice {
+    shuffles: Xoshiro256PlusPlus,
+    enemies: Xoshiro256PlusPlus,
+    effects: Xoshiro256PlusPlus,
+}
+
+impl SavedDice {
+    pub(super) fn of(dice: &Streams) -> Self {
+        Self {
+            shuffles: dice.shuffles.0.clone(),
+            enemies: dice.enemies.0.clone(),
+            effects: dice.effects.0.clone(),
+        }
+    }
+
+    pub(super) fn restore(&self) -> Streams {
+        Streams {
+            shuffles: Dice(self.shuffles.clone()),
+            enemies: Dice(self.enemies.clone()),
+            effects: Dice(self.effects.clone()),
+        }
+    }
+}

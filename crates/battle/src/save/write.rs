@@ -1,0 +1,92 @@
+//! Turns a live battle into the text of a save.
+
+use cardwave_runtime::format::is_default;
+use cardwave_runtime::{Engine, Name, Names, Options, format};
+
+use super::actions::{SavedAction, SavedPlay};
+use super::causes::SavedCauses;
+use super::chain::SavedChain;
+use super::migrations::SAVE_FORMAT;
+use super::shapes::{Save, SavedCount, SavedDice, SavedEntity, SavedTurn, SavedUnit};
+use crate::definition::DefinitionKind;
+use crate::state::{BattleState, EntityData, Mark, Property, Tally, UnitState};
+use crate::tables::{Tables, names};
+
+pub(crate) fn write(engine: &Engine<BattleState>) -> String {
+    let state = engine.world();
+    let rulebook = engine.program().content();
+    let mut stats = Vec::new();
+    let mut tags = Vec::new();
+    for &(entity, property, value) in state.overrides.all() {
+        match property {
+            Property::Stat(stat) => {
+                stats.push((entity, rulebook.names.text(names::STAT, stat).to_owned(), value))
+            }
+            // A graph can bring a tag that no definition has, and only the program knows those.
+            Property::Tag(tag) => {
+                tags.push((entity, engine.program().names().text(names::TAG, tag).to_owned(), value != 0))
+            }
+        }
+    }
+    let save = Save {
+        format: SAVE_FORMAT,
+        encounter: rulebook.info(state.encounter).id.clone(),
+        turn: SavedTurn::of(&state.turn),
+        dice: SavedDice::of(&state.dice),
+        entities: state.entities.iter().map(|data| saved_entity(data, rulebook)).collect(),
+        units: state.units.iter().map(|unit| saved_unit(unit, state, &rulebook.names)).collect(),
+        line: state.lines.concat(),
+        stats,
+        tags,
+        played_this_turn: state.played_this_turn.clone(),
+        plays: state.plays.iter().map(|play| SavedPlay::of(play, rulebook)).collect(),
+        pending: state.pending.iter().map(|action| SavedAction::of(action, rulebook)).collect(),
+        dying: state.dying.iter().map(|dying| (dying.unit, dying.killer, dying.card)).collect(),
+        chain: SavedChain::of(&state.chain, rulebook),
+        causes: SavedCauses::of(&state.causes),
+        engine: engine.snapshot(),
+    };
+    format!("Save{}\n", format::pretty(&save, 2))
+}
+
+fn saved_entity(data: &EntityData, tables: &Tables) -> SavedEntity {
+    let is_status = data.kind == DefinitionKind::Status;
+    SavedEntity {
+        kind: data.kind,
+        id: tables.info(data.graph).id.clone(),
+        owner: if is_status { data.holder() } else { data.owner() },
+        amount: if is_status { data.stacks() } else { data.upgrades() },
+        moves: data.moves,
+        marked: data.mark != Mark::None,
+        gone: !data.alive,
+    }
+}
+
+fn saved_unit(unit: &UnitState, state: &BattleState, names: &Names) -> SavedUnit {
+    let history = Tally::ALL.iter().map(|&tally| {
+        let in_battle = SavedCount::of(unit.tallies.battle[tally as usize]);
+        let before_turn = SavedCount::of(unit.tallies.before_turn[tally as usize]);
+        (tally.name().to_owned(), (in_battle, before_turn))
+    });
+    let zones = names
+        .all(names::ZONE)
+        .enumerate()
+        .map(|(index, zone)| (zone.to_owned(), state.pile(unit.id, Name::from_index(index)).to_vec()));
+    SavedUnit {
+        entity: unit.id,
+        side: unit.side,
+        vital: unit.vital,
+        hp: unit.hp,
+        max_hp: unit.max_hp,
+        full_hp: unit.full_hp,
+        block: unit.block,
+        energy: unit.energy,
+        max_energy: unit.max_energy,
+        draw: unit.draw,
+        card: unit.card,
+        intent: (names.text(names::MOVE, unit.intent).to_owned(), unit.intent_target),
+        last_move: (names.text(names::MOVE, unit.last_move).to_owned(), unit.streak),
+        history: history.filter(|(_, counts)| !is_default(counts)).collect(),
+        zones: zones.filter(|(_, cards)| !cards.is_empty()).collect(),
+    }
+}

@@ -1,0 +1,50 @@
+//! Why each event of the wave happened.
+
+use cardwave_runtime::Entity;
+
+cardwave_runtime::options! {
+    pub(crate) enum Reason { Rule = "rule", Effect = "effect", Cost = "cost", Battle = "battle" }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cause {
+    pub(crate) reason: Reason,
+    /// The card, unit or status whose graph did it.
+    pub(crate) effect: Entity,
+    pub(crate) player: Entity,
+    /// The card or unit that it happened to.
+    pub(crate) subject: Entity,
+    pub(crate) group: CauseGroup,
+}
+
+/// Shared by the events of one kind that one action raised.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct CauseGroup {
+    pub(crate) action: u32,
+    pub(crate) channel: u16,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Causes {
+    pub(crate) all: Vec<Cause>,
+    /// The step that last raised an event.
+    pub(crate) step: u64,
+    /// The number of that step's action.
+    pub(crate) action: u32,
+    /// How many actions have been numbered.
+    pub(crate) actions: u32,
+    /// Why each unit at 0 HP is, since its death may be settled later.
+    pub(crate) downed: Vec<Cause>,
+}
+
+cardwave_runtime::clone_by_fields!(impl for Causes { step, action, actions; all, downed });
+
+impl Causes {
+    pub(crate) fn clear(&mut self) {
+        self.all.clear();
+        self.downed.clear();
+        self.step = 0;
+        self.action = 0;
+        self.actions = 0;
+    }
+}

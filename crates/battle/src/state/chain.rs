@@ -1,0 +1,196 @@
+//! The chain, the triggers that wait for the next, and the uses spent.
+
+use std::ops::Range;
+
+use cardwave_runtime::Entity;
+use serde::{Deserialize, Serialize};
+
+use super::Side;
+use crate::tables::AbilityId;
+
+cardwave_runtime::options! {
+    /// What was negated. Either way the operation is skipped, and costs stay paid.
+    #[derive(Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub enum Negation {
+        /// Nothing is given back.
+        Effect = "effect",
+        /// An oath's use is given back.
+        Activation = "activation"
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    pub(crate) ability: AbilityId,
+    /// Of its parked run.
+    pub(crate) ticket: u32,
+    pub(crate) host: Entity,
+    pub(crate) player: Entity,
+    /// Whether activating it is playing its card.
+    pub(crate) plays: bool,
+    /// An effect played its card, which waits in `resolving` for it.
+    pub(crate) finishes: bool,
+    pub(crate) parameter: i64,
+    pub(crate) stage: LinkStage,
+    /// The cost nodes passed, and the one at hand.
+    pub(crate) costs_reached: usize,
+    pub(crate) negated: Option<Negation>,
+}
+
+/// Something that is to pay for a link. `link` and `cost` are places in the chain and among the ability's costs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pick {
+    pub(crate) link: usize,
+    pub(crate) cost: usize,
+    pub(crate) entity: Entity,
+}
+
+/// A target of the link at this place, with its move counter when it was picked.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LinkTarget {
+    pub(crate) link: usize,
+    pub(crate) entity: Entity,
+    pub(crate) moves: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LinkStage {
+    /// A trigger for the next chain.
+    Waiting,
+    /// A trigger for the chain being built.
+    Due,
+    Gathering,
+    Paying,
+    Ready,
+    Resolving,
+}
+
+/// What an Ability node is to do when its run is taken up.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum ChainRequest {
+    #[default]
+    None,
+    Gather,
+    Pay,
+    /// Ask which of the due triggers goes next.
+    Order,
+    /// Ask for a response.
+    Respond,
+    Resolve,
+}
+
+/// How often an ability with a use limit has been used.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Uses {
+    pub(crate) ability: AbilityId,
+    /// The copy or the player that they count against.
+    pub(crate) user: Entity,
+    pub(crate) count: i64,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Chain {
+    pub(crate) links: Vec<Link>,
+    /// These two are in the order of their links.
+    pub(crate) picks: Vec<Pick>,
+    pub(crate) targets: Vec<LinkTarget>,
+    pub(crate) triggers: Vec<Link>,
+    pub(crate) uses: Vec<Uses>,
+    pub(crate) progress: ChainProgress,
+}
+
+cardwave_runtime::clone_by_fields!(impl for Chain { progress; links, picks, targets, triggers, uses });
+
+/// Where the procedure stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ChainProgress {
+    pub(crate) request: ChainRequest,
+    pub(crate) tickets: u32,
+    pub(crate) responder: Side,
+    pub(crate) passes: u8,
+    pub(crate) is_driven: bool,
+    /// Only while the step that pays is running.
+    pub(crate) is_paying: bool,
+}
+
+impl Chain {
+    pub(crate) fn clear(&mut self) {
+        self.links.clear();
+        self.picks.clear();
+        self.targets.clear();
+        self.triggers.clear();
+        self.uses.clear();
+        self.progress = ChainProgress::default();
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_idle(&self) -> bool {
+        self.links.is_empty() && self.triggers.is_empty()
+    }
+
+    /// Whether a card that an effect is playing has yet to go on a chain.
+    #[inline(always)]
+    pub(crate) fn awaits(&self, card: Entity) -> bool {
+        self.triggers.iter().any(|link| link.finishes && link.host == card)
+    }
+
+    pub(crate) fn link(
+        &mut self,
+        ability: AbilityId,
+        host: Entity,
+        player: Entity,
+        stage: LinkStage,
+    ) -> Link {
+        self.progress.tickets = self.progress.tickets.wrapping_add(1);
+        Link {
+            ability,
+            ticket: self.progress.tickets,
+            host,
+            player,
+            plays: false,
+            finishes: false,
+            parameter: 0,
+            stage,
+            costs_reached: 0,
+            negated: None,
+        }
+    }
+
+    /// The place of the link that a response would answer: the last, unless that is the one being activated or resolved.
+    pub(crate) fn answered(&self, below: usize) -> Option<usize> {
+        self.links[..below].iter().rposition(|link| link.stage == LinkStage::Ready)
+    }
+
+    /// The place of the last link; 0 if there is none.
+    pub(crate) fn top(&self) -> usize {
+        self.links.len().saturating_sub(1)
+    }
+
+    pub(crate) fn picks_of(&self, link: usize) -> &[Pick] {
+        &self.picks[span(&self.picks, link, |pick| pick.link)]
+    }
+
+    pub(crate) fn targets_of(&self, link: usize) -> &[LinkTarget] {
+        &self.targets[self.target_places(link)]
+    }
+
+    pub(crate) fn target_places(&self, link: usize) -> Range<usize> {
+        span(&self.targets, link, |target| target.link)
+    }
+
+    pub(crate) fn take_trigger(&mut self, ticket: u32) -> Option<Link> {
+        self.triggers.iter().position(|link| link.ticket == ticket).map(|place| self.triggers.remove(place))
+    }
+
+    /// Takes off the last link, with its picks and targets.
+    pub(crate) fn pop(&mut self) -> Option<Link> {
+        self.picks.truncate(self.picks.len() - self.picks_of(self.top()).len());
+        self.targets.truncate(self.target_places(self.top()).start);
+        self.links.pop()
+    }
+}
+
+fn span<T>(items: &[T], link: usize, link_of: fn(&T) -> usize) -> Range<usize> {
+    items.partition_point(|item| link_of(item) < link)..items.partition_point(|item| link_of(item) <= link)
+}

@@ -1,0 +1,87 @@
+//! What the battle tells its host.
+
+use cardwave_runtime::Entity;
+
+use super::{DamageKind, Negation, Note, Outcome, Phase};
+
+/// Something that happened in a wave: the battle's own events, log lines, cues, faults and the wave's end.
+pub type Event = cardwave_runtime::Event<GameEvent>;
+
+/// A change to the battle, for a game to show.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum GameEvent {
+    /// It is `unit`'s turn. Turns count from 1.
+    #[non_exhaustive]
+    TurnStarted { turn: i64, unit: Entity },
+    /// The rules have announced a boundary.
+    Phase(Phase),
+    /// `target` may be none. With `replay`, the same play is running once more.
+    #[non_exhaustive]
+    CardPlayed { card: Entity, target: Entity, replay: bool },
+    /// A card that is made comes from no zone, and one that goes out of play goes to none.
+    #[non_exhaustive]
+    CardMoved { card: Entity, from: Option<String>, to: Option<String> },
+    /// It was upgraded or transformed.
+    #[non_exhaustive]
+    CardChanged { card: Entity },
+    /// Everyone may see the card until it moves or is shuffled.
+    #[non_exhaustive]
+    Revealed { card: Entity },
+    /// A permission stopped a draw.
+    #[non_exhaustive]
+    DrawForbidden { unit: Entity, reason: String },
+    /// The cards in one of a unit's zones have a new order.
+    #[non_exhaustive]
+    Shuffled { unit: Entity, zone: String },
+    /// `amount` is after modifiers. What is neither `blocked` nor `lost` was more than the target had.
+    #[non_exhaustive]
+    Damaged { source: Entity, target: Entity, kind: DamageKind, amount: i64, blocked: i64, lost: i64 },
+    /// `amount` is the HP really gained, and never 0.
+    #[non_exhaustive]
+    Healed { target: Entity, amount: i64 },
+    /// `amount` is after modifiers, and never 0.
+    #[non_exhaustive]
+    BlockGained { target: Entity, amount: i64 },
+    /// A stat's base was set or changed. Neither figure includes modifiers.
+    #[non_exhaustive]
+    StatChanged { entity: Entity, stat: String, from: i64, to: i64 },
+    /// From 0 for a new status, and to 0 for one that has gone.
+    #[non_exhaustive]
+    StatusChanged { holder: Entity, status: Entity, from: i64, to: i64 },
+    /// Read the new one with `UnitView::intent`.
+    #[non_exhaustive]
+    IntentChanged { unit: Entity },
+    /// A unit starts to act on its intent.
+    #[non_exhaustive]
+    Acted { unit: Entity },
+    /// A unit has joined the battle since it began.
+    #[non_exhaustive]
+    Summoned { unit: Entity },
+    /// The unit stands in no line now, but can still be read.
+    #[non_exhaustive]
+    Died { unit: Entity },
+    /// A unit left the battle without dying.
+    #[non_exhaustive]
+    Left { unit: Entity },
+    /// A graph raised one of the project's own events. `unit` may be none.
+    #[non_exhaustive]
+    Custom { name: String, unit: Entity, value: i64 },
+    /// An ability has joined the chain; `ability` is its name. Links count from 1.
+    #[non_exhaustive]
+    LinkAdded { link: usize, host: Entity, ability: String },
+    /// Its targets were picked, or redirected.
+    #[non_exhaustive]
+    LinkAimed { link: usize, targets: Vec<Entity> },
+    /// The link's operation will be skipped.
+    #[non_exhaustive]
+    LinkNegated { link: usize, host: Entity, negation: Negation },
+    /// The link takes effect now. A negated one gives no such event.
+    #[non_exhaustive]
+    LinkResolving { link: usize, host: Entity },
+    /// The battle is decided. More events may follow before the wave ends.
+    Ended(Outcome),
+    /// Only from `Battle::run_traced`.
+    #[doc(hidden)]
+    Note(Note),
+}

@@ -1,0 +1,133 @@
+//! A battle's state: flat tables of plain values. The rules that change it are in `rules`.
+
+mod causes;
+mod chain;
+mod dice;
+mod entities;
+mod events;
+mod notes;
+mod overrides;
+mod pending;
+mod pile;
+mod piles;
+mod play;
+pub(crate) mod signal;
+mod tallies;
+mod turn;
+mod units;
+
+use cardwave_runtime::{Entity, GraphId, Listening};
+
+use crate::tables::{NO_GRAPH, Tables};
+pub(crate) use causes::{Cause, CauseGroup, Causes, Reason};
+pub use chain::Negation;
+pub(crate) use chain::{Chain, ChainProgress, ChainRequest, Link, LinkStage, LinkTarget, Pick, Uses};
+pub(crate) use dice::Streams;
+pub use dice::{Dice, Stream};
+pub(crate) use entities::{EntityData, Mark};
+pub use events::{Event, GameEvent};
+pub use notes::{Explanation, Modifier, Note, Stage};
+pub(crate) use overrides::{Overrides, Property};
+pub use pending::DamageKind;
+pub(crate) use pending::{ActionKind, MoveMode, PendingAction, Spot};
+use piles::Piles;
+pub(crate) use play::Play;
+pub use signal::Phase;
+pub(crate) use tallies::{Count, Tallies, Tally};
+pub use turn::Outcome;
+pub(crate) use turn::Turn;
+pub use units::Side;
+pub(crate) use units::{Dying, UnitState};
+
+/// The world that battle graphs run on.
+#[derive(Debug)]
+pub struct BattleState {
+    pub(crate) entities: Vec<EntityData>,
+    pub(crate) units: Vec<UnitState>,
+    /// Each side's living units, in the order that they stand.
+    pub(crate) lines: [Vec<Entity>; 2],
+    pub(crate) piles: Piles,
+    pub(crate) overrides: Overrides,
+    /// The statuses that decay or expire, oldest first. Some may have gone.
+    pub(crate) ageing: Vec<Entity>,
+    pub(crate) played_this_turn: Vec<Entity>,
+    pub(crate) plays: Vec<Play>,
+    pub(crate) pending: Vec<PendingAction>,
+    /// Units at 0 HP whose deaths are not settled.
+    pub(crate) dying: Vec<Dying>,
+    pub(crate) chain: Chain,
+    pub(crate) causes: Causes,
+    pub(crate) dice: Streams,
+    pub(crate) turn: Turn,
+    pub(crate) encounter: GraphId,
+}
+
+cardwave_runtime::clone_by_fields!(impl for BattleState {
+    entities, units, lines, piles, overrides, chain, causes, dice, turn, encounter;
+    ageing, played_this_turn, plays, pending, dying
+});
+
+impl BattleState {
+    pub(crate) fn new(tables: &Tables) -> Self {
+        let mut piles = Piles::default();
+        piles.reset(tables.zones.len());
+        Self {
+            entities: Vec::new(),
+            units: Vec::new(),
+            lines: Default::default(),
+            piles,
+            overrides: Overrides::default(),
+            ageing: Vec::new(),
+            played_this_turn: Vec::new(),
+            plays: Vec::new(),
+            pending: Vec::new(),
+            dying: Vec::new(),
+            chain: Default::default(),
+            causes: Default::default(),
+            dice: Streams::new(0),
+            turn: Turn::default(),
+            encounter: NO_GRAPH,
+        }
+    }
+
+    /// Empties the state for a new battle, keeping its buffers.
+    pub(crate) fn reset(&mut self, tables: &Tables, seed: u64, encounter: GraphId) {
+        self.entities.clear();
+        self.units.clear();
+        for line in &mut self.lines {
+            line.clear();
+        }
+        self.piles.reset(tables.zones.len());
+        self.overrides.clear();
+        self.ageing.clear();
+        self.played_this_turn.clear();
+        self.plays.clear();
+        self.pending.clear();
+        self.dying.clear();
+        self.chain.clear();
+        self.causes.clear();
+        self.dice = Streams::new(seed);
+        self.turn = Turn::default();
+        self.encounter = encounter;
+    }
+
+    /// The stream for a roll made by `host`'s graph.
+    #[inline]
+    pub(crate) fn dice_for(&mut self, host: Entity) -> &mut Dice {
+        if self.unit(host).is_some_and(|unit| unit.side == Side::Enemy) {
+            &mut self.dice.enemies
+        } else {
+            &mut self.dice.effects
+        }
+    }
+
+    /// The rules and the encounter, which listen on nobody's behalf.
+    pub(crate) fn global_listeners(&self, tables: &Tables) -> [Listening; 2] {
+        [tables.rules, self.encounter].map(|graph| Listening {
+            graph,
+            host: Entity::NONE,
+            anchor: Entity::NONE,
+            owner: Entity::NONE,
+        })
+    }
+}

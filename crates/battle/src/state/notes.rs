@@ -1,0 +1,50 @@
+//! What a traced wave tells a debugger about its figures.
+
+use cardwave_runtime::{Decimal, Entity, NodeId};
+
+cardwave_runtime::options! {
+    /// What a modifier does, in the order that they apply.
+    #[non_exhaustive]
+    pub enum Stage { Add = "add", Multiply = "multiply", Set = "set", AtMost = "at_most", AtLeast = "at_least" }
+}
+
+/// A figure, its base, and each modifier on the way, in the order of their stages.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Explanation {
+    pub base: i64,
+    pub modifiers: Vec<Modifier>,
+    pub result: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Modifier {
+    pub stage: Stage,
+    pub value: Decimal,
+    /// The status, card or unit whose graph holds it; none for the rules.
+    pub host: Entity,
+    pub node: NodeId,
+}
+
+/// How a damage, block, healing or status action came to its figure. `action` is the same in all notes on one target.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Note {
+    Weighed {
+        action: usize,
+        explanation: Box<Explanation>,
+    },
+    /// The step that is running cancelled, edited or redirected it.
+    Replaced {
+        action: usize,
+        host: Entity,
+        amount: i64,
+        target: Entity,
+        cancelled: bool,
+    },
+    /// The next event is its result.
+    Landing {
+        action: usize,
+    },
+}

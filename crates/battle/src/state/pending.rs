@@ -1,0 +1,131 @@
+//! Actions that are about to happen.
+
+use cardwave_runtime::{Entity, Name};
+use serde::{Deserialize, Serialize};
+
+use super::BattleState;
+use super::signal::Signal;
+
+cardwave_runtime::options! {
+    /// A way of doing damage.
+    #[derive(Serialize, Deserialize)]
+    #[non_exhaustive]
+    pub enum DamageKind {
+        /// Block absorbs it, and attack modifiers and triggers apply.
+        Attack = "attack",
+        /// Block absorbs it, but attack modifiers and triggers ignore it.
+        Plain = "plain",
+        /// Skips block too.
+        HpLoss = "hp_loss",
+    }
+}
+
+cardwave_runtime::options! {
+    /// Where in a zone a card arrives.
+    pub(crate) enum Spot { Bottom = "bottom", Top = "top", Middle = "middle", Random = "random" }
+}
+
+/// How a card moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct MoveMode {
+    pub(crate) spot: Spot,
+    pub(crate) drawn: bool,
+    /// Fires no trigger and no replacement.
+    pub(crate) silent: bool,
+}
+
+impl MoveMode {
+    pub(crate) const PLAIN: Self = Self { spot: Spot::Bottom, drawn: false, silent: false };
+    pub(crate) const SILENT: Self = Self { silent: true, ..Self::PLAIN };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ActionKind {
+    Damage(DamageKind),
+    Heal,
+    Block,
+    Status,
+    Move(MoveMode),
+    Death,
+}
+
+impl ActionKind {
+    #[inline]
+    pub(crate) fn signal(self) -> Signal {
+        match self {
+            Self::Damage(_) => Signal::BeforeDamage,
+            Self::Heal => Signal::BeforeHeal,
+            Self::Block => Signal::BeforeBlock,
+            Self::Status => Signal::BeforeStatus,
+            Self::Move(_) => Signal::BeforeMove,
+            Self::Death => Signal::BeforeDeath,
+        }
+    }
+}
+
+/// One action on one target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PendingAction {
+    pub(crate) action_kind: ActionKind,
+    pub(crate) ticket: u32,
+    /// Shared by the targets of one action.
+    pub(crate) batch: u32,
+    pub(crate) source: Entity,
+    /// For a move, the unit whose zone the card goes to.
+    pub(crate) target: Entity,
+    pub(crate) card: Entity,
+    /// What a replacement reads as the action's amount. For a move, that is the card's move counter.
+    pub(crate) amount: i64,
+    /// The status, or the zone moved to.
+    pub(crate) name: Name,
+    pub(crate) cancelled: bool,
+}
+
+impl PendingAction {
+    #[inline]
+    pub(crate) fn new(action_kind: ActionKind, source: Entity, card: Entity, amount: i64) -> Self {
+        Self {
+            action_kind,
+            ticket: 0,
+            batch: 0,
+            source,
+            target: Entity::NONE,
+            card,
+            amount,
+            name: Name::NONE,
+            cancelled: false,
+        }
+    }
+}
+
+impl BattleState {
+    #[inline]
+    pub(crate) fn next_ticket(&mut self) -> u32 {
+        self.turn.tickets = self.turn.tickets.wrapping_add(1).max(1);
+        self.turn.tickets
+    }
+
+    pub(crate) fn pending_mut(&mut self, ticket: u32) -> Option<&mut PendingAction> {
+        self.pending.iter_mut().rfind(|pending| pending.ticket == ticket)
+    }
+
+    #[inline]
+    pub(crate) fn drop_pending(&mut self, places: std::ops::Range<usize>) {
+        if places.end == self.pending.len() {
+            self.pending.truncate(places.start);
+        } else {
+            self.pending.drain(places);
+        }
+    }
+
+    /// Where the actions of a batch stand. They are together, and almost always last.
+    #[inline]
+    pub(crate) fn batch(&self, batch: u32) -> std::ops::Range<usize> {
+        let end = self.pending.iter().rposition(|pending| pending.batch == batch).map_or(0, |last| last + 1);
+        let start = self.pending[..end]
+            .iter()
+            .rposition(|pending| pending.batch != batch)
+            .map_or(0, |before| before + 1);
+        start..end
+    }
+}

@@ -1,0 +1,183 @@
+//! The cards of one zone. Working near either end costs the same however many there are.
+
+use std::ops::{Deref, DerefMut};
+
+use cardwave_runtime::{Entity, rarely};
+
+/// Up to so many cards, moving them all is cheaper than keeping track of a gap.
+const SHORT: usize = 128;
+
+/// Reads as a slice, top card first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Pile {
+    slots: Vec<Entity>,
+    /// The slots before this are a gap, which only a long pile opens.
+    top: usize,
+}
+
+impl Deref for Pile {
+    type Target = [Entity];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Entity] {
+        self.slots.get(self.top..).unwrap_or_else(|| rarely(&[][..]))
+    }
+}
+
+impl DerefMut for Pile {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [Entity] {
+        &mut self.slots[self.top..]
+    }
+}
+
+impl Pile {
+    #[inline]
+    pub(super) fn clear(&mut self) {
+        self.slots.clear();
+        self.top = 0;
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&mut self, card: Entity) {
+        self.slots.push(card);
+    }
+
+    #[inline]
+    pub(crate) fn extend(&mut self, cards: impl Iterator<Item = Entity>) {
+        self.slots.extend(cards);
+    }
+
+    #[inline(always)]
+    pub(super) fn extend_from_slice(&mut self, cards: &[Entity]) {
+        self.slots.extend_from_slice(cards);
+    }
+
+    pub(crate) fn insert(&mut self, place: usize, card: Entity) {
+        let size = self.len();
+        if size <= SHORT || place >= size / 2 {
+            return self.slots.insert(self.top + place, card);
+        }
+        if self.top == 0 {
+            self.slots.splice(..0, std::iter::repeat_n(Entity::NONE, size));
+            self.top = size;
+        }
+        self.top -= 1;
+        self.copy_within(1..=place, 0);
+        self[place] = card;
+    }
+
+    /// Takes a card out. False if it is not here.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, card: Entity) -> bool {
+        if self.last() == Some(&card) {
+            self.slots.pop();
+            return true;
+        }
+        if self.len() > SHORT {
+            return self.take_from_long(card);
+        }
+        let Some(place) = self.iter().position(|&other| other == card) else { return false };
+        self.close_upwards(self.top + place, 1);
+        true
+    }
+
+    #[cold]
+    fn take_from_long(&mut self, card: Entity) -> bool {
+        let size = self.len();
+        let mut from_both_ends = (0..size.div_ceil(2)).flat_map(|depth| [depth, size - 1 - depth]);
+        let Some(place) = from_both_ends.find(|&place| self[place] == card) else { return false };
+        self.remove(place, 1);
+        true
+    }
+
+    /// Takes out `count` cards from `first` on.
+    #[inline(always)]
+    pub(super) fn remove(&mut self, first: usize, count: usize) {
+        if self.slots.len() > SHORT {
+            self.remove_from_long(first, count);
+        } else {
+            self.close_upwards(self.top + first, count);
+        }
+    }
+
+    #[cold]
+    fn remove_from_long(&mut self, first: usize, count: usize) {
+        let below = self.len() - first - count;
+        if below <= first {
+            return self.close_upwards(self.top + first, count);
+        }
+        self.copy_within(..first, count);
+        self.top += count;
+        // Cards that leave at the top and come back at the bottom must not make the buffer grow for ever.
+        if self.top > 2 * self.len() {
+            self.slots.drain(..self.top);
+            self.top = 0;
+        }
+    }
+
+    /// Fills `count` slots with the cards below them.
+    #[inline(always)]
+    fn close_upwards(&mut self, slot: usize, count: usize) {
+        match &mut self.slots[slot..] {
+            rest if rest.len() <= count => {}
+            // A card from a hand, for which a call to copy the rest would cost more than the copying.
+            [gap, next] if count == 1 => *gap = *next,
+            rest => rest.copy_within(count.., 0),
+        }
+        self.slots.truncate(self.slots.len() - count);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::{Dice, Stream};
+
+    #[test]
+    fn a_pile_holds_what_a_plain_list_would() {
+        let mut dice = Dice::new(1, Stream::Shuffles);
+        let mut pile = Pile::default();
+        let mut list = Vec::new();
+        let mut longest = 0;
+        for step in 0..60_000 {
+            let card = Entity::from_index(step);
+            let place = [0, list.len(), dice.below(list.len() + 1)][dice.below(3)];
+            // It grows and shrinks by turns, through the size at which it changes its ways.
+            let is_growing = step / 3_000 % 2 == 0;
+            match dice.below(if is_growing { 8 } else { 3 }) {
+                0 => {
+                    let count = dice.below(4).min(list.len() - place);
+                    pile.remove(place, count);
+                    list.drain(place..place + count);
+                }
+                1 if !list.is_empty() => assert!(pile.take(list.remove(place.min(list.len() - 1)))),
+                1 => assert!(!pile.take(Entity::NONE)),
+                2 if !is_growing => assert!(!pile.take(card)),
+                2 => {
+                    pile.push(card);
+                    list.push(card);
+                }
+                _ => {
+                    pile.insert(place, card);
+                    list.insert(place, card);
+                }
+            }
+            assert_eq!(*pile, *list, "at step {step}");
+            longest = longest.max(list.len());
+        }
+        assert!(longest > 4 * SHORT);
+    }
+
+    #[test]
+    fn cycling_a_long_pile_does_not_grow_its_buffer() {
+        let mut pile = Pile::default();
+        pile.extend((0..1_000).map(Entity::from_index));
+        for _ in 0..50_000 {
+            let card = pile[0];
+            pile.remove(0, 1);
+            pile.push(card);
+        }
+        assert!(pile.slots.len() <= 3_000 && pile.len() == 1_000);
+    }
+}

@@ -1,0 +1,133 @@
+use cardwave_runtime::{Entity, Name, rarely};
+
+use super::Mark;
+use super::pile::Pile;
+
+/// Every unit's zones, top card first. Buffers outlive a battle, so that the next does not allocate.
+#[derive(Debug, Default)]
+pub(crate) struct Piles {
+    /// A unit's zones stand together. Those of units that are not there are empty.
+    all: Vec<Pile>,
+    zones: usize,
+}
+
+impl Clone for Piles {
+    fn clone(&self) -> Self {
+        Self { all: self.all.clone(), zones: self.zones }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.zones = source.zones;
+        if self.all.len() < source.all.len() {
+            self.all.resize_with(source.all.len(), Pile::default);
+        }
+        let (shared, spare) = self.all.split_at_mut(source.all.len());
+        for (pile, original) in shared.iter_mut().zip(&source.all) {
+            pile.clear();
+            if !original.is_empty() {
+                pile.extend_from_slice(original);
+            }
+        }
+        for pile in spare {
+            pile.clear();
+        }
+    }
+}
+
+impl Piles {
+    pub(crate) fn reset(&mut self, zones: usize) {
+        self.zones = zones;
+        for pile in &mut self.all {
+            pile.clear();
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, unit: u32, zone: Name) -> &[Entity] {
+        self.index(unit, zone)
+            .and_then(|index| self.all.get(index))
+            .map_or_else(|| rarely(&[][..]), |pile| &**pile)
+    }
+
+    #[inline(always)]
+    pub(super) fn get_mut(&mut self, unit: u32, zone: Name) -> Option<&mut Pile> {
+        let index = self.index(unit, zone)?;
+        self.all.get_mut(index)
+    }
+
+    #[inline(always)]
+    fn pair(&mut self, unit: u32, from: Name, to: Name) -> Option<[&mut Pile; 2]> {
+        let indices = [self.index(unit, from)?, self.index(unit, to)?];
+        self.all.get_disjoint_mut(indices).ok()
+    }
+
+    /// Makes sure that so many units have their zones.
+    pub(crate) fn provide(&mut self, units: usize) {
+        self.all.resize_with(self.all.len().max(units * self.zones), Pile::default);
+    }
+
+    #[inline(always)]
+    fn index(&self, unit: u32, zone: Name) -> Option<usize> {
+        (zone.index() < self.zones)
+            .then(|| usize::try_from(u64::from(unit) * self.zones as u64 + zone.index() as u64).ok())?
+    }
+}
+
+impl super::EntityData {
+    #[inline(always)]
+    fn arrive_in(&mut self, zone: Name) {
+        self.zone = zone;
+        self.moves = self.moves.wrapping_add(1);
+        self.mark = Mark::None;
+    }
+}
+
+impl super::BattleState {
+    #[inline(always)]
+    pub(crate) fn pile(&self, unit: Entity, zone: Name) -> &[Entity] {
+        self.piles.get(self.entity(unit).unit, zone)
+    }
+
+    #[inline(always)]
+    pub(crate) fn pile_mut(&mut self, unit: Entity, zone: Name) -> Option<&mut Pile> {
+        self.piles.get_mut(self.entity(unit).unit, zone)
+    }
+
+    /// Moves `count` cards from `first` on to the bottom of another zone of the same unit.
+    #[inline(always)]
+    pub(crate) fn transfer(&mut self, unit: Entity, (from, to): (Name, Name), first: usize, count: usize) {
+        let unit = self.entity(unit).unit;
+        let Some([source, destination]) = self.piles.pair(unit, from, to) else { return };
+        let entities = &mut self.entities[..];
+        let cards = &source[first..first + count];
+        for &card in cards {
+            entities[card.index()].arrive_in(to);
+        }
+        match *cards {
+            [card] => destination.push(card),
+            _ => destination.extend_from_slice(cards),
+        }
+        source.remove(first, count);
+    }
+
+    /// Moves one card in the same way. False if it is not in that zone.
+    #[inline(always)]
+    pub(crate) fn transfer_card(&mut self, unit: Entity, (from, to): (Name, Name), card: Entity) -> bool {
+        let unit = self.entity(unit).unit;
+        let Some([source, destination]) = self.piles.pair(unit, from, to) else { return false };
+        if !source.take(card) {
+            return false;
+        }
+        destination.push(card);
+        self.entities[card.index()].arrive_in(to);
+        true
+    }
+
+    pub(crate) fn shuffle(&mut self, unit: Entity, zone: Name) {
+        let Some(pile) = self.piles.get_mut(self.entity(unit).unit, zone) else { return };
+        self.dice.shuffles.shuffle(&mut pile[..]);
+        for card in pile.iter() {
+            self.entities[card.index()].mark = Mark::None;
+        }
+    }
+}

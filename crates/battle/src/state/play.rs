@@ -1,0 +1,44 @@
+//! The cards that are being played.
+
+use cardwave_runtime::{Entity, Name};
+
+use super::BattleState;
+
+/// A card that is being played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Play {
+    pub(crate) card: Entity,
+    pub(crate) target: Entity,
+    pub(crate) free: bool,
+    pub(crate) any_target: bool,
+    /// The energy that an X card counts, or that another card cost.
+    pub(crate) energy: i64,
+    pub(crate) is_replay: bool,
+    /// Replays still to come.
+    pub(crate) replays: u32,
+    /// Where it ends, if not where its tags send it.
+    pub(crate) destination: Option<Name>,
+}
+
+impl Play {
+    #[inline]
+    pub(crate) fn new(card: Entity, target: Entity) -> Self {
+        Self {
+            card,
+            target,
+            free: false,
+            any_target: false,
+            energy: 0,
+            is_replay: false,
+            replays: 0,
+            destination: None,
+        }
+    }
+}
+
+impl BattleState {
+    #[inline]
+    pub(crate) fn play_of(&mut self, card: Entity) -> Option<&mut Play> {
+        self.plays.iter_mut().rfind(|play| play.card == card)
+    }
+}

@@ -1,0 +1,42 @@
+//! Where the battle stands.
+
+use cardwave_runtime::Entity;
+use serde::{Deserialize, Serialize};
+
+use super::Phase;
+
+/// How a battle ended, from the player's side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The enemy's side has lost a vital unit, or all its units.
+    Win,
+    /// The same for the player's side. If both fall at once, the player loses.
+    Loss,
+    /// The rules themselves met the step limit.
+    Fault,
+}
+
+/// The turn, and what is to happen when the wave is quiet.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Turn {
+    pub(crate) number: i64,
+    /// Whose turn it is.
+    pub(crate) active: Entity,
+    /// The last one announced.
+    pub(crate) phase: Option<Phase>,
+    pub(crate) outcome: Option<Outcome>,
+    /// Whose turn starts when the wave is quiet.
+    pub(crate) starting: Option<Entity>,
+    /// An effect has asked for the turn to end.
+    pub(crate) ending: bool,
+    /// The last ticket given to a pending action in this wave.
+    pub(crate) tickets: u32,
+    /// Some unit's max HP is being modified.
+    pub(crate) has_auras: bool,
+    pub(crate) deaths_queued: bool,
+    /// Only while a game's event is being raised: its place in the tables, and whom it is for.
+    pub(crate) raising: (u32, Entity),
+    /// Whether each side has lost a vital unit.
+    pub(crate) fallen: [bool; 2],
+}

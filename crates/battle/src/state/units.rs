@@ -1,0 +1,126 @@
+//! What only units have, and the lines that they stand in.
+
+use cardwave_runtime::{Context, Entity, Name};
+use serde::{Deserialize, Serialize};
+
+use super::signal::context;
+use super::{BattleState, Tallies, Tally};
+use crate::definition::DefinitionKind;
+
+/// One of a battle's two sides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Side {
+    /// The player and its allies.
+    #[default]
+    Player,
+    /// Their opponents, whether graphs or a second player lead them.
+    Enemy,
+}
+
+impl Side {
+    /// The side that it fights.
+    #[inline]
+    pub fn other(self) -> Self {
+        if self == Self::Player { Self::Enemy } else { Self::Player }
+    }
+}
+
+/// What only a unit has.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct UnitState {
+    pub(crate) id: Entity,
+    pub(crate) side: Side,
+    pub(crate) vital: bool,
+    pub(crate) hp: i64,
+    pub(crate) block: i64,
+    pub(crate) energy: i64,
+    /// These three are before modifiers.
+    pub(crate) max_hp: i64,
+    pub(crate) max_energy: i64,
+    pub(crate) draw: i64,
+    /// The max HP, with modifiers, that `hp` was last brought in line with.
+    pub(crate) full_hp: i64,
+    pub(crate) intent: Name,
+    pub(crate) intent_target: Entity,
+    pub(crate) last_move: Name,
+    /// How many times running it has made `last_move`.
+    pub(crate) streak: i64,
+    /// The card that a summon stands for.
+    pub(crate) card: Entity,
+    pub(crate) tallies: Tallies,
+}
+
+/// A unit at 0 HP whose death is not settled.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Dying {
+    pub(crate) unit: Entity,
+    pub(crate) killer: Entity,
+    /// The card that did it, if any.
+    pub(crate) card: Entity,
+}
+
+impl BattleState {
+    #[inline(always)]
+    pub(crate) fn unit(&self, entity: Entity) -> Option<&UnitState> {
+        self.units.get(self.entity(entity).unit as usize)
+    }
+
+    #[inline(always)]
+    pub(crate) fn unit_mut(&mut self, entity: Entity) -> Option<&mut UnitState> {
+        let index = self.entity(entity).unit as usize;
+        self.units.get_mut(index)
+    }
+
+    #[inline]
+    pub(crate) fn living(&self, side: Side) -> impl Iterator<Item = Entity> + Clone {
+        self.lines[side as usize].iter().copied()
+    }
+
+    /// The first vital unit of a side, or else its first.
+    #[inline(always)]
+    pub(crate) fn leader(&self, side: Side) -> Entity {
+        match self.lines[side as usize][..] {
+            [] => Entity::NONE,
+            [only] => only,
+            [first, ..] => self.first_vital(side).unwrap_or(first),
+        }
+    }
+
+    #[inline(never)]
+    fn first_vital(&self, side: Side) -> Option<Entity> {
+        self.living(side).find(|&unit| self.unit(unit).is_some_and(|unit| unit.vital))
+    }
+
+    #[inline(always)]
+    pub(crate) fn tally(&mut self, unit: Entity, tally: Tally, amount: i64) {
+        if let Some(unit) = self.unit_mut(unit) {
+            unit.tallies.add(tally, amount);
+        }
+    }
+
+    /// Whether a unit is at 0 HP and has not died yet.
+    pub(crate) fn is_down(&self, unit: Entity) -> bool {
+        self.entity(unit).alive && self.unit(unit).is_some_and(|unit| unit.hp == 0)
+    }
+
+    /// Who decides and pays for an entity's abilities. A summon's are its summoner's.
+    pub(crate) fn controller_of(&self, host: Entity) -> Entity {
+        let unit = self.unit_of(host);
+        let is_card = self.entity(self.anchor(host)).kind == DefinitionKind::Card;
+        match self.unit(unit) {
+            Some(own) if is_card || own.vital => unit,
+            Some(own) if !own.card.is_none() => self.entity(own.card).owner(),
+            _ => self.leader(self.side(unit)),
+        }
+    }
+
+    /// The context that a played or activated ability starts with.
+    pub(crate) fn context_of(&self, host: Entity) -> Context {
+        let unit = self.unit_of(host);
+        let anchor = self.anchor(host);
+        Context {
+            host,
+            ..context(unit, Entity::NONE, self.unit(anchor).map_or(anchor, |unit| unit.card), [0; 3])
+        }
+    }
+}

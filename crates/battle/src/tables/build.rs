@@ -1,0 +1,147 @@
+//! Builds the tables from definitions that have passed the checker.
+
+use cardwave_runtime::{GraphId, Name, Schema};
+
+use super::names::DISCARD;
+use super::{CardInfo, Info, NO_GRAPH, StatusInfo, Tables, UnitInfo, ZoneInfo, names};
+use crate::definition::{
+    Cost, Deck, Definition, DefinitionKind, Project, Visibility, rules_in_force, split_upgrades,
+};
+
+impl Tables {
+    /// `all` has passed the checker, and a definition's place in it is its graph's id.
+    pub(crate) fn new(project: &Project, all: &[&Definition], schema: &Schema) -> Self {
+        let mut tables = Self {
+            project_name: project.name.clone(),
+            names: schema.names.clone(),
+            zones: Vec::new(),
+            destinations: Vec::new(),
+            rules: NO_GRAPH,
+            player: NO_GRAPH,
+            deaths: project.deaths,
+
+            infos: Vec::new(),
+            prices: Vec::new(),
+            graphs: Default::default(),
+            blank: Info::default(),
+        };
+        for (index, definition) in all.iter().enumerate() {
+            tables.graphs[definition.kind() as usize].push(GraphId::new(index));
+        }
+
+        tables.infos = all.iter().map(|definition| tables.describe(definition)).collect();
+        let price = |cost| match cost {
+            Cost::Energy(energy) => energy.unsigned_abs(),
+            Cost::X => 0,
+            Cost::Unplayable => u64::MAX,
+        };
+        tables.prices =
+            tables.infos.iter().map(|info| [info.card.cost, info.card.upgraded_cost].map(price)).collect();
+        if let Some((index, rules)) = rules_in_force(project, all) {
+            let zone = |name: &str| tables.name(names::ZONE, name);
+            let zones = tables.names.all(names::ZONE).map(|name| {
+                let own = rules.zones.get(name).cloned().unwrap_or_default();
+                ZoneInfo {
+                    capacity: own.capacity.unwrap_or(usize::MAX),
+                    overflow: zone(&own.overflow),
+                    seen_by: own.seen_by.unwrap_or(Visibility::usual_for(name)),
+                }
+            });
+            let destinations =
+                rules.destinations.iter().map(|(tag, to)| (tables.name(names::TAG, tag), zone(to)));
+            let destinations = destinations.collect();
+            tables.zones = zones.collect();
+            tables.destinations = destinations;
+            for place in 0..tables.infos.len() {
+                tables.infos[place].card.destination =
+                    tables.destination(|tag| tables.infos[place].has_tag(tag));
+            }
+            tables.rules = GraphId::new(index);
+            tables.player = tables.graph(DefinitionKind::Unit, &rules.player);
+        }
+        tables
+    }
+
+    fn name(&self, kind: &str, name: &str) -> Name {
+        self.names.find(kind, name).unwrap_or_default()
+    }
+
+    fn graph(&self, kind: DefinitionKind, id: &str) -> GraphId {
+        self.named(kind, self.name(kind.as_str(), id))
+    }
+
+    fn deck(&self, deck: &Deck) -> Vec<(GraphId, i64, usize)> {
+        let cards = deck.iter().map(|(card, &count)| (split_upgrades(card), count));
+        cards.map(|((id, upgrades), count)| (self.graph(DefinitionKind::Card, id), upgrades, count)).collect()
+    }
+
+    fn describe(&self, definition: &Definition) -> Info {
+        let mut info = Info {
+            kind: definition.kind(),
+            name: self.name(definition.kind().as_str(), definition.id()),
+            id: definition.id().to_owned(),
+            title: definition.title().to_owned(),
+            text: definition.text().to_owned(),
+            ..Info::default()
+        };
+        if let Some(entity_fields) = definition.entity_fields() {
+            info.art = entity_fields.art.to_owned();
+            info.tags = entity_fields.tags.iter().map(|tag| self.name(names::TAG, tag)).collect();
+            info.tag_bits = info.tags.iter().fold(0, |bits, tag| bits | 1 << (tag.index() % 64));
+            info.stats = entity_fields
+                .stats
+                .iter()
+                .map(|(stat, &value)| (self.name(names::STAT, stat), value))
+                .collect();
+        }
+        match definition {
+            Definition::Card(card) => {
+                info.card = CardInfo {
+                    cost: card.cost,
+                    upgraded_cost: card.upgraded_cost.map_or(card.cost, Cost::Energy),
+                    max_upgrades: card.max_upgrades,
+                    destination: DISCARD,
+                    target: card.target,
+                };
+            }
+            Definition::Status(status) => {
+                let most = status.cap.unwrap_or(i64::MAX);
+                info.status = StatusInfo {
+                    debuff: status.debuff,
+                    stacking: status.stacking,
+                    least: if status.negative { -most } else { 0 },
+                    most,
+                    decays: status.decays,
+                    expires: status.expires,
+                    grace: status.grace,
+                };
+            }
+            Definition::Unit(unit) => {
+                info.deck = self.deck(&unit.deck);
+                info.unit = UnitInfo {
+                    hp: (unit.hp, unit.hp_up_to.unwrap_or(unit.hp)),
+                    energy: unit.energy,
+                    draw: unit.draw,
+                    vital: unit.vital,
+                    statuses: unit
+                        .statuses
+                        .iter()
+                        .map(|(id, &stacks)| (self.graph(DefinitionKind::Status, id), stacks))
+                        .collect(),
+                    moves: unit
+                        .moves
+                        .iter()
+                        .map(|(name, shown)| (self.name(names::MOVE, name), shown.clone()))
+                        .collect(),
+                };
+            }
+            Definition::Encounter(encounter) => {
+                info.deck = self.deck(&encounter.deck);
+                info.sides = [&encounter.allies, &encounter.enemies]
+                    .map(|units| units.iter().map(|id| self.graph(DefinitionKind::Unit, id)).collect());
+            }
+            Definition::Function(_) | Definition::Rules(_) | Definition::Catalogue(_) => {}
+        }
+        info
+    }
+}

@@ -1,0 +1,33 @@
+//! The battle's types and kinds of name, and the names that every project has.
+
+use cardwave_runtime::{Name, Type};
+
+pub(crate) const UNIT: Type = Type::entity("unit");
+pub(crate) const CARD: Type = Type::entity("card");
+pub(crate) const STATUS: Type = Type::entity("status");
+
+pub(crate) const ZONE: &str = "zone";
+pub(crate) const STAT: &str = "stat";
+pub(crate) const TAG: &str = "tag";
+pub(crate) const EVENT: &str = "event";
+pub(crate) const NUMBER: &str = "number";
+pub(crate) const ABILITY: &str = "ability";
+pub(crate) const CATEGORY: &str = "category";
+pub(crate) const MOVE: &str = "move";
+
+pub(crate) const BUILT_IN_ZONES: &[&str] = &["deck", "hand", "discard", "removed", "resolving", "field"];
+pub(crate) const DECK: Name = Name::from_index(0);
+pub(crate) const HAND: Name = Name::from_index(1);
+pub(crate) const DISCARD: Name = Name::from_index(2);
+pub(crate) const REMOVED: Name = Name::from_index(3);
+pub(crate) const RESOLVING: Name = Name::from_index(4);
+pub(crate) const FIELD: Name = Name::from_index(5);
+
+pub(crate) const BUILT_IN_STATS: &[&str] = &["hp", "block", "energy", "max_hp", "max_energy", "draw", "cost"];
+pub(crate) const HP: Name = Name::from_index(0);
+pub(crate) const BLOCK: Name = Name::from_index(1);
+pub(crate) const ENERGY: Name = Name::from_index(2);
+pub(crate) const MAX_HP: Name = Name::from_index(3);
+pub(crate) const MAX_ENERGY: Name = Name::from_index(4);
+pub(crate) const DRAW: Name = Name::from_index(5);
+pub(crate) const COST: Name = Name::from_index(6);

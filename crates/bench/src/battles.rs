@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use cardwave_battle::{Battle, Content, Setup};
 use cardwave_workbench::lab::{Plan, Player, Progress, simulate};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Lineup, parse_roster};
 
@@ -56,7 +57,8 @@ pub fn work(row: usize, unused_cards: usize) -> Result<Work> {
 }
 
 pub fn duel_work() -> Result<Work> {
-    let files = ProjectFiles::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs/duel"))?;
+    let files =
+        ProjectFiles::open(native(), &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs/duel"))?;
     playing(Lineup::default().setup(&files.check().content.context("the duel has errors")?)?)
 }
 
@@ -102,9 +104,9 @@ pub fn unused(meter: Meter) -> Result<()> {
 pub fn threads() -> Result<()> {
     let plan = Plan::new(setup(TYPICAL, 0)?, 20_000, 1);
     let on = |threads| {
-        let plan = Plan { threads, ..plan.clone() };
+        let plan = Plan { threads: Some(threads), ..plan.clone() };
         move || {
-            let (time, reports) = timed(|| simulate(&plan, &Progress::default()));
+            let (time, reports) = timed(|| simulate(&*native().tasks, &plan, &Progress::default()));
             Ok(reports.map(|_| time.as_secs_f64() * 1e3)?)
         }
     };

@@ -2,6 +2,7 @@
 
 use anyhow::{Result, ensure};
 use cardwave_battle::Content;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 use serde::{Deserialize, Serialize};
 
@@ -100,7 +101,7 @@ pub fn work(many: Many, size: usize) -> Result<Work> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(file.path(), bundle)?;
     Ok(Box::new(move |_| {
-        let found = ProjectFiles::open(file.path())?.check().diagnostics;
+        let found = ProjectFiles::open(native(), file.path())?.check().diagnostics;
         // Finding suggestions is the costly part, so a run that skipped them would measure nothing.
         let suggested = found.iter().filter(|it| it.problem.mend.starts_with("did you mean")).count();
         ensure!(suggested == size, "{suggested} of {size} typos got a suggestion");

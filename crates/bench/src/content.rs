@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use cardwave_battle::{Awaiting, Battle, Content, Entity, Setup, Side};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{ProjectFiles, bundle_text};
 
 /// More than any benchmark deals.
@@ -9,7 +10,7 @@ pub const ENDLESS_HP: i64 = 1 << 50;
 
 /// The starter project as a bundle, with so many more cards.
 pub fn starter_bundle(unused_cards: usize) -> Result<String> {
-    let files = ProjectFiles::starter();
+    let files = ProjectFiles::starter(native());
     let unused = (0..unused_cards)
         .map(|index| cardwave_battle::authoring::Definition::from_ron(&filler_card(index)))
         .collect::<Result<Vec<_>, _>>()

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
 use cardwave_editor::{App, Launch};
+use cardwave_workbench::platform::native;
 use egui::{Context, Event, Key, Modifiers, Pos2, RawInput, Rect, pos2, vec2};
 
 use crate::content::filler_card;
@@ -23,7 +24,7 @@ impl Editor {
     /// Until the project has been checked and is on the screen.
     fn open(project: &Path) -> Self {
         let ctx = Context::default();
-        let launch = Launch { project: Some(project.to_owned()), ..Launch::default() };
+        let launch = Launch { project: Some(project.to_owned()), ..Launch::plain(native().clone()) };
         let mut editor = Self { app: App::new(&ctx, None, launch), ctx, frames: 0 };
         editor.frame(Vec::new());
         while editor.app.is_busy() {

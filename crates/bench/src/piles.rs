@@ -109,7 +109,7 @@ fn record(content: &Content, scenario: &str) -> Result<()> {
     let mut history = History::new(content.clone(), Default::default());
     for line in scenario.lines() {
         if let Some(command) = parse_line(line)? {
-            history.give(Input::Command(command))?;
+            history.execute(command)?;
         }
         while history.forward() {}
     }

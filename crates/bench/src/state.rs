@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use anyhow::{Context, Result};
 use cardwave_battle::{Battle, Content, Dice, Side, Stream};
-use cardwave_workbench::lab::RandomBot;
+use cardwave_workbench::scenario::RandomBot;
 use serde::{Deserialize, Serialize};
 
 use crate::battles::{TYPICAL, setup};

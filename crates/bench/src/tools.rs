@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use cardwave_battle::{Content, Dice, Stream};
 use cardwave_workbench::debugger::{History, Input, Moment};
-use cardwave_workbench::editing::import_into;
+use cardwave_workbench::import::import_into;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::scenario::parse_line;
 
 use crate::content::starter_bundle;
@@ -17,7 +18,7 @@ pub fn history() -> Result<()> {
     let sturdy = ["set enemy1 hp 9999999", "set enemy2 hp 9999999", "set enemy3 hp 9999999"];
     let turn = ["add hand flurry cyclone", "play flurry enemy1", "play cyclone", "end"];
     for line in opening.iter().chain(&sturdy).chain(turn.iter().cycle()) {
-        history.give(Input::Command(parse_line(line)?.context("a blank line")?))?;
+        history.execute(parse_line(line)?.context("a blank line")?)?;
         while history.forward() {}
         if history.end().0 >= 100_000 + history.inputs().len() as u64 {
             break;
@@ -55,7 +56,7 @@ pub fn import() -> Result<()> {
     std::fs::write(&file, serde_json::to_string(&(1..=2_000).map(skill).collect::<Vec<_>>())?)?;
     for round in 0..5 {
         let (time, report) =
-            timed(|| import_into(&desk.path().join(round.to_string()), &file, &Default::default()));
+            timed(|| import_into(native(), &desk.path().join(round.to_string()), &file, &Default::default()));
         let report = report?;
         ensure!(report.is_clean() && report.written.len() >= 2_000, "{:?}", report.remarks.first());
         samples.push(time);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use cardwave_battle::authoring::Definition;
 use cardwave_runtime::NodeName;
-use cardwave_workbench::editing::{Body, DocId, Gesture, GraphEdit};
+use cardwave_workbench::editing::{Body, DocId, Gesture, GraphEdit, Point};
 use cardwave_workbench::scenario;
 
 use crate::command::Command;
@@ -18,6 +18,12 @@ pub enum Action {
         document: DocId,
         gesture: Option<Gesture>,
         edit: GraphEdit,
+    },
+    /// Copied nodes, or lines of Card Actions.
+    Paste {
+        document: DocId,
+        text: String,
+        at: Point,
     },
     Replace {
         document: DocId,
@@ -45,6 +51,7 @@ pub enum Action {
     Show(Subject, Option<String>),
     ShowNode(NodeName),
     Ask(Dialog),
+    AskPath(Errand),
     /// Does it if nothing would be lost, and asks otherwise.
     Leave(Leaving),
     /// The designer's answer to that question.

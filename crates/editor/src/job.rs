@@ -1,16 +1,30 @@
 use std::time::Duration;
 
-use cardwave_workbench::tasks::Task;
+use cardwave_workbench::platform::{Platform, Task};
 
 use crate::action::Actions;
 
-/// Work on another thread, which wakes the editor when it is done.
+/// Work in the background, which wakes the editor when it is done.
 pub struct Job<T>(Option<Task<T>>);
 
 impl<T: Send + 'static> Job<T> {
-    pub fn spawn(ctx: &egui::Context, work: impl FnOnce() -> T + Send + 'static) -> Self {
+    pub fn spawn(
+        ctx: &egui::Context,
+        platform: &Platform,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Self {
         let ctx = ctx.clone();
-        Self(Some(Task::spawn(work, move || ctx.request_repaint())))
+        Self(Some(Task::spawn(&platform.tasks, work, move || ctx.request_repaint())))
+    }
+
+    /// For long work: `slice` is called until it gives the result.
+    pub fn spawn_sliced(
+        ctx: &egui::Context,
+        platform: &Platform,
+        slice: impl FnMut() -> Option<T> + Send + 'static,
+    ) -> Self {
+        let ctx = ctx.clone();
+        Self(Some(Task::spawn_sliced(&platform.tasks, slice, move || ctx.request_repaint())))
     }
 
     /// Takes the result if it comes within `patience`, and then empties the slot. A panic becomes a notice.

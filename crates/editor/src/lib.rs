@@ -9,8 +9,10 @@ mod dialogs;
 mod job;
 mod model;
 mod panels;
+mod platform;
 mod sandbox;
 mod theme;
 mod widgets;
 
 pub use app::{App, Launch};
+pub use platform::{FileDialog, FileRequest, Picked, Wanted, system_dialog};

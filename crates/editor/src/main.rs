@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::anyhow;
-use cardwave_editor::{App, Launch};
+use cardwave_editor::{App, Launch, system_dialog};
 use clap::Parser;
 
 const APP_ID: &str = "cardwave-editor";
@@ -24,6 +24,8 @@ fn main() -> anyhow::Result<()> {
         project: Args::parse().project,
         recovery_folder: eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery")),
         system_fonts: true,
+        file_dialog: system_dialog(),
+        platform: cardwave_workbench::platform::native().clone(),
     };
     let viewport = egui::ViewportBuilder::default()
         .with_app_id(APP_ID)

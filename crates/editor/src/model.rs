@@ -11,14 +11,13 @@ use cardwave_battle::authoring::{Definition, built_ins};
 use cardwave_runtime::NodeName;
 use cardwave_workbench::editing::{Analysis, Compiler, DocId, Workspace};
 use cardwave_workbench::project::ProjectFiles;
-use serde::{Deserialize, Serialize};
 
 use crate::action::Errand;
 use crate::sandbox::Sandbox;
 use crate::widgets::Gallery;
 
 /// What a tab in the middle shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Subject {
     Document(DocId),
     /// By its place among the built-in definitions. It can be stepped through, but not edited.

@@ -1,11 +1,13 @@
 use std::path::Path;
 
 use cardwave_example_world::{catalogue, play};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{ProjectFiles, bundle_text};
 
 fn sample() -> (ProjectFiles, String) {
-    let files = ProjectFiles::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs/garden"))
-        .expect("a project");
+    let files =
+        ProjectFiles::open(native(), &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs/garden"))
+            .expect("a project");
     let bundle = bundle_text(files.settings.read.as_ref().expect("settings"), &files.readable());
     (files, bundle)
 }

@@ -1,11 +1,11 @@
 //! What the Cardwave editor and command line share. It offers no API to other programs, and changes freely.
+//!
+//! From the bottom up, its layers are `platform`, `project`, `scenario`, `debugger`, `lab`, `editing` and `import`.
 
 pub mod debugger;
 pub mod editing;
-pub mod files;
 pub mod import;
 pub mod lab;
+pub mod platform;
 pub mod project;
-pub mod reference;
 pub mod scenario;
-pub mod tasks;

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 
 use super::counted;
@@ -14,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let files = ProjectFiles::open(&args.project)?;
+    let files = ProjectFiles::open(native(), &args.project)?;
     let found = files.check().diagnostics;
     for diagnostic in found.iter() {
         outln!("{}\n", diagnostic.render(true));

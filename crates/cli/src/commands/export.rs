@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use cardwave_battle::authoring::Bundle;
 use cardwave_workbench::editing::ExportError;
-use cardwave_workbench::files;
-use cardwave_workbench::project::{Home, bundle_text, is_json};
+use cardwave_workbench::platform::native;
+use cardwave_workbench::project::{Home, Output, bundle_text, is_json, write_output};
 
 use super::{counted, open_playable};
 use crate::exit::Exit;
@@ -41,7 +41,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     if matches!(project.home, Home::Folder(_)) && args.output.is_file() {
         let mut sources = project.definitions.iter().map(|file| &file.path).chain([&project.settings.path]);
-        let is_source = sources.any(|path| files::is_inside(&args.output, &project.full_path(path)));
+        let is_source = sources.any(|path| native().store.is_inside(&args.output, &project.full_path(path)));
         ensure!(!is_source, "{} is one of the project's own files", args.output.display());
     }
     let definitions = project.readable();
@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     } else {
         bundle_text(settings, &definitions)
     };
-    files::write_output(&args.output, files::Output::Bundle, &text)?;
+    write_output(&*native().store, &args.output, Output::Bundle, &text)?;
     outln!("exported {} to {}", counted(definitions.len(), "definition"), args.output.display());
     if !warnings.is_empty() {
         eprintln!("the project has {}; `cardwave check` lists them", counted(warnings.len(), "warning"));

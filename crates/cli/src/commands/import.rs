@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use anstream::eprintln;
-use cardwave_workbench::editing::{ImportFailure, import_into};
+use cardwave_workbench::import::{ImportFailure, import_into};
 use cardwave_workbench::import::{List, Options};
+use cardwave_workbench::platform::native;
 
 use super::counted;
 use crate::exit::Exit;
@@ -44,7 +45,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         typed_from_deck: args.typed_from == TypedFrom::Deck,
         overwrite: args.overwrite,
     };
-    let report = match import_into(&args.into, &args.file, &options) {
+    let report = match import_into(native(), &args.into, &args.file, &options) {
         Err(ImportFailure::Content(error)) => {
             eprintln!("error: {error}");
             return Ok(Exit::Failure);

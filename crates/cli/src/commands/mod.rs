@@ -15,11 +15,12 @@ use std::path::Path;
 use anstream::eprintln;
 use cardwave_battle::Content;
 use cardwave_runtime::Code;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 
 /// Opens a project to be played, and shows what keeps all or part of it from that. `None` if it has errors.
 fn open_playable(path: &Path) -> anyhow::Result<Option<(ProjectFiles, Content)>> {
-    let files = ProjectFiles::open(path)?;
+    let files = ProjectFiles::open(native(), path)?;
     let verdict = files.check();
     let errors: Vec<_> = verdict.diagnostics.iter().filter(|found| found.problem.is_error()).collect();
     let unread = verdict.diagnostics.iter().filter(|found| found.problem.code == Code::NotRead);

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::write_starter;
 
 use crate::exit::Exit;
@@ -13,7 +14,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    write_starter(&args.dir)?;
+    write_starter(&*native().store, &args.dir)?;
     outln!("wrote the starter project to {}", args.dir.display());
     Ok(Exit::Success)
 }

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use cardwave_battle::authoring::{Checker, Project};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
-use cardwave_workbench::reference;
+use cardwave_workbench::project::reference;
 
 use crate::exit::Exit;
 
@@ -14,7 +15,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let files = args.project.as_deref().map(ProjectFiles::open).transpose()?;
+    let files = args.project.as_deref().map(|path| ProjectFiles::open(native(), path)).transpose()?;
     let checker =
         Checker::new(&Project::new(""), &files.as_ref().map(ProjectFiles::readable).unwrap_or_default());
     let decls = checker.catalog().decls().filter(|decl| !checker.is_sandbox_only(&decl.id));

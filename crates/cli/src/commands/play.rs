@@ -3,8 +3,9 @@ use std::path::PathBuf;
 
 use anstream::eprintln;
 use cardwave_battle::{DefinitionKind, Event};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::scenario::{
-    Command, CommandError, HELP, Session, describe_battle, describe_event, parse_line,
+    Command, CommandError, HELP, SaveFolder, Session, describe_battle, describe_event, parse_line,
 };
 use rustyline::error::ReadlineError;
 
@@ -36,6 +37,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         eprintln!("{}. Try `{start}`; `help` lists the commands.", content.name());
     }
     let mut session = Session::new(content);
+    session.saves = SaveFolder::new(&native().store, std::path::Path::new(""));
     let mut prompt = rustyline::DefaultEditor::new()?;
     let mut sound = true;
     let mut excerpt = Excerpt::new(if args.full { usize::MAX } else { FIRST_LINES });

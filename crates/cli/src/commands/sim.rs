@@ -1,5 +1,6 @@
 use anyhow::Context;
 use cardwave_battle::{Battle, SetupError};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::scenario::parse_units;
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::PathBuf;
@@ -92,7 +93,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let is_unopposed = matches!(Battle::start(&setup, 0), Err(SetupError::NoEnemies));
     ensure!(!is_unopposed, "{}; give --enemies or --encounter", SetupError::NoEnemies);
     let mut plan = Plan::new(setup, args.battles.get(), args.seed);
-    plan.threads = args.threads.map_or(plan.threads, |threads| threads.get().into());
+    plan.threads = args.threads.map(|threads| threads.get().into());
     plan.per_card = args.cards;
     plan.bot = match args.bot {
         Bot::Random => lab::Bot::Random,
@@ -117,7 +118,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         plan.variants[0].label = "as it is".to_owned();
     }
     if let Some(path) = &args.record {
-        lab::recorded(&content, &lineup, plan.bot)?.write_recording(path, false)?;
+        lab::recorded(&content, &lineup, plan.bot)?.write_recording(&*native().store, path, false)?;
     }
     let progress = Arc::new(Progress::default());
     let to_cancel = progress.clone();
@@ -167,7 +168,7 @@ fn with_progress_bar(plan: &Plan, progress: &Progress) -> anyhow::Result<Vec<Rep
                 }
             });
         }
-        let summary = simulate(plan, progress);
+        let summary = simulate(&*native().tasks, plan, progress);
         drop(finished);
         summary
     });

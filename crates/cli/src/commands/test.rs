@@ -4,9 +4,10 @@ use anstream::eprintln;
 use anyhow::Context;
 use cardwave_battle::Event;
 use cardwave_workbench::debugger::{Coverage, Tracer};
-use cardwave_workbench::files;
+use cardwave_workbench::platform::native;
+
 use cardwave_workbench::project::{Home, ProjectFiles};
-use cardwave_workbench::scenario::{Pace, Session, run_scenario};
+use cardwave_workbench::scenario::{Pace, SaveFolder, Session, run_scenario};
 
 use super::open_playable;
 use crate::excerpt::Excerpt;
@@ -65,13 +66,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             (_, true) => Pace::StepByStep,
             _ => Pace::Whole,
         };
-        session.folder = path.parent().map(Path::to_owned).unwrap_or_default();
-        if let Home::Folder(folder) = &project.home {
-            // A link inside the project is still the project's, wherever it leads.
-            let is_own = path.ancestors().skip(1).any(|above| files::is_inside(&above.join("."), folder));
-            session.fence = is_own.then(|| folder.clone());
-        }
-        match run_one(&mut session, path, args, &mut coverage) {
+        session.saves = SaveFolder::beside(&native().store, path);
+        let outcome = fence_in(&mut session, &project, path)
+            .and_then(|()| run_one(&mut session, path, args, &mut coverage));
+        match outcome {
             Ok(()) => outln!("ok    {}", path.display()),
             Err(report) => {
                 failed += 1;
@@ -99,16 +97,28 @@ fn find(project: &ProjectFiles, file: &Path) -> anyhow::Result<PathBuf> {
     found.with_context(|| format!("there is no scenario file {}", file.display()))
 }
 
+/// Keeps a project's own scenario to the project's files. One from elsewhere was named by the user, and may go anywhere.
+fn fence_in(session: &mut Session, project: &ProjectFiles, path: &Path) -> Result<(), String> {
+    let store = &native().store;
+    let Home::Folder(folder) = &project.home else { return Ok(()) };
+    // A link inside the project is still the project's, wherever it leads.
+    if !path.ancestors().skip(1).any(|above| store.is_inside(above, folder)) {
+        return Ok(());
+    }
+    if !store.is_inside(path, folder) || !store.is_file(path) {
+        return Err(format!("{} is a link out of the project, or no plain file", path.display()));
+    }
+    session.saves = session.saves.clone().fenced(folder);
+    Ok(())
+}
+
 fn run_one(
     session: &mut Session,
     path: &Path,
     args: &Args,
     coverage: &mut Option<Coverage>,
 ) -> Result<(), String> {
-    if session.fence.as_ref().is_some_and(|fence| !files::is_inside(path, fence) || !path.is_file()) {
-        return Err(format!("{} is a link out of the project, or no plain file", path.display()));
-    }
-    let text = files::read_text(path).map_err(|error| error.to_string())?;
+    let text = native().store.read_text(path).map_err(|error| error.to_string())?;
     let mut tracer = Tracer::default();
     let mut excerpt = Excerpt::new(if args.full { usize::MAX } else { FIRST_LINES });
     let outcome = run_scenario(session, &text, |command, session| {

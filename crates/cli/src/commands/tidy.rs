@@ -5,7 +5,7 @@ use anyhow::ensure;
 use cardwave_battle::authoring::{Checker, Project};
 use cardwave_runtime::tooling::has_comments;
 use cardwave_workbench::editing::layout;
-use cardwave_workbench::files;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{Home, ProjectFiles};
 
 use crate::exit::Exit;
@@ -22,7 +22,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let project = ProjectFiles::open(&args.project)?;
+    let project = ProjectFiles::open(native(), &args.project)?;
     ensure!(matches!(project.home, Home::Folder(_)), "a bundle cannot be tidied; give a project's folder");
     let settings = project.settings.read.clone().unwrap_or_else(|_| Project::new(""));
     let checker = Checker::new(&settings, &project.readable());
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         if has_comments(&file.text) {
             eprintln!("left {} alone: rewriting it would drop its // comments", path.display());
         } else if text != *file.text {
-            files::write_whole(&path, text.as_bytes())?;
+            native().store.write(&path, text.as_bytes())?;
             outln!("{}", path.display());
         }
     }

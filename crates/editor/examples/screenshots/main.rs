@@ -20,8 +20,10 @@ impl Studio {
         let film = film::Film::default();
         let mut editor = Editor::prepared(egui_kittest::Harness::builder().renderer(film.clone()), |_| {});
         // The built-in starter has no path to show.
-        *editor.harness.state_mut() =
-            cardwave_editor::App::new(&editor.harness.ctx, None, Default::default());
+        let launch = cardwave_editor::Launch::plain(cardwave_workbench::platform::Platform::in_memory(
+            Default::default(),
+        ));
+        *editor.harness.state_mut() = cardwave_editor::App::new(&editor.harness.ctx, None, launch);
         editor.settle();
         Self { editor, film }
     }

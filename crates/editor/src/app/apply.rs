@@ -27,6 +27,10 @@ impl App {
                 self.select(document, added);
                 self.canvas(Subject::Document(document)).filter(|_| is_laid_out).map(Canvas::fit_all);
             }
+            Action::Paste { document, text, at } => {
+                let added = cardwave_workbench::import::paste(workspace, document, &text, at)?;
+                self.select(document, added);
+            }
             Action::Replace { document, gesture, body } => match body.definition() {
                 Some(definition) => {
                     workspace.set_definition("Edit", gesture, document, (**definition).clone())
@@ -63,13 +67,14 @@ impl App {
                     }
                 }
             }
+            Action::AskPath(errand) => self.ask_path(errand),
             Action::Ask(dialog) => self.dialogs.push(dialog),
             Action::Leave(leaving) => self.ask_before(leaving),
             Action::LeaveAnyway { then, save: false } => self.leave(then),
             Action::LeaveAnyway { then, save: true } => self.save(Some(then), false),
             Action::SaveDroppingComments => self.save(self.after_save.clone(), true),
             Action::Recover(is_wanted) => {
-                self.keeper.answer(is_wanted, workspace).unwrap_or_else(|error| self.pending.fail(error))
+                self.autosave.answer(is_wanted, workspace).unwrap_or_else(|error| self.pending.fail(error))
             }
             Action::File(errand, path) => {
                 self.run_errand(errand, &path).unwrap_or_else(|error| self.pending.fail(format!("{error:#}")))

@@ -1,13 +1,13 @@
 //! What each command does.
 
 use cardwave_battle::DefinitionKind;
-use cardwave_workbench::editing::DocId;
+
 use cardwave_workbench::scenario;
 
 use super::App;
 use crate::action::{Action, Errand, Leaving};
 use crate::command::Command;
-use crate::dialogs::{Dialog, Naming, PathDialog, TestName};
+use crate::dialogs::{Dialog, Naming, TestName};
 use crate::model::Subject;
 use crate::panels::PanelKind;
 use crate::sandbox::{Order, Stride};
@@ -19,19 +19,18 @@ impl App {
         }
         let model = &mut self.model;
         let out = &mut self.pending;
-        let mut ask_path = |errand| self.dialogs.push(Dialog::Path(PathDialog::new(errand, model)));
         match command {
-            Command::NewProject => ask_path(Errand::NewProject),
-            Command::OpenProject => ask_path(Errand::OpenProject),
-            Command::SaveAs => ask_path(Errand::SaveAs),
-            Command::Import => ask_path(Errand::Import),
-            Command::Export => ask_path(Errand::Export),
-            Command::SaveSnapshot => ask_path(Errand::SaveSnapshot),
-            Command::SaveRecording => ask_path(Errand::SaveRecording),
-            Command::OpenBattle => ask_path(Errand::OpenBattle),
+            Command::NewProject => self.ask_path(Errand::NewProject),
+            Command::OpenProject => self.ask_path(Errand::OpenProject),
+            Command::SaveAs => self.ask_path(Errand::SaveAs),
+            Command::Import => self.ask_path(Errand::Import),
+            Command::Export => self.ask_path(Errand::Export),
+            Command::SaveSnapshot => self.ask_path(Errand::SaveSnapshot),
+            Command::SaveRecording => self.ask_path(Errand::SaveRecording),
+            Command::OpenBattle => self.ask_path(Errand::OpenBattle),
             Command::NewCard => self.dialogs.push(Dialog::Name(Naming::create(DefinitionKind::Card))),
             Command::Save => self.save(None, false),
-            Command::Settings => self.bring_up(Subject::Document(DocId::SETTINGS)),
+            Command::Settings => self.bring_up(Subject::Document(self.model.workspace.settings_id())),
             Command::CloseTab => self.dock.close(model.focus),
             Command::Quit => out.push(Action::Leave(Leaving::Quit)),
             Command::Undo | Command::Redo => {

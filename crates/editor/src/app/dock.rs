@@ -14,6 +14,8 @@ const KEY: &str = "panels";
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 enum Tab {
     Panel(PanelKind),
+    /// Never stored: a document's key means nothing to another run.
+    #[serde(skip)]
     Subject(Subject),
 }
 

@@ -7,10 +7,13 @@ use cardwave_battle::authoring::Definition;
 use cardwave_runtime::Code;
 use cardwave_workbench::debugger::History;
 use cardwave_workbench::editing::{Body, DocId, SaveError};
-use cardwave_workbench::files;
-use cardwave_workbench::project::{ProjectFiles, picture, write_starter};
+use cardwave_workbench::platform::{Store, portable};
+use cardwave_workbench::project::{Output, ProjectFiles, is_json, picture, write_output, write_starter};
+use cardwave_workbench::scenario::SaveFolder;
+use cardwave_workbench::{import, lab};
 
 use super::App;
+use super::watching::FolderWatch;
 use crate::action::{Errand, Leaving};
 use crate::dialogs::{Dialog, PathDialog};
 use crate::model::{Model, Subject};
@@ -21,7 +24,8 @@ const NO_CONTENT: &str = "the project has errors; mend those in the Problems lis
 impl App {
     /// False, with a notice, if it cannot be read.
     pub(super) fn open(&mut self, path: &Path) -> bool {
-        let opened = ProjectFiles::open(path).map(|files| self.take_up(files));
+        let opened =
+            ProjectFiles::open(self.model.workspace.platform(), path).map(|files| self.take_up(files));
         opened.map_err(|error| self.pending.fail(error)).is_ok()
     }
 
@@ -29,7 +33,13 @@ impl App {
         self.model = Model::new(files);
         self.panels = Panels::default();
         self.dock.close_documents();
-        if let Some(bundle) = self.model.workspace.home().path().and_then(|it| self.prefs.export_of(it)) {
+        if let Some(bundle) = self
+            .model
+            .workspace
+            .home()
+            .path()
+            .and_then(|it| self.prefs.export_of(self.model.workspace.store(), it))
+        {
             self.model.remember_path(Errand::Export, bundle);
         }
         self.settle_home();
@@ -45,9 +55,10 @@ impl App {
     /// Points everything that knows the project's place at its present one.
     fn settle_home(&mut self) {
         let Model { workspace, sandbox, gallery, .. } = &mut self.model;
-        self.keeper.attach(&self.ctx, workspace, &mut self.pending);
-        sandbox.set_folder(workspace.home().folder().unwrap_or(Path::new("")));
-        gallery.look_at_disk(workspace.home().folder());
+        self.autosave.attach(workspace, &mut self.pending);
+        self.folder_watch = FolderWatch::new(&self.ctx, workspace);
+        sandbox.follow_home(workspace);
+        gallery.look_at_disk(workspace);
         if let Some(path) = workspace.home().path() {
             self.prefs.remember(path);
         }
@@ -58,8 +69,12 @@ impl App {
         if let (Some(project), Some(bundle)) =
             (self.model.workspace.home().path(), self.model.last_path(Errand::Export))
         {
-            self.prefs.remember_export(project, bundle);
+            self.prefs.remember_export(self.model.workspace.store(), project, bundle);
         }
+    }
+
+    pub(super) fn ask_path(&mut self, errand: Errand) {
+        self.dialogs.push(Dialog::Path(PathDialog::new(errand, &self.model, self.file_dialog.as_ref())));
     }
 
     pub(super) fn ask_before(&mut self, leaving: Leaving) {
@@ -73,12 +88,12 @@ impl App {
     pub(super) fn leave(&mut self, leaving: Leaving) {
         match leaving {
             Leaving::Quit => {
-                self.keeper.discard();
+                self.autosave.discard();
                 self.may_close = true;
                 self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
             }
             Leaving::Open(path) => _ = self.open(&path),
-            Leaving::New(folder) => match write_starter(&folder) {
+            Leaving::New(folder) => match write_starter(self.model.workspace.store(), &folder) {
                 Ok(()) => _ = self.open(&folder),
                 Err(error) => self.pending.fail(error),
             },
@@ -93,9 +108,7 @@ impl App {
         }
         match self.model.workspace.save() {
             Ok(()) => self.saved(),
-            Err(SaveError::NoFolder) => {
-                self.dialogs.push(Dialog::Path(PathDialog::new(Errand::SaveAs, &self.model)))
-            }
+            Err(SaveError::NoFolder) => self.ask_path(Errand::SaveAs),
             Err(SaveError::FolderGone(folder)) => self.dialogs.push(Dialog::FolderGone(folder)),
             Err(SaveError::Conflict(_)) => {
                 self.pending.fail("not saved yet: say which version to keep, and save again");
@@ -106,7 +119,7 @@ impl App {
     }
 
     fn saved(&mut self) {
-        self.keeper.discard();
+        self.autosave.discard();
         self.pending.tell("saved");
         if let Some(leaving) = self.after_save.take() {
             self.leave(leaving);
@@ -121,12 +134,9 @@ impl App {
             Errand::OpenProject => self.ask_before(Leaving::Open(path.to_owned())),
             Errand::Import => self.dialogs.push(Dialog::Import(crate::dialogs::ImportDialog::new(path))),
             Errand::SaveFigures => {
-                let write = if cardwave_workbench::project::is_json(path) {
-                    cardwave_workbench::lab::json
-                } else {
-                    cardwave_workbench::lab::csv
-                };
-                files::write_output(path, files::Output::Figures, &write(self.panels.lab.reports()))?;
+                let reports = self.panels.lab.reports();
+                let text = if is_json(path) { lab::json(reports) } else { lab::csv(reports) };
+                write_output(workspace.store(), path, Output::Figures, &text)?;
             }
             Errand::OpenBattle => self.open_battle(path)?,
             Errand::PickArt(document) => self.pick_art(document, path)?,
@@ -148,14 +158,17 @@ impl App {
                     self.pending.fail(&unread.message);
                 }
             }
-            Errand::SaveSnapshot => files::write_output(
+            Errand::SaveSnapshot => write_output(
+                workspace.store(),
                 path,
-                files::Output::Save,
+                Output::Save,
                 &sandbox.battle().context("no battle has begun")?.save(),
             )?,
-            Errand::SaveRecording => {
-                sandbox.history_mut().context("no battle has begun")?.write_recording(path, false)?
-            }
+            Errand::SaveRecording => sandbox.history_mut().context("no battle has begun")?.write_recording(
+                workspace.store(),
+                path,
+                false,
+            )?,
         }
         if matches!(
             errand,
@@ -168,8 +181,8 @@ impl App {
         Ok(())
     }
 
-    pub(super) fn import(&mut self, file: &Path, options: &cardwave_workbench::import::Options) {
-        match self.model.workspace.import(file, options) {
+    pub(super) fn import(&mut self, file: &Path, options: &import::Options) {
+        match import::import_file(&mut self.model.workspace, file, options) {
             Ok(report) => {
                 if let Some(&id) = report.written.first() {
                     self.bring_up(Subject::Document(id));
@@ -186,30 +199,22 @@ impl App {
             Err(SaveError::NoFolder) => bail!("save the project first, so that it has a folder for pictures"),
             other => other?,
         };
-        if let Err(fault) = picture::check(picture) {
+        let store = self.model.workspace.store();
+        if let Err(fault) = picture::check(store, picture) {
             bail!("{} {fault}; {}", picture.display(), fault.fix());
         }
-        let bytes = std::fs::read(picture).with_context(|| format!("cannot read {}", picture.display()))?;
-        let inside = picture.canonicalize()?.strip_prefix(folder.canonicalize()?).map(PathBuf::from).ok();
-        let name = picture.file_name().unwrap_or_default().to_string_lossy();
-        let mut places = (1..).map(|copy| {
-            let name = if copy == 1 { name.to_string() } else { format!("{copy}-{name}") };
-            files::as_spelt(folder, &Path::new("art").join(name))
-        });
-        let place = inside
-            .or_else(|| {
-                places.find(|it| std::fs::read(folder.join(it)).ok().is_none_or(|there| there == bytes))
-            })
-            .unwrap_or_default();
-        if !folder.join(&place).exists() {
-            files::write_whole(&folder.join(&place), &bytes)?;
+        let bytes = store.read(picture)?;
+        let inside = store.resolve(picture).strip_prefix(store.resolve(folder)).map(PathBuf::from);
+        let place = inside.unwrap_or_else(|_| place_for_picture(store, folder, picture, &bytes));
+        if !store.exists(&folder.join(&place)) {
+            store.write(&folder.join(&place), &bytes)?;
         }
         let mut definition =
             Definition::clone(self.model.workspace.definition(document).context("that definition has gone")?);
         match &mut definition {
-            Definition::Card(card) => card.art = files::portable(&place),
-            Definition::Status(status) => status.art = files::portable(&place),
-            Definition::Unit(unit) => unit.art = files::portable(&place),
+            Definition::Card(card) => card.art = portable(&place),
+            Definition::Status(status) => status.art = portable(&place),
+            Definition::Unit(unit) => unit.art = portable(&place),
             _ => {}
         }
 
@@ -220,8 +225,8 @@ impl App {
     /// One that does not fit the project leaves the open battle as it is.
     fn open_battle(&mut self, path: &Path) -> anyhow::Result<()> {
         let content = self.model.sandbox.content().context(NO_CONTENT)?.clone();
-        match History::open(content, path.parent().unwrap_or(path).to_owned(), None, &files::read_text(path)?)
-        {
+        let store = &self.model.workspace.platform().store;
+        match History::open(content, SaveFolder::beside(store, path), &store.read_text(path)?) {
             Ok(history) if history.battle().is_some() => self.model.sandbox.adopt(history),
             Ok(_) => bail!("{} holds no battle", path.display()),
             Err(refused) => bail!(
@@ -241,9 +246,10 @@ impl App {
         let Some(content) = self.model.compiler.latest.content.clone() else {
             return self.pending.fail(NO_CONTENT);
         };
-        let home = self.model.workspace.home().folder().map(PathBuf::from);
-        let folder = home.clone().unwrap_or_default().join(version.path.parent().unwrap_or(&version.path));
-        let history = History::open(content, folder, home, &version.body.text()).unwrap_or_else(|stopped| {
+        let project = self.model.workspace.home().folder().unwrap_or(Path::new(""));
+        let saves = SaveFolder::beside(&self.model.workspace.platform().store, &project.join(&version.path))
+            .fenced(project);
+        let history = History::open(content, saves, &version.body.text()).unwrap_or_else(|stopped| {
             self.pending.fail(format!(
                 "line {}, `{}`: {}",
                 stopped.failure.line, stopped.failure.text, stopped.failure.error
@@ -260,10 +266,14 @@ impl App {
         let (workspace, Some(history)) = (&mut self.model.workspace, self.model.sandbox.history_mut()) else {
             return;
         };
-        let folder =
-            workspace.own_folder().ok().map(|it| it.join(files::as_spelt(it, Path::new("scenarios"))));
+        let folder = workspace
+            .own_folder()
+            .ok()
+            .map(|it| it.join(workspace.store().as_spelt(it, Path::new("scenarios"))));
         let is_free = |stem: &String| {
-            folder.as_ref().is_none_or(|folder| !folder.join(format!("{stem}-1.save")).exists())
+            folder
+                .as_ref()
+                .is_none_or(|folder| !workspace.store().exists(&folder.join(format!("{stem}-1.save"))))
         };
         let (text, saves) = history.to_scenario(
             &(1..).map(|number| format!("{stem}-{number}")).find(is_free).unwrap_or_default(),
@@ -272,7 +282,7 @@ impl App {
         let write = |(name, save): &(String, String)| {
             let folder =
                 folder.as_ref().context("this battle began from a snapshot; save the project first")?;
-            anyhow::Ok(files::write_whole(&folder.join(name), save.as_bytes())?)
+            anyhow::Ok(workspace.store().write(&folder.join(name), save.as_bytes())?)
         };
         match saves.iter().try_for_each(write) {
             Ok(()) => {
@@ -286,4 +296,14 @@ impl App {
             Err(error) => self.pending.fail(error),
         }
     }
+}
+
+/// A path under `art` that is free, or that holds this very picture already.
+fn place_for_picture(store: &dyn Store, folder: &Path, picture: &Path, bytes: &[u8]) -> PathBuf {
+    let name = picture.file_name().unwrap_or_default().to_string_lossy();
+    let names = std::iter::once(name.to_string()).chain((2..).map(|copy| format!("{copy}-{name}")));
+    let mut places = names.map(|name| store.as_spelt(folder, &Path::new("art").join(name)));
+    places
+        .find(|place| store.read(&folder.join(place)).ok().is_none_or(|there| there == bytes))
+        .unwrap_or_default()
 }

@@ -1,19 +1,22 @@
 //! The window: it draws the panels, and then applies what they asked for.
 
 mod apply;
+mod autosave;
 mod commands;
 mod dock;
 mod files;
-mod keeper;
+
 mod menu;
 mod notices;
 mod prefs;
+mod watching;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use cardwave_battle::Battle;
 use cardwave_workbench::editing::Workspace;
+use cardwave_workbench::platform::{Platform, Task};
 use cardwave_workbench::project::ProjectFiles;
 use egui::{Context, Event, Panel, Ui, ViewportCommand};
 
@@ -24,18 +27,28 @@ use crate::command::Command;
 use crate::dialogs::Dialog;
 use crate::model::Model;
 use crate::panels::Panels;
+use crate::platform::FileDialog;
 use crate::theme;
 
 /// A small project is checked within the frame of its edit.
 const PATIENCE: Duration = Duration::from_millis(6);
 
-#[derive(Debug, Default)]
 pub struct Launch {
+    pub platform: Platform,
     /// The built-in starter, if none.
     pub project: Option<PathBuf>,
     /// Where unsaved edits are kept against a crash.
     pub recovery_folder: Option<PathBuf>,
     pub system_fonts: bool,
+    /// Without one, the designer types a path or picks it from a list.
+    pub file_dialog: Option<FileDialog>,
+}
+
+impl Launch {
+    /// The built-in starter, with nothing from the desktop.
+    pub fn plain(platform: Platform) -> Self {
+        Self { platform, project: None, recovery_folder: None, system_fonts: false, file_dialog: None }
+    }
 }
 
 pub struct App {
@@ -46,7 +59,9 @@ pub struct App {
     prefs: prefs::Prefs,
     /// As they were last written to the disk.
     stored_prefs: prefs::Prefs,
-    keeper: keeper::Keeper,
+    autosave: autosave::Autosave,
+    folder_watch: watching::FolderWatch,
+    file_dialog: Option<FileDialog>,
     notices: notices::Notices,
     /// The last is in front.
     dialogs: Vec<Dialog>,
@@ -64,18 +79,20 @@ impl App {
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
         if launch.system_fonts {
             let ctx = ctx.clone();
-            std::thread::spawn(move || theme::add_system_fonts(&ctx));
+            Task::spawn(&launch.platform.tasks, move || theme::add_system_fonts(&ctx), || {});
         }
         let prefs = prefs::Prefs::load(storage);
         prefs.apply(ctx);
         let mut app = Self {
             ctx: ctx.clone(),
-            model: Model::new(ProjectFiles::starter()),
+            model: Model::new(ProjectFiles::starter(&launch.platform)),
             panels: Panels::default(),
             dock: dock::Dock::load(storage),
             stored_prefs: prefs.clone(),
             prefs,
-            keeper: keeper::Keeper::new(launch.recovery_folder),
+            autosave: autosave::Autosave::new(launch.recovery_folder),
+            folder_watch: watching::FolderWatch::default(),
+            file_dialog: launch.file_dialog,
             notices: notices::Notices::default(),
             dialogs: Vec::new(),
             pending: Actions::default(),
@@ -85,10 +102,11 @@ impl App {
             title: String::new(),
         };
         // After a crash, the project whose edits are waiting comes first.
-        let project =
-            launch.project.or_else(|| app.keeper.crashed_project(&app.prefs.recent, &mut app.pending));
+        let project = launch.project.or_else(|| {
+            app.autosave.crashed_project(&app.model.workspace, &app.prefs.recent, &mut app.pending)
+        });
         if !project.is_some_and(|path| app.open(&path)) {
-            app.take_up(ProjectFiles::starter());
+            app.take_up(ProjectFiles::starter(&launch.platform));
         }
         app
     }
@@ -111,7 +129,7 @@ impl App {
         self.panels.show_floating(ui, &self.model, &mut out);
         self.dialogs.pop_if(|dialog| !dialog.show(ui, &self.model, selected, &mut out));
         self.notices.show(ui);
-        self.model.gallery.update(&self.ctx, self.model.workspace.home().folder(), &mut out);
+        self.model.gallery.update(&self.ctx, &self.model.workspace, &mut out);
         self.pending.0.extend(out.0);
         self.apply_pending();
         self.set_title();
@@ -160,7 +178,8 @@ impl App {
     fn keep_up(&mut self) {
         let model = &mut self.model;
         let out = &mut self.pending;
-        self.keeper.update(&self.ctx, model, out);
+        self.folder_watch.update(&self.ctx, model, out);
+        self.autosave.update(&self.ctx, &model.workspace, out);
         if model.compiler.poll(&model.workspace, PATIENCE) {
             if model.compiler.plays_like(&model.workspace) && model.compiler.latest.content.is_some() {
                 model.sandbox.follow_edits(&model.workspace);
@@ -172,13 +191,13 @@ impl App {
         if !model.compiler.is_current(&model.workspace) {
             self.ctx.request_repaint();
         }
-        model.sandbox.update(&self.ctx, out);
+        model.sandbox.update(&self.ctx, model.workspace.platform(), out);
         model.focus = self.dock.tidy(model);
         let mut conflicts = model.workspace.conflicts();
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Conflict(it) if !conflicts.contains(it)));
         // A question that nobody asked for waits until the typing is done.
         if self.dialogs.is_empty() && !self.ctx.text_edit_focused() {
-            let recovery = self.keeper.found().map(|found| Dialog::recover(found, &model.workspace));
+            let recovery = self.autosave.found().map(|found| Dialog::recover(found, &model.workspace));
             self.dialogs.extend(conflicts.pop().map(Dialog::Conflict).or(recovery));
         }
     }

@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use cardwave_workbench::files::resolved;
+use cardwave_workbench::platform::Store;
 use serde::{Deserialize, Serialize};
 
 const KEY: &str = "preferences";
@@ -33,12 +33,12 @@ impl Prefs {
         ctx.set_zoom_factor(1.0 + f32::from(self.scale) / 10.0);
     }
 
-    pub fn export_of(&self, project: &Path) -> Option<&Path> {
-        self.exports.get(&resolved(project)).map(PathBuf::as_path)
+    pub fn export_of(&self, store: &dyn Store, project: &Path) -> Option<&Path> {
+        self.exports.get(&store.resolve(project)).map(PathBuf::as_path)
     }
 
-    pub fn remember_export(&mut self, project: &Path, bundle: &Path) {
-        self.exports.insert(resolved(project), bundle.to_owned());
+    pub fn remember_export(&mut self, store: &dyn Store, project: &Path, bundle: &Path) {
+        self.exports.insert(store.resolve(project), bundle.to_owned());
     }
 
     pub fn remember(&mut self, project: &Path) {

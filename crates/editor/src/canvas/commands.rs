@@ -34,7 +34,7 @@ impl Canvas {
             Command::Paste => ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
             Command::Duplicate => {
                 let at = point(bounds.map_or(self.spot(), |it| it.left_bottom() + vec2(0.0, 24.0)));
-                self.edit(out, None, GraphEdit::Paste { text: copy_nodes(&analysis, &nodes), at });
+                self.paste_at(copy_nodes(&analysis, &nodes), at, out);
             }
             Command::Delete => match self.selected_comment.take() {
                 Some(index) => self.edit(out, None, GraphEdit::Comment { index: Some(index), comment: None }),
@@ -80,7 +80,14 @@ impl Canvas {
     }
 
     pub fn paste(&self, text: String, out: &mut Actions) {
-        self.edit(out, None, GraphEdit::Paste { text, at: point(self.spot()) });
+        self.paste_at(text, point(self.spot()), out);
+    }
+
+    fn paste_at(&self, text: String, at: cardwave_workbench::editing::Point, out: &mut Actions) {
+        match self.subject.document() {
+            Some(document) => out.push(Action::Paste { document, text, at }),
+            None => out.fail(super::BUILT_IN),
+        }
     }
 
     /// Where new things go: under the pointer, or else near the middle.

@@ -27,6 +27,8 @@ use crate::sandbox::Spotlight;
 use crate::theme::{self, Colours};
 use geometry::Geometry;
 
+const BUILT_IN: &str = "this graph is built in; add rules or a unit of your own to change it";
+
 /// Further out than this, nodes are plain boxes.
 const FAR: f32 = 0.42;
 
@@ -181,9 +183,7 @@ impl Canvas {
     fn edit(&self, out: &mut Actions, gesture: Option<Gesture>, edit: GraphEdit) {
         match self.subject {
             Subject::Document(document) => out.push(Action::Graph { document, gesture, edit }),
-            Subject::BuiltIn(_) => {
-                out.fail("this graph is built in; add rules or a unit of your own to change it")
-            }
+            Subject::BuiltIn(_) => out.fail(BUILT_IN),
         }
     }
 

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use cardwave_battle::DefinitionKind;
-use cardwave_workbench::editing::ImportReport;
-use cardwave_workbench::import::{List, Options};
+
+use cardwave_workbench::import::{ImportReport, List, Options};
 use egui::{ComboBox, RichText, ScrollArea, Ui};
 
 use super::buttons;

@@ -27,7 +27,7 @@ pub enum Dialog {
     Path(PathDialog),
     Palette(palette::CommandPalette),
     Import(ImportDialog),
-    Imported(cardwave_workbench::editing::ImportReport),
+    Imported(cardwave_workbench::import::ImportReport),
     Shortcuts,
     Unsaved(Leaving),
     Conflict(Conflict),
@@ -86,7 +86,7 @@ impl Dialog {
         match self {
             Self::Name(naming) => naming.show(ui, model, out),
             Self::NameTest(name) => name.show(ui, out),
-            Self::Path(path) => path.show(ui, out),
+            Self::Path(path) => path.show(ui, model.workspace.store(), out),
             Self::Palette(palette) => palette.show(ui, model, selected, out),
             Self::Import(import) => import.show(ui, model, out),
             Self::Imported(report) => import::report(ui, report, model, out),
@@ -116,7 +116,7 @@ impl Dialog {
                 let words = "Nothing was saved, and your edits are still here. If the folder was moved or renamed, find it. \
                     A copy saved elsewhere has every card and test, but no pictures.";
                 explain(ui, "The project's folder has gone", words, std::slice::from_ref(folder));
-                let ask = |errand| Some(Action::Ask(Self::Path(PathDialog::new(errand, model))));
+                let ask = |errand| Some(Action::AskPath(errand));
                 answer(
                     ui,
                     vec![

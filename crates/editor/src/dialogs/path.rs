@@ -1,13 +1,17 @@
-//! Naming a file or a folder. It needs nothing of the desktop, and offers the system's dialog besides.
+//! Naming a file or a folder: in the desktop's own dialog or, where there is none, by typing or picking from a list.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::task::{Context, Poll, Wake, Waker};
 
 use cardwave_workbench::editing::id_from_name;
+use cardwave_workbench::platform::Store;
 use egui::{ScrollArea, Ui};
 
 use super::{buttons, first_field, ignore_enter};
 use crate::action::{Action, Actions, Errand};
 use crate::model::Model;
+use crate::platform::{FileDialog, FileRequest, Picked, Wanted};
 use crate::theme::{self, icon};
 use crate::widgets::{named, row};
 
@@ -20,6 +24,8 @@ pub struct PathDialog {
     new_name: Option<String>,
     /// The file that the last export wrote, which the next is expected to replace.
     last_export: Option<PathBuf>,
+    /// The desktop's dialog, while it is open.
+    picking: Option<Picked>,
     /// A folder, and its entries with whether each is a folder.
     listing: (PathBuf, Vec<(bool, String)>),
     is_new: bool,
@@ -32,7 +38,9 @@ impl Errand {
             Self::NewProject => {
                 ("New Project", "Create", "A new folder, with a copy of the starter project in it.")
             }
-            Self::OpenProject => ("Open Project", "Open", "A project's folder, or an exported bundle."),
+            Self::OpenProject => {
+                ("Open Project", "Open", "A project's folder or its project.ron, or an exported bundle.")
+            }
             Self::FindProject => {
                 ("Find the Project", "Save There", "The folder under its new name, or in its new place.")
             }
@@ -69,8 +77,9 @@ fn home() -> PathBuf {
 }
 
 impl PathDialog {
-    pub fn new(errand: Errand, model: &Model) -> Self {
-        let project = model.workspace.home().folder().and_then(|folder| std::path::absolute(folder).ok());
+    pub fn new(errand: Errand, model: &Model, system: Option<&FileDialog>) -> Self {
+        let store = model.workspace.store();
+        let project = model.workspace.home().folder().map(|folder| store.resolve(folder));
         let beside = project.as_deref().and_then(Path::parent).map_or_else(home, PathBuf::from);
         let new_name = match errand {
             Errand::NewProject | Errand::SaveAs => Some("my-cards".to_owned()),
@@ -88,14 +97,33 @@ impl PathDialog {
         let last_path = model.last_path(errand).filter(|_| !is_project).map(PathBuf::from);
         let last_export = last_path.clone().filter(|_| errand == Errand::Export);
         let path = last_path.unwrap_or_else(|| beside.join(new_name.as_deref().unwrap_or("")));
+        let picking = system.map(|open| open(request(errand, &path, new_name.is_some(), store)));
         Self {
             errand,
             path: path.display().to_string(),
             new_name,
             last_export,
+            picking,
             listing: Default::default(),
             is_new: true,
         }
+    }
+
+    /// Waits behind the desktop's dialog. True once that has closed.
+    fn await_pick(&mut self, ui: &mut Ui, out: &mut Actions) -> bool {
+        let waker = Waker::from(Arc::new(Repaint(ui.ctx().clone())));
+        let poll =
+            self.picking.as_mut().map(|picking| picking.as_mut().poll(&mut Context::from_waker(&waker)));
+        if let Some(Poll::Ready(picked)) = poll {
+            out.0.extend(picked.map(|path| Action::File(self.errand, path)));
+            return true;
+        }
+        ui.label("Choose in the window that has opened.");
+        let pressed = buttons(ui, &["Cancel", "Type a Path Instead"], true);
+        if pressed == Some(1) {
+            self.picking = None;
+        }
+        pressed == Some(0)
     }
 
     /// The path as people paste it: perhaps in quotes, perhaps from `~`.
@@ -104,42 +132,42 @@ impl PathDialog {
         typed.strip_prefix("~").map_or_else(|_| typed.to_owned(), |rest| home().join(rest))
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, out: &mut Actions) -> bool {
+    pub(super) fn show(&mut self, ui: &mut Ui, store: &dyn Store, out: &mut Actions) -> bool {
         let (title, verb, words) = self.errand.words();
         ui.heading(title);
         ui.weak(words);
+        if self.picking.is_some() {
+            return self.await_pick(ui, out);
+        }
         first_field(ui, &mut self.path, "Path", &mut self.is_new);
-        self.entries(ui);
+        self.entries(ui, store);
         let path = self.meant();
-        let replaces = self.new_name.is_some() && path.is_file() && self.last_export.as_ref() != Some(&path);
+        let replaces =
+            self.new_name.is_some() && store.is_file(&path) && self.last_export.as_ref() != Some(&path);
         if replaces {
             ui.colored_label(theme::colours(ui).warning, "There is a file of that name already.");
             ignore_enter(ui);
         }
-        let is_ready = !self.path.trim().is_empty() && (self.new_name.is_some() || path.exists());
-        match buttons(ui, &[if replaces { "Replace" } else { verb }, "Cancel", "Browse…"], is_ready) {
-            Some(0) => out.push(Action::File(self.errand, path)),
-            Some(1) => {}
-            Some(_) => match self.browse() {
-                Some(path) => out.push(Action::File(self.errand, path)),
-                None => return false,
-            },
-            None => return false,
+        let is_ready = !self.path.trim().is_empty() && (self.new_name.is_some() || store.exists(&path));
+        let pressed = buttons(ui, &[if replaces { "Replace" } else { verb }, "Cancel"], is_ready);
+        if pressed == Some(0) {
+            out.push(Action::File(self.errand, path));
         }
-        true
+        pressed.is_some()
     }
 
-    fn entries(&mut self, ui: &mut Ui) {
+    fn entries(&mut self, ui: &mut Ui, store: &dyn Store) {
         let path = self.meant();
         let folder = path
             .ancestors()
             .skip(self.new_name.is_some().into())
-            .find(|it| it.is_dir())
+            .find(|it| store.is_folder(it))
             .unwrap_or(Path::new("."));
         if self.listing.0 != folder {
-            let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().take(MOST_LISTED);
-            let mut entries: Vec<_> = entries
-                .map(|it| (it.path().is_dir(), it.file_name().to_string_lossy().into_owned()))
+            let names =
+                store.list(folder).unwrap_or_default().into_iter().take(MOST_LISTED).map(|entry| entry.name);
+            let mut entries: Vec<_> = names
+                .map(|name| (store.is_folder(&folder.join(&name)), name.display().to_string()))
                 .collect();
             entries.retain(|(_, name)| !name.starts_with('.'));
             entries.sort_by_key(|(is_folder, name)| (!is_folder, name.to_lowercase()));
@@ -172,21 +200,30 @@ impl PathDialog {
             },
         );
         if let Some(mut place) = picked {
-            if self.new_name.is_some() && place.is_dir() {
+            if self.new_name.is_some() && store.is_folder(&place) {
                 place.push(path.file_name().unwrap_or_default());
             }
             self.path = place.display().to_string();
         }
     }
+}
 
-    fn browse(&self) -> Option<PathBuf> {
-        let dialog = rfd::FileDialog::new().set_title(self.errand.words().0).set_directory(&self.listing.0);
-        match (self.errand, &self.new_name) {
-            (Errand::NewProject | Errand::OpenProject | Errand::FindProject | Errand::SaveAs, _) => {
-                dialog.pick_folder()
-            }
-            (_, Some(name)) => dialog.set_file_name(name).save_file(),
-            (_, None) => dialog.pick_file(),
-        }
+/// Asks the desktop for a path, starting from the one that is suggested.
+fn request(errand: Errand, suggested: &Path, is_new: bool, store: &dyn Store) -> FileRequest {
+    let folder = suggested.ancestors().skip(is_new.into()).find(|folder| store.is_folder(folder));
+    let wanted = match errand {
+        _ if is_new => Wanted::NewName(suggested.file_name().unwrap_or_default().display().to_string()),
+        Errand::FindProject => Wanted::Folder,
+        // For a project, its `project.ron`, since no desktop but one lets a dialog take either a folder or a bundle.
+        _ => Wanted::File,
+    };
+    FileRequest { title: errand.words().0, folder: folder.unwrap_or(suggested).to_owned(), wanted }
+}
+
+struct Repaint(egui::Context);
+
+impl Wake for Repaint {
+    fn wake(self: Arc<Self>) {
+        self.0.request_repaint();
     }
 }

@@ -53,7 +53,8 @@ impl Tests {
         };
         let run = model.workspace.trial(content);
         let revision = model.workspace.test_revision();
-        self.running = Some(Job::spawn(ctx, move || Results { trial: run(), revision }));
+        self.running =
+            Some(Job::spawn(ctx, model.workspace.platform(), move || Results { trial: run(), revision }));
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {

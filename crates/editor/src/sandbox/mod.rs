@@ -6,7 +6,7 @@ mod motion;
 mod spotlight;
 mod why;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind};
@@ -15,7 +15,8 @@ use cardwave_workbench::debugger::{
     Breakpoint, Comparison, Debugger, Goal, History, Input, Moment, Standing, Stopped,
 };
 use cardwave_workbench::editing::Workspace;
-use cardwave_workbench::scenario::{Command, CommandError, Lineup, Place};
+use cardwave_workbench::platform::Platform;
+use cardwave_workbench::scenario::{Command, CommandError, Lineup, Place, SaveFolder};
 
 pub use floaters::{Floater, Tone};
 pub use motion::{Pace, Stride, show_fault};
@@ -70,7 +71,7 @@ pub struct Sandbox {
     goal: Option<Goal>,
     /// The wall time at which the next step may be taken.
     due: Option<f64>,
-    folder: PathBuf,
+    saves: SaveFolder,
     pub lineup: Lineup,
     /// Whether a wave stops before its first step.
     pub stepping: bool,
@@ -97,11 +98,12 @@ impl Sandbox {
         Self { lineup: Lineup { encounter, enemies, seed: 1, ..Lineup::default() }, ..Self::default() }
     }
 
-    /// Says where `save` and `load` look, also in the battle that is under way.
-    pub fn set_folder(&mut self, folder: &Path) {
-        self.folder = folder.to_owned();
+    /// Makes `save` and `load` look in the project's folder, also in the battle that is under way.
+    pub fn follow_home(&mut self, workspace: &Workspace) {
+        self.saves =
+            SaveFolder::new(&workspace.platform().store, workspace.home().folder().unwrap_or(Path::new("")));
         if let Some(history) = &mut self.history {
-            history.set_folder(folder);
+            history.set_saves(&self.saves);
         }
         // A replay in progress would bring the old folder back.
         self.is_stale |= self.replay.take().is_some();
@@ -170,7 +172,7 @@ impl Sandbox {
     }
 
     /// Call this every frame.
-    pub fn update(&mut self, ctx: &egui::Context, out: &mut Actions) {
+    pub fn update(&mut self, ctx: &egui::Context, platform: &Platform, out: &mut Actions) {
         if let (true, None, Some(history), Some(content)) =
             (self.is_stale, &self.replay, &self.history, &self.content)
         {
@@ -181,7 +183,7 @@ impl Sandbox {
                 let (new, comparison) = history.replayed(content, baseline.as_mut());
                 (new, comparison, baseline.unwrap_or(history))
             };
-            self.replay = Some(Job::spawn(ctx, replay));
+            self.replay = Some(Job::spawn(ctx, platform, replay));
             self.is_stale = false;
         }
         if let Some((history, comparison, baseline)) = Job::finish(&mut self.replay, PATIENCE, out) {
@@ -193,7 +195,7 @@ impl Sandbox {
             for order in std::mem::take(&mut self.waiting) {
                 self.obey(order, out);
             }
-            self.run(ctx, out);
+            self.run(ctx, &*platform.tasks, out);
         }
         floaters::age(&mut self.floaters, ctx);
     }
@@ -318,7 +320,7 @@ impl Sandbox {
             Command::Step(_) | Command::Expect(_) | Command::Save(_) | Command::Stepping(_)
         );
         let replaced = (is_recorded && before < history.end()).then(|| history.clone());
-        history.give(Input::Command(command))?;
+        history.execute(command)?;
         if let Some(history) = replaced {
             self.baseline = Some(Baseline { history, has_same_inputs: false });
             self.comparison = Some(Comparison::default());
@@ -350,12 +352,12 @@ impl Sandbox {
         out: &mut Actions,
     ) -> Result<(), CommandError> {
         let Some(content) = self.content.clone() else { return Ok(()) };
-        let mut history = History::new(content, self.folder.clone());
+        let mut history = History::new(content, self.saves.clone());
         let mut is_trapped = false;
         let is_trap = |stopped| matches!(stopped, Some(Stopped::AtBreakpoint(_)));
         self.debugger.forget_hits();
         for command in commands {
-            history.give(Input::Command(command))?;
+            history.execute(command)?;
             is_trapped |= is_trap(self.debugger.stops_here(&mut history));
             while !is_trapped && history.is_busy() {
                 is_trapped = is_trap(self.debugger.advance(&mut history, Goal::WaveEnd));

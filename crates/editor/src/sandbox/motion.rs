@@ -1,10 +1,11 @@
 //! Going forwards a little each frame, so that the editor answers however long a wave runs.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use cardwave_battle::{Awaiting, Event};
 use cardwave_runtime::NodeName;
 use cardwave_workbench::debugger::{Goal, History, Moment, Stopped};
+use cardwave_workbench::platform::Tasks;
 
 use super::{Sandbox, floaters};
 use crate::action::{Action, Actions};
@@ -52,9 +53,9 @@ impl Sandbox {
         self.follow(out);
     }
 
-    pub(super) fn run(&mut self, ctx: &egui::Context, out: &mut Actions) {
+    pub(super) fn run(&mut self, ctx: &egui::Context, tasks: &dyn Tasks, out: &mut Actions) {
         let (Some(goal), Some(history)) = (self.goal, &mut self.history) else { return };
-        let began = Instant::now();
+        let began = tasks.now();
         let from = history.now();
         let now = ctx.input(|input| input.time);
         let stopped = loop {
@@ -72,7 +73,7 @@ impl Sandbox {
             }
             self.due = None;
             let stopped = self.debugger.advance(history, goal);
-            if stopped.is_some() || began.elapsed() > BUDGET {
+            if stopped.is_some() || tasks.now() - began > BUDGET {
                 break stopped;
             }
         };

@@ -1,10 +1,10 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use anyhow::ensure;
-use cardwave_workbench::files::{self, Stamp};
+use cardwave_workbench::editing::Workspace;
+use cardwave_workbench::platform::{Stamp, Store};
 use cardwave_workbench::project::picture;
 use egui::{ColorImage, TextureHandle, TextureOptions};
 
@@ -33,7 +33,7 @@ struct Picture {
 
 struct Decoded {
     art: String,
-    /// `None` if the file is one that the Problems list has a warning for.
+
     image: Option<image::ImageResult<ColorImage>>,
 }
 
@@ -47,9 +47,11 @@ impl Gallery {
     }
 
     /// Call this when files may have changed. An outdated picture stays on show until its successor is ready.
-    pub fn look_at_disk(&mut self, folder: Option<&Path>) {
+    pub fn look_at_disk(&mut self, workspace: &Workspace) {
+        let folder = workspace.home().folder();
         for (art, picture) in self.pictures.get_mut() {
-            picture.is_current &= picture.stamp == folder.and_then(|folder| Stamp::of(&folder.join(art)));
+            picture.is_current &=
+                picture.stamp == folder.and_then(|folder| workspace.store().stamp(&folder.join(art)));
         }
     }
 
@@ -58,7 +60,7 @@ impl Gallery {
     }
 
     /// Call this every frame, after drawing.
-    pub fn update(&mut self, ctx: &egui::Context, folder: Option<&Path>, out: &mut Actions) {
+    pub fn update(&mut self, ctx: &egui::Context, workspace: &Workspace, out: &mut Actions) {
         let pictures = self.pictures.get_mut();
         if let Some(Decoded { art, image }) = Job::finish(&mut self.decoding, Duration::ZERO, out) {
             let report = |error| out.fail(format!("the picture {art:?} cannot be shown: {error}"));
@@ -67,29 +69,29 @@ impl Gallery {
             pictures.entry(art).or_default().texture = texture;
             ctx.request_repaint();
         }
-        let Some(folder) = folder.filter(|_| self.decoding.is_none()) else { return };
+        let Some(folder) = workspace.home().folder().filter(|_| self.decoding.is_none()) else { return };
         if let Some((art, picture)) = pictures.iter_mut().find(|(_, picture)| !picture.is_current) {
-            picture.stamp = Stamp::of(&folder.join(art));
+            picture.stamp = workspace.store().stamp(&folder.join(art));
             picture.is_current = true;
             let folder = folder.to_owned();
             let art = art.clone();
-            self.decoding = Some(Job::spawn(ctx, move || {
-                let image = sound_file(&folder, &art).ok().map(|path| decode(&path));
-                Decoded { art, image }
-            }));
+            let store = workspace.platform().store.clone();
+            let work = move || Decoded { image: read(&*store, &folder, &art), art };
+            self.decoding = Some(Job::spawn(ctx, workspace.platform(), work));
         }
     }
 }
 
-fn sound_file(folder: &Path, art: &str) -> anyhow::Result<PathBuf> {
+/// `None` for a file that the Problems list has a warning for.
+fn read(store: &dyn Store, folder: &Path, art: &str) -> Option<image::ImageResult<ColorImage>> {
     let path = folder.join(art);
-    ensure!(path.is_file() && files::is_inside(&path, folder));
-    picture::check(&path)?;
-    Ok(path)
+    let is_sound =
+        store.is_file(&path) && store.is_inside(&path, folder) && picture::check(store, &path).is_ok();
+    is_sound.then(|| decode(store, &path))
 }
 
-fn decode(path: &Path) -> image::ImageResult<ColorImage> {
-    let whole = image::ImageReader::open(path)?.with_guessed_format()?.decode()?;
+fn decode(store: &dyn Store, path: &Path) -> image::ImageResult<ColorImage> {
+    let whole = image::ImageReader::new(store.open(path)?).with_guessed_format()?.decode()?;
     let is_large = whole.width().max(whole.height()) > LONGEST_SIDE;
     let pixels = if is_large { whole.thumbnail(LONGEST_SIDE, LONGEST_SIDE) } else { whole }.into_rgba8();
     Ok(ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], &pixels))
@@ -97,30 +99,40 @@ fn decode(path: &Path) -> image::ImageResult<ColorImage> {
 
 #[cfg(test)]
 mod tests {
+    use cardwave_workbench::platform::Platform;
+    use cardwave_workbench::project::{ProjectFiles, write_starter};
+
     use super::*;
 
-    fn settled(gallery: &mut Gallery, ctx: &egui::Context, folder: &Path) -> TextureHandle {
-        gallery.look_at_disk(Some(folder));
-        gallery.update(ctx, Some(folder), &mut Actions::default());
+    fn write_picture(workspace: &Workspace, width: u32, height: u32) {
+        let mut png = std::io::Cursor::new(Vec::new());
+        image::RgbImage::new(width, height).write_to(&mut png, image::ImageFormat::Png).unwrap();
+        workspace.store().write(Path::new("game/a.png"), png.get_ref()).unwrap();
+    }
+
+    fn settled(gallery: &mut Gallery, ctx: &egui::Context, workspace: &Workspace) -> TextureHandle {
+        gallery.look_at_disk(workspace);
+        gallery.update(ctx, workspace, &mut Actions::default());
         while gallery.is_busy() {
-            std::thread::yield_now();
-            gallery.update(ctx, Some(folder), &mut Actions::default());
+            gallery.update(ctx, workspace, &mut Actions::default());
         }
         gallery.picture("a.png").unwrap()
     }
 
     #[test]
     fn a_picture_is_decoded_in_the_background_scaled_down_and_kept_until_it_changes() {
-        let folder = tempfile::tempdir().unwrap();
+        let platform = Platform::in_memory(Default::default());
+        write_starter(&*platform.store, Path::new("game")).unwrap();
+        let workspace = Workspace::new(ProjectFiles::open(&platform, Path::new("game")).unwrap());
         let ctx = egui::Context::default();
         let mut gallery = Gallery::default();
-        image::RgbImage::new(1024, 256).save(folder.path().join("a.png")).unwrap();
+        write_picture(&workspace, 1024, 256);
         assert!(gallery.picture("a.png").is_none());
-        let first = settled(&mut gallery, &ctx, folder.path());
+        let first = settled(&mut gallery, &ctx, &workspace);
         assert_eq!(first.size(), [512, 128]);
-        assert_eq!(settled(&mut gallery, &ctx, folder.path()).id(), first.id());
+        assert_eq!(settled(&mut gallery, &ctx, &workspace).id(), first.id());
 
-        image::RgbImage::new(8, 8).save(folder.path().join("a.png")).unwrap();
-        assert_eq!(settled(&mut gallery, &ctx, folder.path()).size(), [8, 8]);
+        write_picture(&workspace, 8, 8);
+        assert_eq!(settled(&mut gallery, &ctx, &workspace).size(), [8, 8]);
     }
 }

@@ -120,8 +120,8 @@ fn saves_and_recordings_open_again_and_one_that_does_not_fit_is_refused() {
         editor.console("stage brute").go("Open Snapshot").enter_path(file);
         assert_eq!(editor.battle().save(), at_choice);
 
-        let foreign = std::fs::read_to_string(editor.path(file)).unwrap().replace("defend", "parry");
-        std::fs::write(editor.path(file), foreign).unwrap();
+        let foreign = editor.desk.read(file).replace("defend", "parry");
+        editor.desk.write(file, foreign);
         editor.frames(300).go("Open Snapshot").enter_path(file).expect("was not opened").expect("\"parry\"");
         assert_eq!(editor.battle().save(), at_choice);
     }

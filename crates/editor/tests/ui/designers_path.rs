@@ -18,7 +18,7 @@ fn a_card_is_wired_stepped_through_and_played_by_a_game() {
     editor.key(PLAIN, Key::F5).expect("enemy1 has 90 HP");
 
     editor.key(CTRL, Key::E).enter_path("cards.ron");
-    let bundle = std::fs::read_to_string(editor.path("cards.ron")).unwrap();
+    let bundle = editor.desk.read("cards.ron");
     assert_eq!(cardwave_example_game::play(&bundle, "twin_jab", "dummy").unwrap().enemy_hp, 90);
 }
 
@@ -61,5 +61,5 @@ fn export_remembers_its_path() {
     let mut editor = Editor::new();
     editor.key(CTRL, Key::E).enter_path("out/cards.ron").go("Strike").fill("Base damage", "77");
     editor.key(CTRL, Key::E).key(PLAIN, Key::Enter);
-    assert!(std::fs::read_to_string(editor.path("out/cards.ron")).unwrap().contains("base: 77"));
+    assert!(editor.desk.read("out/cards.ron").contains("base: 77"));
 }

@@ -1,16 +1,16 @@
 //! A designer's hands and eyes. Widgets are found by the names that a screen reader is given.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::Arc;
 
 use cardwave_battle::authoring::Definition;
 use cardwave_battle::{Battle, DefinitionKind};
-use cardwave_editor::{App, Launch};
+use cardwave_editor::{App, FileDialog, Launch};
 use cardwave_runtime::Graph;
+use cardwave_workbench::platform::{MemoryStore, Platform, Store};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Vec2, vec2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::{Harness, HarnessBuilder};
-use tempfile::TempDir;
 
 pub const CTRL: Modifiers = Modifiers::COMMAND;
 pub const SHIFT: Modifiers = Modifiers::SHIFT;
@@ -20,10 +20,32 @@ pub const PLAIN: Modifiers = Modifiers::NONE;
 pub const DUEL: &str = "stage leader; set player energy 3; set enemy1 energy 1; add hand signal_flare false_beacon; \
     add enemy1.hand false_beacon; summon enemy1 lantern_wisp lantern_wisp; summon enemy1 old_leviathan old_leviathan";
 
+/// All the files that an editor can reach, in memory: its project in `game`, and its recovery folder.
+#[derive(Clone, Default)]
+pub struct Desk(pub Arc<MemoryStore>);
+
+impl Desk {
+    pub fn path(path: impl AsRef<Path>) -> PathBuf {
+        Path::new("/desk").join(path)
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: impl AsRef<Path>) -> String {
+        <dyn Store>::read_text(&*self.0, &Self::path(path)).expect("a text file")
+    }
+
+    pub fn write(&self, path: impl AsRef<Path>, contents: impl AsRef<[u8]>) {
+        self.0.write(&Self::path(path), contents.as_ref()).expect("a place for a file");
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.0.kind(&Self::path(path)).is_some()
+    }
+}
+
 pub struct Editor {
     pub harness: Harness<'static, App>,
-    /// Holds the project in `game`, and the recovery folder.
-    desk: std::rc::Rc<TempDir>,
+    pub desk: Desk,
     pub clipboard: String,
 }
 
@@ -53,52 +75,58 @@ impl Editor {
         Self::prepared(Harness::builder(), |_| {})
     }
 
-    pub fn prepared(builder: HarnessBuilder<App>, prepare: impl FnOnce(&Path)) -> Self {
-        let desk = tempfile::tempdir().expect("a folder");
-        cardwave_workbench::project::write_starter(&desk.path().join("game")).expect("a copy");
-        prepare(&desk.path().join("game"));
-        Self::launch(builder, desk.into(), Some("game"))
+    pub fn prepared(builder: HarnessBuilder<App>, prepare: impl FnOnce(&Desk)) -> Self {
+        let desk = Desk::default();
+        cardwave_workbench::project::write_starter(&*desk.0, &Desk::path("game")).expect("a copy");
+        prepare(&desk);
+        Self::launch(builder, desk, Some("game"), None)
     }
 
     /// On a copy of another sample project.
     pub fn on_sample(builder: HarnessBuilder<App>, name: &str) -> Self {
-        Self::prepared(builder, |game| {
-            let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs").join(name);
-            std::fs::remove_dir_all(game).expect("a folder");
-            for file in walkdir::WalkDir::new(&sample).into_iter().flatten().filter(|it| it.path().is_file())
-            {
-                let copy = game.join(file.path().strip_prefix(&sample).expect("a path inside"));
-                std::fs::create_dir_all(copy.parent().expect("a folder")).expect("a folder");
-                std::fs::copy(file.path(), copy).expect("a copy");
-            }
-        })
+        let desk = Desk::default();
+        let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs").join(name);
+        for file in walkdir::WalkDir::new(&sample).into_iter().flatten().filter(|it| it.path().is_file()) {
+            let copy = Path::new("game").join(file.path().strip_prefix(&sample).expect("a path inside"));
+            desk.write(copy, std::fs::read(file.path()).expect("a file"));
+        }
+        Self::launch(builder, desk, Some("game"), None)
+    }
+
+    /// On the built-in starter, on a desktop that has file dialogs.
+    pub fn with_dialog(file_dialog: FileDialog) -> Self {
+        Self::launch(Harness::builder(), Desk::default(), None, Some(file_dialog))
     }
 
     /// Drops the editor with no chance to tidy up, and starts another.
     pub fn crash_and_open(self, project: Option<&str>) -> Self {
         let desk = self.desk.clone();
         drop(self);
-        Self::launch(Harness::builder(), desk, project)
+        Self::launch(Harness::builder(), desk, project, None)
     }
 
     /// Starts a second editor on the same project.
     pub fn open_another(&self) -> Self {
-        Self::launch(Harness::builder(), self.desk.clone(), Some("game"))
+        Self::launch(Harness::builder(), self.desk.clone(), Some("game"), None)
     }
 
-    fn launch(builder: HarnessBuilder<App>, desk: std::rc::Rc<TempDir>, project: Option<&str>) -> Self {
-        let project = project.map(|it| desk.path().join(it));
-        let recovery_folder = Some(desk.path().join("recovery"));
-        let launch = Launch { project, recovery_folder, system_fonts: false };
+    fn launch(
+        builder: HarnessBuilder<App>,
+        desk: Desk,
+        project: Option<&str>,
+        file_dialog: Option<FileDialog>,
+    ) -> Self {
+        let launch = Launch {
+            project: project.map(Desk::path),
+            recovery_folder: Some(Desk::path("recovery")),
+            file_dialog,
+            ..Launch::plain(Platform::in_memory(desk.0.clone()))
+        };
         let builder = builder.with_size([1600.0, 900.0]).with_step_dt(1.0 / 30.0).with_max_steps(1_000);
         let harness = builder.build_eframe(|creation| App::new(&creation.egui_ctx, None, launch));
         let mut editor = Self { harness, desk, clipboard: String::new() };
         editor.settle();
         editor
-    }
-
-    pub fn path(&self, path: &str) -> PathBuf {
-        self.desk.path().join(path)
     }
 
     pub fn app(&self) -> &App {
@@ -169,9 +197,7 @@ impl Editor {
 
     /// Lets checks, replays and waves come to rest.
     pub fn settle(&mut self) -> &mut Self {
-        while self.frames(1).app().is_busy() {
-            std::thread::sleep(Duration::from_millis(1));
-        }
+        while self.frames(1).app().is_busy() {}
         self.frames(3)
     }
 
@@ -279,7 +305,7 @@ impl Editor {
     }
 
     pub fn enter_path(&mut self, path: &str) -> &mut Self {
-        let path = self.path(path);
+        let path = Desk::path(path);
         self.enter(&path.to_string_lossy())
     }
 

@@ -8,7 +8,7 @@ fn a_database_is_imported_through_the_dialog_and_undone_in_one_step() {
     let mut editor = Editor::new();
     let skills = r#"[null, {"id": 1, "name": "Study", "note": "<Card Actions>\nDraw 2\n</Card Actions>"},
         {"id": 2, "name": "Slip", "note": "<Card Actions>\nDarw 2\n</Card Actions>"}]"#;
-    std::fs::write(editor.path("Skills.json"), skills).unwrap();
+    editor.desk.write("Skills.json", skills);
     editor
         .key(CTRL, Key::I)
         .enter_path("Skills.json")

@@ -83,9 +83,7 @@ fn a_number_is_swept_and_the_figures_are_saved() {
         .enter("strike.damage")
         .expect("WIN RATE BY STRIKE.DAMAGE");
     editor.scroll_to("Save the Figures…").click("Save the Figures…").enter_path("figures.csv");
-    assert!(
-        std::fs::read_to_string(editor.path("figures.csv")).unwrap().contains("\nstrike.damage=9,200,1,")
-    );
+    assert!(editor.desk.read("figures.csv").contains("\nstrike.damage=9,200,1,"));
 }
 
 #[test]

@@ -5,8 +5,8 @@ use crate::driver::{CTRL, Editor};
 #[test]
 fn a_games_own_nodes_are_wired_edited_and_tried() {
     let catalogue = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs/garden/garden.ron");
-    let mut editor = Editor::prepared(egui_kittest::Harness::builder(), |game| {
-        std::fs::copy(catalogue, game.join("garden.ron")).unwrap();
+    let mut editor = Editor::prepared(egui_kittest::Harness::builder(), |desk| {
+        desk.write("game/garden.ron", std::fs::read(catalogue).unwrap());
     });
     editor.key(CTRL, Key::N).enter("Fern");
     let below = editor.rect("Node play").left_bottom() + egui::vec2(0.0, 50.0);

@@ -12,8 +12,8 @@ fn projects_are_made_opened_and_remembered() {
     let mut editor = Editor::new();
     editor.go("New Project").enter_path("second").expect("second");
     editor.click("File").click("Open Recent");
-    let first = editor.path("game");
-    let second = editor.path("second");
+    let first = Desk::path("game");
+    let second = Desk::path("second");
     editor.click(&*first.to_string_lossy());
     assert_eq!(editor.app().workspace().home().folder(), Some(&*first));
     assert_eq!(
@@ -89,10 +89,10 @@ fn forms_edit_each_kind_and_the_preview_follows() {
 #[test]
 fn a_picture_from_elsewhere_is_copied_into_the_project() {
     let mut editor = Editor::new();
-    std::fs::write(editor.path("sun.png"), cardwave_assets::ICON_PNG).unwrap();
+    editor.desk.write("sun.png", cardwave_assets::ICON_PNG);
     editor.go("Strike").scroll_to("Choose a picture").click("Choose a picture").enter_path("sun.png");
     assert!(
-        editor.path("game/art/sun.png").exists()
+        editor.desk.has("game/art/sun.png")
             && text_of(&editor, DefinitionKind::Card, "strike").contains("art/sun.png")
     );
 }
@@ -155,4 +155,30 @@ fn an_idle_editor_does_not_repaint() {
             .values()
             .all(|it| it.repaint_delay == std::time::Duration::MAX)
     );
+}
+
+#[test]
+fn the_editor_goes_on_behind_the_desktops_file_dialog() {
+    let requests = std::rc::Rc::new(std::cell::RefCell::new(Vec::new()));
+    let answer = std::rc::Rc::new(std::cell::Cell::new(None));
+    let seen = requests.clone();
+    let given = answer.clone();
+    let mut editor = Editor::with_dialog(std::rc::Rc::new(move |request| {
+        seen.borrow_mut().push(request.wanted);
+        let given = given.clone();
+        Box::pin(std::future::poll_fn(move |_| {
+            given.take().map_or(std::task::Poll::Pending, std::task::Poll::Ready)
+        }))
+    }));
+    editor.key(CTRL, Key::E).frames(10).expect("Choose in the window");
+    answer.set(Some(Some(Desk::path("cards.ron"))));
+    assert!(editor.settle().expect("Wrote").desk.has("cards.ron"));
+
+    editor.key(CTRL, Key::E).expect("Choose in the window");
+    answer.set(Some(None));
+    assert!(!editor.settle().shows("Choose in the window"));
+    assert_eq!(requests.borrow()[1], cardwave_editor::Wanted::NewName("cards.ron".to_owned()));
+
+    editor.key(CTRL, Key::E).click("Type a Path Instead").enter_path("typed.ron");
+    assert!(editor.desk.has("typed.ron"));
 }

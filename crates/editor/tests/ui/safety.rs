@@ -1,6 +1,7 @@
 //! Nothing is ever lost.
 
 use cardwave_battle::DefinitionKind;
+use cardwave_workbench::platform::Store;
 use egui::{Event, Key};
 use egui_kittest::Harness;
 
@@ -15,7 +16,7 @@ fn with_an_edit() -> Editor {
 }
 
 fn on_disk(editor: &Editor) -> String {
-    std::fs::read_to_string(editor.path(STRIKE)).expect("a file")
+    editor.desk.read(STRIKE)
 }
 
 fn in_editor(editor: &Editor) -> String {
@@ -23,8 +24,8 @@ fn in_editor(editor: &Editor) -> String {
 }
 
 fn change_on_disk(editor: &mut Editor, old: &str, new: &str) {
-    std::fs::write(editor.path(STRIKE), on_disk(editor).replacen(old, new, 1)).expect("a file");
-    editor.send(Event::WindowFocused(true)).frames(15).settle();
+    editor.desk.write(STRIKE, on_disk(editor).replacen(old, new, 1));
+    editor.frames(15).settle();
 }
 
 #[test]
@@ -79,9 +80,7 @@ fn a_save_warns_before_it_drops_a_typed_comment() {
 
 #[test]
 fn a_broken_file_is_listed_and_mended_as_text_while_the_rest_opens() {
-    let break_one = |game: &std::path::Path| {
-        std::fs::write(game.join("half.ron"), "Card(format: 1, id: \"half\"").unwrap()
-    };
+    let break_one = |desk: &Desk| desk.write("game/half.ron", "Card(format: 1, id: \"half\"");
     let mut editor = Editor::prepared(Harness::builder(), break_one);
     editor.expect("1 error").click("Open half.ron").expect("Line 1 of this file cannot be read");
     editor.click("File text").key(CTRL, Key::End).write(", graph: ())").expect("No problems");
@@ -90,9 +89,8 @@ fn a_broken_file_is_listed_and_mended_as_text_while_the_rest_opens() {
 
 #[test]
 fn a_file_stays_text_until_the_typing_is_done() {
-    let break_one = |game: &std::path::Path| {
-        std::fs::write(game.join("half.ron"), "Card(format: 1, id: \"half\", graph: (), cost: )").unwrap()
-    };
+    let break_one =
+        |desk: &Desk| desk.write("game/half.ron", "Card(format: 1, id: \"half\", graph: (), cost: )");
     let mut editor = Editor::prepared(Harness::builder(), break_one);
     editor.click("Open half.ron").click("File text").key(CTRL, Key::End).key(PLAIN, Key::ArrowLeft);
     editor.write("1").expect("This file can be read now").write("2").key(PLAIN, Key::Escape);
@@ -103,9 +101,7 @@ fn a_file_stays_text_until_the_typing_is_done() {
 #[test]
 fn a_failed_save_says_so_and_keeps_the_edits() {
     let mut editor = with_an_edit();
-    let mut permissions = std::fs::metadata(editor.path(STRIKE)).unwrap().permissions();
-    permissions.set_readonly(true);
-    std::fs::set_permissions(editor.path(STRIKE), permissions).unwrap();
+    editor.desk.0.set_read_only(&Desk::path(STRIKE));
     editor.key(CTRL, Key::S).expect("the file is read-only").expect("Unsaved edits");
     assert!(in_editor(&editor).contains("cost: 2") && on_disk(&editor).contains("cost: 1"));
 }
@@ -114,14 +110,13 @@ fn a_failed_save_says_so_and_keeps_the_edits() {
 fn the_built_in_starter_is_saved_as_a_copy() {
     let mut editor = Editor::new().crash_and_open(None);
     editor.go("Strike").fill("Cost", "2").key(CTRL, Key::S).enter_path("mine");
-    assert!(std::fs::read_to_string(editor.path("mine/cards/strike.ron")).unwrap().contains("cost: 2"));
-    assert!(editor.path("mine/project.ron").exists() && !editor.shows("Unsaved edits"));
+    assert!(editor.desk.read("mine/cards/strike.ron").contains("cost: 2"));
+    assert!(editor.desk.has("mine/project.ron") && !editor.shows("Unsaved edits"));
 }
 
 #[test]
 fn a_file_in_another_encoding_cannot_be_typed_over() {
-    let damage =
-        |game: &std::path::Path| std::fs::write(game.join("odd.ron"), b"Card(name: \"caf\xe9\")").unwrap();
+    let damage = |desk: &Desk| desk.write("game/odd.ron", b"Card(name: \"caf\xe9\")");
     let mut editor = Editor::prepared(egui_kittest::Harness::builder(), damage);
     assert!(!editor.click("Open odd.ron").expect("other than UTF-8").shows("File text"));
 }
@@ -130,13 +125,7 @@ fn a_file_in_another_encoding_cannot_be_typed_over() {
 fn recovered_edits_to_a_file_that_has_changed_since_are_a_conflict() {
     let mut editor = Editor::new();
     editor.go("Strike").fill("Cost", "3").frames(60);
-    let file = walkdir::WalkDir::new(editor.path("game"))
-        .into_iter()
-        .flatten()
-        .find(|it| it.file_name() == "strike.ron");
-    let file = file.unwrap().into_path();
-    std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace("\"Strike\"", "\"Smite\""))
-        .unwrap();
+    editor.desk.write(STRIKE, on_disk(&editor).replace("\"Strike\"", "\"Smite\""));
     let mut editor = editor.crash_and_open(Some("game"));
     editor.click("Recover").key(PLAIN, Key::Enter).expect("A file changed while you edited it");
 }
@@ -145,11 +134,11 @@ fn recovered_edits_to_a_file_that_has_changed_since_are_a_conflict() {
 fn a_save_after_the_folder_has_gone_offers_to_find_it_or_save_elsewhere() {
     for (answer, folder) in [("Find It…", "moved"), ("Save Elsewhere…", "copy")] {
         let mut editor = with_an_edit();
-        std::fs::rename(editor.path("game"), editor.path("moved")).unwrap();
+        editor.desk.0.rename(&Desk::path("game"), &Desk::path("moved"));
         editor.key(CTRL, Key::S).expect("The project's folder has gone").expect("Unsaved edits");
         editor.click(answer).enter_path(folder).expect("Saved");
-        let saved = std::fs::read_to_string(editor.path(folder).join("cards/strike.ron")).unwrap();
-        assert!(saved.contains("cost: 2") && !editor.path("game").exists());
+        let saved = editor.desk.read(format!("{folder}/cards/strike.ron"));
+        assert!(saved.contains("cost: 2") && !editor.desk.has("game"));
     }
 }
 
@@ -195,9 +184,9 @@ fn enter_confirms_nothing_that_destroys() {
         .click("Cancel");
     assert!(editor.definition(DefinitionKind::Card, "bargain").is_some());
 
-    std::fs::write(editor.path("notes.txt"), "mine").unwrap();
+    editor.desk.write("notes.txt", "mine");
     editor.key(CTRL, Key::E).enter_path("notes.txt").expect("Replace").click("Cancel");
-    assert_eq!(std::fs::read_to_string(editor.path("notes.txt")).unwrap(), "mine");
+    assert_eq!(editor.desk.read("notes.txt"), "mine");
 
     change_on_disk(&mut editor, "Card(", "// Keep this cheap.\nCard(");
     editor.go("Strike").fill("Cost", "2").key(CTRL, Key::S).key(PLAIN, Key::Enter);
@@ -217,16 +206,15 @@ fn a_conflict_waits_until_the_typing_is_done() {
 fn the_sandbox_follows_the_project_into_its_copy() {
     let mut editor = Editor::new();
     editor.go("Save a Copy").enter_path("copy").key(PLAIN, Key::F7).console("save here.save");
-    assert!(editor.path("copy/here.save").exists() && !editor.path("game/here.save").exists());
+    assert!(editor.desk.has("copy/here.save") && !editor.desk.has("game/here.save"));
 }
 
 #[test]
 fn a_battle_is_kept_until_another_has_started() {
     let unit = r#"Unit(format: 1, id: "ogre", graph: ())"#;
-    let mut editor =
-        Editor::prepared(Harness::builder(), |game| std::fs::write(game.join("ogre.ron"), unit).unwrap());
+    let mut editor = Editor::prepared(Harness::builder(), |desk| desk.write("game/ogre.ron", unit));
     editor.console("stage ogre; set enemy1 hp 7");
-    std::fs::remove_file(editor.path("game/ogre.ron")).unwrap();
+    editor.desk.0.remove(&Desk::path("game/ogre.ron")).unwrap();
     editor.send(Event::WindowFocused(true)).frames(15).settle().expect("no unit").expect("enemy1 has 7 HP");
     assert!(!editor.key(CTRL, Key::R).key(CTRL, Key::Z).expect("enemy1 has 7 HP").shows("no unit"));
 }

@@ -16,12 +16,12 @@ fn cards_are_played_by_a_click_or_a_drag() {
 
 #[test]
 fn a_figure_that_met_a_limit_is_flagged_while_it_is_shown() {
-    let mut editor = Editor::prepared(egui_kittest::Harness::builder(), |game| {
+    let mut editor = Editor::prepared(egui_kittest::Harness::builder(), |desk| {
         let card = r#"Card(format: 1, id: "vast", graph: (
             nodes: {"all": (kind: "range", set: {"to": 100001}), "size": (kind: "count"), "dearer": (kind: "modify_cost")},
             wires: [("all.list", "size.list"), ("size.count", "dearer.value")],
         ))"#;
-        std::fs::write(game.join("vast.ron"), card).unwrap();
+        desk.write("game/vast.ron", card);
     });
     editor.console("stage dummy; add hand vast").frames(2);
     editor.expect("may be wrong because a list or text grew past 100000 items").expect("at dearer");

@@ -1,29 +1,28 @@
-use super::Moment;
-use crate::scenario::Session;
+use super::{Moment, Target};
 
 /// What a history's checkpoints may take. It is met by keeping fewer; inputs are never dropped.
 pub const MEMORY_CAP: usize = 32 << 20;
 const FIRST_SPACING: u64 = 128;
 
 #[derive(Clone, Debug)]
-pub(super) struct Checkpoints {
+pub(super) struct Checkpoints<T> {
     /// The first is at moment 0, and is always kept.
-    all: Vec<Checkpoint>,
+    all: Vec<Checkpoint<T>>,
     spacing: u64,
     bytes: usize,
 }
 
 #[derive(Clone, Debug)]
-struct Checkpoint {
+struct Checkpoint<T> {
     moment: Moment,
-    session: Session,
+    target: T,
     bytes: usize,
 }
 
-impl Checkpoints {
-    pub(super) fn new(first: &Session) -> Self {
+impl<T: Target> Checkpoints<T> {
+    pub(super) fn new(first: &T) -> Self {
         Self {
-            all: vec![Checkpoint { moment: Moment(0), session: first.clone(), bytes: 0 }],
+            all: vec![Checkpoint { moment: Moment(0), target: first.clone(), bytes: 0 }],
             spacing: FIRST_SPACING,
             bytes: 0,
         }
@@ -33,22 +32,22 @@ impl Checkpoints {
         self.bytes
     }
 
-    pub(super) fn sessions_mut(&mut self) -> impl Iterator<Item = &mut Session> {
-        self.all.iter_mut().map(|checkpoint| &mut checkpoint.session)
+    pub(super) fn targets_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.all.iter_mut().map(|checkpoint| &mut checkpoint.target)
     }
 
-    pub(super) fn at_or_before(&self, moment: Moment) -> (Moment, &Session) {
+    pub(super) fn at_or_before(&self, moment: Moment) -> (Moment, &T) {
         let found = &self.all[self.all.partition_point(|it| it.moment <= moment) - 1];
-        (found.moment, &found.session)
+        (found.moment, &found.target)
     }
 
-    pub(super) fn offer(&mut self, moment: Moment, session: &Session) {
+    pub(super) fn offer(&mut self, moment: Moment, target: &T) {
         if !moment.0.is_multiple_of(self.spacing) {
             return;
         }
         let bytes =
-            size_of::<Checkpoint>() + session.battle().map_or(0, |battle| battle.inspect().heap_bytes());
-        self.all.push(Checkpoint { moment, session: session.clone(), bytes });
+            size_of::<Checkpoint<T>>() + target.battle().map_or(0, |battle| battle.inspect().heap_bytes());
+        self.all.push(Checkpoint { moment, target: target.clone(), bytes });
         self.bytes += bytes;
         while self.bytes > MEMORY_CAP {
             self.spacing *= 2;

@@ -3,14 +3,15 @@
 mod breakpoints;
 mod checkpoints;
 mod coverage;
+mod local;
 mod recording;
 mod replay;
 mod stepping;
+mod target;
 mod tree;
 mod watch;
 mod why;
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use cardwave_battle::{Battle, Content, Event};
@@ -22,6 +23,7 @@ pub use coverage::Coverage;
 pub use recording::OpenFailure;
 pub use replay::{Comparison, Standing};
 pub use stepping::{Debugger, Goal, Stopped};
+pub use target::Target;
 pub use tree::{Cause, Run, RunIndex, Tracer, Tree};
 pub use watch::{evaluate, holds};
 pub use why::{Reasons, Silence};
@@ -79,15 +81,15 @@ pub struct Recorded {
 }
 
 #[derive(Clone, Debug)]
-pub struct History {
+pub struct History<T = Session> {
     /// As it stands at `now`.
-    session: Session,
+    target: T,
     now: Moment,
     end: Moment,
     inputs: Vec<Recorded>,
     /// Each with the moment that it led to.
     events: std::collections::VecDeque<(Moment, Event)>,
-    checkpoints: checkpoints::Checkpoints,
+    checkpoints: checkpoints::Checkpoints<T>,
     tree: Tree,
     /// Inputs that a replay did not reach. The next replay tries them again.
     unplayed: Vec<Recorded>,
@@ -95,15 +97,12 @@ pub struct History {
     rewritten: Option<Vec<Recorded>>,
 }
 
-impl History {
-    /// `folder` is where `save` and `load` look.
-    pub fn new(content: Content, folder: PathBuf) -> Self {
-        let mut session = Session::new(content);
-        session.tracing = true;
-        session.folder = folder;
+impl<T: Target> History<T> {
+    /// Begins with a target that has had no input yet.
+    pub fn of(target: T) -> Self {
         Self {
-            checkpoints: checkpoints::Checkpoints::new(&session),
-            session,
+            checkpoints: checkpoints::Checkpoints::new(&target),
+            target,
             now: Moment(0),
             end: Moment(0),
             inputs: Vec::new(),
@@ -114,24 +113,12 @@ impl History {
         }
     }
 
-    /// Makes `save` and `load` look in another folder, at every moment.
-    pub fn set_folder(&mut self, folder: &std::path::Path) {
-        for session in self.checkpoints.sessions_mut().chain([&mut self.session]) {
-            session.folder = folder.to_owned();
-            session.fence = None;
-        }
-    }
-
     pub fn content(&self) -> &Content {
-        &self.session.content
+        self.target.content()
     }
 
     pub fn battle(&self) -> Option<&Battle> {
-        self.session.battle()
-    }
-
-    pub fn bot_side(&self) -> Option<cardwave_battle::Side> {
-        self.session.bot_side()
+        self.target.battle()
     }
 
     pub fn now(&self) -> Moment {
@@ -162,7 +149,7 @@ impl History {
 
     /// Whether the wave could go on with no further input.
     pub fn is_busy(&self) -> bool {
-        self.session.is_busy()
+        self.target.is_busy()
     }
 
     pub fn can_go_forward(&self) -> bool {
@@ -177,18 +164,9 @@ impl History {
 
     /// Gives an input now, in place of all that followed. If it fails, nothing has changed.
     pub fn give(&mut self, input: Input) -> Result<(), CommandError> {
-        let input = match input {
-            Input::Command(Command::Load(file)) => Input::Restore(self.session.read(&file)?.into()),
-            Input::Command(Command::Step(steps)) => {
-                return Ok(_ = (0..steps).take_while(|_| self.forward()).count());
-            }
-            Input::Command(Command::Stepping(_)) => return Ok(()),
-            Input::Command(command @ (Command::Expect(_) | Command::Save(_))) => return self.ask(&command),
-            other => other,
-        };
         let last = self.inputs.iter().rfind(|it| it.moment <= self.now).map_or(Moment(0), |it| it.moment);
         let interrupts_after = self.is_busy().then_some(self.now.0 - last.0);
-        apply(&mut self.session, &input)?;
+        self.target.give(&input)?;
         self.forget_future();
         self.inputs.push(Recorded { moment: self.now.after(), input, interrupts_after });
         self.record();
@@ -199,7 +177,7 @@ impl History {
     pub fn forward(&mut self) -> bool {
         if self.now < self.end {
             self.redo();
-        } else if self.session.step() {
+        } else if self.target.step() {
             self.record();
         } else {
             return false;
@@ -212,7 +190,7 @@ impl History {
         let moment = moment.clamp(self.start(), self.end);
         let (saved_at, saved) = self.checkpoints.at_or_before(moment);
         if !(saved_at..=moment).contains(&self.now) {
-            self.session.clone_from(saved);
+            self.target.clone_from(saved);
             self.now = saved_at;
         }
         while self.now < moment {
@@ -225,44 +203,25 @@ impl History {
         self.checkpoints.bytes()
     }
 
-    /// A command that changes nothing, and so is not recorded.
-    fn ask(&mut self, command: &Command) -> Result<(), CommandError> {
-        let mut session = self.session.clone();
-        session.log = self.log();
-        session.begin(command)
-    }
-
-    /// What Log nodes have written since the battle began.
-    fn log(&self) -> Vec<String> {
-        let begins = |it: &&Recorded| {
-            it.moment <= self.now
-                && matches!(it.input, Input::Command(Command::Battle(_) | Command::Stage(_)))
-        };
-        let events = self
-            .events(self.inputs.iter().rfind(begins).map_or(Moment(0), |it| it.moment.before()), self.now);
-        events
-            .filter_map(|(_, event)| if let Event::Log(line) = event { Some(line.clone()) } else { None })
-            .collect()
-    }
-
     fn redo(&mut self) {
         self.now = self.now.after();
+        // Each succeeded from this very state before, and its events are on record.
         match self.inputs.binary_search_by_key(&self.now, |it| it.moment) {
-            // It succeeded from this very state before.
-            Ok(place) => _ = apply(&mut self.session, &self.inputs[place].input),
-            Err(_) => _ = self.session.step(),
+            Ok(place) => _ = self.target.give(&self.inputs[place].input),
+            Err(_) => _ = self.target.step(),
         }
-        self.session.events.clear();
-        self.session.log.clear();
+        drop(self.target.take_events());
     }
 
     fn record(&mut self) {
-        (self.now, self.end) = (self.now.after(), self.now.after());
-        self.tree.note(self.now, &self.session.events);
-        self.events.extend(self.session.events.drain(..).map(|event| (self.now, event)));
+        self.now = self.now.after();
+        self.end = self.now;
+        for event in self.target.take_events() {
+            self.tree.note(self.now, std::slice::from_ref(&event));
+            self.events.push_back((self.now, event));
+        }
         self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
-        self.session.log.clear();
-        self.checkpoints.offer(self.now, &self.session);
+        self.checkpoints.offer(self.now, &self.target);
     }
 
     fn forget_future(&mut self) {
@@ -277,12 +236,5 @@ impl History {
                 self.tree.note(*moment, std::slice::from_ref(event));
             }
         }
-    }
-}
-
-fn apply(session: &mut Session, input: &Input) -> Result<(), CommandError> {
-    match input {
-        Input::Command(command) => session.begin(command),
-        Input::Restore(save) => session.restore(save),
     }
 }

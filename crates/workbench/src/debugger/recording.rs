@@ -1,14 +1,17 @@
 //! A history as a scenario, and a scenario as a history.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind};
 use cardwave_runtime::Place as FilePlace;
 use cardwave_runtime::format::locate;
 
 use super::{History, Input};
-use crate::files::{self, FileError};
-use crate::scenario::{Command, CommandError, Expectation, Failure, Pick, Place, lookup, parse_line};
+use crate::platform::{FileError, Store};
+use crate::project::{Output, write_output};
+use crate::scenario::{
+    Command, CommandError, Expectation, Failure, Pick, Place, SaveFolder, lookup, parse_line,
+};
 
 /// A scenario that did not run to its end, and the history as far as it got.
 #[derive(Debug)]
@@ -18,15 +21,9 @@ pub struct OpenFailure {
 }
 
 impl History {
-    /// Opens a recording, a scenario, or a snapshot such as a game saves. `load` stays inside `fence`.
-    pub fn open(
-        content: Content,
-        folder: PathBuf,
-        fence: Option<PathBuf>,
-        text: &str,
-    ) -> Result<Self, Box<OpenFailure>> {
-        let mut history = Self::new(content, folder);
-        history.session.fence = fence;
+    /// Opens a recording, a scenario, or a snapshot such as a game saves.
+    pub fn open(content: Content, saves: SaveFolder, text: &str) -> Result<Self, Box<OpenFailure>> {
+        let mut history = Self::new(content, saves);
         let outcome = if text.trim_start().starts_with('(')
             || &text[locate(text, &[], &FilePlace::field(&[]))] == "Save"
         {
@@ -62,13 +59,12 @@ impl History {
                 // `expect reason` reads what the expectations just before it met.
                 Some(command @ Command::Expect(_)) => {
                     reason.push(command);
-                    let mut session = self.session.clone();
-                    session.log = self.log();
+                    let mut session = self.session_with_log();
                     reason.iter().try_for_each(|command| session.begin(command)).map_err(fail)?;
                     reason.retain(|command| matches!(command, Command::Expect(Expectation::Refused(_))));
                     continue;
                 }
-                Some(command) => self.give(Input::Command(command)).map_err(fail)?,
+                Some(command) => self.execute(command).map_err(fail)?,
                 None => continue,
             }
             reason.clear();
@@ -136,13 +132,18 @@ impl History {
     }
 
     /// Writes the recording, and beside it any saves that it starts from.
-    pub fn write_recording(&mut self, path: &Path, as_test: bool) -> Result<(), FileError> {
+    pub fn write_recording(
+        &mut self,
+        store: &dyn Store,
+        path: &Path,
+        as_test: bool,
+    ) -> Result<(), FileError> {
         let (text, saves) =
             self.to_scenario(&path.file_stem().unwrap_or_default().to_string_lossy(), as_test);
         saves.iter().try_for_each(|(name, save)| {
-            files::write_output(&path.with_file_name(name), files::Output::Save, save)
+            write_output(store, &path.with_file_name(name), Output::Save, save)
         })?;
-        files::write_output(path, files::Output::Recording, &text)
+        write_output(store, path, Output::Recording, &text)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use cardwave_battle::{Content, Event, Outcome};
 
-use super::{History, Input, Moment, Recorded};
+use super::{History, Input, Moment, Recorded, Target};
 use crate::scenario::{Command, describe_event, display_name, narrate_event};
 
 /// Steps that a history is taken past its end in order to compare it. That is done within a frame.
@@ -42,7 +42,7 @@ impl std::fmt::Display for Input {
     }
 }
 
-impl History {
+impl<T: Target> History<T> {
     pub fn standing(&self) -> Standing {
         self.battle().map_or_else(Standing::default, |battle| Standing {
             turn: battle.turn(),
@@ -97,7 +97,7 @@ impl History {
         let tail = (self.is_busy() && self.unplayed.is_empty()).then_some(last_offset);
         let mut comparison = Comparison::default();
 
-        let mut new = Self::new(content, self.session.folder.clone());
+        let mut new = Self::of(self.target.restarted(content));
         let as_given = || self.inputs.iter().chain(&self.unplayed).cloned().collect();
         let all: Vec<Recorded> = self.rewritten.clone().unwrap_or_else(as_given);
         for (place, recorded) in all.iter().enumerate() {
@@ -136,7 +136,11 @@ impl History {
 
     /// Takes so many steps, or runs to the wave's end.
     pub(super) fn run_for(&mut self, steps: Option<u64>) {
-        (0..steps.unwrap_or(u64::MAX)).take_while(|_| self.is_busy() && self.forward()).for_each(drop);
+        for _ in 0..steps.unwrap_or(u64::MAX) {
+            if !(self.is_busy() && self.forward()) {
+                break;
+            }
+        }
     }
 
     /// Events are compared by label, so that a new name is no difference.

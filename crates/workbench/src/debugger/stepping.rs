@@ -3,7 +3,7 @@
 use cardwave_battle::Event;
 use cardwave_runtime::{NodeId, NodeName};
 
-use super::{Breakpoint, History, Moment, RunIndex, Trap};
+use super::{Breakpoint, History, Moment, RunIndex, Target, Trap};
 
 /// Where to stop going forwards. A breakpoint, a fault or a need for input stops any of them sooner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub struct Debugger {
     searched: Option<Moment>,
 }
 
-impl History {
+impl<T: Target> History<T> {
     /// The run that takes the next step.
     pub fn running(&self) -> Option<RunIndex> {
         self.tree.find(self.position()?.1, self.now)
@@ -71,7 +71,7 @@ impl Debugger {
     }
 
     /// Goes one moment forwards. `None` if the goal lies further on.
-    pub fn advance(&mut self, history: &mut History, goal: Goal) -> Option<Stopped> {
+    pub fn advance(&mut self, history: &mut History<impl Target>, goal: Goal) -> Option<Stopped> {
         if !history.forward() {
             return Some(Stopped::AtGoal);
         }
@@ -95,7 +95,7 @@ impl Debugger {
     }
 
     /// Why a run should stop at the present moment, if it should.
-    pub fn stops_here(&mut self, history: &mut History) -> Option<Stopped> {
+    pub fn stops_here(&mut self, history: &mut History<impl Target>) -> Option<Stopped> {
         let now = history.now();
         if history.events(now.before(), now).any(|(_, event)| matches!(event, Event::Fault(_))) {
             return Some(Stopped::AtFault);
@@ -107,7 +107,7 @@ impl Debugger {
     }
 
     /// Goes back to the last breakpoint that was hit, or else to the battle's start.
-    pub fn run_back(&mut self, history: &mut History) -> Stopped {
+    pub fn run_back(&mut self, history: &mut History<impl Target>) -> Stopped {
         self.search_up_to_now(history);
         let last = |index| Some((*self.stops(index).iter().rfind(|&&moment| moment < history.now())?, index));
         let found = (0..self.hits.len()).filter_map(last).max();
@@ -120,7 +120,7 @@ impl Debugger {
     }
 
     /// Hits count from the start, so a new breakpoint is first looked for in the past.
-    fn search_up_to_now(&mut self, history: &mut History) {
+    fn search_up_to_now(&mut self, history: &mut History<impl Target>) {
         if self.searched.is_none() {
             let node = |it: &Breakpoint| {
                 if let Trap::Node(name) = &it.trap { history.content().find_node(name) } else { None }

@@ -4,7 +4,7 @@ use cardwave_battle::debug::{Explanation, Note};
 use cardwave_battle::{Entity, Event, GameEvent};
 use cardwave_runtime::{NodeId, TraceKind};
 
-use super::{History, Moment};
+use super::{History, Moment, Target};
 
 /// How an action came to its figure.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,7 +31,7 @@ pub enum Silence {
     NotInPlay,
 }
 
-impl History {
+impl<T: Target> History<T> {
     /// The reasons behind the `nth` event that led to a moment, if it is the result of an action.
     pub fn reasons(&mut self, moment: Moment, nth: usize) -> Option<Reasons> {
         let place = self.events.partition_point(|event| event.0 < moment) + nth;

@@ -1,7 +1,7 @@
 //! What checking tells the editor: about one graph at once, and about the whole project on another thread.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,10 +9,10 @@ use cardwave_battle::Content;
 use cardwave_battle::authoring::{Checker, Definition};
 use cardwave_runtime::{Checked, Code, Graph, Place, Problem};
 
+use super::layout;
 use super::{Body, DocId, Point, Workspace};
-use crate::editing::layout;
+use crate::platform::{Panicked, Store, Task};
 use crate::project::{Home, stand_in};
-use crate::tasks::{Panicked, Task};
 
 /// One definition, checked and ready to draw.
 #[derive(Debug)]
@@ -41,7 +41,7 @@ impl Analysis {
 #[derive(Default)]
 pub(super) struct Cache {
     checker: RefCell<Option<(u64, Arc<Checker>)>>,
-    analyses: RefCell<BTreeMap<DocId, (u64, Arc<Analysis>)>>,
+    analyses: RefCell<slotmap::SecondaryMap<DocId, (u64, Arc<Analysis>)>>,
 }
 
 impl Cache {
@@ -58,7 +58,7 @@ impl Cache {
 
     pub(super) fn analysis(&self, workspace: &Workspace, id: DocId) -> Option<Arc<Analysis>> {
         let definition = workspace.definition(id)?.clone();
-        let old = self.analyses.borrow().get(&id).cloned();
+        let old = self.analyses.borrow().get(id).cloned();
         let current =
             old.as_ref().filter(|(revision, _)| *revision == workspace.logic_revision).map(|(_, old)| old);
         if let Some(current) = current.filter(|current| Arc::ptr_eq(&current.definition, &definition)) {
@@ -120,11 +120,11 @@ pub struct Compiled {
 }
 
 impl Compiled {
-    fn failed(panic: &Panicked) -> Self {
+    fn failed(settings_id: DocId, panic: &Panicked) -> Self {
         let message = format!("the project could not be checked, because {panic}");
         let fix = "undo the last edit, and report this with a copy of the project";
         let problem = Problem::new(Code::Internal, Place::field(&[]), message, fix);
-        Self { content: None, problems: vec![(DocId::SETTINGS, problem)] }
+        Self { content: None, problems: vec![(settings_id, problem)] }
     }
 }
 
@@ -159,7 +159,8 @@ impl Compiler {
             self.running = Some(start(workspace));
         }
         let Some(result) = Task::finish(&mut self.running, patience) else { return false };
-        self.latest = Arc::new(result.unwrap_or_else(|panic| Compiled::failed(&panic)));
+        self.latest =
+            Arc::new(result.unwrap_or_else(|panic| Compiled::failed(workspace.settings_id, &panic)));
         let logic = self.asked_for.map(|revisions| revisions.logic);
         std::mem::replace(&mut self.answered, logic) != logic
     }
@@ -188,11 +189,19 @@ fn start(workspace: &Workspace) -> Task<Compiled> {
     let settings = workspace.settings();
     let all = workspace.playable();
     let home = workspace.home.clone();
-    Task::spawn(move || compile(&home, &settings, &all, broken), || {})
+    let settings_id = workspace.settings_id;
+    let store = workspace.platform.store.clone();
+    Task::spawn(
+        &workspace.platform.tasks,
+        move || compile(&*store, &home, settings_id, &settings, &all, broken),
+        || {},
+    )
 }
 
 fn compile(
+    store: &dyn Store,
     home: &Home,
+    settings_id: DocId,
     settings: &cardwave_battle::authoring::Project,
     all: &[(DocId, Arc<Definition>)],
     broken: Vec<(DocId, Problem)>,
@@ -203,13 +212,13 @@ fn compile(
     let is_empty_stand_in = |index: usize| crate::project::is_blank(&all[index].1) && is_broken(all[index].0);
     let found = findings
         .into_iter()
-        .filter(|it| !it.definition.map_or_else(|| is_broken(DocId::SETTINGS), is_empty_stand_in))
-        .map(|it| (it.definition.map_or(DocId::SETTINGS, |index| all[index].0), it.problem));
+        .filter(|it| !it.definition.map_or_else(|| is_broken(settings_id), is_empty_stand_in))
+        .map(|it| (it.definition.map_or(settings_id, |index| all[index].0), it.problem));
     let mut problems: Vec<_> = found.collect();
     let content = content.filter(|_| broken.is_empty());
     problems.extend(broken);
-    if let Some(survey) = home.survey() {
-        problems.extend(survey.problems().into_iter().map(|problem| (DocId::SETTINGS, problem)));
+    if let Some(survey) = home.survey(store) {
+        problems.extend(survey.problems().into_iter().map(|problem| (settings_id, problem)));
         problems
             .extend(all.iter().filter_map(|(id, definition)| Some((*id, survey.art_problem(definition)?))));
     }
@@ -220,13 +229,16 @@ fn compile(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::platform::native;
     use crate::project::ProjectFiles;
 
     #[test]
     fn a_panic_while_compiling_is_an_error() {
-        let workspace = Workspace::new(ProjectFiles::starter());
-        let mut compiler =
-            Compiler { running: Some(Task::spawn(|| panic!("out of bounds"), || {})), ..Compiler::default() };
+        let workspace = Workspace::new(ProjectFiles::starter(native()));
+        let mut compiler = Compiler {
+            running: Some(Task::spawn(&native().tasks, || panic!("out of bounds"), || {})),
+            ..Compiler::default()
+        };
         compiler.poll(&workspace, Duration::from_secs(600));
         let [(_, problem)] = &compiler.latest.problems[..] else { panic!("{:?}", compiler.latest.problems) };
         assert!(problem.is_error() && problem.message.contains("out of bounds"));

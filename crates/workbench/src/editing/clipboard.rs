@@ -10,7 +10,7 @@ use cardwave_runtime::{Graph, limits};
 use serde::Deserialize;
 
 use super::graph::free_node_id;
-use super::{Analysis, Point, Refused};
+use super::{Analysis, DocId, Point, Refused};
 
 #[derive(Deserialize)]
 struct Nodes {
@@ -41,25 +41,27 @@ pub fn copy_nodes(analysis: &Analysis, nodes: &[String]) -> String {
     out.finish()
 }
 
-/// Pastes copied nodes, or lines of Card Actions.
-pub(super) fn paste(
-    workspace: &Workspace,
-    host: &mut Definition,
-    text: &str,
-    at: Point,
-) -> Result<Vec<String>, Refused> {
-    let as_actions = |host: &mut Definition| {
-        let all: Vec<_> = workspace.definitions().map(|(_, definition)| &**definition).collect();
-        crate::import::fragment(text, &workspace.settings(), &all, host)
-    };
-    let read = Some(text).filter(|text| text.len() <= limits::FILE_BYTES).and_then(|text| {
-        format::read_fragment(text).ok().map(|Nodes { graph }| graph).or_else(|| as_actions(host))
-    });
-    merge(
-        host.graph_mut(),
-        read.ok_or(Refused("the clipboard holds neither nodes nor Card Actions".to_owned()))?,
-        at,
-    )
+/// The nodes in a text that [`copy_nodes`] wrote.
+pub fn read_nodes(text: &str) -> Option<Graph> {
+    format::read_fragment(text).ok().map(|Nodes { graph }| graph)
+}
+
+impl Workspace {
+    /// Adds the nodes that `read` gives, as one step, and returns their ids. It may add what they need to their host.
+    pub(crate) fn add_nodes(
+        &mut self,
+        id: DocId,
+        at: Point,
+        read: impl FnOnce(&mut Definition) -> Result<Graph, Refused>,
+    ) -> Result<Vec<String>, Refused> {
+        let Some(analysis) = self.analysis(id) else { return Ok(Vec::new()) };
+        let mut host = analysis.pinned();
+        let nodes = read(&mut host)?;
+        let added = merge(host.graph_mut(), nodes, at)?;
+        self.checker().catalog().tidy(host.graph_mut());
+        self.set_definition("Paste", None, id, host);
+        Ok(added)
+    }
 }
 
 /// Adds the nodes under fresh ids, with their top left corner at `at`.

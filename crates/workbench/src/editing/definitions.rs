@@ -9,7 +9,7 @@ use cardwave_battle::authoring::{Definition, id_fault};
 use super::{Body, DocId, Refused, Version, Workspace};
 
 /// Where a new definition's file goes.
-pub(super) fn home_of(definition: &Definition) -> PathBuf {
+pub(crate) fn home_of(definition: &Definition) -> PathBuf {
     let folder = match definition.kind() {
         DefinitionKind::Status => "statuses".to_owned(),
         DefinitionKind::Rules => "rules".to_owned(),
@@ -65,7 +65,7 @@ impl Workspace {
     }
 
     pub fn delete(&mut self, id: DocId) {
-        if id != DocId::SETTINGS {
+        if id != self.settings_id {
             self.commit("Delete", None, vec![(id, None)]);
         }
     }
@@ -90,7 +90,7 @@ impl Workspace {
         let mut renamed =
             Definition::clone(own.as_ref().and_then(|own| own.body.definition()).unwrap_or(&old));
         // Only an id that has been on disk can be in a player's save.
-        renamed.set_id(new_id, self.documents.get(&id).is_some_and(|document| document.saved.is_some()));
+        renamed.set_id(new_id, self.documents.get(id).is_some_and(|document| document.saved.is_some()));
         name.clone_into(renamed.words_mut().0);
         changes.insert(0, (id, Some(Version { path, body: Body::Definition(Arc::new(renamed)) })));
         self.commit("Rename", None, changes);
@@ -107,11 +107,11 @@ impl Workspace {
         added?.body.definition().filter(|added| added.kind() == DefinitionKind::Rules)?;
         let (_, first) =
             self.definitions().find(|(_, definition)| definition.kind() == DefinitionKind::Rules)?;
-        let Version { path, body: Body::Settings(settings) } = self.version(DocId::SETTINGS)? else {
+        let Version { path, body: Body::Settings(settings) } = self.version(self.settings_id)? else {
             return None;
         };
         let mut settings = Some(settings).filter(|settings| settings.rules.is_empty())?.clone();
         first.id().clone_into(&mut Arc::make_mut(&mut settings).rules);
-        Some((DocId::SETTINGS, Some(Version { path: path.clone(), body: Body::Settings(settings) })))
+        Some((self.settings_id, Some(Version { path: path.clone(), body: Body::Settings(settings) })))
     }
 }

@@ -8,10 +8,9 @@ use cardwave_runtime::tooling::has_comments;
 use super::definitions::home_of;
 use super::document::{Saved, are_same};
 use super::{Body, DocId, Document, Version, Workspace};
-use crate::files::{self, FileError, Stamp};
+use crate::platform::{FileError, Store, decode, has_extension};
 use crate::project::{
-    CopyError, Home, ProjectFiles, SETTINGS_FILE, SourceFile, ensure_empty, has_extension, list_files,
-    read_inside,
+    CopyError, Home, ProjectFiles, SETTINGS_FILE, SourceFile, ensure_empty, list_files, read_inside,
 };
 
 const WRITERS: usize = 16;
@@ -42,15 +41,15 @@ pub struct Conflict {
 }
 
 /// `None` for a file that is no document.
-fn read(folder: &Path, path: &Path) -> Option<Saved> {
-    let stamp = Stamp::of(&folder.join(path));
+fn read(store: &dyn Store, folder: &Path, path: &Path) -> Option<Saved> {
+    let stamp = store.stamp(&folder.join(path));
     let (text, body) = if has_extension(path, "scenario") || path == Path::new(SETTINGS_FILE) {
-        match read_inside(folder, path) {
+        match read_inside(store, folder, path) {
             Ok(text) => (text.as_str().into(), Body::parse(path, &text)),
             Err(cause) => ("".into(), Body::unread(&cause)),
         }
     } else {
-        let file = SourceFile::read_definition(folder, path)?;
+        let file = SourceFile::read_definition(store, folder, path)?;
         (file.text.clone(), Body::of(file, Body::Definition))
     };
     Some(Saved { version: Version { path: path.to_owned(), body }, text, stamp })
@@ -68,26 +67,25 @@ impl Workspace {
         let built_in = cardwave_samples::starter();
         let scenarios = files.scenarios.into_iter().filter_map(|path| {
             let text = match &files.home {
-                Home::Folder(folder) => match read_inside(folder, &path) {
+                Home::Folder(folder) => match read_inside(&*files.platform.store, folder, &path) {
                     Ok(text) => text,
                     Err(cause) => return Some((path, "".into(), Body::unread(&cause))),
                 },
-                _ => files::decode(built_in.iter().find(|file| file.0 == path)?.1).ok()?,
+                _ => decode(built_in.iter().find(|file| file.0 == path)?.1).ok()?,
             };
             Some((path, text.as_str().into(), Body::Scenario(text.into())))
         });
         for (path, text, body) in std::iter::once(settings).chain(definitions).chain(scenarios) {
             // With no stamp, the first look at the disk reads each file again, so no early change is missed.
-            let id = self.reserve();
             let version = Version { path, body };
             let saved = Saved {
                 version: version.clone(),
                 text: if is_bundle { "".into() } else { text },
                 stamp: None,
             };
-            self.documents
-                .insert(id, Document { now: Some(version), saved: Some(saved), in_conflict: false });
+            self.documents.insert(Document { now: Some(version), saved: Some(saved), in_conflict: false });
         }
+        self.settings_id = self.documents.keys().next().unwrap_or_default();
     }
 
     /// The files whose `//` comments a save would drop.
@@ -105,7 +103,11 @@ impl Workspace {
     /// The folder to write the project's files to. One that has gone must not be made again with only a few of them.
     pub fn own_folder(&self) -> Result<&Path, SaveError> {
         match &self.home {
-            Home::Folder(folder) if self.saved_paths().any(|path| folder.join(path).exists()) => Ok(folder),
+            Home::Folder(folder)
+                if self.saved_paths().any(|path| self.store().exists(&folder.join(path))) =>
+            {
+                Ok(folder)
+            }
             Home::Folder(folder) => Err(SaveError::FolderGone(folder.clone())),
             Home::Bundle(_) | Home::BuiltIn => Err(SaveError::NoFolder),
         }
@@ -117,11 +119,12 @@ impl Workspace {
 
     /// Follows the project to the place that its folder was moved to.
     pub fn relocate(&mut self, folder: &Path) -> Result<(), SaveError> {
-        let is_as_saved =
-            |saved: &&Saved| read_inside(folder, &saved.version.path).is_ok_and(|text| text == *saved.text);
+        let is_as_saved = |saved: &&Saved| {
+            read_inside(self.store(), folder, &saved.version.path).is_ok_and(|text| text == *saved.text)
+        };
         let saved: Vec<_> = self.documents.values().filter_map(|document| document.saved.as_ref()).collect();
         // A few files may have changed on the way, but most must be the ones that were opened.
-        if !folder.join(SETTINGS_FILE).exists()
+        if !self.store().exists(&folder.join(SETTINGS_FILE))
             || 2 * saved.iter().copied().filter(is_as_saved).count() < saved.len()
         {
             return Err(SaveError::AnotherProject(folder.to_owned()));
@@ -144,21 +147,21 @@ impl Workspace {
         if let Some(conflict) = self.conflicts().pop() {
             return Err(SaveError::Conflict(conflict.path));
         }
-        let kept: Vec<_> = self.documents().map(|(_, version)| version.path.clone()).collect();
-        let mut dirty: Vec<_> = self.documents.values_mut().filter(|document| document.is_dirty()).collect();
+        let kept: BTreeSet<_> = self.documents().map(|(_, version)| version.path.as_path()).collect();
+        let dirty: Vec<_> = self.documents.iter().filter(|(_, document)| document.is_dirty()).collect();
+        let store = self.store();
         // Most of a save is waiting for the disk, which many files can do at once.
-        let failure = std::thread::scope(|scope| {
-            let size = dirty.len().div_ceil(WRITERS).max(1);
-            let save_all = |batch: &mut [&mut Document]| {
-                batch.iter_mut().filter_map(|document| save_one(&folder, document, &kept).err()).last()
-            };
-            let writers: Vec<_> =
-                dirty.chunks_mut(size).map(|batch| scope.spawn(move || save_all(batch))).collect();
-            writers
-                .into_iter()
-                .filter_map(|writer| writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .last()
-        });
+        let outcomes = self
+            .platform
+            .tasks
+            .map(WRITERS, &dirty, |&(id, document)| (id, save_one(store, &folder, document, &kept)));
+        let mut failure = None;
+        for (id, outcome) in outcomes {
+            match outcome {
+                Ok(saved) => self.documents[id].saved = saved,
+                Err(error) => failure = Some(error),
+            }
+        }
         self.revision += 1;
         self.end_gesture();
         failure.map_or(Ok(()), |failure| Err(failure.into()))
@@ -166,7 +169,7 @@ impl Workspace {
 
     /// Writes the whole project into a new folder, which becomes its home.
     pub fn save_as(&mut self, folder: &Path) -> Result<(), SaveError> {
-        ensure_empty(folder)?;
+        ensure_empty(self.store(), folder)?;
         let mut contents = self.other_files()?;
         let mut documents = self.documents.clone();
         for document in documents.values_mut() {
@@ -185,7 +188,7 @@ impl Workspace {
                 Saved { version, text, stamp: None }
             });
         }
-        files::write_together(folder, &contents)?;
+        self.store().write_together(folder, &contents)?;
         self.documents = documents;
         self.move_home(folder);
         Ok(())
@@ -202,7 +205,7 @@ impl Workspace {
                 let others = cardwave_samples::starter().into_iter().filter(|file| is_other(file.0));
                 return Ok(others.map(|(path, bytes)| (path.to_owned(), bytes.to_vec())).collect());
             }
-            Home::Folder(folder) => (folder.as_path(), list_files(folder).unwrap_or_default()),
+            Home::Folder(folder) => (folder.as_path(), list_files(self.store(), folder).unwrap_or_default()),
             Home::Bundle(file) => {
                 let art = self
                     .definitions()
@@ -211,12 +214,11 @@ impl Workspace {
             }
         };
         let is_copied = |path: &PathBuf| {
-            is_other(path) && folder.join(path).is_file() && files::is_inside(&folder.join(path), folder)
+            is_other(path)
+                && self.store().is_file(&folder.join(path))
+                && self.store().is_inside(&folder.join(path), folder)
         };
-        let read = |path: PathBuf| match std::fs::read(folder.join(&path)) {
-            Ok(bytes) => Ok((path, bytes)),
-            Err(cause) => Err(FileError::Read { path, cause }),
-        };
+        let read = |path: PathBuf| self.store().read(&folder.join(&path)).map(|bytes| (path, bytes));
         paths.into_iter().filter(is_copied).map(read).collect()
     }
 
@@ -224,43 +226,46 @@ impl Workspace {
     pub fn look_at_disk(&mut self) -> usize {
         // A folder that has gone is more likely moved or unplugged than emptied.
         let Ok(folder) = self.own_folder().map(Path::to_owned) else { return 0 };
-        let Ok(paths) = list_files(&folder) else { return 0 };
+        let Ok(paths) = list_files(self.store(), &folder) else { return 0 };
         self.note_other_files(&folder, &paths);
+        let platform = self.platform.clone();
+        let store = &*platform.store;
         let mut unclaimed: BTreeSet<PathBuf> = paths.into_iter().collect();
         let mut changed = Vec::new();
-        for (&id, document) in &mut self.documents {
+        for (id, document) in &mut self.documents {
             let Some(path) = document.saved.as_ref().map(|saved| saved.version.path.clone()) else {
                 continue;
             };
             let is_there = unclaimed.remove(&path);
             let saved = &mut document.saved;
-            let stamp = Stamp::of(&folder.join(&path));
+            let stamp = store.stamp(&folder.join(&path));
             let is_as_known = |known: &Saved| {
-                known.stamp == stamp || read_inside(&folder, &path).is_ok_and(|text| text == *known.text)
+                known.stamp == stamp
+                    || read_inside(store, &folder, &path).is_ok_and(|text| text == *known.text)
             };
             match saved.as_mut().filter(|known| is_there && is_as_known(known)) {
                 Some(known) => known.stamp = stamp,
-                None => changed.push((id, read(&folder, &path).filter(|_| is_there))),
+                None => changed.push((id, read(store, &folder, &path).filter(|_| is_there))),
             }
         }
-        for saved in unclaimed.into_iter().filter_map(|path| read(&folder, &path)) {
-            let unsaved = |(_, it): &(&DocId, &Document)| {
+        for saved in unclaimed.into_iter().filter_map(|path| read(store, &folder, &path)) {
+            let unsaved = |(_, it): &(DocId, &Document)| {
                 it.saved.is_none() && it.now.as_ref().is_some_and(|now| now.path == saved.version.path)
             };
-            let id = self.documents.iter().find(unsaved).map(|(&id, _)| id);
-            let id = id.or((saved.version.path == Path::new(SETTINGS_FILE)).then_some(DocId::SETTINGS));
+            let id = self.documents.iter().find(unsaved).map(|(id, _)| id);
+            let id = id.or((saved.version.path == Path::new(SETTINGS_FILE)).then_some(self.settings_id));
             changed.push((id.unwrap_or_else(|| self.reserve()), Some(saved)));
         }
         let mut reloads = Vec::new();
         for (id, on_disk) in changed {
-            let document = self.documents.entry(id).or_default();
+            let document = &mut self.documents[id];
             let had_edits = document.is_dirty();
             let version = on_disk.as_ref().map(|saved| saved.version.clone());
             let before = std::mem::replace(&mut document.saved, on_disk);
             if !are_same(before.as_ref().map(|saved| &saved.version), version.as_ref()) {
                 document.in_conflict = had_edits && document.is_dirty();
                 reloads.extend(
-                    (!had_edits && (version.is_some() || id != DocId::SETTINGS)).then_some((id, version)),
+                    (!had_edits && (version.is_some() || id != self.settings_id)).then_some((id, version)),
                 );
                 self.revision += 1;
             }
@@ -274,7 +279,7 @@ impl Workspace {
     fn note_other_files(&mut self, folder: &Path, paths: &[PathBuf]) {
         let others =
             paths.iter().filter(|path| !has_extension(path, "ron") && !has_extension(path, "scenario"));
-        let stamps = others.map(|path| (path.clone(), Stamp::of(&folder.join(path)))).collect();
+        let stamps = others.map(|path| (path.clone(), self.store().stamp(&folder.join(path)))).collect();
         if self.other_stamps != stamps {
             self.other_stamps = stamps;
             self.folder_revision += 1;
@@ -282,7 +287,7 @@ impl Workspace {
     }
 
     pub fn conflicts(&self) -> Vec<Conflict> {
-        let conflict = |(&id, document): (&DocId, &Document)| {
+        let conflict = |(id, document): (DocId, &Document)| {
             let version = document.now.as_ref().or(document.saved.as_ref().map(|saved| &saved.version))?;
             Some(Conflict { document: id, path: version.path.clone(), is_deleted: document.saved.is_none() })
         };
@@ -291,7 +296,7 @@ impl Workspace {
 
     /// Settles a conflict. Taking the disk's version can be undone.
     pub fn resolve(&mut self, id: DocId, keep_mine: bool) {
-        let Some(document) = self.documents.get_mut(&id) else { return };
+        let Some(document) = self.documents.get_mut(id) else { return };
         document.in_conflict = false;
         let theirs = document.saved.as_ref().map(|saved| saved.version.clone());
         if !keep_mine {
@@ -300,22 +305,28 @@ impl Workspace {
     }
 }
 
-fn write(folder: &Path, version: &Version) -> Result<Saved, FileError> {
+fn write(store: &dyn Store, folder: &Path, version: &Version) -> Result<Saved, FileError> {
     let text = version.body.text();
     let path = folder.join(&version.path);
     // A file saved with Windows line ends keeps them, so that an edit stays a small diff.
-    let had_crlf = std::fs::read(&path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
-    files::write_whole(&path, if had_crlf { text.replace('\n', "\r\n") } else { text.clone() }.as_bytes())?;
-    Ok(Saved { version: version.clone(), text: text.into(), stamp: Stamp::of(&path) })
+    let had_crlf = store.read(&path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
+    let written = if had_crlf { text.replace('\n', "\r\n") } else { text.clone() };
+    store.write(&path, written.as_bytes())?;
+    Ok(Saved { version: version.clone(), text: text.into(), stamp: store.stamp(&path) })
 }
 
-/// The new file is written before the old one goes.
-fn save_one(folder: &Path, document: &mut Document, kept: &[PathBuf]) -> Result<(), FileError> {
-    let written = document.now.as_ref().map(|now| write(folder, now)).transpose()?;
-    if let Some(old) = document.saved.as_ref().map(|old| &old.version.path).filter(|old| !kept.contains(old))
+/// Returns what the disk now holds. The new file is written before the old one goes.
+fn save_one(
+    store: &dyn Store,
+    folder: &Path,
+    document: &Document,
+    kept: &BTreeSet<&Path>,
+) -> Result<Option<Saved>, FileError> {
+    let written = document.now.as_ref().map(|now| write(store, folder, now)).transpose()?;
+    if let Some(old) = &document.saved
+        && !kept.contains(old.version.path.as_path())
     {
-        files::remove(&folder.join(old))?;
+        store.remove(&folder.join(&old.version.path))?;
     }
-    document.saved = written;
-    Ok(())
+    Ok(written)
 }

@@ -5,19 +5,12 @@ use std::sync::Arc;
 use cardwave_battle::authoring::{Definition, Project};
 use cardwave_runtime::Problem;
 
-use crate::files::Stamp;
+use crate::platform::Stamp;
 use crate::project::{SETTINGS_FILE, SourceFile};
 
-/// A document of a workspace. Never reused, so it outlives a rename and an undone deletion.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-pub struct DocId(u32);
-
-impl DocId {
-    pub const SETTINGS: Self = Self(0);
-
-    pub(super) fn next(self) -> Self {
-        Self(self.0 + 1)
-    }
+slotmap::new_key_type! {
+    /// A document of a workspace. A deleted one keeps its slot, so the key outlives a rename and an undone deletion.
+    pub struct DocId;
 }
 
 #[derive(Clone, Debug, PartialEq)]

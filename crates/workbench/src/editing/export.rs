@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use cardwave_battle::Content;
 
 use super::{Body, Workspace};
-use crate::files::{self, FileError};
-use crate::project::Home;
+use crate::platform::FileError;
+use crate::project::{Home, Output, write_output};
 
 /// Why no bundle was written.
 #[derive(Debug, thiserror::Error)]
@@ -32,15 +32,16 @@ impl Workspace {
             return Err(ExportError::SandboxOnly);
         }
         if let Home::Folder(folder) = &self.home
-            && path.is_file()
-            && self.documents().any(|(_, version)| files::is_inside(path, &folder.join(&version.path)))
+            && self.store().is_file(path)
+            && self.documents().any(|(_, version)| self.store().is_inside(path, &folder.join(&version.path)))
         {
             return Err(ExportError::OwnFile(path.to_owned()));
         }
         let bundle = cardwave_battle::authoring::Bundle::new(&self.settings(), &definitions);
-        Ok(files::write_output(
+        Ok(write_output(
+            self.store(),
             path,
-            files::Output::Bundle,
+            Output::Bundle,
             &if crate::project::is_json(path) { bundle.to_json() } else { bundle.to_ron() },
         )?)
     }

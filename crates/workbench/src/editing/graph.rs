@@ -4,8 +4,8 @@ use cardwave_battle::authoring::{Checker, Definition};
 use cardwave_runtime::graph::{Comment, Literal, Node, PinRef, Wire};
 use cardwave_runtime::{Code, Graph, Place, Port, PortRole};
 
-use super::{Analysis, DocId, Gesture, Refused, Workspace, clipboard};
-use crate::editing::layout;
+use super::layout;
+use super::{Analysis, DocId, Gesture, Refused, Workspace};
 
 pub type Point = (i32, i32);
 
@@ -56,10 +56,6 @@ pub enum GraphEdit {
         index: Option<usize>,
         comment: Option<Comment>,
     },
-    Paste {
-        text: String,
-        at: Point,
-    },
 }
 
 impl GraphEdit {
@@ -75,7 +71,6 @@ impl GraphEdit {
             Self::Bend { .. } => "Reroute",
             Self::Set { .. } | Self::RemoveItem { .. } => "Edit Value",
             Self::Comment { .. } => "Edit Comment",
-            Self::Paste { .. } => "Paste",
         }
     }
 }
@@ -103,7 +98,7 @@ impl Workspace {
         let checker = self.checker();
         let mut draft = Draft { definition, checker: &checker };
         checker.catalog().tidy(draft.graph());
-        let added = draft.apply(edit, &analysis, self)?;
+        let added = draft.apply(edit, &analysis)?;
         draft.drop_leftovers();
         checker.catalog().tidy(draft.graph());
         self.set_definition(label, gesture, id, draft.definition);
@@ -131,12 +126,7 @@ impl Draft<'_> {
         self.definition.graph_mut()
     }
 
-    fn apply(
-        &mut self,
-        edit: GraphEdit,
-        analysis: &Analysis,
-        workspace: &Workspace,
-    ) -> Result<Vec<String>, Refused> {
+    fn apply(&mut self, edit: GraphEdit, analysis: &Analysis) -> Result<Vec<String>, Refused> {
         match edit {
             GraphEdit::Add { node, at, join } => {
                 let id = free_node_id(self.graph(), &node.kind);
@@ -148,9 +138,6 @@ impl Draft<'_> {
                 }
                 self.make_room(&id);
                 return Ok(vec![id]);
-            }
-            GraphEdit::Paste { text, at } => {
-                return clipboard::paste(workspace, &mut self.definition, &text, at);
             }
             GraphEdit::Remove(nodes) => self.remove(&nodes),
             GraphEdit::Move(moves) => {

@@ -8,13 +8,13 @@ mod disk;
 mod document;
 mod export;
 mod graph;
-mod importing;
+
 pub mod layout;
 mod palette;
 mod recovery;
 mod references;
 mod templates;
-mod trial;
+mod test_run;
 mod undo;
 
 use std::collections::BTreeMap;
@@ -23,24 +23,26 @@ use std::sync::Arc;
 
 use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::{Checker, Definition, Project};
+use slotmap::SlotMap;
 
 pub use analysis::{Analysis, Compiled, Compiler};
-pub use clipboard::copy_nodes;
 pub(crate) use clipboard::merge;
+pub use clipboard::{copy_nodes, read_nodes};
+pub(crate) use definitions::home_of;
 pub use definitions::id_from_name;
 pub use disk::{Conflict, SaveError};
 pub use document::{Body, DocId, Document, Version};
 pub use export::ExportError;
 pub use graph::{Alignment, GraphEdit, Point};
-pub use importing::{ImportFailure, ImportReport, import_into};
+
 pub use palette::{Offer, likeness, offers};
 pub use recovery::{Recovery, RecoveryFile};
 pub use references::{Usage, rename_in, rename_part};
 pub use templates::{Template, templates};
-pub use trial::Trial;
+pub use test_run::Trial;
 pub use undo::Gesture;
 
-use crate::files::{self, Stamp};
+use crate::platform::{Platform, Stamp, Store};
 use crate::project::{Home, ProjectFiles};
 
 /// An edit that was not made. Nothing has changed.
@@ -49,9 +51,11 @@ use crate::project::{Home, ProjectFiles};
 pub struct Refused(pub String);
 
 pub struct Workspace {
+    platform: Platform,
     home: Home,
-    documents: BTreeMap<DocId, Document>,
-    next_id: DocId,
+    /// In the order that they were added, since none is ever removed.
+    documents: SlotMap<DocId, Document>,
+    settings_id: DocId,
     undo: undo::Stacks,
     /// Counts every change.
     revision: u64,
@@ -70,8 +74,9 @@ impl Workspace {
     pub fn new(files: ProjectFiles) -> Self {
         let mut workspace = Self {
             home: files.home.clone(),
-            documents: BTreeMap::new(),
-            next_id: DocId::SETTINGS,
+            platform: files.platform.clone(),
+            documents: SlotMap::with_key(),
+            settings_id: DocId::default(),
             undo: undo::Stacks::default(),
             revision: 0,
             logic_revision: 0,
@@ -82,6 +87,19 @@ impl Workspace {
         };
         workspace.take_in(files);
         workspace
+    }
+
+    pub fn platform(&self) -> &Platform {
+        &self.platform
+    }
+
+    pub fn store(&self) -> &dyn Store {
+        &*self.platform.store
+    }
+
+    /// The document of `project.ron`.
+    pub fn settings_id(&self) -> DocId {
+        self.settings_id
     }
 
     pub fn home(&self) -> &Home {
@@ -102,7 +120,7 @@ impl Workspace {
 
     /// The documents that have not been deleted.
     pub fn documents(&self) -> impl Iterator<Item = (DocId, &Version)> {
-        self.documents.iter().filter_map(|(&id, document)| Some((id, document.now.as_ref()?)))
+        self.documents.iter().filter_map(|(id, document)| Some((id, document.now.as_ref()?)))
     }
 
     pub fn definitions(&self) -> impl Iterator<Item = (DocId, &Arc<Definition>)> {
@@ -110,7 +128,7 @@ impl Workspace {
     }
 
     pub fn version(&self, id: DocId) -> Option<&Version> {
-        self.documents.get(&id)?.now.as_ref()
+        self.documents.get(id)?.now.as_ref()
     }
 
     pub fn definition(&self, id: DocId) -> Option<&Arc<Definition>> {
@@ -125,14 +143,14 @@ impl Workspace {
 
     /// The project's settings; blank ones while their file is broken.
     pub fn settings(&self) -> Arc<Project> {
-        match self.version(DocId::SETTINGS).map(|version| &version.body) {
+        match self.version(self.settings_id).map(|version| &version.body) {
             Some(Body::Settings(settings)) => settings.clone(),
             _ => Arc::new(Project::new("")),
         }
     }
 
     pub fn saved_settings(&self) -> Arc<Project> {
-        match self.documents.get(&DocId::SETTINGS).and_then(|it| it.saved.as_ref()).map(|it| &it.version.body)
+        match self.documents.get(self.settings_id).and_then(|it| it.saved.as_ref()).map(|it| &it.version.body)
         {
             Some(Body::Settings(settings)) => settings.clone(),
             _ => self.settings(),
@@ -144,8 +162,14 @@ impl Workspace {
         self.documents.values().filter_map(|document| document.saved.as_ref()?.version.body.definition())
     }
 
+    /// Whether the document's file has `//` comments, which writing it anew would drop.
+    pub(crate) fn has_typed_comments(&self, id: DocId) -> bool {
+        let saved = self.documents.get(id).and_then(|document| document.saved.as_ref());
+        saved.is_some_and(|saved| cardwave_runtime::format::has_comments(&saved.text))
+    }
+
     pub fn is_dirty(&self, id: DocId) -> bool {
-        self.documents.get(&id).is_some_and(Document::is_dirty)
+        self.documents.get(id).is_some_and(Document::is_dirty)
     }
 
     pub fn has_unsaved(&self) -> bool {
@@ -187,11 +211,9 @@ impl Workspace {
         id
     }
 
-    fn reserve(&mut self) -> DocId {
-        let id = self.next_id;
-        self.next_id = id.next();
-        self.documents.insert(id, Document::default());
-        id
+    /// An id for a document that a commit is about to add.
+    pub(crate) fn reserve(&mut self) -> DocId {
+        self.documents.insert(Document::default())
     }
 
     /// File systems that ignore case must not take two documents for one.
@@ -200,7 +222,7 @@ impl Workspace {
     }
 
     /// Gives each path out once.
-    fn path_finder(&self) -> impl FnMut(PathBuf) -> PathBuf + use<> {
+    pub(crate) fn path_finder(&self) -> impl FnMut(PathBuf) -> PathBuf + use<> {
         let key = |path: &PathBuf| path.to_string_lossy().to_lowercase();
         let paths = self
             .documents
@@ -208,25 +230,27 @@ impl Workspace {
             .flat_map(|document| document.now.iter().chain(document.saved.as_ref().map(|it| &it.version)));
         let mut taken: std::collections::BTreeSet<_> = paths.map(|version| key(&version.path)).collect();
         let folder = self.home.folder().map(PathBuf::from);
+        let store = self.platform.store.clone();
         let mut spellings = BTreeMap::<PathBuf, PathBuf>::new();
         move |mut wanted| {
             if let (Some(folder), Some(parent), Some(name)) = (&folder, wanted.parent(), wanted.file_name()) {
                 let spelt =
-                    spellings.entry(parent.to_owned()).or_insert_with(|| files::as_spelt(folder, parent));
+                    spellings.entry(parent.to_owned()).or_insert_with(|| store.as_spelt(folder, parent));
                 wanted = spelt.join(name);
             }
             let stem = wanted.file_stem().unwrap_or_default().display();
             let extension = wanted.extension().unwrap_or_default().display();
             let numbered = (2..).map(|number| wanted.with_file_name(format!("{stem}_{number}.{extension}")));
             let is_free = |path: &PathBuf| {
-                folder.as_ref().is_none_or(|folder| !folder.join(path).exists()) && taken.insert(key(path))
+                folder.as_ref().is_none_or(|folder| !store.exists(&folder.join(path)))
+                    && taken.insert(key(path))
             };
             std::iter::once(wanted.clone()).chain(numbered).find(is_free).unwrap_or_default()
         }
     }
 
     fn put(&mut self, id: DocId, version: Option<Version>) {
-        let document = self.documents.entry(id).or_default();
+        let Some(document) = self.documents.get_mut(id) else { return };
         let old = std::mem::replace(&mut document.now, version);
         let bodies = old.as_ref().map(|old| &old.body).zip(document.now.as_ref().map(|new| &new.body));
         let is_layout = bodies.is_some_and(|(old, new)| old.differs_only_in_layout(new));

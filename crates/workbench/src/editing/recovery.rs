@@ -2,16 +2,16 @@
 //!
 //! Each editor writes a file of its own, and holds a lock beside it. A file that nobody holds was left by a crash.
 
-use std::fs::{File, TryLockError};
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use cardwave_runtime::format;
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Document, Version, Workspace};
-use crate::files::{self, FileError};
-use crate::project::{Home, has_extension};
+use crate::platform::{FileError, Guard, Store, has_extension};
+use crate::project::Home;
 
 const FORMAT: u32 = 1;
 
@@ -47,9 +47,9 @@ fn hash_on_disk(document: &Document) -> Option<u64> {
 }
 
 /// How the names of a project's recovery files begin.
-fn name_prefix(home: &Home) -> String {
+fn name_prefix(store: &dyn Store, home: &Home) -> String {
     match home.path() {
-        Some(project) => format!("{:016x}", hash_of(files::resolved(project).as_os_str().as_encoded_bytes())),
+        Some(project) => format!("{:016x}", hash_of(store.resolve(project).as_os_str().as_encoded_bytes())),
         None => "built-in".to_owned(),
     }
 }
@@ -67,59 +67,51 @@ impl Recovery {
 }
 
 /// A recovery file that no other editor can take while this value lives.
-#[derive(Debug)]
 pub struct RecoveryFile {
+    store: Arc<dyn Store>,
     path: PathBuf,
-    _lock: File,
+    _lock: Guard,
 }
 
 impl RecoveryFile {
     /// Reserves a new name in `folder` for a project's edits.
-    pub fn create(folder: &Path, home: &Home) -> Result<Self, FileError> {
-        let prefix = name_prefix(home);
+    pub fn create(store: &Arc<dyn Store>, folder: &Path, home: &Home) -> Result<Self, FileError> {
+        let prefix = name_prefix(&**store, home);
         let mut number = 0;
         loop {
             number += 1;
             let path = folder.join(format!("{prefix}-{number}.ron"));
-            if let Some(file) = Self::lock(path)?.filter(|file| !file.path.exists()) {
+            if let Some(file) = Self::lock(store, path)?.filter(|file| !store.exists(&file.path)) {
                 return Ok(file);
             }
         }
     }
 
     /// The files that crashed editors left in `folder`, the oldest first.
-    pub fn abandoned(folder: &Path) -> Vec<Self> {
-        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-        let mut paths: Vec<_> =
-            entries.map(|entry| entry.path()).filter(|it| has_extension(it, "ron")).collect();
-        paths.sort_by_cached_key(|path| path.metadata().and_then(|it| it.modified()).ok());
-        let unheld = paths.into_iter().filter_map(|path| Self::lock(path).ok()?);
+    pub fn abandoned(store: &Arc<dyn Store>, folder: &Path) -> Vec<Self> {
+        let entries = store.list(folder).unwrap_or_default();
+        let mut paths: Vec<_> = entries.iter().map(|entry| folder.join(&entry.name)).collect();
+        paths.retain(|path| has_extension(path, "ron"));
+        paths.sort_by_cached_key(|path| store.stamp(path));
+        let unheld = paths.into_iter().filter_map(|path| Self::lock(store, path).ok()?);
         // Its editor may have saved and quit since the listing.
-        unheld.filter(|file| file.path.exists()).collect()
+        unheld.filter(|file| store.exists(&file.path)).collect()
     }
 
-    /// `None` if another editor holds it. Lock files stay, since removing one would let two editors hold it.
-    fn lock(path: PathBuf) -> Result<Option<Self>, FileError> {
-        let lock_path = path.with_extension("lock");
-        let take = || -> io::Result<_> {
-            std::fs::create_dir_all(lock_path.parent().unwrap_or(&lock_path))?;
-            let lock = File::options().create(true).truncate(false).write(true).open(&lock_path)?;
-            match lock.try_lock() {
-                Ok(()) => Ok(Some(lock)),
-                Err(TryLockError::WouldBlock) => Ok(None),
-                Err(TryLockError::Error(error)) => Err(error),
-            }
-        };
-        let lock = take().map_err(|cause| FileError::Write { path: lock_path.clone(), cause })?;
-        Ok(lock.map(|lock| Self { path, _lock: lock }))
+    /// `None` if another editor holds it.
+    fn lock(store: &Arc<dyn Store>, path: PathBuf) -> Result<Option<Self>, FileError> {
+        let lock = store.lock(&path.with_extension("lock"))?;
+        Ok(lock.map(|lock| Self { store: store.clone(), path, _lock: lock }))
     }
 
     pub fn is_of(&self, home: &Home) -> bool {
-        self.path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(&name_prefix(home)))
+        self.path
+            .file_name()
+            .is_some_and(|name| name.to_string_lossy().starts_with(&name_prefix(&*self.store, home)))
     }
 
     pub fn read(&self) -> Result<Recovery, FileError> {
-        format::read(&files::read_text(&self.path)?, FORMAT).map_err(|problem| FileError::Read {
+        format::read(&self.store.read_text(&self.path)?, FORMAT).map_err(|problem| FileError::Read {
             path: self.path.clone(),
             cause: io::Error::other(problem.message),
         })
@@ -130,11 +122,11 @@ impl RecoveryFile {
         if recovery.edits.is_empty() {
             return self.remove();
         }
-        files::write_whole(&self.path, format::pretty(recovery, 2).as_bytes())
+        self.store.write(&self.path, format::pretty(recovery, 2).as_bytes())
     }
 
     pub fn remove(&self) -> Result<(), FileError> {
-        files::remove(&self.path)
+        self.store.remove(&self.path)
     }
 }
 
@@ -145,13 +137,13 @@ impl Workspace {
             hash: hash_on_disk(document),
             now: document.now.as_ref().map(|now| (now.path.clone(), now.body.text())),
         });
-        let project = self.home.path().map(|path| files::resolved(path).to_string_lossy().into_owned());
+        let project = self.home.path().map(|path| self.store().resolve(path).to_string_lossy().into_owned());
         Recovery { format: FORMAT, project, edits: edits.collect() }
     }
 
     /// Whether these edits were made to a project that has gone from its place, and that this one seems to be.
     pub fn is_moved_home_of(&self, recovery: &Recovery) -> bool {
-        let has_gone = recovery.project().is_some_and(|project| !project.exists());
+        let has_gone = recovery.project().is_some_and(|project| !self.store().exists(project));
         let has_base = |edit: &Edit| {
             self.documents.values().any(|document| {
                 document.saved.as_ref().map(|saved| &saved.version.path) == edit.from.as_ref()
@@ -187,7 +179,7 @@ impl Workspace {
         }
         self.commit("Recover Edits", None, changes);
         for (id, hash) in bases {
-            if let Some(document) = self.documents.get_mut(&id) {
+            if let Some(document) = self.documents.get_mut(id) {
                 document.in_conflict = document.is_dirty() && hash_on_disk(document) != hash;
             }
         }

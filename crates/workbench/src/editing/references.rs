@@ -52,7 +52,7 @@ impl Workspace {
     ) -> (Vec<Usage>, Vec<(DocId, Option<Version>)>) {
         let checker = self.checker();
         let mut changes = Vec::new();
-        let mut walk = Walk { kind: kind.as_str(), old, new, document: DocId::SETTINGS, found: Vec::new() };
+        let mut walk = Walk { kind: kind.as_str(), old, new, document: DocId::default(), found: Vec::new() };
         for (id, version) in self.documents() {
             let mut body = version.body.clone();
             let known = walk.found.len();
@@ -81,7 +81,7 @@ pub fn rename_part(
     old: &str,
     new: &str,
 ) {
-    Walk { kind, old, new, document: DocId::SETTINGS, found: Vec::new() }
+    Walk { kind, old, new, document: DocId::default(), found: Vec::new() }
         .graph(checked, definition.graph_mut());
     if kind == "number" {
         let text = definition.words_mut().1;
@@ -246,5 +246,6 @@ impl Walk<'_> {
 
 /// Makes a command name a definition by its new id.
 pub fn rename_in(command: &mut Command, kind: DefinitionKind, old: &str, new: &str) {
-    Walk { kind: kind.as_str(), old, new, document: DocId::SETTINGS, found: Vec::new() }.command("", command);
+    Walk { kind: kind.as_str(), old, new, document: DocId::default(), found: Vec::new() }
+        .command("", command);
 }

@@ -24,7 +24,7 @@ pub(super) struct Stacks {
 
 impl Workspace {
     /// Makes several changes as one step. `None` deletes a document.
-    pub(super) fn commit(
+    pub(crate) fn commit(
         &mut self,
         label: &str,
         gesture: Option<Gesture>,

@@ -10,6 +10,8 @@ mod known;
 mod lists;
 mod moves;
 mod parse;
+mod paste;
+mod project;
 mod script;
 mod selection;
 mod sketch;
@@ -20,13 +22,13 @@ mod words;
 use std::fmt;
 
 use cardwave_battle::authoring::{Checker, Definition, Project};
-use rayon::prelude::*;
 
 use crate::editing::layout;
-pub(crate) use card::fragment;
+use crate::platform::Tasks;
 use known::Known;
 pub use lists::List;
-pub(crate) use lists::is_stock;
+pub use paste::paste;
+pub use project::{ImportFailure, ImportReport, import_file, import_into};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -84,7 +86,9 @@ pub struct Imported {
 
 /// Translates a file for a project. A new project also gets the plugin's rules.
 pub fn translate(
-    (file, text): (&str, &str),
+    tasks: &dyn Tasks,
+    file: &str,
+    text: &str,
     options: &Options,
     project: &Project,
     existing: Option<&[&Definition]>,
@@ -102,9 +106,7 @@ pub fn translate(
             lists::import(list, entry, &known, (project, own), &mut imported).map_err(refuse)?
         }
         _ => {
-            for (card, remarks) in
-                entries.par_iter().map(|entry| card::build(entry, &known)).collect::<Vec<_>>()
-            {
+            for (card, remarks) in tasks.map(tasks.cores(), &entries, |entry| card::build(entry, &known)) {
                 imported.definitions.push(card);
                 imported.remarks.extend(remarks);
             }
@@ -112,10 +114,12 @@ pub fn translate(
     }
     let checker =
         Checker::new(project, &imported.definitions.iter().chain(own.iter().copied()).collect::<Vec<_>>());
-    imported.definitions.par_iter_mut().for_each(|definition| {
+    imported.definitions = tasks.map(tasks.cores(), &imported.definitions, |definition| {
+        let mut definition = definition.clone();
         definition.tidy();
-        let checked = checker.check_graph(definition);
+        let checked = checker.check_graph(&definition);
         layout::place_missing(definition.graph_mut(), &checked);
+        definition
     });
     Ok(imported)
 }

@@ -41,7 +41,7 @@ pub(super) fn read(file: &str, text: &str, options: &Options) -> Result<Vec<Entr
     let path = Path::new(file);
     let text = text.trim_start_matches('\u{feff}');
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    if crate::project::has_extension(path, "json") || text.trim_start().starts_with(['[', '{']) {
+    if crate::platform::has_extension(path, "json") || text.trim_start().starts_with(['[', '{']) {
         return match options.list {
             Some(_) => Err("a list of the rules is imported from a text file of action lines".to_owned()),
             None => database(&stem, text, options),

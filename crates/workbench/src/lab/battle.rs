@@ -3,9 +3,9 @@
 use cardwave_battle::{Awaiting, Battle, Content, Dice, Outcome, Stream};
 
 use super::greedy::{Greedy, MOST_PONDERED};
-use super::random::{Deed, RandomBot};
-use crate::debugger::{History, Input};
+use crate::debugger::History;
 use crate::scenario::{Command, CommandError, Lineup, activation, pick_of_card, pick_of_option};
+use crate::scenario::{Deed, RandomBot};
 
 /// A battle that reaches either of these is stopped, and counted apart.
 pub const MOST_TURNS: i64 = 1_000;
@@ -114,7 +114,7 @@ pub fn recorded(content: &Content, lineup: &Lineup, bot: Bot) -> Result<History,
     });
     let mut history = History::new(content.clone(), Default::default());
     for command in commands {
-        history.give(Input::Command(command))?;
+        history.execute(command)?;
         while history.forward() {}
     }
     Ok(history)

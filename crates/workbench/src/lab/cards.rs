@@ -6,7 +6,7 @@ use cardwave_battle::{Battle, Side};
 use serde::Serialize;
 
 use super::battle::{Ending, Played, Player};
-use super::random::Deed;
+use crate::scenario::Deed;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct CardFigures {

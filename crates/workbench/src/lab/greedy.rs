@@ -3,7 +3,7 @@
 use cardwave_battle::{Awaiting, Battle, Dice, Outcome, Side, Stream};
 
 use super::battle::run_to_decision;
-use super::random::{Deed, RandomBot};
+use crate::scenario::{Deed, RandomBot};
 
 /// Deals of the hidden cards that each deed is tried on.
 const SAMPLES: usize = 4;

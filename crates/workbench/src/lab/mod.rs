@@ -5,21 +5,25 @@ mod cards;
 mod greedy;
 mod moments;
 mod output;
-mod random;
+
 mod summary;
 mod sweep;
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
 
 use cardwave_battle::{Battle, Setup, SetupError};
 
 pub use battle::{Bot, Ending, MOST_INPUTS, MOST_TURNS, Played, Player, recorded};
 pub use cards::CardFigures;
 pub use output::{binned, csv, json, with_margin};
-pub use random::{Deed, RandomBot};
+
 use summary::Summary;
 pub use summary::{Difference, Report, warning};
 pub use sweep::{Knob, MOST_VALUES, Sweep, SweepError};
+
+use crate::platform::Tasks;
 
 /// Battles that a thread takes at a time.
 const BATCH: u64 = 128;
@@ -38,19 +42,19 @@ pub struct Plan {
     pub variants: Vec<Variant>,
     pub battles: u64,
     pub seed: u64,
-    pub threads: usize,
+    /// One for each core, if none.
+    pub threads: Option<usize>,
     pub bot: Bot,
     pub per_card: bool,
 }
 
 impl Plan {
     pub fn new(setup: Setup, battles: u64, seed: u64) -> Self {
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
         Self {
             variants: vec![Variant { label: String::new(), setup }],
             battles,
             seed,
-            threads,
+            threads: None,
             bot: Bot::Random,
             per_card: false,
         }
@@ -66,63 +70,95 @@ pub struct Progress {
 }
 
 /// A report for each variant. They are the same for any number of threads.
-pub fn simulate(plan: &Plan, progress: &Progress) -> Result<Vec<Report>, SetupError> {
-    let next = &AtomicU64::new(0);
-    // A look-ahead is so much slower that it needs no batch to be worth a thread.
-    let batch = if plan.bot == Bot::Greedy { 1 } else { BATCH };
-    let work = move || play_batches(plan, progress, next, batch);
-    let summaries = std::thread::scope(|scope| {
-        let spare = (1..plan.threads as u64).take_while(|thread| thread * batch < plan.battles);
-        // A thread that cannot be started only makes the others do more.
-        let helpers: Vec<_> =
-            spare.filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
-        helpers.into_iter().fold(work(), |total, helper| {
-            let part = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-            Ok(total?.into_iter().zip(part?).map(|(total, part)| total.merged(part)).collect())
-        })
-    })?;
-    Ok(summaries
-        .iter()
-        .zip(&plan.variants)
-        .map(|(summary, variant)| summary.report(&variant.label))
-        .collect())
+pub fn simulate(tasks: &dyn Tasks, plan: &Plan, progress: &Progress) -> Result<Vec<Report>, SetupError> {
+    let mut simulation = Simulation::new(plan.clone());
+    simulation.advance(tasks, progress, Duration::MAX)?;
+    Ok(simulation.reports())
 }
 
-fn play_batches(
-    plan: &Plan,
-    progress: &Progress,
-    next: &AtomicU64,
-    size: u64,
-) -> Result<Vec<Summary>, SetupError> {
-    let mut battles = plan
-        .variants
-        .iter()
-        .map(|variant| Battle::start(&variant.setup, 0))
-        .collect::<Result<Vec<_>, _>>()?;
-    let mut summaries = vec![Summary::default(); battles.len()];
-    let mut player = Player::new(plan.bot);
-    loop {
-        let first = next.fetch_add(size, Ordering::Relaxed);
-        for index in first..first.saturating_add(size).min(plan.battles) {
-            if progress.cancelled.load(Ordering::Relaxed) {
+/// A simulation that is played a stretch at a time. How it is divided makes no difference to its reports.
+pub struct Simulation {
+    plan: Plan,
+    /// The first battle that no thread has taken.
+    next: AtomicU64,
+    summaries: Vec<Summary>,
+}
+
+impl Simulation {
+    pub fn new(plan: Plan) -> Self {
+        Self { summaries: vec![Summary::default(); plan.variants.len()], next: AtomicU64::new(0), plan }
+    }
+
+    /// Plays on for about this long. True once it is finished or cancelled.
+    pub fn advance(
+        &mut self,
+        tasks: &dyn Tasks,
+        progress: &Progress,
+        time: Duration,
+    ) -> Result<bool, SetupError> {
+        let deadline = tasks.now().saturating_add(time);
+        let batches = usize::try_from(self.plan.battles.div_ceil(self.batch())).unwrap_or(usize::MAX);
+        let threads = self.plan.threads.unwrap_or_else(|| tasks.cores()).min(batches);
+        let parts = Mutex::new(Vec::new());
+        tasks.together(threads, &|| {
+            let part = self.play_batches(progress, || tasks.now() < deadline);
+            if let Ok(mut parts) = parts.lock() {
+                parts.push(part);
+            }
+        });
+        for part in parts.into_inner().unwrap_or_default() {
+            let totals = std::mem::take(&mut self.summaries);
+            self.summaries = totals.into_iter().zip(part?).map(|(total, part)| total.merged(part)).collect();
+        }
+        Ok(*self.next.get_mut() >= self.plan.battles || progress.cancelled.load(Ordering::Relaxed))
+    }
+
+    pub fn reports(&self) -> Vec<Report> {
+        let labelled = self.summaries.iter().zip(&self.plan.variants);
+        labelled.map(|(summary, variant)| summary.report(&variant.label)).collect()
+    }
+
+    /// A look-ahead is so much slower that it needs no batch to be worth a thread.
+    fn batch(&self) -> u64 {
+        if self.plan.bot == Bot::Greedy { 1 } else { BATCH }
+    }
+
+    /// One thread's share.
+    fn play_batches(
+        &self,
+        progress: &Progress,
+        has_time: impl Fn() -> bool,
+    ) -> Result<Vec<Summary>, SetupError> {
+        let plan = &self.plan;
+        let battles = plan.variants.iter().map(|variant| Battle::start(&variant.setup, 0));
+        let mut battles = battles.collect::<Result<Vec<_>, _>>()?;
+        let mut summaries = vec![Summary::default(); battles.len()];
+        let mut player = Player::new(plan.bot);
+        loop {
+            let first = self.next.fetch_add(self.batch(), Ordering::Relaxed).min(plan.battles);
+            let end = first.saturating_add(self.batch()).min(plan.battles);
+            for index in first..end {
+                if progress.cancelled.load(Ordering::Relaxed) {
+                    return Ok(summaries);
+                }
+                let seed = plan.seed.wrapping_add(index);
+                let mut baseline = None;
+                for ((variant, battle), summary) in plan.variants.iter().zip(&mut battles).zip(&mut summaries)
+                {
+                    battle.restart(&variant.setup, seed)?;
+                    let played = if plan.per_card {
+                        summary.cards.watch(&mut player, battle, seed)
+                    } else {
+                        player.play_out(battle, seed)
+                    };
+                    summary.add(seed, &played, baseline.as_ref());
+                    baseline.get_or_insert(played);
+                }
+            }
+            progress.done.fetch_add(end - first, Ordering::Relaxed);
+            if end == plan.battles || !has_time() {
                 return Ok(summaries);
             }
-            let seed = plan.seed.wrapping_add(index);
-            let mut baseline = None;
-            for ((variant, battle), summary) in plan.variants.iter().zip(&mut battles).zip(&mut summaries) {
-                battle.restart(&variant.setup, seed)?;
-                let played = if plan.per_card {
-                    summary.cards.watch(&mut player, battle, seed)
-                } else {
-                    player.play_out(battle, seed)
-                };
-                summary.add(seed, &played, baseline.as_ref());
-                baseline.get_or_insert(played);
-            }
         }
-        if first >= plan.battles {
-            return Ok(summaries);
-        }
-        progress.done.fetch_add(size.min(plan.battles - first), Ordering::Relaxed);
     }
 }

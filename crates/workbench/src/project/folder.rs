@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use cardwave_battle::authoring::Definition;
 use cardwave_runtime::{Code, Place, Problem};
 
-use super::{has_extension, list_files, picture};
-use crate::files;
+use super::{list_files, picture};
+use crate::platform::{Store, has_extension, portable};
 
 /// A project's files, as one look at its folder found them.
 pub struct Survey<'a> {
+    store: &'a dyn Store,
     folder: &'a Path,
     /// Each path as it is spelt, under its spelling in lower case.
     paths: BTreeMap<String, Vec<String>>,
@@ -18,15 +19,15 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     /// `None` if the folder cannot be listed, which opening and saving report.
-    pub fn of(folder: &'a Path) -> Option<Self> {
+    pub fn of(store: &'a dyn Store, folder: &'a Path) -> Option<Self> {
         let mut paths = BTreeMap::<_, Vec<_>>::new();
-        let mut listed = list_files(folder).ok()?;
+        let mut listed = list_files(store, folder).ok()?;
         listed.sort();
         for path in listed {
-            let path = files::portable(&path);
+            let path = portable(&path);
             paths.entry(path.to_lowercase()).or_default().push(path);
         }
-        Some(Self { folder, paths })
+        Some(Self { store, folder, paths })
     }
 
     /// Warnings that concern the project as a whole.
@@ -52,10 +53,14 @@ impl<'a> Survey<'a> {
         let full = self.folder.join(path);
         // Reading a definition or a scenario reports its own link.
         let is_document = has_extension(&full, "ron") || has_extension(&full, "scenario");
-        if is_document || !full.is_symlink() || full.is_file() || self.is_listed(&files::resolved(&full)) {
+        if is_document
+            || !self.store.is_link(&full)
+            || self.store.is_file(&full)
+            || self.is_listed(&self.store.resolve(&full))
+        {
             return None;
         }
-        let message = if full.exists() {
+        let message = if self.store.exists(&full) {
             format!("{path} is a link to a folder, so nothing in it is checked, played or exported")
         } else {
             format!("{path} is a link to something that is not there")
@@ -70,8 +75,8 @@ impl<'a> Survey<'a> {
 
     /// Whether the files of a folder are among the project's, under their own paths.
     fn is_listed(&self, real_folder: &Path) -> bool {
-        let Ok(inner) = real_folder.strip_prefix(files::resolved(self.folder)) else { return false };
-        let prefix = files::portable(&inner.join("")).to_lowercase();
+        let Ok(inner) = real_folder.strip_prefix(self.store.resolve(self.folder)) else { return false };
+        let prefix = portable(&inner.join("")).to_lowercase();
         self.paths.range(prefix.clone()..).next().is_some_and(|(path, _)| path.starts_with(&prefix))
     }
 
@@ -85,7 +90,7 @@ impl<'a> Survey<'a> {
         let problem =
             |code, message: String, fix: &str| Some(Problem::new(code, Place::field(&["art"]), message, fix));
         let plain: PathBuf = Path::new(art).components().filter(|part| part.as_os_str() != ".").collect();
-        let plain = files::portable(&plain);
+        let plain = portable(&plain);
         if let Some(spellings) = self.paths.get(&plain.to_lowercase()).filter(|all| !all.contains(&plain)) {
             let message =
                 format!("the file is spelt {:?}, and on Linux and the web capitals matter", spellings[0]);
@@ -93,13 +98,13 @@ impl<'a> Survey<'a> {
         }
         let path = self.folder.join(art);
         let fix = "copy the picture in, or correct its path from the project's folder";
-        if !files::is_inside(&path, self.folder) {
+        if !self.store.is_inside(&path, self.folder) {
             return problem(Code::MissingArt, format!("{art:?} is a link out of the project"), fix);
         }
-        if !path.is_file() {
+        if !self.store.is_file(&path) {
             return problem(Code::MissingArt, format!("there is no file {art:?}"), fix);
         }
-        let fault = picture::check(&path).err()?;
+        let fault = picture::check(self.store, &path).err()?;
         problem(Code::BadArt, format!("{art:?} {fault}"), fault.fix())
     }
 }

@@ -3,7 +3,9 @@
 mod diagnostic;
 mod folder;
 mod open;
+mod output;
 pub mod picture;
+pub mod reference;
 mod write;
 
 use std::collections::BTreeMap;
@@ -17,8 +19,11 @@ use cardwave_runtime::{Code, Place, Problem};
 pub use diagnostic::Diagnostic;
 pub(crate) use folder::Survey;
 pub use open::OpenError;
-pub(crate) use open::{has_extension, list_files, read_inside};
+pub(crate) use open::{list_files, read_inside};
+pub use output::{Output, write_output};
 pub use write::{CopyError, bundle_text, ensure_empty, is_json, write_starter};
+
+use crate::platform::{Platform, Store};
 
 /// The file that makes a folder a project.
 pub const SETTINGS_FILE: &str = "project.ron";
@@ -44,9 +49,9 @@ impl Home {
         }
     }
 
-    pub(crate) fn survey(&self) -> Option<Survey<'_>> {
+    pub(crate) fn survey<'a>(&'a self, store: &'a dyn Store) -> Option<Survey<'a>> {
         match self {
-            Self::Folder(folder) => Survey::of(folder),
+            Self::Folder(folder) => Survey::of(store, folder),
             Self::Bundle(_) | Self::BuiltIn => None,
         }
     }
@@ -75,6 +80,7 @@ pub struct SourceFile<T> {
 /// A project as it was read. A broken file does not keep the others from being read.
 #[derive(Clone, Debug)]
 pub struct ProjectFiles {
+    pub platform: Platform,
     pub home: Home,
     pub settings: SourceFile<Project>,
     pub definitions: Vec<SourceFile<Definition>>,
@@ -150,7 +156,7 @@ impl ProjectFiles {
                 self.located(file, &problem)
             });
         }
-        if let Some(survey) = self.home.survey() {
+        if let Some(survey) = self.home.survey(&*self.platform.store) {
             diagnostics.extend(survey.problems().iter().map(|problem| self.located(&self.settings, problem)));
             for file in &self.definitions {
                 let problem = file.read.as_ref().ok().and_then(|definition| survey.art_problem(definition));

@@ -4,13 +4,16 @@ use std::sync::Arc;
 use cardwave_battle::authoring::{Bundle, Definition, Project};
 use cardwave_runtime::format::locate;
 use cardwave_runtime::{Code, Place, Problem};
-use rayon::prelude::*;
 
 use super::{Home, ProjectFiles, SETTINGS_FILE, SourceFile};
-use crate::files::{self, FileError};
+use crate::platform::{Entry, EntryKind, FileError, Platform, Store, decode, has_extension, portable};
 
 /// Files in one project.
 const MOST_FILES: usize = 200_000;
+
+/// How the file of each kind of definition begins.
+pub(super) const DEFINITION_WORDS: [&str; 7] =
+    ["Card", "Status", "Unit", "Function", "Rules", "Encounter", "Catalogue"];
 
 /// A path that holds no project.
 #[derive(Debug, thiserror::Error)]
@@ -29,49 +32,48 @@ pub enum OpenError {
 
 impl ProjectFiles {
     /// Reads a project's folder, its `project.ron`, or a bundle.
-    pub fn open(path: &Path) -> Result<Self, OpenError> {
-        if path.is_dir() {
-            Self::open_folder(path)
-        } else if !path.exists() {
-            Err(OpenError::Missing(path.to_owned()))
-        } else {
-            Self::open_file(path)
+    pub fn open(platform: &Platform, path: &Path) -> Result<Self, OpenError> {
+        match platform.store.kind(path) {
+            Some(EntryKind::Folder) => Self::open_folder(platform, path),
+            Some(_) => Self::open_file(platform, path),
+            None => Err(OpenError::Missing(path.to_owned())),
         }
     }
 
     /// The starter project that the tools carry.
-    pub fn starter() -> Self {
+    pub fn starter(platform: &Platform) -> Self {
         let built_in = cardwave_samples::starter();
         let paths = built_in.iter().map(|(path, _)| path.to_path_buf()).collect();
-        Self::gather(Home::BuiltIn, paths, |wanted| {
+        Self::gather(platform, Home::BuiltIn, paths, |wanted| {
             let bytes = built_in.iter().find(|(path, _)| *path == wanted).map_or(&[][..], |file| file.1);
-            files::decode(bytes).map_err(|cause| cause.to_string())
+            decode(bytes).map_err(|cause| cause.to_string())
         })
     }
 
     /// A project with no definitions, which is yet to be written to its folder.
-    pub(crate) fn unwritten(folder: &Path, settings: Project) -> Self {
-        Self::gather(Home::Folder(folder.to_owned()), Vec::new(), |_| Ok(settings.to_ron()))
+    pub(crate) fn unwritten(platform: &Platform, folder: &Path, settings: Project) -> Self {
+        Self::gather(platform, Home::Folder(folder.to_owned()), Vec::new(), |_| Ok(settings.to_ron()))
     }
 
-    fn open_folder(folder: &Path) -> Result<Self, OpenError> {
-        if !folder.join(SETTINGS_FILE).exists() {
+    fn open_folder(platform: &Platform, folder: &Path) -> Result<Self, OpenError> {
+        if !platform.store.exists(&folder.join(SETTINGS_FILE)) {
             return Err(OpenError::NoSettings(folder.to_owned()));
         }
-        Ok(Self::gather(Home::Folder(folder.to_owned()), list_files(folder)?, |path| {
-            read_inside(folder, path)
-        }))
+        Ok(Self::gather(
+            platform,
+            Home::Folder(folder.to_owned()),
+            list_files(&*platform.store, folder)?,
+            |path| read_inside(&*platform.store, folder, path),
+        ))
     }
 
-    fn open_file(file: &Path) -> Result<Self, OpenError> {
-        let text: Arc<str> = files::read_text(file)?.into();
+    fn open_file(platform: &Platform, file: &Path) -> Result<Self, OpenError> {
+        let text: Arc<str> = platform.store.read_text(file)?.into();
         if file.file_name().is_some_and(|name| name == SETTINGS_FILE) && first_word(&text) != "Bundle" {
             let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty());
-            return Self::open_folder(folder.unwrap_or(Path::new(".")));
+            return Self::open_folder(platform, folder.unwrap_or(Path::new(".")));
         }
-        if ["Card", "Status", "Unit", "Function", "Rules", "Encounter", "Catalogue", "Save"]
-            .contains(&first_word(&text))
-        {
+        if DEFINITION_WORDS.contains(&first_word(&text)) || first_word(&text) == "Save" {
             return Err(OpenError::NotABundle(file.to_owned()));
         }
         let path = PathBuf::from(file.file_name().unwrap_or_default());
@@ -86,6 +88,7 @@ impl ProjectFiles {
             read: Ok(definition),
         });
         Ok(Self {
+            platform: platform.clone(),
             home: Home::Bundle(file.to_owned()),
             definitions: definitions.collect(),
             settings: SourceFile { path, text, within, read },
@@ -94,20 +97,23 @@ impl ProjectFiles {
     }
 
     fn gather(
+        platform: &Platform,
         home: Home,
         mut paths: Vec<PathBuf>,
         read: impl Fn(&Path) -> Result<String, String> + Sync,
     ) -> Self {
-        paths.sort_by_cached_key(|path| files::portable(path));
+        paths.sort_by_cached_key(|path| portable(path));
         let settings = Path::new(SETTINGS_FILE);
-        let definitions = paths
-            .par_iter()
-            .filter(|path| has_extension(path, "ron") && *path != settings)
-            .filter_map(|path| SourceFile::of_definition(path, read(path)));
+        let definition_paths: Vec<_> =
+            paths.iter().filter(|path| has_extension(path, "ron") && *path != settings).collect();
+        let tasks = &platform.tasks;
+        let definitions =
+            tasks.map(tasks.cores(), &definition_paths, |path| SourceFile::of_definition(path, read(path)));
         Self {
+            platform: platform.clone(),
             home,
             settings: SourceFile::new(settings, read(settings), Project::from_ron),
-            definitions: definitions.collect(),
+            definitions: definitions.into_iter().flatten().collect(),
             scenarios: paths.iter().filter(|path| has_extension(path, "scenario")).cloned().collect(),
         }
     }
@@ -129,8 +135,8 @@ impl<T> SourceFile<T> {
 
 impl SourceFile<Definition> {
     /// Reads one file of a project. `None` if it is no definition.
-    pub(crate) fn read_definition(folder: &Path, path: &Path) -> Option<Self> {
-        has_extension(path, "ron").then(|| Self::of_definition(path, read_inside(folder, path)))?
+    pub(crate) fn read_definition(store: &dyn Store, folder: &Path, path: &Path) -> Option<Self> {
+        has_extension(path, "ron").then(|| Self::of_definition(path, read_inside(store, folder, path)))?
     }
 
     /// Saves and bundles may lie in a project's folder without being part of it.
@@ -140,53 +146,56 @@ impl SourceFile<Definition> {
     }
 }
 
-fn first_word(text: &str) -> &str {
+pub(super) fn first_word(text: &str) -> &str {
     &text[locate(text, &[], &Place::field(&[]))]
 }
 
-pub(crate) fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+pub(super) fn is_hidden(entry: &Entry) -> bool {
+    entry.name.as_encoded_bytes().starts_with(b".")
 }
 
-pub(crate) fn read_inside(folder: &Path, path: &Path) -> Result<String, String> {
+/// The text of one of a project's files, or why it cannot be read.
+pub(crate) fn read_inside(store: &dyn Store, folder: &Path, path: &Path) -> Result<String, String> {
     let full = folder.join(path);
-    if full.is_symlink() && !files::is_inside(&full, folder) {
+    if store.is_link(&full) && !store.is_inside(&full, folder) {
         return Err("it is a link to something outside the project".to_owned());
     }
-    if full.exists() && !full.is_file() {
+    if store.kind(&full).is_some_and(|kind| kind != EntryKind::File) {
         return Err("it is not a plain file".to_owned());
     }
-    files::read_text(&full)
-        .map_err(|(FileError::Read { cause, .. } | FileError::Write { cause, .. })| cause.to_string())
+    store.read_text(&full).map_err(|error| error.cause().to_string())
 }
 
-/// A project's files, from its folder. Hidden ones, and other projects inside it, are left out.
-pub(crate) fn list_files(folder: &Path) -> Result<Vec<PathBuf>, OpenError> {
-    list_at_most(MOST_FILES, folder)
+/// A project's files and links, from its folder. Hidden ones, and other projects inside it, are left out.
+pub(crate) fn list_files(store: &dyn Store, folder: &Path) -> Result<Vec<PathBuf>, OpenError> {
+    list_at_most(MOST_FILES, store, folder)
 }
 
-fn list_at_most(most: usize, folder: &Path) -> Result<Vec<PathBuf>, OpenError> {
-    let belongs = |entry: &walkdir::DirEntry| {
-        let is_project = entry.file_type().is_dir() && entry.path().join(SETTINGS_FILE).exists();
-        entry.depth() == 0 || !(entry.file_name().to_string_lossy().starts_with('.') || is_project)
-    };
+fn list_at_most(most: usize, store: &dyn Store, folder: &Path) -> Result<Vec<PathBuf>, OpenError> {
     let mut paths = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).into_iter().filter_entry(belongs) {
-        let entry = entry.map_err(|error| FileError::Read {
-            path: error.path().unwrap_or(folder).to_owned(),
-            cause: error.into(),
-        })?;
-        if entry.file_type().is_dir() {
-            continue;
+    let mut unlisted = vec![PathBuf::new()];
+    while let Some(inner) = unlisted.pop() {
+        let full = folder.join(&inner);
+        let entries = store.list(&full).map_err(FileError::reading(&full))?;
+        for entry in entries.iter().filter(|entry| !is_hidden(entry)) {
+            let path = inner.join(&entry.name);
+            if entry.kind != EntryKind::Folder {
+                paths.push(path);
+            } else if !store.exists(&folder.join(&path).join(SETTINGS_FILE)) {
+                unlisted.push(path);
+            }
         }
-        if paths.len() == most {
+        if paths.len() > most {
             return Err(OpenError::TooLarge(folder.to_owned()));
         }
-        let Ok(path) = entry.path().strip_prefix(folder) else { continue };
-        // Where case is ignored, the settings are opened under their usual name however the disk spells it.
-        let is_settings = path.as_os_str().eq_ignore_ascii_case(SETTINGS_FILE)
-            && files::resolved(entry.path()) == files::resolved(&folder.join(SETTINGS_FILE));
-        paths.push(if is_settings { SETTINGS_FILE.into() } else { path.to_owned() });
+    }
+    // Where case is ignored, the settings are opened under their usual name however the disk spells it.
+    let is_settings = |path: &&mut PathBuf| {
+        path.as_os_str().eq_ignore_ascii_case(SETTINGS_FILE)
+            && store.resolve(&folder.join(path)) == store.resolve(&folder.join(SETTINGS_FILE))
+    };
+    if let Some(settings) = paths.iter_mut().find(is_settings) {
+        *settings = SETTINGS_FILE.into();
     }
     Ok(paths)
 }
@@ -194,17 +203,18 @@ fn list_at_most(most: usize, folder: &Path) -> Result<Vec<PathBuf>, OpenError> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::platform::Disk;
 
     #[test]
     fn the_limit_counts_files_and_not_folders() {
         let folder = tempfile::tempdir().unwrap();
         for name in ["a/one", "a/two", "three"] {
-            files::write_whole(&folder.path().join(name), b"").unwrap();
+            Disk.write(&folder.path().join(name), b"").unwrap();
         }
         for name in ["0", "b", "z"] {
             std::fs::create_dir(folder.path().join(name)).unwrap();
         }
-        assert_eq!(list_at_most(3, folder.path()).unwrap().len(), 3);
-        assert!(matches!(list_at_most(2, folder.path()), Err(OpenError::TooLarge(_))));
+        assert_eq!(list_at_most(3, &Disk, folder.path()).unwrap().len(), 3);
+        assert!(matches!(list_at_most(2, &Disk, folder.path()), Err(OpenError::TooLarge(_))));
     }
 }

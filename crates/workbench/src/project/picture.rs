@@ -1,10 +1,11 @@
 //! Telling whether a picture can be shown, without the cost of decoding it.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, BufRead, Read, Seek};
 use std::path::Path;
 
 use imagesize::{ImageError, ImageType};
+
+use crate::platform::{Reader, Store};
 
 /// The most pixels along either side, which is what common graphics cards take as one texture.
 pub const LONGEST_SIDE: usize = 8_192;
@@ -57,8 +58,8 @@ impl From<ImageError> for PictureError {
     }
 }
 
-pub fn check(path: &Path) -> Result<(), PictureError> {
-    let mut file = BufReader::new(File::open(path)?);
+pub fn check(store: &dyn Store, path: &Path) -> Result<(), PictureError> {
+    let mut file = store.open(path)?;
     let start = file.fill_buf()?;
     if start.starts_with(LFS_POINTER) {
         return Err(PictureError::LfsPointer);
@@ -90,7 +91,7 @@ fn take<const N: usize>(file: &mut impl Read) -> io::Result<[u8; N]> {
 }
 
 /// After its signature, a PNG is chunks: each a length, a name, the data and a checksum.
-fn find_png_end(mut file: BufReader<File>) -> io::Result<()> {
+fn find_png_end(mut file: impl Reader) -> io::Result<()> {
     take::<8>(&mut file)?;
     loop {
         let length = u32::from_be_bytes(take(&mut file)?);
@@ -104,7 +105,7 @@ fn find_png_end(mut file: BufReader<File>) -> io::Result<()> {
 }
 
 /// A JPEG is markers, each after a 0xFF. Segments are jumped over, as one may hold a thumbnail with its own end.
-fn find_jpeg_end(mut file: BufReader<File>) -> io::Result<()> {
+fn find_jpeg_end(mut file: impl Reader) -> io::Result<()> {
     loop {
         file.skip_until(0xff)?;
         match take(&mut file)? {

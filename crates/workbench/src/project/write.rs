@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use cardwave_battle::authoring::{Bundle, Definition, Project};
 
-use crate::files::{self, FileError};
+use crate::platform::{FileError, Store, has_extension};
 
 /// A project that could not be written.
 #[derive(Debug, thiserror::Error)]
@@ -14,17 +14,16 @@ pub enum CopyError {
 }
 
 /// Refuses a place where a new project would overwrite, or take in, other files. Hidden ones, such as `.git`, may be there.
-pub fn ensure_empty(folder: &Path) -> Result<(), CopyError> {
-    let is_hidden = |entry: std::fs::DirEntry| entry.file_name().to_string_lossy().starts_with('.');
-    let is_empty = || std::fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(is_hidden));
-    if folder.exists() && !is_empty() { Err(CopyError::Occupied(folder.to_owned())) } else { Ok(()) }
+pub fn ensure_empty(store: &dyn Store, folder: &Path) -> Result<(), CopyError> {
+    let is_empty = || store.list(folder).is_ok_and(|entries| entries.iter().all(super::open::is_hidden));
+    if store.exists(folder) && !is_empty() { Err(CopyError::Occupied(folder.to_owned())) } else { Ok(()) }
 }
 
 /// Writes a copy of the starter project.
-pub fn write_starter(folder: &Path) -> Result<(), CopyError> {
-    ensure_empty(folder)?;
+pub fn write_starter(store: &dyn Store, folder: &Path) -> Result<(), CopyError> {
+    ensure_empty(store, folder)?;
     let starter = cardwave_samples::starter().into_iter().map(|(path, bytes)| (path.into(), bytes.into()));
-    Ok(files::write_together(folder, &starter.collect::<Vec<_>>())?)
+    Ok(store.write_together(folder, &starter.collect::<Vec<_>>())?)
 }
 
 /// The text of a bundle. Check the project first.
@@ -33,5 +32,5 @@ pub fn bundle_text(project: &Project, definitions: &[&Definition]) -> String {
 }
 
 pub fn is_json(bundle: &Path) -> bool {
-    super::has_extension(bundle, "json")
+    has_extension(bundle, "json")
 }

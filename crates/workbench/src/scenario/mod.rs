@@ -1,25 +1,29 @@
 //! The scenario language, which serves tests, `cardwave play`, the editor's console and its recordings.
 
+mod bot;
 mod command;
 mod describe;
 mod expect;
 pub(crate) mod lookup;
 mod parse;
 mod run;
+mod saves;
 mod session;
 mod shorten;
 
 use cardwave_battle::{LoadError, Misuse, Refusal, SetupError};
 
+pub use bot::{Deed, RandomBot};
 pub use command::{Command, Expectation, Lineup, Pick, Place, Roster};
 pub use describe::{describe_battle, describe_event, describe_value, display_name, narrate_event};
 pub(crate) use expect::amount;
 pub use lookup::{activation, pick_of_card, pick_of_option};
 pub use parse::{HELP, parse_line, parse_roster, parse_units};
 pub use run::{Failure, run_scenario};
+pub use saves::SaveFolder;
 pub use session::{Pace, Session};
 
-use crate::files::FileError;
+use crate::platform::FileError;
 
 /// Why a command failed.
 #[derive(Debug, thiserror::Error)]

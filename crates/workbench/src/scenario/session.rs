@@ -1,11 +1,8 @@
-use crate::lab::RandomBot;
 use cardwave_battle::{AbilityView, Dice, Side, Stream};
-use std::path::PathBuf;
 
 use cardwave_battle::{Awaiting, Battle, Content, Event};
 
-use super::{Command, CommandError, Lineup, lookup};
-use crate::files;
+use super::{Command, CommandError, Lineup, RandomBot, SaveFolder, lookup};
 
 /// A wave is saved and loaded after each of this many steps, and then at powers of two.
 const RELOADED_STEPS: u64 = 2_000;
@@ -31,10 +28,7 @@ pub struct Session {
     pub pace: Pace,
     /// Whether `events` gets traces and notes too.
     pub tracing: bool,
-    /// Where `save` and `load` look.
-    pub folder: PathBuf,
-    /// A folder that they must stay inside.
-    pub fence: Option<PathBuf>,
+    pub saves: SaveFolder,
     /// What has happened since the host last emptied this.
     pub events: Vec<Event>,
     pub(super) battle: Option<Battle>,
@@ -71,8 +65,7 @@ impl Session {
             seed: 0,
             stepping: false,
             kept_saves: None,
-            folder: PathBuf::new(),
-            fence: None,
+            saves: SaveFolder::default(),
             events: Vec::new(),
             battle: None,
             log: Vec::new(),
@@ -86,15 +79,13 @@ impl Session {
         }
     }
 
-    /// For a scenario at `path` in a project. Its saves stay in memory, and it loads only from inside `project`.
-    pub fn for_test(content: Content, project: Option<&std::path::Path>, path: &std::path::Path) -> Self {
-        let folder = project.map(|project| project.join(path.parent().unwrap_or(path))).unwrap_or_default();
-        Self {
-            fence: Some(project.unwrap_or(&folder).to_owned()),
-            folder,
-            kept_saves: Some(Default::default()),
-            ..Self::new(content)
-        }
+    /// One whose `save` writes no file. `load` still finds what it saved.
+    pub fn for_test(content: Content, saves: SaveFolder) -> Self {
+        Self { saves, kept_saves: Some(Default::default()), ..Self::new(content) }
+    }
+
+    pub(crate) fn traced(content: Content, saves: SaveFolder) -> Self {
+        Self { saves, tracing: true, ..Self::new(content) }
     }
 
     pub fn battle(&self) -> Option<&Battle> {
@@ -253,10 +244,11 @@ impl Session {
             }
             (Command::Save(file), Some(battle)) => {
                 let text = battle.save();
-                let path = self.path(file)?;
+                // A test refuses the same names, though it writes nothing.
+                self.saves.path(file)?;
                 match &mut self.kept_saves {
                     Some(kept) => _ = kept.insert(file.clone(), text),
-                    None => files::write_output(&path, files::Output::Save, &text)?,
+                    None => self.saves.write(file, &text)?,
                 }
             }
             (_, Some(battle)) => give(battle, command)?,
@@ -277,7 +269,7 @@ impl Session {
     pub(crate) fn read(&self, file: &str) -> Result<String, CommandError> {
         match self.kept_saves.as_ref().and_then(|kept| kept.get(file)) {
             Some(save) => Ok(save.clone()),
-            None => Ok(files::read_text(&self.path(file)?)?),
+            None => self.saves.read(file),
         }
     }
 
@@ -296,19 +288,6 @@ impl Session {
         self.seed = lineup.seed;
         self.wave_steps = 0;
         Ok(())
-    }
-
-    fn path(&self, file: &str) -> Result<PathBuf, CommandError> {
-        let Some(fence) = &self.fence else { return Ok(self.folder.join(file)) };
-        let path = files::resolved(&self.folder.join(file));
-        let is_hidden = |part: &std::ffi::OsStr| part.to_string_lossy().starts_with('.');
-        let belongs =
-            path.strip_prefix(files::resolved(fence)).is_ok_and(|inner| !inner.iter().any(is_hidden));
-        if belongs && (path.is_file() || !path.exists()) {
-            Ok(path)
-        } else {
-            Err(CommandError::Outside(file.to_owned()))
-        }
     }
 }
 

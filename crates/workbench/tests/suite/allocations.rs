@@ -1,6 +1,8 @@
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Setup, Stream};
-use cardwave_workbench::lab::{Player, RandomBot};
+use cardwave_workbench::lab::Player;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::scenario::RandomBot;
 use cardwave_workbench::scenario::{Lineup, parse_roster};
 
 /// The allocations of `work`, once it has been done a few times.
@@ -13,7 +15,7 @@ fn warmed_up(mut work: impl FnMut()) -> u64 {
 }
 
 fn project(path: &str) -> (ProjectFiles, Content) {
-    let files = ProjectFiles::open(&crate::in_repository(path)).expect("a project");
+    let files = ProjectFiles::open(native(), &crate::in_repository(path)).expect("a project");
     let content = crate::playable(&files);
     (files, content)
 }

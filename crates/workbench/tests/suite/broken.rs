@@ -1,5 +1,6 @@
 //! Each file in `tests/broken` marks the lines that must be blamed with `//~ CODE WORDS`.
 
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 
 use crate::in_repository;
@@ -23,7 +24,7 @@ fn broken_files_get_exactly_the_marked_problems() {
         {
             std::fs::write(folder.path().join("game.ron"), catalogue).unwrap();
         }
-        let mut found = ProjectFiles::open(folder.path()).unwrap().check().diagnostics;
+        let mut found = ProjectFiles::open(native(), folder.path()).unwrap().check().diagnostics;
         for (line, marker) in (1..)
             .zip(text.lines())
             .flat_map(|(line, text)| text.split("//~").skip(1).map(move |it| (line, it)))

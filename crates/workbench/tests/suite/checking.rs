@@ -6,6 +6,7 @@ use cardwave_battle::authoring::{Definition, Project};
 use cardwave_battle::{Content, DefinitionKind};
 use cardwave_runtime::{Code, Problem};
 use cardwave_workbench::editing::{Body, Compiler, Workspace, templates};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Session, parse_line, run_scenario};
 
@@ -37,7 +38,7 @@ fn project_of(files: &[(&str, &str)]) -> (tempfile::TempDir, ProjectFiles) {
     for (name, text) in files {
         std::fs::write(folder.path().join(name), text).expect("a file");
     }
-    let project = ProjectFiles::open(folder.path()).expect("a project");
+    let project = ProjectFiles::open(native(), folder.path()).expect("a project");
     (folder, project)
 }
 

@@ -3,6 +3,7 @@
 use cardwave_battle::authoring::Definition;
 use cardwave_battle::{Content, DefinitionKind};
 use cardwave_workbench::editing::Workspace;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Session, run_scenario};
 
@@ -21,7 +22,7 @@ fn with_card(nodes: &[&str], wires: &[&str]) -> Workspace {
         nodes.iter().map(node).collect::<String>(),
         wires.iter().map(wire).collect::<String>(),
     );
-    let mut workspace = Workspace::new(ProjectFiles::starter());
+    let mut workspace = Workspace::new(ProjectFiles::starter(native()));
     workspace.create(Definition::from_ron(&text).expect("a card")).expect("a free id");
     workspace
 }

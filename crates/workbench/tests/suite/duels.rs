@@ -1,14 +1,15 @@
 //! Random duels: what is offered is legal, what is paid is paid whole, and what is hidden stays so.
 
 use cardwave_battle::{Awaiting, Battle, Dice, Entity, Event, GameEvent, Setup, Side, Stream};
-use cardwave_workbench::lab::RandomBot;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::scenario::RandomBot;
 
 use crate::{in_repository, playable};
 
 fn setup() -> Setup {
     Setup::encounter(
-        &playable(&ProjectFiles::open(&in_repository("graphs/duel")).expect("a project")),
+        &playable(&ProjectFiles::open(native(), &in_repository("graphs/duel")).expect("a project")),
         "duel",
     )
     .expect("an encounter")

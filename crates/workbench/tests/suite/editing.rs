@@ -5,14 +5,16 @@ use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::catalog;
 use cardwave_runtime::graph::{Node, PinRef, Wire};
 use cardwave_workbench::editing::*;
+use cardwave_workbench::import::paste;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{ProjectFiles, write_starter};
 use proptest::prelude::*;
 use tempfile::TempDir;
 
 fn on_disk() -> (TempDir, Workspace) {
     let folder = tempfile::tempdir().expect("a folder");
-    write_starter(folder.path()).expect("a copy");
-    let workspace = Workspace::new(ProjectFiles::open(folder.path()).expect("a project"));
+    write_starter(&*native().store, folder.path()).expect("a copy");
+    let workspace = Workspace::new(ProjectFiles::open(native(), folder.path()).expect("a project"));
     (folder, workspace)
 }
 
@@ -55,7 +57,7 @@ fn any_edit(workspace: &mut Workspace, [kind, a, b, c, d]: [usize; 5]) -> Option
         3 => GraphEdit::Connect(Wire { from: pin(b, c)?, to: pin(d, a)? }),
         4 => GraphEdit::Disconnect(vec![wire()?]),
         5 => set(&node(b)?, &pin(b, c)?.port, d as i64 % 4),
-        6 => GraphEdit::Paste { text: copy_nodes(&analysis, &[node(b)?, node(c)?]), at },
+        6 => return paste(workspace, id, &copy_nodes(&analysis, &[node(b)?, node(c)?]), at).ok().map(drop),
         7 => GraphEdit::LayOut,
         8 => GraphEdit::Splice { wire: wire()?, node: node(c)? },
         9 => GraphEdit::Bend { wire: wire()?, through: vec![at] },
@@ -94,11 +96,11 @@ proptest! {
 
     #[test]
     fn pasted_nodes_are_fresh_and_never_wired_to_the_originals(nth in 0..60_usize, chosen: u64) {
-        let mut workspace = Workspace::new(ProjectFiles::starter());
+        let mut workspace = Workspace::new(ProjectFiles::starter(native()));
         let id = workspace.definitions().filter(|(_, it)| !it.graph().nodes.is_empty()).nth(nth).unwrap().0;
         let before = workspace.analysis(id).unwrap();
         let nodes: Vec<_> = (0..).zip(before.graph().nodes.keys()).filter(|(bit, _)| chosen >> bit & 1 == 1).map(|it| it.1.clone()).collect();
-        let added = workspace.edit_graph(id, None, GraphEdit::Paste { text: copy_nodes(&before, &nodes), at: (0, 0) }).unwrap();
+        let added = paste(&mut workspace, id, &copy_nodes(&before, &nodes), (0, 0)).unwrap();
 
         let after = workspace.definition(id).unwrap().graph();
         prop_assert_eq!(after.nodes.len(), before.graph().nodes.len() + nodes.len());
@@ -122,7 +124,7 @@ fn after_renaming_everything_every_scenario_still_passes() {
         workspace.rename(id, &format!("{}_2", old.id()), old.title()).unwrap();
     }
     workspace.save().unwrap();
-    let trial = workspace.trial(crate::playable(&ProjectFiles::open(folder.path()).unwrap()))();
+    let trial = workspace.trial(crate::playable(&ProjectFiles::open(native(), folder.path()).unwrap()))();
     assert!(trial.passed > 50 && trial.failed.is_empty(), "{:#?}", trial.failed);
 }
 

@@ -1,6 +1,7 @@
 //! The starter project against sts_lightspeed, an independent simulator. See docs/simulation.md.
 
 use cardwave_workbench::lab::{Plan, Progress, Report, simulate};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::scenario::{Lineup, parse_roster};
 
 const BASIC: &str = "strike:5,defend:4,crack";
@@ -27,7 +28,8 @@ fn play(deck: &str, enemies: &str, battles: u64, seed: u64, threads: usize) -> R
     };
     let setup = lineup.setup(&crate::starter()).expect("a known deck");
     simulate(
-        &Plan { threads, per_card: battles < 2_000, ..Plan::new(setup, battles, seed) },
+        &*native().tasks,
+        &Plan { threads: Some(threads), per_card: battles < 2_000, ..Plan::new(setup, battles, seed) },
         &Progress::default(),
     )
     .expect("a battle")

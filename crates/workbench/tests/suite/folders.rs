@@ -5,21 +5,22 @@ use std::path::Path;
 use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::Definition;
 use cardwave_workbench::editing::{RecoveryFile, SaveError, Workspace};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{Home, ProjectFiles, write_starter};
 use tempfile::TempDir;
 
 fn write(path: &Path, contents: impl AsRef<[u8]>) {
-    cardwave_workbench::files::write_whole(path, contents.as_ref()).expect("a file");
+    native().store.write(path, contents.as_ref()).expect("a file");
 }
 
 fn open(folder: &Path) -> Workspace {
-    Workspace::new(ProjectFiles::open(folder).expect("a project"))
+    Workspace::new(ProjectFiles::open(native(), folder).expect("a project"))
 }
 
 /// A desk with the starter in `game`, and an unsaved edit to its Strike.
 fn edited() -> (TempDir, Workspace) {
     let desk = tempfile::tempdir().expect("a folder");
-    write_starter(&desk.path().join("game")).expect("a copy");
+    write_starter(&*native().store, &desk.path().join("game")).expect("a copy");
     let mut workspace = open(&desk.path().join("game"));
     let strike = workspace.find(DefinitionKind::Card, "strike").expect("a card");
     workspace.rename(strike, "strike", "Smite").expect("a name");
@@ -63,14 +64,14 @@ fn a_project_whose_folder_was_deleted_is_saved_elsewhere_whole() {
 fn a_recovery_file_is_found_only_once_its_editor_has_gone() {
     let (desk, workspace) = edited();
     let folder = desk.path().join("recovery");
-    let first = RecoveryFile::create(&folder, workspace.home()).unwrap();
+    let first = RecoveryFile::create(&native().store, &folder, workspace.home()).unwrap();
     first.write(&workspace.recovery()).unwrap();
-    RecoveryFile::create(&folder, workspace.home()).unwrap().remove().unwrap();
-    assert!(RecoveryFile::abandoned(&folder).is_empty());
+    RecoveryFile::create(&native().store, &folder, workspace.home()).unwrap().remove().unwrap();
+    assert!(RecoveryFile::abandoned(&native().store, &folder).is_empty());
 
     drop(first);
-    RecoveryFile::create(&folder, workspace.home()).unwrap().remove().unwrap();
-    let [found] = &RecoveryFile::abandoned(&folder)[..] else { panic!("one file") };
+    RecoveryFile::create(&native().store, &folder, workspace.home()).unwrap().remove().unwrap();
+    let [found] = &RecoveryFile::abandoned(&native().store, &folder)[..] else { panic!("one file") };
     assert!(found.is_of(workspace.home()) && !found.is_of(&Home::BuiltIn));
     assert_eq!(found.read().unwrap(), workspace.recovery());
 
@@ -85,9 +86,9 @@ fn a_recovery_file_of_the_first_release_opens() {
     let card = r#"Card(format: 1, id: \"spark\", graph: ())"#;
     let edit = format!(r#"(from: None, hash: None, now: Some(("cards/spark.ron", "{card}")))"#);
     write(&folder.path().join("built-in.ron"), format!("(format: 1, edits: [{edit}])"));
-    let [found] = &RecoveryFile::abandoned(folder.path())[..] else { panic!("one file") };
+    let [found] = &RecoveryFile::abandoned(&native().store, folder.path())[..] else { panic!("one file") };
     assert!(found.is_of(&Home::BuiltIn));
-    let mut workspace = Workspace::new(ProjectFiles::starter());
+    let mut workspace = Workspace::new(ProjectFiles::starter(native()));
     workspace.recover(&found.read().unwrap());
     assert!(workspace.find(DefinitionKind::Card, "spark").is_some());
 }
@@ -111,7 +112,7 @@ fn warnings(art: &str, prepare: impl FnOnce(&Path)) -> Vec<String> {
     write(&folder.join("project.ron"), "Project(format: 1)");
     write(&folder.join("a/a.ron"), format!(r#"Card(format: 1, id: "a", art: {art:?}, graph: ())"#));
     prepare(&folder);
-    let verdict = ProjectFiles::open(&folder).expect("a project").check();
+    let verdict = ProjectFiles::open(native(), &folder).expect("a project").check();
     assert!(verdict.content.is_some());
     verdict
         .diagnostics

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use cardwave_workbench::debugger::History;
-use cardwave_workbench::files::read_text;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::scenario::SaveFolder;
 use cardwave_workbench::scenario::{Session, run_scenario};
 
 use crate::{in_repository, playable};
@@ -21,20 +22,19 @@ fn releases() -> Vec<PathBuf> {
 #[test]
 fn projects_and_bundles_play_their_recordings_and_continue_their_saves() {
     for release in releases().into_iter().flat_map(|release| [release.join("own-world"), release]) {
-        let project = ProjectFiles::open(&release.join("project")).unwrap();
+        let project = ProjectFiles::open(native(), &release.join("project")).unwrap();
         assert!(!project.scenarios.is_empty());
         for source in ["project", "bundle.ron", "bundle.json"] {
-            let files = ProjectFiles::open(&release.join(source)).unwrap();
+            let files = ProjectFiles::open(native(), &release.join(source)).unwrap();
             let content = playable(&files);
             for path in project.scenarios.iter().map(|path| project.full_path(path)) {
-                let text = read_text(&path).unwrap();
-                let folder = path.parent().unwrap().to_owned();
+                let text = native().store.read_text(&path).unwrap();
+                let saves = SaveFolder::beside(&native().store, &path);
                 let mut session = Session::new(content.clone());
-                session.folder.clone_from(&folder);
+                session.saves = saves.clone();
                 let failure = run_scenario(&mut session, &text, |_, _| {}).err();
-                let failure = failure.or(History::open(content.clone(), folder, None, &text)
-                    .err()
-                    .map(|it| it.failure.into()));
+                let failure = failure
+                    .or(History::open(content.clone(), saves, &text).err().map(|it| it.failure.into()));
                 assert!(failure.is_none(), "{source}, {}: {failure:?}", path.display());
             }
         }
@@ -65,12 +65,12 @@ fn ports(reference: &str) -> BTreeSet<String> {
 
 #[test]
 fn every_node_keeps_its_ports_options_and_defaults() {
-    let now = ports(&read_text(&in_repository("docs/nodes.md")).unwrap());
+    let now = ports(&native().store.read_text(&in_repository("docs/nodes.md")).unwrap());
     // This is the file to freeze with a release.
     let listing: String = now.iter().map(|line| format!("{line}\n")).collect();
     std::fs::write(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("ports.txt"), listing).unwrap();
     for release in releases() {
-        let frozen = read_text(&release.join("ports.txt")).unwrap();
+        let frozen = native().store.read_text(&release.join("ports.txt")).unwrap();
         let lost: Vec<_> = frozen.lines().filter(|line| !now.contains(*line)).collect();
         assert!(frozen.lines().count() > 500 && lost.is_empty(), "{lost:#?}");
     }

@@ -1,6 +1,8 @@
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Stream};
-use cardwave_workbench::debugger::{History, Input, Moment};
+use cardwave_workbench::debugger::{History, Moment};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::scenario::SaveFolder;
 use cardwave_workbench::scenario::{
     Command, Session, parse_line, pick_of_card, pick_of_option, run_scenario,
 };
@@ -24,12 +26,12 @@ fn any_input(battle: &Battle, dice: &mut Dice) -> Command {
 /// A random battle with every card, and its state at each moment.
 fn random_history(content: &Content, seed: u64) -> (History, Vec<String>) {
     let mut dice = Dice::new(seed, Stream::Bots);
-    let mut history = History::new(content.clone(), "".into());
+    let mut history = History::new(content.clone(), SaveFolder::default());
     let encounters: Vec<_> = content.ids(DefinitionKind::Encounter).collect();
     let deck = content.ids(DefinitionKind::Card).collect::<Vec<_>>().join(",");
     let start =
         format!("battle encounter={} deck={deck} seed={seed}", encounters[dice.below(encounters.len())]);
-    history.give(Input::Command(parse_line(&start).expect("a line").expect("a command"))).expect("a battle");
+    history.execute(parse_line(&start).expect("a line").expect("a command")).expect("a battle");
     let mut states = vec![String::new()];
     while let Some(battle) = history.battle().filter(|_| states.len() < 400) {
         states.push(battle.save());
@@ -38,7 +40,7 @@ fn random_history(content: &Content, seed: u64) -> (History, Vec<String>) {
         }
         let input = (!history.is_busy()).then(|| any_input(battle, &mut dice));
         match input {
-            Some(input) => history.give(Input::Command(input)).expect("a legal input"),
+            Some(input) => history.execute(input).expect("a legal input"),
             None => assert!(history.forward()),
         }
     }
@@ -75,12 +77,12 @@ proptest! {
         let mut unwatched = Session::new(crate::starter());
         run_scenario(&mut unwatched, &recording, |_, _| {}).unwrap();
         prop_assert_eq!(unwatched.battle().unwrap().save(), state(&history));
-        prop_assert_eq!(state(&History::open(crate::starter(), "".into(), None, &recording).unwrap()), state(&history));
+        prop_assert_eq!(state(&History::open(crate::starter(), SaveFolder::default(), &recording).unwrap()), state(&history));
     }
 }
 
 fn opened(content: Content, script: &str) -> History {
-    History::open(content, "".into(), None, &script.replace("; ", "\n")).expect("a script that runs")
+    History::open(content, SaveFolder::default(), &script.replace("; ", "\n")).expect("a script that runs")
 }
 
 #[test]
@@ -97,7 +99,8 @@ fn a_replay_stops_at_an_input_that_is_no_longer_legal() {
 
 #[test]
 fn a_heavy_history_thins_its_checkpoints_and_keeps_its_inputs() {
-    let files = ProjectFiles::open(&crate::in_repository("crates/workbench/tests/projects/flow")).unwrap();
+    let files =
+        ProjectFiles::open(native(), &crate::in_repository("crates/workbench/tests/projects/flow")).unwrap();
     let mut history = opened(
         crate::playable(&files),
         "battle dummy deck=red:40000; add hand guard_long_loop; stepping on; play guard_long_loop",

@@ -4,6 +4,7 @@ use cardwave_battle::authoring::{Definition, catalog};
 use cardwave_battle::*;
 use cardwave_runtime::{Limit, SnapshotError, Type};
 use cardwave_workbench::lab::Player;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Session, run_scenario};
 
@@ -21,14 +22,14 @@ pub fn played(content: Content, script: &str) -> (Battle, Vec<Event>) {
 
 fn flow() -> Content {
     crate::playable(
-        &ProjectFiles::open(&crate::in_repository("crates/workbench/tests/projects/flow"))
+        &ProjectFiles::open(native(), &crate::in_repository("crates/workbench/tests/projects/flow"))
             .expect("a project"),
     )
 }
 
 /// The starter with one definition's text changed.
 pub fn patched(id: &str, old: &str, new: &str) -> Content {
-    let mut files = ProjectFiles::starter();
+    let mut files = ProjectFiles::starter(native());
     let file = files
         .definitions
         .iter_mut()
@@ -129,7 +130,7 @@ fn a_save_loads_after_a_patch_unless_its_waiting_graph_was_rewired() {
 
 #[test]
 fn engine_code_names_no_card_status_or_enemy() {
-    let starter = ProjectFiles::starter();
+    let starter = ProjectFiles::starter(native());
     let ids: Vec<_> = starter
         .readable()
         .iter()

@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 
 use cardwave_battle::{DefinitionKind, Event, GameEvent};
 use cardwave_runtime::Code;
-use cardwave_workbench::editing::{ImportFailure, ImportReport, import_into};
-use cardwave_workbench::files::read_text;
 use cardwave_workbench::import::Options;
+use cardwave_workbench::import::{ImportFailure, ImportReport, import_into};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::scenario::SaveFolder;
 use cardwave_workbench::scenario::{Pace, Session, run_scenario};
 
 use crate::in_repository;
@@ -30,15 +31,20 @@ fn failures_of(case: &Path) -> Vec<String> {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let list = stem.split_once(".as-").map(|(_, list)| list.parse().expect("a list"));
         let options = Options { list, typed_from_deck: stem.ends_with(".typed-from-deck"), overwrite: false };
-        for remark in import_into(project.path(), &file, &options).expect("an import").remarks {
+        for remark in import_into(native(), project.path(), &file, &options).expect("an import").remarks {
             remarks += &format!("{}: {name}: {remark}\n", if remark.is_error { "error" } else { "warning" });
         }
     }
     for file in files_in(case, "ron") {
         std::fs::copy(&file, project.path().join(file.file_name().unwrap_or_default())).expect("a copy");
     }
-    assert_eq!(remarks, read_text(&case.join("remarks.expected")).unwrap_or_default(), "{}", case.display());
-    let verdict = ProjectFiles::open(project.path()).expect("a project").check();
+    assert_eq!(
+        remarks,
+        native().store.read_text(&case.join("remarks.expected")).unwrap_or_default(),
+        "{}",
+        case.display()
+    );
+    let verdict = ProjectFiles::open(native(), project.path()).expect("a project").check();
     let errors: Vec<_> = verdict
         .diagnostics
         .iter()
@@ -55,10 +61,14 @@ fn failures_of(case: &Path) -> Vec<String> {
     for (scenario, pace) in
         files_in(case, "scenario").iter().flat_map(|path| [(path, Pace::Whole), (path, Pace::Reloading)])
     {
-        let mut session =
-            Session::for_test(verdict.content.clone().expect("playable content"), None, scenario);
+        let mut session = Session::for_test(
+            verdict.content.clone().expect("playable content"),
+            SaveFolder::beside(&native().store, scenario),
+        );
         session.pace = pace;
-        let failure = run_scenario(&mut session, &read_text(scenario).expect("a scenario"), |_, _| {}).err();
+        let failure =
+            run_scenario(&mut session, &native().store.read_text(scenario).expect("a scenario"), |_, _| {})
+                .err();
         failures.extend(
             failure.map(|failure| format!("{}:{}: {}", scenario.display(), failure.line, failure.error)),
         );
@@ -78,9 +88,9 @@ fn every_case_imports_and_plays_as_stated() {
 fn the_sample_is_what_its_source_imports_as() {
     let sample = in_repository("graphs/imported");
     let project = tempfile::tempdir().unwrap();
-    import_into(project.path(), &sample.join("source/Skills.json"), &Options::default()).unwrap();
-    for file in ProjectFiles::open(project.path()).unwrap().definitions {
-        assert_eq!(*file.text, read_text(&sample.join(&file.path)).unwrap());
+    import_into(native(), project.path(), &sample.join("source/Skills.json"), &Options::default()).unwrap();
+    for file in ProjectFiles::open(native(), project.path()).unwrap().definitions {
+        assert_eq!(*file.text, native().store.read_text(&sample.join(&file.path)).unwrap());
     }
 }
 
@@ -89,9 +99,9 @@ fn nothing_is_replaced_unasked() {
     let desk = tempfile::tempdir().unwrap();
     let project = desk.path().join("game");
     let file = desk.path().join("strike.txt");
-    cardwave_workbench::project::write_starter(&project).unwrap();
+    cardwave_workbench::project::write_starter(&*native().store, &project).unwrap();
     let texts = || {
-        ProjectFiles::open(&project)
+        ProjectFiles::open(native(), &project)
             .map(|it| {
                 (it.settings.text, it.definitions.into_iter().map(|file| file.text).collect::<Vec<_>>())
             })
@@ -99,25 +109,27 @@ fn nothing_is_replaced_unasked() {
     };
     let before = texts();
     std::fs::write(&file, "Draw \\v[4]").unwrap();
-    assert_eq!(import_into(&project, &file, &Options::default()).unwrap().kept, ["card strike"]);
+    assert_eq!(import_into(native(), &project, &file, &Options::default()).unwrap().kept, ["card strike"]);
     assert_eq!(texts(), before);
 
     assert!(
-        import_into(&project, &file, &Options { overwrite: true, ..Options::default() }).unwrap().is_clean()
+        import_into(native(), &project, &file, &Options { overwrite: true, ..Options::default() })
+            .unwrap()
+            .is_clean()
     );
     let after = texts();
     assert_eq!(
         (after.0, after.1.iter().zip(&before.1).filter(|(new, old)| new != old).count()),
         (before.0, 1)
     );
-    assert_eq!(import_into(&project, &file, &Options::default()).unwrap().unchanged, 1);
+    assert_eq!(import_into(native(), &project, &file, &Options::default()).unwrap().unchanged, 1);
 }
 
 /// Imports one entry, which has these fields besides its id and name, over whatever the project has.
 fn import_entry(desk: &Path, file: &str, name: &str, fields: &str) -> Result<ImportReport, ImportFailure> {
     let file = desk.join(file);
     std::fs::write(&file, format!(r#"[null, {{"id": 1, "name": "{name}" {fields}}}]"#)).expect("a file");
-    import_into(&desk.join("game"), &file, &Options { overwrite: true, ..Options::default() })
+    import_into(native(), &desk.join("game"), &file, &Options { overwrite: true, ..Options::default() })
 }
 
 #[test]
@@ -160,7 +172,7 @@ fn skills_and_items_never_take_each_others_ids() {
     ] {
         let desk = tempfile::tempdir().unwrap();
         import_entry(desk.path(), file, "Thing", fields).unwrap();
-        let project = ProjectFiles::open(&desk.path().join("game")).unwrap();
+        let project = ProjectFiles::open(native(), &desk.path().join("game")).unwrap();
         let content = crate::playable(&project);
         assert_eq!(content.ids(DefinitionKind::Card).collect::<Vec<_>>(), [id], "{file}");
     }
@@ -180,7 +192,8 @@ fn hits_of(fields: &str, preparation: &str) -> Vec<Vec<String>> {
     let desk = tempfile::tempdir().expect("a folder");
     import_entry(desk.path(), "Skills.json", "Jab", &format!(r#", "damage": {{"formula": "1"}}, {fields}"#))
         .expect("an import");
-    let content = crate::playable(&ProjectFiles::open(&desk.path().join("game")).expect("a project"));
+    let content =
+        crate::playable(&ProjectFiles::open(native(), &desk.path().join("game")).expect("a project"));
     let play = |seed| {
         let mut hit = Vec::new();
         let scenario =

@@ -2,6 +2,7 @@ use cardwave_battle::{Battle, Content, Outcome};
 use cardwave_workbench::lab::{
     self, Bot, Ending, Plan, Player, Progress, Report, Sweep, SweepError, Variant, simulate,
 };
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Lineup, parse_roster};
 
@@ -16,12 +17,12 @@ fn plan(content: &Content, deck: &str, enemy: &str, battles: u64) -> Plan {
 }
 
 fn run(plan: &Plan) -> Vec<Report> {
-    simulate(plan, &Progress::default()).expect("battles")
+    simulate(&*native().tasks, plan, &Progress::default()).expect("battles")
 }
 
 #[test]
 fn a_sweep_plays_each_value_on_the_same_seeds() {
-    let files = ProjectFiles::starter();
+    let files = ProjectFiles::starter(native());
     let mut plan = plan(&crate::starter(), "strike:5", "dummy", 10);
     let versions = |text: &str| {
         text.parse::<Sweep>()?.versions(files.settings.read.as_ref().unwrap(), &files.readable())
@@ -46,7 +47,7 @@ fn a_sweep_plays_each_value_on_the_same_seeds() {
 }
 
 fn swept(sweep: &str, battles: u64) -> Vec<Report> {
-    let files = ProjectFiles::starter();
+    let files = ProjectFiles::starter(native());
     let mut plan = plan(&crate::starter(), "strike:5", "dummy", battles);
     let sweep: Sweep = sweep.parse().expect("a sweep");
     let settings = files.settings.read.as_ref().expect("the starter's settings");
@@ -114,8 +115,8 @@ fn cards_get_their_figures_and_a_name_stays_text_in_a_spreadsheet() {
 #[test]
 fn the_greedy_bot_beats_the_random_one_on_any_number_of_threads() {
     let random = plan(&crate::starter(), "strike:5,defend:4,crack", "brute", 60);
-    let greedy = run(&Plan { bot: Bot::Greedy, threads: 1, ..random.clone() });
-    assert_eq!(greedy, run(&Plan { bot: Bot::Greedy, threads: 3, ..random.clone() }));
+    let greedy = run(&Plan { bot: Bot::Greedy, threads: Some(1), ..random.clone() });
+    assert_eq!(greedy, run(&Plan { bot: Bot::Greedy, threads: Some(3), ..random.clone() }));
     assert!(greedy[0].win_rate_interval[0] > run(&random)[0].win_rate_interval[1], "{greedy:?}");
 }
 
@@ -139,7 +140,7 @@ fn a_copy_that_forgets_secrets_is_the_same_whatever_they_were() {
 
 #[test]
 fn any_battle_opens_as_the_bot_played_it() {
-    let duel = crate::playable(&ProjectFiles::open(&crate::in_repository("graphs/duel")).unwrap());
+    let duel = crate::playable(&ProjectFiles::open(native(), &crate::in_repository("graphs/duel")).unwrap());
     for (content, lineup) in [(crate::starter(), lineup(ENGINE, "brute")), (duel, Lineup::default())] {
         for (seed, bot) in (0..12).map(|seed| (seed, if seed < 2 { Bot::Greedy } else { Bot::Random })) {
             let mut battle = Battle::start(&lineup.setup(&content).unwrap(), seed).unwrap();

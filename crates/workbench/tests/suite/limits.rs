@@ -4,9 +4,9 @@ use cardwave_battle::authoring::{Definition, Project};
 use cardwave_battle::{Awaiting, Battle, Content, Decimal, DefinitionKind, Event, Setup};
 use cardwave_runtime::{Code, Limit};
 use cardwave_workbench::editing::Workspace;
-use cardwave_workbench::files::read_text;
 use cardwave_workbench::import::{Options, translate};
 use cardwave_workbench::lab::{Ending, Player, Sweep};
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Session, run_scenario};
 
@@ -110,7 +110,7 @@ fn bytes_in_a_file() {
     let file = tempfile::NamedTempFile::new().unwrap();
     assert_limit(64 << 20, true, |size| {
         std::fs::write(file.path(), "x".repeat(size)).unwrap();
-        read_text(file.path()).map(drop).map_err(|error| error.to_string().contains("64 MB"))
+        native().store.read_text(file.path()).map(drop).map_err(|error| error.to_string().contains("64 MB"))
     });
 }
 
@@ -266,7 +266,7 @@ fn problems_that_are_listed_and_looked_up() {
             bundle("", &repeated(count, |n| format!(r#"Card(format: 1, id: "c{n}", cost: -1, graph: ()),"#)));
         assert_eq!(Content::from_bundle(&text).unwrap_err().problems.len(), 100);
         std::fs::write(file.path(), text).unwrap();
-        let found = ProjectFiles::open(file.path()).unwrap().check().diagnostics;
+        let found = ProjectFiles::open(native(), file.path()).unwrap().check().diagnostics;
         assert_eq!(found.len(), count);
         assert_eq!(found.iter().filter(|it| it.line > 0).count(), 100);
     }
@@ -543,7 +543,9 @@ fn turns_of_a_simulated_battle() {
 #[test]
 fn lines_and_bytes_of_an_imported_card() {
     let import = |text: String| {
-        let imported = translate(("it.txt", &text), &Options::default(), &Project::new(""), None).unwrap();
+        let imported =
+            translate(&*native().tasks, "it.txt", &text, &Options::default(), &Project::new(""), None)
+                .unwrap();
         imported.remarks.first().map_or(Ok(()), |remark| Err(remark.is_error))
     };
     assert_limit(1_000, true, |lines| import("Draw 1\n".repeat(lines)));
@@ -553,7 +555,7 @@ fn lines_and_bytes_of_an_imported_card() {
 #[test]
 fn edits_that_can_be_undone() {
     assert_limit(2_000, 2_000, |edits| {
-        let mut workspace = Workspace::new(ProjectFiles::starter());
+        let mut workspace = Workspace::new(ProjectFiles::starter(native()));
         let id = workspace.find(DefinitionKind::Card, "strike").unwrap();
         for edit in 0..edits {
             let mut card = Definition::clone(workspace.definition(id).unwrap());

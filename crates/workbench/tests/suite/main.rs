@@ -14,6 +14,7 @@ mod history;
 mod host;
 mod imports;
 mod lab;
+mod layers;
 mod limits;
 mod reference;
 mod scenarios;
@@ -21,6 +22,7 @@ mod scenarios;
 use std::path::{Path, PathBuf};
 
 use cardwave_battle::Content;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 
 fn in_repository(path: &str) -> PathBuf {
@@ -40,5 +42,5 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
 }
 
 fn starter() -> Content {
-    playable(&ProjectFiles::starter())
+    playable(&ProjectFiles::starter(native()))
 }

@@ -2,8 +2,9 @@
 
 use cardwave_battle::Content;
 use cardwave_battle::authoring::Bundle;
-use cardwave_workbench::files::read_text;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{ProjectFiles, bundle_text};
+use cardwave_workbench::scenario::SaveFolder;
 use cardwave_workbench::scenario::{Pace, Session, run_scenario};
 
 use crate::{in_repository, playable};
@@ -14,7 +15,7 @@ pub fn projects() -> Vec<ProjectFiles> {
     let folders = inside("graphs")
         .chain(inside("crates/workbench/tests/projects"))
         .filter(|path| path.join("project.ron").exists());
-    folders.map(|folder| ProjectFiles::open(&folder).expect("a project")).collect()
+    folders.map(|folder| ProjectFiles::open(native(), &folder).expect("a project")).collect()
 }
 
 fn all_pass(pace: Pace, content_of: fn(&ProjectFiles) -> Content) {
@@ -26,10 +27,10 @@ fn all_pass(pace: Pace, content_of: fn(&ProjectFiles) -> Content) {
             let mut session = Session::new(content.clone());
             let saves = tempfile::tempdir().expect("a folder");
             session.pace = pace;
-            session.folder = saves.path().to_owned();
+            session.saves = SaveFolder::new(&native().store, saves.path());
             count += 1;
             if let Err(failure) =
-                run_scenario(&mut session, &read_text(&path).expect("a scenario"), |_, _| {})
+                run_scenario(&mut session, &native().store.read_text(&path).expect("a scenario"), |_, _| {})
             {
                 failures.push(format!("{}:{}: {}", path.display(), failure.line, failure.error));
             }
@@ -91,7 +92,7 @@ fn samples_are_tidy_laid_out_and_commented() {
 
 #[test]
 fn the_starter_cards_use_every_flow_node() {
-    let starter = ProjectFiles::starter();
+    let starter = ProjectFiles::starter(native());
     let cards =
         starter.readable().into_iter().filter(|it| it.kind() == cardwave_battle::DefinitionKind::Card);
     let kinds: Vec<_> =

@@ -12,7 +12,7 @@ use super::card;
 use super::form::{BUTTON_WIDTH, Form, Keys, line};
 use crate::action::{Action, Errand};
 use crate::command::Command;
-use crate::dialogs::{Dialog, PathDialog};
+
 use crate::panels::problems;
 use crate::theme::{self, icon};
 use crate::widgets::{callout, icon_button, named, steady};
@@ -87,8 +87,7 @@ fn traits(
             .desired_width(ui.available_width() - BUTTON_WIDTH);
         form.note(named(ui.add(field), "Picture"));
         if icon_button(ui, icon::IMAGE, "Choose a picture").clicked() {
-            form.out
-                .push(Action::Ask(Dialog::Path(PathDialog::new(Errand::PickArt(form.document), form.model))));
+            form.out.push(Action::AskPath(Errand::PickArt(form.document)));
         }
     });
     form.counts(

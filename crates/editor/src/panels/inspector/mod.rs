@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use cardwave_battle::authoring::{Deaths, Definition, Project};
 use cardwave_runtime::limits;
-use cardwave_workbench::editing::{Body, DocId, rename_part};
+use cardwave_workbench::editing::{Body, rename_part};
 use egui::{ScrollArea, Ui};
 
 use crate::action::{Action, Actions, gesture};
@@ -63,7 +63,7 @@ fn without_nodes(definition: &Definition) -> Definition {
 
 pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut Actions) {
     let mut edited = Project::clone(settings);
-    let mut form = Form::new(model, DocId::SETTINGS, out);
+    let mut form = Form::new(model, model.workspace.settings_id(), out);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_max_width(ui.available_width().min(420.0));
         ui.heading("Project Settings");
@@ -87,7 +87,7 @@ pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut A
     if let Some(widget) = form.changed {
         let renamed = form.renamed;
         out.push(Action::Replace {
-            document: DocId::SETTINGS,
+            document: model.workspace.settings_id(),
             gesture: gesture(widget),
             body: Body::Settings(edited.into()),
         });

@@ -1,17 +1,21 @@
 //! What the lab is asked, and the work of answering it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Context;
 use cardwave_battle::Content;
-use cardwave_battle::authoring::Definition;
+use cardwave_battle::authoring::{Definition, Project};
 use cardwave_workbench::lab::{
-    Bot, MOST_VALUES, Plan, Progress, Report, Sweep, SweepError, Variant, simulate,
+    Bot, MOST_VALUES, Plan, Progress, Report, Simulation, Sweep, SweepError, Variant,
 };
 use cardwave_workbench::scenario::{Lineup, parse_roster};
 
 use super::question::Question;
 use crate::model::Model;
+
+/// How long a simulation plays before the window may redraw its progress.
+const SLICE: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Against {
@@ -83,66 +87,90 @@ fn borrowed(all: &[Arc<Definition>]) -> Vec<&Definition> {
 }
 
 impl Question {
-    /// The work, to be done on another thread.
+    /// The work, to be done in the background a slice at a time.
     pub(super) fn experiment(
         &self,
         model: &Model,
         content: Content,
         progress: Arc<Progress>,
-    ) -> impl FnOnce() -> anyhow::Result<Findings> + use<> {
+    ) -> impl FnMut() -> Option<anyhow::Result<Findings>> + use<> {
         let question = self.clone();
+        let tasks = model.workspace.platform().tasks.clone();
         let project = model.workspace.settings();
-        let now: Vec<_> = model.workspace.definitions().map(|(_, definition)| definition.clone()).collect();
-        move || {
-            let Question { settings, lineup: sandbox, saved, .. } = &question;
-            let with_deck = |deck: &str| {
-                anyhow::Ok(Lineup {
-                    deck: Some(parse_roster(deck)?).filter(|deck| !deck.is_empty()).or(sandbox.deck.clone()),
-                    ..sandbox.clone()
-                })
+        let definitions: Vec<_> =
+            model.workspace.definitions().map(|(_, definition)| definition.clone()).collect();
+        let mut under_way = None;
+        let mut slice = move || {
+            let (mut simulation, findings) = match under_way.take() {
+                Some(both) => both,
+                None => question.prepare(&content, &project, &borrowed(&definitions))?,
             };
-            let lineup = with_deck(&settings.deck)?;
-            let mut sweep = None;
-            let mut all = vec![("As it is".to_owned(), content.clone(), lineup.clone())];
-            if let Some(saved) = saved {
-                let (saved, _) = Content::compile(&saved.project, &borrowed(&saved.definitions));
-                let saved = saved.context("the saved version has errors")?;
-                all[0].0 = "With your edits".to_owned();
-                all.insert(0, ("As last saved".to_owned(), saved, lineup.clone()));
+            if simulation.advance(&*tasks, &progress, SLICE)? {
+                return Ok(Some(Findings { reports: simulation.reports(), ..findings }));
             }
-            match settings.against {
-                Against::Deck => {
-                    all.push(("The other deck".to_owned(), content, with_deck(&settings.other_deck)?))
-                }
-                Against::Sweep if !settings.knob.is_empty() => {
-                    let [low, high] = settings.range;
-                    let step = high.abs_diff(low) as usize / (MOST_VALUES / 2) + 1;
-                    let values = Some((low..=high).step_by(step).collect())
-                        .filter(|_| low <= high)
-                        .ok_or(SweepError::Syntax)?;
-                    let versions = sweep
-                        .insert(Sweep { knob: settings.knob.clone(), values })
-                        .versions(&project, &borrowed(&now))?;
-                    all.extend(versions.into_iter().map(|(label, content)| (label, content, lineup.clone())));
-                }
-                _ => {}
-            }
-            let variants = all.iter().map(|(label, content, lineup)| {
-                anyhow::Ok(Variant { label: label.clone(), setup: lineup.setup(content)? })
-            });
-            let variants = variants.collect::<Result<Vec<_>, _>>()?;
-            let plan = Plan {
-                bot: settings.bot,
-                per_card: true,
-                ..Plan::new(variants[0].setup.clone(), settings.battles, lineup.seed)
-            };
-            let reports = simulate(&Plan { variants, ..plan }, &progress)?;
-            Ok(Findings {
-                reports,
-                sources: all.into_iter().map(|(_, content, lineup)| (content, lineup)).collect(),
-                sweep,
-                question,
-            })
+            under_way = Some((simulation, findings));
+            Ok(None)
+        };
+        move || slice().transpose()
+    }
+
+    /// Compiles each version that is to be played. The findings have no reports yet.
+    fn prepare(
+        &self,
+        content: &Content,
+        project: &Project,
+        definitions: &[&Definition],
+    ) -> anyhow::Result<(Simulation, Findings)> {
+        let settings = &self.settings;
+        let with_deck = |deck: &str| {
+            let deck = Some(parse_roster(deck)?).filter(|deck| !deck.is_empty());
+            anyhow::Ok(Lineup { deck: deck.or(self.lineup.deck.clone()), ..self.lineup.clone() })
+        };
+        let lineup = with_deck(&settings.deck)?;
+        let sweep = settings.sweep()?;
+        let mut variants = Vec::new();
+        let mut sources = Vec::new();
+        let mut add = |label: &str, content: &Content, lineup: &Lineup| {
+            variants.push(Variant { label: label.to_owned(), setup: lineup.setup(content)? });
+            sources.push((content.clone(), lineup.clone()));
+            anyhow::Ok(())
+        };
+        if let Some(saved) = &self.saved {
+            let (saved, _) = Content::compile(&saved.project, &borrowed(&saved.definitions));
+            add("As last saved", &saved.context("the saved version has errors")?, &lineup)?;
         }
+        add(if self.saved.is_some() { "With your edits" } else { "As it is" }, content, &lineup)?;
+        if settings.against == Against::Deck {
+            add("The other deck", content, &with_deck(&settings.other_deck)?)?;
+        }
+        if let Some(sweep) = &sweep {
+            for (label, content) in sweep.versions(project, definitions)? {
+                add(&label, &content, &lineup)?;
+            }
+        }
+        let plan = Plan {
+            variants,
+            battles: settings.battles,
+            seed: lineup.seed,
+            threads: None,
+            bot: settings.bot,
+            per_card: true,
+        };
+        Ok((Simulation::new(plan), Findings { reports: Vec::new(), sources, sweep, question: self.clone() }))
+    }
+}
+
+impl Settings {
+    fn sweep(&self) -> Result<Option<Sweep>, SweepError> {
+        let [low, high] = self.range;
+        if self.against != Against::Sweep || self.knob.is_empty() {
+            return Ok(None);
+        }
+        if low > high {
+            return Err(SweepError::Syntax);
+        }
+        // A wide range is sampled, so that the chart stays readable.
+        let step = high.abs_diff(low) as usize / (MOST_VALUES / 2) + 1;
+        Ok(Some(Sweep { knob: self.knob.clone(), values: (low..=high).step_by(step).collect() }))
     }
 }

@@ -90,7 +90,11 @@ impl Lab {
         };
         let question = Question::new(&self.settings, model);
         self.progress = Stopper::default();
-        self.running = Some(Job::spawn(ctx, question.experiment(model, content, self.progress.0.clone())));
+        self.running = Some(Job::spawn_sliced(
+            ctx,
+            model.workspace.platform(),
+            question.experiment(model, content, self.progress.0.clone()),
+        ));
         self.asked = Some(question);
     }
 
@@ -148,11 +152,12 @@ impl Lab {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| self.results(ui, model, out));
     }
 
-    fn open_battle(&mut self, ctx: &egui::Context, seed: u64) {
+    fn open_battle(&mut self, ctx: &egui::Context, model: &Model, seed: u64) {
         let Some(findings) = &self.findings else { return };
         let (content, lineup) = findings.sources[self.shown].clone();
         let bot = findings.question.settings.bot;
-        self.opening =
-            Some(Job::spawn(ctx, move || Ok(lab::recorded(&content, &Lineup { seed, ..lineup }, bot)?)));
+        self.opening = Some(Job::spawn(ctx, model.workspace.platform(), move || {
+            Ok(lab::recorded(&content, &Lineup { seed, ..lineup }, bot)?)
+        }));
     }
 }

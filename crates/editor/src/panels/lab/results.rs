@@ -5,7 +5,7 @@ use egui::{DragValue, Grid, Ui};
 use super::headline::percent;
 use super::{Lab, charts};
 use crate::action::{Action, Actions, Errand};
-use crate::dialogs::{Dialog, PathDialog};
+
 use crate::model::Model;
 use crate::theme;
 use crate::widgets::{heading, named};
@@ -55,9 +55,7 @@ impl Lab {
             named(ui.add(DragValue::new(&mut self.seed).prefix("seed ").speed(0.1)), "Seed to open");
             wanted = ui.button("Open in the Debugger").clicked().then_some(self.seed).or(wanted);
             out.0.extend(
-                ui.button("Save the Figures…")
-                    .clicked()
-                    .then(|| Action::Ask(Dialog::Path(PathDialog::new(Errand::SaveFigures, model)))),
+                ui.button("Save the Figures…").clicked().then(|| Action::AskPath(Errand::SaveFigures)),
             );
             if self.opening.is_some() {
                 ui.spinner();
@@ -66,7 +64,7 @@ impl Lab {
         let picked = (findings.reports.len() > 1).then(|| variants(ui, &findings.reports, self.shown));
         cards(ui, report);
         if let Some(seed) = wanted {
-            self.open_battle(ui.ctx(), seed);
+            self.open_battle(ui.ctx(), model, seed);
         }
         self.shown = picked.unwrap_or(self.shown);
     }

@@ -6,7 +6,7 @@ use cardwave_workbench::scenario::{Command, pick_of_card};
 use egui::epaint::QuadraticBezierShape;
 use egui::{Align2, Color32, LayerId, Order as Layer, Popup, Rect, Response, Sense, Stroke, Ui, pos2, vec2};
 
-use super::{Battlefield, Scene, meddling};
+use super::{Battlefield, Scene, overrides};
 use crate::action::sentence;
 use crate::sandbox::{Order, Question};
 use crate::theme;
@@ -154,7 +154,7 @@ impl Battlefield {
             }
             _ => {}
         }
-        Popup::context_menu(&response).show(|ui| meddling::card(ui, card, aim, scene));
+        Popup::context_menu(&response).show(|ui| overrides::card(ui, card, aim, scene));
         cost_badge(ui, &response, card, scene);
         if self.aiming.is_none() {
             response.on_hover_ui(|ui| {

@@ -3,7 +3,7 @@
 mod chain;
 mod choice;
 mod hand;
-mod meddling;
+mod overrides;
 mod piles;
 mod toolbar;
 mod units;

@@ -4,7 +4,7 @@ use cardwave_battle::UnitView;
 use cardwave_workbench::scenario::Command;
 use egui::{Align, Align2, Layout, Popup, PopupCloseBehavior, Rect, ScrollArea, Sense, Ui, vec2};
 
-use super::{Scene, hand, inside, meddling};
+use super::{Scene, hand, inside, overrides};
 use crate::action::sentence;
 use crate::theme;
 use crate::widgets::{CardFace, hotspot, named, primary_button, row};
@@ -78,6 +78,6 @@ fn pile(ui: &mut Ui, unit: UnitView<'_>, zone: &str, scene: &mut Scene<'_>) {
             super::chain::abilities(ui, card, scene);
         }
         ui.separator();
-        meddling::add_card(ui, unit, zone, scene);
+        overrides::add_card(ui, unit, zone, scene);
     });
 }

@@ -11,7 +11,7 @@ use egui::{
     pos2, vec2,
 };
 
-use super::{Battlefield, Scene, meddling};
+use super::{Battlefield, Scene, overrides};
 use crate::model::Model;
 use crate::sandbox::{Order, Question, Tone};
 use crate::theme::{self, icon};
@@ -103,7 +103,7 @@ impl Battlefield {
         }
         Popup::context_menu(&response)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-            .show(|ui| meddling::unit(ui, unit, scene));
+            .show(|ui| overrides::unit(ui, unit, scene));
     }
 
     pub(super) fn floaters(&self, ui: &Ui, model: &Model) {

@@ -4,8 +4,9 @@ use cardwave_battle::authoring::Definition;
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Event, Setup, Stream};
 use cardwave_runtime::Graph;
 use cardwave_workbench::editing::{Body, Workspace};
-use cardwave_workbench::lab::RandomBot;
 use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::scenario::RandomBot;
+use cardwave_workbench::scenario::SaveFolder;
 use cardwave_workbench::scenario::{Session, describe_event, run_scenario};
 use rayon::prelude::*;
 
@@ -48,7 +49,7 @@ fn describe(battle: &Battle, events: &[Event], story: &mut Vec<String>) {
 }
 
 fn story_of_scenario(content: &Content, scenario: &str) -> Vec<String> {
-    let mut session = Session::for_test(content.clone(), None, "test.scenario".as_ref());
+    let mut session = Session::for_test(content.clone(), SaveFolder::default());
     let mut story = Vec::new();
     let outcome = run_scenario(&mut session, scenario, |_, session| {
         if let Some(battle) = session.battle() {

@@ -1,8 +1,9 @@
 //! Random battles of the samples, each played twice: straight through, and with saves and reloads at random steps.
 
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Event, Setup, Stream};
-use cardwave_workbench::lab::RandomBot;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::scenario::RandomBot;
 use rayon::prelude::*;
 
 use crate::{in_repository, playable};
@@ -60,8 +61,9 @@ fn play(setup: &Setup, seed: u64, reloads: bool) -> (Vec<Event>, String, u64) {
 
 #[test]
 fn reloads_at_random_steps_change_nothing() {
-    let samples = ["starter", "duel", "starter", "imported", "starter", "garden"]
-        .map(|name| playable(&ProjectFiles::open(&in_repository("graphs").join(name)).expect("a sample")));
+    let samples = ["starter", "duel", "starter", "imported", "starter", "garden"].map(|name| {
+        playable(&ProjectFiles::open(native(), &in_repository("graphs").join(name)).expect("a sample"))
+    });
     let reloads_of = |seed: u64| {
         let setup = random_setup(&samples[seed as usize % samples.len()], &mut Dice::new(seed, Stream::Bots));
         let straight = play(&setup, seed, false);

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use cardwave_battle::authoring::{Bundle, Definition, Project};
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Setup};
-use cardwave_workbench::files::read_text;
 use cardwave_workbench::import::{Options, translate};
-use cardwave_workbench::lab::RandomBot;
+use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{ProjectFiles, bundle_text};
+use cardwave_workbench::scenario::RandomBot;
+use cardwave_workbench::scenario::SaveFolder;
 use cardwave_workbench::scenario::{Pace, Session, describe_battle, parse_line, run_scenario};
 
 use super::fuzz;
@@ -42,7 +43,10 @@ fn try_out(content: Option<Content>, card: Option<&str>, dice: &mut Dice) -> boo
 }
 
 fn scenario_texts(project: &ProjectFiles) -> impl Iterator<Item = String> {
-    project.scenarios.iter().map(|path| read_text(&project.full_path(path)).expect("a scenario"))
+    project
+        .scenarios
+        .iter()
+        .map(|path| native().store.read_text(&project.full_path(path)).expect("a scenario"))
 }
 
 fn all_scenarios() -> Vec<(Content, String)> {
@@ -56,7 +60,8 @@ fn all_scenarios() -> Vec<(Content, String)> {
 
 fn session_in(folder: &Path, content: &Content) -> Session {
     let mut session = Session::new(content.clone());
-    (session.pace, session.folder, session.fence) = (Pace::Whole, folder.to_owned(), Some(folder.to_owned()));
+    session.pace = Pace::Whole;
+    session.saves = SaveFolder::new(&native().store, folder).fenced(folder);
     session
 }
 
@@ -158,11 +163,16 @@ fn card_actions() {
         .flatten()
         .filter(|it| it.path().extension().is_some_and(|it| it == "json" || it == "txt"));
     let corpus: Vec<_> = sources
-        .map(|it| (it.file_name().to_string_lossy().into_owned(), read_text(it.path()).unwrap()))
+        .map(|it| {
+            (it.file_name().to_string_lossy().into_owned(), native().store.read_text(it.path()).unwrap())
+        })
         .collect();
     fuzz("actions", 300, &corpus, |name, text, dice| {
         let project = Project::new("imported");
-        let Ok(imported) = translate((name, text), &Options::default(), &project, None) else { return false };
+        let Ok(imported) = translate(&*native().tasks, name, text, &Options::default(), &project, None)
+        else {
+            return false;
+        };
         let content = Content::compile(&project, &imported.definitions.iter().collect::<Vec<_>>()).0;
         try_out(content, None, dice)
     });

@@ -7,7 +7,7 @@ use cardwave_runtime::NodeName;
 
 use super::{Body, DocId, Workspace};
 use crate::debugger::Coverage;
-use crate::scenario::{Failure, Session, run_scenario};
+use crate::scenario::{Failure, SaveFolder, Session, run_scenario};
 
 #[derive(Debug, Default)]
 pub struct Trial {
@@ -22,12 +22,14 @@ impl Workspace {
         let scenarios = self.documents().filter(|(_, version)| matches!(version.body, Body::Scenario(_)));
         let scenarios: Vec<_> = scenarios.map(|(id, version)| (id, version.clone())).collect();
         let definitions: Vec<_> = self.definitions().map(|(_, definition)| definition.clone()).collect();
-        let home = self.home.folder().map(PathBuf::from);
+        let project = self.home.folder().map(PathBuf::from).unwrap_or_default();
+        let store = self.platform.store.clone();
         move || {
             let mut trial = Trial::default();
             let mut coverage = Coverage::default();
             for (id, version) in scenarios {
-                let mut session = Session::for_test(content.clone(), home.as_deref(), &version.path);
+                let saves = SaveFolder::beside(&store, &project.join(&version.path)).fenced(&project);
+                let mut session = Session::for_test(content.clone(), saves);
                 session.tracing = true;
                 session.pace = crate::scenario::Pace::StepByStep;
                 match run_scenario(&mut session, &version.body.text(), |_, session| coverage.watch(session)) {

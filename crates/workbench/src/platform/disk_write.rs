@@ -27,7 +27,7 @@ pub fn finish_writes() {
 }
 
 /// Replaces a file in one step, so that a crash leaves either the old one or the new.
-pub fn write_whole(path: &Path, contents: &[u8]) -> Result<(), FileError> {
+pub(super) fn write_whole(path: &Path, contents: &[u8]) -> Result<(), FileError> {
     replace(path, contents).map_err(|cause| FileError::Write { path: path.to_owned(), cause })
 }
 
@@ -59,7 +59,7 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
 }
 
 /// Removes a file. One that has already gone is no error.
-pub fn remove(path: &Path) -> Result<(), FileError> {
+pub(super) fn remove(path: &Path) -> Result<(), FileError> {
     match with_retries(is_held_open, || fs::remove_file(path)) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
             Err(FileError::Write { path: path.to_owned(), cause })
@@ -69,7 +69,7 @@ pub fn remove(path: &Path) -> Result<(), FileError> {
 }
 
 /// Adds new files to a folder: all of them or, on failure, none.
-pub fn write_together(folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<(), FileError> {
+pub(super) fn write_together(folder: &Path, files: &[(PathBuf, Vec<u8>)]) -> Result<(), FileError> {
     let _writing = WRITING.read();
     let new_folders: Vec<_> = folder.ancestors().take_while(|it| !it.exists()).collect();
     let outcome = stage_and_move(folder, files);

@@ -15,7 +15,7 @@ pub enum Deed {
 pub struct RandomBot {
     entities: Vec<Entity>,
     abilities: Vec<(Entity, AbilityId)>,
-    pub(super) picks: Vec<usize>,
+    pub(crate) picks: Vec<usize>,
 }
 
 impl RandomBot {
@@ -26,7 +26,7 @@ impl RandomBot {
     }
 
     #[inline(always)]
-    pub(super) fn decide(&mut self, battle: &Battle, awaiting: Awaiting, dice: &mut Dice) -> Deed {
+    pub(crate) fn decide(&mut self, battle: &Battle, awaiting: Awaiting, dice: &mut Dice) -> Deed {
         if awaiting == Awaiting::Choice {
             self.pick_answer(battle, dice);
             return Deed::Answer;
@@ -44,7 +44,7 @@ impl RandomBot {
     }
 
     #[inline(always)]
-    pub(super) fn carry_out(&self, battle: &mut Battle, deed: Deed) -> bool {
+    pub(crate) fn carry_out(&self, battle: &mut Battle, deed: Deed) -> bool {
         match deed {
             Deed::Play(card, target) => battle.play(card, target).is_ok(),
             Deed::Activate(host, ability) => battle.activate(host, ability).is_ok(),
@@ -55,7 +55,7 @@ impl RandomBot {
 
     /// Any allowed size of answer is as likely as any other, and so is any set of that size.
     #[inline(never)]
-    pub(super) fn pick_answer(&mut self, battle: &Battle, dice: &mut Dice) {
+    pub(crate) fn pick_answer(&mut self, battle: &Battle, dice: &mut Dice) {
         self.picks.clear();
         let Some(choice) = battle.choice() else { return };
         let size = choice.fewest()

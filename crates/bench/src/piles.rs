@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow};
 use cardwave_battle::Content;
-use cardwave_workbench::debugger::{History, Input};
+use cardwave_workbench::debugger::History;
 use cardwave_workbench::scenario::{Session, describe_battle, parse_line, run_scenario};
 use serde::{Deserialize, Serialize};
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use cardwave_battle::{Content, Dice, Stream};
-use cardwave_workbench::debugger::{History, Input, Moment};
+use cardwave_workbench::debugger::{History, Moment};
 use cardwave_workbench::import::import_into;
 use cardwave_workbench::platform::native;
 use cardwave_workbench::scenario::parse_line;

@@ -23,7 +23,7 @@ pub fn print(reports: &[Report]) {
         cards(report, &label);
         for (trouble, what) in [
             (&report.unfinished, unfinished.as_str()),
-            (&report.faulted, "faulted: the guard stopped a wave"),
+            (&report.faulted, "faulted: the step limit stopped a wave"),
         ] {
             if trouble.battles > 0 {
                 outln!("\n{label}{} {what}; first seeds: {:?}", trouble.battles, trouble.seeds);

@@ -80,7 +80,7 @@ fn a_question_that_meets_a_limit_is_a_warning_in_play_and_test() {
 }
 
 #[test]
-fn battles_that_the_guard_stopped_are_listed_with_a_way_to_see_them() {
+fn battles_that_the_step_limit_stopped_are_listed_with_a_way_to_see_them() {
     let desk = Desk::new();
     desk.write(
         "game/spin.ron",
@@ -90,7 +90,7 @@ fn battles_that_the_guard_stopped_are_listed_with_a_way_to_see_them() {
         ))"#,
     );
     let sim = |more| desk.run(&format!("sim game --enemies brute --seed 7 {more}"), 0);
-    let listed = "2 faulted: the guard stopped a wave; first seeds: [7, 8]";
+    let listed = "2 faulted: the step limit stopped a wave; first seeds: [7, 8]";
     let alone = sim("--battles 2 --deck spin,strike:4 --hp 1");
     assert!(alone.contains(listed) && alone.contains("--record"), "{alone}");
     let second = sim("--battles 2 --deck strike:5 --against-deck spin,strike:4 --hp 1");

@@ -51,7 +51,7 @@ pub enum Action {
     Show(Subject, Option<String>),
     ShowNode(NodeName),
     Ask(Dialog),
-    AskPath(Errand),
+    AskPath(FilePurpose),
     /// Does it if nothing would be lost, and asks otherwise.
     Leave(Leaving),
     /// The designer's answer to that question.
@@ -61,7 +61,7 @@ pub enum Action {
     },
     SaveDroppingComments,
     Recover(bool),
-    File(Errand, PathBuf),
+    File(FilePurpose, PathBuf),
     Import(PathBuf, cardwave_workbench::import::Options),
     Sandbox(Order),
     /// Adds the sandbox's battle to the project, as a scenario with this file name.
@@ -85,7 +85,7 @@ pub enum Leaving {
 
 /// Something to do with a file or folder that the designer names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
+pub enum FilePurpose {
     NewProject,
     OpenProject,
     /// The open project, after its folder has moved.

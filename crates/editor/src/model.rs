@@ -12,7 +12,7 @@ use cardwave_runtime::NodeName;
 use cardwave_workbench::editing::{Analysis, Compiler, DocId, Workspace};
 use cardwave_workbench::project::ProjectFiles;
 
-use crate::action::Errand;
+use crate::action::FilePurpose;
 use crate::sandbox::Sandbox;
 use crate::widgets::Gallery;
 
@@ -37,7 +37,7 @@ pub struct Model {
     pub gallery: Gallery,
     /// The tab that was last in front, which the inspector and the commands are about.
     pub focus: Option<Subject>,
-    last_paths: HashMap<Discriminant<Errand>, PathBuf>,
+    last_paths: HashMap<Discriminant<FilePurpose>, PathBuf>,
     built_in: RefCell<BTreeMap<usize, Arc<Analysis>>>,
 }
 
@@ -56,13 +56,13 @@ impl Model {
     }
 
     /// The file that the designer last named for this purpose.
-    pub fn last_path(&self, errand: Errand) -> Option<&Path> {
-        self.last_paths.get(&discriminant(&errand)).map(PathBuf::as_path)
+    pub fn last_path(&self, purpose: FilePurpose) -> Option<&Path> {
+        self.last_paths.get(&discriminant(&purpose)).map(PathBuf::as_path)
     }
 
-    pub fn remember_path(&mut self, errand: Errand, path: &Path) {
+    pub fn remember_path(&mut self, purpose: FilePurpose, path: &Path) {
         self.last_paths
-            .insert(discriminant(&errand), std::path::absolute(path).unwrap_or_else(|_| path.into()));
+            .insert(discriminant(&purpose), std::path::absolute(path).unwrap_or_else(|_| path.into()));
     }
 
     pub fn analysis(&self, subject: Subject) -> Option<Arc<Analysis>> {

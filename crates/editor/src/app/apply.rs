@@ -59,7 +59,7 @@ impl App {
                 }
             }
             Action::ShowNode(name) => {
-                let is_lit = self.model.sandbox.spotlight.as_ref().is_some_and(|it| it.node == name);
+                let is_lit = self.model.sandbox.highlight.as_ref().is_some_and(|it| it.node == name);
                 if let Some(subject) = self.model.subject_of(&name) {
                     self.bring_up(subject);
                     if let Some(canvas) = self.canvas(subject) {
@@ -67,7 +67,7 @@ impl App {
                     }
                 }
             }
-            Action::AskPath(errand) => self.ask_path(errand),
+            Action::AskPath(purpose) => self.ask_path(purpose),
             Action::Ask(dialog) => self.dialogs.push(dialog),
             Action::Leave(leaving) => self.ask_before(leaving),
             Action::LeaveAnyway { then, save: false } => self.leave(then),
@@ -76,8 +76,8 @@ impl App {
             Action::Recover(is_wanted) => {
                 self.autosave.answer(is_wanted, workspace).unwrap_or_else(|error| self.pending.fail(error))
             }
-            Action::File(errand, path) => {
-                self.run_errand(errand, &path).unwrap_or_else(|error| self.pending.fail(format!("{error:#}")))
+            Action::File(purpose, path) => {
+                self.use_file(purpose, &path).unwrap_or_else(|error| self.pending.fail(format!("{error:#}")))
             }
             Action::Import(file, options) => self.import(&file, &options),
             Action::Sandbox(order) => self.model.sandbox.obey(order, &mut self.pending),

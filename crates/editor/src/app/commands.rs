@@ -5,12 +5,12 @@ use cardwave_battle::DefinitionKind;
 use cardwave_workbench::scenario;
 
 use super::App;
-use crate::action::{Action, Errand, Leaving};
+use crate::action::{Action, FilePurpose, Leaving};
 use crate::command::Command;
 use crate::dialogs::{Dialog, Naming, TestName};
 use crate::model::Subject;
 use crate::panels::PanelKind;
-use crate::sandbox::{Order, Stride};
+use crate::sandbox::{Order, RunTo};
 
 impl App {
     pub(super) fn run(&mut self, command: Command) {
@@ -20,14 +20,14 @@ impl App {
         let model = &mut self.model;
         let out = &mut self.pending;
         match command {
-            Command::NewProject => self.ask_path(Errand::NewProject),
-            Command::OpenProject => self.ask_path(Errand::OpenProject),
-            Command::SaveAs => self.ask_path(Errand::SaveAs),
-            Command::Import => self.ask_path(Errand::Import),
-            Command::Export => self.ask_path(Errand::Export),
-            Command::SaveSnapshot => self.ask_path(Errand::SaveSnapshot),
-            Command::SaveRecording => self.ask_path(Errand::SaveRecording),
-            Command::OpenBattle => self.ask_path(Errand::OpenBattle),
+            Command::NewProject => self.ask_path(FilePurpose::NewProject),
+            Command::OpenProject => self.ask_path(FilePurpose::OpenProject),
+            Command::SaveAs => self.ask_path(FilePurpose::SaveAs),
+            Command::Import => self.ask_path(FilePurpose::Import),
+            Command::Export => self.ask_path(FilePurpose::Export),
+            Command::SaveSnapshot => self.ask_path(FilePurpose::SaveSnapshot),
+            Command::SaveRecording => self.ask_path(FilePurpose::SaveRecording),
+            Command::OpenBattle => self.ask_path(FilePurpose::OpenBattle),
             Command::NewCard => self.dialogs.push(Dialog::Name(Naming::create(DefinitionKind::Card))),
             Command::Save => self.save(None, false),
             Command::Settings => self.bring_up(Subject::Document(self.model.workspace.settings_id())),
@@ -60,12 +60,12 @@ impl App {
             }
             Command::Restart => out.order(Order::Start(model.sandbox.lineup.clone())),
             Command::EndTurn => out.give(scenario::Command::End),
-            Command::Continue => out.order(Order::Go(Stride::Continue)),
-            Command::StepInto => out.order(Order::Go(Stride::Into)),
-            Command::StepOver => out.order(Order::Go(Stride::Over)),
-            Command::StepOut => out.order(Order::Go(Stride::Out)),
-            Command::NextRun => out.order(Order::Go(Stride::NextRun)),
-            Command::FinishWave => out.order(Order::Go(Stride::WaveEnd)),
+            Command::Continue => out.order(Order::Go(RunTo::Continue)),
+            Command::StepInto => out.order(Order::Go(RunTo::Into)),
+            Command::StepOver => out.order(Order::Go(RunTo::Over)),
+            Command::StepOut => out.order(Order::Go(RunTo::Out)),
+            Command::NextRun => out.order(Order::Go(RunTo::NextRun)),
+            Command::FinishWave => out.order(Order::Go(RunTo::WaveEnd)),
             Command::Pause => out.order(Order::Pause),
             Command::StepBack => out
                 .0

@@ -92,7 +92,9 @@ impl Dock {
     }
 
     pub fn close(&mut self, subject: Option<Subject>) {
-        subject.and_then(|it| self.state.find_tab(&Tab::Subject(it))).map(|path| self.state.remove_tab(path));
+        if let Some(path) = subject.and_then(|it| self.state.find_tab(&Tab::Subject(it))) {
+            self.state.remove_tab(path);
+        }
     }
 
     pub fn raise(&mut self, panel: PanelKind) {
@@ -130,7 +132,10 @@ impl Dock {
     }
 
     fn activate(&mut self, tab: Tab) {
-        self.state.find_tab(&tab).map(|path| self.state.set_active_tab(path));
+        if let Some(path) = self.state.find_tab(&tab) {
+            // It fails only for a tab that is not there.
+            _ = self.state.set_active_tab(path);
+        }
     }
 
     fn subjects(&self) -> impl Iterator<Item = Subject> {

@@ -14,12 +14,12 @@ use cardwave_workbench::{import, lab};
 
 use super::App;
 use super::watching::FolderWatch;
-use crate::action::{Errand, Leaving};
+use crate::action::{FilePurpose, Leaving};
 use crate::dialogs::{Dialog, PathDialog};
 use crate::model::{Model, Subject};
 use crate::panels::{PanelKind, Panels};
 
-const NO_CONTENT: &str = "the project has errors; mend those in the Problems list first";
+const NO_CONTENT: &str = "the project has errors; fix those in the Problems list first";
 
 impl App {
     /// False, with a notice, if it cannot be read.
@@ -40,7 +40,7 @@ impl App {
             .path()
             .and_then(|it| self.prefs.export_of(self.model.workspace.store(), it))
         {
-            self.model.remember_path(Errand::Export, bundle);
+            self.model.remember_path(FilePurpose::Export, bundle);
         }
         self.settle_home();
         let cards =
@@ -67,14 +67,14 @@ impl App {
 
     fn remember_export(&mut self) {
         if let (Some(project), Some(bundle)) =
-            (self.model.workspace.home().path(), self.model.last_path(Errand::Export))
+            (self.model.workspace.home().path(), self.model.last_path(FilePurpose::Export))
         {
             self.prefs.remember_export(self.model.workspace.store(), project, bundle);
         }
     }
 
-    pub(super) fn ask_path(&mut self, errand: Errand) {
-        self.dialogs.push(Dialog::Path(PathDialog::new(errand, &self.model, self.file_dialog.as_ref())));
+    pub(super) fn ask_path(&mut self, purpose: FilePurpose) {
+        self.dialogs.push(Dialog::Path(PathDialog::new(purpose, &self.model, self.file_dialog.as_ref())));
     }
 
     pub(super) fn ask_before(&mut self, leaving: Leaving) {
@@ -108,7 +108,7 @@ impl App {
         }
         match self.model.workspace.save() {
             Ok(()) => self.saved(),
-            Err(SaveError::NoFolder) => self.ask_path(Errand::SaveAs),
+            Err(SaveError::NoFolder) => self.ask_path(FilePurpose::SaveAs),
             Err(SaveError::FolderGone(folder)) => self.dialogs.push(Dialog::FolderGone(folder)),
             Err(SaveError::Conflict(_)) => {
                 self.pending.fail("not saved yet: say which version to keep, and save again");
@@ -126,57 +126,59 @@ impl App {
         }
     }
 
-    pub(super) fn run_errand(&mut self, errand: Errand, path: &Path) -> anyhow::Result<()> {
+    pub(super) fn use_file(&mut self, purpose: FilePurpose, path: &Path) -> anyhow::Result<()> {
         let workspace = &mut self.model.workspace;
         let sandbox = &mut self.model.sandbox;
-        match errand {
-            Errand::NewProject => self.ask_before(Leaving::New(path.to_owned())),
-            Errand::OpenProject => self.ask_before(Leaving::Open(path.to_owned())),
-            Errand::Import => self.dialogs.push(Dialog::Import(crate::dialogs::ImportDialog::new(path))),
-            Errand::SaveFigures => {
+        match purpose {
+            FilePurpose::NewProject => self.ask_before(Leaving::New(path.to_owned())),
+            FilePurpose::OpenProject => self.ask_before(Leaving::Open(path.to_owned())),
+            FilePurpose::Import => self.dialogs.push(Dialog::Import(crate::dialogs::ImportDialog::new(path))),
+            FilePurpose::SaveFigures => {
                 let reports = self.panels.lab.reports();
                 let text = if is_json(path) { lab::json(reports) } else { lab::csv(reports) };
                 write_output(workspace.store(), path, Output::Figures, &text)?;
             }
-            Errand::OpenBattle => self.open_battle(path)?,
-            Errand::PickArt(document) => self.pick_art(document, path)?,
-            Errand::SaveAs => {
+            FilePurpose::OpenBattle => self.open_battle(path)?,
+            FilePurpose::PickArt(document) => self.pick_art(document, path)?,
+            FilePurpose::SaveAs => {
                 workspace.save_as(path).context("not saved")?;
                 self.settle_home();
                 self.saved();
             }
-            Errand::FindProject => {
+            FilePurpose::FindProject => {
                 workspace.relocate(path).context("not saved")?;
                 self.settle_home();
                 let then = self.after_save.take();
                 self.save(then, false);
             }
-            Errand::Export => {
+            FilePurpose::Export => {
                 workspace.export(path).context("not exported")?;
                 let problems = self.model.compiler.latest.problems.iter().map(|(_, problem)| problem);
                 for unread in problems.filter(|problem| problem.code == Code::NotRead) {
                     self.pending.fail(&unread.message);
                 }
             }
-            Errand::SaveSnapshot => write_output(
+            FilePurpose::SaveSnapshot => write_output(
                 workspace.store(),
                 path,
                 Output::Save,
                 &sandbox.battle().context("no battle has begun")?.save(),
             )?,
-            Errand::SaveRecording => sandbox.history_mut().context("no battle has begun")?.write_recording(
-                workspace.store(),
-                path,
-                false,
-            )?,
+            FilePurpose::SaveRecording => sandbox
+                .history_mut()
+                .context("no battle has begun")?
+                .write_recording(workspace.store(), path, false)?,
         }
         if matches!(
-            errand,
-            Errand::Export | Errand::SaveFigures | Errand::SaveSnapshot | Errand::SaveRecording
+            purpose,
+            FilePurpose::Export
+                | FilePurpose::SaveFigures
+                | FilePurpose::SaveSnapshot
+                | FilePurpose::SaveRecording
         ) {
             self.pending.tell(format!("wrote {}", path.display()));
         }
-        self.model.remember_path(errand, path);
+        self.model.remember_path(purpose, path);
         self.remember_export();
         Ok(())
     }
@@ -263,9 +265,8 @@ impl App {
     }
 
     pub(super) fn save_as_test(&mut self, stem: &str) {
-        let (workspace, Some(history)) = (&mut self.model.workspace, self.model.sandbox.history_mut()) else {
-            return;
-        };
+        let workspace = &mut self.model.workspace;
+        let Some(history) = self.model.sandbox.history_mut() else { return };
         let folder = workspace
             .own_folder()
             .ok()

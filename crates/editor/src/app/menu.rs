@@ -9,7 +9,7 @@ use super::prefs::Prefs;
 use crate::action::{Action, Actions, Leaving};
 use crate::command::Command;
 use crate::model::{Model, Subject};
-use crate::sandbox::{Order, Pace};
+use crate::sandbox::{Order, Speed};
 use crate::theme::{self, icon};
 use crate::widgets::{counted, icon_button, named, primary_button};
 
@@ -103,7 +103,7 @@ fn transport(ui: &mut Ui, model: &Model, out: &mut Actions) {
     }
     ui.add_space(10.0);
     let mut stepping = sandbox.stepping;
-    let mut pace = sandbox.pace;
+    let mut speed = sandbox.speed;
     ui.visuals_mut().widgets.inactive.bg_stroke = (1.0, theme::colours(ui).weak).into();
     if ui
         .checkbox(&mut stepping, "Stop at first node")
@@ -113,18 +113,18 @@ fn transport(ui: &mut Ui, model: &Model, out: &mut Actions) {
         out.order(Order::SetStepping(stepping));
     }
     ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::NONE;
-    let words = |pace| match pace {
-        Pace::Instant => "Full speed".to_owned(),
-        Pace::StepsPerSecond(steps) => format!("{} a second", counted(steps as usize, "step")),
+    let words = |speed| match speed {
+        Speed::Instant => "Full speed".to_owned(),
+        Speed::StepsPerSecond(steps) => format!("{} a second", counted(steps as usize, "step")),
     };
-    let shown = ComboBox::from_id_salt("pace").selected_text(words(pace)).show_ui(ui, |ui| {
-        for option in [Pace::Instant].into_iter().chain([20, 8, 3, 1].map(Pace::StepsPerSecond)) {
-            ui.selectable_value(&mut pace, option, words(option));
+    let shown = ComboBox::from_id_salt("speed").selected_text(words(speed)).show_ui(ui, |ui| {
+        for option in [Speed::Instant].into_iter().chain([20, 8, 3, 1].map(Speed::StepsPerSecond)) {
+            ui.selectable_value(&mut speed, option, words(option));
         }
     });
-    named(shown.response, "Pace");
-    if pace != sandbox.pace {
-        out.order(Order::SetPace(pace));
+    named(shown.response, "Speed");
+    if speed != sandbox.speed {
+        out.order(Order::SetSpeed(speed));
     }
 }
 
@@ -150,8 +150,8 @@ pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
         ui.add_space(10.0);
         let is_stopped = !model.sandbox.is_running()
             && model.sandbox.battle().is_some_and(|it| it.awaiting() == Awaiting::Steps);
-        if let Some(spotlight) = model.sandbox.spotlight.as_ref().filter(|_| is_stopped) {
-            let (definition, node) = model.titles(&spotlight.node);
+        if let Some(highlight) = model.sandbox.highlight.as_ref().filter(|_| is_stopped) {
+            let (definition, node) = model.titles(&highlight.node);
             ui.colored_label(colours.lit, format!("Stopped before {node} in {definition}"));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

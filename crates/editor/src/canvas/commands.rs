@@ -10,7 +10,7 @@ use crate::action::{Action, Actions};
 use crate::command::Command;
 use crate::dialogs::{Dialog, Naming};
 use crate::model::node_name;
-use crate::sandbox::{Order, Stride};
+use crate::sandbox::{Order, RunTo};
 
 impl Canvas {
     pub fn run(&mut self, ctx: &egui::Context, command: Command, out: &mut Actions) {
@@ -72,7 +72,7 @@ impl Canvas {
             }
             Command::RunToNode => {
                 for node in names {
-                    out.order(Order::Go(Stride::To(node)));
+                    out.order(Order::Go(RunTo::To(node)));
                 }
             }
             _ => {}

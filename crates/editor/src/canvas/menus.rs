@@ -28,7 +28,8 @@ impl Menu {
 
 impl Canvas {
     pub(super) fn show_menu(&mut self, ui: &Ui, frame: &mut Frame<'_>) {
-        let (Some(menu), mut is_open) = (self.menu.take(), true) else { return };
+        let Some(menu) = self.menu.take() else { return };
+        let mut is_open = true;
         Popup::new(ui.id().with("menu"), ui.ctx().clone(), PopupAnchor::Position(menu.at), ui.layer_id())
             .kind(PopupKind::Menu)
             .layout(egui::Layout::top_down_justified(egui::Align::Min))

@@ -23,7 +23,7 @@ use egui::{Pos2, Rect, Ui};
 
 use crate::action::{Action, Actions};
 use crate::model::{Model, Subject, is_in};
-use crate::sandbox::Spotlight;
+use crate::sandbox::Highlight;
 use crate::theme::{self, Colours};
 use geometry::Geometry;
 
@@ -58,7 +58,7 @@ struct Frame<'a> {
     analysis: &'a Analysis,
     colours: &'static Colours,
     /// The debugger's, if it is in this graph.
-    spotlight: Option<&'a Spotlight>,
+    highlight: Option<&'a Highlight>,
     out: &'a mut Actions,
 }
 
@@ -106,8 +106,8 @@ impl Canvas {
         if !Arc::ptr_eq(&analysis, &self.geometry.analysis) {
             self.rebuild(analysis.clone());
         }
-        let spotlight = model.sandbox.spotlight.as_ref().filter(|it| is_in(&it.node, &analysis.definition));
-        let mut frame = Frame { model, analysis: &analysis, colours: theme::colours(ui), spotlight, out };
+        let highlight = model.sandbox.highlight.as_ref().filter(|it| is_in(&it.node, &analysis.definition));
+        let mut frame = Frame { model, analysis: &analysis, colours: theme::colours(ui), highlight, out };
         let area = ui.available_rect_before_wrap();
         let is_over = ui.rect_contains_pointer(area);
         if ui.input(|input| input.pointer.any_pressed())

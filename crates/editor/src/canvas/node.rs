@@ -1,7 +1,7 @@
 //! One node, close up.
 
 use cardwave_runtime::{NodeShape, Port, Severity};
-use cardwave_workbench::debugger::Trap;
+use cardwave_workbench::debugger::BreakOn;
 use cardwave_workbench::editing::layout::{HEADER, MARGIN, ROW, caption, field_width};
 use egui::{
     Align, Align2, CornerRadius, Layout, Rect, Sense, Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2,
@@ -86,7 +86,7 @@ impl Canvas {
         let id = self.geometry.id(index);
         let is_here =
             |node: &cardwave_runtime::NodeName| node.node == id && is_in(node, &frame.analysis.definition);
-        let is_waiting = frame.model.sandbox.spotlight.iter().flat_map(|it| &it.enclosing).any(is_here);
+        let is_waiting = frame.model.sandbox.highlight.iter().flat_map(|it| &it.enclosing).any(is_here);
         let stroke = match self.emphasis(index, frame) {
             Some(colour) => Stroke::new(2.0, colour),
             None if is_waiting => Stroke::new(1.5, colours.lit.gamma_multiply(0.5)),
@@ -139,8 +139,8 @@ impl Canvas {
             painter.circle(at, 7.5, colour, Stroke::new(1.5, colours.sunken));
             painter.text(at, Align2::CENTER_CENTER, "!", theme::strong_font(theme::SMALL), colours.sunken);
         }
-        let is_here = |trap: &Trap| matches!(trap, Trap::Node(it) if it.node == *id && is_in(it, &frame.analysis.definition));
-        if let Some(breakpoint) = frame.model.sandbox.breakpoints().iter().find(|it| is_here(&it.trap)) {
+        let is_here = |break_on: &BreakOn| matches!(break_on, BreakOn::Node(it) if it.node == *id && is_in(it, &frame.analysis.definition));
+        if let Some(breakpoint) = frame.model.sandbox.breakpoints().iter().find(|it| is_here(&it.break_on)) {
             let fill = if breakpoint.enabled { colours.bad } else { colours.weak };
             painter.circle(rect.min + vec2(1.0, -1.0), 6.5, fill, Stroke::new(1.5, theme::ON_COLOUR));
         }
@@ -216,7 +216,7 @@ impl Canvas {
         let size = if response.contains_pointer() && fits != Some(false) { 1.3 } else { 1.0 };
         paint::pin(ui.painter(), at, look, (!is_wired).then_some(frame.colours.raised), size);
 
-        let value = frame.spotlight.and_then(|it| it.values.get(id)?.get(&*port.name)).filter(|_| is_output);
+        let value = frame.highlight.and_then(|it| it.values.get(id)?.get(&*port.name)).filter(|_| is_output);
         if let Some(value) = value.filter(|value| is_wired || *value != "none") {
             let words = crate::widgets::clipped(
                 ui.painter(),
@@ -272,5 +272,7 @@ fn pin_help(ui: &mut Ui, port: &Port, value: Option<&String>) {
         ui.colored_label(theme::pin_look(&port.ty, ui.visuals().dark_mode).0, port.wants());
     });
     ui.label(crate::widgets::help(&port.help));
-    value.map(|value| ui.label(format!("Now: {value}")));
+    if let Some(value) = value {
+        ui.label(format!("Now: {value}"));
+    }
 }

@@ -71,7 +71,7 @@ impl Canvas {
     pub(super) fn emphasis(&self, node: usize, frame: &Frame<'_>) -> Option<Color32> {
         let id = self.geometry.id(node);
         match self.geometry.nodes[node].severity {
-            _ if frame.spotlight.is_some_and(|it| it.node.node == id) => Some(frame.colours.lit),
+            _ if frame.highlight.is_some_and(|it| it.node.node == id) => Some(frame.colours.lit),
             _ if self.selection.contains(id) => Some(frame.colours.accent),
             Some(Severity::Error) => Some(frame.colours.bad),
             _ => None,

@@ -94,7 +94,7 @@ impl Canvas {
                 .1
                 .map_or(&Type::Any, |port| &self.geometry.port(Pin { node: link.from.0, port }).ty);
             let is_lit = *ty == Type::Flow
-                && frame.spotlight.is_some_and(|it| it.node.node == self.geometry.id(link.to.0))
+                && frame.highlight.is_some_and(|it| it.node.node == self.geometry.id(link.to.0))
                 // With several ways in, which one control took is not known.
                 && self.geometry.links.iter().filter(|other| other.to == link.to).count() == 1;
             let is_picked = hovered == Some(index) || target == Some(index);
@@ -153,7 +153,8 @@ impl Canvas {
 
     /// The wire with one more point, in the stretch where that makes the smallest detour.
     fn bent(&self, link: usize, at: Pos2) -> GraphEdit {
-        let (link, (from, to)) = (&self.geometry.links[link], self.ends(&self.geometry.links[link]));
+        let link = &self.geometry.links[link];
+        let (from, to) = self.ends(link);
         let stops: Vec<_> = [from].iter().chain(&link.bends).chain([&to]).copied().collect();
         let detour = |place: usize| {
             at.distance(stops[place]) + at.distance(stops[place + 1])

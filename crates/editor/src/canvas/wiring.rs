@@ -94,8 +94,9 @@ impl Canvas {
 
     pub(super) fn follow_pull(&mut self, ui: &Ui, area: Rect, frame: &mut Frame<'_>) {
         self.pull.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
-        let (Some(Pull { anchor, lifted }), Some(at)) = (&self.pull, self.pointer) else { return };
-        let (anchor, lifted, caught) = (*anchor, *lifted, self.geometry.catch(*anchor, at));
+        let Some(Pull { anchor, lifted }) = self.pull else { return };
+        let Some(at) = self.pointer else { return };
+        let caught = self.geometry.catch(anchor, at);
         let objection =
             caught.filter(|&pin| pin != anchor).and_then(|pin| self.geometry.objection(anchor, pin));
         let is_output = self.geometry.port(anchor).role.is_output();

@@ -95,7 +95,7 @@ pub(super) fn report(ui: &mut Ui, report: &ImportReport, model: &Model, out: &mu
                 out.0.extend(subject.map(|subject| Action::Show(subject, None)));
             }
             ui.monospace(&remark.text);
-            ui.weak(sentence(&format!("{}; {}", remark.fault.message, remark.fault.mend)));
+            ui.weak(sentence(&format!("{}; {}", remark.fault.message, remark.fault.fix)));
             ui.add_space(5.0);
         }
     });

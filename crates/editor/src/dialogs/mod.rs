@@ -17,7 +17,7 @@ pub use naming::Naming;
 pub use path::PathDialog;
 pub use test_name::TestName;
 
-use crate::action::{Action, Actions, Errand, Leaving};
+use crate::action::{Action, Actions, FilePurpose, Leaving};
 use crate::model::{Model, Subject};
 use crate::widgets::{counted, primary_button, row};
 
@@ -116,12 +116,12 @@ impl Dialog {
                 let words = "Nothing was saved, and your edits are still here. If the folder was moved or renamed, find it. \
                     A copy saved elsewhere has every card and test, but no pictures.";
                 explain(ui, "The project's folder has gone", words, std::slice::from_ref(folder));
-                let ask = |errand| Some(Action::AskPath(errand));
+                let ask = |purpose| Some(Action::AskPath(purpose));
                 answer(
                     ui,
                     vec![
-                        ("Find It…", ask(Errand::FindProject)),
-                        ("Save Elsewhere…", ask(Errand::SaveAs)),
+                        ("Find It…", ask(FilePurpose::FindProject)),
+                        ("Save Elsewhere…", ask(FilePurpose::SaveAs)),
                         ("Cancel", None),
                     ],
                 )

@@ -80,7 +80,9 @@ impl Naming {
             });
         }
         let fault = model.workspace.check_id(self.kind, &id).err().filter(|_| old_id.as_ref() != Some(&id));
-        fault.as_ref().map(|fault| ui.colored_label(theme::colours(ui).bad, sentence(&fault.0)));
+        if let Some(fault) = &fault {
+            ui.colored_label(theme::colours(ui).bad, sentence(&fault.0));
+        }
         match &mut self.purpose {
             Purpose::Create { templates, chosen } => {
                 heading(ui, "Start from");
@@ -90,9 +92,11 @@ impl Naming {
                         if row(ui, index == *chosen, template.title()).clicked() { index } else { *chosen };
                 }
             }
-            Purpose::Rename { .. } => _ = ui.weak("Every graph, deck and scenario that names it follows."),
+            Purpose::Rename { .. } => {
+                ui.weak("Every graph, deck and scenario that names it follows.");
+            }
             Purpose::Collapse { .. } => {
-                _ = ui.weak("The selected nodes become a function, and one node that calls it.")
+                ui.weak("The selected nodes become a function, and one node that calls it.");
             }
         }
         let pressed = buttons(ui, &[verb, "Cancel"], fault.is_none());

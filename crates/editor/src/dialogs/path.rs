@@ -9,7 +9,7 @@ use cardwave_workbench::platform::Store;
 use egui::{ScrollArea, Ui};
 
 use super::{buttons, first_field, ignore_enter};
-use crate::action::{Action, Actions, Errand};
+use crate::action::{Action, Actions, FilePurpose};
 use crate::model::Model;
 use crate::platform::{FileDialog, FileRequest, Picked, Wanted};
 use crate::theme::{self, icon};
@@ -18,7 +18,7 @@ use crate::widgets::{named, row};
 const MOST_LISTED: usize = 500;
 
 pub struct PathDialog {
-    errand: Errand,
+    purpose: FilePurpose,
     path: String,
     /// The name of what is to be written, which stays while the designer looks through folders.
     new_name: Option<String>,
@@ -31,7 +31,7 @@ pub struct PathDialog {
     is_new: bool,
 }
 
-impl Errand {
+impl FilePurpose {
     /// Its title, its button, and what it says.
     fn words(self) -> (&'static str, &'static str, &'static str) {
         match self {
@@ -77,29 +77,34 @@ fn home() -> PathBuf {
 }
 
 impl PathDialog {
-    pub fn new(errand: Errand, model: &Model, system: Option<&FileDialog>) -> Self {
+    pub fn new(purpose: FilePurpose, model: &Model, system: Option<&FileDialog>) -> Self {
         let store = model.workspace.store();
         let project = model.workspace.home().folder().map(|folder| store.resolve(folder));
         let beside = project.as_deref().and_then(Path::parent).map_or_else(home, PathBuf::from);
-        let new_name = match errand {
-            Errand::NewProject | Errand::SaveAs => Some("my-cards".to_owned()),
-            Errand::Export => Some(format!(
+        let new_name = match purpose {
+            FilePurpose::NewProject | FilePurpose::SaveAs => Some("my-cards".to_owned()),
+            FilePurpose::Export => Some(format!(
                 "{}.bundle.ron",
                 id_from_name(&format!("{} cards", model.workspace.settings().name))
             )),
-            Errand::SaveFigures => Some("figures.csv".to_owned()),
-            Errand::SaveSnapshot => Some("battle.save".to_owned()),
-            Errand::SaveRecording => Some("battle.scenario".to_owned()),
+            FilePurpose::SaveFigures => Some("figures.csv".to_owned()),
+            FilePurpose::SaveSnapshot => Some("battle.save".to_owned()),
+            FilePurpose::SaveRecording => Some("battle.scenario".to_owned()),
             _ => None,
         };
-        let is_project =
-            matches!(errand, Errand::NewProject | Errand::OpenProject | Errand::FindProject | Errand::SaveAs);
-        let last_path = model.last_path(errand).filter(|_| !is_project).map(PathBuf::from);
-        let last_export = last_path.clone().filter(|_| errand == Errand::Export);
+        let is_project = matches!(
+            purpose,
+            FilePurpose::NewProject
+                | FilePurpose::OpenProject
+                | FilePurpose::FindProject
+                | FilePurpose::SaveAs
+        );
+        let last_path = model.last_path(purpose).filter(|_| !is_project).map(PathBuf::from);
+        let last_export = last_path.clone().filter(|_| purpose == FilePurpose::Export);
         let path = last_path.unwrap_or_else(|| beside.join(new_name.as_deref().unwrap_or("")));
-        let picking = system.map(|open| open(request(errand, &path, new_name.is_some(), store)));
+        let picking = system.map(|open| open(request(purpose, &path, new_name.is_some(), store)));
         Self {
-            errand,
+            purpose,
             path: path.display().to_string(),
             new_name,
             last_export,
@@ -115,7 +120,7 @@ impl PathDialog {
         let poll =
             self.picking.as_mut().map(|picking| picking.as_mut().poll(&mut Context::from_waker(&waker)));
         if let Some(Poll::Ready(picked)) = poll {
-            out.0.extend(picked.map(|path| Action::File(self.errand, path)));
+            out.0.extend(picked.map(|path| Action::File(self.purpose, path)));
             return true;
         }
         ui.label("Choose in the window that has opened.");
@@ -133,7 +138,7 @@ impl PathDialog {
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, store: &dyn Store, out: &mut Actions) -> bool {
-        let (title, verb, words) = self.errand.words();
+        let (title, verb, words) = self.purpose.words();
         ui.heading(title);
         ui.weak(words);
         if self.picking.is_some() {
@@ -151,7 +156,7 @@ impl PathDialog {
         let is_ready = !self.path.trim().is_empty() && (self.new_name.is_some() || store.exists(&path));
         let pressed = buttons(ui, &[if replaces { "Replace" } else { verb }, "Cancel"], is_ready);
         if pressed == Some(0) {
-            out.push(Action::File(self.errand, path));
+            out.push(Action::File(self.purpose, path));
         }
         pressed.is_some()
     }
@@ -209,15 +214,15 @@ impl PathDialog {
 }
 
 /// Asks the desktop for a path, starting from the one that is suggested.
-fn request(errand: Errand, suggested: &Path, is_new: bool, store: &dyn Store) -> FileRequest {
+fn request(purpose: FilePurpose, suggested: &Path, is_new: bool, store: &dyn Store) -> FileRequest {
     let folder = suggested.ancestors().skip(is_new.into()).find(|folder| store.is_folder(folder));
-    let wanted = match errand {
+    let wanted = match purpose {
         _ if is_new => Wanted::NewName(suggested.file_name().unwrap_or_default().display().to_string()),
-        Errand::FindProject => Wanted::Folder,
+        FilePurpose::FindProject => Wanted::Folder,
         // For a project, its `project.ron`, since no desktop but one lets a dialog take either a folder or a bundle.
         _ => Wanted::File,
     };
-    FileRequest { title: errand.words().0, folder: folder.unwrap_or(suggested).to_owned(), wanted }
+    FileRequest { title: purpose.words().0, folder: folder.unwrap_or(suggested).to_owned(), wanted }
 }
 
 struct Repaint(egui::Context);

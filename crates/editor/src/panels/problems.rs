@@ -34,7 +34,7 @@ pub fn show(ui: &mut Ui, model: &Model, out: &mut Actions) {
     });
 }
 
-/// What is wrong and how to mend it, with a button if that needs no decision.
+/// What is wrong and how to fix it, with a button if that needs no decision.
 pub fn describe(ui: &mut Ui, document: Option<DocId>, problem: &Problem, out: &mut Actions) {
     let colours = theme::colours(ui);
     let (glyph, colour) =
@@ -42,7 +42,7 @@ pub fn describe(ui: &mut Ui, document: Option<DocId>, problem: &Problem, out: &m
     ui.label(RichText::new(format!("{glyph} {}", sentence(&problem.message))).color(colour));
     ui.weak(sentence(&problem.mend));
     if let (Some(document), Some(fix), Some((node, _))) = (document, &problem.fix, problem.place.pin())
-        && ui.button("Mend It").clicked()
+        && ui.button("Fix It").clicked()
     {
         let edit = GraphEdit::Set {
             node: node.to_owned(),

@@ -148,14 +148,20 @@ fn cell(ui: &mut Ui, column: Column, id: DocId, card: &Card, out: &mut Actions) 
         (Column::Cost, Cost::Energy(energy)) => {
             number(ui, "cost", energy, &|card, cost| card.cost = Cost::Energy(cost.max(0)))
         }
-        (Column::Cost, other) => _ = ui.weak(if other == Cost::X { "X" } else { "none" }),
+        (Column::Cost, other) => {
+            ui.weak(if other == Cost::X { "X" } else { "none" });
+        }
         (Column::Numbers, _) => {
             for (place, (name, figure)) in card.numbers.iter().enumerate() {
                 number(ui, name, figure.base, &|card, base| card.numbers[place].base = base);
                 ui.weak(name);
             }
         }
-        (Column::Tags, _) => _ = ui.add(Label::new(RichText::new(card.tags.join(", ")).weak()).truncate()),
-        (Column::Text, _) => _ = ui.add(Label::new(card.printed_text(0)).truncate()),
+        (Column::Tags, _) => {
+            ui.add(Label::new(RichText::new(card.tags.join(", ")).weak()).truncate());
+        }
+        (Column::Text, _) => {
+            ui.add(Label::new(card.printed_text(0)).truncate());
+        }
     }
 }

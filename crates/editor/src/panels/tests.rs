@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cardwave_workbench::editing::{DocId, Trial};
+use cardwave_workbench::editing::{DocId, TestRun};
 use egui::{RichText, ScrollArea, Ui};
 
 use crate::action::{Action, Actions};
@@ -23,7 +23,7 @@ pub struct Tests {
 }
 
 struct Results {
-    trial: Trial,
+    run: TestRun,
     /// The workspace's test revision that was tried.
     revision: u64,
 }
@@ -49,12 +49,12 @@ impl Tests {
         self.is_wanted = false;
         self.latest = None;
         let Some(content) = model.compiler.latest.content.clone() else {
-            return out.fail("the project has errors; mend those in the Problems list first");
+            return out.fail("the project has errors; fix those in the Problems list first");
         };
-        let run = model.workspace.trial(content);
+        let work = model.workspace.test_run(content);
         let revision = model.workspace.test_revision();
         self.running =
-            Some(Job::spawn(ctx, model.workspace.platform(), move || Results { trial: run(), revision }));
+            Some(Job::spawn(ctx, model.workspace.platform(), move || Results { run: work(), revision }));
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
@@ -74,10 +74,10 @@ impl Tests {
             }
             if self.is_running() {
                 ui.spinner();
-            } else if let Some(Results { trial, revision }) = &self.latest {
-                let (words, colour) = match trial.failed.len() {
-                    0 => (format!("{} passed", trial.passed), colours.good),
-                    failed => (format!("{failed} failed, {} passed", trial.passed), colours.bad),
+            } else if let Some(Results { run, revision }) = &self.latest {
+                let (words, colour) = match run.failed.len() {
+                    0 => (format!("{} passed", run.passed), colours.good),
+                    failed => (format!("{failed} failed, {} passed", run.passed), colours.bad),
                 };
                 if *revision == model.workspace.test_revision() {
                     ui.colored_label(colour, words);
@@ -86,7 +86,7 @@ impl Tests {
                 }
             }
         });
-        let Some(Results { trial, .. }) = &self.latest else {
+        let Some(Results { run, .. }) = &self.latest else {
             return placeholder(
                 ui,
                 icon::LIST_CHECKS,
@@ -94,7 +94,7 @@ impl Tests {
             );
         };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for (id, failure) in &trial.failed {
+            for (id, failure) in &run.failed {
                 failed(
                     ui,
                     model,
@@ -103,9 +103,9 @@ impl Tests {
                     out,
                 );
             }
-            heading(ui, &format!("{} that no scenario reaches", counted(trial.unreached.len(), "node")));
+            heading(ui, &format!("{} that no scenario reaches", counted(run.unreached.len(), "node")));
             ui.spacing_mut().item_spacing.y = 0.0;
-            for node in trial.unreached.iter().take(MOST_LISTED) {
+            for node in run.unreached.iter().take(MOST_LISTED) {
                 if row(ui, false, format!("{} › {}", node.definition, node.node)).clicked() {
                     out.push(Action::ShowNode(node.clone()));
                 }

@@ -41,7 +41,7 @@ fn header(ui: &mut Ui, document: DocId, version: &Version, text: &str, out: &mut
         Body::Broken { problem, .. } => callout(ui, colours.bad, |ui| {
             let line = line_of(text, locate(text, &[], &problem.place).start);
             if version.body.is_unread() {
-                ui.label("Mend this file in another program. It opens here once it is saved.");
+                ui.label("Fix this file in another program. It opens here once it is saved.");
             } else {
                 ui.label(format!(
                     "Line {line} of this file cannot be read. Once it can, its graph opens here."

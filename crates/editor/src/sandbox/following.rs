@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::Definition;
 use cardwave_runtime::NodeName;
-use cardwave_workbench::debugger::Trap;
+use cardwave_workbench::debugger::BreakOn;
 use cardwave_workbench::editing::{DocId, Workspace, rename_in};
 use cardwave_workbench::scenario::Command;
 
@@ -25,7 +25,7 @@ impl Sandbox {
             }
         }
         for breakpoint in self.debugger.breakpoints_mut() {
-            if let Trap::Node(name) = &mut breakpoint.trap
+            if let BreakOn::Node(name) = &mut breakpoint.break_on
                 && let Some(home) = home_of(name, &before, &now)
             {
                 name.kind = home.kind().as_str().to_owned();

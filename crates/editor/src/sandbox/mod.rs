@@ -2,8 +2,8 @@
 
 mod floaters;
 mod following;
+mod highlight;
 mod motion;
-mod spotlight;
 mod why;
 
 use std::path::Path;
@@ -19,8 +19,8 @@ use cardwave_workbench::platform::Platform;
 use cardwave_workbench::scenario::{Command, CommandError, Lineup, Place, SaveFolder};
 
 pub use floaters::{Floater, Tone};
-pub use motion::{Pace, Stride, show_fault};
-pub use spotlight::Spotlight;
+pub use highlight::Highlight;
+pub use motion::{RunTo, Speed, show_fault};
 pub use why::{Question, Term, Why};
 
 use crate::action::Actions;
@@ -34,12 +34,12 @@ pub enum Order {
     /// A fresh battle with this in it.
     Try(DefinitionKind, String),
     Give(Command),
-    Go(Stride),
+    Go(RunTo),
     Pause,
     Seek(Moment),
     RunBack,
     SetStepping(bool),
-    SetPace(Pace),
+    SetSpeed(Speed),
     SelectPath(usize),
     ToggleBreakpoint(NodeName),
     SetBreakpoints(Vec<Breakpoint>),
@@ -75,10 +75,10 @@ pub struct Sandbox {
     pub lineup: Lineup,
     /// Whether a wave stops before its first step.
     pub stepping: bool,
-    pub pace: Pace,
+    pub speed: Speed,
     /// Which of the wave's paths is being looked at.
     pub path: usize,
-    pub spotlight: Option<Spotlight>,
+    pub highlight: Option<Highlight>,
     pub floaters: Vec<Floater>,
     /// How the battle differs from its baseline, if that is worth showing.
     pub comparison: Option<Comparison>,
@@ -266,7 +266,7 @@ impl Sandbox {
                 Ok(()) => {}
                 Err(error) => out.fail(error),
             },
-            Order::Go(stride) => self.go(stride),
+            Order::Go(run_to) => self.go(run_to),
             Order::Pause => self.stop(out),
             Order::Seek(moment) => {
                 for history in self.history.iter_mut() {
@@ -281,13 +281,13 @@ impl Sandbox {
                 self.stop(out);
             }
             Order::SetStepping(on) => self.stepping = on,
-            Order::SetPace(pace) => {
-                self.pace = pace;
+            Order::SetSpeed(speed) => {
+                self.speed = speed;
                 self.due = None;
             }
             Order::SelectPath(path) => {
                 self.path = path;
-                self.spotlight = self.battle().and_then(|battle| Spotlight::of(battle, path));
+                self.highlight = self.battle().and_then(|battle| Highlight::of(battle, path));
                 self.follow(out);
             }
             Order::ToggleBreakpoint(node) => self.debugger.toggle(node),
@@ -331,8 +331,8 @@ impl Sandbox {
             self.comparison = None;
         }
         floaters::raise(&mut self.floaters, history, before);
-        let is_trapped = self.debugger.stops_here(history).is_some();
-        self.goal = (goes_on && !stops && !is_trapped).then_some(Goal::End);
+        let has_stopped = self.debugger.stops_here(history).is_some();
+        self.goal = (goes_on && !stops && !has_stopped).then_some(Goal::End);
         self.due = None;
         self.moved();
         Ok(())
@@ -353,18 +353,18 @@ impl Sandbox {
     ) -> Result<(), CommandError> {
         let Some(content) = self.content.clone() else { return Ok(()) };
         let mut history = History::new(content, self.saves.clone());
-        let mut is_trapped = false;
-        let is_trap = |stopped| matches!(stopped, Some(Stopped::AtBreakpoint(_)));
+        let mut has_stopped = false;
+        let is_breakpoint = |stopped| matches!(stopped, Some(Stopped::AtBreakpoint(_)));
         self.debugger.forget_hits();
         for command in commands {
             history.execute(command)?;
-            is_trapped |= is_trap(self.debugger.stops_here(&mut history));
-            while !is_trapped && history.is_busy() {
-                is_trapped = is_trap(self.debugger.advance(&mut history, Goal::WaveEnd));
+            has_stopped |= is_breakpoint(self.debugger.stops_here(&mut history));
+            while !has_stopped && history.is_busy() {
+                has_stopped = is_breakpoint(self.debugger.advance(&mut history, Goal::WaveEnd));
             }
         }
         self.adopt(history);
-        if is_trapped {
+        if has_stopped {
             self.follow(out);
         }
         Ok(())
@@ -372,7 +372,7 @@ impl Sandbox {
 
     fn moved(&mut self) {
         self.path = 0;
-        self.spotlight = self.battle().and_then(|battle| Spotlight::of(battle, 0));
+        self.highlight = self.battle().and_then(|battle| Highlight::of(battle, 0));
         self.standing_before = match (&mut self.baseline, &self.history, &self.comparison) {
             (Some(baseline), Some(history), Some(_)) => baseline.history.standing_like(history),
             _ => None,
@@ -381,6 +381,6 @@ impl Sandbox {
 
     /// Opens the graph that control is in.
     pub fn follow(&self, out: &mut Actions) {
-        out.0.extend(self.spotlight.as_ref().map(|it| crate::action::Action::ShowNode(it.node.clone())));
+        out.0.extend(self.highlight.as_ref().map(|it| crate::action::Action::ShowNode(it.node.clone())));
     }
 }

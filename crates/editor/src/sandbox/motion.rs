@@ -13,7 +13,7 @@ use crate::action::{Action, Actions};
 const BUDGET: Duration = Duration::from_millis(8);
 
 /// How far to go.
-pub enum Stride {
+pub enum RunTo {
     Into,
     Over,
     Out,
@@ -25,24 +25,24 @@ pub enum Stride {
 
 /// How fast Continue goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Pace {
+pub enum Speed {
     #[default]
     Instant,
     StepsPerSecond(u32),
 }
 
 impl Sandbox {
-    pub(super) fn go(&mut self, stride: Stride) {
+    pub(super) fn go(&mut self, run_to: RunTo) {
         let Some(history) = &self.history else { return };
         self.due = None;
-        self.goal = match stride {
-            Stride::Into => Some(Goal::Into),
-            Stride::Over => Some(Goal::Over(history.running())),
-            Stride::Out => Some(Goal::Out(history.running())),
-            Stride::NextRun => Some(Goal::NextRun(history.now())),
-            Stride::WaveEnd => Some(Goal::WaveEnd),
-            Stride::To(node) => history.content().find_node(&node).map(Goal::Node),
-            Stride::Continue => Some(Goal::End),
+        self.goal = match run_to {
+            RunTo::Into => Some(Goal::Into),
+            RunTo::Over => Some(Goal::Over(history.running())),
+            RunTo::Out => Some(Goal::Out(history.running())),
+            RunTo::NextRun => Some(Goal::NextRun(history.now())),
+            RunTo::WaveEnd => Some(Goal::WaveEnd),
+            RunTo::To(node) => history.content().find_node(&node).map(Goal::Node),
+            RunTo::Continue => Some(Goal::End),
         };
     }
 
@@ -59,14 +59,14 @@ impl Sandbox {
         let from = history.now();
         let now = ctx.input(|input| input.time);
         let stopped = loop {
-            // Only Continue shows timers, gates and its pace in wall time.
+            // Only Continue shows timers, gates and its speed in wall time.
             let timer =
                 history.battle().filter(|it| it.awaiting() != Awaiting::Steps).and_then(|it| it.time_left());
-            let delay = match (timer, self.pace) {
+            let delay = match (timer, self.speed) {
                 _ if goal != Goal::End || !history.is_busy() => 0.0,
                 (Some(seconds), _) => seconds.to_f64(),
-                (None, Pace::StepsPerSecond(steps)) => 1.0 / f64::from(steps),
-                (None, Pace::Instant) => 0.0,
+                (None, Speed::StepsPerSecond(steps)) => 1.0 / f64::from(steps),
+                (None, Speed::Instant) => 0.0,
             };
             if delay > 0.0 && now < *self.due.get_or_insert(now + delay) {
                 break None;
@@ -88,7 +88,7 @@ impl Sandbox {
         }
         if has_moved {
             self.moved();
-            if self.goal == Some(Goal::End) && self.pace != Pace::Instant {
+            if self.goal == Some(Goal::End) && self.speed != Speed::Instant {
                 self.follow(out);
             }
         }

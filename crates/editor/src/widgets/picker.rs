@@ -61,7 +61,10 @@ pub fn pick_list(ui: &mut Ui, id: egui::Id, options: Vec<String>, is_open: bool)
         },
     );
     ui.data_mut(|data| data.insert_temp(id, (pass, search, place)));
-    picked.inspect(|_| ui.close())
+    if picked.is_some() {
+        ui.close();
+    }
+    picked
 }
 
 /// Moves through a list with the arrow keys. Returns whether it moved, and whether Enter was pressed.

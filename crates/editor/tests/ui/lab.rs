@@ -94,11 +94,11 @@ fn a_lost_battle_opens_in_the_debugger_with_one_click() {
 }
 
 #[test]
-fn a_battle_that_the_guard_stopped_opens_with_its_fault_named() {
+fn a_battle_that_the_step_limit_stopped_opens_with_its_fault_named() {
     let mut editor = Editor::new();
     editor.key(CTRL, Key::N).enter("Spin").add_after("play.out", "while").click("while condition").settle();
     editor.console("battle brute deck=spin hp=1 seed=3").click("Lab tab").fill("Battles", "1");
-    editor.click("Simulate").expect("1 stopped by the guard").scroll_to("Open seed 3");
+    editor.click("Simulate").expect("1 stopped by the step limit").scroll_to("Open seed 3");
     assert!(!editor.shows("more steps than the step limit allows"));
     editor.click("Open seed 3").expect("more steps than the step limit allows, in card \"spin\" at while");
 }

@@ -138,8 +138,9 @@ fn a_docked_panel_is_where_it_was_left_in_the_next_run() {
     let docked = editor.drag("Log tab", "Inspector tab").rect("Log tab");
     assert_eq!(docked.top(), editor.rect("Inspector tab").top());
     eframe::App::save(editor.harness.state_mut(), &mut kept);
-    *editor.harness.state_mut() =
-        cardwave_editor::App::new(&editor.harness.ctx, Some(&kept), Default::default());
+    let platform = cardwave_workbench::platform::Platform::in_memory(editor.desk.0.clone());
+    let launch = cardwave_editor::Launch::plain(platform);
+    *editor.harness.state_mut() = cardwave_editor::App::new(&editor.harness.ctx, Some(&kept), launch);
     assert_eq!(editor.settle().rect("Log tab"), docked);
 }
 

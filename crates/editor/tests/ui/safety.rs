@@ -79,7 +79,7 @@ fn a_save_warns_before_it_drops_a_typed_comment() {
 }
 
 #[test]
-fn a_broken_file_is_listed_and_mended_as_text_while_the_rest_opens() {
+fn a_broken_file_is_listed_and_fixed_as_text_while_the_rest_opens() {
     let break_one = |desk: &Desk| desk.write("game/half.ron", "Card(format: 1, id: \"half\"");
     let mut editor = Editor::prepared(Harness::builder(), break_one);
     editor.expect("1 error").click("Open half.ron").expect("Line 1 of this file cannot be read");

@@ -5,7 +5,7 @@ use super::holds;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Breakpoint {
-    pub trap: Trap,
+    pub break_on: BreakOn,
     pub enabled: bool,
     /// Empty for always. One that cannot be worked out stops, so that the mistake shows.
     pub condition: String,
@@ -14,11 +14,11 @@ pub struct Breakpoint {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Trap {
+pub enum BreakOn {
     /// Before a control node's step, or when an entry node starts a run.
     Node(NodeName),
     /// After the step in which it happens.
-    Event(Whose, Happening),
+    Event(Whose, EventKind),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub enum Whose {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Happening {
+pub enum EventKind {
     LosesHp,
     Heals,
     GainsBlock,
@@ -46,7 +46,7 @@ impl Whose {
         [(Self::Player, "the player"), (Self::Enemy, "an enemy"), (Self::Anyone, "anyone")];
 }
 
-impl Happening {
+impl EventKind {
     pub const ALL: [(Self, &str); 9] = [
         (Self::LosesHp, "loses HP"),
         (Self::Heals, "heals"),
@@ -84,30 +84,30 @@ impl Happening {
 }
 
 impl Breakpoint {
-    pub fn new(trap: Trap) -> Self {
-        Self { trap, enabled: true, condition: String::new(), from_hit: 1 }
+    pub fn new(break_on: BreakOn) -> Self {
+        Self { break_on, enabled: true, condition: String::new(), from_hit: 1 }
     }
 
-    /// Whether a moment, which `events` led to, is a hit. `node` is the trap's, in this battle's content.
+    /// Whether a moment, which `events` led to, is a hit. `node` is the breakpoint's, in this battle's content.
     pub(super) fn is_hit<'a>(
         &self,
         node: Option<NodeId>,
         battle: &Battle,
         mut events: impl Iterator<Item = &'a Event>,
     ) -> bool {
-        let is_trapped = match (&self.trap, node) {
-            (Trap::Node(_), None) => false,
-            (Trap::Node(_), Some(node)) => {
+        let has_stopped = match (&self.break_on, node) {
+            (BreakOn::Node(_), None) => false,
+            (BreakOn::Node(_), Some(node)) => {
                 // A pause rests at its node a second time.
                 let is_next = battle.awaiting() == cardwave_battle::Awaiting::Steps
                     && battle.inspect().position().is_some_and(|at| at.0 == node);
                 is_next || events.any(|event| matches!(event, Event::Trace(it) if it.entry == node && matches!(it.kind, TraceKind::Started(_))))
             }
-            (Trap::Event(whose, wanted), _) => events.any(|event| {
+            (BreakOn::Event(whose, wanted), _) => events.any(|event| {
                 let Event::Game(event) = event else { return false };
-                Happening::of(event).is_some_and(|(happening, entity)| {
+                EventKind::of(event).is_some_and(|(kind, entity)| {
                     let unit = battle.card(entity).map_or(entity, |card| card.owner());
-                    happening == *wanted
+                    kind == *wanted
                         && match whose {
                             Whose::Player => unit == battle.player(),
                             Whose::Enemy => battle.unit(unit).is_some_and(|unit| unit.side() == Side::Enemy),
@@ -116,6 +116,6 @@ impl Breakpoint {
                 })
             }),
         };
-        is_trapped && (self.condition.trim().is_empty() || holds(battle, 0, &self.condition).unwrap_or(true))
+        has_stopped && (self.condition.trim().is_empty() || holds(battle, 0, &self.condition).unwrap_or(true))
     }
 }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use cardwave_battle::{Battle, Content, Event};
 use cardwave_runtime::{NodeId, RunId};
 
-pub use breakpoints::{Breakpoint, Happening, Trap, Whose};
+pub use breakpoints::{BreakOn, Breakpoint, EventKind, Whose};
 pub use checkpoints::MEMORY_CAP;
 pub use coverage::Coverage;
 pub use recording::OpenFailure;
@@ -26,7 +26,7 @@ pub use stepping::{Debugger, Goal, Stopped};
 pub use target::Target;
 pub use tree::{Cause, Run, RunIndex, Tracer, Tree};
 pub use watch::{evaluate, holds};
-pub use why::{Reasons, Silence};
+pub use why::{Reasons, TriggerOutcome};
 
 use crate::scenario::{Command, CommandError, Session};
 

@@ -3,7 +3,7 @@
 use cardwave_battle::Event;
 use cardwave_runtime::{NodeId, NodeName};
 
-use super::{Breakpoint, History, Moment, RunIndex, Target, Trap};
+use super::{BreakOn, Breakpoint, History, Moment, RunIndex, Target};
 
 /// Where to stop going forwards. A breakpoint, a fault or a need for input stops any of them sooner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,11 +57,11 @@ impl Debugger {
     }
 
     pub fn toggle(&mut self, node: NodeName) {
-        let trap = Trap::Node(node);
+        let break_on = BreakOn::Node(node);
         let all = self.breakpoints_mut();
-        match all.iter().position(|breakpoint| breakpoint.trap == trap) {
+        match all.iter().position(|breakpoint| breakpoint.break_on == break_on) {
             Some(place) => drop(all.remove(place)),
-            None => all.push(Breakpoint::new(trap)),
+            None => all.push(Breakpoint::new(break_on)),
         }
     }
 
@@ -123,7 +123,7 @@ impl Debugger {
     fn search_up_to_now(&mut self, history: &mut History<impl Target>) {
         if self.searched.is_none() {
             let node = |it: &Breakpoint| {
-                if let Trap::Node(name) = &it.trap { history.content().find_node(name) } else { None }
+                if let BreakOn::Node(name) = &it.break_on { history.content().find_node(name) } else { None }
             };
             self.nodes = self.breakpoints.iter().map(node).collect();
             self.hits = vec![Vec::new(); self.breakpoints.len()];

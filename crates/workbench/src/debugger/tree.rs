@@ -109,8 +109,12 @@ impl Tree {
                 None => open.push(index),
             }
         }
-        let next = || open.pop().inspect(|&index| open.extend(&children[index - first])).map(RunIndex);
-        std::iter::from_fn(next).collect()
+        let mut outline = Vec::new();
+        while let Some(index) = open.pop() {
+            outline.push(RunIndex(index));
+            open.extend(&children[index - first]);
+        }
+        outline
     }
 }
 

@@ -18,13 +18,13 @@ pub struct Reasons {
 
 /// What became of an entry node in a wave.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Silence {
+pub enum TriggerOutcome {
     Fired(Moment),
     /// It was set off, and is waiting its turn.
     Waiting(Moment),
     /// Its event came, but a filter or its condition did not hold.
     Declined(Moment),
-    /// Its host had gone, the battle was over, or the guard had stopped the wave.
+    /// Its host had gone, the battle was over, or the step limit had stopped the wave.
     Skipped(Moment),
     /// It is in play, but its event has not come, or was someone else's.
     NoEvent,
@@ -87,7 +87,7 @@ impl<T: Target> History<T> {
     }
 
     /// What has become of a trigger since the last wave began.
-    pub fn silence_of(&self, entry: NodeId) -> Silence {
+    pub fn outcome_of(&self, entry: NodeId) -> TriggerOutcome {
         let traces = || {
             self.events(self.wave_start().before(), self.now).rev().filter_map(
                 |(moment, event)| match event {
@@ -97,17 +97,19 @@ impl<T: Target> History<T> {
             )
         };
         match traces().find(|(_, kind)| matches!(kind, TraceKind::Started(_))).or_else(|| traces().next()) {
-            Some((moment, TraceKind::Declined)) => Silence::Declined(moment),
-            Some((moment, TraceKind::Raised { .. })) if self.position().is_some() => Silence::Waiting(moment),
-            Some((moment, TraceKind::Skipped | TraceKind::Raised { .. })) => Silence::Skipped(moment),
-            Some((moment, _)) => Silence::Fired(moment),
+            Some((moment, TraceKind::Declined)) => TriggerOutcome::Declined(moment),
+            Some((moment, TraceKind::Raised { .. })) if self.position().is_some() => {
+                TriggerOutcome::Waiting(moment)
+            }
+            Some((moment, TraceKind::Skipped | TraceKind::Raised { .. })) => TriggerOutcome::Skipped(moment),
+            Some((moment, _)) => TriggerOutcome::Fired(moment),
             None if self
                 .battle()
                 .is_some_and(|battle| battle.inspect().listeners().any(|it| it.0 == entry)) =>
             {
-                Silence::NoEvent
+                TriggerOutcome::NoEvent
             }
-            None => Silence::NotInPlay,
+            None => TriggerOutcome::NotInPlay,
         }
     }
 }

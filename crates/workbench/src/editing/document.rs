@@ -18,7 +18,7 @@ pub enum Body {
     Settings(Arc<Project>),
     Definition(Arc<Definition>),
     Scenario(Arc<str>),
-    /// A file that could not be understood. It is kept, and can be mended, as text.
+    /// A file that could not be understood. It is kept, and can be fixed, as text.
     Broken {
         text: Arc<str>,
         problem: Arc<Problem>,
@@ -45,7 +45,7 @@ impl Body {
 
     pub(super) fn unread(cause: &str) -> Self {
         let message = format!("this file cannot be read: {cause}");
-        let problem = Problem::new(Code::Unreadable, Place::Offset(0), message, "mend or remove the file");
+        let problem = Problem::new(Code::Unreadable, Place::Offset(0), message, "fix or remove the file");
         Self::Broken { text: "".into(), problem: problem.into() }
     }
 

@@ -9,7 +9,7 @@ use crate::project::{Home, Output, write_output};
 /// Why no bundle was written.
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
-    #[error("the project has errors; mend those in the Problems list first")]
+    #[error("the project has errors; fix those in the Problems list first")]
     HasErrors,
     #[error("the game could not load this bundle: it has nodes that only the sandbox has")]
     SandboxOnly,

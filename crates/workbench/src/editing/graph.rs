@@ -320,7 +320,7 @@ impl Draft<'_> {
         });
         if let Some(problem) = objection {
             return Err(Refused(format!(
-                "{}. To mend it, {}.",
+                "{}. To fix it, {}.",
                 problem.message,
                 problem.mend.trim_end_matches('?')
             )));

@@ -39,7 +39,7 @@ pub use palette::{Offer, likeness, offers};
 pub use recovery::{Recovery, RecoveryFile};
 pub use references::{Usage, rename_in, rename_part};
 pub use templates::{Template, templates};
-pub use test_run::Trial;
+pub use test_run::TestRun;
 pub use undo::Gesture;
 
 use crate::platform::{Platform, Stamp, Store};
@@ -165,7 +165,7 @@ impl Workspace {
     /// Whether the document's file has `//` comments, which writing it anew would drop.
     pub(crate) fn has_typed_comments(&self, id: DocId) -> bool {
         let saved = self.documents.get(id).and_then(|document| document.saved.as_ref());
-        saved.is_some_and(|saved| cardwave_runtime::format::has_comments(&saved.text))
+        saved.is_some_and(|saved| cardwave_runtime::tooling::has_comments(&saved.text))
     }
 
     pub fn is_dirty(&self, id: DocId) -> bool {

@@ -10,7 +10,7 @@ use crate::debugger::Coverage;
 use crate::scenario::{Failure, SaveFolder, Session, run_scenario};
 
 #[derive(Debug, Default)]
-pub struct Trial {
+pub struct TestRun {
     pub passed: usize,
     pub failed: Vec<(DocId, Box<Failure>)>,
     pub unreached: Vec<NodeName>,
@@ -18,14 +18,14 @@ pub struct Trial {
 
 impl Workspace {
     /// The work itself, to be done on another thread.
-    pub fn trial(&self, content: Content) -> impl FnOnce() -> Trial + Send + use<> {
+    pub fn test_run(&self, content: Content) -> impl FnOnce() -> TestRun + Send + use<> {
         let scenarios = self.documents().filter(|(_, version)| matches!(version.body, Body::Scenario(_)));
         let scenarios: Vec<_> = scenarios.map(|(id, version)| (id, version.clone())).collect();
         let definitions: Vec<_> = self.definitions().map(|(_, definition)| definition.clone()).collect();
         let project = self.home.folder().map(PathBuf::from).unwrap_or_default();
         let store = self.platform.store.clone();
         move || {
-            let mut trial = Trial::default();
+            let mut run = TestRun::default();
             let mut coverage = Coverage::default();
             for (id, version) in scenarios {
                 let saves = SaveFolder::beside(&store, &project.join(&version.path)).fenced(&project);
@@ -33,13 +33,13 @@ impl Workspace {
                 session.tracing = true;
                 session.pace = crate::scenario::Pace::StepByStep;
                 match run_scenario(&mut session, &version.body.text(), |_, session| coverage.watch(session)) {
-                    Ok(()) => trial.passed += 1,
-                    Err(failure) => trial.failed.push((id, failure)),
+                    Ok(()) => run.passed += 1,
+                    Err(failure) => run.failed.push((id, failure)),
                 }
             }
-            trial.unreached =
+            run.unreached =
                 coverage.unreached(&content, &definitions.iter().map(|it| &**it).collect::<Vec<_>>());
-            trial
+            run
         }
     }
 }

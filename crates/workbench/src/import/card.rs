@@ -45,8 +45,8 @@ fn field(place: &str, text: &str) -> Line {
     Line { place: place.to_owned(), text: text.to_owned(), action: Ok(Action::Eval(Vec::new())) }
 }
 
-fn warning(message: &str, mend: &str) -> Fault {
-    Fault { message: message.to_owned(), mend: mend.to_owned() }
+fn warning(message: &str, fix: &str) -> Fault {
+    Fault { message: message.to_owned(), fix: fix.to_owned() }
 }
 
 /// The lines as they were written, for the comment around their nodes.

@@ -132,7 +132,7 @@ fn calling(rules: &Definition, list: &List, known: &Known) -> Result<Definition,
         builder.add_action("call", [("function", id.as_str().into()), ("unit", unit)]);
     };
     if let List::Emptied(zone) = list {
-        let zone = builder.zone(zone).map_err(|fault| format!("{}; {}", fault.message, fault.mend))?;
+        let zone = builder.zone(zone).map_err(|fault| format!("{}; {}", fault.message, fault.fix))?;
         for kind in ["on_zone_emptied", "on_out_of_cards"] {
             let trigger = builder.add(kind, [("zone", zone.clone()), ("whose", "anyone".into())]);
             builder.open_exits = vec![trigger.pin("out")];

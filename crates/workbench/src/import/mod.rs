@@ -51,11 +51,11 @@ pub struct ImportError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     pub message: String,
-    pub mend: String,
+    pub fix: String,
 }
 
-fn fault<T>(message: impl Into<String>, mend: impl Into<String>) -> Result<T, Fault> {
-    Err(Fault { message: message.into(), mend: mend.into() })
+fn fault<T>(message: impl Into<String>, fix: impl Into<String>) -> Result<T, Fault> {
+    Err(Fault { message: message.into(), fix: fix.into() })
 }
 
 /// Something that the designer must know about one line.
@@ -72,8 +72,8 @@ pub struct Remark {
 
 impl fmt::Display for Remark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { definition, place, text, fault: Fault { message, mend }, .. } = self;
-        write!(f, "{definition}, {place}: `{text}`: {message}; {mend}")
+        let Self { definition, place, text, fault: Fault { message, fix }, .. } = self;
+        write!(f, "{definition}, {place}: `{text}`: {message}; {fix}")
     }
 }
 

@@ -147,7 +147,7 @@ impl GraphBuilder<'_> {
             if self.known.has_all_skills {
                 return fault(message, "give the number of one in this file");
             }
-            self.warnings.push(Fault { message, mend: "import Skills.json too".to_owned() });
+            self.warnings.push(Fault { message, fix: "import Skills.json too".to_owned() });
         }
         Ok(id.as_str().into())
     }
@@ -229,7 +229,7 @@ impl GraphBuilder<'_> {
         if ids.is_none() {
             let message = "no card has that name or number, so this finds nothing";
             let fix = "correct it, or import that card first";
-            self.warnings.push(Fault { message: message.to_owned(), mend: fix.to_owned() });
+            self.warnings.push(Fault { message: message.to_owned(), fix: fix.to_owned() });
         }
         match (ids, skill) {
             (None, Term::Int(_)) => self.numbered(skill),

@@ -112,7 +112,7 @@ fn other_name(old: &Definition, new: &Definition) -> Option<Remark> {
         text: new.title().to_owned(),
         fault: Fault {
             message: format!("in the project, this id was the card {:?}", old.title()),
-            mend: "check that this is the right file".to_owned(),
+            fix: "check that this is the right file".to_owned(),
         },
         is_error: false,
     })

@@ -123,7 +123,7 @@ impl GraphBuilder<'_> {
         }
         self.warnings.push(Fault {
             message: "no card in a zone is selected here".to_owned(),
-            mend: "put a Select line before it".to_owned(),
+            fix: "put a Select line before it".to_owned(),
         });
         // An empty list of cards, since an input with no wire would mean this card.
         let nothing = self.add("cards_in", []).out("cards");

@@ -180,7 +180,7 @@ impl<'a> GraphBuilder<'a> {
             self.skip_exits.clear();
             self.warnings.clear();
             let text = &line.text[..line.text.floor_char_boundary(1_000)];
-            let advice = format!("{}; {}", fault.message, fault.mend);
+            let advice = format!("{}; {}", fault.message, fault.fix);
             self.add_action("placeholder", [("text", text.into()), ("advice", advice.as_str().into())]);
             self.remark(line, fault, true);
         }
@@ -225,7 +225,7 @@ impl<'a> GraphBuilder<'a> {
         if let Some(tag) = tag.filter(|tag| tag.contains(' ') && !self.known.tags.contains(*tag)) {
             self.warnings.push(Fault {
                 message: format!("no card has the type {tag:?}"),
-                mend: "check the words after Type".to_owned(),
+                fix: "check the words after Type".to_owned(),
             });
         }
         Input::maybe(tag)

@@ -5,7 +5,7 @@ use cardwave_battle::{Awaiting, Battle, Content, Dice, Outcome, Stream};
 use super::greedy::{Greedy, MOST_PONDERED};
 use crate::debugger::History;
 use crate::scenario::{Command, CommandError, Lineup, activation, pick_of_card, pick_of_option};
-use crate::scenario::{Deed, RandomBot};
+use crate::scenario::{Decision, RandomBot};
 
 /// A battle that reaches either of these is stopped, and counted apart.
 pub const MOST_TURNS: i64 = 1_000;
@@ -34,7 +34,7 @@ pub struct Played {
     pub hp: i64,
     pub turns: i64,
     pub plays: u64,
-    /// Whether the guard stopped any wave.
+    /// Whether the step limit stopped any wave.
     pub faulted: bool,
 }
 
@@ -54,13 +54,13 @@ impl Player {
         self.play_watched(battle, seed, |_, _, _| {})
     }
 
-    /// `watch` sees the battle before each deed, with the picks of an answer.
+    /// `watch` sees the battle before each decision, with the picks of an answer.
     #[inline(always)]
     pub(super) fn play_watched(
         &mut self,
         battle: &mut Battle,
         seed: u64,
-        mut watch: impl FnMut(&Battle, Deed, &[usize]),
+        mut watch: impl FnMut(&Battle, Decision, &[usize]),
     ) -> Played {
         let mut dice = Dice::new(seed, Stream::Bots);
         let mut plays = 0;
@@ -68,15 +68,15 @@ impl Player {
             let Some(awaiting) = run_to_decision(battle).filter(|_| battle.turn() <= MOST_TURNS) else {
                 break;
             };
-            let deed = match &mut self.greedy {
+            let decision = match &mut self.greedy {
                 Some(greedy) if input < MOST_PONDERED => greedy.decide(battle, &mut self.random, &mut dice),
                 _ => self.random.decide(battle, awaiting, &mut dice),
             };
-            watch(battle, deed, &self.random.picks);
-            if !self.random.carry_out(battle, deed) {
+            watch(battle, decision, &self.random.picks);
+            if !self.random.carry_out(battle, decision) {
                 break;
             }
-            plays += u64::from(matches!(deed, Deed::Play(..)));
+            plays += u64::from(matches!(decision, Decision::Play(..)));
         }
         let ending = match battle.outcome() {
             Some(Outcome::Win) => Ending::Win,
@@ -107,9 +107,9 @@ pub fn recorded(content: &Content, lineup: &Lineup, bot: Bot) -> Result<History,
     const MOST_RECORDED: usize = 5_000;
     let mut commands = vec![Command::Battle(lineup.clone())];
     let mut battle = Battle::start(&lineup.setup(content)?, lineup.seed)?;
-    Player::new(bot).play_watched(&mut battle, lineup.seed, |battle, deed, picks| {
+    Player::new(bot).play_watched(&mut battle, lineup.seed, |battle, decision, picks| {
         if battle.faults() == 0 && commands.len() <= MOST_RECORDED {
-            commands.extend(command_for(battle, deed, picks));
+            commands.extend(command_for(battle, decision, picks));
         }
     });
     let mut history = History::new(content.clone(), Default::default());
@@ -120,12 +120,12 @@ pub fn recorded(content: &Content, lineup: &Lineup, bot: Bot) -> Result<History,
     Ok(history)
 }
 
-fn command_for(battle: &Battle, deed: Deed, picks: &[usize]) -> Option<Command> {
-    Some(match deed {
-        Deed::Play(card, target) => {
+fn command_for(battle: &Battle, decision: Decision, picks: &[usize]) -> Option<Command> {
+    Some(match decision {
+        Decision::Play(card, target) => {
             Command::Play { card: pick_of_card(battle, card)?, target: target.map(|unit| battle.label(unit)) }
         }
-        Deed::Activate(host, id) => {
+        Decision::Activate(host, id) => {
             let holder = battle.status(host).map_or(host, |status| status.holder());
             activation(
                 battle,
@@ -133,8 +133,8 @@ fn command_for(battle: &Battle, deed: Deed, picks: &[usize]) -> Option<Command> 
                 battle.abilities(holder).find(|it| (it.host, it.id) == (host, id))?.name,
             )?
         }
-        Deed::EndTurn => Command::End,
-        Deed::Answer => {
+        Decision::EndTurn => Command::End,
+        Decision::Answer => {
             Command::Choose(picks.iter().map(|&place| pick_of_option(battle, place)).collect::<Option<_>>()?)
         }
     })

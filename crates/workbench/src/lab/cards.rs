@@ -6,7 +6,7 @@ use cardwave_battle::{Battle, Side};
 use serde::Serialize;
 
 use super::battle::{Ending, Played, Player};
-use crate::scenario::Deed;
+use crate::scenario::Decision;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct CardFigures {
@@ -42,10 +42,10 @@ fn standing(battle: &Battle) -> [i128; 2] {
 
 impl Cards {
     pub(super) fn watch(&mut self, player: &mut Player, battle: &mut Battle, seed: u64) -> Played {
-        // Each deed's card, if it is one of the player's side, and how things stood before it.
+        // Each decision's card, if it is one of the player's side, and how things stood before it.
         let mut marks = Vec::new();
-        let played = player.play_watched(battle, seed, |battle, deed, _| match deed {
-            Deed::Play(card, _) | Deed::Activate(card, _) => {
+        let played = player.play_watched(battle, seed, |battle, decision, _| match decision {
+            Decision::Play(card, _) | Decision::Activate(card, _) => {
                 let is_ours = |card: &cardwave_battle::CardView<'_>| {
                     battle.unit(card.owner()).is_some_and(|it| it.side() == Side::Player)
                 };
@@ -57,7 +57,7 @@ impl Cards {
                     standing(battle),
                 ));
             }
-            Deed::Answer => {}
+            Decision::Answer => {}
             _ => marks.push((None, standing(battle))),
         });
         marks.push((None, standing(battle)));

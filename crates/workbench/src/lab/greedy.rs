@@ -1,11 +1,11 @@
-//! Tries each deed on a copy of the battle that has forgotten all that its player cannot know.
+//! Tries each decision on a copy of the battle that has forgotten all that its player cannot know.
 
 use cardwave_battle::{Awaiting, Battle, Dice, Outcome, Side, Stream};
 
 use super::battle::run_to_decision;
-use crate::scenario::{Deed, RandomBot};
+use crate::scenario::{Decision, RandomBot};
 
-/// Deals of the hidden cards that each deed is tried on.
+/// Deals of the hidden cards that each decision is tried on.
 const SAMPLES: usize = 4;
 const MOST_TRIED: usize = 40;
 /// Deeds in one look ahead, which a turn without end would otherwise never leave.
@@ -23,7 +23,7 @@ pub(super) struct Greedy {
 impl Greedy {
     /// It plays the player's side. The other side of a duel plays at random.
     #[inline(never)]
-    pub(super) fn decide(&mut self, battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Deed {
+    pub(super) fn decide(&mut self, battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Decision {
         let decider = battle.choice().map_or(battle.active(), |choice| choice.chooser());
         if battle.unit(decider).is_some_and(|unit| unit.side() == Side::Enemy) {
             return bot.decide(battle, battle.awaiting(), dice);
@@ -35,12 +35,12 @@ impl Greedy {
             let seed = dice.below(u32::MAX as usize) as u64;
             deal.clone_from(battle);
             deal.forget_secrets(battle.player(), seed);
-            for ((deed, picks), score) in options.iter().zip(&mut scores) {
+            for ((decision, picks), score) in options.iter().zip(&mut scores) {
                 trial.clone_from(deal);
                 self.playout.picks.clone_from(picks);
                 *score += look_ahead(
                     trial,
-                    *deed,
+                    *decision,
                     &mut self.playout,
                     &mut Dice::new(seed.wrapping_add(1), Stream::Bots),
                 );
@@ -48,14 +48,14 @@ impl Greedy {
         }
         // The first of the best, so that the turn ends only when that is better than going on.
         let best = (0..options.len()).rev().max_by_key(|&place| scores[place]).unwrap_or(0);
-        let deed;
-        (deed, bot.picks) = options.swap_remove(best);
-        deed
+        let decision;
+        (decision, bot.picks) = options.swap_remove(best);
+        decision
     }
 }
 
 /// There is always at least one.
-fn options(battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Vec<(Deed, Vec<usize>)> {
+fn options(battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Vec<(Decision, Vec<usize>)> {
     let mut all = Vec::new();
     if let Some(choice) = battle.choice() {
         all.extend(
@@ -69,7 +69,7 @@ fn options(battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Vec<(Deed, 
             all.push(bot.picks.clone());
         }
         all.extend(choice.can_skip().then(Vec::new));
-        return all.into_iter().map(|picks| (Deed::Answer, picks)).collect();
+        return all.into_iter().map(|picks| (Decision::Answer, picks)).collect();
     }
     let mut cards = Vec::new();
     let mut targets = Vec::new();
@@ -89,26 +89,27 @@ fn options(battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Vec<(Deed, 
                 .copied()
                 .map(Some)
                 .chain(targets.is_empty().then_some(None))
-                .map(|target| Deed::Play(card, target)),
+                .map(|target| Decision::Play(card, target)),
         );
     }
-    deeds.extend(abilities.into_iter().map(|(host, ability)| Deed::Activate(host, ability)));
+    deeds.extend(abilities.into_iter().map(|(host, ability)| Decision::Activate(host, ability)));
     deeds.truncate(MOST_TRIED);
-    deeds.into_iter().chain([Deed::EndTurn]).map(|deed| (deed, Vec::new())).collect()
+    deeds.into_iter().chain([Decision::EndTurn]).map(|decision| (decision, Vec::new())).collect()
 }
 
-/// Makes the deed, plays on at random until the player's next turn, and scores that.
-fn look_ahead(battle: &mut Battle, mut deed: Deed, bot: &mut RandomBot, dice: &mut Dice) -> i128 {
+/// Makes the decision, plays on at random until the player's next turn, and scores that.
+fn look_ahead(battle: &mut Battle, mut decision: Decision, bot: &mut RandomBot, dice: &mut Dice) -> i128 {
     let turn = battle.turn();
     for _ in 0..HORIZON {
-        let Some(awaiting) = bot.carry_out(battle, deed).then(|| run_to_decision(battle)).flatten() else {
+        let Some(awaiting) = bot.carry_out(battle, decision).then(|| run_to_decision(battle)).flatten()
+        else {
             break;
         };
         let is_ours = battle.unit(battle.active()).is_some_and(|unit| unit.side() == Side::Player);
         if battle.turn() > turn && is_ours && awaiting == Awaiting::Input {
             break;
         }
-        deed = bot.decide(battle, awaiting, dice);
+        decision = bot.decide(battle, awaiting, dice);
     }
     score(battle)
 }

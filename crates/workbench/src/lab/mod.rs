@@ -21,7 +21,7 @@ pub use output::{binned, csv, json, with_margin};
 
 use summary::Summary;
 pub use summary::{Difference, Report, warning};
-pub use sweep::{Knob, MOST_VALUES, Sweep, SweepError};
+pub use sweep::{MOST_VALUES, Parameter, Sweep, SweepError};
 
 use crate::platform::Tasks;
 

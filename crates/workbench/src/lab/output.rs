@@ -26,8 +26,8 @@ pub fn csv(reports: &[Report]) -> String {
         win_rate_difference,win_rate_difference_low,win_rate_difference_high,\
         mean_hp_difference,mean_hp_difference_low,mean_hp_difference_high,battles_changed,\
         card_id,card_name,plays_per_battle,played_in,win_rate_when_played,damage_per_play,block_per_play";
-    let (columns, mut out): (Vec<_>, _) =
-        (COLUMNS.split(',').collect(), csv::Writer::from_writer(Vec::new()));
+    let columns: Vec<_> = COLUMNS.split(',').collect();
+    let mut out = csv::Writer::from_writer(Vec::new());
     let mut rows = vec![columns.iter().map(|&name| name.to_owned()).collect::<Vec<_>>()];
     for it in reports {
         let [low, high] = it.win_rate_interval;
@@ -77,7 +77,8 @@ fn text(words: &str) -> String {
 
 /// A difference as `+1.50 ± 0.25`. One battle gives no interval for HP.
 pub fn with_margin(value: f64, [low, high]: [f64; 2], scale: f64, places: usize) -> String {
-    let (value, margin) = (scale * value, scale * (high - value).max(value - low));
+    let margin = scale * (high - value).max(value - low);
+    let value = scale * value;
     if margin.is_finite() {
         format!("{value:+.places$} ± {margin:.places$}")
     } else {

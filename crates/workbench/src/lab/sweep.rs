@@ -8,7 +8,7 @@ pub const MOST_VALUES: usize = 50;
 
 /// A number of one definition: `strike.damage`, `strike.cost`, `brute.hp`, `brute.rush`, or a node's as in `thorns.prick.amount`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Knob {
+pub struct Parameter {
     pub name: String,
     pub value: i64,
     definition: usize,
@@ -29,7 +29,7 @@ enum Part {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Sweep {
-    pub knob: String,
+    pub parameter: String,
     pub values: Vec<i64>,
 }
 
@@ -39,8 +39,8 @@ pub enum SweepError {
         "a sweep is written as strike.damage=4..9 or strike.damage=6,8, with at most {MOST_VALUES} values"
     )]
     Syntax,
-    #[error("the project has no number called {name:?}; {mend}")]
-    Unknown { name: String, mend: String },
+    #[error("the project has no number called {name:?}; {fix}")]
+    Unknown { name: String, fix: String },
     #[error("with {label}, {cause}")]
     Unplayable { label: String, cause: String },
 }
@@ -49,7 +49,7 @@ impl std::str::FromStr for Sweep {
     type Err = SweepError;
 
     fn from_str(text: &str) -> Result<Self, SweepError> {
-        let (knob, list) = text.split_once('=').ok_or(SweepError::Syntax)?;
+        let (parameter, list) = text.split_once('=').ok_or(SweepError::Syntax)?;
         let mut values = Vec::new();
         for part in list.split(',') {
             let (low, high) = part.split_once("..").unwrap_or((part, part));
@@ -62,11 +62,11 @@ impl std::str::FromStr for Sweep {
                 return Err(SweepError::Syntax);
             }
         }
-        Ok(Self { knob: knob.trim().to_owned(), values })
+        Ok(Self { parameter: parameter.trim().to_owned(), values })
     }
 }
 
-impl Knob {
+impl Parameter {
     pub fn all(checker: &Checker, definitions: &[&Definition]) -> Vec<Self> {
         let mut all = Vec::new();
         for (place, definition) in definitions.iter().enumerate() {
@@ -155,19 +155,21 @@ impl Sweep {
         project: &Project,
         definitions: &[&Definition],
     ) -> Result<Vec<(String, Content)>, SweepError> {
-        let knobs = Knob::all(&Checker::new(project, definitions), definitions);
-        let Some(knob) = knobs.iter().find(|knob| knob.name == self.knob) else {
-            let names = || knobs.iter().map(|knob| &*knob.name);
-            let own = names().filter(|name| name.split('.').next() == self.knob.split('.').next());
-            let mend = suggest(&self.knob, own).or_else(|| suggest(&self.knob, names())).unwrap_or_default();
-            return Err(SweepError::Unknown { name: self.knob.clone(), mend });
+        let parameters = Parameter::all(&Checker::new(project, definitions), definitions);
+        let Some(parameter) = parameters.iter().find(|parameter| parameter.name == self.parameter) else {
+            let names = || parameters.iter().map(|parameter| &*parameter.name);
+            let own = names().filter(|name| name.split('.').next() == self.parameter.split('.').next());
+            let fix = suggest(&self.parameter, own)
+                .or_else(|| suggest(&self.parameter, names()))
+                .unwrap_or_default();
+            return Err(SweepError::Unknown { name: self.parameter.clone(), fix });
         };
         let version = |&value: &i64| {
-            let label = format!("{}={value}", knob.name);
-            let mut changed = definitions[knob.definition].clone();
-            knob.set(&mut changed, value);
+            let label = format!("{}={value}", parameter.name);
+            let mut changed = definitions[parameter.definition].clone();
+            parameter.set(&mut changed, value);
             let mut all = definitions.to_vec();
-            all[knob.definition] = &changed;
+            all[parameter.definition] = &changed;
             match Content::compile(project, &all) {
                 (Some(content), _) => Ok((label, content)),
                 (None, findings) => {

@@ -28,7 +28,7 @@ impl Diagnostic {
         Self { path, line: 0, problem, span: usize::MAX..usize::MAX, text: "".into() }
     }
 
-    /// The message, the line of the file with the place marked, and the mend.
+    /// The message, the line of the file with the place marked, and the fix.
     pub fn render(&self, coloured: bool) -> String {
         let Problem { code, place, message, mend, .. } = &self.problem;
         if self.line == 0 {

@@ -125,7 +125,7 @@ impl<T> SourceFile<T> {
             Ok(text) => parse(text),
             Err(cause) => {
                 let message = format!("this file cannot be read: {cause}");
-                Err(Problem::new(Code::Unreadable, Place::Offset(0), message, "mend or remove the file")
+                Err(Problem::new(Code::Unreadable, Place::Offset(0), message, "fix or remove the file")
                     .into())
             }
         };

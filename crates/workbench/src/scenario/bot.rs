@@ -2,7 +2,7 @@ use cardwave_battle::{AbilityId, Awaiting, Battle, Dice, Entity};
 
 /// An input or an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Deed {
+pub enum Decision {
     Play(Entity, Option<Entity>),
     Activate(Entity, AbilityId),
     EndTurn,
@@ -20,36 +20,36 @@ pub struct RandomBot {
 
 impl RandomBot {
     /// Gives the battle the input or the answer that it awaits. `None` if it was refused.
-    pub fn act(&mut self, battle: &mut Battle, dice: &mut Dice) -> Option<Deed> {
-        let deed = self.decide(battle, battle.awaiting(), dice);
-        self.carry_out(battle, deed).then_some(deed)
+    pub fn act(&mut self, battle: &mut Battle, dice: &mut Dice) -> Option<Decision> {
+        let decision = self.decide(battle, battle.awaiting(), dice);
+        self.carry_out(battle, decision).then_some(decision)
     }
 
     #[inline(always)]
-    pub(crate) fn decide(&mut self, battle: &Battle, awaiting: Awaiting, dice: &mut Dice) -> Deed {
+    pub(crate) fn decide(&mut self, battle: &Battle, awaiting: Awaiting, dice: &mut Dice) -> Decision {
         if awaiting == Awaiting::Choice {
             self.pick_answer(battle, dice);
-            return Deed::Answer;
+            return Decision::Answer;
         }
         battle.playable(&mut self.entities);
         battle.activatable(&mut self.abilities);
         let pick = one_of(self.entities.len() + self.abilities.len(), dice);
         if let Some(&card) = self.entities.get(pick) {
             battle.targets(card, &mut self.entities);
-            return Deed::Play(card, self.entities.get(one_of(self.entities.len(), dice)).copied());
+            return Decision::Play(card, self.entities.get(one_of(self.entities.len(), dice)).copied());
         }
         self.abilities
             .get(pick - self.entities.len())
-            .map_or(Deed::EndTurn, |&(host, ability)| Deed::Activate(host, ability))
+            .map_or(Decision::EndTurn, |&(host, ability)| Decision::Activate(host, ability))
     }
 
     #[inline(always)]
-    pub(crate) fn carry_out(&self, battle: &mut Battle, deed: Deed) -> bool {
-        match deed {
-            Deed::Play(card, target) => battle.play(card, target).is_ok(),
-            Deed::Activate(host, ability) => battle.activate(host, ability).is_ok(),
-            Deed::EndTurn => battle.end_turn().is_ok(),
-            Deed::Answer => battle.choose(&self.picks).is_ok(),
+    pub(crate) fn carry_out(&self, battle: &mut Battle, decision: Decision) -> bool {
+        match decision {
+            Decision::Play(card, target) => battle.play(card, target).is_ok(),
+            Decision::Activate(host, ability) => battle.activate(host, ability).is_ok(),
+            Decision::EndTurn => battle.end_turn().is_ok(),
+            Decision::Answer => battle.choose(&self.picks).is_ok(),
         }
     }
 

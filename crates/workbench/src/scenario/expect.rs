@@ -160,8 +160,8 @@ pub(crate) fn amount(battle: &Battle, entity: Entity, name: &str) -> Result<i64,
         content.ids(DefinitionKind::Status).any(|id| id == name).then_some(total)
     };
     stat.or_else(stacks).ok_or_else(|| {
-        let mend =
+        let fix =
             suggest(name, content.stats().chain(content.ids(DefinitionKind::Status))).unwrap_or_default();
-        CommandError::NotThere(format!("there is no stat or status called {name:?}; {mend}"))
+        CommandError::NotThere(format!("there is no stat or status called {name:?}; {fix}"))
     })
 }

@@ -14,8 +14,8 @@ pub(crate) fn unit(battle: &Battle, name: &str) -> Found<Entity> {
     let labels: Vec<_> = battle.units().map(|unit| (battle.label(unit.entity()), unit.entity())).collect();
     labels.iter().find(|(label, _)| label.eq_ignore_ascii_case(name)).map(|(_, unit)| *unit).ok_or_else(
         || {
-            let mend = suggest(name, labels.iter().map(|(label, _)| label.as_str())).unwrap_or_default();
-            CommandError::NotThere(format!("there is no unit called {name:?}; {mend}"))
+            let fix = suggest(name, labels.iter().map(|(label, _)| label.as_str())).unwrap_or_default();
+            CommandError::NotThere(format!("there is no unit called {name:?}; {fix}"))
         },
     )
 }
@@ -26,8 +26,8 @@ pub(crate) fn holder(battle: &Battle, place: &Place) -> Found<Entity> {
 
 pub(crate) fn zone<'a>(battle: &'a Battle, place: &Place) -> Found<&'a [Entity]> {
     battle.unit(holder(battle, place)?).and_then(|unit| unit.zone(&place.zone)).ok_or_else(|| {
-        let mend = suggest(&place.zone, battle.content().zones()).unwrap_or_default();
-        CommandError::NotThere(format!("there is no zone called {:?}; {mend}", place.zone))
+        let fix = suggest(&place.zone, battle.content().zones()).unwrap_or_default();
+        CommandError::NotThere(format!("there is no zone called {:?}; {fix}", place.zone))
     })
 }
 

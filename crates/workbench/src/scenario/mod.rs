@@ -13,7 +13,7 @@ mod shorten;
 
 use cardwave_battle::{LoadError, Misuse, Refusal, SetupError};
 
-pub use bot::{Deed, RandomBot};
+pub use bot::{Decision, RandomBot};
 pub use command::{Command, Expectation, Lineup, Pick, Place, Roster};
 pub use describe::{describe_battle, describe_event, describe_value, display_name, narrate_event};
 pub(crate) use expect::amount;

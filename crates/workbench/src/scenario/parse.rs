@@ -91,8 +91,8 @@ impl Words<'_> {
         let verb = self.word()?.to_lowercase();
         let verb_of = |form: &'static str| form.split(' ').next().unwrap_or(form);
         let Some((form, _)) = HELP.iter().find(|(form, _)| verb_of(form) == verb) else {
-            let mend = suggest(&verb, HELP.iter().map(|(form, _)| verb_of(form))).unwrap_or_default();
-            return wrong(format!("there is no command called {verb:?}; {mend}"));
+            let fix = suggest(&verb, HELP.iter().map(|(form, _)| verb_of(form))).unwrap_or_default();
+            return wrong(format!("there is no command called {verb:?}; {fix}"));
         };
         self.form = form;
         let command = match verb.as_str() {
@@ -191,8 +191,8 @@ impl Words<'_> {
                 Some(("hp", hp)) => lineup.hp = Some(number(hp)?),
                 Some(("statuses", statuses)) => lineup.statuses = parse_roster(statuses)?,
                 Some((other, _)) => {
-                    let mend = suggest(other, ["deck", "seed", "encounter", "allies", "hp", "statuses"]);
-                    return wrong(format!("a battle has no option {other:?}; {}", mend.unwrap_or_default()));
+                    let fix = suggest(other, ["deck", "seed", "encounter", "allies", "hp", "statuses"]);
+                    return wrong(format!("a battle has no option {other:?}; {}", fix.unwrap_or_default()));
                 }
             }
         }

@@ -124,7 +124,7 @@ fn after_renaming_everything_every_scenario_still_passes() {
         workspace.rename(id, &format!("{}_2", old.id()), old.title()).unwrap();
     }
     workspace.save().unwrap();
-    let trial = workspace.trial(crate::playable(&ProjectFiles::open(native(), folder.path()).unwrap()))();
+    let trial = workspace.test_run(crate::playable(&ProjectFiles::open(native(), folder.path()).unwrap()))();
     assert!(trial.passed > 50 && trial.failed.is_empty(), "{:#?}", trial.failed);
 }
 

@@ -13,7 +13,9 @@ pub fn played(content: Content, script: &str) -> (Battle, Vec<Event>) {
     let mut session = Session::new(content);
     let mut events = Vec::new();
     let watch = |command: Option<&_>, session: &mut Session| {
-        command.inspect(|_| events.clear());
+        if command.is_some() {
+            events.clear();
+        }
         events.extend(session.events.iter().cloned());
     };
     run_scenario(&mut session, &script.replace("; ", "\n"), watch).expect("a script that runs");

@@ -1,7 +1,7 @@
 //! The selected path's frames and variables, the designer's watches, and the breakpoints.
 
 use cardwave_battle::{Battle, Value};
-use cardwave_workbench::debugger::{Breakpoint, Happening, Trap, Whose, evaluate};
+use cardwave_workbench::debugger::{BreakOn, Breakpoint, EventKind, Whose, evaluate};
 use cardwave_workbench::scenario::describe_value;
 use egui::{ComboBox, DragValue, Key, RichText, ScrollArea, TextEdit, Ui};
 
@@ -96,7 +96,7 @@ fn breakpoints(ui: &mut Ui, model: &Model, out: &mut Actions) {
         all.extend(
             ui.button("Stop on an Event")
                 .clicked()
-                .then(|| Breakpoint::new(Trap::Event(Whose::Player, Happening::LosesHp))),
+                .then(|| Breakpoint::new(BreakOn::Event(Whose::Player, EventKind::LosesHp))),
         );
         ui.weak("or select a node and press F9");
     });
@@ -110,17 +110,17 @@ fn breakpoint(ui: &mut Ui, model: &Model, breakpoint: &mut Breakpoint, out: &mut
     let what = |ui: &mut Ui| {
         let is_kept = !icon_button(ui, icon::X, "Remove breakpoint").clicked();
         named(ui.add(egui::Checkbox::without_text(&mut breakpoint.enabled)), "Breakpoint is on");
-        match &mut breakpoint.trap {
-            Trap::Node(name) => {
+        match &mut breakpoint.break_on {
+            BreakOn::Node(name) => {
                 let (definition, node) = model.titles(name);
                 let link =
                     ui.link(RichText::new(format!("{definition} › {node}")).color(theme::colours(ui).bad));
                 out.0.extend(link.clicked().then(|| Action::ShowNode(name.clone())));
             }
-            Trap::Event(whose, happening) => {
+            BreakOn::Event(whose, kind) => {
                 ui.label("When");
                 choose(ui, "Whose event", &Whose::ALL, whose);
-                choose(ui, "Which event", &Happening::ALL, happening);
+                choose(ui, "Which event", &EventKind::ALL, kind);
             }
         }
         is_kept

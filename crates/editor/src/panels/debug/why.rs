@@ -7,7 +7,8 @@ use crate::widgets::{named, strong};
 
 /// A figure's base, each modifier and replacement, and where they come from.
 pub fn why(ui: &Ui, model: &Model, out: &mut Actions) {
-    let (Some(why), mut is_open) = (&model.sandbox.why, true) else { return };
+    let Some(why) = &model.sandbox.why else { return };
+    let mut is_open = true;
     let at = ui.ctx().content_rect().lerp_inside([0.6, 0.55]);
     let window =
         Window::new(strong("Why this number?")).open(&mut is_open).collapsible(false).resizable(false);
@@ -27,7 +28,9 @@ pub fn why(ui: &Ui, model: &Model, out: &mut Actions) {
                             .then(|| Action::ShowNode(node.clone())),
                     );
                 }
-                None => _ = ui.weak("Base"),
+                None => {
+                    ui.weak("Base");
+                }
             }
             ui.end_row();
             for it in why.terms.iter() {

@@ -10,7 +10,7 @@ use egui::{RichText, Ui};
 
 use super::card;
 use super::form::{BUTTON_WIDTH, Form, Keys, line};
-use crate::action::{Action, Errand};
+use crate::action::{Action, FilePurpose};
 use crate::command::Command;
 
 use crate::panels::problems;
@@ -87,7 +87,7 @@ fn traits(
             .desired_width(ui.available_width() - BUTTON_WIDTH);
         form.note(named(ui.add(field), "Picture"));
         if icon_button(ui, icon::IMAGE, "Choose a picture").clicked() {
-            form.out.push(Action::AskPath(Errand::PickArt(form.document)));
+            form.out.push(Action::AskPath(FilePurpose::PickArt(form.document)));
         }
     });
     form.counts(

@@ -71,8 +71,8 @@ pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut A
         form.name(ui, ("Rules", "Which rules to play by, if there are several."), "rules", &mut edited.rules);
         let deaths = [(Deaths::AtOnce, "At once"), (Deaths::AfterEffect, "After the effect")];
         form.choice(ui, ("Deaths", "When a unit at 0 HP dies."), &deaths, &mut edited.deaths);
-        let guard = ("Step guard", "Steps that one wave may take before it is stopped as endless.");
-        form.optional(ui, guard, limits::DEFAULT_STEP_LIMIT, &mut edited.guard);
+        let step_limit = ("Step limit", "Steps that one wave may take before it is stopped as endless.");
+        form.optional(ui, step_limit, limits::DEFAULT_STEP_LIMIT, &mut edited.guard);
         form.variables(
             ui,
             ("Battle variables", "Shared by every graph, for the whole battle."),

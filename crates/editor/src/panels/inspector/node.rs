@@ -1,6 +1,6 @@
 use cardwave_battle::authoring::catalog;
 use cardwave_runtime::{NodeRole, NodeShape, Port};
-use cardwave_workbench::debugger::Silence;
+use cardwave_workbench::debugger::TriggerOutcome;
 use cardwave_workbench::editing::layout::caption;
 use cardwave_workbench::editing::{Analysis, DocId};
 use egui::{RichText, Ui};
@@ -29,7 +29,9 @@ pub fn show(
             format!("{}  {}", theme::node_icon(decl), shape.title)
         }),
     );
-    known.map(|(decl, _)| ui.label(crate::widgets::help(&decl.help)));
+    if let Some((decl, _)) = known {
+        ui.label(crate::widgets::help(&decl.help));
+    }
     ui.label(RichText::new(format!("Id, for watches: {id}")).small().weak());
     steady(ui, |ui| {
         for problem in
@@ -39,7 +41,7 @@ pub fn show(
             callout(ui, colour, |ui| problems::describe(ui, document, problem, out));
         }
         if known.is_some_and(|(_, shape)| shape.role == NodeRole::Entry) {
-            silence(ui, model, analysis, id, out);
+            trigger_outcome(ui, model, analysis, id, out);
         }
     });
     let Some((_, shape)) = known else { return };
@@ -51,7 +53,9 @@ pub fn show(
         line(ui, (&caption(port), &port.wants()), |ui| {
             match analysis.graph().wires.iter().find(|wire| wire.to.node == *id && wire.to.port == port.name)
             {
-                Some(wire) => _ = ui.add(egui::Label::new(format!("from {}", wire.from)).truncate()),
+                Some(wire) => {
+                    ui.add(egui::Label::new(format!("from {}", wire.from)).truncate());
+                }
                 None => {
                     let field =
                         Field { checker: &checker, definition: &analysis.definition, id, node, shape, port };
@@ -94,22 +98,22 @@ fn section<'a>(
 }
 
 /// Why a trigger did or did not fire.
-fn silence(ui: &mut Ui, model: &Model, analysis: &Analysis, id: &str, out: &mut Actions) {
+fn trigger_outcome(ui: &mut Ui, model: &Model, analysis: &Analysis, id: &str, out: &mut Actions) {
     let Some(history) = model.sandbox.history() else { return };
     let Some(entry) = history.content().find_node(&node_name(&analysis.definition, id)) else { return };
-    let (words, moment) = match history.silence_of(entry) {
-        Silence::Fired(moment) => ("It fired in the last wave.", Some(moment)),
-        Silence::Waiting(moment) => ("It was set off, and is waiting its turn.", Some(moment)),
-        Silence::Declined(moment) => {
+    let (words, moment) = match history.outcome_of(entry) {
+        TriggerOutcome::Fired(moment) => ("It fired in the last wave.", Some(moment)),
+        TriggerOutcome::Waiting(moment) => ("It was set off, and is waiting its turn.", Some(moment)),
+        TriggerOutcome::Declined(moment) => {
             ("Its event came, but its filters or its condition did not hold.", Some(moment))
         }
-        Silence::Skipped(moment) => {
+        TriggerOutcome::Skipped(moment) => {
             ("It was set off, but by its turn its host had gone or the wave was over.", Some(moment))
         }
-        Silence::NoEvent => {
+        TriggerOutcome::NoEvent => {
             ("It is in play, but its event did not come in the last wave, or was someone else's.", None)
         }
-        Silence::NotInPlay => ("It did not fire: nothing in the battle is listening with it.", None),
+        TriggerOutcome::NotInPlay => ("It did not fire: nothing in the battle is listening with it.", None),
     };
     callout(ui, theme::colours(ui).accent, |ui| {
         ui.label(words);

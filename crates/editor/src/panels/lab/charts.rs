@@ -74,7 +74,7 @@ pub(super) fn sweep(ui: &mut Ui, sweep: &Sweep, reports: &[Report]) {
             .map(|(&value, report)| [value as f64, 100.0 * rate(report)])
             .collect::<Vec<_>>()
     };
-    plot(ui, &format!("Win rate by {}", sweep.knob)).show(ui, |plot| {
+    plot(ui, &format!("Win rate by {}", sweep.parameter)).show(ui, |plot| {
         for bound in [points(|it| it.win_rate_interval[0]), points(|it| it.win_rate_interval[1])] {
             plot.line(Line::new("95% interval", bound).color(colour.gamma_multiply(0.35)));
         }

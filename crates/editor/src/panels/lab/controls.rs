@@ -1,7 +1,7 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use cardwave_workbench::lab::{Bot, Knob};
+use cardwave_workbench::lab::{Bot, Parameter};
 use egui::{ComboBox, DragValue, ProgressBar, Ui};
 
 use super::Lab;
@@ -82,22 +82,22 @@ impl Lab {
         if settings.against == Against::Deck {
             deck(ui, "Other deck", &mut settings.other_deck);
         } else if settings.against == Against::Sweep {
-            let knobs = || {
-                Knob::all(
+            let parameters = || {
+                Parameter::all(
                     &model.workspace.checker(),
                     &model.workspace.definitions().map(|(_, it)| &**it).collect::<Vec<_>>(),
                 )
             };
-            let shown = if settings.knob.is_empty() { "Pick a number" } else { &settings.knob };
+            let shown = if settings.parameter.is_empty() { "Pick a number" } else { &settings.parameter };
             let picked = picker(ui, ("Swept number", shown), 170.0, false, || {
-                knobs().into_iter().map(|knob| knob.name).collect()
+                parameters().into_iter().map(|parameter| parameter.name).collect()
             })
             .1;
-            if let Some(Knob { name, value, .. }) =
-                picked.and_then(|name| knobs().into_iter().find(|knob| knob.name == name))
+            if let Some(Parameter { name, value, .. }) =
+                picked.and_then(|name| parameters().into_iter().find(|parameter| parameter.name == name))
             {
                 let reach = (value.saturating_abs() / 2).max(2);
-                settings.knob = name;
+                settings.parameter = name;
                 settings.range = [value.saturating_sub(reach).max(value.min(0)), value.saturating_add(reach)];
             }
             let [low, high] = &mut settings.range;

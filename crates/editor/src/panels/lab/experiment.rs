@@ -33,20 +33,20 @@ pub(super) struct Settings {
     pub(super) battles: u64,
     pub(super) against: Against,
     pub(super) other_deck: String,
-    pub(super) knob: String,
+    pub(super) parameter: String,
     pub(super) range: [i64; 2],
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        let [deck, other_deck, knob] = Default::default();
+        let [deck, other_deck, parameter] = Default::default();
         Self {
             deck,
             bot: Bot::Random,
             battles: 10_000,
             against: Against::Nothing,
             other_deck,
-            knob,
+            parameter,
             range: [0, 0],
         }
     }
@@ -163,7 +163,7 @@ impl Question {
 impl Settings {
     fn sweep(&self) -> Result<Option<Sweep>, SweepError> {
         let [low, high] = self.range;
-        if self.against != Against::Sweep || self.knob.is_empty() {
+        if self.against != Against::Sweep || self.parameter.is_empty() {
             return Ok(None);
         }
         if low > high {
@@ -171,6 +171,6 @@ impl Settings {
         }
         // A wide range is sampled, so that the chart stays readable.
         let step = high.abs_diff(low) as usize / (MOST_VALUES / 2) + 1;
-        Ok(Some(Sweep { knob: self.knob.clone(), values: (low..=high).step_by(step).collect() }))
+        Ok(Some(Sweep { parameter: self.parameter.clone(), values: (low..=high).step_by(step).collect() }))
     }
 }

@@ -30,7 +30,7 @@ pub struct Lab {
     /// A simulation was asked for while an edit was still being compiled.
     is_deferred: bool,
     running: Option<Job<anyhow::Result<Findings>>>,
-    progress: Stopper,
+    progress: CancelOnDrop,
     asked: Option<Question>,
     findings: Option<Findings>,
     /// The figures before the last edit.
@@ -49,7 +49,7 @@ impl Default for Lab {
             follows_edits: true,
             is_deferred: false,
             running: None,
-            progress: Stopper::default(),
+            progress: CancelOnDrop::default(),
             asked: None,
             findings: None,
             earlier: None,
@@ -63,9 +63,9 @@ impl Default for Lab {
 
 /// Stops its simulation when nobody wants the result any more.
 #[derive(Default)]
-struct Stopper(Arc<Progress>);
+struct CancelOnDrop(Arc<Progress>);
 
-impl Drop for Stopper {
+impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.0.cancelled.store(true, Ordering::Relaxed);
     }
@@ -89,7 +89,7 @@ impl Lab {
             return out.fail("the project has errors; fix those in the Problems list first");
         };
         let question = Question::new(&self.settings, model);
-        self.progress = Stopper::default();
+        self.progress = CancelOnDrop::default();
         self.running = Some(Job::spawn_sliced(
             ctx,
             model.workspace.platform(),
@@ -139,9 +139,9 @@ impl Lab {
         if is_pressed || self.is_deferred || (is_stale && is_ready && self.follows_edits) {
             self.start(ui.ctx(), model, out);
         }
-        self.failure
-            .as_ref()
-            .map(|failure| callout(ui, theme::colours(ui).bad, |ui| ui.label(sentence(failure))));
+        if let Some(failure) = &self.failure {
+            callout(ui, theme::colours(ui).bad, |ui| ui.label(sentence(failure)));
+        }
         if self.findings.is_none() {
             return placeholder(
                 ui,

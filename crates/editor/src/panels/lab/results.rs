@@ -4,7 +4,7 @@ use egui::{DragValue, Grid, Ui};
 
 use super::headline::percent;
 use super::{Lab, charts};
-use crate::action::{Action, Actions, Errand};
+use crate::action::{Action, Actions, FilePurpose};
 
 use crate::model::Model;
 use crate::theme;
@@ -31,7 +31,7 @@ impl Lab {
         let mut wanted = None;
         let unfinished = format!("not over after {MOST_TURNS} turns or {MOST_INPUTS} inputs");
         for (seeds, what, colour) in [
-            (&report.faulted, "stopped by the guard", colours.bad),
+            (&report.faulted, "stopped by the step limit", colours.bad),
             (&report.unfinished, &*unfinished, colours.warning),
             (&report.lost, "lost", colours.weak),
         ] {
@@ -55,7 +55,7 @@ impl Lab {
             named(ui.add(DragValue::new(&mut self.seed).prefix("seed ").speed(0.1)), "Seed to open");
             wanted = ui.button("Open in the Debugger").clicked().then_some(self.seed).or(wanted);
             out.0.extend(
-                ui.button("Save the Figures…").clicked().then(|| Action::AskPath(Errand::SaveFigures)),
+                ui.button("Save the Figures…").clicked().then(|| Action::AskPath(FilePurpose::SaveFigures)),
             );
             if self.opening.is_some() {
                 ui.spinner();
@@ -86,7 +86,8 @@ fn variants(ui: &mut Ui, reports: &[Report], mut shown: usize) -> usize {
     table(ui, "On the same seeds", &["", "Win rate", "Difference", "HP left", "Difference", "Turns"], |ui| {
         for (place, it) in reports.iter().enumerate() {
             let difference = |ui: &mut Ui, more: Option<(f64, [f64; 2])>, scale: f64| {
-                let (colours, Some((value, [low, high]))) = (theme::colours(ui), more) else {
+                let colours = theme::colours(ui);
+                let Some((value, [low, high])) = more else {
                     return ui.label("");
                 };
                 let colour = if low > 0.0 {

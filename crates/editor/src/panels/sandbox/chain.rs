@@ -26,10 +26,10 @@ pub(super) fn stack(ui: &Ui, area: Rect, scene: &mut Scene<'_>) {
     )
     .top()
         - 3.0;
-    let stride = (LINK + 3.0).min((floor - area.top() - LINK) / (count.max(2) - 1) as f32);
+    let run_to = (LINK + 3.0).min((floor - area.top() - LINK) / (count.max(2) - 1) as f32);
     for (place, link) in scene.battle.chain().enumerate() {
         let rect = Rect::from_min_size(
-            egui::pos2(area.left(), floor - LINK - stride * place as f32),
+            egui::pos2(area.left(), floor - LINK - run_to * place as f32),
             vec2(area.width(), LINK),
         );
         let edge = if link.is_resolving {
@@ -99,6 +99,8 @@ pub(super) fn abilities(ui: &mut Ui, holder: Entity, scene: &mut Scene<'_>) {
             }
             ui.close();
         }
-        refusal.map(|why| ui.label(egui::RichText::new(sentence(&why.to_string())).small().weak()));
+        if let Some(why) = refusal {
+            ui.label(egui::RichText::new(sentence(&why.to_string())).small().weak());
+        }
     }
 }

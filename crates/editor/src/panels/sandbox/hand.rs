@@ -20,10 +20,10 @@ pub(super) fn fan(area: Rect, count: usize) -> impl Iterator<Item = Rect> {
     let height = area.height().min(TALLEST);
     let snug = (area.width() + 6.0) / count.max(1) as f32 - 6.0;
     let size = vec2((height * CardFace::ASPECT).min(snug).max(88.0), height);
-    let stride = (size.x + 6.0).min((area.width() - size.x) / (count.max(2) - 1) as f32);
-    let left = area.center().x - (size.x + stride * count.saturating_sub(1) as f32) / 2.0;
+    let run_to = (size.x + 6.0).min((area.width() - size.x) / (count.max(2) - 1) as f32);
+    let left = area.center().x - (size.x + run_to * count.saturating_sub(1) as f32) / 2.0;
     (0..count).map(move |place| {
-        Rect::from_min_size(pos2(left + stride * place as f32, area.bottom() - height), size)
+        Rect::from_min_size(pos2(left + run_to * place as f32, area.bottom() - height), size)
     })
 }
 
@@ -46,7 +46,9 @@ impl Battlefield {
     /// Of the card that is being aimed.
     pub(super) fn targets(&self, scene: &Scene<'_>) -> Vec<Entity> {
         let mut targets = Vec::new();
-        self.aiming.inspect(|&card| scene.battle.targets(card, &mut targets));
+        if let Some(card) = self.aiming {
+            scene.battle.targets(card, &mut targets);
+        }
         targets
     }
 
@@ -159,7 +161,9 @@ impl Battlefield {
         if self.aiming.is_none() {
             response.on_hover_ui(|ui| {
                 enlarged(ui, &face, scene.model);
-                refusal.map(|why| ui.colored_label(colours.bad, sentence(&why.to_string())));
+                if let Some(why) = refusal {
+                    ui.colored_label(colours.bad, sentence(&why.to_string()));
+                }
             });
         }
     }

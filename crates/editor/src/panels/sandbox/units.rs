@@ -227,7 +227,9 @@ fn intent(ui: &Ui, room: Rect, intent: &Intent<'_>, unit: Entity, scene: &mut Sc
                 if !intent.text.is_empty() {
                     ui.label(intent.text);
                 }
-                intent.damage.map(|_| ui.weak("Click to see why it is this much."));
+                if intent.damage.is_some() {
+                    ui.weak("Click to see why it is this much.");
+                }
             });
     if response.clicked() && intent.damage.is_some() {
         scene.out.order(Order::Explain(Some(Question::Intent(unit))));

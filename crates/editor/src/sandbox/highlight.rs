@@ -5,7 +5,7 @@ use cardwave_runtime::NodeName;
 use cardwave_workbench::scenario::describe_value;
 
 /// What the canvas shows of the path that is being looked at.
-pub struct Spotlight {
+pub struct Highlight {
     /// The node that takes the next step, or that the path is paused at.
     pub node: NodeName,
     /// The loops, calls and actions that wait for it.
@@ -14,7 +14,7 @@ pub struct Spotlight {
     pub values: BTreeMap<String, BTreeMap<String, String>>,
 }
 
-impl Spotlight {
+impl Highlight {
     pub(super) fn of(battle: &Battle, path: usize) -> Option<Self> {
         let content = battle.content();
         let runs = battle.inspect().paths().into_iter().nth(path)?.runs;

@@ -1,7 +1,7 @@
 //! Reading and gathering definitions. That needs the nodes' defaults and the built-in definitions, which the
 //! file types themselves do not know.
 
-use cardwave_runtime::format::Salvage;
+use cardwave_runtime::tooling::{self, Salvage};
 use cardwave_runtime::{Problem, format};
 
 use super::with_built_ins;

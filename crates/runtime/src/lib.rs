@@ -68,7 +68,8 @@
 //! assert_eq!(engine.run(u64::MAX, None), Awaiting::Timer);
 //!
 //! // A save is the world and a snapshot, even in the middle of a wave.
-//! let (world, snapshot) = (engine.world().clone(), engine.snapshot());
+//! let world = engine.world().clone();
+//! let snapshot = engine.snapshot();
 //! let mut engine = Engine::restore(program, world, &snapshot)?;
 //!
 //! let mut events = Vec::new();

@@ -44,7 +44,8 @@ use crate::world::World;
 ///     .compiled(|node: &mut Build<'_, Shop>| {
 ///         // Ports are looked up once, when the bundle is compiled.
 ///         let price = node.input::<i64>("price");
-///         let (paid, short) = (node.exit("paid"), node.exit("short"));
+///         let paid = node.exit("paid");
+///         let short = node.exit("short");
 ///         node.step(move |wave| {
 ///             let price = wave.get(&price)?.max(0);
 ///             if price > wave.world().coins {

@@ -127,7 +127,8 @@ fn resolve_any(decl: &NodeDecl, shaper: &mut Shaper<'_>) {
 }
 
 fn not_understood<W: World>(catalog: &Catalog<W>, graph: &Graph, index: usize) -> Problem {
-    let (node, place) = (&graph.nodes[index], Place::node(super::id_of(graph, index)));
+    let node = &graph.nodes[index];
+    let place = Place::node(super::id_of(graph, index));
     if let Some(complaint) = node.unreadable().filter(|_| catalog.decl(&node.kind).is_some()) {
         return complaint.at(place);
     }

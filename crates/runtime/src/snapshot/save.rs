@@ -13,7 +13,7 @@ impl<W: World> Engine<W> {
         let program = &*self.program;
         let state = &self.state;
         let mut saver = Saver { program, state, graphs: Vec::new(), joins: vec![0; state.joins.all.len()] };
-        let wave = state.in_wave.then(|| saver.wave());
+        let wave = if state.in_wave { Some(saver.wave()) } else { None };
         let delayed = state.delayed.iter().map(|item| SavedDelayed {
             trigger: saver.trigger(&item.trigger),
             node: saver.node(item.node),
@@ -130,7 +130,11 @@ impl<W: World> Saver<'_, W> {
             };
             let waiting = frame.join.map(|JoinId(join)| {
                 let writes = &self.state.joins.all[join as usize].writes;
-                Vec::from_iter((!writes.words.is_empty()).then(|| self.view(&writes.words, &writes.stamps)))
+                if writes.words.is_empty() {
+                    Vec::new()
+                } else {
+                    vec![self.view(&writes.words, &writes.stamps)]
+                }
             });
             frames.push(SavedFrame { is, waiting, stop: frame.stop });
         }

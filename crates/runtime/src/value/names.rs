@@ -88,7 +88,8 @@ impl Names {
 
     /// The id that something had before any rename.
     pub(crate) fn first_id<'a>(&'a self, kind: &str, name: &'a str) -> &'a str {
-        let (Some(namespace), Some(now)) = (self.kinds.get(kind), self.find(kind, name)) else { return name };
+        let Some(namespace) = self.kinds.get(kind) else { return name };
+        let Some(now) = self.find(kind, name) else { return name };
         let oldest = namespace.oldest.get_or_init(|| {
             let mut oldest = BTreeMap::new();
             for (place, now) in namespace.former.values().enumerate() {

@@ -36,7 +36,7 @@ pub(crate) struct Limiter {
 
 crate::clone_by_fields!(impl for Limiter { left, faulted, blamed; noted });
 
-/// The steps that the host has allowed. Most are paid for in advance, so that a step has only the limiter's count to keep.
+/// The steps that the host has allowed. Most are paid for in advance, so that a step has only one count to keep.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Fuel {
     /// Steps are paid for, and not watched, until the limiter has this many left.

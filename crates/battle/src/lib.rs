@@ -63,8 +63,8 @@ pub mod authoring {
         Bundle, Card, Catalogue, Deaths, DecayTime, Deck, Definition, Encounter, EntityFields, FORMAT,
         Function, Move, Number, Project, Role, Rules, Stacking, Stats, Status, Unit, Visibility, Zone,
     };
-    pub use crate::nodes::catalog;
     pub use crate::nodes::categories::{InferredCategory, inferred_categories};
+    pub use crate::nodes::{catalog, marks};
 }
 
 /// Looking inside a wave and behind a figure. For tools; a game needs none of it.

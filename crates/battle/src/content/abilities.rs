@@ -3,8 +3,8 @@
 use cardwave_runtime::{Checked, Code, NodeRole, Place, Problem, Type};
 
 use crate::definition::{Definition, Target};
+use crate::nodes::marks;
 use crate::nodes::wiring::Wiring;
-use crate::nodes::{ABILITY_NODE, ACTIVATE_NODE, COST_PREFIX, PLAY_NODE};
 use crate::rules::abilities::code::MOST_COSTS;
 
 struct Pass<'a> {
@@ -15,34 +15,38 @@ struct Pass<'a> {
 
 pub(crate) fn check(definition: &Definition, checked: &Checked) -> Vec<Problem> {
     let graph = definition.graph();
-    let is_concerned =
-        |kind: &str| kind == ABILITY_NODE || kind == ACTIVATE_NODE || kind.starts_with(COST_PREFIX);
-    if !graph.nodes.values().any(|node| is_concerned(&node.kind)) {
+    let wiring = Wiring::new(graph);
+    if [marks::ABILITY, marks::ON_ACTIVATE, marks::COST]
+        .iter()
+        .all(|mark| wiring.marked(mark).next().is_none())
+    {
         return Vec::new();
     }
-    let mut pass = Pass { wiring: Wiring::new(graph), checked, problems: Vec::new() };
+    let mut pass = Pass { wiring, checked, problems: Vec::new() };
     let opens_an_ability = |pass: &Pass<'_>, id: &str| {
-        pass.wiring.next(id, "out").is_some_and(|next| pass.wiring.kind(next) == ABILITY_NODE)
+        pass.wiring.next(id, "out").is_some_and(|next| pass.wiring.is_marked(next, marks::ABILITY))
     };
-    let is_chained =
-        graph.nodes.iter().any(|(id, node)| node.kind == PLAY_NODE && opens_an_ability(&pass, id));
-    for (id, node) in &graph.nodes {
-        match &*node.kind {
-            ABILITY_NODE => pass.ability(id),
-            ACTIVATE_NODE if !opens_an_ability(&pass, id) => pass.report(
+    let is_chained = pass.wiring.marked(marks::ON_PLAY).any(|id| opens_an_ability(&pass, id));
+    for id in graph.nodes.keys() {
+        let Some(meaning) = pass.wiring.decl(id).map(|decl| &decl.meaning) else { continue };
+        if meaning.is_marked(marks::ABILITY) {
+            pass.ability(id);
+        } else if meaning.is_marked(marks::COST) {
+            pass.cost(id);
+        } else if meaning.is_marked(marks::ON_ACTIVATE) && !opens_an_ability(&pass, id) {
+            pass.report(
                 Code::BadWire,
                 id,
                 "On Activate must lead straight to an Ability node",
                 "add an Ability, and wire what follows from its `operation`",
-            ),
-            PLAY_NODE if is_chained && !opens_an_ability(&pass, id) => pass.report(
+            );
+        } else if meaning.is_marked(marks::ON_PLAY) && is_chained && !opens_an_ability(&pass, id) {
+            pass.report(
                 Code::BadWire,
                 id,
                 "this card is played through an Ability, so this On Play would never run",
                 "move what it does into the Ability's operation",
-            ),
-            kind if kind.starts_with(COST_PREFIX) => pass.cost(id),
-            _ => {}
+            );
         }
     }
     if is_chained && matches!(definition, Definition::Card(card) if card.target != Target::None) {
@@ -71,7 +75,7 @@ impl Pass<'_> {
         if self
             .wiring
             .wires_into(id)
-            .filter(|wire| wire.is_flow() && self.wiring.kind(&wire.from.node) == ACTIVATE_NODE)
+            .filter(|wire| wire.is_flow() && self.wiring.is_marked(&wire.from.node, marks::ON_ACTIVATE))
             .count()
             > 1
         {
@@ -85,7 +89,7 @@ impl Pass<'_> {
         let costs: Vec<_> = self.wiring.costs(id).take(MOST_COSTS + 1).collect();
         if let Some((node, shape)) = costs
             .iter()
-            .find(|node| !self.wiring.kind(node).starts_with(COST_PREFIX))
+            .find(|node| !self.wiring.is_marked(node, marks::COST))
             .and_then(|node| Some((node, self.shape(node)?)))
         {
             let message = format!(
@@ -125,11 +129,11 @@ impl Pass<'_> {
 
     fn cost(&mut self, id: &str) {
         for wire in self.wiring.wires_into(id).collect::<Vec<_>>() {
-            let from = self.wiring.kind(&wire.from.node);
-            let port = &*wire.from.port;
+            let is_after = |mark| self.wiring.is_marked(&wire.from.node, mark);
+            let is_in_line = is_after(marks::COST) || (is_after(marks::ABILITY) && wire.from.port == "cost");
             if !wire.is_flow() {
                 self.foreseeable(id, &wire.to.port);
-            } else if !(from.starts_with(COST_PREFIX) || (from, port) == (ABILITY_NODE, "cost")) {
+            } else if !is_in_line {
                 self.report(
                     Code::MisplacedNode,
                     id,
@@ -145,10 +149,8 @@ impl Pass<'_> {
         let graph = self.wiring.graph;
         let role = |node: &str| self.shape(node).map(|shape| shape.role);
         let is_run_variable = |node: &str| {
-            graph.nodes.get(node).is_some_and(|it| {
-                it.kind == "get_var"
-                    && it.set.get("name").is_some_and(|name| graph.variables.contains_key(&name.plain()))
-            })
+            let name = self.shape(node).and_then(|shape| shape.meaning.variable_of(&graph.nodes[node]));
+            name.is_some_and(|name| graph.variables.contains_key(name))
         };
         let sources = self.wiring.upstream(id, port, |node| role(node) != Some(NodeRole::Value));
         if let Some(late) =

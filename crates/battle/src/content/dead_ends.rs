@@ -1,13 +1,14 @@
 //! Triggers that cannot fire, and nodes that control cannot get past.
 
 use cardwave_runtime::graph::{Literal, Node};
-use cardwave_runtime::{Checked, Code, Place, Problem};
+use cardwave_runtime::{Checked, Code, Control, Meaning, Place, Problem};
 
 use crate::definition::Definition;
+use crate::nodes::marks;
 use crate::nodes::wiring::Wiring;
 
 pub(super) fn check(definition: &Definition, checked: &Checked, wiring: &Wiring<'_>) -> Vec<Problem> {
-    let at_the_end = wiring.after(|kind| kind == "on_battle_end");
+    let at_the_end = wiring.after(|decl| decl.meaning.is_marked(marks::ON_BATTLE_END));
     let mut problems = Vec::new();
     for (index, (id, node)) in wiring.graph.nodes.iter().enumerate() {
         let Some(shape) = checked.shape(index) else { continue };
@@ -21,14 +22,14 @@ pub(super) fn check(definition: &Definition, checked: &Checked, wiring: &Wiring<
                 let fix =
                     "take it out from under On Battle End, and let the game ask or wait after the battle";
                 problems.push(Problem::new(Code::NeverRuns, place(None), message, fix));
-            } else if node.kind == "delayed_trigger" {
+            } else if shape.meaning.control == Control::Defers {
                 let message = "no turn follows the end of the battle, so this body never runs";
                 let fix = "wire what it does straight from On Battle End";
                 problems.push(Problem::new(Code::NeverRuns, place(None), message, fix));
             }
         }
         if matches!(definition, Definition::Card(_))
-            && let Some((message, fix)) = inactive_when_it_moves(node)
+            && let Some((message, fix)) = inactive_when_it_moves(node, &shape.meaning)
         {
             problems.push(Problem::new(Code::NeverRuns, place(Some("active_in")), message, fix));
         }
@@ -37,7 +38,7 @@ pub(super) fn check(definition: &Definition, checked: &Checked, wiring: &Wiring<
 }
 
 /// A card hears of its own move once it has arrived, so it is the zone that it goes to that must be active.
-fn inactive_when_it_moves(trigger: &Node) -> Option<(String, String)> {
+fn inactive_when_it_moves(trigger: &Node, meaning: &Meaning) -> Option<(String, String)> {
     let setting = |port: &str| trigger.set.get(port).and_then(Literal::as_text);
     let zone = setting("zone").filter(|zone| !zone.is_empty())?;
     let active_in = trigger.set.get("active_in")?.items();
@@ -45,17 +46,19 @@ fn inactive_when_it_moves(trigger: &Node) -> Option<(String, String)> {
         return None;
     }
     let is_that_zone = |active: &Literal| active.as_text() == Some(zone);
-    match trigger.kind.as_str() {
-        "on_zone_left" if active_in.iter().all(is_that_zone) => Some((
+    if meaning.is_marked(marks::ON_DEPARTURE) && active_in.iter().all(is_that_zone) {
+        Some((
             format!(
                 "this is active only in {zone:?}, so it does not fire when the card leaves for another zone"
             ),
             "clear `active_in`, or list the zones that the card goes to".to_owned(),
-        )),
-        "on_zone_entered" if !active_in.iter().any(is_that_zone) => Some((
+        ))
+    } else if meaning.is_marked(marks::ON_ARRIVAL) && !active_in.iter().any(is_that_zone) {
+        Some((
             format!("this is not active in {zone:?}, so it does not fire when the card arrives there"),
             format!("clear `active_in`, or add {zone:?} to it"),
-        )),
-        _ => None,
+        ))
+    } else {
+        None
     }
 }

@@ -10,7 +10,8 @@ use crate::definition::{
     Card, Cost, Deck, Definition, DefinitionKind, FORMAT, Piece, Project, Rules, Unit, pieces,
     rules_in_force, split_upgrades,
 };
-use crate::nodes::NUMBER_NODE;
+use crate::nodes::marks;
+use crate::nodes::wiring::Wiring;
 use crate::state::BattleState;
 use crate::tables::names::{self, BUILT_IN_STATS};
 
@@ -189,7 +190,8 @@ impl Fields<'_> {
             "use 0 for a card that cannot be upgraded",
         );
         self.shown_numbers(&card.text, &card.numbers.keys().map(String::as_str).collect::<Vec<_>>());
-        let number_nodes = card.graph.nodes.values().filter(|node| node.kind == NUMBER_NODE);
+        let wiring = Wiring::new(&card.graph);
+        let number_nodes = wiring.marked(marks::READS_NUMBER).map(|id| &card.graph.nodes[id]);
         let read: BTreeSet<_> =
             number_nodes.filter_map(|node| node.set.get("name").and_then(Literal::as_text)).collect();
         for (name, number) in &card.numbers {

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use cardwave_runtime::{Code, Graph, Place, Problem};
+use cardwave_runtime::{Code, Place, Problem};
 
 use crate::definition::{Definition, Unit};
-use crate::nodes::PLAY_NODE;
+use crate::nodes::marks;
 use crate::nodes::wiring::Wiring;
 
 pub(super) fn check(definition: &Definition, wiring: &Wiring<'_>) -> Vec<Problem> {
     let mut problems = without_a_move(wiring);
     if let Definition::Unit(unit) = definition {
-        problems.extend(unread_figures(unit));
+        problems.extend(unread_figures(unit, wiring));
     }
     problems
 }
@@ -19,8 +19,11 @@ pub(super) fn check(definition: &Definition, wiring: &Wiring<'_>) -> Vec<Problem
 /// A Set Intent with no move is how a stun is made, so one that is aimed at others, or that reacts, is left alone.
 fn without_a_move(wiring: &Wiring<'_>) -> Vec<Problem> {
     let mut problems = Vec::new();
-    for id in wiring.after(|kind| kind == "on_plan" || kind == PLAY_NODE) {
-        let Some(node) = wiring.graph.nodes.get(id).filter(|node| node.kind == "set_intent") else {
+    for id in
+        wiring.after(|decl| decl.meaning.is_marked(marks::ON_PLAN) || decl.meaning.is_marked(marks::ON_PLAY))
+    {
+        let Some(node) = wiring.graph.nodes.get(id).filter(|_| wiring.is_marked(id, marks::SETS_INTENT))
+        else {
             continue;
         };
         let is_named =
@@ -38,8 +41,8 @@ fn without_a_move(wiring: &Wiring<'_>) -> Vec<Problem> {
     problems
 }
 
-fn unread_figures(unit: &Unit) -> Vec<Problem> {
-    let read = read_outputs(&unit.graph);
+fn unread_figures(unit: &Unit, wiring: &Wiring<'_>) -> Vec<Problem> {
+    let read = read_outputs(wiring);
     let mut problems = Vec::new();
     // An intent with no damage shows no hits either.
     for (name, shown) in unit.moves.iter().filter(|(_, shown)| shown.damage > 0) {
@@ -62,9 +65,11 @@ fn unread_figures(unit: &Unit) -> Vec<Problem> {
 }
 
 /// Each move, with each output of its On Move nodes that has a wire.
-fn read_outputs(graph: &Graph) -> BTreeSet<(&str, &str)> {
+fn read_outputs<'a>(wiring: &Wiring<'a>) -> BTreeSet<(&'a str, &'a str)> {
+    let graph = wiring.graph;
     let read = graph.wires.iter().filter_map(|wire| {
-        let on_move = graph.nodes.get(&wire.from.node).filter(|node| node.kind == "on_move")?;
+        let on_move =
+            graph.nodes.get(&wire.from.node).filter(|_| wiring.is_marked(&wire.from.node, marks::ON_MOVE))?;
         Some((on_move.set.get("move")?.as_text()?, wire.from.port.as_str()))
     });
     read.collect()

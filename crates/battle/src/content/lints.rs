@@ -8,18 +8,10 @@ use cardwave_runtime::tooling::Speller;
 use cardwave_runtime::{Category, Checked, Code, NodeRole, Place, Problem, Type, suggest};
 
 use crate::definition::{Definition, Target};
+use crate::nodes::marks;
 use crate::nodes::wiring::Wiring;
-use crate::nodes::{PLAY_NODE, catalog, categories};
+use crate::nodes::{catalog, categories};
 use crate::tables::names;
-
-/// The kind of node and the port that give a name of an open kind its meaning.
-const GIVERS: [(&str, &str, &str); 5] = [
-    (names::TAG, "set_tag", "tag"),
-    (names::TAG, "pay_tag", "tag"),
-    (names::TAG, "ability", "keyword"),
-    (names::EVENT, "emit_event", "event"),
-    (names::CATEGORY, "ability", "categories"),
-];
 
 /// The tags, events and categories that something has or raises, by kind.
 #[derive(Clone, Debug, Default)]
@@ -41,11 +33,14 @@ impl Given {
             .or_default()
             .extend(all.iter().filter_map(|it| it.entity_fields()).flat_map(|it| it.tags).cloned());
         for node in all.iter().flat_map(|it| it.graph().nodes.values()) {
-            for (kind, _, port) in GIVERS.iter().filter(|giver| giver.1 == node.kind) {
-                given
-                    .entry(kind)
-                    .or_default()
-                    .extend(node.set.get(*port).into_iter().flat_map(Literal::items).map(Literal::plain));
+            let Some(decl) = catalog().decl(&node.kind).filter(|it| it.meaning.is_marked(marks::GIVES_NAMES))
+            else {
+                continue;
+            };
+            for port in decl.ports.iter().filter(|port| port.role.takes_value()) {
+                let Type::Name(kind) = port.ty.item() else { continue };
+                let typed = node.set.get(&*port.name).into_iter().flat_map(Literal::items);
+                given.entry(&**kind).or_default().extend(typed.map(Literal::plain));
             }
         }
         let lazily = |names| GivenNames { names, speller: OnceLock::new() };
@@ -72,15 +67,11 @@ pub(super) fn check(
     let graph = definition.graph();
     let mut problems = Vec::new();
     let wiring = Wiring::new(graph);
-    let has_event_info = graph.nodes.values().any(|node| node.kind == "event_info");
+    let has_event_info = wiring.marked(marks::READS_EVENT).next().is_some();
     let is_aimless = matches!(definition, Definition::Card(card) if card.target == Target::None);
-    let played = wiring.after(|kind| is_aimless && kind == PLAY_NODE);
+    let played = wiring.after(|decl| is_aimless && decl.meaning.is_marked(marks::ON_PLAY));
     let replacing = std::cell::LazyCell::new(|| {
-        wiring.after(|kind| {
-            catalog()
-                .decl(kind)
-                .is_some_and(|it| it.role == NodeRole::Entry && it.category == Category::Replacements)
-        })
+        wiring.after(|decl| decl.role == NodeRole::Entry && decl.category == Category::Replacements)
     });
     for (index, (id, node)) in
         graph.nodes.iter().enumerate().filter(|(index, _)| checked.is_reachable(*index))
@@ -107,11 +98,9 @@ pub(super) fn check(
         if played.contains(&**id)
             && shape.port("targets").is_some_and(|port| port.unwired.as_deref() == Some("the target"))
         {
-            let source = wiring
-                .wires_into(id)
-                .find(|wire| wire.to.port == "targets")
-                .map(|wire| (wiring.kind(&wire.from.node), &*wire.from.port));
-            if matches!(source, None | Some((PLAY_NODE, "target"))) {
+            let source = wiring.wires_into(id).find(|wire| wire.to.port == "targets").map(|wire| &wire.from);
+            if source.is_none_or(|from| wiring.is_marked(&from.node, marks::ON_PLAY) && from.port == "target")
+            {
                 report(
                     Code::NoTarget,
                     None,
@@ -134,7 +123,10 @@ pub(super) fn check(
             );
         }
         let reads_event = |port: &str| {
-            wiring.upstream(id, port, |_| false).into_iter().any(|source| wiring.kind(source) == "event_info")
+            wiring
+                .upstream(id, port, |_| false)
+                .into_iter()
+                .any(|source| wiring.is_marked(source, marks::READS_EVENT))
         };
         if decl.role == NodeRole::Answer
             && !is_function

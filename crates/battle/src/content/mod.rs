@@ -163,3 +163,18 @@ fn rulebook(project: &Project, all: &[&Definition], schema: &Schema) -> Rulebook
         game_values: game_values.collect(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use cardwave_runtime::Catalog;
+
+    use super::*;
+
+    /// The trial is too slow for every game's start, so the battle's catalogue takes it here.
+    #[test]
+    fn every_node_asks_only_for_ports_that_it_declares() {
+        let project = Project::new("");
+        let rulebook = rulebook(&project, &with_built_ins(&[]), Checker::new(&project, &[]).schema());
+        assert_eq!(Catalog::try_new(crate::nodes::own(), rulebook).err(), None);
+    }
+}

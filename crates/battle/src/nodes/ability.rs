@@ -1,10 +1,11 @@
 //! The Ability node: its declaration, and compiling it with the nodes around it.
 
-use cardwave_runtime::{Category, Class, FUNCTION, Field, List, Name, NodeDecl, Reach, Trigger, Type};
+use cardwave_runtime::{Category, Class, Control, Field, List, Name, NodeDecl, Reach, Trigger, Type};
 
 use super::ability_requests::AbilityNode;
+use super::marks;
 use super::wiring::Wiring;
-use super::{ABILITY_NODE, ACTIVATE_NODE, Build, Node, PLAY_NODE, TAG, ZONE, categories, costs};
+use super::{Build, Node, TAG, ZONE, categories, costs};
 use crate::rules::Input;
 use crate::rules::abilities::code::{AbilityCode, Aim, Sharing, Span, UseLimit};
 use crate::state::signal::Signal;
@@ -17,10 +18,11 @@ pub(super) fn all() -> Vec<Node> {
 
 fn on_activate() -> Node {
     NodeDecl::entry(
-        ACTIVATE_NODE,
+        "on_activate",
         "On Activate",
         "The player activates the Ability that this leads to, without playing a card.",
     )
+    .marked(marks::ON_ACTIVATE)
     .category(Category::Abilities)
     .synonyms(&["use", "tap", "ignition"])
     .only_in(&["card", "unit", "status"])
@@ -35,11 +37,13 @@ cardwave_runtime::options! { enum CountsAs { Effect = "effect", Battle = "battle
 
 fn ability() -> Node {
     NodeDecl::flow(
-        ABILITY_NODE,
+        "ability",
         "Ability",
         "An effect that goes on a chain, where it can be answered. Wire it from On Play, \
          On Activate or any trigger.",
     )
+    .marked(marks::ABILITY)
+    .marked(marks::GIVES_NAMES)
     .category(Category::Abilities)
     .synonyms(&["chain", "respond", "stack", "spell", "once per turn"])
     .only_in(&["card", "unit", "status"])
@@ -115,11 +119,11 @@ fn compile(node: &mut Build<'_>) {
         .unwrap_or_else(|| id.to_owned());
     let name = node.name(ABILITY, &title);
     let definition = node.graph();
-    let entry = |kind: &str| {
+    let entry = |mark: &str| {
         wiring
             .wires_into(id)
             .map(|wire| &*wire.from.node)
-            .find(|from| wiring.kind(from) == kind && wiring.next(from, "out") == Some(id))
+            .find(|from| wiring.is_marked(from, mark) && wiring.next(from, "out") == Some(id))
     };
     let twins = node.content().info(definition).abilities.iter().copied();
     let counter = { twins }
@@ -132,8 +136,8 @@ fn compile(node: &mut Build<'_>) {
         node: id.to_owned(),
         name,
         title,
-        played: entry(PLAY_NODE).and_then(|entry| node.visit(entry, |entry| entry.entry_point())?),
-        activated: entry(ACTIVATE_NODE).and_then(|entry| {
+        played: entry(marks::ON_PLAY).and_then(|entry| node.visit(entry, |entry| entry.entry_point())?),
+        activated: entry(marks::ON_ACTIVATE).and_then(|entry| {
             node.visit(entry, |entry| Some((entry.entry_point()?, entry.setting_items("from"))))?
         }),
         speed: node.setting("speed"),
@@ -156,9 +160,10 @@ fn compile(node: &mut Build<'_>) {
             count: node.input("count"),
             up_to: node.setting("up_to"),
         }),
-        reads_amounts: wiring.upstream(id, "candidates", |_| false).into_iter().any(|source| {
-            ["stat", "stacks", "statuses_on", "status_info", "call"].contains(&wiring.kind(source))
-        }),
+        reads_amounts: wiring
+            .upstream(id, "candidates", |_| false)
+            .into_iter()
+            .any(|source| wiring.is_marked(source, marks::READS_AMOUNTS) || wiring.callee(source).is_some()),
         requires: node.input("requires"),
         categories: categories_of(node, &wiring, id),
     };
@@ -172,25 +177,14 @@ fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Na
     let mut found = Vec::new();
     for part in wiring.downstream(wiring.next(id, "operation")) {
         if let Some((category, port)) = categories::of_node(wiring, part) {
-            // A Step has not picked yet, so its count stands for its targets.
-            let step = wiring
-                .wires_into(part)
-                .find(|wire| wire.to.port == port && wiring.kind(&wire.from.node) == "step");
-            let (counter, port) = step.map_or((part, port), |wire| (&*wire.from.node, "count"));
-            let amount = node.visit(counter, |part| {
-                if part.type_of(port).is_list() {
-                    part.entities_or(port, Field::Host).map(|list: List| list.len() as i64)
-                } else {
-                    part.input(port)
-                }
-            });
+            let amount = match port {
+                Some(port) => amount_of(node, wiring, part, port),
+                None => Some(Input::constant(0)),
+            };
             found.extend(amount.map(|amount| (node.name(CATEGORY, category), amount)));
         }
-        let callee = wiring.graph.nodes[part]
-            .set
-            .get(FUNCTION)
-            .and_then(|callee| node.content().function_categories.get(callee.as_text()?))
-            .cloned();
+        let callee =
+            wiring.callee(part).and_then(|callee| node.content().function_categories.get(callee)).cloned();
         for (category, _, amount) in callee.into_iter().flatten() {
             let amount = match amount {
                 Amount::Fixed(amount) => Some(Input::constant(amount)),
@@ -207,4 +201,19 @@ fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Na
         found.extend(stated.into_iter().map(|category| (category, amount.clone())));
     }
     found
+}
+
+/// What an input of one of the operation's nodes comes to. A list counts its items.
+fn amount_of(node: &mut Build<'_>, wiring: &Wiring<'_>, part: &str, port: &str) -> Option<Input<i64>> {
+    // A Step has not picked yet, so its count stands for its targets.
+    let is_step = |id: &str| wiring.decl(id).is_some_and(|decl| decl.meaning.control == Control::Nests);
+    let step = wiring.wires_into(part).find(|wire| wire.to.port == port && is_step(&wire.from.node));
+    let (counter, port) = step.map_or((part, port), |wire| (&*wire.from.node, "count"));
+    node.visit(counter, |part| {
+        if part.type_of(port).is_list() {
+            part.entities_or(port, Field::Host).map(|list: List| list.len() as i64)
+        } else {
+            part.input(port)
+        }
+    })
 }

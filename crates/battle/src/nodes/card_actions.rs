@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{Entity, Halt, List, Name, NodeDecl, Type};
 
+use super::marks;
 use super::subjects::for_living;
 use super::{Build, CARD_NAME, Node, ZONE};
 use crate::definition::DefinitionKind;
@@ -43,6 +44,7 @@ fn each_card<T>(
 
 fn upgrade() -> Node {
     on_cards("upgrade", "Upgrade", "Upgrades these copies for the rest of the battle, as far as each allows.")
+        .marked(marks::UPGRADES_CARDS)
         .synonyms(&["improve", "smith", "downgrade"])
         .input("times", Type::Int, "How often; negative to undo upgrades.")
         .default(1)
@@ -77,6 +79,7 @@ fn transform() -> Node {
         "Turns cards into another where they lie. They keep their variables and \
          statuses, but not their upgrades.",
     )
+    .marked(marks::UPGRADES_CARDS)
     .synonyms(&["become", "polymorph"])
     .input("into", CARD_NAME, "What they become.")
     .required()
@@ -129,6 +132,8 @@ fn play_card() -> Node {
         "Play Card",
         "Plays cards from wherever they are, each to its end, before this path goes on.",
     )
+    .marked(marks::PLAYS_CARDS)
+    .rolls_dice()
     .synonyms(&["cast", "autoplay", "free"])
     .input("target", UNIT, "Whom to aim them at.")
     .unwired("at random")
@@ -165,6 +170,7 @@ fn replay_card() -> Node {
         "Plays a card again once it has finished: same copy, target and X, free. Dropped \
          if its target has died.",
     )
+    .marked(marks::PLAYS_CARDS)
     .synonyms(&["echo", "twice", "repeat"])
     .compiled(|node| {
         each_card(

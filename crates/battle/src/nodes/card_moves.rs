@@ -116,14 +116,14 @@ fn one_by_one(
     result: &str,
     each: impl Fn(&mut Wave<'_>, i64, Landing) -> Result<(Entity, MoveResult), Halt> + Send + Sync + 'static,
 ) {
-    let kept_count = (*node.type_of("count") == Type::Int).then(|| node.kept::<i64>("count"));
+    let kept_count = if node.has_port("count") { Some(node.kept::<i64>("count")) } else { None };
     let to = node.kept("to");
     let done = node.progress::<i64>("done", &Type::Int);
     let arrivals = Arrivals::new(node, result);
     let out = node.exit("out");
     let mode = MoveMode {
         spot: node.option("spot"),
-        drawn: node.setting("as_draw"),
+        drawn: node.has_port("as_draw") && node.setting("as_draw"),
         silent: node.setting("silently"),
     };
     let is_plain_move = kept_count.is_none() && mode == MoveMode::PLAIN;
@@ -208,6 +208,8 @@ fn kept_cards(node: &mut Build<'_>) -> (Kept<BattleState, List>, Kept<BattleStat
 
 fn move_cards() -> Node {
     let decl = NodeDecl::action("move_cards", "Move Cards", "Moves cards to a zone, one at a time.")
+        .response("discard", Some("cards"))
+        .rolls_dice()
         .synonyms(&["discard", "exhaust", "remove", "return", "steal"])
         .input("cards", CARD.list(), "Which cards.")
         .unwired("the run's card");
@@ -223,10 +225,13 @@ fn move_cards() -> Node {
                 Ok((card, moving::request(wave, card, owner, to, mode)))
             });
         })
+        .shaped(super::categories::settle_move)
 }
 
 fn create_cards() -> Node {
     let decl = NodeDecl::action("create_cards", "Create Cards", "Makes new cards in a zone, one at a time.")
+        .response("create", Some("count"))
+        .rolls_dice()
         .synonyms(&["add card", "generate", "token", "curse"])
         .input("cards", CARD_NAME.list(), "What to make.")
         .required()
@@ -256,6 +261,8 @@ fn copy_cards() -> Node {
         "Copy Cards",
         "Makes copies of cards, with their upgrades, stats, tags, variables and statuses.",
     )
+    .response("create", Some("count"))
+    .rolls_dice()
     .synonyms(&["duplicate", "clone"])
     .input("cards", CARD.list(), "What to copy.")
     .unwired("the run's card")
@@ -277,6 +284,7 @@ fn copy_cards() -> Node {
 
 fn shuffle() -> Node {
     NodeDecl::action("shuffle", "Shuffle", "Puts a zone in random order.")
+        .rolls_dice()
         .input("zone", ZONE, "Which zone.")
         .default("deck")
         .input("units", UNIT.list(), "Whose.")

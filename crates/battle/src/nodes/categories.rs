@@ -2,55 +2,72 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cardwave_runtime::FUNCTION;
+use cardwave_runtime::{Port, Shaper};
 
-use super::ABILITY_NODE;
 use super::wiring::Wiring;
+use super::{catalog, marks};
 use crate::definition::Definition;
 use crate::tables::{Amount, Part};
 
-/// Each category that a kind of node gives, and the input that is its amount.
-const BY_KIND: &[(&str, &str, &str)] = &[
-    ("draw", "draw", "count"),
-    ("damage", "damage", "amount"),
-    ("heal", "heal", "amount"),
-    ("gain_block", "block", "amount"),
-    ("destroy", "destroy", "targets"),
-    ("summon", "summon", "count"),
-    ("create_cards", "create", "count"),
-    ("copy_cards", "create", "count"),
-    ("apply_status", "status", "stacks"),
-    ("gain_status", "status", "stacks"),
-    ("negate", "negate", ""),
-    ("redirect_link", "redirect", "targets"),
-];
+/// The categories that moving cards has, by where they go.
 const OF_MOVES: [&str; 4] = ["search", "return", "discard", "remove"];
 
+/// Every category that a node can have. Some stand twice.
 pub(crate) fn all() -> impl Iterator<Item = &'static str> {
-    BY_KIND.iter().map(|row| row.1).chain(OF_MOVES)
+    let declared = catalog().decls().filter_map(|decl| decl.meaning.response.as_ref());
+    declared.map(|response| &*response.category).chain(OF_MOVES)
 }
 
-/// A node's category, and the input that is its amount.
-pub(crate) fn of_node(wiring: &Wiring<'_>, id: &str) -> Option<(&'static str, &'static str)> {
-    let setting = |node: &str, port: &str| wiring.graph.nodes.get(node)?.set.get(port)?.as_text();
-    let moved_to = |zone: &str, from_deck: &dyn Fn() -> bool| match zone {
-        "hand" if from_deck() => Some("search"),
-        "hand" | "deck" => Some("return"),
+/// Settles the category of a node that moves cards to the zone `to`.
+pub(super) fn settle_move(shape: &mut Shaper<'_>) {
+    if shape.text("to") == "hand" {
+        shape.meaning_mut().marks.push(marks::MOVES_TO_HAND.into());
+    }
+    settle_by_zone(shape, "return");
+}
+
+/// A draw that names its zone `to` counts as a move.
+pub(super) fn settle_draw(shape: &mut Shaper<'_>) {
+    if shape.set_value("to").is_some() {
+        settle_by_zone(shape, "search");
+    }
+}
+
+fn settle_by_zone(shape: &mut Shaper<'_>, for_hand: &'static str) {
+    let category = match shape.text("to") {
+        "hand" => Some(for_hand),
+        "deck" => Some("return"),
         "discard" => Some("discard"),
         "removed" => Some("remove"),
         _ => None,
     };
-    let from_deck = || {
-        wiring
-            .upstream(id, "cards", |_| false)
-            .into_iter()
-            .any(|node| wiring.kind(node) == "cards_in" && setting(node, "zone") == Some("deck"))
-    };
-    match (wiring.kind(id), setting(id, "to")) {
-        ("move_cards", to) => Some((moved_to(to.unwrap_or("discard"), &from_deck)?, "cards")),
-        ("draw", Some(to)) => Some((moved_to(to, &|| true)?, "count")),
-        (kind, _) => BY_KIND.iter().find(|row| row.0 == kind).map(|row| (row.1, row.2)),
+    let response = &mut shape.meaning_mut().response;
+    match (category, response.as_mut()) {
+        (Some(category), Some(response)) => response.category = category.into(),
+        _ => *response = None,
     }
+}
+
+/// A node's category, and the input that is its amount if it has one.
+pub(crate) fn of_node(wiring: &Wiring<'_>, id: &str) -> Option<(&'static str, Option<&'static str>)> {
+    let amount = wiring.decl(id)?.meaning.response.as_ref()?.amount.as_deref();
+    let is_marked = |node: &str, mark| {
+        wiring
+            .graph
+            .nodes
+            .get(node)
+            .and_then(|node| catalog().meaning_of(node))
+            .is_some_and(|it| it.is_marked(mark))
+    };
+    let meaning = catalog().meaning_of(&wiring.graph.nodes[id])?;
+    // Only the wires tell where the cards come from, and no node's own settings.
+    if meaning.is_marked(marks::MOVES_TO_HAND)
+        && wiring.upstream(id, amount?, |_| false).into_iter().any(|node| is_marked(node, marks::LISTS_DECK))
+    {
+        return Some(("search", amount));
+    }
+    let settled = meaning.response?.category;
+    Some((all().find(|category| *category == settled)?, amount))
 }
 
 const MOST_PARTS: usize = 200;
@@ -66,11 +83,12 @@ pub(crate) fn of_functions(all: &[&Definition]) -> BTreeMap<String, BTreeSet<Par
         .map(|it| (it.id(), Wiring::new(it.graph())))
         .collect();
     for (function, wiring) in &functions {
-        for (id, node) in &wiring.graph.nodes {
-            open.extend(of_node(wiring, id).map(|(category, port)| {
-                (*function, (category, format!("{function} {id}"), amount_of(wiring, id, port)))
-            }));
-            if let Some(callee) = node.set.get(FUNCTION).and_then(|callee| callee.as_text()) {
+        for id in wiring.graph.nodes.keys() {
+            if let Some((category, port)) = of_node(wiring, id) {
+                let amount = port.map_or(Amount::Fixed(0), |port| amount_of(wiring, id, port));
+                open.push((*function, (category, format!("{function} {id}"), amount)));
+            }
+            if let Some(callee) = wiring.callee(id) {
                 callers.entry(callee).or_default().push((*function, wiring, id));
             }
         }
@@ -115,25 +133,24 @@ pub fn inferred_categories(all: &[&Definition]) -> Vec<InferredCategory> {
         let wiring = Wiring::new(graph);
         let is_wired = |id: &str, port: &str| wiring.wires_into(id).any(|wire| wire.to.port == port);
         let typed_amount = |id: &str, port: &str| match amount_of(&wiring, id, port) {
-            Amount::Fixed(amount) if !is_wired(id, port) && !matches!(port, "cards" | "targets") => {
-                Some(amount)
-            }
+            Amount::Fixed(amount) if !is_wired(id, port) && !is_list(&wiring, id, port) => Some(amount),
             _ => None,
         };
-        for (ability, node) in graph.nodes.iter().filter(|(_, node)| node.kind == ABILITY_NODE) {
+        for ability in wiring.marked(marks::ABILITY) {
+            let node = &graph.nodes[ability];
             let is_given = |port| node.set.contains_key(port) || is_wired(ability, port);
             if is_given("categories") && is_given("amount") {
                 continue;
             }
             let mut add = |category, amount| {
                 let definition = definition.id().to_owned();
-                found.push(InferredCategory { definition, ability: ability.clone(), category, amount });
+                found.push(InferredCategory { definition, ability: ability.to_owned(), category, amount });
             };
             for id in wiring.downstream(wiring.next(ability, "operation")) {
                 if let Some((category, port)) = of_node(&wiring, id) {
-                    add(category, typed_amount(id, port));
+                    add(category, port.map_or(Some(0), |port| typed_amount(id, port)));
                 }
-                let callee = graph.nodes.get(id).and_then(|node| node.set.get(FUNCTION)?.as_text());
+                let callee = wiring.callee(id);
                 for (category, _, amount) in
                     callee.and_then(|callee| functions.get(callee)).into_iter().flatten()
                 {
@@ -150,19 +167,10 @@ pub fn inferred_categories(all: &[&Definition]) -> Vec<InferredCategory> {
 }
 
 fn amount_of(wiring: &Wiring<'_>, id: &str, port: &str) -> Amount {
-    let default = || {
-        crate::nodes::catalog()
-            .decl(wiring.kind(id))?
-            .ports
-            .iter()
-            .find(|it| it.name == port)?
-            .default
-            .as_ref()
-    };
+    let default = || declared_port(wiring, id, port)?.default.as_ref();
+    let is_function_input = |node: &str| wiring.decl(node).is_some_and(|decl| decl.meaning.starts_function);
     match wiring.wires_into(id).find(|wire| wire.to.port == port) {
-        Some(wire)
-            if wiring.kind(&wire.from.node) == "function_start" && !matches!(port, "cards" | "targets") =>
-        {
+        Some(wire) if is_function_input(&wire.from.node) && !is_list(wiring, id, port) => {
             Amount::Input(wire.from.port.clone())
         }
         Some(_) => Amount::Fixed(0),
@@ -170,4 +178,13 @@ fn amount_of(wiring: &Wiring<'_>, id: &str, port: &str) -> Amount {
             wiring.graph.nodes[id].set.get(port).or_else(default).and_then(|it| it.as_int()).unwrap_or(0),
         ),
     }
+}
+
+fn declared_port(wiring: &Wiring<'_>, id: &str, port: &str) -> Option<&'static Port> {
+    wiring.decl(id)?.ports.iter().find(|declared| declared.name == port)
+}
+
+/// The length of a list is known only in play.
+fn is_list(wiring: &Wiring<'_>, id: &str, port: &str) -> bool {
+    declared_port(wiring, id, port).is_some_and(|port| port.ty.is_list())
 }

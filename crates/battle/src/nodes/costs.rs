@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{Category, ChoiceRequest, Class, Field, Flow, List, Name, NodeDecl, Type};
 
+use super::marks;
 use super::wiring::Wiring;
 use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, ability_requests};
 use crate::rules::abilities::bill::{Bill, NextPick};
@@ -44,6 +45,7 @@ pub(super) fn all() -> Vec<Node> {
         "Cost: Set Tag",
         "Gives a tag to those that lack it, or takes it from those that have it.",
     )
+    .marked(marks::GIVES_NAMES)
     .synonyms(&["rest", "tap", "exhaust"])
     .inferred(Class::Item, UNIT)
     .setting("tag", TAG, "Which tag.")
@@ -56,7 +58,10 @@ pub(super) fn all() -> Vec<Node> {
 }
 
 fn cost(id: &'static str, title: &'static str, help: &'static str) -> NodeDecl {
-    NodeDecl::action(id, title, help).category(Category::Abilities).only_in(&["card", "unit", "status"])
+    NodeDecl::action(id, title, help)
+        .marked(marks::COST)
+        .category(Category::Abilities)
+        .only_in(&["card", "unit", "status"])
 }
 
 fn picking(decl: NodeDecl, ty: Type) -> NodeDecl {
@@ -81,7 +86,7 @@ pub(super) fn code(node: &mut Build<'_>, wiring: &Wiring<'_>, ability: &str) -> 
         resource,
         amount: node.input("amount"),
     };
-    let payment = match wiring.kind(node.node_id()) {
+    let payment = match &*wiring.graph.nodes[node.node_id()].kind {
         "pay_stat" => {
             let stat = node.setting("stat");
             return amount(
@@ -100,7 +105,7 @@ pub(super) fn code(node: &mut Build<'_>, wiring: &Wiring<'_>, ability: &str) -> 
     };
     // A tag matters to the targets only if their filter mentions it, or may do so inside a function.
     let mentions_tag = |id: &str| {
-        wiring.kind(id) == "call"
+        wiring.callee(id).is_some()
             || wiring.graph.nodes[id].set.values().any(|value| Some(value) == node.literal("tag"))
     };
     let uses_up = !matches!(payment, Payment::Tag(..))
@@ -119,10 +124,12 @@ pub(super) fn code(node: &mut Build<'_>, wiring: &Wiring<'_>, ability: &str) -> 
 }
 
 fn gather(node: &mut Build<'_>) {
-    let prompt = node.input("prompt");
+    // A cost that is an amount picks nothing, so it has no prompt and no result.
+    let prompt =
+        if node.has_port("prompt") { node.input("prompt") } else { Input::constant(Default::default()) };
     let question = node.question("pick", Type::ENTITY);
     let out = node.exit("out");
-    let paid = node.type_of("paid").is_list().then(|| node.result::<List>("paid"));
+    let paid = if node.has_port("paid") { Some(node.result::<List>("paid")) } else { None };
     node.step(move |wave| {
         let is_resumed = wave.is_resumed();
         let Some(link) = wave.world_mut().chain.links.last_mut() else { return Ok(Flow::Go(out)) };

@@ -26,6 +26,8 @@ pub(super) fn draw() -> Node {
         "Takes cards off the top, one at a time. An empty zone gets a chance to refill; \
          a full one ends the draw.",
     )
+    .response("draw", Some("count"))
+    .rolls_dice()
     .synonyms(&["mill", "top card"])
     .input("count", Type::Int, "How many each unit draws.")
     .default(1)
@@ -93,6 +95,7 @@ pub(super) fn draw() -> Node {
             Ok(arrivals.wait(wave))
         });
     })
+    .shaped(super::categories::settle_draw)
 }
 
 /// Draws until it is done (true) or must wait.

@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{AsWord, Category, Entity, Field, List, Name, NodeDecl, Options, Type};
 
+use super::marks;
 use super::{Build, Node};
 use crate::definition::DefinitionKind;
 use crate::rules::abilities::{bill, causes, chain};
@@ -167,30 +168,36 @@ fn chain_link() -> Node {
 }
 
 fn negate() -> Node {
-    of_a_link(NodeDecl::action("negate", "Negate", "Makes a link skip its operation. Its cost stays paid."))
-        .synonyms(&["counter", "cancel"])
-        .options::<Negation>("what", "Negating the `activation` also gives an oath's use back.")
-        .output("negated", Type::Bool, "Whether there was such a link to negate.")
-        .advanced()
-        .compiled(|node: &mut Build<'_>| {
-            let place = place(node);
-            let what = node.option("what");
-            let result = node.result("negated");
-            node.action(move |wave| {
-                let negated =
-                    usize::try_from(wave.get(&place)?).is_ok_and(|place| chain::negate(wave, place, what));
-                wave.set(result, negated);
-                Ok(())
-            });
-        })
+    of_a_link(
+        NodeDecl::action("negate", "Negate", "Makes a link skip its operation. Its cost stays paid.")
+            .response("negate", None),
+    )
+    .synonyms(&["counter", "cancel"])
+    .options::<Negation>("what", "Negating the `activation` also gives an oath's use back.")
+    .output("negated", Type::Bool, "Whether there was such a link to negate.")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        let place = place(node);
+        let what = node.option("what");
+        let result = node.result("negated");
+        node.action(move |wave| {
+            let negated =
+                usize::try_from(wave.get(&place)?).is_ok_and(|place| chain::negate(wave, place, what));
+            wave.set(result, negated);
+            Ok(())
+        });
+    })
 }
 
 fn redirect_link() -> Node {
-    of_a_link(NodeDecl::action(
-        "redirect_link",
-        "Redirect Link",
-        "Gives a link other targets, in place of its first. Any that it could not target are ignored.",
-    ))
+    of_a_link(
+        NodeDecl::action(
+            "redirect_link",
+            "Redirect Link",
+            "Gives a link other targets, in place of its first. Any that it could not target are ignored.",
+        )
+        .response("redirect", Some("targets")),
+    )
     .synonyms(&["change target", "deflect"])
     .input("targets", Type::ENTITY.list(), "The new targets.")
     .required()
@@ -239,6 +246,7 @@ fn event_info() -> Node {
         "Event Info",
         "What the event that began this run was about, and why it happened.",
     )
+    .marked(marks::READS_EVENT)
     .category(Category::Abilities)
     .synonyms(&["reason", "cause", "by an effect", "by battle"])
     .options::<Reason>("reason", "What to ask about.")

@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{Category, Class, Field, List, Name, NodeDecl, Type};
 
+use super::marks;
 use super::status_actions::is_sought;
 use super::subjects::Line;
 use super::triggers::Polarity;
@@ -134,7 +135,12 @@ fn cards_in() -> Node {
             node.forward("count", size.unwrap_or_else(|| cards.clone().map(|cards| cards.len() as i64)));
             node.forward("cards", cards);
         })
-        .shaped(|shape| shape.hide_if(shape.literal("every_zone") == Some(&true.into()), "zone"))
+        .shaped(|shape| {
+            shape.hide_if(shape.literal("every_zone") == Some(&true.into()), "zone");
+            if shape.text("zone") == "deck" {
+                shape.meaning_mut().marks.push(marks::LISTS_DECK.into());
+            }
+        })
 }
 
 /// Counts a pile without listing it. The work is charged as for the list, so that the limits do not move.
@@ -183,7 +189,7 @@ cardwave_runtime::options! {
 fn units() -> Node {
     let decl = NodeDecl::value("units", "Units", "The living units of a side, in the order that they stand.")
         .synonyms(&["all enemies", "everyone", "party", "player"])
-        .marked(super::subjects::LISTS_UNITS)
+        .marked(marks::LISTS_UNITS)
         .options::<Group>("side", "Which, as `of` sees it. `allies` includes that unit.")
         .input("of", UNIT, "From whose point of view.")
         .unwired("the source")
@@ -239,6 +245,7 @@ fn units() -> Node {
 
 fn statuses_on() -> Node {
     NodeDecl::value("statuses_on", "Statuses On", "The statuses on a unit or card, oldest first.")
+        .marked(marks::READS_AMOUNTS)
         .synonyms(&["debuffs", "buffs"])
         .input("of", Type::ENTITY, "The unit or card.")
         .unwired("the source")

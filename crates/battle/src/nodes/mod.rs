@@ -11,6 +11,7 @@ mod draw;
 mod hearing;
 mod links;
 mod lookups;
+pub mod marks;
 mod modifiers;
 mod random;
 mod replacements;
@@ -36,13 +37,6 @@ use crate::tables::names;
 type Node = cardwave_runtime::NodeKind<BattleState>;
 type Build<'a> = cardwave_runtime::Build<'a, BattleState>;
 
-pub(crate) const ABILITY_NODE: &str = "ability";
-pub(crate) const ACTIVATE_NODE: &str = "on_activate";
-pub(crate) const PLAY_NODE: &str = "on_play";
-/// The kinds of cost node begin with this.
-pub(crate) const COST_PREFIX: &str = "pay_";
-pub(crate) const NUMBER_NODE: &str = "number";
-
 const CARD_NAME: Type = Type::name(DefinitionKind::Card.as_str());
 const STATUS_NAME: Type = Type::name(DefinitionKind::Status.as_str());
 const UNIT_NAME: Type = Type::name(DefinitionKind::Unit.as_str());
@@ -58,7 +52,7 @@ pub fn catalog() -> &'static Catalog<BattleState> {
     &CATALOG
 }
 
-fn own() -> impl Iterator<Item = Node> {
+pub(crate) fn own() -> impl Iterator<Item = Node> {
     let groups = [
         triggers::all(),
         unit_actions::all(),

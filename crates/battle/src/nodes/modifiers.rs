@@ -41,7 +41,10 @@ fn staged(decl: NodeDecl) -> NodeDecl {
 fn answer(node: &mut Build<'_>, signal: Signal, about: About, filter: Filter, value: &str) {
     let mut trigger = hear(node, signal.channel(), about, filter);
     trigger.value = node.input(value);
-    trigger.detail = node.option::<Stage>("stage") as u32;
+    // A permission has no stage.
+    if node.has_port("stage") {
+        trigger.detail = node.option::<Stage>("stage") as u32;
+    }
     node.listen(trigger);
 }
 

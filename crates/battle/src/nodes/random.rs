@@ -1,6 +1,6 @@
 //! Chance. These are actions with a stored result, so two wires read one answer.
 
-use cardwave_runtime::{Category, Class, Field, Flow, List, NodeDecl, Port, PortRole, Type, Word};
+use cardwave_runtime::{Category, Class, Control, Field, Flow, List, NodeDecl, Port, PortRole, Type, Word};
 
 use super::{Build, Node, amount};
 use crate::rules::{Input, Wave};
@@ -35,6 +35,7 @@ pub(super) fn weighted_place(wave: &mut Wave<'_>, count: usize, weights: List) -
 
 fn roll() -> Node {
     NodeDecl::action("roll", "Roll", "Rolls a whole number. Each is as likely as any other.")
+        .rolls_dice()
         .category(Category::Random)
         .synonyms(&["dice", "random number"])
         .input("min", Type::Int, "The lowest.")
@@ -58,6 +59,7 @@ fn roll() -> Node {
 
 fn chance() -> Node {
     NodeDecl::flow("chance", "Chance", "Goes one way some of the time, and the other way the rest.")
+        .rolls_dice()
         .category(Category::Random)
         .synonyms(&["percent", "coin", "maybe"])
         .input("percent", Type::Int, "The odds of `yes`, out of 100.")
@@ -76,6 +78,7 @@ fn chance() -> Node {
 
 fn picking(id: &'static str, title: &'static str, help: &'static str) -> NodeDecl {
     NodeDecl::action(id, title, help)
+        .rolls_dice()
         .category(Category::Random)
         .inferred(Class::Item, UNIT)
         .input("list", Type::Any.list(), "What to pick from.")
@@ -130,6 +133,8 @@ fn weighted_pick() -> Node {
 
 fn random_branch() -> Node {
     NodeDecl::flow("random_branch", "Random Branch", "Takes one of several ways, each by its own odds.")
+        .rolls_dice()
+        .control(Control::MayStop)
         .category(Category::Random)
         .synonyms(&["weighted", "one of"])
         .setting("outputs", Type::Int, "How many ways there are: `way1` with `weight1`, and so on.")

@@ -66,6 +66,7 @@ fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
         ),
     };
     let decl = NodeDecl::action(id, title, help)
+        .response("status", Some("stacks"))
         .synonyms(&synonyms)
         .input("targets", Type::ENTITY.list(), "The units or cards.")
         .unwired(meaning)

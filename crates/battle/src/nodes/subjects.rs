@@ -4,11 +4,9 @@ use cardwave_runtime::{Entity, Field, Halt, List};
 
 use super::Build;
 use super::lookups::Group;
+use super::marks;
 use crate::rules::{Input, Wave};
 use crate::state::BattleState;
-
-/// Marks the node whose `units` output is a side.
-pub(super) const LISTS_UNITS: &str = "lists_units";
 
 /// A compiled input that is a list of entities.
 pub(super) enum Subjects {
@@ -36,7 +34,10 @@ impl Line {
 
     pub(super) fn wired_into(node: &mut Build<'_>, port: &str) -> Option<Self> {
         let from = node.wired_from(port).filter(|from| from.port == "units")?;
-        node.visit(&from.node, |source| if source.is_marked(LISTS_UNITS) { Self::of(source) } else { None })?
+        node.visit(
+            &from.node,
+            |source| if source.is_marked(marks::LISTS_UNITS) { Self::of(source) } else { None },
+        )?
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 use cardwave_runtime::{Channel, Entity, Field, NodeDecl, Reach, Timing, Trigger, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
+use super::marks;
 use super::{Build, EVENT, MOVE, Node, STATUS_NAME, ZONE};
 use crate::rules::Input;
 use crate::state::Phase;
@@ -99,6 +100,7 @@ fn react(
 
 fn on_play() -> Node {
     NodeDecl::entry("on_play", "On Play", "This card is played.")
+        .marked(marks::ON_PLAY)
         .synonyms(&["start", "cast", "use"])
         .only_in(&["card"])
         .context("source", Field::Source, UNIT, "Who played it.")
@@ -162,7 +164,9 @@ fn zone_change(
     help: &'static str,
     other: &'static str,
 ) -> Node {
+    let mark = if matches!(signal, Signal::ZoneLeft) { marks::ON_DEPARTURE } else { marks::ON_ARRIVAL };
     let decl = with_card(in_zone(NodeDecl::entry(id, title, help)))
+        .marked(mark)
         .synonyms(&["discarded", "exhausted", "removed", "moved"])
         .context(
             other,
@@ -350,6 +354,7 @@ fn on_battle_end() -> Node {
         "On Battle End",
         "The battle has been decided. Nothing reacts to what this does, and it cannot pause.",
     )
+    .marked(marks::ON_BATTLE_END)
     .synonyms(&["victory", "after combat", "win"])
     .context("player_won", ARG_AMOUNT, Type::Bool, "Whether the player's side won.")
     .compiled(|node| {
@@ -365,6 +370,7 @@ fn on_plan() -> Node {
         "On Plan",
         "This unit picks its next intent: when it arrives, and after each move.",
     )
+    .marked(marks::ON_PLAN)
     .synonyms(&["ai", "behaviour", "intent", "think"])
     .only_in(&["unit"])
     .compiled(|node| node.listen(Trigger::new(Signal::Plan.channel(), Reach::Called)))
@@ -372,6 +378,7 @@ fn on_plan() -> Node {
 
 fn on_move() -> Node {
     NodeDecl::entry("on_move", "On Move", "This unit acts on an intent.")
+        .marked(marks::ON_MOVE)
         .synonyms(&["act", "attack", "enemy turn"])
         .only_in(&["unit"])
         .setting("move", MOVE, "Which of its moves.")

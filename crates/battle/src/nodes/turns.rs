@@ -1,6 +1,6 @@
 //! The nodes that a battle's turns are made of.
 
-use cardwave_runtime::{Category, Entity, Field, Flow, Halt, NodeDecl, Reach, Trigger};
+use cardwave_runtime::{Category, Control, Entity, Field, Flow, Halt, NodeDecl, Reach, Trigger};
 
 use super::subjects::{Subjects, for_living};
 use super::{Build, Node};
@@ -65,7 +65,8 @@ fn hook(signal: Signal, id: &'static str, title: &'static str, help: &'static st
 }
 
 fn rule(id: &'static str, title: &'static str, help: &'static str) -> NodeDecl {
-    NodeDecl::action(id, title, help).category(Category::Rules)
+    // Each ends its path once the battle is decided.
+    NodeDecl::action(id, title, help).category(Category::Rules).control(Control::MayStop)
 }
 
 /// Like an action, but the path ends here once the battle is decided.

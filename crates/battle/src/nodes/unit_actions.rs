@@ -1,5 +1,6 @@
 use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
+use super::marks;
 use super::subjects::{Subjects, for_living};
 use super::targeted::{Targeted, with_source};
 use super::{Build, EVENT, MOVE, Node, TAG, UNIT_NAME, acting_card, amount, random, targeted};
@@ -83,6 +84,7 @@ fn damage() -> Node {
         "Damage",
         "Deals damage to units, all at once. A dead attacker lands no hit.",
     )
+    .response("damage", Some("amount"))
     .synonyms(&["attack", "hit", "hurt", "lose hp", "deal"])
     .input("targets", UNIT.list(), "Who takes it.")
     .unwired("the target")
@@ -143,6 +145,7 @@ fn gain_block() -> Node {
         "Gain Block",
         "Gives units block. Block modifiers apply only when a card gives it.",
     )
+    .response("block", Some("amount"))
     .synonyms(&["defend", "shield", "armour"])
     .input("targets", UNIT.list(), "Who gains it.")
     .unwired("the source")
@@ -181,6 +184,7 @@ impl Targeted for Heal {
 
 fn heal() -> Node {
     let decl = NodeDecl::action("heal", "Heal", "Gives units HP back, up to their max HP.")
+        .response("heal", Some("amount"))
         .synonyms(&["restore", "recover", "regenerate"])
         .input("targets", UNIT.list(), "Who is healed.")
         .unwired("the source")
@@ -196,6 +200,7 @@ fn heal() -> Node {
 
 fn set_tag() -> Node {
     NodeDecl::action("set_tag", "Set Tag", "Gives a tag to these copies alone, or takes it away.")
+        .marked(marks::GIVES_NAMES)
         .synonyms(&["keyword", "retain", "mark"])
         .input("targets", Type::ENTITY.list(), "The units, cards or statuses.")
         .unwired("this")
@@ -227,6 +232,8 @@ cardwave_runtime::options! {
 
 fn summon() -> Node {
     NodeDecl::action("summon", "Summon", "Brings new units into the battle. Each picks an intent at once.")
+        .response("summon", Some("count"))
+        .rolls_dice()
         .synonyms(&["spawn", "minion", "split", "creature"])
         .input("unit", UNIT_NAME.list(), "What to summon.")
         .required()
@@ -286,6 +293,7 @@ fn destroy() -> Node {
         "Destroy",
         "Kills units, takes cards out of play altogether, and removes statuses.",
     )
+    .response("destroy", Some("targets"))
     .synonyms(&["kill", "execute", "flee", "delete"])
     .input("targets", Type::ENTITY.list(), "What to destroy.")
     .unwired("the target")
@@ -333,6 +341,8 @@ fn set_intent() -> Node {
         "Set Intent",
         "Sets what units will do when they next act. From several moves, each picks one at random.",
     )
+    .marked(marks::SETS_INTENT)
+    .rolls_dice()
     .synonyms(&["plan", "stun", "ai"])
     .input("move", MOVE.list(), "The move, or those to pick from. With none, the units do nothing.")
     .input("weights", Type::Int.list(), "The odds of each move.")
@@ -381,6 +391,7 @@ fn emit() -> Node {
         "Emit Event",
         "Raises an event of your own naming, for On Custom Event nodes and the game to hear.",
     )
+    .marked(marks::GIVES_NAMES)
     .synonyms(&["signal", "keyword", "broadcast"])
     .setting("event", EVENT, "Its name.")
     .required()

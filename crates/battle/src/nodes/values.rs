@@ -2,7 +2,8 @@
 
 use cardwave_runtime::{AsWord, Entity, Field, Name, NodeDecl, Type};
 
-use super::{Build, CARD_NAME, MOVE, NUMBER_NODE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE};
+use super::marks;
+use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE};
 use crate::definition::{Cost, DefinitionKind, Look};
 use crate::rules::{Eval, Input, permissions, stats, statuses, turns};
 use crate::state::{Count, Phase, Tally, UnitState};
@@ -35,10 +36,12 @@ fn about<T: AsWord>(
 
 fn number() -> Node {
     NodeDecl::value(
-        NUMBER_NODE,
+        "number",
         "Card Number",
         "One of this card's numbers, with its upgrades and formula. The action then applies modifiers.",
     )
+    .marked(marks::READS_NUMBER)
+    .preset("name", "Number")
     .synonyms(&["damage", "block", "printed", "amount"])
     .only_in(&["card"])
     .setting("name", Type::name(names::NUMBER), "Which number.")
@@ -93,6 +96,7 @@ fn this() -> Node {
 
 fn stat() -> Node {
     NodeDecl::value("stat", "Stat", "A stat of a unit, card or status; 0 if it has no such stat.")
+        .marked(marks::READS_AMOUNTS)
         .synonyms(&["hp", "health", "block", "energy", "cost"])
         .input("of", Type::ENTITY, "Whose.")
         .unwired("the source")
@@ -122,6 +126,7 @@ fn stat() -> Node {
 
 fn stacks() -> Node {
     NodeDecl::value("stacks", "Stacks", "How many stacks of a status there are; 0 if it is absent.")
+        .marked(marks::READS_AMOUNTS)
         .synonyms(&["status amount", "has status", "charges"])
         .input("status", STATUS_NAME, "Which status.")
         .unwired("this one")
@@ -285,6 +290,7 @@ fn unit_info() -> Node {
 
 fn status_info() -> Node {
     NodeDecl::value("status_info", "Status Info", "Facts about one status that is in play.")
+        .marked(marks::READS_AMOUNTS)
         .input("status", STATUS, "Which.")
         .unwired("this")
         .output("definition", STATUS_NAME, "What it is.")

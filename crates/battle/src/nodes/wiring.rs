@@ -2,11 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cardwave_runtime::Graph;
 use cardwave_runtime::graph::Wire;
+use cardwave_runtime::{Graph, NodeDecl};
 
 pub(crate) struct Wiring<'a> {
     pub(crate) graph: &'a Graph,
+    /// In the graph's order. `None` for a kind that is not the battle's.
+    decls: Vec<Option<&'static NodeDecl>>,
     outgoing: BTreeMap<&'a str, Vec<&'a Wire>>,
     incoming: BTreeMap<&'a str, Vec<&'a Wire>>,
 }
@@ -19,11 +21,31 @@ impl<'a> Wiring<'a> {
             outgoing.entry(&*wire.from.node).or_default().extend(wire.is_flow().then_some(wire));
             incoming.entry(&*wire.to.node).or_default().push(wire);
         }
-        Self { graph, outgoing, incoming }
+        let decls = graph.nodes.values().map(|node| super::catalog().decl(&node.kind)).collect();
+        Self { graph, decls, outgoing, incoming }
     }
 
-    pub(crate) fn kind(&self, node: &str) -> &'a str {
-        self.graph.nodes.get(node).map_or("", |node| &node.kind)
+    pub(crate) fn decl(&self, node: &str) -> Option<&'static NodeDecl> {
+        self.decls[self.graph.nodes.get_index_of(node)?]
+    }
+
+    pub(crate) fn is_marked(&self, node: &str, mark: &str) -> bool {
+        self.decl(node).is_some_and(|decl| decl.meaning.is_marked(mark))
+    }
+
+    /// The function that a node calls.
+    pub(crate) fn callee(&self, node: &str) -> Option<&'a str> {
+        self.decl(node)?.meaning.callee_of(self.graph.nodes.get(node)?)
+    }
+
+    /// The nodes that have one of the battle's [marks](super::marks).
+    pub(crate) fn marked(&self, mark: &str) -> impl Iterator<Item = &'a str> {
+        self.nodes_where(move |decl| decl.meaning.is_marked(mark))
+    }
+
+    fn nodes_where(&self, is_wanted: impl Fn(&NodeDecl) -> bool) -> impl Iterator<Item = &'a str> {
+        let nodes = self.graph.nodes.keys().zip(&self.decls);
+        nodes.filter(move |(_, decl)| decl.is_some_and(&is_wanted)).map(|(id, _)| id.as_str())
     }
 
     /// The node that a control output leads to.
@@ -40,9 +62,8 @@ impl<'a> Wiring<'a> {
     }
 
     /// Every node that control can reach from a node whose kind is wanted.
-    pub(crate) fn after(&self, is_wanted: impl Fn(&str) -> bool) -> BTreeSet<&'a str> {
-        let wanted = self.graph.nodes.iter().filter(|(_, node)| is_wanted(&node.kind));
-        self.downstream(wanted.map(|(id, _)| id.as_str()))
+    pub(crate) fn after(&self, is_wanted: impl Fn(&NodeDecl) -> bool) -> BTreeSet<&'a str> {
+        self.downstream(self.nodes_where(is_wanted))
     }
 
     /// An Ability's cost nodes in order, and whatever else their line leads to. A cycle makes it endless.

@@ -2,7 +2,7 @@
 
 use cardwave_battle::authoring::{Checker, Definition};
 use cardwave_runtime::graph::Node;
-use cardwave_runtime::{Category, FUNCTION, Graph, NodeDecl, Port, Type, VARIABLE};
+use cardwave_runtime::{Category, Graph, NodeDecl, Port, Type};
 
 /// A kind of node, or one that is already set to a function, a variable or one of the card's numbers.
 #[derive(Clone, Debug)]
@@ -35,16 +35,13 @@ pub fn offers(checker: &Checker, definition: &Definition) -> Vec<Offer> {
         .filter(is_allowed)
         .filter(|decl| !is_of_the_game || !checker.is_sandbox_only(&decl.id))
     {
-        let (port, kind, verb) = match &*decl.id {
-            "call" => (FUNCTION, FUNCTION, "Call"),
-            "number" => ("name", "number", "Number"),
-            "get_var" => ("name", VARIABLE, "Get"),
-            "set_var" => ("name", VARIABLE, "Set"),
-            _ => ("", "", ""),
-        };
         all.push(offer(decl, decl.title.to_string(), Node::new(&decl.id)));
+        let Some(preset) = &decl.meaning.preset else { continue };
+        let setting = decl.ports.iter().find(|port| port.name == preset.setting);
+        let Some(Type::Name(kind)) = setting.map(|port| &port.ty) else { continue };
         for name in checker.names(definition, kind) {
-            all.push(offer(decl, format!("{verb} {name}"), Node::new(&decl.id).with(port, name.as_str())));
+            let node = Node::new(&decl.id).with(&preset.setting, name.as_str());
+            all.push(offer(decl, format!("{} {name}", preset.verb), node));
         }
     }
     let mut trial = definition.with_graph(Graph::default());

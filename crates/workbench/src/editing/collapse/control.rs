@@ -2,8 +2,10 @@
 //!
 //! A call has one way in, always goes on, waits for every path that split off inside it, and starts with no memory.
 
+use cardwave_runtime::Control;
+
 use super::refuse;
-use super::wiring::{Control, Nodes, Wiring, flood};
+use super::wiring::{Nodes, Wiring, flood};
 use crate::editing::Refused;
 
 /// The selected control nodes.
@@ -61,7 +63,9 @@ impl<'a> Region<'a> {
     }
 
     fn check_sequences(&self) -> Result<(), Refused> {
-        for &sequence in self.nodes.iter().filter(|&&node| self.wiring.control(node) == Control::Sequence) {
+        for &sequence in
+            self.nodes.iter().filter(|&&node| matches!(self.wiring.control(node), Control::Sequence { .. }))
+        {
             let steps = self.wiring.downstream([sequence]);
             let is_changed = |node: &usize| self.wiring.overtakes(sequence) || !self.nodes.contains(node);
             if let Some(pause) =
@@ -91,11 +95,12 @@ impl<'a> Region<'a> {
             let onward = match self.wiring.control(node) {
                 Control::Continues => std::mem::take(&mut nested),
                 Control::Loops | Control::Nests | Control::Defers => vec![nested.pop().flatten()],
-                Control::Sequence => {
+                Control::Sequence { .. } => {
                     nested.retain(Option::is_some);
                     vec![nested.pop().flatten()]
                 }
-                Control::MayStop | Control::Breaks => vec![None],
+                // It may stop, break or return.
+                _ => vec![None],
             };
             let leaves_early = self.reach(nested.into_iter().flatten(), |_, _| true).contains(&next);
             if leaves_early || onward.is_empty() || onward.contains(&None) {

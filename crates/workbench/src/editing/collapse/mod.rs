@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::{Checker, Definition, Function, inferred_categories};
-use cardwave_runtime::graph::{FLOW_IN, Literal, Node, PinRef, Variable, Variables, Wire};
+use cardwave_runtime::graph::{FLOW_IN, FLOW_OUT, Literal, Node, PinRef, Variable, Variables, Wire};
 use cardwave_runtime::{Checked, FUNCTION, Type};
 
 use super::graph::{Draft, free_node_id};
@@ -17,9 +17,6 @@ use super::{Analysis, Body, DocId, Refused, Version, Workspace, clipboard, id_fr
 use crate::editing::layout;
 use plan::Plan;
 use wiring::Wiring;
-
-/// The control output of a call, and of Function Start.
-const FLOW_OUT: &str = "out";
 
 fn refuse<T>(why: impl Into<String>) -> Result<T, Refused> {
     Err(Refused(why.into()))

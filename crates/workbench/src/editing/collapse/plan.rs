@@ -5,12 +5,12 @@
 
 use std::collections::BTreeSet;
 
-use cardwave_battle::authoring::Definition;
-use cardwave_runtime::{FUNCTION, NodeRole};
+use cardwave_battle::authoring::{Definition, catalog, marks};
+use cardwave_runtime::{Control, FUNCTION, NodeDecl, NodeRole, Type};
 
 use super::control::Region;
 use super::refuse;
-use super::wiring::{Control, Nodes, Wiring, flood};
+use super::wiring::{Nodes, Wiring, flood};
 use crate::editing::Refused;
 
 pub(super) struct Plan {
@@ -75,7 +75,7 @@ impl Plan {
     }
 
     fn can_hold(&self, wiring: &Wiring<'_>, node: usize) -> bool {
-        let is_function_start = wiring.shape(node).is_some_and(|shape| shape.decl.role == NodeRole::Entry);
+        let is_function_start = wiring.shape(node).is_some_and(|shape| shape.meaning.starts_function);
         fits_a_function(wiring, node)
             && !is_function_start
             && wiring.run_variable(node).is_none_or(|name| self.variables.contains(name))
@@ -126,7 +126,7 @@ fn ensure_unchanging(
     if wiring.run_variable(value).is_some() {
         return Ok(());
     }
-    let name = wiring.setting(value, "name").and_then(|name| name.as_text()).unwrap_or_default();
+    let name = number_read_by(wiring, value).unwrap_or_default();
     let number = match &*wiring.analysis.definition {
         Definition::Card(card) => card.numbers.get(name),
         _ => None,
@@ -145,21 +145,30 @@ fn ensure_unchanging(
     ))
 }
 
+/// The name of the card's number that a node is set to.
+fn number_read_by<'a>(wiring: &Wiring<'a>, node: usize) -> Option<&'a str> {
+    let port = wiring.shape(node)?.ports.iter().find(|port| port.ty == Type::name("number"))?;
+    wiring.node(node).set.get(&*port.name)?.as_text()
+}
+
 /// Whether a card could be upgraded before the region is done: by it, or by anything that it can set off.
 fn may_upgrade(wiring: &Wiring<'_>, region: &Region<'_>, project: &[&Definition]) -> bool {
-    let upgrades = |kind: &str| matches!(kind, "upgrade" | "transform");
-    let plays_cards = |kind: &str| matches!(kind, "play_card" | "replay_card");
     let is_direct = |&node: &usize| {
-        upgrades(wiring.kind(node))
-            || plays_cards(wiring.kind(node))
+        wiring.is_marked(node, marks::UPGRADES_CARDS)
+            || wiring.is_marked(node, marks::PLAYS_CARDS)
             || wiring.control(node) == Control::Defers
     };
-    let can_be_set_off = |definition: &&&Definition| {
-        let mut kinds = definition.graph().nodes.values().map(|node| node.kind.as_str());
-        !matches!(definition, Definition::Card(_))
-            || kinds.any(|kind| kind.starts_with("on_") && kind != "on_play")
+    // A card that only has an On Play runs only when it is played, which `is_direct` has covered.
+    let is_trigger =
+        |decl: &NodeDecl| decl.role == NodeRole::Entry && !decl.meaning.is_marked(marks::ON_PLAY);
+    let can_be_set_off = |definition: &Definition| {
+        !matches!(definition, Definition::Card(_)) || has_node(definition, is_trigger)
     };
     let has_upgrade =
-        |definition: &&Definition| definition.graph().nodes.values().any(|node| upgrades(&node.kind));
-    region.nodes.iter().any(is_direct) || project.iter().filter(can_be_set_off).any(has_upgrade)
+        |definition: &Definition| has_node(definition, |decl| decl.meaning.is_marked(marks::UPGRADES_CARDS));
+    region.nodes.iter().any(is_direct) || project.iter().any(|it| can_be_set_off(it) && has_upgrade(it))
+}
+
+fn has_node(definition: &Definition, is_wanted: impl Fn(&NodeDecl) -> bool) -> bool {
+    definition.graph().nodes.values().filter_map(|node| catalog().decl(&node.kind)).any(is_wanted)
 }

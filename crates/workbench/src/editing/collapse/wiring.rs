@@ -2,31 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use cardwave_runtime::graph::{Literal, Wire};
-use cardwave_runtime::{NodeRole, NodeShape, PortRole, Type, VARIABLE};
+use cardwave_runtime::graph::{Node, Wire};
+use cardwave_runtime::{Control, NodeRole, NodeShape, PortRole, Type};
 
 use crate::editing::Analysis;
 
 /// Nodes, by their places in the graph.
 pub(super) type Nodes = BTreeSet<usize>;
-
-/// How control goes through a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Control {
-    /// It leaves by exactly one exit.
-    Continues,
-    /// It leaves by one exit or by none.
-    MayStop,
-    /// It runs its first exit any number of times, and then leaves by its last.
-    Loops,
-    /// It runs its first exit to the end, at most once, and then leaves by its last.
-    Nests,
-    /// It runs its first exit on a later turn, and leaves by its last at once.
-    Defers,
-    /// It starts each exit in turn.
-    Sequence,
-    Breaks,
-}
 
 /// A wire, with the places of its nodes.
 pub(super) struct Link<'a> {
@@ -78,12 +60,12 @@ impl<'a> Wiring<'a> {
         self.shape(node).map_or("a node", |shape| &shape.title)
     }
 
-    pub(super) fn kind(&self, node: usize) -> &'a str {
-        &self.analysis.graph().nodes[node].kind
+    pub(super) fn node(&self, node: usize) -> &'a Node {
+        &self.analysis.graph().nodes[node]
     }
 
-    pub(super) fn setting(&self, node: usize, port: &str) -> Option<&'a Literal> {
-        self.analysis.graph().nodes[node].set.get(port)
+    pub(super) fn is_marked(&self, node: usize, mark: &str) -> bool {
+        self.shape(node).is_some_and(|shape| shape.meaning.is_marked(mark))
     }
 
     pub(super) fn is_value(&self, node: usize) -> bool {
@@ -95,32 +77,22 @@ impl<'a> Wiring<'a> {
     }
 
     pub(super) fn control(&self, node: usize) -> Control {
-        match self.kind(node) {
-            "gate" | "random_branch" => Control::MayStop,
-            "step" if self.setting(node, "required") == Some(&true.into()) => Control::MayStop,
-            "step" => Control::Nests,
-            "loop" | "foreach" | "while" => Control::Loops,
-            "delayed_trigger" => Control::Defers,
-            "sequence" => Control::Sequence,
-            "break" => Control::Breaks,
-            _ => Control::Continues,
-        }
+        self.shape(node).map_or(Control::Continues, |shape| shape.meaning.control)
     }
 
     /// Whether it is a Sequence whose later steps overtake one that pauses.
     pub(super) fn overtakes(&self, node: usize) -> bool {
-        self.control(node) == Control::Sequence && self.setting(node, "wait_for_steps") != Some(&true.into())
+        self.control(node) == Control::Sequence { overtakes: true }
     }
 
     /// Whether it reads its inputs again after control has left it.
     pub(super) fn rereads(&self, node: usize) -> bool {
-        self.kind(node) == "while"
+        self.shape(node).is_some_and(|shape| shape.meaning.rereads_inputs)
     }
 
     /// The variable of the graph's runs that the node reads or writes.
     pub(super) fn run_variable(&self, node: usize) -> Option<&'a str> {
-        let port = self.shape(node)?.ports.iter().find(|port| port.ty == Type::name(VARIABLE))?;
-        let name = self.setting(node, &port.name)?.as_text()?;
+        let name = self.shape(node)?.meaning.variable_of(self.node(node))?;
         self.analysis.graph().variables.contains_key(name).then_some(name)
     }
 

@@ -1,0 +1,42 @@
+//! What the battle's checks and tools ask of a node, beyond the runtime's [`Meaning`](cardwave_runtime::Meaning).
+
+/// A run that begins when its card is played.
+pub const ON_PLAY: &str = "on_play";
+/// A run that begins when the player activates the ability that it leads to.
+pub const ON_ACTIVATE: &str = "on_activate";
+/// A run that begins once the battle is decided.
+pub const ON_BATTLE_END: &str = "on_battle_end";
+/// A run in which a unit picks its intent.
+pub const ON_PLAN: &str = "on_plan";
+/// A run in which a unit makes the move in its setting `move`.
+pub const ON_MOVE: &str = "on_move";
+/// It hears of a card that has arrived in its `zone`.
+pub const ON_ARRIVAL: &str = "on_arrival";
+/// It hears of a card that has left its `zone`.
+pub const ON_DEPARTURE: &str = "on_departure";
+
+/// It puts its `operation` on a chain, once its `cost` is paid.
+pub const ABILITY: &str = "ability";
+/// It is one part of an ability's cost.
+pub const COST: &str = "cost";
+/// It gives its `units` the intent `move`.
+pub const SETS_INTENT: &str = "sets_intent";
+/// It can change a card's upgrades, and so its numbers.
+pub const UPGRADES_CARDS: &str = "upgrades_cards";
+/// It can run any card's graph.
+pub const PLAYS_CARDS: &str = "plays_cards";
+/// It moves cards to a hand. That is a search if they come from a deck.
+pub const MOVES_TO_HAND: &str = "moves_to_hand";
+/// The tags, events and categories that are typed into it exist from then on.
+pub const GIVES_NAMES: &str = "gives_names";
+
+/// It tells of the event that began the run.
+pub const READS_EVENT: &str = "reads_event";
+/// It gives the card's number that is in its setting `name`.
+pub const READS_NUMBER: &str = "reads_number";
+/// It reads stats or stacks, which paying a cost can change.
+pub const READS_AMOUNTS: &str = "reads_amounts";
+/// It gives the cards of a deck.
+pub const LISTS_DECK: &str = "lists_deck";
+/// Its output `units` is a side.
+pub const LISTS_UNITS: &str = "lists_units";

@@ -14,7 +14,8 @@
 //!     )),
 //! ])"#)?;
 //! let mut battle = Battle::start(Setup::new(&content).add_enemy("dummy")?.add_cards("jab", 5)?, 7)?;
-//! let (mut events, mut hand) = (Vec::new(), Vec::new());
+//! let mut events = Vec::new();
+//! let mut hand = Vec::new();
 //! assert_eq!(battle.run(&mut events), Awaiting::Input);
 //!
 //! battle.playable(&mut hand);
@@ -43,14 +44,11 @@ pub use host::{
 };
 pub use rules::abilities::Obstacle;
 pub use save::LoadError;
-pub use state::{DamageKind, Event, GameEvent, Negation, Outcome, Phase, Side};
+pub use state::{DamageKind, Dice, Event, GameEvent, Negation, Outcome, Phase, Side, Stream};
 pub use tables::AbilityId;
 
 #[cfg(feature = "unstable-peer")]
-#[doc(hidden)]
 pub use host::peer;
-#[doc(hidden)]
-pub use state::{Dice, Stream};
 
 /// The open Choice of a [`Battle`].
 pub type Choice<'a> = cardwave_runtime::Choice<'a, state::BattleState>;

@@ -1,3 +1,5 @@
+//! The definitions that every project starts with.
+
 use std::sync::LazyLock;
 
 use crate::definition::{Definition, DefinitionKind};

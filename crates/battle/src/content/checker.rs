@@ -1,16 +1,20 @@
+//! What a project declares, and checking one definition against that.
+
 use cardwave_runtime::{Checked, Lifetime, Problem, Schema, Source, check};
 
-use super::{abilities, fields, with_built_ins};
+use super::game_nodes::GameNodes;
+use super::{abilities, fields, game_nodes, with_built_ins};
 use crate::definition::{Definition, Project};
-use crate::nodes::{catalog, categories, stand_ins};
+use crate::nodes::{catalog, categories};
+use crate::rules::game_events::CatalogueEvent;
 use crate::state::BattleState;
 use crate::tables::names::{self, BUILT_IN_STATS, BUILT_IN_ZONES};
 
 /// Knows all that a project declares, and so can check any one of its definitions.
 #[derive(Clone)]
 pub struct Checker {
-    /// With a game's own nodes, if the project has any.
-    catalog: Option<std::sync::Arc<cardwave_runtime::Catalog<BattleState>>>,
+    /// `None` unless the project has a game's catalogue.
+    game: Option<std::sync::Arc<GameNodes>>,
     schema: Schema,
     given: super::lints::Given,
 }
@@ -56,22 +60,28 @@ impl Checker {
                 _ => None,
             }),
         );
-        stand_ins::declare(&all, &mut schema);
-        Self {
-            catalog: stand_ins::catalog(&all).map(Into::into),
-            schema,
-            given: super::lints::Given::new(&all),
-        }
+        #[cfg(feature = "stand-ins")]
+        let game = super::stand_ins::declare(&all, &mut schema).map(Into::into);
+        #[cfg(not(feature = "stand-ins"))]
+        let game = None;
+        Self { game, schema, given: super::lints::Given::new(&all) }
     }
 
     /// Every node that the project's graphs can use.
     pub fn catalog(&self) -> &cardwave_runtime::Catalog<BattleState> {
-        self.catalog.as_deref().unwrap_or_else(|| catalog())
+        match &self.game {
+            Some(game) => &game.catalog,
+            None => catalog(),
+        }
+    }
+
+    pub(super) fn game_events(&self) -> &[CatalogueEvent] {
+        self.game.as_ref().map_or(&[], |game| &game.events)
     }
 
     /// Whether a kind of node is the sandbox's alone, so that the project's own game cannot run it.
     pub fn is_sandbox_only(&self, kind: &str) -> bool {
-        self.catalog.is_some() && stand_ins::is_sandbox_only(kind)
+        self.game.is_some() && game_nodes::is_sandbox_only(kind)
     }
 
     pub fn schema(&self) -> &Schema {
@@ -98,7 +108,7 @@ impl Checker {
         source_of(definition)
             .names(&self.schema, kind)
             .into_iter()
-            .filter(|name| !stand_ins::is_output(self.catalog(), name))
+            .filter(|name| !game_nodes::is_output(self.catalog(), name))
             .map(str::to_owned)
             .collect()
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use cardwave_runtime::graph::Literal;
 use cardwave_runtime::{Code, Place, Problem, Schema, limits};
 
-use super::{Checker, Finding, numbers, portability};
+use super::{Checker, Finding, game_nodes, numbers, portability};
 use crate::definition::{
     Card, Cost, Deck, Definition, DefinitionKind, FORMAT, Piece, Project, Rules, Unit, pieces,
     rules_in_force, split_upgrades,
@@ -120,9 +120,7 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
                 "a catalogue has no graph",
                 "remove its nodes",
             );
-            for kind in
-                catalogue.declares.names.keys().filter(|kind| crate::nodes::stand_ins::is_reserved(kind))
-            {
+            for kind in catalogue.declares.names.keys().filter(|kind| game_nodes::is_reserved(kind)) {
                 fields.require(
                     false,
                     &["declares", "names", kind],
@@ -138,14 +136,16 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
 
 impl Fields<'_> {
     fn require(&mut self, holds: bool, path: &[&str], message: &str, fix: &str) {
-        self.problems
-            .extend((!holds).then(|| Problem::new(Code::BadValue, Place::field(path), message, fix)));
+        if !holds {
+            self.problems.push(Problem::new(Code::BadValue, Place::field(path), message, fix));
+        }
     }
 
     fn id(&mut self, path: &[&str], id: &str) {
         let fix = "use letters, digits and underscores, as in \"double_cut\"";
-        self.problems
-            .extend(id_fault(id).map(|fault| Problem::new(Code::BadId, Place::field(path), fault, fix)));
+        if let Some(fault) = id_fault(id) {
+            self.problems.push(Problem::new(Code::BadId, Place::field(path), fault, fix));
+        }
     }
 
     fn known(&mut self, path: &[&str], kind: &str, name: &str) {
@@ -238,11 +238,10 @@ impl Fields<'_> {
     }
 
     fn at_most(&mut self, count: usize, most: usize, field: &str, what: &str) {
-        let message = || format!("this has {count} {what}, and may have at most {most}");
-        self.problems.extend(
-            (count > most)
-                .then(|| Problem::new(Code::TooLarge, Place::field(&[field]), message(), "use fewer")),
-        );
+        if count > most {
+            let message = format!("this has {count} {what}, and may have at most {most}");
+            self.problems.push(Problem::new(Code::TooLarge, Place::field(&[field]), message, "use fewer"));
+        }
     }
 
     fn rules(&mut self, rules: &Rules) {

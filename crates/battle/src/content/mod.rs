@@ -6,20 +6,23 @@ mod checker;
 mod dead_ends;
 mod fields;
 mod former_ids;
+mod game_nodes;
 mod intents;
 mod lints;
 mod numbers;
 mod portability;
 mod reading;
+#[cfg(feature = "stand-ins")]
+mod stand_ins;
 
 use std::fmt;
 use std::sync::Arc;
 
 use cardwave_runtime::format::{line_of, locate};
-use cardwave_runtime::{Problem, Program, Schema, limits};
+use cardwave_runtime::{NodeId, NodeName, Problem, Program, limits};
 
 use crate::definition::{Bundle, Definition, DefinitionKind, Project};
-use crate::nodes::{categories, stand_ins};
+use crate::nodes::categories;
 use crate::rules::Rulebook;
 use crate::state::BattleState;
 use crate::tables::{Tables, names};
@@ -55,7 +58,10 @@ pub struct BundleError {
 impl fmt::Display for BundleError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "the bundle cannot be played")?;
-        self.problems.iter().try_for_each(|(line, problem)| write!(f, "\nline {line}: {problem}"))
+        for (line, problem) in &self.problems {
+            write!(f, "\nline {line}: {problem}")?;
+        }
+        Ok(())
     }
 }
 
@@ -77,35 +83,6 @@ impl Content {
                     .collect(),
             }
         })
-    }
-
-    /// Checks a project and, unless it has errors, compiles it. Reports all problems, warnings too.
-    #[doc(hidden)]
-    pub fn compile(project: &Project, definitions: &[&Definition]) -> (Option<Self>, Vec<Finding>) {
-        let checker = Checker::new(project, definitions);
-        let all = with_built_ins(definitions);
-        let mut findings = fields::check_project(&checker, project, &all);
-        findings.extend(former_ids::check(&all));
-        findings.extend(portability::check_case(definitions));
-        let mut sources = Vec::new();
-        for (index, definition) in all.iter().enumerate() {
-            let source = checker::source_of(definition);
-            let checked = checker.check_graph(definition);
-            let problems =
-                checker.check_fields(definition).into_iter().chain(checked.problems().iter().cloned());
-            findings.extend(problems.map(|problem| Finding { definition: Some(index), problem }));
-            sources.push((source, checked));
-        }
-        for finding in &mut findings {
-            finding.definition = finding.definition.filter(|&index| index < definitions.len());
-        }
-        if findings.iter().any(|finding| finding.problem.is_error()) {
-            return (None, findings);
-        }
-        let tables = rulebook(project, &all, checker.schema());
-        let program = Program::compile(checker.catalog(), checker.schema(), &sources, tables).ok();
-        let step_limit = project.guard.unwrap_or(limits::DEFAULT_STEP_LIMIT);
-        (program.map(|program| Self { program: Arc::new(program.with_step_limit(step_limit)) }), findings)
     }
 
     /// The project's name.
@@ -133,6 +110,47 @@ impl Content {
     }
 }
 
+/// For the tools.
+#[doc(hidden)]
+impl Content {
+    /// Checks a project and, unless it has errors, compiles it. Reports all problems, warnings too.
+    pub fn compile(project: &Project, definitions: &[&Definition]) -> (Option<Self>, Vec<Finding>) {
+        let checker = Checker::new(project, definitions);
+        let all = with_built_ins(definitions);
+        let mut findings = fields::check_project(&checker, project, &all);
+        findings.extend(former_ids::check(&all));
+        findings.extend(portability::check_case(definitions));
+        let mut sources = Vec::new();
+        for (index, definition) in all.iter().enumerate() {
+            let source = checker::source_of(definition);
+            let checked = checker.check_graph(definition);
+            let problems =
+                checker.check_fields(definition).into_iter().chain(checked.problems().iter().cloned());
+            findings.extend(problems.map(|problem| Finding { definition: Some(index), problem }));
+            sources.push((source, checked));
+        }
+        // A built-in definition has no file, so its problems are blamed on the project.
+        for finding in &mut findings {
+            finding.definition = finding.definition.filter(|&index| index < definitions.len());
+        }
+        if findings.iter().any(|finding| finding.problem.is_error()) {
+            return (None, findings);
+        }
+        let tables = rulebook(project, &all, &checker);
+        let program = Program::compile(checker.catalog(), checker.schema(), &sources, tables).ok();
+        let step_limit = project.guard.unwrap_or(limits::DEFAULT_STEP_LIMIT);
+        (program.map(|program| Self { program: Arc::new(program.with_step_limit(step_limit)) }), findings)
+    }
+
+    pub fn name_of(&self, node: NodeId) -> Option<NodeName> {
+        self.program.name_of(node)
+    }
+
+    pub fn find_node(&self, name: &NodeName) -> Option<NodeId> {
+        self.program.find_node(name)
+    }
+}
+
 impl fmt::Debug for Content {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Content").field(&self.name()).finish()
@@ -140,27 +158,22 @@ impl fmt::Debug for Content {
 }
 
 /// `all` has passed the checker, and a definition's place in it is its graph's id.
-fn rulebook(project: &Project, all: &[&Definition], schema: &Schema) -> Rulebook {
+fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebook {
+    let schema = checker.schema();
     let numbers_of = |definition: &&Definition| match definition {
         Definition::Card(card) => {
             card.numbers.iter().map(|(name, number)| numbers::compile(schema, name, number)).collect()
         }
         _ => Vec::new(),
     };
-    let game_values = stand_ins::declared(all)
-        .flat_map(stand_ins::variables)
-        .filter_map(|(name, _)| schema.find_variable(&name).map(|found| (name, found.0)));
+
     Rulebook {
         tables: Tables::new(project, all, schema),
         numbers: all.iter().map(numbers_of).collect(),
         abilities: Vec::new(),
         keeps_causes: false,
         function_categories: categories::of_functions(all),
-        game_events: stand_ins::declared(all)
-            .filter(|decl| decl.role == cardwave_runtime::NodeRole::Entry)
-            .cloned()
-            .collect(),
-        game_values: game_values.collect(),
+        game_events: checker.game_events().to_vec(),
     }
 }
 
@@ -174,7 +187,7 @@ mod tests {
     #[test]
     fn every_node_asks_only_for_ports_that_it_declares() {
         let project = Project::new("");
-        let rulebook = rulebook(&project, &with_built_ins(&[]), Checker::new(&project, &[]).schema());
+        let rulebook = rulebook(&project, &with_built_ins(&[]), &Checker::new(&project, &[]));
         assert_eq!(Catalog::try_new(crate::nodes::own(), rulebook).err(), None);
     }
 }

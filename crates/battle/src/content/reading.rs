@@ -1,8 +1,8 @@
 //! Reading and gathering definitions. That needs the nodes' defaults and the built-in definitions, which the
 //! file types themselves do not know.
 
-use cardwave_runtime::tooling::{self, Salvage};
-use cardwave_runtime::{Problem, format};
+use cardwave_runtime::tooling::Salvage;
+use cardwave_runtime::{Problem, format, tooling};
 
 use super::with_built_ins;
 use crate::definition::{Bundle, Definition, FORMAT, Project};

@@ -71,9 +71,12 @@ impl Battle {
                 for (host, id) in legality::offered(eval, state.side(state.turn.active), i64::MIN) {
                     let plays =
                         legality::entry_point_of(state, tables.ability(id), host).is_some_and(|way| way.1);
-                    all.extend(
-                        (!plays || std::mem::replace(&mut played, host) == host).then_some((host, id)),
-                    );
+                    // A card's first legal played ability is the one that `play` starts, so it is left out.
+                    if plays && played != host {
+                        played = host;
+                    } else {
+                        all.push((host, id));
+                    }
                 }
             });
         }

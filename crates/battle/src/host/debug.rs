@@ -1,11 +1,10 @@
-//! What a debugger reads. A game needs none of it.
+//! What a debugger reads and does. A game needs none of it.
 
-use cardwave_runtime::{Awaiting, DelayedBody, Entity, NodeId, NodeName, PathView, PinValue, RunId};
+use cardwave_runtime::{Awaiting, DelayedBody, Entity, Misuse, NodeId, PathView, PinValue, RunId, suggest};
 
-use super::Battle;
-use crate::content::Content;
+use super::{Battle, SetupError};
 use crate::definition::Role;
-use crate::rules::{explain, turns};
+use crate::rules::{Task, explain, turns};
 use crate::state::signal::Signal;
 use crate::state::{DamageKind, Event, Explanation};
 use crate::tables::names;
@@ -14,28 +13,27 @@ use crate::tables::names;
 #[derive(Clone, Copy, Debug)]
 pub struct Inspector<'a>(&'a Battle);
 
+#[doc(hidden)]
 impl Battle {
-    #[doc(hidden)]
+    /// Begins the wave of one of the events in a game's catalogue: for one card or unit, or for all that listen.
+    pub fn raise(&mut self, event: &str, holder: Option<Entity>) -> Result<Result<(), Misuse>, SetupError> {
+        let ids = || self.tables().game_events.iter().map(|decl| &*decl.id);
+        let unknown = || SetupError::Unknown {
+            kind: "event in the game's catalogue",
+            name: event.to_owned(),
+            mend: suggest(event, ids()),
+        };
+        let event = ids().position(|id| id == event).ok_or_else(unknown)? as u32;
+        Ok(self.engine.start(Task::Raise { event, holder: holder.unwrap_or_default() }))
+    }
+
     pub fn inspect(&self) -> Inspector<'_> {
         Inspector(self)
     }
 
     /// Like [`run_steps`](Self::run_steps), and also reports traces and notes. The result is the same.
-    #[doc(hidden)]
     pub fn run_traced(&mut self, steps: u64, events: &mut Vec<Event>) -> Awaiting {
         self.engine.run_traced(steps, events)
-    }
-}
-
-impl Content {
-    #[doc(hidden)]
-    pub fn name_of(&self, node: NodeId) -> Option<NodeName> {
-        self.program.name_of(node)
-    }
-
-    #[doc(hidden)]
-    pub fn find_node(&self, name: &NodeName) -> Option<NodeId> {
-        self.program.find_node(name)
     }
 }
 

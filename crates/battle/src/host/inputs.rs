@@ -76,6 +76,7 @@ impl Battle {
                 }
                 _ => false,
             };
+        // The usual play is plainly legal, and needs no query. Anything else gets the full check, and its reason.
         if self.is_as_printed()
             && can_afford(
                 self.tables().prices(),

@@ -76,7 +76,8 @@ impl Battle {
     /// # ])"#)?;
     /// # let mut battle = Battle::stage(Setup::new(&content).add_enemy("dummy")?, 7)?;
     /// # battle.run_unwatched();
-    /// # let (card, mut events) = (battle.add_card(battle.player(), "hand", "fork")?, Vec::new());
+    /// # let card = battle.add_card(battle.player(), "hand", "fork")?;
+    /// # let mut events = Vec::new();
     /// battle.play(card, None)?;
     /// assert_eq!(battle.run(&mut events), Awaiting::Choice);
     ///
@@ -122,7 +123,8 @@ impl Battle {
     /// # ])"#)?;
     /// # let mut battle = Battle::stage(Setup::new(&content).add_enemy("dummy")?, 7)?;
     /// # battle.run_unwatched();
-    /// # let (card, mut events) = (battle.add_card(battle.player(), "hand", "comet")?, Vec::new());
+    /// # let card = battle.add_card(battle.player(), "hand", "comet")?;
+    /// # let mut events = Vec::new();
     /// // The card gives a cue, waits at the gate `comet`, and then deals 4 damage.
     /// battle.play(card, None)?;
     /// assert_eq!(battle.run(&mut events), Awaiting::Steps);

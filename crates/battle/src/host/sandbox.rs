@@ -1,11 +1,11 @@
 //! Setting a battle's state by hand. Nothing here fires a trigger.
 
 use cardwave_runtime::graph::Literal;
-use cardwave_runtime::{AsWord, Entity, Lifetime, Misuse, Type, Value, Word, suggest};
+use cardwave_runtime::{AsWord, Entity, Lifetime, Type, Value, Word, suggest};
 
 use super::{Battle, SetupError};
 use crate::definition::DefinitionKind;
-use crate::rules::{Task, Wave, moving, stats, statuses, units};
+use crate::rules::{Wave, deaths, making, stats, statuses, units};
 use crate::state::Property;
 use crate::tables::names::{self, HP, MAX_HP};
 
@@ -14,11 +14,10 @@ impl Battle {
     pub fn add_card(&mut self, unit: Entity, zone: &str, card: &str) -> Result<Entity, SetupError> {
         let zone = self.tables().find(names::ZONE, zone)?;
         let (graph, upgrades) = self.tables().find_card(card)?;
-        self.edit(unit, |wave| moving::add_silently(wave, graph, upgrades, unit, zone))
+        self.edit(unit, |wave| making::add_silently(wave, graph, upgrades, unit, zone))
     }
 
     /// Adds several cards in that way: all of them, or none.
-    #[doc(hidden)]
     pub fn add_cards(&mut self, unit: Entity, zone: &str, cards: &[String]) -> Result<(), SetupError> {
         let zone = self.tables().find(names::ZONE, zone)?;
         let cards = cards.iter().map(|card| self.tables().find_card(card)).collect::<Result<Vec<_>, _>>()?;
@@ -27,32 +26,31 @@ impl Battle {
                 return Err(cardwave_runtime::Halt(cardwave_runtime::Limit::Entities));
             }
             for (graph, upgrades) in cards {
-                moving::add_silently(wave, graph, upgrades, unit, zone)?;
-                units::settle_without_replacements(wave);
+                making::add_silently(wave, graph, upgrades, unit, zone)?;
+                deaths::settle_without_replacements(wave);
             }
             Ok(())
         })
     }
 
     /// Adds a unit to `owner`'s side. With a `card`, that lies in the owner's `field`, and the unit stands for it.
-    #[doc(hidden)]
     pub fn add_unit(&mut self, owner: Entity, unit: &str, card: Option<&str>) -> Result<Entity, SetupError> {
         let graph = self.tables().find_graph(DefinitionKind::Unit, unit)?;
         let card = card.map(|card| self.tables().find_card(card)).transpose()?;
         self.edit(owner, |wave| {
-            let card = card
-                .map(|(graph, upgrades)| moving::add_silently(wave, graph, upgrades, owner, names::FIELD))
-                .transpose()?;
+            let card = match card {
+                Some((graph, upgrades)) => making::add_silently(wave, graph, upgrades, owner, names::FIELD)?,
+                None => Entity::NONE,
+            };
             let unit = units::spawn(wave, graph, wave.world().side(owner), None)?;
             if let Some(unit) = wave.world_mut().unit_mut(unit) {
-                unit.card = card.unwrap_or_default();
+                unit.card = card;
             }
             Ok(unit)
         })
     }
 
     /// Gives one card or unit a tag, or takes it away.
-    #[doc(hidden)]
     pub fn set_tag(&mut self, entity: Entity, tag: &str, has: bool) -> Result<(), SetupError> {
         let names = self.engine.program().names();
         let unknown = || SetupError::Unknown {
@@ -83,7 +81,9 @@ impl Battle {
                     let hp = if stat == HP { value } else { unit.hp };
                     stats::set(wave, entity, HP, hp);
                 }
-                None => _ = stats::set(wave, entity, stat, value),
+                None => {
+                    stats::set(wave, entity, stat, value);
+                }
             }
             Ok(())
         })
@@ -127,22 +127,9 @@ impl Battle {
                 word
             };
             wave.set_variable(variable, Entity::NONE, word);
-            units::settle_without_replacements(wave);
+            deaths::settle_without_replacements(wave);
             Ok(())
         })?)
-    }
-
-    /// Begins the wave of one of the events in a game's catalogue: for one card or unit, or for all that listen.
-    #[doc(hidden)]
-    pub fn raise(&mut self, event: &str, holder: Option<Entity>) -> Result<Result<(), Misuse>, SetupError> {
-        let ids = || self.tables().game_events.iter().map(|decl| &*decl.id);
-        let unknown = || SetupError::Unknown {
-            kind: "event in the game's catalogue",
-            name: event.to_owned(),
-            mend: suggest(event, ids()),
-        };
-        let event = ids().position(|id| id == event).ok_or_else(unknown)? as u32;
-        Ok(self.engine.start(Task::Raise { event, holder: holder.unwrap_or_default() }))
     }
 
     /// The value of a turn or battle variable.
@@ -174,6 +161,10 @@ impl Battle {
         if !self.state().entity(entity).alive {
             return Err(SetupError::Gone);
         }
-        Ok(self.engine.edit(|wave| change(wave).inspect(|_| units::settle_without_replacements(wave)))?)
+        Ok(self.engine.edit(|wave| {
+            let result = change(wave)?;
+            deaths::settle_without_replacements(wave);
+            Ok(result)
+        })?)
     }
 }

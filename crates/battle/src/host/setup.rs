@@ -7,7 +7,7 @@ use crate::content::{Content, MOST_UNITS};
 use crate::definition::{DefinitionKind, split_upgrades};
 use crate::rules::{Task, Wave, statuses, units};
 use crate::state::{BattleState, Side};
-use crate::tables::{NO_GRAPH, Tables};
+use crate::tables::{DeckEntry, NO_GRAPH, Tables};
 
 /// Something that a battle cannot be set up with.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -99,7 +99,7 @@ pub struct Setup {
     encounter: GraphId,
     /// Allies and enemies.
     sides: [Vec<GraphId>; 2],
-    deck: Option<Vec<(GraphId, i64, usize)>>,
+    deck: Option<Vec<DeckEntry>>,
     hp: Option<i64>,
     statuses: Vec<(GraphId, i64)>,
 }
@@ -144,18 +144,21 @@ impl Setup {
     /// Adds to the player's deck, which from the first call replaces the unit's own. `strike+` is upgraded.
     pub fn add_cards(&mut self, card: &str, count: usize) -> Result<&mut Self, SetupError> {
         let (graph, upgrades) = self.content.tables().find_card(card)?;
-        if self.deck.iter().flatten().fold(count, |size, cards| size.saturating_add(cards.2))
+        if self.deck.iter().flatten().fold(count, |size, cards| size.saturating_add(cards.count))
             > limits::ENTITIES / 2
         {
             return Err(SetupError::TooMany);
         }
-        self.deck.get_or_insert_default().push((graph, upgrades, count));
+        self.deck.get_or_insert_default().push(DeckEntry { graph, upgrades, count });
         Ok(self)
     }
 
     /// Sets the player's starting HP, raising max HP if need be.
     pub fn set_hp(&mut self, hp: i64) -> Result<&mut Self, SetupError> {
-        self.hp = Some(Some(hp).filter(|&hp| hp > 0).ok_or(SetupError::NoHp)?);
+        if hp <= 0 {
+            return Err(SetupError::NoHp);
+        }
+        self.hp = Some(hp);
         Ok(self)
     }
 
@@ -182,17 +185,22 @@ impl Setup {
         let player = units::spawn(wave, tables.player, Side::Player, None)?;
         wave.world_mut().turn.active = player;
         if let (Some(hp), Some(unit)) = (self.hp, wave.world_mut().unit_mut(player)) {
-            (unit.hp, unit.max_hp, unit.full_hp) = (hp, unit.max_hp.max(hp), unit.full_hp.max(hp));
+            unit.hp = hp;
+            unit.max_hp = unit.max_hp.max(hp);
+            unit.full_hp = unit.full_hp.max(hp);
         }
         for &(status, stacks) in &self.statuses {
             statuses::put(wave, player, status, stacks)?;
         }
         for side in [Side::Player, Side::Enemy] {
-            self.sides[side as usize]
-                .iter()
-                .try_for_each(|&graph| units::spawn(wave, graph, side, None).map(drop))?;
+            for &graph in &self.sides[side as usize] {
+                units::spawn(wave, graph, side, None)?;
+            }
         }
-        for place in 0..if with_decks { wave.world().units.len() } else { 0 } {
+        if !with_decks {
+            return Ok(());
+        }
+        for place in 0..wave.world().units.len() {
             let unit = wave.world().units[place].id;
             let own = &tables.info(wave.world().entity(unit).graph).deck;
             units::deal_deck(wave, unit, self.deck.as_ref().filter(|_| unit == player).unwrap_or(own))?;

@@ -32,12 +32,11 @@ impl Battle {
         let Event::Game(change) = event else { return Some(event.clone()) };
         let subject = match change {
             GameEvent::CardMoved { card, from, to } => {
-                let zones = [from, to]
+                let mut zones = [from, to]
                     .into_iter()
                     .flatten()
                     .filter_map(|zone| self.tables().names.find(names::ZONE, zone));
-                let is_seen =
-                    { zones }.any(|zone| self.shows(viewer, self.state().entity(*card).owner(), zone));
+                let is_seen = zones.any(|zone| self.shows(viewer, self.state().entity(*card).owner(), zone));
                 return Some(Event::Game(GameEvent::CardMoved {
                     card: if is_seen { *card } else { Entity::NONE },
                     from: from.clone(),
@@ -71,10 +70,11 @@ impl Battle {
             (unit, places.filter(|it| !self.can_see(viewer, it.0)).collect::<Vec<_>>())
         };
         let all: Vec<_> = self.state().units.iter().map(|unit| hidden(unit.id)).collect();
-        _ = self.engine.edit(|wave| {
+        let dealt = self.engine.edit(|wave| {
             let state = wave.world_mut();
             for (unit, places) in all {
                 let mut cards: Vec<_> = places.iter().map(|it| it.0).collect();
+                // Sorted first, so that the new order says nothing about the true one.
                 cards.sort_unstable();
                 dice.shuffle(&mut cards);
                 for (card, (_, zone, place)) in cards.into_iter().zip(places) {
@@ -87,6 +87,7 @@ impl Battle {
             state.dice = Streams::new(seed);
             Ok(())
         });
+        debug_assert!(dealt.is_ok(), "dealing meets no limit");
     }
 
     fn shows(&self, viewer: Entity, owner: Entity, zone: Name) -> bool {

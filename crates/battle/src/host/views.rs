@@ -22,7 +22,8 @@ macro_rules! view {
         impl Battle {
             /// `None` if the entity is not of this kind. One that has gone can still be read.
             pub fn $finder(&self, entity: Entity) -> Option<$view<'_>> {
-                (self.state().entity(entity).kind == DefinitionKind::$kind).then_some($view { battle: self, entity })
+                let kind = self.state().entity(entity).kind;
+                (kind == DefinitionKind::$kind).then_some($view { battle: self, entity })
             }
         }
 
@@ -61,13 +62,15 @@ macro_rules! view {
 
             /// A stat with its modifiers. `None` if the project has no such stat.
             pub fn stat(self, stat: &str) -> Option<i64> {
-                self.battle.tables().names.find(names::STAT, stat).map(|stat| self.battle.stat(self.entity, stat))
+                let stat = self.battle.tables().names.find(names::STAT, stat)?;
+                Some(self.battle.stat(self.entity, stat))
             }
 
             /// The stats that its definition declares, with their modifiers.
             pub fn own_stats(self) -> impl Iterator<Item = (&'a str, i64)> {
                 let names = &self.battle.tables().names;
-                self.info().stats.iter().map(move |&(stat, _)| (names.text(names::STAT, stat), self.battle.stat(self.entity, stat)))
+                let stats = self.info().stats.iter().map(|&(stat, _)| stat);
+                stats.map(move |stat| (names.text(names::STAT, stat), self.battle.stat(self.entity, stat)))
             }
 
             /// The tags that it has now.

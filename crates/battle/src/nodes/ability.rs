@@ -3,9 +3,8 @@
 use cardwave_runtime::{Category, Class, Control, Field, List, Name, NodeDecl, Reach, Trigger, Type};
 
 use super::ability_requests::AbilityNode;
-use super::marks;
 use super::wiring::Wiring;
-use super::{Build, Node, TAG, ZONE, categories, costs};
+use super::{Build, Node, TAG, ZONE, categories, costs, marks};
 use crate::rules::Input;
 use crate::rules::abilities::code::{AbilityCode, Aim, Sharing, Span, UseLimit};
 use crate::state::signal::Signal;
@@ -125,8 +124,9 @@ fn compile(node: &mut Build<'_>) {
             .map(|wire| &*wire.from.node)
             .find(|from| wiring.is_marked(from, mark) && wiring.next(from, "out") == Some(id))
     };
-    let twins = node.content().info(definition).abilities.iter().copied();
-    let counter = { twins }
+    // Abilities of one name share the use counter of the first that has a limit.
+    let mut twins = node.content().info(definition).abilities.iter().copied();
+    let counter = twins
         .find(|&twin| {
             node.content().ability(twin).name == name && node.content().ability(twin).limit.is_some()
         })

@@ -5,11 +5,9 @@ use cardwave_runtime::{
 };
 
 use super::{Build, amount};
-use crate::rules::abilities::bill::{self, Bill};
-use crate::rules::abilities::chain;
-use crate::rules::{Input, Wave, modifiers, units};
-use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, ChainRequest, Link, LinkStage, LinkTarget};
+use crate::rules::abilities::{activation, bill, chain};
+use crate::rules::{Input, Wave};
+use crate::state::{BattleState, ChainRequest, Link};
 use crate::tables::AbilityId;
 use crate::tables::names::ABILITY;
 
@@ -75,28 +73,27 @@ impl AbilityNode {
         match (waited.unwrap_or(Wait::Nothing), request, last.filter(|link| link.ability == self.own)) {
             (_, ChainRequest::Gather, Some(link)) if link.costs_reached == 0 => {
                 wave.world_mut().chain.progress.request = ChainRequest::None;
-                wave.park(link.ticket).map(|()| Flow::Go(self.cost))
+                wave.park(link.ticket)?;
+                Ok(Flow::Go(self.cost))
             }
-            _ if !wave.is_resumed() => self.trigger(wave),
+            _ if !wave.is_resumed() => {
+                activation::trigger(wave, self.own, self.keyword)?;
+                DONE
+            }
             (waited, ChainRequest::Order | ChainRequest::Respond, _) => {
                 wave.reusing(|wave, offers| self.offer(wave, offers, waited, request))
             }
-            (Wait::Nothing, ChainRequest::Pay, Some(link)) => self.pay(wave, &link),
+            (Wait::Nothing, ChainRequest::Pay, Some(link)) => {
+                activation::pay(wave, &link)?;
+                self.wait(wave, Wait::Reactions, Flow::Again)
+            }
             (Wait::Reactions, _, Some(link)) => self.aim(wave, &link),
             (Wait::Targets, _, Some(link)) => {
                 let picked = wave.answer_to(self.entities);
                 self.set_targets(wave, &link, picked)
             }
             (_, ChainRequest::Resolve, Some(_)) => {
-                let targets = wave.query(|eval| {
-                    let state = eval.world();
-                    let is_there = |it: &&LinkTarget| {
-                        state.entity(it.entity).alive && state.entity(it.entity).moves == it.moves
-                    };
-                    eval.list_of(
-                        state.chain.targets_of(state.chain.top()).iter().filter(is_there).map(|it| it.entity),
-                    )
-                })?;
+                let targets = wave.query(activation::remaining_targets)?;
                 self.show_targets(wave, targets);
                 Ok(Flow::Go(self.operation))
             }
@@ -109,44 +106,6 @@ impl AbilityNode {
         Ok(flow)
     }
 
-    /// Sets the run aside for the next chain, as many times as modifiers say.
-    fn trigger(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
-        let host = wave.field(Field::Host);
-        let unit = wave.world().unit_of(host);
-        let player = wave.world().controller_of(host);
-        if wave.content().ability(self.own).played.is_some()
-            && wave.field::<Entity>(Field::Card) == host
-            && wave.world_mut().play_of(host).is_some()
-        {
-            return chain::add_played(wave, self.own, host).and(DONE);
-        }
-        let about =
-            context(unit, Entity::NONE, wave.world().context_of(host).card, [1, self.keyword.to_word(), 0]);
-        for _ in 0..wave
-            .query(|eval| modifiers::modified(eval, 1, Signal::ModifyTriggers, [unit, about.card], &about))?
-        {
-            let link = wave.world_mut().chain.link(self.own, host, player, LinkStage::Waiting);
-            wave.park(link.ticket)?;
-            wave.world_mut().chain.triggers.push(link);
-        }
-        DONE
-    }
-
-    fn pay(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
-        wave.reusing(|wave, bill: &mut Bill| {
-            wave.query(|eval| bill.prepare(eval, eval.content().ability(self.own), link.host, link.plays))?;
-            wave.world_mut().chain.progress.is_paying = true;
-            bill.pay(wave, link.host, link.plays);
-            wave.world_mut().chain.progress.is_paying = false;
-            Ok(())
-        })?;
-        let mut about = wave.world().context_of(link.host);
-        about.args[1] = wave.world().chain.links.len() as i64;
-        wave.raise(Signal::Activate.channel(), [about.source, about.card], || about);
-        units::after_action(wave);
-        self.wait(wave, Wait::Reactions, Flow::Again)
-    }
-
     fn aim(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
         let code = wave.content().ability(self.own);
         let Some(aim) = &code.aim else { return self.set_targets(wave, link, List::default()) };
@@ -156,7 +115,7 @@ impl AbilityNode {
             return self.set_targets(wave, link, options.slice(0, most));
         }
         let prompt = wave.get(&self.prompt)?;
-        let prompt = or_else(wave, prompt, link.host, "Choose a target for")?;
+        let prompt = prompt_or(wave, prompt, link.host, "Choose a target for")?;
         let flow = wave.ask(
             self.entities,
             ChoiceRequest::new(options, prompt, link.player)
@@ -167,24 +126,16 @@ impl AbilityNode {
     }
 
     fn set_targets(&self, wave: &mut Wave<'_>, link: &Link, picked: List) -> Result<Flow, Halt> {
-        let chain = &mut wave.world_mut().chain;
-        let top = chain.top();
-        chain.targets.truncate(chain.target_places(top).start);
-        for place in 0..picked.len() {
-            let entity = wave.item(picked, place);
-            let state = wave.world_mut();
-            state.chain.targets.push(LinkTarget { link: top, entity, moves: state.entity(entity).moves });
-        }
-        if !picked.is_empty() {
-            chain::announce_targets(wave, top);
-        }
+        activation::set_targets(wave, picked);
         self.show_targets(wave, picked);
         let value = wave.get(&self.parameter)?;
         wave.set(self.value, value);
         if let Some(link) = wave.world_mut().chain.links.last_mut() {
             link.parameter = value;
         }
-        wave.park(link.ticket).and(DONE)
+        // Parked again, so that the operation sees the outputs just set.
+        wave.park(link.ticket)?;
+        DONE
     }
 
     fn show_targets(&self, wave: &mut Wave<'_>, targets: List) {
@@ -223,7 +174,7 @@ impl AbilityNode {
             let options = distinct(wave, offers, |state, offer| state.anchor(offer.host))?;
             let prompt = match (request, can_skip) {
                 (ChainRequest::Respond, _) => {
-                    or_else(wave, Text::default(), wave.field(Field::Host), "Respond to")?
+                    prompt_or(wave, Text::default(), wave.field(Field::Host), "Respond to")?
                 }
                 (_, true) => wave.query(|eval| eval.text_of("Use a triggered ability?"))?,
                 (_, false) => wave.query(|eval| eval.text_of("Which trigger goes on the chain first?"))?,
@@ -250,7 +201,7 @@ impl AbilityNode {
         });
         let options = distinct(wave, offers, |_, offer| tables.ability(offer.ability).name)?;
         if options.len() > 1 {
-            let prompt = or_else(wave, Text::default(), wave.item(entities, 0), "Choose an ability of")?;
+            let prompt = prompt_or(wave, Text::default(), wave.item(entities, 0), "Choose an ability of")?;
             let flow = wave.ask(self.names, asking(options, false, prompt));
             return self.wait(wave, Wait::Name, flow);
         }
@@ -276,7 +227,7 @@ fn distinct<T: AsWord>(
 }
 
 /// The designer's prompt, or else some words and the name of a card or unit.
-pub(super) fn or_else(wave: &mut Wave<'_>, prompt: Text, host: Entity, words: &str) -> Result<Text, Halt> {
+pub(super) fn prompt_or(wave: &mut Wave<'_>, prompt: Text, host: Entity, words: &str) -> Result<Text, Halt> {
     wave.query(|eval| {
         let tables = eval.content();
         let state = eval.world();

@@ -2,13 +2,12 @@
 
 use cardwave_runtime::{Entity, Halt, List, Name, NodeDecl, Type};
 
-use super::marks;
-use super::subjects::for_living;
-use super::{Build, CARD_NAME, Node, ZONE};
+use super::{Build, CARD_NAME, Node, ZONE, marks};
 use crate::definition::DefinitionKind;
-use crate::rules::{Wave, moving, playing, units};
-use crate::state::{GameEvent, Mark, MoveMode, Play};
-use crate::tables::names::{CARD, RESOLVING, UNIT};
+use crate::rules::subjects::for_living;
+use crate::rules::{Wave, cards, playing, units};
+use crate::state::Play;
+use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![upgrade(), transform(), reveal(), play_card(), replay_card(), set_destination()]
@@ -30,10 +29,15 @@ fn each_card<T>(
     node.action(move |wave| {
         let cards = wave.get(&cards)?;
         let inputs = read(wave)?;
-        result.inspect(|&result| wave.clear(result));
+        if let Some(result) = result {
+            wave.clear(result);
+        }
         for_living(wave, cards, |wave, card| {
-            if wave.world().entity(card).kind == DefinitionKind::Card && each(wave, card, &inputs) {
-                result.inspect(|&result| wave.append(result, card));
+            if wave.world().entity(card).kind == DefinitionKind::Card
+                && each(wave, card, &inputs)
+                && let Some(result) = result
+            {
+                wave.append(result, card);
             }
             Ok(())
         })?;
@@ -57,17 +61,7 @@ fn upgrade() -> Node {
                 node,
                 Some("upgraded"),
                 move |wave| wave.get(&times),
-                |wave, card, &times| {
-                    let graph = wave.world().entity(card).graph;
-                    let amount = wave.world().entity(card).upgrades();
-                    let upgrades =
-                        amount.saturating_add(times).clamp(0, wave.content().info(graph).card.max_upgrades);
-                    if upgrades != amount {
-                        wave.world_mut().change(card, |data| data.set_upgrades(upgrades));
-                        wave.emit(|| GameEvent::CardChanged { card });
-                    }
-                    upgrades != amount
-                },
+                |wave, card, &times| cards::upgrade(wave, card, times),
             );
         })
 }
@@ -91,20 +85,7 @@ fn transform() -> Node {
             node,
             Some("transformed"),
             move |wave| wave.get(&into),
-            |wave, card, &into| {
-                let old = wave.world().entity(card).graph;
-                let new = wave.content().named(DefinitionKind::Card, into);
-                if wave.content().has(new) {
-                    wave.pin_variables(card);
-                    wave.world_mut().change(card, |data| {
-                        data.graph = new;
-                        data.set_upgrades(0);
-                    });
-                    moving::listen_again(wave, card, old);
-                    wave.emit(|| GameEvent::CardChanged { card });
-                }
-                wave.content().has(new)
-            },
+            |wave, card, &into| cards::transform(wave, card, into),
         );
     })
 }
@@ -118,8 +99,7 @@ fn reveal() -> Node {
                 None,
                 |_| Ok(()),
                 |wave, card, ()| {
-                    wave.world_mut().change(card, |data| data.mark = Mark::Revealed);
-                    wave.emit(|| GameEvent::Revealed { card });
+                    cards::reveal(wave, card);
                     true
                 },
             );
@@ -152,11 +132,6 @@ fn play_card() -> Node {
             Ok((wave.get(&target)?, Some(wave.get(&destination)?).filter(|zone| !zone.is_none())))
         };
         each_card(node, None, read, move |wave, card, &(target, destination)| {
-            let owner = wave.world().entity(card).owner();
-            let zone = wave.world().entity(card).zone;
-            if destination.is_some() && zone != RESOLVING && wave.world_mut().play_of(card).is_none() {
-                moving::put(wave, card, owner, RESOLVING, MoveMode::PLAIN);
-            }
             playing::nest(wave, Play { free, any_target, destination, ..Play::new(card, target) });
             true
         });
@@ -173,17 +148,7 @@ fn replay_card() -> Node {
     .marked(marks::PLAYS_CARDS)
     .synonyms(&["echo", "twice", "repeat"])
     .compiled(|node| {
-        each_card(
-            node,
-            None,
-            |_| Ok(()),
-            |wave, card, ()| {
-                wave.world_mut()
-                    .play_of(card)
-                    .map(|play| play.replays = play.replays.saturating_add(1))
-                    .is_some()
-            },
-        );
+        each_card(node, None, |_| Ok(()), |wave, card, ()| playing::add_replay(wave, card));
     })
 }
 
@@ -198,9 +163,7 @@ fn set_destination() -> Node {
                 node,
                 None,
                 move |wave| wave.get(&zone),
-                |wave, card, &zone| {
-                    wave.world_mut().play_of(card).map(|play| play.destination = Some(zone)).is_some()
-                },
+                |wave, card, &zone| playing::set_destination(wave, card, zone),
             );
         })
 }

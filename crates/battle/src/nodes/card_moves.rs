@@ -1,91 +1,26 @@
 //! Actions that bring cards into zones one at a time, so that each card's reactions run before the next moves.
 
-use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, NodeDecl, Output, Type};
+use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, NodeDecl, Type};
 
-use super::subjects::{Subjects, for_living};
+use super::subjects::Subjects;
 use super::{Build, CARD_NAME, Node, ZONE, amount};
 use crate::definition::DefinitionKind;
-use crate::rules::abilities::causes;
+use crate::rules::arrivals::{self, Arrivals, Landing};
 use crate::rules::moving::{self, MoveResult};
-use crate::rules::{Wave, quiet_moves, units};
-use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, GameEvent, MoveMode, Spot};
+use crate::rules::subjects::for_living;
+use crate::rules::{Wave, cards, making};
+use crate::state::{BattleState, MoveMode, Spot};
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![super::draw::draw(), move_cards(), create_cards(), copy_cards(), shuffle()]
 }
 
-/// The part of such an action's progress that they all share.
-#[derive(Clone, Copy)]
-pub(super) struct Arrivals {
-    arrived: Output<List>,
-    ticket: Output<i64>,
-    /// Keeps its events in one group.
-    action: Output<i64>,
-}
-
-impl Arrivals {
-    pub(super) fn new(node: &mut Build<'_>, result: &str) -> Self {
-        Self {
-            arrived: node.result(result),
-            ticket: node.progress("ticket", &Type::Int),
-            action: node.progress("action", &Type::Int),
-        }
-    }
-
-    /// Starts the action, or finishes the move that it was interrupted in. True if that raised more to wait for.
-    #[inline(always)]
-    pub(super) fn begin(self, wave: &mut Wave<'_>) -> bool {
-        if !wave.is_resumed() {
-            wave.clear(self.arrived);
-            return false;
-        }
-        if wave.content().keeps_causes {
-            let action = wave.read(self.action) as u32;
-            causes::action(wave, Some(action));
-        }
-        let ticket = wave.read(self.ticket) as u32;
-        wave.set(self.ticket, 0);
-        let card = (ticket != 0).then(|| moving::complete(wave, ticket)).flatten();
-        card.is_some_and(|card| self.record(wave, card, MoveResult::Done(true)))
-    }
-
-    /// Moves the top cards of a zone, for which there is quiet room.
-    #[inline(always)]
-    pub(super) fn move_many(
-        self,
-        wave: &mut Wave<'_>,
-        unit: Entity,
-        zones: (Name, Name),
-        count: usize,
-        drawn: bool,
-    ) {
-        wave.append_from(self.arrived, |state| &state.pile(unit, zones.0)[..count]);
-        quiet_moves::move_many(wave, unit, zones, 0, count, drawn);
-    }
-
-    pub(super) fn wait(self, wave: &mut Wave<'_>) -> Flow {
-        if wave.content().keeps_causes {
-            let action = causes::action(wave, None);
-            wave.set(self.action, action.into());
-        }
-        Flow::Again
-    }
-
-    /// Notes what came of one card. True if the action must wait before the next.
-    #[inline]
-    pub(super) fn record(self, wave: &mut Wave<'_>, card: Entity, requested: MoveResult) -> bool {
-        match requested {
-            MoveResult::Offered(ticket) => {
-                wave.set(self.ticket, ticket.into());
-                return true;
-            }
-            MoveResult::Done(true) => wave.append(self.arrived, card),
-            MoveResult::Done(false) => {}
-        }
-        units::after_action(wave);
-        wave.is_interrupted()
+pub(super) fn arrivals(node: &mut Build<'_>, result: &str) -> Arrivals {
+    Arrivals {
+        arrived: node.result(result),
+        ticket: node.progress("ticket", &Type::Int),
+        action: node.progress("action", &Type::Int),
     }
 }
 
@@ -101,14 +36,6 @@ fn landing(decl: NodeDecl, zone: &'static str, owner: &'static str) -> NodeDecl 
         .advanced()
 }
 
-/// Where the cards of one action go.
-#[derive(Clone, Copy)]
-struct Landing {
-    to: Name,
-    owner: Entity,
-    mode: MoveMode,
-}
-
 /// Compiles an action that handles each item of `cards`, `count` times over.
 fn one_by_one(
     node: &mut Build<'_>,
@@ -119,7 +46,7 @@ fn one_by_one(
     let kept_count = if node.has_port("count") { Some(node.kept::<i64>("count")) } else { None };
     let to = node.kept("to");
     let done = node.progress::<i64>("done", &Type::Int);
-    let arrivals = Arrivals::new(node, result);
+    let arrivals = arrivals(node, result);
     let out = node.exit("out");
     let mode = MoveMode {
         spot: node.option("spot"),
@@ -168,7 +95,7 @@ fn one_by_one(
         }
         let landing = Landing { to: wave.kept(&zone)?, owner: wave.kept(&new_owner)?, mode };
         let moved = if is_plain_move && !wave.is_resumed() {
-            move_quietly(wave, cards, landing, arrivals)
+            arrivals::move_quietly(wave, cards, landing, arrivals)
         } else {
             0
         };
@@ -182,24 +109,6 @@ fn one_by_one(
 
 /// Goes on with the cards after so many.
 type Singly = dyn Fn(&mut Wave<'_>, List, Landing, usize) -> Result<Flow, Halt> + Send + Sync;
-
-/// Moves the first cards of a list at once, as far as they lie in that order on top of one zone. Returns how many.
-#[inline(always)]
-fn move_quietly(wave: &mut Wave<'_>, cards: List, landing: Landing, arrivals: Arrivals) -> usize {
-    let first = wave.world().entity(wave.item(cards, 0));
-    let unit = first.owner();
-    let zones = (first.zone, landing.to);
-    let room = if landing.owner.is_none() || landing.owner == unit {
-        quiet_moves::room(wave, unit, zones)
-    } else {
-        0
-    };
-    let pairs = wave.world().pile(unit, zones.0).iter().zip(wave.items::<Entity>(cards));
-    let count = pairs.take_while(|(lying, listed)| **lying == *listed).count().min(room);
-    wave.clear(arrivals.arrived);
-    arrivals.move_many(wave, unit, zones, count, false);
-    count
-}
 
 fn kept_cards(node: &mut Build<'_>) -> (Kept<BattleState, List>, Kept<BattleState, Entity>) {
     let cards = super::cards_or_own(node);
@@ -244,13 +153,13 @@ fn create_cards() -> Node {
         let upgrades = node.setting("upgrades");
         let inputs = (node.kept("cards"), node.keep("owner", owner));
         one_by_one(node, inputs, "created", move |wave, name, Landing { to, owner, mode }| {
-            let card = moving::make(
+            let card = making::make(
                 wave,
                 wave.content().named(DefinitionKind::Card, Name::from_word(name)),
                 upgrades,
                 owner,
             )?;
-            Ok((card, MoveResult::Done(moving::deliver(wave, card, to, mode))))
+            Ok((card, MoveResult::Done(making::deliver(wave, card, to, mode))))
         });
     })
 }
@@ -272,12 +181,12 @@ fn copy_cards() -> Node {
         let inputs = kept_cards(node);
         one_by_one(node, inputs, "copies", |wave, original, Landing { to, owner, mode }| {
             let original = Entity::from_word(original);
-            let card = moving::duplicate(
+            let card = making::duplicate(
                 wave,
                 original,
                 if owner.is_none() { wave.world().entity(original).owner() } else { owner },
             )?;
-            Ok((card, MoveResult::Done(moving::deliver(wave, card, to, mode))))
+            Ok((card, MoveResult::Done(making::deliver(wave, card, to, mode))))
         });
     })
 }
@@ -296,19 +205,7 @@ fn shuffle() -> Node {
             node.action(move |wave| {
                 let zone = wave.get(&zone)?;
                 let units = units.read(wave)?;
-                let tables = wave.content();
-                for_living(wave, units, |wave, unit| {
-                    let size = wave.world().pile(unit, zone).len();
-                    wave.charge(size as u64)?;
-                    if size > 0 {
-                        wave.world_mut().shuffle(unit, zone);
-                        wave.emit(|| GameEvent::Shuffled { unit, zone: tables.zone_name(zone).to_owned() });
-                        wave.raise(Signal::Shuffled.channel(), [unit, Entity::NONE], || {
-                            context(unit, Entity::NONE, Entity::NONE, [0, zone.to_word(), 0])
-                        });
-                    }
-                    Ok(())
-                })
+                for_living(wave, units, |wave, unit| cards::shuffle(wave, unit, zone))
             });
         })
 }

@@ -2,8 +2,9 @@
 
 use cardwave_runtime::{Entity, Field, Halt, Name, NodeDecl, Output, Type, sum};
 
-use super::subjects::{Subjects, for_living};
+use super::subjects::Subjects;
 use super::{Build, Node, STAT};
+use crate::rules::subjects::for_living;
 use crate::rules::{Input, Wave, stats, units};
 use crate::state::UnitState;
 use crate::state::signal::Signal;

@@ -2,13 +2,12 @@
 
 use cardwave_runtime::{Category, ChoiceRequest, Class, Field, Flow, List, Name, NodeDecl, Type};
 
-use super::marks;
 use super::wiring::Wiring;
-use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, ability_requests};
-use crate::rules::abilities::bill::{Bill, NextPick};
+use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, ability_requests, marks};
+use crate::rules::Input;
+use crate::rules::abilities::activation;
+use crate::rules::abilities::bill::NextPick;
 use crate::rules::abilities::code::{CostCode, Payment, Resource};
-use crate::rules::{Input, Wave};
-use crate::state::Pick;
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -133,23 +132,19 @@ fn gather(node: &mut Build<'_>) {
     node.step(move |wave| {
         let is_resumed = wave.is_resumed();
         let Some(link) = wave.world_mut().chain.links.last_mut() else { return Ok(Flow::Go(out)) };
+        // Coming back with an answer is not reaching another cost.
         link.costs_reached += usize::from(!is_resumed || link.costs_reached == 0);
-        let (link, cost) = (*link, link.costs_reached - 1);
+        let link = *link;
+        let cost = link.costs_reached - 1;
         if is_resumed {
             let answer = wave.answer_to(question);
-            add_picks(wave, cost, answer);
+            activation::add_picks(wave, cost, answer);
         }
-        let next = wave.query(|eval| {
-            eval.reusing(|eval, bill: &mut Bill| {
-                bill.prepare(eval, eval.content().ability(link.ability), link.host, link.plays);
-                bill.next_pick(eval, cost)
-            })
-        })?;
-        match next {
-            NextPick::Forced(rest) => add_picks(wave, cost, rest),
+        match activation::next_pick(wave, &link, cost)? {
+            NextPick::Forced(rest) => activation::add_picks(wave, cost, rest),
             NextPick::Ask { options, count } => {
                 let prompt = wave.get(&prompt)?;
-                let prompt = ability_requests::or_else(wave, prompt, link.host, "Choose what to pay for")?;
+                let prompt = ability_requests::prompt_or(wave, prompt, link.host, "Choose what to pay for")?;
                 return Ok(
                     wave.ask(question, ChoiceRequest::new(options, prompt, link.player).picks(count, count))
                 );
@@ -161,15 +156,10 @@ fn gather(node: &mut Build<'_>) {
                 chain.picks_of(chain.top()).iter().filter(|pick| pick.cost == cost).map(|pick| pick.entity),
             )
         })?;
-        paid.inspect(|&paid| wave.set(paid, picked));
-        wave.park(link.ticket).map(|()| Flow::Go(out))
+        if let Some(paid) = paid {
+            wave.set(paid, picked);
+        }
+        wave.park(link.ticket)?;
+        Ok(Flow::Go(out))
     });
-}
-
-fn add_picks(wave: &mut Wave<'_>, cost: usize, picked: List) {
-    for place in 0..picked.len() {
-        let entity = wave.item(picked, place);
-        let chain = &mut wave.world_mut().chain;
-        chain.picks.push(Pick { link: chain.top(), cost, entity });
-    }
 }

@@ -4,12 +4,18 @@ use cardwave_runtime::{AsWord, Channel, Entity, Field, Name, NodeDecl, Options, 
 
 use super::{Build, TAG, ZONE};
 use crate::rules::Input;
-use crate::state::signal::{ARG_UNIT, ARG_WHAT};
-use crate::state::{BattleState, DamageKind};
+use crate::state::{BattleState, DamageKind, args};
 use crate::tables::names;
 
 cardwave_runtime::options! {
-    pub(super) enum Whose { Own = "self", Owner = "owner", Ally = "ally", OtherAlly = "other_ally", Enemy = "enemy", Anyone = "anyone" }
+    pub(super) enum Whose {
+        Own = "self",
+        Owner = "owner",
+        Ally = "ally",
+        OtherAlly = "other_ally",
+        Enemy = "enemy",
+        Anyone = "anyone",
+    }
 }
 
 /// Whether an event is about a card as well as a unit, so that a card's `self` can mean that card alone.
@@ -28,7 +34,7 @@ pub(super) trait Hearing {
 
 impl Hearing for NodeDecl {
     fn unit(self, help: &'static str) -> Self {
-        self.context("unit", ARG_UNIT, names::UNIT, help)
+        self.context("unit", args::UNIT, names::UNIT, help)
     }
 
     fn tag_filter(self) -> Self {
@@ -73,7 +79,8 @@ pub(super) fn hear(
     };
     let on_side = match whose {
         Whose::Ally | Whose::OtherAlly | Whose::Enemy => Input::computed(move |eval| {
-            let (owner, unit): (Entity, Entity) = (eval.field(Field::Source), eval.field(ARG_UNIT));
+            let owner: Entity = eval.field(Field::Source);
+            let unit: Entity = eval.field(args::UNIT);
             let together = eval.world().side(owner) == eval.world().side(unit);
             together != (whose == Whose::Enemy) && !(whose == Whose::OtherAlly && owner == unit)
         }),
@@ -140,8 +147,8 @@ pub(super) fn tagged(node: &mut Build<'_>) -> Filter {
     }
 }
 
-pub(super) fn of_kind(node: &Build<'_>) -> Filter {
+pub(super) fn of_kind(node: &Build<'_>, field: Field) -> Filter {
     node.literal("kind")
         .and_then(|kind| DamageKind::parse(kind.as_text()?))
-        .map_or_else(always, |kind| Filter::slot(ARG_WHAT, kind as i64))
+        .map_or_else(always, |kind| Filter::slot(field, kind.to_word()))
 }

@@ -1,14 +1,12 @@
 //! Reading and changing the links of a chain, and reading why an event happened.
 
-use cardwave_runtime::{AsWord, Category, Entity, Field, List, Name, NodeDecl, Options, Type};
+use cardwave_runtime::{AsWord, Category, Field, List, Name, NodeDecl, Options, Type};
 
-use super::marks;
-use super::{Build, Node};
+use super::{Build, Node, marks};
 use crate::definition::DefinitionKind;
-use crate::rules::abilities::{bill, causes, chain};
+use crate::rules::abilities::{causes, chain, links};
 use crate::rules::{Eval, Input};
-use crate::state::signal::{ARG_AMOUNT, ARG_UNIT};
-use crate::state::{Link, LinkStage, LinkTarget, Negation, Reason};
+use crate::state::{Link, Negation, Reason, args};
 use crate::tables::names::{CARD, CATEGORY, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -26,49 +24,8 @@ fn of_a_link(decl: NodeDecl) -> NodeDecl {
 fn place(node: &mut Build<'_>) -> Input<i64> {
     match node.is_given("link") {
         true => node.input("link").map(|link: i64| link.saturating_sub(1)),
-        false => Input::computed(|eval| {
-            let links = &eval.world().chain.links;
-            let own = links.iter().position(|link| eval.unless_asking(looking_into(link), |_| ()).is_none());
-            eval.world().chain.answered(own.unwrap_or(links.len())).map_or(-1, |place| place as i64)
-        }),
+        false => Input::computed(links::answered),
     }
-}
-
-fn looking_into(link: &Link) -> u64 {
-    u64::MAX / 4 - u64::from(link.ticket)
-}
-
-fn link_at<'a>(eval: &Eval<'a>, place: i64) -> Option<&'a Link> {
-    eval.world().chain.links.get(usize::try_from(place).ok()?)
-}
-
-fn place_of(eval: &Eval<'_>, link: &Link) -> usize {
-    eval.world().chain.links.iter().take_while(|it| it.ticket != link.ticket).count()
-}
-
-/// Reads some inputs as a link's own run sees them. Links that ask about each other soon get the default.
-fn inside<T: Default>(
-    eval: &mut Eval<'_>,
-    link: &Link,
-    inputs: usize,
-    compute: impl FnOnce(&mut Eval<'_>) -> T,
-) -> T {
-    const MOST_NESTED: u64 = 4;
-    let key = |depth| u64::MAX / 2 - depth;
-    let graph = eval.content().ability(link.ability).graph;
-    let look = |eval: &mut Eval<'_>| {
-        eval.reach_into(graph, inputs, |eval| eval.within_parked(link.ticket, compute))?
-    };
-    let depth = (0..MOST_NESTED).find(|&depth| eval.unless_asking(key(depth), |_| ()).is_some());
-    depth
-        .and_then(|depth| eval.unless_asking(key(depth), |eval| eval.unless_asking(looking_into(link), look)))
-        .flatten()
-        .flatten()
-        .unwrap_or_default()
-}
-
-fn legal_targets(eval: &mut Eval<'_>, link: &Link) -> List {
-    inside(eval, link, 1, |eval| bill::legal_targets(eval, eval.content().ability(link.ability), link.host))
 }
 
 fn chain_link() -> Node {
@@ -80,7 +37,7 @@ fn chain_link() -> Node {
         let place = place(node);
         node.value(port, move |eval| {
             let place = eval.get(&place);
-            link_at(eval, place).map(|link| read(eval, link)).unwrap_or_default()
+            links::link_at(eval, place).map(|link| read(eval, link)).unwrap_or_default()
         });
     }
     fn only(eval: &mut Eval<'_>, all: List, kind: DefinitionKind) -> List {
@@ -137,7 +94,7 @@ fn chain_link() -> Node {
         });
         about(node, "amount", move |eval, link| {
             let parts = eval.content().ability(link.ability).categories.iter().filter(|it| counts(&it.0));
-            inside(eval, link, parts.clone().count(), |eval| {
+            links::inside(eval, link, parts.clone().count(), |eval| {
                 parts.fold(0_i64, |sum, part| sum.saturating_add(eval.get(&part.1)))
             })
         });
@@ -152,15 +109,15 @@ fn chain_link() -> Node {
         });
         about(node, "card", |eval, link| eval.world().context_of(link.host).card);
         about(node, "speed", |eval, link| eval.content().ability(link.ability).speed);
-        about(node, "number", |eval, link| place_of(eval, link) as i64 + 1);
+        about(node, "number", |eval, link| links::place_of(eval, link) as i64 + 1);
         for (port, kind) in [("units", DefinitionKind::Unit), ("cards", DefinitionKind::Card)] {
             about(node, port, move |eval, link| {
-                let targets = eval.world().chain.targets_of(place_of(eval, link));
+                let targets = eval.world().chain.targets_of(links::place_of(eval, link));
                 let all = eval.list_of(targets.iter().map(|it| it.entity));
                 only(eval, all, kind)
             });
             about(node, &format!("legal_{port}"), move |eval, link| {
-                let legal = legal_targets(eval, link);
+                let legal = links::legal_targets(eval, link);
                 only(eval, legal, kind)
             });
         }
@@ -210,31 +167,8 @@ fn redirect_link() -> Node {
         node.action(move |wave| {
             let place = wave.get(&place)?;
             let wanted = wave.get(&targets)?;
-            let (old, new) = wave.query(|eval| {
-                let Some(link) = link_at(eval, place).filter(|link| link.stage == LinkStage::Ready) else {
-                    return Default::default();
-                };
-                let chain = &eval.world().chain;
-                let legal = legal_targets(eval, link);
-                let wanted = eval.distinct(wanted);
-                let new = eval.filter(wanted, |eval, new: Entity| {
-                    eval.charge(legal.len() as u64)
-                        && (0..legal.len()).any(|index| eval.item::<Entity>(legal, index) == new)
-                        && chain.targets_of(place as usize).iter().all(|old| old.entity != new)
-                });
-                (chain.target_places(place as usize), new)
-            })?;
-            let changed = old.len().min(new.len());
-            for (index, old) in old.take(changed).enumerate() {
-                let entity = wave.item(new, index);
-                let state = wave.world_mut();
-                state.chain.targets[old] =
-                    LinkTarget { link: place as usize, entity, moves: state.entity(entity).moves };
-            }
-            if changed > 0 {
-                chain::announce_targets(wave, place as usize);
-            }
-            wave.set(result, changed > 0);
+            let redirected = links::redirect(wave, place, wanted)?;
+            wave.set(result, redirected);
             Ok(())
         });
     })
@@ -262,9 +196,9 @@ fn event_info() -> Node {
         node.content_mut().keeps_causes = true;
         let wanted = node.option::<Reason>("reason");
         node.value("has_reason", move |eval| causes::cause(eval).is_some_and(|cause| cause.reason == wanted));
-        node.value("player", |eval| eval.world().controller_of(eval.field(ARG_UNIT)));
+        node.value("player", |eval| eval.world().controller_of(eval.field(args::UNIT)));
         node.value("group", causes::group);
-        node.forward("value", Input::<i64>::context(ARG_AMOUNT));
+        node.forward("value", Input::<i64>::context(args::ANY_AMOUNT));
         node.value("reason_effect", |eval| causes::cause(eval).map(|cause| cause.effect).unwrap_or_default());
         node.value("reason_player", |eval| causes::cause(eval).map(|cause| cause.player).unwrap_or_default());
         node.value("reason_text", |eval| {

@@ -1,14 +1,11 @@
 //! Value nodes that list what is in the battle.
 
-use cardwave_runtime::{Category, Class, Field, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Category, Class, Entity, Field, List, Name, NodeDecl, Type};
 
-use super::marks;
-use super::status_actions::is_sought;
 use super::subjects::Line;
-use super::triggers::Polarity;
-use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, ZONE};
-use crate::Entity;
+use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, ZONE, marks};
 use crate::definition::{Cost, DefinitionKind};
+use crate::rules::statuses::{self, Polarity};
 use crate::rules::{Eval, Input};
 use crate::state::Side;
 use crate::tables::Info;
@@ -50,7 +47,10 @@ impl Tags {
     #[inline(always)]
     fn gather(self, eval: &mut Eval<'_>, entities: &[Entity]) {
         if self.with.is_none() && self.without.is_none() {
-            return entities.iter().for_each(|&entity| eval.push(entity));
+            for &entity in entities {
+                eval.push(entity);
+            }
+            return;
         }
         let state = eval.world();
         let tables = eval.content();
@@ -262,7 +262,7 @@ fn statuses_on() -> Node {
                 let tables = eval.content();
                 let of = eval.get(&of);
                 eval.list_of(state.statuses(of).filter(|&status| {
-                    state.entity(status).alive && is_sought(state, tables, status, name, only)
+                    state.entity(status).alive && statuses::is_sought(state, tables, status, name, only)
                 }))
             });
         })

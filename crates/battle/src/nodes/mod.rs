@@ -15,7 +15,6 @@ pub mod marks;
 mod modifiers;
 mod random;
 mod replacements;
-pub(crate) mod stand_ins;
 mod status_actions;
 mod subjects;
 mod targeted;
@@ -52,6 +51,7 @@ pub fn catalog() -> &'static Catalog<BattleState> {
     &CATALOG
 }
 
+/// The battle's own nodes, without the runtime's.
 pub(crate) fn own() -> impl Iterator<Item = Node> {
     let groups = [
         triggers::all(),

@@ -1,10 +1,12 @@
+//! Modifiers and permissions: the nodes that answer a question.
+
 use cardwave_runtime::{Code, Field, Name, NodeDecl, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
 use super::{Build, Node, STAT};
 use crate::rules::stats;
-use crate::state::Stage;
-use crate::state::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_WHAT, Signal};
+use crate::state::signal::Signal;
+use crate::state::{Stage, args};
 use crate::tables::names::{BUILT_IN_STATS, CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -33,7 +35,7 @@ fn staged(decl: NodeDecl) -> NodeDecl {
          result is rounded down once.",
     )
     .input("value", Type::Float, "What to add, multiply by, set to or limit to.")
-    .context("base", ARG_AMOUNT, Type::Int, "The figure before any modifier.")
+    .context("base", args::ANY_AMOUNT, Type::Int, "The figure before any modifier.")
     .advanced()
     .hearing(Whose::Own)
 }
@@ -79,7 +81,9 @@ fn damage_dealt() -> Node {
     .subject("Who deals it.", "The card that deals it, if any.")
     .context("target", Field::Target, UNIT, "Who takes it.")
     .advanced();
-    modifier(decl, Signal::ModifyDealt, About::Card, |node| of_kind(node).and(tagged(node)))
+    modifier(decl, Signal::ModifyDealt, About::Card, |node| {
+        of_kind(node, args::Damage::KIND).and(tagged(node))
+    })
 }
 
 fn damage_taken() -> Node {
@@ -93,7 +97,7 @@ fn damage_taken() -> Node {
     .subject("Who takes it.", "The card that deals it, if any.")
     .context("attacker", Field::Target, UNIT, "Who deals it.")
     .advanced();
-    modifier(decl, Signal::ModifyTaken, About::Unit, |node| of_kind(node))
+    modifier(decl, Signal::ModifyTaken, About::Unit, |node| of_kind(node, args::Damage::KIND))
 }
 
 fn block() -> Node {
@@ -138,7 +142,7 @@ fn stat() -> Node {
     staged(decl)
         .compiled(|node| {
             let signal = stats::signal(node.setting("stat"));
-            let filter = matching(node, "stat", ARG_WHAT);
+            let filter = matching(node, "stat", args::StatValue::STAT);
             answer(node, signal.unwrap_or(Signal::ModifyStat), About::Card, filter, "value");
         })
         .shaped(|shape| {
@@ -164,7 +168,7 @@ fn hp_loss() -> Node {
     .synonyms(&["unblocked", "after block", "buffer"])
     .kind_filter("any")
     .subject("Who takes it.", "The card that deals it, if any.");
-    modifier(decl, Signal::ModifyHpLoss, About::Unit, |node| of_kind(node))
+    modifier(decl, Signal::ModifyHpLoss, About::Unit, |node| of_kind(node, args::Damage::KIND))
 }
 
 fn stat_change() -> Node {
@@ -179,8 +183,8 @@ fn stat_change() -> Node {
     .required()
     .unit("Whose.")
     .advanced()
-    .context("before", ARG_EXTRA, Type::Int, "The stat as it stands.");
-    modifier(decl, Signal::ModifyChange, About::Unit, |node| matching(node, "stat", ARG_WHAT))
+    .context("before", args::StatReset::BEFORE, Type::Int, "The stat as it stands.");
+    modifier(decl, Signal::ModifyChange, About::Unit, |node| matching(node, "stat", args::StatReset::STAT))
 }
 
 fn x() -> Node {
@@ -220,7 +224,9 @@ fn trigger_count() -> Node {
         "The unit that has the ability, or whose card has.",
         "The card that has it, or that its unit stands for.",
     );
-    modifier(decl, Signal::ModifyTriggers, About::Card, |node| matching(node, "keyword", ARG_WHAT))
+    modifier(decl, Signal::ModifyTriggers, About::Card, |node| {
+        matching(node, "keyword", args::TriggerCount::KEYWORD)
+    })
 }
 
 fn permission(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {

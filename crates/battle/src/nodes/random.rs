@@ -3,34 +3,11 @@
 use cardwave_runtime::{Category, Class, Control, Field, Flow, List, NodeDecl, Port, PortRole, Type, Word};
 
 use super::{Build, Node, amount};
-use crate::rules::{Input, Wave};
-use crate::state::Dice;
+use crate::rules::{Input, random};
 use crate::tables::names::UNIT;
 
 pub(super) fn all() -> Vec<Node> {
     vec![roll(), chance(), pick(), weighted_pick(), random_branch()]
-}
-
-fn dice<'w>(wave: &'w mut Wave<'_>) -> &'w mut Dice {
-    let host = wave.field(Field::Host);
-    wave.world_mut().dice_for(host)
-}
-
-/// One of `count` places, by weight; even odds if there are no weights. None if nothing has a chance.
-pub(super) fn weighted_place(wave: &mut Wave<'_>, count: usize, weights: List) -> Option<usize> {
-    if weights.is_empty() {
-        return (count > 0).then(|| if count == 1 { 0 } else { dice(wave).below(count) });
-    }
-    // Weights that add up to more than a whole number holds are all halved until they do not.
-    let sum: u128 = (0..count).map(|place| wave.item::<i64>(weights, place).max(0) as u128).sum();
-    let halvings = (u128::BITS - sum.leading_zeros()).saturating_sub(i64::BITS - 1);
-    let weight = |wave: &Wave<'_>, place| wave.item::<i64>(weights, place).max(0) >> halvings;
-    let total = if halvings == 0 { sum as i64 } else { (0..count).map(|place| weight(wave, place)).sum() };
-    let mut left = dice(wave).between(1, total);
-    (0..count).find(|&place| {
-        left -= weight(wave, place);
-        left <= 0
-    })
 }
 
 fn roll() -> Node {
@@ -50,7 +27,7 @@ fn roll() -> Node {
             node.action(move |wave| {
                 let min = wave.get(&min)?;
                 let max = wave.get(&max)?;
-                let rolled = dice(wave).between(min, max);
+                let rolled = random::dice(wave).between(min, max);
                 wave.set(value, rolled);
                 Ok(())
             });
@@ -71,7 +48,7 @@ fn chance() -> Node {
             let yes = node.exit("yes");
             let no = node.exit("no");
             node.step(move |wave| {
-                Ok(Flow::Go(if wave.get(&percent)? >= dice(wave).between(1, 100) { yes } else { no }))
+                Ok(Flow::Go(if wave.get(&percent)? >= random::dice(wave).between(1, 100) { yes } else { no }))
             });
         })
 }
@@ -124,7 +101,7 @@ fn weighted_pick() -> Node {
             node.action(move |wave| {
                 let list = wave.get(&list)?;
                 let weights = wave.get(&weights)?;
-                let place = weighted_place(wave, list.len(), weights);
+                let place = random::weighted_place(wave, list.len(), weights);
                 wave.set(item, place.map_or(0, |place| wave.item(list, place)));
                 Ok(())
             });
@@ -147,7 +124,7 @@ fn random_branch() -> Node {
             node.step(move |wave| {
                 let weights = wave.get(&weights)?;
                 Ok(Flow::Go(
-                    weighted_place(wave, exits.len(), weights)
+                    random::weighted_place(wave, exits.len(), weights)
                         .map_or(cardwave_runtime::Exit::STOP, |place| exits[place]),
                 ))
             });

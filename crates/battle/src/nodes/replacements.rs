@@ -1,11 +1,13 @@
+//! The Before nodes, and the actions that change what they were offered.
+
 use cardwave_runtime::{Category, Entity, Field, Name, NodeDecl, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
 use super::triggers::{applied_filter, with_applier};
 use super::{Build, Node, ZONE};
-use crate::rules::Wave;
-use crate::state::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_TICKET, ARG_WHAT, Signal};
-use crate::state::{ActionKind, GameEvent, Note, PendingAction};
+use crate::rules::pending;
+use crate::state::args;
+use crate::state::signal::Signal;
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -42,16 +44,16 @@ fn before_damage() -> Node {
     .kind_filter("any")
     .unit("Who would take it.")
     .context("attacker", Field::Target, UNIT, "Who would deal it.")
-    .context("amount", ARG_AMOUNT, Type::Int, "How much, after modifiers and before block.")
+    .context("amount", args::Damage::AMOUNT, Type::Int, "How much, after modifiers and before block.")
     .context("card", Field::Card, CARD, "The card that would deal it, if any.")
     .advanced();
-    replacement(decl, Signal::BeforeDamage, About::Unit, |node| of_kind(node))
+    replacement(decl, Signal::BeforeDamage, About::Unit, |node| of_kind(node, args::Damage::KIND))
 }
 
 fn before_gain(signal: Signal, id: &'static str, title: &'static str, help: &'static str) -> Node {
     let decl = NodeDecl::entry(id, title, help).unit("Who would gain it.").context(
         "amount",
-        ARG_AMOUNT,
+        args::Gain::AMOUNT,
         Type::Int,
         "How much, after modifiers.",
     );
@@ -77,7 +79,9 @@ fn before_move() -> Node {
     .unit("Whose zone it is bound for.")
     .context("card", Field::Card, CARD, "The card.");
     replacement(decl, Signal::BeforeMove, About::Card, |node| {
-        matching(node, "to", ARG_WHAT).and(matching(node, "from", ARG_EXTRA)).and(tagged(node))
+        matching(node, "to", args::PendingMove::TO)
+            .and(matching(node, "from", args::PendingMove::FROM))
+            .and(tagged(node))
     })
 }
 
@@ -92,25 +96,6 @@ fn before_death() -> Node {
     replacement(decl, Signal::BeforeDeath, About::Unit, |_| always())
 }
 
-fn change(wave: &mut Wave<'_>, change: impl FnOnce(&mut PendingAction)) {
-    let ticket = wave.field::<i64>(ARG_TICKET) as u32;
-    if let Some(pending) = wave.world_mut().pending_mut(ticket).filter(|_| ticket != 0) {
-        change(pending);
-        let PendingAction { amount, target, cancelled, .. } = *pending;
-        wave.annotate(|eval| {
-            let action =
-                eval.world().pending.iter().rposition(|pending| pending.ticket == ticket).unwrap_or_default();
-            GameEvent::Note(Note::Replaced {
-                action,
-                host: eval.field(Field::Host),
-                amount,
-                target,
-                cancelled,
-            })
-        });
-    }
-}
-
 fn cancel() -> Node {
     NodeDecl::action(
         "cancel_action",
@@ -121,7 +106,7 @@ fn cancel() -> Node {
     .synonyms(&["prevent", "negate", "immune"])
     .compiled(|node| {
         node.action(|wave| {
-            change(wave, |pending| pending.cancelled = true);
+            pending::cancel(wave);
             Ok(())
         });
     })
@@ -139,10 +124,7 @@ fn edit() -> Node {
         let amount = node.input("amount");
         node.action(move |wave| {
             let amount = wave.get(&amount)?;
-            change(wave, |pending| {
-                pending.amount =
-                    if matches!(pending.action_kind, ActionKind::Move(_)) { pending.amount } else { amount }
-            });
+            pending::edit(wave, amount);
             Ok(())
         });
     })
@@ -167,14 +149,7 @@ fn redirect() -> Node {
         node.action(move |wave| {
             let unit = wave.get(&unit)?;
             let zone = wave.get(&zone)?;
-            change(wave, |pending| {
-                if !unit.is_none() && pending.action_kind != ActionKind::Death {
-                    pending.target = unit;
-                }
-                if !zone.is_none() && matches!(pending.action_kind, ActionKind::Move(_)) {
-                    pending.name = zone;
-                }
-            });
+            pending::redirect(wave, unit, zone);
             Ok(())
         });
     })

@@ -1,14 +1,17 @@
+//! Actions that give, take and change statuses.
+
 use cardwave_runtime::{Field, Halt, List, Name, NodeDecl, Output, Type};
 
-use super::subjects::{Subjects, for_living};
-use super::targeted::{Targeted, with_source};
-use super::triggers::Polarity;
+use super::subjects::Subjects;
+use super::targeted::with_source;
 use super::{Node, STATUS_NAME, targeted};
 use crate::definition::DefinitionKind;
-use crate::rules::{Input, Wave, statuses, units};
+use crate::rules::statuses::{self, Polarity};
+use crate::rules::subjects::for_living;
+use crate::rules::targeted::Targeted;
+use crate::rules::{Input, Wave, units};
 use crate::state::signal::Signal;
-use crate::state::{ActionKind, BattleState, PendingAction};
-use crate::tables::Tables;
+use crate::state::{ActionKind, PendingAction};
 use crate::tables::names::STATUS;
 
 pub(super) fn all() -> Vec<Node> {
@@ -82,20 +85,6 @@ fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
     )
 }
 
-/// Whether a status that is in play is of the sort asked for.
-pub(super) fn is_sought(
-    state: &BattleState,
-    tables: &Tables,
-    status: cardwave_runtime::Entity,
-    name: Name,
-    only: Polarity,
-) -> bool {
-    let amount = state.entity(status).stacks();
-    let own = tables.info(state.entity(status).graph).name;
-    (name.is_none() || name == own)
-        && (only == Polarity::Any || statuses::is_debuff(tables, own, amount) == (only == Polarity::Debuffs))
-}
-
 fn remove_status() -> Node {
     NodeDecl::action(
         "remove_status",
@@ -119,13 +108,7 @@ fn remove_status() -> Node {
             let name = wave.get(&name)?;
             let mut removed = 0_i64;
             for_living(wave, targets, |wave, target| {
-                let mut status = wave.world().entity(target).first_status;
-                while !status.is_none() {
-                    if is_sought(wave.world(), wave.content(), status, name, only) {
-                        removed = removed.saturating_sub(statuses::set_stacks(wave, status, 0));
-                    }
-                    status = wave.world().entity(status).next_status;
-                }
+                statuses::remove_sought(wave, target, name, only, &mut removed);
                 Ok(())
             })?;
             wave.set(result, removed);

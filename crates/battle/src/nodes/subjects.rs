@@ -1,10 +1,11 @@
-//! Whom an action is about. Most have one subject, which then needs no list.
+//! Compiled inputs that say whom an action is about.
 
 use cardwave_runtime::{Entity, Field, Halt, List};
 
 use super::Build;
 use super::lookups::Group;
 use super::marks;
+use crate::rules::subjects::Entities;
 use crate::rules::{Input, Wave};
 use crate::state::BattleState;
 
@@ -46,13 +47,6 @@ impl Line {
     }
 }
 
-/// What such an input gave.
-#[derive(Clone, Copy)]
-pub(super) enum Entities {
-    One(Entity),
-    Many(List),
-}
-
 impl Subjects {
     pub(super) fn new(node: &mut Build<'_>, port: &str, unwired: Field) -> Self {
         match (node.single_or(port, unwired), Line::wired_into(node, port)) {
@@ -84,53 +78,4 @@ impl Subjects {
             Self::Many(many) | Self::Side(_, many) => wave.get(many).map(Entities::Many),
         }
     }
-}
-
-impl Entities {
-    #[inline(always)]
-    pub(super) fn len(self) -> usize {
-        match self {
-            Self::One(one) => usize::from(!one.is_none()),
-            Self::Many(list) => list.len(),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn item(self, wave: &Wave<'_>, index: usize) -> Entity {
-        match self {
-            Self::One(one) => one,
-            Self::Many(list) => wave.item(list, index),
-        }
-    }
-
-    pub(super) fn listed(self, wave: &mut Wave<'_>) -> Result<List, Halt> {
-        match self {
-            Self::One(one) => wave.query(|eval| eval.list_of((!one.is_none()).then_some(one))),
-            Self::Many(list) => Ok(list),
-        }
-    }
-}
-
-impl From<List> for Entities {
-    #[inline(always)]
-    fn from(list: List) -> Self {
-        Self::Many(list)
-    }
-}
-
-/// Does something to each that is alive.
-#[inline(always)]
-pub(super) fn for_living(
-    wave: &mut Wave<'_>,
-    subjects: impl Into<Entities>,
-    mut each: impl FnMut(&mut Wave<'_>, Entity) -> Result<(), Halt>,
-) -> Result<(), Halt> {
-    let subjects = subjects.into();
-    for index in 0..subjects.len() {
-        let entity = subjects.item(wave, index);
-        if wave.world().entity(entity).alive {
-            each(wave, entity)?;
-        }
-    }
-    Ok(())
 }

@@ -1,11 +1,13 @@
+//! The nodes at which a reaction begins.
+
 use cardwave_runtime::{Channel, Entity, Field, NodeDecl, Reach, Timing, Trigger, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
-use super::marks;
-use super::{Build, EVENT, MOVE, Node, STATUS_NAME, ZONE};
+use super::{Build, EVENT, MOVE, Node, STATUS_NAME, ZONE, marks};
 use crate::rules::Input;
-use crate::state::Phase;
-use crate::state::signal::{ARG_AMOUNT, ARG_EXTRA, ARG_UNIT, ARG_WHAT, Signal};
+use crate::rules::statuses::Polarity;
+use crate::state::signal::Signal;
+use crate::state::{Phase, args};
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -70,7 +72,7 @@ fn reaction(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<
 fn is_own_departure(signal: Signal) -> Input<bool> {
     let is = |a: Field, b: Field| Input::computed(move |eval| eval.field::<Entity>(a) == eval.field(b));
     match signal {
-        Signal::Died | Signal::StatusRemoved => is(ARG_UNIT, Field::Source),
+        Signal::Died | Signal::StatusRemoved => is(args::UNIT, Field::Source),
         Signal::ZoneLeft => is(Field::Card, Field::Host),
         _ => Input::constant(false),
     }
@@ -106,8 +108,8 @@ fn on_play() -> Node {
         .context("source", Field::Source, UNIT, "Who played it.")
         .context("target", Field::Target, UNIT, "The unit picked, if the card has a target.")
         .context("card", Field::Card, CARD, "This copy of the card.")
-        .context("energy", ARG_AMOUNT, Type::Int, "The energy spent: the X of an X cost.")
-        .context("is_replay", ARG_WHAT, Type::Bool, "Whether this is a replay.")
+        .context("energy", args::CardPlay::ENERGY, Type::Int, "The energy spent: the X of an X cost.")
+        .context("is_replay", args::CardPlay::IS_REPLAY, Type::Bool, "Whether this is a replay.")
         .advanced()
         .compiled(|node| node.listen(Trigger::new(Signal::Play.channel(), Reach::Called)))
 }
@@ -132,10 +134,11 @@ fn card_play(signal: Signal, id: &'static str, title: &'static str, help: &'stat
         .unit("Who played it.")
         .context("card", Field::Card, CARD, "The card.")
         .context("target", Field::Target, UNIT, "Its target, if any.")
-        .context("energy", ARG_AMOUNT, Type::Int, "The energy spent on it.")
+        .context("energy", args::CardPlay::ENERGY, Type::Int, "The energy spent on it.")
         .advanced();
     reaction(decl, signal, About::Card, |node| {
-        let counts = if node.setting("replays") { always() } else { Filter::slot(ARG_WHAT, false) };
+        let counts =
+            if node.setting("replays") { always() } else { Filter::slot(args::CardPlay::IS_REPLAY, false) };
         counts.and(tagged(node))
     })
 }
@@ -170,17 +173,24 @@ fn zone_change(
         .synonyms(&["discarded", "exhausted", "removed", "moved"])
         .context(
             other,
-            ARG_EXTRA,
+            args::ZoneChange::OTHER_ZONE,
             ZONE,
             "The zone at the other end of the move; none for a card that is made or destroyed.",
         );
-    reaction(decl, signal, About::Card, |node| matching(node, "zone", ARG_WHAT).and(tagged(node)))
+    reaction(decl, signal, About::Card, |node| {
+        matching(node, "zone", args::ZoneChange::ZONE).and(tagged(node))
+    })
 }
 
 fn zone_event(signal: Signal, id: &'static str, title: &'static str, help: &'static str) -> Node {
     let decl =
         in_zone(NodeDecl::entry(id, title, help)).synonyms(&["reshuffle", "deck"]).unit("Whose zone it is.");
-    reaction(decl, signal, About::Unit, |node| matching(node, "zone", ARG_WHAT))
+    match signal {
+        Signal::Shuffled => {
+            reaction(decl, signal, About::Unit, |node| matching(node, "zone", args::Shuffle::ZONE))
+        }
+        _ => reaction(decl, signal, About::Unit, |node| matching(node, "zone", args::ZoneChange::ZONE)),
+    }
 }
 
 fn on_out_of_cards() -> Node {
@@ -191,16 +201,16 @@ fn on_out_of_cards() -> Node {
     ))
     .synonyms(&["reshuffle", "deck"])
     .unit("Whose zone it is.")
-    .context("taken", ARG_AMOUNT, Type::Int, "The cards that the draw has taken so far.")
+    .context("taken", args::OutOfCards::TAKEN, Type::Int, "The cards that the draw has taken so far.")
     .advanced();
-    reaction(decl, Signal::OutOfCards, About::Unit, |node| matching(node, "zone", ARG_WHAT))
+    reaction(decl, Signal::OutOfCards, About::Unit, |node| matching(node, "zone", args::OutOfCards::ZONE))
 }
 
 fn with_hit(decl: NodeDecl, unit: &'static str, other: &'static str, help: &'static str) -> NodeDecl {
     decl.unit(unit)
         .context(other, Field::Target, UNIT, help)
-        .context("hp_lost", ARG_AMOUNT, Type::Int, "The HP that it cost.")
-        .context("amount", ARG_EXTRA, Type::Int, "The damage before block.")
+        .context("hp_lost", args::Hit::LOST, Type::Int, "The HP that it cost.")
+        .context("amount", args::Hit::AMOUNT, Type::Int, "The damage before block.")
         .advanced()
         .context("card", Field::Card, CARD, "The card that did it, if any.")
         .advanced()
@@ -233,7 +243,7 @@ fn on_hp_lost() -> Node {
         with_hit(decl, "Who lost it.", "attacker", "Who caused it. It is the run's target."),
         Signal::HpLost,
         About::Unit,
-        |node| of_kind(node),
+        |node| of_kind(node, args::Hit::KIND),
     )
 }
 
@@ -245,12 +255,16 @@ fn on_damage_dealt() -> Node {
     )
     .synonyms(&["lifesteal"]);
     let decl = with_hit(decl.kind_filter("attack"), "Who dealt it.", "target", "Who was hit.");
-    reaction(decl, Signal::DamageDealt, About::Card, |node| of_kind(node))
+    reaction(decl, Signal::DamageDealt, About::Card, |node| of_kind(node, args::Hit::KIND))
 }
 
 fn gain(signal: Signal, id: &'static str, title: &'static str, help: &'static str) -> Node {
-    let decl =
-        NodeDecl::entry(id, title, help).unit("Who.").context("amount", ARG_AMOUNT, Type::Int, "How much.");
+    let decl = NodeDecl::entry(id, title, help).unit("Who.").context(
+        "amount",
+        args::Gain::AMOUNT,
+        Type::Int,
+        "How much.",
+    );
     reaction(decl, signal, About::Unit, |_| always())
 }
 
@@ -278,12 +292,8 @@ pub(super) fn with_status(decl: NodeDecl) -> NodeDecl {
     decl.setting("status", STATUS_NAME, "Only for this status.")
         .unwired("any")
         .unit("The unit that has it, or whose card has.")
-        .context("which", ARG_WHAT, STATUS_NAME, "Which status it is.")
-        .context("stacks", ARG_AMOUNT, Type::Int, "The stacks concerned.")
-}
-
-cardwave_runtime::options! {
-    pub(super) enum Polarity { Any = "any", Debuffs = "debuffs", Buffs = "buffs" }
+        .context("which", args::StatusChange::STATUS, STATUS_NAME, "Which status it is.")
+        .context("stacks", args::StatusChange::STACKS, Type::Int, "The stacks concerned.")
 }
 
 /// Adds what goes with applying a status.
@@ -299,9 +309,9 @@ pub(super) fn with_applier(decl: NodeDecl) -> NodeDecl {
 pub(super) fn applied_filter(node: &mut Build<'_>) -> Filter {
     let leans = match node.option("only") {
         Polarity::Any => always(),
-        only => Filter::slot(ARG_EXTRA, only == Polarity::Debuffs),
+        only => Filter::slot(args::StatusChange::IS_DEBUFF, only == Polarity::Debuffs),
     };
-    matching(node, "status", ARG_WHAT).and(leans)
+    matching(node, "status", args::StatusChange::STATUS).and(leans)
 }
 
 fn on_status_applied() -> Node {
@@ -320,7 +330,7 @@ fn on_status_removed() -> Node {
         "A status has run out or been removed. It hears of its own going.",
     );
     reaction(with_status(decl.synonyms(&["expired"])), Signal::StatusRemoved, About::Card, |node| {
-        matching(node, "status", ARG_WHAT)
+        matching(node, "status", args::StatusChange::STATUS)
     })
 }
 
@@ -332,8 +342,8 @@ fn on_event() -> Node {
         .unit("Whose event it is.")
         .context("target", Field::Target, UNIT, "The target passed with it.")
         .context("card", Field::Card, CARD, "The card passed with it.")
-        .context("value", ARG_AMOUNT, Type::Int, "The number passed with it.");
-    reaction(decl, Signal::Custom, About::Unit, |node| matching(node, "event", ARG_WHAT))
+        .context("value", args::Custom::VALUE, Type::Int, "The number passed with it.");
+    reaction(decl, Signal::Custom, About::Unit, |node| matching(node, "event", args::Custom::EVENT))
 }
 
 fn on_ability() -> Node {
@@ -344,7 +354,7 @@ fn on_ability() -> Node {
     )
     .unit("The unit that has it, or whose card has.")
     .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.")
-    .context("link", ARG_AMOUNT, Type::Int, "Its place in the chain, for a Chain Link node.");
+    .context("link", args::Activation::LINK, Type::Int, "Its place in the chain, for a Chain Link node.");
     reaction(decl, Signal::Activate, About::Card, |_| always())
 }
 
@@ -356,7 +366,7 @@ fn on_battle_end() -> Node {
     )
     .marked(marks::ON_BATTLE_END)
     .synonyms(&["victory", "after combat", "win"])
-    .context("player_won", ARG_AMOUNT, Type::Bool, "Whether the player's side won.")
+    .context("player_won", args::BattleEnd::PLAYER_WON, Type::Bool, "Whether the player's side won.")
     .compiled(|node| {
         let mut trigger = Trigger::new(Signal::BattleEnded.channel(), Reach::Everyone);
         trigger.essential = true;
@@ -389,11 +399,16 @@ fn on_move() -> Node {
             UNIT,
             "Whom it is aimed at: the player, unless Set Intent said otherwise.",
         )
-        .context("damage", ARG_AMOUNT, Type::Int, "The damage that the intent shows, before modifiers.")
-        .context("hits", ARG_EXTRA, Type::Int, "The hits that the intent shows.")
+        .context(
+            "damage",
+            args::UnitMove::DAMAGE,
+            Type::Int,
+            "The damage that the intent shows, before modifiers.",
+        )
+        .context("hits", args::UnitMove::HITS, Type::Int, "The hits that the intent shows.")
         .compiled(|node| {
             let mut trigger = Trigger::new(Signal::Move.channel(), Reach::Called);
-            trigger.topic = matching(node, "move", ARG_WHAT).topic;
+            trigger.topic = matching(node, "move", args::UnitMove::NAME).topic;
             node.listen(trigger);
         })
 }

@@ -2,10 +2,11 @@
 
 use cardwave_runtime::{Category, Control, Entity, Field, Flow, Halt, NodeDecl, Reach, Trigger};
 
-use super::subjects::{Subjects, for_living};
+use super::subjects::Subjects;
 use super::{Build, Node};
 use crate::definition::DecayTime;
-use crate::rules::{Task, Wave, statuses, units};
+use crate::rules::subjects::for_living;
+use crate::rules::{Task, Wave, deaths, statuses, turns, units};
 use crate::state::signal::Signal;
 use crate::state::{Outcome, Phase, Side};
 use crate::tables::names::UNIT;
@@ -76,7 +77,10 @@ fn unless_decided(
 ) {
     let out = node.exit("out");
     node.step(move |wave| match wave.world().turn.outcome {
-        None => action(wave).map(|()| Flow::Go(out)),
+        None => {
+            action(wave)?;
+            Ok(Flow::Go(out))
+        }
         Some(_) => Ok(Flow::Go(cardwave_runtime::Exit::STOP)),
     });
 }
@@ -93,7 +97,7 @@ fn announce() -> Node {
     .compiled(|node: &mut Build<'_>| {
         let phase = node.option("phase");
         unless_decided(node, move |wave| {
-            crate::rules::turns::announce(wave, phase);
+            turns::announce(wave, phase);
             Ok(())
         });
     })
@@ -108,9 +112,7 @@ fn start_turn() -> Node {
             let unit = node.entity_or("unit", Field::Source);
             unless_decided(node, move |wave| {
                 let unit: Entity = wave.get(&unit)?;
-                let state = wave.world_mut();
-                state.turn.starting =
-                    Some(if state.entity(unit).alive { unit } else { state.leader(state.side(unit)) });
+                turns::request_turn(wave.world_mut(), unit);
                 Ok(())
             });
         })
@@ -186,7 +188,7 @@ fn end_battle() -> Node {
             let verdict = node.option::<Verdict>("outcome");
             node.action(move |wave| {
                 let for_player = wave.world().side(wave.field(Field::Source)) == Side::Player;
-                units::conclude(
+                deaths::conclude(
                     wave,
                     if (verdict == Verdict::Win) == for_player { Outcome::Win } else { Outcome::Loss },
                 );

@@ -1,14 +1,17 @@
+//! Actions on units.
+
 use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
-use super::marks;
-use super::subjects::{Subjects, for_living};
-use super::targeted::{Targeted, with_source};
-use super::{Build, EVENT, MOVE, Node, TAG, UNIT_NAME, acting_card, amount, random, targeted};
+use super::subjects::Subjects;
+use super::targeted::with_source;
+use super::{Build, EVENT, MOVE, Node, TAG, UNIT_NAME, acting_card, amount, marks, targeted};
 use crate::definition::DefinitionKind;
+use crate::rules::subjects::for_living;
+use crate::rules::targeted::Targeted;
 use crate::rules::units::{self, Summoning};
-use crate::rules::{Wave, health, modifiers, moving, statuses};
-use crate::state::signal::{Signal, context};
-use crate::state::{ActionKind, DamageKind, GameEvent, MoveMode, PendingAction, Property};
+use crate::rules::{Wave, custom_events, deaths, health, modifiers, random, turns};
+use crate::state::signal::Signal;
+use crate::state::{ActionKind, DamageKind, PendingAction, Property, args};
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -274,11 +277,17 @@ fn summon() -> Node {
                     card: wave.get(&card)?,
                 };
                 wave.clear(summoned);
-                for index in 0..if wave.world().turn.outcome.is_none() { kinds.len() } else { 0 } {
+                // Nothing joins a battle that is decided.
+                let kinds = if wave.world().turn.outcome.is_none() { kinds } else { List::default() };
+                for index in 0..kinds.len() {
                     let graph = wave.content().named(DefinitionKind::Unit, wave.item(kinds, index));
-                    for _ in 0..if wave.content().has(graph) { count } else { 0 } {
-                        summoning.beside = units::summon(wave, graph, &summoning)?;
-                        wave.append(summoned, summoning.beside);
+                    if !wave.content().has(graph) {
+                        continue;
+                    }
+                    for _ in 0..count {
+                        let unit = units::summon(wave, graph, &summoning)?;
+                        wave.append(summoned, unit);
+                        summoning.beside = unit;
                     }
                 }
                 units::after_action(wave);
@@ -310,21 +319,7 @@ fn destroy() -> Node {
             let card = acting_card(wave);
             let mut count = 0;
             for_living(wave, targets, |wave, target| {
-                let data = *wave.world().entity(target);
-                match data.kind {
-                    DefinitionKind::Card => {
-                        _ = moving::put(
-                            wave,
-                            target,
-                            data.owner(),
-                            Name::NONE,
-                            MoveMode { silent, ..MoveMode::PLAIN },
-                        )
-                    }
-                    DefinitionKind::Status => _ = statuses::set_stacks(wave, target, 0),
-                    _ if silent => units::dismiss(wave, target),
-                    _ => units::kill(wave.world_mut(), target, source, card),
-                }
+                deaths::destroy(wave, target, source, card, silent);
                 count += 1;
                 Ok(())
             })?;
@@ -369,16 +364,14 @@ fn set_intent() -> Node {
             let units = units.read(wave)?;
             let target = wave.get(&target)?;
             for_living(wave, units, |wave, id| {
-                let intent = only
-                    .or_else(|| {
-                        random::weighted_place(wave, moves.len(), weights).map(|pick| wave.item(moves, pick))
-                    })
-                    .unwrap_or_default();
-                if let Some(unit) = wave.world_mut().unit_mut(id) {
-                    unit.intent = intent;
-                    unit.intent_target = target;
-                }
-                wave.emit(|| GameEvent::IntentChanged { unit: id });
+                let intent = match only {
+                    Some(intent) => intent,
+                    None => {
+                        let pick = random::weighted_place(wave, moves.len(), weights);
+                        pick.map_or(Name::NONE, |pick| wave.item(moves, pick))
+                    }
+                };
+                turns::set_intent(wave, id, intent, target);
                 Ok(())
             })
         });
@@ -420,10 +413,7 @@ fn emit() -> Node {
             // The rules have no source, and can still raise an event.
             for index in 0..units.len().max(wave.field::<Entity>(Field::Source).is_none().into()) {
                 let unit = wave.item(units, index);
-                wave.emit(|| GameEvent::Custom { name: name.clone(), unit, value });
-                wave.raise(Signal::Custom.channel(), [unit, Entity::NONE], || {
-                    context(unit, target, card, [value, event.to_word(), 0])
-                });
+                custom_events::raise(wave, &name, unit, target, card, args::Custom { value, event });
             }
             Ok(())
         });

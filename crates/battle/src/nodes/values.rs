@@ -2,10 +2,9 @@
 
 use cardwave_runtime::{AsWord, Entity, Field, Name, NodeDecl, Type};
 
-use super::marks;
-use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE};
+use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE, marks};
 use crate::definition::{Cost, DefinitionKind, Look};
-use crate::rules::{Eval, Input, permissions, stats, statuses, turns};
+use crate::rules::{Eval, Input, drawing, permissions, stats, statuses, turns};
 use crate::state::{Count, Phase, Tally, UnitState};
 use crate::tables::names::{self, CARD, DRAW, HP, MAX_ENERGY, STATUS, UNIT};
 
@@ -223,18 +222,7 @@ fn card_info() -> Node {
                 let data = eval.world().entity(card);
                 data.upgrades() < eval.content().info(data.graph).card.max_upgrades
             });
-            about(node, &of, "can_play", |eval, card| {
-                let tables = eval.content();
-                let graph = eval.world().entity(card).graph;
-                let is_legal = |eval: &mut Eval<'_>| permissions::check_play(eval, card).is_ok();
-                let asked = eval.unless_asking(!(card.to_word() as u64), |eval| {
-                    match tables.played_abilities(graph).map(|id| tables.ability(id).inputs()).sum() {
-                        0 => is_legal(eval),
-                        inputs => eval.reach_into(graph, inputs, is_legal).unwrap_or(false),
-                    }
-                });
-                eval.world().entity(card).alive && asked.unwrap_or(true)
-            });
+            about(node, &of, "can_play", permissions::could_play);
         })
 }
 
@@ -261,15 +249,7 @@ fn unit_info() -> Node {
         .advanced()
         .compiled(|node: &mut Build<'_>| {
             let of = node.entity_or("unit", Field::Source);
-            about(node, &of, "can_draw", |eval, unit| {
-                let state = eval.world();
-                let capacity = eval.content().zones[names::HAND.index()].capacity;
-                let most = state
-                    .pile(unit, names::DECK)
-                    .len()
-                    .min(capacity.saturating_sub(state.pile(unit, names::HAND).len()));
-                permissions::may_draw(eval, unit).map_or(0, |()| most as i64)
-            });
+            about(node, &of, "can_draw", drawing::drawable);
             about(node, &of, "last_move", field(|unit| unit.last_move));
             about(node, &of, "in_a_row", field(|unit| unit.streak));
             about(node, &of, "intent", field(|unit| unit.intent));

@@ -18,7 +18,9 @@ impl<'a> Wiring<'a> {
         let mut outgoing = BTreeMap::<_, Vec<_>>::new();
         let mut incoming = BTreeMap::<_, Vec<_>>::new();
         for wire in &graph.wires {
-            outgoing.entry(&*wire.from.node).or_default().extend(wire.is_flow().then_some(wire));
+            if wire.is_flow() {
+                outgoing.entry(&*wire.from.node).or_default().push(wire);
+            }
             incoming.entry(&*wire.to.node).or_default().push(wire);
         }
         let decls = graph.nodes.values().map(|node| super::catalog().decl(&node.kind)).collect();

@@ -1,10 +1,10 @@
 //! Why a figure is what it is. The modifiers are asked again, with their sources kept.
 
-use cardwave_runtime::{AsWord, Context, Entity, Options};
+use cardwave_runtime::{Context, Entity, Options};
 
 use super::{Eval, modifiers, stats};
 use crate::state::signal::{Signal, context};
-use crate::state::{ActionKind, DamageKind, Explanation, Modifier, PendingAction, Stage};
+use crate::state::{ActionKind, DamageKind, Explanation, Modifier, PendingAction, Stage, args};
 use crate::tables::names::COST;
 
 fn explain(
@@ -37,7 +37,7 @@ pub(crate) fn damage(
     card: Entity,
 ) -> Explanation {
     let result = modifiers::damage(eval, base, kind, source, target, card);
-    let args = [base, kind as i64, 0];
+    let args = args::Damage { amount: base, kind };
     let questions = [
         (Signal::ModifyDealt, [source, card], context(source, target, card, args)),
         (Signal::ModifyTaken, [target, Entity::NONE], context(target, source, card, args)),
@@ -53,14 +53,19 @@ pub(crate) fn gain(
     card: Entity,
 ) -> Explanation {
     let result = modifiers::gain(eval, base, signal, unit, card);
-    explain(eval, base, result, &[(signal, [unit, card], context(unit, Entity::NONE, card, [base, 0, 0]))])
+    explain(
+        eval,
+        base,
+        result,
+        &[(signal, [unit, card], context(unit, Entity::NONE, card, args::Gain { amount: base }))],
+    )
 }
 
 pub(crate) fn cost(eval: &mut Eval<'_>, card: Entity) -> Explanation {
     let base = stats::base(eval.world(), eval.content(), card, COST);
     let unit = eval.world().unit_of(card);
     let result = stats::value(eval, card, COST);
-    let args = [base, COST.to_word(), card.to_word()];
+    let args = args::StatValue { base, stat: COST, entity: card };
     let question = (Signal::ModifyCost, [unit, card], context(unit, Entity::NONE, card, args));
     eval.unless_asking(stats::key(card, COST), |eval| explain(eval, base, result, &[question]))
         .unwrap_or(plain(result))
@@ -82,5 +87,6 @@ pub(crate) fn action(
         ActionKind::Heal => gain(eval, amount, Signal::ModifyHealing, target, card),
         _ => plain(amount),
     };
+    // The action skipped its modifiers, as Gain Block can, if the figures differ.
     if explanation.result == result { explanation } else { plain(result) }
 }

@@ -2,9 +2,9 @@
 
 use cardwave_runtime::Entity;
 
-use super::{Wave, units};
+use super::{Wave, deaths};
 use crate::state::signal::{Signal, context};
-use crate::state::{ActionKind, DamageKind, GameEvent, PendingAction, Tally};
+use crate::state::{ActionKind, DamageKind, GameEvent, PendingAction, Tally, args};
 
 /// What one hit did.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,7 +20,7 @@ pub(crate) fn hit(
     &PendingAction { source, target, card, amount, .. }: &PendingAction,
     kind: DamageKind,
 ) -> Hit {
-    let most = if wave.is_heard(Signal::ModifyHpLoss.channel()) {
+    let modified = if wave.is_heard(Signal::ModifyHpLoss.channel()) {
         modified_loss(
             wave,
             PendingAction { target, ..PendingAction::new(ActionKind::Damage(kind), source, card, amount) },
@@ -33,7 +33,7 @@ pub(crate) fn hit(
     let Some(unit) = state.unit_mut(target) else { return Hit::default() };
     let amount = amount.max(0);
     let blocked = if kind == DamageKind::HpLoss { 0 } else { amount.min(unit.block) };
-    let lost = most.unwrap_or(amount - blocked).min(unit.hp);
+    let lost = modified.unwrap_or(amount - blocked).min(unit.hp);
     unit.block -= blocked;
     unit.hp -= lost;
     let killed = lost > 0 && unit.hp == 0;
@@ -45,10 +45,10 @@ pub(crate) fn hit(
     }
     if killed {
         std::hint::cold_path();
-        units::note_if_dying(state, target, source, card);
+        deaths::note_if_dying(state, target, source, card);
     }
     wave.emit(move || GameEvent::Damaged { source, target, kind, amount, blocked, lost });
-    let args = [lost, kind as i64, amount];
+    let args = args::Hit { lost, kind, amount };
     if kind == DamageKind::Attack {
         wave.world_mut().tally(source, Tally::Attacks, lost);
         wave.raise(Signal::Attacked.channel(), [target, Entity::NONE], || {
@@ -71,7 +71,7 @@ fn modified_loss(
 ) -> Option<i64> {
     let block = if kind == DamageKind::HpLoss { 0 } else { wave.world().unit(target)?.block };
     let base = Some(amount.saturating_sub(block)).filter(|&base| base > 0)?;
-    let about = context(target, source, card, [base, kind as i64, 0]);
+    let about = context(target, source, card, args::Damage { amount: base, kind });
     wave.query(|eval| {
         super::modifiers::modified(eval, base, Signal::ModifyHpLoss, [target, Entity::NONE], &about).max(0)
     })
@@ -90,7 +90,7 @@ pub(crate) fn heal(
         wave.world_mut().tally(target, Tally::Healed, amount);
         wave.emit(move || GameEvent::Healed { target, amount });
         wave.raise(Signal::Healed.channel(), [target, Entity::NONE], || {
-            context(target, source, card, [amount, 0, 0])
+            context(target, source, card, args::Gain { amount })
         });
     }
     amount
@@ -107,7 +107,7 @@ pub(crate) fn gain_block(
     unit.tallies.add(Tally::BlockGained, amount);
     wave.emit(move || GameEvent::BlockGained { target, amount });
     wave.raise(Signal::BlockGained.channel(), [target, Entity::NONE], || {
-        context(target, source, card, [amount, 0, 0])
+        context(target, source, card, args::Gain { amount })
     });
     amount
 }

@@ -1,10 +1,16 @@
 //! What actions really do. Nodes read their inputs and call these; none knows a card or status by id.
 
 pub(crate) mod abilities;
+pub(crate) mod arrivals;
+pub(crate) mod cards;
+pub(crate) mod custom_events;
+pub(crate) mod deaths;
+pub(crate) mod drawing;
 pub(crate) mod explain;
-mod game_events;
+pub(crate) mod game_events;
 pub(crate) mod health;
 mod long_product;
+pub(crate) mod making;
 pub(crate) mod modifiers;
 pub(crate) mod moving;
 mod numbers;
@@ -12,10 +18,13 @@ pub(crate) mod pending;
 pub(crate) mod permissions;
 pub(crate) mod playing;
 pub(crate) mod quiet_moves;
+pub(crate) mod random;
 mod rulebook;
 mod stages;
 pub(crate) mod stats;
 pub(crate) mod statuses;
+pub(crate) mod subjects;
+pub(crate) mod targeted;
 mod tasks;
 pub(crate) mod turns;
 pub(crate) mod units;

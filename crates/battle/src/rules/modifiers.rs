@@ -5,7 +5,7 @@ use cardwave_runtime::{Context, Entity, Options};
 use super::Eval;
 use super::stages::Stages;
 use crate::state::signal::{Signal, context};
-use crate::state::{DamageKind, Stage};
+use crate::state::{DamageKind, Stage, args};
 
 #[inline(always)]
 fn gather(eval: &mut Eval<'_>, stages: &mut Stages, signal: Signal, about: [Entity; 2], context: &Context) {
@@ -56,7 +56,7 @@ fn modified_damage(
     card: Entity,
 ) -> i64 {
     let mut stages = Stages::new(base);
-    let args = [base, kind as i64, 0];
+    let args = args::Damage { amount: base, kind };
     if eval.is_heard(Signal::ModifyDealt.channel()) {
         gather(eval, &mut stages, Signal::ModifyDealt, [source, card], &context(source, target, card, args));
     }
@@ -87,7 +87,14 @@ pub(super) fn gain(eval: &mut Eval<'_>, base: i64, signal: Signal, unit: Entity,
     if !eval.is_heard(signal.channel()) {
         return base.max(0);
     }
-    modified(eval, base, signal, [unit, card], &context(unit, Entity::NONE, card, [base, 0, 0])).max(0)
+    modified(
+        eval,
+        base,
+        signal,
+        [unit, card],
+        &context(unit, Entity::NONE, card, args::Gain { amount: base }),
+    )
+    .max(0)
 }
 
 /// The X of a card that spends this much energy.

@@ -1,11 +1,11 @@
-//! Moving, making and unmaking cards, one at a time.
+//! Moving cards one at a time, with all that reacts to it.
 
-use cardwave_runtime::{AsWord, Entity, GraphId, Halt, Name};
+use cardwave_runtime::{Entity, GraphId, Name};
 
-use super::{Wave, pending, statuses};
+use super::{Wave, deaths, pending, statuses};
 use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
-use crate::state::{ActionKind, EntityData, GameEvent, Mark, MoveMode, PendingAction, Spot, Tally};
+use crate::state::{ActionKind, EntityData, GameEvent, Mark, MoveMode, PendingAction, Spot, Tally, args};
 use crate::tables::names::FIELD;
 
 /// What came of asking for a move.
@@ -44,8 +44,11 @@ pub(crate) fn complete(wave: &mut Wave<'_>, ticket: u32) -> Option<Entity> {
     let PendingAction { action_kind, card, target, name, amount, cancelled, .. } =
         state.pending.remove(state.batch(ticket).next()?);
     let ActionKind::Move(mode) = action_kind else { return None };
-    (!cancelled && amount == i64::from(state.entity(card).moves) && put(wave, card, target, name, mode))
-        .then_some(card)
+    if cancelled || amount != i64::from(state.entity(card).moves) {
+        return None;
+    }
+    let moved = put(wave, card, target, name, mode);
+    moved.then_some(card)
 }
 
 /// Moves a card now. False if it is gone, or has nowhere to go.
@@ -81,14 +84,17 @@ pub(crate) fn put(
         pile.take(card);
         emptied = pile.is_empty() && (new_owner, to) != (owner, from);
     }
-    let roll = (mode.spot == Spot::Random).then(|| {
+    // Rolled before the pile is borrowed.
+    let depth = if mode.spot == Spot::Random {
         let places = state.pile(new_owner, to).len() + 1;
         state.dice.shuffles.below(places)
-    });
+    } else {
+        0
+    };
     if let Some(pile) = state.pile_mut(new_owner, to) {
         match mode.spot {
             Spot::Bottom => pile.push(card),
-            Spot::Top | Spot::Random => pile.insert(roll.unwrap_or(0), card),
+            Spot::Top | Spot::Random => pile.insert(depth, card),
             Spot::Middle => pile.insert(pile.len() / 2, card),
         }
     }
@@ -108,13 +114,14 @@ pub(crate) fn put(
     if !mode.silent {
         announce(wave, card, (owner, from), (new_owner, to), mode.drawn, emptied);
     }
+    // Only now does a card that goes out of play stop listening, so it has heard of its own going.
     if to.is_none() {
         wave.world_mut().change(card, |data| data.alive = false);
         wave.stop_listening(card, graph);
         statuses::drop_all(wave, card);
     }
     if from == FIELD && to != FIELD {
-        super::units::dismiss_summon_of(wave, card);
+        deaths::dismiss_summon_of(wave, card);
     }
     true
 }
@@ -129,7 +136,7 @@ fn announce(
     emptied: bool,
 ) {
     let about = |unit, zone: Name, other: Name| {
-        context(unit, Entity::NONE, card, [0, zone.to_word(), other.to_word()])
+        context(unit, Entity::NONE, card, args::ZoneChange { zone, other_zone: other })
     };
     if !from.is_none() {
         wave.raise(Signal::ZoneLeft.channel(), [owner, card], || about(owner, from, to));
@@ -138,7 +145,9 @@ fn announce(
         wave.raise(Signal::ZoneEntered.channel(), [new_owner, card], || about(new_owner, to, from));
     }
     let tally = super::quiet_moves::tally_of((from, to), drawn);
-    tally.inspect(|&tally| wave.world_mut().tally(new_owner, tally, 1));
+    if let Some(tally) = tally {
+        wave.world_mut().tally(new_owner, tally, 1);
+    }
     if tally == Some(Tally::Drawn) {
         wave.raise(Signal::Drawn.channel(), [new_owner, card], || about(new_owner, to, from));
     }
@@ -160,79 +169,4 @@ pub(crate) fn listen_again(wave: &mut Wave<'_>, card: Entity, old: GraphId) {
         wave.listen(wave.world().listening(status));
         status = wave.world().entity(status).next_status;
     }
-}
-
-/// Makes a card that is in no zone yet. None if there is no such definition or unit.
-#[inline(always)]
-pub(crate) fn make(
-    wave: &mut Wave<'_>,
-    graph: GraphId,
-    upgrades: i64,
-    owner: Entity,
-) -> Result<Entity, Halt> {
-    if !wave.content().has(graph) || !wave.world().is_living(owner, DefinitionKind::Unit) {
-        return Ok(Entity::NONE);
-    }
-    let upgrades = upgrades.clamp(0, wave.content().info(graph).card.max_upgrades);
-    let card = wave.world_mut().create(EntityData::new_card(graph, owner, upgrades))?;
-    wave.listen(cardwave_runtime::Listening { graph, host: card, anchor: card, owner });
-    Ok(card)
-}
-
-/// Makes a card like another: its upgrades, stats, tags, variables and statuses.
-pub(crate) fn duplicate(wave: &mut Wave<'_>, original: Entity, owner: Entity) -> Result<Entity, Halt> {
-    let EntityData { kind, alive, graph, first_status, .. } = *wave.world().entity(original);
-    let upgrades = wave.world().entity(original).upgrades();
-    // A card such as a power has left play by being played, and has not been destroyed.
-    let is_there =
-        kind == DefinitionKind::Card && (alive || wave.content().info(graph).card.destination.is_none());
-    let card = if is_there { make(wave, graph, upgrades, owner)? } else { Entity::NONE };
-    if card.is_none() {
-        return Ok(card);
-    }
-    inherit(wave, original, card);
-    let mut status = first_status;
-    while wave.world().entity(status).alive {
-        let data = *wave.world().entity(status);
-        let copy = statuses::attach(wave, card, data.graph, data.stacks())?;
-        if !copy.is_none() {
-            inherit(wave, status, copy);
-        }
-        status = data.next_status;
-    }
-    Ok(card)
-}
-
-/// Gives the newest entity another's variables, stats and tags.
-fn inherit(wave: &mut Wave<'_>, original: Entity, copy: Entity) {
-    wave.copy_variables(original, copy);
-    wave.world_mut().overrides.inherit(original, copy);
-}
-
-/// Puts a card that was just made into a zone. If there is no room, it is gone.
-pub(crate) fn deliver(wave: &mut Wave<'_>, card: Entity, to: Name, mode: MoveMode) -> bool {
-    let owner = wave.world().entity(card).owner();
-    let arrived = !to.is_none() && put(wave, card, owner, to, mode);
-    if !arrived {
-        put(wave, card, owner, Name::NONE, MoveMode::SILENT);
-    }
-    arrived
-}
-
-/// Adds a new card at the bottom of a zone, whatever its capacity, firing nothing.
-#[inline(always)]
-pub(crate) fn add_silently(
-    wave: &mut Wave<'_>,
-    graph: GraphId,
-    upgrades: i64,
-    owner: Entity,
-    zone: Name,
-) -> Result<Entity, Halt> {
-    let card = make(wave, graph, upgrades, owner)?;
-    let state = wave.world_mut();
-    if let Some(pile) = state.pile_mut(owner, zone).filter(|_| !card.is_none()) {
-        pile.push(card);
-        state.change(card, |data| data.zone = zone);
-    }
-    Ok(card)
 }

@@ -1,10 +1,10 @@
 //! Actions that are about to happen, which replacements may cancel, edit or redirect.
 
-use cardwave_runtime::{AsWord, Entity};
+use cardwave_runtime::{Entity, Field, Name};
 
 use super::{Task, Wave, statuses};
-use crate::state::ActionKind;
 use crate::state::signal::context;
+use crate::state::{ActionKind, GameEvent, Note, PendingAction, args};
 
 /// Offers each action of a batch to its replacements. Their runs come before anything else that the step raises.
 pub(crate) fn offer_batch(wave: &mut Wave<'_>, batch: u32) {
@@ -12,6 +12,7 @@ pub(crate) fn offer_batch(wave: &mut Wave<'_>, batch: u32) {
     for place in places.clone() {
         let ticket = wave.world_mut().next_ticket();
         wave.world_mut().pending[place].ticket = ticket;
+        // With several targets, each is judged only once the replacements of those before it have run.
         if places.len() == 1 { offer(wave, ticket) } else { wave.then(Task::Replace(ticket)) }
     }
 }
@@ -26,22 +27,75 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
     if pending.action_kind == ActionKind::Death && !state.is_down(pending.target) {
         return wave.close_offer(ticket);
     }
-    let (what, extra, subject) = match pending.action_kind {
-        ActionKind::Damage(kind) => (kind as i64, 0, Entity::NONE),
-        ActionKind::Status => (
-            pending.name.to_word(),
-            statuses::is_debuff(tables, pending.name, pending.amount).to_word(),
-            pending.target,
-        ),
-        ActionKind::Move(_) => {
-            (pending.name.to_word(), state.entity(pending.card).zone.to_word(), pending.card)
+    let PendingAction { source, target, card, amount, name, .. } = pending;
+    let unit = state.unit_of(target);
+    // The subject is what a replacement's `self` can mean besides the unit.
+    let (mut context, subject) = match pending.action_kind {
+        ActionKind::Damage(kind) => {
+            (context(unit, source, card, args::Damage { amount, kind }), Entity::NONE)
         }
-        ActionKind::Heal | ActionKind::Block | ActionKind::Death => (0, 0, Entity::NONE),
+        ActionKind::Status => {
+            let is_debuff = statuses::is_debuff(tables, name, amount);
+            (
+                context(unit, source, card, args::StatusChange { stacks: amount, status: name, is_debuff }),
+                target,
+            )
+        }
+        ActionKind::Move(_) => {
+            let from = state.entity(card).zone;
+            (context(unit, source, card, args::PendingMove { moves: amount, to: name, from }), card)
+        }
+        ActionKind::Heal | ActionKind::Block | ActionKind::Death => {
+            (context(unit, source, card, args::Gain { amount }), Entity::NONE)
+        }
     };
-    let unit = state.unit_of(pending.target);
-    let mut context = context(unit, pending.source, pending.card, [pending.amount, what, extra]);
-    context.args[4] = ticket.into();
+    args::set_ticket(&mut context, ticket);
     if wave.offer(ticket, pending.action_kind.signal().channel(), [unit, subject], &context) {
         wave.then(Task::Replace(ticket));
     }
+}
+
+/// Changes the action that this run is a replacement for, if it is one.
+fn change(wave: &mut Wave<'_>, change: impl FnOnce(&mut PendingAction)) {
+    let ticket = wave.field::<i64>(args::TICKET) as u32;
+    if let Some(pending) = wave.world_mut().pending_mut(ticket).filter(|_| ticket != 0) {
+        change(pending);
+        let PendingAction { amount, target, cancelled, .. } = *pending;
+        wave.annotate(|eval| {
+            let action =
+                eval.world().pending.iter().rposition(|pending| pending.ticket == ticket).unwrap_or_default();
+            GameEvent::Note(Note::Replaced {
+                action,
+                host: eval.field(Field::Host),
+                amount,
+                target,
+                cancelled,
+            })
+        });
+    }
+}
+
+pub(crate) fn cancel(wave: &mut Wave<'_>) {
+    change(wave, |pending| pending.cancelled = true);
+}
+
+/// A move has no amount to edit.
+pub(crate) fn edit(wave: &mut Wave<'_>, amount: i64) {
+    change(wave, |pending| {
+        if !matches!(pending.action_kind, ActionKind::Move(_)) {
+            pending.amount = amount;
+        }
+    });
+}
+
+/// Either may be none, which leaves it as it is. A death cannot be passed on.
+pub(crate) fn redirect(wave: &mut Wave<'_>, unit: Entity, zone: Name) {
+    change(wave, |pending| {
+        if !unit.is_none() && pending.action_kind != ActionKind::Death {
+            pending.target = unit;
+        }
+        if !zone.is_none() && matches!(pending.action_kind, ActionKind::Move(_)) {
+            pending.name = zone;
+        }
+    });
 }

@@ -1,6 +1,6 @@
 //! Whether a card may be played, and at whom. Asking changes nothing.
 
-use cardwave_runtime::{Entity, Text, World};
+use cardwave_runtime::{AsWord, Entity, Text, World};
 
 use super::abilities::{Obstacle, legality};
 use super::{Eval, stats};
@@ -67,7 +67,7 @@ fn ask(
     card: Entity,
 ) -> Result<(), Objection> {
     let mut oldest: Option<Objection> = None;
-    eval.ask(signal.channel(), [unit, card], &context(unit, other, card, [0; 3]), |answer| {
+    eval.ask(signal.channel(), [unit, card], &context(unit, other, card, ()), |answer| {
         if oldest.is_none_or(|oldest| answer.host < oldest.by) {
             oldest = Some(Objection { by: answer.host, reason: answer.value() });
         }
@@ -161,4 +161,19 @@ pub(crate) fn check_play(eval: &mut Eval<'_>, card: Entity) -> Result<Option<Abi
         }
     }
     refusal.map_or_else(|| check_card(eval, card, false).map(|()| None), Err)
+}
+
+/// Whether a card's owner could play it, wherever it lies, as another graph asks.
+pub(crate) fn could_play(eval: &mut Eval<'_>, card: Entity) -> bool {
+    let rulebook = eval.content();
+    let graph = eval.world().entity(card).graph;
+    let is_legal = |eval: &mut Eval<'_>| check_play(eval, card).is_ok();
+    // A permission that asks this about the card being judged is told yes, and does not recurse.
+    let asked = eval.unless_asking(!(card.to_word() as u64), |eval| {
+        match rulebook.played_abilities(graph).map(|id| rulebook.ability(id).inputs()).sum() {
+            0 => is_legal(eval),
+            inputs => eval.reach_into(graph, inputs, is_legal).unwrap_or(false),
+        }
+    });
+    eval.world().entity(card).alive && asked.unwrap_or(true)
 }

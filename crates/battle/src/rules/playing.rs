@@ -1,12 +1,12 @@
 //! A card's way through play: pay, move to `resolving`, run, replay, leave.
 
-use cardwave_runtime::{AsWord, Context, Entity, Name};
+use cardwave_runtime::{Context, Entity, Name, limits};
 
 use super::moving::MoveResult;
 use super::{Task, Wave, moving, permissions, quiet_moves, stats, units};
 use crate::definition::{Cost, DefinitionKind, Target};
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, GameEvent, MoveMode, Play, Tally};
+use crate::state::{BattleState, GameEvent, MoveMode, Play, Tally, args};
 use crate::tables::names::{DISCARD, RESOLVING};
 
 /// The host has already checked that the play is legal.
@@ -27,9 +27,9 @@ pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost) {
     };
     state.tally(owner, Tally::Played, play.energy);
     state.plays.push(play);
-    state
-        .played_this_turn
-        .extend((state.played_this_turn.len() < cardwave_runtime::limits::LIST).then_some(card));
+    if state.played_this_turn.len() < limits::LIST {
+        state.played_this_turn.push(card);
+    }
     wave.emit(|| GameEvent::CardPlayed { card, target: Entity::NONE, replay: false });
     moving::put(wave, card, owner, RESOLVING, MoveMode::PLAIN);
     let context = context_of(wave.world(), &play);
@@ -38,13 +38,33 @@ pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost) {
 
 /// Has an effect play a card, nested in the present action. One that is being played already is replayed.
 pub(crate) fn nest(wave: &mut Wave<'_>, play: Play) {
-    if let Some(running) = wave.world_mut().play_of(play.card) {
-        running.replays = running.replays.saturating_add(1);
-    } else if wave.world().is_living(play.card, DefinitionKind::Card) {
+    let data = *wave.world().entity(play.card);
+    // Only a card in `resolving` is put away, and this one must reach its destination even if it cannot be played.
+    if play.destination.is_some() && data.zone != RESOLVING && wave.world_mut().play_of(play.card).is_none() {
+        moving::put(wave, play.card, data.owner(), RESOLVING, MoveMode::PLAIN);
+    }
+    if add_replay(wave, play.card) {
+        return;
+    }
+    if wave.world().is_living(play.card, DefinitionKind::Card) {
         wave.world_mut().plays.push(play);
         wave.after_pauses();
         wave.then(Task::StartPlay(play.card));
     }
+}
+
+/// False if the card is not being played.
+pub(crate) fn add_replay(wave: &mut Wave<'_>, card: Entity) -> bool {
+    let Some(play) = wave.world_mut().play_of(card) else { return false };
+    play.replays = play.replays.saturating_add(1);
+    true
+}
+
+/// False if the card is not being played.
+pub(crate) fn set_destination(wave: &mut Wave<'_>, card: Entity, zone: Name) -> bool {
+    let Some(play) = wave.world_mut().play_of(card) else { return false };
+    play.destination = Some(zone);
+    true
 }
 
 /// Plays a card for an effect if it can be played, at a random target if it needs one and has none.
@@ -54,6 +74,7 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
     if !going || wave.query(|eval| permissions::check_card(eval, card, play.free).is_ok()) != Ok(true) {
         return end_play(wave, card);
     }
+    // Either the target, or how many there are to roll among.
     let aim = wave.query(|eval| match permissions::target_kind(eval, card) {
         _ if play.any_target && !play.target.is_none() => Ok(play.target),
         Target::None => Ok(Entity::NONE),
@@ -70,6 +91,7 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
 #[inline(always)]
 fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
     let card = play.card;
+    // Most battles have nothing that changes a cost, and then need no query.
     let is_modified = wave.is_any_heard([Signal::ModifyCost, Signal::AllowPlay].map(Signal::channel));
     let cost = if is_modified || !wave.world().overrides.is_empty() {
         wave.query(|eval| stats::cost(eval, card)).unwrap_or_default()
@@ -117,7 +139,7 @@ fn context_of(state: &BattleState, play: &Play) -> Context {
             state.entity(play.card).owner(),
             play.target,
             play.card,
-            [play.energy, play.is_replay.to_word(), 0],
+            args::CardPlay { energy: play.energy, is_replay: play.is_replay },
         )
     }
 }
@@ -132,6 +154,7 @@ fn run(wave: &mut Wave<'_>, play: &Play) {
 
 #[inline(never)]
 pub(super) fn finish(wave: &mut Wave<'_>, card: Entity) {
+    // The chain finishes this play again, once the card's link has resolved.
     if wave.world().chain.awaits(card) {
         return;
     }
@@ -146,6 +169,7 @@ pub(super) fn finish(wave: &mut Wave<'_>, card: Entity) {
 
 #[inline(always)]
 pub(super) fn leave(wave: &mut Wave<'_>, card: Entity) {
+    // The usual case: the innermost play, with no replay to come.
     if let Some(play) = wave.world_mut().plays.pop_if(|play| play.card == card && play.replays == 0) {
         return put_away(wave, card, play.destination);
     }
@@ -173,7 +197,8 @@ pub(super) fn leave(wave: &mut Wave<'_>, card: Entity) {
 #[inline(never)]
 fn end_play(wave: &mut Wave<'_>, card: Entity) {
     let plays = &mut wave.world_mut().plays;
-    if let Some(play) = plays.iter().rposition(|play| play.card == card).map(|place| plays.remove(place)) {
+    if let Some(place) = plays.iter().rposition(|play| play.card == card) {
+        let play = plays.remove(place);
         put_away(wave, card, play.destination);
     }
 }

@@ -12,6 +12,7 @@ use crate::tables::names::{DISCARD, FIELD, HAND, REMOVED};
 pub(crate) fn room(wave: &Wave<'_>, unit: Entity, (from, to): (Name, Name)) -> usize {
     use Signal::*;
     let state = wave.world();
+    // One test of a few bits rules out most battles, before zones are compared.
     let signals = [BeforeMove, ZoneLeft, ZoneEntered, ZoneEmptied, Drawn, ModifyMaxHp];
     if (wave.is_any_heard(signals.map(Signal::channel)) && is_heard(wave, from, to))
         || state.turn.has_auras
@@ -53,7 +54,8 @@ pub(crate) fn move_many(
     }
     let state = wave.world_mut();
     state.transfer(unit, zones, first, count);
-    if let Some((tally, unit)) = tally_of(zones, drawn).and_then(|tally| Some((tally, state.unit_mut(unit)?)))
+    if let Some(tally) = tally_of(zones, drawn)
+        && let Some(unit) = state.unit_mut(unit)
     {
         unit.tallies.add_each(tally, count);
     }

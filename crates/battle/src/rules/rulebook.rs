@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
-use cardwave_runtime::{GraphId, NodeDecl, VariableId};
+use cardwave_runtime::GraphId;
 
 use super::NumberCode;
 use super::abilities::code::AbilityCode;
+use super::game_events::CatalogueEvent;
 use crate::tables::{AbilityId, Part, Tables};
 
 /// Reads as its [`Tables`]. The code here reads a battle's state, which the tables must not know.
@@ -20,9 +21,7 @@ pub struct Rulebook {
     pub(crate) keeps_causes: bool,
     pub(crate) function_categories: BTreeMap<String, BTreeSet<Part>>,
     /// The entry nodes of a game's catalogue.
-    pub(crate) game_events: Vec<NodeDecl>,
-    /// The variables that stand for their outputs, by name.
-    pub(crate) game_values: BTreeMap<String, VariableId>,
+    pub(crate) game_events: Vec<CatalogueEvent>,
 }
 
 impl Deref for Rulebook {

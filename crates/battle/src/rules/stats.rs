@@ -2,10 +2,10 @@
 
 use cardwave_runtime::{AsWord, Entity, Name};
 
-use super::{Eval, Wave, modifiers, units};
+use super::{Eval, Wave, deaths, modifiers};
 use crate::definition::{Cost, DefinitionKind};
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, GameEvent, Property};
+use crate::state::{BattleState, GameEvent, Property, args};
 use crate::tables::Tables;
 use crate::tables::names::{self, BLOCK, COST, DRAW, ENERGY, HP, MAX_ENERGY, MAX_HP};
 
@@ -77,7 +77,7 @@ fn allowed_cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
         eval.ask(
             Signal::AllowPlay.channel(),
             [unit, card],
-            &context(unit, Entity::NONE, card, [0; 3]),
+            &context(unit, Entity::NONE, card, ()),
             |answer| {
                 lowest = Some(lowest.unwrap_or(i64::MAX).min(answer.value()));
             },
@@ -96,7 +96,7 @@ pub(crate) fn modified_reset(eval: &mut Eval<'_>, entity: Entity, stat: Name, fi
         figure,
         Signal::ModifyChange,
         [unit, Entity::NONE],
-        &context(unit, Entity::NONE, Entity::NONE, [figure, stat.to_word(), before]),
+        &context(unit, Entity::NONE, Entity::NONE, args::StatReset { base: figure, stat, before }),
     )
 }
 
@@ -125,7 +125,8 @@ fn ask(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64, signal: Signa
     let state = eval.world();
     let unit = state.unit_of(entity);
     let card = if state.entity(entity).kind == DefinitionKind::Card { entity } else { Entity::NONE };
-    let context = context(unit, Entity::NONE, card, [base, stat.to_word(), entity.to_word()]);
+    let context = context(unit, Entity::NONE, card, args::StatValue { base, stat, entity });
+    // A modifier that reads the stat which it modifies gets the base.
     let value = eval
         .unless_asking(key(entity, stat), |eval| {
             modifiers::modified(eval, base, signal, [unit, card], &context)
@@ -154,7 +155,7 @@ pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -
         });
     }
     if stat == HP {
-        units::note_if_dying(wave.world_mut(), entity, Entity::NONE, Entity::NONE);
+        deaths::note_if_dying(wave.world_mut(), entity, Entity::NONE, Entity::NONE);
     }
     new.saturating_sub(old)
 }
@@ -182,7 +183,7 @@ fn fit_hp_to_max(wave: &mut Wave<'_>) {
             unit.hp = unit.hp.saturating_add(full.saturating_sub(unit.full_hp).max(0)).min(full);
             unit.full_hp = full;
             modified = modified || full != unit.max_hp;
-            units::note_if_dying(wave.world_mut(), id, Entity::NONE, Entity::NONE);
+            deaths::note_if_dying(wave.world_mut(), id, Entity::NONE, Entity::NONE);
         }
     }
     wave.world_mut().turn.has_auras = modified;
@@ -190,6 +191,7 @@ fn fit_hp_to_max(wave: &mut Wave<'_>) {
 
 /// Stores a base within its limits, and returns that.
 pub(crate) fn write(state: &mut BattleState, entity: Entity, stat: Name, value: i64) -> i64 {
+    // Built-in stats come first, and stop at 0.
     let mut new = if stat <= COST { value.max(0) } else { value };
     match (stat, state.unit_mut(entity)) {
         (HP, Some(unit)) => {

@@ -1,11 +1,11 @@
 //! Stacking, decay and expiry.
 
-use cardwave_runtime::{AsWord, Entity, GraphId, Halt, Name};
+use cardwave_runtime::{Entity, GraphId, Halt, Name};
 
 use super::Wave;
 use crate::definition::{DecayTime, DefinitionKind, Stacking};
 use crate::state::signal::{Signal, context};
-use crate::state::{EntityData, GameEvent, Mark, PendingAction, Side};
+use crate::state::{BattleState, EntityData, GameEvent, Mark, PendingAction, Side, args};
 use crate::tables::Tables;
 
 pub(crate) fn is_debuff(tables: &Tables, status: Name, stacks: i64) -> bool {
@@ -50,7 +50,8 @@ pub(crate) fn apply(
         }
     };
     let unit = wave.world().unit_of(target);
-    let args = || [amount, name.to_word(), is_debuff(tables, name, amount).to_word()];
+    let args =
+        || args::StatusChange { stacks: amount, status: name, is_debuff: is_debuff(tables, name, amount) };
     wave.raise(Signal::StatusApplied.channel(), [unit, target], || context(unit, source, card, args()));
     Ok(if wave.world().entity(status).alive { status } else { Entity::NONE })
 }
@@ -58,6 +59,7 @@ pub(crate) fn apply(
 /// Makes a holder have exactly these stacks of a status, by hand.
 pub(crate) fn put(wave: &mut Wave<'_>, holder: Entity, graph: GraphId, stacks: i64) -> Result<(), Halt> {
     let mut status = wave.world().entity(holder).first_status;
+    // The first copy takes all the stacks, and any others go.
     let mut wanted = stacks;
     while !status.is_none() {
         if wave.world().entity(status).graph == graph {
@@ -65,7 +67,8 @@ pub(crate) fn put(wave: &mut Wave<'_>, holder: Entity, graph: GraphId, stacks: i
         }
         status = wave.world().entity(status).next_status;
     }
-    attach(wave, holder, graph, wanted).map(drop)
+    attach(wave, holder, graph, wanted)?;
+    Ok(())
 }
 
 /// Attaches a new copy, firing no trigger. Returns none if it would have no stacks.
@@ -84,7 +87,9 @@ pub(crate) fn attach(
     let others = wave.world_mut().attach(status, info.decays.or(info.expires).is_some());
     wave.listen(wave.world().listening(status));
     wave.emit(move || GameEvent::StatusChanged { holder, status, from: 0, to: amount });
-    wave.charge(others).map(|()| status)
+    // Finding the end of the list was work too.
+    wave.charge(others)?;
+    Ok(status)
 }
 
 /// Sets the stacks of a living status within its limits, and removes it at 0. Returns the change.
@@ -99,10 +104,16 @@ pub(crate) fn set_stacks(wave: &mut Wave<'_>, status: Entity, stacks: i64) -> i6
         return 0;
     }
     wave.emit(move || GameEvent::StatusChanged { holder, status, from, to });
+    // Raised while it still listens, so that it hears of its own going.
     if to == 0 {
         let unit = wave.world().unit_of(holder);
         wave.raise(Signal::StatusRemoved.channel(), [unit, holder], || {
-            context(unit, Entity::NONE, Entity::NONE, [from, info.name.to_word(), 0])
+            context(
+                unit,
+                Entity::NONE,
+                Entity::NONE,
+                args::StatusChange { stacks: from, status: info.name, is_debuff: false },
+            )
         });
         wave.world_mut().detach(status);
         wave.stop_listening(status, graph);
@@ -145,5 +156,40 @@ pub(crate) fn age(wave: &mut Wave<'_>, moment: DecayTime) {
         } else {
             wave.world_mut().ageing.remove(place);
         }
+    }
+}
+
+cardwave_runtime::options! {
+    pub(crate) enum Polarity { Any = "any", Debuffs = "debuffs", Buffs = "buffs" }
+}
+
+/// Whether a status that is in play is of the sort asked for.
+pub(crate) fn is_sought(
+    state: &BattleState,
+    tables: &Tables,
+    status: Entity,
+    name: Name,
+    only: Polarity,
+) -> bool {
+    let amount = state.entity(status).stacks();
+    let own = tables.info(state.entity(status).graph).name;
+    (name.is_none() || name == own)
+        && (only == Polarity::Any || is_debuff(tables, own, amount) == (only == Polarity::Debuffs))
+}
+
+/// Takes the statuses of that sort off a holder, and adds their stacks to `removed`.
+pub(crate) fn remove_sought(
+    wave: &mut Wave<'_>,
+    holder: Entity,
+    name: Name,
+    only: Polarity,
+    removed: &mut i64,
+) {
+    let mut status = wave.world().entity(holder).first_status;
+    while !status.is_none() {
+        if is_sought(wave.world(), wave.content(), status, name, only) {
+            *removed = removed.saturating_sub(set_stacks(wave, status, 0));
+        }
+        status = wave.world().entity(status).next_status;
     }
 }

@@ -4,7 +4,7 @@ use cardwave_runtime::{Entity, Halt};
 use serde::{Deserialize, Serialize};
 
 use super::abilities::chain;
-use super::{Wave, game_events, pending, playing, turns, units};
+use super::{Wave, deaths, game_events, pending, playing, turns};
 
 /// A stage of one of the battle's own procedures.
 ///
@@ -74,8 +74,8 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::PlanAll => turns::plan_all(wave),
         Task::Plan(unit) => turns::plan(wave, unit),
         Task::Act(unit) => turns::act(wave, unit),
-        Task::SettleDeaths => units::settle_deaths(wave),
-        Task::Bury(batch) => units::finish_deaths_unless_saved(wave, batch),
+        Task::SettleDeaths => deaths::settle_deaths(wave),
+        Task::Bury(batch) => deaths::finish_deaths_unless_saved(wave, batch),
     }
     Ok(())
 }

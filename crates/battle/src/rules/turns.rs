@@ -1,13 +1,13 @@
 //! The hooks that a Rules graph hangs a battle's turns on, and enemies' turns at acting.
 
-use cardwave_runtime::{AsWord, Context, Entity};
+use cardwave_runtime::{Context, Entity, Name};
 
 use super::abilities::chain;
 use super::abilities::code::Span;
 use super::{Task, Wave, units};
 use crate::definition::Move;
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, GameEvent, Phase, Side};
+use crate::state::{BattleState, GameEvent, Phase, Side, args};
 use crate::tables::Tables;
 
 fn call_rules(wave: &mut Wave<'_>, signal: Signal) {
@@ -16,7 +16,7 @@ fn call_rules(wave: &mut Wave<'_>, signal: Signal) {
         let active = state.turn.active;
         let context = Context {
             host: Entity::NONE,
-            ..context(active, state.leader(state.side(active).other()), Entity::NONE, [0; 3])
+            ..context(active, state.leader(state.side(active).other()), Entity::NONE, ())
         };
         wave.call(wave.content().rules, signal.channel(), &context);
     }
@@ -43,6 +43,7 @@ pub(crate) fn when_quiet(wave: &mut Wave<'_>) {
     if !wave.world().chain.is_idle() {
         return chain::drive(wave);
     }
+    // A delayed body may still ask why its event happened.
     if wave.content().keeps_causes && !wave.has_delayed() {
         wave.world_mut().causes.clear();
     }
@@ -80,6 +81,7 @@ fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
 #[inline(always)]
 pub(crate) fn announce(wave: &mut Wave<'_>, phase: Phase) {
     wave.world_mut().turn.phase = Some(phase);
+    // Most boundaries have nothing to set off and nobody to tell.
     if wave.is_heard(phase.channel())
         || wave.is_watched()
         || !wave.is_settled()
@@ -94,9 +96,7 @@ fn raise_phase(wave: &mut Wave<'_>, phase: Phase) {
     let active = wave.world().turn.active;
     wave.emit(move || GameEvent::Phase(phase));
     wave.count_boundary(phase as usize);
-    wave.raise(phase.channel(), [active, Entity::NONE], || {
-        context(active, Entity::NONE, Entity::NONE, [0; 3])
-    });
+    wave.raise(phase.channel(), [active, Entity::NONE], || context(active, Entity::NONE, Entity::NONE, ()));
     wave.run_due(phase as usize);
     wave.settle();
     if !wave.content().abilities.is_empty() {
@@ -113,7 +113,7 @@ pub(super) fn plan_all(wave: &mut Wave<'_>) {
 #[inline(never)]
 pub(super) fn plan(wave: &mut Wave<'_>, unit: Entity) {
     let state = wave.world();
-    let context = context(unit, state.leader(state.side(unit).other()), Entity::NONE, [0; 3]);
+    let context = context(unit, state.leader(state.side(unit).other()), Entity::NONE, ());
     wave.call(state.entity(unit).graph, Signal::Plan.channel(), &context);
 }
 
@@ -154,9 +154,24 @@ pub(super) fn act(wave: &mut Wave<'_>, id: Entity) {
         wave.call(
             data.graph,
             Signal::Move.channel(),
-            &context(id, target, Entity::NONE, [damage, intent.to_word(), hits]),
+            &context(id, target, Entity::NONE, args::UnitMove { damage, name: intent, hits }),
         );
         wave.settle();
     }
     wave.then(Task::Plan(id));
+}
+
+#[inline]
+pub(crate) fn set_intent(wave: &mut Wave<'_>, id: Entity, intent: Name, target: Entity) {
+    if let Some(unit) = wave.world_mut().unit_mut(id) {
+        unit.intent = intent;
+        unit.intent_target = target;
+    }
+    wave.emit(|| GameEvent::IntentChanged { unit: id });
+}
+
+/// Has a unit's turn start when the wave is quiet. If it has gone, its side's leader takes the turn.
+#[inline]
+pub(crate) fn request_turn(state: &mut BattleState, unit: Entity) {
+    state.turn.starting = Some(if state.entity(unit).alive { unit } else { state.leader(state.side(unit)) });
 }

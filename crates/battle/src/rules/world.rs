@@ -3,7 +3,7 @@
 use cardwave_runtime::{Channel, Context, Entity, GraphId, Halt, Listening, Options, World};
 
 use super::abilities::causes;
-use super::{Rulebook, Task, Wave, tasks, turns, units};
+use super::{Rulebook, Task, Wave, deaths, tasks, turns};
 use crate::definition::DefinitionKind;
 use crate::state::signal::Signal;
 use crate::state::{BattleState, GameEvent, Outcome, Phase, Side};
@@ -77,6 +77,6 @@ impl World for BattleState {
     }
 
     fn rules_ran_away(wave: &mut Wave<'_>) {
-        units::conclude(wave, Outcome::Fault);
+        deaths::conclude(wave, Outcome::Fault);
     }
 }

@@ -180,7 +180,8 @@ impl Chain {
     }
 
     pub(crate) fn take_trigger(&mut self, ticket: u32) -> Option<Link> {
-        self.triggers.iter().position(|link| link.ticket == ticket).map(|place| self.triggers.remove(place))
+        let place = self.triggers.iter().position(|link| link.ticket == ticket)?;
+        Some(self.triggers.remove(place))
     }
 
     /// Takes off the last link, with its picks and targets.

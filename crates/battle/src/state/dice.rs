@@ -1,3 +1,5 @@
+//! Seeded random numbers.
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
@@ -6,9 +8,13 @@ use rand::{Rng, SeedableRng};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stream {
+    /// The order of cards in zones.
     Shuffles,
+    /// Units' starting HP, and the rolls of enemies' own graphs.
     Enemies,
+    /// The rolls of all other graphs.
     Effects,
+    /// The host's own, such as a bot's. A battle never rolls it.
     Bots,
 }
 
@@ -19,6 +25,7 @@ pub enum Stream {
 pub struct Dice(pub(crate) Xoshiro256PlusPlus);
 
 impl Dice {
+    /// The start of one stream of a seed.
     pub fn new(seed: u64, stream: Stream) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed ^ (stream as u64).wrapping_mul(0xd1b5_4a32_d192_ed03)))
     }

@@ -1,5 +1,6 @@
 //! A battle's state: flat tables of plain values. The rules that change it are in `rules`.
 
+pub(crate) mod args;
 mod causes;
 mod chain;
 mod dice;

@@ -5,7 +5,13 @@ use cardwave_runtime::{Decimal, Entity, NodeId};
 cardwave_runtime::options! {
     /// What a modifier does, in the order that they apply.
     #[non_exhaustive]
-    pub enum Stage { Add = "add", Multiply = "multiply", Set = "set", AtMost = "at_most", AtLeast = "at_least" }
+    pub enum Stage {
+        Add = "add",
+        Multiply = "multiply",
+        Set = "set",
+        AtMost = "at_most",
+        AtLeast = "at_least",
+    }
 }
 
 /// A figure, its base, and each modifier on the way, in the order of their stages.

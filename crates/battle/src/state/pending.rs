@@ -1,6 +1,6 @@
 //! Actions that are about to happen.
 
-use cardwave_runtime::{Entity, Name};
+use cardwave_runtime::{Entity, Name, Word};
 use serde::{Deserialize, Serialize};
 
 use super::BattleState;
@@ -17,6 +17,14 @@ cardwave_runtime::options! {
         Plain = "plain",
         /// Skips block too.
         HpLoss = "hp_loss",
+    }
+}
+
+impl DamageKind {
+    /// As a context holds it.
+    #[inline]
+    pub(crate) fn to_word(self) -> Word {
+        self as Word
     }
 }
 

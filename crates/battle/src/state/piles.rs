@@ -1,3 +1,5 @@
+//! Every unit's zones, and moving cards between them.
+
 use cardwave_runtime::{Entity, Name, rarely};
 
 use super::Mark;
@@ -68,8 +70,10 @@ impl Piles {
 
     #[inline(always)]
     fn index(&self, unit: u32, zone: Name) -> Option<usize> {
-        (zone.index() < self.zones)
-            .then(|| usize::try_from(u64::from(unit) * self.zones as u64 + zone.index() as u64).ok())?
+        if zone.index() >= self.zones {
+            return None;
+        }
+        usize::try_from(u64::from(unit) * self.zones as u64 + zone.index() as u64).ok()
     }
 }
 

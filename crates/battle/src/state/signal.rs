@@ -1,26 +1,17 @@
-//! The battle's events and questions, and what their contexts hold.
+//! The battle's events and questions.
 
-use cardwave_runtime::{AsWord, Channel, Context, Entity, Field, Word};
+use cardwave_runtime::{AsWord, Channel, Context, Entity};
 use serde::{Deserialize, Serialize};
 
-/// Whose event it is.
-pub(crate) const ARG_UNIT: Field = Field::Arg(0);
-pub(crate) const ARG_AMOUNT: Field = Field::Arg(1);
-/// The zone, status, stat, move, kind of damage or custom event.
-pub(crate) const ARG_WHAT: Field = Field::TOPIC;
-pub(crate) const ARG_EXTRA: Field = Field::Arg(3);
-/// In its low half, the pending action of a replacement's run. In its high half, the event's cause.
-pub(crate) const ARG_TICKET: Field = Field::Arg(4);
+use super::args::Args;
 
 /// A context in which `unit` is the one concerned and `other` the other party.
 #[inline]
-pub(crate) fn context(
-    unit: Entity,
-    other: Entity,
-    card: Entity,
-    [amount, what, extra]: [Word; 3],
-) -> Context {
-    Context { host: unit, source: unit, target: other, card, args: [unit.to_word(), amount, what, extra, 0] }
+pub(crate) fn context(unit: Entity, other: Entity, card: Entity, args: impl Args) -> Context {
+    let mut context =
+        Context { host: unit, source: unit, target: other, card, args: [unit.to_word(), 0, 0, 0, 0] };
+    args.store(&mut context);
+    context
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -120,7 +120,7 @@ impl BattleState {
         let anchor = self.anchor(host);
         Context {
             host,
-            ..context(unit, Entity::NONE, self.unit(anchor).map_or(anchor, |unit| unit.card), [0; 3])
+            ..context(unit, Entity::NONE, self.unit(anchor).map_or(anchor, |unit| unit.card), ())
         }
     }
 }

@@ -3,7 +3,7 @@
 use cardwave_runtime::{GraphId, Name, Schema};
 
 use super::names::DISCARD;
-use super::{CardInfo, Info, NO_GRAPH, StatusInfo, Tables, UnitInfo, ZoneInfo, names};
+use super::{CardInfo, DeckEntry, Info, NO_GRAPH, StatusInfo, Tables, UnitInfo, ZoneInfo, names};
 use crate::definition::{
     Cost, Deck, Definition, DefinitionKind, Project, Visibility, rules_in_force, split_upgrades,
 };
@@ -70,9 +70,15 @@ impl Tables {
         self.named(kind, self.name(kind.as_str(), id))
     }
 
-    fn deck(&self, deck: &Deck) -> Vec<(GraphId, i64, usize)> {
+    fn deck(&self, deck: &Deck) -> Vec<DeckEntry> {
         let cards = deck.iter().map(|(card, &count)| (split_upgrades(card), count));
-        cards.map(|((id, upgrades), count)| (self.graph(DefinitionKind::Card, id), upgrades, count)).collect()
+        cards
+            .map(|((id, upgrades), count)| DeckEntry {
+                graph: self.graph(DefinitionKind::Card, id),
+                upgrades,
+                count,
+            })
+            .collect()
     }
 
     fn describe(&self, definition: &Definition) -> Info {

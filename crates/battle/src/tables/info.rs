@@ -28,8 +28,8 @@ pub(crate) struct Info {
     pub(crate) card: CardInfo,
     pub(crate) status: StatusInfo,
     pub(crate) unit: UnitInfo,
-    /// A unit's or an encounter's: each card, its upgrades and its count.
-    pub(crate) deck: Vec<(GraphId, i64, usize)>,
+    /// A unit's or an encounter's.
+    pub(crate) deck: Vec<DeckEntry>,
     /// An encounter's allies and enemies.
     pub(crate) sides: [Vec<GraphId>; 2],
 }
@@ -76,3 +76,11 @@ impl Info {
 /// One Ability node of some content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct AbilityId(pub(crate) u32);
+
+/// So many copies of one card.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct DeckEntry {
+    pub(crate) graph: GraphId,
+    pub(crate) upgrades: i64,
+    pub(crate) count: usize,
+}

@@ -10,7 +10,7 @@ use cardwave_runtime::{GraphId, Name, Names, rarely};
 use crate::definition::{Deaths, DefinitionKind};
 pub(crate) use categories::{Amount, Part};
 pub use info::AbilityId;
-pub(crate) use info::{CardInfo, Info, StatusInfo, UnitInfo, ZoneInfo};
+pub(crate) use info::{CardInfo, DeckEntry, Info, StatusInfo, UnitInfo, ZoneInfo};
 use names::DISCARD;
 
 /// Stands for a definition that is not there.

@@ -1,24 +1,32 @@
 //! What an ability would cost now. One bill answers "can it be paid?", narrows the picks, and is then paid.
 
-use cardwave_runtime::{Entity, GraphId, List, Name};
+use cardwave_runtime::{Entity, GraphId, List};
 
 use super::code::{AbilityCode, CostCode, Payment, Resource};
 use super::matching;
 use super::matching::{MOST_WANTS, Want};
 use crate::definition::{Cost, DefinitionKind};
-use crate::rules::{Eval, Wave, moving, permissions, playing, stats, statuses, units};
+use crate::rules::{Eval, Wave, deaths, moving, permissions, playing, stats, statuses};
 use crate::state::{BattleState, MoveMode, Pick, Property};
 use crate::tables::names::{ENERGY, HP};
 
 /// Borrow one with `reusing`, and [prepare it](Self::prepare) before anything else.
 #[derive(Default)]
 pub(crate) struct Bill {
-    amounts: Vec<(Entity, Resource, i64)>,
+    amounts: Vec<Due>,
     /// The part of them that is the played card's own cost.
     own_cost: Cost,
     /// One for each of the `costs`, then one for the targets. The rest are kept for their buffers.
     groups: [Group; MOST_WANTS],
     costs: usize,
+}
+
+/// So much of one resource, from one entity.
+#[derive(Clone, Copy)]
+struct Due {
+    of: Entity,
+    resource: Resource,
+    amount: i64,
 }
 
 /// So many of these must be found, and none may serve twice.
@@ -80,7 +88,9 @@ impl Bill {
         self.amounts.clear();
         self.own_cost = stats::cost(eval, host);
         self.costs = code.costs.len();
-        self.groups[..=self.costs].iter_mut().for_each(Group::clear);
+        for group in &mut self.groups[..=self.costs] {
+            group.clear();
+        }
         if let (true, Cost::Energy(cost)) = (plays, self.own_cost) {
             self.add(eval.world().unit_of(host), Resource::Stat(ENERGY), cost);
         }
@@ -99,9 +109,8 @@ impl Bill {
         }
         self.keep_costs_apart();
         let legal = self.once_paid(eval, code, |eval| legal_targets(eval, code, host));
-        let ([costs @ .., targets], own) = (&mut self.groups[..=self.costs], plays.then_some(host)) else {
-            return;
-        };
+        let [costs @ .., targets] = &mut self.groups[..=self.costs] else { return };
+        let own = plays.then_some(host);
         // What a cost only names may be targeted as well, unless paying uses it up.
         let is_spent = |it: &Entity| {
             Some(*it) == own
@@ -136,7 +145,9 @@ impl Bill {
                 }
         }));
         let wanted = count.map_or(among.len().max(1), size);
-        (group.count, group.is_named, group.payment) = (wanted, count.is_none(), Some(payment));
+        group.count = wanted;
+        group.is_named = count.is_none();
+        group.payment = Some(payment);
         if let (Payment::Move(zone), Some(&first)) = (payment, group.among.first()) {
             self.add(state.unit_of(first), Resource::Room(zone), wanted as i64);
         }
@@ -168,21 +179,18 @@ impl Bill {
         code: &AbilityCode,
         compute: impl FnOnce(&mut Eval<'_>) -> T,
     ) -> T {
-        if !code.reads_amounts || self.amounts.iter().all(|it| it.2 == 0 || matches!(it.1, Resource::Room(_)))
+        if !code.reads_amounts
+            || self.amounts.iter().all(|due| due.amount == 0 || matches!(due.resource, Resource::Room(_)))
         {
             return compute(eval);
         }
         let tables = eval.content();
         let spend = |state: &mut BattleState| {
-            for &(of, resource, amount) in &self.amounts {
+            for &Due { of, resource, amount } in &self.amounts {
                 match resource {
                     Resource::Stat(stat) => {
-                        _ = stats::write(
-                            state,
-                            of,
-                            stat,
-                            stats::base(state, tables, of, stat).saturating_sub(amount),
-                        )
+                        let left = stats::base(state, tables, of, stat).saturating_sub(amount);
+                        stats::write(state, of, stat, left);
                     }
                     Resource::Stacks(graph) => suppose_spent(state, of, graph, amount),
                     Resource::Room(_) => {}
@@ -193,13 +201,16 @@ impl Bill {
     }
 
     pub(crate) fn energy_from(&self, unit: Entity) -> i64 {
-        self.amounts.iter().find(|it| (it.0, it.1) == (unit, Resource::Stat(ENERGY))).map_or(0, |it| it.2)
+        self.amounts
+            .iter()
+            .find(|due| due.of == unit && due.resource == Resource::Stat(ENERGY))
+            .map_or(0, |due| due.amount)
     }
 
     fn add(&mut self, of: Entity, resource: Resource, amount: i64) {
-        match self.amounts.iter_mut().find(|it| (it.0, it.1) == (of, resource)) {
-            Some(known) => known.2 = known.2.saturating_add(amount),
-            None => self.amounts.push((of, resource, amount)),
+        match self.amounts.iter_mut().find(|due| due.of == of && due.resource == resource) {
+            Some(known) => known.amount = known.amount.saturating_add(amount),
+            None => self.amounts.push(Due { of, resource, amount }),
         }
     }
 
@@ -220,9 +231,10 @@ impl Bill {
                 _ => i64::MAX,
             },
         };
-        let has_amounts = self.amounts.iter().all(|&(of, resource, amount)| {
+        let has_amounts = self.amounts.iter().all(|&Due { of, resource, amount }| {
             amount == 0 || (state.entity(of).alive && has(of, resource) >= amount)
         });
+        // What costs name and what they let the player pick were kept apart, so each is matched by itself.
         has_amounts
             && [true, false].into_iter().all(|is_named| {
                 let count = |place, group: &Group| {
@@ -301,7 +313,7 @@ impl Bill {
     /// Pays all of it, with the last link's picks. No replacement has a say, so none can leave it half paid.
     pub(crate) fn pay(&self, wave: &mut Wave<'_>, host: Entity, plays: bool) {
         let owner = wave.world().unit_of(host);
-        for &(of, resource, amount) in &self.amounts {
+        for &Due { of, resource, amount } in &self.amounts {
             match resource {
                 Resource::Stat(stat) => {
                     stats::set(
@@ -324,21 +336,18 @@ impl Bill {
                 break;
             };
             let Some(payment) = self.groups().get(cost).and_then(|group| group.payment) else { continue };
-            let kind = wave.world().entity(entity).kind;
-            let holder = wave.world().entity(entity).owner();
-            match (payment, kind) {
-                (Payment::Tag(tag, has), _) => {
+            match payment {
+                Payment::Tag(tag, has) => {
                     wave.world_mut().overrides.set(entity, Property::Tag(tag), has.into())
                 }
-                (Payment::Move(zone), _) => _ = moving::put(wave, entity, holder, zone, MoveMode::PLAIN),
-                (Payment::Destroy, DefinitionKind::Card) => {
-                    _ = moving::put(wave, entity, holder, Name::NONE, MoveMode::PLAIN)
+                Payment::Move(zone) => {
+                    let owner = wave.world().entity(entity).owner();
+                    moving::put(wave, entity, owner, zone, MoveMode::PLAIN);
                 }
-                (Payment::Destroy, DefinitionKind::Status) => _ = statuses::set_stacks(wave, entity, 0),
-                (Payment::Destroy, _) => units::kill(wave.world_mut(), entity, owner, Entity::NONE),
+                Payment::Destroy => deaths::destroy(wave, entity, owner, Entity::NONE, false),
             }
         }
-        units::settle_without_replacements(wave);
+        deaths::settle_without_replacements(wave);
     }
 }
 

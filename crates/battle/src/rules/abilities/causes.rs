@@ -1,10 +1,10 @@
 //! Why each event happened. Kept only in projects that ask, and only while a run could still read it.
 
-use cardwave_runtime::{AsWord, Channel, Context, Entity, Field};
+use cardwave_runtime::{Channel, Context, Entity, Field};
 
 use crate::rules::{Eval, Wave};
-use crate::state::signal::{ARG_TICKET, Signal};
-use crate::state::{Cause, CauseGroup, Dying, LinkStage, Reason};
+use crate::state::signal::Signal;
+use crate::state::{Cause, CauseGroup, Dying, LinkStage, Reason, args};
 
 /// The number of the action that is running. One that was interrupted passes the number that it had.
 pub(crate) fn action(wave: &mut Wave<'_>, earlier: Option<u32>) -> u32 {
@@ -25,7 +25,7 @@ pub(crate) fn action(wave: &mut Wave<'_>, earlier: Option<u32>) -> u32 {
 pub(crate) fn note(wave: &mut Wave<'_>, channel: Channel, context: &mut Context) {
     use Signal::{BeforeDeath, BeforeMove, CardFinished, CardPlayed, Died, Drawn, ZoneEntered, ZoneLeft};
     let of_cards = [CardPlayed, CardFinished, ZoneEntered, ZoneLeft, Drawn, BeforeMove].map(Signal::channel);
-    let subject = if of_cards.contains(&channel) { context.card } else { Entity::from_word(context.args[0]) };
+    let subject = if of_cards.contains(&channel) { context.card } else { args::unit_in(context) };
     let group = CauseGroup { action: action(wave, None), channel: channel.0 };
     let is_death = [Died, BeforeDeath].map(Signal::channel).contains(&channel);
     let earlier = wave.world().causes.downed.iter().find(|cause| is_death && cause.subject == subject);
@@ -33,7 +33,7 @@ pub(crate) fn note(wave: &mut Wave<'_>, channel: Channel, context: &mut Context)
     let all = &mut wave.world_mut().causes.all;
     if all.len() < cardwave_runtime::limits::LIST {
         all.push(cause);
-        context.args[4] |= (all.len() as i64) << 32;
+        args::set_cause(context, all.len());
     }
 }
 
@@ -72,7 +72,7 @@ fn present(wave: &Wave<'_>, subject: Entity) -> Cause {
 
 /// Of the event that began the run.
 pub(crate) fn cause(eval: &Eval<'_>) -> Option<Cause> {
-    eval.world().causes.all.get(((eval.field::<i64>(ARG_TICKET) >> 32) as usize).checked_sub(1)?).copied()
+    eval.world().causes.all.get(((eval.field::<i64>(args::TICKET) >> 32) as usize).checked_sub(1)?).copied()
 }
 
 pub(crate) fn group(eval: &mut Eval<'_>) -> cardwave_runtime::List {

@@ -7,6 +7,7 @@ use super::code::Span;
 use super::legality;
 use crate::definition::{Cost, DefinitionKind};
 use crate::rules::{Eval, Task, Wave, modifiers, stats};
+use crate::state::args::{self, Args};
 use crate::state::{ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, Uses};
 use crate::tables::AbilityId;
 
@@ -61,12 +62,15 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
         Some((LinkStage::Resolving, _)) => finish_link(wave),
         _ if state.chain.triggers.iter().any(|link| link.stage == LinkStage::Due) => next_trigger(wave)?,
         Some(_) if state.chain.progress.passes < 2 => {
-            match wave.query(|eval| responses(eval).next().is_none())? {
-                true => pass(wave),
-                false => send(wave, ChainRequest::Respond, None),
+            // A side with nothing to add passes without being asked.
+            if wave.query(|eval| responses(eval).next().is_none())? {
+                pass(wave);
+            } else {
+                send(wave, ChainRequest::Respond, None);
             }
         }
         Some(_) => resolve(wave),
+        // The chain is empty, so the triggers that waited start the next.
         None => {
             for link in &mut state.chain.triggers {
                 link.stage = LinkStage::Due;
@@ -100,7 +104,8 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
     let player = state.controller_of(host);
     if plays {
         let have = state.unit(player).map_or(0, |unit| unit.energy);
-        context.args[1] = match wave.query(|eval| stats::cost(eval, host)) {
+        // An X card counts the energy that the ability's other costs leave.
+        let energy = match wave.query(|eval| stats::cost(eval, host)) {
             Ok(Cost::Energy(cost)) => cost,
             _ => {
                 let bill = |eval: &mut Eval<'_>| {
@@ -114,6 +119,7 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
                 wave.query(|eval| modifiers::x(eval, rest, host)).unwrap_or(rest)
             }
         };
+        args::CardPlay { energy, is_replay: false }.store(&mut context);
     }
     let state = wave.world_mut();
     let link = Link { plays, ..state.chain.link(ability, host, player, LinkStage::Gathering) };
@@ -255,7 +261,8 @@ pub(crate) fn pass(wave: &mut Wave<'_>) {
 
 fn resolve(wave: &mut Wave<'_>) {
     let links = &mut wave.world_mut().chain.links;
-    let (link, Some(last)) = (links.len(), links.last_mut()) else { return };
+    let link = links.len();
+    let Some(last) = links.last_mut() else { return };
     last.stage = LinkStage::Resolving;
     if last.negated.is_none() {
         let host = last.host;

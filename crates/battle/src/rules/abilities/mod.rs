@@ -3,11 +3,13 @@
 //! A link is a parked run. The procedure in `chain` decides what happens next, and takes that run up
 //! again for each request, which the Ability node then carries out as an ordinary step.
 
+pub(crate) mod activation;
 pub(crate) mod bill;
 pub(crate) mod causes;
 pub(crate) mod chain;
 pub(crate) mod code;
 pub(crate) mod legality;
+pub(crate) mod links;
 mod matching;
 
 pub use legality::Obstacle;

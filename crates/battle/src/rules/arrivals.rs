@@ -1,0 +1,102 @@
+//! The progress of an action that brings cards into zones one at a time, and may wait for reactions in between.
+
+use cardwave_runtime::{Entity, Flow, List, Name, Output};
+
+use super::abilities::causes;
+use super::moving::MoveResult;
+use super::{Wave, moving, quiet_moves, units};
+use crate::state::MoveMode;
+
+/// The slots of the run's view that hold it.
+#[derive(Clone, Copy)]
+pub(crate) struct Arrivals {
+    pub(crate) arrived: Output<List>,
+    pub(crate) ticket: Output<i64>,
+    /// Keeps its events in one group.
+    pub(crate) action: Output<i64>,
+}
+
+impl Arrivals {
+    /// Starts the action, or finishes the move that it was interrupted in. True if that raised more to wait for.
+    #[inline(always)]
+    pub(crate) fn begin(self, wave: &mut Wave<'_>) -> bool {
+        if !wave.is_resumed() {
+            wave.clear(self.arrived);
+            return false;
+        }
+        if wave.content().keeps_causes {
+            let action = wave.read(self.action) as u32;
+            causes::action(wave, Some(action));
+        }
+        let ticket = wave.read(self.ticket) as u32;
+        wave.set(self.ticket, 0);
+        if ticket == 0 {
+            return false;
+        }
+        let Some(card) = moving::complete(wave, ticket) else { return false };
+        self.record(wave, card, MoveResult::Done(true))
+    }
+
+    /// Moves the top cards of a zone, for which there is quiet room.
+    #[inline(always)]
+    pub(crate) fn move_many(
+        self,
+        wave: &mut Wave<'_>,
+        unit: Entity,
+        zones: (Name, Name),
+        count: usize,
+        drawn: bool,
+    ) {
+        wave.append_from(self.arrived, |state| &state.pile(unit, zones.0)[..count]);
+        quiet_moves::move_many(wave, unit, zones, 0, count, drawn);
+    }
+
+    pub(crate) fn wait(self, wave: &mut Wave<'_>) -> Flow {
+        if wave.content().keeps_causes {
+            let action = causes::action(wave, None);
+            wave.set(self.action, action.into());
+        }
+        Flow::Again
+    }
+
+    /// Notes what came of one card. True if the action must wait before the next.
+    #[inline]
+    pub(crate) fn record(self, wave: &mut Wave<'_>, card: Entity, requested: MoveResult) -> bool {
+        match requested {
+            MoveResult::Offered(ticket) => {
+                wave.set(self.ticket, ticket.into());
+                return true;
+            }
+            MoveResult::Done(true) => wave.append(self.arrived, card),
+            MoveResult::Done(false) => {}
+        }
+        units::after_action(wave);
+        wave.is_interrupted()
+    }
+}
+
+/// Where the cards of one action go.
+#[derive(Clone, Copy)]
+pub(crate) struct Landing {
+    pub(crate) to: Name,
+    pub(crate) owner: Entity,
+    pub(crate) mode: MoveMode,
+}
+
+/// Moves the first cards of a list at once, as far as they lie in that order on top of one zone. Returns how many.
+#[inline(always)]
+pub(crate) fn move_quietly(wave: &mut Wave<'_>, cards: List, landing: Landing, arrivals: Arrivals) -> usize {
+    let first = wave.world().entity(wave.item(cards, 0));
+    let unit = first.owner();
+    let zones = (first.zone, landing.to);
+    let room = if landing.owner.is_none() || landing.owner == unit {
+        quiet_moves::room(wave, unit, zones)
+    } else {
+        0
+    };
+    let pairs = wave.world().pile(unit, zones.0).iter().zip(wave.items::<Entity>(cards));
+    let count = pairs.take_while(|(lying, listed)| **lying == *listed).count().min(room);
+    wave.clear(arrivals.arrived);
+    arrivals.move_many(wave, unit, zones, count, false);
+    count
+}

@@ -1,0 +1,60 @@
+//! Changing cards where they lie.
+
+use cardwave_runtime::{Entity, Halt, Name};
+
+use super::{Wave, moving};
+use crate::definition::DefinitionKind;
+use crate::state::signal::{Signal, context};
+use crate::state::{GameEvent, Mark, args};
+
+/// Upgrades a card as far as it allows, or undoes upgrades. False if it stays as it is.
+pub(crate) fn upgrade(wave: &mut Wave<'_>, card: Entity, times: i64) -> bool {
+    let data = wave.world().entity(card);
+    let most = wave.content().info(data.graph).card.max_upgrades;
+    let upgrades = data.upgrades().saturating_add(times).clamp(0, most);
+    if upgrades == data.upgrades() {
+        return false;
+    }
+    wave.world_mut().change(card, |data| data.set_upgrades(upgrades));
+    wave.emit(|| GameEvent::CardChanged { card });
+    true
+}
+
+/// False if there is no such card to become.
+pub(crate) fn transform(wave: &mut Wave<'_>, card: Entity, into: Name) -> bool {
+    let old = wave.world().entity(card).graph;
+    let new = wave.content().named(DefinitionKind::Card, into);
+    if !wave.content().has(new) {
+        return false;
+    }
+    // Variables that were never set would otherwise start from the new definition's values.
+    wave.pin_variables(card);
+    wave.world_mut().change(card, |data| {
+        data.graph = new;
+        data.set_upgrades(0);
+    });
+    moving::listen_again(wave, card, old);
+    wave.emit(|| GameEvent::CardChanged { card });
+    true
+}
+
+pub(crate) fn reveal(wave: &mut Wave<'_>, card: Entity) {
+    wave.world_mut().change(card, |data| data.mark = Mark::Revealed);
+    wave.emit(|| GameEvent::Revealed { card });
+}
+
+/// An empty zone is not shuffled, so nothing hears of it.
+#[inline]
+pub(crate) fn shuffle(wave: &mut Wave<'_>, unit: Entity, zone: Name) -> Result<(), Halt> {
+    let tables = wave.content();
+    let size = wave.world().pile(unit, zone).len();
+    wave.charge(size as u64)?;
+    if size > 0 {
+        wave.world_mut().shuffle(unit, zone);
+        wave.emit(|| GameEvent::Shuffled { unit, zone: tables.zone_name(zone).to_owned() });
+        wave.raise(Signal::Shuffled.channel(), [unit, Entity::NONE], || {
+            context(unit, Entity::NONE, Entity::NONE, args::Shuffle { zone })
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,134 @@
+//! Taking cards from a zone that may run out and be refilled on the way.
+
+use cardwave_runtime::{Entity, Halt, Name};
+
+use super::arrivals::Arrivals;
+use super::subjects::Entities;
+use super::{Eval, Wave, moving, permissions, quiet_moves};
+use crate::state::signal::{Signal, context};
+use crate::state::{BattleState, GameEvent, MoveMode, Spot, args};
+use crate::tables::names::{DECK, HAND};
+
+/// How far a draw has come.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Drawing {
+    pub(crate) unit: usize,
+    pub(crate) taken: i64,
+    /// The zone has had its chance to refill since the last card.
+    pub(crate) refilled: bool,
+}
+
+/// Draws until it is done (true) or must wait.
+#[inline]
+pub(crate) fn draw(
+    wave: &mut Wave<'_>,
+    units: Entities,
+    count: i64,
+    (from, to): (Name, Name),
+    (arrivals, draw_mode): (Arrivals, &Option<DrawMode>),
+    at: &mut Drawing,
+) -> Result<bool, Halt> {
+    let Some(capacity) =
+        wave.content().zones.get(to.index()).map(|zone| zone.capacity).filter(|_| from != to)
+    else {
+        return Ok(true);
+    };
+    while at.unit < units.len() {
+        let unit = units.item(wave, at.unit);
+        // As many as nothing could react to go in one stroke.
+        if draw_mode.is_none()
+            && wave.world().entity(unit).alive
+            && !wave.is_heard(Signal::ForbidDraw.channel())
+        {
+            let lying = wave.world().pile(unit, from).len();
+            let quiet = quiet_moves::room(wave, unit, (from, to))
+                .min(lying)
+                .min(usize::try_from(count.saturating_sub(at.taken).max(0)).unwrap_or(usize::MAX));
+            arrivals.move_many(wave, unit, (from, to), quiet, true);
+            at.taken += quiet as i64;
+            at.refilled = at.refilled && quiet == 0;
+        }
+        while at.taken < count
+            && wave.world().entity(unit).alive
+            && wave.world().pile(unit, to).len() < capacity
+        {
+            if to == HAND
+                && let Err(objection) = wave.query(|eval| permissions::may_draw(eval, unit))?
+            {
+                wave.emit_with(|eval| GameEvent::DrawForbidden { unit, reason: objection.text(eval) });
+                break;
+            }
+            let draw_mode = draw_mode.as_ref().unwrap_or(&DrawMode::PLAIN);
+            let Some(card) = draw_mode.next_card(wave, unit, from)? else {
+                // An empty zone gets one chance to refill before the draw gives up.
+                if !draw_mode.arrival.silent
+                    && wave.world().pile(unit, from).is_empty()
+                    && !std::mem::replace(&mut at.refilled, true)
+                {
+                    let empty = context(
+                        unit,
+                        Entity::NONE,
+                        Entity::NONE,
+                        args::OutOfCards { taken: at.taken, zone: from },
+                    );
+                    wave.raise_nested(Signal::OutOfCards.channel(), [unit, Entity::NONE], &empty);
+                }
+                if wave.is_interrupted() {
+                    return Ok(false);
+                }
+                break;
+            };
+            at.taken += 1;
+            at.refilled = false;
+            let requested = moving::request(wave, card, unit, to, draw_mode.arrival);
+            if arrivals.record(wave, card, requested) {
+                return Ok(false);
+            }
+        }
+        *at = Drawing { unit: at.unit + 1, ..Drawing::default() };
+    }
+    Ok(true)
+}
+
+/// Which cards a draw takes, and how they land.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct DrawMode {
+    pub(crate) take: Spot,
+    pub(crate) tag: Name,
+    pub(crate) arrival: MoveMode,
+}
+
+impl DrawMode {
+    pub(crate) const PLAIN: Self =
+        Self { take: Spot::Top, tag: Name::NONE, arrival: MoveMode { drawn: true, ..MoveMode::PLAIN } };
+
+    fn next_card(&self, wave: &mut Wave<'_>, unit: Entity, zone: Name) -> Result<Option<Entity>, Halt> {
+        if (self.take, self.tag) == (Spot::Top, Name::NONE) {
+            return Ok(wave.world().pile(unit, zone).first().copied());
+        }
+        wave.charge(wave.world().pile(unit, zone).len() as u64)?;
+        let tables = wave.content();
+        let state = wave.world_mut();
+        let fits =
+            |state: &BattleState, card: Entity| self.tag.is_none() || state.has_tag(tables, card, self.tag);
+        let fitting = || state.pile(unit, zone).iter().copied().filter(|&card| fits(state, card));
+        let place = match self.take {
+            Spot::Top => return Ok(fitting().next()),
+            Spot::Bottom => return Ok(fitting().next_back()),
+            Spot::Middle => fitting().count() / 2,
+            Spot::Random => {
+                let count = fitting().count();
+                state.dice.shuffles.below(count)
+            }
+        };
+        Ok(state.pile(unit, zone).iter().copied().filter(|&card| fits(state, card)).nth(place))
+    }
+}
+
+/// How many cards a unit could draw now, with no reshuffle.
+pub(crate) fn drawable(eval: &mut Eval<'_>, unit: Entity) -> i64 {
+    let state = eval.world();
+    let room = eval.content().zones[HAND.index()].capacity.saturating_sub(state.pile(unit, HAND).len());
+    let most = state.pile(unit, DECK).len().min(room);
+    permissions::may_draw(eval, unit).map_or(0, |()| most as i64)
+}

@@ -9,7 +9,7 @@ use crate::theme::icon;
 const NONE: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL: Modifiers = Modifiers::COMMAND;
-const BOTH: Modifiers = CTRL.plus(SHIFT);
+const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 
 macro_rules! commands {
     ($($menu:ident { $($name:ident $title:literal $icon:ident $(($modifiers:ident $key:ident))? $($rule:literal)?,)* })*) => {
@@ -43,10 +43,10 @@ macro_rules! commands {
 commands! {
     File {
         NewCard "New Card…" PLUS (CTRL N),
-        NewProject "New Project…" FOLDER_PLUS (BOTH N),
+        NewProject "New Project…" FOLDER_PLUS (CTRL_SHIFT N),
         OpenProject "Open Project…" FOLDER_OPEN (CTRL O) "-",
         Save "Save" FLOPPY_DISK (CTRL S),
-        SaveAs "Save a Copy As…" COPY (BOTH S),
+        SaveAs "Save a Copy As…" COPY (CTRL_SHIFT S),
         Import "Import Card Actions…" DOWNLOAD_SIMPLE (CTRL I),
         Export "Export for a Game…" EXPORT (CTRL E) "-",
         Settings "Project Settings" GEAR,
@@ -55,7 +55,7 @@ commands! {
     }
     Edit {
         Undo "Undo" ARROW_COUNTER_CLOCKWISE (CTRL Z),
-        Redo "Redo" ARROW_CLOCKWISE (BOTH Z) "-",
+        Redo "Redo" ARROW_CLOCKWISE (CTRL_SHIFT Z) "-",
         Cut "Cut" SCISSORS (CTRL X),
         Copy "Copy" COPY (CTRL C),
         Paste "Paste" CLIPBOARD (CTRL V),
@@ -93,7 +93,7 @@ commands! {
         SaveRecording "Save Recording…" FILM_STRIP,
         OpenBattle "Open Snapshot or Recording…" FOLDER_OPEN,
         SaveAsTest "Save as Test" CHECK_SQUARE,
-        RunTests "Run Tests" LIST_CHECKS (BOTH T),
+        RunTests "Run Tests" LIST_CHECKS (CTRL_SHIFT T),
         Simulate "Simulate in the Lab" CHART_BAR (CTRL L),
     }
     View {
@@ -182,16 +182,19 @@ impl Command {
             (Self::Larger, CTRL, Key::Plus),
             (Self::Palette, CTRL, Key::P),
         ];
-        let mut keys: Vec<_> =
+        let mut bindings: Vec<_> =
             Self::all().filter_map(|command| Some((command, command.shortcut()?))).collect();
-        keys.extend(
-            aliases.map(|(command, modifiers, key)| (command, KeyboardShortcut::new(modifiers, key))),
-        );
-        // A shortcut without Shift also matches with it.
-        keys.sort_by_key(|(_, keys)| !keys.modifiers.shift);
-        keys.retain(|(command, keys)| {
-            is_heard(command) && ctx.input_mut(|input| input.consume_shortcut(keys))
-        });
-        keys.into_iter().map(|(command, _)| command).collect()
+        for (command, modifiers, key) in aliases {
+            bindings.push((command, KeyboardShortcut::new(modifiers, key)));
+        }
+        // A shortcut without Shift also matches with it, so those with Shift go first.
+        bindings.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+        let mut pressed = Vec::new();
+        for (command, keys) in bindings {
+            if is_heard(&command) && ctx.input_mut(|input| input.consume_shortcut(&keys)) {
+                pressed.push(command);
+            }
+        }
+        pressed
     }
 }

@@ -7,7 +7,7 @@ use cardwave_workbench::debugger::{Coverage, Tracer};
 use cardwave_workbench::platform::native;
 
 use cardwave_workbench::project::{Home, ProjectFiles};
-use cardwave_workbench::scenario::{Pace, SaveFolder, Session, run_scenario};
+use cardwave_workbench::scenario::{SaveFolder, Session, Slicing, run_scenario};
 
 use super::open_playable;
 use crate::excerpt::Excerpt;
@@ -61,10 +61,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     for path in &scenarios {
         let mut session = Session::new(content.clone());
         session.tracing = args.trace || args.coverage;
-        session.pace = match (args.reload_every_step, args.step_by_step || session.tracing) {
-            (true, _) => Pace::Reloading,
-            (_, true) => Pace::StepByStep,
-            _ => Pace::Whole,
+        session.slicing = match (args.reload_every_step, args.step_by_step || session.tracing) {
+            (true, _) => Slicing::Reloading,
+            (_, true) => Slicing::StepByStep,
+            _ => Slicing::Whole,
         };
         session.saves = SaveFolder::beside(&native().store, path);
         let outcome = fence_in(&mut session, &project, path)

@@ -51,6 +51,7 @@ impl Dock {
         let has_every_panel = |state: &DockState<Tab>| {
             first_layout().iter_all_tabs().all(|(_, tab)| state.find_tab(tab).is_some())
         };
+        // Panels cannot be closed or reopened, so a layout that lacks one would hide it for good.
         let saved = storage.and_then(|storage| eframe::get_value(storage, KEY)).filter(has_every_panel);
         Self { state: saved.unwrap_or_else(first_layout), showing: Vec::new() }
     }
@@ -75,10 +76,12 @@ impl Dock {
 
     pub fn open(&mut self, subject: Subject) {
         let tab = Tab::Subject(subject);
-        if let (None, Some(anchor)) = (self.state.find_tab(&tab), self.state.find_tab(&ANCHOR)) {
+        if self.state.find_tab(&tab).is_none()
+            && let Some(anchor) = self.state.find_tab(&ANCHOR)
+        {
             self.state[anchor.surface][anchor.node].append_tab(tab);
         }
-        if let Some(path) = self.state.find_tab(&tab).filter(|_| !self.showing.contains(&subject))
+        if !self.showing.contains(&subject) && let Some(path) = self.state.find_tab(&tab)
             && let Some(leaf) = self.state[path.surface][path.node].get_leaf_mut()
             // A leaf has no size until it has been drawn.
             && leaf.rect.is_finite()
@@ -128,13 +131,17 @@ impl Dock {
             .show_leaf_close_all_buttons(false)
             .show_inside(ui, &mut viewer);
         self.showing = viewer.shown;
-        viewer.pressed.or(self.showing.first().copied().filter(|_| !self.is_showing(model.focus)))
+        if viewer.pressed.is_some() || self.is_showing(model.focus) {
+            return viewer.pressed;
+        }
+        // The focus is out of sight, so it passes to a document that is not.
+        self.showing.first().copied()
     }
 
     fn activate(&mut self, tab: Tab) {
         if let Some(path) = self.state.find_tab(&tab) {
             // It fails only for a tab that is not there.
-            _ = self.state.set_active_tab(path);
+            self.state.set_active_tab(path).ok();
         }
     }
 
@@ -204,8 +211,11 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn tab_style_override(&self, tab: &Tab, style: &egui_dock::TabStyle) -> Option<egui_dock::TabStyle> {
+        let Tab::Subject(subject) = *tab else { return None };
+        // Only a definition is shown as a canvas, which fills its tab to the edges.
+        self.model.definition(subject)?;
         let mut style = style.clone();
         style.tab_body.inner_margin = 0.into();
-        matches!(tab, Tab::Subject(subject) if self.model.definition(*subject).is_some()).then_some(style)
+        Some(style)
     }
 }

@@ -22,9 +22,8 @@ pub fn command_entry(ui: &mut Ui, command: Command, model: &Model, selected: usi
     let keys = command.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
     let button = Button::new(format!("{}   {} {}", command.icon(), command.title(), detail.unwrap_or("")))
         .shortcut_text(keys);
-    if named(ui.add_enabled(command.is_enabled(model, selected), button), format!("Menu {}", command.title()))
-        .clicked()
-    {
+    let response = ui.add_enabled(command.is_enabled(model, selected), button);
+    if named(response, format!("Menu {}", command.title())).clicked() {
         out.push(Action::Run(command));
     }
 }
@@ -69,28 +68,21 @@ pub(super) fn bar(ui: &mut Ui, model: &Model, prefs: &Prefs, selected: usize, ou
 
 fn recent(ui: &mut Ui, prefs: &Prefs, out: &mut Actions) {
     let entries = |ui: &mut Ui| {
-        let picked = prefs.recent.iter().filter(|path| ui.button(path.display().to_string()).clicked());
-        out.0.extend(picked.map(|path| Action::Leave(Leaving::Open(path.clone()))));
+        for path in &prefs.recent {
+            if ui.button(path.display().to_string()).clicked() {
+                out.push(Action::Leave(Leaving::Open(path.clone())));
+            }
+        }
     };
-    named(
-        ui.menu_button(format!("{}   Open Recent", icon::CLOCK_COUNTER_CLOCKWISE), entries).response,
-        "Open Recent",
-    );
+    let menu = ui.menu_button(format!("{}   Open Recent", icon::CLOCK_COUNTER_CLOCKWISE), entries);
+    named(menu.response, "Open Recent");
 }
 
 fn transport(ui: &mut Ui, model: &Model, out: &mut Actions) {
     use Command::*;
     let sandbox = &model.sandbox;
-    for command in [
-        RunBack,
-        StepBack,
-        if sandbox.is_running() { Pause } else { Continue },
-        StepInto,
-        StepOver,
-        StepOut,
-        NextRun,
-        FinishWave,
-    ] {
+    let run_or_pause = if sandbox.is_running() { Pause } else { Continue };
+    for command in [RunBack, StepBack, run_or_pause, StepInto, StepOver, StepOut, NextRun, FinishWave] {
         let keys = command.shortcut().map(|keys| ui.ctx().format_shortcut(&keys)).unwrap_or_default();
         let response = ui
             .add_enabled_ui(command.is_enabled(model, 0), |ui| {
@@ -105,11 +97,8 @@ fn transport(ui: &mut Ui, model: &Model, out: &mut Actions) {
     let mut stepping = sandbox.stepping;
     let mut speed = sandbox.speed;
     ui.visuals_mut().widgets.inactive.bg_stroke = (1.0, theme::colours(ui).weak).into();
-    if ui
-        .checkbox(&mut stepping, "Stop at first node")
-        .on_hover_text("A card that is played waits for you to step through it")
-        .changed()
-    {
+    let checkbox = ui.checkbox(&mut stepping, "Stop at first node");
+    if checkbox.on_hover_text("A card that is played waits for you to step through it").changed() {
         out.order(Order::SetStepping(stepping));
     }
     ui.visuals_mut().widgets.inactive.bg_stroke = egui::Stroke::NONE;
@@ -140,17 +129,17 @@ pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
             (0, warnings) => (icon::WARNING, counted(warnings, "warning"), colours.warning),
             _ => (icon::X_CIRCLE, counted(errors, "error"), colours.bad),
         };
-        let summary = named(
-            ui.add(Button::new(RichText::new(format!("{glyph} {words}")).color(colour)).frame(false)),
-            words,
-        );
-        if let Some((id, problem)) = problems.first().filter(|_| summary.clicked()) {
-            out.push(Action::Show(Subject::Document(*id), problem.place.pin().map(|pin| pin.0.to_owned())));
+        let button = Button::new(RichText::new(format!("{glyph} {words}")).color(colour)).frame(false);
+        if named(ui.add(button), words).clicked()
+            && let Some((id, problem)) = problems.first()
+        {
+            let node = problem.place.pin().map(|(node, _)| node.to_owned());
+            out.push(Action::Show(Subject::Document(*id), node));
         }
         ui.add_space(10.0);
         let is_stopped = !model.sandbox.is_running()
             && model.sandbox.battle().is_some_and(|it| it.awaiting() == Awaiting::Steps);
-        if let Some(highlight) = model.sandbox.highlight.as_ref().filter(|_| is_stopped) {
+        if is_stopped && let Some(highlight) = &model.sandbox.highlight {
             let (definition, node) = model.titles(&highlight.node);
             ui.colored_label(colours.lit, format!("Stopped before {node} in {definition}"));
         }

@@ -9,34 +9,45 @@ use crate::theme::{self, icon};
 
 const MOST_SHOWN: usize = 3;
 
-/// Each with the time at which it goes.
 #[derive(Default)]
-pub struct Notices(Vec<(Notice, f64)>);
+pub struct Notices {
+    toasts: Vec<Toast>,
+}
+
+struct Toast {
+    notice: Notice,
+    /// The time at which it goes.
+    until: f64,
+}
 
 impl Notices {
     pub fn add(&mut self, notice: Notice, now: f64) {
         let until = now + if notice.is_failure { 9.0 } else { 3.5 };
-        self.0.retain(|(other, _)| *other != notice);
-        self.0.push((notice, until));
-        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
+        self.toasts.retain(|toast| toast.notice != notice);
+        self.toasts.push(Toast { notice, until });
+        let excess = self.toasts.len().saturating_sub(MOST_SHOWN);
+        self.toasts.drain(..excess);
     }
 
     pub fn show(&mut self, ui: &Ui) {
         let now = ui.input(|input| input.time);
-        self.0.retain(|(_, until)| *until > now);
-        let Some(next) = self.0.iter().map(|(_, until)| until - now).reduce(f64::min) else { return };
+        self.toasts.retain(|toast| toast.until > now);
+        let Some(next) = self.toasts.iter().map(|toast| toast.until - now).reduce(f64::min) else { return };
+        // An idle editor draws no frames, and would leave the notice up.
         ui.ctx().request_repaint_after(Duration::from_secs_f64(next));
-        Area::new("notices".into()).order(Order::Tooltip).anchor(Align2::RIGHT_BOTTOM, [-12.0, -64.0]).show(
-            ui.ctx(),
-            |ui| {
-                ui.set_width(380.0);
-                self.0.retain(|(notice, _)| !toast(ui, notice).interact(Sense::click()).clicked());
-            },
-        );
+        let area =
+            Area::new("notices".into()).order(Order::Tooltip).anchor(Align2::RIGHT_BOTTOM, [-12.0, -64.0]);
+        area.show(ui.ctx(), |ui| {
+            ui.set_width(380.0);
+            self.toasts.retain(|toast| {
+                let is_dismissed = show_notice(ui, &toast.notice).interact(Sense::click()).clicked();
+                !is_dismissed
+            });
+        });
     }
 }
 
-fn toast(ui: &mut Ui, notice: &Notice) -> egui::Response {
+fn show_notice(ui: &mut Ui, notice: &Notice) -> egui::Response {
     let colours = theme::colours(ui);
     let (glyph, colour) = if notice.is_failure {
         (icon::WARNING_CIRCLE, colours.bad)

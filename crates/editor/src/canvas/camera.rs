@@ -9,11 +9,12 @@ pub(super) const ZOOM: Rangef = Rangef { min: 0.02, max: 1.0 };
 const OPENING_ZOOM: f32 = 0.7;
 const MARGIN: f32 = 28.0;
 
-enum Wish {
+/// A change of view. It waits for the next frame, when the canvas's size is known.
+enum Request {
     Open,
     /// Everything, if none.
     Fit(Option<Rect>),
-    See(String),
+    Reveal(String),
 }
 
 pub(super) struct Camera {
@@ -21,16 +22,20 @@ pub(super) struct Camera {
     pub view: egui_graph::View,
     transform: TSTransform,
     area: Rect,
-    wishes: Vec<Wish>,
+    requests: Vec<Request>,
     /// A wheel zooms, and a touchpad pans.
     has_wheel: bool,
 }
 
 impl Camera {
     pub fn new(geometry: &Geometry) -> Self {
-        let (view, transform) = Default::default();
-        let mut camera =
-            Self { view, transform, area: Rect::ZERO, wishes: vec![Wish::Open], has_wheel: false };
+        let mut camera = Self {
+            view: egui_graph::View::default(),
+            transform: TSTransform::default(),
+            area: Rect::ZERO,
+            requests: vec![Request::Open],
+            has_wheel: false,
+        };
         camera.place(geometry);
         camera
     }
@@ -60,11 +65,11 @@ impl Camera {
     }
 
     pub fn fit(&mut self, bounds: Option<Rect>) {
-        self.wishes.push(Wish::Fit(bounds));
+        self.requests.push(Request::Fit(bounds));
     }
 
     pub fn reveal(&mut self, node: String) {
-        self.wishes.push(Wish::See(node));
+        self.requests.push(Request::Reveal(node));
     }
 
     pub fn pan(&mut self, by: Vec2) {
@@ -74,8 +79,8 @@ impl Camera {
     pub fn update(&mut self, ui: &Ui, area: Rect, geometry: &Geometry, is_pulling: bool) {
         // `egui_graph` keeps the zoom through a resize itself, from the size that it last saw.
         let size = if self.area == Rect::ZERO { area.size() } else { self.area.size() };
-        for wish in std::mem::take(&mut self.wishes) {
-            self.grant(wish, size, geometry);
+        for request in std::mem::take(&mut self.requests) {
+            self.apply(request, size, geometry);
         }
         // A graph reads from its top left, so that is the corner which a resize must leave in place.
         let mut zoom = ZOOM.clamp((size / self.view.scene_rect.size()).min_elem());
@@ -83,11 +88,13 @@ impl Camera {
         if let Some(pointer) = ui.input(|input| input.pointer.latest_pos()) {
             if ui.rect_contains_pointer(area) {
                 let closer = ZOOM.clamp(zoom * self.take_wheel(ui));
+                // The point under the pointer stays where it is.
                 let pivot = self.to_graph(pointer);
                 let centre = pivot + (self.view.scene_rect.center() - pivot) * zoom / closer;
                 self.view.scene_rect = Rect::from_center_size(centre, size / closer);
                 zoom = closer;
             }
+            // A wire that is pulled to the edge pans the view, so that it can reach a node out of sight.
             let beyond = pointer - area.shrink(16.0).clamp(pointer);
             if is_pulling && beyond != Vec2::ZERO {
                 self.pan(beyond.clamp(Vec2::splat(-60.0), Vec2::splat(60.0)) * 0.25 / zoom);
@@ -108,6 +115,7 @@ impl Camera {
                 }
             }
             if self.has_wheel {
+                // Taken, so that the same scroll does not also pan.
                 (std::mem::take(&mut input.smooth_scroll_delta).y * 0.003).exp()
             } else {
                 1.0
@@ -115,24 +123,28 @@ impl Camera {
         })
     }
 
-    fn grant(&mut self, wish: Wish, size: Vec2, geometry: &Geometry) {
+    fn apply(&mut self, request: Request, size: Vec2, geometry: &Geometry) {
         let fitting =
             |bounds: Rect| ZOOM.clamp(((size - Vec2::splat(2.0 * MARGIN)) / bounds.size()).min_elem());
         let seen = self.view.scene_rect;
-        self.view.scene_rect = match wish {
-            Wish::Open => {
-                let bounds = Some(geometry.bounds()).filter(Rect::is_finite).unwrap_or(Rect::ZERO);
+        self.view.scene_rect = match request {
+            Request::Open => {
+                let bounds = geometry.bounds();
+                // An empty graph has no finite bounds.
+                let bounds = if bounds.is_finite() { bounds } else { Rect::ZERO };
                 let room = size / fitting(bounds).max(OPENING_ZOOM);
                 let spare = (room - bounds.size()) / 2.0;
                 Rect::from_min_size(bounds.min - vec2(spare.x.clamp(MARGIN, 60.0), spare.y.max(MARGIN)), room)
             }
-            Wish::Fit(bounds) => match bounds.unwrap_or_else(|| geometry.bounds()) {
-                bounds if bounds.is_finite() => {
+            Request::Fit(bounds) => {
+                let bounds = bounds.unwrap_or_else(|| geometry.bounds());
+                if bounds.is_finite() {
                     Rect::from_center_size(bounds.center(), size / fitting(bounds))
+                } else {
+                    seen
                 }
-                _ => seen,
-            },
-            Wish::See(id) => match geometry.index(&id).map(|index| geometry.nodes[index].rect) {
+            }
+            Request::Reveal(id) => match geometry.index(&id).map(|index| geometry.nodes[index].rect) {
                 Some(node) if size.x / seen.width() < super::FAR => {
                     Rect::from_center_size(node.center(), size / OPENING_ZOOM)
                 }

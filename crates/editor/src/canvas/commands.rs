@@ -15,6 +15,7 @@ use crate::sandbox::{Order, RunTo};
 impl Canvas {
     pub fn run(&mut self, ctx: &egui::Context, command: Command, out: &mut Actions) {
         let analysis = self.geometry.analysis.clone();
+        // In the graph's order, where the selection is in that of the ids.
         let nodes: Vec<_> =
             analysis.graph().nodes.keys().filter(|id| self.selection.contains(*id)).cloned().collect();
         let bounds =
@@ -31,9 +32,11 @@ impl Canvas {
                 ctx.copy_text(copy_nodes(&analysis, &nodes));
                 self.edit(out, None, GraphEdit::Remove(nodes));
             }
+            // The clipboard's text arrives later, as an event.
             Command::Paste => ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
             Command::Duplicate => {
-                let at = point(bounds.map_or(self.spot(), |it| it.left_bottom() + vec2(0.0, 24.0)));
+                let at =
+                    point(bounds.map_or(self.insertion_point(), |it| it.left_bottom() + vec2(0.0, 24.0)));
                 self.paste_at(copy_nodes(&analysis, &nodes), at, out);
             }
             Command::Delete => match self.selected_comment.take() {
@@ -45,18 +48,21 @@ impl Canvas {
                 self.selection = analysis.graph().nodes.keys().cloned().collect();
                 self.selected_comment = None;
             }
-            Command::AddNode => self.open_palette(self.spot(), Vec::new()),
+            Command::AddNode => self.open_palette(self.insertion_point(), Vec::new()),
             Command::Comment => {
                 let mut comment = Comment::default();
-                comment.at = nodes.is_empty().then(|| point(self.spot()));
+                // A comment around nodes takes its position from them.
+                if nodes.is_empty() {
+                    comment.at = Some(point(self.insertion_point()));
+                }
                 comment.around = nodes;
                 self.edited_comment = Some(analysis.graph().layout.comments.len());
                 self.edit(out, None, GraphEdit::Comment { index: None, comment: Some(comment) });
             }
             Command::Collapse => {
-                out.0.extend(
-                    self.subject.document().map(|it| Action::Ask(Dialog::Name(Naming::collapse(it, nodes)))),
-                );
+                if let Some(document) = self.subject.document() {
+                    out.push(Action::Ask(Dialog::Name(Naming::collapse(document, nodes))));
+                }
             }
             Command::AlignLeft => self.edit(out, None, GraphEdit::Align(nodes, Alignment::Left)),
             Command::AlignTop => self.edit(out, None, GraphEdit::Align(nodes, Alignment::Top)),
@@ -80,7 +86,7 @@ impl Canvas {
     }
 
     pub fn paste(&self, text: String, out: &mut Actions) {
-        self.paste_at(text, point(self.spot()), out);
+        self.paste_at(text, point(self.insertion_point()), out);
     }
 
     fn paste_at(&self, text: String, at: cardwave_workbench::editing::Point, out: &mut Actions) {
@@ -91,7 +97,7 @@ impl Canvas {
     }
 
     /// Where new things go: under the pointer, or else near the middle.
-    fn spot(&self) -> Pos2 {
+    fn insertion_point(&self) -> Pos2 {
         self.pointer.unwrap_or(self.camera.visible().center() - vec2(100.0, 60.0))
     }
 }

@@ -6,7 +6,7 @@ use cardwave_workbench::editing::layout::{COMMENT_PADDING, comment_heading};
 use egui::epaint::RectShape;
 use egui::{Key, Painter, Rect, Sense, Shape, Stroke, StrokeKind, TextEdit, Ui, UiBuilder, vec2};
 
-use super::menus::{About, Menu};
+use super::menus::{Menu, MenuTarget};
 use super::selection::{Grab, is_pressed};
 use super::{Canvas, Frame, Geometry, point};
 use crate::action::gesture;
@@ -53,7 +53,9 @@ impl Canvas {
                 let name = || format!("Comment {}", self.geometry.comment(index).text);
                 let response =
                     hotspot(ui, heading, ui.id().with(("comment", index)), Sense::click_and_drag(), name);
-                if let Some(at) = self.pointer.filter(|_| is_pressed(ui, &response)) {
+                if let Some(at) = self.pointer
+                    && is_pressed(ui, &response)
+                {
                     let nodes = self.geometry.groups[index].clone();
                     self.grab =
                         Some(if nodes.is_empty() { Grab::Note(index, at) } else { Grab::Nodes(nodes, at) });
@@ -63,7 +65,7 @@ impl Canvas {
                 if response.double_clicked() {
                     self.edited_comment = Some(index);
                 } else if response.secondary_clicked() {
-                    self.menu = Menu::open(ui, About::Comment(index));
+                    self.menu = Menu::open(ui, MenuTarget::Comment(index));
                 }
             }
         }
@@ -87,11 +89,11 @@ impl Canvas {
                 GraphEdit::Comment { index: Some(index), comment: Some(comment) },
             );
         }
-        if response.lost_focus()
-            || ui.input(|input| {
-                input.key_pressed(Key::Escape) || (input.key_pressed(Key::Enter) && !input.modifiers.shift)
-            })
-        {
+        // Shift+Enter is the field's own line break.
+        let is_finished = ui.input(|input| {
+            input.key_pressed(Key::Escape) || (input.key_pressed(Key::Enter) && !input.modifiers.shift)
+        });
+        if response.lost_focus() || is_finished {
             self.edited_comment = None;
         } else if !response.has_focus() {
             response.request_focus();
@@ -107,24 +109,13 @@ impl Canvas {
                 continue;
             }
             let edge = if self.selected_comment == Some(index) { colours.accent } else { colours.line };
-            shapes.push(
-                RectShape::new(
-                    rect,
-                    8,
-                    colours.weak.gamma_multiply(0.07),
-                    Stroke::new(1.0, edge),
-                    StrokeKind::Inside,
-                )
-                .into(),
-            );
+            let fill = colours.weak.gamma_multiply(0.07);
+            shapes.push(RectShape::new(rect, 8, fill, Stroke::new(1.0, edge), StrokeKind::Inside).into());
             if self.edited_comment != Some(index) && self.camera.zoom() > 0.2 {
                 let text = self.geometry.comment(index).text.clone();
                 let room = self.geometry.words_rect(index);
-                shapes.push(Shape::galley(
-                    room.min,
-                    painter.layout(text, theme::font(theme::BODY), colours.weak, room.width()),
-                    colours.weak,
-                ));
+                let galley = painter.layout(text, theme::font(theme::BODY), colours.weak, room.width());
+                shapes.push(Shape::galley(room.min, galley, colours.weak));
             }
         }
         shapes
@@ -132,28 +123,32 @@ impl Canvas {
 
     pub(super) fn drop_note(&self, index: usize, frame: &mut Frame<'_>) {
         let mut comment = self.geometry.comment(index).clone();
-        if comment.at.replace(point(self.geometry.notes[index])) != comment.at {
+        let at = Some(point(self.geometry.notes[index]));
+        if comment.at != at {
+            comment.at = at;
             self.edit(frame.out, None, GraphEdit::Comment { index: Some(index), comment: Some(comment) });
         }
     }
 
     /// Nodes that are in no comment join the one that they are dropped in.
-    pub(super) fn adoption(&self, moved: &[usize]) -> Option<GraphEdit> {
-        let free = || {
-            moved
-                .iter()
-                .copied()
-                .filter(|node| !self.geometry.groups.iter().any(|group| group.contains(node)))
-        };
-        (0..self.geometry.groups.len()).filter(|&index| !self.geometry.groups[index].is_empty()).find_map(
-            |index| {
-                let rect = self.geometry.comment_rect(index);
-                let mut comment = self.geometry.comment(index).clone();
-                let inside = free().filter(|&node| rect.contains(self.geometry.nodes[node].rect.center()));
-                comment.around.extend(inside.map(|node| self.geometry.id(node).to_owned()));
-                (comment != *self.geometry.comment(index))
-                    .then_some(GraphEdit::Comment { index: Some(index), comment: Some(comment) })
-            },
-        )
+    pub(super) fn join_comment(&self, moved: &[usize]) -> Option<GraphEdit> {
+        let geometry = &self.geometry;
+        let is_free = |node: usize| !geometry.groups.iter().any(|group| group.contains(&node));
+        for (index, group) in geometry.groups.iter().enumerate() {
+            if group.is_empty() {
+                continue;
+            }
+            let rect = geometry.comment_rect(index);
+            let mut comment = geometry.comment(index).clone();
+            for &node in moved {
+                if is_free(node) && rect.contains(geometry.nodes[node].rect.center()) {
+                    comment.around.push(geometry.id(node).to_owned());
+                }
+            }
+            if comment != *geometry.comment(index) {
+                return Some(GraphEdit::Comment { index: Some(index), comment: Some(comment) });
+            }
+        }
+        None
     }
 }

@@ -11,12 +11,15 @@ const MOST_NODES: usize = 400;
 
 impl Geometry {
     pub(super) fn find_detours(&mut self) {
+        if self.nodes.len() > MOST_NODES {
+            return;
+        }
         let mut lanes = Vec::new();
-        for index in 0..if self.nodes.len() <= MOST_NODES { self.links.len() } else { 0 } {
+        for index in 0..self.links.len() {
             let link = &self.links[index];
             let from = self.end_position(link.from, true);
             let to = self.end_position(link.to, false);
-            let lane = link.bends.is_empty().then(|| self.lane(from, to, &lanes)).flatten();
+            let lane = if link.bends.is_empty() { self.lane(from, to, &lanes) } else { None };
             self.links[index].detour = lane.map(|lane| [lane.left_center(), lane.right_center()]);
             lanes.extend(lane);
         }
@@ -27,6 +30,7 @@ impl Geometry {
         let between = || {
             self.nodes.iter().map(|node| node.rect).filter(|rect| rect.left() > from.x && rect.right() < to.x)
         };
+        // With no node between its ends, the curve need not be worked out.
         between().next()?;
         let points = curve(from, &[], to, 12.0);
         let span = between()
@@ -42,6 +46,7 @@ impl Geometry {
             .collect();
         let is_free = |y: &f32| in_the_way.iter().all(|range| *y <= range.min || *y >= range.max);
         let climb = |y: &f32| (y - from.y).abs() + (y - to.y).abs();
+        // The free height that is nearest to both ends lies along the edge of something in the way.
         let y = in_the_way
             .iter()
             .flat_map(|range| [range.min, range.max])

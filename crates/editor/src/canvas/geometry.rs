@@ -29,11 +29,31 @@ pub(super) struct Placed {
     pub severity: Option<Severity>,
 }
 
-/// A wire. An end has no port if its node lacks the one that the file names.
+/// One end of a wire.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct End {
+    pub node: usize,
+    /// `None` if the node lacks the port that the file names.
+    pub port: Option<usize>,
+}
+
+impl End {
+    pub fn pin(self) -> Option<Pin> {
+        Some(Pin { node: self.node, port: self.port? })
+    }
+}
+
+impl From<Pin> for End {
+    fn from(pin: Pin) -> Self {
+        Self { node: pin.node, port: Some(pin.port) }
+    }
+}
+
+/// A wire, as it is drawn.
 pub(super) struct Link {
     pub wire: usize,
-    pub from: (usize, Option<usize>),
-    pub to: (usize, Option<usize>),
+    pub from: End,
+    pub to: End,
     pub bends: Vec<Pos2>,
     /// Its way around other nodes, if it has no bends of its own.
     pub detour: Option<[Pos2; 2]>,
@@ -54,26 +74,30 @@ impl Geometry {
     pub fn new(analysis: Arc<Analysis>, expanded: &BTreeSet<String>) -> Self {
         let graph = analysis.graph();
         let checked = &analysis.checked;
-        let place = |((id, face), &corner): ((&String, Face), _)| Placed {
-            key: egui_graph::NodeId::new(id),
-            rect: Rect::from_min_size(position(corner), face.size.into()),
-            face,
-            wired: Vec::new(),
-            problems: Vec::new(),
-            severity: None,
-        };
         let all_faces = faces(graph, checked, |id| expanded.contains(id));
-        let mut nodes: Vec<_> =
-            graph.nodes.keys().zip(all_faces).zip(&analysis.positions).map(place).collect();
+        let mut nodes = Vec::with_capacity(all_faces.len());
+        for ((id, face), &corner) in graph.nodes.keys().zip(all_faces).zip(&analysis.positions) {
+            nodes.push(Placed {
+                key: egui_graph::NodeId::new(id),
+                rect: Rect::from_min_size(position(corner), face.size.into()),
+                face,
+                wired: Vec::new(),
+                problems: Vec::new(),
+                severity: None,
+            });
+        }
         let mut faulty = BTreeSet::new();
         for (index, problem) in checked.problems().iter().enumerate() {
             if let Some(node) = problem.place.pin().and_then(|(id, _)| graph.nodes.get_index_of(id)) {
                 nodes[node].problems.push(index);
-                nodes[node].severity =
-                    nodes[node].severity.into_iter().chain([problem.code.severity()]).min();
+                let severity = problem.code.severity();
+                let worst = nodes[node].severity.map_or(severity, |known| known.min(severity));
+                nodes[node].severity = Some(worst);
             }
-            if let cardwave_runtime::Place::Wire { index, .. } = problem.place {
-                faulty.extend(problem.is_error().then_some(index));
+            if let cardwave_runtime::Place::Wire { index, .. } = problem.place
+                && problem.is_error()
+            {
+                faulty.insert(index);
             }
         }
         let mut end = |pin: &PinRef, is_output: bool| {
@@ -82,23 +106,28 @@ impl Geometry {
             let port =
                 ports.iter().position(|port| port.name == pin.port && port.role.is_output() == is_output);
             nodes[node].wired.extend(port);
-            Some((node, port))
+            Some(End { node, port })
         };
-        let link = |(index, wire): (usize, &Wire)| {
-            let bends = (!graph.layout.bends.is_empty())
-                .then(|| graph.layout.bends.get(&wire.sole_end().to_string()))
-                .flatten();
-            let bends = bends.into_iter().flatten().copied().map(position).collect();
-            Some(Link {
+        let mut links = Vec::new();
+        for (index, wire) in graph.wires.iter().enumerate() {
+            let Some(from) = end(&wire.from, true) else { continue };
+            let Some(to) = end(&wire.to, false) else { continue };
+            let mut bends = Vec::new();
+            // The first test spares a graph without bends a string for each wire.
+            if !graph.layout.bends.is_empty()
+                && let Some(points) = graph.layout.bends.get(&wire.sole_end().to_string())
+            {
+                bends.extend(points.iter().copied().map(position));
+            }
+            links.push(Link {
                 wire: index,
-                from: end(&wire.from, true)?,
-                to: end(&wire.to, false)?,
+                from,
+                to,
                 bends,
                 detour: None,
                 is_faulty: faulty.contains(&index),
-            })
-        };
-        let links = graph.wires.iter().enumerate().filter_map(link).collect();
+            });
+        }
         let comments = &graph.layout.comments;
         let groups = comments
             .iter()
@@ -136,7 +165,7 @@ impl Geometry {
 
     /// The wires that end or start on a pin.
     pub fn links_at(&self, pin: Pin) -> impl Iterator<Item = &Link> {
-        let end = (pin.node, Some(pin.port));
+        let end = End::from(pin);
         self.links.iter().filter(move |link| link.from == end || link.to == end)
     }
 
@@ -150,16 +179,19 @@ impl Geometry {
     }
 
     pub fn pin_position(&self, pin: Pin) -> Pos2 {
-        self.end_position((pin.node, Some(pin.port)), self.port(pin).role.is_output())
+        self.end_position(pin.into(), self.port(pin).role.is_output())
     }
 
-    pub fn end_position(&self, (node, port): (usize, Option<usize>), is_output: bool) -> Pos2 {
-        let Placed { rect, face, .. } = &self.nodes[node];
+    pub fn end_position(&self, end: End, is_output: bool) -> Pos2 {
+        let Placed { rect, face, .. } = &self.nodes[end.node];
         let (x, column) = if is_output { (rect.right(), &face.right) } else { (rect.left(), &face.left) };
-        pos2(x, rect.top() + column.iter().position(|&it| Some(it) == port).map_or(HEADER / 2.0, row_middle))
+        let row = column.iter().position(|&port| Some(port) == end.port);
+        // A port with no row sits on the header, and so does one that is missing.
+        pos2(x, rect.top() + row.map_or(HEADER / 2.0, row_middle))
     }
 
     pub fn node_at(&self, at: Pos2, slack: f32) -> Option<usize> {
+        // From the back, since later nodes are painted over earlier ones.
         self.nodes.iter().rposition(|node| node.rect.expand(slack).contains(at))
     }
 

@@ -8,7 +8,7 @@ use super::{Canvas, Frame};
 use crate::app::command_entry;
 use crate::command::Command;
 
-pub(super) enum About {
+pub(super) enum MenuTarget {
     Node(String),
     Pin(Vec<Wire>),
     Wire { wire: Wire, bend: Box<GraphEdit>, at: Pos2 },
@@ -17,12 +17,12 @@ pub(super) enum About {
 
 pub(super) struct Menu {
     at: Pos2,
-    about: About,
+    target: MenuTarget,
 }
 
 impl Menu {
-    pub fn open(ui: &Ui, about: About) -> Option<Self> {
-        Some(Self { at: ui.input(|input| input.pointer.latest_pos())?, about })
+    pub fn open(ui: &Ui, target: MenuTarget) -> Option<Self> {
+        Some(Self { at: ui.input(|input| input.pointer.latest_pos())?, target })
     }
 }
 
@@ -35,18 +35,22 @@ impl Canvas {
             .layout(egui::Layout::top_down_justified(egui::Align::Min))
             .style(egui::containers::menu::menu_style)
             .open_bool(&mut is_open)
-            .show(|ui| self.entries(ui, &menu.about, frame));
-        self.menu = is_open.then_some(menu);
+            .show(|ui| self.entries(ui, &menu.target, frame));
+        if is_open {
+            self.menu = Some(menu);
+        }
         self.has_keys = true;
     }
 
-    fn entries(&mut self, ui: &mut Ui, about: &About, frame: &mut Frame<'_>) {
+    fn entries(&mut self, ui: &mut Ui, target: &MenuTarget, frame: &mut Frame<'_>) {
         let mut edit = None;
         let mut offer = |ui: &mut Ui, title: &str, change: GraphEdit| {
-            edit = ui.button(title).clicked().then_some(change).or(edit.take())
+            if ui.button(title).clicked() {
+                edit = Some(change);
+            }
         };
-        match about {
-            About::Node(id) => {
+        match target {
+            MenuTarget::Node(id) => {
                 use Command::*;
                 for command in [
                     Cut, Copy, Duplicate, Delete, Comment, Collapse, AlignLeft, AlignTop, Breakpoint,
@@ -56,42 +60,32 @@ impl Canvas {
                 }
                 ui.separator();
                 self.expander(ui, id);
-                let wires = frame
-                    .analysis
-                    .graph()
-                    .wires
-                    .iter()
-                    .filter(|wire| wire.from.node == *id || wire.to.node == *id);
+                let graph = frame.analysis.graph();
+                let wires = graph.wires.iter().filter(|wire| wire.from.node == *id || wire.to.node == *id);
                 offer(ui, "Remove Its Wires", GraphEdit::Disconnect(wires.cloned().collect()));
-                if let Some((index, comment)) = frame
-                    .analysis
-                    .graph()
-                    .layout
-                    .comments
-                    .iter()
-                    .enumerate()
-                    .find(|it| it.1.around.contains(id))
-                {
-                    let mut comment = comment.clone();
+                let comments = &graph.layout.comments;
+                if let Some(index) = comments.iter().position(|comment| comment.around.contains(id)) {
+                    let mut comment = comments[index].clone();
                     comment.around.retain(|other| !self.selection.contains(other));
-                    let comment = Some(comment).filter(|it| !it.around.is_empty());
+                    let comment = if comment.around.is_empty() { None } else { Some(comment) };
                     offer(ui, "Take Out of Comment", GraphEdit::Comment { index: Some(index), comment });
                 }
             }
-            About::Pin(wires) => {
-                _ = ui.add_enabled_ui(!wires.is_empty(), |ui| {
-                    offer(ui, "Remove Its Wires", GraphEdit::Disconnect(wires.clone()))
-                })
+            MenuTarget::Pin(wires) => {
+                ui.add_enabled_ui(!wires.is_empty(), |ui| {
+                    offer(ui, "Remove Its Wires", GraphEdit::Disconnect(wires.clone()));
+                });
             }
-            About::Wire { wire, bend, at } => {
+            MenuTarget::Wire { wire, bend, at } => {
                 if ui.button("Insert Node…").clicked() {
                     self.insert_on(wire, *at);
                 }
                 offer(ui, "Add Reroute Point", (**bend).clone());
                 offer(ui, "Remove Wire", GraphEdit::Disconnect(vec![wire.clone()]));
             }
-            About::Comment(index) => {
-                self.edited_comment = ui.button("Edit Text").clicked().then_some(*index);
+            MenuTarget::Comment(index) => {
+                let is_clicked = ui.button("Edit Text").clicked();
+                self.edited_comment = if is_clicked { Some(*index) } else { None };
                 offer(ui, "Remove Comment", GraphEdit::Comment { index: Some(*index), comment: None });
             }
         }
@@ -105,11 +99,8 @@ impl Canvas {
             .geometry
             .index(id)
             .is_some_and(|node| self.geometry.ports(node).iter().any(|port| port.advanced && !port.hidden));
-        if has_more
-            && ui
-                .button(if self.expanded.contains(id) { "Hide Rare Pins" } else { "Show All Pins" })
-                .clicked()
-        {
+        let title = if self.expanded.contains(id) { "Hide Rare Pins" } else { "Show All Pins" };
+        if has_more && ui.button(title).clicked() {
             if !self.expanded.remove(id) {
                 self.expanded.insert(id.to_owned());
             }
@@ -120,13 +111,9 @@ impl Canvas {
     fn insert_on(&mut self, wire: &Wire, at: Pos2) {
         let ends = [(&wire.from, true), (&wire.to, false)].into_iter().filter_map(|(pin, is_output)| {
             let ports = self.geometry.ports(self.geometry.index(&pin.node)?);
-            Some((
-                pin.clone(),
-                ports
-                    .iter()
-                    .find(|port| port.name == pin.port && port.role.is_output() == is_output)?
-                    .clone(),
-            ))
+            let port =
+                ports.iter().find(|port| port.name == pin.port && port.role.is_output() == is_output)?;
+            Some((pin.clone(), port.clone()))
         });
         self.open_palette(at, ends.collect());
     }

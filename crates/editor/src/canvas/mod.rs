@@ -110,6 +110,7 @@ impl Canvas {
         let mut frame = Frame { model, analysis: &analysis, colours: theme::colours(ui), highlight, out };
         let area = ui.available_rect_before_wrap();
         let is_over = ui.rect_contains_pointer(area);
+        // A press in the palette or in a menu says nothing about which panel the keys are for.
         if ui.input(|input| input.pointer.any_pressed())
             && self.palette.is_none()
             && !egui::Popup::is_any_open(ui.ctx())
@@ -120,7 +121,10 @@ impl Canvas {
         self.pointer = ui.input(|input| input.pointer.latest_pos()).map(|it| self.camera.to_graph(it));
         ui.painter().rect_filled(area, 0.0, frame.colours.sunken);
         self.scene(ui, area, &mut frame);
-        self.pointer.take_if(|_| !is_over);
+        // Only now, because a drag in the scene goes on when the pointer leaves the canvas.
+        if !is_over {
+            self.pointer = None;
+        }
         self.overlay(ui, area, &mut frame);
         self.show_palette(ui, &mut frame);
         self.show_menu(ui, &mut frame);
@@ -149,6 +153,7 @@ impl Canvas {
             } else {
                 show.nodes(ui, |nodes, ui| {
                     let is_shown = |index: &usize| self.geometry.nodes[*index].rect.intersects(visible);
+                    // A node that is held is shown even out of sight, since its widget carries the drag.
                     let held = self.grab.as_ref().and_then(selection::Grab::node);
                     let indices: Vec<_> = (0..self.geometry.nodes.len())
                         .filter(|it| is_shown(it) || held == Some(*it))
@@ -176,6 +181,7 @@ impl Canvas {
         self.selected_comment.take_if(|index| *index >= analysis.graph().layout.comments.len());
         self.geometry = Geometry::new(analysis, &self.expanded);
         self.camera.place(&self.geometry);
+        // Both hold indices into the old geometry.
         self.pull = None;
         self.grab = None;
     }

@@ -30,7 +30,7 @@ impl Canvas {
         let node = egui_graph::node::Node::from_id(key).animation_time(0.0).max_width(size.x);
         let shown = node.show(nodes, ui, |node| {
             node.framed_with(egui::Frame::NONE, |ui, _| {
-                let rect = ui.allocate_space(size).1;
+                let (_, rect) = ui.allocate_space(size);
                 self.geometry.nodes[index].rect = rect;
                 let mut ui =
                     ui.new_child(UiBuilder::new().max_rect(rect).id(egui::Id::new((self.subject, key.0))));
@@ -64,12 +64,14 @@ impl Canvas {
         }
         self.header(ui, index, rect, frame);
         let Some(shape) = analysis.checked.shape(index) else {
-            let at = (rect.min + vec2(MARGIN, row_middle(0)), Align2::LEFT_CENTER);
+            let at = rect.min + vec2(MARGIN, row_middle(0));
             paint_clipped(
                 ui.painter(),
                 at,
+                Align2::LEFT_CENTER,
                 "Unknown kind, kept as it is",
-                (theme::font(theme::SMALL), colours.weak),
+                theme::font(theme::SMALL),
+                colours.weak,
                 rect.width() - MARGIN,
             );
             return;
@@ -108,6 +110,7 @@ impl Canvas {
         let painter = ui.painter();
         let colours = frame.colours;
         let header = rect.with_max_y(rect.top() + HEADER);
+        // A node with no rows is all header, so the header's lower corners are rounded too.
         let foot = if rect.height() > HEADER + 1.0 { 0 } else { RADIUS };
         painter.rect_filled(
             header,
@@ -124,12 +127,14 @@ impl Canvas {
             theme::ON_COLOUR,
         );
         let title = frame.analysis.checked.shape(index).map_or(node.kind.as_str(), |shape| &shape.title);
-        let at = (header.left_center() + vec2(MARGIN + 22.0, 0.0), Align2::LEFT_CENTER);
+        let at = header.left_center() + vec2(MARGIN + 22.0, 0.0);
         paint_clipped(
             painter,
             at,
+            Align2::LEFT_CENTER,
             title,
-            (theme::strong_font(theme::BODY), theme::ON_COLOUR),
+            theme::strong_font(theme::BODY),
+            theme::ON_COLOUR,
             header.width() - MARGIN - 30.0,
         );
 
@@ -139,7 +144,10 @@ impl Canvas {
             painter.circle(at, 7.5, colour, Stroke::new(1.5, colours.sunken));
             painter.text(at, Align2::CENTER_CENTER, "!", theme::strong_font(theme::SMALL), colours.sunken);
         }
-        let is_here = |break_on: &BreakOn| matches!(break_on, BreakOn::Node(it) if it.node == *id && is_in(it, &frame.analysis.definition));
+        let is_here = |break_on: &BreakOn| match break_on {
+            BreakOn::Node(name) => name.node == *id && is_in(name, &frame.analysis.definition),
+            BreakOn::Event(..) => false,
+        };
         if let Some(breakpoint) = frame.model.sandbox.breakpoints().iter().find(|it| is_here(&it.break_on)) {
             let fill = if breakpoint.enabled { colours.bad } else { colours.weak };
             painter.circle(rect.min + vec2(1.0, -1.0), 6.5, fill, Stroke::new(1.5, theme::ON_COLOUR));
@@ -150,32 +158,40 @@ impl Canvas {
         let analysis = frame.analysis;
         let placed = &self.geometry.nodes[index];
         let Some((id, node)) = analysis.graph().nodes.get_index(index) else { return };
-        let ink = (theme::font(theme::BODY - 0.5), frame.colours.text);
+        let font = theme::font(theme::BODY - 0.5);
+        let ink = frame.colours.text;
         let checker = frame.model.workspace.checker();
         for (row, &place) in placed.face.right.iter().enumerate() {
-            let at = (pos2(rect.right() - MARGIN - 1.0, rect.top() + row_middle(row)), Align2::RIGHT_CENTER);
-            paint_clipped(ui.painter(), at, &caption(&shape.ports[place]), ink.clone(), 184.0);
+            let at = pos2(rect.right() - MARGIN - 1.0, rect.top() + row_middle(row));
+            paint_clipped(
+                ui.painter(),
+                at,
+                Align2::RIGHT_CENTER,
+                &caption(&shape.ports[place]),
+                font.clone(),
+                ink,
+                184.0,
+            );
         }
         ui.spacing_mut().interact_size = vec2(20.0, ROW - 4.0);
         ui.spacing_mut().button_padding = vec2(5.0, 0.0);
-        ui.style_mut().override_font_id = Some(ink.0.clone());
+        ui.style_mut().override_font_id = Some(font.clone());
         for (row, &place) in placed.face.left.iter().enumerate() {
             let port = &shape.ports[place];
             let start = pos2(rect.left() + MARGIN + 1.0, rect.top() + row_middle(row));
             let is_faulty = |&problem: &usize| {
                 analysis.checked.problems()[problem].place.pin() == Some((id, Some(&port.name)))
             };
-            let colour = if placed.problems.iter().any(is_faulty) { frame.colours.warning } else { ink.1 };
-            ui.painter().text(start, Align2::LEFT_CENTER, caption(port), ink.0.clone(), colour);
+            let colour = if placed.problems.iter().any(is_faulty) { frame.colours.warning } else { ink };
+            ui.painter().text(start, Align2::LEFT_CENTER, caption(port), font.clone(), colour);
             if !placed.wired.contains(&place) {
                 let width = field_width(port, node.set.get(&*port.name));
                 // A formula gains a pin with each name, and a longer caption must not push the field that is typed in.
                 let indent_id = ui.id().with((&port.name, "indent"));
-                let is_held = is_in_use(
-                    ui,
-                    Rect::from_center_size(pos2(rect.center().x, start.y), vec2(rect.width(), ROW)),
-                );
-                let held_indent = ui.data(|data| data.get_temp(indent_id)).filter(|_| is_held);
+                let whole_row =
+                    Rect::from_center_size(pos2(rect.center().x, start.y), vec2(rect.width(), ROW));
+                let is_held = is_in_use(ui, whole_row);
+                let held_indent = if is_held { ui.data(|data| data.get_temp(indent_id)) } else { None };
                 let indent = held_indent.unwrap_or(placed.face.label_width + 6.0);
                 ui.data_mut(|data| data.insert_temp(indent_id, indent));
                 let room =
@@ -206,18 +222,22 @@ impl Canvas {
         let response = hotspot(ui, area, ui.id().with(("pin", pin.port)), Sense::click_and_drag(), name);
         let mut look = theme::pin_look(&port.ty, ui.visuals().dark_mode);
         let is_wired = self.geometry.nodes[pin.node].wired.contains(&pin.port);
-        let fits = self
+        let refuses_wire = self
             .pull
             .as_ref()
-            .map(|pull| pull.anchor == pin || self.geometry.objection(pull.anchor, pin).is_none());
-        if fits == Some(false) {
-            look.0 = look.0.lerp_to_gamma(frame.colours.raised, 0.8);
+            .is_some_and(|pull| pull.anchor != pin && self.geometry.mismatch(pull.anchor, pin).is_some());
+        if refuses_wire {
+            look.colour = look.colour.lerp_to_gamma(frame.colours.raised, 0.8);
         }
-        let size = if response.contains_pointer() && fits != Some(false) { 1.3 } else { 1.0 };
-        paint::pin(ui.painter(), at, look, (!is_wired).then_some(frame.colours.raised), size);
+        let size = if response.contains_pointer() && !refuses_wire { 1.3 } else { 1.0 };
+        let hollow = if is_wired { None } else { Some(frame.colours.raised) };
+        paint::pin(ui.painter(), at, look, hollow, size);
 
-        let value = frame.highlight.and_then(|it| it.values.get(id)?.get(&*port.name)).filter(|_| is_output);
-        if let Some(value) = value.filter(|value| is_wired || *value != "none") {
+        let value =
+            if is_output { frame.highlight.and_then(|it| it.values.get(id)?.get(&*port.name)) } else { None };
+        if let Some(value) = value
+            && (is_wired || value != "none")
+        {
             let words = crate::widgets::clipped(
                 ui.painter(),
                 value,
@@ -254,13 +274,10 @@ impl Canvas {
             ui.label(strong(&*decl.title));
             ui.label(crate::widgets::help(&decl.help));
         }
-        for problem in
-            self.geometry.nodes[index].problems.iter().map(|&it| &frame.analysis.checked.problems()[it])
-        {
-            ui.colored_label(
-                if problem.is_error() { frame.colours.bad } else { frame.colours.warning },
-                sentence(&problem.message),
-            );
+        for &problem in &self.geometry.nodes[index].problems {
+            let problem = &frame.analysis.checked.problems()[problem];
+            let colour = if problem.is_error() { frame.colours.bad } else { frame.colours.warning };
+            ui.colored_label(colour, sentence(&problem.message));
             ui.weak(sentence(&problem.mend));
         }
     }
@@ -269,7 +286,7 @@ impl Canvas {
 fn pin_help(ui: &mut Ui, port: &Port, value: Option<&String>) {
     ui.horizontal(|ui| {
         ui.label(strong(caption(port)));
-        ui.colored_label(theme::pin_look(&port.ty, ui.visuals().dark_mode).0, port.wants());
+        ui.colored_label(theme::pin_look(&port.ty, ui.visuals().dark_mode).colour, port.wants());
     });
     ui.label(crate::widgets::help(&port.help));
     if let Some(value) = value {

@@ -22,23 +22,21 @@ impl Canvas {
             }
             _ => "",
         };
-        let at = (area.left_bottom() + vec2(12.0, -10.0), Align2::LEFT_BOTTOM);
+        let at = area.left_bottom() + vec2(12.0, -10.0);
         paint_clipped(
             ui.painter(),
             at,
+            Align2::LEFT_BOTTOM,
             hint,
-            (theme::font(theme::BODY), frame.colours.weak),
+            theme::font(theme::BODY),
+            frame.colours.weak,
             area.width() - 24.0,
         );
         let bounds = self.geometry.bounds();
         let seen = self.camera.visible();
         if bounds.is_finite() && !seen.expand(8.0).contains_rect(bounds) && area.height() > 2.0 * MINIMAP.y {
-            self.minimap(
-                ui,
-                Align2::RIGHT_BOTTOM.align_size_within_rect(MINIMAP, area.shrink(8.0)),
-                bounds,
-                frame,
-            );
+            let corner = Align2::RIGHT_BOTTOM.align_size_within_rect(MINIMAP, area.shrink(8.0));
+            self.minimap(ui, corner, bounds, frame);
         }
     }
 

@@ -5,17 +5,12 @@ use cardwave_workbench::editing::layout::HEADER;
 use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 
 use super::{Canvas, Frame};
-use crate::theme::{self, PinShape};
+use crate::theme::{self, PinLook, PinShape};
 use crate::widgets::paint_clipped;
 
 /// A wired pin is filled with its colour, and any other with `hollow`.
-pub(super) fn pin(
-    painter: &Painter,
-    at: Pos2,
-    (colour, shape): (Color32, PinShape),
-    hollow: Option<Color32>,
-    size: f32,
-) {
+pub(super) fn pin(painter: &Painter, at: Pos2, look: PinLook, hollow: Option<Color32>, size: f32) {
+    let PinLook { colour, shape } = look;
     let fill = hollow.unwrap_or(colour);
     let stroke = Stroke::new(1.5, colour);
     let regular = |sides: u8, turn: f32, radius: f32| {
@@ -52,11 +47,8 @@ pub(super) fn pin(
         PinShape::Pentagon => regular(5, 0.75, 5.0),
         PinShape::Wedge => regular(3, 0.75, 5.2),
     };
-    painter.add(Shape::convex_polygon(
-        corners.into_iter().map(|corner| at + corner * size).collect(),
-        fill,
-        stroke,
-    ));
+    let points = corners.into_iter().map(|corner| at + corner * size).collect();
+    painter.add(Shape::convex_polygon(points, fill, stroke));
 }
 
 impl Frame<'_> {
@@ -70,11 +62,14 @@ impl Canvas {
     /// The colour that a node is outlined in, if it stands out.
     pub(super) fn emphasis(&self, node: usize, frame: &Frame<'_>) -> Option<Color32> {
         let id = self.geometry.id(node);
-        match self.geometry.nodes[node].severity {
-            _ if frame.highlight.is_some_and(|it| it.node.node == id) => Some(frame.colours.lit),
-            _ if self.selection.contains(id) => Some(frame.colours.accent),
-            Some(Severity::Error) => Some(frame.colours.bad),
-            _ => None,
+        if frame.highlight.is_some_and(|it| it.node.node == id) {
+            Some(frame.colours.lit)
+        } else if self.selection.contains(id) {
+            Some(frame.colours.accent)
+        } else if self.geometry.nodes[node].severity == Some(Severity::Error) {
+            Some(frame.colours.bad)
+        } else {
+            None
         }
     }
 
@@ -87,20 +82,26 @@ impl Canvas {
             || self.geometry.nodes.iter().enumerate().filter(|(_, node)| node.rect.intersects(visible));
         for (index, node) in shown() {
             if let Some(colour) = self.emphasis(index, frame) {
+                // Divided by the zoom, so that the outline keeps its width on the screen.
                 mesh.add_colored_rect(node.rect.expand(2.0 / zoom), colour);
             }
             mesh.add_colored_rect(node.rect, frame.colours.button);
             mesh.add_colored_rect(node.rect.with_max_y(node.rect.top() + HEADER), frame.header_colour(index));
         }
         painter.add(mesh);
-        for (index, node) in shown().filter(|_| zoom > TITLED) {
+        if zoom <= TITLED {
+            return;
+        }
+        for (index, node) in shown() {
             let title = frame.analysis.checked.shape(index).map_or("?", |shape| &shape.title);
-            let at = (node.rect.left_top() + vec2(8.0, HEADER / 2.0), Align2::LEFT_CENTER);
+            let at = node.rect.left_top() + vec2(8.0, HEADER / 2.0);
             paint_clipped(
                 painter,
                 at,
+                Align2::LEFT_CENTER,
                 title,
-                (theme::strong_font(19.0), theme::ON_COLOUR),
+                theme::strong_font(19.0),
+                theme::ON_COLOUR,
                 node.rect.width() - 12.0,
             );
         }

@@ -9,7 +9,7 @@ use egui::{Area, Key, Order, Pos2, RichText, ScrollArea, TextFormat, Ui, vec2};
 
 use super::{Canvas, Frame, point};
 use crate::theme;
-use crate::widgets::{heading, named, row, search_box, step_through};
+use crate::widgets::{ListKeys, heading, named, row, search_box, step_through};
 
 const WIDTH: f32 = 280.0;
 
@@ -19,12 +19,12 @@ pub(super) struct Palette {
     join: Vec<(PinRef, Port)>,
     offers: Option<Vec<Offer>>,
     search: String,
-    place: usize,
+    cursor: usize,
 }
 
 impl Canvas {
     pub(super) fn open_palette(&mut self, at: Pos2, join: Vec<(PinRef, Port)>) {
-        self.palette = Some(Palette { at, join, offers: None, search: String::new(), place: 0 });
+        self.palette = Some(Palette { at, join, offers: None, search: String::new(), cursor: 0 });
     }
 
     pub(super) fn show_palette(&mut self, ui: &Ui, frame: &mut Frame<'_>) {
@@ -40,6 +40,7 @@ impl Canvas {
             .fixed_pos(self.camera.to_screen(palette.at));
         let shown =
             area.show(ui.ctx(), |ui| egui::Frame::menu(ui.style()).show(ui, |ui| palette.contents(ui)).inner);
+        // In the palette's first frame, such a press is the one that opened it, and must not close it.
         let is_pressed_elsewhere =
             ui.input(|input| input.pointer.any_pressed()) && !shown.response.contains_pointer();
         if let Some(offer) = shown.inner {
@@ -66,11 +67,11 @@ impl Canvas {
         let Some(palette) = &self.palette else { return Pos2::ZERO };
         let mut corner = palette.at - offset;
         let source = palette.join.first().and_then(|(pin, _)| self.geometry.index(&pin.node));
-        if let Some(top) = source
-            .map(|node| self.geometry.nodes[node].rect.top())
-            .filter(|top| (top - corner.y).abs() < 20.0)
-        {
-            corner.y = top;
+        if let Some(node) = source {
+            let top = self.geometry.nodes[node].rect.top();
+            if (top - corner.y).abs() < 20.0 {
+                corner.y = top;
+            }
         }
         corner
     }
@@ -83,47 +84,45 @@ impl Palette {
         let mut ranked: Vec<_> =
             self.offers.iter().flatten().filter_map(|it| Some((it.rank(&self.search)?, it))).collect();
         ranked.sort_by_key(|(rank, offer)| (*rank, if is_searching { offer.title.len() } else { 0 }));
-        let (has_moved, is_entered) = step_through(ui, &mut self.place, ranked.len());
+        let ListKeys { has_moved, is_entered } = step_through(ui, &mut self.cursor, ranked.len());
         let field = search_box(ui, &mut self.search, "Search nodes");
         field.request_focus();
-        self.place = if field.changed() { 0 } else { self.place };
+        if field.changed() {
+            self.cursor = 0;
+        }
         if let Some((_, port)) = self.join.first() {
             ui.label(RichText::new(format!("Nodes that fit: {}", port.wants())).small().weak());
         }
-        let mut described = ranked.get(self.place).map(|it| it.1);
-        let mut picked = described.filter(|_| is_entered);
-        ScrollArea::vertical().max_height(250.0).min_scrolled_height(250.0).auto_shrink(false).show(
-            ui,
-            |ui| {
-                ui.spacing_mut().item_spacing.y = 1.0;
-                for (index, &(_, offer)) in ranked.iter().enumerate() {
-                    if !is_searching
-                        && index
-                            .checked_sub(1)
-                            .is_none_or(|before| ranked[before].1.category != offer.category)
-                    {
-                        heading(ui, &format!("{:?}", offer.category));
-                    }
-                    let response =
-                        named(row(ui, index == self.place, entry(ui, offer)), format!("Add {}", offer.title));
-                    if (has_moved || field.changed()) && index == self.place {
-                        response.scroll_to_me(None);
-                    }
-                    described = if response.hovered() && !has_moved { Some(offer) } else { described };
-                    picked = if response.clicked() { Some(offer) } else { picked };
+        let mut described = ranked.get(self.cursor).map(|&(_, offer)| offer);
+        let mut picked = if is_entered { described } else { None };
+        let list = ScrollArea::vertical().max_height(250.0).min_scrolled_height(250.0).auto_shrink(false);
+        list.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            let mut category = None;
+            for (index, &(_, offer)) in ranked.iter().enumerate() {
+                // A search orders by rank, which mixes the categories.
+                if !is_searching && category != Some(offer.category) {
+                    heading(ui, &format!("{:?}", offer.category));
                 }
-            },
-        );
+                category = Some(offer.category);
+                let response =
+                    named(row(ui, index == self.cursor, entry(ui, offer)), format!("Add {}", offer.title));
+                if (has_moved || field.changed()) && index == self.cursor {
+                    response.scroll_to_me(None);
+                }
+                if response.hovered() && !has_moved {
+                    described = Some(offer);
+                }
+                if response.clicked() {
+                    picked = Some(offer);
+                }
+            }
+        });
         ui.separator();
         ui.allocate_ui(vec2(WIDTH, 58.0), |ui| {
             ui.set_min_height(58.0);
-            ui.label(
-                RichText::new(crate::widgets::help(
-                    described.map_or("No node matches.", |offer| &*offer.decl.help),
-                ))
-                .small()
-                .weak(),
-            );
+            let help = described.map_or("No node matches.", |offer| &*offer.decl.help);
+            ui.label(RichText::new(crate::widgets::help(help)).small().weak());
         });
         picked.cloned()
     }

@@ -4,9 +4,9 @@ use cardwave_battle::DefinitionKind;
 use cardwave_runtime::FUNCTION;
 use cardwave_runtime::graph::Literal;
 use cardwave_workbench::editing::GraphEdit;
-use egui::{PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2};
+use egui::{PointerButton, Pos2, Rect, Response, Sense, Ui};
 
-use super::menus::{About, Menu};
+use super::menus::{Menu, MenuTarget};
 use super::{Canvas, Frame, point};
 use crate::action::{Action, gesture};
 
@@ -44,37 +44,38 @@ impl Canvas {
     pub(super) fn press_node(&mut self, ui: &Ui, response: &Response, index: usize, frame: &mut Frame<'_>) {
         let id = self.geometry.id(index);
         if is_pressed(ui, response) || response.secondary_clicked() {
-            match (is_adding(ui), self.selection.contains(id)) {
-                (true, true) => _ = self.selection.remove(id),
-                (true, false) => _ = self.selection.insert(id.to_owned()),
-                (false, false) => self.selection = [id.to_owned()].into(),
-                (false, true) => {}
+            let is_selected = self.selection.contains(id);
+            if is_adding(ui) {
+                if is_selected {
+                    self.selection.remove(id);
+                } else {
+                    self.selection.insert(id.to_owned());
+                }
+            } else if !is_selected {
+                self.selection = [id.to_owned()].into();
             }
             self.selected_comment = None;
             self.grab = Some(Grab::Node(index));
         }
+        // A press on a selected node keeps the others, to drag them all. Only a click narrows the selection.
         if response.clicked() && !is_adding(ui) {
             self.selection = [id.to_owned()].into();
         }
         if response.double_clicked() {
             let callee = frame.analysis.graph().nodes[index].set.get(FUNCTION).and_then(Literal::as_text);
-            frame.out.0.extend(
-                callee
-                    .and_then(|id| frame.model.find(DefinitionKind::Function, id))
-                    .map(|it| Action::Show(it, None)),
-            );
+            if let Some(function) = callee.and_then(|id| frame.model.find(DefinitionKind::Function, id)) {
+                frame.out.push(Action::Show(function, None));
+            }
         }
         if response.secondary_clicked() {
-            self.menu = Menu::open(ui, About::Node(id.to_owned()));
+            self.menu = Menu::open(ui, MenuTarget::Node(id.to_owned()));
         }
     }
 
     /// Far nodes are only paint, so the one under the pointer gets a handle.
     pub(super) fn far_handle(&mut self, ui: &Ui, frame: &mut Frame<'_>) {
-        let Some((at, index)) = self.pointer.and_then(|at| Some((at, self.geometry.node_at(at, 0.0)?)))
-        else {
-            return;
-        };
+        let Some(at) = self.pointer else { return };
+        let Some(index) = self.geometry.node_at(at, 0.0) else { return };
         let response =
             ui.interact(self.geometry.nodes[index].rect, ui.id().with("far node"), Sense::click_and_drag());
         self.press_node(ui, &response, index, frame);
@@ -92,6 +93,7 @@ impl Canvas {
         match &mut self.grab {
             None if is_pressed(ui, background) => self.grab = Some(Grab::Box(pointer)),
             Some(Grab::Nodes(nodes, last)) => {
+                // Positions are whole numbers. What rounding leaves over is carried to the next frame.
                 let by = (pointer - *last).round();
                 *last += by;
                 for &node in &*nodes {
@@ -99,23 +101,30 @@ impl Canvas {
                 }
             }
             Some(Grab::Note(index, last)) => {
-                self.geometry.notes[*index] += pointer - std::mem::replace(last, pointer)
+                self.geometry.notes[*index] += pointer - *last;
+                *last = pointer;
             }
             _ => {}
         }
         if self.grab.is_some() {
             for node in &mut self.geometry.nodes {
-                node.rect = node.rect.translate(
-                    self.camera.view.layout.get(&node.key).map_or(Vec2::ZERO, |at| *at - node.rect.min),
-                );
+                if let Some(&corner) = self.camera.view.layout.get(&node.key) {
+                    node.rect = node.rect.translate(corner - node.rect.min);
+                }
             }
             let has_moved =
                 |node: usize| point(self.geometry.nodes[node].rect.min) != frame.analysis.positions[node];
             for link in &mut self.geometry.links {
-                link.detour.take_if(|_| has_moved(link.from.0) || has_moved(link.to.0));
+                // Detours are found only when the geometry is built, so this one is for the old positions.
+                if link.detour.is_some() && (has_moved(link.from.node) || has_moved(link.to.node)) {
+                    link.detour = None;
+                }
             }
         }
-        match self.grab.take_if(|_| !ui.input(|input| input.pointer.primary_down())) {
+        if ui.input(|input| input.pointer.primary_down()) {
+            return;
+        }
+        match self.grab.take() {
             Some(Grab::Box(corner)) => self.select_box(Rect::from_two_pos(corner, pointer), is_adding(ui)),
             Some(Grab::Note(index, _)) => self.drop_note(index, frame),
             Some(grab) => self.drop_nodes(grab.node(), frame),
@@ -142,6 +151,7 @@ impl Canvas {
         if moved.is_empty() {
             return;
         }
+        // One gesture, so that the move and what follows from it are undone together.
         let step = gesture(egui::Id::new("drop"));
         let moves = moved.iter().map(|&node| (self.geometry.id(node).to_owned(), corner(node))).collect();
         self.edit(frame.out, step, GraphEdit::Move(moves));
@@ -150,7 +160,7 @@ impl Canvas {
                 wire: self.geometry.wire(&self.geometry.links[link]).clone(),
                 node: self.geometry.id(node).to_owned(),
             });
-            for edit in self.adoption(&moved).into_iter().chain(splice) {
+            for edit in self.join_comment(&moved).into_iter().chain(splice) {
                 self.edit(frame.out, step, edit);
             }
         }

@@ -5,8 +5,8 @@ use cardwave_workbench::editing::GraphEdit;
 use egui::{Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, Vec2};
 use egui_graph::edge::EdgeShape;
 
-use super::geometry::{Link, Pin};
-use super::menus::{About, Menu};
+use super::geometry::{End, Link};
+use super::menus::{Menu, MenuTarget};
 use super::selection::Grab;
 use super::{Canvas, Frame, point};
 use crate::theme;
@@ -44,30 +44,31 @@ impl Canvas {
         let through = link.detour.as_ref().map_or(&link.bends[..], |detour| detour);
         let bounds =
             through.iter().fold(Rect::from_two_pos(from, to), |all, &at| all.union(Rect::from_pos(at)));
-        bounds
-            .expand2(Vec2::new(bounds.size().max_elem() / 3.0, REACH))
-            .intersects(area)
-            .then(|| curve(from, through, to, 6.0 / self.camera.zoom()))
+        // The curve swings out sideways, beyond the box of its points.
+        let reach = bounds.expand2(Vec2::new(bounds.size().max_elem() / 3.0, REACH));
+        if !reach.intersects(area) {
+            return None;
+        }
+        Some(curve(from, through, to, 6.0 / self.camera.zoom()))
     }
 
     /// The wire that a dragged node with no wires of its own would be put on.
     pub(super) fn wire_under(&self, node: usize) -> Option<usize> {
-        let placed =
-            Some(&self.geometry.nodes[node]).filter(|it| it.wired.is_empty() && self.selection.len() == 1)?;
-        let takes = |end: (usize, Option<usize>)| {
-            end.1.is_some_and(|port| {
-                self.geometry
-                    .pins(node)
-                    .any(|own| self.geometry.objection(Pin { node: end.0, port }, own).is_none())
-            })
-        };
+        let placed = &self.geometry.nodes[node];
+        if !placed.wired.is_empty() || self.selection.len() != 1 {
+            return None;
+        }
         let has_moved = point(placed.rect.min) != self.geometry.analysis.positions[node];
+        if !has_moved {
+            return None;
+        }
+        let takes = |end: End| {
+            let Some(pin) = end.pin() else { return false };
+            self.geometry.pins(node).any(|own| self.geometry.mismatch(pin, own).is_none())
+        };
+        let crosses = |points: Vec<Pos2>| points.iter().any(|&at| placed.rect.contains(at));
         self.geometry.links.iter().position(|link| {
-            let crosses = |points: Vec<Pos2>| points.iter().any(|&at| placed.rect.contains(at));
-            has_moved
-                && self.points(link, placed.rect).is_some_and(crosses)
-                && takes(link.from)
-                && takes(link.to)
+            self.points(link, placed.rect).is_some_and(crosses) && takes(link.from) && takes(link.to)
         })
     }
 
@@ -81,32 +82,32 @@ impl Canvas {
     ) {
         let zoom = self.camera.zoom();
         let target = self.grab.as_ref().and_then(Grab::node).and_then(|node| self.wire_under(node));
-        let pointer = self.pointer.filter(|_| background.hovered() && self.pull.is_none());
+        let pointer = if background.hovered() && self.pull.is_none() { self.pointer } else { None };
         let mut hovered = None;
         for (index, link) in self.geometry.links.iter().enumerate() {
             let is_lifted = self.pull.as_ref().is_some_and(|pull| pull.lifted == Some(index));
-            let Some(points) = self.points(link, visible).filter(|_| !is_lifted) else { continue };
+            if is_lifted {
+                continue;
+            }
+            let Some(points) = self.points(link, visible) else { continue };
             if hovered.is_none() && pointer.is_some_and(|at| distance(&points, at) < REACH / zoom) {
                 hovered = Some(index);
             }
-            let ty = link
-                .from
-                .1
-                .map_or(&Type::Any, |port| &self.geometry.port(Pin { node: link.from.0, port }).ty);
+            let ty = link.from.pin().map_or(&Type::Any, |pin| &self.geometry.port(pin).ty);
             let is_lit = *ty == Type::Flow
-                && frame.highlight.is_some_and(|it| it.node.node == self.geometry.id(link.to.0))
+                && frame.highlight.is_some_and(|it| it.node.node == self.geometry.id(link.to.node))
                 // With several ways in, which one control took is not known.
                 && self.geometry.links.iter().filter(|other| other.to == link.to).count() == 1;
             let is_picked = hovered == Some(index) || target == Some(index);
-            let colour = match theme::pin_look(ty, ui.visuals().dark_mode).0 {
-                _ if is_picked => frame.colours.accent,
-                _ if link.is_faulty => frame.colours.bad,
-                _ if is_lit => frame.colours.lit,
-                own => own.gamma_multiply(if frame.analysis.checked.is_reachable(link.to.0) {
-                    0.9
-                } else {
-                    0.35
-                }),
+            let colour = if is_picked {
+                frame.colours.accent
+            } else if link.is_faulty {
+                frame.colours.bad
+            } else if is_lit {
+                frame.colours.lit
+            } else {
+                let opacity = if frame.analysis.checked.is_reachable(link.to.node) { 0.9 } else { 0.35 };
+                theme::pin_look(ty, ui.visuals().dark_mode).colour.gamma_multiply(opacity)
             };
             let width = if is_picked || is_lit {
                 3.5
@@ -115,12 +116,18 @@ impl Canvas {
             } else {
                 1.6
             };
-            let pulse = (is_lit && frame.model.sandbox.is_running())
-                .then(|| points[(ui.input(|input| input.time) * 40.0) as usize % points.len()]);
+            let pulse = if is_lit && frame.model.sandbox.is_running() {
+                let travelled = (ui.input(|input| input.time) * 40.0) as usize;
+                Some(points[travelled % points.len()])
+            } else {
+                None
+            };
             painter.add(Shape::line(points, Stroke::new(f32::max(width, 0.8 / zoom), colour)));
-            for (&at, radius) in link.bends.iter().map(|at| (at, 4.5)).chain(pulse.iter().map(|at| (at, 5.5)))
-            {
-                painter.circle_filled(at, radius, colour);
+            for &bend in &link.bends {
+                painter.circle_filled(bend, 4.5, colour);
+            }
+            if let Some(at) = pulse {
+                painter.circle_filled(at, 5.5, colour);
             }
         }
         self.click_background(ui, background, hovered, frame);
@@ -134,20 +141,19 @@ impl Canvas {
         frame: &mut Frame<'_>,
     ) {
         let Some(at) = self.pointer else { return };
-        match link.map(|index| (index, self.geometry.wire(&self.geometry.links[index]).clone())) {
-            Some((_, wire)) if background.clicked() && ui.input(|input| input.modifiers.alt) => {
-                self.edit(frame.out, None, GraphEdit::Disconnect(vec![wire]));
+        let Some(index) = link else {
+            if background.secondary_clicked() || background.double_clicked() {
+                self.open_palette(at, Vec::new());
             }
-            Some((index, _)) if background.double_clicked() => {
-                self.edit(frame.out, None, self.bent(index, at))
-            }
-            Some((index, wire)) if background.secondary_clicked() => {
-                self.menu = Menu::open(ui, About::Wire { wire, bend: Box::new(self.bent(index, at)), at });
-            }
-            None if background.secondary_clicked() || background.double_clicked() => {
-                self.open_palette(at, Vec::new())
-            }
-            _ => {}
+            return;
+        };
+        let wire = self.geometry.wire(&self.geometry.links[index]).clone();
+        if background.clicked() && ui.input(|input| input.modifiers.alt) {
+            self.edit(frame.out, None, GraphEdit::Disconnect(vec![wire]));
+        } else if background.double_clicked() {
+            self.edit(frame.out, None, self.bent(index, at));
+        } else if background.secondary_clicked() {
+            self.menu = Menu::open(ui, MenuTarget::Wire { wire, bend: Box::new(self.bent(index, at)), at });
         }
     }
 
@@ -161,10 +167,8 @@ impl Canvas {
                 - stops[place].distance(stops[place + 1])
         };
         let mut through: Vec<_> = link.bends.iter().copied().map(point).collect();
-        through.insert(
-            (0..=link.bends.len()).min_by(|&a, &b| detour(a).total_cmp(&detour(b))).unwrap_or(0),
-            point(at),
-        );
+        let stretch = (0..=link.bends.len()).min_by(|&a, &b| detour(a).total_cmp(&detour(b))).unwrap_or(0);
+        through.insert(stretch, point(at));
         GraphEdit::Bend { wire: self.geometry.wire(link).clone(), through }
     }
 
@@ -178,15 +182,21 @@ impl Canvas {
                 let area = Rect::from_center_size(*bend, Vec2::splat(16.0));
                 let id = ui.id().with(("bend", index, place));
                 let response = hotspot(ui, area, id, Sense::click_and_drag(), || "Reroute point".to_owned());
-                *bend = self.pointer.filter(|_| response.dragged()).unwrap_or(*bend);
+                // Only the drawn point moves. The edit is made when the drag ends.
+                if let Some(pointer) = self.pointer
+                    && response.dragged()
+                {
+                    *bend = pointer;
+                }
                 let is_removed = response.secondary_clicked()
                     || (response.clicked() && ui.input(|input| input.modifiers.alt));
                 if is_removed || response.drag_stopped() {
                     let link = &self.geometry.links[index];
-                    let kept =
-                        link.bends.iter().enumerate().filter(|(other, _)| !is_removed || *other != place);
                     let wire = self.geometry.wire(link).clone();
-                    let through = kept.map(|(_, &at)| point(at)).collect();
+                    let mut through: Vec<_> = link.bends.iter().copied().map(point).collect();
+                    if is_removed {
+                        through.remove(place);
+                    }
                     self.edit(frame.out, None, GraphEdit::Bend { wire, through });
                 }
                 response.on_hover_text("Drag to move, right-click to remove");

@@ -8,8 +8,8 @@ use egui::{
     Key, LayerId, Order, PointerButton, PopupAnchor, Pos2, Rect, Response, Shape, Stroke, Tooltip, Ui,
 };
 
-use super::geometry::{Geometry, Pin};
-use super::menus::{About, Menu};
+use super::geometry::{End, Geometry, Pin};
+use super::menus::{Menu, MenuTarget};
 use super::{Canvas, Frame, wires};
 use crate::action::{gesture, sentence};
 use crate::theme;
@@ -26,28 +26,28 @@ pub(super) struct Pull {
 
 impl Geometry {
     /// Why two pins cannot be wired, as far as their types tell.
-    pub fn objection(&self, a: Pin, b: Pin) -> Option<String> {
+    pub fn mismatch(&self, a: Pin, b: Pin) -> Option<String> {
         let (output, input) = if self.port(a).role.is_output() {
             (self.port(a), self.port(b))
         } else {
             (self.port(b), self.port(a))
         };
-        Some(match () {
-            () if !output.role.is_output() || input.role.is_output() => {
-                "a wire goes from an output to an input".to_owned()
-            }
-            () if a.node == b.node && output.ty != Type::Flow && input.role != PortRole::EachInput => {
-                "a node cannot read its own value".to_owned()
-            }
-            () if input.accepts(&output.ty) => return None,
-            () => format!(
-                "{} takes: {}. {} gives: {}.",
-                caption(input),
-                input.wants(),
-                caption(output),
-                output.ty
-            ),
-        })
+        if !output.role.is_output() || input.role.is_output() {
+            return Some("a wire goes from an output to an input".to_owned());
+        }
+        if a.node == b.node && output.ty != Type::Flow && input.role != PortRole::EachInput {
+            return Some("a node cannot read its own value".to_owned());
+        }
+        if input.accepts(&output.ty) {
+            return None;
+        }
+        Some(format!(
+            "{} takes: {}. {} gives: {}.",
+            caption(input),
+            input.wants(),
+            caption(output),
+            output.ty
+        ))
     }
 
     /// The pin under the pointer, or else the pin that fits best on the node under it.
@@ -59,13 +59,15 @@ impl Geometry {
             self.pins(node)
                 .filter(|&pin| self.port(pin).role.is_output() != self.port(anchor).role.is_output())
         };
-        nearest(&mut self.pins(node).filter(|pin| gap(pin) < CATCH))
-            .or_else(|| {
-                nearest(
-                    &mut facing().filter(|&pin| node != anchor.node && self.objection(anchor, pin).is_none()),
-                )
-            })
-            .or_else(|| nearest(&mut facing().filter(|_| node != anchor.node)))
+        if let Some(pin) = nearest(&mut self.pins(node).filter(|pin| gap(pin) < CATCH)) {
+            return Some(pin);
+        }
+        if node == anchor.node {
+            return None;
+        }
+        let fitting = nearest(&mut facing().filter(|&pin| self.mismatch(anchor, pin).is_none()));
+        // A pin that does not fit is caught all the same, so that the designer is told why.
+        fitting.or_else(|| nearest(&mut facing()))
     }
 }
 
@@ -76,33 +78,39 @@ impl Canvas {
         if response.drag_started_by(PointerButton::Primary) {
             let is_data_input =
                 !self.geometry.port(pin).role.is_output() && self.geometry.port(pin).ty != Type::Flow;
-            let lifted = self
-                .geometry
-                .links
-                .iter()
-                .position(|link| is_data_input && link.to == (pin.node, Some(pin.port)));
-            let source = lifted
-                .map(|link| self.geometry.links[link].from)
-                .and_then(|(node, port)| Some(Pin { node, port: port? }));
-            self.pull = Some(Pull { anchor: source.unwrap_or(pin), lifted: source.and(lifted) });
+            // Pulling at a wired data input picks its wire up, and leaves the other end where it is.
+            let links = &self.geometry.links;
+            let pull = if is_data_input
+                && let Some(link) = links.iter().position(|link| link.to == End::from(pin))
+                && let Some(source) = links[link].from.pin()
+            {
+                Pull { anchor: source, lifted: Some(link) }
+            } else {
+                Pull { anchor: pin, lifted: None }
+            };
+            self.pull = Some(pull);
         } else if response.clicked() && ui.input(|input| input.modifiers.alt) {
             self.edit(frame.out, None, GraphEdit::Disconnect(wires()));
         } else if response.secondary_clicked() {
-            self.menu = Menu::open(ui, About::Pin(wires()));
+            self.menu = Menu::open(ui, MenuTarget::Pin(wires()));
         }
     }
 
     pub(super) fn follow_pull(&mut self, ui: &Ui, area: Rect, frame: &mut Frame<'_>) {
-        self.pull.take_if(|_| ui.input(|input| input.key_pressed(Key::Escape)));
+        if ui.input(|input| input.key_pressed(Key::Escape)) {
+            self.pull = None;
+        }
         let Some(Pull { anchor, lifted }) = self.pull else { return };
         let Some(at) = self.pointer else { return };
         let caught = self.geometry.catch(anchor, at);
-        let objection =
-            caught.filter(|&pin| pin != anchor).and_then(|pin| self.geometry.objection(anchor, pin));
+        let mismatch =
+            caught.filter(|&pin| pin != anchor).and_then(|pin| self.geometry.mismatch(anchor, pin));
         let is_output = self.geometry.port(anchor).role.is_output();
         if ui.input(|input| input.pointer.primary_down()) {
-            let loose =
-                caught.filter(|_| objection.is_none()).map_or(at, |pin| self.geometry.pin_position(pin));
+            let loose = match caught {
+                Some(pin) if mismatch.is_none() => self.geometry.pin_position(pin),
+                _ => at,
+            };
             let (from, to) = if is_output {
                 (self.geometry.pin_position(anchor), loose)
             } else {
@@ -110,13 +118,13 @@ impl Canvas {
             };
             let points =
                 wires::curve(from, &[], to, 5.0).into_iter().map(|at| self.camera.transform() * at).collect();
-            let colour = theme::pin_look(&self.geometry.port(anchor).ty, ui.visuals().dark_mode).0;
+            let colour = theme::pin_look(&self.geometry.port(anchor).ty, ui.visuals().dark_mode).colour;
             let layer = LayerId::new(Order::Foreground, ui.id().with("pull"));
             ui.ctx()
                 .layer_painter(layer)
                 .with_clip_rect(area)
                 .add(Shape::line(points, Stroke::new(2.2, colour)));
-            if let Some(why) = objection {
+            if let Some(why) = mismatch {
                 let tip =
                     Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), layer.id, PopupAnchor::Pointer);
                 tip.gap(16.0).show(|ui| ui.colored_label(frame.colours.bad, sentence(&why)));
@@ -124,9 +132,10 @@ impl Canvas {
             return;
         }
         self.pull = None;
+        // One gesture, so that moving a wire's end is one undo step.
         let step = gesture(ui.id().with("pull"));
         let old = lifted.map(|link| self.geometry.wire(&self.geometry.links[link]).clone());
-        match (caught.filter(|&pin| pin != anchor), objection) {
+        match (caught.filter(|&pin| pin != anchor), mismatch) {
             (_, Some(why)) => frame.out.fail(why),
             (Some(pin), None) => {
                 let (from, to) = if is_output { (anchor, pin) } else { (pin, anchor) };

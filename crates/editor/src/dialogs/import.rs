@@ -55,14 +55,16 @@ impl ImportDialog {
             );
         ui.weak("One Undo takes the whole import back.");
         let pressed = buttons(ui, &["Import", "Cancel"], true);
-        out.0.extend((pressed == Some(0)).then(|| Action::Import(self.file.clone(), self.options.clone())));
+        if pressed == Some(0) {
+            out.push(Action::Import(self.file.clone(), self.options.clone()));
+        }
         pressed.is_some()
     }
 }
 
 pub(super) fn report(ui: &mut Ui, report: &ImportReport, model: &Model, out: &mut Actions) -> bool {
     let colours = theme::colours(ui);
-    let known = out.0.len();
+    let mut has_followed_link = false;
     ui.heading(format!("Imported {}", counted(report.written.len(), "definition")));
     if report.unchanged > 0 {
         ui.label(format!("The project already had {}, just the same.", counted(report.unchanged, "other")));
@@ -85,19 +87,21 @@ pub(super) fn report(ui: &mut Ui, report: &ImportReport, model: &Model, out: &mu
             } else {
                 (icon::WARNING, colours.warning)
             };
-            if ui
-                .link(RichText::new(format!("{glyph} {}, {}", remark.definition, remark.place)).color(colour))
-                .clicked()
-            {
+            let title =
+                RichText::new(format!("{glyph} {}, {}", remark.definition, remark.place)).color(colour);
+            if ui.link(title).clicked() {
                 let subject = [DefinitionKind::Card, DefinitionKind::Function]
                     .into_iter()
                     .find_map(|kind| model.find(kind, &remark.definition));
-                out.0.extend(subject.map(|subject| Action::Show(subject, None)));
+                if let Some(subject) = subject {
+                    out.push(Action::Show(subject, None));
+                    has_followed_link = true;
+                }
             }
             ui.monospace(&remark.text);
             ui.weak(sentence(&format!("{}; {}", remark.fault.message, remark.fault.fix)));
             ui.add_space(5.0);
         }
     });
-    buttons(ui, &["Close"], true).is_some() || out.0.len() > known
+    buttons(ui, &["Close"], true).is_some() || has_followed_link
 }

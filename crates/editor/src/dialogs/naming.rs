@@ -27,7 +27,7 @@ enum Purpose {
 
 impl Naming {
     fn new(purpose: Purpose, kind: DefinitionKind) -> Self {
-        Self { purpose, kind, name: format!("New {}", theme::kind_look(kind).1), id: None, is_new: true }
+        Self { purpose, kind, name: format!("New {}", theme::kind_look(kind).name), id: None, is_new: true }
     }
 
     pub fn create(kind: DefinitionKind) -> Self {
@@ -42,12 +42,13 @@ impl Naming {
         let old = model.workspace.definition(document)?;
         let name = old.title().to_owned();
         let old_id = old.id().to_owned();
-        let id = (id_from_name(&name) != old_id).then(|| old_id.clone());
+        // An id that was not made from the name does not follow it.
+        let id = if id_from_name(&name) == old_id { None } else { Some(old_id.clone()) };
         Some(Self { name, id, ..Self::new(Purpose::Rename { document, old_id }, old.kind()) })
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) -> bool {
-        let kind = theme::kind_look(self.kind).1;
+        let kind = theme::kind_look(self.kind).name;
         let (title, verb, old_id) = match &self.purpose {
             Purpose::Create { .. } => (format!("New {kind}"), "Create", None),
             Purpose::Rename { old_id, .. } => (format!("Rename {kind}"), "Rename", Some(old_id.clone())),
@@ -56,30 +57,26 @@ impl Naming {
         ui.heading(title);
         first_field(ui, &mut self.name, "New name", &mut self.is_new);
         let derived = id_from_name(&self.name);
-        let mut id = self
-            .id
-            .clone()
-            .or(old_id.clone().filter(|old| *old == derived))
-            .unwrap_or_else(|| model.workspace.free_id(self.kind, &derived));
+        let mut id = match &self.id {
+            Some(typed) => typed.clone(),
+            // A definition's own id is taken, but is free to itself.
+            None if old_id.as_ref() == Some(&derived) => derived,
+            None => model.workspace.free_id(self.kind, &derived),
+        };
         if !matches!(self.purpose, Purpose::Collapse { .. }) {
             ui.horizontal(|ui| {
                 ui.weak("Id in files and scenarios");
-                if named(
-                    ui.add(
-                        TextEdit::singleline(&mut id)
-                            .code_editor()
-                            .lock_focus(false)
-                            .desired_width(f32::INFINITY),
-                    ),
-                    "New id",
-                )
-                .changed()
-                {
+                let field = TextEdit::singleline(&mut id)
+                    .code_editor()
+                    .lock_focus(false)
+                    .desired_width(f32::INFINITY);
+                if named(ui.add(field), "New id").changed() {
                     self.id = Some(id.clone());
                 }
             });
         }
-        let fault = model.workspace.check_id(self.kind, &id).err().filter(|_| old_id.as_ref() != Some(&id));
+        let keeps_id = old_id.as_ref() == Some(&id);
+        let fault = if keeps_id { None } else { model.workspace.check_id(self.kind, &id).err() };
         if let Some(fault) = &fault {
             ui.colored_label(theme::colours(ui).bad, sentence(&fault.0));
         }
@@ -88,8 +85,9 @@ impl Naming {
                 heading(ui, "Start from");
                 ui.spacing_mut().item_spacing.y = 2.0;
                 for (index, template) in templates.iter().enumerate() {
-                    *chosen =
-                        if row(ui, index == *chosen, template.title()).clicked() { index } else { *chosen };
+                    if row(ui, index == *chosen, template.title()).clicked() {
+                        *chosen = index;
+                    }
                 }
             }
             Purpose::Rename { .. } => {
@@ -101,15 +99,17 @@ impl Naming {
         }
         let pressed = buttons(ui, &[verb, "Cancel"], fault.is_none());
         let name = self.name.trim().to_owned();
-        out.0.extend((pressed == Some(0)).then(|| match &self.purpose {
-            Purpose::Create { templates, chosen } => {
-                Action::Create(templates[*chosen].instance(&id, &name).into())
-            }
-            Purpose::Rename { document, .. } => Action::Rename { document: *document, id, name },
-            Purpose::Collapse { document, nodes } => {
-                Action::Collapse { document: *document, nodes: nodes.clone(), name }
-            }
-        }));
+        if pressed == Some(0) {
+            out.push(match &self.purpose {
+                Purpose::Create { templates, chosen } => {
+                    Action::Create(templates[*chosen].instance(&id, &name).into())
+                }
+                Purpose::Rename { document, .. } => Action::Rename { document: *document, id, name },
+                Purpose::Collapse { document, nodes } => {
+                    Action::Collapse { document: *document, nodes: nodes.clone(), name }
+                }
+            });
+        }
         pressed.is_some()
     }
 }

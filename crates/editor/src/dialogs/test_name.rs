@@ -22,7 +22,9 @@ impl TestName {
         ui.weak("Say what the battle shows. The test fails if it ever goes another way.");
         let stem = id_from_name(&self.name);
         let pressed = buttons(ui, &["Add Test", "Cancel"], !stem.is_empty());
-        out.0.extend((pressed == Some(0)).then_some(Action::SaveAsTest { stem }));
+        if pressed == Some(0) {
+            out.push(Action::SaveAsTest { stem });
+        }
         pressed.is_some()
     }
 }

@@ -26,6 +26,15 @@ enum Line {
     Document(DocId, String),
 }
 
+/// A document that the search found. The order of the fields is the order of the list.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Match {
+    group: Group,
+    sort_key: String,
+    id: DocId,
+    title: String,
+}
+
 pub struct Browser {
     search: String,
     folded: BTreeSet<Group>,
@@ -56,18 +65,25 @@ impl Browser {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 Popup::menu(&icon_button(ui, icon::PLUS, "New")).show(|ui| new_menu(ui, out));
                 let field = search_box(ui, &mut self.search, "Search project");
-                self.listed.take_if(|_| field.changed());
+                if field.changed() {
+                    self.listed = None;
+                }
             });
         });
-        if self.listed.replace(model.workspace.revision()) != self.listed {
+        let revision = Some(model.workspace.revision());
+        if self.listed != revision {
+            self.listed = revision;
             self.list(model);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area = ScrollArea::vertical().auto_shrink(false);
         let is_focus = |line: &Line| matches!(line, Line::Document(id, _) if model.focus == Some(Subject::Document(*id)));
-        if std::mem::replace(&mut self.followed, model.focus) != model.focus
-            && let Some(place) =
-                self.lines.iter().position(is_focus).filter(|place| !self.in_sight.contains(place))
+        // Only when the focus moves, so that the designer can scroll away from it.
+        let has_focus_moved = self.followed != model.focus;
+        self.followed = model.focus;
+        if has_focus_moved
+            && let Some(place) = self.lines.iter().position(is_focus)
+            && !self.in_sight.contains(&place)
         {
             area = area.vertical_scroll_offset((place as f32 * ROW - ui.available_height() / 2.0).max(0.0));
         }
@@ -76,11 +92,17 @@ impl Browser {
             for line in &self.lines[rows] {
                 match line {
                     Line::Document(id, title) => entry(ui, model, *id, title, out),
-                    Line::Group(group, count) if header(ui, *group, *count, self.folded.contains(group)) => {
-                        _ = self.folded.remove(group) || self.folded.insert(*group);
-                        self.listed = None;
+                    Line::Group(group, count) => {
+                        let is_folded = self.folded.contains(group);
+                        if header(ui, *group, *count, is_folded) {
+                            if is_folded {
+                                self.folded.remove(group);
+                            } else {
+                                self.folded.insert(*group);
+                            }
+                            self.listed = None;
+                        }
                     }
-                    Line::Group(..) => {}
                 }
             }
         });
@@ -98,23 +120,27 @@ impl Browser {
             likeness(&self.search, &version.title()).is_some()
                 || words.any(|it| likeness(&self.search, it).is_some_and(|rank| rank <= 30))
         };
-        let place = |(id, version): (DocId, &Version)| {
+        let mut found = Vec::new();
+        for (id, version) in model.workspace.documents() {
             let group = match &version.body {
                 Body::Definition(definition) => Group::Kind(definition.kind()),
                 Body::Scenario(_) => Group::Scenarios,
                 Body::Broken { .. } => Group::Unreadable,
-                Body::Settings(_) => return None,
+                Body::Settings(_) => continue,
             };
-            (self.search.is_empty() || is_found(version))
-                .then(|| (group, version.title().to_lowercase(), id, version.title()))
-        };
-        let mut found: Vec<_> = model.workspace.documents().filter_map(place).collect();
+            if self.search.is_empty() || is_found(version) {
+                let title = version.title();
+                found.push(Match { group, sort_key: title.to_lowercase(), id, title });
+            }
+        }
         found.sort();
         self.lines.clear();
-        for members in found.chunk_by(|a, b| a.0 == b.0) {
-            self.lines.push(Line::Group(members[0].0, members.len()));
-            if !self.folded.contains(&members[0].0) || !self.search.is_empty() {
-                self.lines.extend(members.iter().map(|(_, _, id, title)| Line::Document(*id, title.clone())));
+        for members in found.chunk_by(|a, b| a.group == b.group) {
+            let group = members[0].group;
+            self.lines.push(Line::Group(group, members.len()));
+            // A search looks into folded groups too.
+            if !self.folded.contains(&group) || !self.search.is_empty() {
+                self.lines.extend(members.iter().map(|it| Line::Document(it.id, it.title.clone())));
             }
         }
     }
@@ -122,7 +148,7 @@ impl Browser {
 
 fn new_menu(ui: &mut Ui, out: &mut Actions) {
     for &kind in DefinitionKind::ALL.iter().filter(|&&kind| kind != DefinitionKind::Catalogue) {
-        let (glyph, name, _) = theme::kind_look(kind);
+        let theme::KindLook { glyph, name, .. } = theme::kind_look(kind);
         if named(ui.button(format!("{glyph}   {name}…")), format!("New {name}")).clicked() {
             out.push(Action::Ask(Dialog::Name(Naming::create(kind))));
         }
@@ -133,7 +159,7 @@ fn new_menu(ui: &mut Ui, out: &mut Actions) {
 fn header(ui: &mut Ui, group: Group, count: usize, is_folded: bool) -> bool {
     let name = match group {
         Group::Unreadable => "Unreadable",
-        Group::Kind(kind) => theme::kind_look(kind).2,
+        Group::Kind(kind) => theme::kind_look(kind).plural,
         Group::Scenarios => "Scenarios",
     };
     let title = strong(format!("{} {name}", if is_folded { icon::CARET_RIGHT } else { icon::CARET_DOWN }));
@@ -155,17 +181,17 @@ fn entry(ui: &mut Ui, model: &Model, id: DocId, title: &str, out: &mut Actions) 
     }
     response.context_menu(|ui| {
         if model.workspace.definition(id).is_some() {
-            out.0.extend(
-                ui.button("Rename…")
-                    .clicked()
-                    .then(|| Naming::rename(model, id))
-                    .flatten()
-                    .map(|it| Action::Ask(Dialog::Name(it))),
-            );
-            out.0.extend(ui.button("Duplicate").clicked().then_some(Action::Duplicate(id)));
-            out.0.extend(
-                ui.button("Find Usages").clicked().then(|| Action::Ask(Dialog::usages(model, id, false))),
-            );
+            if ui.button("Rename…").clicked()
+                && let Some(naming) = Naming::rename(model, id)
+            {
+                out.push(Action::Ask(Dialog::Name(naming)));
+            }
+            if ui.button("Duplicate").clicked() {
+                out.push(Action::Duplicate(id));
+            }
+            if ui.button("Find Usages").clicked() {
+                out.push(Action::Ask(Dialog::usages(model, id, false)));
+            }
         }
         if ui.button("Delete").clicked() {
             let is_used = !model.workspace.usages(id).is_empty();

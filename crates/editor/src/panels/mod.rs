@@ -52,7 +52,7 @@ impl PanelKind {
 pub fn title_of(model: &Model, subject: Subject) -> String {
     let version = subject.document().and_then(|id| model.workspace.version(id));
     let (glyph, title) = match (model.definition(subject), version) {
-        (Some(definition), _) => (theme::kind_look(definition.kind()).0, definition.title().to_owned()),
+        (Some(definition), _) => (theme::kind_look(definition.kind()).glyph, definition.title().to_owned()),
         (None, Some(version)) => match version.body {
             Body::Settings(_) => (icon::GEAR, version.title()),
             Body::Scenario(_) => (icon::CHECK_SQUARE, version.title()),
@@ -60,10 +60,8 @@ pub fn title_of(model: &Model, subject: Subject) -> String {
         },
         (None, None) => return String::new(),
     };
-    format!(
-        "{glyph}  {title}{}",
-        if subject.document().is_some_and(|id| model.workspace.is_dirty(id)) { "  ●" } else { "" }
-    )
+    let is_dirty = subject.document().is_some_and(|id| model.workspace.is_dirty(id));
+    format!("{glyph}  {title}{}", if is_dirty { "  ●" } else { "" })
 }
 
 #[derive(Default)]
@@ -101,7 +99,10 @@ impl Panels {
     pub fn show_subject(&mut self, ui: &mut Ui, subject: Subject, model: &Model, out: &mut Actions) {
         let file = subject.document().and_then(|id| Some((id, model.workspace.version(id)?)));
         let typed = file.and_then(|(id, version)| self.typed.remove(&id).filter(|it| it.is_of(version)));
-        if let Some(analysis) = model.analysis(subject).filter(|_| typed.is_none()) {
+        // A file stays text while it is being typed in, even once it can be read.
+        if let Some(analysis) = model.analysis(subject)
+            && typed.is_none()
+        {
             self.canvases
                 .entry(subject)
                 .or_insert_with(|| Canvas::new(subject, analysis.clone()))
@@ -109,7 +110,11 @@ impl Panels {
         } else if let Some((id, version)) = file {
             match &version.body {
                 Body::Settings(settings) if typed.is_none() => inspector::settings(ui, model, settings, out),
-                _ => self.typed.extend(text::show(ui, id, version, typed, out).map(|typed| (id, typed))),
+                _ => {
+                    if let Some(typed) = text::show(ui, id, version, typed, out) {
+                        self.typed.insert(id, typed);
+                    }
+                }
             }
         }
     }

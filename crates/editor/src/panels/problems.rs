@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, model: &Model, out: &mut Actions) {
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for (id, problem) in problems.iter().take(MOST_LISTED) {
             let Some(title) = model.workspace.version(*id).map(|version| version.title()) else { continue };
-            let node = problem.place.pin().map(|pin| pin.0.to_owned());
+            let node = problem.place.pin().map(|(node, _)| node.to_owned());
             let place = node.as_ref().map_or(title.clone(), |node| format!("{title} › {node}"));
             if named(ui.link(strong(&place)), format!("Go to {place}")).clicked() {
                 out.push(Action::Show(Subject::Document(*id), node));
@@ -41,7 +41,9 @@ pub fn describe(ui: &mut Ui, document: Option<DocId>, problem: &Problem, out: &m
         if problem.is_error() { (icon::X_CIRCLE, colours.bad) } else { (icon::WARNING, colours.warning) };
     ui.label(RichText::new(format!("{glyph} {}", sentence(&problem.message))).color(colour));
     ui.weak(sentence(&problem.mend));
-    if let (Some(document), Some(fix), Some((node, _))) = (document, &problem.fix, problem.place.pin())
+    if let Some(document) = document
+        && let Some(fix) = &problem.fix
+        && let Some((node, _)) = problem.place.pin()
         && ui.button("Fix It").clicked()
     {
         let edit = GraphEdit::Set {

@@ -51,14 +51,16 @@ fn title(card: &Card) -> &str {
 impl Table {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
         let field = search_box(ui, &mut self.search, "Filter by name, tag or text");
-        self.listed.take_if(|_| field.changed());
+        if field.changed() {
+            self.listed = None;
+        }
         // A line must not move away while one of its numbers is being changed.
         let is_editing = ui.ctx().dragged_id().is_some() || ui.ctx().text_edit_focused();
         if self.listed.is_none() || (self.listed != Some(model.workspace.revision()) && !is_editing) {
             self.list(model);
         }
         line(ui, "heading", |ui, column| {
-            let arrow = [icon::CARET_UP, icon::CARET_DOWN][usize::from(self.is_reversed)];
+            let arrow = if self.is_reversed { icon::CARET_DOWN } else { icon::CARET_UP };
             let title = strong(format!("{column:?} {}", if self.sorted_by == column { arrow } else { "" }));
             if named(ui.add(egui::Button::new(title).frame(false)), format!("Sort by {column:?}")).clicked() {
                 self.is_reversed = self.sorted_by == column && !self.is_reversed;
@@ -68,9 +70,9 @@ impl Table {
         });
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, LINE, self.order.len(), |ui, rows| {
-            for (row, id, card) in
-                rows.filter_map(|row| Some((row, self.order[row], card(model, self.order[row])?)))
-            {
+            for row in rows {
+                let id = self.order[row];
+                let Some(card) = card(model, id) else { continue };
                 if row % 2 == 0 {
                     let stripe = egui::Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), LINE));
                     ui.painter().rect_filled(stripe, theme::RADIUS, ui.visuals().faint_bg_color);
@@ -113,10 +115,12 @@ impl Table {
 }
 
 fn line(ui: &mut Ui, key: impl std::hash::Hash + std::fmt::Debug, mut cell: impl FnMut(&mut Ui, Column)) {
-    let mut rest = ui.allocate_space(vec2(ui.available_width(), LINE)).1.shrink2(vec2(6.0, 0.0));
-    for (place, (column, width)) in
-        COLUMNS.into_iter().enumerate().take_while(|_| ui.is_rect_visible(rest)).collect::<Vec<_>>()
-    {
+    let (_, whole) = ui.allocate_space(vec2(ui.available_width(), LINE));
+    let mut rest = whole.shrink2(vec2(6.0, 0.0));
+    if !ui.is_rect_visible(rest) {
+        return;
+    }
+    for (place, (column, width)) in COLUMNS.into_iter().enumerate() {
         let room = rest.with_max_x((rest.left() + width - 8.0).min(rest.right()));
         if room.width() > 20.0 {
             let builder = UiBuilder::new().id(egui::Id::new(("table", &key, place))).max_rect(room);
@@ -143,7 +147,9 @@ fn cell(ui: &mut Ui, column: Column, id: DocId, card: &Card, out: &mut Actions) 
             let link = Label::new(RichText::new(title(card)).color(theme::colours(ui).accent))
                 .truncate()
                 .sense(egui::Sense::click());
-            out.0.extend(ui.add(link).clicked().then_some(Action::Show(Subject::Document(id), None)));
+            if ui.add(link).clicked() {
+                out.push(Action::Show(Subject::Document(id), None));
+            }
         }
         (Column::Cost, Cost::Energy(energy)) => {
             number(ui, "cost", energy, &|card, cost| card.cost = Cost::Energy(cost.max(0)))

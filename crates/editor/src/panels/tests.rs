@@ -60,17 +60,14 @@ impl Tests {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
         let colours = theme::colours(ui);
         ui.horizontal(|ui| {
-            for (command, is_main) in [(Command::RunTests, true), (Command::SaveAsTest, false)] {
-                let button = if is_main {
-                    primary_button(command.title())
-                } else {
-                    egui::Button::new(command.title())
-                };
-                out.0.extend(
-                    ui.add_enabled(command.is_enabled(model, 0), button)
-                        .clicked()
-                        .then_some(Action::Run(command)),
-                );
+            let buttons = [
+                (Command::RunTests, primary_button(Command::RunTests.title())),
+                (Command::SaveAsTest, egui::Button::new(Command::SaveAsTest.title())),
+            ];
+            for (command, button) in buttons {
+                if ui.add_enabled(command.is_enabled(model, 0), button).clicked() {
+                    out.push(Action::Run(command));
+                }
             }
             if self.is_running() {
                 ui.spinner();
@@ -95,13 +92,8 @@ impl Tests {
         };
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (id, failure) in &run.failed {
-                failed(
-                    ui,
-                    model,
-                    *id,
-                    &format!("Line {}, `{}`: {}", failure.line, failure.text, failure.error),
-                    out,
-                );
+                let why = format!("Line {}, `{}`: {}", failure.line, failure.text, failure.error);
+                failed(ui, model, *id, &why, out);
             }
             heading(ui, &format!("{} that no scenario reaches", counted(run.unreached.len(), "node")));
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -119,10 +111,12 @@ fn failed(ui: &mut Ui, model: &Model, id: DocId, why: &str, out: &mut Actions) {
     ui.horizontal(|ui| {
         let link =
             ui.link(RichText::new(format!("{} {title}", icon::X_CIRCLE)).color(theme::colours(ui).bad));
-        out.0.extend(link.clicked().then_some(Action::Show(Subject::Document(id), None)));
-        out.0.extend(
-            named(ui.small_button("Debug"), format!("Debug {title}")).clicked().then_some(Action::Debug(id)),
-        );
+        if link.clicked() {
+            out.push(Action::Show(Subject::Document(id), None));
+        }
+        if named(ui.small_button("Debug"), format!("Debug {title}")).clicked() {
+            out.push(Action::Debug(id));
+        }
     });
     ui.weak(why);
 }

@@ -109,11 +109,14 @@ pub fn show(
             }
             let response = named(shown.response.response, "File text");
             if response.changed() {
-                let body = typed.insert(Typed::new(version, text)).body.clone();
+                let edited = Typed::new(version, text);
+                let body = edited.body.clone();
+                typed = Some(edited);
                 out.push(Action::Replace { document, gesture: gesture(response.id), body });
             }
             // Not the response's, which is also lost when another window comes to the front.
-            typed.filter(|_| ui.memory(|memory| memory.has_focus(response.id)))
+            let has_focus = ui.memory(|memory| memory.has_focus(response.id));
+            if has_focus { typed } else { None }
         })
         .inner
 }

@@ -53,6 +53,7 @@ pub(super) fn raise(floaters: &mut Vec<Floater>, history: &History, since: Momen
     for (over, text, tone) in
         history.events(since, history.now()).filter_map(|(_, event)| words(event)).take(room)
     {
+        // A negative age is a delay, which keeps those on one unit from covering each other.
         let age = floaters.iter().filter(|it| it.over == over).map(|it| it.age - GAP).fold(0.0, f32::min);
         floaters.push(Floater { over, text, tone, age });
     }

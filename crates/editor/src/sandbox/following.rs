@@ -36,12 +36,13 @@ impl Sandbox {
     }
 
     fn rename(&mut self, kind: DefinitionKind, old: &str, new: &str) {
+        // Renaming works on commands, so the lineup is wrapped in one.
         let mut start = Command::Battle(self.lineup.clone());
         rename_in(&mut start, kind, old, new);
         if let Command::Battle(lineup) = start {
             self.lineup = lineup;
         }
-        for history in self.history.iter_mut() {
+        if let Some(history) = &mut self.history {
             history.rewrite(|command| rename_in(command, kind, old, new));
         }
         self.replay = None;
@@ -55,6 +56,8 @@ fn home_of<'a>(name: &NodeName, before: &Definitions, now: &'a Definitions) -> O
     let has_it =
         |all: &Definitions, id| all.get(id).is_some_and(|it| it.graph().nodes.contains_key(&name.node));
     let has_left = has_it(before, own) && !has_it(now, own);
-    let heir = now.keys().find(|id| has_left && has_it(now, id) && !has_it(before, id));
-    now.get(heir.unwrap_or(own))
+    if has_left && let Some(heir) = now.keys().find(|id| has_it(now, id) && !has_it(before, id)) {
+        return now.get(heir);
+    }
+    now.get(own)
 }

@@ -20,7 +20,7 @@ impl Highlight {
         let runs = battle.inspect().paths().into_iter().nth(path)?.runs;
         let node = content.name_of(runs.last()?.at?)?;
         let waiting =
-            runs.iter().rev().take(64).flat_map(|run| run.frames.iter().map(|frame| frame.0).chain(run.at));
+            runs.iter().rev().take(64).flat_map(|run| run.frames.iter().map(|&(node, _)| node).chain(run.at));
         let mut values = BTreeMap::<_, BTreeMap<_, _>>::new();
         for pin in battle.inspect().pin_values(path) {
             values.entry(pin.node).or_default().insert(pin.port, describe_value(battle, &pin.value));

@@ -16,7 +16,7 @@ use cardwave_workbench::debugger::{
 };
 use cardwave_workbench::editing::Workspace;
 use cardwave_workbench::platform::Platform;
-use cardwave_workbench::scenario::{Command, CommandError, Lineup, Place, SaveFolder};
+use cardwave_workbench::scenario::{Command, CommandError, Lineup, SaveFolder, ZoneRef};
 
 pub use floaters::{Floater, Tone};
 pub use highlight::Highlight;
@@ -246,7 +246,7 @@ impl Sandbox {
                 );
             }
             Order::Try(_, card) => {
-                let hand = Place { unit: None, zone: "hand".to_owned() };
+                let hand = ZoneRef { unit: None, zone: "hand".to_owned() };
                 self.begin(
                     [Command::Battle(self.lineup.clone()), Command::Add { place: hand, cards: vec![card] }],
                     out,

@@ -60,10 +60,10 @@ impl Question {
         let terms = modifiers
             .iter()
             .map(|it| term(battle, format!("{} {}", sign(it.stage), it.value), it.host, Some(it.node)));
-        let replacements =
-            reasons.iter().flat_map(|it| &it.replacements).map(|&(host, node, amount, target)| {
-                term(battle, format!("{amount} to {}", display_name(battle, target)), host, node)
-            });
+        let replacements = reasons.iter().flat_map(|it| &it.replacements).map(|it| {
+            let effect = format!("{} to {}", it.amount, display_name(battle, it.target));
+            term(battle, effect, it.host, it.node)
+        });
         let origin = reasons.as_ref().and_then(|it| battle.content().name_of(it.node?));
         Some(Why {
             title,

@@ -38,9 +38,10 @@ pub(super) fn built_in() -> FontDefinitions {
         (STRONG, cardwave_assets::FONT_STRONG, FontFamily::Name(STRONG.into())),
     ] {
         fonts.font_data.insert(name.into(), FontData::from_static(bytes).into());
-        fonts
-            .families
-            .insert(family, [name, "icons"].map(String::from).into_iter().chain(stock.clone()).collect());
+        // A glyph comes from the first font that has it.
+        let mut order = vec![name.to_owned(), "icons".to_owned()];
+        order.extend_from_slice(&stock);
+        fonts.families.insert(family, order);
     }
     fonts
 }

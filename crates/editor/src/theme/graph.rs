@@ -19,8 +19,14 @@ pub enum PinShape {
     Grid,
 }
 
+#[derive(Clone, Copy)]
+pub struct PinLook {
+    pub colour: Color32,
+    pub shape: PinShape,
+}
+
 /// Colour and shape both give the type, for those who cannot tell the colours apart.
-pub fn pin_look(ty: &Type, dark: bool) -> (Color32, PinShape) {
+pub fn pin_look(ty: &Type, dark: bool) -> PinLook {
     let (on_dark, on_light, shape) = match ty.item() {
         Type::Flow => (0xdfe4ee, 0x454c5e, PinShape::Arrow),
         Type::Bool => (0xf2727c, 0xc9303c, PinShape::Diamond),
@@ -33,11 +39,19 @@ pub fn pin_look(ty: &Type, dark: bool) -> (Color32, PinShape) {
         Type::Name(_) => (0xb69bff, 0x7048d6, PinShape::Pentagon),
         _ => (0x9aa2b2, 0x737b8c, PinShape::Circle),
     };
-    (rgb(if dark { on_dark } else { on_light }), if ty.is_list() { PinShape::Grid } else { shape })
+    PinLook {
+        colour: rgb(if dark { on_dark } else { on_light }),
+        shape: if ty.is_list() { PinShape::Grid } else { shape },
+    }
 }
 
-fn category_look(category: Category) -> (u32, &'static str) {
-    match category {
+struct CategoryLook {
+    colour: Color32,
+    glyph: &'static str,
+}
+
+fn category_look(category: Category) -> CategoryLook {
+    let (hex, glyph) = match category {
         Category::Triggers => (0xb03a48, icon::LIGHTNING),
         Category::Actions => (0x2f66b8, icon::PLAY_CIRCLE),
         Category::Flow => (0x586176, icon::FLOW_ARROW),
@@ -53,11 +67,12 @@ fn category_look(category: Category) -> (u32, &'static str) {
         Category::Replacements => (0x993a66, icon::SWAP),
         Category::Abilities => (0x8a4a9c, icon::LINK),
         _ => (0x4c6a72, icon::GAVEL),
-    }
+    };
+    CategoryLook { colour: rgb(hex), glyph }
 }
 
 pub fn category_colour(category: Category) -> Color32 {
-    rgb(category_look(category).0)
+    category_look(category).colour
 }
 
 pub fn node_icon(decl: &NodeDecl) -> &'static str {
@@ -76,13 +91,19 @@ pub fn node_icon(decl: &NodeDecl) -> &'static str {
         "wait" => icon::HOURGLASS,
         "delayed_trigger" => icon::ALARM,
         "choice" | "choose_mode" => icon::HAND_POINTING,
-        _ => category_look(decl.category).1,
+        _ => category_look(decl.category).glyph,
     }
 }
 
-/// A kind of definition's icon, its name, and the name of many.
-pub fn kind_look(kind: DefinitionKind) -> (&'static str, &'static str, &'static str) {
-    match kind {
+/// How a kind of definition is shown.
+pub struct KindLook {
+    pub glyph: &'static str,
+    pub name: &'static str,
+    pub plural: &'static str,
+}
+
+pub fn kind_look(kind: DefinitionKind) -> KindLook {
+    let (glyph, name, plural) = match kind {
         DefinitionKind::Card => (icon::CARDS, "Card", "Cards"),
         DefinitionKind::Status => (icon::SPARKLE, "Status", "Statuses"),
         DefinitionKind::Unit => (icon::GHOST, "Unit", "Units"),
@@ -90,5 +111,6 @@ pub fn kind_look(kind: DefinitionKind) -> (&'static str, &'static str, &'static 
         DefinitionKind::Rules => (icon::GAVEL, "Rules", "Rules"),
         DefinitionKind::Catalogue => (icon::PLUG, "Catalogue", "Catalogue"),
         _ => (icon::FLAG_BANNER, "Encounter", "Encounters"),
-    }
+    };
+    KindLook { glyph, name, plural }
 }

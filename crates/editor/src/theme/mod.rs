@@ -7,7 +7,7 @@ use egui::{Color32, CornerRadius, FontFamily, FontId, Shadow, Stroke, TextStyle,
 pub use egui_phosphor::regular as icon;
 
 pub use fonts::add_system_fonts;
-pub use graph::{PinShape, category_colour, kind_look, node_icon, pin_look};
+pub use graph::{KindLook, PinLook, PinShape, category_colour, kind_look, node_icon, pin_look};
 
 pub const SMALL: f32 = 11.0;
 pub const BODY: f32 = 12.5;
@@ -101,8 +101,8 @@ pub fn strong_font(size: f32) -> FontId {
 /// A colour of its own for a card or unit that has no picture.
 pub fn tint_of(id: &str) -> Color32 {
     const TINTS: [u32; 8] = [0x8f4450, 0x93602f, 0x6f7433, 0x34795a, 0x2c7285, 0x3f5fa0, 0x67519f, 0x8b4783];
-    rgb(TINTS[id.bytes().fold(7_usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
-        % TINTS.len()])
+    let hash = id.bytes().fold(7_usize, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+    rgb(TINTS[hash % TINTS.len()])
 }
 
 pub fn install(ctx: &egui::Context) {

@@ -16,7 +16,9 @@ type Shift = std::cmp::Ordering;
 pub struct CardFace {
     pub name: String,
     id: String,
-    cost: (Cost, Shift),
+    cost: Cost,
+    /// Greater if it is cheaper than printed, so that greater is always better.
+    cost_shift: Shift,
     /// A number has its shift.
     text: Vec<(String, Option<Shift>)>,
     tags: String,
@@ -33,7 +35,11 @@ impl CardFace {
         Self {
             name: format!("{name}{}", if upgraded { "+" } else { "" }),
             id: card.id.clone(),
-            cost: (card.upgraded_cost.filter(|_| upgraded).map_or(card.cost, Cost::Energy), Shift::Equal),
+            cost: match card.upgraded_cost {
+                Some(energy) if upgraded => Cost::Energy(energy),
+                _ => card.cost,
+            },
+            cost_shift: Shift::Equal,
             text: vec![(card.printed_text(upgraded.into()), None)],
             tags: card.tags.join(" · "),
             art: card.art.clone(),
@@ -49,9 +55,10 @@ impl CardFace {
             _ => Self::printed(&Card::new(card.id()), false),
         };
         face.name = format!("{}{}", card.name(), "+".repeat(card.upgrades().clamp(0, 3) as usize));
-        face.cost = match (card.cost(), card.printed_cost()) {
-            (now @ Cost::Energy(live), Cost::Energy(printed)) => (now, printed.cmp(&live)),
-            (now, _) => (now, Shift::Equal),
+        face.cost = card.cost();
+        face.cost_shift = match (face.cost, card.printed_cost()) {
+            (Cost::Energy(live), Cost::Energy(printed)) => printed.cmp(&live),
+            _ => Shift::Equal,
         };
         let piece = |part| match part {
             TextPart::Number { value, printed, .. } => (value.to_string(), Some(value.cmp(&printed))),
@@ -63,7 +70,7 @@ impl CardFace {
     }
 
     pub fn text(&self) -> String {
-        self.text.iter().map(|piece| piece.0.as_str()).collect()
+        self.text.iter().map(|(words, _)| words.as_str()).collect()
     }
 
     pub fn cost_rect(rect: Rect) -> Rect {
@@ -90,6 +97,7 @@ impl CardFace {
         let mut backdrop = egui::epaint::RectShape::filled(art, corners, theme::tint_of(&self.id));
         let picture = model.gallery.picture(&self.art);
         if let Some(picture) = &picture {
+            // The picture is cropped about its middle to fill the space, and never stretched.
             let fit = art.aspect_ratio() / picture.aspect_ratio();
             let crop = Rect::from_center_size(pos2(0.5, 0.5), vec2(fit.min(1.0), fit.recip().min(1.0)));
             backdrop = egui::epaint::RectShape::filled(art, corners, Color32::WHITE)
@@ -107,22 +115,26 @@ impl CardFace {
             );
         }
         let size = (9.0 * unit).round().clamp(10.0, 14.0);
-        let at = (art.center_bottom() + vec2(0.0, 3.0 * unit), Align2::CENTER_TOP);
+        let at = art.center_bottom() + vec2(0.0, 3.0 * unit);
         let name = paint_clipped(
             painter,
             at,
+            Align2::CENTER_TOP,
             &self.name,
-            (theme::strong_font(size + 0.5), colours.strong),
+            theme::strong_font(size + 0.5),
+            colours.strong,
             rect.width() - 6.0,
         );
         let mut floor = rect.bottom() - 2.0;
         if is_roomy {
-            let at = (rect.center_bottom() - vec2(0.0, 5.0), Align2::CENTER_BOTTOM);
+            let at = rect.center_bottom() - vec2(0.0, 5.0);
             floor = paint_clipped(
                 painter,
                 at,
+                Align2::CENTER_BOTTOM,
                 &self.tags,
-                (theme::font(size - 2.0), colours.weak),
+                theme::font(size - 2.0),
+                colours.weak,
                 rect.width() - 12.0,
             )
             .top();
@@ -133,16 +145,16 @@ impl CardFace {
             Rect::from_x_y_ranges(rect.shrink(5.0 * unit).x_range(), name.bottom() + 2.0..=floor),
             size - 0.5,
         );
-        if self.cost.0 != Cost::Unplayable {
+        if self.cost != Cost::Unplayable {
             let badge = Self::cost_rect(rect);
-            let fill = match self.cost.1 {
+            let fill = match self.cost_shift {
                 Shift::Less => theme::HP,
                 Shift::Equal => theme::ENERGY,
                 Shift::Greater => theme::category_colour(Category::Values),
             };
             painter.circle(badge.center(), badge.width() / 2.0, fill, Stroke::new(1.0, theme::ON_COLOUR));
             let font = theme::strong_font((badge.width() * 0.6).round());
-            painter.text(badge.center(), Align2::CENTER_CENTER, self.cost.0, font, theme::ON_COLOUR);
+            painter.text(badge.center(), Align2::CENTER_CENTER, self.cost, font, theme::ON_COLOUR);
         }
         let edge = outline.map_or(Stroke::new(1.0, colours.line), |colour| Stroke::new(2.0, colour));
         painter.rect_stroke(rect, radius, edge, StrokeKind::Middle);
@@ -163,6 +175,7 @@ impl CardFace {
         job.wrap.max_width = room.width();
         job.wrap.max_rows = (room.height() / (size * 1.22)).max(1.0) as usize;
         let galley = painter.layout_job(job);
+        // Smaller type is better than text that is cut off, for as long as it can be read.
         if galley.elided && size > 9.0 {
             return self.paint_text(ui, painter, room, size - 1.0);
         }
@@ -184,7 +197,8 @@ pub fn keywords(model: &Model, text: &str) -> Vec<(String, String)> {
         format!(" {} ", lower.split(|it: char| !it.is_alphanumeric()).collect::<Vec<_>>().join(" "))
     };
     let plain = words(text);
-    let statuses = model.workspace.definitions().filter(|it| it.1.kind() == DefinitionKind::Status);
+    let statuses = model.workspace.definitions().filter(|(_, it)| it.kind() == DefinitionKind::Status);
+    // Some scripts put no spaces between words, so a title that is not ASCII may match anywhere.
     let is_mentioned =
         |title: &str| plain.contains(&words(title)) || (!title.is_ascii() && text.contains(title));
     let mentioned = statuses.filter(|(_, status)| is_mentioned(status.title()) && !status.text().is_empty());

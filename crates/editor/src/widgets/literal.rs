@@ -84,7 +84,7 @@ impl Field<'_> {
         let spaced = |text: &str| text.replace('_', " ");
         let (mut response, picked) = match self.item_type() {
             _ if !port.options.is_empty() => {
-                let (response, picked) = picker(ui, (name, &spaced(&shown)), width, false, || {
+                let (response, picked) = picker(ui, name, &spaced(&shown), width, false, || {
                     port.options.iter().map(|it| spaced(it)).collect()
                 });
                 (response, port.options.iter().find(|it| Some(spaced(it)) == picked).map(|it| it.to_string()))
@@ -99,7 +99,7 @@ impl Field<'_> {
                         .collect()
                 };
                 let is_open = self.checker.schema().names.is_open(kind);
-                picker(ui, (name, if shown.is_empty() { blank } else { &shown }), width, is_open, names)
+                picker(ui, name, if shown.is_empty() { blank } else { &shown }, width, is_open, names)
             }
             ty => return literal_editor(ui, name, width, ty, value),
         };

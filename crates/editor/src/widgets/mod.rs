@@ -11,7 +11,7 @@ use egui::{Color32, Response, RichText, Sense, TextEdit, Ui, WidgetInfo, WidgetT
 pub use card::{CardFace, keywords};
 pub use gallery::Gallery;
 pub use literal::{Field, literal_editor};
-pub use picker::{pick_list, picker, step_through};
+pub use picker::{ListKeys, pick_list, picker, step_through};
 pub use steady::{is_in_use, steady};
 
 use crate::theme::{self, icon};
@@ -98,7 +98,9 @@ pub fn deferred_text(ui: &mut Ui, text: &str, width: f32, name: &str) -> (Respon
         ui.data_mut(|data| data.insert_temp(id, typed.clone()));
     }
     let is_done = response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape));
-    (response, Some(typed.trim().to_owned()).filter(|typed| is_done && typed != text))
+    let typed = typed.trim();
+    let new_text = if is_done && typed != text { Some(typed.to_owned()) } else { None };
+    (response, new_text)
 }
 
 /// One line, cut off with an ellipsis.
@@ -117,9 +119,11 @@ pub fn clipped(
 /// Paints such a line.
 pub fn paint_clipped(
     painter: &egui::Painter,
-    (at, anchor): (egui::Pos2, egui::Align2),
+    at: egui::Pos2,
+    anchor: egui::Align2,
     text: &str,
-    (font, colour): (egui::FontId, Color32),
+    font: egui::FontId,
+    colour: Color32,
     width: f32,
 ) -> egui::Rect {
     let galley = clipped(painter, text, font, colour, width);
@@ -134,6 +138,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// A node's or port's help, which is written in Markdown, with its names in quotes.
 pub fn help(text: &str) -> String {
+    // Every second part lies between backticks.
     let parts = text.split('`').enumerate();
     parts.map(|(place, part)| if place % 2 == 1 { format!("“{}”", part) } else { part.to_owned() }).collect()
 }

@@ -9,7 +9,8 @@ use crate::theme::icon;
 /// A button that opens a searchable list. If `is_open`, a name that is not listed can be typed.
 pub fn picker(
     ui: &mut Ui,
-    (name, shown): (&str, &str),
+    name: &str,
+    shown: &str,
     width: f32,
     is_open: bool,
     options: impl FnOnce() -> Vec<String>,
@@ -26,51 +27,76 @@ pub fn picker(
     (response, picked)
 }
 
+/// What an open list remembers from one frame to the next.
+#[derive(Clone, Default)]
+struct ListState {
+    /// The last pass that showed it.
+    pass: u64,
+    search: String,
+    cursor: usize,
+}
+
 /// The list itself, for use inside a menu.
 pub fn pick_list(ui: &mut Ui, id: egui::Id, options: Vec<String>, is_open: bool) -> Option<String> {
     const MOST_SHOWN: usize = 200;
     ui.set_max_width(220.0);
     let pass = ui.ctx().cumulative_pass_nr();
-    let kept = ui.data(|data| data.get_temp::<(u64, String, usize)>(id)).filter(|kept| kept.0 + 1 >= pass);
-    let (_, mut search, mut place) = kept.unwrap_or_default();
+    // A list that missed a pass was closed, and opens afresh.
+    let kept = ui.data(|data| data.get_temp::<ListState>(id)).filter(|kept| kept.pass + 1 >= pass);
+    let ListState { mut search, mut cursor, .. } = kept.unwrap_or_default();
     let mut ranked: Vec<_> =
         options.into_iter().filter_map(|it| Some((likeness(&search, &it)?, it))).collect();
     ranked.sort_by_key(|(rank, _)| *rank);
-    if is_open && !search.trim().is_empty() && ranked.first().is_none_or(|best| best.0 > 0) {
+    if is_open && !search.trim().is_empty() && ranked.first().is_none_or(|&(rank, _)| rank > 0) {
         ranked.insert(0, (0, search.trim().to_owned()));
     }
     ranked.truncate(MOST_SHOWN);
-    let (has_moved, is_entered) = step_through(ui, &mut place, ranked.len());
+    let ListKeys { has_moved, is_entered } = step_through(ui, &mut cursor, ranked.len());
     let field = search_box(ui, &mut search, if is_open { "Search, or type a new one" } else { "Search" });
     field.request_focus();
-    place = if field.changed() { 0 } else { place };
-    let mut picked = ranked.get(place).filter(|_| is_entered).map(|it| it.1.clone());
+    if field.changed() {
+        cursor = 0;
+    }
+    let mut picked = None;
+    if is_entered && let Some((_, option)) = ranked.get(cursor) {
+        picked = Some(option.clone());
+    }
     ScrollArea::vertical().max_height(260.0).min_scrolled_height(ranked.len().min(10) as f32 * 22.0).show(
         ui,
         |ui| {
             for (index, (_, option)) in ranked.iter().enumerate() {
-                let response = row(ui, index == place, if option.is_empty() { "none" } else { option });
-                if has_moved && index == place {
+                let response = row(ui, index == cursor, if option.is_empty() { "none" } else { option });
+                if has_moved && index == cursor {
                     response.scroll_to_me(None);
                 }
-                picked = response.clicked().then(|| option.clone()).or(picked.take());
+                if response.clicked() {
+                    picked = Some(option.clone());
+                }
             }
             if ranked.is_empty() {
                 ui.weak("Nothing to choose");
             }
         },
     );
-    ui.data_mut(|data| data.insert_temp(id, (pass, search, place)));
+    ui.data_mut(|data| data.insert_temp(id, ListState { pass, search, cursor }));
     if picked.is_some() {
         ui.close();
     }
     picked
 }
 
-/// Moves through a list with the arrow keys. Returns whether it moved, and whether Enter was pressed.
-pub fn step_through(ui: &Ui, place: &mut usize, length: usize) -> (bool, bool) {
-    let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
-        .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
-    *place = (*place + down).saturating_sub(up).min(length.saturating_sub(1));
-    (up + down > 0, enter > 0)
+/// What the keys did to a list in this frame.
+pub struct ListKeys {
+    pub has_moved: bool,
+    pub is_entered: bool,
+}
+
+/// Moves through a list with the arrow keys. Call it before the search box is made, which would use them too.
+pub fn step_through(ui: &Ui, cursor: &mut usize, length: usize) -> ListKeys {
+    let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+    let up = presses(Key::ArrowUp);
+    let down = presses(Key::ArrowDown);
+    let enter = presses(Key::Enter);
+    *cursor = (*cursor + down).saturating_sub(up).min(length.saturating_sub(1));
+    ListKeys { has_moved: up + down > 0, is_entered: enter > 0 }
 }

@@ -44,6 +44,14 @@ pub enum EventKind {
 impl Whose {
     pub const ALL: [(Self, &str); 3] =
         [(Self::Player, "the player"), (Self::Enemy, "an enemy"), (Self::Anyone, "anyone")];
+
+    fn includes(self, battle: &Battle, unit: Entity) -> bool {
+        match self {
+            Self::Player => unit == battle.player(),
+            Self::Enemy => battle.unit(unit).is_some_and(|unit| unit.side() == Side::Enemy),
+            Self::Anyone => true,
+        }
+    }
 }
 
 impl EventKind {
@@ -100,20 +108,18 @@ impl Breakpoint {
             (BreakOn::Node(_), Some(node)) => {
                 // A pause rests at its node a second time.
                 let is_next = battle.awaiting() == cardwave_battle::Awaiting::Steps
-                    && battle.inspect().position().is_some_and(|at| at.0 == node);
-                is_next || events.any(|event| matches!(event, Event::Trace(it) if it.entry == node && matches!(it.kind, TraceKind::Started(_))))
+                    && battle.inspect().position().is_some_and(|(next, _)| next == node);
+                let starts_a_run = |event: &Event| match event {
+                    Event::Trace(trace) => trace.entry == node && matches!(trace.kind, TraceKind::Started(_)),
+                    _ => false,
+                };
+                is_next || events.any(starts_a_run)
             }
             (BreakOn::Event(whose, wanted), _) => events.any(|event| {
                 let Event::Game(event) = event else { return false };
-                EventKind::of(event).is_some_and(|(kind, entity)| {
-                    let unit = battle.card(entity).map_or(entity, |card| card.owner());
-                    kind == *wanted
-                        && match whose {
-                            Whose::Player => unit == battle.player(),
-                            Whose::Enemy => battle.unit(unit).is_some_and(|unit| unit.side() == Side::Enemy),
-                            Whose::Anyone => true,
-                        }
-                })
+                let Some((kind, entity)) = EventKind::of(event) else { return false };
+                let unit = battle.card(entity).map_or(entity, |card| card.owner());
+                kind == *wanted && whose.includes(battle, unit)
             }),
         };
         has_stopped && (self.condition.trim().is_empty() || holds(battle, 0, &self.condition).unwrap_or(true))

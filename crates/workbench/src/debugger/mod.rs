@@ -26,7 +26,7 @@ pub use stepping::{Debugger, Goal, Stopped};
 pub use target::Target;
 pub use tree::{Cause, Run, RunIndex, Tracer, Tree};
 pub use watch::{evaluate, holds};
-pub use why::{Reasons, TriggerOutcome};
+pub use why::{Reasons, Replacement, TriggerOutcome};
 
 use crate::scenario::{Command, CommandError, Session};
 

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind};
-use cardwave_runtime::Place as FilePlace;
+use cardwave_runtime::Place;
 use cardwave_runtime::format::locate;
 
 use super::{History, Input};
 use crate::platform::{FileError, Store};
 use crate::project::{Output, write_output};
 use crate::scenario::{
-    Command, CommandError, Expectation, Failure, Pick, Place, SaveFolder, lookup, parse_line,
+    Command, CommandError, Expectation, Failure, Pick, SaveFolder, ZoneRef, lookup, parse_line,
 };
 
 /// A scenario that did not run to its end, and the history as far as it got.
@@ -24,9 +24,9 @@ impl History {
     /// Opens a recording, a scenario, or a snapshot such as a game saves.
     pub fn open(content: Content, saves: SaveFolder, text: &str) -> Result<Self, Box<OpenFailure>> {
         let mut history = Self::new(content, saves);
-        let outcome = if text.trim_start().starts_with('(')
-            || &text[locate(text, &[], &FilePlace::field(&[]))] == "Save"
-        {
+        let is_save =
+            text.trim_start().starts_with('(') || &text[locate(text, &[], &Place::field(&[]))] == "Save";
+        let outcome = if is_save {
             history.give(Input::Restore(text.into())).map_err(|error| Failure {
                 line: 1,
                 text: "Save(…)".to_owned(),
@@ -42,32 +42,36 @@ impl History {
     }
 
     fn follow(&mut self, scenario: &str) -> Result<(), Failure> {
-        // Opening a scenario writes nothing, so its own saves are kept here.
         let mut stepping = false;
+        // Opening a scenario writes nothing, so its own saves are kept here.
         let mut saves = std::collections::BTreeMap::new();
-        let mut reason = Vec::new();
+        let mut expectations = Vec::new();
         for (line, text) in (1..).zip(scenario.lines()) {
             let fail = |error: CommandError| Failure { line, text: text.trim().to_owned(), error };
             match parse_line(text).map_err(fail)? {
                 Some(Command::Stepping(on)) => stepping = on,
                 Some(Command::Save(file)) => {
-                    _ = saves.insert(file, self.battle().ok_or(CommandError::NoBattle).map_err(fail)?.save())
+                    let battle = self.battle().ok_or(CommandError::NoBattle).map_err(fail)?;
+                    saves.insert(file, battle.save());
                 }
                 Some(Command::Load(file)) if saves.contains_key(&file) => {
                     self.give(Input::Restore(saves[&file].as_str().into())).map_err(fail)?
                 }
                 // `expect reason` reads what the expectations just before it met.
                 Some(command @ Command::Expect(_)) => {
-                    reason.push(command);
+                    expectations.push(command);
                     let mut session = self.session_with_log();
-                    reason.iter().try_for_each(|command| session.begin(command)).map_err(fail)?;
-                    reason.retain(|command| matches!(command, Command::Expect(Expectation::Refused(_))));
+                    for expectation in &expectations {
+                        session.begin(expectation).map_err(fail)?;
+                    }
+                    expectations
+                        .retain(|command| matches!(command, Command::Expect(Expectation::Refused(_))));
                     continue;
                 }
                 Some(command) => self.execute(command).map_err(fail)?,
                 None => continue,
             }
-            reason.clear();
+            expectations.clear();
             self.run_for(stepping.then_some(0));
         }
         Ok(())
@@ -88,14 +92,17 @@ impl History {
             let rests_at = next.unwrap_or(self.end);
             self.seek(rests_at);
             let is_cut_short = self.is_busy();
-            if is_cut_short && !std::mem::replace(&mut stepping, true) {
+            // The next input came in mid-wave, so the scenario has to count steps to give it at the same point.
+            if is_cut_short && !stepping {
+                stepping = true;
                 lines.push(Command::Stepping(true));
             }
             lines.push(match recorded.input {
                 Input::Command(command) => command,
                 Input::Restore(save) => {
-                    saves.push((format!("{stem}-{}.save", saves.len() + 1), save.to_string()));
-                    Command::Load(saves[saves.len() - 1].0.clone())
+                    let file = format!("{stem}-{}.save", saves.len() + 1);
+                    saves.push((file.clone(), save.to_string()));
+                    Command::Load(file)
                 }
             });
             let is_move = matches!(
@@ -109,21 +116,25 @@ impl History {
                 )
             );
             if is_cut_short {
-                lines.extend(
-                    (rests_at > recorded.moment).then_some(Command::Step(rests_at.0 - recorded.moment.0)),
-                );
-            } else if std::mem::take(&mut stepping) {
+                if rests_at > recorded.moment {
+                    lines.push(Command::Step(rests_at.0 - recorded.moment.0));
+                }
+            } else if stepping {
+                stepping = false;
                 lines.push(Command::Stepping(false));
             }
-            if let Some(battle) = self.battle().filter(|_| as_test && (is_move || next.is_none())) {
+            let is_last = next.is_none();
+            if as_test
+                && (is_move || is_last)
+                && let Some(battle) = self.battle()
+            {
                 let facts = facts(battle, self.log());
-                lines.extend(
-                    facts
-                        .iter()
-                        .filter(|fact| next.is_none() || !expected.contains(*fact))
-                        .cloned()
-                        .map(Command::Expect),
-                );
+                for fact in &facts {
+                    // Along the way a test states only what has changed, and at the end everything.
+                    if is_last || !expected.contains(fact) {
+                        lines.push(Command::Expect(fact.clone()));
+                    }
+                }
                 expected = facts;
             }
         }
@@ -140,9 +151,9 @@ impl History {
     ) -> Result<(), FileError> {
         let (text, saves) =
             self.to_scenario(&path.file_stem().unwrap_or_default().to_string_lossy(), as_test);
-        saves.iter().try_for_each(|(name, save)| {
-            write_output(store, &path.with_file_name(name), Output::Save, save)
-        })?;
+        for (name, save) in &saves {
+            write_output(store, &path.with_file_name(name), Output::Save, save)?;
+        }
         write_output(store, path, Output::Recording, &text)
     }
 }
@@ -173,12 +184,20 @@ fn facts(battle: &Battle, log: Vec<String>) -> Vec<Expectation> {
             amount(id, crate::scenario::amount(battle, unit.entity(), id).unwrap_or(0));
         }
     }
-    let hand = Place { unit: None, zone: "hand".to_owned() };
+    let hand = ZoneRef { unit: None, zone: "hand".to_owned() };
     let cards = lookup::labels(battle, lookup::zone(battle, &hand).unwrap_or_default());
     facts.push(Expectation::Zone { place: hand, cards });
-    facts.extend((!log.is_empty()).then(|| Expectation::Log(log.join(", "))));
-    facts.extend((battle.awaiting() != Awaiting::Input).then(|| Expectation::Waiting(battle.awaiting())));
-    facts.extend(battle.outcome().map(|outcome| Expectation::Outcome(Some(outcome))));
-    facts.extend((battle.faults() > 0).then(|| Expectation::Faults(battle.faults() as i64)));
+    if !log.is_empty() {
+        facts.push(Expectation::Log(log.join(", ")));
+    }
+    if battle.awaiting() != Awaiting::Input {
+        facts.push(Expectation::Waiting(battle.awaiting()));
+    }
+    if let Some(outcome) = battle.outcome() {
+        facts.push(Expectation::Outcome(Some(outcome)));
+    }
+    if battle.faults() > 0 {
+        facts.push(Expectation::Faults(battle.faults() as i64));
+    }
     facts
 }

@@ -42,7 +42,8 @@ pub struct Debugger {
 impl<T: Target> History<T> {
     /// The run that takes the next step.
     pub fn running(&self) -> Option<RunIndex> {
-        self.tree.find(self.position()?.1, self.now)
+        let (_, run) = self.position()?;
+        self.tree.find(run, self.now)
     }
 }
 
@@ -60,7 +61,9 @@ impl Debugger {
         let break_on = BreakOn::Node(node);
         let all = self.breakpoints_mut();
         match all.iter().position(|breakpoint| breakpoint.break_on == break_on) {
-            Some(place) => drop(all.remove(place)),
+            Some(place) => {
+                all.remove(place);
+            }
             None => all.push(Breakpoint::new(break_on)),
         }
     }
@@ -88,10 +91,10 @@ impl Debugger {
             Goal::Over(from) => !is_in(from),
             Goal::Out(from) => run != from && !is_in(from),
             Goal::NextRun(since) => run.is_some_and(|run| history.tree.run(run).began > since),
-            Goal::Node(node) => history.position().is_some_and(|at| at.0 == node),
+            Goal::Node(node) => history.position().is_some_and(|(next, _)| next == node),
             Goal::WaveEnd | Goal::End => false,
         };
-        reached.then_some(Stopped::AtGoal)
+        if reached { Some(Stopped::AtGoal) } else { None }
     }
 
     /// Why a run should stop at the present moment, if it should.
@@ -130,16 +133,19 @@ impl Debugger {
         }
         let now = history.now();
         let searched = self.searched.unwrap_or(history.start().before());
-        for moment in
-            (searched.0 + 1..=now.0).map(Moment).take_while(|_| self.breakpoints.iter().any(|it| it.enabled))
-        {
+        let is_any_enabled = self.breakpoints.iter().any(|it| it.enabled);
+        for moment in (searched.0 + 1..=now.0).map(Moment) {
+            if !is_any_enabled {
+                break;
+            }
+            // The last of these seeks is to the present, so the history ends where it was.
             history.seek(moment);
             let Some(battle) = history.battle() else { continue };
             for ((breakpoint, node), hits) in self.breakpoints.iter().zip(&self.nodes).zip(&mut self.hits) {
                 let events = history.events(moment.before(), moment).map(|(_, event)| event);
-                hits.extend(
-                    (breakpoint.enabled && breakpoint.is_hit(*node, battle, events)).then_some(moment),
-                );
+                if breakpoint.enabled && breakpoint.is_hit(*node, battle, events) {
+                    hits.push(moment);
+                }
             }
         }
         self.searched = Some(searched.max(now));

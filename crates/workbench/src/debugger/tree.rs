@@ -35,7 +35,18 @@ pub struct Run {
     pub depth: usize,
 }
 
-type Origin = (Option<RunIndex>, Cause);
+/// What set a run off.
+#[derive(Clone, Copy, Debug)]
+struct Origin {
+    parent: Option<RunIndex>,
+    cause: Cause,
+}
+
+impl Origin {
+    fn root(cause: Cause) -> Self {
+        Self { parent: None, cause }
+    }
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
@@ -56,20 +67,23 @@ impl Tree {
         }
     }
 
-    fn follow(&mut self, began: Moment, &Trace { entry, host, kind, .. }: &Trace) {
+    fn follow(&mut self, began: Moment, trace: &Trace) {
+        let Trace { entry, host, kind, .. } = *trace;
         let raised = self.raised.entry((entry, host)).or_default();
-        let (id, (parent, cause)) = match kind {
+        let (id, Origin { parent, cause }) = match kind {
             TraceKind::Raised { by, queued } => {
                 let parent = by.and_then(|by| self.latest.get(&by).copied());
-                return raised.push_back((parent, if queued { Cause::Queued } else { Cause::Nested }));
+                let cause = if queued { Cause::Queued } else { Cause::Nested };
+                raised.push_back(Origin { parent, cause });
+                return;
             }
             TraceKind::Skipped => {
                 raised.pop_front();
                 return;
             }
-            TraceKind::Started(id) => (id, raised.pop_front().unwrap_or((None, Cause::Nested))),
-            TraceKind::Resumed(id) => (id, (None, Cause::Delayed)),
-            TraceKind::TakenUp(id) => (id, (None, Cause::Chained)),
+            TraceKind::Started(id) => (id, raised.pop_front().unwrap_or(Origin::root(Cause::Nested))),
+            TraceKind::Resumed(id) => (id, Origin::root(Cause::Delayed)),
+            TraceKind::TakenUp(id) => (id, Origin::root(Cause::Chained)),
             _ => return,
         };
         let depth = parent.map_or(0, |parent| self.runs[parent.0].depth + 1);
@@ -84,15 +98,18 @@ impl Tree {
     /// The run that an id means at some moment. Ids start again after a save is loaded.
     pub fn find(&self, id: RunId, at: Moment) -> Option<RunIndex> {
         let latest = *self.latest.get(&id)?;
-        let earlier =
-            || self.runs[..latest.0].iter().rposition(|run| run.id == id && run.began <= at).map(RunIndex);
-        if self.run(latest).began <= at { Some(latest) } else { earlier() }
+        if self.run(latest).began <= at {
+            return Some(latest);
+        }
+        self.runs[..latest.0].iter().rposition(|run| run.id == id && run.began <= at).map(RunIndex)
     }
 
     /// Whether `outer` waits for `inner` to end.
     pub fn is_inside(&self, inner: RunIndex, outer: RunIndex) -> bool {
         let up = |&index: &RunIndex| {
-            self.run(index).parent.filter(|_| self.run(index).cause == Cause::Nested && index > outer)
+            let run = self.run(index);
+            // Only a nested run is waited for. A parent begins before its children, so the climb can end at `outer`.
+            if run.cause == Cause::Nested && index > outer { run.parent } else { None }
         };
         inner != outer && std::iter::successors(Some(inner), up).any(|index| index == outer)
     }
@@ -103,6 +120,7 @@ impl Tree {
         let first = self.runs.partition_point(|run| run.began < from).max(end.saturating_sub(most)).min(end);
         let mut children = vec![Vec::new(); end - first];
         let mut open = Vec::new();
+        // Backwards, so that the stack below gives the earliest first.
         for index in (first..end).rev() {
             match self.runs[index].parent.and_then(|parent| parent.0.checked_sub(first)) {
                 Some(parent) => children[parent].push(index),
@@ -145,7 +163,9 @@ impl Tracer {
                 write(self.depth + 2, line);
             }
         }
-        if let Some((node, run)) = battle.inspect().position().filter(|_| session.is_busy()) {
+        if let Some((node, run)) = battle.inspect().position()
+            && session.is_busy()
+        {
             self.depth = self.tree.find(run, Moment(0)).map_or(0, |run| 2 * self.tree.run(run).depth);
             write(
                 self.depth + 1,

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use cardwave_battle::Battle;
 
-use crate::scenario::{CommandError, Pick, Place, amount, describe_value, lookup};
+use crate::scenario::{CommandError, Pick, ZoneRef, amount, describe_value, lookup};
 
 /// Longer spellings stand before their prefixes.
 const COMPARISONS: [(&str, &[Ordering]); 7] = [
@@ -22,7 +22,7 @@ pub fn evaluate(battle: &Battle, path: usize, watch: &str) -> Result<String, Com
     if COMPARISONS.iter().any(|(symbol, _)| watch.contains(symbol)) {
         return holds(battle, path, watch).map(|holds| holds.to_string());
     }
-    let zone = |name: &str| lookup::zone(battle, &Place { unit: None, zone: name.to_owned() });
+    let zone = |name: &str| lookup::zone(battle, &ZoneRef { unit: None, zone: name.to_owned() });
     match *watch.split_whitespace().collect::<Vec<_>>() {
         ["turn"] => Ok(battle.turn().to_string()),
         ["count", name] => Ok(zone(name)?.len().to_string()),
@@ -38,16 +38,9 @@ pub fn evaluate(battle: &Battle, path: usize, watch: &str) -> Result<String, Com
 
 fn in_view(battle: &Battle, path: usize, name: &str) -> Option<String> {
     let own = || {
-        battle
-            .inspect()
-            .paths()
-            .into_iter()
-            .nth(path)?
-            .runs
-            .pop()?
-            .variables
-            .into_iter()
-            .find(|it| it.0 == name)
+        let innermost = battle.inspect().paths().into_iter().nth(path)?.runs.pop()?;
+        let (_, value) = innermost.variables.into_iter().find(|(variable, _)| variable == name)?;
+        Some(value)
     };
     let pin = || {
         let mut pins = battle.inspect().pin_values(path).into_iter();
@@ -55,8 +48,7 @@ fn in_view(battle: &Battle, path: usize, name: &str) -> Option<String> {
             name.rsplit_once('.').map_or(pin.port == name, |wanted| wanted == (&pin.node, &pin.port))
         })
     };
-    let value =
-        own().map(|it| it.1).or_else(|| battle.variable(name).ok()).or_else(|| pin().map(|pin| pin.value));
+    let value = own().or_else(|| battle.variable(name).ok()).or_else(|| pin().map(|pin| pin.value));
     value.map(|value| describe_value(battle, &value))
 }
 

@@ -12,8 +12,17 @@ pub struct Reasons {
     pub explanation: Explanation,
     /// The action's own.
     pub node: Option<NodeId>,
-    /// Each replacement's host and node, and the amount and target that it left.
-    pub replacements: Vec<(Entity, Option<NodeId>, i64, Entity)>,
+    /// In the order in which they applied.
+    pub replacements: Vec<Replacement>,
+}
+
+/// A replacement that changed an action, with the amount and target that it left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Replacement {
+    pub host: Entity,
+    pub node: Option<NodeId>,
+    pub amount: i64,
+    pub target: Entity,
 }
 
 /// What became of an entry node in a wave.
@@ -34,10 +43,11 @@ pub enum TriggerOutcome {
 impl<T: Target> History<T> {
     /// The reasons behind the `nth` event that led to a moment, if it is the result of an action.
     pub fn reasons(&mut self, moment: Moment, nth: usize) -> Option<Reasons> {
-        let place = self.events.partition_point(|event| event.0 < moment) + nth;
+        let place = self.events.partition_point(|(at, _)| *at < moment) + nth;
         let note = |(moment, event): &(Moment, Event)| {
             if let Event::Game(GameEvent::Note(note)) = event { Some((*moment, note.clone())) } else { None }
         };
+        // The result of an action comes straight after a note that says which action it was.
         let (_, Note::Landing { action: wanted }) = note(self.events.get(place.checked_sub(1)?)?)? else {
             return None;
         };
@@ -46,19 +56,21 @@ impl<T: Target> History<T> {
             self.events.range(..place).rev().filter_map(note).find_map(|(moment, note)| match note {
                 Note::Weighed { action, explanation } if action == wanted => Some(*explanation),
                 Note::Replaced { action, host, amount, target, .. } if action == wanted => {
-                    replaced.insert(0, (moment, host, amount, target));
+                    replaced.insert(0, (moment, Replacement { host, node: None, amount, target }));
                     None
                 }
                 _ => None,
             })?;
         let now = self.now;
-        let with_node = |(moment, host, amount, target): (Moment, _, _, _)| {
+        // The nodes are found by going back to the step that made each note.
+        let mut replacements = Vec::new();
+        for (moment, replacement) in replaced {
             self.seek(moment.before());
-            (host, self.position().map(|at| at.0), amount, target)
-        };
-        let replacements = replaced.into_iter().map(with_node).collect();
+            let node = self.position().map(|(node, _)| node);
+            replacements.push(Replacement { node, ..replacement });
+        }
         self.seek(moment.before());
-        let node = self.position().map(|at| at.0);
+        let node = self.position().map(|(node, _)| node);
         self.seek(now);
         Some(Reasons { explanation, node, replacements })
     }
@@ -67,15 +79,11 @@ impl<T: Target> History<T> {
     pub fn wave_start(&self) -> Moment {
         let is_end = |(_, event): &&(Moment, Event)| *event == Event::WaveEnded;
         let ended =
-            self.events(Moment(0), self.now.before()).rfind(is_end).map_or(Moment(0), |event| event.0);
+            self.events(Moment(0), self.now.before()).rfind(is_end).map_or(Moment(0), |&(moment, _)| moment);
         let starts = || self.inputs.iter().filter(|it| it.moment <= self.now && it.input.begins_a_wave());
-        starts()
-            .find(|it| it.moment > ended)
-            .or(starts().next_back())
-            .map(|it| it.moment)
-            .unwrap_or(ended)
-            .max(self.began())
-            .min(self.now)
+        let input = starts().find(|it| it.moment > ended).or(starts().next_back());
+        let start = input.map_or(ended, |it| it.moment);
+        start.max(self.began()).min(self.now)
     }
 
     /// The moment at which the present battle was started or loaded.
@@ -96,6 +104,7 @@ impl<T: Target> History<T> {
                 },
             )
         };
+        // Having fired once counts for more than whatever became of it later.
         match traces().find(|(_, kind)| matches!(kind, TraceKind::Started(_))).or_else(|| traces().next()) {
             Some((moment, TraceKind::Declined)) => TriggerOutcome::Declined(moment),
             Some((moment, TraceKind::Raised { .. })) if self.position().is_some() => {
@@ -105,7 +114,7 @@ impl<T: Target> History<T> {
             Some((moment, _)) => TriggerOutcome::Fired(moment),
             None if self
                 .battle()
-                .is_some_and(|battle| battle.inspect().listeners().any(|it| it.0 == entry)) =>
+                .is_some_and(|battle| battle.inspect().listeners().any(|(node, _)| node == entry)) =>
             {
                 TriggerOutcome::NoEvent
             }

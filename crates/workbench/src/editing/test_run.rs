@@ -31,7 +31,7 @@ impl Workspace {
                 let saves = SaveFolder::beside(&store, &project.join(&version.path)).fenced(&project);
                 let mut session = Session::for_test(content.clone(), saves);
                 session.tracing = true;
-                session.pace = crate::scenario::Pace::StepByStep;
+                session.slicing = crate::scenario::Slicing::StepByStep;
                 match run_scenario(&mut session, &version.body.text(), |_, session| coverage.watch(session)) {
                     Ok(()) => run.passed += 1,
                     Err(failure) => run.failed.push((id, failure)),

@@ -2,7 +2,7 @@
 
 use cardwave_battle::{Awaiting, Battle, Content, Dice, Outcome, Stream};
 
-use super::greedy::{Greedy, MOST_PONDERED};
+use super::greedy::{Greedy, MOST_SEARCHED_INPUTS};
 use crate::debugger::History;
 use crate::scenario::{Command, CommandError, Lineup, activation, pick_of_card, pick_of_option};
 use crate::scenario::{Decision, RandomBot};
@@ -47,7 +47,11 @@ pub struct Player {
 
 impl Player {
     pub fn new(bot: Bot) -> Self {
-        Self { random: RandomBot::default(), greedy: (bot == Bot::Greedy).then(Box::default) }
+        let greedy = match bot {
+            Bot::Random => None,
+            Bot::Greedy => Some(Box::default()),
+        };
+        Self { random: RandomBot::default(), greedy }
     }
 
     pub fn play_out(&mut self, battle: &mut Battle, seed: u64) -> Played {
@@ -65,11 +69,14 @@ impl Player {
         let mut dice = Dice::new(seed, Stream::Bots);
         let mut plays = 0;
         for input in 0..MOST_INPUTS {
-            let Some(awaiting) = run_to_decision(battle).filter(|_| battle.turn() <= MOST_TURNS) else {
+            let Some(awaiting) = run_to_decision(battle) else { break };
+            if battle.turn() > MOST_TURNS {
                 break;
-            };
+            }
             let decision = match &mut self.greedy {
-                Some(greedy) if input < MOST_PONDERED => greedy.decide(battle, &mut self.random, &mut dice),
+                Some(greedy) if input < MOST_SEARCHED_INPUTS => {
+                    greedy.decide(battle, &mut self.random, &mut dice)
+                }
                 _ => self.random.decide(battle, awaiting, &mut dice),
             };
             watch(battle, decision, &self.random.picks);
@@ -83,8 +90,10 @@ impl Player {
             Some(Outcome::Loss) => Ending::Loss,
             _ => Ending::Unfinished,
         };
-        let hp =
-            battle.unit(battle.player()).filter(|_| ending == Ending::Win).map_or(0, |player| player.hp());
+        let hp = match battle.unit(battle.player()) {
+            Some(player) if ending == Ending::Win => player.hp(),
+            _ => 0,
+        };
         Played { ending, hp, turns: battle.turn().min(MOST_TURNS), plays, faulted: battle.faults() > 0 }
     }
 }
@@ -127,11 +136,8 @@ fn command_for(battle: &Battle, decision: Decision, picks: &[usize]) -> Option<C
         }
         Decision::Activate(host, id) => {
             let holder = battle.status(host).map_or(host, |status| status.holder());
-            activation(
-                battle,
-                holder,
-                battle.abilities(holder).find(|it| (it.host, it.id) == (host, id))?.name,
-            )?
+            let ability = battle.abilities(holder).find(|it| it.host == host && it.id == id)?;
+            activation(battle, holder, ability.name)?
         }
         Decision::EndTurn => Command::End,
         Decision::Answer => {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cardwave_battle::{Battle, Side};
+use cardwave_battle::{Battle, Entity, Side};
 use serde::Serialize;
 
 use super::battle::{Ending, Played, Player};
@@ -27,62 +27,101 @@ pub(super) struct Cards(BTreeMap<String, Totals>);
 #[derive(Clone, Debug, Default)]
 struct Totals {
     name: String,
-    /// Plays, battles, wins, damage and block.
-    counts: [i128; 5],
+    counts: Counts,
 }
 
-/// The enemies' HP less their max HP, which a summon leaves as it is; and the block of the player's side.
-fn standing(battle: &Battle) -> [i128; 2] {
-    let of_side = |side| battle.units().filter(move |unit| unit.side() == side);
-    [
-        of_side(Side::Enemy).map(|unit| i128::from(unit.hp()) - i128::from(unit.max_hp())).sum(),
-        of_side(Side::Player).map(|unit| i128::from(unit.block())).sum(),
-    ]
+#[derive(Clone, Copy, Debug, Default)]
+struct Counts {
+    plays: i128,
+    /// Those in which it was played, and of those the ones that were won.
+    battles: i128,
+    wins: i128,
+    damage: i128,
+    block: i128,
+}
+
+impl Counts {
+    fn add(&mut self, other: Self) {
+        self.plays = self.plays.saturating_add(other.plays);
+        self.battles = self.battles.saturating_add(other.battles);
+        self.wins = self.wins.saturating_add(other.wins);
+        self.damage = self.damage.saturating_add(other.damage);
+        self.block = self.block.saturating_add(other.block);
+    }
+}
+
+/// How things stood before a decision.
+struct Mark {
+    /// The decision's card, if it is one of the player's side.
+    card: Option<CardName>,
+    /// Less their max HP, so that a summon leaves it as it is.
+    enemy_hp: i128,
+    /// Of the player's side.
+    block: i128,
+}
+
+/// Both have a `+` for each upgrade.
+struct CardName {
+    id: String,
+    name: String,
+}
+
+impl Mark {
+    fn new(battle: &Battle, card: Option<CardName>) -> Self {
+        let of_side = |side| battle.units().filter(move |unit| unit.side() == side);
+        Self {
+            card,
+            enemy_hp: of_side(Side::Enemy)
+                .map(|unit| i128::from(unit.hp()) - i128::from(unit.max_hp()))
+                .sum(),
+            block: of_side(Side::Player).map(|unit| i128::from(unit.block())).sum(),
+        }
+    }
+}
+
+fn players_card(battle: &Battle, entity: Entity) -> Option<CardName> {
+    let card = battle.card(entity)?;
+    if battle.unit(card.owner())?.side() != Side::Player {
+        return None;
+    }
+    let upgrades = "+".repeat(card.upgrades().clamp(0, 9) as usize);
+    Some(CardName { id: format!("{}{upgrades}", card.id()), name: format!("{}{upgrades}", card.name()) })
 }
 
 impl Cards {
     pub(super) fn watch(&mut self, player: &mut Player, battle: &mut Battle, seed: u64) -> Played {
-        // Each decision's card, if it is one of the player's side, and how things stood before it.
         let mut marks = Vec::new();
         let played = player.play_watched(battle, seed, |battle, decision, _| match decision {
             Decision::Play(card, _) | Decision::Activate(card, _) => {
-                let is_ours = |card: &cardwave_battle::CardView<'_>| {
-                    battle.unit(card.owner()).is_some_and(|it| it.side() == Side::Player)
-                };
-                marks.push((
-                    battle.card(card).filter(is_ours).map(|it| {
-                        let upgrades = "+".repeat(it.upgrades().clamp(0, 9) as usize);
-                        (format!("{}{upgrades}", it.id()), format!("{}{upgrades}", it.name()))
-                    }),
-                    standing(battle),
-                ));
+                marks.push(Mark::new(battle, players_card(battle, card)));
             }
+            // What follows an answer still counts for the card that asked.
             Decision::Answer => {}
-            _ => marks.push((None, standing(battle))),
+            Decision::EndTurn => marks.push(Mark::new(battle, None)),
         });
-        marks.push((None, standing(battle)));
+        marks.push(Mark::new(battle, None));
         let mut seen = std::collections::BTreeSet::new();
-        for [(card, before), (_, after)] in marks.array_windows() {
-            let Some((id, name)) = card else { continue };
+        for [before, after] in marks.array_windows() {
+            let Some(CardName { id, name }) = &before.card else { continue };
             let is_first = seen.insert(id);
-            let counts = [
-                1,
-                is_first.into(),
-                (is_first && played.ending == Ending::Win).into(),
-                (before[0] - after[0]).max(0),
-                (after[1] - before[1]).max(0),
-            ];
+            let counts = Counts {
+                plays: 1,
+                battles: is_first.into(),
+                wins: (is_first && played.ending == Ending::Win).into(),
+                damage: (before.enemy_hp - after.enemy_hp).max(0),
+                block: (after.block - before.block).max(0),
+            };
             self.add(id, name, counts);
         }
         played
     }
 
-    fn add(&mut self, id: &str, name: &str, counts: [i128; 5]) {
-        let totals =
-            self.0.entry(id.to_owned()).or_insert_with(|| Totals { name: name.to_owned(), counts: [0; 5] });
-        for (total, count) in totals.counts.iter_mut().zip(counts) {
-            *total = total.saturating_add(count);
-        }
+    fn add(&mut self, id: &str, name: &str, counts: Counts) {
+        let totals = self
+            .0
+            .entry(id.to_owned())
+            .or_insert_with(|| Totals { name: name.to_owned(), counts: Counts::default() });
+        totals.counts.add(counts);
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
@@ -93,15 +132,17 @@ impl Cards {
 
     pub(super) fn figures(&self, all_battles: f64) -> Vec<CardFigures> {
         let figures = |(id, totals): (&String, &Totals)| {
-            let [plays, battles, wins, damage, block] = totals.counts.map(|count| count as f64);
+            let counts = totals.counts;
+            let plays = counts.plays as f64;
+            let battles = counts.battles as f64;
             CardFigures {
                 id: id.clone(),
                 name: totals.name.clone(),
                 plays_per_battle: plays / all_battles,
                 played_in: battles / all_battles,
-                win_rate_when_played: wins / battles,
-                damage_per_play: damage / plays,
-                block_per_play: block / plays,
+                win_rate_when_played: counts.wins as f64 / battles,
+                damage_per_play: counts.damage as f64 / plays,
+                block_per_play: counts.block as f64 / plays,
             }
         };
         self.0.iter().map(figures).collect()

@@ -8,10 +8,10 @@ use crate::scenario::{Decision, RandomBot};
 /// Deals of the hidden cards that each decision is tried on.
 const SAMPLES: usize = 4;
 const MOST_TRIED: usize = 40;
-/// Deeds in one look ahead, which a turn without end would otherwise never leave.
+/// Decisions in one look ahead, which a turn without end would otherwise never leave.
 const HORIZON: usize = 40;
 /// Later inputs of a battle are made at random, so that one without end soon meets its cap.
-pub(super) const MOST_PONDERED: u64 = 1_000;
+pub(super) const MOST_SEARCHED_INPUTS: u64 = 1_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Greedy {
@@ -31,25 +31,24 @@ impl Greedy {
         let mut options = options(battle, bot, dice);
         let mut scores = vec![0_i128; options.len()];
         let [deal, trial] = self.copies.get_or_insert_with(|| [battle.clone(), battle.clone()]);
-        for _ in 0..if options.len() > 1 { SAMPLES } else { 0 } {
+        // A sole option needs no trying.
+        let samples = if options.len() > 1 { SAMPLES } else { 0 };
+        for _ in 0..samples {
             let seed = dice.below(u32::MAX as usize) as u64;
             deal.clone_from(battle);
             deal.forget_secrets(battle.player(), seed);
             for ((decision, picks), score) in options.iter().zip(&mut scores) {
                 trial.clone_from(deal);
                 self.playout.picks.clone_from(picks);
-                *score += look_ahead(
-                    trial,
-                    *decision,
-                    &mut self.playout,
-                    &mut Dice::new(seed.wrapping_add(1), Stream::Bots),
-                );
+                // Every option gets the same deal and the same dice, so that luck does not rank them.
+                let mut playout_dice = Dice::new(seed.wrapping_add(1), Stream::Bots);
+                *score += look_ahead(trial, *decision, &mut self.playout, &mut playout_dice);
             }
         }
         // The first of the best, so that the turn ends only when that is better than going on.
         let best = (0..options.len()).rev().max_by_key(|&place| scores[place]).unwrap_or(0);
-        let decision;
-        (decision, bot.picks) = options.swap_remove(best);
+        let (decision, picks) = options.swap_remove(best);
+        bot.picks = picks;
         decision
     }
 }
@@ -58,53 +57,54 @@ impl Greedy {
 fn options(battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Vec<(Decision, Vec<usize>)> {
     let mut all = Vec::new();
     if let Some(choice) = battle.choice() {
-        all.extend(
-            (0..choice.options().len())
-                .filter(|_| choice.fewest() == 1)
-                .map(|place| vec![place])
-                .take(MOST_TRIED),
-        );
-        for _ in 0..if choice.most() > 1 { MOST_TRIED / 4 } else { 0 } {
-            bot.pick_answer(battle, dice);
-            all.push(bot.picks.clone());
+        if choice.fewest() == 1 {
+            all.extend((0..choice.options().len()).take(MOST_TRIED).map(|place| vec![place]));
         }
-        all.extend(choice.can_skip().then(Vec::new));
+        // Sets of options can be too many to list, so some are drawn at random.
+        if choice.most() > 1 {
+            for _ in 0..MOST_TRIED / 4 {
+                bot.pick_answer(battle, dice);
+                all.push(bot.picks.clone());
+            }
+        }
+        if choice.can_skip() {
+            all.push(Vec::new());
+        }
         return all.into_iter().map(|picks| (Decision::Answer, picks)).collect();
     }
     let mut cards = Vec::new();
     let mut targets = Vec::new();
     let mut abilities = Vec::new();
-    let mut deeds = Vec::new();
+    let mut decisions = Vec::new();
     battle.playable(&mut cards);
     battle.activatable(&mut abilities);
+    // Of copies with the same cost and text, one is tried for all.
     let mut seen = std::collections::BTreeSet::new();
     cards.retain(|&card| {
         battle.card(card).is_some_and(|it| seen.insert((it.id(), it.cost().to_string(), it.text(None))))
     });
     for card in cards {
         battle.targets(card, &mut targets);
-        deeds.extend(
-            targets
-                .iter()
-                .copied()
-                .map(Some)
-                .chain(targets.is_empty().then_some(None))
-                .map(|target| Decision::Play(card, target)),
-        );
+        if targets.is_empty() {
+            decisions.push(Decision::Play(card, None));
+        }
+        for &target in &targets {
+            decisions.push(Decision::Play(card, Some(target)));
+        }
     }
-    deeds.extend(abilities.into_iter().map(|(host, ability)| Decision::Activate(host, ability)));
-    deeds.truncate(MOST_TRIED);
-    deeds.into_iter().chain([Decision::EndTurn]).map(|decision| (decision, Vec::new())).collect()
+    decisions.extend(abilities.into_iter().map(|(host, ability)| Decision::Activate(host, ability)));
+    decisions.truncate(MOST_TRIED);
+    decisions.into_iter().chain([Decision::EndTurn]).map(|decision| (decision, Vec::new())).collect()
 }
 
 /// Makes the decision, plays on at random until the player's next turn, and scores that.
 fn look_ahead(battle: &mut Battle, mut decision: Decision, bot: &mut RandomBot, dice: &mut Dice) -> i128 {
     let turn = battle.turn();
     for _ in 0..HORIZON {
-        let Some(awaiting) = bot.carry_out(battle, decision).then(|| run_to_decision(battle)).flatten()
-        else {
+        if !bot.carry_out(battle, decision) {
             break;
-        };
+        }
+        let Some(awaiting) = run_to_decision(battle) else { break };
         let is_ours = battle.unit(battle.active()).is_some_and(|unit| unit.side() == Side::Player);
         if battle.turn() > turn && is_ours && awaiting == Awaiting::Input {
             break;

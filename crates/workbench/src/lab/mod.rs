@@ -130,6 +130,7 @@ impl Simulation {
         has_time: impl Fn() -> bool,
     ) -> Result<Vec<Summary>, SetupError> {
         let plan = &self.plan;
+        // One battle for each variant, which is restarted for every seed.
         let battles = plan.variants.iter().map(|variant| Battle::start(&variant.setup, 0));
         let mut battles = battles.collect::<Result<Vec<_>, _>>()?;
         let mut summaries = vec![Summary::default(); battles.len()];
@@ -152,10 +153,13 @@ impl Simulation {
                         player.play_out(battle, seed)
                     };
                     summary.add(seed, &played, baseline.as_ref());
-                    baseline.get_or_insert(played);
+                    if baseline.is_none() {
+                        baseline = Some(played);
+                    }
                 }
             }
             progress.done.fetch_add(end - first, Ordering::Relaxed);
+            // Time is checked only between batches, since no other thread would finish one that was taken.
             if end == plan.battles || !has_time() {
                 return Ok(summaries);
             }

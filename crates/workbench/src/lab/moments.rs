@@ -25,6 +25,7 @@ impl Moments {
     }
 
     pub(super) fn deviation(self) -> f64 {
+        // Rounding can take the variance just below zero.
         (self.squares as f64 / self.count.max(1) as f64 - self.mean() * self.mean()).max(0.0).sqrt()
     }
 
@@ -42,6 +43,7 @@ impl Moments {
     pub(super) fn paired_rate_interval(self) -> [f64; 2] {
         let count = self.count as f64 + 2.0;
         let net = self.sum as f64;
+        // Each difference is -1, 0 or 1, so the squares count the pairs that differ.
         let differing = self.squares as f64 + 1.0;
         [-Z, Z].map(|z| ((net + z * (differing - net * net / count).sqrt()) / count).clamp(-1.0, 1.0))
     }

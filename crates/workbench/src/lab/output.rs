@@ -45,6 +45,7 @@ pub fn csv(reports: &[Report]) -> String {
         rows.push([text(&it.label)].into_iter().chain(figures.map(cell)).collect());
         for card in &it.cards {
             let mut row = vec![text(&it.label)];
+            // A card's row leaves the variant's columns empty.
             row.resize(columns.iter().take_while(|&&name| name != "card_id").count(), String::new());
             row.extend([text(&card.id), text(&card.name)]);
             row.extend(
@@ -63,7 +64,7 @@ pub fn csv(reports: &[Report]) -> String {
     for mut row in rows {
         row.resize(columns.len(), String::new());
         // Writing to memory cannot fail.
-        _ = out.write_record(row);
+        out.write_record(row).ok();
     }
     String::from_utf8_lossy(&out.into_inner().unwrap_or_default()).into_owned()
 }

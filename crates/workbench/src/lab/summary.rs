@@ -37,6 +37,7 @@ pub struct Seeds {
 impl Seeds {
     fn add(&mut self, battles: u64, seeds: &[u64]) {
         self.battles += battles;
+        // Both lists are sorted, so a full one changes only for a seed below its last.
         if self.seeds.len() < LISTED_SEEDS || seeds.first() < self.seeds.last() {
             self.seeds.extend(seeds);
             self.seeds.sort_unstable();
@@ -86,7 +87,11 @@ pub struct Difference {
 /// What to tell a designer whose comparison changed no battle at all.
 pub fn warning(reports: &[Report]) -> Option<&'static str> {
     let mut changes = reports.iter().filter_map(|report| report.difference.as_ref()).peekable();
-    (changes.peek().is_some() && changes.all(|it| it.battles_changed == 0)).then_some(
+    let is_comparison = changes.peek().is_some();
+    if !is_comparison || changes.any(|it| it.battles_changed > 0) {
+        return None;
+    }
+    Some(
         "No battle came out differently. Check that what differs takes part in this fight, and that the set-up does not override it.",
     )
 }
@@ -116,28 +121,19 @@ impl Summary {
     }
 
     pub(super) fn merged(mut self, other: Self) -> Self {
-        for (own, other) in [
-            (&mut self.wins, other.wins),
-            (&mut self.hp, other.hp),
-            (&mut self.more_wins, other.more_wins),
-            (&mut self.more_hp, other.more_hp),
-        ] {
-            own.merge(other);
+        self.wins.merge(other.wins);
+        self.hp.merge(other.hp);
+        self.more_wins.merge(other.more_wins);
+        self.more_hp.merge(other.more_hp);
+        for (hp, battles) in other.hp_counts {
+            *self.hp_counts.entry(hp).or_default() += battles;
         }
-        for (own, other) in
-            [(&mut self.hp_counts, other.hp_counts), (&mut self.turn_counts, other.turn_counts)]
-        {
-            for (value, count) in other {
-                *own.entry(value).or_default() += count;
-            }
+        for (turns, battles) in other.turn_counts {
+            *self.turn_counts.entry(turns).or_default() += battles;
         }
-        for (own, other) in [
-            (&mut self.lost, other.lost),
-            (&mut self.unfinished, other.unfinished),
-            (&mut self.faulted, other.faulted),
-        ] {
-            own.add(other.battles, &other.seeds);
-        }
+        self.lost.add(other.lost.battles, &other.lost.seeds);
+        self.unfinished.add(other.unfinished.battles, &other.unfinished.seeds);
+        self.faulted.add(other.faulted.battles, &other.faulted.seeds);
         self.plays += other.plays;
         self.changed += other.changed;
         self.cards.merge(&other.cards);

@@ -24,7 +24,7 @@ enum Part {
     Number(String),
     Move(String),
     Stat(String),
-    Port(String, String),
+    Port { node: String, port: String },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,10 +53,10 @@ impl std::str::FromStr for Sweep {
         let mut values = Vec::new();
         for part in list.split(',') {
             let (low, high) = part.split_once("..").unwrap_or((part, part));
-            let [low, high] = [low, high.trim_start_matches('=')]
-                .map(|end| end.trim().parse::<i64>().map_err(|_| SweepError::Syntax));
-            let low = low?;
-            let high = high?;
+            let parse = |end: &str| end.trim().parse::<i64>().map_err(|_| SweepError::Syntax);
+            let low = parse(low)?;
+            let high = parse(high.trim_start_matches('='))?;
+            // One more than the limit is enough to refuse a range, however wide it is.
             values.extend((low..=high).take(MOST_VALUES + 1));
             if low > high || values.len() > MOST_VALUES {
                 return Err(SweepError::Syntax);
@@ -96,29 +96,21 @@ impl Parameter {
                 add(name, value, Part::Stat(name.clone()));
             }
             let graph = definition.graph();
-            for (id, node, decl) in graph
-                .nodes
-                .iter()
-                .filter_map(|(id, node)| Some((id, node, checker.catalog().decl(&node.kind)?)))
-            {
-                for port in decl
-                    .ports
-                    .iter()
-                    .filter(|port| port.role.is_input() && matches!(port.ty, Type::Int | Type::Any))
-                {
-                    let value = node
-                        .set
-                        .get(&*port.name)
-                        .or(port.default.as_ref().filter(|_| !port.advanced))
-                        .and_then(|it| it.as_int());
-                    if let Some(value) = value.filter(|_| {
-                        graph.wires.iter().all(|wire| wire.to.node != *id || wire.to.port != port.name)
-                    }) {
-                        add(
-                            &format!("{id}.{}", port.name),
-                            value,
-                            Part::Port(id.clone(), port.name.to_string()),
-                        );
+            for (id, node) in &graph.nodes {
+                let Some(decl) = checker.catalog().decl(&node.kind) else { continue };
+                for port in decl.ports.iter() {
+                    if !port.role.is_input() || !matches!(port.ty, Type::Int | Type::Any) {
+                        continue;
+                    }
+                    // A rarely needed port is offered only once the designer has set it.
+                    let default = if port.advanced { None } else { port.default.as_ref() };
+                    let literal = node.set.get(&*port.name).or(default);
+                    let Some(value) = literal.and_then(|it| it.as_int()) else { continue };
+                    let is_wired =
+                        graph.wires.iter().any(|wire| wire.to.node == *id && wire.to.port == port.name);
+                    if !is_wired {
+                        let part = Part::Port { node: id.clone(), port: port.name.to_string() };
+                        add(&format!("{id}.{}", port.name), value, part);
                     }
                 }
             }
@@ -131,6 +123,7 @@ impl Parameter {
             (Part::Cost, Definition::Card(card)) => card.cost = Cost::Energy(value),
             (Part::Number(name), Definition::Card(card)) => card.numbers[name].base = value,
             (Part::Hp, Definition::Unit(unit)) => {
+                // A roll keeps its spread.
                 unit.hp_up_to = unit.hp_up_to.map(|most| value.saturating_add(most - unit.hp));
                 unit.hp = value;
             }
@@ -140,8 +133,8 @@ impl Parameter {
             (Part::Stat(name), Definition::Card(it)) => it.stats[name] = value,
             (Part::Stat(name), Definition::Unit(it)) => it.stats[name] = value,
             (Part::Stat(name), Definition::Status(it)) => it.stats[name] = value,
-            (Part::Port(node, port), definition) => {
-                _ = definition.graph_mut().nodes[node].set.insert(port.clone(), value.into())
+            (Part::Port { node, port }, definition) => {
+                definition.graph_mut().nodes[node].set.insert(port.clone(), value.into());
             }
             _ => {}
         }

@@ -22,7 +22,7 @@ impl RandomBot {
     /// Gives the battle the input or the answer that it awaits. `None` if it was refused.
     pub fn act(&mut self, battle: &mut Battle, dice: &mut Dice) -> Option<Decision> {
         let decision = self.decide(battle, battle.awaiting(), dice);
-        self.carry_out(battle, decision).then_some(decision)
+        if self.carry_out(battle, decision) { Some(decision) } else { None }
     }
 
     #[inline(always)]
@@ -58,10 +58,12 @@ impl RandomBot {
     pub(crate) fn pick_answer(&mut self, battle: &Battle, dice: &mut Dice) {
         self.picks.clear();
         let Some(choice) = battle.choice() else { return };
+        // The size past the largest stands for a skip.
         let size = choice.fewest()
             + dice.below(choice.most() - choice.fewest() + 1 + usize::from(choice.can_skip()));
         let size = if size > choice.most() { 0 } else { size };
         self.picks.extend(0..choice.options().len());
+        // A Fisher-Yates shuffle, stopped once it has picked enough.
         for place in 0..size {
             let other = place + dice.below(self.picks.len() - place);
             self.picks.swap(place, other);

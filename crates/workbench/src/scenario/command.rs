@@ -10,7 +10,7 @@ pub enum Command {
     Battle(Lineup),
     Stage(Lineup),
     Add {
-        place: Place,
+        place: ZoneRef,
         cards: Vec<String>,
     },
     Set {
@@ -79,11 +79,11 @@ pub enum Expectation {
         value: i64,
     },
     Zone {
-        place: Place,
+        place: ZoneRef,
         cards: Vec<String>,
     },
     Count {
-        place: Place,
+        place: ZoneRef,
         count: i64,
     },
     Log(String),
@@ -122,7 +122,7 @@ pub enum Expectation {
     /// A zone, with `?` for each card that is hidden from a unit.
     Sees {
         viewer: String,
-        place: Place,
+        place: ZoneRef,
         cards: Vec<String>,
     },
     /// Words that the last refusal or fault had in it.
@@ -153,10 +153,18 @@ impl Lineup {
                 _ => Setup::new(content),
             },
         };
-        self.enemies.iter().try_for_each(|enemy| setup.add_enemy(enemy).map(drop))?;
-        self.allies.iter().try_for_each(|ally| setup.add_ally(ally).map(drop))?;
-        self.statuses.iter().try_for_each(|(status, stacks)| setup.add_status(status, *stacks).map(drop))?;
-        self.hp.map(|hp| setup.set_hp(hp)).transpose()?;
+        for enemy in &self.enemies {
+            setup.add_enemy(enemy)?;
+        }
+        for ally in &self.allies {
+            setup.add_ally(ally)?;
+        }
+        for (status, stacks) in &self.statuses {
+            setup.add_status(status, *stacks)?;
+        }
+        if let Some(hp) = self.hp {
+            setup.set_hp(hp)?;
+        }
         if let Some(deck) = &self.deck {
             setup.clear_deck();
             for (card, count) in deck {
@@ -184,7 +192,7 @@ impl Pick {
 
 /// A zone: `hand`, or another unit's as `ally1.hand`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct ZoneRef {
     pub unit: Option<String>,
     pub zone: String,
 }
@@ -229,9 +237,11 @@ impl fmt::Display for Pick {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for ZoneRef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.unit.iter().try_for_each(|unit| write!(f, "{unit}."))?;
+        if let Some(unit) = &self.unit {
+            write!(f, "{unit}.")?;
+        }
         f.write_str(&self.zone)
     }
 }
@@ -242,15 +252,26 @@ impl fmt::Display for Lineup {
             let entries = roster.iter().map(|(id, n)| if *n == 1 { id.clone() } else { format!("{id}:{n}") });
             entries.collect::<Vec<_>>().join(",")
         };
-        let options = [
-            self.encounter.as_ref().map(|id| format!("encounter={id}")),
-            (!self.allies.is_empty()).then(|| format!("allies={}", self.allies.join(","))),
-            self.deck.as_ref().map(|deck| format!("deck={}", roster(deck))),
-            self.hp.map(|hp| format!("hp={hp}")),
-            (!self.statuses.is_empty()).then(|| format!("statuses={}", roster(&self.statuses))),
-            (self.seed != 0).then(|| format!("seed={}", self.seed)),
-        ];
-        write!(f, "{}{}", words(&self.enemies), spaced(options.into_iter().flatten()))
+        f.write_str(&words(&self.enemies))?;
+        if let Some(id) = &self.encounter {
+            write!(f, " encounter={id}")?;
+        }
+        if !self.allies.is_empty() {
+            write!(f, " allies={}", self.allies.join(","))?;
+        }
+        if let Some(deck) = &self.deck {
+            write!(f, " deck={}", roster(deck))?;
+        }
+        if let Some(hp) = self.hp {
+            write!(f, " hp={hp}")?;
+        }
+        if !self.statuses.is_empty() {
+            write!(f, " statuses={}", roster(&self.statuses))?;
+        }
+        if self.seed != 0 {
+            write!(f, " seed={}", self.seed)?;
+        }
+        Ok(())
     }
 }
 

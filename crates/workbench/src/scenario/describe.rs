@@ -19,10 +19,13 @@ pub fn display_name(battle: &Battle, entity: Entity) -> String {
             unit.name().to_owned()
         };
     }
-    let card = battle
-        .card(entity)
-        .map(|card| card.name().to_owned() + &"+".repeat(card.upgrades().clamp(0, 3) as usize));
-    card.or_else(|| Some(battle.status(entity)?.name().to_owned())).unwrap_or_else(|| battle.label(entity))
+    if let Some(card) = battle.card(entity) {
+        return card.name().to_owned() + &"+".repeat(card.upgrades().clamp(0, 3) as usize);
+    }
+    match battle.status(entity) {
+        Some(status) => status.name().to_owned(),
+        None => battle.label(entity),
+    }
 }
 
 /// With the labels that scenarios use. `None` for an event that says nothing to a reader.
@@ -144,11 +147,9 @@ pub fn describe_battle(battle: &Battle) -> String {
                 format!("{}: ", battle.label(choice.chooser()))
             };
             lines.push(format!("{who}{} (choose {count}{skip})", choice.prompt()).trim().to_owned());
-            lines.extend(
-                (1..)
-                    .zip(choice.options())
-                    .map(|(n, option)| format!("  @{n} {}", describe_value(battle, &option))),
-            );
+            for (number, option) in (1..).zip(choice.options()) {
+                lines.push(format!("  @{number} {}", describe_value(battle, &option)));
+            }
         }
         (.., Awaiting::Timer) => {
             lines.push(format!("waiting for {} s", battle.time_left().unwrap_or_default()))
@@ -168,12 +169,12 @@ pub fn describe_battle(battle: &Battle) -> String {
                     card.text(None)
                 ));
             }
-            lines.extend(
-                lookup::actions(battle)
-                    .iter()
-                    .filter_map(|action| action.split_once(':'))
-                    .map(|(holder, name)| format!("  activate {holder} {name}")),
-            );
+            // Only abilities have a colon. The cards were listed above.
+            for action in lookup::actions(battle) {
+                if let Some((holder, name)) = action.split_once(':') {
+                    lines.push(format!("  activate {holder} {name}"));
+                }
+            }
         }
     }
     lines.join("\n")
@@ -181,19 +182,30 @@ pub fn describe_battle(battle: &Battle) -> String {
 
 fn describe_unit(battle: &Battle, unit: UnitView<'_>) -> String {
     let mut parts = vec![format!("{}/{} HP", unit.hp(), unit.max_hp())];
-    parts.extend((unit.block() > 0).then(|| format!("{} block", unit.block())));
+    if unit.block() > 0 {
+        parts.push(format!("{} block", unit.block()));
+    }
     parts.extend(unit.own_stats().map(|(stat, value)| format!("{value} {stat}")));
     parts.extend(unit.gained_tags().map(str::to_owned));
     parts.extend(battle.statuses(unit.entity()).map(|status| format!("{} {}", status.stacks(), status.id())));
-    parts.extend(unit.intent().map(|intent| match intent.damage {
-        Some(damage) if intent.hits > 1 => format!("intends {} ({damage} × {})", intent.name, intent.hits),
-        Some(damage) => format!("intends {} ({damage})", intent.name),
-        None => format!("intends {}", intent.name),
-    }));
-    parts.extend((unit.entity() == battle.active()).then(|| format!("{} energy", unit.energy())));
-    let content = battle.content();
-    let piles =
-        content.zones().filter_map(|zone| Some((zone, unit.zone(zone)?.len())).filter(|pile| pile.1 > 0));
-    parts.extend(piles.map(|(zone, size)| format!("{zone} {size}")));
+    if let Some(intent) = unit.intent() {
+        parts.push(match intent.damage {
+            Some(damage) if intent.hits > 1 => {
+                format!("intends {} ({damage} × {})", intent.name, intent.hits)
+            }
+            Some(damage) => format!("intends {} ({damage})", intent.name),
+            None => format!("intends {}", intent.name),
+        });
+    }
+    if unit.entity() == battle.active() {
+        parts.push(format!("{} energy", unit.energy()));
+    }
+    for zone in battle.content().zones() {
+        if let Some(cards) = unit.zone(zone)
+            && !cards.is_empty()
+        {
+            parts.push(format!("{zone} {}", cards.len()));
+        }
+    }
     format!("{} ({}): {}", battle.label(unit.entity()), unit.name(), parts.join(", "))
 }

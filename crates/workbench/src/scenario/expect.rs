@@ -18,7 +18,7 @@ fn same(what: impl ToString, expected: impl ToString, found: impl ToString) -> R
 }
 
 /// A log with one space after each comma, as a line may itself hold commas.
-fn even(log: &str) -> String {
+fn normalised(log: &str) -> String {
     log.split(',').map(str::trim).collect::<Vec<_>>().join(", ")
 }
 
@@ -51,7 +51,7 @@ impl Session {
             Expectation::Count { place, count } => {
                 same(format!("the count of {place}"), count, lookup::zone(battle, place)?.len())
             }
-            Expectation::Log(lines) => same("the log", even(lines), even(&self.log.join(","))),
+            Expectation::Log(lines) => same("the log", normalised(lines), normalised(&self.log.join(","))),
             Expectation::Waiting(wanted) => {
                 same("what the wave waits for", word_for(WAITS, wanted), word_for(WAITS, &battle.awaiting()))
             }
@@ -60,8 +60,10 @@ impl Session {
             }
             Expectation::Faults(count) => {
                 let what = self.faults.last().map_or(String::new(), |last| format!(" (the last: {last})"));
-                same(format!("the number of faults{what}"), count, battle.faults())
-                    .map(|()| self.faults.clear())
+                same(format!("the number of faults{what}"), count, battle.faults())?;
+                // They are accounted for, and no longer fail the scenario.
+                self.faults.clear();
+                Ok(())
             }
             Expectation::Var { name, value } => {
                 same(name, value, describe_value(battle, &battle.variable(name)?))
@@ -137,6 +139,7 @@ impl Session {
     }
 
     fn expect_refused(&mut self, command: &Command) -> Result<(), CommandError> {
+        // On a copy, so that a command which is not refused leaves this session as it was.
         let mut trial = self.clone();
         let tried = trial.begin(command);
         self.question_fault = trial.take_question_fault();
@@ -153,11 +156,16 @@ impl Session {
 
 pub(crate) fn amount(battle: &Battle, entity: Entity, name: &str) -> Result<i64, CommandError> {
     let content = battle.content();
-    let stat = battle.unit(entity).map_or_else(|| battle.card(entity)?.stat(name), |unit| unit.stat(name));
+    let stat = match battle.unit(entity) {
+        Some(unit) => unit.stat(name),
+        None => battle.card(entity).and_then(|card| card.stat(name)),
+    };
     let stacks = || {
+        if !content.ids(DefinitionKind::Status).any(|id| id == name) {
+            return None;
+        }
         let copies = battle.statuses(entity).filter(|status| status.id() == name);
-        let total = copies.fold(0_i64, |total, status| total.saturating_add(status.stacks()));
-        content.ids(DefinitionKind::Status).any(|id| id == name).then_some(total)
+        Some(copies.fold(0_i64, |total, status| total.saturating_add(status.stacks())))
     };
     stat.or_else(stacks).ok_or_else(|| {
         let fix =

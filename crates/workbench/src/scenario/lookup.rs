@@ -6,25 +6,24 @@ use cardwave_battle::{Battle, Entity, Misuse};
 use cardwave_runtime::suggest;
 
 use super::shorten::shortened;
-use super::{CommandError, Pick, Place, describe_value};
+use super::{CommandError, Pick, ZoneRef, describe_value};
 
 type Found<T> = Result<T, CommandError>;
 
 pub(crate) fn unit(battle: &Battle, name: &str) -> Found<Entity> {
     let labels: Vec<_> = battle.units().map(|unit| (battle.label(unit.entity()), unit.entity())).collect();
-    labels.iter().find(|(label, _)| label.eq_ignore_ascii_case(name)).map(|(_, unit)| *unit).ok_or_else(
-        || {
-            let fix = suggest(name, labels.iter().map(|(label, _)| label.as_str())).unwrap_or_default();
-            CommandError::NotThere(format!("there is no unit called {name:?}; {fix}"))
-        },
-    )
+    if let Some((_, unit)) = labels.iter().find(|(label, _)| label.eq_ignore_ascii_case(name)) {
+        return Ok(*unit);
+    }
+    let fix = suggest(name, labels.iter().map(|(label, _)| label.as_str())).unwrap_or_default();
+    Err(CommandError::NotThere(format!("there is no unit called {name:?}; {fix}")))
 }
 
-pub(crate) fn holder(battle: &Battle, place: &Place) -> Found<Entity> {
+pub(crate) fn holder(battle: &Battle, place: &ZoneRef) -> Found<Entity> {
     place.unit.as_ref().map_or(Ok(battle.player()), |name| unit(battle, name))
 }
 
-pub(crate) fn zone<'a>(battle: &'a Battle, place: &Place) -> Found<&'a [Entity]> {
+pub(crate) fn zone<'a>(battle: &'a Battle, place: &ZoneRef) -> Found<&'a [Entity]> {
     battle.unit(holder(battle, place)?).and_then(|unit| unit.zone(&place.zone)).ok_or_else(|| {
         let fix = suggest(&place.zone, battle.content().zones()).unwrap_or_default();
         CommandError::NotThere(format!("there is no zone called {:?}; {fix}", place.zone))
@@ -45,7 +44,7 @@ pub(crate) fn labels(battle: &Battle, entities: &[Entity]) -> Vec<String> {
 pub(crate) fn card_in_hand(battle: &Battle, pick: &Pick) -> Found<Entity> {
     let hand = hand(battle);
     let labels = labels(battle, &hand);
-    place_of(pick, &labels, &[]).map(|place| hand[place]).ok_or_else(|| {
+    index_of(pick, &labels, &[]).map(|index| hand[index]).ok_or_else(|| {
         let holds = if labels.is_empty() { "nothing".to_owned() } else { shortened(&labels.join(" ")) };
         CommandError::NotThere(format!("{pick} is not in the hand, which holds {holds}"))
     })
@@ -76,12 +75,12 @@ pub(crate) fn ability<'a>(battle: &'a Battle, pick: &Pick, name: Option<&str>) -
     let cards = able_cards(battle);
     let holder = unit(battle, &pick.name)
         .ok()
-        .or_else(|| place_of(pick, &labels(battle, &cards), &[]).map(|place| cards[place]));
-    let all: Vec<_> = battle
-        .abilities(holder.ok_or_else(|| {
-            CommandError::NotThere(format!("{pick} is no unit, and no card of the side whose turn it is"))
-        })?)
-        .collect();
+        .or_else(|| index_of(pick, &labels(battle, &cards), &[]).map(|index| cards[index]));
+    let Some(holder) = holder else {
+        let message = format!("{pick} is no unit, and no card of the side whose turn it is");
+        return Err(CommandError::NotThere(message));
+    };
+    let all: Vec<_> = battle.abilities(holder).collect();
     let named: Vec<_> = all.iter().filter(|it| name.is_none_or(|name| it.name == name)).collect();
     let legal: Vec<_> = named.iter().filter(|it| battle.can_activate(it.host, it.id).is_ok()).collect();
     let names = || all.iter().map(|it| it.name).collect::<Vec<_>>().join(", ");
@@ -90,6 +89,7 @@ pub(crate) fn ability<'a>(battle: &'a Battle, pick: &Pick, name: Option<&str>) -
             Err(CommandError::NotThere(format!("say which ability of {pick}: {}", names())))
         }
         ([first, ..], _) => Ok(***first),
+        // None is legal. Trying one all the same gets the battle's own reason for refusing it.
         (_, Some(first)) => Ok(**first),
         _ if all.is_empty() => Err(CommandError::NotThere(format!(
             "{pick} has no ability that can be activated from where it is"
@@ -137,45 +137,41 @@ pub(crate) fn subject(battle: &Battle, pick: &Pick) -> Found<Entity> {
 }
 
 pub(crate) fn options(battle: &Battle) -> Found<Vec<String>> {
-    Ok(battle
-        .choice()
-        .ok_or(Misuse::NoChoice)?
-        .options()
-        .map(|option| describe_value(battle, &option))
-        .collect())
+    let choice = battle.choice().ok_or(Misuse::NoChoice)?;
+    Ok(choice.options().map(|option| describe_value(battle, &option)).collect())
 }
 
 /// A name that stands twice in an answer means two copies.
 pub(crate) fn answer(battle: &Battle, picks: &[Pick]) -> Found<Vec<usize>> {
     let options = options(battle)?;
-    let mut places = Vec::new();
+    let mut indices = Vec::new();
     for pick in picks {
-        let skipped = if pick.ordinal == 1 && !pick.name.is_empty() { &places[..] } else { &[] };
-        let place = place_of(pick, &options, skipped).or_else(|| place_of(pick, &options, &[]));
+        let skipped = if pick.ordinal == 1 && !pick.name.is_empty() { &indices[..] } else { &[] };
+        let index = index_of(pick, &options, skipped).or_else(|| index_of(pick, &options, &[]));
         let absent = || {
             CommandError::NotThere(format!(
                 "{pick} is not among the options: {}",
                 shortened(&options.join(" "))
             ))
         };
-        places.push(place.ok_or_else(absent)?);
+        indices.push(index.ok_or_else(absent)?);
     }
-    Ok(places)
+    Ok(indices)
 }
 
 /// An exact label wins; failing that, a card's id also finds an upgraded copy.
-fn place_of(pick: &Pick, labels: &[String], skipped: &[usize]) -> Option<usize> {
+fn index_of(pick: &Pick, labels: &[String], skipped: &[usize]) -> Option<usize> {
     let find = |matches: &dyn Fn(&str) -> bool| {
-        let places = (0..labels.len()).filter(|place| !skipped.contains(place) && matches(&labels[*place]));
-        places.into_iter().nth(pick.ordinal.checked_sub(1)?)
+        let indices = (0..labels.len()).filter(|index| !skipped.contains(index) && matches(&labels[*index]));
+        indices.into_iter().nth(pick.ordinal.checked_sub(1)?)
     };
     find(&|label| pick.name.is_empty() || label == pick.name)
         .or_else(|| find(&|label| label.trim_end_matches('+') == pick.name))
 }
 
-fn pick_at(labels: &[String], place: usize) -> Option<Pick> {
-    let name = labels.get(place)?.clone();
-    let ordinal = labels[..=place].iter().filter(|label| name.is_empty() || **label == name).count();
+fn pick_at(labels: &[String], index: usize) -> Option<Pick> {
+    let name = labels.get(index)?.clone();
+    let ordinal = labels[..=index].iter().filter(|label| name.is_empty() || **label == name).count();
     Some(Pick { name, ordinal })
 }
 
@@ -186,6 +182,6 @@ pub fn pick_of_card(battle: &Battle, card: Entity) -> Option<Pick> {
 }
 
 /// The same for an option of the open Choice.
-pub fn pick_of_option(battle: &Battle, place: usize) -> Option<Pick> {
-    pick_at(&options(battle).ok()?, place)
+pub fn pick_of_option(battle: &Battle, index: usize) -> Option<Pick> {
+    pick_at(&options(battle).ok()?, index)
 }

@@ -14,14 +14,14 @@ mod shorten;
 use cardwave_battle::{LoadError, Misuse, Refusal, SetupError};
 
 pub use bot::{Decision, RandomBot};
-pub use command::{Command, Expectation, Lineup, Pick, Place, Roster};
+pub use command::{Command, Expectation, Lineup, Pick, Roster, ZoneRef};
 pub use describe::{describe_battle, describe_event, describe_value, display_name, narrate_event};
 pub(crate) use expect::amount;
 pub use lookup::{activation, pick_of_card, pick_of_option};
 pub use parse::{HELP, parse_line, parse_roster, parse_units};
 pub use run::{Failure, run_scenario};
 pub use saves::SaveFolder;
-pub use session::{Pace, Session};
+pub use session::{Session, Slicing};
 
 use crate::platform::FileError;
 

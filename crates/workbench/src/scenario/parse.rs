@@ -6,7 +6,7 @@ use cardwave_runtime::graph::Literal;
 use cardwave_runtime::{format, suggest};
 
 use super::command::{OUTCOMES, WAITS};
-use super::{Command, CommandError, Expectation, Lineup, Pick, Place, Roster};
+use super::{Command, CommandError, Expectation, Lineup, Pick, Roster, ZoneRef};
 
 /// Every command's form, and what it does.
 pub const HELP: &[(&str, &str)] = &[
@@ -43,7 +43,7 @@ pub const HELP: &[(&str, &str)] = &[
 
 type Parsed<T> = Result<T, CommandError>;
 
-fn wrong<T>(message: String) -> Parsed<T> {
+fn syntax_error<T>(message: String) -> Parsed<T> {
     Err(CommandError::Syntax(message))
 }
 
@@ -66,10 +66,11 @@ pub fn parse_roster(text: &str) -> Parsed<Roster> {
 pub fn parse_units(text: &str) -> Parsed<Vec<String>> {
     const MOST: i64 = 10_000;
     let units = parse_roster(text)?;
+    // Each count is checked first, so that the sum cannot overflow.
     if units.iter().any(|(_, count)| !(1..=MOST).contains(count))
-        || units.iter().map(|it| it.1).sum::<i64>() > MOST
+        || units.iter().map(|(_, count)| count).sum::<i64>() > MOST
     {
-        return wrong(format!("a side starts with 1 to {MOST} units"));
+        return syntax_error(format!("a side starts with 1 to {MOST} units"));
     }
     Ok(units.into_iter().flat_map(|(id, count)| std::iter::repeat_n(id, count as usize)).collect())
 }
@@ -77,7 +78,7 @@ pub fn parse_units(text: &str) -> Parsed<Vec<String>> {
 fn number<T: std::str::FromStr>(word: &str) -> Parsed<T> {
     word.replace('−', "-")
         .parse()
-        .or_else(|_| wrong(format!("{word:?} is not a whole number that can go here")))
+        .or_else(|_| syntax_error(format!("{word:?} is not a whole number that can go here")))
 }
 
 struct Words<'a> {
@@ -92,13 +93,13 @@ impl Words<'_> {
         let verb_of = |form: &'static str| form.split(' ').next().unwrap_or(form);
         let Some((form, _)) = HELP.iter().find(|(form, _)| verb_of(form) == verb) else {
             let fix = suggest(&verb, HELP.iter().map(|(form, _)| verb_of(form))).unwrap_or_default();
-            return wrong(format!("there is no command called {verb:?}; {fix}"));
+            return syntax_error(format!("there is no command called {verb:?}; {fix}"));
         };
         self.form = form;
         let command = match verb.as_str() {
             "battle" => Command::Battle(self.lineup()?),
             "stage" => Command::Stage(self.lineup()?),
-            "add" => Command::Add { place: self.place()?, cards: self.some(Self::word)? },
+            "add" => Command::Add { place: self.zone()?, cards: self.some(Self::word)? },
             "set" => Command::Set { subject: self.pick()?, stat: self.word()?, value: self.number()? },
             "status" => {
                 Command::Status { subject: self.pick()?, status: self.word()?, stacks: self.number()? }
@@ -111,7 +112,10 @@ impl Words<'_> {
             }
             "tag" => Command::Tag { subject: self.pick()?, tag: self.word()?, has: self.one_of(SWITCH)? },
             "raise" => Command::Raise { event: self.word()?, subject: self.optional(Self::pick)? },
-            "bot" => Command::Bot(Some(self.word()?).filter(|unit| !unit.eq_ignore_ascii_case("off"))),
+            "bot" => {
+                let unit = self.word()?;
+                Command::Bot(if unit.eq_ignore_ascii_case("off") { None } else { Some(unit) })
+            }
             "end" => Command::End,
             // An empty answer can be tested for, but is otherwise spelt `skip`.
             "choose" if nested => Command::Choose(self.all(Self::pick)?),
@@ -126,21 +130,21 @@ impl Words<'_> {
             "presenter" => Command::Presenter(self.one_of(SWITCH)?),
             "save" => Command::Save(self.name()?),
             "load" => Command::Load(self.name()?),
-            _ if nested => return wrong("an `expect` cannot be refused".to_owned()),
+            _ if nested => return syntax_error("an `expect` cannot be refused".to_owned()),
             _ => Command::Expect(self.expectation()?),
         };
         if self.is_done() {
             Ok(command)
         } else {
-            wrong(format!("{:?} is one word too many for `{}`", self.word()?, self.form))
+            syntax_error(format!("{:?} is one word too many for `{}`", self.word()?, self.form))
         }
     }
 
     fn expectation(&mut self) -> Parsed<Expectation> {
         let before = self.rest;
         Ok(match self.word()?.to_lowercase().as_str() {
-            "zone" => Expectation::Zone { place: self.place()?, cards: self.all(Self::word)? },
-            "count" => Expectation::Count { place: self.place()?, count: self.number()? },
+            "zone" => Expectation::Zone { place: self.zone()?, cards: self.all(Self::word)? },
+            "count" => Expectation::Count { place: self.zone()?, count: self.number()? },
             "log" => Expectation::Log(self.log()?),
             "waiting" => Expectation::Waiting(self.one_of(WAITS)?),
             "outcome" => Expectation::Outcome(self.one_of(OUTCOMES)?),
@@ -162,11 +166,12 @@ impl Words<'_> {
             "actions" => Expectation::Actions(self.all(Self::word)?),
             "tag" => Expectation::Tag { subject: self.pick()?, tag: self.word()?, has: self.one_of(SWITCH)? },
             "sees" => {
-                Expectation::Sees { viewer: self.word()?, place: self.place()?, cards: self.all(Self::word)? }
+                Expectation::Sees { viewer: self.word()?, place: self.zone()?, cards: self.all(Self::word)? }
             }
             "delayed" => Expectation::Delayed(self.number()?),
             "reason" => Expectation::Reason(self.name()?),
             _ => {
+                // The word was no keyword, so it is read again as a subject.
                 self.rest = before;
                 self.form = "expect UNIT STAT N";
                 Expectation::Amount { subject: self.pick()?, name: self.word()?, value: self.number()? }
@@ -179,6 +184,7 @@ impl Words<'_> {
 
         while !self.is_done() {
             let mut word = self.token(false)?;
+            // A list may have spaces after its commas.
             while word.ends_with(',') && !self.is_done() {
                 word += &self.token(false)?;
             }
@@ -192,7 +198,10 @@ impl Words<'_> {
                 Some(("statuses", statuses)) => lineup.statuses = parse_roster(statuses)?,
                 Some((other, _)) => {
                     let fix = suggest(other, ["deck", "seed", "encounter", "allies", "hp", "statuses"]);
-                    return wrong(format!("a battle has no option {other:?}; {}", fix.unwrap_or_default()));
+                    return syntax_error(format!(
+                        "a battle has no option {other:?}; {}",
+                        fix.unwrap_or_default()
+                    ));
                 }
             }
         }
@@ -205,7 +214,7 @@ impl Words<'_> {
     }
 
     fn missing<T>(&self) -> Parsed<T> {
-        wrong(format!("the line ends too early; it goes `{}`", self.form))
+        syntax_error(format!("the line ends too early; it goes `{}`", self.form))
     }
 
     /// The next word, or text in quotes. A comma after it is only punctuation.
@@ -221,8 +230,8 @@ impl Words<'_> {
         }
         let Some(quoted) = self.rest.strip_prefix(['"', '“']) else {
             let ends = |c: char| c.is_whitespace() || c == '#' || (stop_at_ordinal && matches!(c, '@' | ','));
-            let word;
-            (word, self.rest) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
+            let (word, rest) = self.rest.split_at(self.rest.find(ends).unwrap_or(self.rest.len()));
+            self.rest = rest;
             return Ok(word.to_owned());
         };
         let close = if self.rest.starts_with('"') { '"' } else { '”' };
@@ -230,9 +239,11 @@ impl Words<'_> {
         let mut characters = quoted.chars();
         while let Some(character) = characters.next() {
             match character {
-                '\\' => {
-                    word.extend(characters.next().map(|escaped| if escaped == 'n' { '\n' } else { escaped }))
-                }
+                '\\' => match characters.next() {
+                    Some('n') => word.push('\n'),
+                    Some(escaped) => word.push(escaped),
+                    None => {}
+                },
                 _ if character == close => {
                     self.rest = characters.as_str();
                     return Ok(word);
@@ -240,7 +251,7 @@ impl Words<'_> {
                 _ => word.push(character),
             }
         }
-        wrong("a quote is never closed".to_owned())
+        syntax_error("a quote is never closed".to_owned())
     }
 
     /// The rest of the line, which may be nothing.
@@ -264,7 +275,10 @@ impl Words<'_> {
             }
             if let Some(rest) = self.rest.trim_start().strip_prefix(',') {
                 self.rest = rest;
-                lines.extend(self.is_done().then(String::new));
+                // A comma at the end stands before an empty line of the log.
+                if self.is_done() {
+                    lines.push(String::new());
+                }
             }
         }
         Ok(lines.join(", "))
@@ -283,13 +297,16 @@ impl Words<'_> {
         let seconds = word.parse().ok().and_then(Decimal::from_f64);
         let advice =
             if word.contains(',') { "; write decimals with a point, as in 0.5" } else { ", such as 0.5" };
-        seconds.map_or_else(|| wrong(format!("{word:?} is not a number of seconds{advice}")), Ok)
+        seconds.map_or_else(|| syntax_error(format!("{word:?} is not a number of seconds{advice}")), Ok)
     }
 
     fn literal(&mut self) -> Parsed<Literal> {
         let is_quoted = !self.is_done() && self.rest.starts_with(['"', '“']);
         let text = self.name()?;
-        Ok(format::read_fragment(&text).ok().filter(|_| !is_quoted).unwrap_or(Literal::Text(text)))
+        if is_quoted {
+            return Ok(Literal::Text(text));
+        }
+        Ok(format::read_fragment(&text).unwrap_or(Literal::Text(text)))
     }
 
     fn pick(&mut self) -> Parsed<Pick> {
@@ -298,39 +315,42 @@ impl Words<'_> {
             self.rest = rest;
             pick.ordinal = number(&self.token(true)?)?;
         } else if pick.name.is_empty() {
-            return wrong(format!("a name is missing; the line goes `{}`", self.form));
+            return syntax_error(format!("a name is missing; the line goes `{}`", self.form));
         }
         self.rest = self.rest.strip_prefix(',').unwrap_or(self.rest);
         Ok(pick)
     }
 
-    fn place(&mut self) -> Parsed<Place> {
+    fn zone(&mut self) -> Parsed<ZoneRef> {
         let word = self.word()?;
         let is_unit = |name: &str| {
             matches!(name.trim_end_matches(|c: char| c.is_ascii_digit()), "player" | "ally" | "enemy")
         };
         Ok(match word.split_once('.').filter(|(unit, _)| is_unit(unit)) {
-            Some((unit, zone)) => Place { unit: Some(unit.to_owned()), zone: zone.to_owned() },
-            None => Place { unit: None, zone: word },
+            Some((unit, zone)) => ZoneRef { unit: Some(unit.to_owned()), zone: zone.to_owned() },
+            None => ZoneRef { unit: None, zone: word },
         })
     }
 
     fn one_of<T: Copy>(&mut self, choices: &[(&str, T)]) -> Parsed<T> {
         let word = self.word()?;
-        let names: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-        let found = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&word));
-        found.map_or_else(
-            || wrong(format!("{word:?} cannot go here; use one of {}", names.join(", "))),
-            |it| Ok(it.1),
-        )
+        if let Some(&(_, meaning)) = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(&word)) {
+            return Ok(meaning);
+        }
+        let names: Vec<_> = choices.iter().map(|&(name, _)| name).collect();
+        syntax_error(format!("{word:?} cannot go here; use one of {}", names.join(", ")))
     }
 
     fn optional<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<Option<T>> {
-        (!self.is_done()).then(|| read(self)).transpose()
+        if self.is_done() { Ok(None) } else { read(self).map(Some) }
     }
 
     fn all<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
-        std::iter::from_fn(|| self.optional(read).transpose()).collect()
+        let mut items = Vec::new();
+        while !self.is_done() {
+            items.push(read(self)?);
+        }
+        Ok(items)
     }
 
     fn some<T>(&mut self, read: fn(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {

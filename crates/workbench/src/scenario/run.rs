@@ -9,6 +9,18 @@ pub struct Failure {
     pub error: CommandError,
 }
 
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: usize,
+    text: &'a str,
+}
+
+impl Line<'_> {
+    fn failure(self, error: CommandError) -> Box<Failure> {
+        Box::new(Failure { line: self.number, text: self.text.trim().to_owned(), error })
+    }
+}
+
 /// Runs every line. `watch` sees the session after every slice of a wave, and with the command before the first.
 pub fn run_scenario(
     session: &mut Session,
@@ -16,15 +28,14 @@ pub fn run_scenario(
     mut watch: impl FnMut(Option<&Command>, &mut Session),
 ) -> Result<(), Box<Failure>> {
     let mut faulted_at = None;
-    let fail = |(index, text): (usize, &str), error| {
-        Box::new(Failure { line: index + 1, text: text.trim().to_owned(), error })
-    };
-    let unaccounted = |session: &Session, at| match (at, session.faults.first()) {
-        (Some(line), Some(fault)) => Err(fail(line, CommandError::Fault(fault.clone()))),
+    let unaccounted = |session: &Session, at: Option<Line<'_>>| match (at, session.faults.first()) {
+        (Some(line), Some(fault)) => Err(line.failure(CommandError::Fault(fault.clone()))),
         _ => Ok(()),
     };
-    for line in scenario.lines().enumerate() {
-        let Some(command) = parse_line(line.1).map_err(|error| fail(line, error))? else { continue };
+    for (number, text) in (1..).zip(scenario.lines()) {
+        let line = Line { number, text };
+        let Some(command) = parse_line(text).map_err(|error| line.failure(error))? else { continue };
+        // A fault has to be expected before its battle is replaced.
         if matches!(command, Command::Battle(_) | Command::Stage(_)) {
             unaccounted(session, faulted_at)?;
         }
@@ -33,8 +44,12 @@ pub fn run_scenario(
             watch(unseen.take(), session);
             session.events.clear();
         };
-        session.execute_watched(&command, show).map_err(|error| fail(line, error))?;
-        faulted_at = faulted_at.or(Some(line)).filter(|_| !session.faults.is_empty());
+        session.execute_watched(&command, show).map_err(|error| line.failure(error))?;
+        if session.faults.is_empty() {
+            faulted_at = None;
+        } else if faulted_at.is_none() {
+            faulted_at = Some(line);
+        }
     }
     unaccounted(session, faulted_at)
 }

@@ -12,7 +12,7 @@ const MOST_BOT_INPUTS: u32 = 2_000;
 
 /// How a session slices its waves. The result must be the same for all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Pace {
+pub enum Slicing {
     #[default]
     Whole,
     /// A fuel of one.
@@ -21,11 +21,17 @@ pub enum Pace {
     Reloading,
 }
 
+#[derive(Clone, Debug)]
+struct BotPlayer {
+    side: Side,
+    dice: Dice,
+}
+
 /// A battle that is driven by commands, with the part of the game that surrounds it.
 #[derive(Clone, Debug)]
 pub struct Session {
     pub content: Content,
-    pub pace: Pace,
+    pub slicing: Slicing,
     /// Whether `events` gets traces and notes too.
     pub tracing: bool,
     pub saves: SaveFolder,
@@ -41,8 +47,7 @@ pub struct Session {
     pub(super) question_fault: Option<String>,
     /// Where saves go instead of the disk, if anywhere.
     kept_saves: Option<std::collections::BTreeMap<String, String>>,
-    /// The side that a bot plays, and its dice.
-    bot: Option<(Side, Dice)>,
+    bot: Option<BotPlayer>,
     /// Since the last command.
     bot_inputs: u32,
     seed: u64,
@@ -58,7 +63,7 @@ impl Session {
     pub fn new(content: Content) -> Self {
         Self {
             content,
-            pace: Pace::Whole,
+            slicing: Slicing::Whole,
             tracing: false,
             bot: None,
             bot_inputs: 0,
@@ -112,17 +117,21 @@ impl Session {
             _ => self.stepping.then_some(0),
         };
         while self.is_busy() && allowed != Some(0) {
-            match (self.pace, &mut allowed) {
+            match (self.slicing, &mut allowed) {
                 (_, Some(left)) => *left -= u64::from(self.step()),
-                (Pace::Whole, _) => self.advance(u64::MAX),
-                (Pace::Reloading, _) if self.wave_steps >= RELOADED_STEPS => {
+                (Slicing::Whole, _) => self.advance(u64::MAX),
+                (Slicing::Reloading, _) if self.wave_steps >= RELOADED_STEPS => {
                     self.advance((self.wave_steps + 1).next_power_of_two() - self.wave_steps);
                 }
-                _ => _ = self.step(),
+                _ => {
+                    self.step();
+                }
             }
             watch(self);
             self.keep_question_fault();
-            if let (Pace::Reloading, Some(battle)) = (self.pace, &mut self.battle) {
+            if self.slicing == Slicing::Reloading
+                && let Some(battle) = &mut self.battle
+            {
                 *battle = Battle::load(&self.content, &battle.save())?;
             }
         }
@@ -162,7 +171,9 @@ impl Session {
     /// Call this before the battle is replaced, since a copy or a reload forgets it.
     fn keep_question_fault(&mut self) {
         let fault = self.battle.as_ref().and_then(Battle::take_question_fault);
-        self.question_fault = self.question_fault.take().or(fault.map(|fault| fault.to_string()));
+        if self.question_fault.is_none() {
+            self.question_fault = fault.map(|fault| fault.to_string());
+        }
     }
 
     /// The unit whose eyes a person at the prompt has: the bot's opponent, or whoever is to act.
@@ -174,25 +185,26 @@ impl Session {
 
     /// The side that a bot plays, if any.
     pub fn bot_side(&self) -> Option<Side> {
-        self.bot.as_ref().map(|bot| bot.0)
+        self.bot.as_ref().map(|bot| bot.side)
     }
 
     fn awaits_bot(&self) -> bool {
-        let Some((battle, (side, _))) = self.battle.as_ref().zip(self.bot.as_ref()) else { return false };
+        let Some(battle) = &self.battle else { return false };
+        let Some(bot) = &self.bot else { return false };
         let unit = match battle.awaiting() {
             Awaiting::Input if battle.outcome().is_none() => Some(battle.active()),
             _ => battle.choice().map(|choice| choice.chooser()),
         };
         self.bot_inputs < MOST_BOT_INPUTS
-            && unit.and_then(|unit| battle.unit(unit)).is_some_and(|unit| unit.side() == *side)
+            && unit.and_then(|unit| battle.unit(unit)).is_some_and(|unit| unit.side() == bot.side)
     }
 
     /// Takes at most so many steps. Unless the clock is manual, the timer that the wave is at elapses first.
     fn advance(&mut self, steps: u64) {
         let awaits_bot = self.awaits_bot();
         let Some(battle) = &mut self.battle else { return };
-        if let (true, Some((_, dice))) = (awaits_bot, &mut self.bot) {
-            RandomBot::default().act(battle, dice);
+        if awaits_bot && let Some(bot) = &mut self.bot {
+            RandomBot::default().act(battle, &mut bot.dice);
             self.bot_inputs += 1;
         }
         if matches!(battle.awaiting(), Awaiting::Timer | Awaiting::Gate) && !self.manual_clock {
@@ -204,6 +216,7 @@ impl Session {
         } else {
             battle.run_steps(steps, &mut self.events);
         }
+        // Capped, so that the next power of two cannot overflow.
         self.wave_steps = self.wave_steps.saturating_add(steps).min(u64::MAX / 4);
         for event in &self.events[known..] {
             match event {
@@ -227,7 +240,7 @@ impl Session {
             (Command::Stepping(on), _) => self.stepping = *on,
             (Command::Presenter(on), battle) => {
                 self.presenter = *on;
-                for battle in battle.iter_mut() {
+                if let Some(battle) = battle {
                     battle.set_presenter(*on);
                 }
             }
@@ -240,14 +253,16 @@ impl Session {
             (Command::Bot(Some(unit)), Some(battle)) => {
                 let side =
                     battle.unit(lookup::unit(battle, unit)?).map(|unit| unit.side()).unwrap_or_default();
-                self.bot = Some((side, Dice::new(self.seed, Stream::Bots)));
+                self.bot = Some(BotPlayer { side, dice: Dice::new(self.seed, Stream::Bots) });
             }
             (Command::Save(file), Some(battle)) => {
                 let text = battle.save();
                 // A test refuses the same names, though it writes nothing.
                 self.saves.path(file)?;
                 match &mut self.kept_saves {
-                    Some(kept) => _ = kept.insert(file.clone(), text),
+                    Some(kept) => {
+                        kept.insert(file.clone(), text);
+                    }
                     None => self.saves.write(file, &text)?,
                 }
             }
@@ -313,7 +328,7 @@ fn give(battle: &mut Battle, command: &Command) -> Result<(), CommandError> {
             battle.activate(host, id)?;
         }
         Command::Summon { owner, unit, card } => {
-            _ = battle.add_unit(lookup::unit(battle, owner)?, unit, card.as_deref())?
+            battle.add_unit(lookup::unit(battle, owner)?, unit, card.as_deref())?;
         }
         Command::Tag { subject, tag, has } => battle.set_tag(lookup::subject(battle, subject)?, tag, *has)?,
         Command::Raise { event, subject } => {

@@ -12,7 +12,7 @@ use cardwave_workbench::import::{ImportFailure, ImportReport, import_into};
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::SaveFolder;
-use cardwave_workbench::scenario::{Pace, Session, run_scenario};
+use cardwave_workbench::scenario::{Session, Slicing, run_scenario};
 
 use crate::in_repository;
 
@@ -58,14 +58,15 @@ fn failures_of(case: &Path) -> Vec<String> {
         case.display()
     );
     let mut failures = Vec::new();
-    for (scenario, pace) in
-        files_in(case, "scenario").iter().flat_map(|path| [(path, Pace::Whole), (path, Pace::Reloading)])
+    for (scenario, slicing) in files_in(case, "scenario")
+        .iter()
+        .flat_map(|path| [(path, Slicing::Whole), (path, Slicing::Reloading)])
     {
         let mut session = Session::for_test(
             verdict.content.clone().expect("playable content"),
             SaveFolder::beside(&native().store, scenario),
         );
-        session.pace = pace;
+        session.slicing = slicing;
         let failure =
             run_scenario(&mut session, &native().store.read_text(scenario).expect("a scenario"), |_, _| {})
                 .err();

@@ -5,7 +5,7 @@ use cardwave_battle::authoring::Bundle;
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{ProjectFiles, bundle_text};
 use cardwave_workbench::scenario::SaveFolder;
-use cardwave_workbench::scenario::{Pace, Session, run_scenario};
+use cardwave_workbench::scenario::{Session, Slicing, run_scenario};
 
 use crate::{in_repository, playable};
 
@@ -18,7 +18,7 @@ pub fn projects() -> Vec<ProjectFiles> {
     folders.map(|folder| ProjectFiles::open(native(), &folder).expect("a project")).collect()
 }
 
-fn all_pass(pace: Pace, content_of: fn(&ProjectFiles) -> Content) {
+fn all_pass(slicing: Slicing, content_of: fn(&ProjectFiles) -> Content) {
     let mut failures = Vec::new();
     let mut count = 0;
     for project in projects() {
@@ -26,7 +26,7 @@ fn all_pass(pace: Pace, content_of: fn(&ProjectFiles) -> Content) {
         for path in project.scenarios.iter().map(|path| project.full_path(path)) {
             let mut session = Session::new(content.clone());
             let saves = tempfile::tempdir().expect("a folder");
-            session.pace = pace;
+            session.slicing = slicing;
             session.saves = SaveFolder::new(&native().store, saves.path());
             count += 1;
             if let Err(failure) =
@@ -41,22 +41,22 @@ fn all_pass(pace: Pace, content_of: fn(&ProjectFiles) -> Content) {
 
 #[test]
 fn pass_when_run_whole() {
-    all_pass(Pace::Whole, playable);
+    all_pass(Slicing::Whole, playable);
 }
 
 #[test]
 fn pass_with_a_fuel_of_one() {
-    all_pass(Pace::StepByStep, playable);
+    all_pass(Slicing::StepByStep, playable);
 }
 
 #[test]
 fn pass_with_a_reload_after_every_step() {
-    all_pass(Pace::Reloading, playable);
+    all_pass(Slicing::Reloading, playable);
 }
 
 #[test]
 fn pass_from_an_exported_bundle() {
-    all_pass(Pace::Whole, |project| {
+    all_pass(Slicing::Whole, |project| {
         Content::from_bundle(&bundle_text(project.settings.read.as_ref().unwrap(), &project.readable()))
             .unwrap()
     });

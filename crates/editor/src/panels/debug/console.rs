@@ -43,8 +43,9 @@ impl Console {
     fn prompt(&mut self, ui: &mut Ui, out: &mut Actions) {
         let id = ui.id().with("command");
         if ui.memory(|memory| memory.has_focus(id)) {
-            let [up, down] = [Key::ArrowUp, Key::ArrowDown]
-                .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
+            let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+            let up = presses(Key::ArrowUp);
+            let down = presses(Key::ArrowDown);
             if up + down > 0 {
                 self.recalled = (self.recalled + up).saturating_sub(down).min(self.earlier.len());
                 self.typed =
@@ -52,15 +53,10 @@ impl Console {
             }
         }
         let field = TextEdit::singleline(&mut self.typed).id(id).font(egui::TextStyle::Monospace).margin(4);
-        let response = named(
-            ui.add(
-                field
-                    .hint_text(egui::RichText::new("set enemy1 hp 20").italics())
-                    .desired_width(f32::INFINITY),
-            ),
-            "Command",
-        );
+        let field = field.hint_text(RichText::new("set enemy1 hp 20").italics()).desired_width(f32::INFINITY);
+        let response = named(ui.add(field), "Command");
         if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
+            // Enter takes the focus from a field, and the next command needs it.
             response.request_focus();
             match parse_line(&self.typed) {
                 Ok(command) => {

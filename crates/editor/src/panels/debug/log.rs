@@ -21,7 +21,7 @@ pub fn log(ui: &mut Ui, model: &Model, out: &mut Actions) {
         .events(history.began().before(), history.now())
         .rev()
         .take(MOST_SEARCHED)
-        .filter_map(|entry| Some((entry, narrate_event(battle, &entry.1)?)));
+        .filter_map(|entry @ (_, event)| Some((entry, narrate_event(battle, event)?)));
     let lines = told.take(MOST_LINES).collect::<Vec<_>>();
     let colours = theme::colours(ui);
     ui.spacing_mut().item_spacing.y = 0.0;
@@ -30,6 +30,7 @@ pub fn log(ui: &mut Ui, model: &Model, out: &mut Actions) {
         20.0,
         lines.len(),
         |ui, rows| {
+            // The lines were gathered newest first.
             for (entry, words) in rows.map(|row| &lines[lines.len() - 1 - row]) {
                 let (moment, event) = entry;
                 let has_reasons = matches!(
@@ -62,6 +63,7 @@ pub fn log(ui: &mut Ui, model: &Model, out: &mut Actions) {
                 if response.double_clicked() {
                     out.order(Order::Seek(*moment));
                 } else if response.clicked() && has_reasons {
+                    // By address, since one step can give two events that are equal.
                     let nth = history
                         .events(moment.before(), *moment)
                         .position(|other| std::ptr::eq(other, *entry));

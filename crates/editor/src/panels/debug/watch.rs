@@ -53,18 +53,18 @@ fn path(ui: &mut Ui, model: &Model, battle: &Battle, out: &mut Actions) {
     let Some(path) = battle.inspect().paths().into_iter().nth(model.sandbox.path) else { return };
     heading(ui, "Frames, innermost first");
     for run in path.runs.iter().rev().take(30) {
-        let places = run
-            .at
-            .map(|at| (at, None))
-            .into_iter()
-            .chain(run.frames.iter().rev().map(|&(node, begun)| (node, Some(begun))));
-        for (name, begun) in places.filter_map(|(node, begun)| Some((battle.content().name_of(node)?, begun)))
-        {
+        let current = run.at.map(|node| (node, None));
+        let enclosing = run.frames.iter().rev().map(|&(node, begun)| (node, Some(begun)));
+        for (node, begun) in current.into_iter().chain(enclosing) {
+            let Some(name) = battle.content().name_of(node) else { continue };
             let (definition, node) = model.titles(&name);
-            let pass = begun.filter(|&it| it > 0).map(|it| format!(", pass {it}")).unwrap_or_default();
-            out.0.extend(
-                ui.link(format!("{definition} › {node}{pass}")).clicked().then_some(Action::ShowNode(name)),
-            );
+            let pass = match begun {
+                Some(passes) if passes > 0 => format!(", pass {passes}"),
+                _ => String::new(),
+            };
+            if ui.link(format!("{definition} › {node}{pass}")).clicked() {
+                out.push(Action::ShowNode(name));
+            }
         }
     }
     let Some(run) = path.runs.last() else { return };
@@ -89,15 +89,17 @@ fn path(ui: &mut Ui, model: &Model, battle: &Battle, out: &mut Actions) {
 
 fn breakpoints(ui: &mut Ui, model: &Model, out: &mut Actions) {
     heading(ui, "Breakpoints");
-    let mut all = model.sandbox.breakpoints().to_vec();
-    let mut place = 0..;
-    all.retain_mut(|it| ui.push_id(place.next(), |ui| breakpoint(ui, model, it, out)).inner);
+    let mut all = Vec::new();
+    for (index, mut edited) in model.sandbox.breakpoints().iter().cloned().enumerate() {
+        let is_kept = ui.push_id(Some(index as i32), |ui| breakpoint(ui, model, &mut edited, out)).inner;
+        if is_kept {
+            all.push(edited);
+        }
+    }
     ui.horizontal(|ui| {
-        all.extend(
-            ui.button("Stop on an Event")
-                .clicked()
-                .then(|| Breakpoint::new(BreakOn::Event(Whose::Player, EventKind::LosesHp))),
-        );
+        if ui.button("Stop on an Event").clicked() {
+            all.push(Breakpoint::new(BreakOn::Event(Whose::Player, EventKind::LosesHp)));
+        }
         ui.weak("or select a node and press F9");
     });
     if all != model.sandbox.breakpoints() {
@@ -115,7 +117,9 @@ fn breakpoint(ui: &mut Ui, model: &Model, breakpoint: &mut Breakpoint, out: &mut
                 let (definition, node) = model.titles(name);
                 let link =
                     ui.link(RichText::new(format!("{definition} › {node}")).color(theme::colours(ui).bad));
-                out.0.extend(link.clicked().then(|| Action::ShowNode(name.clone())));
+                if link.clicked() {
+                    out.push(Action::ShowNode(name.clone()));
+                }
             }
             BreakOn::Event(whose, kind) => {
                 ui.label("When");
@@ -138,7 +142,7 @@ fn breakpoint(ui: &mut Ui, model: &Model, breakpoint: &mut Breakpoint, out: &mut
 }
 
 fn choose<T: Copy + PartialEq>(ui: &mut Ui, name: &str, options: &[(T, &str)], value: &mut T) {
-    let shown = options.iter().find(|option| option.0 == *value).map_or("", |option| option.1);
+    let shown = options.iter().find(|(option, _)| option == value).map_or("", |&(_, title)| title);
     let list = |ui: &mut Ui| {
         for &(option, title) in options.iter() {
             ui.selectable_value(value, option, title);

@@ -53,8 +53,11 @@ pub fn wave(ui: &mut Ui, model: &Model, out: &mut Actions) {
             heading(ui, "Waiting their turn");
         }
         for (entry, host) in queued {
-            if row(ui, false, format!("{}  {}", icon::QUEUE, title(model, battle, entry, host))).clicked() {
-                out.0.extend(battle.content().name_of(entry).map(Action::ShowNode));
+            let text = format!("{}  {}", icon::QUEUE, title(model, battle, entry, host));
+            if row(ui, false, text).clicked()
+                && let Some(node) = battle.content().name_of(entry)
+            {
+                out.push(Action::ShowNode(node));
             }
         }
         if !inspector.delayed().is_empty() {
@@ -62,11 +65,8 @@ pub fn wave(ui: &mut Ui, model: &Model, out: &mut Actions) {
         }
         for pending in inspector.delayed().into_iter().take(MOST_LISTED) {
             let phase = Phase::NAMES.get(pending.trigger.phase).unwrap_or(&"turn").replace('_', " ");
-            let words = format!(
-                "{}: in {}",
-                model.titles(&pending.node).0,
-                counted(pending.turns.max(0) as usize, &phase)
-            );
+            let (definition, _) = model.titles(&pending.node);
+            let words = format!("{definition}: in {}", counted(pending.turns.max(0) as usize, &phase));
             if named(row(ui, false, format!("{}  {words}", icon::ALARM)), words).clicked() {
                 out.push(Action::ShowNode(pending.node));
             }
@@ -77,8 +77,11 @@ pub fn wave(ui: &mut Ui, model: &Model, out: &mut Actions) {
 fn title(model: &Model, battle: &Battle, node: NodeId, host: Entity) -> String {
     let (definition, node) =
         battle.content().name_of(node).map(|name| model.titles(&name)).unwrap_or_default();
-    let unit = battle.unit(host).filter(|_| !host.is_none()).map(|_| format!(" ({})", battle.label(host)));
-    format!("{definition}{} › {node}", unit.unwrap_or_default())
+    if !host.is_none() && battle.unit(host).is_some() {
+        format!("{definition} ({}) › {node}", battle.label(host))
+    } else {
+        format!("{definition} › {node}")
+    }
 }
 
 fn runs(ui: &mut Ui, model: &Model, history: &History, battle: &Battle, out: &mut Actions) {
@@ -98,10 +101,12 @@ fn runs(ui: &mut Ui, model: &Model, history: &History, battle: &Battle, out: &mu
         battle.inspect().paths().into_iter().flat_map(|path| path.runs).map(|run| run.id).collect();
     for index in history.tree().outline(start, history.now(), MOST_LISTED) {
         let run = history.tree().run(index);
-        let (glyph, colour) = match () {
-            () if history.running() == Some(index) => (icon::CARET_RIGHT, colours.lit),
-            () if open.contains(&run.id) => (icon::DOTS_THREE, colours.text),
-            () => (icon::CHECK, colours.weak),
+        let (glyph, colour) = if history.running() == Some(index) {
+            (icon::CARET_RIGHT, colours.lit)
+        } else if open.contains(&run.id) {
+            (icon::DOTS_THREE, colours.text)
+        } else {
+            (icon::CHECK, colours.weak)
         };
         let cause = match run.cause {
             Cause::Nested => "",
@@ -115,8 +120,11 @@ fn runs(ui: &mut Ui, model: &Model, history: &History, battle: &Battle, out: &mu
                 .color(colour);
         let response = named(row(ui, false, text), format!("Run {words}"))
             .on_hover_text("Click to see it; double-click to go back to its start");
-        out.0
-            .extend(battle.content().name_of(run.entry).filter(|_| response.clicked()).map(Action::ShowNode));
+        if response.clicked()
+            && let Some(node) = battle.content().name_of(run.entry)
+        {
+            out.push(Action::ShowNode(node));
+        }
         if response.double_clicked() {
             out.order(Order::Seek(run.began));
         }
@@ -136,13 +144,8 @@ fn paths(ui: &mut Ui, model: &Model, battle: &Battle, out: &mut Actions) {
                 _ => "Behind the others",
             };
             let at = path.runs.last().and_then(|run| Some(title(model, battle, run.at?, run.context.host)));
-            if row(
-                ui,
-                place == model.sandbox.path,
-                format!("{state}: {}", at.as_deref().unwrap_or("the battle's own procedure")),
-            )
-            .clicked()
-            {
+            let text = format!("{state}: {}", at.as_deref().unwrap_or("the battle's own procedure"));
+            if row(ui, place == model.sandbox.path, text).clicked() {
                 out.order(Order::SelectPath(place));
             }
         }

@@ -22,11 +22,9 @@ pub fn why(ui: &Ui, model: &Model, out: &mut Actions) {
                     let title =
                         model.subject_of(node).and_then(|it| model.definition(it)).map(|it| it.title());
                     let link = ui.link(format!("Base, in {}", title.unwrap_or(&node.definition)));
-                    out.0.extend(
-                        link.on_hover_text("Go to the node")
-                            .clicked()
-                            .then(|| Action::ShowNode(node.clone())),
-                    );
+                    if link.on_hover_text("Go to the node").clicked() {
+                        out.push(Action::ShowNode(node.clone()));
+                    }
                 }
                 None => {
                     ui.weak("Base");
@@ -54,11 +52,11 @@ pub fn why(ui: &Ui, model: &Model, out: &mut Actions) {
 
 fn term(ui: &mut Ui, term: &Term, out: &mut Actions) {
     ui.label(&term.effect);
-    if named(ui.link(&term.source), format!("Source {}", term.source))
-        .on_hover_text("Go to the node")
-        .clicked()
+    let link = named(ui.link(&term.source), format!("Source {}", term.source));
+    if link.on_hover_text("Go to the node").clicked()
+        && let Some(node) = &term.node
     {
-        out.0.extend(term.node.clone().map(Action::ShowNode));
+        out.push(Action::ShowNode(node.clone()));
     }
     ui.end_row();
 }

@@ -2,7 +2,7 @@ use cardwave_battle::authoring::{Card, Number, Role};
 use cardwave_battle::{Cost, Target};
 use egui::{Sense, Ui, vec2};
 
-use super::form::{Form, Keys, line};
+use super::form::{Form, Keys, Section, line};
 use crate::widgets::{CardFace, keywords, strong};
 
 /// The card, and beside it its upgrade.
@@ -31,10 +31,11 @@ pub fn preview(ui: &mut Ui, form: &Form<'_>, card: &Card) {
 }
 
 pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
-    line(ui, ("Cost", "What playing it takes."), |ui| {
+    line(ui, "Cost", "What playing it takes.", |ui| {
+        // The option carries the card's own cost, or it would not show as the one selected.
         let energy = if let Cost::Energy(_) = card.cost { card.cost } else { Cost::Energy(1) };
         let kinds = [(energy, "Energy"), (Cost::X, "X: all energy"), (Cost::Unplayable, "Unplayable")];
-        form.bare_choice(ui, ("Kind of cost", 96.0), &kinds, &mut card.cost);
+        form.bare_choice(ui, "Kind of cost", 96.0, &kinds, &mut card.cost);
         if let Cost::Energy(energy) = &mut card.cost {
             form.bare_number(ui, "Cost", energy);
         }
@@ -45,12 +46,16 @@ pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
         (Target::Ally, "An ally"),
         (Target::AnyUnit, "Any unit"),
     ];
-    form.choice(ui, ("Target", "Whom the player aims it at."), &targets, &mut card.target);
-    form.names(ui, ("Tags", "Words that other cards and the rules can ask about."), "tag", &mut card.tags);
-    form.number(ui, ("Upgrades", "How often one copy can be upgraded."), &mut card.max_upgrades);
-    form.optional(ui, ("Cost after", "Its cost once upgraded, if that changes."), 0, &mut card.upgraded_cost);
+    form.choice(ui, "Target", "Whom the player aims it at.", &targets, &mut card.target);
+    form.names(ui, "Tags", "Words that other cards and the rules can ask about.", "tag", &mut card.tags);
+    form.number(ui, "Upgrades", "How often one copy can be upgraded.", &mut card.max_upgrades);
+    form.optional(ui, "Cost after", "Its cost once upgraded, if that changes.", 0, &mut card.upgraded_cost);
 
-    let words = ("Numbers", "Figures that a Card Number node reads, and that the text shows as {name}.");
+    let section = Section {
+        label: "Numbers",
+        help: "Figures that a Card Number node reads, and that the text shows as {name}.",
+        keys: Keys::Typed("number"),
+    };
     let brief = |form: &mut Form<'_>, ui: &mut Ui, name: &str, number: &mut Number| {
         form.bare_number(ui, &format!("Base {name}"), &mut number.base);
         ui.weak("+").on_hover_text("Added for each upgrade");
@@ -61,11 +66,12 @@ pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
             [(Role::Plain, "A plain number"), (Role::Attack, "Attack damage"), (Role::Block, "Block")];
         form.choice(
             ui,
-            ("Shown as", "Which modifiers the card's text applies to it."),
+            "Shown as",
+            "Which modifiers the card's text applies to it.",
             &roles,
             &mut number.role,
         );
-        form.text(ui, ("Formula", "Replaces the figure, as in: base + strength * 2"), &mut number.formula);
+        form.text(ui, "Formula", "Replaces the figure, as in: base + strength * 2", &mut number.formula);
     };
-    form.map(ui, (words, Keys::Typed("number")), (&mut card.numbers, Number::default()), brief, more);
+    form.map(ui, section, &mut card.numbers, Number::default(), brief, more);
 }

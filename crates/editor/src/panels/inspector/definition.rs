@@ -9,7 +9,7 @@ use cardwave_runtime::graph::Variables;
 use egui::{RichText, Ui};
 
 use super::card;
-use super::form::{BUTTON_WIDTH, Form, Keys, line};
+use super::form::{BUTTON_WIDTH, Form, Keys, Section, line};
 use crate::action::{Action, FilePurpose};
 use crate::command::Command;
 
@@ -30,16 +30,12 @@ pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &D
         }
     });
     let (name, text) = edited.words_mut();
-    form.text(ui, ("Name", "What players see."), name);
-    form.paragraph(
-        ui,
-        ("Text", "A card shows a number as {name}, and a status its stacks as {stacks}."),
-        text,
-    );
+    form.text(ui, "Name", "What players see.", name);
+    form.paragraph(ui, "Text", "A card shows a number as {name}, and a status its stacks as {stacks}.", text);
     match edited {
         Definition::Card(card) => {
             card::fields(ui, form, card);
-            traits(ui, form, &mut card.art, &mut card.stats, &mut card.own_variables);
+            entity_fields(ui, form, &mut card.art, &mut card.stats, &mut card.own_variables);
         }
         Definition::Status(it) => status(ui, form, it),
         Definition::Unit(it) => unit(ui, form, it),
@@ -56,16 +52,18 @@ pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &D
     }
     form.variables(
         ui,
-        ("Run variables", "Each run of this graph starts with its own."),
+        "Run variables",
+        "Each run of this graph starts with its own.",
         &mut edited.graph_mut().variables,
     );
     form.variables(
         ui,
-        ("Battle variables", "Shared by every graph, as those in the project's settings are."),
+        "Battle variables",
+        "Shared by every graph, as those in the project's settings are.",
         edited.battle_variables_mut(),
     );
     ui.add_space(4.0);
-    line(ui, ("Id", "What files, scenarios and games call it."), |ui| {
+    line(ui, "Id", "What files, scenarios and games call it.", |ui| {
         if icon_button(ui, icon::PENCIL_SIMPLE, "Rename").clicked() {
             form.out.push(Action::Run(Command::Rename));
         }
@@ -73,7 +71,7 @@ pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &D
     });
 }
 
-fn traits(
+fn entity_fields(
     ui: &mut Ui,
     form: &mut Form<'_>,
     art: &mut String,
@@ -81,7 +79,7 @@ fn traits(
     own_variables: &mut Variables,
 ) {
     ui.add_space(4.0);
-    line(ui, ("Picture", "A file in the project's folder."), |ui| {
+    line(ui, "Picture", "A file in the project's folder.", |ui| {
         let field = egui::TextEdit::singleline(art)
             .hint_text("none")
             .desired_width(ui.available_width() - BUTTON_WIDTH);
@@ -92,11 +90,12 @@ fn traits(
     });
     form.counts(
         ui,
-        ("Stats", "Numbers of your own, such as power, that nodes can read and modify."),
+        "Stats",
+        "Numbers of your own, such as power, that nodes can read and modify.",
         Keys::Typed("stat"),
         stats,
     );
-    form.variables(ui, ("Own variables", "Each copy keeps its own, for the whole battle."), own_variables);
+    form.variables(ui, "Own variables", "Each copy keeps its own, for the whole battle.", own_variables);
 }
 
 fn status(ui: &mut Ui, form: &mut Form<'_>, status: &mut Status) {
@@ -112,33 +111,35 @@ fn status(ui: &mut Ui, form: &mut Form<'_>, status: &mut Status) {
         (Stacking::Refresh, "Takes the new"),
         (Stacking::Separate, "Another copy"),
     ];
-    form.flag(ui, ("Debuff", "Whether it is bad for its holder."), &mut status.debuff);
+    form.flag(ui, "Debuff", "Whether it is bad for its holder.", &mut status.debuff);
     form.choice(
         ui,
-        ("Stacking", "What applying it does when it is there already."),
+        "Stacking",
+        "What applying it does when it is there already.",
         &stackings,
         &mut status.stacking,
     );
-    form.choice(ui, ("Decays", "When it loses one stack."), &moments, &mut status.decays);
-    form.choice(ui, ("Expires", "When it goes altogether."), &moments, &mut status.expires);
-    form.optional(ui, ("Most stacks", "The most that it can have."), 1, &mut status.cap);
-    form.flag(ui, ("Below zero", "Whether its stacks can be negative."), &mut status.negative);
+    form.choice(ui, "Decays", "When it loses one stack.", &moments, &mut status.decays);
+    form.choice(ui, "Expires", "When it goes altogether.", &moments, &mut status.expires);
+    form.optional(ui, "Most stacks", "The most that it can have.", 1, &mut status.cap);
+    form.flag(ui, "Below zero", "Whether its stacks can be negative.", &mut status.negative);
     form.flag(
         ui,
-        ("Grace", "Skips its first decay if an enemy put it on a player who had none."),
+        "Grace",
+        "Skips its first decay if an enemy put it on a player who had none.",
         &mut status.grace,
     );
-    form.names(ui, ("Tags", "Words that graphs can ask about."), "tag", &mut status.tags);
-    traits(ui, form, &mut status.art, &mut status.stats, &mut status.own_variables);
+    form.names(ui, "Tags", "Words that graphs can ask about.", "tag", &mut status.tags);
+    entity_fields(ui, form, &mut status.art, &mut status.stats, &mut status.own_variables);
 }
 
 fn unit(ui: &mut Ui, form: &mut Form<'_>, unit: &mut Unit) {
-    form.number(ui, ("HP", "What it starts with."), &mut unit.hp);
-    form.optional(ui, ("Up to", "Makes its HP a roll up to this."), unit.hp, &mut unit.hp_up_to);
-    form.number(ui, ("Energy", "A turn, if it plays cards."), &mut unit.energy);
-    form.number(ui, ("Draws", "Cards a turn, if it has a deck."), &mut unit.draw);
-    form.flag(ui, ("Vital", "Whether its side loses when it dies."), &mut unit.vital);
-    form.names(ui, ("Tags", "Words that graphs can ask about."), "tag", &mut unit.tags);
+    form.number(ui, "HP", "What it starts with.", &mut unit.hp);
+    form.optional(ui, "Up to", "Makes its HP a roll up to this.", unit.hp, &mut unit.hp_up_to);
+    form.number(ui, "Energy", "A turn, if it plays cards.", &mut unit.energy);
+    form.number(ui, "Draws", "Cards a turn, if it has a deck.", &mut unit.draw);
+    form.flag(ui, "Vital", "Whether its side loses when it dies.", &mut unit.vital);
+    form.names(ui, "Tags", "Words that graphs can ask about.", "tag", &mut unit.tags);
     let looks = [
         (Look::Attack, "Attack"),
         (Look::Defend, "Defend"),
@@ -149,42 +150,48 @@ fn unit(ui: &mut Ui, form: &mut Form<'_>, unit: &mut Unit) {
     let look = |form: &mut Form<'_>, ui: &mut Ui, name: &str, it: &mut Move| {
         form.bare_choice(
             ui,
-            (&format!("Look of {name}"), ui.available_width() - BUTTON_WIDTH),
+            &format!("Look of {name}"),
+            ui.available_width() - BUTTON_WIDTH,
             &looks,
             &mut it.look,
         );
     };
     let more = |form: &mut Form<'_>, ui: &mut Ui, it: &mut Move| {
-        form.text(ui, ("Shown as", "Its name for players."), &mut it.name);
-        line(ui, ("Damage", "Before modifiers, and how many hits. On Move puts both out."), |ui| {
+        form.text(ui, "Shown as", "Its name for players.", &mut it.name);
+        line(ui, "Damage", "Before modifiers, and how many hits. On Move puts both out.", |ui| {
             form.bare_number(ui, "Move damage", &mut it.damage);
             ui.weak("×");
             form.bare_number(ui, "Move hits", &mut it.hits);
         });
-        form.text(ui, ("Tooltip", "What the intent says."), &mut it.text);
+        form.text(ui, "Tooltip", "What the intent says.", &mut it.text);
     };
-    let words = ("Moves", "What it can intend. On Plan picks one, and On Move carries it out.");
-    form.map(ui, (words, Keys::Typed("move")), (&mut unit.moves, Move::default()), look, more);
-    form.counts(ui, ("Statuses", "Stacks that it starts with."), Keys::Picked("status"), &mut unit.statuses);
-    form.counts(ui, ("Deck", "How many of each card."), Keys::Picked("card"), &mut unit.deck);
-    traits(ui, form, &mut unit.art, &mut unit.stats, &mut unit.own_variables);
+    let section = Section {
+        label: "Moves",
+        help: "What it can intend. On Plan picks one, and On Move carries it out.",
+        keys: Keys::Typed("move"),
+    };
+    form.map(ui, section, &mut unit.moves, Move::default(), look, more);
+    form.counts(ui, "Statuses", "Stacks that it starts with.", Keys::Picked("status"), &mut unit.statuses);
+    form.counts(ui, "Deck", "How many of each card.", Keys::Picked("card"), &mut unit.deck);
+    entity_fields(ui, form, &mut unit.art, &mut unit.stats, &mut unit.own_variables);
 }
 
 fn function(ui: &mut Ui, form: &mut Form<'_>, function: &mut Function) {
     form.flag(
         ui,
-        ("Only values", "It computes and changes nothing, so its call needs no control wire."),
+        "Only values",
+        "It computes and changes nothing, so its call needs no control wire.",
         &mut function.pure,
     );
-    form.variables(ui, ("Inputs", "Pins of its call, and of Function Start."), &mut function.inputs);
-    form.variables(ui, ("Outputs", "Pins of Return, and of its call."), &mut function.outputs);
+    form.variables(ui, "Inputs", "Pins of its call, and of Function Start.", &mut function.inputs);
+    form.variables(ui, "Outputs", "Pins of Return, and of its call.", &mut function.outputs);
 }
 
 fn rules(ui: &mut Ui, form: &mut Form<'_>, rules: &mut Rules) {
-    form.name(ui, ("Player", "The unit that the player is."), "unit", &mut rules.player);
+    form.name(ui, "Player", "The unit that the player is.", "unit", &mut rules.player);
     let zone = |form: &mut Form<'_>, ui: &mut Ui, zone: &mut Zone| {
-        form.optional(ui, ("Capacity", "The most cards that it holds."), 10, &mut zone.capacity);
-        form.name(ui, ("Overflow", "Where a card goes if it is full."), "zone", &mut zone.overflow);
+        form.optional(ui, "Capacity", "The most cards that it holds.", 10, &mut zone.capacity);
+        form.name(ui, "Overflow", "Where a card goes if it is full.", "zone", &mut zone.overflow);
         let viewers = [
             (None, "As usual"),
             (Some(Visibility::Everyone), "Everyone"),
@@ -193,37 +200,42 @@ fn rules(ui: &mut Ui, form: &mut Form<'_>, rules: &mut Rules) {
         ];
         form.choice(
             ui,
-            ("Seen by", "Who may see its cards. Usually nobody sees a deck, and only its owner a hand."),
+            "Seen by",
+            "Who may see its cards. Usually nobody sees a deck, and only its owner a hand.",
             &viewers,
             &mut zone.seen_by,
         );
     };
-    let words = ("Zones", "More zones, and settings for deck, hand, discard, removed, resolving or field.");
-    form.map(ui, (words, Keys::Typed("zone")), (&mut rules.zones, Zone::default()), |_, _, _, _| {}, zone);
+    let section = Section {
+        label: "Zones",
+        help: "More zones, and settings for deck, hand, discard, removed, resolving or field.",
+        keys: Keys::Typed("zone"),
+    };
+    form.map(ui, section, &mut rules.zones, Zone::default(), |_, _, _, _| {}, zone);
     let destination = |form: &mut Form<'_>, ui: &mut Ui, tag: &str, zone: &mut String| {
         form.bare_name(
             ui,
-            (&format!("Destination of {tag}"), ui.available_width() - BUTTON_WIDTH),
+            &format!("Destination of {tag}"),
+            ui.available_width() - BUTTON_WIDTH,
             "zone",
             zone,
         );
     };
-    let words = ("Destinations", "Where a played card with a tag ends, instead of the discard pile.");
-    form.map(
-        ui,
-        (words, Keys::Picked("tag")),
-        (&mut rules.destinations, String::new()),
-        destination,
-        |_, _, _| {},
-    );
+    let section = Section {
+        label: "Destinations",
+        help: "Where a played card with a tag ends, instead of the discard pile.",
+        keys: Keys::Picked("tag"),
+    };
+    form.map(ui, section, &mut rules.destinations, String::new(), destination, |_, _, _| {});
 }
 
 fn encounter(ui: &mut Ui, form: &mut Form<'_>, encounter: &mut Encounter) {
-    form.names(ui, ("Enemies", "In the order that they stand."), "unit", &mut encounter.enemies);
-    form.names(ui, ("Allies", "Units beside the player."), "unit", &mut encounter.allies);
+    form.names(ui, "Enemies", "In the order that they stand.", "unit", &mut encounter.enemies);
+    form.names(ui, "Allies", "Units beside the player.", "unit", &mut encounter.allies);
     form.counts(
         ui,
-        ("Deck", "The player's cards, in place of the unit's own."),
+        "Deck",
+        "The player's cards, in place of the unit's own.",
         Keys::Picked("card"),
         &mut encounter.deck,
     );

@@ -17,8 +17,13 @@ const LABEL_WIDTH: f32 = 84.0;
 /// Of the button at the end of a list's line.
 pub const BUTTON_WIDTH: f32 = 30.0;
 
-/// A field's label, and its help.
-pub type Words<'a> = (&'a str, &'a str);
+/// The heading of a map's entries, and how they are named.
+#[derive(Clone, Copy)]
+pub struct Section<'a> {
+    pub label: &'a str,
+    pub help: &'a str,
+    pub keys: Keys,
+}
 
 pub struct Form<'a> {
     pub model: &'a Model,
@@ -26,8 +31,14 @@ pub struct Form<'a> {
     pub out: &'a mut Actions,
     /// The widget that changed something in this frame.
     pub changed: Option<egui::Id>,
-    /// Names that nodes should follow: their kind, the old and the new.
-    pub renamed: Vec<(&'static str, String, String)>,
+    /// Names that nodes should follow.
+    pub renamed: Vec<Rename>,
+}
+
+pub struct Rename {
+    pub kind: &'static str,
+    pub old: String,
+    pub new: String,
 }
 
 /// How the entries of a map are named.
@@ -39,7 +50,7 @@ pub enum Keys {
     Picked(&'static str),
 }
 
-pub fn line<T>(ui: &mut Ui, (label, help): Words<'_>, contents: impl FnOnce(&mut Ui) -> T) -> T {
+pub fn line<T>(ui: &mut Ui, label: &str, help: &str, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let both = |ui: &mut Ui| {
         ui.allocate_ui_with_layout(vec2(LABEL_WIDTH, 20.0), Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_width(LABEL_WIDTH);
@@ -60,39 +71,49 @@ impl<'a> Form<'a> {
     }
 
     pub fn note(&mut self, response: Response) {
-        self.changed = response.changed().then_some(response.id).or(self.changed);
+        if response.changed() {
+            self.changed = Some(response.id);
+        }
     }
 
-    pub fn text(&mut self, ui: &mut Ui, words: Words<'_>, text: &mut String) {
-        self.note(line(ui, words, |ui| {
-            named(ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY)), words.0)
+    pub fn text(&mut self, ui: &mut Ui, label: &str, help: &str, text: &mut String) {
+        self.note(line(ui, label, help, |ui| {
+            named(ui.add(TextEdit::singleline(text).desired_width(f32::INFINITY)), label)
         }));
     }
 
-    pub fn paragraph(&mut self, ui: &mut Ui, words: Words<'_>, text: &mut String) {
+    pub fn paragraph(&mut self, ui: &mut Ui, label: &str, help: &str, text: &mut String) {
         let field = TextEdit::multiline(text).desired_rows(2).desired_width(f32::INFINITY);
-        self.note(line(ui, words, |ui| named(ui.add(field), words.0)));
+        self.note(line(ui, label, help, |ui| named(ui.add(field), label)));
     }
 
     pub fn bare_number<N: Numeric>(&mut self, ui: &mut Ui, name: &str, number: &mut N) {
         self.note(named(ui.add(DragValue::new(number).speed(0.1)), name));
     }
 
-    pub fn number<N: Numeric>(&mut self, ui: &mut Ui, words: Words<'_>, number: &mut N) {
-        line(ui, words, |ui| self.bare_number(ui, words.0, number));
+    pub fn number<N: Numeric>(&mut self, ui: &mut Ui, label: &str, help: &str, number: &mut N) {
+        line(ui, label, help, |ui| self.bare_number(ui, label, number));
     }
 
-    pub fn flag(&mut self, ui: &mut Ui, words: Words<'_>, flag: &mut bool) {
-        self.note(line(ui, words, |ui| named(ui.add(egui::Checkbox::without_text(flag)), words.0)));
+    pub fn flag(&mut self, ui: &mut Ui, label: &str, help: &str, flag: &mut bool) {
+        self.note(line(ui, label, help, |ui| named(ui.add(egui::Checkbox::without_text(flag)), label)));
     }
 
-    pub fn optional<N: Numeric>(&mut self, ui: &mut Ui, words: Words<'_>, start: N, number: &mut Option<N>) {
-        line(ui, words, |ui| {
+    pub fn optional<N: Numeric>(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        help: &str,
+        start: N,
+        number: &mut Option<N>,
+    ) {
+        line(ui, label, help, |ui| {
             let mut is_set = number.is_some();
-            self.note(named(ui.add(egui::Checkbox::without_text(&mut is_set)), format!("Has {}", words.0)));
-            *number = is_set.then(|| number.unwrap_or(start));
-            for number in number.iter_mut() {
-                self.bare_number(ui, words.0, number);
+            self.note(named(ui.add(egui::Checkbox::without_text(&mut is_set)), format!("Has {}", label)));
+            if is_set {
+                self.bare_number(ui, label, number.get_or_insert(start));
+            } else {
+                *number = None;
             }
         });
     }
@@ -100,11 +121,12 @@ impl<'a> Form<'a> {
     pub fn bare_choice<T: Clone + PartialEq>(
         &mut self,
         ui: &mut Ui,
-        (name, width): (&str, f32),
+        name: &str,
+        width: f32,
         options: &[(T, &str)],
         value: &mut T,
     ) {
-        let shown = options.iter().find(|option| option.0 == *value).map_or("other", |option| option.1);
+        let shown = options.iter().find(|(option, _)| option == value).map_or("other", |&(_, title)| title);
         let combo =
             ComboBox::from_id_salt(name).selected_text(shown).width(width).truncate().show_ui(ui, |ui| {
                 for (option, title) in options.iter() {
@@ -117,17 +139,18 @@ impl<'a> Form<'a> {
     pub fn choice<T: Clone + PartialEq>(
         &mut self,
         ui: &mut Ui,
-        words: Words<'_>,
+        label: &str,
+        help: &str,
         options: &[(T, &str)],
         value: &mut T,
     ) {
-        line(ui, words, |ui| self.bare_choice(ui, (words.0, ui.available_width()), options, value));
+        line(ui, label, help, |ui| self.bare_choice(ui, label, ui.available_width(), options, value));
     }
 
-    pub fn bare_name(&mut self, ui: &mut Ui, (label, width): (&str, f32), kind: &str, name: &mut String) {
+    pub fn bare_name(&mut self, ui: &mut Ui, label: &str, width: f32, kind: &str, name: &mut String) {
         let options = || self.model.names(kind).into_iter().chain([String::new()]).collect();
         if let (response, Some(picked)) =
-            picker(ui, (label, if name.is_empty() { "none" } else { name }), width, false, options)
+            picker(ui, label, if name.is_empty() { "none" } else { name }, width, false, options)
         {
             *name = picked;
             self.changed = Some(response.id);
@@ -135,22 +158,26 @@ impl<'a> Form<'a> {
     }
 
     /// One of the project's names of a kind, or none.
-    pub fn name(&mut self, ui: &mut Ui, words: Words<'_>, kind: &str, name: &mut String) {
-        line(ui, words, |ui| self.bare_name(ui, (words.0, ui.available_width()), kind, name));
+    pub fn name(&mut self, ui: &mut Ui, label: &str, help: &str, kind: &str, name: &mut String) {
+        line(ui, label, help, |ui| self.bare_name(ui, label, ui.available_width(), kind, name));
     }
 
     /// Several of them, as chips.
-    pub fn names(&mut self, ui: &mut Ui, words: Words<'_>, kind: &str, names: &mut Vec<String>) {
-        line(ui, words, |ui| {
+    pub fn names(&mut self, ui: &mut Ui, label: &str, help: &str, kind: &str, names: &mut Vec<String>) {
+        line(ui, label, help, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
                 names.retain(|name| {
                     let chip = named(ui.button(format!("{name} {}", icon::X)), format!("Remove {name}"));
-                    self.changed = chip.clicked().then_some(chip.id).or(self.changed);
+                    if chip.clicked() {
+                        self.changed = Some(chip.id);
+                    }
                     !chip.clicked()
                 });
-                let add = icon_button(ui, icon::PLUS, &format!("Add to {}", words.0));
-                names.extend(self.pick(&add, kind, |_| true));
+                let add = icon_button(ui, icon::PLUS, &format!("Add to {}", label));
+                if let Some(picked) = self.pick(&add, kind, |_| true) {
+                    names.push(picked);
+                }
             })
         });
     }
@@ -163,15 +190,12 @@ impl<'a> Form<'a> {
     ) -> Option<String> {
         let is_open = self.model.workspace.checker().schema().names.is_open(kind);
         let list = |ui: &mut Ui| {
-            let upgrades = |name: String| {
-                [Some(name.clone()), (kind == "card").then(|| name + "+")].into_iter().flatten()
-            };
-            pick_list(
-                ui,
-                button.id,
-                self.model.names(kind).into_iter().flat_map(upgrades).filter(is_offered).collect(),
-                is_open,
-            )
+            let mut options = self.model.names(kind);
+            if kind == "card" {
+                options = options.into_iter().flat_map(|card| [card.clone(), card + "+"]).collect();
+            }
+            options.retain(is_offered);
+            pick_list(ui, button.id, options, is_open)
         };
         let picked =
             Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(list)?.inner?;
@@ -183,26 +207,28 @@ impl<'a> Form<'a> {
     pub fn map<T>(
         &mut self,
         ui: &mut Ui,
-        (words, keys): (Words<'_>, Keys),
-        (map, fresh): (&mut IndexMap<String, T>, T),
+        section: Section<'_>,
+        map: &mut IndexMap<String, T>,
+        fresh: T,
         mut brief: impl FnMut(&mut Self, &mut Ui, &str, &mut T),
         mut more: impl FnMut(&mut Self, &mut Ui, &mut T),
     ) {
+        let Section { label, help, keys } = section;
         let title = |ui: &mut Ui| {
-            ui.scope(|ui| heading(ui, words.0)).response.on_hover_text(words.1);
+            ui.scope(|ui| heading(ui, label)).response.on_hover_text(help);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                icon_button(ui, icon::PLUS, &format!("Add to {}", words.0))
+                icon_button(ui, icon::PLUS, &format!("Add to {}", label))
             })
             .inner
         };
         ui.add_space(4.0);
-        let add = ui.push_id(words.0, |ui| ui.horizontal(title).inner).inner;
+        let add = ui.push_id(label, |ui| ui.horizontal(title).inner).inner;
         let added = match keys {
             Keys::Picked(kind) => self.pick(&add, kind, |name| !map.contains_key(name)),
-            Keys::Typed(kind) => (1..)
-                .map(|number| format!("{kind}{number}"))
-                .find(|name| !map.contains_key(name))
-                .filter(|_| add.clicked()),
+            Keys::Typed(kind) if add.clicked() => {
+                (1..).map(|number| format!("{kind}{number}")).find(|name| !map.contains_key(name))
+            }
+            Keys::Typed(_) => None,
         };
         if let Some(name) = added {
             map.entry(name).or_insert(fresh);
@@ -214,7 +240,7 @@ impl<'a> Form<'a> {
                 .corner_radius(theme::RADIUS)
                 .inner_margin(4);
             let entry = |ui: &mut Ui| {
-                let is_removed = ui.horizontal(|ui| {
+                let first_line = ui.horizontal(|ui| {
                     let name = self.key(ui, keys, map, index);
                     brief(self, ui, &name, &mut map[index]);
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -223,18 +249,20 @@ impl<'a> Form<'a> {
                     .inner
                 });
                 more(self, ui, &mut map[index]);
-                is_removed.inner
+                first_line.inner
             };
-            let remove = ui.push_id((words.0, index), |ui| frame.show(ui, entry).inner).inner;
+            let remove = ui.push_id((label, index), |ui| frame.show(ui, entry).inner).inner;
             if remove.clicked() {
                 map.shift_remove_index(index);
-                return self.changed = Some(remove.id);
+                self.changed = Some(remove.id);
+                // The loop's range is now one too long.
+                return;
             }
         }
     }
 
     fn key<T>(&mut self, ui: &mut Ui, keys: Keys, map: &mut IndexMap<String, T>, index: usize) -> String {
-        let name = map.get_index(index).map(|entry| entry.0.clone()).unwrap_or_default();
+        let name = map.get_index(index).map(|(name, _)| name.clone()).unwrap_or_default();
         let Keys::Typed(kind) = keys else {
             ui.allocate_ui_with_layout(
                 vec2(LABEL_WIDTH + 20.0, 20.0),
@@ -253,7 +281,7 @@ impl<'a> Form<'a> {
             if new.is_empty() || map.replace_index(index, new.clone()).is_err() {
                 self.out.fail(format!("each {kind} needs a name of its own"));
             } else {
-                self.renamed.push((kind, name.clone(), new));
+                self.renamed.push(Rename { kind, old: name.clone(), new });
                 self.changed = Some(response.id);
             }
         }
@@ -264,15 +292,17 @@ impl<'a> Form<'a> {
     pub fn counts<N: Numeric>(
         &mut self,
         ui: &mut Ui,
-        words: Words<'_>,
+        label: &str,
+        help: &str,
         keys: Keys,
         map: &mut IndexMap<String, N>,
     ) {
         self.map(
             ui,
-            (words, keys),
-            (map, N::from_f64(1.0)),
-            |form, ui, name, count| form.bare_number(ui, &format!("{} {name}", words.0), count),
+            Section { label, help, keys },
+            map,
+            N::from_f64(1.0),
+            |form, ui, name, count| form.bare_number(ui, &format!("{} {name}", label), count),
             |_, _, _| {},
         );
     }

@@ -19,7 +19,7 @@ use crate::canvas::Canvas;
 use crate::model::Model;
 use crate::theme::icon;
 use crate::widgets::placeholder;
-use form::Form;
+use form::{Form, Rename};
 
 pub fn show(ui: &mut Ui, model: &Model, canvas: Option<&Canvas>, out: &mut Actions) {
     let Some((subject, analysis)) = model.focus.and_then(|it| Some((it, model.analysis(it)?))) else {
@@ -41,10 +41,11 @@ pub fn show(ui: &mut Ui, model: &Model, canvas: Option<&Canvas>, out: &mut Actio
         let mut form = Form::new(model, document, out);
         ui.push_id(document, |ui| definition::show(ui, &mut form, &mut edited, &analysis.definition));
         if let Some(widget) = form.changed {
+            // The copy gets its nodes back. Of its graph, the form edits only the variables.
             let variables = std::mem::take(&mut edited.graph_mut().variables);
             *edited.graph_mut() = analysis.graph().clone();
             edited.graph_mut().variables = variables;
-            for (kind, old, new) in form.renamed.iter() {
+            for Rename { kind, old, new } in form.renamed.iter() {
                 rename_part(&mut edited, &analysis.checked, kind, old, new);
             }
             out.set_definition(document, widget, edited);
@@ -54,11 +55,9 @@ pub fn show(ui: &mut Ui, model: &Model, canvas: Option<&Canvas>, out: &mut Actio
 
 /// The form edits a copy each frame, and has no use for a thousand nodes.
 fn without_nodes(definition: &Definition) -> Definition {
-    definition.with_graph({
-        let mut graph = cardwave_runtime::Graph::default();
-        graph.variables = definition.graph().variables.clone();
-        graph
-    })
+    let mut graph = cardwave_runtime::Graph::default();
+    graph.variables = definition.graph().variables.clone();
+    definition.with_graph(graph)
 }
 
 pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut Actions) {
@@ -67,20 +66,22 @@ pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut A
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.set_max_width(ui.available_width().min(420.0));
         ui.heading("Project Settings");
-        form.text(ui, ("Name", "What games and bundles call this project."), &mut edited.name);
-        form.name(ui, ("Rules", "Which rules to play by, if there are several."), "rules", &mut edited.rules);
+        form.text(ui, "Name", "What games and bundles call this project.", &mut edited.name);
+        form.name(ui, "Rules", "Which rules to play by, if there are several.", "rules", &mut edited.rules);
         let deaths = [(Deaths::AtOnce, "At once"), (Deaths::AfterEffect, "After the effect")];
-        form.choice(ui, ("Deaths", "When a unit at 0 HP dies."), &deaths, &mut edited.deaths);
-        let step_limit = ("Step limit", "Steps that one wave may take before it is stopped as endless.");
-        form.optional(ui, step_limit, limits::DEFAULT_STEP_LIMIT, &mut edited.guard);
+        form.choice(ui, "Deaths", "When a unit at 0 HP dies.", &deaths, &mut edited.deaths);
+        let help = "Steps that one wave may take before it is stopped as endless.";
+        form.optional(ui, "Step limit", help, limits::DEFAULT_STEP_LIMIT, &mut edited.guard);
         form.variables(
             ui,
-            ("Battle variables", "Shared by every graph, for the whole battle."),
+            "Battle variables",
+            "Shared by every graph, for the whole battle.",
             &mut edited.battle_variables,
         );
         form.variables(
             ui,
-            ("Turn variables", "Shared too, and set back when a turn starts."),
+            "Turn variables",
+            "Shared too, and set back when a turn starts.",
             &mut edited.turn_variables,
         );
     });
@@ -91,10 +92,9 @@ pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut A
             gesture: gesture(widget),
             body: Body::Settings(edited.into()),
         });
-        for (kind, old, new) in renamed {
-            for (id, analysis) in
-                model.workspace.definitions().filter_map(|(id, _)| Some((id, model.workspace.analysis(id)?)))
-            {
+        for Rename { kind, old, new } in renamed {
+            for (id, _) in model.workspace.definitions() {
+                let Some(analysis) = model.workspace.analysis(id) else { continue };
                 let mut user = Definition::clone(&analysis.definition);
                 let has_its_own = user.graph().variables.contains_key(&old);
                 rename_part(&mut user, &analysis.checked, kind, &old, &new);

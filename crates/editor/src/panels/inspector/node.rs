@@ -23,34 +23,33 @@ pub fn show(
 ) {
     let Some((id, node)) = analysis.graph().nodes.get_index(index) else { return };
     let colours = theme::colours(ui);
-    let known = analysis.checked.shape(index).map(|shape| (&*shape.decl, shape));
-    ui.heading(
-        known.map_or(node.kind.clone(), |(decl, shape)| {
-            format!("{}  {}", theme::node_icon(decl), shape.title)
-        }),
-    );
-    if let Some((decl, _)) = known {
-        ui.label(crate::widgets::help(&decl.help));
+    let shape = analysis.checked.shape(index);
+    if let Some(shape) = shape {
+        ui.heading(format!("{}  {}", theme::node_icon(&shape.decl), shape.title));
+        ui.label(crate::widgets::help(&shape.decl.help));
+    } else {
+        ui.heading(node.kind.clone());
     }
     ui.label(RichText::new(format!("Id, for watches: {id}")).small().weak());
     steady(ui, |ui| {
         for problem in
-            analysis.checked.problems().iter().filter(|it| it.place.pin().is_some_and(|pin| pin.0 == id))
+            analysis.checked.problems().iter().filter(|it| it.place.pin().is_some_and(|(node, _)| node == id))
         {
             let colour = if problem.is_error() { colours.bad } else { colours.warning };
             callout(ui, colour, |ui| problems::describe(ui, document, problem, out));
         }
-        if known.is_some_and(|(_, shape)| shape.role == NodeRole::Entry) {
+        if shape.is_some_and(|shape| shape.role == NodeRole::Entry) {
             trigger_outcome(ui, model, analysis, id, out);
         }
     });
-    let Some((_, shape)) = known else { return };
+    let Some(shape) = shape else { return };
     let checker = model.workspace.checker();
+    // A known node that is not built in comes from a game's catalogue.
     if catalog().decl(&node.kind).is_none() {
         super::stand_in::show(ui, model, &shape.decl, out);
     }
     for port in section(ui, "Inputs", shape, |port| port.role.takes_value()) {
-        line(ui, (&caption(port), &port.wants()), |ui| {
+        line(ui, &caption(port), &port.wants(), |ui| {
             match analysis.graph().wires.iter().find(|wire| wire.to.node == *id && wire.to.port == port.name)
             {
                 Some(wire) => {
@@ -59,13 +58,12 @@ pub fn show(
                 None => {
                     let field =
                         Field { checker: &checker, definition: &analysis.definition, id, node, shape, port };
-                    let edit =
-                        field.show(ui, &format!("Setting {}", port.name), ui.available_width()).zip(document);
-                    out.0.extend(edit.map(|((widget, edit), document)| Action::Graph {
-                        document,
-                        gesture: gesture(widget),
-                        edit,
-                    }));
+                    let edited = field.show(ui, &format!("Setting {}", port.name), ui.available_width());
+                    if let Some((widget, edit)) = edited
+                        && let Some(document) = document
+                    {
+                        out.push(Action::Graph { document, gesture: gesture(widget), edit });
+                    }
                 }
             }
         });
@@ -77,7 +75,7 @@ pub fn show(
             ui.label(
                 RichText::new(port.ty.to_string())
                     .small()
-                    .color(theme::pin_look(&port.ty, ui.visuals().dark_mode).0),
+                    .color(theme::pin_look(&port.ty, ui.visuals().dark_mode).colour),
             );
         });
         ui.label(RichText::new(crate::widgets::help(&port.help)).small().weak());
@@ -117,7 +115,9 @@ fn trigger_outcome(ui: &mut Ui, model: &Model, analysis: &Analysis, id: &str, ou
     };
     callout(ui, theme::colours(ui).accent, |ui| {
         ui.label(words);
-        if let Some(moment) = moment.filter(|_| ui.link("Go to that moment").clicked()) {
+        if let Some(moment) = moment
+            && ui.link("Go to that moment").clicked()
+        {
             out.order(Order::Seek(moment));
         }
     });

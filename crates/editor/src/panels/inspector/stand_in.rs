@@ -33,14 +33,17 @@ pub fn show(ui: &mut Ui, model: &Model, decl: &NodeDecl, out: &mut Actions) {
         };
         let old = value.clone();
         let label = format!("Sandbox {port}");
-        line(ui, (&crate::action::sentence(&port.replace('_', " ")), ""), |ui| match ty {
+        line(ui, &crate::action::sentence(&port.replace('_', " ")), "", |ui| match ty {
             Type::Flow | Type::Name(_) => {
                 let options = || if let Type::Name(kind) = ty { model.names(kind) } else { exits() };
-                value = picker(ui, (&label, &old.plain()), ui.available_width(), false, options)
-                    .1
-                    .map_or(old.clone(), Literal::Text);
+                let (_, picked) = picker(ui, &label, &old.plain(), ui.available_width(), false, options);
+                if let Some(picked) = picked {
+                    value = Literal::Text(picked);
+                }
             }
-            _ => _ = literal_editor(ui, &label, ui.available_width().min(90.0), ty, &mut value),
+            _ => {
+                literal_editor(ui, &label, ui.available_width().min(90.0), ty, &mut value);
+            }
         });
         if value != old {
             out.give(Command::Var { name, value });

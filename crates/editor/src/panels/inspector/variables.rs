@@ -2,11 +2,13 @@ use cardwave_runtime::graph::{Literal, Variable, Variables};
 use cardwave_runtime::{Type, VARIABLE};
 use egui::Ui;
 
-use super::form::{BUTTON_WIDTH, Form, Keys, Words, line};
+use super::form::{BUTTON_WIDTH, Form, Keys, Section, line};
 use crate::widgets::literal_editor;
 
 fn types() -> Vec<(Type, &'static str)> {
-    let [unit, card, status] = ["unit", "card", "status"].map(Type::entity);
+    let unit = Type::entity("unit");
+    let card = Type::entity("card");
+    let status = Type::entity("status");
     vec![
         (Type::Int, "Whole number"),
         (Type::Float, "Decimal"),
@@ -28,16 +30,18 @@ fn types() -> Vec<(Type, &'static str)> {
 }
 
 impl Form<'_> {
-    pub fn variables(&mut self, ui: &mut Ui, words: Words<'_>, variables: &mut Variables) {
+    pub fn variables(&mut self, ui: &mut Ui, label: &str, help: &str, variables: &mut Variables) {
         let kind = |form: &mut Self, ui: &mut Ui, name: &str, variable: &mut Variable| {
             let mut ty = variable.ty();
             form.bare_choice(
                 ui,
-                (&format!("Type of {name}"), ui.available_width() - BUTTON_WIDTH),
+                &format!("Type of {name}"),
+                ui.available_width() - BUTTON_WIDTH,
                 &types(),
                 &mut ty,
             );
             if ty != variable.ty() {
+                // A starting value is all that says its variable's type, so it must be of just that type.
                 let start =
                     Literal::default_for(&ty).filter(|start| start.natural_type() == ty && !ty.is_list());
                 *variable = start.map_or(Variable::Empty(ty), Variable::Starting);
@@ -45,12 +49,15 @@ impl Form<'_> {
         };
         let start = |form: &mut Self, ui: &mut Ui, variable: &mut Variable| {
             let ty = variable.ty();
-            if let (Variable::Starting(value), false) = (variable, ty.is_list()) {
-                form.note(line(ui, ("Starts as", ""), |ui| {
+            if let Variable::Starting(value) = variable
+                && !ty.is_list()
+            {
+                form.note(line(ui, "Starts as", "", |ui| {
                     literal_editor(ui, "Starts as", ui.available_width().min(90.0), &ty, value)
                 }));
             }
         };
-        self.map(ui, (words, Keys::Typed(VARIABLE)), (variables, Variable::Starting(0.into())), kind, start);
+        let section = Section { label, help, keys: Keys::Typed(VARIABLE) };
+        self.map(ui, section, variables, Variable::Starting(0.into()), kind, start);
     }
 }

@@ -11,11 +11,14 @@ const HEIGHT: f32 = 132.0;
 /// The points that a plot's base step spans.
 const LEAST_GAP: f64 = 8.0;
 
-/// Marks at 1, 2 or 5 times a power of ten, at least so far apart.
-fn round_marks((low, high): (f64, f64), least: f64) -> Vec<egui_plot::GridMark> {
+/// Marks at 1, 2 or 5 times a power of ten, at least so many points apart.
+fn round_marks(axis: &egui_plot::GridInput, points: f64) -> Vec<egui_plot::GridMark> {
+    let (low, high) = axis.bounds;
+    let least = points * axis.base_step_size / LEAST_GAP;
     let unit = 10_f64.powf(least.max(1.0).log10().floor());
     let step_size =
         [1.0, 2.0, 5.0].map(|it| it * unit).into_iter().find(|&it| it >= least).unwrap_or(10.0 * unit);
+    // Adding zero turns a negative zero, which would print as "-0", into a plain one.
     let values = (0..100).map(|mark| ((low / step_size).ceil() + f64::from(mark)) * step_size + 0.0);
     values.take_while(|&value| value <= high).map(|value| egui_plot::GridMark { value, step_size }).collect()
 }
@@ -37,8 +40,8 @@ fn plot<'a>(ui: &mut Ui, title: &str) -> Plot<'a> {
         .x_axis_formatter(whole)
         .y_axis_min_width(30.0)
         .grid_color(theme::colours(ui).weak.gamma_multiply(0.25))
-        .x_grid_spacer(|axis| round_marks(axis.bounds, 70.0 * axis.base_step_size / LEAST_GAP))
-        .y_grid_spacer(|axis| round_marks(axis.bounds, 30.0 * axis.base_step_size / LEAST_GAP))
+        .x_grid_spacer(|axis| round_marks(&axis, 70.0))
+        .y_grid_spacer(|axis| round_marks(&axis, 30.0))
         .grid_spacing(LEAST_GAP as f32..=30.0)
         .y_axis_formatter(|mark, _| format!("{}%", mark.value))
 }

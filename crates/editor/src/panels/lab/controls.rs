@@ -11,7 +11,7 @@ use crate::model::Model;
 use crate::widgets::{deferred_text, named, picker, primary_button};
 
 fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, options: &[(T, &str)], value: &mut T) {
-    let words = options.iter().find(|option| option.0 == *value).map_or("", |option| option.1);
+    let words = options.iter().find(|(option, _)| option == value).map_or("", |&(_, title)| title);
     let list = |ui: &mut Ui| {
         for &(option, words) in options.iter() {
             ui.selectable_value(value, option, words);
@@ -47,15 +47,11 @@ impl Lab {
                 &[(Bot::Random, "Random bot"), (Bot::Greedy, "Greedy bot")],
                 &mut self.settings.bot,
             );
-            named(
-                ui.add(
-                    DragValue::new(&mut self.settings.battles)
-                        .range(1..=100_000_000)
-                        .speed(100)
-                        .suffix(" battles"),
-                ),
-                "Battles",
-            );
+            let battles = DragValue::new(&mut self.settings.battles)
+                .range(1..=100_000_000)
+                .speed(100)
+                .suffix(" battles");
+            named(ui.add(battles), "Battles");
             ui.checkbox(&mut self.follows_edits, "Follow edits")
                 .on_hover_text("Simulates again after each edit, while the lab is in sight");
         });
@@ -83,22 +79,20 @@ impl Lab {
             deck(ui, "Other deck", &mut settings.other_deck);
         } else if settings.against == Against::Sweep {
             let parameters = || {
-                Parameter::all(
-                    &model.workspace.checker(),
-                    &model.workspace.definitions().map(|(_, it)| &**it).collect::<Vec<_>>(),
-                )
+                let definitions: Vec<_> = model.workspace.definitions().map(|(_, it)| &**it).collect();
+                Parameter::all(&model.workspace.checker(), &definitions)
             };
             let shown = if settings.parameter.is_empty() { "Pick a number" } else { &settings.parameter };
-            let picked = picker(ui, ("Swept number", shown), 170.0, false, || {
-                parameters().into_iter().map(|parameter| parameter.name).collect()
-            })
-            .1;
+            let names = || parameters().into_iter().map(|parameter| parameter.name).collect();
+            let (_, picked) = picker(ui, "Swept number", shown, 170.0, false, names);
             if let Some(Parameter { name, value, .. }) =
                 picked.and_then(|name| parameters().into_iter().find(|parameter| parameter.name == name))
             {
                 let reach = (value.saturating_abs() / 2).max(2);
                 settings.parameter = name;
-                settings.range = [value.saturating_sub(reach).max(value.min(0)), value.saturating_add(reach)];
+                // The range goes below zero only as far as the number itself does.
+                let low = value.saturating_sub(reach).max(value.min(0));
+                settings.range = [low, value.saturating_add(reach)];
             }
             let [low, high] = &mut settings.range;
             named(

@@ -39,23 +39,28 @@ pub(super) struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        let [deck, other_deck, parameter] = Default::default();
         Self {
-            deck,
+            deck: String::new(),
             bot: Bot::Random,
             battles: 10_000,
             against: Against::Nothing,
-            other_deck,
-            parameter,
+            other_deck: String::new(),
+            parameter: String::new(),
             range: [0, 0],
         }
     }
 }
 
+#[derive(Clone)]
+pub(super) struct Source {
+    pub(super) content: Content,
+    pub(super) lineup: Lineup,
+}
+
 pub(super) struct Findings {
     pub(super) reports: Vec<Report>,
     /// What each report was played with.
-    pub(super) sources: Vec<(Content, Lineup)>,
+    pub(super) sources: Vec<Source>,
     pub(super) sweep: Option<Sweep>,
     pub(super) question: Question,
 }
@@ -77,7 +82,7 @@ impl Findings {
     /// Whether the two differ in their content alone.
     pub(super) fn is_comparable(&self, other: &Self) -> bool {
         self.question.settings.bot == other.question.settings.bot
-            && self.sources[0].1 == other.sources[0].1
+            && self.sources[0].lineup == other.sources[0].lineup
             && self.reports[0].battles == other.reports[0].battles
     }
 }
@@ -103,6 +108,7 @@ impl Question {
         let mut slice = move || {
             let (mut simulation, findings) = match under_way.take() {
                 Some(both) => both,
+                // In the first slice, so that compiling the versions is background work too.
                 None => question.prepare(&content, &project, &borrowed(&definitions))?,
             };
             if simulation.advance(&*tasks, &progress, SLICE)? {
@@ -123,8 +129,9 @@ impl Question {
     ) -> anyhow::Result<(Simulation, Findings)> {
         let settings = &self.settings;
         let with_deck = |deck: &str| {
-            let deck = Some(parse_roster(deck)?).filter(|deck| !deck.is_empty());
-            anyhow::Ok(Lineup { deck: deck.or(self.lineup.deck.clone()), ..self.lineup.clone() })
+            let roster = parse_roster(deck)?;
+            let deck = if roster.is_empty() { self.lineup.deck.clone() } else { Some(roster) };
+            anyhow::Ok(Lineup { deck, ..self.lineup.clone() })
         };
         let lineup = with_deck(&settings.deck)?;
         let sweep = settings.sweep()?;
@@ -132,7 +139,7 @@ impl Question {
         let mut sources = Vec::new();
         let mut add = |label: &str, content: &Content, lineup: &Lineup| {
             variants.push(Variant { label: label.to_owned(), setup: lineup.setup(content)? });
-            sources.push((content.clone(), lineup.clone()));
+            sources.push(Source { content: content.clone(), lineup: lineup.clone() });
             anyhow::Ok(())
         };
         if let Some(saved) = &self.saved {

@@ -9,7 +9,14 @@ use crate::model::Model;
 use crate::theme;
 use crate::widgets::{counted, heading, named, strong};
 
-type Figure = fn(&Report) -> f64;
+struct Tile {
+    title: &'static str,
+    figure: fn(&Report) -> f64,
+    unit: &'static str,
+    detail: String,
+    /// More turns or cards are neither good nor bad.
+    is_more_better: bool,
+}
 
 pub(super) fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
@@ -66,14 +73,39 @@ impl Lab {
 fn tiles(ui: &mut Ui, report: &Report, baseline: Option<&Report>) {
     let colours = theme::colours(ui);
     let [low, high] = report.win_rate_interval.map(percent);
-    let tiles: [(&str, Figure, &str, String); 4] = [
-        ("Win rate", |it| 100.0 * it.win_rate, "%", format!("{low} to {high}, at 95%")),
-        ("HP left", |it| it.mean_hp, "", format!("± {:.1} from one to the next", report.sd_hp)),
-        ("Turns", |it| it.mean_turns, "", format!("over {}", counted(report.battles as usize, "battle"))),
-        ("Cards played", |it| it.mean_plays, "", "a battle".to_owned()),
+    let tiles = [
+        Tile {
+            title: "Win rate",
+            figure: |it| 100.0 * it.win_rate,
+            unit: "%",
+            detail: format!("{low} to {high}, at 95%"),
+            is_more_better: true,
+        },
+        Tile {
+            title: "HP left",
+            figure: |it| it.mean_hp,
+            unit: "",
+            detail: format!("± {:.1} from one to the next", report.sd_hp),
+            is_more_better: true,
+        },
+        Tile {
+            title: "Turns",
+            figure: |it| it.mean_turns,
+            unit: "",
+            detail: format!("over {}", counted(report.battles as usize, "battle")),
+            is_more_better: false,
+        },
+        Tile {
+            title: "Cards played",
+            figure: |it| it.mean_plays,
+            unit: "",
+            detail: "a battle".to_owned(),
+            is_more_better: false,
+        },
     ];
     ui.columns(tiles.len(), |columns| {
-        for (place, (ui, (title, figure, unit, detail))) in columns.iter_mut().zip(tiles).enumerate() {
+        for (ui, tile) in columns.iter_mut().zip(tiles) {
+            let Tile { title, figure, unit, detail, is_more_better } = tile;
             ui.spacing_mut().item_spacing.y = 0.0;
             heading(ui, title);
             ui.horizontal(|ui| {
@@ -84,12 +116,12 @@ fn tiles(ui: &mut Ui, report: &Report, baseline: Option<&Report>) {
                 );
                 let Some(baseline) = baseline else { return };
                 let change = figure(report) - figure(baseline);
+                // Anything smaller would print as 0.0.
                 if change.abs() < 0.05 {
                     named(ui.weak("no change"), format!("{title} unchanged"));
                     return;
                 }
-                // More turns or cards are neither good nor bad.
-                let colour = if place > 1 {
+                let colour = if !is_more_better {
                     colours.weak
                 } else if change > 0.0 {
                     colours.good

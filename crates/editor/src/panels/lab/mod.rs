@@ -21,7 +21,7 @@ use crate::job::Job;
 use crate::model::Model;
 use crate::theme::{self, icon};
 use crate::widgets::{callout, placeholder};
-use experiment::{Findings, Settings};
+use experiment::{Findings, Settings, Source};
 use question::Question;
 
 pub struct Lab {
@@ -89,6 +89,7 @@ impl Lab {
             return out.fail("the project has errors; fix those in the Problems list first");
         };
         let question = Question::new(&self.settings, model);
+        // Dropping the old one stops the simulation that is still running.
         self.progress = CancelOnDrop::default();
         self.running = Some(Job::spawn_sliced(
             ctx,
@@ -101,8 +102,9 @@ impl Lab {
     /// Call this every frame, whether or not the panel is in sight.
     pub fn keep_up(&mut self, out: &mut Actions) {
         match Job::finish(&mut self.running, Duration::ZERO, out) {
+            // It was stopped before its first battle, so the old figures stay.
             Some(Ok(findings)) if findings.reports[0].battles == 0 => {}
-            Some(Ok(findings)) => self.take(findings),
+            Some(Ok(findings)) => self.accept(findings),
             Some(Err(error)) => self.failure = Some(format!("{error:#}")),
             None => {}
         }
@@ -116,7 +118,7 @@ impl Lab {
         }
     }
 
-    fn take(&mut self, findings: Findings) {
+    fn accept(&mut self, findings: Findings) {
         let old = self.findings.take();
         // The row that was picked stays picked, for as long as the comparison has it.
         let picked = old
@@ -125,6 +127,7 @@ impl Lab {
             .and_then(|old| findings.reports.iter().position(|it| it.label == old.reports[self.shown].label));
         self.shown = picked.unwrap_or(findings.subject());
         self.earlier = match old.filter(|old| old.is_comparable(&findings)) {
+            // No edit came between the two, so the figures before the last edit are still the same.
             Some(old) if old.question.revision == findings.question.revision => self.earlier.take(),
             old => old.map(|old| old.reports[old.as_it_is()].clone()),
         };
@@ -154,7 +157,7 @@ impl Lab {
 
     fn open_battle(&mut self, ctx: &egui::Context, model: &Model, seed: u64) {
         let Some(findings) = &self.findings else { return };
-        let (content, lineup) = findings.sources[self.shown].clone();
+        let Source { content, lineup } = findings.sources[self.shown].clone();
         let bot = findings.question.settings.bot;
         self.opening = Some(Job::spawn(ctx, model.workspace.platform(), move || {
             Ok(lab::recorded(&content, &Lineup { seed, ..lineup }, bot)?)

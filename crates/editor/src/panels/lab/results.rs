@@ -21,8 +21,11 @@ impl Lab {
             ui.colored_label(colours.warning, warning);
         }
         ui.columns(2 + usize::from(findings.sweep.is_some()), |columns| {
-            let [sweep @ .., hp, turns] = columns else { return };
-            for (sweep, ui) in findings.sweep.iter().zip(sweep) {
+            let [before @ .., hp, turns] = columns else { return };
+            if let Some(sweep) = &findings.sweep
+                && let [ui] = before
+            {
+                // The first report is of the project as it is, and not of a swept value.
                 charts::sweep(ui, sweep, &findings.reports[1..]);
             }
             charts::histogram(hp, "HP left", &report.hp_histogram, theme::HP);
@@ -38,35 +41,34 @@ impl Lab {
             if seeds.battles > 0 {
                 ui.horizontal_wrapped(|ui| {
                     ui.colored_label(colour, format!("{} {what}. Open the seed", seeds.battles));
-                    wanted = seeds
-                        .seeds
-                        .iter()
-                        .take(12)
-                        .filter(|seed| {
-                            named(ui.link(seed.to_string()), format!("Open seed {seed}")).clicked()
-                        })
-                        .last()
-                        .copied()
-                        .or(wanted);
+                    for &seed in seeds.seeds.iter().take(12) {
+                        if named(ui.link(seed.to_string()), format!("Open seed {seed}")).clicked() {
+                            wanted = Some(seed);
+                        }
+                    }
                 });
             }
         }
         ui.horizontal(|ui| {
             named(ui.add(DragValue::new(&mut self.seed).prefix("seed ").speed(0.1)), "Seed to open");
-            wanted = ui.button("Open in the Debugger").clicked().then_some(self.seed).or(wanted);
-            out.0.extend(
-                ui.button("Save the Figures…").clicked().then(|| Action::AskPath(FilePurpose::SaveFigures)),
-            );
+            if ui.button("Open in the Debugger").clicked() {
+                wanted = Some(self.seed);
+            }
+            if ui.button("Save the Figures…").clicked() {
+                out.push(Action::AskPath(FilePurpose::SaveFigures));
+            }
             if self.opening.is_some() {
                 ui.spinner();
             }
         });
-        let picked = (findings.reports.len() > 1).then(|| variants(ui, &findings.reports, self.shown));
+        let picked =
+            if findings.reports.len() > 1 { variants(ui, &findings.reports, self.shown) } else { self.shown };
         cards(ui, report);
         if let Some(seed) = wanted {
             self.open_battle(ui.ctx(), model, seed);
         }
-        self.shown = picked.unwrap_or(self.shown);
+        // Last, since the seed that was clicked belongs to the variant that was on show.
+        self.shown = picked;
     }
 }
 
@@ -118,18 +120,12 @@ fn cards(ui: &mut Ui, report: &Report) {
         &["", "Plays a battle", "Played in", "Won when played", "Damage a play", "Block a play"],
         |ui| {
             for it in &report.cards {
-                let [plays, damage, block] = [it.plays_per_battle, it.damage_per_play, it.block_per_play]
-                    .map(|figure| format!("{figure:.1}"));
-                for cell in [
-                    it.name.clone(),
-                    plays,
-                    percent(it.played_in),
-                    percent(it.win_rate_when_played),
-                    damage,
-                    block,
-                ] {
-                    ui.label(cell);
-                }
+                ui.label(&it.name);
+                ui.label(format!("{:.1}", it.plays_per_battle));
+                ui.label(percent(it.played_in));
+                ui.label(percent(it.win_rate_when_played));
+                ui.label(format!("{:.1}", it.damage_per_play));
+                ui.label(format!("{:.1}", it.block_per_play));
                 ui.end_row();
             }
         },

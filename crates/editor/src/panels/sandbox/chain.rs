@@ -16,20 +16,21 @@ const LINK: f32 = 34.0;
 pub(super) fn stack(ui: &Ui, area: Rect, scene: &mut Scene<'_>) {
     let colours = theme::colours(ui);
     let count = scene.battle.chain().len();
-    let title = (area.center_bottom(), Align2::CENTER_BOTTOM);
-    let floor = paint_clipped(
+    let title = paint_clipped(
         ui.painter(),
-        title,
+        area.center_bottom(),
+        Align2::CENTER_BOTTOM,
         &format!("{} Chain", icon::LINK),
-        (theme::strong_font(theme::SMALL), colours.weak),
+        theme::strong_font(theme::SMALL),
+        colours.weak,
         area.width(),
-    )
-    .top()
-        - 3.0;
-    let run_to = (LINK + 3.0).min((floor - area.top() - LINK) / (count.max(2) - 1) as f32);
+    );
+    let floor = title.top() - 3.0;
+    // Links overlap when there are too many for the height.
+    let stride = (LINK + 3.0).min((floor - area.top() - LINK) / (count.max(2) - 1) as f32);
     for (place, link) in scene.battle.chain().enumerate() {
         let rect = Rect::from_min_size(
-            egui::pos2(area.left(), floor - LINK - run_to * place as f32),
+            egui::pos2(area.left(), floor - LINK - stride * place as f32),
             vec2(area.width(), LINK),
         );
         let edge = if link.is_resolving {
@@ -46,29 +47,30 @@ pub(super) fn stack(ui: &Ui, area: Rect, scene: &mut Scene<'_>) {
         let ink = if link.negated.is_some() { colours.bad } else { colours.weak };
         paint_clipped(
             ui.painter(),
-            (inner.left_top(), Align2::LEFT_TOP),
+            inner.left_top(),
+            Align2::LEFT_TOP,
             &name,
-            (theme::strong_font(theme::BODY), colours.strong),
+            theme::strong_font(theme::BODY),
+            colours.strong,
             inner.width(),
         );
         paint_clipped(
             ui.painter(),
-            (inner.left_bottom(), Align2::LEFT_BOTTOM),
+            inner.left_bottom(),
+            Align2::LEFT_BOTTOM,
             &detail,
-            (theme::font(theme::SMALL), ink),
+            theme::font(theme::SMALL),
+            ink,
             inner.width(),
         );
         let response = hotspot(ui, rect, ui.id().with(("link", place)), Sense::click(), || {
             format!("Link {name}: {detail}")
         });
-        if response
-            .on_hover_text(format!("{detail}\nSpeed {}. Click to open its graph.", link.ability.speed))
-            .clicked()
+        let hint = format!("{detail}\nSpeed {}. Click to open its graph.", link.ability.speed);
+        if response.on_hover_text(hint).clicked()
+            && let Some(subject) = scene.subject_of(link.ability.host)
         {
-            scene
-                .out
-                .0
-                .extend(scene.subject_of(link.ability.host).map(|subject| Action::Show(subject, None)));
+            scene.out.push(Action::Show(subject, None));
         }
     }
 }

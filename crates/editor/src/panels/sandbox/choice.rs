@@ -8,8 +8,8 @@ use super::{Battlefield, Scene, hand, inside};
 use crate::theme;
 use crate::widgets::{CardFace, hotspot, named, primary_button, strong};
 
-/// More cards than this are listed by name.
 const WIDEST_PROMPT: f32 = 440.0;
+/// More cards than this are listed by name.
 const MOST_FACES: usize = 14;
 
 impl Battlefield {
@@ -34,17 +34,17 @@ impl Battlefield {
                 });
                 let face = CardFace::live(scene.model, card, None);
                 let colours = theme::colours(ui);
-                let outline = self
-                    .picked
-                    .contains(&place)
-                    .then_some(colours.lit)
-                    .or(response.hovered().then_some(colours.accent));
+                let outline = if self.picked.contains(&place) {
+                    Some(colours.lit)
+                } else if response.hovered() {
+                    Some(colours.accent)
+                } else {
+                    None
+                };
                 face.paint(ui, ui.painter(), scene.model, rect, outline);
-                clicked = response
-                    .on_hover_ui(|ui| hand::enlarged(ui, &face, scene.model))
-                    .clicked()
-                    .then_some(place)
-                    .or(clicked);
+                if response.on_hover_ui(|ui| hand::enlarged(ui, &face, scene.model)).clicked() {
+                    clicked = Some(place);
+                }
             }
         } else {
             ScrollArea::vertical().show(&mut inside(ui, room, Layout::top_down(Align::Min)), |ui| {
@@ -57,19 +57,20 @@ impl Battlefield {
                         let button = Button::new(words)
                             .selected(self.picked.contains(&place))
                             .min_size(vec2(84.0, 34.0));
-                        clicked = named(ui.add(button), option_name(scene, place))
-                            .clicked()
-                            .then_some(place)
-                            .or(clicked);
+                        if named(ui.add(button), option_name(scene, place)).clicked() {
+                            clicked = Some(place);
+                        }
                     }
                 });
             });
         }
         if let Some(place) = clicked {
-            match self.picked.iter().position(|&it| it == place) {
-                Some(known) => _ = self.picked.remove(known),
-                None => self.picked.extend((self.picked.len() < choice.most()).then_some(place)),
+            if let Some(known) = self.picked.iter().position(|&it| it == place) {
+                self.picked.remove(known);
+            } else if self.picked.len() < choice.most() {
+                self.picked.push(place);
             }
+            // A Choice of one has no Confirm button.
             is_answered = choice.most() == 1;
         }
         if is_answered {
@@ -93,7 +94,8 @@ impl Battlefield {
         if most > 1 {
             ui.weak(format!("{} of {}{most}", self.picked.len(), if fewest < most { "up to " } else { "" }));
         }
-        let prompt = Some(choice.prompt()).filter(|it| !it.is_empty()).unwrap_or_else(|| "Choose".to_owned());
+        let prompt = choice.prompt();
+        let prompt = if prompt.is_empty() { "Choose".to_owned() } else { prompt };
         let prompt = if scene.rival().is_some() {
             format!("{}: {prompt}", scene.battle.label(choice.chooser()))
         } else {

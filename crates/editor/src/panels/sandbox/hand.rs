@@ -20,17 +20,17 @@ pub(super) fn fan(area: Rect, count: usize) -> impl Iterator<Item = Rect> {
     let height = area.height().min(TALLEST);
     let snug = (area.width() + 6.0) / count.max(1) as f32 - 6.0;
     let size = vec2((height * CardFace::ASPECT).min(snug).max(88.0), height);
-    let run_to = (size.x + 6.0).min((area.width() - size.x) / (count.max(2) - 1) as f32);
-    let left = area.center().x - (size.x + run_to * count.saturating_sub(1) as f32) / 2.0;
+    let stride = (size.x + 6.0).min((area.width() - size.x) / (count.max(2) - 1) as f32);
+    let left = area.center().x - (size.x + stride * count.saturating_sub(1) as f32) / 2.0;
     (0..count).map(move |place| {
-        Rect::from_min_size(pos2(left + run_to * place as f32, area.bottom() - height), size)
+        Rect::from_min_size(pos2(left + stride * place as f32, area.bottom() - height), size)
     })
 }
 
 /// A card at a size that can be read, with its keywords.
 pub(super) fn enlarged(ui: &mut Ui, face: &CardFace, model: &crate::model::Model) {
     ui.horizontal_top(|ui| {
-        let rect = ui.allocate_space(vec2(156.0, 156.0 / CardFace::ASPECT)).1;
+        let (_, rect) = ui.allocate_space(vec2(156.0, 156.0 / CardFace::ASPECT));
         face.paint(ui, ui.painter(), model, rect, None);
         ui.vertical(|ui| {
             for (name, text) in keywords(model, &face.text()) {
@@ -100,34 +100,41 @@ impl Battlefield {
         // A card that is activated from the hand, or in several ways, asks which.
         let has_menu = chain::has_legal_ability(entity, scene)
             && (unplayable.is_some() || scene.battle.abilities(entity).count() > 1);
-        let refusal = unplayable.filter(|_| !has_menu);
+        let refusal = if has_menu { None } else { unplayable };
         scene.battle.targets(entity, &mut targets);
         let under_pointer = self
             .places
             .iter()
             .find(|(unit, place)| targets.contains(unit) && pointer.is_some_and(|at| place.contains(at)))
-            .map(|it| it.0);
-        let aim = under_pointer
-            .filter(|_| self.aiming == Some(entity))
-            .or(targets.first().copied().filter(|_| targets.len() == 1));
+            .map(|&(unit, _)| unit);
+        let is_aiming = self.aiming == Some(entity);
+        let aim = match targets[..] {
+            // A sole target needs no aiming.
+            [only] => Some(only),
+            _ if is_aiming => under_pointer,
+            _ => None,
+        };
         let face = CardFace::live(scene.model, card, aim);
 
-        let is_raised = self.aiming == Some(entity) || (response.hovered() && refusal.is_none());
+        let is_raised = is_aiming || (response.hovered() && refusal.is_none());
+        // Cards overlap, so a raised one and its arrow are painted on a higher layer.
         let above = ui.ctx().layer_painter(LayerId::new(Layer::Middle, response.id));
         let mut painter = if is_raised { above.clone() } else { ui.painter().clone() };
         let shown = rect.translate(vec2(0.0, if is_raised { -5.0 } else { 0.0 }));
         if refusal.is_some() {
+            // A backing, or the card beneath would show through the faded one.
             painter.rect_filled(shown, theme::RADIUS, colours.sunken);
             painter.set_opacity(0.5);
         }
-        face.paint(
-            ui,
-            &painter,
-            scene.model,
-            shown,
-            is_raised.then_some(if self.aiming == Some(entity) { colours.lit } else { colours.accent }),
-        );
-        if let Some(at) = pointer.filter(|_| self.aiming == Some(entity)) {
+        let outline = if is_aiming {
+            Some(colours.lit)
+        } else if is_raised {
+            Some(colours.accent)
+        } else {
+            None
+        };
+        face.paint(ui, &painter, scene.model, shown, outline);
+        if is_aiming && let Some(at) = pointer {
             let bow = [shown.center_top(), pos2(shown.center().x, at.y), at];
             above.add(QuadraticBezierShape::from_points_stroke(
                 bow,
@@ -140,15 +147,16 @@ impl Battlefield {
 
         match &refusal {
             _ if has_menu => {
-                _ = Popup::menu(&response)
+                Popup::menu(&response)
                     .id(response.id.with("abilities"))
-                    .show(|ui| chain::abilities(ui, entity, scene))
+                    .show(|ui| chain::abilities(ui, entity, scene));
             }
             Some(why) if response.clicked() || response.drag_started() => scene.out.fail(why),
             None if response.clicked() && targets.len() <= 1 => self.play(entity, aim, scene),
-            None if response.clicked() => self.aiming = Some(entity).filter(|_| self.aiming != Some(entity)),
+            None if response.clicked() => self.aiming = if is_aiming { None } else { Some(entity) },
             None if response.drag_started() => self.aiming = Some(entity),
-            None if response.drag_stopped() && self.aiming.take().is_some() => {
+            None if response.drag_stopped() && self.aiming.is_some() => {
+                self.aiming = None;
                 let is_thrown = card.target() == Target::None && pointer.is_some_and(|at| at.y < hand.top());
                 if is_thrown || under_pointer.is_some() {
                     self.play(entity, under_pointer, scene);

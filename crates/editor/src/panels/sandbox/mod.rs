@@ -96,12 +96,15 @@ impl Battlefield {
         let area = area.shrink(6.0);
         let (field, table) =
             area.split_top_bottom_at_y(area.top() + (area.height() * 0.43).clamp(units::LEAST_HEIGHT, 170.0));
-        self.aiming.take_if(|card| {
-            battle.can_play(*card).is_err() || ui.input(|input| input.key_pressed(egui::Key::Escape))
-        });
+        if let Some(card) = self.aiming
+            && (battle.can_play(card).is_err() || ui.input(|input| input.key_pressed(egui::Key::Escape)))
+        {
+            self.aiming = None;
+        }
         self.places.clear();
-        let crowd = [Side::Player, Side::Enemy].map(|side| battle.living(side).len().max(1) as f32 + 0.6);
-        let (ours, theirs) = field.split_left_right_at_fraction(crowd[0] / (crowd[0] + crowd[1]));
+        let crowd = |side| battle.living(side).len().max(1) as f32 + 0.6;
+        let our_share = crowd(Side::Player) / (crowd(Side::Player) + crowd(Side::Enemy));
+        let (ours, theirs) = field.split_left_right_at_fraction(our_share);
         self.line_up(ui, ours, Side::Player, &mut scene);
         self.line_up(ui, theirs, Side::Enemy, &mut scene);
 
@@ -123,6 +126,7 @@ impl Battlefield {
             }
         }
         self.floaters(ui, model);
+        // Last, since drawing the units and cards is what asks the questions.
         question_fault(ui, area, &mut scene);
     }
 }
@@ -135,8 +139,10 @@ fn question_fault(ui: &mut Ui, area: Rect, scene: &mut Scene<'_>) {
     let backing = egui::Frame::new().fill(colours.sunken).corner_radius(theme::RADIUS);
     let link =
         backing.show(&mut strip, |ui| callout(ui, colours.bad, |ui| ui.link(sentence(&fault.to_string()))));
-    if link.inner.clicked() {
-        scene.out.0.extend(fault.nodes.first().cloned().map(Action::ShowNode));
+    if link.inner.clicked()
+        && let Some(node) = fault.nodes.first()
+    {
+        scene.out.push(Action::ShowNode(node.clone()));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Setting the battle's state by hand. Each change is a scenario command, so it is recorded and replayed.
 
 use cardwave_battle::{CardView, Entity, TextPart, UnitView};
-use cardwave_workbench::scenario::{Command, Pick, Place};
+use cardwave_workbench::scenario::{Command, Pick, ZoneRef};
 use egui::containers::menu::{MenuConfig, SubMenuButton};
 use egui::{DragValue, Grid, PopupCloseBehavior, Ui};
 
@@ -56,10 +56,10 @@ pub(super) fn add_card(ui: &mut Ui, unit: UnitView<'_>, zone: &str, scene: &mut 
     let cards =
         || scene.model.names("card").into_iter().flat_map(|card| [card.clone(), card + "+"]).collect();
     if let Some(card) = submenu(ui, &format!("Add Card to {}", sentence(zone)), cards) {
-        let owner = (unit.entity() != scene.battle.player()).then(|| scene.battle.label(unit.entity()));
-        scene
-            .out
-            .give(Command::Add { place: Place { unit: owner, zone: zone.to_owned() }, cards: vec![card] });
+        let is_player = unit.entity() == scene.battle.player();
+        let owner = if is_player { None } else { Some(scene.battle.label(unit.entity())) };
+        let place = ZoneRef { unit: owner, zone: zone.to_owned() };
+        scene.out.give(Command::Add { place, cards: vec![card] });
     }
 }
 
@@ -83,7 +83,9 @@ pub(super) fn card(ui: &mut Ui, card: CardView<'_>, target: Option<Entity>, scen
 
 fn open(ui: &mut Ui, entity: Entity, scene: &mut Scene<'_>) {
     if ui.button("Open Its Graph").clicked() {
-        scene.out.0.extend(scene.subject_of(entity).map(|subject| Action::Show(subject, None)));
+        if let Some(subject) = scene.subject_of(entity) {
+            scene.out.push(Action::Show(subject, None));
+        }
         ui.close();
     }
 }
@@ -109,6 +111,7 @@ fn amount(ui: &mut Ui, title: &str, now: i64) -> Option<i64> {
     ui.end_row();
     if response.dragged() {
         ui.data_mut(|data| data.insert_temp(id, value));
+        return None;
     }
-    Some(value).filter(|&value| value != now && !response.dragged())
+    if value == now { None } else { Some(value) }
 }

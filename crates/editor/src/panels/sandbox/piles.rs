@@ -47,15 +47,14 @@ pub(super) fn show(ui: &mut Ui, left: Rect, right: Rect, scene: &mut Scene<'_>) 
         pile(ui, unit, zone, scene);
     }
     ui.add_space(4.0);
-    if ui
-        .add_enabled(scene.model.sandbox.takes_input(), primary_button("End Turn").min_size(vec2(0.0, 30.0)))
-        .clicked()
-    {
+    let end_turn = primary_button("End Turn").min_size(vec2(0.0, 30.0));
+    if ui.add_enabled(scene.model.sandbox.takes_input(), end_turn).clicked() {
         scene.out.give(Command::End);
     }
 }
 
 fn pile(ui: &mut Ui, unit: UnitView<'_>, zone: &str, scene: &mut Scene<'_>) {
+    let battle = scene.battle;
     let cards = unit.zone(zone).unwrap_or_default();
     let button = named(ui.button(format!("{}  {}", sentence(zone), cards.len())), format!("Pile {zone}"));
     Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
@@ -68,12 +67,8 @@ fn pile(ui: &mut Ui, unit: UnitView<'_>, zone: &str, scene: &mut Scene<'_>) {
                     .on_hover_ui(|ui| hand::enlarged(ui, &face, scene.model));
             }
         });
-        for &card in cards
-            .iter()
-            .filter(|&&card| scene.battle.abilities(card).next().is_some())
-            .take(12)
-            .collect::<Vec<_>>()
-        {
+        let with_abilities = cards.iter().filter(|&&card| battle.abilities(card).next().is_some());
+        for &card in with_abilities.take(12) {
             ui.weak(scene.name_of(card));
             super::chain::abilities(ui, card, scene);
         }

@@ -155,7 +155,7 @@ pub fn lineup_picker(ui: &mut Ui, model: &Model, out: &mut Actions) {
             .chain(model.names("unit").into_iter().map(|it| it + ALONE))
             .collect()
     };
-    if let (_, Some(picked)) = picker(ui, ("Encounter", &shown), 150.0, false, options) {
+    if let (_, Some(picked)) = picker(ui, "Encounter", &shown, 150.0, false, options) {
         let enemy = picked.strip_suffix(ALONE).map(str::to_owned);
         out.order(Order::Start(Lineup {
             encounter: enemy.is_none().then_some(picked),

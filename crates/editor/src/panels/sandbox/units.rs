@@ -1,7 +1,7 @@
 //! Units with their HP, block, statuses and intents.
 
 use super::{chain, hand};
-use crate::action::sentence;
+use crate::action::{Action, sentence};
 use crate::widgets::CardFace;
 use cardwave_battle::Value;
 use cardwave_battle::{Entity, Intent, Look, Side, UnitView};
@@ -45,16 +45,19 @@ impl Battlefield {
         let label = scene.battle.label(entity);
         let response = hotspot(ui, rect, ui.id().with(entity), Sense::click(), || format!("Unit {label}"));
         self.places.push((entity, rect));
+        // A Choice of one can be answered by clicking the unit itself.
         let option = scene
             .battle
             .choice()
             .filter(|it| it.most() == 1)
             .and_then(|it| it.options().position(|option| option == Value::Entity(entity)));
         let is_target = option.is_some() || self.targets(scene).contains(&entity);
-        let edge = match is_target {
-            true => Stroke::new(if ui.rect_contains_pointer(rect) { 3.0 } else { 1.5 }, colours.lit),
-            false if chain::has_legal_ability(entity, scene) => Stroke::new(1.5, colours.accent),
-            false => Stroke::new(1.0, colours.line),
+        let edge = if is_target {
+            Stroke::new(if ui.rect_contains_pointer(rect) { 3.0 } else { 1.5 }, colours.lit)
+        } else if chain::has_legal_ability(entity, scene) {
+            Stroke::new(1.5, colours.accent)
+        } else {
+            Stroke::new(1.0, colours.line)
         };
         painter.rect(rect, theme::RADIUS + 2, colours.raised, edge, StrokeKind::Inside);
         let inner = rect.shrink(6.0);
@@ -63,39 +66,48 @@ impl Battlefield {
         let words = inner.with_min_x(inner.left() + if side > 0.0 { side + 7.0 } else { 0.0 });
         paint_clipped(
             &painter,
-            (words.min, Align2::LEFT_TOP),
+            words.min,
+            Align2::LEFT_TOP,
             unit.name(),
-            (theme::strong_font(theme::BODY), colours.strong),
+            theme::strong_font(theme::BODY),
+            colours.strong,
             words.width(),
         );
         let second = Rect::from_min_size(words.min + vec2(0.0, 18.0), vec2(words.width(), CHIP));
         match unit.intent() {
             Some(intended) => intent(ui, second, &intended, entity, scene),
             None => {
-                _ = paint_clipped(
+                paint_clipped(
                     &painter,
-                    (second.min, Align2::LEFT_TOP),
+                    second.min,
+                    Align2::LEFT_TOP,
                     &summary(unit, &label, scene),
-                    (theme::font(theme::SMALL), colours.weak),
+                    theme::font(theme::SMALL),
+                    colours.weak,
                     second.width(),
-                )
+                );
             }
         }
         let bar = Rect::from_min_size(inner.min + vec2(0.0, side.max(36.0) + 4.0), vec2(inner.width(), 14.0));
         health(ui, bar, unit, &label);
         statuses(ui, inner.with_min_y(bar.bottom() + 3.0), entity, scene);
 
-        if let Some(card) = self.aiming.filter(|_| is_target && response.clicked()) {
+        if let Some(card) = self.aiming
+            && is_target
+            && response.clicked()
+        {
             self.play(card, Some(entity), scene);
-        } else if let Some(place) = option.filter(|_| response.clicked()) {
+        } else if let Some(place) = option
+            && response.clicked()
+        {
             scene.out.give(Command::Choose(Vec::from_iter(pick_of_option(scene.battle, place))));
         } else if option.is_none() && scene.battle.abilities(entity).next().is_some() {
             Popup::menu(&response)
                 .id(response.id.with("abilities"))
                 .show(|ui| chain::abilities(ui, entity, scene));
         }
-        if let Some(card) =
-            unit.card().and_then(|card| scene.battle.card(card)).filter(|_| !Popup::is_any_open(ui.ctx()))
+        if let Some(card) = unit.card().and_then(|card| scene.battle.card(card))
+            && !Popup::is_any_open(ui.ctx())
         {
             response
                 .clone()
@@ -110,7 +122,9 @@ impl Battlefield {
         let colours = theme::colours(ui);
         let painter = ui.ctx().layer_painter(LayerId::new(Layer::Middle, ui.id().with("floaters")));
         for (place, floater) in model.sandbox.floaters.iter().enumerate().filter(|(_, it)| it.age >= 0.0) {
-            let Some((_, rect)) = self.places.iter().find(|place| place.0 == floater.over) else { continue };
+            let Some((_, rect)) = self.places.iter().find(|(unit, _)| *unit == floater.over) else {
+                continue;
+            };
             let (colour, size) = match floater.tone {
                 Tone::Harm => (colours.bad, 24.0),
                 Tone::Help => (colours.good, 24.0),
@@ -122,6 +136,7 @@ impl Battlefield {
             hotspot(ui, Rect::from_pos(at), ui.id().with(("floater", place)), Sense::hover(), || {
                 floater.text.clone()
             });
+            // Two copies in the background's colour keep the text readable over whatever it crosses.
             for (offset, ink) in [
                 (vec2(1.5, 1.5), colours.sunken),
                 (vec2(-1.0, -1.0), colours.sunken),
@@ -151,8 +166,12 @@ fn summary(unit: UnitView<'_>, label: &str, scene: &Scene<'_>) -> String {
 }
 
 fn portrait(ui: &Ui, model: &Model, rect: Rect, unit: UnitView<'_>) {
-    match model.gallery.picture(unit.art()) {
-        _ if rect.width() < 1.0 => {}
+    let picture = model.gallery.picture(unit.art());
+    // A narrow unit has no room for one.
+    if rect.width() < 1.0 {
+        return;
+    }
+    match picture {
         Some(picture) => egui::Image::new(&picture).corner_radius(theme::RADIUS).paint_at(ui, rect),
         None => {
             let glyph =
@@ -191,9 +210,11 @@ fn health(ui: &Ui, mut bar: Rect, unit: UnitView<'_>, label: &str) {
     painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 4.0, theme::HP);
     paint_clipped(
         painter,
-        (bar.center(), Align2::CENTER_CENTER),
+        bar.center(),
+        Align2::CENTER_CENTER,
         &format!("{} / {}", unit.hp(), unit.max_hp()),
-        (font, theme::ON_COLOUR),
+        font,
+        theme::ON_COLOUR,
         bar.width(),
     );
     hotspot(ui, bar, ui.id().with((label, "hp")), Sense::hover(), || format!("{label} has {} HP", unit.hp()));
@@ -215,9 +236,11 @@ fn intent(ui: &Ui, room: Rect, intent: &Intent<'_>, unit: Entity, scene: &mut Sc
     };
     let rect = paint_clipped(
         ui.painter(),
-        (room.min, Align2::LEFT_TOP),
+        room.min,
+        Align2::LEFT_TOP,
         &format!("{glyph} {words}"),
-        (theme::font(theme::BODY), colour),
+        theme::font(theme::BODY),
+        colour,
         room.width(),
     );
     let response =
@@ -262,11 +285,11 @@ pub(super) fn statuses(ui: &Ui, room: Rect, holder: Entity, scene: &mut Scene<'_
                     ui.label(status.text());
                     ui.weak("Click to open its graph.");
                 });
-        let subject = response
-            .clicked()
-            .then(|| scene.model.find(cardwave_battle::DefinitionKind::Status, status.id()))
-            .flatten();
-        scene.out.0.extend(subject.map(|it| crate::action::Action::Show(it, None)));
+        if response.clicked()
+            && let Some(subject) = scene.model.find(cardwave_battle::DefinitionKind::Status, status.id())
+        {
+            scene.out.push(Action::Show(subject, None));
+        }
         left = chip.right() + 3.0;
     }
 }

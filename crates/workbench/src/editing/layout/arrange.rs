@@ -24,6 +24,7 @@ pub fn lay_out(graph: &mut Graph, checked: &Checked) {
     let corners = corners(graph, checked, &all);
     graph.layout.positions = graph.nodes.keys().cloned().zip(corners).collect();
     graph.layout.bends.clear();
+    // Comments around no node are stacked upwards from the graph's top, so the last is placed first.
     let mut top = 0;
     for comment in graph.layout.comments.iter_mut().rev().filter(|comment| comment.around.is_empty()) {
         top -= comment_heading(&comment.text, 420.0) as i32 + 40;
@@ -35,7 +36,7 @@ pub fn lay_out(graph: &mut Graph, checked: &Checked) {
 pub fn place_missing(graph: &mut Graph, checked: &Checked) -> bool {
     let placed = |id: &String| graph.layout.positions.get(id).copied();
     let missing: Vec<_> =
-        (0..).zip(graph.nodes.keys()).filter(|(_, id)| placed(id).is_none()).map(|it| it.0).collect();
+        graph.nodes.keys().enumerate().filter(|(_, id)| placed(id).is_none()).map(|(node, _)| node).collect();
     if missing.is_empty() {
         return false;
     }
@@ -44,11 +45,10 @@ pub fn place_missing(graph: &mut Graph, checked: &Checked) -> bool {
         return true;
     }
     let sizes = faces(graph, checked, |_| false);
-    let bottoms = graph
-        .nodes
-        .keys()
-        .zip(sizes)
-        .filter_map(|(id, face)| Some(placed(id)?.1.saturating_add(face.size[1] as i32)));
+    let bottoms = graph.nodes.keys().zip(sizes).filter_map(|(id, face)| {
+        let (_, top) = placed(id)?;
+        Some(top.saturating_add(face.size[1] as i32))
+    });
     let below = bottoms.max().unwrap_or(0).saturating_add(60);
     for (&node, (x, y)) in missing.iter().zip(corners(graph, checked, &missing)) {
         let id = graph.nodes.get_index(node).map(|(id, _)| id.clone()).unwrap_or_default();
@@ -68,7 +68,7 @@ fn corners(graph: &Graph, checked: &Checked, nodes: &[usize]) -> Vec<(i32, i32)>
     let groups = groups(graph, nodes);
     // Each node's group, and its place in it.
     let mut home = vec![None; graph.nodes.len()];
-    for (group, (members, _)) in groups.iter().enumerate() {
+    for (group, Group { members, .. }) in groups.iter().enumerate() {
         for (place, &node) in members.iter().enumerate() {
             home[node] = Some((group, place));
         }
@@ -84,13 +84,13 @@ fn corners(graph: &Graph, checked: &Checked, nodes: &[usize]) -> Vec<(i32, i32)>
     }
     let mut blocks = Vec::new();
     let mut offsets = Vec::new();
-    for ((members, comment), links) in groups.iter().zip(&inner) {
+    for (Group { members, comment }, links) in groups.iter().zip(&inner) {
         let parts: Vec<_> = members.iter().map(|&node| block(node)).collect();
         let mut corners = arrange(&parts, links);
         let extent = |axis: usize| {
             corners.iter().zip(&parts).map(|(at, part)| at[axis] + part.size[axis]).fold(0.0, f32::max)
         };
-        let padding = comment.map_or(0.0, |_| COMMENT_PADDING);
+        let padding = if comment.is_some() { COMMENT_PADDING } else { 0.0 };
         let width = extent(0) + 2.0 * padding;
         let heading = comment.map_or(0.0, |text| comment_heading(text, width) + padding / 2.0);
         let size = [width, extent(1) + heading + padding];
@@ -100,6 +100,7 @@ fn corners(graph: &Graph, checked: &Checked, nodes: &[usize]) -> Vec<(i32, i32)>
         }
         offsets.push(corners);
     }
+    // Without the link between them, two wide blocks are laid out one below the other.
     outer.retain(|link| blocks[link.from].size[0].min(blocks[link.to].size[0]) < PARAGRAPH);
     let origins = arrange(&blocks, &outer);
     let corner = |&node: &usize| {
@@ -110,21 +111,39 @@ fn corners(graph: &Graph, checked: &Checked, nodes: &[usize]) -> Vec<(i32, i32)>
     nodes.iter().map(corner).collect()
 }
 
+/// Nodes that move as one block.
+struct Group<'a> {
+    members: Vec<usize>,
+    comment: Option<&'a str>,
+}
+
 /// The nodes of each comment with its text, and every other node alone, in the graph's order.
-fn groups<'a>(graph: &'a Graph, nodes: &[usize]) -> Vec<(Vec<usize>, Option<&'a str>)> {
+fn groups<'a>(graph: &'a Graph, nodes: &[usize]) -> Vec<Group<'a>> {
     let mut free = vec![false; graph.nodes.len()];
     for &node in nodes.iter() {
         free[node] = true;
     }
     let mut groups = Vec::new();
     for comment in &graph.layout.comments {
-        let members = comment.around.iter().filter_map(|id| graph.nodes.get_index_of(id));
-        let mut members: Vec<_> = members.filter(|&node| std::mem::take(&mut free[node])).collect();
+        let mut members = Vec::new();
+        for node in comment.around.iter().filter_map(|id| graph.nodes.get_index_of(id)) {
+            // A node that two comments name goes with the first.
+            if free[node] {
+                free[node] = false;
+                members.push(node);
+            }
+        }
         members.sort_unstable();
-        groups.extend((!members.is_empty()).then_some((members, Some(comment.text.as_str()))));
+        if !members.is_empty() {
+            groups.push(Group { members, comment: Some(comment.text.as_str()) });
+        }
     }
-    groups.extend(nodes.iter().filter(|&&node| free[node]).map(|&node| (vec![node], None)));
-    groups.sort_by_key(|(members, _)| members[0]);
+    for &node in nodes {
+        if free[node] {
+            groups.push(Group { members: vec![node], comment: None });
+        }
+    }
+    groups.sort_by_key(|group| group.members[0]);
     groups
 }
 

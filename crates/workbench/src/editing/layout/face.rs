@@ -64,7 +64,7 @@ impl Face {
         let mut fields = 0.0_f32;
         let mut outputs = 0.0_f32;
         for (index, port) in shape.ports.iter().enumerate() {
-            let value = node.set.get(&*port.name).filter(|_| port.role.takes_value());
+            let value = if port.role.takes_value() { node.set.get(&*port.name) } else { None };
             let wired = is_wired(port);
             if !wired && (port.hidden || (port.advanced && !expanded && value.is_none())) {
                 continue;
@@ -75,7 +75,9 @@ impl Face {
                 role if role.takes_value() => {
                     face.left.push(index);
                     face.label_width = face.label_width.max(text_width(&caption(port)));
-                    fields = fields.max(if wired { 0.0 } else { field_width(port, value) + 8.0 });
+                    if !wired {
+                        fields = fields.max(field_width(port, value) + 8.0);
+                    }
                 }
                 _ => {
                     face.right.push(index);
@@ -83,6 +85,7 @@ impl Face {
                 }
             }
         }
+        // Control exits go above values. The sort is stable, so each keeps its declared order.
         face.right.sort_by_key(|&index| shape.ports[index].role != PortRole::FlowOut);
         let title = 1.08 * text_width(&shape.title).min(260.0) + 44.0;
         let width = (face.label_width + fields + outputs).max(title) + 2.0 * MARGIN;

@@ -1,7 +1,8 @@
 //! Arranges boxes as a person would draw a node graph: control runs straight from left to right,
 //! branches open downwards, and values sit under and before the node that reads them.
 
-const GAP: [f32; 2] = [50.0, 22.0];
+const COLUMN_GAP: f32 = 50.0;
+const ROW_GAP: f32 = 22.0;
 /// Between parts that no wire joins, and between branches.
 const APART: f32 = 34.0;
 
@@ -49,11 +50,16 @@ pub(super) fn arrange(blocks: &[Block], links: &[Link]) -> Vec<[f32; 2]> {
         }
         plan.floors = vec![bottom; widths.len()];
         plan.place_part(&part);
-        let lefts: Vec<_> =
-            widths.iter().scan(0.0, |x, width| Some(std::mem::replace(x, *x + width + GAP[0]))).collect();
+        let mut lefts = Vec::new();
+        let mut left = 0.0;
+        for width in &widths {
+            lefts.push(left);
+            left = left + width + COLUMN_GAP;
+        }
         for &block in &part {
             let column = plan.column(block);
             let size = blocks[block].size;
+            // A value keeps to the right of its column, next to the node that reads it.
             let slack = if blocks[block].is_value { widths[column] - size[0] } else { 0.0 };
             corners[block] = [lefts[column] + slack, plan.top[block].unwrap_or(bottom)];
         }
@@ -77,11 +83,17 @@ fn without_cycles(blocks: &[Block], links: &[Link]) -> (Vec<usize>, Vec<Link>) {
     let mut seen = vec![false; blocks.len()];
     let mut order = Vec::new();
     for root in roots {
-        let mut stack =
-            Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then(|| (root, next[root].iter())));
+        if seen[root] {
+            continue;
+        }
+        seen[root] = true;
+        let mut stack = vec![(root, next[root].iter())];
         while let Some((block, rest)) = stack.last_mut() {
             match rest.next() {
-                Some(&to) if !std::mem::replace(&mut seen[to], true) => stack.push((to, next[to].iter())),
+                Some(&to) if !seen[to] => {
+                    seen[to] = true;
+                    stack.push((to, next[to].iter()));
+                }
                 Some(_) => {}
                 None => {
                     order.push(*block);
@@ -90,6 +102,7 @@ fn without_cycles(blocks: &[Block], links: &[Link]) -> (Vec<usize>, Vec<Link>) {
             }
         }
     }
+    // In the reverse of the order in which the search left them, only links that close a cycle point back.
     order.reverse();
     let mut rank = vec![0; blocks.len()];
     for (place, &block) in order.iter().enumerate() {
@@ -118,12 +131,14 @@ impl Plan<'_> {
         let mut earliest: Vec<Option<i64>> = vec![None; order.len()];
         for &block in order {
             let after = self.incoming[block].iter().filter_map(|link| Some(earliest[link.from]? + 1)).max();
-            earliest[block] = after.or((!self.blocks[block].is_value).then_some(0));
+            earliest[block] = if self.blocks[block].is_value { after } else { after.or(Some(0)) };
         }
         for &block in order.iter().rev() {
             let before = self.outgoing[block].iter().map(|link| self.column[link.to] - 1).min();
-            self.column[block] =
-                before.filter(|_| self.blocks[block].is_value).or(earliest[block]).unwrap_or(0);
+            self.column[block] = match before {
+                Some(column) if self.blocks[block].is_value => column,
+                _ => earliest[block].unwrap_or(0),
+            };
         }
     }
 
@@ -134,7 +149,8 @@ impl Plan<'_> {
             let mut part = Vec::new();
             let mut open = vec![root];
             while let Some(block) = open.pop() {
-                if !std::mem::replace(&mut seen[block], true) {
+                if !seen[block] {
+                    seen[block] = true;
                     part.push(block);
                     open.extend(
                         self.outgoing[block]
@@ -152,9 +168,15 @@ impl Plan<'_> {
 
     fn place_part(&mut self, part: &[usize]) {
         let mut roots = part.to_vec();
-        roots.sort_by_key(|&block| match self.blocks[block].is_value {
-            true => (2, -self.column[block]),
-            false => (self.incoming[block].iter().any(|link| link.is_flow).into(), 0),
+        // Where control starts comes first, then the rest of control, then values from right to left.
+        roots.sort_by_key(|&block| {
+            if self.blocks[block].is_value {
+                (2, -self.column[block])
+            } else if self.incoming[block].iter().any(|link| link.is_flow) {
+                (1, 0)
+            } else {
+                (0, 0)
+            }
         });
         for root in roots {
             let mut open = vec![(root, f32::MIN)];
@@ -181,12 +203,13 @@ impl Plan<'_> {
         };
         let chain: Vec<_> = std::iter::successors(Some(first), next).collect();
         let span = self.column(first)..=self.column(chain[chain.len() - 1]);
-        let gap = if least == f32::MIN { 0.0 } else { APART - GAP[1] };
+        let gap = if least == f32::MIN { 0.0 } else { APART - ROW_GAP };
         let clear =
             chain.iter().map(|&block| self.floors[self.column(block)] + self.blocks[block].spine + gap);
         let spine = clear.chain(self.floors[span.clone()].iter().copied()).fold(least, f32::max);
+        // Columns that the chain only passes through keep room for its wire.
         for floor in self.floors[span].iter_mut() {
-            *floor = spine + 2.0 * GAP[1];
+            *floor = spine + 2.0 * ROW_GAP;
         }
         for &block in chain.iter() {
             self.put(block, spine - self.blocks[block].spine);
@@ -212,6 +235,6 @@ impl Plan<'_> {
     fn put(&mut self, block: usize, top: f32) {
         let column = self.column(block);
         self.top[block] = Some(top);
-        self.floors[column] = top + self.blocks[block].size[1] + GAP[1];
+        self.floors[column] = top + self.blocks[block].size[1] + ROW_GAP;
     }
 }

@@ -9,7 +9,7 @@ use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{ProjectFiles, bundle_text};
 use cardwave_workbench::scenario::RandomBot;
 use cardwave_workbench::scenario::SaveFolder;
-use cardwave_workbench::scenario::{Pace, Session, describe_battle, parse_line, run_scenario};
+use cardwave_workbench::scenario::{Session, Slicing, describe_battle, parse_line, run_scenario};
 
 use super::fuzz;
 use crate::scenarios::projects;
@@ -60,7 +60,7 @@ fn all_scenarios() -> Vec<(Content, String)> {
 
 fn session_in(folder: &Path, content: &Content) -> Session {
     let mut session = Session::new(content.clone());
-    session.pace = Pace::Whole;
+    session.slicing = Slicing::Whole;
     session.saves = SaveFolder::new(&native().store, folder).fenced(folder);
     session
 }

@@ -77,7 +77,10 @@ impl Browser {
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area = ScrollArea::vertical().auto_shrink(false);
-        let is_focus = |line: &Line| matches!(line, Line::Document(id, _) if model.focus == Some(Subject::Document(*id)));
+        let is_focus = |line: &Line| match line {
+            Line::Document(id, _) => model.focus == Some(Subject::Document(*id)),
+            Line::Group(..) => false,
+        };
         // Only when the focus moves, so that the designer can scroll away from it.
         let has_focus_moved = self.followed != model.focus;
         self.followed = model.focus;

@@ -92,7 +92,7 @@ impl History {
             let rests_at = next.unwrap_or(self.end);
             self.seek(rests_at);
             let is_cut_short = self.is_busy();
-            // The next input came in mid-wave, so the scenario has to count steps to give it at the same point.
+            // The wave was cut short, so the scenario counts steps to stop at the same point.
             if is_cut_short && !stepping {
                 stepping = true;
                 lines.push(Command::Stepping(true));

@@ -108,7 +108,7 @@ impl Tree {
     pub fn is_inside(&self, inner: RunIndex, outer: RunIndex) -> bool {
         let up = |&index: &RunIndex| {
             let run = self.run(index);
-            // Only a nested run is waited for. A parent begins before its children, so the climb can end at `outer`.
+            // Only a nested run is waited for. Parents begin first, so the climb can end at `outer`.
             if run.cause == Cause::Nested && index > outer { run.parent } else { None }
         };
         inner != outer && std::iter::successors(Some(inner), up).any(|index| index == outer)

@@ -140,6 +140,20 @@ impl Summary {
         self
     }
 
+    /// `None` for the first variant, which has no baseline.
+    fn difference(&self) -> Option<Difference> {
+        if self.more_wins.count == 0 {
+            return None;
+        }
+        Some(Difference {
+            win_rate: self.more_wins.mean(),
+            win_rate_interval: self.more_wins.paired_rate_interval(),
+            mean_hp: self.more_hp.mean(),
+            mean_hp_interval: self.more_hp.mean_interval(),
+            battles_changed: self.changed,
+        })
+    }
+
     pub(super) fn report(&self, label: &str) -> Report {
         let count = self.wins.count.max(1) as f64;
         let rate = self.wins.mean();
@@ -157,13 +171,7 @@ impl Summary {
             sd_hp: self.hp.deviation(),
             mean_turns: turns as f64 / count,
             mean_plays: self.plays as f64 / count,
-            difference: (self.more_wins.count > 0).then(|| Difference {
-                win_rate: self.more_wins.mean(),
-                win_rate_interval: self.more_wins.paired_rate_interval(),
-                mean_hp: self.more_hp.mean(),
-                mean_hp_interval: self.more_hp.mean_interval(),
-                battles_changed: self.changed,
-            }),
+            difference: self.difference(),
             hp_histogram: self.hp_counts.clone(),
             turn_histogram: self.turn_counts.clone(),
             cards: self.cards.figures(count),

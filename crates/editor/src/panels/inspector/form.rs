@@ -109,7 +109,7 @@ impl<'a> Form<'a> {
     ) {
         line(ui, label, help, |ui| {
             let mut is_set = number.is_some();
-            self.note(named(ui.add(egui::Checkbox::without_text(&mut is_set)), format!("Has {}", label)));
+            self.note(named(ui.add(egui::Checkbox::without_text(&mut is_set)), format!("Has {label}")));
             if is_set {
                 self.bare_number(ui, label, number.get_or_insert(start));
             } else {
@@ -174,7 +174,7 @@ impl<'a> Form<'a> {
                     }
                     !chip.clicked()
                 });
-                let add = icon_button(ui, icon::PLUS, &format!("Add to {}", label));
+                let add = icon_button(ui, icon::PLUS, &format!("Add to {label}"));
                 if let Some(picked) = self.pick(&add, kind, |_| true) {
                     names.push(picked);
                 }
@@ -217,7 +217,7 @@ impl<'a> Form<'a> {
         let title = |ui: &mut Ui| {
             ui.scope(|ui| heading(ui, label)).response.on_hover_text(help);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                icon_button(ui, icon::PLUS, &format!("Add to {}", label))
+                icon_button(ui, icon::PLUS, &format!("Add to {label}"))
             })
             .inner
         };
@@ -302,7 +302,7 @@ impl<'a> Form<'a> {
             Section { label, help, keys },
             map,
             N::from_f64(1.0),
-            |form, ui, name, count| form.bare_number(ui, &format!("{} {name}", label), count),
+            |form, ui, name, count| form.bare_number(ui, &format!("{label} {name}"), count),
             |_, _, _| {},
         );
     }

@@ -26,10 +26,12 @@ pub(super) struct Saved {
 impl Question {
     pub(super) fn new(settings: &Settings, model: &Model) -> Self {
         let workspace = &model.workspace;
-        let saved = (settings.against == Against::Saved).then(|| Saved {
-            project: workspace.saved_settings(),
-            definitions: workspace.saved_definitions().cloned().collect(),
-        });
+        let saved = if settings.against == Against::Saved {
+            let definitions = workspace.saved_definitions().cloned().collect();
+            Some(Saved { project: workspace.saved_settings(), definitions })
+        } else {
+            None
+        };
         Self {
             settings: settings.clone(),
             revision: workspace.logic_revision(),

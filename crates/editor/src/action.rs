@@ -61,6 +61,8 @@ pub enum Action {
     },
     SaveDroppingComments,
     Recover(bool),
+    /// Neither takes nor discards the edits that a crash left.
+    PassOverRecovery,
     File(FilePurpose, PathBuf),
     Import(PathBuf, cardwave_workbench::import::Options),
     Sandbox(Order),

@@ -396,14 +396,15 @@ fn emit() -> Node {
     .unwired("the target")
     .advanced()
     .input("card", CARD, "A card to pass along.")
-    .unwired("the run's card")
+    .unwired("the event's card")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
         let event = node.setting::<Name>("event");
         let units = node.entities_or("units", Field::Source);
         let value = node.input("value");
         let target = node.entity_or("target", Field::Target);
-        let card = super::card_or_own(node, "card");
+        // Never the emitter's own card, which would become the run's card of every listener.
+        let card = node.entity_or("card", Field::Card);
         let name = node.literal("event").map(|name| name.plain()).unwrap_or_default();
         node.action(move |wave| {
             let units = wave.get(&units)?;

@@ -73,6 +73,7 @@ impl App {
             Action::LeaveAnyway { then, save: false } => self.leave(then),
             Action::LeaveAnyway { then, save: true } => self.save(Some(then), false),
             Action::SaveDroppingComments => self.save(self.after_save.clone(), true),
+            Action::PassOverRecovery => self.autosave.pass_over(),
             Action::Recover(is_wanted) => {
                 self.autosave.answer(is_wanted, workspace).unwrap_or_else(|error| self.pending.fail(error))
             }

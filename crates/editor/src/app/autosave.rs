@@ -92,6 +92,11 @@ impl Autosave {
         file.remove()
     }
 
+    /// Leaves those edits where they are, for another project or another day.
+    pub fn pass_over(&mut self) {
+        self.found.pop();
+    }
+
     /// This editor's edits have been saved or given up.
     pub fn discard(&mut self) {
         self.write_at = None;

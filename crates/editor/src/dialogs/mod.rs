@@ -53,7 +53,10 @@ impl Dialog {
     pub fn recover(recovery: &Recovery, workspace: &Workspace) -> Self {
         let mut words = "The editor closed before these were saved.".to_owned();
         if let Some(old_place) = recovery.project().filter(|_| workspace.is_moved_home_of(recovery)) {
-            words += &format!(" They were made in {}, which has gone since.", old_place.display());
+            words += &format!(
+                " They were made in {}, which has gone since. If that was another project, choose Not Now.",
+                old_place.display()
+            );
         }
         if workspace.has_unsaved() {
             words += " They replace any edits that you have to the same files, and Undo brings those back.";
@@ -130,7 +133,11 @@ impl Dialog {
                 explain(ui, "Recover unsaved edits?", words, paths);
                 answer(
                     ui,
-                    vec![("Recover", Some(Action::Recover(true))), ("Discard", Some(Action::Recover(false)))],
+                    vec![
+                        ("Recover", Some(Action::Recover(true))),
+                        ("Discard", Some(Action::Recover(false))),
+                        ("Not Now", Some(Action::PassOverRecovery)),
+                    ],
                 )
             }
             Self::Comments(paths) => {

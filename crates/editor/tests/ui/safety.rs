@@ -218,3 +218,20 @@ fn a_battle_is_kept_until_another_has_started() {
     editor.send(Event::WindowFocused(true)).frames(15).settle().expect("no unit").expect("enemy1 has 7 HP");
     assert!(!editor.key(CTRL, Key::R).key(CTRL, Key::Z).expect("enemy1 has 7 HP").shows("no unit"));
 }
+
+#[test]
+fn edits_that_are_passed_over_are_offered_again() {
+    let mut editor = with_an_edit();
+    editor.frames(40).desk.0.rename(&Desk::path("game"), &Desk::path("moved"));
+    let mut editor = editor.crash_and_open(Some("moved"));
+    assert!(!editor.expect("which has gone since").click("Not Now").shows("Recover"));
+    assert!(in_editor(editor.crash_and_open(Some("moved")).click("Recover")).contains("cost: 2"));
+}
+
+#[test]
+fn a_conflict_that_was_not_settled_outlasts_a_crash() {
+    let mut editor = with_an_edit();
+    change_on_disk(&mut editor, "cost: 1", "cost: 3");
+    editor.frames(40);
+    editor.crash_and_open(Some("game")).click("Recover").expect("A file changed while you edited it");
+}

@@ -31,6 +31,9 @@ struct Edit {
     /// Of that file's text, to tell whether it has changed since.
     #[serde(default)]
     hash: Option<u64>,
+    /// That file had already changed under the edit, and the designer had not said which to keep.
+    #[serde(default)]
+    in_conflict: bool,
     /// Its path and text now, unless it was deleted.
     now: Option<(PathBuf, String)>,
 }
@@ -135,6 +138,7 @@ impl Workspace {
         let edits = self.documents.values().filter(|document| document.is_dirty()).map(|document| Edit {
             from: document.saved.as_ref().map(|saved| saved.version.path.clone()),
             hash: hash_on_disk(document),
+            in_conflict: document.in_conflict,
             now: document.now.as_ref().map(|now| (now.path.clone(), now.body.text())),
         });
         let project = self.home.path().map(|path| self.store().resolve(path).to_string_lossy().into_owned());
@@ -159,7 +163,7 @@ impl Workspace {
     pub fn recover(&mut self, recovery: &Recovery) {
         let mut changes = Vec::new();
         let mut bases = Vec::new();
-        for Edit { from, hash, now } in &recovery.edits {
+        for Edit { from, hash, in_conflict, now } in &recovery.edits {
             let stays_inside =
                 |path: &Path| path.components().all(|part| matches!(part, Component::Normal(_)));
             if now.as_ref().is_some_and(|(path, _)| !stays_inside(path)) {
@@ -170,7 +174,7 @@ impl Workspace {
             };
             let id =
                 from.as_ref().and_then(at).or_else(|| at(&now.as_ref()?.0)).unwrap_or_else(|| self.reserve());
-            bases.push((id, *hash));
+            bases.push((id, *hash, *in_conflict));
             changes.push((
                 id,
                 now.as_ref()
@@ -178,9 +182,10 @@ impl Workspace {
             ));
         }
         self.commit("Recover Edits", None, changes);
-        for (id, hash) in bases {
+        for (id, hash, was_in_conflict) in bases {
             if let Some(document) = self.documents.get_mut(id) {
-                document.in_conflict = document.is_dirty() && hash_on_disk(document) != hash;
+                document.in_conflict =
+                    document.is_dirty() && (was_in_conflict || hash_on_disk(document) != hash);
             }
         }
     }

@@ -11,8 +11,7 @@ use super::FileError;
 
 /// Starts the name of every temporary file and folder. The dot hides them from projects.
 const TEMPORARY_PREFIX: &str = ".cardwave-";
-/// How many random characters follow the prefix.
-const TEMPORARY_SUFFIX_LENGTH: usize = 6;
+const TEMPORARY_SUFFIX: &str = ".tmp";
 /// A temporary file of this age belongs to no write that is still under way.
 const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 /// Milliseconds to wait before each new try at a file that another program has open.
@@ -123,7 +122,7 @@ fn create(path: &Path, contents: &[u8]) -> io::Result<()> {
 
 fn temporary() -> tempfile::Builder<'static, 'static> {
     let mut builder = tempfile::Builder::new();
-    builder.prefix(TEMPORARY_PREFIX).rand_bytes(TEMPORARY_SUFFIX_LENGTH);
+    builder.prefix(TEMPORARY_PREFIX).suffix(TEMPORARY_SUFFIX);
     builder
 }
 
@@ -139,8 +138,9 @@ fn sweep_once(folder: &Path) {
 fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
-        let suffix = name.to_str().and_then(|name| name.strip_prefix(TEMPORARY_PREFIX));
-        if suffix.is_none_or(|suffix| suffix.len() != TEMPORARY_SUFFIX_LENGTH) {
+        let is_temporary =
+            |name: &str| name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX);
+        if !name.to_str().is_some_and(is_temporary) {
             continue;
         }
         let Ok(metadata) = entry.metadata() else { continue };
@@ -205,14 +205,14 @@ mod tests {
     fn a_write_clears_away_abandoned_temporary_files_and_no_others() {
         let folder = tempfile::tempdir().unwrap();
         let long_ago = std::time::SystemTime::now() - 2 * ABANDONED_AFTER;
-        for name in [".cardwave-old123", ".cardwave-notes.txt"] {
+        for name in [".cardwave-old123.tmp", ".cardwave-backup"] {
             fs::File::create(folder.path().join(name)).unwrap().set_modified(long_ago).unwrap();
         }
-        fs::write(folder.path().join(".cardwave-new123"), "").unwrap();
+        fs::write(folder.path().join(".cardwave-new123.tmp"), "").unwrap();
         write_whole(&folder.path().join("a.ron"), b"a").unwrap();
         assert_eq!(
             names_in(folder.path()),
-            [".cardwave-new123", ".cardwave-notes.txt", "a.ron"].map(String::from).into()
+            [".cardwave-new123.tmp", ".cardwave-backup", "a.ron"].map(String::from).into()
         );
     }
 

@@ -132,7 +132,7 @@ impl Session {
                 )
             }
             Expectation::Delayed(count) => {
-                same("the number of delayed bodies", count, battle.inspect().delayed().len())
+                same("the number of delayed triggers", count, battle.inspect().delayed().len())
             }
             Expectation::Refused(_) | Expectation::Reason(_) => Ok(()),
         }

@@ -96,6 +96,17 @@ fn a_card_number_is_passed_in_only_if_it_cannot_change() {
     assert_kept(card("plain"), "loop hit number", "enemy1 hp 85");
     assert_kept(card("live"), "hit", "enemy1 hp 97");
     assert_refused(card("live"), "loop hit", "has a formula");
+
+    let nodes =
+        ["steps sequence", "wait wait", "hit damage", r#"number number {"name": "plain"}"#, "better upgrade"];
+    let wires = [
+        "play.out steps.in",
+        "steps.step0 wait.in",
+        "wait.out hit.in",
+        "number.value hit.amount",
+        "steps.step1 better.in",
+    ];
+    assert_refused(with_card(&nodes, &wires), "wait hit", "may be upgraded meanwhile");
 }
 
 #[test]

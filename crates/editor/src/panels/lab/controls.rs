@@ -57,8 +57,9 @@ impl Lab {
         });
         ui.horizontal_wrapped(|ui| {
             self.comparison(ui, model);
-            if self.running.is_some() {
-                let done = self.progress.0.done.load(Ordering::Relaxed) as f32 / self.settings.battles as f32;
+            if let Some(asked) = self.asked.as_ref().filter(|_| self.running.is_some()) {
+                let done =
+                    self.progress.0.done.load(Ordering::Relaxed) as f32 / asked.settings.battles as f32;
                 ui.add(ProgressBar::new(done).desired_width(140.0).desired_height(8.0));
                 ui.ctx().request_repaint_after(Duration::from_millis(100));
             }

@@ -166,7 +166,12 @@ fn may_upgrade(wiring: &Wiring<'_>, region: &Region<'_>, project: &[&Definition]
     };
     let has_upgrade =
         |definition: &Definition| has_node(definition, |decl| decl.meaning.is_marked(marks::UPGRADES_CARDS));
-    region.nodes.iter().any(is_direct) || project.iter().any(|it| can_be_set_off(it) && has_upgrade(it))
+    // Another path of this very run can go on while the region is paused.
+    let is_overtaken =
+        region.nodes.iter().any(|&node| wiring.may_pause(node)) && has_upgrade(&wiring.analysis.definition);
+    is_overtaken
+        || region.nodes.iter().any(is_direct)
+        || project.iter().any(|it| can_be_set_off(it) && has_upgrade(it))
 }
 
 fn has_node(definition: &Definition, is_wanted: impl Fn(&NodeDecl) -> bool) -> bool {

@@ -83,9 +83,7 @@ fn a_recovery_file_is_found_only_once_its_editor_has_gone() {
 #[test]
 fn a_recovery_file_of_the_first_release_opens() {
     let folder = tempfile::tempdir().unwrap();
-    let card = r#"Card(format: 1, id: \"spark\", graph: ())"#;
-    let edit = format!(r#"(from: None, hash: None, now: Some(("cards/spark.ron", "{card}")))"#);
-    write(&folder.path().join("built-in.ron"), format!("(format: 1, edits: [{edit}])"));
+    write(&folder.path().join("built-in.ron"), include_str!("../recovery/format-1.ron"));
     let [found] = &RecoveryFile::abandoned(&native().store, folder.path())[..] else { panic!("one file") };
     assert!(found.is_of(&Home::BuiltIn));
     let mut workspace = Workspace::new(ProjectFiles::starter(native()));

@@ -1,15 +1,12 @@
 //! The stages of the battle's own procedures, which wait in a wave as jobs.
 
 use cardwave_runtime::{Entity, Halt};
-use serde::{Deserialize, Serialize};
 
 use super::abilities::chain;
 use super::{Wave, deaths, game_events, pending, playing, turns};
 
 /// A stage of one of the battle's own procedures.
-///
-/// The runtime's snapshot holds these as they are, so their names and fields are part of the save format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Task {
     BeginBattle,

@@ -1,6 +1,6 @@
 //! The save file: its own types, the conversions to and from a live battle, and its migrations.
 //!
-//! The types in `shapes`, `actions`, `chain` and `causes` are the format. Add optional fields to them, and never
+//! The types in `shapes`, `actions`, `chain`, `causes` and `tasks` are the format. Add optional fields to them, and never
 //! change the ones that are there.
 
 mod actions;
@@ -9,6 +9,7 @@ mod chain;
 mod migrations;
 mod read;
 mod shapes;
+mod tasks;
 mod write;
 
 use cardwave_runtime::{Problem, SnapshotError};

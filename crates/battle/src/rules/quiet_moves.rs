@@ -49,6 +49,9 @@ pub(crate) fn move_many(
     count: usize,
     drawn: bool,
 ) {
+    if count == 0 {
+        return;
+    }
     if wave.is_watched() {
         emit_moves(wave, unit, zones, first..first + count);
     }

@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use cardwave_runtime::{Entity, rarely};
+use cardwave_runtime::Entity;
 
 /// Up to so many cards, moving them all is cheaper than keeping track of a gap.
 const SHORT: usize = 128;
@@ -11,7 +11,7 @@ const SHORT: usize = 128;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pile {
     slots: Vec<Entity>,
-    /// The slots before this are a gap, which only a long pile opens.
+    /// The slots before this are a gap. It is 0 unless there are more than `SHORT` slots.
     top: usize,
 }
 
@@ -20,7 +20,7 @@ impl Deref for Pile {
 
     #[inline(always)]
     fn deref(&self) -> &[Entity] {
-        self.slots.get(self.top..).unwrap_or_else(|| rarely(&[][..]))
+        &self.slots[self.top..]
     }
 }
 
@@ -53,6 +53,7 @@ impl Pile {
         self.slots.extend_from_slice(cards);
     }
 
+    #[inline(never)]
     pub(crate) fn insert(&mut self, place: usize, card: Entity) {
         let size = self.len();
         if size <= SHORT || place >= size / 2 {
@@ -70,15 +71,29 @@ impl Pile {
     /// Takes a card out. False if it is not here.
     #[inline(always)]
     pub(crate) fn take(&mut self, card: Entity) -> bool {
-        if self.last() == Some(&card) {
-            self.slots.pop();
-            return true;
-        }
-        if self.len() > SHORT {
+        if self.slots.len() > SHORT {
             return self.take_from_long(card);
         }
-        let Some(place) = self.iter().position(|&other| other == card) else { return false };
-        self.close_upwards(self.top + place, 1);
+        let Some(place) = self.slots.iter().position(|&other| other == card) else { return false };
+        self.close_upwards(place, 1);
+        true
+    }
+
+    /// The same, but quicker for a pile of a few cards, such as a hand. It closes the gap as it looks.
+    #[inline(always)]
+    pub(super) fn take_from_few(&mut self, card: Entity) -> bool {
+        if self.slots.len() > SHORT {
+            return self.take_from_long(card);
+        }
+        let Some(mut lifted) = self.slots.pop() else { return false };
+        let mut above = self.slots.iter_mut().rev();
+        while lifted != card {
+            let Some(slot) = above.next() else {
+                self.insert(0, lifted);
+                return false;
+            };
+            std::mem::swap(slot, &mut lifted);
+        }
         true
     }
 
@@ -97,7 +112,7 @@ impl Pile {
         if self.slots.len() > SHORT {
             self.remove_from_long(first, count);
         } else {
-            self.close_upwards(self.top + first, count);
+            self.close_upwards(first, count);
         }
     }
 
@@ -105,12 +120,13 @@ impl Pile {
     fn remove_from_long(&mut self, first: usize, count: usize) {
         let below = self.len() - first - count;
         if below <= first {
-            return self.close_upwards(self.top + first, count);
+            self.close_upwards(self.top + first, count);
+        } else {
+            self.copy_within(..first, count);
+            self.top += count;
         }
-        self.copy_within(..first, count);
-        self.top += count;
         // Cards that leave at the top and come back at the bottom must not make the buffer grow for ever.
-        if self.top > 2 * self.len() {
+        if self.top > 2 * self.len() || self.slots.len() <= SHORT {
             self.slots.drain(..self.top);
             self.top = 0;
         }
@@ -145,15 +161,16 @@ mod tests {
             let place = [0, list.len(), dice.below(list.len() + 1)][dice.below(3)];
             // It grows and shrinks by turns, through the size at which it changes its ways.
             let is_growing = step / 3_000 % 2 == 0;
+            let take = [Pile::take, Pile::take_from_few][dice.below(2)];
             match dice.below(if is_growing { 8 } else { 3 }) {
                 0 => {
                     let count = dice.below(4).min(list.len() - place);
                     pile.remove(place, count);
                     list.drain(place..place + count);
                 }
-                1 if !list.is_empty() => assert!(pile.take(list.remove(place.min(list.len() - 1)))),
-                1 => assert!(!pile.take(Entity::NONE)),
-                2 if !is_growing => assert!(!pile.take(card)),
+                1 if !list.is_empty() => assert!(take(&mut pile, list.remove(place.min(list.len() - 1)))),
+                1 => assert!(!take(&mut pile, Entity::NONE)),
+                2 if !is_growing => assert!(!take(&mut pile, card)),
                 2 => {
                     pile.push(card);
                     list.push(card);

@@ -119,7 +119,7 @@ impl super::BattleState {
     pub(crate) fn transfer_card(&mut self, unit: Entity, (from, to): (Name, Name), card: Entity) -> bool {
         let unit = self.entity(unit).unit;
         let Some([source, destination]) = self.piles.pair(unit, from, to) else { return false };
-        if !source.take(card) {
+        if !source.take_from_few(card) {
             return false;
         }
         destination.push(card);

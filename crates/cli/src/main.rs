@@ -3,6 +3,7 @@
 mod commands;
 mod excerpt;
 mod exit;
+mod interrupt;
 mod output;
 mod tables;
 
@@ -18,7 +19,7 @@ const EXAMPLES: &str = "Examples:
   cardwave sim my-game --deck strike:5,defend:4,crack --enemies brute
   cardwave export my-game -o cards.ron
 
-Exit status: 0 success, 1 the content has problems or a test failed, 2 the call is wrong.";
+Exit status: 0 success, 1 the content has problems or a test failed, 2 the call is wrong, 130 Ctrl+C.";
 
 /// Check, test, play, simulate and export Cardwave projects.
 #[derive(Parser)]
@@ -55,8 +56,19 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+impl Command {
+    /// Scenarios can `save`, so `test` and `play` count.
+    fn can_write(&self) -> bool {
+        !matches!(self, Self::Check(_) | Self::Nodes(_) | Self::Completions { .. })
+    }
+}
+
 fn main() -> ExitCode {
-    exit::finish(match Cli::parse().command {
+    let command = Cli::parse().command;
+    if command.can_write() {
+        interrupt::handle();
+    }
+    exit::finish(match command {
         Command::New(args) => new::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Test(args) => test::run(&args),

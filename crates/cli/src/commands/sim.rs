@@ -121,13 +121,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         lab::recorded(&content, &lineup, plan.bot)?.write_recording(&*native().store, path, false)?;
     }
     let progress = Arc::new(Progress::default());
-    let to_cancel = progress.clone();
-    // Without the handler, Ctrl+C still stops the program, only with no figures.
-    _ = ctrlc::set_handler(move || {
-        if to_cancel.cancelled.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    });
+    crate::interrupt::stop_first(progress.clone());
     let reports = with_progress_bar(&plan, &progress)?;
     match (args.json, args.csv) {
         (true, _) => out!("{}", lab::json(&reports)),

@@ -181,12 +181,20 @@ impl Compiler {
 }
 
 fn start(workspace: &Workspace) -> Task<Compiled> {
-    let broken = workspace.documents().filter_map(|(id, version)| match &version.body {
-        Body::Broken { problem, .. } => Some((id, Problem::clone(problem))),
-        _ => None,
-    });
-    let broken = broken.collect();
-    let settings = workspace.settings();
+    let mut broken = Vec::new();
+    let mut settings = workspace.settings();
+    for (id, version) in workspace.documents() {
+        let Body::Broken { text, problem } = &version.body else { continue };
+        let further = if id == workspace.settings_id {
+            let salvage = cardwave_battle::authoring::Project::salvage(text);
+            settings = salvage.value.map_or(settings, Arc::new);
+            salvage.problems
+        } else {
+            Definition::salvage(text).problems
+        };
+        broken.push((id, Problem::clone(problem)));
+        broken.extend(further.into_iter().map(|problem| (id, problem)));
+    }
     let all = workspace.playable();
     let home = workspace.home.clone();
     let settings_id = workspace.settings_id;
@@ -212,7 +220,7 @@ fn compile(
     let is_empty_stand_in = |index: usize| crate::project::is_blank(&all[index].1) && is_broken(all[index].0);
     let found = findings
         .into_iter()
-        .filter(|it| !it.definition.map_or_else(|| is_broken(settings_id), is_empty_stand_in))
+        .filter(|it| !it.definition.is_some_and(is_empty_stand_in))
         .map(|it| (it.definition.map_or(settings_id, |index| all[index].0), it.problem));
     let mut problems: Vec<_> = found.collect();
     let content = content.filter(|_| broken.is_empty());

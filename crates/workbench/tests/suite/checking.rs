@@ -93,7 +93,7 @@ fn a_new_unit_deals_what_its_intent_shows() {
 
 #[test]
 fn a_file_with_a_misspelt_field_is_checked_but_never_played_or_rewritten() {
-    let text = r#"Card(format: 1, id: "it", cots: 2, max_upgrades: -1, graph: ())"#;
+    let text = r#"Card(format: 1, id: "it", cots: 2, nmae: "It", max_upgrades: -1, graph: ())"#;
     let (_folder, project) = project_of(&[("project.ron", "Project(format: 1)"), ("it.ron", text)]);
     assert!(project.check().content.is_none());
     let workspace = Workspace::new(project);
@@ -101,11 +101,14 @@ fn a_file_with_a_misspelt_field_is_checked_but_never_played_or_rewritten() {
     assert!(matches!(version.body, Body::Broken { .. }));
     assert_eq!(version.body.text(), text);
 
+    assert_eq!(errors_in_the_editor(&workspace), [Code::BadValue, Code::UnknownField, Code::UnknownField]);
+}
+
+fn errors_in_the_editor(workspace: &Workspace) -> Vec<Code> {
     let mut compiler = Compiler::default();
-    compiler.poll(&workspace, Duration::from_secs(600));
-    let shown: Vec<_> = compiler.latest.problems.iter().map(|(_, problem)| problem.code).collect();
-    assert_eq!(shown, [Code::BadValue, Code::UnknownField]);
+    compiler.poll(workspace, Duration::from_secs(600));
     assert!(compiler.latest.content.is_none());
+    compiler.latest.problems.iter().map(|(_, problem)| problem.code).collect()
 }
 
 #[test]
@@ -116,6 +119,7 @@ fn a_misspelt_setting_neither_hides_problems_nor_causes_any() {
     let (_folder, project) = project_of(&[("project.ron", settings), ("it.ron", user)]);
     let found: Vec<_> = project.check().diagnostics.iter().map(|it| it.problem.code).collect();
     assert_eq!(found, [Code::UnknownField, Code::BadValue]);
+    assert_eq!(errors_in_the_editor(&Workspace::new(project)), [Code::BadValue, Code::UnknownField]);
 }
 
 #[test]

@@ -3,8 +3,8 @@
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
-use cardwave_workbench::files;
-use cardwave_workbench::sim::Progress;
+use cardwave_workbench::lab::Progress;
+use cardwave_workbench::platform;
 
 /// What shells report for a program that Ctrl+C has stopped.
 const INTERRUPTED: i32 = 130;
@@ -27,7 +27,7 @@ pub fn handle() {
         is_quitting = true;
         // A write can hang, so this thread stays free for a second Ctrl+C.
         std::thread::spawn(|| {
-            files::finish_writes();
+            platform::finish_writes();
             std::process::exit(INTERRUPTED);
         });
     });

@@ -6,9 +6,9 @@ use cardwave_runtime::Graph;
 use cardwave_runtime::tooling::script::{Rounding, Term};
 
 use super::action::{Action, Line};
+use super::builder::{GraphBuilder, Handle, Input};
 use super::known::Known;
 use super::script::ValueType;
-use super::sketch::{GraphBuilder, Handle, Input};
 use super::source::{Entry, HP_DAMAGE, HP_DRAIN, HP_RECOVER, MP_DAMAGE, MP_RECOVER};
 use super::{Fault, Options, Remark, fault, parse, tags};
 

@@ -4,9 +4,9 @@ use cardwave_runtime::tooling::script::{Operator, Rounding, Term};
 use cardwave_runtime::{Decimal, suggest};
 
 use super::action::{Action, Line};
+use super::builder::{GraphBuilder, Handle, Input};
 use super::script::ValueType;
 use super::selection::Selection;
-use super::sketch::{GraphBuilder, Handle, Input};
 use super::{Fault, fault};
 
 const FRAMES_A_SECOND: i64 = 60;

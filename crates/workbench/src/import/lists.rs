@@ -5,8 +5,8 @@ use cardwave_battle::authoring::{Checker, Definition, Function, Project, built_i
 use cardwave_runtime::Type;
 use cardwave_runtime::graph::{Literal, Variable};
 
+use super::builder::GraphBuilder;
 use super::known::Known;
-use super::sketch::GraphBuilder;
 use super::source::Entry;
 use super::{Imported, Options, Remark, card, tags};
 

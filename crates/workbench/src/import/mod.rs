@@ -3,6 +3,7 @@
 //! A file gives entries, whose notes give lines, which parse to actions, which are sketched as nodes.
 
 mod action;
+mod builder;
 mod card;
 mod database;
 mod flow;
@@ -14,7 +15,6 @@ mod paste;
 mod project;
 mod script;
 mod selection;
-mod sketch;
 mod source;
 mod tags;
 mod words;

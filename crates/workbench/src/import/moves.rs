@@ -5,7 +5,7 @@ use cardwave_runtime::graph::Literal;
 use cardwave_runtime::tooling::script::Term;
 
 use super::action::{Among, Cards, Destination, End, Pile};
-use super::sketch::{GraphBuilder, Handle, Input};
+use super::builder::{GraphBuilder, Handle, Input};
 use super::{Fault, fault};
 
 type Inputs = Vec<(&'static str, Input)>;

@@ -4,8 +4,8 @@ use cardwave_runtime::tooling::script::{Operator, Rounding, Term};
 use cardwave_runtime::{Formula, Literal, Options, Type, suggest};
 use indexmap::IndexMap;
 
+use super::builder::{GraphBuilder, Input};
 use super::known::game_variable;
-use super::sketch::{GraphBuilder, Input};
 use super::{Fault, fault};
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,7 +6,7 @@ use cardwave_runtime::tooling::script::Term;
 
 use super::Fault;
 use super::action::{Action, Cards, Destination, Line};
-use super::sketch::{GraphBuilder, Input};
+use super::builder::{GraphBuilder, Input};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {

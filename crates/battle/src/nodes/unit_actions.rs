@@ -37,7 +37,7 @@ struct Damage {
 
 impl Targeted for Damage {
     const SIGNAL: Signal = Signal::BeforeDamage;
-    type Totals = health::Hit;
+    type Totals = health::HitResult;
 
     #[inline]
     fn can_act(&self, wave: &Wave<'_>, source: Entity) -> bool {
@@ -58,7 +58,7 @@ impl Targeted for Damage {
     }
 
     #[inline(always)]
-    fn store(&self, wave: &mut Wave<'_>, totals: health::Hit) {
+    fn store(&self, wave: &mut Wave<'_>, totals: health::HitResult) {
         wave.set_all(&self.totals, [totals.lost, totals.blocked, totals.killed.to_word()]);
     }
 
@@ -67,7 +67,7 @@ impl Targeted for Damage {
         &self,
         wave: &mut Wave<'_>,
         pending: &PendingAction,
-        totals: &mut health::Hit,
+        totals: &mut health::HitResult,
     ) -> Result<(), Halt> {
         let hit = health::hit(wave, pending, self.kind);
         totals.lost = totals.lost.saturating_add(hit.lost);

@@ -8,7 +8,7 @@ use crate::state::{ActionKind, DamageKind, GameEvent, PendingAction, Tally, args
 
 /// What one hit did.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Hit {
+pub(crate) struct HitResult {
     pub(crate) lost: i64,
     pub(crate) blocked: i64,
     pub(crate) killed: bool,
@@ -19,7 +19,7 @@ pub(crate) fn hit(
     wave: &mut Wave<'_>,
     &PendingAction { source, target, card, amount, .. }: &PendingAction,
     kind: DamageKind,
-) -> Hit {
+) -> HitResult {
     let modified = if wave.is_heard(Signal::ModifyHpLoss.channel()) {
         modified_loss(
             wave,
@@ -30,7 +30,7 @@ pub(crate) fn hit(
         None
     };
     let state = wave.world_mut();
-    let Some(unit) = state.unit_mut(target) else { return Hit::default() };
+    let Some(unit) = state.unit_mut(target) else { return HitResult::default() };
     let amount = amount.max(0);
     let blocked = if kind == DamageKind::HpLoss { 0 } else { amount.min(unit.block) };
     let lost = modified.unwrap_or(amount - blocked).min(unit.hp);
@@ -59,7 +59,7 @@ pub(crate) fn hit(
         wave.raise(Signal::HpLost.channel(), [target, Entity::NONE], || context(target, source, card, args));
     }
     wave.raise(Signal::DamageDealt.channel(), [source, card], || context(source, target, card, args));
-    Hit { lost, blocked, killed }
+    HitResult { lost, blocked, killed }
 }
 
 /// What gets past block, after its modifiers. `None` if nothing does.

@@ -18,10 +18,7 @@ pub(crate) enum Mark {
     DeathPending,
 }
 
-/// What every entity has.
-///
-/// Cards and statuses share two private slots, which keeps this at 40 bytes and reading it free of branches.
-/// Each kind has its own methods for them, and those do not check the kind.
+/// A unit, card or status. A field that is not for its kind stays blank, so reading one needs no branch.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct EntityData {
     pub(crate) kind: DefinitionKind,
@@ -30,12 +27,12 @@ pub(crate) struct EntityData {
     pub(crate) side: Side,
     pub(crate) mark: Mark,
     pub(crate) graph: GraphId,
-    /// Behind `owner` and `holder`.
+    /// What it belongs to: a card's owner, or a status's holder.
     parent: Entity,
     pub(crate) zone: Name,
     pub(crate) moves: u32,
-    /// Behind `upgrades` and `stacks`.
-    count: i64,
+    upgrades: i64,
+    stacks: i64,
     pub(crate) first_status: Entity,
     pub(crate) next_status: Entity,
     /// A unit's place in the table of units.
@@ -43,9 +40,9 @@ pub(crate) struct EntityData {
 }
 
 impl EntityData {
-    const BLANK: Self = Self { alive: false, ..Self::new(DefinitionKind::Rules, NO_GRAPH, Entity::NONE, 0) };
+    const BLANK: Self = Self { alive: false, ..Self::new(DefinitionKind::Rules, NO_GRAPH, Entity::NONE) };
 
-    const fn new(kind: DefinitionKind, graph: GraphId, parent: Entity, count: i64) -> Self {
+    const fn new(kind: DefinitionKind, graph: GraphId, parent: Entity) -> Self {
         Self {
             kind,
             alive: true,
@@ -55,7 +52,8 @@ impl EntityData {
             parent,
             zone: Name::NONE,
             moves: 0,
-            count,
+            upgrades: 0,
+            stacks: 0,
             first_status: Entity::NONE,
             next_status: Entity::NONE,
             unit: u32::MAX,
@@ -63,15 +61,15 @@ impl EntityData {
     }
 
     pub(crate) fn new_card(graph: GraphId, owner: Entity, upgrades: i64) -> Self {
-        Self::new(DefinitionKind::Card, graph, owner, upgrades)
+        Self { upgrades, ..Self::new(DefinitionKind::Card, graph, owner) }
     }
 
     pub(crate) fn new_status(graph: GraphId, holder: Entity, stacks: i64) -> Self {
-        Self::new(DefinitionKind::Status, graph, holder, stacks)
+        Self { stacks, ..Self::new(DefinitionKind::Status, graph, holder) }
     }
 
     pub(crate) fn new_unit(graph: GraphId, side: Side, place: u32) -> Self {
-        Self { side, unit: place, ..Self::new(DefinitionKind::Unit, graph, Entity::NONE, 0) }
+        Self { side, unit: place, ..Self::new(DefinitionKind::Unit, graph, Entity::NONE) }
     }
 
     /// The unit whose zones hold a card.
@@ -94,24 +92,24 @@ impl EntityData {
     /// How often a card has been upgraded.
     #[inline]
     pub(crate) fn upgrades(&self) -> i64 {
-        self.count
+        self.upgrades
     }
 
     #[inline]
     pub(crate) fn set_upgrades(&mut self, upgrades: i64) {
-        self.count = upgrades;
+        self.upgrades = upgrades;
     }
 
     /// A status's stacks.
     #[inline]
     pub(crate) fn stacks(&self) -> i64 {
-        self.count
+        self.stacks
     }
 
     /// A status with no stacks has gone.
     #[inline]
     pub(crate) fn set_stacks(&mut self, stacks: i64) {
-        self.count = stacks;
+        self.stacks = stacks;
         self.alive = stacks != 0;
     }
 }

@@ -70,7 +70,8 @@ pub(crate) enum Signal {
     ForbidPlay,
     ForbidDraw,
     ForbidTarget,
-    /// The first of the phases' channels.
+    /// The first of the phases' channels, which run on from here. Saves hold channel numbers, so a new signal
+    /// comes after this, with a number of its own that is clear of the phases.
     Phase,
 }
 

@@ -62,6 +62,10 @@ impl ReadError {
             }
             Error::ExpectedString => syntax("a text belongs here", "put it in \"double quotes\""),
             Error::ExpectedStringEnd => syntax("this text never ends", "close it with a double quote"),
+            Error::InvalidEscape(_) => syntax(
+                "a backslash cannot stand alone in a text",
+                "use / in a path, and \\\\ for a backslash itself",
+            ),
             Error::ExpectedInteger => syntax("a whole number belongs here", "write digits, without quotes"),
             Error::ExpectedBoolean => {
                 syntax("true or false belongs here", "write it in lower case, without quotes")

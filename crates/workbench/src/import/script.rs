@@ -329,7 +329,7 @@ impl Writer<'_, '_> {
             }
             (.., None) if ["atk", "def", "mat", "mdf", "agi", "luk", "level", "tp"].contains(&name) => fault(
                 format!("the project has no stat called {name:?}"),
-                "give a unit that stat and import again, or use a plain number",
+                "give a unit that stat and import again, replacing this card, or use a plain number",
             ),
             _ => unknown(path),
         }

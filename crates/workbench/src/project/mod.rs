@@ -164,6 +164,8 @@ impl ProjectFiles {
             }
         }
         diagnostics.sort_by(|a, b| (&a.path, a.span.start).cmp(&(&b.path, b.span.start)));
+        // What was not read comes first, as it explains the names that are then unknown.
+        diagnostics.sort_by_key(|diagnostic| diagnostic.problem.code != Code::NotRead);
         Verdict { content: content.filter(|_| all_read), diagnostics }
     }
 

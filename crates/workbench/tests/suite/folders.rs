@@ -187,3 +187,12 @@ fn a_linked_folder_that_is_left_unread_gets_a_warning() {
     assert!(linked_to("nowhere").starts_with("not-read: cards is a link to something that is not there"));
     assert_eq!(linked_to("a"), "");
 }
+
+#[cfg(unix)]
+#[test]
+fn an_unread_folder_is_reported_before_the_problems_that_it_may_cause() {
+    let link = |folder: &Path| std::os::unix::fs::symlink("nowhere", folder.join("art")).unwrap();
+    let warnings = warnings("art/a.png", link);
+    assert_eq!(warnings.len(), 2, "{warnings:?}");
+    assert!(warnings[0].starts_with("not-read"), "{warnings:?}");
+}

@@ -114,6 +114,8 @@ codes! {
     NoMove = "no-move", Warning;
     /// Warning: a former id is another definition's id or former id, so old saves may get the wrong one.
     ReusedId = "reused-id", Warning;
+    /// Warning: a comma in a formula parts two values, and looks like a decimal's.
+    DecimalComma = "decimal-comma", Warning;
 }
 
 /// An error stops content from running; a warning does not.

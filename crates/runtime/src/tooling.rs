@@ -3,6 +3,7 @@
 pub use crate::catalog::export::offer_phases;
 pub use crate::format::locate::has_comments;
 pub use crate::format::salvage::{Salvage, salvage};
+pub use crate::formula::decimal_comma;
 pub use crate::speller::Speller;
 
 /// The formula parser, for the expressions of other tools' scripts.

@@ -1,5 +1,6 @@
 //! A card's named numbers, and what the names in their formulas mean.
 
+use cardwave_runtime::tooling::decimal_comma;
 use cardwave_runtime::{
     Code, Entity, Field, Formula, Lifetime, Name, Place, Problem, Schema, Type, VariableId,
 };
@@ -38,6 +39,9 @@ pub(super) fn check(schema: &Schema, card: &Card, name: &str, number: &Number) -
             Ok(formula) => formula,
         };
     let mut problems = Vec::new();
+    if let Some(doubt) = decimal_comma(&number.formula) {
+        problems.push(Problem::new(Code::DecimalComma, place(), doubt.message, doubt.advice));
+    }
     for name in formula.names() {
         match meaning(schema, name) {
             None => {

@@ -36,6 +36,19 @@ impl FormulaError {
     }
 }
 
+/// Finds the likes of `max(1, x * 0,75)`, which parses, but as three values.
+pub fn decimal_comma(text: &str) -> Option<FormulaError> {
+    let parts_digits = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9']);
+    // Someone who spaces no comma at all, as in `max(1,2)`, means two values.
+    let is_suspect = text.contains(", ") && text.as_bytes().windows(3).any(parts_digits);
+    is_suspect.then(|| {
+        FormulaError::new(
+            "the comma between two digits makes them two values",
+            "write a decimal with a point, as in 0.5, or put a space after the comma",
+        )
+    })
+}
+
 /// A parsed formula.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Formula {

@@ -1,6 +1,6 @@
 use crate::catalog::{Category, Class, NodeDecl, NodeKind, Options, Port, PortRole};
 use crate::check::Shaper;
-use crate::formula::{Formula, Ratio, Rounding, floor_remainder};
+use crate::formula::{Formula, Ratio, Rounding, decimal_comma, floor_remainder};
 use crate::graph::{FLOW_IN, Literal};
 use crate::problem::Code;
 use crate::value::{Decimal, Type, Word};
@@ -122,6 +122,9 @@ fn formula<W: World>() -> NodeKind<W> {
 fn shape_formula(shape: &mut Shaper<'_>) {
     let text = shape.text("formula").to_owned();
     let typed = Formula::parse(&text).and_then(|formula| {
+        if let Some(doubt) = decimal_comma(&text) {
+            shape.report(Code::DecimalComma, "formula", doubt.message, doubt.advice);
+        }
         shape.shape.weight = 2 * formula.size();
         for name in formula.names() {
             if name == FLOW_IN || shape.shape.port(name).is_some() {

@@ -68,9 +68,9 @@ impl Player {
     ) -> Played {
         let mut dice = Dice::new(seed, Stream::Bots);
         let mut plays = 0;
-        for input in 0..MOST_INPUTS {
+        for input in 0.. {
             let Some(awaiting) = run_to_decision(battle) else { break };
-            if battle.turn() > MOST_TURNS {
+            if battle.turn() > MOST_TURNS || input == MOST_INPUTS {
                 break;
             }
             let decision = match &mut self.greedy {

@@ -1,4 +1,4 @@
-//! Every limit that the manual states, at the limit and one past it.
+//! The limits on content, input and play that the manual states, at the limit and one past it.
 
 use cardwave_battle::authoring::{Definition, Project};
 use cardwave_battle::{Awaiting, Battle, Content, Decimal, DefinitionKind, Event, Setup};
@@ -533,6 +533,32 @@ fn turns_of_a_simulated_battle() {
         );
         let content = Content::from_bundle(&bundle("", &enemy)).unwrap();
         let mut battle = Battle::start(Setup::new(&content).add_enemy("candle").unwrap(), 1).unwrap();
+        match Player::default().play_out(&mut battle, 1).ending {
+            Ending::Win => Ok(()),
+            other => Err(other),
+        }
+    });
+}
+
+#[test]
+fn inputs_of_a_simulated_battle() {
+    assert_limit(100_000, Ending::Unfinished, |inputs| {
+        // It loses 1 HP at each answer.
+        let enemy = format!(
+            r#"Unit(format: 1, id: "asker", hp: {inputs}, graph: (
+                nodes: {{
+                    "start": (kind: "on_phase", set: {{"phase": "after_draw"}}), "this": (kind: "context"),
+                    "again": (kind: "loop", set: {{"count": {inputs}}}), "ask": (kind: "choice"),
+                    "burn": (kind: "damage", set: {{"amount": 1, "kind": "hp_loss"}}),
+                }},
+                wires: [
+                    ("start.out", "again.in"), ("again.body", "ask.in"), ("this.source", "ask.options"),
+                    ("ask.on_chosen", "burn.in"), ("this.source", "burn.targets"),
+                ],
+            ))"#
+        );
+        let content = Content::from_bundle(&bundle("guard: 1000000000", &enemy)).unwrap();
+        let mut battle = Battle::start(Setup::new(&content).add_enemy("asker").unwrap(), 1).unwrap();
         match Player::default().play_out(&mut battle, 1).ending {
             Ending::Win => Ok(()),
             other => Err(other),

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::commands::counted;
-use crate::output::outln;
+use crate::output::{counted, outln};
 
 const LAST_LINES: usize = 20;
 

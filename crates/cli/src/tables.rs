@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use cardwave_workbench::lab::{MOST_INPUTS, MOST_TURNS, Report, warning, with_margin};
 
-use crate::commands::counted;
-use crate::output::outln;
+use crate::output::{counted, outln};
 
 const BAR: f64 = 30.0;
 
@@ -23,7 +22,7 @@ pub fn print(reports: &[Report]) {
         cards(report, &label);
         for (trouble, what) in [
             (&report.unfinished, unfinished.as_str()),
-            (&report.faulted, "faulted: the step limit stopped a wave"),
+            (&report.faulted, "faulted: a limit stopped a wave or a question"),
         ] {
             if trouble.battles > 0 {
                 outln!("\n{label}{} {what}; first seeds: {:?}", trouble.battles, trouble.seeds);

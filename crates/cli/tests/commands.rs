@@ -90,7 +90,7 @@ fn battles_that_the_step_limit_stopped_are_listed_with_a_way_to_see_them() {
         ))"#,
     );
     let sim = |more| desk.run(&format!("sim game --enemies brute --seed 7 {more}"), 0);
-    let listed = "2 faulted: the step limit stopped a wave; first seeds: [7, 8]";
+    let listed = "2 faulted: a limit stopped a wave or a question; first seeds: [7, 8]";
     let alone = sim("--battles 2 --deck spin,strike:4 --hp 1");
     assert!(alone.contains(listed) && alone.contains("--record"), "{alone}");
     let second = sim("--battles 2 --deck strike:5 --against-deck spin,strike:4 --hp 1");
@@ -181,6 +181,29 @@ fn an_endless_loop_is_shortened_in_play_in_a_trace_and_in_a_failure() {
     desk.write("spin.scenario", &format!("{script}expect log round, square"));
     let failure = desk.run("test game spin.scenario", 1);
     assert!(failure.len() < 1_000 && failure.contains("characters left out"), "{failure}");
+}
+
+#[test]
+fn a_trace_keeps_its_first_thousand_lines_and_its_last_twenty() {
+    let desk = Desk::new();
+    let trace = |logs: usize| {
+        let card = format!(
+            r#"Card(format: 1, id: "chant", graph: (
+                nodes: {{"play": (kind: "on_play"), "all": (kind: "loop", set: {{"count": {logs}}}), "say": (kind: "log")}},
+                wires: [("play.out", "all.in"), ("all.body", "say.in")],
+            ))"#
+        );
+        desk.write("game/cards/chant.ron", &card);
+        desk.write("chant.scenario", "stage dummy\nadd hand chant\nplay chant");
+        desk.run("test game chant.scenario --trace", 0)
+    };
+    // What comes before the last command's trace, and after it, is the same in all.
+    let first_cut = (330..345).find(|&logs| trace(logs).contains("left out")).unwrap();
+    let cut = trace(first_cut);
+    let lines = cut.lines().skip_while(|line| !line.contains("play chant")).skip(1);
+    let lines: Vec<_> = lines.take_while(|line| line.starts_with([' ', '…'])).collect();
+    assert!(lines[1_000].contains("left out"), "{cut}");
+    assert_eq!(lines.len(), 1_021);
 }
 
 #[test]

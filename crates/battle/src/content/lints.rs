@@ -95,9 +95,7 @@ pub(super) fn check(
                 "use the game's own nodes here",
             );
         }
-        if played.contains(&**id)
-            && shape.port("targets").is_some_and(|port| port.unwired.as_deref() == Some("the target"))
-        {
+        if played.contains(&**id) && shape.meaning.is_marked(marks::REACHES_TARGET) {
             let source = wiring.wires_into(id).find(|wire| wire.to.port == "targets").map(|wire| &wire.from);
             if source.is_none_or(|from| wiring.is_marked(&from.node, marks::ON_PLAY) && from.port == "target")
             {

@@ -19,7 +19,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use cardwave_runtime::format::{line_of, locate};
-use cardwave_runtime::{NodeId, NodeName, Problem, Program, limits};
+use cardwave_runtime::{Code, NodeId, NodeName, Place, Problem, Program, limits};
 
 use crate::definition::{Bundle, Definition, DefinitionKind, Project};
 use crate::nodes::categories;
@@ -137,9 +137,16 @@ impl Content {
             return (None, findings);
         }
         let tables = rulebook(project, &all, &checker);
-        let program = Program::compile(checker.catalog(), checker.schema(), &sources, tables).ok();
         let step_limit = project.guard.unwrap_or(limits::DEFAULT_STEP_LIMIT);
-        (program.map(|program| Self { program: Arc::new(program.with_step_limit(step_limit)) }), findings)
+        match Program::compile(checker.catalog(), checker.schema(), &sources, tables) {
+            Ok(program) => (Some(Self { program: Arc::new(program.with_step_limit(step_limit)) }), findings),
+            Err(error) => {
+                let fix = "report this as a bug in Cardwave";
+                let problem = Problem::new(Code::Internal, Place::field(&[]), error.to_string(), fix);
+                findings.push(Finding { definition: None, problem });
+                (None, findings)
+            }
+        }
     }
 
     pub fn name_of(&self, node: NodeId) -> Option<NodeName> {
@@ -168,26 +175,9 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
     };
 
     Rulebook {
-        tables: Tables::new(project, all, schema),
         numbers: all.iter().map(numbers_of).collect(),
-        abilities: Vec::new(),
-        keeps_causes: false,
         function_categories: categories::of_functions(all),
         game_events: checker.game_events().to_vec(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use cardwave_runtime::Catalog;
-
-    use super::*;
-
-    /// The trial is too slow for every game's start, so the battle's catalogue takes it here.
-    #[test]
-    fn every_node_asks_only_for_ports_that_it_declares() {
-        let project = Project::new("");
-        let rulebook = rulebook(&project, &with_built_ins(&[]), &Checker::new(&project, &[]));
-        assert_eq!(Catalog::try_new(crate::nodes::own(), rulebook).err(), None);
+        ..Rulebook::new(Tables::new(project, all, schema))
     }
 }

@@ -13,6 +13,7 @@ use crate::tables::names::{CARD, UNIT};
 pub(super) fn all() -> Vec<Node> {
     let stat =
         cost("pay_stat", "Cost: Pay", "Spends energy, HP or another stat. Nobody can pay their last HP.")
+            .marked(marks::SPENDS_STAT)
             .synonyms(&["mana", "life", "energy"])
             .setting("stat", STAT, "Which stat.")
             .default("energy")
@@ -23,6 +24,7 @@ pub(super) fn all() -> Vec<Node> {
             .unwired("the player")
             .advanced();
     let stacks = cost("pay_stacks", "Cost: Spend Stacks", "Takes stacks of a status.")
+        .marked(marks::SPENDS_STACKS)
         .synonyms(&["counter", "charge"])
         .setting("status", STATUS_NAME, "Which status.")
         .required()
@@ -32,6 +34,7 @@ pub(super) fn all() -> Vec<Node> {
         .unwired("this")
         .advanced();
     let cards = cost("pay_cards", "Cost: Move Cards", "Moves cards to a zone.")
+        .marked(marks::PAYS_BY_MOVING)
         .synonyms(&["discard", "banish"])
         .setting("to", ZONE, "Where they go.")
         .default("discard")
@@ -45,6 +48,7 @@ pub(super) fn all() -> Vec<Node> {
         "Gives a tag to those that lack it, or takes it from those that have it.",
     )
     .marked(marks::GIVES_NAMES)
+    .marked(marks::PAYS_BY_TAGGING)
     .synonyms(&["rest", "tap", "exhaust"])
     .inferred(Class::Item, UNIT)
     .setting("tag", TAG, "Which tag.")
@@ -85,22 +89,21 @@ pub(super) fn code(node: &mut Build<'_>, wiring: &Wiring<'_>, ability: &str) -> 
         resource,
         amount: node.input("amount"),
     };
-    let payment = match &*wiring.graph.nodes[node.node_id()].kind {
-        "pay_stat" => {
-            let stat = node.setting("stat");
-            return amount(
-                node,
-                Resource::Stat(stat),
-                Input::computed(|eval| eval.world().controller_of(eval.field(Field::Host))),
-            );
-        }
-        "pay_stacks" => {
-            let status = node.setting::<Name>("status");
-            return amount(node, Resource::Stacks(node.content().status_named(status)), this);
-        }
-        "pay_cards" => Payment::Move(node.setting("to")),
-        "pay_tag" => Payment::Tag(node.setting("tag"), node.setting("has")),
-        _ => Payment::Destroy,
+    if node.is_marked(marks::SPENDS_STAT) {
+        let stat = node.setting("stat");
+        let player = Input::computed(|eval| eval.world().controller_of(eval.field(Field::Host)));
+        return amount(node, Resource::Stat(stat), player);
+    }
+    if node.is_marked(marks::SPENDS_STACKS) {
+        let status = node.setting::<Name>("status");
+        return amount(node, Resource::Stacks(node.content().status_named(status)), this);
+    }
+    let payment = if node.is_marked(marks::PAYS_BY_MOVING) {
+        Payment::Move(node.setting("to"))
+    } else if node.is_marked(marks::PAYS_BY_TAGGING) {
+        Payment::Tag(node.setting("tag"), node.setting("has"))
+    } else {
+        Payment::Destroy
     };
     // A tag matters to the targets only if their filter mentions it, or may do so inside a function.
     let mentions_tag = |id: &str| {

@@ -40,3 +40,13 @@ pub const READS_AMOUNTS: &str = "reads_amounts";
 pub const LISTS_DECK: &str = "lists_deck";
 /// Its output `units` is a side.
 pub const LISTS_UNITS: &str = "lists_units";
+/// As a cost, it spends its `amount` of a `stat`.
+pub const SPENDS_STAT: &str = "spends_stat";
+/// As a cost, it spends its `amount` of stacks of a `status`.
+pub const SPENDS_STACKS: &str = "spends_stacks";
+/// As a cost, it moves cards to the zone `to`.
+pub const PAYS_BY_MOVING: &str = "pays_by_moving";
+/// As a cost, it gives or takes a `tag`.
+pub const PAYS_BY_TAGGING: &str = "pays_by_tagging";
+/// Its `targets`, if unwired, are the run's target.
+pub const REACHES_TARGET: &str = "reaches_target";

@@ -29,7 +29,7 @@ use std::sync::LazyLock;
 use cardwave_runtime::{Catalog, Entity, Field, Type};
 
 use crate::definition::DefinitionKind;
-use crate::rules::{Eval, Input, Wave};
+use crate::rules::{Eval, Input, Rulebook, Wave};
 use crate::state::BattleState;
 use crate::tables::names;
 
@@ -47,7 +47,13 @@ const EVENT: Type = Type::name(names::EVENT);
 
 /// Every node that a battle's graphs can use.
 pub fn catalog() -> &'static Catalog<BattleState> {
-    static CATALOG: LazyLock<Catalog<BattleState>> = LazyLock::new(|| Catalog::new(own()));
+    static CATALOG: LazyLock<Catalog<BattleState>> = LazyLock::new(|| {
+        // The trial compiles each node many times, which is too slow for the start of a shipped game.
+        if !cfg!(debug_assertions) {
+            return Catalog::new(own());
+        }
+        Catalog::try_new(own(), Rulebook::for_trial()).unwrap_or_else(|error| panic!("{error}"))
+    });
     &CATALOG
 }
 

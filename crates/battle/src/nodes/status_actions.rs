@@ -4,7 +4,7 @@ use cardwave_runtime::{Field, Halt, List, Name, NodeDecl, Output, Type};
 
 use super::subjects::Subjects;
 use super::targeted::with_source;
-use super::{Node, STATUS_NAME, targeted};
+use super::{Node, STATUS_NAME, marks, targeted};
 use crate::definition::DefinitionKind;
 use crate::rules::statuses::{self, Polarity};
 use crate::rules::subjects::for_living;
@@ -77,6 +77,7 @@ fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
         .required()
         .input("stacks", Type::Int, "How many; negative to take some away.")
         .default(1);
+    let decl = if unwired == Field::Target { decl.marked(marks::REACHES_TARGET) } else { decl };
     with_source(decl).output("applied", STATUS.list(), "The statuses that it reached.").advanced().compiled(
         move |node| {
             let action = Apply { status: node.input("status"), applied: node.result("applied") };

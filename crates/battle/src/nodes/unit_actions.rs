@@ -88,6 +88,7 @@ fn damage() -> Node {
         "Deals damage to units, all at once. A dead attacker lands no hit.",
     )
     .response("damage", Some("amount"))
+    .marked(marks::REACHES_TARGET)
     .synonyms(&["attack", "hit", "hurt", "lose hp", "deal"])
     .input("targets", UNIT.list(), "Who takes it.")
     .unwired("the target")
@@ -303,6 +304,7 @@ fn destroy() -> Node {
         "Kills units, takes cards out of play altogether, and removes statuses.",
     )
     .response("destroy", Some("targets"))
+    .marked(marks::REACHES_TARGET)
     .synonyms(&["kill", "execute", "flee", "delete"])
     .input("targets", Type::ENTITY.list(), "What to destroy.")
     .unwired("the target")

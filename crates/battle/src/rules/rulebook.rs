@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
-use cardwave_runtime::GraphId;
+use cardwave_runtime::{GraphId, Schema};
 
 use super::NumberCode;
 use super::abilities::code::AbilityCode;
 use super::game_events::CatalogueEvent;
+use crate::definition::{Definition, DefinitionKind, Project};
 use crate::tables::{AbilityId, Part, Tables};
 
 /// Reads as its [`Tables`]. The code here reads a battle's state, which the tables must not know.
@@ -34,6 +35,24 @@ impl Deref for Rulebook {
 }
 
 impl Rulebook {
+    /// One with a single blank definition, for the catalogue to try its nodes in.
+    pub(crate) fn for_trial() -> Self {
+        let blank = Definition::new(DefinitionKind::Card, "trial");
+        Self::new(Tables::new(&Project::new(""), &[&blank], &Schema::default()))
+    }
+
+    /// One with no code yet.
+    pub(crate) fn new(tables: Tables) -> Self {
+        Self {
+            tables,
+            numbers: Vec::new(),
+            abilities: Vec::new(),
+            keeps_causes: false,
+            function_categories: BTreeMap::new(),
+            game_events: Vec::new(),
+        }
+    }
+
     pub(crate) fn numbers(&self, graph: GraphId) -> &[NumberCode] {
         self.numbers.get(graph.index()).map_or(&[], Vec::as_slice)
     }

@@ -18,6 +18,8 @@ use cardwave_runtime::Code;
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 
+use crate::output::counted;
+
 /// Opens a project to be played, and shows what keeps all or part of it from that. `None` if it has errors.
 fn open_playable(path: &Path) -> anyhow::Result<Option<(ProjectFiles, Content)>> {
     let files = ProjectFiles::open(native(), path)?;
@@ -31,8 +33,4 @@ fn open_playable(path: &Path) -> anyhow::Result<Option<(ProjectFiles, Content)>>
         eprintln!("{} has {}", path.display(), counted(errors.len(), "error"));
     }
     Ok(verdict.content.map(|content| (files, content)))
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

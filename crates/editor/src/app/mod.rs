@@ -20,8 +20,6 @@ use cardwave_workbench::platform::{Platform, Task};
 use cardwave_workbench::project::ProjectFiles;
 use egui::{Context, Event, Panel, Ui, ViewportCommand};
 
-pub use menu::command_entry;
-
 use crate::action::{Action, Actions, Leaving};
 use crate::command::Command;
 use crate::dialogs::Dialog;

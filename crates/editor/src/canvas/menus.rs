@@ -5,8 +5,8 @@ use cardwave_workbench::editing::GraphEdit;
 use egui::{Popup, PopupAnchor, PopupKind, Pos2, Ui};
 
 use super::{Canvas, Frame};
-use crate::app::command_entry;
 use crate::command::Command;
+use crate::widgets::command_entry;
 
 pub(super) enum MenuTarget {
     Node(String),

@@ -1,6 +1,7 @@
 //! Pieces that several panels share.
 
 mod card;
+mod command_entry;
 mod gallery;
 mod literal;
 mod picker;
@@ -9,6 +10,7 @@ mod steady;
 use egui::{Color32, Response, RichText, Sense, TextEdit, Ui, WidgetInfo, WidgetType};
 
 pub use card::{CardFace, keywords};
+pub use command_entry::command_entry;
 pub use gallery::Gallery;
 pub use literal::{Field, literal_editor};
 pub use picker::{ListKeys, pick_list, picker, step_through};

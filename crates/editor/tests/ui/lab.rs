@@ -98,7 +98,7 @@ fn a_battle_that_the_step_limit_stopped_opens_with_its_fault_named() {
     let mut editor = Editor::new();
     editor.key(CTRL, Key::N).enter("Spin").add_after("play.out", "while").click("while condition").settle();
     editor.console("battle brute deck=spin hp=1 seed=3").click("Lab tab").fill("Battles", "1");
-    editor.click("Simulate").expect("1 stopped by the step limit").scroll_to("Open seed 3");
+    editor.click("Simulate").expect("1 met a limit").scroll_to("Open seed 3");
     assert!(!editor.shows("more steps than the step limit allows"));
     editor.click("Open seed 3").expect("more steps than the step limit allows, in card \"spin\" at while");
 }

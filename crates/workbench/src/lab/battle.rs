@@ -2,7 +2,7 @@
 
 use cardwave_battle::{Awaiting, Battle, Content, Dice, Outcome, Stream};
 
-use super::greedy::{Greedy, MOST_SEARCHED_INPUTS};
+use super::greedy::{self, Greedy};
 use crate::debugger::History;
 use crate::scenario::{Command, CommandError, Lineup, activation, pick_of_card, pick_of_option};
 use crate::scenario::{Decision, RandomBot};
@@ -34,7 +34,7 @@ pub struct Played {
     pub hp: i64,
     pub turns: i64,
     pub plays: u64,
-    /// Whether the step limit stopped any wave.
+    /// Whether a limit stopped any wave, or cut a question short.
     pub faulted: bool,
 }
 
@@ -74,9 +74,7 @@ impl Player {
                 break;
             }
             let decision = match &mut self.greedy {
-                Some(greedy) if input < MOST_SEARCHED_INPUTS => {
-                    greedy.decide(battle, &mut self.random, &mut dice)
-                }
+                Some(greedy) if greedy::searches(input) => greedy.decide(battle, &mut self.random, &mut dice),
                 _ => self.random.decide(battle, awaiting, &mut dice),
             };
             watch(battle, decision, &self.random.picks);
@@ -94,7 +92,8 @@ impl Player {
             Some(player) if ending == Ending::Win => player.hp(),
             _ => 0,
         };
-        Played { ending, hp, turns: battle.turn().min(MOST_TURNS), plays, faulted: battle.faults() > 0 }
+        let faulted = battle.take_question_fault().is_some() || battle.faults() > 0;
+        Played { ending, hp, turns: battle.turn().min(MOST_TURNS), plays, faulted }
     }
 }
 

@@ -10,8 +10,11 @@ const SAMPLES: usize = 4;
 const MOST_TRIED: usize = 40;
 /// Decisions in one look ahead, which a turn without end would otherwise never leave.
 const HORIZON: usize = 40;
-/// Later inputs of a battle are made at random, so that one without end soon meets its cap.
-pub(super) const MOST_SEARCHED_INPUTS: u64 = 1_000;
+
+/// Later inputs of a battle are made at random, so that one without end soon meets its cap. They count from 0.
+pub(super) fn searches(input: u64) -> bool {
+    input < 1_000
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Greedy {
@@ -135,4 +138,49 @@ fn score(battle: &Battle) -> i128 {
         Some(_) => -DECIDED,
     };
     verdict + worth(Side::Player) - worth(Side::Enemy)
+}
+
+#[cfg(test)]
+mod tests {
+    use cardwave_battle::{Content, Setup};
+
+    use super::*;
+
+    fn against(enemies: usize) -> Battle {
+        let bundle = r#"Bundle(format: 1, project: (format: 1), definitions: [
+            Card(format: 1, id: "jab", target: Enemy, graph: (nodes: {}, wires: [])),
+            Status(format: 1, id: "boon", graph: (nodes: {}, wires: [])),
+        ])"#;
+        let mut setup = Setup::new(&Content::from_bundle(bundle).unwrap());
+        for _ in 0..enemies {
+            setup.add_enemy("dummy").unwrap();
+        }
+        let mut battle = Battle::start(setup.add_cards("jab", 1).unwrap(), 1).unwrap();
+        battle.run_unwatched();
+        battle
+    }
+
+    #[test]
+    fn forty_plays_are_tried_besides_ending_the_turn() {
+        let tried = |enemies| {
+            options(&against(enemies), &mut RandomBot::default(), &mut Dice::new(1, Stream::Bots)).len()
+        };
+        assert_eq!([39, 40, 41].map(tried), [40, 41, 41]);
+    }
+
+    #[test]
+    fn ten_stacks_of_a_status_count() {
+        let mut battle = against(1);
+        let bare = score(&battle);
+        let worth = |stacks| {
+            battle.set_status(battle.player(), "boon", stacks).unwrap();
+            score(&battle) - bare
+        };
+        assert_eq!([9, 10, 11].map(worth), [18, 20, 20]);
+    }
+
+    #[test]
+    fn a_thousand_inputs_are_searched() {
+        assert_eq!((0..2_000).filter(|&input| searches(input)).count(), 1_000);
+    }
 }

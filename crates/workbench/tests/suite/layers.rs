@@ -1,10 +1,14 @@
-//! Each top-level folder of the battle and of the workbench uses only those below it.
+//! Each top-level folder of a crate uses only those below it.
 
 use std::path::{Path, PathBuf};
 
-/// From the bottom up.
+/// From the bottom up. Folders that stand in one string may use each other.
 const BATTLE: &[&str] = &["definition", "tables", "state", "rules", "nodes", "content", "save", "host"];
 const WORKBENCH: &[&str] = &["platform", "project", "scenario", "debugger", "lab", "editing", "import"];
+
+const CLI: &[&str] = &["exit", "interrupt", "output", "excerpt", "tables", "commands"];
+const EDITOR: &[&str] =
+    &["platform", "theme", "model action command job sandbox widgets dialogs", "canvas", "panels", "app"];
 
 /// What only the platform layer may name.
 const MACHINE: &[&str] = &["std::fs", "std::thread", "Instant::now", "SystemTime", ".exists()", ".is_dir()"];
@@ -34,15 +38,21 @@ fn roots_named(code: &str, depth: usize) -> Vec<&str> {
 fn uses_from_above(package: &str, layers: &[&str]) -> Vec<String> {
     let root = crate::in_repository("crates").join(package).join("src");
     let mut faults = Vec::new();
-    for (path, code) in sources(&root).filter(|(path, _)| *path != root.join("lib.rs")) {
+    for (path, code) in
+        sources(&root).filter(|(path, _)| !path.ends_with("src/lib.rs") && !path.ends_with("src/main.rs"))
+    {
         let inner = path.strip_prefix(&root).expect("a path inside");
-        let Some(level) = layers.iter().position(|layer| inner.starts_with(layer)) else {
+        let module = inner.with_extension("");
+        let Some(level) =
+            layers.iter().position(|layer| layer.split(' ').any(|name| module.starts_with(name)))
+        else {
             faults.push(format!("{} is in no layer", inner.display()));
             continue;
         };
         let depth = inner.iter().count() - usize::from(inner.ends_with("mod.rs"));
+        let allowed: Vec<_> = layers[..=level].iter().flat_map(|layer| layer.split(' ')).collect();
         // What lib.rs re-exports could come from any layer, so naming that is a fault too.
-        for name in roots_named(&code, depth).into_iter().filter(|name| !layers[..=level].contains(name)) {
+        for name in roots_named(&code, depth).into_iter().filter(|name| !allowed.contains(name)) {
             faults.push(format!("{} uses crate::{name}", inner.display()));
         }
     }
@@ -57,6 +67,12 @@ fn the_battle_is_in_layers() {
 #[test]
 fn the_workbench_is_in_layers() {
     assert_eq!(uses_from_above("workbench", WORKBENCH), [""; 0]);
+}
+
+#[test]
+fn the_command_line_and_the_editor_are_in_layers() {
+    assert_eq!(uses_from_above("cli", CLI), [""; 0]);
+    assert_eq!(uses_from_above("editor", EDITOR), [""; 0]);
 }
 
 #[test]

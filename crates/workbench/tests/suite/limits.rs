@@ -1,14 +1,15 @@
-//! The limits on content, input and play that the manual states, at the limit and one past it.
+//! The limits that the manual states, at the limit and one past it.
 
 use cardwave_battle::authoring::{Definition, Project};
 use cardwave_battle::{Awaiting, Battle, Content, Decimal, DefinitionKind, Event, Setup};
 use cardwave_runtime::{Code, Limit};
+use cardwave_workbench::debugger::{History, Moment};
 use cardwave_workbench::editing::Workspace;
 use cardwave_workbench::import::{Options, translate};
-use cardwave_workbench::lab::{Ending, Player, Sweep};
+use cardwave_workbench::lab::{Bot, Ending, Player, Sweep, recorded};
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
-use cardwave_workbench::scenario::{Session, run_scenario};
+use cardwave_workbench::scenario::{Lineup, Session, Slicing, parse_line, run_scenario};
 
 /// `attempt` must succeed with `most`, and fail in the given way with one more.
 #[track_caller]
@@ -540,12 +541,10 @@ fn turns_of_a_simulated_battle() {
     });
 }
 
-#[test]
-fn inputs_of_a_simulated_battle() {
-    assert_limit(100_000, Ending::Unfinished, |inputs| {
-        // It loses 1 HP at each answer.
-        let enemy = format!(
-            r#"Unit(format: 1, id: "asker", hp: {inputs}, graph: (
+/// Has the unit `asker`, which asks so many times and loses 1 HP of as many at each answer.
+fn asking(inputs: usize) -> Content {
+    let enemy = format!(
+        r#"Unit(format: 1, id: "asker", hp: {inputs}, graph: (
                 nodes: {{
                     "start": (kind: "on_phase", set: {{"phase": "after_draw"}}), "this": (kind: "context"),
                     "again": (kind: "loop", set: {{"count": {inputs}}}), "ask": (kind: "choice"),
@@ -556,14 +555,86 @@ fn inputs_of_a_simulated_battle() {
                     ("ask.on_chosen", "burn.in"), ("this.source", "burn.targets"),
                 ],
             ))"#
-        );
-        let content = Content::from_bundle(&bundle("guard: 1000000000", &enemy)).unwrap();
-        let mut battle = Battle::start(Setup::new(&content).add_enemy("asker").unwrap(), 1).unwrap();
+    );
+    Content::from_bundle(&bundle("guard: 1000000000", &enemy)).expect("a bundle")
+}
+
+#[test]
+fn inputs_of_a_simulated_battle() {
+    assert_limit(100_000, Ending::Unfinished, |inputs| {
+        let mut battle = Battle::start(Setup::new(&asking(inputs)).add_enemy("asker").unwrap(), 1).unwrap();
         match Player::default().play_out(&mut battle, 1).ending {
             Ending::Win => Ok(()),
             other => Err(other),
         }
     });
+}
+
+#[test]
+fn inputs_of_a_recording() {
+    assert_limit(5_000, (), |inputs| {
+        let lineup = Lineup { enemies: vec!["asker".to_owned()], ..Lineup::default() };
+        let history = recorded(&asking(inputs), &lineup, Bot::Random).unwrap();
+        history.battle().unwrap().outcome().map(drop).ok_or(())
+    });
+}
+
+#[test]
+fn a_simulated_battle_whose_question_meets_a_limit_is_faulted() {
+    assert_limit(100_000, (), |items| {
+        // It is asked about in the hand and never played, so no wave meets the limit.
+        let nodes = format!(
+            r#""all": (kind: "range", set: {{"to": {items}}}), "size": (kind: "count"), "no": (kind: "forbid_play")"#
+        );
+        let wires = r#"("all.list", "size.list"), ("size.any", "no.when")"#;
+        let ender = r#"Unit(format: 1, id: "ender", graph: (
+                nodes: {"end": (kind: "on_phase", set: {"phase": "player_turn_end"}), "stop": (kind: "end_battle")},
+                wires: [("end.out", "stop.in")],
+            ))"#;
+        let content = Content::from_bundle(&bundle("", &(card(&nodes, wires) + ender))).unwrap();
+        let mut setup = Setup::new(&content);
+        setup.add_enemy("ender").unwrap().add_cards("it", 1).unwrap();
+        let mut battle = Battle::start(&setup, 1).unwrap();
+        let played = Player::default().play_out(&mut battle, 1);
+        assert_eq!(battle.faults(), 0);
+        if played.faulted { Err(()) } else { Ok(()) }
+    });
+}
+
+#[test]
+fn events_that_the_debugger_keeps() {
+    let kept = |lines: usize| {
+        let logs = looping(lines, r#""first": (kind: "log")"#, "");
+        let content = Content::from_bundle(&bundle("", &logs)).unwrap();
+        let mut history = History::new(content, Default::default());
+        for line in ["stage dummy", "add hand it", "play it"] {
+            history.execute(parse_line(line).unwrap().unwrap()).unwrap();
+            while history.forward() {}
+        }
+        history.events(Moment(0), history.now()).count()
+    };
+    let others = kept(1) - 1;
+    assert_limit(300_000, 300_000, |events| match kept(events - others) {
+        all if all == events => Ok(()),
+        fewer => Err(fewer),
+    });
+}
+
+#[test]
+fn steps_after_each_of_which_a_test_reloads() {
+    let reloads = |passes: usize| {
+        let content =
+            Content::from_bundle(&bundle("", &looping(passes, r#""first": (kind: "log")"#, ""))).unwrap();
+        let mut session = Session::new(content);
+        run_scenario(&mut session, "stage dummy\nadd hand it", |_, _| {}).unwrap();
+        session.slicing = Slicing::Reloading;
+        let mut slices = 0;
+        session.execute_watched(&parse_line("play it").unwrap().unwrap(), |_| slices += 1).unwrap();
+        slices
+    };
+    // A pass is two steps, and so is what surrounds the loop. From step 2,001 the next reload is at 2,048.
+    let slices = [998, 999, 1_000, 1_001].map(reloads);
+    assert_eq!(slices.map(|count| count - slices[0]), [0, 2, 3, 3]);
 }
 
 #[test]

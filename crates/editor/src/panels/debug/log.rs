@@ -1,6 +1,7 @@
 //! What has happened, in plain words.
 
-use cardwave_battle::{Event, GameEvent};
+use cardwave_battle::{Battle, Event, GameEvent};
+use cardwave_workbench::debugger::{History, Moment};
 use cardwave_workbench::scenario::narrate_event;
 use egui::{RichText, ScrollArea, Ui};
 
@@ -14,15 +15,19 @@ const MOST_LINES: usize = 500;
 /// Events that are looked through for those, since most are traces.
 const MOST_SEARCHED: usize = 20_000;
 
+/// Newest first, each with its event.
+fn latest_lines<'a>(history: &'a History, battle: &Battle) -> Vec<(&'a (Moment, Event), String)> {
+    let events = history.events(history.began().before(), history.now()).rev().take(MOST_SEARCHED);
+    events
+        .filter_map(|entry @ (_, event)| Some((entry, narrate_event(battle, event)?)))
+        .take(MOST_LINES)
+        .collect()
+}
+
 pub fn log(ui: &mut Ui, model: &Model, out: &mut Actions) {
     let Some((history, battle)) = super::history(ui, model) else { return };
     super::timeline(ui, history, out);
-    let told = history
-        .events(history.began().before(), history.now())
-        .rev()
-        .take(MOST_SEARCHED)
-        .filter_map(|entry @ (_, event)| Some((entry, narrate_event(battle, event)?)));
-    let lines = told.take(MOST_LINES).collect::<Vec<_>>();
+    let lines = latest_lines(history, battle);
     let colours = theme::colours(ui);
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
@@ -72,4 +77,33 @@ pub fn log(ui: &mut Ui, model: &Model, out: &mut Actions) {
             }
         },
     );
+}
+
+#[cfg(test)]
+mod tests {
+    use cardwave_battle::Content;
+    use cardwave_workbench::scenario::parse_line;
+
+    use super::*;
+
+    fn lines_after(logs: usize) -> usize {
+        let bundle = format!(
+            r#"Bundle(format: 1, project: (format: 1), definitions: [Card(format: 1, id: "it", graph: (
+                nodes: {{"play": (kind: "on_play"), "all": (kind: "loop", set: {{"count": {logs}}}), "say": (kind: "log")}},
+                wires: [("play.out", "all.in"), ("all.body", "say.in")],
+            ))])"#
+        );
+        let mut history = History::new(Content::from_bundle(&bundle).unwrap(), Default::default());
+        for line in ["stage dummy", "add hand it", "play it"] {
+            history.execute(parse_line(line).unwrap().unwrap()).unwrap();
+            while history.forward() {}
+        }
+        latest_lines(&history, history.battle().unwrap()).len()
+    }
+
+    #[test]
+    fn the_latest_500_lines_are_shown() {
+        let others = lines_after(0);
+        assert_eq!([499, 500, 501].map(|lines| lines_after(lines - others)), [499, 500, 500]);
+    }
 }

@@ -181,3 +181,24 @@ impl Settings {
         Ok(Some(Sweep { parameter: self.parameter.clone(), values: (low..=high).step_by(step).collect() }))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sweep_has_up_to_25_values() {
+        let values = |high| {
+            let settings = Settings {
+                against: Against::Sweep,
+                parameter: "strike.damage".to_owned(),
+                range: [1, high],
+                ..Settings::default()
+            };
+            settings.sweep().unwrap().unwrap().values
+        };
+        assert_eq!(values(25), Vec::from_iter(1..=25));
+        assert_eq!(values(26), Vec::from_iter((1..=26).step_by(2)));
+        assert!((1..1_000).all(|high| values(high).len() <= 25));
+    }
+}

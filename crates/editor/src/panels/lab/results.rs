@@ -34,7 +34,7 @@ impl Lab {
         let mut wanted = None;
         let unfinished = format!("not over after {MOST_TURNS} turns or {MOST_INPUTS} inputs");
         for (seeds, what, colour) in [
-            (&report.faulted, "stopped by the step limit", colours.bad),
+            (&report.faulted, "met a limit", colours.bad),
             (&report.unfinished, &*unfinished, colours.warning),
             (&report.lost, "lost", colours.weak),
         ] {

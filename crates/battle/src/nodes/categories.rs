@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use cardwave_runtime::{Port, Shaper};
 
 use super::wiring::Wiring;
-use super::{catalog, marks};
+use super::{marks, untried_catalog};
 use crate::definition::Definition;
 use crate::tables::{Amount, Part};
 
@@ -14,7 +14,7 @@ const OF_MOVES: [&str; 4] = ["search", "return", "discard", "remove"];
 
 /// Every category that a node can have. Some stand twice.
 pub(crate) fn all() -> impl Iterator<Item = &'static str> {
-    let declared = catalog().decls().filter_map(|decl| decl.meaning.response.as_ref());
+    let declared = untried_catalog().decls().filter_map(|decl| decl.meaning.response.as_ref());
     declared.map(|response| &*response.category).chain(OF_MOVES)
 }
 
@@ -56,10 +56,10 @@ pub(crate) fn of_node(wiring: &Wiring<'_>, id: &str) -> Option<(&'static str, Op
             .graph
             .nodes
             .get(node)
-            .and_then(|node| catalog().meaning_of(node))
+            .and_then(|node| untried_catalog().meaning_of(node))
             .is_some_and(|it| it.is_marked(mark))
     };
-    let meaning = catalog().meaning_of(&wiring.graph.nodes[id])?;
+    let meaning = untried_catalog().meaning_of(&wiring.graph.nodes[id])?;
     // Only the wires tell where the cards come from, and no node's own settings.
     if meaning.is_marked(marks::MOVES_TO_HAND)
         && wiring.upstream(id, amount?, |_| false).into_iter().any(|node| is_marked(node, marks::LISTS_DECK))

@@ -24,7 +24,7 @@ mod unit_actions;
 mod values;
 pub(crate) mod wiring;
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Once};
 
 use cardwave_runtime::{Catalog, Entity, Field, Type};
 
@@ -47,13 +47,21 @@ const EVENT: Type = Type::name(names::EVENT);
 
 /// Every node that a battle's graphs can use.
 pub fn catalog() -> &'static Catalog<BattleState> {
-    static CATALOG: LazyLock<Catalog<BattleState>> = LazyLock::new(|| {
-        // The trial compiles each node many times, which is too slow for the start of a shipped game.
-        if !cfg!(debug_assertions) {
-            return Catalog::new(own());
-        }
-        Catalog::try_new(own(), Rulebook::for_trial()).unwrap_or_else(|error| panic!("{error}"))
-    });
+    static TRIAL: Once = Once::new();
+    // The trial compiles each node many times, which is too slow for the start of a shipped game.
+    if cfg!(debug_assertions) {
+        TRIAL.call_once(|| {
+            if let Err(error) = Catalog::try_new(own(), Rulebook::for_trial()) {
+                panic!("{error}");
+            }
+        });
+    }
+    untried_catalog()
+}
+
+/// For code that runs while a node is compiled. That may be during the trial, which it must not wait for.
+fn untried_catalog() -> &'static Catalog<BattleState> {
+    static CATALOG: LazyLock<Catalog<BattleState>> = LazyLock::new(|| Catalog::new(own()));
     &CATALOG
 }
 

@@ -23,7 +23,7 @@ impl<'a> Wiring<'a> {
             }
             incoming.entry(&*wire.to.node).or_default().push(wire);
         }
-        let decls = graph.nodes.values().map(|node| super::catalog().decl(&node.kind)).collect();
+        let decls = graph.nodes.values().map(|node| super::untried_catalog().decl(&node.kind)).collect();
         Self { graph, decls, outgoing, incoming }
     }
 

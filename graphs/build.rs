@@ -2,4 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=starter");
+    println!("cargo::rerun-if-changed=duel");
 }

@@ -6,10 +6,19 @@ use include_dir::{Dir, DirEntry, include_dir};
 
 static STARTER: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/starter");
 
+static DUEL: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/duel");
+
 /// Every file of the starter project, by its path from the project's folder.
 pub fn starter() -> Vec<(&'static Path, &'static [u8])> {
     let mut files = Vec::new();
     add_files(&STARTER, &mut files);
+    files
+}
+
+/// The same for the duel.
+pub fn duel() -> Vec<(&'static Path, &'static [u8])> {
+    let mut files = Vec::new();
+    add_files(&DUEL, &mut files);
     files
 }
 

@@ -39,7 +39,7 @@ pub use cardwave_runtime::{Awaiting, Decimal, Entity, Misuse, Value};
 pub use content::{BundleError, Content};
 pub use definition::{Cost, DefinitionKind, Look, Target};
 pub use host::{
-    AbilityView, Battle, CardView, Intent, LinkView, Refusal, Setup, SetupError, StatusView, TextPart,
+    AbilityView, Battle, CardView, Intent, LinkView, Refusal, Seat, Setup, SetupError, StatusView, TextPart,
     UnitView,
 };
 pub use rules::abilities::Obstacle;
@@ -58,8 +58,9 @@ pub type Choice<'a> = cardwave_runtime::Choice<'a, state::BattleState>;
 pub mod authoring {
     pub use crate::content::{Checker, Finding, built_ins, id_fault};
     pub use crate::definition::{
-        Bundle, Card, Catalogue, Deaths, DecayTime, Deck, Definition, Encounter, EntityFields, FORMAT,
-        Function, Move, Number, Project, Role, Rules, Stacking, Stats, Status, Unit, Visibility, Zone,
+        Bundle, Card, Catalogue, DeathOrder, Deaths, DecayTime, Deck, Definition, Encounter, EntityFields,
+        FORMAT, Function, Move, Number, Preset, Project, Role, Rules, Ruling, SettingHelp, Stacking, Stats,
+        Status, Unit, Visibility, Zone,
     };
     pub use crate::nodes::categories::{InferredCategory, inferred_categories};
     pub use crate::nodes::{catalog, marks};
@@ -69,5 +70,5 @@ pub mod authoring {
 #[doc(hidden)]
 pub mod debug {
     pub use crate::host::Inspector;
-    pub use crate::state::{Explanation, Modifier, Note, Stage};
+    pub use crate::state::{Effect, Explanation, Influence, Lasting, Modifier, Note, Stage};
 }

@@ -20,6 +20,9 @@ pub fn print(reports: &[Report]) {
     for report in reports {
         let label = if report.label.is_empty() { String::new() } else { format!("{}: ", report.label) };
         cards(report, &label);
+        if reports.len() > 1 && report.draws > 0 {
+            outln!("\n{label}{} drawn", report.draws);
+        }
         for (trouble, what) in [
             (&report.unfinished, unfinished.as_str()),
             (&report.faulted, "faulted: a limit stopped a wave or a question"),
@@ -45,6 +48,9 @@ fn alone(report: &Report) {
     let [low, high] = report.win_rate_interval.map(|bound| 100.0 * bound);
     outln!("battles   {}", report.battles);
     outln!("win rate  {:.2}%  (95% interval {low:.2} to {high:.2})", 100.0 * report.win_rate);
+    if report.draws > 0 {
+        outln!("draws     {:.2}%", 100.0 * report.draws as f64 / report.battles as f64);
+    }
     outln!("HP left   {:.2}  (sd {:.1}; 0 unless won)", report.mean_hp, report.sd_hp);
     outln!("turns     {:.3}", report.mean_turns);
     outln!("plays     {:.2}", report.mean_plays);

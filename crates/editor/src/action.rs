@@ -1,5 +1,6 @@
 //! What panels ask for. They only read the model; the app applies these in one place.
 
+use cardwave_battle::authoring::Preset;
 use std::path::PathBuf;
 
 use cardwave_battle::authoring::Definition;
@@ -82,13 +83,13 @@ pub enum Action {
 pub enum Leaving {
     Quit,
     Open(PathBuf),
-    New(PathBuf),
+    New(PathBuf, Preset),
 }
 
 /// Something to do with a file or folder that the designer names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FilePurpose {
-    NewProject,
+    NewProject(Preset),
     OpenProject,
     /// The open project, after its folder has moved.
     FindProject,

@@ -117,6 +117,13 @@ namespace Cardwave
         public void EndTurn() => Native.Check(Native.cw_battle_end_turn(this));
         /// <summary>Answers with places among the options. With none, it skips.</summary>
         public void Choose(params uint[] picks) => Native.Check(Native.cw_battle_choose(this, picks, (UIntPtr)picks.Length));
+        /// <summary>The same inputs for one player, refused if they are another's to make.</summary>
+        public void PlayAs(uint player, uint card, uint target = 0) => Native.Check(Native.cw_battle_play_as(this, player, card, target));
+        public void ActivateAs(uint player, uint holder, uint ability) => Native.Check(Native.cw_battle_activate_as(this, player, holder, ability));
+        public void EndTurnAs(uint player) => Native.Check(Native.cw_battle_end_turn_as(this, player));
+        public void ChooseAs(uint player, params uint[] picks) => Native.Check(Native.cw_battle_choose_as(this, player, picks, (UIntPtr)picks.Length));
+        public void Concede(uint player) => Native.Check(Native.cw_battle_concede(this, player));
+
         public void Tick(double seconds) => Native.Check(Native.cw_battle_tick(this, seconds));
         public void Hold(string gate) => Native.Check(Native.cw_battle_hold(this, Native.Utf8(gate)));
         public void Release(string gate) => Native.Check(Native.cw_battle_release(this, Native.Utf8(gate)));
@@ -198,6 +205,11 @@ namespace Cardwave
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_activate(Battle battle, uint holder, uint ability);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_end_turn(Battle battle);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_choose(Battle battle, uint[] picks, UIntPtr count);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_play_as(Battle battle, uint player, uint card, uint target);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_activate_as(Battle battle, uint player, uint holder, uint ability);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_end_turn_as(Battle battle, uint player);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_choose_as(Battle battle, uint player, uint[] picks, UIntPtr count);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_concede(Battle battle, uint player);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_tick(Battle battle, double seconds);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_hold(Battle battle, byte[] gate);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_release(Battle battle, byte[] gate);

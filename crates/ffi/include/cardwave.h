@@ -130,7 +130,7 @@ void cw_content_free(CwContent *content);
 // Begins a battle; call `cw_battle_run` next. Free it with `cw_battle_free`.
 //
 // `setup` is a JSON object with any of: "encounter": id, "enemies": [id], "allies": [id],
-// "deck": [id], "hp": number, "statuses": [[id, stacks]].
+// "deck": [id], "enemy_deck": [id], "hp": number, "statuses": [[id, stacks]].
 CwStatus cw_battle_start(const CwContent *content,
                          const char *setup,
                          uint64_t seed,
@@ -176,6 +176,27 @@ CwStatus cw_battle_entity(CwBattle *battle,
                           CwEntity subject,
                           CwEntity target,
                           char **json);
+
+// `cw_battle_play`, refused unless the card is `player`'s.
+CwStatus cw_battle_play_as(CwBattle *battle, CwEntity player, CwEntity card, CwEntity target);
+
+// `cw_battle_activate`, refused unless the card or unit is `player`'s.
+CwStatus cw_battle_activate_as(CwBattle *battle,
+                               CwEntity player,
+                               CwEntity holder,
+                               uint32_t ability);
+
+// `cw_battle_end_turn`, refused unless it is `player`'s turn.
+CwStatus cw_battle_end_turn_as(CwBattle *battle, CwEntity player);
+
+// `cw_battle_choose`, refused unless the Choice is `player`'s.
+CwStatus cw_battle_choose_as(CwBattle *battle,
+                             CwEntity player,
+                             const uint32_t *picks,
+                             size_t count);
+
+// Gives up for `player`'s side, at any time. Call `cw_battle_run` next.
+CwStatus cw_battle_concede(CwBattle *battle, CwEntity player);
 
 #ifdef __cplusplus
 }  // extern "C"

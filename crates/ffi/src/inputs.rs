@@ -1,5 +1,7 @@
 //! What the game tells a battle. An input only begins a wave; `cw_battle_run` does the work.
 
+use crate::boundary::Outcome;
+use cardwave_battle::{AbilityId, Battle};
 use std::ffi::c_char;
 
 use cardwave_battle::{Awaiting, Decimal, Entity};
@@ -83,12 +85,7 @@ pub extern "C" fn cw_battle_activate(
     ability: u32,
 ) -> CwStatus {
     with_battle(battle, |it| {
-        let found = it
-            .battle
-            .abilities(entity(holder))
-            .nth(ability as usize)
-            .map(|ability| (ability.host, ability.id));
-        let (host, id) = found.ok_or_else(|| bad_argument("there is no such ability"))?;
+        let (host, id) = ability_at(&it.battle, holder, ability)?;
         it.battle.activate(host, id).map_err(because(CwStatus::Refused))
     })
 }
@@ -106,12 +103,8 @@ pub unsafe extern "C" fn cw_battle_choose(
     count: usize,
 ) -> CwStatus {
     with_battle(battle, |it| {
-        // No Choice has more options than a list holds, so a wild count is refused before any memory is read.
-        if count > cardwave_runtime::limits::LIST || (count > 0 && picks.is_null()) {
-            return Err(bad_argument("the picks are null, or too many"));
-        }
         // SAFETY: the caller's contract.
-        let picks: Vec<_> = (0..count).map(|place| unsafe { picks.add(place).read() } as usize).collect();
+        let picks = unsafe { read_picks(picks, count) }?;
         it.battle.choose(&picks).map_err(because(CwStatus::Refused))
     })
 }
@@ -155,4 +148,18 @@ pub extern "C" fn cw_battle_set_presenter(battle: Option<&mut CwBattle>, present
         it.battle.set_presenter(present);
         Ok(())
     })
+}
+
+pub(crate) fn ability_at(battle: &Battle, holder: CwEntity, place: u32) -> Outcome<(Entity, AbilityId)> {
+    let found = battle.abilities(entity(holder)).nth(place as usize);
+    found.map(|ability| (ability.host, ability.id)).ok_or_else(|| bad_argument("there is no such ability"))
+}
+
+pub(crate) unsafe fn read_picks(picks: *const u32, count: usize) -> Outcome<Vec<usize>> {
+    // No Choice has more options than a list holds, so a wild count is refused before any memory is read.
+    if count > cardwave_runtime::limits::LIST || (count > 0 && picks.is_null()) {
+        return Err(bad_argument("the picks are null, or too many"));
+    }
+    // SAFETY: the caller's contract.
+    Ok((0..count).map(|place| unsafe { picks.add(place).read() } as usize).collect())
 }

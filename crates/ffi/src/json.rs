@@ -20,12 +20,18 @@ fn is_visible(battle: &Battle, viewer: Option<Entity>, entity: Entity) -> bool {
     viewer.is_none_or(|viewer| battle.can_see(viewer, entity))
 }
 
+fn if_visible(battle: &Battle, viewer: Option<Entity>, entity: Entity) -> Entity {
+    if is_visible(battle, viewer, entity) { entity } else { Entity::NONE }
+}
+
 pub(crate) fn state(battle: &Battle, viewer: Option<Entity>) -> Value {
+    let leaders = [Side::Player, Side::Enemy].map(|side| battle.leader(side));
     let line = [battle.living(Side::Player), battle.living(Side::Enemy)].concat();
     let chain = battle.chain().map(|link| {
+        let targets = Vec::from_iter(link.targets.iter().map(|&it| if_visible(battle, viewer, it)));
         json!({
             "holder": link.holder, "ability": link.ability.name, "speed": link.ability.speed,
-            "player": link.player, "targets": link.targets, "is_resolving": link.is_resolving,
+            "player": link.player, "targets": targets, "is_resolving": link.is_resolving,
             "negated": link.negated.map(Options::name),
         })
     });
@@ -34,6 +40,8 @@ pub(crate) fn state(battle: &Battle, viewer: Option<Entity>) -> Value {
         "active": battle.active(),
         "player": battle.player(),
         "outcome": battle.outcome().map(snake_case),
+        "winner": battle.winner().map(snake_case),
+        "leaders": leaders,
         "awaiting": snake_case(crate::inputs::awaiting_of(battle.awaiting())),
         "seconds_left": battle.time_left().map(|seconds| seconds.to_f64()),
         "gate": battle.awaited_gate(),
@@ -46,15 +54,17 @@ pub(crate) fn state(battle: &Battle, viewer: Option<Entity>) -> Value {
 }
 
 fn choice(battle: &Battle, choice: &Choice<'_>, viewer: Option<Entity>) -> Value {
-    // The options, and even how many must be picked, would give hidden cards away to the other side.
+    // The prompt, the options, and even how many must be picked, would give hidden cards away to the other side.
     let side = |unit| battle.unit(unit).map(UnitView::side);
     let is_theirs = viewer.is_none_or(|viewer| side(viewer) == side(choice.chooser()));
     let options: Option<Vec<_>> = is_theirs.then(|| choice.options().map(|it| option(battle, &it)).collect());
     let fewest = is_theirs.then(|| choice.fewest());
     let most = is_theirs.then(|| choice.most());
+    let is_response = battle.is_response_window();
+    let prompt = if is_theirs || is_response { choice.prompt() } else { String::new() };
     json!({
-        "chooser": choice.chooser(), "prompt": choice.prompt(), "fewest": fewest, "most": most,
-        "can_skip": choice.can_skip(), "is_response": battle.is_response_window(), "options": options,
+        "chooser": choice.chooser(), "prompt": prompt, "fewest": fewest, "most": most,
+        "can_skip": if is_theirs { choice.can_skip() } else { is_response }, "is_response": is_response, "options": options,
     })
 }
 
@@ -72,7 +82,8 @@ fn statuses(battle: &Battle, holder: Entity) -> Value {
 fn status(it: StatusView<'_>) -> Value {
     json!({
         "entity": it.entity(), "id": it.id(), "name": it.name(), "art": it.art(), "tags": it.tags().collect::<Vec<_>>(),
-        "stacks": it.stacks(), "is_debuff": it.is_debuff(), "text": it.text(),
+        "stacks": it.stacks(), "is_debuff": it.is_debuff(),
+        "is_granted": it.is_granted(), "text": it.text(),
     })
 }
 
@@ -109,6 +120,8 @@ fn unit(battle: &Battle, unit: UnitView<'_>, viewer: Option<Entity>) -> Value {
         .zones()
         .map(|zone| (zone.to_owned(), unit.zone(zone).into_iter().flatten().map(seen).collect()))
         .collect();
+    let attachments =
+        Vec::from_iter(battle.attachments(unit.entity()).map(|it| if_visible(battle, viewer, it)));
     let intent = unit.intent().map(|it| {
         json!({
             "id": it.id, "name": it.name, "text": it.text, "look": snake_case(it.look),
@@ -119,7 +132,12 @@ fn unit(battle: &Battle, unit: UnitView<'_>, viewer: Option<Entity>) -> Value {
         "entity": unit.entity(), "id": unit.id(), "name": unit.name(), "art": unit.art(), "side": snake_case(unit.side()), "is_alive": unit.is_alive(),
         "hp": unit.hp(), "max_hp": unit.max_hp(), "block": unit.block(), "energy": unit.energy(), "max_energy": unit.max_energy(),
         "stats": stats(unit.own_stats()), "tags": unit.tags().collect::<Vec<_>>(),
-        "gained_tags": unit.gained_tags().collect::<Vec<_>>(), "card": unit.card(), "intent": intent,
+        "gained_tags": unit.gained_tags().collect::<Vec<_>>(), "card": unit.card(),
+        "controller": unit.controller(),
+        "owner": unit.owner(),
+        "is_away": unit.is_away(),
+        "is_suppressed": battle.is_suppressed(unit.entity()),
+        "attachments": attachments, "intent": intent,
         "statuses": statuses(battle, unit.entity()), "abilities": abilities(battle, unit.entity()), "zones": zones,
     })
 }
@@ -139,17 +157,19 @@ fn card(battle: &Battle, card: CardView<'_>, target: Option<Entity>) -> Value {
         "entity": card.entity(), "id": card.id(), "name": card.name(), "art": card.art(), "upgrades": card.upgrades(),
         "cost": cost, "printed_cost": printed_cost, "target": snake_case(card.target()), "text": card.text(target),
         "tags": card.tags().collect::<Vec<_>>(), "stats": stats(card.own_stats()), "is_revealed": card.is_revealed(),
+        "controller": card.controller(),
+        "owner": card.owner(),
+        "bearer": card.bearer().map(|it| if_visible(battle, Some(card.controller()), it)),
         "refusal": refusal.map(|refusal| refusal.to_string()),
         "statuses": statuses(battle, card.entity()), "abilities": abilities(battle, card.entity()),
     })
 }
 
 pub(crate) fn events(battle: &Battle, events: &[Event], viewer: Option<Entity>) -> Value {
-    let seen = |event: &Event| match viewer {
-        Some(viewer) => battle.event_seen_by(viewer, event),
-        None => Some(event.clone()),
-    };
-    events.iter().filter_map(seen).filter_map(|it| event(&it)).collect()
+    match viewer {
+        Some(viewer) => battle.events_seen_by(viewer, events).filter_map(|it| event(&it)).collect(),
+        None => events.iter().filter_map(event).collect(),
+    }
 }
 
 fn event(event: &Event) -> Option<Value> {
@@ -182,7 +202,13 @@ fn game_event(event: &GameEvent) -> Option<Value> {
     }
     match event {
         GameEvent::Phase(phase) => Some(json!({"type": "phase", "phase": phase.name()})),
-        GameEvent::Ended(outcome) => Some(json!({"type": "ended", "outcome": snake_case(outcome)})),
+        GameEvent::Ended(outcome) => Some(
+            json!({"type": "ended", "outcome": snake_case(outcome), "winner": outcome.winner().map(snake_case)}),
+        ),
+        GameEvent::Conceded { side, .. } => Some(json!({"type": "conceded", "side": snake_case(side)})),
+        GameEvent::UnitMoved { unit, side, position, .. } => {
+            Some(json!({"type": "unit_moved", "unit": unit, "side": snake_case(side), "position": position}))
+        }
         GameEvent::LinkNegated { link, host, negation, .. } => {
             Some(json!({"type": "link_negated", "link": link, "host": host, "negation": negation.name()}))
         }
@@ -192,7 +218,7 @@ fn game_event(event: &GameEvent) -> Option<Value> {
         _ => plain! {
             TurnStarted "turn_started" { turn, unit }
             CardPlayed "card_played" { card, target, replay }
-            CardMoved "card_moved" { card, from, to }
+            CardMoved "card_moved" { card, from, to, from_unit, unit }
             CardChanged "card_changed" { card }
             Revealed "revealed" { card }
             DrawForbidden "draw_forbidden" { unit, reason }
@@ -206,10 +232,15 @@ fn game_event(event: &GameEvent) -> Option<Value> {
             Summoned "summoned" { unit }
             Died "died" { unit }
             Left "left" { unit }
+            UnitChanged "unit_changed" { unit }
+            SatOut "sat_out" { unit }
+            Returned "returned" { unit, position }
+            Attached "attached" { card, bearer }
             Custom "custom" { name, unit, value }
             LinkAdded "link_added" { link, host, ability }
             LinkAimed "link_aimed" { link, targets }
             LinkResolving "link_resolving" { link, host }
+            LinkFizzled "link_fizzled" { link, host }
         },
     }
 }

@@ -9,6 +9,7 @@ mod inputs;
 mod json;
 mod lifetime;
 mod outputs;
+mod seats;
 
 use cardwave_battle::{Battle, Content, Event};
 
@@ -16,6 +17,7 @@ pub use boundary::*;
 pub use inputs::*;
 pub use lifetime::*;
 pub use outputs::*;
+pub use seats::*;
 
 /// A loaded bundle. Threads may share one.
 pub struct CwContent(Content);

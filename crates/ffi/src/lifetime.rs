@@ -1,5 +1,6 @@
 //! Making and freeing content and battles.
 
+use cardwave_battle::Side;
 use std::ffi::c_char;
 
 use cardwave_battle::{Battle, Content, Setup, SetupError};
@@ -15,6 +16,7 @@ struct Lineup {
     enemies: Vec<String>,
     allies: Vec<String>,
     deck: Option<Vec<String>>,
+    enemy_deck: Option<Vec<String>>,
     hp: Option<i64>,
     statuses: Vec<(String, i64)>,
 }
@@ -37,11 +39,12 @@ impl Lineup {
         if let Some(hp) = self.hp {
             setup.set_hp(hp)?;
         }
-        if let Some(deck) = &self.deck {
-            // A given deck replaces the player's own.
-            setup.clear_deck();
+        for (side, deck) in [(Side::Player, &self.deck), (Side::Enemy, &self.enemy_deck)] {
+            let Some(deck) = deck else { continue };
+            // A given deck replaces the unit's own.
+            setup.clear_deck_of(side);
             for copies in deck.chunk_by(|a, b| a == b) {
-                setup.add_cards(&copies[0], copies.len())?;
+                setup.add_cards_of(side, &copies[0], copies.len())?;
             }
         }
         Battle::start(&setup, seed)
@@ -81,7 +84,7 @@ pub extern "C" fn cw_content_free(content: Option<Box<CwContent>>) {
 /// Begins a battle; call `cw_battle_run` next. Free it with `cw_battle_free`.
 ///
 /// `setup` is a JSON object with any of: "encounter": id, "enemies": [id], "allies": [id],
-/// "deck": [id], "hp": number, "statuses": [[id, stacks]].
+/// "deck": [id], "enemy_deck": [id], "hp": number, "statuses": [[id, stacks]].
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_battle_start(
     content: Option<&CwContent>,

@@ -66,6 +66,14 @@ export async function load(wasm, bundle) {
     activate: (holder, ability) => void call("cw_battle_activate", battle, holder, ability),
     endTurn: () => void call("cw_battle_end_turn", battle),
     choose: (picks) => void call("cw_battle_choose", battle, Uint32Array.from(picks), picks.length),
+    /** The same inputs for one player, refused if they are another's to make. */
+    seat: (player) => ({
+      play: (card, target = 0) => void call("cw_battle_play_as", battle, player, card, target),
+      activate: (holder, ability) => void call("cw_battle_activate_as", battle, player, holder, ability),
+      endTurn: () => void call("cw_battle_end_turn_as", battle, player),
+      choose: (picks) => void call("cw_battle_choose_as", battle, player, Uint32Array.from(picks), picks.length),
+      concede: () => void call("cw_battle_concede", battle, player),
+    }),
     tick: (seconds) => void call("cw_battle_tick", battle, seconds),
     hold: (gate) => void call("cw_battle_hold", battle, gate),
     release: (gate) => void call("cw_battle_release", battle, gate),

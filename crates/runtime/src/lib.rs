@@ -111,7 +111,7 @@ pub use check::{Checked, FUNCTION, Lifetime, NodeShape, Schema, Shaper, Signatur
 pub use compile::{
     Build, Channel, CompileError, Exit, GraphId, Kept, Output, Program, Reach, Timing, Trigger, VariableId,
 };
-pub use eval::{Answer, Context, Eval, Input, ListStart};
+pub use eval::{Answer, Context, Eval, Input, ListStart, NextPicks, SetTest};
 pub use formula::{Formula, FormulaError};
 pub use graph::{Graph, Literal};
 pub use hint::{rarely, sum};
@@ -122,7 +122,7 @@ pub use snapshot::{Snapshot, SnapshotError};
 pub use value::{AsWord, Decimal, Entity, Kind, List, Name, Names, Text, Type, Value, Word};
 pub use wave::{
     Awaiting, Choice, ChoiceRequest, DelayedBody, DelayedTrigger, Engine, EntryPoint, Event, Fault, Flow,
-    Halt, Listening, Misuse, NodeId, NodeName, PathState, PathView, PinValue, Question, RunId, RunView,
-    Trace, TraceKind, Wave,
+    Halt, Listening, Misuse, NodeId, NodeName, PathState, PathView, PinValue, Question, Report, RunId,
+    RunView, Trace, TraceKind, Wave,
 };
 pub use world::World;

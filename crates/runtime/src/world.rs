@@ -6,8 +6,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::compile::GraphId;
+use crate::eval::Eval;
 use crate::value::Entity;
-use crate::wave::{Halt, Listening, Wave};
+use crate::wave::{Halt, Listening, Report, Wave};
 
 /// A game's state, as far as graphs and waves need to know it.
 ///
@@ -41,6 +42,25 @@ pub trait World: Sized + 'static {
     fn decider(&self, entity: Entity) -> Entity {
         entity
     }
+
+    /// Whether a Step of the run that is asking may pick the entity as a target.
+    fn may_target(_eval: &mut Eval<'_, Self>, _entity: Entity) -> bool {
+        true
+    }
+
+    /// Whether some player cannot see what the entity is.
+    fn is_secret(&self, _content: &Self::Content, _entity: Entity) -> bool {
+        false
+    }
+
+    /// Whether a pick among secrets is asked even when it leaves no choice, so that not asking tells nothing.
+    fn always_asks(_content: &Self::Content) -> bool {
+        false
+    }
+
+    /// Called as the host is told of something, so that a game can note who could see it then.
+    /// Nobody may be watching, so this must change nothing that play reads.
+    fn note_report(&mut self, _content: &Self::Content, _report: Report<'_, Self::Event>) {}
 
     /// What a Log node writes for the entity.
     fn label(&self, content: &Self::Content, entity: Entity) -> String;

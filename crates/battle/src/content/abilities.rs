@@ -7,6 +7,9 @@ use crate::nodes::marks;
 use crate::nodes::wiring::Wiring;
 use crate::rules::abilities::code::MOST_COSTS;
 
+/// The inputs that judge a node's own picks.
+const SET_TESTS: [&str; 2] = ["test", "enough"];
+
 struct Pass<'a> {
     wiring: Wiring<'a>,
     checked: &'a Checked,
@@ -122,8 +125,16 @@ impl Pass<'_> {
                 "pick numbers and names with a Choice in the operation",
             );
         }
-        for port in ["condition", "requires", "candidates", "count"] {
-            self.foreseeable(id, port);
+        for port in ["condition", "requires"] {
+            self.foreseeable(id, port, None);
+        }
+        // Every way to pay one cost can be tried in advance, so the targets may depend on one.
+        let paid = self.wiring.costs_read_by_targets(id).first().map(|(_, cost)| *cost);
+        for port in ["candidates", "count"] {
+            self.foreseeable(id, port, paid);
+        }
+        for port in SET_TESTS {
+            self.foreseeable(id, port, Some(id));
         }
     }
 
@@ -132,7 +143,7 @@ impl Pass<'_> {
             let is_after = |mark| self.wiring.is_marked(&wire.from.node, mark);
             let is_in_line = is_after(marks::COST) || (is_after(marks::ABILITY) && wire.from.port == "cost");
             if !wire.is_flow() {
-                self.foreseeable(id, &wire.to.port);
+                self.foreseeable(id, &wire.to.port, SET_TESTS.contains(&&*wire.to.port).then_some(id));
             } else if !is_in_line {
                 self.report(
                     Code::MisplacedNode,
@@ -144,8 +155,8 @@ impl Pass<'_> {
         }
     }
 
-    /// An input that is read before any run has begun.
-    fn foreseeable(&mut self, id: &str, port: &str) {
+    /// An input that is read before any run has begun. It may read the picks of the node `tried`.
+    fn foreseeable(&mut self, id: &str, port: &str, tried: Option<&str>) {
         let graph = self.wiring.graph;
         let role = |node: &str| self.shape(node).map(|shape| shape.role);
         let is_run_variable = |node: &str| {
@@ -153,8 +164,10 @@ impl Pass<'_> {
             name.is_some_and(|name| graph.variables.contains_key(name))
         };
         let sources = self.wiring.upstream(id, port, |node| role(node) != Some(NodeRole::Value));
-        if let Some(late) =
-            sources.into_iter().find(|node| role(node) == Some(NodeRole::Control) || is_run_variable(node))
+        if let Some(late) = sources
+            .into_iter()
+            .filter(|node| Some(*node) != tried)
+            .find(|node| role(node) == Some(NodeRole::Control) || is_run_variable(node))
         {
             let message = format!(
                 "this is checked in advance, with nothing changed and nothing rolled, but it reads {late:?}, which has no value until the ability runs"

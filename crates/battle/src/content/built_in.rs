@@ -19,8 +19,11 @@ pub fn built_ins() -> &'static [Definition] {
 
 /// The definitions, followed by each built-in one that they do not replace.
 pub(crate) fn with_built_ins<'a>(definitions: &[&'a Definition]) -> Vec<&'a Definition> {
+    let are_extended =
+        definitions.iter().any(|own| matches!(own, Definition::Rules(rules) if rules.extends_default));
     let replaces = |own: &Definition, built_in: &Definition| {
-        own.kind() == built_in.kind() && (own.kind() == DefinitionKind::Rules || own.id() == built_in.id())
+        own.kind() == built_in.kind()
+            && ((own.kind() == DefinitionKind::Rules && !are_extended) || own.id() == built_in.id())
     };
     let kept = built_ins().iter().filter(|built_in| !definitions.iter().any(|own| replaces(own, built_in)));
     definitions.iter().copied().chain(kept).collect()

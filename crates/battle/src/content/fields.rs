@@ -1,5 +1,6 @@
 //! Checks everything in a definition but its graph.
 
+use crate::definition::DEFAULT_RULES;
 use std::collections::BTreeSet;
 
 use cardwave_runtime::graph::Literal;
@@ -104,7 +105,8 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
                     fields.known(&[field, &index.to_string()], "unit", unit);
                 }
             }
-            fields.deck(&encounter.deck);
+            fields.deck("deck", &encounter.deck);
+            fields.deck("enemy_deck", &encounter.enemy_deck);
         }
         Definition::Catalogue(catalogue) => {
             fields.problems.extend(
@@ -226,15 +228,15 @@ impl Fields<'_> {
         for name in unit.moves.keys() {
             self.id(&["moves", name], name);
         }
-        self.deck(&unit.deck);
+        self.deck("deck", &unit.deck);
     }
 
-    fn deck(&mut self, deck: &Deck) {
+    fn deck(&mut self, field: &str, deck: &Deck) {
         for card in deck.keys() {
-            self.known(&["deck", card], "card", split_upgrades(card).0);
+            self.known(&[field, card], "card", split_upgrades(card).0);
         }
         let size = deck.values().fold(0_usize, |size, &count| size.saturating_add(count));
-        self.at_most(size, limits::ENTITIES / 2, "deck", "cards");
+        self.at_most(size, limits::ENTITIES / 2, field, "cards");
     }
 
     fn at_most(&mut self, count: usize, most: usize, field: &str, what: &str) {
@@ -246,6 +248,12 @@ impl Fields<'_> {
 
     fn rules(&mut self, rules: &Rules) {
         self.known(&["player"], "unit", &rules.player);
+        self.require(
+            !rules.extends_default || rules.id != DEFAULT_RULES,
+            &["id"],
+            "these are the default rules, so they cannot extend them",
+            "give them another id",
+        );
         self.at_most(rules.zones.len(), MOST_ZONES, "zones", "zones");
         for (name, zone) in &rules.zones {
             self.id(&["zones", name], name);
@@ -304,7 +312,9 @@ pub(super) fn check_project(checker: &Checker, project: &Project, all: &[&Defini
             ("the project has more than one catalogue".to_owned(), "keep the one that the game wrote last")
         } else if kind == DefinitionKind::Rules
             && project.rules.is_empty()
-            && rules.is_some_and(|(first, _)| first != index)
+            && rules.is_some_and(|(first, rules)| {
+                first != index && !(rules.extends_default && id == DEFAULT_RULES)
+            })
         {
             (
                 "the project has more than one set of rules".to_owned(),

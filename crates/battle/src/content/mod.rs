@@ -15,6 +15,8 @@ mod reading;
 #[cfg(feature = "stand-ins")]
 mod stand_ins;
 
+use crate::nodes::marks;
+use crate::nodes::wiring::Wiring;
 use std::fmt;
 use std::sync::Arc;
 
@@ -178,6 +180,7 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
         numbers: all.iter().map(numbers_of).collect(),
         function_categories: categories::of_functions(all),
         game_events: checker.game_events().to_vec(),
+        suppresses: all.iter().any(|it| Wiring::new(it.graph()).marked(marks::SUPPRESSES).next().is_some()),
         ..Rulebook::new(Tables::new(project, all, schema))
     }
 }

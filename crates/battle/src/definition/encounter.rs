@@ -15,6 +15,9 @@ definition! {
         /// The player's cards, in place of the unit's own.
         #[serde(default, deserialize_with = "unique_map")]
         deck: Deck = Deck::new(),
+        /// The cards of the enemies' leader, in place of that unit's own.
+        #[serde(default, deserialize_with = "unique_map", skip_serializing_if = "Deck::is_empty")]
+        enemy_deck: Deck = Deck::new(),
     }
     #[serde(default)]
     graph
@@ -25,6 +28,7 @@ impl Encounter {
         out.optional("enemies", &self.enemies);
         out.optional("allies", &self.allies);
         out.map("deck", &self.deck, inline);
+        out.map("enemy_deck", &self.enemy_deck, inline);
     }
 }
 

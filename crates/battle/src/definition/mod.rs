@@ -70,6 +70,7 @@ mod function;
 mod json;
 mod project;
 mod rules;
+mod rulings;
 mod status;
 mod unit;
 
@@ -89,8 +90,9 @@ pub(crate) use encounter::split_upgrades;
 pub use encounter::{Deck, Encounter};
 pub use function::Function;
 pub use project::{Deaths, Project};
-pub(crate) use rules::rules_in_force;
+pub(crate) use rules::{DEFAULT_RULES, extended_rules, rules_in_force};
 pub use rules::{Rules, Visibility, Zone};
+pub use rulings::{DeathOrder, Preset, Ruling, SettingHelp};
 pub use status::{DecayTime, Stacking, Status};
 pub use unit::{Look, Move, Unit};
 

@@ -1,8 +1,10 @@
+use super::{DeathOrder, Ruling};
 use cardwave_runtime::Problem;
 use cardwave_runtime::format::{self, Writer, unique_map};
 use cardwave_runtime::graph::Variables;
 use cardwave_runtime::tooling::{self, Salvage};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 use super::FORMAT;
 
@@ -19,6 +21,11 @@ pub struct Project {
     pub guard: Option<u64>,
     #[serde(default)]
     pub deaths: Deaths,
+    #[serde(default, skip_serializing_if = "format::is_default")]
+    pub death_order: DeathOrder,
+    /// The disputed rules that are turned on.
+    #[serde(default, skip_serializing_if = "format::is_default")]
+    pub rulings: BTreeSet<Ruling>,
     /// Which `Rules` to play by, if there are several.
     #[serde(default)]
     pub rules: String,
@@ -46,6 +53,8 @@ impl Project {
             name: name.to_owned(),
             guard: None,
             deaths: Deaths::AtOnce,
+            death_order: DeathOrder::AsDowned,
+            rulings: BTreeSet::new(),
             rules: String::new(),
             battle_variables: Variables::new(),
             turn_variables: Variables::new(),
@@ -73,6 +82,10 @@ impl Project {
         out.field("name", &self.name);
         out.optional("guard", &self.guard);
         out.optional("deaths", &self.deaths);
+        out.optional("death_order", &self.death_order);
+        if !self.rulings.is_empty() {
+            out.list("rulings", &Vec::from_iter(&self.rulings), |ruling| format!("{ruling:?}"));
+        }
         out.optional("rules", &self.rules);
         out.map("battle_variables", &self.battle_variables, ToString::to_string);
         out.map("turn_variables", &self.turn_variables, ToString::to_string);

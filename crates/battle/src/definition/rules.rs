@@ -7,6 +7,12 @@ use super::{Definition, Project, is_default};
 definition! {
     /// How a battle goes: its zones, and a graph of its turns.
     Rules {
+        /// Whether it adds to the default rules, and does not replace them.
+        #[serde(default, skip_serializing_if = "is_default")]
+        extends_default: bool = false,
+        /// How many units a side may have, not counting vital ones.
+        #[serde(default, skip_serializing_if = "is_default")]
+        units_a_side: Option<usize> = None,
         /// The unit that the player is.
         #[serde(default = "default_player")]
         player: String = default_player(),
@@ -26,6 +32,8 @@ fn default_player() -> String {
 
 impl Rules {
     pub(super) fn write_own_fields(&self, out: &mut Writer) {
+        out.optional("extends_default", &self.extends_default);
+        out.optional("units_a_side", &self.units_a_side);
         out.unless("player", &self.player, &default_player());
         out.map("zones", &self.zones, inline);
         out.map("destinations", &self.destinations, inline);
@@ -67,12 +75,25 @@ impl Visibility {
     }
 }
 
+/// The id of the built-in rules.
+pub(crate) const DEFAULT_RULES: &str = "default";
+
 /// The rules that a project plays by, with their place among its definitions.
 pub(crate) fn rules_in_force<'a>(project: &Project, all: &[&'a Definition]) -> Option<(usize, &'a Rules)> {
+    if !project.rules.is_empty() {
+        return find_rules(all, |rules| rules.id == project.rules);
+    }
+    find_rules(all, |rules| rules.extends_default).or_else(|| find_rules(all, |_| true))
+}
+
+/// The rules that these add to, if any.
+pub(crate) fn extended_rules<'a>(rules: &Rules, all: &[&'a Definition]) -> Option<(usize, &'a Rules)> {
+    find_rules(all, |base| rules.extends_default && base.id == DEFAULT_RULES)
+}
+
+fn find_rules<'a>(all: &[&'a Definition], is_wanted: impl Fn(&Rules) -> bool) -> Option<(usize, &'a Rules)> {
     all.iter().enumerate().find_map(|(index, definition)| match definition {
-        Definition::Rules(rules) if project.rules.is_empty() || project.rules == rules.id => {
-            Some((index, rules))
-        }
+        Definition::Rules(rules) if is_wanted(rules) => Some((index, rules)),
         _ => None,
     })
 }

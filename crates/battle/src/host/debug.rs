@@ -1,5 +1,7 @@
 //! What a debugger reads and does. A game needs none of it.
 
+use crate::rules::influences;
+use crate::state::Influence;
 use cardwave_runtime::{Awaiting, DelayedBody, Entity, Misuse, NodeId, PathView, PinValue, RunId, suggest};
 
 use super::{Battle, SetupError};
@@ -96,13 +98,19 @@ impl<'a> Inspector<'a> {
                 eval,
                 base,
                 DamageKind::Attack,
-                data.owner(),
+                data.controller(),
                 target.unwrap_or_default(),
                 card,
             ),
-            (base, Role::Block) => explain::gain(eval, base, Signal::ModifyBlock, data.owner(), card),
+            (base, Role::Block) => explain::gain(eval, base, Signal::ModifyBlock, data.controller(), card),
             (base, Role::Plain) => explain::plain(base),
         }))
+    }
+
+    /// Everything that makes a unit or card other than its definition and its own changes say.
+    pub fn influences(self, entity: Entity) -> Vec<Influence> {
+        let names = self.0.engine.program().names();
+        self.0.engine.query(|eval| influences::on(eval, names, entity))
     }
 
     pub fn explain_cost(self, card: Entity) -> Explanation {

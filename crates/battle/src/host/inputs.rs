@@ -1,5 +1,6 @@
 //! Playing cards and ending turns, and asking beforehand whether that is allowed.
 
+use crate::state::sight::HIDDEN_REASON;
 use cardwave_runtime::{Entity, Misuse, World};
 
 use super::Battle;
@@ -45,6 +46,9 @@ pub enum Refusal {
     /// The ability that it would start is not legal.
     #[error(transparent)]
     Ability(#[from] Obstacle),
+    /// The card, ability, turn or Choice is another player's. Only a [`Seat`](super::Seat) refuses so.
+    #[error("that is not yours to decide")]
+    NotYours,
 }
 
 impl Refusal {
@@ -55,6 +59,15 @@ impl Refusal {
             Denial::Ability(obstacle) => obstacle.into(),
             Denial::NoTargets => Refusal::NoTargets,
             Denial::BadTarget => Refusal::BadTarget,
+            Denial::Forbidden(objection)
+                if !eval.world().sees(
+                    eval.content(),
+                    eval.world().side(eval.world().turn.active),
+                    objection.by,
+                ) =>
+            {
+                Refusal::Forbidden { by: Entity::NONE, reason: HIDDEN_REASON.to_owned() }
+            }
             Denial::Forbidden(objection) => {
                 Refusal::Forbidden { by: objection.by, reason: objection.text(eval) }
             }
@@ -81,7 +94,7 @@ impl Battle {
             && can_afford(
                 self.tables().prices(),
                 data,
-                state.unit(data.owner()).map_or(0, |unit| unit.energy),
+                state.unit(data.controller()).map_or(0, |unit| unit.energy),
             )
             && is_aimed()
         {
@@ -162,7 +175,7 @@ impl Battle {
         let channels = [Signal::ModifyCost, Signal::AllowPlay, Signal::ForbidPlay, Signal::ForbidTarget]
             .map(Signal::channel);
         self.state().overrides.is_empty()
-            && self.tables().abilities.is_empty()
+            && self.tables().plays_as_printed
             && !self.engine.is_any_heard(channels)
     }
 
@@ -200,8 +213,8 @@ impl Battle {
         self.engine.check_open()?;
         let state = self.state();
         let data = self.state().entity(card);
-        let in_turn =
-            state.is_alive(data.owner()) && state.side(data.owner()) == state.side(state.turn.active);
+        let in_turn = state.is_alive(data.controller())
+            && state.side(data.controller()) == state.side(state.turn.active);
         if data.zone == HAND && in_turn { Ok(()) } else { Err(Refusal::NotInHand) }
     }
 }

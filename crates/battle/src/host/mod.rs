@@ -7,6 +7,7 @@ mod inputs;
 pub mod peer;
 mod sandbox;
 mod save;
+mod seat;
 mod setup;
 mod sight;
 mod views;
@@ -19,6 +20,7 @@ use crate::state::{BattleState, Event, Outcome, Side};
 pub use abilities::{AbilityView, LinkView};
 pub use debug::Inspector;
 pub use inputs::Refusal;
+pub use seat::Seat;
 pub use setup::{Setup, SetupError};
 pub use views::{CardView, Intent, StatusView, TextPart, UnitView};
 

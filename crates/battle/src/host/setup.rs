@@ -1,5 +1,6 @@
 //! Who is in a battle, and starting one.
 
+use crate::state::UnitState;
 use cardwave_runtime::{Engine, GraphId, Halt, Name, limits, suggest};
 
 use super::Battle;
@@ -99,7 +100,8 @@ pub struct Setup {
     encounter: GraphId,
     /// Allies and enemies.
     sides: [Vec<GraphId>; 2],
-    deck: Option<Vec<DeckEntry>>,
+    /// Of each side's leader, in place of its own.
+    decks: [Option<Vec<DeckEntry>>; 2],
     hp: Option<i64>,
     statuses: Vec<(GraphId, i64)>,
 }
@@ -111,7 +113,7 @@ impl Setup {
             content: content.clone(),
             encounter: NO_GRAPH,
             sides: Default::default(),
-            deck: None,
+            decks: Default::default(),
             hp: None,
             statuses: Vec::new(),
         }
@@ -121,8 +123,8 @@ impl Setup {
     pub fn encounter(content: &Content, id: &str) -> Result<Self, SetupError> {
         let encounter = content.tables().find_graph(DefinitionKind::Encounter, id)?;
         let info = content.tables().info(encounter);
-        let deck = Some(info.deck.clone()).filter(|deck| !deck.is_empty());
-        Ok(Self { encounter, sides: info.sides.clone(), deck, ..Self::new(content) })
+        let decks = [&info.deck, &info.enemy_deck].map(|deck| (!deck.is_empty()).then(|| deck.clone()));
+        Ok(Self { encounter, sides: info.sides.clone(), decks, ..Self::new(content) })
     }
 
     /// Puts a unit at the end of the enemy's line. A battle needs at least one.
@@ -137,19 +139,30 @@ impl Setup {
 
     /// Empties the player's deck, so that it holds only what is added from now on.
     pub fn clear_deck(&mut self) -> &mut Self {
-        self.deck = Some(Vec::new());
+        self.clear_deck_of(Side::Player)
+    }
+
+    /// The same for either side's leader.
+    pub fn clear_deck_of(&mut self, side: Side) -> &mut Self {
+        self.decks[side as usize] = Some(Vec::new());
         self
     }
 
     /// Adds to the player's deck, which from the first call replaces the unit's own. `strike+` is upgraded.
     pub fn add_cards(&mut self, card: &str, count: usize) -> Result<&mut Self, SetupError> {
+        self.add_cards_of(Side::Player, card, count)
+    }
+
+    /// The same for either side's leader. Whether a deck is legal is for the game to say.
+    pub fn add_cards_of(&mut self, side: Side, card: &str, count: usize) -> Result<&mut Self, SetupError> {
         let (graph, upgrades) = self.content.tables().find_card(card)?;
-        if self.deck.iter().flatten().fold(count, |size, cards| size.saturating_add(cards.count))
+        let deck = &mut self.decks[side as usize];
+        if deck.iter().flatten().fold(count, |size, cards| size.saturating_add(cards.count))
             > limits::ENTITIES / 2
         {
             return Err(SetupError::TooMany);
         }
-        self.deck.get_or_insert_default().push(DeckEntry { graph, upgrades, count });
+        deck.get_or_insert_default().push(DeckEntry { graph, upgrades, count });
         Ok(self)
     }
 
@@ -201,9 +214,13 @@ impl Setup {
             return Ok(());
         }
         for place in 0..wave.world().units.len() {
-            let unit = wave.world().units[place].id;
-            let own = &tables.info(wave.world().entity(unit).graph).deck;
-            units::deal_deck(wave, unit, self.deck.as_ref().filter(|_| unit == player).unwrap_or(own))?;
+            let state = wave.world();
+            let UnitState { id, side, .. } = state.units[place];
+            let given = self.decks[side as usize].as_ref().filter(|_| id == state.leader(side));
+            let deck = given.unwrap_or(&tables.info(state.entity(id).graph).deck);
+            if !deck.is_empty() {
+                units::deal_deck(wave, id, deck)?;
+            }
         }
         Ok(())
     }

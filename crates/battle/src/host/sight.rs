@@ -1,19 +1,15 @@
 //! What one player may see. A card's id would give it away, so a hidden card has none.
 
+use crate::state::sight::{self, Sighting};
 use cardwave_runtime::{Entity, Name};
 
 use super::Battle;
-use crate::definition::{DefinitionKind, Visibility};
-use crate::state::{Dice, Event, GameEvent, Mark, Stream, Streams};
-use crate::tables::names;
+use crate::state::{Dice, Event, Stream, Streams};
 
 impl Battle {
     /// Whether `viewer` may know what a card or status is. Units are in plain sight.
     pub fn can_see(&self, viewer: Entity, entity: Entity) -> bool {
-        let data = self.state().entity(self.state().anchor(entity));
-        data.kind != DefinitionKind::Card
-            || data.mark == Mark::Revealed
-            || self.shows(viewer, data.owner(), data.zone)
+        self.state().sees(self.tables(), self.state().side(viewer), entity)
     }
 
     /// A unit's zone as `viewer` sees it, top first, with `None` for each hidden card.
@@ -27,28 +23,39 @@ impl Battle {
         )
     }
 
-    /// An event as `viewer` may be told it: a hidden card that moves is none, and other news of one is withheld.
-    pub fn event_seen_by(&self, viewer: Entity, event: &Event) -> Option<Event> {
-        let Event::Game(change) = event else { return Some(event.clone()) };
-        let subject = match change {
-            GameEvent::CardMoved { card, from, to } => {
-                let mut zones = [from, to]
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|zone| self.tables().names.find(names::ZONE, zone));
-                let is_seen = zones.any(|zone| self.shows(viewer, self.state().entity(*card).owner(), zone));
-                return Some(Event::Game(GameEvent::CardMoved {
-                    card: if is_seen { *card } else { Entity::NONE },
-                    from: from.clone(),
-                    to: to.clone(),
-                }));
+    /// The events as `viewer` may be told them, by what they could see when each happened. A hidden card that moves or
+    /// is targeted is none, and other news of one is withheld.
+    ///
+    /// `events` is the whole list that [`run`](Self::run) last added to.
+    pub fn events_seen_by<'a>(
+        &'a self,
+        viewer: Entity,
+        events: &'a [Event],
+    ) -> impl Iterator<Item = Event> + 'a {
+        let state = self.state();
+        let side = state.side(viewer);
+        events.iter().enumerate().filter_map(move |(place, event)| {
+            if sight::is_timeless(event) {
+                return state.sighting_now(self.tables(), side, event).of(event);
             }
-            GameEvent::CardChanged { card: entity }
-            | GameEvent::StatChanged { entity, .. }
-            | GameEvent::StatusChanged { holder: entity, .. } => *entity,
-            _ => Entity::NONE,
-        };
-        self.can_see(viewer, subject).then(|| event.clone())
+            let found = state.secrets.binary_search_by_key(&place, |secret| secret.place);
+            match found.map(|found| &state.secrets[found]) {
+                Ok(secret) if secret.event == *event => secret.by_side[side as usize].of(event),
+                _ => Some(event.clone()),
+            }
+        })
+    }
+
+    /// One event of that list in the same way. It is also withheld if its card has been hidden since, or if an equal
+    /// event was secret, so prefer [`events_seen_by`](Self::events_seen_by).
+    pub fn event_seen_by(&self, viewer: Entity, event: &Event) -> Option<Event> {
+        let state = self.state();
+        let side = state.side(viewer);
+        let equal = state.secrets.iter().filter(|secret| secret.event == *event);
+        match equal.map(|secret| &secret.by_side[side as usize]).find(|seen| **seen != Sighting::Whole) {
+            Some(sighting) => sighting.of(event),
+            None => state.sighting_now(self.tables(), side, event).of(event),
+        }
     }
 
     /// Deals the cards that `viewer` cannot see into their places afresh, and reseeds the dice.
@@ -88,13 +95,5 @@ impl Battle {
             Ok(())
         });
         debug_assert!(dealt.is_ok(), "dealing meets no limit");
-    }
-
-    fn shows(&self, viewer: Entity, owner: Entity, zone: Name) -> bool {
-        match self.tables().zones.get(zone.index()).map_or(Visibility::Everyone, |zone| zone.seen_by) {
-            Visibility::Everyone => true,
-            Visibility::Owner => self.state().side(viewer) == self.state().side(owner),
-            Visibility::Nobody => false,
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Reading units, cards and statuses. Figures come from the same queries that actions use.
 
+use crate::rules::grants;
 use cardwave_runtime::{Entity, Name};
 
 use super::Battle;
@@ -55,9 +56,8 @@ macro_rules! view {
 
             /// Whether it has the tag now. False for one that the project does not know.
             pub fn has_tag(self, tag: &str) -> bool {
-                let tables = self.battle.tables();
                 let tag = self.battle.engine.program().names().find(names::TAG, tag);
-                tag.is_some_and(|tag| self.battle.state().has_tag(tables, self.entity, tag))
+                tag.is_some_and(|tag| self.battle.engine.query(|eval| grants::has_tag(eval, self.entity, tag)))
             }
 
             /// A stat with its modifiers. `None` if the project has no such stat.
@@ -108,7 +108,17 @@ impl Battle {
     }
 
     fn stat(&self, entity: Entity, stat: Name) -> i64 {
-        self.engine.query(|eval| stats::value(eval, entity, stat))
+        self.engine.query(|eval| stats::known_value(eval, entity, stat))
+    }
+
+    /// The cards that are attached to a unit or card, oldest first.
+    pub fn attachments(&self, bearer: Entity) -> impl Iterator<Item = Entity> {
+        self.state().attached_to(bearer)
+    }
+
+    /// Whether a modifier has switched off the graph of a unit, card or status.
+    pub fn is_suppressed(&self, entity: Entity) -> bool {
+        self.engine.query(|eval| grants::is_suppressed(eval, entity, false))
     }
 }
 
@@ -176,14 +186,34 @@ impl<'a> UnitView<'a> {
         Some(self.state(|unit| unit.card)).filter(|card| !card.is_none())
     }
 
-    /// The tags that it has been given during the battle.
+    /// The player who decides for it, or last did.
+    pub fn controller(self) -> Entity {
+        self.battle.state().controller_of(self.entity)
+    }
+
+    /// The player whose it is, whoever controls it.
+    pub fn owner(self) -> Entity {
+        self.battle.state().owner_of(self.entity)
+    }
+
+    /// Whether it sits out of play. It is then not [alive](Self::is_alive), but may come back.
+    pub fn is_away(self) -> bool {
+        self.battle.state().is_away(self.entity)
+    }
+
+    /// The tags that it has been given during the battle, for good or by a modifier.
     pub fn gained_tags(self) -> impl Iterator<Item = &'a str> {
-        self.battle.state().overrides.all().iter().filter_map(move |&(entity, key, value)| match key {
-            Property::Tag(tag) if entity == self.entity && value != 0 => {
-                Some(self.battle.engine.program().names().text(names::TAG, tag))
-            }
-            _ => None,
-        })
+        let names = self.battle.engine.program().names();
+        let is_gained = move |tag: Name| {
+            let is_given = self.battle.state().overrides.get(self.entity, Property::Tag(tag)).is_some();
+            (is_given || !self.info().has_tag(tag))
+                && self.battle.engine.query(|eval| grants::has_tag(eval, self.entity, tag))
+        };
+        names
+            .all(names::TAG)
+            .enumerate()
+            .filter(move |&(index, _)| is_gained(Name::from_index(index)))
+            .map(|(_, tag)| tag)
     }
 
     /// `None` if it has picked no move, or has gone.
@@ -226,9 +256,19 @@ pub enum TextPart<'a> {
 }
 
 impl<'a> CardView<'a> {
-    /// The unit whose zones hold it.
+    /// The unit whose it is. Its zones hold it, unless another has taken control.
     pub fn owner(self) -> Entity {
-        self.battle.state().entity(self.entity).owner()
+        self.battle.state().owner_of(self.entity)
+    }
+
+    /// The unit whose zones hold it.
+    pub fn controller(self) -> Entity {
+        self.battle.state().entity(self.entity).controller()
+    }
+
+    /// The unit or card that it is attached to, if any.
+    pub fn bearer(self) -> Option<Entity> {
+        Some(self.battle.state().bearer_of(self.entity)).filter(|bearer| !bearer.is_none())
     }
 
     /// Where it is; `None` once it is out of play.
@@ -290,7 +330,7 @@ impl<'a> CardView<'a> {
             .iter()
             .find(|number| number.name == wanted)?;
         let card = self.entity;
-        let owner = self.owner();
+        let owner = self.controller();
         let value = self.battle.engine.query(|eval| match (code.value(eval, card), code.role) {
             (base, Role::Attack) => modifiers::damage(eval, base, DamageKind::Attack, owner, target, card),
             (base, Role::Block) => modifiers::block(eval, base, owner, card),
@@ -304,6 +344,11 @@ impl StatusView<'_> {
     /// The unit or card that it is on.
     pub fn holder(self) -> Entity {
         self.battle.state().entity(self.entity).holder()
+    }
+
+    /// Whether a Grant Status node keeps it there.
+    pub fn is_granted(self) -> bool {
+        self.battle.state().is_granted(self.entity)
     }
 
     /// Below 0 only for a status that allows that.

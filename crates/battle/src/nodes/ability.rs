@@ -1,5 +1,6 @@
 //! The Ability node: its declaration, and compiling it with the nodes around it.
 
+use cardwave_runtime::SetTest;
 use cardwave_runtime::{Category, Class, Control, Field, List, Name, NodeDecl, Reach, Trigger, Type};
 
 use super::ability_requests::AbilityNode;
@@ -65,6 +66,7 @@ fn ability() -> Node {
     .advanced()
     .setting("up_to", Type::Bool, "Fewer targets will do, and so will none.")
     .advanced()
+    .set_test()
     .input("prompt", Type::Text, "What the player is asked about targets.")
     .advanced()
     .input(
@@ -131,6 +133,7 @@ fn compile(node: &mut Build<'_>) {
             node.content().ability(twin).name == name && node.content().ability(twin).limit.is_some()
         })
         .unwrap_or(own);
+    let paid_cost = wiring.costs_read_by_targets(id).first().map(|(place, _)| *place);
     let code = AbilityCode {
         graph: definition,
         node: id.to_owned(),
@@ -153,12 +156,18 @@ fn compile(node: &mut Build<'_>) {
         condition: node.input("condition"),
         costs: wiring
             .costs(id)
-            .filter_map(|cost| node.visit(cost, |cost| costs::code(cost, &wiring, id)))
+            .enumerate()
+            .filter_map(|(place, cost)| {
+                let decides_targets = (paid_cost == Some(place)).then_some(own);
+                node.visit(cost, |cost| costs::code(cost, &wiring, id, decides_targets))
+            })
             .collect(),
         aim: node.is_given("candidates").then(|| Aim {
             candidates: node.input("candidates"),
             count: node.input("count"),
             up_to: node.setting("up_to"),
+            test: SetTest::new(node, "targets"),
+            paid_cost,
         }),
         reads_amounts: wiring
             .upstream(id, "candidates", |_| false)

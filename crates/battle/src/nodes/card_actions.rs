@@ -93,13 +93,17 @@ fn transform() -> Node {
 fn reveal() -> Node {
     on_cards("reveal", "Reveal", "Shows cards to everyone, until they move or are shuffled.")
         .synonyms(&["show", "peek", "look"])
+        .input("only_to", UNIT, "Shows them to this unit's side alone.")
+        .unwired("everyone")
+        .advanced()
         .compiled(|node| {
+            let viewer = node.input::<Entity>("only_to");
             each_card(
                 node,
                 None,
-                |_| Ok(()),
-                |wave, card, ()| {
-                    cards::reveal(wave, card);
+                move |wave| wave.get(&viewer),
+                |wave, card, &viewer| {
+                    cards::reveal(wave, card, wave.world().unit(viewer).map(|unit| unit.side));
                     true
                 },
             );

@@ -1,5 +1,6 @@
 //! Actions that bring cards into zones one at a time, so that each card's reactions run before the next moves.
 
+use crate::definition::Ruling;
 use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, NodeDecl, Type};
 
 use super::subjects::Subjects;
@@ -29,7 +30,7 @@ fn landing(decl: NodeDecl, zone: &'static str, owner: &'static str) -> NodeDecl 
         .default(zone)
         .options::<Spot>("spot", "Where in that zone.")
         .advanced()
-        .input("owner", UNIT, "Whose zone.")
+        .input("owner", UNIT, "Whose zone. They are that unit's from then on.")
         .unwired(owner)
         .advanced()
         .setting("silently", Type::Bool, "Fires no trigger and no replacement.")
@@ -52,6 +53,7 @@ fn one_by_one(
         spot: node.option("spot"),
         drawn: node.has_port("as_draw") && node.setting("as_draw"),
         silent: node.setting("silently"),
+        together: node.content().follows(Ruling::CardsMoveTogether),
     };
     let is_plain_move = kept_count.is_none() && mode == MoveMode::PLAIN;
     let listed = kept_cards.clone();
@@ -74,6 +76,7 @@ fn one_by_one(
             must_wait = arrivals.record(wave, card, requested) && (offered || index < total);
         }
         if !must_wait {
+            Arrivals::finish(wave);
             return Ok(Flow::Go(out));
         }
         wave.keep(&kept_cards, cards);
@@ -130,7 +133,7 @@ fn move_cards() -> Node {
             let inputs = kept_cards(node);
             one_by_one(node, inputs, "moved", |wave, card, Landing { to, owner, mode }| {
                 let card = Entity::from_word(card);
-                let owner = if owner.is_none() { wave.world().entity(card).owner() } else { owner };
+                let owner = if owner.is_none() { wave.world().home_of(card, to) } else { owner };
                 Ok((card, moving::request(wave, card, owner, to, mode)))
             });
         })
@@ -184,7 +187,7 @@ fn copy_cards() -> Node {
             let card = making::duplicate(
                 wave,
                 original,
-                if owner.is_none() { wave.world().entity(original).owner() } else { owner },
+                if owner.is_none() { wave.world().entity(original).controller() } else { owner },
             )?;
             Ok((card, MoveResult::Done(making::deliver(wave, card, to, mode))))
         });

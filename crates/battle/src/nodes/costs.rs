@@ -1,9 +1,12 @@
 //! The parts of a cost. As steps they only gather picks; the Ability then pays for them all together.
 
+use crate::rules::abilities::bill;
+use crate::tables::AbilityId;
+use cardwave_runtime::SetTest;
 use cardwave_runtime::{Category, ChoiceRequest, Class, Field, Flow, List, Name, NodeDecl, Type};
 
 use super::wiring::Wiring;
-use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, ability_requests, marks};
+use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, marks};
 use crate::rules::Input;
 use crate::rules::abilities::activation;
 use crate::rules::abilities::bill::NextPick;
@@ -76,13 +79,25 @@ fn picking(decl: NodeDecl, ty: Type) -> NodeDecl {
     .unwired("this")
     .input("count", Type::Int, "How many the player picks.")
     .unwired("all of them")
+    .setting("up_to", Type::Bool, "Fewer will do, and so will none.")
+    .advanced()
+    .set_test()
     .input("prompt", Type::Text, "What the player is asked.")
     .advanced()
-    .output("paid", ty.list(), "What was paid. The operation can read it.")
+    .output(
+        "paid",
+        ty.list(),
+        "What was paid. The operation can read it, and so can the Ability's `candidates`.",
+    )
 }
 
-/// The code of one cost of `ability`.
-pub(super) fn code(node: &mut Build<'_>, wiring: &Wiring<'_>, ability: &str) -> CostCode {
+/// The code of one cost of `ability`. `decides_targets` is that ability, if its candidates depend on this cost.
+pub(super) fn code(
+    node: &mut Build<'_>,
+    wiring: &Wiring<'_>,
+    ability: &str,
+    decides_targets: Option<AbilityId>,
+) -> CostCode {
     let this = Input::computed(|eval| eval.world().anchor(eval.field(Field::Host)));
     let amount = |node: &mut Build<'_>, resource, unwired| CostCode::Amount {
         of: if node.is_given("of") { node.input("of") } else { unwired },
@@ -117,7 +132,21 @@ pub(super) fn code(node: &mut Build<'_>, wiring: &Wiring<'_>, ability: &str) -> 
     } else {
         this
     };
+    let mut test = SetTest::new(node, "paid");
+    if let Some(ability) = decides_targets {
+        let leaves_targets = test.picks().look_up(move |eval, paid| {
+            bill::has_targets_after(
+                eval,
+                eval.content().ability(ability),
+                paid,
+                !matches!(payment, Payment::Tag(..)),
+            )
+        });
+        test = test.and_enough(leaves_targets);
+    }
     CostCode::Entities {
+        up_to: node.setting("up_to"),
+        test,
         among: if node.is_given("among") { node.input("among") } else { own.listed() },
         count: node.is_given("count").then(|| node.input("count")),
         payment,
@@ -139,18 +168,19 @@ fn gather(node: &mut Build<'_>) {
         link.costs_reached += usize::from(!is_resumed || link.costs_reached == 0);
         let link = *link;
         let cost = link.costs_reached - 1;
-        if is_resumed {
-            let answer = wave.answer_to(question);
-            activation::add_picks(wave, cost, answer);
-        }
+        let answer = if is_resumed { wave.answer_to(question) } else { List::default() };
+        activation::add_picks(wave, cost, answer);
+        let has_stopped = is_resumed && answer.is_empty();
         match activation::next_pick(wave, &link, cost)? {
+            NextPick::Ask { can_stop: true, .. } if has_stopped => {}
             NextPick::Forced(rest) => activation::add_picks(wave, cost, rest),
-            NextPick::Ask { options, count } => {
+            NextPick::Ask { options, count, can_stop } => {
                 let prompt = wave.get(&prompt)?;
-                let prompt = ability_requests::prompt_or(wave, prompt, link.host, "Choose what to pay for")?;
-                return Ok(
-                    wave.ask(question, ChoiceRequest::new(options, prompt, link.player).picks(count, count))
-                );
+                let prompt = super::offers::prompt_or(wave, prompt, link.host, "Choose what to pay for")?;
+                return Ok(wave.ask(
+                    question,
+                    ChoiceRequest::new(options, prompt, link.player).picks(count, count).can_skip(can_stop),
+                ));
             }
         }
         let picked = wave.query(|eval| {

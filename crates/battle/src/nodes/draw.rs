@@ -1,5 +1,8 @@
 //! The Draw node, which keeps its inputs and its progress while it waits for reactions.
 
+use crate::definition::Ruling;
+use crate::rules::arrivals::Arrivals;
+use crate::tables::names::HAND;
 use cardwave_runtime::{Field, Flow, Name, NodeDecl, Type};
 
 use super::{Node, ZONE, amount, card_moves};
@@ -52,7 +55,10 @@ pub(super) fn draw() -> Node {
         let refilled = node.progress("refilled", &Type::Bool);
         let arrivals = card_moves::arrivals(node, "cards");
         let out = node.exit("out");
-        let mode = MoveMode { spot: node.option("spot"), drawn: true, silent: node.setting("silently") };
+        let to_constant = node.input::<Name>("to").as_constant();
+        let together = node.content().follows(Ruling::CardsMoveTogether) && to_constant != Some(HAND);
+        let mode =
+            MoveMode { spot: node.option("spot"), drawn: true, silent: node.setting("silently"), together };
         let draw_mode = Some(DrawMode { take: node.option("take"), tag: node.setting("tag"), arrival: mode })
             .filter(|draw_mode| *draw_mode != DrawMode::PLAIN);
         node.step(move |wave| {
@@ -73,6 +79,9 @@ pub(super) fn draw() -> Node {
             if !arrivals.begin(wave)
                 && drawing::draw(wave, units, count, zones, (arrivals, &draw_mode), &mut at)?
             {
+                if together {
+                    Arrivals::finish(wave);
+                }
                 return Ok(Flow::Go(out));
             }
             let units = units.listed(wave)?;

@@ -1,5 +1,8 @@
 //! The settings that triggers, replacements, modifiers and permissions share: whose, when and where.
 
+use super::marks;
+use crate::definition::DefinitionKind;
+use crate::rules::{Eval, grants};
 use cardwave_runtime::{AsWord, Channel, Entity, Field, Name, NodeDecl, Options, Reach, Trigger, Type, Word};
 
 use super::{Build, TAG, ZONE};
@@ -14,7 +17,7 @@ cardwave_runtime::options! {
         Ally = "ally",
         OtherAlly = "other_ally",
         Enemy = "enemy",
-        Anyone = "anyone",
+        Anyone = "anyone", Bearer = "bearer",
     }
 }
 
@@ -50,7 +53,7 @@ impl Hearing for NodeDecl {
         self.options::<Whose>(
             "whose",
             "Whose it must be. `self` is this unit or card, or what this status is on; \
-             `owner` is the unit behind it.",
+             `owner` is the unit behind it; `bearer` is what this card is attached to.",
         )
         .default(whose.name())
         .input("when", Type::Bool, "A further condition.")
@@ -84,21 +87,52 @@ pub(super) fn hear(
             let together = eval.world().side(owner) == eval.world().side(unit);
             together != (whose == Whose::Enemy) && !(whose == Whose::OtherAlly && owner == unit)
         }),
+        Whose::Bearer => Input::computed(|eval| {
+            let state = eval.world();
+            let bearer = state.bearer_of(state.anchor(eval.field(Field::Host)));
+            !bearer.is_none() && (bearer == eval.field(args::UNIT) || bearer == eval.field(Field::Card))
+        }),
         _ => Input::constant(true),
     };
     let zones: Vec<Name> = node.setting_items("active_in");
     let in_zone = match zones.is_empty() {
         true => Input::constant(true),
         false => Input::computed(move |eval| {
-            let zone = eval.world().entity(eval.world().anchor(eval.field(Field::Host))).zone;
+            let zone = zone_for_hearing(eval);
             zone.is_none() || zones.contains(&zone)
         }),
     };
     let mut trigger = Trigger::new(channel, reach);
     trigger.topic = filter.topic;
-    trigger.when = filter.rest.and(on_side).and(in_zone).and(node.input("when"));
+    trigger.when = filter.rest.and(on_side).and(in_zone).and(is_switched_on(node)).and(node.input("when"));
     trigger.priority = node.setting("priority");
     trigger
+}
+
+/// Where the listening card lies. Among cards that move together, each hears of the others from where it was.
+fn zone_for_hearing(eval: &Eval<'_>) -> Name {
+    let state = eval.world();
+    let card = state.anchor(eval.field(Field::Host));
+    match state.origins.binary_search_by_key(&card, |origin| origin.0) {
+        Ok(place) if card != eval.field(Field::Card) => state.origins[place].1,
+        _ => state.entity(card).zone,
+    }
+}
+
+/// Holds unless the graph is suppressed. It costs nothing in a project where none can be.
+fn is_switched_on(node: &Build<'_>) -> Input<bool> {
+    let kind = node.content().info(node.graph()).kind;
+    // So that two cannot switch each other off, only a status can silence one that suppresses.
+    let by_statuses_only = node.is_marked(marks::SUPPRESSES);
+    let can_be_suppressed = match kind {
+        DefinitionKind::Card | DefinitionKind::Unit => true,
+        DefinitionKind::Status => !by_statuses_only,
+        _ => false,
+    };
+    if !node.content().suppresses || !can_be_suppressed {
+        return Input::constant(true);
+    }
+    Input::computed(move |eval| !grants::is_suppressed(eval, eval.field(Field::Host), by_statuses_only))
 }
 
 /// A node's own conditions on its event.
@@ -115,6 +149,10 @@ impl Filter {
                 Self { topic: None, rest: Input::computed(move |eval| eval.field::<Word>(field) == wanted) }
             }
         }
+    }
+
+    pub(super) fn when(holds: impl Fn(&mut Eval<'_>) -> bool + Send + Sync + 'static) -> Self {
+        Self { topic: None, rest: Input::computed(holds) }
     }
 
     /// At most one of the two has a topic.
@@ -138,12 +176,7 @@ pub(super) fn matching(node: &mut Build<'_>, port: &str, field: Field) -> Filter
 pub(super) fn tagged(node: &mut Build<'_>) -> Filter {
     match node.setting::<Name>("tag") {
         Name::NONE => always(),
-        tag => Filter {
-            topic: None,
-            rest: Input::computed(move |eval| {
-                eval.world().has_tag(eval.content(), eval.field(Field::Card), tag)
-            }),
-        },
+        tag => Filter::when(move |eval| grants::has_tag(eval, eval.field(Field::Card), tag)),
     }
 }
 

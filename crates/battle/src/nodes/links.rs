@@ -1,5 +1,6 @@
 //! Reading and changing the links of a chain, and reading why an event happened.
 
+use cardwave_runtime::Flow;
 use cardwave_runtime::{AsWord, Category, Field, List, Name, NodeDecl, Options, Type};
 
 use super::{Build, Node, marks};
@@ -10,22 +11,32 @@ use crate::state::{Link, Negation, Reason, args};
 use crate::tables::names::{CARD, CATEGORY, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![chain_link(), negate(), redirect_link(), event_info()]
+    vec![chain_link(), negate(), redirect_link(), super::window::node(), event_info()]
 }
 
 fn of_a_link(decl: NodeDecl) -> NodeDecl {
     decl.category(Category::Abilities)
-        .input("link", Type::Int, "Which link, from 1.")
+        .input("link", Type::Int, "Which link: its id, or its place from 1.")
         .unwired("the one answered")
         .advanced()
 }
 
 /// The link's place in the chain, or a place that no link has.
-fn place(node: &mut Build<'_>) -> Input<i64> {
-    match node.is_given("link") {
-        true => node.input("link").map(|link: i64| link.saturating_sub(1)),
-        false => Input::computed(links::answered),
+fn place(node: &mut Build<'_>, unwired: fn(&mut Eval<'_>) -> i64) -> Input<i64> {
+    if !node.is_given("link") {
+        return Input::computed(unwired);
     }
+    let given = node.input::<i64>("link");
+    let from = node.wired_from("link").filter(|from| from.port == "link");
+    let is_activation = from.and_then(|from| node.visit(&from.node, |it| it.is_marked(marks::ON_ACTIVATION)));
+    Input::computed(move |eval| {
+        let mut link = eval.get(&given);
+        // That place may be another link's by now, so the id goes for it. Runs from older saves have none.
+        if is_activation == Some(true) && link != 0 {
+            link = link.max(eval.field(args::Activation::ID));
+        }
+        eval.world().chain.find(link).map_or(-1, |place| place as i64)
+    })
 }
 
 fn chain_link() -> Node {
@@ -34,7 +45,7 @@ fn chain_link() -> Node {
         port: &str,
         read: impl Fn(&mut Eval<'_>, &Link) -> T + Send + Sync + 'static,
     ) {
-        let place = place(node);
+        let place = place(node, links::answered);
         node.value(port, move |eval| {
             let place = eval.get(&place);
             links::link_at(eval, place).map(|link| read(eval, link)).unwrap_or_default()
@@ -75,6 +86,8 @@ fn chain_link() -> Node {
     .advanced()
     .output("parameter", Type::Int, "The number that it was activated with.")
     .advanced()
+    .output("id", Type::Int, "What names it for as long as it lasts, and never another.")
+    .advanced()
     .output("number", Type::Int, "Its place in the chain, from 1.")
     .advanced()
     .output("units", UNIT.list(), "The units that it targets.")
@@ -102,6 +115,7 @@ fn chain_link() -> Node {
             eval.world().side(link.player) != eval.world().side(eval.field(Field::Source))
         });
         about(node, "is_played", |_, link| link.plays || link.finishes);
+        about(node, "id", |_, link| link.id);
         about(node, "parameter", |_, link| link.parameter);
         about(node, "player", |_, link| link.player);
         about(node, "unit", |eval, link| {
@@ -134,14 +148,27 @@ fn negate() -> Node {
     .output("negated", Type::Bool, "Whether there was such a link to negate.")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
-        let place = place(node);
+        let place = place(node, links::opposed);
         let what = node.option("what");
         let result = node.result("negated");
-        node.action(move |wave| {
-            let negated =
-                usize::try_from(wave.get(&place)?).is_ok_and(|place| chain::negate(wave, place, what));
+        let ticket = node.progress::<i64>("ticket", &Type::Int);
+        let out = node.exit("out");
+        node.step(move |wave| {
+            let place = if wave.is_resumed() {
+                let ticket = wave.read(ticket) as u32;
+                let negation = wave.world_mut().take_pending(ticket).filter(|negation| !negation.cancelled);
+                negation.and_then(|negation| wave.world().chain.find(negation.amount))
+            } else {
+                let place = usize::try_from(wave.get(&place)?).ok();
+                if let Some(proposed) = place.and_then(|place| chain::propose_negation(wave, place, what)) {
+                    wave.set(ticket, proposed.into());
+                    return Ok(Flow::Again);
+                }
+                place
+            };
+            let negated = place.is_some_and(|place| chain::negate(wave, place, what));
             wave.set(result, negated);
-            Ok(())
+            Ok(Flow::Go(out))
         });
     })
 }
@@ -161,7 +188,7 @@ fn redirect_link() -> Node {
     .output("redirected", Type::Bool, "Whether any target changed.")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
-        let place = place(node);
+        let place = place(node, links::opposed);
         let targets = node.input::<List>("targets");
         let result = node.result("redirected");
         node.action(move |wave| {

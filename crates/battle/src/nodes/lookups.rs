@@ -1,5 +1,7 @@
 //! Value nodes that list what is in the battle.
 
+use crate::rules::grants;
+use crate::state::signal::Signal;
 use cardwave_runtime::{Category, Class, Entity, Field, List, Name, NodeDecl, Type};
 
 use super::subjects::Line;
@@ -34,12 +36,12 @@ impl Tags {
     }
 
     #[inline(always)]
-    fn admit(self, eval: &Eval<'_>, entity: Entity) -> bool {
-        self.admit_by(|tag| eval.world().has_tag(eval.content(), entity, tag))
+    fn admit(self, eval: &mut Eval<'_>, entity: Entity) -> bool {
+        self.admit_by(|tag| grants::has_tag(eval, entity, tag))
     }
 
     #[inline(always)]
-    fn admit_by(self, has: impl Fn(Name) -> bool) -> bool {
+    fn admit_by(self, mut has: impl FnMut(Name) -> bool) -> bool {
         (self.with.is_none() || has(self.with)) && (self.without.is_none() || !has(self.without))
     }
 
@@ -54,7 +56,7 @@ impl Tags {
         }
         let state = eval.world();
         let tables = eval.content();
-        if state.overrides.is_empty() {
+        if state.overrides.is_empty() && !eval.is_heard(Signal::ModifyTag.channel()) {
             for &entity in entities {
                 let info = tables.info(state.entity(entity).graph);
                 if self.admit_by(|tag| info.has_tag(tag)) {
@@ -64,7 +66,7 @@ impl Tags {
             return;
         }
         for &entity in entities {
-            if self.admit(eval, entity) {
+            if eval.dropping_lists(|eval| self.admit(eval, entity)) {
                 eval.push(entity);
             }
         }

@@ -50,3 +50,8 @@ pub const PAYS_BY_MOVING: &str = "pays_by_moving";
 pub const PAYS_BY_TAGGING: &str = "pays_by_tagging";
 /// Its `targets`, if unwired, are the run's target.
 pub const REACHES_TARGET: &str = "reaches_target";
+
+/// It can switch other graphs off.
+pub const SUPPRESSES: &str = "suppresses";
+/// Its output `link` is the place of the link that has just been activated.
+pub const ON_ACTIVATION: &str = "on_activation";

@@ -6,22 +6,27 @@ mod card_actions;
 mod card_moves;
 pub(crate) mod categories;
 mod change_stat;
+mod control;
 mod costs;
 mod draw;
+mod grants;
 mod hearing;
 mod links;
 mod lookups;
 pub mod marks;
 mod modifiers;
+mod offers;
 mod random;
 mod replacements;
 mod status_actions;
 mod subjects;
+mod summoning;
 mod targeted;
 mod triggers;
 mod turns;
 mod unit_actions;
 mod values;
+mod window;
 pub(crate) mod wiring;
 
 use std::sync::{LazyLock, Once};
@@ -70,6 +75,8 @@ pub(crate) fn own() -> impl Iterator<Item = Node> {
     let groups = [
         triggers::all(),
         unit_actions::all(),
+        summoning::all(),
+        control::all(),
         status_actions::all(),
         card_moves::all(),
         card_actions::all(),
@@ -77,6 +84,7 @@ pub(crate) fn own() -> impl Iterator<Item = Node> {
         lookups::all(),
         random::all(),
         modifiers::all(),
+        grants::all(),
         replacements::all(),
         ability::all(),
         costs::all(),
@@ -117,4 +125,15 @@ fn card_or_own(node: &mut Build<'_>, port: &str) -> Input<Entity> {
 /// An action's `cards`, which is the run's card if it is unwired.
 fn cards_or_own(node: &mut Build<'_>) -> Input<cardwave_runtime::List> {
     if node.is_given("cards") { node.input("cards") } else { card_or_own(node, "cards").listed() }
+}
+
+/// An input that is the player who decides for the graph, if it is unwired.
+fn player_or_own(node: &mut Build<'_>, port: &str) -> Input<Entity> {
+    if node.is_given(port) {
+        return node.input(port);
+    }
+    Input::computed(|eval| {
+        let host: Entity = eval.field(Field::Host);
+        eval.world().controller_of(if host.is_none() { eval.field(Field::Source) } else { host })
+    })
 }

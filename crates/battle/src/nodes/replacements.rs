@@ -18,6 +18,8 @@ pub(super) fn all() -> Vec<Node> {
         before_status(),
         before_move(),
         before_death(),
+        before_negation(),
+        before_defeat(),
         cancel(),
         edit(),
         redirect(),
@@ -94,6 +96,38 @@ fn before_death() -> Node {
     .unit("Who would die.")
     .context("killer", Field::Target, UNIT, "Who brought it down.");
     replacement(decl, Signal::BeforeDeath, About::Unit, |_| always())
+}
+
+fn before_negation() -> Node {
+    let decl = NodeDecl::entry(
+        "before_negation",
+        "Before Negation",
+        "A link is about to be negated. Cancelling lets it resolve.",
+    )
+    .synonyms(&["cannot be countered", "cannot be negated"])
+    .tag_filter()
+    .unit("The unit that has the ability, or whose card has.")
+    .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.")
+    .context("negator", Field::Target, UNIT, "Who would negate it.")
+    .context("id", args::AboutLink::ID, Type::Int, "The link, for a `link` pin.");
+    replacement(decl, Signal::BeforeNegation, About::Card, tagged)
+}
+
+fn before_defeat() -> Node {
+    NodeDecl::entry(
+        "before_defeat",
+        "Before Defeat",
+        "A side is about to lose, by a death or by End Battle. Cancelling saves it, and leaves a dying unit 1 HP.",
+    )
+    .category(Category::Replacements)
+    .synonyms(&["cannot lose", "win instead", "would lose"])
+    .unit("The unit that is dying, or else the side's leader.")
+    .context("by_death", args::Defeat::BY_DEATH, Type::Bool, "Whether it is by that unit's death.")
+    .hearing(Whose::Ally)
+    .compiled(|node| {
+        let trigger = hear(node, Signal::BeforeDefeat.channel(), About::Unit, always());
+        node.listen(trigger);
+    })
 }
 
 fn cancel() -> Node {

@@ -1,5 +1,9 @@
 //! The nodes at which a reaction begins.
 
+use crate::definition::Ruling;
+use crate::tables::NO_GRAPH;
+use crate::tables::names::DECK;
+use cardwave_runtime::{AsWord, Name};
 use cardwave_runtime::{Channel, Entity, Field, NodeDecl, Reach, Timing, Trigger, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
@@ -49,10 +53,12 @@ pub(super) fn all() -> Vec<Node> {
         gain(Signal::Healed, "on_healed", "On Healed", "A unit has got HP back."),
         gain(Signal::BlockGained, "on_block_gained", "On Block Gained", "A unit has gained block."),
         on_died(),
+        on_left(),
         on_summoned(),
         on_status_applied(),
         on_status_removed(),
         on_event(),
+        on_targeted(),
         on_ability(),
         on_battle_end(),
         on_plan(),
@@ -64,7 +70,27 @@ pub(super) fn all() -> Vec<Node> {
 fn reaction(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {
     timed(decl.hearing(Whose::Own)).compiled(move |node| {
         let filter = filter(node);
-        react(node, signal.channel(), about, filter, is_own_departure(signal));
+        let filter = filter.and(is_conscious(node, Some(signal)));
+        let survives = match signal {
+            Signal::Died | Signal::UnitLeft if node.content().follows(Ruling::DeathsSeenTogether) => {
+                Input::constant(true)
+            }
+            _ => is_own_departure(signal),
+        };
+        react(node, signal.channel(), about, filter, survives);
+    })
+}
+
+/// Holds unless the listener's unit is at 0 HP, in a project where the dying hear nothing.
+fn is_conscious(node: &Build<'_>, signal: Option<Signal>) -> Filter {
+    use Signal::{Attacked, DamageDealt, Died, HpLost, UnitLeft};
+    if !node.content().follows(Ruling::DyingAreDeaf) || matches!(signal, Some(Died | UnitLeft)) {
+        return always();
+    }
+    let is_blow = matches!(signal, Some(Attacked | HpLost | DamageDealt));
+    Filter::when(move |eval| {
+        let own = eval.field(Field::Source);
+        !eval.world().is_down(own) || (is_blow && own == eval.field(args::UNIT))
     })
 }
 
@@ -72,7 +98,7 @@ fn reaction(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<
 fn is_own_departure(signal: Signal) -> Input<bool> {
     let is = |a: Field, b: Field| Input::computed(move |eval| eval.field::<Entity>(a) == eval.field(b));
     match signal {
-        Signal::Died | Signal::StatusRemoved => is(args::UNIT, Field::Source),
+        Signal::Died | Signal::UnitLeft | Signal::StatusRemoved => is(args::UNIT, Field::Source),
         Signal::ZoneLeft => is(Field::Card, Field::Host),
         _ => Input::constant(false),
     }
@@ -96,7 +122,16 @@ fn react(
     trigger.timing = node.option("timing");
     trigger.outlives_host = is_own_departure;
     // A reshuffle is part of the draw, so the rules' own goes on after the step limit has stopped all effects.
-    trigger.essential = channel == Signal::OutOfCards.channel() && node.graph() == node.content().rules;
+    let graph = node.graph();
+    let tables = &mut node.content_mut().tables;
+    trigger.essential =
+        channel == Signal::OutOfCards.channel() && [tables.rules, tables.extended_rules].contains(&graph);
+    if trigger.essential
+        && graph == tables.rules
+        && trigger.topic.is_none_or(|zone| Name::from_word(zone) == DECK)
+    {
+        tables.refilling_rules = NO_GRAPH;
+    }
     node.listen(trigger);
 }
 
@@ -122,7 +157,8 @@ fn on_phase() -> Node {
             .unit("Whose turn it is.")
             .hearing(Whose::Anyone);
     timed(decl).compiled(|node| {
-        react(node, node.option::<Phase>("phase").channel(), About::Unit, always(), Input::constant(false))
+        let filter = is_conscious(node, None);
+        react(node, node.option::<Phase>("phase").channel(), About::Unit, filter, Input::constant(false))
     })
 }
 
@@ -272,13 +308,40 @@ fn on_died() -> Node {
     let decl = NodeDecl::entry(
         "on_died",
         "On Died",
-        "A unit has died. Units that die together hear only their own deaths. A death \
-         that decides the battle sets off nothing: use Before Death.",
+        "A unit has died, and still reads as it last was. A death that decides the battle sets off nothing: use \
+         Before Death.",
     )
     .synonyms(&["death", "killed", "deathrattle"])
     .unit("Who died.")
     .context("killer", Field::Target, UNIT, "Who killed it, if anyone.");
     reaction(decl, Signal::Died, About::Unit, |_| always())
+}
+
+fn on_left() -> Node {
+    let decl = NodeDecl::entry(
+        "on_left",
+        "On Unit Left",
+        "A unit has left the battle, by dying or in any other way.",
+    )
+    .synonyms(&["leaves play", "bounced", "removed"])
+    .unit("Who left. It still reads as it last was.")
+    .context("card", Field::Card, CARD, "The card that it stood for, if any.")
+    .context("died", args::Departure::DIED, Type::Bool, "Whether it died.");
+    reaction(decl, Signal::UnitLeft, About::Card, |_| always())
+}
+
+fn on_targeted() -> Node {
+    let decl = NodeDecl::entry(
+        "on_targeted",
+        "On Targeted",
+        "An Ability or a Response Window has been aimed at a unit or card.",
+    )
+    .synonyms(&["ward", "becomes the target", "when attacked"])
+    .unit("The unit, or the one whose card it is.")
+    .context("card", Field::Card, CARD, "The card, or the one that the unit stands for.")
+    .context("player", Field::Target, UNIT, "Who aimed it.")
+    .context("id", args::AboutLink::ID, Type::Int, "The link, for a `link` pin.");
+    reaction(decl, Signal::Targeted, About::Card, |_| always())
 }
 
 fn on_summoned() -> Node {
@@ -354,7 +417,15 @@ fn on_ability() -> Node {
     )
     .unit("The unit that has it, or whose card has.")
     .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.")
-    .context("link", args::Activation::LINK, Type::Int, "Its place in the chain, for a Chain Link node.");
+    .context(
+        "id",
+        args::Activation::ID,
+        Type::Int,
+        "The link, for a `link` pin. It never comes to mean another.",
+    )
+    .context("link", args::Activation::LINK, Type::Int, "Its place in the chain, from 1.")
+    .advanced()
+    .marked(marks::ON_ACTIVATION);
     reaction(decl, Signal::Activate, About::Card, |_| always())
 }
 
@@ -367,6 +438,8 @@ fn on_battle_end() -> Node {
     .marked(marks::ON_BATTLE_END)
     .synonyms(&["victory", "after combat", "win"])
     .context("player_won", args::BattleEnd::PLAYER_WON, Type::Bool, "Whether the player's side won.")
+    .context("is_draw", args::BattleEnd::IS_DRAW, Type::Bool, "Whether neither side won.")
+    .advanced()
     .compiled(|node| {
         let mut trigger = Trigger::new(Signal::BattleEnded.channel(), Reach::Everyone);
         trigger.essential = true;

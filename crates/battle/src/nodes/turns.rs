@@ -1,14 +1,15 @@
 //! The nodes that a battle's turns are made of.
 
+use crate::rules::{outcome, ties};
 use cardwave_runtime::{Category, Control, Entity, Field, Flow, Halt, NodeDecl, Reach, Trigger};
 
 use super::subjects::Subjects;
 use super::{Build, Node};
 use crate::definition::DecayTime;
 use crate::rules::subjects::for_living;
-use crate::rules::{Task, Wave, deaths, statuses, turns, units};
+use crate::rules::{Task, Wave, statuses, turns, units};
 use crate::state::signal::Signal;
-use crate::state::{Outcome, Phase, Side};
+use crate::state::{Outcome, Phase};
 use crate::tables::names::UNIT;
 
 pub(super) fn all() -> Vec<Node> {
@@ -58,9 +59,13 @@ fn hook(signal: Signal, id: &'static str, title: &'static str, help: &'static st
         .context("unit", Field::Source, UNIT, "Whose turn it is. It is the run's source.")
         .context("opponent", Field::Target, UNIT, "The leader of the other side.")
         .advanced()
-        .compiled(move |node| {
+        .compiled(move |node: &mut Build<'_>| {
             let mut trigger = Trigger::new(signal.channel(), Reach::Called);
             trigger.essential = true;
+            if node.graph() == node.content().rules {
+                let rules = node.graph();
+                node.content_mut().tables.hooks[signal.hook()] = rules;
+            }
             node.listen(trigger);
         })
 }
@@ -119,17 +124,19 @@ fn start_turn() -> Node {
 }
 
 fn for_units(task: fn(Entity) -> Task, id: &'static str, title: &'static str, help: &'static str) -> Node {
-    rule(id, title, help).input("units", UNIT.list(), "Which units.").required().compiled(move |node| {
-        let units = Subjects::new(node, "units", Field::Source);
-        unless_decided(node, move |wave| {
-            let units = units.read(wave)?;
-            wave.after_pauses();
-            for_living(wave, units, |wave, unit| {
-                wave.then(task(unit));
-                Ok(())
-            })
-        });
-    })
+    rule(id, title, help).input("units", UNIT.list(), "Which units.").required().compiled(
+        move |node: &mut Build<'_>| {
+            let units = Subjects::new(node, "units", Field::Source);
+            unless_decided(node, move |wave| {
+                let units = units.read(wave)?;
+                wave.after_pauses();
+                for_living(wave, units, |wave, unit| {
+                    wave.then(task(unit));
+                    Ok(())
+                })
+            });
+        },
+    )
 }
 
 cardwave_runtime::options! {
@@ -137,27 +144,32 @@ cardwave_runtime::options! {
 }
 
 fn age_statuses() -> Node {
-    rule("age_statuses", "Age Statuses", "Lets the statuses that decay or expire at this moment do so.")
-        .synonyms(&["decay", "expire", "tick"])
-        .options::<When>("moment", "Which moment it is.")
-        .compiled(|node: &mut Build<'_>| {
-            let moment = match node.option("moment") {
-                When::RoundEnd => DecayTime::RoundEnd,
-                When::TurnStart => DecayTime::TurnStart,
-                When::TurnEnd => DecayTime::TurnEnd,
-            };
-            unless_decided(node, move |wave| {
-                if !wave.world().ageing.is_empty() {
-                    age(&mut wave.reborrow(), moment);
-                }
-                Ok(())
-            });
-        })
+    rule(
+        "age_statuses",
+        "Age Statuses",
+        "Lets the statuses that decay or expire at this moment do so, and ends what lasts until it.",
+    )
+    .synonyms(&["decay", "expire", "tick"])
+    .options::<When>("moment", "Which moment it is.")
+    .compiled(|node: &mut Build<'_>| {
+        let moment = match node.option("moment") {
+            When::RoundEnd => DecayTime::RoundEnd,
+            When::TurnStart => DecayTime::TurnStart,
+            When::TurnEnd => DecayTime::TurnEnd,
+        };
+        unless_decided(node, move |wave| {
+            if wave.world().ageing.len() | wave.world().ties.len() != 0 {
+                age(&mut wave.reborrow(), moment);
+            }
+            Ok(())
+        });
+    })
 }
 
 #[inline(never)]
 fn age(wave: &mut Wave<'_>, moment: DecayTime) {
     statuses::age(wave, moment);
+    ties::age(wave.world_mut(), moment);
     units::after_action(wave);
 }
 
@@ -177,21 +189,22 @@ fn end_turn() -> Node {
 }
 
 cardwave_runtime::options! {
-    enum Verdict { Win = "win", Loss = "loss" }
+    enum Verdict { Win = "win", Loss = "loss", Draw = "draw" }
 }
 
 fn end_battle() -> Node {
     NodeDecl::action("end_battle", "End Battle", "Decides the battle, unless it is decided already.")
-        .synonyms(&["win", "lose", "victory", "escape"])
+        .synonyms(&["win", "lose", "victory", "escape", "draw"])
         .options::<Verdict>("outcome", "How it ends for the source's side.")
         .compiled(|node: &mut Build<'_>| {
             let verdict = node.option::<Verdict>("outcome");
             node.action(move |wave| {
-                let for_player = wave.world().side(wave.field(Field::Source)) == Side::Player;
-                deaths::conclude(
-                    wave,
-                    if (verdict == Verdict::Win) == for_player { Outcome::Win } else { Outcome::Loss },
-                );
+                let own = wave.world().side(wave.field(Field::Source));
+                match verdict {
+                    Verdict::Win => outcome::defeat(wave, own.other()),
+                    Verdict::Loss => outcome::defeat(wave, own),
+                    Verdict::Draw => outcome::conclude(wave, Outcome::Draw),
+                }
                 Ok(())
             });
         })

@@ -1,14 +1,14 @@
 //! Actions on units.
 
+use crate::rules::grants;
 use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
 use super::subjects::Subjects;
 use super::targeted::with_source;
-use super::{Build, EVENT, MOVE, Node, TAG, UNIT_NAME, acting_card, amount, marks, targeted};
-use crate::definition::DefinitionKind;
+use super::{Build, EVENT, MOVE, Node, TAG, acting_card, marks, targeted};
 use crate::rules::subjects::for_living;
 use crate::rules::targeted::Targeted;
-use crate::rules::units::{self, Summoning};
+use crate::rules::units::{self};
 use crate::rules::{Wave, custom_events, deaths, health, modifiers, random, turns};
 use crate::state::signal::Signal;
 use crate::state::{ActionKind, DamageKind, PendingAction, Property, args};
@@ -21,7 +21,6 @@ pub(super) fn all() -> Vec<Node> {
         heal(),
         super::change_stat::node(),
         set_tag(),
-        summon(),
         destroy(),
         set_intent(),
         emit(),
@@ -230,78 +229,11 @@ fn set_tag() -> Node {
         })
 }
 
-cardwave_runtime::options! {
-    enum Allegiance { Own = "own", Opposing = "opposing" }
-}
-
-fn summon() -> Node {
-    NodeDecl::action("summon", "Summon", "Brings new units into the battle. Each picks an intent at once.")
-        .response("summon", Some("count"))
-        .rolls_dice()
-        .synonyms(&["spawn", "minion", "split", "creature"])
-        .input("unit", UNIT_NAME.list(), "What to summon.")
-        .required()
-        .input("count", Type::Int, "How many of each.")
-        .default(1)
-        .options::<Allegiance>("side", "Which side they join, as the source sees it.")
-        .input("hp", Type::Int, "Their HP and max HP.")
-        .unwired("their own")
-        .advanced()
-        .input("beside", UNIT, "They stand just after this unit.")
-        .unwired("at the end")
-        .advanced()
-        .input(
-            "stands_for",
-            CARD,
-            "A card that lies in `field` while the unit lives. If either leaves, so does the other.",
-        )
-        .advanced()
-        .output("summoned", UNIT.list(), "The new units.")
-        .compiled(|node: &mut Build<'_>| {
-            let kinds = node.input::<List>("unit");
-            let count = node.input("count");
-            let side = node.option::<Allegiance>("side");
-            let hp = node.is_given("hp").then(|| node.input::<i64>("hp"));
-            let beside = node.input("beside");
-            let card = node.input("stands_for");
-            let summoned = node.result("summoned");
-            node.action(move |wave| {
-                let kinds = wave.get(&kinds)?;
-                let count = amount(wave.get(&count)?);
-                let by = wave.field(Field::Source);
-                let own = wave.world().side(by);
-                let mut summoning = Summoning {
-                    by,
-                    side: if side == Allegiance::Own { own } else { own.other() },
-                    hp: hp.as_ref().map(|hp| wave.get(hp)).transpose()?.map(|hp| hp.max(1)),
-                    beside: wave.get(&beside)?,
-                    card: wave.get(&card)?,
-                };
-                wave.clear(summoned);
-                // Nothing joins a battle that is decided.
-                let kinds = if wave.world().turn.outcome.is_none() { kinds } else { List::default() };
-                for index in 0..kinds.len() {
-                    let graph = wave.content().named(DefinitionKind::Unit, wave.item(kinds, index));
-                    if !wave.content().has(graph) {
-                        continue;
-                    }
-                    for _ in 0..count {
-                        let unit = units::summon(wave, graph, &summoning)?;
-                        wave.append(summoned, unit);
-                        summoning.beside = unit;
-                    }
-                }
-                units::after_action(wave);
-                Ok(())
-            });
-        })
-}
-
 fn destroy() -> Node {
     NodeDecl::action(
         "destroy",
         "Destroy",
-        "Kills units, takes cards out of play altogether, and removes statuses.",
+        "Kills units, whatever heals them afterwards, takes cards out of play altogether, and removes statuses.",
     )
     .response("destroy", Some("targets"))
     .marked(marks::REACHES_TARGET)
@@ -321,8 +253,8 @@ fn destroy() -> Node {
             let card = acting_card(wave);
             let mut count = 0;
             for_living(wave, targets, |wave, target| {
-                deaths::destroy(wave, target, source, card, silent);
-                count += 1;
+                if silent || wave.query(|eval| grants::may_destroy(eval, target, source))? { deaths::destroy(wave, target, source, card, silent);
+                count += 1; }
                 Ok(())
             })?;
             wave.set(result, count);

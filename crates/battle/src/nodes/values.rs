@@ -1,5 +1,7 @@
 //! Value nodes that tell about one entity, or about the turn.
 
+use crate::rules::grants;
+use cardwave_runtime::List;
 use cardwave_runtime::{AsWord, Entity, Field, Name, NodeDecl, Type};
 
 use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE, marks};
@@ -77,7 +79,7 @@ fn this() -> Node {
         .output("source", UNIT, "Who is acting: the unit that `this` is or belongs to.")
         .output("target", UNIT, "The other party: a card's target, or the attacker in a trigger.")
         .output("card", CARD, "The card concerned, if any.")
-        .output("player", UNIT, "Who decides for `this`: a card's owner, or a summon's summoner.")
+        .output("player", UNIT, "Who decides for `this`: whoever controls a card or a summon.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
             for (port, field) in [
@@ -117,7 +119,7 @@ fn stat() -> Node {
                 HP => about(node, &of, "value", |eval, of| stats::value(eval, of, HP)),
                 DRAW => about(node, &of, "value", |eval, of| stats::value(eval, of, DRAW)),
                 MAX_ENERGY => about(node, &of, "value", |eval, of| stats::value(eval, of, MAX_ENERGY)),
-                _ => about(node, &of, "value", move |eval, of| stats::value(eval, of, stat)),
+                _ => about(node, &of, "value", move |eval, of| stats::known_value(eval, of, stat)),
             }
             about(node, &of, "base", move |eval, of| stats::base(eval.world(), eval.content(), of, stat));
         })
@@ -164,7 +166,10 @@ fn has_tag() -> Node {
         .output("result", Type::Bool, "The answer.")
         .compiled(|node: &mut Build<'_>| {
             let tag = node.input("tag");
-            let has = move |eval: &mut Eval<'_>, of| eval.world().has_tag(eval.content(), of, eval.get(&tag));
+            let has = move |eval: &mut Eval<'_>, of| {
+                let tag = eval.get(&tag);
+                grants::has_tag(eval, of, tag)
+            };
             if node.is_given("of") {
                 let of = node.input("of");
                 about(node, &of, "result", has);
@@ -179,8 +184,15 @@ fn has_tag() -> Node {
 }
 
 fn name_of(eval: &mut Eval<'_>, entity: Entity, kind: DefinitionKind) -> Name {
+    eval.mention(entity);
     let data = eval.world().entity(entity);
     if data.kind == kind { eval.content().info(data.graph).name } else { Name::NONE }
+}
+
+fn attachments(eval: &mut Eval<'_>, bearer: Entity) -> List {
+    let state = eval.world();
+    eval.charge(state.ties.len() as u64);
+    eval.list_of(state.attached_to(bearer))
 }
 
 fn card_info() -> Node {
@@ -190,7 +202,15 @@ fn card_info() -> Node {
         .unwired("the run's card")
         .output("definition", CARD_NAME, "What it is.")
         .output("zone", ZONE, "Where it is.")
-        .output("owner", UNIT, "Whose it is.")
+        .output("owner", UNIT, "Whose it is, whoever controls it.")
+        .output("controller", UNIT, "Whose zone it lies in.")
+        .advanced()
+        .output("bearer", UNIT, "The unit that it is attached to, if any.")
+        .advanced()
+        .output("bearer_card", CARD, "The card that it is attached to, or that its bearer stands for.")
+        .advanced()
+        .output("attachments", CARD.list(), "The cards that are attached to it, or to its unit.")
+        .advanced()
         .output("upgrades", Type::Int, "How often it has been upgraded.")
         .output("can_upgrade", Type::Bool, "Whether it can be upgraded further.")
         .output("is_x", Type::Bool, "Whether its cost is X.")
@@ -205,18 +225,26 @@ fn card_info() -> Node {
             let of = super::card_or_own(node, "card");
             about(node, &of, "definition", |eval, card| name_of(eval, card, DefinitionKind::Card));
             about(node, &of, "zone", |eval, card| eval.world().entity(card).zone);
-            about(node, &of, "owner", |eval, card| eval.world().entity(card).owner());
+            about(
+                node,
+                &of,
+                "owner",
+                |eval, card| if card.is_none() { card } else { eval.world().owner_of(card) },
+            );
+            about(node, &of, "controller", |eval, card| eval.world().entity(card).controller());
+            about(node, &of, "bearer", |eval, card| {
+                eval.world().unit(eval.world().bearer_of(card)).map(|unit| unit.id).unwrap_or_default()
+            });
+            about(node, &of, "bearer_card", |eval, card| {
+                eval.world().context_of(eval.world().bearer_of(card)).card
+            });
+            about(node, &of, "attachments", attachments);
             for (port, cost) in [("is_x", Cost::X), ("is_unplayable", Cost::Unplayable)] {
                 about(node, &of, port, move |eval, card| {
                     stats::printed_cost(eval.world(), eval.content(), card) == cost
                 });
             }
-            about(node, &of, "summon", |eval, card| {
-                let stands_for_it = |&unit: &Entity| {
-                    !card.is_none() && eval.world().unit(unit).is_some_and(|unit| unit.card == card)
-                };
-                eval.world().lines.iter().flatten().copied().find(stands_for_it).unwrap_or_default()
-            });
+            about(node, &of, "summon", |eval, card| eval.world().summon_of(card));
             about(node, &of, "upgrades", |eval, card| eval.world().entity(card).upgrades());
             about(node, &of, "can_upgrade", |eval, card| {
                 let data = eval.world().entity(card);
@@ -230,42 +258,69 @@ fn unit_info() -> Node {
     fn field<T: Default>(read: fn(&UnitState) -> T) -> impl Fn(&mut Eval<'_>, Entity) -> T {
         move |eval, unit| eval.world().unit(unit).map(read).unwrap_or_default()
     }
-    NodeDecl::value("unit_info", "Unit Info", "Facts about one unit, and its latest moves.")
-        .synonyms(&["intent", "last move", "position", "history"])
-        .input("unit", UNIT, "Which unit.")
-        .unwired("the source")
-        .output("last_move", MOVE, "What it did last; none before its first move.")
-        .output("in_a_row", Type::Int, "How many times running it has done that.")
-        .output("position", Type::Int, "Its place among the living of its side, from 1.")
-        .output("can_draw", Type::Int, "The cards that it could draw now, with no reshuffle.")
-        .advanced()
-        .output("intent", MOVE, "What it will do next.")
-        .advanced()
-        .output("intends_attack", Type::Bool, "Whether that is an attack.")
-        .advanced()
-        .output("definition", UNIT_NAME, "What it is.")
-        .advanced()
-        .output("card", CARD, "The card that it stands for, if any.")
-        .advanced()
-        .compiled(|node: &mut Build<'_>| {
-            let of = node.entity_or("unit", Field::Source);
-            about(node, &of, "can_draw", drawing::drawable);
-            about(node, &of, "last_move", field(|unit| unit.last_move));
-            about(node, &of, "in_a_row", field(|unit| unit.streak));
-            about(node, &of, "intent", field(|unit| unit.intent));
-            about(node, &of, "card", field(|unit| unit.card));
-            about(node, &of, "definition", |eval, unit| name_of(eval, unit, DefinitionKind::Unit));
-            about(node, &of, "position", |eval, unit| {
-                eval.world()
-                    .living(eval.world().side(unit))
-                    .position(|other| other == unit)
-                    .map_or(0, |place| place as i64 + 1)
-            });
-            about(node, &of, "intends_attack", |eval, unit| {
-                turns::intent_of(eval.world(), eval.content(), unit)
-                    .is_some_and(|intent| intent.look == Look::Attack)
-            });
-        })
+    NodeDecl::value(
+        "unit_info",
+        "Unit Info",
+        "Facts about one unit, and its latest moves. One that has gone reads as it last was.",
+    )
+    .synonyms(&["intent", "last move", "position", "history", "adjacent"])
+    .input("unit", UNIT, "Which unit.")
+    .unwired("the source")
+    .output("last_move", MOVE, "What it did last; none before its first move.")
+    .output("in_a_row", Type::Int, "How many times running it has done that.")
+    .output("position", Type::Int, "Its place among the living of its side, from 1.")
+    .output("neighbours", UNIT.list(), "The units on either side of it, less any that is vital.")
+    .output("controller", UNIT, "The player who decides for it.")
+    .advanced()
+    .output("owner", UNIT, "The player whose it is, whoever controls it.")
+    .advanced()
+    .output("attachments", CARD.list(), "The cards that are attached to it.")
+    .advanced()
+    .output("is_away", Type::Bool, "Whether it is sitting out.")
+    .advanced()
+    .output("can_draw", Type::Int, "The cards that it could draw now, with no reshuffle.")
+    .advanced()
+    .output("intent", MOVE, "What it will do next.")
+    .advanced()
+    .output("intends_attack", Type::Bool, "Whether that is an attack.")
+    .advanced()
+    .output("definition", UNIT_NAME, "What it is.")
+    .advanced()
+    .output("card", CARD, "The card that it stands for, if any.")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        let of = node.entity_or("unit", Field::Source);
+        about(node, &of, "can_draw", drawing::drawable);
+        about(node, &of, "last_move", field(|unit| unit.last_move));
+        about(node, &of, "in_a_row", field(|unit| unit.streak));
+        about(node, &of, "intent", field(|unit| unit.intent));
+        about(node, &of, "card", field(|unit| unit.card));
+        about(node, &of, "definition", |eval, unit| name_of(eval, unit, DefinitionKind::Unit));
+        about(node, &of, "position", |eval, unit| i64::from(eval.world().whereabouts(unit).position));
+        about(node, &of, "neighbours", |eval, unit| {
+            let state = eval.world();
+            let both = state.whereabouts(unit).neighbours;
+            eval.list_of(both.into_iter().filter(|&other| !other.is_none() && !state.is_vital(other)))
+        });
+        about(
+            node,
+            &of,
+            "controller",
+            |eval, unit| if unit.is_none() { unit } else { eval.world().controller_of(unit) },
+        );
+        about(
+            node,
+            &of,
+            "owner",
+            |eval, unit| if unit.is_none() { unit } else { eval.world().owner_of(unit) },
+        );
+        about(node, &of, "attachments", attachments);
+        about(node, &of, "is_away", |eval, unit| eval.world().is_away(unit));
+        about(node, &of, "intends_attack", |eval, unit| {
+            turns::intent_of(eval.world(), eval.content(), unit)
+                .is_some_and(|intent| intent.look == Look::Attack)
+        });
+    })
 }
 
 fn status_info() -> Node {

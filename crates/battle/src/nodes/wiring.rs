@@ -1,5 +1,6 @@
 //! Following a graph's wires by node id.
 
+use crate::rules::abilities::code::MOST_COSTS;
 use std::collections::{BTreeMap, BTreeSet};
 
 use cardwave_runtime::graph::Wire;
@@ -71,6 +72,16 @@ impl<'a> Wiring<'a> {
     /// An Ability's cost nodes in order, and whatever else their line leads to. A cycle makes it endless.
     pub(crate) fn costs(&self, ability: &str) -> impl Iterator<Item = &'a str> {
         std::iter::successors(self.next(ability, "cost"), |node| self.next(node, "out"))
+    }
+
+    /// The costs of an Ability whose picks its candidates or their count are worked out from, each with its place.
+    pub(crate) fn costs_read_by_targets(&self, ability: &str) -> Vec<(usize, &'a str)> {
+        let stops = |node: &str| self.is_marked(node, super::marks::COST);
+        let read: BTreeSet<_> = ["candidates", "count"]
+            .into_iter()
+            .flat_map(|port| self.upstream(ability, port, stops))
+            .collect();
+        self.costs(ability).take(MOST_COSTS).enumerate().filter(|(_, cost)| read.contains(cost)).collect()
     }
 
     /// Every node that control can reach from any of `start`, which are among them.

@@ -51,6 +51,14 @@ impl Arrivals {
         quiet_moves::move_many(wave, unit, zones, 0, count, drawn);
     }
 
+    /// Ends an action whose cards may have moved together.
+    #[inline(always)]
+    pub(crate) fn finish(wave: &mut Wave<'_>) {
+        if !wave.world().unannounced.is_empty() {
+            moving::announce_together(&mut wave.reborrow());
+        }
+    }
+
     pub(crate) fn wait(self, wave: &mut Wave<'_>) -> Flow {
         if wave.content().keeps_causes {
             let action = causes::action(wave, None);
@@ -87,7 +95,7 @@ pub(crate) struct Landing {
 #[inline(always)]
 pub(crate) fn move_quietly(wave: &mut Wave<'_>, cards: List, landing: Landing, arrivals: Arrivals) -> usize {
     let first = wave.world().entity(wave.item(cards, 0));
-    let unit = first.owner();
+    let unit = first.controller();
     let zones = (first.zone, landing.to);
     let room = if landing.owner.is_none() || landing.owner == unit {
         quiet_moves::room(wave, unit, zones)

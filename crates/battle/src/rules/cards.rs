@@ -1,5 +1,6 @@
 //! Changing cards where they lie.
 
+use crate::state::Side;
 use cardwave_runtime::{Entity, Halt, Name};
 
 use super::{Wave, moving};
@@ -38,8 +39,14 @@ pub(crate) fn transform(wave: &mut Wave<'_>, card: Entity, into: Name) -> bool {
     true
 }
 
-pub(crate) fn reveal(wave: &mut Wave<'_>, card: Entity) {
-    wave.world_mut().change(card, |data| data.mark = Mark::Revealed);
+/// Shows a card to one side, or with none to both.
+pub(crate) fn reveal(wave: &mut Wave<'_>, card: Entity, only_to: Option<Side>) {
+    wave.world_mut().change(card, |data| {
+        data.mark = match only_to.map(Mark::ShownTo) {
+            Some(shown) if data.mark == Mark::None || data.mark == shown => shown,
+            _ => Mark::Revealed,
+        };
+    });
     wave.emit(|| GameEvent::Revealed { card });
 }
 

@@ -1,50 +1,56 @@
-//! Units dying or leaving, and the end of the battle.
+//! Units dying or leaving.
 
 use cardwave_runtime::{Entity, Name};
 
 use super::abilities::causes;
-use super::{Task, Wave, moving, pending, stats, statuses};
-use crate::definition::{Deaths, DefinitionKind};
+use super::{Task, Wave, last_known, lines, moving, outcome, pending, stats, statuses};
+use crate::definition::{DeathOrder, Deaths, DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
-use crate::state::{
-    ActionKind, BattleState, Dying, GameEvent, Mark, MoveMode, Outcome, PendingAction, Side, args,
-};
+use crate::state::{ActionKind, BattleState, Dying, GameEvent, Mark, MoveMode, PendingAction, args};
 use crate::tables::names::{DISCARD, FIELD};
 
-/// A summon leaves when its card leaves `field`.
-pub(super) fn dismiss_summon_of(wave: &mut Wave<'_>, card: Entity) {
-    while let Some(unit) = wave
-        .world()
-        .lines
-        .iter()
-        .flatten()
-        .copied()
-        .find(|&unit| wave.world().unit(unit).is_some_and(|unit| unit.card == card))
-    {
-        dismiss(wave, unit);
-    }
+/// Which deaths are settled, and how.
+#[derive(Clone, Copy, PartialEq)]
+enum Settling {
+    All,
+    Destroyed,
+    WithoutReplacements,
 }
 
 /// Takes a unit out of the battle without its dying.
 pub(crate) fn dismiss(wave: &mut Wave<'_>, unit: Entity) {
-    remove_from_line(wave.world_mut(), unit);
-    wave.emit(|| GameEvent::Left { unit });
-    remove_belongings(wave, unit);
-    check_outcome(wave);
+    last_known::remember(wave, unit);
+    dismiss_remembered(wave, unit);
 }
 
-/// Takes all of a unit's HP, without its being damage.
+pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, unit: Entity) {
+    remove_from_line(wave.world_mut(), unit);
+    wave.emit(|| GameEvent::Left { unit });
+    raise_departure(wave, unit, false);
+    remove_belongings(wave, unit);
+    outcome::check(wave);
+}
+
+#[inline]
+fn raise_departure(wave: &mut Wave<'_>, unit: Entity, died: bool) {
+    if wave.is_heard(Signal::UnitLeft.channel()) {
+        let about = context(unit, Entity::NONE, wave.world().card_of(unit), args::Departure { died });
+        wave.raise(Signal::UnitLeft.channel(), [unit, about.card], || about);
+    }
+}
+
+/// Takes all of a unit's HP for good, without its being damage.
 pub(crate) fn kill(state: &mut BattleState, id: Entity, killer: Entity, card: Entity) {
     if let Some(unit) = state.unit_mut(id) {
         unit.hp = 0;
-        state.dying.push(Dying { unit: id, killer, card });
+        state.dying.push(Dying { unit: id, killer, card, is_destroyed: true });
     }
 }
 
 #[inline]
 pub(crate) fn note_if_dying(state: &mut BattleState, unit: Entity, killer: Entity, card: Entity) {
     if state.unit(unit).is_some_and(|unit| unit.hp == 0) {
-        state.dying.push(Dying { unit, killer, card });
+        state.dying.push(Dying { unit, killer, card, is_destroyed: false });
     }
 }
 
@@ -53,45 +59,54 @@ pub(super) fn follow_deaths(wave: &mut Wave<'_>) {
     if wave.content().keeps_causes {
         causes::note_downed(wave);
     }
-    match wave.content().deaths {
-        Deaths::AtOnce => settle_deaths(wave),
-        Deaths::AfterEffect if !std::mem::replace(&mut wave.world_mut().turn.deaths_queued, true) => {
-            wave.queue(Task::SettleDeaths)
-        }
-        Deaths::AfterEffect => {}
+    if wave.content().deaths == Deaths::AtOnce {
+        return settle_deaths(wave);
+    }
+    if !std::mem::replace(&mut wave.world_mut().turn.deaths_queued, true) {
+        wave.queue(Task::SettleDeaths);
+    }
+    if wave.content().follows(Ruling::DestroyAtOnce) {
+        settle(wave, Settling::Destroyed);
     }
 }
 
 pub(super) fn settle_deaths(wave: &mut Wave<'_>) {
     wave.world_mut().turn.deaths_queued = false;
-    settle(wave, true);
+    settle(wave, Settling::All);
 }
 
 /// Follows up a cost, or a change made by hand. No replacement gets a say in those.
 pub(crate) fn settle_without_replacements(wave: &mut Wave<'_>) {
     stats::follow_auras(wave);
-    settle(wave, false);
+    settle(wave, Settling::WithoutReplacements);
 }
 
-fn settle(wave: &mut Wave<'_>, replaceable: bool) {
+fn settle(wave: &mut Wave<'_>, settling: Settling) {
+    let order = wave.content().death_order;
+    let is_due = |dying: &Dying| settling != Settling::Destroyed || dying.is_destroyed;
     // A death can end an aura, and that can be the death of another.
-    while !wave.world().dying.is_empty() {
+    while wave.world().dying.iter().any(is_due) {
         let state = wave.world_mut();
         let batch = state.next_ticket();
         // The buffer is only borrowed, so that settling allocates nothing.
         let mut dying = std::mem::take(&mut state.dying);
-        for Dying { unit, killer, card } in dying.drain(..) {
+        if order != DeathOrder::AsDowned {
+            put_in_order(state, &mut dying, order);
+        }
+        for &Dying { unit, killer, card, .. } in dying.iter().filter(|dying| is_due(dying)) {
             if state.is_down(unit) && state.entity(unit).mark != Mark::DeathPending {
                 state.change(unit, |data| data.mark = Mark::DeathPending);
-                state.pending.push(PendingAction {
-                    batch,
-                    target: unit,
-                    ..PendingAction::new(ActionKind::Death, killer, card, 0)
-                });
+                let death = PendingAction::new(ActionKind::Death, killer, card, 0);
+                state.pending.push(PendingAction { batch, target: unit, ..death });
             }
         }
+        match settling {
+            Settling::Destroyed => dying.retain(|dying| !dying.is_destroyed),
+            _ => dying.clear(),
+        }
         state.dying = dying;
-        if replaceable && wave.is_heard(Signal::BeforeDeath.channel()) {
+        let is_heard = wave.is_any_heard([Signal::BeforeDeath, Signal::BeforeDefeat].map(Signal::channel));
+        if is_heard && settling != Settling::WithoutReplacements {
             pending::offer_batch(wave, batch);
             return wave.then(Task::Bury(batch));
         }
@@ -99,12 +114,24 @@ fn settle(wave: &mut Wave<'_>, replaceable: bool) {
     }
 }
 
-pub(super) fn finish_deaths_unless_saved(wave: &mut Wave<'_>, batch: u32) {
-    finish_deaths(wave, batch);
-    settle(wave, true);
+#[inline(never)]
+fn put_in_order(state: &BattleState, dying: &mut [Dying], order: DeathOrder) {
+    let turn = state.side(state.turn.active);
+    // Stable, since a unit's first entry names its killer.
+    dying.sort_by_key(|dying| {
+        let goes_second = order != DeathOrder::OldestFirst && state.side(dying.unit) != turn;
+        let rank = state.unit(dying.unit).filter(|_| order == DeathOrder::AlongTheLine).map(|unit| unit.rank);
+        (goes_second, rank, dying.unit)
+    });
 }
 
-/// All of a batch are dead before any hears of it, so none reacts to another's death.
+pub(super) fn finish_deaths_unless_saved(wave: &mut Wave<'_>, batch: u32) {
+    finish_deaths(wave, batch);
+    let is_mid_effect = wave.content().follows(Ruling::DestroyAtOnce) && wave.world().turn.deaths_queued;
+    settle(wave, if is_mid_effect { Settling::Destroyed } else { Settling::All });
+}
+
+/// All of a batch are dead before any hears of it.
 fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
     let places = wave.world().batch(batch);
     // Decide who really dies: a replacement may have healed a unit, or cancelled its death.
@@ -116,7 +143,7 @@ fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
         state.pending[place].cancelled = cancelled || !down;
         match state.unit_mut(target).filter(|_| down) {
             Some(spared) if cancelled => spared.hp = spared.full_hp.min(1),
-            Some(_) => remove_from_line(state, target),
+            Some(_) => last_known::remember(wave, target),
             None => {}
         }
     }
@@ -127,78 +154,53 @@ fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
             }
         }
     };
+    each_dead(|wave, death| remove_from_line(wave.world_mut(), death.target));
     each_dead(|wave, PendingAction { source, target: unit, card, .. }| {
         wave.emit(|| GameEvent::Died { unit });
         wave.raise(Signal::Died.channel(), [unit, Entity::NONE], || context(unit, source, card, ()));
+        raise_departure(wave, unit, true);
     });
     each_dead(|wave, death| remove_belongings(wave, death.target));
     wave.world_mut().drop_pending(places);
-    check_outcome(wave);
+    outcome::check(wave);
     stats::follow_auras(wave);
 }
 
-fn remove_from_line(state: &mut BattleState, unit: Entity) {
+pub(super) fn remove_from_line(state: &mut BattleState, unit: Entity) {
     state.change(unit, |data| {
         data.alive = false;
         data.moves = data.moves.wrapping_add(1);
     });
-    let side = state.side(unit) as usize;
-    state.lines[side].retain(|&other| other != unit);
-    state.turn.fallen[side] |= state.unit(unit).is_some_and(|unit| unit.vital);
+    lines::step_out(state, unit);
+    state.turn.fallen[state.side(unit) as usize] |= state.is_vital(unit);
+}
+
+/// Does something to each card in a unit's zones, and to the statuses on them.
+#[inline(always)]
+pub(super) fn for_possessions(wave: &mut Wave<'_>, unit: Entity, each: impl Fn(&mut Wave<'_>, Entity)) {
+    for zone in (0..wave.content().zones.len()).map(Name::from_index) {
+        for place in 0..wave.world().pile(unit, zone).len() {
+            let card = wave.world().pile(unit, zone)[place];
+            statuses::with_each(wave, card, &each);
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn silence(wave: &mut Wave<'_>, host: Entity) {
+    wave.stop_listening(host, wave.world().entity(host).graph);
 }
 
 /// Silences what belonged to a unit that has gone, and discards the card that it stood for.
 fn remove_belongings(wave: &mut Wave<'_>, unit: Entity) {
-    wave.stop_listening(unit, wave.world().entity(unit).graph);
+    silence(wave, unit);
     statuses::drop_all(wave, unit);
-    for zone in (0..wave.content().zones.len()).map(Name::from_index) {
-        for place in 0..wave.world().pile(unit, zone).len() {
-            let card = wave.world().pile(unit, zone)[place];
-            wave.stop_listening(card, wave.world().entity(card).graph);
-            let mut status = wave.world().entity(card).first_status;
-            while !status.is_none() {
-                wave.stop_listening(status, wave.world().entity(status).graph);
-                status = wave.world().entity(status).next_status;
-            }
-        }
-    }
-    let card = wave.world().unit(unit).map(|unit| unit.card).unwrap_or_default();
-    let owner = wave.world().entity(card).owner();
-    let zone = wave.world().entity(card).zone;
-    if zone == FIELD {
-        moving::put(wave, card, owner, DISCARD, MoveMode::PLAIN);
+    for_possessions(wave, unit, silence);
+    let card = wave.world().card_of(unit);
+    if !card.is_none() && wave.world().entity(card).zone == FIELD {
+        moving::put(wave, card, wave.world().home_of(card, DISCARD), DISCARD, MoveMode::PLAIN);
     }
     wave.note_deaths();
-}
-
-/// A loss wins a tie.
-fn check_outcome(wave: &mut Wave<'_>) {
-    let state = wave.world();
-    let beaten = |side: Side| state.turn.fallen[side as usize] || state.lines[side as usize].is_empty();
-    if beaten(Side::Player) {
-        conclude(wave, Outcome::Loss);
-    } else if beaten(Side::Enemy) {
-        conclude(wave, Outcome::Win);
-    }
-}
-
-/// Fixes the outcome, unless it is fixed already.
-pub(crate) fn conclude(wave: &mut Wave<'_>, outcome: Outcome) {
-    if wave.world().turn.outcome.is_none() {
-        wave.world_mut().turn.outcome = Some(outcome);
-        wave.emit(|| GameEvent::Ended(outcome));
-        wave.end_battle();
-        if outcome != Outcome::Fault {
-            wave.raise(Signal::BattleEnded.channel(), [Entity::NONE; 2], || {
-                context(
-                    Entity::NONE,
-                    Entity::NONE,
-                    Entity::NONE,
-                    args::BattleEnd { player_won: outcome == Outcome::Win },
-                )
-            });
-        }
-    }
 }
 
 /// Kills a unit, takes a card out of play, or removes a status. With `silent`, a unit leaves and a card fires no trigger.
@@ -206,7 +208,7 @@ pub(crate) fn destroy(wave: &mut Wave<'_>, target: Entity, killer: Entity, card:
     let data = *wave.world().entity(target);
     match data.kind {
         DefinitionKind::Card => {
-            moving::put(wave, target, data.owner(), Name::NONE, MoveMode { silent, ..MoveMode::PLAIN });
+            moving::put(wave, target, data.controller(), Name::NONE, MoveMode { silent, ..MoveMode::PLAIN });
         }
         DefinitionKind::Status => {
             statuses::set_stacks(wave, target, 0);

@@ -1,12 +1,13 @@
 //! Taking cards from a zone that may run out and be refilled on the way.
 
+use super::grants;
 use cardwave_runtime::{Entity, Halt, Name};
 
 use super::arrivals::Arrivals;
 use super::subjects::Entities;
 use super::{Eval, Wave, moving, permissions, quiet_moves};
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, GameEvent, MoveMode, Spot, args};
+use crate::state::{GameEvent, MoveMode, Spot, args};
 use crate::tables::names::{DECK, HAND};
 
 /// How far a draw has come.
@@ -55,7 +56,11 @@ pub(crate) fn draw(
             if to == HAND
                 && let Err(objection) = wave.query(|eval| permissions::may_draw(eval, unit))?
             {
-                wave.emit_with(|eval| GameEvent::DrawForbidden { unit, reason: objection.text(eval) });
+                wave.with_mentions(|wave| {
+                    wave.query(|eval| eval.mention(objection.by))?;
+                    wave.emit_with(|eval| GameEvent::DrawForbidden { unit, reason: objection.text(eval) });
+                    Ok(())
+                })?;
                 break;
             }
             let draw_mode = draw_mode.as_ref().unwrap_or(&DrawMode::PLAIN);
@@ -107,21 +112,17 @@ impl DrawMode {
             return Ok(wave.world().pile(unit, zone).first().copied());
         }
         wave.charge(wave.world().pile(unit, zone).len() as u64)?;
-        let tables = wave.content();
-        let state = wave.world_mut();
-        let fits =
-            |state: &BattleState, card: Entity| self.tag.is_none() || state.has_tag(tables, card, self.tag);
-        let fitting = || state.pile(unit, zone).iter().copied().filter(|&card| fits(state, card));
+        let fitting = wave.query(|eval| {
+            let all = eval.list_of(eval.world().pile(unit, zone).iter().copied());
+            eval.filter(all, |eval, card| self.tag.is_none() || grants::has_tag(eval, card, self.tag))
+        })?;
         let place = match self.take {
-            Spot::Top => return Ok(fitting().next()),
-            Spot::Bottom => return Ok(fitting().next_back()),
-            Spot::Middle => fitting().count() / 2,
-            Spot::Random => {
-                let count = fitting().count();
-                state.dice.shuffles.below(count)
-            }
+            Spot::Top => 0,
+            Spot::Bottom => fitting.len().saturating_sub(1),
+            Spot::Middle => fitting.len() / 2,
+            Spot::Random => wave.world_mut().dice.shuffles.below(fitting.len()),
         };
-        Ok(state.pile(unit, zone).iter().copied().filter(|&card| fits(state, card)).nth(place))
+        Ok((place < fitting.len()).then(|| wave.item(fitting, place)))
     }
 }
 

@@ -83,6 +83,9 @@ pub(crate) fn heal(
     wave: &mut Wave<'_>,
     &PendingAction { source, target, card, amount, .. }: &PendingAction,
 ) -> i64 {
+    if wave.world().is_destroyed(target) {
+        return 0;
+    }
     let Some(unit) = wave.world_mut().unit_mut(target) else { return 0 };
     let amount = amount.min(unit.full_hp - unit.hp).max(0);
     unit.hp += amount;

@@ -25,7 +25,7 @@ pub(crate) fn make(
 
 /// Makes a card like another: its upgrades, stats, tags, variables and statuses.
 pub(crate) fn duplicate(wave: &mut Wave<'_>, original: Entity, owner: Entity) -> Result<Entity, Halt> {
-    let EntityData { kind, alive, graph, first_status, .. } = *wave.world().entity(original);
+    let EntityData { kind, alive, graph, .. } = *wave.world().entity(original);
     let upgrades = wave.world().entity(original).upgrades();
     // A card such as a power has left play by being played, and has not been destroyed.
     let is_there =
@@ -35,16 +35,26 @@ pub(crate) fn duplicate(wave: &mut Wave<'_>, original: Entity, owner: Entity) ->
         return Ok(card);
     }
     inherit(wave, original, card);
-    let mut status = first_status;
-    while wave.world().entity(status).alive {
+    if alive {
+        copy_statuses(wave, original, card)?;
+    }
+    Ok(card)
+}
+
+/// Gives `holder` a copy of each status that was put on `original`. Granted ones follow their own rule.
+pub(super) fn copy_statuses(wave: &mut Wave<'_>, original: Entity, holder: Entity) -> Result<(), Halt> {
+    let mut status = wave.world().entity(original).first_status;
+    while !status.is_none() {
         let data = *wave.world().entity(status);
-        let copy = statuses::attach(wave, card, data.graph, data.stacks())?;
-        if !copy.is_none() {
-            inherit(wave, status, copy);
+        if !wave.world().is_granted(status) {
+            let copy = statuses::attach(wave, holder, data.graph, data.stacks())?;
+            if !copy.is_none() {
+                inherit(wave, status, copy);
+            }
         }
         status = data.next_status;
     }
-    Ok(card)
+    Ok(())
 }
 
 /// Gives the newest entity another's variables, stats and tags.
@@ -55,7 +65,7 @@ fn inherit(wave: &mut Wave<'_>, original: Entity, copy: Entity) {
 
 /// Puts a card that was just made into a zone. If there is no room, it is gone.
 pub(crate) fn deliver(wave: &mut Wave<'_>, card: Entity, to: Name, mode: MoveMode) -> bool {
-    let owner = wave.world().entity(card).owner();
+    let owner = wave.world().entity(card).controller();
     let arrived = !to.is_none() && moving::put(wave, card, owner, to, mode);
     if !arrived {
         moving::put(wave, card, owner, Name::NONE, MoveMode::SILENT);

@@ -2,10 +2,14 @@
 
 use cardwave_runtime::{Entity, GraphId, Name};
 
-use super::{Wave, deaths, pending, statuses};
-use crate::definition::DefinitionKind;
+use super::{Wave, control, deaths, last_known, pending, renewal, statuses, ties};
+use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
-use crate::state::{ActionKind, EntityData, GameEvent, Mark, MoveMode, PendingAction, Spot, Tally, args};
+use crate::state::{
+    ActionKind, BattleState, CardMove, EntityData, GameEvent, Mark, MoveMode, PendingAction, Spot, Tally,
+    args,
+};
+use crate::tables::Tables;
 use crate::tables::names::FIELD;
 
 /// What came of asking for a move.
@@ -16,33 +20,33 @@ pub(crate) enum MoveResult {
     Offered(u32),
 }
 
-/// Moves a card to a zone of `new_owner`, or out of play for no zone, unless a replacement steps in.
+/// Moves a card to a zone of `unit`, or out of play for no zone, unless a replacement steps in.
 #[inline]
 pub(crate) fn request(
     wave: &mut Wave<'_>,
     card: Entity,
-    new_owner: Entity,
+    unit: Entity,
     to: Name,
     mode: MoveMode,
 ) -> MoveResult {
     if mode.silent || !wave.is_heard(Signal::BeforeMove.channel()) {
-        return MoveResult::Done(put(wave, card, new_owner, to, mode));
+        return MoveResult::Done(put(wave, card, unit, to, mode));
     }
-    let state = wave.world_mut();
-    let ticket = state.next_ticket();
     // The move counter tells whether a replacement has moved the card itself.
-    let asked =
-        PendingAction::new(ActionKind::Move(mode), Entity::NONE, card, state.entity(card).moves.into());
-    state.pending.push(PendingAction { ticket, batch: ticket, target: new_owner, name: to, ..asked });
-    pending::offer(wave, ticket);
-    MoveResult::Offered(ticket)
+    let asked = PendingAction::new(
+        ActionKind::Move(mode),
+        Entity::NONE,
+        card,
+        wave.world().entity(card).moves.into(),
+    );
+    MoveResult::Offered(pending::propose(wave, PendingAction { target: unit, name: to, ..asked }))
 }
 
 /// Carries out an offered move. Returns the card if it moved.
 pub(crate) fn complete(wave: &mut Wave<'_>, ticket: u32) -> Option<Entity> {
     let state = wave.world_mut();
     let PendingAction { action_kind, card, target, name, amount, cancelled, .. } =
-        state.pending.remove(state.batch(ticket).next()?);
+        state.take_pending(ticket)?;
     let ActionKind::Move(mode) = action_kind else { return None };
     if cancelled || amount != i64::from(state.entity(card).moves) {
         return None;
@@ -51,68 +55,62 @@ pub(crate) fn complete(wave: &mut Wave<'_>, ticket: u32) -> Option<Entity> {
     moved.then_some(card)
 }
 
+/// Whether a card is in play and could lie in a unit's zone without overflowing it.
+pub(super) fn has_room(state: &BattleState, tables: &Tables, card: Entity, unit: Entity, zone: Name) -> bool {
+    state.is_living(card, DefinitionKind::Card)
+        && state.unit(unit).is_some()
+        && !is_full(state, tables, card, unit, zone)
+}
+
+#[inline(always)]
+fn is_full(state: &BattleState, tables: &Tables, card: Entity, unit: Entity, zone: Name) -> bool {
+    let capacity = tables.zones.get(zone.index()).map_or(usize::MAX, |zone| zone.capacity);
+    let is_there = || (unit, zone) == (state.entity(card).controller(), state.entity(card).zone);
+    capacity != usize::MAX && !is_there() && state.pile(unit, zone).len() >= capacity
+}
+
 /// Moves a card now. False if it is gone, or has nowhere to go.
 #[inline]
-pub(crate) fn put(
-    wave: &mut Wave<'_>,
-    card: Entity,
-    new_owner: Entity,
-    mut to: Name,
-    mode: MoveMode,
-) -> bool {
+pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, unit: Entity, mut to: Name, mode: MoveMode) -> bool {
     let tables = wave.content();
-    let state = wave.world_mut();
+    let state = wave.world();
     let EntityData { kind, alive, zone: from, graph, .. } = *state.entity(card);
-    let owner = state.entity(card).owner();
-    if !alive || kind != DefinitionKind::Card || state.unit(new_owner).is_none() {
+    let from_unit = state.entity(card).controller();
+    if !alive || kind != DefinitionKind::Card || state.unit(unit).is_none() {
         return false;
     }
-    let is_full = |zone: Name| {
-        let capacity = tables.zones.get(zone.index()).map_or(usize::MAX, |zone| zone.capacity);
-        capacity != usize::MAX
-            && (new_owner, zone) != (owner, from)
-            && state.pile(new_owner, zone).len() >= capacity
-    };
-    if is_full(to) {
+    if is_full(state, tables, card, unit, to) {
         to = tables.zones[to.index()].overflow;
-        if to.is_none() || is_full(to) {
+        if to.is_none() || is_full(state, tables, card, unit, to) {
             return false;
         }
     }
-    let mut emptied = false;
-    if let Some(pile) = state.pile_mut(owner, from) {
-        pile.take(card);
-        emptied = pile.is_empty() && (new_owner, to) != (owner, from);
+    if from == FIELD && !ready_summons(wave, card, unit, to) {
+        return false;
     }
-    // Rolled before the pile is borrowed.
-    let depth = if mode.spot == Spot::Random {
-        let places = state.pile(new_owner, to).len() + 1;
-        state.dice.shuffles.below(places)
-    } else {
-        0
-    };
-    if let Some(pile) = state.pile_mut(new_owner, to) {
-        match mode.spot {
-            Spot::Bottom => pile.push(card),
-            Spot::Top | Spot::Random => pile.insert(depth, card),
-            Spot::Middle => pile.insert(pile.len() / 2, card),
-        }
-    }
-    state.change(card, |data| {
-        data.zone = to;
-        data.set_owner(new_owner);
+
+    let state = wave.world_mut();
+    let mark = if to.is_none() { state.parting_mark(tables, card) } else { Mark::None };
+    let emptied = shift(wave, card, unit, to, mode.spot);
+    wave.world_mut().change(card, |data| {
         data.moves = data.moves.wrapping_add(1);
-        data.mark = Mark::None;
+        data.mark = mark;
     });
-    wave.emit(|| {
-        let name = |zone: Name| (!zone.is_none()).then(|| tables.zone_name(zone).to_owned());
-        GameEvent::CardMoved { card, from: name(from), to: name(to) }
-    });
-    if new_owner != owner {
-        listen_again(wave, card, graph);
+    if !wave.world().ties.is_empty() {
+        ties::card_moved(wave, card, unit != from_unit, from, to);
     }
-    if !mode.silent {
-        announce(wave, card, (owner, from), (new_owner, to), mode.drawn, emptied);
+    if tables.follows(Ruling::NewObjects) {
+        renewal::renew(wave, card, from, to);
+    }
+    if from == FIELD {
+        take_summons_along(wave, card);
+    }
+
+    let moved = CardMove { card, from_unit, from, unit, to, drawn: mode.drawn, emptied };
+    if mode.together && !mode.silent && !to.is_none() {
+        wave.world_mut().unannounced.push(moved);
+    } else if !mode.silent {
+        announce(wave, &moved);
     }
     // Only now does a card that goes out of play stop listening, so it has heard of its own going.
     if to.is_none() {
@@ -120,53 +118,138 @@ pub(crate) fn put(
         wave.stop_listening(card, graph);
         statuses::drop_all(wave, card);
     }
-    if from == FIELD && to != FIELD {
-        deaths::dismiss_summon_of(wave, card);
+    true
+}
+
+/// Puts a card in another zone or other hands without its counting as a move: nothing hears of it, and it is still
+/// the same card to whatever has targeted it.
+pub(super) fn relocate(wave: &mut Wave<'_>, card: Entity, unit: Entity, to: Name) {
+    let data = wave.world().entity(card);
+    if (data.controller(), data.zone) != (unit, to) {
+        shift(wave, card, unit, to, Spot::Bottom);
+    }
+}
+
+/// Takes a card from its pile to another, and tells the host. True if that emptied the first.
+#[inline(always)]
+fn shift(wave: &mut Wave<'_>, card: Entity, unit: Entity, to: Name, spot: Spot) -> bool {
+    let tables = wave.content();
+    let state = wave.world_mut();
+    let EntityData { zone: from, graph, .. } = *state.entity(card);
+    let from_unit = state.entity(card).controller();
+    let mut emptied = false;
+    if let Some(pile) = state.pile_mut(from_unit, from) {
+        pile.take(card);
+        emptied = pile.is_empty() && (unit, to) != (from_unit, from);
+    }
+    // Rolled before the pile is borrowed.
+    let depth = if spot == Spot::Random {
+        let places = state.pile(unit, to).len() + 1;
+        state.dice.shuffles.below(places)
+    } else {
+        0
+    };
+    if let Some(pile) = state.pile_mut(unit, to) {
+        match spot {
+            Spot::Bottom => pile.push(card),
+            Spot::Top | Spot::Random => pile.insert(depth, card),
+            Spot::Middle => pile.insert(pile.len() / 2, card),
+        }
+    }
+    state.change(card, |data| {
+        data.zone = to;
+        data.set_controller(unit);
+    });
+    wave.emit(|| {
+        let name = |zone: Name| (!zone.is_none()).then(|| tables.zone_name(zone).to_owned());
+        GameEvent::CardMoved { card, from: name(from), to: name(to), from_unit, unit }
+    });
+    if unit != from_unit {
+        listen_again(wave, card, graph);
+    }
+    emptied
+}
+
+fn summon_at(state: &BattleState, card: Entity, nth: usize) -> Option<Entity> {
+    state.lines.iter().flatten().copied().filter(|&unit| state.card_of(unit) == card).nth(nth)
+}
+
+/// Before a card leaves a `field`. False if it is bound for another, and its unit cannot follow.
+#[inline(never)]
+fn ready_summons(wave: &mut Wave<'_>, card: Entity, unit: Entity, to: Name) -> bool {
+    let mut nth = 0;
+    while let Some(summon) = summon_at(wave.world(), card, nth) {
+        if to != FIELD {
+            last_known::remember(wave, summon);
+        } else if !control::may_cross(wave, summon, wave.world().side(unit)) {
+            return false;
+        }
+        nth += 1;
     }
     true
 }
 
+/// A summon follows its card to another `field`, and leaves the battle if that goes anywhere else.
+#[inline(never)]
+fn take_summons_along(wave: &mut Wave<'_>, card: Entity) {
+    let EntityData { zone, side, .. } = *wave.world().entity(card);
+    let mut nth = 0;
+    while let Some(summon) = summon_at(wave.world(), card, nth) {
+        if zone == FIELD && wave.world().side(summon) == side {
+            nth += 1;
+        } else if zone == FIELD && control::cross_over(wave, summon, side) {
+            nth = 0;
+        } else {
+            deaths::dismiss_remembered(wave, summon);
+        }
+    }
+}
+
+/// Announces the moves that have waited for the rest of their action's.
+#[cold]
+pub(crate) fn announce_together(wave: &mut Wave<'_>) {
+    let state = wave.world_mut();
+    let mut moves = std::mem::take(&mut state.unannounced);
+    state.origins.extend(moves.iter().map(|moved| (moved.card, moved.from)));
+    state.origins.sort_unstable();
+    for moved in moves.drain(..) {
+        announce(wave, &moved);
+    }
+    let state = wave.world_mut();
+    state.origins.clear();
+    state.unannounced = moves;
+}
+
 #[inline]
-fn announce(
-    wave: &mut Wave<'_>,
-    card: Entity,
-    (owner, from): (Entity, Name),
-    (new_owner, to): (Entity, Name),
-    drawn: bool,
-    emptied: bool,
-) {
+fn announce(wave: &mut Wave<'_>, &CardMove { card, from_unit, from, unit, to, drawn, emptied }: &CardMove) {
     let about = |unit, zone: Name, other: Name| {
         context(unit, Entity::NONE, card, args::ZoneChange { zone, other_zone: other })
     };
     if !from.is_none() {
-        wave.raise(Signal::ZoneLeft.channel(), [owner, card], || about(owner, from, to));
+        wave.raise(Signal::ZoneLeft.channel(), [from_unit, card], || about(from_unit, from, to));
     }
     if !to.is_none() {
-        wave.raise(Signal::ZoneEntered.channel(), [new_owner, card], || about(new_owner, to, from));
+        wave.raise(Signal::ZoneEntered.channel(), [unit, card], || about(unit, to, from));
     }
     let tally = super::quiet_moves::tally_of((from, to), drawn);
     if let Some(tally) = tally {
-        wave.world_mut().tally(new_owner, tally, 1);
+        wave.world_mut().tally(unit, tally, 1);
     }
     if tally == Some(Tally::Drawn) {
-        wave.raise(Signal::Drawn.channel(), [new_owner, card], || about(new_owner, to, from));
+        wave.raise(Signal::Drawn.channel(), [unit, card], || about(unit, to, from));
     }
     if emptied {
-        wave.raise(Signal::ZoneEmptied.channel(), [owner, Entity::NONE], || about(owner, from, to));
+        wave.raise(Signal::ZoneEmptied.channel(), [from_unit, Entity::NONE], || about(from_unit, from, to));
     }
 }
 
-/// Registers a card and its statuses again, after its owner or its definition, once `old`, has changed.
+/// Registers a card and its statuses again, after its controller or its definition, once `old`, has changed.
 pub(crate) fn listen_again(wave: &mut Wave<'_>, card: Entity, old: GraphId) {
-    let side = wave.world().side(wave.world().entity(card).owner());
-    wave.world_mut().change(card, |data| data.side = side);
+    let side = wave.world().side(wave.world().entity(card).controller());
     wave.stop_listening(card, old);
-    wave.listen(wave.world().listening(card));
-    let mut status = wave.world().entity(card).first_status;
-    while !status.is_none() {
-        wave.world_mut().change(status, |data| data.side = side);
-        wave.stop_listening(status, wave.world().entity(status).graph);
-        wave.listen(wave.world().listening(status));
-        status = wave.world().entity(status).next_status;
-    }
+    statuses::with_each(wave, card, |wave, host| {
+        wave.world_mut().change(host, |data| data.side = side);
+        deaths::silence(wave, host);
+        wave.listen(wave.world().listening(host));
+    });
 }

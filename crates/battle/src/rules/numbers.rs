@@ -27,7 +27,7 @@ impl NumberCode {
         eval.within(
             &Context {
                 host: card,
-                source: data.owner(),
+                source: data.controller(),
                 card,
                 args: [base, 0, 0, 0, 0],
                 ..Context::default()

@@ -1,5 +1,7 @@
 //! Actions that are about to happen, which replacements may cancel, edit or redirect.
 
+use super::outcome;
+use crate::state::signal::Signal;
 use cardwave_runtime::{Entity, Field, Name};
 
 use super::{Task, Wave, statuses};
@@ -17,6 +19,15 @@ pub(crate) fn offer_batch(wave: &mut Wave<'_>, batch: u32) {
     }
 }
 
+/// Offers a single action to its replacements, and returns its ticket.
+pub(crate) fn propose(wave: &mut Wave<'_>, action: PendingAction) -> u32 {
+    let state = wave.world_mut();
+    let ticket = state.next_ticket();
+    state.pending.push(PendingAction { ticket, batch: ticket, ..action });
+    offer(wave, ticket);
+    ticket
+}
+
 /// Starts the next replacement that applies, judged by the action as it now stands.
 pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
     let Some(&mut pending) = wave.world_mut().pending_mut(ticket).filter(|pending| !pending.cancelled) else {
@@ -24,7 +35,7 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
     };
     let state = wave.world();
     let tables = wave.content();
-    if pending.action_kind == ActionKind::Death && !state.is_down(pending.target) {
+    if pending.action_kind.is_death() && !state.is_down(pending.target) {
         return wave.close_offer(ticket);
     }
     let PendingAction { source, target, card, amount, name, .. } = pending;
@@ -45,6 +56,11 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
             let from = state.entity(card).zone;
             (context(unit, source, card, args::PendingMove { moves: amount, to: name, from }), card)
         }
+        ActionKind::FatalDeath | ActionKind::Defeat => {
+            let by_death = pending.action_kind == ActionKind::FatalDeath;
+            (context(unit, source, Entity::NONE, args::Defeat { by_death }), Entity::NONE)
+        }
+        ActionKind::Negation => (context(unit, source, card, args::AboutLink { id: amount }), card),
         ActionKind::Heal | ActionKind::Block | ActionKind::Death => {
             (context(unit, source, card, args::Gain { amount }), Entity::NONE)
         }
@@ -52,6 +68,14 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
     args::set_ticket(&mut context, ticket);
     if wave.offer(ticket, pending.action_kind.signal().channel(), [unit, subject], &context) {
         wave.then(Task::Replace(ticket));
+    } else if pending.action_kind == ActionKind::Death
+        && wave.is_heard(Signal::BeforeDefeat.channel())
+        && outcome::hangs_on(wave.world(), target)
+    {
+        if let Some(death) = wave.world_mut().pending_mut(ticket) {
+            death.action_kind = ActionKind::FatalDeath;
+        }
+        offer(wave, ticket);
     }
 }
 
@@ -79,10 +103,10 @@ pub(crate) fn cancel(wave: &mut Wave<'_>) {
     change(wave, |pending| pending.cancelled = true);
 }
 
-/// A move has no amount to edit.
+/// A move or a negation has no amount to edit.
 pub(crate) fn edit(wave: &mut Wave<'_>, amount: i64) {
     change(wave, |pending| {
-        if !matches!(pending.action_kind, ActionKind::Move(_)) {
+        if !matches!(pending.action_kind, ActionKind::Move(_) | ActionKind::Negation) {
             pending.amount = amount;
         }
     });
@@ -91,7 +115,7 @@ pub(crate) fn edit(wave: &mut Wave<'_>, amount: i64) {
 /// Either may be none, which leaves it as it is. A death cannot be passed on.
 pub(crate) fn redirect(wave: &mut Wave<'_>, unit: Entity, zone: Name) {
     change(wave, |pending| {
-        if !unit.is_none() && pending.action_kind != ActionKind::Death {
+        if !unit.is_none() && !pending.action_kind.is_death() {
             pending.target = unit;
         }
         if !zone.is_none() && matches!(pending.action_kind, ActionKind::Move(_)) {

@@ -1,5 +1,7 @@
 //! Whether a card may be played, and at whom. Asking changes nothing.
 
+use crate::state::args::{self, Args};
+use cardwave_runtime::Context;
 use cardwave_runtime::{AsWord, Entity, Text, World};
 
 use super::abilities::{Obstacle, legality};
@@ -55,19 +57,33 @@ fn objection(
     other: Entity,
     card: Entity,
 ) -> Result<(), Objection> {
-    if eval.is_heard(signal.channel()) { ask(eval, signal, unit, other, card) } else { Ok(()) }
+    if eval.is_heard(signal.channel()) { ask(eval, signal, &context(unit, other, card, ())) } else { Ok(()) }
+}
+
+cardwave_runtime::options! {
+    /// How an ability is started.
+    pub(crate) enum Way { Played = "played", Activated = "activated", Triggered = "triggered" }
+}
+
+#[inline]
+pub(crate) fn may_activate(
+    eval: &mut Eval<'_>,
+    host: Entity,
+    ability: AbilityId,
+    way: Way,
+) -> Result<(), Objection> {
+    if !eval.is_heard(Signal::ForbidActivate.channel()) {
+        return Ok(());
+    }
+    let mut about = eval.world().context_of(host);
+    args::Attempt { ability: ability.0.into(), way: way as i64 }.store(&mut about);
+    ask(eval, Signal::ForbidActivate, &about)
 }
 
 #[inline(never)]
-fn ask(
-    eval: &mut Eval<'_>,
-    signal: Signal,
-    unit: Entity,
-    other: Entity,
-    card: Entity,
-) -> Result<(), Objection> {
+fn ask(eval: &mut Eval<'_>, signal: Signal, about: &Context) -> Result<(), Objection> {
     let mut oldest: Option<Objection> = None;
-    eval.ask(signal.channel(), [unit, card], &context(unit, other, card, ()), |answer| {
+    eval.ask(signal.channel(), [about.source, about.card], about, |answer| {
         if oldest.is_none_or(|oldest| answer.host < oldest.by) {
             oldest = Some(Objection { by: answer.host, reason: answer.value() });
         }
@@ -129,7 +145,7 @@ pub(crate) fn check_target(eval: &mut Eval<'_>, card: Entity, target: Entity) ->
 /// Everything but where the card is, whose turn it is, and which target was picked.
 #[inline(always)]
 pub(crate) fn check_card(eval: &mut Eval<'_>, card: Entity, free: bool) -> Result<(), Denial> {
-    let owner = eval.world().entity(card).owner();
+    let owner = eval.world().entity(card).controller();
     let have = eval.world().unit(owner).map_or(0, |unit| unit.energy);
     match stats::cost(eval, card) {
         Cost::Unplayable => return Err(Denial::Unplayable),
@@ -139,9 +155,10 @@ pub(crate) fn check_card(eval: &mut Eval<'_>, card: Entity, free: bool) -> Resul
     objection(eval, Signal::ForbidPlay, owner, Entity::NONE, card).map_err(Denial::Forbidden)?;
     let has_target = |eval: &mut Eval<'_>| match eval.is_heard(Signal::ForbidTarget.channel()) {
         true => targets(eval, card).next().is_some(),
-        // A battle goes on only while both sides stand.
+        // A battle goes on only while both sides stand, unless one sits out.
         false => {
-            eval.world().turn.outcome.is_none() || in_range(eval, card).iter().any(|line| !line.is_empty())
+            (eval.world().turn.outcome.is_none() && eval.world().ties.is_empty())
+                || in_range(eval, card).iter().any(|line| !line.is_empty())
         }
     };
     if target_kind(eval, card) != Target::None && !has_target(eval) {

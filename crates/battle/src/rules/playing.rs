@@ -1,5 +1,6 @@
 //! A card's way through play: pay, move to `resolving`, run, replay, leave.
 
+use super::grants;
 use cardwave_runtime::{Context, Entity, Name, limits};
 
 use super::moving::MoveResult;
@@ -19,7 +20,7 @@ pub(super) fn play_from_hand(wave: &mut Wave<'_>, card: Entity, target: Entity) 
 pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost) {
     let state = wave.world_mut();
     let mut play = Play::new(card, Entity::NONE);
-    let owner = state.entity(card).owner();
+    let owner = state.entity(card).controller();
     play.energy = match (cost, state.unit_mut(owner)) {
         (Cost::Energy(paid), _) => paid,
         (_, Some(unit)) => std::mem::take(&mut unit.energy),
@@ -41,7 +42,7 @@ pub(crate) fn nest(wave: &mut Wave<'_>, play: Play) {
     let data = *wave.world().entity(play.card);
     // Only a card in `resolving` is put away, and this one must reach its destination even if it cannot be played.
     if play.destination.is_some() && data.zone != RESOLVING && wave.world_mut().play_of(play.card).is_none() {
-        moving::put(wave, play.card, data.owner(), RESOLVING, MoveMode::PLAIN);
+        moving::put(wave, play.card, data.controller(), RESOLVING, MoveMode::PLAIN);
     }
     if add_replay(wave, play.card) {
         return;
@@ -99,7 +100,7 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
         stats::printed_cost(wave.world(), wave.content(), card)
     };
     let state = wave.world_mut();
-    let owner = state.entity(card).owner();
+    let owner = state.entity(card).controller();
     let zone = state.entity(card).zone;
     if let Some(unit) = state.unit_mut(owner) {
         play.energy = match cost {
@@ -136,7 +137,7 @@ fn context_of(state: &BattleState, play: &Play) -> Context {
     Context {
         host: play.card,
         ..context(
-            state.entity(play.card).owner(),
+            state.entity(play.card).controller(),
             play.target,
             play.card,
             args::CardPlay { energy: play.energy, is_replay: play.is_replay },
@@ -207,18 +208,21 @@ fn end_play(wave: &mut Wave<'_>, card: Entity) {
 fn put_away(wave: &mut Wave<'_>, card: Entity, destination: Option<Name>) {
     let tables = wave.content();
     let state = wave.world();
-    let owner = state.entity(card).owner();
+    let owner = state.entity(card).controller();
     let zone = state.entity(card).zone;
     if zone == RESOLVING {
         let to = match destination {
             Some(to) => to,
-            None if state.overrides.is_empty() => tables.info(state.entity(card).graph).card.destination,
+            None if state.overrides.is_empty() && !wave.is_heard(Signal::ModifyTag.channel()) => {
+                tables.info(state.entity(card).graph).card.destination
+            }
             None => destination_by_tags(wave, card),
         };
         if quiet_moves::move_one(wave, card, owner, (RESOLVING, to)) {
             return;
         }
-        if let MoveResult::Offered(ticket) = moving::request(wave, card, owner, to, MoveMode::PLAIN) {
+        let home = wave.world().home_of(card, to);
+        if let MoveResult::Offered(ticket) = moving::request(wave, card, home, to, MoveMode::PLAIN) {
             return wave.then(Task::Move(ticket));
         }
         discard_if_stuck(wave, card);
@@ -226,10 +230,9 @@ fn put_away(wave: &mut Wave<'_>, card: Entity, destination: Option<Name>) {
 }
 
 #[inline(never)]
-fn destination_by_tags(wave: &Wave<'_>, card: Entity) -> Name {
+fn destination_by_tags(wave: &mut Wave<'_>, card: Entity) -> Name {
     let tables = wave.content();
-    let state = wave.world();
-    tables.destination(|tag| state.has_tag(tables, card, tag))
+    wave.query(|eval| tables.destination(|tag| grants::has_tag(eval, card, tag))).unwrap_or(DISCARD)
 }
 
 /// Discards a finished card that could not go where it was sent, so that none is left in `resolving`.
@@ -237,7 +240,7 @@ fn destination_by_tags(wave: &Wave<'_>, card: Entity) -> Name {
 fn discard_if_stuck(wave: &mut Wave<'_>, card: Entity) {
     let data = *wave.world().entity(card);
     if data.zone == RESOLVING {
-        moving::put(wave, card, data.owner(), DISCARD, MoveMode::PLAIN);
+        moving::put(wave, card, wave.world().home_of(card, DISCARD), DISCARD, MoveMode::PLAIN);
     }
     units::after_action(wave);
 }

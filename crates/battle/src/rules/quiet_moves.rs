@@ -13,7 +13,7 @@ pub(crate) fn room(wave: &Wave<'_>, unit: Entity, (from, to): (Name, Name)) -> u
     use Signal::*;
     let state = wave.world();
     // One test of a few bits rules out most battles, before zones are compared.
-    let signals = [BeforeMove, ZoneLeft, ZoneEntered, ZoneEmptied, Drawn, ModifyMaxHp];
+    let signals = [BeforeMove, ZoneLeft, ZoneEntered, ZoneEmptied, Drawn, ModifyMaxHp, GrantStatus];
     if (wave.is_any_heard(signals.map(Signal::channel)) && is_heard(wave, from, to))
         || state.turn.has_auras
         || !state.dying.is_empty()
@@ -22,7 +22,7 @@ pub(crate) fn room(wave: &Wave<'_>, unit: Entity, (from, to): (Name, Name)) -> u
     {
         return 0;
     }
-    match wave.content().zones.get(to.index()).map_or(0, |zone| zone.capacity) {
+    match wave.content().zones.get(to.index()).map_or(0, |zone| zone.quiet_capacity) {
         usize::MAX => usize::MAX,
         capacity => capacity.saturating_sub(state.pile(unit, to).len()),
     }
@@ -31,7 +31,7 @@ pub(crate) fn room(wave: &Wave<'_>, unit: Entity, (from, to): (Name, Name)) -> u
 #[inline(never)]
 fn is_heard(wave: &Wave<'_>, from: Name, to: Name) -> bool {
     use Signal::*;
-    wave.is_heard(ModifyMaxHp.channel())
+    wave.is_any_heard([ModifyMaxHp, GrantStatus].map(Signal::channel))
         || wave.is_heard_on(ZoneLeft.channel(), from)
         || wave.is_heard_on(ZoneEmptied.channel(), from)
         || wave.is_heard_on(ZoneEntered.channel(), to)
@@ -104,5 +104,6 @@ fn emit_moves(wave: &mut Wave<'_>, unit: Entity, zones: (Name, Name), places: st
 fn emit_move(wave: &mut Wave<'_>, card: Entity, (from, to): (Name, Name)) {
     let tables = wave.content();
     let name = |zone| Some(tables.zone_name(zone).to_owned());
-    wave.emit(|| GameEvent::CardMoved { card, from: name(from), to: name(to) });
+    let unit = wave.world().entity(card).controller();
+    wave.emit(|| GameEvent::CardMoved { card, from: name(from), to: name(to), from_unit: unit, unit });
 }

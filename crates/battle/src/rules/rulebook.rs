@@ -1,5 +1,6 @@
 //! All that a project's battles share: its tables, and the compiled code that the rules run for themselves.
 
+use cardwave_runtime::Name;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
@@ -20,6 +21,13 @@ pub struct Rulebook {
     pub(crate) abilities: Vec<AbilityCode>,
     /// Whether any graph asks why an event happened.
     pub(crate) keeps_causes: bool,
+    /// Whether a card's printed cost alone can say if it is playable: there are no abilities, and no side is ever empty.
+    pub(crate) plays_as_printed: bool,
+    /// Whether any graph can switch another off.
+    pub(crate) suppresses: bool,
+    pub(crate) grants_to_cards: bool,
+    /// The tags that any Modify Tag node names.
+    pub(crate) modified_tags: BTreeSet<Name>,
     pub(crate) function_categories: BTreeMap<String, BTreeSet<Part>>,
     /// The entry nodes of a game's catalogue.
     pub(crate) game_events: Vec<CatalogueEvent>,
@@ -48,6 +56,10 @@ impl Rulebook {
             numbers: Vec::new(),
             abilities: Vec::new(),
             keeps_causes: false,
+            plays_as_printed: true,
+            suppresses: false,
+            grants_to_cards: false,
+            modified_tags: BTreeSet::new(),
             function_categories: BTreeMap::new(),
             game_events: Vec::new(),
         }
@@ -64,6 +76,7 @@ impl Rulebook {
     pub(crate) fn add_ability(&mut self, code: AbilityCode) {
         self.tables.list_ability(code.graph, AbilityId(self.abilities.len() as u32));
         self.abilities.push(code);
+        self.plays_as_printed = false;
     }
 
     /// The abilities that playing a card activates one of.

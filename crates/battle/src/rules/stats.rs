@@ -1,5 +1,6 @@
 //! Reading and writing named stats.
 
+use super::{grants, ties};
 use cardwave_runtime::{AsWord, Entity, Name};
 
 use super::{Eval, Wave, deaths, modifiers};
@@ -52,6 +53,19 @@ fn other_base(state: &BattleState, tables: &Tables, entity: Entity, stat: Name) 
 #[inline(always)]
 pub(crate) fn value(eval: &mut Eval<'_>, entity: Entity, stat: Name) -> i64 {
     with_modifiers(eval, entity, stat, base(eval.world(), eval.content(), entity, stat))
+}
+
+/// The same, but for a unit that has gone, what it was then.
+#[inline]
+pub(crate) fn known_value(eval: &mut Eval<'_>, entity: Entity, stat: Name) -> i64 {
+    let state = eval.world();
+    if state.entity(entity).alive || state.unit(entity).is_none() {
+        return value(eval, entity, stat);
+    }
+    state
+        .overrides
+        .get(entity, Property::LastKnown(stat))
+        .unwrap_or_else(|| base(state, eval.content(), entity, stat))
 }
 
 /// What a card costs now. Modifiers change only a cost that is a number.
@@ -160,27 +174,40 @@ pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -
     new.saturating_sub(old)
 }
 
-/// Brings HP in line with max HP: a rise adds as much, and a fall only caps it, so losing an aura is no damage.
+/// Brings all that lasts only while something holds into line: ties, granted statuses and max HP.
 #[inline(always)]
 pub(crate) fn follow_auras(wave: &mut Wave<'_>) {
-    if wave.world().turn.has_auras || wave.is_heard(Signal::ModifyMaxHp.channel()) {
-        fit_hp_to_max(&mut wave.reborrow());
+    if wave.world().turn.has_auras
+        || wave.is_any_heard([Signal::ModifyMaxHp, Signal::GrantStatus].map(Signal::channel))
+    {
+        follow_all(&mut wave.reborrow());
     }
 }
 
 #[inline(never)]
-fn fit_hp_to_max(wave: &mut Wave<'_>) {
+fn follow_all(wave: &mut Wave<'_>) {
     // The step limit silences modifiers; that is not the end of an aura.
     if wave.is_silenced() {
         return;
     }
-    let mut modified = false;
+    ties::follow(wave);
+    let has_grants = !wave.world().ties.is_empty() || wave.is_heard(Signal::GrantStatus.channel());
+    if !has_grants || grants::follow(wave).is_ok() {
+        fit_hp_to_max(wave);
+    }
+}
+
+/// A rise in max HP adds as much HP, and a fall only caps it, so losing an aura is no damage.
+fn fit_hp_to_max(wave: &mut Wave<'_>) {
+    let mut modified = !wave.world().ties.is_empty();
     for side in 0..2 {
         for place in 0..wave.world().lines[side].len() {
             let id = wave.world().lines[side][place];
             let Ok(full) = wave.query(|eval| value(eval, id, MAX_HP).max(0)) else { return };
+            let is_destroyed = wave.world().is_down(id) && wave.world().is_destroyed(id);
             let Some(unit) = wave.world_mut().unit_mut(id) else { continue };
-            unit.hp = unit.hp.saturating_add(full.saturating_sub(unit.full_hp).max(0)).min(full);
+            let rise = if is_destroyed { 0 } else { full.saturating_sub(unit.full_hp).max(0) };
+            unit.hp = unit.hp.saturating_add(rise).min(full);
             unit.full_hp = full;
             modified = modified || full != unit.max_hp;
             deaths::note_if_dying(wave.world_mut(), id, Entity::NONE, Entity::NONE);
@@ -193,6 +220,9 @@ fn fit_hp_to_max(wave: &mut Wave<'_>) {
 pub(crate) fn write(state: &mut BattleState, entity: Entity, stat: Name, value: i64) -> i64 {
     // Built-in stats come first, and stop at 0.
     let mut new = if stat <= COST { value.max(0) } else { value };
+    if stat == HP && state.is_destroyed(entity) {
+        return 0;
+    }
     match (stat, state.unit_mut(entity)) {
         (HP, Some(unit)) => {
             new = new.min(unit.full_hp);

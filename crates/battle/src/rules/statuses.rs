@@ -25,7 +25,9 @@ pub(crate) fn apply(
     if amount == 0 || !tables.has(graph) {
         return Ok(Entity::NONE);
     }
-    let existing = state.statuses(target).find(|&status| state.entity(status).graph == graph);
+    let existing = state
+        .statuses(target)
+        .find(|&status| state.entity(status).graph == graph && !state.is_granted(status));
     let status = match (existing, info.stacking) {
         (None, _) | (_, Stacking::Separate) => {
             let skips = info.grace
@@ -122,6 +124,33 @@ pub(crate) fn set_stacks(wave: &mut Wave<'_>, status: Entity, stacks: i64) -> i6
     to.saturating_sub(from)
 }
 
+/// Does something to a unit or card, and then to each status on it.
+#[inline(always)]
+pub(super) fn with_each(wave: &mut Wave<'_>, holder: Entity, each: impl Fn(&mut Wave<'_>, Entity)) {
+    each(wave, holder);
+    let mut status = wave.world().entity(holder).first_status;
+    while !status.is_none() {
+        each(wave, status);
+        status = wave.world().entity(status).next_status;
+    }
+}
+
+/// Removes a holder's statuses of some definitions, firing no trigger.
+pub(super) fn clear(wave: &mut Wave<'_>, holder: Entity, is_cleared: impl Fn(GraphId) -> bool) {
+    let mut next = wave.world().entity(holder).first_status;
+    while !next.is_none() {
+        let status = next;
+        let data = *wave.world().entity(status);
+        next = data.next_status;
+        if is_cleared(data.graph) {
+            wave.emit(|| GameEvent::StatusChanged { holder, status, from: data.stacks(), to: 0 });
+            wave.stop_listening(status, data.graph);
+            wave.world_mut().detach(status);
+            wave.world_mut().change(status, |data| data.set_stacks(0));
+        }
+    }
+}
+
 /// Takes the statuses of something that has gone out of play. They keep their stacks, for its last triggers to read.
 pub(super) fn drop_all(wave: &mut Wave<'_>, holder: Entity) {
     let mut status = wave.world().entity(holder).first_status;
@@ -142,7 +171,7 @@ pub(crate) fn age(wave: &mut Wave<'_>, moment: DecayTime) {
         let data = *wave.world().entity(status);
         let info = &tables.info(data.graph).status;
         let expires = info.expires == Some(moment);
-        if data.alive && (expires || info.decays == Some(moment)) {
+        if data.alive && (expires || info.decays == Some(moment)) && !wave.world().is_granted(status) {
             if data.mark == Mark::SkipsDecay {
                 wave.world_mut().change(status, |data| data.mark = Mark::None);
             } else {
@@ -187,7 +216,7 @@ pub(crate) fn remove_sought(
 ) {
     let mut status = wave.world().entity(holder).first_status;
     while !status.is_none() {
-        if is_sought(wave.world(), wave.content(), status, name, only) {
+        if is_sought(wave.world(), wave.content(), status, name, only) && !wave.world().is_granted(status) {
             *removed = removed.saturating_sub(set_stacks(wave, status, 0));
         }
         status = wave.world().entity(status).next_status;

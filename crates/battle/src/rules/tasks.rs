@@ -1,5 +1,8 @@
 //! The stages of the battle's own procedures, which wait in a wave as jobs.
 
+use super::abilities::windows;
+use super::outcome;
+use crate::state::Side;
 use cardwave_runtime::{Entity, Halt};
 
 use super::abilities::chain;
@@ -41,6 +44,11 @@ pub enum Task {
     /// Starts the chain's procedure, if any trigger waits for it.
     OpenChain,
     AdvanceChain,
+    /// The same, as far as the Response Window whose link has this id.
+    AdvanceWindow(i64),
+    /// The replacements of this defeat have run.
+    Defeat(u32),
+    Concede(Side),
     /// The designer raises the event at this place in the game's catalogue.
     Raise {
         event: u32,
@@ -68,6 +76,9 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::Raise { event, holder } => return game_events::raise(wave, event, holder),
         Task::OpenChain => chain::drive(wave),
         Task::AdvanceChain => return chain::advance(wave),
+        Task::AdvanceWindow(link) => return windows::advance(wave, link),
+        Task::Defeat(ticket) => outcome::defeat_unless_cancelled(wave, ticket),
+        Task::Concede(side) => outcome::concede(wave, side),
         Task::PlanAll => turns::plan_all(wave),
         Task::Plan(unit) => turns::plan(wave, unit),
         Task::Act(unit) => turns::act(wave, unit),

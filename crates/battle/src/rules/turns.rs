@@ -18,7 +18,7 @@ fn call_rules(wave: &mut Wave<'_>, signal: Signal) {
             host: Entity::NONE,
             ..context(active, state.leader(state.side(active).other()), Entity::NONE, ())
         };
-        wave.call(wave.content().rules, signal.channel(), &context);
+        wave.call(wave.content().hooks[signal.hook()], signal.channel(), &context);
     }
 }
 
@@ -50,6 +50,7 @@ pub(crate) fn when_quiet(wave: &mut Wave<'_>) {
     let silenced = wave.is_silenced();
     let state = wave.world_mut();
     state.pending.clear();
+    state.unannounced.clear();
     state.turn.tickets = 0;
     let ending = std::mem::take(&mut state.turn.ending);
     match state.turn.starting.take() {

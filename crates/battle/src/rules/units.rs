@@ -1,5 +1,10 @@
 //! Units arriving, and keeping them in order after each action.
 
+use super::lines::{self, Placement};
+use super::{control, reshaping};
+use crate::definition::Ruling;
+use crate::state::{BattleState, Term};
+use crate::tables::UnitInfo;
 use cardwave_runtime::{Entity, GraphId, Halt};
 
 use super::{Task, Wave, deaths, moving, stats, statuses};
@@ -18,14 +23,15 @@ pub(crate) fn spawn(
     let info = &wave.content().info(graph).unit;
     let state = wave.world_mut();
     let id = state.create(EntityData::new_unit(graph, side, state.units.len() as u32))?;
-    let (least, most) = info.hp;
-    let hp = hp.unwrap_or_else(|| if most > least { state.dice.enemies.between(least, most) } else { least });
+    let hp = hp.unwrap_or_else(|| starting_hp(state, info));
     let energy = info.energy.max(0);
     let draw = info.draw.max(0);
     let vital = info.vital || state.units.is_empty();
     state.units.push(UnitState {
         id,
         side,
+        first_side: side,
+        rank: state.units.len() as u32,
         vital,
         hp,
         max_hp: hp,
@@ -41,6 +47,12 @@ pub(crate) fn spawn(
         statuses::attach(wave, id, status, stacks)?;
     }
     Ok(id)
+}
+
+#[inline]
+pub(super) fn starting_hp(state: &mut BattleState, info: &UnitInfo) -> i64 {
+    let (least, most) = info.hp;
+    if most > least { state.dice.enemies.between(least, most) } else { least }
 }
 
 pub(crate) fn deal_deck(wave: &mut Wave<'_>, owner: Entity, deck: &[DeckEntry]) -> Result<(), Halt> {
@@ -63,6 +75,9 @@ pub(crate) fn deal_deck(wave: &mut Wave<'_>, owner: Entity, deck: &[DeckEntry]) 
     if let Some(pile) = wave.world_mut().pile_mut(owner, DECK) {
         pile.extend(cards.clone());
     }
+    if tables.follows(Ruling::SecretNumbers) {
+        renumber(wave.world_mut(), owner, first);
+    }
     for host in cards {
         wave.listen(cardwave_runtime::Listening {
             graph: wave.world().entity(host).graph,
@@ -74,39 +89,86 @@ pub(crate) fn deal_deck(wave: &mut Wave<'_>, owner: Entity, deck: &[DeckEntry]) 
     Ok(())
 }
 
+/// Shuffles the numbers of the cards from `first` on, which end a deck. The deck keeps its order.
+#[cold]
+fn renumber(state: &mut BattleState, owner: Entity, first: usize) {
+    let listed = state.entities[first..].to_vec();
+    let mut numbers = Vec::from_iter((first..state.entities.len()).map(Entity::from_index));
+    state.dice.shuffles.shuffle(&mut numbers);
+    for (number, data) in numbers.iter().zip(listed) {
+        state.entities[number.index()] = data;
+    }
+    if let Some(deck) = state.pile_mut(owner, DECK) {
+        let start = deck.len() - numbers.len();
+        deck[start..].copy_from_slice(&numbers);
+    }
+}
+
 /// What a summon needs besides its definition.
+#[derive(Clone, Copy)]
 pub(crate) struct Summoning {
     pub(crate) by: Entity,
     pub(crate) side: Side,
     pub(crate) hp: Option<i64>,
-    /// It stands just after this unit, if that is on its side.
-    pub(crate) beside: Entity,
+    pub(crate) placement: Placement,
     /// The card that it stands for, which lies in `field` for as long as it lives.
     pub(crate) card: Entity,
+    /// The unit that it is a copy of, if any.
+    pub(crate) like: Entity,
 }
 
+/// Whose `field` a summon's card lies in.
+pub(super) fn player_for(state: &BattleState, summoning: &Summoning) -> Entity {
+    let candidates = [state.entity(summoning.card).controller(), state.controller_of(summoning.by)];
+    let is_there = |&unit: &Entity| state.entity(unit).alive && state.side(unit) == summoning.side;
+    candidates.into_iter().find(is_there).unwrap_or_else(|| state.leader(summoning.side))
+}
+
+/// Returns none, with nothing changed, if there is no room for the unit or for its card.
 pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summoning: &Summoning) -> Result<Entity, Halt> {
-    let &Summoning { by, side, hp, beside, card } = summoning;
+    let &Summoning { by, side, hp, placement, card, like } = summoning;
+    let tables = wave.content();
+    let state = wave.world();
+    let player = player_for(state, summoning);
+    let card_fits = card.is_none()
+        || (moving::has_room(state, tables, card, player, FIELD)
+            && control::may_cross(wave, state.summon_of(card), side));
+    if !card_fits || !lines::has_room(state, tables, side) {
+        return Ok(Entity::NONE);
+    }
     let unit = spawn(wave, graph, side, hp)?;
-    deal_deck(wave, unit, &wave.content().info(graph).deck)?;
+    deal_deck(wave, unit, &tables.info(graph).deck)?;
+    reshaping::take_after(wave, unit, like)?;
     let state = wave.world_mut();
     state.shuffle(unit, DECK);
-    let line = &mut state.lines[side as usize];
-    if let Some(place) = line.iter().position(|&other| other == beside) {
-        line[place + 1..].rotate_right(1);
+    if placement != Placement::End {
+        lines::step_out(state, unit);
+        lines::rank_at(state, unit, placement);
+        lines::step_in(state, unit);
     }
-    let owner = state.entity(card).owner();
-    let zone = state.entity(card).zone;
-    if !card.is_none()
-        && (zone == FIELD || moving::put(wave, card, owner, FIELD, MoveMode::PLAIN))
-        && let Some(unit) = wave.world_mut().units.last_mut()
-    {
-        unit.card = card;
+    if !card.is_none() {
+        bring_card(wave, unit, card, player);
     }
     wave.emit(|| GameEvent::Summoned { unit });
     wave.then(Task::Plan(unit));
     wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, by, card, ()));
     Ok(unit)
+}
+
+/// Puts a new unit's card in a player's `field`. It keeps its owner.
+fn bring_card(wave: &mut Wave<'_>, id: Entity, card: Entity, player: Entity) {
+    let state = wave.world_mut();
+    let owner = state.owner_of(card);
+    let data = *state.entity(card);
+    if let Some(unit) = state.unit_mut(id) {
+        unit.card = card;
+    }
+    if (data.controller(), data.zone) != (player, FIELD) {
+        moving::put(wave, card, player, FIELD, MoveMode::PLAIN);
+    }
+    if data.controller() != player {
+        control::record(wave.world_mut(), card, owner, player, Term::default());
+    }
 }
 
 /// Follows up an action that may have changed an aura or brought a unit to 0 HP.

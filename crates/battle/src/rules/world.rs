@@ -1,9 +1,12 @@
 //! What the runtime asks of the battle.
 
+use super::{Eval, outcome, permissions};
+use crate::definition::Ruling;
 use cardwave_runtime::{Channel, Context, Entity, GraphId, Halt, Listening, Options, World};
+use cardwave_runtime::{Field, Report};
 
 use super::abilities::causes;
-use super::{Rulebook, Task, Wave, deaths, tasks, turns};
+use super::{Rulebook, Task, Wave, tasks, turns};
 use crate::definition::DefinitionKind;
 use crate::state::signal::Signal;
 use crate::state::{BattleState, GameEvent, Outcome, Phase, Side};
@@ -34,9 +37,26 @@ impl World for BattleState {
 
     /// A unit that stands for a card has no mind of its own.
     fn decider(&self, entity: Entity) -> Entity {
-        self.unit(entity)
-            .filter(|unit| !unit.card.is_none())
-            .map_or(entity, |unit| self.entity(unit.card).owner())
+        if self.card_of(entity).is_none() { entity } else { self.controller_of(entity) }
+    }
+
+    fn may_target(eval: &mut Eval<'_>, entity: Entity) -> bool {
+        let host: Entity = eval.field(Field::Host);
+        host.is_none()
+            || eval.world().unit(entity).is_none()
+            || permissions::may_aim(eval, host, entity).is_ok()
+    }
+
+    fn is_secret(&self, tables: &Rulebook, entity: Entity) -> bool {
+        !self.sees(tables, Side::Player, entity) || !self.sees(tables, Side::Enemy, entity)
+    }
+
+    fn always_asks(tables: &Rulebook) -> bool {
+        tables.follows(Ruling::AlwaysAsk)
+    }
+
+    fn note_report(&mut self, tables: &Rulebook, report: Report<'_, GameEvent>) {
+        self.note_sightings(tables, &report);
     }
 
     /// The words that a scenario uses: `player`, `ally1`, `enemy2`, `strike+`.
@@ -46,8 +66,11 @@ impl World for BattleState {
             let upgrades = if data.kind == DefinitionKind::Card { data.upgrades().clamp(0, 20) } else { 0 };
             return tables.info(data.graph).id.clone() + &"+".repeat(upgrades as usize);
         };
-        let before = self.units[..data.unit as usize].iter().filter(|other| other.side == unit.side).count();
-        match unit.side {
+        let before = self.units[..data.unit as usize]
+            .iter()
+            .filter(|other| other.first_side == unit.first_side)
+            .count();
+        match unit.first_side {
             Side::Player if before == 0 => "player".to_owned(),
             Side::Player => format!("ally{before}"),
             Side::Enemy => format!("enemy{}", before + 1),
@@ -77,6 +100,6 @@ impl World for BattleState {
     }
 
     fn rules_ran_away(wave: &mut Wave<'_>) {
-        deaths::conclude(wave, Outcome::Fault);
+        outcome::conclude(wave, Outcome::Fault);
     }
 }

@@ -1,5 +1,6 @@
 //! The plays and actions in progress, as a save holds them.
 
+use cardwave_runtime::format::is_default;
 use cardwave_runtime::{Entity, Names, SnapshotError};
 use serde::{Deserialize, Serialize};
 
@@ -107,6 +108,9 @@ enum SavedActionKind {
     Status,
     Move(SavedMoveMode),
     Death,
+    FatalDeath,
+    Defeat,
+    Negation,
 }
 
 impl SavedActionKind {
@@ -116,10 +120,13 @@ impl SavedActionKind {
             ActionKind::Heal => Self::Heal,
             ActionKind::Block => Self::Block,
             ActionKind::Status => Self::Status,
-            ActionKind::Move(MoveMode { spot, drawn, silent }) => {
-                Self::Move(SavedMoveMode { spot: SavedSpot::of(spot), drawn, silent })
+            ActionKind::Move(MoveMode { spot, drawn, silent, together }) => {
+                Self::Move(SavedMoveMode { spot: SavedSpot::of(spot), drawn, silent, together })
             }
             ActionKind::Death => Self::Death,
+            ActionKind::FatalDeath => Self::FatalDeath,
+            ActionKind::Defeat => Self::Defeat,
+            ActionKind::Negation => Self::Negation,
         }
     }
 
@@ -129,10 +136,13 @@ impl SavedActionKind {
             Self::Heal => ActionKind::Heal,
             Self::Block => ActionKind::Block,
             Self::Status => ActionKind::Status,
-            Self::Move(SavedMoveMode { spot, drawn, silent }) => {
-                ActionKind::Move(MoveMode { spot: spot.restore(), drawn, silent })
+            Self::Move(SavedMoveMode { spot, drawn, silent, together }) => {
+                ActionKind::Move(MoveMode { spot: spot.restore(), drawn, silent, together })
             }
             Self::Death => ActionKind::Death,
+            Self::FatalDeath => ActionKind::FatalDeath,
+            Self::Defeat => ActionKind::Defeat,
+            Self::Negation => ActionKind::Negation,
         }
     }
 
@@ -147,6 +157,8 @@ struct SavedMoveMode {
     spot: SavedSpot,
     drawn: bool,
     silent: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    together: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -1,5 +1,7 @@
 //! The chain as a save holds it.
 
+use crate::state::OuterChain;
+use cardwave_runtime::format::is_default;
 use cardwave_runtime::{Entity, SnapshotError};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +22,8 @@ pub(super) struct SavedChain {
     triggers: Vec<SavedLink>,
     uses: Vec<(AbilityName, Entity, i64)>,
     turn: SavedProgress,
+    #[serde(default, skip_serializing_if = "is_default")]
+    links_made: i64,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -40,6 +44,27 @@ struct SavedLink {
     /// Each with its move counter.
     targets: Vec<(Entity, u32)>,
     negated: Option<Negation>,
+    /// One without gets a new one.
+    #[serde(default)]
+    id: i64,
+    /// It is being paid for, and its targets are not picked yet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    unaimed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    covered: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    window: Option<SavedWindow>,
+}
+
+/// Where the procedure stood when a Response Window opened, and who is asked first in it.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedWindow {
+    request: SavedRequest,
+    responder: Side,
+    passes: u8,
+    is_driven: bool,
+    first: Side,
 }
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
@@ -61,6 +86,7 @@ impl SavedChain {
         let progress = &chain.progress;
         Self {
             links: links.collect(),
+            links_made: chain.links_made,
             triggers: chain.triggers.iter().map(|link| SavedLink::of(link, &[], &[], rulebook)).collect(),
             uses: chain
                 .uses
@@ -97,8 +123,19 @@ impl SavedChain {
                 is_driven: self.turn.is_driven,
                 is_paying: false,
             },
+            links_made: self.links_made,
             ..Chain::default()
         };
+        for place in 0..chain.links.len() {
+            if chain.links[place].id == 0 {
+                chain.links[place].id = chain.next_id();
+            }
+        }
+        for place in 0..chain.triggers.len() {
+            if chain.triggers[place].id == 0 {
+                chain.triggers[place].id = chain.next_id();
+            }
+        }
         for (link, saved) in self.links.iter().enumerate() {
             for (cost, picks) in saved.picks.iter().enumerate() {
                 chain.picks.extend(picks.iter().map(|&entity| Pick { link, cost, entity }));
@@ -130,6 +167,12 @@ impl SavedLink {
             negated: link.negated,
             stage: SavedStage::of(link.stage),
             picks: by_cost,
+            id: link.id,
+            covered: link.is_covered,
+            unaimed: link.stage == LinkStage::Paying && !link.is_aimed,
+            window: link.outer.map(|OuterChain { request, responder, passes, is_driven, first }| {
+                SavedWindow { request: SavedRequest::of(request), responder, passes, is_driven, first }
+            }),
             targets: targets.iter().map(|target| (target.entity, target.moves)).collect(),
         }
     }
@@ -146,6 +189,13 @@ impl SavedLink {
             negated: self.negated,
             stage: self.stage.restore(),
             costs_reached: self.picks.len(),
+            id: self.id,
+            is_covered: self.covered,
+            is_aimed: !self.unaimed
+                && matches!(self.stage, SavedStage::Paying | SavedStage::Ready | SavedStage::Resolving),
+            outer: self.window.map(|SavedWindow { request, responder, passes, is_driven, first }| {
+                OuterChain { request: request.restore(), responder, passes, is_driven, first }
+            }),
         })
     }
 }

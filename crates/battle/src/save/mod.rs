@@ -1,6 +1,6 @@
 //! The save file: its own types, the conversions to and from a live battle, and its migrations.
 //!
-//! The types in `shapes`, `actions`, `chain`, `causes` and `tasks` are the format. Add optional fields to them, and never
+//! The types in `shapes`, `actions`, `chain`, `causes`, `ties` and `tasks` are the format. Add optional fields to them, and never
 //! change the ones that are there.
 
 mod actions;
@@ -10,6 +10,7 @@ mod migrations;
 mod read;
 mod shapes;
 mod tasks;
+mod ties;
 mod write;
 
 use cardwave_runtime::{Problem, SnapshotError};

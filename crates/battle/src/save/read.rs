@@ -1,6 +1,8 @@
 //! Rebuilds a battle from a save, running no logic and trusting nothing in the file.
 
+use crate::state::{LastSeen, TieKind};
 use cardwave_runtime::{Engine, Entity, Name, Names, Options, SnapshotError, format, limits};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::migrations::SAVE_FORMAT;
 use super::shapes::{Save, SavedEntity, SavedUnit};
@@ -53,6 +55,8 @@ impl Loader<'_> {
         }
         self.link()?;
         self.lines(save)?;
+        self.ranks(save);
+        self.ties(save)?;
         self.overrides(save)?;
         for play in &save.plays {
             let play = play.restore(self.names)?;
@@ -69,7 +73,16 @@ impl Loader<'_> {
         state.causes = save.causes.restore();
         state.encounter = self.tables.named(DefinitionKind::Encounter, encounter);
         state.played_this_turn = save.played_this_turn.clone();
-        state.dying = save.dying.iter().map(|&(unit, killer, card)| Dying { unit, killer, card }).collect();
+        state.dying = save
+            .dying
+            .iter()
+            .map(|&(unit, killer, card)| Dying { unit, killer, card, is_destroyed: false })
+            .collect();
+        for &place in &save.destroyed {
+            if let Some(dying) = state.dying.get_mut(place) {
+                dying.is_destroyed = true;
+            }
+        }
         Ok(())
     }
 
@@ -93,6 +106,46 @@ impl Loader<'_> {
         )
     }
 
+    /// The lines have the last word, since a save may not give the order.
+    fn ranks(&mut self, save: &Save) {
+        let state = &mut self.state;
+        let listed: BTreeMap<_, _> = save.order.iter().zip(0..).collect();
+        let mut order = Vec::from_iter(state.units.iter().map(|unit| unit.id));
+        order.sort_by_key(|unit| listed.get(unit).copied().unwrap_or(usize::MAX));
+        let mut lines = state.lines.clone().map(Vec::into_iter);
+        for (rank, id) in (0..).zip(order) {
+            let standing = state.entity(id).alive.then(|| lines[state.side(id) as usize].next()).flatten();
+            if let Some(unit) = state.unit_mut(standing.unwrap_or(id)) {
+                unit.rank = rank;
+            }
+        }
+    }
+
+    fn ties(&mut self, save: &Save) -> Result<(), SnapshotError> {
+        let mut absent = BTreeSet::new();
+        for saved in &save.ties {
+            let tie = saved.restore(self.names)?;
+            let subject = self.state.entity(tie.subject);
+            let is_sound = match tie.kind {
+                TieKind::Absence => {
+                    subject.kind == DefinitionKind::Unit
+                        && !subject.alive
+                        && subject.graph != NO_GRAPH
+                        && absent.insert(tie.subject)
+                }
+                TieKind::Grant => subject.kind == DefinitionKind::Status,
+                TieKind::Attachment(_) => subject.kind == DefinitionKind::Card,
+                TieKind::Ownership | TieKind::Control => self.state.unit(tie.other).is_some(),
+            };
+            require(is_sound, "something is tied that cannot be")?;
+            self.state.ties.push(tie);
+        }
+        for moved in &save.unannounced {
+            self.state.unannounced.push(moved.restore(self.names)?);
+        }
+        Ok(())
+    }
+
     fn overrides(&mut self, save: &Save) -> Result<(), SnapshotError> {
         // A stat or tag that a patch removed is left behind.
         let stats = save.stats.iter().map(|(entity, stat, value)| {
@@ -101,8 +154,14 @@ impl Loader<'_> {
         let tags = save.tags.iter().map(|(entity, tag, has)| {
             (*entity, self.names.find(names::TAG, tag).map(Property::Tag), (*has).into())
         });
-        self.state.overrides =
-            stats.chain(tags).filter_map(|(entity, key, value)| Some((entity, key?, value))).collect();
+        let last_stats = save.last_stats.iter().map(|(entity, stat, value)| {
+            (*entity, self.names.find(names::STAT, stat).map(Property::LastKnown), *value)
+        });
+        self.state.overrides = stats
+            .chain(tags)
+            .chain(last_stats)
+            .filter_map(|(entity, key, value)| Some((entity, key?, value)))
+            .collect();
         require(
             self.state.overrides.all().last().is_none_or(|last| last.0.index() < save.entities.len()),
             "a stat belongs to nothing",
@@ -133,7 +192,13 @@ impl Loader<'_> {
         require(saved.gone || data.graph != NO_GRAPH, "an entity has no definition")?;
         data.alive = !saved.gone;
         data.moves = saved.moves;
-        data.mark = if saved.marked { mark } else { Mark::None };
+        data.mark = match saved.seen_by {
+            _ if saved.marked => mark,
+            None | Some([true, true]) => Mark::None,
+            Some([true, false]) => Mark::ShownTo(Side::Player),
+            Some([false, true]) => Mark::ShownTo(Side::Enemy),
+            Some([false, false]) => Mark::Unseen,
+        };
         Ok(data)
     }
 
@@ -162,9 +227,13 @@ impl Loader<'_> {
         let (last_move, streak) = &saved.last_move;
         let place = self.state.units.len() as u32;
         self.state.change(id, |data| data.unit = place);
+        let (position, neighbours, controller) = saved.last_seen;
         self.state.units.push(UnitState {
             id,
             side: saved.side,
+            first_side: if saved.crossed { saved.side.other() } else { saved.side },
+            rank: place,
+            last_seen: LastSeen { position, neighbours, controller },
             vital: saved.vital,
             hp: saved.hp,
             max_hp: saved.max_hp,
@@ -185,7 +254,7 @@ impl Loader<'_> {
             for &card in cards {
                 let data = self.state.entity(card);
                 let fits = self.state.is_living(card, DefinitionKind::Card)
-                    && data.owner() == id
+                    && data.controller() == id
                     && data.zone.is_none()
                     && !zone.is_none();
                 require(fits, "a zone holds something that cannot be there")?;
@@ -206,7 +275,7 @@ impl Loader<'_> {
             let sound = match data.kind {
                 DefinitionKind::Unit => self.state.unit(entity).is_some(),
                 DefinitionKind::Card => {
-                    kind_of(data.owner()) == DefinitionKind::Unit && data.alive != data.zone.is_none()
+                    kind_of(data.controller()) == DefinitionKind::Unit && data.alive != data.zone.is_none()
                 }
                 _ => {
                     matches!(kind_of(data.holder()), DefinitionKind::Unit | DefinitionKind::Card)

@@ -1,5 +1,6 @@
 //! The top of a save, and its entities and units.
 
+use super::ties::{SavedMove, SavedTie};
 use std::collections::BTreeMap;
 
 use cardwave_runtime::format::is_default;
@@ -40,6 +41,19 @@ pub(super) struct Save {
     /// Each with its killer and the card used.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) dying: Vec<(Entity, Entity, Entity)>,
+    /// The places in `dying` of those that were destroyed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) destroyed: Vec<usize>,
+    /// What modifiers made the stats of units that have gone.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) last_stats: Vec<(Entity, String, i64)>,
+    /// Every unit, present or gone, in the order that both lines follow. Empty for the order of arrival.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) order: Vec<Entity>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) ties: Vec<SavedTie>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) unannounced: Vec<SavedMove>,
     /// An ability is its definition's kind and id, and its node.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) chain: SavedChain,
@@ -64,6 +78,9 @@ pub(super) struct SavedEntity {
     /// Whether it has the mark of its kind.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) marked: bool,
+    /// For a card that is not simply where it lies: whether each side has seen it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) seen_by: Option<[bool; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) gone: bool,
 }
@@ -73,6 +90,12 @@ pub(super) struct SavedEntity {
 pub(super) struct SavedUnit {
     pub(super) entity: Entity,
     pub(super) side: Side,
+    /// Whether it arrived on the other side.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) crossed: bool,
+    /// Once it has gone: its position, its neighbours and who controlled its card.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) last_seen: (u32, [Entity; 2], Entity),
     pub(super) vital: bool,
     pub(super) hp: i64,
     pub(super) max_hp: i64,

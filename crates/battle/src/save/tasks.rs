@@ -2,6 +2,7 @@
 //!
 //! The runtime's snapshot writes its world's tasks itself, so `Task` gets its serde traits here, from the saved shape.
 
+use crate::state::Side;
 use cardwave_runtime::Entity;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -27,6 +28,9 @@ enum SavedTask {
     Activate { host: Entity, ability: u32 },
     OpenChain,
     AdvanceChain,
+    AdvanceWindow(i64),
+    Defeat(u32),
+    Concede(Side),
     Raise { event: u32, holder: Entity },
 }
 

@@ -1,5 +1,8 @@
 //! Turns a live battle into the text of a save.
 
+use super::ties::{SavedMove, SavedTie};
+use crate::state::Side;
+use cardwave_runtime::Entity;
 use cardwave_runtime::format::is_default;
 use cardwave_runtime::{Engine, Name, Names, Options, format};
 
@@ -17,10 +20,14 @@ pub(crate) fn write(engine: &Engine<BattleState>) -> String {
     let rulebook = engine.program().content();
     let mut stats = Vec::new();
     let mut tags = Vec::new();
+    let mut last_stats = Vec::new();
     for &(entity, property, value) in state.overrides.all() {
         match property {
             Property::Stat(stat) => {
                 stats.push((entity, rulebook.names.text(names::STAT, stat).to_owned(), value))
+            }
+            Property::LastKnown(stat) => {
+                last_stats.push((entity, rulebook.names.text(names::STAT, stat).to_owned(), value))
             }
             // A graph can bring a tag that no definition has, and only the program knows those.
             Property::Tag(tag) => {
@@ -42,6 +49,11 @@ pub(crate) fn write(engine: &Engine<BattleState>) -> String {
         plays: state.plays.iter().map(|play| SavedPlay::of(play, rulebook)).collect(),
         pending: state.pending.iter().map(|action| SavedAction::of(action, rulebook)).collect(),
         dying: state.dying.iter().map(|dying| (dying.unit, dying.killer, dying.card)).collect(),
+        destroyed: (0..state.dying.len()).filter(|&place| state.dying[place].is_destroyed).collect(),
+        last_stats,
+        order: order(state),
+        ties: state.ties.iter().map(|tie| SavedTie::of(tie, rulebook)).collect(),
+        unannounced: state.unannounced.iter().map(|moved| SavedMove::of(moved, rulebook)).collect(),
         chain: SavedChain::of(&state.chain, rulebook),
         causes: SavedCauses::of(&state.causes),
         engine: engine.snapshot(),
@@ -49,15 +61,29 @@ pub(crate) fn write(engine: &Engine<BattleState>) -> String {
     format!("Save{}\n", format::pretty(&save, 2))
 }
 
+fn order(state: &BattleState) -> Vec<Entity> {
+    if state.units.is_sorted_by_key(|unit| unit.rank) {
+        return Vec::new();
+    }
+    let mut units = Vec::from_iter(&state.units);
+    units.sort_by_key(|unit| unit.rank);
+    units.into_iter().map(|unit| unit.id).collect()
+}
+
 fn saved_entity(data: &EntityData, tables: &Tables) -> SavedEntity {
     let is_status = data.kind == DefinitionKind::Status;
     SavedEntity {
         kind: data.kind,
         id: tables.info(data.graph).id.clone(),
-        owner: if is_status { data.holder() } else { data.owner() },
+        owner: if is_status { data.holder() } else { data.controller() },
         amount: if is_status { data.stacks() } else { data.upgrades() },
         moves: data.moves,
-        marked: data.mark != Mark::None,
+        marked: matches!(data.mark, Mark::Revealed | Mark::SkipsDecay | Mark::DeathPending),
+        seen_by: match data.mark {
+            Mark::ShownTo(side) => Some([side == Side::Player, side == Side::Enemy]),
+            Mark::Unseen => Some([false; 2]),
+            _ => None,
+        },
         gone: !data.alive,
     }
 }
@@ -75,6 +101,8 @@ fn saved_unit(unit: &UnitState, state: &BattleState, names: &Names) -> SavedUnit
     SavedUnit {
         entity: unit.id,
         side: unit.side,
+        crossed: unit.first_side != unit.side,
+        last_seen: (unit.last_seen.position, unit.last_seen.neighbours, unit.last_seen.controller),
         vital: unit.vital,
         hp: unit.hp,
         max_hp: unit.max_hp,

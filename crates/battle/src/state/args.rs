@@ -164,10 +164,40 @@ args! {
     Activation {
         /// Its place in the chain, from 1.
         link: i64 = AMOUNT_SLOT as LINK,
+        id: i64 = EXTRA_SLOT as ID,
     }
 
     /// The battle is decided.
     BattleEnd {
         player_won: bool = AMOUNT_SLOT as PLAYER_WON,
+        is_draw: bool = EXTRA_SLOT as IS_DRAW,
+    }
+    /// A link is about to be negated, or has been aimed.
+    AboutLink {
+        id: i64 = EXTRA_SLOT as ID,
+    }
+    /// A unit has left the battle.
+    Departure {
+        died: bool = AMOUNT_SLOT as DIED,
+    }
+    /// A side is about to lose.
+    Defeat {
+        by_death: bool = AMOUNT_SLOT as BY_DEATH,
+    }
+    /// A unit or card is asked what it has been granted. For a tag, that is the topic.
+    Grant {
+        tag: Name = TOPIC_SLOT as TAG,
+        subject: Entity = EXTRA_SLOT as SUBJECT,
+    }
+    /// A graph asks whether it is switched off.
+    Suppression {
+        asker: Entity = AMOUNT_SLOT as ASKER,
+        by_statuses_only: bool = TOPIC_SLOT as BY_STATUSES_ONLY,
+        subject: Entity = EXTRA_SLOT,
+    }
+    /// An ability is about to be activated.
+    Attempt {
+        ability: i64 = AMOUNT_SLOT as ABILITY,
+        way: i64 = TOPIC_SLOT as WAY,
     }
 }

@@ -22,6 +22,8 @@ cardwave_runtime::options! {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Link {
+    /// No other link of the battle has it, and no place in a chain is as large.
+    pub(crate) id: i64,
     pub(crate) ability: AbilityId,
     /// Of its parked run.
     pub(crate) ticket: u32,
@@ -36,6 +38,34 @@ pub(crate) struct Link {
     /// The cost nodes passed, and the one at hand.
     pub(crate) costs_reached: usize,
     pub(crate) negated: Option<Negation>,
+    /// Whether its targets have been picked. Any that it has before then are redirects.
+    pub(crate) is_aimed: bool,
+    /// A trigger went on top of it before anyone could respond to it.
+    pub(crate) is_covered: bool,
+    /// Only a Response Window's link has this.
+    pub(crate) outer: Option<OuterChain>,
+}
+
+impl Link {
+    /// Whether it can still be negated or redirected.
+    pub(crate) fn is_open(&self) -> bool {
+        matches!(self.stage, LinkStage::Paying | LinkStage::Ready)
+    }
+
+    pub(crate) fn can_be_negated(&self, negation: Negation) -> bool {
+        self.is_open() && self.negated != Some(Negation::Activation) && self.negated != Some(negation)
+    }
+}
+
+/// Where the procedure stood when a Response Window opened.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct OuterChain {
+    pub(crate) request: ChainRequest,
+    pub(crate) responder: Side,
+    pub(crate) passes: u8,
+    pub(crate) is_driven: bool,
+    /// Who is asked first in the window.
+    pub(crate) first: Side,
 }
 
 /// Something that is to pay for a link. `link` and `cost` are places in the chain and among the ability's costs.
@@ -98,9 +128,11 @@ pub(crate) struct Chain {
     pub(crate) triggers: Vec<Link>,
     pub(crate) uses: Vec<Uses>,
     pub(crate) progress: ChainProgress,
+    /// How many links the battle has had.
+    pub(crate) links_made: i64,
 }
 
-cardwave_runtime::clone_by_fields!(impl for Chain { progress; links, picks, targets, triggers, uses });
+cardwave_runtime::clone_by_fields!(impl for Chain { progress, links_made; links, picks, targets, triggers, uses });
 
 /// Where the procedure stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -122,6 +154,7 @@ impl Chain {
         self.triggers.clear();
         self.uses.clear();
         self.progress = ChainProgress::default();
+        self.links_made = 0;
     }
 
     #[inline(always)]
@@ -144,6 +177,10 @@ impl Chain {
     ) -> Link {
         self.progress.tickets = self.progress.tickets.wrapping_add(1);
         Link {
+            id: self.next_id(),
+            is_aimed: false,
+            is_covered: false,
+            outer: None,
             ability,
             ticket: self.progress.tickets,
             host,
@@ -155,6 +192,18 @@ impl Chain {
             costs_reached: 0,
             negated: None,
         }
+    }
+
+    pub(crate) fn next_id(&mut self) -> i64 {
+        const BEFORE_FIRST: i64 = 1_000_000;
+        self.links_made = self.links_made.saturating_add(1);
+        self.links_made.saturating_add(BEFORE_FIRST)
+    }
+
+    /// The place of a link that is named by its id, or by its place from 1.
+    pub(crate) fn find(&self, link: i64) -> Option<usize> {
+        let as_place = usize::try_from(link).ok()?.checked_sub(1).filter(|&place| place < self.links.len());
+        as_place.or_else(|| self.links.iter().rposition(|it| it.id == link))
     }
 
     /// The place of the link that a response would answer: the last, unless that is the one being activated or resolved.
@@ -177,6 +226,13 @@ impl Chain {
 
     pub(crate) fn target_places(&self, link: usize) -> Range<usize> {
         span(&self.targets, link, |target| target.link)
+    }
+
+    /// Lets the triggers that have waited go on the chain.
+    pub(crate) fn call_triggers(&mut self) {
+        for link in &mut self.triggers {
+            link.stage = LinkStage::Due;
+        }
     }
 
     pub(crate) fn take_trigger(&mut self, ticket: u32) -> Option<Link> {

@@ -12,6 +12,10 @@ pub(crate) enum Mark {
     None,
     /// A card that has been shown since it last moved.
     Revealed,
+    /// A card that only this side has been shown since it last moved, or saw go out of play.
+    ShownTo(Side),
+    /// A card that went out of play with nobody seeing it.
+    Unseen,
     /// A status that skips its next decay.
     SkipsDecay,
     /// A unit whose death is among the pending actions.
@@ -27,7 +31,7 @@ pub(crate) struct EntityData {
     pub(crate) side: Side,
     pub(crate) mark: Mark,
     pub(crate) graph: GraphId,
-    /// What it belongs to: a card's owner, or a status's holder.
+    /// What it belongs to: a card's controller, or a status's holder.
     parent: Entity,
     pub(crate) zone: Name,
     pub(crate) moves: u32,
@@ -74,13 +78,13 @@ impl EntityData {
 
     /// The unit whose zones hold a card.
     #[inline]
-    pub(crate) fn owner(&self) -> Entity {
+    pub(crate) fn controller(&self) -> Entity {
         self.parent
     }
 
     #[inline]
-    pub(crate) fn set_owner(&mut self, owner: Entity) {
-        self.parent = owner;
+    pub(crate) fn set_controller(&mut self, controller: Entity) {
+        self.parent = controller;
     }
 
     /// The unit or card that a status is on.

@@ -1,5 +1,6 @@
 //! What the battle tells its host.
 
+use super::Side;
 use cardwave_runtime::Entity;
 
 use super::{DamageKind, Negation, Note, Outcome, Phase};
@@ -19,13 +20,14 @@ pub enum GameEvent {
     /// `target` may be none. With `replay`, the same play is running once more.
     #[non_exhaustive]
     CardPlayed { card: Entity, target: Entity, replay: bool },
-    /// A card that is made comes from no zone, and one that goes out of play goes to none.
+    /// A card that is made comes from no zone, and one that goes out of play goes to none. `from_unit` and
+    /// `unit` are whose zones those are.
     #[non_exhaustive]
-    CardMoved { card: Entity, from: Option<String>, to: Option<String> },
+    CardMoved { card: Entity, from: Option<String>, to: Option<String>, from_unit: Entity, unit: Entity },
     /// It was upgraded or transformed.
     #[non_exhaustive]
     CardChanged { card: Entity },
-    /// Everyone may see the card until it moves or is shuffled.
+    /// The card has been shown, to everyone or to one side, until it moves or is shuffled.
     #[non_exhaustive]
     Revealed { card: Entity },
     /// A permission stopped a draw.
@@ -64,6 +66,24 @@ pub enum GameEvent {
     /// A unit left the battle without dying.
     #[non_exhaustive]
     Left { unit: Entity },
+    /// The unit has become another.
+    #[non_exhaustive]
+    UnitChanged { unit: Entity },
+    /// The unit stands at another `position`, from 1, and perhaps on the other side.
+    #[non_exhaustive]
+    UnitMoved { unit: Entity, side: Side, position: usize },
+    /// The unit is out of play, but not dead, and stands in no line.
+    #[non_exhaustive]
+    SatOut { unit: Entity },
+    /// It is back, at `position`, from 1.
+    #[non_exhaustive]
+    Returned { unit: Entity, position: usize },
+    /// The card is attached to `bearer`, or to nothing any more if that is none.
+    #[non_exhaustive]
+    Attached { card: Entity, bearer: Entity },
+    /// A player has given up. `Ended` follows.
+    #[non_exhaustive]
+    Conceded { side: Side },
     /// A graph raised one of the project's own events. `unit` may be none.
     #[non_exhaustive]
     Custom { name: String, unit: Entity, value: i64 },
@@ -79,6 +99,9 @@ pub enum GameEvent {
     /// The link takes effect now. A negated one gives no such event.
     #[non_exhaustive]
     LinkResolving { link: usize, host: Entity },
+    /// The link has lost all its targets, and does nothing.
+    #[non_exhaustive]
+    LinkFizzled { link: usize, host: Entity },
     /// The battle is decided. More events may follow before the wave ends.
     Ended(Outcome),
     /// Only from `Battle::run_traced`.

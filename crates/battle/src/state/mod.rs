@@ -12,33 +12,39 @@ mod pending;
 mod pile;
 mod piles;
 mod play;
+pub(crate) mod sight;
 pub(crate) mod signal;
 mod tallies;
+mod ties;
 mod turn;
 mod units;
 
+use cardwave_runtime::Name;
 use cardwave_runtime::{Entity, GraphId, Listening};
 
 use crate::tables::{NO_GRAPH, Tables};
 pub(crate) use causes::{Cause, CauseGroup, Causes, Reason};
 pub use chain::Negation;
-pub(crate) use chain::{Chain, ChainProgress, ChainRequest, Link, LinkStage, LinkTarget, Pick, Uses};
+pub(crate) use chain::{
+    Chain, ChainProgress, ChainRequest, Link, LinkStage, LinkTarget, OuterChain, Pick, Uses,
+};
 pub(crate) use dice::Streams;
 pub use dice::{Dice, Stream};
 pub(crate) use entities::{EntityData, Mark};
 pub use events::{Event, GameEvent};
-pub use notes::{Explanation, Modifier, Note, Stage};
+pub use notes::{Effect, Explanation, Influence, Lasting, Modifier, Note, Stage};
 pub(crate) use overrides::{Overrides, Property};
 pub use pending::DamageKind;
-pub(crate) use pending::{ActionKind, MoveMode, PendingAction, Spot};
+pub(crate) use pending::{ActionKind, CardMove, MoveMode, PendingAction, Spot};
 use piles::Piles;
 pub(crate) use play::Play;
 pub use signal::Phase;
 pub(crate) use tallies::{Count, Tallies, Tally};
+pub(crate) use ties::{Term, Tie, TieKind};
 pub use turn::Outcome;
 pub(crate) use turn::Turn;
 pub use units::Side;
-pub(crate) use units::{Dying, UnitState};
+pub(crate) use units::{Dying, LastSeen, UnitState};
 
 /// The world that battle graphs run on.
 #[derive(Debug)]
@@ -56,6 +62,13 @@ pub struct BattleState {
     pub(crate) pending: Vec<PendingAction>,
     /// Units at 0 HP whose deaths are not settled.
     pub(crate) dying: Vec<Dying>,
+    pub(crate) ties: Vec<Tie>,
+    /// Moves that wait for the rest of their action's.
+    pub(crate) unannounced: Vec<CardMove>,
+    /// Only while such moves are announced: where each card came from, sorted.
+    pub(crate) origins: Vec<(Entity, Name)>,
+    /// Play never reads these, and no save holds them.
+    pub(crate) secrets: Vec<sight::Secret>,
     pub(crate) chain: Chain,
     pub(crate) causes: Causes,
     pub(crate) dice: Streams,
@@ -65,8 +78,7 @@ pub struct BattleState {
 
 cardwave_runtime::clone_by_fields!(impl for BattleState {
     entities, units, lines, piles, overrides, chain, causes, dice, turn, encounter;
-    ageing, played_this_turn, plays, pending, dying
-});
+    ageing, played_this_turn, plays, pending, dying, ties, unannounced, origins, secrets });
 
 impl BattleState {
     pub(crate) fn new(tables: &Tables) -> Self {
@@ -83,6 +95,10 @@ impl BattleState {
             plays: Vec::new(),
             pending: Vec::new(),
             dying: Vec::new(),
+            ties: Vec::new(),
+            unannounced: Vec::new(),
+            origins: Vec::new(),
+            secrets: Vec::new(),
             chain: Default::default(),
             causes: Default::default(),
             dice: Streams::new(0),
@@ -105,6 +121,9 @@ impl BattleState {
         self.plays.clear();
         self.pending.clear();
         self.dying.clear();
+        self.ties.clear();
+        self.unannounced.clear();
+        self.secrets.clear();
         self.chain.clear();
         self.causes.clear();
         self.dice = Streams::new(seed);
@@ -123,8 +142,8 @@ impl BattleState {
     }
 
     /// The rules and the encounter, which listen on nobody's behalf.
-    pub(crate) fn global_listeners(&self, tables: &Tables) -> [Listening; 2] {
-        [tables.rules, self.encounter].map(|graph| Listening {
+    pub(crate) fn global_listeners(&self, tables: &Tables) -> [Listening; 3] {
+        [tables.refilling_rules, tables.rules, self.encounter].map(|graph| Listening {
             graph,
             host: Entity::NONE,
             anchor: Entity::NONE,

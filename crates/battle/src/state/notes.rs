@@ -1,5 +1,6 @@
 //! What a traced wave tells a debugger about its figures.
 
+use crate::definition::DecayTime;
 use cardwave_runtime::{Decimal, Entity, NodeId};
 
 cardwave_runtime::options! {
@@ -53,4 +54,45 @@ pub enum Note {
     Landing {
         action: usize,
     },
+}
+
+/// One reason that a unit or card is as it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Influence {
+    pub effect: Effect,
+    /// The status, card or unit that it comes from; none for the rules.
+    pub by: Entity,
+    pub node: Option<NodeId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Effect {
+    Stat {
+        stat: String,
+        stage: Stage,
+        value: Decimal,
+    },
+    Tag {
+        tag: String,
+        has: bool,
+    },
+    /// The id of a status that is granted.
+    Status(String),
+    Suppressed,
+    Indestructible,
+    Controlled(Lasting),
+    Away(Lasting),
+    Attached,
+}
+
+/// When control or an absence ends. With neither, it lasts for good.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Lasting {
+    /// A moment, and how often it has yet to come.
+    pub until: Option<(DecayTime, i64)>,
+    /// It ends when this leaves.
+    pub anchor: Option<Entity>,
 }

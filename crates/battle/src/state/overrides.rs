@@ -6,6 +6,8 @@ use cardwave_runtime::{Entity, Name};
 pub(crate) enum Property {
     Stat(Name),
     Tag(Name),
+    /// What modifiers made a stat when its unit departed.
+    LastKnown(Name),
 }
 
 #[derive(Debug, Default)]
@@ -19,7 +21,7 @@ cardwave_runtime::clone_by_fields!(impl for Overrides { marks; sorted });
 
 #[inline(always)]
 fn mark(entity: Entity, key: Property) -> u64 {
-    let (Property::Stat(name) | Property::Tag(name)) = key;
+    let (Property::Stat(name) | Property::Tag(name) | Property::LastKnown(name)) = key;
     1 << (name.index().wrapping_mul(9).wrapping_add(entity.index()) % 64)
 }
 
@@ -50,13 +52,21 @@ impl Overrides {
         }
     }
 
-    /// `copy` is the newest entity, so its overrides sort last.
+    /// `copy` is newer than `original`, so its overrides sort after those.
     pub(crate) fn inherit(&mut self, original: Entity, copy: Entity) {
         let start = self.sorted.partition_point(|own| own.0 < original);
         for place in start..self.sorted.partition_point(|own| own.0 <= original) {
             let (_, key, value) = self.sorted[place];
-            self.set(copy, key, value);
+            if !matches!(key, Property::LastKnown(_)) {
+                self.set(copy, key, value);
+            }
         }
+    }
+
+    pub(crate) fn forget(&mut self, entity: Entity) {
+        let start = self.sorted.partition_point(|own| own.0 < entity);
+        let end = self.sorted.partition_point(|own| own.0 <= entity);
+        self.sorted.drain(start..end);
     }
 
     #[inline]

@@ -40,10 +40,12 @@ pub(crate) struct MoveMode {
     pub(crate) drawn: bool,
     /// Fires no trigger and no replacement.
     pub(crate) silent: bool,
+    /// Nothing hears of it until its action has moved all its cards.
+    pub(crate) together: bool,
 }
 
 impl MoveMode {
-    pub(crate) const PLAIN: Self = Self { spot: Spot::Bottom, drawn: false, silent: false };
+    pub(crate) const PLAIN: Self = Self { spot: Spot::Bottom, drawn: false, silent: false, together: false };
     pub(crate) const SILENT: Self = Self { silent: true, ..Self::PLAIN };
 }
 
@@ -55,9 +57,32 @@ pub(crate) enum ActionKind {
     Status,
     Move(MoveMode),
     Death,
+    /// A death that nothing has prevented, and that would lose the battle.
+    FatalDeath,
+    /// A side's losing by an effect or a rule.
+    Defeat,
+    /// Its amount is the link's id.
+    Negation,
+}
+
+/// A move that has happened.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CardMove {
+    pub(crate) card: Entity,
+    pub(crate) from_unit: Entity,
+    pub(crate) from: Name,
+    pub(crate) unit: Entity,
+    pub(crate) to: Name,
+    pub(crate) drawn: bool,
+    /// It took the last card of its zone.
+    pub(crate) emptied: bool,
 }
 
 impl ActionKind {
+    pub(crate) fn is_death(self) -> bool {
+        matches!(self, Self::Death | Self::FatalDeath)
+    }
+
     #[inline]
     pub(crate) fn signal(self) -> Signal {
         match self {
@@ -67,6 +92,8 @@ impl ActionKind {
             Self::Status => Signal::BeforeStatus,
             Self::Move(_) => Signal::BeforeMove,
             Self::Death => Signal::BeforeDeath,
+            Self::FatalDeath | Self::Defeat => Signal::BeforeDefeat,
+            Self::Negation => Signal::BeforeNegation,
         }
     }
 }
@@ -111,6 +138,11 @@ impl BattleState {
     pub(crate) fn next_ticket(&mut self) -> u32 {
         self.turn.tickets = self.turn.tickets.wrapping_add(1).max(1);
         self.turn.tickets
+    }
+
+    pub(crate) fn take_pending(&mut self, ticket: u32) -> Option<PendingAction> {
+        let place = self.batch(ticket).next()?;
+        Some(self.pending.remove(place))
     }
 
     pub(crate) fn pending_mut(&mut self, ticket: u32) -> Option<&mut PendingAction> {

@@ -73,9 +73,24 @@ pub(crate) enum Signal {
     /// The first of the phases' channels, which run on from here. Saves hold channel numbers, so a new signal
     /// comes after this, with a number of its own that is clear of the phases.
     Phase,
+    ModifyTag = 55,
+    Suppress,
+    GrantStatus,
+    ForbidActivate,
+    ForbidDestroy,
+    Targeted,
+    UnitLeft,
+    BeforeNegation,
+    BeforeDefeat,
 }
 
 impl Signal {
+    /// For one of the three by which the rules are called, its place among them.
+    #[inline(always)]
+    pub(crate) const fn hook(self) -> usize {
+        self as usize - Self::BattleBegins as usize
+    }
+
     #[inline(always)]
     pub(crate) const fn channel(self) -> Channel {
         Channel(self as u16)

@@ -1,5 +1,6 @@
 //! Where the battle stands.
 
+use super::Side;
 use cardwave_runtime::Entity;
 use serde::{Deserialize, Serialize};
 
@@ -11,10 +12,27 @@ use super::Phase;
 pub enum Outcome {
     /// The enemy's side has lost a vital unit, or all its units.
     Win,
-    /// The same for the player's side. If both fall at once, the player loses.
+    /// The same for the player's side. If both fall at once, the player loses, unless ties are draws.
     Loss,
     /// The rules themselves met the step limit.
     Fault,
+    /// Neither side won.
+    Draw,
+}
+
+impl Outcome {
+    /// The side that won, if either did.
+    pub fn winner(self) -> Option<Side> {
+        match self {
+            Self::Win => Some(Side::Player),
+            Self::Loss => Some(Side::Enemy),
+            Self::Fault | Self::Draw => None,
+        }
+    }
+
+    pub(crate) fn defeat_of(side: Side) -> Self {
+        if side == Side::Player { Self::Loss } else { Self::Win }
+    }
 }
 
 /// The turn, and what is to happen when the wave is quiet.
@@ -32,7 +50,7 @@ pub(crate) struct Turn {
     pub(crate) ending: bool,
     /// The last ticket given to a pending action in this wave.
     pub(crate) tickets: u32,
-    /// Some unit's max HP is being modified.
+    /// Some unit's max HP is being modified, or there are ties to keep.
     pub(crate) has_auras: bool,
     pub(crate) deaths_queued: bool,
     /// Only while a game's event is being raised: its place in the tables, and whom it is for.

@@ -1,5 +1,6 @@
 //! What only units have, and the lines that they stand in.
 
+use crate::tables::names::FIELD;
 use cardwave_runtime::{Context, Entity, Name};
 use serde::{Deserialize, Serialize};
 
@@ -30,6 +31,11 @@ impl Side {
 pub(crate) struct UnitState {
     pub(crate) id: Entity,
     pub(crate) side: Side,
+    /// The side that it arrived on, which its label goes by.
+    pub(crate) first_side: Side,
+    /// Its place in an order of all units, present or gone, that both lines follow.
+    pub(crate) rank: u32,
+    pub(crate) last_seen: LastSeen,
     pub(crate) vital: bool,
     pub(crate) hp: i64,
     pub(crate) block: i64,
@@ -50,6 +56,16 @@ pub(crate) struct UnitState {
     pub(crate) tallies: Tallies,
 }
 
+/// Where a unit was when it left its line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct LastSeen {
+    /// From 1.
+    pub(crate) position: u32,
+    pub(crate) neighbours: [Entity; 2],
+    /// Of its card, if it had one.
+    pub(crate) controller: Entity,
+}
+
 /// A unit at 0 HP whose death is not settled.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Dying {
@@ -57,6 +73,8 @@ pub(crate) struct Dying {
     pub(crate) killer: Entity,
     /// The card that did it, if any.
     pub(crate) card: Entity,
+    /// No healing can save it.
+    pub(crate) is_destroyed: bool,
 }
 
 impl BattleState {
@@ -103,13 +121,51 @@ impl BattleState {
         self.entity(unit).alive && self.unit(unit).is_some_and(|unit| unit.hp == 0)
     }
 
+    pub(crate) fn is_destroyed(&self, unit: Entity) -> bool {
+        self.dying.iter().any(|dying| dying.is_destroyed && dying.unit == unit)
+    }
+
+    pub(crate) fn is_vital(&self, unit: Entity) -> bool {
+        self.unit(unit).is_some_and(|unit| unit.vital)
+    }
+
+    /// The card that a unit stands for, or none.
+    pub(crate) fn card_of(&self, unit: Entity) -> Entity {
+        self.unit(unit).map(|unit| unit.card).unwrap_or_default()
+    }
+
+    /// The living unit that stands for a card, or none.
+    pub(crate) fn summon_of(&self, card: Entity) -> Entity {
+        if self.entity(card).zone != FIELD {
+            return Entity::NONE;
+        }
+        self.lines.iter().flatten().copied().find(|&unit| self.card_of(unit) == card).unwrap_or_default()
+    }
+
+    /// Where a unit stands, or last stood.
+    #[inline]
+    pub(crate) fn whereabouts(&self, id: Entity) -> LastSeen {
+        let Some(unit) = self.unit(id) else { return LastSeen::default() };
+        let line = &self.lines[unit.side as usize];
+        let Some(place) = line.iter().position(|&other| other == id) else { return unit.last_seen };
+        let at = |place: usize| line.get(place).copied().unwrap_or_default();
+        LastSeen {
+            position: place as u32 + 1,
+            neighbours: [at(place.wrapping_sub(1)), at(place + 1)],
+            controller: if unit.card.is_none() { Entity::NONE } else { self.entity(unit.card).controller() },
+        }
+    }
+
     /// Who decides and pays for an entity's abilities. A summon's are its summoner's.
     pub(crate) fn controller_of(&self, host: Entity) -> Entity {
         let unit = self.unit_of(host);
         let is_card = self.entity(self.anchor(host)).kind == DefinitionKind::Card;
         match self.unit(unit) {
             Some(own) if is_card || own.vital => unit,
-            Some(own) if !own.card.is_none() => self.entity(own.card).owner(),
+            Some(own) if !self.entity(unit).alive && !own.last_seen.controller.is_none() => {
+                own.last_seen.controller
+            }
+            Some(own) if !own.card.is_none() => self.entity(own.card).controller(),
             _ => self.leader(self.side(unit)),
         }
     }

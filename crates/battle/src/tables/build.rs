@@ -1,5 +1,6 @@
 //! Builds the tables from definitions that have passed the checker.
 
+use crate::definition::{Rules, Ruling, extended_rules};
 use cardwave_runtime::{GraphId, Name, Schema};
 
 use super::names::DISCARD;
@@ -18,7 +19,13 @@ impl Tables {
             destinations: Vec::new(),
             rules: NO_GRAPH,
             player: NO_GRAPH,
+            extended_rules: NO_GRAPH,
+            refilling_rules: NO_GRAPH,
+            hooks: [NO_GRAPH; 3],
+            units_a_side: None,
             deaths: project.deaths,
+            death_order: project.death_order,
+            rulings: project.rulings.iter().fold(0, |bits, &ruling| bits | 1 << ruling as u32),
 
             infos: Vec::new(),
             prices: Vec::new(),
@@ -38,28 +45,39 @@ impl Tables {
         tables.prices =
             tables.infos.iter().map(|info| [info.card.cost, info.card.upgraded_cost].map(price)).collect();
         if let Some((index, rules)) = rules_in_force(project, all) {
-            let zone = |name: &str| tables.name(names::ZONE, name);
-            let zones = tables.names.all(names::ZONE).map(|name| {
-                let own = rules.zones.get(name).cloned().unwrap_or_default();
-                ZoneInfo {
-                    capacity: own.capacity.unwrap_or(usize::MAX),
-                    overflow: zone(&own.overflow),
-                    seen_by: own.seen_by.unwrap_or(Visibility::usual_for(name)),
-                }
-            });
-            let destinations =
-                rules.destinations.iter().map(|(tag, to)| (tables.name(names::TAG, tag), zone(to)));
-            let destinations = destinations.collect();
-            tables.zones = zones.collect();
-            tables.destinations = destinations;
-            for place in 0..tables.infos.len() {
-                tables.infos[place].card.destination =
-                    tables.destination(|tag| tables.infos[place].has_tag(tag));
-            }
-            tables.rules = GraphId::new(index);
-            tables.player = tables.graph(DefinitionKind::Unit, &rules.player);
+            tables.set_rules(GraphId::new(index), rules, extended_rules(rules, all));
         }
         tables
+    }
+
+    fn set_rules(&mut self, graph: GraphId, rules: &Rules, base: Option<(usize, &Rules)>) {
+        let layers = || std::iter::once(rules).chain(base.map(|(_, base)| base));
+        let zone = |name: &str| self.name(names::ZONE, name);
+        let zones = self.names.all(names::ZONE).map(|name| {
+            let own = layers().find_map(|layer| layer.zones.get(name)).cloned().unwrap_or_default();
+            let capacity = own.capacity.unwrap_or(usize::MAX);
+            ZoneInfo {
+                capacity,
+                quiet_capacity: if self.follows(Ruling::NewObjects) { 0 } else { capacity },
+                overflow: zone(&own.overflow),
+                seen_by: own.seen_by.unwrap_or(Visibility::usual_for(name)),
+            }
+        });
+        let zones = zones.collect();
+        let destinations = layers().flat_map(|layer| &layer.destinations);
+        self.destinations = destinations.map(|(tag, to)| (self.name(names::TAG, tag), zone(to))).collect();
+        self.zones = zones;
+        for place in 0..self.infos.len() {
+            self.infos[place].card.destination = self.destination(|tag| self.infos[place].has_tag(tag));
+        }
+
+        self.rules = graph;
+        self.extended_rules = base.map_or(NO_GRAPH, |(index, _)| GraphId::new(index));
+        // The rules' own nodes take these over as they are compiled.
+        self.refilling_rules = self.extended_rules;
+        self.hooks = [self.extended_rules; 3];
+        self.player = self.graph(DefinitionKind::Unit, &rules.player);
+        self.units_a_side = rules.units_a_side;
     }
 
     fn name(&self, kind: &str, name: &str) -> Name {
@@ -143,6 +161,7 @@ impl Tables {
             }
             Definition::Encounter(encounter) => {
                 info.deck = self.deck(&encounter.deck);
+                info.enemy_deck = self.deck(&encounter.enemy_deck);
                 info.sides = [&encounter.allies, &encounter.enemies]
                     .map(|units| units.iter().map(|id| self.graph(DefinitionKind::Unit, id)).collect());
             }

@@ -7,6 +7,8 @@ use crate::definition::{Cost, DecayTime, DefinitionKind, Move, Stacking, Target,
 #[derive(Clone, Copy)]
 pub(crate) struct ZoneInfo {
     pub(crate) capacity: usize,
+    /// How full it may get by moves that skip the rules for moving.
+    pub(crate) quiet_capacity: usize,
     pub(crate) overflow: Name,
     pub(crate) seen_by: Visibility,
 }
@@ -30,6 +32,8 @@ pub(crate) struct Info {
     pub(crate) unit: UnitInfo,
     /// A unit's or an encounter's.
     pub(crate) deck: Vec<DeckEntry>,
+    /// An encounter's.
+    pub(crate) enemy_deck: Vec<DeckEntry>,
     /// An encounter's allies and enemies.
     pub(crate) sides: [Vec<GraphId>; 2],
 }

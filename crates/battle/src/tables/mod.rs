@@ -5,6 +5,7 @@ mod categories;
 mod info;
 pub(crate) mod names;
 
+use crate::definition::{DeathOrder, Ruling};
 use cardwave_runtime::{GraphId, Name, Names, rarely};
 
 use crate::definition::{Deaths, DefinitionKind};
@@ -23,8 +24,18 @@ pub struct Tables {
     pub(crate) zones: Vec<ZoneInfo>,
     pub(crate) destinations: Vec<(Name, Name)>,
     pub(crate) rules: GraphId,
+    /// The default rules, if those in force extend them.
+    pub(crate) extended_rules: GraphId,
+    /// The same, unless those in force deal with an empty deck themselves.
+    pub(crate) refilling_rules: GraphId,
+    /// The rules that begin a battle, begin a turn and end one.
+    pub(crate) hooks: [GraphId; 3],
     pub(crate) player: GraphId,
+    pub(crate) units_a_side: Option<usize>,
     pub(crate) deaths: Deaths,
+    pub(crate) death_order: DeathOrder,
+    /// A bit for each that is on.
+    rulings: u32,
 
     /// By graph.
     infos: Vec<Info>,
@@ -36,6 +47,11 @@ pub struct Tables {
 }
 
 impl Tables {
+    #[inline(always)]
+    pub(crate) fn follows(&self, ruling: Ruling) -> bool {
+        self.rulings >> ruling as u32 & 1 == 1
+    }
+
     #[inline(always)]
     pub(crate) fn info(&self, graph: GraphId) -> &Info {
         self.infos.get(graph.index()).unwrap_or_else(|| rarely(&self.blank))
@@ -71,7 +87,7 @@ impl Tables {
 
     /// Where a played card ends, unless something sends it elsewhere.
     #[inline]
-    pub(crate) fn destination(&self, has_tag: impl Fn(Name) -> bool) -> Name {
+    pub(crate) fn destination(&self, mut has_tag: impl FnMut(Name) -> bool) -> Name {
         self.destinations.iter().find(|(tag, _)| has_tag(*tag)).map_or(DISCARD, |(_, zone)| *zone)
     }
 }

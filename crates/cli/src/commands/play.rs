@@ -98,7 +98,14 @@ fn obey(session: &mut Session, line: &str, excerpt: &mut Excerpt) -> Result<(), 
         (Some(_), Command::Expect(_) | Command::Save(_)) | (None, _) => outln!("ok"),
         (Some(battle), _) => {
             let viewer = session.viewer().unwrap_or_default();
-            for event in session.events.iter().filter_map(|event| battle.event_seen_by(viewer, event)) {
+            let mut faults = session.events.iter().filter(|event| matches!(event, Event::Fault(_)));
+            for event in battle.events_seen_by(viewer, &session.events) {
+                // Whoever sits at this prompt has the project, and needs a fault's nodes in order to fix it.
+                let event = if matches!(event, Event::Fault(_)) {
+                    faults.next().cloned().unwrap_or(event)
+                } else {
+                    event
+                };
                 let Some(line) = describe_event(battle, &event) else { continue };
                 if matches!(event, Event::Fault(_)) {
                     excerpt.print_always(&format!("· {line}"));

@@ -30,6 +30,9 @@ pub struct Args {
     /// The player's cards, as in strike:5,defend:4,crack+. The player's own deck, if left out.
     #[arg(long, value_name = "CARDS")]
     deck: Option<String>,
+    /// The cards of the enemies' leader, in the same form.
+    #[arg(long, value_name = "CARDS")]
+    enemy_deck: Option<String>,
     /// The enemies, as in pylon,pylon or pylon:2. The project's only encounter, if left out.
     #[arg(long, value_name = "UNITS")]
     enemies: Option<String>,
@@ -139,12 +142,17 @@ fn lineup(args: &Args, deck: Option<&String>) -> anyhow::Result<Lineup> {
     let roster = |list: &Option<String>| list.as_deref().map(parse_roster).transpose();
     let units = |list: &Option<String>| parse_units(list.as_deref().unwrap_or_default());
     let deck = roster(&deck.cloned())?;
-    ensure!(deck.iter().flatten().all(|(_, count)| *count >= 0), "a card's count cannot be below 0");
+    let enemy_deck = roster(&args.enemy_deck)?;
+    ensure!(
+        deck.iter().chain(&enemy_deck).flatten().all(|(_, count)| *count >= 0),
+        "a card's count cannot be below 0"
+    );
     Ok(Lineup {
         enemies: units(&args.enemies)?,
         allies: units(&args.allies)?,
         encounter: args.encounter.clone(),
         deck,
+        enemy_deck,
         hp: args.hp,
         statuses: roster(&args.statuses)?.unwrap_or_default(),
         seed: args.seed,

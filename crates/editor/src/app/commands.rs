@@ -1,6 +1,7 @@
 //! What each command does.
 
 use cardwave_battle::DefinitionKind;
+use cardwave_battle::authoring::Preset;
 
 use cardwave_workbench::scenario;
 
@@ -20,7 +21,7 @@ impl App {
         let model = &mut self.model;
         let out = &mut self.pending;
         match command {
-            Command::NewProject => self.ask_path(FilePurpose::NewProject),
+            Command::NewProject => self.dialogs.push(Dialog::NewProject(Preset::DeckBuilder)),
             Command::OpenProject => self.ask_path(FilePurpose::OpenProject),
             Command::SaveAs => self.ask_path(FilePurpose::SaveAs),
             Command::Import => self.ask_path(FilePurpose::Import),

@@ -8,7 +8,7 @@ use cardwave_runtime::Code;
 use cardwave_workbench::debugger::History;
 use cardwave_workbench::editing::{Body, DocId, SaveError};
 use cardwave_workbench::platform::{Store, portable};
-use cardwave_workbench::project::{Output, ProjectFiles, is_json, picture, write_output, write_starter};
+use cardwave_workbench::project::{Output, ProjectFiles, is_json, picture, write_new, write_output};
 use cardwave_workbench::scenario::SaveFolder;
 use cardwave_workbench::{import, lab};
 
@@ -93,7 +93,7 @@ impl App {
                 self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
             }
             Leaving::Open(path) => _ = self.open(&path),
-            Leaving::New(folder) => match write_starter(self.model.workspace.store(), &folder) {
+            Leaving::New(folder, preset) => match write_new(self.model.workspace.store(), &folder, preset) {
                 Ok(()) => _ = self.open(&folder),
                 Err(error) => self.pending.fail(error),
             },
@@ -130,7 +130,7 @@ impl App {
         let workspace = &mut self.model.workspace;
         let sandbox = &mut self.model.sandbox;
         match purpose {
-            FilePurpose::NewProject => self.ask_before(Leaving::New(path.to_owned())),
+            FilePurpose::NewProject(preset) => self.ask_before(Leaving::New(path.to_owned(), preset)),
             FilePurpose::OpenProject => self.ask_before(Leaving::Open(path.to_owned())),
             FilePurpose::Import => self.dialogs.push(Dialog::Import(crate::dialogs::ImportDialog::new(path))),
             FilePurpose::SaveFigures => {

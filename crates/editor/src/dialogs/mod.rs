@@ -2,11 +2,13 @@
 
 mod import;
 mod naming;
+mod new_project;
 mod palette;
 mod path;
 mod shortcuts;
 mod test_name;
 
+use cardwave_battle::authoring::Preset;
 use std::path::PathBuf;
 
 use cardwave_workbench::editing::{Conflict, DocId, Recovery, Usage, Workspace};
@@ -24,6 +26,7 @@ use crate::widgets::{counted, primary_button, row};
 pub enum Dialog {
     Name(Naming),
     NameTest(TestName),
+    NewProject(Preset),
     Path(PathDialog),
     Palette(palette::CommandPalette),
     Import(ImportDialog),
@@ -89,6 +92,7 @@ impl Dialog {
         match self {
             Self::Name(naming) => naming.show(ui, model, out),
             Self::NameTest(name) => name.show(ui, out),
+            Self::NewProject(preset) => new_project::show(ui, preset, out),
             Self::Path(path) => path.show(ui, model.workspace.store(), out),
             Self::Palette(palette) => palette.show(ui, model, selected, out),
             Self::Import(import) => import.show(ui, model, out),

@@ -35,8 +35,8 @@ impl FilePurpose {
     /// Its title, its button, and what it says.
     fn words(self) -> (&'static str, &'static str, &'static str) {
         match self {
-            Self::NewProject => {
-                ("New Project", "Create", "A new folder, with a copy of the starter project in it.")
+            Self::NewProject(_) => {
+                ("New Project", "Create", "A new folder, with a copy of a sample project in it.")
             }
             Self::OpenProject => {
                 ("Open Project", "Open", "A project's folder or its project.ron, or an exported bundle.")
@@ -82,7 +82,7 @@ impl PathDialog {
         let project = model.workspace.home().folder().map(|folder| store.resolve(folder));
         let beside = project.as_deref().and_then(Path::parent).map_or_else(home, PathBuf::from);
         let new_name = match purpose {
-            FilePurpose::NewProject | FilePurpose::SaveAs => Some("my-cards".to_owned()),
+            FilePurpose::NewProject(_) | FilePurpose::SaveAs => Some("my-cards".to_owned()),
             FilePurpose::Export => Some(format!(
                 "{}.bundle.ron",
                 id_from_name(&format!("{} cards", model.workspace.settings().name))
@@ -94,7 +94,7 @@ impl PathDialog {
         };
         let is_project = matches!(
             purpose,
-            FilePurpose::NewProject
+            FilePurpose::NewProject(_)
                 | FilePurpose::OpenProject
                 | FilePurpose::FindProject
                 | FilePurpose::SaveAs

@@ -304,15 +304,7 @@ impl Sandbox {
     fn give(&mut self, command: Command) -> Result<(), CommandError> {
         let history = self.history.as_mut().ok_or(CommandError::NoBattle)?;
         let before = history.now();
-        let stops = self.stepping
-            && matches!(
-                command,
-                Command::Play { .. }
-                    | Command::Activate { .. }
-                    | Command::Raise { .. }
-                    | Command::End
-                    | Command::Choose(_)
-            );
+        let stops = self.stepping && command.is_move();
         let goes_on = (self.goal.is_some() || !history.is_busy())
             && !matches!(command, Command::Step(_) | Command::Expect(_) | Command::Save(_));
         let is_recorded = !matches!(

@@ -1,5 +1,8 @@
 //! "Why this number?"
 
+use crate::action::sentence;
+use cardwave_battle::authoring::DecayTime;
+use cardwave_battle::debug::{Effect, Lasting};
 use cardwave_battle::debug::{Explanation, Stage};
 use cardwave_battle::{Battle, Entity};
 use cardwave_runtime::{NodeId, NodeName};
@@ -16,15 +19,18 @@ pub enum Question {
     },
     Cost(Entity),
     Intent(Entity),
+    /// All that bears on a unit or card.
+    State(Entity),
 }
 
 pub struct Why {
     pub title: String,
-    pub base: i64,
+    /// The base and the result, if it is about one figure.
+    pub figure: Option<(i64, i64)>,
     /// The node that gave the base.
     pub origin: Option<NodeName>,
     pub terms: Vec<Term>,
-    pub result: i64,
+
     /// What replacements then made of it.
     pub replacements: Vec<Term>,
 }
@@ -49,6 +55,7 @@ impl Question {
                 format!("{}: {name}", battle.card(card)?.name()),
                 battle.inspect().explain_number(card, &name, target)?,
             ),
+            Self::State(entity) => return Some(state_of(battle, entity)),
             Self::Cost(card) => {
                 (format!("{}: cost", battle.card(card)?.name()), battle.inspect().explain_cost(card))
             }
@@ -67,13 +74,53 @@ impl Question {
         let origin = reasons.as_ref().and_then(|it| battle.content().name_of(it.node?));
         Some(Why {
             title,
-            base,
+            figure: Some((base, result)),
             origin,
             terms: terms.collect(),
-            result,
             replacements: replacements.collect(),
         })
     }
+}
+
+fn state_of(battle: &Battle, entity: Entity) -> Why {
+    let influences = battle.inspect().influences(entity);
+    let terms = influences.iter().map(|it| term(battle, effect_in_words(battle, &it.effect), it.by, it.node));
+    Why {
+        title: display_name(battle, entity),
+        figure: None,
+        origin: None,
+        terms: terms.collect(),
+        replacements: Vec::new(),
+    }
+}
+
+fn effect_in_words(battle: &Battle, effect: &Effect) -> String {
+    let words = match effect {
+        Effect::Stat { stat, stage, value } => format!("{stat} {} {value}", sign(*stage)),
+        Effect::Tag { tag, has: true } => format!("has the tag {tag}"),
+        Effect::Tag { tag, has: false } => format!("loses the tag {tag}"),
+        Effect::Status(status) => format!("is granted {status}"),
+        Effect::Suppressed => "has no abilities".to_owned(),
+        Effect::Indestructible => "cannot be destroyed".to_owned(),
+        Effect::Controlled(lasting) => format!("taken {}, by", how_long(battle, lasting)),
+        Effect::Away(lasting) => format!("sits out {}", how_long(battle, lasting)),
+        _ => "bears".to_owned(),
+    };
+    sentence(&words.replace('_', " "))
+}
+
+fn how_long(battle: &Battle, lasting: &Lasting) -> String {
+    let until = lasting.until.map(|(moment, left)| {
+        let (span, verb) = match moment {
+            DecayTime::TurnStart => ("turn", "start"),
+            DecayTime::TurnEnd => ("turn", "end"),
+            _ => ("round", "end"),
+        };
+        if left == 1 { format!("until a {span} {verb}s") } else { format!("until {left} {span}s {verb}") }
+    });
+    let anchor = lasting.anchor.map(|anchor| format!("while {} stays", display_name(battle, anchor)));
+    let parts = Vec::from_iter(until.into_iter().chain(anchor));
+    if parts.is_empty() { "for good".to_owned() } else { parts.join(" and ") }
 }
 
 fn sign(stage: Stage) -> &'static str {

@@ -144,3 +144,13 @@ pub fn help(text: &str) -> String {
     let parts = text.split('`').enumerate();
     parts.map(|(place, part)| if place % 2 == 1 { format!("“{}”", part) } else { part.to_owned() }).collect()
 }
+
+/// What the checkbox or radio button above means, and an example.
+pub fn explained(ui: &mut Ui, meaning: &str, example: &str) {
+    let margin = egui::Margin { left: ui.spacing().indent as i8, top: -4, bottom: 4, right: 0 };
+    egui::Frame::new().inner_margin(margin).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.weak(meaning);
+        ui.label(egui::RichText::new(format!("For example: {example}")).small().weak());
+    });
+}

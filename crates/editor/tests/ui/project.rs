@@ -10,7 +10,7 @@ fn text_of(editor: &Editor, kind: DefinitionKind, id: &str) -> String {
 #[test]
 fn projects_are_made_opened_and_remembered() {
     let mut editor = Editor::new();
-    editor.go("New Project").enter_path("second").expect("second");
+    editor.go("New Project").click("Next").enter_path("second").expect("second");
     editor.click("File").click("Open Recent");
     let first = Desk::path("game");
     let second = Desk::path("second");

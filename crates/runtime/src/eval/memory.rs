@@ -43,6 +43,12 @@ impl Memory {
         }
     }
 
+    pub(crate) fn forget(&mut self, entity: Entity) {
+        let first = self.cells.partition_point(|cell| cell.0.0 < entity);
+        let end = self.cells.partition_point(|cell| cell.0.0 <= entity);
+        self.cells.drain(first..end);
+    }
+
     /// The `nth` variable that has been written on an entity.
     pub(crate) fn written(&self, entity: Entity, nth: usize) -> Option<VariableId> {
         let first = self.cells.partition_point(|cell| cell.0.0 < entity);

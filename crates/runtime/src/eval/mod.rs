@@ -5,6 +5,7 @@ mod expr;
 mod memory;
 mod scratch;
 mod sequences;
+mod set_test;
 mod spares;
 
 use crate::catalog::Field;
@@ -18,6 +19,7 @@ pub use expr::Input;
 pub(crate) use memory::Memory;
 pub(crate) use scratch::Scratch;
 pub use sequences::ListStart;
+pub use set_test::{NextPicks, SetTest};
 
 /// Arguments that an event can carry.
 pub(crate) const ARG_COUNT: u8 = 5;
@@ -169,6 +171,13 @@ impl<'a, W: World> Eval<'a, W> {
             Type::Text => Value::Text(self.string(Text::from_word(word))),
             Type::List(_) => Value::of_sequence(self.words(List::from_word(word)), ty, self.program.names()),
             _ => Value::of_scalar(word, ty, self.program.names()),
+        }
+    }
+
+    /// Says that the value being computed tells what an entity is. See [`Report::mentioned`](crate::Report::mentioned).
+    pub fn mention(&mut self, entity: Entity) {
+        if self.scratch.keeps_mentions {
+            self.scratch.mentioned.push(entity);
         }
     }
 

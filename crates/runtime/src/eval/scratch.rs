@@ -1,7 +1,7 @@
 use crate::check::Effort;
 use crate::compile::Origin;
 use crate::limits::{self, Limit};
-use crate::value::Word;
+use crate::value::{Entity, Word};
 
 /// Working room for one step or one question, and the count of work that bounds it.
 #[derive(Debug, Default)]
@@ -12,6 +12,9 @@ pub(crate) struct Scratch {
     pub(crate) items: Vec<(usize, Word)>,
     /// The values whose modifiers are being asked for.
     pub(crate) open_questions: Vec<u64>,
+    /// The entities that the words being worked out tell of, if anyone wants to know.
+    pub(crate) mentioned: Vec<Entity>,
+    pub(crate) keeps_mentions: bool,
     pub(super) spares: super::spares::Spares,
     depth: u32,
     /// Done in this wave or question.

@@ -99,6 +99,15 @@ impl<W: World> Eval<'_, W> {
         List::default()
     }
 
+    /// Computes a plain value while a list is being built, dropping any lists that it builds on the way.
+    #[inline]
+    pub fn dropping_lists<T>(&mut self, compute: impl FnOnce(&mut Self) -> T) -> T {
+        let mark = self.scratch.words.len();
+        let value = compute(self);
+        self.scratch.words.truncate(mark);
+        value
+    }
+
     /// Builds a text for this step or question.
     pub fn text_of(&mut self, text: &str) -> Text {
         Text::built(self.list_of(words_of(text)))

@@ -14,6 +14,7 @@ pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
         find(),
         take(),
         neighbours(),
+        different(),
         combine(),
         filter(),
         sum(),
@@ -289,6 +290,51 @@ fn sum<W: World>() -> NodeKind<W> {
                 .fold(0_i64, |total, index| total.saturating_add(measure(eval, eval.item(list, index))))
         });
     })
+}
+
+fn different<W: World>() -> NodeKind<W> {
+    let decl = on_list::<W>(
+        "different",
+        "Different",
+        "How many different things a list has, by name or by a number.",
+    );
+    per_item(decl, "by", Type::Int, "The number of `item` that tells it from others, such as its cost.")
+        .unwired("what it is")
+        .synonyms(&["unique", "distinct", "different names", "same name", "duplicates"])
+        .output("all_differ", Type::Bool, "Whether no two are alike.")
+        .output("all_alike", Type::Bool, "Whether no two differ.")
+        .output("count", Type::Int, "How many different ones there are.")
+        .compiled(|node: &mut Build<'_, W>| {
+            let list = node.input::<List>("list");
+            let by = node.is_given("by").then(|| measure(node, "by"));
+            let is_entity = matches!(node.type_of("item"), Type::Entity(_));
+            // How many items there are, and how many different ones.
+            let counts = move |eval: &mut Eval<'_, W>| {
+                let list = eval.get(&list);
+                let start = eval.start_list();
+                for index in 0..list.len() {
+                    let item: Word = eval.item(list, index);
+                    let key = match &by {
+                        Some(by) => by(eval, item),
+                        None if is_entity => eval
+                            .world()
+                            .graph_of(crate::AsWord::from_word(item))
+                            .map_or(-1, |graph| graph.index() as Word),
+                        None => item,
+                    };
+                    eval.push(key);
+                }
+                let keys = eval.finish_list(start);
+                (list.len(), eval.distinct(keys).len())
+            };
+            let [for_differ, for_alike] = [counts.clone(), counts.clone()];
+            node.value(
+                "all_differ",
+                move |eval| matches!(for_differ(eval), (items, kinds) if items == kinds),
+            );
+            node.value("all_alike", move |eval| for_alike(eval).1 <= 1);
+            node.value("count", move |eval| counts(eval).1 as i64);
+        })
 }
 
 crate::options! {

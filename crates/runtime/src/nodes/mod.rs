@@ -7,6 +7,7 @@ mod lists;
 mod logic;
 mod loops;
 mod maths;
+mod step;
 mod text;
 mod timing;
 mod variables;

@@ -1,6 +1,7 @@
 use crate::catalog::{Category, Class, NodeDecl, NodeKind};
 use crate::eval::Eval;
-use crate::value::{AsWord, List, Text, Type, Word};
+use crate::value::{AsWord, Entity, List, Text, Type, Word};
+use crate::wave::Wave;
 use crate::world::World;
 
 const WORK_A_CHARACTER: u64 = 8;
@@ -17,6 +18,19 @@ fn with_value(decl: NodeDecl, help: &'static str) -> NodeDecl {
         .unwired("nothing")
 }
 
+fn mention_entities<W: World>(eval: &mut Eval<'_, W>, word: Word, ty: &Type) {
+    match ty {
+        Type::Entity(_) => eval.mention(Entity::from_word(word)),
+        Type::List(_) if matches!(ty.item(), Type::Entity(_)) => {
+            let list = List::from_word(word);
+            for place in 0..list.len() {
+                eval.mention(eval.item(list, place));
+            }
+        }
+        _ => {}
+    }
+}
+
 fn describe<W: World>(eval: &Eval<'_, W>, word: Word, ty: &Type) -> String {
     eval.value(word, ty).describe(&|entity| eval.world().label(eval.content(), entity))
 }
@@ -31,12 +45,15 @@ fn log<W: World>() -> NodeKind<W> {
         let text = node.input::<Text>("text");
         let ty = node.type_of("value").clone();
         let value = if node.is_given("value") { Some(node.input::<Word>("value")) } else { None };
-        node.action(move |wave| {
+        let write = move |wave: &mut Wave<'_, W>| {
             // Read even when nobody is watching, since reading can meet a limit.
             let text = wave.get(&text)?;
             let value = value.as_ref().map(|value| wave.get(value)).transpose()?;
             // The host keeps every line, so a wave may write only so much.
             wave.query(|eval| {
+                if let Some(word) = value {
+                    mention_entities(eval, word, &ty);
+                }
                 let more = value.map_or(0, |word| match ty {
                     Type::Text => eval.length_of(Text::from_word(word)),
                     Type::List(_) => List::from_word(word).len(),
@@ -55,7 +72,8 @@ fn log<W: World>() -> NodeKind<W> {
                 line
             });
             Ok(())
-        });
+        };
+        node.action(move |wave| wave.with_mentions(&write));
     })
 }
 
@@ -76,6 +94,7 @@ fn join_text<W: World>() -> NodeKind<W> {
             let text = eval.get(&text);
             let value = eval.get(&value);
             let after = eval.get(&after);
+            mention_entities(eval, value, &ty);
             eval.text_of(&[eval.string(text), describe(eval, value, &ty), eval.string(after)].concat())
         });
     })

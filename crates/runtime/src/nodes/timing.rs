@@ -2,7 +2,7 @@ use crate::catalog::{Category, Control, Field, NodeDecl, NodeKind, Options};
 use crate::compile::Op;
 use crate::graph::Literal;
 use crate::value::{Decimal, Text, Type};
-use crate::wave::Event;
+use crate::wave::{Event, Wave};
 use crate::world::World;
 
 pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
@@ -91,16 +91,17 @@ fn cue<W: World>() -> NodeKind<W> {
         .compiled(|node| {
             let name = node.input::<Text>("name");
             let at = node.entity_or("at", Field::Target);
-            node.action(move |wave| {
+            let cue = move |wave: &mut Wave<'_, W>| {
                 let name = wave.get(&name)?;
                 let at = wave.get(&at)?;
                 if wave.is_watched() {
                     let name = wave.eval().string(name);
-                    wave.state.emit(|_| Event::Cue { name, at });
+                    wave.tell(|| Event::Cue { name, at });
                     // Hands control back, so that the host can hold a gate before the next node.
                     wave.state.set_fuel(0);
                 }
                 Ok(())
-            });
+            };
+            node.action(move |wave| wave.with_mentions(&cue));
         })
 }

@@ -159,6 +159,15 @@ impl<'a, W: World> Resolver<'a, W> {
         let SavedTrigger { id, source, target, card, .. } = *saved;
         let card_definition =
             saved.card_definition.as_ref().and_then(|(kind, id)| self.program.find_graph(kind, id));
-        Ok(DelayedTrigger { id, source, target, card, card_definition, phase: self.phase(&saved.phase)? })
+        Ok(DelayedTrigger {
+            id,
+            host: saved.host,
+            is_secret: saved.is_secret,
+            source,
+            target,
+            card,
+            card_definition,
+            phase: self.phase(&saved.phase)?,
+        })
     }
 }

@@ -216,10 +216,19 @@ impl<W: World> Saver<'_, W> {
     }
 
     fn trigger(&self, trigger: &DelayedTrigger) -> SavedTrigger {
-        let DelayedTrigger { id, source, target, card, card_definition, phase } = *trigger;
+        let DelayedTrigger { id, host, is_secret, source, target, card, card_definition, phase } = *trigger;
         let definition = card_definition.and_then(|graph| self.program.graphs.get(graph.index()));
         let card_definition = definition.map(|graph| (graph.kind.to_string(), graph.id.clone()));
-        SavedTrigger { id, source, target, card, card_definition, phase: phase_name::<W>(phase) }
+        SavedTrigger {
+            id,
+            host,
+            is_secret,
+            source,
+            target,
+            card,
+            card_definition,
+            phase: phase_name::<W>(phase),
+        }
     }
 
     fn node(&self, node: Pc) -> String {

@@ -183,6 +183,10 @@ pub(super) struct SavedView {
 #[serde(deny_unknown_fields)]
 pub(super) struct SavedTrigger {
     pub(super) id: u64,
+    #[serde(default)]
+    pub(super) host: Entity,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) is_secret: bool,
     pub(super) source: Entity,
     pub(super) target: Entity,
     pub(super) card: Entity,

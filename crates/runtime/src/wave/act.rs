@@ -1,6 +1,6 @@
 //! What an action reads and writes: its inputs, its results, the world and variables.
 
-use super::{Event, Halt, Wave};
+use super::{Halt, Wave};
 use super::{Path, State};
 use crate::catalog::Field;
 use crate::check::Lifetime;
@@ -152,34 +152,6 @@ impl<'a, W: World> Wave<'a, W> {
         append(path, &mut buffers.scratch, output, items(&globals.world));
     }
 
-    /// Whether the host is collecting events.
-    #[inline(always)]
-    pub fn is_watched(&self) -> bool {
-        self.state.buffers.events.is_some()
-    }
-
-    /// Tells the host. The event is built only if someone is watching.
-    #[inline(always)]
-    pub fn emit(&mut self, event: impl FnOnce() -> W::Event) {
-        self.state.emit(|_| Event::Game(event()));
-    }
-
-    /// The same, for an event that holds a text of this step.
-    pub fn emit_with(&mut self, event: impl FnOnce(&Eval<'_, W>) -> W::Event) {
-        if self.state.buffers.events.is_some() {
-            let event = event(&self.eval());
-            self.emit(|| event);
-        }
-    }
-
-    /// Writes a line in the log. It is built only if someone is watching.
-    pub fn log(&mut self, line: impl FnOnce(&Eval<'_, W>) -> String) {
-        if self.state.buffers.events.is_some() {
-            let line = line(&self.eval());
-            self.state.emit(|_| Event::Log(line));
-        }
-    }
-
     /// Writes a turn or battle variable (`entity` is none), or an entity's own.
     pub fn set_variable<T: AsWord>(&mut self, variable: VariableId, entity: Entity, value: T) {
         let Some(code) = self.program.variables.get(variable.0 as usize) else { return };
@@ -212,6 +184,11 @@ impl<'a, W: World> Wave<'a, W> {
             let word: Word = self.eval().variable(*variable, entity);
             self.set_variable(*variable, entity, word);
         }
+    }
+
+    /// Puts an entity's variables back to the starting values of its definition.
+    pub fn reset_variables(&mut self, entity: Entity) {
+        self.state.globals.memory.forget(entity);
     }
 
     /// Puts the turn's variables back to their starting values.

@@ -7,6 +7,9 @@ use crate::value::{AsWord, Entity, Name, Type, Value, Word, string_of};
 use crate::world::World;
 use crate::{Flow, List, Output, Text};
 
+/// In place of the fewest picks, this marks a Choice that opens even with nothing to pick.
+const OPENS_EMPTY: Word = -1;
+
 /// The open Choice. Answer it with places in its list of options.
 pub struct Choice<'a, W: World> {
     program: &'a Program<W>,
@@ -51,14 +54,14 @@ impl<'a, W: World> Choice<'a, W> {
         }
     }
 
-    /// The most options that an answer may have.
+    /// The most options that an answer may have. It is 0 if there are none, so that only a skip will do.
     pub fn most(&self) -> usize {
-        usize::try_from(self.path.read(self.code.kept.count)).unwrap_or(1).clamp(1, self.words().len().max(1))
+        usize::try_from(self.path.read(self.code.kept.count)).unwrap_or(1).max(1).min(self.words().len())
     }
 
     /// The fewest options that an answer may have, skipping aside.
     pub fn fewest(&self) -> usize {
-        usize::try_from(self.path.read(self.code.kept.fewest)).unwrap_or(1).clamp(1, self.most())
+        usize::try_from(self.path.read(self.code.kept.fewest)).unwrap_or(1).max(1).min(self.most())
     }
 
     /// Whether the empty answer is allowed.
@@ -152,6 +155,19 @@ impl<W: World> Wave<'_, W> {
         self.store(question.kept.options, request.options.to_word());
         self.keep_request(&question.kept, request);
         Flow::Ask
+    }
+
+    /// Prepares a Choice that has no options and can only be skipped, so that nobody else learns that it had none.
+    pub fn ask_for_nothing(&mut self, question: Question, prompt: Text, chooser: Entity) -> Flow {
+        let flow = self.ask(question, ChoiceRequest::new(List::default(), prompt, chooser).can_skip(true));
+        self.store(question.kept.fewest, OPENS_EMPTY);
+        flow
+    }
+
+    /// Whether a pick among these entities must be asked even if it leaves no choice. See [`World::always_asks`].
+    pub fn must_ask_about(&self, options: List) -> bool {
+        let content = self.content();
+        W::always_asks(content) && self.items(options).any(|it| self.world().is_secret(content, it))
     }
 
     /// What was picked, once the action is resumed after [`ask`](Self::ask).
@@ -270,7 +286,9 @@ impl<W: World> Wave<'_, W> {
     }
 
     fn can_ask(&self, code: &Menu) -> bool {
-        self.state.presenter && !self.state.path.read_sequence(code.kept.options).is_empty()
+        let path = &self.state.path;
+        let has_options = !path.read_sequence(code.kept.options).is_empty();
+        self.state.presenter && (has_options || path.read(code.kept.fewest) == OPENS_EMPTY)
     }
 
     fn drop_stale_options(&mut self, code: &Menu) {

@@ -1,10 +1,11 @@
 //! Rule 8: bodies that wait for a later phase.
 
 use super::{DelayedTrigger, Event, Faulted, Halt, Job, TraceKind, Wave, entry_of, first_word};
-use crate::compile::{Op, Pc};
-use crate::eval::Context;
+use crate::catalog::Field;
+use crate::compile::{Op, Pc, Program};
+use crate::eval::{Context, field_slot};
 use crate::limits::{self, Limit};
-use crate::value::Word;
+use crate::value::{AsWord, Entity, List, Type, Word};
 use crate::world::World;
 
 /// A registered body, with its own copy of the view.
@@ -44,18 +45,41 @@ impl<W: World> Wave<'_, W> {
         self.cancel_delayed(|world, item| item.needs_source && !world.is_alive(item.trigger.source));
     }
 
-    pub(super) fn cancel_delayed(&mut self, is_cancelled: impl Fn(&W, &Delayed) -> bool) {
-        let state = &mut *self.state;
-        state.delayed.retain_mut(|item| {
-            let cancelled = is_cancelled(&state.globals.world, item);
-            if cancelled {
-                state.buffers.spare_views.push(std::mem::take(&mut item.view));
-                if let Some(events) = &mut state.buffers.events {
-                    events.push(Event::DelayedCancelled(item.trigger));
+    /// Makes the delayed bodies that know of `old` mean another entity by it. `new` is called once, if any does.
+    pub fn replace_in_delayed(&mut self, old: Entity, new: impl FnOnce(&mut Self) -> Entity) {
+        let program = self.program;
+        let knows =
+            |item: &Delayed| entity_places(program, &item.view).any(|at| item.view[at] == old.to_word());
+        if !self.state.delayed.iter().any(knows) {
+            return;
+        }
+        let new = new(self);
+        let places = &mut Vec::new();
+        for item in &mut self.state.delayed {
+            places.extend(entity_places(program, &item.view));
+            for place in places.drain(..) {
+                if item.view[place] == old.to_word() {
+                    item.view[place] = new.to_word();
                 }
             }
-            !cancelled
-        });
+            for entity in [&mut item.trigger.host, &mut item.trigger.target, &mut item.trigger.card] {
+                if *entity == old {
+                    *entity = new;
+                }
+            }
+        }
+    }
+
+    pub(super) fn cancel_delayed(&mut self, is_cancelled: impl Fn(&W, &Delayed) -> bool) {
+        for _ in 0..self.state.delayed.len() {
+            let Some(item) = self.state.delayed.pop_front() else { break };
+            if is_cancelled(self.world(), &item) {
+                self.state.buffers.spare_views.push(item.view);
+                self.tell(|| Event::DelayedCancelled(item.trigger));
+            } else {
+                self.state.delayed.push_back(item);
+            }
+        }
     }
 
     pub(super) fn register_delayed(
@@ -68,7 +92,7 @@ impl<W: World> Wave<'_, W> {
         let state = &mut *self.state;
         let world = &state.globals.world;
         let view = state.path.view();
-        let Context { source, target, card, .. } = Context::of_view(view);
+        let Context { host, source, target, card, .. } = Context::of_view(view);
         if state.over || (needs_source && !world.is_alive(source)) {
             return Ok(());
         }
@@ -77,9 +101,14 @@ impl<W: World> Wave<'_, W> {
         {
             return Err(Halt(Limit::Waiting));
         }
-        state.delayed_count = state.delayed_count.wrapping_add(1);
+        let is_secret = [host, target, card].iter().any(|&it| world.is_secret(&self.program.content, it));
+        // Secret ones are counted in the high half, so that no gap in the others' ids gives them away.
+        let (one, half) = if is_secret { (1 << 32, u64::MAX << 32) } else { (1, u64::MAX >> 32) };
+        state.delayed_count = state.delayed_count.wrapping_add(one);
         let trigger = DelayedTrigger {
-            id: state.delayed_count,
+            id: state.delayed_count & half,
+            host,
+            is_secret,
             source,
             target,
             card,
@@ -89,7 +118,7 @@ impl<W: World> Wave<'_, W> {
         let mut copy = state.buffers.spare_views.pop().unwrap_or_default();
         view.clone_into(&mut copy);
         state.delayed.push_back(Delayed { trigger, node, turns, needs_source, view: copy });
-        state.emit(|_| Event::DelayedScheduled(trigger));
+        self.tell(|| Event::DelayedScheduled(trigger));
         Ok(())
     }
 
@@ -117,4 +146,25 @@ impl<W: World> Wave<'_, W> {
         }
         self.state.buffers.spare_views.push(view);
     }
+}
+
+/// The places in a view that hold entities.
+fn entity_places<'a, W: World>(
+    program: &'a Program<W>,
+    view: &'a [Word],
+) -> impl Iterator<Item = usize> + 'a {
+    let graph = program.graph(program.entry(entry_of(view[0])).origin.graph);
+    let slots = graph.slots.values().filter(|(_, ty)| matches!(ty.item(), Type::Entity(_)));
+    let in_slots = slots.flat_map(|(slot, ty)| {
+        let index = slot.index as usize;
+        if !ty.is_list() {
+            return index..index + 1;
+        }
+        let list = List::from_word(view[index]);
+        list.start as usize..list.start as usize + list.len()
+    });
+    [Field::Host, Field::Target, Field::Card]
+        .map(|field| field_slot(field) as usize)
+        .into_iter()
+        .chain(in_slots)
 }

@@ -179,6 +179,17 @@ impl<W: World> Engine<W> {
         Ok(())
     }
 
+    /// Like [`start`](Self::start), but for a task that ends the battle, which need not wait for a wave in progress.
+    /// The run whose turn it is, and any Choice that it has open, is dropped.
+    pub fn interrupt(&mut self, task: W::Task) -> Result<(), Misuse> {
+        if self.check_open() != Err(Misuse::Locked) {
+            return self.start(task);
+        }
+        self.wave().drop_running_path();
+        self.state.path.pending.push(Job::Task(task));
+        Ok(())
+    }
+
     /// Runs at most `steps` steps, adding what happens to `events` if given. Results never depend on either.
     #[inline]
     pub fn run(&mut self, steps: u64, events: Option<&mut Vec<Event<W::Event>>>) -> Awaiting {

@@ -36,12 +36,30 @@ pub enum Event<G> {
     Trace(super::Trace),
 }
 
+/// An event on its way to the host, with what it could give away.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Report<'a, G> {
+    /// What the host is told.
+    pub event: &'a Event<G>,
+    /// Its place in the host's list.
+    pub place: usize,
+    /// The entity whose graph is running, if any.
+    pub speaker: Entity,
+    /// Those that were [mentioned](crate::Eval::mention) while its words were worked out.
+    pub mentioned: &'a [Entity],
+}
+
 /// One registration of a Delayed Trigger. Its entities are those of the run that registered it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct DelayedTrigger {
     /// Unique within the battle.
     pub id: u64,
+    /// Whose graph registered it.
+    pub host: Entity,
+    /// Whether its host, target or card was [secret](World::is_secret) then.
+    pub is_secret: bool,
     /// Who was acting.
     pub source: Entity,
     /// What the run was aimed at.

@@ -84,7 +84,7 @@ impl<W: World> Wave<'_, W> {
     #[inline(never)]
     fn rare_job(&mut self, job: Job<W::Task>) {
         match job {
-            Job::Fired { trigger, dropped } => self.state.emit(|_| {
+            Job::Fired { trigger, dropped } => self.tell(|| {
                 if dropped { Event::DelayedCancelled(trigger) } else { Event::DelayedFired(trigger) }
             }),
             Job::Parked(ticket) => self.start_parked(ticket),

@@ -19,6 +19,7 @@ mod parked;
 mod path;
 mod pause;
 mod reactions;
+mod reports;
 mod step;
 mod trace;
 
@@ -32,7 +33,7 @@ use crate::world::World;
 pub use choice::{Choice, ChoiceRequest, Question};
 pub(crate) use delayed::Delayed;
 pub use engine::{Awaiting, Engine, Misuse};
-pub use events::{DelayedTrigger, Event, Fault, NodeName};
+pub use events::{DelayedTrigger, Event, Fault, NodeName, Report};
 pub use inspect::{DelayedBody, PathState, PathView, PinValue, RunView};
 pub(crate) use join::{JoinId, Joins};
 pub(crate) use limiter::{Faulted, Fuel, Limiter};

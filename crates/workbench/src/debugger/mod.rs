@@ -57,13 +57,7 @@ pub enum Input {
 
 impl Input {
     fn begins_a_wave(&self) -> bool {
-        self.begins_a_battle()
-            || matches!(
-                self,
-                Self::Command(
-                    Command::Play { .. } | Command::Activate { .. } | Command::Raise { .. } | Command::End
-                )
-            )
+        self.begins_a_battle() || matches!(self, Self::Command(command) if command.begins_a_wave())
     }
 
     fn begins_a_battle(&self) -> bool {

@@ -105,16 +105,7 @@ impl History {
                     Command::Load(file)
                 }
             });
-            let is_move = matches!(
-                lines.last(),
-                Some(
-                    Command::Play { .. }
-                        | Command::Activate { .. }
-                        | Command::Raise { .. }
-                        | Command::End
-                        | Command::Choose(_)
-                )
-            );
+            let is_move = lines.last().is_some_and(Command::is_move);
             if is_cut_short {
                 if rests_at > recorded.moment {
                     lines.push(Command::Step(rests_at.0 - recorded.moment.0));

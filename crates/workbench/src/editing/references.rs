@@ -155,6 +155,7 @@ impl Walk<'_> {
                 self.field(DefinitionKind::Unit, "enemies", &mut encounter.enemies);
                 self.field(DefinitionKind::Unit, "allies", &mut encounter.allies);
                 self.keys(DefinitionKind::Card, "deck", &mut encounter.deck);
+                self.keys(DefinitionKind::Card, "enemy deck", &mut encounter.enemy_deck);
             }
             Definition::Rules(rules) => self.field(DefinitionKind::Unit, "player", [&mut rules.player]),
             _ => {}
@@ -206,7 +207,11 @@ impl Walk<'_> {
         match command {
             Command::Battle(lineup) | Command::Stage(lineup) => {
                 self.field(Unit, place, lineup.enemies.iter_mut().chain(&mut lineup.allies));
-                self.field(Card, place, lineup.deck.iter_mut().flatten().map(|entry| &mut entry.0));
+                self.field(
+                    Card,
+                    place,
+                    lineup.deck.iter_mut().chain(&mut lineup.enemy_deck).flatten().map(|entry| &mut entry.0),
+                );
                 self.field(Status, place, lineup.statuses.iter_mut().map(|entry| &mut entry.0));
                 self.field(Encounter, place, &mut lineup.encounter);
             }
@@ -214,6 +219,7 @@ impl Walk<'_> {
             | Command::Expect(
                 Expectation::Zone { cards, .. }
                 | Expectation::Sees { cards, .. }
+                | Expectation::Attached { cards, .. }
                 | Expectation::Chain(cards)
                 | Expectation::Actions(cards)
                 | Expectation::Options(cards),
@@ -237,6 +243,7 @@ impl Walk<'_> {
                 self.field(Unit, place, [unit]);
                 self.field(Card, place, card);
             }
+            Command::As { input, .. } => self.command(place, input),
             Command::Choose(picks) => self.field(Card, place, names(picks)),
             Command::Expect(Expectation::Refused(command)) => self.command(place, command),
             _ => {}

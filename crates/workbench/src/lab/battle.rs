@@ -22,6 +22,7 @@ pub enum Bot {
 pub enum Ending {
     Win,
     Loss,
+    Draw,
     /// It met the cap on turns or inputs, or its rules ran away.
     Unfinished,
 }
@@ -86,6 +87,7 @@ impl Player {
         let ending = match battle.outcome() {
             Some(Outcome::Win) => Ending::Win,
             Some(Outcome::Loss) => Ending::Loss,
+            Some(Outcome::Draw) => Ending::Draw,
             _ => Ending::Unfinished,
         };
         let hp = match battle.unit(battle.player()) {

@@ -81,7 +81,7 @@ impl Mark {
 
 fn players_card(battle: &Battle, entity: Entity) -> Option<CardName> {
     let card = battle.card(entity)?;
-    if battle.unit(card.owner())?.side() != Side::Player {
+    if battle.unit(card.controller())?.side() != Side::Player {
         return None;
     }
     let upgrades = "+".repeat(card.upgrades().clamp(0, 9) as usize);

@@ -135,6 +135,7 @@ fn score(battle: &Battle) -> i128 {
     let verdict = match battle.outcome() {
         None => 0,
         Some(Outcome::Win) => DECIDED,
+        Some(Outcome::Draw) => -DECIDED / 2,
         Some(_) => -DECIDED,
     };
     verdict + worth(Side::Player) - worth(Side::Enemy)

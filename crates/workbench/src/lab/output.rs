@@ -25,7 +25,7 @@ pub fn csv(reports: &[Report]) -> String {
     const COLUMNS: &str = "variant,battles,win_rate,win_rate_low,win_rate_high,mean_hp,sd_hp,mean_turns,mean_plays,unfinished,faulted,\
         win_rate_difference,win_rate_difference_low,win_rate_difference_high,\
         mean_hp_difference,mean_hp_difference_low,mean_hp_difference_high,battles_changed,\
-        card_id,card_name,plays_per_battle,played_in,win_rate_when_played,damage_per_play,block_per_play";
+        card_id,card_name,plays_per_battle,played_in,win_rate_when_played,damage_per_play,block_per_play,draws";
     let columns: Vec<_> = COLUMNS.split(',').collect();
     let mut out = csv::Writer::from_writer(Vec::new());
     let mut rows = vec![columns.iter().map(|&name| name.to_owned()).collect::<Vec<_>>()];
@@ -42,7 +42,10 @@ pub fn csv(reports: &[Report]) -> String {
             [more.win_rate, rate_low, rate_high, more.mean_hp, hp_low, hp_high, more.battles_changed as f64]
         }));
         let cell = |figure: f64| if figure.is_finite() { figure.to_string() } else { String::new() };
-        rows.push([text(&it.label)].into_iter().chain(figures.map(cell)).collect());
+        let mut row: Vec<_> = [text(&it.label)].into_iter().chain(figures.map(cell)).collect();
+        row.resize(columns.len() - 1, String::new());
+        row.push(it.draws.to_string());
+        rows.push(row);
         for card in &it.cards {
             let mut row = vec![text(&it.label)];
             // A card's row leaves the variant's columns empty.

@@ -22,6 +22,7 @@ pub(super) struct Summary {
     hp_counts: BTreeMap<i64, u64>,
     turn_counts: BTreeMap<i64, u64>,
     lost: Seeds,
+    drawn: Seeds,
     unfinished: Seeds,
     faulted: Seeds,
     pub(super) cards: Cards,
@@ -46,7 +47,7 @@ impl Seeds {
     }
 }
 
-/// The figures of one variant. Unfinished battles count as neither won nor lost, and with 0 HP.
+/// The figures of one variant. Drawn and unfinished battles count as neither won nor lost, and with 0 HP.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Report {
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -54,6 +55,7 @@ pub struct Report {
     pub battles: u64,
     pub wins: u64,
     pub losses: u64,
+    pub draws: u64,
     pub win_rate: f64,
     /// Wilson's interval, at 95%.
     pub win_rate_interval: [f64; 2],
@@ -69,6 +71,7 @@ pub struct Report {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cards: Vec<CardFigures>,
     pub lost: Seeds,
+    pub drawn: Seeds,
     pub unfinished: Seeds,
     pub faulted: Seeds,
 }
@@ -113,6 +116,7 @@ impl Summary {
         match played.ending {
             Ending::Win => {}
             Ending::Loss => self.lost.add(1, &[seed]),
+            Ending::Draw => self.drawn.add(1, &[seed]),
             Ending::Unfinished => self.unfinished.add(1, &[seed]),
         }
         if played.faulted {
@@ -132,6 +136,7 @@ impl Summary {
             *self.turn_counts.entry(turns).or_default() += battles;
         }
         self.lost.add(other.lost.battles, &other.lost.seeds);
+        self.drawn.add(other.drawn.battles, &other.drawn.seeds);
         self.unfinished.add(other.unfinished.battles, &other.unfinished.seeds);
         self.faulted.add(other.faulted.battles, &other.faulted.seeds);
         self.plays += other.plays;
@@ -165,6 +170,7 @@ impl Summary {
             battles: self.wins.count,
             wins: self.wins.sum as u64,
             losses: self.lost.battles,
+            draws: self.drawn.battles,
             win_rate: rate,
             win_rate_interval: self.wins.rate_interval(),
             mean_hp: self.hp.mean(),
@@ -176,6 +182,7 @@ impl Summary {
             turn_histogram: self.turn_counts.clone(),
             cards: self.cards.figures(count),
             lost: self.lost.clone(),
+            drawn: self.drawn.clone(),
             unfinished: self.unfinished.clone(),
             faulted: self.faulted.clone(),
         }

@@ -21,7 +21,7 @@ pub(crate) use folder::Survey;
 pub use open::OpenError;
 pub(crate) use open::{list_files, read_inside};
 pub use output::{Output, write_output};
-pub use write::{CopyError, bundle_text, ensure_empty, is_json, write_starter};
+pub use write::{CopyError, bundle_text, ensure_empty, is_json, write_new, write_starter};
 
 use crate::platform::{Platform, Store};
 

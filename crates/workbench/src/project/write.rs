@@ -1,3 +1,4 @@
+use cardwave_battle::authoring::Preset;
 use std::path::{Path, PathBuf};
 
 use cardwave_battle::authoring::{Bundle, Definition, Project};
@@ -21,9 +22,26 @@ pub fn ensure_empty(store: &dyn Store, folder: &Path) -> Result<(), CopyError> {
 
 /// Writes a copy of the starter project.
 pub fn write_starter(store: &dyn Store, folder: &Path) -> Result<(), CopyError> {
+    write_new(store, folder, Preset::DeckBuilder)
+}
+
+/// Writes a copy of the sample that is nearest to a family of games, with that family's settings.
+pub fn write_new(store: &dyn Store, folder: &Path, preset: Preset) -> Result<(), CopyError> {
     ensure_empty(store, folder)?;
-    let starter = cardwave_samples::starter().into_iter().map(|(path, bytes)| (path.into(), bytes.into()));
-    Ok(store.write_together(folder, &starter.collect::<Vec<_>>())?)
+    let sample =
+        if preset == Preset::DeckBuilder { cardwave_samples::starter() } else { cardwave_samples::duel() };
+    let mut files: Vec<(PathBuf, Vec<u8>)> =
+        sample.into_iter().map(|(path, bytes)| (path.into(), bytes.into())).collect();
+    if let Some((_, bytes)) = files.iter_mut().find(|(path, _)| path == Path::new("project.ron"))
+        && let Ok(mut project) = Project::from_ron(&String::from_utf8_lossy(bytes))
+        && Preset::of(&project) != Some(preset)
+    {
+        preset.apply(&mut project);
+        *bytes = project.to_ron().into_bytes();
+        // The sample's tests hold it to its own settings.
+        files.retain(|(path, _)| !has_extension(path, "scenario"));
+    }
+    Ok(store.write_together(folder, &files)?)
 }
 
 /// The text of a bundle. Check the project first.

@@ -19,6 +19,11 @@ pub struct RandomBot {
 }
 
 impl RandomBot {
+    /// The places that its last answer picked.
+    pub fn picks(&self) -> &[usize] {
+        &self.picks
+    }
+
     /// Gives the battle the input or the answer that it awaits. `None` if it was refused.
     pub fn act(&mut self, battle: &mut Battle, dice: &mut Dice) -> Option<Decision> {
         let decision = self.decide(battle, battle.awaiting(), dice);

@@ -1,5 +1,6 @@
 //! Commands as data. Each prints as the line that reads back as it.
 
+use cardwave_battle::Side;
 use std::fmt;
 
 use cardwave_battle::{Awaiting, Content, Decimal, Outcome, Setup, SetupError};
@@ -53,6 +54,12 @@ pub enum Command {
     /// The unit whose side a bot plays, if any.
     Bot(Option<String>),
     End,
+    /// A play, an activation, the end of a turn or an answer, which is refused unless it is this unit's to make.
+    As {
+        unit: String,
+        input: Box<Command>,
+    },
+    Concede(String),
     /// With no picks, a skip.
     Choose(Vec<Pick>),
     Clock {
@@ -68,6 +75,24 @@ pub enum Command {
     Save(String),
     Load(String),
     Expect(Expectation),
+}
+
+impl Command {
+    /// Whether it sets a wave going, in a battle that has begun.
+    pub fn begins_a_wave(&self) -> bool {
+        match self {
+            Self::As { input, .. } => input.begins_a_wave(),
+            Self::Play { .. } | Self::Activate { .. } | Self::Raise { .. } | Self::End | Self::Concede(_) => {
+                true
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it is something that a player does, and not a change made by hand.
+    pub fn is_move(&self) -> bool {
+        self.begins_a_wave() || matches!(self, Self::Choose(_) | Self::As { .. })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -89,6 +114,13 @@ pub enum Expectation {
     Log(String),
     Waiting(Awaiting),
     Outcome(Option<Outcome>),
+    /// A unit of the side that has won, if either has.
+    Winner(Option<String>),
+    /// The cards that are attached to a unit.
+    Attached {
+        bearer: String,
+        cards: Vec<String>,
+    },
     Faults(i64),
     Refused(Box<Command>),
     Var {
@@ -139,6 +171,8 @@ pub struct Lineup {
     pub allies: Vec<String>,
     pub encounter: Option<String>,
     pub deck: Option<Roster>,
+    /// That of the enemies' leader.
+    pub enemy_deck: Option<Roster>,
     pub hp: Option<i64>,
     pub statuses: Roster,
     pub seed: u64,
@@ -165,10 +199,11 @@ impl Lineup {
         if let Some(hp) = self.hp {
             setup.set_hp(hp)?;
         }
-        if let Some(deck) = &self.deck {
-            setup.clear_deck();
+        for (side, deck) in [(Side::Player, &self.deck), (Side::Enemy, &self.enemy_deck)] {
+            let Some(deck) = deck else { continue };
+            setup.clear_deck_of(side);
             for (card, count) in deck {
-                setup.add_cards(card, usize::try_from(*count).map_err(|_| SetupError::TooMany)?)?;
+                setup.add_cards_of(side, card, usize::try_from(*count).map_err(|_| SetupError::TooMany)?)?;
             }
         }
         Ok(setup)
@@ -262,6 +297,9 @@ impl fmt::Display for Lineup {
         if let Some(deck) = &self.deck {
             write!(f, " deck={}", roster(deck))?;
         }
+        if let Some(deck) = &self.enemy_deck {
+            write!(f, " enemy_deck={}", roster(deck))?;
+        }
         if let Some(hp) = self.hp {
             write!(f, " hp={hp}")?;
         }
@@ -295,6 +333,8 @@ impl fmt::Display for Command {
             Self::Raise { event, subject } => write!(f, "raise {event}{}", spaced(subject)),
             Self::Bot(unit) => write!(f, "bot {}", unit.as_deref().unwrap_or("off")),
             Self::End => write!(f, "end"),
+            Self::As { unit, input } => write!(f, "as {unit} {input}"),
+            Self::Concede(unit) => write!(f, "concede {unit}"),
             Self::Choose(picks) if picks.is_empty() => write!(f, "skip"),
             Self::Choose(picks) => write!(f, "choose{}", spaced(picks)),
             Self::Clock { manual } => write!(f, "clock {}", if *manual { "manual" } else { "auto" }),
@@ -320,6 +360,8 @@ impl fmt::Display for Expectation {
             Self::Log(lines) => write!(f, "log{}", rest(lines)),
             Self::Waiting(awaiting) => write!(f, "waiting {}", word_for(WAITS, awaiting)),
             Self::Outcome(outcome) => write!(f, "outcome {}", word_for(OUTCOMES, outcome)),
+            Self::Winner(unit) => write!(f, "winner {}", unit.as_deref().unwrap_or("none")),
+            Self::Attached { bearer, cards } => write!(f, "attached {bearer}{}", words(cards)),
             Self::Faults(count) => write!(f, "faults {count}"),
             Self::Refused(command) => write!(f, "refused {command}"),
             Self::Var { name, value } => write!(f, "var {}{}", Quoted(name), rest(value)),
@@ -356,6 +398,7 @@ pub(super) const OUTCOMES: &[(&str, Option<Outcome>)] = &[
     ("none", None),
     ("win", Some(Outcome::Win)),
     ("loss", Some(Outcome::Loss)),
+    ("draw", Some(Outcome::Draw)),
     ("fault", Some(Outcome::Fault)),
 ];
 

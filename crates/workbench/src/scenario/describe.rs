@@ -63,6 +63,11 @@ fn describe_change(battle: &Battle, event: &GameEvent, namer: Namer) -> Option<S
             format!("{} is played{}{aim}", name(card), if *replay { " again" } else { "" })
         }
         GameEvent::CardMoved { to: Some(to), .. } if to == "resolving" => return None,
+        GameEvent::CardMoved { card, from: Some(from), to: Some(to), from_unit, unit, .. }
+            if from_unit != unit =>
+        {
+            format!("{} goes from {from} of {} to {to} of {}", name(card), name(from_unit), name(unit))
+        }
         GameEvent::CardMoved { card, from, to, .. } => match (from, to) {
             (Some(from), Some(to)) => format!("{} goes from {from} to {to}", name(card)),
             (None, Some(to)) => format!("{} appears in {to}", name(card)),
@@ -88,6 +93,16 @@ fn describe_change(battle: &Battle, event: &GameEvent, namer: Namer) -> Option<S
         GameEvent::Summoned { unit, .. } => format!("{} arrives", name(unit)),
         GameEvent::Died { unit, .. } => format!("{} dies", name(unit)),
         GameEvent::Left { unit, .. } => format!("{} leaves", name(unit)),
+        GameEvent::UnitChanged { unit, .. } => format!("{} is transformed", name(unit)),
+        GameEvent::UnitMoved { unit, side, position, .. } => {
+            format!("{} moves to place {position} of {}", name(unit), side_name(*side))
+        }
+        GameEvent::SatOut { unit, .. } => format!("{} sits out", name(unit)),
+        GameEvent::Returned { unit, .. } => format!("{} is back", name(unit)),
+        GameEvent::Attached { card, bearer, .. } if bearer.is_none() => format!("{} comes off", name(card)),
+        GameEvent::Attached { card, bearer, .. } => format!("{} is attached to {}", name(card), name(bearer)),
+        GameEvent::Conceded { side, .. } => format!("{} concedes", side_name(*side)),
+        GameEvent::LinkFizzled { link, .. } => format!("link {link} has no target left, and does nothing"),
         GameEvent::Custom { name: event, value, .. } => format!("event: {event} {value}"),
         GameEvent::LinkAdded { link, host, ability, .. } => {
             format!("link {link}: {} activates {ability}", name(&holder(battle, *host)))
@@ -104,6 +119,10 @@ fn describe_change(battle: &Battle, event: &GameEvent, namer: Namer) -> Option<S
     })
 }
 
+fn side_name(side: Side) -> &'static str {
+    if side == Side::Player { "the player's side" } else { "the enemy's side" }
+}
+
 fn holder(battle: &Battle, host: Entity) -> Entity {
     battle.status(host).map_or(host, |status| status.holder())
 }
@@ -112,20 +131,27 @@ fn ending(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Win => "the battle is won",
         Outcome::Loss => "the battle is lost",
+        Outcome::Draw => "the battle is a draw",
         _ => "the battle has ended in a fault",
     }
 }
 
 /// The units, the hand, and what the battle waits for.
 pub fn describe_battle(battle: &Battle) -> String {
+    let to_act = battle.choice().map_or(battle.active(), |choice| choice.chooser());
+    let label_if_seen =
+        |&it: &Entity| if battle.can_see(to_act, it) { battle.label(it) } else { "?".to_owned() };
     let living = [Side::Player, Side::Enemy].into_iter().flat_map(|side| battle.living(side));
     let mut lines: Vec<_> =
         living.filter_map(|&unit| battle.unit(unit)).map(|unit| describe_unit(battle, unit)).collect();
+    for unit in battle.units().filter(|unit| unit.is_away()) {
+        lines.push(format!("{} ({}): sitting out", battle.label(unit.entity()), unit.name()));
+    }
     for (number, link) in (1..).zip(battle.chain()) {
         let aim = if link.targets.is_empty() {
             String::new()
         } else {
-            format!(" at {}", lookup::labels(battle, &link.targets).join(" "))
+            format!(" at {}", Vec::from_iter(link.targets.iter().map(label_if_seen)).join(" "))
         };
         lines.push(format!(
             "link {number}: {} {}{aim}{}",
@@ -146,7 +172,8 @@ pub fn describe_battle(battle: &Battle) -> String {
             } else {
                 format!("{}: ", battle.label(choice.chooser()))
             };
-            lines.push(format!("{who}{} (choose {count}{skip})", choice.prompt()).trim().to_owned());
+            let how = if most == 0 { "pass".to_owned() } else { format!("choose {count}{skip}") };
+            lines.push(format!("{who}{} ({how})", choice.prompt()).trim().to_owned());
             for (number, option) in (1..).zip(choice.options()) {
                 lines.push(format!("  @{number} {}", describe_value(battle, &option)));
             }
@@ -188,6 +215,15 @@ fn describe_unit(battle: &Battle, unit: UnitView<'_>) -> String {
     parts.extend(unit.own_stats().map(|(stat, value)| format!("{value} {stat}")));
     parts.extend(unit.gained_tags().map(str::to_owned));
     parts.extend(battle.statuses(unit.entity()).map(|status| format!("{} {}", status.stacks(), status.id())));
+    parts.extend(
+        battle
+            .attachments(unit.entity())
+            .filter(|&card| battle.can_see(battle.active(), card))
+            .map(|card| format!("with {}", battle.label(card))),
+    );
+    if battle.is_suppressed(unit.entity()) {
+        parts.push("no abilities".to_owned());
+    }
     if let Some(intent) = unit.intent() {
         parts.push(match intent.damage {
             Some(damage) if intent.hits > 1 => {

@@ -58,6 +58,24 @@ impl Session {
             Expectation::Outcome(wanted) => {
                 same("the outcome", word_for(OUTCOMES, wanted), word_for(OUTCOMES, &battle.outcome()))
             }
+            Expectation::Winner(unit) => {
+                let side = unit.as_ref().map(|unit| lookup::unit(battle, unit)).transpose()?;
+                let side = side.and_then(|unit| battle.unit(unit)).map(|unit| unit.side());
+                let words = |side| match side {
+                    Some(Side::Player) => "the player's side",
+                    Some(Side::Enemy) => "the enemy's side",
+                    None => "none",
+                };
+                same("the winner", words(side), words(battle.winner()))
+            }
+            Expectation::Attached { bearer, cards } => {
+                let found = Vec::from_iter(battle.attachments(lookup::unit(battle, bearer)?));
+                same(
+                    format!("what is attached to {bearer}"),
+                    cards.join(" "),
+                    lookup::labels(battle, &found).join(" "),
+                )
+            }
             Expectation::Faults(count) => {
                 let what = self.faults.last().map_or(String::new(), |last| format!(" (the last: {last})"));
                 same(format!("the number of faults{what}"), count, battle.faults())?;

@@ -12,7 +12,7 @@ use super::{Command, CommandError, Expectation, Lineup, Pick, Roster, ZoneRef};
 pub const HELP: &[(&str, &str)] = &[
     (
         "battle ENEMY… [deck=strike:5,defend] [seed=N]",
-        "Start a battle. Also: encounter= allies= hp= statuses=",
+        "Start a battle. Also: encounter= enemy_deck= allies= hp= statuses=",
     ),
     ("stage ENEMY… [seed=N]", "Start in the first turn, with full energy and no cards"),
     ("add ZONE CARD…", "Add new cards, firing nothing"),
@@ -29,6 +29,8 @@ pub const HELP: &[(&str, &str)] = &[
     ("choose OPTION…", "Answer the open Choice"),
     ("skip", "Pick nothing, where that is allowed"),
     ("pass", "Make no response: the same as `skip`"),
+    ("as UNIT COMMAND…", "Play, activate, end or answer, if that is this unit's to do"),
+    ("concede UNIT", "Give up for that unit's side"),
     ("clock manual|auto", "Say whether timers wait for `tick`"),
     ("tick SECONDS", "Let time pass"),
     ("stepping on|off", "Say whether waves wait for `step`"),
@@ -117,6 +119,8 @@ impl Words<'_> {
                 Command::Bot(if unit.eq_ignore_ascii_case("off") { None } else { Some(unit) })
             }
             "end" => Command::End,
+            "as" => self.seated(nested)?,
+            "concede" => Command::Concede(self.word()?),
             // An empty answer can be tested for, but is otherwise spelt `skip`.
             "choose" if nested => Command::Choose(self.all(Self::pick)?),
             "choose" => Command::Choose(self.some(Self::pick)?),
@@ -140,6 +144,23 @@ impl Words<'_> {
         }
     }
 
+    fn seated(&mut self, nested: bool) -> Parsed<Command> {
+        let unit = self.word()?;
+        let verb = self.rest.split_whitespace().next().unwrap_or_default().to_lowercase();
+        if !["play", "activate", "end", "choose", "skip", "pass"].contains(&verb.as_str()) {
+            return syntax_error(
+                "after `as UNIT` comes play, activate, end, choose, skip or pass".to_owned(),
+            );
+        }
+        Ok(Command::As { unit, input: Box::new(self.command(nested)?) })
+    }
+
+    /// Whether the rest is a name and a number, as it is after a card that shares its id with a keyword.
+    fn is_amount(&self) -> bool {
+        let mut rest = Words { rest: self.rest, form: self.form };
+        rest.word().is_ok() && rest.number().is_ok() && rest.is_done()
+    }
+
     fn expectation(&mut self) -> Parsed<Expectation> {
         let before = self.rest;
         Ok(match self.word()?.to_lowercase().as_str() {
@@ -148,6 +169,12 @@ impl Words<'_> {
             "log" => Expectation::Log(self.log()?),
             "waiting" => Expectation::Waiting(self.one_of(WAITS)?),
             "outcome" => Expectation::Outcome(self.one_of(OUTCOMES)?),
+            "winner" if !self.is_amount() => {
+                Expectation::Winner(Some(self.word()?).filter(|unit| !unit.eq_ignore_ascii_case("none")))
+            }
+            "attached" if !self.is_amount() => {
+                Expectation::Attached { bearer: self.word()?, cards: self.all(Self::word)? }
+            }
             "faults" => Expectation::Faults(self.number()?),
             "refused" => Expectation::Refused(Box::new(self.command(true)?)),
             "var" => Expectation::Var { name: self.word()?, value: self.remainder()? },
@@ -191,13 +218,17 @@ impl Words<'_> {
             match word.split_once('=') {
                 None => lineup.enemies.extend(parse_units(&word)?),
                 Some(("deck", deck)) => lineup.deck = Some(parse_roster(deck)?),
+                Some(("enemy_deck", deck)) => lineup.enemy_deck = Some(parse_roster(deck)?),
                 Some(("seed", seed)) => lineup.seed = number(seed)?,
                 Some(("encounter", id)) => lineup.encounter = Some(id.to_owned()),
                 Some(("allies", allies)) => lineup.allies = parse_units(allies)?,
                 Some(("hp", hp)) => lineup.hp = Some(number(hp)?),
                 Some(("statuses", statuses)) => lineup.statuses = parse_roster(statuses)?,
                 Some((other, _)) => {
-                    let fix = suggest(other, ["deck", "seed", "encounter", "allies", "hp", "statuses"]);
+                    let fix = suggest(
+                        other,
+                        ["deck", "enemy_deck", "seed", "encounter", "allies", "hp", "statuses"],
+                    );
                     return syntax_error(format!(
                         "a battle has no option {other:?}; {}",
                         fix.unwrap_or_default()

@@ -1,4 +1,5 @@
 use cardwave_battle::{AbilityView, Dice, Side, Stream};
+use cardwave_battle::{Entity, Refusal};
 
 use cardwave_battle::{Awaiting, Battle, Content, Event};
 
@@ -180,7 +181,7 @@ impl Session {
     pub fn viewer(&self) -> Option<cardwave_battle::Entity> {
         let battle = self.battle()?;
         let to_act = battle.choice().map_or(battle.active(), |choice| choice.chooser());
-        Some(self.bot_side().and_then(|side| battle.living(side.other()).first().copied()).unwrap_or(to_act))
+        Some(self.bot_side().map(|side| battle.leader(side.other())).unwrap_or(to_act))
     }
 
     /// The side that a bot plays, if any.
@@ -335,6 +336,8 @@ fn give(battle: &mut Battle, command: &Command) -> Result<(), CommandError> {
             battle.raise(event, subject.as_ref().map(|it| lookup::subject(battle, it)).transpose()?)??
         }
         Command::End => battle.end_turn()?,
+        Command::As { unit, input } => give_as(battle, lookup::unit(battle, unit)?, input)?,
+        Command::Concede(unit) => battle.seat(lookup::unit(battle, unit)?).concede()?,
         Command::Choose(picks) => battle.choose(&lookup::answer(battle, picks)?)?,
         Command::Tick(seconds) if *seconds < Default::default() => {
             return Err(CommandError::Syntax("time cannot run backwards".to_owned()));
@@ -343,6 +346,33 @@ fn give(battle: &mut Battle, command: &Command) -> Result<(), CommandError> {
         Command::Hold(gate) => battle.hold(gate),
         Command::Release(gate) => battle.release(gate),
         _ => {}
+    }
+    Ok(())
+}
+
+fn give_as(battle: &mut Battle, player: Entity, input: &Command) -> Result<(), CommandError> {
+    // Cards are looked up on the side whose turn it is, and no message may list another's hand.
+    let side = |unit| battle.unit(unit).map(|unit| unit.side());
+    let decider = battle.choice().map(|choice| choice.chooser()).filter(|chooser| !chooser.is_none());
+    if side(player) != side(decider.unwrap_or(battle.active())) {
+        return Err(Refusal::NotYours.into());
+    }
+    match input {
+        Command::Play { card, target } => {
+            let target = target.as_ref().map(|name| lookup::unit(battle, name)).transpose()?;
+            let card = lookup::card_in_hand(battle, card)?;
+            battle.seat(player).play(card, target)?;
+        }
+        Command::Activate { subject, ability } => {
+            let AbilityView { host, id, .. } = lookup::ability(battle, subject, ability.as_deref())?;
+            battle.seat(player).activate(host, id)?;
+        }
+        Command::Choose(picks) => {
+            let picks = lookup::answer(battle, picks)?;
+            battle.seat(player).choose(&picks)?;
+        }
+        Command::End => battle.seat(player).end_turn()?,
+        other => return Err(CommandError::Syntax(format!("`{other}` is no player's input"))),
     }
     Ok(())
 }

@@ -17,7 +17,9 @@ mod lab;
 mod layers;
 mod limits;
 mod reference;
+mod rulings;
 mod scenarios;
+mod secrets;
 
 use std::path::{Path, PathBuf};
 

@@ -1,5 +1,9 @@
 //! What happens to one link while its ability is activated: it waits as a trigger, gathers picks, pays, and is aimed.
 
+use super::bill;
+use crate::definition::Ruling;
+use crate::state::BattleState;
+use cardwave_runtime::Context;
 use cardwave_runtime::{Entity, Field, Halt, List, Name};
 
 use super::bill::{Bill, NextPick};
@@ -38,8 +42,9 @@ pub(crate) fn trigger(wave: &mut Wave<'_>, ability: AbilityId, keyword: Name) ->
 pub(crate) fn next_pick(wave: &mut Wave<'_>, link: &Link, cost: usize) -> Result<NextPick, Halt> {
     wave.query(|eval| {
         eval.reusing(|eval, bill: &mut Bill| {
-            bill.prepare(eval, eval.content().ability(link.ability), link.host, link.plays);
-            bill.next_pick(eval, cost)
+            let code = eval.content().ability(link.ability);
+            bill.prepare(eval, code, link.host, link.plays);
+            bill.next_pick(eval, code, cost)
         })
     })
 }
@@ -63,25 +68,63 @@ pub(crate) fn pay(wave: &mut Wave<'_>, link: &Link) -> Result<(), Halt> {
         Ok::<(), Halt>(())
     })?;
     let mut about = wave.world().context_of(link.host);
-    args::Activation { link: wave.world().chain.links.len() as i64 }.store(&mut about);
+    args::Activation { link: wave.world().chain.links.len() as i64, id: link.id }.store(&mut about);
     wave.raise(Signal::Activate.channel(), [about.source, about.card], || about);
     units::after_action(wave);
     Ok(())
 }
 
-/// Gives the last link its targets.
+/// Gives the last link its targets. Any redirects that came first take the place of its first picks.
 pub(crate) fn set_targets(wave: &mut Wave<'_>, picked: List) {
     let chain = &mut wave.world_mut().chain;
     let top = chain.top();
-    chain.targets.truncate(chain.target_places(top).start);
+    let Some(last) = chain.links.last_mut() else { return };
+    last.is_aimed = true;
+    let link = *last;
+    let first = chain.target_places(top).start;
+    let redirects = (chain.targets.len() - first).min(picked.len());
+    chain.targets.truncate(first + redirects);
+    let is_redirect = |state: &BattleState, entity| {
+        state.chain.targets[first..first + redirects].iter().any(|it| it.entity == entity)
+    };
+    let mut to_replace = redirects - wave.items(picked).filter(|&it| is_redirect(wave.world(), it)).count();
     for place in 0..picked.len() {
         let entity = wave.item(picked, place);
         let state = wave.world_mut();
-        state.chain.targets.push(LinkTarget { link: top, entity, moves: state.entity(entity).moves });
+        if is_redirect(state, entity) {
+            continue;
+        }
+        if to_replace > 0 {
+            to_replace -= 1;
+        } else {
+            state.chain.targets.push(LinkTarget { link: top, entity, moves: state.entity(entity).moves });
+        }
     }
-    if !picked.is_empty() {
-        chain::announce_targets(wave, top);
+    if picked.is_empty() {
+        return;
     }
+    chain::announce_targets(wave, top);
+    for place in wave.world().chain.target_places(top) {
+        let state = wave.world();
+        let target = state.chain.targets[place].entity;
+        let Context { source: unit, card, .. } = state.context_of(target);
+        wave.raise(Signal::Targeted.channel(), [unit, card], || {
+            context(unit, link.player, card, args::AboutLink { id: link.id })
+        });
+    }
+}
+
+/// The targets that the last link resolves with, or `None` if it does nothing for want of them.
+pub(crate) fn final_targets(eval: &mut Eval<'_>, link: &Link) -> Option<List> {
+    let tables = eval.content();
+    let chain = &eval.world().chain;
+    let mut targets = remaining_targets(eval);
+    if tables.follows(Ruling::RecheckTargets) && !targets.is_empty() {
+        let legal = bill::legal_targets(eval, tables.ability(link.ability), link.host);
+        targets = eval.filter(targets, |eval, it: Entity| bill::is_among(eval, legal, it));
+    }
+    let has_lost_all = targets.is_empty() && !chain.targets_of(chain.top()).is_empty();
+    (!has_lost_all || !tables.follows(Ruling::FizzleWithoutTargets)).then_some(targets)
 }
 
 /// The last link's targets, less any that have died or moved since they were picked.

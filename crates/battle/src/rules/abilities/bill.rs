@@ -1,6 +1,10 @@
 //! What an ability would cost now. One bill answers "can it be paid?", narrows the picks, and is then paid.
 
+use crate::definition::Ruling;
+use crate::rules::arrivals::Arrivals;
+use crate::rules::grants;
 use cardwave_runtime::{Entity, GraphId, List};
+use cardwave_runtime::{Field, World};
 
 use super::code::{AbilityCode, CostCode, Payment, Resource};
 use super::matching;
@@ -34,6 +38,8 @@ struct Due {
 struct Group {
     among: Vec<Entity>,
     count: usize,
+    /// So many may be picked.
+    most: usize,
     is_named: bool,
     payment: Option<Payment>,
     uses_up: bool,
@@ -64,6 +70,7 @@ pub(crate) enum NextPick {
     Ask {
         options: List,
         count: usize,
+        can_stop: bool,
     },
 }
 
@@ -76,6 +83,20 @@ pub(crate) fn legal_targets(eval: &mut Eval<'_>, code: &AbilityCode, host: Entit
         eval.world().entity(it).alive
             && (eval.world().unit(it).is_none() || permissions::may_aim(eval, host, it).is_ok())
     })
+}
+
+/// Whether an ability whose candidates depend on a cost would have enough, once these have paid for it.
+pub(crate) fn has_targets_after(eval: &mut Eval<'_>, code: &AbilityCode, paid: List, uses_up: bool) -> bool {
+    let Some(aim) = code.aim.as_ref().filter(|aim| !aim.up_to) else { return true };
+    let legal = legal_targets(eval, code, eval.field(Field::Host));
+    let left =
+        eval.filter(legal, |eval, it: Entity| !uses_up || entities(eval, paid).all(|spent| spent != it));
+    let count = size(eval.get(&aim.count));
+    aim.test.can_pass(eval, left, count, count)
+}
+
+pub(super) fn is_among(eval: &mut Eval<'_>, list: List, entity: Entity) -> bool {
+    eval.charge(list.len() as u64) && entities(eval, list).any(|it| it == entity)
 }
 
 fn entities<'e>(eval: &'e Eval<'_>, list: List) -> impl Iterator<Item = Entity> + 'e {
@@ -99,11 +120,14 @@ impl Bill {
                 CostCode::Amount { of, resource, amount } => {
                     self.add(eval.get(of), *resource, eval.get(amount).max(0))
                 }
-                CostCode::Entities { among, count, payment, uses_up } => {
+                CostCode::Entities { among, count, up_to, payment, uses_up, .. } => {
                     let among = eval.get(among);
                     let count = count.as_ref().map(|count| eval.get(count));
                     self.list_entities(eval, place, among, count, *payment, host);
                     self.groups[place].uses_up = *uses_up;
+                    if *up_to {
+                        self.make_optional(place);
+                    }
                 }
             }
         }
@@ -117,8 +141,23 @@ impl Bill {
                 || costs.iter().any(|cost| cost.is_named && cost.uses_up && cost.among.contains(it))
         };
         targets.among.extend(entities(eval, legal).filter(|it| !is_spent(it)));
-        targets.count =
-            code.aim.as_ref().filter(|aim| !aim.up_to).map_or(0, |aim| size(eval.get(&aim.count)));
+        targets.count = code
+            .aim
+            .as_ref()
+            .filter(|aim| !aim.up_to && aim.paid_cost.is_none())
+            .map_or(0, |aim| size(eval.get(&aim.count)));
+    }
+
+    /// Lets the player pick any number for a cost, up to its count.
+    fn make_optional(&mut self, place: usize) {
+        let group = &mut self.groups[place];
+        let wanted = std::mem::take(&mut group.count) as i64;
+        group.is_named = false;
+        if let Some(Payment::Move(zone)) = group.payment
+            && let Some(room) = self.amounts.iter_mut().rfind(|due| due.resource == Resource::Room(zone))
+        {
+            room.amount = room.amount.saturating_sub(wanted).max(0);
+        }
     }
 
     fn list_entities(
@@ -133,7 +172,7 @@ impl Bill {
         let among = eval.distinct(among);
         let state = eval.world();
         let group = &mut self.groups[place];
-        group.among.extend(entities(eval, among).filter(|&it| {
+        let able = eval.filter(among, |eval, it: Entity| {
             let data = state.entity(it);
             let is_own_card = it == host && data.kind == DefinitionKind::Card;
             data.alive
@@ -141,11 +180,13 @@ impl Bill {
                 && match payment {
                     Payment::Move(zone) => data.kind == DefinitionKind::Card && data.zone != zone,
                     Payment::Destroy => true,
-                    Payment::Tag(tag, has) => state.has_tag(eval.content(), it, tag) != has,
+                    Payment::Tag(tag, has) => grants::has_tag(eval, it, tag) != has,
                 }
-        }));
+        });
+        group.among.extend(entities(eval, able));
         let wanted = count.map_or(among.len().max(1), size);
         group.count = wanted;
+        group.most = wanted;
         group.is_named = count.is_none();
         group.payment = Some(payment);
         if let (Payment::Move(zone), Some(&first)) = (payment, group.among.first()) {
@@ -259,6 +300,29 @@ impl Bill {
         self.can_fill(eval, left, taken.map(|pick| pick.entity))
     }
 
+    /// The place of the first cost from `first` on, or of the targets, for which no set that is not `taken` passes its test.
+    pub(crate) fn failed_test(
+        &self,
+        eval: &mut Eval<'_>,
+        code: &AbilityCode,
+        first: usize,
+        taken: impl Fn(Entity) -> bool,
+    ) -> Option<usize> {
+        (first..=self.costs).find(|&place| {
+            let group = &self.groups[place];
+            let (test, most) = match (code.costs.get(place), &code.aim) {
+                (Some(CostCode::Entities { test, .. }), _) => (test, group.most),
+                (None, Some(aim)) if group.count > 0 => (&aim.test, group.count),
+                _ => return false,
+            };
+            if test.allows_all() {
+                return false;
+            }
+            let among = eval.list_of(group.among.iter().copied().filter(|&it| !taken(it)));
+            !test.can_pass(eval, among, group.count, most)
+        })
+    }
+
     fn groups(&self) -> &[Group] {
         &self.groups[..=self.costs]
     }
@@ -282,32 +346,49 @@ impl Bill {
     ///
     /// Where a later cost or the targets want some of the same, the player picks one at a time,
     /// from those that still leave enough.
-    pub(crate) fn next_pick(&self, eval: &mut Eval<'_>, cost: usize) -> NextPick {
+    pub(crate) fn next_pick(&self, eval: &mut Eval<'_>, code: &AbilityCode, cost: usize) -> NextPick {
         let chain = &eval.world().chain;
         let link = chain.top();
-        let picks = chain.picks_of(chain.top());
-        let Some([group, later @ ..]) = self.groups().get(cost..) else {
+        let picks = chain.picks_of(link);
+        let (Some([group, later @ ..]), Some(CostCode::Entities { up_to, test, .. })) =
+            (self.groups().get(cost..), code.costs.get(cost))
+        else {
             return NextPick::Forced(List::default());
         };
         let all = eval.list_of(group.among.iter().copied());
         if group.is_named {
             return NextPick::Forced(all);
         }
-        let left = group.count.saturating_sub(picks.iter().filter(|pick| pick.cost == cost).count());
+        let own = eval.list_of(picks.iter().filter(|pick| pick.cost == cost).map(|pick| pick.entity));
+        let left = group.most.saturating_sub(own.len());
         if left == 0 {
             return NextPick::Forced(List::default());
         }
+        let is_picked = |entity| picks.iter().any(|pick| pick.entity == entity);
+        let mut options = eval.filter(all, |_, entity| !is_picked(entity));
+        let mut can_stop = *up_to;
+        if !test.allows_all() {
+            let next = test.next_picks(eval, options, own, group.count, group.most);
+            options = next.options;
+            can_stop = next.can_stop;
+        }
         let is_contested = !group.is_apart
-            && later.iter().any(|other| !other.is_named && other.count > 0 && other.overlaps(group));
-        let options = eval.filter(all, |eval, entity| {
-            picks.iter().all(|pick| pick.entity != entity)
-                && (!is_contested
-                    || self.leaves_enough(eval, picks.iter().copied().chain([Pick { link, cost, entity }])))
-        });
-        if options.len() <= left {
+            && later
+                .iter()
+                .any(|other| !other.is_named && other.overlaps(group) && other.count + other.most > 0);
+        if is_contested {
+            options = eval.filter(options, |eval, entity| {
+                self.leaves_enough(eval, picks.iter().copied().chain([Pick { link, cost, entity }]))
+                    && self.failed_test(eval, code, cost + 1, |it| it == entity || is_picked(it)).is_none()
+            });
+        }
+        let hides_something = eval.content().follows(Ruling::AlwaysAsk)
+            && entities(eval, options).any(|it| eval.world().is_secret(eval.content(), it));
+        if options.is_empty() || (options.len() <= left && !up_to && !hides_something) {
             return NextPick::Forced(options);
         }
-        NextPick::Ask { options, count: if is_contested { 1 } else { left } }
+        let is_one_by_one = is_contested || *up_to || !test.allows_all();
+        NextPick::Ask { options, count: if is_one_by_one { 1 } else { left }, can_stop }
     }
 
     /// Pays all of it, with the last link's picks. No replacement has a say, so none can leave it half paid.
@@ -341,12 +422,19 @@ impl Bill {
                     wave.world_mut().overrides.set(entity, Property::Tag(tag), has.into())
                 }
                 Payment::Move(zone) => {
-                    let owner = wave.world().entity(entity).owner();
-                    moving::put(wave, entity, owner, zone, MoveMode::PLAIN);
+                    let together = wave.content().follows(Ruling::CardsMoveTogether);
+                    moving::put(
+                        wave,
+                        entity,
+                        wave.world().home_of(entity, zone),
+                        zone,
+                        MoveMode { together, ..MoveMode::PLAIN },
+                    );
                 }
                 Payment::Destroy => deaths::destroy(wave, entity, owner, Entity::NONE, false),
             }
         }
+        Arrivals::finish(wave);
         deaths::settle_without_replacements(wave);
     }
 }

@@ -1,5 +1,10 @@
 //! The procedure of a chain: triggers in their order, responses until two passes, then last in, first out.
 
+use crate::definition::Ruling;
+use crate::rules::pending;
+use crate::state::signal::Signal;
+use crate::state::{ActionKind, PendingAction};
+use cardwave_runtime::Field;
 use cardwave_runtime::{Entity, Halt};
 
 use super::bill::Bill;
@@ -25,13 +30,7 @@ pub(crate) fn drive(wave: &mut Wave<'_>) {
 
 pub(crate) fn advance(wave: &mut Wave<'_>) -> Result<(), Halt> {
     wave.world_mut().chain.progress.request = ChainRequest::None;
-    let moved = if wave.world().turn.outcome.is_some() || wave.is_silenced() {
-        abandon(wave);
-        Ok(())
-    } else {
-        wave.charge(ADVANCE_WORK + wave.world().chain.triggers.len() as u64)
-            .and_then(|()| take_next_action(wave))
-    };
+    let moved = take_turn(wave);
     if wave.world().chain.is_idle() {
         let progress = &mut wave.world_mut().chain.progress;
         progress.is_driven = false;
@@ -43,8 +42,22 @@ pub(crate) fn advance(wave: &mut Wave<'_>) -> Result<(), Halt> {
     moved
 }
 
+/// One turn of the procedure.
+pub(super) fn take_turn(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    if wave.world().turn.outcome.is_some() || wave.is_silenced() {
+        abandon(wave);
+        return Ok(());
+    }
+    wave.charge(ADVANCE_WORK + wave.world().chain.triggers.len() as u64)?;
+    take_next_action(wave)
+}
+
 fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    let tables = wave.content();
     let state = wave.world_mut();
+    if tables.follows(Ruling::TriggersJoinChain) {
+        state.chain.call_triggers();
+    }
     match state.chain.links.last().map(|link| (link.stage, state.side(link.player))) {
         Some((LinkStage::Gathering, _)) => {
             if let Some(link) = state.chain.links.last_mut() {
@@ -63,7 +76,7 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
         _ if state.chain.triggers.iter().any(|link| link.stage == LinkStage::Due) => next_trigger(wave)?,
         Some(_) if state.chain.progress.passes < 2 => {
             // A side with nothing to add passes without being asked.
-            if wave.query(|eval| responses(eval).next().is_none())? {
+            if !tables.follows(Ruling::AlwaysAsk) && wave.query(|eval| responses(eval).next().is_none())? {
                 pass(wave);
             } else {
                 send(wave, ChainRequest::Respond, None);
@@ -71,11 +84,7 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
         }
         Some(_) => resolve(wave),
         // The chain is empty, so the triggers that waited start the next.
-        None => {
-            for link in &mut state.chain.triggers {
-                link.stage = LinkStage::Due;
-            }
-        }
+        None => state.chain.call_triggers(),
     }
     Ok(())
 }
@@ -131,7 +140,12 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
 
 /// Adds the link of a trigger that is due.
 pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
-    if let Some(link) = wave.world_mut().chain.take_trigger(ticket) {
+    let joins = wave.content().follows(Ruling::TriggersJoinChain);
+    let chain = &mut wave.world_mut().chain;
+    if let Some(link) = chain.take_trigger(ticket) {
+        if let Some(last) = chain.links.last_mut() {
+            last.is_covered |= joins && chain.progress.passes == 0;
+        }
         add(wave, Link { stage: LinkStage::Gathering, ..link });
         send(wave, ChainRequest::Gather, None);
     }
@@ -240,7 +254,8 @@ pub(crate) fn drop_trigger(wave: &mut Wave<'_>, ticket: u32) {
 fn release(wave: &mut Wave<'_>, link: &Link) {
     wave.drop_parked(link.ticket);
     if link.plays || link.finishes {
-        wave.then(Task::FinishPlay(link.host));
+        let is_cut_short = link.negated.is_some() && wave.content().follows(Ruling::NegatedCardsDoNotFinish);
+        wave.then(if is_cut_short { Task::LeavePlay(link.host) } else { Task::FinishPlay(link.host) });
     }
 }
 
@@ -264,7 +279,7 @@ fn resolve(wave: &mut Wave<'_>) {
     let link = links.len();
     let Some(last) = links.last_mut() else { return };
     last.stage = LinkStage::Resolving;
-    if last.negated.is_none() {
+    if last.negated.is_none() && last.outer.is_none() {
         let host = last.host;
         wave.emit(|| GameEvent::LinkResolving { link, host });
         send(wave, ChainRequest::Resolve, None);
@@ -274,21 +289,44 @@ fn resolve(wave: &mut Wave<'_>) {
 fn finish_link(wave: &mut Wave<'_>) {
     let Some(link) = wave.world_mut().chain.pop() else { return };
     release(wave, &link);
-    if wave.world().chain.links.is_empty() {
+    let state = wave.world();
+    let Some(&next) = state.chain.links.last() else { return renew_uses(wave, Span::Chain) };
+    let first = match next.outer {
+        Some(window) => window.first,
+        None if next.negated.is_some() => return,
+        None if next.is_covered => state.side(next.player).other(),
+        None if wave.content().follows(Ruling::PriorityAfterEachLink) => state.side(state.turn.active),
+        None => return,
+    };
+    if next.outer.is_some() {
         renew_uses(wave, Span::Chain);
     }
+    let chain = &mut wave.world_mut().chain;
+    chain.progress.responder = first;
+    chain.progress.passes = 0;
+    if let Some(next) = chain.links.last_mut() {
+        next.is_covered = false;
+    }
+}
+
+/// Offers a link's negation to its replacements, and returns the ticket. `None` if there are none to ask.
+pub(crate) fn propose_negation(wave: &mut Wave<'_>, place: usize, negation: Negation) -> Option<u32> {
+    let state = wave.world();
+    let link = state.chain.links.get(place).filter(|link| link.can_be_negated(negation))?;
+    if !wave.is_heard(Signal::BeforeNegation.channel()) {
+        return None;
+    }
+    let about = state.context_of(link.host);
+    let action = PendingAction::new(ActionKind::Negation, wave.field(Field::Source), about.card, link.id);
+    Some(pending::propose(wave, PendingAction { target: about.source, ..action }))
 }
 
 /// False if there is no such link, or it has been negated already.
 pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> bool {
-    let Some(link) =
-        wave.world_mut().chain.links.get_mut(place).filter(|link| link.stage == LinkStage::Ready)
+    let Some(link) = wave.world_mut().chain.links.get_mut(place).filter(|link| link.can_be_negated(negation))
     else {
         return false;
     };
-    if link.negated == Some(Negation::Activation) || link.negated == Some(negation) {
-        return false;
-    }
     link.negated = Some(negation);
     let link = *link;
     if negation == Negation::Activation

@@ -1,5 +1,7 @@
 //! An ability in the form that play reads. Its node compiles it, and the same inputs serve the check and the payment.
 
+use crate::state::BattleState;
+use cardwave_runtime::SetTest;
 use cardwave_runtime::{Entity, EntryPoint, GraphId, List, Name};
 
 use crate::rules::Input;
@@ -33,7 +35,7 @@ pub(crate) struct AbilityCode {
 impl AbilityCode {
     /// The most inputs that a check of its legality reads.
     pub(crate) fn inputs(&self) -> usize {
-        4 + 2 * self.costs.len()
+        6 + 4 * self.costs.len()
     }
 }
 
@@ -51,6 +53,9 @@ pub(crate) struct Aim {
     pub(crate) candidates: Input<List>,
     pub(crate) count: Input<i64>,
     pub(crate) up_to: bool,
+    pub(crate) test: SetTest<BattleState>,
+    /// The place of the cost whose picks decide the candidates, if any does.
+    pub(crate) paid_cost: Option<usize>,
 }
 
 pub(crate) enum CostCode {
@@ -63,6 +68,9 @@ pub(crate) enum CostCode {
         among: Input<List>,
         /// How many the player picks. With none, the cost names them all.
         count: Option<Input<i64>>,
+        /// Fewer will do.
+        up_to: bool,
+        test: SetTest<BattleState>,
         payment: Payment,
         /// Whether what it names may stop being a legal target by being paid.
         uses_up: bool,

@@ -1,5 +1,7 @@
 //! Whether an ability may be activated. Asking changes nothing.
 
+use crate::rules::grants;
+use crate::rules::permissions::Way;
 use cardwave_runtime::{Entity, EntryPoint};
 
 use super::bill::Bill;
@@ -31,6 +33,9 @@ pub enum Obstacle {
     /// Something that its effect requires is false.
     #[error("what its effect requires does not hold")]
     Requirement,
+    /// Its graph is switched off.
+    #[error("it has lost its abilities")]
+    Suppressed,
 }
 
 /// The uses that count against an ability's limit, if it has one.
@@ -70,7 +75,11 @@ pub(crate) fn of_activation(
     let (entry_point, plays) = entry_point_of(state, code, host).ok_or(Obstacle::Place)?;
     if plays {
         permissions::check_card(eval, host, false)?;
+    } else if grants::is_suppressed(eval, host, false) {
+        return Err(Obstacle::Suppressed.into());
     }
+    let way = if plays { Way::Played } else { Way::Activated };
+    permissions::may_activate(eval, host, ability, way).map_err(permissions::Denial::Forbidden)?;
     Ok(eval.within_entry(entry_point, &state.context_of(host), |eval| {
         of_parts(eval, code, host, state.controller_of(host), plays)
     })?)
@@ -78,8 +87,10 @@ pub(crate) fn of_activation(
 
 pub(crate) fn holds_for_trigger(eval: &mut Eval<'_>, link: &Link) -> bool {
     let code = eval.content().ability(link.ability);
-    eval.within_parked(link.ticket, |eval| of_parts(eval, code, link.host, link.player, false))
-        == Some(Ok(()))
+    let way = if link.finishes { Way::Played } else { Way::Triggered };
+    permissions::may_activate(eval, link.host, link.ability, way).is_ok()
+        && eval.within_parked(link.ticket, |eval| of_parts(eval, code, link.host, link.player, false))
+            == Some(Ok(()))
 }
 
 fn of_parts(
@@ -101,7 +112,11 @@ fn of_parts(
         eval.reusing(|eval, bill: &mut Bill| {
             bill.prepare(eval, code, host, plays);
             require(bill.is_payable(eval), Obstacle::Cost)?;
-            require(bill.leaves_enough(eval, std::iter::empty()), Obstacle::Target)
+            require(bill.leaves_enough(eval, std::iter::empty()), Obstacle::Target)?;
+            let Some(place) = bill.failed_test(eval, code, 0, |_| false) else { return Ok(()) };
+            let is_about_targets = place == code.costs.len()
+                || code.aim.as_ref().is_some_and(|aim| aim.paid_cost == Some(place));
+            Err(if is_about_targets { Obstacle::Target } else { Obstacle::Cost })
         })?;
     }
     require(eval.get(&code.requires), Obstacle::Requirement)

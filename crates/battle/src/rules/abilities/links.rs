@@ -1,5 +1,6 @@
 //! Looking into the links of a chain from another graph, and redirecting them.
 
+use cardwave_runtime::Field;
 use cardwave_runtime::{Entity, Halt, List};
 
 use super::{bill, chain};
@@ -51,31 +52,50 @@ pub(crate) fn answered(eval: &mut Eval<'_>) -> i64 {
     eval.world().chain.answered(own.unwrap_or(links.len())).map_or(-1, |place| place as i64)
 }
 
+/// The place of the link that Negate or Redirect Link means by default: an opponent's that is being activated, or
+/// else the one answered.
+pub(crate) fn opposed(eval: &mut Eval<'_>) -> i64 {
+    let state = eval.world();
+    let own = state.side(eval.field(Field::Source));
+    match state.chain.links.last() {
+        Some(last) if last.stage == LinkStage::Paying && state.side(last.player) != own => {
+            state.chain.top() as i64
+        }
+        _ => answered(eval),
+    }
+}
+
 /// Replaces a link's first targets with those of `wanted` that are legal and new to it. False if none changed.
+///
+/// For one that has yet to pick, they are kept to replace its picks.
 pub(crate) fn redirect(wave: &mut Wave<'_>, place: i64, wanted: List) -> Result<bool, Halt> {
-    let (old, new) = wave.query(|eval| {
-        let Some(link) = link_at(eval, place).filter(|link| link.stage == LinkStage::Ready) else {
-            return Default::default();
+    let (is_aimed, new) = wave.query(|eval| {
+        let Some(link) = link_at(eval, place).filter(|link| link.is_open()) else {
+            return (true, List::default());
         };
-        let chain = &eval.world().chain;
+        let old = eval.world().chain.targets_of(place as usize);
         let legal = legal_targets(eval, link);
         let wanted = eval.distinct(wanted);
         let new = eval.filter(wanted, |eval, new: Entity| {
-            eval.charge(legal.len() as u64)
-                && (0..legal.len()).any(|index| eval.item::<Entity>(legal, index) == new)
-                && chain.targets_of(place as usize).iter().all(|old| old.entity != new)
+            bill::is_among(eval, legal, new) && old.iter().all(|old| old.entity != new)
         });
-        (chain.target_places(place as usize), new)
+        (link.is_aimed, new)
     })?;
-    let changed = old.len().min(new.len());
-    for (index, old) in old.take(changed).enumerate() {
+    let link = place as usize;
+    let old = wave.world().chain.target_places(link);
+    let changed = if is_aimed { old.len().min(new.len()) } else { new.len() };
+    for index in 0..changed {
         let entity = wave.item(new, index);
         let state = wave.world_mut();
-        state.chain.targets[old] =
-            LinkTarget { link: place as usize, entity, moves: state.entity(entity).moves };
+        let target = LinkTarget { link, entity, moves: state.entity(entity).moves };
+        if index < old.len() {
+            state.chain.targets[old.start + index] = target;
+        } else {
+            state.chain.targets.insert(old.start + index, target);
+        }
     }
-    if changed > 0 {
-        chain::announce_targets(wave, place as usize);
+    if changed > 0 && is_aimed {
+        chain::announce_targets(wave, link);
     }
     Ok(changed > 0)
 }

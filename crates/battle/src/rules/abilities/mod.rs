@@ -11,5 +11,6 @@ pub(crate) mod code;
 pub(crate) mod legality;
 pub(crate) mod links;
 mod matching;
+pub(crate) mod windows;
 
 pub use legality::Obstacle;

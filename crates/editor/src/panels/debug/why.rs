@@ -10,13 +10,22 @@ pub fn why(ui: &Ui, model: &Model, out: &mut Actions) {
     let Some(why) = &model.sandbox.why else { return };
     let mut is_open = true;
     let at = ui.ctx().content_rect().lerp_inside([0.6, 0.55]);
-    let window =
-        Window::new(strong("Why this number?")).open(&mut is_open).collapsible(false).resizable(false);
+    let title = if why.figure.is_some() { "Why this number?" } else { "Why is it like this?" };
+    let window = Window::new(strong(title)).open(&mut is_open).collapsible(false).resizable(false);
     window.order(egui::Order::Foreground).pivot(Align2::CENTER_BOTTOM).default_pos(at).show(ui.ctx(), |ui| {
         ui.set_min_width(210.0);
         ui.weak(&why.title);
         Grid::new("terms").spacing([14.0, 4.0]).show(ui, |ui| {
-            named(ui.label(why.base.to_string()), format!("Base {}", why.base));
+            let Some((base, result)) = why.figure else {
+                if why.terms.is_empty() {
+                    ui.label("Nothing modifies it.");
+                }
+                for it in &why.terms {
+                    term(ui, it, out);
+                }
+                return;
+            };
+            named(ui.label(base.to_string()), format!("Base {base}"));
             match &why.origin {
                 Some(node) => {
                     let title =
@@ -34,7 +43,7 @@ pub fn why(ui: &Ui, model: &Model, out: &mut Actions) {
             for it in why.terms.iter() {
                 term(ui, it, out);
             }
-            ui.label(strong(format!("= {}", why.result)));
+            ui.label(strong(format!("= {result}")));
             ui.label(
                 RichText::new(if why.terms.is_empty() { "Nothing modifies it" } else { "Rounded down once" })
                     .weak(),

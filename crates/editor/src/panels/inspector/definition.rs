@@ -188,6 +188,19 @@ fn function(ui: &mut Ui, form: &mut Form<'_>, function: &mut Function) {
 }
 
 fn rules(ui: &mut Ui, form: &mut Form<'_>, rules: &mut Rules) {
+    form.flag(
+        ui,
+        "Adds only",
+        "Keeps the default rules' turns, zones and destinations, but for those that these give.",
+        &mut rules.extends_default,
+    );
+    form.optional(
+        ui,
+        "Units a side",
+        "The most that a side may have, not counting vital ones.",
+        5,
+        &mut rules.units_a_side,
+    );
     form.name(ui, "Player", "The unit that the player is.", "unit", &mut rules.player);
     let zone = |form: &mut Form<'_>, ui: &mut Ui, zone: &mut Zone| {
         form.optional(ui, "Capacity", "The most cards that it holds.", 10, &mut zone.capacity);
@@ -238,5 +251,12 @@ fn encounter(ui: &mut Ui, form: &mut Form<'_>, encounter: &mut Encounter) {
         "The player's cards, in place of the unit's own.",
         Keys::Picked("card"),
         &mut encounter.deck,
+    );
+    form.counts(
+        ui,
+        "Enemy deck",
+        "The cards of the enemies' leader, in place of its own.",
+        Keys::Picked("card"),
+        &mut encounter.enemy_deck,
     );
 }

@@ -4,12 +4,13 @@ mod card;
 mod definition;
 mod form;
 mod node;
+mod rulings;
 mod stand_in;
 mod variables;
 
 use std::sync::Arc;
 
-use cardwave_battle::authoring::{Deaths, Definition, Project};
+use cardwave_battle::authoring::{Definition, Project};
 use cardwave_runtime::limits;
 use cardwave_workbench::editing::{Body, rename_part};
 use egui::{ScrollArea, Ui};
@@ -64,12 +65,11 @@ pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut A
     let mut edited = Project::clone(settings);
     let mut form = Form::new(model, model.workspace.settings_id(), out);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.set_max_width(ui.available_width().min(420.0));
+        ui.set_max_width(ui.available_width().min(520.0));
         ui.heading("Project Settings");
         form.text(ui, "Name", "What games and bundles call this project.", &mut edited.name);
         form.name(ui, "Rules", "Which rules to play by, if there are several.", "rules", &mut edited.rules);
-        let deaths = [(Deaths::AtOnce, "At once"), (Deaths::AfterEffect, "After the effect")];
-        form.choice(ui, "Deaths", "When a unit at 0 HP dies.", &deaths, &mut edited.deaths);
+
         let help = "Steps that one wave may take before it is stopped as endless.";
         form.optional(ui, "Step limit", help, limits::DEFAULT_STEP_LIMIT, &mut edited.guard);
         form.variables(
@@ -84,6 +84,7 @@ pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut A
             "Shared too, and set back when a turn starts.",
             &mut edited.turn_variables,
         );
+        rulings::show(ui, &mut form, &mut edited);
     });
     if let Some(widget) = form.changed {
         let renamed = form.renamed;

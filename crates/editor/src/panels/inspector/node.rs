@@ -102,9 +102,10 @@ fn trigger_outcome(ui: &mut Ui, model: &Model, analysis: &Analysis, id: &str, ou
     let (words, moment) = match history.outcome_of(entry) {
         TriggerOutcome::Fired(moment) => ("It fired in the last wave.", Some(moment)),
         TriggerOutcome::Waiting(moment) => ("It was set off, and is waiting its turn.", Some(moment)),
-        TriggerOutcome::Declined(moment) => {
-            ("Its event came, but its filters or its condition did not hold.", Some(moment))
-        }
+        TriggerOutcome::Declined(moment) => (
+            "Its event came, but its filters or its condition did not hold, or its graph was switched off.",
+            Some(moment),
+        ),
         TriggerOutcome::Skipped(moment) => {
             ("It was set off, but by its turn its host had gone or the wave was over.", Some(moment))
         }

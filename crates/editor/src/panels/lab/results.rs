@@ -36,6 +36,7 @@ impl Lab {
         for (seeds, what, colour) in [
             (&report.faulted, "met a limit", colours.bad),
             (&report.unfinished, &*unfinished, colours.warning),
+            (&report.drawn, "drawn", colours.weak),
             (&report.lost, "lost", colours.weak),
         ] {
             if seeds.battles > 0 {

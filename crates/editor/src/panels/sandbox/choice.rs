@@ -25,6 +25,15 @@ impl Battlefield {
         let card =
             |option: &Value| if let Value::Entity(entity) = option { battle.card(*entity) } else { None };
         let mut clicked = None;
+        if options.is_empty() {
+            ui.painter().text(
+                room.center(),
+                egui::Align2::CENTER_CENTER,
+                "Nothing to respond with",
+                theme::font(theme::BODY),
+                theme::colours(ui).weak,
+            );
+        }
         if options.len() <= MOST_FACES && options.iter().all(|option| card(option).is_some()) {
             for (place, (rect, card)) in
                 hand::fan(room, options.len()).zip(options.iter().filter_map(card)).enumerate()

@@ -102,7 +102,7 @@ impl Battlefield {
             self.aiming = None;
         }
         self.places.clear();
-        let crowd = |side| battle.living(side).len().max(1) as f32 + 0.6;
+        let crowd = |side| units::shown(battle, side).len().max(1) as f32 + 0.6;
         let our_share = crowd(Side::Player) / (crowd(Side::Player) + crowd(Side::Enemy));
         let (ours, theirs) = field.split_left_right_at_fraction(our_share);
         self.line_up(ui, ours, Side::Player, &mut scene);
@@ -151,6 +151,7 @@ fn ending(ui: &Ui, rect: Rect, outcome: Outcome) {
     let (words, colour) = match outcome {
         Outcome::Win => ("Victory", colours.good),
         Outcome::Loss => ("Defeat", colours.bad),
+        Outcome::Draw => ("Draw", colours.strong),
         _ => ("The rules ran away", colours.warning),
     };
     let place =

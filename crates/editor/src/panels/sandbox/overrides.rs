@@ -49,6 +49,13 @@ pub(super) fn unit(ui: &mut Ui, unit: UnitView<'_>, scene: &mut Scene<'_>) {
             tag,
         });
     }
+    if unit.entity() == battle.leader(unit.side())
+        && battle.outcome().is_none()
+        && ui.button("Concede").clicked()
+    {
+        scene.out.give(Command::Concede(battle.label(unit.entity())));
+        ui.close();
+    }
     open(ui, unit.entity(), scene);
 }
 
@@ -82,6 +89,10 @@ pub(super) fn card(ui: &mut Ui, card: CardView<'_>, target: Option<Entity>, scen
 }
 
 fn open(ui: &mut Ui, entity: Entity, scene: &mut Scene<'_>) {
+    if ui.button("Why Is It Like This?").clicked() {
+        scene.out.order(Order::Explain(Some(Question::State(entity))));
+        ui.close();
+    }
     if ui.button("Open Its Graph").clicked() {
         if let Some(subject) = scene.subject_of(entity) {
             scene.out.push(Action::Show(subject, None));

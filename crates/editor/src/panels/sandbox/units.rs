@@ -3,6 +3,7 @@
 use super::{chain, hand};
 use crate::action::{Action, sentence};
 use crate::widgets::CardFace;
+use cardwave_battle::Battle;
 use cardwave_battle::Value;
 use cardwave_battle::{Entity, Intent, Look, Side, UnitView};
 use cardwave_workbench::scenario::{Command, pick_of_option};
@@ -23,10 +24,15 @@ const CHIP: f32 = 16.0;
 /// More than fit, so that a swarm costs no more to draw.
 const MOST_SHOWN: usize = 24;
 
+/// A side's line, and after it those that sit out.
+pub(super) fn shown(battle: &Battle, side: Side) -> Vec<Entity> {
+    let away = battle.units().filter(|unit| unit.side() == side && !unit.is_alive() && unit.is_away());
+    battle.living(side).iter().copied().chain(away.map(|unit| unit.entity())).take(MOST_SHOWN).collect()
+}
+
 impl Battlefield {
     pub(super) fn line_up(&mut self, ui: &mut Ui, area: Rect, side: Side, scene: &mut Scene<'_>) {
-        let living = scene.battle.living(side);
-        let living = &living[..living.len().min(MOST_SHOWN)];
+        let living = shown(scene.battle, side);
         let width = (area.width() / living.len() as f32).min(WIDTH);
         let left = area.center().x - width * living.len() as f32 / 2.0;
         for (place, unit) in living.iter().filter_map(|&it| scene.battle.unit(it)).enumerate() {
@@ -34,7 +40,12 @@ impl Battlefield {
                 pos2(left + width * place as f32, area.top()),
                 vec2(width - 6.0, area.height().min(112.0)),
             );
+            let opacity = ui.opacity();
+            if unit.is_away() {
+                ui.multiply_opacity(0.45);
+            }
             self.unit(ui, rect.translate(vec2(0.0, (area.height() - rect.height()) / 2.0)), unit, scene);
+            ui.set_opacity(opacity);
         }
     }
 
@@ -157,7 +168,13 @@ impl Battlefield {
 /// What a unit with no intent says of itself: a creature its stats and state, and a duellist its cards.
 fn summary(unit: UnitView<'_>, label: &str, scene: &Scene<'_>) -> String {
     let size = |zone| unit.zone(zone).map_or(0, <[_]>::len);
-    let mut parts: Vec<_> = unit.gained_tags().map(|tag| sentence(&tag.replace('_', " "))).collect();
+    let mut parts = Vec::new();
+    if unit.is_away() {
+        parts.push("Sitting out".to_owned());
+    } else if scene.battle.is_suppressed(unit.entity()) {
+        parts.push("No abilities".to_owned());
+    }
+    parts.extend(unit.gained_tags().map(|tag| sentence(&tag.replace('_', " "))));
     parts.extend(unit.own_stats().take(2).map(|(stat, value)| format!("{value} {stat}")));
     if scene.rival().is_some() && size("hand") + size("deck") > 0 {
         parts.push(format!("{} {}  {} {}", icon::HAND, size("hand"), icon::CARDS, size("deck")));
@@ -263,26 +280,33 @@ fn intent(ui: &Ui, room: Rect, intent: &Intent<'_>, unit: Entity, scene: &mut Sc
 pub(super) fn statuses(ui: &Ui, room: Rect, holder: Entity, scene: &mut Scene<'_>) {
     let colours = theme::colours(ui);
     let all = scene.battle.statuses(holder).take(MOST_SHOWN).collect::<Vec<_>>();
-    let width = (room.width() / all.len().max(1) as f32 - 3.0).max(CHIP);
+    let attached = Vec::from_iter(
+        scene.battle.attachments(holder).filter_map(|it| scene.battle.card(it)).take(MOST_SHOWN),
+    );
+    let width = (room.width() / (all.len() + attached.len()).max(1) as f32 - 3.0).max(CHIP);
     let mut left = room.left();
+    for card in attached {
+        let words = format!("{} {}", icon::PAPERCLIP, card.name());
+        let chip = chip(ui, pos2(left, room.top()), width, &words, colours.accent);
+        hotspot(ui, chip, ui.id().with(card.entity()), Sense::hover(), || {
+            format!("Attached {}", card.name())
+        })
+        .on_hover_ui(|ui| hand::enlarged(ui, &CardFace::live(scene.model, card, None), scene.model));
+        left = chip.right() + 3.0;
+    }
     for status in all {
         let colour = if status.is_debuff() { colours.warning } else { colours.good };
         let full = format!("{} {}", status.stacks(), status.name());
-        let words = clipped(
-            ui.painter(),
-            &if width > 34.0 { full.clone() } else { status.stacks().to_string() },
-            theme::font(theme::SMALL - 0.5),
-            colour,
-            width - 6.0,
-        );
-        let chip = Rect::from_min_size(pos2(left, room.top()), vec2(words.size().x + 8.0, CHIP - 1.0));
-        ui.painter().rect_filled(chip, 4.0, colour.gamma_multiply(0.16));
-        ui.painter().galley(chip.center() - words.size() / 2.0, words, colour);
+        let words = if width > 34.0 { full.clone() } else { status.stacks().to_string() };
+        let chip = chip(ui, pos2(left, room.top()), width, &words, colour);
         let response =
             hotspot(ui, chip, ui.id().with(status.entity()), Sense::click(), || format!("Status {full}"))
                 .on_hover_ui(|ui| {
                     ui.label(strong(format!("{} {}", status.name(), status.stacks())));
                     ui.label(status.text());
+                    if status.is_granted() {
+                        ui.weak("It is granted, and goes when that ends.");
+                    }
                     ui.weak("Click to open its graph.");
                 });
         if response.clicked()
@@ -292,4 +316,12 @@ pub(super) fn statuses(ui: &Ui, room: Rect, holder: Entity, scene: &mut Scene<'_
         }
         left = chip.right() + 3.0;
     }
+}
+
+fn chip(ui: &Ui, corner: egui::Pos2, width: f32, words: &str, colour: Color32) -> Rect {
+    let words = clipped(ui.painter(), words, theme::font(theme::SMALL - 0.5), colour, width - 6.0);
+    let chip = Rect::from_min_size(corner, vec2(words.size().x + 8.0, CHIP - 1.0));
+    ui.painter().rect_filled(chip, 4.0, colour.gamma_multiply(0.16));
+    ui.painter().galley(chip.center() - words.size() / 2.0, words, colour);
+    chip
 }

@@ -1,5 +1,8 @@
 //! Random battles of the samples, each played twice: straight through, and with saves and reloads at random steps.
 
+use crate::rulings::{changed, duel_rules};
+use cardwave_battle::Side;
+use cardwave_battle::authoring::{DeathOrder, Deaths, Ruling};
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Event, Setup, Stream};
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
@@ -66,14 +69,49 @@ fn reloads_at_random_steps_change_nothing() {
     });
     let reloads_of = |seed: u64| {
         let setup = random_setup(&samples[seed as usize % samples.len()], &mut Dice::new(seed, Stream::Bots));
-        let straight = play(&setup, seed, false);
-        let broken = play(&setup, seed, true);
-        assert_eq!(straight.1, broken.1, "seed {seed}");
-        assert_eq!(straight.0, broken.0, "seed {seed}");
-        broken.2
+        reloads_that_change_nothing(&setup, seed)
     };
     let (battles, reloads): (_, u64) =
         (super::seeds(500).end, super::seeds(500).into_par_iter().chain(KNOWN).map(reloads_of).sum());
     println!("{battles} battles, {reloads} reloads");
     assert!(reloads > battles);
+}
+
+fn reloads_that_change_nothing(setup: &Setup, seed: u64) -> u64 {
+    let straight = play(setup, seed, false);
+    let broken = play(setup, seed, true);
+    assert_eq!(straight.1, broken.1, "seed {seed}");
+    assert_eq!(straight.0, broken.0, "seed {seed}");
+    broken.2
+}
+
+/// Each setting is tried alone, with all the others, and in mixes.
+#[test]
+fn reloads_change_nothing_under_any_setting() {
+    let projects =
+        [duel_rules(), ProjectFiles::open(native(), &in_repository("graphs/duel")).expect("a sample")];
+    let alone = Ruling::ALL.len() as u64;
+    let reloads_of = |mix: u64| {
+        let mut dice = Dice::new(mix, Stream::Bots);
+        let content = changed(&projects[usize::from(mix > alone && mix.is_multiple_of(2))], |project| {
+            let is_on = |&(place, _): &(u64, Ruling)| {
+                place == mix || mix == alone || (mix > alone && dice.below(2) == 0)
+            };
+            project.rulings =
+                (0..).zip(Ruling::ALL.iter().copied()).filter(is_on).map(|(_, ruling)| ruling).collect();
+            project.death_order = DeathOrder::ALL[mix as usize % DeathOrder::ALL.len()];
+            project.deaths = if mix % 3 == 2 { Deaths::AtOnce } else { Deaths::AfterEffect };
+        });
+        let cards = Vec::from_iter(content.ids(DefinitionKind::Card));
+        let battle = |seed| {
+            let mut setup = Setup::encounter(&content, "duel").expect("a setup");
+            for side in [Side::Player, Side::Enemy].repeat(30) {
+                setup.add_cards_of(side, cards[dice.below(cards.len())], 1).expect("a card");
+            }
+            reloads_that_change_nothing(&setup, seed)
+        };
+        (8 * mix..8 * mix + 8).map(battle).sum::<u64>()
+    };
+    let reloads: u64 = super::seeds(2 * alone).into_par_iter().map(reloads_of).sum();
+    assert!(reloads > 1_000, "{reloads}");
 }

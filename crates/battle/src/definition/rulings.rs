@@ -1,0 +1,187 @@
+//! The rules that card games disagree on, and the families that they come in.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Deaths, Project};
+
+/// How the editor and the manual explain a setting.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct SettingHelp {
+    pub title: &'static str,
+    pub meaning: &'static str,
+    pub example: &'static str,
+}
+
+/// Declares an enum whose variants each come with a title, a meaning and an example.
+macro_rules! explained {
+    ($(#[$meta:meta])* $name:ident { $($(#[$own:meta])* $variant:ident: $title:literal, $meaning:literal, $example:literal;)+ }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum $name {
+            $(#[doc = $meaning] $(#[$own])* $variant,)+
+        }
+
+        impl $name {
+            /// Every one. A later release may add to it.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub fn help(self) -> SettingHelp {
+                match self {
+                    $(Self::$variant => SettingHelp { title: $title, meaning: $meaning, example: $example },)+
+                }
+            }
+        }
+    };
+}
+
+explained! {
+    /// A rule that a project can turn on.
+    Ruling {
+        DestroyAtOnce: "Destroy kills at once",
+            "A destroyed unit dies there and then, even if other deaths wait for the end of the effect.",
+            "\"Destroy all creatures, then summon two\": none of the destroyed sees the two arrive.";
+        DyingAreDeaf: "The dying hear nothing",
+            "A unit at 0 HP reacts only to the blow that felled it, and to deaths.",
+            "\"Deal 2 to all, then draw\": a creature at 0 HP gets nothing from the draw.";
+        DeathsSeenTogether: "Those who die together see it",
+            "Units that die together hear of each other's deaths.",
+            "\"Whenever an ally dies\" fires three times when it dies with two others.";
+        TiesAreDraws: "A tie is a draw",
+            "If both sides are beaten at once, neither wins. Otherwise the player loses.",
+            "One blast brings both leaders to 0 HP.";
+        TriggersJoinChain: "Triggers join the open chain",
+            "A triggered ability goes on top of the chain that is open, and does not wait for the next.",
+            "\"When this attacks, it gains 2 power\" resolves before the attack.";
+        PriorityAfterEachLink: "Respond after each link",
+            "After a link resolves, both players may respond again before the next one does.",
+            "You draw with the top link, and play what you drew against the one beneath.";
+        RecheckTargets: "Check targets again",
+            "A target that is no longer legal when its link resolves is dropped.",
+            "A creature that becomes untargetable in response escapes.";
+        FizzleWithoutTargets: "No target, no effect",
+            "A link that has lost all its targets does nothing at all.",
+            "\"Destroy a creature and draw\" draws nothing if the creature has left.";
+        NegatedCardsDoNotFinish: "Negated cards do not finish",
+            "On Card Finished passes over a card whose link was negated.",
+            "\"After your tactic resolves\" stays quiet when the tactic is negated.";
+        CardsMoveTogether: "Cards move together",
+            "All the cards of one action move before anything hears of it. Draws stay one by one.",
+            "A card that listens from the discard pile misses those that were discarded with it.";
+        NewObjects: "A moved card is a new card",
+            "A card that changes zone loses its statuses, changes, variables and spent uses, and delayed effects lose track of it.",
+            "A once-a-turn card can be used again after it is returned and replayed.";
+        SecretNumbers: "Card numbers tell nothing",
+            "Cards are numbered in a new order in each battle.",
+            "An opponent who sees card 17 cannot work out what card 18 is.";
+        AlwaysAsk: "Always ask",
+            "A chance to respond opens even with no response, and a pick among hidden cards even with no choice.",
+            "A pause no longer tells your opponent that you hold an answer.";
+    }
+}
+
+explained! {
+    /// The order in which deaths that are settled together are announced.
+    #[derive(Default)]
+    DeathOrder {
+        #[default]
+        AsDowned: "As they fell", "In the order that they reached 0 HP.", "The first to be hit is the first to die.";
+        OldestFirst: "Oldest first", "In the order that they entered the battle.",
+            "The creature that was played first has its farewell first.";
+        TurnPlayerFirst: "Turn player first", "The side whose turn it is, then the other, each oldest first.",
+            "When your sweep kills both sides, your farewells come first.";
+        AlongTheLine: "Along the line", "The side whose turn it is, then the other, each as they stand.",
+            "Farewells run from left to right.";
+    }
+}
+
+explained! {
+    /// Settings that belong together.
+    Preset {
+        DeckBuilder: "Deck-builder", "One player against enemies that show their intents.",
+            "Units die at once, and nothing waits for a response.";
+        BoardBattler: "Board battler", "Two players with rows of creatures, and no responses.",
+            "Deaths wait for the end of the effect, and go oldest first.";
+        ChainDuel: "Chain duel", "A chain is built, and then resolves to its end.",
+            "Triggers wait for the next chain, and what is destroyed goes at once.";
+        StackDuel: "Stack duel", "Players may respond after each link.",
+            "Triggers go on top, and a link with no legal target does nothing.";
+        BlockAndCounter: "Block and counter", "Attacks open windows for blockers and counters.",
+            "Triggers resolve before the blow, the turn player's first.";
+    }
+}
+
+impl Preset {
+    /// Gives a project this family's settings, in place of its own. Those for competitive play are left alone.
+    pub fn apply(self, project: &mut Project) {
+        use Ruling::*;
+        let (deaths, death_order, rulings): (_, _, &[Ruling]) = match self {
+            Self::DeckBuilder => (Deaths::AtOnce, DeathOrder::AsDowned, &[]),
+            Self::BoardBattler => (Deaths::AfterEffect, DeathOrder::OldestFirst, &[TiesAreDraws, NewObjects]),
+            Self::ChainDuel => (
+                Deaths::AfterEffect,
+                DeathOrder::TurnPlayerFirst,
+                &[
+                    DestroyAtOnce,
+                    DyingAreDeaf,
+                    TiesAreDraws,
+                    NegatedCardsDoNotFinish,
+                    CardsMoveTogether,
+                    NewObjects,
+                ],
+            ),
+            Self::StackDuel => (
+                Deaths::AfterEffect,
+                DeathOrder::TurnPlayerFirst,
+                &[
+                    DestroyAtOnce,
+                    DeathsSeenTogether,
+                    TiesAreDraws,
+                    TriggersJoinChain,
+                    PriorityAfterEachLink,
+                    RecheckTargets,
+                    FizzleWithoutTargets,
+                    NegatedCardsDoNotFinish,
+                    CardsMoveTogether,
+                    NewObjects,
+                ],
+            ),
+            Self::BlockAndCounter => (
+                Deaths::AfterEffect,
+                DeathOrder::TurnPlayerFirst,
+                &[
+                    DestroyAtOnce,
+                    DyingAreDeaf,
+                    DeathsSeenTogether,
+                    TiesAreDraws,
+                    TriggersJoinChain,
+                    RecheckTargets,
+                    NegatedCardsDoNotFinish,
+                    CardsMoveTogether,
+                    NewObjects,
+                ],
+            ),
+        };
+        project.deaths = deaths;
+        project.death_order = death_order;
+        project.rulings.retain(|ruling| ruling.is_competitive());
+        project.rulings.extend(rulings);
+    }
+
+    /// The family whose settings a project has, if any.
+    pub fn of(project: &Project) -> Option<Self> {
+        Self::ALL.iter().copied().find(|preset| {
+            let mut set = project.clone();
+            preset.apply(&mut set);
+            set == *project
+        })
+    }
+}
+
+impl Ruling {
+    /// Whether it only keeps secrets, and so belongs to no family.
+    pub fn is_competitive(self) -> bool {
+        matches!(self, Self::SecretNumbers | Self::AlwaysAsk)
+    }
+}

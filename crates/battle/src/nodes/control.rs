@@ -1,0 +1,208 @@
+//! Actions that tie a unit or card to something for a while: control, absence and attachment.
+
+use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Type};
+
+use super::{Build, Node, ZONE};
+use crate::definition::{DecayTime, DefinitionKind};
+use crate::rules::subjects::for_living;
+use crate::rules::{Input, Wave, absence, attachments, control, units};
+use crate::state::Term;
+use crate::tables::names::{CARD, UNIT};
+
+pub(super) fn all() -> Vec<Node> {
+    vec![take_control(), sit_out(), bring_back(), attach()]
+}
+
+cardwave_runtime::options! {
+    enum Until { Never = "for_good", TurnEnd = "turn_end", TurnStart = "turn_start", RoundEnd = "round_end" }
+}
+
+fn lasting(decl: NodeDecl) -> NodeDecl {
+    decl.options::<Until>("until", "When it ends, as the rules' Age Statuses nodes mark that moment.")
+        .input("times", Type::Int, "It ends when that moment has come so many times.")
+        .default(1)
+        .advanced()
+        .input("while", Type::ENTITY, "It also ends when this unit, card or status goes or changes zone.")
+        .unwired("nothing")
+        .advanced()
+}
+
+/// The inputs that `lasting` declared.
+struct Lasting {
+    until: Option<DecayTime>,
+    times: Input<i64>,
+    anchor: Input<Entity>,
+}
+
+impl Lasting {
+    fn of(node: &mut Build<'_>) -> Self {
+        let until = match node.option("until") {
+            Until::Never => None,
+            Until::TurnEnd => Some(DecayTime::TurnEnd),
+            Until::TurnStart => Some(DecayTime::TurnStart),
+            Until::RoundEnd => Some(DecayTime::RoundEnd),
+        };
+        Self { until, times: node.input("times"), anchor: node.input("while") }
+    }
+
+    /// `None` if it would be over already.
+    fn read(&self, wave: &mut Wave<'_>) -> Result<Option<Term>, Halt> {
+        let times = wave.get(&self.times)?;
+        let anchor = wave.get(&self.anchor)?;
+        let data = wave.world().entity(anchor);
+        let term = Term {
+            until: self.until.map(|moment| (moment, times.max(1))),
+            anchor: (!anchor.is_none()).then_some((anchor, data.moves)),
+        };
+        Ok((anchor.is_none() || data.alive).then_some(term))
+    }
+}
+
+fn take_control() -> Node {
+    let decl = NodeDecl::action(
+        "take_control",
+        "Take Control",
+        "Brings units, with their cards, or cards alone under another player's control. Their owner stays the same.",
+    )
+    .response("control", Some("targets"))
+    .marked(super::marks::REACHES_TARGET)
+    .synonyms(&["steal", "mind control", "borrow", "change sides", "give"])
+    .input("targets", Type::ENTITY.list(), "The units or cards. One that is vital, or has no room, stays.")
+    .unwired("the target")
+    .input("player", UNIT, "Who gets them.")
+    .unwired("this one's player")
+    .advanced()
+    .input("zone", ZONE, "Where a card goes, if no unit stands for it.")
+    .unwired("the same zone")
+    .advanced();
+    lasting(decl).output("taken", Type::ENTITY.list(), "Those that it took.").advanced().compiled(
+        |node: &mut Build<'_>| {
+            let targets = node.entities_or("targets", Field::Target);
+            let player = super::player_or_own(node, "player");
+            let zone = node.input::<Name>("zone");
+            let lasting = Lasting::of(node);
+            let taken = node.result::<List>("taken");
+            node.action(move |wave| {
+                let targets = wave.get(&targets)?;
+                let player = wave.get(&player)?;
+                let zone = wave.get(&zone)?;
+                wave.clear(taken);
+                let Some(term) = lasting.read(wave)? else { return Ok(()) };
+                for_living(wave, targets, |wave, target| {
+                    wave.charge(wave.world().entities.len() as u64)?;
+                    if control::take(wave, target, player, zone, term) {
+                        wave.append(taken, target);
+                    }
+                    Ok(())
+                })?;
+                units::after_action(wave);
+                Ok(())
+            });
+        },
+    )
+}
+
+fn sit_out() -> Node {
+    let decl = NodeDecl::action(
+        "sit_out",
+        "Sit Out",
+        "Takes units out of play without their dying. They come back as they were, to their own places.",
+    )
+    .response("remove", Some("targets"))
+    .marked(super::marks::REACHES_TARGET)
+    .synonyms(&["phase out", "banish until", "dormant", "exile until", "hide"])
+    .input("targets", UNIT.list(), "Which units. One that is vital or dying stays.")
+    .unwired("the target");
+    lasting(decl).output("away", UNIT.list(), "Those that went.").advanced().compiled(
+        |node: &mut Build<'_>| {
+            node.content_mut().plays_as_printed = false;
+            let targets = node.entities_or("targets", Field::Target);
+            let lasting = Lasting::of(node);
+            let away = node.result::<List>("away");
+            node.action(move |wave| {
+                let targets = wave.get(&targets)?;
+                wave.clear(away);
+                let Some(term) = lasting.read(wave)? else { return Ok(()) };
+                for_living(wave, targets, |wave, unit| {
+                    if absence::sit_out(wave, unit, term) {
+                        wave.append(away, unit);
+                    }
+                    Ok(())
+                })?;
+                units::after_action(wave);
+                Ok(())
+            });
+        },
+    )
+}
+
+fn bring_back() -> Node {
+    NodeDecl::action(
+        "bring_back",
+        "Bring Back",
+        "Ends the absence of units that sit out. One with no room is lost.",
+    )
+    .synonyms(&["phase in", "awaken", "return"])
+    .input("units", UNIT.list(), "Which units.")
+    .required()
+    .compiled(|node: &mut Build<'_>| {
+        let absent = node.input::<List>("units");
+        node.action(move |wave| {
+            let absent = wave.get(&absent)?;
+            for place in 0..absent.len() {
+                wave.charge(wave.world().ties.len() as u64)?;
+                absence::bring_back(wave, wave.item(absent, place));
+            }
+            units::after_action(wave);
+            Ok(())
+        });
+    })
+}
+
+fn attach() -> Node {
+    NodeDecl::action(
+        "attach",
+        "Attach",
+        "Attaches cards to a unit or card. Their triggers and modifiers reach it with `whose` set to `bearer`.",
+    )
+    .response("attach", Some("cards"))
+    .synonyms(&["equip", "enchant", "material", "unequip", "detach"])
+    .input("cards", CARD.list(), "Which cards.")
+    .unwired("the run's card")
+    .input("to", Type::ENTITY, "The bearer.")
+    .unwired("nothing: it detaches")
+    .setting("zone", ZONE, "Where they lie meanwhile. One that moves from there is attached no longer.")
+    .default("field")
+    .advanced()
+    .setting("falls_to", ZONE, "Where they go when the bearer leaves. With none, they stay.")
+    .default("discard")
+    .advanced()
+    .output("attached", CARD.list(), "The cards that were attached, or detached.")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        let cards = super::cards_or_own(node);
+        let bearer = node.is_given("to").then(|| node.input::<Entity>("to"));
+        let zone = node.setting("zone");
+        let fate = node.setting("falls_to");
+        let attached = node.result::<List>("attached");
+        node.action(move |wave| {
+            let cards = wave.get(&cards)?;
+            let bearer = bearer.as_ref().map(|bearer| wave.get(bearer)).transpose()?;
+            wave.clear(attached);
+            for_living(wave, cards, |wave, card| {
+                wave.charge(wave.world().ties.len() as u64)?;
+                let has_changed = wave.world().entity(card).kind == DefinitionKind::Card
+                    && match bearer {
+                        Some(bearer) => attachments::attach(wave, card, bearer, zone, fate),
+                        None => attachments::detach(wave, card),
+                    };
+                if has_changed {
+                    wave.append(attached, card);
+                }
+                Ok(())
+            })?;
+            units::after_action(wave);
+            Ok(())
+        });
+    })
+}

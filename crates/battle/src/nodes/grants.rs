@@ -1,0 +1,205 @@
+//! Modifiers that give or take tags, statuses and abilities for as long as they apply.
+
+use cardwave_runtime::{Entity, Field, Name, NodeDecl, Options, Shaper, Type};
+
+use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, tagged};
+use super::{Build, Node, STATUS_NAME, TAG, marks};
+use crate::definition::DefinitionKind;
+use crate::rules::grants;
+use crate::rules::permissions::Way;
+use crate::state::args;
+use crate::state::signal::Signal;
+use crate::tables::AbilityId;
+use crate::tables::names::{CARD, CATEGORY, UNIT};
+
+pub(super) fn all() -> Vec<Node> {
+    vec![modify_tag(), grant_status(), suppress(), forbid_activate(), forbid_destroy()]
+}
+
+cardwave_runtime::options! {
+    enum AppliesTo { Units = "units", Cards = "cards" }
+}
+
+/// Adds the settings that say which units or cards a node applies to.
+fn to_subjects(decl: NodeDecl) -> NodeDecl {
+    decl.options::<AppliesTo>(
+        "applies_to",
+        "Whether it is for the units that `whose` names, or for their cards.",
+    )
+    .setting("with_tag", TAG, "Only for those with this tag.")
+    .unwired("any")
+    .unit("The unit, or the one whose card it is.")
+    .advanced()
+    .context("card", Field::Card, CARD, "The card, or the one that the unit stands for.")
+    .advanced()
+    .hearing(Whose::Own)
+}
+
+/// With `self` or `bearer` there is only one subject, so its kind need not be said.
+fn hide_kind_if_plain(shape: &mut Shaper<'_>) {
+    shape.hide_if(matches!(shape.text("whose"), "self" | "bearer"), "applies_to");
+}
+
+fn of_its_kind(node: &Build<'_>) -> Filter {
+    let wants_units = node.option::<AppliesTo>("applies_to") == AppliesTo::Units;
+    Filter::when(move |eval| {
+        (eval.field::<Entity>(args::Grant::SUBJECT) == eval.field(args::UNIT)) == wants_units
+    })
+}
+
+fn subjects(node: &mut Build<'_>) -> Filter {
+    let is_its_own = |own: fn(&crate::state::BattleState, Entity) -> Entity| {
+        Filter::when(move |eval| {
+            let state = eval.world();
+            let own = own(state, state.anchor(eval.field(Field::Host)));
+            own == eval.field(args::Grant::SUBJECT) || own == eval.field(Field::Card)
+        })
+    };
+    let which = match node.option("whose") {
+        Whose::Own => is_its_own(|_, anchor| anchor),
+        Whose::Bearer => is_its_own(|state, anchor| state.bearer_of(anchor)),
+        _ => of_its_kind(node),
+    };
+    match node.setting::<Name>("with_tag") {
+        Name::NONE => which,
+        tag => {
+            which.and(Filter::when(move |eval| grants::has_tag(eval, eval.field(args::Grant::SUBJECT), tag)))
+        }
+    }
+}
+
+fn modify_tag() -> Node {
+    let decl = NodeDecl::answer(
+        "modify_tag",
+        "Modify Tag",
+        "Gives a tag, or takes it away, for as long as it applies. The highest priority decides, then the newest.",
+    )
+    .marked(marks::GIVES_NAMES)
+    .synonyms(&["keyword", "counts as", "grant", "loses", "type"])
+    .setting("tag", TAG, "Which tag.")
+    .required()
+    .input("has", Type::Bool, "Whether they have it.")
+    .default(true);
+    to_subjects(decl)
+        .compiled(|node: &mut Build<'_>| {
+            let tag = node.setting("tag");
+            node.content_mut().modified_tags.insert(tag);
+            let filter = matching(node, "tag", args::Grant::TAG).and(subjects(node));
+            let mut trigger = hear(node, Signal::ModifyTag.channel(), About::Card, filter);
+            trigger.value = node.input("has");
+            node.listen(trigger);
+        })
+        .shaped(hide_kind_if_plain)
+}
+
+fn grant_status() -> Node {
+    let decl = NodeDecl::answer(
+        "grant_status",
+        "Grant Status",
+        "Gives a status, with all its abilities, for as long as it applies. Until then it cannot be removed or decay.",
+    )
+    .synonyms(&["aura", "gains ability", "have", "lord"])
+    .setting("status", STATUS_NAME, "Which status.")
+    .required()
+    .input("stacks", Type::Int, "How many.")
+    .default(1);
+    to_subjects(decl).compiled(|node: &mut Build<'_>| {
+        let status = node.setting("status");
+        node.content_mut().grants_to_cards |= node.option::<AppliesTo>("applies_to") == AppliesTo::Cards;
+        // A unit and its card must not both get it, or its triggers would fire twice.
+        let filter = of_its_kind(node).and(subjects(node));
+        let mut trigger = hear(node, Signal::GrantStatus.channel(), About::Card, filter);
+        trigger.detail = node.content().status_named(status).index() as u32;
+        trigger.value = node.input("stacks");
+        node.listen(trigger);
+    })
+}
+
+fn suppress() -> Node {
+    let decl = NodeDecl::answer(
+        "suppress",
+        "Suppress Abilities",
+        "Switches off the triggers, modifiers and activated abilities in the graph of a unit or card, for as long \
+         as it applies.",
+    )
+    .marked(marks::SUPPRESSES)
+    .synonyms(&["silence", "loses all abilities", "negate effects", "blank"])
+    .setting("status_tag", TAG, "Also switches off the statuses on it that have this tag.")
+    .unwired("no status");
+    to_subjects(decl)
+        .compiled(|node: &mut Build<'_>| {
+            let status_tag = node.setting::<Name>("status_tag");
+            let reaches_asker = Filter::when(move |eval| {
+                let asker = eval.field(args::Suppression::ASKER);
+                eval.world().entity(asker).kind != DefinitionKind::Status
+                    || (!status_tag.is_none() && eval.world().has_tag(eval.content(), asker, status_tag))
+            });
+            let is_status = node.content().info(node.graph()).kind == DefinitionKind::Status;
+            let asked =
+                if is_status { always() } else { Filter::slot(args::Suppression::BY_STATUSES_ONLY, false) };
+            let filter = asked.and(reaches_asker).and(subjects(node));
+            let trigger = hear(node, Signal::Suppress.channel(), About::Card, filter);
+            node.listen(trigger);
+        })
+        .shaped(hide_kind_if_plain)
+}
+
+fn forbid_destroy() -> Node {
+    let decl = NodeDecl::answer(
+        "forbid_destroy",
+        "Forbid Destroying",
+        "Makes Destroy pass over a unit or card. Damage and costs still reach it.",
+    )
+    .synonyms(&["indestructible", "cannot be destroyed", "protection"])
+    .context("by", Field::Target, UNIT, "Who would destroy it.")
+    .advanced();
+    to_subjects(decl)
+        .compiled(|node: &mut Build<'_>| {
+            let filter = subjects(node);
+            let trigger = hear(node, Signal::ForbidDestroy.channel(), About::Card, filter);
+            node.listen(trigger);
+        })
+        .shaped(hide_kind_if_plain)
+}
+
+fn forbid_activate() -> Node {
+    NodeDecl::answer("forbid_activate", "Forbid Activating", "Stops Abilities from going on a chain.")
+        .synonyms(&["cannot attack", "cannot activate", "lock", "freeze"])
+        .one_of(
+            "way",
+            &["played_or_activated", "played", "activated", "triggered", "any"],
+            "Only abilities that are started in this way.",
+        )
+        .setting("categories", Type::name(CATEGORY).list(), "Only those with one of these categories.")
+        .unwired("any")
+        .setting("except", Type::name(CATEGORY).list(), "But not those with one of these.")
+        .unwired("none")
+        .advanced()
+        .tag_filter()
+        .unit("The unit that has the ability, or whose card has.")
+        .advanced()
+        .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.")
+        .advanced()
+        .input("reason", Type::Text, "What the player is told.")
+        .hearing(Whose::Own)
+        .compiled(|node: &mut Build<'_>| {
+            let way = node.literal("way").map(|way| way.plain()).unwrap_or_default();
+            let in_that_way = match Way::parse(&way) {
+                Some(way) => Filter::slot(args::Attempt::WAY, way as i64),
+                None if way == "any" => always(),
+                None => Filter::when(|eval| eval.field::<i64>(args::Attempt::WAY) != Way::Triggered as i64),
+            };
+            let wanted: Vec<Name> = node.setting_items("categories");
+            let spared: Vec<Name> = node.setting_items("except");
+            let in_category = Filter::when(move |eval| {
+                let code =
+                    eval.content().ability(AbilityId(eval.field::<i64>(args::Attempt::ABILITY) as u32));
+                let has_one_of = |names: &[Name]| code.categories.iter().any(|it| names.contains(&it.0));
+                (wanted.is_empty() || has_one_of(&wanted)) && !has_one_of(&spared)
+            });
+            let filter = in_that_way.and(in_category).and(tagged(node));
+            let mut trigger = hear(node, Signal::ForbidActivate.channel(), About::Card, filter);
+            trigger.value = node.input("reason");
+            node.listen(trigger);
+        })
+}

@@ -1,0 +1,254 @@
+//! Actions that bring units into the battle, turn them into others, and move them along their line.
+
+use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Type};
+
+use super::{Build, CARD_NAME, Node, UNIT_NAME, amount, marks};
+use crate::definition::DefinitionKind;
+use crate::rules::lines::{self, Placement};
+use crate::rules::subjects::for_living;
+use crate::rules::units::{self, Summoning};
+use crate::rules::{Input, Wave, reshaping};
+use crate::tables::names::{CARD, UNIT};
+
+pub(super) fn all() -> Vec<Node> {
+    vec![summon(), copy_units(), transform_units(), move_unit()]
+}
+
+cardwave_runtime::options! {
+    enum Allegiance { Own = "own", Opposing = "opposing" }
+}
+
+fn placed(decl: NodeDecl) -> NodeDecl {
+    decl.input("beside", UNIT, "They stand just after this living unit.")
+        .unwired("at the end")
+        .advanced()
+        .input("in_place_of", UNIT, "They stand in the gap that this unit has left.")
+        .advanced()
+        .input("position", Type::Int, "They stand at this place, from 1, or from -1 at the far end.")
+        .unwired("at the end")
+        .advanced()
+}
+
+/// The inputs that `placed` declared. The first of them that says anything decides.
+struct Place {
+    in_place_of: Input<Entity>,
+    beside: Input<Entity>,
+    position: Input<i64>,
+}
+
+impl Place {
+    fn of(node: &mut Build<'_>) -> Self {
+        Self {
+            in_place_of: node.input("in_place_of"),
+            beside: node.input("beside"),
+            position: node.input("position"),
+        }
+    }
+
+    fn read(&self, wave: &mut Wave<'_>) -> Result<Placement, Halt> {
+        let gap = wave.get(&self.in_place_of)?;
+        let beside = wave.get(&self.beside)?;
+        Ok(match wave.get(&self.position)? {
+            _ if !gap.is_none() => Placement::After(gap),
+            _ if wave.world().entity(beside).alive => Placement::After(beside),
+            0 => Placement::End,
+            position => Placement::At(position),
+        })
+    }
+}
+
+fn arriving(decl: NodeDecl) -> NodeDecl {
+    decl.response("summon", Some("count"))
+        .rolls_dice()
+        .input("count", Type::Int, "How many of each.")
+        .default(1)
+        .options::<Allegiance>("side", "Which side they join, as the source sees it.")
+}
+
+/// Compiles an action that brings `count` units for each item of a list. `prepare` reads its own inputs.
+fn arrivals(
+    node: &mut Build<'_>,
+    items: Input<List>,
+    result: &str,
+    prepare: impl Fn(&mut Wave<'_>, &mut Summoning) -> Result<(), Halt> + Send + Sync + 'static,
+    bring: impl Fn(&mut Wave<'_>, List, usize, &Summoning) -> Result<Entity, Halt> + Send + Sync + 'static,
+) {
+    let count = node.input("count");
+    let side = node.option::<Allegiance>("side");
+    let place = Place::of(node);
+    let arrived = node.result(result);
+    node.action(move |wave| {
+        let items = wave.get(&items)?;
+        let count = amount(wave.get(&count)?);
+        let by = wave.field(Field::Source);
+        let own = wave.world().side(by);
+        let mut summoning = Summoning {
+            by,
+            side: if side == Allegiance::Own { own } else { own.other() },
+            hp: None,
+            placement: place.read(wave)?,
+            card: Entity::NONE,
+            like: Entity::NONE,
+        };
+        prepare(wave, &mut summoning)?;
+        wave.clear(arrived);
+        // Nothing joins a battle that is decided.
+        let items = if wave.world().turn.outcome.is_none() { items } else { List::default() };
+        for index in 0..items.len() {
+            for _ in 0..count {
+                let unit = bring(wave, items, index, &summoning)?;
+                if unit.is_none() {
+                    break;
+                }
+                wave.append(arrived, unit);
+                if summoning.placement != Placement::End {
+                    wave.charge(wave.world().units.len() as u64)?;
+                    summoning.placement = Placement::After(unit);
+                }
+            }
+        }
+        units::after_action(wave);
+        Ok(())
+    });
+}
+
+fn summon() -> Node {
+    let decl = NodeDecl::action(
+        "summon",
+        "Summon",
+        "Brings new units into the battle, as far as there is room. Each picks an intent at once.",
+    )
+    .synonyms(&["spawn", "minion", "split", "creature"])
+    .input("unit", UNIT_NAME.list(), "What to summon.")
+    .required();
+    let decl = arriving(decl).input("hp", Type::Int, "Their HP and max HP.").unwired("their own").advanced();
+    placed(decl)
+        .input(
+            "stands_for",
+            CARD,
+            "A card that lies in `field` while the unit lives. They arrive and leave together, or not at all.",
+        )
+        .advanced()
+        .output("summoned", UNIT.list(), "The new units.")
+        .compiled(|node: &mut Build<'_>| {
+            let kinds = node.input("unit");
+            let hp = node.is_given("hp").then(|| node.input::<i64>("hp"));
+            let card = node.input("stands_for");
+            let prepare = move |wave: &mut Wave<'_>, summoning: &mut Summoning| {
+                summoning.hp = hp.as_ref().map(|hp| wave.get(hp)).transpose()?.map(|hp| hp.max(1));
+                summoning.card = wave.get(&card)?;
+                Ok(())
+            };
+            arrivals(node, kinds, "summoned", prepare, |wave, kinds, index, summoning| {
+                let graph = wave.content().named(DefinitionKind::Unit, wave.item(kinds, index));
+                if wave.content().has(graph) { units::summon(wave, graph, summoning) } else { Ok(Entity::NONE) }
+            });
+        })
+}
+
+fn copy_units() -> Node {
+    let decl = NodeDecl::action(
+        "copy_units",
+        "Copy Units",
+        "Summons copies of units, with their stats, wounds, tags, variables and statuses.",
+    )
+    .synonyms(&["clone", "duplicate", "mirror", "token"])
+    .input("units", UNIT.list(), "What to copy. One that has gone is copied as it last was, with all its HP.")
+    .unwired("the target");
+    placed(arriving(decl))
+        .setting("as_printed", Type::Bool, "They start as their definition does.")
+        .setting("as_tokens", Type::Bool, "They stand for no card, even if the original does.")
+        .advanced()
+        .output("copies", UNIT.list(), "The new units.")
+        .compiled(|node: &mut Build<'_>| {
+            let originals = node.entities_or("units", Field::Target);
+            let as_printed = node.setting("as_printed");
+            let with_card = !node.setting::<bool>("as_tokens");
+            arrivals(
+                node,
+                originals,
+                "copies",
+                |_, _| Ok(()),
+                move |wave, originals, index, summoning| {
+                    reshaping::copy(wave, wave.item(originals, index), summoning, with_card, as_printed)
+                },
+            );
+        })
+}
+
+fn transform_units() -> Node {
+    NodeDecl::action(
+        "transform_units",
+        "Transform Units",
+        "Turns units into another where they stand, and their cards with them. They neither die nor arrive.",
+    )
+    .response("transform", Some("targets"))
+    .marked(marks::REACHES_TARGET)
+    .marked(marks::UPGRADES_CARDS)
+    .rolls_dice()
+    .synonyms(&["polymorph", "become", "evolve", "hex"])
+    .input("targets", UNIT.list(), "Which units.")
+    .unwired("the target")
+    .input("into", UNIT_NAME, "What they become.")
+    .required()
+    .input("card", CARD_NAME, "What their cards become.")
+    .unwired("the card with that unit's id, if any")
+    .advanced()
+    .setting("keep_changes", Type::Bool, "Their wounds, statuses, tags and variables stay.")
+    .output("transformed", UNIT.list(), "The units that changed.")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        let targets = node.entities_or("targets", Field::Target);
+        let into = node.input::<Name>("into");
+        let card = node.input::<Name>("card");
+        let keeps_changes = node.setting("keep_changes");
+        let transformed = node.result::<List>("transformed");
+        node.action(move |wave| {
+            let tables = wave.content();
+            let targets = wave.get(&targets)?;
+            let graph = tables.named(DefinitionKind::Unit, wave.get(&into)?);
+            let card = match wave.get(&card)? {
+                Name::NONE => tables
+                    .names
+                    .find(DefinitionKind::Card.as_str(), &tables.info(graph).id)
+                    .unwrap_or_default(),
+                card => card,
+            };
+            wave.clear(transformed);
+            for_living(wave, targets, |wave, unit| {
+                if reshaping::transform(wave, unit, graph, card, keeps_changes)? {
+                    wave.append(transformed, unit);
+                }
+                Ok(())
+            })?;
+            units::after_action(wave);
+            Ok(())
+        });
+    })
+}
+
+fn move_unit() -> Node {
+    let decl =
+        NodeDecl::action("move_units", "Move Units", "Moves units to another place in their own line.")
+            .synonyms(&["reposition", "swap", "push", "front", "rearrange"])
+            .input("units", UNIT.list(), "Which units. They end side by side, in this order.")
+            .unwired("the source");
+    placed(decl).compiled(|node: &mut Build<'_>| {
+        let movers = node.entities_or("units", Field::Source);
+        let place = Place::of(node);
+        node.action(move |wave| {
+            let movers = wave.get(&movers)?;
+            let mut placements = [place.read(wave)?; 2];
+            for_living(wave, movers, |wave, unit| {
+                wave.charge(wave.world().units.len() as u64)?;
+                if let Some(side) = wave.world().unit(unit).map(|unit| unit.side) {
+                    lines::move_unit(wave, unit, side, placements[side as usize]);
+                    placements[side as usize] = Placement::After(unit);
+                }
+                Ok(())
+            })?;
+            units::after_action(wave);
+            Ok(())
+        });
+    })
+}

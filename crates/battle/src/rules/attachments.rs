@@ -1,0 +1,55 @@
+//! Cards that are attached to a unit or to another card.
+
+use cardwave_runtime::{Entity, Name};
+
+use super::{Wave, moving};
+use crate::definition::DefinitionKind;
+use crate::state::{GameEvent, MoveMode, Term, TieKind};
+
+/// Attaches a card, which moves to `zone` if it is not there. `fate` is where it goes when its bearer leaves.
+/// False, with nothing changed, if the bearer has gone or the zone is full.
+pub(crate) fn attach(wave: &mut Wave<'_>, card: Entity, to: Entity, zone: Name, fate: Name) -> bool {
+    let state = wave.world();
+    let summon = state.summon_of(to);
+    let bearer = if summon.is_none() { to } else { summon };
+    let held = *state.entity(bearer);
+    let data = *state.entity(card);
+    let can_bear =
+        held.alive && held.kind != DefinitionKind::Status && bearer != card && state.card_of(bearer) != card;
+    let zone = if zone.is_none() { data.zone } else { zone };
+    if !can_bear || !moving::has_room(state, wave.content(), card, data.controller(), zone) {
+        return false;
+    }
+    if zone != data.zone && !moving::put(wave, card, data.controller(), zone, MoveMode::PLAIN) {
+        return false;
+    }
+    let anchor = (held.kind == DefinitionKind::Card).then_some((bearer, held.moves));
+    untie(wave, card);
+    wave.world_mut().add_tie(TieKind::Attachment(fate), card, bearer, Term { until: None, anchor });
+    wave.emit(|| GameEvent::Attached { card, bearer });
+    true
+}
+
+/// Leaves a card where it is, attached to nothing. False if it was not attached.
+pub(crate) fn detach(wave: &mut Wave<'_>, card: Entity) -> bool {
+    let was_attached = untie(wave, card);
+    if was_attached {
+        wave.emit(|| GameEvent::Attached { card, bearer: Entity::NONE });
+    }
+    was_attached
+}
+
+fn untie(wave: &mut Wave<'_>, card: Entity) -> bool {
+    let ties = &mut wave.world_mut().ties;
+    let before = ties.len();
+    ties.retain(|tie| tie.subject != card || !matches!(tie.kind, TieKind::Attachment(_)));
+    ties.len() < before
+}
+
+/// Follows the end of an Attachment tie whose bearer has left.
+pub(super) fn fall_off(wave: &mut Wave<'_>, card: Entity, fate: Name) {
+    wave.emit(|| GameEvent::Attached { card, bearer: Entity::NONE });
+    if !fate.is_none() {
+        moving::put(wave, card, wave.world().home_of(card, fate), fate, MoveMode::PLAIN);
+    }
+}

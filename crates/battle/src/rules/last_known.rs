@@ -1,0 +1,38 @@
+//! Remembering a unit as it last was, for the triggers that run after it has gone.
+
+use cardwave_runtime::{Entity, Name};
+
+use super::{Wave, grants, stats};
+use crate::state::Property;
+use crate::state::signal::Signal;
+use crate::tables::names::{MAX_HP, STAT};
+
+/// Call it while the unit, its card and all who leave with it are still in place.
+#[inline]
+pub(super) fn remember(wave: &mut Wave<'_>, id: Entity) {
+    let state = wave.world_mut();
+    let whereabouts = state.whereabouts(id);
+    if let Some(unit) = state.unit_mut(id) {
+        unit.last_seen = whereabouts;
+    }
+    if wave.is_any_heard([Signal::ModifyStat, Signal::ModifyMaxHp, Signal::ModifyTag].map(Signal::channel)) {
+        remember_modified(wave, id);
+    }
+}
+
+#[cold]
+fn remember_modified(wave: &mut Wave<'_>, unit: Entity) {
+    let rulebook = wave.content();
+    for stat in (MAX_HP.index()..rulebook.names.all(STAT).count()).map(Name::from_index) {
+        let Ok(value) = wave.query(|eval| stats::value(eval, unit, stat)) else { return };
+        if value != stats::base(wave.world(), rulebook, unit, stat) {
+            wave.world_mut().overrides.set(unit, Property::LastKnown(stat), value);
+        }
+    }
+    for &tag in &rulebook.modified_tags {
+        let Ok(has) = wave.query(|eval| grants::has_tag(eval, unit, tag)) else { return };
+        if has != wave.world().has_tag(rulebook, unit, tag) {
+            wave.world_mut().overrides.set(unit, Property::Tag(tag), has.into());
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! The end of the battle.
+
+use cardwave_runtime::Entity;
+
+use super::{Task, Wave, pending};
+use crate::definition::Ruling;
+use crate::state::signal::{Signal, context};
+use crate::state::{ActionKind, BattleState, GameEvent, Outcome, PendingAction, Side, TieKind, args};
+
+#[inline]
+fn is_beaten(state: &BattleState, side: Side) -> bool {
+    state.turn.fallen[side as usize] || (state.lines[side as usize].is_empty() && !has_absentee(state, side))
+}
+
+fn has_absentee(state: &BattleState, side: Side) -> bool {
+    state.ties.iter().any(|tie| tie.kind == TieKind::Absence && state.side(tie.subject) == side)
+}
+
+/// Whether a side would be beaten if this unit of it died, with the others that are about to.
+pub(super) fn hangs_on(state: &BattleState, unit: Entity) -> bool {
+    let side = state.side(unit);
+    let dies = |other| {
+        let is_its_death =
+            |it: &PendingAction| it.action_kind.is_death() && it.target == other && !it.cancelled;
+        state.is_down(other) && state.pending.iter().any(is_its_death)
+    };
+    state.is_vital(unit) || (state.living(side).all(dies) && !has_absentee(state, side))
+}
+
+pub(super) fn check(wave: &mut Wave<'_>) {
+    let outcome = match [Side::Player, Side::Enemy].map(|side| is_beaten(wave.world(), side)) {
+        [false, false] => return,
+        [true, true] if wave.content().follows(Ruling::TiesAreDraws) => Outcome::Draw,
+        [true, _] => Outcome::Loss,
+        [false, true] => Outcome::Win,
+    };
+    conclude(wave, outcome);
+}
+
+/// Makes a side lose, unless a replacement steps in.
+pub(crate) fn defeat(wave: &mut Wave<'_>, side: Side) {
+    let target = wave.world().leader(side);
+    if !wave.is_heard(Signal::BeforeDefeat.channel())
+        || target.is_none()
+        || wave.world().turn.outcome.is_some()
+    {
+        return conclude(wave, Outcome::defeat_of(side));
+    }
+    let defeat = PendingAction::new(ActionKind::Defeat, Entity::NONE, Entity::NONE, 0);
+    let ticket = pending::propose(wave, PendingAction { target, ..defeat });
+    wave.then(Task::Defeat(ticket));
+}
+
+pub(super) fn defeat_unless_cancelled(wave: &mut Wave<'_>, ticket: u32) {
+    if let Some(defeat) = wave.world_mut().take_pending(ticket).filter(|defeat| !defeat.cancelled) {
+        conclude(wave, Outcome::defeat_of(wave.world().side(defeat.target)));
+    }
+}
+
+pub(super) fn concede(wave: &mut Wave<'_>, side: Side) {
+    wave.emit(|| GameEvent::Conceded { side });
+    conclude(wave, Outcome::defeat_of(side));
+}
+
+/// Fixes the outcome, unless it is fixed already.
+pub(crate) fn conclude(wave: &mut Wave<'_>, outcome: Outcome) {
+    if wave.world().turn.outcome.is_some() {
+        return;
+    }
+    wave.world_mut().turn.outcome = Some(outcome);
+    wave.emit(|| GameEvent::Ended(outcome));
+    wave.end_battle();
+    if outcome != Outcome::Fault {
+        let end = args::BattleEnd { player_won: outcome == Outcome::Win, is_draw: outcome == Outcome::Draw };
+        wave.raise(Signal::BattleEnded.channel(), [Entity::NONE; 2], || {
+            context(Entity::NONE, Entity::NONE, Entity::NONE, end)
+        });
+    }
+}

@@ -1,0 +1,205 @@
+//! Who can see which cards, and what each side may be told of the events that a host is holding.
+
+use cardwave_runtime::{DelayedTrigger, Entity, Name, Report};
+
+use super::{BattleState, Event, GameEvent, Mark, Side};
+use crate::definition::{DefinitionKind, Visibility};
+use crate::tables::{Tables, names};
+
+/// What a viewer is told when a card that they cannot see forbids something.
+pub(crate) const HIDDEN_REASON: &str = "something forbids it";
+
+/// How much of an event one side may be told.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Sighting {
+    Whole,
+    Part(Box<Event>),
+    Withheld,
+}
+
+impl Sighting {
+    pub(crate) fn of(&self, event: &Event) -> Option<Event> {
+        match self {
+            Self::Whole => Some(event.clone()),
+            Self::Part(part) => Some((**part).clone()),
+            Self::Withheld => None,
+        }
+    }
+
+    fn only_if(is_seen: bool) -> Self {
+        if is_seen { Self::Whole } else { Self::Withheld }
+    }
+
+    fn part(event: GameEvent) -> Self {
+        Self::Part(Box::new(Event::Game(event)))
+    }
+}
+
+/// An event that one side could not see whole when it happened.
+#[derive(Clone, Debug)]
+pub(crate) struct Secret {
+    /// In the host's list.
+    pub(crate) place: usize,
+    pub(crate) event: Event,
+    pub(crate) by_side: [Sighting; 2],
+}
+
+impl BattleState {
+    pub(crate) fn zone_shows(&self, tables: &Tables, viewer: Side, unit: Entity, zone: Name) -> bool {
+        match tables.zones.get(zone.index()).map_or(Visibility::Everyone, |zone| zone.seen_by) {
+            Visibility::Everyone => true,
+            Visibility::Owner => viewer == self.side(unit),
+            Visibility::Nobody => false,
+        }
+    }
+
+    /// Whether a side may know what a card or status is. Units are in plain sight.
+    pub(crate) fn sees(&self, tables: &Tables, viewer: Side, entity: Entity) -> bool {
+        let data = self.entity(self.anchor(entity));
+        match data.mark {
+            _ if data.kind != DefinitionKind::Card => true,
+            Mark::Revealed => true,
+            Mark::ShownTo(side) if side == viewer => true,
+            Mark::ShownTo(_) | Mark::Unseen if data.zone.is_none() => false,
+            _ => self.zone_shows(tables, viewer, data.controller(), data.zone),
+        }
+    }
+
+    /// The mark by which a card that goes out of play stays known to those who know it now.
+    pub(crate) fn parting_mark(&self, tables: &Tables, card: Entity) -> Mark {
+        match [Side::Player, Side::Enemy].map(|side| self.sees(tables, side, card)) {
+            [true, true] => Mark::None,
+            [true, false] => Mark::ShownTo(Side::Player),
+            [false, true] => Mark::ShownTo(Side::Enemy),
+            [false, false] => Mark::Unseen,
+        }
+    }
+
+    pub(crate) fn note_sightings(&mut self, tables: &Tables, report: &Report<'_, GameEvent>) {
+        // The host has dropped any events that stood here or later.
+        self.secrets.truncate(self.secrets.partition_point(|secret| secret.place < report.place));
+        let by_side = [Side::Player, Side::Enemy].map(|side| {
+            let sees = |entity| self.sees(tables, side, entity);
+            let mentions_secret = !report.mentioned.iter().all(|&it| sees(it));
+            match report.event {
+                Event::Log(_) | Event::Cue { .. } | Event::Game(GameEvent::Custom { .. })
+                    if mentions_secret || !sees(report.speaker) =>
+                {
+                    Sighting::Withheld
+                }
+                &Event::Game(GameEvent::DrawForbidden { unit, .. }) if mentions_secret => {
+                    Sighting::part(GameEvent::DrawForbidden { unit, reason: HIDDEN_REASON.to_owned() })
+                }
+                event => self.sighting_now(tables, side, event),
+            }
+        });
+        if !is_timeless(report.event) && by_side != [Sighting::Whole, Sighting::Whole] {
+            self.secrets.push(Secret { place: report.place, event: report.event.clone(), by_side });
+        }
+    }
+
+    /// Judges an event by the entities that it names, as they lie now. A kind that is not listed is withheld.
+    pub(crate) fn sighting_now(&self, tables: &Tables, viewer: Side, event: &Event) -> Sighting {
+        let sees = |entity| self.sees(tables, viewer, entity);
+        let if_seen = |entity| if sees(entity) { entity } else { Entity::NONE };
+        let delayed = |mut trigger: DelayedTrigger, event: fn(DelayedTrigger) -> Event| {
+            if !trigger.is_secret || [trigger.host, trigger.target, trigger.card].into_iter().all(sees) {
+                return Sighting::Whole;
+            }
+            if !sees(trigger.host) {
+                return Sighting::Withheld;
+            }
+            trigger.card_definition = trigger.card_definition.filter(|_| sees(trigger.card));
+            trigger.card = if_seen(trigger.card);
+            trigger.target = if_seen(trigger.target);
+            Sighting::Part(Box::new(event(trigger)))
+        };
+        match event {
+            Event::Game(event) => self.game_sighting(tables, viewer, event),
+            Event::Log(_) | Event::WaveEnded => Sighting::Whole,
+            Event::Cue { at, .. } => Sighting::only_if(sees(*at)),
+            Event::DelayedScheduled(trigger) => delayed(*trigger, Event::DelayedScheduled),
+            Event::DelayedFired(trigger) => delayed(*trigger, Event::DelayedFired),
+            Event::DelayedCancelled(trigger) => delayed(*trigger, Event::DelayedCancelled),
+            Event::Fault(fault) => {
+                let mut nameless = fault.clone();
+                nameless.nodes.clear();
+                Sighting::Part(Box::new(Event::Fault(nameless)))
+            }
+            _ => Sighting::Withheld,
+        }
+    }
+
+    fn game_sighting(&self, tables: &Tables, viewer: Side, event: &GameEvent) -> Sighting {
+        use GameEvent::*;
+        let sees = |entity| self.sees(tables, viewer, entity);
+        let if_seen = |entity| if sees(entity) { entity } else { Entity::NONE };
+        let shows = |unit, zone: &Option<String>| {
+            let zone = zone.as_ref().and_then(|zone| tables.names.find(names::ZONE, zone));
+            zone.is_some_and(|zone| self.zone_shows(tables, viewer, unit, zone))
+        };
+        match *event {
+            CardMoved { ref from, ref to, from_unit, unit, .. }
+                if !shows(from_unit, from) && !shows(unit, to) =>
+            {
+                Sighting::part(CardMoved {
+                    card: Entity::NONE,
+                    from: from.clone(),
+                    to: to.clone(),
+                    from_unit,
+                    unit,
+                })
+            }
+            LinkAimed { link, ref targets } if !targets.iter().all(|&it| sees(it)) => {
+                Sighting::part(LinkAimed { link, targets: targets.iter().map(|&it| if_seen(it)).collect() })
+            }
+            Attached { card, bearer } if !sees(card) || !sees(bearer) => {
+                Sighting::part(Attached { card: if_seen(card), bearer: if_seen(bearer) })
+            }
+            CardChanged { card: subject }
+            | Revealed { card: subject }
+            | StatChanged { entity: subject, .. }
+            | StatusChanged { holder: subject, .. } => Sighting::only_if(sees(subject)),
+            // Playing a card, or using its ability, shows it.
+            CardPlayed { .. }
+            | LinkAdded { .. }
+            | LinkNegated { .. }
+            | LinkResolving { .. }
+            | LinkFizzled { .. }
+            | CardMoved { .. }
+            | LinkAimed { .. }
+            | Attached { .. }
+            | TurnStarted { .. }
+            | Phase(_)
+            | DrawForbidden { .. }
+            | Shuffled { .. }
+            | Damaged { .. }
+            | Healed { .. }
+            | BlockGained { .. }
+            | IntentChanged { .. }
+            | Acted { .. }
+            | Summoned { .. }
+            | Died { .. }
+            | Left { .. }
+            | UnitChanged { .. }
+            | UnitMoved { .. }
+            | SatOut { .. }
+            | Returned { .. }
+            | Conceded { .. }
+            | Custom { .. }
+            | Ended(_) => Sighting::Whole,
+            Note(_) => Sighting::Withheld,
+        }
+    }
+}
+
+/// Whether who may see an event can be told from the event alone, at any time.
+pub(crate) fn is_timeless(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Game(GameEvent::CardMoved { .. } | GameEvent::Note(_))
+            | Event::Fault(_)
+            | Event::Trace(_)
+            | Event::WaveEnded
+    )
+}

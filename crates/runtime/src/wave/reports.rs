@@ -1,0 +1,66 @@
+//! Telling the host what happens.
+
+use super::{Event, Report, Wave};
+use crate::catalog::Field;
+use crate::eval::Eval;
+use crate::world::World;
+
+impl<W: World> Wave<'_, W> {
+    /// Whether the host is collecting events.
+    #[inline(always)]
+    pub fn is_watched(&self) -> bool {
+        self.state.buffers.events.is_some()
+    }
+
+    /// Tells the host. The event is built only if someone is watching.
+    #[inline(always)]
+    pub fn emit(&mut self, event: impl FnOnce() -> W::Event) {
+        self.tell(|| Event::Game(event()));
+    }
+
+    /// The same, for an event that holds a text of this step.
+    pub fn emit_with(&mut self, event: impl FnOnce(&Eval<'_, W>) -> W::Event) {
+        if self.is_watched() {
+            let event = event(&self.eval());
+            self.emit(|| event);
+        }
+    }
+
+    /// Writes a line in the log. It is built only if someone is watching.
+    pub fn log(&mut self, line: impl FnOnce(&Eval<'_, W>) -> String) {
+        if self.is_watched() {
+            let line = line(&self.eval());
+            self.tell(|| Event::Log(line));
+        }
+    }
+
+    /// Gives the events that `work` emits the entities that it has [mentioned](Eval::mention) by then.
+    pub fn with_mentions<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.state.buffers.scratch.keeps_mentions = self.is_watched();
+        let result = work(self);
+        let scratch = &mut self.state.buffers.scratch;
+        scratch.keeps_mentions = false;
+        scratch.mentioned.clear();
+        result
+    }
+
+    #[inline(always)]
+    pub(crate) fn tell(&mut self, event: impl FnOnce() -> Event<W::Event>) {
+        if self.is_watched() {
+            self.reborrow().report(event);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn report(self, event: impl FnOnce() -> Event<W::Event>) {
+        let speaker = self.field(Field::Host);
+        let buffers = &mut self.state.buffers;
+        let events = buffers.events.get_or_insert_default();
+        let event = event();
+        let mentioned = &buffers.scratch.mentioned;
+        let report = Report { event: &event, place: events.len(), speaker, mentioned };
+        self.state.globals.world.note_report(&self.program.content, report);
+        events.push(event);
+    }
+}

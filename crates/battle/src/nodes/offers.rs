@@ -6,10 +6,12 @@ use cardwave_runtime::{
 
 use super::Build;
 use crate::rules::Wave;
-use crate::rules::abilities::chain;
+use crate::rules::abilities::{chain, legality};
 use crate::state::{BattleState, ChainRequest};
 use crate::tables::AbilityId;
 use crate::tables::names::ABILITY;
+
+const USE_TRIGGER: &str = "Use a triggered ability?";
 
 pub(super) const DONE: Result<Flow, Halt> = Ok(Flow::Go(Exit::STOP));
 
@@ -68,14 +70,22 @@ impl Asking {
         wave.reusing(|wave, offers| self.offer(wave, offers, waited, request))
     }
 
-    /// Opens a chance to respond that has no response in it.
-    fn offer_nothing(&self, wave: &mut Wave<'_>, waited: Wait) -> Result<Flow, Halt> {
+    /// Asks a question that has no options, so that the other player cannot tell.
+    fn offer_nothing(&self, wave: &mut Wave<'_>, waited: Wait, request: ChainRequest) -> Result<Flow, Halt> {
         if !matches!(waited, Wait::Nothing) {
-            chain::pass(wave);
-            return DONE;
+            return decline(wave, request);
         }
-        let prompt = response_prompt(wave)?;
-        let flow = wave.ask_for_nothing(self.entities, prompt, responder(wave));
+        let (prompt, chooser) = if request == ChainRequest::Respond {
+            (response_prompt(wave)?, responder(wave))
+        } else {
+            wave.query(|eval| {
+                (
+                    eval.text_of(USE_TRIGGER),
+                    chain::first_triggers(eval).next().map(|link| link.player).unwrap_or_default(),
+                )
+            })?
+        };
+        let flow = wave.ask_for_nothing(self.entities, prompt, chooser);
         self.wait(wave, Wait::Host, flow)
     }
 
@@ -95,14 +105,14 @@ impl Asking {
                 ability,
                 trigger: None,
             })),
-            _ => offers.extend(chain::first_triggers(eval).map(|link| Offer {
-                host: link.host,
-                ability: link.ability,
-                trigger: Some(link.ticket),
-            })),
+            _ => offers.extend(
+                chain::first_triggers(eval)
+                    .filter(|link| legality::holds_for_trigger(eval, link))
+                    .map(|link| Offer { host: link.host, ability: link.ability, trigger: Some(link.ticket) }),
+            ),
         })?;
         let Some(first) = offers.first() else {
-            return if request == ChainRequest::Respond { self.offer_nothing(wave, waited) } else { DONE };
+            return self.offer_nothing(wave, waited, request);
         };
         let chooser = wave.world().controller_of(first.host);
         let can_skip = request == ChainRequest::Respond || tables.ability(first.ability).is_optional;
@@ -112,7 +122,7 @@ impl Asking {
             let options = distinct(wave, offers, |state, offer| state.anchor(offer.host))?;
             let prompt = match (request, can_skip) {
                 (ChainRequest::Respond, _) => response_prompt(wave)?,
-                (_, true) => wave.query(|eval| eval.text_of("Use a triggered ability?"))?,
+                (_, true) => wave.query(|eval| eval.text_of(USE_TRIGGER))?,
                 (_, false) => wave.query(|eval| eval.text_of("Which trigger goes on the chain first?"))?,
             };
             let flow = wave.ask(self.entities, asking(options, can_skip, prompt));
@@ -121,15 +131,7 @@ impl Asking {
         let entities = wave.answer_to(self.entities);
         let names = wave.answer_to(self.names);
         if entities.is_empty() {
-            match request {
-                ChainRequest::Respond => chain::pass(wave),
-                _ => {
-                    for ticket in offers.iter().filter_map(|offer| offer.trigger) {
-                        chain::drop_trigger(wave, ticket);
-                    }
-                }
-            }
-            return DONE;
+            return decline(wave, request);
         }
         offers.retain(|offer| {
             wave.world().anchor(offer.host) == wave.item(entities, 0)
@@ -148,6 +150,14 @@ impl Asking {
         }
         DONE
     }
+}
+
+fn decline(wave: &mut Wave<'_>, request: ChainRequest) -> Result<Flow, Halt> {
+    match request {
+        ChainRequest::Respond => chain::pass(wave),
+        _ => chain::decline_triggers(wave)?,
+    }
+    DONE
 }
 
 fn responder(wave: &Wave<'_>) -> Entity {

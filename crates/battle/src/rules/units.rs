@@ -92,15 +92,16 @@ pub(crate) fn deal_deck(wave: &mut Wave<'_>, owner: Entity, deck: &[DeckEntry]) 
 /// Shuffles the numbers of the cards from `first` on, which end a deck. The deck keeps its order.
 #[cold]
 fn renumber(state: &mut BattleState, owner: Entity, first: usize) {
-    let listed = state.entities[first..].to_vec();
-    let mut numbers = Vec::from_iter((first..state.entities.len()).map(Entity::from_index));
-    state.dice.shuffles.shuffle(&mut numbers);
-    for (number, data) in numbers.iter().zip(listed) {
-        state.entities[number.index()] = data;
-    }
-    if let Some(deck) = state.pile_mut(owner, DECK) {
-        let start = deck.len() - numbers.len();
-        deck[start..].copy_from_slice(&numbers);
+    let count = state.entities.len() - first;
+    let unit = state.entity(owner).unit;
+    let Some(deck) = state.piles.get_mut(unit, DECK) else { return };
+    let start = deck.len() - count;
+    let listed = &mut deck[start..];
+    // Two places trade their numbers, and the numbers trade their cards, so each place keeps its card.
+    for last in (1..count).rev() {
+        let other = state.dice.shuffles.below(last + 1);
+        state.entities.swap(listed[last].index(), listed[other].index());
+        listed.swap(last, other);
     }
 }
 

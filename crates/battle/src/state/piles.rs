@@ -52,7 +52,7 @@ impl Piles {
     }
 
     #[inline(always)]
-    pub(super) fn get_mut(&mut self, unit: u32, zone: Name) -> Option<&mut Pile> {
+    pub(crate) fn get_mut(&mut self, unit: u32, zone: Name) -> Option<&mut Pile> {
         let index = self.index(unit, zone)?;
         self.all.get_mut(index)
     }

@@ -1,5 +1,6 @@
 //! Who can see which cards, and what each side may be told of the events that a host is holding.
 
+use cardwave_runtime::NodeName;
 use cardwave_runtime::{DelayedTrigger, Entity, Name, Report};
 
 use super::{BattleState, Event, GameEvent, Mark, Side};
@@ -122,12 +123,25 @@ impl BattleState {
             Event::DelayedFired(trigger) => delayed(*trigger, Event::DelayedFired),
             Event::DelayedCancelled(trigger) => delayed(*trigger, Event::DelayedCancelled),
             Event::Fault(fault) => {
+                let is_known = |name: &NodeName| self.knows_of(tables, viewer, name);
+                if fault.nodes.iter().all(is_known) {
+                    return Sighting::Whole;
+                }
                 let mut nameless = fault.clone();
                 nameless.nodes.clear();
                 Sighting::Part(Box::new(Event::Fault(nameless)))
             }
             _ => Sighting::Withheld,
         }
+    }
+
+    /// Whether a node is in a graph that a side knows to be in the battle. A function may serve any card, so it is not.
+    fn knows_of(&self, tables: &Tables, viewer: Side, name: &NodeName) -> bool {
+        let is_it =
+            |graph| tables.info(graph).kind.as_str() == name.kind && tables.info(graph).id == name.definition;
+        let is_seen = |entity| is_it(self.entity(entity).graph) && self.sees(tables, viewer, entity);
+        self.global_listeners(tables).iter().any(|it| is_it(it.graph))
+            || (0..self.entities.len()).map(Entity::from_index).any(is_seen)
     }
 
     fn game_sighting(&self, tables: &Tables, viewer: Side, event: &GameEvent) -> Sighting {

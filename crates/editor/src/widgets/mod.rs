@@ -151,6 +151,6 @@ pub fn explained(ui: &mut Ui, meaning: &str, example: &str) {
     egui::Frame::new().inner_margin(margin).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.weak(meaning);
-        ui.label(egui::RichText::new(format!("For example: {example}")).small().weak());
+        ui.label(egui::RichText::new(example).small().weak());
     });
 }

@@ -102,7 +102,8 @@ fn other_hidden_cards_make_no_difference_that_shows() {
         // First a random duel, which finds the cards that the player never sees.
         let mut battle = start(&content, seed, &BTreeSet::new());
         let cards = listed(&battle);
-        let mut hidden = BTreeSet::from_iter(0..cards.len());
+        // A player knows what their own deck holds, so only the other's cards can be different ones.
+        let mut hidden = BTreeSet::from_iter(DECK..cards.len());
         let mut dice = Dice::new(seed, Stream::Bots);
         let mut bot = RandomBot::default();
         let mut course = Vec::new();
@@ -127,7 +128,9 @@ fn other_hidden_cards_make_no_difference_that_shows() {
         let mut twin = start(&content, seed, &hidden);
         for (view, input) in &course {
             let events = run(&mut twin, |_| {});
-            assert_eq!(seen(&twin, &events), *view, "seed {seed}");
+            let twin_view = seen(&twin, &events);
+            assert_eq!(twin_view.lines().zip(view.lines()).find(|(a, b)| a != b), None, "seed {seed}");
+            assert_eq!(twin_view.len(), view.len(), "seed {seed}");
             compared += 1;
             // Setting a snare shows that it is one, and the twin may hold none.
             if !give(&mut twin, input) {

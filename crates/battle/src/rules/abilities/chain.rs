@@ -203,6 +203,10 @@ pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Li
 }
 
 fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    let tables = wave.content();
+    // An optional trigger that is not legal must look like one that is declined.
+    let is_asked_anyway =
+        |link: &Link| tables.follows(Ruling::AlwaysAsk) && tables.ability(link.ability).is_optional;
     let (illegal, first, needs_asking) = wave.query(|eval| {
         let mut all = first_triggers(eval);
         let first = all.clone().next();
@@ -212,7 +216,7 @@ fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
                 || first.is_some_and(|first| (link.host, link.ability) != (first.host, first.ability))
         });
         let illegal = eval.filter(tickets, |eval, _: i64| {
-            all.next().is_some_and(|link| !legality::holds_for_trigger(eval, link))
+            all.next().is_some_and(|link| !is_asked_anyway(link) && !legality::holds_for_trigger(eval, link))
         });
         (illegal, first.map(|link| link.ticket), needs_asking)
     })?;
@@ -245,7 +249,16 @@ pub(crate) fn add_played(wave: &mut Wave<'_>, ability: AbilityId, card: Entity) 
     Ok(())
 }
 
-pub(crate) fn drop_trigger(wave: &mut Wave<'_>, ticket: u32) {
+/// Drops all the triggers that were offered together.
+pub(crate) fn decline_triggers(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    let tickets = wave.query(|eval| eval.list_of(first_triggers(eval).map(|link| i64::from(link.ticket))))?;
+    for place in 0..tickets.len() {
+        drop_trigger(wave, wave.item::<i64>(tickets, place) as u32);
+    }
+    Ok(())
+}
+
+fn drop_trigger(wave: &mut Wave<'_>, ticket: u32) {
     if let Some(link) = wave.world_mut().chain.take_trigger(ticket) {
         release(wave, &link);
     }

@@ -58,7 +58,7 @@ fn switch(ui: &mut Ui, form: &mut Form<'_>, project: &mut Project, ruling: Rulin
     let help = ruling.help();
     let mut is_on = project.rulings.contains(&ruling);
     form.note(named(ui.checkbox(&mut is_on, help.title), help.title));
-    explained(ui, help.meaning, help.example);
+    explained(ui, help.meaning, &format!("Example: {}", help.example));
     if is_on {
         project.rulings.insert(ruling);
     } else {

@@ -1,9 +1,8 @@
 //! What panels ask for. They only read the model; the app applies these in one place.
 
-use cardwave_battle::authoring::Preset;
 use std::path::PathBuf;
 
-use cardwave_battle::authoring::Definition;
+use cardwave_battle::authoring::{Definition, Preset};
 use cardwave_runtime::NodeName;
 use cardwave_workbench::editing::{Body, DocId, Gesture, GraphEdit, Point};
 use cardwave_workbench::scenario;

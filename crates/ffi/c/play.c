@@ -6,7 +6,7 @@
 
 #include "cardwave.h"
 
-enum { MOST_ACTIONS = 256 };
+enum { MOST_ACTIONS = 256, CONCEDED_SEED = 3, CONCEDED_MOVE = 4, PLAYER = 1 };
 
 static void check(CwStatus status) {
     if (status != CW_STATUS_OK) {
@@ -74,7 +74,9 @@ static void play(const CwContent *content, const char *setup, uint64_t seed) {
         check(cw_battle_run(battle, 0, &awaiting));
         check(cw_battle_events(battle, 0, true, &text));
         print_and_free(text);
-        if (awaiting == CW_AWAITING_CHOICE) {
+        if (seed == CONCEDED_SEED && moves == CONCEDED_MOVE) {
+            check(cw_battle_concede(battle, PLAYER));
+        } else if (awaiting == CW_AWAITING_CHOICE) {
             battle = reloaded(content, battle);
             answer(battle);
         } else if (awaiting != CW_AWAITING_INPUT) {

@@ -2,17 +2,20 @@
 using System;
 using System.IO;
 using System.Linq;
+using System.Text.RegularExpressions;
 using Cardwave;
 
 static class Play
 {
+    const int ConcededSeed = 3, ConcededMove = 4;
+
     static int Main(string[] arguments)
     {
         Console.OutputEncoding = new System.Text.UTF8Encoding(false);
         try
         {
             using (var content = new Content(File.ReadAllText(arguments[0])))
-                for (ulong seed = 0; seed < ulong.Parse(arguments[2]); seed++) Whole(content, Battle.Start(content, arguments[1], seed));
+                for (ulong seed = 0; seed < ulong.Parse(arguments[2]); seed++) Whole(content, Battle.Start(content, arguments[1], seed), seed);
             return 0;
         }
         catch (CardwaveException error)
@@ -22,20 +25,43 @@ static class Play
         }
     }
 
-    static void Whole(Content content, Battle battle)
+    static uint UnitIn(Battle battle, string field) => uint.Parse(Regex.Match(battle.State(), $"\"{field}\":(\\d+)").Groups[1].Value);
+
+    static void Answer(Battle battle, bool seated)
     {
+        var choice = battle.OpenChoice();
+        var picks = Enumerable.Range(0, (int)choice.Fewest).Select(place => (uint)place).ToArray();
+        if (seated) battle.ChooseAs(choice.Chooser, picks);
+        else battle.Choose(picks);
+    }
+
+    static void Act(Battle battle, LegalAction action, bool seated)
+    {
+        var active = UnitIn(battle, "active");
+        if (!seated) battle.Do(action);
+        else if (action.Kind == ActionKind.Play) battle.PlayAs(active, action.Subject, action.Target);
+        else if (action.Kind == ActionKind.Activate) battle.ActivateAs(active, action.Subject, action.Ability);
+        else battle.EndTurnAs(active);
+    }
+
+    static void Whole(Content content, Battle battle, ulong seed)
+    {
+        // In every other battle, each input names who makes it.
+        var seated = seed % 2 == 1;
+        var player = UnitIn(battle, "player");
         for (var moves = 0; ; moves++)
         {
             var awaiting = battle.Run();
             Console.WriteLine(battle.Events());
             var actions = battle.Actions();
-            if (awaiting == Awaiting.Choice)
+            if (seed == ConcededSeed && moves == ConcededMove) battle.Concede(player);
+            else if (awaiting == Awaiting.Choice)
             {
                 using (var old = battle) battle = Battle.Load(content, old.Save());
-                battle.Choose(Enumerable.Range(0, (int)battle.OpenChoice().Fewest).Select(place => (uint)place).ToArray());
+                Answer(battle, seated);
             }
             else if (awaiting != Awaiting.Input) battle.Tick(0.25);
-            else if (actions.Length > 0) battle.Do(actions[actions.Length == 1 ? 0 : moves % (actions.Length - 1)]);
+            else if (actions.Length > 0) Act(battle, actions[actions.Length == 1 ? 0 : moves % (actions.Length - 1)], seated);
             else break;
         }
         Console.WriteLine(battle.State());

@@ -1,14 +1,12 @@
 //! What the game tells a battle. An input only begins a wave; `cw_battle_run` does the work.
 
-use crate::boundary::Outcome;
-use cardwave_battle::{AbilityId, Battle};
 use std::ffi::c_char;
 
-use cardwave_battle::{Awaiting, Decimal, Entity};
+use cardwave_battle::{AbilityId, Awaiting, Battle, Decimal, Entity};
 use cardwave_runtime::AsWord;
 
 use crate::CwBattle;
-use crate::boundary::{CwStatus, Out, bad_argument, because, text, with_battle};
+use crate::boundary::{CwStatus, Out, Outcome, bad_argument, because, text, with_battle};
 
 /// A unit, card or status of one battle. 0 is none.
 pub type CwEntity = u32;

@@ -20,6 +20,10 @@ fn is_visible(battle: &Battle, viewer: Option<Entity>, entity: Entity) -> bool {
     viewer.is_none_or(|viewer| battle.can_see(viewer, entity))
 }
 
+fn side_of(battle: &Battle, unit: Entity) -> Option<Side> {
+    battle.unit(unit).map(UnitView::side)
+}
+
 fn if_visible(battle: &Battle, viewer: Option<Entity>, entity: Entity) -> Entity {
     if is_visible(battle, viewer, entity) { entity } else { Entity::NONE }
 }
@@ -55,9 +59,10 @@ pub(crate) fn state(battle: &Battle, viewer: Option<Entity>) -> Value {
 
 fn choice(battle: &Battle, choice: &Choice<'_>, viewer: Option<Entity>) -> Value {
     // The prompt, the options, and even how many must be picked, would give hidden cards away to the other side.
-    let side = |unit| battle.unit(unit).map(UnitView::side);
-    let is_theirs = viewer.is_none_or(|viewer| side(viewer) == side(choice.chooser()));
-    let options: Option<Vec<_>> = is_theirs.then(|| choice.options().map(|it| option(battle, &it)).collect());
+
+    let is_theirs = viewer.is_none_or(|viewer| side_of(battle, viewer) == side_of(battle, choice.chooser()));
+    let options: Option<Vec<_>> =
+        is_theirs.then(|| choice.options().map(|it| option(battle, &it, viewer)).collect());
     let fewest = is_theirs.then(|| choice.fewest());
     let most = is_theirs.then(|| choice.most());
     let is_response = battle.is_response_window();
@@ -68,10 +73,10 @@ fn choice(battle: &Battle, choice: &Choice<'_>, viewer: Option<Entity>) -> Value
     })
 }
 
-fn option(battle: &Battle, value: &cardwave_battle::Value) -> Value {
+fn option(battle: &Battle, value: &cardwave_battle::Value, viewer: Option<Entity>) -> Value {
     let entity = if let cardwave_battle::Value::Entity(entity) = value { Some(*entity) } else { None };
     let label = value.describe(&|entity| battle.label(entity));
-    let card = entity.and_then(|it| battle.card(it)).map(|it| card(battle, it, None));
+    let card = entity.and_then(|it| battle.card(it)).map(|it| card(battle, it, viewer, None));
     json!({"label": label, "entity": entity, "card": card})
 }
 
@@ -94,7 +99,7 @@ pub(crate) fn entity(
     target: Option<Entity>,
 ) -> Value {
     let found = (battle.unit(entity).map(|it| unit(battle, it, viewer)))
-        .or_else(|| battle.card(entity).map(|it| card(battle, it, target)))
+        .or_else(|| battle.card(entity).map(|it| card(battle, it, viewer, target)))
         .or_else(|| battle.status(entity).map(status));
     found.filter(|_| is_visible(battle, viewer, entity)).unwrap_or_default()
 }
@@ -113,7 +118,7 @@ fn unit(battle: &Battle, unit: UnitView<'_>, viewer: Option<Entity>) -> Value {
         battle
             .card(entity)
             .filter(|_| is_visible(battle, viewer, entity))
-            .map_or(Value::Null, |it| card(battle, it, None))
+            .map_or(Value::Null, |it| card(battle, it, viewer, None))
     };
     let zones: Map<_, _> = battle
         .content()
@@ -149,17 +154,19 @@ fn cost(cost: Cost) -> Value {
     }
 }
 
-fn card(battle: &Battle, card: CardView<'_>, target: Option<Entity>) -> Value {
+fn card(battle: &Battle, card: CardView<'_>, viewer: Option<Entity>, target: Option<Entity>) -> Value {
     let printed_cost = cost(card.printed_cost());
     let cost = cost(card.cost());
-    let refusal = battle.can_play(card.entity()).err().filter(|_| card.zone() == Some("hand"));
+    // A refusal may name another card of that hand.
+    let is_theirs = viewer.is_none_or(|viewer| side_of(battle, viewer) == side_of(battle, card.controller()));
+    let refusal = battle.can_play(card.entity()).err().filter(|_| is_theirs && card.zone() == Some("hand"));
     json!({
         "entity": card.entity(), "id": card.id(), "name": card.name(), "art": card.art(), "upgrades": card.upgrades(),
         "cost": cost, "printed_cost": printed_cost, "target": snake_case(card.target()), "text": card.text(target),
         "tags": card.tags().collect::<Vec<_>>(), "stats": stats(card.own_stats()), "is_revealed": card.is_revealed(),
         "controller": card.controller(),
         "owner": card.owner(),
-        "bearer": card.bearer().map(|it| if_visible(battle, Some(card.controller()), it)),
+        "bearer": card.bearer().map(|it| if_visible(battle, viewer, it)),
         "refusal": refusal.map(|refusal| refusal.to_string()),
         "statuses": statuses(battle, card.entity()), "abilities": abilities(battle, card.entity()),
     })
@@ -209,6 +216,9 @@ fn game_event(event: &GameEvent) -> Option<Value> {
         GameEvent::UnitMoved { unit, side, position, .. } => {
             Some(json!({"type": "unit_moved", "unit": unit, "side": snake_case(side), "position": position}))
         }
+        GameEvent::Returned { unit, side, position, .. } => {
+            Some(json!({"type": "returned", "unit": unit, "side": snake_case(side), "position": position}))
+        }
         GameEvent::LinkNegated { link, host, negation, .. } => {
             Some(json!({"type": "link_negated", "link": link, "host": host, "negation": negation.name()}))
         }
@@ -234,7 +244,7 @@ fn game_event(event: &GameEvent) -> Option<Value> {
             Left "left" { unit }
             UnitChanged "unit_changed" { unit }
             SatOut "sat_out" { unit }
-            Returned "returned" { unit, position }
+
             Attached "attached" { card, bearer }
             Custom "custom" { name, unit, value }
             LinkAdded "link_added" { link, host, ability }

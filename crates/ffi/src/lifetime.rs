@@ -1,9 +1,8 @@
 //! Making and freeing content and battles.
 
-use cardwave_battle::Side;
 use std::ffi::c_char;
 
-use cardwave_battle::{Battle, Content, Setup, SetupError};
+use cardwave_battle::{Battle, Content, Setup, SetupError, Side};
 use serde::Deserialize;
 
 use crate::boundary::{CwStatus, Out, Outcome, bad_argument, because, guarded, text, with_battle};

@@ -53,7 +53,8 @@ pub trait World: Sized + 'static {
         false
     }
 
-    /// Whether a pick among secrets is asked even when it leaves no choice, so that not asking tells nothing.
+    /// Whether a pick among secrets is asked even when it leaves no choice, and one that may be skipped even with no options, so that not asking
+    /// tells nothing.
     fn always_asks(_content: &Self::Content) -> bool {
         false
     }

@@ -1,6 +1,5 @@
 //! Checks everything in a definition but its graph.
 
-use crate::definition::DEFAULT_RULES;
 use std::collections::BTreeSet;
 
 use cardwave_runtime::graph::Literal;
@@ -8,7 +7,7 @@ use cardwave_runtime::{Code, Place, Problem, Schema, limits};
 
 use super::{Checker, Finding, game_nodes, numbers, portability};
 use crate::definition::{
-    Card, Cost, Deck, Definition, DefinitionKind, FORMAT, Piece, Project, Rules, Unit, pieces,
+    Card, Cost, DEFAULT_RULES, Deck, Definition, DefinitionKind, FORMAT, Piece, Project, Rules, Unit, pieces,
     rules_in_force, split_upgrades,
 };
 use crate::nodes::marks;

@@ -1,12 +1,12 @@
-use super::{DeathOrder, Ruling};
+use std::collections::BTreeSet;
+
 use cardwave_runtime::Problem;
 use cardwave_runtime::format::{self, Writer, unique_map};
 use cardwave_runtime::graph::Variables;
 use cardwave_runtime::tooling::{self, Salvage};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 
-use super::FORMAT;
+use super::{DeathOrder, FORMAT, Ruling};
 
 /// The settings in `project.ron`.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, Deserialize)]

@@ -1,14 +1,12 @@
 //! What a debugger reads and does. A game needs none of it.
 
-use crate::rules::influences;
-use crate::state::Influence;
 use cardwave_runtime::{Awaiting, DelayedBody, Entity, Misuse, NodeId, PathView, PinValue, RunId, suggest};
 
 use super::{Battle, SetupError};
 use crate::definition::Role;
-use crate::rules::{Task, explain, turns};
+use crate::rules::{Task, explain, influences, turns};
 use crate::state::signal::Signal;
-use crate::state::{DamageKind, Event, Explanation};
+use crate::state::{DamageKind, Event, Explanation, Influence};
 use crate::tables::names;
 
 /// A view of a battle's wave, and of the reasons behind its figures.

@@ -1,6 +1,5 @@
 //! Playing cards and ending turns, and asking beforehand whether that is allowed.
 
-use crate::state::sight::HIDDEN_REASON;
 use cardwave_runtime::{Entity, Misuse, World};
 
 use super::Battle;
@@ -9,6 +8,7 @@ use crate::rules::abilities::Obstacle;
 use crate::rules::permissions::{self, Denial};
 use crate::rules::{Eval, Task};
 use crate::state::EntityData;
+use crate::state::sight::HIDDEN_REASON;
 use crate::state::signal::Signal;
 use crate::tables::names::HAND;
 

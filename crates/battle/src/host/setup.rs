@@ -1,13 +1,12 @@
 //! Who is in a battle, and starting one.
 
-use crate::state::UnitState;
 use cardwave_runtime::{Engine, GraphId, Halt, Name, limits, suggest};
 
 use super::Battle;
 use crate::content::{Content, MOST_UNITS};
 use crate::definition::{DefinitionKind, split_upgrades};
 use crate::rules::{Task, Wave, statuses, units};
-use crate::state::{BattleState, Side};
+use crate::state::{BattleState, Side, UnitState};
 use crate::tables::{DeckEntry, NO_GRAPH, Tables};
 
 /// Something that a battle cannot be set up with.

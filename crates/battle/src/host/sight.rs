@@ -1,9 +1,9 @@
 //! What one player may see. A card's id would give it away, so a hidden card has none.
 
-use crate::state::sight::{self, Sighting};
 use cardwave_runtime::{Entity, Name};
 
 use super::Battle;
+use crate::state::sight::{self, Sighting};
 use crate::state::{Dice, Event, Stream, Streams};
 
 impl Battle {
@@ -26,7 +26,8 @@ impl Battle {
     /// The events as `viewer` may be told them, by what they could see when each happened. A hidden card that moves or
     /// is targeted is none, and other news of one is withheld.
     ///
-    /// `events` is the whole list that [`run`](Self::run) last added to.
+    /// `events` is the whole list that [`run`](Self::run) last added to. Any other list is judged as by
+    /// [`event_seen_by`](Self::event_seen_by).
     pub fn events_seen_by<'a>(
         &'a self,
         viewer: Entity,
@@ -34,7 +35,11 @@ impl Battle {
     ) -> impl Iterator<Item = Event> + 'a {
         let state = self.state();
         let side = state.side(viewer);
+        let is_judged = state.has_judged(events);
         events.iter().enumerate().filter_map(move |(place, event)| {
+            if !is_judged {
+                return self.event_seen_by(viewer, event);
+            }
             if sight::is_timeless(event) {
                 return state.sighting_now(self.tables(), side, event).of(event);
             }

@@ -1,11 +1,10 @@
 //! Reading units, cards and statuses. Figures come from the same queries that actions use.
 
-use crate::rules::grants;
 use cardwave_runtime::{Entity, Name};
 
 use super::Battle;
 use crate::definition::{Cost, DefinitionKind, Look, Piece, Role, Target, pieces};
-use crate::rules::{modifiers, stats, statuses, turns};
+use crate::rules::{grants, modifiers, stats, statuses, turns};
 use crate::state::{DamageKind, Mark, Property, Side, UnitState};
 use crate::tables::Info;
 use crate::tables::names::{self, MAX_ENERGY, MAX_HP};

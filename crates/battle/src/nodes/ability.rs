@@ -1,7 +1,8 @@
 //! The Ability node: its declaration, and compiling it with the nodes around it.
 
-use cardwave_runtime::SetTest;
-use cardwave_runtime::{Category, Class, Control, Field, List, Name, NodeDecl, Reach, Trigger, Type};
+use cardwave_runtime::{
+    Category, Class, Control, Field, List, Name, NodeDecl, Reach, SetTest, Trigger, Type,
+};
 
 use super::ability_requests::AbilityNode;
 use super::wiring::Wiring;

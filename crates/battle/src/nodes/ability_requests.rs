@@ -1,14 +1,15 @@
 //! What the Ability node does each time control reaches it, or the chain takes its run up again.
 
-use super::offers::{Asking, DONE, Wait, prompt_or};
-use crate::state::GameEvent;
-use cardwave_runtime::{ChoiceRequest, Entity, Exit, Flow, Halt, List, Name, Output, Text};
 use std::ops::RangeInclusive;
 
+use cardwave_runtime::{ChoiceRequest, Entity, Exit, Flow, Halt, List, Name, Output, Text};
+
+use super::offers::{Asking, DONE, Wait, prompt_or};
 use super::{Build, amount};
+use crate::definition::Ruling;
 use crate::rules::abilities::{activation, bill};
 use crate::rules::{Input, Wave};
-use crate::state::{ChainRequest, Link};
+use crate::state::{ChainRequest, GameEvent, Link};
 use crate::tables::AbilityId;
 
 pub(super) struct AbilityNode {
@@ -91,10 +92,12 @@ impl AbilityNode {
         let picked = wave.read(self.targets);
         let fewest = if aim.up_to { 1 } else { most };
         let next = wave.query(|eval| aim.test.next_picks(eval, options, picked, fewest, most))?;
-        if next.options.is_empty() {
+        let can_skip = aim.up_to && (picked.is_empty() || next.can_stop);
+        let must_ask = can_skip && picked.len() < most && wave.content().follows(Ruling::AlwaysAsk);
+        if next.options.is_empty() && !must_ask {
             return self.set_targets(wave, link, picked);
         }
-        self.ask(wave, link, next.options, 1..=1, aim.up_to && (picked.is_empty() || next.can_stop))
+        self.ask(wave, link, next.options, 1..=1, can_skip)
     }
 
     fn ask(

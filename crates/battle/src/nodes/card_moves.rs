@@ -1,15 +1,14 @@
 //! Actions that bring cards into zones one at a time, so that each card's reactions run before the next moves.
 
-use crate::definition::Ruling;
 use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, NodeDecl, Type};
 
 use super::subjects::Subjects;
 use super::{Build, CARD_NAME, Node, ZONE, amount};
-use crate::definition::DefinitionKind;
+use crate::definition::{DefinitionKind, Ruling};
 use crate::rules::arrivals::{self, Arrivals, Landing};
 use crate::rules::moving::{self, MoveResult};
 use crate::rules::subjects::for_living;
-use crate::rules::{Wave, cards, making};
+use crate::rules::{Wave, cards, control, making};
 use crate::state::{BattleState, MoveMode, Spot};
 use crate::tables::names::{CARD, UNIT};
 
@@ -133,6 +132,9 @@ fn move_cards() -> Node {
             let inputs = kept_cards(node);
             one_by_one(node, inputs, "moved", |wave, card, Landing { to, owner, mode }| {
                 let card = Entity::from_word(card);
+                if owner == wave.world().entity(card).controller() {
+                    control::make_own(wave.world_mut(), card);
+                }
                 let owner = if owner.is_none() { wave.world().home_of(card, to) } else { owner };
                 Ok((card, moving::request(wave, card, owner, to, mode)))
             });

@@ -1,4 +1,4 @@
-//! Actions that tie a unit or card to something for a while: control, absence and attachment.
+//! Actions that bond a unit or card to something for a while: control, absence and attachment.
 
 use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Type};
 
@@ -150,7 +150,7 @@ fn bring_back() -> Node {
         node.action(move |wave| {
             let absent = wave.get(&absent)?;
             for place in 0..absent.len() {
-                wave.charge(wave.world().ties.len() as u64)?;
+                wave.charge(wave.world().bonds.len() as u64)?;
                 absence::bring_back(wave, wave.item(absent, place));
             }
             units::after_action(wave);
@@ -183,17 +183,17 @@ fn attach() -> Node {
         let cards = super::cards_or_own(node);
         let bearer = node.is_given("to").then(|| node.input::<Entity>("to"));
         let zone = node.setting("zone");
-        let fate = node.setting("falls_to");
+        let falls_to = node.setting("falls_to");
         let attached = node.result::<List>("attached");
         node.action(move |wave| {
             let cards = wave.get(&cards)?;
             let bearer = bearer.as_ref().map(|bearer| wave.get(bearer)).transpose()?;
             wave.clear(attached);
             for_living(wave, cards, |wave, card| {
-                wave.charge(wave.world().ties.len() as u64)?;
+                wave.charge(wave.world().bonds.len() as u64)?;
                 let has_changed = wave.world().entity(card).kind == DefinitionKind::Card
                     && match bearer {
-                        Some(bearer) => attachments::attach(wave, card, bearer, zone, fate),
+                        Some(bearer) => attachments::attach(wave, card, bearer, zone, falls_to),
                         None => attachments::detach(wave, card),
                     };
                 if has_changed {

@@ -1,16 +1,14 @@
 //! The parts of a cost. As steps they only gather picks; the Ability then pays for them all together.
 
-use crate::rules::abilities::bill;
-use crate::tables::AbilityId;
-use cardwave_runtime::SetTest;
-use cardwave_runtime::{Category, ChoiceRequest, Class, Field, Flow, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Category, ChoiceRequest, Class, Field, Flow, List, Name, NodeDecl, SetTest, Type};
 
 use super::wiring::Wiring;
 use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, marks};
 use crate::rules::Input;
-use crate::rules::abilities::activation;
 use crate::rules::abilities::bill::NextPick;
 use crate::rules::abilities::code::{CostCode, Payment, Resource};
+use crate::rules::abilities::{activation, bill};
+use crate::tables::AbilityId;
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {

@@ -1,15 +1,14 @@
 //! The Draw node, which keeps its inputs and its progress while it waits for reactions.
 
-use crate::definition::Ruling;
-use crate::rules::arrivals::Arrivals;
-use crate::tables::names::HAND;
 use cardwave_runtime::{Field, Flow, Name, NodeDecl, Type};
 
 use super::{Node, ZONE, amount, card_moves};
+use crate::definition::Ruling;
+use crate::rules::arrivals::Arrivals;
 use crate::rules::drawing::{self, DrawMode, Drawing};
 use crate::rules::subjects::Entities;
 use crate::state::{MoveMode, Spot};
-use crate::tables::names::{CARD, UNIT};
+use crate::tables::names::{CARD, HAND, UNIT};
 
 pub(super) fn draw() -> Node {
     NodeDecl::action(

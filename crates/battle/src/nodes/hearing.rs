@@ -1,12 +1,10 @@
 //! The settings that triggers, replacements, modifiers and permissions share: whose, when and where.
 
-use super::marks;
-use crate::definition::DefinitionKind;
-use crate::rules::{Eval, grants};
 use cardwave_runtime::{AsWord, Channel, Entity, Field, Name, NodeDecl, Options, Reach, Trigger, Type, Word};
 
-use super::{Build, TAG, ZONE};
-use crate::rules::Input;
+use super::{Build, TAG, ZONE, marks};
+use crate::definition::DefinitionKind;
+use crate::rules::{Eval, Input, grants};
 use crate::state::{BattleState, DamageKind, args};
 use crate::tables::names;
 
@@ -17,7 +15,8 @@ cardwave_runtime::options! {
         Ally = "ally",
         OtherAlly = "other_ally",
         Enemy = "enemy",
-        Anyone = "anyone", Bearer = "bearer",
+        Anyone = "anyone",
+        Bearer = "bearer",
     }
 }
 

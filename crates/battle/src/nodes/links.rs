@@ -1,7 +1,6 @@
 //! Reading and changing the links of a chain, and reading why an event happened.
 
-use cardwave_runtime::Flow;
-use cardwave_runtime::{AsWord, Category, Field, List, Name, NodeDecl, Options, Type};
+use cardwave_runtime::{AsWord, Category, Field, Flow, List, Name, NodeDecl, Options, Type};
 
 use super::{Build, Node, marks};
 use crate::definition::DefinitionKind;
@@ -33,7 +32,10 @@ fn place(node: &mut Build<'_>, unwired: fn(&mut Eval<'_>) -> i64) -> Input<i64> 
         let mut link = eval.get(&given);
         // That place may be another link's by now, so the id goes for it. Runs from older saves have none.
         if is_activation == Some(true) && link != 0 {
-            link = link.max(eval.field(args::Activation::ID));
+            let id = eval.field(args::Activation::ID);
+            if id != 0 {
+                link = id;
+            }
         }
         eval.world().chain.find(link).map_or(-1, |place| place as i64)
     })

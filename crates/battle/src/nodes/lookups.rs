@@ -1,15 +1,14 @@
 //! Value nodes that list what is in the battle.
 
-use crate::rules::grants;
-use crate::state::signal::Signal;
 use cardwave_runtime::{Category, Class, Entity, Field, List, Name, NodeDecl, Type};
 
 use super::subjects::Line;
 use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, ZONE, marks};
 use crate::definition::{Cost, DefinitionKind};
 use crate::rules::statuses::{self, Polarity};
-use crate::rules::{Eval, Input};
+use crate::rules::{Eval, Input, grants};
 use crate::state::Side;
+use crate::state::signal::Signal;
 use crate::tables::Info;
 use crate::tables::names::{CARD, STATUS, UNIT};
 

@@ -85,7 +85,8 @@ impl Asking {
                 )
             })?
         };
-        let flow = wave.ask_for_nothing(self.entities, prompt, chooser);
+        let flow =
+            wave.ask(self.entities, ChoiceRequest::new(List::default(), prompt, chooser).can_skip(true));
         self.wait(wave, Wait::Host, flow)
     }
 

@@ -1,12 +1,12 @@
 //! Chance. These are actions with a stored result, so two wires read one answer.
 
-use crate::tables::names::CARD;
-use cardwave_runtime::ChoiceRequest;
-use cardwave_runtime::{Category, Class, Control, Field, Flow, List, NodeDecl, Port, PortRole, Type, Word};
+use cardwave_runtime::{
+    Category, ChoiceRequest, Class, Control, Field, Flow, List, NodeDecl, Port, PortRole, Type, Word,
+};
 
 use super::{Build, Node, amount};
 use crate::rules::{Input, random};
-use crate::tables::names::UNIT;
+use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![roll(), chance(), pick(), pick_blind(), weighted_pick(), random_branch()]

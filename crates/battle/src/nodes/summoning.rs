@@ -136,7 +136,9 @@ fn summon() -> Node {
             let card = node.input("stands_for");
             let prepare = move |wave: &mut Wave<'_>, summoning: &mut Summoning| {
                 summoning.hp = hp.as_ref().map(|hp| wave.get(hp)).transpose()?.map(|hp| hp.max(1));
-                summoning.card = wave.get(&card)?;
+                let card = wave.get(&card)?;
+// A card that is out of play has no `field` to lie in, so its unit is a token.
+summoning.card = if wave.world().entity(card).alive { card } else { Entity::NONE };
                 Ok(())
             };
             arrivals(node, kinds, "summoned", prepare, |wave, kinds, index, summoning| {

@@ -1,18 +1,16 @@
 //! The nodes at which a reaction begins.
 
-use crate::definition::Ruling;
-use crate::tables::NO_GRAPH;
-use crate::tables::names::DECK;
-use cardwave_runtime::{AsWord, Name};
-use cardwave_runtime::{Channel, Entity, Field, NodeDecl, Reach, Timing, Trigger, Type};
+use cardwave_runtime::{AsWord, Channel, Entity, Field, Name, NodeDecl, Reach, Timing, Trigger, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
 use super::{Build, EVENT, MOVE, Node, STATUS_NAME, ZONE, marks};
+use crate::definition::{DefinitionKind, Ruling};
 use crate::rules::Input;
 use crate::rules::statuses::Polarity;
 use crate::state::signal::Signal;
 use crate::state::{Phase, args};
-use crate::tables::names::{CARD, UNIT};
+use crate::tables::NO_GRAPH;
+use crate::tables::names::{CARD, DECK, FIELD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![
@@ -70,7 +68,7 @@ pub(super) fn all() -> Vec<Node> {
 fn reaction(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {
     timed(decl.hearing(Whose::Own)).compiled(move |node| {
         let filter = filter(node);
-        let filter = filter.and(is_conscious(node, Some(signal)));
+        let filter = filter.and(is_conscious(node, Some(signal))).and(keeps_its_farewell(node, signal));
         let survives = match signal {
             Signal::Died | Signal::UnitLeft if node.content().follows(Ruling::DeathsSeenTogether) => {
                 Input::constant(true)
@@ -91,6 +89,28 @@ fn is_conscious(node: &Build<'_>, signal: Option<Signal>) -> Filter {
     Filter::when(move |eval| {
         let own = eval.field(Field::Source);
         !eval.world().is_down(own) || (is_blow && own == eval.field(args::UNIT))
+    })
+}
+
+/// Holds unless a card hears of its own going, and was switched off along with its unit until then.
+fn keeps_its_farewell(node: &Build<'_>, signal: Signal) -> Filter {
+    let zone_left = match signal {
+        _ if !node.content().suppresses || node.content().info(node.graph()).kind != DefinitionKind::Card => {
+            return always();
+        }
+        Signal::Died | Signal::UnitLeft => None,
+        Signal::ZoneLeft => Some(args::ZoneChange::ZONE),
+        Signal::ZoneEntered => Some(args::ZoneChange::OTHER_ZONE),
+        _ => return always(),
+    };
+    Filter::when(move |eval| {
+        let state = eval.world();
+        let card = eval.field(Field::Host);
+        let is_going = match zone_left {
+            Some(zone) => card == eval.field(Field::Card) && FIELD == eval.field(zone),
+            None => state.entity(card).zone == FIELD || state.card_of(eval.field(args::UNIT)) == card,
+        };
+        !is_going || !state.went_suppressed(card)
     })
 }
 

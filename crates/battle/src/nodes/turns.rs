@@ -1,13 +1,12 @@
 //! The nodes that a battle's turns are made of.
 
-use crate::rules::{outcome, ties};
 use cardwave_runtime::{Category, Control, Entity, Field, Flow, Halt, NodeDecl, Reach, Trigger};
 
 use super::subjects::Subjects;
 use super::{Build, Node};
 use crate::definition::DecayTime;
 use crate::rules::subjects::for_living;
-use crate::rules::{Task, Wave, statuses, turns, units};
+use crate::rules::{Task, Wave, bonds, outcome, statuses, turns, units};
 use crate::state::signal::Signal;
 use crate::state::{Outcome, Phase};
 use crate::tables::names::UNIT;
@@ -158,7 +157,8 @@ fn age_statuses() -> Node {
             When::TurnEnd => DecayTime::TurnEnd,
         };
         unless_decided(node, move |wave| {
-            if wave.world().ageing.len() | wave.world().ties.len() != 0 {
+            // `|` and not `||`, so that the two take one branch.
+            if wave.world().ageing.len() | wave.world().bonds.len() != 0 {
                 age(&mut wave.reborrow(), moment);
             }
             Ok(())
@@ -169,7 +169,7 @@ fn age_statuses() -> Node {
 #[inline(never)]
 fn age(wave: &mut Wave<'_>, moment: DecayTime) {
     statuses::age(wave, moment);
-    ties::age(wave.world_mut(), moment);
+    bonds::age(wave.world_mut(), moment);
     units::after_action(wave);
 }
 

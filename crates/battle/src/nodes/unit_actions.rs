@@ -1,15 +1,15 @@
 //! Actions on units.
 
-use crate::rules::grants;
 use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
 use super::subjects::Subjects;
 use super::targeted::with_source;
 use super::{Build, EVENT, MOVE, Node, TAG, acting_card, marks, targeted};
+use crate::definition::{DefinitionKind, Ruling};
 use crate::rules::subjects::for_living;
 use crate::rules::targeted::Targeted;
-use crate::rules::units::{self};
-use crate::rules::{Wave, custom_events, deaths, health, modifiers, random, turns};
+use crate::rules::units;
+use crate::rules::{Wave, custom_events, deaths, grants, health, modifiers, random, turns};
 use crate::state::signal::Signal;
 use crate::state::{ActionKind, DamageKind, PendingAction, Property, args};
 use crate::tables::names::{CARD, UNIT};
@@ -252,8 +252,19 @@ fn destroy() -> Node {
             let source = wave.field(Field::Source);
             let card = acting_card(wave);
             let mut count = 0;
+// If both leaders go at once, that must be seen as a tie.
+if silent && wave.content().follows(Ruling::TiesAreDraws) {
+let units = wave.query(|eval| eval.distinct(targets))?;
+wave.reusing(|wave, leaving: &mut Vec<Entity>| {
+leaving.clear();
+leaving.extend(wave.items(units).filter(|&it| wave.world().is_living(it, DefinitionKind::Unit)));
+deaths::dismiss(wave, leaving);
+count = leaving.len() as i64;
+});
+}
             for_living(wave, targets, |wave, target| {
-                if silent || wave.query(|eval| grants::may_destroy(eval, target, source))? { deaths::destroy(wave, target, source, card, silent);
+                let is_spared = !silent && !wave.query(|eval| grants::may_destroy(eval, target, source))?;
+if !is_spared { deaths::destroy(wave, target, source, card, silent);
                 count += 1; }
                 Ok(())
             })?;

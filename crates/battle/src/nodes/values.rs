@@ -1,12 +1,10 @@
 //! Value nodes that tell about one entity, or about the turn.
 
-use crate::rules::grants;
-use cardwave_runtime::List;
-use cardwave_runtime::{AsWord, Entity, Field, Name, NodeDecl, Type};
+use cardwave_runtime::{AsWord, Entity, Field, List, Name, NodeDecl, Type};
 
 use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE, marks};
 use crate::definition::{Cost, DefinitionKind, Look};
-use crate::rules::{Eval, Input, drawing, permissions, stats, statuses, turns};
+use crate::rules::{Eval, Input, drawing, grants, permissions, stats, statuses, turns};
 use crate::state::{Count, Phase, Tally, UnitState};
 use crate::tables::names::{self, CARD, DRAW, HP, MAX_ENERGY, STATUS, UNIT};
 
@@ -191,7 +189,7 @@ fn name_of(eval: &mut Eval<'_>, entity: Entity, kind: DefinitionKind) -> Name {
 
 fn attachments(eval: &mut Eval<'_>, bearer: Entity) -> List {
     let state = eval.world();
-    eval.charge(state.ties.len() as u64);
+    eval.charge(state.bonds.len() as u64);
     eval.list_of(state.attached_to(bearer))
 }
 

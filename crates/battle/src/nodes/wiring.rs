@@ -1,10 +1,11 @@
 //! Following a graph's wires by node id.
 
-use crate::rules::abilities::code::MOST_COSTS;
 use std::collections::{BTreeMap, BTreeSet};
 
 use cardwave_runtime::graph::Wire;
 use cardwave_runtime::{Graph, NodeDecl};
+
+use crate::rules::abilities::code::MOST_COSTS;
 
 pub(crate) struct Wiring<'a> {
     pub(crate) graph: &'a Graph,

@@ -4,11 +4,11 @@ use cardwave_runtime::{Entity, Name};
 
 use super::{Wave, moving};
 use crate::definition::DefinitionKind;
-use crate::state::{GameEvent, MoveMode, Term, TieKind};
+use crate::state::{BondKind, GameEvent, MoveMode, Term};
 
-/// Attaches a card, which moves to `zone` if it is not there. `fate` is where it goes when its bearer leaves.
+/// Attaches a card, which moves to `zone` if it is not there. `falls_to` is where it goes when its bearer leaves.
 /// False, with nothing changed, if the bearer has gone or the zone is full.
-pub(crate) fn attach(wave: &mut Wave<'_>, card: Entity, to: Entity, zone: Name, fate: Name) -> bool {
+pub(crate) fn attach(wave: &mut Wave<'_>, card: Entity, to: Entity, zone: Name, falls_to: Name) -> bool {
     let state = wave.world();
     let summon = state.summon_of(to);
     let bearer = if summon.is_none() { to } else { summon };
@@ -24,32 +24,29 @@ pub(crate) fn attach(wave: &mut Wave<'_>, card: Entity, to: Entity, zone: Name, 
         return false;
     }
     let anchor = (held.kind == DefinitionKind::Card).then_some((bearer, held.moves));
-    untie(wave, card);
-    wave.world_mut().add_tie(TieKind::Attachment(fate), card, bearer, Term { until: None, anchor });
+    unbind(wave, card);
+    wave.world_mut().add_bond(BondKind::Attachment { bearer, falls_to }, card, Term { until: None, anchor });
     wave.emit(|| GameEvent::Attached { card, bearer });
     true
 }
 
 /// Leaves a card where it is, attached to nothing. False if it was not attached.
 pub(crate) fn detach(wave: &mut Wave<'_>, card: Entity) -> bool {
-    let was_attached = untie(wave, card);
+    let was_attached = unbind(wave, card);
     if was_attached {
         wave.emit(|| GameEvent::Attached { card, bearer: Entity::NONE });
     }
     was_attached
 }
 
-fn untie(wave: &mut Wave<'_>, card: Entity) -> bool {
-    let ties = &mut wave.world_mut().ties;
-    let before = ties.len();
-    ties.retain(|tie| tie.subject != card || !matches!(tie.kind, TieKind::Attachment(_)));
-    ties.len() < before
+fn unbind(wave: &mut Wave<'_>, card: Entity) -> bool {
+    wave.world_mut().drop_bonds(card, |bond| bond.bearer().is_some())
 }
 
-/// Follows the end of an Attachment tie whose bearer has left.
-pub(super) fn fall_off(wave: &mut Wave<'_>, card: Entity, fate: Name) {
+/// Follows the end of an Attachment bond whose bearer has left.
+pub(super) fn fall_off(wave: &mut Wave<'_>, card: Entity, falls_to: Name) {
     wave.emit(|| GameEvent::Attached { card, bearer: Entity::NONE });
-    if !fate.is_none() {
-        moving::put(wave, card, wave.world().home_of(card, fate), fate, MoveMode::PLAIN);
+    if !falls_to.is_none() {
+        moving::put(wave, card, wave.world().home_of(card, falls_to), falls_to, MoveMode::PLAIN);
     }
 }

@@ -1,12 +1,11 @@
 //! Changing cards where they lie.
 
-use crate::state::Side;
 use cardwave_runtime::{Entity, Halt, Name};
 
 use super::{Wave, moving};
 use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
-use crate::state::{GameEvent, Mark, args};
+use crate::state::{GameEvent, Mark, Side, args};
 
 /// Upgrades a card as far as it allows, or undoes upgrades. False if it stays as it is.
 pub(crate) fn upgrade(wave: &mut Wave<'_>, card: Entity, times: i64) -> bool {

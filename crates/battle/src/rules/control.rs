@@ -3,56 +3,97 @@
 use cardwave_runtime::{Entity, Name};
 
 use super::lines::{self, Placement};
-use super::{Wave, deaths, moving};
+use super::{Wave, deaths, moving, outcome};
 use crate::definition::DefinitionKind;
-use crate::state::{BattleState, MoveMode, Side, Term, TieKind};
+use crate::state::{BattleState, Bond, BondKind, MoveMode, Side, Term};
 use crate::tables::names::DISCARD;
 
-/// `zone` is for a card that no unit stands for; none keeps it in a zone of the same name.
-/// False, with nothing changed, if it is vital or there is no room for it.
+/// Takes control of a unit or card. A unit and its card go together.
+///
+/// `zone` is for a card that no unit stands for; none keeps it in a zone of the same
+/// name. False, with nothing changed, if it is vital, sits out, or has no room.
 pub(crate) fn take(wave: &mut Wave<'_>, target: Entity, taker: Entity, zone: Name, term: Term) -> bool {
     let state = wave.world();
     let card = state.card_of(target);
     let subject = if card.is_none() { target } else { card };
     let owner = state.owner_of(subject);
-    if !hand_over(wave, subject, taker, zone) {
+    let from = state.entity(subject).zone;
+    if state.absentees(subject).next().is_some() || !hand_over(wave, subject, taker, zone) {
         return false;
     }
-    record(wave.world_mut(), subject, owner, taker, term);
+    let now = wave.world().entity(subject);
+    let origin = (now.zone != from).then_some((from, now.moves));
+    record(wave.world_mut(), subject, owner, BondKind::Control { taker, origin }, term);
     true
 }
 
-/// Notes that `taker` has come to control what `owner` owns.
-pub(super) fn record(state: &mut BattleState, subject: Entity, owner: Entity, taker: Entity, term: Term) {
+/// Notes that someone has come to control what `owner` owns.
+pub(super) fn record(state: &mut BattleState, subject: Entity, owner: Entity, control: BondKind, term: Term) {
     if term == Term::default() {
-        state.ties.retain(|tie| tie.subject != subject || tie.kind != TieKind::Control);
+        state.drop_bonds(subject, Bond::is_control);
     }
-    if state.tie(TieKind::Ownership, subject).is_none() {
-        state.add_tie(TieKind::Ownership, subject, owner, Term::default());
+    if !state.bonds_of(subject).any(Bond::is_ownership) {
+        state.add_bond(BondKind::Ownership { owner }, subject, Term::default());
     }
-    state.add_tie(TieKind::Control, subject, taker, term);
+    state.add_bond(control, subject, term);
 }
 
-/// Follows the end of one Control tie. What has no room where it returns is lost.
-pub(super) fn give_back(wave: &mut Wave<'_>, subject: Entity) {
-    let state = wave.world_mut();
-    let still_taken = state.tie(TieKind::Control, subject).map(|tie| tie.other);
+/// Makes a borrowed card its controller's own.
+pub(crate) fn make_own(state: &mut BattleState, card: Entity) {
+    state.drop_bonds(card, |bond| bond.is_control() || bond.is_ownership());
+}
+
+/// Follows the end of one Control bond. What has no room where it returns is lost.
+pub(super) fn give_back(wave: &mut Wave<'_>, subject: Entity, origin: Option<(Name, u32)>) {
+    let state = wave.world();
+    let still_taken = state.taker_of(subject);
     let controller = still_taken.unwrap_or_else(|| state.owner_of(subject));
-    if let Some(unit) = state.unit(subject) {
-        let side = still_taken.map_or(unit.first_side, |taker| state.side(taker));
+    let token_side = state.unit(subject).filter(|_| still_taken.is_none()).map(|unit| unit.first_side);
+    let side = token_side.unwrap_or(state.side(controller));
+    // A card that has moved on since it was taken stays in a zone of that name.
+    let zone = origin
+        .filter(|&(_, moves)| moves == state.entity(subject).moves)
+        .map_or(Name::NONE, |(zone, _)| zone);
+
+    if state.absentees(subject).next().is_some() {
+        hand_over_absentees(wave, subject, controller, side);
+    } else if state.unit(subject).is_some() {
         if !cross_over(wave, subject, side) {
             deaths::kill(wave.world_mut(), subject, Entity::NONE, Entity::NONE);
         }
-    } else if !hand_over(wave, subject, controller, Name::NONE) {
-        let unit = wave.world().summon_of(subject);
-        if unit.is_none() {
-            moving::put(wave, subject, wave.world().owner_of(subject), DISCARD, MoveMode::PLAIN);
-        } else {
-            deaths::kill(wave.world_mut(), unit, Entity::NONE, Entity::NONE);
-        }
-    } else if still_taken.is_none() {
-        wave.world_mut().ties.retain(|tie| tie.subject != subject || tie.kind != TieKind::Ownership);
+        return;
+    } else if !hand_over(wave, subject, controller, zone) {
+        return lose(wave, subject);
     }
+    if still_taken.is_none() && wave.world().unit(subject).is_none() {
+        make_own(wave.world_mut(), subject);
+    }
+}
+
+fn lose(wave: &mut Wave<'_>, card: Entity) {
+    if wave.world().summon_of(card).is_none() {
+        moving::put(wave, card, wave.world().owner_of(card), DISCARD, MoveMode::PLAIN);
+    }
+    for nth in 0.. {
+        let Some(unit) = wave.world().summons_of(card).nth(nth) else { break };
+        deaths::kill(wave.world_mut(), unit, Entity::NONE, Entity::NONE);
+    }
+}
+
+/// They need no room until they come back.
+fn hand_over_absentees(wave: &mut Wave<'_>, subject: Entity, controller: Entity, side: Side) {
+    for nth in 0.. {
+        let Some(id) = wave.world().absentees(subject).nth(nth) else { break };
+        lines::change_side(wave.world_mut(), id, side);
+        if let Some(unit) = wave.world_mut().unit_mut(id).filter(|unit| !unit.card.is_none()) {
+            unit.last_seen.controller = controller;
+        }
+    }
+    if wave.world().unit(subject).is_none() {
+        moving::relocate(wave, subject, controller, wave.world().entity(subject).zone);
+        follow_card(wave, subject);
+    }
+    outcome::check(wave);
 }
 
 fn hand_over(wave: &mut Wave<'_>, subject: Entity, taker: Entity, zone: Name) -> bool {
@@ -63,32 +104,50 @@ fn hand_over(wave: &mut Wave<'_>, subject: Entity, taker: Entity, zone: Name) ->
         _ if !data.alive || !state.is_living(taker, DefinitionKind::Unit) => false,
         DefinitionKind::Unit => cross_over(wave, subject, side),
         DefinitionKind::Card => {
-            let unit = state.summon_of(subject);
-            let zone = if zone.is_none() || !unit.is_none() { data.zone } else { zone };
-            if !moving::has_room(state, wave.content(), subject, taker, zone) || !may_cross(wave, unit, side)
+            let zone = if zone.is_none() || !state.summon_of(subject).is_none() { data.zone } else { zone };
+            if !moving::has_room(state, wave.content(), subject, taker, zone)
+                || !may_follow(wave, subject, side)
             {
                 return false;
             }
+            if zone != data.zone {
+                return moving::put(wave, subject, taker, zone, MoveMode::PLAIN);
+            }
             moving::relocate(wave, subject, taker, zone);
-            unit.is_none() || cross_over(wave, unit, side)
+            follow_card(wave, subject);
+            true
         }
         _ => false,
     }
 }
 
-/// True for none.
-pub(super) fn may_cross(wave: &Wave<'_>, unit: Entity, side: Side) -> bool {
+/// Whether all the units that stand for a card can be on a side.
+pub(super) fn may_follow(wave: &Wave<'_>, card: Entity, side: Side) -> bool {
     let state = wave.world();
-    unit.is_none()
-        || state.side(unit) == side
-        || (!state.is_vital(unit) && lines::has_room(state, wave.content(), side))
+    let crossing = || state.summons_of(card).filter(|&unit| state.side(unit) != side);
+    crossing().all(|unit| !state.is_vital(unit))
+        && crossing().count() <= lines::room(state, wave.content(), side)
 }
 
-/// Brings a unit to the end of a side's line, unless it is on that side already. False if it cannot go.
-pub(super) fn cross_over(wave: &mut Wave<'_>, unit: Entity, side: Side) -> bool {
-    let may = may_cross(wave, unit, side);
-    if may && wave.world().side(unit) != side {
+/// Brings the units that stand for a card to its side.
+pub(super) fn follow_card(wave: &mut Wave<'_>, card: Entity) {
+    let side = wave.world().side(card);
+    loop {
+        let state = wave.world();
+        let Some(unit) = state.summons_of(card).find(|&unit| state.side(unit) != side) else { return };
         lines::move_unit(wave, unit, side, Placement::End);
     }
-    may
+}
+
+/// Brings a token to the end of a side's line, unless it is on that side already. False if it cannot go.
+fn cross_over(wave: &mut Wave<'_>, unit: Entity, side: Side) -> bool {
+    let state = wave.world();
+    if state.side(unit) == side {
+        return true;
+    }
+    let may_cross = !state.is_vital(unit) && lines::room(state, wave.content(), side) > 0;
+    if may_cross {
+        lines::move_unit(wave, unit, side, Placement::End);
+    }
+    may_cross
 }

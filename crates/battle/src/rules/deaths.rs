@@ -17,22 +17,34 @@ enum Settling {
     WithoutReplacements,
 }
 
-/// Takes a unit out of the battle without its dying.
-pub(crate) fn dismiss(wave: &mut Wave<'_>, unit: Entity) {
-    last_known::remember(wave, unit);
-    dismiss_remembered(wave, unit);
+/// Takes living units out of the battle without their dying.
+pub(crate) fn dismiss(wave: &mut Wave<'_>, units: &[Entity]) {
+    for &unit in units {
+        last_known::remember(wave, unit);
+    }
+    dismiss_remembered(wave, units);
 }
 
-pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, unit: Entity) {
-    remove_from_line(wave.world_mut(), unit);
-    wave.emit(|| GameEvent::Left { unit });
-    raise_departure(wave, unit, false);
-    remove_belongings(wave, unit);
+/// All have left before any hears of it.
+pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, units: &[Entity]) {
+    if units.is_empty() {
+        return;
+    }
+    for &unit in units {
+        remove_from_line(wave.world_mut(), unit);
+    }
+    for &unit in units {
+        wave.emit(|| GameEvent::Left { unit });
+        raise_departure(wave, unit, false);
+    }
+    for &unit in units {
+        remove_belongings(wave, unit);
+    }
     outcome::check(wave);
 }
 
 #[inline]
-fn raise_departure(wave: &mut Wave<'_>, unit: Entity, died: bool) {
+pub(super) fn raise_departure(wave: &mut Wave<'_>, unit: Entity, died: bool) {
     if wave.is_heard(Signal::UnitLeft.channel()) {
         let about = context(unit, Entity::NONE, wave.world().card_of(unit), args::Departure { died });
         wave.raise(Signal::UnitLeft.channel(), [unit, about.card], || about);
@@ -187,15 +199,15 @@ pub(super) fn for_possessions(wave: &mut Wave<'_>, unit: Entity, each: impl Fn(&
 }
 
 #[inline(always)]
-pub(super) fn silence(wave: &mut Wave<'_>, host: Entity) {
+pub(super) fn stop_listening(wave: &mut Wave<'_>, host: Entity) {
     wave.stop_listening(host, wave.world().entity(host).graph);
 }
 
-/// Silences what belonged to a unit that has gone, and discards the card that it stood for.
+/// Takes what belonged to a unit that has gone out of play, and discards the card that it stood for.
 fn remove_belongings(wave: &mut Wave<'_>, unit: Entity) {
-    silence(wave, unit);
+    stop_listening(wave, unit);
     statuses::drop_all(wave, unit);
-    for_possessions(wave, unit, silence);
+    for_possessions(wave, unit, stop_listening);
     let card = wave.world().card_of(unit);
     if !card.is_none() && wave.world().entity(card).zone == FIELD {
         moving::put(wave, card, wave.world().home_of(card, DISCARD), DISCARD, MoveMode::PLAIN);
@@ -213,7 +225,7 @@ pub(crate) fn destroy(wave: &mut Wave<'_>, target: Entity, killer: Entity, card:
         DefinitionKind::Status => {
             statuses::set_stacks(wave, target, 0);
         }
-        _ if silent => dismiss(wave, target),
+        _ if silent => dismiss(wave, &[target]),
         _ => kill(wave.world_mut(), target, killer, card),
     }
 }

@@ -1,11 +1,10 @@
 //! Taking cards from a zone that may run out and be refilled on the way.
 
-use super::grants;
 use cardwave_runtime::{Entity, Halt, Name};
 
 use super::arrivals::Arrivals;
 use super::subjects::Entities;
-use super::{Eval, Wave, moving, permissions, quiet_moves};
+use super::{Eval, Wave, grants, moving, permissions, quiet_moves};
 use crate::state::signal::{Signal, context};
 use crate::state::{GameEvent, MoveMode, Spot, args};
 use crate::tables::names::{DECK, HAND};

@@ -1,13 +1,12 @@
 //! What modifiers give and take besides figures: tags, statuses, and the right to have abilities at all.
 
-use crate::state::BattleState;
 use cardwave_runtime::{Answer, AsWord, Entity, GraphId, Halt, Name};
 
 use super::{Eval, Wave, statuses};
 use crate::definition::DefinitionKind;
 use crate::state::args::{self, Args};
 use crate::state::signal::{Signal, context};
-use crate::state::{Term, Tie, TieKind};
+use crate::state::{BattleState, Bond, BondKind, Mark, Term};
 
 /// A granted status may grant another. So many rounds of that follow one action.
 const MOST_ROUNDS: usize = 8;
@@ -152,10 +151,13 @@ fn list_wanted(eval: &mut Eval<'_>, wanted: &mut Vec<Wanted>) {
 /// True if anything changed.
 fn reconcile(wave: &mut Wave<'_>, wanted: &mut [Wanted]) -> Result<bool, Halt> {
     let mut has_changed = false;
-    for place in 0..wave.world().ties.len() {
-        let Tie { kind, subject: status, other: granter, .. } = wave.world().ties[place];
+    for place in 0..wave.world().bonds.len() {
+        let Bond { kind: BondKind::Grant { granter }, subject: status, .. } = wave.world().bonds[place]
+        else {
+            continue;
+        };
         let data = *wave.world().entity(status);
-        if kind != TieKind::Grant || !data.alive {
+        if !data.alive {
             continue;
         }
         let key = (data.holder(), granter, data.graph.index() as u32);
@@ -166,14 +168,16 @@ fn reconcile(wave: &mut Wave<'_>, wanted: &mut [Wanted]) -> Result<bool, Halt> {
         }
         has_changed |= statuses::set_stacks(wave, status, stacks) != 0;
     }
-    let BattleState { ties, entities, .. } = wave.world_mut();
-    ties.retain(|tie| {
-        tie.kind != TieKind::Grant || entities.get(tie.subject.index()).is_some_and(|it| it.alive)
+    let BattleState { bonds, entities, .. } = wave.world_mut();
+    bonds.retain(|bond| {
+        !matches!(bond.kind, BondKind::Grant { .. })
+            || entities.get(bond.subject.index()).is_some_and(|it| it.alive)
     });
     for &Wanted { key: (holder, granter, graph), stacks, .. } in wanted.iter().filter(|it| !it.is_held) {
         let status = statuses::attach(wave, holder, GraphId::new(graph as usize), stacks)?;
         if !status.is_none() {
-            wave.world_mut().add_tie(TieKind::Grant, status, granter, Term::default());
+            wave.world_mut().change(status, |data| data.mark = Mark::Granted);
+            wave.world_mut().add_bond(BondKind::Grant { granter }, status, Term::default());
             has_changed = true;
         }
     }

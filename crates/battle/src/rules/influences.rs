@@ -4,7 +4,7 @@ use cardwave_runtime::{Answer, Entity, GraphId, Name, Names, Options};
 
 use super::{Eval, grants, stats};
 use crate::state::signal::{Signal, context};
-use crate::state::{Effect, Influence, Lasting, Stage, TieKind, args};
+use crate::state::{BondKind, Effect, Influence, Lasting, Stage, args};
 use crate::tables::names::{STAT, TAG};
 
 pub(crate) fn on(eval: &mut Eval<'_>, names: &Names, subject: Entity) -> Vec<Influence> {
@@ -38,7 +38,7 @@ pub(crate) fn on(eval: &mut Eval<'_>, names: &Names, subject: Entity) -> Vec<Inf
         by: answer.host,
         node: Some(eval.node_of(&answer)),
     });
-    modified.chain(of_ties(eval, subject)).collect()
+    modified.chain(of_bonds(eval, subject)).collect()
 }
 
 fn ask_stat(eval: &mut Eval<'_>, entity: Entity, stat: Name, each: impl FnMut(Answer)) {
@@ -57,16 +57,16 @@ fn ask_stat(eval: &mut Eval<'_>, entity: Entity, stat: Name, each: impl FnMut(An
     });
 }
 
-fn of_ties(eval: &Eval<'_>, subject: Entity) -> Vec<Influence> {
+fn of_bonds(eval: &Eval<'_>, subject: Entity) -> Vec<Influence> {
     let state = eval.world();
     let is_it = |entity| entity == subject || entity == state.card_of(subject);
     let mut found = Vec::new();
-    for tie in &state.ties {
-        let lasting = Lasting { until: tie.term.until, anchor: tie.term.anchor.map(|(anchor, _)| anchor) };
-        let (effect, by) = match tie.kind {
-            TieKind::Control if is_it(tie.subject) => (Effect::Controlled(lasting), tie.other),
-            TieKind::Absence if is_it(tie.subject) => (Effect::Away(lasting), tie.subject),
-            TieKind::Attachment(_) if is_it(tie.other) => (Effect::Attached, tie.subject),
+    for bond in &state.bonds {
+        let lasting = Lasting { until: bond.term.until, anchor: bond.term.anchor.map(|(anchor, _)| anchor) };
+        let (effect, by) = match bond.kind {
+            BondKind::Control { taker, .. } if is_it(bond.subject) => (Effect::Controlled(lasting), taker),
+            BondKind::Absence { .. } if is_it(bond.subject) => (Effect::Away(lasting), bond.subject),
+            BondKind::Attachment { bearer, .. } if is_it(bearer) => (Effect::Attached, bond.subject),
             _ => continue,
         };
         found.push(Influence { effect, by, node: None });

@@ -15,7 +15,9 @@ pub(super) fn remember(wave: &mut Wave<'_>, id: Entity) {
     if let Some(unit) = state.unit_mut(id) {
         unit.last_seen = whereabouts;
     }
-    if wave.is_any_heard([Signal::ModifyStat, Signal::ModifyMaxHp, Signal::ModifyTag].map(Signal::channel)) {
+    if wave.is_any_heard(
+        [Signal::ModifyStat, Signal::ModifyMaxHp, Signal::ModifyTag, Signal::Suppress].map(Signal::channel),
+    ) {
         remember_modified(wave, id);
     }
 }
@@ -23,6 +25,12 @@ pub(super) fn remember(wave: &mut Wave<'_>, id: Entity) {
 #[cold]
 fn remember_modified(wave: &mut Wave<'_>, unit: Entity) {
     let rulebook = wave.content();
+    let card = wave.world().card_of(unit);
+    let was_suppressed =
+        !card.is_none() && wave.query(|eval| grants::is_suppressed(eval, card, false)) == Ok(true);
+    if let Some(unit) = wave.world_mut().unit_mut(unit) {
+        unit.last_seen.was_suppressed = was_suppressed;
+    }
     for stat in (MAX_HP.index()..rulebook.names.all(STAT).count()).map(Name::from_index) {
         let Ok(value) = wave.query(|eval| stats::value(eval, unit, stat)) else { return };
         if value != stats::base(wave.world(), rulebook, unit, stat) {
@@ -32,7 +40,7 @@ fn remember_modified(wave: &mut Wave<'_>, unit: Entity) {
     for &tag in &rulebook.modified_tags {
         let Ok(has) = wave.query(|eval| grants::has_tag(eval, unit, tag)) else { return };
         if has != wave.world().has_tag(rulebook, unit, tag) {
-            wave.world_mut().overrides.set(unit, Property::Tag(tag), has.into());
+            wave.world_mut().overrides.set(unit, Property::LastTag(tag), has.into());
         }
     }
 }

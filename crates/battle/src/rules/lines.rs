@@ -16,10 +16,10 @@ pub(crate) enum Placement {
     At(i64),
 }
 
-pub(crate) fn has_room(state: &BattleState, tables: &Tables, side: Side) -> bool {
-    tables
-        .units_a_side
-        .is_none_or(|most| state.living(side).filter(|&unit| !state.is_vital(unit)).count() < most)
+/// How many more units a side may have.
+pub(crate) fn room(state: &BattleState, tables: &Tables, side: Side) -> usize {
+    let Some(most) = tables.units_a_side else { return usize::MAX };
+    most.saturating_sub(state.living(side).filter(|&unit| !state.is_vital(unit)).count())
 }
 
 #[inline]
@@ -93,6 +93,14 @@ pub(crate) fn move_unit(wave: &mut Wave<'_>, unit: Entity, side: Side, placement
         wave.emit(|| GameEvent::UnitMoved { unit, side, position });
     }
     outcome::check(wave);
+}
+
+/// Gives a unit that is in no line a place at the end of another side's.
+pub(super) fn change_side(state: &mut BattleState, unit: Entity, side: Side) {
+    if state.side(unit) != side {
+        set_side(state, unit, side);
+        rank_at(state, unit, Placement::End);
+    }
 }
 
 fn set_side(state: &mut BattleState, id: Entity, side: Side) {

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, GraphId, Name};
 
-use super::{Wave, control, deaths, last_known, pending, renewal, statuses, ties};
+use super::{Wave, bonds, control, deaths, last_known, pending, renewal, statuses};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{
@@ -96,18 +96,21 @@ pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, unit: Entity, mut to: Name,
         data.moves = data.moves.wrapping_add(1);
         data.mark = mark;
     });
-    if !wave.world().ties.is_empty() {
-        ties::card_moved(wave, card, unit != from_unit, from, to);
+    if !wave.world().bonds.is_empty() {
+        bonds::card_moved(wave, card, unit != from_unit, from, to);
     }
     if tables.follows(Ruling::NewObjects) {
         renewal::renew(wave, card, from, to);
     }
-    if from == FIELD {
-        take_summons_along(wave, card);
+    let is_deferred = mode.together && !mode.silent && !to.is_none();
+    if from == FIELD && to == FIELD {
+        control::follow_card(wave, card);
+    } else if from == FIELD && !is_deferred {
+        dismiss_summons(wave, std::iter::once(card));
     }
 
     let moved = CardMove { card, from_unit, from, unit, to, drawn: mode.drawn, emptied };
-    if mode.together && !mode.silent && !to.is_none() {
+    if is_deferred {
         wave.world_mut().unannounced.push(moved);
     } else if !mode.silent {
         announce(wave, &moved);
@@ -170,39 +173,30 @@ fn shift(wave: &mut Wave<'_>, card: Entity, unit: Entity, to: Name, spot: Spot) 
     emptied
 }
 
-fn summon_at(state: &BattleState, card: Entity, nth: usize) -> Option<Entity> {
-    state.lines.iter().flatten().copied().filter(|&unit| state.card_of(unit) == card).nth(nth)
-}
-
 /// Before a card leaves a `field`. False if it is bound for another, and its unit cannot follow.
 #[inline(never)]
 fn ready_summons(wave: &mut Wave<'_>, card: Entity, unit: Entity, to: Name) -> bool {
-    let mut nth = 0;
-    while let Some(summon) = summon_at(wave.world(), card, nth) {
-        if to != FIELD {
-            last_known::remember(wave, summon);
-        } else if !control::may_cross(wave, summon, wave.world().side(unit)) {
-            return false;
-        }
-        nth += 1;
+    if to == FIELD {
+        return control::may_follow(wave, card, wave.world().side(unit));
+    }
+    for nth in 0.. {
+        let Some(summon) = wave.world().summons_of(card).nth(nth) else { break };
+        last_known::remember(wave, summon);
     }
     true
 }
 
-/// A summon follows its card to another `field`, and leaves the battle if that goes anywhere else.
+/// The units of cards that have left `field` leave the battle.
 #[inline(never)]
-fn take_summons_along(wave: &mut Wave<'_>, card: Entity) {
-    let EntityData { zone, side, .. } = *wave.world().entity(card);
-    let mut nth = 0;
-    while let Some(summon) = summon_at(wave.world(), card, nth) {
-        if zone == FIELD && wave.world().side(summon) == side {
-            nth += 1;
-        } else if zone == FIELD && control::cross_over(wave, summon, side) {
-            nth = 0;
-        } else {
-            deaths::dismiss_remembered(wave, summon);
-        }
-    }
+fn dismiss_summons(wave: &mut Wave<'_>, cards: impl Iterator<Item = Entity>) {
+    wave.reusing(|wave, units: &mut Vec<Entity>| {
+        let state = wave.world();
+        units.clear();
+        units.extend(
+            cards.filter(|&card| state.entity(card).zone != FIELD).flat_map(|card| state.summons_of(card)),
+        );
+        deaths::dismiss_remembered(wave, units);
+    });
 }
 
 /// Announces the moves that have waited for the rest of their action's.
@@ -212,6 +206,7 @@ pub(crate) fn announce_together(wave: &mut Wave<'_>) {
     let mut moves = std::mem::take(&mut state.unannounced);
     state.origins.extend(moves.iter().map(|moved| (moved.card, moved.from)));
     state.origins.sort_unstable();
+    dismiss_summons(wave, moves.iter().filter(|moved| moved.from == FIELD).map(|moved| moved.card));
     for moved in moves.drain(..) {
         announce(wave, &moved);
     }
@@ -249,7 +244,7 @@ pub(crate) fn listen_again(wave: &mut Wave<'_>, card: Entity, old: GraphId) {
     wave.stop_listening(card, old);
     statuses::with_each(wave, card, |wave, host| {
         wave.world_mut().change(host, |data| data.side = side);
-        deaths::silence(wave, host);
+        deaths::stop_listening(wave, host);
         wave.listen(wave.world().listening(host));
     });
 }

@@ -5,7 +5,7 @@ use cardwave_runtime::Entity;
 use super::{Task, Wave, pending};
 use crate::definition::Ruling;
 use crate::state::signal::{Signal, context};
-use crate::state::{ActionKind, BattleState, GameEvent, Outcome, PendingAction, Side, TieKind, args};
+use crate::state::{ActionKind, BattleState, GameEvent, Outcome, PendingAction, Side, args};
 
 #[inline]
 fn is_beaten(state: &BattleState, side: Side) -> bool {
@@ -13,7 +13,7 @@ fn is_beaten(state: &BattleState, side: Side) -> bool {
 }
 
 fn has_absentee(state: &BattleState, side: Side) -> bool {
-    state.ties.iter().any(|tie| tie.kind == TieKind::Absence && state.side(tie.subject) == side)
+    state.bonds.iter().any(|bond| bond.is_absence() && state.side(bond.subject) == side)
 }
 
 /// Whether a side would be beaten if this unit of it died, with the others that are about to.

@@ -1,11 +1,9 @@
 //! Actions that are about to happen, which replacements may cancel, edit or redirect.
 
-use super::outcome;
-use crate::state::signal::Signal;
 use cardwave_runtime::{Entity, Field, Name};
 
-use super::{Task, Wave, statuses};
-use crate::state::signal::context;
+use super::{Task, Wave, outcome, statuses};
+use crate::state::signal::{Signal, context};
 use crate::state::{ActionKind, GameEvent, Note, PendingAction, args};
 
 /// Offers each action of a batch to its replacements. Their runs come before anything else that the step raises.

@@ -1,12 +1,11 @@
 //! Whether a card may be played, and at whom. Asking changes nothing.
 
-use crate::state::args::{self, Args};
-use cardwave_runtime::Context;
-use cardwave_runtime::{AsWord, Entity, Text, World};
+use cardwave_runtime::{AsWord, Context, Entity, Text, World};
 
 use super::abilities::{Obstacle, legality};
 use super::{Eval, stats};
 use crate::definition::{Cost, Target};
+use crate::state::args::{self, Args};
 use crate::state::signal::{Signal, context};
 use crate::tables::{AbilityId, names};
 
@@ -145,19 +144,19 @@ pub(crate) fn check_target(eval: &mut Eval<'_>, card: Entity, target: Entity) ->
 /// Everything but where the card is, whose turn it is, and which target was picked.
 #[inline(always)]
 pub(crate) fn check_card(eval: &mut Eval<'_>, card: Entity, free: bool) -> Result<(), Denial> {
-    let owner = eval.world().entity(card).controller();
-    let have = eval.world().unit(owner).map_or(0, |unit| unit.energy);
+    let controller = eval.world().entity(card).controller();
+    let have = eval.world().unit(controller).map_or(0, |unit| unit.energy);
     match stats::cost(eval, card) {
         Cost::Unplayable => return Err(Denial::Unplayable),
         Cost::Energy(cost) if cost > have && !free => return Err(Denial::Energy { cost, have }),
         _ => {}
     }
-    objection(eval, Signal::ForbidPlay, owner, Entity::NONE, card).map_err(Denial::Forbidden)?;
+    objection(eval, Signal::ForbidPlay, controller, Entity::NONE, card).map_err(Denial::Forbidden)?;
     let has_target = |eval: &mut Eval<'_>| match eval.is_heard(Signal::ForbidTarget.channel()) {
         true => targets(eval, card).next().is_some(),
         // A battle goes on only while both sides stand, unless one sits out.
         false => {
-            (eval.world().turn.outcome.is_none() && eval.world().ties.is_empty())
+            (eval.world().turn.outcome.is_none() && eval.world().bonds.is_empty())
                 || in_range(eval, card).iter().any(|line| !line.is_empty())
         }
     };

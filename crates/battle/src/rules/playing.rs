@@ -1,10 +1,9 @@
 //! A card's way through play: pay, move to `resolving`, run, replay, leave.
 
-use super::grants;
 use cardwave_runtime::{Context, Entity, Name, limits};
 
 use super::moving::MoveResult;
-use super::{Task, Wave, moving, permissions, quiet_moves, stats, units};
+use super::{Task, Wave, grants, moving, permissions, quiet_moves, stats, units};
 use crate::definition::{Cost, DefinitionKind, Target};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, GameEvent, MoveMode, Play, Tally, args};
@@ -20,21 +19,21 @@ pub(super) fn play_from_hand(wave: &mut Wave<'_>, card: Entity, target: Entity) 
 pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost) {
     let state = wave.world_mut();
     let mut play = Play::new(card, Entity::NONE);
-    let owner = state.entity(card).controller();
-    play.energy = match (cost, state.unit_mut(owner)) {
+    let controller = state.entity(card).controller();
+    play.energy = match (cost, state.unit_mut(controller)) {
         (Cost::Energy(paid), _) => paid,
         (_, Some(unit)) => std::mem::take(&mut unit.energy),
         _ => 0,
     };
-    state.tally(owner, Tally::Played, play.energy);
+    state.tally(controller, Tally::Played, play.energy);
     state.plays.push(play);
     if state.played_this_turn.len() < limits::LIST {
         state.played_this_turn.push(card);
     }
     wave.emit(|| GameEvent::CardPlayed { card, target: Entity::NONE, replay: false });
-    moving::put(wave, card, owner, RESOLVING, MoveMode::PLAIN);
+    moving::put(wave, card, controller, RESOLVING, MoveMode::PLAIN);
     let context = context_of(wave.world(), &play);
-    wave.raise(Signal::CardPlayed.channel(), [owner, card], || context);
+    wave.raise(Signal::CardPlayed.channel(), [controller, card], || context);
 }
 
 /// Has an effect play a card, nested in the present action. One that is being played already is replayed.
@@ -100,9 +99,9 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
         stats::printed_cost(wave.world(), wave.content(), card)
     };
     let state = wave.world_mut();
-    let owner = state.entity(card).controller();
+    let controller = state.entity(card).controller();
     let zone = state.entity(card).zone;
-    if let Some(unit) = state.unit_mut(owner) {
+    if let Some(unit) = state.unit_mut(controller) {
         play.energy = match cost {
             Cost::X => unit.energy,
             Cost::Energy(cost) if !play.free => cost.min(unit.energy),
@@ -125,8 +124,8 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
         state.played_this_turn.push(card);
     }
     wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: false });
-    if zone != RESOLVING && !quiet_moves::move_one(wave, card, owner, (zone, RESOLVING)) {
-        moving::put(wave, card, owner, RESOLVING, MoveMode::PLAIN);
+    if zone != RESOLVING && !quiet_moves::move_one(wave, card, controller, (zone, RESOLVING)) {
+        moving::put(wave, card, controller, RESOLVING, MoveMode::PLAIN);
         units::after_action(wave);
     }
     run(wave, &play);
@@ -208,7 +207,7 @@ fn end_play(wave: &mut Wave<'_>, card: Entity) {
 fn put_away(wave: &mut Wave<'_>, card: Entity, destination: Option<Name>) {
     let tables = wave.content();
     let state = wave.world();
-    let owner = state.entity(card).controller();
+    let controller = state.entity(card).controller();
     let zone = state.entity(card).zone;
     if zone == RESOLVING {
         let to = match destination {
@@ -218,7 +217,7 @@ fn put_away(wave: &mut Wave<'_>, card: Entity, destination: Option<Name>) {
             }
             None => destination_by_tags(wave, card),
         };
-        if quiet_moves::move_one(wave, card, owner, (RESOLVING, to)) {
+        if quiet_moves::move_one(wave, card, controller, (RESOLVING, to)) {
             return;
         }
         let home = wave.world().home_of(card, to);

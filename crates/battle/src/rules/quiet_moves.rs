@@ -66,15 +66,15 @@ pub(crate) fn move_many(
 
 /// Moves one card to another zone of its owner. False, with nothing done, if that would not be quiet.
 #[inline(always)]
-pub(crate) fn move_one(wave: &mut Wave<'_>, card: Entity, owner: Entity, zones: (Name, Name)) -> bool {
-    if room(wave, owner, zones) == 0 || !wave.world_mut().transfer_card(owner, zones, card) {
+pub(crate) fn move_one(wave: &mut Wave<'_>, card: Entity, controller: Entity, zones: (Name, Name)) -> bool {
+    if room(wave, controller, zones) == 0 || !wave.world_mut().transfer_card(controller, zones, card) {
         return false;
     }
     if wave.is_watched() {
         emit_move(wave, card, zones);
     }
     if let Some(tally) = tally_of(zones, false)
-        && let Some(unit) = wave.world_mut().unit_mut(owner)
+        && let Some(unit) = wave.world_mut().unit_mut(controller)
     {
         unit.tallies.add_each(tally, 1);
     }

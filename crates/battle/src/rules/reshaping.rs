@@ -23,7 +23,7 @@ pub(crate) fn transform(
     };
     let old = &tables.info(state.entity(id).graph).unit;
     let new = &tables.info(graph).unit;
-    deaths::silence(wave, id);
+    deaths::stop_listening(wave, id);
     if keeps_changes {
         wave.pin_variables(id);
     } else {

@@ -1,10 +1,9 @@
 //! All that a project's battles share: its tables, and the compiled code that the rules run for themselves.
 
-use cardwave_runtime::Name;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 
-use cardwave_runtime::{GraphId, Schema};
+use cardwave_runtime::{GraphId, Name, Schema};
 
 use super::NumberCode;
 use super::abilities::code::AbilityCode;

@@ -1,9 +1,8 @@
 //! Reading and writing named stats.
 
-use super::{grants, ties};
 use cardwave_runtime::{AsWord, Entity, Name};
 
-use super::{Eval, Wave, deaths, modifiers};
+use super::{Eval, Wave, bonds, deaths, grants, modifiers};
 use crate::definition::{Cost, DefinitionKind};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, GameEvent, Property, args};
@@ -174,7 +173,7 @@ pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -
     new.saturating_sub(old)
 }
 
-/// Brings all that lasts only while something holds into line: ties, granted statuses and max HP.
+/// Brings all that lasts only while something holds into line: bonds, granted statuses and max HP.
 #[inline(always)]
 pub(crate) fn follow_auras(wave: &mut Wave<'_>) {
     if wave.world().turn.has_auras
@@ -190,8 +189,8 @@ fn follow_all(wave: &mut Wave<'_>) {
     if wave.is_silenced() {
         return;
     }
-    ties::follow(wave);
-    let has_grants = !wave.world().ties.is_empty() || wave.is_heard(Signal::GrantStatus.channel());
+    bonds::follow(wave);
+    let has_grants = !wave.world().bonds.is_empty() || wave.is_heard(Signal::GrantStatus.channel());
     if !has_grants || grants::follow(wave).is_ok() {
         fit_hp_to_max(wave);
     }
@@ -199,7 +198,7 @@ fn follow_all(wave: &mut Wave<'_>) {
 
 /// A rise in max HP adds as much HP, and a fall only caps it, so losing an aura is no damage.
 fn fit_hp_to_max(wave: &mut Wave<'_>) {
-    let mut modified = !wave.world().ties.is_empty();
+    let mut modified = !wave.world().bonds.is_empty();
     for side in 0..2 {
         for place in 0..wave.world().lines[side].len() {
             let id = wave.world().lines[side][place];

@@ -1,12 +1,10 @@
 //! The stages of the battle's own procedures, which wait in a wave as jobs.
 
-use super::abilities::windows;
-use super::outcome;
-use crate::state::Side;
 use cardwave_runtime::{Entity, Halt};
 
-use super::abilities::chain;
-use super::{Wave, deaths, game_events, pending, playing, turns};
+use super::abilities::{chain, windows};
+use super::{Wave, deaths, game_events, outcome, pending, playing, turns};
+use crate::state::Side;
 
 /// A stage of one of the battle's own procedures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

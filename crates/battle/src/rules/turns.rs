@@ -4,6 +4,7 @@ use cardwave_runtime::{Context, Entity, Name};
 
 use super::abilities::chain;
 use super::abilities::code::Span;
+use super::arrivals::Arrivals;
 use super::{Task, Wave, units};
 use crate::definition::Move;
 use crate::state::signal::{Signal, context};
@@ -36,6 +37,8 @@ pub(super) fn end_turn(wave: &mut Wave<'_>) {
 /// When nothing is left to run: settles what is unsettled, and starts or ends a turn if that was asked for.
 #[inline(always)]
 pub(crate) fn when_quiet(wave: &mut Wave<'_>) {
+    // A fault may have cut an action short after some of its moves.
+    Arrivals::finish(wave);
     units::after_action(wave);
     if wave.is_interrupted() || wave.world().turn.deaths_queued {
         return;
@@ -50,7 +53,7 @@ pub(crate) fn when_quiet(wave: &mut Wave<'_>) {
     let silenced = wave.is_silenced();
     let state = wave.world_mut();
     state.pending.clear();
-    state.unannounced.clear();
+
     state.turn.tickets = 0;
     let ending = std::mem::take(&mut state.turn.ending);
     match state.turn.starting.take() {

@@ -1,17 +1,14 @@
 //! Units arriving, and keeping them in order after each action.
 
-use super::lines::{self, Placement};
-use super::{control, reshaping};
-use crate::definition::Ruling;
-use crate::state::{BattleState, Term};
-use crate::tables::UnitInfo;
 use cardwave_runtime::{Entity, GraphId, Halt};
 
-use super::{Task, Wave, deaths, moving, stats, statuses};
+use super::lines::{self, Placement};
+use super::{Task, Wave, control, deaths, moving, reshaping, stats, statuses};
+use crate::definition::Ruling;
 use crate::state::signal::{Signal, context};
-use crate::state::{EntityData, GameEvent, MoveMode, Side, UnitState};
-use crate::tables::DeckEntry;
+use crate::state::{BattleState, BondKind, EntityData, GameEvent, MoveMode, Side, Term, UnitState};
 use crate::tables::names::{DECK, FIELD};
+use crate::tables::{DeckEntry, UnitInfo};
 
 /// Brings in a unit with its starting statuses, at the end of its side's line, firing nothing.
 pub(crate) fn spawn(
@@ -132,9 +129,8 @@ pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summoning: &Summoning)
     let state = wave.world();
     let player = player_for(state, summoning);
     let card_fits = card.is_none()
-        || (moving::has_room(state, tables, card, player, FIELD)
-            && control::may_cross(wave, state.summon_of(card), side));
-    if !card_fits || !lines::has_room(state, tables, side) {
+        || (moving::has_room(state, tables, card, player, FIELD) && control::may_follow(wave, card, side));
+    if !card_fits || lines::room(state, tables, side) == 0 {
         return Ok(Entity::NONE);
     }
     let unit = spawn(wave, graph, side, hp)?;
@@ -168,7 +164,13 @@ fn bring_card(wave: &mut Wave<'_>, id: Entity, card: Entity, player: Entity) {
         moving::put(wave, card, player, FIELD, MoveMode::PLAIN);
     }
     if data.controller() != player {
-        control::record(wave.world_mut(), card, owner, player, Term::default());
+        control::record(
+            wave.world_mut(),
+            card,
+            owner,
+            BondKind::Control { taker: player, origin: None },
+            Term::default(),
+        );
     }
 }
 

@@ -1,13 +1,10 @@
 //! What the runtime asks of the battle.
 
-use super::{Eval, outcome, permissions};
-use crate::definition::Ruling;
-use cardwave_runtime::{Channel, Context, Entity, GraphId, Halt, Listening, Options, World};
-use cardwave_runtime::{Field, Report};
+use cardwave_runtime::{Channel, Context, Entity, Field, GraphId, Halt, Listening, Options, Report, World};
 
 use super::abilities::causes;
-use super::{Rulebook, Task, Wave, tasks, turns};
-use crate::definition::DefinitionKind;
+use super::{Eval, Rulebook, Task, Wave, outcome, permissions, tasks, turns};
+use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::Signal;
 use crate::state::{BattleState, GameEvent, Outcome, Phase, Side};
 use crate::tables::NO_GRAPH;

@@ -1,6 +1,5 @@
 //! The chain as a save holds it.
 
-use crate::state::OuterChain;
 use cardwave_runtime::format::is_default;
 use cardwave_runtime::{Entity, SnapshotError};
 use serde::{Deserialize, Serialize};
@@ -8,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::content::Content;
 use crate::rules::Rulebook;
 use crate::state::{
-    Chain, ChainProgress, ChainRequest, Link, LinkStage, LinkTarget, Negation, Pick, Side, Uses,
+    Chain, ChainProgress, ChainRequest, Link, LinkStage, LinkTarget, Negation, OuterChain, Pick, Side, Uses,
 };
 use crate::tables::AbilityId;
 

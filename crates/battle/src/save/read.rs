@@ -1,15 +1,17 @@
 //! Rebuilds a battle from a save, running no logic and trusting nothing in the file.
 
-use crate::state::{LastSeen, TieKind};
-use cardwave_runtime::{Engine, Entity, Name, Names, Options, SnapshotError, format, limits};
 use std::collections::{BTreeMap, BTreeSet};
+
+use cardwave_runtime::{Engine, Entity, Name, Names, Options, SnapshotError, format, limits};
 
 use super::migrations::SAVE_FORMAT;
 use super::shapes::{Save, SavedEntity, SavedUnit};
 use super::{LoadError, migrations};
 use crate::content::Content;
 use crate::definition::DefinitionKind;
-use crate::state::{BattleState, Dying, EntityData, Mark, Property, Side, Tallies, Tally, UnitState};
+use crate::state::{
+    BattleState, BondKind, Dying, EntityData, LastSeen, Mark, Property, Side, Tallies, Tally, UnitState,
+};
 use crate::tables::{NO_GRAPH, Tables, names};
 
 fn require(holds: bool, damage: &str) -> Result<(), SnapshotError> {
@@ -56,7 +58,7 @@ impl Loader<'_> {
         self.link()?;
         self.lines(save)?;
         self.ranks(save);
-        self.ties(save)?;
+        self.bonds(save)?;
         self.overrides(save)?;
         for play in &save.plays {
             let play = play.restore(self.names)?;
@@ -121,24 +123,26 @@ impl Loader<'_> {
         }
     }
 
-    fn ties(&mut self, save: &Save) -> Result<(), SnapshotError> {
+    fn bonds(&mut self, save: &Save) -> Result<(), SnapshotError> {
         let mut absent = BTreeSet::new();
-        for saved in &save.ties {
-            let tie = saved.restore(self.names)?;
-            let subject = self.state.entity(tie.subject);
-            let is_sound = match tie.kind {
-                TieKind::Absence => {
+        for saved in &save.bonds {
+            let bond = saved.restore(self.names)?;
+            let subject = self.state.entity(bond.subject);
+            let is_sound = match bond.kind {
+                BondKind::Absence { .. } => {
                     subject.kind == DefinitionKind::Unit
                         && !subject.alive
                         && subject.graph != NO_GRAPH
-                        && absent.insert(tie.subject)
+                        && absent.insert(bond.subject)
                 }
-                TieKind::Grant => subject.kind == DefinitionKind::Status,
-                TieKind::Attachment(_) => subject.kind == DefinitionKind::Card,
-                TieKind::Ownership | TieKind::Control => self.state.unit(tie.other).is_some(),
+                BondKind::Grant { .. } => subject.kind == DefinitionKind::Status,
+                BondKind::Attachment { .. } => subject.kind == DefinitionKind::Card,
+                BondKind::Ownership { owner: player } | BondKind::Control { taker: player, .. } => {
+                    self.state.unit(player).is_some()
+                }
             };
-            require(is_sound, "something is tied that cannot be")?;
-            self.state.ties.push(tie);
+            require(is_sound, "something has a bond that it cannot have")?;
+            self.state.bonds.push(bond);
         }
         for moved in &save.unannounced {
             self.state.unannounced.push(moved.restore(self.names)?);
@@ -157,9 +161,13 @@ impl Loader<'_> {
         let last_stats = save.last_stats.iter().map(|(entity, stat, value)| {
             (*entity, self.names.find(names::STAT, stat).map(Property::LastKnown), *value)
         });
+        let last_tags = save.last_tags.iter().map(|(entity, tag, has)| {
+            (*entity, self.names.find(names::TAG, tag).map(Property::LastTag), (*has).into())
+        });
         self.state.overrides = stats
             .chain(tags)
             .chain(last_stats)
+            .chain(last_tags)
             .filter_map(|(entity, key, value)| Some((entity, key?, value)))
             .collect();
         require(
@@ -194,6 +202,7 @@ impl Loader<'_> {
         data.moves = saved.moves;
         data.mark = match saved.seen_by {
             _ if saved.marked => mark,
+            _ if saved.granted && saved.kind == DefinitionKind::Status => Mark::Granted,
             None | Some([true, true]) => Mark::None,
             Some([true, false]) => Mark::ShownTo(Side::Player),
             Some([false, true]) => Mark::ShownTo(Side::Enemy),
@@ -233,7 +242,7 @@ impl Loader<'_> {
             side: saved.side,
             first_side: if saved.crossed { saved.side.other() } else { saved.side },
             rank: place,
-            last_seen: LastSeen { position, neighbours, controller },
+            last_seen: LastSeen { position, neighbours, controller, was_suppressed: saved.went_suppressed },
             vital: saved.vital,
             hp: saved.hp,
             max_hp: saved.max_hp,

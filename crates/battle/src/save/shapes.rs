@@ -1,6 +1,5 @@
 //! The top of a save, and its entities and units.
 
-use super::ties::{SavedMove, SavedTie};
 use std::collections::BTreeMap;
 
 use cardwave_runtime::format::is_default;
@@ -9,6 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
 use super::actions::{SavedAction, SavedPlay};
+use super::bonds::{SavedBond, SavedMove};
 use super::causes::SavedCauses;
 use super::chain::SavedChain;
 use crate::definition::DefinitionKind;
@@ -47,11 +47,14 @@ pub(super) struct Save {
     /// What modifiers made the stats of units that have gone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) last_stats: Vec<(Entity, String, i64)>,
+    /// The same for their tags.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) last_tags: Vec<(Entity, String, bool)>,
     /// Every unit, present or gone, in the order that both lines follow. Empty for the order of arrival.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) order: Vec<Entity>,
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) ties: Vec<SavedTie>,
+    pub(super) bonds: Vec<SavedBond>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) unannounced: Vec<SavedMove>,
     /// An ability is its definition's kind and id, and its node.
@@ -78,6 +81,9 @@ pub(super) struct SavedEntity {
     /// Whether it has the mark of its kind.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) marked: bool,
+    /// For a status: whether a Grant Status node put it there.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) granted: bool,
     /// For a card that is not simply where it lies: whether each side has seen it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) seen_by: Option<[bool; 2]>,
@@ -96,6 +102,9 @@ pub(super) struct SavedUnit {
     /// Once it has gone: its position, its neighbours and who controlled its card.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) last_seen: (u32, [Entity; 2], Entity),
+    /// Whether its card's graph was switched off then.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) went_suppressed: bool,
     pub(super) vital: bool,
     pub(super) hp: i64,
     pub(super) max_hp: i64,

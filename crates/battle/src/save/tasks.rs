@@ -2,11 +2,11 @@
 //!
 //! The runtime's snapshot writes its world's tasks itself, so `Task` gets its serde traits here, from the saved shape.
 
-use crate::state::Side;
 use cardwave_runtime::Entity;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::rules::Task;
+use crate::state::Side;
 
 /// A variant that `Task` renames keeps its spelling here with `#[serde(rename)]`.
 #[derive(Serialize, Deserialize)]

@@ -1,18 +1,16 @@
 //! Turns a live battle into the text of a save.
 
-use super::ties::{SavedMove, SavedTie};
-use crate::state::Side;
-use cardwave_runtime::Entity;
 use cardwave_runtime::format::is_default;
-use cardwave_runtime::{Engine, Name, Names, Options, format};
+use cardwave_runtime::{Engine, Entity, Name, Names, Options, format};
 
 use super::actions::{SavedAction, SavedPlay};
+use super::bonds::{SavedBond, SavedMove};
 use super::causes::SavedCauses;
 use super::chain::SavedChain;
 use super::migrations::SAVE_FORMAT;
 use super::shapes::{Save, SavedCount, SavedDice, SavedEntity, SavedTurn, SavedUnit};
 use crate::definition::DefinitionKind;
-use crate::state::{BattleState, EntityData, Mark, Property, Tally, UnitState};
+use crate::state::{BattleState, EntityData, Mark, Property, Side, Tally, UnitState};
 use crate::tables::{Tables, names};
 
 pub(crate) fn write(engine: &Engine<BattleState>) -> String {
@@ -21,6 +19,9 @@ pub(crate) fn write(engine: &Engine<BattleState>) -> String {
     let mut stats = Vec::new();
     let mut tags = Vec::new();
     let mut last_stats = Vec::new();
+    let mut last_tags = Vec::new();
+    // A graph can bring a tag that no definition has, and only the program knows those.
+    let tag_name = |tag| engine.program().names().text(names::TAG, tag).to_owned();
     for &(entity, property, value) in state.overrides.all() {
         match property {
             Property::Stat(stat) => {
@@ -29,10 +30,8 @@ pub(crate) fn write(engine: &Engine<BattleState>) -> String {
             Property::LastKnown(stat) => {
                 last_stats.push((entity, rulebook.names.text(names::STAT, stat).to_owned(), value))
             }
-            // A graph can bring a tag that no definition has, and only the program knows those.
-            Property::Tag(tag) => {
-                tags.push((entity, engine.program().names().text(names::TAG, tag).to_owned(), value != 0))
-            }
+            Property::Tag(tag) => tags.push((entity, tag_name(tag), value != 0)),
+            Property::LastTag(tag) => last_tags.push((entity, tag_name(tag), value != 0)),
         }
     }
     let save = Save {
@@ -51,8 +50,9 @@ pub(crate) fn write(engine: &Engine<BattleState>) -> String {
         dying: state.dying.iter().map(|dying| (dying.unit, dying.killer, dying.card)).collect(),
         destroyed: (0..state.dying.len()).filter(|&place| state.dying[place].is_destroyed).collect(),
         last_stats,
+        last_tags,
         order: order(state),
-        ties: state.ties.iter().map(|tie| SavedTie::of(tie, rulebook)).collect(),
+        bonds: state.bonds.iter().map(|bond| SavedBond::of(bond, rulebook)).collect(),
         unannounced: state.unannounced.iter().map(|moved| SavedMove::of(moved, rulebook)).collect(),
         chain: SavedChain::of(&state.chain, rulebook),
         causes: SavedCauses::of(&state.causes),
@@ -79,6 +79,7 @@ fn saved_entity(data: &EntityData, tables: &Tables) -> SavedEntity {
         amount: if is_status { data.stacks() } else { data.upgrades() },
         moves: data.moves,
         marked: matches!(data.mark, Mark::Revealed | Mark::SkipsDecay | Mark::DeathPending),
+        granted: data.mark == Mark::Granted,
         seen_by: match data.mark {
             Mark::ShownTo(side) => Some([side == Side::Player, side == Side::Enemy]),
             Mark::Unseen => Some([false; 2]),
@@ -103,6 +104,7 @@ fn saved_unit(unit: &UnitState, state: &BattleState, names: &Names) -> SavedUnit
         side: unit.side,
         crossed: unit.first_side != unit.side,
         last_seen: (unit.last_seen.position, unit.last_seen.neighbours, unit.last_seen.controller),
+        went_suppressed: unit.last_seen.was_suppressed,
         vital: unit.vital,
         hp: unit.hp,
         max_hp: unit.max_hp,

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, GraphId, Halt, Limit, Listening, Name, limits, rarely};
 
-use super::{BattleState, Property, Side};
+use super::{BattleState, Side};
 use crate::definition::DefinitionKind;
 use crate::tables::{NO_GRAPH, Tables};
 
@@ -18,6 +18,8 @@ pub(crate) enum Mark {
     Unseen,
     /// A status that skips its next decay.
     SkipsDecay,
+    /// A status that a Grant Status node keeps there, or did until its holder went.
+    Granted,
     /// A unit whose death is among the pending actions.
     DeathPending,
 }
@@ -210,9 +212,8 @@ impl BattleState {
 
     #[inline(always)]
     pub(crate) fn has_tag(&self, tables: &Tables, entity: Entity, tag: Name) -> bool {
-        self.overrides
-            .get(entity, Property::Tag(tag))
-            .map_or_else(|| tables.info(self.entity(entity).graph).has_tag(tag), |own| own != 0)
+        let own = if self.overrides.is_empty() { None } else { self.overrides.tag(entity, tag) };
+        own.map_or_else(|| tables.info(self.entity(entity).graph).has_tag(tag), |own| own != 0)
     }
 
     /// The cards of a unit that has gone hear nothing.

@@ -1,9 +1,8 @@
 //! What the battle tells its host.
 
-use super::Side;
 use cardwave_runtime::Entity;
 
-use super::{DamageKind, Negation, Note, Outcome, Phase};
+use super::{DamageKind, Negation, Note, Outcome, Phase, Side};
 
 /// Something that happened in a wave: the battle's own events, log lines, cues, faults and the wave's end.
 pub type Event = cardwave_runtime::Event<GameEvent>;
@@ -75,9 +74,9 @@ pub enum GameEvent {
     /// The unit is out of play, but not dead, and stands in no line.
     #[non_exhaustive]
     SatOut { unit: Entity },
-    /// It is back, at `position`, from 1.
+    /// It is back, at `position`, from 1. Its side differs if a loan of it has ended meanwhile.
     #[non_exhaustive]
-    Returned { unit: Entity, position: usize },
+    Returned { unit: Entity, side: Side, position: usize },
     /// The card is attached to `bearer`, or to nothing any more if that is none.
     #[non_exhaustive]
     Attached { card: Entity, bearer: Entity },

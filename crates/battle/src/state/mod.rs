@@ -1,6 +1,7 @@
 //! A battle's state: flat tables of plain values. The rules that change it are in `rules`.
 
 pub(crate) mod args;
+mod bonds;
 mod causes;
 mod chain;
 mod dice;
@@ -15,7 +16,6 @@ mod play;
 pub(crate) mod sight;
 pub(crate) mod signal;
 mod tallies;
-mod ties;
 mod turn;
 mod units;
 
@@ -23,6 +23,7 @@ use cardwave_runtime::Name;
 use cardwave_runtime::{Entity, GraphId, Listening};
 
 use crate::tables::{NO_GRAPH, Tables};
+pub(crate) use bonds::{Bond, BondKind, Term};
 pub(crate) use causes::{Cause, CauseGroup, Causes, Reason};
 pub use chain::Negation;
 pub(crate) use chain::{
@@ -40,7 +41,6 @@ use piles::Piles;
 pub(crate) use play::Play;
 pub use signal::Phase;
 pub(crate) use tallies::{Count, Tallies, Tally};
-pub(crate) use ties::{Term, Tie, TieKind};
 pub use turn::Outcome;
 pub(crate) use turn::Turn;
 pub use units::Side;
@@ -62,13 +62,15 @@ pub struct BattleState {
     pub(crate) pending: Vec<PendingAction>,
     /// Units at 0 HP whose deaths are not settled.
     pub(crate) dying: Vec<Dying>,
-    pub(crate) ties: Vec<Tie>,
+    pub(crate) bonds: Vec<Bond>,
     /// Moves that wait for the rest of their action's.
     pub(crate) unannounced: Vec<CardMove>,
     /// Only while such moves are announced: where each card came from, sorted.
     pub(crate) origins: Vec<(Entity, Name)>,
     /// Play never reads these, and no save holds them.
     pub(crate) secrets: Vec<sight::Secret>,
+    /// How long the host's list was after the last event that was judged.
+    pub(crate) events_judged: usize,
     pub(crate) chain: Chain,
     pub(crate) causes: Causes,
     pub(crate) dice: Streams,
@@ -77,8 +79,8 @@ pub struct BattleState {
 }
 
 cardwave_runtime::clone_by_fields!(impl for BattleState {
-    entities, units, lines, piles, overrides, chain, causes, dice, turn, encounter;
-    ageing, played_this_turn, plays, pending, dying, ties, unannounced, origins, secrets });
+    entities, units, lines, piles, overrides, chain, causes, dice, turn, encounter, events_judged;
+    ageing, played_this_turn, plays, pending, dying, bonds, unannounced, origins, secrets });
 
 impl BattleState {
     pub(crate) fn new(tables: &Tables) -> Self {
@@ -95,10 +97,11 @@ impl BattleState {
             plays: Vec::new(),
             pending: Vec::new(),
             dying: Vec::new(),
-            ties: Vec::new(),
+            bonds: Vec::new(),
             unannounced: Vec::new(),
             origins: Vec::new(),
             secrets: Vec::new(),
+            events_judged: 0,
             chain: Default::default(),
             causes: Default::default(),
             dice: Streams::new(0),
@@ -121,9 +124,10 @@ impl BattleState {
         self.plays.clear();
         self.pending.clear();
         self.dying.clear();
-        self.ties.clear();
+        self.bonds.clear();
         self.unannounced.clear();
         self.secrets.clear();
+        self.events_judged = 0;
         self.chain.clear();
         self.causes.clear();
         self.dice = Streams::new(seed);

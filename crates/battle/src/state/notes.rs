@@ -1,7 +1,8 @@
 //! What a traced wave tells a debugger about its figures.
 
-use crate::definition::DecayTime;
 use cardwave_runtime::{Decimal, Entity, NodeId};
+
+use crate::definition::DecayTime;
 
 cardwave_runtime::options! {
     /// What a modifier does, in the order that they apply.

@@ -8,6 +8,8 @@ pub(crate) enum Property {
     Tag(Name),
     /// What modifiers made a stat when its unit departed.
     LastKnown(Name),
+    /// The same for a tag.
+    LastTag(Name),
 }
 
 #[derive(Debug, Default)]
@@ -21,7 +23,8 @@ cardwave_runtime::clone_by_fields!(impl for Overrides { marks; sorted });
 
 #[inline(always)]
 fn mark(entity: Entity, key: Property) -> u64 {
-    let (Property::Stat(name) | Property::Tag(name) | Property::LastKnown(name)) = key;
+    let (Property::Stat(name) | Property::Tag(name) | Property::LastKnown(name) | Property::LastTag(name)) =
+        key;
     1 << (name.index().wrapping_mul(9).wrapping_add(entity.index()) % 64)
 }
 
@@ -44,6 +47,12 @@ impl Overrides {
         self.find(entity, key).ok().map(|place| self.sorted[place].2)
     }
 
+    /// Whether an entity has a tag, or last had it, if that is not as printed.
+    #[inline]
+    pub(crate) fn tag(&self, entity: Entity, tag: Name) -> Option<i64> {
+        self.get(entity, Property::LastTag(tag)).or_else(|| self.get(entity, Property::Tag(tag)))
+    }
+
     pub(crate) fn set(&mut self, entity: Entity, key: Property, value: i64) {
         self.marks |= mark(entity, key);
         match self.find(entity, key) {
@@ -57,7 +66,7 @@ impl Overrides {
         let start = self.sorted.partition_point(|own| own.0 < original);
         for place in start..self.sorted.partition_point(|own| own.0 <= original) {
             let (_, key, value) = self.sorted[place];
-            if !matches!(key, Property::LastKnown(_)) {
+            if !matches!(key, Property::LastKnown(_) | Property::LastTag(_)) {
                 self.set(copy, key, value);
             }
         }

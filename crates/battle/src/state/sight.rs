@@ -1,7 +1,6 @@
 //! Who can see which cards, and what each side may be told of the events that a host is holding.
 
-use cardwave_runtime::NodeName;
-use cardwave_runtime::{DelayedTrigger, Entity, Name, Report};
+use cardwave_runtime::{DelayedTrigger, Entity, Name, NodeName, Report};
 
 use super::{BattleState, Event, GameEvent, Mark, Side};
 use crate::definition::{DefinitionKind, Visibility};
@@ -79,6 +78,7 @@ impl BattleState {
     pub(crate) fn note_sightings(&mut self, tables: &Tables, report: &Report<'_, GameEvent>) {
         // The host has dropped any events that stood here or later.
         self.secrets.truncate(self.secrets.partition_point(|secret| secret.place < report.place));
+        self.events_judged = report.place + 1;
         let by_side = [Side::Player, Side::Enemy].map(|side| {
             let sees = |entity| self.sees(tables, side, entity);
             let mentions_secret = !report.mentioned.iter().all(|&it| sees(it));
@@ -97,6 +97,15 @@ impl BattleState {
         if !is_timeless(report.event) && by_side != [Sighting::Whole, Sighting::Whole] {
             self.secrets.push(Secret { place: report.place, event: report.event.clone(), by_side });
         }
+    }
+
+    /// Whether this is the list that the events were judged in, so that the places of the secrets hold.
+    pub(crate) fn has_judged(&self, events: &[Event]) -> bool {
+        let is_in_place = |secret: &Secret| {
+            events.get(secret.place).is_some_and(|event| *event == secret.event || is_timeless(event))
+        };
+        events.get(self.events_judged..).is_some_and(|later| later.iter().all(is_timeless))
+            && self.secrets.iter().all(is_in_place)
     }
 
     /// Judges an event by the entities that it names, as they lie now. A kind that is not listed is withheld.

@@ -1,10 +1,9 @@
 //! Where the battle stands.
 
-use super::Side;
 use cardwave_runtime::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::Phase;
+use super::{Phase, Side};
 
 /// How a battle ended, from the player's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,7 +49,7 @@ pub(crate) struct Turn {
     pub(crate) ending: bool,
     /// The last ticket given to a pending action in this wave.
     pub(crate) tickets: u32,
-    /// Some unit's max HP is being modified, or there are ties to keep.
+    /// Some unit's max HP is being modified, or there are bonds to keep.
     pub(crate) has_auras: bool,
     pub(crate) deaths_queued: bool,
     /// Only while a game's event is being raised: its place in the tables, and whom it is for.

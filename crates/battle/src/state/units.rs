@@ -1,12 +1,12 @@
 //! What only units have, and the lines that they stand in.
 
-use crate::tables::names::FIELD;
 use cardwave_runtime::{Context, Entity, Name};
 use serde::{Deserialize, Serialize};
 
 use super::signal::context;
 use super::{BattleState, Tallies, Tally};
 use crate::definition::DefinitionKind;
+use crate::tables::names::FIELD;
 
 /// One of a battle's two sides.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -64,6 +64,8 @@ pub(crate) struct LastSeen {
     pub(crate) neighbours: [Entity; 2],
     /// Of its card, if it had one.
     pub(crate) controller: Entity,
+    /// Whether that card's graph was switched off.
+    pub(crate) was_suppressed: bool,
 }
 
 /// A unit at 0 HP whose death is not settled.
@@ -139,7 +141,22 @@ impl BattleState {
         if self.entity(card).zone != FIELD {
             return Entity::NONE;
         }
-        self.lines.iter().flatten().copied().find(|&unit| self.card_of(unit) == card).unwrap_or_default()
+        self.summons_of(card).next().unwrap_or_default()
+    }
+
+    /// Every living unit that stands for a card, wherever that lies.
+    pub(crate) fn summons_of(&self, card: Entity) -> impl Iterator<Item = Entity> {
+        self.lines
+            .iter()
+            .flatten()
+            .copied()
+            .filter(move |&unit| !card.is_none() && self.card_of(unit) == card)
+    }
+
+    /// Whether the last unit to stand for a card has gone, and had that card's graph switched off then.
+    pub(crate) fn went_suppressed(&self, card: Entity) -> bool {
+        let last = self.units.iter().rfind(|unit| unit.card == card);
+        last.is_some_and(|unit| unit.last_seen.was_suppressed && !self.entity(unit.id).alive)
     }
 
     /// Where a unit stands, or last stood.
@@ -153,6 +170,7 @@ impl BattleState {
             position: place as u32 + 1,
             neighbours: [at(place.wrapping_sub(1)), at(place + 1)],
             controller: if unit.card.is_none() { Entity::NONE } else { self.entity(unit.card).controller() },
+            was_suppressed: false,
         }
     }
 

@@ -1,12 +1,12 @@
 //! Builds the tables from definitions that have passed the checker.
 
-use crate::definition::{Rules, Ruling, extended_rules};
 use cardwave_runtime::{GraphId, Name, Schema};
 
 use super::names::DISCARD;
 use super::{CardInfo, DeckEntry, Info, NO_GRAPH, StatusInfo, Tables, UnitInfo, ZoneInfo, names};
 use crate::definition::{
-    Cost, Deck, Definition, DefinitionKind, Project, Visibility, rules_in_force, split_upgrades,
+    Cost, Deck, Definition, DefinitionKind, Project, Rules, Ruling, Visibility, extended_rules,
+    rules_in_force, split_upgrades,
 };
 
 impl Tables {

@@ -1,9 +1,9 @@
-use cardwave_battle::authoring::Preset;
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use std::path::PathBuf;
 
+use cardwave_battle::authoring::Preset;
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::write_new;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::exit::Exit;
 use crate::output::outln;

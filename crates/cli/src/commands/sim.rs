@@ -1,7 +1,3 @@
-use anyhow::Context;
-use cardwave_battle::{Battle, SetupError};
-use cardwave_workbench::platform::native;
-use cardwave_workbench::scenario::parse_units;
 use std::num::{NonZeroU16, NonZeroU64};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,9 +6,11 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anstream::eprintln;
-use anyhow::ensure;
+use anyhow::{Context, ensure};
+use cardwave_battle::{Battle, SetupError};
 use cardwave_workbench::lab::{self, Plan, Progress, Report, Sweep, Variant, simulate};
-use cardwave_workbench::scenario::{Lineup, parse_roster};
+use cardwave_workbench::platform::native;
+use cardwave_workbench::scenario::{Lineup, parse_roster, parse_units};
 use indicatif::ProgressBar;
 
 use super::open_playable;

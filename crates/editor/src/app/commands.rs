@@ -2,7 +2,6 @@
 
 use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::Preset;
-
 use cardwave_workbench::scenario;
 
 use super::App;

@@ -1,13 +1,13 @@
 //! "Why this number?"
 
-use crate::action::sentence;
 use cardwave_battle::authoring::DecayTime;
-use cardwave_battle::debug::{Effect, Lasting};
-use cardwave_battle::debug::{Explanation, Stage};
+use cardwave_battle::debug::{Effect, Explanation, Lasting, Stage};
 use cardwave_battle::{Battle, Entity};
 use cardwave_runtime::{NodeId, NodeName};
 use cardwave_workbench::debugger::{History, Moment};
 use cardwave_workbench::scenario::{display_name, narrate_event};
+
+use crate::action::sentence;
 
 pub enum Question {
     /// A figure in the log: the nth event that led to a moment.

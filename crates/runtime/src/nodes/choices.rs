@@ -1,6 +1,5 @@
 use crate::catalog::{Class, Field, NodeDecl, NodeKind};
-use crate::compile::Menu;
-use crate::compile::{Build, ChoiceCode, Offers, Op};
+use crate::compile::{Build, ChoiceCode, Menu, Offers, Op};
 use crate::eval::Input;
 use crate::graph::Literal;
 use crate::value::{List, Type, Word};

@@ -152,11 +152,12 @@ impl<W: World> Step<W> {
             let needs_all = !self.up_to && self.set_test.can_pass(eval, options, most, most);
             self.set_test.next_picks(eval, options, picked, if needs_all { most } else { 1 }, most)
         })?;
-        if next.options.is_empty() {
-            return Ok(self.take_effect(wave, picked));
-        }
         let can_skip =
             if picked.is_empty() { self.optional || self.up_to } else { self.up_to && next.can_stop };
+        let must_ask = can_skip && picked.len() < most && W::always_asks(wave.content());
+        if next.options.is_empty() && !must_ask {
+            return Ok(self.take_effect(wave, picked));
+        }
         let request = self.request(wave, next.options)?.can_skip(can_skip);
         Ok(wave.ask(self.question, request))
     }

@@ -51,6 +51,7 @@ impl<W: World> Engine<W> {
         }
         state.held.clone_from(&snapshot.held_gates);
         state.delayed_count = snapshot.delayed_count;
+        state.secret_counts = snapshot.secret_counts.clone().into_iter().collect();
         state.presenter = snapshot.presenter;
         state.over = snapshot.over;
         state.faults = snapshot.faults;

@@ -44,6 +44,7 @@ impl<W: World> Engine<W> {
             delayed,
             parked,
             delayed_count: state.delayed_count,
+            secret_counts: state.secret_counts.iter().copied().collect(),
             variables: variables.collect(),
             held_gates: state.held.clone(),
             faults: state.faults,

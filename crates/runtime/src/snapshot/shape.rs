@@ -28,6 +28,8 @@ pub struct Snapshot<T> {
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) delayed_count: u64,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) secret_counts: BTreeMap<Entity, u32>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(super) variables: Vec<(Entity, String, Value)>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) held_gates: Vec<String>,

@@ -1,12 +1,10 @@
 //! What an action reads and writes: its inputs, its results, the world and variables.
 
-use super::{Halt, Wave};
-use super::{Path, State};
+use super::{Halt, Path, State, Wave};
 use crate::catalog::Field;
 use crate::check::Lifetime;
 use crate::compile::{Form, Kept, Output, Slot, VariableId};
-use crate::eval::Scratch;
-use crate::eval::{Eval, Expr, Input, field_slot};
+use crate::eval::{Eval, Expr, Input, Scratch, field_slot};
 use crate::limits::{self, Limit};
 use crate::value::{AsWord, Entity, List, Word};
 use crate::world::World;

@@ -1,14 +1,10 @@
 //! A Choice: what it reads on arrival, how it opens, and which answers it takes.
 
 use super::{At, Awaiting, Halt, Misuse, Path, State, Wave};
-use crate::compile::{ChoiceCode, Offers, Op, Pc, Program};
-use crate::compile::{KeptChoice, Menu};
+use crate::compile::{ChoiceCode, KeptChoice, Menu, Offers, Op, Pc, Program};
 use crate::value::{AsWord, Entity, Name, Type, Value, Word, string_of};
 use crate::world::World;
 use crate::{Flow, List, Output, Text};
-
-/// In place of the fewest picks, this marks a Choice that opens even with nothing to pick.
-const OPENS_EMPTY: Word = -1;
 
 /// The open Choice. Answer it with places in its list of options.
 pub struct Choice<'a, W: World> {
@@ -157,13 +153,6 @@ impl<W: World> Wave<'_, W> {
         Flow::Ask
     }
 
-    /// Prepares a Choice that has no options and can only be skipped, so that nobody else learns that it had none.
-    pub fn ask_for_nothing(&mut self, question: Question, prompt: Text, chooser: Entity) -> Flow {
-        let flow = self.ask(question, ChoiceRequest::new(List::default(), prompt, chooser).can_skip(true));
-        self.store(question.kept.fewest, OPENS_EMPTY);
-        flow
-    }
-
     /// Whether a pick among these entities must be asked even if it leaves no choice. See [`World::always_asks`].
     pub fn must_ask_about(&self, options: List) -> bool {
         let content = self.content();
@@ -288,7 +277,9 @@ impl<W: World> Wave<'_, W> {
     fn can_ask(&self, code: &Menu) -> bool {
         let path = &self.state.path;
         let has_options = !path.read_sequence(code.kept.options).is_empty();
-        self.state.presenter && (has_options || path.read(code.kept.fewest) == OPENS_EMPTY)
+        // Otherwise the others would learn that there was nothing to pick.
+        let opens_empty = || W::always_asks(self.content()) && path.read(code.kept.can_skip) != 0;
+        self.state.presenter && (has_options || opens_empty())
     }
 
     fn drop_stale_options(&mut self, code: &Menu) {

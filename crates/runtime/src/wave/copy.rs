@@ -32,6 +32,7 @@ impl<W: World> State<W> {
             offered,
             delayed,
             delayed_count,
+            secret_counts,
             limiter,
             faults,
             last_run,
@@ -55,7 +56,7 @@ impl<W: World> State<W> {
         self.in_wave = *in_wave;
         self.over = *over;
         self.buffers.scratch.reset(buffers.scratch.wave_work());
-        // Between waves these lists are all empty, and one test is cheaper than six copies.
+        // Between waves these lists are all empty, and one test is cheaper than a copy of each.
         if self.waiting_count() | source.waiting_count() == 0 {
             return;
         }
@@ -64,6 +65,7 @@ impl<W: World> State<W> {
         self.queue.clone_from(queue);
         self.offered.clone_from(offered);
         self.held.clone_from(held);
+        self.secret_counts.clone_from(secret_counts);
         self.buffers.spare_views.extend(self.delayed.drain(..).map(|body| body.view));
         self.delayed.extend(delayed.iter().map(|body| {
             let mut view = self.buffers.spare_views.pop().unwrap_or_default();
@@ -81,6 +83,7 @@ impl<W: World> State<W> {
             + self.offered.len()
             + self.delayed.len()
             + self.held.len()
+            + self.secret_counts.len()
     }
 }
 

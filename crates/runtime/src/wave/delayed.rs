@@ -102,11 +102,14 @@ impl<W: World> Wave<'_, W> {
             return Err(Halt(Limit::Waiting));
         }
         let is_secret = [host, target, card].iter().any(|&it| world.is_secret(&self.program.content, it));
-        // Secret ones are counted in the high half, so that no gap in the others' ids gives them away.
-        let (one, half) = if is_secret { (1 << 32, u64::MAX << 32) } else { (1, u64::MAX >> 32) };
-        state.delayed_count = state.delayed_count.wrapping_add(one);
+        let id = if is_secret {
+            next_secret_id(&mut state.secret_counts, host)
+        } else {
+            state.delayed_count = state.delayed_count.wrapping_add(1);
+            state.delayed_count
+        };
         let trigger = DelayedTrigger {
-            id: state.delayed_count & half,
+            id,
             host,
             is_secret,
             source,
@@ -146,6 +149,16 @@ impl<W: World> Wave<'_, W> {
         }
         self.state.buffers.spare_views.push(view);
     }
+}
+
+/// Each host counts its secret bodies apart, so that no gap in other ids gives them away.
+fn next_secret_id(counts: &mut Vec<(Entity, u32)>, host: Entity) -> u64 {
+    let place = counts.binary_search_by_key(&host, |count| count.0).unwrap_or_else(|place| {
+        counts.insert(place, (host, 0));
+        place
+    });
+    counts[place].1 = counts[place].1.wrapping_add(1);
+    (host.to_word() as u64 + 1) << 32 | u64::from(counts[place].1)
 }
 
 /// The places in a view that hold entities.

@@ -113,6 +113,7 @@ impl<W: World> Engine<W> {
         state.globals.listeners.clear();
         state.globals.memory.clear();
         state.delayed_count = 0;
+        state.secret_counts.clear();
         state.faults = 0;
         state.epoch = 0;
         state.credit = 0;

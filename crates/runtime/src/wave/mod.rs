@@ -84,8 +84,10 @@ pub(crate) struct State<W: World> {
     /// Replacements that have had their turn at an action still in progress.
     pub(crate) offered: Vec<Offered>,
     pub(crate) delayed: VecDeque<Delayed>,
-    /// How many bodies have ever been registered, and so the last one's id.
+    /// How many bodies that are no secret have ever been registered, and so the last one's id.
     pub(crate) delayed_count: u64,
+    /// The same for each host's secret ones, sorted.
+    pub(crate) secret_counts: Vec<(Entity, u32)>,
     pub(crate) limiter: Limiter,
     pub(crate) faults: u64,
     /// The last run to start.
@@ -163,6 +165,7 @@ impl<W: World> State<W> {
             offered: Vec::new(),
             delayed: VecDeque::new(),
             delayed_count: 0,
+            secret_counts: Vec::new(),
             limiter: Limiter::default(),
             faults: 0,
             last_run: RunId::default(),

@@ -4,8 +4,9 @@ use cardwave_battle::{Awaiting, Battle, Content, Dice, Outcome, Stream};
 
 use super::greedy::{self, Greedy};
 use crate::debugger::History;
-use crate::scenario::{Command, CommandError, Lineup, activation, pick_of_card, pick_of_option};
-use crate::scenario::{Decision, RandomBot};
+use crate::scenario::{
+    Command, CommandError, Decision, Lineup, RandomBot, activation, pick_of_card, pick_of_option,
+};
 
 /// A battle that reaches either of these is stopped, and counted apart.
 pub const MOST_TURNS: i64 = 1_000;

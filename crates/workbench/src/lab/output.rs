@@ -1,7 +1,8 @@
 //! Reports for programs and spreadsheets.
 
-use serde::Serialize;
 use std::collections::BTreeMap;
+
+use serde::Serialize;
 
 use super::Report;
 

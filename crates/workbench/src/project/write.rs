@@ -1,7 +1,6 @@
-use cardwave_battle::authoring::Preset;
 use std::path::{Path, PathBuf};
 
-use cardwave_battle::authoring::{Bundle, Definition, Project};
+use cardwave_battle::authoring::{Bundle, Definition, Preset, Project};
 
 use crate::platform::{FileError, Store, has_extension};
 

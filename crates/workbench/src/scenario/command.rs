@@ -1,9 +1,8 @@
 //! Commands as data. Each prints as the line that reads back as it.
 
-use cardwave_battle::Side;
 use std::fmt;
 
-use cardwave_battle::{Awaiting, Content, Decimal, Outcome, Setup, SetupError};
+use cardwave_battle::{Awaiting, Content, Decimal, Outcome, Setup, SetupError, Side};
 use cardwave_runtime::graph::Literal;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,8 +1,7 @@
-use super::command::SWITCH;
 use cardwave_battle::{Battle, DefinitionKind, Entity, Misuse, Side};
 use cardwave_runtime::suggest;
 
-use super::command::{OUTCOMES, WAITS, word_for};
+use super::command::{OUTCOMES, SWITCH, WAITS, word_for};
 use super::shorten::at_difference;
 use super::{Command, CommandError, Expectation, Session, describe_value, lookup};
 

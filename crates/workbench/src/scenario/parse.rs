@@ -1,11 +1,10 @@
 //! Reads one line of a scenario.
 
-use super::command::SWITCH;
 use cardwave_battle::Decimal;
 use cardwave_runtime::graph::Literal;
 use cardwave_runtime::{format, suggest};
 
-use super::command::{OUTCOMES, WAITS};
+use super::command::{OUTCOMES, SWITCH, WAITS};
 use super::{Command, CommandError, Expectation, Lineup, Pick, Roster, ZoneRef};
 
 /// Every command's form, and what it does.

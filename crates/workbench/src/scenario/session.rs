@@ -1,7 +1,4 @@
-use cardwave_battle::{AbilityView, Dice, Side, Stream};
-use cardwave_battle::{Entity, Refusal};
-
-use cardwave_battle::{Awaiting, Battle, Content, Event};
+use cardwave_battle::{AbilityView, Awaiting, Battle, Content, Dice, Entity, Event, Refusal, Side, Stream};
 
 use super::{Command, CommandError, Lineup, RandomBot, SaveFolder, lookup};
 

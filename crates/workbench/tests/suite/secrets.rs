@@ -200,3 +200,39 @@ fn numbers_tell_nothing_only_if_the_project_says_so() {
     assert_eq!(first_cards(playable(&files)), 1);
     assert_eq!(first_cards(competitive(&files)), 3);
 }
+
+#[test]
+fn a_part_of_the_list_or_a_longer_one_gives_nothing_away() {
+    let mut battle =
+        Battle::stage(Setup::new(&playable(&duel_rules())).add_enemy("leader").unwrap(), 0).unwrap();
+    battle.run_unwatched();
+    let gossip = battle.add_card(battle.player(), "hand", "gossip").unwrap();
+    battle.add_card(battle.player(), "hand", "cull").unwrap();
+    battle.play(gossip, None).unwrap();
+    let events = run(&mut battle, |_| {});
+    let logs = |events: &[Event]| {
+        let seen = battle.events_seen_by(battle.leader(Side::Enemy), events);
+        seen.filter(|it| matches!(it, Event::Log(_) | Event::Cue { .. })).count()
+    };
+    assert_eq!(logs(&events), 1);
+    assert_eq!(logs(&events[1..]), 1);
+    assert_eq!(logs(&[&events[..], &events[..]].concat()), 2);
+}
+
+#[test]
+fn the_id_of_a_secret_delayed_trigger_tells_nothing_of_the_other_sides() {
+    let content = playable(&duel_rules());
+    let own_id = |snare| {
+        let theirs = format!(
+            "stage leader\nadd deck cull\nadd enemy1.deck cull\nset player energy 1\nadd hand {snare}\nactivate player set"
+        );
+        let [seen, _] = told(
+            &content,
+            &format!("{theirs}\nend\nadd enemy1.hand slow_fuse\nactivate enemy1 set\nchoose slow_fuse"),
+        );
+        seen.into_iter()
+            .find_map(|event| if let Event::DelayedScheduled(it) = event { Some(it.id) } else { None })
+            .unwrap()
+    };
+    assert_eq!(own_id("slow_fuse"), own_id("quiet_snare"));
+}

@@ -1,17 +1,14 @@
 //! What happens to one link while its ability is activated: it waits as a trigger, gathers picks, pays, and is aimed.
 
-use super::bill;
-use crate::definition::Ruling;
-use crate::state::BattleState;
-use cardwave_runtime::Context;
-use cardwave_runtime::{Entity, Field, Halt, List, Name};
+use cardwave_runtime::{Context, Entity, Field, Halt, List, Name};
 
 use super::bill::{Bill, NextPick};
-use super::chain;
+use super::{bill, chain};
+use crate::definition::Ruling;
 use crate::rules::{Eval, Wave, modifiers, units};
 use crate::state::args::{self, Args};
 use crate::state::signal::{Signal, context};
-use crate::state::{Link, LinkStage, LinkTarget, Pick};
+use crate::state::{BattleState, Link, LinkStage, LinkTarget, Pick};
 use crate::tables::AbilityId;
 
 /// Sets the present run aside for the next chain, as many times as modifiers say.

@@ -1,16 +1,13 @@
 //! What an ability would cost now. One bill answers "can it be paid?", narrows the picks, and is then paid.
 
-use crate::definition::Ruling;
-use crate::rules::arrivals::Arrivals;
-use crate::rules::grants;
-use cardwave_runtime::{Entity, GraphId, List};
-use cardwave_runtime::{Field, World};
+use cardwave_runtime::{Entity, Field, GraphId, List, Name, World};
 
 use super::code::{AbilityCode, CostCode, Payment, Resource};
 use super::matching;
 use super::matching::{MOST_WANTS, Want};
-use crate::definition::{Cost, DefinitionKind};
-use crate::rules::{Eval, Wave, deaths, moving, permissions, playing, stats, statuses};
+use crate::definition::{Cost, DefinitionKind, Ruling};
+use crate::rules::arrivals::Arrivals;
+use crate::rules::{Eval, Wave, deaths, grants, moving, permissions, playing, stats, statuses};
 use crate::state::{BattleState, MoveMode, Pick, Property};
 use crate::tables::names::{ENERGY, HP};
 
@@ -126,7 +123,7 @@ impl Bill {
                     self.list_entities(eval, place, among, count, *payment, host);
                     self.groups[place].uses_up = *uses_up;
                     if *up_to {
-                        self.make_optional(place);
+                        self.make_optional(eval, place);
                     }
                 }
             }
@@ -149,7 +146,7 @@ impl Bill {
     }
 
     /// Lets the player pick any number for a cost, up to its count.
-    fn make_optional(&mut self, place: usize) {
+    fn make_optional(&mut self, eval: &Eval<'_>, place: usize) {
         let group = &mut self.groups[place];
         let wanted = std::mem::take(&mut group.count) as i64;
         group.is_named = false;
@@ -157,6 +154,8 @@ impl Bill {
             && let Some(room) = self.amounts.iter_mut().rfind(|due| due.resource == Resource::Room(zone))
         {
             room.amount = room.amount.saturating_sub(wanted).max(0);
+            let spare = room_in(eval, room.of, zone).saturating_sub(room.amount);
+            group.most = group.most.min(size(spare));
         }
     }
 
@@ -264,13 +263,7 @@ impl Bill {
                 stats::base(state, tables, of, stat) - i64::from(stat == HP && state.unit(of).is_some())
             }
             Resource::Stacks(status) => state.stacks(of, status),
-            Resource::Room(zone) => match tables.zones.get(zone.index()) {
-                Some(info) if info.overflow.is_none() => {
-                    i64::try_from(info.capacity.saturating_sub(state.pile(of, zone).len()))
-                        .unwrap_or(i64::MAX)
-                }
-                _ => i64::MAX,
-            },
+            Resource::Room(zone) => room_in(eval, of, zone),
         };
         let has_amounts = self.amounts.iter().all(|&Due { of, resource, amount }| {
             amount == 0 || (state.entity(of).alive && has(of, resource) >= amount)
@@ -384,7 +377,10 @@ impl Bill {
         }
         let hides_something = eval.content().follows(Ruling::AlwaysAsk)
             && entities(eval, options).any(|it| eval.world().is_secret(eval.content(), it));
-        if options.is_empty() || (options.len() <= left && !up_to && !hides_something) {
+        let must_ask = can_stop && eval.content().follows(Ruling::AlwaysAsk);
+        if (options.is_empty() && !must_ask)
+            || (options.len() <= left && !can_stop && !up_to && !hides_something)
+        {
             return NextPick::Forced(options);
         }
         let is_one_by_one = is_contested || *up_to || !test.allows_all();
@@ -437,6 +433,13 @@ impl Bill {
         Arrivals::finish(wave);
         deaths::settle_without_replacements(wave);
     }
+}
+
+fn room_in(eval: &Eval<'_>, unit: Entity, zone: Name) -> i64 {
+    let Some(info) = eval.content().zones.get(zone.index()).filter(|info| info.overflow.is_none()) else {
+        return i64::MAX;
+    };
+    i64::try_from(info.capacity.saturating_sub(eval.world().pile(unit, zone).len())).unwrap_or(i64::MAX)
 }
 
 fn size(count: i64) -> usize {

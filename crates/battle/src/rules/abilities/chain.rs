@@ -1,19 +1,17 @@
 //! The procedure of a chain: triggers in their order, responses until two passes, then last in, first out.
 
-use crate::definition::Ruling;
-use crate::rules::pending;
-use crate::state::signal::Signal;
-use crate::state::{ActionKind, PendingAction};
-use cardwave_runtime::Field;
-use cardwave_runtime::{Entity, Halt};
+use cardwave_runtime::{Entity, Field, Halt};
 
 use super::bill::Bill;
 use super::code::Span;
 use super::legality;
-use crate::definition::{Cost, DefinitionKind};
-use crate::rules::{Eval, Task, Wave, modifiers, stats};
+use crate::definition::{Cost, DefinitionKind, Ruling};
+use crate::rules::{Eval, Task, Wave, modifiers, pending, stats};
 use crate::state::args::{self, Args};
-use crate::state::{ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, Uses};
+use crate::state::signal::Signal;
+use crate::state::{
+    ActionKind, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, PendingAction, Uses,
+};
 use crate::tables::AbilityId;
 
 /// A turn of the procedure may take no step, so only the limit on work can end one that goes nowhere.
@@ -155,14 +153,20 @@ fn add(wave: &mut Wave<'_>, link: Link) {
     let code = wave.content().ability(link.ability);
     let host = link.host;
     spend_use(wave, &link, 1);
-    let holder = wave.world().anchor(host);
-    // Using a card's ability shows the card.
-    if !link.plays && wave.world().is_living(holder, DefinitionKind::Card) {
-        wave.world_mut().change(holder, |card| card.mark = Mark::Revealed);
+    if !link.plays {
+        reveal_holder(wave, host);
     }
     wave.world_mut().chain.links.push(link);
     let link = wave.world().chain.links.len();
     wave.emit(|| GameEvent::LinkAdded { link, host, ability: code.title.clone() });
+}
+
+/// A link shows the card that it comes from.
+pub(super) fn reveal_holder(wave: &mut Wave<'_>, host: Entity) {
+    let holder = wave.world().anchor(host);
+    if wave.world().is_living(holder, DefinitionKind::Card) {
+        wave.world_mut().change(holder, |card| card.mark = Mark::Revealed);
+    }
 }
 
 pub(crate) fn announce_targets(wave: &mut Wave<'_>, place: usize) {
@@ -177,7 +181,7 @@ fn spend_use(wave: &mut Wave<'_>, link: &Link, by: i64) {
     let chain = &mut wave.world_mut().chain;
     if let Some(spent) = legality::uses_of(chain, code, link.host, link.player) {
         chain.uses.retain(|uses| uses.ability != spent.ability || uses.user != spent.user);
-        chain.uses.push(Uses { count: spent.count.saturating_add(by), ..spent });
+        chain.uses.push(Uses { count: spent.count.saturating_add(by).max(0), ..spent });
     }
 }
 

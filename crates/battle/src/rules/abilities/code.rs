@@ -1,10 +1,9 @@
 //! An ability in the form that play reads. Its node compiles it, and the same inputs serve the check and the payment.
 
-use crate::state::BattleState;
-use cardwave_runtime::SetTest;
-use cardwave_runtime::{Entity, EntryPoint, GraphId, List, Name};
+use cardwave_runtime::{Entity, EntryPoint, GraphId, List, Name, SetTest};
 
 use crate::rules::Input;
+use crate::state::BattleState;
 use crate::tables::AbilityId;
 
 cardwave_runtime::options! { pub(crate) enum Span { Turn = "turn", Chain = "chain", Battle = "battle" } }

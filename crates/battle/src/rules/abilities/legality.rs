@@ -1,12 +1,11 @@
 //! Whether an ability may be activated. Asking changes nothing.
 
-use crate::rules::grants;
-use crate::rules::permissions::Way;
 use cardwave_runtime::{Entity, EntryPoint};
 
 use super::bill::Bill;
 use super::code::{AbilityCode, Sharing};
-use crate::rules::{Eval, permissions};
+use crate::rules::permissions::Way;
+use crate::rules::{Eval, grants, permissions};
 use crate::state::{BattleState, Chain, Link, Side, Uses};
 use crate::tables::AbilityId;
 use crate::tables::names::HAND;

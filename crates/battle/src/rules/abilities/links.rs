@@ -1,7 +1,6 @@
 //! Looking into the links of a chain from another graph, and redirecting them.
 
-use cardwave_runtime::Field;
-use cardwave_runtime::{Entity, Halt, List};
+use cardwave_runtime::{Entity, Field, Halt, List};
 
 use super::{bill, chain};
 use crate::rules::{Eval, Wave};

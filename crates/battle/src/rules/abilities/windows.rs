@@ -24,6 +24,7 @@ pub(crate) fn open(
     let outer = Some(OuterChain { request, responder, passes, is_driven, first });
     let link = Link { outer, ..state.chain.link(ability, host, player, LinkStage::Ready) };
     wave.park(link.ticket)?;
+    chain::reveal_holder(wave, host);
 
     let chain = &mut wave.world_mut().chain;
     chain.links.push(link);

@@ -1,9 +1,8 @@
 //! A form for each kind of definition.
 
 use cardwave_battle::Look;
-use cardwave_battle::authoring::Visibility;
 use cardwave_battle::authoring::{
-    DecayTime, Definition, Encounter, Function, Move, Rules, Stacking, Stats, Status, Unit, Zone,
+    DecayTime, Definition, Encounter, Function, Move, Rules, Stacking, Stats, Status, Unit, Visibility, Zone,
 };
 use cardwave_runtime::graph::Variables;
 use egui::{RichText, Ui};
@@ -12,7 +11,6 @@ use super::card;
 use super::form::{BUTTON_WIDTH, Form, Keys, Section, line};
 use crate::action::{Action, FilePurpose};
 use crate::command::Command;
-
 use crate::panels::problems;
 use crate::theme::{self, icon};
 use crate::widgets::{callout, icon_button, named, steady};

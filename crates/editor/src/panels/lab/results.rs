@@ -1,11 +1,9 @@
-use cardwave_workbench::lab::MOST_INPUTS;
-use cardwave_workbench::lab::{MOST_TURNS, Report, warning, with_margin};
+use cardwave_workbench::lab::{MOST_INPUTS, MOST_TURNS, Report, warning, with_margin};
 use egui::{DragValue, Grid, Ui};
 
 use super::headline::percent;
 use super::{Lab, charts};
 use crate::action::{Action, Actions, FilePurpose};
-
 use crate::model::Model;
 use crate::theme;
 use crate::widgets::{heading, named};

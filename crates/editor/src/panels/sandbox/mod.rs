@@ -10,14 +10,12 @@ mod units;
 
 pub use toolbar::lineup_picker;
 
-use crate::model::Subject;
-use cardwave_battle::{Battle, Entity, Outcome, Side};
-use cardwave_battle::{DefinitionKind, UnitView};
+use cardwave_battle::{Battle, DefinitionKind, Entity, Outcome, Side, UnitView};
 use cardwave_workbench::scenario::display_name;
 use egui::{Align2, Rect, Ui, UiBuilder, vec2};
 
 use crate::action::{Action, Actions, sentence};
-use crate::model::Model;
+use crate::model::{Model, Subject};
 use crate::theme::{self, icon};
 use crate::widgets::{callout, hotspot, placeholder};
 

@@ -1,22 +1,18 @@
 //! Units with their HP, block, statuses and intents.
 
-use super::{chain, hand};
-use crate::action::{Action, sentence};
-use crate::widgets::CardFace;
-use cardwave_battle::Battle;
-use cardwave_battle::Value;
-use cardwave_battle::{Entity, Intent, Look, Side, UnitView};
+use cardwave_battle::{Battle, Entity, Intent, Look, Side, UnitView, Value};
 use cardwave_workbench::scenario::{Command, pick_of_option};
 use egui::{
     Align2, Color32, LayerId, Order as Layer, Popup, PopupCloseBehavior, Rect, Sense, Stroke, StrokeKind, Ui,
     pos2, vec2,
 };
 
-use super::{Battlefield, Scene, overrides};
+use super::{Battlefield, Scene, chain, hand, overrides};
+use crate::action::{Action, sentence};
 use crate::model::Model;
 use crate::sandbox::{Order, Question, Tone};
 use crate::theme::{self, icon};
-use crate::widgets::{clipped, hotspot, paint_clipped, strong};
+use crate::widgets::{CardFace, clipped, hotspot, paint_clipped, strong};
 
 pub(super) const LEAST_HEIGHT: f32 = 84.0;
 const WIDTH: f32 = 210.0;

@@ -1,14 +1,13 @@
 //! Random battles of the samples, each played twice: straight through, and with saves and reloads at random steps.
 
-use crate::rulings::{changed, duel_rules};
-use cardwave_battle::Side;
 use cardwave_battle::authoring::{DeathOrder, Deaths, Ruling};
-use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Event, Setup, Stream};
+use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Event, Setup, Side, Stream};
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::RandomBot;
 use rayon::prelude::*;
 
+use crate::rulings::{changed, duel_rules};
 use crate::{in_repository, playable};
 
 /// A sample with no enemy that fights back would go on for ever.

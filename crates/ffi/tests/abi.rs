@@ -114,7 +114,10 @@ fn a_question_that_meets_a_limit_gives_an_event() {
         let events = json_of(|out| cw_battle_events(battle.as_mut(), 1, false, out));
         assert_eq!(events[0]["type"], "question_fault");
         assert!(events[0]["text"].as_str().unwrap().ends_with(r#"in card "vast" at dearer"#));
-        assert_eq!(json_of(|out| cw_battle_events(battle.as_mut(), 2, true, out)), events);
+        // The card is in the player's hand, so the enemy hears of the fault and not of the card.
+        let text = "a figure or a ruling may be wrong because a list or text grew past 100000 items";
+        let nameless = json!([{"type": "question_fault", "text": text}]);
+        assert_eq!(json_of(|out| cw_battle_events(battle.as_mut(), 2, true, out)), nameless);
         assert_eq!(json_of(|out| cw_battle_events(battle.as_mut(), 0, true, out)), json!([]));
         cw_battle_free(Some(Box::from_raw(battle)));
         cw_content_free(Some(Box::from_raw(content)));

@@ -176,11 +176,14 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
         _ => Vec::new(),
     };
 
+    let is_used = |mark| all.iter().any(|it| Wiring::new(it.graph()).marked(mark).next().is_some());
+
     Rulebook {
         numbers: all.iter().map(numbers_of).collect(),
         function_categories: categories::of_functions(all),
         game_events: checker.game_events().to_vec(),
-        suppresses: all.iter().any(|it| Wiring::new(it.graph()).marked(marks::SUPPRESSES).next().is_some()),
+        suppresses: is_used(marks::SUPPRESSES),
+        has_abilities: is_used(marks::ABILITY),
         ..Rulebook::new(Tables::new(project, all, schema))
     }
 }

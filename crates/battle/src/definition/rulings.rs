@@ -48,12 +48,21 @@ explained! {
         DeathsSeenTogether: "Those who die together see it",
             "Units that die together hear of each other's deaths.",
             "\"Whenever an ally dies\" fires three times when it dies with two others.";
+        WoundsStay: "Wounds stay",
+            "When max HP falls, HP falls as much. Otherwise it is only capped.",
+            "A wounded creature can die when the aura that raised its HP ends.";
+        FallsCanBeReplaced: "A fallen card can be sent elsewhere",
+            "Before Move hears of the card of a unit that has gone, and of an attachment that falls off.",
+            "\"Cards that would be discarded are removed instead\" catches a dead creature.";
         TiesAreDraws: "A tie is a draw",
             "If both sides are beaten at once, neither wins. Otherwise the player loses.",
             "One blast brings both leaders to 0 HP.";
         TriggersJoinChain: "Triggers join the open chain",
             "A triggered ability goes on top of the chain that is open, and does not wait for the next.",
             "\"When this attacks, it gains 2 power\" resolves before the attack.";
+        ActivatorRespondsFirst: "The activator responds first",
+            "Whoever adds a link may respond to it before the other player does.",
+            "You play a tactic and copy it before your opponent can answer.";
         PriorityAfterEachLink: "Respond after each link",
             "After a link resolves, both players may respond again before the next one does.",
             "You draw with the top link, and play what you drew against the one beneath.";
@@ -101,7 +110,7 @@ explained! {
     Preset {
         DeckBuilder: "Deck-builder", "One player against enemies that show their intents.",
             "Units die at once, and nothing waits for a response.";
-        BoardBattler: "Board battler", "Two players with rows of creatures, and no responses.",
+        BoardBattler: "Board battler", "Two players with rows of creatures, whose cards are seldom answered.",
             "Deaths wait for the end of the effect, and go oldest first.";
         ChainDuel: "Chain duel", "A chain is built, and then resolves to its end.",
             "Triggers wait for the next chain, and what is destroyed goes at once.";
@@ -118,13 +127,18 @@ impl Preset {
         use Ruling::*;
         let (deaths, death_order, rulings): (_, _, &[Ruling]) = match self {
             Self::DeckBuilder => (Deaths::AtOnce, DeathOrder::AsDowned, &[]),
-            Self::BoardBattler => (Deaths::AfterEffect, DeathOrder::OldestFirst, &[TiesAreDraws, NewObjects]),
+            Self::BoardBattler => (
+                Deaths::AfterEffect,
+                DeathOrder::OldestFirst,
+                &[FallsCanBeReplaced, TiesAreDraws, NewObjects],
+            ),
             Self::ChainDuel => (
                 Deaths::AfterEffect,
                 DeathOrder::TurnPlayerFirst,
                 &[
                     DestroyAtOnce,
                     DyingAreDeaf,
+                    FallsCanBeReplaced,
                     TiesAreDraws,
                     NegatedCardsDoNotFinish,
                     CardsMoveTogether,
@@ -137,8 +151,11 @@ impl Preset {
                 &[
                     DestroyAtOnce,
                     DeathsSeenTogether,
+                    WoundsStay,
+                    FallsCanBeReplaced,
                     TiesAreDraws,
                     TriggersJoinChain,
+                    ActivatorRespondsFirst,
                     PriorityAfterEachLink,
                     RecheckTargets,
                     FizzleWithoutTargets,
@@ -154,6 +171,7 @@ impl Preset {
                     DestroyAtOnce,
                     DyingAreDeaf,
                     DeathsSeenTogether,
+                    FallsCanBeReplaced,
                     TiesAreDraws,
                     TriggersJoinChain,
                     RecheckTargets,

@@ -27,7 +27,7 @@ impl Battle {
             }
             for (graph, upgrades) in cards {
                 making::add_silently(wave, graph, upgrades, unit, zone)?;
-                deaths::settle_without_replacements(wave);
+                deaths::settle_by_hand(wave);
             }
             Ok(())
         })
@@ -127,7 +127,7 @@ impl Battle {
                 word
             };
             wave.set_variable(variable, Entity::NONE, word);
-            deaths::settle_without_replacements(wave);
+            deaths::settle_by_hand(wave);
             Ok(())
         })?)
     }
@@ -163,7 +163,7 @@ impl Battle {
         }
         Ok(self.engine.edit(|wave| {
             let result = change(wave)?;
-            deaths::settle_without_replacements(wave);
+            deaths::settle_by_hand(wave);
             Ok(result)
         })?)
     }

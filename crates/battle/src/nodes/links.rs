@@ -113,9 +113,7 @@ fn chain_link() -> Node {
                 parts.fold(0_i64, |sum, part| sum.saturating_add(eval.get(&part.1)))
             })
         });
-        about(node, "is_hostile", |eval, link| {
-            eval.world().side(link.player) != eval.world().side(eval.field(Field::Source))
-        });
+        about(node, "is_hostile", |eval, link| eval.world().side(link.player) != links::own_side(eval));
         about(node, "is_played", |_, link| link.plays || link.finishes);
         about(node, "id", |_, link| link.id);
         about(node, "parameter", |_, link| link.parameter);

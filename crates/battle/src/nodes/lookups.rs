@@ -201,7 +201,13 @@ fn units() -> Node {
         .advanced()
         .compiled(|node: &mut Build<'_>| {
             let group = node.option::<Group>("side");
-            let of = node.entity_or("of", Field::Source);
+            let of = if node.content().has_abilities && !node.is_given("of") {
+                Input::computed(|eval| {
+                    eval.world().viewpoint(eval.field(Field::Host), eval.field(Field::Source))
+                })
+            } else {
+                node.entity_or("of", Field::Source)
+            };
             let viewer = of.clone();
             let tags = Tags::of(node);
             let units = Input::computed(move |eval| {

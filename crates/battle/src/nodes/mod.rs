@@ -101,6 +101,12 @@ fn acting_card(wave: &Wave<'_>) -> Entity {
     if wave.world().entity(host).kind == DefinitionKind::Card { host } else { Entity::NONE }
 }
 
+/// The unit whose side the run is on.
+#[inline]
+fn viewpoint(wave: &Wave<'_>) -> Entity {
+    wave.world().viewpoint(wave.field(Field::Host), wave.field(Field::Source))
+}
+
 /// A count from a graph, where below 0 means none.
 fn amount(count: i64) -> usize {
     usize::try_from(count.max(0)).unwrap_or(usize::MAX)
@@ -134,6 +140,6 @@ fn player_or_own(node: &mut Build<'_>, port: &str) -> Input<Entity> {
     }
     Input::computed(|eval| {
         let host: Entity = eval.field(Field::Host);
-        eval.world().controller_of(if host.is_none() { eval.field(Field::Source) } else { host })
+        eval.world().acting_player(if host.is_none() { eval.field(Field::Source) } else { host })
     })
 }

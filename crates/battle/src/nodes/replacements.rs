@@ -91,7 +91,7 @@ fn before_death() -> Node {
     let decl = NodeDecl::entry(
         "before_death",
         "Before Death",
-        "A unit at 0 HP is about to die. Healing saves it; cancelling leaves it 1 HP.",
+        "A unit at 0 HP is about to die. Healing saves it; cancelling leaves it at least 1 HP.",
     )
     .unit("Who would die.")
     .context("killer", Field::Target, UNIT, "Who brought it down.");

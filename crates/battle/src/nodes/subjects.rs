@@ -25,7 +25,9 @@ pub(super) struct Line {
 
 impl Line {
     pub(super) fn of(units: &mut Build<'_>) -> Option<Self> {
-        let is_plain = !["of", "tag", "without_tag"].iter().any(|port| units.is_given(port));
+        // A link's side is not always its source's.
+        let is_plain = !units.content().has_abilities
+            && !["of", "tag", "without_tag"].iter().any(|port| units.is_given(port));
         match units.option("side") {
             Group::Enemies if is_plain => Some(Self { is_opposing: true }),
             Group::Allies if is_plain => Some(Self { is_opposing: false }),

@@ -81,7 +81,7 @@ fn arrivals(
         let items = wave.get(&items)?;
         let count = amount(wave.get(&count)?);
         let by = wave.field(Field::Source);
-        let own = wave.world().side(by);
+        let own = wave.world().side(super::viewpoint(wave));
         let mut summoning = Summoning {
             by,
             side: if side == Allegiance::Own { own } else { own.other() },

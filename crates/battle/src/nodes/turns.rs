@@ -199,7 +199,7 @@ fn end_battle() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let verdict = node.option::<Verdict>("outcome");
             node.action(move |wave| {
-                let own = wave.world().side(wave.field(Field::Source));
+                let own = wave.world().side(super::viewpoint(wave));
                 match verdict {
                     Verdict::Win => outcome::defeat(wave, own.other()),
                     Verdict::Loss => outcome::defeat(wave, own),

@@ -88,7 +88,7 @@ fn this() -> Node {
             ] {
                 node.forward(port, Input::<Entity>::context(field));
             }
-            node.value("player", |eval| eval.world().controller_of(eval.field(Field::Host)));
+            node.value("player", |eval| eval.world().acting_player(eval.field(Field::Host)));
         })
         .shaped(|shape| shape.retype("this", &shape.host()))
 }
@@ -217,6 +217,8 @@ fn card_info() -> Node {
         .advanced()
         .output("summon", UNIT, "The living unit that stands for it, if any.")
         .advanced()
+        .output("unit_definition", UNIT_NAME, "The unit that has the same id, if any, for Summon.")
+        .advanced()
         .output("can_play", Type::Bool, "Whether its owner could pay for it and play it, wherever it lies.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
@@ -243,6 +245,12 @@ fn card_info() -> Node {
                 });
             }
             about(node, &of, "summon", |eval, card| eval.world().summon_of(card));
+            about(node, &of, "unit_definition", |eval, card| {
+                eval.mention(card);
+                let tables = eval.content();
+                let id = &tables.info(eval.world().entity(card).graph).id;
+                tables.names.find(DefinitionKind::Unit.as_str(), id).unwrap_or_default()
+            });
             about(node, &of, "upgrades", |eval, card| eval.world().entity(card).upgrades());
             about(node, &of, "can_upgrade", |eval, card| {
                 let data = eval.world().entity(card);

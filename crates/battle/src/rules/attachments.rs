@@ -47,6 +47,6 @@ fn unbind(wave: &mut Wave<'_>, card: Entity) -> bool {
 pub(super) fn fall_off(wave: &mut Wave<'_>, card: Entity, falls_to: Name) {
     wave.emit(|| GameEvent::Attached { card, bearer: Entity::NONE });
     if !falls_to.is_none() {
-        moving::put(wave, card, wave.world().home_of(card, falls_to), falls_to, MoveMode::PLAIN);
+        moving::fall(wave, card, falls_to);
     }
 }

@@ -33,12 +33,21 @@ pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, units: &[Entity]) {
     for &unit in units {
         remove_from_line(wave.world_mut(), unit);
     }
+    let offers_falls = moving::offers_falls(wave);
+    if offers_falls {
+        for &unit in units {
+            drop_card(wave, unit);
+        }
+    }
     for &unit in units {
         wave.emit(|| GameEvent::Left { unit });
         raise_departure(wave, unit, false);
     }
     for &unit in units {
         remove_belongings(wave, unit);
+        if !offers_falls {
+            drop_card(wave, unit);
+        }
     }
     outcome::check(wave);
 }
@@ -54,15 +63,15 @@ pub(super) fn raise_departure(wave: &mut Wave<'_>, unit: Entity, died: bool) {
 /// Takes all of a unit's HP for good, without its being damage.
 pub(crate) fn kill(state: &mut BattleState, id: Entity, killer: Entity, card: Entity) {
     if let Some(unit) = state.unit_mut(id) {
-        unit.hp = 0;
-        state.dying.push(Dying { unit: id, killer, card, is_destroyed: true });
+        let destroyed_at = Some(std::mem::take(&mut unit.hp));
+        state.dying.push(Dying { unit: id, killer, card, destroyed_at });
     }
 }
 
 #[inline]
 pub(crate) fn note_if_dying(state: &mut BattleState, unit: Entity, killer: Entity, card: Entity) {
     if state.unit(unit).is_some_and(|unit| unit.hp == 0) {
-        state.dying.push(Dying { unit, killer, card, is_destroyed: false });
+        state.dying.push(Dying { unit, killer, card, destroyed_at: None });
     }
 }
 
@@ -74,20 +83,35 @@ pub(super) fn follow_deaths(wave: &mut Wave<'_>) {
     if wave.content().deaths == Deaths::AtOnce {
         return settle_deaths(wave);
     }
-    if !std::mem::replace(&mut wave.world_mut().turn.deaths_queued, true) {
-        wave.queue(Task::SettleDeaths);
-    }
+    queue_settling(wave);
     if wave.content().follows(Ruling::DestroyAtOnce) {
         settle(wave, Settling::Destroyed);
     }
 }
 
+pub(super) fn queue_settling(wave: &mut Wave<'_>) {
+    if !std::mem::replace(&mut wave.world_mut().turn.deaths_queued, true) {
+        wave.queue(Task::SettleDeaths);
+    }
+}
+
 pub(super) fn settle_deaths(wave: &mut Wave<'_>) {
-    wave.world_mut().turn.deaths_queued = false;
+    let state = wave.world_mut();
+    state.turn.deaths_queued = false;
+    // Settling a death checks the outcome too, once that death counts.
+    if state.dying.is_empty() && state.turn.fallen.contains(&true) {
+        outcome::check(wave);
+    }
     settle(wave, Settling::All);
 }
 
-/// Follows up a cost, or a change made by hand. No replacement gets a say in those.
+pub(crate) fn settle_by_hand(wave: &mut Wave<'_>) {
+    wave.world_mut().turn.is_by_hand = true;
+    settle_without_replacements(wave);
+    wave.world_mut().turn.is_by_hand = false;
+}
+
+/// Follows up a cost, or a change made by hand. No replacement can prevent their deaths.
 pub(crate) fn settle_without_replacements(wave: &mut Wave<'_>) {
     stats::follow_auras(wave);
     settle(wave, Settling::WithoutReplacements);
@@ -95,7 +119,7 @@ pub(crate) fn settle_without_replacements(wave: &mut Wave<'_>) {
 
 fn settle(wave: &mut Wave<'_>, settling: Settling) {
     let order = wave.content().death_order;
-    let is_due = |dying: &Dying| settling != Settling::Destroyed || dying.is_destroyed;
+    let is_due = |dying: &Dying| settling != Settling::Destroyed || dying.is_destroyed();
     // A death can end an aura, and that can be the death of another.
     while wave.world().dying.iter().any(is_due) {
         let state = wave.world_mut();
@@ -105,15 +129,15 @@ fn settle(wave: &mut Wave<'_>, settling: Settling) {
         if order != DeathOrder::AsDowned {
             put_in_order(state, &mut dying, order);
         }
-        for &Dying { unit, killer, card, .. } in dying.iter().filter(|dying| is_due(dying)) {
+        for &Dying { unit, killer, card, destroyed_at } in dying.iter().filter(|dying| is_due(dying)) {
             if state.is_down(unit) && state.entity(unit).mark != Mark::DeathPending {
                 state.change(unit, |data| data.mark = Mark::DeathPending);
-                let death = PendingAction::new(ActionKind::Death, killer, card, 0);
+                let death = PendingAction::new(ActionKind::Death, killer, card, destroyed_at.unwrap_or(0));
                 state.pending.push(PendingAction { batch, target: unit, ..death });
             }
         }
         match settling {
-            Settling::Destroyed => dying.retain(|dying| !dying.is_destroyed),
+            Settling::Destroyed => dying.retain(|dying| !dying.is_destroyed()),
             _ => dying.clear(),
         }
         state.dying = dying;
@@ -146,19 +170,24 @@ pub(super) fn finish_deaths_unless_saved(wave: &mut Wave<'_>, batch: u32) {
 /// All of a batch are dead before any hears of it.
 fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
     let places = wave.world().batch(batch);
+    let tables = wave.content();
     // Decide who really dies: a replacement may have healed a unit, or cancelled its death.
     for place in places.clone() {
         let state = wave.world_mut();
-        let PendingAction { target, cancelled, .. } = state.pending[place];
+        let PendingAction { target, cancelled, amount: hp_before, .. } = state.pending[place];
         let down = state.is_down(target);
         state.change(target, |data| data.mark = Mark::None);
         state.pending[place].cancelled = cancelled || !down;
         match state.unit_mut(target).filter(|_| down) {
-            Some(spared) if cancelled => spared.hp = spared.full_hp.min(1),
+            Some(spared) if cancelled => {
+                let hp = if tables.follows(Ruling::DestroyAtOnce) { hp_before.max(1) } else { 1 };
+                spared.hp = hp.min(spared.full_hp);
+            }
             Some(_) => last_known::remember(wave, target),
             None => {}
         }
     }
+    let offers_falls = moving::offers_falls(wave);
     let mut each_dead = |follow_up: fn(&mut Wave<'_>, PendingAction)| {
         for place in places.clone() {
             if let Some(&death) = wave.world().pending.get(place).filter(|death| !death.cancelled) {
@@ -167,12 +196,23 @@ fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
         }
     };
     each_dead(|wave, death| remove_from_line(wave.world_mut(), death.target));
+    // Replacements run before triggers, so they must be asked first.
+    if offers_falls {
+        each_dead(|wave, death| drop_card(wave, death.target));
+    }
     each_dead(|wave, PendingAction { source, target: unit, card, .. }| {
         wave.emit(|| GameEvent::Died { unit });
         wave.raise(Signal::Died.channel(), [unit, Entity::NONE], || context(unit, source, card, ()));
         raise_departure(wave, unit, true);
     });
-    each_dead(|wave, death| remove_belongings(wave, death.target));
+    if offers_falls {
+        each_dead(|wave, death| remove_belongings(wave, death.target));
+    } else {
+        each_dead(|wave, death| {
+            remove_belongings(wave, death.target);
+            drop_card(wave, death.target);
+        });
+    }
     wave.world_mut().drop_pending(places);
     outcome::check(wave);
     stats::follow_auras(wave);
@@ -203,16 +243,21 @@ pub(super) fn stop_listening(wave: &mut Wave<'_>, host: Entity) {
     wave.stop_listening(host, wave.world().entity(host).graph);
 }
 
-/// Takes what belonged to a unit that has gone out of play, and discards the card that it stood for.
+/// Takes what belonged to a unit that has gone out of play.
 fn remove_belongings(wave: &mut Wave<'_>, unit: Entity) {
     stop_listening(wave, unit);
     statuses::drop_all(wave, unit);
     for_possessions(wave, unit, stop_listening);
+    wave.note_deaths();
+}
+
+/// Discards the card that a unit stood for.
+#[inline(always)]
+fn drop_card(wave: &mut Wave<'_>, unit: Entity) {
     let card = wave.world().card_of(unit);
     if !card.is_none() && wave.world().entity(card).zone == FIELD {
-        moving::put(wave, card, wave.world().home_of(card, DISCARD), DISCARD, MoveMode::PLAIN);
+        moving::fall(wave, card, DISCARD);
     }
-    wave.note_deaths();
 }
 
 /// Kills a unit, takes a card out of play, or removes a status. With `silent`, a unit leaves and a card fires no trigger.

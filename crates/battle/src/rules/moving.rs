@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, GraphId, Name};
 
-use super::{Wave, bonds, control, deaths, last_known, pending, renewal, statuses};
+use super::{Task, Wave, bonds, control, deaths, last_known, pending, renewal, statuses, units};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{
@@ -10,7 +10,7 @@ use crate::state::{
     args,
 };
 use crate::tables::Tables;
-use crate::tables::names::FIELD;
+use crate::tables::names::{DISCARD, FIELD};
 
 /// What came of asking for a move.
 pub(crate) enum MoveResult {
@@ -53,6 +53,36 @@ pub(crate) fn complete(wave: &mut Wave<'_>, ticket: u32) -> Option<Entity> {
     }
     let moved = put(wave, card, target, name, mode);
     moved.then_some(card)
+}
+
+/// Whether a replacement may step in when a card falls.
+#[inline]
+pub(super) fn offers_falls(wave: &Wave<'_>) -> bool {
+    wave.content().follows(Ruling::FallsCanBeReplaced)
+        && wave.is_heard(Signal::BeforeMove.channel())
+        && !wave.world().turn.is_by_hand
+}
+
+/// Sends a card to its owner's zone, because the unit or bearer that kept it in play has gone.
+pub(super) fn fall(wave: &mut Wave<'_>, card: Entity, to: Name) {
+    let home = wave.world().home_of(card, to);
+    if !offers_falls(wave) {
+        put(wave, card, home, to, MoveMode::PLAIN);
+    } else if let MoveResult::Offered(ticket) = request(wave, card, home, to, MoveMode::PLAIN) {
+        wave.then(Task::Fall(ticket));
+    }
+}
+
+/// Carries out an offered fall. A card that has gone nowhere is discarded, since nothing keeps it in play.
+pub(super) fn complete_fall(wave: &mut Wave<'_>, ticket: u32) {
+    let Some(&mut PendingAction { card, amount: moves, .. }) = wave.world_mut().pending_mut(ticket) else {
+        return;
+    };
+    complete(wave, ticket);
+    if i64::from(wave.world().entity(card).moves) == moves {
+        put(wave, card, wave.world().home_of(card, DISCARD), DISCARD, MoveMode::PLAIN);
+    }
+    units::after_action(wave);
 }
 
 /// Whether a card is in play and could lie in a unit's zone without overflowing it.

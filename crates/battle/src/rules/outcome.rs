@@ -2,8 +2,8 @@
 
 use cardwave_runtime::Entity;
 
-use super::{Task, Wave, pending};
-use crate::definition::Ruling;
+use super::{Task, Wave, deaths, pending};
+use crate::definition::{Deaths, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{ActionKind, BattleState, GameEvent, Outcome, PendingAction, Side, args};
 
@@ -44,7 +44,7 @@ pub(crate) fn defeat(wave: &mut Wave<'_>, side: Side) {
         || target.is_none()
         || wave.world().turn.outcome.is_some()
     {
-        return conclude(wave, Outcome::defeat_of(side));
+        return lose(wave, side);
     }
     let defeat = PendingAction::new(ActionKind::Defeat, Entity::NONE, Entity::NONE, 0);
     let ticket = pending::propose(wave, PendingAction { target, ..defeat });
@@ -53,8 +53,19 @@ pub(crate) fn defeat(wave: &mut Wave<'_>, side: Side) {
 
 pub(super) fn defeat_unless_cancelled(wave: &mut Wave<'_>, ticket: u32) {
     if let Some(defeat) = wave.world_mut().take_pending(ticket).filter(|defeat| !defeat.cancelled) {
-        conclude(wave, Outcome::defeat_of(wave.world().side(defeat.target)));
+        lose(wave, wave.world().side(defeat.target));
     }
+}
+
+/// Where ties are draws, a loss waits as a death does, since the same effect may yet beat the other side.
+fn lose(wave: &mut Wave<'_>, side: Side) {
+    let tables = wave.content();
+    let can_tie = tables.follows(Ruling::TiesAreDraws) && tables.deaths == Deaths::AfterEffect;
+    if !can_tie || wave.world().turn.outcome.is_some() {
+        return conclude(wave, Outcome::defeat_of(side));
+    }
+    wave.world_mut().turn.fallen[side as usize] = true;
+    deaths::queue_settling(wave);
 }
 
 pub(super) fn concede(wave: &mut Wave<'_>, side: Side) {

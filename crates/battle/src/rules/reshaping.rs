@@ -102,6 +102,6 @@ pub(super) fn take_after(wave: &mut Wave<'_>, copy: Entity, original: Entity) ->
         unit.block = from.block;
     }
     wave.copy_variables(original, copy);
-    statuses::clear(wave, copy, |_| true);
+
     making::copy_statuses(wave, original, copy)
 }

@@ -24,6 +24,8 @@ pub struct Rulebook {
     pub(crate) plays_as_printed: bool,
     /// Whether any graph can switch another off.
     pub(crate) suppresses: bool,
+    /// Whether any graph has an Ability. It is known before any is compiled.
+    pub(crate) has_abilities: bool,
     pub(crate) grants_to_cards: bool,
     /// The tags that any Modify Tag node names.
     pub(crate) modified_tags: BTreeSet<Name>,
@@ -57,6 +59,7 @@ impl Rulebook {
             keeps_causes: false,
             plays_as_printed: true,
             suppresses: false,
+            has_abilities: false,
             grants_to_cards: false,
             modified_tags: BTreeSet::new(),
             function_categories: BTreeMap::new(),

@@ -3,7 +3,7 @@
 use cardwave_runtime::{AsWord, Entity, Name};
 
 use super::{Eval, Wave, bonds, deaths, grants, modifiers};
-use crate::definition::{Cost, DefinitionKind};
+use crate::definition::{Cost, DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, GameEvent, Property, args};
 use crate::tables::Tables;
@@ -196,8 +196,9 @@ fn follow_all(wave: &mut Wave<'_>) {
     }
 }
 
-/// A rise in max HP adds as much HP, and a fall only caps it, so losing an aura is no damage.
+/// A rise in max HP adds as much HP. A fall only caps it, unless wounds stay.
 fn fit_hp_to_max(wave: &mut Wave<'_>) {
+    let least_change = if wave.content().follows(Ruling::WoundsStay) { i64::MIN } else { 0 };
     let mut modified = !wave.world().bonds.is_empty();
     for side in 0..2 {
         for place in 0..wave.world().lines[side].len() {
@@ -205,8 +206,8 @@ fn fit_hp_to_max(wave: &mut Wave<'_>) {
             let Ok(full) = wave.query(|eval| value(eval, id, MAX_HP).max(0)) else { return };
             let is_destroyed = wave.world().is_down(id) && wave.world().is_destroyed(id);
             let Some(unit) = wave.world_mut().unit_mut(id) else { continue };
-            let rise = if is_destroyed { 0 } else { full.saturating_sub(unit.full_hp).max(0) };
-            unit.hp = unit.hp.saturating_add(rise).min(full);
+            let change = if is_destroyed { 0 } else { full.saturating_sub(unit.full_hp).max(least_change) };
+            unit.hp = unit.hp.saturating_add(change).clamp(0, full);
             unit.full_hp = full;
             modified = modified || full != unit.max_hp;
             deaths::note_if_dying(wave.world_mut(), id, Entity::NONE, Entity::NONE);

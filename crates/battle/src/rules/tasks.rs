@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, Halt};
 
 use super::abilities::{chain, windows};
-use super::{Wave, deaths, game_events, outcome, pending, playing, turns};
+use super::{Wave, deaths, game_events, moving, outcome, pending, playing, turns};
 use crate::state::Side;
 
 /// A stage of one of the battle's own procedures.
@@ -46,6 +46,8 @@ pub enum Task {
     AdvanceWindow(i64),
     /// The replacements of this defeat have run.
     Defeat(u32),
+    /// The replacements of a fallen card's move have run.
+    Fall(u32),
     Concede(Side),
     /// The designer raises the event at this place in the game's catalogue.
     Raise {
@@ -76,6 +78,7 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::AdvanceChain => return chain::advance(wave),
         Task::AdvanceWindow(link) => return windows::advance(wave, link),
         Task::Defeat(ticket) => outcome::defeat_unless_cancelled(wave, ticket),
+        Task::Fall(ticket) => moving::complete_fall(wave, ticket),
         Task::Concede(side) => outcome::concede(wave, side),
         Task::PlanAll => turns::plan_all(wave),
         Task::Plan(unit) => turns::plan(wave, unit),

@@ -17,6 +17,16 @@ pub(crate) fn spawn(
     side: Side,
     hp: Option<i64>,
 ) -> Result<Entity, Halt> {
+    let id = spawn_bare(wave, graph, side, hp)?;
+    for &(status, stacks) in &wave.content().info(graph).unit.statuses {
+        statuses::attach(wave, id, status, stacks)?;
+    }
+    Ok(id)
+}
+
+/// The same with no statuses.
+#[inline(always)]
+fn spawn_bare(wave: &mut Wave<'_>, graph: GraphId, side: Side, hp: Option<i64>) -> Result<Entity, Halt> {
     let info = &wave.content().info(graph).unit;
     let state = wave.world_mut();
     let id = state.create(EntityData::new_unit(graph, side, state.units.len() as u32))?;
@@ -40,9 +50,7 @@ pub(crate) fn spawn(
     state.piles.provide(state.units.len());
     state.lines[side as usize].push(id);
     wave.listen(wave.world().listening(id));
-    for &(status, stacks) in &info.statuses {
-        statuses::attach(wave, id, status, stacks)?;
-    }
+
     Ok(id)
 }
 
@@ -133,7 +141,7 @@ pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summoning: &Summoning)
     if !card_fits || lines::room(state, tables, side) == 0 {
         return Ok(Entity::NONE);
     }
-    let unit = spawn(wave, graph, side, hp)?;
+    let unit = if like.is_none() { spawn(wave, graph, side, hp) } else { spawn_bare(wave, graph, side, hp) }?;
     deal_deck(wave, unit, &tables.info(graph).deck)?;
     reshaping::take_after(wave, unit, like)?;
     let state = wave.world_mut();

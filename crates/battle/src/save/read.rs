@@ -78,11 +78,11 @@ impl Loader<'_> {
         state.dying = save
             .dying
             .iter()
-            .map(|&(unit, killer, card)| Dying { unit, killer, card, is_destroyed: false })
+            .map(|&(unit, killer, card)| Dying { unit, killer, card, destroyed_at: None })
             .collect();
-        for &place in &save.destroyed {
+        for &(place, hp) in &save.destroyed {
             if let Some(dying) = state.dying.get_mut(place) {
-                dying.is_destroyed = true;
+                dying.destroyed_at = Some(hp);
             }
         }
         Ok(())

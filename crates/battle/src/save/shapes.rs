@@ -41,9 +41,9 @@ pub(super) struct Save {
     /// Each with its killer and the card used.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) dying: Vec<(Entity, Entity, Entity)>,
-    /// The places in `dying` of those that were destroyed.
+    /// The places in `dying` of those that were destroyed, each with the HP that it had.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) destroyed: Vec<usize>,
+    pub(super) destroyed: Vec<(usize, i64)>,
     /// What modifiers made the stats of units that have gone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) last_stats: Vec<(Entity, String, i64)>,
@@ -184,6 +184,7 @@ impl SavedTurn {
             deaths_queued: self.deaths_queued,
             fallen: self.fallen,
             raising: Default::default(),
+            is_by_hand: false,
         }
     }
 }

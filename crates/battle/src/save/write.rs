@@ -48,7 +48,12 @@ pub(crate) fn write(engine: &Engine<BattleState>) -> String {
         plays: state.plays.iter().map(|play| SavedPlay::of(play, rulebook)).collect(),
         pending: state.pending.iter().map(|action| SavedAction::of(action, rulebook)).collect(),
         dying: state.dying.iter().map(|dying| (dying.unit, dying.killer, dying.card)).collect(),
-        destroyed: (0..state.dying.len()).filter(|&place| state.dying[place].is_destroyed).collect(),
+        destroyed: state
+            .dying
+            .iter()
+            .enumerate()
+            .filter_map(|(place, dying)| Some((place, dying.destroyed_at?)))
+            .collect(),
         last_stats,
         last_tags,
         order: order(state),

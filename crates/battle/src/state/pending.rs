@@ -109,7 +109,8 @@ pub(crate) struct PendingAction {
     /// For a move, the unit whose zone the card goes to.
     pub(crate) target: Entity,
     pub(crate) card: Entity,
-    /// What a replacement reads as the action's amount. For a move, that is the card's move counter.
+    /// What a replacement reads as the action's amount. For a move, that is the card's move counter, and for a
+    /// death, the HP that a destroyed unit had.
     pub(crate) amount: i64,
     /// The status, or the zone moved to.
     pub(crate) name: Name,

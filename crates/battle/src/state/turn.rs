@@ -54,6 +54,8 @@ pub(crate) struct Turn {
     pub(crate) deaths_queued: bool,
     /// Only while a game's event is being raised: its place in the tables, and whom it is for.
     pub(crate) raising: (u32, Entity),
-    /// Whether each side has lost a vital unit.
+    /// Only while a change made by hand is followed up. Nothing that is scheduled then will run.
+    pub(crate) is_by_hand: bool,
+    /// Whether each side has lost a vital unit, or is to lose by End Battle.
     pub(crate) fallen: [bool; 2],
 }

@@ -4,7 +4,7 @@ use cardwave_runtime::{Context, Entity, Name};
 use serde::{Deserialize, Serialize};
 
 use super::signal::context;
-use super::{BattleState, Tallies, Tally};
+use super::{BattleState, LinkStage, Tallies, Tally};
 use crate::definition::DefinitionKind;
 use crate::tables::names::FIELD;
 
@@ -75,8 +75,15 @@ pub(crate) struct Dying {
     pub(crate) killer: Entity,
     /// The card that did it, if any.
     pub(crate) card: Entity,
-    /// No healing can save it.
-    pub(crate) is_destroyed: bool,
+    /// If it was destroyed, the HP that it had. No healing can save it then.
+    pub(crate) destroyed_at: Option<i64>,
+}
+
+impl Dying {
+    #[inline(always)]
+    pub(crate) fn is_destroyed(&self) -> bool {
+        self.destroyed_at.is_some()
+    }
 }
 
 impl BattleState {
@@ -124,7 +131,7 @@ impl BattleState {
     }
 
     pub(crate) fn is_destroyed(&self, unit: Entity) -> bool {
-        self.dying.iter().any(|dying| dying.is_destroyed && dying.unit == unit)
+        self.dying.iter().any(|dying| dying.is_destroyed() && dying.unit == unit)
     }
 
     pub(crate) fn is_vital(&self, unit: Entity) -> bool {
@@ -186,6 +193,24 @@ impl BattleState {
             Some(own) if !own.card.is_none() => self.entity(own.card).controller(),
             _ => self.leader(self.side(unit)),
         }
+    }
+
+    /// The player whose link a host is running, if the host has changed sides since that was activated.
+    pub(crate) fn former_player(&self, host: Entity) -> Option<Entity> {
+        let link =
+            self.chain.links.last().filter(|link| link.host == host && link.stage != LinkStage::Ready)?;
+        (self.side(link.player) != self.side(self.unit_of(host))).then_some(link.player)
+    }
+
+    /// Who decides for a host's run: its controller, but a link stays with whoever activated it.
+    pub(crate) fn acting_player(&self, host: Entity) -> Entity {
+        self.former_player(host).unwrap_or_else(|| self.controller_of(host))
+    }
+
+    /// The unit whose side a run is on: its source, but a link stays with whoever activated it.
+    #[inline]
+    pub(crate) fn viewpoint(&self, host: Entity, source: Entity) -> Entity {
+        self.former_player(host).unwrap_or(source)
     }
 
     /// The context that a played or activated ability starts with.

@@ -173,7 +173,8 @@ pub fn describe_battle(battle: &Battle) -> String {
                 format!("{}: ", battle.label(choice.chooser()))
             };
             let how = if most == 0 { "pass".to_owned() } else { format!("choose {count}{skip}") };
-            lines.push(format!("{who}{} ({how})", choice.prompt()).trim().to_owned());
+            let asking = format!("{who}{}", choice.prompt());
+            lines.push(format!("{} ({how})", asking.trim_end()).trim().to_owned());
             for (number, option) in (1..).zip(choice.options()) {
                 lines.push(format!("  @{number} {}", describe_value(battle, &option)));
             }

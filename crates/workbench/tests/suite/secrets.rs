@@ -226,10 +226,8 @@ fn the_id_of_a_secret_delayed_trigger_tells_nothing_of_the_other_sides() {
         let theirs = format!(
             "stage leader\nadd deck cull\nadd enemy1.deck cull\nset player energy 1\nadd hand {snare}\nactivate player set"
         );
-        let [seen, _] = told(
-            &content,
-            &format!("{theirs}\nend\nadd enemy1.hand slow_fuse\nactivate enemy1 set\nchoose slow_fuse"),
-        );
+        let [seen, _] =
+            told(&content, &format!("{theirs}\nend\nadd enemy1.hand slow_fuse\nactivate enemy1 set"));
         seen.into_iter()
             .find_map(|event| if let Event::DelayedScheduled(it) = event { Some(it.id) } else { None })
             .unwrap()

@@ -66,7 +66,7 @@ fn present(wave: &Wave<'_>, subject: Entity) -> Cause {
     } else {
         Reason::Effect
     };
-    let player = if host.is_none() { state.turn.active } else { state.controller_of(host) };
+    let player = if host.is_none() { state.turn.active } else { state.acting_player(host) };
     Cause { reason, effect: state.anchor(host), player, subject, group: CauseGroup::default() }
 }
 

@@ -10,9 +10,9 @@ use crate::rules::{Eval, Task, Wave, modifiers, pending, stats};
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
 use crate::state::{
-    ActionKind, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, PendingAction, Uses,
+    ActionKind, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, PendingAction, Side, Uses,
 };
-use crate::tables::AbilityId;
+use crate::tables::{AbilityId, Tables};
 
 /// A turn of the procedure may take no step, so only the limit on work can end one that goes nowhere.
 const ADVANCE_WORK: u64 = 100;
@@ -67,7 +67,7 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
             if let Some(link) = state.chain.links.last_mut() {
                 link.stage = LinkStage::Ready;
             }
-            state.chain.progress.responder = side.other();
+            state.chain.progress.responder = first_responder(tables, side);
             state.chain.progress.passes = 0;
         }
         Some((LinkStage::Resolving, _)) => finish_link(wave),
@@ -85,6 +85,10 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
         None => state.chain.call_triggers(),
     }
     Ok(())
+}
+
+fn first_responder(tables: &Tables, activator: Side) -> Side {
+    if tables.follows(Ruling::ActivatorRespondsFirst) { activator } else { activator.other() }
 }
 
 /// Takes up the run of the last link, or of a trigger.
@@ -311,7 +315,7 @@ fn finish_link(wave: &mut Wave<'_>) {
     let first = match next.outer {
         Some(window) => window.first,
         None if next.negated.is_some() => return,
-        None if next.is_covered => state.side(next.player).other(),
+        None if next.is_covered => first_responder(wave.content(), state.side(next.player)),
         None if wave.content().follows(Ruling::PriorityAfterEachLink) => state.side(state.turn.active),
         None => return,
     };

@@ -4,7 +4,7 @@ use cardwave_runtime::{Entity, Field, Halt, List};
 
 use super::{bill, chain};
 use crate::rules::{Eval, Wave};
-use crate::state::{Link, LinkStage, LinkTarget};
+use crate::state::{Link, LinkStage, LinkTarget, Side};
 
 /// The key that marks a link as being looked into.
 fn looking_into(link: &Link) -> u64 {
@@ -51,11 +51,17 @@ pub(crate) fn answered(eval: &mut Eval<'_>) -> i64 {
     eval.world().chain.answered(own.unwrap_or(links.len())).map_or(-1, |place| place as i64)
 }
 
+/// The side that the asking graph is on.
+pub(crate) fn own_side(eval: &Eval<'_>) -> Side {
+    let state = eval.world();
+    state.side(state.viewpoint(eval.field(Field::Host), eval.field(Field::Source)))
+}
+
 /// The place of the link that Negate or Redirect Link means by default: an opponent's that is being activated, or
 /// else the one answered.
 pub(crate) fn opposed(eval: &mut Eval<'_>) -> i64 {
     let state = eval.world();
-    let own = state.side(eval.field(Field::Source));
+    let own = own_side(eval);
     match state.chain.links.last() {
         Some(last) if last.stage == LinkStage::Paying && state.side(last.player) != own => {
             state.chain.top() as i64

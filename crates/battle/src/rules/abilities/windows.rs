@@ -18,7 +18,7 @@ pub(crate) fn open(
     let own: Entity = wave.field(Field::Host);
     let host = if own.is_none() { wave.field(Field::Source) } else { own };
     let state = wave.world_mut();
-    let player = state.controller_of(host);
+    let player = state.acting_player(host);
     let first = if first.is_none() { state.side(player).other() } else { state.side(first) };
     let ChainProgress { request, responder, passes, is_driven, .. } = state.chain.progress;
     let outer = Some(OuterChain { request, responder, passes, is_driven, first });

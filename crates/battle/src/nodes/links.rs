@@ -1,6 +1,6 @@
 //! Reading and changing the links of a chain, and reading why an event happened.
 
-use cardwave_runtime::{AsWord, Category, Field, Flow, List, Name, NodeDecl, Options, Type};
+use cardwave_runtime::{AsWord, Category, Flow, List, Name, NodeDecl, Options, Type};
 
 use super::{Build, Node, marks};
 use crate::definition::DefinitionKind;

@@ -1,4 +1,5 @@
 use cardwave_battle::DefinitionKind;
+use cardwave_battle::authoring::Preset;
 use egui::Key;
 
 use crate::driver::*;
@@ -182,4 +183,16 @@ fn the_editor_goes_on_behind_the_desktops_file_dialog() {
 
     editor.key(CTRL, Key::E).click("Type a Path Instead").enter_path("typed.ron");
     assert!(editor.desk.has("typed.ron"));
+}
+
+#[test]
+fn a_preset_is_picked_for_a_new_project_and_changed_later() {
+    let preset_of = |editor: &Editor| Preset::of(editor.app().workspace().settings());
+    let mut editor = Editor::new();
+    editor.go("New Project").click("Stack duel").click("Next").enter_path("second");
+    assert_eq!(preset_of(&editor), Some(Preset::StackDuel));
+    editor.go("Project Settings").click("Preset").click("Board battler");
+    assert_eq!(preset_of(&editor), Some(Preset::BoardBattler));
+    editor.scroll_to("Wounds stay").expect("HP falls as much").click("Wounds stay");
+    assert_eq!(preset_of(&editor), None);
 }

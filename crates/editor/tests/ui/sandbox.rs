@@ -102,3 +102,16 @@ fn a_duel_shows_both_fields_the_chain_and_who_may_respond() {
     assert_eq!(editor.battle().chain().len(), 2);
     editor.click("Pass").expect("enemy2 has 3 HP").expect("enemy3 has 4 HP");
 }
+
+#[test]
+fn a_unit_says_why_it_is_as_it_is() {
+    let mut editor = Editor::on_sample(egui_kittest::Harness::builder(), "duel");
+    editor
+        .console(
+            "stage leader; summon enemy1 flag_captain flag_captain; summon enemy1 dock_runner dock_runner",
+        )
+        .right_click("Unit enemy3")
+        .click("Why Is It Like This?")
+        .expect("Power + 1000")
+        .expect("Max hp + 1");
+}

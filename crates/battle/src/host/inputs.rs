@@ -77,6 +77,7 @@ impl Refusal {
 
 impl Battle {
     /// Begins the wave of a card from the hand. The target may be left out when only one is legal.
+    #[inline(always)]
     pub fn play(&mut self, card: Entity, target: Option<Entity>) -> Result<(), Refusal> {
         self.check_in_hand(card)?;
         let state = self.state();
@@ -138,6 +139,7 @@ impl Battle {
     }
 
     /// Fills `cards` with those that could be played now, in the order of the hands.
+    #[inline(always)]
     pub fn playable(&self, cards: &mut Vec<Entity>) {
         cards.clear();
         if self.engine.check_open().is_err() {
@@ -180,6 +182,7 @@ impl Battle {
     }
 
     /// Fills `targets` with the units that a card may be aimed at. None, for a card that takes no target.
+    #[inline(always)]
     pub fn targets(&self, card: Entity, targets: &mut Vec<Entity>) {
         targets.clear();
         let state = self.state();

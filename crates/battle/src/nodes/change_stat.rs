@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, Field, Halt, Name, NodeDecl, Output, Type, sum};
 
-use super::subjects::Subjects;
+use super::subjects::{Line, Subjects};
 use super::{Build, Node, STAT};
 use crate::rules::subjects::for_living;
 use crate::rules::{Input, Wave, stats, units};
@@ -66,10 +66,37 @@ impl ChangeStat {
         let place = data.unit as usize;
         let is_plain = !wave.is_watched() && !wave.is_heard(Signal::ModifyChange.channel());
         if !(is_plain && data.alive && place < wave.world().units.len()) {
-            return self.run(wave);
+            return match self.targets {
+                Subjects::Side(line, _) if is_plain => self.run_on_side(wave, line, field),
+                _ => self.run(wave),
+            };
         }
         let figure = wave.get(&self.figure)?;
         let change = self.apply(field(&mut wave.world_mut().units[place]), figure);
+        wave.set_all(&[self.result], [change]);
+        units::after_action(wave);
+        Ok(())
+    }
+
+    /// The same for a whole side, which needs no list.
+    #[inline(never)]
+    fn run_on_side(
+        &self,
+        wave: &mut Wave<'_>,
+        line: Line,
+        field: impl Fn(&mut UnitState) -> &mut i64,
+    ) -> Result<(), Halt> {
+        let side = line.side(wave.world(), wave.field(Field::Source));
+        let count = wave.world().lines[side].len();
+        wave.charge(count as u64)?;
+        let figure = wave.get(&self.figure)?;
+        let state = wave.world_mut();
+        let mut change = 0_i64;
+        for place in 0..count {
+            if let Some(unit) = state.unit_mut(state.lines[side][place]) {
+                change = sum(change, self.apply(field(unit), figure));
+            }
+        }
         wave.set_all(&[self.result], [change]);
         units::after_action(wave);
         Ok(())

@@ -45,7 +45,13 @@ impl Line {
 
     #[inline(always)]
     pub(super) fn units(self, state: &BattleState, viewer: Entity) -> &[Entity] {
-        &state.lines[state.side(viewer) as usize ^ usize::from(self.is_opposing)]
+        &state.lines[self.side(state, viewer)]
+    }
+
+    /// Its place among the lines.
+    #[inline(always)]
+    pub(super) fn side(self, state: &BattleState, viewer: Entity) -> usize {
+        state.side(viewer) as usize ^ usize::from(self.is_opposing)
     }
 }
 

@@ -40,12 +40,12 @@ pub(crate) fn transform(wave: &mut Wave<'_>, card: Entity, into: Name) -> bool {
 
 /// Shows a card to one side, or with none to both.
 pub(crate) fn reveal(wave: &mut Wave<'_>, card: Entity, only_to: Option<Side>) {
-    wave.world_mut().change(card, |data| {
-        data.mark = match only_to.map(Mark::ShownTo) {
-            Some(shown) if data.mark == Mark::None || data.mark == shown => shown,
-            _ => Mark::Revealed,
-        };
-    });
+    let before = wave.world().entity(card).mark;
+    let mark = match only_to.map(Mark::ShownTo) {
+        Some(shown) if before == Mark::None || before == shown => shown,
+        _ => Mark::Revealed,
+    };
+    wave.world_mut().show(card, mark);
     wave.emit(|| GameEvent::Revealed { card });
 }
 

@@ -34,6 +34,7 @@ fn spawn_bare(wave: &mut Wave<'_>, graph: GraphId, side: Side, hp: Option<i64>) 
     let energy = info.energy.max(0);
     let draw = info.draw.max(0);
     let vital = info.vital || state.units.is_empty();
+    state.turn.may_have_vital_enemy |= vital && side == Side::Enemy;
     state.units.push(UnitState {
         id,
         side,
@@ -78,18 +79,15 @@ pub(crate) fn deal_deck(wave: &mut Wave<'_>, owner: Entity, deck: &[DeckEntry]) 
     }
     let cards = (first..wave.world().entities.len()).map(Entity::from_index);
     if let Some(pile) = wave.world_mut().pile_mut(owner, DECK) {
-        pile.extend(cards.clone());
+        pile.extend(cards);
     }
     if tables.follows(Ruling::SecretNumbers) {
         renumber(wave.world_mut(), owner, first);
     }
-    for host in cards {
-        wave.listen(cardwave_runtime::Listening {
-            graph: wave.world().entity(host).graph,
-            host,
-            anchor: host,
-            owner,
-        });
+    for place in first..wave.world().entities.len() {
+        let graph = wave.world().entities[place].graph;
+        let host = Entity::from_index(place);
+        wave.listen(cardwave_runtime::Listening { graph, host, anchor: host, owner });
     }
     Ok(())
 }

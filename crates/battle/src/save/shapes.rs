@@ -185,6 +185,8 @@ impl SavedTurn {
             fallen: self.fallen,
             raising: Default::default(),
             is_by_hand: false,
+            may_have_shown_cards: true,
+            may_have_vital_enemy: true,
         }
     }
 }

@@ -127,11 +127,19 @@ impl super::BattleState {
         true
     }
 
+    /// Marks a card as shown, until it moves or is shuffled.
+    pub(crate) fn show(&mut self, card: Entity, mark: Mark) {
+        self.turn.may_have_shown_cards = true;
+        self.change(card, |data| data.mark = mark);
+    }
+
     pub(crate) fn shuffle(&mut self, unit: Entity, zone: Name) {
         let Some(pile) = self.piles.get_mut(self.entity(unit).unit, zone) else { return };
         self.dice.shuffles.shuffle(&mut pile[..]);
-        for card in pile.iter() {
-            self.entities[card.index()].mark = Mark::None;
+        if self.turn.may_have_shown_cards {
+            for card in pile.iter() {
+                self.entities[card.index()].mark = Mark::None;
+            }
         }
     }
 }

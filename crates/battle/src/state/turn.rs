@@ -52,6 +52,9 @@ pub(crate) struct Turn {
     /// Some unit's max HP is being modified, or there are bonds to keep.
     pub(crate) has_auras: bool,
     pub(crate) deaths_queued: bool,
+    /// These two only spare a search, and a loaded battle assumes both.
+    pub(crate) may_have_shown_cards: bool,
+    pub(crate) may_have_vital_enemy: bool,
     /// Only while a game's event is being raised: its place in the tables, and whom it is for.
     pub(crate) raising: (u32, Entity),
     /// Only while a change made by hand is followed up. Nothing that is scheduled then will run.

@@ -109,6 +109,7 @@ impl BattleState {
         match self.lines[side as usize][..] {
             [] => Entity::NONE,
             [only] => only,
+            [first, ..] if side == Side::Enemy && !self.turn.may_have_vital_enemy => first,
             [first, ..] => self.first_vital(side).unwrap_or(first),
         }
     }

@@ -187,7 +187,7 @@ fn the_editor_goes_on_behind_the_desktops_file_dialog() {
 
 #[test]
 fn a_preset_is_picked_for_a_new_project_and_changed_later() {
-    let preset_of = |editor: &Editor| Preset::of(editor.app().workspace().settings());
+    let preset_of = |editor: &Editor| Preset::of(&editor.app().workspace().settings());
     let mut editor = Editor::new();
     editor.go("New Project").click("Stack duel").click("Next").enter_path("second");
     assert_eq!(preset_of(&editor), Some(Preset::StackDuel));

@@ -169,7 +169,7 @@ fn add(wave: &mut Wave<'_>, link: Link) {
 pub(super) fn reveal_holder(wave: &mut Wave<'_>, host: Entity) {
     let holder = wave.world().anchor(host);
     if wave.world().is_living(holder, DefinitionKind::Card) {
-        wave.world_mut().change(holder, |card| card.mark = Mark::Revealed);
+        wave.world_mut().show(holder, Mark::Revealed);
     }
 }
 

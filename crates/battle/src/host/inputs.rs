@@ -126,6 +126,7 @@ impl Battle {
     }
 
     /// Begins the wave that ends this turn and, by the default rules, runs to the next.
+    #[inline(always)]
     pub fn end_turn(&mut self) -> Result<(), Refusal> {
         Ok(self.engine.start(Task::EndTurn)?)
     }

@@ -47,6 +47,7 @@ impl Battle {
     }
 
     /// Like [`run`](Self::run), but builds no events.
+    #[inline]
     pub fn run_unwatched(&mut self) -> Awaiting {
         self.engine.run(u64::MAX, None)
     }

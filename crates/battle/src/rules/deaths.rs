@@ -196,7 +196,7 @@ fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
         }
     };
     each_dead(|wave, death| remove_from_line(wave.world_mut(), death.target));
-    // Replacements run before triggers, so they must be asked first.
+    // An offered move is a job, and must come before the triggers that look for the card.
     if offers_falls {
         each_dead(|wave, death| drop_card(wave, death.target));
     }

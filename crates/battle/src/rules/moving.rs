@@ -32,14 +32,14 @@ pub(crate) fn request(
     if mode.silent || !wave.is_heard(Signal::BeforeMove.channel()) {
         return MoveResult::Done(put(wave, card, unit, to, mode));
     }
+    MoveResult::Offered(pending::propose(wave, pending_move(wave.world(), card, unit, to, mode)))
+}
+
+fn pending_move(state: &BattleState, card: Entity, unit: Entity, to: Name, mode: MoveMode) -> PendingAction {
     // The move counter tells whether a replacement has moved the card itself.
-    let asked = PendingAction::new(
-        ActionKind::Move(mode),
-        Entity::NONE,
-        card,
-        wave.world().entity(card).moves.into(),
-    );
-    MoveResult::Offered(pending::propose(wave, PendingAction { target: unit, name: to, ..asked }))
+    let asked =
+        PendingAction::new(ActionKind::Move(mode), Entity::NONE, card, state.entity(card).moves.into());
+    PendingAction { target: unit, name: to, ..asked }
 }
 
 /// Carries out an offered move. Returns the card if it moved.
@@ -68,9 +68,13 @@ pub(super) fn fall(wave: &mut Wave<'_>, card: Entity, to: Name) {
     let home = wave.world().home_of(card, to);
     if !offers_falls(wave) {
         put(wave, card, home, to, MoveMode::PLAIN);
-    } else if let MoveResult::Offered(ticket) = request(wave, card, home, to, MoveMode::PLAIN) {
-        wave.then(Task::Fall(ticket));
+        return;
     }
+    let state = wave.world_mut();
+    let ticket = state.add_pending(pending_move(state, card, home, to, MoveMode::PLAIN));
+    // Several may fall in one step, and a replacement takes one action at a time.
+    wave.then(Task::Replace(ticket));
+    wave.then(Task::Fall(ticket));
 }
 
 /// Carries out an offered fall. A card that has gone nowhere is discarded, since nothing keeps it in play.

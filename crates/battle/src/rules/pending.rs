@@ -19,9 +19,7 @@ pub(crate) fn offer_batch(wave: &mut Wave<'_>, batch: u32) {
 
 /// Offers a single action to its replacements, and returns its ticket.
 pub(crate) fn propose(wave: &mut Wave<'_>, action: PendingAction) -> u32 {
-    let state = wave.world_mut();
-    let ticket = state.next_ticket();
-    state.pending.push(PendingAction { ticket, batch: ticket, ..action });
+    let ticket = wave.world_mut().add_pending(action);
     offer(wave, ticket);
     ticket
 }

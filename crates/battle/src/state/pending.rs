@@ -141,6 +141,13 @@ impl BattleState {
         self.turn.tickets
     }
 
+    /// Adds an action that is a batch of its own, and returns its ticket.
+    pub(crate) fn add_pending(&mut self, action: PendingAction) -> u32 {
+        let ticket = self.next_ticket();
+        self.pending.push(PendingAction { ticket, batch: ticket, ..action });
+        ticket
+    }
+
     pub(crate) fn take_pending(&mut self, ticket: u32) -> Option<PendingAction> {
         let place = self.batch(ticket).next()?;
         Some(self.pending.remove(place))

@@ -5,7 +5,7 @@ use cardwave_runtime::{AsWord, Entity, Name};
 use super::{Eval, Wave, bonds, deaths, grants, modifiers};
 use crate::definition::{Cost, DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, GameEvent, Property, args};
+use crate::state::{BattleState, GameEvent, Mark, Property, args};
 use crate::tables::Tables;
 use crate::tables::names::{self, BLOCK, COST, DRAW, ENERGY, HP, MAX_ENERGY, MAX_HP};
 
@@ -210,7 +210,10 @@ fn fit_hp_to_max(wave: &mut Wave<'_>) {
             unit.hp = unit.hp.saturating_add(change).clamp(0, full);
             unit.full_hp = full;
             modified = modified || full != unit.max_hp;
-            deaths::note_if_dying(wave.world_mut(), id, Entity::NONE, Entity::NONE);
+            // Settling follows auras, so noting a death that is pending already would go round for ever.
+            if wave.world().entity(id).mark != Mark::DeathPending {
+                deaths::note_if_dying(wave.world_mut(), id, Entity::NONE, Entity::NONE);
+            }
         }
     }
     wave.world_mut().turn.has_auras = modified;

@@ -55,12 +55,11 @@ pub(crate) fn complete(wave: &mut Wave<'_>, ticket: u32) -> Option<Entity> {
     moved.then_some(card)
 }
 
-/// Whether a replacement may step in when a card falls.
+/// Whether a replacement may step in when a card falls. If that hung on there being one, the order of events would
+/// give a hidden card away.
 #[inline]
 pub(super) fn offers_falls(wave: &Wave<'_>) -> bool {
-    wave.content().follows(Ruling::FallsCanBeReplaced)
-        && wave.is_heard(Signal::BeforeMove.channel())
-        && !wave.world().turn.is_by_hand
+    wave.content().follows(Ruling::FallsCanBeReplaced) && !wave.world().turn.is_by_hand
 }
 
 /// Sends a card to its owner's zone, because the unit or bearer that kept it in play has gone.

@@ -5,6 +5,7 @@ use cardwave_runtime::{Category, Class, Entity, Field, List, Name, NodeDecl, Typ
 use super::subjects::Line;
 use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, ZONE, marks};
 use crate::definition::{Cost, DefinitionKind};
+use crate::rules::abilities::links;
 use crate::rules::statuses::{self, Polarity};
 use crate::rules::{Eval, Input, grants};
 use crate::state::Side;
@@ -201,10 +202,9 @@ fn units() -> Node {
         .advanced()
         .compiled(|node: &mut Build<'_>| {
             let group = node.option::<Group>("side");
-            let of = if node.content().has_abilities && !node.is_given("of") {
-                Input::computed(|eval| {
-                    eval.world().viewpoint(eval.field(Field::Host), eval.field(Field::Source))
-                })
+            let is_own = !node.is_given("of");
+            let of = if is_own && node.content().has_abilities {
+                Input::computed(links::viewpoint)
             } else {
                 node.entity_or("of", Field::Source)
             };
@@ -220,7 +220,8 @@ fn units() -> Node {
                     Group::Enemies => tags.gather(eval, line(own.other())),
                     Group::Allies => tags.gather(eval, line(own)),
                     Group::OtherAllies => {
-                        for part in line(own).split(|&unit| unit == viewer) {
+                        let left_out = if is_own { eval.field(Field::Source) } else { viewer };
+                        for part in line(own).split(|&unit| unit == left_out) {
                             tags.gather(eval, part);
                         }
                     }

@@ -34,6 +34,7 @@ use std::sync::{LazyLock, Once};
 use cardwave_runtime::{Catalog, Entity, Field, Type};
 
 use crate::definition::DefinitionKind;
+use crate::rules::abilities::links::acting_player;
 use crate::rules::{Eval, Input, Rulebook, Wave};
 use crate::state::BattleState;
 use crate::tables::names;
@@ -101,12 +102,6 @@ fn acting_card(wave: &Wave<'_>) -> Entity {
     if wave.world().entity(host).kind == DefinitionKind::Card { host } else { Entity::NONE }
 }
 
-/// The unit whose side the run is on.
-#[inline]
-fn viewpoint(wave: &Wave<'_>) -> Entity {
-    wave.world().viewpoint(wave.field(Field::Host), wave.field(Field::Source))
-}
-
 /// A count from a graph, where below 0 means none.
 fn amount(count: i64) -> usize {
     usize::try_from(count.max(0)).unwrap_or(usize::MAX)
@@ -140,6 +135,7 @@ fn player_or_own(node: &mut Build<'_>, port: &str) -> Input<Entity> {
     }
     Input::computed(|eval| {
         let host: Entity = eval.field(Field::Host);
-        eval.world().acting_player(if host.is_none() { eval.field(Field::Source) } else { host })
+        let actor = if host.is_none() { eval.field(Field::Source) } else { host };
+        acting_player(eval, actor)
     })
 }

@@ -4,6 +4,7 @@ use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Type};
 
 use super::{Build, CARD_NAME, Node, UNIT_NAME, amount, marks};
 use crate::definition::DefinitionKind;
+use crate::rules::abilities::links;
 use crate::rules::lines::{self, Placement};
 use crate::rules::subjects::for_living;
 use crate::rules::units::{self, Summoning};
@@ -81,7 +82,7 @@ fn arrivals(
         let items = wave.get(&items)?;
         let count = amount(wave.get(&count)?);
         let by = wave.field(Field::Source);
-        let own = wave.world().side(super::viewpoint(wave));
+        let own = wave.query(links::own_side)?;
         let mut summoning = Summoning {
             by,
             side: if side == Allegiance::Own { own } else { own.other() },

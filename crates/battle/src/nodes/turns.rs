@@ -5,6 +5,7 @@ use cardwave_runtime::{Category, Control, Entity, Field, Flow, Halt, NodeDecl, R
 use super::subjects::Subjects;
 use super::{Build, Node};
 use crate::definition::DecayTime;
+use crate::rules::abilities::links;
 use crate::rules::subjects::for_living;
 use crate::rules::{Task, Wave, bonds, outcome, statuses, turns, units};
 use crate::state::signal::Signal;
@@ -199,11 +200,11 @@ fn end_battle() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let verdict = node.option::<Verdict>("outcome");
             node.action(move |wave| {
-                let own = wave.world().side(super::viewpoint(wave));
+                let own = wave.query(links::own_side)?;
                 match verdict {
                     Verdict::Win => outcome::defeat(wave, own.other()),
                     Verdict::Loss => outcome::defeat(wave, own),
-                    Verdict::Draw => outcome::conclude(wave, Outcome::Draw),
+                    Verdict::Draw => outcome::declare(wave, Outcome::Draw),
                 }
                 Ok(())
             });

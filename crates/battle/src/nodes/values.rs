@@ -4,6 +4,7 @@ use cardwave_runtime::{AsWord, Entity, Field, List, Name, NodeDecl, Type};
 
 use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE, marks};
 use crate::definition::{Cost, DefinitionKind, Look};
+use crate::rules::abilities::links;
 use crate::rules::{Eval, Input, drawing, grants, permissions, stats, statuses, turns};
 use crate::state::{Count, Phase, Tally, UnitState};
 use crate::tables::names::{self, CARD, DRAW, HP, MAX_ENERGY, STATUS, UNIT};
@@ -88,7 +89,7 @@ fn this() -> Node {
             ] {
                 node.forward(port, Input::<Entity>::context(field));
             }
-            node.value("player", |eval| eval.world().acting_player(eval.field(Field::Host)));
+            node.value("player", |eval| links::acting_player(eval, eval.field(Field::Host)));
         })
         .shaped(|shape| shape.retype("this", &shape.host()))
 }

@@ -6,7 +6,9 @@ use super::abilities::causes;
 use super::{Task, Wave, last_known, lines, moving, outcome, pending, stats, statuses};
 use crate::definition::{DeathOrder, Deaths, DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
-use crate::state::{ActionKind, BattleState, Dying, GameEvent, Mark, MoveMode, PendingAction, args};
+use crate::state::{
+    ActionKind, BattleState, BondKind, Dying, GameEvent, Mark, MoveMode, PendingAction, args,
+};
 use crate::tables::names::{DISCARD, FIELD};
 
 /// Which deaths are settled, and how.
@@ -36,7 +38,7 @@ pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, units: &[Entity]) {
     let offers_falls = moving::offers_falls(wave);
     if offers_falls {
         for &unit in units {
-            drop_card(wave, unit);
+            offer_cards(wave, unit);
         }
     }
     for &unit in units {
@@ -198,7 +200,7 @@ fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
     each_dead(|wave, death| remove_from_line(wave.world_mut(), death.target));
     // An offered move is a job, and must come before the triggers that look for the card.
     if offers_falls {
-        each_dead(|wave, death| drop_card(wave, death.target));
+        each_dead(|wave, death| offer_cards(wave, death.target));
     }
     each_dead(|wave, PendingAction { source, target: unit, card, .. }| {
         wave.emit(|| GameEvent::Died { unit });
@@ -249,6 +251,20 @@ fn remove_belongings(wave: &mut Wave<'_>, unit: Entity) {
     statuses::drop_all(wave, unit);
     for_possessions(wave, unit, stop_listening);
     wave.note_deaths();
+}
+
+/// Offers the falls of a unit's card and attachments. Those stay attached for now, to hear of its going.
+fn offer_cards(wave: &mut Wave<'_>, unit: Entity) {
+    drop_card(wave, unit);
+    for place in 0..wave.world().bonds.len() {
+        let bond = wave.world().bonds[place];
+        if let BondKind::Attachment { bearer, falls_to } = bond.kind
+            && bearer == unit
+            && !falls_to.is_none()
+        {
+            moving::fall(wave, bond.subject, falls_to);
+        }
+    }
 }
 
 /// Discards the card that a unit stood for.

@@ -72,18 +72,34 @@ pub(super) fn fall(wave: &mut Wave<'_>, card: Entity, to: Name) {
     let state = wave.world_mut();
     let ticket = state.add_pending(pending_move(state, card, home, to, MoveMode::PLAIN));
     // Several may fall in one step, and a replacement takes one action at a time.
-    wave.then(Task::Replace(ticket));
+    wave.then(Task::OfferFall(ticket));
     wave.then(Task::Fall(ticket));
+}
+
+/// Whether a card has not moved since its fall was noted, and nothing has taken it up again.
+fn is_still_falling(state: &BattleState, fall: &PendingAction) -> bool {
+    let has_moved = i64::from(state.entity(fall.card).moves) != fall.amount;
+    let is_held =
+        [state.summon_of(fall.card), state.bearer_of(fall.card)].iter().any(|&by| state.entity(by).alive);
+    !has_moved && !is_held
+}
+
+/// A card may be noted twice, as that of two units is. Only the first of its falls is offered.
+pub(super) fn offer_fall(wave: &mut Wave<'_>, ticket: u32) {
+    let Some(&mut fall) = wave.world_mut().pending_mut(ticket) else { return };
+    if is_still_falling(wave.world(), &fall) {
+        pending::offer(wave, ticket);
+    }
 }
 
 /// Carries out an offered fall. A card that has gone nowhere is discarded, since nothing keeps it in play.
 pub(super) fn complete_fall(wave: &mut Wave<'_>, ticket: u32) {
-    let Some(&mut PendingAction { card, amount: moves, .. }) = wave.world_mut().pending_mut(ticket) else {
-        return;
-    };
-    complete(wave, ticket);
-    if i64::from(wave.world().entity(card).moves) == moves {
-        put(wave, card, wave.world().home_of(card, DISCARD), DISCARD, MoveMode::PLAIN);
+    let Some(fall) = wave.world_mut().take_pending(ticket) else { return };
+    if !fall.cancelled && is_still_falling(wave.world(), &fall) {
+        put(wave, fall.card, fall.target, fall.name, MoveMode::PLAIN);
+    }
+    if is_still_falling(wave.world(), &fall) {
+        put(wave, fall.card, wave.world().home_of(fall.card, DISCARD), DISCARD, MoveMode::PLAIN);
     }
     units::after_action(wave);
 }

@@ -70,11 +70,19 @@ fn lose(wave: &mut Wave<'_>, side: Side) {
 
 pub(super) fn concede(wave: &mut Wave<'_>, side: Side) {
     wave.emit(|| GameEvent::Conceded { side });
-    conclude(wave, Outcome::defeat_of(side));
+    declare(wave, Outcome::defeat_of(side));
+}
+
+/// Ends the battle at once. A loss that is waiting came first, and stands.
+pub(crate) fn declare(wave: &mut Wave<'_>, outcome: Outcome) {
+    if wave.world().turn.fallen.contains(&true) {
+        check(wave);
+    }
+    conclude(wave, outcome);
 }
 
 /// Fixes the outcome, unless it is fixed already.
-pub(crate) fn conclude(wave: &mut Wave<'_>, outcome: Outcome) {
+pub(super) fn conclude(wave: &mut Wave<'_>, outcome: Outcome) {
     if wave.world().turn.outcome.is_some() {
         return;
     }

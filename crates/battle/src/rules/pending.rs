@@ -99,10 +99,11 @@ pub(crate) fn cancel(wave: &mut Wave<'_>) {
     change(wave, |pending| pending.cancelled = true);
 }
 
-/// A move or a negation has no amount to edit.
+/// A move, a death or a negation has no amount to edit.
 pub(crate) fn edit(wave: &mut Wave<'_>, amount: i64) {
     change(wave, |pending| {
-        if !matches!(pending.action_kind, ActionKind::Move(_) | ActionKind::Negation) {
+        let kind = pending.action_kind;
+        if !kind.is_death() && !matches!(kind, ActionKind::Move(_) | ActionKind::Negation) {
             pending.amount = amount;
         }
     });

@@ -46,7 +46,9 @@ pub enum Task {
     AdvanceWindow(i64),
     /// The replacements of this defeat have run.
     Defeat(u32),
-    /// The replacements of a fallen card's move have run.
+    /// Offers a fallen card's move to its replacements.
+    OfferFall(u32),
+    /// Those have run.
     Fall(u32),
     Concede(Side),
     /// The designer raises the event at this place in the game's catalogue.
@@ -78,6 +80,7 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::AdvanceChain => return chain::advance(wave),
         Task::AdvanceWindow(link) => return windows::advance(wave, link),
         Task::Defeat(ticket) => outcome::defeat_unless_cancelled(wave, ticket),
+        Task::OfferFall(ticket) => moving::offer_fall(wave, ticket),
         Task::Fall(ticket) => moving::complete_fall(wave, ticket),
         Task::Concede(side) => outcome::concede(wave, side),
         Task::PlanAll => turns::plan_all(wave),

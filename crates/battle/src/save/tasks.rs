@@ -30,6 +30,7 @@ enum SavedTask {
     AdvanceChain,
     AdvanceWindow(i64),
     Defeat(u32),
+    OfferFall(u32),
     Fall(u32),
     Concede(Side),
     Raise { event: u32, holder: Entity },

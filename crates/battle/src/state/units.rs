@@ -4,7 +4,7 @@ use cardwave_runtime::{Context, Entity, Name};
 use serde::{Deserialize, Serialize};
 
 use super::signal::context;
-use super::{BattleState, LinkStage, Tallies, Tally};
+use super::{BattleState, Link, LinkStage, Tallies, Tally};
 use crate::definition::DefinitionKind;
 use crate::tables::names::FIELD;
 
@@ -196,22 +196,11 @@ impl BattleState {
         }
     }
 
-    /// The player whose link a host is running, if the host has changed sides since that was activated.
-    pub(crate) fn former_player(&self, host: Entity) -> Option<Entity> {
+    /// The link that a host is running, if the host has changed sides since that was activated.
+    pub(crate) fn stolen_link(&self, host: Entity) -> Option<&Link> {
         let link =
             self.chain.links.last().filter(|link| link.host == host && link.stage != LinkStage::Ready)?;
-        (self.side(link.player) != self.side(self.unit_of(host))).then_some(link.player)
-    }
-
-    /// Who decides for a host's run: its controller, but a link stays with whoever activated it.
-    pub(crate) fn acting_player(&self, host: Entity) -> Entity {
-        self.former_player(host).unwrap_or_else(|| self.controller_of(host))
-    }
-
-    /// The unit whose side a run is on: its source, but a link stays with whoever activated it.
-    #[inline]
-    pub(crate) fn viewpoint(&self, host: Entity, source: Entity) -> Entity {
-        self.former_player(host).unwrap_or(source)
+        (self.side(link.player) != self.side(self.unit_of(host))).then_some(link)
     }
 
     /// The context that a played or activated ability starts with.

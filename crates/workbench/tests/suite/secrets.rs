@@ -26,7 +26,7 @@ fn seen(battle: &Battle, events: &[Event]) -> String {
         let tags = Vec::from_iter(unit.tags());
         lines.push(format!("{} {} {} {tags:?}", unit.id(), unit.hp(), unit.energy()));
         for zone in content.zones() {
-            let cards = battle.zone_seen_by(me, unit.entity(), zone).unwrap();
+            let cards = battle.zone_seen_by(me, unit.entity(), zone).expect("a value");
             let named = cards
                 .into_iter()
                 .map(|card| card.map(|card| (card, battle.label(card), battle.can_play(card))));
@@ -43,22 +43,24 @@ fn seen(battle: &Battle, events: &[Event]) -> String {
 fn start(content: &Content, seed: u64, hidden: &BTreeSet<usize>) -> Battle {
     let cards = Vec::from_iter(content.ids(DefinitionKind::Card));
     let mut dice = Dice::new(seed, Stream::Bots);
-    let mut setup = Setup::encounter(content, "duel").unwrap();
+    let mut setup = Setup::encounter(content, "duel").expect("a value");
     setup.clear_deck_of(Side::Player).clear_deck_of(Side::Enemy);
     for place in 0..2 * DECK {
         let card = dice.below(cards.len());
         let other = (card + 1 + dice.below(cards.len() - 1)) % cards.len();
         let side = if place < DECK { Side::Player } else { Side::Enemy };
-        setup.add_cards_of(side, cards[if hidden.contains(&place) { other } else { card }], 1).unwrap();
+        setup
+            .add_cards_of(side, cards[if hidden.contains(&place) { other } else { card }], 1)
+            .expect("a value");
     }
-    Battle::start(&setup, seed).unwrap()
+    Battle::start(&setup, seed).expect("a value")
 }
 
 const DECK: usize = 20;
 
 /// The cards of both decks, as they were listed.
 fn listed(battle: &Battle) -> Vec<Entity> {
-    battle.units().flat_map(|unit| unit.zone("deck").unwrap()).copied().collect()
+    battle.units().flat_map(|unit| unit.zone("deck").expect("a value")).copied().collect()
 }
 
 /// An input, by what it picks and not by its place among options that may differ.
@@ -145,7 +147,7 @@ fn other_hidden_cards_make_no_difference_that_shows() {
 fn told(content: &Content, scenario: &str) -> [Vec<Event>; 2] {
     let mut told = [Vec::new(), Vec::new()];
     let watch = |_: Option<&_>, session: &mut Session| {
-        let battle = session.battle().unwrap();
+        let battle = session.battle().expect("a battle");
         for (side, told) in [Side::Enemy, Side::Player].into_iter().zip(&mut told) {
             let viewer = battle.leader(side);
             let all = Vec::from_iter(battle.events_seen_by(viewer, &session.events));
@@ -156,7 +158,7 @@ fn told(content: &Content, scenario: &str) -> [Vec<Event>; 2] {
             told.extend(all);
         }
     };
-    run_scenario(&mut Session::new(content.clone()), scenario, watch).unwrap();
+    run_scenario(&mut Session::new(content.clone()), scenario, watch).expect("a scenario that passes");
     told
 }
 

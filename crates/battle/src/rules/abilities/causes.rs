@@ -66,7 +66,11 @@ fn present(wave: &Wave<'_>, subject: Entity) -> Cause {
     } else {
         Reason::Effect
     };
-    let player = if host.is_none() { state.turn.active } else { state.acting_player(host) };
+    let player = match state.stolen_link(host) {
+        _ if host.is_none() => state.turn.active,
+        Some(link) => link.player,
+        None => state.controller_of(host),
+    };
     Cause { reason, effect: state.anchor(host), player, subject, group: CauseGroup::default() }
 }
 

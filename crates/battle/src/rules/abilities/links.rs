@@ -1,10 +1,10 @@
 //! Looking into the links of a chain from another graph, and redirecting them.
 
-use cardwave_runtime::{Entity, Field, Halt, List};
+use cardwave_runtime::{Entity, Field, Halt, List, Word};
 
 use super::{bill, chain};
 use crate::rules::{Eval, Wave};
-use crate::state::{Link, LinkStage, LinkTarget, Side};
+use crate::state::{Link, LinkStage, LinkTarget, Side, args};
 
 /// The key that marks a link as being looked into.
 fn looking_into(link: &Link) -> u64 {
@@ -51,10 +51,29 @@ pub(crate) fn answered(eval: &mut Eval<'_>) -> i64 {
     eval.world().chain.answered(own.unwrap_or(links.len())).map_or(-1, |place| place as i64)
 }
 
-/// The side that the asking graph is on.
-pub(crate) fn own_side(eval: &Eval<'_>) -> Side {
-    let state = eval.world();
-    state.side(state.viewpoint(eval.field(Field::Host), eval.field(Field::Source)))
+/// Who activated the link that this run is, if its unit has been taken since.
+fn former_player(eval: &mut Eval<'_>) -> Option<Entity> {
+    let link = eval.world().stolen_link(eval.field(Field::Host))?;
+    // The unit's auras and other triggers have the same host, but are about something else.
+    let about = |eval: &mut Eval<'_>| {
+        [Field::Target, Field::Card, args::UNIT, args::ANY_AMOUNT, Field::TOPIC]
+            .map(|field| eval.field::<Word>(field))
+    };
+    (eval.within_parked(link.ticket, about)? == about(eval)).then_some(link.player)
+}
+
+/// Who decides for the run: the controller of `host`, but a link stays with whoever activated it.
+pub(crate) fn acting_player(eval: &mut Eval<'_>, host: Entity) -> Entity {
+    former_player(eval).unwrap_or_else(|| eval.world().controller_of(host))
+}
+
+/// The unit whose side the run is on: its source, but a link stays with whoever activated it.
+pub(crate) fn viewpoint(eval: &mut Eval<'_>) -> Entity {
+    former_player(eval).unwrap_or_else(|| eval.field(Field::Source))
+}
+
+pub(crate) fn own_side(eval: &mut Eval<'_>) -> Side {
+    eval.world().side(viewpoint(eval))
 }
 
 /// The place of the link that Negate or Redirect Link means by default: an opponent's that is being activated, or

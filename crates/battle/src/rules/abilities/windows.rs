@@ -3,7 +3,7 @@
 
 use cardwave_runtime::{Entity, Field, Halt, List};
 
-use super::{activation, chain};
+use super::{activation, chain, links};
 use crate::rules::{Task, Wave};
 use crate::state::{ChainProgress, ChainRequest, GameEvent, Link, LinkStage, OuterChain, Side};
 use crate::tables::AbilityId;
@@ -17,8 +17,8 @@ pub(crate) fn open(
 ) -> Result<i64, Halt> {
     let own: Entity = wave.field(Field::Host);
     let host = if own.is_none() { wave.field(Field::Source) } else { own };
+    let player = wave.query(|eval| links::acting_player(eval, host))?;
     let state = wave.world_mut();
-    let player = state.acting_player(host);
     let first = if first.is_none() { state.side(player).other() } else { state.side(first) };
     let ChainProgress { request, responder, passes, is_driven, .. } = state.chain.progress;
     let outer = Some(OuterChain { request, responder, passes, is_driven, first });

@@ -26,7 +26,7 @@ fn seen(battle: &Battle, events: &[Event]) -> String {
         let tags = Vec::from_iter(unit.tags());
         lines.push(format!("{} {} {} {tags:?}", unit.id(), unit.hp(), unit.energy()));
         for zone in content.zones() {
-            let cards = battle.zone_seen_by(me, unit.entity(), zone).expect("a value");
+            let cards = battle.zone_seen_by(me, unit.entity(), zone).expect("a zone");
             let named = cards
                 .into_iter()
                 .map(|card| card.map(|card| (card, battle.label(card), battle.can_play(card))));
@@ -43,7 +43,7 @@ fn seen(battle: &Battle, events: &[Event]) -> String {
 fn start(content: &Content, seed: u64, hidden: &BTreeSet<usize>) -> Battle {
     let cards = Vec::from_iter(content.ids(DefinitionKind::Card));
     let mut dice = Dice::new(seed, Stream::Bots);
-    let mut setup = Setup::encounter(content, "duel").expect("a value");
+    let mut setup = Setup::encounter(content, "duel").expect("a setup");
     setup.clear_deck_of(Side::Player).clear_deck_of(Side::Enemy);
     for place in 0..2 * DECK {
         let card = dice.below(cards.len());
@@ -51,16 +51,16 @@ fn start(content: &Content, seed: u64, hidden: &BTreeSet<usize>) -> Battle {
         let side = if place < DECK { Side::Player } else { Side::Enemy };
         setup
             .add_cards_of(side, cards[if hidden.contains(&place) { other } else { card }], 1)
-            .expect("a value");
+            .expect("a card");
     }
-    Battle::start(&setup, seed).expect("a value")
+    Battle::start(&setup, seed).expect("a battle")
 }
 
 const DECK: usize = 20;
 
 /// The cards of both decks, as they were listed.
 fn listed(battle: &Battle) -> Vec<Entity> {
-    battle.units().flat_map(|unit| unit.zone("deck").expect("a value")).copied().collect()
+    battle.units().flat_map(|unit| unit.zone("deck").expect("a deck")).copied().collect()
 }
 
 /// An input, by what it picks and not by its place among options that may differ.

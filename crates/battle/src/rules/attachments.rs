@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, Name};
 
-use super::{Wave, moving};
+use super::{Wave, falls, moving};
 use crate::definition::DefinitionKind;
 use crate::state::{BondKind, GameEvent, MoveMode, Term};
 
@@ -47,6 +47,6 @@ fn unbind(wave: &mut Wave<'_>, card: Entity) -> bool {
 pub(super) fn fall_off(wave: &mut Wave<'_>, card: Entity, falls_to: Name) {
     wave.emit(|| GameEvent::Attached { card, bearer: Entity::NONE });
     if !falls_to.is_none() {
-        moving::fall(wave, card, falls_to);
+        falls::fall(wave, card, falls_to);
     }
 }

@@ -3,13 +3,10 @@
 use cardwave_runtime::{Entity, Name};
 
 use super::abilities::causes;
-use super::{Task, Wave, last_known, lines, moving, outcome, pending, stats, statuses};
+use super::{Task, Wave, falls, last_known, lines, moving, outcome, pending, stats, statuses};
 use crate::definition::{DeathOrder, Deaths, DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
-use crate::state::{
-    ActionKind, BattleState, BondKind, Dying, GameEvent, Mark, MoveMode, PendingAction, args,
-};
-use crate::tables::names::{DISCARD, FIELD};
+use crate::state::{ActionKind, BattleState, Dying, GameEvent, Mark, MoveMode, PendingAction, args};
 
 /// Which deaths are settled, and how.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,12 +31,7 @@ pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, units: &[Entity]) {
     }
     for &unit in units {
         remove_from_line(wave.world_mut(), unit);
-    }
-    let offers_falls = moving::offers_falls(wave);
-    if offers_falls {
-        for &unit in units {
-            offer_cards(wave, unit);
-        }
+        falls::before_triggers(wave, unit);
     }
     for &unit in units {
         wave.emit(|| GameEvent::Left { unit });
@@ -47,9 +39,6 @@ pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, units: &[Entity]) {
     }
     for &unit in units {
         remove_belongings(wave, unit);
-        if !offers_falls {
-            drop_card(wave, unit);
-        }
     }
     outcome::check(wave);
 }
@@ -189,7 +178,7 @@ fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
             None => {}
         }
     }
-    let offers_falls = moving::offers_falls(wave);
+
     let mut each_dead = |follow_up: fn(&mut Wave<'_>, PendingAction)| {
         for place in places.clone() {
             if let Some(&death) = wave.world().pending.get(place).filter(|death| !death.cancelled) {
@@ -197,24 +186,16 @@ fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
             }
         }
     };
-    each_dead(|wave, death| remove_from_line(wave.world_mut(), death.target));
-    // An offered move is a job, and must come before the triggers that look for the card.
-    if offers_falls {
-        each_dead(|wave, death| offer_cards(wave, death.target));
-    }
+    each_dead(|wave, death| {
+        remove_from_line(wave.world_mut(), death.target);
+        falls::before_triggers(wave, death.target);
+    });
     each_dead(|wave, PendingAction { source, target: unit, card, .. }| {
         wave.emit(|| GameEvent::Died { unit });
         wave.raise(Signal::Died.channel(), [unit, Entity::NONE], || context(unit, source, card, ()));
         raise_departure(wave, unit, true);
     });
-    if offers_falls {
-        each_dead(|wave, death| remove_belongings(wave, death.target));
-    } else {
-        each_dead(|wave, death| {
-            remove_belongings(wave, death.target);
-            drop_card(wave, death.target);
-        });
-    }
+    each_dead(|wave, death| remove_belongings(wave, death.target));
     wave.world_mut().drop_pending(places);
     outcome::check(wave);
     stats::follow_auras(wave);
@@ -250,30 +231,8 @@ fn remove_belongings(wave: &mut Wave<'_>, unit: Entity) {
     stop_listening(wave, unit);
     statuses::drop_all(wave, unit);
     for_possessions(wave, unit, stop_listening);
+    falls::after_triggers(wave, unit);
     wave.note_deaths();
-}
-
-/// Offers the falls of a unit's card and attachments. Those stay attached for now, to hear of its going.
-fn offer_cards(wave: &mut Wave<'_>, unit: Entity) {
-    drop_card(wave, unit);
-    for place in 0..wave.world().bonds.len() {
-        let bond = wave.world().bonds[place];
-        if let BondKind::Attachment { bearer, falls_to } = bond.kind
-            && bearer == unit
-            && !falls_to.is_none()
-        {
-            moving::fall(wave, bond.subject, falls_to);
-        }
-    }
-}
-
-/// Discards the card that a unit stood for.
-#[inline(always)]
-fn drop_card(wave: &mut Wave<'_>, unit: Entity) {
-    let card = wave.world().card_of(unit);
-    if !card.is_none() && wave.world().entity(card).zone == FIELD {
-        moving::fall(wave, card, DISCARD);
-    }
 }
 
 /// Kills a unit, takes a card out of play, or removes a status. With `silent`, a unit leaves and a card fires no trigger.

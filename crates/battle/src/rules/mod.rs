@@ -11,6 +11,7 @@ pub(crate) mod custom_events;
 pub(crate) mod deaths;
 pub(crate) mod drawing;
 pub(crate) mod explain;
+mod falls;
 pub(crate) mod game_events;
 pub(crate) mod grants;
 pub(crate) mod health;

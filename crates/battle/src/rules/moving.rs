@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, GraphId, Name};
 
-use super::{Task, Wave, bonds, control, deaths, last_known, pending, renewal, statuses, units};
+use super::{Wave, bonds, control, deaths, last_known, pending, renewal, statuses};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{
@@ -10,7 +10,7 @@ use crate::state::{
     args,
 };
 use crate::tables::Tables;
-use crate::tables::names::{DISCARD, FIELD};
+use crate::tables::names::FIELD;
 
 /// What came of asking for a move.
 pub(crate) enum MoveResult {
@@ -35,7 +35,13 @@ pub(crate) fn request(
     MoveResult::Offered(pending::propose(wave, pending_move(wave.world(), card, unit, to, mode)))
 }
 
-fn pending_move(state: &BattleState, card: Entity, unit: Entity, to: Name, mode: MoveMode) -> PendingAction {
+pub(super) fn pending_move(
+    state: &BattleState,
+    card: Entity,
+    unit: Entity,
+    to: Name,
+    mode: MoveMode,
+) -> PendingAction {
     // The move counter tells whether a replacement has moved the card itself.
     let asked =
         PendingAction::new(ActionKind::Move(mode), Entity::NONE, card, state.entity(card).moves.into());
@@ -53,55 +59,6 @@ pub(crate) fn complete(wave: &mut Wave<'_>, ticket: u32) -> Option<Entity> {
     }
     let moved = put(wave, card, target, name, mode);
     moved.then_some(card)
-}
-
-/// Whether a replacement may step in when a card falls. If that hung on there being one, the order of events would
-/// give a hidden card away.
-#[inline]
-pub(super) fn offers_falls(wave: &Wave<'_>) -> bool {
-    wave.content().follows(Ruling::FallsCanBeReplaced) && !wave.world().turn.is_by_hand
-}
-
-/// Sends a card to its owner's zone, because the unit or bearer that kept it in play has gone.
-pub(super) fn fall(wave: &mut Wave<'_>, card: Entity, to: Name) {
-    let home = wave.world().home_of(card, to);
-    if !offers_falls(wave) {
-        put(wave, card, home, to, MoveMode::PLAIN);
-        return;
-    }
-    let state = wave.world_mut();
-    let ticket = state.add_pending(pending_move(state, card, home, to, MoveMode::PLAIN));
-    // Several may fall in one step, and a replacement takes one action at a time.
-    wave.then(Task::OfferFall(ticket));
-    wave.then(Task::Fall(ticket));
-}
-
-/// Whether a card has not moved since its fall was noted, and nothing has taken it up again.
-fn is_still_falling(state: &BattleState, fall: &PendingAction) -> bool {
-    let has_moved = i64::from(state.entity(fall.card).moves) != fall.amount;
-    let is_held =
-        [state.summon_of(fall.card), state.bearer_of(fall.card)].iter().any(|&by| state.entity(by).alive);
-    !has_moved && !is_held
-}
-
-/// A card may be noted twice, as that of two units is. Only the first of its falls is offered.
-pub(super) fn offer_fall(wave: &mut Wave<'_>, ticket: u32) {
-    let Some(&mut fall) = wave.world_mut().pending_mut(ticket) else { return };
-    if is_still_falling(wave.world(), &fall) {
-        pending::offer(wave, ticket);
-    }
-}
-
-/// Carries out an offered fall. A card that has gone nowhere is discarded, since nothing keeps it in play.
-pub(super) fn complete_fall(wave: &mut Wave<'_>, ticket: u32) {
-    let Some(fall) = wave.world_mut().take_pending(ticket) else { return };
-    if !fall.cancelled && is_still_falling(wave.world(), &fall) {
-        put(wave, fall.card, fall.target, fall.name, MoveMode::PLAIN);
-    }
-    if is_still_falling(wave.world(), &fall) {
-        put(wave, fall.card, wave.world().home_of(fall.card, DISCARD), DISCARD, MoveMode::PLAIN);
-    }
-    units::after_action(wave);
 }
 
 /// Whether a card is in play and could lie in a unit's zone without overflowing it.

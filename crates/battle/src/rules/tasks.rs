@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, Halt};
 
 use super::abilities::{chain, windows};
-use super::{Wave, deaths, game_events, moving, outcome, pending, playing, turns};
+use super::{Wave, deaths, falls, game_events, outcome, pending, playing, turns};
 use crate::state::Side;
 
 /// A stage of one of the battle's own procedures.
@@ -80,8 +80,8 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::AdvanceChain => return chain::advance(wave),
         Task::AdvanceWindow(link) => return windows::advance(wave, link),
         Task::Defeat(ticket) => outcome::defeat_unless_cancelled(wave, ticket),
-        Task::OfferFall(ticket) => moving::offer_fall(wave, ticket),
-        Task::Fall(ticket) => moving::complete_fall(wave, ticket),
+        Task::OfferFall(ticket) => falls::offer(wave, ticket),
+        Task::Fall(ticket) => falls::complete(wave, ticket),
         Task::Concede(side) => outcome::concede(wave, side),
         Task::PlanAll => turns::plan_all(wave),
         Task::Plan(unit) => turns::plan(wave, unit),

@@ -11,6 +11,7 @@ use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, GameEvent, Phase, Side, args};
 use crate::tables::Tables;
 
+#[inline(always)]
 fn call_rules(wave: &mut Wave<'_>, signal: Signal) {
     let state = wave.world();
     if state.turn.outcome.is_none() {
@@ -23,6 +24,7 @@ fn call_rules(wave: &mut Wave<'_>, signal: Signal) {
     }
 }
 
+#[inline(never)]
 pub(super) fn begin_battle(wave: &mut Wave<'_>) {
     units::after_action(wave);
     call_rules(wave, Signal::BattleBegins);

@@ -67,7 +67,8 @@ pub(crate) fn deal_deck(wave: &mut Wave<'_>, owner: Entity, deck: &[DeckEntry]) 
     let first = wave.world().entities.len();
     for &DeckEntry { graph, upgrades, count } in deck {
         let entities = &mut wave.world_mut().entities;
-        let mut card = EntityData::new_card(graph, owner, upgrades.min(tables.info(graph).card.max_upgrades));
+        let upgrades = if upgrades == 0 { 0 } else { upgrades.min(tables.info(graph).card.max_upgrades) };
+        let mut card = EntityData::new_card(graph, owner, upgrades);
         card.side = side;
         card.zone = DECK;
         let places = entities.len()..entities.len().saturating_add(count);

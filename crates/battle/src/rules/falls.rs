@@ -1,0 +1,95 @@
+//! Cards that leave play because their unit or bearer has gone.
+
+use cardwave_runtime::{Entity, Name};
+
+use super::{Task, Wave, moving, pending, units};
+use crate::definition::Ruling;
+use crate::state::{BattleState, BondKind, MoveMode, PendingAction};
+use crate::tables::names::{DISCARD, FIELD};
+
+/// Call before a unit's going is announced. An offered move is a job, and must come before the triggers that look for
+/// the card. Attachments stay attached for now, to hear of the going.
+#[inline(always)]
+pub(super) fn before_triggers(wave: &mut Wave<'_>, unit: Entity) {
+    if are_offered(wave) {
+        drop_card(wave, unit);
+        drop_attachments(wave, unit);
+    }
+}
+
+/// Call after that announcement. A move that nothing can replace is made now.
+#[inline(always)]
+pub(super) fn after_triggers(wave: &mut Wave<'_>, unit: Entity) {
+    if !are_offered(wave) {
+        drop_card(wave, unit);
+    }
+}
+
+#[inline(always)]
+fn drop_card(wave: &mut Wave<'_>, unit: Entity) {
+    let card = wave.world().card_of(unit);
+    if !card.is_none() && wave.world().entity(card).zone == FIELD {
+        fall(wave, card, DISCARD);
+    }
+}
+
+fn drop_attachments(wave: &mut Wave<'_>, unit: Entity) {
+    for place in 0..wave.world().bonds.len() {
+        let bond = wave.world().bonds[place];
+        if let BondKind::Attachment { bearer, falls_to } = bond.kind
+            && bearer == unit
+            && !falls_to.is_none()
+        {
+            fall(wave, bond.subject, falls_to);
+        }
+    }
+}
+
+/// Whether a replacement may step in when a card falls. If that hung on there being one, the order of events would
+/// give a hidden card away.
+#[inline]
+fn are_offered(wave: &Wave<'_>) -> bool {
+    wave.content().follows(Ruling::FallsCanBeReplaced) && !wave.world().turn.is_by_hand
+}
+
+/// Sends a card to its owner's zone, because the unit or bearer that kept it in play has gone.
+pub(super) fn fall(wave: &mut Wave<'_>, card: Entity, to: Name) {
+    let home = wave.world().home_of(card, to);
+    if !are_offered(wave) {
+        moving::put(wave, card, home, to, MoveMode::PLAIN);
+        return;
+    }
+    let state = wave.world_mut();
+    let ticket = state.add_pending(moving::pending_move(state, card, home, to, MoveMode::PLAIN));
+    // Several may fall in one step, and a replacement takes one action at a time.
+    wave.then(Task::OfferFall(ticket));
+    wave.then(Task::Fall(ticket));
+}
+
+/// Whether a card has not moved since its fall was noted, and nothing has taken it up again.
+fn is_still_falling(state: &BattleState, fall: &PendingAction) -> bool {
+    let has_moved = i64::from(state.entity(fall.card).moves) != fall.amount;
+    let is_held =
+        [state.summon_of(fall.card), state.bearer_of(fall.card)].iter().any(|&by| state.entity(by).alive);
+    !has_moved && !is_held
+}
+
+/// A card may be noted twice, as that of two units is. Only the first of its falls is offered.
+pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
+    let Some(&mut fall) = wave.world_mut().pending_mut(ticket) else { return };
+    if is_still_falling(wave.world(), &fall) {
+        pending::offer(wave, ticket);
+    }
+}
+
+/// Carries out an offered fall. A card that has gone nowhere is discarded, since nothing keeps it in play.
+pub(super) fn complete(wave: &mut Wave<'_>, ticket: u32) {
+    let Some(fall) = wave.world_mut().take_pending(ticket) else { return };
+    if !fall.cancelled && is_still_falling(wave.world(), &fall) {
+        moving::put(wave, fall.card, fall.target, fall.name, MoveMode::PLAIN);
+    }
+    if is_still_falling(wave.world(), &fall) {
+        moving::put(wave, fall.card, wave.world().home_of(fall.card, DISCARD), DISCARD, MoveMode::PLAIN);
+    }
+    units::after_action(wave);
+}

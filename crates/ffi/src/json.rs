@@ -137,7 +137,7 @@ fn unit(battle: &Battle, unit: UnitView<'_>, viewer: Option<Entity>) -> Value {
         "entity": unit.entity(), "id": unit.id(), "name": unit.name(), "art": unit.art(), "side": snake_case(unit.side()), "is_alive": unit.is_alive(),
         "hp": unit.hp(), "max_hp": unit.max_hp(), "block": unit.block(), "energy": unit.energy(), "max_energy": unit.max_energy(),
         "stats": stats(unit.own_stats()), "tags": unit.tags().collect::<Vec<_>>(),
-        "gained_tags": unit.gained_tags().collect::<Vec<_>>(), "card": unit.card(),
+        "gained_tags": unit.gained_tags().collect::<Vec<_>>(), "card": unit.card().map(|it| if_visible(battle, viewer, it)),
         "controller": unit.controller(),
         "owner": unit.owner(),
         "is_away": unit.is_away(),
@@ -164,6 +164,7 @@ fn card(battle: &Battle, card: CardView<'_>, viewer: Option<Entity>, target: Opt
         "entity": card.entity(), "id": card.id(), "name": card.name(), "art": card.art(), "upgrades": card.upgrades(),
         "cost": cost, "printed_cost": printed_cost, "target": snake_case(card.target()), "text": card.text(target),
         "tags": card.tags().collect::<Vec<_>>(), "stats": stats(card.own_stats()), "is_revealed": card.is_revealed(),
+        "is_face_down": card.is_face_down(),
         "controller": card.controller(),
         "owner": card.owner(),
         "bearer": card.bearer().map(|it| if_visible(battle, viewer, it)),
@@ -231,6 +232,7 @@ fn game_event(event: &GameEvent) -> Option<Value> {
             CardMoved "card_moved" { card, from, to, from_unit, unit }
             CardChanged "card_changed" { card }
             Revealed "revealed" { card }
+            TurnedFaceDown "turned_face_down" { card }
             DrawForbidden "draw_forbidden" { unit, reason }
             Shuffled "shuffled" { unit, zone }
             Healed "healed" { target, amount }

@@ -52,6 +52,13 @@ pub(crate) fn check(definition: &Definition, checked: &Checked) -> Vec<Problem> 
             );
         }
     }
+    for id in pass.wiring.marked(marks::ABILITY).collect::<Vec<_>>() {
+        let plays = graph.nodes[id].set.get("plays_card").is_some_and(|plays| plays.plain() != "no");
+        if plays && !matches!(definition, Definition::Card(_)) {
+            let fix = "set `plays_card` to `no`, and use Play Card in the operation";
+            pass.report(Code::BadValue, id, "only a card's own Ability can play it", fix);
+        }
+    }
     if is_chained && matches!(definition, Definition::Card(card) if card.target != Target::None) {
         let message = "this card is played through an Ability, which picks its own targets";
         let fix = "set the card's target to None, and wire the Ability's candidates";

@@ -72,6 +72,9 @@ explained! {
         FizzleWithoutTargets: "No target, no effect",
             "A link that has lost all its targets does nothing at all.",
             "\"Destroy a creature and draw\" draws nothing if the creature has left.";
+        LinksEndBeforeDeaths: "A link ends before deaths",
+            "A link leaves the chain, and its card is put away, before the deaths that it caused are settled.",
+            "A creature that grows with the discard pile is saved by the very card that wounded it.";
         NegatedCardsDoNotFinish: "Negated cards do not finish",
             "On Card Finished passes over a card whose link was negated.",
             "\"After your tactic resolves\" stays quiet when the tactic is negated.";
@@ -159,6 +162,7 @@ impl Preset {
                     PriorityAfterEachLink,
                     RecheckTargets,
                     FizzleWithoutTargets,
+                    LinksEndBeforeDeaths,
                     NegatedCardsDoNotFinish,
                     CardsMoveTogether,
                     NewObjects,

@@ -69,8 +69,7 @@ impl Battle {
             let mut played = Entity::NONE;
             self.engine.query(|eval| {
                 for (host, id) in legality::offered(eval, state.side(state.turn.active), i64::MIN) {
-                    let plays =
-                        legality::entry_point_of(state, tables.ability(id), host).is_some_and(|way| way.1);
+                    let plays = tables.ability(id).is_played_from(state.entity(host).zone);
                     // A card's first legal played ability is the one that `play` starts, so it is left out.
                     if plays && played != host {
                         played = host;

@@ -4,7 +4,7 @@ use cardwave_runtime::{Entity, Name};
 
 use super::Battle;
 use crate::state::sight::{self, Sighting};
-use crate::state::{Dice, Event, Stream, Streams};
+use crate::state::{Dice, Event, Mark, Stream, Streams};
 
 impl Battle {
     /// Whether `viewer` may know what a card or status is. Units are in plain sight.
@@ -40,12 +40,11 @@ impl Battle {
             if !is_judged {
                 return self.event_seen_by(viewer, event);
             }
-            if sight::is_timeless(event) {
-                return state.sighting_now(self.tables(), side, event).of(event);
-            }
+
             let found = state.secrets.binary_search_by_key(&place, |secret| secret.place);
             match found.map(|found| &state.secrets[found]) {
                 Ok(secret) if secret.event == *event => secret.by_side[side as usize].of(event),
+                _ if sight::is_timeless(event) => state.sighting_now(self.tables(), side, event).of(event),
                 _ => Some(event.clone()),
             }
         })
@@ -89,7 +88,22 @@ impl Battle {
                 // Sorted first, so that the new order says nothing about the true one.
                 cards.sort_unstable();
                 dice.shuffle(&mut cards);
-                for (card, (_, zone, place)) in cards.into_iter().zip(places) {
+                let dealt = Vec::from_iter(cards.into_iter().zip(places));
+                // What lies face down stays so, and keeps any unit that stands for it.
+                let face_down = Vec::from_iter(
+                    dealt.iter().filter(|it| state.is_face_down(it.1.0)).map(|it| (it.0, it.1.0)),
+                );
+                for &(_, old) in &face_down {
+                    state.show(old, Mark::None);
+                }
+                for &(new, _) in &face_down {
+                    state.show(new, Mark::FaceDown);
+                }
+                for summon in &mut state.units {
+                    summon.card =
+                        face_down.iter().find(|it| it.1 == summon.card).map_or(summon.card, |it| it.0);
+                }
+                for (card, (_, zone, place)) in dealt {
                     if let Some(pile) = state.pile_mut(unit, zone) {
                         pile[place] = card;
                     }

@@ -296,6 +296,11 @@ impl<'a> CardView<'a> {
         self.info().card.target
     }
 
+    /// Whether only its controller's side may see it, wherever it lies.
+    pub fn is_face_down(self) -> bool {
+        self.battle.state().is_face_down(self.entity)
+    }
+
     /// Whether it has been revealed since it last moved.
     pub fn is_revealed(self) -> bool {
         self.battle.state().entity(self.entity).mark == Mark::Revealed

@@ -8,7 +8,7 @@ use super::ability_requests::AbilityNode;
 use super::wiring::Wiring;
 use super::{Build, Node, TAG, ZONE, categories, costs, marks};
 use crate::rules::Input;
-use crate::rules::abilities::code::{AbilityCode, Aim, Sharing, Span, UseLimit};
+use crate::rules::abilities::code::{AbilityCode, Aim, Playing, Sharing, Span, UseLimit};
 use crate::state::signal::Signal;
 use crate::tables::names::{ABILITY, CARD, CATEGORY, UNIT};
 use crate::tables::{AbilityId, Amount};
@@ -82,9 +82,23 @@ fn ability() -> Node {
     .advanced()
     .setting("optional", Type::Bool, "After a trigger: its player may decline it.")
     .advanced()
+    .setting(
+        "at_once",
+        Type::Bool,
+        "It resolves as soon as it is paid for, and nothing can answer or negate it.",
+    )
+    .advanced()
+    .options::<Playing>(
+        "plays_card",
+        "After On Activate or a trigger: whether this plays its card from where it lies, as for a trap.",
+    )
+    .advanced()
+    .setting("ends_in", ZONE, "Where playing it puts its card, even if it is negated.")
+    .unwired("as usual")
+    .advanced()
     .setting("limit", Type::Int, "How many uses it has.")
     .unwired("no limit")
-    .options::<Span>("per", "When uses come back.")
+    .options::<Span>("per", "When uses come back. With `window`, once the open Response Window has closed.")
     .advanced()
     .options::<Sharing>("counted", "`by_name`: all of one player's copies count together.")
     .advanced()
@@ -144,6 +158,9 @@ fn compile(node: &mut Build<'_>) {
         activated: entry(marks::ON_ACTIVATE).and_then(|entry| {
             node.visit(entry, |entry| Some((entry.entry_point()?, entry.setting_items("from"))))?
         }),
+        plays: node.option("plays_card"),
+        ends_in: node.is_given("ends_in").then(|| node.setting("ends_in")),
+        is_immediate: node.setting("at_once"),
         speed: node.setting("speed"),
         is_optional: node.setting("optional"),
         is_battle: node.option::<CountsAs>("counts_as") == CountsAs::Battle,
@@ -162,6 +179,10 @@ fn compile(node: &mut Build<'_>) {
                 let decides_targets = (paid_cost == Some(place)).then_some(own);
                 node.visit(cost, |cost| costs::code(cost, &wiring, id, decides_targets))
             })
+            .collect(),
+        cost_conditions: wiring
+            .costs(id)
+            .filter_map(|cost| node.visit(cost, |cost| cost.input("when")))
             .collect(),
         aim: node.is_given("candidates").then(|| Aim {
             candidates: node.input("candidates"),

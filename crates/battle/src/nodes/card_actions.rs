@@ -10,7 +10,7 @@ use crate::state::Play;
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![upgrade(), transform(), reveal(), play_card(), replay_card(), set_destination()]
+    vec![upgrade(), transform(), reveal(), turn_face_down(), play_card(), replay_card(), set_destination()]
 }
 
 fn on_cards(id: &'static str, title: &'static str, help: &'static str) -> NodeDecl {
@@ -108,6 +108,26 @@ fn reveal() -> Node {
                 },
             );
         })
+}
+
+fn turn_face_down() -> Node {
+    on_cards(
+        "turn_face_down",
+        "Turn Face Down",
+        "Hides cards from the other side, until they are revealed or used, or move anywhere but `field`.",
+    )
+    .synonyms(&["set", "conceal", "morph", "flip", "hide"])
+    .compiled(|node| {
+        each_card(
+            node,
+            None,
+            |_| Ok(()),
+            |wave, card, ()| {
+                cards::turn_face_down(wave, card);
+                true
+            },
+        );
+    })
 }
 
 fn play_card() -> Node {

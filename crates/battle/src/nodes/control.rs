@@ -106,25 +106,31 @@ fn sit_out() -> Node {
     let decl = NodeDecl::action(
         "sit_out",
         "Sit Out",
-        "Takes units out of play without their dying. They come back as they were, to their own places.",
+        "Takes units or cards out of play for a while. A unit does not die, and comes back to its own place.",
     )
     .response("remove", Some("targets"))
     .marked(super::marks::REACHES_TARGET)
-    .synonyms(&["phase out", "banish until", "dormant", "exile until", "hide"])
-    .input("targets", UNIT.list(), "Which units. One that is vital or dying stays.")
-    .unwired("the target");
-    lasting(decl).output("away", UNIT.list(), "Those that went.").advanced().compiled(
+    .synonyms(&["phase out", "banish until", "dormant", "exile until", "hide", "blink", "flicker"])
+    .input("targets", Type::ENTITY.list(), "The units or cards. A unit that is vital or dying stays.")
+    .unwired("the target")
+    .setting(
+        "as_new",
+        Type::Bool,
+        "A unit is heard to leave, and comes back to its owner as if newly summoned.",
+    );
+    lasting(decl).output("away", Type::ENTITY.list(), "Those that went.").advanced().compiled(
         |node: &mut Build<'_>| {
             node.content_mut().plays_as_printed = false;
             let targets = node.entities_or("targets", Field::Target);
             let lasting = Lasting::of(node);
+            let as_new = node.setting("as_new");
             let away = node.result::<List>("away");
             node.action(move |wave| {
                 let targets = wave.get(&targets)?;
                 wave.clear(away);
                 let Some(term) = lasting.read(wave)? else { return Ok(()) };
                 for_living(wave, targets, |wave, unit| {
-                    if absence::sit_out(wave, unit, term) {
+                    if absence::sit_out(wave, unit, term, as_new) {
                         wave.append(away, unit);
                     }
                     Ok(())
@@ -140,10 +146,10 @@ fn bring_back() -> Node {
     NodeDecl::action(
         "bring_back",
         "Bring Back",
-        "Ends the absence of units that sit out. One with no room is lost.",
+        "Ends the absence of units or cards that sit out. One with no room is lost.",
     )
     .synonyms(&["phase in", "awaken", "return"])
-    .input("units", UNIT.list(), "Which units.")
+    .input("units", Type::ENTITY.list(), "The units or cards.")
     .required()
     .compiled(|node: &mut Build<'_>| {
         let absent = node.input::<List>("units");

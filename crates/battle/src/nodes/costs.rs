@@ -6,24 +6,25 @@ use super::wiring::Wiring;
 use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, marks};
 use crate::rules::Input;
 use crate::rules::abilities::bill::NextPick;
-use crate::rules::abilities::code::{CostCode, Payment, Resource};
+use crate::rules::abilities::code::{CostCode, Payment, Resource, Spending};
 use crate::rules::abilities::{activation, bill};
 use crate::tables::AbilityId;
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
-    let stat =
-        cost("pay_stat", "Cost: Pay", "Spends energy, HP or another stat. Nobody can pay their last HP.")
-            .marked(marks::SPENDS_STAT)
-            .synonyms(&["mana", "life", "energy"])
-            .setting("stat", STAT, "Which stat.")
-            .default("energy")
-            .required()
-            .input("amount", Type::Int, "How much.")
-            .default(1)
-            .input("of", Type::ENTITY, "Whose.")
-            .unwired("the player")
-            .advanced();
+    let stat = cost("pay_stat", "Cost: Pay", "Spends energy, HP or another stat.")
+        .marked(marks::SPENDS_STAT)
+        .synonyms(&["mana", "life", "energy"])
+        .setting("stat", STAT, "Which stat.")
+        .default("energy")
+        .required()
+        .input("amount", Type::Int, "How much.")
+        .default(1)
+        .input("of", Type::ENTITY, "Whose.")
+        .unwired("the player")
+        .advanced()
+        .options::<Spending>("how", "`spend` never takes the last HP. `gain` adds the amount instead.")
+        .advanced();
     let stacks = cost("pay_stacks", "Cost: Spend Stacks", "Takes stacks of a status.")
         .marked(marks::SPENDS_STACKS)
         .synonyms(&["counter", "charge"])
@@ -57,6 +58,7 @@ pub(super) fn all() -> Vec<Node> {
     .setting("has", Type::Bool, "Whether they have it afterwards.")
     .default(true);
     [stat, stacks, picking(cards, CARD), picking(sacrifice, Type::Any), picking(tag, Type::Any)]
+        .map(|decl| decl.input("when", Type::Bool, "It is owed only if this holds.").default(true).advanced())
         .map(|decl| decl.compiled(gather))
         .into()
 }
@@ -101,6 +103,7 @@ pub(super) fn code(
         of: if node.is_given("of") { node.input("of") } else { unwired },
         resource,
         amount: node.input("amount"),
+        how: if node.has_port("how") { node.option("how") } else { Spending::Spend },
     };
     if node.is_marked(marks::SPENDS_STAT) {
         let stat = node.setting("stat");

@@ -10,7 +10,7 @@ use crate::state::{Link, Negation, Reason, args};
 use crate::tables::names::{CARD, CATEGORY, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![chain_link(), negate(), redirect_link(), super::window::node(), event_info()]
+    vec![chain_link(), on_the_chain(), negate(), redirect_link(), super::window::node(), event_info()]
 }
 
 fn of_a_link(decl: NodeDecl) -> NodeDecl {
@@ -18,10 +18,19 @@ fn of_a_link(decl: NodeDecl) -> NodeDecl {
         .input("link", Type::Int, "Which link: its id, or its place from 1.")
         .unwired("the one answered")
         .advanced()
+        .input("of", Type::ENTITY, "In place of `link`: the latest link of this card or unit.")
+        .advanced()
 }
 
 /// The link's place in the chain, or a place that no link has.
 fn place(node: &mut Build<'_>, unwired: fn(&mut Eval<'_>) -> i64) -> Input<i64> {
+    if node.is_given("of") {
+        let holder = node.input("of");
+        return Input::computed(move |eval| {
+            let holder = eval.get(&holder);
+            links::latest_of(eval, holder).map_or(-1, |place| place as i64)
+        });
+    }
     if !node.is_given("link") {
         return Input::computed(unwired);
     }
@@ -133,6 +142,47 @@ fn chain_link() -> Node {
             about(node, &format!("legal_{port}"), move |eval, link| {
                 let legal = links::legal_targets(eval, link);
                 only(eval, legal, kind)
+            });
+        }
+    })
+}
+
+cardwave_runtime::options! { enum Started { Any = "any", Played = "played", NotPlayed = "not_played" } }
+cardwave_runtime::options! { enum Whose { Anyone = "anyone", Enemy = "enemy", Own = "own" } }
+
+fn on_the_chain() -> Node {
+    NodeDecl::value(
+        "on_the_chain",
+        "On the Chain",
+        "The cards and units whose links wait to resolve, latest first. Target one, and give it to Negate's `of`.",
+    )
+    .category(Category::Abilities)
+    .synonyms(&["target spell", "target link", "stack", "counterspell"])
+    .options::<Started>("started", "`played`: only cards being played. `not_played`: only other abilities.")
+    .options::<Whose>("whose", "Whose links.")
+    .setting("categories", Type::name(CATEGORY).list(), "Only links with one of these.")
+    .unwired("any")
+    .output("cards", CARD.list(), "The cards that have such links.")
+    .output("units", UNIT.list(), "The units that have such links.")
+    .compiled(|node: &mut Build<'_>| {
+        let started = node.option::<Started>("started");
+        let whose = node.option::<Whose>("whose");
+        for (port, kind) in [("cards", DefinitionKind::Card), ("units", DefinitionKind::Unit)] {
+            let wanted: Vec<Name> = node.setting_items("categories");
+            node.value(port, move |eval| {
+                let own = links::own_side(eval);
+                let state = eval.world();
+                let tables = eval.content();
+                let is_wanted = |link: &&Link| {
+                    let categories = &tables.ability(link.ability).categories;
+                    links::is_waiting(link)
+                        && (started == Started::Any || (link.plays || link.finishes) == (started == Started::Played))
+                        && (whose == Whose::Anyone || (state.side(link.player) == own) == (whose == Whose::Own))
+                        && (wanted.is_empty() || categories.iter().any(|it| wanted.contains(&it.0)))
+                };
+                let holders = state.chain.links.iter().rev().filter(is_wanted).map(|link| state.anchor(link.host));
+                let holders = eval.list_of(holders.filter(|&holder| state.entity(holder).kind == kind));
+                eval.distinct(holders)
             });
         }
     })

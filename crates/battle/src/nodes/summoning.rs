@@ -64,6 +64,8 @@ fn arriving(decl: NodeDecl) -> NodeDecl {
         .input("count", Type::Int, "How many of each.")
         .default(1)
         .options::<Allegiance>("side", "Which side they join, as the source sees it.")
+        .input("player", UNIT, "In place of `side`: they join this unit's side.")
+        .advanced()
 }
 
 /// Compiles an action that brings `count` units for each item of a list. `prepare` reads its own inputs.
@@ -76,6 +78,7 @@ fn arrivals(
 ) {
     let count = node.input("count");
     let side = node.option::<Allegiance>("side");
+    let player = node.input::<Entity>("player");
     let place = Place::of(node);
     let arrived = node.result(result);
     node.action(move |wave| {
@@ -83,9 +86,15 @@ fn arrivals(
         let count = amount(wave.get(&count)?);
         let by = wave.field(Field::Source);
         let own = wave.query(links::own_side)?;
+        let player = wave.get(&player)?;
+        let side = match side {
+            _ if !player.is_none() => wave.world().side(player),
+            Allegiance::Own => own,
+            Allegiance::Opposing => own.other(),
+        };
         let mut summoning = Summoning {
             by,
-            side: if side == Allegiance::Own { own } else { own.other() },
+            side,
             hp: None,
             placement: place.read(wave)?,
             card: Entity::NONE,

@@ -6,7 +6,7 @@ use cardwave_runtime::{
 
 use super::offers::{Asking, DONE};
 use super::{Build, Node, marks};
-use crate::rules::abilities::code::{AbilityCode, Aim};
+use crate::rules::abilities::code::{AbilityCode, Aim, Playing};
 use crate::rules::abilities::windows;
 use crate::rules::{Input, Wave};
 use crate::state::ChainRequest;
@@ -91,12 +91,16 @@ fn compile(node: &mut Build<'_>) {
         title,
         played: None,
         activated: None,
+        plays: Playing::No,
+        ends_in: None,
+        is_immediate: false,
         speed: 1,
         is_optional: false,
         is_battle: false,
         limit: None,
         condition: Input::constant(true),
         costs: Vec::new(),
+        cost_conditions: Vec::new(),
         aim: Some(Aim { candidates, count: Input::constant(1), up_to: true, test, paid_cost: None }),
         reads_amounts: false,
         requires: Input::constant(true),

@@ -1,26 +1,48 @@
-//! Units that sit out of play. Their cards wait in `removed`.
+//! Units and cards that sit out of play. The cards wait in `removed`.
 
-use cardwave_runtime::Entity;
+use cardwave_runtime::{Entity, Name};
 
-use super::{Wave, deaths, lines, moving, outcome, statuses};
+use super::{Wave, bonds, control, deaths, last_known, lines, moving, outcome, reshaping, statuses};
 use crate::definition::DefinitionKind;
+use crate::state::signal::{Signal, context};
 use crate::state::{Bond, BondKind, GameEvent, Term};
 use crate::tables::names::{FIELD, REMOVED};
 
-/// False for a unit that is vital, dying or not there.
-pub(crate) fn sit_out(wave: &mut Wave<'_>, unit: Entity, term: Term) -> bool {
-    let state = wave.world_mut();
+/// False for a unit that is vital or dying, and for what is not there. A card that has a unit goes with it.
+pub(crate) fn sit_out(wave: &mut Wave<'_>, subject: Entity, term: Term, as_new: bool) -> bool {
+    let state = wave.world();
+    let data = *state.entity(subject);
+    match state.summon_of(subject) {
+        _ if data.kind != DefinitionKind::Card => send_away(wave, subject, term, as_new),
+        Entity::NONE => {
+            data.zone != REMOVED && control::take(wave, subject, data.controller(), REMOVED, term)
+        }
+        unit => send_away(wave, unit, term, as_new),
+    }
+}
+
+fn send_away(wave: &mut Wave<'_>, unit: Entity, term: Term, as_new: bool) -> bool {
+    let state = wave.world();
     if !state.is_living(unit, DefinitionKind::Unit) || state.is_vital(unit) || state.is_down(unit) {
         return false;
     }
     let card = state.card_of(unit);
+    if as_new {
+        last_known::remember(wave, unit);
+    }
+    let state = wave.world_mut();
     let whereabouts = state.whereabouts(unit);
     if let Some(unit) = state.unit_mut(unit) {
         unit.last_seen = whereabouts;
     }
     deaths::remove_from_line(state, unit);
-    state.add_bond(BondKind::Absence { card }, unit, term);
+    state.add_bond(BondKind::Absence { card, as_new }, unit, term);
     wave.emit(|| GameEvent::SatOut { unit });
+    if as_new {
+        let is_borrowed = |bond: &Bond| bond.is_control() && [unit, card].contains(&bond.subject);
+        bonds::cut_short(wave.world_mut(), |bond| bond.bearer() == Some(unit) || is_borrowed(bond));
+        deaths::raise_departure(wave, unit, false);
+    }
     statuses::with_each(wave, unit, deaths::stop_listening);
     deaths::for_possessions(wave, unit, deaths::stop_listening);
     wave.note_deaths();
@@ -30,20 +52,24 @@ pub(crate) fn sit_out(wave: &mut Wave<'_>, unit: Entity, term: Term) -> bool {
     true
 }
 
-/// Ends an absence early. False if the unit was not away, or has no room to come back to.
-pub(crate) fn bring_back(wave: &mut Wave<'_>, unit: Entity) -> bool {
-    wave.world_mut().drop_bonds(unit, Bond::is_absence) && end(wave, unit)
+/// Ends the absence of a unit or card early, once the present action is followed up.
+pub(crate) fn bring_back(wave: &mut Wave<'_>, subject: Entity) {
+    let is_removed = wave.world().entity(subject).zone == REMOVED;
+    bonds::cut_short(wave.world_mut(), |bond| match bond.kind {
+        BondKind::Absence { card, .. } => [bond.subject, card].contains(&subject) && !subject.is_none(),
+        BondKind::Control { origin, .. } => bond.subject == subject && is_removed && origin.is_some(),
+        _ => false,
+    });
 }
 
 /// Follows the end of an Absence bond. A unit with no room to come back to has left for good.
-pub(super) fn end(wave: &mut Wave<'_>, unit: Entity) -> bool {
+pub(super) fn end(wave: &mut Wave<'_>, unit: Entity, as_new: bool) {
     let state = wave.world();
     let card = state.card_of(unit);
     let controller = state.entity(card).controller();
     let card_fits = card.is_none() || moving::has_room(state, wave.content(), card, controller, FIELD);
     if !card_fits || lines::room(state, wave.content(), state.side(unit)) == 0 {
-        leave_for_good(wave, unit);
-        return false;
+        return leave_for_good(wave, unit);
     }
     if !card.is_none() {
         moving::relocate(wave, card, controller, FIELD);
@@ -56,7 +82,17 @@ pub(super) fn end(wave: &mut Wave<'_>, unit: Entity) -> bool {
     statuses::with_each(wave, unit, listen);
     deaths::for_possessions(wave, unit, listen);
     wave.emit(|| GameEvent::Returned { unit, side, position });
-    true
+    if as_new {
+        arrive_afresh(wave, unit, card);
+    }
+}
+
+fn arrive_afresh(wave: &mut Wave<'_>, unit: Entity, card: Entity) {
+    wave.world_mut().chain.uses.retain(|uses| uses.user != unit);
+    // At the limit on entities it keeps what statuses it got, and the wave's next step meets that limit too.
+    if reshaping::transform(wave, unit, wave.world().entity(unit).graph, Name::NONE, false).is_ok() {
+        wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, unit, card, ()));
+    }
 }
 
 pub(super) fn leave_for_good(wave: &mut Wave<'_>, unit: Entity) {

@@ -7,7 +7,7 @@ use crate::definition::DefinitionKind;
 use crate::state::{BondKind, GameEvent, MoveMode, Term};
 
 /// Attaches a card, which moves to `zone` if it is not there. `falls_to` is where it goes when its bearer leaves.
-/// False, with nothing changed, if the bearer has gone or the zone is full.
+/// False, with nothing changed, if the bearer has gone, the zone is full, or the card was taken away as it was played.
 pub(crate) fn attach(wave: &mut Wave<'_>, card: Entity, to: Entity, zone: Name, falls_to: Name) -> bool {
     let state = wave.world();
     let summon = state.summon_of(to);
@@ -17,7 +17,10 @@ pub(crate) fn attach(wave: &mut Wave<'_>, card: Entity, to: Entity, zone: Name, 
     let can_bear =
         held.alive && held.kind != DefinitionKind::Status && bearer != card && state.card_of(bearer) != card;
     let zone = if zone.is_none() { data.zone } else { zone };
-    if !can_bear || !moving::has_room(state, wave.content(), card, data.controller(), zone) {
+    if !can_bear
+        || state.has_strayed(card, zone)
+        || !moving::has_room(state, wave.content(), card, data.controller(), zone)
+    {
         return false;
     }
     if zone != data.zone && !moving::put(wave, card, data.controller(), zone, MoveMode::PLAIN) {

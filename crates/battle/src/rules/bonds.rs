@@ -16,6 +16,13 @@ pub(crate) fn age(state: &mut BattleState, moment: DecayTime) {
     }
 }
 
+/// Has some bonds end when the present action is followed up.
+pub(super) fn cut_short(state: &mut BattleState, is_cut: impl Fn(&Bond) -> bool) {
+    for bond in state.bonds.iter_mut().filter(|bond| is_cut(bond)) {
+        bond.term.until = Some((DecayTime::TurnEnd, 0));
+    }
+}
+
 /// Ends each bond that is over. That can end others.
 pub(super) fn follow(wave: &mut Wave<'_>) {
     loop {
@@ -28,9 +35,7 @@ pub(super) fn follow(wave: &mut Wave<'_>) {
         let bond = wave.world_mut().bonds.remove(place);
         let is_there = !has_gone(wave.world(), bond.subject);
         match bond.kind {
-            BondKind::Absence { .. } => {
-                absence::end(wave, bond.subject);
-            }
+            BondKind::Absence { as_new, .. } => absence::end(wave, bond.subject, as_new),
             BondKind::Control { origin, .. } if is_there => control::give_back(wave, bond.subject, origin),
             BondKind::Attachment { falls_to, .. } if is_there => {
                 attachments::fall_off(wave, bond.subject, falls_to)

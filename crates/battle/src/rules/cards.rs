@@ -42,11 +42,22 @@ pub(crate) fn transform(wave: &mut Wave<'_>, card: Entity, into: Name) -> bool {
 pub(crate) fn reveal(wave: &mut Wave<'_>, card: Entity, only_to: Option<Side>) {
     let before = wave.world().entity(card).mark;
     let mark = match only_to.map(Mark::ShownTo) {
+        Some(_) if before == Mark::FaceDown && only_to == Some(wave.world().side(card)) => return,
         Some(shown) if before == Mark::None || before == shown => shown,
         _ => Mark::Revealed,
     };
     wave.world_mut().show(card, mark);
     wave.emit(|| GameEvent::Revealed { card });
+}
+
+/// Hides a card from all but its controller's side.
+pub(crate) fn turn_face_down(wave: &mut Wave<'_>, card: Entity) {
+    let state = wave.world();
+    let was_seen = state.sees(wave.content(), state.side(card).other(), card);
+    wave.world_mut().show(card, Mark::FaceDown);
+    if was_seen {
+        wave.emit(|| GameEvent::TurnedFaceDown { card });
+    }
 }
 
 /// An empty zone is not shuffled, so nothing hears of it.

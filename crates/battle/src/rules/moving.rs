@@ -96,7 +96,11 @@ pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, unit: Entity, mut to: Name,
     }
 
     let state = wave.world_mut();
-    let mark = if to.is_none() { state.parting_mark(tables, card) } else { Mark::None };
+    let mark = match to {
+        Name::NONE => state.parting_mark(tables, card),
+        FIELD if state.is_face_down(card) => Mark::FaceDown,
+        _ => Mark::None,
+    };
     let emptied = shift(wave, card, unit, to, mode.spot);
     wave.world_mut().change(card, |data| {
         data.moves = data.moves.wrapping_add(1);

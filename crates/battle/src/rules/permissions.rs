@@ -141,6 +141,13 @@ pub(crate) fn check_target(eval: &mut Eval<'_>, card: Entity, target: Entity) ->
     may_aim(eval, card, target).map_err(Denial::Forbidden)
 }
 
+/// Whether no permission forbids playing a card.
+#[inline(always)]
+pub(crate) fn may_play(eval: &mut Eval<'_>, card: Entity) -> Result<(), Denial> {
+    let controller = eval.world().entity(card).controller();
+    objection(eval, Signal::ForbidPlay, controller, Entity::NONE, card).map_err(Denial::Forbidden)
+}
+
 /// Everything but where the card is, whose turn it is, and which target was picked.
 #[inline(always)]
 pub(crate) fn check_card(eval: &mut Eval<'_>, card: Entity, free: bool) -> Result<(), Denial> {
@@ -151,7 +158,7 @@ pub(crate) fn check_card(eval: &mut Eval<'_>, card: Entity, free: bool) -> Resul
         Cost::Energy(cost) if cost > have && !free => return Err(Denial::Energy { cost, have }),
         _ => {}
     }
-    objection(eval, Signal::ForbidPlay, controller, Entity::NONE, card).map_err(Denial::Forbidden)?;
+    may_play(eval, card)?;
     let has_target = |eval: &mut Eval<'_>| match eval.is_heard(Signal::ForbidTarget.channel()) {
         true => targets(eval, card).next().is_some(),
         // A battle goes on only while both sides stand, unless one sits out.

@@ -16,9 +16,9 @@ pub(super) fn play_from_hand(wave: &mut Wave<'_>, card: Entity, target: Entity) 
 }
 
 /// Begins the play of a card whose Ability is paying for it. The chain runs its graph, and then finishes the play.
-pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost) {
+pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost, destination: Option<Name>) {
     let state = wave.world_mut();
-    let mut play = Play::new(card, Entity::NONE);
+    let mut play = Play { destination, ..Play::new(card, Entity::NONE) };
     let controller = state.entity(card).controller();
     play.energy = match (cost, state.unit_mut(controller)) {
         (Cost::Energy(paid), _) => paid,

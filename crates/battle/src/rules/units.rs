@@ -137,7 +137,8 @@ pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summoning: &Summoning)
     let player = player_for(state, summoning);
     let card_fits = card.is_none()
         || (moving::has_room(state, tables, card, player, FIELD) && control::may_follow(wave, card, side));
-    if !card_fits || lines::room(state, tables, side) == 0 {
+    let is_lost = tables.follows(Ruling::NewObjects) && state.has_strayed(card, FIELD);
+    if !card_fits || is_lost || lines::room(state, tables, side) == 0 {
         return Ok(Entity::NONE);
     }
     let unit = if like.is_none() { spawn(wave, graph, side, hp) } else { spawn_bare(wave, graph, side, hp) }?;

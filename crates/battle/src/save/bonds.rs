@@ -24,7 +24,7 @@ pub(super) struct SavedBond {
 enum SavedBondKind {
     Ownership { owner: Entity },
     Control { taker: Entity, origin: Option<(String, u32)> },
-    Absence { card: Entity },
+    Absence { card: Entity, as_new: bool },
     Attachment { bearer: Entity, falls_to: String },
     Grant { granter: Entity },
 }
@@ -37,7 +37,7 @@ impl SavedBond {
             BondKind::Control { taker, origin } => {
                 SavedBondKind::Control { taker, origin: origin.map(|(zone, moves)| (zone_name(zone), moves)) }
             }
-            BondKind::Absence { card } => SavedBondKind::Absence { card },
+            BondKind::Absence { card, as_new } => SavedBondKind::Absence { card, as_new },
             BondKind::Attachment { bearer, falls_to } => {
                 SavedBondKind::Attachment { bearer, falls_to: zone_name(falls_to) }
             }
@@ -54,7 +54,7 @@ impl SavedBond {
             SavedBondKind::Control { taker, origin: Some((ref zone, moves)) } => {
                 BondKind::Control { taker, origin: Some((find_zone(zone)?, moves)) }
             }
-            SavedBondKind::Absence { card } => BondKind::Absence { card },
+            SavedBondKind::Absence { card, as_new } => BondKind::Absence { card, as_new },
             SavedBondKind::Attachment { bearer, ref falls_to } => {
                 BondKind::Attachment { bearer, falls_to: find_zone(falls_to)? }
             }

@@ -52,6 +52,8 @@ struct SavedLink {
     #[serde(default, skip_serializing_if = "is_default")]
     covered: bool,
     #[serde(default, skip_serializing_if = "is_default")]
+    host_moves: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
     window: Option<SavedWindow>,
 }
 
@@ -167,6 +169,7 @@ impl SavedLink {
             stage: SavedStage::of(link.stage),
             picks: by_cost,
             id: link.id,
+            host_moves: link.host_moves,
             covered: link.is_covered,
             unaimed: link.stage == LinkStage::Paying && !link.is_aimed,
             window: link.outer.map(|OuterChain { request, responder, passes, is_driven, first }| {
@@ -189,6 +192,7 @@ impl SavedLink {
             stage: self.stage.restore(),
             costs_reached: self.picks.len(),
             id: self.id,
+            host_moves: self.host_moves,
             is_covered: self.covered,
             is_aimed: !self.unaimed
                 && matches!(self.stage, SavedStage::Paying | SavedStage::Ready | SavedStage::Resolving),

@@ -202,6 +202,7 @@ impl Loader<'_> {
         data.moves = saved.moves;
         data.mark = match saved.seen_by {
             _ if saved.marked => mark,
+            _ if saved.face_down && saved.kind == DefinitionKind::Card => Mark::FaceDown,
             _ if saved.granted && saved.kind == DefinitionKind::Status => Mark::Granted,
             None | Some([true, true]) => Mark::None,
             Some([true, false]) => Mark::ShownTo(Side::Player),

@@ -88,6 +88,8 @@ pub(super) struct SavedEntity {
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) seen_by: Option<[bool; 2]>,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) face_down: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(super) gone: bool,
 }
 

@@ -90,6 +90,7 @@ fn saved_entity(data: &EntityData, tables: &Tables) -> SavedEntity {
             Mark::Unseen => Some([false; 2]),
             _ => None,
         },
+        face_down: data.mark == Mark::FaceDown,
         gone: !data.alive,
     }
 }

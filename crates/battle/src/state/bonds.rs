@@ -17,8 +17,8 @@ pub(crate) enum BondKind {
         /// The zone that it was taken from, and its move counter after that.
         origin: Option<(Name, u32)>,
     },
-    /// It is a unit that sits out. `card` is none for a token.
-    Absence { card: Entity },
+    /// It is a unit that sits out. `card` is none for a token. With `as_new`, it comes back as if newly summoned.
+    Absence { card: Entity, as_new: bool },
     /// It is a card. When its bearer leaves, it goes to `falls_to`, if that is a zone.
     Attachment { bearer: Entity, falls_to: Name },
     /// It is a status that the graph of `granter` keeps there.
@@ -113,7 +113,7 @@ impl BattleState {
 
     /// The units that sit out and are `subject`, or stand for it.
     pub(crate) fn absentees(&self, subject: Entity) -> impl Iterator<Item = Entity> {
-        let is_it = move |bond: &&Bond| matches!(bond.kind, BondKind::Absence { card } if card == subject || bond.subject == subject);
+        let is_it = move |bond: &&Bond| matches!(bond.kind, BondKind::Absence { card, .. } if card == subject || bond.subject == subject);
         self.bonds.iter().filter(is_it).map(|bond| bond.subject)
     }
 

@@ -33,6 +33,8 @@ pub(crate) struct Link {
     pub(crate) plays: bool,
     /// An effect played its card, which waits in `resolving` for it.
     pub(crate) finishes: bool,
+    /// For a trigger: its host's move counter when the event came.
+    pub(crate) host_moves: u32,
     pub(crate) parameter: i64,
     pub(crate) stage: LinkStage,
     /// The cost nodes passed, and the one at hand.
@@ -187,6 +189,7 @@ impl Chain {
             player,
             plays: false,
             finishes: false,
+            host_moves: 0,
             parameter: 0,
             stage,
             costs_reached: 0,

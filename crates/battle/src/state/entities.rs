@@ -14,6 +14,8 @@ pub(crate) enum Mark {
     Revealed,
     /// A card that only this side has been shown since it last moved, or saw go out of play.
     ShownTo(Side),
+    /// A card that only its controller's side may see, until it is shown or moves anywhere but `field`.
+    FaceDown,
     /// A card that went out of play with nobody seeing it.
     Unseen,
     /// A status that skips its next decay.

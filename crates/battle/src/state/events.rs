@@ -29,6 +29,9 @@ pub enum GameEvent {
     /// The card has been shown, to everyone or to one side, until it moves or is shuffled.
     #[non_exhaustive]
     Revealed { card: Entity },
+    /// A card that everyone could see is now known only to its controller's side.
+    #[non_exhaustive]
+    TurnedFaceDown { card: Entity },
     /// A permission stopped a draw.
     #[non_exhaustive]
     DrawForbidden { unit: Entity, reason: String },

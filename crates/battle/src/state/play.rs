@@ -3,6 +3,7 @@
 use cardwave_runtime::{Entity, Name};
 
 use super::BattleState;
+use crate::tables::names::RESOLVING;
 
 /// A card that is being played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,5 +41,11 @@ impl BattleState {
     #[inline]
     pub(crate) fn play_of(&mut self, card: Entity) -> Option<&mut Play> {
         self.plays.iter_mut().rfind(|play| play.card == card)
+    }
+
+    /// Whether a card is being played, but something has taken it out of `resolving`, and not to `bound_for`.
+    pub(crate) fn has_strayed(&self, card: Entity, bound_for: Name) -> bool {
+        let zone = self.entity(card).zone;
+        zone != RESOLVING && zone != bound_for && self.plays.iter().any(|play| play.card == card)
     }
 }

@@ -60,6 +60,7 @@ impl BattleState {
             _ if data.kind != DefinitionKind::Card => true,
             Mark::Revealed => true,
             Mark::ShownTo(side) if side == viewer => true,
+            Mark::FaceDown if viewer != data.side => false,
             Mark::ShownTo(_) | Mark::Unseen if data.zone.is_none() => false,
             _ => self.zone_shows(tables, viewer, data.controller(), data.zone),
         }
@@ -91,10 +92,16 @@ impl BattleState {
                 &Event::Game(GameEvent::DrawForbidden { unit, .. }) if mentions_secret => {
                     Sighting::part(GameEvent::DrawForbidden { unit, reason: HIDDEN_REASON.to_owned() })
                 }
+                Event::Game(moved @ GameEvent::CardMoved { card, .. })
+                    if self.is_face_down(*card) && !sees(*card) =>
+                {
+                    self.move_sighting(tables, side, moved, names::FIELD)
+                }
                 event => self.sighting_now(tables, side, event),
             }
         });
-        if !is_timeless(report.event) && by_side != [Sighting::Whole, Sighting::Whole] {
+        let hides_move = matches!(report.event, Event::Game(GameEvent::CardMoved { card, .. }) if self.is_face_down(*card));
+        if (hides_move || !is_timeless(report.event)) && by_side != [Sighting::Whole, Sighting::Whole] {
             self.secrets.push(Secret { place: report.place, event: report.event.clone(), by_side });
         }
     }
@@ -153,26 +160,31 @@ impl BattleState {
             || (0..self.entities.len()).map(Entity::from_index).any(is_seen)
     }
 
+    pub(crate) fn is_face_down(&self, card: Entity) -> bool {
+        self.entity(card).mark == Mark::FaceDown
+    }
+
+    /// A move names its card if the viewer can see into either zone. `covered` is a zone in which it lies face down.
+    fn move_sighting(&self, tables: &Tables, viewer: Side, event: &GameEvent, covered: Name) -> Sighting {
+        let GameEvent::CardMoved { from, to, from_unit, unit, .. } = event.clone() else {
+            return Sighting::Withheld;
+        };
+        let shows = |unit, zone: &Option<String>| {
+            let zone = zone.as_ref().and_then(|zone| tables.names.find(names::ZONE, zone));
+            zone.is_some_and(|zone| zone != covered && self.zone_shows(tables, viewer, unit, zone))
+        };
+        if shows(from_unit, &from) || shows(unit, &to) {
+            return Sighting::Whole;
+        }
+        Sighting::part(GameEvent::CardMoved { card: Entity::NONE, from, to, from_unit, unit })
+    }
+
     fn game_sighting(&self, tables: &Tables, viewer: Side, event: &GameEvent) -> Sighting {
         use GameEvent::*;
         let sees = |entity| self.sees(tables, viewer, entity);
         let if_seen = |entity| if sees(entity) { entity } else { Entity::NONE };
-        let shows = |unit, zone: &Option<String>| {
-            let zone = zone.as_ref().and_then(|zone| tables.names.find(names::ZONE, zone));
-            zone.is_some_and(|zone| self.zone_shows(tables, viewer, unit, zone))
-        };
         match *event {
-            CardMoved { ref from, ref to, from_unit, unit, .. }
-                if !shows(from_unit, from) && !shows(unit, to) =>
-            {
-                Sighting::part(CardMoved {
-                    card: Entity::NONE,
-                    from: from.clone(),
-                    to: to.clone(),
-                    from_unit,
-                    unit,
-                })
-            }
+            CardMoved { .. } => self.move_sighting(tables, viewer, event, Name::NONE),
             LinkAimed { link, ref targets } if !targets.iter().all(|&it| sees(it)) => {
                 Sighting::part(LinkAimed { link, targets: targets.iter().map(|&it| if_seen(it)).collect() })
             }
@@ -189,7 +201,7 @@ impl BattleState {
             | LinkNegated { .. }
             | LinkResolving { .. }
             | LinkFizzled { .. }
-            | CardMoved { .. }
+            | TurnedFaceDown { .. }
             | LinkAimed { .. }
             | Attached { .. }
             | TurnStarted { .. }

@@ -58,7 +58,11 @@ impl Tables {
             let capacity = own.capacity.unwrap_or(usize::MAX);
             ZoneInfo {
                 capacity,
-                quiet_capacity: if self.follows(Ruling::NewObjects) { 0 } else { capacity },
+                quiet_capacity: if self.follows(Ruling::NewObjects) || zone(name) == names::FIELD {
+                    0
+                } else {
+                    capacity
+                },
                 overflow: zone(&own.overflow),
                 seen_by: own.seen_by.unwrap_or(Visibility::usual_for(name)),
             }

@@ -74,6 +74,7 @@ fn describe_change(battle: &Battle, event: &GameEvent, namer: Namer) -> Option<S
             _ => format!("{} leaves play", name(card)),
         },
         GameEvent::CardChanged { card, .. } => format!("a card becomes {}", name(card)),
+        GameEvent::TurnedFaceDown { card, .. } => format!("{} is turned face down", name(card)),
         GameEvent::Revealed { card, .. } => format!("{} is revealed", name(card)),
         GameEvent::DrawForbidden { unit, reason, .. } => format!("{} cannot draw: {reason}", name(unit)),
         GameEvent::Shuffled { unit, zone, .. } => format!("{} shuffles {zone}", name(unit)),

@@ -27,8 +27,10 @@ pub(crate) fn trigger(wave: &mut Wave<'_>, ability: AbilityId, keyword: Name) ->
     let about = context(unit, Entity::NONE, card, args::TriggerCount { base: 1, keyword });
     let times =
         wave.query(|eval| modifiers::modified(eval, 1, Signal::ModifyTriggers, [unit, card], &about))?;
+    let host_moves = wave.world().entity(host).moves;
     for _ in 0..times {
-        let link = wave.world_mut().chain.link(ability, host, player, LinkStage::Waiting);
+        let link =
+            Link { host_moves, ..wave.world_mut().chain.link(ability, host, player, LinkStage::Waiting) };
         wave.park(link.ticket)?;
         wave.world_mut().chain.triggers.push(link);
     }
@@ -60,13 +62,15 @@ pub(crate) fn pay(wave: &mut Wave<'_>, link: &Link) -> Result<(), Halt> {
         wave.query(|eval| bill.prepare(eval, eval.content().ability(link.ability), link.host, link.plays))?;
         // The events of paying give `cost` as their reason.
         wave.world_mut().chain.progress.is_paying = true;
-        bill.pay(wave, link.host, link.plays);
+        bill.pay(wave, link);
         wave.world_mut().chain.progress.is_paying = false;
         Ok::<(), Halt>(())
     })?;
-    let mut about = wave.world().context_of(link.host);
-    args::Activation { link: wave.world().chain.links.len() as i64, id: link.id }.store(&mut about);
-    wave.raise(Signal::Activate.channel(), [about.source, about.card], || about);
+    if !wave.content().ability(link.ability).is_immediate {
+        let mut about = wave.world().context_of(link.host);
+        args::Activation { link: wave.world().chain.links.len() as i64, id: link.id }.store(&mut about);
+        wave.raise(Signal::Activate.channel(), [about.source, about.card], || about);
+    }
     units::after_action(wave);
     Ok(())
 }

@@ -2,13 +2,13 @@
 
 use cardwave_runtime::{Entity, Field, GraphId, List, Name, World};
 
-use super::code::{AbilityCode, CostCode, Payment, Resource};
+use super::code::{AbilityCode, CostCode, Payment, Resource, Spending};
 use super::matching;
 use super::matching::{MOST_WANTS, Want};
 use crate::definition::{Cost, DefinitionKind, Ruling};
 use crate::rules::arrivals::Arrivals;
 use crate::rules::{Eval, Wave, deaths, grants, moving, permissions, playing, stats, statuses};
-use crate::state::{BattleState, MoveMode, Pick, Property};
+use crate::state::{BattleState, Link, MoveMode, Pick, Property};
 use crate::tables::names::{ENERGY, HP};
 
 /// Borrow one with `reusing`, and [prepare it](Self::prepare) before anything else.
@@ -17,6 +17,8 @@ pub(crate) struct Bill {
     amounts: Vec<Due>,
     /// The part of them that is the played card's own cost.
     own_cost: Cost,
+    /// Whether it may take a unit's last HP.
+    can_kill: bool,
     /// One for each of the `costs`, then one for the targets. The rest are kept for their buffers.
     groups: [Group; MOST_WANTS],
     costs: usize,
@@ -104,7 +106,9 @@ impl Bill {
     /// `plays` adds the card's own cost.
     pub(crate) fn prepare(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
         self.amounts.clear();
-        self.own_cost = stats::cost(eval, host);
+        self.can_kill = false;
+        let is_free = code.is_free_from(eval.world().entity(host).zone);
+        self.own_cost = if is_free { Cost::Energy(0) } else { stats::cost(eval, host) };
         self.costs = code.costs.len();
         for group in &mut self.groups[..=self.costs] {
             group.clear();
@@ -113,9 +117,14 @@ impl Bill {
             self.add(eval.world().unit_of(host), Resource::Stat(ENERGY), cost);
         }
         for (place, cost) in code.costs.iter().enumerate() {
+            if !eval.get(&code.cost_conditions[place]) {
+                continue;
+            }
             match cost {
-                CostCode::Amount { of, resource, amount } => {
-                    self.add(eval.get(of), *resource, eval.get(amount).max(0))
+                CostCode::Amount { of, resource, amount, how } => {
+                    let amount = eval.get(amount).max(0);
+                    self.add(eval.get(of), *resource, if *how == Spending::Gain { -amount } else { amount });
+                    self.can_kill |= *how == Spending::ToTheLast;
                 }
                 CostCode::Entities { among, count, up_to, payment, uses_up, .. } => {
                     let among = eval.get(among);
@@ -258,15 +267,15 @@ impl Bill {
         let state = eval.world();
         let tables = eval.content();
         let has = |of, resource| match resource {
-            // Nobody pays with their last HP.
             Resource::Stat(stat) => {
-                stats::base(state, tables, of, stat) - i64::from(stat == HP && state.unit(of).is_some())
+                let keeps_one = stat == HP && state.unit(of).is_some() && !self.can_kill;
+                stats::base(state, tables, of, stat) - i64::from(keeps_one)
             }
             Resource::Stacks(status) => state.stacks(of, status),
             Resource::Room(zone) => room_in(eval, of, zone),
         };
         let has_amounts = self.amounts.iter().all(|&Due { of, resource, amount }| {
-            amount == 0 || (state.entity(of).alive && has(of, resource) >= amount)
+            amount <= 0 || (state.entity(of).alive && has(of, resource) >= amount)
         });
         // What costs name and what they let the player pick were kept apart, so each is matched by itself.
         has_amounts
@@ -304,7 +313,7 @@ impl Bill {
         (first..=self.costs).find(|&place| {
             let group = &self.groups[place];
             let (test, most) = match (code.costs.get(place), &code.aim) {
-                (Some(CostCode::Entities { test, .. }), _) => (test, group.most),
+                (Some(CostCode::Entities { test, .. }), _) if group.payment.is_some() => (test, group.most),
                 (None, Some(aim)) if group.count > 0 => (&aim.test, group.count),
                 _ => return false,
             };
@@ -388,7 +397,8 @@ impl Bill {
     }
 
     /// Pays all of it, with the last link's picks. No replacement has a say, so none can leave it half paid.
-    pub(crate) fn pay(&self, wave: &mut Wave<'_>, host: Entity, plays: bool) {
+    pub(crate) fn pay(&self, wave: &mut Wave<'_>, link: &Link) {
+        let host = link.host;
         let owner = wave.world().unit_of(host);
         for &Due { of, resource, amount } in &self.amounts {
             match resource {
@@ -404,8 +414,13 @@ impl Bill {
                 Resource::Room(_) => {}
             }
         }
-        if plays {
-            playing::begin_by_ability(wave, host, self.own_cost);
+        if link.plays {
+            playing::begin_by_ability(
+                wave,
+                host,
+                self.own_cost,
+                wave.content().ability(link.ability).ends_in,
+            );
         }
         let link = wave.world().chain.top();
         for place in 0.. {

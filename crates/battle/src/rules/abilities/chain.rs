@@ -34,10 +34,20 @@ pub(crate) fn advance(wave: &mut Wave<'_>) -> Result<(), Halt> {
         progress.is_driven = false;
         progress.tickets = 0;
     } else {
-        wave.settle();
+        wait_for_turn(wave);
         wave.then(Task::AdvanceChain);
     }
     moved
+}
+
+/// Holds the procedure's next turn until what this one has set off is over.
+pub(super) fn wait_for_turn(wave: &mut Wave<'_>) {
+    let is_resolving = wave.world().chain.progress.request == ChainRequest::Resolve;
+    if is_resolving && wave.content().follows(Ruling::LinksEndBeforeDeaths) {
+        wave.after_pauses();
+    } else {
+        wave.settle();
+    }
 }
 
 /// One turn of the procedure.
@@ -56,6 +66,7 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
     if tables.follows(Ruling::TriggersJoinChain) {
         state.chain.call_triggers();
     }
+    let is_immediate = state.chain.links.last().is_some_and(|link| tables.ability(link.ability).is_immediate);
     match state.chain.links.last().map(|link| (link.stage, state.side(link.player))) {
         Some((LinkStage::Gathering, _)) => {
             if let Some(link) = state.chain.links.last_mut() {
@@ -63,6 +74,7 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
             }
             send(wave, ChainRequest::Pay, None);
         }
+        Some((LinkStage::Paying, _)) if is_immediate => resolve(wave),
         Some((LinkStage::Paying, side)) => {
             if let Some(link) = state.chain.links.last_mut() {
                 link.stage = LinkStage::Ready;
@@ -116,7 +128,9 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
     if plays {
         let have = state.unit(player).map_or(0, |unit| unit.energy);
         // An X card counts the energy that the ability's other costs leave.
+        let is_free = tables.ability(ability).is_free_from(state.entity(host).zone);
         let energy = match wave.query(|eval| stats::cost(eval, host)) {
+            _ if is_free => 0,
             Ok(Cost::Energy(cost)) => cost,
             _ => {
                 let bill = |eval: &mut Eval<'_>| {
@@ -135,6 +149,8 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
     let state = wave.world_mut();
     let link = Link { plays, ..state.chain.link(ability, host, player, LinkStage::Gathering) };
     state.chain.progress.request = ChainRequest::Gather;
+    // One that resolves at once leaves its player to respond, but is no pass.
+    state.chain.progress.passes = 0;
     add(wave, link);
     wave.enter(entry_point, &context);
     drive(wave);
@@ -142,13 +158,15 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
 
 /// Adds the link of a trigger that is due.
 pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
-    let joins = wave.content().follows(Ruling::TriggersJoinChain);
+    let tables = wave.content();
     let chain = &mut wave.world_mut().chain;
     if let Some(link) = chain.take_trigger(ticket) {
+        let code = tables.ability(link.ability);
+        let covers = tables.follows(Ruling::TriggersJoinChain) && !code.is_immediate;
         if let Some(last) = chain.links.last_mut() {
-            last.is_covered |= joins && chain.progress.passes == 0;
+            last.is_covered |= covers && chain.progress.passes == 0;
         }
-        add(wave, Link { stage: LinkStage::Gathering, ..link });
+        add(wave, Link { stage: LinkStage::Gathering, plays: legality::trigger_plays(code, &link), ..link });
         send(wave, ChainRequest::Gather, None);
     }
 }
@@ -311,7 +329,13 @@ fn finish_link(wave: &mut Wave<'_>) {
     let Some(link) = wave.world_mut().chain.pop() else { return };
     release(wave, &link);
     let state = wave.world();
-    let Some(&next) = state.chain.links.last() else { return renew_uses(wave, Span::Chain) };
+    let Some(&next) = state.chain.links.last() else {
+        renew_uses(wave, Span::Window);
+        return renew_uses(wave, Span::Chain);
+    };
+    if wave.content().ability(link.ability).is_immediate {
+        return;
+    }
     let first = match next.outer {
         Some(window) => window.first,
         None if next.negated.is_some() => return,
@@ -330,11 +354,15 @@ fn finish_link(wave: &mut Wave<'_>) {
     }
 }
 
+fn is_unanswerable(wave: &Wave<'_>, place: usize) -> bool {
+    wave.world().chain.links.get(place).is_some_and(|link| wave.content().ability(link.ability).is_immediate)
+}
+
 /// Offers a link's negation to its replacements, and returns the ticket. `None` if there are none to ask.
 pub(crate) fn propose_negation(wave: &mut Wave<'_>, place: usize, negation: Negation) -> Option<u32> {
     let state = wave.world();
     let link = state.chain.links.get(place).filter(|link| link.can_be_negated(negation))?;
-    if !wave.is_heard(Signal::BeforeNegation.channel()) {
+    if !wave.is_heard(Signal::BeforeNegation.channel()) || is_unanswerable(wave, place) {
         return None;
     }
     let about = state.context_of(link.host);
@@ -344,6 +372,9 @@ pub(crate) fn propose_negation(wave: &mut Wave<'_>, place: usize, negation: Nega
 
 /// False if there is no such link, or it has been negated already.
 pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> bool {
+    if is_unanswerable(wave, place) {
+        return false;
+    }
     let Some(link) = wave.world_mut().chain.links.get_mut(place).filter(|link| link.can_be_negated(negation))
     else {
         return false;

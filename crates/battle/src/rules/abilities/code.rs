@@ -5,8 +5,13 @@ use cardwave_runtime::{Entity, EntryPoint, GraphId, List, Name, SetTest};
 use crate::rules::Input;
 use crate::state::BattleState;
 use crate::tables::AbilityId;
+use crate::tables::names::HAND;
 
-cardwave_runtime::options! { pub(crate) enum Span { Turn = "turn", Chain = "chain", Battle = "battle" } }
+cardwave_runtime::options! { pub(crate) enum Span { Turn = "turn", Chain = "chain", Battle = "battle", Window = "window" } }
+cardwave_runtime::options! {
+    /// Whether activating or triggering an ability is playing its card.
+    pub(crate) enum Playing { No = "no", Paying = "paying", Free = "free" }
+}
 cardwave_runtime::options! { pub(crate) enum Sharing { Copy = "each_copy", Name = "by_name" } }
 
 pub(crate) struct AbilityCode {
@@ -17,12 +22,19 @@ pub(crate) struct AbilityCode {
     pub(crate) played: Option<EntryPoint>,
     /// With the zones that a card may lie in.
     pub(crate) activated: Option<(EntryPoint, Vec<Name>)>,
+    pub(crate) plays: Playing,
+    /// Where playing it puts its card, if not where the card's tags say.
+    pub(crate) ends_in: Option<Name>,
+    /// Whether it resolves as soon as it is paid for and aimed.
+    pub(crate) is_immediate: bool,
     pub(crate) speed: i64,
     pub(crate) is_optional: bool,
     pub(crate) is_battle: bool,
     pub(crate) limit: Option<UseLimit>,
     pub(crate) condition: Input<bool>,
     pub(crate) costs: Vec<CostCode>,
+    /// For each cost, whether it is owed.
+    pub(crate) cost_conditions: Vec<Input<bool>>,
     pub(crate) aim: Option<Aim>,
     /// Whether its targets may depend on a stat or on stacks, which its costs may spend.
     pub(crate) reads_amounts: bool,
@@ -34,7 +46,17 @@ pub(crate) struct AbilityCode {
 impl AbilityCode {
     /// The most inputs that a check of its legality reads.
     pub(crate) fn inputs(&self) -> usize {
-        6 + 4 * self.costs.len()
+        6 + 5 * self.costs.len()
+    }
+
+    /// Whether it is the one that On Play leads to, for a card in this zone.
+    pub(crate) fn is_played_from(&self, zone: Name) -> bool {
+        self.played.is_some() && zone == HAND
+    }
+
+    /// Whether playing its card from this zone waives the card's own cost.
+    pub(crate) fn is_free_from(&self, zone: Name) -> bool {
+        self.plays == Playing::Free && !self.is_played_from(zone)
     }
 }
 
@@ -57,11 +79,16 @@ pub(crate) struct Aim {
     pub(crate) paid_cost: Option<usize>,
 }
 
+cardwave_runtime::options! {
+    pub(crate) enum Spending { Spend = "spend", ToTheLast = "spend_to_the_last", Gain = "gain" }
+}
+
 pub(crate) enum CostCode {
     Amount {
         of: Input<Entity>,
         resource: Resource,
         amount: Input<i64>,
+        how: Spending,
     },
     Entities {
         among: Input<List>,

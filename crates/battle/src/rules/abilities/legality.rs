@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, EntryPoint};
 
 use super::bill::Bill;
-use super::code::{AbilityCode, Sharing};
+use super::code::{AbilityCode, Playing, Sharing};
 use crate::rules::permissions::Way;
 use crate::rules::{Eval, grants, permissions};
 use crate::state::{BattleState, Chain, Link, Side, Uses};
@@ -55,7 +55,9 @@ pub(crate) fn entry_point_of(
     let zone = state.entity(state.anchor(host)).zone;
     let way = match (code.played, &code.activated) {
         (Some(entry_point), _) if zone == HAND => (entry_point, true),
-        (_, Some((entry_point, zones))) if zone.is_none() || zones.contains(&zone) => (*entry_point, false),
+        (_, Some((entry_point, zones))) if zone.is_none() || zones.contains(&zone) => {
+            (*entry_point, code.plays != Playing::No)
+        }
         _ => return None,
     };
     let data = state.entity(host);
@@ -73,7 +75,7 @@ pub(crate) fn of_activation(
     let code = eval.content().ability(ability);
     let (entry_point, plays) = entry_point_of(state, code, host).ok_or(Obstacle::Place)?;
     if plays {
-        permissions::check_card(eval, host, false)?;
+        may_play(eval, code, host)?;
     } else if grants::is_suppressed(eval, host, false) {
         return Err(Obstacle::Suppressed.into());
     }
@@ -84,11 +86,29 @@ pub(crate) fn of_activation(
     })?)
 }
 
+fn may_play(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Result<(), permissions::Denial> {
+    if code.is_free_from(eval.world().entity(card).zone) {
+        permissions::may_play(eval, card)
+    } else {
+        permissions::check_card(eval, card, false)
+    }
+}
+
+/// Whether putting a trigger on the chain would be playing its card.
+pub(super) fn trigger_plays(code: &AbilityCode, link: &Link) -> bool {
+    code.plays != Playing::No && !link.finishes
+}
+
 pub(crate) fn holds_for_trigger(eval: &mut Eval<'_>, link: &Link) -> bool {
     let code = eval.content().ability(link.ability);
-    let way = if link.finishes { Way::Played } else { Way::Triggered };
+    let plays = trigger_plays(code, link);
+    let has_stayed = eval.world().entity(link.host).moves == link.host_moves;
+    if plays && !(has_stayed && may_play(eval, code, link.host).is_ok()) {
+        return false;
+    }
+    let way = if link.finishes || plays { Way::Played } else { Way::Triggered };
     permissions::may_activate(eval, link.host, link.ability, way).is_ok()
-        && eval.within_parked(link.ticket, |eval| of_parts(eval, code, link.host, link.player, false))
+        && eval.within_parked(link.ticket, |eval| of_parts(eval, code, link.host, link.player, plays))
             == Some(Ok(()))
 }
 

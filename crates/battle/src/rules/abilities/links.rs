@@ -15,6 +15,17 @@ pub(crate) fn link_at<'a>(eval: &Eval<'a>, place: i64) -> Option<&'a Link> {
     eval.world().chain.links.get(usize::try_from(place).ok()?)
 }
 
+/// Whether a link is paid for and has yet to resolve. A Response Window is no ability, and does not count.
+pub(crate) fn is_waiting(link: &Link) -> bool {
+    link.stage == LinkStage::Ready && link.outer.is_none()
+}
+
+/// The place of the latest such link of a card or unit.
+pub(crate) fn latest_of(eval: &Eval<'_>, holder: Entity) -> Option<usize> {
+    let state = eval.world();
+    state.chain.links.iter().rposition(|link| is_waiting(link) && state.anchor(link.host) == holder)
+}
+
 pub(crate) fn place_of(eval: &Eval<'_>, link: &Link) -> usize {
     eval.world().chain.links.iter().take_while(|it| it.ticket != link.ticket).count()
 }

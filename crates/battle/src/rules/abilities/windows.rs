@@ -3,6 +3,7 @@
 
 use cardwave_runtime::{Entity, Field, Halt, List};
 
+use super::code::Span;
 use super::{activation, chain, links};
 use crate::rules::{Task, Wave};
 use crate::state::{ChainProgress, ChainRequest, GameEvent, Link, LinkStage, OuterChain, Side};
@@ -67,7 +68,7 @@ pub(crate) fn advance(wave: &mut Wave<'_>, id: i64) -> Result<(), Halt> {
         }
     }
     let moved = chain::take_turn(wave);
-    wave.settle();
+    chain::wait_for_turn(wave);
     wave.then(Task::AdvanceWindow(id));
     moved
 }
@@ -80,6 +81,9 @@ pub(crate) fn close(wave: &mut Wave<'_>, id: i64) -> Result<Option<List>, Halt> 
     let targets = wave.query(activation::remaining_targets)?;
     wave.world_mut().chain.pop();
     wave.drop_parked(link.ticket);
+    if wave.world().chain.links.iter().all(|below| below.outer.is_none()) {
+        chain::renew_uses(wave, Span::Window);
+    }
     if link.negated.is_some() {
         return Ok(None);
     }

@@ -35,12 +35,13 @@ mod save;
 mod state;
 mod tables;
 
+pub use cardwave_runtime::graph::Literal;
 pub use cardwave_runtime::{Awaiting, Decimal, Entity, Misuse, Value};
 pub use content::{BundleError, Content};
 pub use definition::{Cost, DefinitionKind, Look, Target};
 pub use host::{
-    AbilityView, Battle, CardView, Intent, LinkView, Refusal, Seat, Setup, SetupError, StatusView, TextPart,
-    UnitView,
+    AbilityView, Battle, CampaignView, CardView, Carried, Intent, ItemView, LinkView, Loadout, Refusal, Seat,
+    Setup, SetupError, StatusView, TextPart, UnitView, VariableView,
 };
 pub use rules::abilities::Obstacle;
 pub use save::LoadError;
@@ -58,9 +59,10 @@ pub type Choice<'a> = cardwave_runtime::Choice<'a, state::BattleState>;
 pub mod authoring {
     pub use crate::content::{Checker, Finding, built_ins, id_fault};
     pub use crate::definition::{
-        Bundle, Card, Catalogue, DeathOrder, Deaths, DecayTime, Deck, Definition, Encounter, EntityFields,
-        FORMAT, Function, Move, Number, Preset, Project, Role, Rules, Ruling, SettingHelp, Stacking, Stats,
-        Status, Unit, Visibility, Zone,
+        Bundle, Campaign, Card, Catalogue, DeathOrder, Deaths, DecayTime, Deck, Definition, Earlier,
+        Encounter, EnemyGroup, EnemyPick, EntityFields, FORMAT, FieldValues, FormerNames, Function, Move,
+        Number, Potion, Preset, Project, Relic, Retired, Role, Rules, Ruling, SettingHelp, Stacking, Stats,
+        Status, Unit, Visibility, Zone, note_rename,
     };
     pub use crate::nodes::categories::{InferredCategory, inferred_categories};
     pub use crate::nodes::{catalog, marks};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cardwave_workbench::lab::{MOST_INPUTS, MOST_TURNS, Report, warning, with_margin};
+use cardwave_workbench::lab::{CampaignFigures, MOST_INPUTS, MOST_TURNS, Report, warning, with_margin};
 
 use crate::output::{counted, outln};
 
@@ -20,6 +20,9 @@ pub fn print(reports: &[Report]) {
     for report in reports {
         let label = if report.label.is_empty() { String::new() } else { format!("{}: ", report.label) };
         cards(report, &label);
+        if let Some(figures) = &report.campaign {
+            campaign(figures, &label, report.battles);
+        }
         if reports.len() > 1 && report.draws > 0 {
             outln!("\n{label}{} drawn", report.draws);
         }
@@ -46,7 +49,7 @@ pub fn print(reports: &[Report]) {
 
 fn alone(report: &Report) {
     let [low, high] = report.win_rate_interval.map(|bound| 100.0 * bound);
-    outln!("battles   {}", report.battles);
+    outln!("{:<10}{}", if report.campaign.is_some() { "campaigns" } else { "battles" }, report.battles);
     outln!("win rate  {:.2}%  (95% interval {low:.2} to {high:.2})", 100.0 * report.win_rate);
     if report.draws > 0 {
         outln!("draws     {:.2}%", 100.0 * report.draws as f64 / report.battles as f64);
@@ -79,7 +82,13 @@ fn histogram(title: &str, counts: &BTreeMap<i64, u64>, battles: u64) {
 
 fn side_by_side(reports: &[Report]) {
     let width = reports.iter().map(|report| report.label.chars().count()).max().unwrap_or(0);
-    outln!("{} each", counted(reports[0].battles as usize, "battle"));
+    outln!(
+        "{} each",
+        counted(
+            reports[0].battles as usize,
+            if reports[0].campaign.is_some() { "campaign" } else { "battle" }
+        )
+    );
     outln!("{:width$}  win rate (95% interval)       difference   HP left     difference   turns", "");
     for it in reports {
         let [low, high] = it.win_rate_interval.map(|bound| 100.0 * bound);
@@ -122,5 +131,29 @@ fn cards(report: &Report, label: &str) {
             it.damage_per_play,
             it.block_per_play
         );
+    }
+}
+
+fn campaign(figures: &CampaignFigures, label: &str, played: u64) {
+    let percent = |part: u64, whole: u64| 100.0 * part as f64 / whole as f64;
+    if !label.is_empty() {
+        outln!("\n{}", label.trim_end());
+    }
+    outln!("\nfight   reached  ended there  HP going in");
+    for it in &figures.fights {
+        let reached = percent(it.reached, played);
+        let ended = percent(it.ended, played);
+        outln!("{:>5}{reached:>9.1}%{ended:>12.1}%{:>13.1}", it.fight, it.mean_hp);
+    }
+    let width = figures.encounters.iter().map(|it| it.id.chars().count()).fold("encounter".len(), usize::max);
+    outln!("\n{:width$}    fought  ended the campaign", "encounter");
+    for it in &figures.encounters {
+        outln!("{:width$}{:>10}{:>19.1}%", it.id, it.fought, percent(it.ended, it.fought));
+    }
+    let Some(width) = figures.gains.iter().map(|it| it.name.chars().count().max(6)).max() else { return };
+    outln!("\n{:width$}  kind   gained in  change in win rate, in points", "gained");
+    for it in &figures.gains {
+        let change = with_margin(it.win_rate_change, it.win_rate_change_interval, 100.0, 1);
+        outln!("{:width$}  {:<6}{:>9.1}%{change:>16}", it.name, it.kind, percent(it.gained, played));
     }
 }

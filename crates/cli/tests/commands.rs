@@ -313,3 +313,33 @@ mod ctrl_c {
         }
     }
 }
+
+#[test]
+fn campaigns_are_simulated_and_played() {
+    let desk = Desk::new();
+    let line = "sim game --campaign first_road --battles 50";
+    let json: serde_json::Value = serde_json::from_str(&desk.run(&format!("{line} --json"), 0)).unwrap();
+    assert_eq!(json["battles"], 50);
+    assert_eq!(json["win_rate"], json["wins"].as_f64().unwrap() / 50.0);
+    assert_eq!(json["campaign"]["fights"][0]["reached"], 50);
+    assert!(desk.run(line, 0).contains("HP going in"));
+    assert!(desk.run(&format!("{line} --csv"), 0).contains(",relic,ox_heart,Ox Heart,"));
+    assert!(desk.pipe("sim game --campaign first_raod", "", 2).1.contains("did you mean \"first_road\""));
+    let (out, _) = desk.pipe("play game", "campaign first_road relics=grindstone\n", 0);
+    assert!(out.contains("relics: grindstone") && out.contains("carrying: 50 gold"), "{out}");
+}
+
+#[test]
+fn a_patch_is_exported_over_its_release_and_names_what_it_changes() {
+    let desk = Desk::new();
+    desk.run("export game -o cards.ron", 0);
+    desk.pipe("play cards.ron", "stage zealot\nend\nsave old.save\n", 0);
+    let zealot = std::fs::read_to_string(desk.0.path().join("game/units/zealot.ron")).unwrap();
+    desk.write("game/units/zealot.ron", &zealot.replace("stab", "thrust"));
+    let (_, warnings) = desk.pipe("export game -o cards.ron --after cards.ron", "", 0);
+    assert!(warnings.contains("has lost its move \"stab\""), "{warnings}");
+    desk.pipe("play cards.ron", "load old.save\nend\nexpect player hp 74\n", 0);
+    assert!(
+        desk.pipe("export game -o new.ron --after old.save", "", 2).1.contains("old.save is not a bundle")
+    );
+}

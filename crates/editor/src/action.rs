@@ -94,6 +94,9 @@ pub enum FilePurpose {
     FindProject,
     SaveAs,
     Export,
+    /// The bundle that a patch comes after.
+    PickRelease,
+    ExportPatch,
     Import,
     SaveFigures,
     SaveSnapshot,

@@ -48,7 +48,8 @@ commands! {
         Save "Save" FLOPPY_DISK (CTRL S),
         SaveAs "Save a Copy As…" COPY (CTRL_SHIFT S),
         Import "Import Card Actions…" DOWNLOAD_SIMPLE (CTRL I),
-        Export "Export for a Game…" EXPORT (CTRL E) "-",
+        Export "Export for a Game…" EXPORT (CTRL E),
+        ExportPatch "Export a Patch…" BANDAIDS "-",
         Settings "Project Settings" GEAR,
         CloseTab "Close Tab" X (CTRL W),
         Quit "Quit" SIGN_OUT (CTRL Q),
@@ -152,7 +153,7 @@ impl Command {
             AlignLeft | AlignTop => is_editable && selected > 1,
             TryCard => definition.is_some_and(|it| {
                 use DefinitionKind::*;
-                matches!(it.kind(), Card | Status | Unit | Encounter)
+                matches!(it.kind(), Card | Status | Unit | Encounter | Relic | Potion | Campaign)
             }),
             RunToNode => selected == 1 && history.is_some(),
             Pause => model.sandbox.is_running(),

@@ -1,8 +1,12 @@
 //! All that a game needs in order to run Cardwave content: load a bundle, give inputs, show events,
 //! answer what a wave awaits, and save at any point.
 
+mod campaign;
+
 use anyhow::Context;
 use cardwave_battle::{Awaiting, Battle, Content, Event, GameEvent, Setup, Side};
+
+pub use campaign::{Journey, play_campaign};
 
 /// Copies of the card that go into the hand and the deck, so that a Choice has something to offer.
 const COPIES: usize = 3;

@@ -60,6 +60,7 @@ static bool act(CwBattle *battle, size_t moves) {
     switch (action.kind) {
     case CW_ACTION_KIND_PLAY: check(cw_battle_play(battle, action.subject, action.target)); break;
     case CW_ACTION_KIND_ACTIVATE: check(cw_battle_activate(battle, action.subject, action.ability)); break;
+    case CW_ACTION_KIND_USE_POTION: check(cw_battle_use_potion(battle, action.subject, action.target)); break;
     default: check(cw_battle_end_turn(battle));
     }
     return true;
@@ -86,6 +87,8 @@ static void play(const CwContent *content, const char *setup, uint64_t seed) {
         }
     }
     check(cw_battle_state(battle, 0, &text));
+    print_and_free(text);
+    check(cw_battle_carry_over(battle, &text));
     print_and_free(text);
     cw_battle_free(battle);
 }

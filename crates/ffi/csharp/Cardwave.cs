@@ -10,7 +10,7 @@ namespace Cardwave
     /// <summary>What a battle needs next.</summary>
     public enum Awaiting { Input, Steps, Choice, Timer, Gate }
 
-    public enum ActionKind { Play, Activate, EndTurn }
+    public enum ActionKind { Play, Activate, EndTurn, UsePotion }
 
     [StructLayout(LayoutKind.Sequential)]
     public struct LegalAction
@@ -83,6 +83,13 @@ namespace Cardwave
             return Native.Take(text);
         }
 
+        /// <summary>All that lasts, as a JSON setup that needs only its enemies.</summary>
+        public string CarryOver()
+        {
+            Native.Check(Native.cw_battle_carry_over(this, out var text));
+            return Native.Take(text);
+        }
+
         /// <summary>Runs until the wave ends or needs something, or for at most so many steps.</summary>
         public Awaiting Run(uint steps = 0)
         {
@@ -103,6 +110,7 @@ namespace Cardwave
         {
             if (action.Kind == ActionKind.Play) Play(action.Subject, action.Target);
             else if (action.Kind == ActionKind.Activate) Activate(action.Subject, action.Ability);
+            else if (action.Kind == ActionKind.UsePotion) UsePotion(action.Subject, action.Target);
             else EndTurn();
         }
 
@@ -114,12 +122,17 @@ namespace Cardwave
 
         public void Play(uint card, uint target = 0) => Native.Check(Native.cw_battle_play(this, card, target));
         public void Activate(uint holder, uint ability) => Native.Check(Native.cw_battle_activate(this, holder, ability));
+        public void UsePotion(uint potion, uint target = 0) => Native.Check(Native.cw_battle_use_potion(this, potion, target));
+        public void DiscardPotion(uint potion) => Native.Check(Native.cw_battle_discard_potion(this, potion));
+        /// <summary>Moves a relic or potion to a place among its like, from 0.</summary>
+        public void MoveItem(uint item, uint place) => Native.Check(Native.cw_battle_move_item(this, item, place));
         public void EndTurn() => Native.Check(Native.cw_battle_end_turn(this));
         /// <summary>Answers with places among the options. With none, it skips.</summary>
         public void Choose(params uint[] picks) => Native.Check(Native.cw_battle_choose(this, picks, (UIntPtr)picks.Length));
         /// <summary>The same inputs for one player, refused if they are another's to make.</summary>
         public void PlayAs(uint player, uint card, uint target = 0) => Native.Check(Native.cw_battle_play_as(this, player, card, target));
         public void ActivateAs(uint player, uint holder, uint ability) => Native.Check(Native.cw_battle_activate_as(this, player, holder, ability));
+        public void UsePotionAs(uint player, uint potion, uint target = 0) => Native.Check(Native.cw_battle_use_potion_as(this, player, potion, target));
         public void EndTurnAs(uint player) => Native.Check(Native.cw_battle_end_turn_as(this, player));
         public void ChooseAs(uint player, params uint[] picks) => Native.Check(Native.cw_battle_choose_as(this, player, picks, (UIntPtr)picks.Length));
         public void Concede(uint player) => Native.Check(Native.cw_battle_concede(this, player));
@@ -203,6 +216,11 @@ namespace Cardwave
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_choice(Battle battle, out Choice choice);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_play(Battle battle, uint card, uint target);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_activate(Battle battle, uint holder, uint ability);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_carry_over(Battle battle, out IntPtr setup);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_use_potion(Battle battle, uint potion, uint target);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_use_potion_as(Battle battle, uint player, uint potion, uint target);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_discard_potion(Battle battle, uint potion);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_move_item(Battle battle, uint item, uint place);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_end_turn(Battle battle);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_choose(Battle battle, uint[] picks, UIntPtr count);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_play_as(Battle battle, uint player, uint card, uint target);

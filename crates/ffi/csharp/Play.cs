@@ -41,6 +41,7 @@ static class Play
         if (!seated) battle.Do(action);
         else if (action.Kind == ActionKind.Play) battle.PlayAs(active, action.Subject, action.Target);
         else if (action.Kind == ActionKind.Activate) battle.ActivateAs(active, action.Subject, action.Ability);
+        else if (action.Kind == ActionKind.UsePotion) battle.UsePotionAs(active, action.Subject, action.Target);
         else battle.EndTurnAs(active);
     }
 
@@ -65,6 +66,7 @@ static class Play
             else break;
         }
         Console.WriteLine(battle.State());
+        Console.WriteLine(battle.CarryOver());
         battle.Dispose();
     }
 }

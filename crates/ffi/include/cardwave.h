@@ -43,6 +43,7 @@ typedef enum {
   CW_ACTION_KIND_PLAY = 0,
   CW_ACTION_KIND_ACTIVATE = 1,
   CW_ACTION_KIND_END_TURN = 2,
+  CW_ACTION_KIND_USE_POTION = 3,
 } CwActionKind;
 
 // One battle, and the events that have not been taken yet.
@@ -57,9 +58,9 @@ typedef uint32_t CwEntity;
 // Something that the side whose turn it is may do now.
 typedef struct {
   CwActionKind kind;
-  // The card to play, or the card or unit with the ability.
+  // The card to play, the potion to use, or the card or unit with the ability.
   CwEntity subject;
-  // For a play, if the card takes one.
+  // For a card or a potion, if it takes one.
   CwEntity target;
   // For an activation.
   uint32_t ability;
@@ -121,6 +122,23 @@ CwStatus cw_battle_release(CwBattle *battle, const char *gate);
 // Says whether anyone can answer a Choice. Without a presenter, each is skipped.
 CwStatus cw_battle_set_presenter(CwBattle *battle, bool present);
 
+// Uses a potion from the belt. `target` may be 0 if the potion takes none, or only one is legal.
+CwStatus cw_battle_use_potion(CwBattle *battle, CwEntity potion, CwEntity target);
+
+// `cw_battle_use_potion`, refused unless the potion is `player`'s.
+CwStatus cw_battle_use_potion_as(CwBattle *battle,
+                                 CwEntity player,
+                                 CwEntity potion,
+                                 CwEntity target);
+
+// Throws a potion away, at any time.
+CwStatus cw_battle_discard_potion(CwBattle *battle, CwEntity potion);
+
+// Moves a relic or potion to a place among its like, from 0, at any time. Relics react in this order.
+CwStatus cw_battle_move_item(CwBattle *battle,
+                             CwEntity item,
+                             uint32_t place);
+
 // Loads the text of an exported bundle, in RON or JSON. Free the result with `cw_content_free`.
 CwStatus cw_content_load(const char *bundle, CwContent **content);
 
@@ -130,11 +148,17 @@ void cw_content_free(CwContent *content);
 // Begins a battle; call `cw_battle_run` next. Free it with `cw_battle_free`.
 //
 // `setup` is a JSON object with any of: "encounter": id, "enemies": [id], "allies": [id],
-// "deck": [id], "enemy_deck": [id], "hp": number, "statuses": [[id, stacks]].
+// "deck": [id], "enemy_deck": [id], "hp": number, "statuses": [[id, stacks]], and all that
+// `cw_battle_carry_over` gives. With "campaign": id in place of the units, it begins a whole campaign.
 CwStatus cw_battle_start(const CwContent *content,
                          const char *setup,
                          uint64_t seed,
                          CwBattle **battle);
+
+// All that lasts, as a JSON setup that needs only its enemies: "hp", "max_hp", "variables", "stats", "deck",
+// "relics" and "potions". Free it with `cw_text_free`.
+CwStatus cw_battle_carry_over(CwBattle *battle,
+                              char **setup);
 
 // The whole battle as a text, at any step. Free it with `cw_text_free`.
 CwStatus cw_battle_save(CwBattle *battle, char **save);
@@ -169,7 +193,7 @@ CwStatus cw_battle_events(CwBattle *battle,
                           bool clear,
                           char **events);
 
-// One unit, card or status as JSON, even if it has gone; `null` if `viewer` cannot see it.
+// One unit, card, status, relic or potion as JSON, even if it has gone; `null` if `viewer` cannot see it.
 // A card's text has its numbers against `target`, if that is not 0. Free it with `cw_text_free`.
 CwStatus cw_battle_entity(CwBattle *battle,
                           CwEntity viewer,

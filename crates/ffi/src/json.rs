@@ -1,6 +1,8 @@
 //! The state and the events as JSON. Fields and types may be added, and none may change.
 
-use cardwave_battle::{Battle, CardView, Choice, Cost, Entity, Event, GameEvent, Side, StatusView, UnitView};
+use cardwave_battle::{
+    Battle, CardView, Choice, Cost, Entity, Event, GameEvent, ItemView, Side, StatusView, UnitView,
+};
 use cardwave_runtime::{DelayedTrigger, Options};
 use serde_json::{Map, Value, json};
 
@@ -54,6 +56,44 @@ pub(crate) fn state(battle: &Battle, viewer: Option<Entity>) -> Value {
         "units": battle.units().map(|it| unit(battle, it, viewer)).collect::<Vec<_>>(),
         "choice": battle.choice().map(|it| choice(battle, &it, viewer)),
         "chain": chain.collect::<Vec<_>>(),
+        "campaign": battle.campaign().map(|it| json!({"id": it.id, "name": it.name, "fights": it.fights, "encounter": it.encounter})),
+        "variables": variables(battle, None, viewer),
+        "relics": Vec::from_iter(battle.relics().map(|it| item(battle, it, viewer))),
+        "potions": Vec::from_iter(battle.potions().map(|it| item(battle, it, viewer))),
+        "belt": battle.belt_size(),
+        "wares": Vec::from_iter(battle.wares().iter().map(|&(it, _)| option(battle, &cardwave_battle::Value::Entity(it), viewer))),
+    })
+}
+
+/// A viewer gets only those that last, since any other may hold a secret.
+fn variables(battle: &Battle, holder: Option<Entity>, viewer: Option<Entity>) -> Map<String, Value> {
+    let shown = battle.variables(holder).into_iter().filter(|it| it.is_lasting || viewer.is_none());
+    shown.map(|it| (it.name.to_owned(), plain_value(&it.value))).collect()
+}
+
+fn plain_value(value: &cardwave_battle::Value) -> Value {
+    use cardwave_battle::Value::*;
+    match value {
+        Bool(value) => json!(value),
+        Int(value) => json!(value),
+        Float(value) => json!(value.to_f64()),
+        Text(text) | Name(text) => json!(text),
+        Entity(entity) => json!(entity),
+        List(items) => items.iter().map(plain_value).collect(),
+        _ => Value::Null,
+    }
+}
+
+fn fields<'a>(all: impl Iterator<Item = (&'a str, &'a str)>) -> Map<String, Value> {
+    all.map(|(name, value)| (name.to_owned(), value.into())).collect()
+}
+
+fn item(battle: &Battle, it: ItemView<'_>, viewer: Option<Entity>) -> Value {
+    json!({
+        "entity": it.entity(), "id": it.id(), "name": it.name(), "art": it.art(), "text": it.text(),
+        "is_potion": it.is_potion(), "target": snake_case(it.target()), "counter": it.counter(),
+        "tags": it.tags().collect::<Vec<_>>(), "stats": stats(it.own_stats()), "fields": fields(it.fields()),
+        "variables": variables(battle, Some(it.entity()), viewer),
     })
 }
 
@@ -77,18 +117,21 @@ fn option(battle: &Battle, value: &cardwave_battle::Value, viewer: Option<Entity
     let entity = if let cardwave_battle::Value::Entity(entity) = value { Some(*entity) } else { None };
     let label = value.describe(&|entity| battle.label(entity));
     let card = entity.and_then(|it| battle.card(it)).map(|it| card(battle, it, viewer, None));
-    json!({"label": label, "entity": entity, "card": card})
+    let item = entity.and_then(|it| battle.item(it)).map(|it| item(battle, it, viewer));
+    let price = battle.wares().iter().find(|&&(ware, _)| Some(ware) == entity).map(|&(_, price)| price);
+    json!({"label": label, "entity": entity, "card": card, "item": item, "price": price})
 }
 
-fn statuses(battle: &Battle, holder: Entity) -> Value {
-    battle.statuses(holder).map(status).collect()
+fn statuses(battle: &Battle, holder: Entity, viewer: Option<Entity>) -> Value {
+    battle.statuses(holder).map(|it| status(battle, it, viewer)).collect()
 }
 
-fn status(it: StatusView<'_>) -> Value {
+fn status(battle: &Battle, it: StatusView<'_>, viewer: Option<Entity>) -> Value {
     json!({
         "entity": it.entity(), "id": it.id(), "name": it.name(), "art": it.art(), "tags": it.tags().collect::<Vec<_>>(),
         "stacks": it.stacks(), "is_debuff": it.is_debuff(),
         "is_granted": it.is_granted(), "text": it.text(),
+        "fields": fields(it.fields()), "variables": variables(battle, Some(it.entity()), viewer),
     })
 }
 
@@ -100,7 +143,8 @@ pub(crate) fn entity(
 ) -> Value {
     let found = (battle.unit(entity).map(|it| unit(battle, it, viewer)))
         .or_else(|| battle.card(entity).map(|it| card(battle, it, viewer, target)))
-        .or_else(|| battle.status(entity).map(status));
+        .or_else(|| battle.status(entity).map(|it| status(battle, it, viewer)))
+        .or_else(|| battle.item(entity).map(|it| item(battle, it, viewer)));
     found.filter(|_| is_visible(battle, viewer, entity)).unwrap_or_default()
 }
 
@@ -130,7 +174,7 @@ fn unit(battle: &Battle, unit: UnitView<'_>, viewer: Option<Entity>) -> Value {
     let intent = unit.intent().map(|it| {
         json!({
             "id": it.id, "name": it.name, "text": it.text, "look": snake_case(it.look),
-            "damage": it.damage, "hits": it.hits, "target": it.target,
+            "damage": it.damage, "hits": it.hits, "target": it.target, "is_hidden": it.is_hidden,
         })
     });
     json!({
@@ -143,7 +187,8 @@ fn unit(battle: &Battle, unit: UnitView<'_>, viewer: Option<Entity>) -> Value {
         "is_away": unit.is_away(),
         "is_suppressed": battle.is_suppressed(unit.entity()),
         "attachments": attachments, "intent": intent,
-        "statuses": statuses(battle, unit.entity()), "abilities": abilities(battle, unit.entity()), "zones": zones,
+        "fields": fields(unit.fields()), "variables": variables(battle, Some(unit.entity()), viewer),
+        "statuses": statuses(battle, unit.entity(), viewer), "abilities": abilities(battle, unit.entity()), "zones": zones,
     })
 }
 
@@ -169,7 +214,9 @@ fn card(battle: &Battle, card: CardView<'_>, viewer: Option<Entity>, target: Opt
         "owner": card.owner(),
         "bearer": card.bearer().map(|it| if_visible(battle, viewer, it)),
         "refusal": refusal.map(|refusal| refusal.to_string()),
-        "statuses": statuses(battle, card.entity()), "abilities": abilities(battle, card.entity()),
+        "deck_entry": card.deck_entry().filter(|_| is_theirs),
+        "fields": fields(card.fields()), "variables": variables(battle, Some(card.entity()), viewer),
+        "statuses": statuses(battle, card.entity(), viewer), "abilities": abilities(battle, card.entity()),
     })
 }
 
@@ -213,6 +260,12 @@ fn game_event(event: &GameEvent) -> Option<Value> {
         GameEvent::Ended(outcome) => Some(
             json!({"type": "ended", "outcome": snake_case(outcome), "winner": outcome.winner().map(snake_case)}),
         ),
+        GameEvent::FightEnded { outcome, .. } => {
+            Some(json!({"type": "fight_ended", "outcome": snake_case(outcome)}))
+        }
+        GameEvent::VariableChanged { holder, name, value, .. } => Some(
+            json!({"type": "variable_changed", "holder": holder, "name": name, "value": plain_value(value)}),
+        ),
         GameEvent::Conceded { side, .. } => Some(json!({"type": "conceded", "side": snake_case(side)})),
         GameEvent::UnitMoved { unit, side, position, .. } => {
             Some(json!({"type": "unit_moved", "unit": unit, "side": snake_case(side), "position": position}))
@@ -248,6 +301,11 @@ fn game_event(event: &GameEvent) -> Option<Value> {
             SatOut "sat_out" { unit }
 
             Attached "attached" { card, bearer }
+            ItemGained "item_gained" { item }
+            ItemLost "item_lost" { item }
+            PotionUsed "potion_used" { potion, target }
+            DeckChanged "deck_changed" { card }
+            FightBegan "fight_began" { number, encounter }
             Custom "custom" { name, unit, value }
             LinkAdded "link_added" { link, host, ability }
             LinkAimed "link_aimed" { link, targets }

@@ -6,15 +6,18 @@
 
 mod boundary;
 mod inputs;
+mod items;
 mod json;
 mod lifetime;
 mod outputs;
 mod seats;
+mod setup;
 
 use cardwave_battle::{Battle, Content, Event};
 
 pub use boundary::*;
 pub use inputs::*;
+pub use items::*;
 pub use lifetime::*;
 pub use outputs::*;
 pub use seats::*;

@@ -2,53 +2,11 @@
 
 use std::ffi::c_char;
 
-use cardwave_battle::{Battle, Content, Setup, SetupError, Side};
-use serde::Deserialize;
+use cardwave_battle::{Battle, Content};
 
 use crate::boundary::{CwStatus, Out, Outcome, bad_argument, because, guarded, text, with_battle};
+use crate::setup::Lineup;
 use crate::{CwBattle, CwContent};
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Lineup {
-    encounter: Option<String>,
-    enemies: Vec<String>,
-    allies: Vec<String>,
-    deck: Option<Vec<String>>,
-    enemy_deck: Option<Vec<String>>,
-    hp: Option<i64>,
-    statuses: Vec<(String, i64)>,
-}
-
-impl Lineup {
-    fn start(&self, content: &Content, seed: u64) -> Result<Battle, SetupError> {
-        let mut setup = match &self.encounter {
-            Some(id) => Setup::encounter(content, id)?,
-            None => Setup::new(content),
-        };
-        for id in &self.enemies {
-            setup.add_enemy(id)?;
-        }
-        for id in &self.allies {
-            setup.add_ally(id)?;
-        }
-        for (id, stacks) in &self.statuses {
-            setup.add_status(id, *stacks)?;
-        }
-        if let Some(hp) = self.hp {
-            setup.set_hp(hp)?;
-        }
-        for (side, deck) in [(Side::Player, &self.deck), (Side::Enemy, &self.enemy_deck)] {
-            let Some(deck) = deck else { continue };
-            // A given deck replaces the unit's own.
-            setup.clear_deck_of(side);
-            for copies in deck.chunk_by(|a, b| a == b) {
-                setup.add_cards_of(side, &copies[0], copies.len())?;
-            }
-        }
-        Battle::start(&setup, seed)
-    }
-}
 
 impl CwBattle {
     pub(crate) fn new(battle: Battle) -> Self {
@@ -83,7 +41,8 @@ pub extern "C" fn cw_content_free(content: Option<Box<CwContent>>) {
 /// Begins a battle; call `cw_battle_run` next. Free it with `cw_battle_free`.
 ///
 /// `setup` is a JSON object with any of: "encounter": id, "enemies": [id], "allies": [id],
-/// "deck": [id], "enemy_deck": [id], "hp": number, "statuses": [[id, stacks]].
+/// "deck": [id], "enemy_deck": [id], "hp": number, "statuses": [[id, stacks]], and all that
+/// `cw_battle_carry_over` gives. With "campaign": id in place of the units, it begins a whole campaign.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_battle_start(
     content: Option<&CwContent>,
@@ -99,6 +58,22 @@ pub unsafe extern "C" fn cw_battle_start(
         let lineup: Lineup = serde_json::from_str(setup).map_err(because(CwStatus::BadSetup))?;
         let started = lineup.start(required(content)?, seed).map_err(because(CwStatus::BadSetup))?;
         out.put_boxed(CwBattle::new(started));
+        Ok(())
+    })
+}
+
+/// All that lasts, as a JSON setup that needs only its enemies: "hp", "max_hp", "variables", "stats", "deck",
+/// "relics" and "potions". Free it with `cw_text_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_battle_carry_over(
+    battle: Option<&mut CwBattle>,
+    setup: *mut *mut c_char,
+) -> CwStatus {
+    with_battle(battle, |it| {
+        // SAFETY: the caller's contract.
+        let out = unsafe { Out::new(setup) }?;
+        let loadout = it.battle.carry_over().map_err(because(CwStatus::Refused))?;
+        out.put_text(&serde_json::to_string(&loadout).map_err(because(CwStatus::Internal))?);
         Ok(())
     })
 }

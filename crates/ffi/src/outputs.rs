@@ -15,6 +15,7 @@ pub enum CwActionKind {
     Play = 0,
     Activate = 1,
     EndTurn = 2,
+    UsePotion = 3,
 }
 
 /// Something that the side whose turn it is may do now.
@@ -22,9 +23,9 @@ pub enum CwActionKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CwAction {
     pub kind: CwActionKind,
-    /// The card to play, or the card or unit with the ability.
+    /// The card to play, the potion to use, or the card or unit with the ability.
     pub subject: CwEntity,
-    /// For a play, if the card takes one.
+    /// For a card or a potion, if it takes one.
     pub target: CwEntity,
     /// For an activation.
     pub ability: u32,
@@ -54,13 +55,16 @@ fn legal_actions(battle: &Battle) -> Vec<CwAction> {
         all.push(CwAction { kind, subject: id(subject), target: id(target), ability })
     };
     battle.playable(&mut cards);
-    for card in cards {
-        battle.targets(card, &mut targets);
+    let potions =
+        battle.potions().map(|potion| potion.entity()).filter(|&potion| battle.can_use(potion).is_ok());
+    let plays = cards.into_iter().map(|card| (CwActionKind::Play, card));
+    for (kind, subject) in plays.chain(potions.map(|potion| (CwActionKind::UsePotion, potion))) {
+        battle.targets(subject, &mut targets);
         if targets.is_empty() {
-            add(CwActionKind::Play, card, Entity::NONE, 0);
+            add(kind, subject, Entity::NONE, 0);
         }
         for &target in &targets {
-            add(CwActionKind::Play, card, target, 0);
+            add(kind, subject, target, 0);
         }
     }
     battle.activatable(&mut abilities);
@@ -169,7 +173,7 @@ pub unsafe extern "C" fn cw_battle_events(
     })
 }
 
-/// One unit, card or status as JSON, even if it has gone; `null` if `viewer` cannot see it.
+/// One unit, card, status, relic or potion as JSON, even if it has gone; `null` if `viewer` cannot see it.
 /// A card's text has its numbers against `target`, if that is not 0. Free it with `cw_text_free`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_battle_entity(

@@ -123,3 +123,54 @@ fn a_question_that_meets_a_limit_gives_an_event() {
         cw_content_free(Some(Box::from_raw(content)));
     }
 }
+
+#[test]
+fn what_is_carried_over_starts_the_next_battle() {
+    let bundle = cr#"Bundle(format: 1, project: (format: 1, battle_variables: {"gold": 0, "secret": 1}, lasting: ["gold"]), definitions: [
+        Relic(format: 1, id: "cord", counter: "knots", own_variables: {"knots": 0}, graph: ()),
+        Relic(format: 1, id: "bell", graph: ()),
+        Potion(format: 1, id: "ink", graph: (
+            nodes: {"use": (kind: "on_use"), "earn": (kind: "change_var", set: {"name": "gold"})},
+            wires: [("use.out", "earn.in")],
+        )),
+    ])"#;
+    let setup = cr#"{"enemies": ["dummy"], "hp": 53, "max_hp": 83, "variables": {"gold": 9},
+        "relics": ["bell", {"id": "cord", "variables": {"knots": 2}}], "potions": ["ink", "ink"]}"#;
+    let mut content = null_mut();
+    let [mut battle, mut next] = [null_mut(); 2];
+    let mut awaiting = CwAwaiting::Steps;
+    // SAFETY: every pointer is valid.
+    unsafe {
+        assert_eq!(cw_content_load(bundle.as_ptr(), &mut content), CwStatus::Ok);
+        assert_eq!(cw_battle_start(content.as_ref(), setup.as_ptr(), 1, &mut battle), CwStatus::Ok);
+        cw_battle_run(battle.as_mut(), 0, &mut awaiting);
+        let state = json_of(|out| cw_battle_state(battle.as_mut(), 1, out));
+        assert_eq!(state["variables"], json!({"gold": 9}));
+        assert_eq!(state["relics"][1]["counter"], 2);
+        let entity = |list: &str, place: usize| state[list][place]["entity"].as_u64().unwrap() as u32;
+        assert_eq!(cw_battle_move_item(battle.as_mut(), entity("relics", 1), 0), CwStatus::Ok);
+        assert_eq!(cw_battle_discard_potion(battle.as_mut(), entity("potions", 1)), CwStatus::Ok);
+        assert_eq!(cw_battle_use_potion_as(battle.as_mut(), 1, entity("relics", 0), 0), CwStatus::Refused);
+        assert_eq!(cw_battle_use_potion(battle.as_mut(), entity("potions", 0), 0), CwStatus::Ok);
+        cw_battle_run(battle.as_mut(), 0, &mut awaiting);
+        let events = json_of(|out| cw_battle_events(battle.as_mut(), 1, true, out));
+        let earned = json!({"type": "variable_changed", "holder": 0, "name": "gold", "value": 10});
+        assert!(events.as_array().unwrap().contains(&earned));
+
+        let mut carried = json_of(|out| cw_battle_carry_over(battle.as_mut(), out));
+        let relics = json!([{"id": "cord", "variables": {"knots": 2}}, "bell"]);
+        assert_eq!(
+            carried,
+            json!({"hp": 53, "max_hp": 83, "variables": {"gold": 10}, "deck": [], "relics": relics})
+        );
+        carried["enemies"] = json!(["dummy"]);
+        let setup = CString::new(carried.to_string()).unwrap();
+        assert_eq!(cw_battle_start(content.as_ref(), setup.as_ptr(), 2, &mut next), CwStatus::Ok);
+        let player = &json_of(|out| cw_battle_state(next.as_mut(), 0, out))["units"][0];
+        assert_eq!([&player["hp"], &player["max_hp"]], [53, 83]);
+        for battle in [battle, next] {
+            cw_battle_free(Some(Box::from_raw(battle)));
+        }
+        cw_content_free(Some(Box::from_raw(content)));
+    }
+}

@@ -1,7 +1,7 @@
 // Cardwave for browsers and Node, over the C ABI built for wasm32.
 
 const AWAITING = ["input", "steps", "choice", "timer", "gate"];
-const ACTIONS = ["play", "activate", "end_turn"];
+const ACTIONS = ["play", "activate", "end_turn", "use_potion"];
 
 /** A call that failed, and changed nothing. `status` is a CwStatus. */
 export class CardwaveError extends Error {
@@ -64,12 +64,16 @@ export async function load(wasm, bundle) {
     actions: () => actions(battle),
     play: (card, target = 0) => void call("cw_battle_play", battle, card, target),
     activate: (holder, ability) => void call("cw_battle_activate", battle, holder, ability),
+    usePotion: (potion, target = 0) => void call("cw_battle_use_potion", battle, potion, target),
+    discardPotion: (potion) => void call("cw_battle_discard_potion", battle, potion),
+    moveItem: (item, place) => void call("cw_battle_move_item", battle, item, place),
     endTurn: () => void call("cw_battle_end_turn", battle),
     choose: (picks) => void call("cw_battle_choose", battle, Uint32Array.from(picks), picks.length),
     /** The same inputs for one player, refused if they are another's to make. */
     seat: (player) => ({
       play: (card, target = 0) => void call("cw_battle_play_as", battle, player, card, target),
       activate: (holder, ability) => void call("cw_battle_activate_as", battle, player, holder, ability),
+      usePotion: (potion, target = 0) => void call("cw_battle_use_potion_as", battle, player, potion, target),
       endTurn: () => void call("cw_battle_end_turn_as", battle, player),
       choose: (picks) => void call("cw_battle_choose_as", battle, player, Uint32Array.from(picks), picks.length),
       concede: () => void call("cw_battle_concede", battle, player),
@@ -82,6 +86,8 @@ export async function load(wasm, bundle) {
     state: (viewer = 0) => text("cw_battle_state", battle, viewer),
     entity: (entity, viewer = 0, target = 0) => text("cw_battle_entity", battle, viewer, entity, target),
     events: (viewer = 0, clear = true) => text("cw_battle_events", battle, viewer, clear),
+    /** JSON text: a setup that needs only its enemies. */
+    carryOver: () => text("cw_battle_carry_over", battle),
     save: () => text("cw_battle_save", battle),
     free() {
       abi.cw_battle_free(battle);

@@ -11,6 +11,7 @@ const CONCEDED_MOVE = 4;
 function act(inputs, action) {
   if (action.kind === "play") inputs.play(action.subject, action.target);
   else if (action.kind === "activate") inputs.activate(action.subject, action.ability);
+  else if (action.kind === "use_potion") inputs.usePotion(action.subject, action.target);
   else inputs.endTurn();
 }
 
@@ -23,8 +24,8 @@ for (let seed = 0; seed < Number(seeds); seed++) {
     console.log(battle.events());
     const actions = battle.actions();
     const action = actions[actions.length === 1 ? 0 : moves % (actions.length - 1)];
-    const { active, player,  choice } = JSON.parse(battle.state());
-    if (seed === CONCEDED_SEED && moves === CONCEDED_MOVE ) battle.seat(player).concede();
+    const { active, player, choice } = JSON.parse(battle.state());
+    if (seed === CONCEDED_SEED && moves === CONCEDED_MOVE) battle.seat(player).concede();
     else if (awaiting === "choice") {
       const save = battle.save();
       battle.free();
@@ -35,5 +36,6 @@ for (let seed = 0; seed < Number(seeds); seed++) {
     else act(seated ? battle.seat(active) : battle, action);
   }
   console.log(battle.state());
+  console.log(battle.carryOver());
   battle.free();
 }

@@ -116,6 +116,8 @@ codes! {
     ReusedId = "reused-id", Warning;
     /// Warning: a comma in a formula parts two values, and looks like a decimal's.
     DecimalComma = "decimal-comma", Warning;
+    /// Warning: a definition has a custom field that its project does not declare.
+    UndeclaredField = "undeclared-field", Warning;
 }
 
 /// An error stops content from running; a warning does not.

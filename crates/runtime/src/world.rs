@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use crate::compile::GraphId;
 use crate::eval::Eval;
-use crate::value::Entity;
+use crate::value::{AsWord, Entity};
 use crate::wave::{Halt, Listening, Report, Wave};
 
 /// A game's state, as far as graphs and waves need to know it.
@@ -43,6 +43,12 @@ pub trait World: Sized + 'static {
         entity
     }
 
+    /// Among reactions of one priority, that of the host with the lowest figure goes first.
+    #[inline(always)]
+    fn precedence(&self, host: Entity) -> u64 {
+        host.to_word() as u64
+    }
+
     /// Whether a Step of the run that is asking may pick the entity as a target.
     fn may_target(_eval: &mut Eval<'_, Self>, _entity: Entity) -> bool {
         true
@@ -62,6 +68,9 @@ pub trait World: Sized + 'static {
     /// Called as the host is told of something, so that a game can note who could see it then.
     /// Nobody may be watching, so this must change nothing that play reads.
     fn note_report(&mut self, _content: &Self::Content, _report: Report<'_, Self::Event>) {}
+
+    /// Called when a node has written a variable that outlives its run, if the host is collecting events.
+    fn variable_written(_wave: &mut Wave<'_, Self>, _variable: crate::VariableId, _holder: Entity) {}
 
     /// What a Log node writes for the entity.
     fn label(&self, content: &Self::Content, entity: Entity) -> String;

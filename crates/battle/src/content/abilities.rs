@@ -59,7 +59,9 @@ pub(crate) fn check(definition: &Definition, checked: &Checked) -> Vec<Problem> 
             pass.report(Code::BadValue, id, "only a card's own Ability can play it", fix);
         }
     }
-    if is_chained && matches!(definition, Definition::Card(card) if card.target != Target::None) {
+    if is_chained
+        && matches!(definition, Definition::Card(card) if card.target != Target::None || card.upgraded_target.is_some_and(|it| it != Target::None))
+    {
         let message = "this card is played through an Ability, which picks its own targets";
         let fix = "set the card's target to None, and wire the Ability's candidates";
         pass.problems.push(Problem::new(Code::BadValue, Place::field(&["target"]), message, fix));

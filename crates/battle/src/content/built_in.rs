@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::definition::{Definition, DefinitionKind};
+use crate::definition::{Definition, DefinitionKind, Project};
 
 const FILES: [&str; 3] = [
     include_str!("../../builtin/rules.ron"),
@@ -27,6 +27,13 @@ pub(crate) fn with_built_ins<'a>(definitions: &[&'a Definition]) -> Vec<&'a Defi
     };
     let kept = built_ins().iter().filter(|built_in| !definitions.iter().any(|own| replaces(own, built_in)));
     definitions.iter().copied().chain(kept).collect()
+}
+
+/// The same, followed by the definitions that are kept for the saves of earlier editions.
+pub(crate) fn with_retired<'a>(project: &'a Project, definitions: &[&'a Definition]) -> Vec<&'a Definition> {
+    let mut all = with_built_ins(definitions);
+    all.extend(project.earlier.retired.iter().map(|retired| &retired.definition));
+    all
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use cardwave_runtime::{Checked, Lifetime, Problem, Schema, Source, check};
 
 use super::game_nodes::GameNodes;
-use super::{abilities, fields, game_nodes, with_built_ins};
+use super::{abilities, fields, game_nodes, lasting, with_retired};
 use crate::definition::{Definition, Project};
 use crate::nodes::{catalog, categories};
 use crate::rules::game_events::CatalogueEvent;
@@ -16,12 +16,13 @@ pub struct Checker {
     /// `None` unless the project has a game's catalogue.
     game: Option<std::sync::Arc<GameNodes>>,
     schema: Schema,
+    custom_fields: indexmap::IndexMap<String, Vec<String>>,
     given: super::lints::Given,
 }
 
 impl Checker {
     pub fn new(project: &Project, definitions: &[&Definition]) -> Self {
-        let all = with_built_ins(definitions);
+        let all = with_retired(project, definitions);
         let mut schema = Schema::default();
         schema.names.open(names::TAG);
         for kind in [names::EVENT, names::ABILITY, names::CATEGORY] {
@@ -38,6 +39,21 @@ impl Checker {
         for (name, variable) in all.iter().flat_map(|definition| definition.battle_variables()) {
             schema.add_variable(name, Lifetime::Battle, variable);
         }
+        for (name, variable) in &project.earlier.variables {
+            schema.add_variable(name, Lifetime::Battle, variable);
+        }
+        for (field, options) in &project.fields {
+            declare(
+                &mut schema,
+                names::FIELD_VALUE,
+                options.iter().map(|value| names::field_value(field, value)),
+            );
+        }
+        let values = all.iter().flat_map(|definition| definition.fields());
+        for (field, value) in values.filter(|(field, _)| project.fields.get(*field).is_none_or(Vec::is_empty))
+        {
+            schema.names.add(names::FIELD_VALUE, &names::field_value(field, value));
+        }
         declare(&mut schema, names::ZONE, BUILT_IN_ZONES);
         declare(&mut schema, names::STAT, BUILT_IN_STATS);
         for definition in &all {
@@ -49,6 +65,13 @@ impl Checker {
             let name = schema.names.add(kind, definition.id());
             for former in definition.former_ids() {
                 schema.names.add_former(kind, former, name);
+            }
+        }
+        let former_names =
+            project.former_names.iter().chain(all.iter().flat_map(|definition| definition.former_names()));
+        for (former, now) in former_names {
+            if schema.find_variable(former).is_none() && schema.find_variable(now).is_some() {
+                schema.former_variables.insert(former.clone(), now.clone());
             }
         }
         schema.set_functions(
@@ -64,7 +87,7 @@ impl Checker {
         let game = super::stand_ins::declare(&all, &mut schema).map(Into::into);
         #[cfg(not(feature = "stand-ins"))]
         let game = None;
-        Self { game, schema, given: super::lints::Given::new(&all) }
+        Self { game, schema, custom_fields: project.fields.clone(), given: super::lints::Given::new(&all) }
     }
 
     /// Every node that the project's graphs can use.
@@ -81,7 +104,7 @@ impl Checker {
 
     /// Whether a kind of node is the sandbox's alone, so that the project's own game cannot run it.
     pub fn is_sandbox_only(&self, kind: &str) -> bool {
-        self.game.is_some() && game_nodes::is_sandbox_only(kind)
+        self.game.as_ref().is_some_and(|game| !game.ids.contains(kind)) && game_nodes::is_sandbox_only(kind)
     }
 
     pub fn schema(&self) -> &Schema {
@@ -92,6 +115,7 @@ impl Checker {
     pub fn check_graph(&self, definition: &Definition) -> Checked {
         let mut checked = check(self.catalog(), &self.schema, &source_of(definition));
         checked.add_problems(abilities::check(definition, &checked));
+        checked.add_problems(lasting::check_currency(&self.schema, definition));
         if !checked.has_errors() {
             checked.add_problems(super::lints::check(definition, &checked, &self.given, self));
         }
@@ -100,7 +124,10 @@ impl Checker {
 
     /// The problems of its other fields.
     pub fn check_fields(&self, definition: &Definition) -> Vec<Problem> {
-        fields::check(&self.schema, definition)
+        let mut problems = fields::check(&self.schema, definition);
+        problems.extend(lasting::check(&self.schema, definition));
+        problems.extend(super::custom_fields::check(&self.custom_fields, definition));
+        problems
     }
 
     /// The names of a kind, such as `zone` or `variable`, that a definition's graph may use.
@@ -129,7 +156,10 @@ fn declare_parts(schema: &mut Schema, definition: &Definition) {
         }
     }
     match definition {
-        Definition::Card(card) => declare(schema, names::NUMBER, card.numbers.keys()),
+        Definition::Card(card) => {
+            declare(schema, names::NUMBER, card.numbers.keys());
+            declare(schema, names::TAG, card.upgraded_tags.iter().flatten());
+        }
         Definition::Unit(unit) => declare(schema, names::MOVE, unit.moves.keys()),
         Definition::Rules(rules) => {
             declare(schema, names::ZONE, rules.zones.keys());
@@ -142,6 +172,7 @@ fn declare_parts(schema: &mut Schema, definition: &Definition) {
 pub(super) fn source_of(definition: &Definition) -> Source<'_> {
     let mut source = Source::new(definition.kind().as_str(), definition.id(), definition.graph());
     source.former_ids = definition.former_ids();
+    source.former_names = Some(definition.former_names());
     source.own_variables = definition.entity_fields().map(|entity_fields| entity_fields.own_variables);
     match definition {
         Definition::Card(card) => {
@@ -155,6 +186,7 @@ pub(super) fn source_of(definition: &Definition) -> Source<'_> {
             source.local_names.push((names::MOVE.into(), unit.moves.keys().map(String::as_str).collect()));
         }
         Definition::Status(_) => source.host = names::STATUS,
+        Definition::Relic(_) | Definition::Potion(_) => source.host = names::ITEM,
         _ => {}
     }
     source

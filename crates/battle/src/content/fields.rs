@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use cardwave_runtime::graph::Literal;
-use cardwave_runtime::{Code, Place, Problem, Schema, limits};
+use cardwave_runtime::{Code, Lifetime, Place, Problem, Schema, Type, limits};
 
-use super::{Checker, Finding, game_nodes, numbers, portability};
+use super::{Checker, Finding, game_nodes, lasting, numbers, portability};
 use crate::definition::{
-    Card, Cost, DEFAULT_RULES, Deck, Definition, DefinitionKind, FORMAT, Piece, Project, Rules, Unit, pieces,
-    rules_in_force, split_upgrades,
+    Card, Cost, DEFAULT_RULES, Deck, Definition, DefinitionKind, Encounter, EnemyPick, FORMAT, Piece,
+    Project, Rules, Stats, Unit, pieces, rules_in_force, split_upgrades,
 };
 use crate::nodes::marks;
 use crate::nodes::wiring::Wiring;
@@ -22,6 +22,8 @@ const MOST_STEPS: u64 = 1_000_000_000;
 pub(crate) const MOST_UNITS: usize = 10_000;
 
 const MOST_ZONES: usize = 100;
+
+const MOST_WEIGHT: i64 = 1_000_000;
 
 /// Why a text cannot be an id, if it cannot. Ids are typed in scenarios and deck lists, and name files.
 pub fn id_fault(id: &str) -> Option<String> {
@@ -50,7 +52,7 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
         .problems
         .extend(schema.check_variables::<BattleState>("battle_variables", definition.battle_variables()));
     for (name, variable) in definition.battle_variables() {
-        let agrees = schema.declaration(name) == Some((cardwave_runtime::Lifetime::Battle, variable));
+        let agrees = schema.declaration(name) == Some((Lifetime::Battle, variable));
         fields.require(
             agrees,
             &["battle_variables", name],
@@ -89,32 +91,24 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
                 "a cap is 1 or more",
                 "raise it, or leave it out",
             );
-            fields.shown_numbers(&status.text, &["stacks"]);
+            fields.shown_variables(definition, &["stacks"]);
         }
-        Definition::Encounter(encounter) => {
+        Definition::Encounter(encounter) => fields.encounter(encounter),
+        Definition::Relic(relic) => {
+            fields.shown_variables(definition, &[]);
+            let is_number = relic.own_variables.get(&relic.counter).is_some_and(|it| it.ty() == Type::Int);
             fields.require(
-                !encounter.enemies.is_empty(),
-                &["enemies"],
-                "an encounter needs an enemy",
-                "list at least one unit",
+                relic.counter.is_empty() || is_number,
+                &["counter"],
+                "a counter is one of the relic's own variables, and holds a whole number",
+                "add such a variable, or leave the counter out",
             );
-            for (field, units) in [("enemies", &encounter.enemies), ("allies", &encounter.allies)] {
-                fields.at_most(units.len(), MOST_UNITS, field, "units");
-                for (index, unit) in units.iter().enumerate() {
-                    fields.known(&[field, &index.to_string()], "unit", unit);
-                }
-            }
-            fields.deck("deck", &encounter.deck);
-            fields.deck("enemy_deck", &encounter.enemy_deck);
         }
+        Definition::Potion(_) => fields.shown_variables(definition, &[]),
         Definition::Catalogue(catalogue) => {
-            fields.problems.extend(
-                catalogue
-                    .declares
-                    .problems(|id| crate::nodes::catalog().decl(id).is_some())
-                    .into_iter()
-                    .map(|fault| fault.1),
-            );
+            fields
+                .problems
+                .extend(catalogue.declares.problems(game_nodes::is_taken).into_iter().map(|fault| fault.1));
             fields.require(
                 catalogue.graph.nodes.is_empty(),
                 &["graph"],
@@ -130,7 +124,7 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
                 );
             }
         }
-        Definition::Function(_) => {}
+        Definition::Function(_) | Definition::Campaign(_) => {}
     }
     fields.problems
 }
@@ -156,13 +150,26 @@ impl Fields<'_> {
         }
     }
 
-    fn shown_numbers(&mut self, text: &str, known: &[&str]) {
+    /// The text of a status, relic or potion shows its own variables, and those of the turn and the battle.
+    fn shown_variables(&mut self, definition: &Definition, others: &[&str]) {
+        let own = definition.entity_fields().into_iter().flat_map(|fields| fields.own_variables.keys());
+        let mut known = Vec::from_iter(own.map(String::as_str).chain(others.iter().copied()));
+        known.extend(pieces(definition.text()).filter_map(|piece| match piece {
+            Piece::Number(name) => {
+                self.schema.declaration(name).filter(|it| it.0 != Lifetime::Entity).map(|_| name)
+            }
+            Piece::Words(_) => None,
+        }));
+        self.shown_numbers("text", definition.text(), &known);
+    }
+
+    fn shown_numbers(&mut self, field: &str, text: &str, known: &[&str]) {
         for piece in pieces(text) {
             if let Piece::Number(name) = piece
                 && !known.contains(&name)
             {
                 self.problems.push(Problem::unknown(
-                    Place::field(&["text"]),
+                    Place::field(&[field]),
                     names::NUMBER,
                     name,
                     known.iter().copied(),
@@ -190,14 +197,25 @@ impl Fields<'_> {
             "this cannot be below 0",
             "use 0 for a card that cannot be upgraded",
         );
-        self.shown_numbers(&card.text, &card.numbers.keys().map(String::as_str).collect::<Vec<_>>());
+        let known = Vec::from_iter(card.numbers.keys().map(String::as_str));
+        self.shown_numbers("text", &card.text, &known);
+        self.shown_numbers("upgraded_text", &card.upgraded_text, &known);
         let wiring = Wiring::new(&card.graph);
         let number_nodes = wiring.marked(marks::READS_NUMBER).map(|id| &card.graph.nodes[id]);
         let read: BTreeSet<_> =
             number_nodes.filter_map(|node| node.set.get("name").and_then(Literal::as_text)).collect();
         for (name, number) in &card.numbers {
-            self.problems.extend(numbers::check(self.schema, card, name, number));
-            if !read.contains(name.as_str()) && pieces(&card.text).any(|piece| piece == Piece::Number(name)) {
+            self.problems.extend(numbers::check(
+                self.schema,
+                &card.stats,
+                &["numbers", name, "formula"],
+                number,
+            ));
+            if !read.contains(name.as_str())
+                && pieces(&card.text)
+                    .chain(pieces(&card.upgraded_text))
+                    .any(|piece| piece == Piece::Number(name))
+            {
                 let message = format!(
                     "the text shows {{{name}}}, but the graph never reads it, so the two can disagree"
                 );
@@ -224,10 +242,68 @@ impl Fields<'_> {
         for status in unit.statuses.keys() {
             self.known(&["statuses", status], "status", status);
         }
-        for name in unit.moves.keys() {
+        for (name, shown) in &unit.moves {
             self.id(&["moves", name], name);
+            for (field, number) in ["damage_formula", "hits_formula"].into_iter().zip(shown.numbers()) {
+                self.problems.extend(numbers::check(
+                    self.schema,
+                    &Stats::new(),
+                    &["moves", name, field],
+                    &number,
+                ));
+            }
         }
         self.deck("deck", &unit.deck);
+    }
+
+    fn encounter(&mut self, encounter: &Encounter) {
+        self.require(
+            !encounter.enemies.is_empty() || !encounter.random_enemies.is_empty(),
+            &["enemies"],
+            "an encounter needs an enemy",
+            "list at least one unit",
+        );
+        for (field, units) in [("enemies", &encounter.enemies), ("allies", &encounter.allies)] {
+            self.at_most(units.len(), MOST_UNITS, field, "units");
+            for (index, unit) in units.iter().enumerate() {
+                self.known(&[field, &index.to_string()], "unit", unit);
+            }
+        }
+        self.deck("deck", &encounter.deck);
+        self.deck("enemy_deck", &encounter.enemy_deck);
+        let mut most = encounter.enemies.len();
+        for (place, pick) in encounter.random_enemies.iter().enumerate() {
+            self.enemy_pick(&["random_enemies", &place.to_string()], pick);
+            let largest = pick.from.iter().map(|group| group.units.len()).max().unwrap_or(0);
+            most = most.saturating_add(largest.saturating_mul(usize::try_from(pick.count).unwrap_or(0)));
+        }
+        if !encounter.random_enemies.is_empty() {
+            self.at_most(most, MOST_UNITS, "random_enemies", "units at its largest");
+        }
+    }
+
+    fn enemy_pick(&mut self, path: &[&str], pick: &EnemyPick) {
+        self.require(pick.count > 0, path, "a pick has a count of 1 or more", "raise it, or remove the pick");
+        let has_enough = !pick.from.is_empty() && (!pick.different || pick.count <= pick.from.len() as i64);
+        self.require(
+            has_enough,
+            path,
+            "this has too few groups to pick from",
+            "add a group, or lower the count",
+        );
+        for group in &pick.from {
+            self.require(
+                !group.units.is_empty(),
+                path,
+                "a group needs a unit",
+                "list one, or remove the group",
+            );
+            let message = format!("a group's weight is from 1 to {MOST_WEIGHT}");
+            self.require((1..=MOST_WEIGHT).contains(&group.weight), path, &message, "change it");
+            for unit in &group.units {
+                self.known(path, "unit", unit);
+            }
+        }
     }
 
     fn deck(&mut self, field: &str, deck: &Deck) {
@@ -295,18 +371,26 @@ pub(super) fn check_project(checker: &Checker, project: &Project, all: &[&Defini
             "rename one of them",
         );
     }
+    fields.problems.extend(lasting::check_project(schema, project));
+    for field in project.fields.keys() {
+        fields.id(&["fields", field], field);
+    }
     let rules = rules_in_force(project, all);
     if rules.is_none() {
         fields.known(&["rules"], DefinitionKind::Rules.as_str(), &project.rules);
     }
     let mut findings: Vec<_> =
         fields.problems.into_iter().map(|problem| Finding { definition: None, problem }).collect();
+    let relics =
+        BTreeSet::from_iter(all.iter().filter(|it| it.kind() == DefinitionKind::Relic).map(|it| it.id()));
     let mut seen = BTreeSet::new();
     for (index, definition) in all.iter().enumerate() {
         let kind = definition.kind();
         let id = definition.id();
         let (message, fix) = if !seen.insert((kind, id)) {
             (format!("another {kind} has the id {id:?}"), "give this one an id of its own")
+        } else if kind == DefinitionKind::Potion && relics.contains(id) {
+            (format!("a relic has the id {id:?} too"), "give this one an id of its own")
         } else if kind == DefinitionKind::Catalogue && all[..index].iter().any(|other| other.kind() == kind) {
             ("the project has more than one catalogue".to_owned(), "keep the one that the game wrote last")
         } else if kind == DefinitionKind::Rules

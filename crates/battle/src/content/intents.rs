@@ -45,7 +45,7 @@ fn unread_figures(unit: &Unit, wiring: &Wiring<'_>) -> Vec<Problem> {
     let read = read_outputs(wiring);
     let mut problems = Vec::new();
     // An intent with no damage shows no hits either.
-    for (name, shown) in unit.moves.iter().filter(|(_, shown)| shown.damage > 0) {
+    for (name, shown) in unit.moves.iter().filter(|(_, shown)| shown.deals_damage()) {
         let mut report = |field: &str, figure: String, input: &str| {
             if !read.contains(&(name.as_str(), field)) {
                 problems.push(Problem::new(
@@ -56,9 +56,20 @@ fn unread_figures(unit: &Unit, wiring: &Wiring<'_>) -> Vec<Problem> {
                 ));
             }
         };
-        report("damage", format!("{} damage", shown.damage), "a Damage node's `amount`");
-        if shown.hits != 1 {
-            report("hits", format!("{} hits", shown.hits), "the `count` of a Loop around the Damage");
+        let figure = |base: i64, formula: &str| {
+            if formula.is_empty() { base.to_string() } else { format!("`{formula}`") }
+        };
+        report(
+            "damage",
+            format!("{} damage", figure(shown.damage, &shown.damage_formula)),
+            "a Damage node's `amount`",
+        );
+        if shown.hits != 1 || !shown.hits_formula.is_empty() {
+            report(
+                "hits",
+                format!("{} hits", figure(shown.hits, &shown.hits_formula)),
+                "the `count` of a Loop around the Damage",
+            );
         }
     }
     problems

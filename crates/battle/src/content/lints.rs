@@ -32,6 +32,11 @@ impl Given {
             .entry(names::TAG)
             .or_default()
             .extend(all.iter().filter_map(|it| it.entity_fields()).flat_map(|it| it.tags).cloned());
+        for definition in all {
+            if let Definition::Card(card) = definition {
+                given.entry(names::TAG).or_default().extend(card.upgraded_tags.iter().flatten().cloned());
+            }
+        }
         for node in all.iter().flat_map(|it| it.graph().nodes.values()) {
             let Some(decl) = catalog().decl(&node.kind).filter(|it| it.meaning.is_marked(marks::GIVES_NAMES))
             else {
@@ -68,8 +73,17 @@ pub(super) fn check(
     let mut problems = Vec::new();
     let wiring = Wiring::new(graph);
     let has_event_info = wiring.marked(marks::READS_EVENT).next().is_some();
-    let is_aimless = matches!(definition, Definition::Card(card) if card.target == Target::None);
-    let played = wiring.after(|decl| is_aimless && decl.meaning.is_marked(marks::ON_PLAY));
+    let is_aimless = match definition {
+        Definition::Card(card) => {
+            card.target == Target::None && card.upgraded_target.is_none_or(|it| it == Target::None)
+        }
+        Definition::Potion(potion) => potion.target == Target::None,
+        _ => false,
+    };
+
+    let played = wiring.after(|decl| {
+        is_aimless && (decl.meaning.is_marked(marks::ON_PLAY) || decl.meaning.is_marked(marks::ON_USE))
+    });
     let replacing = std::cell::LazyCell::new(|| {
         wiring.after(|decl| decl.role == NodeRole::Entry && decl.category == Category::Replacements)
     });
@@ -97,13 +111,16 @@ pub(super) fn check(
         }
         if played.contains(&**id) && shape.meaning.is_marked(marks::REACHES_TARGET) {
             let source = wiring.wires_into(id).find(|wire| wire.to.port == "targets").map(|wire| &wire.from);
-            if source.is_none_or(|from| wiring.is_marked(&from.node, marks::ON_PLAY) && from.port == "target")
-            {
+            if source.is_none_or(|from| {
+                played.contains(&*from.node)
+                    && wiring.decl(&from.node).is_some_and(|it| it.role == NodeRole::Entry)
+                    && from.port == "target"
+            }) {
                 report(
                     Code::NoTarget,
                     None,
-                    "this card has no target, so this reaches nobody".to_owned(),
-                    "give the card a target, or wire `targets` from a Units node",
+                    format!("this {} has no target, so this reaches nobody", definition.kind()),
+                    &format!("give the {} a target, or wire `targets` from a Units node", definition.kind()),
                 );
             }
         }

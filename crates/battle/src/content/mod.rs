@@ -3,11 +3,13 @@
 mod abilities;
 mod built_in;
 mod checker;
+mod custom_fields;
 mod dead_ends;
 mod fields;
 mod former_ids;
 mod game_nodes;
 mod intents;
+mod lasting;
 mod lints;
 mod numbers;
 mod portability;
@@ -23,13 +25,13 @@ use std::sync::Arc;
 use cardwave_runtime::format::{line_of, locate};
 use cardwave_runtime::{Code, NodeId, NodeName, Place, Problem, Program, limits};
 
-use crate::definition::{Bundle, Definition, DefinitionKind, Project};
+use crate::definition::{Bundle, Definition, DefinitionKind, Project, Retired};
 use crate::nodes::categories;
 use crate::rules::Rulebook;
 use crate::state::BattleState;
 use crate::tables::{Tables, names};
 pub use built_in::built_ins;
-use built_in::with_built_ins;
+use built_in::{with_built_ins, with_retired};
 pub use checker::Checker;
 pub(crate) use fields::MOST_UNITS;
 pub use fields::id_fault;
@@ -94,7 +96,7 @@ impl Content {
 
     /// The ids of all definitions of a kind, built-in ones included.
     pub fn ids(&self, kind: DefinitionKind) -> impl Iterator<Item = &str> {
-        self.program.names().all(kind.as_str())
+        self.tables().present(kind).map(|info| info.id.as_str())
     }
 
     /// The name of every zone that the rules have.
@@ -131,6 +133,17 @@ impl Content {
             findings.extend(problems.map(|problem| Finding { definition: Some(index), problem }));
             sources.push((source, checked));
         }
+        for retired in &project.earlier.retired {
+            let definition = &retired.definition;
+            let mut source = checker::source_of(definition);
+            source.retired = retired.is_replaced().then(|| (retired.own_id(), retired.until));
+            let checked = checker.check_graph(definition);
+            let errors = checked.problems().iter().filter(|problem| problem.is_error());
+            findings.extend(
+                errors.map(|error| Finding { definition: None, problem: about_retired(retired, error) }),
+            );
+            sources.push((source, checked));
+        }
         // A built-in definition has no file, so its problems are blamed on the project.
         for finding in &mut findings {
             finding.definition = finding.definition.filter(|&index| index < definitions.len());
@@ -138,10 +151,13 @@ impl Content {
         if findings.iter().any(|finding| finding.problem.is_error()) {
             return (None, findings);
         }
-        let tables = rulebook(project, &all, &checker);
+        let tables = rulebook(project, &with_retired(project, definitions), &checker);
         let step_limit = project.guard.unwrap_or(limits::DEFAULT_STEP_LIMIT);
         match Program::compile(checker.catalog(), checker.schema(), &sources, tables) {
-            Ok(program) => (Some(Self { program: Arc::new(program.with_step_limit(step_limit)) }), findings),
+            Ok(program) => {
+                let program = program.with_step_limit(step_limit).with_edition(project.earlier.edition);
+                (Some(Self { program: Arc::new(program) }), findings)
+            }
             Err(error) => {
                 let fix = "report this as a bug in Cardwave";
                 let problem = Problem::new(Code::Internal, Place::field(&[]), error.to_string(), fix);
@@ -166,12 +182,24 @@ impl fmt::Debug for Content {
     }
 }
 
+fn about_retired(retired: &Retired, error: &Problem) -> Problem {
+    let kind = retired.definition.kind();
+    let message =
+        format!("old saves need the {kind} {:?} as it was, but {}", retired.own_id(), error.message);
+    let fix = "undo that change, or make it under a new name";
+    Problem::new(error.code, Place::field(&["earlier"]), message, fix)
+}
+
 /// `all` has passed the checker, and a definition's place in it is its graph's id.
 fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebook {
     let schema = checker.schema();
     let numbers_of = |definition: &&Definition| match definition {
         Definition::Card(card) => {
             card.numbers.iter().map(|(name, number)| numbers::compile(schema, name, number)).collect()
+        }
+        Definition::Unit(unit) => {
+            let numbers = unit.moves.values().flat_map(|shown| shown.numbers());
+            numbers.map(|number| numbers::compile(schema, "", &number)).collect()
         }
         _ => Vec::new(),
     };

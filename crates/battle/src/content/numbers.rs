@@ -5,7 +5,7 @@ use cardwave_runtime::{
     Code, Entity, Field, Formula, Lifetime, Name, Place, Problem, Schema, Type, VariableId,
 };
 
-use crate::definition::{Card, Number};
+use crate::definition::{Number, Stats};
 use crate::rules::{Eval, Input, NumberCode, stats};
 use crate::tables::names;
 
@@ -30,8 +30,9 @@ fn meaning(schema: &Schema, name: &str) -> Option<Meaning> {
     }
 }
 
-pub(super) fn check(schema: &Schema, card: &Card, name: &str, number: &Number) -> Vec<Problem> {
-    let place = || Place::field(&["numbers", name, "formula"]);
+/// `card_stats` are those of the card that has the number, if a card has.
+pub(super) fn check(schema: &Schema, card_stats: &Stats, path: &[&str], number: &Number) -> Vec<Problem> {
+    let place = || Place::field(path);
     let formula =
         match Formula::parse(&number.formula).and_then(|formula| formula.check_number().map(|()| formula)) {
             _ if number.formula.is_empty() => return Vec::new(),
@@ -48,7 +49,7 @@ pub(super) fn check(schema: &Schema, card: &Card, name: &str, number: &Number) -
                 let what = "whole-number variable, stat or status";
                 problems.push(Problem::unknown(place(), what, name, candidates(schema, name)));
             }
-            Some(Meaning::Stat(_)) if card.stats.contains_key(name) => problems.push(Problem::new(
+            Some(Meaning::Stat(_)) if card_stats.contains_key(name) => problems.push(Problem::new(
                 Code::OwnerStat,
                 place(),
                 format!("{name:?} here is the stat of the card's owner, not the card's own stat of that name"),

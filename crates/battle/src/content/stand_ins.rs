@@ -6,7 +6,7 @@ use cardwave_stand_ins::StandIns;
 use super::game_nodes;
 use super::game_nodes::GameNodes;
 use crate::definition::Definition;
-use crate::nodes::{catalog, own};
+use crate::nodes::own;
 use crate::rules::Input;
 use crate::rules::game_events::{CatalogueEvent, EventField};
 use crate::state::BattleState;
@@ -18,10 +18,15 @@ pub(super) fn declare(all: &[&Definition], schema: &mut Schema) -> Option<GameNo
         Definition::Catalogue(catalogue) => Some(&catalogue.declares),
         _ => None,
     })?;
-    let stand_ins =
-        StandIns::declare(declarations, schema, |id| catalog().decl(id).is_some(), game_nodes::is_reserved);
+    let stand_ins = StandIns::declare(declarations, schema, game_nodes::is_taken, game_nodes::is_reserved);
     Some(GameNodes {
         catalog: stand_ins.catalog(own(), trigger),
+        ids: declarations
+            .nodes
+            .iter()
+            .map(|decl| decl.id.to_string())
+            .filter(|id| !game_nodes::is_taken(id))
+            .collect(),
         events: stand_ins.events().map(|decl| event(&stand_ins, decl)).collect(),
     })
 }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use cardwave_runtime::format::{Writer, inline, unique_map};
+use cardwave_runtime::format::{self, Writer, inline, unique_map};
 use cardwave_runtime::graph::Variables;
 use indexmap::IndexMap;
 use ron::value::RawValue;
@@ -17,6 +17,15 @@ definition! {
         /// The cost once upgraded, if it changes.
         #[serde(default)]
         upgraded_cost: Option<i64> = None,
+        /// The text once upgraded, if it changes.
+        #[serde(default, skip_serializing_if = "is_default")]
+        upgraded_text: String = String::new(),
+        /// All its tags once upgraded, if they change.
+        #[serde(default, skip_serializing_if = "is_default")]
+        upgraded_tags: Option<Vec<String>> = None,
+        /// The target once upgraded, if it changes.
+        #[serde(default, deserialize_with = "given_target", skip_serializing_if = "is_default")]
+        upgraded_target: Option<Target> = None,
         /// How often one copy can be upgraded.
         #[serde(default = "one")]
         max_upgrades: i64 = one(),
@@ -42,15 +51,31 @@ pub(super) const fn one() -> i64 {
     1
 }
 
+/// `None` is a target too, so it must not be read as the lack of one.
+fn given_target<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Target>, D::Error> {
+    if !format::is_ron(&deserializer) {
+        return Option::deserialize(deserializer);
+    }
+    let text = <&RawValue>::deserialize(deserializer)?.trim().get_ron();
+    let target = format::read_fragment::<Option<Target>>(text);
+    let target = target.map_err(|_| D::Error::custom("a target is None, Enemy, Ally or AnyUnit"))?;
+    Ok(Some(target.unwrap_or(Target::None)))
+}
+
 impl Card {
     pub(super) fn write_own_fields(&self, out: &mut Writer) {
+        out.optional("upgraded_text", &self.upgraded_text);
         if self.cost != Cost::default() {
             out.verbatim("cost", &self.cost);
         }
         out.optional("upgraded_cost", &self.upgraded_cost);
         out.unless("max_upgrades", &self.max_upgrades, &one());
         out.optional("tags", &self.tags);
+        out.optional("upgraded_tags", &self.upgraded_tags);
         out.optional("target", &self.target);
+        if let Some(target) = self.upgraded_target {
+            out.field("upgraded_target", &target);
+        }
         out.map("numbers", &self.numbers, inline);
     }
 
@@ -63,7 +88,8 @@ impl Card {
                 .get(name)
                 .map_or_else(|| format!("{{{name}}}"), |number| number.at(upgrades).to_string()),
         };
-        pieces(&self.text).map(show).collect()
+        let is_reworded = upgrades > 0 && !self.upgraded_text.is_empty();
+        pieces(if is_reworded { &self.upgraded_text } else { &self.text }).map(show).collect()
     }
 }
 

@@ -1,5 +1,10 @@
 use cardwave_runtime::format::{Writer, inline, unique_map};
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::card::one;
+use super::is_default;
+use super::unit::is_one;
 
 /// How many of each card. `strike+` is an upgraded one.
 pub type Deck = IndexMap<String, usize>;
@@ -9,6 +14,9 @@ definition! {
     Encounter {
         #[serde(default)]
         enemies: Vec<String> = Vec::new(),
+        /// More enemies, picked anew for each battle.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        random_enemies: Vec<EnemyPick> = Vec::new(),
         /// Units beside the player.
         #[serde(default)]
         allies: Vec<String> = Vec::new(),
@@ -26,9 +34,46 @@ definition! {
 impl Encounter {
     pub(super) fn write_own_fields(&self, out: &mut Writer) {
         out.optional("enemies", &self.enemies);
+        out.list("random_enemies", &self.random_enemies, inline);
         out.optional("allies", &self.allies);
         out.map("deck", &self.deck, inline);
         out.map("enemy_deck", &self.enemy_deck, inline);
+    }
+}
+
+/// So many picks among groups of enemies.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct EnemyPick {
+    #[serde(skip_serializing_if = "is_one")]
+    pub count: i64,
+    /// Whether no group is picked twice.
+    #[serde(skip_serializing_if = "is_default")]
+    pub different: bool,
+    pub from: Vec<EnemyGroup>,
+}
+
+impl Default for EnemyPick {
+    fn default() -> Self {
+        Self { count: one(), different: false, from: Vec::new() }
+    }
+}
+
+/// Enemies that come together.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct EnemyGroup {
+    pub units: Vec<String>,
+    /// Its odds.
+    #[serde(skip_serializing_if = "is_one")]
+    pub weight: i64,
+}
+
+impl Default for EnemyGroup {
+    fn default() -> Self {
+        Self { units: Vec::new(), weight: one() }
     }
 }
 

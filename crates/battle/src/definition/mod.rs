@@ -17,12 +17,23 @@ macro_rules! definition {
             /// Ids that it had before, oldest first, so that old saves still load.
             #[serde(default)]
             pub former_ids: Vec<String>,
+            /// Names that its moves, variables and stats had before: each with the present one, oldest first.
+            #[serde(default, deserialize_with = "cardwave_runtime::format::unique_map")]
+            #[serde(skip_serializing_if = "indexmap::IndexMap::is_empty")]
+            pub former_names: $crate::definition::FormerNames,
             /// What players see. The id, if empty.
             #[serde(default)]
             pub name: String,
             #[serde(default)]
             pub text: String,
             $($(#[$field_meta])* pub $field: $type,)*
+            /// Its values for the fields that the project declares, such as `rarity`.
+            #[serde(default, deserialize_with = "cardwave_runtime::format::unique_map")]
+            #[serde(skip_serializing_if = "indexmap::IndexMap::is_empty")]
+            pub fields: $crate::definition::FieldValues,
+            /// Those of its variables and stats that carry over from one battle to the next.
+            #[serde(default, skip_serializing_if = "Vec::is_empty")]
+            pub lasting: Vec<String>,
             /// Battle variables that it brings to the project, for every graph to use.
             #[serde(default, deserialize_with = "cardwave_runtime::format::unique_map")]
             pub battle_variables: cardwave_runtime::graph::Variables,
@@ -37,6 +48,9 @@ macro_rules! definition {
                     format: $crate::definition::FORMAT,
                     id: id.to_owned(),
                     former_ids: Vec::new(),
+                    former_names: Default::default(),
+                    fields: Default::default(),
+                    lasting: Vec::new(),
                     name: String::new(),
                     text: String::new(),
                     $($field: $default,)*
@@ -50,6 +64,9 @@ macro_rules! definition {
                     format: self.format,
                     id: self.id.clone(),
                     former_ids: self.former_ids.clone(),
+                    former_names: self.former_names.clone(),
+                    fields: self.fields.clone(),
+                    lasting: self.lasting.clone(),
                     name: self.name.clone(),
                     text: self.text.clone(),
                     $($field: self.$field.clone(),)*
@@ -62,10 +79,13 @@ macro_rules! definition {
 }
 
 mod bundle;
+mod campaign;
 mod card;
 mod catalogue;
+mod earlier;
 mod encounter;
 mod function;
+mod item;
 #[cfg(feature = "json")]
 mod json;
 mod project;
@@ -83,12 +103,15 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 pub use bundle::Bundle;
+pub use campaign::Campaign;
 pub use card::{Card, Cost, Number, Role, Target};
 pub(crate) use card::{Piece, pieces};
 pub use catalogue::Catalogue;
+pub use earlier::{Earlier, Retired};
 pub(crate) use encounter::split_upgrades;
-pub use encounter::{Deck, Encounter};
+pub use encounter::{Deck, Encounter, EnemyGroup, EnemyPick};
 pub use function::Function;
+pub use item::{Potion, Relic};
 pub use project::{Deaths, Project};
 pub(crate) use rules::{DEFAULT_RULES, extended_rules, rules_in_force};
 pub use rules::{Rules, Visibility, Zone};
@@ -102,6 +125,20 @@ pub const FORMAT: u32 = 1;
 /// Named numbers that a card, status or unit starts with.
 pub type Stats = IndexMap<String, i64>;
 
+/// Each former name with the present one, oldest first.
+pub type FormerNames = IndexMap<String, String>;
+
+/// Custom fields by name.
+pub type FieldValues = IndexMap<String, String>;
+
+/// Notes a rename, so that every earlier name leads to the new one.
+pub fn note_rename(names: &mut FormerNames, old: &str, new: &str) {
+    for now in names.values_mut().filter(|now| *now == old) {
+        new.clone_into(now);
+    }
+    names.insert(old.to_owned(), new.to_owned());
+}
+
 /// One `.ron` file of a project.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -113,6 +150,9 @@ pub enum Definition {
     Rules(Rules),
     Encounter(Encounter),
     Catalogue(Catalogue),
+    Relic(Relic),
+    Potion(Potion),
+    Campaign(Campaign),
 }
 
 /// What a file of a project defines. Ids are unique within a kind.
@@ -134,6 +174,12 @@ pub enum DefinitionKind {
     Encounter,
     /// The nodes of a game that has its own world.
     Catalogue,
+    /// Something that the player holds from battle to battle.
+    Relic,
+    /// Something that the player uses once, from a belt.
+    Potion,
+    /// Several battles, and what happens between them.
+    Campaign,
 }
 
 impl DefinitionKind {
@@ -146,6 +192,9 @@ impl DefinitionKind {
         Self::Rules,
         Self::Encounter,
         Self::Catalogue,
+        Self::Relic,
+        Self::Potion,
+        Self::Campaign,
     ];
 
     /// The word for it in messages, saves and types.
@@ -158,6 +207,9 @@ impl DefinitionKind {
             Self::Rules => "rules",
             Self::Encounter => "encounter",
             Self::Catalogue => "catalogue",
+            Self::Relic => "relic",
+            Self::Potion => "potion",
+            Self::Campaign => "campaign",
         }
     }
 }
@@ -179,11 +231,14 @@ macro_rules! any_kind {
             Definition::Rules($inner) => $body,
             Definition::Encounter($inner) => $body,
             Definition::Catalogue($inner) => $body,
+            Definition::Relic($inner) => $body,
+            Definition::Potion($inner) => $body,
+            Definition::Campaign($inner) => $body,
         }
     };
 }
 
-/// The fields that cards, statuses and units have besides those of every definition.
+/// The fields that cards, statuses, units, relics and potions have besides those of every definition.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct EntityFields<'a> {
@@ -204,6 +259,9 @@ impl Definition {
             DefinitionKind::Rules => Self::Rules(Rules::new(id)),
             DefinitionKind::Encounter => Self::Encounter(Encounter::new(id)),
             DefinitionKind::Catalogue => Self::Catalogue(Catalogue::new(id)),
+            DefinitionKind::Relic => Self::Relic(Relic::new(id)),
+            DefinitionKind::Potion => Self::Potion(Potion::new(id)),
+            DefinitionKind::Campaign => Self::Campaign(Campaign::new(id)),
         }
     }
 
@@ -223,6 +281,9 @@ impl Definition {
             Self::Rules(_) => DefinitionKind::Rules,
             Self::Encounter(_) => DefinitionKind::Encounter,
             Self::Catalogue(_) => DefinitionKind::Catalogue,
+            Self::Relic(_) => DefinitionKind::Relic,
+            Self::Potion(_) => DefinitionKind::Potion,
+            Self::Campaign(_) => DefinitionKind::Campaign,
         }
     }
 
@@ -260,6 +321,42 @@ impl Definition {
         any_kind!(self, inner => (&mut inner.name, &mut inner.text))
     }
 
+    pub fn former_names(&self) -> &FormerNames {
+        any_kind!(self, inner => &inner.former_names)
+    }
+
+    pub fn former_names_mut(&mut self) -> &mut FormerNames {
+        any_kind!(self, inner => &mut inner.former_names)
+    }
+
+    pub fn fields(&self) -> &FieldValues {
+        any_kind!(self, inner => &inner.fields)
+    }
+
+    pub fn fields_mut(&mut self) -> &mut FieldValues {
+        any_kind!(self, inner => &mut inner.fields)
+    }
+
+    pub fn lasting(&self) -> &[String] {
+        any_kind!(self, inner => &inner.lasting)
+    }
+
+    pub fn lasting_mut(&mut self) -> &mut Vec<String> {
+        any_kind!(self, inner => &mut inner.lasting)
+    }
+
+    /// The art, the stats and the own variables of one that has [such fields](Self::entity_fields).
+    pub fn entity_fields_mut(&mut self) -> Option<(&mut String, &mut Stats, &mut Variables)> {
+        match self {
+            Self::Card(Card { art, stats, own_variables, .. })
+            | Self::Status(Status { art, stats, own_variables, .. })
+            | Self::Relic(Relic { art, stats, own_variables, .. })
+            | Self::Potion(Potion { art, stats, own_variables, .. })
+            | Self::Unit(Unit { art, stats, own_variables, .. }) => Some((art, stats, own_variables)),
+            _ => None,
+        }
+    }
+
     pub fn battle_variables(&self) -> &Variables {
         any_kind!(self, inner => &inner.battle_variables)
     }
@@ -286,6 +383,9 @@ impl Definition {
             Self::Rules(inner) => Self::Rules(inner.with_graph(graph)),
             Self::Encounter(inner) => Self::Encounter(inner.with_graph(graph)),
             Self::Catalogue(inner) => Self::Catalogue(inner.with_graph(graph)),
+            Self::Relic(inner) => Self::Relic(inner.with_graph(graph)),
+            Self::Potion(inner) => Self::Potion(inner.with_graph(graph)),
+            Self::Campaign(inner) => Self::Campaign(inner.with_graph(graph)),
         }
     }
 
@@ -293,6 +393,8 @@ impl Definition {
         match self {
             Self::Card(Card { tags, art, stats, own_variables, .. })
             | Self::Status(Status { tags, art, stats, own_variables, .. })
+            | Self::Relic(Relic { tags, art, stats, own_variables, .. })
+            | Self::Potion(Potion { tags, art, stats, own_variables, .. })
             | Self::Unit(Unit { tags, art, stats, own_variables, .. }) => {
                 Some(EntityFields { tags, art, stats, own_variables })
             }
@@ -301,14 +403,20 @@ impl Definition {
     }
 
     fn write(&self, out: &mut Writer) {
-        out.record(&format!("{:?}", self.kind()), |out| {
+        self.write_after("", out);
+    }
+
+    fn write_after(&self, label: &str, out: &mut Writer) {
+        out.record(&format!("{label}{:?}", self.kind()), |out| {
             any_kind!(self, inner => {
                 out.field("format", &inner.format);
                 out.field("id", &inner.id);
                 out.optional("former_ids", &inner.former_ids);
+                out.optional("former_names", &inner.former_names);
                 out.optional("name", &inner.name);
                 out.optional("text", &inner.text);
                 inner.write_own_fields(out);
+                out.optional("fields", &inner.fields);
             });
             if let Some(entity_fields) = self.entity_fields() {
                 out.unless("art", &entity_fields.art, &"");
@@ -316,6 +424,7 @@ impl Definition {
                 out.map("own_variables", entity_fields.own_variables, ToString::to_string);
             }
             out.map("battle_variables", self.battle_variables(), ToString::to_string);
+            out.unless("lasting", &self.lasting(), &&[][..]);
             if !matches!(self, Self::Encounter(_) | Self::Catalogue(_)) || *self.graph() != Graph::default() {
                 self.graph().write(out);
             }

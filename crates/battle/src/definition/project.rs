@@ -4,9 +4,10 @@ use cardwave_runtime::Problem;
 use cardwave_runtime::format::{self, Writer, unique_map};
 use cardwave_runtime::graph::Variables;
 use cardwave_runtime::tooling::{self, Salvage};
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{DeathOrder, FORMAT, Ruling};
+use super::{DeathOrder, Earlier, FORMAT, FormerNames, Ruling};
 
 /// The settings in `project.ron`.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, Deserialize)]
@@ -34,6 +35,17 @@ pub struct Project {
     /// These go back to their starting values when a turn starts.
     #[serde(default, deserialize_with = "unique_map")]
     pub turn_variables: Variables,
+    /// The battle variables that carry over from one battle to the next.
+    #[serde(default, skip_serializing_if = "format::is_default")]
+    pub lasting: Vec<String>,
+    /// Names that its variables had before.
+    #[serde(default, deserialize_with = "unique_map", skip_serializing_if = "format::is_default")]
+    pub former_names: FormerNames,
+    /// The custom fields that definitions may have, each with its options. With none, any text will do.
+    #[serde(default, deserialize_with = "unique_map", skip_serializing_if = "format::is_default")]
+    pub fields: IndexMap<String, Vec<String>>,
+    #[serde(default, skip_serializing_if = "format::is_default")]
+    pub earlier: Earlier,
 }
 
 /// When a unit at 0 HP dies.
@@ -58,6 +70,10 @@ impl Project {
             rules: String::new(),
             battle_variables: Variables::new(),
             turn_variables: Variables::new(),
+            lasting: Vec::new(),
+            former_names: FormerNames::new(),
+            fields: IndexMap::new(),
+            earlier: Earlier::default(),
         }
     }
 
@@ -89,5 +105,11 @@ impl Project {
         out.optional("rules", &self.rules);
         out.map("battle_variables", &self.battle_variables, ToString::to_string);
         out.map("turn_variables", &self.turn_variables, ToString::to_string);
+        out.optional("lasting", &self.lasting);
+        out.optional("former_names", &self.former_names);
+        out.map("fields", &self.fields, format::inline);
+        if self.earlier != Earlier::default() {
+            out.block("earlier", "(", ")", |out| self.earlier.write(out));
+        }
     }
 }

@@ -84,6 +84,15 @@ explained! {
         NewObjects: "A moved card is a new card",
             "A card that changes zone loses its statuses, changes, variables and spent uses, and delayed effects lose track of it.",
             "A once-a-turn card can be used again after it is returned and replayed.";
+        InnateCards: "Innate cards come first",
+            "Cards with the tag `innate` start on top of the deck, and all are in the first hand.",
+            "With six innate cards and a draw of five, the first hand has six.";
+        TriggersBeforeReplay: "Triggers run before a replay",
+            "Queued triggers run before a card is played again. Otherwise they wait for its last play.",
+            "An enemy that curls up when it is hit has its block before the second play.";
+        LastTriggersFire: "The last triggers still fire",
+            "Triggers go on to the end of the wave that decides the battle, and On Battle End comes after them.",
+            "A thief who dies last still drops the gold.";
         SecretNumbers: "Card numbers tell nothing",
             "Cards are numbered in a new order in each battle.",
             "An opponent who sees card 17 cannot work out what card 18 is.";
@@ -129,7 +138,9 @@ impl Preset {
     pub fn apply(self, project: &mut Project) {
         use Ruling::*;
         let (deaths, death_order, rulings): (_, _, &[Ruling]) = match self {
-            Self::DeckBuilder => (Deaths::AtOnce, DeathOrder::AsDowned, &[]),
+            Self::DeckBuilder => {
+                (Deaths::AtOnce, DeathOrder::AsDowned, &[InnateCards, TriggersBeforeReplay, LastTriggersFire])
+            }
             Self::BoardBattler => (
                 Deaths::AfterEffect,
                 DeathOrder::OldestFirst,

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::card::one;
-use super::{Deck, Stats, is_default};
+use super::{Deck, Number, Stats, is_default};
 
 definition! {
     /// A player, an ally, an enemy or a summon.
@@ -82,17 +82,48 @@ pub struct Move {
     pub damage: i64,
     #[serde(skip_serializing_if = "is_one")]
     pub hits: i64,
+    /// Replaces `damage`. It can name `base`, variables, and the unit's stats and statuses.
+    #[serde(skip_serializing_if = "is_default")]
+    pub damage_formula: String,
+    /// The same for `hits`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub hits_formula: String,
     #[serde(skip_serializing_if = "is_default")]
     pub text: String,
 }
 
-fn is_one(hits: &i64) -> bool {
+impl Move {
+    pub(crate) fn deals_damage(&self) -> bool {
+        self.damage > 0 || !self.damage_formula.is_empty()
+    }
+
+    #[inline]
+    pub(crate) fn is_computed(&self) -> bool {
+        self.damage_formula.len() | self.hits_formula.len() != 0
+    }
+
+    /// Its damage and its hits.
+    pub(crate) fn numbers(&self) -> [Number; 2] {
+        let number = |base, formula: &String| Number { base, formula: formula.clone(), ..Number::default() };
+        [number(self.damage, &self.damage_formula), number(self.hits, &self.hits_formula)]
+    }
+}
+
+pub(super) fn is_one(hits: &i64) -> bool {
     *hits == one()
 }
 
 impl Default for Move {
     fn default() -> Self {
-        Self { name: String::new(), look: Look::default(), damage: 0, hits: one(), text: String::new() }
+        Self {
+            name: String::new(),
+            look: Look::default(),
+            damage: 0,
+            hits: one(),
+            damage_formula: String::new(),
+            hits_formula: String::new(),
+            text: String::new(),
+        }
     }
 }
 

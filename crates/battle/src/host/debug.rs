@@ -4,7 +4,7 @@ use cardwave_runtime::{Awaiting, DelayedBody, Entity, Misuse, NodeId, PathView, 
 
 use super::{Battle, SetupError};
 use crate::definition::Role;
-use crate::rules::{Task, explain, influences, turns};
+use crate::rules::{Task, explain, influences, intents};
 use crate::state::signal::Signal;
 use crate::state::{DamageKind, Event, Explanation, Influence};
 use crate::tables::names;
@@ -33,7 +33,7 @@ impl Battle {
 
     /// Like [`run_steps`](Self::run_steps), and also reports traces and notes. The result is the same.
     pub fn run_traced(&mut self, steps: u64, events: &mut Vec<Event>) -> Awaiting {
-        self.engine.run_traced(steps, events)
+        self.run_with(|engine| engine.run_traced(steps, events))
     }
 }
 
@@ -83,6 +83,11 @@ impl<'a> Inspector<'a> {
             + size_of_val(&state.pending[..])
             + size_of_val(&state.played_this_turn[..])
             + self.0.engine.heap_bytes()
+            + self
+                .0
+                .backstage
+                .as_ref()
+                .map_or(0, |camp| BUFFERS + camp.heap_bytes() + size_of_val(&camp.world().entities[..]))
     }
 
     /// One of a card's numbers, as if it were played now at `target`.
@@ -117,8 +122,9 @@ impl<'a> Inspector<'a> {
 
     /// The damage that a unit's intent shows.
     pub fn explain_intent(self, unit: Entity) -> Option<Explanation> {
-        let base = turns::intent_of(self.0.state(), self.0.tables(), unit)?.damage;
-        let target = turns::aim_of(self.0.state(), unit);
+        intents::intent_of(self.0.state(), self.0.tables(), unit)?;
+        let base = self.0.engine.query(|eval| intents::figures(eval, unit).damage);
+        let target = intents::aim_of(self.0.state(), unit);
         Some(
             self.0
                 .engine

@@ -46,9 +46,12 @@ pub enum Refusal {
     /// The ability that it would start is not legal.
     #[error(transparent)]
     Ability(#[from] Obstacle),
-    /// The card, ability, turn or Choice is another player's. Only a [`Seat`](super::Seat) refuses so.
+    /// The card, ability, turn or Choice is another player's.
     #[error("that is not yours to decide")]
     NotYours,
+    /// It is no relic or potion that the player holds.
+    #[error("the player does not hold that")]
+    NotHeld,
 }
 
 impl Refusal {
@@ -82,14 +85,16 @@ impl Battle {
         self.check_in_hand(card)?;
         let state = self.state();
         let data = self.state().entity(card);
-        let is_aimed =
-            || match (self.tables().info(data.graph).card.target, target.map(|unit| state.entity(unit))) {
-                (Target::None, None) => true,
-                (Target::Enemy, Some(unit)) => {
-                    unit.alive && unit.kind == DefinitionKind::Unit && unit.side != data.side
-                }
-                _ => false,
-            };
+        let is_aimed = || match (
+            self.tables().info(data.graph).card.targets[0],
+            target.map(|unit| state.entity(unit)),
+        ) {
+            (Target::None, None) => true,
+            (Target::Enemy, Some(unit)) => {
+                unit.alive && unit.kind == DefinitionKind::Unit && unit.side != data.side
+            }
+            _ => false,
+        };
         // The usual play is plainly legal, and needs no query. Anything else gets the full check, and its reason.
         if self.is_as_printed()
             && can_afford(
@@ -112,7 +117,13 @@ impl Battle {
         if let Some(ability) = ability {
             return if target.is_some() { Err(Refusal::PicksLater) } else { self.activate(card, ability) };
         }
-        let target = self.engine.query(|eval| match target {
+        let target = self.aim(card, target)?;
+        Ok(self.engine.start(Task::Play { card, target })?)
+    }
+
+    /// The target of a card or potion: the one given, if it is legal, or else the only legal one.
+    pub(super) fn aim(&self, card: Entity, target: Option<Entity>) -> Result<Entity, Refusal> {
+        self.engine.query(|eval| match target {
             Some(target) => permissions::check_target(eval, card, target)
                 .map(|()| target)
                 .map_err(|denial| Refusal::of(eval, denial)),
@@ -121,8 +132,7 @@ impl Battle {
                 let mut legal = permissions::targets(eval, card);
                 legal.next().filter(|_| legal.next().is_none()).ok_or(Refusal::NeedsTarget)
             }
-        })?;
-        Ok(self.engine.start(Task::Play { card, target })?)
+        })
     }
 
     /// Begins the wave that ends this turn and, by the default rules, runs to the next.
@@ -182,15 +192,15 @@ impl Battle {
             && !self.engine.is_any_heard(channels)
     }
 
-    /// Fills `targets` with the units that a card may be aimed at. None, for a card that takes no target.
+    /// Fills `targets` with the units that a card or potion may be aimed at. None, for a card that takes no target.
     #[inline(always)]
     pub fn targets(&self, card: Entity, targets: &mut Vec<Entity>) {
         targets.clear();
         let state = self.state();
         let data = self.state().entity(card);
-        match self.tables().info(data.graph).card.target {
-            Target::None => {}
-            Target::Enemy if !self.engine.is_any_heard([Signal::ForbidTarget.channel()]) => {
+        match self.tables().info(data.graph).card.fixed_target {
+            Some(Target::None) => {}
+            Some(Target::Enemy) if !self.engine.is_any_heard([Signal::ForbidTarget.channel()]) => {
                 for unit in state.living(data.side.other()) {
                     targets.push(unit);
                 }

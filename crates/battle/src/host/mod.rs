@@ -1,8 +1,11 @@
 //! What a game calls. It gives an input, runs the wave, and reads events and what the wave awaits.
 
 mod abilities;
+mod campaign;
 mod debug;
 mod inputs;
+mod items;
+mod loadout;
 #[cfg(feature = "unstable-peer")]
 pub mod peer;
 mod sandbox;
@@ -10,6 +13,8 @@ mod save;
 mod seat;
 mod setup;
 mod sight;
+mod start;
+mod text;
 mod views;
 
 use cardwave_runtime::{Awaiting, Choice, Decimal, Engine, Entity, Fault, Misuse, World};
@@ -18,20 +23,26 @@ use crate::content::Content;
 use crate::rules::Rulebook;
 use crate::state::{BattleState, Event, Outcome, Side};
 pub use abilities::{AbilityView, LinkView};
+pub use campaign::CampaignView;
 pub use debug::Inspector;
 pub use inputs::Refusal;
+pub use loadout::{Carried, Loadout};
+pub use sandbox::VariableView;
 pub use seat::Seat;
 pub use setup::{Setup, SetupError};
-pub use views::{CardView, Intent, StatusView, TextPart, UnitView};
+pub use text::TextPart;
+pub use views::{CardView, Intent, ItemView, StatusView, UnitView};
 
-/// One battle. Cloning it is cheap, and `clone_from` reuses its buffers.
+/// One battle, or a whole [campaign](Setup::campaign) of them. Cloning it is cheap, and `clone_from` reuses its buffers.
 ///
 /// Inputs such as [`play`](Self::play) only begin a wave. [`run`](Self::run) does the work.
 pub struct Battle {
     engine: Engine<BattleState>,
+    /// Only in a campaign: its camp during a fight, and between fights the buffers for the next.
+    backstage: Option<Box<Engine<BattleState>>>,
 }
 
-cardwave_runtime::clone_by_fields!(impl for Battle { engine });
+cardwave_runtime::clone_by_fields!(impl for Battle { engine, backstage });
 
 impl Battle {
     /// Runs until the wave ends or needs something, adding what happens to `events`.
@@ -43,18 +54,21 @@ impl Battle {
 
     /// Like [`run`](Self::run), but takes at most so many steps. How a wave is sliced never changes its result.
     pub fn run_steps(&mut self, steps: u64, events: &mut Vec<Event>) -> Awaiting {
-        self.engine.run(steps, Some(events))
+        self.run_with(|engine| engine.run(steps, Some(events)))
     }
 
     /// Like [`run`](Self::run), but builds no events.
     #[inline]
     pub fn run_unwatched(&mut self) -> Awaiting {
+        if self.backstage.is_some() {
+            return self.run_campaign_unwatched();
+        }
         self.engine.run(u64::MAX, None)
     }
 
     /// What is needed next, without running anything.
     pub fn awaiting(&self) -> Awaiting {
-        self.engine.awaiting()
+        if self.is_between_scenes() { Awaiting::Steps } else { self.engine.awaiting() }
     }
 
     /// The open Choice, if any.
@@ -171,8 +185,11 @@ impl Battle {
     }
 
     /// `None` until the battle is decided. Its last wave may still have steps to run.
+    ///
+    /// For a campaign, it is that of the whole, and not of the present fight.
+    #[inline]
     pub fn outcome(&self) -> Option<Outcome> {
-        self.state().turn.outcome
+        self.state().turn.outcome.filter(|_| self.waiting_camp().is_none())
     }
 
     /// The number of this turn, from 1.
@@ -182,7 +199,7 @@ impl Battle {
 
     /// How many waves the step limit has stopped.
     pub fn faults(&self) -> u64 {
-        self.engine.faults()
+        self.engine.faults().saturating_add(self.state().course.map_or(0, |course| course.other_faults))
     }
 
     /// The first limit that a question has met since this was last called. A question is any call that works
@@ -191,12 +208,12 @@ impl Battle {
     /// What it had not computed by then counted as 0, false or none, so a game should report this as it does
     /// an [`Event::Fault`]. The battle is unchanged, and neither a save nor a clone holds it.
     pub fn take_question_fault(&self) -> Option<Fault> {
-        self.engine.take_question_fault()
+        self.engine.take_question_fault().or_else(|| self.backstage.as_ref()?.take_question_fault())
     }
 
     /// The player's unit, alive or not.
     pub fn player(&self) -> Entity {
-        self.state().units.first().map(|unit| unit.id).unwrap_or_default()
+        self.state().player()
     }
 
     /// The unit whose turn it is.

@@ -1,13 +1,25 @@
 //! Setting a battle's state by hand. Nothing here fires a trigger.
 
 use cardwave_runtime::graph::Literal;
-use cardwave_runtime::{AsWord, Entity, Lifetime, Type, Value, Word, suggest};
+use cardwave_runtime::{AsWord, Entity, Lifetime, Type, Value, suggest};
 
 use super::{Battle, SetupError};
 use crate::definition::DefinitionKind;
-use crate::rules::{Wave, deaths, making, stats, statuses, units};
+use crate::rules::{Wave, deaths, lasting, making, stats, statuses, units};
 use crate::state::Property;
 use crate::tables::names::{self, HP, MAX_HP};
+
+/// A variable as it stands now.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct VariableView<'a> {
+    /// As it is declared.
+    pub name: &'a str,
+    /// What it holds.
+    pub value: Value,
+    /// Whether it carries over to the next battle.
+    pub is_lasting: bool,
+}
 
 impl Battle {
     /// Adds a new card at the bottom of a unit's zone, whatever its capacity. `strike+` is upgraded.
@@ -134,11 +146,26 @@ impl Battle {
 
     /// The value of a turn or battle variable.
     pub fn variable(&self, name: &str) -> Result<Value, SetupError> {
-        let (variable, ty) = self.shared_variable(name)?;
-        Ok(self.engine.query(|eval| {
-            let word: Word = eval.variable(variable, Entity::NONE);
-            eval.value(word, &ty)
-        }))
+        let (variable, _) = self.shared_variable(name)?;
+        Ok(self.engine.query(|eval| lasting::value_of(eval, variable, Entity::NONE)))
+    }
+
+    /// The variables that an entity's definition declares, or for none, those of the turn and the battle.
+    pub fn variables(&self, holder: Option<Entity>) -> Vec<VariableView<'_>> {
+        let tables = self.tables();
+        let declared = match holder {
+            Some(holder) => tables.info(self.state().entity(holder).graph).own_variables.clone(),
+            None => tables.variables.values().filter(|it| it.1 != Lifetime::Entity).map(|it| it.0).collect(),
+        };
+        let holder = holder.unwrap_or_default();
+        let view = |variable| {
+            self.engine.query(|eval| VariableView {
+                name: tables.variable_name(variable),
+                value: lasting::value_of(eval, variable, holder),
+                is_lasting: lasting::is_lasting(eval, variable, holder),
+            })
+        };
+        declared.into_iter().map(view).collect()
     }
 
     fn shared_variable(&self, name: &str) -> Result<(cardwave_runtime::VariableId, Type), SetupError> {
@@ -153,7 +180,7 @@ impl Battle {
         }
     }
 
-    fn edit<T>(
+    pub(super) fn edit<T>(
         &mut self,
         entity: Entity,
         change: impl FnOnce(&mut Wave<'_>) -> Result<T, cardwave_runtime::Halt>,

@@ -31,13 +31,14 @@ impl Battle {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn save(&self) -> String {
-        crate::save::write(&self.engine)
+        crate::save::write(&self.engine, self.waiting_camp())
     }
 
     /// The battle that [`save`](Self::save) wrote.
     ///
-    /// The content may have been patched since, unless a graph with paused or delayed work changed
-    /// its nodes, wires or settings, or something still in play was deleted.
+    /// The content may have been patched since, unless paused or delayed work can get to a node, wire or
+    /// setting that changed, or something still in play was deleted. A bundle that was exported after the save's
+    /// own loads it in any case.
     ///
     /// ```
     /// # use cardwave_battle::{Battle, Content, LoadError, Setup};
@@ -50,6 +51,8 @@ impl Battle {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn load(content: &Content, text: &str) -> Result<Self, LoadError> {
-        Ok(Self { engine: crate::save::read(content, text)? })
+        let (engine, camp) = crate::save::read(content, text)?;
+        let spare = || engine.world().course.map(|_| Self::empty(content).engine);
+        Ok(Self { backstage: camp.or_else(spare).map(Box::new), engine })
     }
 }

@@ -53,6 +53,12 @@ impl Seat<'_> {
         self.battle.activate(host, ability)
     }
 
+    /// See [`Battle::use_potion`].
+    pub fn use_potion(&mut self, potion: Entity, target: Option<Entity>) -> Result<(), Refusal> {
+        self.claim(potion)?;
+        self.battle.use_potion(potion, target)
+    }
+
     /// See [`Battle::end_turn`].
     pub fn end_turn(&mut self) -> Result<(), Refusal> {
         self.claim(self.battle.active())?;
@@ -69,7 +75,11 @@ impl Seat<'_> {
     /// Gives up for this player's side, at any time. An open Choice is dropped. Call [`Battle::run`] next.
     pub fn concede(&mut self) -> Result<(), Refusal> {
         let side = self.battle.state().unit(self.player).ok_or(Refusal::NotYours)?.side;
-        Ok(self.battle.engine.interrupt(Task::Concede(side))?)
+        self.battle.engine.interrupt(Task::Concede(side))?;
+        if let Some(course) = &mut self.battle.engine.world_mut().course {
+            course.is_conceded |= side == Side::Player;
+        }
+        Ok(())
     }
 
     fn claim(&self, entity: Entity) -> Result<(), Refusal> {

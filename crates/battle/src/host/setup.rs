@@ -1,12 +1,12 @@
-//! Who is in a battle, and starting one.
+//! Who is in a battle.
 
-use cardwave_runtime::{Engine, GraphId, Halt, Name, limits, suggest};
+use cardwave_runtime::{GraphId, Halt, Name, limits, suggest};
 
-use super::Battle;
+use super::Loadout;
 use crate::content::{Content, MOST_UNITS};
 use crate::definition::{DefinitionKind, split_upgrades};
-use crate::rules::{Task, Wave, statuses, units};
-use crate::state::{BattleState, Side, UnitState};
+use crate::rules::lasting::Kit;
+use crate::state::{Course, Side};
 use crate::tables::{DeckEntry, NO_GRAPH, Tables};
 
 /// Something that a battle cannot be set up with.
@@ -42,6 +42,24 @@ pub enum SetupError {
         "the variable {0:?} does not hold a value of that type, or each entity has its own; decimals take a point"
     )]
     WrongVariable(String),
+    /// The starting HP was more than the max HP that was given with it, even with the player's modifiers.
+    #[error("the player cannot start with {hp} HP, since max HP is {max_hp}")]
+    HpOverMax { hp: i64, max_hp: i64 },
+    /// The max HP was 0 or less.
+    #[error("max HP is at least 1")]
+    NoMaxHp,
+    /// The belt, which holds this many, has no room for a potion that is added by hand.
+    #[error("the belt holds {0} potions")]
+    BeltIsFull(i64),
+    /// A carried variable or stat cannot take its value. `why` says what is wrong.
+    #[error("{name:?} cannot be carried in: {why}")]
+    NotCarried { name: String, why: String },
+    /// A campaign was given units, which are for its encounters to bring, or was staged.
+    #[error("a campaign takes no enemies, allies or statuses, and cannot be staged")]
+    NotForCampaign,
+    /// The battle comes from a save that was made before decks were recorded.
+    #[error("this battle's save does not say which cards are the player's deck")]
+    DeckUnknown,
 }
 
 impl From<Halt> for SetupError {
@@ -95,14 +113,18 @@ impl Tables {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Setup {
-    content: Content,
-    encounter: GraphId,
+    pub(super) content: Content,
+    pub(super) encounter: GraphId,
     /// Allies and enemies.
-    sides: [Vec<GraphId>; 2],
+    pub(super) sides: [Vec<GraphId>; 2],
     /// Of each side's leader, in place of its own.
-    decks: [Option<Vec<DeckEntry>>; 2],
-    hp: Option<i64>,
-    statuses: Vec<(GraphId, i64)>,
+    pub(super) decks: [Option<Vec<DeckEntry>>; 2],
+    pub(super) hp: Option<i64>,
+    pub(super) statuses: Vec<(GraphId, i64)>,
+    /// What is carried in, if that is more than HP and plain cards.
+    pub(super) kit: Option<Box<Kit>>,
+    /// That of a campaign's camp, or of one of its fights.
+    pub(super) course: Option<Course>,
 }
 
 impl Setup {
@@ -115,15 +137,73 @@ impl Setup {
             decks: Default::default(),
             hp: None,
             statuses: Vec::new(),
+            kit: None,
+            course: None,
         }
     }
 
     /// The units, deck and graph of an `Encounter`.
     pub fn encounter(content: &Content, id: &str) -> Result<Self, SetupError> {
-        let encounter = content.tables().find_graph(DefinitionKind::Encounter, id)?;
+        Ok(Self::of_encounter(content, content.tables().find_graph(DefinitionKind::Encounter, id)?))
+    }
+
+    /// A whole `Campaign`. It is played as one battle is: its offers come as Choices, and its fights as turns.
+    ///
+    /// ```
+    /// # use cardwave_battle::{Awaiting, Battle, Content, Setup};
+    /// # let content = Content::from_bundle(r#"Bundle(format: 1, project: (format: 1), definitions: [
+    /// #     Encounter(format: 1, id: "yard", enemies: ["dummy"]),
+    /// #     Campaign(format: 1, id: "drill", graph: (
+    /// #         nodes: {"start": (kind: "when_campaign_begins"), "fight": (kind: "fight", set: {"encounter": ["yard"]})},
+    /// #         wires: [("start.out", "fight.in")],
+    /// #     )),
+    /// # ])"#)?;
+    /// let mut battle = Battle::start(&Setup::campaign(&content, "drill")?, 7)?;
+    /// assert_eq!(battle.run_unwatched(), Awaiting::Input);
+    /// assert_eq!(battle.campaign().and_then(|campaign| campaign.encounter), Some("yard"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn campaign(content: &Content, id: &str) -> Result<Self, SetupError> {
+        let campaign = content.tables().find_graph(DefinitionKind::Campaign, id)?;
+        Ok(Self { encounter: campaign, course: Some(Course::new(campaign)), ..Self::new(content) })
+    }
+
+    pub(super) fn of_fight(content: &Content, course: Course, kit: Kit) -> Self {
+        let mut setup = Self { course: Some(course), ..Self::of_encounter(content, course.encounter) };
+        setup.decks[Side::Player as usize] = Some(Vec::new());
+        setup.set_kit(kit);
+        setup
+    }
+
+    fn of_encounter(content: &Content, encounter: GraphId) -> Self {
         let info = content.tables().info(encounter);
         let decks = [&info.deck, &info.enemy_deck].map(|deck| (!deck.is_empty()).then(|| deck.clone()));
-        Ok(Self { encounter, sides: info.sides.clone(), decks, ..Self::new(content) })
+        Self { encounter, sides: info.sides.clone(), decks, ..Self::new(content) }
+    }
+
+    /// Gives the player all that a [`Loadout`] has, in place of what an earlier one gave. Former ids will do in it.
+    pub fn carry(&mut self, loadout: &Loadout) -> Result<&mut Self, SetupError> {
+        let kit = loadout.resolve(&self.content)?;
+        if loadout.deck.is_some() {
+            self.clear_deck();
+        }
+        self.set_kit(kit);
+        self.kit.take_if(|_| loadout.is_plain());
+        Ok(self)
+    }
+
+    /// The kit's cards join the player's deck, which must be empty if there are any.
+    fn set_kit(&mut self, kit: Kit) {
+        let tables = self.content.tables();
+        if let Some(deck) = &mut self.decks[Side::Player as usize] {
+            deck.extend(kit.deck.iter().map(|card| tables.deck_entry(card.graph, card.upgrades, 1)));
+        }
+        self.hp = kit.hp.or(self.hp);
+        self.kit = Some(Box::new(kit));
+    }
+
+    pub(super) fn is_campaign(&self) -> bool {
+        self.course.is_some_and(|course| course.campaign == self.encounter)
     }
 
     /// Puts a unit at the end of the enemy's line. A battle needs at least one.
@@ -144,6 +224,9 @@ impl Setup {
     /// The same for either side's leader.
     pub fn clear_deck_of(&mut self, side: Side) -> &mut Self {
         self.decks[side as usize] = Some(Vec::new());
+        if let Some(kit) = self.kit.as_mut().filter(|_| side == Side::Player) {
+            kit.deck.clear();
+        }
         self
     }
 
@@ -161,7 +244,7 @@ impl Setup {
         {
             return Err(SetupError::TooMany);
         }
-        deck.get_or_insert_default().push(DeckEntry { graph, upgrades, count });
+        deck.get_or_insert_default().push(self.content.tables().deck_entry(graph, upgrades, count));
         Ok(self)
     }
 
@@ -186,88 +269,5 @@ impl Setup {
         }
         self.sides[side as usize].push(self.content.tables().find_graph(DefinitionKind::Unit, id)?);
         Ok(self)
-    }
-
-    fn populate(&self, wave: &mut Wave<'_>, seed: u64, with_decks: bool) -> Result<(), Halt> {
-        let tables = wave.content();
-        wave.world_mut().reset(tables, seed, self.encounter);
-        for listener in wave.world().global_listeners(tables) {
-            wave.listen(listener);
-        }
-        let player = units::spawn(wave, tables.player, Side::Player, None)?;
-        wave.world_mut().turn.active = player;
-        if let (Some(hp), Some(unit)) = (self.hp, wave.world_mut().unit_mut(player)) {
-            unit.hp = hp;
-            unit.max_hp = unit.max_hp.max(hp);
-            unit.full_hp = unit.full_hp.max(hp);
-        }
-        for &(status, stacks) in &self.statuses {
-            statuses::put(wave, player, status, stacks)?;
-        }
-        for side in [Side::Player, Side::Enemy] {
-            for &graph in &self.sides[side as usize] {
-                units::spawn(wave, graph, side, None)?;
-            }
-        }
-        if !with_decks {
-            return Ok(());
-        }
-        for place in 0..wave.world().units.len() {
-            let state = wave.world();
-            let UnitState { id, side, .. } = state.units[place];
-            let given = self.decks[side as usize].as_ref().filter(|_| id == state.leader(side));
-            let deck = given.unwrap_or(&tables.info(state.entity(id).graph).deck);
-            if !deck.is_empty() {
-                units::deal_deck(wave, id, deck)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Battle {
-    /// Begins a battle's first wave, which by the default rules runs to the player's first turn.
-    pub fn start(setup: &Setup, seed: u64) -> Result<Self, SetupError> {
-        let mut battle = Self::empty(&setup.content);
-        battle.restart(setup, seed)?;
-        Ok(battle)
-    }
-
-    /// Like [`start`](Self::start), but reuses this battle's buffers.
-    pub fn restart(&mut self, setup: &Setup, seed: u64) -> Result<(), SetupError> {
-        self.arrange(setup, seed, true)?;
-        self.engine.start(Task::BeginBattle).map_err(|_| SetupError::Gone)
-    }
-
-    /// A battle for trying things out: the player's first turn, with full energy and every zone empty.
-    /// The wave that it begins only lets the enemies pick their intents.
-    pub fn stage(setup: &Setup, seed: u64) -> Result<Self, SetupError> {
-        let mut battle = Self::empty(&setup.content);
-        battle.arrange(setup, seed, false)?;
-        battle.engine.edit(|wave| {
-            let state = wave.world_mut();
-            state.turn.number = 1;
-            for unit in state.units.iter_mut().filter(|unit| unit.side == Side::Player) {
-                unit.energy = unit.max_energy;
-            }
-            Ok(())
-        })?;
-        battle.engine.start(Task::PlanAll).map_err(|_| SetupError::Gone)?;
-        Ok(battle)
-    }
-
-    fn empty(content: &Content) -> Self {
-        Self { engine: Engine::new(content.program.clone(), BattleState::new(content.tables())) }
-    }
-
-    fn arrange(&mut self, setup: &Setup, seed: u64, with_decks: bool) -> Result<(), SetupError> {
-        if setup.sides[Side::Enemy as usize].is_empty() {
-            return Err(SetupError::NoEnemies);
-        }
-        if !std::sync::Arc::ptr_eq(self.engine.program(), &setup.content.program) {
-            *self = Self::empty(&setup.content);
-        }
-        self.engine.clear();
-        Ok(self.engine.edit(|wave| setup.populate(wave, seed, with_decks))?)
     }
 }

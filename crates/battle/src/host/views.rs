@@ -3,27 +3,27 @@
 use cardwave_runtime::{Entity, Name};
 
 use super::Battle;
-use crate::definition::{Cost, DefinitionKind, Look, Piece, Role, Target, pieces};
-use crate::rules::{grants, modifiers, stats, statuses, turns};
+use crate::definition::{Cost, DefinitionKind, Look, Target};
+use crate::rules::{grants, intents, modifiers, permissions, stats, statuses};
 use crate::state::{DamageKind, Mark, Property, Side, UnitState};
 use crate::tables::Info;
 use crate::tables::names::{self, MAX_ENERGY, MAX_HP};
 
-/// Declares a view of one kind of entity, with the methods that all three have.
+/// Declares a view of one kind of entity, with the methods that all have.
 macro_rules! view {
-    ($(#[$doc:meta])* $view:ident, $finder:ident, $kind:ident) => {
+    ($(#[$doc:meta])* $view:ident, $finder:ident, $($kind:ident)|+) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug)]
         pub struct $view<'a> {
-            battle: &'a Battle,
-            entity: Entity,
+            pub(super) battle: &'a Battle,
+            pub(super) entity: Entity,
         }
 
         impl Battle {
             /// `None` if the entity is not of this kind. One that has gone can still be read.
             pub fn $finder(&self, entity: Entity) -> Option<$view<'_>> {
-                let kind = self.state().entity(entity).kind;
-                (kind == DefinitionKind::$kind).then_some($view { battle: self, entity })
+                let kind = self.state().entity(entity).definition_kind();
+                matches!(kind, $(DefinitionKind::$kind)|+).then_some($view { battle: self, entity })
             }
         }
 
@@ -77,7 +77,12 @@ macro_rules! view {
                 self.battle.engine.program().names().all(names::TAG).filter(move |tag| self.has_tag(tag))
             }
 
-            fn info(self) -> &'a Info {
+            /// Its definition's values for the project's custom fields, such as `rarity`.
+            pub fn fields(self) -> impl Iterator<Item = (&'a str, &'a str)> {
+                self.info().fields.iter().map(|(field, value)| (field.as_str(), value.as_str()))
+            }
+
+            pub(super) fn info(self) -> &'a Info {
                 self.battle.tables().info(self.battle.state().entity(self.entity).graph)
             }
         }
@@ -95,6 +100,10 @@ view!(
 view!(
     /// A status on a unit or card.
     StatusView, status, Status
+);
+view!(
+    /// A relic or a potion.
+    ItemView, item, Relic | Potion
 );
 
 impl Battle {
@@ -138,6 +147,8 @@ pub struct Intent<'a> {
     pub hits: i64,
     /// The unit that it is aimed at now.
     pub target: Entity,
+    /// Whether the player is not to know it. It then has no id, name, text, damage or target.
+    pub is_hidden: bool,
 }
 
 impl<'a> UnitView<'a> {
@@ -219,12 +230,25 @@ impl<'a> UnitView<'a> {
     pub fn intent(self) -> Option<Intent<'a>> {
         let state = self.battle.state();
         let tables = self.battle.tables();
-        let shown = turns::intent_of(state, tables, self.entity).filter(|_| self.is_alive())?;
+        let shown = intents::intent_of(state, tables, self.entity).filter(|_| self.is_alive())?;
+        if self.battle.engine.query(|eval| permissions::may_see_intent(eval, self.entity)).is_err() {
+            return Some(Intent {
+                id: "",
+                name: "",
+                text: "",
+                look: Look::Unknown,
+                damage: None,
+                hits: 1,
+                target: Entity::NONE,
+                is_hidden: true,
+            });
+        }
+        let figures = self.battle.engine.query(|eval| intents::figures(eval, self.entity));
         let id = tables.names.text(names::MOVE, self.state(|unit| unit.intent));
-        let target = turns::aim_of(state, self.entity);
+        let target = intents::aim_of(state, self.entity);
         let modified = || {
             self.battle.engine.query(|eval| {
-                modifiers::damage(eval, shown.damage, DamageKind::Attack, self.entity, target, Entity::NONE)
+                modifiers::damage(eval, figures.damage, DamageKind::Attack, self.entity, target, Entity::NONE)
             })
         };
         let name = if shown.name.is_empty() { id } else { &shown.name };
@@ -233,8 +257,9 @@ impl<'a> UnitView<'a> {
             name,
             text: &shown.text,
             look: shown.look,
-            damage: (shown.damage > 0).then(modified),
-            hits: shown.hits,
+            damage: shown.deals_damage().then(modified),
+            hits: figures.hits,
+            is_hidden: false,
             target,
         })
     }
@@ -242,16 +267,6 @@ impl<'a> UnitView<'a> {
     fn state<T: Default>(self, read: impl FnOnce(&UnitState) -> T) -> T {
         self.battle.state().unit(self.entity).map(read).unwrap_or_default()
     }
-}
-
-/// A part of a card's text.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum TextPart<'a> {
-    /// To be shown as they are.
-    Words(&'a str),
-    /// One of its numbers: the figure that playing it now would use, and the one printed on it.
-    Number { name: &'a str, value: i64, printed: i64 },
 }
 
 impl<'a> CardView<'a> {
@@ -293,7 +308,7 @@ impl<'a> CardView<'a> {
 
     /// What it can be aimed at. [`Battle::targets`] lists the legal units.
     pub fn target(self) -> Target {
-        self.info().card.target
+        self.info().card.targets[usize::from(self.upgrades() > 0)]
     }
 
     /// Whether only its controller's side may see it, wherever it lies.
@@ -306,41 +321,9 @@ impl<'a> CardView<'a> {
         self.battle.state().entity(self.entity).mark == Mark::Revealed
     }
 
-    /// Its text with live numbers, as if aimed at `target`.
-    pub fn text(self, target: Option<Entity>) -> String {
-        let show = |part| match part {
-            TextPart::Words(words) => words.to_owned(),
-            TextPart::Number { value, .. } => value.to_string(),
-        };
-        self.text_parts(target).map(show).collect()
-    }
-
-    /// The same in parts, so that changed numbers can be coloured.
-    pub fn text_parts(self, target: Option<Entity>) -> impl Iterator<Item = TextPart<'a>> {
-        pieces(&self.info().text).map(move |piece| match piece {
-            Piece::Words(words) => TextPart::Words(words),
-            Piece::Number(name) => {
-                self.number(name, target.unwrap_or_default()).unwrap_or(TextPart::Words(name))
-            }
-        })
-    }
-
-    fn number(self, name: &'a str, target: Entity) -> Option<TextPart<'a>> {
-        let wanted = self.battle.tables().names.find(names::NUMBER, name)?;
-        let code = self
-            .battle
-            .tables()
-            .numbers(self.battle.state().entity(self.entity).graph)
-            .iter()
-            .find(|number| number.name == wanted)?;
-        let card = self.entity;
-        let owner = self.controller();
-        let value = self.battle.engine.query(|eval| match (code.value(eval, card), code.role) {
-            (base, Role::Attack) => modifiers::damage(eval, base, DamageKind::Attack, owner, target, card),
-            (base, Role::Block) => modifiers::block(eval, base, owner, card),
-            (base, Role::Plain) => base,
-        });
-        Some(TextPart::Number { name, value, printed: code.number.at(self.upgrades()) })
+    /// Its place in the player's deck as that was given, from 0. `None` for a card that is not of that deck.
+    pub fn deck_entry(self) -> Option<usize> {
+        self.battle.state().deck_entries().position(|entry| entry.card == self.entity && !entry.is_removed)
     }
 }
 
@@ -368,13 +351,22 @@ impl StatusView<'_> {
             if self.is_alive() { self.stacks() } else { 1 },
         )
     }
+}
 
-    /// Its text with its stacks filled in.
-    pub fn text(self) -> String {
-        let show = |piece| match piece {
-            Piece::Words(words) => words.to_owned(),
-            Piece::Number(_) => self.stacks().to_string(),
-        };
-        pieces(&self.info().text).map(show).collect()
+impl ItemView<'_> {
+    /// Whether it is a potion, and not a relic.
+    pub fn is_potion(self) -> bool {
+        self.info().kind == DefinitionKind::Potion
+    }
+
+    /// What a potion can be aimed at. [`Battle::targets`] lists the legal units.
+    pub fn target(self) -> Target {
+        self.info().card.targets[0]
+    }
+
+    /// The figure to show on a relic's icon, if it has one.
+    pub fn counter(self) -> Option<i64> {
+        let counter = self.info().counter?;
+        Some(self.battle.engine.query(|eval| eval.variable(counter, self.entity)))
     }
 }

@@ -90,7 +90,8 @@ fn ability() -> Node {
     .advanced()
     .options::<Playing>(
         "plays_card",
-        "After On Activate or a trigger: whether this plays its card from where it lies, as for a trap.",
+        "After On Activate or a trigger: whether this plays its card from where it lies, as for a trap. \
+         `from_zero` waives the card's cost, but not what Modify Cost adds.",
     )
     .advanced()
     .setting("ends_in", ZONE, "Where playing it puts its card, even if it is negated.")

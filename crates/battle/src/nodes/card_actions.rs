@@ -1,6 +1,6 @@
 //! Actions that change or play cards where they are.
 
-use cardwave_runtime::{Entity, Halt, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Entity, Flow, Halt, List, Name, NodeDecl, Type};
 
 use super::{Build, CARD_NAME, Node, ZONE, marks};
 use crate::definition::DefinitionKind;
@@ -10,7 +10,16 @@ use crate::state::Play;
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![upgrade(), transform(), reveal(), turn_face_down(), play_card(), replay_card(), set_destination()]
+    vec![
+        upgrade(),
+        if_upgraded(),
+        transform(),
+        reveal(),
+        turn_face_down(),
+        play_card(),
+        replay_card(),
+        set_destination(),
+    ]
 }
 
 fn on_cards(id: &'static str, title: &'static str, help: &'static str) -> NodeDecl {
@@ -64,6 +73,31 @@ fn upgrade() -> Node {
                 |wave, card, &times| cards::upgrade(wave, card, times),
             );
         })
+}
+
+fn if_upgraded() -> Node {
+    NodeDecl::flow(
+        "if_upgraded",
+        "If Upgraded",
+        "Goes one way if a card has been upgraded, and the other way if not.",
+    )
+    .synonyms(&["branch", "plus", "is upgraded"])
+    .input("card", CARD, "Which card.")
+    .unwired("this, or else the run's card")
+    .advanced()
+    .exit("yes", "Runs for an upgraded card.")
+    .exit("no", "Runs otherwise.")
+    .compiled(|node: &mut Build<'_>| {
+        let is_own = !node.is_given("card");
+        let card = super::card_or_own(node, "card");
+        let yes = node.exit("yes");
+        let no = node.exit("no");
+        node.step(move |wave| {
+            let own = super::acting_card(wave);
+            let card = if is_own && !own.is_none() { own } else { wave.get(&card)? };
+            Ok(Flow::Go(if wave.world().entity(card).upgrades() > 0 { yes } else { no }))
+        });
+    })
 }
 
 fn transform() -> Node {

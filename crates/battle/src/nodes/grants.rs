@@ -1,12 +1,12 @@
 //! Modifiers that give or take tags, statuses and abilities for as long as they apply.
 
-use cardwave_runtime::{Entity, Field, Name, NodeDecl, Options, Shaper, Type};
+use cardwave_runtime::{AsWord, Entity, Field, Name, NodeDecl, Options, Shaper, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, tagged};
 use super::{Build, Node, STATUS_NAME, TAG, marks};
 use crate::definition::DefinitionKind;
-use crate::rules::grants;
 use crate::rules::permissions::Way;
+use crate::rules::{Input, grants};
 use crate::state::args;
 use crate::state::signal::Signal;
 use crate::tables::AbilityId;
@@ -125,7 +125,9 @@ fn suppress() -> Node {
     .marked(marks::SUPPRESSES)
     .synonyms(&["silence", "loses all abilities", "negate effects", "blank"])
     .setting("status_tag", TAG, "Also switches off the statuses on it that have this tag.")
-    .unwired("no status");
+    .unwired("no status")
+    .setting("can_activate", Type::Bool, "Its Abilities still go on the chain and are paid for, and are negated as they resolve.")
+    .advanced();
     to_subjects(decl)
         .compiled(|node: &mut Build<'_>| {
             let status_tag = node.setting::<Name>("status_tag");
@@ -138,7 +140,8 @@ fn suppress() -> Node {
             let asked =
                 if is_status { always() } else { Filter::slot(args::Suppression::BY_STATUSES_ONLY, false) };
             let filter = asked.and(reaches_asker).and(subjects(node));
-            let trigger = hear(node, Signal::Suppress.channel(), About::Card, filter);
+            let mut trigger = hear(node, Signal::Suppress.channel(), About::Card, filter);
+            trigger.value = Input::constant(node.setting::<bool>("can_activate").to_word());
             node.listen(trigger);
         })
         .shaped(hide_kind_if_plain)

@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{AsWord, Channel, Entity, Field, Name, NodeDecl, Options, Reach, Trigger, Type, Word};
 
+use super::wiring::Wiring;
 use super::{Build, TAG, ZONE, marks};
 use crate::definition::DefinitionKind;
 use crate::rules::{Eval, Input, grants};
@@ -130,6 +131,10 @@ fn is_switched_on(node: &Build<'_>) -> Input<bool> {
     };
     if !node.content().suppresses || !can_be_suppressed {
         return Input::constant(true);
+    }
+    let wiring = Wiring::new(node.source_graph());
+    if wiring.next(node.node_id(), "out").is_some_and(|next| wiring.is_marked(next, marks::ABILITY)) {
+        return Input::computed(|eval| !grants::is_locked(eval, eval.field(Field::Host)));
     }
     Input::computed(move |eval| !grants::is_suppressed(eval, eval.field(Field::Host), by_statuses_only))
 }

@@ -4,20 +4,20 @@ use cardwave_runtime::{Category, Class, Entity, Field, List, Name, NodeDecl, Typ
 
 use super::subjects::Line;
 use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, ZONE, marks};
-use crate::definition::{Cost, DefinitionKind};
+use crate::definition::DefinitionKind;
 use crate::rules::abilities::links;
 use crate::rules::statuses::{self, Polarity};
 use crate::rules::{Eval, Input, grants};
 use crate::state::Side;
 use crate::state::signal::Signal;
-use crate::tables::Info;
+
 use crate::tables::names::{CARD, STATUS, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![cards_in(), units(), statuses_on(), with_tag(), card_pool(), numbered_card()]
+    vec![cards_in(), units(), statuses_on(), with_tag(), numbered_card()]
 }
 
-fn by_tags(decl: NodeDecl, rarely: bool) -> NodeDecl {
+pub(super) fn by_tags(decl: NodeDecl, rarely: bool) -> NodeDecl {
     let mark = |decl: NodeDecl| if rarely { decl.advanced() } else { decl };
     let decl = mark(decl.setting("tag", TAG, "Only those with this tag.").unwired("any"));
     mark(decl.setting("without_tag", TAG, "Only those without this tag.").unwired("any"))
@@ -302,39 +302,6 @@ fn with_tag() -> Node {
     )
 }
 
-fn card_pool() -> Node {
-    let decl = NodeDecl::value("card_pool", "Card Pool", "Cards of the project, to pick from and create.")
-        .synonyms(&["discover", "random card", "definitions"])
-        .setting("cards", CARD_NAME.list(), "Which cards.")
-        .unwired("all")
-        .setting("costs", Type::Int.list(), "Only those with one of these printed costs.")
-        .unwired("any")
-        .advanced();
-    by_tags(decl, false).output("pool", CARD_NAME.list(), "Those that match.").compiled(
-        |node: &mut Build<'_>| {
-            let mut pool = node.setting_items::<Name>("cards");
-            let with = node.setting::<Name>("tag");
-            let without = node.setting("without_tag");
-            let costs: Vec<i64> = node.setting_items("costs");
-            let tables = node.content();
-            if pool.is_empty() {
-                // By id, so that moving or adding a file does not change what a seed picks from among the rest.
-                pool.extend(
-                    (0..tables.names.all(DefinitionKind::Card.as_str()).count()).map(Name::from_index),
-                );
-                pool.sort_by_key(|&name| tables.names.text(DefinitionKind::Card.as_str(), name));
-            }
-            pool.retain(|&name| {
-                let Info { tags, card, .. } = tables.info(tables.named(DefinitionKind::Card, name));
-                (costs.is_empty() || costs.iter().any(|&cost| card.cost == Cost::Energy(cost)))
-                    && (with.is_none() || tags.contains(&with))
-                    && !tags.contains(&without)
-            });
-            node.value("pool", move |eval| eval.list_of(pool.iter().copied()));
-        },
-    )
-}
-
 fn numbered_card() -> Node {
     NodeDecl::value(
         "numbered_card",
@@ -347,12 +314,9 @@ fn numbered_card() -> Node {
     .output("card", CARD_NAME, "That card.")
     .compiled(|node: &mut Build<'_>| {
         let prefix = node.literal("prefix").map(|prefix| prefix.plain()).unwrap_or_default();
-        let ids = node.content().names.all(DefinitionKind::Card.as_str()).enumerate();
-        let cards: std::collections::BTreeMap<i64, Name> = ids
-            .filter_map(|(place, id)| {
-                Some((id.strip_prefix(&prefix)?.parse().ok()?, Name::from_index(place)))
-            })
-            .collect();
+        let all = node.content().present(DefinitionKind::Card);
+        let cards: std::collections::BTreeMap<i64, Name> =
+            all.filter_map(|card| Some((card.id.strip_prefix(&prefix)?.parse().ok()?, card.name))).collect();
         let card = node.input("number").map(move |number| cards.get(&number).copied().unwrap_or_default());
         node.forward("card", card);
     })

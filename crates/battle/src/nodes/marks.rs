@@ -55,3 +55,9 @@ pub const REACHES_TARGET: &str = "reaches_target";
 pub const SUPPRESSES: &str = "suppresses";
 /// Its output `link` is the place of the link that has just been activated.
 pub const ON_ACTIVATION: &str = "on_activation";
+/// It spends the battle variable in its setting `currency`.
+pub const SPENDS_CURRENCY: &str = "spends_currency";
+/// A run that begins when its potion is used.
+pub const ON_USE: &str = "on_use";
+/// An entry that runs once, as its relic is picked up or its campaign begins.
+pub const ON_BEGINNING: &str = "on_beginning";

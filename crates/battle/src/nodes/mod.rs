@@ -2,22 +2,28 @@
 
 mod ability;
 mod ability_requests;
+mod campaign;
 mod card_actions;
 mod card_moves;
 pub(crate) mod categories;
 mod change_stat;
 mod control;
 mod costs;
+mod deck;
 mod draw;
 mod grants;
 mod hearing;
+mod intents;
+mod items;
 mod links;
 mod lookups;
 pub mod marks;
 mod modifiers;
 mod offers;
+mod pools;
 mod random;
 mod replacements;
+mod shop;
 mod status_actions;
 mod subjects;
 mod summoning;
@@ -45,6 +51,8 @@ type Build<'a> = cardwave_runtime::Build<'a, BattleState>;
 const CARD_NAME: Type = Type::name(DefinitionKind::Card.as_str());
 const STATUS_NAME: Type = Type::name(DefinitionKind::Status.as_str());
 const UNIT_NAME: Type = Type::name(DefinitionKind::Unit.as_str());
+const RELIC_NAME: Type = Type::name(DefinitionKind::Relic.as_str());
+const POTION_NAME: Type = Type::name(DefinitionKind::Potion.as_str());
 const ZONE: Type = Type::name(names::ZONE);
 const STAT: Type = Type::name(names::STAT);
 const TAG: Type = Type::name(names::TAG);
@@ -91,6 +99,12 @@ pub(crate) fn own() -> impl Iterator<Item = Node> {
         costs::all(),
         links::all(),
         turns::all(),
+        intents::all(),
+        items::all(),
+        pools::all(),
+        campaign::all(),
+        shop::all(),
+        deck::all(),
     ];
     groups.into_iter().flatten()
 }

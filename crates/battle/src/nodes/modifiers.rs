@@ -3,7 +3,7 @@
 use cardwave_runtime::{Code, Field, Name, NodeDecl, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
-use super::{Build, Node, STAT};
+use super::{Build, MOVE, Node, STAT};
 use crate::rules::stats;
 use crate::state::signal::Signal;
 use crate::state::{Stage, args};
@@ -25,6 +25,7 @@ pub(super) fn all() -> Vec<Node> {
         forbid_play(),
         forbid_draw(),
         forbid_target(),
+        hide_intent(),
     ]
 }
 
@@ -267,4 +268,23 @@ fn forbid_target() -> Node {
     .context("player", Field::Target, UNIT, "The card's owner.")
     .advanced();
     permission(decl, Signal::ForbidTarget, About::Card, tagged)
+}
+
+fn hide_intent() -> Node {
+    let decl = NodeDecl::answer("hide_intent", "Hide Intent", "Keeps what a unit intends from the player.")
+        .synonyms(&["unknown intent", "secret move", "blind"])
+        .setting("move", MOVE, "Only this move.")
+        .unwired("any")
+        .unit("Whose intent.")
+        .advanced();
+    decl.hearing(Whose::Own).compiled(|node| {
+        let filter = match node.setting::<Name>("move") {
+            Name::NONE => always(),
+            wanted => Filter::when(move |eval| {
+                eval.world().unit(eval.field(args::UNIT)).is_some_and(|unit| unit.intent == wanted)
+            }),
+        };
+        let trigger = hear(node, Signal::HideIntent.channel(), About::Unit, filter);
+        node.listen(trigger);
+    })
 }

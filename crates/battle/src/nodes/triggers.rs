@@ -53,6 +53,8 @@ pub(super) fn all() -> Vec<Node> {
         on_died(),
         on_left(),
         on_summoned(),
+        on_arrival(),
+        on_potion_used(),
         on_status_applied(),
         on_status_removed(),
         on_event(),
@@ -141,6 +143,7 @@ fn react(
     let mut trigger = hear(node, channel, about, filter);
     trigger.timing = node.option("timing");
     trigger.outlives_host = is_own_departure;
+    trigger.outlives_battle = node.content().follows(Ruling::LastTriggersFire);
     // A reshuffle is part of the draw, so the rules' own goes on after the step limit has stopped all effects.
     let graph = node.graph();
     let tables = &mut node.content_mut().tables;
@@ -369,6 +372,28 @@ fn on_summoned() -> Node {
         .unit("The new unit.")
         .context("summoner", Field::Target, UNIT, "Who summoned it.");
     reaction(decl, Signal::Summoned, About::Unit, |_| always())
+}
+
+fn on_arrival() -> Node {
+    let decl = NodeDecl::entry(
+        "on_arrival",
+        "On Arrival",
+        "A unit has entered the battle, at its start or by being summoned. It has yet to pick an intent.",
+    )
+    .synonyms(&["enters", "spawn", "appears", "battlecry"])
+    .unit("The new unit.");
+    reaction(decl, Signal::Arrived, About::Unit, |_| always())
+}
+
+fn on_potion_used() -> Node {
+    let decl = NodeDecl::entry(
+        "on_potion_used",
+        "On Potion Used",
+        "A potion has left the belt, and its own graph is about to run.",
+    )
+    .unit("The player.")
+    .context("target", Field::Target, UNIT, "Its target, if any.");
+    reaction(decl, Signal::PotionUsed, About::Unit, |_| always())
 }
 
 pub(super) fn with_status(decl: NodeDecl) -> NodeDecl {

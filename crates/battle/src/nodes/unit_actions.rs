@@ -2,29 +2,19 @@
 
 use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
-use super::subjects::Subjects;
 use super::targeted::with_source;
-use super::{Build, EVENT, MOVE, Node, TAG, acting_card, marks, targeted};
+use super::{Build, EVENT, Node, TAG, acting_card, marks, targeted};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::rules::subjects::for_living;
 use crate::rules::targeted::Targeted;
 use crate::rules::units;
-use crate::rules::{Wave, custom_events, deaths, grants, health, modifiers, random, turns};
+use crate::rules::{Wave, custom_events, deaths, grants, health, modifiers};
 use crate::state::signal::Signal;
 use crate::state::{ActionKind, DamageKind, PendingAction, Property, args};
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![
-        damage(),
-        gain_block(),
-        heal(),
-        super::change_stat::node(),
-        set_tag(),
-        destroy(),
-        set_intent(),
-        emit(),
-    ]
+    vec![damage(), gain_block(), heal(), super::change_stat::node(), set_tag(), destroy(), emit()]
 }
 
 struct Damage {
@@ -233,7 +223,7 @@ fn destroy() -> Node {
     NodeDecl::action(
         "destroy",
         "Destroy",
-        "Kills units, whatever heals them afterwards, takes cards out of play altogether, and removes statuses.",
+        "Kills units, whatever heals them afterwards, takes cards out of play altogether, and removes statuses, relics and potions.",
     )
     .response("destroy", Some("targets"))
     .marked(marks::REACHES_TARGET)
@@ -275,54 +265,6 @@ if !is_spared { deaths::destroy(wave, target, source, card, silent);
     })
 }
 
-fn set_intent() -> Node {
-    NodeDecl::action(
-        "set_intent",
-        "Set Intent",
-        "Sets what units will do when they next act. From several moves, each picks one at random.",
-    )
-    .marked(marks::SETS_INTENT)
-    .rolls_dice()
-    .synonyms(&["plan", "stun", "ai"])
-    .input("move", MOVE.list(), "The move, or those to pick from. With none, the units do nothing.")
-    .input("weights", Type::Int.list(), "The odds of each move.")
-    .unwired("even")
-    .advanced()
-    .input("units", UNIT.list(), "Whose intent.")
-    .unwired("the source")
-    .advanced()
-    .input("target", UNIT, "Whom the move is aimed at.")
-    .unwired("the player")
-    .advanced()
-    .compiled(|node: &mut Build<'_>| {
-        let moves = node.input::<List>("move");
-        let weights = node.input::<List>("weights");
-        let units = Subjects::new(node, "units", Field::Source);
-        let target = node.input::<Entity>("target");
-        let only = node
-            .literal("move")
-            .filter(|moves| moves.items().len() == 1 && !node.is_wired("move") && !node.is_given("weights"));
-        let only = only.and_then(|_| node.setting_items::<Name>("move").pop());
-        node.action(move |wave| {
-            let moves = if only.is_some() { List::default() } else { wave.get(&moves)? };
-            let weights = wave.get(&weights)?;
-            let units = units.read(wave)?;
-            let target = wave.get(&target)?;
-            for_living(wave, units, |wave, id| {
-                let intent = match only {
-                    Some(intent) => intent,
-                    None => {
-                        let pick = random::weighted_place(wave, moves.len(), weights);
-                        pick.map_or(Name::NONE, |pick| wave.item(moves, pick))
-                    }
-                };
-                turns::set_intent(wave, id, intent, target);
-                Ok(())
-            })
-        });
-    })
-}
-
 fn emit() -> Node {
     NodeDecl::action(
         "emit_event",
@@ -330,11 +272,18 @@ fn emit() -> Node {
         "Raises an event of your own naming, for On Custom Event nodes and the game to hear.",
     )
     .marked(marks::GIVES_NAMES)
-    .synonyms(&["signal", "keyword", "broadcast"])
+    .synonyms(&["signal", "keyword", "broadcast", "orb", "joker", "send"])
     .setting("event", EVENT, "Its name.")
     .required()
     .input("units", UNIT.list(), "Whose event it is. It is raised once for each.")
     .unwired("the source")
+    .advanced()
+    .input(
+        "to",
+        Type::ENTITY.list(),
+        "In place of `units`: only these cards, relics or statuses hear it, in this order.",
+    )
+    .unwired("all that listen")
     .advanced()
     .input("value", Type::Int, "A number to pass along.")
     .input("target", UNIT, "A unit to pass along.")
@@ -351,6 +300,17 @@ fn emit() -> Node {
         // Never the emitter's own card, which would become the run's card of every listener.
         let card = node.entity_or("card", Field::Card);
         let name = node.literal("event").map(|name| name.plain()).unwrap_or_default();
+        if node.is_given("to") {
+            let listeners = node.input::<List>("to");
+            return node.action(move |wave| {
+                let listeners = wave.get(&listeners)?;
+                let value = wave.get(&value)?;
+                let target = wave.get(&target)?;
+                wave.charge(listeners.len() as u64)?;
+                custom_events::send(wave, &name, listeners, target, args::Custom { value, event });
+                Ok(())
+            });
+        }
         node.action(move |wave| {
             let units = wave.get(&units)?;
             let value = wave.get(&value)?;

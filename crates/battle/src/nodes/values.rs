@@ -5,7 +5,7 @@ use cardwave_runtime::{AsWord, Entity, Field, List, Name, NodeDecl, Type};
 use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE, marks};
 use crate::definition::{Cost, DefinitionKind, Look};
 use crate::rules::abilities::links;
-use crate::rules::{Eval, Input, drawing, grants, permissions, stats, statuses, turns};
+use crate::rules::{Eval, Input, drawing, grants, intents, permissions, stats, statuses};
 use crate::state::{Count, Phase, Tally, UnitState};
 use crate::tables::names::{self, CARD, DRAW, HP, MAX_ENERGY, STATUS, UNIT};
 
@@ -324,7 +324,7 @@ fn unit_info() -> Node {
         about(node, &of, "attachments", attachments);
         about(node, &of, "is_away", |eval, unit| eval.world().is_away(unit));
         about(node, &of, "intends_attack", |eval, unit| {
-            turns::intent_of(eval.world(), eval.content(), unit)
+            intents::intent_of(eval.world(), eval.content(), unit)
                 .is_some_and(|intent| intent.look == Look::Attack)
         });
     })

@@ -2,10 +2,10 @@
 
 use cardwave_runtime::{Entity, Name};
 
-use super::{Wave, bonds, control, deaths, last_known, lines, moving, outcome, reshaping, statuses};
+use super::{Wave, bonds, control, deaths, last_known, lines, moving, outcome, reshaping, statuses, units};
 use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
-use crate::state::{Bond, BondKind, GameEvent, Term};
+use crate::state::{Bond, BondKind, GameEvent, Mark, Term};
 use crate::tables::names::{FIELD, REMOVED};
 
 /// False for a unit that is vital or dying, and for what is not there. A card that has a unit goes with it.
@@ -23,7 +23,9 @@ pub(crate) fn sit_out(wave: &mut Wave<'_>, subject: Entity, term: Term, as_new: 
 
 fn send_away(wave: &mut Wave<'_>, unit: Entity, term: Term, as_new: bool) -> bool {
     let state = wave.world();
-    if !state.is_living(unit, DefinitionKind::Unit) || state.is_vital(unit) || state.is_down(unit) {
+    // A Before Death node may still send it away, which saves it.
+    let is_doomed = state.is_down(unit) && state.entity(unit).mark != Mark::DeathPending;
+    if !state.is_living(unit, DefinitionKind::Unit) || state.is_vital(unit) || is_doomed {
         return false;
     }
     let card = state.card_of(unit);
@@ -34,6 +36,7 @@ fn send_away(wave: &mut Wave<'_>, unit: Entity, term: Term, as_new: bool) -> boo
     let whereabouts = state.whereabouts(unit);
     if let Some(unit) = state.unit_mut(unit) {
         unit.last_seen = whereabouts;
+        unit.hp = unit.hp.max(1);
     }
     deaths::remove_from_line(state, unit);
     state.add_bond(BondKind::Absence { card, as_new }, unit, term);
@@ -91,6 +94,7 @@ fn arrive_afresh(wave: &mut Wave<'_>, unit: Entity, card: Entity) {
     wave.world_mut().chain.uses.retain(|uses| uses.user != unit);
     // At the limit on entities it keeps what statuses it got, and the wave's next step meets that limit too.
     if reshaping::transform(wave, unit, wave.world().entity(unit).graph, Name::NONE, false).is_ok() {
+        units::announce_arrival(wave, unit);
         wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, unit, card, ()));
     }
 }

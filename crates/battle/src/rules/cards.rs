@@ -2,10 +2,11 @@
 
 use cardwave_runtime::{Entity, Halt, Name};
 
-use super::{Wave, moving};
+use super::{Wave, innate, moving};
 use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
 use crate::state::{GameEvent, Mark, Side, args};
+use crate::tables::names::DECK;
 
 /// Upgrades a card as far as it allows, or undoes upgrades. False if it stays as it is.
 pub(crate) fn upgrade(wave: &mut Wave<'_>, card: Entity, times: i64) -> bool {
@@ -15,7 +16,11 @@ pub(crate) fn upgrade(wave: &mut Wave<'_>, card: Entity, times: i64) -> bool {
     if upgrades == data.upgrades() {
         return false;
     }
-    wave.world_mut().change(card, |data| data.set_upgrades(upgrades));
+    let tables = wave.content();
+    let state = wave.world_mut();
+    state.record_deck();
+    state.change(card, |data| data.set_upgrades(upgrades));
+    state.note_upgraded(tables, card);
     wave.emit(|| GameEvent::CardChanged { card });
     true
 }
@@ -29,6 +34,7 @@ pub(crate) fn transform(wave: &mut Wave<'_>, card: Entity, into: Name) -> bool {
     }
     // Variables that were never set would otherwise start from the new definition's values.
     wave.pin_variables(card);
+    wave.world_mut().record_deck();
     wave.world_mut().change(card, |data| {
         data.graph = new;
         data.set_upgrades(0);
@@ -68,6 +74,9 @@ pub(crate) fn shuffle(wave: &mut Wave<'_>, unit: Entity, zone: Name) -> Result<(
     wave.charge(size as u64)?;
     if size > 0 {
         wave.world_mut().shuffle(unit, zone);
+        if wave.world().turn.has_innate && wave.world().turn.number == 0 && zone == DECK {
+            innate::raise_to_top(wave, unit);
+        }
         wave.emit(|| GameEvent::Shuffled { unit, zone: tables.zone_name(zone).to_owned() });
         wave.raise(Signal::Shuffled.channel(), [unit, Entity::NONE], || {
             context(unit, Entity::NONE, Entity::NONE, args::Shuffle { zone })

@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, Name};
 
 use super::abilities::causes;
-use super::{Task, Wave, falls, last_known, lines, moving, outcome, pending, stats, statuses};
+use super::{Task, Wave, falls, items, last_known, lines, moving, outcome, pending, stats, statuses};
 use crate::definition::{DeathOrder, Deaths, DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{ActionKind, BattleState, Dying, GameEvent, Mark, MoveMode, PendingAction, args};
@@ -231,6 +231,9 @@ fn remove_belongings(wave: &mut Wave<'_>, unit: Entity) {
     stop_listening(wave, unit);
     statuses::drop_all(wave, unit);
     for_possessions(wave, unit, stop_listening);
+    if !wave.world().items.is_empty() {
+        items::silence(wave, unit);
+    }
     falls::after_triggers(wave, unit);
     wave.note_deaths();
 }
@@ -242,6 +245,7 @@ pub(crate) fn destroy(wave: &mut Wave<'_>, target: Entity, killer: Entity, card:
         DefinitionKind::Card => {
             moving::put(wave, target, data.controller(), Name::NONE, MoveMode { silent, ..MoveMode::PLAIN });
         }
+        DefinitionKind::Status if data.is_item() => items::lose(wave, target),
         DefinitionKind::Status => {
             statuses::set_stacks(wave, target, 0);
         }

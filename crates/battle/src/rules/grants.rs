@@ -60,24 +60,47 @@ fn modified_tag(eval: &mut Eval<'_>, subject: Entity, tag: Name) -> Option<bool>
 /// Whether the graph of a unit, card or status is switched off.
 #[inline]
 pub(crate) fn is_suppressed(eval: &mut Eval<'_>, host: Entity, by_statuses_only: bool) -> bool {
-    eval.is_heard(Signal::Suppress.channel()) && ask_suppression(eval, host, by_statuses_only)
+    eval.is_heard(Signal::Suppress.channel())
+        && ask_suppression(eval, host, by_statuses_only) != Suppression::default()
+}
+
+/// Whether that also keeps its Abilities off the chain.
+#[inline]
+pub(crate) fn is_locked(eval: &mut Eval<'_>, host: Entity) -> bool {
+    eval.is_heard(Signal::Suppress.channel()) && ask_suppression(eval, host, false).locks
+}
+
+/// Whether its links are negated as they resolve.
+pub(crate) fn is_nullified(eval: &mut Eval<'_>, host: Entity) -> bool {
+    ask_suppression(eval, host, false).nullifies
+}
+
+/// What the Suppress nodes that apply do to Abilities.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Suppression {
+    locks: bool,
+    nullifies: bool,
 }
 
 #[inline(never)]
-fn ask_suppression(eval: &mut Eval<'_>, asker: Entity, by_statuses_only: bool) -> bool {
+fn ask_suppression(eval: &mut Eval<'_>, asker: Entity, by_statuses_only: bool) -> Suppression {
     let anchor = eval.world().anchor(asker);
-    let mut is_suppressed = false;
+    let mut suppression = Suppression::default();
     let key = SUPPRESSION_QUESTION | (asker.to_word() << 1 | i64::from(by_statuses_only)) as u64;
     eval.unless_asking(key, |eval| {
         // A card's graph is switched off along with its unit's.
         for subject in [anchor, eval.world().summon_of(anchor)] {
             if !subject.is_none() {
                 let args = args::Suppression { asker, by_statuses_only, subject };
-                ask(eval, Signal::Suppress, subject, Entity::NONE, args, |_| is_suppressed = true);
+                ask(eval, Signal::Suppress, subject, Entity::NONE, args, |answer| {
+                    let can_activate = answer.value::<bool>();
+                    suppression.locks |= !can_activate;
+                    suppression.nullifies |= can_activate;
+                });
             }
         }
     });
-    is_suppressed
+    suppression
 }
 
 pub(crate) fn may_destroy(eval: &mut Eval<'_>, subject: Entity, by: Entity) -> bool {

@@ -19,6 +19,10 @@ pub(crate) fn make(
     }
     let upgrades = upgrades.clamp(0, wave.content().info(graph).card.max_upgrades);
     let card = wave.world_mut().create(EntityData::new_card(graph, owner, upgrades))?;
+    if upgrades > 0 {
+        let tables = wave.content();
+        wave.world_mut().note_upgraded(tables, card);
+    }
     wave.listen(cardwave_runtime::Listening { graph, host: card, anchor: card, owner });
     Ok(card)
 }

@@ -18,7 +18,7 @@ impl NumberCode {
         self.formula.is_none().then_some((self.number.base, self.number.upgrade))
     }
 
-    /// The figure for one copy of the card, before any modifier.
+    /// The figure for one copy of the card, or for the unit whose move has it, before any modifier.
     #[inline]
     pub(crate) fn value(&self, eval: &mut Eval<'_>, card: Entity) -> i64 {
         let data = eval.world().entity(card);
@@ -27,7 +27,7 @@ impl NumberCode {
         eval.within(
             &Context {
                 host: card,
-                source: data.controller(),
+                source: eval.world().unit_of(card),
                 card,
                 args: [base, 0, 0, 0, 0],
                 ..Context::default()

@@ -30,6 +30,9 @@ pub(super) fn hangs_on(state: &BattleState, unit: Entity) -> bool {
 pub(super) fn check(wave: &mut Wave<'_>) {
     let outcome = match [Side::Player, Side::Enemy].map(|side| is_beaten(wave.world(), side)) {
         [false, false] => return,
+        // A camp has no enemies to beat.
+        [false, _] if wave.world().is_camp() => return,
+        [true, _] if wave.world().is_camp() => Outcome::Loss,
         [true, true] if wave.content().follows(Ruling::TiesAreDraws) => Outcome::Draw,
         [true, _] => Outcome::Loss,
         [false, true] => Outcome::Win,
@@ -70,6 +73,7 @@ fn lose(wave: &mut Wave<'_>, side: Side) {
 
 pub(super) fn concede(wave: &mut Wave<'_>, side: Side) {
     wave.emit(|| GameEvent::Conceded { side });
+
     declare(wave, Outcome::defeat_of(side));
 }
 
@@ -89,7 +93,24 @@ pub(super) fn conclude(wave: &mut Wave<'_>, outcome: Outcome) {
     wave.world_mut().turn.outcome = Some(outcome);
     wave.emit(|| GameEvent::Ended(outcome));
     wave.end_battle();
-    if outcome != Outcome::Fault {
+    if outcome == Outcome::Fault || wave.world().is_camp() {
+        return;
+    }
+    if wave.content().follows(Ruling::LastTriggersFire) && wave.is_heard(Signal::BattleEnded.channel()) {
+        wave.queue(Task::WindUp);
+    } else {
+        announce_end(wave);
+    }
+}
+
+pub(super) fn wind_up(wave: &mut Wave<'_>) {
+    wave.settle();
+    wave.then(Task::AnnounceEnd);
+}
+
+#[inline]
+pub(super) fn announce_end(wave: &mut Wave<'_>) {
+    if let Some(outcome) = wave.world().turn.outcome {
         let end = args::BattleEnd { player_won: outcome == Outcome::Win, is_draw: outcome == Outcome::Draw };
         wave.raise(Signal::BattleEnded.channel(), [Entity::NONE; 2], || {
             context(Entity::NONE, Entity::NONE, Entity::NONE, end)

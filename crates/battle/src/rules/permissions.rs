@@ -95,9 +95,14 @@ pub(crate) fn may_draw(eval: &mut Eval<'_>, unit: Entity) -> Result<(), Objectio
     objection(eval, Signal::ForbidDraw, unit, Entity::NONE, Entity::NONE)
 }
 
+pub(crate) fn may_see_intent(eval: &mut Eval<'_>, unit: Entity) -> Result<(), Objection> {
+    objection(eval, Signal::HideIntent, unit, Entity::NONE, Entity::NONE)
+}
+
 #[inline(always)]
 pub(crate) fn target_kind(eval: &Eval<'_>, card: Entity) -> Target {
-    eval.content().info(eval.world().entity(card).graph).card.target
+    let data = eval.world().entity(card);
+    eval.content().info(data.graph).card.targets[usize::from(data.upgrades() > 0)]
 }
 
 /// The units that a card's kind of target covers, before permissions.

@@ -4,7 +4,7 @@ use cardwave_runtime::{Context, Entity, Name, limits};
 
 use super::moving::MoveResult;
 use super::{Task, Wave, grants, moving, permissions, quiet_moves, stats, units};
-use crate::definition::{Cost, DefinitionKind, Target};
+use crate::definition::{Cost, DefinitionKind, Ruling, Target};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, GameEvent, MoveMode, Play, Tally, args};
 use crate::tables::names::{DISCARD, RESOLVING};
@@ -172,6 +172,14 @@ pub(super) fn leave(wave: &mut Wave<'_>, card: Entity) {
     // The usual case: the innermost play, with no replay to come.
     if let Some(play) = wave.world_mut().plays.pop_if(|play| play.card == card && play.replays == 0) {
         return put_away(wave, card, play.destination);
+    }
+    if wave.content().follows(Ruling::TriggersBeforeReplay)
+        && wave.world_mut().play_of(card).is_some_and(|play| play.replays > 0)
+    {
+        wave.settle();
+        if wave.is_interrupted() {
+            return wave.then(Task::LeavePlay(card));
+        }
     }
     let silenced = wave.is_silenced();
     let state = wave.world_mut();

@@ -47,6 +47,7 @@ pub(crate) fn transform(
             hp: (full_hp - wounds).max(0),
             block: if keeps_changes { before.block } else { 0 },
             intent: Name::NONE,
+            moves_made: 0,
             ..before
         };
     }

@@ -14,7 +14,7 @@ use crate::tables::{AbilityId, Part, Tables};
 /// Reads as its [`Tables`]. The code here reads a battle's state, which the tables must not know.
 pub struct Rulebook {
     pub(crate) tables: Tables,
-    /// Each card's numbers, by graph.
+    /// By graph: a card's numbers, or the damage and then the hits of each of a unit's moves.
     pub(crate) numbers: Vec<Vec<NumberCode>>,
     /// Their nodes add these as they are compiled.
     pub(crate) abilities: Vec<AbilityCode>,

@@ -82,6 +82,11 @@ pub(crate) fn cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
     }
 }
 
+/// What a card would cost if its own cost were `base`.
+pub(crate) fn cost_from(eval: &mut Eval<'_>, card: Entity, base: i64) -> i64 {
+    with_modifiers(eval, card, COST, base)
+}
+
 #[cold]
 fn allowed_cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
     let unit = eval.world().unit_of(card);

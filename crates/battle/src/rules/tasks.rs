@@ -3,8 +3,8 @@
 use cardwave_runtime::{Entity, Halt};
 
 use super::abilities::{chain, windows};
-use super::{Wave, deaths, falls, game_events, outcome, pending, playing, turns};
-use crate::state::Side;
+use super::{Wave, campaign, deaths, falls, game_events, intents, items, outcome, pending, playing, turns};
+use crate::state::{Outcome, Side};
 
 /// A stage of one of the battle's own procedures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +56,24 @@ pub enum Task {
         event: u32,
         holder: Entity,
     },
+    /// Runs the pickups of new relics, and then begins the battle, or only lets the enemies plan.
+    Equip {
+        is_staged: bool,
+    },
+    /// Runs the pickups of new relics.
+    Pickup,
+    UsePotion {
+        potion: Entity,
+        target: Entity,
+    },
+    /// A potion's own graph has ended.
+    UseUp(Entity),
+    BeginCampaign,
+    /// The campaign's graph has run to its end.
+    EndCampaign,
+    /// Lets the last triggers run, and then announces the end of the battle.
+    WindUp,
+    AnnounceEnd,
 }
 
 #[inline]
@@ -83,9 +101,17 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::OfferFall(ticket) => falls::offer(wave, ticket),
         Task::Fall(ticket) => falls::complete(wave, ticket),
         Task::Concede(side) => outcome::concede(wave, side),
-        Task::PlanAll => turns::plan_all(wave),
-        Task::Plan(unit) => turns::plan(wave, unit),
-        Task::Act(unit) => turns::act(wave, unit),
+        Task::Equip { is_staged } => campaign::equip(wave, is_staged),
+        Task::Pickup => items::pick_up_new(wave),
+        Task::UsePotion { potion, target } => items::use_potion(wave, potion, target),
+        Task::UseUp(potion) => items::lose(wave, potion),
+        Task::BeginCampaign => campaign::begin(wave),
+        Task::EndCampaign => outcome::declare(wave, Outcome::Win),
+        Task::WindUp => outcome::wind_up(wave),
+        Task::AnnounceEnd => outcome::announce_end(wave),
+        Task::PlanAll => intents::plan_all(wave),
+        Task::Plan(unit) => intents::plan(wave, unit),
+        Task::Act(unit) => intents::act(wave, unit),
         Task::SettleDeaths => deaths::settle_deaths(wave),
         Task::Bury(batch) => deaths::finish_deaths_unless_saved(wave, batch),
     }

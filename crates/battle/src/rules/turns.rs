@@ -1,15 +1,14 @@
-//! The hooks that a Rules graph hangs a battle's turns on, and enemies' turns at acting.
+//! The hooks that a Rules graph hangs a battle's turns on.
 
-use cardwave_runtime::{Context, Entity, Name};
+use cardwave_runtime::{Context, Entity};
 
 use super::abilities::chain;
 use super::abilities::code::Span;
 use super::arrivals::Arrivals;
-use super::{Task, Wave, units};
-use crate::definition::Move;
+use super::{Task, Wave, innate, units};
+
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, GameEvent, Phase, Side, args};
-use crate::tables::Tables;
+use crate::state::{BattleState, GameEvent, Phase};
 
 #[inline(always)]
 fn call_rules(wave: &mut Wave<'_>, signal: Signal) {
@@ -27,6 +26,7 @@ fn call_rules(wave: &mut Wave<'_>, signal: Signal) {
 #[inline(never)]
 pub(super) fn begin_battle(wave: &mut Wave<'_>) {
     units::after_action(wave);
+    units::announce_first_arrivals(wave);
     call_rules(wave, Signal::BattleBegins);
 }
 
@@ -80,6 +80,9 @@ fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
         chain::renew_uses(wave, Span::Turn);
     }
     wave.emit(move || GameEvent::TurnStarted { turn, unit });
+    if wave.world().turn.has_innate && turn == 1 {
+        innate::draw_surplus(wave, unit);
+    }
     call_rules(wave, Signal::TurnBegins);
 }
 
@@ -108,72 +111,6 @@ fn raise_phase(wave: &mut Wave<'_>, phase: Phase) {
     if !wave.content().abilities.is_empty() {
         wave.then(Task::OpenChain);
     }
-}
-
-pub(super) fn plan_all(wave: &mut Wave<'_>) {
-    for place in 0..wave.world().lines[Side::Enemy as usize].len() {
-        wave.then(Task::Plan(wave.world().lines[Side::Enemy as usize][place]));
-    }
-}
-
-#[inline(never)]
-pub(super) fn plan(wave: &mut Wave<'_>, unit: Entity) {
-    let state = wave.world();
-    let context = context(unit, state.leader(state.side(unit).other()), Entity::NONE, ());
-    wave.call(state.entity(unit).graph, Signal::Plan.channel(), &context);
-}
-
-/// The move that a unit intends, if it has one of that name.
-pub(crate) fn intent_of<'a>(state: &BattleState, tables: &'a Tables, unit: Entity) -> Option<&'a Move> {
-    let intent = state.unit(unit)?.intent;
-    tables
-        .info(state.entity(unit).graph)
-        .unit
-        .moves
-        .iter()
-        .find(|(name, _)| *name == intent)
-        .map(|(_, shown)| shown)
-}
-
-/// Whom a unit's intent is aimed at.
-#[inline(always)]
-pub(crate) fn aim_of(state: &BattleState, unit: Entity) -> Entity {
-    let chosen = state.unit(unit).map(|unit| unit.intent_target).filter(|&target| state.entity(target).alive);
-    chosen.unwrap_or_else(|| state.leader(state.side(unit).other()))
-}
-
-/// A unit acts on its intent, all that this queues runs, and it picks the next.
-pub(super) fn act(wave: &mut Wave<'_>, id: Entity) {
-    let silenced = wave.is_silenced();
-    let state = wave.world_mut();
-    let data = *state.entity(id);
-    let target = aim_of(state, id);
-    let going = data.alive && !silenced && state.turn.outcome.is_none();
-    let Some(unit) = state.unit_mut(id).filter(|_| going) else { return };
-    let intent = unit.intent;
-    if !intent.is_none() {
-        unit.streak = if unit.last_move == intent { unit.streak.saturating_add(1) } else { 1 };
-        unit.last_move = intent;
-        let (damage, hits) =
-            intent_of(wave.world(), wave.content(), id).map_or((0, 0), |shown| (shown.damage, shown.hits));
-        wave.emit(move || GameEvent::Acted { unit: id });
-        wave.call(
-            data.graph,
-            Signal::Move.channel(),
-            &context(id, target, Entity::NONE, args::UnitMove { damage, name: intent, hits }),
-        );
-        wave.settle();
-    }
-    wave.then(Task::Plan(id));
-}
-
-#[inline]
-pub(crate) fn set_intent(wave: &mut Wave<'_>, id: Entity, intent: Name, target: Entity) {
-    if let Some(unit) = wave.world_mut().unit_mut(id) {
-        unit.intent = intent;
-        unit.intent_target = target;
-    }
-    wave.emit(|| GameEvent::IntentChanged { unit: id });
 }
 
 /// Has a unit's turn start when the wave is quiet. If it has gone, its side's leader takes the turn.

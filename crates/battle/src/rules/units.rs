@@ -6,9 +6,9 @@ use super::lines::{self, Placement};
 use super::{Task, Wave, control, deaths, moving, reshaping, stats, statuses};
 use crate::definition::Ruling;
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, BondKind, EntityData, GameEvent, MoveMode, Side, Term, UnitState};
+use crate::state::{BattleState, BondKind, Dealt, EntityData, GameEvent, MoveMode, Side, Term, UnitState};
 use crate::tables::names::{DECK, FIELD};
-use crate::tables::{DeckEntry, UnitInfo};
+use crate::tables::{DeckEntry, RandomEnemies, UnitInfo};
 
 /// Brings in a unit with its starting statuses, at the end of its side's line, firing nothing.
 pub(crate) fn spawn(
@@ -65,9 +65,11 @@ pub(crate) fn deal_deck(wave: &mut Wave<'_>, owner: Entity, deck: &[DeckEntry]) 
     let tables = wave.content();
     let side = wave.world().side(owner);
     let first = wave.world().entities.len();
-    for &DeckEntry { graph, upgrades, count } in deck {
+    for &DeckEntry { graph, upgrades, count, is_unusual } in deck {
+        if is_unusual {
+            note_unusual(wave, graph, upgrades);
+        }
         let entities = &mut wave.world_mut().entities;
-        let upgrades = if upgrades == 0 { 0 } else { upgrades.min(tables.info(graph).card.max_upgrades) };
         let mut card = EntityData::new_card(graph, owner, upgrades);
         card.side = side;
         card.zone = DECK;
@@ -82,6 +84,10 @@ pub(crate) fn deal_deck(wave: &mut Wave<'_>, owner: Entity, deck: &[DeckEntry]) 
     if let Some(pile) = wave.world_mut().pile_mut(owner, DECK) {
         pile.extend(cards);
     }
+    if owner == wave.world().player() {
+        let count = (wave.world().entities.len() - first) as u32;
+        wave.world_mut().dealt = Dealt { first: first as u32, count, is_unknown: false };
+    }
     if tables.follows(Ruling::SecretNumbers) {
         renumber(wave.world_mut(), owner, first);
     }
@@ -91,6 +97,58 @@ pub(crate) fn deal_deck(wave: &mut Wave<'_>, owner: Entity, deck: &[DeckEntry]) 
         wave.listen(cardwave_runtime::Listening { graph, host, anchor: host, owner });
     }
     Ok(())
+}
+
+#[cold]
+fn note_unusual(wave: &mut Wave<'_>, graph: GraphId, upgrades: i64) {
+    let tables = wave.content();
+    let info = tables.info(graph);
+    let state = wave.world_mut();
+    state.turn.has_innate |= !tables.innate.is_none() && info.has_tag_at(upgrades, tables.innate);
+    if upgrades > 0 && info.is_reshaped_by_upgrade() {
+        state.overrides.assume_some();
+    }
+}
+
+/// Brings in the enemies that an encounter picks at random.
+#[cold]
+pub(crate) fn spawn_picked(wave: &mut Wave<'_>, picks: &[RandomEnemies]) -> Result<(), Halt> {
+    wave.reusing(|wave, weights: &mut Vec<i64>| {
+        for pick in picks {
+            weights.clear();
+            weights.extend(pick.groups.iter().map(|(_, weight)| weight));
+            for _ in 0..pick.count {
+                let mut roll = wave.world_mut().dice.enemies.between(1, weights.iter().sum());
+                let is_rolled = |weight: &i64| {
+                    roll -= weight;
+                    roll <= 0
+                };
+                let Some(place) = weights.iter().position(is_rolled) else { break };
+                if pick.different {
+                    weights[place] = 0;
+                }
+                for &graph in &pick.groups[place].0 {
+                    spawn(wave, graph, Side::Enemy, None)?;
+                }
+            }
+        }
+        Ok(())
+    })
+}
+
+#[inline(always)]
+pub(super) fn announce_first_arrivals(wave: &mut Wave<'_>) {
+    if wave.is_heard(Signal::Arrived.channel()) {
+        for place in 0..wave.world().units.len() {
+            announce_arrival(wave, wave.world().units[place].id);
+        }
+    }
+}
+
+pub(super) fn announce_arrival(wave: &mut Wave<'_>, unit: Entity) {
+    let state = wave.world();
+    let about = context(unit, state.leader(state.side(unit).other()), state.card_of(unit), ());
+    wave.raise(Signal::Arrived.channel(), [unit, Entity::NONE], || about);
 }
 
 /// Shuffles the numbers of the cards from `first` on, which end a deck. The deck keeps its order.
@@ -106,6 +164,12 @@ fn renumber(state: &mut BattleState, owner: Entity, first: usize) {
         let other = state.dice.shuffles.below(last + 1);
         state.entities.swap(listed[last].index(), listed[other].index());
         listed.swap(last, other);
+    }
+    if owner == state.player() {
+        state.dealt.count = 0;
+        for place in start..start + count {
+            state.entries.push(state.entry_like(state.pile(owner, DECK)[place]));
+        }
     }
 }
 
@@ -155,6 +219,7 @@ pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summoning: &Summoning)
         bring_card(wave, unit, card, player);
     }
     wave.emit(|| GameEvent::Summoned { unit });
+    announce_arrival(wave, unit);
     wave.then(Task::Plan(unit));
     wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, by, card, ()));
     Ok(unit)

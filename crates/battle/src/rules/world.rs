@@ -1,12 +1,14 @@
 //! What the runtime asks of the battle.
 
-use cardwave_runtime::{Channel, Context, Entity, Field, GraphId, Halt, Listening, Options, Report, World};
+use cardwave_runtime::{
+    Channel, Context, Entity, Field, GraphId, Halt, Listening, Options, Report, VariableId, World,
+};
 
 use super::abilities::causes;
-use super::{Eval, Rulebook, Task, Wave, outcome, permissions, tasks, turns};
+use super::{Eval, Rulebook, Task, Wave, lasting, outcome, permissions, tasks, turns};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::Signal;
-use crate::state::{BattleState, GameEvent, Outcome, Phase, Side};
+use crate::state::{BattleState, GameEvent, Mark, Outcome, Phase, Side};
 use crate::tables::NO_GRAPH;
 
 impl World for BattleState {
@@ -14,7 +16,7 @@ impl World for BattleState {
     type Task = Task;
     type Event = GameEvent;
 
-    const ENTITY_KINDS: &'static [&'static str] = &["unit", "card", "status"];
+    const ENTITY_KINDS: &'static [&'static str] = &["unit", "card", "status", "item"];
     const CHOICE_KIND: &'static str = "card";
     const PHASES: &'static [&'static str] = Phase::NAMES.split_at(Phase::COUNTED).0;
 
@@ -35,6 +37,15 @@ impl World for BattleState {
     /// A unit that stands for a card has no mind of its own.
     fn decider(&self, entity: Entity) -> Entity {
         if self.card_of(entity).is_none() { entity } else { self.controller_of(entity) }
+    }
+
+    #[inline(always)]
+    fn precedence(&self, host: Entity) -> u64 {
+        BattleState::precedence(self, host)
+    }
+
+    fn variable_written(wave: &mut Wave<'_>, variable: VariableId, holder: Entity) {
+        lasting::report(wave, variable, holder);
     }
 
     fn may_target(eval: &mut Eval<'_>, entity: Entity) -> bool {
@@ -75,8 +86,12 @@ impl World for BattleState {
     }
 
     fn listeners(&self, tables: &Rulebook) -> Vec<Listening> {
-        let living = (0..self.entities.len()).map(Entity::from_index).filter(|&entity| self.is_alive(entity));
-        self.global_listeners(tables).into_iter().chain(living.map(|entity| self.listening(entity))).collect()
+        // An item that is only for sale is alive, and hears nothing.
+        let is_in_play = |&entity: &Entity| self.is_alive(entity) && !self.entity(entity).is_item();
+        let held = self.items.iter().copied().filter(|&item| self.entity(item).mark != Mark::NewRelic);
+        let hosts = (0..self.entities.len()).map(Entity::from_index).filter(is_in_play).chain(held);
+        let global = self.global_listeners(tables).into_iter().chain(self.campaign_listener());
+        global.chain(hosts.map(|host| self.listening(host))).collect()
     }
 
     #[inline]

@@ -4,12 +4,14 @@ use cardwave_runtime::format::is_default;
 use cardwave_runtime::{Entity, SnapshotError};
 use serde::{Deserialize, Serialize};
 
-use crate::content::Content;
 use crate::rules::Rulebook;
+use crate::state::BattleState;
 use crate::state::{
     Chain, ChainProgress, ChainRequest, Link, LinkStage, LinkTarget, Negation, OuterChain, Pick, Side, Uses,
 };
 use crate::tables::AbilityId;
+use cardwave_runtime::{Engine, Program};
+use std::collections::BTreeSet;
 
 /// The kind and id of a definition, and the id of its Ability node.
 type AbilityName = (String, String, String);
@@ -104,18 +106,24 @@ impl SavedChain {
         }
     }
 
-    pub(super) fn restore(&self, content: &Content) -> Result<Chain, SnapshotError> {
+    /// `is_patched` says that the content was exported after the save's edition.
+    pub(super) fn restore(
+        &self,
+        engine: &Engine<BattleState>,
+        is_patched: bool,
+    ) -> Result<Chain, SnapshotError> {
         let restore = |links: &[SavedLink]| {
-            links.iter().map(|link| link.restore(content)).collect::<Result<Vec<_>, _>>()
+            links.iter().map(|link| link.restore(engine)).collect::<Result<Vec<_>, _>>()
         };
-        // The uses of an ability that a patch removed are left behind.
-        let uses = self.uses.iter().filter_map(|(name, user, count)| {
-            Some(Uses { ability: find_ability(content, name).ok()?, user: *user, count: *count })
-        });
+        let mut uses = Vec::new();
+        for (name, user, count) in &self.uses {
+            let ability = find_counter(engine.program(), name, is_patched)?;
+            uses.extend(ability.map(|ability| Uses { ability, user: *user, count: *count }));
+        }
         let mut chain = Chain {
             links: restore(&self.links)?,
             triggers: restore(&self.triggers)?,
-            uses: uses.collect(),
+            uses,
             progress: ChainProgress {
                 request: self.turn.request.restore(),
                 tickets: self.turn.tickets,
@@ -179,9 +187,11 @@ impl SavedLink {
         }
     }
 
-    fn restore(&self, content: &Content) -> Result<Link, SnapshotError> {
+    fn restore(&self, engine: &Engine<BattleState>) -> Result<Link, SnapshotError> {
+        // Its run knows in which edition's graph it goes on, and what its node is called now.
+        let parked = engine.parked_at(self.ticket).map(|node| (node.kind, node.definition, node.node));
         Ok(Link {
-            ability: find_ability(content, &self.ability)?,
+            ability: find_ability(engine.program(), parked.as_ref().unwrap_or(&self.ability))?,
             ticket: self.ticket,
             host: self.host,
             player: self.player,
@@ -209,9 +219,35 @@ fn ability_name(rulebook: &Rulebook, ability: AbilityId) -> AbilityName {
     (info.kind.to_string(), info.id.clone(), code.node.clone())
 }
 
-fn find_ability(content: &Content, (kind, id, node): &AbilityName) -> Result<AbilityId, SnapshotError> {
-    let rulebook = content.tables();
-    let graph = content.program.find_graph(kind, id);
+/// The ability that some uses count against. If its node has gone, that is its definition's only other with a limit,
+/// and if there is none, the uses are left behind.
+fn find_counter(
+    program: &Program<BattleState>,
+    name: &AbilityName,
+    is_patched: bool,
+) -> Result<Option<AbilityId>, SnapshotError> {
+    let rulebook = program.content();
+    let changed = match find_ability(program, name) {
+        Ok(ability) => return Ok(Some(ability)),
+        Err(changed) => changed,
+    };
+    let own =
+        program.find_graph(&name.0, &name.1).into_iter().flat_map(|graph| &rulebook.info(graph).abilities);
+    let counters =
+        BTreeSet::from_iter(own.filter_map(|&ability| Some(rulebook.ability(ability).limit?.counter)));
+    match counters.len() {
+        0 | 1 => Ok(counters.first().copied()),
+        _ if is_patched => Ok(None),
+        _ => Err(changed),
+    }
+}
+
+fn find_ability(
+    program: &Program<BattleState>,
+    (kind, id, node): &AbilityName,
+) -> Result<AbilityId, SnapshotError> {
+    let rulebook = program.content();
+    let graph = program.find_graph(kind, id);
     let own = graph.into_iter().flat_map(|graph| &rulebook.info(graph).abilities);
     own.copied()
         .find(|&ability| rulebook.ability(ability).node == *node)

@@ -1,14 +1,16 @@
 //! The save file: its own types, the conversions to and from a live battle, and its migrations.
 //!
-//! The types in `shapes`, `actions`, `chain`, `causes`, `bonds` and `tasks` are the format. Add optional fields to them, and never
+//! The types in `shapes`, `actions`, `chain`, `causes`, `bonds`, `belongings` and `tasks` are the format. Add optional fields to them, and never
 //! change the ones that are there.
 
 mod actions;
+mod belongings;
 mod bonds;
 mod causes;
 mod chain;
 mod migrations;
 mod read;
+mod renames;
 mod shapes;
 mod tasks;
 mod write;

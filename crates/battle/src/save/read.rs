@@ -5,33 +5,57 @@ use std::collections::{BTreeMap, BTreeSet};
 use cardwave_runtime::{Engine, Entity, Name, Names, Options, SnapshotError, format, limits};
 
 use super::migrations::SAVE_FORMAT;
+use super::renames::Renames;
 use super::shapes::{Save, SavedEntity, SavedUnit};
 use super::{LoadError, migrations};
 use crate::content::Content;
 use crate::definition::DefinitionKind;
 use crate::state::{
-    BattleState, BondKind, Dying, EntityData, LastSeen, Mark, Property, Side, Tallies, Tally, UnitState,
+    BattleState, BondKind, Dying, EntityData, FightStage, LastSeen, Mark, Property, Side, Tallies, Tally,
+    UnitState,
 };
 use crate::tables::{NO_GRAPH, Tables, names};
 
-fn require(holds: bool, damage: &str) -> Result<(), SnapshotError> {
+pub(super) fn require(holds: bool, damage: &str) -> Result<(), SnapshotError> {
     if holds { Ok(()) } else { Err(SnapshotError::Damaged(damage.to_owned())) }
 }
 
-pub(crate) fn read(content: &Content, text: &str) -> Result<Engine<BattleState>, LoadError> {
+/// The battle in front, and the camp that waits if that is a campaign's fight.
+pub(crate) fn read(
+    content: &Content,
+    text: &str,
+) -> Result<(Engine<BattleState>, Option<Engine<BattleState>>), LoadError> {
     let mut save: Save = format::read(text, SAVE_FORMAT).map_err(|problem| LoadError::Unreadable {
         line: format::line_of(text, format::locate(text, &[], &problem.place).start),
         problem,
     })?;
-    migrations::migrate(&mut save);
-    let mut loader = Loader {
-        tables: content.tables(),
-        names: content.program.names(),
-        state: BattleState::new(content.tables()),
+    let engine = restore(content, &mut save)?;
+    let camp = save.camp.as_mut().map(|camp| restore(content, camp)).transpose()?;
+    let is_fight = engine.world().course.is_some() && !engine.world().is_camp();
+    let is_waiting = |camp: &Engine<BattleState>| {
+        camp.world().is_camp() && camp.world().course.is_some_and(|it| it.stage == FightStage::Due)
     };
-    loader.fill(&save)?;
-    loader.state.chain = save.chain.restore(content)?;
-    Ok(Engine::restore(content.program.clone(), loader.state, &save.engine)?)
+    require(
+        camp.as_ref().map_or(!is_fight, |camp| is_fight && is_waiting(camp)),
+        "its camp does not fit its fight",
+    )?;
+    Ok((engine, camp))
+}
+
+fn restore(content: &Content, save: &mut Save) -> Result<Engine<BattleState>, SnapshotError> {
+    migrations::migrate(save);
+    let tables = content.tables();
+    let is_patched = content.program.edition() > save.engine.edition();
+    let mut loader = Loader {
+        tables,
+        names: content.program.names(),
+        renames: Renames { tables, is_patched },
+        state: BattleState::new(tables),
+    };
+    loader.fill(save)?;
+    let mut engine = Engine::restore(content.program.clone(), loader.state, &save.engine)?;
+    engine.world_mut().chain = save.chain.restore(&engine, is_patched)?;
+    Ok(engine)
 }
 
 /// Follows former ids.
@@ -44,13 +68,23 @@ pub(super) fn find_name(names: &Names, kind: &str, id: &str) -> Result<Name, Sna
 struct Loader<'a> {
     tables: &'a Tables,
     names: &'a Names,
+    renames: Renames<'a>,
     state: BattleState,
 }
 
 impl Loader<'_> {
     fn fill(&mut self, save: &Save) -> Result<(), SnapshotError> {
         require(save.entities.len() <= limits::ENTITIES, "it has too many entities")?;
-        self.state.entities = save.entities.iter().map(|data| self.entity(data)).collect::<Result<_, _>>()?;
+        let removed =
+            save.units.iter().filter_map(|unit| unit.zones.get(self.tables.zone_name(names::REMOVED)));
+        let removed = BTreeSet::from_iter(removed.flatten().map(|card| card.index()));
+        for (index, saved) in save.entities.iter().enumerate() {
+            let mut data = self.entity(saved, removed.contains(&index))?;
+            // A status goes with a card that has been deleted.
+            data.alive &=
+                data.kind != DefinitionKind::Status || self.state.entity(saved.owner).graph != NO_GRAPH;
+            self.state.entities.push(data);
+        }
         self.state.piles.provide(save.units.len().min(save.entities.len()));
         for unit in &save.units {
             self.unit(unit)?;
@@ -85,6 +119,24 @@ impl Loader<'_> {
                 dying.destroyed_at = Some(hp);
             }
         }
+        self.belongings(save)
+    }
+
+    fn belongings(&mut self, save: &Save) -> Result<(), SnapshotError> {
+        let state = &mut self.state;
+        state.course = save.campaign.as_ref().map(|course| course.restore(self.tables)).transpose()?;
+        if let Some(course) = state.course.filter(|_| save.encounter.is_empty()) {
+            state.encounter = course.campaign;
+        }
+        match &save.deck {
+            Some(deck) => deck.restore(state, self.tables)?,
+            None => state.dealt.is_unknown = true,
+        }
+        let is_item = |&item: &Entity| state.entity(item).is_item() && state.entity(item).alive;
+        let are_different = BTreeSet::from_iter(&save.items).len() == save.items.len();
+        require(are_different && save.items.iter().all(is_item), "its relics and potions are wrong")?;
+        state.items.clone_from(&save.items);
+        state.wares.clone_from(&save.wares);
         Ok(())
     }
 
@@ -152,9 +204,11 @@ impl Loader<'_> {
 
     fn overrides(&mut self, save: &Save) -> Result<(), SnapshotError> {
         // A stat or tag that a patch removed is left behind.
-        let stats = save.stats.iter().map(|(entity, stat, value)| {
-            (*entity, self.names.find(names::STAT, stat).map(Property::Stat), *value)
-        });
+        let mut stats = Vec::new();
+        for (entity, stat, value) in &save.stats {
+            let stat = self.renames.find_stat(save, self.state.entity(*entity), stat)?;
+            stats.push((*entity, stat.map(Property::Stat), *value));
+        }
         let tags = save.tags.iter().map(|(entity, tag, has)| {
             (*entity, self.names.find(names::TAG, tag).map(Property::Tag), (*has).into())
         });
@@ -165,25 +219,34 @@ impl Loader<'_> {
             (*entity, self.names.find(names::TAG, tag).map(Property::LastTag), (*has).into())
         });
         self.state.overrides = stats
+            .into_iter()
             .chain(tags)
             .chain(last_stats)
             .chain(last_tags)
             .filter_map(|(entity, key, value)| Some((entity, key?, value)))
             .collect();
+        for card in (0..save.entities.len()).map(Entity::from_index) {
+            self.state.note_upgraded(self.tables, card);
+        }
         require(
             self.state.overrides.all().last().is_none_or(|last| last.0.index() < save.entities.len()),
             "a stat belongs to nothing",
         )
     }
 
-    /// Something that has gone may outlive its definition.
-    fn entity(&self, saved: &SavedEntity) -> Result<EntityData, SnapshotError> {
+    /// Something that has gone may outlive its definition, and so may a card in `removed`, which then goes.
+    fn entity(&self, saved: &SavedEntity, is_removed: bool) -> Result<EntityData, SnapshotError> {
         let (mut data, mark) = match saved.kind {
             DefinitionKind::Card => {
                 (EntityData::new_card(NO_GRAPH, saved.owner, saved.amount), Mark::Revealed)
             }
             DefinitionKind::Status => {
                 (EntityData::new_status(NO_GRAPH, saved.owner, saved.amount), Mark::SkipsDecay)
+            }
+            DefinitionKind::Relic | DefinitionKind::Potion => {
+                let mut data = EntityData::new_item(saved.kind, NO_GRAPH, saved.owner);
+                data.set_stacks((!saved.gone).into());
+                (data, if saved.kind == DefinitionKind::Relic { Mark::NewRelic } else { data.mark })
             }
             DefinitionKind::Unit => {
                 require(saved.owner.is_none(), "an entity belongs nowhere")?;
@@ -194,14 +257,15 @@ impl Loader<'_> {
         };
         match find_name(self.names, saved.kind.as_str(), &saved.id) {
             Ok(name) => data.graph = self.tables.named(saved.kind, name),
-            Err(_) if saved.gone => {}
+            Err(_) if saved.gone || is_removed => {}
             Err(missing) => return Err(missing),
         }
-        require(saved.gone || data.graph != NO_GRAPH, "an entity has no definition")?;
-        data.alive = !saved.gone;
+        require(saved.gone || is_removed || data.graph != NO_GRAPH, "an entity has no definition")?;
+        data.alive = !saved.gone && data.graph != NO_GRAPH;
         data.moves = saved.moves;
         data.mark = match saved.seen_by {
             _ if saved.marked => mark,
+            _ if data.is_item() => data.mark,
             _ if saved.face_down && saved.kind == DefinitionKind::Card => Mark::FaceDown,
             _ if saved.granted && saved.kind == DefinitionKind::Status => Mark::Granted,
             None | Some([true, true]) => Mark::None,
@@ -231,10 +295,9 @@ impl Loader<'_> {
             tallies.battle[tally as usize] = in_battle.restore();
             tallies.before_turn[tally as usize] = before_turn.restore();
         }
-        // A move that a patch removed becomes none.
-        let a_move = |name: &str| self.names.find(names::MOVE, name).unwrap_or_default();
-        let (intent, intent_target) = &saved.intent;
+        let intent = self.renames.find_intent(data, saved)?;
         let (last_move, streak) = &saved.last_move;
+        let last_move = self.renames.find_move(data, last_move);
         let place = self.state.units.len() as u32;
         self.state.change(id, |data| data.unit = place);
         let (position, neighbours, controller) = saved.last_seen;
@@ -253,9 +316,10 @@ impl Loader<'_> {
             max_energy: saved.max_energy,
             draw: saved.draw,
             card: saved.card,
-            intent: a_move(intent),
-            intent_target: *intent_target,
-            last_move: a_move(last_move),
+            intent,
+            intent_target: saved.intent.1,
+            last_move,
+            moves_made: saved.moves_made,
             streak: *streak,
             tallies,
         });
@@ -263,6 +327,9 @@ impl Loader<'_> {
             let zone = find_name(self.names, names::ZONE, zone)?;
             for &card in cards {
                 let data = self.state.entity(card);
+                if zone == names::REMOVED && data.kind == DefinitionKind::Card && data.graph == NO_GRAPH {
+                    continue;
+                }
                 let fits = self.state.is_living(card, DefinitionKind::Card)
                     && data.controller() == id
                     && data.zone.is_none()
@@ -295,7 +362,7 @@ impl Loader<'_> {
             require(sound, "an entity belongs nowhere")?;
             let side = self.state.unit(self.state.unit_of(entity)).map(|unit| unit.side).unwrap_or_default();
             self.state.change(entity, |data| data.side = side);
-            if data.kind == DefinitionKind::Status && data.stacks() != 0 {
+            if data.definition_kind() == DefinitionKind::Status && data.stacks() != 0 {
                 let info = &self.tables.info(data.graph).status;
                 self.state.attach(entity, info.decays.or(info.expires).is_some());
             }

@@ -8,6 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
 use super::actions::{SavedAction, SavedPlay};
+use super::belongings::{SavedCourse, SavedDeck};
 use super::bonds::{SavedBond, SavedMove};
 use super::causes::SavedCauses;
 use super::chain::SavedChain;
@@ -62,7 +63,19 @@ pub(super) struct Save {
     pub(super) chain: SavedChain,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) causes: SavedCauses,
+    /// A save from before decks were recorded has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) deck: Option<SavedDeck>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) items: Vec<Entity>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) wares: Vec<(Entity, i64)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) campaign: Option<SavedCourse>,
     pub(super) engine: Snapshot<Task>,
+    /// In a campaign's fight: the camp that waits for its end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) camp: Option<Box<Save>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -119,6 +132,11 @@ pub(super) struct SavedUnit {
     pub(super) intent: (String, Entity),
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) last_move: (String, i64),
+    /// Whether its definition had the move that it intends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) has_intent: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) moves_made: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) card: Entity,
     /// Each count for the battle, and as it stood when the turn started.
@@ -155,6 +173,8 @@ pub(super) struct SavedTurn {
     has_auras: bool,
     deaths_queued: bool,
     fallen: [bool; 2],
+    #[serde(skip_serializing_if = "is_default")]
+    has_innate: bool,
 }
 
 impl SavedTurn {
@@ -170,6 +190,7 @@ impl SavedTurn {
             has_auras: turn.has_auras,
             deaths_queued: turn.deaths_queued,
             fallen: turn.fallen,
+            has_innate: turn.has_innate,
         }
     }
 
@@ -185,6 +206,7 @@ impl SavedTurn {
             has_auras: self.has_auras,
             deaths_queued: self.deaths_queued,
             fallen: self.fallen,
+            has_innate: self.has_innate,
             raising: Default::default(),
             is_by_hand: false,
             may_have_shown_cards: true,

@@ -34,6 +34,14 @@ enum SavedTask {
     Fall(u32),
     Concede(Side),
     Raise { event: u32, holder: Entity },
+    Equip { is_staged: bool },
+    Pickup,
+    UsePotion { potion: Entity, target: Entity },
+    UseUp(Entity),
+    BeginCampaign,
+    EndCampaign,
+    WindUp,
+    AnnounceEnd,
 }
 
 impl Serialize for Task {

@@ -1,19 +1,27 @@
 //! Turns a live battle into the text of a save.
 
 use cardwave_runtime::format::is_default;
-use cardwave_runtime::{Engine, Entity, Name, Names, Options, format};
+use cardwave_runtime::{Engine, Entity, Name, Options, format};
 
 use super::actions::{SavedAction, SavedPlay};
+use super::belongings::{SavedCourse, SavedDeck};
 use super::bonds::{SavedBond, SavedMove};
 use super::causes::SavedCauses;
 use super::chain::SavedChain;
 use super::migrations::SAVE_FORMAT;
 use super::shapes::{Save, SavedCount, SavedDice, SavedEntity, SavedTurn, SavedUnit};
 use crate::definition::DefinitionKind;
+use crate::rules::intents;
 use crate::state::{BattleState, EntityData, Mark, Property, Side, Tally, UnitState};
 use crate::tables::{Tables, names};
 
-pub(crate) fn write(engine: &Engine<BattleState>) -> String {
+/// `camp` is the one that waits, if this is a campaign's fight.
+pub(crate) fn write(engine: &Engine<BattleState>, camp: Option<&Engine<BattleState>>) -> String {
+    let save = Save { camp: camp.map(|camp| Box::new(save_of(camp))), ..save_of(engine) };
+    format!("Save{}\n", format::pretty(&save, 2))
+}
+
+fn save_of(engine: &Engine<BattleState>) -> Save {
     let state = engine.world();
     let rulebook = engine.program().content();
     let mut stats = Vec::new();
@@ -34,13 +42,13 @@ pub(crate) fn write(engine: &Engine<BattleState>) -> String {
             Property::LastTag(tag) => last_tags.push((entity, tag_name(tag), value != 0)),
         }
     }
-    let save = Save {
+    Save {
         format: SAVE_FORMAT,
-        encounter: rulebook.info(state.encounter).id.clone(),
+        encounter: if state.is_camp() { String::new() } else { rulebook.info(state.encounter).id.clone() },
         turn: SavedTurn::of(&state.turn),
         dice: SavedDice::of(&state.dice),
         entities: state.entities.iter().map(|data| saved_entity(data, rulebook)).collect(),
-        units: state.units.iter().map(|unit| saved_unit(unit, state, &rulebook.names)).collect(),
+        units: state.units.iter().map(|unit| saved_unit(unit, state, rulebook)).collect(),
         line: state.lines.concat(),
         stats,
         tags,
@@ -61,9 +69,13 @@ pub(crate) fn write(engine: &Engine<BattleState>) -> String {
         unannounced: state.unannounced.iter().map(|moved| SavedMove::of(moved, rulebook)).collect(),
         chain: SavedChain::of(&state.chain, rulebook),
         causes: SavedCauses::of(&state.causes),
+        deck: SavedDeck::of(state, rulebook),
+        items: state.items.clone(),
+        wares: state.wares.clone(),
+        campaign: state.course.as_ref().map(|course| SavedCourse::of(course, rulebook)),
         engine: engine.snapshot(),
-    };
-    format!("Save{}\n", format::pretty(&save, 2))
+        camp: None,
+    }
 }
 
 fn order(state: &BattleState) -> Vec<Entity> {
@@ -78,12 +90,12 @@ fn order(state: &BattleState) -> Vec<Entity> {
 fn saved_entity(data: &EntityData, tables: &Tables) -> SavedEntity {
     let is_status = data.kind == DefinitionKind::Status;
     SavedEntity {
-        kind: data.kind,
+        kind: data.definition_kind(),
         id: tables.info(data.graph).id.clone(),
         owner: if is_status { data.holder() } else { data.controller() },
         amount: if is_status { data.stacks() } else { data.upgrades() },
         moves: data.moves,
-        marked: matches!(data.mark, Mark::Revealed | Mark::SkipsDecay | Mark::DeathPending),
+        marked: matches!(data.mark, Mark::Revealed | Mark::SkipsDecay | Mark::DeathPending | Mark::NewRelic),
         granted: data.mark == Mark::Granted,
         seen_by: match data.mark {
             Mark::ShownTo(side) => Some([side == Side::Player, side == Side::Enemy]),
@@ -95,7 +107,8 @@ fn saved_entity(data: &EntityData, tables: &Tables) -> SavedEntity {
     }
 }
 
-fn saved_unit(unit: &UnitState, state: &BattleState, names: &Names) -> SavedUnit {
+fn saved_unit(unit: &UnitState, state: &BattleState, tables: &Tables) -> SavedUnit {
+    let names = &tables.names;
     let history = Tally::ALL.iter().map(|&tally| {
         let in_battle = SavedCount::of(unit.tallies.battle[tally as usize]);
         let before_turn = SavedCount::of(unit.tallies.before_turn[tally as usize]);
@@ -122,6 +135,8 @@ fn saved_unit(unit: &UnitState, state: &BattleState, names: &Names) -> SavedUnit
         card: unit.card,
         intent: (names.text(names::MOVE, unit.intent).to_owned(), unit.intent_target),
         last_move: (names.text(names::MOVE, unit.last_move).to_owned(), unit.streak),
+        has_intent: intents::intent_of(state, tables, unit.id).is_some(),
+        moves_made: unit.moves_made,
         history: history.filter(|(_, counts)| !is_default(counts)).collect(),
         zones: zones.filter(|(_, cards)| !cards.is_empty()).collect(),
     }

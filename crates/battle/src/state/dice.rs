@@ -42,6 +42,11 @@ impl Dice {
         low.wrapping_add_unsigned(self.scaled(span))
     }
 
+    /// A seed for dice of their own.
+    pub(crate) fn next_seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

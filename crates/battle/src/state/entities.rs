@@ -22,6 +22,11 @@ pub(crate) enum Mark {
     SkipsDecay,
     /// A status that a Grant Status node keeps there, or did until its holder went.
     Granted,
+    /// These three are kept as statuses of the player, but not among its others.
+    Relic,
+    /// One whose On Pickup has yet to run.
+    NewRelic,
+    Potion,
     /// A unit whose death is among the pending actions.
     DeathPending,
 }
@@ -74,6 +79,24 @@ impl EntityData {
 
     pub(crate) fn new_status(graph: GraphId, holder: Entity, stacks: i64) -> Self {
         Self { stacks, ..Self::new(DefinitionKind::Status, graph, holder) }
+    }
+
+    pub(crate) fn new_item(kind: DefinitionKind, graph: GraphId, player: Entity) -> Self {
+        let mark = if kind == DefinitionKind::Potion { Mark::Potion } else { Mark::Relic };
+        Self { mark, ..Self::new_status(graph, player, 1) }
+    }
+
+    /// Its `kind`, but with relics and potions told from statuses.
+    pub(crate) fn definition_kind(&self) -> DefinitionKind {
+        match self.mark {
+            Mark::Relic | Mark::NewRelic => DefinitionKind::Relic,
+            Mark::Potion => DefinitionKind::Potion,
+            _ => self.kind,
+        }
+    }
+
+    pub(crate) fn is_item(&self) -> bool {
+        self.definition_kind() != self.kind
     }
 
     pub(crate) fn new_unit(graph: GraphId, side: Side, place: u32) -> Self {
@@ -214,8 +237,20 @@ impl BattleState {
 
     #[inline(always)]
     pub(crate) fn has_tag(&self, tables: &Tables, entity: Entity, tag: Name) -> bool {
-        let own = if self.overrides.is_empty() { None } else { self.overrides.tag(entity, tag) };
-        own.map_or_else(|| tables.info(self.entity(entity).graph).has_tag(tag), |own| own != 0)
+        let data = self.entity(entity);
+        let info = tables.info(data.graph);
+        if self.overrides.is_empty() {
+            return info.has_tag(tag);
+        }
+        self.overrides.tag(entity, tag).map_or_else(|| info.has_tag_at(data.upgrades, tag), |own| own != 0)
+    }
+
+    /// Call it once a card has upgrades, since the short cuts for cards that are as printed do not look at those.
+    pub(crate) fn note_upgraded(&mut self, tables: &Tables, card: Entity) {
+        let data = self.entity(card);
+        if data.upgrades > 0 && tables.info(data.graph).is_reshaped_by_upgrade() {
+            self.overrides.assume_some();
+        }
     }
 
     /// The cards of a unit that has gone hear nothing.

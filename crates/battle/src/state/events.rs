@@ -109,4 +109,25 @@ pub enum GameEvent {
     /// Only from `Battle::run_traced`.
     #[doc(hidden)]
     Note(Note),
+    /// The player has a new relic or potion.
+    #[non_exhaustive]
+    ItemGained { item: Entity },
+    /// The player no longer has it, because it was used up or destroyed.
+    #[non_exhaustive]
+    ItemLost { item: Entity },
+    /// `target` may be none.
+    #[non_exhaustive]
+    PotionUsed { potion: Entity, target: Entity },
+    /// A lasting variable has been written. `holder` is none for one of the battle's.
+    #[non_exhaustive]
+    VariableChanged { holder: Entity, name: String, value: cardwave_runtime::Value },
+    /// The card has joined or left the player's deck for good, or has changed in it.
+    #[non_exhaustive]
+    DeckChanged { card: Entity },
+    /// A campaign's next fight has begun, counting from 1. Entities are numbered afresh, so read the state again.
+    #[non_exhaustive]
+    FightBegan { number: u32, encounter: String },
+    /// The campaign is back in its camp, whose entities are as they were before the fight.
+    #[non_exhaustive]
+    FightEnded { outcome: Outcome },
 }

@@ -1,6 +1,7 @@
 //! A battle's state: flat tables of plain values. The rules that change it are in `rules`.
 
 pub(crate) mod args;
+mod belongings;
 mod bonds;
 mod causes;
 mod chain;
@@ -23,6 +24,7 @@ use cardwave_runtime::Name;
 use cardwave_runtime::{Entity, GraphId, Listening};
 
 use crate::tables::{NO_GRAPH, Tables};
+pub(crate) use belongings::{Course, Dealt, Entry, FightStage};
 pub(crate) use bonds::{Bond, BondKind, Term};
 pub(crate) use causes::{Cause, CauseGroup, Causes, Reason};
 pub use chain::Negation;
@@ -76,11 +78,19 @@ pub struct BattleState {
     pub(crate) dice: Streams,
     pub(crate) turn: Turn,
     pub(crate) encounter: GraphId,
+    pub(crate) dealt: Dealt,
+    pub(crate) entries: Vec<Entry>,
+    /// The player's relics and potions, in order.
+    pub(crate) items: Vec<Entity>,
+    /// What is for sale, with its price.
+    pub(crate) wares: Vec<(Entity, i64)>,
+    /// `None` outside a campaign.
+    pub(crate) course: Option<Course>,
 }
 
 cardwave_runtime::clone_by_fields!(impl for BattleState {
-    entities, units, lines, piles, overrides, chain, causes, dice, turn, encounter, events_judged;
-    ageing, played_this_turn, plays, pending, dying, bonds, unannounced, origins, secrets });
+    entities, units, lines, piles, overrides, chain, causes, dice, turn, encounter, events_judged, dealt, course;
+    ageing, played_this_turn, plays, pending, dying, bonds, unannounced, origins, secrets, entries, items, wares });
 
 impl BattleState {
     pub(crate) fn new(tables: &Tables) -> Self {
@@ -107,6 +117,11 @@ impl BattleState {
             dice: Streams::new(0),
             turn: Turn::default(),
             encounter: NO_GRAPH,
+            dealt: Dealt::default(),
+            entries: Vec::new(),
+            items: Vec::new(),
+            wares: Vec::new(),
+            course: None,
         }
     }
 
@@ -133,6 +148,11 @@ impl BattleState {
         self.dice = Streams::new(seed);
         self.turn = Turn::default();
         self.encounter = encounter;
+        self.dealt = Dealt::default();
+        self.entries.clear();
+        self.items.clear();
+        self.wares.clear();
+        self.course = None;
     }
 
     /// The stream for a roll made by `host`'s graph.
@@ -147,11 +167,15 @@ impl BattleState {
 
     /// The rules and the encounter, which listen on nobody's behalf.
     pub(crate) fn global_listeners(&self, tables: &Tables) -> [Listening; 3] {
-        [tables.refilling_rules, tables.rules, self.encounter].map(|graph| Listening {
-            graph,
-            host: Entity::NONE,
-            anchor: Entity::NONE,
-            owner: Entity::NONE,
-        })
+        [tables.refilling_rules, tables.rules, self.encounter].map(global_listener)
     }
+
+    /// The campaign's graph, if this is one of its fights.
+    pub(crate) fn campaign_listener(&self) -> Option<Listening> {
+        self.course.filter(|_| !self.is_camp()).map(|course| global_listener(course.campaign))
+    }
+}
+
+fn global_listener(graph: GraphId) -> Listening {
+    Listening { graph, host: Entity::NONE, anchor: Entity::NONE, owner: Entity::NONE }
 }

@@ -34,6 +34,11 @@ impl Overrides {
         self.marks == 0
     }
 
+    /// Turns off the short cuts that count on there being none.
+    pub(crate) fn assume_some(&mut self) {
+        self.marks |= 1;
+    }
+
     /// Oldest entity first.
     pub(crate) fn all(&self) -> &[(Entity, Property, i64)] {
         &self.sorted

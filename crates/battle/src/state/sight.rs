@@ -47,6 +47,7 @@ pub(crate) struct Secret {
 impl BattleState {
     pub(crate) fn zone_shows(&self, tables: &Tables, viewer: Side, unit: Entity, zone: Name) -> bool {
         match tables.zones.get(zone.index()).map_or(Visibility::Everyone, |zone| zone.seen_by) {
+            _ if self.is_camp() => true,
             Visibility::Everyone => true,
             Visibility::Owner => viewer == self.side(unit),
             Visibility::Nobody => false,
@@ -193,6 +194,8 @@ impl BattleState {
             }
             CardChanged { card: subject }
             | Revealed { card: subject }
+            | DeckChanged { card: subject }
+            | VariableChanged { holder: subject, .. }
             | StatChanged { entity: subject, .. }
             | StatusChanged { holder: subject, .. } => Sighting::only_if(sees(subject)),
             // Playing a card, or using its ability, shows it.
@@ -222,6 +225,11 @@ impl BattleState {
             | Returned { .. }
             | Conceded { .. }
             | Custom { .. }
+            | ItemGained { .. }
+            | ItemLost { .. }
+            | PotionUsed { .. }
+            | FightBegan { .. }
+            | FightEnded { .. }
             | Ended(_) => Sighting::Whole,
             Note(_) => Sighting::Withheld,
         }

@@ -82,6 +82,14 @@ pub(crate) enum Signal {
     UnitLeft,
     BeforeNegation,
     BeforeDefeat,
+    // From 64 on, channels share the listeners' buckets with those that are called directly.
+    Arrived,
+    PotionUsed,
+    HideIntent,
+    // Called directly.
+    Pickup,
+    UsePotion,
+    CampaignBegins,
 }
 
 impl Signal {

@@ -52,6 +52,8 @@ pub(crate) struct Turn {
     /// Some unit's max HP is being modified, or there are bonds to keep.
     pub(crate) has_auras: bool,
     pub(crate) deaths_queued: bool,
+    /// Some deck was dealt an innate card.
+    pub(crate) has_innate: bool,
     /// These two only spare a search, and a loaded battle assumes both.
     pub(crate) may_have_shown_cards: bool,
     pub(crate) may_have_vital_enemy: bool,

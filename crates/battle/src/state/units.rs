@@ -51,6 +51,8 @@ pub(crate) struct UnitState {
     pub(crate) last_move: Name,
     /// How many times running it has made `last_move`.
     pub(crate) streak: i64,
+    /// How many moves it has made.
+    pub(crate) moves_made: u32,
     /// The card that a summon stands for.
     pub(crate) card: Entity,
     pub(crate) tallies: Tallies,

@@ -1,17 +1,30 @@
 //! Builds the tables from definitions that have passed the checker.
 
-use cardwave_runtime::{GraphId, Name, Schema};
+use std::collections::BTreeSet;
+
+use cardwave_runtime::{GraphId, Lifetime, Name, Schema, VariableId};
 
 use super::names::DISCARD;
-use super::{CardInfo, DeckEntry, Info, NO_GRAPH, StatusInfo, Tables, UnitInfo, ZoneInfo, names};
+use super::{
+    CardInfo, DeckEntry, Info, LastingParts, NO_GRAPH, RandomEnemies, StatusInfo, Tables, UnitInfo, ZoneInfo,
+    names,
+};
 use crate::definition::{
-    Cost, Deck, Definition, DefinitionKind, Project, Rules, Ruling, Visibility, extended_rules,
+    Cost, Deck, Definition, DefinitionKind, Project, Retired, Rules, Ruling, Visibility, extended_rules,
     rules_in_force, split_upgrades,
 };
 
 impl Tables {
     /// `all` has passed the checker, and a definition's place in it is its graph's id.
+    /// The project's retired definitions come last.
     pub(crate) fn new(project: &Project, all: &[&Definition], schema: &Schema) -> Self {
+        let variable = |(name, ..): (&str, _, _)| {
+            schema.find_variable(name).map(|(variable, lifetime, _)| (name.to_owned(), (variable, lifetime)))
+        };
+        let innate = schema
+            .names
+            .find(names::TAG, names::INNATE)
+            .filter(|_| project.rulings.contains(&Ruling::InnateCards));
         let mut tables = Self {
             project_name: project.name.clone(),
             names: schema.names.clone(),
@@ -27,6 +40,9 @@ impl Tables {
             death_order: project.death_order,
             rulings: project.rulings.iter().fold(0, |bits, &ruling| bits | 1 << ruling as u32),
 
+            innate: innate.unwrap_or_default(),
+            variables: schema.variables().filter_map(variable).collect(),
+            lasting: LastingParts::default(),
             infos: Vec::new(),
             prices: Vec::new(),
             graphs: Default::default(),
@@ -37,6 +53,16 @@ impl Tables {
         }
 
         tables.infos = all.iter().map(|definition| tables.describe(definition)).collect();
+        for (index, definition) in all.iter().enumerate() {
+            tables.list_decks(index, definition);
+        }
+        let lasting = project.lasting.iter().chain(all.iter().flat_map(|definition| definition.lasting()));
+        tables.lasting.variables = tables.variables_of(lasting, Lifetime::Battle);
+        let present = all.len() - project.earlier.retired.len();
+        for (index, retired) in (present..all.len()).zip(&project.earlier.retired).rev() {
+            tables.retire(GraphId::new(index), retired);
+        }
+        let all = &all[..present];
         let price = |cost| match cost {
             Cost::Energy(energy) => energy.unsigned_abs(),
             Cost::X => 0,
@@ -84,6 +110,49 @@ impl Tables {
         self.units_a_side = rules.units_a_side;
     }
 
+    /// Marks a definition as retired, and lets its successor finish the moves that only it has. Call it latest first.
+    fn retire(&mut self, graph: GraphId, retired: &Retired) {
+        self.infos[graph.index()].is_retired = true;
+        let kind = retired.definition.kind();
+        let successor =
+            self.named(kind, self.names.find_saved(kind.as_str(), retired.own_id()).unwrap_or_default());
+        let moves = Vec::from_iter(self.info(graph).unit.moves.iter().map(|&(name, _)| (name, graph)));
+        if let Some(successor) = self.infos.get_mut(successor.index()) {
+            successor.unit.retired_moves.extend(moves);
+        }
+    }
+
+    /// Those of these names that are variables with this lifetime, each once.
+    fn variables_of<'a>(
+        &self,
+        names: impl IntoIterator<Item = &'a String>,
+        lifetime: Lifetime,
+    ) -> Vec<VariableId> {
+        let found =
+            names.into_iter().filter_map(|name| self.variables.get(name)).filter(|it| it.1 == lifetime);
+        BTreeSet::from_iter(found.map(|it| it.0)).into_iter().collect()
+    }
+
+    fn tags(&self, tags: &[String]) -> Vec<Name> {
+        tags.iter().map(|tag| self.name(names::TAG, tag)).collect()
+    }
+
+    fn units(&self, ids: &[String]) -> Vec<GraphId> {
+        ids.iter().map(|id| self.graph(DefinitionKind::Unit, id)).collect()
+    }
+
+    /// A deck needs to know its cards, so this comes after every definition is described.
+    fn list_decks(&mut self, index: usize, definition: &Definition) {
+        match definition {
+            Definition::Unit(unit) => self.infos[index].deck = self.deck(&unit.deck),
+            Definition::Encounter(encounter) => {
+                self.infos[index].deck = self.deck(&encounter.deck);
+                self.infos[index].enemy_deck = self.deck(&encounter.enemy_deck);
+            }
+            _ => {}
+        }
+    }
+
     fn name(&self, kind: &str, name: &str) -> Name {
         self.names.find(kind, name).unwrap_or_default()
     }
@@ -95,10 +164,8 @@ impl Tables {
     fn deck(&self, deck: &Deck) -> Vec<DeckEntry> {
         let cards = deck.iter().map(|(card, &count)| (split_upgrades(card), count));
         cards
-            .map(|((id, upgrades), count)| DeckEntry {
-                graph: self.graph(DefinitionKind::Card, id),
-                upgrades,
-                count,
+            .map(|((id, upgrades), count)| {
+                self.deck_entry(self.graph(DefinitionKind::Card, id), upgrades, count)
             })
             .collect()
     }
@@ -110,11 +177,22 @@ impl Tables {
             id: definition.id().to_owned(),
             title: definition.title().to_owned(),
             text: definition.text().to_owned(),
+            fields: definition.fields().clone(),
+            former_names: definition.former_names().clone(),
             ..Info::default()
         };
         if let Some(entity_fields) = definition.entity_fields() {
             info.art = entity_fields.art.to_owned();
-            info.tags = entity_fields.tags.iter().map(|tag| self.name(names::TAG, tag)).collect();
+            info.own_variables = self.variables_of(entity_fields.own_variables.keys(), Lifetime::Entity);
+            info.lasting = LastingParts {
+                variables: self.variables_of(definition.lasting(), Lifetime::Entity),
+                stats: definition
+                    .lasting()
+                    .iter()
+                    .filter_map(|stat| self.names.find(names::STAT, stat))
+                    .collect(),
+            };
+            info.tags = self.tags(entity_fields.tags);
             info.tag_bits = info.tags.iter().fold(0, |bits, tag| bits | 1 << (tag.index() % 64));
             info.stats = entity_fields
                 .stats
@@ -124,12 +202,16 @@ impl Tables {
         }
         match definition {
             Definition::Card(card) => {
+                let upgraded_target = card.upgraded_target.unwrap_or(card.target);
                 info.card = CardInfo {
                     cost: card.cost,
                     upgraded_cost: card.upgraded_cost.map_or(card.cost, Cost::Energy),
                     max_upgrades: card.max_upgrades,
                     destination: DISCARD,
-                    target: card.target,
+                    targets: [card.target, upgraded_target],
+                    fixed_target: (card.target == upgraded_target).then_some(card.target),
+                    upgraded_tags: card.upgraded_tags.as_deref().map(|tags| self.tags(tags)),
+                    upgraded_text: card.upgraded_text.clone(),
                 };
             }
             Definition::Status(status) => {
@@ -145,8 +227,8 @@ impl Tables {
                 };
             }
             Definition::Unit(unit) => {
-                info.deck = self.deck(&unit.deck);
                 info.unit = UnitInfo {
+                    retired_moves: Vec::new(),
                     hp: (unit.hp, unit.hp_up_to.unwrap_or(unit.hp)),
                     energy: unit.energy,
                     draw: unit.draw,
@@ -164,12 +246,28 @@ impl Tables {
                 };
             }
             Definition::Encounter(encounter) => {
-                info.deck = self.deck(&encounter.deck);
-                info.enemy_deck = self.deck(&encounter.enemy_deck);
-                info.sides = [&encounter.allies, &encounter.enemies]
-                    .map(|units| units.iter().map(|id| self.graph(DefinitionKind::Unit, id)).collect());
+                info.sides = [self.units(&encounter.allies), self.units(&encounter.enemies)];
+                let picks = encounter.random_enemies.iter().map(|pick| RandomEnemies {
+                    count: usize::try_from(pick.count).unwrap_or(0),
+                    different: pick.different,
+                    groups: pick.from.iter().map(|group| (self.units(&group.units), group.weight)).collect(),
+                });
+                info.random_enemies = picks.collect();
             }
-            Definition::Function(_) | Definition::Rules(_) | Definition::Catalogue(_) => {}
+            Definition::Relic(relic) => {
+                info.status = StatusInfo::of_item();
+                info.counter = self.variables.get(&relic.counter).map(|known| known.0);
+                info.lasting.variables =
+                    self.variables_of(relic.lasting.iter().chain([&relic.counter]), Lifetime::Entity);
+            }
+            Definition::Potion(potion) => {
+                info.status = StatusInfo::of_item();
+                info.card.targets = [potion.target; 2];
+            }
+            Definition::Function(_)
+            | Definition::Rules(_)
+            | Definition::Catalogue(_)
+            | Definition::Campaign(_) => {}
         }
         info
     }

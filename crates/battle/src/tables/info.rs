@@ -1,8 +1,10 @@
 //! One definition, as play reads it.
 
-use cardwave_runtime::{GraphId, Name};
+use cardwave_runtime::{GraphId, Name, VariableId};
 
-use crate::definition::{Cost, DecayTime, DefinitionKind, Move, Stacking, Target, Visibility};
+use crate::definition::{
+    Cost, DecayTime, DefinitionKind, FieldValues, FormerNames, Move, Stacking, Target, Visibility,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct ZoneInfo {
@@ -36,6 +38,30 @@ pub(crate) struct Info {
     pub(crate) enemy_deck: Vec<DeckEntry>,
     /// An encounter's allies and enemies.
     pub(crate) sides: [Vec<GraphId>; 2],
+    /// An encounter's.
+    pub(crate) random_enemies: Vec<RandomEnemies>,
+    pub(crate) fields: FieldValues,
+    pub(crate) own_variables: Vec<VariableId>,
+    pub(crate) lasting: LastingParts,
+    /// A relic's.
+    pub(crate) counter: Option<VariableId>,
+    pub(crate) former_names: FormerNames,
+    /// It is kept only for the saves of an earlier edition.
+    pub(crate) is_retired: bool,
+}
+
+/// What carries over of one entity, or of the battle itself.
+#[derive(Default)]
+pub(crate) struct LastingParts {
+    pub(crate) variables: Vec<VariableId>,
+    pub(crate) stats: Vec<Name>,
+}
+
+pub(crate) struct RandomEnemies {
+    pub(crate) count: usize,
+    pub(crate) different: bool,
+    /// Each with its weight.
+    pub(crate) groups: Vec<(Vec<GraphId>, i64)>,
 }
 
 #[derive(Default)]
@@ -43,7 +69,12 @@ pub(crate) struct CardInfo {
     pub(crate) cost: Cost,
     pub(crate) upgraded_cost: Cost,
     pub(crate) max_upgrades: i64,
-    pub(crate) target: Target,
+    /// Before and after an upgrade. A potion has these too.
+    pub(crate) targets: [Target; 2],
+    /// Unless an upgrade changes it.
+    pub(crate) fixed_target: Option<Target>,
+    pub(crate) upgraded_tags: Option<Vec<Name>>,
+    pub(crate) upgraded_text: String,
 
     /// Where its printed tags send it.
     pub(crate) destination: Name,
@@ -60,6 +91,13 @@ pub(crate) struct StatusInfo {
     pub(crate) grace: bool,
 }
 
+impl StatusInfo {
+    /// A relic or potion is kept as a status whose one stack nothing can change.
+    pub(super) fn of_item() -> Self {
+        Self { least: 1, most: 1, ..Self::default() }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct UnitInfo {
     pub(crate) hp: (i64, i64),
@@ -68,12 +106,27 @@ pub(crate) struct UnitInfo {
     pub(crate) vital: bool,
     pub(crate) statuses: Vec<(GraphId, i64)>,
     pub(crate) moves: Vec<(Name, Move)>,
+    /// Moves that a patch has removed, each with the retired graph that still has it.
+    pub(crate) retired_moves: Vec<(Name, GraphId)>,
 }
 
 impl Info {
     #[inline(always)]
     pub(crate) fn has_tag(&self, tag: Name) -> bool {
         self.tag_bits >> (tag.index() % 64) & 1 == 1 && self.tags.contains(&tag)
+    }
+
+    /// Whether a copy with so many upgrades has the tag printed on it.
+    pub(crate) fn has_tag_at(&self, upgrades: i64, tag: Name) -> bool {
+        match &self.card.upgraded_tags {
+            Some(tags) if upgrades > 0 => tags.contains(&tag),
+            _ => self.has_tag(tag),
+        }
+    }
+
+    /// Whether an upgrade changes the card's tags or its target.
+    pub(crate) fn is_reshaped_by_upgrade(&self) -> bool {
+        self.card.upgraded_tags.is_some() || self.card.targets[0] != self.card.targets[1]
     }
 }
 
@@ -87,4 +140,6 @@ pub(crate) struct DeckEntry {
     pub(crate) graph: GraphId,
     pub(crate) upgrades: i64,
     pub(crate) count: usize,
+    /// It is innate, or its upgrades have changed its tags or target.
+    pub(crate) is_unusual: bool,
 }

@@ -6,12 +6,15 @@ mod info;
 pub(crate) mod names;
 
 use crate::definition::{DeathOrder, Ruling};
-use cardwave_runtime::{GraphId, Name, Names, rarely};
+use cardwave_runtime::{GraphId, Lifetime, Name, Names, VariableId, rarely};
+use indexmap::IndexMap;
 
 use crate::definition::{Deaths, DefinitionKind};
 pub(crate) use categories::{Amount, Part};
 pub use info::AbilityId;
-pub(crate) use info::{CardInfo, DeckEntry, Info, StatusInfo, UnitInfo, ZoneInfo};
+pub(crate) use info::{
+    CardInfo, DeckEntry, Info, LastingParts, RandomEnemies, StatusInfo, UnitInfo, ZoneInfo,
+};
 use names::DISCARD;
 
 /// Stands for a definition that is not there.
@@ -34,6 +37,12 @@ pub struct Tables {
     pub(crate) units_a_side: Option<usize>,
     pub(crate) deaths: Deaths,
     pub(crate) death_order: DeathOrder,
+    /// The tag `innate`, if cards go by it.
+    pub(crate) innate: Name,
+    /// Every turn, battle and own variable, in the order of their ids.
+    pub(crate) variables: IndexMap<String, (VariableId, Lifetime)>,
+    /// Of the battle's variables.
+    pub(crate) lasting: LastingParts,
     /// A bit for each that is on.
     rulings: u32,
 
@@ -75,6 +84,28 @@ impl Tables {
     #[inline]
     pub(crate) fn status_named(&self, name: Name) -> GraphId {
         self.named(DefinitionKind::Status, name)
+    }
+
+    /// The definitions of a kind that are not retired, in order.
+    pub(crate) fn present(&self, kind: DefinitionKind) -> impl Iterator<Item = &Info> + use<'_> {
+        self.graphs[kind as usize].iter().map(|&graph| self.info(graph)).filter(|info| !info.is_retired)
+    }
+
+    pub(crate) fn variable_name(&self, variable: VariableId) -> &str {
+        let place = self.variables.binary_search_by_key(&variable, |_, known| known.0).ok();
+        place.and_then(|place| self.variables.get_index(place)).map_or("", |(name, _)| name)
+    }
+
+    pub(crate) fn deck_entry(&self, graph: GraphId, upgrades: i64, count: usize) -> DeckEntry {
+        let info = self.info(graph);
+        let upgrades = upgrades.min(info.card.max_upgrades);
+        let is_innate = !self.innate.is_none() && info.has_tag_at(upgrades, self.innate);
+        DeckEntry {
+            graph,
+            upgrades,
+            count,
+            is_unusual: is_innate || (upgrades > 0 && info.is_reshaped_by_upgrade()),
+        }
     }
 
     pub(crate) fn list_ability(&mut self, graph: GraphId, ability: AbilityId) {

@@ -6,6 +6,11 @@ pub(crate) const UNIT: Type = Type::entity("unit");
 pub(crate) const CARD: Type = Type::entity("card");
 pub(crate) const STATUS: Type = Type::entity("status");
 
+/// A relic or a potion.
+pub(crate) const ITEM: Type = Type::entity("item");
+
+/// A custom field with its value, as in `rarity: rare`.
+pub(crate) const FIELD_VALUE: &str = "field";
 pub(crate) const ZONE: &str = "zone";
 pub(crate) const STAT: &str = "stat";
 pub(crate) const TAG: &str = "tag";
@@ -14,6 +19,20 @@ pub(crate) const NUMBER: &str = "number";
 pub(crate) const ABILITY: &str = "ability";
 pub(crate) const CATEGORY: &str = "category";
 pub(crate) const MOVE: &str = "move";
+
+pub(crate) fn field_value(field: &str, value: &str) -> String {
+    format!("{field}: {value}")
+}
+
+/// A field's name is an id, so it has no colon of its own.
+pub(crate) fn split_field_value(text: &str) -> (&str, &str) {
+    text.split_once(": ").unwrap_or((text, ""))
+}
+
+/// The tag that the ruling `InnateCards` goes by.
+pub(crate) const INNATE: &str = "innate";
+/// The player's stat that says how many potions the belt holds.
+pub(crate) const BELT: &str = "belt";
 
 pub(crate) const BUILT_IN_ZONES: &[&str] = &["deck", "hand", "discard", "removed", "resolving", "field"];
 pub(crate) const DECK: Name = Name::from_index(0);

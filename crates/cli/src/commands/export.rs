@@ -2,9 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 use cardwave_battle::authoring::Bundle;
-use cardwave_workbench::editing::ExportError;
+use cardwave_workbench::editing::{Consequence, ExportError, Patch, PatchError};
 use cardwave_workbench::platform::native;
-use cardwave_workbench::project::{Home, Output, bundle_text, is_json, write_output};
+use cardwave_workbench::project::{Home, Output, is_json, write_output};
 
 use super::{counted, open_playable};
 use crate::exit::Exit;
@@ -12,7 +12,7 @@ use crate::output::outln;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  cardwave export my-game -o cards.ron\n  cardwave export my-game --format json -o cards.json"
+    after_help = "Examples:\n  cardwave export my-game -o cards.ron\n  cardwave export my-game --format json -o cards.json\n  cardwave export my-game -o cards-1.1.ron --after cards-1.0.ron"
 )]
 pub struct Args {
     /// A project's folder, or a bundle.
@@ -23,6 +23,9 @@ pub struct Args {
     /// RON, unless the file's name ends in .json.
     #[arg(long, value_enum)]
     format: Option<Format>,
+    /// The bundle that players have. Its saves, and those of the bundles before it, go on in the new one.
+    #[arg(long, value_name = "OLD")]
+    after: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -46,15 +49,27 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     }
     let definitions = project.readable();
     let is_json = args.format.map_or(is_json(&args.output), |format| format == Format::Json);
-    let text = if is_json {
-        Bundle::new(settings, &definitions).to_json()
-    } else {
-        bundle_text(settings, &definitions)
+    let patch = match Patch::of(&*native().store, Bundle::new(settings, &definitions), args.after.as_deref())
+    {
+        Err(PatchError::BreaksSaves(causes)) => {
+            report("error", &causes);
+            eprintln!("nothing was exported, since old saves would not load");
+            return Ok(Exit::Failure);
+        }
+        other => other?,
     };
+    report("warning", &patch.warnings);
+    let text = if is_json { patch.bundle.to_json() } else { patch.bundle.to_ron() };
     write_output(&*native().store, &args.output, Output::Bundle, &text)?;
     outln!("exported {} to {}", counted(definitions.len(), "definition"), args.output.display());
     if !warnings.is_empty() {
         eprintln!("the project has {}; `cardwave check` lists them", counted(warnings.len(), "warning"));
     }
     Ok(Exit::Success)
+}
+
+fn report(level: &str, consequences: &[Consequence]) {
+    for Consequence { message, fix } in consequences {
+        eprintln!("{level}: {message}\n  help: {fix}");
+    }
 }

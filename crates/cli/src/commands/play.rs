@@ -93,27 +93,17 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 fn obey(session: &mut Session, line: &str, excerpt: &mut Excerpt) -> Result<(), CommandError> {
     let Some(command) = parse_line(line)? else { return Ok(()) };
     session.events.clear();
-    session.execute(&command)?;
+    // A campaign's scenes number their entities afresh, so each is told before the next begins.
+    session.execute_watched(&command, |session| {
+        if session.battle().is_some_and(|battle| battle.campaign().is_some()) {
+            tell(session, excerpt);
+        }
+    })?;
+    tell(session, excerpt);
+    excerpt.finish();
     match (session.battle(), command) {
         (Some(_), Command::Expect(_) | Command::Save(_)) | (None, _) => outln!("ok"),
         (Some(battle), _) => {
-            let viewer = session.viewer().unwrap_or_default();
-            let mut faults = session.events.iter().filter(|event| matches!(event, Event::Fault(_)));
-            for event in battle.events_seen_by(viewer, &session.events) {
-                // Whoever sits at this prompt has the project, and needs a fault's nodes in order to fix it.
-                let event = if matches!(event, Event::Fault(_)) {
-                    faults.next().cloned().unwrap_or(event)
-                } else {
-                    event
-                };
-                let Some(line) = describe_event(battle, &event) else { continue };
-                if matches!(event, Event::Fault(_)) {
-                    excerpt.print_always(&format!("· {line}"));
-                } else {
-                    excerpt.print(format!("· {line}"));
-                }
-            }
-            excerpt.finish();
             for line in describe_battle(battle).lines() {
                 excerpt.print(line.to_owned());
             }
@@ -121,4 +111,23 @@ fn obey(session: &mut Session, line: &str, excerpt: &mut Excerpt) -> Result<(), 
         }
     }
     Ok(())
+}
+
+/// Prints the session's events, and empties them.
+fn tell(session: &mut Session, excerpt: &mut Excerpt) {
+    let events = std::mem::take(&mut session.events);
+    let Some(battle) = session.battle() else { return };
+    let viewer = session.viewer().unwrap_or_default();
+    let mut faults = events.iter().filter(|event| matches!(event, Event::Fault(_)));
+    for event in battle.events_seen_by(viewer, &events) {
+        // Whoever sits at this prompt has the project, and needs a fault's nodes in order to fix it.
+        let is_fault = matches!(event, Event::Fault(_));
+        let event = if is_fault { faults.next().cloned().unwrap_or(event) } else { event };
+        let Some(line) = describe_event(battle, &event) else { continue };
+        if is_fault {
+            excerpt.print_always(&format!("· {line}"));
+        } else {
+            excerpt.print(format!("· {line}"));
+        }
+    }
 }

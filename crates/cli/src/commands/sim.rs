@@ -21,7 +21,8 @@ use crate::output::out;
 #[command(after_help = "Examples:
   cardwave sim my-game --deck strike:5,defend:4,crack --enemies brute --cards
   cardwave sim my-game --enemies brute --against-deck strike:6,defend:4 --bot greedy
-  cardwave sim my-game --enemies brute --sweep strike.damage=4..9 --csv")]
+  cardwave sim my-game --enemies brute --sweep strike.damage=4..9 --csv
+  cardwave sim my-game --campaign first_road --bot greedy --battles 500")]
 pub struct Args {
     /// A project's folder, or a bundle.
     project: PathBuf,
@@ -40,6 +41,18 @@ pub struct Args {
     /// A ready-made battle of the project.
     #[arg(long, value_name = "ID")]
     encounter: Option<String>,
+    /// Play whole campaigns. --battles then counts those.
+    #[arg(long, value_name = "ID", conflicts_with_all = ["encounter", "enemies", "allies", "enemy_deck", "statuses", "cards"])]
+    campaign: Option<String>,
+    /// Relics that the player has just picked up.
+    #[arg(long, value_name = "IDS")]
+    relics: Option<String>,
+    /// Potions on the player's belt.
+    #[arg(long, value_name = "IDS")]
+    potions: Option<String>,
+    /// The player's max HP, before relics.
+    #[arg(long)]
+    max_hp: Option<i64>,
     /// The player's starting HP.
     #[arg(long)]
     hp: Option<i64>,
@@ -151,6 +164,10 @@ fn lineup(args: &Args, deck: Option<&String>) -> anyhow::Result<Lineup> {
         encounter: args.encounter.clone(),
         deck,
         enemy_deck,
+        campaign: args.campaign.clone(),
+        relics: units(&args.relics)?,
+        potions: units(&args.potions)?,
+        max_hp: args.max_hp,
         hp: args.hp,
         statuses: roster(&args.statuses)?.unwrap_or_default(),
         seed: args.seed,

@@ -25,6 +25,7 @@ impl App {
             Command::SaveAs => self.ask_path(FilePurpose::SaveAs),
             Command::Import => self.ask_path(FilePurpose::Import),
             Command::Export => self.ask_path(FilePurpose::Export),
+            Command::ExportPatch => self.ask_path(FilePurpose::PickRelease),
             Command::SaveSnapshot => self.ask_path(FilePurpose::SaveSnapshot),
             Command::SaveRecording => self.ask_path(FilePurpose::SaveRecording),
             Command::OpenBattle => self.ask_path(FilePurpose::OpenBattle),

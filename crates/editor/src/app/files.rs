@@ -6,7 +6,7 @@ use anyhow::{Context, bail};
 use cardwave_battle::authoring::Definition;
 use cardwave_runtime::Code;
 use cardwave_workbench::debugger::History;
-use cardwave_workbench::editing::{Body, DocId, SaveError};
+use cardwave_workbench::editing::{Body, DocId, ExportError, PatchError, SaveError};
 use cardwave_workbench::platform::{Store, portable};
 use cardwave_workbench::project::{Output, ProjectFiles, is_json, picture, write_new, write_output};
 use cardwave_workbench::scenario::SaveFolder;
@@ -151,12 +151,11 @@ impl App {
                 let then = self.after_save.take();
                 self.save(then, false);
             }
-            FilePurpose::Export => {
-                workspace.export(path).context("not exported")?;
-                let problems = self.model.compiler.latest.problems.iter().map(|(_, problem)| problem);
-                for unread in problems.filter(|problem| problem.code == Code::NotRead) {
-                    self.pending.fail(&unread.message);
-                }
+            FilePurpose::Export => self.export(path, None)?,
+            FilePurpose::PickRelease => self.ask_path(FilePurpose::ExportPatch),
+            FilePurpose::ExportPatch => {
+                let release = self.model.last_path(FilePurpose::PickRelease).map(PathBuf::from);
+                self.export(path, release.as_deref())?;
             }
             FilePurpose::SaveSnapshot => write_output(
                 workspace.store(),
@@ -171,15 +170,31 @@ impl App {
         }
         if matches!(
             purpose,
-            FilePurpose::Export
-                | FilePurpose::SaveFigures
-                | FilePurpose::SaveSnapshot
-                | FilePurpose::SaveRecording
+            FilePurpose::SaveFigures | FilePurpose::SaveSnapshot | FilePurpose::SaveRecording
         ) {
             self.pending.tell(format!("wrote {}", path.display()));
         }
         self.model.remember_path(purpose, path);
         self.remember_export();
+        Ok(())
+    }
+
+    fn export(&mut self, path: &Path, after: Option<&Path>) -> anyhow::Result<()> {
+        let warnings = match self.model.workspace.export(path, after) {
+            Err(ExportError::Patch(PatchError::BreaksSaves(found))) => {
+                self.dialogs.push(Dialog::Patch { is_written: false, found });
+                return Ok(());
+            }
+            other => other.context("not exported")?,
+        };
+        let problems = self.model.compiler.latest.problems.iter().map(|(_, problem)| problem);
+        for unread in problems.filter(|problem| problem.code == Code::NotRead) {
+            self.pending.fail(&unread.message);
+        }
+        self.pending.tell(format!("wrote {}", path.display()));
+        if !warnings.is_empty() {
+            self.dialogs.push(Dialog::Patch { is_written: true, found: warnings });
+        }
         Ok(())
     }
 
@@ -213,11 +228,8 @@ impl App {
         }
         let mut definition =
             Definition::clone(self.model.workspace.definition(document).context("that definition has gone")?);
-        match &mut definition {
-            Definition::Card(card) => card.art = portable(&place),
-            Definition::Status(status) => status.art = portable(&place),
-            Definition::Unit(unit) => unit.art = portable(&place),
-            _ => {}
+        if let Some((art, ..)) = definition.entity_fields_mut() {
+            *art = portable(&place);
         }
 
         self.model.workspace.set_definition("Set Picture", None, document, definition);

@@ -39,6 +39,13 @@ pub(super) fn bar(ui: &mut Ui, model: &Model, prefs: &Prefs, selected: usize, ou
                 }
                 Some(DefinitionKind::Unit) => ("Try This Enemy", "Start a battle against it"),
                 Some(DefinitionKind::Encounter) => ("Try This Encounter", "Start this battle"),
+                Some(DefinitionKind::Relic) => {
+                    ("Try This Relic", "Start the battle again, having just picked it up")
+                }
+                Some(DefinitionKind::Potion) => {
+                    ("Try This Potion", "Start the battle again with it on the belt")
+                }
+                Some(DefinitionKind::Campaign) => ("Try This Campaign", "Play it from its start"),
                 _ => ("Try This Card", "Start the battle again with this card in the hand"),
             };
             let button = primary_button(&format!("{}  {title}", icon::FLASK));

@@ -4,6 +4,7 @@ mod import;
 mod naming;
 mod new_project;
 mod palette;
+mod patch;
 mod path;
 mod shortcuts;
 mod test_name;
@@ -11,7 +12,7 @@ mod test_name;
 use cardwave_battle::authoring::Preset;
 use std::path::PathBuf;
 
-use cardwave_workbench::editing::{Conflict, DocId, Recovery, Usage, Workspace};
+use cardwave_workbench::editing::{Conflict, Consequence, DocId, Recovery, Usage, Workspace};
 use egui::{Align, Key, Layout, Modal, ScrollArea, Ui};
 
 pub use import::ImportDialog;
@@ -31,6 +32,11 @@ pub enum Dialog {
     Palette(palette::CommandPalette),
     Import(ImportDialog),
     Imported(cardwave_workbench::import::ImportReport),
+    /// What a patch does to old saves, or why none was written.
+    Patch {
+        is_written: bool,
+        found: Vec<Consequence>,
+    },
     Shortcuts,
     Unsaved(Leaving),
     Conflict(Conflict),
@@ -97,6 +103,7 @@ impl Dialog {
             Self::Palette(palette) => palette.show(ui, model, selected, out),
             Self::Import(import) => import.show(ui, model, out),
             Self::Imported(report) => import::report(ui, report, model, out),
+            Self::Patch { is_written, found } => patch::show(ui, *is_written, found),
             Self::Shortcuts => shortcuts::show(ui),
             Self::Unsaved(then) => {
                 explain(ui, "Save your edits?", "The project has edits that are not saved.", &[]);

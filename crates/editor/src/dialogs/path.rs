@@ -50,6 +50,16 @@ impl FilePurpose {
                 "Export",
                 "One checked file that a game loads: RON, or JSON if its name ends in .json.",
             ),
+            Self::PickRelease => (
+                "Export a Patch",
+                "Next",
+                "First, the bundle that players have now. Their saves will go on in the new one.",
+            ),
+            Self::ExportPatch => (
+                "Export a Patch",
+                "Export",
+                "Now the new bundle. Keep it, since the next patch comes after it.",
+            ),
             Self::Import => (
                 "Import Card Actions",
                 "Next",
@@ -87,6 +97,7 @@ impl PathDialog {
                 "{}.bundle.ron",
                 id_from_name(&format!("{} cards", model.workspace.settings().name))
             )),
+            FilePurpose::ExportPatch => Some("patch.bundle.ron".to_owned()),
             FilePurpose::SaveFigures => Some("figures.csv".to_owned()),
             FilePurpose::SaveSnapshot => Some("battle.save".to_owned()),
             FilePurpose::SaveRecording => Some("battle.scenario".to_owned()),

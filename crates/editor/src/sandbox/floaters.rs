@@ -49,6 +49,12 @@ pub(super) fn raise(floaters: &mut Vec<Floater>, history: &History, since: Momen
             _ => return None,
         })
     };
+    // Those of a campaign's last scene are over units that have gone.
+    let began = history.began();
+    if began > since {
+        floaters.clear();
+    }
+    let since = since.max(began.before());
     let room = MOST.saturating_sub(floaters.len());
     for (over, text, tone) in
         history.events(since, history.now()).filter_map(|(_, event)| words(event)).take(room)

@@ -4,6 +4,7 @@ mod floaters;
 mod following;
 mod highlight;
 mod motion;
+mod trying;
 mod why;
 
 use std::path::Path;
@@ -16,7 +17,7 @@ use cardwave_workbench::debugger::{
 };
 use cardwave_workbench::editing::Workspace;
 use cardwave_workbench::platform::Platform;
-use cardwave_workbench::scenario::{Command, CommandError, Lineup, SaveFolder, ZoneRef};
+use cardwave_workbench::scenario::{Command, CommandError, Lineup, SaveFolder};
 
 pub use floaters::{Floater, Tone};
 pub use highlight::Highlight;
@@ -227,31 +228,7 @@ impl Sandbox {
                     self.lineup = lineup;
                 }
             }
-            Order::Try(DefinitionKind::Status, status) => {
-                self.begin(
-                    [Command::Battle(Lineup { statuses: vec![(status, 2)], ..self.lineup.clone() })],
-                    out,
-                );
-            }
-            Order::Try(DefinitionKind::Unit, unit) => {
-                self.obey(
-                    Order::Start(Lineup { enemies: vec![unit], encounter: None, ..self.lineup.clone() }),
-                    out,
-                );
-            }
-            Order::Try(DefinitionKind::Encounter, id) => {
-                self.obey(
-                    Order::Start(Lineup { encounter: Some(id), seed: self.lineup.seed, ..Lineup::default() }),
-                    out,
-                );
-            }
-            Order::Try(_, card) => {
-                let hand = ZoneRef { unit: None, zone: "hand".to_owned() };
-                self.begin(
-                    [Command::Battle(self.lineup.clone()), Command::Add { place: hand, cards: vec![card] }],
-                    out,
-                );
-            }
+            Order::Try(kind, id) => self.try_out(kind, id, out),
             Order::Give(command @ Command::Expect(_)) => match self.give(command) {
                 Ok(()) => out.tell("that holds"),
                 Err(error) => out.fail(error),

@@ -66,6 +66,7 @@ fn category_look(category: Category) -> CategoryLook {
         Category::Modifiers => (0xa6502f, icon::SLIDERS_HORIZONTAL),
         Category::Replacements => (0x993a66, icon::SWAP),
         Category::Abilities => (0x8a4a9c, icon::LINK),
+        Category::Campaign => (0x7a6a1f, icon::SIGNPOST),
         _ => (0x4c6a72, icon::GAVEL),
     };
     CategoryLook { colour: rgb(hex), glyph }
@@ -82,6 +83,9 @@ pub fn node_icon(decl: &NodeDecl) -> &'static str {
         "heal" => icon::HEART,
         "draw" | "move_cards" | "create_cards" | "copy_cards" | "cards_in" => icon::CARDS,
         "apply_status" | "gain_status" | "remove_status" | "change_stacks" => icon::SPARKLE,
+        "fight" => icon::SWORD,
+        "rest" => icon::CAMPFIRE,
+        "shop" => icon::STOREFRONT,
         "shuffle" => icon::SHUFFLE,
         "destroy" => icon::SKULL,
         "summon" | "units" => icon::USERS,
@@ -109,6 +113,9 @@ pub fn kind_look(kind: DefinitionKind) -> KindLook {
         DefinitionKind::Unit => (icon::GHOST, "Unit", "Units"),
         DefinitionKind::Function => (icon::FUNCTION, "Function", "Functions"),
         DefinitionKind::Rules => (icon::GAVEL, "Rules", "Rules"),
+        DefinitionKind::Relic => (icon::CROWN_SIMPLE, "Relic", "Relics"),
+        DefinitionKind::Potion => (icon::FLASK, "Potion", "Potions"),
+        DefinitionKind::Campaign => (icon::SIGNPOST, "Campaign", "Campaigns"),
         DefinitionKind::Catalogue => (icon::PLUG, "Catalogue", "Catalogue"),
         _ => (icon::FLAG_BANNER, "Encounter", "Encounters"),
     };

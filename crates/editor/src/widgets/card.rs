@@ -1,7 +1,7 @@
 //! A card as a player would see it.
 
 use cardwave_battle::authoring::{Card, Definition, catalog};
-use cardwave_battle::{CardView, Cost, DefinitionKind, Entity, TextPart};
+use cardwave_battle::{CardView, Cost, DefinitionKind, Entity, ItemView, TextPart};
 use cardwave_runtime::Category;
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align2, Color32, CornerRadius, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
@@ -41,7 +41,7 @@ impl CardFace {
             },
             cost_shift: Shift::Equal,
             text: vec![(card.printed_text(upgraded.into()), None)],
-            tags: card.tags.join(" · "),
+            tags: card.upgraded_tags.as_ref().filter(|_| upgraded).unwrap_or(&card.tags).join(" · "),
             art: card.art.clone(),
             glyph: glyph_of(card),
         }
@@ -51,7 +51,7 @@ impl CardFace {
     pub fn live(model: &Model, card: CardView<'_>, target: Option<Entity>) -> Self {
         let definition = model.find(DefinitionKind::Card, card.id()).and_then(|it| model.definition(it));
         let mut face = match definition {
-            Some(Definition::Card(printed)) => Self::printed(printed, false),
+            Some(Definition::Card(printed)) => Self::printed(printed, card.upgrades() > 0),
             _ => Self::printed(&Card::new(card.id()), false),
         };
         face.name = format!("{}{}", card.name(), "+".repeat(card.upgrades().clamp(0, 3) as usize));
@@ -67,6 +67,21 @@ impl CardFace {
         };
         face.text = card.text_parts(target).map(piece).collect();
         face
+    }
+
+    pub fn of_item(item: ItemView<'_>) -> Self {
+        let look = theme::kind_look(kind_of(item));
+        Self {
+            name: item.name().to_owned(),
+            id: item.id().to_owned(),
+            // This shows no cost.
+            cost: Cost::Unplayable,
+            cost_shift: Shift::Equal,
+            text: vec![(item.text(), None)],
+            tags: look.name.to_lowercase(),
+            art: item.art().to_owned(),
+            glyph: look.glyph,
+        }
     }
 
     pub fn text(&self) -> String {
@@ -182,6 +197,10 @@ impl CardFace {
         let top = room.top() + (room.height() - galley.size().y).max(0.0) * 0.35;
         painter.galley(pos2(room.center().x, top), galley, colours.text);
     }
+}
+
+pub fn kind_of(item: ItemView<'_>) -> DefinitionKind {
+    if item.is_potion() { DefinitionKind::Potion } else { DefinitionKind::Relic }
 }
 
 /// A card with no picture shows the first thing that it does.

@@ -9,7 +9,7 @@ mod steady;
 
 use egui::{Color32, Response, RichText, Sense, TextEdit, Ui, WidgetInfo, WidgetType};
 
-pub use card::{CardFace, keywords};
+pub use card::{CardFace, keywords, kind_of};
 pub use command_entry::command_entry;
 pub use gallery::Gallery;
 pub use literal::{Field, literal_editor};

@@ -1,5 +1,6 @@
 //! The editor, driven by pointer and key events with no display.
 
+mod campaigns;
 mod canvas;
 mod debugger;
 mod designers_path;

@@ -138,6 +138,8 @@ pub enum Category {
     Abilities,
     /// The parts of a turn.
     Rules,
+    /// What happens between battles, and what lasts from one to the next.
+    Campaign,
 }
 
 impl NodeDecl {

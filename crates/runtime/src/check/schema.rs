@@ -24,6 +24,8 @@ pub struct Schema {
     pub names: Names,
     /// Kinds of entity besides the world's own.
     pub entity_kinds: Vec<String>,
+    /// Variables that have been renamed: each former name with the present one, oldest first.
+    pub former_variables: IndexMap<String, String>,
     pub(crate) variables: IndexMap<String, (Lifetime, Variable)>,
     pub(crate) functions: IndexMap<String, Signature>,
     pausing: BTreeSet<String>,
@@ -140,6 +142,10 @@ pub struct Source<'a> {
     pub graph: &'a Graph,
     /// Ids that saves may still use for it.
     pub former_ids: &'a [String],
+    /// Names in it that saves may still know by another: each former name with the present one, oldest first.
+    pub former_names: Option<&'a IndexMap<String, String>>,
+    /// If it is kept only for saves: the id that it had, and the last [edition](crate::Program::edition) that had it.
+    pub retired: Option<(&'a str, u32)>,
     /// The type of the entity that the graph runs on.
     pub host: Type,
     /// The starting values of that entity's variables, which the [`Schema`] declares too.
@@ -159,6 +165,8 @@ impl<'a> Source<'a> {
             id,
             graph,
             former_ids: &[],
+            former_names: None,
+            retired: None,
             host: Type::ENTITY,
             own_variables: None,
             local_names: Vec::new(),
@@ -201,6 +209,20 @@ impl<'a> Scope<'a> {
             return Some((Resolved::Run, variable.ty()));
         }
         self.schema.find_variable(name).map(|(id, lifetime, ty)| (Resolved::Shared(id, lifetime), ty))
+    }
+
+    /// What a name was before any rename.
+    pub(crate) fn first_name<'n>(&'n self, kind: &str, name: &'n str) -> &'n str {
+        let oldest = |renames: &'n IndexMap<String, String>| {
+            renames.iter().find(|(_, now)| *now == name).map(|(former, _)| former.as_str())
+        };
+        let source = self.source;
+        let is_own = source.graph.variables.contains_key(name)
+            || source.own_variables.is_some_and(|own| own.contains_key(name));
+        let is_shared_variable = kind == VARIABLE && !is_own;
+        let former = source.former_names.and_then(oldest);
+        let former = former.or_else(|| oldest(&self.schema.former_variables).filter(|_| is_shared_variable));
+        self.schema.names.first_id(kind, former.unwrap_or(name))
     }
 
     /// The signature of this graph, if it is a function.

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::fingerprint::fingerprint;
 use super::inline::Compilation;
 use super::{
-    Build, EntryId, Exit, Form, GraphCode, GraphId, Op, Origin, Pc, Probe, Program, Reach, Slot, SlotKey,
+    Build, EntryId, Exit, Form, GraphCode, GraphId, Op, Origin, Outline, Pc, Probe, Program, Reach, Slot,
+    SlotKey,
 };
 use crate::catalog::{NodeRole, PortRole};
 use crate::check::{Checked, Effort, Pin, Scope, id_of};
@@ -100,7 +100,9 @@ pub(super) fn compile<W: World>(
         kind: source.kind.clone(),
         id: source.id.to_owned(),
         former_ids: source.former_ids.to_vec(),
-        fingerprint: fingerprint(graph, checked, &scope.schema.names),
+        former_names: source.former_names.cloned().unwrap_or_default(),
+        retired: source.retired.map(|(id, until)| (id.to_owned(), until)),
+        outline: Outline::of(scope, checked),
         nodes: graph.nodes.keys().cloned().zip(draft.pcs.iter().copied()).collect(),
         listens: entries.clone().any(|entry| program.entry(EntryId(entry)).trigger.reach != Reach::Called),
         entry_filters: entries.clone().map(|entry| entry_filter(program, EntryId(entry))).collect(),

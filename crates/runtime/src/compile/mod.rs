@@ -2,9 +2,10 @@
 
 mod build;
 mod constants;
-mod fingerprint;
+
 mod graph;
 mod inline;
+mod outline;
 mod program;
 mod trial;
 mod trigger;
@@ -16,6 +17,7 @@ use crate::world::World;
 pub(crate) use build::CHARGED_COST;
 pub use build::{Build, Exit, Kept, Output};
 pub(crate) use constants::Constants;
+pub(crate) use outline::{Extent, Outline};
 pub(crate) use program::*;
 pub use program::{GraphId, Program, VariableId};
 pub(crate) use trial::undeclared_ports;
@@ -82,6 +84,8 @@ impl<W: World> Program<W> {
             variables: variables.collect(),
             content,
             step_limit: limits::DEFAULT_STEP_LIMIT,
+            edition: 0,
+            former_variables: schema.former_variables.clone(),
             constants,
             ops: Vec::new(),
             questions: Default::default(),
@@ -90,6 +94,12 @@ impl<W: World> Program<W> {
             graphs: Vec::new(),
             functions: schema.functions().map(|_| FunctionCode::default()).collect(),
         }
+    }
+
+    /// Sets its [edition](Self::edition).
+    pub fn with_edition(mut self, edition: u32) -> Self {
+        self.edition = edition;
+        self
     }
 
     /// Sets how many steps a wave may take.

@@ -16,6 +16,8 @@ use crate::world::World;
 pub struct Program<W: World> {
     pub(crate) content: W::Content,
     pub(crate) step_limit: u64,
+    pub(crate) edition: u32,
+    pub(crate) former_variables: indexmap::IndexMap<String, String>,
     pub(crate) constants: Constants,
     pub(crate) ops: Vec<Op<W>>,
     /// The node that each op came from.
@@ -48,6 +50,38 @@ impl<W: World> Program<W> {
         find(&|graph| graph.id == id)
             .or_else(|| find(&|graph| graph.former_ids.iter().any(|former| former == id)))
             .map(GraphId::new)
+    }
+
+    /// How many patches lie behind it. A snapshot of an earlier edition goes on in the graphs of that edition.
+    pub fn edition(&self) -> u32 {
+        self.edition
+    }
+
+    /// The graph that stood for a definition in an earlier edition, if it has been replaced since.
+    pub(crate) fn retired_graph(&self, kind: &str, id: &str, edition: u32) -> Option<GraphId> {
+        let present = self.find_graph(kind, id);
+        let retired = self.graphs.iter().enumerate().filter(|(_, graph)| graph.kind == kind);
+        let versions = retired.filter_map(|(index, graph)| {
+            let (former, until) = graph.retired.as_ref().filter(|(_, until)| *until >= edition)?;
+            let is_it = former == id || (present.is_some() && self.find_graph(kind, former) == present);
+            is_it.then_some((*until, GraphId::new(index)))
+        });
+        versions.min().map(|(_, graph)| graph)
+    }
+
+    /// Finds a variable that a save names. `holder` is the graph of the entity that it is on, if any.
+    pub fn find_saved_variable(
+        &self,
+        name: &str,
+        holder: Option<GraphId>,
+    ) -> Option<(VariableId, Lifetime, &Type)> {
+        let found = self.find_variable(name);
+        let holder = holder.and_then(|graph| self.graphs.get(graph.index()));
+        let renamed = holder.and_then(|graph| {
+            let is_still_own = found.is_some_and(|found| graph.own_starts.iter().any(|own| own.0 == found.0));
+            self.find_variable(graph.former_names.get(name).filter(|_| !is_still_own)?)
+        });
+        renamed.or(found).or_else(|| self.find_variable(self.former_variables.get(name)?))
     }
 
     /// Finds a turn, battle or entity variable.
@@ -156,7 +190,10 @@ pub(crate) struct GraphCode<W: World> {
     pub(crate) kind: Kind,
     pub(crate) id: String,
     pub(crate) former_ids: Vec<String>,
-    pub(crate) fingerprint: u64,
+    pub(crate) former_names: indexmap::IndexMap<String, String>,
+    /// If it is kept only for saves: the id that it had, and the last edition that had it.
+    pub(crate) retired: Option<(String, u32)>,
+    pub(crate) outline: super::Outline,
     /// Each node's id, with its op if it is a control node.
     pub(crate) nodes: indexmap::IndexMap<String, Option<Pc>>,
     pub(crate) entries: Range<u32>,

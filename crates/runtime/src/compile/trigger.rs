@@ -53,6 +53,8 @@ pub struct Trigger<W: World> {
     pub outlives_host: Input<W, bool>,
     /// Part of the game's rules: it goes on after a fault has dropped all effects.
     pub essential: bool,
+    /// Whether it still runs once the battle has [ended](crate::Wave::end_battle).
+    pub outlives_battle: bool,
 }
 
 impl<W: World> Trigger<W> {
@@ -69,6 +71,7 @@ impl<W: World> Trigger<W> {
             detail: 0,
             outlives_host: Input::constant(false),
             essential: false,
+            outlives_battle: false,
         }
     }
 }

@@ -165,6 +165,16 @@ impl<'a, W: World> Eval<'a, W> {
         })
     }
 
+    /// The program's names, with those that graphs have coined.
+    pub fn names(&self) -> &'a crate::Names {
+        self.program.names()
+    }
+
+    /// The type of a turn, battle or entity variable.
+    pub fn type_of(&self, variable: VariableId) -> &'a Type {
+        self.program.variables.get(variable.0 as usize).map_or(&Type::Int, |code| &code.ty)
+    }
+
     /// A word of the given type, as a value that outlives this evaluation.
     pub fn value(&self, word: Word, ty: &Type) -> Value {
         match ty {

@@ -153,6 +153,9 @@ fn write<W: World>(
                 let new =
                     combine.map_or(value, |combine| combine(wave.eval().variable(variable, holder), value));
                 wave.set_variable(variable, holder, new);
+                if wave.is_watched() {
+                    W::variable_written(&mut wave.reborrow(), variable, holder);
+                }
             }
         }
         Ok(())

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::SnapshotError;
 use super::load_view::Resolver;
 use super::shape::*;
-use crate::check::Lifetime;
+
 use crate::compile::{EntryId, Exit, GraphId, Op, Program};
 use crate::limits;
 use crate::value::stored::Stored;
@@ -17,8 +17,8 @@ use crate::world::World;
 impl<W: World> Engine<W> {
     /// The engine that `snapshot` was taken from, with `world` as the game saved it.
     ///
-    /// The program may have been patched, as long as no graph with paused or delayed work changed
-    /// its nodes, wires or settings.
+    /// The program may have been patched, as long as no node, wire or setting has changed that paused or
+    /// delayed work can get to.
     pub fn restore(
         program: Arc<Program<W>>,
         world: W,
@@ -26,19 +26,8 @@ impl<W: World> Engine<W> {
     ) -> Result<Self, SnapshotError> {
         let mut engine = Self::new(Arc::clone(&program), world);
         let state = &mut engine.state;
-        let resolver = Resolver::new(&program, &snapshot.graphs)?;
-        for (entity, name, value) in &snapshot.variables {
-            // A variable that a patch removed, or moved between an entity and the battle, is left behind.
-            let found =
-                program.find_variable(name).filter(|found| (found.1 == Lifetime::Entity) != entity.is_none());
-            if let Some((variable, _, ty)) = found {
-                state.globals.memory.set(
-                    *entity,
-                    variable,
-                    &resolver.stored(value, ty, &format!("the variable {name:?}"))?,
-                );
-            }
-        }
+        let resolver = Resolver::new(&program, &snapshot.graphs, snapshot.edition)?;
+        resolver.variables(snapshot, &mut state.globals)?;
         for saved in &snapshot.delayed {
             state.delayed.push_back(resolver.delayed(saved)?);
         }

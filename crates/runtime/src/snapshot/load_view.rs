@@ -1,6 +1,7 @@
 //! Turns saved ids and values back into a program's indices and words.
 
 use super::SnapshotError;
+use super::fit::Fit;
 use super::shape::{LooseNode, SavedGraph, SavedStart, SavedTrigger, SavedView};
 use crate::compile::{EntryId, GraphId, Origin, Pc, Program, SlotKey};
 use crate::eval::Context;
@@ -12,45 +13,63 @@ use crate::world::World;
 
 pub(super) struct Resolver<'a, W: World> {
     pub(super) program: &'a Program<W>,
-    graphs: Vec<GraphId>,
+    saved: &'a [SavedGraph],
+    /// One for each of those.
+    fits: Vec<Fit>,
     /// Words that views may still take. A small file can name a large view many times.
     room: std::cell::Cell<usize>,
 }
 
 impl<'a, W: World> Resolver<'a, W> {
-    pub(super) fn new(program: &'a Program<W>, graphs: &[SavedGraph]) -> Result<Self, SnapshotError> {
-        let find = |saved: &SavedGraph| {
-            let kind = saved.kind.clone();
-            let id = saved.id.clone();
-            match program.find_graph(&kind, &id) {
-                None => Err(SnapshotError::Missing { kind, id }),
-                Some(graph)
-                    if u64::from_str_radix(&saved.fingerprint, 16)
-                        == Ok(program.graph(graph).fingerprint) =>
-                {
-                    Ok(graph)
-                }
-                Some(_) => Err(SnapshotError::GraphChanged { kind, id }),
-            }
-        };
-        Ok(Self {
-            program,
-            graphs: graphs.iter().map(find).collect::<Result<_, _>>()?,
-            room: (8 * limits::VIEW_WORDS).into(),
-        })
+    pub(super) fn new(
+        program: &'a Program<W>,
+        saved: &'a [SavedGraph],
+        edition: u32,
+    ) -> Result<Self, SnapshotError> {
+        let fits = saved.iter().map(|graph| Fit::find(program, graph, edition)).collect::<Result<_, _>>()?;
+        Ok(Self { program, saved, fits, room: (8 * limits::VIEW_WORDS).into() })
+    }
+
+    fn fit(&self, graph: GraphId) -> Option<&Fit> {
+        self.fits.iter().find(|fit| fit.graph == graph)
     }
 
     /// A control node of the graph that the path is in.
     pub(super) fn node(&self, graph: Option<GraphId>, id: &str) -> Result<Pc, SnapshotError> {
-        let found = graph.and_then(|graph| *self.program.graph(graph).nodes.get(id)?);
+        let found = graph.and_then(|graph| {
+            let place = self.fit(graph)?.node(self.program, id)?;
+            self.program.graph(graph).nodes[place as usize]
+        });
         found.ok_or_else(|| {
             SnapshotError::Damaged(format!("it is paused at {id:?}, which is no node of that graph"))
         })
     }
 
+    /// A node of the present graph, by its id or else as waiting work has found it again.
     pub(super) fn loose(&self, (kind, id, node): &LooseNode) -> Option<Origin> {
         let graph = self.program.find_graph(kind, id)?;
-        Some(Origin { graph, node: self.program.graph(graph).nodes.get_index_of(node)? as u32 })
+        let by_id = self.program.graph(graph).nodes.get_index_of(node).map(|place| place as u32);
+        let renamed = || {
+            let saved = self.saved.iter().find(|saved| saved.kind == *kind && saved.id == *id)?;
+            Fit::of(self.program, saved, graph)?.node(self.program, node)
+        };
+        Some(Origin { graph, node: by_id.or_else(renamed)? })
+    }
+
+    /// What a saved slot is called now. `None` if the work cannot get to its node.
+    fn slot_key(&self, graph: GraphId, saved: &SlotKey) -> Option<SlotKey> {
+        let code = self.program.graph(graph);
+        let id = |node: &str| {
+            Some(code.nodes.get_index(self.fit(graph)?.node(self.program, node)? as usize)?.0.clone())
+        };
+        Some(match saved {
+            SlotKey::Result(node, port) => SlotKey::Result(id(node)?, port.clone()),
+            SlotKey::Progress(node, name) => SlotKey::Progress(id(node)?, name.clone()),
+            SlotKey::Variable(name) if !code.slots.contains_key(saved) => {
+                SlotKey::Variable(code.former_names.get(name)?.clone())
+            }
+            _ => saved.clone(),
+        })
     }
 
     pub(super) fn entry_at(&self, origin: Origin) -> Option<EntryId> {
@@ -63,11 +82,8 @@ impl<'a, W: World> Resolver<'a, W> {
     }
 
     pub(super) fn start(&self, saved: &SavedStart) -> Result<(EntryId, Context), SnapshotError> {
-        let entry = self.graphs.get(saved.graph).and_then(|&graph| {
-            self.entry_at(Origin {
-                graph,
-                node: self.program.graph(graph).nodes.get_index_of(&saved.entry)? as u32,
-            })
+        let entry = self.fits.get(saved.graph).and_then(|fit| {
+            self.entry_at(Origin { graph: fit.graph, node: fit.node(self.program, &saved.entry)? })
         });
         let entry = entry.ok_or_else(|| {
             SnapshotError::Damaged(format!("a run starts at {:?}, which is no entry node", saved.entry))
@@ -91,7 +107,8 @@ impl<'a, W: World> Resolver<'a, W> {
         saved: &SavedView,
     ) -> Result<EntryId, SnapshotError> {
         let (entry, context) = self.start(&saved.start)?;
-        let graph = self.program.graph(self.program.entry(entry).origin.graph);
+        let id = self.program.entry(entry).origin.graph;
+        let graph = self.program.graph(id);
         self.room.set(
             self.room
                 .get()
@@ -104,7 +121,9 @@ impl<'a, W: World> Resolver<'a, W> {
         );
         // A variable that a patch removed is left behind, and one that it added has its starting value.
         for (key, value, stamp) in &saved.values {
-            let Some((slot, ty)) = graph.slots.get(key) else { continue };
+            let Some((slot, ty)) = self.slot_key(id, key).and_then(|key| graph.slots.get(&key)) else {
+                continue;
+            };
             let name = match key {
                 SlotKey::Variable(name) | SlotKey::Returned(name) => name.clone(),
                 SlotKey::Result(node, port) | SlotKey::Progress(node, port) => format!("{node}.{port}"),

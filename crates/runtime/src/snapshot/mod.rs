@@ -1,9 +1,11 @@
 //! Saving an engine at any step, in terms that outlive the compiler: ids, never offsets.
 
+mod fit;
 mod load;
 mod load_view;
 mod save;
 mod shape;
+mod variables;
 
 pub use shape::Snapshot;
 
@@ -38,6 +40,19 @@ pub enum SnapshotError {
     /// The save contradicts itself. The text says how.
     #[error("the save is damaged: {0}")]
     Damaged(String),
+    /// A saved name has gone, and something of its sort has come, so it may have been renamed.
+    #[error(
+        "the save has the {kind} {name:?}, which has gone; if that is now called {now:?}, put \
+         `former_names: {{{name:?}: {now:?}}}` where it is declared, and if not, export with `--after`"
+    )]
+    Renamed {
+        /// Such as `variable`.
+        kind: String,
+        /// Its name in the save.
+        name: String,
+        /// What it may be called now.
+        now: String,
+    },
 }
 
 impl SnapshotError {

@@ -1,5 +1,8 @@
+use std::collections::BTreeMap;
+
 use super::shape::*;
-use crate::compile::{EntryId, GraphId, Op, Origin, Pc, Program, SlotKey};
+use super::{fit, variables};
+use crate::compile::{EntryId, Extent, GraphId, Op, Origin, Pc, Program, SlotKey};
 use crate::eval::Context;
 use crate::value::{Type, Value, Word, stored};
 use crate::wave::{
@@ -12,11 +15,17 @@ impl<W: World> Engine<W> {
     pub fn snapshot(&self) -> Snapshot<W::Task> {
         let program = &*self.program;
         let state = &self.state;
-        let mut saver = Saver { program, state, graphs: Vec::new(), joins: vec![0; state.joins.all.len()] };
+        let mut saver = Saver {
+            program,
+            state,
+            graphs: Vec::new(),
+            roots: BTreeMap::new(),
+            joins: vec![0; state.joins.all.len()],
+        };
         let wave = if state.in_wave { Some(saver.wave()) } else { None };
         let delayed = state.delayed.iter().map(|item| SavedDelayed {
             trigger: saver.trigger(&item.trigger),
-            node: saver.node(item.node),
+            node: saver.root(program.origin(item.node), Extent::Body),
             turns: item.turns,
             view: saver.view(&item.view, &[]),
         });
@@ -33,11 +42,14 @@ impl<W: World> Engine<W> {
             (entity, code.name.clone(), saver.value(memory.heap(), word, &code.ty))
         });
         // Last, since saving a view adds its graph to the list.
-        let graphs = saver.graphs.iter().map(|&graph| program.graph(graph)).map(|graph| SavedGraph {
-            kind: graph.kind.to_string(),
-            id: graph.id.clone(),
-            fingerprint: format!("{:016x}", graph.fingerprint),
-        });
+        let graphs = saver.graphs.iter().map(|&graph| saver.graph(graph));
+        let mut declared = BTreeMap::new();
+        for (holder, ..) in memory.all() {
+            let name = |variable: crate::VariableId| program.variables[variable.0 as usize].name.clone();
+            declared.entry(holder).or_insert_with(|| {
+                variables::declared(program, self.world(), holder).into_iter().map(name).collect()
+            });
+        }
         Snapshot {
             graphs: graphs.collect(),
             wave,
@@ -47,6 +59,8 @@ impl<W: World> Engine<W> {
             secret_counts: state.secret_counts.iter().copied().collect(),
             variables: variables.collect(),
             held_gates: state.held.clone(),
+            declared,
+            edition: program.edition,
             faults: state.faults,
             presenter: state.presenter,
             over: state.over,
@@ -58,6 +72,8 @@ struct Saver<'a, W: World> {
     program: &'a Program<W>,
     state: &'a State<W>,
     graphs: Vec<GraphId>,
+    /// The nodes at which work stands.
+    roots: BTreeMap<Origin, Extent>,
     /// The saved number of each join.
     joins: Vec<u32>,
 }
@@ -144,7 +160,7 @@ impl<W: World> Saver<'_, W> {
         SavedPath { at: self.at(path.at), view: view_from(self, 0), inside, epoch: path.epoch, frames }
     }
 
-    fn at(&self, at: At) -> SavedAt {
+    fn at(&mut self, at: At) -> SavedAt {
         match at {
             At::Node(node) => SavedAt::Node(self.node(node)),
             At::Again(node) => SavedAt::Again(self.node(node)),
@@ -158,7 +174,7 @@ impl<W: World> Saver<'_, W> {
 
     fn job(&mut self, job: &Job<W::Task>) -> SavedJob<W::Task> {
         match *job {
-            Job::Run { entry, context } => SavedJob::Run(self.start(entry, &context)),
+            Job::Run { entry, context } => SavedJob::Run(self.start(entry, &context, Extent::Onward)),
             Job::Task(task) => SavedJob::Task(task),
             Job::Parked(ticket) => SavedJob::Parked(ticket),
             Job::AfterPauses => SavedJob::AfterPauses,
@@ -169,19 +185,18 @@ impl<W: World> Saver<'_, W> {
         }
     }
 
-    fn start(&mut self, entry: EntryId, context: &Context) -> SavedStart {
+    fn start(&mut self, entry: EntryId, context: &Context, extent: Extent) -> SavedStart {
         let entry = self.program.entry(entry);
         let graph = self.graphs.iter().position(|&graph| graph == entry.origin.graph).unwrap_or_else(|| {
             self.graphs.push(entry.origin.graph);
             self.graphs.len() - 1
         });
         let args = (0..).zip(context.args).filter(|&(_, word)| word != 0);
-        let args = args.map(|(index, word)| {
-            (index, Value::of_scalar(word, entry.arg_type(index), self.program.names()))
-        });
+        let names = self.program.names();
+        let args = args.map(|(index, word)| (index, Value::of_scalar(word, entry.arg_type(index), names)));
         SavedStart {
             graph,
-            entry: self.program.node_id(entry.origin).to_owned(),
+            entry: self.root(entry.origin, extent),
             about: (context.host, context.source, context.target, context.card),
             args: args.collect(),
         }
@@ -201,7 +216,7 @@ impl<W: World> Saver<'_, W> {
         });
         let values = values.collect();
         SavedView {
-            start: self.start(entry, &Context::of_view(words)),
+            start: self.start(entry, &Context::of_view(words), Extent::Results),
             essential: is_essential(words[0]),
             values,
         }
@@ -232,8 +247,27 @@ impl<W: World> Saver<'_, W> {
         }
     }
 
-    fn node(&self, node: Pc) -> String {
-        self.program.node_id(self.program.origin(node)).to_owned()
+    fn node(&mut self, node: Pc) -> String {
+        self.root(self.program.origin(node), Extent::Onward)
+    }
+
+    /// The id of a node at which work stands.
+    fn root(&mut self, origin: Origin, extent: Extent) -> String {
+        let widest = self.roots.entry(origin).or_insert(extent);
+        *widest = extent.max(*widest);
+        self.program.node_id(origin).to_owned()
+    }
+
+    fn graph(&self, id: GraphId) -> SavedGraph {
+        let graph = self.program.graph(id);
+        let own = self.roots.range(Origin { graph: id, node: 0 }..=Origin { graph: id, node: u32::MAX });
+        let roots = Vec::from_iter(own.map(|(origin, &extent)| (origin.node, extent)));
+        SavedGraph {
+            kind: graph.kind.to_string(),
+            id: graph.id.clone(),
+            fingerprint: format!("{:016x}", graph.outline.fingerprint),
+            reach: Some(fit::reach_of(graph, &roots)),
+        }
     }
 
     fn loose(&self, origin: Origin) -> LooseNode {

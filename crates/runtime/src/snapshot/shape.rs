@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::compile::SlotKey;
+use crate::compile::{Extent, SlotKey};
 use crate::format::is_default;
 use crate::value::{Entity, Value};
 use crate::wave::{Faulted, Stop};
@@ -33,6 +33,11 @@ pub struct Snapshot<T> {
     pub(super) variables: Vec<(Entity, String, Value)>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) held_gates: Vec<String>,
+    /// For each holder of those variables, all that it had been declared with. The battle is the entity none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) declared: BTreeMap<Entity, Vec<String>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) edition: u32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) faults: u64,
     pub(super) presenter: bool,
@@ -46,6 +51,28 @@ pub(super) struct SavedGraph {
     pub(super) kind: String,
     pub(super) id: String,
     pub(super) fingerprint: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) reach: Option<SavedReach>,
+}
+
+/// The part of a graph that its waiting work can get to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedReach {
+    /// Where the work stands, each with the hash of that node alone.
+    pub(super) roots: Vec<(String, Extent, u64)>,
+    /// In the order that they are found from there.
+    pub(super) nodes: Vec<String>,
+    /// The rest of the graph's nodes.
+    pub(super) others: Vec<String>,
+    pub(super) hash: u64,
+}
+
+impl<T> Snapshot<T> {
+    /// That of the program which it was taken from.
+    pub fn edition(&self) -> u32 {
+        self.edition
+    }
 }
 
 /// A node in a graph that may have changed: kind, definition, node. It is dropped if it cannot be found.

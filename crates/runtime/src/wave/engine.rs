@@ -277,6 +277,11 @@ impl<W: World> Engine<W> {
         self.state.presenter = present;
     }
 
+    /// What [`set_presenter`](Self::set_presenter) last said. At first there is one.
+    pub fn has_presenter(&self) -> bool {
+        self.state.presenter
+    }
+
     /// Computes something pure about the world as it stands. If that meets a limit, `compute` sees defaults,
     /// and [`take_question_fault`](Self::take_question_fault) says so.
     #[inline(always)]

@@ -134,7 +134,7 @@ impl<W: World> Wave<'_, W> {
         let state = &mut *self.state;
         let Some(&Job::Run { context, .. }) = state.path.pending.last() else { return None };
         let allowed = match state.limiter.faulted {
-            Faulted::No => entry.trigger.essential || !state.over,
+            Faulted::No => entry.trigger.essential || entry.trigger.outlives_battle || !state.over,
             Faulted::Effects => entry.trigger.essential,
             Faulted::Rules => false,
         };

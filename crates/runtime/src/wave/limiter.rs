@@ -90,6 +90,16 @@ impl<W: World> Wave<'_, W> {
         self.cancel_delayed(|_, _| true);
     }
 
+    /// Returns to the host after this step, and gives the wave its limits afresh. Call it last in a step, since
+    /// the step's lists and texts go.
+    pub fn hand_over(&mut self) {
+        self.state.limiter.clear();
+        self.state.limiter.left = self.program.step_limit;
+        self.state.globals.listeners.set_muted(false);
+        self.state.buffers.scratch.reset(0);
+        self.state.set_fuel(0);
+    }
+
     pub(super) fn drop_running_path(&mut self) {
         cut(&mut self.state.path, Spare::Nothing);
         self.state.recount_joins();

@@ -1,6 +1,6 @@
 //! Runs that a game sets aside and takes up again when its own rules say so, such as the links of a chain.
 
-use super::{At, Faulted, Halt, Job, TraceKind, Wave, entry_of, first_word};
+use super::{At, Engine, Faulted, Halt, Job, NodeName, TraceKind, Wave, entry_of, first_word};
 use crate::compile::{EntryId, Pc, Template};
 use crate::{Context, Eval, Limit, Word, World, limits};
 
@@ -66,6 +66,14 @@ impl Clone for ParkedRuns {
 /// An entry node that the game starts by itself. See [`Build::entry_point`](crate::Build::entry_point).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EntryPoint(pub(crate) EntryId);
+
+impl<W: World> Engine<W> {
+    /// The node that a run was [parked](Wave::park) at.
+    pub fn parked_at(&self, ticket: u32) -> Option<NodeName> {
+        let parked = self.state.globals.parked.iter().rfind(|it| it.ticket == ticket)?;
+        Some(self.program.node_name(self.program.origin(parked.node)))
+    }
+}
 
 impl<W: World> Wave<'_, W> {
     /// Nests a run of one entry node.

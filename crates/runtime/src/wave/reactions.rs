@@ -192,7 +192,8 @@ impl<W: World> Wave<'_, W> {
         }
         if heard.len() > 1 {
             heard.sort_unstable_by_key(|listener| {
-                (Reverse(program.entry(listener.entry).trigger.priority), listener.host, listener.entry)
+                let priority = program.entry(listener.entry).trigger.priority;
+                (Reverse(priority), globals.world.precedence(listener.host), listener.entry)
             });
         }
         self.state.buffers.heard = heard;

@@ -2,7 +2,7 @@
 
 use super::{Event, Report, Wave};
 use crate::catalog::Field;
-use crate::eval::Eval;
+use crate::eval::{Eval, Scratch};
 use crate::world::World;
 
 impl<W: World> Wave<'_, W> {
@@ -24,6 +24,18 @@ impl<W: World> Wave<'_, W> {
             let event = event(&self.eval());
             self.emit(|| event);
         }
+    }
+
+    /// Computes something for an event. It takes nothing from the wave's limits, so watching changes no result.
+    pub fn peek<T>(&self, compute: impl FnOnce(&mut Eval<'_, W>) -> T) -> T {
+        let scratch = &mut Scratch::default();
+        scratch.reset(0);
+        compute(&mut Eval {
+            program: self.program,
+            globals: &self.state.globals,
+            scratch,
+            view: self.state.path.view(),
+        })
     }
 
     /// Writes a line in the log. It is built only if someone is watching.

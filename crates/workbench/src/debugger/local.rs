@@ -50,8 +50,7 @@ impl History<Session> {
     /// What Log nodes have written since the battle began.
     pub(super) fn log(&self) -> Vec<String> {
         let begins = |it: &&Recorded| {
-            it.moment <= self.now
-                && matches!(it.input, Input::Command(Command::Battle(_) | Command::Stage(_)))
+            it.moment <= self.now && matches!(&it.input, Input::Command(command) if command.begins_a_battle())
         };
         let began = self.inputs.iter().rfind(begins).map_or(Moment(0), |it| it.moment.before());
         let events = self.events(began, self.now);

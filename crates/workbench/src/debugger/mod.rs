@@ -61,7 +61,10 @@ impl Input {
     }
 
     fn begins_a_battle(&self) -> bool {
-        matches!(self, Self::Restore(_) | Self::Command(Command::Battle(_) | Command::Stage(_)))
+        match self {
+            Self::Command(command) => command.begins_a_battle(),
+            Self::Restore(_) => true,
+        }
     }
 }
 

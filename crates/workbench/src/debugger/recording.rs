@@ -10,7 +10,8 @@ use super::{History, Input};
 use crate::platform::{FileError, Store};
 use crate::project::{Output, write_output};
 use crate::scenario::{
-    Command, CommandError, Expectation, Failure, Pick, SaveFolder, ZoneRef, lookup, parse_line,
+    Command, CommandError, Expectation, Failure, Pick, SaveFolder, ZoneRef, describe_value, lookup,
+    parse_line,
 };
 
 /// A scenario that did not run to its end, and the history as far as it got.
@@ -178,6 +179,7 @@ fn facts(battle: &Battle, log: Vec<String>) -> Vec<Expectation> {
     let hand = ZoneRef { unit: None, zone: "hand".to_owned() };
     let cards = lookup::labels(battle, lookup::zone(battle, &hand).unwrap_or_default());
     facts.push(Expectation::Zone { place: hand, cards });
+    facts.extend(belongings(battle));
     if !log.is_empty() {
         facts.push(Expectation::Log(log.join(", ")));
     }
@@ -189,6 +191,24 @@ fn facts(battle: &Battle, log: Vec<String>) -> Vec<Expectation> {
     }
     if battle.faults() > 0 {
         facts.push(Expectation::Faults(battle.faults() as i64));
+    }
+    facts
+}
+
+/// What it should hold a campaign to, or a player who carries things.
+fn belongings(battle: &Battle) -> Vec<Expectation> {
+    let mut facts = Vec::new();
+    if let Some(campaign) = battle.campaign() {
+        facts.push(Expectation::Fight(campaign.encounter.map(str::to_owned)));
+        facts.extend(lookup::deck(battle).map(Expectation::Deck));
+    }
+    if !lookup::items(battle).is_empty() {
+        facts.push(Expectation::Relics(battle.relics().map(|relic| relic.id().to_owned()).collect()));
+        facts.push(Expectation::Potions(battle.potions().map(|potion| potion.id().to_owned()).collect()));
+    }
+    for variable in battle.variables(None).into_iter().filter(|variable| variable.is_lasting) {
+        let value = describe_value(battle, &variable.value);
+        facts.push(Expectation::Var { name: variable.name.to_owned(), value });
     }
     facts
 }

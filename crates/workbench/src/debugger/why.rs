@@ -86,12 +86,20 @@ impl<T: Target> History<T> {
         start.max(self.began()).min(self.now)
     }
 
-    /// The moment at which the present battle was started or loaded.
+    /// The moment at which the present battle was started or loaded, or a campaign came to its present fight or
+    /// camp. Earlier events name other entities.
     pub fn began(&self) -> Moment {
-        self.inputs
-            .iter()
-            .rfind(|it| it.moment <= self.now && it.input.begins_a_battle())
-            .map_or(Moment(0), |it| it.moment)
+        let start = self.inputs.iter().rfind(|it| it.moment <= self.now && it.input.begins_a_battle());
+        let start = start.map_or(Moment(0), |it| it.moment);
+        if self.battle().and_then(|battle| battle.campaign()).is_none() {
+            return start;
+        }
+        let changes_scene = |event: &Event| {
+            matches!(event, Event::Game(GameEvent::FightBegan { .. } | GameEvent::FightEnded { .. }))
+        };
+        self.events(start, self.now)
+            .rfind(|(_, event)| changes_scene(event))
+            .map_or(start, |(moment, _)| *moment)
     }
 
     /// What has become of a trigger since the last wave began.

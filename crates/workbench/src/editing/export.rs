@@ -1,10 +1,11 @@
 use std::path::{Path, PathBuf};
 
 use cardwave_battle::Content;
+use cardwave_battle::authoring::Bundle;
 
-use super::{Body, Workspace};
+use super::{Body, Consequence, Patch, PatchError, Workspace};
 use crate::platform::FileError;
-use crate::project::{Home, Output, write_output};
+use crate::project::{Home, Output, is_json, write_output};
 
 /// Why no bundle was written.
 #[derive(Debug, thiserror::Error)]
@@ -16,12 +17,15 @@ pub enum ExportError {
     #[error("{} is one of the project's own files", .0.display())]
     OwnFile(PathBuf),
     #[error(transparent)]
+    Patch(#[from] PatchError),
+    #[error(transparent)]
     File(#[from] FileError),
 }
 
 impl Workspace {
-    /// Writes a bundle of the project as it stands, saved or not.
-    pub fn export(&self, path: &Path) -> Result<(), ExportError> {
+    /// Writes a bundle of the project as it stands, saved or not. Saves from the bundle `after` go on in it, with the
+    /// consequences that this returns.
+    pub fn export(&self, path: &Path, after: Option<&Path>) -> Result<Vec<Consequence>, ExportError> {
         let definitions: Vec<_> = self.definitions().map(|(_, definition)| &**definition).collect();
         let is_broken = self.documents().any(|(_, version)| matches!(version.body, Body::Broken { .. }));
         let (content, findings) = Content::compile(&self.settings(), &definitions);
@@ -37,12 +41,10 @@ impl Workspace {
         {
             return Err(ExportError::OwnFile(path.to_owned()));
         }
-        let bundle = cardwave_battle::authoring::Bundle::new(&self.settings(), &definitions);
-        Ok(write_output(
-            self.store(),
-            path,
-            Output::Bundle,
-            &if crate::project::is_json(path) { bundle.to_json() } else { bundle.to_ron() },
-        )?)
+        let Patch { bundle, warnings } =
+            Patch::of(self.store(), Bundle::new(&self.settings(), &definitions), after)?;
+        let text = if is_json(path) { bundle.to_json() } else { bundle.to_ron() };
+        write_output(self.store(), path, Output::Bundle, &text)?;
+        Ok(warnings)
     }
 }

@@ -10,7 +10,9 @@ mod export;
 mod graph;
 
 pub mod layout;
+mod mentions;
 mod palette;
+mod patch;
 mod recovery;
 mod references;
 mod templates;
@@ -36,8 +38,9 @@ pub use export::ExportError;
 pub use graph::{Alignment, GraphEdit, Point};
 
 pub use palette::{Offer, likeness, offers};
+pub use patch::{Consequence, Patch, PatchError};
 pub use recovery::{Recovery, RecoveryFile};
-pub use references::{Usage, rename_in, rename_part};
+pub use references::{Rename, Usage, rename_in};
 pub use templates::{Template, templates};
 pub use test_run::TestRun;
 pub use undo::Gesture;

@@ -2,10 +2,11 @@
 
 use cardwave_battle::{Awaiting, Battle, Content, Dice, Outcome, Stream};
 
-use super::greedy::{self, Greedy};
+use super::greedy::Greedy;
 use crate::debugger::History;
 use crate::scenario::{
-    Command, CommandError, Decision, Lineup, RandomBot, activation, pick_of_card, pick_of_option,
+    Command, CommandError, Decision, Lineup, RandomBot, activation, pick_of_card, pick_of_item,
+    pick_of_option,
 };
 
 /// A battle that reaches either of these is stopped, and counted apart.
@@ -76,8 +77,8 @@ impl Player {
                 break;
             }
             let decision = match &mut self.greedy {
-                Some(greedy) if greedy::searches(input) => greedy.decide(battle, &mut self.random, &mut dice),
-                _ => self.random.decide(battle, awaiting, &mut dice),
+                Some(greedy) => greedy.decide(battle, input, &mut self.random, &mut dice),
+                None => self.random.decide(battle, awaiting, &mut dice),
             };
             watch(battle, decision, &self.random.picks);
             if !self.random.carry_out(battle, decision) {
@@ -141,6 +142,10 @@ fn command_for(battle: &Battle, decision: Decision, picks: &[usize]) -> Option<C
             let ability = battle.abilities(holder).find(|it| it.host == host && it.id == id)?;
             activation(battle, holder, ability.name)?
         }
+        Decision::UsePotion(potion, target) => Command::Use {
+            potion: pick_of_item(battle, potion)?,
+            target: target.map(|unit| battle.label(unit)),
+        },
         Decision::EndTurn => Command::End,
         Decision::Answer => {
             Command::Choose(picks.iter().map(|&place| pick_of_option(battle, place)).collect::<Option<_>>()?)

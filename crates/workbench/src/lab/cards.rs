@@ -97,7 +97,7 @@ impl Cards {
             }
             // What follows an answer still counts for the card that asked.
             Decision::Answer => {}
-            Decision::EndTurn => marks.push(Mark::new(battle, None)),
+            Decision::EndTurn | Decision::UsePotion(..) => marks.push(Mark::new(battle, None)),
         });
         marks.push(Mark::new(battle, None));
         let mut seen = std::collections::BTreeSet::new();

@@ -1,18 +1,20 @@
 //! Tries each decision on a copy of the battle that has forgotten all that its player cannot know.
 
-use cardwave_battle::{Awaiting, Battle, Dice, Outcome, Side, Stream};
+use cardwave_battle::{Awaiting, Battle, Dice, Entity, Outcome, Side, Stream};
 
 use super::battle::run_to_decision;
-use crate::scenario::{Decision, RandomBot};
+use crate::scenario::{Decision, RandomBot, usable_potions};
 
 /// Deals of the hidden cards that each decision is tried on.
 const SAMPLES: usize = 4;
 const MOST_TRIED: usize = 40;
 /// Decisions in one look ahead, which a turn without end would otherwise never leave.
 const HORIZON: usize = 40;
+/// In HP. A potion that does less than this now is kept.
+const POTION_WORTH: i128 = 10;
 
 /// Later inputs of a battle are made at random, so that one without end soon meets its cap. They count from 0.
-pub(super) fn searches(input: u64) -> bool {
+fn searches(input: u64) -> bool {
     input < 1_000
 }
 
@@ -21,14 +23,29 @@ pub(super) struct Greedy {
     /// One deal, and the copy of it that is played on.
     copies: Option<[Battle; 2]>,
     playout: RandomBot,
+    /// The fight of a campaign that it is in, and the input with which that began.
+    fight: (u32, u64),
 }
 
 impl Greedy {
-    /// It plays the player's side. The other side of a duel plays at random.
+    /// It plays the player's side. The other side of a duel plays at random, and so does a player in camp.
     #[inline(never)]
-    pub(super) fn decide(&mut self, battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Decision {
+    pub(super) fn decide(
+        &mut self,
+        battle: &Battle,
+        input: u64,
+        bot: &mut RandomBot,
+        dice: &mut Dice,
+    ) -> Decision {
+        let campaign = battle.campaign();
+        let fight = campaign.map_or(0, |campaign| campaign.fights);
+        if input == 0 || fight != self.fight.0 {
+            self.fight = (fight, input);
+        }
+        let is_in_camp = campaign.is_some_and(|campaign| campaign.encounter.is_none());
         let decider = battle.choice().map_or(battle.active(), |choice| choice.chooser());
-        if battle.unit(decider).is_some_and(|unit| unit.side() == Side::Enemy) {
+        let is_enemy = battle.unit(decider).is_some_and(|unit| unit.side() == Side::Enemy);
+        if is_enemy || is_in_camp || !searches(input - self.fight.1) {
             return bot.decide(battle, battle.awaiting(), dice);
         }
         let mut options = options(battle, bot, dice);
@@ -39,6 +56,7 @@ impl Greedy {
         for _ in 0..samples {
             let seed = dice.below(u32::MAX as usize) as u64;
             deal.clone_from(battle);
+            deal.leave_campaign();
             deal.forget_secrets(battle.player(), seed);
             for ((decision, picks), score) in options.iter().zip(&mut scores) {
                 trial.clone_from(deal);
@@ -86,14 +104,18 @@ fn options(battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Vec<(Decisi
     cards.retain(|&card| {
         battle.card(card).is_some_and(|it| seen.insert((it.id(), it.cost().to_string(), it.text(None))))
     });
-    for card in cards {
-        battle.targets(card, &mut targets);
+    let mut add = |subject, decision: fn(Entity, Option<Entity>) -> Decision| {
+        battle.targets(subject, &mut targets);
         if targets.is_empty() {
-            decisions.push(Decision::Play(card, None));
+            decisions.push(decision(subject, None));
         }
-        for &target in &targets {
-            decisions.push(Decision::Play(card, Some(target)));
-        }
+        decisions.extend(targets.iter().map(|&target| decision(subject, Some(target))));
+    };
+    for card in cards {
+        add(card, Decision::Play);
+    }
+    for potion in usable_potions(battle) {
+        add(potion, Decision::UsePotion);
     }
     decisions.extend(abilities.into_iter().map(|(host, ability)| Decision::Activate(host, ability)));
     decisions.truncate(MOST_TRIED);
@@ -138,7 +160,8 @@ fn score(battle: &Battle) -> i128 {
         Some(Outcome::Draw) => -DECIDED / 2,
         Some(_) => -DECIDED,
     };
-    verdict + worth(Side::Player) - worth(Side::Enemy)
+    let potions = POTION_WORTH * battle.potions().count() as i128;
+    verdict + potions + worth(Side::Player) - worth(Side::Enemy)
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! Playing many battles with a bot.
 
 mod battle;
+mod campaigns;
 mod cards;
 mod greedy;
 mod moments;
@@ -16,6 +17,7 @@ use std::time::Duration;
 use cardwave_battle::{Battle, Setup, SetupError};
 
 pub use battle::{Bot, Ending, MOST_INPUTS, MOST_TURNS, Played, Player, recorded};
+pub use campaigns::{CampaignFigures, EncounterFigures, FightFigures, GainFigures};
 pub use cards::CardFigures;
 pub use output::{binned, csv, json, with_margin};
 
@@ -147,7 +149,9 @@ impl Simulation {
                 for ((variant, battle), summary) in plan.variants.iter().zip(&mut battles).zip(&mut summaries)
                 {
                     battle.restart(&variant.setup, seed)?;
-                    let played = if plan.per_card {
+                    let played = if battle.campaign().is_some() {
+                        summary.campaigns.watch(&mut player, battle, seed)
+                    } else if plan.per_card {
                         summary.cards.watch(&mut player, battle, seed)
                     } else {
                         player.play_out(battle, seed)

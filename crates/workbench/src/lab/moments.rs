@@ -20,6 +20,15 @@ impl Moments {
         self.squares = self.squares.saturating_add(other.squares);
     }
 
+    /// What is left when some of its values are taken out.
+    pub(super) fn without(self, part: Self) -> Self {
+        Self {
+            count: self.count - part.count,
+            sum: self.sum - part.sum,
+            squares: self.squares - part.squares,
+        }
+    }
+
     pub(super) fn mean(self) -> f64 {
         self.sum as f64 / self.count.max(1) as f64
     }
@@ -61,6 +70,40 @@ impl Moments {
     }
 }
 
+/// The difference between two groups' rates, pooled over strata with Mantel and Haenszel's weights.
+#[derive(Default)]
+pub(super) struct Stratified {
+    weight: f64,
+    difference: f64,
+    variance: f64,
+}
+
+impl Stratified {
+    /// A stratum that lacks either group says nothing.
+    pub(super) fn add(&mut self, group: Moments, others: Moments) {
+        if group.count == 0 || others.count == 0 {
+            return;
+        }
+        // Agresti and Caffo's extra win and loss keep a few battles from looking certain.
+        let variance = |rate: Moments| {
+            let count = rate.count as f64 + 2.0;
+            let share = (rate.sum as f64 + 1.0) / count;
+            share * (1.0 - share) / count
+        };
+        let weight = group.count as f64 * others.count as f64 / (group.count + others.count) as f64;
+        self.weight += weight;
+        self.difference += weight * (group.mean() - others.mean());
+        self.variance += weight * weight * (variance(group) + variance(others));
+    }
+
+    /// With its interval. `None` if no stratum had both groups.
+    pub(super) fn difference(&self) -> Option<(f64, [f64; 2])> {
+        let difference = self.difference / self.weight;
+        let margin = Z * self.variance.sqrt() / self.weight;
+        (self.weight > 0.0).then_some((difference, [difference - margin, difference + margin]))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -71,6 +114,16 @@ mod tests {
             moments.add(value);
         }
         moments
+    }
+
+    #[test]
+    fn a_group_that_is_mostly_in_the_easy_stratum_gets_no_credit_for_that() {
+        let mut pooled = Stratified::default();
+        pooled.add(of(&[1, 1, 1, 0].repeat(9)), of(&[1, 1, 1, 0]));
+        pooled.add(of(&[1, 0, 0, 0]), of(&[1, 0, 0, 0].repeat(9)));
+        let (difference, [low, high]) = pooled.difference().unwrap();
+        assert_eq!(difference, 0.0);
+        assert!(low < -0.2 && high > 0.2);
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Report;
+use super::{CampaignFigures, Report};
 
 /// The first variant's figures, with the others under `variants`.
 pub fn json(reports: &[Report]) -> String {
@@ -21,13 +21,19 @@ pub fn json(reports: &[Report]) -> String {
     text.unwrap_or_default() + "\n"
 }
 
-/// A row for each variant, and after it one for each of its cards.
+/// A row for each variant, and after it one for each of its cards, or of its campaigns' fights and gains.
 pub fn csv(reports: &[Report]) -> String {
     const COLUMNS: &str = "variant,battles,win_rate,win_rate_low,win_rate_high,mean_hp,sd_hp,mean_turns,mean_plays,unfinished,faulted,\
         win_rate_difference,win_rate_difference_low,win_rate_difference_high,\
         mean_hp_difference,mean_hp_difference_low,mean_hp_difference_high,battles_changed,\
         card_id,card_name,plays_per_battle,played_in,win_rate_when_played,damage_per_play,block_per_play,draws";
-    let columns: Vec<_> = COLUMNS.split(',').collect();
+    const CAMPAIGN_COLUMNS: &str = "fight,reached,ended,fight_hp,\
+        gain_kind,gain_id,gain_name,gained,win_rate_change,win_rate_change_low,win_rate_change_high";
+    let mut columns: Vec<_> = COLUMNS.split(',').collect();
+    let battle_columns = columns.len();
+    if reports.iter().any(|report| report.campaign.is_some()) {
+        columns.extend(CAMPAIGN_COLUMNS.split(','));
+    }
     let mut out = csv::Writer::from_writer(Vec::new());
     let mut rows = vec![columns.iter().map(|&name| name.to_owned()).collect::<Vec<_>>()];
     for it in reports {
@@ -44,9 +50,15 @@ pub fn csv(reports: &[Report]) -> String {
         }));
         let cell = |figure: f64| if figure.is_finite() { figure.to_string() } else { String::new() };
         let mut row: Vec<_> = [text(&it.label)].into_iter().chain(figures.map(cell)).collect();
-        row.resize(columns.len() - 1, String::new());
+        row.resize(battle_columns - 1, String::new());
         row.push(it.draws.to_string());
         rows.push(row);
+        for cells in it.campaign.iter().flat_map(campaign_cells) {
+            let mut row = vec![text(&it.label)];
+            row.resize(battle_columns, String::new());
+            row.extend(cells);
+            rows.push(row);
+        }
         for card in &it.cards {
             let mut row = vec![text(&it.label)];
             // A card's row leaves the variant's columns empty.
@@ -71,6 +83,28 @@ pub fn csv(reports: &[Report]) -> String {
         out.write_record(row).ok();
     }
     String::from_utf8_lossy(&out.into_inner().unwrap_or_default()).into_owned()
+}
+
+/// The last columns of a row for each fight, and of one for each gain.
+fn campaign_cells(campaign: &CampaignFigures) -> Vec<Vec<String>> {
+    const FIGHT_COLUMNS: usize = 4;
+    let mut rows = Vec::new();
+    for it in &campaign.fights {
+        rows.push(vec![
+            it.fight.to_string(),
+            it.reached.to_string(),
+            it.ended.to_string(),
+            it.mean_hp.to_string(),
+        ]);
+    }
+    for it in &campaign.gains {
+        let [low, high] = it.win_rate_change_interval;
+        let mut row = vec![String::new(); FIGHT_COLUMNS];
+        row.extend([it.kind.to_owned(), text(&it.id), text(&it.name), it.gained.to_string()]);
+        row.extend([it.win_rate_change, low, high].map(|figure| figure.to_string()));
+        rows.push(row);
+    }
+    rows
 }
 
 /// A spreadsheet would take some first characters for the start of a formula.

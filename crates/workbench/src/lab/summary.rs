@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::battle::{Ending, Played};
+use super::campaigns::{CampaignFigures, Campaigns};
 use super::cards::{CardFigures, Cards};
 use super::moments::Moments;
 
@@ -26,6 +27,7 @@ pub(super) struct Summary {
     unfinished: Seeds,
     faulted: Seeds,
     pub(super) cards: Cards,
+    pub(super) campaigns: Campaigns,
 }
 
 /// How many battles were of one kind, and the lowest of their seeds.
@@ -70,6 +72,9 @@ pub struct Report {
     pub turn_histogram: BTreeMap<i64, u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cards: Vec<CardFigures>,
+    /// Only if what was played were campaigns. Each then counts as one battle above.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub campaign: Option<CampaignFigures>,
     pub lost: Seeds,
     pub drawn: Seeds,
     pub unfinished: Seeds,
@@ -142,6 +147,7 @@ impl Summary {
         self.plays += other.plays;
         self.changed += other.changed;
         self.cards.merge(&other.cards);
+        self.campaigns.merge(other.campaigns);
         self
     }
 
@@ -181,6 +187,7 @@ impl Summary {
             hp_histogram: self.hp_counts.clone(),
             turn_histogram: self.turn_counts.clone(),
             cards: self.cards.figures(count),
+            campaign: self.campaigns.figures(),
             lost: self.lost.clone(),
             drawn: self.drawn.clone(),
             unfinished: self.unfinished.clone(),

@@ -130,9 +130,11 @@ impl Parameter {
             (Part::Energy, Definition::Unit(unit)) => unit.energy = value,
             (Part::Draw, Definition::Unit(unit)) => unit.draw = value,
             (Part::Move(name), Definition::Unit(unit)) => unit.moves[name].damage = value,
-            (Part::Stat(name), Definition::Card(it)) => it.stats[name] = value,
-            (Part::Stat(name), Definition::Unit(it)) => it.stats[name] = value,
-            (Part::Stat(name), Definition::Status(it)) => it.stats[name] = value,
+            (Part::Stat(name), definition) => {
+                if let Some((_, stats, _)) = definition.entity_fields_mut() {
+                    stats[name] = value;
+                }
+            }
             (Part::Port { node, port }, definition) => {
                 definition.graph_mut().nodes[node].set.insert(port.clone(), value.into());
             }

@@ -12,8 +12,8 @@ use crate::platform::{Entry, EntryKind, FileError, Platform, Store, decode, has_
 const MOST_FILES: usize = 200_000;
 
 /// How the file of each kind of definition begins.
-pub(super) const DEFINITION_WORDS: [&str; 7] =
-    ["Card", "Status", "Unit", "Function", "Rules", "Encounter", "Catalogue"];
+pub(super) const DEFINITION_WORDS: [&str; 10] =
+    ["Card", "Status", "Unit", "Function", "Rules", "Encounter", "Catalogue", "Relic", "Potion", "Campaign"];
 
 /// A path that holds no project.
 #[derive(Debug, thiserror::Error)]

@@ -1,16 +1,21 @@
 use cardwave_battle::{AbilityId, Awaiting, Battle, Dice, Entity};
 
+/// The bot uses a potion in one of this many turns, so that some are kept for later fights.
+const TURNS_A_POTION: usize = 4;
+
 /// An input or an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
     Play(Entity, Option<Entity>),
     Activate(Entity, AbilityId),
+    UsePotion(Entity, Option<Entity>),
     EndTurn,
     /// With the bot's picks.
     Answer,
 }
 
 /// Picks uniformly among the playable cards and legal abilities, then among their targets, and ends the turn only when nothing is playable.
+/// It may then use a potion first.
 #[derive(Debug, Default)]
 pub struct RandomBot {
     entities: Vec<Entity>,
@@ -43,9 +48,22 @@ impl RandomBot {
             battle.targets(card, &mut self.entities);
             return Decision::Play(card, self.entities.get(one_of(self.entities.len(), dice)).copied());
         }
-        self.abilities
-            .get(pick - self.entities.len())
-            .map_or(Decision::EndTurn, |&(host, ability)| Decision::Activate(host, ability))
+        match self.abilities.get(pick - self.entities.len()) {
+            Some(&(host, ability)) => Decision::Activate(host, ability),
+            None if battle.potions().next().is_some() => self.potion_or_end(battle, dice),
+            None => Decision::EndTurn,
+        }
+    }
+
+    #[inline(never)]
+    fn potion_or_end(&mut self, battle: &Battle, dice: &mut Dice) -> Decision {
+        self.entities.extend(usable_potions(battle));
+        if self.entities.is_empty() || dice.below(TURNS_A_POTION) > 0 {
+            return Decision::EndTurn;
+        }
+        let potion = self.entities[one_of(self.entities.len(), dice)];
+        battle.targets(potion, &mut self.entities);
+        Decision::UsePotion(potion, self.entities.get(one_of(self.entities.len(), dice)).copied())
     }
 
     #[inline(always)]
@@ -53,6 +71,7 @@ impl RandomBot {
         match decision {
             Decision::Play(card, target) => battle.play(card, target).is_ok(),
             Decision::Activate(host, ability) => battle.activate(host, ability).is_ok(),
+            Decision::UsePotion(potion, target) => battle.use_potion(potion, target).is_ok(),
             Decision::EndTurn => battle.end_turn().is_ok(),
             Decision::Answer => battle.choose(&self.picks).is_ok(),
         }
@@ -80,4 +99,8 @@ impl RandomBot {
 #[inline]
 fn one_of(count: usize, dice: &mut Dice) -> usize {
     if count > 1 { dice.below(count) } else { 0 }
+}
+
+pub(crate) fn usable_potions(battle: &Battle) -> impl Iterator<Item = Entity> {
+    battle.potions().map(|potion| potion.entity()).filter(|&potion| battle.can_use(potion).is_ok())
 }

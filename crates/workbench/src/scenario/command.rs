@@ -2,13 +2,29 @@
 
 use std::fmt;
 
-use cardwave_battle::{Awaiting, Content, Decimal, Outcome, Setup, SetupError, Side};
+use cardwave_battle::{Awaiting, Decimal, Outcome};
 use cardwave_runtime::graph::Literal;
+
+use super::{Lineup, Roster};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Battle(Lineup),
     Stage(Lineup),
+    /// A battle with all that lasts from this one.
+    Next(Lineup),
+    /// A relic or a potion, by its id.
+    Gain(String),
+    Use {
+        potion: Pick,
+        target: Option<String>,
+    },
+    Drop(Pick),
+    /// `place` counts from 1.
+    Arrange {
+        item: Pick,
+        place: usize,
+    },
     Add {
         place: ZoneRef,
         cards: Vec<String>,
@@ -77,13 +93,21 @@ pub enum Command {
 }
 
 impl Command {
+    /// Whether it puts a new battle in the place of any that there is.
+    pub fn begins_a_battle(&self) -> bool {
+        matches!(self, Self::Battle(_) | Self::Stage(_) | Self::Next(_))
+    }
+
     /// Whether it sets a wave going, in a battle that has begun.
     pub fn begins_a_wave(&self) -> bool {
         match self {
             Self::As { input, .. } => input.begins_a_wave(),
-            Self::Play { .. } | Self::Activate { .. } | Self::Raise { .. } | Self::End | Self::Concede(_) => {
-                true
-            }
+            Self::Play { .. }
+            | Self::Use { .. }
+            | Self::Activate { .. }
+            | Self::Raise { .. }
+            | Self::End
+            | Self::Concede(_) => true,
             _ => false,
         }
     }
@@ -135,7 +159,16 @@ pub enum Expectation {
         unit: String,
         intent: String,
         damage: Option<i64>,
+        hits: Option<i64>,
     },
+    Relics(Vec<String>),
+    Potions(Vec<String>),
+    /// The deck that lasts.
+    Deck(Vec<String>),
+    /// What is for sale, each as `id:price`.
+    Wares(Vec<String>),
+    /// The encounter that a campaign is at, or none in camp.
+    Fight(Option<String>),
     Living(Vec<String>),
     Options(Vec<String>),
     Prompt(String),
@@ -158,55 +191,6 @@ pub enum Expectation {
     },
     /// Words that the last refusal or fault had in it.
     Reason(String),
-}
-
-/// Names with counts, as in `strike:5,defend`.
-pub type Roster = Vec<(String, i64)>;
-
-/// Who is in a battle.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Lineup {
-    pub enemies: Vec<String>,
-    pub allies: Vec<String>,
-    pub encounter: Option<String>,
-    pub deck: Option<Roster>,
-    /// That of the enemies' leader.
-    pub enemy_deck: Option<Roster>,
-    pub hp: Option<i64>,
-    pub statuses: Roster,
-    pub seed: u64,
-}
-
-impl Lineup {
-    pub fn setup(&self, content: &Content) -> Result<Setup, SetupError> {
-        let mut setup = match &self.encounter {
-            Some(id) => Setup::encounter(content, id)?,
-            None => match content.ids(cardwave_battle::DefinitionKind::Encounter).collect::<Vec<_>>()[..] {
-                [only] if self.enemies.is_empty() => Setup::encounter(content, only)?,
-                _ => Setup::new(content),
-            },
-        };
-        for enemy in &self.enemies {
-            setup.add_enemy(enemy)?;
-        }
-        for ally in &self.allies {
-            setup.add_ally(ally)?;
-        }
-        for (status, stacks) in &self.statuses {
-            setup.add_status(status, *stacks)?;
-        }
-        if let Some(hp) = self.hp {
-            setup.set_hp(hp)?;
-        }
-        for (side, deck) in [(Side::Player, &self.deck), (Side::Enemy, &self.enemy_deck)] {
-            let Some(deck) = deck else { continue };
-            setup.clear_deck_of(side);
-            for (card, count) in deck {
-                setup.add_cards_of(side, card, usize::try_from(*count).map_err(|_| SetupError::TooMany)?)?;
-            }
-        }
-        Ok(setup)
-    }
 }
 
 /// A card, a unit or an option: `strike`, the second of them as `strike@2`, or the second of all as `@2`.
@@ -302,6 +286,14 @@ impl fmt::Display for Lineup {
         if let Some(hp) = self.hp {
             write!(f, " hp={hp}")?;
         }
+        if let Some(max_hp) = self.max_hp {
+            write!(f, " max_hp={max_hp}")?;
+        }
+        for (option, ids) in [("relics", &self.relics), ("potions", &self.potions)] {
+            if !ids.is_empty() {
+                write!(f, " {option}={}", ids.join(","))?;
+            }
+        }
         if !self.statuses.is_empty() {
             write!(f, " statuses={}", roster(&self.statuses))?;
         }
@@ -315,7 +307,15 @@ impl fmt::Display for Lineup {
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Battle(lineup @ Lineup { campaign: Some(id), .. }) => {
+                write!(f, "campaign {}{lineup}", Quoted(id))
+            }
             Self::Battle(lineup) => write!(f, "battle{lineup}"),
+            Self::Next(lineup) => write!(f, "next{lineup}"),
+            Self::Gain(id) => write!(f, "gain {}", Quoted(id)),
+            Self::Use { potion, target } => write!(f, "use {potion}{}", spaced(target)),
+            Self::Drop(potion) => write!(f, "drop {potion}"),
+            Self::Arrange { item, place } => write!(f, "arrange {item} {place}"),
             Self::Stage(lineup) => write!(f, "stage{lineup}"),
             Self::Add { place, cards } => write!(f, "add {place}{}", words(cards)),
             Self::Set { subject, stat, value } => write!(f, "set {subject} {stat} {value}"),
@@ -366,7 +366,14 @@ impl fmt::Display for Expectation {
             Self::Var { name, value } => write!(f, "var {}{}", Quoted(name), rest(value)),
             Self::Turn(turn) => write!(f, "turn {turn}"),
             Self::Text { card, text } => write!(f, "text {card}{}", rest(text)),
-            Self::Intent { unit, intent, damage } => write!(f, "intent {unit} {intent}{}", spaced(damage)),
+            Self::Intent { unit, intent, damage, hits } => {
+                write!(f, "intent {unit} {intent}{}{}", spaced(damage), spaced(hits))
+            }
+            Self::Relics(relics) => write!(f, "relics{}", words(relics)),
+            Self::Potions(potions) => write!(f, "potions{}", words(potions)),
+            Self::Deck(cards) => write!(f, "deck{}", words(cards)),
+            Self::Wares(wares) => write!(f, "wares{}", words(wares)),
+            Self::Fight(encounter) => write!(f, "fight {}", encounter.as_deref().unwrap_or("none")),
             Self::Living(units) => write!(f, "living{}", words(units)),
             Self::Options(options) => write!(f, "options{}", words(options)),
             Self::Prompt(prompt) => write!(f, "prompt{}", rest(prompt)),

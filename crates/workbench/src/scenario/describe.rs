@@ -1,6 +1,8 @@
 //! A battle and its events in plain words.
 
-use cardwave_battle::{Awaiting, Battle, Cost, Entity, Event, GameEvent, Outcome, Side, UnitView, Value};
+use cardwave_battle::{
+    Awaiting, Battle, Cost, Entity, Event, GameEvent, ItemView, Outcome, Side, UnitView, Value,
+};
 use cardwave_runtime::Options;
 
 use super::lookup;
@@ -21,6 +23,9 @@ pub fn display_name(battle: &Battle, entity: Entity) -> String {
     }
     if let Some(card) = battle.card(entity) {
         return card.name().to_owned() + &"+".repeat(card.upgrades().clamp(0, 3) as usize);
+    }
+    if let Some(item) = battle.item(entity) {
+        return item.name().to_owned();
     }
     match battle.status(entity) {
         Some(status) => status.name().to_owned(),
@@ -115,7 +120,22 @@ fn describe_change(battle: &Battle, event: &GameEvent, namer: Namer) -> Option<S
             format!("the {} of link {link} is negated", negation.name())
         }
         GameEvent::LinkResolving { link, .. } => format!("link {link} resolves"),
-        GameEvent::Ended(outcome) => ending(*outcome).to_owned(),
+        GameEvent::ItemGained { item, .. } => format!("{} is gained", name(item)),
+        GameEvent::ItemLost { item, .. } => format!("{} is gone", name(item)),
+        GameEvent::PotionUsed { potion, target, .. } if target.is_none() => {
+            format!("{} is used", name(potion))
+        }
+        GameEvent::PotionUsed { potion, target, .. } => {
+            format!("{} is used on {}", name(potion), name(target))
+        }
+        GameEvent::VariableChanged { holder, name: variable, value, .. } => {
+            let whose = if holder.is_none() { String::new() } else { format!("{} ", name(holder)) };
+            format!("{whose}{variable} is now {}", describe_value(battle, value))
+        }
+        GameEvent::DeckChanged { card, .. } => format!("the deck changes for good: {}", name(card)),
+        GameEvent::FightBegan { number, encounter, .. } => format!("fight {number}: {encounter}"),
+        GameEvent::FightEnded { .. } => "back in camp".to_owned(),
+        GameEvent::Ended(outcome) => ending(battle, *outcome),
         _ => return None,
     })
 }
@@ -128,12 +148,14 @@ fn holder(battle: &Battle, host: Entity) -> Entity {
     battle.status(host).map_or(host, |status| status.holder())
 }
 
-fn ending(outcome: Outcome) -> &'static str {
+fn ending(battle: &Battle, outcome: Outcome) -> String {
+    let is_camp = battle.campaign().is_some_and(|campaign| campaign.encounter.is_none());
+    let what = if is_camp { "the campaign" } else { "the battle" };
     match outcome {
-        Outcome::Win => "the battle is won",
-        Outcome::Loss => "the battle is lost",
-        Outcome::Draw => "the battle is a draw",
-        _ => "the battle has ended in a fault",
+        Outcome::Win => format!("{what} is won"),
+        Outcome::Loss => format!("{what} is lost"),
+        Outcome::Draw => format!("{what} is a draw"),
+        _ => format!("{what} has ended in a fault"),
     }
 }
 
@@ -148,6 +170,7 @@ pub fn describe_battle(battle: &Battle) -> String {
     for unit in battle.units().filter(|unit| unit.is_away()) {
         lines.push(format!("{} ({}): sitting out", battle.label(unit.entity()), unit.name()));
     }
+    lines.extend(describe_belongings(battle));
     for (number, link) in (1..).zip(battle.chain()) {
         let aim = if link.targets.is_empty() {
             String::new()
@@ -162,7 +185,7 @@ pub fn describe_battle(battle: &Battle) -> String {
         ));
     }
     match (battle.outcome(), battle.choice(), battle.awaiting()) {
-        (Some(outcome), ..) => lines.push(ending(outcome).to_owned()),
+        (Some(outcome), ..) => lines.push(ending(battle, outcome)),
         (_, Some(choice), _) => {
             let fewest = choice.fewest();
             let most = choice.most();
@@ -209,6 +232,28 @@ pub fn describe_battle(battle: &Battle) -> String {
     lines.join("\n")
 }
 
+/// A line for each kind of thing that the player has, or could buy.
+fn describe_belongings(battle: &Battle) -> impl Iterator<Item = String> {
+    let with_counter = |item: ItemView<'_>| match item.counter() {
+        Some(counter) => format!("{} ({counter})", item.id()),
+        None => item.id().to_owned(),
+    };
+    let variables = battle.variables(None).into_iter().filter(|variable| variable.is_lasting);
+    let lists = [
+        ("relics", Vec::from_iter(battle.relics().map(with_counter))),
+        ("potions", battle.potions().map(with_counter).collect()),
+        (
+            "carrying",
+            variables.map(|it| format!("{} {}", describe_value(battle, &it.value), it.name)).collect(),
+        ),
+        ("for sale", lookup::wares(battle)),
+    ];
+    lists
+        .into_iter()
+        .filter(|(_, list)| !list.is_empty())
+        .map(|(title, list)| format!("{title}: {}", list.join(", ")))
+}
+
 fn describe_unit(battle: &Battle, unit: UnitView<'_>) -> String {
     let mut parts = vec![format!("{}/{} HP", unit.hp(), unit.max_hp())];
     if unit.block() > 0 {
@@ -232,6 +277,7 @@ fn describe_unit(battle: &Battle, unit: UnitView<'_>) -> String {
                 format!("intends {} ({damage} × {})", intent.name, intent.hits)
             }
             Some(damage) => format!("intends {} ({damage})", intent.name),
+            None if intent.is_hidden => "hides its intent".to_owned(),
             None => format!("intends {}", intent.name),
         });
     }

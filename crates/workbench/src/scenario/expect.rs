@@ -1,4 +1,4 @@
-use cardwave_battle::{Battle, DefinitionKind, Entity, Misuse, Side};
+use cardwave_battle::{Battle, DefinitionKind, Entity, ItemView, Misuse, Side, Value};
 use cardwave_runtime::suggest;
 
 use super::command::{OUTCOMES, SWITCH, WAITS, word_for};
@@ -19,6 +19,10 @@ fn same(what: impl ToString, expected: impl ToString, found: impl ToString) -> R
 /// A log with one space after each comma, as a line may itself hold commas.
 fn normalised(log: &str) -> String {
     log.split(',').map(str::trim).collect::<Vec<_>>().join(", ")
+}
+
+fn ids<'a>(items: impl Iterator<Item = ItemView<'a>>) -> String {
+    Vec::from_iter(items.map(ItemView::id)).join(" ")
 }
 
 impl Session {
@@ -87,22 +91,35 @@ impl Session {
             }
             Expectation::Turn(turn) => same("the turn", turn, battle.turn()),
             Expectation::Text { card, text } => {
-                let view = battle.card(lookup::card_in_hand(battle, card)?);
+                same(format!("the text of {card}"), text, lookup::text(battle, card)?)
+            }
+            Expectation::Relics(relics) => same("the list of relics", relics.join(" "), ids(battle.relics())),
+            Expectation::Potions(potions) => same("the belt", potions.join(" "), ids(battle.potions())),
+            Expectation::Deck(cards) => {
+                same("the lasting deck", cards.join(" "), lookup::deck(battle)?.join(" "))
+            }
+            Expectation::Wares(wares) => {
+                same("the list of wares", wares.join(" "), lookup::wares(battle).join(" "))
+            }
+            Expectation::Fight(encounter) => {
+                let campaign = battle.campaign().ok_or(CommandError::NoCampaign)?;
                 same(
-                    format!("the text of {card}"),
-                    text,
-                    view.map(|view| view.text(None)).unwrap_or_default(),
+                    "the fight",
+                    encounter.as_deref().unwrap_or("none"),
+                    campaign.encounter.unwrap_or("none"),
                 )
             }
-            Expectation::Intent { unit, intent, damage } => {
+            Expectation::Intent { unit, intent, damage, hits } => {
                 let found = battle.unit(lookup::unit(battle, unit)?).and_then(|unit| unit.intent());
                 same(
                     format!("the intent of {unit}"),
                     intent,
-                    found.as_ref().map_or("none", |found| found.id),
+                    found.as_ref().map_or("none", |found| if found.is_hidden { "hidden" } else { found.id }),
                 )?;
-                let shown = found.and_then(|found| found.damage).unwrap_or(0);
-                same(format!("the damage that {unit} shows"), damage.unwrap_or(shown), shown)
+                let shown = found.as_ref().and_then(|found| found.damage).unwrap_or(0);
+                same(format!("the damage that {unit} shows"), damage.unwrap_or(shown), shown)?;
+                let shown = found.map_or(0, |found| found.hits);
+                same(format!("the number of hits that {unit} shows"), hits.unwrap_or(shown), shown)
             }
             Expectation::Living(units) => {
                 let living = [Side::Player, Side::Enemy].map(|side| battle.living(side)).concat();
@@ -175,7 +192,13 @@ pub(crate) fn amount(battle: &Battle, entity: Entity, name: &str) -> Result<i64,
     let content = battle.content();
     let stat = match battle.unit(entity) {
         Some(unit) => unit.stat(name),
-        None => battle.card(entity).and_then(|card| card.stat(name)),
+        None => {
+            battle.card(entity).and_then(|card| card.stat(name)).or_else(|| battle.item(entity)?.stat(name))
+        }
+    };
+    let own_variable = || match battle.variables(Some(entity)).into_iter().find(|it| it.name == name)?.value {
+        Value::Int(value) => Some(value),
+        _ => None,
     };
     let stacks = || {
         if !content.ids(DefinitionKind::Status).any(|id| id == name) {
@@ -184,7 +207,7 @@ pub(crate) fn amount(battle: &Battle, entity: Entity, name: &str) -> Result<i64,
         let copies = battle.statuses(entity).filter(|status| status.id() == name);
         Some(copies.fold(0_i64, |total, status| total.saturating_add(status.stacks())))
     };
-    stat.or_else(stacks).ok_or_else(|| {
+    stat.or_else(stacks).or_else(own_variable).ok_or_else(|| {
         let fix =
             suggest(name, content.stats().chain(content.ids(DefinitionKind::Status))).unwrap_or_default();
         CommandError::NotThere(format!("there is no stat or status called {name:?}; {fix}"))

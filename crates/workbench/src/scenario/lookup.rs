@@ -128,10 +128,55 @@ pub(crate) fn actions(battle: &Battle) -> Vec<String> {
     labels(battle, &cards).into_iter().chain(holders.flat_map(of_holder)).collect()
 }
 
-/// A unit, or else a card in the hand.
+/// The player's relics, and then the potions.
+pub(crate) fn items(battle: &Battle) -> Vec<Entity> {
+    battle.relics().chain(battle.potions()).map(|item| item.entity()).collect()
+}
+
+pub(crate) fn item(battle: &Battle, pick: &Pick) -> Found<Entity> {
+    let items = items(battle);
+    let labels = labels(battle, &items);
+    index_of(pick, &labels, &[]).map(|index| items[index]).ok_or_else(|| {
+        let held = if labels.is_empty() { "none".to_owned() } else { shortened(&labels.join(" ")) };
+        CommandError::NotThere(format!("{pick} is not among the player's relics and potions: {held}"))
+    })
+}
+
+/// Names a relic or potion as [`pick_of_card`] does a card.
+pub fn pick_of_item(battle: &Battle, item: Entity) -> Option<Pick> {
+    let items = items(battle);
+    pick_at(&labels(battle, &items), items.iter().position(|&held| held == item)?)
+}
+
+/// The text of a card in the hand, a relic, a potion, or a unit's status such as `enemy1.weak`.
+pub(crate) fn text(battle: &Battle, pick: &Pick) -> Found<String> {
+    let of_status = || {
+        let (holder, id) = pick.name.split_once('.')?;
+        let mut copies = battle.statuses(unit(battle, holder).ok()?).filter(|status| status.id() == id);
+        Some(copies.nth(pick.ordinal.checked_sub(1)?)?.text())
+    };
+    let of_item = || Some(battle.item(item(battle, pick).ok()?)?.text());
+    match card_in_hand(battle, pick) {
+        Ok(card) => Ok(battle.card(card).map(|card| card.text(None)).unwrap_or_default()),
+        Err(no_card) => of_item().or_else(of_status).ok_or(no_card),
+    }
+}
+
+/// Each as `id:price`.
+pub(crate) fn wares(battle: &Battle) -> Vec<String> {
+    battle.wares().iter().map(|&(ware, price)| format!("{}:{price}", battle.label(ware))).collect()
+}
+
+/// The ids of the deck that lasts.
+pub(crate) fn deck(battle: &Battle) -> Found<Vec<String>> {
+    Ok(battle.carry_over()?.deck.into_iter().flatten().map(|card| card.id).collect())
+}
+
+/// A unit, or else a card in the hand, a relic or a potion.
 pub(crate) fn subject(battle: &Battle, pick: &Pick) -> Found<Entity> {
     unit(battle, &pick.name).or_else(|no_unit| {
         card_in_hand(battle, pick)
+            .or_else(|_| item(battle, pick))
             .map_err(|_| CommandError::NotThere(format!("{no_unit}; nor is such a card in the hand")))
     })
 }

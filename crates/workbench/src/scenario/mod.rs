@@ -4,6 +4,7 @@ mod bot;
 mod command;
 mod describe;
 mod expect;
+mod lineup;
 pub(crate) mod lookup;
 mod parse;
 mod run;
@@ -13,11 +14,13 @@ mod shorten;
 
 use cardwave_battle::{LoadError, Misuse, Refusal, SetupError};
 
+pub(crate) use bot::usable_potions;
 pub use bot::{Decision, RandomBot};
-pub use command::{Command, Expectation, Lineup, Pick, Roster, ZoneRef};
+pub use command::{Command, Expectation, Pick, ZoneRef};
 pub use describe::{describe_battle, describe_event, describe_value, display_name, narrate_event};
 pub(crate) use expect::amount;
-pub use lookup::{activation, pick_of_card, pick_of_option};
+pub use lineup::{Lineup, Roster};
+pub use lookup::{activation, pick_of_card, pick_of_item, pick_of_option};
 pub use parse::{HELP, parse_line, parse_roster, parse_units};
 pub use run::{Failure, run_scenario};
 pub use saves::SaveFolder;
@@ -33,6 +36,8 @@ pub enum CommandError {
     Syntax(String),
     #[error("no battle has begun; start one with `battle` or `stage`")]
     NoBattle,
+    #[error("this battle is no campaign; start one with `campaign`")]
+    NoCampaign,
     /// It names a unit, a card or an option that is not there.
     #[error("{0}")]
     NotThere(String),

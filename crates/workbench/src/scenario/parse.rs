@@ -11,9 +11,15 @@ use super::{Command, CommandError, Expectation, Lineup, Pick, Roster, ZoneRef};
 pub const HELP: &[(&str, &str)] = &[
     (
         "battle ENEMY… [deck=strike:5,defend] [seed=N]",
-        "Start a battle. Also: encounter= enemy_deck= allies= hp= statuses=",
+        "Start a battle. Also: encounter= enemy_deck= allies= hp= max_hp= statuses= relics= potions=",
     ),
     ("stage ENEMY… [seed=N]", "Start in the first turn, with full energy and no cards"),
+    ("next ENEMY… [seed=N]", "Start a battle with all that lasts from this one"),
+    ("campaign ID [seed=N]", "Start a campaign"),
+    ("gain RELIC|POTION", "Give the player one. A relic's On Pickup runs"),
+    ("use POTION [UNIT]", "Use a potion from the belt"),
+    ("drop POTION", "Throw it away"),
+    ("arrange RELIC|POTION N", "Move it to that place among its like"),
     ("add ZONE CARD…", "Add new cards, firing nothing"),
     ("set UNIT STAT N", "Set hp, max_hp, block, energy or any other stat"),
     ("status UNIT STATUS N", "Put a status there, firing nothing"),
@@ -100,6 +106,15 @@ impl Words<'_> {
         let command = match verb.as_str() {
             "battle" => Command::Battle(self.lineup()?),
             "stage" => Command::Stage(self.lineup()?),
+            "next" => Command::Next(self.lineup()?),
+            "campaign" => Command::Battle(Lineup { campaign: Some(self.word()?), ..self.lineup()? }),
+            "gain" => Command::Gain(self.word()?),
+            "use" => Command::Use { potion: self.pick()?, target: self.optional(Self::word)? },
+            "drop" => Command::Drop(self.pick()?),
+            "arrange" => Command::Arrange {
+                item: self.pick()?,
+                place: number::<std::num::NonZeroUsize>(&self.word()?)?.get(),
+            },
             "add" => Command::Add { place: self.zone()?, cards: self.some(Self::word)? },
             "set" => Command::Set { subject: self.pick()?, stat: self.word()?, value: self.number()? },
             "status" => {
@@ -146,9 +161,9 @@ impl Words<'_> {
     fn seated(&mut self, nested: bool) -> Parsed<Command> {
         let unit = self.word()?;
         let verb = self.rest.split_whitespace().next().unwrap_or_default().to_lowercase();
-        if !["play", "activate", "end", "choose", "skip", "pass"].contains(&verb.as_str()) {
+        if !["play", "activate", "use", "end", "choose", "skip", "pass"].contains(&verb.as_str()) {
             return syntax_error(
-                "after `as UNIT` comes play, activate, end, choose, skip or pass".to_owned(),
+                "after `as UNIT` comes play, activate, use, end, choose, skip or pass".to_owned(),
             );
         }
         Ok(Command::As { unit, input: Box::new(self.command(nested)?) })
@@ -183,7 +198,15 @@ impl Words<'_> {
                 unit: self.word()?,
                 intent: self.word()?,
                 damage: self.optional(Self::number)?,
+                hits: self.optional(Self::number)?,
             },
+            "relics" if !self.is_amount() => Expectation::Relics(self.all(Self::word)?),
+            "potions" if !self.is_amount() => Expectation::Potions(self.all(Self::word)?),
+            "deck" if !self.is_amount() => Expectation::Deck(self.all(Self::word)?),
+            "wares" if !self.is_amount() => Expectation::Wares(self.all(Self::word)?),
+            "fight" if !self.is_amount() => {
+                Expectation::Fight(Some(self.word()?).filter(|id| !id.eq_ignore_ascii_case("none")))
+            }
             "living" => Expectation::Living(self.all(Self::word)?),
             "options" => Expectation::Options(self.all(Self::word)?),
             "prompt" => Expectation::Prompt(self.remainder()?),
@@ -222,11 +245,25 @@ impl Words<'_> {
                 Some(("encounter", id)) => lineup.encounter = Some(id.to_owned()),
                 Some(("allies", allies)) => lineup.allies = parse_units(allies)?,
                 Some(("hp", hp)) => lineup.hp = Some(number(hp)?),
+                Some(("max_hp", max_hp)) => lineup.max_hp = Some(number(max_hp)?),
+                Some(("relics", relics)) => lineup.relics = parse_units(relics)?,
+                Some(("potions", potions)) => lineup.potions = parse_units(potions)?,
                 Some(("statuses", statuses)) => lineup.statuses = parse_roster(statuses)?,
                 Some((other, _)) => {
                     let fix = suggest(
                         other,
-                        ["deck", "enemy_deck", "seed", "encounter", "allies", "hp", "statuses"],
+                        [
+                            "deck",
+                            "enemy_deck",
+                            "seed",
+                            "encounter",
+                            "allies",
+                            "hp",
+                            "max_hp",
+                            "statuses",
+                            "relics",
+                            "potions",
+                        ],
                     );
                     return syntax_error(format!(
                         "a battle has no option {other:?}; {}",
@@ -405,6 +442,12 @@ mod tests {
     fn commands_print_as_they_are_typed() {
         for line in [
             "battle a b encounter=e allies=c,d deck=strike:5,defend+ hp=3 statuses=weak:-2 seed=7",
+            "campaign road max_hp=90 relics=a,b potions=c seed=2",
+            "next a",
+            "use tonic@2 enemy1",
+            "arrange bell 2",
+            "expect wares strike:50 bell:150",
+            "expect fight none",
             "add ally1.hand strike strike+",
             "play strike@2 enemy1",
             "choose @2 \"Deal 3 #1\" strike",

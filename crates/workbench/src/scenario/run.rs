@@ -36,7 +36,7 @@ pub fn run_scenario(
         let line = Line { number, text };
         let Some(command) = parse_line(text).map_err(|error| line.failure(error))? else { continue };
         // A fault has to be expected before its battle is replaced.
-        if matches!(command, Command::Battle(_) | Command::Stage(_)) {
+        if command.begins_a_battle() {
             unaccounted(session, faulted_at)?;
         }
         let mut unseen = Some(&command);

@@ -1,4 +1,6 @@
-use cardwave_battle::{AbilityView, Awaiting, Battle, Content, Dice, Entity, Event, Refusal, Side, Stream};
+use cardwave_battle::{
+    AbilityView, Awaiting, Battle, Content, Dice, Entity, Event, Loadout, Refusal, Side, Stream,
+};
 
 use super::{Command, CommandError, Lineup, RandomBot, SaveFolder, lookup};
 
@@ -232,8 +234,12 @@ impl Session {
     /// Gives the battle a command's input, and stops before the next step. A command that fails has changed nothing.
     pub fn begin(&mut self, command: &Command) -> Result<(), CommandError> {
         match (command, &mut self.battle) {
-            (Command::Battle(lineup), _) => self.start(lineup, Battle::start)?,
-            (Command::Stage(lineup), _) => self.start(lineup, Battle::stage)?,
+            (Command::Battle(lineup), _) => self.start(lineup, Loadout::default(), Battle::start)?,
+            (Command::Stage(lineup), _) => self.start(lineup, Loadout::default(), Battle::stage)?,
+            (Command::Next(lineup), Some(battle)) => {
+                let loadout = battle.carry_over()?;
+                self.start(lineup, loadout, Battle::start)?;
+            }
             (Command::Clock { manual }, _) => self.manual_clock = *manual,
             (Command::Stepping(on), _) => self.stepping = *on,
             (Command::Presenter(on), battle) => {
@@ -289,9 +295,10 @@ impl Session {
     fn start(
         &mut self,
         lineup: &Lineup,
+        loadout: Loadout,
         start: fn(&cardwave_battle::Setup, u64) -> Result<Battle, cardwave_battle::SetupError>,
     ) -> Result<(), CommandError> {
-        let battle = self.battle.insert(start(&lineup.setup(&self.content)?, lineup.seed)?);
+        let battle = self.battle.insert(start(&lineup.setup_carrying(&self.content, loadout)?, lineup.seed)?);
         battle.set_presenter(self.presenter);
         for gate in self.early_holds.drain(..) {
             battle.hold(&gate);
@@ -315,6 +322,15 @@ fn give(battle: &mut Battle, command: &Command) -> Result<(), CommandError> {
         }
         Command::Status { subject, status, stacks } => {
             battle.set_status(lookup::subject(battle, subject)?, status, *stacks)?
+        }
+        Command::Gain(id) => _ = battle.add_item(id)?,
+        Command::Use { potion, target } => {
+            let target = target.as_ref().map(|name| lookup::unit(battle, name)).transpose()?;
+            battle.use_potion(lookup::item(battle, potion)?, target)?;
+        }
+        Command::Drop(potion) => battle.discard_potion(lookup::item(battle, potion)?)?,
+        Command::Arrange { item, place } => {
+            battle.move_item(lookup::item(battle, item)?, place.saturating_sub(1))?
         }
         Command::Var { name, value } => battle.set_variable(name, value)?,
         Command::Play { card, target } => {
@@ -367,6 +383,11 @@ fn give_as(battle: &mut Battle, player: Entity, input: &Command) -> Result<(), C
         Command::Choose(picks) => {
             let picks = lookup::answer(battle, picks)?;
             battle.seat(player).choose(&picks)?;
+        }
+        Command::Use { potion, target } => {
+            let target = target.as_ref().map(|name| lookup::unit(battle, name)).transpose()?;
+            let potion = lookup::item(battle, potion)?;
+            battle.seat(player).use_potion(potion, target)?;
         }
         Command::End => battle.seat(player).end_turn()?,
         other => return Err(CommandError::Syntax(format!("`{other}` is no player's input"))),

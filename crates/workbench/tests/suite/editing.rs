@@ -33,9 +33,18 @@ fn set(node: &str, port: &str, value: i64) -> GraphEdit {
 }
 
 /// Makes one edit of any kind. It may be refused.
-fn any_edit(workspace: &mut Workspace, [kind, a, b, c, d]: [usize; 5]) -> Option<()> {
+fn any_edit(workspace: &mut Workspace, numbers: [usize; 5]) -> Option<()> {
     let all: Vec<_> = workspace.definitions().map(|(id, _)| id).collect();
-    let id = all[a % 6 * 13 % all.len()];
+    any_edit_of(workspace, all[numbers[1] % 6 * 13 % all.len()], &all, numbers)
+}
+
+/// It is to the graph of `id`, or else renames or deletes one of `all`.
+pub fn any_edit_of(
+    workspace: &mut Workspace,
+    id: DocId,
+    all: &[DocId],
+    [kind, a, b, c, d]: [usize; 5],
+) -> Option<()> {
     let analysis = workspace.analysis(id)?;
     let graph = analysis.graph();
     let index = |nth: usize| nth.checked_rem(graph.nodes.len());

@@ -2,6 +2,7 @@
 
 mod allocations;
 mod broken;
+mod campaigns;
 mod checking;
 mod collapse;
 mod duels;
@@ -16,6 +17,7 @@ mod imports;
 mod lab;
 mod layers;
 mod limits;
+mod patches;
 mod reference;
 mod rulings;
 mod scenarios;

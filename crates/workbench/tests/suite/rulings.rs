@@ -1,7 +1,7 @@
 //! Each disputed rule, on and off.
 //!
-//! A folder of `tests/rulings` is named for a setting, and holds scenarios for the project `duel_rules`. A line that
-//! begins with `on:` or `off:` counts only with that setting on, or only with it off.
+//! A folder of `tests/rulings` is named for a setting, and holds scenarios for the project `duel_rules`, or for
+//! `deck_builder` if it is of that preset. A line that begins with `on:` or `off:` counts only with that setting on, or only with it off.
 
 use std::collections::BTreeSet;
 
@@ -51,15 +51,21 @@ fn lines_for(text: &str, state: &str) -> String {
 
 #[test]
 fn each_setting_changes_what_it_says_and_only_when_on() {
-    let files = duel_rules();
+    let deck_builder = crate::campaigns::deck_builder();
+    let duel_rules = duel_rules();
+    let mut preset = Project::new("");
+    Preset::DeckBuilder.apply(&mut preset);
     let entries =
         |folder: std::path::PathBuf| folder.read_dir().expect("a folder").flatten().map(|entry| entry.path());
-    let off = playable(&files);
+
     let mut failures = Vec::new();
     let mut tested = BTreeSet::new();
     for folder in entries(in_repository("crates/workbench/tests/rulings")) {
         let setting = folder.file_name().unwrap().to_string_lossy().into_owned();
-        let on = changed(&files, |project| turn_on(project, &setting));
+        let is_of_preset = preset.rulings.iter().any(|ruling| format!("{ruling:?}") == setting);
+        let files = if is_of_preset { &deck_builder } else { &duel_rules };
+        let off = playable(files);
+        let on = changed(files, |project| turn_on(project, &setting));
         for path in entries(folder) {
             let text = std::fs::read_to_string(&path).unwrap();
             for (state, content) in [("on", &on), ("off", &off)] {
@@ -110,7 +116,8 @@ fn a_new_project_has_its_preset_and_no_problem() {
 
 #[test]
 fn the_manual_explains_every_setting() {
-    let manual = std::fs::read_to_string(in_repository("docs/duels.md")).unwrap();
+    let pages = ["docs/duels.md", "docs/campaigns.md"];
+    let manual = pages.map(|page| std::fs::read_to_string(in_repository(page)).unwrap()).concat();
     let rulings = Ruling::ALL.iter().map(|it| format!("`{it:?}`"));
     for name in rulings.chain(DeathOrder::ALL.iter().map(|it| format!("`{it:?}`"))) {
         assert!(manual.contains(&name), "{name}");

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, Field, GraphId, List, Name, World};
 
-use super::code::{AbilityCode, CostCode, Payment, Resource, Spending};
+use super::code::{AbilityCode, CostCode, Payment, Playing, Resource, Spending};
 use super::matching;
 use super::matching::{MOST_WANTS, Want};
 use crate::definition::{Cost, DefinitionKind, Ruling};
@@ -73,6 +73,15 @@ pub(crate) enum NextPick {
     },
 }
 
+/// What playing its card through an ability costs, besides the ability's cost nodes.
+pub(super) fn own_cost(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Cost {
+    match code.playing_from(eval.world().entity(card).zone) {
+        Playing::Free => Cost::Energy(0),
+        Playing::FromZero => Cost::Energy(stats::cost_from(eval, card, 0)),
+        Playing::No | Playing::Paying => stats::cost(eval, card),
+    }
+}
+
 /// The one predicate that judges a target.
 pub(crate) fn legal_targets(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity) -> List {
     let Some(aim) = &code.aim else { return List::default() };
@@ -107,8 +116,7 @@ impl Bill {
     pub(crate) fn prepare(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
         self.amounts.clear();
         self.can_kill = false;
-        let is_free = code.is_free_from(eval.world().entity(host).zone);
-        self.own_cost = if is_free { Cost::Energy(0) } else { stats::cost(eval, host) };
+        self.own_cost = own_cost(eval, code, host);
         self.costs = code.costs.len();
         for group in &mut self.groups[..=self.costs] {
             group.clear();
@@ -278,10 +286,18 @@ impl Bill {
             amount <= 0 || (state.entity(of).alive && has(of, resource) >= amount)
         });
         // What costs name and what they let the player pick were kept apart, so each is matched by itself.
+        let rivalry = |group: &Group| match group.payment {
+            // One card can be rested and given up as well.
+            Some(Payment::Tag(tag, _)) if group.is_named => (true, tag),
+            _ => (group.is_named, Name::NONE),
+        };
+        let costs = &self.groups[..self.costs];
+        let is_first =
+            |&place: &usize| costs[..place].iter().all(|other| rivalry(other) != rivalry(&costs[place]));
         has_amounts
-            && [true, false].into_iter().all(|is_named| {
+            && (0..costs.len()).filter(is_first).all(|first| {
                 let count = |place, group: &Group| {
-                    (place < self.costs && group.is_named == is_named).then_some(group.count)
+                    (place < self.costs && rivalry(group) == rivalry(&costs[first])).then_some(group.count)
                 };
                 self.can_fill(eval, count, std::iter::empty())
             })

@@ -2,11 +2,11 @@
 
 use cardwave_runtime::{Entity, Field, Halt};
 
-use super::bill::Bill;
+use super::bill::{self, Bill};
 use super::code::Span;
 use super::legality;
 use crate::definition::{Cost, DefinitionKind, Ruling};
-use crate::rules::{Eval, Task, Wave, modifiers, pending, stats};
+use crate::rules::{Eval, Task, Wave, grants, modifiers, pending};
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
 use crate::state::{
@@ -128,9 +128,7 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
     if plays {
         let have = state.unit(player).map_or(0, |unit| unit.energy);
         // An X card counts the energy that the ability's other costs leave.
-        let is_free = tables.ability(ability).is_free_from(state.entity(host).zone);
-        let energy = match wave.query(|eval| stats::cost(eval, host)) {
-            _ if is_free => 0,
+        let energy = match wave.query(|eval| bill::own_cost(eval, tables.ability(ability), host)) {
             Ok(Cost::Energy(cost)) => cost,
             _ => {
                 let bill = |eval: &mut Eval<'_>| {
@@ -235,12 +233,18 @@ fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
         |link: &Link| tables.follows(Ruling::AlwaysAsk) && tables.ability(link.ability).is_optional;
     let (illegal, first, needs_asking) = wave.query(|eval| {
         let mut all = first_triggers(eval);
-        let first = all.clone().next();
+        let is_automatic = |link: &&Link| {
+            tables.ability(link.ability).is_immediate && !tables.ability(link.ability).is_optional
+        };
+        // Nothing can come between those that resolve at once, so nobody is asked their order.
+        let automatic = all.clone().find(is_automatic);
+        let first = automatic.or(all.clone().next());
         let tickets = eval.list_of(all.clone().map(|link| i64::from(link.ticket)));
-        let needs_asking = all.clone().any(|link| {
-            eval.content().ability(link.ability).is_optional
-                || first.is_some_and(|first| (link.host, link.ability) != (first.host, first.ability))
-        });
+        let needs_asking = automatic.is_none()
+            && all.clone().any(|link| {
+                eval.content().ability(link.ability).is_optional
+                    || first.is_some_and(|first| (link.host, link.ability) != (first.host, first.ability))
+            });
         let illegal = eval.filter(tickets, |eval, _: i64| {
             all.next().is_some_and(|link| !is_asked_anyway(link) && !legality::holds_for_trigger(eval, link))
         });
@@ -314,6 +318,9 @@ pub(crate) fn pass(wave: &mut Wave<'_>) {
 }
 
 fn resolve(wave: &mut Wave<'_>) {
+    if wave.is_heard(Signal::Suppress.channel()) {
+        negate_if_nullified(wave);
+    }
     let links = &mut wave.world_mut().chain.links;
     let link = links.len();
     let Some(last) = links.last_mut() else { return };
@@ -322,6 +329,24 @@ fn resolve(wave: &mut Wave<'_>) {
         let host = last.host;
         wave.emit(|| GameEvent::LinkResolving { link, host });
         send(wave, ChainRequest::Resolve, None);
+    }
+}
+
+#[cold]
+fn negate_if_nullified(wave: &mut Wave<'_>) {
+    let chain = &wave.world().chain;
+    let place = chain.top();
+    let Some(host) = chain
+        .links
+        .last()
+        .filter(|link| link.negated.is_none() && link.outer.is_none())
+        .map(|link| link.host)
+    else {
+        return;
+    };
+    if wave.query(|eval| grants::is_nullified(eval, host)) == Ok(true) {
+        wave.world_mut().chain.links[place].negated = Some(Negation::Effect);
+        wave.emit(|| GameEvent::LinkNegated { link: place + 1, host, negation: Negation::Effect });
     }
 }
 

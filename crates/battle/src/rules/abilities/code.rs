@@ -10,7 +10,7 @@ use crate::tables::names::HAND;
 cardwave_runtime::options! { pub(crate) enum Span { Turn = "turn", Chain = "chain", Battle = "battle", Window = "window" } }
 cardwave_runtime::options! {
     /// Whether activating or triggering an ability is playing its card.
-    pub(crate) enum Playing { No = "no", Paying = "paying", Free = "free" }
+    pub(crate) enum Playing { No = "no", Paying = "paying", Free = "free", FromZero = "from_zero" }
 }
 cardwave_runtime::options! { pub(crate) enum Sharing { Copy = "each_copy", Name = "by_name" } }
 
@@ -54,9 +54,9 @@ impl AbilityCode {
         self.played.is_some() && zone == HAND
     }
 
-    /// Whether playing its card from this zone waives the card's own cost.
-    pub(crate) fn is_free_from(&self, zone: Name) -> bool {
-        self.plays == Playing::Free && !self.is_played_from(zone)
+    /// How its card is paid for, when it is played from this zone.
+    pub(crate) fn playing_from(&self, zone: Name) -> Playing {
+        if self.is_played_from(zone) { Playing::Paying } else { self.plays }
     }
 }
 

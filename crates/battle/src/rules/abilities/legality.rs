@@ -5,7 +5,7 @@ use cardwave_runtime::{Entity, EntryPoint};
 use super::bill::Bill;
 use super::code::{AbilityCode, Playing, Sharing};
 use crate::rules::permissions::Way;
-use crate::rules::{Eval, grants, permissions};
+use crate::rules::{Eval, grants, permissions, stats};
 use crate::state::{BattleState, Chain, Link, Side, Uses};
 use crate::tables::AbilityId;
 use crate::tables::names::HAND;
@@ -76,7 +76,7 @@ pub(crate) fn of_activation(
     let (entry_point, plays) = entry_point_of(state, code, host).ok_or(Obstacle::Place)?;
     if plays {
         may_play(eval, code, host)?;
-    } else if grants::is_suppressed(eval, host, false) {
+    } else if grants::is_locked(eval, host) {
         return Err(Obstacle::Suppressed.into());
     }
     let way = if plays { Way::Played } else { Way::Activated };
@@ -87,11 +87,19 @@ pub(crate) fn of_activation(
 }
 
 fn may_play(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Result<(), permissions::Denial> {
-    if code.is_free_from(eval.world().entity(card).zone) {
-        permissions::may_play(eval, card)
-    } else {
-        permissions::check_card(eval, card, false)
+    let state = eval.world();
+    match code.playing_from(state.entity(card).zone) {
+        Playing::No | Playing::Paying => return permissions::check_card(eval, card, false),
+        Playing::Free => {}
+        Playing::FromZero => {
+            let cost = stats::cost_from(eval, card, 0);
+            let have = state.unit(state.unit_of(card)).map_or(0, |unit| unit.energy);
+            if cost > have {
+                return Err(permissions::Denial::Energy { cost, have });
+            }
+        }
     }
+    permissions::may_play(eval, card)
 }
 
 /// Whether putting a trigger on the chain would be playing its card.

@@ -48,9 +48,12 @@ pub fn log(ui: &mut Ui, model: &Model, out: &mut Actions) {
                     _ if has_reasons => {
                         RichText::new(format!("{words}  {}", icon::QUESTION)).color(colours.accent)
                     }
-                    Event::Game(GameEvent::TurnStarted { .. } | GameEvent::Ended(_)) => {
-                        strong(sentence(words))
-                    }
+                    Event::Game(
+                        GameEvent::TurnStarted { .. }
+                        | GameEvent::FightBegan { .. }
+                        | GameEvent::FightEnded { .. }
+                        | GameEvent::Ended(_),
+                    ) => strong(sentence(words)),
                     Event::Game(
                         GameEvent::CardMoved { .. }
                         | GameEvent::Shuffled { .. }

@@ -1,9 +1,16 @@
 use cardwave_battle::authoring::{Card, Number, Role};
 use cardwave_battle::{Cost, Target};
-use egui::{Sense, Ui, vec2};
+use egui::{CollapsingHeader, Sense, Ui, vec2};
 
 use super::form::{Form, Keys, Section, line};
 use crate::widgets::{CardFace, keywords, strong};
+
+pub const TARGETS: [(Target, &str); 4] = [
+    (Target::None, "None"),
+    (Target::Enemy, "An enemy"),
+    (Target::Ally, "An ally"),
+    (Target::AnyUnit, "Any unit"),
+];
 
 /// The card, and beside it its upgrade.
 pub fn preview(ui: &mut Ui, form: &Form<'_>, card: &Card) {
@@ -40,16 +47,16 @@ pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
             form.bare_number(ui, "Cost", energy);
         }
     });
-    let targets = [
-        (Target::None, "None"),
-        (Target::Enemy, "An enemy"),
-        (Target::Ally, "An ally"),
-        (Target::AnyUnit, "Any unit"),
-    ];
-    form.choice(ui, "Target", "Whom the player aims it at.", &targets, &mut card.target);
+
+    form.choice(ui, "Target", "Whom the player aims it at.", &TARGETS, &mut card.target);
     form.names(ui, "Tags", "Words that other cards and the rules can ask about.", "tag", &mut card.tags);
     form.number(ui, "Upgrades", "How often one copy can be upgraded.", &mut card.max_upgrades);
     form.optional(ui, "Cost after", "Its cost once upgraded, if that changes.", 0, &mut card.upgraded_cost);
+    let has_more =
+        !card.upgraded_text.is_empty() || card.upgraded_tags.is_some() || card.upgraded_target.is_some();
+    CollapsingHeader::new("More that an upgrade changes")
+        .default_open(has_more)
+        .show_unindented(ui, |ui| upgrade(ui, form, card));
 
     let section = Section {
         label: "Numbers",
@@ -74,4 +81,25 @@ pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
         form.text(ui, "Formula", "Replaces the figure, as in: base + strength * 2", &mut number.formula);
     };
     form.map(ui, section, &mut card.numbers, Number::default(), brief, more);
+}
+
+fn upgrade(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
+    form.paragraph(ui, "Text after", "Its text once upgraded, if that changes.", &mut card.upgraded_text);
+    let mut targets = vec![(None, "The same")];
+    targets.extend(TARGETS.map(|(target, title)| (Some(target), title)));
+    form.choice(
+        ui,
+        "Target after",
+        "Whom the player aims it at once upgraded.",
+        &targets,
+        &mut card.upgraded_target,
+    );
+    let mut has_other_tags = card.upgraded_tags.is_some();
+    form.flag(ui, "Other tags", "Whether an upgrade changes its tags.", &mut has_other_tags);
+    if has_other_tags {
+        let tags = card.upgraded_tags.get_or_insert_with(|| card.tags.clone());
+        form.names(ui, "Tags after", "All its tags once upgraded.", "tag", tags);
+    } else {
+        card.upgraded_tags = None;
+    }
 }

@@ -2,13 +2,15 @@
 
 use cardwave_battle::Look;
 use cardwave_battle::authoring::{
-    DecayTime, Definition, Encounter, Function, Move, Rules, Stacking, Stats, Status, Unit, Visibility, Zone,
+    DecayTime, Definition, Function, Move, Potion, Relic, Rules, Stacking, Stats, Status, Unit, Visibility,
+    Zone,
 };
+use cardwave_runtime::Type;
 use cardwave_runtime::graph::Variables;
 use egui::{RichText, Ui};
 
-use super::card;
 use super::form::{BUTTON_WIDTH, Form, Keys, Section, line};
+use super::{card, custom_fields, encounter};
 use crate::action::{Action, FilePurpose};
 use crate::command::Command;
 use crate::panels::problems;
@@ -29,17 +31,21 @@ pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &D
     });
     let (name, text) = edited.words_mut();
     form.text(ui, "Name", "What players see.", name);
-    form.paragraph(ui, "Text", "A card shows a number as {name}, and a status its stacks as {stacks}.", text);
+    form.paragraph(
+        ui,
+        "Text",
+        "A card shows a number as {name}, and others a variable. A status has {stacks}.",
+        text,
+    );
     match edited {
-        Definition::Card(card) => {
-            card::fields(ui, form, card);
-            entity_fields(ui, form, &mut card.art, &mut card.stats, &mut card.own_variables);
-        }
+        Definition::Card(it) => card::fields(ui, form, it),
+        Definition::Relic(it) => relic(ui, form, it),
+        Definition::Potion(it) => potion(ui, form, it),
         Definition::Status(it) => status(ui, form, it),
         Definition::Unit(it) => unit(ui, form, it),
         Definition::Function(it) => function(ui, form, it),
         Definition::Rules(it) => rules(ui, form, it),
-        Definition::Encounter(it) => encounter(ui, form, it),
+        Definition::Encounter(it) => encounter::fields(ui, form, it),
         Definition::Catalogue(it) => {
             ui.weak("The game writes this file. Its nodes are in the palette:");
             for decl in it.declares.nodes.iter() {
@@ -47,6 +53,12 @@ pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &D
             }
         }
         _ => {}
+    }
+    if whole.entity_fields().is_some() {
+        custom_fields::values(ui, form, edited.fields_mut());
+    }
+    if let Some((art, stats, own_variables)) = edited.entity_fields_mut() {
+        entity_fields(ui, form, art, stats, own_variables);
     }
     form.variables(
         ui,
@@ -60,6 +72,7 @@ pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &D
         "Shared by every graph, as those in the project's settings are.",
         edited.battle_variables_mut(),
     );
+    form.lasting(ui, could_last(whole), edited.lasting_mut());
     ui.add_space(4.0);
     line(ui, "Id", "What files, scenarios and games call it.", |ui| {
         if icon_button(ui, icon::PENCIL_SIMPLE, "Rename").clicked() {
@@ -128,7 +141,6 @@ fn status(ui: &mut Ui, form: &mut Form<'_>, status: &mut Status) {
         &mut status.grace,
     );
     form.names(ui, "Tags", "Words that graphs can ask about.", "tag", &mut status.tags);
-    entity_fields(ui, form, &mut status.art, &mut status.stats, &mut status.own_variables);
 }
 
 fn unit(ui: &mut Ui, form: &mut Form<'_>, unit: &mut Unit) {
@@ -161,6 +173,15 @@ fn unit(ui: &mut Ui, form: &mut Form<'_>, unit: &mut Unit) {
             ui.weak("×");
             form.bare_number(ui, "Move hits", &mut it.hits);
         });
+        if it.look == Look::Attack || !it.damage_formula.is_empty() || !it.hits_formula.is_empty() {
+            form.text(
+                ui,
+                "Damage is",
+                "A formula in place of the figure, as in: base + rage * 2",
+                &mut it.damage_formula,
+            );
+            form.text(ui, "Hits are", "The same for the hits.", &mut it.hits_formula);
+        }
         form.text(ui, "Tooltip", "What the intent says.", &mut it.text);
     };
     let section = Section {
@@ -171,7 +192,6 @@ fn unit(ui: &mut Ui, form: &mut Form<'_>, unit: &mut Unit) {
     form.map(ui, section, &mut unit.moves, Move::default(), look, more);
     form.counts(ui, "Statuses", "Stacks that it starts with.", Keys::Picked("status"), &mut unit.statuses);
     form.counts(ui, "Deck", "How many of each card.", Keys::Picked("card"), &mut unit.deck);
-    entity_fields(ui, form, &mut unit.art, &mut unit.stats, &mut unit.own_variables);
 }
 
 fn function(ui: &mut Ui, form: &mut Form<'_>, function: &mut Function) {
@@ -240,21 +260,24 @@ fn rules(ui: &mut Ui, form: &mut Form<'_>, rules: &mut Rules) {
     form.map(ui, section, &mut rules.destinations, String::new(), destination, |_, _, _| {});
 }
 
-fn encounter(ui: &mut Ui, form: &mut Form<'_>, encounter: &mut Encounter) {
-    form.names(ui, "Enemies", "In the order that they stand.", "unit", &mut encounter.enemies);
-    form.names(ui, "Allies", "Units beside the player.", "unit", &mut encounter.allies);
-    form.counts(
-        ui,
-        "Deck",
-        "The player's cards, in place of the unit's own.",
-        Keys::Picked("card"),
-        &mut encounter.deck,
-    );
-    form.counts(
-        ui,
-        "Enemy deck",
-        "The cards of the enemies' leader, in place of its own.",
-        Keys::Picked("card"),
-        &mut encounter.enemy_deck,
-    );
+fn relic(ui: &mut Ui, form: &mut Form<'_>, relic: &mut Relic) {
+    let numbers = relic.own_variables.iter().filter(|(_, variable)| variable.ty() == Type::Int);
+    let mut counters = vec![(String::new(), "none")];
+    counters.extend(numbers.map(|(name, _)| (name.clone(), name.as_str())));
+    let help = "One of its own variables, which shows on its icon and lasts from battle to battle.";
+    form.choice(ui, "Counter", help, &counters, &mut relic.counter);
+    form.names(ui, "Tags", "Words that graphs and pools can ask about.", "tag", &mut relic.tags);
+}
+
+fn potion(ui: &mut Ui, form: &mut Form<'_>, potion: &mut Potion) {
+    form.choice(ui, "Target", "Whom the player aims it at.", &card::TARGETS, &mut potion.target);
+    form.names(ui, "Tags", "Words that graphs and pools can ask about.", "tag", &mut potion.tags);
+}
+
+/// The names of what could carry over to the next battle.
+fn could_last(definition: &Definition) -> Vec<String> {
+    let is_carried = !matches!(definition, Definition::Status(_));
+    let own = definition.entity_fields().filter(|_| is_carried);
+    let own = own.into_iter().flat_map(|fields| fields.stats.keys().chain(fields.own_variables.keys()));
+    own.chain(definition.battle_variables().keys()).cloned().collect()
 }

@@ -1,6 +1,6 @@
 //! Labelled fields that edit a value in place, and remember that they did.
 
-use cardwave_workbench::editing::DocId;
+use cardwave_workbench::editing::{DocId, Rename};
 use egui::emath::Numeric;
 use egui::{
     Align, ComboBox, DragValue, Label, Layout, Popup, PopupCloseBehavior, Response, RichText, TextEdit, Ui,
@@ -35,12 +35,6 @@ pub struct Form<'a> {
     pub renamed: Vec<Rename>,
 }
 
-pub struct Rename {
-    pub kind: &'static str,
-    pub old: String,
-    pub new: String,
-}
-
 /// How the entries of a map are named.
 #[derive(Clone, Copy)]
 pub enum Keys {
@@ -65,6 +59,31 @@ pub fn line<T>(ui: &mut Ui, label: &str, help: &str, contents: impl FnOnce(&mut 
     ui.push_id(label, |ui| ui.horizontal(both).inner).inner
 }
 
+/// Returns its button for adding an entry.
+pub fn section_heading(ui: &mut Ui, label: &str, help: &str) -> Response {
+    let title = |ui: &mut Ui| {
+        ui.scope(|ui| heading(ui, label)).response.on_hover_text(help);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            icon_button(ui, icon::PLUS, &format!("Add to {label}"))
+        })
+        .inner
+    };
+    ui.add_space(4.0);
+    ui.push_id(label, |ui| ui.horizontal(title).inner).inner
+}
+
+pub fn entry_frame(ui: &Ui) -> egui::Frame {
+    egui::Frame::new().fill(ui.visuals().faint_bg_color).corner_radius(theme::RADIUS).inner_margin(4)
+}
+
+/// At the end of a line.
+pub fn remove_button(ui: &mut Ui, name: &str) -> Response {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        icon_button(ui, icon::TRASH, &format!("Remove {name}"))
+    })
+    .inner
+}
+
 impl<'a> Form<'a> {
     pub fn new(model: &'a Model, document: DocId, out: &'a mut Actions) -> Self {
         Self { model, document, out, changed: None, renamed: Vec::new() }
@@ -74,6 +93,14 @@ impl<'a> Form<'a> {
         if response.changed() {
             self.changed = Some(response.id);
         }
+    }
+
+    /// Whether a button that changes something was clicked.
+    pub fn is_pressed(&mut self, button: &Response) -> bool {
+        if button.clicked() {
+            self.changed = Some(button.id);
+        }
+        button.clicked()
     }
 
     pub fn text(&mut self, ui: &mut Ui, label: &str, help: &str, text: &mut String) {
@@ -214,15 +241,7 @@ impl<'a> Form<'a> {
         mut more: impl FnMut(&mut Self, &mut Ui, &mut T),
     ) {
         let Section { label, help, keys } = section;
-        let title = |ui: &mut Ui| {
-            ui.scope(|ui| heading(ui, label)).response.on_hover_text(help);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                icon_button(ui, icon::PLUS, &format!("Add to {label}"))
-            })
-            .inner
-        };
-        ui.add_space(4.0);
-        let add = ui.push_id(label, |ui| ui.horizontal(title).inner).inner;
+        let add = section_heading(ui, label, help);
         let added = match keys {
             Keys::Picked(kind) => self.pick(&add, kind, |name| !map.contains_key(name)),
             Keys::Typed(kind) if add.clicked() => {
@@ -235,18 +254,12 @@ impl<'a> Form<'a> {
             self.changed = Some(add.id);
         }
         for index in 0..map.len() {
-            let frame = egui::Frame::new()
-                .fill(ui.visuals().faint_bg_color)
-                .corner_radius(theme::RADIUS)
-                .inner_margin(4);
+            let frame = entry_frame(ui);
             let entry = |ui: &mut Ui| {
                 let first_line = ui.horizontal(|ui| {
                     let name = self.key(ui, keys, map, index);
                     brief(self, ui, &name, &mut map[index]);
-                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        icon_button(ui, icon::TRASH, &format!("Remove {name}"))
-                    })
-                    .inner
+                    remove_button(ui, &name)
                 });
                 more(self, ui, &mut map[index]);
                 first_line.inner

@@ -1,7 +1,9 @@
 //! The selected node, or else the definition in front.
 
 mod card;
+mod custom_fields;
 mod definition;
+mod encounter;
 mod form;
 mod node;
 mod rulings;
@@ -12,7 +14,7 @@ use std::sync::Arc;
 
 use cardwave_battle::authoring::{Definition, Project};
 use cardwave_runtime::limits;
-use cardwave_workbench::editing::{Body, rename_part};
+use cardwave_workbench::editing::Body;
 use egui::{ScrollArea, Ui};
 
 use crate::action::{Action, Actions, gesture};
@@ -20,7 +22,7 @@ use crate::canvas::Canvas;
 use crate::model::Model;
 use crate::theme::icon;
 use crate::widgets::placeholder;
-use form::{Form, Rename};
+use form::Form;
 
 pub fn show(ui: &mut Ui, model: &Model, canvas: Option<&Canvas>, out: &mut Actions) {
     let Some((subject, analysis)) = model.focus.and_then(|it| Some((it, model.analysis(it)?))) else {
@@ -46,10 +48,7 @@ pub fn show(ui: &mut Ui, model: &Model, canvas: Option<&Canvas>, out: &mut Actio
             let variables = std::mem::take(&mut edited.graph_mut().variables);
             *edited.graph_mut() = analysis.graph().clone();
             edited.graph_mut().variables = variables;
-            for Rename { kind, old, new } in form.renamed.iter() {
-                rename_part(&mut edited, &analysis.checked, kind, old, new);
-            }
-            out.set_definition(document, widget, edited);
+            commit(form, widget, Body::Definition(edited.into()));
         }
     });
 }
@@ -78,31 +77,28 @@ pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut A
             "Shared by every graph, for the whole battle.",
             &mut edited.battle_variables,
         );
+        form.lasting(ui, edited.battle_variables.keys().cloned().collect(), &mut edited.lasting);
         form.variables(
             ui,
             "Turn variables",
             "Shared too, and set back when a turn starts.",
             &mut edited.turn_variables,
         );
+        custom_fields::declarations(ui, &mut form, &mut edited.fields);
         rulings::show(ui, &mut form, &mut edited);
     });
     if let Some(widget) = form.changed {
-        let renamed = form.renamed;
-        out.push(Action::Replace {
-            document: model.workspace.settings_id(),
-            gesture: gesture(widget),
-            body: Body::Settings(edited.into()),
-        });
-        for Rename { kind, old, new } in renamed {
-            for (id, _) in model.workspace.definitions() {
-                let Some(analysis) = model.workspace.analysis(id) else { continue };
-                let mut user = Definition::clone(&analysis.definition);
-                let has_its_own = user.graph().variables.contains_key(&old);
-                rename_part(&mut user, &analysis.checked, kind, &old, &new);
-                if !has_its_own && user != *analysis.definition {
-                    out.set_definition(id, widget, user);
-                }
-            }
-        }
+        commit(form, widget, Body::Settings(edited.into()));
+    }
+}
+
+/// Replaces the form's document, and with it all that names a part which it has renamed.
+fn commit(form: Form<'_>, widget: egui::Id, mut body: Body) {
+    let mut changes = Vec::new();
+    for rename in &form.renamed {
+        changes.extend(form.model.workspace.rename_part(form.document, &mut body, rename));
+    }
+    for (document, body) in [(form.document, body)].into_iter().chain(changes) {
+        form.out.push(Action::Replace { document, gesture: gesture(widget), body });
     }
 }

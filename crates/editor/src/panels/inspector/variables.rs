@@ -3,7 +3,7 @@ use cardwave_runtime::{Type, VARIABLE};
 use egui::Ui;
 
 use super::form::{BUTTON_WIDTH, Form, Keys, Section, line};
-use crate::widgets::literal_editor;
+use crate::widgets::{literal_editor, named};
 
 fn types() -> Vec<(Type, &'static str)> {
     let unit = Type::entity("unit");
@@ -30,6 +30,30 @@ fn types() -> Vec<(Type, &'static str)> {
 }
 
 impl Form<'_> {
+    /// A box to tick for each variable or stat that could carry over. With none, it shows nothing.
+    pub fn lasting(&mut self, ui: &mut Ui, mut names: Vec<String>, lasting: &mut Vec<String>) {
+        // One that has since been removed is listed too, so that it can be unticked.
+        let gone = Vec::from_iter(lasting.iter().filter(|name| !names.contains(name)).cloned());
+        names.extend(gone);
+        if names.is_empty() {
+            return;
+        }
+        let boxes = |ui: &mut Ui| {
+            for name in names {
+                let mut lasts = lasting.contains(&name);
+                let response = named(ui.checkbox(&mut lasts, &name), format!("{name} lasts"));
+                if response.changed() {
+                    lasting.retain(|other| *other != name);
+                    lasting.extend(lasts.then_some(name));
+                }
+                self.note(response);
+            }
+        };
+        line(ui, "Lasting", "Those that carry over from one battle to the next.", |ui| {
+            ui.horizontal_wrapped(boxes)
+        });
+    }
+
     pub fn variables(&mut self, ui: &mut Ui, label: &str, help: &str, variables: &mut Variables) {
         let kind = |form: &mut Self, ui: &mut Ui, name: &str, variable: &mut Variable| {
             let mut ty = variable.ty();

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use cardwave_workbench::lab::{Report, Sweep, binned};
+use cardwave_workbench::lab::{CampaignFigures, Report, Sweep, binned};
 use egui::{Color32, Ui};
 use egui_plot::{Bar, BarChart, Line, Plot, Points};
 
@@ -84,4 +84,24 @@ pub(super) fn sweep(ui: &mut Ui, sweep: &Sweep, reports: &[Report]) {
         plot.line(Line::new("Win rate", points(|it| it.win_rate)).color(colour).width(2.0));
         plot.points(Points::new("Win rate", points(|it| it.win_rate)).color(colour).radius(3.0));
     });
+}
+
+pub(super) fn hp_by_fight(ui: &mut Ui, campaign: &CampaignFigures) {
+    let points = || Vec::from_iter(campaign.fights.iter().map(|it| [it.fight as f64, it.mean_hp]));
+    let plot = plot(ui, "HP going into each fight").y_axis_formatter(|mark, _| mark.value.to_string());
+    plot.show(ui, |plot| {
+        plot.line(Line::new("HP", points()).color(theme::HP).width(2.0));
+        plot.points(Points::new("HP", points()).color(theme::HP).radius(3.0));
+    });
+}
+
+pub(super) fn endings(ui: &mut Ui, campaign: &CampaignFigures, played: u64) {
+    let colour = theme::colours(ui).accent;
+    let bars = campaign.fights.iter().map(|it| {
+        let bar = Bar::new(it.fight as f64, 100.0 * it.ended as f64 / played as f64);
+        bar.width(0.85).name(it.fight).fill(colour).stroke(egui::Stroke::NONE)
+    });
+    let chart = BarChart::new("Endings", bars.collect())
+        .element_formatter(Box::new(|bar, _| format!("Fight {}: {:.1}%", bar.name, bar.value)));
+    plot(ui, "Lost at each fight").show(ui, |plot| plot.bar_chart(chart));
 }

@@ -50,7 +50,7 @@ impl Lab {
             let battles = DragValue::new(&mut self.settings.battles)
                 .range(1..=100_000_000)
                 .speed(100)
-                .suffix(" battles");
+                .suffix(if model.sandbox.lineup.campaign.is_some() { " campaigns" } else { " battles" });
             named(ui.add(battles), "Battles");
             ui.checkbox(&mut self.follows_edits, "Follow edits")
                 .on_hover_text("Simulates again after each edit, while the lab is in sight");

@@ -73,6 +73,7 @@ impl Lab {
 fn tiles(ui: &mut Ui, report: &Report, baseline: Option<&Report>) {
     let colours = theme::colours(ui);
     let [low, high] = report.win_rate_interval.map(percent);
+    let played = if report.campaign.is_some() { "campaign" } else { "battle" };
     let tiles = [
         Tile {
             title: "Win rate",
@@ -92,14 +93,14 @@ fn tiles(ui: &mut Ui, report: &Report, baseline: Option<&Report>) {
             title: "Turns",
             figure: |it| it.mean_turns,
             unit: "",
-            detail: format!("over {}", counted(report.battles as usize, "battle")),
+            detail: format!("over {}", counted(report.battles as usize, played)),
             is_more_better: false,
         },
         Tile {
             title: "Cards played",
             figure: |it| it.mean_plays,
             unit: "",
-            detail: "a battle".to_owned(),
+            detail: format!("a {played}"),
             is_more_better: false,
         },
     ];

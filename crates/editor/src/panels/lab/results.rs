@@ -1,4 +1,4 @@
-use cardwave_workbench::lab::{MOST_INPUTS, MOST_TURNS, Report, warning, with_margin};
+use cardwave_workbench::lab::{CampaignFigures, MOST_INPUTS, MOST_TURNS, Report, warning, with_margin};
 use egui::{DragValue, Grid, Ui};
 
 use super::headline::percent;
@@ -26,8 +26,13 @@ impl Lab {
                 // The first report is of the project as it is, and not of a swept value.
                 charts::sweep(ui, sweep, &findings.reports[1..]);
             }
-            charts::histogram(hp, "HP left", &report.hp_histogram, theme::HP);
-            charts::histogram(turns, "Turns", &report.turn_histogram, colours.accent);
+            if let Some(campaign) = &report.campaign {
+                charts::hp_by_fight(hp, campaign);
+                charts::endings(turns, campaign, report.battles);
+            } else {
+                charts::histogram(hp, "HP left", &report.hp_histogram, theme::HP);
+                charts::histogram(turns, "Turns", &report.turn_histogram, colours.accent);
+            }
         });
         let mut wanted = None;
         let unfinished = format!("not over after {MOST_TURNS} turns or {MOST_INPUTS} inputs");
@@ -62,7 +67,10 @@ impl Lab {
         });
         let picked =
             if findings.reports.len() > 1 { variants(ui, &findings.reports, self.shown) } else { self.shown };
-        cards(ui, report);
+        match &report.campaign {
+            Some(figures) => campaign(ui, figures, report.battles),
+            None => cards(ui, report),
+        }
         if let Some(seed) = wanted {
             self.open_battle(ui.ctx(), model, seed);
         }
@@ -86,20 +94,6 @@ fn table(ui: &mut Ui, title: &str, columns: &[&str], rows: impl FnOnce(&mut Ui))
 fn variants(ui: &mut Ui, reports: &[Report], mut shown: usize) -> usize {
     table(ui, "On the same seeds", &["", "Win rate", "Difference", "HP left", "Difference", "Turns"], |ui| {
         for (place, it) in reports.iter().enumerate() {
-            let difference = |ui: &mut Ui, more: Option<(f64, [f64; 2])>, scale: f64| {
-                let colours = theme::colours(ui);
-                let Some((value, [low, high])) = more else {
-                    return ui.label("");
-                };
-                let colour = if low > 0.0 {
-                    colours.good
-                } else if high < 0.0 {
-                    colours.bad
-                } else {
-                    colours.weak
-                };
-                ui.colored_label(colour, with_margin(value, [low, high], scale, 1))
-            };
             ui.selectable_value(&mut shown, place, &it.label);
             ui.label(percent(it.win_rate));
             difference(ui, it.difference.as_ref().map(|more| (more.win_rate, more.win_rate_interval)), 100.0);
@@ -129,4 +123,41 @@ fn cards(ui: &mut Ui, report: &Report) {
             }
         },
     );
+}
+
+/// In a colour, unless it may be chance.
+fn difference(ui: &mut Ui, more: Option<(f64, [f64; 2])>, scale: f64) {
+    let colours = theme::colours(ui);
+    let Some((value, [low, high])) = more else {
+        ui.label("");
+        return;
+    };
+    let colour = if low > 0.0 {
+        colours.good
+    } else if high < 0.0 {
+        colours.bad
+    } else {
+        colours.weak
+    };
+    ui.colored_label(colour, with_margin(value, [low, high], scale, 1));
+}
+
+fn campaign(ui: &mut Ui, figures: &CampaignFigures, played: u64) {
+    table(ui, "Encounters", &["", "Fought", "Ended the campaign"], |ui| {
+        for it in &figures.encounters {
+            ui.label(&it.id);
+            ui.label(it.fought.to_string());
+            ui.label(percent(it.ended as f64 / it.fought as f64));
+            ui.end_row();
+        }
+    });
+    table(ui, "Cards and relics gained", &["", "", "Gained in", "Change in win rate"], |ui| {
+        for it in &figures.gains {
+            ui.label(&it.name);
+            ui.weak(it.kind);
+            ui.label(percent(it.gained as f64 / played as f64));
+            difference(ui, Some((it.win_rate_change, it.win_rate_change_interval)), 100.0);
+            ui.end_row();
+        }
+    });
 }

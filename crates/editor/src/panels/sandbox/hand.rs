@@ -2,7 +2,7 @@
 
 use super::chain;
 use cardwave_battle::{CardView, Entity, Target};
-use cardwave_workbench::scenario::{Command, pick_of_card};
+use cardwave_workbench::scenario::{Command, pick_of_card, pick_of_item};
 use egui::epaint::QuadraticBezierShape;
 use egui::{Align2, Color32, LayerId, Order as Layer, Popup, Rect, Response, Sense, Stroke, Ui, pos2, vec2};
 
@@ -52,11 +52,14 @@ impl Battlefield {
         targets
     }
 
+    /// Plays a card, or uses a potion.
     pub(super) fn play(&mut self, card: Entity, target: Option<Entity>, scene: &mut Scene<'_>) {
         self.aiming = None;
         let target = target.map(|unit| scene.battle.label(unit));
         if let Some(card) = pick_of_card(scene.battle, card) {
-            scene.out.give(Command::Play { card, target: target.clone() });
+            scene.out.give(Command::Play { card, target });
+        } else if let Some(potion) = pick_of_item(scene.battle, card) {
+            scene.out.give(Command::Use { potion, target });
         }
     }
 

@@ -1,5 +1,6 @@
 //! The sandbox battle, drawn as a card game.
 
+mod belongings;
 mod chain;
 mod choice;
 mod hand;
@@ -17,11 +18,11 @@ use egui::{Align2, Rect, Ui, UiBuilder, vec2};
 use crate::action::{Action, Actions, sentence};
 use crate::model::{Model, Subject};
 use crate::theme::{self, icon};
-use crate::widgets::{callout, hotspot, placeholder};
+use crate::widgets::{callout, hotspot, kind_of, placeholder};
 
 #[derive(Default)]
 pub struct Battlefield {
-    /// The card that waits for a target.
+    /// The card or potion that waits for a target.
     aiming: Option<Entity>,
     /// Places among the open Choice's options.
     picked: Vec<usize>,
@@ -49,6 +50,7 @@ impl<'a> Scene<'a> {
         unit()
             .or_else(|| find(DefinitionKind::Card, battle.card(entity)?.id()))
             .or_else(|| find(DefinitionKind::Status, battle.status(entity)?.id()))
+            .or_else(|| battle.item(entity).and_then(|item| find(kind_of(item), item.id())))
     }
 
     /// The unit whose hand and piles are shown: whoever's turn it is, unless a bot plays that side.
@@ -57,6 +59,11 @@ impl<'a> Scene<'a> {
         let bot = self.model.sandbox.history().and_then(|it| it.bot_side());
         let is_played = |unit: &UnitView<'_>| unit.intent().is_none() && Some(unit.side()) != bot;
         battle.unit(battle.active()).filter(is_played).or(battle.unit(battle.player()))
+    }
+
+    /// Whether a campaign is between its fights.
+    fn is_in_camp(&self) -> bool {
+        self.battle.campaign().is_some_and(|campaign| campaign.encounter.is_none())
     }
 
     /// The first enemy that holds cards, which makes the battle a duel.
@@ -88,14 +95,16 @@ impl Battlefield {
             return placeholder(ui, icon::SWORD, &sentence(why));
         };
         toolbar::comparison(ui, model, out);
-        let area = ui.available_rect_before_wrap();
         let mut scene = Scene { model, battle, out };
+        self.belongings(ui, &mut scene);
+        let area = ui.available_rect_before_wrap();
         ui.painter().rect_filled(area, theme::RADIUS, theme::colours(ui).sunken);
         let area = area.shrink(6.0);
         let (field, table) =
             area.split_top_bottom_at_y(area.top() + (area.height() * 0.43).clamp(units::LEAST_HEIGHT, 170.0));
         if let Some(card) = self.aiming
-            && (battle.can_play(card).is_err() || ui.input(|input| input.key_pressed(egui::Key::Escape)))
+            && ((battle.can_play(card).is_err() && battle.can_use(card).is_err())
+                || ui.input(|input| input.key_pressed(egui::Key::Escape)))
         {
             self.aiming = None;
         }
@@ -105,6 +114,9 @@ impl Battlefield {
         let (ours, theirs) = field.split_left_right_at_fraction(our_share);
         self.line_up(ui, ours, Side::Player, &mut scene);
         self.line_up(ui, theirs, Side::Enemy, &mut scene);
+        if scene.is_in_camp() {
+            camp(ui, theirs, battle);
+        }
 
         let table = table.with_min_y(table.top() + 6.0);
         let (left, rest) = table.split_left_right_at_x(table.left() + 92.0);
@@ -142,6 +154,21 @@ fn question_fault(ui: &mut Ui, area: Rect, scene: &mut Scene<'_>) {
     {
         scene.out.push(Action::ShowNode(node.clone()));
     }
+}
+
+/// In the place of the enemies.
+fn camp(ui: &Ui, rect: Rect, battle: &Battle) {
+    let (glyph, words) =
+        if battle.wares().is_empty() { (icon::CAMPFIRE, "In camp") } else { (icon::STOREFRONT, "In a shop") };
+    let colour = theme::colours(ui).weak;
+    let place = ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        format!("{glyph}  {words}"),
+        theme::font(20.0),
+        colour,
+    );
+    hotspot(ui, place, ui.id().with("camp"), egui::Sense::hover(), || words.to_owned());
 }
 
 fn ending(ui: &Ui, rect: Rect, outcome: Outcome) {

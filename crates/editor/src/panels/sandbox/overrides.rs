@@ -38,6 +38,15 @@ pub(super) fn unit(ui: &mut Ui, unit: UnitView<'_>, scene: &mut Scene<'_>) {
         scene.out.give(Command::Status { subject, status, stacks: 1 });
     }
     add_card(ui, unit, "hand", scene);
+    for (title, kind) in [("Add Relic", "relic"), ("Add Potion", "potion")] {
+        let ids = scene.model.names(kind);
+        if unit.entity() == battle.player()
+            && !ids.is_empty()
+            && let Some(id) = submenu(ui, title, || ids)
+        {
+            scene.out.give(Command::Gain(id));
+        }
+    }
     if let Some(summon) = submenu(ui, "Add Unit to This Side", || scene.model.names("unit")) {
         let card = scene.model.names("card").into_iter().find(|card| *card == summon);
         scene.out.give(Command::Summon { owner: battle.label(unit.entity()), unit: summon, card });
@@ -88,7 +97,7 @@ pub(super) fn card(ui: &mut Ui, card: CardView<'_>, target: Option<Entity>, scen
     open(ui, card.entity(), scene);
 }
 
-fn open(ui: &mut Ui, entity: Entity, scene: &mut Scene<'_>) {
+pub(super) fn open(ui: &mut Ui, entity: Entity, scene: &mut Scene<'_>) {
     if ui.button("Why Is It Like This?").clicked() {
         scene.out.order(Order::Explain(Some(Question::State(entity))));
         ui.close();

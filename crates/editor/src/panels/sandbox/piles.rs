@@ -14,21 +14,9 @@ pub(super) fn show(ui: &mut Ui, left: Rect, right: Rect, scene: &mut Scene<'_>) 
     let Some(unit) = scene.seat() else {
         return;
     };
-    let orb = Rect::from_center_size(left.center_bottom() - vec2(0.0, 54.0), vec2(48.0, 48.0));
-    ui.painter().circle(orb.center(), 23.0, theme::ENERGY, (3.0, theme::ENERGY.gamma_multiply(0.35)));
-    let energy = match unit.max_energy() {
-        0 => unit.energy().to_string(),
-        refill => format!("{}/{refill}", unit.energy()),
-    };
-    ui.painter().text(
-        orb.center(),
-        Align2::CENTER_CENTER,
-        energy,
-        theme::strong_font(theme::LARGE),
-        theme::ON_COLOUR,
-    );
-    hotspot(ui, orb, ui.id().with("energy"), Sense::hover(), || format!("{} energy", unit.energy()))
-        .on_hover_text("Energy");
+    if !scene.is_in_camp() {
+        energy(ui, left, unit);
+    }
     pile(
         &mut inside(ui, left, Layout::bottom_up(Align::Center).with_cross_justify(true)),
         unit,
@@ -36,6 +24,9 @@ pub(super) fn show(ui: &mut Ui, left: Rect, right: Rect, scene: &mut Scene<'_>) 
         scene,
     );
 
+    if scene.is_in_camp() {
+        return;
+    }
     let ui = &mut inside(ui, right, Layout::bottom_up(Align::Center).with_cross_justify(true));
     ui.spacing_mut().item_spacing.y = 3.0;
     let content = battle.content();
@@ -51,6 +42,24 @@ pub(super) fn show(ui: &mut Ui, left: Rect, right: Rect, scene: &mut Scene<'_>) 
     if ui.add_enabled(scene.model.sandbox.takes_input(), end_turn).clicked() {
         scene.out.give(Command::End);
     }
+}
+
+fn energy(ui: &Ui, left: Rect, unit: UnitView<'_>) {
+    let orb = Rect::from_center_size(left.center_bottom() - vec2(0.0, 54.0), vec2(48.0, 48.0));
+    ui.painter().circle(orb.center(), 23.0, theme::ENERGY, (3.0, theme::ENERGY.gamma_multiply(0.35)));
+    let energy = match unit.max_energy() {
+        0 => unit.energy().to_string(),
+        refill => format!("{}/{refill}", unit.energy()),
+    };
+    ui.painter().text(
+        orb.center(),
+        Align2::CENTER_CENTER,
+        energy,
+        theme::strong_font(theme::LARGE),
+        theme::ON_COLOUR,
+    );
+    hotspot(ui, orb, ui.id().with("energy"), Sense::hover(), || format!("{} energy", unit.energy()))
+        .on_hover_text("Energy");
 }
 
 fn pile(ui: &mut Ui, unit: UnitView<'_>, zone: &str, scene: &mut Scene<'_>) {

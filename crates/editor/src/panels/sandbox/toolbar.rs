@@ -14,9 +14,10 @@ use crate::action::Actions;
 use crate::model::Model;
 use crate::sandbox::Order;
 use crate::theme::{self, icon};
-use crate::widgets::{callout, icon_button, named, picker};
+use crate::widgets::{callout, counted, icon_button, named, picker};
 
 const ALONE: &str = " alone";
+const CAMPAIGN: &str = " (campaign)";
 
 impl Battlefield {
     pub(super) fn toolbar(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
@@ -45,7 +46,13 @@ impl Battlefield {
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let whose = rival.map(|_| format!(": {}", battle.label(battle.active()))).unwrap_or_default();
-                ui.weak(format!("Turn {}{whose}", battle.turn()));
+                ui.weak(match battle.campaign() {
+                    Some(campaign) if campaign.encounter.is_none() => {
+                        format!("After {}", counted(campaign.fights as usize, "fight"))
+                    }
+                    Some(campaign) => format!("Fight {}, turn {}", campaign.fights, battle.turn()),
+                    None => format!("Turn {}{whose}", battle.turn()),
+                });
                 if let Some(gate) = battle.awaited_gate() {
                     if ui.button("Release").clicked() {
                         out.give(Command::Release(gate.clone()));
@@ -147,21 +154,21 @@ fn differences(before: &Standing, now: &Standing) -> String {
 /// Who fights, in the sandbox and in the lab alike.
 pub fn lineup_picker(ui: &mut Ui, model: &Model, out: &mut Actions) {
     let lineup = &model.sandbox.lineup;
-    let shown = lineup.encounter.clone().unwrap_or_else(|| lineup.enemies.join(", "));
+    let shown =
+        lineup.campaign.clone().or(lineup.encounter.clone()).unwrap_or_else(|| lineup.enemies.join(", "));
     let options = || {
-        model
-            .names("encounter")
-            .into_iter()
-            .chain(model.names("unit").into_iter().map(|it| it + ALONE))
-            .collect()
+        let marked = |(kind, mark)| model.names(kind).into_iter().map(move |id| id + mark);
+        [("campaign", CAMPAIGN), ("encounter", ""), ("unit", ALONE)].into_iter().flat_map(marked).collect()
     };
     if let (_, Some(picked)) = picker(ui, "Encounter", &shown, 150.0, false, options) {
-        let enemy = picked.strip_suffix(ALONE).map(str::to_owned);
-        out.order(Order::Start(Lineup {
-            encounter: enemy.is_none().then_some(picked),
-            enemies: Vec::from_iter(enemy),
-            seed: lineup.seed,
-            ..Lineup::default()
-        }));
+        let mut lineup = Lineup { seed: lineup.seed, ..Lineup::default() };
+        if let Some(enemy) = picked.strip_suffix(ALONE) {
+            lineup.enemies.push(enemy.to_owned());
+        } else if let Some(campaign) = picked.strip_suffix(CAMPAIGN) {
+            lineup.campaign = Some(campaign.to_owned());
+        } else {
+            lineup.encounter = Some(picked);
+        }
+        out.order(Order::Start(lineup));
     }
 }

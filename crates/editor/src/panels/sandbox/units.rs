@@ -245,6 +245,7 @@ fn intent(ui: &Ui, room: Rect, intent: &Intent<'_>, unit: Entity, scene: &mut Sc
     let words = match (intent.damage, intent.hits) {
         (Some(damage), 1) => format!("{damage}  {}", intent.name),
         (Some(damage), hits) => format!("{damage}×{hits}  {}", intent.name),
+        (None, _) if intent.is_hidden => "Hidden".to_owned(),
         (None, _) => intent.name.to_owned(),
     };
     let rect = paint_clipped(
@@ -259,7 +260,12 @@ fn intent(ui: &Ui, room: Rect, intent: &Intent<'_>, unit: Entity, scene: &mut Sc
     let response =
         hotspot(ui, rect, ui.id().with((unit, "intent")), Sense::click(), || format!("Intent {words}"))
             .on_hover_ui(|ui| {
-                ui.label(strong(format!("Intends {}", intent.name)));
+                let title = if intent.is_hidden {
+                    "Its intent is hidden".to_owned()
+                } else {
+                    format!("Intends {}", intent.name)
+                };
+                ui.label(strong(title));
                 if !intent.text.is_empty() {
                     ui.label(intent.text);
                 }

@@ -158,12 +158,6 @@ fn may_upgrade(wiring: &Wiring<'_>, region: &Region<'_>, project: &[&Definition]
             || wiring.is_marked(node, marks::PLAYS_CARDS)
             || wiring.control(node) == Control::Defers
     };
-    // A card that only has an On Play runs only when it is played, which `is_direct` has covered.
-    let is_trigger =
-        |decl: &NodeDecl| decl.role == NodeRole::Entry && !decl.meaning.is_marked(marks::ON_PLAY);
-    let can_be_set_off = |definition: &Definition| {
-        !matches!(definition, Definition::Card(_)) || has_node(definition, is_trigger)
-    };
     let has_upgrade =
         |definition: &Definition| has_node(definition, |decl| decl.meaning.is_marked(marks::UPGRADES_CARDS));
     // Another path of this very run can go on while the region is paused.
@@ -171,7 +165,32 @@ fn may_upgrade(wiring: &Wiring<'_>, region: &Region<'_>, project: &[&Definition]
         region.nodes.iter().any(|&node| wiring.may_pause(node)) && has_upgrade(&wiring.analysis.definition);
     is_overtaken
         || region.nodes.iter().any(is_direct)
-        || project.iter().any(|it| can_be_set_off(it) && has_upgrade(it))
+        || within_reach(&wiring.analysis.definition, project).into_iter().any(has_upgrade)
+}
+
+/// The definitions that a run of `own` can set off without playing a card or gaining a relic: those with a trigger,
+/// and the functions that they or it call.
+fn within_reach<'a>(own: &Definition, project: &[&'a Definition]) -> Vec<&'a Definition> {
+    let is_trigger = |decl: &NodeDecl| {
+        let is_called = [marks::ON_PLAY, marks::ON_USE, marks::ON_BEGINNING]
+            .iter()
+            .any(|mark| decl.meaning.is_marked(mark));
+        decl.role == NodeRole::Entry && !is_called
+    };
+    let (mut functions, mut reached): (Vec<_>, Vec<_>) =
+        project.iter().copied().partition(|it| matches!(it, Definition::Function(_)));
+    reached.retain(|it| has_node(it, is_trigger));
+    let mut called = BTreeSet::from_iter(reached.iter().copied().chain([own]).flat_map(callees));
+    while let Some(place) = functions.iter().position(|function| called.contains(function.id())) {
+        let function = functions.swap_remove(place);
+        called.extend(callees(function));
+        reached.push(function);
+    }
+    reached
+}
+
+fn callees(definition: &Definition) -> impl Iterator<Item = &str> {
+    definition.graph().nodes.values().filter_map(|node| catalog().decl(&node.kind)?.meaning.callee_of(node))
 }
 
 fn has_node(definition: &Definition, is_wanted: impl Fn(&NodeDecl) -> bool) -> bool {

@@ -1,7 +1,9 @@
 //! Random battles of the samples, each played twice: straight through, and with saves and reloads at random steps.
 
 use cardwave_battle::authoring::{DeathOrder, Deaths, Ruling};
-use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Event, Setup, Side, Stream};
+use cardwave_battle::{
+    Awaiting, Battle, Carried, Content, DefinitionKind, Dice, Event, Loadout, Setup, Side, Stream,
+};
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::RandomBot;
@@ -17,7 +19,7 @@ const MOST_INPUTS: usize = 150;
 const KNOWN: [u64; 2] = [11_914, 27_722];
 
 /// Any encounter, with up to a dozen more of any cards.
-fn random_setup(content: &Content, dice: &mut Dice) -> Setup {
+pub(super) fn random_setup(content: &Content, dice: &mut Dice) -> Setup {
     let mut any = |kind| content.ids(kind).nth(dice.below(content.ids(kind).count().max(1)));
     let mut setup = match any(DefinitionKind::Encounter) {
         Some(id) => Setup::encounter(content, id),
@@ -82,6 +84,20 @@ fn reloads_that_change_nothing(setup: &Setup, seed: u64) -> u64 {
     assert_eq!(straight.1, broken.1, "seed {seed}");
     assert_eq!(straight.0, broken.0, "seed {seed}");
     broken.2
+}
+
+#[test]
+fn reloads_change_nothing_in_a_campaign() {
+    let content = crate::starter();
+    let reloads_of = |seed| {
+        let mut setup = Setup::campaign(&content, "first_road").expect("a setup");
+        let mut loadout = Loadout::default();
+        loadout.relics.extend(content.ids(DefinitionKind::Relic).skip(seed as usize % 10).map(Carried::new));
+        loadout.potions.extend(content.ids(DefinitionKind::Potion).map(Carried::new));
+        reloads_that_change_nothing(setup.carry(&loadout).expect("a loadout"), seed)
+    };
+    let reloads: u64 = super::seeds(30).into_par_iter().map(reloads_of).sum();
+    assert!(reloads > 300, "{reloads}");
 }
 
 /// Each setting is tried alone, with all the others, and in mixes.

@@ -5,6 +5,7 @@
 mod collapse;
 mod endurance;
 mod mutate;
+mod patches;
 mod targets;
 
 use std::ops::Range;

@@ -1,0 +1,194 @@
+//! What becomes of a save when its project is edited, with and without `export --after`.
+
+use cardwave_battle::authoring::Bundle;
+use cardwave_battle::{Battle, Content};
+use cardwave_workbench::editing::{Patch, PatchError};
+use cardwave_workbench::platform::native;
+use cardwave_workbench::scenario::{SaveFolder, Session, run_scenario};
+
+const FIRST: &str = r#"Bundle(format: 1, project: (format: 1, battle_variables: {"gold": 0}), definitions: [
+    Card(format: 1, id: "fuse", numbers: {"blast": (base: 7)}, graph: (
+        nodes: {
+            "play": (kind: "on_play"),
+            "later": (kind: "delayed_trigger"),
+            "foes": (kind: "units"),
+            "figure": (kind: "number", set: {"name": "blast"}),
+            "hit": (kind: "damage"),
+            "earn": (kind: "change_var", set: {"name": "gold"}),
+        },
+        wires: [("play.out", "later.in"), ("later.body", "hit.in"), ("foes.units", "hit.targets"),
+            ("figure.value", "hit.amount"), ("hit.out", "earn.in")],
+    )),
+    Card(format: 1, id: "charm", own_variables: {"spent": false}, graph: (
+        nodes: {"play": (kind: "on_play"), "spend": (kind: "set_var", set: {"name": "spent", "value": true}),
+            "was": (kind: "get_var", set: {"name": "spent"}), "say": (kind: "log")},
+        wires: [("play.out", "say.in"), ("was.value", "say.value"), ("say.out", "spend.in")],
+    )),
+    Card(format: 1, id: "asker", graph: (
+        nodes: {"play": (kind: "on_play"), "call": (kind: "call", set: {"function": "ask"})},
+        wires: [("play.out", "call.in")],
+    )),
+    Function(format: 1, id: "ask", graph: (
+        nodes: {"start": (kind: "function_start"), "ask": (kind: "choose_mode", set: {"modes": ["Go"]}),
+            "say": (kind: "log", set: {"text": "first"})},
+        wires: [("start.out", "ask.in"), ("ask.mode1", "say.in")],
+    )),
+    Card(format: 1, id: "relic_of_old", graph: ()),
+    Unit(format: 1, id: "wolf", hp: 50, moves: {"bite": (damage: 6)}, graph: (
+        nodes: {"plan": (kind: "on_plan"), "intend": (kind: "set_intent", set: {"move": ["bite"]}),
+            "act": (kind: "on_move", set: {"move": "bite"}), "hit": (kind: "damage")},
+        wires: [("plan.out", "intend.in"), ("act.out", "hit.in"), ("act.damage", "hit.amount")],
+    )),
+])"#;
+
+fn edited(changes: &[(&str, &str)]) -> Bundle {
+    let mut text = FIRST.to_owned();
+    for (old, new) in changes {
+        assert!(text.contains(old), "{old}");
+        text = text.replace(old, new);
+    }
+    let bundle = Bundle::from_text(&text).expect("a bundle");
+    Bundle::new(&bundle.project, &Vec::from_iter(&bundle.definitions))
+}
+
+fn patched(old: &Bundle, changes: &[(&str, &str)]) -> (Bundle, String) {
+    let patch = Patch::after(old, edited(changes)).expect("a patch");
+    (patch.bundle, Vec::from_iter(patch.warnings.iter().map(ToString::to_string)).join("\n"))
+}
+
+/// Through JSON, which a game may be given too.
+fn content(bundle: &Bundle) -> Content {
+    Content::from_bundle(&bundle.to_json()).expect("content")
+}
+
+/// Plays commands, which have `;` between them, from a save if there is one. Returns the save that they come to.
+#[track_caller]
+fn play(bundle: &Bundle, save: &str, commands: &str) -> String {
+    let folder = tempfile::tempdir().expect("a folder");
+    std::fs::write(folder.path().join("old.save"), save).expect("a file");
+    let mut session = Session::for_test(content(bundle), SaveFolder::new(&native().store, folder.path()));
+    let load = if save.is_empty() { "" } else { "load old.save;" };
+    if let Err(failure) =
+        run_scenario(&mut session, &format!("{load}{commands}").replace(';', "\n"), |_, _| {})
+    {
+        panic!("{}: {}", failure.text, failure.error);
+    }
+    session.battle().expect("a battle").save()
+}
+
+fn refusal(bundle: &Bundle, save: &str) -> String {
+    Battle::load(&content(bundle), save).expect_err("a refusal").to_string()
+}
+
+const BLOCKS_INSTEAD: (&str, &str) = (
+    r#""hit": (kind: "damage"),
+            "earn""#,
+    r#""hit": (kind: "gain_block"),
+            "earn""#,
+);
+
+#[test]
+fn delayed_work_finishes_as_it_began_and_all_else_is_new() {
+    let first = edited(&[]);
+    let save = play(&first, "", "stage dummy; add hand fuse; play fuse");
+    assert!(refusal(&edited(&[BLOCKS_INSTEAD]), &save).contains("fuse"));
+    let (second, warnings) = patched(&first, &[BLOCKS_INSTEAD, ("base: 7", "base: 9")]);
+    assert_eq!(warnings, "");
+    let both = play(&second, &save, "add hand fuse; play fuse");
+    let (third, _) = patched(&second, &[("base: 7", "base: 20")]);
+    play(&third, &save, "end; expect enemy1 hp 93");
+    play(&third, &both, "end; expect enemy1 hp 93; expect enemy1 block 9; expect var gold 2");
+    play(&third, "", "stage dummy; add hand fuse; play fuse; end; expect enemy1 hp 80");
+}
+
+#[test]
+fn a_run_that_waits_in_a_function_goes_on_there_whatever_that_is_called_now() {
+    let first = edited(&[]);
+    let save = play(&first, "", "stage dummy; add hand asker asker; play asker");
+    let rewritten = [
+        (r#"id: "ask","#, r#"id: "query", former_ids: ["ask"],"#),
+        (r#""function": "ask""#, r#""function": "query""#),
+        (r#"["Go"]"#, r#"["Stay"]"#),
+        (r#""first""#, r#""second""#),
+    ];
+    let (second, _) = patched(&first, &rewritten);
+    let (third, _) = patched(&second, &[rewritten[1], rewritten[2], (r#"id: "ask","#, r#"id: "query","#)]);
+    play(&second, &save, "choose Go; play asker; choose Stay; expect log first, second");
+    play(&third, &save, "choose Go; expect log first");
+}
+
+#[test]
+fn a_move_that_was_renamed_by_hand_is_named_and_never_skipped() {
+    let first = edited(&[]);
+    let save = play(&first, "", "stage wolf");
+    let by_hand = [("bite", "maul")];
+    assert!(refusal(&edited(&by_hand), &save).contains("bite"));
+    let (second, warnings) = patched(&first, &by_hand);
+    assert!(warnings.contains(r#"lost its move "bite""#) && warnings.contains("former_names"), "{warnings}");
+    play(&second, &save, "end; expect player hp 74; expect intent enemy1 maul");
+
+    let recorded = [by_hand[0], ("hp: 50,", r#"hp: 50, former_names: {"bite": "maul"},"#)];
+    assert_eq!(patched(&first, &recorded).1, "");
+    play(&edited(&recorded), &save, "expect intent enemy1 maul 6; end; expect player hp 74");
+}
+
+#[test]
+fn a_renamed_variable_does_not_arm_a_spent_effect_in_silence() {
+    let first = edited(&[]);
+    let save = play(&first, "", "stage dummy; add hand charm; play charm");
+    let by_hand = [("spent", "used")];
+    assert!(refusal(&edited(&by_hand), &save).contains("spent"));
+    assert!(patched(&first, &by_hand).1.contains(r#"lost its variable "spent""#));
+
+    let recorded = [by_hand[0], (r#"id: "charm","#, r#"id: "charm", former_names: {"spent": "used"},"#)];
+    let (second, warnings) = patched(&first, &recorded);
+    assert_eq!(warnings, "");
+    // The third has forgotten the former name, which its patch takes from the second.
+    for bundle in [&edited(&recorded), &second, &patched(&second, &by_hand).0] {
+        play(bundle, &save, "end; play charm; expect log true");
+    }
+}
+
+#[test]
+fn old_work_writes_a_variable_under_its_new_name() {
+    let first = edited(&[]);
+    let save = play(&first, "", "stage dummy; var gold 5; add hand fuse; play fuse");
+    let renamed = [
+        BLOCKS_INSTEAD,
+        ("gold", "coins"),
+        ("project: (format: 1,", r#"project: (format: 1, former_names: {"gold": "coins"},"#),
+    ];
+    play(&patched(&first, &renamed).0, &save, "end; expect var coins 6");
+    let (second, warnings) = patched(&first, &renamed[..2]);
+    assert!(warnings.contains(r#"the variable "gold" has gone"#), "{warnings}");
+    play(&second, &save, "end; expect enemy1 hp 93");
+}
+
+#[test]
+fn a_variable_that_changes_its_type_stops_the_export() {
+    let error = Patch::after(&edited(&[]), edited(&[(r#""gold": 0"#, r#""gold": false"#)])).unwrap_err();
+    assert!(matches!(&error, PatchError::BreaksSaves(causes) if causes.len() == 1));
+    assert!(error.to_string().contains(r#"the variable "gold" held"#), "{error}");
+}
+
+#[test]
+fn a_deleted_card_stays_with_those_who_have_it() {
+    let first = edited(&[]);
+    let deleted = [(r#"Card(format: 1, id: "relic_of_old", graph: ()),"#, "")];
+    let removed = play(&first, "", "stage dummy; add removed relic_of_old");
+    play(&edited(&deleted), &removed, "expect zone removed");
+
+    let held = play(&first, "", "stage dummy; add hand relic_of_old");
+    let (second, warnings) = patched(&first, &deleted);
+    assert!(warnings.contains(r#"the card "relic_of_old" has gone"#), "{warnings}");
+    let (third, warnings) = patched(&second, &deleted);
+    assert_eq!(warnings, "");
+    play(&third, &held, "play relic_of_old");
+    assert!(content(&third).ids(cardwave_battle::DefinitionKind::Card).all(|id| id != "relic_of_old"));
+}
+
+#[test]
+fn a_patch_that_changes_only_words_keeps_no_old_definition() {
+    let (second, _) = patched(&edited(&[]), &[(r#"id: "fuse","#, r#"id: "fuse", name: "Long Fuse","#)]);
+    assert_eq!(second.project.earlier.retired, []);
+}

@@ -40,8 +40,8 @@ pub use cardwave_runtime::{Awaiting, Decimal, Entity, Misuse, Value};
 pub use content::{BundleError, Content};
 pub use definition::{Cost, DefinitionKind, Look, Target};
 pub use host::{
-    AbilityView, Battle, CampaignView, CardView, Carried, Intent, ItemView, LinkView, Loadout, Refusal, Seat,
-    Setup, SetupError, StatusView, TextPart, UnitView, VariableView,
+    AbilityView, Battle, CampaignView, CardView, Carried, Intent, ItemView, LinkView, Loadout, Refusal,
+    Report, Seat, Setup, SetupError, StatusView, TextPart, UnitView, VariableView,
 };
 pub use rules::abilities::Obstacle;
 pub use save::LoadError;

@@ -6,6 +6,7 @@ mod content;
 #[cfg(feature = "editor")]
 mod editor;
 mod effects;
+mod link;
 #[cfg(any(feature = "lua54", feature = "luajit"))]
 mod lua;
 mod meter;
@@ -48,6 +49,8 @@ enum Benchmark {
     History,
     /// Importing 2,000 skills.
     Import,
+    /// A saved edit reaching a running game.
+    Link,
     /// Effects as graphs and as Lua.
     #[cfg(any(feature = "lua54", feature = "luajit"))]
     Lua,
@@ -72,6 +75,7 @@ fn main() -> anyhow::Result<()> {
         Benchmark::Checking => checking::report(meter),
         Benchmark::Threads => battles::threads(),
         Benchmark::History => tools::history(),
+        Benchmark::Link => link::report(),
         Benchmark::Import => tools::import(),
         #[cfg(any(feature = "lua54", feature = "luajit"))]
         Benchmark::Lua => lua::report(),

@@ -50,6 +50,9 @@ pub enum Action {
     /// Opens a tab, and brings a node into view.
     Show(Subject, Option<String>),
     ShowNode(NodeName),
+    /// The graph that has this node, as it was last left.
+    ShowGraph(NodeName),
+    Attach(cardwave_workbench::live::Listing),
     Ask(Dialog),
     AskPath(FilePurpose),
     /// Does it if nothing would be lost, and asks otherwise.
@@ -94,6 +97,8 @@ pub enum FilePurpose {
     FindProject,
     SaveAs,
     Export,
+    /// The bundle with its pictures.
+    ExportFolder,
     /// The bundle that a patch comes after.
     PickRelease,
     ExportPatch,

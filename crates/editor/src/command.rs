@@ -49,6 +49,8 @@ commands! {
         SaveAs "Save a Copy As…" COPY (CTRL_SHIFT S),
         Import "Import Card Actions…" DOWNLOAD_SIMPLE (CTRL I),
         Export "Export for a Game…" EXPORT (CTRL E),
+        ExportFolder "Export with Pictures…" IMAGES,
+        ExportOnSave "Export on Each Save" SQUARE,
         ExportPatch "Export a Patch…" BANDAIDS "-",
         Settings "Project Settings" GEAR,
         CloseTab "Close Tab" X (CTRL W),
@@ -158,9 +160,9 @@ impl Command {
             RunToNode => selected == 1 && history.is_some(),
             Pause => model.sandbox.is_running(),
             Continue | StepInto | StepOver | StepOut | NextRun | FinishWave => {
-                history.is_some_and(|it| it.can_go_forward())
+                model.sandbox.position().is_some_and(|(.., has_future)| has_future)
             }
-            StepBack | RunBack => history.is_some_and(|it| it.now() > it.start()),
+            StepBack | RunBack => model.sandbox.position().is_some_and(|(_, has_past, _)| has_past),
             EndTurn => model.sandbox.takes_input(),
             SaveSnapshot | SaveRecording | SaveAsTest => history.is_some(),
             _ => true,

@@ -10,6 +10,7 @@ use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::{Definition, built_ins};
 use cardwave_runtime::NodeName;
 use cardwave_workbench::editing::{Analysis, Compiler, DocId, Workspace};
+use cardwave_workbench::live::Listing;
 use cardwave_workbench::project::ProjectFiles;
 
 use crate::action::FilePurpose;
@@ -37,6 +38,9 @@ pub struct Model {
     pub gallery: Gallery,
     /// The tab that was last in front, which the inspector and the commands are about.
     pub focus: Option<Subject>,
+    /// Those that are running with their link open.
+    pub games: Vec<Listing>,
+    pub exports_on_save: bool,
     last_paths: HashMap<Discriminant<FilePurpose>, PathBuf>,
     built_in: RefCell<BTreeMap<usize, Arc<Analysis>>>,
 }
@@ -50,6 +54,8 @@ impl Model {
             compiler: Compiler::default(),
             gallery: Gallery::default(),
             focus: None,
+            games: Vec::new(),
+            exports_on_save: false,
             last_paths: HashMap::new(),
             built_in: RefCell::default(),
         }

@@ -2,11 +2,15 @@
 //! answer what a wave awaits, and save at any point.
 
 mod campaign;
+#[cfg(feature = "terminal")]
+mod terminal;
 
 use anyhow::Context;
 use cardwave_battle::{Awaiting, Battle, Content, Event, GameEvent, Setup, Side};
 
 pub use campaign::{Journey, play_campaign};
+#[cfg(feature = "terminal")]
+pub use terminal::play_in_terminal;
 
 /// Copies of the card that go into the hand and the deck, so that a Choice has something to offer.
 const COPIES: usize = 3;

@@ -1,7 +1,8 @@
 use anyhow::{Context, bail};
 
 const USAGE: &str = "usage: cardwave-example-game BUNDLE CARD [ENEMY]
-       cardwave-example-game BUNDLE --campaign ID [SEED]";
+       cardwave-example-game BUNDLE --campaign ID [SEED]
+       cardwave-example-game BUNDLE --play SETUP_JSON";
 
 /// The fight in which the game is saved and loaded.
 const SAVED_FIGHT: u32 = 4;
@@ -12,6 +13,8 @@ fn main() -> anyhow::Result<()> {
     let (path, rest) = arguments.split_first().context(USAGE)?;
     let bundle = std::fs::read_to_string(path).with_context(|| format!("cannot read {path}"))?;
     match *rest {
+        #[cfg(feature = "terminal")]
+        ["--play", setup] => cardwave_example_game::play_in_terminal(&bundle, setup),
         ["--campaign", id] => campaign(&bundle, id, 0),
         ["--campaign", id, seed] => {
             campaign(&bundle, id, seed.parse().context("the seed is a whole number")?)

@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{
     Build, Catalog, CatalogError, Entity, Field, Names, NodeDecl, NodeKind, Reach, Trigger, Type,
+    number_node, random_nodes,
 };
 
 use crate::world::{DAWN, Garden, SOWN, WEATHERS};
@@ -9,7 +10,8 @@ use crate::world::{DAWN, Garden, SOWN, WEATHERS};
 const PLANT: Type = Type::entity("plant");
 
 pub fn catalog() -> Result<Catalog<Garden>, CatalogError> {
-    Catalog::try_new([on_sown(), on_dawn(), plants(), grow(), harvest()], ())
+    let own = [on_sown(), on_dawn(), plants(), grow(), harvest()];
+    Catalog::try_new(own.into_iter().chain(random_nodes()).chain([number_node()]), ())
 }
 
 /// What a `weather` port may hold.

@@ -1,6 +1,8 @@
 //! The game's state, and its own procedures.
 
-use cardwave_runtime::{AsWord, Channel, Context, Entity, GraphId, Halt, Listening, Name, Wave, World};
+use cardwave_runtime::{
+    AsWord, CardWorld, Channel, Context, Dice, Entity, GraphId, Halt, Listening, Name, Wave, World,
+};
 use serde::{Deserialize, Serialize};
 
 pub const SOWN: Channel = Channel(0);
@@ -9,12 +11,13 @@ pub const DAWN: Channel = Channel(1);
 const DAWN_PHASE: usize = 0;
 pub const WEATHERS: [&str; 2] = ["sun", "rain"];
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Garden {
     /// A plant's entity is its place here.
     pub plants: Vec<Plant>,
     pub coins: i64,
     pub days: usize,
+    pub dice: Dice,
 }
 
 #[derive(Clone, Debug)]
@@ -32,6 +35,10 @@ pub enum Task {
 }
 
 impl Garden {
+    pub fn new(seed: u64) -> Self {
+        Self { plants: Vec::new(), coins: 0, days: 0, dice: Dice::new(seed) }
+    }
+
     pub fn living(&self) -> impl Iterator<Item = Entity> {
         (0..self.plants.len()).map(Entity::from_index).filter(|&plant| self.is_alive(plant))
     }
@@ -93,5 +100,11 @@ impl World for Garden {
             }
         }
         Ok(())
+    }
+}
+
+impl CardWorld for Garden {
+    fn dice(&mut self, _: Entity) -> &mut Dice {
+        &mut self.dice
     }
 }

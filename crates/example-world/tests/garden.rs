@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use cardwave_example_world::{catalogue, play};
+use cardwave_example_world::{catalogue, packets, play};
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{ProjectFiles, bundle_text};
 
@@ -54,4 +54,17 @@ fn a_node_that_the_game_lacks_is_named() {
 fn a_bundle_made_for_other_defaults_is_refused() {
     let error = play(&sample().1.replace("default: 1", "default: 5"), &[], 0).unwrap_err().to_string();
     assert!(error.contains("grow.by had another default"), "{error}");
+}
+
+#[test]
+fn a_card_rolls_the_games_dice_and_shows_its_numbers_from_either_kind_of_bundle() {
+    let ron = sample().1;
+    let json = cardwave_battle::authoring::Bundle::from_text(&ron).expect("a bundle").to_json();
+    let story = play(&ron, &["thistle"], 30).expect("a story");
+    assert_eq!(play(&json, &["thistle"], 30).expect("a story"), story);
+    // Each night's save and load would give the same roll every day, if it lost the dice.
+    assert!((5..25).contains(&story.len()), "{story:?}");
+    assert_eq!(story[0], "plant 1 is 4 tall");
+    let packet = "Thistle (summer): Each dawn, has a 50% chance to grow 4.".to_owned();
+    assert!(packets(&json).expect("packets").contains(&packet));
 }

@@ -1,12 +1,12 @@
 /* Plays whole battles and prints their events: play BUNDLE SETUP_JSON SEEDS
  * At every Choice it saves the battle and goes on from the loaded copy.
- * The C# and JavaScript examples make the same moves, and print the same lines. */
+ * The examples for other languages and engines make the same moves, and print the same events. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "cardwave.h"
 
-enum { MOST_ACTIONS = 256, CONCEDED_SEED = 3, CONCEDED_MOVE = 4, PLAYER = 1 };
+enum { MOST_ACTIONS = 256, CONCEDED_SEED = 3, CONCEDED_MOVE = 2, PLAYER = 1 };
 
 static void check(CwStatus status) {
     if (status != CW_STATUS_OK) {
@@ -70,21 +70,24 @@ static void play(const CwContent *content, const char *setup, uint64_t seed) {
     CwBattle *battle;
     char *text;
     check(cw_battle_start(content, setup, seed, &battle));
-    for (size_t moves = 0;; moves++) {
+    for (size_t moves = 0;;) {
         CwAwaiting awaiting;
         check(cw_battle_run(battle, 0, &awaiting));
         check(cw_battle_events(battle, 0, true, &text));
         print_and_free(text);
+        if (awaiting != CW_AWAITING_INPUT && awaiting != CW_AWAITING_CHOICE) {
+            check(cw_battle_tick(battle, 0.25));
+            continue;
+        }
         if (seed == CONCEDED_SEED && moves == CONCEDED_MOVE) {
             check(cw_battle_concede(battle, PLAYER));
         } else if (awaiting == CW_AWAITING_CHOICE) {
             battle = reloaded(content, battle);
             answer(battle);
-        } else if (awaiting != CW_AWAITING_INPUT) {
-            check(cw_battle_tick(battle, 0.25));
         } else if (!act(battle, moves)) {
             break;
         }
+        moves++;
     }
     check(cw_battle_state(battle, 0, &text));
     print_and_free(text);

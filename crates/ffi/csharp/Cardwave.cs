@@ -1,11 +1,11 @@
-// Cardwave for Unity, Godot and any other .NET host. Add this file and the native library to a project.
+// Cardwave for .NET, Unity and Mono. Add this file and the native library to a project, and `typed/` for typed results.
 using System;
 using System.Runtime.InteropServices;
 using System.Text;
 
 namespace Cardwave
 {
-    public enum Status { Ok, BadArgument, BadBundle, BadSetup, BadSave, Refused, Internal }
+    public enum Status { Ok, BadArgument, BadBundle, BadSetup, BadSave, Refused, Internal, NoLink }
 
     /// <summary>What a battle needs next.</summary>
     public enum Awaiting { Input, Steps, Choice, Timer, Gate }
@@ -36,15 +36,42 @@ namespace Cardwave
     {
         public Status Status { get; }
 
-        internal CardwaveException(Status status, string message) : base(message) { Status = status; }
+        /// <summary>For a refusal, a word that never changes, such as not_enough_energy. Otherwise it is empty.</summary>
+        public string Code { get; }
+
+        internal CardwaveException(Status status, string message, string code = "") : base(message)
+        {
+            Status = status;
+            Code = code;
+        }
+    }
+
+    public static class LiveLink
+    {
+        /// <summary>Lists this game under a name in the editors of the same user, which can then follow its battles.</summary>
+        public static void Open(string name) => Native.Check(Native.cw_link_open(Native.Utf8(name)));
     }
 
     /// <summary>An exported bundle, in RON or JSON.</summary>
-    public sealed class Content : SafeHandle
+    public sealed partial class Content : SafeHandle
     {
         public Content(string bundle) : base(IntPtr.Zero, true)
         {
             Native.Check(Native.cw_content_load(Native.Utf8(bundle), out handle));
+        }
+
+        /// <summary>A JSON array: every card, as it is printed.</summary>
+        public string Cards()
+        {
+            Native.Check(Native.cw_content_cards(this, IntPtr.Zero, out var text));
+            return Native.Take(text);
+        }
+
+        /// <summary>The same for a deck, which is a JSON array as in a setup.</summary>
+        public string Cards(string deck)
+        {
+            Native.Check(Native.cw_content_cards(this, Native.Utf8(deck), out var text));
+            return Native.Take(text);
         }
 
         public override bool IsInvalid => handle == IntPtr.Zero;
@@ -57,7 +84,7 @@ namespace Cardwave
     }
 
     /// <summary>One battle. An input only begins a wave; Run does the work. Entities are numbers, and 0 is none.</summary>
-    public sealed class Battle : SafeHandle
+    public sealed partial class Battle : SafeHandle
     {
         Battle() : base(IntPtr.Zero, true) { }
 
@@ -83,6 +110,16 @@ namespace Cardwave
             return Native.Take(text);
         }
 
+        /// <summary>Moves the battle onto new content. If that is refused, nothing has changed.</summary>
+        public void Reload(Content content) => Native.Check(Native.cw_battle_reload(this, content));
+
+        /// <summary>A scenario that plays the battle again up to now, if its setup had "record": true.</summary>
+        public string Recording()
+        {
+            Native.Check(Native.cw_battle_recording(this, out var text));
+            return Native.Take(text);
+        }
+
         /// <summary>All that lasts, as a JSON setup that needs only its enemies.</summary>
         public string CarryOver()
         {
@@ -100,7 +137,7 @@ namespace Cardwave
         /// <summary>Ending the turn comes last. There are none during a wave, or once the battle is over.</summary>
         public LegalAction[] Actions()
         {
-            Native.Check(Native.cw_battle_actions(this, null, UIntPtr.Zero, out var count));
+            Native.Check(Native.cw_battle_actions(this, new LegalAction[0], UIntPtr.Zero, out var count));
             var actions = new LegalAction[(int)count];
             Native.Check(Native.cw_battle_actions(this, actions, count, out count));
             return actions;
@@ -111,7 +148,8 @@ namespace Cardwave
             if (action.Kind == ActionKind.Play) Play(action.Subject, action.Target);
             else if (action.Kind == ActionKind.Activate) Activate(action.Subject, action.Ability);
             else if (action.Kind == ActionKind.UsePotion) UsePotion(action.Subject, action.Target);
-            else EndTurn();
+            else if (action.Kind == ActionKind.EndTurn) EndTurn();
+            else throw new CardwaveException(Status.BadArgument, $"there is no kind of action {action.Kind}");
         }
 
         public Choice OpenChoice()
@@ -156,6 +194,20 @@ namespace Cardwave
             return Native.Take(text);
         }
 
+        /// <summary>A JSON array: the cards in a unit's own deck, by name.</summary>
+        public string Deck(uint viewer)
+        {
+            Native.Check(Native.cw_battle_deck(this, viewer, out var text));
+            return Native.Take(text);
+        }
+
+        /// <summary>A JSON object: whom a card or potion would hit, and for how much.</summary>
+        public string Preview(uint subject, uint target = 0)
+        {
+            Native.Check(Native.cw_battle_preview(this, subject, target, out var text));
+            return Native.Take(text);
+        }
+
         /// <summary>A JSON array: what has happened since the events were last cleared.</summary>
         public string Events(uint viewer = 0, bool clear = true)
         {
@@ -183,10 +235,14 @@ namespace Cardwave
 
         internal static void Check(Status status)
         {
-            if (status != Status.Ok) throw new CardwaveException(status, Read(cw_last_error()));
+            if (status != Status.Ok) throw new CardwaveException(status, Read(cw_last_error()), Read(cw_last_refusal()));
         }
 
-        internal static byte[] Utf8(string text) => text == null ? null : Encoding.UTF8.GetBytes(text + "\0");
+        internal static byte[] Utf8(string text)
+        {
+            if (text == null) throw new CardwaveException(Status.BadArgument, "a text is null");
+            return Encoding.UTF8.GetBytes(text + "\0");
+        }
 
         internal static string Take(IntPtr text)
         {
@@ -204,7 +260,15 @@ namespace Cardwave
         }
 
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr cw_last_error();
+        [DllImport(Library, CallingConvention = C)] internal static extern IntPtr cw_last_refusal();
         [DllImport(Library, CallingConvention = C)] internal static extern void cw_text_free(IntPtr text);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_link_open(byte[] name);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_content_cards(Content content, byte[] deck, out IntPtr cards);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_content_cards(Content content, IntPtr deck, out IntPtr cards);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_reload(Battle battle, Content content);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_recording(Battle battle, out IntPtr scenario);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_deck(Battle battle, uint viewer, out IntPtr cards);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_preview(Battle battle, uint subject, uint target, out IntPtr preview);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_content_load(byte[] bundle, out IntPtr content);
         [DllImport(Library, CallingConvention = C)] internal static extern void cw_content_free(IntPtr content);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_start(Content content, byte[] setup, ulong seed, out IntPtr battle);

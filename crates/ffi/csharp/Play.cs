@@ -7,7 +7,7 @@ using Cardwave;
 
 static class Play
 {
-    const int ConcededSeed = 3, ConcededMove = 4;
+    const int ConcededSeed = 3, ConcededMove = 2;
 
     static int Main(string[] arguments)
     {
@@ -50,10 +50,15 @@ static class Play
         // In every other battle, each input names who makes it.
         var seated = seed % 2 == 1;
         var player = UnitIn(battle, "player");
-        for (var moves = 0; ; moves++)
+        for (var moves = 0; ;)
         {
             var awaiting = battle.Run();
             Console.WriteLine(battle.Events());
+            if (awaiting != Awaiting.Input && awaiting != Awaiting.Choice)
+            {
+                battle.Tick(0.25);
+                continue;
+            }
             var actions = battle.Actions();
             if (seed == ConcededSeed && moves == ConcededMove) battle.Concede(player);
             else if (awaiting == Awaiting.Choice)
@@ -61,9 +66,9 @@ static class Play
                 using (var old = battle) battle = Battle.Load(content, old.Save());
                 Answer(battle, seated);
             }
-            else if (awaiting != Awaiting.Input) battle.Tick(0.25);
             else if (actions.Length > 0) Act(battle, actions[actions.Length == 1 ? 0 : moves % (actions.Length - 1)], seated);
             else break;
+            moves++;
         }
         Console.WriteLine(battle.State());
         Console.WriteLine(battle.CarryOver());

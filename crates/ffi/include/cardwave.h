@@ -23,6 +23,8 @@ typedef enum {
   CW_STATUS_REFUSED = 5,
   // A bug in Cardwave. The battle can only be freed.
   CW_STATUS_INTERNAL = 6,
+  // The live link could not be opened, or this build has none.
+  CW_STATUS_NO_LINK = 7,
 } CwStatus;
 
 // What a battle needs next.
@@ -52,7 +54,7 @@ typedef struct CwBattle CwBattle;
 // A loaded bundle. Threads may share one.
 typedef struct CwContent CwContent;
 
-// A unit, card or status of one battle. 0 is none.
+// A unit, card, status, relic or potion of one battle. 0 is none.
 typedef uint32_t CwEntity;
 
 // Something that the side whose turn it is may do now.
@@ -85,6 +87,9 @@ const char *cw_version(void);
 // Why this thread's last failed call failed. It lasts until the next one that fails. Do not free it.
 const char *cw_last_error(void);
 
+// If that call was refused, a word for why that never changes, such as "not_enough_energy". Otherwise it is empty.
+const char *cw_last_refusal(void);
+
 // Frees a text that a function here gave out. Null is fine.
 void cw_text_free(char *text);
 
@@ -93,6 +98,14 @@ uint8_t *cw_alloc(size_t bytes);
 
 // Frees what `cw_alloc` gave, with the same size. Null is fine.
 void cw_free(uint8_t *memory, size_t bytes);
+
+// A scenario that plays the battle again up to now, if its setup had `"record": true`. Free it with `cw_text_free`.
+CwStatus cw_battle_recording(CwBattle *battle,
+                             char **scenario);
+
+// Lists this game under a name in the editors of the same user, which can then follow its battles.
+// It starts threads and listens on loopback until the game ends. A second call does nothing.
+CwStatus cw_link_open(const char *name);
 
 // Runs until the wave ends or needs something, or for at most `steps` steps if that is not 0.
 // After a cue it awaits steps, so that the game can hold a gate before it calls again.
@@ -142,6 +155,13 @@ CwStatus cw_battle_move_item(CwBattle *battle,
 // Loads the text of an exported bundle, in RON or JSON. Free the result with `cw_content_free`.
 CwStatus cw_content_load(const char *bundle, CwContent **content);
 
+// Cards with their texts and figures outside any battle, as a JSON array. Free it with `cw_text_free`.
+//
+// `deck` is a JSON array as in a setup, or null for every card of the content.
+CwStatus cw_content_cards(const CwContent *content,
+                          const char *deck,
+                          char **cards);
+
 // Battles that were started from it go on working. Null is fine.
 void cw_content_free(CwContent *content);
 
@@ -165,6 +185,11 @@ CwStatus cw_battle_save(CwBattle *battle, char **save);
 
 // A new battle that goes on from a save. Free it with `cw_battle_free`.
 CwStatus cw_battle_load(const CwContent *content, const char *save, CwBattle **battle);
+
+// Moves a battle in progress onto new content, as a save and a load would. If it does not fit, the status is
+// `CW_STATUS_BAD_SAVE`, and the battle goes on as it was.
+CwStatus cw_battle_reload(CwBattle *battle,
+                          const CwContent *content);
 
 // Null is fine.
 void cw_battle_free(CwBattle *battle);
@@ -200,6 +225,18 @@ CwStatus cw_battle_entity(CwBattle *battle,
                           CwEntity subject,
                           CwEntity target,
                           char **json);
+
+// The cards in the `deck` of the unit `viewer`, by name and with the entity 0, as a JSON array. Free it with `cw_text_free`.
+CwStatus cw_battle_deck(CwBattle *battle,
+                        CwEntity viewer,
+                        char **cards);
+
+// Whom a card or potion would hit and for how much, as a JSON object, without playing it. It is refused as playing it
+// would be. Free it with `cw_text_free`.
+CwStatus cw_battle_preview(CwBattle *battle,
+                           CwEntity subject,
+                           CwEntity target,
+                           char **preview);
 
 // `cw_battle_play`, refused unless the card is `player`'s.
 CwStatus cw_battle_play_as(CwBattle *battle, CwEntity player, CwEntity card, CwEntity target);

@@ -4,6 +4,9 @@ use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use cardwave_host::Refusal;
+use cardwave_host::shapes::to_json;
+
 use crate::CwBattle;
 
 /// How a call came out. Later versions may add codes.
@@ -20,30 +23,40 @@ pub enum CwStatus {
     Refused = 5,
     /// A bug in Cardwave. The battle can only be freed.
     Internal = 6,
+    /// The live link could not be opened, or this build has none.
+    NoLink = 7,
 }
 
 pub(crate) struct Failure {
     status: CwStatus,
     message: String,
+    /// Of a refusal.
+    code: &'static str,
 }
 
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
 
 /// Turns any error into a failure with this status.
 pub(crate) fn because<E: ToString>(status: CwStatus) -> impl Fn(E) -> Failure {
-    move |error| Failure { status, message: error.to_string() }
+    move |error| Failure { status, message: error.to_string(), code: "" }
+}
+
+pub(crate) fn refused(refusal: impl Into<Refusal>) -> Failure {
+    let refusal = refusal.into();
+    Failure { code: refusal.code(), ..because(CwStatus::Refused)(refusal) }
 }
 
 pub(crate) fn bad_argument(message: &str) -> Failure {
-    Failure { status: CwStatus::BadArgument, message: message.to_owned() }
+    Failure { status: CwStatus::BadArgument, message: message.to_owned(), code: "" }
 }
 
 fn internal(message: &str) -> Failure {
-    Failure { status: CwStatus::Internal, message: message.to_owned() }
+    Failure { status: CwStatus::Internal, message: message.to_owned(), code: "" }
 }
 
 thread_local! {
     static LAST_ERROR: RefCell<CString> = RefCell::default();
+ static LAST_REFUSAL: RefCell<CString> = RefCell::default();
 }
 
 fn c_string(text: &str) -> CString {
@@ -58,6 +71,7 @@ pub(crate) fn guarded(call: impl FnOnce() -> Outcome) -> CwStatus {
     let Err(failure) = outcome else { return CwStatus::Ok };
     // This fails only while the thread is ending, when nobody can ask for the message.
     LAST_ERROR.try_with(|last| *last.borrow_mut() = c_string(&failure.message)).ok();
+    LAST_REFUSAL.try_with(|last| *last.borrow_mut() = c_string(failure.code)).ok();
     failure.status
 }
 
@@ -103,6 +117,10 @@ impl Out<*mut c_char> {
     pub(crate) fn put_text(self, text: &str) {
         self.put(c_string(text).into_raw());
     }
+
+    pub(crate) fn put_json(self, shape: &impl serde::Serialize) {
+        self.put_text(&to_json(shape).to_string());
+    }
 }
 
 pub(crate) unsafe fn text<'a>(pointer: *const c_char, what: &str) -> Outcome<&'a str> {
@@ -123,6 +141,12 @@ pub extern "C" fn cw_version() -> *const c_char {
 #[unsafe(no_mangle)]
 pub extern "C" fn cw_last_error() -> *const c_char {
     LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+}
+
+/// If that call was refused, a word for why that never changes, such as "not_enough_energy". Otherwise it is empty.
+#[unsafe(no_mangle)]
+pub extern "C" fn cw_last_refusal() -> *const c_char {
+    LAST_REFUSAL.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
 }
 
 /// Frees a text that a function here gave out. Null is fine.
@@ -166,7 +190,7 @@ mod tests {
         let content =
             Content::from_bundle("Bundle(format: 1, project: (format: 1), definitions: [])").unwrap();
         let mut battle =
-            CwBattle::new(Battle::start(Setup::new(&content).add_enemy("dummy").unwrap(), 0).unwrap());
+            CwBattle::new(Battle::start(Setup::new(&content).add_enemy("dummy").unwrap(), 0).unwrap().into());
         assert_eq!(with_battle(Some(&mut battle), |_| panic!("on purpose")), CwStatus::Internal);
         assert_eq!(with_battle(Some(&mut battle), |_| Ok(())), CwStatus::Internal);
     }

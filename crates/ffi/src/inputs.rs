@@ -2,21 +2,17 @@
 
 use std::ffi::c_char;
 
-use cardwave_battle::{AbilityId, Awaiting, Battle, Decimal, Entity};
-use cardwave_runtime::AsWord;
+use cardwave_battle::{Battle, Decimal};
+use cardwave_host::shapes::{Action, ActionKind, Awaiting, EntityId};
 
 use crate::CwBattle;
-use crate::boundary::{CwStatus, Out, Outcome, bad_argument, because, text, with_battle};
+use crate::boundary::{CwStatus, Out, Outcome, bad_argument, refused, text, with_battle};
 
-/// A unit, card or status of one battle. 0 is none.
+/// A unit, card, status, relic or potion of one battle. 0 is none.
 pub type CwEntity = u32;
 
-pub(crate) fn entity(id: CwEntity) -> Entity {
-    Entity::from_word(id.into())
-}
-
-pub(crate) fn optional_entity(id: CwEntity) -> Option<Entity> {
-    (id != 0).then(|| entity(id))
+pub(crate) fn aimed(kind: ActionKind, subject: CwEntity, target: CwEntity) -> Action {
+    Action::new(kind, EntityId(subject)).at(EntityId(target))
 }
 
 /// What a battle needs next.
@@ -35,7 +31,7 @@ pub enum CwAwaiting {
     Gate = 4,
 }
 
-pub(crate) fn awaiting_of(awaiting: Awaiting) -> CwAwaiting {
+fn awaiting_of(awaiting: Awaiting) -> CwAwaiting {
     match awaiting {
         Awaiting::Input => CwAwaiting::Input,
         Awaiting::Choice => CwAwaiting::Choice,
@@ -57,7 +53,7 @@ pub unsafe extern "C" fn cw_battle_run(
         // SAFETY: the caller's contract.
         let out = unsafe { Out::new(awaiting) }?;
         let steps = if steps == 0 { u64::MAX } else { steps.into() };
-        let next = it.battle.run_steps(steps, &mut it.events);
+        let next = it.game.run(steps);
         out.put(awaiting_of(next));
         Ok(())
     })
@@ -70,9 +66,7 @@ pub extern "C" fn cw_battle_play(
     card: CwEntity,
     target: CwEntity,
 ) -> CwStatus {
-    with_battle(battle, |it| {
-        it.battle.play(entity(card), optional_entity(target)).map_err(because(CwStatus::Refused))
-    })
+    with_battle(battle, |it| it.game.act(aimed(ActionKind::Play, card, target)).map_err(refused))
 }
 
 /// Activates an ability of a card or unit, by its place among that one's "abilities" in the state.
@@ -83,14 +77,14 @@ pub extern "C" fn cw_battle_activate(
     ability: u32,
 ) -> CwStatus {
     with_battle(battle, |it| {
-        let (host, id) = ability_at(&it.battle, holder, ability)?;
-        it.battle.activate(host, id).map_err(because(CwStatus::Refused))
+        let action = activation(it.game.battle(), holder, ability)?;
+        it.game.act(action).map_err(refused)
     })
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn cw_battle_end_turn(battle: Option<&mut CwBattle>) -> CwStatus {
-    with_battle(battle, |it| it.battle.end_turn().map_err(because(CwStatus::Refused)))
+    with_battle(battle, |it| it.game.act(aimed(ActionKind::EndTurn, 0, 0)).map_err(refused))
 }
 
 /// Answers the open Choice with places among its options, from 0. With a count of 0 it skips, and `picks` may be null.
@@ -103,7 +97,7 @@ pub unsafe extern "C" fn cw_battle_choose(
     with_battle(battle, |it| {
         // SAFETY: the caller's contract.
         let picks = unsafe { read_picks(picks, count) }?;
-        it.battle.choose(&picks).map_err(because(CwStatus::Refused))
+        it.game.choose(&picks).map_err(refused)
     })
 }
 
@@ -113,7 +107,7 @@ pub extern "C" fn cw_battle_tick(battle: Option<&mut CwBattle>, seconds: f64) ->
     let seconds = Decimal::from_f64(seconds).filter(|&seconds| seconds >= Decimal::ZERO);
     with_battle(battle, |it| {
         let seconds = seconds.ok_or_else(|| bad_argument("the seconds must be a number from 0 up"))?;
-        it.battle.tick(seconds);
+        it.game.tick(seconds);
         Ok(())
     })
 }
@@ -124,7 +118,7 @@ pub unsafe extern "C" fn cw_battle_hold(battle: Option<&mut CwBattle>, gate: *co
     with_battle(battle, |it| {
         // SAFETY: the caller's contract.
         let gate = unsafe { text(gate, "the gate") }?;
-        it.battle.hold(gate);
+        it.game.hold(gate);
         Ok(())
     })
 }
@@ -134,7 +128,7 @@ pub unsafe extern "C" fn cw_battle_release(battle: Option<&mut CwBattle>, gate: 
     with_battle(battle, |it| {
         // SAFETY: the caller's contract.
         let gate = unsafe { text(gate, "the gate") }?;
-        it.battle.release(gate);
+        it.game.release(gate);
         Ok(())
     })
 }
@@ -143,14 +137,15 @@ pub unsafe extern "C" fn cw_battle_release(battle: Option<&mut CwBattle>, gate: 
 #[unsafe(no_mangle)]
 pub extern "C" fn cw_battle_set_presenter(battle: Option<&mut CwBattle>, present: bool) -> CwStatus {
     with_battle(battle, |it| {
-        it.battle.set_presenter(present);
+        it.game.set_presenter(present);
         Ok(())
     })
 }
 
-pub(crate) fn ability_at(battle: &Battle, holder: CwEntity, place: u32) -> Outcome<(Entity, AbilityId)> {
-    let found = battle.abilities(entity(holder)).nth(place as usize);
-    found.map(|ability| (ability.host, ability.id)).ok_or_else(|| bad_argument("there is no such ability"))
+pub(crate) fn activation(battle: &Battle, holder: CwEntity, place: u32) -> Outcome<Action> {
+    let mut abilities = battle.abilities(EntityId(holder).entity());
+    abilities.nth(place as usize).ok_or_else(|| bad_argument("there is no such ability"))?;
+    Ok(Action::activation(EntityId(holder), place))
 }
 
 pub(crate) unsafe fn read_picks(picks: *const u32, count: usize) -> Outcome<Vec<usize>> {

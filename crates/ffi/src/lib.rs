@@ -5,17 +5,18 @@
 #![expect(clippy::missing_safety_doc, reason = "one contract, stated above, holds for every function")]
 
 mod boundary;
+mod debugging;
 mod inputs;
 mod items;
-mod json;
+
 mod lifetime;
 mod outputs;
 mod seats;
-mod setup;
 
-use cardwave_battle::{Battle, Content, Event};
+use cardwave_host::{Content, Game};
 
 pub use boundary::*;
+pub use debugging::*;
 pub use inputs::*;
 pub use items::*;
 pub use lifetime::*;
@@ -27,8 +28,7 @@ pub struct CwContent(Content);
 
 /// One battle, and the events that have not been taken yet.
 pub struct CwBattle {
-    battle: Battle,
-    events: Vec<Event>,
+    game: Game,
     /// A call panicked, and may have left it half changed.
     is_broken: bool,
 }

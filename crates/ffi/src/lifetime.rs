@@ -2,15 +2,15 @@
 
 use std::ffi::c_char;
 
-use cardwave_battle::{Battle, Content};
+use cardwave_host::{Content, Game, printed_cards};
 
 use crate::boundary::{CwStatus, Out, Outcome, bad_argument, because, guarded, text, with_battle};
-use crate::setup::Lineup;
+
 use crate::{CwBattle, CwContent};
 
 impl CwBattle {
-    pub(crate) fn new(battle: Battle) -> Self {
-        Self { battle, events: Vec::new(), is_broken: false }
+    pub(crate) fn new(game: Game) -> Self {
+        Self { game, is_broken: false }
     }
 }
 
@@ -28,6 +28,25 @@ pub unsafe extern "C" fn cw_content_load(bundle: *const c_char, content: *mut *m
         let out = unsafe { Out::new(content) }?;
         let loaded = Content::from_bundle(bundle).map_err(because(CwStatus::BadBundle))?;
         out.put_boxed(CwContent(loaded));
+        Ok(())
+    })
+}
+
+/// Cards with their texts and figures outside any battle, as a JSON array. Free it with `cw_text_free`.
+///
+/// `deck` is a JSON array as in a setup, or null for every card of the content.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_content_cards(
+    content: Option<&CwContent>,
+    deck: *const c_char,
+    cards: *mut *mut c_char,
+) -> CwStatus {
+    guarded(|| {
+        // SAFETY: the caller's contract.
+        let deck = (!deck.is_null()).then(|| unsafe { text(deck, "the deck") }).transpose()?;
+        // SAFETY: the caller's contract.
+        let out = unsafe { Out::new(cards) }?;
+        out.put_json(&printed_cards(required(content)?, deck).map_err(because(CwStatus::BadSetup))?);
         Ok(())
     })
 }
@@ -55,8 +74,7 @@ pub unsafe extern "C" fn cw_battle_start(
         let setup = unsafe { text(setup, "the setup") }?;
         // SAFETY: the caller's contract.
         let out = unsafe { Out::new(battle) }?;
-        let lineup: Lineup = serde_json::from_str(setup).map_err(because(CwStatus::BadSetup))?;
-        let started = lineup.start(required(content)?, seed).map_err(because(CwStatus::BadSetup))?;
+        let started = Game::start(required(content)?, setup, seed).map_err(because(CwStatus::BadSetup))?;
         out.put_boxed(CwBattle::new(started));
         Ok(())
     })
@@ -72,7 +90,7 @@ pub unsafe extern "C" fn cw_battle_carry_over(
     with_battle(battle, |it| {
         // SAFETY: the caller's contract.
         let out = unsafe { Out::new(setup) }?;
-        let loadout = it.battle.carry_over().map_err(because(CwStatus::Refused))?;
+        let loadout = it.game.battle().carry_over().map_err(because(CwStatus::Refused))?;
         out.put_text(&serde_json::to_string(&loadout).map_err(because(CwStatus::Internal))?);
         Ok(())
     })
@@ -84,7 +102,7 @@ pub unsafe extern "C" fn cw_battle_save(battle: Option<&mut CwBattle>, save: *mu
     with_battle(battle, |it| {
         // SAFETY: the caller's contract.
         let out = unsafe { Out::new(save) }?;
-        out.put_text(&it.battle.save());
+        out.put_text(&it.game.save());
         Ok(())
     })
 }
@@ -101,10 +119,17 @@ pub unsafe extern "C" fn cw_battle_load(
         let save = unsafe { text(save, "the save") }?;
         // SAFETY: the caller's contract.
         let out = unsafe { Out::new(battle) }?;
-        let loaded = Battle::load(required(content)?, save).map_err(because(CwStatus::BadSave))?;
+        let loaded = Game::load(required(content)?, save).map_err(because(CwStatus::BadSave))?;
         out.put_boxed(CwBattle::new(loaded));
         Ok(())
     })
+}
+
+/// Moves a battle in progress onto new content, as a save and a load would. If it does not fit, the status is
+/// `CW_STATUS_BAD_SAVE`, and the battle goes on as it was.
+#[unsafe(no_mangle)]
+pub extern "C" fn cw_battle_reload(battle: Option<&mut CwBattle>, content: Option<&CwContent>) -> CwStatus {
+    with_battle(battle, |it| it.game.reload(required(content)?).map_err(because(CwStatus::BadSave)))
 }
 
 /// Null is fine.

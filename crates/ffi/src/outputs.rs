@@ -2,12 +2,13 @@
 
 use std::ffi::c_char;
 
-use cardwave_battle::{Awaiting, Battle, Entity, Event, Misuse};
-use cardwave_runtime::AsWord;
+use cardwave_battle::Misuse;
+use cardwave_host::Game;
+use cardwave_host::shapes::{Action, ActionKind, EntityId};
 
-use crate::boundary::{CwStatus, Out, Outcome, bad_argument, because, with_battle};
-use crate::inputs::{CwEntity, entity, optional_entity};
-use crate::{CwBattle, json};
+use crate::CwBattle;
+use crate::boundary::{CwStatus, Out, Outcome, bad_argument, refused, with_battle};
+use crate::inputs::CwEntity;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,44 +43,14 @@ pub struct CwChoice {
     pub can_skip: bool,
 }
 
-fn id(entity: Entity) -> CwEntity {
-    entity.to_word() as CwEntity
-}
-
-fn legal_actions(battle: &Battle) -> Vec<CwAction> {
-    let mut cards = Vec::new();
-    let mut targets = Vec::new();
-    let mut abilities = Vec::new();
-    let mut all = Vec::new();
-    let mut add = |kind, subject, target, ability| {
-        all.push(CwAction { kind, subject: id(subject), target: id(target), ability })
+fn c_action(action: Action) -> CwAction {
+    let kind = match action.kind {
+        ActionKind::Play => CwActionKind::Play,
+        ActionKind::Activate => CwActionKind::Activate,
+        ActionKind::UsePotion => CwActionKind::UsePotion,
+        _ => CwActionKind::EndTurn,
     };
-    battle.playable(&mut cards);
-    let potions =
-        battle.potions().map(|potion| potion.entity()).filter(|&potion| battle.can_use(potion).is_ok());
-    let plays = cards.into_iter().map(|card| (CwActionKind::Play, card));
-    for (kind, subject) in plays.chain(potions.map(|potion| (CwActionKind::UsePotion, potion))) {
-        battle.targets(subject, &mut targets);
-        if targets.is_empty() {
-            add(kind, subject, Entity::NONE, 0);
-        }
-        for &target in &targets {
-            add(kind, subject, target, 0);
-        }
-    }
-    battle.activatable(&mut abilities);
-    for (host, ability) in abilities {
-        // The state lists the abilities of a status under the card or unit that holds it.
-        let holder = battle.status(host).map_or(host, |status| status.holder());
-        let place = battle.abilities(holder).position(|it| it.host == host && it.id == ability);
-        if let Some(place) = place {
-            add(CwActionKind::Activate, holder, Entity::NONE, place as u32);
-        }
-    }
-    if battle.awaiting() == Awaiting::Input && battle.outcome().is_none() {
-        add(CwActionKind::EndTurn, Entity::NONE, Entity::NONE, 0);
-    }
-    all
+    CwAction { kind, subject: action.subject.0, target: action.target.0, ability: action.ability }
 }
 
 /// Counts the legal actions, and writes the first `capacity` of them. With a capacity of 0, `actions` may be null.
@@ -93,7 +64,7 @@ pub unsafe extern "C" fn cw_battle_actions(
     count: *mut usize,
 ) -> CwStatus {
     with_battle(battle, |it| {
-        let all = legal_actions(&it.battle);
+        let all = Vec::from_iter(it.game.actions().into_iter().map(c_action));
         // SAFETY: the caller's contract, which covers `capacity` places.
         unsafe {
             let out = Out::new(count)?;
@@ -112,11 +83,11 @@ pub unsafe extern "C" fn cw_battle_actions(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_battle_choice(battle: Option<&mut CwBattle>, choice: *mut CwChoice) -> CwStatus {
     with_battle(battle, |it| {
-        let open = it.battle.choice().ok_or(Misuse::NoChoice).map_err(because(CwStatus::Refused))?;
+        let open = it.game.battle().choice().ok_or(Misuse::NoChoice).map_err(refused)?;
         // SAFETY: the caller's contract.
         let out = unsafe { Out::new(choice) }?;
         out.put(CwChoice {
-            chooser: id(open.chooser()),
+            chooser: EntityId::from(open.chooser()).0,
             options: open.options().len() as u32,
             fewest: open.fewest() as u32,
             most: open.most() as u32,
@@ -127,10 +98,12 @@ pub unsafe extern "C" fn cw_battle_choice(battle: Option<&mut CwBattle>, choice:
 }
 
 /// `None` sees everything.
-fn viewing_unit(battle: &Battle, viewer: CwEntity) -> Outcome<Option<Entity>> {
-    let Some(viewer) = optional_entity(viewer) else { return Ok(None) };
-    let unit = battle.unit(viewer).ok_or_else(|| bad_argument("the viewer is no unit"))?;
-    Ok(Some(unit.entity()))
+fn viewing_unit(game: &Game, viewer: CwEntity) -> Outcome<Option<EntityId>> {
+    match EntityId(viewer) {
+        EntityId::NONE => Ok(None),
+        viewer if game.battle().unit(viewer.entity()).is_some() => Ok(Some(viewer)),
+        _ => Err(bad_argument("the viewer is no unit")),
+    }
 }
 
 /// The battle as a JSON object, as the unit `viewer` may see it, or whole for 0. Free it with `cw_text_free`.
@@ -143,8 +116,8 @@ pub unsafe extern "C" fn cw_battle_state(
     with_battle(battle, |it| {
         // SAFETY: the caller's contract.
         let out = unsafe { Out::new(state) }?;
-        let viewer = viewing_unit(&it.battle, viewer)?;
-        out.put_text(&json::state(&it.battle, viewer).to_string());
+        let viewer = viewing_unit(&it.game, viewer)?;
+        out.put_json(&it.game.state(viewer));
         Ok(())
     })
 }
@@ -160,14 +133,12 @@ pub unsafe extern "C" fn cw_battle_events(
     events: *mut *mut c_char,
 ) -> CwStatus {
     with_battle(battle, |it| {
-        // Reading the state runs graphs too, and a fault there has no wave to report it.
-        it.events.extend(it.battle.take_question_fault().map(Event::Fault));
         // SAFETY: the caller's contract.
         let out = unsafe { Out::new(events) }?;
-        let viewer = viewing_unit(&it.battle, viewer)?;
-        out.put_text(&json::events(&it.battle, &it.events, viewer).to_string());
+        let viewer = viewing_unit(&it.game, viewer)?;
+        out.put_json(&it.game.events(viewer));
         if clear {
-            it.events.clear();
+            it.game.clear_events();
         }
         Ok(())
     })
@@ -184,11 +155,44 @@ pub unsafe extern "C" fn cw_battle_entity(
     json: *mut *mut c_char,
 ) -> CwStatus {
     with_battle(battle, |it| {
-        let viewer = viewing_unit(&it.battle, viewer)?;
-        let found = json::entity(&it.battle, entity(subject), viewer, optional_entity(target));
+        let viewer = viewing_unit(&it.game, viewer)?;
+        let found = it.game.thing(viewer, EntityId(subject), EntityId(target));
         // SAFETY: the caller's contract.
         let out = unsafe { Out::new(json) }?;
-        out.put_text(&found.to_string());
+        out.put_json(&found);
+        Ok(())
+    })
+}
+
+/// The cards in the `deck` of the unit `viewer`, by name and with the entity 0, as a JSON array. Free it with `cw_text_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_battle_deck(
+    battle: Option<&mut CwBattle>,
+    viewer: CwEntity,
+    cards: *mut *mut c_char,
+) -> CwStatus {
+    with_battle(battle, |it| {
+        let viewer = viewing_unit(&it.game, viewer)?.ok_or_else(|| bad_argument("a deck needs a viewer"))?;
+        // SAFETY: the caller's contract.
+        let out = unsafe { Out::new(cards) }?;
+        out.put_json(&it.game.deck(viewer));
+        Ok(())
+    })
+}
+
+/// Whom a card or potion would hit and for how much, as a JSON object, without playing it. It is refused as playing it
+/// would be. Free it with `cw_text_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_battle_preview(
+    battle: Option<&mut CwBattle>,
+    subject: CwEntity,
+    target: CwEntity,
+    preview: *mut *mut c_char,
+) -> CwStatus {
+    with_battle(battle, |it| {
+        // SAFETY: the caller's contract.
+        let out = unsafe { Out::new(preview) }?;
+        out.put_json(&it.game.preview(EntityId(subject), EntityId(target)).map_err(refused)?);
         Ok(())
     })
 }

@@ -1,10 +1,11 @@
 //! Inputs that name the player who makes them. Each is refused if it is another's to make.
 
 use cardwave_battle::Refusal;
+use cardwave_host::shapes::{ActionKind, EntityId};
 
 use crate::CwBattle;
-use crate::boundary::{CwStatus, because, with_battle};
-use crate::inputs::{CwEntity, ability_at, entity, optional_entity, read_picks};
+use crate::boundary::{CwStatus, refused, with_battle};
+use crate::inputs::{CwEntity, activation, aimed, read_picks};
 
 /// `cw_battle_play`, refused unless the card is `player`'s.
 #[unsafe(no_mangle)]
@@ -15,10 +16,7 @@ pub extern "C" fn cw_battle_play_as(
     target: CwEntity,
 ) -> CwStatus {
     with_battle(battle, |it| {
-        it.battle
-            .seat(entity(player))
-            .play(entity(card), optional_entity(target))
-            .map_err(because(CwStatus::Refused))
+        it.game.act_as(EntityId(player), aimed(ActionKind::Play, card, target)).map_err(refused)
     })
 }
 
@@ -32,18 +30,20 @@ pub extern "C" fn cw_battle_activate_as(
 ) -> CwStatus {
     with_battle(battle, |it| {
         // First, since whether another's hidden card has an ability is a secret.
-        if !it.battle.decides_for(entity(player), entity(holder)) {
-            return Err(because(CwStatus::Refused)(Refusal::NotYours));
+        if !it.game.battle().decides_for(EntityId(player).entity(), EntityId(holder).entity()) {
+            return Err(refused(Refusal::NotYours));
         }
-        let (host, id) = ability_at(&it.battle, holder, ability)?;
-        it.battle.seat(entity(player)).activate(host, id).map_err(because(CwStatus::Refused))
+        let action = activation(it.game.battle(), holder, ability)?;
+        it.game.act(action).map_err(refused)
     })
 }
 
 /// `cw_battle_end_turn`, refused unless it is `player`'s turn.
 #[unsafe(no_mangle)]
 pub extern "C" fn cw_battle_end_turn_as(battle: Option<&mut CwBattle>, player: CwEntity) -> CwStatus {
-    with_battle(battle, |it| it.battle.seat(entity(player)).end_turn().map_err(because(CwStatus::Refused)))
+    with_battle(battle, |it| {
+        it.game.act_as(EntityId(player), aimed(ActionKind::EndTurn, 0, 0)).map_err(refused)
+    })
 }
 
 /// `cw_battle_choose`, refused unless the Choice is `player`'s.
@@ -57,12 +57,12 @@ pub unsafe extern "C" fn cw_battle_choose_as(
     with_battle(battle, |it| {
         // SAFETY: the caller's contract.
         let picks = unsafe { read_picks(picks, count) }?;
-        it.battle.seat(entity(player)).choose(&picks).map_err(because(CwStatus::Refused))
+        it.game.choose_as(EntityId(player), &picks).map_err(refused)
     })
 }
 
 /// Gives up for `player`'s side, at any time. Call `cw_battle_run` next.
 #[unsafe(no_mangle)]
 pub extern "C" fn cw_battle_concede(battle: Option<&mut CwBattle>, player: CwEntity) -> CwStatus {
-    with_battle(battle, |it| it.battle.seat(entity(player)).concede().map_err(because(CwStatus::Refused)))
+    with_battle(battle, |it| it.game.concede(EntityId(player)).map_err(refused))
 }

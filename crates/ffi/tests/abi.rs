@@ -70,6 +70,7 @@ fn a_card_is_played_through_a_gate_and_misuse_is_a_code() {
         assert_eq!(count, 6);
         assert_eq!(actions[0].kind, CwActionKind::Play);
         assert_eq!(cw_battle_play(battle.as_mut(), u32::MAX, 0), CwStatus::Refused);
+        assert_eq!(CStr::from_ptr(cw_last_refusal()), c"not_in_hand");
 
         cw_battle_hold(battle.as_mut(), c"swing".as_ptr());
         cw_battle_play(battle.as_mut(), actions[0].subject, actions[0].target);
@@ -81,7 +82,7 @@ fn a_card_is_played_through_a_gate_and_misuse_is_a_code() {
         json_of(|out| cw_battle_events(battle.as_mut(), 0, true, out));
         cw_battle_release(battle.as_mut(), c"swing".as_ptr());
         cw_battle_run(battle.as_mut(), 0, &mut awaiting);
-        let hit = json!({"type": "damaged", "source": 1, "target": 2, "kind": "attack", "amount": 4, "blocked": 0, "lost": 4});
+        let hit = json!({"type": "damaged", "source": 1, "target": 2, "kind": "attack", "amount": 4, "blocked": 0, "lost": 4, "cause": actions[0].subject});
         assert_eq!(json_of(|out| cw_battle_events(battle.as_mut(), 0, true, out))[0], hit);
         let played = json_of(|out| cw_battle_entity(battle.as_mut(), 1, actions[0].subject, 2, out));
         assert_eq!(played["entity"], json!(actions[0].subject));
@@ -154,7 +155,7 @@ fn what_is_carried_over_starts_the_next_battle() {
         assert_eq!(cw_battle_use_potion(battle.as_mut(), entity("potions", 0), 0), CwStatus::Ok);
         cw_battle_run(battle.as_mut(), 0, &mut awaiting);
         let events = json_of(|out| cw_battle_events(battle.as_mut(), 1, true, out));
-        let earned = json!({"type": "variable_changed", "holder": 0, "name": "gold", "value": 10});
+        let earned = json!({"type": "variable_changed", "holder": 0, "name": "gold", "value": 10, "cause": entity("potions", 0)});
         assert!(events.as_array().unwrap().contains(&earned));
 
         let mut carried = json_of(|out| cw_battle_carry_over(battle.as_mut(), out));

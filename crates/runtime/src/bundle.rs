@@ -1,10 +1,13 @@
 //! Reading an exported bundle in a game that has its own world.
 
-use ron::value::RawValue;
+use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::format::{self, unique_map};
-use crate::graph::{Graph, Variables};
+use crate::format::record::Record;
+use crate::format::unique_map;
+use crate::graph::{Graph, Literal, Variables};
+use crate::nodes::number::{Figure, NUMBER};
+use crate::template::{Piece, pieces};
 use crate::{
     Catalog, Code, CompileError, Declarations, FUNCTION, GraphId, Lifetime, Names, Place, Problem, Program,
     Schema, Signature, Source, World, check,
@@ -48,7 +51,7 @@ pub struct Entry {
     /// What players see. Empty if the definition gives none.
     pub name: String,
     common: CommonFields,
-    text: String,
+    record: Record,
 }
 
 /// Any other field is the game's own business.
@@ -57,7 +60,12 @@ pub struct Entry {
 struct CommonFields {
     id: String,
     name: String,
+    text: String,
+    upgraded_text: String,
+    numbers: IndexMap<String, Figure>,
+    fields: IndexMap<String, Literal>,
     former_ids: Vec<String>,
+    former_names: IndexMap<String, String>,
     pure: bool,
     guard: Option<u64>,
     graph: Graph,
@@ -93,17 +101,37 @@ fn unfit(message: String, advice: &str) -> BundleError {
     blame("the bundle")(Problem::new(Code::BadValue, Place::field(&[]), message, advice).into())
 }
 
-/// The word before a record's brackets, and the rest.
-fn split(record: &RawValue) -> (String, &str) {
-    let text = record.trim().get_ron();
-    let (kind, fields) = text.split_at(text.find('(').unwrap_or(0));
-    (kind.trim().to_lowercase(), fields)
-}
-
 impl Entry {
     /// Reads any of the definition's fields into a type of the game's own.
     pub fn fields<'a, T: Deserialize<'a>>(&'a self) -> Result<T, BundleError> {
-        format::read_fragment(&self.text).map_err(blame(&self.label()))
+        self.record.read_part().map_err(blame(&self.label()))
+    }
+
+    /// Its value for a custom field that the project declares, such as `rarity`.
+    pub fn custom_field(&self, field: &str) -> Option<&str> {
+        self.common.fields.get(field)?.as_text()
+    }
+
+    /// One of a card's numbers after so many upgrades. `None` if it has no such number, or that has a formula, which
+    /// only the card battle can work out.
+    pub fn number(&self, name: &str, upgrades: i64) -> Option<i64> {
+        self.common
+            .numbers
+            .get(name)
+            .filter(|figure| figure.formula.is_empty())
+            .map(|figure| figure.at(upgrades))
+    }
+
+    /// Its text after so many upgrades, with its numbers filled in. Any other name stays in its brackets.
+    pub fn text(&self, upgrades: i64) -> String {
+        let is_reworded = upgrades > 0 && !self.common.upgraded_text.is_empty();
+        let show = |piece| match piece {
+            Piece::Words(words) => words.to_owned(),
+            Piece::Number(name) => {
+                self.number(name, upgrades).map_or_else(|| format!("{{{name}}}"), |figure| figure.to_string())
+            }
+        };
+        pieces(if is_reworded { &self.common.upgraded_text } else { &self.common.text }).map(show).collect()
     }
 
     fn signature(&self) -> Signature {
@@ -121,44 +149,29 @@ impl Entry {
 }
 
 impl Bundle {
-    /// Reads a RON bundle's definitions of some kinds, such as `card`, and all its functions.
+    /// Reads a bundle's definitions of some kinds, such as `card`, and all its functions. It is RON, or with the
+    /// `json` feature may be JSON.
     pub fn read(text: &str, kinds: &[&str]) -> Result<Self, BundleError> {
-        #[derive(Deserialize)]
-        #[serde(rename = "Bundle")]
-        struct Outline<'a> {
-            #[serde(borrow)]
-            project: &'a RawValue,
-            definitions: Vec<&'a RawValue>,
+        let (project, definitions) = Record::all_of(text, FORMAT).map_err(blame("the bundle"))?;
+        let settings = project.read(FORMAT).map_err(blame("the project"))?;
+        let mut bundle = Self { entries: Vec::new(), settings, declared: Declarations::default() };
+        for (kind, record) in definitions {
+            let read = || record.read::<CommonFields>(FORMAT).map_err(blame(&kind));
+            if kind == "catalogue" {
+                bundle.declared = read()?.declares;
+            }
+            if kind == FUNCTION || kinds.contains(&&*kind) {
+                let common = read()?;
+                bundle.entries.push(Entry {
+                    id: common.id.clone(),
+                    name: common.name.clone(),
+                    kind,
+                    common,
+                    record,
+                });
+            }
         }
-        // JSON would fail as RON too, but with a message that does not say why.
-        if text.trim_start_matches(['\u{feff}', ' ', '\r', '\n']).starts_with('{') {
-            return Err(unfit("it is JSON".to_owned(), "export it as RON"));
-        }
-        let outline: Outline<'_> = format::read(text, FORMAT).map_err(blame("the bundle"))?;
-        let catalogue =
-            outline.definitions.iter().map(|record| split(record)).find(|(kind, _)| kind == "catalogue");
-        let catalogue: Option<CommonFields> =
-            catalogue.map(|(kind, text)| format::read(text, FORMAT).map_err(blame(&kind))).transpose()?;
-        let wanted = outline
-            .definitions
-            .into_iter()
-            .map(split)
-            .filter(|(kind, _)| kind == FUNCTION || kinds.contains(&&**kind));
-        let entries = wanted.map(|(kind, text)| {
-            let common: CommonFields = format::read(text, FORMAT).map_err(blame(&kind))?;
-            Ok(Entry {
-                kind,
-                id: common.id.clone(),
-                name: common.name.clone(),
-                common,
-                text: text.to_owned(),
-            })
-        });
-        Ok(Self {
-            declared: catalogue.unwrap_or_default().declares,
-            entries: entries.collect::<Result<_, _>>()?,
-            settings: format::read(split(outline.project).1, FORMAT).map_err(blame("the project"))?,
-        })
+        Ok(bundle)
     }
 
     /// The graph of a definition that was read, by its present id.
@@ -177,7 +190,14 @@ impl Bundle {
             let advice = "export the catalogue again, and then the bundle";
             return Err(unfit(format!("it was made when {port} had another default"), advice));
         }
-        let schema = self.schema(catalog, names);
+        let reads_numbers =
+            catalog.decl(NUMBER).is_some_and(|decl| decl.meaning.is_marked(crate::nodes::LENT));
+        let mut schema = self.schema(catalog, names);
+        for name in
+            self.entries.iter().flat_map(|entry| entry.common.numbers.keys()).filter(|_| reads_numbers)
+        {
+            schema.names.add(NUMBER, name);
+        }
         let mut sources = Vec::new();
         let shared = [&self.settings.battle_variables, &self.settings.turn_variables];
         let shared_problems =
@@ -187,7 +207,13 @@ impl Bundle {
             // `Source::new` takes only a kind that is known when the game is built.
             source.kind = entry.kind.clone().into();
             source.former_ids = &entry.common.former_ids;
+            source.former_names = Some(&entry.common.former_names);
             source.own_variables = Some(&entry.common.own_variables);
+            source.numbers = Some(&entry.common.numbers);
+            if reads_numbers {
+                let plain = entry.common.numbers.keys().filter(|name| entry.number(name, 0).is_some());
+                source.local_names.push((NUMBER.into(), plain.map(String::as_str).collect()));
+            }
             let checked = check(catalog, &schema, &source);
             let own_problems = schema.check_variables::<W>("variables", &entry.common.battle_variables);
             let mut problems = shared_problems.iter().chain(&own_problems).chain(checked.problems());
@@ -221,6 +247,15 @@ impl Bundle {
                     schema.add_variable(name, lifetime, variable);
                 }
             }
+        }
+        for common in [&self.settings].into_iter().chain(self.entries.iter().map(|entry| &entry.common)) {
+            let is_renamed = |(former, now): &(&String, &String)| {
+                schema.find_variable(former).is_none() && schema.find_variable(now).is_some()
+            };
+            let renamed = Vec::from_iter(common.former_names.iter().filter(is_renamed));
+            schema
+                .former_variables
+                .extend(renamed.into_iter().map(|(former, now)| (former.clone(), now.clone())));
         }
         for entry in &self.entries {
             let name = schema.names.add(&entry.kind, &entry.id);

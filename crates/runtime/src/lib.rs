@@ -85,6 +85,7 @@ mod bundle;
 mod catalog;
 mod check;
 mod compile;
+mod dice;
 mod eval;
 pub mod format;
 mod formula;
@@ -96,6 +97,7 @@ mod problem;
 mod reuse;
 mod snapshot;
 mod speller;
+mod template;
 #[doc(hidden)]
 pub mod tooling;
 mod value;
@@ -111,12 +113,13 @@ pub use check::{Checked, FUNCTION, Lifetime, NodeShape, Schema, Shaper, Signatur
 pub use compile::{
     Build, Channel, CompileError, Exit, GraphId, Kept, Output, Program, Reach, Timing, Trigger, VariableId,
 };
+pub use dice::Dice;
 pub use eval::{Answer, Context, Eval, Input, ListStart, NextPicks, SetTest};
 pub use formula::{Formula, FormulaError};
 pub use graph::{Graph, Literal};
 pub use hint::{rarely, sum};
 pub use limits::Limit;
-pub use nodes::VARIABLE;
+pub use nodes::{VARIABLE, number_node, random_nodes};
 pub use problem::{Code, Fix, Place, Problem, Severity, suggest};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use value::{AsWord, Decimal, Entity, Kind, List, Name, Names, Text, Type, Value, Word};
@@ -125,4 +128,4 @@ pub use wave::{
     Halt, Listening, Misuse, NodeId, NodeName, PathState, PathView, PinValue, Question, Report, RunId,
     RunView, Trace, TraceKind, Wave,
 };
-pub use world::World;
+pub use world::{CardWorld, World};

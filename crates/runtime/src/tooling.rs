@@ -12,3 +12,16 @@ pub mod script {
     pub use crate::formula::ratio::Rounding;
     pub use crate::formula::term::{Comparison, Operator, Term};
 }
+#[cfg(feature = "json")]
+pub use crate::format::json::read_json;
+pub use crate::template::{Piece, pieces};
+
+/// Whether a text is to be read as JSON, and not as RON.
+pub fn is_json(text: &str) -> bool {
+    crate::format::is_json(text)
+}
+
+/// A hash that is the same on every platform and in every version.
+pub fn stable_hash(parts: &[&str]) -> u64 {
+    crate::compile::fnv(parts)
+}

@@ -91,3 +91,14 @@ pub trait World: Sized + 'static {
     /// Called when a run that the game cannot do without has met a limit. The battle is over.
     fn rules_ran_away(_wave: &mut Wave<'_, Self>) {}
 }
+
+/// What the [Random nodes](crate::random_nodes) and [Card Number](crate::number_node) ask of a game besides.
+pub trait CardWorld: World {
+    /// The dice that the graph of `host` rolls. One set will do for all.
+    fn dice(&mut self, host: Entity) -> &mut crate::Dice;
+
+    /// How often a card has been upgraded.
+    fn upgrades(&self, _card: Entity) -> i64 {
+        0
+    }
+}

@@ -4,7 +4,7 @@ use cardwave_runtime::{Checked, Lifetime, Problem, Schema, Source, check};
 
 use super::game_nodes::GameNodes;
 use super::{abilities, fields, game_nodes, lasting, with_retired};
-use crate::definition::{Definition, Project};
+use crate::definition::{Definition, Earlier, Project};
 use crate::nodes::{catalog, categories};
 use crate::rules::game_events::CatalogueEvent;
 use crate::state::BattleState;
@@ -39,8 +39,11 @@ impl Checker {
         for (name, variable) in all.iter().flat_map(|definition| definition.battle_variables()) {
             schema.add_variable(name, Lifetime::Battle, variable);
         }
-        for (name, variable) in &project.earlier.variables {
-            schema.add_variable(name, Lifetime::Battle, variable);
+        let Earlier { variables, turn_variables, .. } = &project.earlier;
+        for (lifetime, variables) in [(Lifetime::Battle, variables), (Lifetime::Turn, turn_variables)] {
+            for (name, variable) in variables {
+                schema.add_variable(name, lifetime, variable);
+            }
         }
         for (field, options) in &project.fields {
             declare(

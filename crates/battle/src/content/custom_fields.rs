@@ -14,9 +14,13 @@ pub(super) fn check(declared: &IndexMap<String, Vec<String>>, definition: &Defin
                 let mut problem =
                     Problem::unknown(place, "custom field", field, declared.keys().map(String::as_str));
                 problem.code = Code::UndeclaredField;
-                if declared.is_empty() {
-                    "declare it under `fields` in project.ron".clone_into(&mut problem.mend);
-                }
+                let declare =
+                    "declare it under Custom fields in Project Settings, which is `fields` in project.ron";
+                problem.mend = if declared.is_empty() {
+                    declare.to_owned()
+                } else {
+                    format!("{}, or {declare}", problem.mend)
+                };
                 problems.push(problem);
             }
             Some(options) if options.is_empty() || options.contains(value) => {}

@@ -14,7 +14,7 @@ use crate::tables::names;
 pub(super) struct GameNodes {
     /// The battle's nodes, and a stand-in for each of the game's.
     pub(super) catalog: Catalog<BattleState>,
-    /// Of the game's own nodes.
+    /// Of the game's own nodes, and of those that it has borrowed.
     pub(super) ids: std::collections::BTreeSet<String>,
     pub(super) events: Vec<CatalogueEvent>,
 }

@@ -23,6 +23,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use cardwave_runtime::format::{line_of, locate};
+use cardwave_runtime::tooling::stable_hash;
 use cardwave_runtime::{Code, NodeId, NodeName, Place, Problem, Program, limits};
 
 use crate::definition::{Bundle, Definition, DefinitionKind, Project, Retired};
@@ -99,6 +100,12 @@ impl Content {
         self.tables().present(kind).map(|info| info.id.as_str())
     }
 
+    /// What players call a definition: its name, or its id if it has none.
+    pub fn title(&self, kind: DefinitionKind, id: &str) -> Option<&str> {
+        let tables = self.tables();
+        Some(&tables.info(tables.named(kind, tables.names.find(kind.as_str(), id)?)).title)
+    }
+
     /// The name of every zone that the rules have.
     pub fn zones(&self) -> impl Iterator<Item = &str> {
         self.program.names().all(names::ZONE)
@@ -151,7 +158,8 @@ impl Content {
         if findings.iter().any(|finding| finding.problem.is_error()) {
             return (None, findings);
         }
-        let tables = rulebook(project, &with_retired(project, definitions), &checker);
+        let mut tables = rulebook(project, &with_retired(project, definitions), &checker);
+        tables.source = Bundle::new(project, definitions);
         let step_limit = project.guard.unwrap_or(limits::DEFAULT_STEP_LIMIT);
         match Program::compile(checker.catalog(), checker.schema(), &sources, tables) {
             Ok(program) => {
@@ -165,6 +173,31 @@ impl Content {
                 (None, findings)
             }
         }
+    }
+
+    /// What it was compiled from.
+    pub fn bundle(&self) -> &Bundle {
+        &self.program.content().source
+    }
+
+    /// Whether the two are one compilation.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.program, &other.program)
+    }
+
+    /// A hash of all that decides how a new battle plays. A project and its bundles have the same.
+    pub fn fingerprint(&self) -> u64 {
+        let Bundle { project, definitions, .. } = self.bundle();
+        let mut project = project.clone();
+        project.earlier = Default::default();
+        project.former_names.clear();
+        let hashes = definitions.iter().map(|definition| {
+            let mut plain = definition.without_words();
+            plain.set_id(definition.id(), false);
+            plain.former_names_mut().clear();
+            stable_hash(&[&plain.to_ron()])
+        });
+        hashes.fold(stable_hash(&[&project.to_ron()]), u64::wrapping_add)
     }
 
     pub fn name_of(&self, node: NodeId) -> Option<NodeName> {

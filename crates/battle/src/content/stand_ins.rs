@@ -26,6 +26,7 @@ pub(super) fn declare(all: &[&Definition], schema: &mut Schema) -> Option<GameNo
             .iter()
             .map(|decl| decl.id.to_string())
             .filter(|id| !game_nodes::is_taken(id))
+            .chain(declarations.borrows.iter().cloned())
             .collect(),
         events: stand_ins.events().map(|decl| event(&stand_ins, decl)).collect(),
     })

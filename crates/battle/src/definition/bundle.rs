@@ -18,8 +18,8 @@ impl Bundle {
     /// The bundle as it is written, with any values that equal their defaults.
     pub(crate) fn parse(text: &str) -> Result<Self, Box<Problem>> {
         #[cfg(feature = "json")]
-        if super::json::is_json(text) {
-            return super::json::read(text);
+        if cardwave_runtime::tooling::is_json(text) {
+            return cardwave_runtime::tooling::read_json(text, FORMAT);
         }
         format::read(text, FORMAT)
     }

@@ -2,6 +2,7 @@ use std::fmt;
 
 use cardwave_runtime::format::{self, Writer, inline, unique_map};
 use cardwave_runtime::graph::Variables;
+use cardwave_runtime::tooling::{Piece, pieces};
 use indexmap::IndexMap;
 use ron::value::RawValue;
 use serde::de::Error as _;
@@ -195,34 +196,4 @@ pub enum Role {
     Plain,
     Attack,
     Block,
-}
-
-/// A part of a text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Piece<'a> {
-    Words(&'a str),
-    /// What stood between curly brackets.
-    Number(&'a str),
-}
-
-/// Splits a text at each `{name}`. `{{` is a plain bracket, and so is one around anything but a name.
-pub(crate) fn pieces(mut text: &str) -> impl Iterator<Item = Piece<'_>> {
-    std::iter::from_fn(move || {
-        if let Some(rest) = text.strip_prefix("{{") {
-            text = rest;
-            return Some(Piece::Words("{"));
-        }
-        if let Some(rest) = text.strip_prefix('{') {
-            let (name, after) =
-                rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()));
-            if let Some(after) = after.strip_prefix('}').filter(|_| !name.is_empty()) {
-                text = after;
-                return Some(Piece::Number(name));
-            }
-        }
-        let first = text.chars().next()?.len_utf8();
-        let (words, rest) = text.split_at(text[first..].find('{').map_or(text.len(), |at| first + at));
-        text = rest;
-        Some(Piece::Words(words))
-    })
 }

@@ -16,9 +16,11 @@ const VERSION_MARK: char = '~';
 pub struct Earlier {
     /// How many bundles came before this one.
     pub edition: u32,
-    /// The project's own variables that have since been removed.
+    /// The battle variables that have since been removed.
     #[serde(deserialize_with = "unique_map")]
     pub variables: Variables,
+    #[serde(deserialize_with = "unique_map")]
+    pub turn_variables: Variables,
     pub retired: Vec<Retired>,
 }
 
@@ -65,6 +67,7 @@ impl Earlier {
     pub(super) fn write(&self, out: &mut Writer) {
         out.field("edition", &self.edition);
         out.map("variables", &self.variables, ToString::to_string);
+        out.map("turn_variables", &self.turn_variables, ToString::to_string);
         out.block("retired", "[", "]", |out| {
             for retired in &self.retired {
                 out.record("", |out| {

@@ -105,7 +105,7 @@ use serde::{Deserialize, Serialize};
 pub use bundle::Bundle;
 pub use campaign::Campaign;
 pub use card::{Card, Cost, Number, Role, Target};
-pub(crate) use card::{Piece, pieces};
+pub(crate) use cardwave_runtime::tooling::{Piece, pieces};
 pub use catalogue::Catalogue;
 pub use earlier::{Earlier, Retired};
 pub(crate) use encounter::split_upgrades;
@@ -314,6 +314,18 @@ impl Definition {
 
     pub fn text(&self) -> &str {
         any_kind!(self, inner => &inner.text)
+    }
+
+    /// A copy without what players are only shown: its name, texts and picture.
+    pub fn without_words(&self) -> Self {
+        let mut plain = self.clone();
+        let (name, text) = plain.words_mut();
+        name.clear();
+        text.clear();
+        if let Some((art, ..)) = plain.entity_fields_mut() {
+            art.clear();
+        }
+        plain
     }
 
     /// Its name and its text.

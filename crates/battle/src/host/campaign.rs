@@ -4,7 +4,7 @@ use cardwave_runtime::{Awaiting, Engine};
 
 use super::{Battle, Setup};
 use crate::rules::Wave;
-use crate::rules::lasting::Kit;
+use crate::rules::lasting::{self, Kit};
 use crate::state::{BattleState, Course, FightStage, Outcome};
 
 /// Where a campaign stands.
@@ -50,7 +50,7 @@ impl Battle {
 
     /// Whether a fight is due, or one has ended. The next `run` changes the scene, so that the host can first read
     /// the entities that the last events name.
-    pub(super) fn is_between_scenes(&self) -> bool {
+    pub fn is_between_scenes(&self) -> bool {
         let state = self.state();
         match state.course.filter(|_| self.backstage.is_some()) {
             None => false,
@@ -113,6 +113,7 @@ impl Battle {
 
     fn end_fight(&mut self, kit: &Kit, mut course: Course) {
         let bring_back = |wave: &mut Wave<'_>| {
+            lasting::refresh_player(wave);
             kit.equip(wave)?;
             kit.update_deck(wave)?;
             kit.set_health(wave, kit.hp)
@@ -128,10 +129,7 @@ impl Battle {
         let Some(other) = self.backstage.as_deref_mut() else { return };
         std::mem::swap(&mut self.engine, other);
         self.engine.set_presenter(other.has_presenter());
-        // The host's list of events runs on from one scene into the next.
-        let (now, before) = (self.engine.world_mut(), other.world_mut());
-        now.secrets = std::mem::take(&mut before.secrets);
-        now.events_judged = before.events_judged;
+        self.engine.world_mut().take_sightings(other.world_mut());
         for gate in other.held_gates().to_vec() {
             other.release(&gate);
             self.engine.hold(&gate);

@@ -55,6 +55,33 @@ pub enum Refusal {
 }
 
 impl Refusal {
+    /// A word for its kind that never changes, such as `not_enough_energy`, for a game that words refusals itself.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Misuse(Misuse::Locked) => "busy",
+            Self::Misuse(Misuse::Over) => "over",
+            Self::Misuse(Misuse::NoChoice) => "no_choice",
+            Self::Misuse(Misuse::TooMany { .. }) => "too_many_picks",
+            Self::Misuse(Misuse::TooFew { .. }) => "too_few_picks",
+            Self::Misuse(_) => "bad_pick",
+            Self::NotInHand => "not_in_hand",
+            Self::Unplayable => "unplayable",
+            Self::NotEnoughEnergy { .. } => "not_enough_energy",
+            Self::Forbidden { .. } => "forbidden",
+            Self::NoTargets | Self::Ability(Obstacle::Target) => "no_targets",
+            Self::NeedsTarget => "needs_target",
+            Self::BadTarget => "bad_target",
+            Self::PicksLater => "picks_later",
+            Self::Ability(Obstacle::Place) => "wrong_place",
+            Self::Ability(Obstacle::Condition | Obstacle::Requirement) => "condition",
+            Self::Ability(Obstacle::Limit) => "no_uses_left",
+            Self::Ability(Obstacle::Cost) => "cannot_pay",
+            Self::Ability(Obstacle::Suppressed) => "suppressed",
+            Self::NotYours => "not_yours",
+            Self::NotHeld => "not_held",
+        }
+    }
+
     pub(crate) fn of(eval: &Eval<'_>, denial: Denial) -> Self {
         match denial {
             Denial::Unplayable => Refusal::Unplayable,

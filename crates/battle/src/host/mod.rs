@@ -30,6 +30,7 @@ pub use loadout::{Carried, Loadout};
 pub use sandbox::VariableView;
 pub use seat::Seat;
 pub use setup::{Setup, SetupError};
+pub use sight::Report;
 pub use text::TextPart;
 pub use views::{CardView, Intent, ItemView, StatusView, UnitView};
 

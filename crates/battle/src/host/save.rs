@@ -2,7 +2,7 @@
 
 use super::Battle;
 use crate::content::Content;
-use crate::save::LoadError;
+use crate::save::{LoadError, Loaded};
 
 impl Battle {
     /// The whole battle as RON. It works at any step, in the middle of a wave or a Choice too.
@@ -31,7 +31,12 @@ impl Battle {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn save(&self) -> String {
-        crate::save::write(&self.engine, self.waiting_camp())
+        self.save_with_note(String::new())
+    }
+
+    /// The same, with a text of the game's own in it, which only [`load_with_note`](Self::load_with_note) reads.
+    pub fn save_with_note(&self, note: String) -> String {
+        crate::save::write(&self.engine, self.waiting_camp(), note)
     }
 
     /// The battle that [`save`](Self::save) wrote.
@@ -51,8 +56,21 @@ impl Battle {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn load(content: &Content, text: &str) -> Result<Self, LoadError> {
-        let (engine, camp) = crate::save::read(content, text)?;
+        Ok(Self::load_with_note(content, text)?.0)
+    }
+
+    /// The same, with the save's note, which is empty if it has none.
+    pub fn load_with_note(content: &Content, text: &str) -> Result<(Self, String), LoadError> {
+        let Loaded { engine, camp, note } = crate::save::read(content, text)?;
         let spare = || engine.world().course.map(|_| Self::empty(content).engine);
-        Ok(Self { backstage: camp.or_else(spare).map(Box::new), engine })
+        Ok((Self { backstage: camp.or_else(spare).map(Box::new), engine }, note))
+    }
+
+    /// Moves the battle onto new content, as a save and a load would. If that is refused, nothing has changed.
+    pub fn reload(&mut self, content: &Content) -> Result<(), LoadError> {
+        let mut reloaded = Self::load(content, &self.save())?;
+        reloaded.engine.world_mut().take_sightings(self.engine.world_mut());
+        *self = reloaded;
+        Ok(())
     }
 }

@@ -23,7 +23,7 @@ pub enum SetupError {
     #[error("a battle needs at least one enemy")]
     NoEnemies,
     /// The starting HP was 0 or less.
-    #[error("a unit starts with at least 1 HP")]
+    #[error("the player needs at least 1 HP to start a battle, and has none")]
     NoHp,
     /// The battle would have more units, cards and statuses than it can hold.
     #[error(

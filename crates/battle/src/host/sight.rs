@@ -3,8 +3,20 @@
 use cardwave_runtime::{Entity, Name};
 
 use super::Battle;
-use crate::state::sight::{self, Sighting};
-use crate::state::{Dice, Event, Mark, Stream, Streams};
+use crate::state::sight::{self, Sighting, Speaker};
+use crate::state::{Dice, Event, Mark, Side, Stream, Streams};
+
+/// An event, with what lay behind it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report<'a> {
+    /// As the viewer may be told it.
+    pub event: Event,
+    /// The card, status, relic, potion or unit whose graph was running. `None` for the rules, or if it is hidden.
+    pub cause: Option<Entity>,
+    /// For a cue: the gate of the Wait that it leads to, which a game holds while its animation plays.
+    pub gate: Option<&'a str>,
+}
 
 impl Battle {
     /// Whether `viewer` may know what a card or status is. Units are in plain sight.
@@ -33,21 +45,43 @@ impl Battle {
         viewer: Entity,
         events: &'a [Event],
     ) -> impl Iterator<Item = Event> + 'a {
-        let state = self.state();
-        let side = state.side(viewer);
-        let is_judged = state.has_judged(events);
-        events.iter().enumerate().filter_map(move |(place, event)| {
-            if !is_judged {
-                return self.event_seen_by(viewer, event);
-            }
+        self.reports(Some(viewer), events).map(|report| report.event)
+    }
 
-            let found = state.secrets.binary_search_by_key(&place, |secret| secret.place);
-            match found.map(|found| &state.secrets[found]) {
-                Ok(secret) if secret.event == *event => secret.by_side[side as usize].of(event),
-                _ if sight::is_timeless(event) => state.sighting_now(self.tables(), side, event).of(event),
-                _ => Some(event.clone()),
-            }
+    /// The same, each with its cause. With no viewer, nothing is withheld.
+    pub fn reports<'a>(
+        &'a self,
+        viewer: Option<Entity>,
+        events: &'a [Event],
+    ) -> impl Iterator<Item = Report<'a>> + 'a {
+        let state = self.state();
+        let is_judged = state.has_judged(events);
+        let side = viewer.map(|viewer| state.side(viewer));
+        events.iter().enumerate().filter_map(move |(place, event)| {
+            let event = match viewer {
+                None => event.clone(),
+                Some(viewer) if is_judged => self.judged_event(state.side(viewer), place, event)?,
+                Some(viewer) => self.event_seen_by(viewer, event)?,
+            };
+            let is_seen =
+                |speaker: &&Speaker| is_judged && side.is_none_or(|side| speaker.is_seen[side as usize]);
+            let speaker = state.speakers.get(place).filter(is_seen);
+            Some(Report {
+                event,
+                cause: speaker.map(|speaker| speaker.entity).filter(|cause| !cause.is_none()),
+                gate: speaker.map(|speaker| speaker.gate.as_str()).filter(|gate| !gate.is_empty()),
+            })
         })
+    }
+
+    fn judged_event(&self, side: Side, place: usize, event: &Event) -> Option<Event> {
+        let state = self.state();
+        let found = state.secrets.binary_search_by_key(&place, |secret| secret.place);
+        match found.map(|found| &state.secrets[found]) {
+            Ok(secret) if secret.event == *event => secret.by_side[side as usize].of(event),
+            _ if sight::is_timeless(event) => state.sighting_now(self.tables(), side, event).of(event),
+            _ => Some(event.clone()),
+        }
     }
 
     /// One event of that list in the same way. It is also withheld if its card has been hidden since, or if an equal
@@ -67,7 +101,7 @@ impl Battle {
     /// A bot that looks ahead does this to a copy, which then tells it nothing that its player could not know.
     pub fn forget_secrets(&mut self, viewer: Entity, seed: u64) {
         let tables = self.engine.program().clone();
-        let mut dice = Dice::new(seed, Stream::Bots);
+        let mut dice = Dice::new(seed, Stream::Bots).0;
         let zones = || (0..tables.content().zones.len()).map(Name::from_index);
         let hidden = |unit| {
             let places = zones().flat_map(|zone| {

@@ -42,6 +42,15 @@ impl<'a> CardView<'a> {
         )
     }
 
+    /// Every one of its numbers, whether or not its text shows it, as a [`TextPart::Number`].
+    pub fn numbers(self, target: Option<Entity>) -> impl Iterator<Item = TextPart<'a>> {
+        let tables = self.battle.tables();
+        let codes = tables.numbers(self.battle.state().entity(self.entity).graph).iter();
+        codes.filter_map(move |code| {
+            self.number(tables.names.text(names::NUMBER, code.name), target.unwrap_or_default())
+        })
+    }
+
     fn number(self, name: &'a str, target: Entity) -> Option<TextPart<'a>> {
         let wanted = self.battle.tables().names.find(names::NUMBER, name)?;
         let code = self

@@ -5,7 +5,7 @@ use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Type};
 use super::subjects::Subjects;
 use super::{Build, MOVE, Node, marks};
 use crate::rules::subjects::for_living;
-use crate::rules::{Input, Wave, intents, random};
+use crate::rules::{Input, Wave, intents};
 use crate::state::UnitState;
 use crate::tables::names::UNIT;
 
@@ -50,7 +50,7 @@ fn set_intent() -> Node {
                 let intent = match only {
                     Some(intent) => intent,
                     None => {
-                        let pick = random::weighted_place(wave, moves.len(), weights);
+                        let pick = wave.weighted_place(moves.len(), weights);
                         pick.map_or(Name::NONE, |pick| wave.item(moves, pick))
                     }
                 };
@@ -141,7 +141,7 @@ impl Pattern {
         })?;
         // If the limits leave nothing, repeating a move is better than making none.
         let has_chance = wave.items::<i64>(odds).any(|weight| weight > 0);
-        let pick = random::weighted_place(wave, moves.len(), if has_chance { odds } else { weights });
+        let pick = wave.weighted_place(moves.len(), if has_chance { odds } else { weights });
         Ok(pick.map_or(Name::NONE, |pick| wave.item(moves, pick)))
     }
 }

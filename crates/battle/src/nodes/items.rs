@@ -43,7 +43,12 @@ fn on_pickup() -> Node {
     .synonyms(&["obtained", "gained", "bought"])
     .only_in(&["relic"])
     .context("player", Field::Source, UNIT, "The player.")
-    .compiled(|node| node.listen(Trigger::new(Signal::Pickup.channel(), Reach::Called)))
+    .compiled(|node| {
+        let mut trigger = Trigger::new(Signal::Pickup.channel(), Reach::Called);
+        // A prize for the battle is picked up after it has been decided.
+        trigger.outlives_battle = true;
+        node.listen(trigger);
+    })
 }
 
 fn on_use() -> Node {

@@ -42,7 +42,8 @@ fn pool(
     }
     listed.retain(|&name| {
         let info = tables.info(tables.named(kind, name));
-        is_wanted(info) && (with.is_none() || info.tags.contains(&with)) && !info.tags.contains(&without)
+        let has_tags = (with.is_none() || info.tags.contains(&with)) && !info.tags.contains(&without);
+        has_tags && is_wanted(info) && !info.is_retired
     });
     if !node.is_given("fields") {
         return Input::computed(move |eval| eval.list_of(listed.iter().copied()));

@@ -98,15 +98,18 @@ fn price_of(eval: &Eval<'_>, ware: Entity) -> Option<i64> {
     eval.world().wares.iter().find(|it| it.0 == ware).map(|it| it.1)
 }
 
-/// Whether something is still for sale, and the player can pay for it and has room for it.
+/// Whether something is still for sale, and the player can pay for it. They can always drop a potion to make room.
 pub(crate) fn can_buy(eval: &mut Eval<'_>, ware: Entity, currency: VariableId) -> bool {
-    let data = eval.world().entity(ware);
-    price_of(eval, ware).is_some_and(|price| price <= eval.variable(currency, Entity::NONE))
-        && data.alive
-        && items::has_room(eval, data.definition_kind())
+    let is_affordable =
+        price_of(eval, ware).is_some_and(|price| price <= eval.variable(currency, Entity::NONE));
+    is_affordable && eval.world().entity(ware).alive
 }
 
 pub(crate) fn buy(wave: &mut Wave<'_>, ware: Entity, currency: VariableId) -> Result<(), Halt> {
+    if !wave.query(|eval| items::has_room(eval, eval.world().entity(ware).definition_kind()))? {
+        wave.log(|_| "the belt is full".to_owned());
+        return Ok(());
+    }
     let left =
         wave.query(|eval| eval.variable::<i64>(currency, Entity::NONE) - price_of(eval, ware).unwrap_or(0))?;
     wave.set_variable(currency, Entity::NONE, left);

@@ -30,11 +30,10 @@ pub(crate) fn add(wave: &mut Wave<'_>, card: Entity) -> bool {
     if state.entry_of(card).is_some() {
         return false;
     }
-    if !state.is_camp() {
-        state.record_deck();
-        state.entries.push(state.entry_like(card));
-    } else if !moving::put(wave, card, wave.world().player(), DECK, MoveMode::PLAIN) {
-        return false;
+    state.record_deck();
+    state.entries.push(state.entry_like(card));
+    if state.is_camp() {
+        moving::put(wave, card, wave.world().player(), DECK, MoveMode::PLAIN);
     }
     wave.emit(|| GameEvent::DeckChanged { card });
     true
@@ -74,7 +73,7 @@ pub(crate) fn transform(wave: &mut Wave<'_>, card: Entity, into: Name) -> bool {
     is_changed
 }
 
-/// False if the card has no entry. A camp keeps none apart from its cards.
+/// False if the card has no entry.
 fn change(wave: &mut Wave<'_>, card: Entity, change: impl FnOnce(&mut Entry)) -> bool {
     if wave.world().entry_of(card).is_none() {
         return false;

@@ -1,11 +1,13 @@
 //! What carries over from one battle to the next: gathering it, and giving it to a battle or a camp.
 
+use std::collections::BTreeSet;
+
 use cardwave_runtime::{AsWord, Entity, GraphId, Halt, Name, Type, Value, VariableId, Word};
 
-use super::{Eval, Wave, items, making, moving, stats};
-use crate::state::{GameEvent, Mark, MoveMode, Property};
+use super::{Eval, Wave, items, making, moving, stats, statuses};
+use crate::state::{Dealt, GameEvent, Mark, MoveMode, Property};
 use crate::tables::LastingParts;
-use crate::tables::names::{DECK, DRAW, MAX_ENERGY, MAX_HP};
+use crate::tables::names::{BLOCK, DECK, DRAW, MAX_ENERGY, MAX_HP, RESOLVING};
 
 /// The lasting variables and stats of one entity, or of the battle.
 #[derive(Clone, Debug, Default)]
@@ -201,21 +203,48 @@ impl Kit {
     pub(crate) fn update_deck(&self, wave: &mut Wave<'_>) -> Result<(), Halt> {
         let tables = wave.content();
         let player = wave.world().player();
-        let mut before = Vec::from_iter(wave.world().pile(player, DECK).iter().copied().map(Some));
+        let dealt = wave.world().deck_entries().filter(|entry| !entry.is_removed);
+        let mut dealt = Vec::from_iter(dealt.map(|entry| Some(entry.card)));
+        let mut entries = Vec::new();
         for piece in &self.deck {
-            let is_its_card = |card: &mut Entity| wave.world().entity(*card).graph == piece.graph;
-            let card = match before.get_mut(piece.entry).and_then(|card| card.take_if(is_its_card)) {
+            let is_in_place = |card: &mut Entity| {
+                let data = wave.world().entity(*card);
+                data.graph == piece.graph && data.zone == DECK && data.controller() == player
+            };
+            let card = match dealt.get_mut(piece.entry).and_then(|card| card.take_if(is_in_place)) {
                 Some(card) => card,
                 None => making::add_silently(wave, piece.graph, 0, player, DECK)?,
             };
             let state = wave.world_mut();
             state.change(card, |data| data.set_upgrades(piece.upgrades));
             state.note_upgraded(tables, card);
+            entries.push(state.entry_like(card));
             piece.kept.give_to(wave, card);
         }
-        for card in before.into_iter().flatten() {
-            moving::put(wave, card, player, Name::NONE, MoveMode::SILENT);
+        let kept = BTreeSet::from_iter(entries.iter().map(|entry| entry.card));
+        let state = wave.world_mut();
+        state.dealt = Dealt::default();
+        state.entries = entries;
+        // Cards in `resolving` are on offer.
+        for zone in (0..tables.zones.len()).map(Name::from_index).filter(|&zone| zone != RESOLVING) {
+            let strays = wave.world().pile(player, zone).iter().copied().filter(|card| !kept.contains(card));
+            for card in Vec::from_iter(strays) {
+                moving::put(wave, card, player, Name::NONE, MoveMode::SILENT);
+            }
         }
         Ok(())
     }
+}
+
+/// Takes from a camp's player the statuses and block that they gained there, which no fight has had.
+pub(crate) fn refresh_player(wave: &mut Wave<'_>) {
+    let tables = wave.content();
+    let player = wave.world().player();
+    let info = tables.info(tables.player);
+    statuses::clear(wave, player, |status| info.unit.statuses.iter().all(|printed| printed.0 != status));
+    let state = wave.world_mut();
+    stats::write(state, player, BLOCK, 0);
+    // A kit leaves these out where they are as printed.
+    stats::write(state, player, MAX_ENERGY, info.unit.energy);
+    stats::write(state, player, DRAW, info.unit.draw);
 }

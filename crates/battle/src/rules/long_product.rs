@@ -127,7 +127,7 @@ impl Leading {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::state::{Dice, Stream};
+    use cardwave_runtime::Dice;
 
     /// Long multiplication that keeps every digit.
     fn exact(first: i128, factors: &[i64], places: u32) -> i64 {
@@ -173,7 +173,7 @@ mod tests {
             [1_000_001, 999_999],
             [3_000_000, 333_333],
         ];
-        let mut dice = Dice::new(1, Stream::Effects);
+        let mut dice = Dice::new(1);
         let mut unsaturated = 0;
         for case in 0..4_000 {
             let mut factors = Vec::new();

@@ -34,7 +34,7 @@ pub(crate) mod pending;
 pub(crate) mod permissions;
 pub(crate) mod playing;
 pub(crate) mod quiet_moves;
-pub(crate) mod random;
+
 mod renewal;
 pub(crate) mod reshaping;
 mod rulebook;

@@ -146,7 +146,6 @@ pub(super) fn relocate(wave: &mut Wave<'_>, card: Entity, unit: Entity, to: Name
 /// Takes a card from its pile to another, and tells the host. True if that emptied the first.
 #[inline(always)]
 fn shift(wave: &mut Wave<'_>, card: Entity, unit: Entity, to: Name, spot: Spot) -> bool {
-    let tables = wave.content();
     let state = wave.world_mut();
     let EntityData { zone: from, graph, .. } = *state.entity(card);
     let from_unit = state.entity(card).controller();
@@ -173,14 +172,31 @@ fn shift(wave: &mut Wave<'_>, card: Entity, unit: Entity, to: Name, spot: Spot) 
         data.zone = to;
         data.set_controller(unit);
     });
-    wave.emit(|| {
-        let name = |zone: Name| (!zone.is_none()).then(|| tables.zone_name(zone).to_owned());
-        GameEvent::CardMoved { card, from: name(from), to: name(to), from_unit, unit }
-    });
+    if wave.is_watched() {
+        report_move(wave, card, (from_unit, from));
+    }
     if unit != from_unit {
         listen_again(wave, card, graph);
     }
     emptied
+}
+
+/// Tells the host of a card that has just arrived where it is.
+#[cold]
+pub(super) fn report_move(wave: &mut Wave<'_>, card: Entity, (from_unit, from): (Entity, Name)) {
+    let tables = wave.content();
+    let name = |zone: Name| (!zone.is_none()).then(|| tables.zone_name(zone).to_owned());
+    let data = *wave.world().entity(card);
+    let unit = data.controller();
+    let place = wave.world().pile(unit, data.zone).iter().rposition(|&other| other == card);
+    wave.emit(|| GameEvent::CardMoved {
+        card,
+        from: name(from),
+        to: name(data.zone),
+        from_unit,
+        unit,
+        place,
+    });
 }
 
 /// Before a card leaves a `field`. False if it is bound for another, and its unit cannot follow.

@@ -30,7 +30,7 @@ pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost, de
     if state.played_this_turn.len() < limits::LIST {
         state.played_this_turn.push(card);
     }
-    wave.emit(|| GameEvent::CardPlayed { card, target: Entity::NONE, replay: false });
+    wave.emit(|| GameEvent::CardPlayed { card, target: Entity::NONE, replay: false, energy: play.energy });
     moving::put(wave, card, controller, RESOLVING, MoveMode::PLAIN);
     let context = context_of(wave.world(), &play);
     wave.raise(Signal::CardPlayed.channel(), [controller, card], || context);
@@ -101,13 +101,14 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
     let state = wave.world_mut();
     let controller = state.entity(card).controller();
     let zone = state.entity(card).zone;
+    let mut paid = 0;
     if let Some(unit) = state.unit_mut(controller) {
         play.energy = match cost {
             Cost::X => unit.energy,
             Cost::Energy(cost) if !play.free => cost.min(unit.energy),
             _ => 0,
         };
-        let paid = if play.free { 0 } else { play.energy };
+        paid = if play.free { 0 } else { play.energy };
         unit.energy -= paid;
         unit.tallies.add(Tally::Played, paid);
     }
@@ -123,7 +124,7 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
     if state.played_this_turn.len() < cardwave_runtime::limits::LIST {
         state.played_this_turn.push(card);
     }
-    wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: false });
+    wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: false, energy: paid });
     if zone != RESOLVING && !quiet_moves::move_one(wave, card, controller, (zone, RESOLVING)) {
         moving::put(wave, card, controller, RESOLVING, MoveMode::PLAIN);
         units::after_action(wave);
@@ -197,7 +198,7 @@ pub(super) fn leave(wave: &mut Wave<'_>, card: Entity) {
     if let Some(play) = state.play_of(card) {
         *play = replay;
     }
-    wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: true });
+    wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: true, energy: 0 });
     run(wave, &replay);
 }
 

@@ -71,7 +71,7 @@ pub(crate) fn move_one(wave: &mut Wave<'_>, card: Entity, controller: Entity, zo
         return false;
     }
     if wave.is_watched() {
-        emit_move(wave, card, zones);
+        super::moving::report_move(wave, card, (controller, zones.0));
     }
     if let Some(tally) = tally_of(zones, false)
         && let Some(unit) = wave.world_mut().unit_mut(controller)
@@ -92,18 +92,20 @@ pub(super) fn tally_of(zones: (Name, Name), drawn: bool) -> Option<Tally> {
     }
 }
 
+/// Call it before they move.
 #[cold]
-fn emit_moves(wave: &mut Wave<'_>, unit: Entity, zones: (Name, Name), places: std::ops::Range<usize>) {
-    for place in places {
-        let card = wave.world().pile(unit, zones.0)[place];
-        emit_move(wave, card, zones);
-    }
-}
-
-#[cold]
-fn emit_move(wave: &mut Wave<'_>, card: Entity, (from, to): (Name, Name)) {
+fn emit_moves(wave: &mut Wave<'_>, unit: Entity, (from, to): (Name, Name), places: std::ops::Range<usize>) {
     let tables = wave.content();
     let name = |zone| Some(tables.zone_name(zone).to_owned());
-    let unit = wave.world().entity(card).controller();
-    wave.emit(|| GameEvent::CardMoved { card, from: name(from), to: name(to), from_unit: unit, unit });
+    for (place, old_place) in (wave.world().pile(unit, to).len()..).zip(places) {
+        let card = wave.world().pile(unit, from)[old_place];
+        wave.emit(|| GameEvent::CardMoved {
+            card,
+            from: name(from),
+            to: name(to),
+            from_unit: unit,
+            unit,
+            place: Some(place),
+        });
+    }
 }

@@ -5,6 +5,7 @@ use cardwave_runtime::{Entity, Name};
 use super::lasting::Kept;
 use super::{Wave, statuses};
 use crate::state::EntityData;
+use crate::tables::NO_GRAPH;
 use crate::tables::names::{FIELD, RESOLVING};
 
 #[cold]
@@ -19,13 +20,19 @@ pub(super) fn renew(wave: &mut Wave<'_>, card: Entity, from: Name, to: Name) {
         wave.replace_in_delayed(card, |wave| former_self(wave, card));
     }
     statuses::clear(wave, card, |_| true);
-    let parts = &wave.content().info(wave.world().entity(card).graph).lasting;
-    let kept = wave.query(|eval| Kept::of(eval, card, parts)).unwrap_or_default();
+    // A card that has been transformed for this battle still holds what lasts of its deck entry.
+    let entry = wave.world().entry_of(card).map(|entry| entry.graph);
+    let graphs = [wave.world().entity(card).graph, entry.unwrap_or(NO_GRAPH)];
+    let kept = graphs.map(|graph| {
+        wave.query(|eval| Kept::of(eval, card, &eval.content().info(graph).lasting)).unwrap_or_default()
+    });
     wave.reset_variables(card);
     let state = wave.world_mut();
     state.overrides.forget(card);
     state.chain.uses.retain(|uses| uses.user != card);
-    kept.give_to(wave, card);
+    for kept in kept {
+        kept.give_to(wave, card);
+    }
 }
 
 /// A card that has gone, and reads as this one did.

@@ -8,7 +8,7 @@ use cardwave_runtime::{GraphId, Name, Schema};
 use super::NumberCode;
 use super::abilities::code::AbilityCode;
 use super::game_events::CatalogueEvent;
-use crate::definition::{Definition, DefinitionKind, Project};
+use crate::definition::{Bundle, Definition, DefinitionKind, FORMAT, Project};
 use crate::tables::{AbilityId, Part, Tables};
 
 /// Reads as its [`Tables`]. The code here reads a battle's state, which the tables must not know.
@@ -32,6 +32,8 @@ pub struct Rulebook {
     pub(crate) function_categories: BTreeMap<String, BTreeSet<Part>>,
     /// The entry nodes of a game's catalogue.
     pub(crate) game_events: Vec<CatalogueEvent>,
+    /// What it was compiled from.
+    pub(crate) source: Bundle,
 }
 
 impl Deref for Rulebook {
@@ -53,6 +55,7 @@ impl Rulebook {
     /// One with no code yet.
     pub(crate) fn new(tables: Tables) -> Self {
         Self {
+            source: Bundle { format: FORMAT, project: Project::new(""), definitions: Vec::new() },
             tables,
             numbers: Vec::new(),
             abilities: Vec::new(),

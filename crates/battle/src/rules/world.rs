@@ -1,7 +1,8 @@
 //! What the runtime asks of the battle.
 
 use cardwave_runtime::{
-    Channel, Context, Entity, Field, GraphId, Halt, Listening, Options, Report, VariableId, World,
+    CardWorld, Channel, Context, Dice, Entity, Field, GraphId, Halt, Listening, Options, Report, VariableId,
+    World,
 };
 
 use super::abilities::causes;
@@ -113,5 +114,16 @@ impl World for BattleState {
 
     fn rules_ran_away(wave: &mut Wave<'_>) {
         outcome::conclude(wave, Outcome::Fault);
+    }
+}
+
+impl CardWorld for BattleState {
+    #[inline]
+    fn dice(&mut self, host: Entity) -> &mut Dice {
+        self.dice_for(host)
+    }
+
+    fn upgrades(&self, card: Entity) -> i64 {
+        self.entity(card).upgrades()
     }
 }

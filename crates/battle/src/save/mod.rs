@@ -16,7 +16,7 @@ mod tasks;
 mod write;
 
 use cardwave_runtime::{Problem, SnapshotError};
-pub(crate) use read::read;
+pub(crate) use read::{Loaded, read};
 pub(crate) use write::write;
 
 /// Why a save cannot be loaded.

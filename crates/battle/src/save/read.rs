@@ -10,6 +10,7 @@ use super::shapes::{Save, SavedEntity, SavedUnit};
 use super::{LoadError, migrations};
 use crate::content::Content;
 use crate::definition::DefinitionKind;
+use crate::rules::stats;
 use crate::state::{
     BattleState, BondKind, Dying, EntityData, FightStage, LastSeen, Mark, Property, Side, Tallies, Tally,
     UnitState,
@@ -20,11 +21,15 @@ pub(super) fn require(holds: bool, damage: &str) -> Result<(), SnapshotError> {
     if holds { Ok(()) } else { Err(SnapshotError::Damaged(damage.to_owned())) }
 }
 
-/// The battle in front, and the camp that waits if that is a campaign's fight.
-pub(crate) fn read(
-    content: &Content,
-    text: &str,
-) -> Result<(Engine<BattleState>, Option<Engine<BattleState>>), LoadError> {
+pub(crate) struct Loaded {
+    /// The battle in front.
+    pub(crate) engine: Engine<BattleState>,
+    /// The one that waits, if that battle is a campaign's fight.
+    pub(crate) camp: Option<Engine<BattleState>>,
+    pub(crate) note: String,
+}
+
+pub(crate) fn read(content: &Content, text: &str) -> Result<Loaded, LoadError> {
     let mut save: Save = format::read(text, SAVE_FORMAT).map_err(|problem| LoadError::Unreadable {
         line: format::line_of(text, format::locate(text, &[], &problem.place).start),
         problem,
@@ -39,7 +44,7 @@ pub(crate) fn read(
         camp.as_ref().map_or(!is_fight, |camp| is_fight && is_waiting(camp)),
         "its camp does not fit its fight",
     )?;
-    Ok((engine, camp))
+    Ok(Loaded { engine, camp, note: save.note })
 }
 
 fn restore(content: &Content, save: &mut Save) -> Result<Engine<BattleState>, SnapshotError> {
@@ -55,6 +60,13 @@ fn restore(content: &Content, save: &mut Save) -> Result<Engine<BattleState>, Sn
     loader.fill(save)?;
     let mut engine = Engine::restore(content.program.clone(), loader.state, &save.engine)?;
     engine.world_mut().chain = save.chain.restore(&engine, is_patched)?;
+    if is_patched {
+        // The patch may have changed an aura. A limit that is met here is met again by the next action.
+        _ = engine.edit(|wave| {
+            stats::follow_auras(wave);
+            Ok(())
+        });
+    }
     Ok(engine)
 }
 
@@ -135,6 +147,7 @@ impl Loader<'_> {
         let is_item = |&item: &Entity| state.entity(item).is_item() && state.entity(item).alive;
         let are_different = BTreeSet::from_iter(&save.items).len() == save.items.len();
         require(are_different && save.items.iter().all(is_item), "its relics and potions are wrong")?;
+        require(save.wares.iter().all(|&(_, price)| price >= 0), "a price is below 0")?;
         state.items.clone_from(&save.items);
         state.wares.clone_from(&save.wares);
         Ok(())

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use cardwave_runtime::format::is_default;
 use cardwave_runtime::{Entity, Snapshot};
-use rand::rngs::Xoshiro256PlusPlus;
 use serde::{Deserialize, Serialize};
 
 use super::actions::{SavedAction, SavedPlay};
@@ -14,7 +13,7 @@ use super::causes::SavedCauses;
 use super::chain::SavedChain;
 use crate::definition::DefinitionKind;
 use crate::rules::Task;
-use crate::state::{Count, Dice, Outcome, Phase, Side, Streams, Turn};
+use crate::state::{Count, Outcome, Phase, Side, Streams, Turn};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -76,6 +75,9 @@ pub(super) struct Save {
     /// In a campaign's fight: the camp that waits for its end.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) camp: Option<Box<Save>>,
+    /// What the host keeps with it, which is a recording.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) note: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -218,25 +220,21 @@ impl SavedTurn {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct SavedDice {
-    shuffles: Xoshiro256PlusPlus,
-    enemies: Xoshiro256PlusPlus,
-    effects: Xoshiro256PlusPlus,
+    shuffles: cardwave_runtime::Dice,
+    enemies: cardwave_runtime::Dice,
+    effects: cardwave_runtime::Dice,
 }
 
 impl SavedDice {
     pub(super) fn of(dice: &Streams) -> Self {
-        Self {
-            shuffles: dice.shuffles.0.clone(),
-            enemies: dice.enemies.0.clone(),
-            effects: dice.effects.0.clone(),
-        }
+        Self { shuffles: dice.shuffles.clone(), enemies: dice.enemies.clone(), effects: dice.effects.clone() }
     }
 
     pub(super) fn restore(&self) -> Streams {
         Streams {
-            shuffles: Dice(self.shuffles.clone()),
-            enemies: Dice(self.enemies.clone()),
-            effects: Dice(self.effects.clone()),
+            shuffles: self.shuffles.clone(),
+            enemies: self.enemies.clone(),
+            effects: self.effects.clone(),
         }
     }
 }

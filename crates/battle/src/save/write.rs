@@ -16,8 +16,12 @@ use crate::state::{BattleState, EntityData, Mark, Property, Side, Tally, UnitSta
 use crate::tables::{Tables, names};
 
 /// `camp` is the one that waits, if this is a campaign's fight.
-pub(crate) fn write(engine: &Engine<BattleState>, camp: Option<&Engine<BattleState>>) -> String {
-    let save = Save { camp: camp.map(|camp| Box::new(save_of(camp))), ..save_of(engine) };
+pub(crate) fn write(
+    engine: &Engine<BattleState>,
+    camp: Option<&Engine<BattleState>>,
+    note: String,
+) -> String {
+    let save = Save { note, camp: camp.map(|camp| Box::new(save_of(camp))), ..save_of(engine) };
     format!("Save{}\n", format::pretty(&save, 2))
 }
 
@@ -75,6 +79,7 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
         campaign: state.course.as_ref().map(|course| SavedCourse::of(course, rulebook)),
         engine: engine.snapshot(),
         camp: None,
+        note: String::new(),
     }
 }
 

@@ -4,7 +4,7 @@ use cardwave_runtime::{AsWord, Entity, GraphId};
 
 use super::{BattleState, Outcome};
 use crate::definition::DefinitionKind;
-use crate::tables::names::DECK;
+
 use crate::tables::{NO_GRAPH, Tables};
 
 /// One card of the player's deck, as it will be dealt next time.
@@ -94,14 +94,10 @@ impl BattleState {
         (host.to_word() as u64) << 32 | place as u64
     }
 
-    /// In camp, the deck is just what lies in that zone.
     pub(crate) fn deck_entries(&self) -> impl Iterator<Item = Entry> {
-        let is_camp = self.is_camp();
-        let in_camp = if is_camp { self.pile(self.player(), DECK) } else { &[] };
-        let recorded = if is_camp { &[] } else { &self.entries[..] };
-        let Dealt { first, count, .. } = if is_camp { Dealt::default() } else { self.dealt };
+        let Dealt { first, count, .. } = self.dealt;
         let dealt = (first..first + count).map(|index| Entity::from_index(index as usize));
-        recorded.iter().copied().chain(dealt.chain(in_camp.iter().copied()).map(|card| self.entry_like(card)))
+        self.entries.iter().copied().chain(dealt.map(|card| self.entry_like(card)))
     }
 
     /// A card's entry, unless that has been removed.

@@ -1,8 +1,5 @@
 //! Seeded random numbers.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
-
 /// What a random number is for. Each purpose has a sequence of its own, so that a change to one
 /// card does not move the shuffles or the enemies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,61 +16,36 @@ pub enum Stream {
 }
 
 /// A seeded generator that gives the same numbers on every platform and in every version.
-///
-/// Ranges and shuffles are written here because rand changes its own between versions.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Dice(pub(crate) Xoshiro256PlusPlus);
+pub struct Dice(pub(crate) cardwave_runtime::Dice);
 
 impl Dice {
     /// The start of one stream of a seed.
     pub fn new(seed: u64, stream: Stream) -> Self {
-        Self(Xoshiro256PlusPlus::seed_from_u64(seed ^ (stream as u64).wrapping_mul(0xd1b5_4a32_d192_ed03)))
+        Self(cardwave_runtime::Dice::new(seed ^ (stream as u64).wrapping_mul(0xd1b5_4a32_d192_ed03)))
     }
 
     /// A number from 0 up to, but not including, `count`; 0 if that is 0.
     #[inline]
     pub fn below(&mut self, count: usize) -> usize {
-        self.scaled(count as u128) as usize
-    }
-
-    /// A number from `low` to `high`, both included; `low` if that is the larger.
-    pub(crate) fn between(&mut self, low: i64, high: i64) -> i64 {
-        let span = if high > low { u128::from(high.abs_diff(low)) + 1 } else { 1 };
-        low.wrapping_add_unsigned(self.scaled(span))
-    }
-
-    /// A seed for dice of their own.
-    pub(crate) fn next_seed(&mut self) -> u64 {
-        self.0.next_u64()
-    }
-
-    pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last + 1));
-        }
-    }
-
-    /// The bias is at most `span` in 2⁶⁴, and unlike rejection this always ends.
-    #[inline]
-    fn scaled(&mut self, span: u128) -> u64 {
-        ((u128::from(self.0.next_u64()) * span) >> 64) as u64
+        self.0.below(count)
     }
 }
 
 /// The dice that play rolls.
 #[derive(Clone, Debug)]
 pub(crate) struct Streams {
-    pub(crate) shuffles: Dice,
-    pub(crate) enemies: Dice,
-    pub(crate) effects: Dice,
+    pub(crate) shuffles: cardwave_runtime::Dice,
+    pub(crate) enemies: cardwave_runtime::Dice,
+    pub(crate) effects: cardwave_runtime::Dice,
 }
 
 impl Streams {
     pub(crate) fn new(seed: u64) -> Self {
         Self {
-            shuffles: Dice::new(seed, Stream::Shuffles),
-            enemies: Dice::new(seed, Stream::Enemies),
-            effects: Dice::new(seed, Stream::Effects),
+            shuffles: Dice::new(seed, Stream::Shuffles).0,
+            enemies: Dice::new(seed, Stream::Enemies).0,
+            effects: Dice::new(seed, Stream::Effects).0,
         }
     }
 }
@@ -85,7 +57,7 @@ mod tests {
     /// Saves and recordings depend on these. They come from a separate implementation of SplitMix64 and xoshiro256++.
     #[test]
     fn sequences_are_pinned() {
-        let mut dice = Dice::new(7, Stream::Shuffles);
+        let mut dice = Dice::new(7, Stream::Shuffles).0;
         assert_eq!([(); 5].map(|()| dice.below(100)), [5, 17, 71, 42, 96]);
         assert_eq!([(); 5].map(|()| dice.between(-3, 3)), [0, 2, -1, 3, -3]);
         let mut cards = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -96,7 +68,7 @@ mod tests {
 
     #[test]
     fn the_widest_and_emptiest_ranges_work() {
-        let mut dice = Dice::new(1, Stream::Effects);
+        let mut dice = Dice::new(1, Stream::Effects).0;
         assert_eq!((dice.below(0), dice.between(5, 2)), (0, 5));
         assert_ne!(dice.between(i64::MIN, i64::MAX), dice.between(i64::MIN, i64::MAX));
     }

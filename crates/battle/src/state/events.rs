@@ -16,13 +16,21 @@ pub enum GameEvent {
     TurnStarted { turn: i64, unit: Entity },
     /// The rules have announced a boundary.
     Phase(Phase),
-    /// `target` may be none. With `replay`, the same play is running once more.
+    /// `target` may be none. With `replay`, the same play is running once more. `energy` is what was
+    /// paid for the card itself.
     #[non_exhaustive]
-    CardPlayed { card: Entity, target: Entity, replay: bool },
+    CardPlayed { card: Entity, target: Entity, replay: bool, energy: i64 },
     /// A card that is made comes from no zone, and one that goes out of play goes to none. `from_unit` and
-    /// `unit` are whose zones those are.
+    /// `unit` are whose zones those are. `place` is where it lies now, from 0 at the top, unless that is hidden.
     #[non_exhaustive]
-    CardMoved { card: Entity, from: Option<String>, to: Option<String>, from_unit: Entity, unit: Entity },
+    CardMoved {
+        card: Entity,
+        from: Option<String>,
+        to: Option<String>,
+        from_unit: Entity,
+        unit: Entity,
+        place: Option<usize>,
+    },
     /// It was upgraded or transformed.
     #[non_exhaustive]
     CardChanged { card: Entity },

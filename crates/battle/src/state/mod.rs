@@ -71,8 +71,8 @@ pub struct BattleState {
     pub(crate) origins: Vec<(Entity, Name)>,
     /// Play never reads these, and no save holds them.
     pub(crate) secrets: Vec<sight::Secret>,
-    /// How long the host's list was after the last event that was judged.
-    pub(crate) events_judged: usize,
+    /// One for each event in the host's list.
+    pub(crate) speakers: Vec<sight::Speaker>,
     pub(crate) chain: Chain,
     pub(crate) causes: Causes,
     pub(crate) dice: Streams,
@@ -89,8 +89,8 @@ pub struct BattleState {
 }
 
 cardwave_runtime::clone_by_fields!(impl for BattleState {
-    entities, units, lines, piles, overrides, chain, causes, dice, turn, encounter, events_judged, dealt, course;
-    ageing, played_this_turn, plays, pending, dying, bonds, unannounced, origins, secrets, entries, items, wares });
+    entities, units, lines, piles, overrides, chain, causes, dice, turn, encounter, dealt, course;
+    ageing, played_this_turn, plays, pending, dying, bonds, unannounced, origins, secrets, speakers, entries, items, wares });
 
 impl BattleState {
     pub(crate) fn new(tables: &Tables) -> Self {
@@ -111,7 +111,7 @@ impl BattleState {
             unannounced: Vec::new(),
             origins: Vec::new(),
             secrets: Vec::new(),
-            events_judged: 0,
+            speakers: Vec::new(),
             chain: Default::default(),
             causes: Default::default(),
             dice: Streams::new(0),
@@ -142,7 +142,7 @@ impl BattleState {
         self.bonds.clear();
         self.unannounced.clear();
         self.secrets.clear();
-        self.events_judged = 0;
+        self.speakers.clear();
         self.chain.clear();
         self.causes.clear();
         self.dice = Streams::new(seed);
@@ -157,7 +157,7 @@ impl BattleState {
 
     /// The stream for a roll made by `host`'s graph.
     #[inline]
-    pub(crate) fn dice_for(&mut self, host: Entity) -> &mut Dice {
+    pub(crate) fn dice_for(&mut self, host: Entity) -> &mut cardwave_runtime::Dice {
         if self.unit(host).is_some_and(|unit| unit.side == Side::Enemy) {
             &mut self.dice.enemies
         } else {

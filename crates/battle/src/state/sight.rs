@@ -44,6 +44,16 @@ pub(crate) struct Secret {
     pub(crate) by_side: [Sighting; 2],
 }
 
+/// The entity whose graph gave an event.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Speaker {
+    pub(crate) entity: Entity,
+    /// Whether each side could see it then.
+    pub(crate) is_seen: [bool; 2],
+    /// The gate that a cue leads to.
+    pub(crate) gate: String,
+}
+
 impl BattleState {
     pub(crate) fn zone_shows(&self, tables: &Tables, viewer: Side, unit: Entity, zone: Name) -> bool {
         match tables.zones.get(zone.index()).map_or(Visibility::Everyone, |zone| zone.seen_by) {
@@ -80,7 +90,12 @@ impl BattleState {
     pub(crate) fn note_sightings(&mut self, tables: &Tables, report: &Report<'_, GameEvent>) {
         // The host has dropped any events that stood here or later.
         self.secrets.truncate(self.secrets.partition_point(|secret| secret.place < report.place));
-        self.events_judged = report.place + 1;
+        self.speakers.resize_with(report.place, Speaker::default);
+        self.speakers.push(Speaker {
+            entity: report.speaker,
+            is_seen: [Side::Player, Side::Enemy].map(|side| self.sees(tables, side, report.speaker)),
+            gate: report.gate.to_owned(),
+        });
         let by_side = [Side::Player, Side::Enemy].map(|side| {
             let sees = |entity| self.sees(tables, side, entity);
             let mentions_secret = !report.mentioned.iter().all(|&it| sees(it));
@@ -107,12 +122,18 @@ impl BattleState {
         }
     }
 
+    /// For a state that takes another's place, while the host's list of events runs on.
+    pub(crate) fn take_sightings(&mut self, other: &mut Self) {
+        self.secrets = std::mem::take(&mut other.secrets);
+        self.speakers = std::mem::take(&mut other.speakers);
+    }
+
     /// Whether this is the list that the events were judged in, so that the places of the secrets hold.
     pub(crate) fn has_judged(&self, events: &[Event]) -> bool {
         let is_in_place = |secret: &Secret| {
             events.get(secret.place).is_some_and(|event| *event == secret.event || is_timeless(event))
         };
-        events.get(self.events_judged..).is_some_and(|later| later.iter().all(is_timeless))
+        events.get(self.speakers.len()..).is_some_and(|later| later.iter().all(is_timeless))
             && self.secrets.iter().all(is_in_place)
     }
 
@@ -167,17 +188,19 @@ impl BattleState {
 
     /// A move names its card if the viewer can see into either zone. `covered` is a zone in which it lies face down.
     fn move_sighting(&self, tables: &Tables, viewer: Side, event: &GameEvent, covered: Name) -> Sighting {
-        let GameEvent::CardMoved { from, to, from_unit, unit, .. } = event.clone() else {
+        let GameEvent::CardMoved { from, to, from_unit, unit, card, .. } = event.clone() else {
             return Sighting::Withheld;
         };
         let shows = |unit, zone: &Option<String>| {
             let zone = zone.as_ref().and_then(|zone| tables.names.find(names::ZONE, zone));
             zone.is_some_and(|zone| zone != covered && self.zone_shows(tables, viewer, unit, zone))
         };
-        if shows(from_unit, &from) || shows(unit, &to) {
-            return Sighting::Whole;
-        }
-        Sighting::part(GameEvent::CardMoved { card: Entity::NONE, from, to, from_unit, unit })
+        let card = match (shows(from_unit, &from), shows(unit, &to)) {
+            (_, true) => return Sighting::Whole,
+            (true, false) => card,
+            (false, false) => Entity::NONE,
+        };
+        Sighting::part(GameEvent::CardMoved { card, from, to, from_unit, unit, place: None })
     }
 
     fn game_sighting(&self, tables: &Tables, viewer: Side, event: &GameEvent) -> Sighting {

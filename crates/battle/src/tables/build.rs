@@ -56,9 +56,13 @@ impl Tables {
         for (index, definition) in all.iter().enumerate() {
             tables.list_decks(index, definition);
         }
-        let lasting = project.lasting.iter().chain(all.iter().flat_map(|definition| definition.lasting()));
-        tables.lasting.variables = tables.variables_of(lasting, Lifetime::Battle);
         let present = all.len() - project.earlier.retired.len();
+        let ticked = all[..present].iter().flat_map(|definition| definition.lasting());
+        // An old definition has a say only over the variables that have gone.
+        let ticked_before = all[present..].iter().flat_map(|definition| definition.lasting());
+        let gone = ticked_before.filter(|name| project.earlier.variables.contains_key(*name));
+        let lasting = project.lasting.iter().chain(ticked).chain(gone);
+        tables.lasting.variables = tables.variables_of(lasting, Lifetime::Battle);
         for (index, retired) in (present..all.len()).zip(&project.earlier.retired).rev() {
             tables.retire(GraphId::new(index), retired);
         }

@@ -1,23 +1,29 @@
 use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::Duration;
 
-use anyhow::ensure;
-use cardwave_battle::authoring::Bundle;
-use cardwave_workbench::editing::{Consequence, ExportError, Patch, PatchError};
+use anyhow::Context;
+use cardwave_workbench::editing::{BundleFormat, Consequence, Export, ExportError, PatchError};
 use cardwave_workbench::platform::native;
-use cardwave_workbench::project::{Home, Output, is_json, write_output};
+use cardwave_workbench::project::ProjectFiles;
 
-use super::{counted, open_playable};
+use super::{counted, playable};
 use crate::exit::Exit;
 use crate::output::outln;
 
+/// How long the folder must be quiet, since one save writes several files.
+const SETTLING: Duration = Duration::from_millis(30);
+
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  cardwave export my-game -o cards.ron\n  cardwave export my-game --format json -o cards.json\n  cardwave export my-game -o cards-1.1.ron --after cards-1.0.ron"
-)]
+#[command(after_help = "Examples:
+  cardwave export my-game -o cards.ron
+  cardwave export my-game -o ../game/cards/ --watch
+  cardwave export my-game --format json -o cards.json
+  cardwave export my-game -o cards-1.1.ron --after cards-1.0.ron")]
 pub struct Args {
     /// A project's folder, or a bundle.
     project: PathBuf,
-    /// The bundle to write.
+    /// The bundle to write. A folder, or a path that ends in a slash, gets cards.ron and the pictures that it names.
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// RON, unless the file's name ends in .json.
@@ -26,6 +32,9 @@ pub struct Args {
     /// The bundle that players have. Its saves, and those of the bundles before it, go on in the new one.
     #[arg(long, value_name = "OLD")]
     after: Option<PathBuf>,
+    /// Goes on, and exports again whenever the project is saved. Errors leave the last good bundle.
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -35,37 +44,85 @@ enum Format {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
-    let Some((project, _)) = open_playable(&args.project)? else { return Ok(Exit::Failure) };
-    let Ok(settings) = &project.settings.read else { return Ok(Exit::Failure) };
-    let warnings = project.check().diagnostics;
-    if warnings.iter().any(|found| found.problem.code == cardwave_runtime::Code::SandboxOnly) {
-        eprintln!("{}", ExportError::SandboxOnly);
+    let format =
+        args.format.map(|it| if it == Format::Json { BundleFormat::Json } else { BundleFormat::Ron });
+    let export = Export { output: args.output.clone(), format, after: args.after.clone() };
+    let files = ProjectFiles::open(native(), &args.project)?;
+    if args.watch { watch(args, &export, &files) } else { once(args, &export, &files) }
+}
+
+fn once(args: &Args, export: &Export, files: &ProjectFiles) -> anyhow::Result<Exit> {
+    let verdict = files.check();
+    let (Some(_), Ok(settings)) = (playable(&args.project, &verdict), &files.settings.read) else {
         return Ok(Exit::Failure);
-    }
-    if matches!(project.home, Home::Folder(_)) && args.output.is_file() {
-        let mut sources = project.definitions.iter().map(|file| &file.path).chain([&project.settings.path]);
-        let is_source = sources.any(|path| native().store.is_inside(&args.output, &project.full_path(path)));
-        ensure!(!is_source, "{} is one of the project's own files", args.output.display());
-    }
-    let definitions = project.readable();
-    let is_json = args.format.map_or(is_json(&args.output), |format| format == Format::Json);
-    let patch = match Patch::of(&*native().store, Bundle::new(settings, &definitions), args.after.as_deref())
-    {
-        Err(PatchError::BreaksSaves(causes)) => {
+    };
+    let definitions = files.readable();
+    let sources = files.definitions.iter().map(|file| &*file.path).chain([&*files.settings.path]);
+    let exported = match export.write(&*native().store, &files.home, (settings, &definitions), sources) {
+        Err(ExportError::Patch(PatchError::BreaksSaves(causes))) => {
             report("error", &causes);
             eprintln!("nothing was exported, since old saves would not load");
             return Ok(Exit::Failure);
         }
+        Err(error @ ExportError::SandboxOnly) => {
+            eprintln!("{error}");
+            return Ok(Exit::Failure);
+        }
         other => other?,
     };
-    report("warning", &patch.warnings);
-    let text = if is_json { patch.bundle.to_json() } else { patch.bundle.to_ron() };
-    write_output(&*native().store, &args.output, Output::Bundle, &text)?;
-    outln!("exported {} to {}", counted(definitions.len(), "definition"), args.output.display());
-    if !warnings.is_empty() {
-        eprintln!("the project has {}; `cardwave check` lists them", counted(warnings.len(), "warning"));
+    report("warning", &exported.warnings);
+    for picture in &exported.left_out {
+        eprintln!("warning: a picture was left out: {picture}");
+    }
+    let pictures = if exported.pictures > 0 {
+        format!(", with {}", counted(exported.pictures, "picture"))
+    } else {
+        String::new()
+    };
+    outln!(
+        "exported {} to {}{pictures}",
+        counted(definitions.len(), "definition"),
+        exported.bundle.display()
+    );
+    if !verdict.diagnostics.is_empty() {
+        eprintln!(
+            "the project has {}; `cardwave check` lists them",
+            counted(verdict.diagnostics.len(), "warning")
+        );
     }
     Ok(Exit::Success)
+}
+
+fn watch(args: &Args, export: &Export, first: &ProjectFiles) -> anyhow::Result<Exit> {
+    let store = &native().store;
+    let bundle = export.bundle_path(&**store);
+    let is_own_release = export.after.as_ref().is_some_and(|after| store.is_inside(&bundle, after));
+    anyhow::ensure!(!is_own_release, "with --watch, the bundle that --after names must not be written over");
+    let (sender, changes) = mpsc::channel();
+    let folder = store.resolve(first.home.folder().context("there is no folder to watch")?);
+    let watcher = store.watch(&folder, Box::new(move || _ = sender.send(())));
+    let _watcher = watcher.with_context(|| format!("{} cannot be watched", folder.display()))?;
+    eprintln!("watching {}; Ctrl+C stops", args.project.display());
+    let mut exported = None;
+    loop {
+        let outcome = ProjectFiles::open(native(), &args.project).map_err(Into::into).and_then(|files| {
+            // An export into the watched folder must not set off another.
+            let state = Some(files.fingerprint());
+            if std::mem::replace(&mut exported, state) == state {
+                Ok(Exit::Success)
+            } else {
+                once(args, export, &files)
+            }
+        });
+        if let Err(error) = &outcome {
+            eprintln!("error: {error:#}");
+        }
+        if !matches!(outcome, Ok(Exit::Success)) {
+            eprintln!("{} is left as it was", bundle.display());
+        }
+        changes.recv()?;
+        while changes.recv_timeout(SETTLING).is_ok() {}
+    }
 }
 
 fn report(level: &str, consequences: &[Consequence]) {

@@ -16,14 +16,18 @@ use anstream::eprintln;
 use cardwave_battle::Content;
 use cardwave_runtime::Code;
 use cardwave_workbench::platform::native;
-use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::project::{ProjectFiles, Verdict};
 
 use crate::output::counted;
 
 /// Opens a project to be played, and shows what keeps all or part of it from that. `None` if it has errors.
 fn open_playable(path: &Path) -> anyhow::Result<Option<(ProjectFiles, Content)>> {
     let files = ProjectFiles::open(native(), path)?;
-    let verdict = files.check();
+    let content = playable(path, &files.check());
+    Ok(content.map(|content| (files, content)))
+}
+
+fn playable(path: &Path, verdict: &Verdict) -> Option<Content> {
     let errors: Vec<_> = verdict.diagnostics.iter().filter(|found| found.problem.is_error()).collect();
     let unread = verdict.diagnostics.iter().filter(|found| found.problem.code == Code::NotRead);
     for found in errors.iter().copied().chain(unread) {
@@ -32,5 +36,5 @@ fn open_playable(path: &Path) -> anyhow::Result<Option<(ProjectFiles, Content)>>
     if verdict.content.is_none() {
         eprintln!("{} has {}", path.display(), counted(errors.len(), "error"));
     }
-    Ok(verdict.content.map(|content| (files, content)))
+    verdict.content.clone()
 }

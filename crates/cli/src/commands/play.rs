@@ -79,6 +79,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
                 }
             }
         }
+        if std::mem::take(&mut session.has_other_content) {
+            eprintln!("warning: {}", cardwave_workbench::scenario::OTHER_CONTENT);
+        }
         if let Some(fault) = session.take_question_fault() {
             eprintln!("warning: {fault}");
         }

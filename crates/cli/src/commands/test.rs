@@ -76,6 +76,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
                 outln!("FAIL  {report}");
             }
         }
+        if session.has_other_content {
+            eprintln!("warning: {}: {}", path.display(), cardwave_workbench::scenario::OTHER_CONTENT);
+        }
         if let Some(fault) = session.take_question_fault() {
             eprintln!("warning: {}: {fault}", path.display());
         }

@@ -67,6 +67,17 @@ impl App {
                     }
                 }
             }
+            Action::ShowGraph(name) => {
+                // It would take the keys from a field that is being typed in.
+                if let Some(subject) = self.model.subject_of(&name).filter(|_| !self.ctx.text_edit_focused())
+                {
+                    self.bring_up(subject);
+                }
+            }
+            Action::Attach(game) => {
+                self.model.sandbox.attach(&self.ctx, game, &mut self.pending);
+                self.dock.raise(crate::panels::PanelKind::Sandbox);
+            }
             Action::AskPath(purpose) => self.ask_path(purpose),
             Action::Ask(dialog) => self.dialogs.push(dialog),
             Action::Leave(leaving) => self.ask_before(leaving),

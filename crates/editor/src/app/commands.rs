@@ -25,6 +25,8 @@ impl App {
             Command::SaveAs => self.ask_path(FilePurpose::SaveAs),
             Command::Import => self.ask_path(FilePurpose::Import),
             Command::Export => self.ask_path(FilePurpose::Export),
+            Command::ExportFolder => self.ask_path(FilePurpose::ExportFolder),
+            Command::ExportOnSave => self.toggle_export_on_save(),
             Command::ExportPatch => self.ask_path(FilePurpose::PickRelease),
             Command::SaveSnapshot => self.ask_path(FilePurpose::SaveSnapshot),
             Command::SaveRecording => self.ask_path(FilePurpose::SaveRecording),
@@ -70,7 +72,7 @@ impl App {
             Command::Pause => out.order(Order::Pause),
             Command::StepBack => out
                 .0
-                .extend(model.sandbox.history().map(|it| Action::Sandbox(Order::Seek(it.now().before())))),
+                .extend(model.sandbox.position().map(|(now, ..)| Action::Sandbox(Order::Seek(now.before())))),
             Command::RunBack => out.order(Order::RunBack),
             Command::SaveAsTest => {
                 let name = TestName::new(self.focused_id().unwrap_or("battle"));

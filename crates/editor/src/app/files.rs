@@ -6,10 +6,10 @@ use anyhow::{Context, bail};
 use cardwave_battle::authoring::Definition;
 use cardwave_runtime::Code;
 use cardwave_workbench::debugger::History;
-use cardwave_workbench::editing::{Body, DocId, ExportError, PatchError, SaveError};
+use cardwave_workbench::editing::{Body, DocId, Export, ExportError, Exported, PatchError, SaveError};
 use cardwave_workbench::platform::{Store, portable};
 use cardwave_workbench::project::{Output, ProjectFiles, is_json, picture, write_new, write_output};
-use cardwave_workbench::scenario::SaveFolder;
+use cardwave_workbench::scenario::{OTHER_CONTENT, SaveFolder};
 use cardwave_workbench::{import, lab};
 
 use super::App;
@@ -32,6 +32,7 @@ impl App {
     pub(super) fn take_up(&mut self, files: ProjectFiles) {
         self.model = Model::new(files);
         self.panels = Panels::default();
+        self.publisher.forget_project();
         self.dock.close_documents();
         if let Some(bundle) = self
             .model
@@ -41,6 +42,7 @@ impl App {
             .and_then(|it| self.prefs.export_of(self.model.workspace.store(), it))
         {
             self.model.remember_path(FilePurpose::Export, bundle);
+            self.model.exports_on_save = self.prefs.is_exported_on_save(bundle);
         }
         self.settle_home();
         let cards =
@@ -65,11 +67,12 @@ impl App {
         self.remember_export();
     }
 
-    fn remember_export(&mut self) {
+    pub(super) fn remember_export(&mut self) {
         if let (Some(project), Some(bundle)) =
             (self.model.workspace.home().path(), self.model.last_path(FilePurpose::Export))
         {
             self.prefs.remember_export(self.model.workspace.store(), project, bundle);
+            self.prefs.set_exported_on_save(bundle, self.model.exports_on_save);
         }
     }
 
@@ -121,6 +124,7 @@ impl App {
     fn saved(&mut self) {
         self.autosave.discard();
         self.pending.tell("saved");
+        self.publisher.note_save();
         if let Some(leaving) = self.after_save.take() {
             self.leave(leaving);
         }
@@ -151,11 +155,16 @@ impl App {
                 let then = self.after_save.take();
                 self.save(then, false);
             }
-            FilePurpose::Export => self.export(path, None)?,
+            FilePurpose::Export => self.export(&Export::to(path))?,
+            FilePurpose::ExportFolder => {
+                // The last, empty part marks it as a folder even before it is there.
+                self.export(&Export::to(&path.join("")))?;
+                self.model.remember_path(FilePurpose::Export, path);
+            }
             FilePurpose::PickRelease => self.ask_path(FilePurpose::ExportPatch),
             FilePurpose::ExportPatch => {
-                let release = self.model.last_path(FilePurpose::PickRelease).map(PathBuf::from);
-                self.export(path, release.as_deref())?;
+                let after = self.model.last_path(FilePurpose::PickRelease).map(PathBuf::from);
+                self.export(&Export { after, ..Export::to(path) })?;
             }
             FilePurpose::SaveSnapshot => write_output(
                 workspace.store(),
@@ -179,8 +188,8 @@ impl App {
         Ok(())
     }
 
-    fn export(&mut self, path: &Path, after: Option<&Path>) -> anyhow::Result<()> {
-        let warnings = match self.model.workspace.export(path, after) {
+    pub(super) fn export(&mut self, export: &Export) -> anyhow::Result<()> {
+        let Exported { bundle, pictures, left_out, warnings } = match self.model.workspace.export(export) {
             Err(ExportError::Patch(PatchError::BreaksSaves(found))) => {
                 self.dialogs.push(Dialog::Patch { is_written: false, found });
                 return Ok(());
@@ -191,7 +200,15 @@ impl App {
         for unread in problems.filter(|problem| problem.code == Code::NotRead) {
             self.pending.fail(&unread.message);
         }
-        self.pending.tell(format!("wrote {}", path.display()));
+        for picture in left_out {
+            self.pending.fail(format!("a picture was left out: {picture}"));
+        }
+        let pictures = if pictures > 0 {
+            format!(", with {}", crate::widgets::counted(pictures, "picture"))
+        } else {
+            String::new()
+        };
+        self.pending.tell(format!("wrote {}{pictures}", bundle.display()));
         if !warnings.is_empty() {
             self.dialogs.push(Dialog::Patch { is_written: true, found: warnings });
         }
@@ -240,7 +257,16 @@ impl App {
     fn open_battle(&mut self, path: &Path) -> anyhow::Result<()> {
         let content = self.model.sandbox.content().context(NO_CONTENT)?.clone();
         let store = &self.model.workspace.platform().store;
-        match History::open(content, SaveFolder::beside(store, path), &store.read_text(path)?) {
+        let opened = History::open(content, SaveFolder::beside(store, path), &store.read_text(path)?);
+        if opened.as_ref().unwrap_or_else(|stopped| &stopped.history).has_other_content() {
+            self.pending.fail(format!("{}: {OTHER_CONTENT}", path.display()));
+        }
+        match opened {
+            // A game's recording is still worth seeing as far as it goes.
+            Err(stopped) if stopped.history.has_other_content() && stopped.history.battle().is_some() => {
+                self.pending.fail(format!("line {}: {}", stopped.failure.line, stopped.failure.error));
+                self.model.sandbox.adopt(stopped.history);
+            }
             Ok(history) if history.battle().is_some() => self.model.sandbox.adopt(history),
             Ok(_) => bail!("{} holds no battle", path.display()),
             Err(refused) => bail!(
@@ -270,6 +296,9 @@ impl App {
             ));
             stopped.history
         });
+        if history.has_other_content() {
+            self.pending.fail(OTHER_CONTENT);
+        }
         if history.battle().is_some() {
             self.model.sandbox.adopt(history);
             self.dock.raise(PanelKind::Sandbox);

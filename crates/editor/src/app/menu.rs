@@ -1,12 +1,11 @@
 //! The bars above and below the panels.
 
-use cardwave_battle::Awaiting;
 use cardwave_battle::DefinitionKind;
 use cardwave_workbench::project::Home;
 use egui::{Align, Button, ComboBox, Layout, MenuBar, RichText, Ui};
 
 use super::prefs::Prefs;
-use crate::action::{Action, Actions, Leaving};
+use crate::action::{Action, Actions, FilePurpose, Leaving};
 use crate::command::Command;
 use crate::model::{Model, Subject};
 use crate::sandbox::{Order, Speed};
@@ -129,13 +128,18 @@ pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
             out.push(Action::Show(Subject::Document(*id), node));
         }
         ui.add_space(10.0);
-        let is_stopped = !model.sandbox.is_running()
-            && model.sandbox.battle().is_some_and(|it| it.awaiting() == Awaiting::Steps);
-        if is_stopped && let Some(highlight) = &model.sandbox.highlight {
+        if model.sandbox.is_stopped()
+            && let Some(highlight) = &model.sandbox.highlight
+        {
             let (definition, node) = model.titles(&highlight.node);
             ui.colored_label(colours.lit, format!("Stopped before {node} in {definition}"));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            games(ui, model, out);
+            if let Some(bundle) = model.last_path(FilePurpose::Export).filter(|_| model.exports_on_save) {
+                ui.weak(format!("{} Exports on save", icon::EXPORT))
+                    .on_hover_text(bundle.display().to_string());
+            }
             let home = match model.workspace.home() {
                 Home::Folder(path) | Home::Bundle(path) => path.display().to_string(),
                 Home::BuiltIn => "Built-in starter. Saving makes a copy.".to_owned(),
@@ -146,4 +150,31 @@ pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
             ui.add(egui::Label::new(RichText::new(home).weak()).truncate());
         });
     });
+}
+
+/// A button for each running game, or for leaving the one that is attached.
+fn games(ui: &mut Ui, model: &Model, out: &mut Actions) {
+    const LONGEST_NAME: usize = 30;
+    let colours = theme::colours(ui);
+    let button = |ui: &mut Ui, glyph, words: String, colour| {
+        named(ui.add(Button::new(RichText::new(format!("{glyph} {words}")).color(colour))), words)
+    };
+    let short = |name: &str| String::from_iter(name.chars().take(LONGEST_NAME));
+    if let Some(live) = model.sandbox.live() {
+        if button(ui, icon::PLUGS_CONNECTED, format!("Detach from {}", short(live.name())), colours.good)
+            .clicked()
+        {
+            out.order(Order::Detach);
+        }
+        return;
+    }
+    for game in &model.games {
+        let response = button(ui, icon::PLUGS, format!("Attach to {}", short(&game.name)), colours.accent);
+        if response
+            .on_hover_text(format!("Follow this running game, which is process {}", game.process))
+            .clicked()
+        {
+            out.push(Action::Attach(game.clone()));
+        }
+    }
 }

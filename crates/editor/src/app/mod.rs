@@ -9,6 +9,7 @@ mod files;
 mod menu;
 mod notices;
 mod prefs;
+mod publishing;
 mod watching;
 
 use std::path::PathBuf;
@@ -37,6 +38,8 @@ pub struct Launch {
     pub project: Option<PathBuf>,
     /// Where unsaved edits are kept against a crash.
     pub recovery_folder: Option<PathBuf>,
+    /// Where running games list themselves. Without it, none is offered.
+    pub games_folder: Option<PathBuf>,
     pub system_fonts: bool,
     /// Without one, the designer types a path or picks it from a list.
     pub file_dialog: Option<FileDialog>,
@@ -45,7 +48,14 @@ pub struct Launch {
 impl Launch {
     /// The built-in starter, with nothing from the desktop.
     pub fn plain(platform: Platform) -> Self {
-        Self { platform, project: None, recovery_folder: None, system_fonts: false, file_dialog: None }
+        Self {
+            platform,
+            project: None,
+            recovery_folder: None,
+            games_folder: None,
+            system_fonts: false,
+            file_dialog: None,
+        }
     }
 }
 
@@ -59,6 +69,7 @@ pub struct App {
     stored_prefs: prefs::Prefs,
     autosave: autosave::Autosave,
     folder_watch: watching::FolderWatch,
+    publisher: publishing::Publisher,
     file_dialog: Option<FileDialog>,
     notices: notices::Notices,
     /// The last is in front.
@@ -90,6 +101,7 @@ impl App {
             prefs,
             autosave: autosave::Autosave::new(launch.recovery_folder),
             folder_watch: watching::FolderWatch::default(),
+            publisher: publishing::Publisher::new(launch.games_folder),
             file_dialog: launch.file_dialog,
             notices: notices::Notices::default(),
             dialogs: Vec::new(),
@@ -112,6 +124,8 @@ impl App {
     pub fn show(&mut self, ui: &mut Ui) {
         self.read_input();
         self.keep_up();
+        self.look_for_games();
+        self.publish();
         self.apply_pending();
         let selected = self.selected();
         let mut out = Actions::default();
@@ -240,6 +254,11 @@ impl App {
     /// Where a point of the graph in front is on the screen.
     pub fn to_screen(&self, at: egui::Pos2) -> Option<egui::Pos2> {
         Some(self.panels.canvases.get(&self.model.focus?)?.to_screen(at))
+    }
+
+    /// What an output of the graph that control is in shows.
+    pub fn value_on(&self, node: &str, port: &str) -> Option<&str> {
+        Some(self.model.sandbox.highlight.as_ref()?.values.get(node)?.get(port)?)
     }
 
     pub fn focused_id(&self) -> Option<&str> {

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use cardwave_workbench::platform::Store;
@@ -17,6 +17,8 @@ pub struct Prefs {
     pub recent: Vec<PathBuf>,
     /// Where each project was last exported to.
     exports: BTreeMap<PathBuf, PathBuf>,
+    /// Those of these bundles that are written on each save.
+    exported_on_save: BTreeSet<PathBuf>,
 }
 
 impl Prefs {
@@ -39,6 +41,15 @@ impl Prefs {
 
     pub fn remember_export(&mut self, store: &dyn Store, project: &Path, bundle: &Path) {
         self.exports.insert(store.resolve(project), bundle.to_owned());
+    }
+
+    pub fn is_exported_on_save(&self, bundle: &Path) -> bool {
+        self.exported_on_save.contains(bundle)
+    }
+
+    pub fn set_exported_on_save(&mut self, bundle: &Path, is_on: bool) {
+        self.exported_on_save.remove(bundle);
+        self.exported_on_save.extend(is_on.then(|| bundle.to_owned()));
     }
 
     pub fn remember(&mut self, project: &Path) {

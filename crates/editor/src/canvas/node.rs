@@ -103,6 +103,15 @@ impl Canvas {
             );
         }
         ui.painter().rect_stroke(rect, RADIUS, stroke, StrokeKind::Outside);
+        let glow = frame.model.sandbox.live().map_or(0.0, |live| live.glow_of(is_here));
+        if glow > 0.0 {
+            ui.painter().rect_stroke(
+                rect,
+                RADIUS,
+                (4.0, colours.good.gamma_multiply(glow)),
+                StrokeKind::Outside,
+            );
+        }
     }
 
     fn header(&self, ui: &Ui, index: usize, rect: Rect, frame: &Frame<'_>) {

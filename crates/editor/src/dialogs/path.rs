@@ -50,6 +50,11 @@ impl FilePurpose {
                 "Export",
                 "One checked file that a game loads: RON, or JSON if its name ends in .json.",
             ),
+            Self::ExportFolder => (
+                "Export with Pictures",
+                "Export",
+                "A folder for the game, which gets cards.ron and every picture that it names.",
+            ),
             Self::PickRelease => (
                 "Export a Patch",
                 "Next",
@@ -97,6 +102,7 @@ impl PathDialog {
                 "{}.bundle.ron",
                 id_from_name(&format!("{} cards", model.workspace.settings().name))
             )),
+            FilePurpose::ExportFolder => Some("cards".to_owned()),
             FilePurpose::ExportPatch => Some("patch.bundle.ron".to_owned()),
             FilePurpose::SaveFigures => Some("figures.csv".to_owned()),
             FilePurpose::SaveSnapshot => Some("battle.save".to_owned()),

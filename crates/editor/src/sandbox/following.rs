@@ -42,7 +42,7 @@ impl Sandbox {
         if let Command::Battle(lineup) = start {
             self.lineup = lineup;
         }
-        if let Some(history) = &mut self.history {
+        if let Some(history) = self.history.as_mut().filter(|_| self.live.is_none()) {
             history.rewrite(|command| rename_in(command, kind, old, new));
         }
         self.replay = None;

@@ -3,6 +3,7 @@
 mod floaters;
 mod following;
 mod highlight;
+mod live;
 mod motion;
 mod trying;
 mod why;
@@ -46,6 +47,8 @@ pub enum Order {
     SetBreakpoints(Vec<Breakpoint>),
     Explain(Option<Question>),
     DismissComparison,
+    /// From the running game.
+    Detach,
 }
 
 /// Another way that the battle went, to compare this one with.
@@ -73,6 +76,8 @@ pub struct Sandbox {
     /// The wall time at which the next step may be taken.
     due: Option<f64>,
     saves: SaveFolder,
+    /// The game whose battle this is, if any.
+    live: Option<live::Live>,
     pub lineup: Lineup,
     /// Whether a wave stops before its first step.
     pub stepping: bool,
@@ -139,12 +144,38 @@ impl Sandbox {
         self.replay.is_some() || self.is_stale
     }
 
+    /// The present moment, and whether there is one before it and one after it.
+    pub fn position(&self) -> Option<(Moment, bool, bool)> {
+        if let Some(waves) = self.waves() {
+            return Some((
+                Moment(waves.now() as u64),
+                waves.now() > 0,
+                waves.now() < waves.end() || waves.is_halted(),
+            ));
+        }
+        self.history().map(|it| (it.now(), it.now() > it.start(), it.can_go_forward()))
+    }
+
+    /// Whether the wave waits before a step.
+    pub fn is_stopped(&self) -> bool {
+        match self.waves() {
+            Some(waves) => waves.is_halted() || waves.now() < waves.end(),
+            None => !self.is_running() && self.battle().is_some_and(|it| it.awaiting() == Awaiting::Steps),
+        }
+    }
+
     pub fn takes_input(&self) -> bool {
-        self.battle().is_some_and(|battle| battle.awaiting() == Awaiting::Input && battle.outcome().is_none())
+        self.live.is_none()
+            && self
+                .battle()
+                .is_some_and(|battle| battle.awaiting() == Awaiting::Input && battle.outcome().is_none())
     }
 
     pub fn set_content(&mut self, content: Content, out: &mut Actions) {
         self.content = Some(content);
+        if self.live.is_some() {
+            return;
+        }
         self.is_stale = self.history.is_some();
         if self.history.is_none() {
             self.obey(Order::Start(self.lineup.clone()), out);
@@ -153,13 +184,25 @@ impl Sandbox {
 
     /// Shows another history in place of this one.
     pub fn adopt(&mut self, history: History) {
+        self.live = None;
+        self.show(history);
+    }
+
+    fn show(&mut self, history: History) {
         if let Some(lineup) = history.inputs().iter().rev().find_map(|it| match &it.input {
             Input::Command(Command::Battle(lineup) | Command::Stage(lineup)) => Some(lineup),
             _ => None,
         }) {
             self.lineup = lineup.clone();
         }
+        self.forget_battle();
         self.history = Some(history);
+        self.moved();
+    }
+
+    fn forget_battle(&mut self) {
+        self.history = None;
+        self.highlight = None;
         self.replay = None;
         self.baseline = None;
         self.is_stale = false;
@@ -169,7 +212,6 @@ impl Sandbox {
         self.failure = None;
         self.floaters.clear();
         self.debugger.forget_hits();
-        self.moved();
     }
 
     /// Call this every frame.
@@ -196,7 +238,9 @@ impl Sandbox {
             for order in std::mem::take(&mut self.waiting) {
                 self.obey(order, out);
             }
+            self.listen(ctx, &*platform.tasks, out);
             self.run(ctx, &*platform.tasks, out);
+            self.lead();
         }
         floaters::age(&mut self.floaters, ctx);
     }
@@ -217,6 +261,7 @@ impl Sandbox {
     }
 
     pub fn obey(&mut self, order: Order, out: &mut Actions) {
+        let Some(order) = self.obey_live(order, out) else { return };
         if self.is_replaying() && !matches!(order, Order::Start(_) | Order::Try(..)) {
             return self.waiting.push(order);
         }
@@ -257,6 +302,7 @@ impl Sandbox {
                 }
                 self.stop(out);
             }
+            Order::Detach => {}
             Order::SetStepping(on) => self.stepping = on,
             Order::SetSpeed(speed) => {
                 self.speed = speed;
@@ -341,7 +387,10 @@ impl Sandbox {
 
     fn moved(&mut self) {
         self.path = 0;
-        self.highlight = self.battle().and_then(|battle| Highlight::of(battle, 0));
+        self.highlight = match self.waves() {
+            Some(waves) => waves.step().and_then(Highlight::of_step),
+            None => self.battle().and_then(|battle| Highlight::of(battle, 0)),
+        };
         self.standing_before = match (&mut self.baseline, &self.history, &self.comparison) {
             (Some(baseline), Some(history), Some(_)) => baseline.history.standing_like(history),
             _ => None,

@@ -73,6 +73,9 @@ impl Sandbox {
             }
             self.due = None;
             let stopped = self.debugger.advance(history, goal);
+            if let Some(live) = &mut self.live {
+                live.glow.light(history);
+            }
             if stopped.is_some() || tasks.now() - began > BUDGET {
                 break stopped;
             }

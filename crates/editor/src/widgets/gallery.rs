@@ -1,10 +1,9 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::time::Duration;
 
 use cardwave_workbench::editing::Workspace;
-use cardwave_workbench::platform::{Stamp, Store};
+use cardwave_workbench::platform::Stamp;
 use cardwave_workbench::project::picture;
 use egui::{ColorImage, TextureHandle, TextureOptions};
 
@@ -69,29 +68,27 @@ impl Gallery {
             pictures.entry(art).or_default().texture = texture;
             ctx.request_repaint();
         }
-        let Some(folder) = workspace.home().folder().filter(|_| self.decoding.is_none()) else { return };
-        if let Some((art, picture)) = pictures.iter_mut().find(|(_, picture)| !picture.is_current) {
-            picture.stamp = workspace.store().stamp(&folder.join(art));
+        if self.decoding.is_none()
+            && let Some((art, picture)) = pictures.iter_mut().find(|(_, picture)| !picture.is_current)
+        {
+            picture.stamp =
+                workspace.home().folder().and_then(|folder| workspace.store().stamp(&folder.join(art)));
             picture.is_current = true;
-            let folder = folder.to_owned();
+            let home = workspace.home().clone();
             let art = art.clone();
             let store = workspace.platform().store.clone();
-            let work = move || Decoded { image: read(&*store, &folder, &art), art };
+            // The Problems list has a warning for a file that cannot be read.
+            let work = move || Decoded {
+                image: picture::read(&*store, &home, &art).ok().map(|bytes| decode(&bytes)),
+                art,
+            };
             self.decoding = Some(Job::spawn(ctx, workspace.platform(), work));
         }
     }
 }
 
-/// `None` for a file that the Problems list has a warning for.
-fn read(store: &dyn Store, folder: &Path, art: &str) -> Option<image::ImageResult<ColorImage>> {
-    let path = folder.join(art);
-    let is_sound =
-        store.is_file(&path) && store.is_inside(&path, folder) && picture::check(store, &path).is_ok();
-    is_sound.then(|| decode(store, &path))
-}
-
-fn decode(store: &dyn Store, path: &Path) -> image::ImageResult<ColorImage> {
-    let whole = image::ImageReader::new(store.open(path)?).with_guessed_format()?.decode()?;
+fn decode(bytes: &[u8]) -> image::ImageResult<ColorImage> {
+    let whole = image::load_from_memory(bytes)?;
     let is_large = whole.width().max(whole.height()) > LONGEST_SIDE;
     let pixels = if is_large { whole.thumbnail(LONGEST_SIDE, LONGEST_SIDE) } else { whole }.into_rgba8();
     Ok(ColorImage::from_rgba_unmultiplied([pixels.width() as usize, pixels.height() as usize], &pixels))
@@ -99,6 +96,8 @@ fn decode(store: &dyn Store, path: &Path) -> image::ImageResult<ColorImage> {
 
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use cardwave_workbench::platform::Platform;
     use cardwave_workbench::project::{ProjectFiles, write_starter};
 

@@ -21,8 +21,9 @@ pub const DUEL: &str = "stage leader; set player energy 3; set enemy1 energy 1; 
     add enemy1.hand false_beacon; summon enemy1 lantern_wisp lantern_wisp; summon enemy1 old_leviathan old_leviathan";
 
 /// All the files that an editor can reach, in memory: its project in `game`, and its recovery folder.
+/// With them, the real folder where it looks for running games.
 #[derive(Clone, Default)]
-pub struct Desk(pub Arc<MemoryStore>);
+pub struct Desk(pub Arc<MemoryStore>, pub Option<PathBuf>);
 
 impl Desk {
     pub fn path(path: impl AsRef<Path>) -> PathBuf {
@@ -84,7 +85,10 @@ impl Editor {
 
     /// On a copy of another sample project.
     pub fn on_sample(builder: HarnessBuilder<App>, name: &str) -> Self {
-        let desk = Desk::default();
+        Self::on_desk(builder, Desk::default(), name)
+    }
+
+    pub fn on_desk(builder: HarnessBuilder<App>, desk: Desk, name: &str) -> Self {
         let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs").join(name);
         for file in walkdir::WalkDir::new(&sample).into_iter().flatten().filter(|it| it.path().is_file()) {
             let copy = Path::new("game").join(file.path().strip_prefix(&sample).expect("a path inside"));
@@ -119,6 +123,7 @@ impl Editor {
         let launch = Launch {
             project: project.map(Desk::path),
             recovery_folder: Some(Desk::path("recovery")),
+            games_folder: desk.1.clone(),
             file_dialog,
             ..Launch::plain(Platform::in_memory(desk.0.clone()))
         };

@@ -7,6 +7,7 @@ mod designers_path;
 mod driver;
 mod importing;
 mod lab;
+mod live;
 mod own_world;
 mod project;
 mod safety;

@@ -196,3 +196,19 @@ fn a_preset_is_picked_for_a_new_project_and_changed_later() {
     editor.scroll_to("Wounds stay").expect("HP falls as much").click("Wounds stay");
     assert_eq!(preset_of(&editor), None);
 }
+
+#[test]
+fn a_project_can_be_exported_on_each_save_and_errors_leave_the_last_bundle() {
+    let mut editor = Editor::new();
+    editor.go("Export on Each Save").enter_path("shipped").expect("Exports on save");
+    editor.go("Strike").fill("Base damage", "41").key(CTRL, Key::S);
+    assert!(editor.desk.read("shipped/cards.ron").contains("base: 41"));
+    editor.fill("Base damage", "42");
+    editor.desk.write("game/cards/broken.ron", "Card(");
+    editor
+        .send(egui::Event::WindowFocused(true))
+        .frames(20)
+        .key(CTRL, Key::S)
+        .expect("keeps its last good cards");
+    assert!(editor.desk.read("shipped/cards.ron").contains("base: 41"));
+}

@@ -25,6 +25,9 @@ pub struct Declarations {
     pub names: IndexMap<String, Vec<String>>,
     /// The game's own nodes.
     pub nodes: Vec<NodeDecl>,
+    /// The ids of the runtime's optional nodes that the game has, such as `roll`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub borrows: Vec<String>,
 }
 
 impl<W: World> Catalog<W> {
@@ -35,6 +38,8 @@ impl<W: World> Catalog<W> {
         // The tools have the runtime's own nodes already.
         let shared = Self::new([]);
         let owned = |names: &[&str]| names.iter().map(|&name| name.to_owned()).collect();
+        let (borrowed, own): (Vec<_>, Vec<_>) =
+            self.decls().partition(|decl| decl.meaning.is_marked(crate::nodes::LENT));
         let declarations = Declarations {
             entity_kinds: owned(W::ENTITY_KINDS),
             phases: owned(W::PHASES),
@@ -42,7 +47,8 @@ impl<W: World> Catalog<W> {
                 .kinds()
                 .map(|kind| (kind.to_owned(), names.all(kind).map(str::to_owned).collect()))
                 .collect(),
-            nodes: self.decls().filter(|decl| shared.decl(&decl.id) != Some(decl)).cloned().collect(),
+            nodes: own.into_iter().filter(|decl| shared.decl(&decl.id) != Some(decl)).cloned().collect(),
+            borrows: borrowed.iter().map(|decl| decl.id.to_string()).collect(),
         };
         let mut out = Writer::default();
         out.record("Catalogue", |out| {
@@ -84,6 +90,7 @@ impl Declarations {
         out.block("declares", "(", ")", |out| {
             out.optional("entity_kinds", &self.entity_kinds);
             out.optional("phases", &self.phases);
+            out.optional("borrows", &self.borrows);
             out.map("names", &self.names, inline);
             out.list("nodes", &self.nodes, |decl| pretty(decl, 2).replace('\n', "\n            "));
         });

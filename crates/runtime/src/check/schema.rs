@@ -146,6 +146,7 @@ pub struct Source<'a> {
     pub former_names: Option<&'a IndexMap<String, String>>,
     /// If it is kept only for saves: the id that it had, and the last [edition](crate::Program::edition) that had it.
     pub retired: Option<(&'a str, u32)>,
+    pub(crate) numbers: Option<&'a IndexMap<String, crate::nodes::number::Figure>>,
     /// The type of the entity that the graph runs on.
     pub host: Type,
     /// The starting values of that entity's variables, which the [`Schema`] declares too.
@@ -167,6 +168,7 @@ impl<'a> Source<'a> {
             former_ids: &[],
             former_names: None,
             retired: None,
+            numbers: None,
             host: Type::ENTITY,
             own_variables: None,
             local_names: Vec::new(),

@@ -17,6 +17,7 @@ use crate::world::World;
 pub(crate) use build::CHARGED_COST;
 pub use build::{Build, Exit, Kept, Output};
 pub(crate) use constants::Constants;
+pub(crate) use outline::fnv;
 pub(crate) use outline::{Extent, Outline};
 pub(crate) use program::*;
 pub use program::{GraphId, Program, VariableId};

@@ -138,7 +138,7 @@ fn mix(hash: u64, more: u64) -> u64 {
 }
 
 /// FNV-1a over the parts, with a final mix so that sums of similar hashes do not cancel.
-fn fnv(parts: &[&str]) -> u64 {
+pub(crate) fn fnv(parts: &[&str]) -> u64 {
     let bytes = parts.iter().flat_map(|part| part.bytes().chain([0xff]));
     let hash = bytes
         .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));

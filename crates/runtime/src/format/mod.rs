@@ -1,7 +1,10 @@
 //! Reading and writing the RON that all Cardwave files share.
 
 mod complaint;
+#[cfg(feature = "json")]
+pub(crate) mod json;
 pub(crate) mod locate;
+pub(crate) mod record;
 pub(crate) mod salvage;
 mod writer;
 
@@ -133,6 +136,11 @@ where
 /// Whether a value is its type's default, for serde's `skip_serializing_if`.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// Whether a text is to be read as JSON, and not as RON.
+pub(crate) fn is_json(text: &str) -> bool {
+    text.trim_start_matches('\u{feff}').trim_start().starts_with('{')
 }
 
 /// Whether a value's own text can be had. Other formats come by way of a tree of values, which has no text.

@@ -7,6 +7,8 @@ mod lists;
 mod logic;
 mod loops;
 mod maths;
+pub(crate) mod number;
+mod random;
 mod step;
 mod text;
 mod timing;
@@ -19,7 +21,12 @@ use crate::limits;
 use crate::problem::Code;
 use crate::value::Type;
 use crate::world::World;
+pub use number::number_node;
+pub use random::random_nodes;
 pub use variables::VARIABLE;
+
+/// Marks a node of the runtime's that a game has only if it asks for it.
+pub(crate) const LENT: &str = "lent";
 
 /// The setting that stops a Sequence from overtaking, which the checker offers as a fix.
 pub(crate) const WAIT_FOR_STEPS: &str = "wait_for_steps";

@@ -1,3 +1,4 @@
+use crate::Build;
 use crate::catalog::{Category, Control, Field, NodeDecl, NodeKind, Options};
 use crate::compile::Op;
 use crate::graph::Literal;
@@ -91,12 +92,13 @@ fn cue<W: World>() -> NodeKind<W> {
         .compiled(|node| {
             let name = node.input::<Text>("name");
             let at = node.entity_or("at", Field::Target);
+            let gate = gate_after(node).unwrap_or_default().to_owned();
             let cue = move |wave: &mut Wave<'_, W>| {
                 let name = wave.get(&name)?;
                 let at = wave.get(&at)?;
                 if wave.is_watched() {
                     let name = wave.eval().string(name);
-                    wave.tell(|| Event::Cue { name, at });
+                    wave.reborrow().report(|| Event::Cue { name, at }, &gate);
                     // Hands control back, so that the host can hold a gate before the next node.
                     wave.state.set_fuel(0);
                 }
@@ -104,4 +106,20 @@ fn cue<W: World>() -> NodeKind<W> {
             };
             node.action(move |wave| wave.with_mentions(&cue));
         })
+}
+
+/// The gate of the first Wait on the straight line of control that follows a cue, unless another cue comes first.
+fn gate_after<'a, W: World>(cue: &Build<'a, W>) -> Option<&'a str> {
+    const MOST_NODES_BETWEEN: usize = 8;
+    let graph = cue.source_graph();
+    let mut id = cue.node_id();
+    let own_kind = &graph.nodes.get(id)?.kind;
+    for _ in 0..=MOST_NODES_BETWEEN {
+        id = &graph.wires.iter().find(|wire| wire.from.node == id && wire.from.port == "out")?.to.node;
+        let (index, _, node) = graph.nodes.get_full(id).filter(|(_, _, node)| node.kind != *own_kind)?;
+        if let Some(gate) = cue.checked.shape(index)?.meaning.gate_of(node) {
+            return Some(gate);
+        }
+    }
+    None
 }

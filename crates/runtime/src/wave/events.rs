@@ -48,6 +48,8 @@ pub struct Report<'a, G> {
     pub speaker: Entity,
     /// Those that were [mentioned](crate::Eval::mention) while its words were worked out.
     pub mentioned: &'a [Entity],
+    /// For a cue: the gate of the Wait that it leads to. Otherwise empty.
+    pub gate: &'a str,
 }
 
 /// One registration of a Delayed Trigger. Its entities are those of the run that registered it.
@@ -73,7 +75,7 @@ pub struct DelayedTrigger {
 }
 
 /// A node, by the ids in its file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct NodeName {
     /// The kind of definition.
     pub kind: String,

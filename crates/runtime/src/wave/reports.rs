@@ -59,19 +59,19 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     pub(crate) fn tell(&mut self, event: impl FnOnce() -> Event<W::Event>) {
         if self.is_watched() {
-            self.reborrow().report(event);
+            self.reborrow().report(event, "");
         }
     }
 
     #[cold]
     #[inline(never)]
-    fn report(self, event: impl FnOnce() -> Event<W::Event>) {
+    pub(crate) fn report(self, event: impl FnOnce() -> Event<W::Event>, gate: &str) {
         let speaker = self.field(Field::Host);
         let buffers = &mut self.state.buffers;
         let events = buffers.events.get_or_insert_default();
         let event = event();
         let mentioned = &buffers.scratch.mentioned;
-        let report = Report { event: &event, place: events.len(), speaker, mentioned };
+        let report = Report { event: &event, place: events.len(), speaker, mentioned, gate };
         self.state.globals.world.note_report(&self.program.content, report);
         events.push(event);
     }

@@ -17,6 +17,11 @@ impl History<Session> {
         }
     }
 
+    /// Whether it comes from a recording that was made with other content.
+    pub fn has_other_content(&self) -> bool {
+        self.target.has_other_content
+    }
+
     pub fn bot_side(&self) -> Option<Side> {
         self.target.bot_side()
     }
@@ -35,6 +40,8 @@ impl History<Session> {
                 Ok(())
             }
             Command::Stepping(_) => Ok(()),
+            // It would be out of date in a test that is saved from here.
+            Command::Content(_) => self.target.begin(&command),
             // These change nothing, and so are not recorded.
             Command::Expect(_) | Command::Save(_) => self.session_with_log().begin(&command),
             _ => self.give(Input::Command(command)),

@@ -36,8 +36,8 @@ pub struct Comparison {
 impl std::fmt::Display for Input {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
+            Self::Restore(_) | Self::Command(Command::Restore(_)) => f.write_str("load a save"),
             Self::Command(command) => command.fmt(f),
-            Self::Restore(_) => f.write_str("load a save"),
         }
     }
 }

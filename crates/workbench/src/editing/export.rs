@@ -1,11 +1,15 @@
+//! Writing a bundle for a game, with its pictures if it goes into a folder.
+
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cardwave_battle::Content;
-use cardwave_battle::authoring::Bundle;
+use cardwave_battle::authoring::{Bundle, Definition, Project};
+use cardwave_runtime::Code;
 
 use super::{Body, Consequence, Patch, PatchError, Workspace};
-use crate::platform::FileError;
-use crate::project::{Home, Output, is_json, write_output};
+use crate::platform::{FileError, Store};
+use crate::project::{Home, Output, is_json, picture, write_output};
 
 /// Why no bundle was written.
 #[derive(Debug, thiserror::Error)]
@@ -22,29 +26,136 @@ pub enum ExportError {
     File(#[from] FileError),
 }
 
-impl Workspace {
-    /// Writes a bundle of the project as it stands, saved or not. Saves from the bundle `after` go on in it, with the
-    /// consequences that this returns.
-    pub fn export(&self, path: &Path, after: Option<&Path>) -> Result<Vec<Consequence>, ExportError> {
-        let definitions: Vec<_> = self.definitions().map(|(_, definition)| &**definition).collect();
-        let is_broken = self.documents().any(|(_, version)| matches!(version.body, Body::Broken { .. }));
-        let (content, findings) = Content::compile(&self.settings(), &definitions);
-        if is_broken || content.is_none() {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BundleFormat {
+    Ron,
+    Json,
+}
+
+/// Where a bundle goes, and how.
+#[derive(Clone, Debug, Default)]
+pub struct Export {
+    /// A file, or else a folder for the bundle and its pictures: one that is there, or a path that ends in a slash.
+    pub output: PathBuf,
+    /// By the file's name, unless it is given.
+    pub format: Option<BundleFormat>,
+    /// The bundle or folder whose saves go on in this one.
+    pub after: Option<PathBuf>,
+}
+
+#[derive(Debug)]
+pub struct Exported {
+    pub bundle: PathBuf,
+    pub pictures: usize,
+    /// Each picture that could not go with it, and why.
+    pub left_out: Vec<String>,
+    /// What changes for old saves.
+    pub warnings: Vec<Consequence>,
+}
+
+const RON_NAME: &str = "cards.ron";
+const JSON_NAME: &str = "cards.json";
+
+impl Export {
+    pub fn to(output: &Path) -> Self {
+        Self { output: output.to_owned(), ..Self::default() }
+    }
+
+    fn is_to_folder(&self, store: &dyn Store) -> bool {
+        store.is_folder(&self.output) || self.output.to_string_lossy().ends_with(std::path::is_separator)
+    }
+
+    /// The file that the bundle itself goes in.
+    pub fn bundle_path(&self, store: &dyn Store) -> PathBuf {
+        match (self.is_to_folder(store), self.format) {
+            (false, _) => self.output.clone(),
+            (true, Some(BundleFormat::Json)) => self.output.join(JSON_NAME),
+            (true, _) => self.output.join(RON_NAME),
+        }
+    }
+
+    fn release(&self, store: &dyn Store) -> Option<PathBuf> {
+        let after = self.after.as_ref()?;
+        let inside = [RON_NAME, JSON_NAME].map(|name| after.join(name));
+        Some(inside.into_iter().find(|file| store.is_file(file)).unwrap_or_else(|| after.clone()))
+    }
+
+    /// Writes nothing unless the project is sound. `sources` are its own files, from its folder.
+    pub fn write<'a>(
+        &self,
+        store: &dyn Store,
+        home: &Home,
+        (project, definitions): (&Project, &[&Definition]),
+        sources: impl IntoIterator<Item = &'a Path>,
+    ) -> Result<Exported, ExportError> {
+        let (content, findings) = Content::compile(project, definitions);
+        if content.is_none() {
             return Err(ExportError::HasErrors);
         }
-        if findings.iter().any(|finding| finding.problem.code == cardwave_runtime::Code::SandboxOnly) {
+        if findings.iter().any(|finding| finding.problem.code == Code::SandboxOnly) {
             return Err(ExportError::SandboxOnly);
         }
-        if let Home::Folder(folder) = &self.home
-            && self.store().is_file(path)
-            && self.documents().any(|(_, version)| self.store().is_inside(path, &folder.join(&version.path)))
+        let path = self.bundle_path(store);
+        if let Home::Folder(folder) = home
+            && store.is_file(&path)
+            && sources.into_iter().any(|source| store.is_inside(&path, &folder.join(source)))
         {
-            return Err(ExportError::OwnFile(path.to_owned()));
+            return Err(ExportError::OwnFile(path));
         }
+        let release = self.release(store);
         let Patch { bundle, warnings } =
-            Patch::of(self.store(), Bundle::new(&self.settings(), &definitions), after)?;
-        let text = if is_json(path) { bundle.to_json() } else { bundle.to_ron() };
-        write_output(self.store(), path, Output::Bundle, &text)?;
-        Ok(warnings)
+            Patch::of(store, Bundle::new(project, definitions), release.as_deref())?;
+        let is_json = self.format.map_or(is_json(&path), |format| format == BundleFormat::Json);
+        let mut exported = Exported { bundle: path, pictures: 0, left_out: Vec::new(), warnings };
+        // The pictures go first, so that a game which watches the bundle finds them there.
+        if self.is_to_folder(store) {
+            self.copy_pictures(store, home, &bundle, &mut exported)?;
+        }
+        let text = if is_json { bundle.to_json() } else { bundle.to_ron() };
+        write_output(store, &exported.bundle, Output::Bundle, &text)?;
+        Ok(exported)
+    }
+
+    fn copy_pictures(
+        &self,
+        store: &dyn Store,
+        home: &Home,
+        bundle: &Bundle,
+        exported: &mut Exported,
+    ) -> Result<(), FileError> {
+        let retired = bundle.project.earlier.retired.iter().filter(|it| !it.is_replaced());
+        let definitions = bundle.definitions.iter().chain(retired.map(|it| &it.definition));
+        let named = definitions.filter_map(|it| Some(it.entity_fields()?.art)).filter(|art| !art.is_empty());
+        for art in BTreeSet::from_iter(named) {
+            let copy = self.output.join(art);
+            let read = if store.is_inside(&copy, &self.output) {
+                picture::read(store, home, art)
+            } else {
+                Err(picture::PictureError::Outside)
+            };
+            match read {
+                Ok(bytes) => {
+                    // Engines import a picture again whenever it is written.
+                    if store.read(&copy).ok().as_ref() != Some(&bytes) {
+                        store.write(&copy, &bytes)?;
+                    }
+                    exported.pictures += 1;
+                }
+                Err(error) => exported.left_out.push(format!("{art} {error}")),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Workspace {
+    /// Exports the project as it stands, saved or not.
+    pub fn export(&self, export: &Export) -> Result<Exported, ExportError> {
+        if self.documents().any(|(_, version)| matches!(version.body, Body::Broken { .. })) {
+            return Err(ExportError::HasErrors);
+        }
+        let definitions: Vec<_> = self.definitions().map(|(_, definition)| &**definition).collect();
+        let sources = self.documents().map(|(_, version)| version.path.as_path());
+        export.write(self.store(), &self.home, (&self.settings(), &definitions), sources)
     }
 }

@@ -34,7 +34,7 @@ pub(crate) use definitions::home_of;
 pub use definitions::id_from_name;
 pub use disk::{Conflict, SaveError};
 pub use document::{Body, DocId, Document, Version};
-pub use export::ExportError;
+pub use export::{BundleFormat, Export, ExportError, Exported};
 pub use graph::{Alignment, GraphEdit, Point};
 
 pub use palette::{Offer, likeness, offers};

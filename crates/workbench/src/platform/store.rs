@@ -48,7 +48,7 @@ pub struct Entry {
 }
 
 /// Tells that a file may have changed, without reading it. A later write has a greater stamp.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stamp {
     pub(super) modified: u128,
     pub(super) length: u64,

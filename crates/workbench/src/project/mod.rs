@@ -9,6 +9,7 @@ pub mod reference;
 mod write;
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use cardwave_battle::authoring::{Definition, Project};
@@ -97,6 +98,23 @@ pub struct Verdict {
 }
 
 impl ProjectFiles {
+    /// A number that changes with the settings, any definition or any picture that one names.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.settings.text.hash(&mut hasher);
+        for file in &self.definitions {
+            file.text.hash(&mut hasher);
+        }
+        for fields in self.readable().into_iter().filter_map(Definition::entity_fields) {
+            self.platform
+                .store
+                .stamp(&self.full_path(Path::new(fields.art)))
+                .filter(|_| !fields.art.is_empty())
+                .hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
     /// Finds every problem and, if none is an error, compiles the project.
     pub fn check(&self) -> Verdict {
         let mut diagnostics = Vec::new();

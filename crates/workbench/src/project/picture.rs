@@ -5,7 +5,8 @@ use std::path::Path;
 
 use imagesize::{ImageError, ImageType};
 
-use crate::platform::{Reader, Store};
+use super::Home;
+use crate::platform::{EntryKind, Reader, Store};
 
 /// The most pixels along either side, which is what common graphics cards take as one texture.
 pub const LONGEST_SIDE: usize = 8_192;
@@ -27,6 +28,8 @@ pub enum PictureError {
     Damaged,
     #[error("is {width} × {height} pixels, and a side may have at most {LONGEST_SIDE}")]
     TooLarge { width: usize, height: usize },
+    #[error("is outside the project")]
+    Outside,
     #[error("cannot be read: {0}")]
     Unreadable(io::Error),
 }
@@ -38,6 +41,7 @@ impl PictureError {
             Self::OtherFormat => "save it as PNG or JPEG",
             Self::Damaged | Self::Unreadable(_) => "copy or export it again",
             Self::TooLarge { .. } => "scale it down",
+            Self::Outside => "move it into the project's folder",
         }
     }
 }
@@ -56,6 +60,25 @@ impl From<ImageError> for PictureError {
             ImageError::CorruptedImage => Self::Damaged,
         }
     }
+}
+
+/// A sound picture of a project's, by the path that an `art` field has.
+pub fn read(store: &dyn Store, home: &Home, art: &str) -> Result<Vec<u8>, PictureError> {
+    let Some(folder) = home.folder() else {
+        let built_in = cardwave_samples::starter().into_iter().find(|(path, _)| *path == Path::new(art));
+        return built_in.map(|(_, bytes)| bytes.to_vec()).ok_or(PictureError::Outside);
+    };
+    let path = folder.join(art);
+    if !store.is_inside(&path, folder) {
+        return Err(PictureError::Outside);
+    }
+    if store.kind(&path).is_some_and(|kind| kind != EntryKind::File) {
+        return Err(PictureError::OtherFormat);
+    }
+    check(store, &path)?;
+    let mut bytes = Vec::new();
+    store.open(&path)?.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 pub fn check(store: &dyn Store, path: &Path) -> Result<(), PictureError> {

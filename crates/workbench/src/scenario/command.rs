@@ -3,6 +3,7 @@
 use std::fmt;
 
 use cardwave_battle::{Awaiting, Decimal, Outcome};
+use cardwave_host::naming::{Pick, Quoted, rest};
 use cardwave_runtime::graph::Literal;
 
 use super::{Lineup, Roster};
@@ -13,6 +14,15 @@ pub enum Command {
     Stage(Lineup),
     /// A battle with all that lasts from this one.
     Next(Lineup),
+    /// A battle from a setup in JSON, as a game gives it.
+    Setup {
+        seed: u64,
+        json: String,
+    },
+    /// The text of a save.
+    Restore(String),
+    /// The fingerprint of the content that a recording was made with.
+    Content(u64),
     /// A relic or a potion, by its id.
     Gain(String),
     Use {
@@ -95,7 +105,10 @@ pub enum Command {
 impl Command {
     /// Whether it puts a new battle in the place of any that there is.
     pub fn begins_a_battle(&self) -> bool {
-        matches!(self, Self::Battle(_) | Self::Stage(_) | Self::Next(_))
+        matches!(
+            self,
+            Self::Battle(_) | Self::Stage(_) | Self::Next(_) | Self::Setup { .. } | Self::Restore(_)
+        )
     }
 
     /// Whether it sets a wave going, in a battle that has begun.
@@ -193,38 +206,11 @@ pub enum Expectation {
     Reason(String),
 }
 
-/// A card, a unit or an option: `strike`, the second of them as `strike@2`, or the second of all as `@2`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Pick {
-    /// Empty for any.
-    pub name: String,
-    /// From 1.
-    pub ordinal: usize,
-}
-
-impl Pick {
-    pub fn named(name: &str) -> Self {
-        Self { name: name.to_owned(), ordinal: 1 }
-    }
-}
-
 /// A zone: `hand`, or another unit's as `ally1.hand`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ZoneRef {
     pub unit: Option<String>,
     pub zone: String,
-}
-
-/// A word that reads back as one word, whatever it holds.
-struct Quoted<'a>(&'a str);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.0.is_empty() && !self.0.contains(|c: char| c.is_whitespace() || "#\"“@,".contains(c)) {
-            return f.write_str(self.0);
-        }
-        write!(f, "\"{}\"", self.0.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
-    }
 }
 
 fn spaced<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
@@ -233,26 +219,6 @@ fn spaced<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
 
 fn words(items: &[String]) -> String {
     spaced(items.iter().map(|item| Quoted(item)))
-}
-
-/// The rest of a line, quoted only if it would not read back otherwise.
-fn rest(text: &str) -> String {
-    let plain = text == text.trim() && !text.contains(['#', '\n']) && !text.starts_with(['"', '“']);
-    match text {
-        "" => String::new(),
-        _ if plain => format!(" {text}"),
-        _ => format!(" {}", Quoted(text)),
-    }
-}
-
-impl fmt::Display for Pick {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.name.as_str(), self.ordinal) {
-            ("", ordinal) => write!(f, "@{ordinal}"),
-            (name, 1) => Quoted(name).fmt(f),
-            (name, ordinal) => write!(f, "{}@{ordinal}", Quoted(name)),
-        }
-    }
 }
 
 impl fmt::Display for ZoneRef {
@@ -312,6 +278,9 @@ impl fmt::Display for Command {
             }
             Self::Battle(lineup) => write!(f, "battle{lineup}"),
             Self::Next(lineup) => write!(f, "next{lineup}"),
+            Self::Setup { seed, json } => write!(f, "setup {seed} {json}"),
+            Self::Restore(save) => write!(f, "restore {}", Quoted(save)),
+            Self::Content(fingerprint) => write!(f, "content {fingerprint}"),
             Self::Gain(id) => write!(f, "gain {}", Quoted(id)),
             Self::Use { potion, target } => write!(f, "use {potion}{}", spaced(target)),
             Self::Drop(potion) => write!(f, "drop {potion}"),

@@ -3,6 +3,8 @@
 use super::Command;
 use cardwave_battle::AbilityView;
 use cardwave_battle::{Battle, Entity, Misuse};
+use cardwave_host::naming::{able_cards, own_cards, pick_at, pick_of_holder};
+pub(crate) use cardwave_host::naming::{hand, items, labels};
 use cardwave_runtime::suggest;
 
 use super::shorten::shortened;
@@ -30,17 +32,6 @@ pub(crate) fn zone<'a>(battle: &'a Battle, place: &ZoneRef) -> Found<&'a [Entity
     })
 }
 
-/// The hands of the side whose turn it is.
-pub(crate) fn hand(battle: &Battle) -> Vec<Entity> {
-    let side = battle.unit(battle.active()).map(|unit| unit.side()).unwrap_or_default();
-    let hands = battle.living(side).iter().filter_map(|&unit| battle.unit(unit)?.zone("hand"));
-    hands.flatten().copied().collect()
-}
-
-pub(crate) fn labels(battle: &Battle, entities: &[Entity]) -> Vec<String> {
-    entities.iter().map(|&entity| battle.label(entity)).collect()
-}
-
 pub(crate) fn card_in_hand(battle: &Battle, pick: &Pick) -> Found<Entity> {
     let hand = hand(battle);
     let labels = labels(battle, &hand);
@@ -48,26 +39,6 @@ pub(crate) fn card_in_hand(battle: &Battle, pick: &Pick) -> Found<Entity> {
         let holds = if labels.is_empty() { "nothing".to_owned() } else { shortened(&labels.join(" ")) };
         CommandError::NotThere(format!("{pick} is not in the hand, which holds {holds}"))
     })
-}
-
-/// The cards of the side whose turn it is: its hands first, then its other zones.
-fn own_cards(battle: &Battle) -> Vec<Entity> {
-    let content = battle.content();
-    let side = battle.unit(battle.active()).map(|unit| unit.side()).unwrap_or_default();
-    let others = content
-        .zones()
-        .filter(|zone| *zone != "hand")
-        .flat_map(|zone| battle.living(side).iter().filter_map(move |&unit| battle.unit(unit)?.zone(zone)));
-    hand(battle).into_iter().chain(others.flatten().copied()).collect()
-}
-
-/// The same, with those that have an ability where they lie in front.
-fn able_cards(battle: &Battle) -> Vec<Entity> {
-    let mut cards = own_cards(battle);
-    cards.sort_by_cached_key(|&card| {
-        battle.card(card).and_then(|it| it.zone()) != Some("hand") && battle.abilities(card).next().is_none()
-    });
-    cards
 }
 
 /// The ability of a unit or card that is named, or else its only one, or else its only legal one.
@@ -100,12 +71,7 @@ pub(crate) fn ability<'a>(battle: &'a Battle, pick: &Pick, name: Option<&str>) -
 
 /// The command that activates an ability of a card or unit.
 pub fn activation(battle: &Battle, holder: Entity, ability: &str) -> Option<Command> {
-    let cards = able_cards(battle);
-    let subject = match battle.unit(holder) {
-        Some(_) => Pick::named(&battle.label(holder)),
-        None => pick_at(&labels(battle, &cards), cards.iter().position(|&it| it == holder)?)?,
-    };
-    Some(Command::Activate { subject, ability: Some(ability.to_owned()) })
+    Some(Command::Activate { subject: pick_of_holder(battle, holder)?, ability: Some(ability.to_owned()) })
 }
 
 /// Each card that can be played, and then each other legal ability as `holder:ability`.
@@ -128,11 +94,6 @@ pub(crate) fn actions(battle: &Battle) -> Vec<String> {
     labels(battle, &cards).into_iter().chain(holders.flat_map(of_holder)).collect()
 }
 
-/// The player's relics, and then the potions.
-pub(crate) fn items(battle: &Battle) -> Vec<Entity> {
-    battle.relics().chain(battle.potions()).map(|item| item.entity()).collect()
-}
-
 pub(crate) fn item(battle: &Battle, pick: &Pick) -> Found<Entity> {
     let items = items(battle);
     let labels = labels(battle, &items);
@@ -140,12 +101,6 @@ pub(crate) fn item(battle: &Battle, pick: &Pick) -> Found<Entity> {
         let held = if labels.is_empty() { "none".to_owned() } else { shortened(&labels.join(" ")) };
         CommandError::NotThere(format!("{pick} is not among the player's relics and potions: {held}"))
     })
-}
-
-/// Names a relic or potion as [`pick_of_card`] does a card.
-pub fn pick_of_item(battle: &Battle, item: Entity) -> Option<Pick> {
-    let items = items(battle);
-    pick_at(&labels(battle, &items), items.iter().position(|&held| held == item)?)
 }
 
 /// The text of a card in the hand, a relic, a potion, or a unit's status such as `enemy1.weak`.
@@ -214,19 +169,7 @@ fn index_of(pick: &Pick, labels: &[String], skipped: &[usize]) -> Option<usize> 
         .or_else(|| find(&|label| label.trim_end_matches('+') == pick.name))
 }
 
-fn pick_at(labels: &[String], index: usize) -> Option<Pick> {
-    let name = labels.get(index)?.clone();
-    let ordinal = labels[..=index].iter().filter(|label| name.is_empty() || **label == name).count();
-    Some(Pick { name, ordinal })
-}
-
-/// Names a card in the hand by definition and ordinal, which an edit to another card cannot upset.
-pub fn pick_of_card(battle: &Battle, card: Entity) -> Option<Pick> {
-    let hand = hand(battle);
-    pick_at(&labels(battle, &hand), hand.iter().position(|&held| held == card)?)
-}
-
-/// The same for an option of the open Choice.
+/// Names an option of the open Choice.
 pub fn pick_of_option(battle: &Battle, index: usize) -> Option<Pick> {
     pick_at(&options(battle).ok()?, index)
 }

@@ -16,15 +16,16 @@ use cardwave_battle::{LoadError, Misuse, Refusal, SetupError};
 
 pub(crate) use bot::usable_potions;
 pub use bot::{Decision, RandomBot};
-pub use command::{Command, Expectation, Pick, ZoneRef};
+pub use cardwave_host::naming::{Pick, pick_of_card, pick_of_item};
+pub use command::{Command, Expectation, ZoneRef};
 pub use describe::{describe_battle, describe_event, describe_value, display_name, narrate_event};
 pub(crate) use expect::amount;
 pub use lineup::{Lineup, Roster};
-pub use lookup::{activation, pick_of_card, pick_of_item, pick_of_option};
+pub use lookup::{activation, pick_of_option};
 pub use parse::{HELP, parse_line, parse_roster, parse_units};
 pub use run::{Failure, run_scenario};
 pub use saves::SaveFolder;
-pub use session::{Session, Slicing};
+pub use session::{OTHER_CONTENT, Session, Slicing};
 
 use crate::platform::FileError;
 
@@ -51,6 +52,8 @@ pub enum CommandError {
     Outside(String),
     #[error(transparent)]
     Setup(#[from] SetupError),
+    #[error("the setup is refused: {0}")]
+    GameSetup(#[from] cardwave_host::SetupError),
     #[error("refused: {0}")]
     Refusal(#[from] Refusal),
     #[error("refused: {0}")]

@@ -16,6 +16,7 @@ pub const HELP: &[(&str, &str)] = &[
     ("stage ENEMY… [seed=N]", "Start in the first turn, with full energy and no cards"),
     ("next ENEMY… [seed=N]", "Start a battle with all that lasts from this one"),
     ("campaign ID [seed=N]", "Start a campaign"),
+    ("setup SEED JSON", "Start from a setup as a game gives it"),
     ("gain RELIC|POTION", "Give the player one. A relic's On Pickup runs"),
     ("use POTION [UNIT]", "Use a potion from the belt"),
     ("drop POTION", "Throw it away"),
@@ -45,6 +46,8 @@ pub const HELP: &[(&str, &str)] = &[
     ("presenter on|off", "Say whether anyone can answer a Choice"),
     ("save FILE", "Save the battle as it stands"),
     ("load FILE", "Go on from a save"),
+    ("restore TEXT", "Go on from the text of a save, as a game's recording does"),
+    ("content FINGERPRINT", "Warn unless the content is what a recording was made with"),
     ("expect WHAT…", "Fail unless the battle is as stated"),
 ];
 
@@ -108,6 +111,12 @@ impl Words<'_> {
             "stage" => Command::Stage(self.lineup()?),
             "next" => Command::Next(self.lineup()?),
             "campaign" => Command::Battle(Lineup { campaign: Some(self.word()?), ..self.lineup()? }),
+            "setup" => Command::Setup {
+                seed: number(&self.word()?)?,
+                json: std::mem::take(&mut self.rest).trim().to_owned(),
+            },
+            "restore" => Command::Restore(self.word()?),
+            "content" => Command::Content(number(&self.word()?)?),
             "gain" => Command::Gain(self.word()?),
             "use" => Command::Use { potion: self.pick()?, target: self.optional(Self::word)? },
             "drop" => Command::Drop(self.pick()?),

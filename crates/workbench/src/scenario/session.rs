@@ -2,7 +2,12 @@ use cardwave_battle::{
     AbilityView, Awaiting, Battle, Content, Dice, Entity, Event, Loadout, Refusal, Side, Stream,
 };
 
+use cardwave_host::Game;
+
 use super::{Command, CommandError, Lineup, RandomBot, SaveFolder, lookup};
+
+/// What to say of a session that [has other content](Session::has_other_content).
+pub const OTHER_CONTENT: &str = "it was recorded with other content than this, so it may play differently";
 
 /// A wave is saved and loaded after each of this many steps, and then at powers of two.
 const RELOADED_STEPS: u64 = 2_000;
@@ -37,6 +42,8 @@ pub struct Session {
     pub saves: SaveFolder,
     /// What has happened since the host last emptied this.
     pub events: Vec<Event>,
+    /// Whether a `content` command has named content that is not this.
+    pub has_other_content: bool,
     pub(super) battle: Option<Battle>,
     pub(crate) log: Vec<String>,
     /// Faults that no `expect faults` has accounted for.
@@ -72,6 +79,7 @@ impl Session {
             kept_saves: None,
             saves: SaveFolder::default(),
             events: Vec::new(),
+            has_other_content: false,
             battle: None,
             log: Vec::new(),
             faults: Vec::new(),
@@ -240,6 +248,13 @@ impl Session {
                 let loadout = battle.carry_over()?;
                 self.start(lineup, loadout, Battle::start)?;
             }
+            (Command::Setup { seed, json }, _) => {
+                self.take_up(Game::start(&self.content, json, *seed)?.battle().clone(), *seed)
+            }
+            (Command::Restore(save), _) => self.restore(save)?,
+            (Command::Content(fingerprint), _) => {
+                self.has_other_content |= *fingerprint != self.content.fingerprint()
+            }
             (Command::Clock { manual }, _) => self.manual_clock = *manual,
             (Command::Stepping(on), _) => self.stepping = *on,
             (Command::Presenter(on), battle) => {
@@ -298,16 +313,20 @@ impl Session {
         loadout: Loadout,
         start: fn(&cardwave_battle::Setup, u64) -> Result<Battle, cardwave_battle::SetupError>,
     ) -> Result<(), CommandError> {
-        let battle = self.battle.insert(start(&lineup.setup_carrying(&self.content, loadout)?, lineup.seed)?);
+        self.take_up(start(&lineup.setup_carrying(&self.content, loadout)?, lineup.seed)?, lineup.seed);
+        Ok(())
+    }
+
+    fn take_up(&mut self, battle: Battle, seed: u64) {
+        let battle = self.battle.insert(battle);
         battle.set_presenter(self.presenter);
         for gate in self.early_holds.drain(..) {
             battle.hold(&gate);
         }
         self.log.clear();
         self.bot = None;
-        self.seed = lineup.seed;
+        self.seed = seed;
         self.wave_steps = 0;
-        Ok(())
     }
 }
 

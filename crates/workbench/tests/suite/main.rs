@@ -21,6 +21,7 @@ mod patches;
 mod reference;
 mod rulings;
 mod scenarios;
+mod screens;
 mod secrets;
 
 use std::path::{Path, PathBuf};

@@ -192,3 +192,96 @@ fn a_patch_that_changes_only_words_keeps_no_old_definition() {
     let (second, _) = patched(&edited(&[]), &[(r#"id: "fuse","#, r#"id: "fuse", name: "Long Fuse","#)]);
     assert_eq!(second.project.earlier.retired, []);
 }
+
+#[test]
+fn a_later_patch_renames_what_an_earlier_one_retired() {
+    let first = edited(&[]);
+    let save = play(&first, "", "stage dummy; add hand fuse; play fuse");
+    let (second, _) = patched(&first, &[("base: 7", "base: 9")]);
+    let second = Bundle::from_text(&second.to_ron()).expect("a bundle");
+    let project = (r#"{"gold": 0}"#, r#"{"coins": 0}, former_names: {"gold": "coins"}"#);
+    let (third, _) = patched(&second, &[project, (r#""name": "gold""#, r#""name": "coins""#)]);
+    let third = Bundle::from_text(&third.to_ron()).expect("a bundle");
+    play(&third, &save, "end; expect enemy1 hp 93; expect var coins 1");
+}
+
+#[test]
+fn a_variable_that_no_longer_lasts_or_starts_elsewhere_is_named() {
+    let charm = r#"own_variables: {"spent": false}"#;
+    let with_purse = format!(r#"battle_variables: {{"purse": 5}}, {charm}"#);
+    let lasting = format!(r#"lasting: ["purse", "spent"], {with_purse}"#);
+    let first = edited(&[(charm, &lasting)]);
+    let (second, warnings) = patched(&first, &[(charm, &with_purse), (r#""gold": 0"#, r#""gold": 3"#)]);
+    for words in
+        [r#""purse" of the card "charm" no longer"#, r#""spent" of the card"#, r#""gold" starts at 3"#]
+    {
+        assert!(warnings.contains(words), "{warnings}");
+    }
+    play(&second, "", "battle dummy; var purse 7; next dummy; expect var purse 5");
+}
+
+#[test]
+fn an_own_variable_can_become_a_decimal() {
+    let card = r#"id: "relic_of_old","#;
+    let first = edited(&[(card, r#"id: "relic_of_old", own_variables: {"age": 2},"#)]);
+    let save = play(&first, "", "stage dummy; add hand relic_of_old");
+    let (second, warnings) =
+        patched(&first, &[(card, r#"id: "relic_of_old", own_variables: {"age": 2.0},"#)]);
+    assert_eq!(warnings, "");
+    let battle = Battle::load(&content(&second), &save).expect("a save");
+    let card = battle.unit(battle.player()).and_then(|player| player.zone("hand")).expect("a hand")[0];
+    assert_eq!(
+        battle.variables(Some(card))[0].value,
+        cardwave_battle::Value::Float(cardwave_battle::Decimal::from_int(2))
+    );
+}
+
+#[test]
+fn a_turn_variable_that_has_gone_still_ends_with_the_turn() {
+    let first = edited(&[("battle_variables", "turn_variables")]);
+    let (second, _) = patched(&first, &[(r#""gold""#, r#""other""#)]);
+    play(&second, "", "stage dummy; var gold 4; end; expect var gold 0");
+}
+
+#[test]
+fn the_id_of_a_deleted_card_is_not_given_away_in_silence() {
+    let card = r#"Card(format: 1, id: "relic_of_old", graph: ()),"#;
+    let (second, _) = patched(&edited(&[]), &[(card, "")]);
+    assert_eq!(patched(&second, &[]).1, "");
+    let (_, warnings) =
+        patched(&second, &[(card, r#"Card(format: 1, id: "relic_of_old", cost: 3, graph: ()),"#)]);
+    assert!(warnings.contains("was deleted earlier"), "{warnings}");
+}
+
+#[test]
+fn max_hp_follows_a_patched_relic_at_once() {
+    let with_heart = |bonus: u32| {
+        let node = format!(
+            r#""more": (kind: "modify_stat", set: {{"stat": "max_hp", "value": {bonus}.0, "whose": "owner"}})"#
+        );
+        format!(r#"definitions: [Relic(format: 1, id: "heart", graph: (nodes: {{{node}}})),"#)
+    };
+    let first = edited(&[("definitions: [", &with_heart(20))]);
+    let save = play(&first, "", "battle dummy relics=heart; expect player hp 100");
+    let (second, _) = patched(&first, &[("definitions: [", &with_heart(5))]);
+    play(&second, &save, "expect player hp 85; expect player max_hp 85");
+}
+
+#[test]
+fn a_deleted_card_is_in_no_pool() {
+    let road = |pool: &str| {
+        format!(
+            r#"definitions: [Encounter(format: 1, id: "yard", enemies: ["dummy"]),
+            Campaign(format: 1, id: "road", graph: (
+                nodes: {{"go": (kind: "when_campaign_begins"), "ask": (kind: "choose_mode", set: {{"modes": ["Go"]}}),
+                    "pool": (kind: "card_pool", set: {{"cards": [{pool}]}}), "offer": (kind: "offer_cards")}},
+                wires: [("go.out", "ask.in"), ("ask.mode1", "offer.in"), ("pool.pool", "offer.pool")],
+            )),"#
+        )
+    };
+    let first = edited(&[("definitions: [", &road(r#""charm", "relic_of_old""#))]);
+    let save = play(&first, "", "campaign road");
+    let card = r#"Card(format: 1, id: "relic_of_old", graph: ()),"#;
+    let (second, _) = patched(&first, &[("definitions: [", &road(r#""charm""#)), (card, "")]);
+    play(&second, &save, "choose Go; expect options charm");
+}

@@ -2,6 +2,7 @@
 
 mod console;
 mod log;
+mod own_world;
 mod watch;
 mod wave;
 mod why;
@@ -11,6 +12,7 @@ use egui::{Slider, Ui};
 
 pub use console::Console;
 pub use log::log;
+pub use own_world::story;
 pub use watch::Watches;
 pub use wave::wave;
 pub use why::why;

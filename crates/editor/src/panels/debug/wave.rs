@@ -16,6 +16,9 @@ const MOST_LISTED: usize = 150;
 const DEEPEST: usize = 12;
 
 pub fn wave(ui: &mut Ui, model: &Model, out: &mut Actions) {
+    if let Some(waves) = model.sandbox.waves() {
+        return super::own_world::wave(ui, model, waves, out);
+    }
     let Some((history, battle)) = super::history(ui, model) else { return };
     super::timeline(ui, history, out);
     ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {

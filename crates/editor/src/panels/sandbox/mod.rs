@@ -86,6 +86,12 @@ fn inside(ui: &mut Ui, rect: Rect, layout: egui::Layout) -> Ui {
 impl Battlefield {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
         self.toolbar(ui, model, out);
+        if let Some(waves) = model.sandbox.waves() {
+            return super::debug::story(ui, waves);
+        }
+        if model.sandbox.live().is_some() && model.sandbox.battle().is_none() {
+            return placeholder(ui, icon::PLUGS_CONNECTED, "The game has yet to begin a battle.");
+        }
         let Some(battle) = model.sandbox.battle() else {
             let why = model
                 .sandbox

@@ -24,6 +24,19 @@ impl Battlefield {
         let colours = theme::colours(ui);
         let mut lineup = model.sandbox.lineup.clone();
         ui.horizontal(|ui| {
+            if let Some(live) = model.sandbox.live() {
+                ui.colored_label(
+                    colours.good,
+                    format!("{}  Following {}", icon::PLUGS_CONNECTED, live.name()),
+                );
+                if let Some(battle) = model.sandbox.battle() {
+                    ui.weak(format!("Turn {}", battle.turn()));
+                }
+                if live.has_other_content {
+                    ui.colored_label(colours.warning, "Its cards differ from these. Save to send it yours.");
+                }
+                return;
+            }
             lineup_picker(ui, model, out);
             named(ui.add(DragValue::new(&mut lineup.seed).prefix("seed ").speed(0.1)), "Seed");
             if icon_button(ui, icon::ARROWS_CLOCKWISE, "Restart Battle").clicked()

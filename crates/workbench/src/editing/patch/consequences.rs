@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use cardwave_battle::DefinitionKind;
-use cardwave_battle::authoring::{Definition, Project, marks};
-use cardwave_runtime::{Lifetime, Type, VARIABLE};
+use cardwave_battle::authoring::{Definition, FormerNames, Project, marks};
+use cardwave_runtime::graph::{Literal, Variable, Variables};
+use cardwave_runtime::{Decimal, Lifetime, Type, VARIABLE};
 
-use super::Edition;
 use super::successors::{Successors, renamed_in};
+use super::{Edition, plays_alike};
 use crate::editing::mentions::{MOVE, STAT, TAG, ZONE, declares};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,6 +63,20 @@ pub(super) fn warnings(old: &Edition<'_>, successors: &Successors<'_>) -> Vec<Co
                 all.extend(of_parts(&title, definition, heir, successors));
                 all.extend(of_limits(&title, old, definition, heir));
                 all.extend(of_id(&title, definition, successors));
+                all.extend(of_lasting(&title, definition.lasting(), heir, successors));
+                let own = definition.entity_fields().zip(heir.entity_fields());
+                if let Some((before, now)) = own {
+                    all.extend(of_starting_values(
+                        before.own_variables,
+                        now.own_variables,
+                        heir.former_names(),
+                    ));
+                }
+                all.extend(of_starting_values(
+                    definition.battle_variables(),
+                    heir.battle_variables(),
+                    heir.former_names(),
+                ));
             }
             None => all.push(consequence(
                 format!("{title} has gone, so saves that have it keep it as it was"),
@@ -69,6 +84,7 @@ pub(super) fn warnings(old: &Edition<'_>, successors: &Successors<'_>) -> Vec<Co
             )),
         }
     }
+    all.extend(of_deleted(old, successors));
     all.extend(of_coined_names(old, successors.new));
     all
 }
@@ -100,7 +116,54 @@ fn of_settings(old: &Project, successors: &Successors<'_>) -> Vec<Consequence> {
             all.push(consequence(message, former_name_fix(name, "project.ron")));
         }
     }
+    all.extend(of_starting_values(&old.battle_variables, &new.battle_variables, &new.former_names));
+    let shared = old.lasting.iter().filter_map(|name| successors.of_shared(VARIABLE, name));
+    all.extend(
+        shared.filter(|name| !successors.is_lasting(name)).map(|name| no_longer_lasts("the project", name)),
+    );
     all
+}
+
+/// A save holds only the variables that have been set.
+fn of_starting_values(old: &Variables, new: &Variables, renames: &FormerNames) -> Vec<Consequence> {
+    let change = |(name, before): (&String, &Variable)| {
+        let (name, now) = new.get_key_value(name).or_else(|| new.get_key_value(renames.get(name)?))?;
+        let is_widened = matches!(
+            (before.start(), now.start()),
+            (Some(Literal::Int(before)), Some(Literal::Float(now))) if Decimal::from_int(*before) == *now
+        );
+        (before != now && !is_widened).then(|| {
+            consequence(
+                format!(
+                    "the variable {name:?} starts at {now}, and so it is in saves that have not yet set it"
+                ),
+                format!("if they should keep {before}, start it there, and set it in a graph for new games"),
+            )
+        })
+    };
+    old.iter().filter_map(change).collect()
+}
+
+fn of_lasting(
+    title: &str,
+    ticked: &[String],
+    heir: &Definition,
+    successors: &Successors<'_>,
+) -> Vec<Consequence> {
+    let now = ticked.iter().map(|name| heir.former_names().get(name).unwrap_or(name));
+    let is_unticked = |name: &&String| {
+        if heir.battle_variables().contains_key(*name) {
+            return !successors.is_lasting(name);
+        }
+        (declares(heir, VARIABLE, name) || declares(heir, STAT, name)) && !heir.lasting().contains(name)
+    };
+    now.filter(is_unticked).map(|name| no_longer_lasts(title, name)).collect()
+}
+
+fn no_longer_lasts(title: &str, name: &str) -> Consequence {
+    let message =
+        format!("{name:?} of {title} no longer lasts, so saves lose its value at their next battle");
+    consequence(message, "tick it under Lasting again, if they should not")
 }
 
 fn of_parts(
@@ -159,11 +222,28 @@ fn of_limits(title: &str, edition: &Edition<'_>, old: &Definition, heir: &Defini
         && new.max_upgrades < old.max_upgrades
     {
         all.push(consequence(
-            format!("{title} takes fewer upgrades, so a stored setup with more is refused"),
+            format!("{title} takes fewer upgrades, so saves lose the rest at their next fight, and a stored setup with more is refused"),
             format!("set `max_upgrades` back to {}", old.max_upgrades),
         ));
     }
     all
+}
+
+const FRESH_ID: &str = "give that one an id that was never used";
+
+/// Definitions that an earlier patch deleted, and whose ids now go to others.
+fn of_deleted(old: &Edition<'_>, successors: &Successors<'_>) -> Vec<Consequence> {
+    let deleted =
+        old.bundle.project.earlier.retired.iter().filter(|it| !it.is_replaced()).map(|it| &it.definition);
+    let reused = deleted.filter(|old| successors.of(old).is_some_and(|heir| !plays_alike(old, heir)));
+    let warning = |old: &Definition| {
+        let title = format!("the {} {:?}", old.kind(), old.id());
+        consequence(
+            format!("{title} was deleted earlier, and saves that kept it get a new one in its place"),
+            FRESH_ID,
+        )
+    };
+    reused.map(warning).collect()
 }
 
 /// An id that has been both left behind by a rename and given to something else.
@@ -177,7 +257,7 @@ fn of_id(title: &str, old: &Definition, successors: &Successors<'_>) -> Option<C
     let rival = successors.new.bundle.definitions.iter().find(is_rival)?;
     Some(consequence(
         format!("{title} was renamed {:?}, but saves get {:?} in its place", rival.id(), heir.id()),
-        "give that one an id that was never used",
+        FRESH_ID,
     ))
 }
 

@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 use cardwave_battle::authoring::{Bundle, Checker, Definition, Earlier, Retired};
 use cardwave_battle::{Content, DefinitionKind};
-use cardwave_runtime::{FUNCTION, Lifetime, VARIABLE};
+use cardwave_runtime::graph::{Literal, Variable, Variables};
+use cardwave_runtime::{Decimal, FUNCTION, Lifetime, Type, VARIABLE};
 
 use super::mentions::{Mention, Mentions};
 use crate::platform::{FileError, Store};
@@ -173,8 +174,13 @@ impl<'a> Retirement<'a> {
             }
         }
         for (name, lifetime, variable) in self.old.checker.schema().variables() {
-            if lifetime != Lifetime::Entity && self.successors.of_shared(VARIABLE, name).is_none() {
-                earlier.variables.insert(name.to_owned(), variable.clone());
+            let gone = match lifetime {
+                Lifetime::Battle => &mut earlier.variables,
+                Lifetime::Turn => &mut earlier.turn_variables,
+                _ => continue,
+            };
+            if self.successors.of_shared(VARIABLE, name).is_none() {
+                gone.insert(name.to_owned(), variable.clone());
             }
         }
         earlier
@@ -196,14 +202,31 @@ impl<'a> Retirement<'a> {
             }
         };
         let mut copy = definition.clone();
+        // Otherwise its nodes would be written as they were read.
+        self.old.checker.catalog().tidy(copy.graph_mut());
+        let checked = self.old.checker.check_graph(&copy);
         let mut mentions = Mentions(&mut follow);
-        mentions.in_graph(&self.old.checker.check_graph(definition), copy.graph_mut());
+        mentions.in_graph(&checked, copy.graph_mut());
         mentions.in_fields(&mut copy);
         mentions.in_declarations(&mut copy);
         for (old, new) in renames {
             self.note_rename(&mut copy, &old, &new);
         }
+        self.redeclare(copy.battle_variables_mut());
+        if let Some((_, _, own_variables, ..)) = copy.entity_fields_mut() {
+            self.redeclare(own_variables);
+        }
         copy
+    }
+
+    /// All declarations of a variable must agree, and a whole number may have become a decimal.
+    fn redeclare(&self, variables: &mut Variables) {
+        for (name, variable) in variables {
+            let now = self.successors.new.checker.schema().find_variable(name);
+            if let (Variable::Starting(Literal::Int(start)), Some((.., Type::Float))) = (&*variable, now) {
+                *variable = Variable::Starting(Literal::Float(Decimal::from_int(*start)));
+            }
+        }
     }
 
     /// A shared variable may have had still earlier names, which only the project remembers.
@@ -226,15 +249,5 @@ impl<'a> Retirement<'a> {
 
 /// Whether the two differ only in what players are shown.
 fn plays_alike(old: &Definition, new: &Definition) -> bool {
-    let plain = |definition: &Definition| {
-        let mut plain = definition.clone();
-        let (name, text) = plain.words_mut();
-        name.clear();
-        text.clear();
-        if let Some((art, ..)) = plain.entity_fields_mut() {
-            art.clear();
-        }
-        plain
-    };
-    plain(old) == plain(new)
+    old.without_words() == new.without_words()
 }

@@ -49,6 +49,13 @@ impl<'a> Successors<'a> {
         }
     }
 
+    /// Whether the project, or any definition that declares a battle variable, has it last.
+    pub(super) fn is_lasting(&self, name: &str) -> bool {
+        let bundle = self.new.bundle;
+        let ticked = bundle.definitions.iter().flat_map(Definition::lasting);
+        ticked.chain(&bundle.project.lasting).any(|it| it == name)
+    }
+
     /// What any definition, or the project, has renamed a variable or stat to.
     fn renamed(&self, kind: &str, name: &str) -> Option<&'a str> {
         let bundle = self.new.bundle;

@@ -4,8 +4,10 @@
 
 mod collapse;
 mod endurance;
+mod mirror;
 mod mutate;
 mod patches;
+mod recordings;
 mod targets;
 
 use std::ops::Range;

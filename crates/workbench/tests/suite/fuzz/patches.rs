@@ -184,7 +184,7 @@ fn patches_in_a_row(seed: u64) -> [usize; 2] {
         });
         let plain = bundle_of(&workspace);
         released = match Patch::after(&released, plain.clone()) {
-            Ok(patch) => patch.bundle,
+            Ok(patch) => Bundle::from_text(&patch.bundle.to_ron()).expect("a bundle"),
             Err(PatchError::BreaksSaves(causes)) => {
                 assert!(
                     causes.iter().all(|cause| cause.message.contains("now holds")),

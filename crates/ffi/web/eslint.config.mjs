@@ -1,0 +1,8 @@
+import js from "@eslint/js";
+import ts from "typescript-eslint";
+
+export default ts.config({ ignores: ["build", "shapes.ts", "eslint.config.mjs"] }, js.configs.recommended, ts.configs.recommendedTypeChecked, {
+  languageOptions: { parserOptions: { projectService: true } },
+  // The type checker finds these.
+  rules: { "no-undef": "off" },
+});

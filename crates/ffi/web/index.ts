@@ -1,0 +1,101 @@
+// Cardwave with its wasm inside, and results that are parsed and typed.
+
+import { load as loadRaw } from "./cardwave.mjs";
+import type { Action, Awaiting, Card, Entry, Event, Preview, Setup, State, Thing } from "./shapes.js";
+
+export { CardwaveError } from "./cardwave.mjs";
+export type * from "./shapes.js";
+
+type RawContent = Awaited<ReturnType<typeof loadRaw>>;
+type RawBattle = ReturnType<RawContent["start"]>;
+type Inputs = Omit<ReturnType<RawBattle["seat"]>, "concede">;
+
+/** One player's inputs, which are refused if they are another's to make. */
+export type Seat = ReturnType<RawBattle["seat"]> & { act(action: Action): void };
+
+/** One battle or campaign. An input only begins a wave, and `run` does the work. Call `free` when done with it. */
+export interface Battle extends Omit<RawBattle, "state" | "entity" | "events" | "deck" | "preview" | "carryOver" | "seat" | "run" | "actions"> {
+  /** The same battle with its results as JSON text, in which figures past 2^53 are exact. */
+  readonly raw: RawBattle;
+  /** Runs until the wave ends or needs something, or for at most so many steps. */
+  run(steps?: number): Awaiting;
+  /** Ending the turn comes last. There are none during a wave, or once the battle is over. */
+  actions(): Action[];
+  act(action: Action): void;
+  seat(player: number): Seat;
+  /** As one unit may see it, or whole. */
+  state(viewer?: number): State;
+  entity(entity: number, viewer?: number, target?: number): Thing | null;
+  events(viewer?: number, clear?: boolean): Event[];
+  /** The cards in a unit's own deck, by name. */
+  deck(viewer: number): Card[];
+  /** Whom a card or potion would hit, and for how much. */
+  preview(subject: number, target?: number): Preview;
+  /** All that lasts, as a setup that needs only its enemies. */
+  carryOver(): Setup;
+}
+
+export interface Content {
+  start(setup: Setup, seed: number | bigint): Battle;
+  load(save: string): Battle;
+  /** The cards of a deck, or else all, as they are printed. */
+  cards(deck?: Entry[]): Card[];
+}
+
+/** Loads an exported bundle. `wasm` is needed only where the package's own file cannot be fetched. */
+export async function load(bundle: string, wasm?: BufferSource): Promise<Content> {
+  const content = await loadRaw(wasm ?? (await ownWasm()), bundle);
+  return {
+    start(setup, seed) {
+      JSON.stringify([setup, typeof seed === "bigint" ? 0 : seed], refuseRounded);
+      return typed(content.start(setup, seed));
+    },
+    load: (save) => typed(content.load(save)),
+    cards: (deck) => JSON.parse(content.cards(deck)) as Card[],
+  };
+}
+
+function refuseRounded(_: string, value: unknown): unknown {
+  if (typeof value === "number" && !(Math.abs(value) <= Number.MAX_SAFE_INTEGER)) {
+    throw new RangeError(`${String(value)} is past 2^53, where a number may have been rounded`);
+  }
+  return value;
+}
+
+async function ownWasm(): Promise<BufferSource> {
+  const url = new URL("./cardwave_ffi.wasm", import.meta.url);
+  if (url.protocol === "file:") return process.getBuiltinModule("node:fs").readFileSync(url);
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url.href} cannot be fetched: ${String(response.status)}`);
+  return response.arrayBuffer();
+}
+
+function act(inputs: Inputs, { kind, subject, target, ability }: Action): void {
+  switch (kind) {
+    case "play":
+      return inputs.play(subject, target);
+    case "activate":
+      return inputs.activate(subject, ability);
+    case "use_potion":
+      return inputs.usePotion(subject, target);
+    case "end_turn":
+      return inputs.endTurn();
+    default:
+      throw new TypeError(`there is no kind of action ${JSON.stringify(kind)}`);
+  }
+}
+
+function typed(raw: RawBattle): Battle {
+  return {
+    ...raw,
+    raw,
+    act: (action) => act(raw, action),
+    seat: (player) => ({ ...raw.seat(player), act: (action) => act(raw.seat(player), action) }),
+    state: (viewer) => JSON.parse(raw.state(viewer)) as State,
+    entity: (entity, viewer, target) => JSON.parse(raw.entity(entity, viewer, target)) as Thing | null,
+    events: (viewer, clear) => JSON.parse(raw.events(viewer, clear)) as Event[],
+    deck: (viewer) => JSON.parse(raw.deck(viewer)) as Card[],
+    preview: (subject, target) => JSON.parse(raw.preview(subject, target)) as Preview,
+    carryOver: () => JSON.parse(raw.carryOver()) as Setup,
+  };
+}

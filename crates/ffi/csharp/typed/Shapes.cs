@@ -46,12 +46,12 @@ namespace Cardwave
         public IReadOnlyList<Ability> Abilities { get; }
         public string Art { get; }
         /// <summary>What it is attached to.</summary>
-        public EntityId? Bearer { get; }
-        public EntityId Controller { get; }
+        public uint? Bearer { get; }
+        public uint Controller { get; }
         public Cost Cost { get; }
         /// <summary>Its place in the setup's deck, from 0.</summary>
         public uint? DeckEntry { get; }
-        public EntityId Entity { get; }
+        public uint Entity { get; }
         public IReadOnlyDictionary<string, string> Fields { get; }
         public string Id { get; }
         public bool IsFaceDown { get; }
@@ -59,7 +59,7 @@ namespace Cardwave
         public string Name { get; }
         /// <summary>Its figures by name, whether or not the text shows them.</summary>
         public IReadOnlyDictionary<string, long> Numbers { get; }
-        public EntityId Owner { get; }
+        public uint Owner { get; }
         /// <summary>The text again, in parts to colour.</summary>
         public IReadOnlyList<TextPart> Parts { get; }
         public Cost PrintedCost { get; }
@@ -79,18 +79,18 @@ namespace Cardwave
         {
             Abilities = json["abilities"].ToList(item0 => Read.Ability(item0));
             Art = json["art"].Text;
-            Bearer = json["bearer"].IsNull ? (EntityId?)null : Read.EntityId(json["bearer"]);
-            Controller = Read.EntityId(json["controller"]);
+            Bearer = json["bearer"].IsNull ? (uint?)null : json["bearer"].UInt;
+            Controller = json["controller"].UInt;
             Cost = Read.Cost(json["cost"]);
             DeckEntry = json["deck_entry"].IsNull ? (uint?)null : json["deck_entry"].UInt;
-            Entity = Read.EntityId(json["entity"]);
+            Entity = json["entity"].UInt;
             Fields = json["fields"].ToMap(item0 => item0.Text);
             Id = json["id"].Text;
             IsFaceDown = json["is_face_down"].Bool;
             IsRevealed = json["is_revealed"].Bool;
             Name = json["name"].Text;
             Numbers = json["numbers"].ToMap(item0 => item0.Long);
-            Owner = Read.EntityId(json["owner"]);
+            Owner = json["owner"].UInt;
             Parts = json["parts"].ToList(item0 => Read.TextPart(item0));
             PrintedCost = Read.Cost(json["printed_cost"]);
             Refusal = json["refusal"].IsNull ? (string?)null : json["refusal"].Text;
@@ -108,24 +108,15 @@ namespace Cardwave
     /// <summary>Whether damage is an attack, and whether block absorbs it.</summary>
     public enum DamageKind { Attack, Plain, HpLoss }
 
-    /// <summary>A unit, card, status, relic or potion of one battle. 0 is none.</summary>
-    public sealed class EntityId
-    {
-
-        internal EntityId(Json json)
-        {
-        }
-    }
-
     /// <summary>One thing that has happened.</summary>
     public class BattleEvent
     {
         /// <summary>The card, status, relic, potion or unit whose graph did it. It is left out for the rules, or if it is hidden.</summary>
-        public EntityId? Cause { get; }
+        public uint? Cause { get; }
 
         internal BattleEvent(Json json)
         {
-            Cause = json["cause"].IsNull ? (EntityId?)null : Read.EntityId(json["cause"]);
+            Cause = json["cause"].IsNull ? (uint?)null : json["cause"].UInt;
         }
     }
 
@@ -133,12 +124,12 @@ namespace Cardwave
     public sealed class TurnStartedEvent : BattleEvent
     {
         public long Turn { get; }
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal TurnStartedEvent(Json json) : base(json)
         {
             Turn = json["turn"].Long;
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
@@ -156,71 +147,71 @@ namespace Cardwave
     /// <summary>energy is what was paid for the card itself.</summary>
     public sealed class CardPlayedEvent : BattleEvent
     {
-        public EntityId Card { get; }
+        public uint Card { get; }
         public long Energy { get; }
         public bool Replay { get; }
-        public EntityId Target { get; }
+        public uint Target { get; }
 
         internal CardPlayedEvent(Json json) : base(json)
         {
-            Card = Read.EntityId(json["card"]);
+            Card = json["card"].UInt;
             Energy = json["energy"].Long;
             Replay = json["replay"].Bool;
-            Target = Read.EntityId(json["target"]);
+            Target = json["target"].UInt;
         }
     }
 
     /// <summary>A new card comes from no zone, and one that leaves play goes to none. place counts from 0 at the top.</summary>
     public sealed class CardMovedEvent : BattleEvent
     {
-        public EntityId Card { get; }
+        public uint Card { get; }
         public string? From { get; }
-        public EntityId FromUnit { get; }
+        public uint FromUnit { get; }
         public uint? Place { get; }
         public string? To { get; }
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal CardMovedEvent(Json json) : base(json)
         {
-            Card = Read.EntityId(json["card"]);
+            Card = json["card"].UInt;
             From = json["from"].IsNull ? (string?)null : json["from"].Text;
-            FromUnit = Read.EntityId(json["from_unit"]);
+            FromUnit = json["from_unit"].UInt;
             Place = json["place"].IsNull ? (uint?)null : json["place"].UInt;
             To = json["to"].IsNull ? (string?)null : json["to"].Text;
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
     /// <summary>It was upgraded or transformed.</summary>
     public sealed class CardChangedEvent : BattleEvent
     {
-        public EntityId Card { get; }
+        public uint Card { get; }
 
         internal CardChangedEvent(Json json) : base(json)
         {
-            Card = Read.EntityId(json["card"]);
+            Card = json["card"].UInt;
         }
     }
 
     /// <summary>It has been shown.</summary>
     public sealed class RevealedEvent : BattleEvent
     {
-        public EntityId Card { get; }
+        public uint Card { get; }
 
         internal RevealedEvent(Json json) : base(json)
         {
-            Card = Read.EntityId(json["card"]);
+            Card = json["card"].UInt;
         }
     }
 
     /// <summary>Only its own side knows it now.</summary>
     public sealed class TurnedFaceDownEvent : BattleEvent
     {
-        public EntityId Card { get; }
+        public uint Card { get; }
 
         internal TurnedFaceDownEvent(Json json) : base(json)
         {
-            Card = Read.EntityId(json["card"]);
+            Card = json["card"].UInt;
         }
     }
 
@@ -228,24 +219,24 @@ namespace Cardwave
     public sealed class DrawForbiddenEvent : BattleEvent
     {
         public string Reason { get; }
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal DrawForbiddenEvent(Json json) : base(json)
         {
             Reason = json["reason"].Text;
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
     /// <summary>A zone has a new order.</summary>
     public sealed class ShuffledEvent : BattleEvent
     {
-        public EntityId Unit { get; }
+        public uint Unit { get; }
         public string Zone { get; }
 
         internal ShuffledEvent(Json json) : base(json)
         {
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
             Zone = json["zone"].Text;
         }
     }
@@ -257,8 +248,8 @@ namespace Cardwave
         public long Blocked { get; }
         public DamageKind Kind { get; }
         public long Lost { get; }
-        public EntityId Source { get; }
-        public EntityId Target { get; }
+        public uint Source { get; }
+        public uint Target { get; }
 
         internal DamagedEvent(Json json) : base(json)
         {
@@ -266,8 +257,8 @@ namespace Cardwave
             Blocked = json["blocked"].Long;
             Kind = Read.DamageKind(json["kind"]);
             Lost = json["lost"].Long;
-            Source = Read.EntityId(json["source"]);
-            Target = Read.EntityId(json["target"]);
+            Source = json["source"].UInt;
+            Target = json["target"].UInt;
         }
     }
 
@@ -275,12 +266,12 @@ namespace Cardwave
     public sealed class HealedEvent : BattleEvent
     {
         public long Amount { get; }
-        public EntityId Target { get; }
+        public uint Target { get; }
 
         internal HealedEvent(Json json) : base(json)
         {
             Amount = json["amount"].Long;
-            Target = Read.EntityId(json["target"]);
+            Target = json["target"].UInt;
         }
     }
 
@@ -288,26 +279,26 @@ namespace Cardwave
     public sealed class BlockGainedEvent : BattleEvent
     {
         public long Amount { get; }
-        public EntityId Target { get; }
+        public uint Target { get; }
 
         internal BlockGainedEvent(Json json) : base(json)
         {
             Amount = json["amount"].Long;
-            Target = Read.EntityId(json["target"]);
+            Target = json["target"].UInt;
         }
     }
 
     /// <summary>Neither figure includes modifiers.</summary>
     public sealed class StatChangedEvent : BattleEvent
     {
-        public EntityId Entity { get; }
+        public uint Entity { get; }
         public long From { get; }
         public string Stat { get; }
         public long To { get; }
 
         internal StatChangedEvent(Json json) : base(json)
         {
-            Entity = Read.EntityId(json["entity"]);
+            Entity = json["entity"].UInt;
             From = json["from"].Long;
             Stat = json["stat"].Text;
             To = json["to"].Long;
@@ -318,15 +309,15 @@ namespace Cardwave
     public sealed class StatusChangedEvent : BattleEvent
     {
         public long From { get; }
-        public EntityId Holder { get; }
-        public EntityId Status { get; }
+        public uint Holder { get; }
+        public uint Status { get; }
         public long To { get; }
 
         internal StatusChangedEvent(Json json) : base(json)
         {
             From = json["from"].Long;
-            Holder = Read.EntityId(json["holder"]);
-            Status = Read.EntityId(json["status"]);
+            Holder = json["holder"].UInt;
+            Status = json["status"].UInt;
             To = json["to"].Long;
         }
     }
@@ -334,66 +325,66 @@ namespace Cardwave
     /// <summary>The unit has picked its next move.</summary>
     public sealed class IntentChangedEvent : BattleEvent
     {
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal IntentChangedEvent(Json json) : base(json)
         {
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
     /// <summary>The unit starts on its move.</summary>
     public sealed class ActedEvent : BattleEvent
     {
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal ActedEvent(Json json) : base(json)
         {
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
     /// <summary>A unit has joined the battle.</summary>
     public sealed class SummonedEvent : BattleEvent
     {
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal SummonedEvent(Json json) : base(json)
         {
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
     /// <summary>The unit is dead.</summary>
     public sealed class DiedEvent : BattleEvent
     {
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal DiedEvent(Json json) : base(json)
         {
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
     /// <summary>The unit has gone without dying.</summary>
     public sealed class LeftEvent : BattleEvent
     {
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal LeftEvent(Json json) : base(json)
         {
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
     /// <summary>The unit has become another.</summary>
     public sealed class UnitChangedEvent : BattleEvent
     {
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal UnitChangedEvent(Json json) : base(json)
         {
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
@@ -402,24 +393,24 @@ namespace Cardwave
     {
         public uint Position { get; }
         public Side Side { get; }
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal UnitMovedEvent(Json json) : base(json)
         {
             Position = json["position"].UInt;
             Side = Read.Side(json["side"]);
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
     /// <summary>The unit is out of play, but not dead.</summary>
     public sealed class SatOutEvent : BattleEvent
     {
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal SatOutEvent(Json json) : base(json)
         {
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
@@ -428,26 +419,26 @@ namespace Cardwave
     {
         public uint Position { get; }
         public Side Side { get; }
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal ReturnedEvent(Json json) : base(json)
         {
             Position = json["position"].UInt;
             Side = Read.Side(json["side"]);
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
     /// <summary>bearer is 0 when the card comes off.</summary>
     public sealed class AttachedEvent : BattleEvent
     {
-        public EntityId Bearer { get; }
-        public EntityId Card { get; }
+        public uint Bearer { get; }
+        public uint Card { get; }
 
         internal AttachedEvent(Json json) : base(json)
         {
-            Bearer = Read.EntityId(json["bearer"]);
-            Card = Read.EntityId(json["card"]);
+            Bearer = json["bearer"].UInt;
+            Card = json["card"].UInt;
         }
     }
 
@@ -455,13 +446,13 @@ namespace Cardwave
     public sealed class CustomEvent : BattleEvent
     {
         public string Name { get; }
-        public EntityId Unit { get; }
+        public uint Unit { get; }
         public long Value { get; }
 
         internal CustomEvent(Json json) : base(json)
         {
             Name = json["name"].Text;
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
             Value = json["value"].Long;
         }
     }
@@ -469,48 +460,48 @@ namespace Cardwave
     /// <summary>The player has a new relic or potion.</summary>
     public sealed class ItemGainedEvent : BattleEvent
     {
-        public EntityId Item { get; }
+        public uint Item { get; }
 
         internal ItemGainedEvent(Json json) : base(json)
         {
-            Item = Read.EntityId(json["item"]);
+            Item = json["item"].UInt;
         }
     }
 
     /// <summary>It was used up or destroyed.</summary>
     public sealed class ItemLostEvent : BattleEvent
     {
-        public EntityId Item { get; }
+        public uint Item { get; }
 
         internal ItemLostEvent(Json json) : base(json)
         {
-            Item = Read.EntityId(json["item"]);
+            Item = json["item"].UInt;
         }
     }
 
     /// <summary>Its own graph is about to run.</summary>
     public sealed class PotionUsedEvent : BattleEvent
     {
-        public EntityId Potion { get; }
-        public EntityId Target { get; }
+        public uint Potion { get; }
+        public uint Target { get; }
 
         internal PotionUsedEvent(Json json) : base(json)
         {
-            Potion = Read.EntityId(json["potion"]);
-            Target = Read.EntityId(json["target"]);
+            Potion = json["potion"].UInt;
+            Target = json["target"].UInt;
         }
     }
 
     /// <summary>One that lasts. holder is 0 for one of the battle's.</summary>
     public sealed class VariableChangedEvent : BattleEvent
     {
-        public EntityId Holder { get; }
+        public uint Holder { get; }
         public string Name { get; }
         public Json Value { get; }
 
         internal VariableChangedEvent(Json json) : base(json)
         {
-            Holder = Read.EntityId(json["holder"]);
+            Holder = json["holder"].UInt;
             Name = json["name"].Text;
             Value = json["value"];
         }
@@ -519,11 +510,11 @@ namespace Cardwave
     /// <summary>The card has joined or left the deck, or changed in it, for good.</summary>
     public sealed class DeckChangedEvent : BattleEvent
     {
-        public EntityId Card { get; }
+        public uint Card { get; }
 
         internal DeckChangedEvent(Json json) : base(json)
         {
-            Card = Read.EntityId(json["card"]);
+            Card = json["card"].UInt;
         }
     }
 
@@ -555,13 +546,13 @@ namespace Cardwave
     public sealed class LinkAddedEvent : BattleEvent
     {
         public string Ability { get; }
-        public EntityId Host { get; }
+        public uint Host { get; }
         public uint Link { get; }
 
         internal LinkAddedEvent(Json json) : base(json)
         {
             Ability = json["ability"].Text;
-            Host = Read.EntityId(json["host"]);
+            Host = json["host"].UInt;
             Link = json["link"].UInt;
         }
     }
@@ -570,25 +561,25 @@ namespace Cardwave
     public sealed class LinkAimedEvent : BattleEvent
     {
         public uint Link { get; }
-        public IReadOnlyList<EntityId> Targets { get; }
+        public IReadOnlyList<uint> Targets { get; }
 
         internal LinkAimedEvent(Json json) : base(json)
         {
             Link = json["link"].UInt;
-            Targets = json["targets"].ToList(item0 => Read.EntityId(item0));
+            Targets = json["targets"].ToList(item0 => item0.UInt);
         }
     }
 
     /// <summary>Its operation will be skipped.</summary>
     public sealed class LinkNegatedEvent : BattleEvent
     {
-        public EntityId Host { get; }
+        public uint Host { get; }
         public uint Link { get; }
         public Negation Negation { get; }
 
         internal LinkNegatedEvent(Json json) : base(json)
         {
-            Host = Read.EntityId(json["host"]);
+            Host = json["host"].UInt;
             Link = json["link"].UInt;
             Negation = Read.Negation(json["negation"]);
         }
@@ -597,12 +588,12 @@ namespace Cardwave
     /// <summary>It takes effect now.</summary>
     public sealed class LinkResolvingEvent : BattleEvent
     {
-        public EntityId Host { get; }
+        public uint Host { get; }
         public uint Link { get; }
 
         internal LinkResolvingEvent(Json json) : base(json)
         {
-            Host = Read.EntityId(json["host"]);
+            Host = json["host"].UInt;
             Link = json["link"].UInt;
         }
     }
@@ -610,12 +601,12 @@ namespace Cardwave
     /// <summary>It has lost all its targets.</summary>
     public sealed class LinkFizzledEvent : BattleEvent
     {
-        public EntityId Host { get; }
+        public uint Host { get; }
         public uint Link { get; }
 
         internal LinkFizzledEvent(Json json) : base(json)
         {
-            Host = Read.EntityId(json["host"]);
+            Host = json["host"].UInt;
             Link = json["link"].UInt;
         }
     }
@@ -623,64 +614,64 @@ namespace Cardwave
     /// <summary>A Delayed Trigger is set.</summary>
     public sealed class DelayedScheduledEvent : BattleEvent
     {
-        public EntityId Card { get; }
+        public uint Card { get; }
         public long Id { get; }
-        public EntityId Source { get; }
-        public EntityId Target { get; }
+        public uint Source { get; }
+        public uint Target { get; }
 
         internal DelayedScheduledEvent(Json json) : base(json)
         {
-            Card = Read.EntityId(json["card"]);
+            Card = json["card"].UInt;
             Id = json["id"].Long;
-            Source = Read.EntityId(json["source"]);
-            Target = Read.EntityId(json["target"]);
+            Source = json["source"].UInt;
+            Target = json["target"].UInt;
         }
     }
 
     /// <summary>Its body has run.</summary>
     public sealed class DelayedFiredEvent : BattleEvent
     {
-        public EntityId Card { get; }
+        public uint Card { get; }
         public long Id { get; }
-        public EntityId Source { get; }
-        public EntityId Target { get; }
+        public uint Source { get; }
+        public uint Target { get; }
 
         internal DelayedFiredEvent(Json json) : base(json)
         {
-            Card = Read.EntityId(json["card"]);
+            Card = json["card"].UInt;
             Id = json["id"].Long;
-            Source = Read.EntityId(json["source"]);
-            Target = Read.EntityId(json["target"]);
+            Source = json["source"].UInt;
+            Target = json["target"].UInt;
         }
     }
 
     /// <summary>Its body was dropped.</summary>
     public sealed class DelayedCancelledEvent : BattleEvent
     {
-        public EntityId Card { get; }
+        public uint Card { get; }
         public long Id { get; }
-        public EntityId Source { get; }
-        public EntityId Target { get; }
+        public uint Source { get; }
+        public uint Target { get; }
 
         internal DelayedCancelledEvent(Json json) : base(json)
         {
-            Card = Read.EntityId(json["card"]);
+            Card = json["card"].UInt;
             Id = json["id"].Long;
-            Source = Read.EntityId(json["source"]);
-            Target = Read.EntityId(json["target"]);
+            Source = json["source"].UInt;
+            Target = json["target"].UInt;
         }
     }
 
     /// <summary>Start an animation or a sound. Hold gate, if there is one, until it ends.</summary>
     public sealed class CueEvent : BattleEvent
     {
-        public EntityId At { get; }
+        public uint At { get; }
         public string? Gate { get; }
         public string Name { get; }
 
         internal CueEvent(Json json) : base(json)
         {
-            At = Read.EntityId(json["at"]);
+            At = json["at"].UInt;
             Gate = json["gate"].IsNull ? (string?)null : json["gate"].Text;
             Name = json["name"].Text;
         }
@@ -755,13 +746,13 @@ namespace Cardwave
     /// <summary>A part of the state has a new value. path leads to it by keys and places, through entity if that is not 0.</summary>
     public sealed class ChangedEvent : BattleEvent
     {
-        public EntityId Entity { get; }
+        public uint Entity { get; }
         public IReadOnlyList<Json> Path { get; }
         public Json Value { get; }
 
         internal ChangedEvent(Json json) : base(json)
         {
-            Entity = Read.EntityId(json["entity"]);
+            Entity = json["entity"].UInt;
             Path = json["path"].ToList(item0 => item0);
             Value = json["value"];
         }
@@ -795,7 +786,7 @@ namespace Cardwave
         public long Lost { get; }
         /// <summary>The most of any try.</summary>
         public long MostDamage { get; }
-        public EntityId Unit { get; }
+        public uint Unit { get; }
 
         internal Hit(Json json)
         {
@@ -803,7 +794,7 @@ namespace Cardwave
             Kills = json["kills"].Bool;
             Lost = json["lost"].Long;
             MostDamage = json["most_damage"].Long;
-            Unit = Read.EntityId(json["unit"]);
+            Unit = json["unit"].UInt;
         }
     }
 
@@ -818,7 +809,7 @@ namespace Cardwave
         public bool IsHidden { get; }
         public Look Look { get; }
         public string Name { get; }
-        public EntityId Target { get; }
+        public uint Target { get; }
         public string Text { get; }
 
         internal Intent(Json json)
@@ -829,7 +820,7 @@ namespace Cardwave
             IsHidden = json["is_hidden"].Bool;
             Look = Read.Look(json["look"]);
             Name = json["name"].Text;
-            Target = Read.EntityId(json["target"]);
+            Target = json["target"].UInt;
             Text = json["text"].Text;
         }
     }
@@ -840,7 +831,7 @@ namespace Cardwave
         public string Art { get; }
         /// <summary>The figure on a relic's icon.</summary>
         public long? Counter { get; }
-        public EntityId Entity { get; }
+        public uint Entity { get; }
         public IReadOnlyDictionary<string, string> Fields { get; }
         public string Id { get; }
         public bool IsPotion { get; }
@@ -855,7 +846,7 @@ namespace Cardwave
         {
             Art = json["art"].Text;
             Counter = json["counter"].IsNull ? (long?)null : json["counter"].Long;
-            Entity = Read.EntityId(json["entity"]);
+            Entity = json["entity"].UInt;
             Fields = json["fields"].ToMap(item0 => item0.Text);
             Id = json["id"].Text;
             IsPotion = json["is_potion"].Bool;
@@ -872,25 +863,25 @@ namespace Cardwave
     public sealed class Link
     {
         public string Ability { get; }
-        public EntityId Holder { get; }
+        public uint Holder { get; }
         public bool IsResolving { get; }
         public Negation? Negated { get; }
-        public EntityId Player { get; }
+        public uint Player { get; }
         public long Speed { get; }
         /// <summary>A hidden one is 0.</summary>
-        public IReadOnlyList<EntityId> Targets { get; }
+        public IReadOnlyList<uint> Targets { get; }
         /// <summary>What players are shown.</summary>
         public string Title { get; }
 
         internal Link(Json json)
         {
             Ability = json["ability"].Text;
-            Holder = Read.EntityId(json["holder"]);
+            Holder = json["holder"].UInt;
             IsResolving = json["is_resolving"].Bool;
             Negated = json["negated"].IsNull ? (Negation?)null : Read.Negation(json["negated"]);
-            Player = Read.EntityId(json["player"]);
+            Player = json["player"].UInt;
             Speed = json["speed"].Long;
-            Targets = json["targets"].ToList(item0 => Read.EntityId(item0));
+            Targets = json["targets"].ToList(item0 => item0.UInt);
             Title = json["title"].Text;
         }
     }
@@ -906,7 +897,7 @@ namespace Cardwave
     {
         /// <summary>For a card, or the name of one.</summary>
         public Card? Card { get; }
-        public EntityId? Entity { get; }
+        public uint? Entity { get; }
         public Item? Item { get; }
         /// <summary>What scenarios call it.</summary>
         public string Label { get; }
@@ -917,7 +908,7 @@ namespace Cardwave
         internal Offer(Json json)
         {
             Card = json["card"].IsNull ? (Card?)null : Read.Card(json["card"]);
-            Entity = json["entity"].IsNull ? (EntityId?)null : Read.EntityId(json["entity"]);
+            Entity = json["entity"].IsNull ? (uint?)null : json["entity"].UInt;
             Item = json["item"].IsNull ? (Item?)null : Read.Item(json["item"]);
             Label = json["label"].Text;
             Name = json["name"].Text;
@@ -929,7 +920,7 @@ namespace Cardwave
     public sealed class OpenChoice
     {
         public bool CanSkip { get; }
-        public EntityId Chooser { get; }
+        public uint Chooser { get; }
         public uint? Fewest { get; }
         /// <summary>Whether it is a chance to respond, so that skipping is a pass.</summary>
         public bool IsResponse { get; }
@@ -940,7 +931,7 @@ namespace Cardwave
         internal OpenChoice(Json json)
         {
             CanSkip = json["can_skip"].Bool;
-            Chooser = Read.EntityId(json["chooser"]);
+            Chooser = json["chooser"].UInt;
             Fewest = json["fewest"].IsNull ? (uint?)null : json["fewest"].UInt;
             IsResponse = json["is_response"].Bool;
             Most = json["most"].IsNull ? (uint?)null : json["most"].UInt;
@@ -976,7 +967,7 @@ namespace Cardwave
     public sealed class State
     {
         /// <summary>The unit whose turn it is.</summary>
-        public EntityId Active { get; }
+        public uint Active { get; }
         public Awaiting Awaiting { get; }
         /// <summary>How many potions the belt holds.</summary>
         public long Belt { get; }
@@ -988,11 +979,11 @@ namespace Cardwave
         public string? Gate { get; }
         public IReadOnlyList<string> HeldGates { get; }
         /// <summary>Of the player's side, and of the enemy's.</summary>
-        public IReadOnlyList<EntityId> Leaders { get; }
+        public IReadOnlyList<uint> Leaders { get; }
         /// <summary>The living units as they stand, the player's side first.</summary>
-        public IReadOnlyList<EntityId> Line { get; }
+        public IReadOnlyList<uint> Line { get; }
         public Outcome? Outcome { get; }
-        public EntityId Player { get; }
+        public uint Player { get; }
         public IReadOnlyList<Item> Potions { get; }
         public IReadOnlyList<Item> Relics { get; }
         /// <summary>On the timer or gate that the wave is at.</summary>
@@ -1008,7 +999,7 @@ namespace Cardwave
 
         internal State(Json json)
         {
-            Active = Read.EntityId(json["active"]);
+            Active = json["active"].UInt;
             Awaiting = Read.Awaiting(json["awaiting"]);
             Belt = json["belt"].Long;
             Campaign = json["campaign"].IsNull ? (Campaign?)null : Read.Campaign(json["campaign"]);
@@ -1016,10 +1007,10 @@ namespace Cardwave
             Choice = json["choice"].IsNull ? (OpenChoice?)null : Read.OpenChoice(json["choice"]);
             Gate = json["gate"].IsNull ? (string?)null : json["gate"].Text;
             HeldGates = json["held_gates"].ToList(item0 => item0.Text);
-            Leaders = json["leaders"].ToList(item0 => Read.EntityId(item0));
-            Line = json["line"].ToList(item0 => Read.EntityId(item0));
+            Leaders = json["leaders"].ToList(item0 => item0.UInt);
+            Line = json["line"].ToList(item0 => item0.UInt);
             Outcome = json["outcome"].IsNull ? (Outcome?)null : Read.Outcome(json["outcome"]);
-            Player = Read.EntityId(json["player"]);
+            Player = json["player"].UInt;
             Potions = json["potions"].ToList(item0 => Read.Item(item0));
             Relics = json["relics"].ToList(item0 => Read.Item(item0));
             SecondsLeft = json["seconds_left"].IsNull ? (double?)null : json["seconds_left"].Double;
@@ -1035,7 +1026,7 @@ namespace Cardwave
     public sealed class BattleStatus
     {
         public string Art { get; }
-        public EntityId Entity { get; }
+        public uint Entity { get; }
         public IReadOnlyDictionary<string, string> Fields { get; }
         public string Id { get; }
         public bool IsDebuff { get; }
@@ -1049,7 +1040,7 @@ namespace Cardwave
         internal BattleStatus(Json json)
         {
             Art = json["art"].Text;
-            Entity = Read.EntityId(json["entity"]);
+            Entity = json["entity"].UInt;
             Fields = json["fields"].ToMap(item0 => item0.Text);
             Id = json["id"].Text;
             IsDebuff = json["is_debuff"].Bool;
@@ -1084,13 +1075,13 @@ namespace Cardwave
         public IReadOnlyList<Ability> Abilities { get; }
         /// <summary>The path of its picture from the bundle's folder, or empty.</summary>
         public string Art { get; }
-        public IReadOnlyList<EntityId> Attachments { get; }
+        public IReadOnlyList<uint> Attachments { get; }
         public long Block { get; }
         /// <summary>The card that it stands for.</summary>
-        public EntityId? Card { get; }
-        public EntityId Controller { get; }
+        public uint? Card { get; }
+        public uint Controller { get; }
         public long Energy { get; }
-        public EntityId Entity { get; }
+        public uint Entity { get; }
         public IReadOnlyDictionary<string, string> Fields { get; }
         /// <summary>Those that it has been given during the battle.</summary>
         public IReadOnlyList<string> GainedTags { get; }
@@ -1104,7 +1095,7 @@ namespace Cardwave
         public long MaxEnergy { get; }
         public long MaxHp { get; }
         public string Name { get; }
-        public EntityId Owner { get; }
+        public uint Owner { get; }
         public Side Side { get; }
         public IReadOnlyDictionary<string, long> Stats { get; }
         public IReadOnlyList<BattleStatus> Statuses { get; }
@@ -1117,12 +1108,12 @@ namespace Cardwave
         {
             Abilities = json["abilities"].ToList(item0 => Read.Ability(item0));
             Art = json["art"].Text;
-            Attachments = json["attachments"].ToList(item0 => Read.EntityId(item0));
+            Attachments = json["attachments"].ToList(item0 => item0.UInt);
             Block = json["block"].Long;
-            Card = json["card"].IsNull ? (EntityId?)null : Read.EntityId(json["card"]);
-            Controller = Read.EntityId(json["controller"]);
+            Card = json["card"].IsNull ? (uint?)null : json["card"].UInt;
+            Controller = json["controller"].UInt;
             Energy = json["energy"].Long;
-            Entity = Read.EntityId(json["entity"]);
+            Entity = json["entity"].UInt;
             Fields = json["fields"].ToMap(item0 => item0.Text);
             GainedTags = json["gained_tags"].ToList(item0 => item0.Text);
             Hp = json["hp"].Long;
@@ -1134,7 +1125,7 @@ namespace Cardwave
             MaxEnergy = json["max_energy"].Long;
             MaxHp = json["max_hp"].Long;
             Name = json["name"].Text;
-            Owner = Read.EntityId(json["owner"]);
+            Owner = json["owner"].UInt;
             Side = Read.Side(json["side"]);
             Stats = json["stats"].ToMap(item0 => item0.Long);
             Statuses = json["statuses"].ToList(item0 => Read.BattleStatus(item0));
@@ -1150,7 +1141,6 @@ namespace Cardwave
         internal static Campaign Campaign(Json json) => new Campaign(json);
         internal static Card Card(Json json) => new Card(json);
         internal static DamageKind DamageKind(Json json) => Word<DamageKind>(json);
-        internal static EntityId EntityId(Json json) => new EntityId(json);
         internal static BattleEvent BattleEvent(Json json) => json["type"].Text switch
         {
             "turn_started" => new TurnStartedEvent(json),

@@ -39,7 +39,9 @@ func show_state(bundle: CardwaveBundle, state: Dictionary) -> void:
 	Look.label(_top, "%d / %d HP" % [player.hp, player.max_hp], 19, Rect2(10, 0, 130, 52)).modulate = (
 		Look.RED.lightened(0.35)
 	)
-	Look.label(_top, "%d gold" % state.variables.get("gold", 0), 19, Rect2(140, 0, 110, 52)).modulate = Look.GOLD
+	Look.label(_top, "%d gold" % state.variables.get("gold", 0), 19, Rect2(140, 0, 110, 52)).modulate = (
+		Look.GOLD
+	)
 	if state.campaign:
 		var where: String = "Fight %d" % state.campaign.fights if state.campaign.encounter else "In camp"
 		Look.label(_top, where, 19, Rect2(1150, 0, 120, 52))

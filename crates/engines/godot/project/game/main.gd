@@ -53,7 +53,8 @@ func _input(event: InputEvent) -> void:
 func _show_menu(title: String) -> void:
 	var buttons: Dictionary[String, Callable] = {}
 	if FileAccess.file_exists(SAVE_FILE):
-		buttons["Continue"] = func() -> void: _begin(_battle.load_save(FileAccess.get_file_as_string(SAVE_FILE)))
+		buttons["Continue"] = func() -> void:
+			_begin(_battle.load_save(FileAccess.get_file_as_string(SAVE_FILE)))
 	buttons["New Game"] = func() -> void: _begin(_battle.start(SETUP))
 	_overlay.show_menu(title, buttons)
 

@@ -48,7 +48,9 @@ func show_choice(bundle: CardwaveBundle, choice: Dictionary, wares: Array) -> vo
 		_centred_button(column, "Leave" if wares else "Skip", answered.emit.bind(PackedInt32Array()))
 
 
-func _offer(grid: Control, bundle: CardwaveBundle, option: Dictionary, place: int, choice: Dictionary) -> void:
+func _offer(
+	grid: Control, bundle: CardwaveBundle, option: Dictionary, place: int, choice: Dictionary
+) -> void:
 	var view := _card(grid, bundle, option.card if option.card else option.item)
 	if option.price != null:
 		Look.badge(view, "%d gold" % option.price, Look.GOLD.darkened(0.3), Rect2(33, 206, 90, 28))

@@ -100,7 +100,9 @@ func _dismiss(unit: int) -> void:
 
 
 func _float(view: UnitView, text: String, colour: Color) -> void:
-	var label := Look.label(self, text, 34, Rect2(view.position + Vector2(0, 90), Vector2(UnitView.SIZE.x, 40)))
+	var label := Look.label(
+		self, text, 34, Rect2(view.position + Vector2(0, 90), Vector2(UnitView.SIZE.x, 40))
+	)
 	label.add_theme_color_override("font_color", colour.lightened(0.35))
 	label.add_theme_constant_override("outline_size", 10)
 	var tween := label.create_tween().set_parallel()

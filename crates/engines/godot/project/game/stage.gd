@@ -43,7 +43,7 @@ func show_preview(preview: Dictionary) -> void:
 
 ## Shows an event, and gives the seconds to wait before the next.
 func animate(event: Dictionary) -> float:
-	var view: UnitView = _views.get(event.get("target", event.get("unit")))
+	var view: UnitView = _views.get(event.get("target", event.get("unit", 0)))
 	if view == null:
 		return 0.0
 	match event.type:

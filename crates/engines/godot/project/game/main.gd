@@ -31,7 +31,7 @@ func _ready() -> void:
 	_battle.refused.connect(_on_refused)
 	_battle.input_needed.connect(_save)
 	_battle.choice_needed.connect(_save.unbind(1))
-	_battle.finished.connect(DirAccess.remove_absolute.bind(SAVE_FILE).unbind(1))
+	_battle.finished.connect(func(_outcome: String) -> void: DirAccess.remove_absolute(SAVE_FILE))
 	_hand.picked.connect(_pick)
 	_hud.potion_picked.connect(_pick)
 	_hud.potion_dropped.connect(_battle.discard_potion)

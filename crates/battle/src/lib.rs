@@ -37,7 +37,7 @@ mod tables;
 
 pub use cardwave_runtime::graph::Literal;
 pub use cardwave_runtime::{Awaiting, Decimal, Entity, Misuse, Value};
-pub use content::{BundleError, Content};
+pub use content::{BundleError, Content, KeywordView, UnknownLanguage};
 pub use definition::{Cost, DefinitionKind, Look, Target};
 pub use host::{
     AbilityView, Battle, CampaignView, CardView, Carried, Intent, ItemView, LinkView, Loadout, Refusal,
@@ -57,7 +57,10 @@ pub type Choice<'a> = cardwave_runtime::Choice<'a, state::BattleState>;
 /// Definitions as they stand in files, and checking them. For tools; a game needs none of it.
 #[doc(hidden)]
 pub mod authoring {
-    pub use crate::content::{Checker, Finding, built_ins, id_fault};
+    pub use crate::content::{
+        Checker, Finding, Message, PSEUDO, Words, ability_title, built_ins, decl_among, game_decls, id_fault,
+        in_words, messages, own_figures,
+    };
     pub use crate::definition::{
         Bundle, Campaign, Card, Catalogue, DeathOrder, Deaths, DecayTime, Deck, Definition, Earlier,
         Encounter, EnemyGroup, EnemyPick, EntityFields, FORMAT, FieldValues, FormerNames, Function, Move,

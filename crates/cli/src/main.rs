@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, export, import, new, nodes, play, sim, test, tidy};
+use commands::{check, export, import, new, nodes, play, sim, strings, table, test, text, tidy};
 
 const EXAMPLES: &str = "Examples:
   cardwave new my-game
@@ -45,6 +45,12 @@ enum Command {
     Import(import::Args),
     /// Play many battles with a bot.
     Sim(Box<sim::Args>),
+    /// List each text beside the draft that its graph gives.
+    Text(text::Args),
+    /// Write or update a language's file for translators.
+    Strings(strings::Args),
+    /// Write cards as a spreadsheet, or take changes from one.
+    Table(table::Args),
     /// Rewrite a project's files as the editor saves them.
     Tidy(tidy::Args),
     /// Print the node reference.
@@ -59,7 +65,7 @@ enum Command {
 impl Command {
     /// Scenarios can `save`, so `test` and `play` count.
     fn can_write(&self) -> bool {
-        !matches!(self, Self::Check(_) | Self::Nodes(_) | Self::Completions { .. })
+        !matches!(self, Self::Check(_) | Self::Text(_) | Self::Nodes(_) | Self::Completions { .. })
     }
 }
 
@@ -76,6 +82,9 @@ fn main() -> ExitCode {
         Command::Export(args) => export::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Sim(args) => sim::run(&args),
+        Command::Text(args) => text::run(&args),
+        Command::Strings(args) => strings::run(&args),
+        Command::Table(args) => table::run(&args),
         Command::Tidy(args) => tidy::run(&args),
         Command::Nodes(args) => nodes::run(&args),
         Command::Completions { shell } => completions(shell),

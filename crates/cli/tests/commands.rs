@@ -353,8 +353,12 @@ fn a_folder_gets_the_bundle_and_the_pictures_that_it_names() {
     desk.write("game/cards/a.ron", r#"Card(format: 1, id: "a", art: "pictures/wave.png", graph: ())"#);
     desk.write("game/cards/b.ron", r#"Card(format: 1, id: "b", art: "pictures/lost.png", graph: ())"#);
     let (out, warnings) = desk.pipe("export game -o shipped/", "", 0);
+    let shipped = desk.0.path().join("game/art");
+    let own = ["cards", "statuses", "units", "relics", "potions"]
+        .map(|kind| std::fs::read_dir(shipped.join(kind)).unwrap().count());
     assert!(
-        out.contains("with 1 picture") && warnings.contains("left out: pictures/lost.png"),
+        out.contains(&format!("with {} pictures", own.iter().sum::<usize>() + 1))
+            && warnings.contains("left out: pictures/lost.png"),
         "{out}{warnings}"
     );
     assert_eq!(std::fs::read(desk.0.path().join("shipped/pictures/wave.png")).expect("a copy"), picture);
@@ -386,4 +390,30 @@ fn a_watched_project_is_exported_on_each_save_and_errors_leave_the_last_bundle()
     assert!(bundle().contains("newcomer"));
     child.kill().expect("a running program");
     child.wait().expect("an exit");
+}
+
+#[test]
+fn texts_are_listed_translated_and_taken_from_a_sheet() {
+    let desk = Desk::new();
+    let listed: serde_json::Value = serde_json::from_str(&desk.run("text game --json", 0)).unwrap();
+    let strike = listed.as_array().unwrap().iter().find(|it| it["id"] == "strike").unwrap();
+    assert_eq!(
+        [&strike["kind"], &strike["text"], &strike["draft"]],
+        ["card", "Deal {damage} damage.", "Deal {damage} damage."]
+    );
+
+    assert!(desk.run("strings game --language ja", 0).contains("ja.po: 0 translated"));
+    assert!(desk.run("check game", 0).contains("warning[missing-translation]"));
+    desk.run("strings game --language ../up", 2);
+
+    let path = desk.0.path().join("game/cards/strike.ron");
+    let by_hand = format!("// The first card.\n{}", std::fs::read_to_string(&path).unwrap());
+    desk.write("game/cards/strike.ron", &by_hand);
+    desk.write("cards.csv", "id,name,cost\nstrike,Strike,2\ndefend,Defend,two\n");
+    assert!(desk.pipe("table game --from cards.csv", "", 1).1.contains("cell C3"));
+    desk.write("cards.csv", "id,name,cost\nstrike,Strike,2\n");
+    desk.run("table game --from cards.csv --dry-run", 0);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), by_hand);
+    assert_eq!(desk.run("table game --from cards.csv", 0), "Strike: cost 1 → 2\n1 definition changed\n");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), by_hand.replace("cost: 1", "cost: 2"));
 }

@@ -68,6 +68,14 @@ pub enum Action {
     PassOverRecovery,
     File(FilePurpose, PathBuf),
     Import(PathBuf, cardwave_workbench::import::Options),
+    ImportSheet(cardwave_workbench::sheets::SheetPlan),
+    /// Brings a language's file up to date, and may then ask for a sheet to write or take.
+    Translate {
+        language: String,
+        sheet: Option<FilePurpose>,
+    },
+    /// The language of previews and the sandbox. `None` for the project's own.
+    ShowIn(Option<String>),
     Sandbox(Order),
     /// Adds the sandbox's battle to the project, as a scenario with this file name.
     SaveAsTest {
@@ -103,6 +111,11 @@ pub enum FilePurpose {
     PickRelease,
     ExportPatch,
     Import,
+    ExportSheet(cardwave_battle::DefinitionKind),
+    ImportSheet,
+    /// The language that was last named, as a sheet for a translator.
+    ExportStrings,
+    ImportStrings,
     SaveFigures,
     SaveSnapshot,
     SaveRecording,

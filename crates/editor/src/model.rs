@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cardwave_battle::DefinitionKind;
-use cardwave_battle::authoring::{Definition, built_ins};
+use cardwave_battle::authoring::{Card, Definition, Words, built_ins};
 use cardwave_runtime::NodeName;
 use cardwave_workbench::editing::{Analysis, Compiler, DocId, Workspace};
 use cardwave_workbench::live::Listing;
@@ -41,6 +41,8 @@ pub struct Model {
     /// Those that are running with their link open.
     pub games: Vec<Listing>,
     pub exports_on_save: bool,
+    /// That of previews and the sandbox, unless it is the project's own.
+    pub language: Option<String>,
     last_paths: HashMap<Discriminant<FilePurpose>, PathBuf>,
     built_in: RefCell<BTreeMap<usize, Arc<Analysis>>>,
 }
@@ -56,6 +58,7 @@ impl Model {
             focus: None,
             games: Vec::new(),
             exports_on_save: false,
+            language: None,
             last_paths: HashMap::new(),
             built_in: RefCell::default(),
         }
@@ -105,6 +108,23 @@ impl Model {
             Some((analysis.definition.title().to_owned(), shape.title.to_string()))
         });
         found.unwrap_or_else(|| (node.definition.clone(), node.node.clone()))
+    }
+
+    /// Names and texts as they were when the project last had no errors.
+    pub fn words(&self) -> Option<Words<'_>> {
+        let content = self.sandbox.content()?;
+        content.words(self.language.as_deref().unwrap_or("")).or_else(|_| content.words("")).ok()
+    }
+
+    /// A card's text, with each number at its printed value.
+    pub fn printed_text(&self, card: &Card, upgrades: i64) -> String {
+        self.words().map_or_else(|| card.text.clone(), |words| words.printed(card, upgrades))
+    }
+
+    /// A prompt, label or refusal of the sandbox's battle.
+    pub fn translate(&self, message: &dyn ToString) -> String {
+        let message = message.to_string();
+        self.sandbox.battle().map(|battle| battle.translate(&message)).unwrap_or(message)
     }
 
     pub fn focused_document(&self) -> Option<DocId> {

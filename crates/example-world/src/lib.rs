@@ -20,9 +20,15 @@ pub fn catalogue() -> anyhow::Result<String> {
 /// A line for each card, as a seed packet would have it.
 pub fn packets(bundle: &str) -> anyhow::Result<Vec<String>> {
     let bundle = Bundle::read(bundle, &["card"])?;
+    let reader = bundle.reader();
     let cards = bundle.entries.iter().filter(|entry| entry.kind == "card");
     let packet = |card: &cardwave_runtime::Entry| {
-        format!("{} ({}): {}", card.name, card.custom_field("season").unwrap_or("any season"), card.text(0))
+        format!(
+            "{} ({}): {}",
+            reader.name(card),
+            card.custom_field("season").unwrap_or("any season"),
+            reader.text(card, 0)
+        )
     };
     Ok(cards.map(packet).collect())
 }

@@ -25,18 +25,22 @@ pub fn names() -> Names {
 
 fn on_sown() -> NodeKind<Garden> {
     NodeDecl::entry("on_sown", "On Sown", "This card has been sown, and is a plant from now on.")
+        .phrase("when this is sown")
         .compiled(|node| node.listen(Trigger::new(SOWN, Reach::Anchor)))
 }
 
 fn on_dawn() -> NodeKind<Garden> {
     NodeDecl::entry("on_dawn", "On Dawn", "A day begins.")
         .context("weather", Field::Arg(0), Type::name("weather"), "What the day is like.")
+        .phrase("each dawn")
+        .phrase("weather -> the weather")
         .compiled(|node| node.listen(Trigger::new(DAWN, Reach::Everyone)))
 }
 
 fn plants() -> NodeKind<Garden> {
     NodeDecl::value("plants", "Plants", "Everything that is growing.")
         .output("plants", PLANT.list(), "Oldest first.")
+        .phrase("plants -> plant(s)")
         .compiled(|node: &mut Build<'_, Garden>| {
             node.value("plants", |eval| eval.list_of(eval.world().living()))
         })
@@ -49,6 +53,8 @@ fn grow() -> NodeKind<Garden> {
         .input("by", Type::Int, "By how much.")
         .default(1)
         .output("height", Type::Int, "How tall it is now.")
+        .phrase("grow {plant} by {by:any}")
+        .phrase("height -> its height")
         .compiled(|node: &mut Build<'_, Garden>| {
             // Ports are looked up once, at compile time. The inner closure runs at each step.
             let plant = node.entity_or("plant", Field::Host);

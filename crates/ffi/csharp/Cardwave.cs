@@ -60,17 +60,20 @@ namespace Cardwave
             Native.Check(Native.cw_content_load(Native.Utf8(bundle), out handle));
         }
 
-        /// <summary>A JSON array: every card, as it is printed.</summary>
-        public string Cards()
+        /// <summary>A JSON array: the cards of a deck as in a setup, or else every card, as they are printed.</summary>
+        public string Cards(string deck = "", string language = "")
         {
-            Native.Check(Native.cw_content_cards(this, IntPtr.Zero, out var text));
+            IntPtr text;
+            Native.Check(deck == ""
+                ? Native.cw_content_cards(this, IntPtr.Zero, Native.Utf8(language), out text)
+                : Native.cw_content_cards(this, Native.Utf8(deck), Native.Utf8(language), out text));
             return Native.Take(text);
         }
 
-        /// <summary>The same for a deck, which is a JSON array as in a setup.</summary>
-        public string Cards(string deck)
+        /// <summary>A JSON array: the tags of its languages, first the one that it is written in.</summary>
+        public string Languages()
         {
-            Native.Check(Native.cw_content_cards(this, Native.Utf8(deck), out var text));
+            Native.Check(Native.cw_content_languages(this, out var text));
             return Native.Take(text);
         }
 
@@ -176,6 +179,8 @@ namespace Cardwave
         public void Concede(uint player) => Native.Check(Native.cw_battle_concede(this, player));
 
         public void Tick(double seconds) => Native.Check(Native.cw_battle_tick(this, seconds));
+        /// <summary>Has every name, text and refusal given in one of the content's languages. It is not saved.</summary>
+        public void SetLanguage(string language) => Native.Check(Native.cw_battle_set_language(this, Native.Utf8(language)));
         public void Hold(string gate) => Native.Check(Native.cw_battle_hold(this, Native.Utf8(gate)));
         public void Release(string gate) => Native.Check(Native.cw_battle_release(this, Native.Utf8(gate)));
         public void SetPresenter(bool present) => Native.Check(Native.cw_battle_set_presenter(this, present));
@@ -263,8 +268,8 @@ namespace Cardwave
         [DllImport(Library, CallingConvention = C)] internal static extern IntPtr cw_last_refusal();
         [DllImport(Library, CallingConvention = C)] internal static extern void cw_text_free(IntPtr text);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_link_open(byte[] name);
-        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_content_cards(Content content, byte[] deck, out IntPtr cards);
-        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_content_cards(Content content, IntPtr deck, out IntPtr cards);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_content_cards(Content content, byte[] deck, byte[] language, out IntPtr cards);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_content_cards(Content content, IntPtr deck, byte[] language, out IntPtr cards);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_reload(Battle battle, Content content);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_recording(Battle battle, out IntPtr scenario);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_deck(Battle battle, uint viewer, out IntPtr cards);
@@ -293,6 +298,8 @@ namespace Cardwave
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_choose_as(Battle battle, uint player, uint[] picks, UIntPtr count);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_concede(Battle battle, uint player);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_tick(Battle battle, double seconds);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_content_languages(Content content, out IntPtr languages);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_set_language(Battle battle, byte[] language);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_hold(Battle battle, byte[] gate);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_release(Battle battle, byte[] gate);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_set_presenter(Battle battle, [MarshalAs(UnmanagedType.U1)] bool present);

@@ -86,7 +86,10 @@ pub(crate) fn with_battle(
         }
         // A panic skips the line that clears this.
         battle.is_broken = true;
-        let outcome = call(battle);
+        let mut outcome = call(battle);
+        if let Err(refusal @ Failure { status: CwStatus::Refused, .. }) = &mut outcome {
+            refusal.message = battle.game.battle().translate(&refusal.message);
+        }
         battle.is_broken = false;
         outcome
     })

@@ -34,20 +34,54 @@ pub unsafe extern "C" fn cw_content_load(bundle: *const c_char, content: *mut *m
 
 /// Cards with their texts and figures outside any battle, as a JSON array. Free it with `cw_text_free`.
 ///
-/// `deck` is a JSON array as in a setup, or null for every card of the content.
+/// `deck` is a JSON array as in a setup, or null for every card of the content. `language` may be null too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cw_content_cards(
     content: Option<&CwContent>,
     deck: *const c_char,
+    language: *const c_char,
     cards: *mut *mut c_char,
 ) -> CwStatus {
     guarded(|| {
         // SAFETY: the caller's contract.
         let deck = (!deck.is_null()).then(|| unsafe { text(deck, "the deck") }).transpose()?;
         // SAFETY: the caller's contract.
+        let language = if language.is_null() { "" } else { unsafe { text(language, "the language") }? };
+        // SAFETY: the caller's contract.
         let out = unsafe { Out::new(cards) }?;
-        out.put_json(&printed_cards(required(content)?, deck).map_err(because(CwStatus::BadSetup))?);
+        out.put_json(
+            &printed_cards(required(content)?, deck, language).map_err(because(CwStatus::BadSetup))?,
+        );
         Ok(())
+    })
+}
+
+/// The tags of its languages as a JSON array, first the one that it is written in. Free it with `cw_text_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_content_languages(
+    content: Option<&CwContent>,
+    languages: *mut *mut c_char,
+) -> CwStatus {
+    guarded(|| {
+        // SAFETY: the caller's contract.
+        let out = unsafe { Out::new(languages) }?;
+        out.put_json(&Vec::from_iter(required(content)?.languages()));
+        Ok(())
+    })
+}
+
+/// Has every name, text and refusal given in one of the content's languages, or in "pseudo". It works at any time,
+/// changes nothing in play, and is not saved.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_battle_set_language(
+    battle: Option<&mut CwBattle>,
+    language: *const c_char,
+) -> CwStatus {
+    with_battle(battle, |it| {
+        // SAFETY: the caller's contract.
+        it.game
+            .set_language(unsafe { text(language, "the language") }?)
+            .map_err(because(CwStatus::BadArgument))
     })
 }
 

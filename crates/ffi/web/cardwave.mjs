@@ -163,6 +163,8 @@ function wrap(module, battle) {
     hold: (gate) => give("hold", textual(gate, "the gate")),
     /** @type {(gate: string) => void} */
     release: (gate) => give("release", textual(gate, "the gate")),
+    /** For every name, text and refusal. It is not saved. @type {(language: string) => void} */
+    setLanguage: (language) => give("set_language", textual(language, "the language")),
     /** @type {(present: boolean) => void} */
     setPresenter: (present) => give("set_presenter", Boolean(present)),
     /** JSON text, as are the results below. */
@@ -206,6 +208,8 @@ export async function load(wasm, bundle) {
     /** @param {string} save */
     load: (save) => wrap(module, module.number("cw_battle_load", content, textual(save, "the save"))),
     /** JSON text: the cards of a deck as in a setup, or else all, as they are printed. @param {unknown[]} [deck] */
-    cards: (deck) => module.text("cw_content_cards", content, deck === undefined ? 0 : JSON.stringify(deck)),
+    cards: (deck, language = "") => module.text("cw_content_cards", content, deck === undefined ? 0 : JSON.stringify(deck), textual(language, "the language")),
+    /** JSON text: the tags of its languages, first the one that it is written in. */
+    languages: () => module.text("cw_content_languages", content),
   };
 }

@@ -39,7 +39,9 @@ export interface Content {
   start(setup: Setup, seed: number | bigint): Battle;
   load(save: string): Battle;
   /** The cards of a deck, or else all, as they are printed. */
-  cards(deck?: Entry[]): Card[];
+  cards(deck?: Entry[], language?: string): Card[];
+  /** First the one that it is written in. */
+  languages(): string[];
 }
 
 /** Loads an exported bundle. `wasm` is needed only where the package's own file cannot be fetched. */
@@ -51,7 +53,8 @@ export async function load(bundle: string, wasm?: BufferSource): Promise<Content
       return typed(content.start(setup, seed));
     },
     load: (save) => typed(content.load(save)),
-    cards: (deck) => JSON.parse(content.cards(deck)) as Card[],
+    cards: (deck, language) => JSON.parse(content.cards(deck, language)) as Card[],
+    languages: () => JSON.parse(content.languages()) as string[],
   };
 }
 

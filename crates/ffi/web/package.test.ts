@@ -59,3 +59,12 @@ await test("the single file still gives JSON as text", async () => {
   assert.equal(battle.run(), "input");
   assert.match(battle.events(), /^\[\{/);
 });
+
+await test("a battle and a card list change their language", () => {
+  const battle = started();
+  battle.setLanguage("pseudo");
+  assert.equal(battle.state().units[0].zones.hand[0]?.name, "[jáb ~~~]");
+  assert.equal(content.cards(["jab"], "pseudo")[0].name, "[jáb ~~~]");
+  assert.deepEqual(content.languages(), ["en"]);
+  assert.throws(() => battle.setLanguage("pl"), /there is no language "pl"/);
+});

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use cardwave_battle::authoring::{ability_title, in_words};
 use cardwave_battle::{
     self as battle, AbilityView, Battle, CardView, DefinitionKind, Entity, ItemView, StatusView, UnitView,
     Value,
@@ -39,10 +40,14 @@ pub(crate) fn plain_value(value: &Value) -> serde_json::Value {
     }
 }
 
-/// `set_snare` gives `Set snare`.
-fn in_words(id: &str) -> String {
-    let mut letters = id.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+fn keywords(all: Vec<battle::KeywordView<'_>>) -> Vec<Keyword> {
+    let keyword = |it: battle::KeywordView<'_>| Keyword {
+        id: it.id.to_owned(),
+        is_status: it.is_status,
+        name: it.name.to_owned(),
+        text: it.text,
+    };
+    all.into_iter().map(keyword).collect()
 }
 
 impl Eyes<'_> {
@@ -87,6 +92,7 @@ impl Eyes<'_> {
             relics: battle.relics().map(|relic| self.item(relic)).collect(),
             potions: battle.potions().map(|potion| self.item(potion)).collect(),
             belt: battle.belt_size(),
+            language: battle.language().to_owned(),
             wares: battle
                 .wares()
                 .iter()
@@ -130,7 +136,11 @@ impl Eyes<'_> {
         let is_response = self.battle.is_response_window();
         OpenChoice {
             chooser: choice.chooser().into(),
-            prompt: if is_theirs || is_response { choice.prompt() } else { String::new() },
+            prompt: if is_theirs || is_response {
+                self.battle.translate(&choice.prompt())
+            } else {
+                String::new()
+            },
             fewest: is_theirs.then(|| choice.fewest() as u32),
             most: is_theirs.then(|| choice.most() as u32),
             can_skip: if is_theirs { choice.can_skip() } else { is_response },
@@ -143,8 +153,14 @@ impl Eyes<'_> {
     fn offer(self, value: &Value, ty: &Type) -> Offer {
         let battle = self.battle;
         let label = value.describe(&|entity| battle.label(entity));
-        let mut offer =
-            Offer { name: label.clone(), label, entity: None, card: None, item: None, price: None };
+        let mut offer = Offer {
+            name: battle.translate(&label),
+            label,
+            entity: None,
+            card: None,
+            item: None,
+            price: None,
+        };
         match (value, ty) {
             (&Value::Entity(entity), _) => {
                 offer.name = self.name_of(entity);
@@ -156,11 +172,12 @@ impl Eyes<'_> {
             (Value::Name(id), Type::Name(kind)) => {
                 let content = battle.content();
                 let kind = DefinitionKind::ALL.iter().copied().find(|known| known.as_str() == *kind);
-                offer.name =
-                    kind.and_then(|kind| content.title(kind, id)).map_or_else(|| in_words(id), str::to_owned);
+                offer.name = kind
+                    .and_then(|kind| battle.words().title(kind, id))
+                    .map_or_else(|| in_words(id), str::to_owned);
                 offer.card = kind
                     .filter(|&kind| kind == DefinitionKind::Card)
-                    .and_then(|_| printed_card(&content, id));
+                    .and_then(|_| printed_card(&content, id, battle.language()));
             }
             _ => {}
         }
@@ -180,10 +197,8 @@ impl Eyes<'_> {
 
     /// One that has only the id that the editor gave its node is known by what has it.
     fn title_of(self, ability: &AbilityView<'_>) -> String {
-        match ability.name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_') {
-            "ability" => self.name_of(ability.host),
-            _ => in_words(ability.name),
-        }
+        ability_title(ability.name)
+            .map_or_else(|| self.name_of(ability.host), |title| self.battle.translate(&title))
     }
 
     fn abilities(self, holder: Entity) -> Vec<Ability> {
@@ -210,6 +225,7 @@ impl Eyes<'_> {
             is_debuff: it.is_debuff(),
             is_granted: it.is_granted(),
             text: it.text(),
+            keywords: keywords(it.keywords()),
             fields: by_name(it.fields()),
             variables: self.variables(Some(it.entity())),
         }
@@ -222,6 +238,7 @@ impl Eyes<'_> {
             name: it.name().to_owned(),
             art: it.art().to_owned(),
             text: it.text(),
+            keywords: keywords(it.keywords()),
             is_potion: it.is_potion(),
             target: it.target().into(),
             counter: it.counter(),
@@ -245,6 +262,7 @@ impl Eyes<'_> {
             id: it.id().to_owned(),
             name: it.name().to_owned(),
             art: it.art().to_owned(),
+            text: it.text(),
             side: it.side().into(),
             is_alive: it.is_alive(),
             hp: it.hp(),
@@ -276,7 +294,7 @@ impl Eyes<'_> {
         let is_theirs = self.is_on_side_of(it.controller());
         let refusal =
             (is_theirs && it.zone() == Some("hand")).then(|| self.battle.can_play(entity).err()).flatten();
-        let parts = Vec::from_iter(it.text_parts(target).map(text_part));
+        let parts = Vec::from_iter(it.linked_text_parts(target).map(text_part));
         let numbers = it.numbers(target).filter_map(|part| text_part(part).number);
         Card {
             entity: entity.into(),
@@ -289,6 +307,7 @@ impl Eyes<'_> {
             target: it.target().into(),
             text: parts.iter().map(|part| part.text.as_str()).collect(),
             parts,
+            keywords: keywords(it.keywords()),
             numbers: numbers.map(|figure| (figure.name, figure.value)).collect(),
             tags: owned(it.tags()),
             stats: by_name(it.own_stats()),
@@ -297,7 +316,7 @@ impl Eyes<'_> {
             controller: it.controller().into(),
             owner: it.owner().into(),
             bearer: it.bearer().map(|bearer| self.if_seen(bearer)),
-            refusal: refusal.as_ref().map(ToString::to_string),
+            refusal: refusal.as_ref().map(|refusal| self.battle.translate(&refusal.to_string())),
             refusal_code: refusal.map(|refusal| refusal.code().to_owned()),
             deck_entry: it.deck_entry().filter(|_| is_theirs).map(|place| place as u32),
             fields: by_name(it.fields()),
@@ -326,8 +345,12 @@ fn text_part(part: battle::TextPart<'_>) -> TextPart {
         battle::TextPart::Number { name, value, printed } => TextPart {
             text: value.to_string(),
             number: Some(Figure { name: name.to_owned(), value, printed }),
+            link: None,
         },
-        battle::TextPart::Words(words) => TextPart { text: words.to_owned(), number: None },
-        _ => TextPart { text: String::new(), number: None },
+        battle::TextPart::Link { words, kind, id } => {
+            TextPart { text: words.to_owned(), number: None, link: Some(format!("{kind}:{id}")) }
+        }
+        battle::TextPart::Words(words) => TextPart { text: words.to_owned(), number: None, link: None },
+        _ => TextPart { text: String::new(), number: None, link: None },
     }
 }

@@ -1,6 +1,6 @@
 //! A game's battle: starting, saving and running it, and what it shows. Its inputs are in `inputs.rs`.
 
-use cardwave_battle::{AbilityId, Awaiting, Battle, Content, Entity, LoadError, Refusal};
+use cardwave_battle::{AbilityId, Awaiting, Battle, Content, Entity, LoadError, Refusal, UnknownLanguage};
 
 use crate::describe::Eyes;
 use crate::journal::Journal;
@@ -97,6 +97,18 @@ impl Game {
         Ok(())
     }
 
+    /// Has every name and text given in one of the content's languages, or in `pseudo`. It changes nothing in play, and
+    /// is not saved.
+    pub fn set_language(&mut self, language: &str) -> Result<(), UnknownLanguage> {
+        self.has_changed = true;
+        self.battle.set_language(language)
+    }
+
+    /// A refusal's message, in that language.
+    pub fn explain(&self, refusal: &Refusal) -> String {
+        self.battle.translate(&refusal.to_string())
+    }
+
     pub fn battle(&self) -> &Battle {
         &self.battle
     }
@@ -181,7 +193,13 @@ impl Game {
         // Reading the state runs graphs too, and a fault there has no wave to report it.
         self.events.extend(self.battle.take_question_fault().map(cardwave_battle::Event::Fault));
         let reports = self.battle.reports(viewer.map(EntityId::entity), &self.events);
-        reports.filter_map(narrate::event).chain(changes).collect()
+        let translated = |mut event: Event| {
+            if let shapes::Happening::DrawForbidden { reason, .. } = &mut event.what {
+                *reason = self.battle.translate(reason);
+            }
+            event
+        };
+        reports.filter_map(narrate::event).map(translated).chain(changes).collect()
     }
 
     /// Call it once every viewer has been given the events.

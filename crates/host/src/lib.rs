@@ -38,7 +38,7 @@ mod printed;
 mod setup;
 pub mod shapes;
 
-pub use cardwave_battle::{BundleError, Content, Decimal, LoadError, Refusal};
+pub use cardwave_battle::{BundleError, Content, Decimal, LoadError, Refusal, UnknownLanguage};
 #[cfg(feature = "link")]
 pub use cardwave_link::LinkError;
 pub use changes::apply;

@@ -7,20 +7,23 @@ use crate::setup::{SetupError, from_json};
 use crate::shapes::{Card, EntityId};
 
 /// The cards of a `deck`, which is a JSON list as in a setup, in its order. With none, every card of the content.
-pub fn printed_cards(content: &Content, deck: Option<&str>) -> Result<Vec<Card>, SetupError> {
+///
+/// An empty `language` is for the one that they are written in.
+pub fn printed_cards(content: &Content, deck: Option<&str>, language: &str) -> Result<Vec<Card>, SetupError> {
     let all = || Ok(content.ids(DefinitionKind::Card).map(Carried::new).collect());
-    printed(content, deck.map_or_else(all, from_json)?)
+    printed(content, deck.map_or_else(all, from_json)?, language)
 }
 
-pub(crate) fn printed_card(content: &Content, id: &str) -> Option<Card> {
-    printed(content, vec![Carried::new(id)]).ok()?.pop()
+pub(crate) fn printed_card(content: &Content, id: &str, language: &str) -> Option<Card> {
+    printed(content, vec![Carried::new(id)], language).ok()?.pop()
 }
 
 /// They are read from a battle that has been dealt and never run, so that formulas have something to read.
-fn printed(content: &Content, deck: Vec<Carried>) -> Result<Vec<Card>, SetupError> {
+fn printed(content: &Content, deck: Vec<Carried>, language: &str) -> Result<Vec<Card>, SetupError> {
     let mut loadout = Loadout::default();
     loadout.deck = Some(deck);
-    let battle = Battle::start(Setup::new(content).carry(&loadout)?.add_enemy("dummy")?, 0)?;
+    let mut battle = Battle::start(Setup::new(content).carry(&loadout)?.add_enemy("dummy")?, 0)?;
+    battle.set_language(language)?;
     let mut cards = deck_of(Eyes { battle: &battle, viewer: Some(battle.player()) }, battle.player());
     cards.sort_by_key(|card| card.deck_entry);
     Ok(cards)

@@ -10,6 +10,8 @@ use serde_json::Value;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
+    #[error(transparent)]
+    Language(#[from] cardwave_battle::UnknownLanguage),
     /// It is not JSON of the right shape.
     #[error(transparent)]
     Shape(#[from] serde_json::Error),

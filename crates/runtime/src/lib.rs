@@ -97,14 +97,15 @@ mod problem;
 mod reuse;
 mod snapshot;
 mod speller;
-mod template;
+
 #[doc(hidden)]
 pub mod tooling;
 mod value;
 mod wave;
+mod words;
 mod world;
 
-pub use bundle::{Bundle, BundleError, Entry};
+pub use bundle::{Bundle, BundleError, Entry, Reader};
 pub use catalog::{
     Catalog, CatalogError, Category, Class, Control, Declarations, ExitList, Field, Meaning, NodeDecl,
     NodeKind, NodeRole, Options, Port, PortRole, Preset, Response, UndeclaredPort, VariableAccess,

@@ -118,6 +118,16 @@ codes! {
     DecimalComma = "decimal-comma", Warning;
     /// Warning: a definition has a custom field that its project does not declare.
     UndeclaredField = "undeclared-field", Warning;
+    /// Warning: a text has a broken plural or names something unknown, or is to follow a draft that there is not.
+    BadText = "bad-text", Warning;
+    /// Warning: a text and its graph disagree on a fact.
+    TextMismatch = "text-mismatch", Warning;
+    /// Warning: a language lacks a text.
+    MissingTranslation = "missing-translation", Warning;
+    /// Warning: a text has changed since it was translated.
+    StaleTranslation = "stale-translation", Warning;
+    /// Warning: a translation, or its file, cannot be used.
+    BadTranslation = "bad-translation", Warning;
 }
 
 /// An error stops content from running; a warning does not.

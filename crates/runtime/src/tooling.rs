@@ -14,7 +14,16 @@ pub mod script {
 }
 #[cfg(feature = "json")]
 pub use crate::format::json::read_json;
-pub use crate::template::{Piece, pieces};
+
+/// Texts and their translations.
+pub mod words {
+    pub use crate::words::*;
+}
+
+/// Gives a kind of node one more [phrase](crate::NodeDecl::phrase).
+pub fn add_phrase<W: crate::World>(catalog: &mut crate::Catalog<W>, kind: &str, phrase: &'static str) {
+    catalog.add_phrase(kind, phrase);
+}
 
 /// Whether a text is to be read as JSON, and not as RON.
 pub fn is_json(text: &str) -> bool {

@@ -1,12 +1,16 @@
 //! What the Cardwave editor and command line share. It offers no API to other programs, and changes freely.
 //!
-//! From the bottom up, its layers are `platform`, `project`, `scenario`, `debugger`, `lab`, `editing`, `import` and `live`.
+//! From the bottom up, its layers are `platform`, `grid`, `words`, `project`, `scenario`, `debugger`, `lab`, `editing`,
+//! `sheets`, `import` and `live`.
 
 pub mod debugger;
 pub mod editing;
+pub mod grid;
 pub mod import;
 pub mod lab;
 pub mod live;
 pub mod platform;
 pub mod project;
 pub mod scenario;
+pub mod sheets;
+pub mod words;

@@ -1,5 +1,6 @@
 //! What a project declares, and checking one definition against that.
 
+use cardwave_runtime::tooling::words::KEYWORD;
 use cardwave_runtime::{Checked, Lifetime, Problem, Schema, Source, check};
 
 use super::game_nodes::GameNodes;
@@ -57,6 +58,7 @@ impl Checker {
         {
             schema.names.add(names::FIELD_VALUE, &names::field_value(field, value));
         }
+        declare(&mut schema, KEYWORD, project.keywords.keys());
         declare(&mut schema, names::ZONE, BUILT_IN_ZONES);
         declare(&mut schema, names::STAT, BUILT_IN_STATS);
         for definition in &all {
@@ -128,6 +130,7 @@ impl Checker {
     /// The problems of its other fields.
     pub fn check_fields(&self, definition: &Definition) -> Vec<Problem> {
         let mut problems = fields::check(&self.schema, definition);
+        problems.extend(super::texts::check(&self.schema, definition));
         problems.extend(lasting::check(&self.schema, definition));
         problems.extend(super::custom_fields::check(&self.custom_fields, definition));
         problems

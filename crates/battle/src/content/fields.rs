@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use cardwave_runtime::graph::Literal;
+use cardwave_runtime::tooling::words::Template;
 use cardwave_runtime::{Code, Lifetime, Place, Problem, Schema, Type, limits};
 
 use super::{Checker, Finding, game_nodes, lasting, numbers, portability};
 use crate::definition::{
-    Card, Cost, DEFAULT_RULES, Deck, Definition, DefinitionKind, Encounter, EnemyPick, FORMAT, Piece,
-    Project, Rules, Stats, Unit, pieces, rules_in_force, split_upgrades,
+    Card, Cost, DEFAULT_RULES, Deck, Definition, DefinitionKind, Encounter, EnemyPick, FORMAT, Project,
+    Rules, Stats, Unit, rules_in_force, split_upgrades,
 };
 use crate::nodes::marks;
 use crate::nodes::wiring::Wiring;
@@ -91,11 +92,9 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
                 "a cap is 1 or more",
                 "raise it, or leave it out",
             );
-            fields.shown_variables(definition, &["stacks"]);
         }
         Definition::Encounter(encounter) => fields.encounter(encounter),
         Definition::Relic(relic) => {
-            fields.shown_variables(definition, &[]);
             let is_number = relic.own_variables.get(&relic.counter).is_some_and(|it| it.ty() == Type::Int);
             fields.require(
                 relic.counter.is_empty() || is_number,
@@ -104,7 +103,6 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
                 "add such a variable, or leave the counter out",
             );
         }
-        Definition::Potion(_) => fields.shown_variables(definition, &[]),
         Definition::Catalogue(catalogue) => {
             fields
                 .problems
@@ -124,7 +122,7 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
                 );
             }
         }
-        Definition::Function(_) | Definition::Campaign(_) => {}
+        Definition::Potion(_) | Definition::Function(_) | Definition::Campaign(_) => {}
     }
     fields.problems
 }
@@ -150,34 +148,6 @@ impl Fields<'_> {
         }
     }
 
-    /// The text of a status, relic or potion shows its own variables, and those of the turn and the battle.
-    fn shown_variables(&mut self, definition: &Definition, others: &[&str]) {
-        let own = definition.entity_fields().into_iter().flat_map(|fields| fields.own_variables.keys());
-        let mut known = Vec::from_iter(own.map(String::as_str).chain(others.iter().copied()));
-        known.extend(pieces(definition.text()).filter_map(|piece| match piece {
-            Piece::Number(name) => {
-                self.schema.declaration(name).filter(|it| it.0 != Lifetime::Entity).map(|_| name)
-            }
-            Piece::Words(_) => None,
-        }));
-        self.shown_numbers("text", definition.text(), &known);
-    }
-
-    fn shown_numbers(&mut self, field: &str, text: &str, known: &[&str]) {
-        for piece in pieces(text) {
-            if let Piece::Number(name) = piece
-                && !known.contains(&name)
-            {
-                self.problems.push(Problem::unknown(
-                    Place::field(&[field]),
-                    names::NUMBER,
-                    name,
-                    known.iter().copied(),
-                ));
-            }
-        }
-    }
-
     fn card(&mut self, card: &Card) {
         self.require(
             !matches!(card.cost, Cost::Energy(..0)),
@@ -197,9 +167,8 @@ impl Fields<'_> {
             "this cannot be below 0",
             "use 0 for a card that cannot be upgraded",
         );
-        let known = Vec::from_iter(card.numbers.keys().map(String::as_str));
-        self.shown_numbers("text", &card.text, &known);
-        self.shown_numbers("upgraded_text", &card.upgraded_text, &known);
+        let texts = [&card.text, &card.upgraded_text].map(|text| Template::new(text));
+        let shown = BTreeSet::from_iter(texts.iter().flat_map(Template::names));
         let wiring = Wiring::new(&card.graph);
         let number_nodes = wiring.marked(marks::READS_NUMBER).map(|id| &card.graph.nodes[id]);
         let read: BTreeSet<_> =
@@ -211,11 +180,7 @@ impl Fields<'_> {
                 &["numbers", name, "formula"],
                 number,
             ));
-            if !read.contains(name.as_str())
-                && pieces(&card.text)
-                    .chain(pieces(&card.upgraded_text))
-                    .any(|piece| piece == Piece::Number(name))
-            {
+            if !read.contains(name.as_str()) && shown.contains(name.as_str()) {
                 let message = format!(
                     "the text shows {{{name}}}, but the graph never reads it, so the two can disagree"
                 );
@@ -372,6 +337,10 @@ pub(super) fn check_project(checker: &Checker, project: &Project, all: &[&Defini
         );
     }
     fields.problems.extend(lasting::check_project(schema, project));
+    fields.problems.extend(super::texts::check_project(schema, project));
+    for keyword in project.keywords.keys() {
+        fields.id(&["keywords", keyword], keyword);
+    }
     for field in project.fields.keys() {
         fields.id(&["fields", field], field);
     }

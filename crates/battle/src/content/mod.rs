@@ -11,11 +11,15 @@ mod game_nodes;
 mod intents;
 mod lasting;
 mod lints;
+mod messages;
 mod numbers;
 mod portability;
+mod pseudo;
 mod reading;
 #[cfg(feature = "stand-ins")]
 mod stand_ins;
+mod texts;
+mod words;
 
 use crate::nodes::marks;
 use crate::nodes::wiring::Wiring;
@@ -36,6 +40,12 @@ use built_in::{with_built_ins, with_retired};
 pub use checker::Checker;
 pub(crate) use fields::MOST_UNITS;
 pub use fields::id_fault;
+pub use messages::{Message, ability_title, decl_among, game_decls, in_words, messages};
+pub use pseudo::PSEUDO;
+pub(crate) use texts::UPGRADED;
+pub use texts::own_figures;
+pub use words::{KeywordView, UnknownLanguage, Words};
+pub(crate) use words::{Language, Text};
 
 /// A checked and compiled project. Cheap to clone, and shared by all its battles.
 #[derive(Clone)]
@@ -50,6 +60,12 @@ pub struct Finding {
     /// Its place among the definitions given. `None` for the project's own settings.
     pub definition: Option<usize>,
     pub problem: Problem,
+}
+
+impl Finding {
+    pub fn new(definition: usize, problem: Problem) -> Self {
+        Self { definition: Some(definition), problem }
+    }
 }
 
 /// A bundle that cannot be played.
@@ -191,6 +207,9 @@ impl Content {
         let mut project = project.clone();
         project.earlier = Default::default();
         project.former_names.clear();
+        project.language.clear();
+        project.keywords.clear();
+        project.translations.clear();
         let hashes = definitions.iter().map(|definition| {
             let mut plain = definition.without_words();
             plain.set_id(definition.id(), false);

@@ -2,7 +2,6 @@ use std::fmt;
 
 use cardwave_runtime::format::{self, Writer, inline, unique_map};
 use cardwave_runtime::graph::Variables;
-use cardwave_runtime::tooling::{Piece, pieces};
 use indexmap::IndexMap;
 use ron::value::RawValue;
 use serde::de::Error as _;
@@ -78,19 +77,6 @@ impl Card {
             out.field("upgraded_target", &target);
         }
         out.map("numbers", &self.numbers, inline);
-    }
-
-    /// The text with each number at its printed value, outside any battle.
-    pub fn printed_text(&self, upgrades: i64) -> String {
-        let show = |piece| match piece {
-            Piece::Words(words) => words.to_owned(),
-            Piece::Number(name) => self
-                .numbers
-                .get(name)
-                .map_or_else(|| format!("{{{name}}}"), |number| number.at(upgrades).to_string()),
-        };
-        let is_reworded = upgrades > 0 && !self.upgraded_text.is_empty();
-        pieces(if is_reworded { &self.upgraded_text } else { &self.text }).map(show).collect()
     }
 }
 

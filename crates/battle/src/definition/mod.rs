@@ -26,6 +26,12 @@ macro_rules! definition {
             pub name: String,
             #[serde(default)]
             pub text: String,
+            /// While it has no text, players read the one that is drafted from its graph.
+            #[serde(default, skip_serializing_if = "cardwave_runtime::format::is_default")]
+            pub follows_draft: bool,
+            /// Its text is not checked against its graph.
+            #[serde(default, skip_serializing_if = "cardwave_runtime::format::is_default")]
+            pub unchecked_text: bool,
             $($(#[$field_meta])* pub $field: $type,)*
             /// Its values for the fields that the project declares, such as `rarity`.
             #[serde(default, deserialize_with = "cardwave_runtime::format::unique_map")]
@@ -53,6 +59,8 @@ macro_rules! definition {
                     lasting: Vec::new(),
                     name: String::new(),
                     text: String::new(),
+                    follows_draft: false,
+                    unchecked_text: false,
                     $($field: $default,)*
                     battle_variables: Default::default(),
                     graph: Default::default(),
@@ -69,6 +77,8 @@ macro_rules! definition {
                     lasting: self.lasting.clone(),
                     name: self.name.clone(),
                     text: self.text.clone(),
+                    follows_draft: self.follows_draft,
+                    unchecked_text: self.unchecked_text,
                     $($field: self.$field.clone(),)*
                     battle_variables: self.battle_variables.clone(),
                     graph,
@@ -105,7 +115,7 @@ use serde::{Deserialize, Serialize};
 pub use bundle::Bundle;
 pub use campaign::Campaign;
 pub use card::{Card, Cost, Number, Role, Target};
-pub(crate) use cardwave_runtime::tooling::{Piece, pieces};
+
 pub use catalogue::Catalogue;
 pub use earlier::{Earlier, Retired};
 pub(crate) use encounter::split_upgrades;
@@ -196,6 +206,10 @@ impl DefinitionKind {
         Self::Potion,
         Self::Campaign,
     ];
+
+    /// Those that a text can name.
+    pub(crate) const NAMED_IN_TEXTS: [Self; 5] =
+        [Self::Status, Self::Card, Self::Relic, Self::Potion, Self::Unit];
 
     /// The word for it in messages, saves and types.
     pub const fn as_str(self) -> &'static str {
@@ -312,6 +326,11 @@ impl Definition {
         any_kind!(self, inner => if inner.name.is_empty() { &inner.id } else { &inner.name })
     }
 
+    /// It may be empty.
+    pub fn name(&self) -> &str {
+        any_kind!(self, inner => &inner.name)
+    }
+
     pub fn text(&self) -> &str {
         any_kind!(self, inner => &inner.text)
     }
@@ -322,6 +341,11 @@ impl Definition {
         let (name, text) = plain.words_mut();
         name.clear();
         text.clear();
+        *plain.follows_draft_mut() = false;
+        *plain.unchecked_text_mut() = false;
+        if let Self::Card(card) = &mut plain {
+            card.upgraded_text.clear();
+        }
         if let Some((art, ..)) = plain.entity_fields_mut() {
             art.clear();
         }
@@ -331,6 +355,23 @@ impl Definition {
     /// Its name and its text.
     pub fn words_mut(&mut self) -> (&mut String, &mut String) {
         any_kind!(self, inner => (&mut inner.name, &mut inner.text))
+    }
+
+    /// Whether players read its draft.
+    pub fn follows_draft(&self) -> bool {
+        any_kind!(self, inner => inner.follows_draft && inner.text.is_empty())
+    }
+
+    pub fn follows_draft_mut(&mut self) -> &mut bool {
+        any_kind!(self, inner => &mut inner.follows_draft)
+    }
+
+    pub fn is_text_checked(&self) -> bool {
+        any_kind!(self, inner => !inner.unchecked_text)
+    }
+
+    pub fn unchecked_text_mut(&mut self) -> &mut bool {
+        any_kind!(self, inner => &mut inner.unchecked_text)
     }
 
     pub fn former_names(&self) -> &FormerNames {
@@ -365,6 +406,18 @@ impl Definition {
             | Self::Relic(Relic { art, stats, own_variables, .. })
             | Self::Potion(Potion { art, stats, own_variables, .. })
             | Self::Unit(Unit { art, stats, own_variables, .. }) => Some((art, stats, own_variables)),
+            _ => None,
+        }
+    }
+
+    /// The tags of such a one.
+    pub fn tags_mut(&mut self) -> Option<&mut Vec<String>> {
+        match self {
+            Self::Card(Card { tags, .. })
+            | Self::Status(Status { tags, .. })
+            | Self::Relic(Relic { tags, .. })
+            | Self::Potion(Potion { tags, .. })
+            | Self::Unit(Unit { tags, .. }) => Some(tags),
             _ => None,
         }
     }
@@ -427,6 +480,8 @@ impl Definition {
                 out.optional("former_names", &inner.former_names);
                 out.optional("name", &inner.name);
                 out.optional("text", &inner.text);
+                out.optional("follows_draft", &inner.follows_draft);
+                out.optional("unchecked_text", &inner.unchecked_text);
                 inner.write_own_fields(out);
                 out.optional("fields", &inner.fields);
             });

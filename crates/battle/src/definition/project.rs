@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use cardwave_runtime::Problem;
 use cardwave_runtime::format::{self, Writer, unique_map};
 use cardwave_runtime::graph::Variables;
+use cardwave_runtime::tooling::words::{Keyword, Translation};
 use cardwave_runtime::tooling::{self, Salvage};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -44,6 +45,15 @@ pub struct Project {
     /// The custom fields that definitions may have, each with its options. With none, any text will do.
     #[serde(default, deserialize_with = "unique_map", skip_serializing_if = "format::is_default")]
     pub fields: IndexMap<String, Vec<String>>,
+    /// The language that its texts are written in. English, if empty.
+    #[serde(default, skip_serializing_if = "format::is_default")]
+    pub language: String,
+    /// The glossary. A card with a tag of the same id has that keyword.
+    #[serde(default, deserialize_with = "unique_map", skip_serializing_if = "format::is_default")]
+    pub keywords: IndexMap<String, Keyword>,
+    /// By language. An export fills these in from the project's `languages` folder.
+    #[serde(default, deserialize_with = "unique_map", skip_serializing_if = "format::is_default")]
+    pub translations: IndexMap<String, Translation>,
     #[serde(default, skip_serializing_if = "format::is_default")]
     pub earlier: Earlier,
 }
@@ -73,8 +83,16 @@ impl Project {
             lasting: Vec::new(),
             former_names: FormerNames::new(),
             fields: IndexMap::new(),
+            language: String::new(),
+            keywords: IndexMap::new(),
+            translations: IndexMap::new(),
             earlier: Earlier::default(),
         }
+    }
+
+    /// The tag of the language that its texts are written in.
+    pub fn source_language(&self) -> &str {
+        if self.language.is_empty() { "en" } else { &self.language }
     }
 
     pub fn from_ron(text: &str) -> Result<Self, Box<Problem>> {
@@ -108,6 +126,11 @@ impl Project {
         out.optional("lasting", &self.lasting);
         out.optional("former_names", &self.former_names);
         out.map("fields", &self.fields, format::inline);
+        out.optional("language", &self.language);
+        out.map("keywords", &self.keywords, format::inline);
+        out.map("translations", &self.translations, |it| {
+            format::pretty(it, 1).replace('\n', "\n            ")
+        });
         if self.earlier != Earlier::default() {
             out.block("earlier", "(", ")", |out| self.earlier.write(out));
         }

@@ -29,7 +29,7 @@ impl Battle {
         let is_camp = self.state().is_camp();
         Some(CampaignView {
             id: &info.id,
-            name: &info.title,
+            name: self.words().part_of(info, "name", &info.title),
             fights: course.fights.saturating_sub((is_camp && course.stage == FightStage::Due).into()),
             encounter: (!is_camp).then(|| self.tables().info(course.encounter).id.as_str()),
         })
@@ -97,7 +97,7 @@ impl Battle {
     fn begin_fight(&mut self, kit: Kit, course: Course) {
         let seed = self.engine.world_mut().dice.enemies.next_seed();
         let setup = Setup::of_fight(&self.content(), Course { stage: FightStage::None, ..course }, kit);
-        let mut fight = Self { engine: self.take_spare(), backstage: None };
+        let mut fight = Self { engine: self.take_spare(), backstage: None, language: self.language };
         let is_begun = fight.restart(&setup, seed).is_ok();
         self.backstage = Some(Box::new(fight.engine));
         if is_begun {

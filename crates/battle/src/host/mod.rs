@@ -19,7 +19,7 @@ mod views;
 
 use cardwave_runtime::{Awaiting, Choice, Decimal, Engine, Entity, Fault, Misuse, World};
 
-use crate::content::Content;
+use crate::content::{Content, Language};
 use crate::rules::Rulebook;
 use crate::state::{BattleState, Event, Outcome, Side};
 pub use abilities::{AbilityView, LinkView};
@@ -41,9 +41,10 @@ pub struct Battle {
     engine: Engine<BattleState>,
     /// Only in a campaign: its camp during a fight, and between fights the buffers for the next.
     backstage: Option<Box<Engine<BattleState>>>,
+    language: Language,
 }
 
-cardwave_runtime::clone_by_fields!(impl for Battle { engine, backstage });
+cardwave_runtime::clone_by_fields!(impl for Battle { engine, backstage, language });
 
 impl Battle {
     /// Runs until the wave ends or needs something, adding what happens to `events`.

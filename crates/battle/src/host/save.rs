@@ -63,13 +63,18 @@ impl Battle {
     pub fn load_with_note(content: &Content, text: &str) -> Result<(Self, String), LoadError> {
         let Loaded { engine, camp, note } = crate::save::read(content, text)?;
         let spare = || engine.world().course.map(|_| Self::empty(content).engine);
-        Ok((Self { backstage: camp.or_else(spare).map(Box::new), engine }, note))
+        Ok((
+            Self { backstage: camp.or_else(spare).map(Box::new), engine, language: Default::default() },
+            note,
+        ))
     }
 
     /// Moves the battle onto new content, as a save and a load would. If that is refused, nothing has changed.
     pub fn reload(&mut self, content: &Content) -> Result<(), LoadError> {
         let mut reloaded = Self::load(content, &self.save())?;
         reloaded.engine.world_mut().take_sightings(self.engine.world_mut());
+        // If the new content has lost this language, it is back in its own.
+        _ = reloaded.set_language(self.language());
         *self = reloaded;
         Ok(())
     }

@@ -49,6 +49,7 @@ impl Battle {
         Self {
             engine: Engine::new(content.program.clone(), BattleState::new(content.tables())),
             backstage: None,
+            language: Default::default(),
         }
     }
 

@@ -3,6 +3,7 @@
 use cardwave_runtime::{Entity, Name};
 
 use super::Battle;
+use crate::content::{KeywordView, Text};
 use crate::definition::{Cost, DefinitionKind, Look, Target};
 use crate::rules::{grants, intents, modifiers, permissions, stats, statuses};
 use crate::state::{DamageKind, Mark, Property, Side, UnitState};
@@ -40,7 +41,14 @@ macro_rules! view {
 
             /// Its definition's name, or its id if it has none.
             pub fn name(self) -> &'a str {
-                &self.info().title
+                self.battle.words().part_of(self.info(), "name", &self.info().title)
+            }
+
+            /// The keywords and statuses that its text names or its tags are, with their explanations.
+            pub fn keywords(self) -> Vec<KeywordView<'a>> {
+                let upgrades = self.battle.card(self.entity).map_or(0, CardView::upgrades);
+                let glossary = self.battle.tables().source.project.keywords.keys().map(String::as_str);
+                self.battle.words().keywords(Text::of(self.info(), upgrades).source, glossary.filter(|tag| self.has_tag(tag)))
             }
 
             /// The path of its picture from the project's folder; empty if it has none.
@@ -252,10 +260,12 @@ impl<'a> UnitView<'a> {
             })
         };
         let name = if shown.name.is_empty() { id } else { &shown.name };
+        let words = self.battle.words();
+        let is_translated = self.battle.language != Default::default();
         Some(Intent {
             id,
-            name,
-            text: &shown.text,
+            name: if is_translated { words.part_of(self.info(), &format!("{id}/name"), name) } else { name },
+            text: words.of_move(self.info(), id, &shown.text),
             look: shown.look,
             damage: shown.deals_damage().then(modified),
             hits: figures.hits,

@@ -69,6 +69,7 @@ fn ability() -> Node {
     .advanced()
     .set_test()
     .input("prompt", Type::Text, "What the player is asked about targets.")
+    .for_players()
     .advanced()
     .input(
         "requires",

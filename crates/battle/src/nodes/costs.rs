@@ -83,6 +83,7 @@ fn picking(decl: NodeDecl, ty: Type) -> NodeDecl {
     .advanced()
     .set_test()
     .input("prompt", Type::Text, "What the player is asked.")
+    .for_players()
     .advanced()
     .output(
         "paid",

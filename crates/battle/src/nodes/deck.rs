@@ -41,6 +41,7 @@ fn change_deck() -> Node {
     .setting("can_skip", Type::Bool, "Whether the player may pick fewer, or none.")
     .advanced()
     .input("prompt", Type::Text, "What the player is asked.")
+    .for_players()
     .advanced()
     .output("changed", CARD.list(), "The cards that joined, left or changed.")
     .advanced()

@@ -184,6 +184,7 @@ fn forbid_activate() -> Node {
         .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.")
         .advanced()
         .input("reason", Type::Text, "What the player is told.")
+        .for_players()
         .hearing(Whose::Own)
         .compiled(|node: &mut Build<'_>| {
             let way = node.literal("way").map(|way| way.plain()).unwrap_or_default();

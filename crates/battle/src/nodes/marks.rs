@@ -61,3 +61,5 @@ pub const SPENDS_CURRENCY: &str = "spends_currency";
 pub const ON_USE: &str = "on_use";
 /// An entry that runs once, as its relic is picked up or its campaign begins.
 pub const ON_BEGINNING: &str = "on_beginning";
+/// Its result is its inputs, one after another.
+pub const JOINS_TEXT: &str = "joins_text";

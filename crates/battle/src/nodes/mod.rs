@@ -20,6 +20,7 @@ mod lookups;
 pub mod marks;
 mod modifiers;
 mod offers;
+mod phrases;
 mod pools;
 mod random;
 mod replacements;
@@ -75,7 +76,7 @@ pub fn catalog() -> &'static Catalog<BattleState> {
 
 /// For code that runs while a node is compiled. That may be during the trial, which it must not wait for.
 fn untried_catalog() -> &'static Catalog<BattleState> {
-    static CATALOG: LazyLock<Catalog<BattleState>> = LazyLock::new(|| Catalog::new(own()));
+    static CATALOG: LazyLock<Catalog<BattleState>> = LazyLock::new(|| phrases::added_to(Catalog::new(own())));
     &CATALOG
 }
 

@@ -231,11 +231,10 @@ fn trigger_count() -> Node {
 }
 
 fn permission(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {
-    let decl = decl.synonyms(&["cannot", "prevent", "restrict"]).input(
-        "reason",
-        Type::Text,
-        "What the player is told.",
-    );
+    let decl = decl
+        .synonyms(&["cannot", "prevent", "restrict"])
+        .input("reason", Type::Text, "What the player is told.")
+        .for_players();
     decl.hearing(Whose::Own).compiled(move |node| {
         let filter = filter(node);
         answer(node, signal, about, filter, "reason");

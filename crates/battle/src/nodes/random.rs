@@ -24,6 +24,7 @@ fn pick_blind() -> Node {
     .input("count", Type::Int, "How many. With no more cards than this, nobody is asked.")
     .default(1)
     .input("prompt", Type::Text, "What the player is asked.")
+    .for_players()
     .default("Pick a face-down card.")
     .input("chooser", UNIT, "Who picks.")
     .unwired("this one's player")

@@ -59,6 +59,7 @@ fn offer_cards() -> Node {
     .default(true)
     .advanced()
     .input("prompt", Type::Text, "What the player is asked.")
+    .for_players()
     .default("Choose a card for your deck.")
     .advanced()
     .output("taken", CARD.list(), "The cards that the player took.")
@@ -131,6 +132,7 @@ fn shop() -> Node {
         .unwired("none")
         .advanced()
         .input("prompt", Type::Text, "What the player is asked.")
+        .for_players()
         .default("Buy something, or leave.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {

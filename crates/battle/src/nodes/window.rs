@@ -25,7 +25,7 @@ pub(super) fn node() -> Node {
     .control(Control::MayStop)
     .pauses()
     .synonyms(&["priority", "block step", "counter step", "blocker", "before damage"])
-    .setting("name", Type::Text, "What players are asked to respond to.")
+    .setting("name", Type::Text, "What players are asked to respond to.").for_players()
     .unwired("its id")
     .setting("categories", Type::name(CATEGORY).list(), "What Chain Link says of it, such as `block_step`.")
     .input("amount", Type::Int, "The amount of each of those categories.")

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
+use std::sync::OnceLock;
 
+use cardwave_runtime::tooling::words::Translation;
 use cardwave_runtime::{GraphId, Name, Schema};
 
 use super::NumberCode;
@@ -34,6 +36,10 @@ pub struct Rulebook {
     pub(crate) game_events: Vec<CatalogueEvent>,
     /// What it was compiled from.
     pub(crate) source: Bundle,
+    /// The pseudo-language, once it has been asked for.
+    pub(crate) pseudo: OnceLock<Translation>,
+    /// Those that name something, by language and move, once one has been asked for.
+    pub(crate) move_texts: OnceLock<BTreeMap<(String, String), String>>,
 }
 
 impl Deref for Rulebook {
@@ -57,6 +63,8 @@ impl Rulebook {
         Self {
             source: Bundle { format: FORMAT, project: Project::new(""), definitions: Vec::new() },
             tables,
+            pseudo: OnceLock::new(),
+            move_texts: OnceLock::new(),
             numbers: Vec::new(),
             abilities: Vec::new(),
             keeps_causes: false,

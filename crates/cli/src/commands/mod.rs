@@ -7,7 +7,10 @@ pub mod new;
 pub mod nodes;
 pub mod play;
 pub mod sim;
+pub mod strings;
+pub mod table;
 pub mod test;
+pub mod text;
 pub mod tidy;
 
 use std::path::Path;

@@ -92,6 +92,9 @@ impl App {
                 self.use_file(purpose, &path).unwrap_or_else(|error| self.pending.fail(format!("{error:#}")))
             }
             Action::Import(file, options) => self.import(&file, &options),
+            Action::ImportSheet(plan) => plan.apply(workspace),
+            Action::Translate { language, sheet } => self.translate(language, sheet),
+            Action::ShowIn(language) => self.model.language = language,
             Action::Sandbox(order) => self.model.sandbox.obey(order, &mut self.pending),
             Action::Adopt(history) => {
                 self.model.sandbox.adopt(*history);

@@ -7,7 +7,7 @@ use cardwave_workbench::scenario;
 use super::App;
 use crate::action::{Action, FilePurpose, Leaving};
 use crate::command::Command;
-use crate::dialogs::{Dialog, Naming, TestName};
+use crate::dialogs::{Dialog, LanguageDialog, Naming, TestName};
 use crate::model::Subject;
 use crate::panels::PanelKind;
 use crate::sandbox::{Order, RunTo};
@@ -28,6 +28,9 @@ impl App {
             Command::ExportFolder => self.ask_path(FilePurpose::ExportFolder),
             Command::ExportOnSave => self.toggle_export_on_save(),
             Command::ExportPatch => self.ask_path(FilePurpose::PickRelease),
+            Command::ExportSheet => self.dialogs.push(Dialog::SheetKind(DefinitionKind::Card)),
+            Command::ImportSheet => self.ask_path(FilePurpose::ImportSheet),
+            Command::Translate => self.dialogs.push(Dialog::Language(LanguageDialog::new(model))),
             Command::SaveSnapshot => self.ask_path(FilePurpose::SaveSnapshot),
             Command::SaveRecording => self.ask_path(FilePurpose::SaveRecording),
             Command::OpenBattle => self.ask_path(FilePurpose::OpenBattle),

@@ -142,6 +142,11 @@ impl App {
                 let text = if is_json(path) { lab::json(reports) } else { lab::csv(reports) };
                 write_output(workspace.store(), path, Output::Figures, &text)?;
             }
+            FilePurpose::ExportSheet(kind) => self.export_sheet(kind, path)?,
+            FilePurpose::ImportSheet => self.plan_sheet(path)?,
+            FilePurpose::ExportStrings | FilePurpose::ImportStrings => {
+                self.update_language(Some((purpose, path)))?
+            }
             FilePurpose::OpenBattle => self.open_battle(path)?,
             FilePurpose::PickArt(document) => self.pick_art(document, path)?,
             FilePurpose::SaveAs => {

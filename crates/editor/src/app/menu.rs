@@ -1,6 +1,7 @@
 //! The bars above and below the panels.
 
 use cardwave_battle::DefinitionKind;
+use cardwave_battle::authoring::PSEUDO;
 use cardwave_workbench::project::Home;
 use egui::{Align, Button, ComboBox, Layout, MenuBar, RichText, Ui};
 
@@ -135,6 +136,7 @@ pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
             ui.colored_label(colours.lit, format!("Stopped before {node} in {definition}"));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            language(ui, model, out);
             games(ui, model, out);
             if let Some(bundle) = model.last_path(FilePurpose::Export).filter(|_| model.exports_on_save) {
                 ui.weak(format!("{} Exports on save", icon::EXPORT))
@@ -150,6 +152,22 @@ pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
             ui.add(egui::Label::new(RichText::new(home).weak()).truncate());
         });
     });
+}
+
+/// Picks the language of previews and the sandbox.
+fn language(ui: &mut Ui, model: &Model, out: &mut Actions) {
+    let Some(content) = model.sandbox.content() else { return };
+    let shown = model.words().map_or("", |words| words.tag());
+    let menu = ui.menu_button(format!("{} {shown}", icon::TRANSLATE), |ui| {
+        for (place, tag) in content.languages().chain([PSEUDO]).enumerate() {
+            if named(ui.selectable_label(tag == shown, tag), format!("Show in {tag}")).clicked() {
+                out.push(Action::ShowIn((place > 0).then(|| tag.to_owned())));
+            }
+        }
+    });
+    let help = "The language of cards and the sandbox. In pseudo, a text with no accents is given to no translator, and \
+        one with no closing bracket is cut off.";
+    named(menu.response, "Language of previews").on_hover_text(help);
 }
 
 /// A button for each running game, or for leaving the one that is attached.

@@ -10,6 +10,7 @@ mod menu;
 mod notices;
 mod prefs;
 mod publishing;
+mod sheets;
 mod watching;
 
 use std::path::PathBuf;
@@ -63,6 +64,8 @@ pub struct App {
     ctx: Context,
     model: Model,
     panels: Panels,
+    /// The one that Update Translations was last given.
+    translated_language: String,
     dock: dock::Dock,
     prefs: prefs::Prefs,
     /// As they were last written to the disk.
@@ -96,6 +99,7 @@ impl App {
             ctx: ctx.clone(),
             model: Model::new(ProjectFiles::starter(&launch.platform)),
             panels: Panels::default(),
+            translated_language: String::new(),
             dock: dock::Dock::load(storage),
             stored_prefs: prefs.clone(),
             prefs,
@@ -127,6 +131,7 @@ impl App {
         self.look_for_games();
         self.publish();
         self.apply_pending();
+        self.model.sandbox.show_in(self.model.language.as_deref());
         let selected = self.selected();
         let mut out = Actions::default();
         Panel::top("menu")

@@ -1,11 +1,13 @@
 //! Questions that hold up everything else.
 
 mod import;
+mod languages;
 mod naming;
 mod new_project;
 mod palette;
 mod patch;
 mod path;
+mod sheets;
 mod shortcuts;
 mod test_name;
 
@@ -16,6 +18,7 @@ use cardwave_workbench::editing::{Conflict, Consequence, DocId, Recovery, Usage,
 use egui::{Align, Key, Layout, Modal, ScrollArea, Ui};
 
 pub use import::ImportDialog;
+pub use languages::LanguageDialog;
 pub use naming::Naming;
 pub use path::PathDialog;
 pub use test_name::TestName;
@@ -37,6 +40,11 @@ pub enum Dialog {
         is_written: bool,
         found: Vec<Consequence>,
     },
+    Language(LanguageDialog),
+    SheetKind(cardwave_battle::DefinitionKind),
+    SheetChanges(cardwave_workbench::sheets::SheetPlan),
+    /// Why, a line for each cell.
+    SheetRefused(String),
     Shortcuts,
     Unsaved(Leaving),
     Conflict(Conflict),
@@ -104,6 +112,10 @@ impl Dialog {
             Self::Import(import) => import.show(ui, model, out),
             Self::Imported(report) => import::report(ui, report, model, out),
             Self::Patch { is_written, found } => patch::show(ui, *is_written, found),
+            Self::Language(language) => language.show(ui, out),
+            Self::SheetKind(kind) => sheets::kind(ui, kind, out),
+            Self::SheetChanges(plan) => sheets::changes(ui, plan, out),
+            Self::SheetRefused(why) => sheets::refusal(ui, why),
             Self::Shortcuts => shortcuts::show(ui),
             Self::Unsaved(then) => {
                 explain(ui, "Save your edits?", "The project has edits that are not saved.", &[]);

@@ -6,6 +6,7 @@ use std::task::{Context, Poll, Wake, Waker};
 
 use cardwave_workbench::editing::id_from_name;
 use cardwave_workbench::platform::Store;
+use cardwave_workbench::sheets::KINDS;
 use egui::{ScrollArea, Ui};
 
 use super::{buttons, first_field, ignore_enter};
@@ -70,6 +71,16 @@ impl FilePurpose {
                 "Next",
                 "RPG Maker's Skills.json or Items.json, or a text file of action lines.",
             ),
+            Self::ExportSheet(_) => ("Export a Spreadsheet", "Export", "As .xlsx, or as .csv."),
+            Self::ImportSheet => (
+                "Import a Spreadsheet",
+                "Next",
+                "An .xlsx or .csv file with a column `id`. You see its changes first.",
+            ),
+            Self::ExportStrings => ("Write a Sheet to Translate", "Write", "As .xlsx, or as .csv."),
+            Self::ImportStrings => {
+                ("Take a Translated Sheet", "Take", "Its translations go into the language's PO file.")
+            }
             Self::SaveFigures => {
                 ("Save the Figures", "Save", "As CSV, or as JSON if the name ends in .json.")
             }
@@ -104,6 +115,10 @@ impl PathDialog {
             )),
             FilePurpose::ExportFolder => Some("cards".to_owned()),
             FilePurpose::ExportPatch => Some("patch.bundle.ron".to_owned()),
+            FilePurpose::ExportSheet(kind) => {
+                KINDS.iter().find(|it| it.0 == kind).map(|it| format!("{}.xlsx", it.1.to_lowercase()))
+            }
+            FilePurpose::ExportStrings => Some("strings.xlsx".to_owned()),
             FilePurpose::SaveFigures => Some("figures.csv".to_owned()),
             FilePurpose::SaveSnapshot => Some("battle.save".to_owned()),
             FilePurpose::SaveRecording => Some("battle.scenario".to_owned()),
@@ -116,7 +131,10 @@ impl PathDialog {
                 | FilePurpose::FindProject
                 | FilePurpose::SaveAs
         );
-        let last_path = model.last_path(purpose).filter(|_| !is_project).map(PathBuf::from);
+        let last_path = model
+            .last_path(purpose)
+            .filter(|_| !is_project && !matches!(purpose, FilePurpose::ExportSheet(_)))
+            .map(PathBuf::from);
         let last_export = last_path.clone().filter(|_| purpose == FilePurpose::Export);
         let path = last_path.unwrap_or_else(|| beside.join(new_name.as_deref().unwrap_or("")));
         let picking = system.map(|open| open(request(purpose, &path, new_name.is_some(), store)));

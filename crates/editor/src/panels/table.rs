@@ -77,7 +77,7 @@ impl Table {
                     let stripe = egui::Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), LINE));
                     ui.painter().rect_filled(stripe, theme::RADIUS, ui.visuals().faint_bg_color);
                 }
-                line(ui, id, |ui, column| cell(ui, column, id, card, out));
+                line(ui, id, |ui, column| cell(ui, model, column, id, card, out));
             }
         });
     }
@@ -132,7 +132,7 @@ fn line(ui: &mut Ui, key: impl std::hash::Hash + std::fmt::Debug, mut cell: impl
     }
 }
 
-fn cell(ui: &mut Ui, column: Column, id: DocId, card: &Card, out: &mut Actions) {
+fn cell(ui: &mut Ui, model: &Model, column: Column, id: DocId, card: &Card, out: &mut Actions) {
     let mut number = |ui: &mut Ui, name: &str, mut value: i64, store: &dyn Fn(&mut Card, i64)| {
         let response =
             named(ui.add(DragValue::new(&mut value).speed(0.1)), format!("{} {name}", title(card)));
@@ -167,7 +167,7 @@ fn cell(ui: &mut Ui, column: Column, id: DocId, card: &Card, out: &mut Actions) 
             ui.add(Label::new(RichText::new(card.tags.join(", ")).weak()).truncate());
         }
         (Column::Text, _) => {
-            ui.add(Label::new(card.printed_text(0)).truncate());
+            ui.add(Label::new(model.printed_text(card, 0)).truncate());
         }
     }
 }

@@ -128,6 +128,12 @@ impl Sandbox {
         self.history()?.battle()
     }
 
+    pub fn show_in(&mut self, language: Option<&str>) {
+        if let Some(history) = &mut self.history {
+            history.show_in(language);
+        }
+    }
+
     pub fn content(&self) -> Option<&Content> {
         self.content.as_ref()
     }

@@ -24,6 +24,8 @@ const FALLBACKS: &[&[&str]] = &[
         "WenQuanYi Zen Hei",
     ],
     &["Apple SD Gothic Neo", "Malgun Gothic", "Noto Sans KR", "NanumGothic"],
+    &["Noto Sans Arabic", "Noto Naskh Arabic", "Geeza Pro"],
+    &["Noto Sans Hebrew", "Arial Hebrew"],
     &["Noto Sans", "DejaVu Sans", "Segoe UI", "Arial"],
 ];
 

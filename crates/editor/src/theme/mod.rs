@@ -1,5 +1,6 @@
 //! Every colour, spacing and type size, dark and light.
 
+mod bidi;
 mod fonts;
 mod graph;
 
@@ -107,6 +108,7 @@ pub fn tint_of(id: &str) -> Color32 {
 
 pub fn install(ctx: &egui::Context) {
     ctx.set_fonts(fonts::built_in());
+    ctx.add_plugin(bidi::Bidi);
     for (theme, colours) in [(Theme::Dark, &DARK), (Theme::Light, &LIGHT)] {
         ctx.style_mut_of(theme, |style| {
             style.text_styles = [

@@ -1,7 +1,7 @@
 //! A card as a player would see it.
 
 use cardwave_battle::authoring::{Card, Definition, catalog};
-use cardwave_battle::{CardView, Cost, DefinitionKind, Entity, ItemView, TextPart};
+use cardwave_battle::{CardView, Cost, DefinitionKind, Entity, ItemView, KeywordView, TextPart};
 use cardwave_runtime::Category;
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align2, Color32, CornerRadius, Rect, Stroke, StrokeKind, Ui, pos2, vec2};
@@ -19,19 +19,25 @@ pub struct CardFace {
     cost: Cost,
     /// Greater if it is cheaper than printed, so that greater is always better.
     cost_shift: Shift,
-    /// A number has its shift.
+    /// A number has its shift. So has a name, to stand out.
     text: Vec<(String, Option<Shift>)>,
     tags: String,
     art: String,
     glyph: &'static str,
+    /// Each name, with its explanation.
+    keywords: Vec<(String, String)>,
 }
 
 impl CardFace {
     /// Width over height.
     pub const ASPECT: f32 = 0.74;
 
-    pub fn printed(card: &Card, upgraded: bool) -> Self {
-        let name = if card.name.is_empty() { &card.id } else { &card.name };
+    pub fn printed(model: &Model, card: &Card, upgraded: bool) -> Self {
+        let words = model.words();
+        let translated = words
+            .filter(|_| model.language.is_some())
+            .and_then(|it| it.title(DefinitionKind::Card, &card.id));
+        let name = translated.unwrap_or(if card.name.is_empty() { &card.id } else { &card.name });
         Self {
             name: format!("{name}{}", if upgraded { "+" } else { "" }),
             id: card.id.clone(),
@@ -40,10 +46,13 @@ impl CardFace {
                 _ => card.cost,
             },
             cost_shift: Shift::Equal,
-            text: vec![(card.printed_text(upgraded.into()), None)],
+            text: vec![(model.printed_text(card, upgraded.into()), None)],
             tags: card.upgraded_tags.as_ref().filter(|_| upgraded).unwrap_or(&card.tags).join(" · "),
             art: card.art.clone(),
             glyph: glyph_of(card),
+            keywords: explained(
+                words.map(|it| it.printed_keywords(card, upgraded.into())).unwrap_or_default(),
+            ),
         }
     }
 
@@ -51,8 +60,8 @@ impl CardFace {
     pub fn live(model: &Model, card: CardView<'_>, target: Option<Entity>) -> Self {
         let definition = model.find(DefinitionKind::Card, card.id()).and_then(|it| model.definition(it));
         let mut face = match definition {
-            Some(Definition::Card(printed)) => Self::printed(printed, card.upgrades() > 0),
-            _ => Self::printed(&Card::new(card.id()), false),
+            Some(Definition::Card(printed)) => Self::printed(model, printed, card.upgrades() > 0),
+            _ => Self::printed(model, &Card::new(card.id()), false),
         };
         face.name = format!("{}{}", card.name(), "+".repeat(card.upgrades().clamp(0, 3) as usize));
         face.cost = card.cost();
@@ -63,9 +72,11 @@ impl CardFace {
         let piece = |part| match part {
             TextPart::Number { value, printed, .. } => (value.to_string(), Some(value.cmp(&printed))),
             TextPart::Words(words) => (words.to_owned(), None),
+            TextPart::Link { words, .. } => (words.to_owned(), Some(Shift::Equal)),
             _ => Default::default(),
         };
-        face.text = card.text_parts(target).map(piece).collect();
+        face.text = card.linked_text_parts(target).map(piece).collect();
+        face.keywords = explained(card.keywords());
         face
     }
 
@@ -81,11 +92,23 @@ impl CardFace {
             tags: look.name.to_lowercase(),
             art: item.art().to_owned(),
             glyph: look.glyph,
+            keywords: explained(item.keywords()),
         }
     }
 
     pub fn text(&self) -> String {
         self.text.iter().map(|(words, _)| words.as_str()).collect()
+    }
+
+    /// The keywords and statuses that it refers to, and the statuses that it names in plain words.
+    pub fn keywords(&self, model: &Model) -> Vec<(String, String)> {
+        let mut all = self.keywords.clone();
+        all.extend(
+            statuses_in(model, &self.text())
+                .into_iter()
+                .filter(|it| self.keywords.iter().all(|own| own.0 != it.0)),
+        );
+        all
     }
 
     pub fn cost_rect(rect: Rect) -> Rect {
@@ -209,8 +232,12 @@ fn glyph_of(card: &Card) -> &'static str {
     decls.find(|decl| decl.category == Category::Actions).map_or(icon::SPARKLE, theme::node_icon)
 }
 
+fn explained(keywords: Vec<KeywordView<'_>>) -> Vec<(String, String)> {
+    keywords.into_iter().map(|keyword| (keyword.name.to_owned(), keyword.text)).collect()
+}
+
 /// The name and text of each status that a text mentions.
-pub fn keywords(model: &Model, text: &str) -> Vec<(String, String)> {
+fn statuses_in(model: &Model, text: &str) -> Vec<(String, String)> {
     let words = |text: &str| {
         let lower = text.to_lowercase();
         format!(" {} ", lower.split(|it: char| !it.is_alphanumeric()).collect::<Vec<_>>().join(" "))

@@ -2,6 +2,7 @@
 
 mod card;
 mod command_entry;
+mod completion;
 mod gallery;
 mod literal;
 mod picker;
@@ -9,8 +10,9 @@ mod steady;
 
 use egui::{Color32, Response, RichText, Sense, TextEdit, Ui, WidgetInfo, WidgetType};
 
-pub use card::{CardFace, keywords, kind_of};
+pub use card::{CardFace, kind_of};
 pub use command_entry::command_entry;
+pub use completion::{Completion, completing_field};
 pub use gallery::Gallery;
 pub use literal::{Field, literal_editor};
 pub use picker::{ListKeys, pick_list, picker, step_through};

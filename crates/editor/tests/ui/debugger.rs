@@ -104,7 +104,7 @@ fn a_battle_becomes_a_test_whose_failure_opens_in_the_debugger() {
         .go("Save as Test")
         .enter("Ram: block/damage")
         .go("Run Tests")
-        .expect("80 passed")
+        .expect("81 passed")
         .expect("THAT NO SCENARIO REACHES");
     editor.console("battle zealot").go("Ram").fill("Cost", "3").go("Run Tests").expect("failed, ");
     editor.click("Debug ram_block_damage").expect("energy");

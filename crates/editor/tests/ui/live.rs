@@ -129,9 +129,10 @@ fn a_game_is_stopped_stepped_gone_back_over_and_edited() {
     game.wait_for("Dummy has 88 HP", Some(&mut editor));
     editor.key(SHIFT, Key::F7).expect("enemy1 has 94 HP").key(SHIFT, Key::F7).expect("enemy1 has 100 HP");
     editor.go("Strike").click("Node hit").key(PLAIN, Key::F9);
-    editor.go("Save as Test").enter("from_the_game").go("Run Tests").expect("80 passed");
+    editor.go("Save as Test").enter("from_the_game").go("Run Tests").expect("81 passed");
 
-    editor.go("Strike").fill("Base damage", "11").key(CTRL, Key::S);
+    let beside_the_nodes = editor.go("Strike").rect("Node hit").center_bottom() + egui::vec2(0.0, 40.0);
+    editor.click(beside_the_nodes).fill("Base damage", "11").key(CTRL, Key::S);
     // The game takes an edit up at its next call.
     let mut has_edit = || {
         game.type_in("");

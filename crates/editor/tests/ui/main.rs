@@ -12,3 +12,4 @@ mod own_world;
 mod project;
 mod safety;
 mod sandbox;
+mod words;

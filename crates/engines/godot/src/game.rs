@@ -40,7 +40,10 @@ impl CardwaveGame {
         let outcome = self.game.as_mut().map(input);
         self.refusal_code =
             outcome.as_ref().and_then(|it| it.as_ref().err()).map_or("", Refusal::code).into();
-        outcome.map_or(NO_BATTLE.to_owned(), error_text)
+        match (outcome, &self.game) {
+            (Some(outcome), Some(game)) => error_text(outcome.map_err(|refusal| game.explain(&refusal))),
+            _ => NO_BATTLE.to_owned(),
+        }
     }
 
     /// Null if no battle has begun.
@@ -65,6 +68,11 @@ impl CardwaveGame {
     fn reload(&mut self, content: Gd<CardwaveContent>) -> String {
         let Some(game) = &mut self.game else { return NO_BATTLE.to_owned() };
         content_of(&content).map_or_else(|error| error, |content| error_text(game.reload(&content)))
+    }
+
+    #[func]
+    fn set_language(&mut self, language: String) -> String {
+        self.game.as_mut().map_or(NO_BATTLE.to_owned(), |game| error_text(game.set_language(&language)))
     }
 
     #[func]

@@ -30,12 +30,17 @@ impl CardwaveContent {
 
     /// An array of cards, or else an error. `deck` is JSON, or empty for every card.
     #[func]
-    fn cards(&self, deck: String) -> Variant {
+    fn cards(&self, deck: String, language: String) -> Variant {
         let Some(content) = &self.content else { return NO_BUNDLE.to_variant() };
-        match printed_cards(content, Some(deck.as_str()).filter(|deck| !deck.is_empty())) {
+        match printed_cards(content, Some(deck.as_str()).filter(|deck| !deck.is_empty()), &language) {
             Ok(cards) => to_variant(&cards),
             Err(error) => error.to_string().to_variant(),
         }
+    }
+
+    #[func]
+    fn languages(&self) -> PackedStringArray {
+        self.content.iter().flat_map(Content::languages).map(GString::from).collect()
     }
 
     #[func]

@@ -24,11 +24,11 @@ namespace Cardwave
 
     public sealed partial class Content
     {
-        /// <summary>Every card, as it is printed.</summary>
-        public IReadOnlyList<Card> ReadCards() => Json.Parse(Cards()).ToList(Read.Card);
+        /// <summary>The cards of a deck, which is a JSON array as in a setup, or else every card, as they are printed.</summary>
+        public IReadOnlyList<Card> ReadCards(string deck = "", string language = "") => Json.Parse(Cards(deck, language)).ToList(Read.Card);
 
-        /// <summary>The same for a deck, which is a JSON array as in a setup.</summary>
-        public IReadOnlyList<Card> ReadCards(string deck) => Json.Parse(Cards(deck)).ToList(Read.Card);
+        /// <summary>The tags of its languages, first the one that it is written in.</summary>
+        public IReadOnlyList<string> ReadLanguages() => Json.Parse(Languages()).ToList(tag => tag.Text);
     }
 
     public sealed partial class Battle

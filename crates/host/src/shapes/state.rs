@@ -40,6 +40,8 @@ shapes! {
         pub belt: i64,
         /// All that is for sale. The Choice has those that the player can buy.
         pub wares: Vec<Offer>,
+        /// The tag of the language that names and texts are in.
+        pub language: String,
     }
 
     /// Where a campaign stands.
@@ -59,6 +61,7 @@ shapes! {
         pub name: String,
         /// The path of its picture from the bundle's folder, or empty.
         pub art: String,
+        pub text: String,
         pub side: Side,
         pub is_alive: bool,
         pub hp: i64,
@@ -114,6 +117,7 @@ shapes! {
         pub text: String,
         /// The text again, in parts to colour.
         pub parts: Vec<TextPart>,
+        pub keywords: Vec<Keyword>,
         /// Its figures by name, whether or not the text shows them.
         pub numbers: BTreeMap<String, i64>,
         pub tags: Vec<String>,
@@ -140,6 +144,17 @@ shapes! {
     pub struct TextPart {
         pub text: String,
         pub number: Option<Figure>,
+        /// What the words name, such as `status:weak` or `keyword:exhaust`.
+        pub link: Option<String>,
+    }
+
+    /// A keyword or a status that a text names, or that is among a card's tags.
+    pub struct Keyword {
+        pub id: String,
+        pub is_status: bool,
+        pub name: String,
+        /// What it means.
+        pub text: String,
     }
 
     /// One of a card's numbers.
@@ -162,6 +177,7 @@ shapes! {
         pub is_debuff: bool,
         pub is_granted: bool,
         pub text: String,
+        pub keywords: Vec<Keyword>,
         pub fields: BTreeMap<String, String>,
         pub variables: Variables,
     }
@@ -173,6 +189,7 @@ shapes! {
         pub name: String,
         pub art: String,
         pub text: String,
+        pub keywords: Vec<Keyword>,
         pub is_potion: bool,
         pub target: Target,
         /// The figure on a relic's icon.

@@ -88,6 +88,9 @@ pub struct NodeDecl {
     /// What the node can do, under any of its settings.
     #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub meaning: Meaning,
+    /// How it reads in a card's text. See [`phrase`](Self::phrase).
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
+    pub phrases: Vec<Label>,
 }
 
 /// How a node takes part in a graph.
@@ -161,6 +164,7 @@ impl NodeDecl {
             inferred: None,
             only_in: Vec::new(),
             meaning: Meaning::default(),
+            phrases: Vec::new(),
         }
     }
 
@@ -283,6 +287,18 @@ impl NodeDecl {
     /// Leaves the port just added off the canvas until it is wired or set.
     pub fn advanced(self) -> Self {
         self.change_last_port(|port| port.advanced = true)
+    }
+
+    /// Players read the text of the port just added, so translators are given it.
+    pub fn for_players(self) -> Self {
+        self.change_last_port(|port| port.for_players = true)
+    }
+
+    /// Adds a way for the node to read in a card's text, such as `grow {plant} by {by}`. For one of its outputs, that
+    /// is `height -> its height`. Of several, the first that leaves out nothing which is wired or set is used.
+    pub fn phrase(mut self, phrase: &'static str) -> Self {
+        self.phrases.push(phrase.into());
+        self
     }
 
     /// Adds the behaviour. `compile` is called once for each such node in a checked graph.

@@ -106,6 +106,12 @@ impl<W: World> Catalog<W> {
         }
     }
 
+    pub(crate) fn add_phrase(&mut self, id: &str, phrase: &'static str) {
+        if let Some(kind) = self.kinds.get_mut(id) {
+            Arc::make_mut(&mut kind.decl).phrases.push(phrase.into());
+        }
+    }
+
     pub(crate) fn kind(&self, id: &str) -> Option<&NodeKind<W>> {
         self.kinds.get(id)
     }

@@ -44,6 +44,9 @@ pub struct Port {
     /// What to show instead of the name.
     #[serde(default, skip_serializing_if = "crate::format::is_default")]
     pub caption: Option<String>,
+    /// Players read its text, so translators are given it.
+    #[serde(default, skip_serializing_if = "crate::format::is_default")]
+    pub for_players: bool,
 }
 
 /// Which way a port faces, and what it takes.
@@ -164,6 +167,7 @@ impl Port {
             advanced: false,
             hidden: false,
             caption: None,
+            for_players: false,
         }
     }
 

@@ -16,6 +16,7 @@ crate::options! {
 fn with_prompt(decl: NodeDecl) -> NodeDecl {
     decl.pauses()
         .input("prompt", Type::Text, "What the player is asked.")
+        .for_players()
         .input("chooser", Type::ENTITY, "Who decides.")
         .unwired("the source")
         .advanced()
@@ -60,6 +61,7 @@ fn choose_mode<W: World>() -> NodeKind<W> {
     )
     .synonyms(&["modal", "mode", "option", "either"])
     .setting("modes", Type::Text.list(), "The label of each output: `mode1`, `mode2` and so on.")
+    .for_players()
     .exit_list("modes", "mode", None);
     with_prompt(decl)
         .compiled(|node| {

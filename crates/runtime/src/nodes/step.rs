@@ -31,6 +31,7 @@ pub(super) fn step<W: World>() -> NodeKind<W> {
         "Required to continue: if it is declined or has no target, the later steps do not run.",
     )
     .input("prompt", Type::Text, "What the player is asked.")
+    .for_players()
     .input("chooser", Type::ENTITY, "Who decides.")
     .unwired("the source")
     .advanced()

@@ -82,6 +82,7 @@ fn join_text<W: World>() -> NodeKind<W> {
         NodeDecl::value("join_text", "Join Text", "Puts any value into words."),
         "Written straight after the words.",
     )
+    .marked("joins_text")
     .synonyms(&["concatenate", "format", "string", "to text"])
     .input("after", Type::Text, "More words, after the value.")
     .output("result", Type::Text, "All three together.")

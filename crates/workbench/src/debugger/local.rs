@@ -6,6 +6,11 @@ use super::{History, Input, Moment, Recorded};
 use crate::scenario::{Command, CommandError, SaveFolder, Session};
 
 impl History<Session> {
+    /// See [`Session::show_in`].
+    pub fn show_in(&mut self, language: Option<&str>) {
+        self.target.show_in(language);
+    }
+
     pub fn new(content: Content, saves: SaveFolder) -> Self {
         Self::of(Session::traced(content, saves))
     }

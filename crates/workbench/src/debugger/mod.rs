@@ -49,6 +49,7 @@ impl Moment {
 
 /// Something that was done to a battle.
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "nearly every input is a command")]
 pub enum Input {
     Command(Command),
     /// The text of a save.

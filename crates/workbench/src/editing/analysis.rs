@@ -13,6 +13,7 @@ use super::layout;
 use super::{Body, DocId, Point, Workspace};
 use crate::platform::{Panicked, Store, Task};
 use crate::project::{Home, stand_in};
+use crate::words::{self, Compilation, Draft, Drafter, LanguageProblem};
 
 /// One definition, checked and ready to draw.
 #[derive(Debug)]
@@ -41,6 +42,7 @@ impl Analysis {
 #[derive(Default)]
 pub(super) struct Cache {
     checker: RefCell<Option<(u64, Arc<Checker>)>>,
+    draft: RefCell<Option<(u64, DocId, Option<Draft>)>>,
     analyses: RefCell<slotmap::SecondaryMap<DocId, (u64, Arc<Analysis>)>>,
 }
 
@@ -98,6 +100,20 @@ impl Workspace {
         let checked = Arc::new(self.checker().check_graph(definition));
         let positions = positions(definition.graph(), &checked, None);
         Analysis { definition: Arc::new(definition.clone()), checked, positions }
+    }
+
+    /// A definition's text as its graph gives it.
+    pub fn draft(&self, id: DocId) -> Option<Draft> {
+        let mut known = self.cache.draft.borrow_mut();
+        known.take_if(|(revision, of, _)| (*revision, *of) != (self.logic_revision, id));
+        let draft = || {
+            let definition = self
+                .definition(id)
+                .filter(|_| self.analysis(id).is_some_and(|it| !it.checked.has_errors()))?;
+            Drafter::new(&self.settings(), &Vec::from_iter(self.definitions().map(|(_, it)| &**it)))
+                .draft(definition)
+        };
+        known.get_or_insert_with(|| (self.logic_revision, id, draft())).2.clone()
     }
 
     /// The definitions, with a stand-in for each broken one whose id can be made out.
@@ -214,8 +230,9 @@ fn compile(
     all: &[(DocId, Arc<Definition>)],
     broken: Vec<(DocId, Problem)>,
 ) -> Compiled {
-    let (content, findings) =
-        Content::compile(settings, &all.iter().map(|(_, it)| &**it).collect::<Vec<_>>());
+    let definitions = Vec::from_iter(all.iter().map(|(_, it)| &**it));
+    let Compilation { content, findings, language_problems } =
+        words::compile(settings, &definitions, &home.language_files(store));
     let is_broken = |id: DocId| broken.iter().any(|(other, _)| *other == id);
     let is_empty_stand_in = |index: usize| crate::project::is_blank(&all[index].1) && is_broken(all[index].0);
     let found = findings
@@ -224,6 +241,9 @@ fn compile(
         .map(|it| (it.definition.map_or(settings_id, |index| all[index].0), it.problem));
     let mut problems: Vec<_> = found.collect();
     let content = content.filter(|_| broken.is_empty());
+    if broken.is_empty() {
+        problems.extend(in_brief(language_problems).map(|problem| (settings_id, problem)));
+    }
     problems.extend(broken);
     if let Some(survey) = home.survey(store) {
         problems.extend(survey.problems().into_iter().map(|problem| (settings_id, problem)));
@@ -232,6 +252,23 @@ fn compile(
     }
     problems.sort_by_key(|(id, problem)| (problem.code.severity(), *id));
     Compiled { content, problems }
+}
+
+/// A language's file is no document, so each problem names it. Of its untranslated entries, one stands for all.
+fn in_brief(problems: Vec<LanguageProblem>) -> impl Iterator<Item = Problem> {
+    let mut groups = indexmap::IndexMap::new();
+    for (place, found) in problems.into_iter().enumerate() {
+        let is_untranslated = found.problem.code == Code::MissingTranslation && found.line > 1;
+        groups
+            .entry((found.file.path.clone(), (!is_untranslated).then_some(place)))
+            .or_insert((0, found))
+            .0 += 1;
+    }
+    groups.into_values().map(|(count, LanguageProblem { file, line, mut problem })| {
+        let others = if count > 1 { format!(", nor are {} more", count - 1) } else { String::new() };
+        problem.message = format!("in {}, line {line}: {}{others}", file.path.display(), problem.message);
+        problem
+    })
 }
 
 #[cfg(test)]

@@ -54,6 +54,22 @@ impl Workspace {
         Ok(id)
     }
 
+    /// Replaces some definitions, and adds those that have no document, as one step.
+    pub fn put_definitions(
+        &mut self,
+        label: &str,
+        definitions: impl IntoIterator<Item = (Option<DocId>, Definition)>,
+    ) {
+        let mut free_path = self.path_finder();
+        let mut changes = Vec::new();
+        for (id, definition) in definitions {
+            let id = id.unwrap_or_else(|| self.reserve());
+            let path = self.version(id).map_or_else(|| free_path(home_of(&definition)), |it| it.path.clone());
+            changes.push((id, Some(Version { path, body: Body::Definition(Arc::new(definition)) })));
+        }
+        self.commit(label, None, changes);
+    }
+
     pub fn duplicate(&mut self, id: DocId) -> Result<DocId, Refused> {
         let mut copy = Definition::clone(
             self.definition(id).ok_or(Refused("only a definition can be duplicated".to_owned()))?,

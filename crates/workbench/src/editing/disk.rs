@@ -1,6 +1,6 @@
 //! Keeping a workspace and its folder in step.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use cardwave_runtime::tooling::has_comments;
@@ -8,9 +8,10 @@ use cardwave_runtime::tooling::has_comments;
 use super::definitions::home_of;
 use super::document::{Saved, are_same};
 use super::{Body, DocId, Document, Version, Workspace};
-use crate::platform::{FileError, Store, decode, has_extension};
+use crate::platform::{FileError, Stamp, Store, decode, has_extension};
 use crate::project::{
-    CopyError, Home, ProjectFiles, SETTINGS_FILE, SourceFile, ensure_empty, list_files, read_inside,
+    CopyError, Home, ProjectFiles, SETTINGS_FILE, SourceFile, ensure_empty, is_language_file, list_files,
+    read_inside,
 };
 
 const WRITERS: usize = 16;
@@ -93,8 +94,9 @@ impl Workspace {
         let at_risk = |document: &Document| {
             let now = document.now.as_ref()?;
             let saved = document.saved.as_ref()?;
-            let is_rewritten =
-                matches!(now.body, Body::Definition(_) | Body::Settings(_)) && document.is_dirty();
+            let is_rewritten = matches!(now.body, Body::Definition(_) | Body::Settings(_))
+                && document.is_dirty()
+                && !(self.amends_files && amended(saved, now).is_some());
             (is_rewritten && has_comments(&saved.text)).then(|| saved.version.path.clone())
         };
         self.documents.values().filter_map(at_risk).collect()
@@ -150,11 +152,12 @@ impl Workspace {
         let kept: BTreeSet<_> = self.documents().map(|(_, version)| version.path.as_path()).collect();
         let dirty: Vec<_> = self.documents.iter().filter(|(_, document)| document.is_dirty()).collect();
         let store = self.store();
+        let amends = self.amends_files;
         // Most of a save is waiting for the disk, which many files can do at once.
         let outcomes = self
             .platform
             .tasks
-            .map(WRITERS, &dirty, |&(id, document)| (id, save_one(store, &folder, document, &kept)));
+            .map(WRITERS, &dirty, |&(id, document)| (id, save_one(store, &folder, document, &kept, amends)));
         let mut failure = None;
         for (id, outcome) in outcomes {
             match outcome {
@@ -280,6 +283,11 @@ impl Workspace {
         let others =
             paths.iter().filter(|path| !has_extension(path, "ron") && !has_extension(path, "scenario"));
         let stamps = others.map(|path| (path.clone(), self.store().stamp(&folder.join(path)))).collect();
+        let of_languages = |stamps: &BTreeMap<PathBuf, Option<Stamp>>| {
+            Vec::from_iter(stamps.clone().into_iter().filter(|(path, _)| is_language_file(path)))
+        };
+        // Translations are compiled into the content.
+        self.logic_revision += u64::from(of_languages(&self.other_stamps) != of_languages(&stamps));
         if self.other_stamps != stamps {
             self.other_stamps = stamps;
             self.folder_revision += 1;
@@ -305,8 +313,19 @@ impl Workspace {
     }
 }
 
-fn write(store: &dyn Store, folder: &Path, version: &Version) -> Result<Saved, FileError> {
-    let text = version.body.text();
+/// A hand-written file with only the edited lines changed. `None` unless each of those can be found in it.
+fn amended(saved: &Saved, now: &Version) -> Option<String> {
+    let before = saved.version.body.text();
+    let after = now.body.text();
+    let mut text = saved.text.to_string();
+    for (old, new) in before.lines().zip(after.lines()).filter(|(old, new)| old != new) {
+        text = Some(text.replacen(old.trim(), new.trim(), 1))
+            .filter(|_| text.matches(old.trim()).count() == 1)?;
+    }
+    Body::parse(&now.path, &text).is_same(&now.body).then_some(text)
+}
+
+fn write(store: &dyn Store, folder: &Path, version: &Version, text: String) -> Result<Saved, FileError> {
     let path = folder.join(&version.path);
     // A file saved with Windows line ends keeps them, so that an edit stays a small diff.
     let had_crlf = store.read(&path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
@@ -321,8 +340,17 @@ fn save_one(
     folder: &Path,
     document: &Document,
     kept: &BTreeSet<&Path>,
+    amends: bool,
 ) -> Result<Option<Saved>, FileError> {
-    let written = document.now.as_ref().map(|now| write(store, folder, now)).transpose()?;
+    let text_of = |now: &Version| {
+        document
+            .saved
+            .as_ref()
+            .filter(|_| amends)
+            .and_then(|saved| amended(saved, now))
+            .unwrap_or_else(|| now.body.text())
+    };
+    let written = document.now.as_ref().map(|now| write(store, folder, now, text_of(now))).transpose()?;
     if let Some(old) = &document.saved
         && !kept.contains(old.version.path.as_path())
     {

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cardwave_battle::Content;
 use cardwave_battle::authoring::{Bundle, Definition, Project};
 use cardwave_runtime::Code;
 
 use super::{Body, Consequence, Patch, PatchError, Workspace};
 use crate::platform::{FileError, Store};
 use crate::project::{Home, Output, is_json, picture, write_output};
+use crate::words::{self, Compilation};
 
 /// Why no bundle was written.
 #[derive(Debug, thiserror::Error)]
@@ -88,10 +88,9 @@ impl Export {
         (project, definitions): (&Project, &[&Definition]),
         sources: impl IntoIterator<Item = &'a Path>,
     ) -> Result<Exported, ExportError> {
-        let (content, findings) = Content::compile(project, definitions);
-        if content.is_none() {
-            return Err(ExportError::HasErrors);
-        }
+        let Compilation { content, findings, .. } =
+            words::compile(project, definitions, &home.language_files(store));
+        let content = content.ok_or(ExportError::HasErrors)?;
         if findings.iter().any(|finding| finding.problem.code == Code::SandboxOnly) {
             return Err(ExportError::SandboxOnly);
         }
@@ -103,8 +102,7 @@ impl Export {
             return Err(ExportError::OwnFile(path));
         }
         let release = self.release(store);
-        let Patch { bundle, warnings } =
-            Patch::of(store, Bundle::new(project, definitions), release.as_deref())?;
+        let Patch { bundle, warnings } = Patch::of(store, content.bundle().clone(), release.as_deref())?;
         let is_json = self.format.map_or(is_json(&path), |format| format == BundleFormat::Json);
         let mut exported = Exported { bundle: path, pictures: 0, left_out: Vec::new(), warnings };
         // The pictures go first, so that a game which watches the bundle finds them there.

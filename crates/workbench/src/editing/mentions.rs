@@ -7,6 +7,7 @@ use cardwave_runtime::{Checked, Graph, Type, VARIABLE};
 use indexmap::IndexMap;
 
 use crate::scenario::{Command, Expectation, Lineup};
+use crate::words::rename_in_text;
 
 pub(super) const STAT: &str = "stat";
 pub(super) const MOVE: &str = "move";
@@ -63,15 +64,13 @@ impl Mentions<'_> {
         *formula = words.concat();
     }
 
-    /// The names in braces.
-    fn text(&mut self, kind: &str, text: &mut String) {
-        let mut pieces = Vec::from_iter(text.split_inclusive(['{', '}']).map(str::to_owned));
-        for piece in pieces.iter_mut().filter(|piece| piece.ends_with('}')) {
-            piece.pop();
-            self.field(kind, "text", [&mut *piece]);
-            piece.push('}');
-        }
-        *text = pieces.concat();
+    /// What a text refers to, and its figures, which are of `figure_kind`.
+    fn text(&mut self, figure_kind: &str, text: &mut String) {
+        *text = rename_in_text(text, &mut |kind, name| {
+            let mut name = name.to_owned();
+            self.field(kind.unwrap_or(figure_kind), "text", [&mut name]);
+            name
+        });
     }
 
     /// Those outside its graph.
@@ -95,9 +94,11 @@ impl Mentions<'_> {
                 self.field(VARIABLE, "counter", [&mut relic.counter]);
             }
             Definition::Unit(unit) => {
+                self.text(VARIABLE, &mut unit.text);
                 self.keys(Status.as_str(), "starting statuses", &mut unit.statuses);
                 self.keys(Card.as_str(), "deck", &mut unit.deck);
                 for (name, shown) in &mut unit.moves {
+                    self.text(NUMBER, &mut shown.text);
                     self.formula(name, &mut shown.damage_formula);
                     self.formula(name, &mut shown.hits_formula);
                 }
@@ -122,6 +123,9 @@ impl Mentions<'_> {
     pub(super) fn in_settings(&mut self, settings: &mut Project) {
         self.ids(DefinitionKind::Rules, "rules", [&mut settings.rules]);
         self.field(VARIABLE, "lasting", &mut settings.lasting);
+        for keyword in settings.keywords.values_mut() {
+            self.text(NUMBER, &mut keyword.text);
+        }
     }
 
     /// The variables and stats that it declares, other than those of its runs.

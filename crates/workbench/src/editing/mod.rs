@@ -71,6 +71,8 @@ pub struct Workspace {
     /// Counts the changes to those.
     folder_revision: u64,
     cache: analysis::Cache,
+    /// Whether a save changes only the edited lines of a hand-written file, where it can.
+    pub amends_files: bool,
 }
 
 impl Workspace {
@@ -87,6 +89,7 @@ impl Workspace {
             other_stamps: BTreeMap::new(),
             folder_revision: 0,
             cache: analysis::Cache::default(),
+            amends_files: false,
         };
         workspace.take_in(files);
         workspace

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::{Checker, Definition, FormerNames, note_rename};
 use cardwave_runtime::graph::Literal;
+use cardwave_runtime::tooling::words::KEYWORD;
 use cardwave_runtime::{Graph, VARIABLE};
 
 use super::mentions::{FIELD, Mention, Mentions, NUMBER, ZONE, declares};
@@ -113,6 +114,7 @@ impl Rename {
                 settings.battle_variables.contains_key(&self.old)
                     || settings.turn_variables.contains_key(&self.old)
             }
+            Body::Settings(settings) if self.kind == KEYWORD => settings.keywords.contains_key(&self.old),
             _ => false,
         }
     }
@@ -161,7 +163,7 @@ impl Workspace {
                     return Vec::new();
                 }
             }
-            (Body::Settings(settings), _) if rename.kind == VARIABLE => {
+            (Body::Settings(settings), _) if [VARIABLE, KEYWORD].contains(&rename.kind) => {
                 let settings = Arc::make_mut(settings);
                 rename.apply(document, |mentions| mentions.in_settings(settings));
                 rename.remember(&mut settings.former_names, was_saved);

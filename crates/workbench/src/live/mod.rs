@@ -32,6 +32,7 @@ pub enum LiveError {
 
 /// Something that the game has said.
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "it is never kept")]
 pub enum News {
     /// A battle that has had no input yet.
     Began(Box<History>),

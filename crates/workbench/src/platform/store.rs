@@ -51,7 +51,7 @@ pub struct Entry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Stamp {
     pub(super) modified: u128,
-    pub(super) length: u64,
+    pub(crate) length: u64,
 }
 
 pub trait Reader: BufRead + Seek {}

@@ -23,6 +23,18 @@ impl Diagnostic {
         Self { path, line: line_of(&text, span.start), problem, span, text }
     }
 
+    /// About the whole of a line, which begins at `start`.
+    pub(super) fn on_line(
+        path: PathBuf,
+        text: Arc<str>,
+        line: usize,
+        start: usize,
+        problem: Problem,
+    ) -> Self {
+        let span = start..start + text[start..].lines().next().map_or(0, str::len);
+        Self { path, line, problem, span, text }
+    }
+
     /// Without looking for its place. It still names its node and port.
     pub(super) fn unplaced(path: PathBuf, problem: Problem) -> Self {
         Self { path, line: 0, problem, span: usize::MAX..usize::MAX, text: "".into() }

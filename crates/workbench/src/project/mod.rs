@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod folder;
+mod languages;
 mod open;
 mod output;
 pub mod picture;
@@ -19,12 +20,15 @@ use cardwave_runtime::{Code, Place, Problem};
 
 pub use diagnostic::Diagnostic;
 pub(crate) use folder::Survey;
+pub(crate) use languages::is_language_file;
+pub use languages::{LanguageUpdate, StringsError};
 pub use open::OpenError;
 pub(crate) use open::{list_files, read_inside};
 pub use output::{Output, write_output};
 pub use write::{CopyError, bundle_text, ensure_empty, is_json, write_new, write_starter};
 
 use crate::platform::{Platform, Store};
+use crate::words::{self, Compilation};
 
 /// The file that makes a folder a project.
 pub const SETTINGS_FILE: &str = "project.ron";
@@ -98,12 +102,15 @@ pub struct Verdict {
 }
 
 impl ProjectFiles {
-    /// A number that changes with the settings, any definition or any picture that one names.
+    /// A number that changes with the settings, any definition, any picture that one names, or a language.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         self.settings.text.hash(&mut hasher);
         for file in &self.definitions {
             file.text.hash(&mut hasher);
+        }
+        for file in self.home.language_files(&*self.platform.store) {
+            (file.path, file.text).hash(&mut hasher);
         }
         for fields in self.readable().into_iter().filter_map(Definition::entity_fields) {
             self.platform
@@ -146,8 +153,11 @@ impl ProjectFiles {
         }
         let all_read = diagnostics.is_empty();
         let fallback = salvaged_settings.unwrap_or_else(|| Project::new(""));
-        let (content, findings) =
-            Content::compile(self.settings.read.as_ref().unwrap_or(&fallback), &definitions);
+        let languages = self.home.language_files(&*self.platform.store);
+        let Compilation { content, findings, language_problems } =
+            words::compile(self.settings.read.as_ref().unwrap_or(&fallback), &definitions, &languages);
+        // While a file is unread, its texts would seem to have gone.
+        diagnostics.extend(self.of_languages(language_problems).into_iter().filter(|_| all_read));
         let mut first_paths = BTreeMap::new();
         for (file, definition) in files.iter().zip(&definitions) {
             first_paths.entry((definition.kind(), definition.id())).or_insert(file.path.as_path());
@@ -195,6 +205,19 @@ impl ProjectFiles {
     /// A path of the project as the user can find it.
     pub fn full_path(&self, path: &Path) -> PathBuf {
         self.home.folder().map_or_else(|| path.to_owned(), |folder| folder.join(path))
+    }
+
+    fn of_languages(&self, problems: Vec<words::LanguageProblem>) -> Vec<Diagnostic> {
+        let mut line_starts = BTreeMap::new();
+        let located = |words::LanguageProblem { file, line, problem }| {
+            let text = file.text.unwrap_or_default();
+            let starts: &Vec<usize> = line_starts.entry(file.path.clone()).or_insert_with(|| {
+                std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+            });
+            let start = starts.get(line.saturating_sub(1)).copied().unwrap_or(0);
+            Diagnostic::on_line(self.full_path(&file.path), text, line, start, problem)
+        };
+        problems.into_iter().map(located).collect()
     }
 
     fn located<T>(&self, file: &SourceFile<T>, problem: &Problem) -> Diagnostic {

@@ -197,7 +197,7 @@ pub fn describe_battle(battle: &Battle) -> String {
                 format!("{}: ", battle.label(choice.chooser()))
             };
             let how = if most == 0 { "pass".to_owned() } else { format!("choose {count}{skip}") };
-            let asking = format!("{who}{}", choice.prompt());
+            let asking = format!("{who}{}", battle.translate(&choice.prompt()));
             lines.push(format!("{} ({how})", asking.trim_end()).trim().to_owned());
             for (number, option) in (1..).zip(choice.options()) {
                 lines.push(format!("  @{number} {}", describe_value(battle, &option)));

@@ -128,9 +128,11 @@ impl Session {
             Expectation::Options(options) => {
                 same("the list of options", options.join(" "), lookup::options(battle)?.join(" "))
             }
-            Expectation::Prompt(prompt) => {
-                same("the prompt", prompt, battle.choice().ok_or(Misuse::NoChoice)?.prompt())
-            }
+            Expectation::Prompt(prompt) => same(
+                "the prompt",
+                prompt,
+                battle.translate(&battle.choice().ok_or(Misuse::NoChoice)?.prompt()),
+            ),
             Expectation::Chain(holders) => same(
                 "the chain",
                 holders.join(" "),
@@ -183,7 +185,12 @@ impl Session {
         if trial.battle.as_ref().map(Battle::save) != self.battle.as_ref().map(Battle::save) {
             return same("the battle after the refusal", "as it was", "changed");
         }
-        self.reason = refusal.to_string();
+        self.reason = match (&refusal, &self.battle) {
+            (CommandError::Refusal(why), Some(battle)) => {
+                format!("refused: {}", battle.translate(&why.to_string()))
+            }
+            _ => refusal.to_string(),
+        };
         Ok(())
     }
 }

@@ -59,6 +59,8 @@ pub enum CommandError {
     #[error("refused: {0}")]
     Misuse(#[from] Misuse),
     #[error(transparent)]
+    Language(#[from] cardwave_battle::UnknownLanguage),
+    #[error(transparent)]
     Load(#[from] LoadError),
     #[error(transparent)]
     File(#[from] FileError),

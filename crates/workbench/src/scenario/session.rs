@@ -61,6 +61,8 @@ pub struct Session {
     stepping: bool,
     manual_clock: bool,
     presenter: bool,
+    /// Empty for the project's own.
+    language: String,
     /// Gates held before any battle began.
     early_holds: Vec<String>,
     wave_steps: u64,
@@ -87,6 +89,7 @@ impl Session {
             question_fault: None,
             manual_clock: false,
             presenter: true,
+            language: String::new(),
             early_holds: Vec::new(),
             wave_steps: 0,
         }
@@ -140,7 +143,7 @@ impl Session {
             if self.slicing == Slicing::Reloading
                 && let Some(battle) = &mut self.battle
             {
-                *battle = Battle::load(&self.content, &battle.save())?;
+                battle.reload(&self.content)?;
             }
         }
         Ok(())
@@ -241,6 +244,7 @@ impl Session {
 
     /// Gives the battle a command's input, and stops before the next step. A command that fails has changed nothing.
     pub fn begin(&mut self, command: &Command) -> Result<(), CommandError> {
+        self.show_in(None);
         match (command, &mut self.battle) {
             (Command::Battle(lineup), _) => self.start(lineup, Loadout::default(), Battle::start)?,
             (Command::Stage(lineup), _) => self.start(lineup, Loadout::default(), Battle::stage)?,
@@ -256,6 +260,10 @@ impl Session {
                 self.has_other_content |= *fingerprint != self.content.fingerprint()
             }
             (Command::Clock { manual }, _) => self.manual_clock = *manual,
+            (Command::Language(tag), _) => {
+                self.content.words(tag)?;
+                self.language.clone_from(tag);
+            }
             (Command::Stepping(on), _) => self.stepping = *on,
             (Command::Presenter(on), battle) => {
                 self.presenter = *on;
@@ -288,10 +296,19 @@ impl Session {
             (_, Some(battle)) => give(battle, command)?,
         }
         self.bot_inputs = 0;
+        self.show_in(None);
         if self.battle.as_ref().map(Battle::awaiting) == Some(Awaiting::Steps) {
             self.advance(0);
         }
         Ok(())
+    }
+
+    /// Until the next command, gives the battle's words in a language, or else in that of the last `language` command.
+    pub fn show_in(&mut self, language: Option<&str>) {
+        if let Some(battle) = &mut self.battle {
+            // The content may have lost that language since, and the battle then stays as it is.
+            _ = battle.set_language(language.unwrap_or(&self.language));
+        }
     }
 
     /// Goes on from the text of a save.

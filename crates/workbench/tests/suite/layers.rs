@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 /// From the bottom up. Folders that stand in one string may use each other.
 const BATTLE: &[&str] = &["definition", "tables", "state", "rules", "nodes", "content", "save", "host"];
-const WORKBENCH: &[&str] =
-    &["platform", "project", "scenario", "debugger", "lab", "editing", "import", "live"];
+const WORKBENCH: &[&str] = &[
+    "platform", "grid", "words", "project", "scenario", "debugger", "lab", "editing", "sheets", "import",
+    "live",
+];
 
 const CLI: &[&str] = &["exit", "interrupt", "output", "excerpt", "tables", "commands"];
 const EDITOR: &[&str] =

@@ -15,6 +15,7 @@ mod history;
 mod host;
 mod imports;
 mod lab;
+mod languages;
 mod layers;
 mod limits;
 mod patches;
@@ -23,6 +24,8 @@ mod rulings;
 mod scenarios;
 mod screens;
 mod secrets;
+mod sheets;
+mod texts;
 
 use std::path::{Path, PathBuf};
 

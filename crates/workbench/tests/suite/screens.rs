@@ -44,9 +44,9 @@ fn a_cards_text_comes_in_parts_with_what_modifiers_have_done() {
 
 #[test]
 fn cards_are_read_with_no_battle() {
-    let cards = printed_cards(&starter(), Some(r#"["strike+", "defend"]"#)).expect("cards");
+    let cards = printed_cards(&starter(), Some(r#"["strike+", "defend"]"#), "").expect("cards");
     assert_eq!(Vec::from_iter(cards.iter().map(|card| &card.text)), ["Deal 9 damage.", "Gain 5 block."]);
-    assert!(printed_cards(&starter(), None).expect("cards").len() > 20);
+    assert!(printed_cards(&starter(), None, "").expect("cards").len() > 20);
 }
 
 #[test]

@@ -3,7 +3,7 @@ use cardwave_battle::{Cost, Target};
 use egui::{CollapsingHeader, Sense, Ui, vec2};
 
 use super::form::{Form, Keys, Section, line};
-use crate::widgets::{CardFace, keywords, strong};
+use crate::widgets::{CardFace, strong};
 
 pub const TARGETS: [(Target, &str); 4] = [
     (Target::None, "None"),
@@ -19,7 +19,7 @@ pub fn preview(ui: &mut Ui, form: &Form<'_>, card: &Card) {
     ui.horizontal(|ui| {
         ui.add_space((ui.available_width() - (width + 6.0) * versions.len() as f32).max(0.0) / 2.0 + 2.0);
         for &is_upgraded in versions {
-            let face = CardFace::printed(card, is_upgraded);
+            let face = CardFace::printed(form.model, card, is_upgraded);
             let (rect, response) =
                 ui.allocate_exact_size(vec2(width, (width / CardFace::ASPECT).min(150.0)), Sense::hover());
             face.paint(ui, ui.painter(), form.model, rect.shrink(1.0), None);
@@ -28,7 +28,7 @@ pub fn preview(ui: &mut Ui, form: &Form<'_>, card: &Card) {
             });
             response.on_hover_ui(|ui| {
                 ui.label(face.text());
-                for (name, text) in keywords(form.model, &face.text()) {
+                for (name, text) in face.keywords(form.model) {
                     ui.label(strong(name));
                     ui.weak(text);
                 }
@@ -84,7 +84,7 @@ pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
 }
 
 fn upgrade(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
-    form.paragraph(ui, "Text after", "Its text once upgraded, if that changes.", &mut card.upgraded_text);
+    form.template(ui, "Text after", "Its text once upgraded, if that changes.", &mut card.upgraded_text);
     let mut targets = vec![(None, "The same")];
     targets.extend(TARGETS.map(|(target, title)| (Some(target), title)));
     form.choice(

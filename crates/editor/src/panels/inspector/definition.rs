@@ -10,7 +10,7 @@ use cardwave_runtime::graph::Variables;
 use egui::{RichText, Ui};
 
 use super::form::{BUTTON_WIDTH, Form, Keys, Section, line};
-use super::{card, custom_fields, encounter};
+use super::{card, custom_fields, encounter, words};
 use crate::action::{Action, FilePurpose};
 use crate::command::Command;
 use crate::panels::problems;
@@ -29,14 +29,8 @@ pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &D
             callout(ui, colour, |ui| problems::describe(ui, None, problem, form.out));
         }
     });
-    let (name, text) = edited.words_mut();
-    form.text(ui, "Name", "What players see.", name);
-    form.paragraph(
-        ui,
-        "Text",
-        "A card shows a number as {name}, and others a variable. A status has {stacks}.",
-        text,
-    );
+    form.text(ui, "Name", "What players see.", edited.words_mut().0);
+    words::text(ui, form, edited);
     match edited {
         Definition::Card(it) => card::fields(ui, form, it),
         Definition::Relic(it) => relic(ui, form, it),
@@ -182,7 +176,7 @@ fn unit(ui: &mut Ui, form: &mut Form<'_>, unit: &mut Unit) {
             );
             form.text(ui, "Hits are", "The same for the hits.", &mut it.hits_formula);
         }
-        form.text(ui, "Tooltip", "What the intent says.", &mut it.text);
+        form.template(ui, "Tooltip", "What the intent says.", &mut it.text);
     };
     let section = Section {
         label: "Moves",

@@ -109,11 +109,6 @@ impl<'a> Form<'a> {
         }));
     }
 
-    pub fn paragraph(&mut self, ui: &mut Ui, label: &str, help: &str, text: &mut String) {
-        let field = TextEdit::multiline(text).desired_rows(2).desired_width(f32::INFINITY);
-        self.note(line(ui, label, help, |ui| named(ui.add(field), label)));
-    }
-
     pub fn bare_number<N: Numeric>(&mut self, ui: &mut Ui, name: &str, number: &mut N) {
         self.note(named(ui.add(DragValue::new(number).speed(0.1)), name));
     }

@@ -9,6 +9,7 @@ mod node;
 mod rulings;
 mod stand_in;
 mod variables;
+mod words;
 
 use std::sync::Arc;
 
@@ -31,6 +32,13 @@ pub fn show(ui: &mut Ui, model: &Model, canvas: Option<&Canvas>, out: &mut Actio
     let selected = canvas
         .filter(|it| it.selection.len() == 1)
         .and_then(|it| analysis.graph().nodes.get_index_of(it.selection.first()?));
+    if let Some(document) = subject.document().filter(|_| analysis.definition.entity_fields().is_some()) {
+        let strip = egui::Panel::bottom("draft")
+            .resizable(false)
+            .exact_size(words::DRAFT_HEIGHT)
+            .frame(egui::Frame::new().inner_margin(2));
+        strip.show(ui, |ui| words::draft(ui, model, document, &analysis.definition, out));
+    }
     ScrollArea::vertical().id_salt((subject, selected)).auto_shrink(false).show(ui, |ui| {
         ui.set_max_width(ui.available_width() - 6.0);
         if let Some(index) = selected {
@@ -67,6 +75,12 @@ pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut A
         ui.set_max_width(ui.available_width().min(520.0));
         ui.heading("Project Settings");
         form.text(ui, "Name", "What games and bundles call this project.", &mut edited.name);
+        form.text(
+            ui,
+            "Written in",
+            "The tag of its texts' language, such as pl, for their plurals. Empty for English.",
+            &mut edited.language,
+        );
         form.name(ui, "Rules", "Which rules to play by, if there are several.", "rules", &mut edited.rules);
 
         let help = "Steps that one wave may take before it is stopped as endless.";
@@ -85,6 +99,7 @@ pub fn settings(ui: &mut Ui, model: &Model, settings: &Arc<Project>, out: &mut A
             &mut edited.turn_variables,
         );
         custom_fields::declarations(ui, &mut form, &mut edited.fields);
+        words::glossary(ui, &mut form, &mut edited.keywords);
         rulings::show(ui, &mut form, &mut edited);
     });
     if let Some(widget) = form.changed {

@@ -81,7 +81,7 @@ impl Battlefield {
                                 Some(price) => format!("{}  {} {price}", scene.name_of(*it), icon::COINS),
                                 None => scene.name_of(*it),
                             },
-                            _ => describe_value(battle, option),
+                            _ => battle.translate(&describe_value(battle, option)),
                         };
                         let button = Button::new(words)
                             .selected(self.picked.contains(&place))
@@ -171,7 +171,7 @@ impl Battlefield {
         if most > 1 {
             ui.weak(format!("{} of {}{most}", self.picked.len(), if fewest < most { "up to " } else { "" }));
         }
-        let prompt = choice.prompt();
+        let prompt = scene.battle.translate(&choice.prompt());
         let prompt = if prompt.is_empty() { "Choose".to_owned() } else { prompt };
         let prompt = if scene.rival().is_some() {
             format!("{}: {prompt}", scene.battle.label(choice.chooser()))

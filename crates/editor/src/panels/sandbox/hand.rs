@@ -10,7 +10,7 @@ use super::{Battlefield, Scene, overrides};
 use crate::action::sentence;
 use crate::sandbox::{Order, Question};
 use crate::theme;
-use crate::widgets::{CardFace, hotspot, keywords, strong};
+use crate::widgets::{CardFace, hotspot, strong};
 
 const TALLEST: f32 = 180.0;
 const MOST_SHOWN: usize = 60;
@@ -33,7 +33,7 @@ pub(super) fn enlarged(ui: &mut Ui, face: &CardFace, model: &crate::model::Model
         let (_, rect) = ui.allocate_space(vec2(156.0, 156.0 / CardFace::ASPECT));
         face.paint(ui, ui.painter(), model, rect, None);
         ui.vertical(|ui| {
-            for (name, text) in keywords(model, &face.text()) {
+            for (name, text) in face.keywords(model) {
                 ui.set_max_width(170.0);
                 ui.label(strong(name));
                 ui.weak(text);
@@ -103,7 +103,7 @@ impl Battlefield {
         // A card that is activated from the hand, or in several ways, asks which.
         let has_menu = chain::has_legal_ability(entity, scene)
             && (unplayable.is_some() || scene.battle.abilities(entity).count() > 1);
-        let refusal = if has_menu { None } else { unplayable };
+        let refusal = unplayable.filter(|_| !has_menu).map(|why| scene.model.translate(&why));
         scene.battle.targets(entity, &mut targets);
         let under_pointer = self
             .places
@@ -173,7 +173,7 @@ impl Battlefield {
             response.on_hover_ui(|ui| {
                 enlarged(ui, &face, scene.model);
                 if let Some(why) = refusal {
-                    ui.colored_label(colours.bad, sentence(&why.to_string()));
+                    ui.colored_label(colours.bad, sentence(&why));
                 }
             });
         }

@@ -26,6 +26,8 @@ func show_card(bundle: CardwaveBundle, card: Dictionary) -> void:
 		Look.GREEN if card.get("upgrades", 0) else Color.WHITE
 	)
 	_write(card.get("parts", [{"text": card.text, "number": null}]), card.text.length())
+	var explained: Array = card.keywords.map(func(it: Dictionary) -> String: return it.name + ": " + it.text)
+	tooltip_text = "\n".join(explained)
 	if not is_item and str(card.cost) != "unplayable":
 		Look.badge(self, str(card.cost).to_upper(), Look.GOLD.darkened(0.2), Rect2(-9, -9, 38, 38))
 
@@ -42,7 +44,7 @@ func _gui_input(event: InputEvent) -> void:
 		clicked.emit()
 
 
-## A figure that a modifier has raised is green, and one that it has lowered is red.
+## A figure that a modifier has raised is green, one that it has lowered is red, and a keyword is gold.
 func _write(parts: Array, length: int) -> void:
 	var text := RichTextLabel.new()
 	text.position = Vector2(9, 122)
@@ -54,7 +56,8 @@ func _write(parts: Array, length: int) -> void:
 	text.add_theme_font_size_override("normal_font_size", 15 if length < 56 else 12)
 	for part: Dictionary in parts:
 		var shift: int = signi(part.number.value - part.number.printed) if part.number else 0
-		text.push_color([Look.RED.lightened(0.3), Look.PAPER, Look.GREEN][shift + 1])
+		var plain := Look.GOLD if part.get("link") else Look.PAPER
+		text.push_color([Look.RED.lightened(0.3), plain, Look.GREEN][shift + 1])
 		text.add_text(part.text)
 		text.pop()
 	add_child(text)

@@ -1,7 +1,6 @@
 extends Control
 ## Joins the battle to the screen. The rules are all in the bundle.
 
-const SETUP := {"campaign": "first_road"}
 const SAVE_FILE := "user://road.save"
 
 const Stage := preload("stage.gd")
@@ -9,6 +8,9 @@ const Hand := preload("hand.gd")
 const Hud := preload("hud.gd")
 const Aim := preload("aim.gd")
 const Overlay := preload("overlay.gd")
+
+## What New Game starts.
+@export var setup: Dictionary = {"campaign": "first_road"}
 
 ## Events that have yet to be shown.
 var _story: Array[Dictionary] = []
@@ -55,7 +57,7 @@ func _show_menu(title: String) -> void:
 	if FileAccess.file_exists(SAVE_FILE):
 		buttons["Continue"] = func() -> void:
 			_begin(_battle.load_save(FileAccess.get_file_as_string(SAVE_FILE)))
-	buttons["New Game"] = func() -> void: _begin(_battle.start(SETUP))
+	buttons["New Game"] = func() -> void: _begin(_battle.start(setup))
 	_overlay.show_menu(title, buttons)
 
 

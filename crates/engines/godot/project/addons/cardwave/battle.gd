@@ -56,6 +56,11 @@ const SIGNAL_FIELDS: Dictionary[String, Array] = {
 			bundle = value
 ## The unit whose eyes the state and the events are for. The player is 1, and 0 sees everything.
 @export var viewer: int = 1
+## One of the bundle's languages, or "pseudo". Empty for the one that it is written in.
+@export var language: String = "":
+	set(value):
+		if not _has_begun or _succeeded(_game.set_language(value)):
+			language = value
 ## In a debug build, lets the Cardwave editor attach to this game.
 @export var live_link: bool = false
 
@@ -223,6 +228,7 @@ func _can_begin() -> bool:
 func _begun(error: String) -> bool:
 	if not error:
 		_has_begun = true
+		_succeeded(_game.set_language(language))
 		_announced = ""
 	return _succeeded(error)
 

@@ -38,14 +38,19 @@ func content() -> CardwaveContent:
 
 
 ## The cards of a deck as in a setup, as they are printed. With null, every card.
-func cards(deck: Variant = null) -> Array[Dictionary]:
+func cards(deck: Variant = null, language: String = "") -> Array[Dictionary]:
 	var all: Array[Dictionary] = []
-	var found: Variant = content().cards("" if deck == null else JSON.stringify(deck))
+	var found: Variant = content().cards("" if deck == null else JSON.stringify(deck), language)
 	if found is String:
 		push_error(found)
 	else:
 		all.assign(found)
 	return all
+
+
+## The tags of its languages, first the one that it is written in.
+func languages() -> PackedStringArray:
+	return content().languages()
 
 
 ## The picture that an `art` field names. Null if it names none.

@@ -1,13 +1,17 @@
 //! Reading an exported bundle in a game that has its own world.
 
+mod reader;
+
 use indexmap::IndexMap;
 use serde::Deserialize;
+
+pub use reader::Reader;
 
 use crate::format::record::Record;
 use crate::format::unique_map;
 use crate::graph::{Graph, Literal, Variables};
 use crate::nodes::number::{Figure, NUMBER};
-use crate::template::{Piece, pieces};
+use crate::words::{Keyword, Translation};
 use crate::{
     Catalog, Code, CompileError, Declarations, FUNCTION, GraphId, Lifetime, Names, Place, Problem, Program,
     Schema, Signature, Source, World, check,
@@ -64,6 +68,9 @@ struct CommonFields {
     upgraded_text: String,
     numbers: IndexMap<String, Figure>,
     fields: IndexMap<String, Literal>,
+    language: String,
+    keywords: IndexMap<String, Keyword>,
+    translations: IndexMap<String, Translation>,
     former_ids: Vec<String>,
     former_names: IndexMap<String, String>,
     pure: bool,
@@ -120,18 +127,6 @@ impl Entry {
             .get(name)
             .filter(|figure| figure.formula.is_empty())
             .map(|figure| figure.at(upgrades))
-    }
-
-    /// Its text after so many upgrades, with its numbers filled in. Any other name stays in its brackets.
-    pub fn text(&self, upgrades: i64) -> String {
-        let is_reworded = upgrades > 0 && !self.common.upgraded_text.is_empty();
-        let show = |piece| match piece {
-            Piece::Words(words) => words.to_owned(),
-            Piece::Number(name) => {
-                self.number(name, upgrades).map_or_else(|| format!("{{{name}}}"), |figure| figure.to_string())
-            }
-        };
-        pieces(if is_reworded { &self.common.upgraded_text } else { &self.common.text }).map(show).collect()
     }
 
     fn signature(&self) -> Signature {

@@ -1,0 +1,80 @@
+//! Spreadsheets and languages' files.
+
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use cardwave_battle::DefinitionKind;
+use cardwave_workbench::editing::{Body, SaveError};
+use cardwave_workbench::project::LanguageUpdate;
+use cardwave_workbench::sheets::{self, SheetPlan};
+
+use super::App;
+use crate::action::FilePurpose;
+use crate::dialogs::Dialog;
+use crate::widgets::counted;
+
+impl App {
+    /// What such a file holds would seem to have gone.
+    fn ensure_all_read(&self) -> anyhow::Result<()> {
+        let broken = self.model.workspace.documents().find(|(_, it)| matches!(it.body, Body::Broken { .. }));
+        broken.map_or(Ok(()), |(_, it)| bail!("{} cannot be read; fix it first", it.path.display()))
+    }
+
+    pub(super) fn export_sheet(&mut self, kind: DefinitionKind, path: &Path) -> anyhow::Result<()> {
+        self.ensure_all_read()?;
+        let rows = sheets::export(&self.model.workspace, kind, path).context("not exported")?;
+        self.pending.tell(format!("wrote {} to {}", counted(rows, "row"), path.display()));
+        self.model.remember_path(FilePurpose::ImportSheet, path);
+        Ok(())
+    }
+
+    pub(super) fn plan_sheet(&mut self, path: &Path) -> anyhow::Result<()> {
+        self.ensure_all_read()?;
+        let plan = SheetPlan::read(&self.model.workspace, path, None);
+        self.dialogs
+            .push(plan.map_or_else(|error| Dialog::SheetRefused(error.to_string()), Dialog::SheetChanges));
+        Ok(())
+    }
+
+    pub(super) fn translate(&mut self, language: String, sheet: Option<FilePurpose>) {
+        self.translated_language = language;
+        match sheet {
+            Some(purpose) => self.ask_path(purpose),
+            None => {
+                self.update_language(None).unwrap_or_else(|error| self.pending.fail(format!("{error:#}")))
+            }
+        }
+    }
+
+    pub(super) fn update_language(&mut self, sheet: Option<(FilePurpose, &Path)>) -> anyhow::Result<()> {
+        self.ensure_all_read()?;
+        let workspace = &self.model.workspace;
+        let folder = match workspace.own_folder() {
+            Err(SaveError::NoFolder) => {
+                bail!("save the project first, so that it has a folder for languages")
+            }
+            other => other?,
+        };
+        let definitions = Vec::from_iter(workspace.definitions().map(|(_, it)| &**it));
+        let mut update = LanguageUpdate::new(
+            workspace.store(),
+            folder,
+            (&workspace.settings(), &definitions),
+            &self.translated_language,
+        )?;
+        match sheet {
+            Some((FilePurpose::ExportStrings, path)) => update.write_sheet(path)?,
+            Some((_, path)) => {
+                if let Err(error) = update.take_sheet(path) {
+                    self.dialogs.push(Dialog::SheetRefused(error.to_string()));
+                    return Ok(());
+                }
+            }
+            None => {}
+        }
+        update.save()?;
+        self.pending.tell(format!("wrote {}: {}", update.path.display(), update.progress()));
+        self.model.workspace.look_at_disk();
+        Ok(())
+    }
+}

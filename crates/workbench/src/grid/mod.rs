@@ -1,0 +1,200 @@
+//! Spreadsheets, as CSV or Excel's xlsx: rows of cells under a header.
+
+mod delimited;
+mod workbook;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use crate::platform::{FileError, Store, has_extension};
+
+const MOST_CELLS: usize = 1_000_000;
+const MOST_BYTES: usize = 32 << 20;
+/// Rows that may stand above the header, not counting empty ones.
+const MOST_TITLE_ROWS: usize = 50;
+const MOST_FAULTS_LISTED: usize = 20;
+
+/// One to write.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cell {
+    Text(String),
+    Number(i64),
+}
+
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl std::fmt::Display for Cell {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Text(text) => text.fmt(f),
+            Self::Number(number) => number.fmt(f),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CellFault {
+    /// Such as `C7`.
+    pub cell: String,
+    /// It goes on from the cell's name.
+    pub message: String,
+}
+
+/// Why a sheet was not read or written. Nothing has changed.
+#[derive(Debug, thiserror::Error)]
+pub enum GridError {
+    #[error(transparent)]
+    File(#[from] FileError),
+    #[error("a sheet's name ends in .csv or .xlsx")]
+    Format,
+    #[error("it is no spreadsheet that can be read: {0}")]
+    Damaged(String),
+    #[error("the spreadsheet cannot be written: {0}")]
+    Unwritable(String),
+    #[error("it has more than {MOST_CELLS} cells, or {} MB", MOST_BYTES >> 20)]
+    TooLarge,
+    #[error(
+        "it has no header with a column {0:?}. If its first heading begins with ï»¿, open the exported file again as UTF-8"
+    )]
+    NoColumn(String),
+    #[error("more than one of its sheets could be meant: {}. Name the right one {wanted:?}", found.join(", "))]
+    SeveralSheets { found: Vec<String>, wanted: String },
+    #[error("{}", listed(.0))]
+    Cells(Vec<CellFault>),
+}
+
+fn listed(faults: &[CellFault]) -> String {
+    let mut lines = Vec::from_iter(
+        faults.iter().take(MOST_FAULTS_LISTED).map(|it| format!("cell {} {}", it.cell, it.message)),
+    );
+    if faults.len() > lines.len() {
+        lines.push(format!("and {} more", faults.len() - lines.len()));
+    }
+    lines.join("\n")
+}
+
+/// One that is not empty.
+#[derive(Clone, Debug, Default)]
+pub struct Row {
+    /// From 1, as a spreadsheet counts.
+    number: usize,
+    cells: BTreeMap<usize, Read>,
+}
+
+#[derive(Clone, Debug)]
+enum Read {
+    Text(String),
+    /// A date, or a formula's error: what was typed cannot be told from it.
+    Garbled,
+}
+
+impl Row {
+    pub fn text(&self, column: usize) -> &str {
+        if let Some(Read::Text(text)) = self.cells.get(&column) { text } else { "" }
+    }
+
+    pub fn is_error(&self, column: usize) -> bool {
+        matches!(self.cells.get(&column), Some(Read::Garbled))
+    }
+
+    /// Those that have anything in them.
+    pub fn columns(&self) -> impl Iterator<Item = usize> {
+        self.cells.keys().copied()
+    }
+
+    pub fn name_of(&self, column: usize) -> String {
+        let mut letters = Vec::new();
+        let mut rest = column + 1;
+        while rest > 0 {
+            letters.push(char::from(b'A' + ((rest - 1) % 26) as u8));
+            rest = (rest - 1) / 26;
+        }
+        format!("{}{}", String::from_iter(letters.into_iter().rev()), self.number)
+    }
+
+    fn put(&mut self, column: usize, cell: Read) {
+        if !matches!(&cell, Read::Text(text) if text.trim().is_empty()) {
+            self.cells.insert(column, cell);
+        }
+    }
+}
+
+/// A heading with its case and its spaces set aside.
+pub fn plain_heading(heading: &str) -> String {
+    let words =
+        Vec::from_iter(heading.split(|it: char| it.is_whitespace() || it == '_').filter(|it| !it.is_empty()));
+    words.join("_").to_lowercase().replace(":_", ":").replace("_+", "+")
+}
+
+#[derive(Debug)]
+pub struct Grid {
+    pub header: Row,
+    rows: Vec<Row>,
+}
+
+impl Grid {
+    /// The header is the first row that has `key_column`. Of a workbook's sheets, one called `sheet` is preferred.
+    pub fn read(store: &dyn Store, path: &Path, key_column: &str, sheet: &str) -> Result<Self, GridError> {
+        if store.stamp(path).is_some_and(|stamp| stamp.length > MOST_BYTES as u64) {
+            return Err(GridError::TooLarge);
+        }
+        let no_header = || GridError::NoColumn(key_column.to_owned());
+        if !has_extension(path, "xlsx") {
+            let is_text = ["csv", "tsv", "txt"].iter().any(|extension| has_extension(path, extension));
+            let text = if is_text { store.read_text(path)? } else { return Err(GridError::Format) };
+            return delimited::read(&text, key_column)?.ok_or_else(no_header);
+        }
+        let sheets = workbook::read(store.read(path)?)?.into_iter();
+        let mut found =
+            Vec::from_iter(sheets.filter_map(|(name, rows)| Some((name, Self::of(rows, key_column)?))));
+        match found.iter().position(|(name, _)| name.trim().eq_ignore_ascii_case(sheet)) {
+            Some(place) => Ok(found.swap_remove(place).1),
+            None if found.len() > 1 => Err(GridError::SeveralSheets {
+                found: found.into_iter().map(|it| it.0).collect(),
+                wanted: sheet.to_owned(),
+            }),
+            None => found.pop().map(|(_, grid)| grid).ok_or_else(no_header),
+        }
+    }
+
+    fn of(mut rows: Vec<Row>, key_column: &str) -> Option<Self> {
+        rows.retain(|row| !row.cells.is_empty());
+        let is_header = |row: &Row| {
+            row.cells.len() > 1 && row.columns().any(|it| plain_heading(row.text(it)) == key_column)
+        };
+        let place = rows.iter().take(MOST_TITLE_ROWS).position(is_header)?;
+        let body = rows.split_off(place + 1);
+        Some(Self { header: rows.pop()?, rows: body })
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = &Row> {
+        self.rows.iter()
+    }
+
+    pub fn column(&self, name: &str) -> Result<Option<usize>, GridError> {
+        let mut found =
+            self.header.columns().filter(|&column| plain_heading(self.header.text(column)) == name);
+        let first = found.next();
+        let twin = |column| CellFault {
+            cell: self.header.name_of(column),
+            message: format!("is a second column {name:?}"),
+        };
+        found.next().map_or(Ok(first), |column| Err(GridError::Cells(vec![twin(column)])))
+    }
+}
+
+/// The first row is the header.
+pub fn write(store: &dyn Store, path: &Path, sheet: &str, rows: &[Vec<Cell>]) -> Result<(), GridError> {
+    let bytes = if has_extension(path, "xlsx") {
+        workbook::write(sheet, rows).map_err(|error| GridError::Unwritable(error.to_string()))?
+    } else if has_extension(path, "csv") {
+        delimited::write(rows).map_err(|error| GridError::Unwritable(error.to_string()))?
+    } else {
+        return Err(GridError::Format);
+    };
+    Ok(store.write(path, &bytes)?)
+}

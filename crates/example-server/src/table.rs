@@ -5,7 +5,7 @@ use std::net::{Shutdown, TcpStream};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use cardwave_host::shapes::{Action, Awaiting, EntityId, Event};
+use cardwave_host::shapes::{Action, Awaiting, EntityId, Event, Side};
 use cardwave_host::{Content, Game};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -71,7 +71,14 @@ impl Table {
     }
 
     fn player(&self, seat: Seat) -> EntityId {
-        self.game.state(None).leaders[seat.0]
+        // Not its place in `leaders`, which is empty once it has died.
+        let side = [Side::Player, Side::Enemy][seat.0];
+        self.game
+            .state(None)
+            .units
+            .iter()
+            .find(|unit| unit.side == side)
+            .map_or(EntityId::NONE, |unit| unit.entity)
     }
 
     /// Finishes the wave, saves, and only then tells the players.

@@ -157,10 +157,20 @@ CwStatus cw_content_load(const char *bundle, CwContent **content);
 
 // Cards with their texts and figures outside any battle, as a JSON array. Free it with `cw_text_free`.
 //
-// `deck` is a JSON array as in a setup, or null for every card of the content.
+// `deck` is a JSON array as in a setup, or null for every card of the content. `language` may be null too.
 CwStatus cw_content_cards(const CwContent *content,
                           const char *deck,
+                          const char *language,
                           char **cards);
+
+// The tags of its languages as a JSON array, first the one that it is written in. Free it with `cw_text_free`.
+CwStatus cw_content_languages(const CwContent *content,
+                              char **languages);
+
+// Has every name, text and refusal given in one of the content's languages, or in "pseudo". It works at any time,
+// changes nothing in play, and is not saved.
+CwStatus cw_battle_set_language(CwBattle *battle,
+                                const char *language);
 
 // Battles that were started from it go on working. Null is fine.
 void cw_content_free(CwContent *content);

@@ -88,12 +88,29 @@ function act(inputs: Inputs, { kind, subject, target, ability }: Action): void {
   }
 }
 
+/** The raw layer takes `null`, `""` and nothing at all for 0, as it always has. */
+function numeric(value: unknown, what: string): number {
+  if (typeof value !== "number") throw new TypeError(`${what} must be a number, and is ${String(JSON.stringify(value))}`);
+  return value;
+}
+
+function picksOf(picks: ArrayLike<number>): number[] {
+  if (typeof picks !== "object") throw new TypeError(`the picks must be an array, and are a ${typeof picks}`);
+  return Array.from(picks, (pick) => numeric(pick, "a pick"));
+}
+
 function typed(raw: RawBattle): Battle {
   return {
     ...raw,
     raw,
     act: (action) => act(raw, action),
-    seat: (player) => ({ ...raw.seat(player), act: (action) => act(raw.seat(player), action) }),
+    choose: (picks) => raw.choose(picksOf(picks)),
+    moveItem: (item, place) => raw.moveItem(item, numeric(place, "the place")),
+    seat: (player) => ({
+      ...raw.seat(player),
+      act: (action) => act(raw.seat(player), action),
+      choose: (picks) => raw.seat(player).choose(picksOf(picks)),
+    }),
     state: (viewer) => JSON.parse(raw.state(viewer)) as State,
     entity: (entity, viewer, target) => JSON.parse(raw.entity(entity, viewer, target)) as Thing | null,
     events: (viewer, clear) => JSON.parse(raw.events(viewer, clear)) as Event[],

@@ -30,6 +30,8 @@ await test("an argument of the wrong type is refused, and changes nothing", () =
   assert.throws(() => battle.tick("1" as unknown as number), TypeError);
   assert.throws(() => battle.hold(3 as unknown as string), TypeError);
   assert.throws(() => battle.choose(0 as unknown as number[]), TypeError);
+  assert.throws(() => battle.choose([null as unknown as number]), TypeError);
+  assert.throws(() => battle.moveItem(1, undefined as unknown as number), TypeError);
   assert.throws(() => battle.act({ kind: "dance" } as unknown as Action), TypeError);
   assert.equal(battle.save(), before);
 });

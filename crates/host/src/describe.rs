@@ -52,7 +52,9 @@ fn keywords(all: Vec<battle::KeywordView<'_>>) -> Vec<Keyword> {
 
 impl Eyes<'_> {
     fn sees(self, entity: Entity) -> bool {
-        self.viewer.is_none_or(|viewer| self.battle.can_see(viewer, entity))
+        // A viewer that is no unit is a mistake, which must give no secret away.
+        self.viewer
+            .is_none_or(|viewer| self.battle.unit(viewer).is_some() && self.battle.can_see(viewer, entity))
     }
 
     fn if_seen(self, entity: Entity) -> EntityId {

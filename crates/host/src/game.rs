@@ -44,9 +44,12 @@ impl From<Battle> for Game {
 impl Game {
     /// Begins a battle or a campaign from a setup in JSON. Call [`run`](Self::run) next.
     pub fn start(content: &Content, setup: &str, seed: u64) -> Result<Self, SetupError> {
-        let lineup: Lineup = from_json(setup)?;
-        let is_recorded = lineup.record;
-        let mut game = Self::from(lineup.start(&Tie::edited(content), seed)?);
+        let (battle, is_recorded) = on_latest(content, |content| {
+            let lineup: Lineup = from_json(setup)?;
+            let is_recorded = lineup.record;
+            Ok::<_, SetupError>((lineup.start(content, seed)?, is_recorded))
+        })?;
+        let mut game = Self::from(battle);
         game.is_recorded = is_recorded;
         if game.wants_journal() {
             let setup = setup.trim_start_matches('\u{feff}').replace(['\r', '\n'], " ");
@@ -57,7 +60,7 @@ impl Game {
 
     /// Goes on from a [save](Self::save). One that was recorded still is, from the start if the content is the same.
     pub fn load(content: &Content, save: &str) -> Result<Self, LoadError> {
-        let (battle, note) = Battle::load_with_note(&Tie::edited(content), save)?;
+        let (battle, note) = on_latest(content, |content| Battle::load_with_note(content, save))?;
         let mut game = Self::from(battle);
         if !note.is_empty() {
             let damaged = |error| {
@@ -251,4 +254,10 @@ impl Game {
     pub fn preview(&self, subject: EntityId, target: EntityId) -> Result<Preview, Refusal> {
         preview::of(&self.battle, subject.entity(), target.optional())
     }
+}
+
+/// Begins on what the editor has sent, unless that refuses: an edit must not leave the game stuck.
+fn on_latest<T, E>(content: &Content, begin: impl Fn(&Content) -> Result<T, E>) -> Result<T, E> {
+    let edited = Tie::edited(content);
+    begin(&edited).or_else(|error| if edited.is_same(content) { Err(error) } else { begin(content) })
 }

@@ -58,6 +58,10 @@ impl Journal {
             return;
         }
         battle.tick(seconds);
+        if battle.awaited_gate().is_some() {
+            // Time that is spent at a gate must not be left over for the next timer.
+            battle.run_steps(0, events);
+        }
         if position.is_some() {
             return self.note(position, format!("tick {seconds}"));
         }
@@ -135,6 +139,10 @@ pub(crate) fn line_of(battle: &Battle, action: Action) -> Option<String> {
         ActionKind::EndTurn => "end".to_owned(),
         ActionKind::Activate => {
             let ability = battle.abilities(subject).nth(action.ability as usize)?;
+            // A name would not tell which of two is meant.
+            if battle.abilities(subject).filter(|it| it.name == ability.name).nth(1).is_some() {
+                return None;
+            }
             format!("activate {} {}", pick_of_holder(battle, subject)?, Quoted(ability.name))
         }
     })

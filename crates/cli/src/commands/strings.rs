@@ -40,7 +40,12 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         LanguageUpdate::new(&*native().store, folder, (settings, &files.readable()), &args.language)?;
     if let Some(sheet) = &args.from {
         match update.take_sheet(sheet) {
-            Ok(changed) => outln!("took {} from {}", counted(changed, "translation"), sheet.display()),
+            Ok(taken) => {
+                for row in &taken.passed_over {
+                    eprintln!("warning: cell {} {}", row.cell, row.message);
+                }
+                outln!("took {} from {}", counted(taken.changed, "translation"), sheet.display());
+            }
             Err(error) => return Ok(super::table::refused(sheet, &error)),
         }
     }

@@ -62,18 +62,24 @@ impl App {
             (&workspace.settings(), &definitions),
             &self.translated_language,
         )?;
+        let mut kept = String::new();
         match sheet {
             Some((FilePurpose::ExportStrings, path)) => update.write_sheet(path)?,
-            Some((_, path)) => {
-                if let Err(error) = update.take_sheet(path) {
+            Some((_, path)) => match update.take_sheet(path) {
+                Ok(taken) if taken.passed_over.is_empty() => {}
+                Ok(taken) => {
+                    let cells = Vec::from_iter(taken.passed_over.iter().map(|it| &*it.cell));
+                    kept = format!("; it keeps its own in place of the outdated {}", cells.join(", "));
+                }
+                Err(error) => {
                     self.dialogs.push(Dialog::SheetRefused(error.to_string()));
                     return Ok(());
                 }
-            }
+            },
             None => {}
         }
         update.save()?;
-        self.pending.tell(format!("wrote {}: {}", update.path.display(), update.progress()));
+        self.pending.tell(format!("wrote {}: {}{kept}", update.path.display(), update.progress()));
         self.model.workspace.look_at_disk();
         Ok(())
     }

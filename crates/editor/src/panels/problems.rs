@@ -1,6 +1,6 @@
 use cardwave_runtime::Problem;
 use cardwave_workbench::editing::{DocId, GraphEdit};
-use egui::{RichText, ScrollArea, Ui};
+use egui::{CollapsingHeader, RichText, ScrollArea, Ui};
 
 use crate::action::{Action, Actions, sentence};
 use crate::model::{Model, Subject};
@@ -14,7 +14,8 @@ pub fn show(ui: &mut Ui, model: &Model, out: &mut Actions) {
     if !model.compiler.has_checked() {
         return placeholder(ui, icon::HOURGLASS, "Checking…");
     }
-    if problems.is_empty() {
+    let untranslated = &model.compiler.latest.untranslated;
+    if problems.is_empty() && untranslated.is_empty() {
         return placeholder(ui, icon::CHECK_CIRCLE, "Nothing is wrong with this project.");
     }
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -30,6 +31,16 @@ pub fn show(ui: &mut Ui, model: &Model, out: &mut Actions) {
         }
         if problems.len() > MOST_LISTED {
             ui.weak(format!("and {} more", problems.len() - MOST_LISTED));
+        }
+        if !untranslated.is_empty() {
+            let section = CollapsingHeader::new(format!("For translators ({})", untranslated.len()))
+                .id_salt("untranslated");
+            section.show(ui, |ui| {
+                for problem in untranslated.iter().take(MOST_LISTED) {
+                    describe(ui, None, problem, out);
+                    ui.separator();
+                }
+            });
         }
     });
 }

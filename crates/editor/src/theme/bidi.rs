@@ -107,7 +107,8 @@ mod tests {
     fn seen(text: &str) -> String {
         let ctx = Context::default();
         ctx.add_plugin(Bidi);
-        let output = ctx.run_ui(Default::default(), |ui| _ = ui.label(text));
+        let mut output = ctx.run_ui(Default::default(), |ui| _ = ui.label(text));
+        output.textures_delta.clear();
         let galley = output
             .shapes
             .iter()

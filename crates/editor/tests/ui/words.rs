@@ -12,14 +12,27 @@ fn the_draft_follows_the_wiring_and_is_taken_with_a_click() {
     let mut editor = Editor::new();
     editor.go("Strike").expect("Draft: Deal {damage} damage.");
     editor.add_after("hit.out", "draw").expect("Draft: Deal {damage} damage. Draw 1.").expect("1 warning");
-    editor.click("Use as Text");
+    editor.click("Use as Text").expect("No problems");
     assert_eq!(text_of(&editor, "strike"), "Deal {damage} damage. Draw 1.");
+}
+
+#[test]
+fn what_waits_for_a_translator_is_listed_apart() {
+    let mut editor = Editor::new();
+    editor.key(CTRL, Key::N).enter("Jab").expect("No problems");
+    editor.click("Problems tab").click("For translators (1)").expect("this file lacks \"Jab\"");
 }
 
 #[test]
 fn the_text_field_completes_names() {
     let mut editor = Editor::new();
-    editor.go("Strike").type_into("Text", "Apply 1 {vuln").key(PLAIN, Key::Enter).write(". {ex");
+    editor
+        .go("Strike")
+        .click("Text")
+        .key(CTRL, Key::A)
+        .write("Apply 1 {vuln")
+        .key(PLAIN, Key::Enter)
+        .write(". {ex");
     editor.click("{keyword:exhaust}").write(".");
     assert_eq!(text_of(&editor, "strike"), "Apply 1 {status:vulnerable}. {keyword:exhaust}.");
     editor.expect("Preview: Apply 1 Vulnerable. Exhaust.");

@@ -148,8 +148,9 @@ fn run_battles(
     for (entity, mut battle) in battles.iter_mut().filter(|(_, it)| !it.is_paused) {
         let viewer = battle.viewer;
         let Some(game) = battle.game() else { continue };
-        game.tick(Decimal::from_f64(time.delta_secs_f64()).unwrap_or_default());
+        // Before the tick, which in a recorded battle may finish a short wave.
         let was_waiting = is_for_a_player(game.battle().awaiting().into());
+        game.tick(Decimal::from_f64(time.delta_secs_f64()).unwrap_or_default());
         let awaiting = game.run(u64::MAX);
         events
             .write_batch(game.events(viewer).into_iter().map(|event| BattleEvent { battle: entity, event }));

@@ -56,6 +56,7 @@ namespace Cardwave
         public string Id { get; }
         public bool IsFaceDown { get; }
         public bool IsRevealed { get; }
+        public IReadOnlyList<Keyword> Keywords { get; }
         public string Name { get; }
         /// <summary>Its figures by name, whether or not the text shows them.</summary>
         public IReadOnlyDictionary<string, long> Numbers { get; }
@@ -88,6 +89,7 @@ namespace Cardwave
             Id = json["id"].Text;
             IsFaceDown = json["is_face_down"].Bool;
             IsRevealed = json["is_revealed"].Bool;
+            Keywords = json["keywords"].ToList(item0 => Read.Keyword(item0));
             Name = json["name"].Text;
             Numbers = json["numbers"].ToMap(item0 => item0.Long);
             Owner = json["owner"].UInt;
@@ -835,6 +837,7 @@ namespace Cardwave
         public IReadOnlyDictionary<string, string> Fields { get; }
         public string Id { get; }
         public bool IsPotion { get; }
+        public IReadOnlyList<Keyword> Keywords { get; }
         public string Name { get; }
         public IReadOnlyDictionary<string, long> Stats { get; }
         public IReadOnlyList<string> Tags { get; }
@@ -850,12 +853,31 @@ namespace Cardwave
             Fields = json["fields"].ToMap(item0 => item0.Text);
             Id = json["id"].Text;
             IsPotion = json["is_potion"].Bool;
+            Keywords = json["keywords"].ToList(item0 => Read.Keyword(item0));
             Name = json["name"].Text;
             Stats = json["stats"].ToMap(item0 => item0.Long);
             Tags = json["tags"].ToList(item0 => item0.Text);
             Target = Read.Target(json["target"]);
             Text = json["text"].Text;
             Variables = json["variables"].ToMap(item0 => item0);
+        }
+    }
+
+    /// <summary>A keyword or a status that a text names, or that is among a card's tags.</summary>
+    public sealed class Keyword
+    {
+        public string Id { get; }
+        public bool IsStatus { get; }
+        public string Name { get; }
+        /// <summary>What it means.</summary>
+        public string Text { get; }
+
+        internal Keyword(Json json)
+        {
+            Id = json["id"].Text;
+            IsStatus = json["is_status"].Bool;
+            Name = json["name"].Text;
+            Text = json["text"].Text;
         }
     }
 
@@ -978,6 +1000,8 @@ namespace Cardwave
         /// <summary>The gate that the wave is at.</summary>
         public string? Gate { get; }
         public IReadOnlyList<string> HeldGates { get; }
+        /// <summary>The tag of the language that names and texts are in.</summary>
+        public string Language { get; }
         /// <summary>Of the player's side, and of the enemy's.</summary>
         public IReadOnlyList<uint> Leaders { get; }
         /// <summary>The living units as they stand, the player's side first.</summary>
@@ -1007,6 +1031,7 @@ namespace Cardwave
             Choice = json["choice"].IsNull ? (OpenChoice?)null : Read.OpenChoice(json["choice"]);
             Gate = json["gate"].IsNull ? (string?)null : json["gate"].Text;
             HeldGates = json["held_gates"].ToList(item0 => item0.Text);
+            Language = json["language"].Text;
             Leaders = json["leaders"].ToList(item0 => item0.UInt);
             Line = json["line"].ToList(item0 => item0.UInt);
             Outcome = json["outcome"].IsNull ? (Outcome?)null : Read.Outcome(json["outcome"]);
@@ -1031,6 +1056,7 @@ namespace Cardwave
         public string Id { get; }
         public bool IsDebuff { get; }
         public bool IsGranted { get; }
+        public IReadOnlyList<Keyword> Keywords { get; }
         public string Name { get; }
         public long Stacks { get; }
         public IReadOnlyList<string> Tags { get; }
@@ -1045,6 +1071,7 @@ namespace Cardwave
             Id = json["id"].Text;
             IsDebuff = json["is_debuff"].Bool;
             IsGranted = json["is_granted"].Bool;
+            Keywords = json["keywords"].ToList(item0 => Read.Keyword(item0));
             Name = json["name"].Text;
             Stacks = json["stacks"].Long;
             Tags = json["tags"].ToList(item0 => item0.Text);
@@ -1059,11 +1086,14 @@ namespace Cardwave
     /// <summary>Some words of a card's text, or one figure in it.</summary>
     public sealed class TextPart
     {
+        /// <summary>What the words name, such as status:weak or keyword:exhaust.</summary>
+        public string? Link { get; }
         public Figure? Number { get; }
         public string Text { get; }
 
         internal TextPart(Json json)
         {
+            Link = json["link"].IsNull ? (string?)null : json["link"].Text;
             Number = json["number"].IsNull ? (Figure?)null : Read.Figure(json["number"]);
             Text = json["text"].Text;
         }
@@ -1100,6 +1130,7 @@ namespace Cardwave
         public IReadOnlyDictionary<string, long> Stats { get; }
         public IReadOnlyList<BattleStatus> Statuses { get; }
         public IReadOnlyList<string> Tags { get; }
+        public string Text { get; }
         public IReadOnlyDictionary<string, Json> Variables { get; }
         /// <summary>Top card first. A hidden card is null.</summary>
         public IReadOnlyDictionary<string, IReadOnlyList<Card?>> Zones { get; }
@@ -1130,6 +1161,7 @@ namespace Cardwave
             Stats = json["stats"].ToMap(item0 => item0.Long);
             Statuses = json["statuses"].ToList(item0 => Read.BattleStatus(item0));
             Tags = json["tags"].ToList(item0 => item0.Text);
+            Text = json["text"].Text;
             Variables = json["variables"].ToMap(item0 => item0);
             Zones = json["zones"].ToMap(item0 => item0.ToList(item1 => item1.IsNull ? (Card?)null : Read.Card(item1)));
         }
@@ -1197,6 +1229,7 @@ namespace Cardwave
         internal static Hit Hit(Json json) => new Hit(json);
         internal static Intent Intent(Json json) => new Intent(json);
         internal static Item Item(Json json) => new Item(json);
+        internal static Keyword Keyword(Json json) => new Keyword(json);
         internal static Link Link(Json json) => new Link(json);
         internal static Look Look(Json json) => Word<Look>(json);
         internal static Negation Negation(Json json) => Word<Negation>(json);

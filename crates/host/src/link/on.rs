@@ -165,8 +165,12 @@ impl Tie {
 
     /// What the editor has sent in this content's place, or else the content itself.
     pub(crate) fn edited(content: &Content) -> Content {
-        let edit = live().and_then(|live| {
-            let edit = live.edit.as_ref()?;
+        let edit = live().and_then(|mut live| {
+            let edit = live.edit.as_mut()?;
+            // It came before any battle had begun.
+            if edit.replaces.is_empty() {
+                edit.replaces.insert(content.fingerprint());
+            }
             edit.replaces.contains(&content.fingerprint()).then(|| edit.content.clone())
         });
         edit.unwrap_or_else(|| content.clone())

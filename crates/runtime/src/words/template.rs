@@ -8,6 +8,8 @@ use super::language::{is_plural_form, plural_form};
 
 /// Choices within choices.
 const DEEPEST: usize = 8;
+/// Each broken choice may be read to the end of the text, so after these no more are tried.
+const MOST_FAULTS: usize = 8;
 
 /// A text, taken apart.
 #[derive(Clone, Debug, Default)]
@@ -75,7 +77,8 @@ impl<'a> Template<'a> {
     pub fn new(mut text: &'a str) -> Self {
         let mut template = Self::default();
         while let Some(first) = text.chars().next() {
-            let mut parser = Parser { rest: text, depth: 0 };
+            let depth = if template.faults.len() < MOST_FAULTS { 0 } else { DEEPEST };
+            let mut parser = Parser { rest: text, depth };
             let piece = if parser.take("{{") {
                 Some(Piece::Leaf(Leaf::Words("{")))
             } else {
@@ -150,6 +153,17 @@ pub fn pieces_of<'a>(
 }
 
 impl<'a> Choice<'a> {
+    /// A form that a plural needs in a language and does not have, with a count that takes it.
+    pub fn missing_form(&self, language: &str) -> Option<(&'static str, i64)> {
+        // By then every language has used all its forms for whole numbers, apart from those for millions.
+        const MOST: i64 = 111;
+        let sort = self.plural?;
+        let has = |wanted: &str| self.branches.iter().any(|(selector, _)| *selector == wanted);
+        let mut counts =
+            (0..=MOST).map(|count| (plural_form(language, sort, count), count.saturating_add(self.offset)));
+        counts.find(|(form, count)| !has(form) && !has(&format!("={count}")))
+    }
+
     fn into_branch(mut self, language: &str, value: &str) -> Vec<Piece<'a>> {
         let place_of = |wanted: &str| self.branches.iter().position(|(selector, _)| *selector == wanted);
         let picked = match (self.plural, value.parse::<i64>()) {

@@ -133,6 +133,8 @@ pub struct Compiled {
     pub content: Option<Content>,
     /// Errors first.
     pub problems: Vec<(DocId, Problem)>,
+    /// Translations that are missing or stale, as some always are while a designer works.
+    pub untranslated: Vec<Problem>,
 }
 
 impl Compiled {
@@ -140,7 +142,7 @@ impl Compiled {
         let message = format!("the project could not be checked, because {panic}");
         let fix = "undo the last edit, and report this with a copy of the project";
         let problem = Problem::new(Code::Internal, Place::field(&[]), message, fix);
-        Self { content: None, problems: vec![(settings_id, problem)] }
+        Self { content: None, problems: vec![(settings_id, problem)], ..Self::default() }
     }
 }
 
@@ -241,9 +243,9 @@ fn compile(
         .map(|it| (it.definition.map_or(settings_id, |index| all[index].0), it.problem));
     let mut problems: Vec<_> = found.collect();
     let content = content.filter(|_| broken.is_empty());
-    if broken.is_empty() {
-        problems.extend(in_brief(language_problems).map(|problem| (settings_id, problem)));
-    }
+    let language_problems = language_problems.into_iter().filter(|_| broken.is_empty()).map(with_its_file);
+    let (bad, untranslated): (Vec<_>, _) = language_problems.partition(|it| it.code == Code::BadTranslation);
+    problems.extend(bad.into_iter().map(|problem| (settings_id, problem)));
     problems.extend(broken);
     if let Some(survey) = home.survey(store) {
         problems.extend(survey.problems().into_iter().map(|problem| (settings_id, problem)));
@@ -251,24 +253,13 @@ fn compile(
             .extend(all.iter().filter_map(|(id, definition)| Some((*id, survey.art_problem(definition)?))));
     }
     problems.sort_by_key(|(id, problem)| (problem.code.severity(), *id));
-    Compiled { content, problems }
+    Compiled { content, problems, untranslated }
 }
 
-/// A language's file is no document, so each problem names it. Of its untranslated entries, one stands for all.
-fn in_brief(problems: Vec<LanguageProblem>) -> impl Iterator<Item = Problem> {
-    let mut groups = indexmap::IndexMap::new();
-    for (place, found) in problems.into_iter().enumerate() {
-        let is_untranslated = found.problem.code == Code::MissingTranslation && found.line > 1;
-        groups
-            .entry((found.file.path.clone(), (!is_untranslated).then_some(place)))
-            .or_insert((0, found))
-            .0 += 1;
-    }
-    groups.into_values().map(|(count, LanguageProblem { file, line, mut problem })| {
-        let others = if count > 1 { format!(", nor are {} more", count - 1) } else { String::new() };
-        problem.message = format!("in {}, line {line}: {}{others}", file.path.display(), problem.message);
-        problem
-    })
+/// A language's file is no document, so each problem names it.
+fn with_its_file(LanguageProblem { file, line, mut problem }: LanguageProblem) -> Problem {
+    problem.message = format!("in {}, line {line}: {}", file.path.display(), problem.message);
+    problem
 }
 
 #[cfg(test)]

@@ -1,6 +1,11 @@
 //! CSV, with commas, semicolons or tabs.
 
-use super::{Cell, CellFault, Grid, GridError, MOST_CELLS, MOST_TITLE_ROWS, Read, Row};
+use super::{Cell, Grid, GridError, MOST_CELLS, MOST_TITLE_ROWS, Read, Row};
+
+fn is_formula_error(text: &str) -> bool {
+    const ERRORS: [&str; 8] = ["#REF!", "#N/A", "#NAME?", "#VALUE!", "#DIV/0!", "#NUM!", "#NULL!", "#ERROR!"];
+    ERRORS.contains(&text) || text.strip_prefix("Err:").is_some_and(|code| code.parse::<u16>().is_ok())
+}
 
 /// Whether a spreadsheet would take it for a formula, a number or a date. It then gets an apostrophe before it.
 fn needs_guard(text: &str) -> bool {
@@ -9,6 +14,7 @@ fn needs_guard(text: &str) -> bool {
     text.trim_start().starts_with(['=', '+', '-', '@', '\''])
         || text.starts_with(['\t', '\r'])
         || has_no_words
+        || is_formula_error(text)
         || text.trim().parse::<f64>().is_ok()
         || is_word("true")
         || is_word("false")
@@ -31,23 +37,15 @@ pub(super) fn write(rows: &[Vec<Cell>]) -> Result<Vec<u8>, csv::Error> {
 /// `None` if no delimiter gives it a header.
 pub(super) fn read(text: &str, key_column: &str) -> Result<Option<Grid>, GridError> {
     let width = |delimiter| {
-        Some(Grid::of(rows(text, delimiter, MOST_TITLE_ROWS).ok()?, key_column)?.header.cells.len())
+        Some(Grid::of(rows(text, delimiter, Some(MOST_TITLE_ROWS)).ok()?, key_column)?.header.cells.len())
     };
     let widths = [b'\t', b';', b','].into_iter().filter_map(|delimiter| Some((width(delimiter)?, delimiter)));
     let Some((_, delimiter)) = widths.max_by_key(|(width, _)| *width) else { return Ok(None) };
-    let grid = Grid::of(rows(text, delimiter, usize::MAX)?, key_column);
-    let last = grid.as_ref().and_then(|grid| grid.rows.last());
-    // An unclosed quote swallows every row after it.
-    if let Some(row) = last.filter(|_| text.matches('"').count() % 2 == 1)
-        && let Some(column) = row.columns().last().filter(|&column| row.text(column).contains('\n'))
-    {
-        let message = "begins with a quote that is never closed".to_owned();
-        return Err(GridError::Cells(vec![CellFault { cell: row.name_of(column), message }]));
-    }
-    Ok(grid)
+    Ok(Grid::of(rows(text, delimiter, None)?, key_column))
 }
 
-fn rows(text: &str, delimiter: u8, most: usize) -> Result<Vec<Row>, GridError> {
+/// With `most`, it is only a look at the first rows, by a delimiter that may be the wrong one.
+fn rows(text: &str, delimiter: u8, most: Option<usize>) -> Result<Vec<Row>, GridError> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
@@ -61,17 +59,29 @@ fn rows(text: &str, delimiter: u8, most: usize) -> Result<Vec<Row>, GridError> {
         // The reader passes over blank lines, and a spreadsheet counts them.
         let rest = &text[record.position().map_or(0, |it| it.byte() as usize)..];
         number += 1 + rest.len() - rest.trim_start_matches('\n').len();
-        let mut row = Row { number, ..Row::default() };
+        let mut row = Row { number, length: Some(record.len()), ..Row::default() };
         for (column, cell) in record.iter().enumerate() {
+            // The reader lets an unclosed quote swallow the rows after it, up to the next quote.
+            if most.is_none()
+                && cell.contains('\n')
+                && !rest.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
+            {
+                return Err(GridError::Cells(vec![
+                    row.fault(column, "begins with a quote that is never closed"),
+                ]));
+            }
             let unguarded = cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell);
-            row.put(column, Read::Text(unguarded.to_owned()));
+            row.put(
+                column,
+                if is_formula_error(cell) { Read::Garbled } else { Read::Text(unguarded.to_owned()) },
+            );
         }
         cells += row.cells.len();
         if cells > MOST_CELLS {
             return Err(GridError::TooLarge);
         }
         rows.extend(Some(row).filter(|row| !row.cells.is_empty()));
-        if rows.len() == most {
+        if Some(rows.len()) == most {
             break;
         }
     }

@@ -83,6 +83,8 @@ pub struct Row {
     /// From 1, as a spreadsheet counts.
     number: usize,
     cells: BTreeMap<usize, Read>,
+    /// How many cells its line has, in a CSV file.
+    length: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -99,6 +101,15 @@ impl Row {
 
     pub fn is_error(&self, column: usize) -> bool {
         matches!(self.cells.get(&column), Some(Read::Garbled))
+    }
+
+    /// Whether its line ends before the column, which is not the same as an empty cell.
+    pub fn ends_before(&self, column: usize) -> bool {
+        self.length.is_some_and(|length| length <= column)
+    }
+
+    pub fn fault(&self, column: usize, message: impl Into<String>) -> CellFault {
+        CellFault { cell: self.name_of(column), message: message.into() }
     }
 
     /// Those that have anything in them.
@@ -163,10 +174,11 @@ impl Grid {
 
     fn of(mut rows: Vec<Row>, key_column: &str) -> Option<Self> {
         rows.retain(|row| !row.cells.is_empty());
-        let is_header = |row: &Row| {
-            row.cells.len() > 1 && row.columns().any(|it| plain_heading(row.text(it)) == key_column)
-        };
-        let place = rows.iter().take(MOST_TITLE_ROWS).position(is_header)?;
+        let has_key = |row: &Row| row.columns().any(|it| plain_heading(row.text(it)) == key_column);
+        let top = || rows.iter().take(MOST_TITLE_ROWS);
+        // A single cell may be only a title.
+        let place =
+            top().position(|row| row.cells.len() > 1 && has_key(row)).or_else(|| top().position(has_key))?;
         let body = rows.split_off(place + 1);
         Some(Self { header: rows.pop()?, rows: body })
     }
@@ -175,14 +187,17 @@ impl Grid {
         self.rows.iter()
     }
 
+    /// A cell has none when a comma in a text has no quotes around it, and every later cell has moved.
+    pub fn check_headings(&self, row: &Row) -> Result<(), CellFault> {
+        let stray = row.columns().find(|&column| self.header.text(column).is_empty());
+        stray.map_or(Ok(()), |column| Err(row.fault(column, "has no heading above it")))
+    }
+
     pub fn column(&self, name: &str) -> Result<Option<usize>, GridError> {
         let mut found =
             self.header.columns().filter(|&column| plain_heading(self.header.text(column)) == name);
         let first = found.next();
-        let twin = |column| CellFault {
-            cell: self.header.name_of(column),
-            message: format!("is a second column {name:?}"),
-        };
+        let twin = |column| self.header.fault(column, format!("is a second column {name:?}"));
         found.next().map_or(Ok(first), |column| Err(GridError::Cells(vec![twin(column)])))
     }
 }

@@ -72,7 +72,10 @@ impl Home {
 pub struct LanguageUpdate<'a> {
     store: &'a dyn Store,
     pub path: PathBuf,
+    language: String,
     entries: Vec<Entry>,
+    project: Project,
+    definitions: Vec<Definition>,
 }
 
 impl<'a> LanguageUpdate<'a> {
@@ -82,7 +85,7 @@ impl<'a> LanguageUpdate<'a> {
         (project, definitions): (&Project, &[&Definition]),
         language: &str,
     ) -> Result<Self, StringsError> {
-        let is_same = |other: &str| other.replace('_', "-").eq_ignore_ascii_case(&language.replace('_', "-"));
+        let is_same = |other: &str| exchange::is_same_language(other, language);
         if !is_language(language) {
             return Err(StringsError::Tag(language.to_owned()));
         }
@@ -110,21 +113,29 @@ impl<'a> LanguageUpdate<'a> {
         let worded = with_drafts(&Drafter::new(project, definitions), definitions);
         let entries =
             Strings::new(project, &Vec::from_iter(worded.iter().map(|it| &**it))).merged(language, old);
-        Ok(Self { store, path, entries })
+        let definitions = worded.into_iter().map(std::borrow::Cow::into_owned).collect();
+        Ok(Self {
+            store,
+            path,
+            language: language.to_owned(),
+            entries,
+            project: project.clone(),
+            definitions,
+        })
     }
 
     pub fn progress(&self) -> Progress {
         Progress::of(&self.entries)
     }
 
-    /// Returns how many translations the sheet changed.
-    pub fn take_sheet(&mut self, sheet: &Path) -> Result<usize, StringsError> {
+    pub fn take_sheet(&mut self, sheet: &Path) -> Result<exchange::Taken, StringsError> {
         let grid = Grid::read(self.store, sheet, exchange::KEY_COLUMN, SHEET)?;
-        Ok(exchange::take_rows(&mut self.entries, &grid)?)
+        let strings = Strings::new(&self.project, &Vec::from_iter(&self.definitions));
+        Ok(exchange::take_rows(&mut self.entries, &grid, &strings, &self.language)?)
     }
 
     pub fn write_sheet(&self, sheet: &Path) -> Result<(), StringsError> {
-        Ok(grid::write(self.store, sheet, SHEET, &exchange::to_rows(&self.entries))?)
+        Ok(grid::write(self.store, sheet, SHEET, &exchange::to_rows(&self.entries, &self.language))?)
     }
 
     pub fn save(&self) -> Result<(), StringsError> {

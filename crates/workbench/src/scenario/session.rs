@@ -297,7 +297,11 @@ impl Session {
         }
         self.bot_inputs = 0;
         self.show_in(None);
-        if self.battle.as_ref().map(Battle::awaiting) == Some(Awaiting::Steps) {
+        let awaiting = self.battle.as_ref().map(Battle::awaiting);
+        // Time that is spent at a gate must not be left over for the next timer.
+        let has_ticked_at_gate =
+            awaiting == Some(Awaiting::Gate) && self.manual_clock && matches!(command, Command::Tick(_));
+        if awaiting == Some(Awaiting::Steps) || has_ticked_at_gate {
             self.advance(0);
         }
         Ok(())

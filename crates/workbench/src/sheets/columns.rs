@@ -187,11 +187,12 @@ impl Column {
     pub(super) fn set(
         &self,
         project: &Project,
+        project_tags: &[String],
         definition: &mut Definition,
         cell: &str,
     ) -> Result<(), String> {
         let cell = cell.trim();
-        let known_tags = definition.entity_fields().map(|it| it.tags.to_vec()).unwrap_or_default();
+
         match (self, &mut *definition) {
             (Self::Field(ID), _) => {}
             (Self::Field("name"), _) => cell.clone_into(definition.words_mut().0),
@@ -199,9 +200,10 @@ impl Column {
             (Self::Field("art"), _) => {
                 definition.entity_fields_mut().into_iter().for_each(|it| cell.clone_into(it.0))
             }
-            (Self::Field("tags"), _) => {
-                definition.tags_mut().into_iter().for_each(|tags| *tags = list(cell, &known_tags))
-            }
+            (Self::Field("tags"), _) => definition
+                .tags_mut()
+                .into_iter()
+                .for_each(|tags| *tags = list(cell, &[tags, project_tags].concat())),
             (Self::Field("target"), Definition::Card(Card { target, .. })) => {
                 *target = choice(TARGETS, cell)?
             }

@@ -24,7 +24,16 @@ pub struct Change {
 impl std::fmt::Display for Change {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.document {
-            Some(_) => write!(f, "{}: {}", self.definition.title(), self.details.join(", ")),
+            Some(_) if self.definition.kind() == DefinitionKind::Card => {
+                write!(f, "{}: {}", self.definition.title(), self.details.join(", "))
+            }
+            Some(_) => write!(
+                f,
+                "{} ({}): {}",
+                self.definition.title(),
+                self.definition.kind(),
+                self.details.join(", ")
+            ),
             None => write!(f, "{}: a new {}", self.definition.title(), self.definition.kind()),
         }
     }
@@ -46,8 +55,7 @@ impl SheetPlan {
         let project = workspace.settings();
         let mut planner = Planner::new(workspace, &project, kind, id_column);
         let unread = planner.read_header(workspace, &grid);
-        let rows =
-            Vec::from_iter(grid.rows().filter_map(|row| Some((row, planner.read_row(&grid.header, row)?))));
+        let rows = Vec::from_iter(grid.rows().filter_map(|row| Some((row, planner.read_row(&grid, row)?))));
         if planner.faults.is_empty() {
             planner.check(workspace, &rows);
         }
@@ -73,6 +81,8 @@ fn likeliest_kind(workspace: &Workspace, grid: &Grid, id_column: usize) -> Defin
     let fit = |&kind: &DefinitionKind| {
         let known_ids =
             definitions_of(workspace, kind).iter().filter(|it| ids.contains(&it.id().to_lowercase())).count();
+        // A new card may well share its id with a status, so only most of the ids count.
+        let known_ids = if known_ids * 2 > ids.len() { known_ids } else { 0 };
         (fields_of(kind).iter().filter(|field| headings.contains(**field)).count(), known_ids)
     };
     // Of equals the last is taken, so cards come last.
@@ -85,6 +95,8 @@ struct Planner<'a> {
     id_column: usize,
     /// By each id and former id, in lower case.
     known: BTreeMap<String, Vec<(DocId, &'a Definition)>>,
+    /// Those that the project has, whose spelling a cell takes on.
+    tags: Vec<String>,
     columns: Vec<(usize, Column)>,
     /// The cell that has named each id.
     named: BTreeMap<String, String>,
@@ -100,11 +112,14 @@ impl<'a> Planner<'a> {
                 known.entry(id).or_default().push((document, &**definition));
             }
         }
+        let fields = workspace.definitions().filter_map(|(_, it)| it.entity_fields());
+        let tags = BTreeSet::from_iter(fields.flat_map(|it| it.tags).chain(project.keywords.keys()).cloned());
         Self {
             project,
             kind,
             id_column,
             known,
+            tags: tags.into_iter().collect(),
             columns: Vec::new(),
             named: BTreeMap::new(),
             faults: Vec::new(),
@@ -112,7 +127,7 @@ impl<'a> Planner<'a> {
     }
 
     fn fault(&mut self, row: &Row, column: usize, message: impl Into<String>) {
-        self.faults.push(CellFault { cell: row.name_of(column), message: message.into() });
+        self.faults.push(row.fault(column, message));
     }
 
     /// Returns the headings that it does not know.
@@ -148,12 +163,8 @@ impl<'a> Planner<'a> {
     }
 
     /// `None` if it changes nothing, or has a fault.
-    fn read_row(&mut self, header: &Row, row: &Row) -> Option<Change> {
-        // As when a comma in a text has no quotes around it, and every later cell has moved.
-        if let Some(stray) = row.columns().find(|&column| header.text(column).is_empty()) {
-            self.fault(row, stray, "has no heading above it");
-            return None;
-        }
+    fn read_row(&mut self, grid: &Grid, row: &Row) -> Option<Change> {
+        grid.check_headings(row).map_err(|fault| self.faults.push(fault)).ok()?;
         if self.columns.iter().all(|(place, _)| row.text(*place).is_empty() && !row.is_error(*place)) {
             return None;
         }
@@ -166,8 +177,13 @@ impl<'a> Planner<'a> {
             let cell = row.text(*place);
             if row.is_error(*place) {
                 fault("holds a date or a formula's error".to_owned());
+            } else if row.ends_before(*place) && document.is_some() && !before.is_empty() {
+                fault(
+                    "is missing, as its line ends early; give it, or leave it empty between its commas"
+                        .to_owned(),
+                );
             } else if cell.trim() != before.trim() && !(cell.is_empty() && document.is_none()) {
-                column.set(self.project, &mut definition, cell).unwrap_or_else(fault);
+                column.set(self.project, &self.tags, &mut definition, cell).unwrap_or_else(fault);
             }
             let after = column.get(&definition).to_string();
             let shown = |text: String| if text.parse::<i64>().is_ok() { text } else { format!("{text:?}") };

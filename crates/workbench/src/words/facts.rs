@@ -181,9 +181,31 @@ fn flatten(pieces: &[Piece<'_>], tokens: &mut Vec<Token>) {
     }
 }
 
+fn without_thousands_marks(words: &str) -> Vec<char> {
+    let letters = Vec::from_iter(words.chars());
+    let is_mark = |place: usize| {
+        let digits_after = letters[place + 1..].iter().take(4).take_while(|it| it.is_ascii_digit()).count();
+        letters[place] == ','
+            && digits_after == 3
+            && letters[..place].last().is_some_and(char::is_ascii_digit)
+    };
+    (0..letters.len()).filter(|&place| !is_mark(place)).map(|place| letters[place]).collect()
+}
+
+/// Whether a text counts in words that these rules cannot follow, such as "again" or "6x2".
+pub(super) fn counts_loosely(tokens: &[Token]) -> bool {
+    let is_product = |token: &Token| {
+        token.word().starts_with(|first: char| first.is_ascii_digit()) && token.word().contains('x')
+    };
+    let draws_another = tokens.windows(2).any(|pair| pair[0].word() == "draw" && pair[1].word() == "another");
+    draws_another
+        || tokens.iter().any(is_product)
+        || has_any(tokens, &["again", "repeat", "pair", "couple", "split", "divided"])
+}
+
 fn split(words: &str, tokens: &mut Vec<Token>) {
     const COUNTS: [&str; 6] = ["two", "three", "four", "five", "six", "seven"];
-    let letters = Vec::from_iter(words.chars());
+    let letters = without_thousands_marks(words);
     for word in letters.chunk_by(|a, b| a.is_alphanumeric() && b.is_alphanumeric()).map(String::from_iter) {
         let lower = word.to_lowercase();
         let count = lower
@@ -225,6 +247,12 @@ pub(super) fn facts(tokens: &[Token]) -> Vec<Fact> {
             if !is_in_condition {
                 facts.extend(Clause { sentence, place, verb }.fact());
             }
+        }
+    }
+    if counts_loosely(tokens) {
+        for fact in &mut facts {
+            fact.figure = None;
+            fact.times = None;
         }
     }
     facts
@@ -297,10 +325,7 @@ impl Clause<'_> {
         let own = &rest[..rest.iter().position(|token| is_verb(token.word())).unwrap_or(rest.len())];
         let is_vague =
             has_any(&self.sentence[..self.place], &[GAP, "long"]) || has_any(self.sentence, &["for", "this"]);
-        let times =
-            times(own)
-                .or(Some(Figure::Fixed(1))
-                    .filter(|_| !is_vague && !has_any(self.sentence, &["again", "repeat"])));
+        let times = times(own).or(Some(Figure::Fixed(1)).filter(|_| !is_vague));
         // "Draw 1 twice" may fairly be written as "Draw 2".
         let is_repeated = action != Action::Damage
             && times != Some(Figure::Fixed(1))
@@ -329,6 +354,9 @@ impl Clause<'_> {
 
     /// `own` is what follows its verb, up to the next.
     fn whom(&self, own: &[Token]) -> Option<Whom> {
+        if has_any(self.sentence, &["area", "whole", "entire", "team", "among", "randomly"]) {
+            return None;
+        }
         let is_to =
             |place: &usize| own[*place].word() == "to" && (*place == 0 || own[place - 1].word() != "equal");
         let Some(to) = (0..own.len()).find(is_to) else {

@@ -9,7 +9,7 @@ use cardwave_runtime::tooling::words::Template;
 use cardwave_runtime::{Code, Place, Problem};
 
 use super::draft::Drafter;
-use super::facts::{Action, Fact, Figure, Lexicon, Token, Whom, facts, has_any, sentences};
+use super::facts::{Action, Fact, Figure, Lexicon, Token, Whom, counts_loosely, facts, has_any, sentences};
 
 /// A longer text is no card's rules.
 const LONGEST: usize = 2_000;
@@ -153,7 +153,7 @@ impl Comparison<'_> {
         if found.is_empty() {
             found.extend(self.done.iter().filter_map(|fact| self.unsaid(fact)));
         }
-        if found.is_empty() {
+        if found.is_empty() && !counts_loosely(&self.text) {
             found.extend(self.stray_figure());
         }
         found.extend(self.keywords());
@@ -251,6 +251,7 @@ impl Comparison<'_> {
             let said = figures_in(&self.text);
             let is_shown = |figure: &Figure| said.iter().any(|it| self.is_same(&it.figure, figure));
             alike.len() > 1
+                && !counts_loosely(&self.text)
                 && *figure != Figure::Fixed(1)
                 && !is_shown(figure)
                 && !sum_of(&alike).is_some_and(|sum| is_shown(&sum))

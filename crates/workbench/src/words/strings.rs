@@ -10,6 +10,9 @@ use cardwave_runtime::{Code, Place, Problem};
 
 use super::po::Entry;
 
+/// A new language has hundreds, which would bury every other problem.
+const MOST_EMPTY_LISTED: usize = 10;
+
 /// All that a project's players can read.
 pub struct Strings<'a> {
     project: &'a Project,
@@ -86,7 +89,7 @@ impl<'a> Strings<'a> {
     }
 
     /// An entry as it would be had it been written after the project's renames.
-    fn follow_renames(&self, entry: &mut Entry) {
+    pub(super) fn follow_renames(&self, entry: &mut Entry) {
         let mut owner = None;
         if let [kind, id, part] = entry.context.splitn(3, '/').collect::<Vec<_>>()[..] {
             let id = self.present(kind, id);
@@ -211,17 +214,13 @@ impl<'a> Strings<'a> {
             );
         }
         let mut absent = Vec::new();
+        let mut empty = Vec::new();
         for (message, entry) in self.messages.iter().zip(self.merged(language, entries).into_iter().skip(1)) {
             let what = format!("{:?} ({})", message.source, message.context);
             if entry.line == 0 {
                 absent.push(what);
             } else if entry.translation.trim().is_empty() {
-                report(
-                    entry.line,
-                    Code::MissingTranslation,
-                    format!("{what} is not translated"),
-                    "fill in its msgstr",
-                );
+                empty.push((entry.line, what));
             } else if entry.is_fuzzy() {
                 let fix = format!("{update}; then check its msgstr, and take off its fuzzy mark");
                 report(
@@ -238,8 +237,25 @@ impl<'a> Strings<'a> {
                     "correct its msgstr",
                 );
             } else {
+                if let Some((form, count)) = missing_form(&entry.translation, language) {
+                    let message =
+                        format!("the translation of {what} has no plural form `{form}`, which {count} takes");
+                    report(entry.line, Code::BadTranslation, message, "add it; until then `other` is shown");
+                }
                 translation.insert(&entry.context, &entry.source, entry.translation);
             }
+        }
+        for (place, (line, what)) in empty.iter().enumerate().take(MOST_EMPTY_LISTED) {
+            let unlisted = empty.len() - place - 1;
+            let stands_for_the_rest = place + 1 == MOST_EMPTY_LISTED && unlisted > 0;
+            let others =
+                if stands_for_the_rest { format!(", nor are {unlisted} more") } else { String::new() };
+            report(
+                *line,
+                Code::MissingTranslation,
+                format!("{what} is not translated{others}"),
+                "fill in its msgstr",
+            );
         }
         if let [first, others @ ..] = &absent[..] {
             let others =
@@ -269,4 +285,11 @@ impl<'a> Strings<'a> {
             .or(lost.map(|name| format!("it lacks {{{name}}}")))
             .or(unknown.map(|it| format!("there is no {}", it.written)))
     }
+}
+
+fn missing_form(translation: &str, language: &str) -> Option<(&'static str, i64)> {
+    Template::new(translation).all().into_iter().find_map(|piece| match piece {
+        Piece::Choice(choice) => choice.missing_form(language),
+        Piece::Leaf(_) => None,
+    })
 }

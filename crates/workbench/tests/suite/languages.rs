@@ -117,13 +117,47 @@ fn a_language_goes_out_as_a_sheet_and_comes_back() {
     for name in ["pl.csv", "pl.xlsx"] {
         let sheet = copy.0.path().join(name);
         copy.update().write_sheet(&sheet).unwrap();
-        assert_eq!(copy.update().take_sheet(&sheet).unwrap(), 0);
+        assert_eq!(copy.update().take_sheet(&sheet).unwrap().changed, 0);
     }
     copy.replace("pl.csv", ",Podsycenie,", ",'=Żar,");
     let mut update = copy.update();
-    assert_eq!(update.take_sheet(&copy.0.path().join(Path::new("pl.csv"))).unwrap(), 1);
+    assert_eq!(update.take_sheet(&copy.0.path().join(Path::new("pl.csv"))).unwrap().changed, 1);
     update.save().unwrap();
     assert_eq!(copy.read(POLISH), shipped.replace("\"Podsycenie\"", "\"=Żar\""));
+}
+
+#[test]
+fn a_sheet_neither_undoes_newer_work_nor_approves_what_nobody_has_read() {
+    let copy = Copy::new();
+    let take = |row: &str| {
+        let sheet = copy.0.path().join("back.csv");
+        std::fs::write(&sheet, format!("language,context,source,translation\n{row}\n")).unwrap();
+        let mut update = copy.update();
+        let taken = update.take_sheet(&sheet).map_err(|error| error.to_string());
+        taken.map(|taken| (taken.changed, taken.passed_over.len(), update.progress().fuzzy))
+    };
+    assert_eq!(take("pl,card/strike/name,Blow,Bęc"), Ok((0, 1, 0)));
+    assert!(
+        take("de,card/strike/name,Strike,Schlag")
+            .unwrap_err()
+            .starts_with("cell A2 says that the row is in de")
+    );
+    assert_eq!(take("pl,card/strike/name,Strike,Raz, dwa").unwrap_err(), "cell E2 has no heading above it");
+
+    copy.replace("cards/stoke.ron", "\"Stoke\"", "\"Stoke Up\"");
+    assert_eq!(take("pl,card/stoke/name,Stoke Up,Podsycenie"), Ok((0, 0, 1)));
+    assert_eq!(take("pl,card/stoke/name,Stoke Up,Żar"), Ok((1, 0, 0)));
+}
+
+#[test]
+fn a_plural_knows_which_forms_its_language_needs() {
+    use cardwave_runtime::tooling::words::{Piece, Template};
+    let template = Template::new("{n, plural, one {# karta} many {# kart} other {# karty}}");
+    let [Piece::Choice(plural)] = &template.pieces[..] else { panic!("{template:?}") };
+    assert_eq!(
+        ["pl", "en", "ja"].map(|language| plural.missing_form(language)),
+        [Some(("few", 2)), None, None]
+    );
 }
 
 #[test]

@@ -56,10 +56,7 @@ fn pass_with_a_reload_after_every_step() {
 
 #[test]
 fn pass_from_an_exported_bundle() {
-    all_pass(Slicing::Whole, |project| {
-        Content::from_bundle(&bundle_text(project.settings.read.as_ref().unwrap(), &project.readable()))
-            .unwrap()
-    });
+    all_pass(Slicing::Whole, |project| Content::from_bundle(&playable(project).bundle().to_ron()).unwrap());
 }
 
 #[test]

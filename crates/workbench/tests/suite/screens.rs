@@ -38,8 +38,11 @@ fn a_setup_takes_a_whole_number_that_is_written_as_a_decimal() {
 fn a_cards_text_comes_in_parts_with_what_modifiers_have_done() {
     let game = started(json!({"enemies": ["dummy"], "deck": ["strike"], "statuses": [["strength", 2]]}));
     let parts = to_json(&in_hand(&game, "strike").parts);
-    assert_eq!(parts[0], json!({"text": "Deal ", "number": null}));
-    assert_eq!(parts[1], json!({"text": "8", "number": {"name": "damage", "value": 8, "printed": 6}}));
+    assert_eq!(parts[0], json!({"text": "Deal ", "number": null, "link": null}));
+    assert_eq!(
+        parts[1],
+        json!({"text": "8", "number": {"name": "damage", "value": 8, "printed": 6}, "link": null})
+    );
 }
 
 #[test]

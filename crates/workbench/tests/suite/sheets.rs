@@ -69,6 +69,9 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
     }
     assert_eq!(outcome("id,hp\nbrute,50\n").split(" → ").last(), Some("50"));
     assert_eq!(outcome("id,name,cost,number: heat\n,Fire Ball,X,3\n"), "Fire Ball: a new card");
+    assert_eq!(outcome("id\njab\n"), "jab: a new card");
+    assert_eq!(outcome("id,name\nshield,Shield\nward,Ward\n"), "Shield: a new card; Ward: a new card");
+    assert!(outcome("id,tags\nstrike,\"Attack, Exhaust\"").ends_with("\"attack, exhaust\""));
 }
 
 #[test]
@@ -83,6 +86,9 @@ fn what_is_ambiguous_names_its_cell() {
         ("id,cost\nstrike,-1", "cell B2 would be an error"),
         ("id,text\nstrike,Deal {dmg}.", "cell B2 would be an error"),
         ("id,text\nstrike,\"Deal\ndefend,Gain", "cell B2 begins with a quote that is never closed"),
+        ("id,text,cost\nstrike,\"Deal,1\ndefend,\"Gain\",3\nram,x,2", "cell B2 begins with a quote"),
+        ("id,cost,text\nstrike,2", "cell C2 is missing"),
+        ("id,name\nstrike,#REF!", "cell B2 holds a date or a formula's error"),
         ("id,hp\nbrute,999", "cell B2 would be an error"),
         ("id,rarity\nstrike,epic", "cell B2 is \"epic\", and not one of common, rare"),
         ("id,name\n,Strike", "cell A2 is empty"),

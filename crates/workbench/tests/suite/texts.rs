@@ -85,6 +85,25 @@ fn a_draft_merges_what_a_person_would_and_is_never_wrong() {
         ),
         None
     );
+    // Block for each enemy would read as block once.
+    let sweep = "play.out>each.in all.units>each.collection each.body>hit.in each.element>hit.targets hit.out>guard.in";
+    assert_eq!(draft(&[HIT, "all=units", "each=foreach", "guard=gain_block"], sweep), None);
+    // "That" would be taken for the second hit.
+    let first_kills = "play.out>hit.in hit.out>next.in next.out>if.in hit.fatal>if.allow if.out>draw.in";
+    assert_eq!(draft(&[HIT, "next=damage", "if=gate", "draw=draw"], first_kills), None);
+    assert_eq!(
+        draft(
+            &[HIT, "all=units", r#"sap=apply_status "status": "weak""#],
+            "play.out>hit.in all.units>hit.targets hit.out>sap.in"
+        )
+        .unwrap(),
+        "Deal 3 damage to all enemies. Apply 1 {status:weak} to the target."
+    );
+    let copy_theirs = "play.out>copy.in play.target>theirs.units theirs.cards>copy.cards";
+    assert!(
+        draft(&["theirs=cards_in", "copy=copy_cards"], copy_theirs).unwrap().ends_with("its owner's hand.")
+    );
+    assert_eq!(draft(&[r#"undo=upgrade "times": -1"#], "play.out>undo.in"), None);
     // A setting that no phrase has words for, and a cycle.
     assert_eq!(draft(&[r#"draw=draw "take": "bottom""#], "play.out>draw.in"), None);
     assert_eq!(draft(&[HIT], "play.out>hit.in hit.out>hit.in"), None);
@@ -128,6 +147,22 @@ fn a_mismatch_names_the_fact_and_doubt_is_kept_quiet() {
         "Deal 3 fire damage and draw 1.",
     ] {
         assert_eq!(found(text), "", "{text}");
+    }
+    let twice = (&[HIT, r#"loop=loop "count": 2"#][..], "play.out>loop.in loop.body>hit.in");
+    let to_all = (&[HIT, "all=units"][..], "play.out>hit.in all.units>hit.targets");
+    let two_cards = (&[r#"draw=draw "count": 2"#][..], "play.out>draw.in");
+    for (text, (nodes, wires)) in [
+        ("Deal 1,000 damage.", (&[r#"hit=damage "amount": 1000"#][..], "play.out>hit.in")),
+        ("Draw a card, then draw another.", two_cards),
+        ("Draw a pair of cards.", two_cards),
+        ("Deal 3 damage. Repeat once.", twice),
+        ("Deal 3 damage, then 3 damage again.", twice),
+        ("Deal 3x2 damage.", twice),
+        ("Deal 6 damage randomly split among enemies.", twice),
+        ("Deal 3 area damage.", to_all),
+        ("Deal 3 damage to the whole enemy team.", to_all),
+    ] {
+        assert_eq!(mismatches(&project, &definitions, &card(text, nodes, wires)).unwrap(), [""; 0], "{text}");
     }
     let mut silenced = card("Deal 9 damage.", &[HIT], "play.out>hit.in");
     *silenced.unchecked_text_mut() = true;

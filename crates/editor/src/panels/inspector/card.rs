@@ -50,13 +50,6 @@ pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
 
     form.choice(ui, "Target", "Whom the player aims it at.", &TARGETS, &mut card.target);
     form.names(ui, "Tags", "Words that other cards and the rules can ask about.", "tag", &mut card.tags);
-    form.number(ui, "Upgrades", "How often one copy can be upgraded.", &mut card.max_upgrades);
-    form.optional(ui, "Cost after", "Its cost once upgraded, if that changes.", 0, &mut card.upgraded_cost);
-    let has_more =
-        !card.upgraded_text.is_empty() || card.upgraded_tags.is_some() || card.upgraded_target.is_some();
-    CollapsingHeader::new("More that an upgrade changes")
-        .default_open(has_more)
-        .show_unindented(ui, |ui| upgrade(ui, form, card));
 
     let section = Section {
         label: "Numbers",
@@ -81,6 +74,14 @@ pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
         form.text(ui, "Formula", "Replaces the figure, as in: base + strength * 2", &mut number.formula);
     };
     form.map(ui, section, &mut card.numbers, Number::default(), brief, more);
+
+    form.number(ui, "Upgrades", "How often one copy can be upgraded.", &mut card.max_upgrades);
+    form.optional(ui, "Cost after", "Its cost once upgraded, if that changes.", 0, &mut card.upgraded_cost);
+    let has_more =
+        !card.upgraded_text.is_empty() || card.upgraded_tags.is_some() || card.upgraded_target.is_some();
+    CollapsingHeader::new("More that an upgrade changes")
+        .default_open(has_more)
+        .show_unindented(ui, |ui| upgrade(ui, form, card));
 }
 
 fn upgrade(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {

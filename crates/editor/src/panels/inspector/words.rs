@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::widgets::{Completion, completing_field, heading, named};
 
 /// Of the strip that shows the draft.
-pub const DRAFT_HEIGHT: f32 = 78.0;
+pub const DRAFT_HEIGHT: f32 = 66.0;
 
 impl Form<'_> {
     /// A text that can show figures, and name other things.
@@ -52,17 +52,25 @@ fn completions(model: &Model, document: DocId) -> Vec<Completion> {
 pub fn text(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition) {
     let help = "Type { for a figure, a status, a card, a keyword or a plural.";
     form.template(ui, "Text", help, edited.words_mut().1);
-    if edited.entity_fields().is_none() {
-        return;
-    }
-    if edited.text().is_empty() {
-        let help = "Players read the draft below, which changes as you wire.";
-        form.flag(ui, "Follow draft", help, edited.follows_draft_mut());
+}
+
+/// The switch that ties a text to its graph. Gives the definition as it is once that is clicked.
+fn switch(ui: &mut Ui, definition: &Definition) -> Option<Definition> {
+    let has_text = !definition.text().is_empty();
+    let (label, help, mut is_on) = if has_text {
+        ("Check text", "Warn when the text and the graph disagree.", definition.is_text_checked())
     } else {
-        let mut is_checked = edited.is_text_checked();
-        form.flag(ui, "Check text", "Warn when the text and the graph disagree.", &mut is_checked);
-        *edited.unchecked_text_mut() = !is_checked;
-    }
+        ("Follow draft", "Players read this draft, which changes as you wire.", definition.follows_draft())
+    };
+    ui.checkbox(&mut is_on, label).on_hover_text(help).changed().then(|| {
+        let mut switched = definition.clone();
+        if has_text {
+            *switched.unchecked_text_mut() = !is_on;
+        } else {
+            *switched.follows_draft_mut() = is_on;
+        }
+        switched
+    })
 }
 
 pub fn draft(ui: &mut Ui, model: &Model, document: DocId, definition: &Definition, out: &mut Actions) {
@@ -77,8 +85,8 @@ pub fn draft(ui: &mut Ui, model: &Model, document: DocId, definition: &Definitio
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let taken = taken.filter(|taken| taken != definition);
             let button = ui.add_enabled(taken.is_some(), Button::new("Use as Text").small());
-            if let Some(taken) = taken.filter(|_| button.clicked()) {
-                out.push(Action::Replace { document, gesture: None, body: Body::Definition(taken.into()) });
+            if let Some(edited) = switch(ui, definition).or(taken.filter(|_| button.clicked())) {
+                out.push(Action::Replace { document, gesture: None, body: Body::Definition(edited.into()) });
             }
         });
     });

@@ -6,6 +6,13 @@ signal potion_dropped(potion: int)
 signal pile_opened(zone: String)
 signal turn_ended
 
+## While the overlay is up, only the bar at the top can be used.
+var is_covered: bool:
+	set(value):
+		is_covered = value
+		_below.visible = _is_fighting and not is_covered
+
+var _is_fighting: bool
 var _top := Control.new()
 var _below := Control.new()
 var _energy: Label
@@ -26,7 +33,8 @@ func _ready() -> void:
 
 func show_state(bundle: CardwaveBundle, state: Dictionary) -> void:
 	var player: Dictionary = state.units[0]
-	_below.visible = state.turn > 0 and state.choice == null and state.outcome == null
+	_is_fighting = state.turn > 0 and state.outcome == null
+	_below.visible = _is_fighting and not is_covered
 	_energy.text = "%d/%d" % [player.energy, player.max_energy]
 	_end_turn.disabled = state.awaiting != "input"
 	for zone in _piles:

@@ -42,6 +42,7 @@ func _ready() -> void:
 	_stage.unit_clicked.connect(_target)
 	_stage.unit_hovered.connect(_forecast)
 	_overlay.answered.connect(_answer)
+	_overlay.visibility_changed.connect(func() -> void: _hud.is_covered = _overlay.visible)
 	_aim.hide()
 	_hud.hide()
 	_show_menu(ProjectSettings.get_setting("application/config/name"))
@@ -107,12 +108,25 @@ func _animate(event: Dictionary) -> float:
 
 func _show_state(state: Dictionary) -> void:
 	_stage.show_units(_battle.bundle, state)
-	_hand.show_cards(_battle.bundle, state.units[0].zones.hand)
+	_hand.show_cards(_battle.bundle, _hand_of(state))
 	_hud.show_state(_battle.bundle, state)
 	if state.choice:
 		_overlay.show_choice(_battle.bundle, state.choice, state.wares)
 	elif state.outcome and state.awaiting == "input":
 		_show_menu("The road is yours" if state.outcome == "win" else "The road ends here")
+
+
+## With one enemy left, the cards show their figures against it.
+func _hand_of(state: Dictionary) -> Array:
+	var cards: Array = state.units[0].zones.hand
+	var enemies: Array = state.units.filter(
+		func(unit: Dictionary) -> bool: return unit.side == "enemy" and unit.is_alive
+	)
+	if enemies.size() != 1:
+		return cards
+	return cards.map(
+		func(card: Dictionary) -> Dictionary: return _battle.entity(card.entity, enemies[0].entity)
+	)
 
 
 func _on_cue(_name: String, _at: int, gate: String) -> void:

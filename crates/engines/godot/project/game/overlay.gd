@@ -25,7 +25,9 @@ func show_pile(bundle: CardwaveBundle, title: String, cards: Array) -> void:
 	var grid := _grid(column, cards.size())
 	for card: Dictionary in cards:
 		_card(grid, bundle, card)
-	_centred_button(column, "Back", hide)
+	var back := _centred_button(column, "Back", hide)
+	back.shortcut = Shortcut.new()
+	back.shortcut.events = InputMap.action_get_events("ui_cancel")
 
 
 ## A shop shows all its wares, and those that are no options cannot be bought.
@@ -109,6 +111,7 @@ func _card(grid: Control, bundle: CardwaveBundle, card: Dictionary) -> CardView:
 	return view
 
 
-func _centred_button(column: Control, words: String, action: Callable) -> void:
+func _centred_button(column: Control, words: String, action: Callable) -> Button:
 	var button := Look.button(column, words, action, Rect2(0, 0, 260, 0))
 	button.size_flags_horizontal = Control.SIZE_SHRINK_CENTER
+	return button

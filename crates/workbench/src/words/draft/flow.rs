@@ -83,6 +83,9 @@ impl Writer<'_> {
         if filled.phrase.picks_from.is_some_and(|input| site.is_given(input) || filled.words.is_empty()) {
             self.pickers.borrow_mut().insert(site.key());
         }
+        if site.decl.category == Category::Actions {
+            self.latest_actions.borrow_mut().insert(site.node.kind.clone(), site.key());
+        }
         let after = onward(&filled).map(|(_, to)| to).or(join);
         Some((filled.words, after))
     }
@@ -145,6 +148,11 @@ impl Writer<'_> {
         let Some(prefix) = exit.strip_suffix('*') else {
             let clauses =
                 site.exits().find(|it| it.0 == exit).map_or(Some(Vec::new()), |(_, to)| follow(to))?;
+            // A clause that does not name the loop's item would read as if it ran once.
+            let names_the_item = |clause: &String| english::Mention::is_made(&site.key(), clause);
+            if format == "each" && !self.is_rough && !clauses.iter().all(names_the_item) {
+                return None;
+            }
             return self.joined(&clauses, format);
         };
         let numbered = |(exit, to): (&str, _)| Some((exit.strip_prefix(prefix)?.parse::<usize>().ok()?, to));

@@ -60,6 +60,9 @@ impl Writer<'_> {
             "" if is_amount && site.decl.role != NodeRole::Value => is_figure(words).then(|| words.clone()),
             "" | "any" => whole(value).filter(|words| is_figure(words) || !words.starts_with('-')),
             "raw" => Some(words.clone()),
+            "yours" => whole(value).filter(|words| {
+                words == "this" || words.contains("your ") || words.contains(&format!("you{POSSESSIVE}"))
+            }),
             "simple" => operand(value),
             "size" => whole(&Value { words: size.to_owned(), ..*value }),
             "kind" => kind().map(str::to_owned),

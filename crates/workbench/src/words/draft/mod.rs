@@ -196,6 +196,10 @@ struct Writer<'a> {
     loops_at: RefCell<BTreeMap<String, u8>>,
     /// The nodes whose picks must be mentioned.
     pickers: RefCell<BTreeSet<String>>,
+    /// The key of the last action of each kind so far, which is the one that "that" would be taken to mean.
+    latest_actions: RefCell<BTreeMap<String, String>>,
+    /// Whether an action has been done to someone besides you and the enemy that is aimed at.
+    has_other_targets: Cell<bool>,
 }
 
 impl<'a> Writer<'a> {
@@ -209,6 +213,8 @@ impl<'a> Writer<'a> {
             is_partial: false.into(),
             loops_at: RefCell::default(),
             pickers: RefCell::default(),
+            latest_actions: RefCell::default(),
+            has_other_targets: false.into(),
         }
     }
 

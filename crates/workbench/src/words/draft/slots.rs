@@ -190,6 +190,9 @@ impl Writer<'_> {
         if value.sort == Sort::Implied && filling.is_optional {
             return Some(IMPLIED.to_string());
         }
+        if port == "targets" && value.sort != Sort::Implied && value.words != self.holder() {
+            self.has_other_targets.set(true);
+        }
         // A condition on each unit has to become a clause about them.
         if site.decl.role != NodeRole::Value && value.words.contains(ITEM) && format != "that" {
             return None;

@@ -130,6 +130,11 @@ impl Writer<'_> {
         if is_target && (meaning.is_marked(marks::ON_PLAY) || meaning.is_marked(marks::ON_USE)) {
             return self.aimed_at();
         }
+        let is_overtaken =
+            self.latest_actions.borrow().get(&site.node.kind).is_some_and(|key| *key != site.key());
+        if is_overtaken {
+            return None;
+        }
         // A control node's own phrase accounts for its inputs.
         let is_whole = |filled: &Filled<'_>| {
             site.decl.role != NodeRole::Value
@@ -167,6 +172,9 @@ impl Writer<'_> {
         let picked =
             |words| Value::plain(Mention::Pick { is_plural: false, may_be_first: true }.of("target", words));
         match target {
+            Target::Enemy if self.has_other_targets.get() => {
+                Some(Value::plain(Mention::Topic.of("target", "the target")))
+            }
             Target::Enemy => {
                 Some(Value { words: Mention::Topic.of("target", "the enemy"), sort: Sort::Implied })
             }

@@ -36,8 +36,9 @@ fn random_selection(graph: &Graph, dice: &mut Dice) -> Vec<String> {
 
 fn compile(workspace: &Workspace) -> Content {
     let definitions: Vec<_> = workspace.definitions().map(|(_, definition)| &**definition).collect();
-    let (content, findings) = Content::compile(&workspace.settings(), &definitions);
-    content.unwrap_or_else(|| panic!("{findings:?}"))
+    let languages = workspace.home().language_files(workspace.store());
+    let compiled = cardwave_workbench::words::compile(&workspace.settings(), &definitions, &languages);
+    compiled.content.unwrap_or_else(|| panic!("{:?}", compiled.findings))
 }
 
 /// What players see of some events. A fault names nodes and counts steps, which a call changes.

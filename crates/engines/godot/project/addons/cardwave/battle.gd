@@ -132,8 +132,8 @@ func entity(id: int, target: int = 0) -> Dictionary:
 
 
 ## The cards that a unit has yet to draw, by name.
-func deck(unit: int = viewer) -> Array[Dictionary]:
-	return _dictionaries(_game.deck(unit))
+func deck() -> Array[Dictionary]:
+	return _dictionaries(_game.deck(viewer))
 
 
 ## Ending the turn comes last. There are none during a wave, or once the battle is over.
@@ -188,6 +188,8 @@ func hold(gate: String) -> void:
 
 func release(gate: String) -> void:
 	_game.release(gate)
+	if _announced == "gate":
+		_announced = ""
 
 
 ## Holds a gate until a signal comes, such as a tween's `finished`. It can be awaited.

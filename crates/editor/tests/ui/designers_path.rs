@@ -41,7 +41,7 @@ fn an_endless_while_is_stopped_and_named_while_the_editor_answers() {
 fn a_warning_that_comes_up_while_typing_neither_moves_the_field_nor_takes_the_focus() {
     let mut editor = Editor::new();
     editor.key(CTRL, Key::N).enter("Twin Jab").click("Add to Numbers").fill("Name of number1", "damage");
-    editor.type_into("Text", "Deal {damage} damage twice.").expect("1 warning");
+    editor.type_into("Text", "Deal {damage} damage twice.").expect("2 warnings");
     let card = editor.definition(cardwave_battle::DefinitionKind::Card, "twin_jab").unwrap();
     assert_eq!(card.text(), "Deal {damage} damage twice.");
     editor.key(PLAIN, Key::Escape).expect("Card Number");

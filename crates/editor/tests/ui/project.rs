@@ -66,7 +66,7 @@ fn forms_edit_each_kind_and_the_preview_follows() {
         .fill("Base damage", "11");
     editor.expect("Preview: Deal 11 damage.");
     assert!(text_of(&editor, DefinitionKind::Card, "удар").contains("cost: 2"));
-    editor.go("Crack").hover("Preview: Deal 8 damage. Apply 2 vulnerable.").frames(30).expect("50%");
+    editor.go("Crack").hover("Preview: Deal 8 damage. Apply 2 Vulnerable.").frames(30).expect("50%");
 
     editor.go("Thorns").click("Decays").click("Turn end").click("Debuff");
     assert!(
@@ -83,7 +83,7 @@ fn forms_edit_each_kind_and_the_preview_follows() {
         .click("Add to Zones")
         .fill("Name of zone1", "shelf");
     assert!(text_of(&editor, DefinitionKind::Rules, "house").contains("\"shelf\""));
-    editor.go("Project Settings").click("Deaths").click("After the effect");
+    editor.go("Project Settings").scroll_to("Deaths").click("Deaths").click("After the effect");
     assert!(editor.app().workspace().settings().to_ron().contains("AfterEffect"));
 }
 

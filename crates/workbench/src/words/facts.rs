@@ -198,9 +198,11 @@ pub(super) fn counts_loosely(tokens: &[Token]) -> bool {
         token.word().starts_with(|first: char| first.is_ascii_digit()) && token.word().contains('x')
     };
     let draws_another = tokens.windows(2).any(|pair| pair[0].word() == "draw" && pair[1].word() == "another");
+    let ends_with_again = sentences(tokens).any(|it| it.last().is_some_and(|last| last.word() == "again"));
     draws_another
+        || ends_with_again
         || tokens.iter().any(is_product)
-        || has_any(tokens, &["again", "repeat", "pair", "couple", "split", "divided"])
+        || has_any(tokens, &["repeat", "pair", "couple", "split", "divided"])
 }
 
 fn split(words: &str, tokens: &mut Vec<Token>) {

@@ -99,7 +99,7 @@ fn a_draft_merges_what_a_person_would_and_is_never_wrong() {
         .unwrap(),
         "Deal 3 damage to all enemies. Apply 1 {status:weak} to the target."
     );
-    let copy_theirs = "play.out>copy.in play.target>theirs.units theirs.cards>copy.cards";
+    let copy_theirs = "play.out>copy.in play.target>theirs.of theirs.cards>copy.cards";
     assert!(
         draft(&["theirs=cards_in", "copy=copy_cards"], copy_theirs).unwrap().ends_with("its owner's hand.")
     );

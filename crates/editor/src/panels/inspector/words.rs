@@ -90,13 +90,15 @@ pub fn draft(ui: &mut Ui, model: &Model, document: DocId, definition: &Definitio
             }
         });
     });
-    ScrollArea::vertical().id_salt("draft").auto_shrink(false).show(ui, |ui| {
+    ScrollArea::vertical().id_salt("draft").min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
         let Some(draft) = draft else {
             ui.weak("None: the graph does nothing yet, or more than a draft could say plainly.");
             return;
         };
+        // A draft is in the project's own language, whichever is being previewed.
+        let words = model.sandbox.content().and_then(|content| content.words("").ok());
         let with_names =
-            |text: &str| model.words().map_or_else(|| text.to_owned(), |words| words.with_names(text));
+            |text: &str| words.as_ref().map_or_else(|| text.to_owned(), |words| words.with_names(text));
         let text = with_names(&draft.text);
         named(ui.label(RichText::new(&text).italics()), format!("Draft: {text}"));
         if !draft.upgraded_text.is_empty() {

@@ -16,6 +16,7 @@ pub use probe::Probe;
 pub use wire::LinkError;
 
 /// For the editor and `cardwave-host`. It is outside the compatibility promises.
+#[doc(hidden)]
 pub mod tooling {
     pub use crate::directory::{Listing, games_folder, running_games};
     pub use crate::messages::*;

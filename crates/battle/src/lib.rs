@@ -62,7 +62,7 @@ pub mod authoring {
         in_words, messages, own_figures,
     };
     pub use crate::definition::{
-        Bundle, Campaign, Card, Catalogue, DeathOrder, Deaths, DecayTime, Deck, Definition, Earlier,
+        Bundle, Campaign, Card, Catalogue, Crop, DeathOrder, Deaths, DecayTime, Deck, Definition, Earlier,
         Encounter, EnemyGroup, EnemyPick, EntityFields, FORMAT, FieldValues, FormerNames, Function, Move,
         Number, Potion, Preset, Project, Relic, Retired, Role, Rules, Ruling, SettingHelp, Stacking, Stats,
         Status, Unit, Visibility, Zone, note_rename,

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Context as _, Result, ensure};
 use cardwave_editor::{App, Launch};
+use cardwave_workbench::editing::Query;
 use cardwave_workbench::platform::native;
+use cardwave_workbench::project::{Home, picture};
 use egui::{Context, Event, Key, Modifiers, Pos2, RawInput, Rect, pos2, vec2};
 
 use crate::content::filler_card;
@@ -57,6 +59,12 @@ impl Editor {
         // A second of frames lets the animations end.
         for _ in 0..60 {
             self.frame(Vec::new());
+        }
+    }
+
+    fn press(&mut self, modifiers: Modifiers, key: Key) {
+        for pressed in [true, false] {
+            self.send(Event::Key { key, physical_key: None, pressed, repeat: false, modifiers });
         }
     }
 
@@ -120,13 +128,7 @@ pub fn report() -> Result<()> {
     let mut editor = Editor::open(folder.path());
     ensure!(editor.app.focused_id() == Some("large"), "the graph is not in front");
     editor.send(Event::PointerMoved(POINTER));
-    editor.send(Event::Key {
-        key: Key::F,
-        physical_key: None,
-        pressed: true,
-        repeat: false,
-        modifiers: Modifiers::NONE,
-    });
+    editor.press(Modifiers::NONE, Key::F);
     let span = editor.on_screen(pos2(8_400.0, 6_000.0))? - editor.on_screen(Pos2::ZERO)?;
     ensure!(span.y < 500.0, "the whole graph is not in sight");
     editor.report("all in sight")?;
@@ -142,5 +144,52 @@ pub fn report() -> Result<()> {
         samples.push(time);
     }
     println!("opening 2,000 cards: {:.2?}", median(samples));
+    many_cards()
+}
+
+/// Each has a picture file of its own.
+fn many_cards() -> Result<()> {
+    const COUNT: usize = 3_000;
+    let card = |index| {
+        let fields =
+            format!(r#"text: "Deal {index} damage twice.", tags: ["attack"], art: "{index}.png", cost:"#);
+        filler_card(index).replacen("cost:", &fields, 1)
+    };
+    let folder = project((0..COUNT).map(card))?;
+    let picture = picture::read(&*native().store, &Home::BuiltIn, "art/cards/strike.png")?;
+    for index in 0..COUNT {
+        std::fs::write(folder.path().join(format!("{index}.png")), &picture)?;
+    }
+    let mut editor = Editor::open(folder.path());
+    for typed in ["node:damage", "tag:attack", "value:2", "twice"] {
+        let workspace = editor.app.workspace();
+        let search = || Query::new(workspace, typed).map_or(0, |query| workspace.search(&query).len());
+        ensure!(search() >= COUNT, "{typed} missed some cards");
+        println!(
+            "3,000 cards, a search for {typed}: {:.2?}",
+            median((0..9).map(|_| timed(search).0).collect())
+        );
+    }
+    for panel in ["Gallery", "Tables"] {
+        editor.press(Modifiers::COMMAND, Key::K);
+        editor.send(Event::Text(panel.to_owned()));
+        editor.press(Modifiers::NONE, Key::Enter);
+        editor.send(Event::PointerMoved(POINTER));
+        ensure!(!editor.app.is_graph_in_sight(), "{panel} is not in front");
+        editor.press(Modifiers::COMMAND, Key::M);
+        let wheel = Event::MouseWheel {
+            unit: egui::MouseWheelUnit::Point,
+            delta: vec2(0.0, -30.0),
+            phase: egui::TouchPhase::Move,
+            modifiers: Modifiers::NONE,
+        };
+        let mut frames = Vec::from_iter((0..600).map(|_| editor.frame(vec![wheel.clone()])));
+        frames.sort();
+        let slow = frames[frames.len() * 99 / 100];
+        println!(
+            "3,000 cards, {panel} filling the window and scrolling: median {:.2?} a frame, 99th percentile {slow:.2?}",
+            median(frames)
+        );
+    }
     Ok(())
 }

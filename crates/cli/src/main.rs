@@ -11,7 +11,9 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use commands::{check, export, import, new, nodes, play, sim, strings, table, test, text, tidy};
+use commands::{
+    check, diff, export, find, import, merge, new, nodes, play, sim, strings, table, test, text, tidy,
+};
 
 const EXAMPLES: &str = "Examples:
   cardwave new my-game
@@ -51,6 +53,12 @@ enum Command {
     Strings(strings::Args),
     /// Write cards as a spreadsheet, or take changes from one.
     Table(table::Args),
+    /// Search the definitions and their graphs, and replace what is found.
+    Find(find::Args),
+    /// Say what has changed between two folders, bundles or git revisions.
+    Diff(diff::Args),
+    /// Merge two versions of a file, as a git merge driver.
+    Merge(merge::Args),
     /// Rewrite a project's files as the editor saves them.
     Tidy(tidy::Args),
     /// Print the node reference.
@@ -65,7 +73,10 @@ enum Command {
 impl Command {
     /// Scenarios can `save`, so `test` and `play` count.
     fn can_write(&self) -> bool {
-        !matches!(self, Self::Check(_) | Self::Text(_) | Self::Nodes(_) | Self::Completions { .. })
+        !matches!(
+            self,
+            Self::Check(_) | Self::Diff(_) | Self::Text(_) | Self::Nodes(_) | Self::Completions { .. }
+        )
     }
 }
 
@@ -85,6 +96,9 @@ fn main() -> ExitCode {
         Command::Text(args) => text::run(&args),
         Command::Strings(args) => strings::run(&args),
         Command::Table(args) => table::run(&args),
+        Command::Find(args) => find::run(&args),
+        Command::Diff(args) => diff::run(&args),
+        Command::Merge(args) => merge::run(&args),
         Command::Tidy(args) => tidy::run(&args),
         Command::Nodes(args) => nodes::run(&args),
         Command::Completions { shell } => completions(shell),

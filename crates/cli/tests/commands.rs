@@ -417,3 +417,84 @@ fn texts_are_listed_translated_and_taken_from_a_sheet() {
     assert_eq!(desk.run("table game --from cards.csv", 0), "Strike: cost 1 → 2\n1 definition changed\n");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), by_hand.replace("cost: 1", "cost: 2"));
 }
+
+impl Desk {
+    fn read(&self, path: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(path)).expect("a file")
+    }
+
+    fn replace(&self, path: &str, old: &str, new: &str) {
+        assert!(self.read(path).contains(old), "{path} has no {old}");
+        self.write(path, &self.read(path).replacen(old, new, 1));
+    }
+
+    /// Whether it succeeded.
+    fn git(&self, line: &str) -> bool {
+        let identity =
+            ["-c", "user.name=Test", "-c", "user.email=test@example.com", "-c", "commit.gpgsign=false"];
+        Command::new("git")
+            .args(identity)
+            .args(line.split(' '))
+            .current_dir(&self.0)
+            .output()
+            .expect("git")
+            .status
+            .success()
+    }
+}
+
+const STRIKE: &str = "game/cards/strike.ron";
+
+#[test]
+fn git_merges_through_the_driver_and_diff_reads_its_revisions() {
+    let desk = Desk::new();
+    assert!(desk.git("init -b main"));
+    desk.run("merge --set-up game", 0);
+    assert!(desk.git("add -A") && desk.git("commit -m base") && desk.git("tag base"));
+    let branch = |name: &str, old: &str, new: &str| {
+        assert!(desk.git(&format!("checkout -b {name} base")));
+        desk.replace(STRIKE, old, new);
+        assert!(desk.git("commit -am edit"));
+    };
+    // These are on one line, which git alone could not merge.
+    branch("stronger", "base: 6", "base: 9");
+    branch("weaker", "base: 6", "base: 5");
+    branch("steeper", "upgrade: 3", "upgrade: 4");
+    assert!(desk.git("merge stronger --no-edit"));
+    let notes = "Cards\n- Strike: damage 6 → 9\n- Strike: damage upgrade 3 → 4\n";
+    for line in ["diff base game", "diff base HEAD", "diff base:game HEAD --project game"] {
+        assert_eq!(desk.run(line, 0), notes, "{line}");
+    }
+    desk.run("export game -o now.ron", 0);
+    assert_eq!(desk.run("diff now.ron game", 0), "No changes\n");
+    assert!(desk.pipe("diff nowhere game", "", 2).1.contains("nowhere is no folder or file"));
+
+    assert!(!desk.git("merge weaker --no-edit"));
+    assert!(
+        ["base: 9, upgrade: 4", "base: 5, upgrade: 4", "<<<<<<<"]
+            .iter()
+            .all(|it| desk.read(STRIKE).contains(it))
+    );
+    desk.run("check game", 1);
+}
+
+#[test]
+fn a_balance_change_is_found_made_and_accepted() {
+    let desk = Desk::new();
+    assert!(
+        desk.run("find game node:draw tag:attack", 0)
+            .contains("cards/quick_jab.ron: Quick Jab › Draw (draw)")
+    );
+    desk.run("find game node:drow", 2);
+    let before = desk.read(STRIKE);
+    assert!(desk.run("find game strike kind:card value:6 --replace 7", 0).ends_with("changed\n"));
+    assert_eq!(desk.read(STRIKE), before.replace("base: 6", "base: 7"));
+
+    desk.write(
+        "game/mine.scenario",
+        "stage dummy\nadd hand strike\nplay strike\nexpect enemy1 hp 94 # 100 - 6\n",
+    );
+    desk.run("test game mine.scenario", 1);
+    assert!(desk.run("test game mine.scenario --accept", 0).contains("enemy1 hp: 94 → 93"));
+    assert!(desk.read("game/mine.scenario").ends_with("expect enemy1 hp 93 # 100 - 6\n"));
+}

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use cardwave_battle::authoring::{Definition, Preset};
 use cardwave_runtime::NodeName;
-use cardwave_workbench::editing::{Body, DocId, Gesture, GraphEdit, Point};
+use cardwave_workbench::editing::{Body, DocId, Gesture, GraphEdit, Point, Query};
 use cardwave_workbench::scenario;
 
 use crate::command::Command;
-use crate::dialogs::Dialog;
-use crate::model::Subject;
+use crate::dialogs::{DeckTarget, Dialog};
+use crate::model::{Baseline, PanelKind, Subject};
 use crate::sandbox::Order;
 
 pub enum Action {
@@ -31,6 +31,16 @@ pub enum Action {
         body: Body,
     },
     Create(Box<Definition>),
+    /// Several documents, as one step with this name.
+    ReplaceAll(&'static str, Vec<(DocId, Body)>),
+    ReplaceFound(Query, String),
+    SetDeck(DeckTarget, cardwave_battle::authoring::Deck),
+    MoveTo {
+        document: DocId,
+        folder: String,
+    },
+    CompareWith(Option<Baseline>),
+    Raise(PanelKind),
     Duplicate(DocId),
     Delete(DocId),
     Rename {

@@ -69,6 +69,7 @@ commands! {
         Delete "Delete" TRASH (NONE Delete),
         SelectAll "Select All" SELECTION_ALL (CTRL A) "-",
         Rename "Rename…" PENCIL_SIMPLE (NONE F2),
+        Find "Find in Project…" LIST_MAGNIFYING_GLASS (CTRL F),
         FindUsages "Find Usages" MAGNIFYING_GLASS (SHIFT F12),
     }
     Graph {
@@ -108,9 +109,14 @@ commands! {
         Larger "Larger Interface" MAGNIFYING_GLASS_PLUS (CTRL Equals),
         Smaller "Smaller Interface" MAGNIFYING_GLASS_MINUS (CTRL Minus),
         NormalSize "Normal Size" TEXT_AA (CTRL Num0) "-",
+        WiringLayout "Layout for Wiring" GRAPH (CTRL Num1),
+        DebuggingLayout "Layout for Debugging" BUG (CTRL Num2),
+        BalancingLayout "Layout for Balancing" SCALES (CTRL Num3),
+        FillWindow "Fill the Window with a Panel" ARROWS_OUT (CTRL M),
         ResetPanels "Reset Panels" LAYOUT,
     }
     Help {
+        Welcome "Welcome Screen" HAND_WAVING,
         Shortcuts "Keyboard and Mouse" KEYBOARD (NONE F1),
     }
 }

@@ -25,6 +25,7 @@ fn main() -> anyhow::Result<()> {
         recovery_folder: eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery")),
         games_folder: cardwave_workbench::live::games_folder().ok(),
         system_fonts: true,
+        welcomes: true,
         file_dialog: system_dialog(),
         platform: cardwave_workbench::platform::native().clone(),
     };

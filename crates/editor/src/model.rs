@@ -7,15 +7,17 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cardwave_battle::DefinitionKind;
-use cardwave_battle::authoring::{Card, Definition, Words, built_ins};
+use cardwave_battle::authoring::{Card, Definition, Words, built_ins, marks};
 use cardwave_runtime::NodeName;
 use cardwave_workbench::editing::{Analysis, Compiler, DocId, Workspace};
 use cardwave_workbench::live::Listing;
 use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::versions::Snapshot;
 
 use crate::action::FilePurpose;
 use crate::sandbox::Sandbox;
-use crate::widgets::Gallery;
+use crate::theme::icon;
+use crate::widgets::Pictures;
 
 /// What a tab in the middle shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,11 +33,69 @@ impl Subject {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub enum PanelKind {
+    Browser,
+    Find,
+    Changes,
+    Table,
+    Gallery,
+    Lab,
+    Inspector,
+    Sandbox,
+    Wave,
+    Log,
+    Problems,
+    Watch,
+    Console,
+    Tests,
+}
+
+impl PanelKind {
+    pub const ALL: [Self; 14] = [
+        Self::Browser,
+        Self::Find,
+        Self::Changes,
+        Self::Table,
+        Self::Gallery,
+        Self::Lab,
+        Self::Inspector,
+        Self::Sandbox,
+        Self::Wave,
+        Self::Log,
+        Self::Problems,
+        Self::Watch,
+        Self::Console,
+        Self::Tests,
+    ];
+
+    pub fn title(self, model: &Model) -> String {
+        match (self, model.compiler.latest.problems.len()) {
+            (Self::Browser, _) => "Project".to_owned(),
+            (Self::Table, _) => format!("{}  Tables", icon::TABLE),
+            (Self::Gallery, _) => format!("{}  Gallery", icon::SQUARES_FOUR),
+            (Self::Lab, _) => format!("{}  Lab", icon::CHART_BAR),
+            (Self::Problems, count @ 1..) => format!("Problems ({count})"),
+            _ => format!("{self:?}"),
+        }
+    }
+}
+
+/// The version that the canvas and the Changes panel compare with.
+#[derive(Clone)]
+pub enum Baseline {
+    Saved,
+    Commit(Arc<Snapshot>),
+}
+
+/// Each definition's name by its kind and id. One that two have is told apart by the id.
+type Titles = BTreeMap<&'static str, BTreeMap<String, String>>;
+
 pub struct Model {
     pub workspace: Workspace,
     pub compiler: Compiler,
     pub sandbox: Sandbox,
-    pub gallery: Gallery,
+    pub pictures: Pictures,
     /// The tab that was last in front, which the inspector and the commands are about.
     pub focus: Option<Subject>,
     /// Those that are running with their link open.
@@ -43,6 +103,9 @@ pub struct Model {
     pub exports_on_save: bool,
     /// That of previews and the sandbox, unless it is the project's own.
     pub language: Option<String>,
+    pub baseline: Option<Baseline>,
+    /// With the workspace's revision that they are of.
+    known_titles: RefCell<Option<(u64, Arc<Titles>)>>,
     last_paths: HashMap<Discriminant<FilePurpose>, PathBuf>,
     built_in: RefCell<BTreeMap<usize, Arc<Analysis>>>,
 }
@@ -54,11 +117,13 @@ impl Model {
             sandbox: Sandbox::new(&workspace),
             workspace,
             compiler: Compiler::default(),
-            gallery: Gallery::default(),
+            pictures: Pictures::default(),
             focus: None,
             games: Vec::new(),
             exports_on_save: false,
             language: None,
+            baseline: None,
+            known_titles: RefCell::default(),
             last_paths: HashMap::new(),
             built_in: RefCell::default(),
         }
@@ -131,10 +196,79 @@ impl Model {
         self.focus?.document()
     }
 
+    /// A document as the baseline has it. The outer `None` is for no baseline, and the inner for a new definition.
+    pub fn earlier(&self, id: DocId) -> Option<Option<Arc<Definition>>> {
+        Some(match self.baseline.as_ref()? {
+            Baseline::Saved => self.workspace.saved_body(id).and_then(|it| it.definition()).cloned(),
+            Baseline::Commit(snapshot) => snapshot.forerunner(self.workspace.definition(id)?).cloned(),
+        })
+    }
+
+    fn all_titles(&self) -> Arc<Titles> {
+        let revision = self.workspace.logic_revision();
+        let mut known = self.known_titles.borrow_mut();
+        known.take_if(|(of, _)| *of != revision);
+        let list = || {
+            let mut titles = Titles::new();
+            let mut taken = std::collections::BTreeSet::new();
+            for definition in self.workspace.definitions().map(|(_, it)| &**it).chain(built_ins()) {
+                let (id, title) = (definition.id(), definition.title());
+                let is_free = taken.insert((definition.kind(), title));
+                let title = if is_free { title.to_owned() } else { format!("{title} ({id})") };
+                titles.entry(definition.kind().as_str()).or_default().entry(id.to_owned()).or_insert(title);
+            }
+            (revision, Arc::new(titles))
+        };
+        known.get_or_insert_with(list).1.clone()
+    }
+
+    /// What a designer calls a thing of some kind. A card keeps its pluses, and what is no definition its id.
+    pub fn title(&self, kind: &str, id: &str) -> String {
+        let bare = id.trim_end_matches('+');
+        let titles = self.all_titles();
+        titles
+            .get(kind)
+            .and_then(|it| it.get(bare))
+            .map_or_else(|| id.to_owned(), |title| format!("{title}{}", &id[bare.len()..]))
+    }
+
+    pub fn titled(&self, kind: &str, ids: impl IntoIterator<Item = String>) -> Vec<String> {
+        ids.into_iter().map(|id| self.title(kind, &id)).collect()
+    }
+
+    /// The reverse of [`title`](Self::title).
+    pub fn id_of(&self, kind: &str, title: &str) -> String {
+        let bare = title.trim_end_matches('+');
+        let titles = self.all_titles();
+        let find = |wanted: &str| Some(titles.get(kind)?.iter().find(|(_, it)| *it == wanted)?.0.clone());
+        find(title).or_else(|| Some(find(bare)? + &title[bare.len()..])).unwrap_or_else(|| title.to_owned())
+    }
+
+    /// The [names](Self::names) of a kind, with each card's upgrade too.
+    pub fn choices(&self, kind: &str) -> Vec<String> {
+        let names = self.names(kind);
+        if kind == "card" {
+            names.into_iter().flat_map(|card| [card.clone(), card + "+"]).collect()
+        } else {
+            names
+        }
+    }
+
     /// The ids of all definitions of a kind, built-in ones included.
     pub fn names(&self, kind: &str) -> Vec<String> {
         self.workspace.checker().schema().names.all(kind).map(str::to_owned).collect()
     }
+}
+
+/// What an Ability that is about to take a step will do in it, since it takes several for each link.
+pub fn chain_step(model: &Model, node: &NodeName) -> Option<&'static str> {
+    let analysis = model.analysis(model.subject_of(node)?)?;
+    let shape = analysis.checked.shape(analysis.graph().nodes.get_index_of(&node.node)?)?;
+    model
+        .sandbox
+        .battle()
+        .filter(|_| shape.meaning.is_marked(marks::ABILITY))
+        .map(|battle| battle.chain_step())
 }
 
 pub fn node_name(definition: &Definition, node: &str) -> NodeName {

@@ -94,6 +94,11 @@ function numeric(value: unknown, what: string): number {
   return value;
 }
 
+function flag(value: unknown): boolean {
+  if (typeof value !== "boolean") throw new TypeError(`true or false is needed, and not a ${typeof value}`);
+  return value;
+}
+
 function picksOf(picks: ArrayLike<number>): number[] {
   if (typeof picks !== "object") throw new TypeError(`the picks must be an array, and are a ${typeof picks}`);
   return Array.from(picks, (pick) => numeric(pick, "a pick"));
@@ -113,7 +118,8 @@ function typed(raw: RawBattle): Battle {
     }),
     state: (viewer) => JSON.parse(raw.state(viewer)) as State,
     entity: (entity, viewer, target) => JSON.parse(raw.entity(entity, viewer, target)) as Thing | null,
-    events: (viewer, clear) => JSON.parse(raw.events(viewer, clear)) as Event[],
+    setPresenter: (isThere) => raw.setPresenter(flag(isThere)),
+    events: (viewer, clear = true) => JSON.parse(raw.events(viewer, flag(clear))) as Event[],
     deck: (viewer) => JSON.parse(raw.deck(viewer)) as Card[],
     preview: (subject, target) => JSON.parse(raw.preview(subject, target)) as Preview,
     carryOver: () => JSON.parse(raw.carryOver()) as Setup,

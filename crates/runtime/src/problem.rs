@@ -122,6 +122,8 @@ codes! {
     BadText = "bad-text", Warning;
     /// Warning: a text and its graph disagree on a fact.
     TextMismatch = "text-mismatch", Warning;
+    /// Warning: what would be an error, were its definition not marked as unfinished.
+    Unfinished = "unfinished", Warning;
     /// Warning: a language lacks a text.
     MissingTranslation = "missing-translation", Warning;
     /// Warning: a text has changed since it was translated.

@@ -13,4 +13,5 @@ pub mod platform;
 pub mod project;
 pub mod scenario;
 pub mod sheets;
+pub mod versions;
 pub mod words;

@@ -30,11 +30,12 @@ impl Definition {
 }
 
 impl Bundle {
-    /// Gathers a project, with the built-in rules and units that it relies on and without its layouts.
+    /// Gathers a project, with the built-in rules and units that it relies on and without its layouts and notes.
     pub fn new(project: &Project, definitions: &[&Definition]) -> Self {
         let mut definitions: Vec<_> = with_built_ins(definitions).into_iter().cloned().collect();
         for definition in &mut definitions {
             definition.graph_mut().layout = Default::default();
+            definition.notes_mut().clear();
         }
         Self { format: FORMAT, project: project.clone(), definitions }
     }

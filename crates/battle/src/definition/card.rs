@@ -38,6 +38,9 @@ definition! {
         /// A picture, by its path from the project's folder.
         #[serde(default)]
         art: String = String::new(),
+        /// The part of the picture that the card shows.
+        #[serde(default, skip_serializing_if = "is_default")]
+        crop: Crop = Crop::default(),
         #[serde(default, deserialize_with = "unique_map")]
         stats: Stats = Stats::new(),
         /// Each copy has its own of these, for the whole battle.
@@ -77,6 +80,26 @@ impl Card {
             out.field("upgraded_target", &target);
         }
         out.map("numbers", &self.numbers, inline);
+        out.optional("crop", &self.crop);
+    }
+}
+
+/// A part of a picture, in percent. The picture always fills its frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Crop {
+    /// At 0 the picture's left edge shows, and at 100 its right.
+    pub x: u8,
+    /// At 0 its top shows, and at 100 its bottom.
+    pub y: u8,
+    /// At 100 it is just large enough.
+    pub zoom: u16,
+}
+
+impl Default for Crop {
+    fn default() -> Self {
+        Self { x: 50, y: 50, zoom: 100 }
     }
 }
 

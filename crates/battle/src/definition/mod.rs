@@ -32,6 +32,12 @@ macro_rules! definition {
             /// Its text is not checked against its graph.
             #[serde(default, skip_serializing_if = "cardwave_runtime::format::is_default")]
             pub unchecked_text: bool,
+            /// The tools leave it out of exports and tests, and its errors hold up nothing.
+            #[serde(default, skip_serializing_if = "cardwave_runtime::format::is_default")]
+            pub unfinished: bool,
+            /// For the team. No bundle has them.
+            #[serde(default, skip_serializing_if = "cardwave_runtime::format::is_default")]
+            pub notes: String,
             $($(#[$field_meta])* pub $field: $type,)*
             /// Its values for the fields that the project declares, such as `rarity`.
             #[serde(default, deserialize_with = "cardwave_runtime::format::unique_map")]
@@ -61,6 +67,8 @@ macro_rules! definition {
                     text: String::new(),
                     follows_draft: false,
                     unchecked_text: false,
+                    unfinished: false,
+                    notes: String::new(),
                     $($field: $default,)*
                     battle_variables: Default::default(),
                     graph: Default::default(),
@@ -79,6 +87,8 @@ macro_rules! definition {
                     text: self.text.clone(),
                     follows_draft: self.follows_draft,
                     unchecked_text: self.unchecked_text,
+                    unfinished: self.unfinished,
+                    notes: self.notes.clone(),
                     $($field: self.$field.clone(),)*
                     battle_variables: self.battle_variables.clone(),
                     graph,
@@ -114,7 +124,7 @@ use serde::{Deserialize, Serialize};
 
 pub use bundle::Bundle;
 pub use campaign::Campaign;
-pub use card::{Card, Cost, Number, Role, Target};
+pub use card::{Card, Cost, Crop, Number, Role, Target};
 
 pub use catalogue::Catalogue;
 pub use earlier::{Earlier, Retired};
@@ -343,8 +353,10 @@ impl Definition {
         text.clear();
         *plain.follows_draft_mut() = false;
         *plain.unchecked_text_mut() = false;
+        plain.notes_mut().clear();
         if let Self::Card(card) = &mut plain {
             card.upgraded_text.clear();
+            card.crop = Crop::default();
         }
         if let Some((art, ..)) = plain.entity_fields_mut() {
             art.clear();
@@ -372,6 +384,22 @@ impl Definition {
 
     pub fn unchecked_text_mut(&mut self) -> &mut bool {
         any_kind!(self, inner => &mut inner.unchecked_text)
+    }
+
+    pub fn is_unfinished(&self) -> bool {
+        any_kind!(self, inner => inner.unfinished)
+    }
+
+    pub fn unfinished_mut(&mut self) -> &mut bool {
+        any_kind!(self, inner => &mut inner.unfinished)
+    }
+
+    pub fn notes(&self) -> &str {
+        any_kind!(self, inner => &inner.notes)
+    }
+
+    pub fn notes_mut(&mut self) -> &mut String {
+        any_kind!(self, inner => &mut inner.notes)
     }
 
     pub fn former_names(&self) -> &FormerNames {
@@ -482,6 +510,8 @@ impl Definition {
                 out.optional("text", &inner.text);
                 out.optional("follows_draft", &inner.follows_draft);
                 out.optional("unchecked_text", &inner.unchecked_text);
+                out.optional("unfinished", &inner.unfinished);
+                out.optional("notes", &inner.notes);
                 inner.write_own_fields(out);
                 out.optional("fields", &inner.fields);
             });

@@ -91,6 +91,19 @@ impl Battle {
         Ok(self.engine.start(Task::Activate { host, ability: self.place_of(host, ability)? })?)
     }
 
+    /// What the chain's procedure is asking of an Ability node, for a debugger to show.
+    #[doc(hidden)]
+    pub fn chain_step(&self) -> &'static str {
+        match self.state().chain.progress.request {
+            ChainRequest::None => "joining the chain",
+            ChainRequest::Gather => "picking its costs",
+            ChainRequest::Pay => "paying, and picking targets",
+            ChainRequest::Order => "putting triggers in order",
+            ChainRequest::Respond => "asking for a response",
+            ChainRequest::Resolve => "resolving",
+        }
+    }
+
     /// The links, first to last. The last resolves first.
     pub fn chain(&self) -> impl DoubleEndedIterator<Item = LinkView<'_>> + ExactSizeIterator {
         self.state().chain.links.iter().enumerate().map(|(place, link)| LinkView {

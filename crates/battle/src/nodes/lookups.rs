@@ -20,7 +20,7 @@ pub(super) fn all() -> Vec<Node> {
 pub(super) fn by_tags(decl: NodeDecl, rarely: bool) -> NodeDecl {
     let mark = |decl: NodeDecl| if rarely { decl.advanced() } else { decl };
     let decl = mark(decl.setting("tag", TAG, "Only those with this tag.").unwired("any"));
-    mark(decl.setting("without_tag", TAG, "Only those without this tag.").unwired("any"))
+    mark(decl.setting("without_tag", TAG, "Only those without this tag.").unwired("no such limit"))
 }
 
 /// The settings that `by_tags` declared.

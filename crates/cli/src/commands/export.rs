@@ -79,9 +79,14 @@ fn once(args: &Args, export: &Export, files: &ProjectFiles) -> anyhow::Result<Ex
     } else {
         String::new()
     };
+    let unfinished = if exported.unfinished > 0 {
+        format!(", without {} unfinished", exported.unfinished)
+    } else {
+        String::new()
+    };
     outln!(
-        "exported {} to {}{pictures}",
-        counted(definitions.len(), "definition"),
+        "exported {} to {}{pictures}{unfinished}",
+        counted(definitions.len() - exported.unfinished, "definition"),
         exported.bundle.display()
     );
     if !verdict.diagnostics.is_empty() {

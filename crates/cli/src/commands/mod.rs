@@ -1,8 +1,11 @@
 //! One module a subcommand.
 
 pub mod check;
+pub mod diff;
 pub mod export;
+pub mod find;
 pub mod import;
+pub mod merge;
 pub mod new;
 pub mod nodes;
 pub mod play;

@@ -2,12 +2,12 @@ use std::path::{Path, PathBuf};
 
 use anstream::eprintln;
 use anyhow::Context;
-use cardwave_battle::Event;
+use cardwave_battle::{Content, Event};
 use cardwave_workbench::debugger::{Coverage, Tracer};
 use cardwave_workbench::platform::native;
 
 use cardwave_workbench::project::{Home, ProjectFiles};
-use cardwave_workbench::scenario::{SaveFolder, Session, Slicing, run_scenario};
+use cardwave_workbench::scenario::{SaveFolder, Session, Slicing, accept, run_scenario};
 
 use super::open_playable;
 use crate::excerpt::Excerpt;
@@ -42,6 +42,9 @@ pub struct Args {
     /// List the nodes that no scenario reaches.
     #[arg(long, conflicts_with = "reload_every_step")]
     coverage: bool,
+    /// First write the figures that the battles now give into the `expect` lines that have others.
+    #[arg(long)]
+    accept: bool,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Exit> {
@@ -68,6 +71,13 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         };
         session.saves = SaveFolder::beside(&native().store, path);
         let outcome = fence_in(&mut session, &project, path)
+            .and_then(|()| {
+                if args.accept {
+                    accept_figures(&content, &session, path).map_err(|error| format!("{error:#}"))
+                } else {
+                    Ok(())
+                }
+            })
             .and_then(|()| run_one(&mut session, path, args, &mut coverage));
         match outcome {
             Ok(()) => outln!("ok    {}", path.display()),
@@ -83,7 +93,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             eprintln!("warning: {}: {fault}", path.display());
         }
     }
-    if let Some(unreached) = coverage.map(|coverage| coverage.unreached(&content, &project.readable())) {
+    if let Some(unreached) = coverage.map(|coverage| {
+        coverage.unreached(&content, &cardwave_workbench::words::finished(&project.readable()))
+    }) {
         for name in unreached.iter() {
             outln!("not reached: {} {}, node {}", name.kind, name.definition, name.node);
         }
@@ -112,6 +124,23 @@ fn fence_in(session: &mut Session, project: &ProjectFiles, path: &Path) -> Resul
         return Err(format!("{} is a link out of the project, or no plain file", path.display()));
     }
     session.saves = session.saves.clone().fenced(folder);
+    Ok(())
+}
+
+fn accept_figures(content: &Content, session: &Session, path: &Path) -> anyhow::Result<()> {
+    let store = &native().store;
+    // Not as text, so that its line ends and its byte order mark stay as they are.
+    let Ok(text) = String::from_utf8(store.read(path)?) else {
+        eprintln!("warning: {} is not UTF-8, so no figure in it is changed", path.display());
+        return Ok(());
+    };
+    let accepted = accept(&mut Session::for_test(content.clone(), session.saves.clone()), &text);
+    for result in &accepted.results {
+        outln!("new   {}:{}: {result}", path.display(), result.line);
+    }
+    if accepted.text != text {
+        store.write(path, accepted.text.as_bytes())?;
+    }
     Ok(())
 }
 

@@ -131,7 +131,23 @@ fn duel() -> anyhow::Result<()> {
     Studio { editor, film }.take("duel", BOTTOM.with_max_y(874.0))
 }
 
+fn organising() -> anyhow::Result<()> {
+    let mut studio = Studio::new();
+    studio.editor.key(CTRL, Key::Num1).key(CTRL, Key::F).write("node:draw").click("Gallery tab");
+    studio.take("gallery", WHOLE)?;
+    let editor = studio.editor.key(CTRL, Key::Num2).go("Crack").fill("Base damage", "10");
+    editor
+        .click("expose status")
+        .enter("weak")
+        .add_after("expose.out", "draw")
+        .key(PLAIN, Key::Escape)
+        .key(PLAIN, Key::F);
+    editor.click("Changes tab").click("Version to compare with").click("Since the last save");
+    studio.take("changes", TOP)
+}
+
 fn main() -> anyhow::Result<()> {
+    organising()?;
     first_card()?;
     debugging()?;
     lab()?;

@@ -1,11 +1,14 @@
 //! The one place where anything changes.
 
+use cardwave_battle::authoring::{Deck, Definition};
 use cardwave_workbench::editing::{DocId, GraphEdit, Refused};
 
 use super::App;
 use crate::action::Action;
 use crate::canvas::Canvas;
+use crate::dialogs::DeckTarget;
 use crate::model::Subject;
+use crate::widgets::counted;
 
 impl App {
     pub(super) fn apply_pending(&mut self) {
@@ -41,6 +44,16 @@ impl App {
                 let id = workspace.create(*definition)?;
                 self.bring_up(Subject::Document(id));
             }
+            Action::ReplaceAll(label, bodies) => workspace.replace_all(label, bodies),
+            Action::ReplaceFound(query, new) => {
+                let count =
+                    workspace.replace_found(&query, &new).map_err(|error| Refused(error.to_string()))?;
+                self.pending.tell(format!("{} changed", counted(count, "definition")));
+            }
+            Action::SetDeck(target, deck) => self.set_deck(target, deck),
+            Action::MoveTo { document, folder } => workspace.move_to(document, &folder)?,
+            Action::CompareWith(baseline) => self.model.baseline = baseline,
+            Action::Raise(panel) => self.dock.raise(panel),
             Action::Duplicate(document) => {
                 let id = workspace.duplicate(document)?;
                 self.bring_up(Subject::Document(id));
@@ -76,7 +89,7 @@ impl App {
             }
             Action::Attach(game) => {
                 self.model.sandbox.attach(&self.ctx, game, &mut self.pending);
-                self.dock.raise(crate::panels::PanelKind::Sandbox);
+                self.dock.raise(crate::model::PanelKind::Sandbox);
             }
             Action::AskPath(purpose) => self.ask_path(purpose),
             Action::Ask(dialog) => self.dialogs.push(dialog),
@@ -98,13 +111,30 @@ impl App {
             Action::Sandbox(order) => self.model.sandbox.obey(order, &mut self.pending),
             Action::Adopt(history) => {
                 self.model.sandbox.adopt(*history);
-                self.dock.raise(crate::panels::PanelKind::Sandbox);
+                self.dock.raise(crate::model::PanelKind::Sandbox);
             }
             Action::SaveAsTest { stem } => self.save_as_test(&stem),
             Action::Debug(scenario) => self.debug(scenario),
             Action::Notify(notice) => self.notices.add(notice, self.ctx.input(|input| input.time)),
         }
         Ok(())
+    }
+
+    fn set_deck(&mut self, target: DeckTarget, deck: Deck) {
+        let (DeckTarget::Own(document) | DeckTarget::Enemy(document)) = target else {
+            return self.panels.lab.set_deck(target, &deck);
+        };
+        let Some(mut definition) = self.model.workspace.definition(document).map(|it| Definition::clone(it))
+        else {
+            return;
+        };
+        match (&mut definition, target) {
+            (Definition::Encounter(encounter), DeckTarget::Enemy(_)) => encounter.enemy_deck = deck,
+            (Definition::Encounter(encounter), _) => encounter.deck = deck,
+            (Definition::Unit(unit), _) => unit.deck = deck,
+            _ => {}
+        }
+        self.model.workspace.set_definition("Build Deck", None, document, definition);
     }
 
     /// Opens a tab, or puts it in front.

@@ -5,11 +5,12 @@ use cardwave_battle::authoring::Preset;
 use cardwave_workbench::scenario;
 
 use super::App;
+use super::dock::Arrangement;
 use crate::action::{Action, FilePurpose, Leaving};
 use crate::command::Command;
 use crate::dialogs::{Dialog, LanguageDialog, Naming, TestName};
+use crate::model::PanelKind;
 use crate::model::Subject;
-use crate::panels::PanelKind;
 use crate::sandbox::{Order, RunTo};
 
 impl App {
@@ -91,7 +92,15 @@ impl App {
             }
             Command::Palette => self.dialogs.push(Dialog::Palette(Default::default())),
             Command::Shortcuts => self.dialogs.push(Dialog::Shortcuts),
-            Command::ResetPanels => self.dock.reset(),
+            Command::Welcome => self.dialogs.push(Dialog::Welcome(self.prefs.recent.clone())),
+            Command::Find => {
+                self.panels.find.take_keys();
+                self.dock.raise(PanelKind::Find);
+            }
+            Command::ResetPanels | Command::DebuggingLayout => self.dock.arrange(Arrangement::Debugging),
+            Command::WiringLayout => self.dock.arrange(Arrangement::Wiring),
+            Command::BalancingLayout => self.dock.arrange(Arrangement::Balancing),
+            Command::FillWindow => self.dock.toggle_filling(model.focus),
             Command::Theme | Command::Larger | Command::Smaller | Command::NormalSize => {
                 self.restyle(command)
             }

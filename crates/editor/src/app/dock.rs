@@ -5,9 +5,12 @@ use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
 use serde::{Deserialize, Serialize};
 
 use crate::action::Actions;
+use crate::command::Command;
+use crate::model::PanelKind;
 use crate::model::{Model, Subject};
-use crate::panels::{PanelKind, Panels, title_of};
+use crate::panels::{Panels, title_of};
 use crate::theme;
+use crate::widgets::named;
 
 const KEY: &str = "panels";
 
@@ -28,18 +31,46 @@ pub struct Dock {
     state: DockState<Tab>,
     /// The documents that were drawn in the last frame.
     showing: Vec<Subject>,
+    /// The tab that was under the pointer then.
+    hovered: Option<Tab>,
+    /// The one that has the whole window.
+    filling: Option<Tab>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arrangement {
+    Wiring,
+    Debugging,
+    Balancing,
+}
+
+fn layout(arrangement: Arrangement) -> DockState<Tab> {
+    use PanelKind::*;
+    let tabs = |kinds: &[PanelKind]| kinds.iter().copied().map(Tab::Panel).collect::<Vec<_>>();
+    let lists = tabs(&[Browser, Find, Changes]);
+    if arrangement == Arrangement::Wiring {
+        let mut state = DockState::new(tabs(&[Table, Gallery, Sandbox, Lab]));
+        let tree = state.main_surface_mut();
+        let [middle, _] = tree.split_left(NodeIndex::root(), 0.16, lists);
+        let [_, right] = tree.split_right(middle, 0.735, tabs(&[Inspector]));
+        tree.split_below(right, 0.76, tabs(&[Problems, Wave, Log, Watch, Console, Tests]));
+        return state;
+    }
+    let mut state = DockState::new(tabs(&[Table, Gallery]));
+    let tree = state.main_surface_mut();
+    let (trials, results, share) = match arrangement {
+        Arrangement::Balancing => ([Lab, Sandbox], [Tests, Problems, Log, Wave, Watch, Console], 0.7),
+        _ => ([Sandbox, Lab], [Wave, Log, Problems, Watch, Console, Tests], 0.62),
+    };
+    let [top, bottom] = tree.split_below(NodeIndex::root(), 0.56, tabs(&trials));
+    tree.split_right(bottom, share, tabs(&results));
+    let [middle, _] = tree.split_left(top, 0.16, lists);
+    tree.split_right(middle, 0.735, tabs(&[Inspector]));
+    state
 }
 
 fn first_layout() -> DockState<Tab> {
-    use PanelKind::*;
-    let tabs = |kinds: &[PanelKind]| kinds.iter().copied().map(Tab::Panel).collect::<Vec<_>>();
-    let mut state = DockState::new(tabs(&[Table]));
-    let tree = state.main_surface_mut();
-    let [top, bottom] = tree.split_below(NodeIndex::root(), 0.56, tabs(&[Sandbox, Lab]));
-    tree.split_right(bottom, 0.62, tabs(&[Wave, Log, Problems, Watch, Console, Tests]));
-    let [middle, _] = tree.split_left(top, 0.15, tabs(&[Browser]));
-    tree.split_right(middle, 0.735, tabs(&[Inspector]));
-    state
+    layout(Arrangement::Debugging)
 }
 
 fn without_documents(state: &DockState<Tab>) -> DockState<Tab> {
@@ -53,19 +84,28 @@ impl Dock {
         };
         // Panels cannot be closed or reopened, so a layout that lacks one would hide it for good.
         let saved = storage.and_then(|storage| eframe::get_value(storage, KEY)).filter(has_every_panel);
-        Self { state: saved.unwrap_or_else(first_layout), showing: Vec::new() }
+        Self { state: saved.unwrap_or_else(first_layout), showing: Vec::new(), hovered: None, filling: None }
     }
 
     pub fn save(&self, storage: &mut dyn eframe::Storage) {
         eframe::set_value(storage, KEY, &without_documents(&self.state));
     }
 
-    pub fn reset(&mut self) {
+    pub fn arrange(&mut self, arrangement: Arrangement) {
+        self.filling = None;
         let open: Vec<_> = self.subjects().collect();
-        self.state = first_layout();
+        self.state = layout(arrangement);
         for subject in open.into_iter().chain(self.showing.clone()) {
             self.open(subject);
         }
+        if arrangement == Arrangement::Balancing {
+            self.raise(PanelKind::Table);
+        }
+    }
+
+    /// Gives the window to the panel under the pointer, or else to the open graph. A second call gives it back.
+    pub fn toggle_filling(&mut self, focus: Option<Subject>) {
+        self.filling = self.hovered.or(focus.map(Tab::Subject)).filter(|_| self.filling.is_none());
     }
 
     pub fn close_documents(&mut self) {
@@ -124,12 +164,32 @@ impl Dock {
         panels: &mut Panels,
         out: &mut Actions,
     ) -> Option<Subject> {
-        let mut viewer = Viewer { model, panels, out, shown: Vec::new(), pressed: None };
-        DockArea::new(&mut self.state)
+        let mut viewer = Viewer { model, panels, out, shown: Vec::new(), pressed: None, hovered: None };
+        self.filling.take_if(|tab| self.state.find_tab(tab).is_none());
+        let mut alone = self.filling.map(|tab| DockState::new(vec![tab]));
+        let corner = ui.max_rect().right_top();
+        DockArea::new(alone.as_mut().unwrap_or(&mut self.state))
+            .show_close_buttons(self.filling.is_none())
             .style(theme::dock_style(ui))
             .show_leaf_collapse_buttons(false)
             .show_leaf_close_all_buttons(false)
             .show_inside(ui, &mut viewer);
+        if self.filling.is_some() {
+            let place = egui::Rect::from_min_size(corner - egui::vec2(190.0, -2.0), egui::vec2(184.0, 20.0));
+            let keys = Command::FillWindow
+                .shortcut()
+                .map(|keys| ui.ctx().format_shortcut(&keys))
+                .unwrap_or_default();
+            if named(
+                ui.place(place, egui::Button::new("Show All Panels").shortcut_text(keys)),
+                "Show All Panels",
+            )
+            .clicked()
+            {
+                self.filling = None;
+            }
+        }
+        self.hovered = viewer.hovered;
         self.showing = viewer.shown;
         if viewer.pressed.is_some() || self.is_showing(model.focus) {
             return viewer.pressed;
@@ -139,6 +199,12 @@ impl Dock {
     }
 
     fn activate(&mut self, tab: Tab) {
+        // One graph takes another's place, and a filled Sandbox keeps its own while the debugger moves among graphs.
+        self.filling = match (self.filling, tab) {
+            (Some(Tab::Subject(_)), Tab::Subject(_)) => Some(tab),
+            (Some(Tab::Panel(PanelKind::Sandbox)), Tab::Subject(_)) => self.filling,
+            (filling, _) => filling.filter(|it| *it == tab),
+        };
         if let Some(path) = self.state.find_tab(&tab) {
             // It fails only for a tab that is not there.
             self.state.set_active_tab(path).ok();
@@ -158,6 +224,7 @@ struct Viewer<'a> {
     out: &'a mut Actions,
     shown: Vec<Subject>,
     pressed: Option<Subject>,
+    hovered: Option<Tab>,
 }
 
 impl TabViewer for Viewer<'_> {
@@ -186,6 +253,9 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        if ui.input(|input| input.pointer.hover_pos()).is_some_and(|at| ui.max_rect().contains(at)) {
+            self.hovered = Some(*tab);
+        }
         match *tab {
             Tab::Panel(kind) => self.panels.show(ui, kind, self.model, self.out),
             Tab::Subject(subject) => {

@@ -16,8 +16,9 @@ use super::App;
 use super::watching::FolderWatch;
 use crate::action::{FilePurpose, Leaving};
 use crate::dialogs::{Dialog, PathDialog};
+use crate::model::PanelKind;
 use crate::model::{Model, Subject};
-use crate::panels::{PanelKind, Panels};
+use crate::panels::Panels;
 
 const NO_CONTENT: &str = "the project has errors; fix those in the Problems list first";
 
@@ -56,11 +57,11 @@ impl App {
 
     /// Points everything that knows the project's place at its present one.
     fn settle_home(&mut self) {
-        let Model { workspace, sandbox, gallery, .. } = &mut self.model;
+        let Model { workspace, sandbox, pictures, .. } = &mut self.model;
         self.autosave.attach(workspace, &mut self.pending);
         self.folder_watch = FolderWatch::new(&self.ctx, workspace);
         sandbox.follow_home(workspace);
-        gallery.look_at_disk(workspace);
+        pictures.look_at_disk(workspace);
         if let Some(path) = workspace.home().path() {
             self.prefs.remember(path);
         }
@@ -194,13 +195,14 @@ impl App {
     }
 
     pub(super) fn export(&mut self, export: &Export) -> anyhow::Result<()> {
-        let Exported { bundle, pictures, left_out, warnings } = match self.model.workspace.export(export) {
-            Err(ExportError::Patch(PatchError::BreaksSaves(found))) => {
-                self.dialogs.push(Dialog::Patch { is_written: false, found });
-                return Ok(());
-            }
-            other => other.context("not exported")?,
-        };
+        let Exported { bundle, pictures, unfinished, left_out, warnings } =
+            match self.model.workspace.export(export) {
+                Err(ExportError::Patch(PatchError::BreaksSaves(found))) => {
+                    self.dialogs.push(Dialog::Patch { is_written: false, found });
+                    return Ok(());
+                }
+                other => other.context("not exported")?,
+            };
         let problems = self.model.compiler.latest.problems.iter().map(|(_, problem)| problem);
         for unread in problems.filter(|problem| problem.code == Code::NotRead) {
             self.pending.fail(&unread.message);
@@ -213,7 +215,9 @@ impl App {
         } else {
             String::new()
         };
-        self.pending.tell(format!("wrote {}{pictures}", bundle.display()));
+        let unfinished =
+            if unfinished > 0 { format!(", without {unfinished} unfinished") } else { String::new() };
+        self.pending.tell(format!("wrote {}{pictures}{unfinished}", bundle.display()));
         if !warnings.is_empty() {
             self.dialogs.push(Dialog::Patch { is_written: true, found: warnings });
         }
@@ -288,7 +292,7 @@ impl App {
     /// Plays a scenario in the sandbox, up to its end or the line that fails.
     pub(super) fn debug(&mut self, scenario: DocId) {
         let Some(version) = self.model.workspace.version(scenario) else { return };
-        let Some(content) = self.model.compiler.latest.content.clone() else {
+        let Some(content) = self.model.compiler.latest.trial.clone() else {
             return self.pending.fail(NO_CONTENT);
         };
         let project = self.model.workspace.home().folder().unwrap_or(Path::new(""));

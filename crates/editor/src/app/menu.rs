@@ -133,7 +133,10 @@ pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
             && let Some(highlight) = &model.sandbox.highlight
         {
             let (definition, node) = model.titles(&highlight.node);
-            ui.colored_label(colours.lit, format!("Stopped before {node} in {definition}"));
+            let step = crate::model::chain_step(model, &highlight.node)
+                .map(|step| format!(": {step}"))
+                .unwrap_or_default();
+            ui.colored_label(colours.lit, format!("Stopped before {node} in {definition}{step}"));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             language(ui, model, out);

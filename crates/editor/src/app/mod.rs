@@ -42,6 +42,8 @@ pub struct Launch {
     /// Where running games list themselves. Without it, none is offered.
     pub games_folder: Option<PathBuf>,
     pub system_fonts: bool,
+    /// Whether it begins with the welcome screen, if it has no project to open.
+    pub welcomes: bool,
     /// Without one, the designer types a path or picks it from a list.
     pub file_dialog: Option<FileDialog>,
 }
@@ -55,6 +57,7 @@ impl Launch {
             recovery_folder: None,
             games_folder: None,
             system_fonts: false,
+            welcomes: false,
             file_dialog: None,
         }
     }
@@ -121,6 +124,9 @@ impl App {
         });
         if !project.is_some_and(|path| app.open(&path)) {
             app.take_up(ProjectFiles::starter(&launch.platform));
+            if launch.welcomes && app.autosave.found().is_none() {
+                app.run(Command::Welcome);
+            }
         }
         app
     }
@@ -146,7 +152,7 @@ impl App {
         self.panels.show_floating(ui, &self.model, &mut out);
         self.dialogs.pop_if(|dialog| !dialog.show(ui, &self.model, selected, &mut out));
         self.notices.show(ui);
-        self.model.gallery.update(&self.ctx, &self.model.workspace, &mut out);
+        self.model.pictures.update(&self.ctx, &self.model.workspace, &mut out);
         self.pending.0.extend(out.0);
         self.apply_pending();
         self.set_title();
@@ -201,7 +207,7 @@ impl App {
             if model.compiler.plays_like(&model.workspace) && model.compiler.latest.content.is_some() {
                 model.sandbox.follow_edits(&model.workspace);
             }
-            for content in model.compiler.latest.content.iter() {
+            for content in model.compiler.latest.trial.iter() {
                 model.sandbox.set_content(content.clone(), out);
             }
         }
@@ -248,11 +254,11 @@ impl App {
 
     /// Whether any work is still under way.
     pub fn is_busy(&self) -> bool {
-        let Model { workspace, compiler, sandbox, gallery, .. } = &self.model;
+        let Model { workspace, compiler, sandbox, pictures, .. } = &self.model;
         !compiler.is_current(workspace)
             || sandbox.is_replaying()
             || sandbox.is_running()
-            || gallery.is_busy()
+            || pictures.is_busy()
             || self.panels.is_busy()
     }
 
@@ -264,6 +270,10 @@ impl App {
     /// What an output of the graph that control is in shows.
     pub fn value_on(&self, node: &str, port: &str) -> Option<&str> {
         Some(self.model.sandbox.highlight.as_ref()?.values.get(node)?.get(port)?)
+    }
+
+    pub fn is_graph_in_sight(&self) -> bool {
+        self.dock.is_showing(self.model.focus)
     }
 
     pub fn focused_id(&self) -> Option<&str> {

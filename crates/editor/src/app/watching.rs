@@ -44,7 +44,7 @@ impl FolderWatch {
             self.look_at.get_or_insert(now + SETTLING);
         }
         if self.look_at.take_if(|due| now >= *due).is_some() {
-            model.gallery.look_at_disk(&model.workspace);
+            model.pictures.look_at_disk(&model.workspace);
             if let count @ 1.. = model.workspace.look_at_disk() {
                 out.tell(format!("reloaded {} from disk", counted(count, "file")));
             }

@@ -1,6 +1,6 @@
 //! Leads a wire around the nodes in its way, so that it never seems to end at one of their pins.
 
-use egui::{Pos2, Rect, pos2};
+use egui::{Pos2, Rangef, Rect, pos2};
 
 use super::geometry::Geometry;
 use super::wires::curve;
@@ -19,8 +19,20 @@ impl Geometry {
             let link = &self.links[index];
             let from = self.end_position(link.from, true);
             let to = self.end_position(link.to, false);
-            let lane = if link.bends.is_empty() { self.lane(from, to, &lanes) } else { None };
-            self.links[index].detour = lane.map(|lane| [lane.left_center(), lane.right_center()]);
+            let is_backwards = to.x < from.x - CLEARANCE;
+            let lane = match (link.bends.is_empty(), is_backwards) {
+                (false, _) => None,
+                (true, true) => self.lane_back(from, to, &lanes),
+                (true, false) => self.lane(from, to, &lanes),
+            };
+            let ends = |lane: Rect| {
+                if is_backwards {
+                    [lane.right_center(), lane.left_center()]
+                } else {
+                    [lane.left_center(), lane.right_center()]
+                }
+            };
+            self.links[index].detour = lane.map(ends);
             lanes.extend(lane);
         }
     }
@@ -37,6 +49,42 @@ impl Geometry {
             .filter(|rect| points.iter().any(|&at| rect.contains(at)))
             .reduce(Rect::union)?
             .x_range();
+        self.free_lane(span, from, to, taken)
+    }
+
+    /// For a wire that runs from right to left: it goes out past whatever is in the way at each end, and back along this.
+    fn lane_back(&self, from: Pos2, to: Pos2, taken: &[Rect]) -> Option<Rect> {
+        const MARGIN: f32 = 2.0 * CLEARANCE;
+        const MOST_TRIES: usize = 6;
+        let mut span = Rangef::new(to.x - MARGIN, from.x + MARGIN);
+        for _ in 0..MOST_TRIES {
+            let y = self.free_lane(span, from, to, taken)?.top();
+            let in_the_way = |x: f32, end: Pos2| {
+                let upright = Rect::from_two_pos(pos2(x, end.y), pos2(x, y));
+                self.nodes
+                    .iter()
+                    .map(|node| node.rect)
+                    .filter(move |rect| rect.expand2([CLEARANCE, 0.0].into()).intersects(upright))
+            };
+            // Wires that share a side keep apart there.
+            let is_taken = |x: f32| {
+                taken.iter().any(|lane| (lane.left() - x).abs() < 1.0 || (lane.right() - x).abs() < 1.0)
+            };
+            let step = |x: f32| if is_taken(x) { CLEARANCE } else { 0.0 };
+            let left = in_the_way(span.min, to)
+                .map(|rect| rect.left() - MARGIN)
+                .fold(span.min - step(span.min), f32::min);
+            let right = in_the_way(span.max, from)
+                .map(|rect| rect.right() + MARGIN)
+                .fold(span.max + step(span.max), f32::max);
+            if std::mem::replace(&mut span, Rangef::new(left, right)) == span {
+                break;
+            }
+        }
+        self.free_lane(span, from, to, taken)
+    }
+
+    fn free_lane(&self, span: Rangef, from: Pos2, to: Pos2, taken: &[Rect]) -> Option<Rect> {
         let nodes = self.nodes.iter().map(|node| node.rect.expand2([0.0, CLEARANCE].into()));
         let lanes = taken.iter().map(|lane| lane.expand2([0.0, CLEARANCE / 2.0].into()));
         let in_the_way: Vec<_> = nodes

@@ -101,11 +101,15 @@ impl Canvas {
             .is_some_and(|node| self.geometry.ports(node).iter().any(|port| port.advanced && !port.hidden));
         let title = if self.expanded.contains(id) { "Hide Rare Pins" } else { "Show All Pins" };
         if has_more && ui.button(title).clicked() {
-            if !self.expanded.remove(id) {
-                self.expanded.insert(id.to_owned());
-            }
-            self.rebuild(self.geometry.analysis.clone());
+            self.toggle_pins(id);
         }
+    }
+
+    pub(super) fn toggle_pins(&mut self, id: &str) {
+        if !self.expanded.remove(id) {
+            self.expanded.insert(id.to_owned());
+        }
+        self.rebuild(self.geometry.analysis.clone());
     }
 
     fn insert_on(&mut self, wire: &Wire, at: Pos2) {

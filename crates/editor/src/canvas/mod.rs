@@ -2,6 +2,7 @@
 //! zooming, node dragging, alignment guides and wire curves.
 
 mod camera;
+mod changes;
 mod commands;
 mod comments;
 mod detours;
@@ -11,6 +12,7 @@ mod node;
 mod overlay;
 mod paint;
 mod palette;
+mod pin_choice;
 mod selection;
 mod wires;
 mod wiring;
@@ -46,6 +48,8 @@ pub struct Canvas {
     grab: Option<selection::Grab>,
     palette: Option<palette::Palette>,
     menu: Option<menus::Menu>,
+    pin_choice: Option<pin_choice::PinChoice>,
+    changes: Option<changes::Changes>,
     /// Where the pointer is in the graph, if it is over the canvas.
     pointer: Option<Pos2>,
     /// The last click was here, so plain keys are meant for it.
@@ -85,6 +89,8 @@ impl Canvas {
             grab: None,
             palette: None,
             menu: None,
+            pin_choice: None,
+            changes: None,
             pointer: None,
             has_keys: true,
         }
@@ -106,6 +112,7 @@ impl Canvas {
         if !Arc::ptr_eq(&analysis, &self.geometry.analysis) {
             self.rebuild(analysis.clone());
         }
+        self.compare(model);
         let highlight = model.sandbox.highlight.as_ref().filter(|it| is_in(&it.node, &analysis.definition));
         let mut frame = Frame { model, analysis: &analysis, colours: theme::colours(ui), highlight, out };
         let area = ui.available_rect_before_wrap();
@@ -128,6 +135,7 @@ impl Canvas {
         self.overlay(ui, area, &mut frame);
         self.show_palette(ui, &mut frame);
         self.show_menu(ui, &mut frame);
+        self.show_pin_choice(ui, &mut frame);
     }
 
     fn scene(&mut self, ui: &mut Ui, area: Rect, frame: &mut Frame<'_>) {
@@ -169,6 +177,7 @@ impl Canvas {
         let (painter, backdrop) = shown.inner;
         self.follow_grab(ui, &shown.response, frame);
         painter.set(backdrop, self.comment_shapes(&painter, visible, frame));
+        self.paint_changes(ui, &painter, visible, frame);
         self.wires(ui, &painter, &shown.response, visible, frame);
         if is_far {
             self.paint_far_nodes(&painter, visible, frame);
@@ -184,6 +193,7 @@ impl Canvas {
         // Both hold indices into the old geometry.
         self.pull = None;
         self.grab = None;
+        self.pin_choice = None;
     }
 
     fn edit(&self, out: &mut Actions, gesture: Option<Gesture>, edit: GraphEdit) {

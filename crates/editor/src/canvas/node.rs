@@ -81,6 +81,38 @@ impl Canvas {
         for pin in self.geometry.pins(index).collect::<Vec<_>>() {
             self.pin(ui, pin, frame);
         }
+        self.more_pins(ui, index, rect, frame);
+    }
+
+    /// A tab on the lower edge of a node that has hidden pins.
+    fn more_pins(&mut self, ui: &Ui, index: usize, rect: Rect, frame: &Frame<'_>) {
+        let id = self.geometry.id(index).to_owned();
+        let face = &self.geometry.nodes[index].face;
+        let is_hidden = |(place, port): &(usize, &Port)| {
+            port.advanced && !port.hidden && !face.left.contains(place) && !face.right.contains(place)
+        };
+        let hidden = Vec::from_iter(
+            self.geometry.ports(index).iter().enumerate().filter(is_hidden).map(|(_, port)| caption(port)),
+        );
+        if hidden.is_empty() && !self.expanded.contains(&id) {
+            return;
+        }
+        let tab = Rect::from_center_size(rect.center_bottom(), vec2(28.0, 11.0));
+        let response = hotspot(ui, tab, ui.id().with("more pins"), Sense::click(), || {
+            format!("{} hidden pins of {id}", hidden.len())
+        });
+        let colours = frame.colours;
+        ui.painter().rect_filled(tab, 5.0, if response.hovered() { colours.hovered } else { colours.button });
+        let words = if hidden.is_empty() { icon::CARET_UP.to_owned() } else { format!("+{}", hidden.len()) };
+        ui.painter().text(tab.center(), Align2::CENTER_CENTER, words, theme::font(9.0), colours.text);
+        let hint = if hidden.is_empty() {
+            "Hide the rare pins".to_owned()
+        } else {
+            format!("Show {}", hidden.join(", "))
+        };
+        if response.on_hover_text(hint).clicked() {
+            self.toggle_pins(&id);
+        }
     }
 
     fn outline(&self, ui: &Ui, index: usize, rect: Rect, frame: &Frame<'_>) {
@@ -209,8 +241,15 @@ impl Canvas {
                     .id(ui.id().with(&port.name))
                     .max_rect(room)
                     .layout(Layout::left_to_right(Align::Center));
-                let field =
-                    Field { checker: &checker, definition: &analysis.definition, id, node, shape, port };
+                let field = Field {
+                    model: frame.model,
+                    checker: &checker,
+                    definition: &analysis.definition,
+                    id,
+                    node,
+                    shape,
+                    port,
+                };
                 if let Some((widget, edit)) =
                     field.show(&mut ui.new_child(builder), &format!("{id} {}", port.name), width)
                 {

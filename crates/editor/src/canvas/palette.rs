@@ -3,7 +3,7 @@
 use cardwave_runtime::graph::PinRef;
 use cardwave_runtime::{Port, Type};
 use cardwave_workbench::editing::layout::HEADER;
-use cardwave_workbench::editing::{GraphEdit, Offer, offers};
+use cardwave_workbench::editing::{GraphEdit, Offer, offered_elsewhere, offers};
 use egui::text::LayoutJob;
 use egui::{Area, Key, Order, Pos2, RichText, ScrollArea, TextFormat, Ui, vec2};
 
@@ -18,13 +18,16 @@ pub(super) struct Palette {
     /// The pins that the new node is to be wired to.
     join: Vec<(PinRef, Port)>,
     offers: Option<Vec<Offer>>,
+    /// Says where a node that was searched for can be had, if not here.
+    elsewhere: Option<String>,
     search: String,
     cursor: usize,
 }
 
 impl Canvas {
     pub(super) fn open_palette(&mut self, at: Pos2, join: Vec<(PinRef, Port)>) {
-        self.palette = Some(Palette { at, join, offers: None, search: String::new(), cursor: 0 });
+        self.palette =
+            Some(Palette { at, join, offers: None, elsewhere: None, search: String::new(), cursor: 0 });
     }
 
     pub(super) fn show_palette(&mut self, ui: &Ui, frame: &mut Frame<'_>) {
@@ -35,6 +38,9 @@ impl Canvas {
             all.retain(|offer| palette.join.iter().all(|(_, port)| offer.fits(port)));
             palette.offers = Some(all);
         }
+        let checker = frame.model.workspace.checker();
+        palette.elsewhere = offered_elsewhere(&checker, &frame.analysis.definition, &palette.search)
+            .map(|decl| format!("{} is for the graph of a {}.", decl.title, decl.only_in.join(" or ")));
         let area = Area::new(egui::Id::new("palette"))
             .order(Order::Foreground)
             .fixed_pos(self.camera.to_screen(palette.at));
@@ -92,6 +98,9 @@ impl Palette {
         }
         if let Some((_, port)) = self.join.first() {
             ui.label(RichText::new(format!("Nodes that fit: {}", port.wants())).small().weak());
+        }
+        if let Some(words) = &self.elsewhere {
+            ui.label(RichText::new(words).small().weak());
         }
         let mut described = ranked.get(self.cursor).map(|&(_, offer)| offer);
         let mut picked = if is_entered { described } else { None };

@@ -9,6 +9,7 @@ use super::geometry::{End, Link};
 use super::menus::{Menu, MenuTarget};
 use super::selection::Grab;
 use super::{Canvas, Frame, point};
+use crate::sandbox::Highlight;
 use crate::theme;
 use crate::widgets::hotspot;
 
@@ -21,6 +22,23 @@ pub(super) fn curve(from: Pos2, through: &[Pos2], to: Pos2, spacing: f32) -> Vec
     let mut points: Vec<_> =
         EdgeShape::flow(0.5).path((from, Vec2::RIGHT), through, (to, Vec2::LEFT)).flatten(spacing).collect();
     points.push(to);
+    points.dedup_by(|a, b| a.distance_sq(*b) < 0.01);
+    points
+}
+
+/// Straight stretches, with each corner rounded off.
+fn rounded(corners: &[Pos2]) -> Vec<Pos2> {
+    const RADIUS: f32 = 12.0;
+    let mut points = vec![corners[0]];
+    for three in corners.windows(3) {
+        let towards =
+            |end: Pos2| three[1] + (end - three[1]).normalized() * RADIUS.min(end.distance(three[1]) / 2.0);
+        let (start, end) = (towards(three[0]), towards(three[2]));
+        points.extend(
+            [0.0, 0.25, 0.5, 0.75, 1.0].map(|t| start.lerp(three[1], t).lerp(three[1].lerp(end, t), t)),
+        );
+    }
+    points.extend(corners.last());
     points.dedup_by(|a, b| a.distance_sq(*b) < 0.01);
     points
 }
@@ -49,7 +67,39 @@ impl Canvas {
         if !reach.intersects(area) {
             return None;
         }
+        if let Some([turn, back]) = link.detour.filter(|[turn, back]| back.x < turn.x) {
+            return Some(rounded(&[
+                from,
+                Pos2::new(turn.x, from.y),
+                turn,
+                back,
+                Pos2::new(back.x, to.y),
+                to,
+            ]));
+        }
         Some(curve(from, through, to, 6.0 / self.camera.zoom()))
+    }
+
+    /// The wire that control came by. `None` if that cannot be told.
+    fn way_in(&self, highlight: &Highlight) -> Option<usize> {
+        let geometry = &self.geometry;
+        let wire = |index: &usize| geometry.wire(&geometry.links[*index]);
+        let ways = Vec::from_iter(
+            (0..geometry.links.len())
+                .filter(|it| wire(it).is_flow() && wire(it).to.node == highlight.node.node),
+        );
+        let only = |is_source: &dyn Fn(&str) -> bool| {
+            let mut found = ways.iter().filter(|it| is_source(&wire(it).from.node));
+            found.next().filter(|_| found.next().is_none()).copied()
+        };
+        // If the last step was no source's, a line has ended, and the Sequence or the loop around it has gone on.
+        only(&|_| true)
+            .or_else(|| only(&|node| highlight.previous.as_ref().is_some_and(|it| it.node == node)))
+            .or_else(|| {
+                only(&|node| {
+                    highlight.previous.is_some() && highlight.enclosing.iter().any(|it| it.node == node)
+                })
+            })
     }
 
     /// The wire that a dragged node with no wires of its own would be put on.
@@ -83,6 +133,7 @@ impl Canvas {
         let zoom = self.camera.zoom();
         let target = self.grab.as_ref().and_then(Grab::node).and_then(|node| self.wire_under(node));
         let pointer = if background.hovered() && self.pull.is_none() { self.pointer } else { None };
+        let lit = frame.highlight.and_then(|it| self.way_in(it));
         let mut hovered = None;
         for (index, link) in self.geometry.links.iter().enumerate() {
             let is_lifted = self.pull.as_ref().is_some_and(|pull| pull.lifted == Some(index));
@@ -94,10 +145,8 @@ impl Canvas {
                 hovered = Some(index);
             }
             let ty = link.from.pin().map_or(&Type::Any, |pin| &self.geometry.port(pin).ty);
-            let is_lit = *ty == Type::Flow
-                && frame.highlight.is_some_and(|it| it.node.node == self.geometry.id(link.to.node))
-                // With several ways in, which one control took is not known.
-                && self.geometry.links.iter().filter(|other| other.to == link.to).count() == 1;
+            let is_lit = lit == Some(index);
+            let is_new = self.changes.as_ref().is_some_and(|it| it.is_new(self.geometry.wire(link)));
             let is_picked = hovered == Some(index) || target == Some(index);
             let colour = if is_picked {
                 frame.colours.accent
@@ -105,11 +154,13 @@ impl Canvas {
                 frame.colours.bad
             } else if is_lit {
                 frame.colours.lit
+            } else if is_new {
+                frame.colours.good
             } else {
                 let opacity = if frame.analysis.checked.is_reachable(link.to.node) { 0.9 } else { 0.35 };
                 theme::pin_look(ty, ui.visuals().dark_mode).colour.gamma_multiply(opacity)
             };
-            let width = if is_picked || is_lit {
+            let width = if is_picked || is_lit || is_new {
                 3.5
             } else if *ty == Type::Flow {
                 2.4

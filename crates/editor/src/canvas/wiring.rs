@@ -156,7 +156,11 @@ impl Canvas {
                     vec![(self.geometry.pin_ref(anchor), self.geometry.port(anchor).clone())],
                 );
             }
-            (None, _) => {}
+            (None, _) => {
+                if let Some(node) = self.geometry.node_at(at, CATCH) {
+                    self.drop_on_node(anchor, node, at, frame);
+                }
+            }
         }
     }
 }

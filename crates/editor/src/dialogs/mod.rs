@@ -1,5 +1,7 @@
 //! Questions that hold up everything else.
 
+mod card;
+mod deck;
 mod import;
 mod languages;
 mod naming;
@@ -10,6 +12,7 @@ mod path;
 mod sheets;
 mod shortcuts;
 mod test_name;
+mod welcome;
 
 use cardwave_battle::authoring::Preset;
 use std::path::PathBuf;
@@ -17,6 +20,7 @@ use std::path::PathBuf;
 use cardwave_workbench::editing::{Conflict, Consequence, DocId, Recovery, Usage, Workspace};
 use egui::{Align, Key, Layout, Modal, ScrollArea, Ui};
 
+pub use deck::{DeckBuilder, DeckTarget};
 pub use import::ImportDialog;
 pub use languages::LanguageDialog;
 pub use naming::Naming;
@@ -28,6 +32,16 @@ use crate::model::{Model, Subject};
 use crate::widgets::{counted, primary_button, row};
 
 pub enum Dialog {
+    /// With the recent projects.
+    Welcome(Vec<PathBuf>),
+    /// Large, with its picture's crop.
+    Card(DocId),
+    Deck(DeckBuilder),
+    Move {
+        document: DocId,
+        folder: String,
+        is_new: bool,
+    },
     Name(Naming),
     NameTest(TestName),
     NewProject(Preset),
@@ -84,11 +98,11 @@ impl Dialog {
     /// False once it is done with.
     pub fn show(&mut self, ui: &Ui, model: &Model, selected: usize, out: &mut Actions) -> bool {
         let id = egui::Id::new(std::mem::discriminant(self));
-        let top =
-            ui.ctx().content_rect().height() * if matches!(self, Self::Shortcuts) { 0.06 } else { 0.16 };
+        let is_large = matches!(self, Self::Shortcuts | Self::Deck(_) | Self::Card(_) | Self::Welcome(_));
+        let top = ui.ctx().content_rect().height() * if is_large { 0.06 } else { 0.16 };
         let modal = Modal::new(id).area(Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]));
         let shown = modal.frame(egui::Frame::window(ui.style())).show(ui.ctx(), |ui| {
-            ui.set_width(if matches!(self, Self::Shortcuts) { 820.0 } else { 440.0 });
+            ui.set_width(if is_large { 820.0 } else { 440.0 });
             ui.spacing_mut().item_spacing.y = 8.0;
             self.contents(ui, model, selected, out)
         });
@@ -104,6 +118,21 @@ impl Dialog {
             picked.is_some()
         };
         match self {
+            Self::Welcome(recent) => welcome::show(ui, model, recent, out),
+            Self::Card(document) => card::show(ui, model, *document, out),
+            Self::Deck(builder) => builder.show(ui, model, out),
+            Self::Move { document, folder, is_new } => {
+                ui.heading("Move to a Folder");
+                first_field(ui, folder, "Folder", is_new);
+                ui.weak("A folder of the project, such as cards/fire. It is made when you save.");
+                answer(
+                    ui,
+                    vec![
+                        ("Move", Some(Action::MoveTo { document: *document, folder: folder.clone() })),
+                        ("Cancel", None),
+                    ],
+                )
+            }
             Self::Name(naming) => naming.show(ui, model, out),
             Self::NameTest(name) => name.show(ui, out),
             Self::NewProject(preset) => new_project::show(ui, preset, out),
@@ -134,6 +163,7 @@ impl Dialog {
                     "If you take the disk's version, Undo brings yours back.",
                     std::slice::from_ref(path),
                 );
+                differences_from_disk(ui, model, *document);
                 ignore_enter(ui);
                 let keep = |keep_mine| Some(Action::Resolve { document: *document, keep_mine });
                 answer(ui, vec![("Keep Mine", keep(true)), ("Take the Disk's", keep(false))])
@@ -195,6 +225,23 @@ impl Dialog {
             }
         }
     }
+}
+
+fn differences_from_disk(ui: &mut Ui, model: &Model, document: DocId) {
+    let workspace = &model.workspace;
+    let on_disk = workspace.saved_body(document).and_then(|it| it.definition());
+    let Some((on_disk, mine)) = on_disk.zip(workspace.definition(document)) else { return };
+    let found = cardwave_workbench::versions::differences(&workspace.checker(), on_disk, mine);
+    crate::widgets::heading(ui, "The disk's → yours");
+    ScrollArea::vertical().max_height(220.0).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for (_, words) in &found {
+            ui.label(crate::action::sentence(words));
+        }
+        if found.is_empty() {
+            ui.label("They differ in nothing that a player would see.");
+        }
+    });
 }
 
 fn explain(ui: &mut Ui, title: &str, words: &str, paths: &[PathBuf]) {

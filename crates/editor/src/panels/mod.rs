@@ -1,11 +1,15 @@
 //! The panels. Each keeps only what it is showing, reads the model, and asks for changes.
 
 mod browser;
+mod changes;
 mod debug;
+mod find;
+mod gallery;
 mod inspector;
 mod lab;
 mod problems;
 mod sandbox;
+mod settle;
 mod table;
 mod tests;
 mod text;
@@ -14,39 +18,11 @@ use std::collections::BTreeMap;
 
 use cardwave_workbench::editing::{Body, DocId};
 use egui::Ui;
-use serde::{Deserialize, Serialize};
 
 use crate::action::Actions;
 use crate::canvas::Canvas;
-use crate::model::{Model, Subject};
+use crate::model::{Model, PanelKind, Subject};
 use crate::theme::{self, icon};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum PanelKind {
-    Browser,
-    Table,
-    Lab,
-    Inspector,
-    Sandbox,
-    Wave,
-    Log,
-    Problems,
-    Watch,
-    Console,
-    Tests,
-}
-
-impl PanelKind {
-    pub fn title(self, model: &Model) -> String {
-        match (self, model.compiler.latest.problems.len()) {
-            (Self::Browser, _) => "Project".to_owned(),
-            (Self::Table, _) => format!("{}  All Cards", icon::TABLE),
-            (Self::Lab, _) => format!("{}  Lab", icon::CHART_BAR),
-            (Self::Problems, count @ 1..) => format!("Problems ({count})"),
-            _ => format!("{self:?}"),
-        }
-    }
-}
 
 /// With its icon, and a dot if it has unsaved edits.
 pub fn title_of(model: &Model, subject: Subject) -> String {
@@ -61,6 +37,8 @@ pub fn title_of(model: &Model, subject: Subject) -> String {
         (None, None) => return String::new(),
     };
     let is_dirty = subject.document().is_some_and(|id| model.workspace.is_dirty(id));
+    let is_unfinished = model.definition(subject).is_some_and(|it| it.is_unfinished());
+    let glyph = if is_unfinished { icon::TRAFFIC_CONE } else { glyph };
     format!("{glyph}  {title}{}", if is_dirty { "  ●" } else { "" })
 }
 
@@ -69,7 +47,12 @@ pub struct Panels {
     pub canvases: BTreeMap<Subject, Canvas>,
     pub tests: tests::Tests,
     pub lab: lab::Lab,
+    pub find: find::Find,
     browser: browser::Browser,
+    changes: changes::Changes,
+    gallery: gallery::Gallery,
+    log: debug::Log,
+    settling: settle::Settling,
     table: table::Table,
     sandbox: sandbox::Battlefield,
     watch: debug::Watches,
@@ -82,13 +65,16 @@ impl Panels {
         match kind {
             PanelKind::Browser => self.browser.show(ui, model, out),
             PanelKind::Table => self.table.show(ui, model, out),
+            PanelKind::Find => self.find.show(ui, model, out),
+            PanelKind::Changes => self.changes.show(ui, model, out),
+            PanelKind::Gallery => self.gallery.show(ui, model, out),
             PanelKind::Lab => self.lab.show(ui, model, out),
             PanelKind::Inspector => {
                 inspector::show(ui, model, model.focus.and_then(|it| self.canvases.get(&it)), out)
             }
             PanelKind::Sandbox => self.sandbox.show(ui, model, out),
             PanelKind::Wave => debug::wave(ui, model, out),
-            PanelKind::Log => debug::log(ui, model, out),
+            PanelKind::Log => self.log.show(ui, model, out),
             PanelKind::Problems => problems::show(ui, model, out),
             PanelKind::Watch => self.watch.show(ui, model, out),
             PanelKind::Console => self.console.show(ui, model, out),
@@ -110,6 +96,9 @@ impl Panels {
         } else if let Some((id, version)) = file {
             match &version.body {
                 Body::Settings(settings) if typed.is_none() => inspector::settings(ui, model, settings, out),
+                Body::Broken { text, .. } if typed.is_none() && self.settling.takes(model, text) => {
+                    self.settling.show(ui, id, out)
+                }
                 _ => {
                     if let Some(typed) = text::show(ui, id, version, typed, out) {
                         self.typed.insert(id, typed);

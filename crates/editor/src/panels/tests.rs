@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cardwave_workbench::editing::{DocId, TestRun};
+use cardwave_workbench::editing::{Body, DocId, TestRun};
 use egui::{RichText, ScrollArea, Ui};
 
 use crate::action::{Action, Actions};
@@ -83,30 +83,56 @@ impl Tests {
                 }
             }
         });
-        let Some(Results { run, .. }) = &self.latest else {
+        let Some(Results { run, revision }) = &self.latest else {
             return placeholder(
                 ui,
                 icon::LIST_CHECKS,
                 "Play a battle and save it as a test, and it will tell you when an edit changes it.",
             );
         };
+        let is_current = *revision == model.workspace.test_revision();
+        let mut taken = Vec::new();
+        if run.accepted.len() > 1
+            && ui.add_enabled(is_current, egui::Button::new("Accept All New Figures")).clicked()
+        {
+            taken.extend(&run.accepted);
+        }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (id, failure) in &run.failed {
-                let why = format!("Line {}, `{}`: {}", failure.line, failure.text, failure.error);
-                failed(ui, model, *id, &why, out);
+                let accepted = run.accepted.get_key_value(id);
+                if failed(ui, model, *id, accepted.is_some() && is_current, out) {
+                    taken.extend(accepted);
+                }
+                match accepted {
+                    Some((_, accepted)) => {
+                        accepted.results.iter().for_each(|it| _ = ui.weak(format!("Line {}, {it}", it.line)))
+                    }
+                    None => {
+                        _ = ui.weak(format!("Line {}, `{}`: {}", failure.line, failure.text, failure.error))
+                    }
+                }
             }
             heading(ui, &format!("{} that no scenario reaches", counted(run.unreached.len(), "node")));
             ui.spacing_mut().item_spacing.y = 0.0;
             for node in run.unreached.iter().take(MOST_LISTED) {
-                if row(ui, false, format!("{} › {}", node.definition, node.node)).clicked() {
+                if row(ui, false, format!("{} › {}", model.title(&node.kind, &node.definition), node.node))
+                    .clicked()
+                {
                     out.push(Action::ShowNode(node.clone()));
                 }
             }
         });
+        if !taken.is_empty() {
+            let scenarios =
+                taken.into_iter().map(|(id, accepted)| (*id, Body::Scenario(accepted.text.as_str().into())));
+            out.push(Action::ReplaceAll("Accept New Figures", scenarios.collect()));
+            out.push(Action::Run(Command::RunTests));
+        }
     }
 }
 
-fn failed(ui: &mut Ui, model: &Model, id: DocId, why: &str, out: &mut Actions) {
+/// True if its new figures were accepted.
+fn failed(ui: &mut Ui, model: &Model, id: DocId, has_new_figures: bool, out: &mut Actions) -> bool {
     let title = model.workspace.version(id).map(|version| version.title()).unwrap_or_default();
     ui.horizontal(|ui| {
         let link =
@@ -117,6 +143,7 @@ fn failed(ui: &mut Ui, model: &Model, id: DocId, why: &str, out: &mut Actions) {
         if named(ui.small_button("Debug"), format!("Debug {title}")).clicked() {
             out.push(Action::Debug(id));
         }
-    });
-    ui.weak(why);
+        has_new_figures && named(ui.small_button("Accept"), format!("Accept {title}")).clicked()
+    })
+    .inner
 }

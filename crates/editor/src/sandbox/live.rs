@@ -272,6 +272,6 @@ impl Highlight {
     pub(super) fn of_step(step: &Step) -> Option<Self> {
         let node = step.runs.last()?.at.clone()?;
         let enclosing = step.runs.iter().filter_map(|run| run.at.clone()).collect();
-        Some(Self { node, enclosing, values: step.values.clone() })
+        Some(Self { node, enclosing, values: step.values.clone(), previous: None })
     }
 }

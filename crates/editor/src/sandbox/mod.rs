@@ -397,6 +397,9 @@ impl Sandbox {
             Some(waves) => waves.step().and_then(Highlight::of_step),
             None => self.battle().and_then(|battle| Highlight::of(battle, 0)),
         };
+        if let (Some(highlight), Some(history), None) = (&mut self.highlight, &mut self.history, &self.goal) {
+            highlight.find_previous(history);
+        }
         self.standing_before = match (&mut self.baseline, &self.history, &self.comparison) {
             (Some(baseline), Some(history), Some(_)) => baseline.history.standing_like(history),
             _ => None,

@@ -1,6 +1,6 @@
 //! A card as a player would see it.
 
-use cardwave_battle::authoring::{Card, Definition, catalog};
+use cardwave_battle::authoring::{Card, Crop, Definition, catalog};
 use cardwave_battle::{CardView, Cost, DefinitionKind, Entity, ItemView, KeywordView, TextPart};
 use cardwave_runtime::Category;
 use egui::text::{LayoutJob, TextFormat};
@@ -23,6 +23,9 @@ pub struct CardFace {
     text: Vec<(String, Option<Shift>)>,
     tags: String,
     art: String,
+    crop: Crop,
+    /// The picture of a unit or an item is shown whole.
+    is_a_figure: bool,
     glyph: &'static str,
     /// Each name, with its explanation.
     keywords: Vec<(String, String)>,
@@ -49,6 +52,8 @@ impl CardFace {
             text: vec![(model.printed_text(card, upgraded.into()), None)],
             tags: card.upgraded_tags.as_ref().filter(|_| upgraded).unwrap_or(&card.tags).join(" · "),
             art: card.art.clone(),
+            crop: card.crop,
+            is_a_figure: false,
             glyph: glyph_of(card),
             keywords: explained(
                 words.map(|it| it.printed_keywords(card, upgraded.into())).unwrap_or_default(),
@@ -91,9 +96,55 @@ impl CardFace {
             text: vec![(item.text(), None)],
             tags: look.name.to_lowercase(),
             art: item.art().to_owned(),
+            crop: Crop::default(),
+            is_a_figure: true,
             glyph: look.glyph,
             keywords: explained(item.keywords()),
         }
+    }
+
+    /// A card as it is printed, or anything else in a card's frame.
+    pub fn of(model: &Model, definition: &Definition) -> Self {
+        if let Definition::Card(card) = definition {
+            return Self::printed(model, card, false);
+        }
+        let look = theme::kind_look(definition.kind());
+        let text = model
+            .words()
+            .map_or_else(|| definition.text().to_owned(), |words| words.with_names(definition.text()));
+        Self {
+            name: definition.title().to_owned(),
+            id: definition.id().to_owned(),
+            cost: Cost::Unplayable,
+            cost_shift: Shift::Equal,
+            text: vec![(text.replace("{stacks}", "X"), None)],
+            tags: look.name.to_lowercase(),
+            art: definition.entity_fields().map_or("", |it| it.art).to_owned(),
+            crop: Crop::default(),
+            is_a_figure: true,
+            glyph: look.glyph,
+            keywords: Vec::new(),
+        }
+    }
+
+    /// At a size that can be read, with its keywords.
+    pub fn enlarged(&self, ui: &mut Ui, model: &Model) {
+        ui.horizontal_top(|ui| {
+            let (_, rect) = ui.allocate_space(vec2(190.0, 190.0 / Self::ASPECT));
+            self.paint(ui, ui.painter(), model, rect, None);
+            ui.vertical(|ui| {
+                for (name, text) in self.keywords(model) {
+                    ui.set_max_width(170.0);
+                    ui.label(super::strong(name));
+                    ui.weak(text);
+                }
+            });
+        });
+    }
+
+    pub fn picture_rect(rect: Rect) -> Rect {
+        let share = if rect.height() < 130.0 { 0.34 } else { 0.44 };
+        rect.with_max_y(rect.top() + (rect.height() * share).min(rect.width() / 1.5))
     }
 
     pub fn text(&self) -> String {
@@ -130,16 +181,24 @@ impl CardFace {
         painter.add(ui.visuals().popup_shadow.as_shape(rect.shrink(3.0), radius));
         painter.rect_filled(rect, radius, colours.raised);
         let is_roomy = unit >= 1.2 && rect.aspect_ratio() < 0.8;
-        let art = rect.with_max_y(rect.top() + rect.height() * if is_roomy { 0.4 } else { 0.27 });
+        let art = Self::picture_rect(rect);
         let corners = CornerRadius { nw: radius, ne: radius, sw: 0, se: 0 };
         let mut backdrop = egui::epaint::RectShape::filled(art, corners, theme::tint_of(&self.id));
-        let picture = model.gallery.picture(&self.art);
+        let picture = model.pictures.picture(&self.art);
         if let Some(picture) = &picture {
-            // The picture is cropped about its middle to fill the space, and never stretched.
-            let fit = art.aspect_ratio() / picture.aspect_ratio();
-            let crop = Rect::from_center_size(pos2(0.5, 0.5), vec2(fit.min(1.0), fit.recip().min(1.0)));
-            backdrop = egui::epaint::RectShape::filled(art, corners, Color32::WHITE)
-                .with_texture(picture.id(), crop);
+            if self.is_a_figure && picture.aspect_ratio() < art.aspect_ratio() {
+                painter.add(backdrop);
+                let whole = Rect::from_center_size(
+                    art.center(),
+                    vec2(picture.aspect_ratio(), 1.0) * (art.height() - 4.0),
+                );
+                backdrop = egui::epaint::RectShape::filled(whole, 0, Color32::WHITE)
+                    .with_texture(picture.id(), WHOLE);
+            } else {
+                let part = cropped(self.crop, art.aspect_ratio() / picture.aspect_ratio());
+                backdrop = egui::epaint::RectShape::filled(art, corners, Color32::WHITE)
+                    .with_texture(picture.id(), part);
+            }
         }
         painter.add(backdrop);
         if picture.is_none() {
@@ -152,7 +211,7 @@ impl CardFace {
                 ink,
             );
         }
-        let size = (9.0 * unit).round().clamp(10.0, 14.0);
+        let size = (9.0 * unit).round().clamp(10.0, 24.0);
         let at = art.center_bottom() + vec2(0.0, 3.0 * unit);
         let name = paint_clipped(
             painter,
@@ -220,6 +279,15 @@ impl CardFace {
         let top = room.top() + (room.height() - galley.size().y).max(0.0) * 0.35;
         painter.galley(pos2(room.center().x, top), galley, colours.text);
     }
+}
+
+const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
+
+/// The part of a picture that fills a frame, which is `fit` times as wide for its height. It is never stretched.
+fn cropped(crop: Crop, fit: f32) -> Rect {
+    let size = vec2(fit.min(1.0), fit.recip().min(1.0)) * 100.0 / f32::from(crop.zoom.max(100));
+    let share = vec2(crop.x.min(100).into(), crop.y.min(100).into()) / 100.0;
+    Rect::from_min_size(((WHOLE.size() - size) * share).to_pos2(), size)
 }
 
 pub fn kind_of(item: ItemView<'_>) -> DefinitionKind {

@@ -7,10 +7,12 @@ use cardwave_workbench::editing::GraphEdit;
 use egui::{DragValue, Popup, PopupCloseBehavior, Response, RichText, TextEdit, Ui, vec2};
 
 use super::{icon_button, named, picker};
+use crate::model::Model;
 use crate::theme::icon;
 
 /// One port of one node.
 pub struct Field<'a> {
+    pub model: &'a Model,
     pub checker: &'a Checker,
     pub definition: &'a Definition,
     pub id: &'a str,
@@ -92,14 +94,18 @@ impl Field<'_> {
             Type::Name(kind) => {
                 let blank = port.unwired.as_deref().unwrap_or(if port.required { "pick" } else { "none" });
                 let names = || {
-                    self.checker
+                    let ids = self
+                        .checker
                         .names(self.definition, kind)
                         .into_iter()
-                        .chain((!port.required).then(String::new))
-                        .collect()
+                        .chain((!port.required).then(String::new));
+                    self.model.titled(kind, ids)
                 };
                 let is_open = self.checker.schema().names.is_open(kind);
-                picker(ui, name, if shown.is_empty() { blank } else { &shown }, width, is_open, names)
+                let shown = self.model.title(kind, &shown);
+                let (response, picked) =
+                    picker(ui, name, if shown.is_empty() { blank } else { &shown }, width, is_open, names);
+                (response, picked.map(|title| self.model.id_of(kind, &title)))
             }
             ty => return literal_editor(ui, name, width, ty, value),
         };
@@ -117,7 +123,8 @@ impl Field<'_> {
         size: egui::Vec2,
         items: &[Literal],
     ) -> Option<(egui::Id, GraphEdit)> {
-        let summary = items.iter().map(Literal::plain).collect::<Vec<_>>().join(", ");
+        let kind = if let Type::Name(kind) = self.item_type() { &**kind } else { "" };
+        let summary = self.model.titled(kind, items.iter().map(Literal::plain)).join(", ");
         let shown = if items.is_empty() { RichText::new("none").weak() } else { summary.into() };
         let button = named(ui.add_sized(size, egui::Button::new(shown).truncate()), name);
         // A list's own pickers open inside it, so it cannot be the one popup that egui remembers.

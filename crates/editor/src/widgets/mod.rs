@@ -1,21 +1,25 @@
 //! Pieces that several panels share.
 
 mod card;
+mod card_grid;
 mod command_entry;
 mod completion;
-mod gallery;
+mod filter;
 mod literal;
 mod picker;
+mod pictures;
 mod steady;
 
 use egui::{Color32, Response, RichText, Sense, TextEdit, Ui, WidgetInfo, WidgetType};
 
 pub use card::{CardFace, kind_of};
+pub use card_grid::card_grid;
 pub use command_entry::command_entry;
 pub use completion::{Completion, completing_field};
-pub use gallery::Gallery;
+pub use filter::Filter;
 pub use literal::{Field, literal_editor};
 pub use picker::{ListKeys, pick_list, picker, step_through};
+pub use pictures::Pictures;
 pub use steady::{is_in_use, steady};
 
 use crate::theme::{self, icon};

@@ -11,7 +11,7 @@ fn a_card_is_wired_stepped_through_and_played_by_a_game() {
     editor.drag("Output play.target", "Input damage.targets").expect("No problems");
 
     editor.click("Encounter").enter("dummy").click("Try This Card").click("Stop at first node");
-    editor.click("Card twin_jab").expect("Stopped before Loop").expect("play.target is enemy1");
+    editor.click("Card twin_jab").expect("Stopped before Loop").expect("play.target is Dummy");
     editor.key(PLAIN, Key::F11).expect("Stopped before Damage").expect("enemy1 has 100 HP");
     editor.key(PLAIN, Key::F11).expect("enemy1 has 95 HP");
     editor.key(PLAIN, Key::F11).expect("loop.index is 1");

@@ -67,8 +67,13 @@ fn figures_that_an_edit_has_overtaken_say_so() {
     assert!(!editor.shows("Out of date"));
     editor.fill("Battles", "100").expect("Out of date: press Simulate");
 
-    editor.click("Follow edits").fill("Deck", "no_such_card").settle().expect("Out of date");
-    editor.fill("Deck", "strike:5").settle();
+    editor
+        .click("Follow edits")
+        .click("Deck")
+        .click("Take Brace")
+        .click("Use This Deck")
+        .expect("Out of date");
+    editor.click("Simulate");
     assert!(!editor.shows("Out of date"));
     editor.add_after("play.out", "to do").settle().expect("Out of date: the project has errors");
 }

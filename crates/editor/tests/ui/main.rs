@@ -12,4 +12,5 @@ mod own_world;
 mod project;
 mod safety;
 mod sandbox;
+mod team;
 mod words;

@@ -89,6 +89,8 @@ pub struct History<T = Session> {
     events: std::collections::VecDeque<(Moment, Event)>,
     checkpoints: checkpoints::Checkpoints<T>,
     tree: Tree,
+    /// What the chain was asking for at each moment that it took up a run.
+    chain_steps: std::collections::BTreeMap<Moment, &'static str>,
     /// Inputs that a replay did not reach. The next replay tries them again.
     unplayed: Vec<Recorded>,
     /// All the inputs, with the ids that newer content has. Seeking still needs the old ones.
@@ -106,6 +108,7 @@ impl<T: Target> History<T> {
             inputs: Vec::new(),
             events: Default::default(),
             tree: Tree::default(),
+            chain_steps: Default::default(),
             unplayed: Vec::new(),
             rewritten: None,
         }
@@ -139,6 +142,11 @@ impl<T: Target> History<T> {
 
     pub fn tree(&self) -> &Tree {
         &self.tree
+    }
+
+    /// What a run of a chain that began then was for, such as "resolving".
+    pub fn chain_step(&self, began: Moment) -> Option<&'static str> {
+        self.chain_steps.get(&began).copied()
     }
 
     pub fn position(&self) -> Option<(NodeId, RunId)> {
@@ -214,7 +222,12 @@ impl<T: Target> History<T> {
     fn record(&mut self) {
         self.now = self.now.after();
         self.end = self.now;
+        let step = self.battle().map(Battle::chain_step);
         for event in self.target.take_events() {
+            if matches!(&event, Event::Trace(trace) if matches!(trace.kind, cardwave_runtime::TraceKind::TakenUp(_)))
+            {
+                self.chain_steps.extend(step.map(|step| (self.now, step)));
+            }
             self.tree.note(self.now, std::slice::from_ref(&event));
             self.events.push_back((self.now, event));
         }

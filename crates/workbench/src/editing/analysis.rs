@@ -131,6 +131,8 @@ impl Workspace {
 pub struct Compiled {
     /// `None` if there is any error.
     pub content: Option<Content>,
+    /// The same, with the unfinished definitions that can be played.
+    pub trial: Option<Content>,
     /// Errors first.
     pub problems: Vec<(DocId, Problem)>,
     /// Translations that are missing or stale, as some always are while a designer works.
@@ -233,7 +235,7 @@ fn compile(
     broken: Vec<(DocId, Problem)>,
 ) -> Compiled {
     let definitions = Vec::from_iter(all.iter().map(|(_, it)| &**it));
-    let Compilation { content, findings, language_problems } =
+    let Compilation { content, trial, findings, language_problems } =
         words::compile(settings, &definitions, &home.language_files(store));
     let is_broken = |id: DocId| broken.iter().any(|(other, _)| *other == id);
     let is_empty_stand_in = |index: usize| crate::project::is_blank(&all[index].1) && is_broken(all[index].0);
@@ -253,7 +255,7 @@ fn compile(
             .extend(all.iter().filter_map(|(id, definition)| Some((*id, survey.art_problem(definition)?))));
     }
     problems.sort_by_key(|(id, problem)| (problem.code.severity(), *id));
-    Compiled { content, problems, untranslated }
+    Compiled { trial: trial.filter(|_| content.is_some()), content, problems, untranslated }
 }
 
 /// A language's file is no document, so each problem names it.

@@ -47,6 +47,8 @@ pub struct Export {
 pub struct Exported {
     pub bundle: PathBuf,
     pub pictures: usize,
+    /// How many definitions stayed out for being unfinished.
+    pub unfinished: usize,
     /// Each picture that could not go with it, and why.
     pub left_out: Vec<String>,
     /// What changes for old saves.
@@ -104,7 +106,8 @@ impl Export {
         let release = self.release(store);
         let Patch { bundle, warnings } = Patch::of(store, content.bundle().clone(), release.as_deref())?;
         let is_json = self.format.map_or(is_json(&path), |format| format == BundleFormat::Json);
-        let mut exported = Exported { bundle: path, pictures: 0, left_out: Vec::new(), warnings };
+        let unfinished = definitions.iter().filter(|it| it.is_unfinished()).count();
+        let mut exported = Exported { bundle: path, unfinished, pictures: 0, left_out: Vec::new(), warnings };
         // The pictures go first, so that a game which watches the bundle finds them there.
         if self.is_to_folder(store) {
             self.copy_pictures(store, home, &bundle, &mut exported)?;

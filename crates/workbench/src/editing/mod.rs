@@ -15,6 +15,7 @@ mod palette;
 mod patch;
 mod recovery;
 mod references;
+mod search;
 mod templates;
 mod test_run;
 mod undo;
@@ -37,10 +38,11 @@ pub use document::{Body, DocId, Document, Version};
 pub use export::{BundleFormat, Export, ExportError, Exported};
 pub use graph::{Alignment, GraphEdit, Point};
 
-pub use palette::{Offer, likeness, offers};
+pub use palette::{Offer, likeness, offered_elsewhere, offers};
 pub use patch::{Consequence, Patch, PatchError};
 pub use recovery::{Recovery, RecoveryFile};
 pub use references::{Rename, Usage, rename_in};
+pub use search::{Query, QueryError};
 pub use templates::{Template, templates};
 pub use test_run::TestRun;
 pub use undo::Gesture;
@@ -163,6 +165,11 @@ impl Workspace {
         }
     }
 
+    /// `None` if it has no file.
+    pub fn saved_body(&self, id: DocId) -> Option<&Body> {
+        Some(&self.documents.get(id)?.saved.as_ref()?.version.body)
+    }
+
     /// The definitions as they were last saved.
     pub fn saved_definitions(&self) -> impl Iterator<Item = &Arc<Definition>> {
         self.documents.values().filter_map(|document| document.saved.as_ref()?.version.body.definition())
@@ -196,6 +203,35 @@ impl Workspace {
         if let Some(path) = self.version(id).map(|version| version.path.clone()) {
             self.commit(label, gesture, vec![(id, Some(Version { path, body }))]);
         }
+    }
+
+    /// The same for several, as one step.
+    pub fn replace_all(&mut self, label: &str, bodies: impl IntoIterator<Item = (DocId, Body)>) {
+        let change = |(id, body)| Some((id, Some(Version { path: self.version(id)?.path.clone(), body })));
+        let changes = bodies.into_iter().filter_map(change).collect();
+        self.commit(label, None, changes);
+    }
+
+    /// Gives a document's file another folder of the project, such as `cards/fire`.
+    pub fn move_to(&mut self, id: DocId, folder: &str) -> Result<(), Refused> {
+        let Some(version) = self.version(id).filter(|_| id != self.settings_id).cloned() else {
+            return Ok(());
+        };
+        let names = Vec::from_iter(folder.split(['/', '\\']).map(str::trim).filter(|name| !name.is_empty()));
+        let is_unfit = |name: &&&str| {
+            name.starts_with('.')
+                || name.ends_with('.')
+                || name.contains(|it: char| it.is_control() || "<>:\"|?*".contains(it))
+        };
+        if let Some(name) = names.iter().find(is_unfit) {
+            return Err(Refused(format!("{name:?} cannot be a folder's name on every system")));
+        }
+        let wanted = PathBuf::from_iter(names).join(version.path.file_name().unwrap_or_default());
+        if wanted != version.path {
+            let path = self.free_path(wanted);
+            self.commit("Move", None, vec![(id, Some(Version { path, ..version }))]);
+        }
+        Ok(())
     }
 
     pub fn set_definition(

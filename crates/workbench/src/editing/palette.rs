@@ -2,7 +2,7 @@
 
 use cardwave_battle::authoring::{Checker, Definition};
 use cardwave_runtime::graph::Node;
-use cardwave_runtime::{Category, Graph, NodeDecl, Port, Type};
+use cardwave_runtime::{Category, Graph, NodeDecl, NodeRole, Port, Type};
 
 /// A kind of node, or one that is already set to a function, a variable or one of the card's numbers.
 #[derive(Clone, Debug)]
@@ -78,8 +78,70 @@ impl Offer {
         let by_help = self.decl.help.to_lowercase().contains(&search.trim().to_lowercase()).then_some(50);
         let is_preset = !self.node.set.is_empty();
         let others = by_synonym.map(|rank| rank + 5).chain(by_help).filter(|_| !is_preset);
-        likeness(search, &self.title).into_iter().chain(others).min()
+        let by_phrase = phrase_rank(search, &self.decl).filter(|_| !is_preset);
+        likeness(search, &self.title).into_iter().chain(others).chain(by_phrase).min()
     }
+}
+
+/// For a search as a card's text would put it, such as "whenever you gain block".
+fn phrase_rank(search: &str, decl: &NodeDecl) -> Option<u32> {
+    const FILLERS: [&str; 16] = [
+        "a", "an", "the", "you", "your", "i", "my", "is", "are", "it", "this", "to", "of", "at", "get",
+        "gets",
+    ];
+    const OPENERS: [&str; 5] = ["whenever", "when", "after", "on", "once"];
+    let stems = |text: &str| {
+        let lower = text.to_lowercase();
+        let words = lower.split(|letter: char| !letter.is_alphanumeric());
+        Vec::from_iter(words.filter(|word| !word.is_empty() && !FILLERS.contains(word)).map(stem))
+    };
+    let mut wanted = stems(search);
+    let wants_a_trigger = wanted.first().is_some_and(|first| OPENERS.iter().any(|it| stem(it) == *first));
+    if wants_a_trigger {
+        wanted.remove(0);
+    }
+    if wanted.is_empty() || (wants_a_trigger && decl.role != NodeRole::Entry) {
+        return None;
+    }
+    let title = stems(&decl.title);
+    let names = [title.clone(), stems(&decl.synonyms.join(" "))].concat();
+    let help = stems(&decl.help);
+    let unnamed = Vec::from_iter(wanted.iter().filter(|word| !names.contains(word)));
+    let is_a_subject = |word: &str| ["card", "enemy", "unit", "ally"].contains(&word);
+    let is_found =
+        unnamed.len() < wanted.len() && unnamed.iter().all(|word| help.contains(word) || is_a_subject(word));
+    let unasked = title.iter().filter(|word| *word != "on" && !wanted.contains(word)).count();
+    is_found.then_some(31 + (unnamed.len() + 2 * unasked).min(8) as u32)
+}
+
+/// "Gains", "gained" and "gain" have one.
+fn stem(word: &str) -> String {
+    let word = match word {
+        "drawn" | "drew" => "draw",
+        "lost" => "lose",
+        "dealt" => "deal",
+        "dies" | "died" | "death" => "die",
+        _ => word,
+    };
+    let cut = ["ing", "ed", "es", "s", "e"]
+        .iter()
+        .find_map(|ending| word.strip_suffix(ending).filter(|rest| rest.len() > 2));
+    cut.unwrap_or(word).to_owned()
+}
+
+/// A node that fits a search well, but that this kind of definition cannot have.
+pub fn offered_elsewhere<'a>(
+    checker: &'a Checker,
+    definition: &Definition,
+    search: &str,
+) -> Option<&'a NodeDecl> {
+    let is_barred = |decl: &&NodeDecl| {
+        !decl.only_in.is_empty() && decl.only_in.iter().all(|it| it != definition.kind().as_str())
+    };
+    let fits = |decl: &&NodeDecl| {
+        search.trim().len() > 3 && likeness(search, &decl.title).is_some_and(|rank| rank <= 20)
+    };
+    checker.catalog().decls().filter(is_barred).find(fits)
 }
 
 /// A node that hands back one of its items can be made to give a unit or a card, though it starts with numbers.
@@ -124,6 +186,12 @@ mod tests {
             ("dmg", "Damage"),
             ("swtich", "Switch"),
             ("gain bl", "Gain Block"),
+            ("whenever you gain block", "On Block Gained"),
+            ("when a card is played", "On Card Played"),
+            ("whenever you draw a card", "On Drawn"),
+            ("when an enemy dies", "On Died"),
+            ("after you lose HP", "On HP Lost"),
+            ("draw cards", "Draw"),
         ] {
             let ranked =
                 all.iter().filter_map(|offer| Some((offer.rank(search)?, offer.title.len(), &offer.title)));

@@ -7,12 +7,14 @@ use cardwave_runtime::NodeName;
 
 use super::{Body, DocId, Workspace};
 use crate::debugger::Coverage;
-use crate::scenario::{Failure, SaveFolder, Session, run_scenario};
+use crate::scenario::{Accepted, Failure, SaveFolder, Session, accept, run_scenario};
 
 #[derive(Debug, Default)]
 pub struct TestRun {
     pub passed: usize,
     pub failed: Vec<(DocId, Box<Failure>)>,
+    /// Those of the failed ones that have new figures.
+    pub accepted: std::collections::BTreeMap<DocId, Accepted>,
     pub unreached: Vec<NodeName>,
 }
 
@@ -21,7 +23,8 @@ impl Workspace {
     pub fn test_run(&self, content: Content) -> impl FnOnce() -> TestRun + Send + use<> {
         let scenarios = self.documents().filter(|(_, version)| matches!(version.body, Body::Scenario(_)));
         let scenarios: Vec<_> = scenarios.map(|(id, version)| (id, version.clone())).collect();
-        let definitions: Vec<_> = self.definitions().map(|(_, definition)| definition.clone()).collect();
+        let definitions: Vec<_> =
+            self.definitions().map(|(_, it)| it.clone()).filter(|it| !it.is_unfinished()).collect();
         let project = self.home.folder().map(PathBuf::from).unwrap_or_default();
         let store = self.platform.store.clone();
         move || {
@@ -29,12 +32,17 @@ impl Workspace {
             let mut coverage = Coverage::default();
             for (id, version) in scenarios {
                 let saves = SaveFolder::beside(&store, &project.join(&version.path)).fenced(&project);
-                let mut session = Session::for_test(content.clone(), saves);
+                let mut session = Session::for_test(content.clone(), saves.clone());
                 session.tracing = true;
                 session.slicing = crate::scenario::Slicing::StepByStep;
                 match run_scenario(&mut session, &version.body.text(), |_, session| coverage.watch(session)) {
                     Ok(()) => run.passed += 1,
-                    Err(failure) => run.failed.push((id, failure)),
+                    Err(failure) => {
+                        run.failed.push((id, failure));
+                        let accepted =
+                            accept(&mut Session::for_test(content.clone(), saves), &version.body.text());
+                        run.accepted.extend((!accepted.results.is_empty()).then_some((id, accepted)));
+                    }
                 }
             }
             run.unreached =

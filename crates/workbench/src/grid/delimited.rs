@@ -20,6 +20,11 @@ fn needs_guard(text: &str) -> bool {
         || is_word("false")
 }
 
+/// A CSV file that is saved as a workbook keeps its apostrophes, so both are read through this.
+pub(super) fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell)
+}
+
 pub(super) fn write(rows: &[Vec<Cell>]) -> Result<Vec<u8>, csv::Error> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
@@ -70,10 +75,10 @@ fn rows(text: &str, delimiter: u8, most: Option<usize>) -> Result<Vec<Row>, Grid
                     row.fault(column, "begins with a quote that is never closed"),
                 ]));
             }
-            let unguarded = cell.strip_prefix('\'').filter(|rest| needs_guard(rest)).unwrap_or(cell);
+
             row.put(
                 column,
-                if is_formula_error(cell) { Read::Garbled } else { Read::Text(unguarded.to_owned()) },
+                if is_formula_error(cell) { Read::Garbled } else { Read::Text(unguarded(cell).to_owned()) },
             );
         }
         cells += row.cells.len();

@@ -63,6 +63,8 @@ pub enum GridError {
     NoColumn(String),
     #[error("more than one of its sheets could be meant: {}. Name the right one {wanted:?}", found.join(", "))]
     SeveralSheets { found: Vec<String>, wanted: String },
+    #[error("{rows} rows of {columns} cells do not fit from there; to add rows, copy a header with `id` too")]
+    Overhang { rows: usize, columns: usize },
     #[error("{}", listed(.0))]
     Cells(Vec<CellFault>),
 }
@@ -172,6 +174,19 @@ impl Grid {
         }
     }
 
+    /// Cells as they are typed, of which the first row is the header.
+    pub fn of_cells(cells: &[Vec<String>], key_column: &str) -> Result<Self, GridError> {
+        let row = |(number, cells): (usize, &Vec<String>)| {
+            let mut row = Row { number, ..Row::default() };
+            for (column, cell) in cells.iter().enumerate() {
+                row.put(column, Read::Text(cell.clone()));
+            }
+            row
+        };
+        Self::of((1..).zip(cells).map(row).collect(), key_column)
+            .ok_or_else(|| GridError::NoColumn(key_column.to_owned()))
+    }
+
     fn of(mut rows: Vec<Row>, key_column: &str) -> Option<Self> {
         rows.retain(|row| !row.cells.is_empty());
         let has_key = |row: &Row| row.columns().any(|it| plain_heading(row.text(it)) == key_column);
@@ -212,4 +227,22 @@ pub fn write(store: &dyn Store, path: &Path, sheet: &str, rows: &[Vec<Cell>]) ->
         return Err(GridError::Format);
     };
     Ok(store.write(path, &bytes)?)
+}
+
+/// The cells that a spreadsheet has put on the clipboard.
+pub fn copied_cells(text: &str) -> Result<Vec<Vec<String>>, GridError> {
+    if text.len() > MOST_BYTES {
+        return Err(GridError::TooLarge);
+    }
+    // The reader passes over an empty line, which here is a row with an empty cell.
+    let is_one_column = !text.contains(['\t', '"']);
+    if is_one_column {
+        return Ok(text.lines().map(|line| vec![line.to_owned()]).collect());
+    }
+    let mut reader = csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    reader.deserialize().collect::<Result<_, _>>().map_err(|error| GridError::Damaged(error.to_string()))
 }

@@ -5,6 +5,7 @@ use std::io::Cursor;
 use calamine::{DataRef, Reader, Xlsx, XlsxError};
 use rust_xlsxwriter::{Format, Workbook};
 
+use super::delimited::unguarded;
 use super::{Cell, GridError, MOST_BYTES, MOST_CELLS, Read, Row};
 
 /// A spreadsheet keeps 15 digits of a number.
@@ -27,7 +28,7 @@ pub(super) fn write(name: &str, rows: &[Vec<Cell>]) -> Result<Vec<u8>, rust_xlsx
                 _ => sheet.write_string_with_format(
                     row,
                     column,
-                    cell.to_string(),
+                    guarded(cell.to_string()),
                     if row == 0 { &heading } else { &as_text },
                 )?,
             };
@@ -81,5 +82,10 @@ fn read_cell(value: DataRef<'_>, formula: Option<String>) -> Read {
         DataRef::Bool(is_true) => is_true.to_string(),
         _ => return Read::Garbled,
     };
-    Read::Text(text.replace("\r\n", "\n"))
+    Read::Text(unguarded(&text).replace("\r\n", "\n"))
+}
+
+/// A cell of a workbook is known to be text, so only one that would lose an apostrophe needs another.
+fn guarded(text: String) -> String {
+    if unguarded(&text) == text { text } else { format!("'{text}") }
 }

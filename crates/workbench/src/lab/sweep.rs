@@ -165,7 +165,7 @@ impl Sweep {
             parameter.set(&mut changed, value);
             let mut all = definitions.to_vec();
             all[parameter.definition] = &changed;
-            match Content::compile(project, &all) {
+            match Content::compile(project, &crate::words::finished(&all)) {
                 (Some(content), _) => Ok((label, content)),
                 (None, findings) => {
                     let cause = findings

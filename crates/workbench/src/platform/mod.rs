@@ -2,6 +2,7 @@
 
 mod disk;
 mod disk_write;
+pub mod git;
 mod memory;
 mod store;
 mod tasks;

@@ -154,7 +154,7 @@ impl ProjectFiles {
         let all_read = diagnostics.is_empty();
         let fallback = salvaged_settings.unwrap_or_else(|| Project::new(""));
         let languages = self.home.language_files(&*self.platform.store);
-        let Compilation { content, findings, language_problems } =
+        let Compilation { content, findings, language_problems, .. } =
             words::compile(self.settings.read.as_ref().unwrap_or(&fallback), &definitions, &languages);
         // While a file is unread, its texts would seem to have gone.
         diagnostics.extend(self.of_languages(language_problems).into_iter().filter(|_| all_read));

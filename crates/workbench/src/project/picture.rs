@@ -65,7 +65,10 @@ impl From<ImageError> for PictureError {
 /// A sound picture of a project's, by the path that an `art` field has.
 pub fn read(store: &dyn Store, home: &Home, art: &str) -> Result<Vec<u8>, PictureError> {
     let Some(folder) = home.folder() else {
-        let built_in = cardwave_samples::starter().into_iter().find(|(path, _)| *path == Path::new(art));
+        let built_in = [cardwave_samples::starter(), cardwave_samples::duel()]
+            .concat()
+            .into_iter()
+            .find(|(path, _)| *path == Path::new(art));
         return built_in.map(|(_, bytes)| bytes.to_vec()).ok_or(PictureError::Outside);
     };
     let path = folder.join(art);

@@ -11,15 +11,14 @@ pub fn describe_value(battle: &Battle, value: &Value) -> String {
     value.describe(&|entity| battle.label(entity))
 }
 
-/// The name that a player sees. A unit that shares its name with another also has its label.
+/// The name that a player sees. Units that share one are numbered, as in "Mite 2".
 pub fn display_name(battle: &Battle, entity: Entity) -> String {
     if let Some(unit) = battle.unit(entity) {
-        let is_shared = battle.units().any(|other| other.entity() != entity && other.name() == unit.name());
-        return if is_shared {
-            format!("{} ({})", unit.name(), battle.label(entity))
-        } else {
-            unit.name().to_owned()
-        };
+        let namesakes = || battle.units().filter(|other| other.name() == unit.name());
+        let place =
+            namesakes().position(|other| other.entity() == entity).filter(|_| namesakes().nth(1).is_some());
+        return place
+            .map_or_else(|| unit.name().to_owned(), |place| format!("{} {}", unit.name(), place + 1));
     }
     if let Some(card) = battle.card(entity) {
         return card.name().to_owned() + &"+".repeat(card.upgrades().clamp(0, 3) as usize);

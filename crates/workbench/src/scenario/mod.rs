@@ -1,5 +1,6 @@
 //! The scenario language, which serves tests, `cardwave play`, the editor's console and its recordings.
 
+mod accept;
 mod bot;
 mod command;
 mod describe;
@@ -14,6 +15,7 @@ mod shorten;
 
 use cardwave_battle::{LoadError, Misuse, Refusal, SetupError};
 
+pub use accept::{Accepted, NewResult, accept};
 pub(crate) use bot::usable_potions;
 pub use bot::{Decision, RandomBot};
 pub use cardwave_host::naming::{Pick, pick_of_card, pick_of_item};

@@ -61,7 +61,8 @@ pub(super) fn fields_of(kind: DefinitionKind) -> &'static [&'static str] {
         }
         DefinitionKind::Unit => &[ID, "name", "hp", "hp_up_to", "energy", "draw", "tags", "text", "art"],
         DefinitionKind::Potion => &[ID, "name", "text", "target", "tags", "art"],
-        _ => &[ID, "name", "text", "counter", "tags", "art"],
+        DefinitionKind::Relic => &[ID, "name", "text", "counter", "tags", "art"],
+        _ => &[ID, "name", "text"],
     }
 }
 
@@ -141,11 +142,14 @@ impl Column {
 
     pub(super) fn get(&self, definition: &Definition) -> Cell {
         let number = |figure: Option<i64>| figure.map_or("".into(), Cell::Number);
+        match self {
+            Self::Field(ID) => return definition.id().into(),
+            Self::Field("name") => return definition.name().into(),
+            Self::Field("text") => return definition.text().into(),
+            _ => {}
+        }
         let Some(entity) = definition.entity_fields() else { return "".into() };
         match (self, definition) {
-            (Self::Field(ID), _) => definition.id().into(),
-            (Self::Field("name"), _) => definition.name().into(),
-            (Self::Field("text"), _) => definition.text().into(),
             (Self::Field("art"), _) => entity.art.into(),
             (Self::Field("tags"), _) => Cell::Text(entity.tags.join(", ")),
             (Self::Field("target"), Definition::Card(Card { target, .. })) => word_for(TARGETS, target),

@@ -3,6 +3,7 @@
 mod cells;
 mod columns;
 mod plan;
+mod table;
 
 use std::path::Path;
 
@@ -10,6 +11,7 @@ use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::Definition;
 
 pub use plan::{Change, SheetPlan};
+pub use table::Table;
 
 use crate::editing::Workspace;
 use crate::grid::{self, Cell, GridError, plain_heading};

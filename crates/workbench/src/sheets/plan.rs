@@ -50,12 +50,20 @@ impl SheetPlan {
     /// Without a kind, it goes by the sheet's ids and columns.
     pub fn read(workspace: &Workspace, path: &Path, kind: Option<DefinitionKind>) -> Result<Self, GridError> {
         let grid = Grid::read(workspace.store(), path, ID, sheet_name(kind.unwrap_or_default()))?;
+        Self::of(workspace, &grid, kind)
+    }
+
+    pub(super) fn of(
+        workspace: &Workspace,
+        grid: &Grid,
+        kind: Option<DefinitionKind>,
+    ) -> Result<Self, GridError> {
         let id_column = grid.column(ID)?.unwrap_or_default();
-        let kind = kind.unwrap_or_else(|| likeliest_kind(workspace, &grid, id_column));
+        let kind = kind.unwrap_or_else(|| likeliest_kind(workspace, grid, id_column));
         let project = workspace.settings();
         let mut planner = Planner::new(workspace, &project, kind, id_column);
-        let unread = planner.read_header(workspace, &grid);
-        let rows = Vec::from_iter(grid.rows().filter_map(|row| Some((row, planner.read_row(&grid, row)?))));
+        let unread = planner.read_header(workspace, grid);
+        let rows = Vec::from_iter(grid.rows().filter_map(|row| Some((row, planner.read_row(grid, row)?))));
         if planner.faults.is_empty() {
             planner.check(workspace, &rows);
         }
@@ -67,10 +75,8 @@ impl SheetPlan {
 
     /// As one step.
     pub fn apply(self, workspace: &mut Workspace) {
-        workspace.put_definitions(
-            "Import Spreadsheet",
-            self.changes.into_iter().map(|it| (it.document, it.definition)),
-        );
+        workspace
+            .put_definitions("Edit Table", self.changes.into_iter().map(|it| (it.document, it.definition)));
     }
 }
 

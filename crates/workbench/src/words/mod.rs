@@ -6,6 +6,7 @@ mod facts;
 mod mismatch;
 pub mod po;
 mod strings;
+mod unfinished;
 
 use std::borrow::Cow;
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use cardwave_runtime::{Code, Place, Problem};
 
 pub use draft::{Draft, Drafter};
 pub use strings::{Progress, Strings};
+pub use unfinished::finished;
 
 /// A file of the project's `languages` folder.
 #[derive(Clone, Debug)]
@@ -41,6 +43,8 @@ pub struct LanguageProblem {
 pub struct Compilation {
     /// `None` if there is any error.
     pub content: Option<Content>,
+    /// The same, with those unfinished definitions that have no error. It is for the sandbox.
+    pub trial: Option<Content>,
     pub findings: Vec<Finding>,
 
     pub language_problems: Vec<LanguageProblem>,
@@ -58,7 +62,24 @@ pub fn with_drafts<'a>(drafter: &Drafter<'_>, definitions: &[&'a Definition]) ->
     definitions.iter().map(worded).collect()
 }
 
+/// Its content has only the definitions that are finished.
 pub fn compile(project: &Project, definitions: &[&Definition], languages: &[LanguageFile]) -> Compilation {
+    let places = Vec::from_iter((0..definitions.len()).filter(|&place| !definitions[place].is_unfinished()));
+    let mut compilation = compile_finished(project, &unfinished::finished(definitions), languages);
+    for finding in &mut compilation.findings {
+        finding.definition = finding.definition.map(|index| places[index]);
+    }
+    if places.len() < definitions.len() {
+        unfinished::try_out(project, definitions, &mut compilation);
+    }
+    compilation
+}
+
+fn compile_finished(
+    project: &Project,
+    definitions: &[&Definition],
+    languages: &[LanguageFile],
+) -> Compilation {
     let drafter = Drafter::new(project, definitions);
     let worded = with_drafts(&drafter, definitions);
     let worded = Vec::from_iter(worded.iter().map(|definition| &**definition));
@@ -103,7 +124,7 @@ pub fn compile(project: &Project, definitions: &[&Definition], languages: &[Lang
             ));
         }
     }
-    Compilation { content, findings, language_problems }
+    Compilation { trial: content.clone(), content, findings, language_problems }
 }
 
 impl LanguageFile {

@@ -23,9 +23,11 @@ mod reference;
 mod rulings;
 mod scenarios;
 mod screens;
+mod search;
 mod secrets;
 mod sheets;
 mod texts;
+mod versions;
 
 use std::path::{Path, PathBuf};
 

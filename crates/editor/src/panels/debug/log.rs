@@ -16,70 +16,88 @@ const MOST_LINES: usize = 500;
 const MOST_SEARCHED: usize = 20_000;
 
 /// Newest first, each with its event.
-fn latest_lines<'a>(history: &'a History, battle: &Battle) -> Vec<(&'a (Moment, Event), String)> {
+fn latest_lines<'a>(
+    history: &'a History,
+    battle: &Battle,
+    shows_all: bool,
+) -> Vec<(&'a (Moment, Event), String)> {
     let events = history.events(history.began().before(), history.now()).rev().take(MOST_SEARCHED);
     events
+        .filter(|(_, event)| shows_all || !is_minor(event))
         .filter_map(|entry @ (_, event)| Some((entry, narrate_event(battle, event)?)))
         .take(MOST_LINES)
         .collect()
 }
 
-pub fn log(ui: &mut Ui, model: &Model, out: &mut Actions) {
-    let Some((history, battle)) = super::history(ui, model) else { return };
-    super::timeline(ui, history, out);
-    let lines = latest_lines(history, battle);
-    let colours = theme::colours(ui);
-    ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
-        ui,
-        20.0,
-        lines.len(),
-        |ui, rows| {
-            // The lines were gathered newest first.
-            for (entry, words) in rows.map(|row| &lines[lines.len() - 1 - row]) {
-                let (moment, event) = entry;
-                let has_reasons = matches!(
-                    event,
-                    Event::Game(
-                        GameEvent::Damaged { .. } | GameEvent::BlockGained { .. } | GameEvent::Healed { .. }
-                    )
-                );
-                let text = match event {
-                    _ if has_reasons => {
-                        RichText::new(format!("{words}  {}", icon::QUESTION)).color(colours.accent)
+fn is_minor(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Game(GameEvent::CardMoved { .. } | GameEvent::Shuffled { .. } | GameEvent::StatChanged { .. })
+    )
+}
+
+#[derive(Default)]
+pub struct Log {
+    shows_all: bool,
+}
+
+impl Log {
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
+        let Some((history, battle)) = super::history(ui, model) else { return };
+        super::timeline(ui, history, out);
+        ui.checkbox(&mut self.shows_all, "Card moves and stats too");
+        let lines = latest_lines(history, battle, self.shows_all);
+        let colours = theme::colours(ui);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show_rows(
+            ui,
+            20.0,
+            lines.len(),
+            |ui, rows| {
+                // The lines were gathered newest first.
+                for (entry, words) in rows.map(|row| &lines[lines.len() - 1 - row]) {
+                    let (moment, event) = entry;
+                    let has_reasons = matches!(
+                        event,
+                        Event::Game(
+                            GameEvent::Damaged { .. }
+                                | GameEvent::BlockGained { .. }
+                                | GameEvent::Healed { .. }
+                        )
+                    );
+                    let text = match event {
+                        _ if has_reasons => {
+                            RichText::new(format!("{words}  {}", icon::QUESTION)).color(colours.accent)
+                        }
+                        Event::Game(
+                            GameEvent::TurnStarted { .. }
+                            | GameEvent::FightBegan { .. }
+                            | GameEvent::FightEnded { .. }
+                            | GameEvent::Ended(_),
+                        ) => strong(sentence(words)),
+                        _ if is_minor(event) => RichText::new(words).weak(),
+                        Event::Fault(_) => RichText::new(words).color(colours.bad),
+                        _ => RichText::new(words),
+                    };
+                    let hint = if has_reasons {
+                        "Click to see why; double-click to go back to it"
+                    } else {
+                        "Double-click to go back to it"
+                    };
+                    let response = named(row(ui, false, text), words).on_hover_text(hint);
+                    if response.double_clicked() {
+                        out.order(Order::Seek(*moment));
+                    } else if response.clicked() && has_reasons {
+                        // By address, since one step can give two events that are equal.
+                        let nth = history
+                            .events(moment.before(), *moment)
+                            .position(|other| std::ptr::eq(other, *entry));
+                        out.order(Order::Explain(nth.map(|nth| Question::Event(*moment, nth))));
                     }
-                    Event::Game(
-                        GameEvent::TurnStarted { .. }
-                        | GameEvent::FightBegan { .. }
-                        | GameEvent::FightEnded { .. }
-                        | GameEvent::Ended(_),
-                    ) => strong(sentence(words)),
-                    Event::Game(
-                        GameEvent::CardMoved { .. }
-                        | GameEvent::Shuffled { .. }
-                        | GameEvent::StatChanged { .. },
-                    ) => RichText::new(words).weak(),
-                    Event::Fault(_) => RichText::new(words).color(colours.bad),
-                    _ => RichText::new(words),
-                };
-                let hint = if has_reasons {
-                    "Click to see why; double-click to go back to it"
-                } else {
-                    "Double-click to go back to it"
-                };
-                let response = named(row(ui, false, text), words).on_hover_text(hint);
-                if response.double_clicked() {
-                    out.order(Order::Seek(*moment));
-                } else if response.clicked() && has_reasons {
-                    // By address, since one step can give two events that are equal.
-                    let nth = history
-                        .events(moment.before(), *moment)
-                        .position(|other| std::ptr::eq(other, *entry));
-                    out.order(Order::Explain(nth.map(|nth| Question::Event(*moment, nth))));
                 }
-            }
-        },
-    );
+            },
+        );
+    }
 }
 
 #[cfg(test)]
@@ -101,7 +119,7 @@ mod tests {
             history.execute(parse_line(line).unwrap().unwrap()).unwrap();
             while history.forward() {}
         }
-        latest_lines(&history, history.battle().unwrap()).len()
+        latest_lines(&history, history.battle().unwrap(), true).len()
     }
 
     #[test]

@@ -11,7 +11,7 @@ use cardwave_workbench::debugger::{History, Moment};
 use egui::{Slider, Ui};
 
 pub use console::Console;
-pub use log::log;
+pub use log::Log;
 pub use own_world::story;
 pub use watch::Watches;
 pub use wave::wave;

@@ -81,7 +81,12 @@ fn title(model: &Model, battle: &Battle, node: NodeId, host: Entity) -> String {
     let (definition, node) =
         battle.content().name_of(node).map(|name| model.titles(&name)).unwrap_or_default();
     if !host.is_none() && battle.unit(host).is_some() {
-        format!("{definition} ({}) › {node}", battle.label(host))
+        let name = display_name(battle, host);
+        if name.starts_with(&definition) {
+            format!("{name} › {node}")
+        } else {
+            format!("{definition} ({name}) › {node}")
+        }
     } else {
         format!("{definition} › {node}")
     }
@@ -112,12 +117,14 @@ fn runs(ui: &mut Ui, model: &Model, history: &History, battle: &Battle, out: &mu
             (icon::CHECK, colours.weak)
         };
         let cause = match run.cause {
-            Cause::Nested => "",
+            Cause::Nested | Cause::Chained => "",
             Cause::Queued => "  (queued)",
-            Cause::Chained => "  (chain)",
             Cause::Delayed => "  (delayed)",
         };
-        let words = title(model, battle, run.entry, run.host);
+        let mut words = title(model, battle, run.entry, run.host);
+        if run.cause == Cause::Chained {
+            words += &format!(": {}", history.chain_step(run.began).unwrap_or("on the chain"));
+        }
         let text =
             RichText::new(format!("{}{glyph}  {words}{cause}", "     ".repeat(run.depth.min(DEEPEST))))
                 .color(colour);

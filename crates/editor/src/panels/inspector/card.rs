@@ -3,7 +3,9 @@ use cardwave_battle::{Cost, Target};
 use egui::{CollapsingHeader, Sense, Ui, vec2};
 
 use super::form::{Form, Keys, Section, line};
-use crate::widgets::{CardFace, strong};
+use crate::action::Action;
+use crate::dialogs::Dialog;
+use crate::widgets::CardFace;
 
 pub const TARGETS: [(Target, &str); 4] = [
     (Target::None, "None"),
@@ -13,26 +15,26 @@ pub const TARGETS: [(Target, &str); 4] = [
 ];
 
 /// The card, and beside it its upgrade.
-pub fn preview(ui: &mut Ui, form: &Form<'_>, card: &Card) {
-    let width = ((ui.available_width() - 10.0) / 2.0).min(132.0);
+pub fn preview(ui: &mut Ui, form: &mut Form<'_>, card: &Card) {
+    let width = ((ui.available_width() - 10.0) / 2.0).min(114.0);
     let versions: &[bool] = if card.max_upgrades > 0 { &[false, true] } else { &[false] };
     ui.horizontal(|ui| {
         ui.add_space((ui.available_width() - (width + 6.0) * versions.len() as f32).max(0.0) / 2.0 + 2.0);
         for &is_upgraded in versions {
             let face = CardFace::printed(form.model, card, is_upgraded);
             let (rect, response) =
-                ui.allocate_exact_size(vec2(width, (width / CardFace::ASPECT).min(150.0)), Sense::hover());
+                ui.allocate_exact_size(vec2(width, width / CardFace::ASPECT), Sense::click());
             face.paint(ui, ui.painter(), form.model, rect.shrink(1.0), None);
             response.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::WidgetType::Image, true, format!("Preview: {}", face.text()))
             });
-            response.on_hover_ui(|ui| {
-                ui.label(face.text());
-                for (name, text) in face.keywords(form.model) {
-                    ui.label(strong(name));
-                    ui.weak(text);
-                }
-            });
+            let hint = |ui: &mut Ui| {
+                face.enlarged(ui, form.model);
+                ui.weak("Click to see it large, and to crop its picture.");
+            };
+            if response.on_hover_ui(hint).clicked() {
+                form.out.push(Action::Ask(Dialog::Card(form.document)));
+            }
         }
     });
 }
@@ -76,7 +78,13 @@ pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
     form.map(ui, section, &mut card.numbers, Number::default(), brief, more);
 
     form.number(ui, "Upgrades", "How often one copy can be upgraded.", &mut card.max_upgrades);
-    form.optional(ui, "Cost after", "Its cost once upgraded, if that changes.", 0, &mut card.upgraded_cost);
+    form.optional(
+        ui,
+        "Upgraded cost",
+        "Its cost once upgraded, if that changes.",
+        0,
+        &mut card.upgraded_cost,
+    );
     let has_more =
         !card.upgraded_text.is_empty() || card.upgraded_tags.is_some() || card.upgraded_target.is_some();
     CollapsingHeader::new("More that an upgrade changes")
@@ -85,12 +93,12 @@ pub fn fields(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
 }
 
 fn upgrade(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
-    form.template(ui, "Text after", "Its text once upgraded, if that changes.", &mut card.upgraded_text);
+    form.template(ui, "Upgraded text", "Its text once upgraded, if that changes.", &mut card.upgraded_text);
     let mut targets = vec![(None, "The same")];
     targets.extend(TARGETS.map(|(target, title)| (Some(target), title)));
     form.choice(
         ui,
-        "Target after",
+        "Upgraded target",
         "Whom the player aims it at once upgraded.",
         &targets,
         &mut card.upgraded_target,
@@ -99,7 +107,7 @@ fn upgrade(ui: &mut Ui, form: &mut Form<'_>, card: &mut Card) {
     form.flag(ui, "Other tags", "Whether an upgrade changes its tags.", &mut has_other_tags);
     if has_other_tags {
         let tags = card.upgraded_tags.get_or_insert_with(|| card.tags.clone());
-        form.names(ui, "Tags after", "All its tags once upgraded.", "tag", tags);
+        form.names(ui, "Upgraded tags", "All its tags once upgraded.", "tag", tags);
     } else {
         card.upgraded_tags = None;
     }

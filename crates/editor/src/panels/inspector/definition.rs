@@ -13,6 +13,7 @@ use super::form::{BUTTON_WIDTH, Form, Keys, Section, line};
 use super::{card, custom_fields, encounter, words};
 use crate::action::{Action, FilePurpose};
 use crate::command::Command;
+use crate::dialogs::DeckTarget;
 use crate::panels::problems;
 use crate::theme::{self, icon};
 use crate::widgets::{callout, icon_button, named, steady};
@@ -21,6 +22,10 @@ use crate::widgets::{callout, icon_button, named, steady};
 pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &Definition) {
     if let Definition::Card(card) = whole {
         card::preview(ui, form, card);
+    } else if let Some(picture) = whole.entity_fields().and_then(|it| form.model.pictures.picture(it.art)) {
+        ui.vertical_centered(|ui| {
+            ui.add(egui::Image::new(&picture).max_height(56.0).corner_radius(theme::RADIUS))
+        });
     }
     steady(ui, |ui| {
         let all = &form.model.compiler.latest.problems;
@@ -68,6 +73,17 @@ pub fn show(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Definition, whole: &D
     );
     form.lasting(ui, could_last(whole), edited.lasting_mut());
     ui.add_space(4.0);
+    let help = "It stays out of exports and tests, and its errors hold up nothing else.";
+    form.flag(ui, "Unfinished", help, edited.unfinished_mut());
+    let notes = line(ui, "Notes", "For the team. Players never get them.", |ui| {
+        named(
+            ui.add(
+                egui::TextEdit::multiline(edited.notes_mut()).desired_rows(2).desired_width(f32::INFINITY),
+            ),
+            "Notes",
+        )
+    });
+    form.note(notes);
     line(ui, "Id", "What files, scenarios and games call it.", |ui| {
         if icon_button(ui, icon::PENCIL_SIMPLE, "Rename").clicked() {
             form.out.push(Action::Run(Command::Rename));
@@ -139,7 +155,7 @@ fn status(ui: &mut Ui, form: &mut Form<'_>, status: &mut Status) {
 
 fn unit(ui: &mut Ui, form: &mut Form<'_>, unit: &mut Unit) {
     form.number(ui, "HP", "What it starts with.", &mut unit.hp);
-    form.optional(ui, "Up to", "Makes its HP a roll up to this.", unit.hp, &mut unit.hp_up_to);
+    form.optional(ui, "HP up to", "Makes its HP a roll up to this.", unit.hp, &mut unit.hp_up_to);
     form.number(ui, "Energy", "A turn, if it plays cards.", &mut unit.energy);
     form.number(ui, "Draws", "Cards a turn, if it has a deck.", &mut unit.draw);
     form.flag(ui, "Vital", "Whether its side loses when it dies.", &mut unit.vital);
@@ -185,7 +201,7 @@ fn unit(ui: &mut Ui, form: &mut Form<'_>, unit: &mut Unit) {
     };
     form.map(ui, section, &mut unit.moves, Move::default(), look, more);
     form.counts(ui, "Statuses", "Stacks that it starts with.", Keys::Picked("status"), &mut unit.statuses);
-    form.counts(ui, "Deck", "How many of each card.", Keys::Picked("card"), &mut unit.deck);
+    form.deck(ui, "Deck", "The cards that it starts with.", DeckTarget::Own(form.document), &unit.deck);
 }
 
 fn function(ui: &mut Ui, form: &mut Form<'_>, function: &mut Function) {
@@ -202,7 +218,7 @@ fn function(ui: &mut Ui, form: &mut Form<'_>, function: &mut Function) {
 fn rules(ui: &mut Ui, form: &mut Form<'_>, rules: &mut Rules) {
     form.flag(
         ui,
-        "Adds only",
+        "Extends default",
         "Keeps the default rules' turns, zones and destinations, but for those that these give.",
         &mut rules.extends_default,
     );

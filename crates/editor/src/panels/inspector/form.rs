@@ -1,5 +1,6 @@
 //! Labelled fields that edit a value in place, and remember that they did.
 
+use cardwave_battle::authoring::Deck;
 use cardwave_workbench::editing::{DocId, Rename};
 use egui::emath::Numeric;
 use egui::{
@@ -8,12 +9,13 @@ use egui::{
 };
 use indexmap::IndexMap;
 
-use crate::action::Actions;
+use crate::action::{Action, Actions};
+use crate::dialogs::{DeckBuilder, DeckTarget, Dialog};
 use crate::model::Model;
 use crate::theme::{self, icon};
-use crate::widgets::{deferred_text, heading, icon_button, named, pick_list, picker};
+use crate::widgets::{counted, deferred_text, heading, icon_button, named, pick_list, picker};
 
-const LABEL_WIDTH: f32 = 84.0;
+const LABEL_WIDTH: f32 = 92.0;
 /// Of the button at the end of a list's line.
 pub const BUTTON_WIDTH: f32 = 30.0;
 
@@ -170,11 +172,12 @@ impl<'a> Form<'a> {
     }
 
     pub fn bare_name(&mut self, ui: &mut Ui, label: &str, width: f32, kind: &str, name: &mut String) {
-        let options = || self.model.names(kind).into_iter().chain([String::new()]).collect();
+        let options = || self.model.titled(kind, self.model.names(kind).into_iter().chain([String::new()]));
+        let shown = self.model.title(kind, name);
         if let (response, Some(picked)) =
-            picker(ui, label, if name.is_empty() { "none" } else { name }, width, false, options)
+            picker(ui, label, if name.is_empty() { "none" } else { &shown }, width, false, options)
         {
-            *name = picked;
+            *name = self.model.id_of(kind, &picked);
             self.changed = Some(response.id);
         }
     }
@@ -190,7 +193,10 @@ impl<'a> Form<'a> {
             ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
                 names.retain(|name| {
-                    let chip = named(ui.button(format!("{name} {}", icon::X)), format!("Remove {name}"));
+                    let chip = named(
+                        ui.button(format!("{} {}", self.model.title(kind, name), icon::X)),
+                        format!("Remove {name}"),
+                    );
                     if chip.clicked() {
                         self.changed = Some(chip.id);
                     }
@@ -212,12 +218,10 @@ impl<'a> Form<'a> {
     ) -> Option<String> {
         let is_open = self.model.workspace.checker().schema().names.is_open(kind);
         let list = |ui: &mut Ui| {
-            let mut options = self.model.names(kind);
-            if kind == "card" {
-                options = options.into_iter().flat_map(|card| [card.clone(), card + "+"]).collect();
-            }
+            let mut options = self.model.choices(kind);
             options.retain(is_offered);
-            pick_list(ui, button.id, options, is_open)
+            pick_list(ui, button.id, self.model.titled(kind, options), is_open)
+                .map(|title| self.model.id_of(kind, &title))
         };
         let picked =
             Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(list)?.inner?;
@@ -271,17 +275,18 @@ impl<'a> Form<'a> {
 
     fn key<T>(&mut self, ui: &mut Ui, keys: Keys, map: &mut IndexMap<String, T>, index: usize) -> String {
         let name = map.get_index(index).map(|(name, _)| name.clone()).unwrap_or_default();
-        let Keys::Typed(kind) = keys else {
+        let (Keys::Typed(kind) | Keys::Picked(kind)) = keys;
+        if let Keys::Picked(_) = keys {
             ui.allocate_ui_with_layout(
                 vec2(LABEL_WIDTH + 20.0, 20.0),
                 Layout::left_to_right(Align::Center),
                 |ui| {
                     ui.set_min_width(LABEL_WIDTH + 20.0);
-                    ui.add(Label::new(&name).truncate());
+                    ui.add(Label::new(self.model.title(kind, &name)).truncate());
                 },
             );
             return name;
-        };
+        }
         if let (response, Some(typed)) =
             deferred_text(ui, &name, LABEL_WIDTH - 8.0, &format!("Name of {name}"))
         {
@@ -294,6 +299,22 @@ impl<'a> Form<'a> {
             }
         }
         name
+    }
+
+    /// What a deck has, and the way to the deck builder.
+    pub fn deck(&mut self, ui: &mut Ui, label: &str, help: &str, target: DeckTarget, deck: &Deck) {
+        let size = deck.values().sum();
+        line(ui, label, help, |ui| {
+            let button = ui.button(format!("{}  {}…", icon::CARDS, counted(size, "card")));
+            if named(button, format!("Build {label}")).clicked() {
+                self.out.push(Action::Ask(Dialog::Deck(DeckBuilder::new(target, deck.clone()))));
+            }
+        });
+        if !deck.is_empty() {
+            let entries =
+                deck.iter().map(|(card, count)| format!("{count} {}", self.model.title("card", card)));
+            ui.label(RichText::new(Vec::from_iter(entries).join(", ")).small().weak());
+        }
     }
 
     /// Names with a number each.

@@ -56,8 +56,15 @@ pub fn show(
                     ui.add(egui::Label::new(format!("from {}", wire.from)).truncate());
                 }
                 None => {
-                    let field =
-                        Field { checker: &checker, definition: &analysis.definition, id, node, shape, port };
+                    let field = Field {
+                        model,
+                        checker: &checker,
+                        definition: &analysis.definition,
+                        id,
+                        node,
+                        shape,
+                        port,
+                    };
                     let edited = field.show(ui, &format!("Setting {}", port.name), ui.available_width());
                     if let Some((widget, edit)) = edited
                         && let Some(document) = document

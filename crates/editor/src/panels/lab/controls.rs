@@ -1,14 +1,18 @@
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use cardwave_battle::authoring::Deck;
 use cardwave_workbench::lab::{Bot, Parameter};
+use cardwave_workbench::scenario::parse_roster;
 use egui::{ComboBox, DragValue, ProgressBar, Ui};
 
 use super::Lab;
 use super::experiment::Against;
-use crate::action::Actions;
+use crate::action::{Action, Actions};
+use crate::dialogs::{DeckBuilder, DeckTarget, Dialog};
 use crate::model::Model;
-use crate::widgets::{deferred_text, named, picker, primary_button};
+use crate::theme::icon;
+use crate::widgets::{counted, named, picker, primary_button};
 
 fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, options: &[(T, &str)], value: &mut T) {
     let words = options.iter().find(|(option, _)| option == value).map_or("", |&(_, title)| title);
@@ -20,12 +24,13 @@ fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, options: &[(T, &str)], v
     named(ComboBox::from_id_salt(name).selected_text(words).width(60.0).show_ui(ui, list).response, name);
 }
 
-fn deck(ui: &mut Ui, name: &str, text: &mut String) {
-    ui.weak(name);
-    let (field, typed) = deferred_text(ui, text, 170.0, name);
-    field.on_hover_text("As in strike:5, defend:4, crack+. The encounter's own, if empty.");
-    if let Some(typed) = typed {
-        *text = typed;
+fn deck(ui: &mut Ui, name: &str, text: &str, target: DeckTarget, out: &mut Actions) {
+    let entries = parse_roster(text).unwrap_or_default().into_iter();
+    let deck = Deck::from_iter(entries.map(|(card, count)| (card, count.try_into().unwrap_or(0))));
+    let size = deck.values().sum();
+    let words = if deck.is_empty() { "the encounter's".to_owned() } else { counted(size, "card") };
+    if named(ui.button(format!("{}  {name}: {words}", icon::CARDS)), name).clicked() {
+        out.push(Action::Ask(Dialog::Deck(DeckBuilder::new(target, deck))));
     }
 }
 
@@ -40,7 +45,7 @@ impl Lab {
                 self.progress.0.cancelled.store(true, Ordering::Relaxed);
             }
             crate::panels::sandbox::lineup_picker(ui, model, out);
-            deck(ui, "Deck", &mut self.settings.deck);
+            deck(ui, "Deck", &self.settings.deck, DeckTarget::Lab, out);
             choice(
                 ui,
                 "Bot",
@@ -56,7 +61,7 @@ impl Lab {
                 .on_hover_text("Simulates again after each edit, while the lab is in sight");
         });
         ui.horizontal_wrapped(|ui| {
-            self.comparison(ui, model);
+            self.comparison(ui, model, out);
             if let Some(asked) = self.asked.as_ref().filter(|_| self.running.is_some()) {
                 let done =
                     self.progress.0.done.load(Ordering::Relaxed) as f32 / asked.settings.battles as f32;
@@ -67,7 +72,7 @@ impl Lab {
         is_asked
     }
 
-    fn comparison(&mut self, ui: &mut Ui, model: &Model) {
+    fn comparison(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
         let settings = &mut self.settings;
         let options = [
             (Against::Nothing, "Compare with nothing"),
@@ -77,7 +82,7 @@ impl Lab {
         ];
         choice(ui, "Comparison", &options, &mut settings.against);
         if settings.against == Against::Deck {
-            deck(ui, "Other deck", &mut settings.other_deck);
+            deck(ui, "Other deck", &settings.other_deck, DeckTarget::LabOther, out);
         } else if settings.against == Against::Sweep {
             let parameters = || {
                 let definitions: Vec<_> = model.workspace.definitions().map(|(_, it)| &**it).collect();

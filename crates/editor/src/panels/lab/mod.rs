@@ -11,12 +11,14 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use cardwave_battle::authoring::Deck;
 use cardwave_workbench::debugger::History;
 use cardwave_workbench::lab::{self, Progress, Report};
 use cardwave_workbench::scenario::Lineup;
 use egui::{ScrollArea, Ui};
 
 use crate::action::{Action, Actions, sentence};
+use crate::dialogs::DeckTarget;
 use crate::job::Job;
 use crate::model::Model;
 use crate::theme::{self, icon};
@@ -80,12 +82,18 @@ impl Lab {
         self.findings.as_ref().map_or(&[], |findings| &findings.reports)
     }
 
+    pub fn set_deck(&mut self, target: DeckTarget, deck: &Deck) {
+        let text =
+            if target == DeckTarget::Lab { &mut self.settings.deck } else { &mut self.settings.other_deck };
+        *text = Vec::from_iter(deck.iter().map(|(card, count)| format!("{card}:{count}"))).join(", ");
+    }
+
     pub fn start(&mut self, ctx: &egui::Context, model: &Model, out: &mut Actions) {
         self.is_deferred = !model.compiler.is_current(&model.workspace);
         if self.is_deferred {
             return;
         }
-        let Some(content) = model.compiler.latest.content.clone() else {
+        let Some(content) = model.compiler.latest.trial.clone() else {
             return out.fail("the project has errors; fix those in the Problems list first");
         };
         let question = Question::new(&self.settings, model);

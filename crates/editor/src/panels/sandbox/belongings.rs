@@ -4,7 +4,7 @@ use cardwave_battle::ItemView;
 use cardwave_workbench::scenario::{Command, describe_value, pick_of_item};
 use egui::{Button, Popup, Ui};
 
-use super::{Battlefield, Scene, hand, overrides};
+use super::{Battlefield, Scene, overrides};
 use crate::action::Action;
 use crate::theme;
 use crate::widgets::{CardFace, kind_of, named};
@@ -44,7 +44,7 @@ impl Battlefield {
         let hint = if item.is_potion() { "Click to use it." } else { "Click to open its graph." };
         let response =
             named(ui.add(button), format!("{} {}{counter}", look.name, item.name())).on_hover_ui(|ui| {
-                hand::enlarged(ui, &CardFace::of_item(item), scene.model);
+                CardFace::of_item(item).enlarged(ui, scene.model);
                 ui.weak(format!("{hint} Right-click to move it."));
             });
         if response.clicked() && item.is_potion() {

@@ -144,7 +144,7 @@ impl Battlefield {
                     colours.lit,
                 );
             }
-            if response.on_hover_ui(|ui| hand::enlarged(ui, &offer.face, scene.model)).clicked() {
+            if response.on_hover_ui(|ui| offer.face.enlarged(ui, scene.model)).clicked() {
                 clicked = offer.place;
             }
         }

@@ -10,9 +10,9 @@ use super::{Battlefield, Scene, overrides};
 use crate::action::sentence;
 use crate::sandbox::{Order, Question};
 use crate::theme;
-use crate::widgets::{CardFace, hotspot, strong};
+use crate::widgets::{CardFace, hotspot};
 
-const TALLEST: f32 = 180.0;
+const TALLEST: f32 = 220.0;
 const MOST_SHOWN: usize = 60;
 
 /// Places for so many cards in a row, narrowed and then overlapping if they must.
@@ -25,21 +25,6 @@ pub(super) fn fan(area: Rect, count: usize) -> impl Iterator<Item = Rect> {
     (0..count).map(move |place| {
         Rect::from_min_size(pos2(left + stride * place as f32, area.bottom() - height), size)
     })
-}
-
-/// A card at a size that can be read, with its keywords.
-pub(super) fn enlarged(ui: &mut Ui, face: &CardFace, model: &crate::model::Model) {
-    ui.horizontal_top(|ui| {
-        let (_, rect) = ui.allocate_space(vec2(156.0, 156.0 / CardFace::ASPECT));
-        face.paint(ui, ui.painter(), model, rect, None);
-        ui.vertical(|ui| {
-            for (name, text) in face.keywords(model) {
-                ui.set_max_width(170.0);
-                ui.label(strong(name));
-                ui.weak(text);
-            }
-        });
-    });
 }
 
 impl Battlefield {
@@ -171,7 +156,7 @@ impl Battlefield {
         cost_badge(ui, &response, card, scene);
         if self.aiming.is_none() {
             response.on_hover_ui(|ui| {
-                enlarged(ui, &face, scene.model);
+                face.enlarged(ui, scene.model);
                 if let Some(why) = refusal {
                     ui.colored_label(colours.bad, sentence(&why));
                 }

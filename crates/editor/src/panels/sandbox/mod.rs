@@ -1,6 +1,7 @@
 //! The sandbox battle, drawn as a card game.
 
 mod belongings;
+mod board;
 mod chain;
 mod choice;
 mod hand;
@@ -19,6 +20,9 @@ use crate::action::{Action, Actions, sentence};
 use crate::model::{Model, Subject};
 use crate::theme::{self, icon};
 use crate::widgets::{callout, hotspot, kind_of, placeholder};
+
+/// The height that the hand needs. A smaller panel scrolls.
+const LEAST_TABLE: f32 = 138.0;
 
 #[derive(Default)]
 pub struct Battlefield {
@@ -103,11 +107,25 @@ impl Battlefield {
         toolbar::comparison(ui, model, out);
         let mut scene = Scene { model, battle, out };
         self.belongings(ui, &mut scene);
-        let area = ui.available_rect_before_wrap();
+        let least =
+            LEAST_TABLE + if scene.rival().is_some() { 2.0 * board::LEAST_ROW } else { units::LEAST_HEIGHT };
+        let height = ui.available_height().max(least);
+        let scroll = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+        scroll.show(ui, |ui| {
+            let (_, area) = ui.allocate_space(vec2(ui.available_width(), height));
+            self.battle(ui, area, &mut scene);
+        });
+    }
+
+    fn battle(&mut self, ui: &mut Ui, area: Rect, scene: &mut Scene<'_>) {
+        let battle = scene.battle;
         ui.painter().rect_filled(area, theme::RADIUS, theme::colours(ui).sunken);
         let area = area.shrink(6.0);
-        let (field, table) =
-            area.split_top_bottom_at_y(area.top() + (area.height() * 0.43).clamp(units::LEAST_HEIGHT, 170.0));
+        let field_height = match scene.rival() {
+            Some(_) => (area.height() * 0.56).clamp(2.0 * board::LEAST_ROW, 420.0),
+            None => (area.height() * 0.42).clamp(units::LEAST_HEIGHT, 260.0),
+        };
+        let (field, table) = area.split_top_bottom_at_y(area.top() + field_height);
         if let Some(card) = self.aiming
             && ((battle.can_play(card).is_err() && battle.can_use(card).is_err())
                 || ui.input(|input| input.key_pressed(egui::Key::Escape)))
@@ -115,35 +133,39 @@ impl Battlefield {
             self.aiming = None;
         }
         self.places.clear();
-        let crowd = |side| units::shown(battle, side).len().max(1) as f32 + 0.6;
-        let our_share = crowd(Side::Player) / (crowd(Side::Player) + crowd(Side::Enemy));
-        let (ours, theirs) = field.split_left_right_at_fraction(our_share);
-        self.line_up(ui, ours, Side::Player, &mut scene);
-        self.line_up(ui, theirs, Side::Enemy, &mut scene);
-        if scene.is_in_camp() {
-            camp(ui, theirs, battle);
+        if scene.rival().is_some() {
+            self.board(ui, field, scene);
+        } else {
+            let crowd = |side| units::shown(battle, side).len().max(1) as f32 + 0.6;
+            let our_share = crowd(Side::Player) / (crowd(Side::Player) + crowd(Side::Enemy));
+            let (ours, theirs) = field.split_left_right_at_fraction(our_share);
+            self.line_up(ui, ours, &units::shown(battle, Side::Player), scene);
+            self.line_up(ui, theirs, &units::shown(battle, Side::Enemy), scene);
+            if scene.is_in_camp() {
+                camp(ui, theirs, battle);
+            }
         }
 
         let table = table.with_min_y(table.top() + 6.0);
         let (left, rest) = table.split_left_right_at_x(table.left() + 92.0);
         let (middle, right) = rest.split_left_right_at_x(rest.right() - 100.0);
-        piles::show(ui, left, right, &mut scene);
+        piles::show(ui, left, right, scene);
         let mut middle = middle.shrink2(vec2(8.0, 0.0));
         if battle.chain().len() > 0 {
-            chain::stack(ui, middle.with_min_x(middle.right() - chain::WIDTH), &mut scene);
+            chain::stack(ui, middle.with_min_x(middle.right() - chain::WIDTH), scene);
             middle.max.x -= chain::WIDTH + 8.0;
         }
         match (battle.outcome(), battle.choice()) {
             (Some(outcome), _) => ending(ui, middle, outcome),
-            (_, Some(choice)) => self.choice(ui, middle, &choice, &mut scene),
+            (_, Some(choice)) => self.choice(ui, middle, &choice, scene),
             _ => {
                 self.picked.clear();
-                self.hand(ui, middle, &mut scene);
+                self.hand(ui, middle, scene);
             }
         }
-        self.floaters(ui, model);
+        self.floaters(ui, scene.model);
         // Last, since drawing the units and cards is what asks the questions.
-        question_fault(ui, area, &mut scene);
+        question_fault(ui, area, scene);
     }
 }
 

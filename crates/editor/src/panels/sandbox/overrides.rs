@@ -7,6 +7,7 @@ use egui::{DragValue, Grid, PopupCloseBehavior, Ui};
 
 use super::Scene;
 use crate::action::{Action, sentence};
+use crate::model::Model;
 use crate::sandbox::{Order, Question};
 use crate::widgets::{named, pick_list, strong};
 
@@ -34,7 +35,7 @@ pub(super) fn unit(ui: &mut Ui, unit: UnitView<'_>, scene: &mut Scene<'_>) {
         }
     });
     ui.separator();
-    if let Some(status) = submenu(ui, "Add Status", || scene.model.names("status")) {
+    if let Some(status) = submenu(ui, "Add Status", scene.model, "status") {
         scene.out.give(Command::Status { subject, status, stacks: 1 });
     }
     add_card(ui, unit, "hand", scene);
@@ -42,16 +43,16 @@ pub(super) fn unit(ui: &mut Ui, unit: UnitView<'_>, scene: &mut Scene<'_>) {
         let ids = scene.model.names(kind);
         if unit.entity() == battle.player()
             && !ids.is_empty()
-            && let Some(id) = submenu(ui, title, || ids)
+            && let Some(id) = submenu(ui, title, scene.model, kind)
         {
             scene.out.give(Command::Gain(id));
         }
     }
-    if let Some(summon) = submenu(ui, "Add Unit to This Side", || scene.model.names("unit")) {
+    if let Some(summon) = submenu(ui, "Add Unit to This Side", scene.model, "unit") {
         let card = scene.model.names("card").into_iter().find(|card| *card == summon);
         scene.out.give(Command::Summon { owner: battle.label(unit.entity()), unit: summon, card });
     }
-    if let Some(tag) = submenu(ui, "Give or Take a Tag", || scene.model.names("tag")) {
+    if let Some(tag) = submenu(ui, "Give or Take a Tag", scene.model, "tag") {
         scene.out.give(Command::Tag {
             subject: Pick::named(&battle.label(unit.entity())),
             has: !unit.has_tag(&tag),
@@ -69,9 +70,7 @@ pub(super) fn unit(ui: &mut Ui, unit: UnitView<'_>, scene: &mut Scene<'_>) {
 }
 
 pub(super) fn add_card(ui: &mut Ui, unit: UnitView<'_>, zone: &str, scene: &mut Scene<'_>) {
-    let cards =
-        || scene.model.names("card").into_iter().flat_map(|card| [card.clone(), card + "+"]).collect();
-    if let Some(card) = submenu(ui, &format!("Add Card to {}", sentence(zone)), cards) {
+    if let Some(card) = submenu(ui, &format!("Add Card to {}", sentence(zone)), scene.model, "card") {
         let is_player = unit.entity() == scene.battle.player();
         let owner = if is_player { None } else { Some(scene.battle.label(unit.entity())) };
         let place = ZoneRef { unit: owner, zone: zone.to_owned() };
@@ -110,13 +109,14 @@ pub(super) fn open(ui: &mut Ui, entity: Entity, scene: &mut Scene<'_>) {
     }
 }
 
-fn submenu(ui: &mut Ui, title: &str, options: impl FnOnce() -> Vec<String>) -> Option<String> {
+fn submenu(ui: &mut Ui, title: &str, model: &Model, kind: &str) -> Option<String> {
     let config = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
     let id = ui.id().with(title);
-    let (button, shown) =
-        SubMenuButton::new(title).config(config).ui(ui, |ui| pick_list(ui, id, options(), false));
+    let (button, shown) = SubMenuButton::new(title)
+        .config(config)
+        .ui(ui, |ui| pick_list(ui, id, model.titled(kind, model.choices(kind)), false));
     named(button, title);
-    shown?.inner
+    shown?.inner.map(|title| model.id_of(kind, &title))
 }
 
 /// A new value, once it has been typed or dragged to the end. Passing through 0 must not kill a unit.

@@ -4,7 +4,7 @@ use cardwave_battle::UnitView;
 use cardwave_workbench::scenario::Command;
 use egui::{Align, Align2, Layout, Popup, PopupCloseBehavior, Rect, ScrollArea, Sense, Ui, vec2};
 
-use super::{Scene, hand, inside, overrides};
+use super::{Scene, inside, overrides};
 use crate::action::sentence;
 use crate::theme;
 use crate::widgets::{CardFace, hotspot, named, primary_button, row};
@@ -21,6 +21,7 @@ pub(super) fn show(ui: &mut Ui, left: Rect, right: Rect, scene: &mut Scene<'_>) 
         &mut inside(ui, left, Layout::bottom_up(Align::Center).with_cross_justify(true)),
         unit,
         "deck",
+        "deck",
         scene,
     );
 
@@ -35,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, left: Rect, right: Rect, scene: &mut Scene<'_>) 
             || (!["deck", "hand"].contains(zone) && unit.zone(zone).is_some_and(|it| !it.is_empty()))
     };
     for zone in content.zones().filter(is_shown) {
-        pile(ui, unit, zone, scene);
+        pile(ui, unit, zone, zone, scene);
     }
     ui.add_space(4.0);
     let end_turn = primary_button("End Turn").min_size(vec2(0.0, 30.0));
@@ -62,10 +63,10 @@ fn energy(ui: &Ui, left: Rect, unit: UnitView<'_>) {
         .on_hover_text("Energy");
 }
 
-fn pile(ui: &mut Ui, unit: UnitView<'_>, zone: &str, scene: &mut Scene<'_>) {
+pub(super) fn pile(ui: &mut Ui, unit: UnitView<'_>, zone: &str, name: &str, scene: &mut Scene<'_>) {
     let battle = scene.battle;
     let cards = unit.zone(zone).unwrap_or_default();
-    let button = named(ui.button(format!("{}  {}", sentence(zone), cards.len())), format!("Pile {zone}"));
+    let button = named(ui.button(format!("{}  {}", sentence(zone), cards.len())), format!("Pile {name}"));
     Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
         ui.set_width(200.0);
         ui.weak(if cards.is_empty() { "Empty" } else { "Top card first" });
@@ -73,7 +74,7 @@ fn pile(ui: &mut Ui, unit: UnitView<'_>, zone: &str, scene: &mut Scene<'_>) {
             for card in cards[rows].iter().filter_map(|&card| scene.battle.card(card)) {
                 let face = CardFace::live(scene.model, card, None);
                 named(row(ui, false, &face.name), format!("{} in {zone}", face.name))
-                    .on_hover_ui(|ui| hand::enlarged(ui, &face, scene.model));
+                    .on_hover_ui(|ui| face.enlarged(ui, scene.model));
             }
         });
         let with_abilities = cards.iter().filter(|&&card| battle.abilities(card).next().is_some());

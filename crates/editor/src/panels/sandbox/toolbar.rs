@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use cardwave_battle::{Awaiting, Battle};
 
 use cardwave_workbench::debugger::Standing;
-use cardwave_workbench::scenario::{Command, Lineup};
+use cardwave_workbench::scenario::{Command, Lineup, display_name};
 use egui::{Align, DragValue, Layout, Popup, PopupCloseBehavior, RichText, Ui};
 
 use super::Battlefield;
@@ -51,14 +51,14 @@ impl Battlefield {
                 .show(|ui| self.gates(ui, model, battle, out));
             let rival = Scene { model, battle, out }.rival().map(|unit| battle.label(unit.entity()));
             let mut has_bot = model.sandbox.history().is_some_and(|it| it.bot_side().is_some());
-            if let Some(rival) = rival
-                .as_ref()
-                .filter(|rival| ui.checkbox(&mut has_bot, format!("A bot plays {rival}")).changed())
+            if let Some(rival) =
+                rival.as_ref().filter(|_| ui.checkbox(&mut has_bot, "A bot plays the rival").changed())
             {
                 out.give(Command::Bot(has_bot.then(|| rival.clone())));
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let whose = rival.map(|_| format!(": {}", battle.label(battle.active()))).unwrap_or_default();
+                let whose =
+                    rival.map(|_| format!(": {}", display_name(battle, battle.active()))).unwrap_or_default();
                 ui.weak(match battle.campaign() {
                     Some(campaign) if campaign.encounter.is_none() => {
                         format!("After {}", counted(campaign.fights as usize, "fight"))
@@ -167,20 +167,23 @@ fn differences(before: &Standing, now: &Standing) -> String {
 /// Who fights, in the sandbox and in the lab alike.
 pub fn lineup_picker(ui: &mut Ui, model: &Model, out: &mut Actions) {
     let lineup = &model.sandbox.lineup;
+    let campaign = lineup.campaign.as_ref().map(|id| model.title("campaign", id));
+    let encounter = lineup.encounter.as_ref().map(|id| model.title("encounter", id));
     let shown =
-        lineup.campaign.clone().or(lineup.encounter.clone()).unwrap_or_else(|| lineup.enemies.join(", "));
+        campaign.or(encounter).unwrap_or_else(|| model.titled("unit", lineup.enemies.clone()).join(", "));
     let options = || {
-        let marked = |(kind, mark)| model.names(kind).into_iter().map(move |id| id + mark);
+        let marked =
+            |(kind, mark)| model.titled(kind, model.names(kind)).into_iter().map(move |title| title + mark);
         [("campaign", CAMPAIGN), ("encounter", ""), ("unit", ALONE)].into_iter().flat_map(marked).collect()
     };
     if let (_, Some(picked)) = picker(ui, "Encounter", &shown, 150.0, false, options) {
         let mut lineup = Lineup { seed: lineup.seed, ..Lineup::default() };
         if let Some(enemy) = picked.strip_suffix(ALONE) {
-            lineup.enemies.push(enemy.to_owned());
+            lineup.enemies.push(model.id_of("unit", enemy));
         } else if let Some(campaign) = picked.strip_suffix(CAMPAIGN) {
-            lineup.campaign = Some(campaign.to_owned());
+            lineup.campaign = Some(model.id_of("campaign", campaign));
         } else {
-            lineup.encounter = Some(picked);
+            lineup.encounter = Some(model.id_of("encounter", &picked));
         }
         out.order(Order::Start(lineup));
     }

@@ -2,19 +2,19 @@
 
 use cardwave_battle::{Battle, Entity, Intent, Look, Side, UnitView, Value};
 use cardwave_workbench::scenario::{Command, pick_of_option};
-use egui::{
-    Align2, Color32, LayerId, Order as Layer, Popup, PopupCloseBehavior, Rect, Sense, Stroke, StrokeKind, Ui,
-    pos2, vec2,
-};
+use egui::{Align2, Color32, Popup, PopupCloseBehavior, Rect, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 
-use super::{Battlefield, Scene, chain, hand, overrides};
+use super::{Battlefield, Scene, chain, overrides};
 use crate::action::{Action, sentence};
 use crate::model::Model;
 use crate::sandbox::{Order, Question, Tone};
 use crate::theme::{self, icon};
 use crate::widgets::{CardFace, clipped, hotspot, paint_clipped, strong};
 
-pub(super) const LEAST_HEIGHT: f32 = 84.0;
+/// With the lane above it.
+pub(super) const LEAST_HEIGHT: f32 = 92.0;
+/// Above each unit, and kept free for the numbers that float there.
+const LANE: f32 = 17.0;
 const WIDTH: f32 = 210.0;
 const CHIP: f32 = 16.0;
 /// More than fit, so that a swarm costs no more to draw.
@@ -27,14 +27,14 @@ pub(super) fn shown(battle: &Battle, side: Side) -> Vec<Entity> {
 }
 
 impl Battlefield {
-    pub(super) fn line_up(&mut self, ui: &mut Ui, area: Rect, side: Side, scene: &mut Scene<'_>) {
-        let living = shown(scene.battle, side);
-        let width = (area.width() / living.len() as f32).min(WIDTH);
+    pub(super) fn line_up(&mut self, ui: &mut Ui, area: Rect, living: &[Entity], scene: &mut Scene<'_>) {
+        let area = area.with_min_y(area.top() + LANE);
+        let width = (area.width() / living.len().max(1) as f32).min(WIDTH);
         let left = area.center().x - width * living.len() as f32 / 2.0;
         for (place, unit) in living.iter().filter_map(|&it| scene.battle.unit(it)).enumerate() {
             let rect = Rect::from_min_size(
                 pos2(left + width * place as f32, area.top()),
-                vec2(width - 6.0, area.height().min(112.0)),
+                vec2(width - 6.0, area.height().min(136.0)),
             );
             let opacity = ui.opacity();
             if unit.is_away() {
@@ -67,8 +67,12 @@ impl Battlefield {
             Stroke::new(1.0, colours.line)
         };
         painter.rect(rect, theme::RADIUS + 2, colours.raised, edge, StrokeKind::Inside);
-        let inner = rect.shrink(6.0);
-        let side = if inner.width() > 130.0 { (inner.height() - 36.0).clamp(36.0, 52.0) } else { 0.0 };
+        let inner = rect.shrink2(vec2(6.0, 4.0));
+        let side = if inner.width() > 84.0 {
+            (inner.height() - 36.0).min(inner.width() * 0.36).clamp(30.0, 84.0)
+        } else {
+            0.0
+        };
         portrait(ui, scene.model, Rect::from_min_size(inner.min, vec2(side, side)), unit);
         let words = inner.with_min_x(inner.left() + if side > 0.0 { side + 7.0 } else { 0.0 });
         paint_clipped(
@@ -88,16 +92,16 @@ impl Battlefield {
                     &painter,
                     second.min,
                     Align2::LEFT_TOP,
-                    &summary(unit, &label, scene),
+                    &summary(unit, scene),
                     theme::font(theme::SMALL),
                     colours.weak,
                     second.width(),
                 );
             }
         }
-        let bar = Rect::from_min_size(inner.min + vec2(0.0, side.max(36.0) + 4.0), vec2(inner.width(), 14.0));
+        let bar = Rect::from_min_size(inner.min + vec2(0.0, side.max(33.0) + 2.0), vec2(inner.width(), 14.0));
         health(ui, bar, unit, &label);
-        statuses(ui, inner.with_min_y(bar.bottom() + 3.0), entity, scene);
+        statuses(ui, inner.with_min_y(bar.bottom() + 2.0), entity, scene);
 
         if let Some(card) = self.aiming
             && is_target
@@ -118,52 +122,51 @@ impl Battlefield {
         {
             response
                 .clone()
-                .on_hover_ui(|ui| hand::enlarged(ui, &CardFace::live(scene.model, card, None), scene.model));
+                .on_hover_ui(|ui| CardFace::live(scene.model, card, None).enlarged(ui, scene.model));
         }
         Popup::context_menu(&response)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| overrides::unit(ui, unit, scene));
     }
 
+    /// Side by side in the lane above their unit, where they cover nothing.
     pub(super) fn floaters(&self, ui: &Ui, model: &Model) {
         let colours = theme::colours(ui);
-        let painter = ui.ctx().layer_painter(LayerId::new(Layer::Middle, ui.id().with("floaters")));
-        for (place, floater) in model.sandbox.floaters.iter().enumerate().filter(|(_, it)| it.age >= 0.0) {
-            let Some((_, rect)) = self.places.iter().find(|(unit, _)| *unit == floater.over) else {
-                continue;
-            };
-            let (colour, size) = match floater.tone {
-                Tone::Harm => (colours.bad, 24.0),
-                Tone::Help => (colours.good, 24.0),
-                Tone::Block => (colours.accent, 17.0),
-                Tone::Plain => (colours.lit, 15.0),
-            };
-            let at = rect.center() - vec2(0.0, 62.0 * floater.age - 10.0);
-            let fade = (3.0 - 3.0 * floater.age).min(1.0);
-            hotspot(ui, Rect::from_pos(at), ui.id().with(("floater", place)), Sense::hover(), || {
-                floater.text.clone()
-            });
-            // Two copies in the background's colour keep the text readable over whatever it crosses.
-            for (offset, ink) in [
-                (vec2(1.5, 1.5), colours.sunken),
-                (vec2(-1.0, -1.0), colours.sunken),
-                (vec2(0.0, 0.0), colour),
-            ] {
-                painter.text(
-                    at + offset,
-                    Align2::CENTER_CENTER,
+        for &(unit, tile) in &self.places {
+            let mut left = tile.left() + 4.0;
+            let own =
+                model.sandbox.floaters.iter().enumerate().filter(|(_, it)| it.over == unit && it.age >= 0.0);
+            for (place, floater) in own.rev() {
+                let (colour, size) = match floater.tone {
+                    Tone::Harm => (colours.bad, 17.0),
+                    Tone::Help => (colours.good, 17.0),
+                    Tone::Block => (colours.accent, 14.0),
+                    Tone::Plain => (colours.lit, 13.0),
+                };
+                let ink = colour.gamma_multiply((3.0 - 3.0 * floater.age).min(1.0));
+                let at = pos2(left, tile.top() - LANE / 2.0 + 1.0 - 2.0 * floater.age);
+                let room = tile.right() - left;
+                if room < 20.0 {
+                    break;
+                }
+                let rect = paint_clipped(
+                    ui.painter(),
+                    at,
+                    Align2::LEFT_CENTER,
                     &floater.text,
                     theme::strong_font(size),
-                    ink.gamma_multiply(fade),
+                    ink,
+                    room,
                 );
+                hotspot(ui, rect, ui.id().with(("floater", place)), Sense::hover(), || floater.text.clone());
+                left = rect.right() + 8.0;
             }
         }
     }
 }
 
-/// What a unit with no intent says of itself: a creature its stats and state, and a duellist its cards.
-fn summary(unit: UnitView<'_>, label: &str, scene: &Scene<'_>) -> String {
-    let size = |zone| unit.zone(zone).map_or(0, <[_]>::len);
+/// What a unit with no intent says of itself: its state and its stats.
+fn summary(unit: UnitView<'_>, scene: &Scene<'_>) -> String {
     let mut parts = Vec::new();
     if unit.is_away() {
         parts.push("Sitting out".to_owned());
@@ -172,20 +175,22 @@ fn summary(unit: UnitView<'_>, label: &str, scene: &Scene<'_>) -> String {
     }
     parts.extend(unit.gained_tags().map(|tag| sentence(&tag.replace('_', " "))));
     parts.extend(unit.own_stats().take(2).map(|(stat, value)| format!("{value} {stat}")));
-    if scene.rival().is_some() && size("hand") + size("deck") > 0 {
-        parts.push(format!("{} {}  {} {}", icon::HAND, size("hand"), icon::CARDS, size("deck")));
-    }
-    if parts.is_empty() { label.to_owned() } else { parts.join(" · ") }
+    parts.join(" · ")
 }
 
 fn portrait(ui: &Ui, model: &Model, rect: Rect, unit: UnitView<'_>) {
-    let picture = model.gallery.picture(unit.art());
+    let picture = model.pictures.picture(unit.art());
     // A narrow unit has no room for one.
     if rect.width() < 1.0 {
         return;
     }
     match picture {
-        Some(picture) => egui::Image::new(&picture).corner_radius(theme::RADIUS).paint_at(ui, rect),
+        Some(picture) => {
+            // A rival who looks like the player faces the other way.
+            let is_mirrored = unit.side() == Side::Enemy && unit.intent().is_none();
+            let across = if is_mirrored { 1.0..=0.0 } else { 0.0..=1.0 };
+            egui::Image::new(&picture).uv(Rect::from_x_y_ranges(across, 0.0..=1.0)).paint_at(ui, rect);
+        }
         None => {
             let glyph =
                 if unit.side() == Side::Player || unit.intent().is_none() { icon::USER } else { icon::GHOST };
@@ -293,14 +298,20 @@ pub(super) fn statuses(ui: &Ui, room: Rect, holder: Entity, scene: &mut Scene<'_
         hotspot(ui, chip, ui.id().with(card.entity()), Sense::hover(), || {
             format!("Attached {}", card.name())
         })
-        .on_hover_ui(|ui| hand::enlarged(ui, &CardFace::live(scene.model, card, None), scene.model));
+        .on_hover_ui(|ui| CardFace::live(scene.model, card, None).enlarged(ui, scene.model));
         left = chip.right() + 3.0;
     }
     for status in all {
         let colour = if status.is_debuff() { colours.warning } else { colours.good };
         let full = format!("{} {}", status.stacks(), status.name());
-        let words = if width > 34.0 { full.clone() } else { status.stacks().to_string() };
-        let chip = chip(ui, pos2(left, room.top()), width, &words, colour);
+        let words = if width > 56.0 { full.clone() } else { status.stacks().to_string() };
+        let picture = scene.model.pictures.picture(status.art());
+        let indent = if picture.is_some() { CHIP } else { 0.0 };
+        let chip = chip(ui, pos2(left + indent, room.top()), (width - indent).max(CHIP), &words, colour)
+            .with_min_x(left);
+        if let Some(picture) = picture {
+            egui::Image::new(&picture).paint_at(ui, chip.with_max_x(left + chip.height()));
+        }
         let response =
             hotspot(ui, chip, ui.id().with(status.entity()), Sense::click(), || format!("Status {full}"))
                 .on_hover_ui(|ui| {

@@ -49,10 +49,10 @@ const SIGNAL_FIELDS: Dictionary[String, Array] = {
 	"fight_ended": ["outcome"],
 }
 
-## Setting it during a battle moves that onto the new cards, unless they do not fit.
+## Setting it during a battle moves that onto the new cards. If they do not fit, it stays as it was.
 @export var bundle: CardwaveBundle:
 	set(value):
-		if not _has_begun or _succeeded(_game.reload(value.content())):
+		if not _has_begun or (_is_sound(value) and _succeeded(_game.reload(value.content()))):
 			bundle = value
 ## The unit whose eyes the state and the events are for. The player is 1, and 0 sees everything.
 @export var viewer: int = 1
@@ -71,6 +71,8 @@ var _game := CardwaveGame.new()
 var _has_begun: bool = false
 ## What the last signal asked for, until an input is given.
 var _announced: String = ""
+## The signals that each gate is held for.
+var _holders: Dictionary = {}
 
 
 func _ready() -> void:
@@ -84,12 +86,16 @@ func _process(delta: float) -> void:
 
 ## Begins with a setup such as `{"enemies": ["brute"]}` or `{"campaign": "first_road"}`.
 func start(setup: Dictionary, random_seed: int = randi()) -> bool:
-	return _can_begin() and _begun(_game.start(bundle.content(), JSON.stringify(setup), random_seed))
+	return _is_sound(bundle) and _begun(_game.start(bundle.content(), JSON.stringify(setup), random_seed))
 
 
-## Goes on from what [method save] gave.
+## Goes on from what [method save] gave. Gates that were held then are released.
 func load_save(text: String) -> bool:
-	return _can_begin() and _begun(_game.load_save(bundle.content(), text))
+	if not _is_sound(bundle) or not _begun(_game.load_save(bundle.content(), text)):
+		return false
+	for gate: String in state().held_gates:
+		release(gate)
+	return true
 
 
 func save() -> String:
@@ -195,8 +201,13 @@ func release(gate: String) -> void:
 ## Holds a gate until a signal comes, such as a tween's `finished`. It can be awaited.
 func hold_until(gate: String, done: Signal) -> void:
 	hold(gate)
+	var waiting: Array = _holders.get_or_add(gate, [])
+	waiting.append(done)
 	await done
-	release(gate)
+	waiting.erase(done)
+	# A battle that has begun since has lists of its own.
+	if waiting.is_empty() and is_same(waiting, _holders.get(gate)):
+		release(gate)
 
 
 func _emit(event: Dictionary) -> void:
@@ -223,13 +234,14 @@ func _announce(awaiting: String) -> void:
 			input_needed.emit()
 
 
-func _can_begin() -> bool:
-	return _succeeded("" if bundle else "this battle has no bundle") and bundle.content() != null
+func _is_sound(given: CardwaveBundle) -> bool:
+	return _succeeded("" if given else "this battle was given no bundle") and given.content() != null
 
 
 func _begun(error: String) -> bool:
 	if not error:
 		_has_begun = true
+		_holders.clear()
 		_succeeded(_game.set_language(language))
 		_announced = ""
 	return _succeeded(error)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use cardwave_workbench::editing::Workspace;
 use cardwave_workbench::platform::Stamp;
-use cardwave_workbench::project::picture;
+use cardwave_workbench::project::{Home, picture};
 use egui::{ColorImage, TextureHandle, TextureOptions};
 
 use crate::action::Actions;
@@ -12,12 +12,14 @@ use crate::job::Job;
 
 /// Pictures are scaled down to this, which is more than a card shows.
 const LONGEST_SIDE: u32 = 512;
+/// No path can begin with it.
+const OF_A_SAMPLE: char = '\0';
 
 /// The project's pictures. Each is decoded in the background, and again only if its file changes.
 #[derive(Default)]
-pub struct Gallery {
+pub struct Pictures {
     /// By their paths from the project's folder.
-    pictures: RefCell<BTreeMap<String, Picture>>,
+    by_path: RefCell<BTreeMap<String, Picture>>,
     /// One at a time, since a large picture takes much memory until it is scaled.
     decoding: Option<Job<Decoded>>,
 }
@@ -36,19 +38,24 @@ struct Decoded {
     image: Option<image::ImageResult<ColorImage>>,
 }
 
-impl Gallery {
+impl Pictures {
     /// `None` until it has been decoded, and for good if it cannot be.
     pub fn picture(&self, art: &str) -> Option<TextureHandle> {
         if art.is_empty() {
             return None;
         }
-        self.pictures.borrow_mut().entry(art.to_owned()).or_default().texture.clone()
+        self.by_path.borrow_mut().entry(art.to_owned()).or_default().texture.clone()
+    }
+
+    /// One of the built-in samples', whichever project is open.
+    pub fn of_sample(&self, art: &str) -> Option<TextureHandle> {
+        self.picture(&format!("{OF_A_SAMPLE}{art}"))
     }
 
     /// Call this when files may have changed. An outdated picture stays on show until its successor is ready.
     pub fn look_at_disk(&mut self, workspace: &Workspace) {
         let folder = workspace.home().folder();
-        for (art, picture) in self.pictures.get_mut() {
+        for (art, picture) in self.by_path.get_mut() {
             picture.is_current &=
                 picture.stamp == folder.and_then(|folder| workspace.store().stamp(&folder.join(art)));
         }
@@ -60,7 +67,7 @@ impl Gallery {
 
     /// Call this every frame, after drawing.
     pub fn update(&mut self, ctx: &egui::Context, workspace: &Workspace, out: &mut Actions) {
-        let pictures = self.pictures.get_mut();
+        let pictures = self.by_path.get_mut();
         if let Some(Decoded { art, image }) = Job::finish(&mut self.decoding, Duration::ZERO, out) {
             let report = |error| out.fail(format!("the picture {art:?} cannot be shown: {error}"));
             let image = image.and_then(|image| image.map_err(report).ok());
@@ -74,12 +81,14 @@ impl Gallery {
             picture.stamp =
                 workspace.home().folder().and_then(|folder| workspace.store().stamp(&folder.join(art)));
             picture.is_current = true;
-            let home = workspace.home().clone();
+            let home = if art.starts_with(OF_A_SAMPLE) { Home::BuiltIn } else { workspace.home().clone() };
             let art = art.clone();
             let store = workspace.platform().store.clone();
             // The Problems list has a warning for a file that cannot be read.
             let work = move || Decoded {
-                image: picture::read(&*store, &home, &art).ok().map(|bytes| decode(&bytes)),
+                image: picture::read(&*store, &home, art.trim_start_matches(OF_A_SAMPLE))
+                    .ok()
+                    .map(|bytes| decode(&bytes)),
                 art,
             };
             self.decoding = Some(Job::spawn(ctx, workspace.platform(), work));
@@ -109,13 +118,13 @@ mod tests {
         workspace.store().write(Path::new("game/a.png"), png.get_ref()).unwrap();
     }
 
-    fn settled(gallery: &mut Gallery, ctx: &egui::Context, workspace: &Workspace) -> TextureHandle {
-        gallery.look_at_disk(workspace);
-        gallery.update(ctx, workspace, &mut Actions::default());
-        while gallery.is_busy() {
-            gallery.update(ctx, workspace, &mut Actions::default());
+    fn settled(pictures: &mut Pictures, ctx: &egui::Context, workspace: &Workspace) -> TextureHandle {
+        pictures.look_at_disk(workspace);
+        pictures.update(ctx, workspace, &mut Actions::default());
+        while pictures.is_busy() {
+            pictures.update(ctx, workspace, &mut Actions::default());
         }
-        gallery.picture("a.png").unwrap()
+        pictures.picture("a.png").unwrap()
     }
 
     #[test]
@@ -124,14 +133,14 @@ mod tests {
         write_starter(&*platform.store, Path::new("game")).unwrap();
         let workspace = Workspace::new(ProjectFiles::open(&platform, Path::new("game")).unwrap());
         let ctx = egui::Context::default();
-        let mut gallery = Gallery::default();
+        let mut pictures = Pictures::default();
         write_picture(&workspace, 1024, 256);
-        assert!(gallery.picture("a.png").is_none());
-        let first = settled(&mut gallery, &ctx, &workspace);
+        assert!(pictures.picture("a.png").is_none());
+        let first = settled(&mut pictures, &ctx, &workspace);
         assert_eq!(first.size(), [512, 128]);
-        assert_eq!(settled(&mut gallery, &ctx, &workspace).id(), first.id());
+        assert_eq!(settled(&mut pictures, &ctx, &workspace).id(), first.id());
 
         write_picture(&workspace, 8, 8);
-        assert_eq!(settled(&mut gallery, &ctx, &workspace).size(), [8, 8]);
+        assert_eq!(settled(&mut pictures, &ctx, &workspace).size(), [8, 8]);
     }
 }

@@ -1,0 +1,11 @@
+//! Two or three versions of a project: what differs between them, and merging them.
+
+mod changes;
+mod dispute;
+mod merge;
+mod tree;
+mod wording;
+
+pub use changes::{Change, Snapshot, SnapshotError, changes, differences, patch_notes};
+pub use dispute::{Dispute, Point, Side};
+pub use merge::{Merged, merge};

@@ -62,7 +62,7 @@ fn layout(arrangement: Arrangement) -> DockState<Tab> {
         Arrangement::Balancing => ([Lab, Sandbox], [Tests, Problems, Log, Wave, Watch, Console], 0.7),
         _ => ([Sandbox, Lab], [Wave, Log, Problems, Watch, Console, Tests], 0.62),
     };
-    let [top, bottom] = tree.split_below(NodeIndex::root(), 0.56, tabs(&trials));
+    let [top, bottom] = tree.split_below(NodeIndex::root(), 0.545, tabs(&trials));
     tree.split_right(bottom, share, tabs(&results));
     let [middle, _] = tree.split_left(top, 0.16, lists);
     tree.split_right(middle, 0.735, tabs(&[Inspector]));
@@ -167,7 +167,7 @@ impl Dock {
         let mut viewer = Viewer { model, panels, out, shown: Vec::new(), pressed: None, hovered: None };
         self.filling.take_if(|tab| self.state.find_tab(tab).is_none());
         let mut alone = self.filling.map(|tab| DockState::new(vec![tab]));
-        let corner = ui.max_rect().right_top();
+        let corner = ui.available_rect_before_wrap().right_top();
         DockArea::new(alone.as_mut().unwrap_or(&mut self.state))
             .show_close_buttons(self.filling.is_none())
             .style(theme::dock_style(ui))

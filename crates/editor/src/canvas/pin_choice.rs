@@ -5,7 +5,7 @@ use cardwave_workbench::editing::GraphEdit;
 use cardwave_workbench::editing::layout::caption;
 use egui::{Area, Key, Order, Pos2, RichText, Ui};
 
-use super::geometry::Pin;
+use super::geometry::{Geometry, Pin};
 use super::{Canvas, Frame};
 use crate::widgets::{help, named, row};
 
@@ -15,15 +15,21 @@ pub(super) struct PinChoice {
     at: Pos2,
 }
 
-impl Canvas {
-    pub(super) fn drop_on_node(&mut self, anchor: Pin, node: usize, at: Pos2, frame: &mut Frame<'_>) {
-        let pins = (0..self.geometry.ports(node).len()).map(|port| Pin { node, port });
-        let fits = |pin: &Pin| {
-            let (own, far) = (self.geometry.port(*pin), self.geometry.port(anchor));
+impl Geometry {
+    /// Hidden ones too.
+    pub(super) fn fitting_pins(&self, anchor: Pin, node: usize) -> impl Iterator<Item = Pin> {
+        let fits = move |pin: &Pin| {
+            let (own, far) = (self.port(*pin), self.port(anchor));
             let (output, input) = if far.role.is_output() { (far, own) } else { (own, far) };
             !own.hidden && output.role.is_output() && input.accepts(&output.ty)
         };
-        match Vec::from_iter(pins.filter(fits))[..] {
+        (0..self.ports(node).len()).map(move |port| Pin { node, port }).filter(fits)
+    }
+}
+
+impl Canvas {
+    pub(super) fn drop_on_node(&mut self, anchor: Pin, node: usize, at: Pos2, frame: &mut Frame<'_>) {
+        match Vec::from_iter(self.geometry.fitting_pins(anchor, node))[..] {
             _ if node == anchor.node => {}
             [] => frame.out.fail("that node has no pin that fits this wire"),
             [only] => self.connect(anchor, only, frame),

@@ -50,7 +50,7 @@ impl Geometry {
         ))
     }
 
-    /// The pin under the pointer, or else the pin that fits best on the node under it.
+    /// The pin under the pointer, or else the pin that fits best on the node under it, unless a hidden one may be meant.
     fn catch(&self, anchor: Pin, at: Pos2) -> Option<Pin> {
         let node = self.node_at(at, 0.0).or_else(|| self.node_at(at, CATCH))?;
         let gap = |pin: &Pin| self.pin_position(*pin).distance(at);
@@ -66,6 +66,12 @@ impl Geometry {
             return None;
         }
         let fitting = nearest(&mut facing().filter(|&pin| self.mismatch(anchor, pin).is_none()));
+        let is_level = fitting.is_some_and(|pin| (self.pin_position(pin).y - at.y).abs() < CATCH);
+        let has_hidden_fit =
+            self.fitting_pins(anchor, node).any(|pin| self.pins(node).all(|shown| shown != pin));
+        if has_hidden_fit && !is_level {
+            return None;
+        }
         // A pin that does not fit is caught all the same, so that the designer is told why.
         fitting.or_else(|| nearest(&mut facing()))
     }

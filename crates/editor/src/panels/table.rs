@@ -160,7 +160,7 @@ impl Table {
             is_shown.then(|| Shown { place, heading: heading.to_owned(), width })
         };
         self.columns = sheet.headings().enumerate().filter_map(column).collect();
-        self.columns.sort_by_key(|it| (it.heading.ends_with("text"), it.width > 80.0));
+        self.columns.sort_by_key(|it| (it.heading != "cost", it.heading.ends_with("text"), it.width > 80.0));
     }
 
     /// The place of the line's lead, and then of each column.

@@ -41,7 +41,12 @@ fn the_headline_of_a_comparison_is_the_edit_and_its_difference() {
 #[test]
 fn the_headline_names_the_deck_or_the_swept_value_that_it_shows() {
     let mut editor = lab("dummy deck=strike:5");
-    editor.click("Comparison").click("Compare with another deck").fill("Other deck", "strike+:5").settle();
+    editor.click("Comparison").click("Compare with another deck").click("Other deck");
+    editor.click("Take upgraded ones").fill("Find a card", "strike").click("Take Strike");
+    for _ in 1..5 {
+        editor.click("One Strike+ more");
+    }
+    editor.click("Use This Deck");
     editor.expect("The other deck, compared with the first deck");
     editor.expect("Cards played 12.0").expect("Cards played changed by -5.0");
 
@@ -67,13 +72,8 @@ fn figures_that_an_edit_has_overtaken_say_so() {
     assert!(!editor.shows("Out of date"));
     editor.fill("Battles", "100").expect("Out of date: press Simulate");
 
-    editor
-        .click("Follow edits")
-        .click("Deck")
-        .click("Take Brace")
-        .click("Use This Deck")
-        .expect("Out of date");
-    editor.click("Simulate");
+    editor.click("Simulate").click("Deck").click("Take Brace").click("Use This Deck").expect("Out of date");
+    editor.click("Follow edits");
     assert!(!editor.shows("Out of date"));
     editor.add_after("play.out", "to do").settle().expect("Out of date: the project has errors");
 }

@@ -79,7 +79,7 @@ fn the_log_uses_names_and_tells_namesakes_apart() {
     let mut editor = Editor::new();
     editor
         .console("stage pylon pylon brute; add hand strike+ strike; play strike+ enemy2; play strike enemy3");
-    editor.click("Log tab").expect("Strike+ is played at Pylon (enemy2)").expect("Brute takes 6");
+    editor.click("Log tab").expect("Strike+ is played at Pylon 2").expect("Brute takes 6");
 }
 
 #[test]

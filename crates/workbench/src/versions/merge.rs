@@ -29,8 +29,11 @@ pub struct Merged {
 }
 
 pub(super) fn read(text: &str) -> Body {
-    let definition = Body::parse(Path::new(""), text);
-    if definition.definition().is_some() { definition } else { Body::parse(Path::new(SETTINGS_FILE), text) }
+    let Ok(mut definition) = Definition::from_ron(text) else {
+        return Body::parse(Path::new(SETTINGS_FILE), text);
+    };
+    definition.tidy();
+    Body::Definition(definition.into())
 }
 
 /// `project` is the rest of the project, as far as it is known. With it, more of the errors that a merge can make are seen.

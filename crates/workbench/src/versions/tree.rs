@@ -1,6 +1,6 @@
 //! A file as nested maps, in which each field, node and wire has a key of its own.
 
-use cardwave_battle::authoring::{Definition, Project};
+use cardwave_battle::authoring::{Bundle, Definition, FORMAT, Project};
 use cardwave_runtime::graph::{PinRef, Wire};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
@@ -77,14 +77,22 @@ impl Tree {
         let kind = self.get(&[KIND])?.as_text()?;
         let mut tree = self.clone();
         tree.put(&[KIND], None);
+        // A bundle is what can be read from JSON.
+        let read = |project: &Self, definitions: &[Branches]| {
+            let [project, definitions] =
+                [serde_json::to_string(project).ok()?, serde_json::to_string(definitions).ok()?];
+            Bundle::from_text(&format!(
+                r#"{{"format": {FORMAT}, "project": {project}, "definitions": {definitions}}}"#
+            ))
+            .ok()
+        };
         if kind == SETTINGS {
-            return Some(Body::Settings(
-                serde_json::from_str::<Project>(&serde_json::to_string(&tree).ok()?).ok()?.into(),
-            ));
+            return Some(Body::Settings(read(&tree, &[])?.project.into()));
         }
         tree.put(&WIRES, Some(Self::Leaf(serde_json::to_value(self.wires()).ok()?)));
-        let text = serde_json::to_string(&Branches::from([(kind.to_owned(), tree)])).ok()?;
-        Some(Body::Definition(serde_json::from_str::<Definition>(&text).ok()?.into()))
+        let mut bundle =
+            read(&Self::of_value(&Project::new(""))?, &[Branches::from([(kind.to_owned(), tree)])])?;
+        Some(Body::Definition(bundle.definitions.pop()?.into()))
     }
 
     pub(super) fn as_text(&self) -> Option<&str> {

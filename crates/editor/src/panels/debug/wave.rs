@@ -101,10 +101,9 @@ fn runs(ui: &mut Ui, model: &Model, history: &History, battle: &Battle, out: &mu
         .find(|it| it.moment == start)
         .map(|it| it.input.to_string())
         .unwrap_or_default();
-    ui.horizontal(|ui| {
-        heading(ui, if history.position().is_some() { "This wave" } else { "Last wave" });
-        ui.add(egui::Label::new(egui::RichText::new(input).small().weak()).truncate());
-    });
+    let title_line =
+        ui.scope(|ui| heading(ui, if history.position().is_some() { "This wave" } else { "Last wave" }));
+    title_line.response.on_hover_text(format!("It began with `{input}`"));
     let open: Vec<_> =
         battle.inspect().paths().into_iter().flat_map(|path| path.runs).map(|run| run.id).collect();
     for index in history.tree().outline(start, history.now(), MOST_LISTED) {

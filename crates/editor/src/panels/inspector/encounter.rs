@@ -9,11 +9,11 @@ use crate::dialogs::DeckTarget;
 pub fn fields(ui: &mut Ui, form: &mut Form<'_>, encounter: &mut Encounter) {
     form.names(ui, "Enemies", "In the order that they stand.", "unit", &mut encounter.enemies);
     form.names(ui, "Allies", "Units beside the player.", "unit", &mut encounter.allies);
-    random_enemies(ui, form, &mut encounter.random_enemies);
     let help = "The player's cards, in place of the unit's own. A campaign brings its own deck.";
     form.deck(ui, "Deck", help, DeckTarget::Own(form.document), &encounter.deck);
     let help = "The cards of the enemies' leader, in place of its own.";
     form.deck(ui, "Enemy deck", help, DeckTarget::Enemy(form.document), &encounter.enemy_deck);
+    random_enemies(ui, form, &mut encounter.random_enemies);
 }
 
 fn random_enemies(ui: &mut Ui, form: &mut Form<'_>, picks: &mut Vec<EnemyPick>) {

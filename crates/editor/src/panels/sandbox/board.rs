@@ -52,9 +52,10 @@ impl Battlefield {
                 );
             }
             if let Some(leader) = leader {
-                ui.push_id(leader.entity(), |ui| {
-                    hand_and_piles(ui, holdings.shrink2(vec2(6.0, 4.0)), leader, scene)
-                });
+                let holdings = holdings.shrink2(vec2(6.0, 4.0));
+                let ui =
+                    &mut ui.new_child(egui::UiBuilder::new().id_salt(leader.entity()).max_rect(holdings));
+                hand_and_piles(ui, holdings, leader, scene);
             }
         }
     }
@@ -63,7 +64,16 @@ impl Battlefield {
 fn hand_and_piles(ui: &mut Ui, area: Rect, leader: UnitView<'_>, scene: &mut Scene<'_>) {
     let battle = scene.battle;
     let name = scene.name_of(leader.entity());
-    let (hand_area, pile_area) = area.split_top_bottom_at_y(area.top() + (area.height() - 44.0).min(72.0));
+    let (hand_area, pile_area) = area.split_top_bottom_at_y(area.top() + (area.height() - 40.0).min(96.0));
+    let (hand_area, corner) = hand_area.split_left_right_at_x(hand_area.right() - 30.0);
+    let energy = format!("{} {}", icon::LIGHTNING, leader.energy());
+    ui.painter().text(
+        corner.right_top(),
+        Align2::RIGHT_TOP,
+        energy,
+        theme::strong_font(theme::BODY),
+        theme::colours(ui).warning,
+    );
     let held = leader.zone("hand").unwrap_or_default();
     let size = vec2(CardFace::ASPECT, 1.0) * (hand_area.height() - 3.0);
     let count = held.len().min(MOST_BACKS);
@@ -101,5 +111,4 @@ fn hand_and_piles(ui: &mut Ui, area: Rect, leader: UnitView<'_>, scene: &mut Sce
     for zone in battle.content().zones().filter(is_shown) {
         piles::pile(ui, leader, zone, &format!("{zone} of {name}"), scene);
     }
-    ui.weak(format!("{} {}", icon::LIGHTNING, leader.energy())).on_hover_text("Energy");
 }

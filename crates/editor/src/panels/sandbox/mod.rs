@@ -22,7 +22,7 @@ use crate::theme::{self, icon};
 use crate::widgets::{callout, hotspot, kind_of, placeholder};
 
 /// The height that the hand needs. A smaller panel scrolls.
-const LEAST_TABLE: f32 = 138.0;
+const LEAST_TABLE: f32 = 120.0;
 
 #[derive(Default)]
 pub struct Battlefield {
@@ -122,7 +122,7 @@ impl Battlefield {
         ui.painter().rect_filled(area, theme::RADIUS, theme::colours(ui).sunken);
         let area = area.shrink(6.0);
         let field_height = match scene.rival() {
-            Some(_) => (area.height() * 0.56).clamp(2.0 * board::LEAST_ROW, 420.0),
+            Some(_) => (area.height() * 0.54).clamp(2.0 * board::LEAST_ROW, 420.0),
             None => (area.height() * 0.42).clamp(units::LEAST_HEIGHT, 260.0),
         };
         let (field, table) = area.split_top_bottom_at_y(area.top() + field_height);

@@ -12,9 +12,9 @@ use crate::theme::{self, icon};
 use crate::widgets::{CardFace, clipped, hotspot, paint_clipped, strong};
 
 /// With the lane above it.
-pub(super) const LEAST_HEIGHT: f32 = 92.0;
+pub(super) const LEAST_HEIGHT: f32 = 86.0;
 /// Above each unit, and kept free for the numbers that float there.
-const LANE: f32 = 17.0;
+const LANE: f32 = 15.0;
 const WIDTH: f32 = 210.0;
 const CHIP: f32 = 16.0;
 /// More than fit, so that a swarm costs no more to draw.
@@ -67,7 +67,7 @@ impl Battlefield {
             Stroke::new(1.0, colours.line)
         };
         painter.rect(rect, theme::RADIUS + 2, colours.raised, edge, StrokeKind::Inside);
-        let inner = rect.shrink2(vec2(6.0, 4.0));
+        let inner = rect.shrink2(vec2(6.0, 3.0));
         let side = if inner.width() > 84.0 {
             (inner.height() - 36.0).min(inner.width() * 0.36).clamp(30.0, 84.0)
         } else {
@@ -79,7 +79,7 @@ impl Battlefield {
             &painter,
             words.min,
             Align2::LEFT_TOP,
-            unit.name(),
+            &scene.name_of(entity),
             theme::strong_font(theme::BODY),
             colours.strong,
             words.width(),

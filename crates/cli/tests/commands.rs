@@ -497,4 +497,11 @@ fn a_balance_change_is_found_made_and_accepted() {
     desk.run("test game mine.scenario", 1);
     assert!(desk.run("test game mine.scenario --accept", 0).contains("enemy1 hp: 94 → 93"));
     assert!(desk.read("game/mine.scenario").ends_with("expect enemy1 hp 93 # 100 - 6\n"));
+
+    desk.write("game/half.ron", r#"Card(format: 1, id: "half", unfinished: true, graph: ())"#);
+    desk.write("game/mine.scenario", "stage dummy\nadd hand half\n");
+    assert!(
+        desk.run("test game mine.scenario", 0)
+            .ends_with("half is unfinished\n0 passed, 0 failed, 1 skipped\n")
+    );
 }

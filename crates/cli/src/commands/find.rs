@@ -76,6 +76,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         outln!("{:#}", json!(listed));
     } else if let Some(new) = &args.replace {
         outln!("{} changed", counted(replace(&mut workspace, &query, new)?, "definition"));
+        return Ok(Exit::success_if(super::open_playable(&args.project)?.is_some()));
     } else {
         eprintln!("{}", counted(hits.len(), "hit"));
     }

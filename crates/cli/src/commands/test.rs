@@ -9,6 +9,8 @@ use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{Home, ProjectFiles};
 use cardwave_workbench::scenario::{SaveFolder, Session, Slicing, accept, run_scenario};
 
+use cardwave_workbench::words::{finished, unfinished_in};
+
 use super::open_playable;
 use crate::excerpt::Excerpt;
 use crate::exit::Exit;
@@ -60,6 +62,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         eprintln!("{} has no .scenario files", args.project.display());
     }
     let mut failed = 0;
+    let mut skipped = 0;
+    let definitions = project.readable();
     let mut coverage = args.coverage.then(Coverage::default);
     for path in &scenarios {
         let mut session = Session::new(content.clone());
@@ -79,9 +83,17 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
                 }
             })
             .and_then(|()| run_one(&mut session, path, args, &mut coverage));
-        match outcome {
-            Ok(()) => outln!("ok    {}", path.display()),
-            Err(report) => {
+        let excuse = outcome
+            .as_ref()
+            .err()
+            .and_then(|_| unfinished_in(&native().store.read_text(path).ok()?, &definitions));
+        match (outcome, excuse) {
+            (Ok(()), _) => outln!("ok    {}", path.display()),
+            (_, Some(unfinished)) => {
+                skipped += 1;
+                outln!("skip  {}: {} is unfinished", path.display(), unfinished.title());
+            }
+            (Err(report), _) => {
                 failed += 1;
                 outln!("FAIL  {report}");
             }
@@ -93,15 +105,14 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             eprintln!("warning: {}: {fault}", path.display());
         }
     }
-    if let Some(unreached) = coverage.map(|coverage| {
-        coverage.unreached(&content, &cardwave_workbench::words::finished(&project.readable()))
-    }) {
+    if let Some(unreached) = coverage.map(|coverage| coverage.unreached(&content, &finished(&definitions))) {
         for name in unreached.iter() {
             outln!("not reached: {} {}, node {}", name.kind, name.definition, name.node);
         }
         outln!("{} not reached", super::counted(unreached.len(), "node"));
     }
-    outln!("{} passed, {failed} failed", scenarios.len() - failed);
+    let also = if skipped > 0 { format!(", {skipped} skipped") } else { String::new() };
+    outln!("{} passed, {failed} failed{also}", scenarios.len() - failed - skipped);
     Ok(Exit::success_if(failed == 0))
 }
 

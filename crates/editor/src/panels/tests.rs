@@ -78,6 +78,9 @@ impl Tests {
                 };
                 if *revision == model.workspace.test_revision() {
                     ui.colored_label(colour, words);
+                    if run.skipped > 0 {
+                        ui.weak(format!("{} skipped, for naming something unfinished", run.skipped));
+                    }
                 } else {
                     ui.weak(format!("Out of date: {words} before your last edits"));
                 }

@@ -47,7 +47,7 @@ impl Mentions<'_> {
         self.field(kind.as_str(), place, ids);
     }
 
-    fn keys<T>(&mut self, kind: &str, place: &str, map: &mut IndexMap<String, T>) {
+    pub(super) fn keys<T>(&mut self, kind: &str, place: &str, map: &mut IndexMap<String, T>) {
         let mut entries: Vec<_> = std::mem::take(map).into_iter().collect();
         self.field(kind, place, entries.iter_mut().map(|entry| &mut entry.0));
         *map = entries.into_iter().collect();

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::{Checker, Definition, id_fault};
 use cardwave_runtime::graph::{Literal, Node};
+use cardwave_runtime::tooling::words::{Leaf, Piece, Template};
 use cardwave_runtime::{Decimal, Graph, Type, VARIABLE, suggest};
 
 use super::mentions::{MOVE, Mention, Mentions, STAT, TAG, ZONE};
@@ -119,10 +120,41 @@ fn id_called(workspace: &Workspace, kind: &str, wanted: &str) -> String {
     found.map_or(wanted, |it| it.id()).to_owned()
 }
 
-/// The kind of name that a node's port takes, if any.
-fn name_kind<'a>(checker: &'a Checker, node: &Node, port: &str) -> Option<&'a str> {
-    let port = checker.catalog().decl(&node.kind)?.ports.iter().find(|it| it.name == port)?;
-    if let Type::Name(kind) = port.ty.item() { Some(kind) } else { None }
+/// Shows each name in a graph, if one of them may be `id`. Checking a graph is what takes the time.
+fn each_name_in_graph(
+    checker: &Checker,
+    definition: &mut Definition,
+    id: &str,
+    see: &mut dyn FnMut(&Mention<'_>, &mut String),
+) {
+    if may_name(definition, id) {
+        let checked = checker.check_graph(definition);
+        Mentions(see).in_graph(&checked, definition.graph_mut());
+    }
+}
+
+fn may_name(definition: &Definition, id: &str) -> bool {
+    let mut values =
+        definition.graph().nodes.values().flat_map(|node| node.set.values()).flat_map(Literal::items);
+    values.any(|value| value.as_text().is_some_and(|text| is_name(text, id)))
+}
+
+/// With each default that is in force on one kind of node written out.
+fn with_defaults(checker: &Checker, definition: &Definition, kind: &str) -> Definition {
+    let mut full = definition.clone();
+    let Graph { nodes, wires, .. } = full.graph_mut();
+    let ports = checker.catalog().decl(kind).map_or(&[][..], |decl| &decl.ports);
+    for (id, node) in nodes.iter_mut().filter(|(_, node)| node.kind == kind) {
+        let is_wired = |port: &str| wires.iter().any(|wire| wire.to.node == *id && wire.to.port == port);
+        for port in
+            ports.iter().filter(|port| !port.advanced && port.unwired.is_none() && !is_wired(&port.name))
+        {
+            if let Some(default) = &port.default {
+                node.set.entry(port.name.to_string()).or_insert_with(|| default.clone());
+            }
+        }
+    }
+    full
 }
 
 fn decimal(text: &str) -> Option<Decimal> {
@@ -201,15 +233,21 @@ impl Searched<'_> {
     }
 
     fn names(&self, kind: &str, id: &str) -> Vec<Usage> {
-        let mut hits = self.values(|node, port, it| {
-            it.as_text().is_some_and(|text| is_name(text, id))
-                && name_kind(self.checker, node, port) == Some(kind)
-        });
-        each_name_in_fields(&mut self.definition.with_graph(Graph::default()), &mut |mention, name| {
+        let mut hits = Vec::new();
+        let mut note = |mention: &Mention<'_>, name: &mut String| {
             if mention.kind == kind && is_name(name, id) {
-                hits.push(self.field(mention.place));
+                let place = if mention.node.is_some() {
+                    format!("{}: {kind} {name}", mention.place)
+                } else {
+                    mention.place.to_owned()
+                };
+                hits.push(Usage { node: mention.node.map(str::to_owned), ..self.field(place) });
             }
-        });
+        };
+        if may_name(self.definition, id) {
+            each_name_in_graph(self.checker, &mut self.definition.clone(), id, &mut note);
+        }
+        each_name_in_fields(&mut self.definition.with_graph(Graph::default()), &mut note);
         hits.dedup();
         hits
     }
@@ -223,6 +261,9 @@ fn is_free_text(checker: &Checker, node: &Node, port: &str) -> bool {
 
 fn each_name_in_fields(definition: &mut Definition, see: &mut dyn FnMut(&Mention<'_>, &mut String)) {
     Mentions(see).in_fields(definition);
+    if let Definition::Rules(rules) = definition {
+        Mentions(see).keys(TAG, "destinations", &mut rules.destinations);
+    }
     // Those of a card have been seen already.
     if definition.kind() != DefinitionKind::Card {
         for tag in definition.tags_mut().into_iter().flatten() {
@@ -282,6 +323,8 @@ impl Term {
             Self::Text(part) => searched.texts(part),
             Self::Name { kind, id } => searched.names(kind, id),
             Self::Value { value, node: only } => {
+                let full = only.as_ref().map(|kind| with_defaults(searched.checker, definition, kind));
+                let searched = Searched { definition: full.as_ref().unwrap_or(definition), ..*searched };
                 let mut hits = searched.values(|node, _, it| {
                     only.as_ref().is_none_or(|kind| node.kind == *kind) && is_value(it, value)
                 });
@@ -296,6 +339,19 @@ impl Term {
     }
 
     fn replace(&self, checker: &Checker, definition: &mut Definition, new: &str) -> Result<(), QueryError> {
+        if let Self::Name { kind, id } = self {
+            let mut rename = |mention: &Mention<'_>, name: &mut String| {
+                if mention.kind == *kind && is_name(name, id) {
+                    new.clone_into(name);
+                }
+            };
+            each_name_in_graph(checker, definition, id, &mut rename);
+            each_name_in_fields(definition, &mut rename);
+            return Ok(());
+        }
+        if let Self::Value { node: Some(kind), .. } = self {
+            *definition = with_defaults(checker, definition, kind);
+        }
         self.replace_in_fields(definition, new)?;
         for node in definition.graph_mut().nodes.values_mut() {
             if matches!(self, Self::Node(kind) if node.kind == *kind) {
@@ -317,11 +373,6 @@ impl Term {
 
     fn replace_in_fields(&self, definition: &mut Definition, new: &str) -> Result<(), QueryError> {
         match (self, &mut *definition) {
-            (Self::Name { kind, id }, _) => each_name_in_fields(definition, &mut |mention, name| {
-                if mention.kind == *kind && is_name(name, id) {
-                    new.clone_into(name);
-                }
-            }),
             (Self::Text(part), Definition::Card(card)) => {
                 card.text = replaced(&card.text, part, new);
                 card.upgraded_text = replaced(&card.upgraded_text, part, new);
@@ -345,11 +396,6 @@ impl Term {
         new: &str,
     ) -> Result<(), QueryError> {
         match (self, &mut *item) {
-            (Self::Name { kind, id }, Literal::Text(name))
-                if is_name(name, id) && name_kind(checker, node, port) == Some(kind) =>
-            {
-                name.replace_range(..name.trim_end_matches('+').len(), new);
-            }
             (Self::Text(part), Literal::Text(text)) if is_free_text(checker, node, port) => {
                 *text = replaced(text, part, new)
             }
@@ -377,22 +423,41 @@ fn unfit(new: &str, wanted: &str) -> QueryError {
     QueryError(format!("{new:?} cannot stand where {wanted} does"))
 }
 
-/// In any letter case. What is in curly brackets is a name, and stays.
+/// In any letter case, and keeping a capital. Figures, names and the grammar of plurals stay.
 fn replaced(text: &str, part: &str, new: &str) -> String {
+    let template = Template::new(text);
+    let runs = template
+        .all()
+        .into_iter()
+        .filter_map(|piece| if let Piece::Leaf(Leaf::Words(words)) = piece { Some(*words) } else { None });
+    let mut done = String::new();
+    let mut copied = 0;
+    // Each is a slice of the text, but for one that an escape stands for.
+    for words in runs.filter(|words| text.as_bytes().as_ptr_range().contains(&words.as_ptr())) {
+        let start = words.as_ptr().addr() - text.as_ptr().addr();
+        done += &text[copied..start];
+        done += &replaced_in_words(words, part, new);
+        copied = start + words.len();
+    }
+    done + &text[copied..]
+}
+
+fn replaced_in_words(mut rest: &str, part: &str, new: &str) -> String {
     let length = part.chars().count();
     let mut done = String::new();
-    let mut rest = text;
-    let mut is_in_name = false;
     while let Some(first) = rest.chars().next() {
         let end = rest.char_indices().nth(length).map_or(rest.len(), |(at, _)| at);
-        if !is_in_name && rest[..end].to_lowercase() == part {
-            done += new;
-            rest = &rest[end..];
+        if rest[..end].to_lowercase() != part {
+            done.push(first);
+            rest = &rest[first.len_utf8()..];
             continue;
         }
-        is_in_name = first == '{' || (is_in_name && !"},|# ".contains(first));
-        done.push(first);
-        rest = &rest[first.len_utf8()..];
+        let mut letters = new.chars();
+        if first.is_uppercase() {
+            done.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+        }
+        done.extend(letters);
+        rest = &rest[end..];
     }
     done
 }
@@ -440,6 +505,9 @@ impl Workspace {
         for (document, old) in documents.into_iter().filter_map(|id| Some((id, self.definition(id)?))) {
             let mut definition = Definition::clone(old);
             term.replace(&checker, &mut definition, &new)?;
+            if let Term::Value { .. } = term {
+                definition.tidy();
+            }
             if let Term::Name { kind, .. } = term {
                 keep_entries_apart(old, &mut definition, kind, &new)?;
             }

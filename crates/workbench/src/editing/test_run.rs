@@ -9,9 +9,13 @@ use super::{Body, DocId, Workspace};
 use crate::debugger::Coverage;
 use crate::scenario::{Accepted, Failure, SaveFolder, Session, accept, run_scenario};
 
+use crate::words::{finished, unfinished_in};
+
 #[derive(Debug, Default)]
 pub struct TestRun {
     pub passed: usize,
+    /// Those that fail, and name something unfinished.
+    pub skipped: usize,
     pub failed: Vec<(DocId, Box<Failure>)>,
     /// Those of the failed ones that have new figures.
     pub accepted: std::collections::BTreeMap<DocId, Accepted>,
@@ -23,11 +27,11 @@ impl Workspace {
     pub fn test_run(&self, content: Content) -> impl FnOnce() -> TestRun + Send + use<> {
         let scenarios = self.documents().filter(|(_, version)| matches!(version.body, Body::Scenario(_)));
         let scenarios: Vec<_> = scenarios.map(|(id, version)| (id, version.clone())).collect();
-        let definitions: Vec<_> =
-            self.definitions().map(|(_, it)| it.clone()).filter(|it| !it.is_unfinished()).collect();
+        let definitions: Vec<_> = self.definitions().map(|(_, it)| it.clone()).collect();
         let project = self.home.folder().map(PathBuf::from).unwrap_or_default();
         let store = self.platform.store.clone();
         move || {
+            let definitions = Vec::from_iter(definitions.iter().map(|it| &**it));
             let mut run = TestRun::default();
             let mut coverage = Coverage::default();
             for (id, version) in scenarios {
@@ -37,6 +41,7 @@ impl Workspace {
                 session.slicing = crate::scenario::Slicing::StepByStep;
                 match run_scenario(&mut session, &version.body.text(), |_, session| coverage.watch(session)) {
                     Ok(()) => run.passed += 1,
+                    Err(_) if unfinished_in(&version.body.text(), &definitions).is_some() => run.skipped += 1,
                     Err(failure) => {
                         run.failed.push((id, failure));
                         let accepted =
@@ -45,8 +50,7 @@ impl Workspace {
                     }
                 }
             }
-            run.unreached =
-                coverage.unreached(&content, &definitions.iter().map(|it| &**it).collect::<Vec<_>>());
+            run.unreached = coverage.unreached(&content, &finished(&definitions));
             run
         }
     }

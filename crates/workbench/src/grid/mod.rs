@@ -234,15 +234,19 @@ pub fn copied_cells(text: &str) -> Result<Vec<Vec<String>>, GridError> {
     if text.len() > MOST_BYTES {
         return Err(GridError::TooLarge);
     }
-    // The reader passes over an empty line, which here is a row with an empty cell.
-    let is_one_column = !text.contains(['\t', '"']);
-    if is_one_column {
-        return Ok(text.lines().map(|line| vec![line.to_owned()]).collect());
-    }
+    let text = text.replace("\r\n", "\n");
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(b'\t')
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    reader.deserialize().collect::<Result<_, _>>().map_err(|error| GridError::Damaged(error.to_string()))
+    let mut rows = Vec::new();
+    for record in reader.records() {
+        let record = record.map_err(|error| GridError::Damaged(error.to_string()))?;
+        // The reader passes over an empty line, which here is a row with an empty cell.
+        let rest = &text[record.position().map_or(0, |it| it.byte() as usize)..];
+        rows.extend(rest.chars().take_while(|&letter| letter == '\n').map(|_| vec![String::new()]));
+        rows.push(record.iter().map(str::to_owned).collect());
+    }
+    Ok(rows)
 }

@@ -165,7 +165,8 @@ impl Sweep {
             parameter.set(&mut changed, value);
             let mut all = definitions.to_vec();
             all[parameter.definition] = &changed;
-            match Content::compile(project, &crate::words::finished(&all)) {
+            let compiled = crate::words::compile(project, &all, &[]);
+            match (compiled.trial, compiled.findings) {
                 (Some(content), _) => Ok((label, content)),
                 (None, findings) => {
                     let cause = findings

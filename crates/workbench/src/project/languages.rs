@@ -110,6 +110,7 @@ impl<'a> LanguageUpdate<'a> {
                 (path, carried.map(|(_, translation)| entries_of(translation)).unwrap_or_default())
             }
         };
+        let definitions = &crate::words::finished(definitions);
         let worded = with_drafts(&Drafter::new(project, definitions), definitions);
         let entries =
             Strings::new(project, &Vec::from_iter(worded.iter().map(|it| &**it))).merged(language, old);

@@ -30,8 +30,13 @@ pub struct Accepted {
 pub fn accept(session: &mut Session, scenario: &str) -> Accepted {
     let mut accepted = Accepted::default();
     let mut is_stuck = false;
+    let expects_faults =
+        |line: &str| matches!(parse_line(line), Ok(Some(Command::Expect(Expectation::Faults(_)))));
+    let last_to_expect_faults =
+        (1..).zip(scenario.lines()).filter(|(_, line)| expects_faults(line)).last().map_or(0, |it| it.0);
     for (number, line) in (1..).zip(scenario.split_inclusive('\n')) {
         let mut line = line.to_owned();
+        is_stuck |= !session.faults.is_empty() && number > last_to_expect_faults;
         while !is_stuck && let Err(error) = play(session, &line) {
             match error.and_then(|error| mended(session, number, &line, error)) {
                 Some((new_line, result)) => {
@@ -85,11 +90,11 @@ fn mended(
     Some((new_line, NewResult { line: number, what, old: expected, new: found }))
 }
 
-/// Where each whole number stands, other than in a name such as `enemy1`.
+/// Where each whole number stands, other than in a name such as `enemy1` or `strike@2`.
 fn figures(text: &str) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut start = 0;
-    for word in text.split_inclusive(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter)) {
+    for word in text.split_inclusive(|letter: char| !letter.is_alphanumeric() && !"_-@".contains(letter)) {
         let bare = word.trim_end_matches(|letter: char| !letter.is_alphanumeric());
         if bare.parse::<i64>().is_ok() {
             found.push(start..start + bare.len());

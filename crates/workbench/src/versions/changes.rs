@@ -7,6 +7,7 @@ use std::sync::Arc;
 use cardwave_battle::DefinitionKind;
 use cardwave_battle::authoring::{Checker, Definition, Project, built_ins};
 
+use super::renaming::follow_new_ids;
 use super::tree::{Tree, differing_paths};
 use super::wording::Wording;
 use crate::editing::Workspace;
@@ -133,7 +134,14 @@ fn between(checker: &Checker, old: &Tree, new: &Tree) -> Vec<(Option<String>, St
         let node = path.get(2).filter(|_| path[..2] == super::tree::NODES).cloned();
         Some((node, wording.sentence(&path)?))
     };
-    paths.filter_map(difference).collect()
+    let mut found = Vec::from_iter(paths.filter_map(difference));
+    // The first of these that fits a card counts.
+    let [old, new] = [old, new].map(|tree| tree.get(&["destinations"]).and_then(Tree::branches));
+    if old.zip(new).is_some_and(|(old, new)| !new.keys().filter_map(|key| old.get_index_of(key)).is_sorted())
+    {
+        found.push((None, "its destinations are in another order".to_owned()));
+    }
+    found
 }
 
 /// Each with the node that it is in, if any.
@@ -141,12 +149,13 @@ pub fn differences(checker: &Checker, old: &Definition, new: &Definition) -> Vec
     if old == new {
         return Vec::new();
     }
-    let tree = |definition: &Definition| {
-        let mut tidy = definition.clone();
-        tidy.tidy();
-        Tree::of_definition(&tidy)
-    };
-    let found = tree(old).zip(tree(new)).map(|(old, new)| between(checker, &old, &new));
+    let [mut old, mut new] = [old.clone(), new.clone()];
+    old.tidy();
+    new.tidy();
+    follow_new_ids(old.graph_mut(), new.graph());
+    let found = Tree::of_definition(&old)
+        .zip(Tree::of_definition(&new))
+        .map(|(old, new)| between(checker, &old, &new));
     found.unwrap_or_else(|| vec![(None, "has changed".to_owned())])
 }
 

@@ -3,24 +3,28 @@
 //! It is merged twice, once with each side winning wherever they disagree. If the two results differ, the file gets
 //! both, between git's usual markers.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use cardwave_battle::authoring::{Checker, Definition, Project};
-use cardwave_runtime::graph::{Comment, Layout, PinRef, Wire};
+use cardwave_runtime::Place;
+use cardwave_runtime::graph::{Comment, Layout, Wire};
 use cardwave_runtime::tooling::has_comments;
-use cardwave_runtime::{Graph, Place};
 use indexmap::IndexMap;
 use serde_json::Value;
 
 use super::dispute::with_markers;
-use super::tree::{Branches, NODES, Tree, is_another_node};
+use super::remarks::Remarks;
+use super::renaming::keep_new_nodes_apart;
+use super::tree::{Branches, NODES, Tree, differing_paths, is_another_node};
 use crate::editing::Body;
 use crate::project::SETTINGS_FILE;
 
 /// Lists whose order means nothing, so that each side can add to them.
-const SETS: [&str; 5] = ["tags", "upgraded_tags", "former_ids", "lasting", "rulings"];
+pub(super) const SETS: [&str; 6] = ["tags", "upgraded_tags", "former_ids", "lasting", "rulings", FIELDS];
+/// In the settings, each of its entries is a list of options.
+const FIELDS: &str = "fields";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Merged {
@@ -58,28 +62,51 @@ pub fn merge(base: &str, ours: &str, theirs: &str, project: (&Project, &[&Defini
             Ok(text) if !is_graph || !adds_errors(&read(&text), [&our_body, &their_body], project) => {
                 Merged { text, has_conflict: false }
             }
-            Ok(_) => conflict(ours, theirs),
-            Err(text) => Merged { text, has_conflict: true },
+            Err(text) if !is_graph => Merged { text, has_conflict: true },
+            _ => conflict(ours, theirs),
         };
     };
-    if [ours, theirs].into_iter().any(has_comments) {
-        // Writing the file anew would drop its comments.
-        let is_right = |text: &String| {
-            Tree::of(&read(text)) == Tree::of(&for_us) && Tree::of(&for_us) == Tree::of(&for_them)
-        };
-        let text = by_lines
-            .ok()
-            .filter(is_right)
-            .filter(|_| !adds_errors(&for_us, [&our_body, &their_body], project));
-        return text.map_or_else(|| conflict(ours, theirs), |text| Merged { text, has_conflict: false });
+    let brings_errors = |body: &Body| adds_errors(body, [&our_body, &their_body], project);
+    let [for_us, for_them] = if Tree::of(&for_us) == Tree::of(&for_them) && brings_errors(&for_us) {
+        [&our_body, &their_body].map(|side| with_what_is_sound(side, &for_us, &bodies, &brings_errors))
+    } else {
+        [for_us, for_them]
+    };
+    let is_clean = Tree::of(&for_us) == Tree::of(&for_them);
+    // Merging by lines keeps a hand-written file as it is.
+    let is_by_hand = [ours, theirs].into_iter().any(has_comments);
+    if let Ok(text) = by_lines
+        && is_by_hand
+        && is_clean
+        && read(&text) == for_us
+    {
+        return Merged { text, has_conflict: false };
     }
-    if Tree::of(&for_us) != Tree::of(&for_them) {
-        return conflict(&for_us.text(), &for_them.text());
+    let Some(remarks) = Remarks::merged([base, ours, theirs]) else { return conflict(ours, theirs) };
+    let [for_us, for_them] = [for_us, for_them].map(|body| remarks.put_into(&body.text()));
+    if is_clean { Merged { text: for_us, has_conflict: false } } else { conflict(&for_us, &for_them) }
+}
+
+/// One side, with each of the merged changes that brings it no error.
+fn with_what_is_sound(
+    side: &Body,
+    merged: &Body,
+    bodies: &[&Body; 3],
+    brings_errors: &dyn Fn(&Body) -> bool,
+) -> Body {
+    // Each try checks the file.
+    const MOST_TRIES: usize = 100;
+    let (Some(mut tree), Some(merged)) = (Tree::of(side), Tree::of(merged)) else { return side.clone() };
+    let mut sound = side.clone();
+    for path in differing_paths(&tree, &merged).into_iter().take(MOST_TRIES) {
+        let mut tried = tree.clone();
+        tried.put(&path, merged.get(&path).cloned());
+        if let Some(body) = tried.to_body().filter(|body| !brings_errors(body)) {
+            tree = tried;
+            sound = with_layout(body, bodies);
+        }
     }
-    if adds_errors(&for_us, [&our_body, &their_body], project) {
-        return conflict(&our_body.text(), &their_body.text());
-    }
-    Merged { text: for_us.text(), has_conflict: false }
+    sound
 }
 
 /// `None` unless each is a file of one kind that a tree holds whole.
@@ -109,8 +136,12 @@ fn merged(
     match (ours, theirs) {
         (Some(our @ Tree::Map(ours)), Some(their @ Tree::Map(theirs))) if !is_another_node(our, their) => {
             let base = base.and_then(Tree::branches).unwrap_or(&none);
-            let entry = |key: &String| {
-                Some((key.clone(), merged(key, base.get(key), ours.get(key), theirs.get(key), do_ours_win)?))
+            let entry = |inner: &String| {
+                let sort = if key == FIELDS { FIELDS } else { inner };
+                Some((
+                    inner.clone(),
+                    merged(sort, base.get(inner), ours.get(inner), theirs.get(inner), do_ours_win)?,
+                ))
             };
             Some(Tree::Map(merged_keys(base, ours, theirs).into_iter().filter_map(entry).collect()))
         }
@@ -136,10 +167,24 @@ fn merged_keys<'a, T>(
         |side: &IndexMap<String, T>| side.keys().filter_map(|key| base.get_index_of(key)).is_sorted();
     let (first, second) =
         if is_as_it_was(ours) && !is_as_it_was(theirs) { (theirs, ours) } else { (ours, theirs) };
-    first.keys().chain(second.keys().filter(|key| !first.contains_key(*key))).collect()
+    // What only the second has stands before the same neighbour as it does there.
+    let mut before = BTreeMap::new();
+    let mut waiting = Vec::new();
+    for key in second.keys() {
+        if first.contains_key(key) {
+            before.insert(key, std::mem::take(&mut waiting));
+        } else {
+            waiting.push(key);
+        }
+    }
+    first
+        .keys()
+        .flat_map(|key| before.remove(key).into_iter().flatten().chain([key]))
+        .chain(waiting)
+        .collect()
 }
 
-fn merged_set<T: Clone + PartialEq>(base: &[T], ours: &[T], theirs: &[T]) -> Vec<T> {
+pub(super) fn merged_set<T: Clone + PartialEq>(base: &[T], ours: &[T], theirs: &[T]) -> Vec<T> {
     let kept = ours.iter().filter(|it| theirs.contains(it) || !base.contains(it));
     kept.chain(theirs.iter().filter(|it| !base.contains(it) && !ours.contains(it))).cloned().collect()
 }
@@ -156,7 +201,19 @@ fn restore_deleted_nodes(tree: &mut Tree, base: &Tree, winner: &Tree, loser: &Tr
             && loser.node(id).is_none()
             && (newly_wired.contains(*id) || tree.node(id).is_some())
     };
-    let restored = BTreeSet::from_iter(winner.node_ids().filter(is_restored));
+    let mut restored = BTreeSet::new();
+    let mut neighbours = BTreeMap::<_, Vec<_>>::new();
+    for Wire { from, to } in &wires {
+        neighbours.entry(&from.node).or_default().push(&to.node);
+        neighbours.entry(&to.node).or_default().push(&from.node);
+    }
+    // Those that were deleted along with it come back too, such as the number that it reads.
+    let mut unvisited = Vec::from_iter(winner.node_ids().filter(is_restored));
+    while let Some(id) = unvisited.pop() {
+        if base.node(id).is_some() && loser.node(id).is_none() && restored.insert(id) {
+            unvisited.extend(neighbours.get(id).into_iter().flatten());
+        }
+    }
     for id in &restored {
         tree.put(&[NODES[0], NODES[1], id], winner.node(id).cloned());
     }
@@ -166,44 +223,6 @@ fn restore_deleted_nodes(tree: &mut Tree, base: &Tree, winner: &Tree, loser: &Tr
         }
     }
     tree.drop_loose_wires();
-}
-
-/// Gives another id to each new node of theirs whose id we have used for a different one.
-fn keep_new_nodes_apart(base: &Graph, ours: &Graph, theirs: &mut Graph) {
-    let wires_of = |graph: &Graph, id: &str| {
-        BTreeSet::from_iter(
-            graph.wires.iter().filter(|wire| wire.from.node == id || wire.to.node == id).cloned(),
-        )
-    };
-    // One that is renamed changes the wires of its neighbours, so this goes on until none is left.
-    loop {
-        let is_the_same = |id: &String| {
-            ours.nodes[id] == theirs.nodes[id]
-                && wires_of(ours, id) == wires_of(theirs, id)
-                && ours.layout.positions.get(id) == theirs.layout.positions.get(id)
-        };
-        let mut shared =
-            theirs.nodes.keys().filter(|id| !base.nodes.contains_key(*id) && ours.nodes.contains_key(*id));
-        let Some(old) = shared.find(|id| !is_the_same(id)).cloned() else { return };
-        let is_free = |id: &String| [base, ours, &*theirs].iter().all(|graph| !graph.nodes.contains_key(id));
-        let new = (2..).map(|number| format!("{old}_{number}")).find(is_free).unwrap_or_default();
-        rename_node(theirs, &old, &new);
-    }
-}
-
-fn rename_node(graph: &mut Graph, old: &str, new: &str) {
-    let renamed = |id: &str| if id == old { new } else { id }.to_owned();
-    graph.nodes = graph.nodes.drain(..).map(|(id, node)| (renamed(&id), node)).collect();
-    for end in graph.wires.iter_mut().flat_map(|wire| [&mut wire.from, &mut wire.to]) {
-        end.node = renamed(&end.node);
-    }
-    let layout = &mut graph.layout;
-    layout.positions = layout.positions.drain(..).map(|(id, at)| (renamed(&id), at)).collect();
-    let renamed_pin = |pin: PinRef| PinRef::new(&renamed(&pin.node), &pin.port).to_string();
-    layout.bends = layout.bends.drain(..).map(|(pin, points)| (renamed_pin(pin.into()), points)).collect();
-    for id in layout.comments.iter_mut().flat_map(|comment| &mut comment.around) {
-        *id = renamed(id);
-    }
 }
 
 /// Where both have moved something, it is where we put it.

@@ -3,6 +3,8 @@
 mod changes;
 mod dispute;
 mod merge;
+mod remarks;
+mod renaming;
 mod tree;
 mod wording;
 

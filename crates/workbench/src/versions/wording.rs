@@ -2,8 +2,10 @@
 
 use cardwave_battle::authoring::Checker;
 use cardwave_runtime::graph::Wire;
+use cardwave_runtime::tooling::words::Template;
 use serde_json::Value;
 
+use super::merge::SETS;
 use super::tree::{NODES, Tree, WIRES, wire_of};
 
 /// Maps whose entries say what they are by their own names.
@@ -26,7 +28,10 @@ fn shown(tree: Option<&Tree>) -> String {
         Some(Tree::Leaf(Value::Bool(is_on))) => if *is_on { "yes" } else { "no" }.to_owned(),
         Some(Tree::Leaf(Value::String(text))) if text.is_empty() => "none".to_owned(),
         Some(Tree::Leaf(Value::String(text))) if text.contains(char::is_whitespace) => {
-            format!("“{}”", text.replace(char::is_control, " "))
+            let named = Template::new(text)
+                .references()
+                .fold(text.clone(), |text, it| text.replace(it.written, it.words.unwrap_or(&spaced(it.id))));
+            format!("“{}”", named.replace(char::is_control, " "))
         }
         Some(Tree::Leaf(Value::String(word))) => word.replace(char::is_control, " "),
         Some(Tree::Leaf(Value::Array(items))) if items.is_empty() => "none".to_owned(),
@@ -51,6 +56,16 @@ impl Wording<'_> {
     fn title(&self, tree: &Tree, id: &str) -> String {
         let kind = self.kind_of(tree, id).unwrap_or(id);
         self.checker.catalog().decl(kind).map_or(kind, |decl| &decl.title).to_owned()
+    }
+
+    /// The status or the like that a node is about, which tells it from others of its kind.
+    fn subject(&self, id: &str, changed_port: &str) -> String {
+        let set = self.new.node(id).and_then(|node| node.get(&["set"])?.branches());
+        let named = ["status", "move", "stat", "name"]
+            .into_iter()
+            .filter(|port| *port != changed_port)
+            .find_map(|port| set?.get(port));
+        named.map(|name| format!(" ({})", shown(Some(name)))).unwrap_or_default()
     }
 
     /// With what is typed into it.
@@ -90,10 +105,13 @@ impl Wording<'_> {
         let keys = Vec::from_iter(path.iter().map(String::as_str));
         match (keys.get(..2), keys.get(2..).unwrap_or_default()) {
             (Some(start), [id]) if start == NODES => {
-                ("node".to_owned(), trees.map(|tree| self.node(tree, id)))
+                let described = |tree: &Tree| {
+                    if tree.node(id).is_some() { self.node(tree, id) } else { "no such node".to_owned() }
+                };
+                (format!("the node {id}"), trees.map(described))
             }
             (Some(start), [id, "set", port]) if start == NODES => (
-                format!("{} {}", self.title(self.new, id), spaced(port)),
+                format!("{}{} {}", self.title(self.new, id), self.subject(id, port), spaced(port)),
                 trees.map(|tree| self.value(tree, id, port)),
             ),
             (Some(start), [key]) if start == WIRES => {
@@ -115,7 +133,14 @@ impl Wording<'_> {
                     .enumerate()
                     .filter(|(place, key)| !SILENT.contains(key) || *place == 1 && keys[0] != "graph");
                 let label = Vec::from_iter(named.map(|(_, key)| spaced(key))).join(" ");
-                (label, trees.map(|tree| shown(tree.get(path))))
+                // A figure that is at its default is not written.
+                let default = match keys[..] {
+                    ["moves", _, "hits"] => "1",
+                    ["moves", _, "damage"] | ["numbers", _, "base" | "upgrade"] => "0",
+                    _ => "none",
+                };
+                let label = if label.is_empty() { keys.join(" ") } else { label };
+                (label, trees.map(|tree| tree.get(path).map_or(default.to_owned(), |it| shown(Some(it)))))
             }
         }
     }
@@ -128,6 +153,17 @@ impl Wording<'_> {
             (None, Some(_)) if is_node(path) => format!("adds {new}"),
             (Some(_), None) if is_node(path) => format!("drops {old}"),
             _ if is_node(path) => format!("{old} → {new}"),
+            (Some(Tree::Leaf(Value::Array(old))), Some(Tree::Leaf(Value::Array(new))))
+                if SETS.contains(&&*path[0]) =>
+            {
+                let only = |verb: &str, own: &[Value], other: &[Value]| {
+                    let items = Vec::from_iter(own.iter().filter(|it| !other.contains(it)).cloned());
+                    (!items.is_empty()).then(|| format!("{verb} {}", shown(Some(&Tree::Leaf(items.into())))))
+                };
+                let parts =
+                    Vec::from_iter([only("gain", new, old), only("lose", old, new)].into_iter().flatten());
+                Some(format!("{label} {}", parts.join(", and "))).filter(|_| !parts.is_empty())?
+            }
             _ => format!("{label} {old} → {new}"),
         })
     }

@@ -19,7 +19,7 @@ use cardwave_runtime::{Code, Place, Problem};
 
 pub use draft::{Draft, Drafter};
 pub use strings::{Progress, Strings};
-pub use unfinished::finished;
+pub use unfinished::{finished, unfinished_in};
 
 /// A file of the project's `languages` folder.
 #[derive(Clone, Debug)]

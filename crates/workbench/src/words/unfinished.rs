@@ -15,11 +15,25 @@ pub fn finished<'a>(definitions: &[&'a Definition]) -> Vec<&'a Definition> {
     definitions.iter().copied().filter(|it| !it.is_unfinished()).collect()
 }
 
+/// An unfinished definition that a scenario names. Its failing then says nothing about what players get.
+pub fn unfinished_in<'a>(scenario: &str, definitions: &[&'a Definition]) -> Option<&'a Definition> {
+    let code = scenario.lines().filter_map(|line| line.split('#').next());
+    let words =
+        BTreeSet::from_iter(code.flat_map(|line| {
+            line.split(|letter: char| letter.is_whitespace() || "=,:@+\"".contains(letter))
+        }));
+    definitions.iter().copied().find(|it| it.is_unfinished() && words.contains(it.id()))
+}
+
 /// Adds their problems, as warnings, and puts the sound ones into the trial content.
 pub(super) fn try_out(project: &Project, definitions: &[&Definition], compilation: &mut Compilation) {
     for definition in definitions.iter().filter(|it| it.is_unfinished()) {
         let quoted = format!("{:?}", definition.id());
-        let errors = compilation.findings.iter_mut().map(|it| &mut it.problem).filter(|it| it.is_error());
+        let errors = compilation
+            .findings
+            .iter_mut()
+            .map(|it| &mut it.problem)
+            .filter(|it| it.is_error() || it.code == Code::BadText);
         for problem in errors.filter(|it| it.message.contains(&quoted)) {
             problem.mend = format!(
                 "{} is marked as unfinished, so nothing that is finished can name it",

@@ -30,6 +30,7 @@ fn each_sort_of_term_finds_its_own() {
         ("status:Vulnerable", "crack › Apply Status: status vulnerable", "strike"),
         ("tag:attack node:draw", "quick_jab", "trance"),
         ("node:gain_block value:8", "iron_bell › Gain Block: amount 8", "crack"),
+        ("node:gain_status value:1", "mite_swarm › Gain Status: stacks 1", "stoke"),
         ("value:8.0", "crack › damage 8", "strike"),
         ("text: \"ALL enemies\"", "harvest › text:", "strike"),
         ("card:crack", "player › deck", "strike"),
@@ -57,6 +58,14 @@ fn replacing_is_one_undo_and_refuses_what_would_lose_something() {
 
     replace(&mut workspace, "kind:card text:damage", "harm").unwrap();
     assert!(found(&workspace, "text:harm").contains("strike › text: Deal {damage} harm."));
+    workspace.undo();
+    let strike = workspace.find(DefinitionKind::Card, "strike").unwrap();
+    let mut plural = Definition::clone(workspace.definition(strike).unwrap());
+    *plural.words_mut().1 = "One {damage, plural, one {# one} other {#}}".to_owned();
+    workspace.set_definition("Edit", None, strike, plural);
+    replace(&mut workspace, "text:one", "two").unwrap();
+    assert_eq!(workspace.definition(strike).unwrap().text(), "Two {damage, plural, one {# two} other {#}}");
+    workspace.undo();
     workspace.undo();
     assert!(replace(&mut workspace, "status:weak", "wek").unwrap_err().contains("did you mean"));
     assert!(replace(&mut workspace, "value:8", "many").unwrap_err().contains("cannot stand where"));
@@ -136,4 +145,19 @@ fn accepting_changes_figures_alone_and_stops_at_any_other_failure() {
     let accepted = accept(&mut Session::new(content), &scenario([91, 9, 1]));
     assert_eq!(accepted.text, scenario([94, 6, 1]));
     assert_eq!(accepted.results[1].to_string(), "enemy1 hp: 91 → 94");
+}
+
+#[test]
+fn accepting_never_changes_which_card_is_meant() {
+    let content = crate::playable(&ProjectFiles::starter(native()));
+    let scenario =
+        |cost| format!("stage dummy\nadd hand crack crack\nset crack@2 cost 1\nexpect crack@2 cost {cost}\n");
+    assert_eq!(accept(&mut Session::new(content), &scenario(2)).text, scenario(1));
+}
+
+#[test]
+fn copied_cells_keep_their_empty_rows() {
+    let cells =
+        cardwave_workbench::grid::copied_cells("A\r\n\r\nSay \"hi\"\r\n\"two\r\nlines\"\r\n").unwrap();
+    assert_eq!(cells, [["A"], [""], ["Say \"hi\""], ["two\nlines"]]);
 }

@@ -87,6 +87,7 @@ fn what_is_ambiguous_names_its_cell() {
         ("id,text\nstrike,Deal {dmg}.", "cell B2 would be an error"),
         ("id,text\nstrike,\"Deal\ndefend,Gain", "cell B2 begins with a quote that is never closed"),
         ("id,text,cost\nstrike,\"Deal,1\ndefend,\"Gain\",3\nram,x,2", "cell B2 begins with a quote"),
+        ("id,cost\nstrike,2\nTotal,2", "cell A3 begins what looks like a row of totals"),
         ("id,cost,text\nstrike,2", "cell C2 is missing"),
         ("id,name\nstrike,#REF!", "cell B2 holds a date or a formula's error"),
         ("id,hp\nbrute,999", "cell B2 would be an error"),

@@ -58,6 +58,8 @@ fn changes_are_in_a_designers_words_and_layout_is_none() {
         notes(&[(r#"kind: "draw""#, r#"kind: "draw", set: {"count": 2}"#)]),
         "Cards\n- Jab: Draw count 1 → 2\n"
     );
+    assert_eq!(notes(&[(r#""draw": ("#, r#""take": ("#), ("draw.in", "take.in")]), "");
+    assert_eq!(notes(&[(r#"["attack"]"#, r#"["attack", "fire"]"#)]), "Cards\n- Jab: tags gain fire\n");
     assert_eq!(notes(&NO_DRAW), "Cards\n- Jab: drops Draw\n");
     assert_eq!(notes(&THEN_BLOCK), "Cards\n- Jab: adds Gain Block\n");
     assert_eq!(notes(&NO_DRAW[1..]), "Cards\n- Jab: after Damage: Draw → nothing\n");
@@ -153,7 +155,9 @@ fn a_merge_that_would_add_an_error_or_drop_a_comment_is_not_clean() {
     let unread = edited(&[(r#""damage": (base: 6)"#, r#""damage": (base: 6), "spare": (base: 1)"#)]);
     let reading = unread
         .replace(r#"(kind: "draw")"#, r#"(kind: "draw"), "new": (kind: "number", set: {"name": "spare"})"#);
-    assert!(merged(&unread, &edited(&[]), &reading).has_conflict);
+    let result = merged(&unread, &edited(&[("Jab", "Poke")]), &reading.replace("cost: 1", "cost: 2"));
+    let ours = settled(&result, &[Side::Ours; 2]);
+    assert!(ours.contains("Poke") && ours.contains("cost: 2") && !ours.contains("spare"), "{ours}");
 
     let commented = |edits: &[(&str, &str)]| format!("// Keep it cheap.\n{}", edited(edits));
     let result =
@@ -161,6 +165,37 @@ fn a_merge_that_would_add_an_error_or_drop_a_comment_is_not_clean() {
     assert_eq!(
         result,
         Merged { text: commented(&[("Jab", "Poke"), ("base: 6", "base: 7")]), has_conflict: false }
+    );
+    let on_one_line = merged(
+        &commented(&[]),
+        &commented(&[("base: 6", "base: 6, upgrade: 2")]),
+        &commented(&[("base: 6", "base: 7")]),
+    );
+    assert_eq!(
+        on_one_line,
+        Merged { text: commented(&[("base: 6", "base: 7, upgrade: 2")]), has_conflict: false }
+    );
+}
+
+#[test]
+fn a_merge_keeps_the_order_of_nodes_and_all_that_a_disputed_node_needs() {
+    let renamed = [("Jab", "Poke")];
+    let result = merged(&edited(&[]), &edited(&renamed), &edited(&THEN_BLOCK));
+    assert_eq!(read(&result.text).graph().nodes.get_index_of("more"), Some(0));
+
+    let weaker = edited(&[(r#"kind: "damage""#, r#"kind: "damage", set: {"kind": "plain"}"#)]);
+    let mut gutted = read(BASE);
+    for id in ["hit", "amount"] {
+        Edit::Remove(id.to_owned()).apply(&mut gutted);
+    }
+    let result = merged(&edited(&[]), &weaker, &gutted.to_ron());
+    assert_eq!(shape(&read(&settled(&result, &[Side::Ours; 2]))), shape(&read(&weaker)));
+
+    let placed = |at| edited(&[THEN_BLOCK[0], THEN_BLOCK[1], ("positions: {", at)]);
+    let ours = placed(r#"positions: {"more": (1, 1), "#);
+    assert_eq!(
+        merged(&edited(&[]), &ours, &placed(r#"positions: {"more": (2, 2), "#)),
+        Merged { text: ours, has_conflict: false }
     );
 }
 

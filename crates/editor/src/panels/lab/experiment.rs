@@ -143,10 +143,8 @@ impl Question {
             anyhow::Ok(())
         };
         if let Some(saved) = &self.saved {
-            let (saved, _) = Content::compile(
-                &saved.project,
-                &cardwave_workbench::words::finished(&borrowed(&saved.definitions)),
-            );
+            let saved =
+                cardwave_workbench::words::compile(&saved.project, &borrowed(&saved.definitions), &[]).trial;
             add("As last saved", &saved.context("the saved version has errors")?, &lineup)?;
         }
         add(if self.saved.is_some() { "With your edits" } else { "As it is" }, content, &lineup)?;

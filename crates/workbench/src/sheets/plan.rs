@@ -211,7 +211,7 @@ impl<'a> Planner<'a> {
             _ if id.is_empty() => {
                 return Err("is empty, and the row has no name to make an id from".to_owned());
             }
-            _ if ["total", "totals", "sum", "average"].contains(&&*id.to_lowercase()) && alike.is_empty() => {
+            _ if ["total", "totals", "average"].contains(&&*id.to_lowercase()) && alike.is_empty() => {
                 return Err("begins what looks like a row of totals; delete that row, or give it another id"
                     .to_owned());
             }

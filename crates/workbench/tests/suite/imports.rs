@@ -91,7 +91,10 @@ fn the_sample_is_what_its_source_imports_as() {
     let project = tempfile::tempdir().unwrap();
     import_into(native(), project.path(), &sample.join("source/Skills.json"), &Options::default()).unwrap();
     for file in ProjectFiles::open(native(), project.path()).unwrap().definitions {
-        assert_eq!(*file.text, native().store.read_text(&sample.join(&file.path)).unwrap());
+        let kept = native().store.read_text(&sample.join(&file.path)).unwrap();
+        // A source has no pictures, so the sample was given its own.
+        let without_picture = kept.split_inclusive('\n').filter(|line| !line.starts_with("    art: "));
+        assert_eq!(*file.text, String::from_iter(without_picture));
     }
 }
 

@@ -42,8 +42,8 @@ impl Studio {
 }
 
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1600.0, 900.0));
-const TOP: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1600.0, 504.0));
-const BOTTOM: Rect = Rect::from_min_max(pos2(0.0, 502.0), pos2(1600.0, 900.0));
+const TOP: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1600.0, 490.0));
+const BOTTOM: Rect = Rect::from_min_max(pos2(0.0, 490.0), pos2(1600.0, 900.0));
 
 fn first_card() -> anyhow::Result<()> {
     let mut studio = Studio::new();
@@ -140,7 +140,7 @@ fn organising() -> anyhow::Result<()> {
         .click("expose status")
         .enter("weak")
         .add_after("expose.out", "draw")
-        .key(PLAIN, Key::Escape)
+        .click(pos2(400.0, 460.0))
         .key(PLAIN, Key::F);
     editor.click("Changes tab").click("Version to compare with").click("Since the last save");
     studio.take("changes", TOP)

@@ -118,9 +118,14 @@ impl Tests {
             heading(ui, &format!("{} that no scenario reaches", counted(run.unreached.len(), "node")));
             ui.spacing_mut().item_spacing.y = 0.0;
             for node in run.unreached.iter().take(MOST_LISTED) {
-                if row(ui, false, format!("{} › {}", model.title(&node.kind, &node.definition), node.node))
-                    .clicked()
-                {
+                // A title takes a check of its graph.
+                let line = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
+                if !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, line)) {
+                    ui.allocate_space(line);
+                    continue;
+                }
+                let (definition, title) = model.titles(node);
+                if row(ui, false, format!("{definition} › {title}")).on_hover_text(&node.node).clicked() {
                     out.push(Action::ShowNode(node.clone()));
                 }
             }

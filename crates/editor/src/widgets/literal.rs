@@ -53,7 +53,8 @@ impl Field<'_> {
                     })
                     .filter(|_| response.changed() || set.is_some());
                 if set.is_some() {
-                    response.context_menu(|ui| {
+                    // With the id that a picker's own list has, a click would open that and close it again.
+                    Popup::context_menu(&response).id(response.id.with("reset")).show(|ui| {
                         let back = format!("Reset to {}", port.unwired.as_deref().unwrap_or("the default"));
                         edit = ui.button(back).clicked().then(|| self.set(None, true)).or(edit.take());
                     });

@@ -168,3 +168,12 @@ fn undo_brings_back_the_wires_of_a_node_and_of_a_switch_case() {
     assert!(editor.key(CTRL, Key::Z).key(CTRL, Key::Z).is_wired("switch.case2", "heal.in"));
     assert!(editor.key(CTRL | SHIFT, Key::Z).is_wired("switch.case1", "heal.in"));
 }
+
+#[test]
+fn a_name_that_is_set_can_be_picked_anew_and_reset() {
+    let mut editor = Editor::new();
+    editor.go("Crack").click("expose status").enter("weak");
+    assert_eq!(editor.graph().nodes["expose"].set["status"].plain(), "weak");
+    editor.go("Thorns").right_click("prick kind").click("Reset to the default");
+    assert!(editor.graph().nodes["prick"].set.is_empty());
+}

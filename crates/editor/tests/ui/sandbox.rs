@@ -96,8 +96,8 @@ fn a_duel_shows_both_fields_the_chain_and_who_may_respond() {
         .console(DUEL)
         .click("Card signal_flare")
         .click("Unit enemy2")
-        .expect("enemy1: Respond to Signal Flare");
-    editor.click("Option false_beacon").click("Unit enemy3").expect("player: Respond to False Beacon");
+        .expect("Leader 2: Respond to Signal Flare");
+    editor.click("Option false_beacon").click("Unit enemy3").expect("Leader 1: Respond to False Beacon");
     editor.expect("Link 1  Signal Flare: At Lantern Wisp").expect("Link 2  False Beacon: At Old Leviathan");
     assert_eq!(editor.battle().chain().len(), 2);
     editor.click("Pass").expect("enemy2 has 3 HP").expect("enemy3 has 4 HP");

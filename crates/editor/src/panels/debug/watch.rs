@@ -2,7 +2,7 @@
 
 use cardwave_battle::{Battle, Value};
 use cardwave_workbench::debugger::{BreakOn, Breakpoint, EventKind, Whose, evaluate};
-use cardwave_workbench::scenario::describe_value;
+use cardwave_workbench::scenario::display_name;
 use egui::{ComboBox, DragValue, Key, RichText, ScrollArea, TextEdit, Ui};
 
 use crate::action::{Action, Actions};
@@ -82,7 +82,13 @@ fn path(ui: &mut Ui, model: &Model, battle: &Battle, out: &mut Actions) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 16.0;
         for (name, value) in values {
-            ui.add(egui::Label::new(format!("{name}: {}", describe_value(battle, &value))).extend());
+            ui.add(
+                egui::Label::new(format!(
+                    "{name}: {}",
+                    value.describe(&|entity| display_name(battle, entity))
+                ))
+                .extend(),
+            );
         }
     });
 }

@@ -16,7 +16,7 @@ pub const TARGETS: [(Target, &str); 4] = [
 
 /// The card, and beside it its upgrade.
 pub fn preview(ui: &mut Ui, form: &mut Form<'_>, card: &Card) {
-    let width = ((ui.available_width() - 10.0) / 2.0).min(114.0);
+    let width = ((ui.available_width() - 10.0) / 2.0).min(110.0);
     let versions: &[bool] = if card.max_upgrades > 0 { &[false, true] } else { &[false] };
     ui.horizontal(|ui| {
         ui.add_space((ui.available_width() - (width + 6.0) * versions.len() as f32).max(0.0) / 2.0 + 2.0);

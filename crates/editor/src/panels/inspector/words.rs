@@ -12,7 +12,7 @@ use crate::model::Model;
 use crate::widgets::{Completion, completing_field, heading, named};
 
 /// Of the strip that shows the draft.
-pub const DRAFT_HEIGHT: f32 = 66.0;
+pub const DRAFT_HEIGHT: f32 = 58.0;
 
 impl Form<'_> {
     /// A text that can show figures, and name other things.

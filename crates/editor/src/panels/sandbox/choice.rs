@@ -174,7 +174,7 @@ impl Battlefield {
         let prompt = scene.battle.translate(&choice.prompt());
         let prompt = if prompt.is_empty() { "Choose".to_owned() } else { prompt };
         let prompt = if scene.rival().is_some() {
-            format!("{}: {prompt}", scene.battle.label(choice.chooser()))
+            format!("{}: {prompt}", scene.name_of(choice.chooser()))
         } else {
             prompt
         };

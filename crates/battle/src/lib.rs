@@ -32,6 +32,7 @@ mod host;
 mod nodes;
 mod rules;
 mod save;
+mod search;
 mod state;
 mod tables;
 
@@ -45,6 +46,7 @@ pub use host::{
 };
 pub use rules::abilities::Obstacle;
 pub use save::LoadError;
+pub use search::{Move, Search};
 pub use state::{DamageKind, Dice, Event, GameEvent, Negation, Outcome, Phase, Side, Stream};
 pub use tables::AbilityId;
 
@@ -69,6 +71,12 @@ pub mod authoring {
     };
     pub use crate::nodes::categories::{InferredCategory, inferred_categories};
     pub use crate::nodes::{catalog, marks};
+}
+
+/// Listing a player's moves. For tools; a game needs none of it.
+#[doc(hidden)]
+pub mod moves {
+    pub use crate::search::{Key, Moves, run_to_decision};
 }
 
 /// Looking inside a wave and behind a figure. For tools; a game needs none of it.

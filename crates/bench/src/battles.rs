@@ -1,20 +1,18 @@
 //! Whole battles with the random bot, set-up included.
 
 use std::hint::black_box;
-use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cardwave_battle::{Battle, Content, Setup};
 use cardwave_workbench::lab::{Plan, Player, Progress, simulate};
 use cardwave_workbench::platform::native;
-use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Lineup, parse_roster};
 
-use crate::content::starter_bundle;
+use crate::content::released_bundle;
 use crate::meter::{Meter, Work, Workload, fastest, timed};
 
-struct Deck {
-    name: &'static str,
+pub struct Deck {
+    pub name: &'static str,
     cards: &'static str,
 }
 
@@ -24,14 +22,14 @@ const ENGINE: Deck = Deck {
     cards: "strike:5,defend:4,crack,stoke,double_cut,quick_jab,brace,ash_guard,purge,cyclone,momentum,echo,haymaker",
 };
 
-struct Row {
-    deck: Deck,
-    enemies: &'static str,
+pub struct Row {
+    pub deck: Deck,
+    pub enemies: &'static str,
     /// The instructions that sts_lightspeed takes for such a battle.
     reference: f64,
 }
 
-const ROWS: [Row; 8] = [
+pub const ROWS: [Row; 8] = [
     Row { deck: BASIC, enemies: "zealot", reference: 38_800.0 },
     Row { deck: BASIC, enemies: "burrower", reference: 42_400.0 },
     Row { deck: BASIC, enemies: "brute", reference: 51_500.0 },
@@ -49,17 +47,19 @@ pub fn setup(row: usize, unused_cards: usize) -> Result<Setup> {
     let deck = ROWS[row].deck.cards;
     let enemies = ROWS[row].enemies.split(',').map(str::to_owned).collect();
     let lineup = Lineup { enemies, deck: Some(parse_roster(deck)?), ..Lineup::default() };
-    Ok(lineup.setup(&Content::from_bundle(&starter_bundle(unused_cards)?)?)?)
+    Ok(lineup.setup(&Content::from_bundle(&released_bundle("starter", unused_cards)?)?)?)
 }
 
 pub fn work(row: usize, unused_cards: usize) -> Result<Work> {
     playing(setup(row, unused_cards)?)
 }
 
+pub fn duel_setup() -> Result<Setup> {
+    Ok(Lineup::default().setup(&Content::from_bundle(&released_bundle("duel", 0)?)?)?)
+}
+
 pub fn duel_work() -> Result<Work> {
-    let files =
-        ProjectFiles::open(native(), &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs/duel"))?;
-    playing(Lineup::default().setup(&files.check().content.context("the duel has errors")?)?)
+    playing(duel_setup()?)
 }
 
 fn playing(setup: Setup) -> Result<Work> {

@@ -1,9 +1,11 @@
 //! Content that the benchmarks make for themselves.
 
 use anyhow::{Context, Result, ensure};
+use cardwave_battle::authoring::{Definition, Project};
 use cardwave_battle::{Awaiting, Battle, Content, Entity, Setup, Side};
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{ProjectFiles, bundle_text};
+use cardwave_workbench::versions::Snapshot;
 
 /// More than any benchmark deals.
 pub const ENDLESS_HP: i64 = 1 << 50;
@@ -11,12 +13,27 @@ pub const ENDLESS_HP: i64 = 1 << 50;
 /// The starter project as a bundle, with so many more cards.
 pub fn starter_bundle(unused_cards: usize) -> Result<String> {
     let files = ProjectFiles::starter(native());
-    let unused = (0..unused_cards)
-        .map(|index| cardwave_battle::authoring::Definition::from_ron(&filler_card(index)))
+    with_fillers(
+        files.settings.read.as_ref().ok().context("a broken starter")?,
+        files.readable(),
+        unused_cards,
+    )
+}
+
+/// A sample as it was first released, so that figures stay comparable as the samples grow. It needs the git history.
+pub fn released_bundle(sample: &str, unused_cards: usize) -> Result<String> {
+    const RELEASE: &str = "09e0411ef761795550aac4cefce45c0427fb1686";
+    let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../graphs").join(sample);
+    let released = Snapshot::at_revision(&folder, RELEASE)?;
+    with_fillers(&released.settings, released.definitions.iter().map(|it| &**it).collect(), unused_cards)
+}
+
+fn with_fillers(project: &Project, definitions: Vec<&Definition>, count: usize) -> Result<String> {
+    let fillers = (0..count)
+        .map(|index| Definition::from_ron(&filler_card(index)))
         .collect::<Result<Vec<_>, _>>()
         .map_err(|problem| anyhow::anyhow!("{problem:?}"))?;
-    let definitions: Vec<_> = files.readable().into_iter().chain(&unused).collect();
-    Ok(bundle_text(files.settings.read.as_ref().ok().context("a broken starter")?, &definitions))
+    Ok(bundle_text(project, &Vec::from_iter(definitions.into_iter().chain(&fillers))))
 }
 
 /// An attack with a trigger and a modifier, so that it would cost something if it were consulted.

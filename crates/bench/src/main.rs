@@ -1,6 +1,7 @@
 //! The measurements behind docs/performance.md.
 
 mod battles;
+mod bots;
 mod checking;
 mod content;
 #[cfg(feature = "editor")]
@@ -33,6 +34,20 @@ enum Benchmark {
     Battles,
     /// A random duel, with abilities and chains.
     Duel,
+    /// The search bot's HP in the eight reference battles.
+    Strength {
+        #[arg(default_value_t = 500)]
+        battles: u64,
+        #[arg(default_value_t = 0)]
+        seed: u64,
+    },
+    /// The time of its decisions there.
+    Decisions,
+    /// Its duels against the greedy bot.
+    Rivals {
+        #[arg(default_value_t = 1_000)]
+        duels: u64,
+    },
     /// The graphs that `lua` compares, by themselves.
     Effects,
     /// A battle with and without 2,000 cards that it never uses.
@@ -68,6 +83,9 @@ fn main() -> anyhow::Result<()> {
     match benchmark {
         Benchmark::Battles => battles::reference(meter),
         Benchmark::Duel => battles::duel(meter),
+        Benchmark::Strength { battles, seed } => bots::strength(battles, seed),
+        Benchmark::Decisions => bots::cost(),
+        Benchmark::Rivals { duels } => bots::duels(duels),
         Benchmark::Effects => effects::report(meter),
         Benchmark::Unused => battles::unused(meter),
         Benchmark::State => state::report(meter),

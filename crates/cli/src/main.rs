@@ -4,7 +4,9 @@ mod commands;
 mod excerpt;
 mod exit;
 mod interrupt;
+mod lab_options;
 mod output;
+mod study;
 mod tables;
 
 use std::process::ExitCode;
@@ -12,7 +14,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use commands::{
-    check, diff, export, find, import, merge, new, nodes, play, sim, strings, table, test, text, tidy,
+    check, compare, diff, export, find, hunt, import, merge, new, nodes, odds, play, rank, sim, strings,
+    table, test, text, tidy, tune,
 };
 
 const EXAMPLES: &str = "Examples:
@@ -47,6 +50,16 @@ enum Command {
     Import(import::Args),
     /// Play many battles with a bot.
     Sim(Box<sim::Args>),
+    /// Rank every card and relic by what it adds to a deck.
+    Rank(Box<rank::Args>),
+    /// Look for endless loops, first-turn kills and faults.
+    Hunt(hunt::Args),
+    /// Find the battles that an edit changes, and shrink one.
+    Compare(compare::Args),
+    /// Find the values of some numbers that give a win rate.
+    Tune(Box<tune::Args>),
+    /// Show the chance to win after each input of a scenario.
+    Odds(odds::Args),
     /// List each text beside the draft that its graph gives.
     Text(text::Args),
     /// Write or update a language's file for translators.
@@ -93,6 +106,11 @@ fn main() -> ExitCode {
         Command::Export(args) => export::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Sim(args) => sim::run(&args),
+        Command::Rank(args) => rank::run(&args),
+        Command::Hunt(args) => hunt::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Tune(args) => tune::run(&args),
+        Command::Odds(args) => odds::run(&args),
         Command::Text(args) => text::run(&args),
         Command::Strings(args) => strings::run(&args),
         Command::Table(args) => table::run(&args),

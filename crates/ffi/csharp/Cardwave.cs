@@ -213,6 +213,13 @@ namespace Cardwave
             return Native.Take(text);
         }
 
+        /// <summary>A JSON object: the bot's best move so far. It plays out `slice` more moves of its `budget`; 0 is all, and the usual.</summary>
+        public string Think(uint budget = 0, uint slice = 0)
+        {
+            Native.Check(Native.cw_battle_think(this, budget, slice, out var text));
+            return Native.Take(text);
+        }
+
         /// <summary>A JSON array: what has happened since the events were last cleared.</summary>
         public string Events(uint viewer = 0, bool clear = true)
         {
@@ -274,6 +281,7 @@ namespace Cardwave
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_recording(Battle battle, out IntPtr scenario);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_deck(Battle battle, uint viewer, out IntPtr cards);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_preview(Battle battle, uint subject, uint target, out IntPtr preview);
+        [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_think(Battle battle, uint budget, uint slice, out IntPtr thought);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_content_load(byte[] bundle, out IntPtr content);
         [DllImport(Library, CallingConvention = C)] internal static extern void cw_content_free(IntPtr content);
         [DllImport(Library, CallingConvention = C)] internal static extern Status cw_battle_start(Content content, byte[] setup, ulong seed, out IntPtr battle);

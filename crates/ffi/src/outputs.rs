@@ -196,3 +196,21 @@ pub unsafe extern "C" fn cw_battle_preview(
         Ok(())
     })
 }
+
+/// Has the search bot think for whoever is to decide, and gives its best move so far as a JSON object. Call it until
+/// that has `"is_done": true`. `budget` is the moves that it plays out in all, or 0 for the usual 10,000, and `slice` is
+/// how many in this call, or 0 for all. Free it with `cw_text_free`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn cw_battle_think(
+    battle: Option<&mut CwBattle>,
+    budget: u32,
+    slice: u32,
+    thought: *mut *mut c_char,
+) -> CwStatus {
+    with_battle(battle, |it| {
+        // SAFETY: the caller's contract.
+        let out = unsafe { Out::new(thought) }?;
+        out.put_json(&it.game.think(budget, slice).map_err(refused)?);
+        Ok(())
+    })
+}

@@ -176,6 +176,8 @@ function wrap(module, battle) {
     deck: (viewer) => ask("deck", whole(viewer, "the viewer")),
     /** @type {(subject: number, target?: number) => string} */
     preview: (subject, target) => ask("preview", whole(subject, "the card or potion"), whole(target, "the target")),
+    /** @type {(budget?: number, slice?: number) => string} */
+    think: (budget = 0, slice = 0) => ask("think", whole(budget, "the budget"), whole(slice, "the slice")),
     carryOver: () => ask("carry_over"),
     save: () => ask("save"),
     recording: () => ask("recording"),

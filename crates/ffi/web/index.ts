@@ -1,7 +1,7 @@
 // Cardwave with its wasm inside, and results that are parsed and typed.
 
 import { load as loadRaw } from "./cardwave.mjs";
-import type { Action, Awaiting, Card, Entry, Event, Preview, Setup, State, Thing } from "./shapes.js";
+import type { Action, Awaiting, Card, Entry, Event, Preview, Setup, State, Thing, Thought } from "./shapes.js";
 
 export { CardwaveError } from "./cardwave.mjs";
 export type * from "./shapes.js";
@@ -14,7 +14,7 @@ type Inputs = Omit<ReturnType<RawBattle["seat"]>, "concede">;
 export type Seat = ReturnType<RawBattle["seat"]> & { act(action: Action): void };
 
 /** One battle or campaign. An input only begins a wave, and `run` does the work. Call `free` when done with it. */
-export interface Battle extends Omit<RawBattle, "state" | "entity" | "events" | "deck" | "preview" | "carryOver" | "seat" | "run" | "actions"> {
+export interface Battle extends Omit<RawBattle, "state" | "entity" | "events" | "deck" | "preview" | "think" | "carryOver" | "seat" | "run" | "actions"> {
   /** The same battle with its results as JSON text, in which figures past 2^53 are exact. */
   readonly raw: RawBattle;
   /** Runs until the wave ends or needs something, or for at most so many steps. */
@@ -31,6 +31,8 @@ export interface Battle extends Omit<RawBattle, "state" | "entity" | "events" | 
   deck(viewer: number): Card[];
   /** Whom a card or potion would hit, and for how much. */
   preview(subject: number, target?: number): Preview;
+  /** The bot's best move so far. It plays out `slice` more moves of its `budget`; 0 is all, and the usual. */
+  think(budget?: number, slice?: number): Thought;
   /** All that lasts, as a setup that needs only its enemies. */
   carryOver(): Setup;
 }
@@ -122,6 +124,7 @@ function typed(raw: RawBattle): Battle {
     events: (viewer, clear = true) => JSON.parse(raw.events(viewer, flag(clear))) as Event[],
     deck: (viewer) => JSON.parse(raw.deck(viewer)) as Card[],
     preview: (subject, target) => JSON.parse(raw.preview(subject, target)) as Preview,
+    think: (budget, slice) => JSON.parse(raw.think(budget, slice)) as Thought,
     carryOver: () => JSON.parse(raw.carryOver()) as Setup,
   };
 }

@@ -24,6 +24,8 @@ pub struct Game {
     pub(crate) journal: Option<Journal>,
     is_recorded: bool,
     pub(crate) tie: Tie,
+    /// Dropped whenever the battle changes.
+    pub(crate) thinking: Option<Box<crate::thinking::Thinking>>,
 }
 
 impl From<Battle> for Game {
@@ -37,6 +39,7 @@ impl From<Battle> for Game {
             journal: None,
             is_recorded: false,
             tie: Tie::default(),
+            thinking: None,
         }
     }
 }
@@ -94,6 +97,7 @@ impl Game {
     /// A recording then starts from here.
     pub fn reload(&mut self, content: &Content) -> Result<(), LoadError> {
         self.battle.reload(content)?;
+        self.thinking = None;
         self.has_changed = true;
         self.journal = None;
         self.keep_journal();
@@ -120,6 +124,7 @@ impl Game {
     pub fn battle_mut(&mut self) -> &mut Battle {
         self.has_changed = true;
         self.journal = None;
+        self.thinking = None;
         &mut self.battle
     }
 
@@ -128,7 +133,10 @@ impl Game {
     /// While the editor holds the wave at a breakpoint, it takes no step and awaits more.
     pub fn run(&mut self, steps: u64) -> shapes::Awaiting {
         self.keep_up();
-        self.has_changed |= !matches!(self.battle.awaiting(), Awaiting::Input | Awaiting::Choice);
+        if !matches!(self.battle.awaiting(), Awaiting::Input | Awaiting::Choice) {
+            self.has_changed = true;
+            self.thinking = None;
+        }
         match &mut self.journal {
             Some(journal) if self.battle.awaiting() == Awaiting::Steps => {
                 let allowed = self.tie.allowance(journal);
@@ -244,7 +252,7 @@ impl Game {
     }
 
     /// The state lists the abilities of a status under the card or unit that holds it.
-    fn activation(&self, host: Entity, ability: AbilityId) -> Option<Action> {
+    pub(crate) fn activation(&self, host: Entity, ability: AbilityId) -> Option<Action> {
         let holder = self.battle.status(host).map_or(host, |status| status.holder());
         let place = self.battle.abilities(holder).position(|it| it.host == host && it.id == ability)?;
         Some(Action { ability: place as u32, ..Action::new(ActionKind::Activate, holder.into()) })

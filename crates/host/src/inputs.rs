@@ -115,6 +115,7 @@ impl Game {
     ) -> Result<(), Refusal> {
         self.keep_up();
         self.has_changed = true;
+        self.thinking = None;
         let Some(journal) = &mut self.journal else { return give(&mut self.battle) };
         let position = journal.position(&mut self.battle, &mut self.events);
         let line = line(&self.battle);

@@ -37,6 +37,7 @@ mod preview;
 mod printed;
 mod setup;
 pub mod shapes;
+mod thinking;
 
 pub use cardwave_battle::{BundleError, Content, Decimal, LoadError, Refusal, UnknownLanguage};
 #[cfg(feature = "link")]

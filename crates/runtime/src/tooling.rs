@@ -34,3 +34,32 @@ pub fn is_json(text: &str) -> bool {
 pub fn stable_hash(parts: &[&str]) -> u64 {
     crate::compile::fnv(parts)
 }
+
+/// Making a copy of an engine forget what a player has not been shown.
+pub mod secrets {
+    pub use crate::wave::Viewpoint;
+    use crate::{Context, Dice, Engine, Entity, GraphId, World};
+
+    /// Rolls again what the graphs of `hosts`, and all runs under way, hold of chance and of others' answers.
+    pub fn roll_again<W: World>(
+        engine: &mut Engine<W>,
+        hosts: &[(GraphId, Context)],
+        viewpoint: &dyn Viewpoint<W>,
+        dice: &mut Dice,
+    ) {
+        engine.roll_again(hosts, viewpoint, dice);
+    }
+
+    /// Makes every variable and result that holds one entity hold another.
+    pub fn replace_entities<W: World>(
+        engine: &mut Engine<W>,
+        replacement: &dyn Fn(Entity) -> Option<Entity>,
+    ) {
+        engine.replace_entities(replacement);
+    }
+
+    /// Whether a graph can leave a roll or an answer in a variable.
+    pub fn keeps_any<W: World>(engine: &Engine<W>, graph: GraphId) -> bool {
+        engine.program().secrets(graph).iter().any(|secret| !secret.variables.is_empty())
+    }
+}

@@ -3,6 +3,7 @@
 mod abilities;
 mod campaign;
 mod debug;
+mod forgetting;
 mod inputs;
 mod items;
 mod loadout;
@@ -239,12 +240,12 @@ impl Battle {
     }
 
     #[inline]
-    fn state(&self) -> &BattleState {
+    pub(crate) fn state(&self) -> &BattleState {
         self.engine.world()
     }
 
     #[inline]
-    fn tables(&self) -> &Rulebook {
+    pub(crate) fn tables(&self) -> &Rulebook {
         self.engine.program().content()
     }
 }

@@ -1,10 +1,10 @@
 //! What one player may see. A card's id would give it away, so a hidden card has none.
 
-use cardwave_runtime::{Entity, Name};
+use cardwave_runtime::Entity;
 
 use super::Battle;
 use crate::state::sight::{self, Sighting, Speaker};
-use crate::state::{Dice, Event, Mark, Side, Stream, Streams};
+use crate::state::{Event, Side};
 
 /// An event, with what lay behind it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,59 +94,5 @@ impl Battle {
             Some(sighting) => sighting.of(event),
             None => state.sighting_now(self.tables(), side, event).of(event),
         }
-    }
-
-    /// Deals the cards that `viewer` cannot see into their places afresh, and reseeds the dice.
-    ///
-    /// A bot that looks ahead does this to a copy, which then tells it nothing that its player could not know.
-    pub fn forget_secrets(&mut self, viewer: Entity, seed: u64) {
-        let tables = self.engine.program().clone();
-        let mut dice = Dice::new(seed, Stream::Bots).0;
-        let zones = || (0..tables.content().zones.len()).map(Name::from_index);
-        let hidden = |unit| {
-            let places = zones().flat_map(|zone| {
-                self.state()
-                    .pile(unit, zone)
-                    .iter()
-                    .enumerate()
-                    .map(move |(place, &card)| (card, zone, place))
-                    .collect::<Vec<_>>()
-            });
-            (unit, places.filter(|it| !self.can_see(viewer, it.0)).collect::<Vec<_>>())
-        };
-        let all: Vec<_> = self.state().units.iter().map(|unit| hidden(unit.id)).collect();
-        let dealt = self.engine.edit(|wave| {
-            let state = wave.world_mut();
-            for (unit, places) in all {
-                let mut cards: Vec<_> = places.iter().map(|it| it.0).collect();
-                // Sorted first, so that the new order says nothing about the true one.
-                cards.sort_unstable();
-                dice.shuffle(&mut cards);
-                let dealt = Vec::from_iter(cards.into_iter().zip(places));
-                // What lies face down stays so, and keeps any unit that stands for it.
-                let face_down = Vec::from_iter(
-                    dealt.iter().filter(|it| state.is_face_down(it.1.0)).map(|it| (it.0, it.1.0)),
-                );
-                for &(_, old) in &face_down {
-                    state.show(old, Mark::None);
-                }
-                for &(new, _) in &face_down {
-                    state.show(new, Mark::FaceDown);
-                }
-                for summon in &mut state.units {
-                    summon.card =
-                        face_down.iter().find(|it| it.1 == summon.card).map_or(summon.card, |it| it.0);
-                }
-                for (card, (_, zone, place)) in dealt {
-                    if let Some(pile) = state.pile_mut(unit, zone) {
-                        pile[place] = card;
-                    }
-                    state.change(card, |data| data.zone = zone);
-                }
-            }
-            state.dice = Streams::new(seed);
-            Ok(())
-        });
-        debug_assert!(dealt.is_ok(), "dealing meets no limit");
     }
 }

@@ -1,20 +1,25 @@
 //! One module a subcommand.
 
 pub mod check;
+pub mod compare;
 pub mod diff;
 pub mod export;
 pub mod find;
+pub mod hunt;
 pub mod import;
 pub mod merge;
 pub mod new;
 pub mod nodes;
+pub mod odds;
 pub mod play;
+pub mod rank;
 pub mod sim;
 pub mod strings;
 pub mod table;
 pub mod test;
 pub mod text;
 pub mod tidy;
+pub mod tune;
 
 use std::path::Path;
 

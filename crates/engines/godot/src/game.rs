@@ -129,6 +129,11 @@ impl CardwaveGame {
     }
 
     #[func]
+    fn think(&mut self, budget: u32, slice: u32) -> Variant {
+        self.ask(|game| game.think(budget, slice).ok())
+    }
+
+    #[func]
     fn carry_over(&mut self) -> Variant {
         self.ask(|game| game.battle().carry_over().ok())
     }

@@ -46,6 +46,9 @@ namespace Cardwave
         /// <summary>Whom a card or potion would hit, and for how much.</summary>
         public Preview ReadPreview(uint subject, uint target = 0) => Read.Preview(Json.Parse(Preview(subject, target)));
 
+        /// <summary>The bot's best move so far. Call it until the thought is done.</summary>
+        public Thought ReadThought(uint budget = 0, uint slice = 0) => Read.Thought(Json.Parse(Think(budget, slice)));
+
         /// <summary>A Unit, Card, BattleStatus or Item, even if it has gone. Null if the viewer cannot see it.</summary>
         public object? ReadEntity(uint entity, uint viewer = 0, uint target = 0)
         {

@@ -9,7 +9,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use crate::setup::Lineup;
-use crate::shapes::{Action, Event, Preview, State, Thing, Variables};
+use crate::shapes::{Action, Event, Preview, State, Thing, Thought, Variables};
 
 /// A card, a relic or a potion: its id, or that with the copy's own state. A card's id has a `+` for each upgrade.
 #[derive(schemars::JsonSchema)]
@@ -39,6 +39,7 @@ fn schema() -> Value {
         "thing": given.subschema_for::<Thing>(),
         "action": given.subschema_for::<Action>(),
         "preview": given.subschema_for::<Preview>(),
+    "thought": given.subschema_for::<Thought>(),
     });
     let mut definitions = given.take_definitions(true);
     definitions.extend(taken.take_definitions(true));

@@ -29,6 +29,19 @@ shapes! {
         pub ability: u32,
     }
 
+    /// How far the bot has come with a decision, and its best move so far.
+    pub struct Thought {
+        pub is_done: bool,
+        /// From 0 to 100.
+        pub percent: u32,
+        /// The unit that is to decide.
+        pub player: EntityId,
+        /// What to do, unless a Choice is open.
+        pub action: Option<Action>,
+        /// The answer to the open Choice. With no action and no picks, it skips.
+        pub picks: Vec<u32>,
+    }
+
     /// Whom a card or potion would hit. It is worked out on copies that know only what its player does.
     pub struct Preview {
         pub hits: Vec<Hit>,

@@ -88,6 +88,10 @@ pub(super) fn compile<W: World>(
         let mut build = Build { compilation, scope, checked, program, draft: &mut draft, node };
         compile_node(&mut build);
         build.finish();
+        if build.draft.pcs[node].is_some() {
+            let wiring = build.wiring();
+            program.wirings.push(wiring);
+        }
     }
 
     let own_starts = source.own_variables.into_iter().flatten().filter_map(|(name, variable)| {
@@ -118,6 +122,7 @@ pub(super) fn compile<W: World>(
         template,
         probes: probes(checked, draft.outputs),
         slots: draft.slots,
+        secrets: Default::default(),
     };
     program.graphs.push(code);
 }

@@ -7,8 +7,10 @@ mod graph;
 mod inline;
 mod outline;
 mod program;
+mod secrets;
 mod trial;
 mod trigger;
+mod wiring;
 
 use crate::catalog::{Catalog, UndeclaredPort};
 use crate::check::{Checked, Schema, Scope, Source};
@@ -21,8 +23,10 @@ pub(crate) use outline::fnv;
 pub(crate) use outline::{Extent, Outline};
 pub(crate) use program::*;
 pub use program::{GraphId, Program, VariableId};
+pub(crate) use secrets::Secret;
 pub(crate) use trial::undeclared_ports;
 pub use trigger::{Channel, Reach, Timing, Trigger};
+pub(crate) use wiring::{Touches, Wiring};
 
 /// Why graphs could not be compiled.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -91,6 +95,7 @@ impl<W: World> Program<W> {
             ops: Vec::new(),
             questions: Default::default(),
             origins: Vec::new(),
+            wirings: Vec::new(),
             entries: Vec::new(),
             graphs: Vec::new(),
             functions: schema.functions().map(|_| FunctionCode::default()).collect(),

@@ -22,6 +22,7 @@ pub struct Program<W: World> {
     pub(crate) ops: Vec<Op<W>>,
     /// The node that each op came from.
     pub(crate) origins: Vec<Origin>,
+    pub(crate) wirings: Vec<super::Wiring>,
     pub(crate) entries: Vec<EntryCode<W>>,
     pub(crate) graphs: Vec<GraphCode<W>>,
     pub(crate) functions: Vec<FunctionCode<W>>,
@@ -106,6 +107,10 @@ impl<W: World> Program<W> {
 
     pub(crate) fn origin(&self, pc: Pc) -> Origin {
         self.origins[pc.0 as usize]
+    }
+
+    pub(crate) fn wiring(&self, pc: Pc) -> &super::Wiring {
+        &self.wirings[pc.0 as usize]
     }
 
     pub(crate) fn entry(&self, id: EntryId) -> &EntryCode<W> {
@@ -209,6 +214,7 @@ pub(crate) struct GraphCode<W: World> {
     pub(crate) own_starts: Vec<(VariableId, Stored)>,
     /// Every data output, for a debugger to read.
     pub(crate) probes: Vec<Probe<W>>,
+    pub(crate) secrets: std::sync::OnceLock<Vec<super::Secret>>,
 }
 
 pub(crate) struct Probe<W: World> {

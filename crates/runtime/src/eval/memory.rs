@@ -49,6 +49,11 @@ impl Memory {
         self.cells.drain(first..end);
     }
 
+    /// Puts one variable back to its start, on everything that has it.
+    pub(crate) fn forget_variable(&mut self, variable: VariableId) {
+        self.cells.retain(|cell| cell.0.1 != variable);
+    }
+
     /// The `nth` variable that has been written on an entity.
     pub(crate) fn written(&self, entity: Entity, nth: usize) -> Option<VariableId> {
         let first = self.cells.partition_point(|cell| cell.0.0 < entity);

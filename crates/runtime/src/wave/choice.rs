@@ -199,6 +199,17 @@ impl<W: World> Wave<'_, W> {
     }
 
     pub(super) fn reach_choice(&mut self, node: Pc, code: &ChoiceCode<W>) -> Result<(), Halt> {
+        self.read_choice(code)?;
+        self.open_question(node);
+        Ok(())
+    }
+
+    /// The Choice that a node has just read, whether or not it is open.
+    pub(super) fn choice_of<'c>(&'c self, code: &'c Menu) -> Choice<'c, W> {
+        Choice { program: self.program, code, path: &self.state.path }
+    }
+
+    pub(super) fn read_choice(&mut self, code: &ChoiceCode<W>) -> Result<(), Halt> {
         let options = self.get(&code.options)?;
         let count = self.get(&code.count)?;
         let prompt = self.get(&code.prompt)?;
@@ -236,7 +247,6 @@ impl<W: World> Wave<'_, W> {
                 path.append(code.kept.moves, [moves.into()].into_iter());
             }
         }
-        self.open_question(node);
         Ok(())
     }
 
@@ -298,7 +308,7 @@ impl<W: World> Wave<'_, W> {
         path.write_sequence(code.kept.moves, &[]);
     }
 
-    fn resolve(&mut self, node: Pc, code: &Menu, picked: &[Word]) {
+    pub(super) fn resolve(&mut self, node: Pc, code: &Menu, picked: &[Word]) {
         let path = &mut self.state.path;
         let exit = match &code.offers {
             Offers::Items { chosen, on_chosen, .. } => {

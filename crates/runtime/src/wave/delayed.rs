@@ -162,7 +162,7 @@ fn next_secret_id(counts: &mut Vec<(Entity, u32)>, host: Entity) -> u64 {
 }
 
 /// The places in a view that hold entities.
-fn entity_places<'a, W: World>(
+pub(super) fn entity_places<'a, W: World>(
     program: &'a Program<W>,
     view: &'a [Word],
 ) -> impl Iterator<Item = usize> + 'a {

@@ -336,7 +336,7 @@ impl<W: World> Engine<W> {
     }
 
     #[inline]
-    fn wave(&mut self) -> Wave<'_, W> {
+    pub(super) fn wave(&mut self) -> Wave<'_, W> {
         Wave { program: &self.program, state: &mut self.state }
     }
 }

@@ -54,7 +54,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     #[inline(never)]
-    fn unwind_other(&mut self) {
+    pub(super) fn unwind_other(&mut self) {
         let Some(frame) = self.state.path.frames.last() else { return self.end_path() };
         match (frame.join, frame.kind) {
             // A pass is not over until the paths that split off inside it are.

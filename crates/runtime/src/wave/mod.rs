@@ -19,6 +19,7 @@ mod parked;
 mod path;
 mod pause;
 mod reactions;
+mod rehearsal;
 mod reports;
 mod step;
 mod trace;
@@ -44,6 +45,7 @@ pub(crate) use parked::{Parked, ParkedRuns};
 pub(crate) use path::{
     At, Frame, FrameKind, Job, Path, Stop, Then, entry_of, first_word, is_essential, run_of,
 };
+pub use rehearsal::Viewpoint;
 pub use trace::{NodeId, RunId, Trace, TraceKind};
 
 /// What a control node asks for next.

@@ -36,6 +36,10 @@ impl ParkedRuns {
         self.count = 0;
     }
 
+    pub(super) fn runs_mut(&mut self) -> &mut [Parked] {
+        &mut self.all[..self.count]
+    }
+
     fn place_of(&self, ticket: u32) -> Option<usize> {
         self.iter().rposition(|it| it.ticket == ticket)
     }

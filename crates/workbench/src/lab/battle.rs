@@ -1,6 +1,6 @@
 //! One battle, from its start to its end or its cap.
 
-use cardwave_battle::{Awaiting, Battle, Content, Dice, Outcome, Stream};
+use cardwave_battle::{Awaiting, Battle, Content, Dice, Move, Outcome, Search, Side, Stream};
 
 use super::greedy::Greedy;
 use crate::debugger::History;
@@ -18,6 +18,35 @@ pub enum Bot {
     #[default]
     Random,
     Greedy,
+    Search,
+}
+
+/// Who plays each side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bots {
+    pub player: Bot,
+    /// It matters only where the other side decides anything, as in a duel.
+    pub enemy: Bot,
+    /// The search bot's, for each decision.
+    pub budget: u64,
+}
+
+impl From<Bot> for Bots {
+    fn from(player: Bot) -> Self {
+        Self { player, enemy: Bot::Random, budget: Search::BUDGET }
+    }
+}
+
+impl Bots {
+    pub(super) fn look_ahead(self) -> bool {
+        self.player != Bot::Random || self.enemy != Bot::Random
+    }
+}
+
+impl Default for Bots {
+    fn default() -> Self {
+        Bot::Random.into()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,16 +74,49 @@ pub struct Played {
 #[derive(Debug, Default)]
 pub struct Player {
     random: RandomBot,
-    greedy: Option<Box<Greedy>>,
+    bots: Bots,
+    greedy: Box<Greedy>,
+    /// The fight of a campaign that it is in, and the input with which that began.
+    fight: (u32, u64),
 }
 
 impl Player {
-    pub fn new(bot: Bot) -> Self {
-        let greedy = match bot {
-            Bot::Random => None,
-            Bot::Greedy => Some(Box::default()),
+    pub fn new(bots: impl Into<Bots>) -> Self {
+        Self { bots: bots.into(), ..Self::default() }
+    }
+
+    #[inline(never)]
+    fn think(&mut self, battle: &Battle, input: u64, dice: &mut Dice) -> Decision {
+        let campaign = battle.campaign();
+        let fight = campaign.map_or(0, |campaign| campaign.fights);
+        if input == 0 || fight != self.fight.0 {
+            self.fight = (fight, input);
+        }
+        let is_in_camp = campaign.is_some_and(|campaign| campaign.encounter.is_none());
+        let chooser = battle.choice().map_or(battle.active(), |choice| choice.chooser());
+        let side = battle.unit(chooser).map_or(Side::Player, |unit| unit.side());
+        let bot = if side == Side::Player { self.bots.player } else { self.bots.enemy };
+        let decision = match bot {
+            _ if !thinks_about(input - self.fight.1) => None,
+            Bot::Greedy if !is_in_camp => Some(self.greedy.decide(battle, side, &mut self.random, dice)),
+            Bot::Search => best_move(battle, self.bots.budget).and_then(|best| self.decision_for(best)),
+            _ => None,
         };
-        Self { random: RandomBot::default(), greedy }
+        decision.unwrap_or_else(|| self.random.decide(battle, battle.awaiting(), dice))
+    }
+
+    fn decision_for(&mut self, chosen: Move) -> Option<Decision> {
+        Some(match chosen {
+            Move::Play { card, target } => Decision::Play(card, target),
+            Move::Activate { host, ability } => Decision::Activate(host, ability),
+            Move::UsePotion { potion, target } => Decision::UsePotion(potion, target),
+            Move::EndTurn => Decision::EndTurn,
+            Move::Choose(picks) => {
+                self.random.picks = picks;
+                Decision::Answer
+            }
+            _ => return None,
+        })
     }
 
     pub fn play_out(&mut self, battle: &mut Battle, seed: u64) -> Played {
@@ -71,14 +133,16 @@ impl Player {
     ) -> Played {
         let mut dice = Dice::new(seed, Stream::Bots);
         let mut plays = 0;
+        let looks_ahead = self.bots.look_ahead();
         for input in 0.. {
             let Some(awaiting) = run_to_decision(battle) else { break };
             if battle.turn() > MOST_TURNS || input == MOST_INPUTS {
                 break;
             }
-            let decision = match &mut self.greedy {
-                Some(greedy) => greedy.decide(battle, input, &mut self.random, &mut dice),
-                None => self.random.decide(battle, awaiting, &mut dice),
+            let decision = if looks_ahead {
+                self.think(battle, input, &mut dice)
+            } else {
+                self.random.decide(battle, awaiting, &mut dice)
             };
             watch(battle, decision, &self.random.picks);
             if !self.random.carry_out(battle, decision) {
@@ -101,25 +165,30 @@ impl Player {
     }
 }
 
-/// Runs through timers and gates. `None` once the battle is over.
+/// Later inputs of a fight are made at random, so that one without end soon meets its cap. They count from 0.
+fn thinks_about(input: u64) -> bool {
+    input < 1_000
+}
+
+/// What the search bot would do. `None` if nobody is to decide.
+pub fn best_move(battle: &Battle, budget: u64) -> Option<Move> {
+    let mut search = Search::new(battle, budget)?;
+    search.think(u64::MAX);
+    Some(search.best().clone())
+}
+
+/// `None` once the battle is over.
 #[inline(always)]
 pub(super) fn run_to_decision(battle: &mut Battle) -> Option<Awaiting> {
-    loop {
-        match battle.run_unwatched() {
-            Awaiting::Input if battle.outcome().is_some() => return None,
-            awaiting @ (Awaiting::Input | Awaiting::Choice) => return Some(awaiting),
-            _ if battle.turn() > MOST_TURNS => return None,
-            _ => battle.tick(battle.time_left().unwrap_or_default()),
-        }
-    }
+    cardwave_battle::moves::run_to_decision(battle, MOST_TURNS)
 }
 
 /// The battle of the lineup's seed, as the bot plays it, for the debugger. It ends at the first fault, if there is one.
-pub fn recorded(content: &Content, lineup: &Lineup, bot: Bot) -> Result<History, CommandError> {
+pub fn recorded(content: &Content, lineup: &Lineup, bots: impl Into<Bots>) -> Result<History, CommandError> {
     const MOST_RECORDED: usize = 5_000;
     let mut commands = vec![Command::Battle(lineup.clone())];
     let mut battle = Battle::start(&lineup.setup(content)?, lineup.seed)?;
-    Player::new(bot).play_watched(&mut battle, lineup.seed, |battle, decision, picks| {
+    Player::new(bots).play_watched(&mut battle, lineup.seed, |battle, decision, picks| {
         if battle.faults() == 0 && commands.len() <= MOST_RECORDED {
             commands.extend(command_for(battle, decision, picks));
         }
@@ -132,7 +201,14 @@ pub fn recorded(content: &Content, lineup: &Lineup, bot: Bot) -> Result<History,
     Ok(history)
 }
 
-fn command_for(battle: &Battle, decision: Decision, picks: &[usize]) -> Option<Command> {
+/// The scenario's line for a move.
+pub fn command_of(battle: &Battle, chosen: &Move) -> Option<Command> {
+    let mut player = Player::default();
+    let decision = player.decision_for(chosen.clone())?;
+    command_for(battle, decision, &player.random.picks)
+}
+
+pub(super) fn command_for(battle: &Battle, decision: Decision, picks: &[usize]) -> Option<Command> {
     Some(match decision {
         Decision::Play(card, target) => {
             Command::Play { card: pick_of_card(battle, card)?, target: target.map(|unit| battle.label(unit)) }
@@ -151,4 +227,12 @@ fn command_for(battle: &Battle, decision: Decision, picks: &[usize]) -> Option<C
             Command::Choose(picks.iter().map(|&place| pick_of_option(battle, place)).collect::<Option<_>>()?)
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_thousand_inputs_are_searched() {
+        assert_eq!((0..2_000).filter(|&input| super::thinks_about(input)).count(), 1_000);
+    }
 }

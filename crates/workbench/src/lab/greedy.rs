@@ -13,41 +13,22 @@ const HORIZON: usize = 40;
 /// In HP. A potion that does less than this now is kept.
 const POTION_WORTH: i128 = 10;
 
-/// Later inputs of a battle are made at random, so that one without end soon meets its cap. They count from 0.
-fn searches(input: u64) -> bool {
-    input < 1_000
-}
-
 #[derive(Debug, Default)]
 pub(super) struct Greedy {
     /// One deal, and the copy of it that is played on.
     copies: Option<[Battle; 2]>,
     playout: RandomBot,
-    /// The fight of a campaign that it is in, and the input with which that began.
-    fight: (u32, u64),
 }
 
 impl Greedy {
-    /// It plays the player's side. The other side of a duel plays at random, and so does a player in camp.
-    #[inline(never)]
     pub(super) fn decide(
         &mut self,
         battle: &Battle,
-        input: u64,
+        side: Side,
         bot: &mut RandomBot,
         dice: &mut Dice,
     ) -> Decision {
-        let campaign = battle.campaign();
-        let fight = campaign.map_or(0, |campaign| campaign.fights);
-        if input == 0 || fight != self.fight.0 {
-            self.fight = (fight, input);
-        }
-        let is_in_camp = campaign.is_some_and(|campaign| campaign.encounter.is_none());
-        let decider = battle.choice().map_or(battle.active(), |choice| choice.chooser());
-        let is_enemy = battle.unit(decider).is_some_and(|unit| unit.side() == Side::Enemy);
-        if is_enemy || is_in_camp || !searches(input - self.fight.1) {
-            return bot.decide(battle, battle.awaiting(), dice);
-        }
+        let viewer = if side == Side::Player { battle.player() } else { battle.decider() };
         let mut options = options(battle, bot, dice);
         let mut scores = vec![0_i128; options.len()];
         let [deal, trial] = self.copies.get_or_insert_with(|| [battle.clone(), battle.clone()]);
@@ -57,13 +38,13 @@ impl Greedy {
             let seed = dice.below(u32::MAX as usize) as u64;
             deal.clone_from(battle);
             deal.leave_campaign();
-            deal.forget_secrets(battle.player(), seed);
+            deal.forget_secrets(viewer, seed);
             for ((decision, picks), score) in options.iter().zip(&mut scores) {
                 trial.clone_from(deal);
                 self.playout.picks.clone_from(picks);
                 // Every option gets the same deal and the same dice, so that luck does not rank them.
                 let mut playout_dice = Dice::new(seed.wrapping_add(1), Stream::Bots);
-                *score += look_ahead(trial, *decision, &mut self.playout, &mut playout_dice);
+                *score += look_ahead(trial, side, *decision, &mut self.playout, &mut playout_dice);
             }
         }
         // The first of the best, so that the turn ends only when that is better than going on.
@@ -123,24 +104,30 @@ fn options(battle: &Battle, bot: &mut RandomBot, dice: &mut Dice) -> Vec<(Decisi
 }
 
 /// Makes the decision, plays on at random until the player's next turn, and scores that.
-fn look_ahead(battle: &mut Battle, mut decision: Decision, bot: &mut RandomBot, dice: &mut Dice) -> i128 {
+fn look_ahead(
+    battle: &mut Battle,
+    side: Side,
+    mut decision: Decision,
+    bot: &mut RandomBot,
+    dice: &mut Dice,
+) -> i128 {
     let turn = battle.turn();
     for _ in 0..HORIZON {
         if !bot.carry_out(battle, decision) {
             break;
         }
         let Some(awaiting) = run_to_decision(battle) else { break };
-        let is_ours = battle.unit(battle.active()).is_some_and(|unit| unit.side() == Side::Player);
+        let is_ours = battle.unit(battle.active()).is_some_and(|unit| unit.side() == side);
         if battle.turn() > turn && is_ours && awaiting == Awaiting::Input {
             break;
         }
         decision = bot.decide(battle, awaiting, dice);
     }
-    score(battle)
+    score(battle, side)
 }
 
 /// HP is what counts. Each living unit and each stack of a status stands for a little of what later turns will bring.
-fn score(battle: &Battle) -> i128 {
+fn score(battle: &Battle, side: Side) -> i128 {
     const DECIDED: i128 = 1 << 70;
     let worth = |side| -> i128 {
         let units = battle.living(side).iter().filter_map(|&unit| battle.unit(unit));
@@ -156,12 +143,12 @@ fn score(battle: &Battle) -> i128 {
     };
     let verdict = match battle.outcome() {
         None => 0,
-        Some(Outcome::Win) => DECIDED,
+        _ if battle.winner() == Some(side) => DECIDED,
         Some(Outcome::Draw) => -DECIDED / 2,
         Some(_) => -DECIDED,
     };
-    let potions = POTION_WORTH * battle.potions().count() as i128;
-    verdict + potions + worth(Side::Player) - worth(Side::Enemy)
+    let potions = if side == Side::Player { POTION_WORTH * battle.potions().count() as i128 } else { 0 };
+    verdict + potions + worth(side) - worth(side.other())
 }
 
 #[cfg(test)]
@@ -195,16 +182,11 @@ mod tests {
     #[test]
     fn ten_stacks_of_a_status_count() {
         let mut battle = against(1);
-        let bare = score(&battle);
+        let bare = score(&battle, Side::Player);
         let worth = |stacks| {
             battle.set_status(battle.player(), "boon", stacks).unwrap();
-            score(&battle) - bare
+            score(&battle, Side::Player) - bare
         };
         assert_eq!([9, 10, 11].map(worth), [18, 20, 20]);
-    }
-
-    #[test]
-    fn a_thousand_inputs_are_searched() {
-        assert_eq!((0..2_000).filter(|&input| searches(input)).count(), 1_000);
     }
 }

@@ -6,6 +6,7 @@ mod cards;
 mod greedy;
 mod moments;
 mod output;
+pub mod studies;
 
 mod summary;
 mod sweep;
@@ -16,14 +17,16 @@ use std::time::Duration;
 
 use cardwave_battle::{Battle, Setup, SetupError};
 
-pub use battle::{Bot, Ending, MOST_INPUTS, MOST_TURNS, Played, Player, recorded};
+pub use battle::{
+    Bot, Bots, Ending, MOST_INPUTS, MOST_TURNS, Played, Player, best_move, command_of, recorded,
+};
 pub use campaigns::{CampaignFigures, EncounterFigures, FightFigures, GainFigures};
 pub use cards::CardFigures;
 pub use output::{binned, csv, json, with_margin};
 
 use summary::Summary;
 pub use summary::{Difference, Report, warning};
-pub use sweep::{MOST_VALUES, Parameter, Sweep, SweepError};
+pub use sweep::{MOST_VALUES, Parameter, Sweep, SweepError, Version};
 
 use crate::platform::Tasks;
 
@@ -46,7 +49,7 @@ pub struct Plan {
     pub seed: u64,
     /// One for each core, if none.
     pub threads: Option<usize>,
-    pub bot: Bot,
+    pub bots: Bots,
     pub per_card: bool,
 }
 
@@ -57,7 +60,7 @@ impl Plan {
             battles,
             seed,
             threads: None,
-            bot: Bot::Random,
+            bots: Bots::default(),
             per_card: false,
         }
     }
@@ -122,7 +125,7 @@ impl Simulation {
 
     /// A look-ahead is so much slower that it needs no batch to be worth a thread.
     fn batch(&self) -> u64 {
-        if self.plan.bot == Bot::Greedy { 1 } else { BATCH }
+        if self.plan.bots.look_ahead() { 1 } else { BATCH }
     }
 
     /// One thread's share.
@@ -136,7 +139,7 @@ impl Simulation {
         let battles = plan.variants.iter().map(|variant| Battle::start(&variant.setup, 0));
         let mut battles = battles.collect::<Result<Vec<_>, _>>()?;
         let mut summaries = vec![Summary::default(); battles.len()];
-        let mut player = Player::new(plan.bot);
+        let mut player = Player::new(plan.bots);
         loop {
             let first = self.next.fetch_add(self.batch(), Ordering::Relaxed).min(plan.battles);
             let end = first.saturating_add(self.batch()).min(plan.battles);

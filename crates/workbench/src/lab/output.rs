@@ -108,7 +108,7 @@ fn campaign_cells(campaign: &CampaignFigures) -> Vec<Vec<String>> {
 }
 
 /// A spreadsheet would take some first characters for the start of a formula.
-fn text(words: &str) -> String {
+pub(super) fn text(words: &str) -> String {
     let is_risky =
         words.starts_with(['\t', '\r', '\n']) || words.trim_start().starts_with(['=', '+', '-', '@']);
     if is_risky { format!("'{words}") } else { words.to_owned() }

@@ -1,5 +1,7 @@
 //! Versions of a project that differ in one number.
 
+use std::borrow::Cow;
+
 use cardwave_battle::authoring::{Checker, Definition, Project};
 use cardwave_battle::{Content, Cost};
 use cardwave_runtime::{Type, suggest};
@@ -143,6 +145,45 @@ impl Parameter {
     }
 }
 
+/// A project's settings and definitions, which the lab can compile with other numbers.
+#[derive(Clone, Copy)]
+pub struct Version<'a> {
+    pub project: &'a Project,
+    pub definitions: &'a [&'a Definition],
+}
+
+impl Version<'_> {
+    pub(super) fn parameter(self, name: &str) -> Result<Parameter, SweepError> {
+        let parameters = Parameter::all(&Checker::new(self.project, self.definitions), self.definitions);
+        if let Some(parameter) = parameters.iter().find(|parameter| parameter.name == name) {
+            return Ok(parameter.clone());
+        }
+        let names = || parameters.iter().map(|parameter| &*parameter.name);
+        let own = names().filter(|other| other.split('.').next() == name.split('.').next());
+        let fix = suggest(name, own).or_else(|| suggest(name, names())).unwrap_or_default();
+        Err(SweepError::Unknown { name: name.to_owned(), fix })
+    }
+
+    pub(super) fn with(self, values: &[(&Parameter, i64)]) -> Result<Content, SweepError> {
+        let mut all = Vec::from_iter(self.definitions.iter().map(|&it| Cow::Borrowed(it)));
+        for (parameter, value) in values {
+            parameter.set(all[parameter.definition].to_mut(), *value);
+        }
+        let compiled = crate::words::compile(self.project, &Vec::from_iter(all.iter().map(|it| &**it)), &[]);
+        compiled.trial.ok_or_else(|| {
+            let error = compiled.findings.into_iter().find(|it| it.problem.is_error());
+            SweepError::Unplayable {
+                label: label(values),
+                cause: error.map(|it| it.problem.message).unwrap_or_default(),
+            }
+        })
+    }
+}
+
+fn label(values: &[(&Parameter, i64)]) -> String {
+    Vec::from_iter(values.iter().map(|(parameter, value)| format!("{}={value}", parameter.name))).join(" ")
+}
+
 impl Sweep {
     /// The project with each value, and a label for it.
     pub fn versions(
@@ -150,34 +191,12 @@ impl Sweep {
         project: &Project,
         definitions: &[&Definition],
     ) -> Result<Vec<(String, Content)>, SweepError> {
-        let parameters = Parameter::all(&Checker::new(project, definitions), definitions);
-        let Some(parameter) = parameters.iter().find(|parameter| parameter.name == self.parameter) else {
-            let names = || parameters.iter().map(|parameter| &*parameter.name);
-            let own = names().filter(|name| name.split('.').next() == self.parameter.split('.').next());
-            let fix = suggest(&self.parameter, own)
-                .or_else(|| suggest(&self.parameter, names()))
-                .unwrap_or_default();
-            return Err(SweepError::Unknown { name: self.parameter.clone(), fix });
+        let version = Version { project, definitions };
+        let parameter = version.parameter(&self.parameter)?;
+        let with = |&value: &i64| {
+            let values = [(&parameter, value)];
+            Ok((label(&values), version.with(&values)?))
         };
-        let version = |&value: &i64| {
-            let label = format!("{}={value}", parameter.name);
-            let mut changed = definitions[parameter.definition].clone();
-            parameter.set(&mut changed, value);
-            let mut all = definitions.to_vec();
-            all[parameter.definition] = &changed;
-            let compiled = crate::words::compile(project, &all, &[]);
-            match (compiled.trial, compiled.findings) {
-                (Some(content), _) => Ok((label, content)),
-                (None, findings) => {
-                    let cause = findings
-                        .into_iter()
-                        .find(|it| it.problem.is_error())
-                        .map(|it| it.problem.message)
-                        .unwrap_or_default();
-                    Err(SweepError::Unplayable { label, cause })
-                }
-            }
-        };
-        self.values.iter().map(version).collect()
+        self.values.iter().map(with).collect()
     }
 }

@@ -3,6 +3,7 @@
 mod changes;
 mod dispute;
 mod merge;
+mod playing;
 mod remarks;
 mod renaming;
 mod tree;
@@ -11,3 +12,4 @@ mod wording;
 pub use changes::{Change, Snapshot, SnapshotError, changes, differences, patch_notes};
 pub use dispute::{Dispute, Point, Side};
 pub use merge::{Merged, merge};
+pub use playing::{Unplayable, study_changes};

@@ -115,8 +115,8 @@ fn cards_get_their_figures_and_a_name_stays_text_in_a_spreadsheet() {
 #[test]
 fn the_greedy_bot_beats_the_random_one_on_any_number_of_threads() {
     let random = plan(&crate::starter(), "strike:5,defend:4,crack", "brute", 60);
-    let greedy = run(&Plan { bot: Bot::Greedy, threads: Some(1), ..random.clone() });
-    assert_eq!(greedy, run(&Plan { bot: Bot::Greedy, threads: Some(3), ..random.clone() }));
+    let greedy = run(&Plan { bots: Bot::Greedy.into(), threads: Some(1), ..random.clone() });
+    assert_eq!(greedy, run(&Plan { bots: Bot::Greedy.into(), threads: Some(3), ..random.clone() }));
     assert!(greedy[0].win_rate_interval[0] > run(&random)[0].win_rate_interval[1], "{greedy:?}");
 }
 

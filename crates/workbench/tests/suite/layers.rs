@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 /// From the bottom up. Folders that stand in one string may use each other.
-const BATTLE: &[&str] = &["definition", "tables", "state", "rules", "nodes", "content", "save", "host"];
+const BATTLE: &[&str] =
+    &["definition", "tables", "state", "rules", "nodes", "content", "save", "host", "search"];
 const WORKBENCH: &[&str] = &[
     "platform", "grid", "words", "project", "scenario", "debugger", "lab", "editing", "versions", "sheets",
     "import", "live",

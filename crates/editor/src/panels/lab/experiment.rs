@@ -161,7 +161,7 @@ impl Question {
             battles: settings.battles,
             seed: lineup.seed,
             threads: None,
-            bot: settings.bot,
+            bots: settings.bot.into(),
             per_card: true,
         };
         Ok((Simulation::new(plan), Findings { reports: Vec::new(), sources, sweep, question: self.clone() }))

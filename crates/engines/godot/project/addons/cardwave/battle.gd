@@ -152,6 +152,12 @@ func preview(subject: int, target: int = 0) -> Dictionary:
 	return _dictionary(_game.preview(subject, target))
 
 
+## The bot's best move so far, for whoever is to decide. Call it each frame until `is_done`.
+## It plays out `slice` more moves of its `budget`. Empty during a wave.
+func think(budget: int = 0, slice: int = 0) -> Dictionary:
+	return _dictionary(_game.think(budget, slice))
+
+
 ## Takes one of the [method actions]. With a `player`, it is refused unless it is theirs.
 func act(action: Dictionary, player: int = 0) -> bool:
 	return _accepted(_game.act(JSON.stringify(action), player))

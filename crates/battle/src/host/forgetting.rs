@@ -1,0 +1,140 @@
+//! Making a copy of a battle forget what a player cannot know, for a bot to look ahead on.
+
+use cardwave_runtime::tooling::secrets::{self, Viewpoint};
+use cardwave_runtime::{Context, Engine, Entity, Name, Value, VariableId};
+
+use super::Battle;
+use crate::rules::{Rulebook, permissions};
+use crate::state::{BattleState, Dice, Mark, Side, Stream, Streams};
+
+/// A hidden card, where it lies, and the card that is to lie there instead.
+struct Place {
+    unit: Entity,
+    zone: Name,
+    index: usize,
+    old: Entity,
+    new: Entity,
+}
+
+struct Eyes<'a> {
+    tables: &'a Rulebook,
+    side: Side,
+}
+
+impl Viewpoint<BattleState> for Eyes<'_> {
+    /// What lasts, such as gold, is a thing that the player owns.
+    fn is_shown(&self, state: &BattleState, variable: VariableId, host: Entity) -> bool {
+        let own = &self.tables.info(state.entity(host).graph).lasting;
+        self.tables.lasting.variables.contains(&variable) || own.variables.contains(&variable)
+    }
+
+    fn answers_for(&self, state: &BattleState, chooser: Entity) -> bool {
+        state.side(chooser) == self.side
+    }
+}
+
+impl Battle {
+    /// Deals the cards that `viewer` cannot see into their places afresh, and reseeds the dice.
+    ///
+    /// Rolls that graphs have already made are kept. A [`Search`](crate::Search) forgets those too.
+    pub fn forget_secrets(&mut self, viewer: Entity, seed: u64) {
+        self.deal_again(viewer, &[], seed);
+    }
+
+    /// The same, and also for held rolls, the other side's answers and hidden intents.
+    #[doc(hidden)]
+    pub fn forget_all_secrets(&mut self, viewer: Entity, seed: u64) {
+        let side = self.state().side(viewer);
+        let own_choice = self.choice().filter(|choice| self.state().side(choice.chooser()) == side);
+        let options = own_choice.iter().flat_map(|choice| choice.options());
+        let offered = Vec::from_iter(options.filter_map(|option| match option {
+            Value::Entity(entity) => Some(entity),
+            _ => None,
+        }));
+        let places = self.deal_again(viewer, &offered, seed);
+        let dealt_for = |card| places.iter().find(|place| place.old == card).map(|place| place.new);
+        secrets::replace_entities(&mut self.engine, &dealt_for);
+        let mut dice = Dice::new(!seed, Stream::Bots).0;
+        self.guess_intents(side, &mut dice);
+        roll_again(&mut self.engine, side, &mut dice);
+    }
+
+    fn deal_again(&mut self, viewer: Entity, known: &[Entity], seed: u64) -> Vec<Place> {
+        let mut dice = Dice::new(seed, Stream::Bots).0;
+        let mut places = Vec::new();
+        let mut cards = Vec::new();
+        for unit in self.state().units.iter().map(|unit| unit.id) {
+            let first = places.len();
+            for zone in (0..self.tables().zones.len()).map(Name::from_index) {
+                for (index, &old) in self.state().pile(unit, zone).iter().enumerate() {
+                    if !self.can_see(viewer, old) && !known.contains(&old) {
+                        places.push(Place { unit, zone, index, old, new: old });
+                    }
+                }
+            }
+            cards.clear();
+            cards.extend(places[first..].iter().map(|place| place.old));
+            // Sorted first, so that the new order says nothing about the true one.
+            cards.sort_unstable();
+            dice.shuffle(&mut cards);
+            for (place, &card) in places[first..].iter_mut().zip(&cards) {
+                place.new = card;
+            }
+        }
+        let state = self.engine.world_mut();
+        lay_out(state, &places);
+        state.dice = Streams::new(seed);
+        places
+    }
+
+    fn guess_intents(&mut self, viewer: Side, dice: &mut cardwave_runtime::Dice) {
+        for unit in self.living(viewer.other()).to_vec() {
+            if self.engine.query(|eval| permissions::may_see_intent(eval, unit).is_ok()) {
+                continue;
+            }
+            let moves = &self.tables().info(self.state().entity(unit).graph).unit.moves;
+            let guess = moves.get(dice.below(moves.len())).map_or(Name::NONE, |it| it.0);
+            if let Some(unit) = self.engine.world_mut().unit_mut(unit) {
+                unit.intent = guess;
+                unit.intent_target = Entity::NONE;
+            }
+        }
+    }
+}
+
+fn lay_out(state: &mut BattleState, places: &[Place]) {
+    // What lies face down stays so, and keeps any unit that stands for it.
+    let face_down = Vec::from_iter(places.iter().filter(|place| state.is_face_down(place.old)));
+    for place in &face_down {
+        state.show(place.old, Mark::None);
+    }
+    for place in &face_down {
+        state.show(place.new, Mark::FaceDown);
+    }
+    for summon in &mut state.units {
+        if let Some(place) = face_down.iter().find(|place| place.old == summon.card) {
+            summon.card = place.new;
+        }
+    }
+    for place in places {
+        if let Some(pile) = state.pile_mut(place.unit, place.zone) {
+            pile[place.index] = place.new;
+        }
+        state.change(place.new, |data| data.zone = place.zone);
+    }
+}
+
+fn roll_again(engine: &mut Engine<BattleState>, side: Side, dice: &mut cardwave_runtime::Dice) {
+    let program = engine.program().clone();
+    let tables = program.content();
+    let state = engine.world();
+    let for_nobody = Context { host: Entity::NONE, ..state.context_of(state.player()) };
+    let global = state.global_listeners(tables).into_iter().chain(state.campaign_listener());
+    let mut hosts = Vec::from_iter(global.map(|listening| (listening.graph, for_nobody)));
+    for (index, data) in state.entities.iter().enumerate() {
+        if secrets::keeps_any(engine, data.graph) {
+            hosts.push((data.graph, state.context_of(Entity::from_index(index))));
+        }
+    }
+    secrets::roll_again(engine, &hosts, &Eyes { tables, side }, dice);
+}

@@ -1,0 +1,52 @@
+//! What is known of each op without running it, for the passes that look at a whole program.
+
+use super::{Build, Exit, Slot, SlotKey, VariableId};
+use crate::catalog::{Category, Control};
+use crate::check::Resolved;
+use crate::world::World;
+
+pub(crate) struct Wiring {
+    /// In the order of its ports.
+    pub(crate) exits: Box<[Exit]>,
+    pub(crate) touches: Touches,
+}
+
+/// What a step changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Touches {
+    /// It only picks an exit.
+    Nothing,
+    /// The dice, and its own results.
+    Dice,
+    RunVariable(Slot),
+    Variable(VariableId),
+    World,
+}
+
+impl<W: World> Build<'_, W> {
+    pub(super) fn wiring(&self) -> Wiring {
+        Wiring { exits: self.exits().into(), touches: self.touches().unwrap_or(Touches::World) }
+    }
+
+    fn touches(&self) -> Option<Touches> {
+        let shape = self.checked.shape(self.node)?;
+        let meaning = &shape.meaning;
+        if meaning.variable.as_ref().is_some_and(|variable| variable.writes) {
+            let name = meaning.variable_of(&self.source_graph().nodes[self.node])?;
+            return Some(match self.scope.variable(name)?.0 {
+                Resolved::Shared(variable, _) => Touches::Variable(variable),
+                Resolved::Run => {
+                    Touches::RunVariable(self.draft.slots.get(&SlotKey::Variable(name.to_owned()))?.0)
+                }
+            });
+        }
+        match shape.decl.category {
+            _ if meaning.pauses => None,
+            Category::Random if meaning.rolls_dice => Some(Touches::Dice),
+            Category::Flow if matches!(meaning.control, Control::Continues | Control::MayStop) => {
+                Some(Touches::Nothing)
+            }
+            _ => None,
+        }
+    }
+}

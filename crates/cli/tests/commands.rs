@@ -505,3 +505,33 @@ fn a_balance_change_is_found_made_and_accepted() {
             .ends_with("half is unfinished\n0 passed, 0 failed, 1 skipped\n")
     );
 }
+
+#[test]
+fn the_studies_print_and_record_what_they_find() {
+    let desk = Desk::new();
+    desk.run("export game -o before.ron", 0);
+    assert!(
+        desk.run("compare before.ron game --battles 20", 0)
+            .starts_with("No difference was found in 20 battles")
+    );
+    let strike = desk.0.path().join("game/cards/strike.ron");
+    desk.write(
+        "game/cards/strike.ron",
+        &std::fs::read_to_string(strike).unwrap().replace("base: 6", "base: 7"),
+    );
+    assert!(
+        desk.run("compare before.ron game --battles 20 --record changed.scenario", 1).contains("play strike")
+    );
+    desk.run("test game changed.scenario", 0);
+    assert!(desk.run("odds game changed.scenario --battles 2 --csv", 0).contains("play strike"));
+    assert!(
+        desk.run("rank game --battles 8 --bot random --no-pairs --json", 0).contains(r#""rank_for_cost": 1"#)
+    );
+    assert!(
+        desk.run("tune game --enemies brute --vary strike.damage=4..9 --win-rate 63% --battles 640", 0)
+            .contains("strike.damage=8 (now 7)")
+    );
+    assert!(
+        desk.run("sim game --enemies brute --bot search --budget 200 --battles 2", 0).contains("100.00%")
+    );
+}

@@ -248,6 +248,14 @@ CwStatus cw_battle_preview(CwBattle *battle,
                            CwEntity target,
                            char **preview);
 
+// Has the search bot think for whoever is to decide, and gives its best move so far as a JSON object. Call it until
+// that has `"is_done": true`. `budget` is the moves that it plays out in all, or 0 for the usual 8,000, and `slice` is
+// how many in this call, or 0 for all. Free it with `cw_text_free`.
+CwStatus cw_battle_think(CwBattle *battle,
+                         uint32_t budget,
+                         uint32_t slice,
+                         char **thought);
+
 // `cw_battle_play`, refused unless the card is `player`'s.
 CwStatus cw_battle_play_as(CwBattle *battle, CwEntity player, CwEntity card, CwEntity target);
 

@@ -70,3 +70,14 @@ await test("a battle and a card list change their language", () => {
   assert.deepEqual(content.languages(), ["en"]);
   assert.throws(() => battle.setLanguage("pl"), /there is no language "pl"/);
 });
+
+await test("the bot thinks in slices, and its move is taken", () => {
+  const battle = started();
+  let thought = battle.think(400, 50);
+  assert.equal(thought.is_done, false);
+  while (!thought.is_done) thought = battle.think(400, 50);
+  assert.deepEqual(thought, started().think(400));
+  assert.ok(thought.action);
+  battle.act(thought.action);
+  assert.throws(() => battle.think(), (error) => error instanceof CardwaveError && error.code === "busy");
+});

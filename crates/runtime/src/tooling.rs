@@ -25,6 +25,11 @@ pub fn add_phrase<W: crate::World>(catalog: &mut crate::Catalog<W>, kind: &str, 
     catalog.add_phrase(kind, phrase);
 }
 
+/// A graph's compiled form, with a line for each op.
+pub fn listing<W: crate::World>(program: &crate::Program<W>, graph: crate::GraphId) -> String {
+    program.listing(graph)
+}
+
 /// Whether a text is to be read as JSON, and not as RON.
 pub fn is_json(text: &str) -> bool {
     crate::format::is_json(text)

@@ -219,6 +219,11 @@ impl Content {
         hashes.fold(stable_hash(&[&project.to_ron()]), u64::wrapping_add)
     }
 
+    /// The compiled form of a definition's graph.
+    pub fn listing(&self, kind: DefinitionKind, id: &str) -> Option<String> {
+        Some(cardwave_runtime::tooling::listing(&self.program, self.program.find_graph(kind.as_str(), id)?))
+    }
+
     pub fn name_of(&self, node: NodeId) -> Option<NodeName> {
         self.program.name_of(node)
     }

@@ -68,7 +68,9 @@ impl Battle {
         if self.engine.check_open().is_ok() {
             let mut played = Entity::NONE;
             self.engine.query(|eval| {
-                for (host, id) in legality::offered(eval, state.side(state.turn.active), i64::MIN) {
+                for (host, id) in
+                    legality::offered(eval, state.side(state.turn.active), legality::Sought::Activations)
+                {
                     let plays = tables.ability(id).is_played_from(state.entity(host).zone);
                     // A card's first legal played ability is the one that `play` starts, so it is left out.
                     if plays && played != host {

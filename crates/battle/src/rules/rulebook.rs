@@ -9,6 +9,7 @@ use cardwave_runtime::{GraphId, Name, Schema};
 
 use super::NumberCode;
 use super::abilities::code::AbilityCode;
+use super::abilities::legality::ZonesOfUse;
 use super::game_events::CatalogueEvent;
 use crate::definition::{Bundle, Definition, DefinitionKind, FORMAT, Project};
 use crate::tables::{AbilityId, Part, Tables};
@@ -20,6 +21,8 @@ pub struct Rulebook {
     pub(crate) numbers: Vec<Vec<NumberCode>>,
     /// Their nodes add these as they are compiled.
     pub(crate) abilities: Vec<AbilityCode>,
+    /// By graph, as far as the last that has an ability.
+    pub(crate) zones_of_use: Vec<ZonesOfUse>,
     /// Whether any graph asks why an event happened.
     pub(crate) keeps_causes: bool,
     /// Whether a card's printed cost alone can say if it is playable: there are no abilities, and no side is ever empty.
@@ -67,6 +70,7 @@ impl Rulebook {
             move_texts: OnceLock::new(),
             numbers: Vec::new(),
             abilities: Vec::new(),
+            zones_of_use: Vec::new(),
             keeps_causes: false,
             plays_as_printed: true,
             suppresses: false,
@@ -87,6 +91,10 @@ impl Rulebook {
     }
 
     pub(crate) fn add_ability(&mut self, code: AbilityCode) {
+        let graph = code.graph.index();
+        let has_played = self.played_abilities(code.graph).next().is_some();
+        self.zones_of_use.resize(self.zones_of_use.len().max(graph + 1), ZonesOfUse::default());
+        self.zones_of_use[graph].add(&code, has_played);
         self.tables.list_ability(code.graph, AbilityId(self.abilities.len() as u32));
         self.abilities.push(code);
         self.plays_as_printed = false;

@@ -81,7 +81,7 @@ pub struct Search {
 
 impl Search {
     /// The usual budget, in moves that are played out.
-    pub const BUDGET: u64 = 10_000;
+    pub const BUDGET: u64 = 8_000;
 
     /// Begins a search for whoever is [to decide](Battle::decider). `None` during a wave, or once the battle is over.
     pub fn new(battle: &Battle, budget: u64) -> Option<Self> {
@@ -186,7 +186,7 @@ impl Search {
         if battle.awaiting() == Awaiting::Steps {
             run_to_decision(battle, battle.turn());
         }
-        worth::worth(battle, self.side, self.max_hp)
+        worth::worth(battle, self.side, self.max_hp, (battle.turn() - turn).max(0))
     }
 
     /// Judges a playout against what its move has given so far, allowing for how the deal has gone for the others.

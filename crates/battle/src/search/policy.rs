@@ -1,6 +1,6 @@
 //! How a playout picks its moves. It starts as chance, and learns from each playout which kinds of move do well.
 
-use cardwave_runtime::{AsWord, Awaiting, Dice, Entity};
+use cardwave_runtime::{AsWord, Awaiting, Dice, Entity, Value};
 
 use super::moves::{Key, usable_potions};
 use crate::host::Battle;
@@ -10,9 +10,9 @@ use crate::tables::AbilityId;
 
 /// Features share this many weights, by their hash.
 const WEIGHT_BITS: u32 = 12;
-const LEARNING_RATE: f32 = 0.05;
+const LEARNING_RATE: f32 = 0.07;
 /// No weight goes further from 1 than this, so that every move is still tried now and then.
-const WIDEST: f32 = 12.0;
+const WIDEST: f32 = 30.0;
 /// How likely these are at first, beside playing a card.
 const END_TURN: f32 = 0.01;
 const POTION: f32 = 0.05;
@@ -130,7 +130,7 @@ impl Policy {
         self.candidates.clear();
         for option in choice.options() {
             let kind = Key::of_option(battle, &option, Key::kind_of);
-            let is_own = matches!(option, crate::Value::Entity(it) if battle.state().side(it) == own);
+            let is_own = matches!(option, Value::Entity(it) if battle.state().side(it) == own);
             self.offer([kind.and(asker).and(is_own.into()), Key::ANSWER.and(asker).and(is_own.into())], 1.0);
         }
         let options = self.candidates.len();

@@ -8,17 +8,20 @@ use crate::state::Side;
 const WIN: f32 = 0.25;
 const POTION: f32 = 0.125;
 const FIGHT: f32 = 0.25;
+/// In HP, for each turn that a win has taken, so that of two equal wins it takes the quicker.
+const DELAY: f32 = 0.02;
 /// In HP, for each unit that stands.
 const PRESENCE: f32 = 2.0;
 
-pub(super) fn worth(battle: &Battle, side: Side, max_hp: f32) -> f32 {
+/// `turns` is how many the playout has taken.
+pub(super) fn worth(battle: &Battle, side: Side, max_hp: f32, turns: i64) -> f32 {
     let own = strength(battle, side);
     let other = strength(battle, side.other());
     let fights = battle.campaign().map_or(0.0, |campaign| FIGHT * max_hp * campaign.fights as f32);
     let belt = if side == Side::Player { battle.state().held(DefinitionKind::Potion).count() } else { 0 };
     let potions = POTION * max_hp * belt as f32;
     let standing = match (battle.outcome(), battle.winner()) {
-        (_, Some(winner)) if winner == side => own + potions + WIN * max_hp,
+        (_, Some(winner)) if winner == side => own + potions + WIN * max_hp - DELAY * turns as f32,
         // A loss that came close is the better one, so that it fights on when it is behind.
         (_, Some(_)) => -0.5 * other - 1.0,
         (Some(_), None) => 0.0,

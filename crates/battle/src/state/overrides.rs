@@ -1,6 +1,6 @@
 //! The stats and tags in which entities differ from their definitions.
 
-use cardwave_runtime::{Entity, Name};
+use cardwave_runtime::{AsWord, Entity, Name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Property {
@@ -15,28 +15,44 @@ pub(crate) enum Property {
 #[derive(Debug, Default)]
 pub(crate) struct Overrides {
     sorted: Vec<(Entity, Property, i64)>,
-    /// The [`mark`] of each. Most lookups find nothing, and end here.
-    marks: u64,
+    /// The [`key_of`] each, which is quicker to search.
+    keys: Vec<u64>,
+    /// A Bloom filter of the keys, in [`MARK_WORDS`] words or none. Most lookups find nothing, and end here.
+    marks: Vec<u64>,
 }
 
-cardwave_runtime::clone_by_fields!(impl for Overrides { marks; sorted });
+cardwave_runtime::clone_by_fields!(impl for Overrides { ; sorted, keys, marks });
 
+const MARK_WORDS: usize = 32;
+
+/// Keys sort as entities and properties do.
 #[inline(always)]
-fn mark(entity: Entity, key: Property) -> u64 {
-    let (Property::Stat(name) | Property::Tag(name) | Property::LastKnown(name) | Property::LastTag(name)) =
-        key;
-    1 << (name.index().wrapping_mul(9).wrapping_add(entity.index()) % 64)
+fn key_of(entity: Entity, property: Property) -> u64 {
+    let (kind, name) = match property {
+        Property::Stat(name) => (0, name),
+        Property::Tag(name) => (1, name),
+        Property::LastKnown(name) => (2, name),
+        Property::LastTag(name) => (3, name),
+    };
+    (entity.to_word() as u64) << 32 | kind << 30 | name.to_word() as u64
+}
+
+/// A word of the marks, and a bit in it.
+#[inline(always)]
+fn mark(key: u64) -> (usize, u64) {
+    let hash = key.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    ((hash >> 53) as usize / 64, 1 << (hash >> 53 & 63))
 }
 
 impl Overrides {
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
-        self.marks == 0
+        self.marks.is_empty()
     }
 
     /// Turns off the short cuts that count on there being none.
     pub(crate) fn assume_some(&mut self) {
-        self.marks |= 1;
+        self.marks.resize(MARK_WORDS, 0);
     }
 
     /// Oldest entity first.
@@ -46,10 +62,12 @@ impl Overrides {
 
     #[inline(always)]
     pub(crate) fn get(&self, entity: Entity, key: Property) -> Option<i64> {
-        if self.is_empty() || self.marks & mark(entity, key) == 0 {
+        let key = key_of(entity, key);
+        let (word, bit) = mark(key);
+        if self.marks.get(word)? & bit == 0 {
             return None;
         }
-        self.find(entity, key).ok().map(|place| self.sorted[place].2)
+        self.find(key).ok().map(|place| self.sorted[place].2)
     }
 
     /// Whether an entity has a tag, or last had it, if that is not as printed.
@@ -58,11 +76,17 @@ impl Overrides {
         self.get(entity, Property::LastTag(tag)).or_else(|| self.get(entity, Property::Tag(tag)))
     }
 
-    pub(crate) fn set(&mut self, entity: Entity, key: Property, value: i64) {
-        self.marks |= mark(entity, key);
-        match self.find(entity, key) {
+    pub(crate) fn set(&mut self, entity: Entity, property: Property, value: i64) {
+        let key = key_of(entity, property);
+        let (word, bit) = mark(key);
+        self.assume_some();
+        self.marks[word] |= bit;
+        match self.find(key) {
             Ok(place) => self.sorted[place].2 = value,
-            Err(place) => self.sorted.insert(place, (entity, key, value)),
+            Err(place) => {
+                self.sorted.insert(place, (entity, property, value));
+                self.keys.insert(place, key);
+            }
         }
     }
 
@@ -81,17 +105,19 @@ impl Overrides {
         let start = self.sorted.partition_point(|own| own.0 < entity);
         let end = self.sorted.partition_point(|own| own.0 <= entity);
         self.sorted.drain(start..end);
+        self.keys.drain(start..end);
     }
 
     #[inline]
     pub(crate) fn clear(&mut self) {
         self.sorted.clear();
-        self.marks = 0;
+        self.keys.clear();
+        self.marks.clear();
     }
 
     #[inline(never)]
-    fn find(&self, entity: Entity, key: Property) -> Result<usize, usize> {
-        self.sorted.binary_search_by_key(&(entity, key), |own| (own.0, own.1))
+    fn find(&self, key: u64) -> Result<usize, usize> {
+        self.keys.binary_search(&key)
     }
 }
 
@@ -99,6 +125,10 @@ impl FromIterator<(Entity, Property, i64)> for Overrides {
     fn from_iter<I: IntoIterator<Item = (Entity, Property, i64)>>(all: I) -> Self {
         let mut sorted = Vec::from_iter(all);
         sorted.sort_unstable();
-        Self { marks: sorted.iter().fold(0, |marks, own| marks | mark(own.0, own.1)), sorted }
+        let mut overrides = Self::default();
+        for (entity, key, value) in sorted {
+            overrides.set(entity, key, value);
+        }
+        overrides
     }
 }

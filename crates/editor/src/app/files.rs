@@ -7,10 +7,10 @@ use cardwave_battle::authoring::Definition;
 use cardwave_runtime::Code;
 use cardwave_workbench::debugger::History;
 use cardwave_workbench::editing::{Body, DocId, Export, ExportError, Exported, PatchError, SaveError};
+use cardwave_workbench::import;
 use cardwave_workbench::platform::{Store, portable};
 use cardwave_workbench::project::{Output, ProjectFiles, is_json, picture, write_new, write_output};
 use cardwave_workbench::scenario::{OTHER_CONTENT, SaveFolder};
-use cardwave_workbench::{import, lab};
 
 use super::App;
 use super::watching::FolderWatch;
@@ -139,8 +139,7 @@ impl App {
             FilePurpose::OpenProject => self.ask_before(Leaving::Open(path.to_owned())),
             FilePurpose::Import => self.dialogs.push(Dialog::Import(crate::dialogs::ImportDialog::new(path))),
             FilePurpose::SaveFigures => {
-                let reports = self.panels.lab.reports();
-                let text = if is_json(path) { lab::json(reports) } else { lab::csv(reports) };
+                let text = self.panels.lab.figures(is_json(path));
                 write_output(workspace.store(), path, Output::Figures, &text)?;
             }
             FilePurpose::ExportSheet(kind) => self.export_sheet(kind, path)?,

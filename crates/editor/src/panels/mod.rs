@@ -52,6 +52,7 @@ pub struct Panels {
     changes: changes::Changes,
     gallery: gallery::Gallery,
     log: debug::Log,
+    odds: debug::Odds,
     settling: settle::Settling,
     table: table::Table,
     sandbox: sandbox::Battlefield,
@@ -73,7 +74,7 @@ impl Panels {
                 inspector::show(ui, model, model.focus.and_then(|it| self.canvases.get(&it)), out)
             }
             PanelKind::Sandbox => self.sandbox.show(ui, model, out),
-            PanelKind::Wave => debug::wave(ui, model, out),
+            PanelKind::Wave => debug::wave(ui, &mut self.odds, model, out),
             PanelKind::Log => self.log.show(ui, model, out),
             PanelKind::Problems => problems::show(ui, model, out),
             PanelKind::Watch => self.watch.show(ui, model, out),
@@ -112,10 +113,15 @@ impl Panels {
     pub fn show_floating(&mut self, ui: &Ui, model: &Model, out: &mut Actions) {
         self.tests.keep_up(ui.ctx(), model, out);
         self.lab.keep_up(out);
+        self.odds.run.keep_up(out);
+        self.sandbox.hint.keep_up(out);
         debug::why(ui, model, out);
     }
 
     pub fn is_busy(&self) -> bool {
-        self.tests.is_running() || self.lab.is_busy()
+        self.tests.is_running()
+            || self.lab.is_busy()
+            || self.odds.run.is_busy()
+            || self.sandbox.hint.is_busy()
     }
 }

@@ -115,3 +115,53 @@ fn a_long_simulation_can_be_stopped() {
     editor.frames(5).click("Stop").expect("Win rate");
     assert!(!editor.shows("over 100000000 battles"));
 }
+
+fn on_page(lineup: &str, page: &str) -> Editor {
+    let mut editor = Editor::new();
+    editor.console(&format!("battle {lineup}")).click("Lab tab").click(page);
+    editor
+}
+
+#[test]
+fn cards_are_ranked_and_the_figures_saved() {
+    let mut editor = on_page("brute", "Card worth");
+    editor.click("Bot").click("Random bot").fill("Battles for each card", "8").click("Rank").settle();
+    editor.expect("over 8 battles against 8 encounters").expect("Ox Heart");
+    editor.click("Save the Figures…").enter_path("worth.csv");
+    assert!(editor.desk.read("worth.csv").contains("quick_jab"));
+    editor.go("Strike").fill("Base damage", "10").settle().expect("Out of date");
+}
+
+#[test]
+fn what_an_edit_did_opens_in_the_debugger() {
+    let mut editor = on_page("dummy", "What did my edit do?");
+    editor.go("Strike").fill("Base damage", "10").settle().click("Compare").settle();
+    editor.expect("battles went differently").expect("play strike");
+    editor.click("Open find 1");
+    assert!(editor.battle().units().any(|unit| unit.max_hp() - unit.hp() >= 10));
+}
+
+#[test]
+fn a_number_is_tuned() {
+    let mut editor = on_page("brute", "Tune to a target");
+    editor.click("Tune").settle().expect("Vary from 1 to 6");
+    editor.click("Tuned number").enter("strike.damage").fill("Target win rate", "40").click("Tune").settle();
+    editor.expect("strike.damage=7 (now 6)");
+}
+
+#[test]
+fn the_bot_gives_a_hint_and_the_timeline_a_curve() {
+    let mut editor = Editor::new();
+    editor.console(
+        "stage brute; add hand defend strike; set enemy1 hp 6; set player hp 1; set player energy 1",
+    );
+    editor
+        .click("What would the bot play?")
+        .settle()
+        .expect("Play Strike at Brute")
+        .click("Do That")
+        .settle();
+    assert!(editor.battle().outcome().is_some() && !editor.shows("The bot would"));
+    editor.console("stage brute; add hand strike; set enemy1 hp 6; set player hp 1; end");
+    editor.click("Wave tab").click("Where was it lost?").settle().expect("falls most at `end`");
+}

@@ -1099,6 +1099,29 @@ namespace Cardwave
         }
     }
 
+    /// <summary>How far the bot has come with a decision, and its best move so far.</summary>
+    public sealed class Thought
+    {
+        /// <summary>What to do, unless a Choice is open.</summary>
+        public Action? Action { get; }
+        public bool IsDone { get; }
+        /// <summary>From 0 to 100.</summary>
+        public uint Percent { get; }
+        /// <summary>The answer to the open Choice. With no action and no picks, it skips.</summary>
+        public IReadOnlyList<uint> Picks { get; }
+        /// <summary>The unit that is to decide.</summary>
+        public uint Player { get; }
+
+        internal Thought(Json json)
+        {
+            Action = json["action"].IsNull ? (Action?)null : Read.Action(json["action"]);
+            IsDone = json["is_done"].Bool;
+            Percent = json["percent"].UInt;
+            Picks = json["picks"].ToList(item0 => item0.UInt);
+            Player = json["player"].UInt;
+        }
+    }
+
     /// <summary>A player, an ally or an enemy.</summary>
     public sealed class Unit
     {
@@ -1242,6 +1265,7 @@ namespace Cardwave
         internal static BattleStatus BattleStatus(Json json) => new BattleStatus(json);
         internal static Target Target(Json json) => Word<Target>(json);
         internal static TextPart TextPart(Json json) => new TextPart(json);
+        internal static Thought Thought(Json json) => new Thought(json);
         internal static Unit Unit(Json json) => new Unit(json);
     }
 }

@@ -3,6 +3,7 @@
 mod build;
 mod constants;
 
+mod fusion;
 mod graph;
 mod inline;
 mod outline;
@@ -70,6 +71,7 @@ impl<W: World> Program<W> {
             let scope = Scope { schema, source, entity_kinds: W::ENTITY_KINDS };
             graph::compile(&compilation, &scope, checked, &mut program);
         }
+        program.fuse_loops();
         match compilation.into_undeclared_ports().pop_first() {
             Some(port) if catalog.is_strict => Err(CompileError::UndeclaredPort(port)),
             _ => Ok(program),

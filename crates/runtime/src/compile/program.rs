@@ -302,7 +302,7 @@ pub(crate) enum Op<W: World> {
     Action(Action<W>),
     Fork { condition: Input<W, bool>, yes: Exit, no: Exit },
     Sequence { steps: Box<[Exit]>, waits: bool },
-    Loop { count: Input<W, i64>, index: Slot, body: Exit, done: Exit },
+    Loop { count: Input<W, i64>, index: Slot, body: Exit, done: Exit, fused: Box<[Pc]> },
     Foreach { collection: Input<W, List>, element: Slot, index: Slot, body: Exit, done: Exit },
     While { condition: Input<W, bool>, body: Exit, done: Exit },
     Timer { seconds: Input<W, Decimal>, out: Exit },

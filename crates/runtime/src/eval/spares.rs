@@ -12,7 +12,7 @@ pub(crate) struct Spares(Vec<Box<dyn Any + Send>>);
 impl Spares {
     pub(super) fn take<B: Any>(&mut self) -> Option<Box<B>> {
         let place = self.0.iter().rposition(|spare| spare.is::<B>())?;
-        self.0.remove(place).downcast().ok()
+        self.0.swap_remove(place).downcast().ok()
     }
 
     pub(super) fn give(&mut self, spare: Box<dyn Any + Send>) {

@@ -22,7 +22,13 @@ fn counted_loop<W: World>() -> NodeKind<W> {
         .compiled(|node| {
             let count = node.input("count");
             let index = node.result::<Word>("index").slot;
-            node.op(Op::Loop { count, index, body: node.exit("body"), done: node.exit("done") });
+            node.op(Op::Loop {
+                count,
+                index,
+                body: node.exit("body"),
+                done: node.exit("done"),
+                fused: Box::default(),
+            });
         })
 }
 

@@ -30,8 +30,12 @@ impl<W: World> Wave<'_, W> {
             Some(Frame { kind: FrameKind::Loop { node, next, count }, join: None, stop: Stop::No })
                 if *next < *count
                     && state.buffers.fuel.is_paid(&state.limiter)
-                    && let Op::Loop { index, body, .. } = self.program.op(*node) =>
+                    && let Op::Loop { index, body, fused, .. } = self.program.op(*node) =>
             {
+                if !fused.is_empty() && state.buffers.fuel.paid(&state.limiter) > fused.len() as u64 {
+                    self.reborrow().run_fused(*index, fused);
+                    return None;
+                }
                 let pass = std::mem::replace(next, *next + 1);
                 state.limiter.left -= 1;
                 state.path.write(*index, pass);

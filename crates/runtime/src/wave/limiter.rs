@@ -50,6 +50,12 @@ impl Fuel {
     pub(super) fn is_paid(self, limiter: &Limiter) -> bool {
         limiter.left > self.paid_until
     }
+
+    /// How many steps are paid for.
+    #[inline(always)]
+    pub(super) fn paid(self, limiter: &Limiter) -> u64 {
+        limiter.left.saturating_sub(self.paid_until)
+    }
 }
 
 impl Limiter {

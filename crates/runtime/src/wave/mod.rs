@@ -10,6 +10,7 @@ mod delayed;
 mod engine;
 mod events;
 mod frames;
+mod fused;
 mod inspect;
 mod jobs;
 mod join;

@@ -133,7 +133,7 @@ impl<W: World> Wave<'_, W> {
     /// Deals with an action that raised something, asked to be called again, or met a limit.
     /// True if the path can simply go on to the jobs that were raised.
     #[inline(always)]
-    fn interrupt(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) -> bool {
+    pub(super) fn interrupt(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) -> bool {
         let (Ok(Flow::Go(exit)), None) = (flow, self.state.buffers.scratch.limit_met) else {
             self.reborrow().handle_unusual_flow(node, flow, floor);
             return false;

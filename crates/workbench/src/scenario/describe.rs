@@ -292,3 +292,29 @@ fn describe_unit(battle: &Battle, unit: UnitView<'_>) -> String {
     }
     format!("{} ({}): {}", battle.label(unit.entity()), unit.name(), parts.join(", "))
 }
+
+/// Such as "Play Strike at Brute".
+pub fn describe_move(battle: &Battle, chosen: &cardwave_battle::Move) -> String {
+    use cardwave_battle::Move;
+    let name = |entity| display_name(battle, entity);
+    let at = |target: Option<Entity>| target.map(|unit| format!(" at {}", name(unit))).unwrap_or_default();
+    match chosen {
+        Move::Play { card, target } => format!("Play {}{}", name(*card), at(*target)),
+        Move::UsePotion { potion, target } => format!("Use {}{}", name(*potion), at(*target)),
+        Move::Activate { host, ability } => {
+            let holder = battle.status(*host).map_or(*host, |status| status.holder());
+            let ability = battle.abilities(holder).find(|it| it.host == *host && it.id == *ability);
+            format!("{}: {}", name(holder), ability.map_or("its ability", |it| it.name))
+        }
+        Move::Choose(picks) if picks.is_empty() => {
+            if battle.is_response_window() { "Pass" } else { "Skip" }.to_owned()
+        }
+        Move::Choose(picks) => {
+            let options = Vec::from_iter(battle.choice().iter().flat_map(|choice| choice.options()));
+            let picked =
+                picks.iter().filter_map(|&pick| options.get(pick)).map(|option| option.describe(&name));
+            format!("Choose {}", Vec::from_iter(picked).join(", "))
+        }
+        _ => "End the turn".to_owned(),
+    }
+}

@@ -20,7 +20,9 @@ pub(crate) use bot::usable_potions;
 pub use bot::{Decision, RandomBot};
 pub use cardwave_host::naming::{Pick, pick_of_card, pick_of_item};
 pub use command::{Command, Expectation, ZoneRef};
-pub use describe::{describe_battle, describe_event, describe_value, display_name, narrate_event};
+pub use describe::{
+    describe_battle, describe_event, describe_move, describe_value, display_name, narrate_event,
+};
 pub(crate) use expect::amount;
 pub use lineup::{Lineup, Roster};
 pub use lookup::{activation, pick_of_option};

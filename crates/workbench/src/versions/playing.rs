@@ -17,16 +17,19 @@ fn borrowed(snapshot: &Snapshot) -> Vec<&Definition> {
     snapshot.definitions.iter().map(|it| &**it).collect()
 }
 
-fn compile(snapshot: &Snapshot, version: &'static str) -> Result<Content, Unplayable> {
-    let compiled = crate::words::compile(&snapshot.settings, &borrowed(snapshot), &[]);
-    compiled.trial.ok_or_else(|| {
-        let error = compiled.findings.into_iter().find(|it| it.problem.is_error());
-        Unplayable { version, cause: error.map(|it| it.problem.message).unwrap_or_default() }
-    })
+impl Snapshot {
+    /// `version` is what an error calls it.
+    pub fn playable(&self, version: &'static str) -> Result<Content, Unplayable> {
+        let compiled = crate::words::compile(&self.settings, &borrowed(self), &[]);
+        compiled.trial.ok_or_else(|| {
+            let error = compiled.findings.into_iter().find(|it| it.problem.is_error());
+            Unplayable { version, cause: error.map(|it| it.problem.message).unwrap_or_default() }
+        })
+    }
 }
 
 pub fn study_changes(old: &Snapshot, new: &Snapshot, effort: Effort) -> Result<ChangeStudy, Unplayable> {
-    let versions = [compile(old, "old")?, compile(new, "new")?];
+    let versions = [old.playable("old")?, new.playable("new")?];
     let checker = Checker::new(&new.settings, &borrowed(new));
     let mut edited =
         Vec::from_iter(changes(&checker, old, new).into_iter().filter_map(|change| change.subject));

@@ -10,7 +10,8 @@ const WORKBENCH: &[&str] = &[
     "import", "live",
 ];
 
-const CLI: &[&str] = &["exit", "interrupt", "output", "excerpt", "tables", "commands"];
+const CLI: &[&str] =
+    &["exit", "interrupt", "output", "excerpt", "tables", "lab_options", "study", "commands"];
 const EDITOR: &[&str] =
     &["platform", "theme", "model action command job sandbox widgets dialogs", "canvas", "panels", "app"];
 

@@ -1,6 +1,7 @@
 //! One test binary, to keep builds short.
 
 mod allocations;
+mod bots;
 mod broken;
 mod campaigns;
 mod checking;
@@ -10,6 +11,7 @@ mod editing;
 mod figures;
 mod folders;
 mod frozen;
+mod fusion;
 mod fuzz;
 mod history;
 mod host;
@@ -26,6 +28,7 @@ mod screens;
 mod search;
 mod secrets;
 mod sheets;
+mod studies;
 mod texts;
 mod versions;
 
@@ -53,4 +56,8 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
 
 fn starter() -> Content {
     playable(&ProjectFiles::starter(native()))
+}
+
+fn bundle_of(definitions: &[String]) -> String {
+    format!("Bundle(format: 1, project: (format: 1), definitions: [{}])", definitions.join(",\n"))
 }

@@ -67,6 +67,27 @@ fn a_preview_says_who_is_hit_and_changes_nothing() {
 }
 
 #[test]
+fn a_game_follows_the_bots_thoughts_to_a_win_and_an_input_starts_one_afresh() {
+    let mut game =
+        started(json!({"enemies": ["brute"], "deck": ["strike", "strike", "defend", "forked_path"]}));
+    let mut answers = 0;
+    while game.battle().outcome().is_none() {
+        let whole = game.clone().think(600, 0).expect("a decision");
+        let mut thought = game.think(600, 100).expect("a decision");
+        while !thought.is_done {
+            thought = game.think(600, 100).expect("a decision");
+        }
+        assert_eq!((&thought, thought.player, thought.percent), (&whole, PLAYER, 100));
+        answers += u32::from(thought.action.is_none());
+        game.follow(&thought).expect("a legal move");
+        assert_eq!(game.think(600, 0).err().map(|refusal| refusal.code()), Some("busy"));
+        game.run(u64::MAX);
+    }
+    assert!(answers > 0 && game.battle().outcome() == Some(cardwave_battle::Outcome::Win));
+    assert_eq!(game.think(0, 0).err().map(|refusal| refusal.code()), Some("over"));
+}
+
+#[test]
 fn ones_own_deck_tells_nothing_of_its_order() {
     let deck = ["strike", "defend", "crack"].repeat(4);
     let game = started(json!({"enemies": ["dummy"], "deck": deck}));

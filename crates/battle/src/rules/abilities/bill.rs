@@ -114,9 +114,15 @@ fn entities<'e>(eval: &'e Eval<'_>, list: List) -> impl Iterator<Item = Entity> 
 impl Bill {
     /// `plays` adds the card's own cost.
     pub(crate) fn prepare(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
+        self.add_costs(eval, code, host, plays);
+        self.add_targets(eval, code, host, plays);
+    }
+
+    /// The first half of preparing it, which is enough to ask whether it [is payable](Self::is_payable).
+    pub(super) fn add_costs(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
         self.amounts.clear();
         self.can_kill = false;
-        self.own_cost = own_cost(eval, code, host);
+        self.own_cost = if plays { own_cost(eval, code, host) } else { Cost::default() };
         self.costs = code.costs.len();
         for group in &mut self.groups[..=self.costs] {
             group.clear();
@@ -146,6 +152,9 @@ impl Bill {
             }
         }
         self.keep_costs_apart();
+    }
+
+    pub(super) fn add_targets(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
         let legal = self.once_paid(eval, code, |eval| legal_targets(eval, code, host));
         let [costs @ .., targets] = &mut self.groups[..=self.costs] else { return };
         let own = plays.then_some(host);
@@ -352,6 +361,17 @@ impl Bill {
         count: impl Fn(usize, &Group) -> Option<usize>,
         taken: impl Iterator<Item = Entity>,
     ) -> bool {
+        let mut taken = taken.peekable();
+        let needs = |(place, group)| Some((group, count(place, group).filter(|&count| count > 0)?));
+        let mut needy = self.groups().iter().enumerate().filter_map(needs);
+        // Most bills want nothing, or one thing with no rival, and need no matching.
+        match (needy.next(), needy.next()) {
+            (None, _) => return true,
+            (Some((Group { among, .. }, count)), None) if taken.peek().is_none() => {
+                return eval.charge(among.len() as u64) && among.len() >= count;
+            }
+            _ => {}
+        }
         let mut wants = [Want::default(); MOST_WANTS];
         for (place, group) in self.groups().iter().enumerate() {
             wants[place] =

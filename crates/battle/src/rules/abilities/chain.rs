@@ -308,7 +308,7 @@ pub(crate) fn responses<'e, 'a>(
 ) -> impl Iterator<Item = (Entity, AbilityId)> + use<'e, 'a> {
     let chain = &eval.world().chain;
     let speed = chain.links.last().map_or(0, |link| eval.content().ability(link.ability).speed).max(2);
-    legality::offered(eval, chain.progress.responder, speed)
+    legality::offered(eval, chain.progress.responder, legality::Sought::Responses(speed))
 }
 
 pub(crate) fn pass(wave: &mut Wave<'_>) {

@@ -1,12 +1,12 @@
 //! Whether an ability may be activated. Asking changes nothing.
 
-use cardwave_runtime::{Entity, EntryPoint};
+use cardwave_runtime::{AsWord, Entity, EntryPoint, Name};
 
 use super::bill::Bill;
 use super::code::{AbilityCode, Playing, Sharing};
 use crate::rules::permissions::Way;
 use crate::rules::{Eval, grants, permissions, stats};
-use crate::state::{BattleState, Chain, Link, Side, Uses};
+use crate::state::{BattleState, Chain, EntityData, Link, Side, Uses};
 use crate::tables::AbilityId;
 use crate::tables::names::HAND;
 
@@ -137,8 +137,9 @@ fn of_parts(
     )?;
     if !code.costs.is_empty() || code.aim.is_some() {
         eval.reusing(|eval, bill: &mut Bill| {
-            bill.prepare(eval, code, host, plays);
+            bill.add_costs(eval, code, host, plays);
             require(bill.is_payable(eval), Obstacle::Cost)?;
+            bill.add_targets(eval, code, host, plays);
             require(bill.leaves_enough(eval, std::iter::empty()), Obstacle::Target)?;
             let Some(place) = bill.failed_test(eval, code, 0, |_| false) else { return Ok(()) };
             let is_about_targets = place == code.costs.len()
@@ -149,29 +150,74 @@ fn of_parts(
     require(eval.get(&code.requires), Obstacle::Requirement)
 }
 
-/// Every ability of this speed or more that a side could start now, oldest host first.
+/// Which abilities a listing is about.
+#[derive(Clone, Copy)]
+pub(crate) enum Sought {
+    /// All but a card's only played ability, which playing the card stands for.
+    Activations,
+    /// Those of this speed or more, which is at least 2.
+    Responses(i64),
+}
+
+/// For each kind of listing, a bit for each zone that a definition has such an ability in.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ZonesOfUse([u64; 2]);
+
+/// Zones share bits from the 64th on. A unit or status is in no zone, which has a bit too.
+#[inline(always)]
+fn zone_bit(zone: Name) -> u64 {
+    1 << (zone.to_word() % 64)
+}
+
+impl ZonesOfUse {
+    /// `has_played` says that its definition has a played ability already.
+    pub(crate) fn add(&mut self, code: &AbilityCode, has_played: bool) {
+        let zones = code.activated.iter().flat_map(|(_, zones)| zones.iter().copied().chain([Name::NONE]));
+        let activated = zones.fold(0, |bits, zone| bits | zone_bit(zone));
+        // A status on a card in the hand is in no zone itself.
+        let played = code.played.map_or(0, |_| zone_bit(HAND) | zone_bit(Name::NONE));
+        let [activations, responses] = &mut self.0;
+        *activations |=
+            if has_played { activated | played } else { activated | played & zone_bit(Name::NONE) };
+        if code.speed >= 2 {
+            *responses |= activated | played;
+        }
+    }
+}
+
+/// Every such ability that a side could start now, oldest host first.
 pub(crate) fn offered<'e, 'a>(
     eval: &'e mut Eval<'a>,
     side: Side,
-    speed: i64,
+    sought: Sought,
 ) -> impl Iterator<Item = (Entity, AbilityId)> + use<'e, 'a> {
     let state = eval.world();
     let tables = eval.content();
-    let mut entities = state.entities.iter().enumerate();
-    let mut host = Entity::NONE;
+    let (listing, speed) = match sought {
+        Sought::Activations => (0, i64::MIN),
+        Sought::Responses(speed) => (1, speed),
+    };
+    let mut next = 0;
     let mut abilities = [].iter();
-    let within_reach = std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         loop {
             for &ability in &mut abilities {
-                let code = tables.ability(ability);
-                if code.speed >= speed && entry_point_of(state, code, host).is_some() {
+                let host = Entity::from_index(next - 1);
+                if tables.ability(ability).speed >= speed && of_activation(eval, ability, host).is_ok() {
                     return Some((host, ability));
                 }
             }
-            let (index, data) = entities.find(|(_, data)| data.side == side && data.alive)?;
-            host = Entity::from_index(index);
-            abilities = tables.info(data.graph).abilities.iter();
+            next += next_host(&state.entities[next..], &tables.zones_of_use, side, listing)? + 1;
+            abilities = tables.info(state.entities[next - 1].graph).abilities.iter();
         }
-    });
-    within_reach.filter(move |&(host, ability)| of_activation(eval, ability, host).is_ok())
+    })
+}
+
+/// Apart from its caller, so that this loop over all of a battle's entities stays in registers.
+#[inline(never)]
+fn next_host(entities: &[EntityData], by_graph: &[ZonesOfUse], side: Side, listing: usize) -> Option<usize> {
+    let is_in_use = |data: &EntityData| {
+        by_graph.get(data.graph.index()).is_some_and(|zones| zones.0[listing & 1] & zone_bit(data.zone) != 0)
+    };
+    entities.iter().position(|data| data.side == side && is_in_use(data) && data.alive)
 }

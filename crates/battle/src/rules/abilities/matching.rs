@@ -21,9 +21,6 @@ struct Holders(Vec<(Entity, Option<usize>)>);
 
 /// Whether every want can have its count, from what is not `taken`.
 pub(super) fn can_fill(eval: &mut Eval<'_>, wants: &[Want<'_>], taken: impl Iterator<Item = Entity>) -> bool {
-    if wants.iter().all(|want| want.count == 0) {
-        return true;
-    }
     eval.reusing(|eval, holders: &mut Holders| {
         holders.0.clear();
         holders.0.extend(taken.map(|entity| (entity, None)));

@@ -2,6 +2,7 @@
 
 mod console;
 mod log;
+mod odds;
 mod own_world;
 mod watch;
 mod wave;
@@ -12,6 +13,7 @@ use egui::{Slider, Ui};
 
 pub use console::Console;
 pub use log::Log;
+pub use odds::Odds;
 pub use own_world::story;
 pub use watch::Watches;
 pub use wave::wave;
@@ -32,8 +34,8 @@ fn history<'a>(ui: &mut Ui, model: &'a Model) -> Option<(&'a History, &'a cardwa
     found
 }
 
-/// The whole battle from left to right, with a mark for each input.
-fn timeline(ui: &mut Ui, history: &History, out: &mut Actions) {
+/// The whole battle from left to right, with a mark for each input. Gives the ends of its rail.
+fn timeline(ui: &mut Ui, history: &History, out: &mut Actions) -> egui::Rangef {
     let first = history.start().0;
     let last = history.end().0;
     let mut now = history.now().0;
@@ -58,5 +60,7 @@ fn timeline(ui: &mut Ui, history: &History, out: &mut Actions) {
         if response.changed() {
             out.order(Order::Seek(Moment(now)));
         }
-    });
+        rail.x_range()
+    })
+    .inner
 }

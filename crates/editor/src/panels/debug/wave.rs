@@ -15,12 +15,13 @@ use crate::widgets::{counted, heading, named, row};
 const MOST_LISTED: usize = 150;
 const DEEPEST: usize = 12;
 
-pub fn wave(ui: &mut Ui, model: &Model, out: &mut Actions) {
+pub fn wave(ui: &mut Ui, odds: &mut super::Odds, model: &Model, out: &mut Actions) {
     if let Some(waves) = model.sandbox.waves() {
         return super::own_world::wave(ui, model, waves, out);
     }
     let Some((history, battle)) = super::history(ui, model) else { return };
-    super::timeline(ui, history, out);
+    let rail = super::timeline(ui, history, out);
+    odds.show(ui, rail, model, history, out);
     ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         runs(ui, model, history, battle, out);

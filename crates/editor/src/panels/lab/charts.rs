@@ -12,7 +12,7 @@ const HEIGHT: f32 = 132.0;
 const LEAST_GAP: f64 = 8.0;
 
 /// Marks at 1, 2 or 5 times a power of ten, at least so many points apart.
-fn round_marks(axis: &egui_plot::GridInput, points: f64) -> Vec<egui_plot::GridMark> {
+pub(super) fn round_marks(axis: &egui_plot::GridInput, points: f64) -> Vec<egui_plot::GridMark> {
     let (low, high) = axis.bounds;
     let least = points * axis.base_step_size / LEAST_GAP;
     let unit = 10_f64.powf(least.max(1.0).log10().floor());
@@ -23,7 +23,7 @@ fn round_marks(axis: &egui_plot::GridInput, points: f64) -> Vec<egui_plot::GridM
     values.take_while(|&value| value <= high).map(|value| egui_plot::GridMark { value, step_size }).collect()
 }
 
-fn plot<'a>(ui: &mut Ui, title: &str) -> Plot<'a> {
+pub(super) fn plot<'a>(ui: &mut Ui, title: &str) -> Plot<'a> {
     heading(ui, title);
     let plot = Plot::new(title)
         .height(HEIGHT)

@@ -14,7 +14,7 @@ use crate::model::Model;
 use crate::theme::icon;
 use crate::widgets::{counted, named, picker, primary_button};
 
-fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, options: &[(T, &str)], value: &mut T) {
+pub(super) fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, options: &[(T, &str)], value: &mut T) {
     let words = options.iter().find(|(option, _)| option == value).map_or("", |&(_, title)| title);
     let list = |ui: &mut Ui| {
         for &(option, words) in options.iter() {
@@ -22,6 +22,36 @@ fn choice<T: Copy + PartialEq>(ui: &mut Ui, name: &str, options: &[(T, &str)], v
         }
     };
     named(ComboBox::from_id_salt(name).selected_text(words).width(60.0).show_ui(ui, list).response, name);
+}
+
+pub(super) fn bot_picker(ui: &mut Ui, bot: &mut Bot) {
+    choice(
+        ui,
+        "Bot",
+        &[(Bot::Random, "Random bot"), (Bot::Greedy, "Greedy bot"), (Bot::Search, "Search bot")],
+        bot,
+    );
+}
+
+/// The number that was just picked, with a range around its value.
+pub(super) fn number_picker(
+    ui: &mut Ui,
+    name: &str,
+    shown: &str,
+    model: &Model,
+) -> Option<(Parameter, [i64; 2])> {
+    let parameters = || {
+        let definitions: Vec<_> = model.workspace.definitions().map(|(_, it)| &**it).collect();
+        Parameter::all(&model.workspace.checker(), &definitions)
+    };
+    let names = || parameters().into_iter().map(|parameter| parameter.name).collect();
+    let picked = picker(ui, name, shown, 170.0, false, names).1?;
+    let parameter = parameters().into_iter().find(|parameter| parameter.name == picked)?;
+    let value = parameter.value;
+    let reach = (value.saturating_abs() / 2).max(2);
+    // The range goes below zero only as far as the number itself does.
+    let low = value.saturating_sub(reach).max(value.min(0));
+    Some((parameter, [low, value.saturating_add(reach)]))
 }
 
 fn deck(ui: &mut Ui, name: &str, text: &str, target: DeckTarget, out: &mut Actions) {
@@ -46,12 +76,7 @@ impl Lab {
             }
             crate::panels::sandbox::lineup_picker(ui, model, out);
             deck(ui, "Deck", &self.settings.deck, DeckTarget::Lab, out);
-            choice(
-                ui,
-                "Bot",
-                &[(Bot::Random, "Random bot"), (Bot::Greedy, "Greedy bot")],
-                &mut self.settings.bot,
-            );
+            bot_picker(ui, &mut self.settings.bot);
             let battles = DragValue::new(&mut self.settings.battles)
                 .range(1..=100_000_000)
                 .speed(100)
@@ -84,21 +109,10 @@ impl Lab {
         if settings.against == Against::Deck {
             deck(ui, "Other deck", &settings.other_deck, DeckTarget::LabOther, out);
         } else if settings.against == Against::Sweep {
-            let parameters = || {
-                let definitions: Vec<_> = model.workspace.definitions().map(|(_, it)| &**it).collect();
-                Parameter::all(&model.workspace.checker(), &definitions)
-            };
             let shown = if settings.parameter.is_empty() { "Pick a number" } else { &settings.parameter };
-            let names = || parameters().into_iter().map(|parameter| parameter.name).collect();
-            let (_, picked) = picker(ui, "Swept number", shown, 170.0, false, names);
-            if let Some(Parameter { name, value, .. }) =
-                picked.and_then(|name| parameters().into_iter().find(|parameter| parameter.name == name))
-            {
-                let reach = (value.saturating_abs() / 2).max(2);
-                settings.parameter = name;
-                // The range goes below zero only as far as the number itself does.
-                let low = value.saturating_sub(reach).max(value.min(0));
-                settings.range = [low, value.saturating_add(reach)];
+            if let Some((parameter, range)) = number_picker(ui, "Swept number", shown, model) {
+                settings.parameter = parameter.name;
+                settings.range = range;
             }
             let [low, high] = &mut settings.range;
             named(

@@ -6,6 +6,9 @@ mod experiment;
 mod headline;
 mod question;
 mod results;
+mod run;
+mod studies;
+mod worth;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -25,8 +28,13 @@ use crate::theme::{self, icon};
 use crate::widgets::{callout, placeholder};
 use experiment::{Findings, Settings, Source};
 use question::Question;
+pub use run::StudyRun;
+use studies::{Page, Studies};
 
 pub struct Lab {
+    /// `None` for the simulation.
+    page: Option<Page>,
+    studies: Studies,
     settings: Settings,
     follows_edits: bool,
     /// A simulation was asked for while an edit was still being compiled.
@@ -47,6 +55,8 @@ pub struct Lab {
 impl Default for Lab {
     fn default() -> Self {
         Self {
+            page: None,
+            studies: Studies::default(),
             settings: Settings::default(),
             follows_edits: true,
             is_deferred: false,
@@ -75,11 +85,21 @@ impl Drop for CancelOnDrop {
 
 impl Lab {
     pub fn is_busy(&self) -> bool {
-        self.running.is_some() || self.opening.is_some()
+        self.running.is_some() || self.opening.is_some() || self.studies.is_busy()
     }
 
     pub fn reports(&self) -> &[Report] {
         self.findings.as_ref().map_or(&[], |findings| &findings.reports)
+    }
+
+    /// Those of the page that is on show.
+    pub fn figures(&self, as_json: bool) -> String {
+        match (self.page.and_then(|page| self.studies.findings(page)), as_json) {
+            (Some(findings), true) => findings.json(),
+            (Some(findings), false) => findings.csv(),
+            (None, true) => lab::json(self.reports()),
+            (None, false) => lab::csv(self.reports()),
+        }
     }
 
     pub fn set_deck(&mut self, target: DeckTarget, deck: &Deck) {
@@ -89,6 +109,7 @@ impl Lab {
     }
 
     pub fn start(&mut self, ctx: &egui::Context, model: &Model, out: &mut Actions) {
+        self.page = None;
         self.is_deferred = !model.compiler.is_current(&model.workspace);
         if self.is_deferred {
             return;
@@ -109,6 +130,7 @@ impl Lab {
 
     /// Call this every frame, whether or not the panel is in sight.
     pub fn keep_up(&mut self, out: &mut Actions) {
+        self.studies.keep_up(out);
         match Job::finish(&mut self.running, Duration::ZERO, out) {
             // It was stopped before its first battle, so the old figures stay.
             Some(Ok(findings)) if findings.reports[0].battles == 0 => {}
@@ -144,6 +166,15 @@ impl Lab {
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
+        ui.horizontal_wrapped(|ui| {
+            ui.selectable_value(&mut self.page, None, "Simulation");
+            for page in Page::ALL {
+                ui.selectable_value(&mut self.page, Some(page), page.title());
+            }
+        });
+        if let Some(page) = self.page {
+            return self.studies.show(ui, page, model, out);
+        }
         let is_pressed = self.controls(ui, model, out);
         let is_ready = model.compiler.is_current(&model.workspace) && model.compiler.latest.content.is_some();
         let is_stale = self.asked.as_ref().is_some_and(|asked| !asked.is_current(&self.settings, model));

@@ -79,7 +79,7 @@ impl Lab {
     }
 }
 
-fn table(ui: &mut Ui, title: &str, columns: &[&str], rows: impl FnOnce(&mut Ui)) {
+pub(super) fn table(ui: &mut Ui, title: &str, columns: &[&str], rows: impl FnOnce(&mut Ui)) {
     heading(ui, title);
     Grid::new(title).striped(true).spacing([22.0, 2.0]).show(ui, |ui| {
         for column in columns.iter() {

@@ -5,6 +5,7 @@ mod board;
 mod chain;
 mod choice;
 mod hand;
+mod hint;
 mod overrides;
 mod piles;
 mod toolbar;
@@ -33,6 +34,7 @@ pub struct Battlefield {
     /// Where each unit was drawn in this frame.
     places: Vec<(Entity, Rect)>,
     gate: String,
+    pub hint: hint::Hint,
 }
 
 /// What every part of the battlefield needs during one frame.
@@ -90,6 +92,7 @@ fn inside(ui: &mut Ui, rect: Rect, layout: egui::Layout) -> Ui {
 impl Battlefield {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
         self.toolbar(ui, model, out);
+        self.hint.show(ui, model, out);
         if let Some(waves) = model.sandbox.waves() {
             return super::debug::story(ui, waves);
         }

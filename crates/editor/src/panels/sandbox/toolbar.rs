@@ -49,6 +49,7 @@ impl Battlefield {
             Popup::menu(&gates)
                 .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
                 .show(|ui| self.gates(ui, model, battle, out));
+            self.hint.button(ui, model, battle);
             let rival = Scene { model, battle, out }.rival().map(|unit| battle.label(unit.entity()));
             let mut has_bot = model.sandbox.history().is_some_and(|it| it.bot_side().is_some());
             if let Some(rival) =

@@ -6,7 +6,7 @@ mod odds;
 mod ranking;
 mod tuning;
 
-use cardwave_battle::{Battle, Content, DefinitionKind, SetupError};
+use cardwave_battle::{Battle, Content, DefinitionKind, Setup, SetupError};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -202,6 +202,7 @@ struct Piece {
     kind: DefinitionKind,
     id: String,
     name: String,
+    can_upgrade: bool,
 }
 
 impl Piece {
@@ -213,6 +214,7 @@ impl Piece {
                     kind,
                     id: id.to_owned(),
                     name: content.title(kind, id).unwrap_or(id).to_owned(),
+                    can_upgrade: kind == DefinitionKind::Card && can_upgrade(content, id),
                 });
             }
         }
@@ -232,6 +234,10 @@ fn fights(content: &Content, lineup: &Lineup) -> Vec<Lineup> {
     let against = |id: &str| Lineup { encounter: Some(id.to_owned()), ..lineup.clone() };
     let all = Vec::from_iter(content.ids(DefinitionKind::Encounter).map(against));
     if all.is_empty() { vec![against_dummy(lineup.clone())] } else { all }
+}
+
+fn can_upgrade(content: &Content, card: &str) -> bool {
+    Setup::new(content).add_cards(&format!("{card}+"), 1).is_ok()
 }
 
 fn against_dummy(lineup: Lineup) -> Lineup {

@@ -9,7 +9,7 @@ use cardwave_battle::moves::Moves;
 use cardwave_battle::{Battle, Content, DefinitionKind, Dice, Move, Stream};
 use serde::Serialize;
 
-use super::{Crew, Effort, Findings, Study, deck_of, fights};
+use super::{Crew, Effort, Findings, Study, can_upgrade, deck_of, fights};
 use crate::scenario::Lineup;
 use trial::{Lockstep, Trial};
 
@@ -124,9 +124,11 @@ impl ChangeStudy {
             lineup.enemies.push(enemy);
         }
         for only_edited in [true, true, true, false, false, false, false, false] {
-            let upgrade = if dice.below(4) == 0 { "+" } else { "" };
-            let card = self.pick(Card, only_edited, dice);
-            lineup.deck.get_or_insert_default().extend(card.map(|card| (card + upgrade, 1)));
+            let Some(mut card) = self.pick(Card, only_edited, dice) else { continue };
+            if dice.below(4) == 0 && self.versions.iter().all(|content| can_upgrade(content, &card)) {
+                card.push('+');
+            }
+            lineup.deck.get_or_insert_default().push((card, 1));
         }
         for (kind, items) in [(Relic, &mut lineup.relics), (Potion, &mut lineup.potions)] {
             let only_edited = dice.below(2) == 0;
@@ -144,17 +146,17 @@ impl ChangeStudy {
         seen.extend(trial.lineup.campaign.clone().map(|id| (DefinitionKind::Campaign, id)));
         let mut moves = Moves::default();
         let mut differs = pair.difference().is_some();
-        self.note_edits(&pair.old, None, &mut seen);
+        self.note_edits(&pair.new, None, &mut seen);
         while !differs && trial.moves.len() < MOST_MOVES {
             let open = moves.list(&pair.old);
             // The last move ends the turn or skips, which it mostly should not while there is more to do.
             let count = if open.len() > 1 && dice.below(4) > 0 { open.len() - 1 } else { open.len() };
             let Some((key, next)) = open.get(dice.below(count)) else { break };
-            self.note_edits(&pair.old, Some(next), &mut seen);
+            self.note_edits(&pair.new, Some(next), &mut seen);
             trial.moves.push(*key);
             differs = pair.make(next).is_some();
         }
-        self.note_edits(&pair.old, None, &mut seen);
+        self.note_edits(&pair.new, None, &mut seen);
         Some(Outcome { trial, differs, seen })
     }
 

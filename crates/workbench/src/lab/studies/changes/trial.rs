@@ -19,7 +19,7 @@ pub(super) struct Trial {
 
 pub(super) struct Lockstep {
     pub(super) old: Battle,
-    new: Battle,
+    pub(super) new: Battle,
     /// What the new version has been given.
     commands: Vec<Command>,
     /// The cards that the player has played.

@@ -149,10 +149,11 @@ impl Hunt {
     fn examine(&self, set: &Set) -> Option<Find> {
         let pieces = Vec::from_iter(set.pieces.iter().map(|&place| &self.pieces[place]));
         let has_a_relic_twice = pieces.windows(2).any(|pair| pair[0] == pair[1] && !pair[0].is_card());
-        if has_a_relic_twice || self.is_known(set) {
+        let is_as_plain = set.is_upgraded && !pieces.iter().any(|piece| piece.can_upgrade);
+        if has_a_relic_twice || is_as_plain || self.is_known(set) {
             return None;
         }
-        let mark = |piece: &Piece| if set.is_upgraded && piece.is_card() { "+" } else { "" };
+        let mark = |piece: &Piece| if set.is_upgraded && piece.can_upgrade { "+" } else { "" };
         let id = |piece: &&Piece| format!("{}{}", piece.id, mark(piece));
         let stage = Stage {
             cards: pieces.iter().filter(|it| it.is_card()).map(id).collect(),

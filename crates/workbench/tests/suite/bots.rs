@@ -1,0 +1,205 @@
+//! The search bot: that it plays well, repeats, and learns nothing from what its seat cannot see.
+
+use std::collections::BTreeSet;
+
+use cardwave_battle::{Battle, Content, Dice, Move, Search, Stream};
+use cardwave_workbench::lab::{Bot, Bots, Plan, Progress, Report, best_move, command_of, simulate};
+use cardwave_workbench::platform::native;
+use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::scenario::{Lineup, RandomBot, Session, parse_roster, run_scenario};
+
+const BUDGET: u64 = 1_000;
+
+fn duel() -> Content {
+    crate::playable(&ProjectFiles::open(native(), &crate::in_repository("graphs/duel")).expect("the duel"))
+}
+
+fn report(content: &Content, lineup: &Lineup, bots: Bots, battles: u64, threads: usize) -> Report {
+    let plan = Plan {
+        bots,
+        threads: Some(threads),
+        ..Plan::new(lineup.setup(content).expect("a setup"), battles, 1)
+    };
+    simulate(&*native().tasks, &plan, &Progress::default()).expect("battles").remove(0)
+}
+
+fn searching(enemy: Bot) -> Bots {
+    Bots { player: Bot::Search, enemy, budget: BUDGET }
+}
+
+fn after(content: &Content, scenario: &str) -> Battle {
+    let mut session = Session::new(content.clone());
+    run_scenario(&mut session, scenario, |_, _| {}).unwrap_or_else(|failure| panic!("{failure:?}"));
+    session.battle().expect("a battle").clone()
+}
+
+#[test]
+fn it_keeps_more_hp_than_greedy_on_any_number_of_threads() {
+    let content = crate::starter();
+    let deck = parse_roster(crate::figures::ENGINE).ok();
+    let lineup = Lineup { enemies: vec!["pylon".to_owned(); 3], deck, ..Lineup::default() };
+    let search = report(&content, &lineup, searching(Bot::Random), 12, 1);
+    assert_eq!(search, report(&content, &lineup, searching(Bot::Random), 12, 3));
+    assert!(search.mean_hp > report(&content, &lineup, Bot::Greedy.into(), 12, 1).mean_hp + 4.0);
+}
+
+#[test]
+fn it_plays_either_side_of_a_duel_and_a_whole_campaign() {
+    let content = duel();
+    assert!(report(&content, &Lineup::default(), searching(Bot::Random), 6, 2).wins >= 5);
+    let second = Bots { player: Bot::Random, enemy: Bot::Search, budget: BUDGET };
+    assert!(report(&content, &Lineup::default(), second, 6, 2).losses >= 5);
+    let campaign = Lineup { campaign: Some("first_road".to_owned()), ..Lineup::default() };
+    assert!(report(&crate::starter(), &campaign, searching(Bot::Random), 6, 2).wins >= 2);
+}
+
+#[test]
+fn slices_change_nothing() {
+    let battle = after(&crate::starter(), "battle encounter=pylon_line seed=3");
+    let mut search = Search::new(&battle, BUDGET).unwrap();
+    let mut progress = vec![search.progress()];
+    while !search.think(7) {
+        progress.push(search.progress());
+    }
+    assert!(progress.len() > 10 && progress.is_sorted() && search.progress() == 1.0);
+    assert_eq!(Some(search.best()), best_move(&battle, BUDGET).as_ref());
+}
+
+#[test]
+fn another_deal_and_other_dice_give_the_same_move_all_through_a_duel() {
+    let content = duel();
+    let mut battle = Battle::start(&Lineup::default().setup(&content).unwrap(), 5).unwrap();
+    let mut dice = Dice::new(5, Stream::Bots);
+    let mut compared = 0;
+    while cardwave_battle::moves::run_to_decision(&mut battle, 100).is_some() {
+        if battle.choice().is_none() {
+            let mut other = battle.clone();
+            other.forget_secrets(battle.decider(), compared);
+            assert_ne!(other.save(), battle.save());
+            assert_eq!(best_move(&other, 300), best_move(&battle, 300));
+            compared += 1;
+        }
+        RandomBot::default().act(&mut battle, &mut dice).unwrap();
+    }
+    assert!(compared > 30);
+}
+
+/// Each card holds a coin that it has tossed, asks for a guess, and wins the battle if that is right.
+fn guessing_games() -> Vec<String> {
+    const GUESS: &str = r#""ask": (kind: "choose_mode", set: {"modes": ["One", "Two"]}),
+        "is1": (kind: "compare", set: {"b": 1}), "is2": (kind: "compare", set: {"b": 2}),
+        "if1": (kind: "gate"), "if2": (kind: "gate"), "win": (kind: "end_battle"),"#;
+    let card = |id: &str, fields: &str, nodes: &str, wires: &str, coin: &str| {
+        format!(
+            r#"Card(format: 1, id: "{id}", tags: ["exhaust"], {fields} graph: (nodes: {{"play": (kind: "on_play"), {GUESS} {nodes}}}, wires: [{wires},
+                ("ask.mode1", "if1.in"), ("ask.mode2", "if2.in"), ("{coin}", "is1.a"), ("{coin}", "is2.a"),
+                ("is1.result", "if1.allow"), ("is2.result", "if2.allow"), ("if1.out", "win.in"), ("if2.out", "win.in")]))"#
+        )
+    };
+    let roll = r#""roll": (kind: "roll", set: {"max": 2}),"#;
+    let variable = r#"own_variables: {"coin": 0},"#;
+    let keep = r#""keep": (kind: "set_var", set: {"name": "coin", "value": 1}), "coin": (kind: "get_var", set: {"name": "coin"}),"#;
+    vec![
+        card("result", "", roll, r#"("play.out", "roll.in"), ("roll.out", "ask.in")"#, "roll.value"),
+        card("pick", "", r#""pick": (kind: "pick", set: {"list": [1, 2]}),"#, r#"("play.out", "pick.in"), ("pick.out", "ask.in")"#, "pick.item"),
+        card(
+            "earlier_step",
+            "",
+            &format!(r#"{roll} "steps": (kind: "sequence"),"#),
+            r#"("play.out", "steps.in"), ("steps.step0", "roll.in"), ("steps.step1", "ask.in")"#,
+            "roll.value",
+        ),
+        card(
+            "earlier_wave",
+            variable,
+            &format!(r#"{roll} {keep} "drawn": (kind: "on_drawn"),"#),
+            r#"("drawn.out", "roll.in"), ("roll.out", "keep.in"), ("roll.value", "keep.value"), ("play.out", "ask.in")"#,
+            "coin.value",
+        ),
+        card(
+            "branch",
+            variable,
+            &format!(r#"{keep} "toss": (kind: "chance"), "other": (kind: "set_var", set: {{"name": "coin", "value": 2}}),"#),
+            r#"("play.out", "toss.in"), ("toss.yes", "keep.in"), ("toss.no", "other.in"), ("keep.out", "ask.in"), ("other.out", "ask.in")"#,
+            "coin.value",
+        ),
+        card("function", "", r#""toss": (kind: "call", set: {"function": "toss"}),"#, r#"("play.out", "toss.in"), ("toss.out", "ask.in")"#, "toss.side"),
+        r#"Card(format: 1, id: "twin_questions", tags: ["exhaust"], graph: (nodes: {
+            "play": (kind: "on_play"), "toss": (kind: "chance"), "win": (kind: "end_battle"),
+            "ask": (kind: "choose_mode", set: {"modes": ["One", "Two"]}), "twin": (kind: "choose_mode", set: {"modes": ["One", "Two"]}),
+        }, wires: [("play.out", "toss.in"), ("toss.yes", "ask.in"), ("toss.no", "twin.in"), ("ask.mode1", "win.in"), ("twin.mode2", "win.in")]))"#
+            .to_owned(),
+        format!(
+            r#"Function(format: 1, id: "toss", outputs: {{"side": 0}}, graph: (nodes: {{"start": (kind: "function_start"), {roll} "back": (kind: "return")}},
+                wires: [("start.out", "roll.in"), ("roll.out", "back.in"), ("roll.value", "back.side")]))"#
+        ),
+    ]
+}
+
+#[test]
+fn a_held_roll_does_not_change_its_move() {
+    let content =
+        Content::from_bundle(&crate::bundle_of(&guessing_games())).unwrap_or_else(|error| panic!("{error}"));
+    for card in ["result", "pick", "earlier_step", "earlier_wave", "branch", "function", "twin_questions"] {
+        let mut guesses = BTreeSet::new();
+        let mut right = 0;
+        for seed in 0..12 {
+            let mut battle = after(&content, &format!("battle dummy deck={card} seed={seed}\nplay {card}"));
+            let guess = best_move(&battle, BUDGET).unwrap();
+            guesses.insert(format!("{guess:?}"));
+            battle.make(&guess).unwrap();
+            battle.run_unwatched();
+            right += u32::from(battle.outcome().is_some());
+        }
+        // One guess for all, which is right only for some, so the coin did differ.
+        assert!(
+            guesses.len() == 1 && (1..12).contains(&right),
+            "{card}: {guesses:?} was right {right} times"
+        );
+    }
+}
+
+#[test]
+fn a_roll_that_the_prompt_shows_is_used() {
+    let card = r#"Card(format: 1, id: "open", graph: (nodes: {
+        "play": (kind: "on_play"), "toss": (kind: "chance"), "win": (kind: "end_battle"),
+        "ask": (kind: "choose_mode", set: {"modes": ["One", "Two"], "prompt": "It is one."}),
+        "twin": (kind: "choose_mode", set: {"modes": ["One", "Two"], "prompt": "It is two."}),
+        "lose": (kind: "end_battle", set: {"outcome": "loss"}),
+    }, wires: [("play.out", "toss.in"), ("toss.yes", "ask.in"), ("toss.no", "twin.in"),
+        ("ask.mode1", "win.in"), ("ask.mode2", "lose.in"), ("twin.mode2", "win.in"), ("twin.mode1", "lose.in")]))"#;
+    let content = Content::from_bundle(&crate::bundle_of(&[card.to_owned()])).unwrap();
+    for seed in 0..8 {
+        let battle = after(&content, &format!("battle dummy deck=open seed={seed}\nplay open"));
+        let is_two = battle.choice().unwrap().prompt() == "It is two.";
+        assert_eq!(best_move(&battle, BUDGET), Some(Move::Choose(vec![is_two.into()])));
+    }
+}
+
+#[test]
+fn a_hidden_intent_does_not_change_its_move_and_a_shown_one_does() {
+    let definitions = r#"
+        Unit(format: 1, id: "wolf", hp: 10, moves: {"doze": (), "bite": (look: Attack, damage: 9)}, graph: (
+            nodes: {
+                "plan": (kind: "on_plan"), "pick": (kind: "set_intent", set: {"move": ["doze", "bite"]}),
+                "act": (kind: "on_move", set: {"move": "bite"}), "hit": (kind: "damage", set: {"amount": 9}),
+            },
+            wires: [("plan.out", "pick.in"), ("act.out", "hit.in")],
+        )),
+        Relic(format: 1, id: "fog", graph: (nodes: {"hide": (kind: "hide_intent", set: {"whose": "enemy"})})),
+        Card(format: 1, id: "jab", cost: 3, target: Enemy, graph: (
+            nodes: {"play": (kind: "on_play"), "hit": (kind: "damage", set: {"amount": 5})}, wires: [("play.out", "hit.in")],
+        )),
+        Card(format: 1, id: "guard", cost: 3, graph: (
+            nodes: {"play": (kind: "on_play"), "up": (kind: "gain_block", set: {"amount": 9})}, wires: [("play.out", "up.in")],
+        ))"#;
+    let content = Content::from_bundle(&crate::bundle_of(&[definitions.to_owned()])).unwrap();
+    let moves = |relics: &str| {
+        let of_seed = |seed| {
+            let battle = after(&content, &format!("stage wolf {relics} seed={seed}\nadd hand jab guard"));
+            command_of(&battle, &best_move(&battle, BUDGET).unwrap()).unwrap().to_string()
+        };
+        BTreeSet::from_iter((0..12).map(of_seed)).len()
+    };
+    assert_eq!([moves("relics=fog"), moves("")], [1, 2]);
+}

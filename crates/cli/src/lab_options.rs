@@ -77,7 +77,7 @@ impl LineupArgs {
 pub enum Bot {
     /// Any playable card at any legal target, until none is playable.
     Random,
-    /// Whatever stands best a turn later. It cannot see hidden cards or future rolls.
+    /// Whatever stands best a turn later. It cannot see hidden cards or future rolls, but knows those already made.
     Greedy,
     /// The best of many playouts, which know only what its seat does. It is the strongest, and the slowest.
     Search,

@@ -523,6 +523,7 @@ fn the_studies_print_and_record_what_they_find() {
         desk.run("compare before.ron game --battles 20 --record changed.scenario", 1).contains("play strike")
     );
     desk.run("test game changed.scenario", 0);
+    desk.run("compare before.ron game --battles 20 --record before.ron", 2);
     assert!(desk.run("odds game changed.scenario --battles 2 --csv", 0).contains("play strike"));
     assert!(
         desk.run("rank game --battles 8 --bot random --no-pairs --json", 0).contains(r#""rank_for_cost": 1"#)

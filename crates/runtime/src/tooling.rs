@@ -63,7 +63,7 @@ pub mod secrets {
         engine.replace_entities(replacement);
     }
 
-    /// Whether a graph can leave a roll or an answer in a variable.
+    /// Whether a graph writes any variable that outlives its run.
     pub fn keeps_any<W: World>(engine: &Engine<W>, graph: GraphId) -> bool {
         engine.program().secrets(graph).iter().any(|secret| !secret.variables.is_empty())
     }

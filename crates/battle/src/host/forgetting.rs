@@ -54,9 +54,20 @@ impl Battle {
         let places = self.deal_again(viewer, &offered, seed);
         let dealt_for = |card| places.iter().find(|place| place.old == card).map(|place| place.new);
         secrets::replace_entities(&mut self.engine, &dealt_for);
+        let BattleState { chain, entities, .. } = self.engine.world_mut();
+        for target in &mut chain.targets {
+            if let Some(card) = dealt_for(target.entity) {
+                target.entity = card;
+                target.moves = entities[card.index()].moves;
+            }
+        }
         let mut dice = Dice::new(!seed, Stream::Bots).0;
         self.guess_intents(side, &mut dice);
         roll_again(&mut self.engine, side, &mut dice);
+        if let Some(camp) = self.backstage.as_deref_mut() {
+            camp.world_mut().dice = Streams::new(dice.next_seed());
+            roll_again(camp, side, &mut dice);
+        }
     }
 
     fn deal_again(&mut self, viewer: Entity, known: &[Entity], seed: u64) -> Vec<Place> {

@@ -10,6 +10,9 @@ use crate::tables::AbilityId;
 /// Answers of several picks can be too many to list, so this many are drawn at random.
 const SAMPLED_ANSWERS: usize = 16;
 
+/// Further moves are not tried, but for ending the turn or skipping.
+const MOST_MOVES: usize = 256;
+
 /// One input or answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -99,7 +102,7 @@ impl Key {
         Self(data.upgrades() as u64).and(data.graph.index() as u64 + 16)
     }
 
-    /// Copies of a card are alike unless they differ in cost or zone, or have a status. Units never are.
+    /// Copies of a card are alike unless they differ in a stat, a tag or their zone, or have a status. Units never are.
     fn of(battle: &Battle, entity: Entity) -> Self {
         let state = battle.state();
         let data = state.entity(entity);
@@ -108,9 +111,9 @@ impl Key {
         if !is_plain || !state.summon_of(entity).is_none() {
             return Self::TARGET.and(entity.to_word() as u64);
         }
-        let cost = state.overrides.get(entity, crate::state::Property::Stat(crate::tables::names::COST));
         let place = data.controller().to_word() << 16 | data.zone.to_word();
-        Self::kind_of(battle, entity).and(place as u64).and(cost.unwrap_or(-1) as u64)
+        let key = Self::kind_of(battle, entity).and(place as u64);
+        state.overrides.of(entity).fold(key, |key, (property, value)| key.and(property).and(value as u64))
     }
 
     pub(super) fn of_option(battle: &Battle, option: &Value, of_entity: fn(&Battle, Entity) -> Self) -> Self {
@@ -143,7 +146,7 @@ impl Moves {
     }
 
     fn add(&mut self, key: Key, new: Move) {
-        if self.all.iter().all(|(known, _)| *known != key) {
+        if self.all.len() < MOST_MOVES && self.all.iter().all(|(known, _)| *known != key) {
             self.all.push((key, new));
         }
     }

@@ -17,6 +17,9 @@ const WIDEST: f32 = 30.0;
 const END_TURN: f32 = 0.01;
 const POTION: f32 = 0.05;
 
+/// A larger answer is left to chance, since each pick is weighed against every option.
+const MOST_WEIGHED_PICKS: usize = 8;
+
 /// One thing that could be picked. Its weight is that of its two features, multiplied.
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
@@ -139,6 +142,11 @@ impl Policy {
         }
         let size = choice.fewest() + dice.below(choice.most() - choice.fewest() + 1);
         self.picks.clear();
+        if size > MOST_WEIGHED_PICKS {
+            self.picks.extend(0..options);
+            dice.shuffle(&mut self.picks);
+            self.picks.truncate(size);
+        }
         while self.picks.len() < size {
             let place = self.pick(dice);
             if place == options {

@@ -70,6 +70,13 @@ impl Overrides {
         self.find(key).ok().map(|place| self.sorted[place].2)
     }
 
+    /// Each that an entity has, with a number that stands for its property.
+    pub(crate) fn of(&self, entity: Entity) -> impl Iterator<Item = (u64, i64)> {
+        let start = self.sorted.partition_point(|own| own.0 < entity);
+        let own = self.sorted[start..].iter().take_while(move |own| own.0 == entity);
+        own.map(|&(_, property, value)| (key_of(Entity::NONE, property), value))
+    }
+
     /// Whether an entity has a tag, or last had it, if that is not as printed.
     #[inline]
     pub(crate) fn tag(&self, entity: Entity, tag: Name) -> Option<i64> {

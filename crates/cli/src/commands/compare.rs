@@ -2,7 +2,7 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use cardwave_workbench::lab::Bots;
-use cardwave_workbench::lab::studies::Effort;
+use cardwave_workbench::lab::studies::{Effort, Findings};
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{Output, write_output};
 use cardwave_workbench::versions::study_changes;
@@ -34,7 +34,10 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     let [old, new] = args.versions.open()?;
     let effort = Effort { bots: Bots::default(), battles: args.battles.get(), seed: args.study.seed };
     let (findings, exit) = args.study.run(study_changes(&old, &new, effort)?)?;
-    let Some(&(_, scenario)) = findings.scenarios().first() else { return Ok(exit) };
+    let Some(&(_, scenario)) = findings.scenarios().first() else {
+        let has_played = matches!(&findings, Findings::Changes(report) if report.battles > 0);
+        return Ok(if has_played { exit } else { Exit::Failure });
+    };
     if let Some(path) = &args.record {
         write_output(&*native().store, path, Output::Recording, scenario)?;
     }

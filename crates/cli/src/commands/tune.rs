@@ -1,7 +1,7 @@
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 
-use cardwave_workbench::lab::studies::{Effort, NumberRange, TuneStudy};
+use cardwave_workbench::lab::studies::{Effort, Findings, NumberRange, TuneStudy};
 use cardwave_workbench::versions::Snapshot;
 
 use super::open_playable;
@@ -45,5 +45,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         Effort { bots: args.rival.with_player(args.bot), battles: args.battles.get(), seed: args.study.seed };
     let lineup = args.lineup.lineup(effort.seed)?;
     let study = TuneStudy::new(settings, definitions, &lineup, args.vary.clone(), args.win_rate, effort)?;
-    Ok(args.study.run(study)?.1)
+    let (findings, exit) = args.study.run(study)?;
+    let has_answer = matches!(findings, Findings::Tuning(tuning) if !tuning.candidates.is_empty());
+    Ok(if has_answer { exit } else { Exit::Failure })
 }

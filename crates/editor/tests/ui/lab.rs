@@ -162,6 +162,6 @@ fn the_bot_gives_a_hint_and_the_timeline_a_curve() {
         .click("Do That")
         .settle();
     assert!(editor.battle().outcome().is_some() && !editor.shows("The bot would"));
-    editor.console("stage brute; add hand strike; set enemy1 hp 6; set player hp 1; end");
+    editor.console("stage burrower; add hand strike; set enemy1 hp 6; set player hp 1; end");
     editor.click("Wave tab").click("Where was it lost?").settle().expect("falls most at `end`");
 }

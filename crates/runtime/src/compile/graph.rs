@@ -122,6 +122,7 @@ pub(super) fn compile<W: World>(
         template,
         probes: probes(checked, draft.outputs),
         slots: draft.slots,
+        reads: super::wiring::variables_read(scope, checked),
         secrets: Default::default(),
     };
     program.graphs.push(code);

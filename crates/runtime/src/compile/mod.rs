@@ -24,7 +24,7 @@ pub(crate) use outline::fnv;
 pub(crate) use outline::{Extent, Outline};
 pub(crate) use program::*;
 pub use program::{GraphId, Program, VariableId};
-pub(crate) use secrets::Secret;
+pub(crate) use secrets::{Secret, Source as SecretSource};
 pub(crate) use trial::undeclared_ports;
 pub use trigger::{Channel, Reach, Timing, Trigger};
 pub(crate) use wiring::{Touches, Wiring};

@@ -214,6 +214,8 @@ pub(crate) struct GraphCode<W: World> {
     pub(crate) own_starts: Vec<(VariableId, Stored)>,
     /// Every data output, for a debugger to read.
     pub(crate) probes: Vec<Probe<W>>,
+    /// The variables that outlive a run and that it reads.
+    pub(crate) reads: Vec<VariableId>,
     pub(crate) secrets: std::sync::OnceLock<Vec<super::Secret>>,
 }
 

@@ -1,49 +1,60 @@
 //! Where a graph can hold the outcome of a roll, or of an answer, that a player has not been shown.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{EntryId, GraphId, Op, Pc, Program, Slot, SlotKey, Touches, VariableId};
 use crate::world::World;
 
-/// A roll or a Choice, with all that may depend on it.
+/// Something that a player may not know, with all that may depend on it.
 pub(crate) struct Secret {
     pub(crate) entry: EntryId,
-    /// The node itself, or the Sequence or loop that it stands in.
+    pub(crate) source: Source,
+    /// Its node, or the Sequence or loop that this stands in.
     pub(crate) start: Pc,
-    /// A Choice is a secret only from the side that did not make it.
-    pub(crate) choice: Option<Pc>,
-    /// The node, and those that can run after it.
-    pub(crate) after: BTreeSet<Pc>,
-    pub(crate) slots: Vec<Slot>,
+    /// That node and those that can run after it, each with the number of Choices on the way there.
+    pub(crate) after: BTreeMap<Pc, usize>,
+    /// What those nodes write in the run's own view.
+    pub(crate) slots: Vec<(Pc, Slot)>,
     pub(crate) variables: Vec<VariableId>,
 }
 
-#[derive(Clone, Copy)]
-enum Origin {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
     Roll,
-    Answer,
+    /// A secret only from the side that did not make this Choice.
+    Answer(Pc),
+    /// The whole run, if it reads a variable or is given an input that is secret.
+    Hearsay,
 }
 
 impl<W: World> Program<W> {
     /// Worked out when a bot first asks.
     pub(crate) fn secrets(&self, graph: GraphId) -> &[Secret] {
-        let find = |code: &super::GraphCode<W>| {
-            let entries = code.entries.clone().map(EntryId);
-            let of_entry =
-                |entry| [Origin::Answer, Origin::Roll].map(|origin| self.find_secrets(entry, origin));
-            entries.flat_map(of_entry).flatten().collect()
-        };
-        self.graphs.get(graph.index()).map_or(&[], |code| code.secrets.get_or_init(|| find(code)))
+        let Some(code) = self.graphs.get(graph.index()) else { return &[] };
+        code.secrets.get_or_init(|| {
+            let mut secrets = Vec::new();
+            for entry in code.entries.clone().map(EntryId) {
+                let Some(start) = self.entry(entry).start.target() else { continue };
+                secrets.push(self.secret(entry, Source::Hearsay, start, &self.nodes_from(start, None)));
+                let answer = |node| matches!(self.op(node), Op::Choice(_)).then_some(Source::Answer(node));
+                let roll = |node| (self.wiring(node).touches == Touches::Dice).then_some(Source::Roll);
+                secrets.extend(self.find_secrets(entry, start, answer));
+                secrets.extend(self.find_secrets(entry, start, roll));
+            }
+            secrets
+        })
     }
 
-    fn find_secrets(&self, entry: EntryId, origin: Origin) -> Vec<Secret> {
-        let is_origin = |node: Pc| match origin {
-            Origin::Roll => self.wiring(node).touches == Touches::Dice,
-            Origin::Answer => matches!(self.op(node), Op::Choice(_)),
-        };
+    /// The first of a kind on each way from an entry.
+    fn find_secrets(
+        &self,
+        entry: EntryId,
+        first: Pc,
+        source_at: impl Fn(Pc) -> Option<Source>,
+    ) -> Vec<Secret> {
         let mut secrets = Vec::new();
         let mut seen = BTreeSet::new();
-        let mut open = Vec::from_iter(self.entry(entry).start.target());
+        let mut open = vec![first];
         while let Some(start) = open.pop() {
             if !seen.insert(start) {
                 continue;
@@ -57,67 +68,71 @@ impl<W: World> Program<W> {
                     | Op::While { .. }
                     | Op::Call { .. }
             );
-            if !has_frame && !is_origin(start) {
+            if !has_frame && source_at(start).is_none() {
                 open.extend(self.wiring(start).exits.iter().filter_map(|exit| exit.target()));
                 continue;
             }
-            let below = self.nodes_from(start);
-            let Some(first) = below.iter().position(|&node| is_origin(node)) else { continue };
-            let choice = matches!(origin, Origin::Answer).then_some(below[first]);
-            secrets.push(self.secret(entry, start, choice, &below[first..]));
+            let below = self.nodes_from(start, None);
+            let found =
+                below.iter().enumerate().find_map(|(place, &(node, _))| Some((place, source_at(node)?)));
+            secrets.extend(found.map(|(place, source)| self.secret(entry, source, start, &below[place..])));
         }
         secrets
     }
 
-    /// In the order that they would run, through the functions that they call.
-    fn nodes_from(&self, start: Pc) -> Vec<Pc> {
+    /// In the order that they would run, through the functions that they call, and no further than `last`.
+    /// Each has the number of Choices on the way there.
+    pub(crate) fn nodes_from(&self, start: Pc, last: Option<Pc>) -> Vec<(Pc, usize)> {
         let mut order = Vec::new();
         let mut seen = BTreeSet::new();
-        let mut open = vec![start];
-        while let Some(node) = open.pop() {
+        let mut open = vec![(start, 0)];
+        while let Some((node, choices)) = open.pop() {
             if !seen.insert(node) {
                 continue;
             }
-            order.push(node);
-            open.extend(self.wiring(node).exits.iter().rev().filter_map(|exit| exit.target()));
-            if let Op::Call { function, .. } = self.op(node) {
-                open.extend(
-                    self.functions[*function].entry.and_then(|entry| self.entry(entry).start.target()),
-                );
+            order.push((node, choices));
+            if Some(node) == last {
+                continue;
             }
+            let choices = choices + usize::from(matches!(self.op(node), Op::Choice(_)));
+            let callee = match self.op(node) {
+                Op::Call { function, .. } => {
+                    self.functions[*function].entry.map(|entry| self.entry(entry).start)
+                }
+                _ => None,
+            };
+            let exits = self.wiring(node).exits.iter().rev().chain(&callee);
+            open.extend(exits.filter_map(|exit| Some((exit.target()?, choices))));
         }
         order
     }
 
-    fn secret(&self, entry: EntryId, start: Pc, choice: Option<Pc>, after: &[Pc]) -> Secret {
+    fn secret(&self, entry: EntryId, source: Source, start: Pc, after: &[(Pc, usize)]) -> Secret {
         let graph = self.origin(start).graph;
         let code = self.graph(graph);
         let mut slots = Vec::new();
         let mut variables = BTreeSet::new();
-        let mut with_results = BTreeSet::new();
-        for &node in after {
+        let mut with_results = BTreeMap::new();
+        // A call that begins the secret gives results that depend on it too.
+        for node in after.iter().map(|it| it.0).chain([start]) {
             let origin = self.origin(node);
             let touches = self.wiring(node).touches;
             match touches {
                 Touches::Variable(variable) => _ = variables.insert(variable),
                 _ if origin.graph != graph => {}
-                Touches::RunVariable(slot) => slots.push(slot),
+                Touches::RunVariable(slot) => slots.push((node, slot)),
                 _ if touches == Touches::Dice || matches!(self.op(node), Op::Call { .. } | Op::Choice(_)) => {
-                    with_results.extend(code.nodes.get_index(origin.node as usize).map(|(id, _)| id));
+                    with_results.extend(code.nodes.get_index(origin.node as usize).map(|(id, _)| (id, node)));
                 }
                 _ => {}
             }
         }
-        // A call that begins the secret gives results that depend on it too.
-        if let Op::Call { outputs, .. } = self.op(start) {
-            slots.extend(outputs);
-        }
         for (key, (slot, _)) in &code.slots {
-            if matches!(key, SlotKey::Result(node, _) if with_results.contains(node)) {
-                slots.push(*slot);
+            if let SlotKey::Result(id, _) = key {
+                slots.extend(with_results.get(id).map(|&node| (node, *slot)));
             }
         }
         let variables = variables.into_iter().collect();
-        Secret { entry, start, choice, after: after.iter().copied().collect(), slots, variables }
+        Secret { entry, source, start, after: after.iter().copied().collect(), slots, variables }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::{Build, Exit, Slot, SlotKey, VariableId};
 use crate::catalog::{Category, Control};
-use crate::check::Resolved;
+use crate::check::{Checked, Resolved, Scope};
 use crate::world::World;
 
 pub(crate) struct Wiring {
@@ -49,4 +49,17 @@ impl<W: World> Build<'_, W> {
             _ => None,
         }
     }
+}
+
+pub(super) fn variables_read(scope: &Scope<'_>, checked: &Checked) -> Vec<VariableId> {
+    let read_by = |(place, node)| {
+        let meaning = &checked.shape(place)?.meaning;
+        // Adding to a variable tells nothing of it to anything else.
+        meaning.variable.as_ref().filter(|access| !access.writes)?;
+        match scope.variable(meaning.variable_of(node)?)?.0 {
+            Resolved::Shared(variable, _) => Some(variable),
+            Resolved::Run => None,
+        }
+    };
+    scope.source.graph.nodes.values().enumerate().filter_map(read_by).collect()
 }

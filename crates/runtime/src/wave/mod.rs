@@ -21,6 +21,7 @@ mod path;
 mod pause;
 mod reactions;
 mod rehearsal;
+mod replacing;
 mod reports;
 mod step;
 mod trace;

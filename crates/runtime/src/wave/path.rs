@@ -279,6 +279,16 @@ impl<T> Path<T> {
         self.words.get(self.base..).unwrap_or_else(|| rarely(&[]))
     }
 
+    /// Where each of its views lies, outermost first.
+    pub(crate) fn views(&self) -> Vec<std::ops::Range<usize>> {
+        let tops = self.frames.iter().filter_map(|frame| match frame.kind {
+            FrameKind::Call { top, .. } | FrameKind::Jobs { top, .. } => Some(top as usize),
+            _ => None,
+        });
+        let bounds = Vec::from_iter([0].into_iter().chain(tops).chain([self.words.len()]));
+        bounds.windows(2).map(|pair| pair[0]..pair[1]).filter(|range| !range.is_empty()).collect()
+    }
+
     /// Adds a view above the others.
     #[inline(always)]
     pub(crate) fn open_view(&mut self, header: [Word; HEADER], template: Template<'_>) {

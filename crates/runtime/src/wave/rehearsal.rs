@@ -3,11 +3,14 @@
 //! A roll that a graph still holds is made again by a *rehearsal*: a walk along the graph from the roll, in which
 //! only the nodes that roll, branch and write variables run.
 
-use super::delayed::entity_places;
+use std::collections::BTreeSet;
+
 use super::{At, Choice, Engine, Flow, FrameKind, Path, Wave, entry_of, first_word};
-use crate::compile::{ChoiceCode, Exit, Form, GraphId, Offers, Op, Pc, Secret, Touches, VariableId};
+use crate::compile::{
+    ChoiceCode, Exit, Form, GraphId, Offers, Op, Pc, Secret, SecretSource, Slot, Touches, VariableId,
+};
 use crate::eval::Context;
-use crate::value::{AsWord, Entity, Type, Value, Word, stored};
+use crate::value::{AsWord, Entity, Value, Word, stored};
 use crate::world::World;
 use crate::{Dice, RunId};
 
@@ -49,13 +52,24 @@ impl Looks {
 enum Goal<'a> {
     End,
     Node(Pc),
-    Choice(&'a Looks),
+    /// One that looks so, with so many others before it.
+    Choice(&'a Looks, usize),
 }
 
 struct Rehearsal<'a, 'w, W: World> {
     wave: Wave<'w, W>,
     viewpoint: &'a dyn Viewpoint<W>,
     dice: &'a mut Dice,
+    forgotten: BTreeSet<VariableId>,
+    /// Whether the view at hand is of a function whose caller holds a secret.
+    has_secret_inputs: bool,
+}
+
+/// What came of rehearsing one view.
+struct Rehearsed<'a> {
+    secrets: Vec<&'a Secret>,
+    /// A Choice that looks like the open one, if a walk came to one. It need not be the same node.
+    arrival: Option<Pc>,
 }
 
 impl<W: World> Engine<W> {
@@ -71,7 +85,13 @@ impl<W: World> Engine<W> {
         let work_done = self.state.buffers.scratch.wave_work();
         // Walks take place on a path of their own.
         let mut path = std::mem::take(&mut self.state.path);
-        let mut rehearsal = Rehearsal { wave: self.wave(), viewpoint, dice };
+        let mut rehearsal = Rehearsal {
+            wave: self.wave(),
+            viewpoint,
+            dice,
+            forgotten: BTreeSet::new(),
+            has_secret_inputs: false,
+        };
         rehearsal.variables(hosts);
         rehearsal.waiting_runs();
         if rehearsal.wave.state.in_wave {
@@ -80,82 +100,45 @@ impl<W: World> Engine<W> {
         self.state.path = path;
         self.state.buffers.scratch.reset(work_done);
     }
-
-    /// Makes every variable and result that holds one entity hold another. A delayed body is dropped if its host is
-    /// among those that are replaced.
-    pub(crate) fn replace_entities(&mut self, replacement: &dyn Fn(Entity) -> Option<Entity>) {
-        let Wave { program, state } = self.wave();
-        let replaced = |word| replacement(Entity::from_word(word)).map_or(word, AsWord::to_word);
-        let replace_in = |view: &mut [Word]| {
-            // The first place is the host's, whose graph it is.
-            for place in Vec::from_iter(entity_places(program, view).skip(1)) {
-                view[place] = replaced(view[place]);
-            }
-        };
-        state.delayed.retain(|body| replacement(body.trigger.host).is_none());
-        for body in &mut state.delayed {
-            replace_in(&mut body.view);
-        }
-        for run in state.globals.parked.runs_mut() {
-            replace_in(&mut run.view);
-        }
-        let running = state.in_wave.then_some(&mut state.path);
-        for path in running.into_iter().chain(&mut state.just_paused).chain(&mut state.paused_paths) {
-            for range in views_of(path) {
-                replace_in(&mut path.words[range]);
-            }
-        }
-        let memory = &mut state.globals.memory;
-        let type_of = |variable: VariableId| &program.variables[variable.0 as usize].ty;
-        let cells = memory.all().filter(|cell| matches!(type_of(cell.1).item(), Type::Entity(_)));
-        for (holder, variable, word) in Vec::from_iter(cells) {
-            if type_of(variable).is_list() {
-                let items =
-                    Vec::from_iter(stored::read(memory.heap(), word).iter().map(|&item| replaced(item)));
-                memory.set_sequence(holder, variable, &items);
-            } else {
-                memory.set_scalar(holder, variable, replaced(word));
-            }
-        }
-    }
 }
 
-/// Where each of a path's views lies, outermost first.
-fn views_of<T>(path: &Path<T>) -> Vec<std::ops::Range<usize>> {
-    let tops = path.frames.iter().filter_map(|frame| match frame.kind {
-        FrameKind::Call { top, .. } | FrameKind::Jobs { top, .. } => Some(top as usize),
-        _ => None,
-    });
-    let bounds = Vec::from_iter([0].into_iter().chain(tops).chain([path.words.len()]));
-    bounds.windows(2).map(|pair| pair[0]..pair[1]).filter(|range| !range.is_empty()).collect()
-}
-
-impl<W: World> Rehearsal<'_, '_, W> {
-    /// Those that outlive the run that wrote them.
+impl<'w, W: World> Rehearsal<'_, 'w, W> {
+    /// Those that outlive the run that wrote them. One that is forgotten can make a secret of the next.
     fn variables(&mut self, hosts: &[(GraphId, Context)]) {
         let program = self.wave.program;
-        let mut walks = Vec::new();
+        let mut open = Vec::new();
         for (graph, context) in hosts {
-            for secret in program.secrets(*graph) {
+            open.extend(program.secrets(*graph).iter().map(|secret| (secret, *graph, context)));
+        }
+        let mut walks = Vec::new();
+        loop {
+            let known = walks.len();
+            open.retain(|&(secret, graph, context)| {
                 let is_held = |&variable: &VariableId| {
                     !self.viewpoint.is_shown(self.wave.world(), variable, context.host)
                 };
                 let held = Vec::from_iter(secret.variables.iter().copied().filter(is_held));
                 if held.is_empty() {
-                    continue;
+                    return false;
                 }
-                let mut view = program.graph(*graph).template.clone();
+                let mut view = program.graph(graph).template.clone();
                 let header = context.header(first_word(secret.entry, false, RunId::default()));
                 view[..header.len()].copy_from_slice(&header);
-                if self.is_kept_from_viewer(secret, &view) {
-                    for variable in held {
-                        self.wave.state.globals.memory.forget_variable(variable);
-                    }
-                    walks.push((secret, view));
+                if !self.is_kept_from_viewer(secret, &view) {
+                    return true;
                 }
+                self.forgotten.extend(held);
+                walks.push((secret, view));
+                false
+            });
+            if walks.len() == known {
+                break;
             }
         }
-        // Only now, since two graphs may write one variable.
+        // All first, since two graphs may write one variable.
+        for &variable in &self.forgotten {
+            self.wave.state.globals.memory.forget_variable(variable);
+        }
         for (secret, view) in walks {
             self.walk(secret, &view, Goal::End);
         }
@@ -183,28 +166,74 @@ impl<W: World> Rehearsal<'_, '_, W> {
     }
 
     fn path(&mut self, path: &mut Path<W::Task>, looks: Option<&Looks>) {
-        for range in views_of(path) {
+        // The last view that held a secret, while the one above it may be of a function that it called.
+        let mut caller: Option<Vec<Word>> = None;
+        for range in path.views() {
             let mut view = path.words[range.clone()].to_vec();
-            if range.start == path.base {
-                if let Some(node) = self.view(&mut view, path.next_node(), looks) {
-                    path.at = At::Choice { node, open: true };
-                }
-                path.words.splice(range, view);
+            let call = call_at(path, range.start).zip(caller.take());
+            self.has_secret_inputs = call.is_some();
+            if let Some((node, caller)) = call {
+                self.pass_inputs(node, &caller, &mut view);
+            }
+            let is_last = range.start == path.base;
+            let node = if is_last { path.next_node() } else { call_at(path, range.end) };
+            let outcome = self.view(&mut view, node, looks.filter(|_| is_last));
+            if let Some(node) = outcome.arrival {
+                path.at = At::Choice { node, open: true };
+            }
+            self.list_again(path, &outcome.secrets, &mut view);
+            if self.has_secret_inputs || !outcome.secrets.is_empty() {
+                caller = Some(view.clone());
+            }
+            if !is_last {
+                self.fit(&mut view, &path.words[range.clone()]);
+            }
+            path.words.splice(range, view);
+        }
+        self.has_secret_inputs = false;
+    }
+
+    /// Only a path's last view can grow, so in any other a list that no longer fits is left empty.
+    fn fit(&self, view: &mut Vec<Word>, before: &[Word]) {
+        let code = self.wave.program.graph(self.graph_of(view));
+        for (slot, _) in code.slots.values().filter(|(slot, _)| slot.form != Form::Scalar) {
+            let place = slot.index as usize;
+            if view[place] != before[place] {
+                view[place] = stored::emptied(before[place]);
+            }
+        }
+        view.truncate(before.len());
+    }
+
+    /// Gives a function's view the inputs that its caller would now pass.
+    fn pass_inputs(&mut self, call: Pc, caller: &[Word], view: &mut Vec<Word>) {
+        let program = self.wave.program;
+        let Op::Call { function, inputs, out, .. } = program.op(call) else { return };
+        self.enter(caller);
+        if self.wave.call_function(call, *function, inputs, *out).is_ok()
+            && !self.wave.state.path.frames.is_empty()
+        {
+            copy_slots(&program.functions[*function].inputs, self.wave.state.path.view(), view);
+        }
+    }
+
+    /// Gives each Foreach that follows a secret the items that it would now have, as far as it has room.
+    fn list_again(&mut self, path: &mut Path<W::Task>, secrets: &[&Secret], view: &mut [Word]) {
+        let program = self.wave.program;
+        for (place, frame) in path.frames.iter().enumerate() {
+            let FrameKind::Foreach { node, next, start } = frame.kind else { continue };
+            let Op::Foreach { collection, element, .. } = program.op(node) else { continue };
+            let is_own = program.origin(node).graph == self.graph_of(view);
+            if !is_own || !secrets.iter().any(|secret| secret.after.contains_key(&node)) {
                 continue;
             }
-            let before = view.clone();
-            self.view(&mut view, None, None);
-            // Only a path's last view can grow, so a list that no longer fits is left empty.
-            if view.len() > before.len() {
-                let code = self.wave.program.graph(self.graph_of(&view));
-                for (slot, _) in code.slots.values().filter(|(slot, _)| slot.form != Form::Scalar) {
-                    let place = slot.index as usize;
-                    if view[place] != before[place] {
-                        view[place] = stored::emptied(before[place]);
-                    }
-                }
+            self.enter(view);
+            let list = self.wave.get(collection).unwrap_or_default();
+            let end = path.items_from(place + 1);
+            for (index, item) in path.items[start as usize..end].iter_mut().enumerate() {
+                *item = self.wave.item(list, index);
             }
-            path.words[range].copy_from_slice(&view[..before.len()]);
+            view[element.index as usize] = self.wave.item(list, next.saturating_sub(1) as usize);
         }
     }
 
@@ -212,58 +241,67 @@ impl<W: World> Rehearsal<'_, '_, W> {
         self.wave.program.entry(entry_of(view[0])).origin.graph
     }
 
-    /// Rehearses the secrets of a run that has come as far as `node`. Gives the Choice that it is now at, if the
-    /// walk came to one that looks like the open one. That need not be the same node.
-    fn view(&mut self, view: &mut Vec<Word>, node: Option<Pc>, looks: Option<&Looks>) -> Option<Pc> {
+    /// Rehearses the secrets of a run that has come as far as `node`.
+    fn view(&mut self, view: &mut Vec<Word>, node: Option<Pc>, looks: Option<&Looks>) -> Rehearsed<'w> {
         let program = self.wave.program;
         let entry = entry_of(view[0]);
-        let mut arrival = None;
+        let mut outcome = Rehearsed { secrets: Vec::new(), arrival: None };
         for secret in program.secrets(self.graph_of(view)) {
-            let is_behind =
-                node.is_none_or(|node| secret.after.contains(&node) && secret.choice != Some(node));
+            let is_behind = node.is_none_or(|node| {
+                secret.after.contains_key(&node) && secret.source != SecretSource::Answer(node)
+            });
             if secret.entry != entry || !is_behind || !self.is_kept_from_viewer(secret, view) {
                 continue;
             }
-            let blank = self.without(secret, view);
-            let is_at_choice = node.is_some_and(|node| matches!(program.op(node), Op::Choice(_)));
-            let mut walks = looks.filter(|_| is_at_choice).into_iter().cycle().take(MOST_WALKS);
-            let found = walks.find_map(|looks| self.walk(secret, &blank, Goal::Choice(looks)));
-            if found.is_some() {
+            outcome.secrets.push(secret);
+            let slots = self.written(secret, node, view);
+            let mut blank = view.clone();
+            copy_slots(&slots, &program.graph(self.graph_of(view)).template, &mut blank);
+            let choice = node.filter(|&node| matches!(program.op(node), Op::Choice(_)));
+            let goal = looks.zip(choice).map(|(looks, node)| Goal::Choice(looks, secret.after[&node]));
+            let mut walks = goal.into_iter().cycle().take(MOST_WALKS);
+            if let Some(arrival) = walks.find_map(|goal| self.walk(secret, &blank, goal)) {
                 view.clone_from(&self.wave.state.path.words);
-                arrival = found;
-                continue;
+                outcome.arrival = Some(arrival);
+            } else {
+                self.walk(secret, &blank, node.map_or(Goal::End, Goal::Node));
+                copy_slots(&slots, &self.wave.state.path.words, view);
             }
-            self.walk(secret, &blank, node.map_or(Goal::End, Goal::Node));
-            copy_slots(secret, &self.wave.state.path.words, view);
         }
-        arrival
+        outcome
     }
 
-    /// A view as it would be if nothing had been written since the secret. The viewer's own answers stay.
-    fn without(&mut self, secret: &Secret, view: &[Word]) -> Vec<Word> {
+    /// What can have been written between a secret and the node that its run is at, but for the viewer's own answers.
+    fn written(&self, secret: &Secret, node: Option<Pc>, view: &[Word]) -> Vec<Slot> {
         let program = self.wave.program;
-        let mut blank = view.to_vec();
-        copy_slots(secret, &program.graph(self.graph_of(view)).template, &mut blank);
-        for &node in secret.after.iter().filter(|&&node| program.origin(node).graph == self.graph_of(view)) {
-            if let Op::Choice(code) = program.op(node)
-                && let Offers::Items { chosen, .. } = code.menu.offers
-                && let chooser = Entity::from_word(view[code.menu.kept.chooser.index as usize])
-                && self.viewpoint.answers_for(self.wave.world(), chooser)
-            {
-                let place = chosen.index as usize;
-                blank[place] = stored::write(&mut blank, 0, 0, stored::read(view, view[place]));
+        let passed = BTreeSet::from_iter(program.nodes_from(secret.start, node).into_iter().map(|it| it.0));
+        let is_own_answer = |writer: Pc| match program.op(writer) {
+            Op::Choice(code) => {
+                let chooser = Entity::from_word(view[code.menu.kept.chooser.index as usize]);
+                self.viewpoint.answers_for(self.wave.world(), chooser)
             }
-        }
-        blank
+            _ => false,
+        };
+        let slots =
+            secret.slots.iter().filter(|(writer, _)| passed.contains(writer) && !is_own_answer(*writer));
+        slots.map(|(_, slot)| *slot).collect()
     }
 
     fn is_kept_from_viewer(&mut self, secret: &Secret, view: &[Word]) -> bool {
-        let Some(Op::Choice(code)) = secret.choice.map(|node| self.wave.program.op(node)) else {
-            return true;
-        };
-        self.enter(view);
-        let chooser = self.wave.get(&code.chooser).unwrap_or_default();
-        !self.viewpoint.answers_for(self.wave.world(), chooser)
+        let program = self.wave.program;
+        match secret.source {
+            SecretSource::Roll => true,
+            SecretSource::Answer(node) => {
+                let Op::Choice(code) = program.op(node) else { return false };
+                self.enter(view);
+                let chooser = self.wave.get(&code.chooser).unwrap_or_default();
+                !self.viewpoint.answers_for(self.wave.world(), chooser)
+            }
+            SecretSource::Hearsay => {
+                let reads = &program.graph(self.graph_of(view)).reads;
+                self.has_secret_inputs || reads.iter().any(|variable| self.forgotten.contains(variable))
+            }
+        }
     }
 
     fn enter(&mut self, view: &[Word]) {
@@ -286,7 +324,7 @@ impl<W: World> Rehearsal<'_, '_, W> {
                 continue;
             };
             self.wave.state.buffers.scratch.begin_step();
-            if self.has_arrived(node, goal) {
+            if self.has_arrived(secret, node, goal) {
                 arrival = Some(node);
                 break;
             }
@@ -303,11 +341,13 @@ impl<W: World> Rehearsal<'_, '_, W> {
         arrival
     }
 
-    fn has_arrived(&mut self, node: Pc, goal: Goal<'_>) -> bool {
+    fn has_arrived(&mut self, secret: &Secret, node: Pc, goal: Goal<'_>) -> bool {
         match (goal, self.wave.program.op(node)) {
             (Goal::Node(wanted), _) => node == wanted,
-            (Goal::Choice(looks), Op::Choice(code)) if self.wave.state.path.frames.is_empty() => {
-                self.wave.read_choice(code).is_ok() && Looks::of(&self.wave.choice_of(&code.menu)) == *looks
+            (Goal::Choice(looks, before), Op::Choice(code)) if self.wave.state.path.frames.is_empty() => {
+                secret.after.get(&node) == Some(&before)
+                    && self.wave.read_choice(code).is_ok()
+                    && Looks::of(&self.wave.choice_of(&code.menu)) == *looks
             }
             _ => false,
         }
@@ -319,10 +359,11 @@ impl<W: World> Rehearsal<'_, '_, W> {
         let wiring = program.wiring(node);
         let runs = match wiring.touches {
             Touches::Nothing | Touches::Dice => true,
-            Touches::RunVariable(_) => secret.after.contains(&node),
+            Touches::RunVariable(_) => secret.after.contains_key(&node),
             Touches::Variable(variable) => {
                 let host = self.wave.field(crate::Field::Host);
-                secret.after.contains(&node) && !self.viewpoint.is_shown(self.wave.world(), variable, host)
+                secret.after.contains_key(&node)
+                    && !self.viewpoint.is_shown(self.wave.world(), variable, host)
             }
             Touches::World => false,
         };
@@ -372,8 +413,16 @@ impl<W: World> Rehearsal<'_, '_, W> {
     }
 }
 
-fn copy_slots(secret: &Secret, from: &[Word], to: &mut Vec<Word>) {
-    for slot in &secret.slots {
+/// The call whose function has its view at this place.
+fn call_at<T>(path: &Path<T>, view: usize) -> Option<Pc> {
+    path.frames.iter().find_map(|frame| match frame.kind {
+        FrameKind::Call { node, top, .. } if top as usize == view => Some(node),
+        _ => None,
+    })
+}
+
+fn copy_slots(slots: &[Slot], from: &[Word], to: &mut Vec<Word>) {
+    for slot in slots {
         let place = slot.index as usize;
         to[place] = match slot.form {
             Form::Scalar => from[place],

@@ -38,6 +38,16 @@ impl From<Bot> for Bots {
 }
 
 impl Bots {
+    /// About how many battles they play in a tenth of a second.
+    pub(super) fn batch(self) -> u64 {
+        let of = |bot| match bot {
+            Bot::Random => 4_000,
+            Bot::Greedy => 100,
+            Bot::Search => 1,
+        };
+        of(self.player).min(of(self.enemy))
+    }
+
     pub(super) fn look_ahead(self) -> bool {
         self.player != Bot::Random || self.enemy != Bot::Random
     }
@@ -68,6 +78,13 @@ pub struct Played {
     pub plays: u64,
     /// Whether a limit stopped any wave, or cut a question short.
     pub faulted: bool,
+}
+
+impl Played {
+    /// Whether it met a limit or never ended, so that its figures say little.
+    pub(super) fn is_spoiled(self) -> bool {
+        self.faulted || self.ending == Ending::Unfinished
+    }
 }
 
 /// A bot, with the buffers that it keeps from one battle to the next.

@@ -35,6 +35,7 @@ pub fn write_output(store: &dyn Store, path: &Path, kind: Output, text: &str) ->
 fn is_source(path: &Path, first_word: &str, kind: Output) -> bool {
     let is_earlier_output = kind == Output::Recording || first_word == format!("{kind:?}");
     first_word == "Project"
+        || (first_word == "Bundle" && kind != Output::Bundle)
         || DEFINITION_WORDS.contains(&first_word)
         || (!is_earlier_output && has_extension(path, "scenario"))
 }

@@ -7,7 +7,7 @@ use super::{Snapshot, changes};
 use crate::lab::studies::{ChangeStudy, Effort};
 
 #[derive(Debug, thiserror::Error)]
-#[error("the {version} version has errors: {cause}")]
+#[error("the {version} version has errors, which a check of it lists. The first is: {cause}")]
 pub struct Unplayable {
     version: &'static str,
     cause: String,

@@ -47,8 +47,9 @@ fn it_keeps_more_hp_than_greedy_on_any_number_of_threads() {
 fn it_plays_either_side_of_a_duel_and_a_whole_campaign() {
     let content = duel();
     assert!(report(&content, &Lineup::default(), searching(Bot::Random), 6, 2).wins >= 5);
-    let second = Bots { player: Bot::Random, enemy: Bot::Search, budget: BUDGET };
-    assert!(report(&content, &Lineup::default(), second, 6, 2).losses >= 5);
+    // Going second, a random bot wins one duel in three.
+    let second = Bots { player: Bot::Random, enemy: Bot::Search, budget: 3 * BUDGET };
+    assert!(report(&content, &Lineup::default(), second, 10, 2).losses >= 8);
     let campaign = Lineup { campaign: Some("first_road".to_owned()), ..Lineup::default() };
     assert!(report(&crate::starter(), &campaign, searching(Bot::Random), 6, 2).wins >= 2);
 }
@@ -124,6 +125,29 @@ fn guessing_games() -> Vec<String> {
             "coin.value",
         ),
         card("function", "", r#""toss": (kind: "call", set: {"function": "toss"}),"#, r#"("play.out", "toss.in"), ("toss.out", "ask.in")"#, "toss.side"),
+        card(
+            "each",
+            "",
+            r#""pick": (kind: "pick", set: {"list": [1, 2]}), "each": (kind: "foreach"),"#,
+            r#"("play.out", "pick.in"), ("pick.out", "each.in"), ("pick.picked", "each.collection"), ("each.body", "ask.in")"#,
+            "each.element",
+        ),
+        card(
+            "copied",
+            r#"own_variables: {"coin": 0, "first": 0},"#,
+            &format!(r#"{roll} {keep} "drawn": (kind: "on_drawn"), "hold": (kind: "set_var", set: {{"name": "first"}}), "first": (kind: "get_var", set: {{"name": "first"}}),"#),
+            r#"("drawn.out", "roll.in"), ("roll.out", "hold.in"), ("roll.value", "hold.value"), ("play.out", "keep.in"), ("first.value", "keep.value"), ("keep.out", "ask.in")"#,
+            "coin.value",
+        ),
+        card("asker", "", "", r#"("play.out", "ask.in")"#, "play.coin")
+            .replace("Card(", "Function(")
+            .replace(r#"tags: ["exhaust"]"#, r#"inputs: {"coin": 0}"#)
+            .replace("on_play", "function_start"),
+        format!(
+            r#"Card(format: 1, id: "passed", tags: ["exhaust"], graph: (
+                nodes: {{"play": (kind: "on_play"), {roll} "call": (kind: "call", set: {{"function": "asker"}})}},
+                wires: [("play.out", "roll.in"), ("roll.out", "call.in"), ("roll.value", "call.coin")]))"#
+        ),
         r#"Card(format: 1, id: "twin_questions", tags: ["exhaust"], graph: (nodes: {
             "play": (kind: "on_play"), "toss": (kind: "chance"), "win": (kind: "end_battle"),
             "ask": (kind: "choose_mode", set: {"modes": ["One", "Two"]}), "twin": (kind: "choose_mode", set: {"modes": ["One", "Two"]}),
@@ -140,7 +164,18 @@ fn guessing_games() -> Vec<String> {
 fn a_held_roll_does_not_change_its_move() {
     let content =
         Content::from_bundle(&crate::bundle_of(&guessing_games())).unwrap_or_else(|error| panic!("{error}"));
-    for card in ["result", "pick", "earlier_step", "earlier_wave", "branch", "function", "twin_questions"] {
+    for card in [
+        "result",
+        "pick",
+        "earlier_step",
+        "earlier_wave",
+        "branch",
+        "function",
+        "each",
+        "copied",
+        "passed",
+        "twin_questions",
+    ] {
         let mut guesses = BTreeSet::new();
         let mut right = 0;
         for seed in 0..12 {
@@ -174,6 +209,21 @@ fn a_roll_that_the_prompt_shows_is_used() {
         let is_two = battle.choice().unwrap().prompt() == "It is two.";
         assert_eq!(best_move(&battle, BUDGET), Some(Move::Choose(vec![is_two.into()])));
     }
+}
+
+#[test]
+fn a_roll_makes_it_forget_neither_its_place_nor_an_earlier_write() {
+    let card = r#"Card(format: 1, id: "sure", graph: (variables: {"x": false}, nodes: {
+        "play": (kind: "on_play"), "before": (kind: "set_var", set: {"name": "x", "value": true}), "roll": (kind: "roll"),
+        "first": (kind: "choose_mode", set: {"modes": ["One", "Two"]}), "second": (kind: "choose_mode", set: {"modes": ["One", "Two"]}),
+        "x": (kind: "get_var", set: {"name": "x"}), "later": (kind: "set_var", set: {"name": "x"}),
+        "win": (kind: "end_battle"), "lose": (kind: "end_battle", set: {"outcome": "loss"}), "hurt": (kind: "branch"),
+    }, wires: [("play.out", "before.in"), ("before.out", "roll.in"), ("roll.out", "first.in"), ("first.mode1", "second.in"),
+        ("first.mode2", "lose.in"), ("second.mode2", "hurt.in"), ("x.value", "hurt.condition"), ("hurt.false", "lose.in"),
+        ("hurt.true", "later.in"), ("later.out", "win.in")]))"#;
+    let content = Content::from_bundle(&crate::bundle_of(&[card.to_owned()])).unwrap();
+    let battle = after(&content, "battle dummy deck=sure\nplay sure\nchoose One");
+    assert_eq!(best_move(&battle, BUDGET), Some(Move::Choose(vec![1])));
 }
 
 #[test]

@@ -68,8 +68,7 @@ fn a_preview_says_who_is_hit_and_changes_nothing() {
 
 #[test]
 fn a_game_follows_the_bots_thoughts_to_a_win_and_an_input_starts_one_afresh() {
-    let mut game =
-        started(json!({"enemies": ["brute"], "deck": ["strike", "strike", "defend", "forked_path"]}));
+    let mut game = started(json!({"enemies": ["burrower"], "deck": ["strike", "strike", "forked_path"]}));
     let mut answers = 0;
     while game.battle().outcome().is_none() {
         let whole = game.clone().think(600, 0).expect("a decision");

@@ -161,7 +161,10 @@ pub(crate) enum Sought {
 
 /// For each kind of listing, a bit for each zone that a definition has such an ability in.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct ZonesOfUse([u64; 2]);
+pub(crate) struct ZonesOfUse {
+    activations: u64,
+    responses: u64,
+}
 
 /// Zones share bits from the 64th on. A unit or status is in no zone, which has a bit too.
 #[inline(always)]
@@ -174,13 +177,15 @@ impl ZonesOfUse {
     pub(crate) fn add(&mut self, code: &AbilityCode, has_played: bool) {
         let zones = code.activated.iter().flat_map(|(_, zones)| zones.iter().copied().chain([Name::NONE]));
         let activated = zones.fold(0, |bits, zone| bits | zone_bit(zone));
+        let played = code.played.map_or(0, |_| zone_bit(HAND));
         // A status on a card in the hand is in no zone itself.
-        let played = code.played.map_or(0, |_| zone_bit(HAND) | zone_bit(Name::NONE));
-        let [activations, responses] = &mut self.0;
-        *activations |=
-            if has_played { activated | played } else { activated | played & zone_bit(Name::NONE) };
+        let of_status = code.played.map_or(0, |_| zone_bit(Name::NONE));
+        self.activations |= activated | of_status;
+        if has_played {
+            self.activations |= played;
+        }
         if code.speed >= 2 {
-            *responses |= activated | played;
+            self.responses |= activated | of_status | played;
         }
     }
 }
@@ -193,9 +198,9 @@ pub(crate) fn offered<'e, 'a>(
 ) -> impl Iterator<Item = (Entity, AbilityId)> + use<'e, 'a> {
     let state = eval.world();
     let tables = eval.content();
-    let (listing, speed) = match sought {
-        Sought::Activations => (0, i64::MIN),
-        Sought::Responses(speed) => (1, speed),
+    let speed = match sought {
+        Sought::Activations => i64::MIN,
+        Sought::Responses(speed) => speed,
     };
     let mut next = 0;
     let mut abilities = [].iter();
@@ -207,7 +212,13 @@ pub(crate) fn offered<'e, 'a>(
                     return Some((host, ability));
                 }
             }
-            next += next_host(&state.entities[next..], &tables.zones_of_use, side, listing)? + 1;
+            let rest = &state.entities[next..];
+            next += 1 + match sought {
+                Sought::Activations => {
+                    next_host(rest, &tables.zones_of_use, side, |zones| zones.activations)?
+                }
+                Sought::Responses(_) => next_host(rest, &tables.zones_of_use, side, |zones| zones.responses)?,
+            };
             abilities = tables.info(state.entities[next - 1].graph).abilities.iter();
         }
     })
@@ -215,9 +226,14 @@ pub(crate) fn offered<'e, 'a>(
 
 /// Apart from its caller, so that this loop over all of a battle's entities stays in registers.
 #[inline(never)]
-fn next_host(entities: &[EntityData], by_graph: &[ZonesOfUse], side: Side, listing: usize) -> Option<usize> {
+fn next_host(
+    entities: &[EntityData],
+    by_graph: &[ZonesOfUse],
+    side: Side,
+    bits: impl Fn(&ZonesOfUse) -> u64,
+) -> Option<usize> {
     let is_in_use = |data: &EntityData| {
-        by_graph.get(data.graph.index()).is_some_and(|zones| zones.0[listing & 1] & zone_bit(data.zone) != 0)
+        by_graph.get(data.graph.index()).is_some_and(|zones| bits(zones) & zone_bit(data.zone) != 0)
     };
     entities.iter().position(|data| data.side == side && is_in_use(data) && data.alive)
 }

@@ -7,8 +7,9 @@ mod ranking;
 mod tuning;
 
 use cardwave_battle::{Battle, Content, DefinitionKind, Setup, SetupError};
+use indexmap::IndexMap;
 use serde::Serialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 pub use changes::{ChangeReport, ChangeStudy};
 pub use hunt::{Find, Flaw, Hunt, HuntReport};
@@ -16,7 +17,8 @@ pub use odds::{OddsReport, OddsStudy, Point};
 pub use ranking::{Pair, RankStudy, Ranking, Worth};
 pub use tuning::{NumberRange, TuneStudy, Tuning};
 
-use super::{Bots, SweepError};
+use super::moments::Moments;
+use super::{Bots, Ending, Played, SweepError};
 use crate::platform::Tasks;
 use crate::scenario::{Command, Lineup, Roster, lookup};
 
@@ -166,15 +168,16 @@ type Cells = Vec<(String, String)>;
 fn cells_of(items: &[impl Serialize]) -> Vec<Cells> {
     let of_item = |item| {
         let mut cells = Vec::new();
-        if let Ok(Value::Object(fields)) = serde_json::to_value(item) {
-            add_cells(&fields, &mut cells);
-        }
+        // By way of text, since a `Value` would sort the fields.
+        let fields =
+            serde_json::to_string(item).and_then(|text| serde_json::from_str::<IndexMap<_, _>>(&text));
+        add_cells(&fields.unwrap_or_default(), &mut cells);
         cells
     };
     items.iter().map(of_item).collect()
 }
 
-fn add_cells(fields: &Map<String, Value>, cells: &mut Cells) {
+fn add_cells<'a>(fields: impl IntoIterator<Item = (&'a String, &'a Value)>, cells: &mut Cells) {
     let plain = |value: &Value| match value {
         Value::Null => String::new(),
         Value::String(words) => super::output::text(words),
@@ -265,6 +268,29 @@ fn lines(commands: &[Command]) -> String {
 /// A comment of a scenario, which a name with a line break in it must not leave.
 fn comment(words: &str) -> String {
     format!("# {}\n", words.replace(['\r', '\n'], " "))
+}
+
+/// How many battles were won, and how many were spoiled.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    wins: Moments,
+    spoiled: u64,
+}
+
+impl Tally {
+    fn add(&mut self, played: Played) {
+        self.wins.add((played.ending == Ending::Win).into());
+        self.spoiled += u64::from(played.is_spoiled());
+    }
+}
+
+/// A sentence to add to a summary, if there were any.
+fn spoiled_warning(battles: u64) -> String {
+    if battles == 0 {
+        String::new()
+    } else {
+        format!(" {battles} of the battles met a limit or did not end.")
+    }
 }
 
 fn percent(rate: f64) -> String {

@@ -5,10 +5,11 @@ use std::sync::{Mutex, PoisonError};
 use cardwave_battle::Battle;
 use serde::Serialize;
 
-use super::{Crew, Effort, Findings, Study, StudyError, Table, percent, rate_with_interval};
+use super::{
+    Crew, Effort, Findings, Study, StudyError, Table, Tally, percent, rate_with_interval, spoiled_warning,
+};
 use crate::debugger::{History, Moment};
-use crate::lab::moments::Moments;
-use crate::lab::{Ending, Player};
+use crate::lab::Player;
 
 /// A longer battle is judged at evenly spaced inputs.
 const MOST_POINTS: usize = 200;
@@ -29,21 +30,29 @@ pub struct Point {
     #[serde(skip)]
     pub moment: Moment,
     pub battles: u64,
+    /// Those that met a limit or did not end.
+    pub spoiled: u64,
     pub win_rate: f64,
     pub win_rate_interval: [f64; 2],
 }
 
 impl OddsReport {
-    /// The point that the chance fell furthest to, with the one before it.
+    /// The point that the chance fell furthest to, with the one before it. `None` if every fall may be noise.
     pub fn worst_fall(&self) -> Option<[&Point; 2]> {
         let fall = |[before, after]: &[&Point; 2]| before.win_rate - after.win_rate;
         let pairs = self.points.array_windows().map(|[before, after]| [before, after]);
-        pairs.filter(|pair| fall(pair) > 0.0).max_by(|a, b| fall(a).total_cmp(&fall(b)))
+        let is_clear =
+            |[before, after]: &[&Point; 2]| before.win_rate_interval[0] > after.win_rate_interval[1];
+        pairs.filter(is_clear).max_by(|a, b| fall(a).total_cmp(&fall(b)))
     }
 
     pub(super) fn summary(&self) -> String {
+        self.verdict() + &spoiled_warning(self.points.iter().map(|it| it.spoiled).sum())
+    }
+
+    fn verdict(&self) -> String {
         let Some([before, after]) = self.worst_fall() else {
-            return "The chance to win never falls.".to_owned();
+            return "No one input clearly lowers the chance to win.".to_owned();
         };
         let [from, to] = [before.win_rate, after.win_rate].map(percent);
         format!(
@@ -76,7 +85,7 @@ struct Position {
     turn: i64,
     /// A battle is for one thread at a time.
     battle: Mutex<Battle>,
-    wins: Moments,
+    tally: Tally,
 }
 
 pub struct OddsStudy {
@@ -101,7 +110,7 @@ impl OddsStudy {
                     moment,
                     turn: battle.turn(),
                     battle: battle.into(),
-                    wins: Moments::default(),
+                    tally: Tally::default(),
                 }));
             }
         }
@@ -109,19 +118,21 @@ impl OddsStudy {
     }
 
     /// Each battle goes on from a copy that knows only what the player did.
-    fn play(&self, position: &Position) -> Moments {
-        let mut wins = position.wins;
+    fn play(&self, position: &Position) -> Tally {
+        let mut tally = position.tally;
         let mut player = Player::new(self.effort.bots);
         let start = position.battle.lock().unwrap_or_else(PoisonError::into_inner);
         let mut battle = start.clone();
-        for index in wins.count..(wins.count + BATTLES_A_ROUND).min(self.effort.battles) {
+        for index in tally.wins.count
+            ..(tally.wins.count + BATTLES_A_ROUND.min(self.effort.bots.batch())).min(self.effort.battles)
+        {
             let seed = self.effort.seed.wrapping_add(index);
             battle.clone_from(&start);
             battle.forget_all_secrets(battle.player(), seed);
             // The bot's dice must not be those that dealt.
-            wins.add((player.play_out(&mut battle, seed.rotate_left(32) ^ 1).ending == Ending::Win).into());
+            tally.add(player.play_out(&mut battle, seed.rotate_left(32) ^ 1));
         }
-        wins
+        tally
     }
 }
 
@@ -130,14 +141,14 @@ impl Study for OddsStudy {
         let places = self.next..(self.next + POINTS_A_STEP).min(self.positions.len());
         let results = crew.map(&self.positions[places.clone()], |position| self.play(position));
         self.next = places.end % self.positions.len();
-        for (position, wins) in self.positions[places].iter_mut().zip(results) {
-            position.wins = wins;
+        for (position, tally) in self.positions[places].iter_mut().zip(results) {
+            position.tally = tally;
         }
-        self.positions.iter().all(|position| position.wins.count >= self.effort.battles)
+        self.positions.iter().all(|position| position.tally.wins.count >= self.effort.battles)
     }
 
     fn progress(&self) -> f64 {
-        let played: u64 = self.positions.iter().map(|position| position.wins.count).sum();
+        let played: u64 = self.positions.iter().map(|position| position.tally.wins.count).sum();
         played as f64 / self.effort.battles as f64 / self.positions.len() as f64
     }
 
@@ -146,12 +157,13 @@ impl Study for OddsStudy {
             input: it.input.clone(),
             turn: it.turn,
             moment: it.moment,
-            battles: it.wins.count,
-            win_rate: it.wins.mean(),
-            win_rate_interval: it.wins.rate_interval(),
+            battles: it.tally.wins.count,
+            spoiled: it.tally.spoiled,
+            win_rate: it.tally.wins.mean(),
+            win_rate_interval: it.tally.wins.rate_interval(),
         };
         Findings::Odds(OddsReport {
-            points: self.positions.iter().filter(|it| it.wins.count > 0).map(point).collect(),
+            points: self.positions.iter().filter(|it| it.tally.wins.count > 0).map(point).collect(),
         })
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use cardwave_battle::{Battle, Content, Setup, SetupError};
 use serde::Serialize;
 
-use super::{Crew, Effort, Findings, Piece, Study, StudyError, Table, deck_of, fights};
+use super::{Crew, Effort, Findings, Piece, Study, StudyError, Table, deck_of, fights, spoiled_warning};
 use crate::lab::moments::Moments;
 use crate::lab::{Bots, Ending, Played, Player, with_margin};
 use crate::scenario::Lineup;
@@ -16,9 +16,8 @@ const MOST_PAIRED: usize = 64;
 /// The most promising pairs are played again on fresh seeds, so many times as often.
 const CONFIRMED: usize = 16;
 const CONFIRMING: u64 = 8;
-/// Of each deck in one step, with a bot that looks ahead and without.
-const SLOW_BATCH: u64 = 2;
-const QUICK_BATCH: u64 = 32;
+/// A step plays about so many decks, which share what the bots can play in a moment.
+const DECKS_A_STEP: u64 = 100;
 /// In median absolute deviations from the middle of its cost.
 const OUTLYING: f64 = 3.0;
 
@@ -50,6 +49,8 @@ pub struct Worth {
     /// Its HP less the median for its cost.
     pub hp_over_cost: f64,
     pub is_outlier: bool,
+    /// Its battles that met a limit or did not end.
+    pub spoiled: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -75,6 +76,7 @@ enum Stage {
 struct Totals {
     hp: Moments,
     wins: Moments,
+    spoiled: u64,
 }
 
 struct PairTotals {
@@ -196,6 +198,7 @@ impl RankStudy {
             for (with, without) in with.iter().zip(&results[0]).filter_map(|(a, b)| a.zip(*b)) {
                 totals.hp.add(with.hp - without.hp);
                 totals.wins.add(won(with) - won(without));
+                totals.spoiled += u64::from(with.is_spoiled());
             }
         }
     }
@@ -263,7 +266,7 @@ impl RankStudy {
         let usual = |place: usize| median(by_cost[&*self.costs[place]].iter().map(|&it| hp(it)));
         let spread = median(order.iter().map(|&place| (hp(place) - usual(place)).abs()));
         let worth = |&place: &usize| {
-            let Totals { hp, wins } = self.singles[place];
+            let Totals { hp, wins, spoiled } = self.singles[place];
             let piece = &self.pieces[place];
             let usual = usual(place);
             let [low, high] = hp.mean_interval();
@@ -278,7 +281,10 @@ impl RankStudy {
                 win_rate_interval: wins.paired_rate_interval(),
                 rank_for_cost: by_cost[&*self.costs[place]].iter().take_while(|&&it| it != place).count() + 1,
                 hp_over_cost: hp.mean() - usual,
-                is_outlier: (hp.mean() - usual).abs() > OUTLYING * spread && !(low..=high).contains(&usual),
+                spoiled,
+                is_outlier: spread > 0.0
+                    && (hp.mean() - usual).abs() > OUTLYING * spread
+                    && !(low..=high).contains(&usual),
             }
         };
         order.iter().map(worth).collect()
@@ -305,7 +311,7 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
 
 impl Study for RankStudy {
     fn step(&mut self, crew: Crew<'_>) -> bool {
-        let batch = if self.bots().look_ahead() { SLOW_BATCH } else { QUICK_BATCH };
+        let batch = self.bots().batch().div_ceil(DECKS_A_STEP);
         let battles = self.played..self.played.saturating_add(batch).min(self.battles());
         self.played = battles.end;
         match self.stage {
@@ -346,7 +352,9 @@ impl Ranking {
         } else {
             format!("{} encounters", self.encounters)
         };
-        let singles = format!("What each adds to the deck, over {} battles against {against}.", self.battles);
+        let warning = spoiled_warning(self.worths.iter().map(|it| it.spoiled).sum());
+        let singles =
+            format!("What each adds to the deck, over {} battles against {against}.{warning}", self.battles);
         let confirmed = self.pairs.iter().filter(|pair| pair.is_confirmed).count();
         match self.pairs.len() {
             0 => singles,
@@ -359,6 +367,7 @@ impl Ranking {
     pub(super) fn tables(&self) -> Vec<Table> {
         let worth = |it: &Worth| {
             let remark = match it.is_outlier {
+                _ if it.spoiled > 0 => "met a limit, or did not end",
                 true if it.hp_over_cost > 0.0 => "strong for its cost",
                 true => "weak for its cost",
                 false => "",

@@ -8,9 +8,11 @@ use cardwave_battle::{Battle, Dice, Setup, Stream};
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::{Crew, Effort, Findings, Study, StudyError, Table, fights, percent, rate_with_interval};
-use crate::lab::moments::Moments;
-use crate::lab::{Ending, Parameter, Player, Version};
+use super::{
+    Crew, Effort, Findings, Study, StudyError, Table, Tally, fights, percent, rate_with_interval,
+    spoiled_warning,
+};
+use crate::lab::{Parameter, Player, Version};
 use crate::scenario::Lineup;
 
 pub(super) const MOST_NUMBERS: usize = 6;
@@ -54,6 +56,8 @@ pub struct Tuning {
     /// The values that the project has.
     pub present: IndexMap<String, i64>,
     pub tried: usize,
+    /// False if all of them won as often.
+    pub has_effect: bool,
     /// Whether the candidates' figures are from seeds that had no part in picking them.
     pub is_confirmed: bool,
     /// The nearest first.
@@ -64,6 +68,8 @@ pub struct Tuning {
 pub struct Candidate {
     pub values: IndexMap<String, i64>,
     pub battles: u64,
+    /// Those that met a limit or did not end.
+    pub spoiled: u64,
     pub win_rate: f64,
     pub win_rate_interval: [f64; 2],
 }
@@ -71,7 +77,7 @@ pub struct Candidate {
 impl Tuning {
     pub(super) fn summary(&self) -> String {
         let Some(best) = self.candidates.first() else {
-            return "No values in those ranges could be played.".to_owned();
+            return "The project has errors with all the values that were tried.".to_owned();
         };
         let change = |(name, value): (&String, &i64)| format!("{name}={value} (now {})", self.present[name]);
         let values = Vec::from_iter(best.values.iter().map(change)).join(", ");
@@ -82,7 +88,13 @@ impl Tuning {
             self.tried,
             percent(best.win_rate)
         );
+        let nearest = nearest + &spoiled_warning(best.spoiled);
         let [low, high] = best.win_rate_interval;
+        if self.is_confirmed && !self.has_effect {
+            return format!(
+                "{nearest} The win rate was the same for all, so check that these numbers take part in this fight."
+            );
+        }
         if self.is_confirmed && !(low - 0.02..=high + 0.02).contains(&self.target) {
             return format!("{nearest} To come nearer, widen the ranges or add a number with finer steps.");
         }
@@ -112,11 +124,12 @@ pub struct TuneStudy {
     ranges: Vec<NumberRange>,
     parameters: Vec<Parameter>,
     round: usize,
+    has_effect: bool,
     /// Those of this round that have yet to be played.
     waiting: Vec<Values>,
     /// The wins of each that could be played, on the first so many seeds.
-    wins: BTreeMap<Values, Moments>,
-    confirmed: BTreeMap<Values, Moments>,
+    wins: BTreeMap<Values, Tally>,
+    confirmed: BTreeMap<Values, Tally>,
 }
 
 impl TuneStudy {
@@ -141,13 +154,13 @@ impl TuneStudy {
         }
         let borrowed = Vec::from_iter(definitions.iter().map(|it| &**it));
         let version = Version { project: &project, definitions: &borrowed };
-        let parameters =
+        let parameters: Vec<_> =
             ranges.iter().map(|range| version.parameter(&range.name)).collect::<Result<_, _>>()?;
         let content = version.with(&[])?;
         for fight in fights(&content, lineup) {
             Battle::start(&fight.setup(&content)?, 0)?;
         }
-        let waiting = first_candidates(&ranges);
+        let waiting = first_candidates(&ranges, &parameters);
         let lineup = lineup.clone();
         Ok(Self {
             project,
@@ -158,6 +171,7 @@ impl TuneStudy {
             ranges,
             parameters,
             round: 0,
+            has_effect: true,
             waiting,
             wins: BTreeMap::new(),
             confirmed: BTreeMap::new(),
@@ -168,28 +182,37 @@ impl TuneStudy {
         self.round + 1 >= ROUNDS.len()
     }
 
-    /// Plays on to this round's number of battles. `None` if the project has errors with these values.
-    fn play(&self, values: &Values) -> Option<Moments> {
+    fn battles(&self) -> u64 {
+        self.effort.battles.div_ceil(ROUNDS[self.round.min(ROUNDS.len() - 1)].1)
+    }
+
+    fn tally_of(&self, values: &Values) -> Tally {
+        let all = if self.is_confirming() { &self.confirmed } else { &self.wins };
+        all.get(values).copied().unwrap_or_default()
+    }
+
+    /// Plays a stretch towards this round's number of battles. `None` if the project has errors with these values.
+    fn play(&self, values: &Values) -> Option<Tally> {
         let borrowed = Vec::from_iter(self.definitions.iter().map(|it| &**it));
         let version = Version { project: &self.project, definitions: &borrowed };
         let content =
             version.with(&Vec::from_iter(self.parameters.iter().zip(values.iter().copied()))).ok()?;
         let setups: Vec<Setup> =
             fights(&content, &self.lineup).iter().map(|it| it.setup(&content).ok()).collect::<Option<_>>()?;
-        let mut wins = self.wins.get(values).copied().filter(|_| !self.is_confirming()).unwrap_or_default();
+        let mut tally = self.tally_of(values);
         let fresh = if self.is_confirming() { self.effort.battles } else { 0 };
         let mut battle = Battle::start(&setups[0], 0).ok()?;
         let mut player = Player::new(self.effort.bots);
-        for index in wins.count..self.effort.battles.div_ceil(ROUNDS[self.round].1) {
+        for index in tally.wins.count..self.battles().min(tally.wins.count + self.effort.bots.batch()) {
             let seed = self.effort.seed.wrapping_add(fresh).wrapping_add(index);
             battle.restart(&setups[(index % setups.len() as u64) as usize], seed).ok()?;
-            wins.add((player.play_out(&mut battle, seed).ending == Ending::Win).into());
+            tally.add(player.play_out(&mut battle, seed));
         }
-        Some(wins)
+        Some(tally)
     }
 
-    fn nearest_first<'a>(&self, wins: &'a BTreeMap<Values, Moments>) -> Vec<(&'a Values, Moments)> {
-        let miss = |wins: Moments| (wins.mean() - self.target).abs().max(TOLERANCE);
+    fn nearest_first<'a>(&self, wins: &'a BTreeMap<Values, Tally>) -> Vec<(&'a Values, Tally)> {
+        let miss = |tally: Tally| (tally.wins.mean() - self.target).abs().max(TOLERANCE);
         let change = |values: &Values| -> f64 {
             let all = values.iter().zip(&self.parameters).zip(&self.ranges);
             all.map(|((value, parameter), range)| {
@@ -203,11 +226,17 @@ impl TuneStudy {
     }
 
     fn next_round(&mut self) {
-        let battles = self.effort.battles.div_ceil(ROUNDS[self.round].1);
+        let battles = self.battles();
+        if self.round == 0 && self.wins.len() > 1 {
+            // Only in this round have all played the same seeds.
+            let mut wins = self.wins.values().map(|tally| tally.wins.sum);
+            let first = wins.next();
+            self.has_effect = wins.any(|other| Some(other) != first);
+        }
         self.round += 1;
         let Some(&(count, _)) = ROUNDS.get(self.round) else { return };
         // Near the end, one that only looked good on a few battles is no longer in the running.
-        let is_running = |(_, wins): &(&Values, Moments)| self.round <= SETTLED || wins.count >= battles;
+        let is_running = |(_, tally): &(&Values, Tally)| self.round <= SETTLED || tally.wins.count >= battles;
         let best = self.nearest_first(&self.wins).into_iter().filter(is_running).take(count);
         let mut waiting = Vec::from_iter(best.map(|(values, _)| values.clone()));
         if self.round < SETTLED {
@@ -234,33 +263,49 @@ impl TuneStudy {
     }
 }
 
-/// All of them if they are few, and otherwise the two far corners and a scattering.
-fn first_candidates(ranges: &[NumberRange]) -> Vec<Values> {
+/// All of them if they are few. Otherwise two far corners, a scattering, and as many at all distances from today's values.
+fn first_candidates(ranges: &[NumberRange], parameters: &[Parameter]) -> Vec<Values> {
     let most = ROUNDS[0].0;
     let count = ranges.iter().fold(1_usize, |count, range| count.saturating_mul(range.size()));
     let mut dice = Dice::new(0, Stream::Bots);
     let candidate = |nth: usize| {
         let mut rest = nth;
-        let value = |range: &NumberRange| {
-            let offset = match nth {
-                _ if count <= most => rest % range.size(),
-                0 | 1 => nth * (range.size() - 1),
-                _ => dice.below(range.size()),
-            };
+        let value = |(range, parameter): (&NumberRange, &Parameter)| {
+            let from_low = |offset: usize| range.low.wrapping_add_unsigned(offset as u64);
+            let digit = rest % range.size();
             rest /= range.size();
-            range.low.wrapping_add_unsigned(offset as u64)
+            match nth {
+                _ if count <= most => from_low(digit),
+                0 => range.low,
+                1 => range.high,
+                _ if nth.is_multiple_of(2) => from_low(dice.below(range.size())),
+                _ => {
+                    let reach = (range.size() / 2) >> dice.below(range.size().ilog2().max(1) as usize);
+                    let step = dice.below(2 * reach + 1) as i128 - reach as i128;
+                    (i128::from(parameter.value) + step).clamp(range.low.into(), range.high.into()) as i64
+                }
+            }
         };
-        ranges.iter().map(value).collect()
+        ranges.iter().zip(parameters).map(value).collect()
     };
-    (0..count.min(most)).map(candidate).collect()
+    let mut all = Vec::from_iter((0..count.min(most)).map(candidate));
+    all.sort();
+    all.dedup();
+    all
 }
 
 impl Study for TuneStudy {
     fn step(&mut self, crew: Crew<'_>) -> bool {
         let batch = self.waiting.split_off(self.waiting.len().saturating_sub(CANDIDATES_A_STEP));
         let results = crew.map(&batch, |values| self.play(values));
-        let totals = if self.is_confirming() { &mut self.confirmed } else { &mut self.wins };
-        totals.extend(batch.into_iter().zip(results).filter_map(|(values, wins)| Some((values, wins?))));
+        for (values, tally) in batch.into_iter().zip(results) {
+            let Some(tally) = tally else { continue };
+            if tally.wins.count < self.battles() {
+                self.waiting.push(values.clone());
+            }
+            let totals = if self.is_confirming() { &mut self.confirmed } else { &mut self.wins };
+            totals.insert(values, tally);
+        }
         if self.waiting.is_empty() && self.round < ROUNDS.len() {
             self.next_round();
         }
@@ -279,16 +324,18 @@ impl Study for TuneStudy {
         };
         let is_confirmed = !self.confirmed.is_empty();
         let best = self.nearest_first(if is_confirmed { &self.confirmed } else { &self.wins });
-        let candidate = |(values, wins): (&Values, Moments)| Candidate {
+        let candidate = |(values, tally): (&Values, Tally)| Candidate {
             values: named(values),
-            battles: wins.count,
-            win_rate: wins.mean(),
-            win_rate_interval: wins.rate_interval(),
+            battles: tally.wins.count,
+            spoiled: tally.spoiled,
+            win_rate: tally.wins.mean(),
+            win_rate_interval: tally.wins.rate_interval(),
         };
         Findings::Tuning(Tuning {
             target: self.target,
             present: named(&self.parameters.iter().map(|it| it.value).collect()),
             tried: self.wins.len(),
+            has_effect: self.has_effect,
             is_confirmed,
             candidates: best.into_iter().take(NEIGHBOURED).map(candidate).collect(),
         })

@@ -145,11 +145,11 @@ fn cases(miss: i64) -> Vec<(Flaw, Vec<String>)> {
             ],
         ),
         (
-            EndlessDraw,
+            EndlessLoop,
             vec![
-                card("a", 1, &[&block(1)]),
+                card("a", 1, &[&block(1), GONE]),
                 relic("b", "on_block_gained", &[&energy(1 - miss)]),
-                relic("c", "on_block_gained", &[&draw(1)]),
+                relic("c", "on_block_gained", &[&make("a")]),
             ],
         ),
         (FirstTurnKill, vec![card("a", 1, &[&gain("fury", 1)]), card("b", 2, &[&hit(50 - miss)]), double]),
@@ -160,7 +160,7 @@ fn cases(miss: i64) -> Vec<(Flaw, Vec<String>)> {
             Fault,
             vec![
                 power("a", "on_block_gained", &[&heal]),
-                power("b", "on_healed", &[&pick(&block(1), &energy(0)), bleed]),
+                power("b", "on_healed", &[bleed, &pick(&block(1), &energy(0))]),
                 card("c", 1, &[bleed, &block(1)]),
             ],
         ),
@@ -202,7 +202,16 @@ fn no_near_miss_is_reported() {
 #[test]
 fn a_find_has_no_card_that_it_does_not_need() {
     let (_, finds) = finds(&[card("idle", 0, &[]), card("spring", 0, &[&energy(1), BACK])]);
-    let expected = "# Endless energy: spring\nstage dummy\nadd hand spring\nset enemy1 hp 1000000000000\n\
+    let expected = "# Endless energy: spring\nbattle dummy deck=\nadd hand spring\nset enemy1 hp 1000000000000\n\
         play spring enemy1\nplay spring enemy1\nexpect player energy 5\n";
     assert_eq!(Vec::from_iter(finds.iter().map(|find| &find.scenario)), [expected]);
+}
+
+#[test]
+fn what_happens_at_a_battles_start_counts() {
+    let at_start = |id: &str, node: &str| {
+        relic(id, "on_phase", &[node]).replace(r#""on_phase""#, r#""on_phase", set: {"phase": "after_draw"}"#)
+    };
+    let (_, finds) = finds(&[at_start("spark", &energy(1)), card("doom", 4, &[&hit(100)])]);
+    assert_eq!(Vec::from_iter(finds.iter().map(Find::title)), ["First-turn kill: doom, spark"]);
 }

@@ -124,6 +124,18 @@ fn a_refactoring_changes_nothing_and_says_how_hard_it_looked() {
 }
 
 #[test]
+fn each_version_has_its_own_decks_and_ids() {
+    assert!(compared(&edited("pylon_line", &[("\"crack\": 1", "\"crack\": 9")])).battles_changed > 0);
+    let mut new = edited("strike", &[(r#"id: "strike","#, r#"id: "strike", former_ids: ["FORMER"],"#)]);
+    for definition in &mut new.definitions {
+        let text = definition.to_ron().replace("\"strike\"", "\"smite\"").replace("FORMER", "strike");
+        *definition = Definition::from_ron(&text).unwrap().into();
+    }
+    let renamed = compared(&new);
+    assert_eq!((renamed.battles, renamed.battles_changed, renamed.not_played), (96, 0, Vec::new()));
+}
+
+#[test]
 fn an_edit_that_no_battle_can_reach_is_named() {
     let mut new = starter();
     new.definitions.push(Definition::from_ron(&hunt::card("fresh", 0, &[])).unwrap().into());
@@ -151,6 +163,12 @@ fn two_numbers_are_tuned_to_within_two_points() {
     let win_rate = simulate(&*native().tasks, &plan, &Progress::default()).unwrap()[0].win_rate;
     assert!((win_rate - 0.6).abs() < 0.02, "{win_rate}");
     let refusal = |range: &str| study(&[range.parse().unwrap()]).err().unwrap().to_string();
+    let tuned = |range: &str| match finished(study(&[range.parse().unwrap()]).unwrap()) {
+        Findings::Tuning(tuning) => tuning,
+        other => panic!("{other:?}"),
+    };
+    assert!((tuned("brute.hp=1..1000000").candidates[0].win_rate - 0.6).abs() < 0.05);
+    assert!(!tuned("zealot.hp=10..20").has_effect);
     assert!(refusal("brute.hpp=1..2").contains("brute.hp"));
     assert!(refusal("brute.hp=9..1").contains("lowest value first"));
 }
@@ -158,7 +176,7 @@ fn two_numbers_are_tuned_to_within_two_points() {
 #[test]
 fn the_chance_to_win_falls_where_a_kill_is_passed_up() {
     let scenario =
-        "stage brute\nadd hand strike defend\nset enemy1 hp 6\nset player hp 1\nplay defend\nend\n";
+        "stage burrower\nadd hand strike defend\nset enemy1 hp 6\nset player hp 1\nplay defend\nend\n";
     let history = History::open(crate::starter(), Default::default(), scenario).unwrap();
     let effort = Effort { bots: Bot::Greedy.into(), ..effort(20) };
     let findings = finished(OddsStudy::new(history, effort).unwrap());

@@ -20,7 +20,8 @@ enum Subject {
     Options,
     Actions,
     Items,
-    Variables,
+    /// By its place among those that last.
+    Variable(usize),
 }
 
 /// Each subject with its figures, in an order that puts causes before their effects.
@@ -85,7 +86,9 @@ impl Figures {
         let items = battle.relics().chain(battle.potions());
         all.add(Subject::Items, items.map(|item| item.counter().unwrap_or(-1)));
         let lasting = battle.variables(None).into_iter().filter(|it| it.is_lasting);
-        all.add(Subject::Variables, lasting.map(|it| of_value(&it.value)));
+        for (place, variable) in lasting.enumerate() {
+            all.add(Subject::Variable(place), [of_value(&variable.value)]);
+        }
         all.add(Subject::Outcome, battle.outcome().map(|outcome| outcome as i64));
         all.add(Subject::Turn, [battle.turn()]);
         all.add(
@@ -163,7 +166,14 @@ fn tell(battle: &Battle, subject: Subject) -> (String, String, Option<Expectatio
             let now = intent
                 .as_ref()
                 .map_or("none".to_owned(), |it| format!("{} × {}", it.damage.unwrap_or(0), it.hits));
-            (of(unit, "intent"), now, None)
+            let label = battle.label(unit);
+            let expectation = intent.map(|it| Expectation::Intent {
+                unit: label,
+                intent: it.id.to_owned(),
+                damage: it.damage,
+                hits: it.damage.map(|_| it.hits),
+            });
+            (of(unit, "intent"), now, expectation)
         }
         Subject::Zone(unit, place) => {
             let zone = battle.content().zones().nth(place).unwrap_or_default().to_owned();
@@ -201,12 +211,11 @@ fn tell(battle: &Battle, subject: Subject) -> (String, String, Option<Expectatio
                 None,
             )
         }
-        Subject::Variables => {
-            let lasting = battle.variables(None).into_iter().filter(|it| it.is_lasting);
-            let all = Vec::from_iter(
-                lasting.map(|it| format!("{}={}", it.name, describe_value(battle, &it.value))),
-            );
-            plain("What lasts", listed(&all), None)
+        Subject::Variable(place) => {
+            let variable = battle.variables(None).into_iter().filter(|it| it.is_lasting).nth(place);
+            let name = variable.as_ref().map_or("A variable", |it| it.name).to_owned();
+            let value = variable.map_or("none".to_owned(), |it| describe_value(battle, &it.value));
+            (name.clone(), value.clone(), Some(Expectation::Var { name, value }))
         }
     }
 }

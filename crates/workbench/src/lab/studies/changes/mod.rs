@@ -2,6 +2,7 @@
 
 mod figures;
 mod trial;
+mod versions;
 
 use std::collections::BTreeSet;
 
@@ -9,9 +10,10 @@ use cardwave_battle::moves::Moves;
 use cardwave_battle::{Battle, Content, DefinitionKind, Dice, Move, Stream};
 use serde::Serialize;
 
-use super::{Crew, Effort, Findings, Study, can_upgrade, deck_of, fights};
+use super::{Crew, Effort, Findings, Study, can_upgrade};
 use crate::scenario::Lineup;
 use trial::{Lockstep, Trial};
+use versions::Versions;
 
 const BATTLES_A_STEP: u64 = 32;
 const MOST_MOVES: usize = 600;
@@ -26,6 +28,8 @@ type Named = (DefinitionKind, String);
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ChangeReport {
     pub battles: u64,
+    /// Those that one of the versions could not begin.
+    pub battles_skipped: u64,
     pub moves: u64,
     /// Those in which some figure differed at some point.
     pub battles_changed: u64,
@@ -38,13 +42,16 @@ pub struct ChangeReport {
 
 impl ChangeReport {
     pub(super) fn summary(&self) -> String {
-        let verdict = match self.battles_changed {
+        let mut verdict = match self.battles_changed {
             0 => format!(
                 "No difference was found in {} battles, compared after each of {} moves.",
                 self.battles, self.moves
             ),
             changed => format!("{changed} of {} battles went differently.", self.battles),
         };
+        if self.battles_skipped > 0 {
+            verdict += &format!(" {} more could not begin in one of the versions.", self.battles_skipped);
+        }
         if self.not_played.is_empty() {
             return verdict;
         }
@@ -53,12 +60,11 @@ impl ChangeReport {
 }
 
 pub struct ChangeStudy {
-    versions: [Content; 2],
+    versions: Versions,
     effort: Effort,
-    /// What both versions can begin, each with its deck spelled out.
-    fights: Vec<Lineup>,
+    /// By their new ids.
     edited: Vec<Named>,
-    /// What both versions have.
+    /// What both versions have, by its old id.
     common: Vec<Named>,
     begun: u64,
     seen: BTreeSet<Named>,
@@ -76,26 +82,22 @@ struct Outcome {
 impl ChangeStudy {
     /// `edited` gets more than its share of the battles.
     pub fn new(old: &Content, new: &Content, edited: Vec<Named>, effort: Effort) -> Self {
-        let is_common = |lineup: &Lineup| lineup.setup(new).is_ok();
-        let with_deck = |lineup: Lineup| Some(Lineup { deck: Some(deck_of(old, &lineup).ok()?), ..lineup });
-        let fights =
-            fights(old, &Lineup::default()).into_iter().filter(is_common).filter_map(with_deck).collect();
+        let versions = Versions::new(old, new);
         let ids = |kind| old.ids(kind).map(move |id| (kind, id.to_owned()));
-        let common =
-            SEEN.into_iter().flat_map(ids).filter(|(kind, id)| new.title(*kind, id).is_some()).collect();
+        let is_common = |(kind, id): &Named| new.title(*kind, &versions.new_id(*kind, id)).is_some();
+        let common = SEEN.into_iter().flat_map(ids).filter(is_common).collect();
         let report = ChangeReport {
             battles: 0,
+            battles_skipped: 0,
             moves: 0,
             battles_changed: 0,
             not_played: Vec::new(),
             difference: None,
             scenario: None,
         };
-        let versions = [old.clone(), new.clone()];
         Self {
             versions,
             effort,
-            fights,
             edited,
             common,
             begun: 0,
@@ -106,44 +108,55 @@ impl ChangeStudy {
     }
 
     fn pick(&self, kind: DefinitionKind, only_edited: bool, dice: &mut Dice) -> Option<String> {
-        let fits = |it: &&Named| it.0 == kind && (!only_edited || self.edited.contains(it));
-        let all = Vec::from_iter(self.common.iter().filter(fits));
+        let is_edited = |id: &str| self.edited.contains(&(kind, self.versions.new_id(kind, id)));
+        let all = Vec::from_iter(
+            self.common.iter().filter(|it| it.0 == kind && (!only_edited || is_edited(&it.1))),
+        );
         all.get(dice.below(all.len())).map(|it| it.1.clone())
     }
 
     /// An encounter's own battle with some cards and items more, or now and then an edited enemy or a campaign.
-    fn lineup(&self, index: u64, dice: &mut Dice) -> Lineup {
-        use DefinitionKind::{Campaign, Card, Potion, Relic, Unit};
-        let seed = self.effort.seed.wrapping_add(index);
-        if let Some(campaign) = self.pick(Campaign, false, dice).filter(|_| dice.below(16) == 0) {
-            return Lineup { campaign: Some(campaign), seed, ..Lineup::default() };
+    fn trial(&self, seed: u64, dice: &mut Dice) -> Trial {
+        use DefinitionKind::{Campaign, Card, Encounter, Potion, Relic, Unit};
+        let lineup = Lineup { seed, ..Lineup::default() };
+        let mut trial = Trial { lineup, extras: Vec::new(), hand: None, moves: Vec::new() };
+        let lineup = &mut trial.lineup;
+        lineup.campaign = self.pick(Campaign, false, dice).filter(|_| dice.below(16) == 0);
+        if lineup.campaign.is_some() {
+            return trial;
         }
-        let fight = self.fights.get(dice.below(self.fights.len())).cloned();
-        let mut lineup = Lineup { seed, ..fight.unwrap_or_else(|| super::against_dummy(Lineup::default())) };
-        if let Some(enemy) = self.pick(Unit, true, dice).filter(|_| dice.below(4) == 0) {
-            lineup.enemies.push(enemy);
-        }
-        for only_edited in [true, true, true, false, false, false, false, false] {
-            let Some(mut card) = self.pick(Card, only_edited, dice) else { continue };
-            if dice.below(4) == 0 && self.versions.iter().all(|content| can_upgrade(content, &card)) {
-                card.push('+');
-            }
-            lineup.deck.get_or_insert_default().push((card, 1));
+        lineup.encounter = self.pick(Encounter, false, dice);
+        lineup.enemies.extend(self.pick(Unit, true, dice).filter(|_| dice.below(4) == 0));
+        if lineup.encounter.is_none() && lineup.enemies.is_empty() {
+            lineup.enemies.push("dummy".to_owned());
         }
         for (kind, items) in [(Relic, &mut lineup.relics), (Potion, &mut lineup.potions)] {
             let only_edited = dice.below(2) == 0;
             items.extend(self.pick(kind, only_edited, dice));
         }
-        lineup
+        for only_edited in [true, true, true, false, false, false, false, false] {
+            let Some(mut card) = self.pick(Card, only_edited, dice) else { continue };
+            let Versions { old, new, .. } = &self.versions;
+            if dice.below(4) == 0
+                && can_upgrade(old, &card)
+                && can_upgrade(new, &self.versions.new_id(Card, &card))
+            {
+                card.push('+');
+            }
+            trial.extras.push(card);
+        }
+        trial
     }
 
     fn play(&self, index: u64) -> Option<Outcome> {
-        let mut dice = Dice::new(self.effort.seed.wrapping_add(index), Stream::Bots);
-        let mut trial = Trial { lineup: self.lineup(index, &mut dice), hand: None, moves: Vec::new() };
+        let seed = self.effort.seed.wrapping_add(index);
+        let mut dice = Dice::new(seed, Stream::Bots);
+        let mut trial = self.trial(seed, &mut dice);
         let mut pair = Lockstep::begin(&self.versions, &trial)?;
         let mut seen = BTreeSet::new();
-        seen.extend(trial.lineup.encounter.clone().map(|id| (DefinitionKind::Encounter, id)));
-        seen.extend(trial.lineup.campaign.clone().map(|id| (DefinitionKind::Campaign, id)));
+        let lineup = self.versions.in_new_ids(&trial).lineup;
+        seen.extend(lineup.encounter.map(|id| (DefinitionKind::Encounter, id)));
+        seen.extend(lineup.campaign.map(|id| (DefinitionKind::Campaign, id)));
         let mut moves = Moves::default();
         let mut differs = pair.difference().is_some();
         self.note_edits(&pair.new, None, &mut seen);
@@ -197,6 +210,7 @@ impl Study for ChangeStudy {
             Vec::from_iter(self.begun..self.begun.saturating_add(BATTLES_A_STEP).min(self.effort.battles));
         self.begun += battles.len() as u64;
         let outcomes = Vec::from_iter(crew.map(&battles, |&index| self.play(index)).into_iter().flatten());
+        self.report.battles_skipped += (battles.len() - outcomes.len()) as u64;
         for outcome in &outcomes {
             self.report.battles += 1;
             self.report.moves += outcome.trial.moves.len() as u64;
@@ -220,7 +234,11 @@ impl Study for ChangeStudy {
     fn findings(&self) -> Findings {
         let unseen = self.edited.iter().filter(|it| SEEN.contains(&it.0) && !self.seen.contains(it));
         let name = |(kind, id): &Named| {
-            self.versions.iter().rev().find_map(|it| it.title(*kind, id)).unwrap_or(id).to_owned()
+            [&self.versions.new, &self.versions.old]
+                .into_iter()
+                .find_map(|it| it.title(*kind, id))
+                .unwrap_or(id)
+                .to_owned()
         };
         Findings::Changes(ChangeReport { not_played: unseen.map(name).collect(), ..self.report.clone() })
     }

@@ -4,14 +4,17 @@ use cardwave_battle::moves::{Key, Moves};
 use cardwave_battle::{Battle, Content, Move};
 
 use super::figures::Difference;
+use super::versions::Versions;
 use crate::lab::battle::{command_of, run_to_decision};
-use crate::lab::studies::{comment, lines};
+use crate::lab::studies::{comment, deck_of, lines};
 use crate::scenario::{Command, Expectation, Lineup, ZoneRef};
 
 /// A battle and its moves, in the old version's ids. A move that is not legal when its turn comes is passed over.
 #[derive(Clone, Debug)]
 pub(super) struct Trial {
     pub(super) lineup: Lineup,
+    /// Cards that join the deck that each version gives the player.
+    pub(super) extras: Vec<String>,
     /// If there is one, the battle is staged with this in hand.
     pub(super) hand: Option<Vec<String>>,
     pub(super) moves: Vec<Key>,
@@ -28,24 +31,10 @@ pub(super) struct Lockstep {
 
 impl Lockstep {
     /// `None` if either version cannot begin it.
-    pub(super) fn begin([old, new]: &[Content; 2], trial: &Trial) -> Option<Self> {
-        let begin = |content: &Content| {
-            let setup = trial.lineup.setup(content).ok()?;
-            let start = if trial.hand.is_some() { Battle::stage } else { Battle::start };
-            let mut battle = start(&setup, trial.lineup.seed).ok()?;
-            run_to_decision(&mut battle);
-            if let Some(hand) = &trial.hand {
-                battle.add_cards(battle.player(), "hand", hand).ok()?;
-            }
-            Some(battle)
-        };
-        let lineup = trial.lineup.clone();
-        let mut commands =
-            vec![if trial.hand.is_some() { Command::Stage(lineup) } else { Command::Battle(lineup) }];
-        if let Some(cards) = trial.hand.clone().filter(|cards| !cards.is_empty()) {
-            commands.push(Command::Add { place: ZoneRef { unit: None, zone: "hand".to_owned() }, cards });
-        }
-        Some(Self { old: begin(old)?, new: begin(new)?, commands, played: Vec::new() })
+    pub(super) fn begin(versions: &Versions, trial: &Trial) -> Option<Self> {
+        let (old, _) = trial.begin(&versions.old)?;
+        let (new, commands) = versions.in_new_ids(trial).begin(&versions.new)?;
+        Some(Self { old, new, commands, played: Vec::new() })
     }
 
     pub(super) fn difference(&self) -> Option<Difference> {
@@ -82,7 +71,25 @@ impl Lockstep {
 }
 
 impl Trial {
-    fn replay(&self, versions: &[Content; 2]) -> Option<(Lockstep, Difference)> {
+    /// The battle at its first decision, and the lines that lead there.
+    fn begin(&self, content: &Content) -> Option<(Battle, Vec<Command>)> {
+        let mut lineup = self.lineup.clone();
+        if !self.extras.is_empty() {
+            let extras = self.extras.iter().map(|card| (card.clone(), 1));
+            lineup.deck = Some(deck_of(content, &lineup).ok()?.into_iter().chain(extras).collect());
+        }
+        let start = if self.hand.is_some() { Battle::stage } else { Battle::start };
+        let mut battle = start(&lineup.setup(content).ok()?, lineup.seed).ok()?;
+        run_to_decision(&mut battle);
+        let mut commands =
+            vec![if self.hand.is_some() { Command::Stage(lineup) } else { Command::Battle(lineup) }];
+        if let Some(cards) = self.hand.clone().filter(|cards| !cards.is_empty()) {
+            battle.add_cards(battle.player(), "hand", &cards).ok()?;
+            commands.push(Command::Add { place: ZoneRef { unit: None, zone: "hand".to_owned() }, cards });
+        }
+        Some((battle, commands))
+    }
+    fn replay(&self, versions: &Versions) -> Option<(Lockstep, Difference)> {
         let mut pair = Lockstep::begin(versions, self)?;
         let mut difference = pair.difference();
         let mut moves = Moves::default();
@@ -98,13 +105,9 @@ impl Trial {
     }
 
     /// The difference in words, and a scenario for the new version that shows it with as little as will do.
-    pub(super) fn shrunk(&self, versions: &[Content; 2]) -> Option<(String, String)> {
+    pub(super) fn shrunk(&self, versions: &Versions) -> Option<(String, String)> {
         let (whole, _) = self.replay(versions)?;
-        let staged = Self {
-            lineup: Lineup { deck: None, ..self.lineup.clone() },
-            hand: Some(whole.played),
-            moves: self.moves.clone(),
-        };
+        let staged = Self { extras: Vec::new(), hand: Some(whole.played), ..self.clone() };
         let mut trial = if staged.replay(versions).is_some() { staged } else { self.clone() };
         while trial.drop_parts(versions) {}
         let (mut pair, difference) = trial.replay(versions)?;
@@ -117,17 +120,16 @@ impl Trial {
     }
 
     /// Drops each part that the difference does not need. True if there was any.
-    fn drop_parts(&mut self, versions: &[Content; 2]) -> bool {
+    fn drop_parts(&mut self, versions: &Versions) -> bool {
         let mut has_shrunk = self.drop_from(versions, |trial| Some(&mut trial.moves));
         has_shrunk |= self.drop_from(versions, |trial| trial.hand.as_mut());
         has_shrunk |= self.drop_from(versions, |trial| Some(&mut trial.lineup.relics));
         has_shrunk |= self.drop_from(versions, |trial| Some(&mut trial.lineup.potions));
-        has_shrunk |=
-            self.drop_from(versions, |trial| trial.lineup.deck.as_mut().filter(|deck| deck.len() > 1));
+        has_shrunk |= self.drop_from(versions, |trial| Some(&mut trial.extras));
         has_shrunk
     }
 
-    fn drop_from<T>(&mut self, versions: &[Content; 2], list: fn(&mut Self) -> Option<&mut Vec<T>>) -> bool {
+    fn drop_from<T>(&mut self, versions: &Versions, list: fn(&mut Self) -> Option<&mut Vec<T>>) -> bool {
         let before = list(self).map_or(0, |list| list.len());
         let mut has_shrunk = false;
         for place in (0..before).rev() {

@@ -2,7 +2,7 @@
 
 mod turn;
 
-use cardwave_battle::{Battle, Content, Side};
+use cardwave_battle::{Battle, Content, Outcome, Side};
 use serde::Serialize;
 
 use super::{Crew, Findings, Piece, Study, StudyError, against_dummy, comment, fights, lines};
@@ -162,8 +162,7 @@ impl Hunt {
         let on_dummy = against_dummy(Lineup { seed: self.opponent.seed, ..Lineup::default() });
         let mut explorer = Explorer::default();
         let mut look = |lineup: &Lineup, quarry, energy| {
-            let mut commands = stage.commands(lineup, quarry, energy);
-            let battle = staged(&self.content, &commands)?;
+            let (battle, mut commands) = stage.begin(&self.content, lineup, quarry, energy)?;
             let (flaw, moves) = explorer.look(&battle, quarry)?;
             commands.extend(moves);
             Some((flaw, commands))
@@ -187,18 +186,42 @@ struct Stage {
 }
 
 impl Stage {
-    fn commands(&self, lineup: &Lineup, quarry: Quarry, energy: Option<i64>) -> Vec<Command> {
+    /// The battle, and the lines that set it up. `None` if the relics cannot be held together.
+    fn begin(
+        &self,
+        content: &Content,
+        lineup: &Lineup,
+        quarry: Quarry,
+        energy: Option<i64>,
+    ) -> Option<(Battle, Vec<Command>)> {
+        let lineup = Lineup { relics: self.relics.clone(), ..lineup.clone() };
+        let mut session = Session::new(content.clone());
+        // A real start runs the triggers of the battle and the turn. Rules that need a deck get a stage instead.
+        let mut commands = vec![Command::Battle(Lineup { deck: Some(Vec::new()), ..lineup.clone() })];
+        session.execute(&commands[0]).ok()?;
+        if !session.battle().is_some_and(is_players_first_turn) {
+            commands[0] = Command::Stage(lineup);
+            session.execute(&commands[0]).ok()?;
+        }
+        for change in self.changes(quarry, energy) {
+            // A relic may have killed the dummy already, and the battle then shows that.
+            if session.execute(&change).is_ok() {
+                commands.push(change);
+            }
+        }
+        Some((session.battle()?.clone(), commands))
+    }
+
+    fn changes(&self, quarry: Quarry, energy: Option<i64>) -> Vec<Command> {
         let set = |unit, stat: &str, value| Command::Set {
             subject: Pick::named(unit),
             stat: stat.to_owned(),
             value,
         };
-        let mut commands = vec![Command::Stage(Lineup { relics: self.relics.clone(), ..lineup.clone() })];
+        let mut commands = Vec::new();
         if !self.cards.is_empty() {
-            commands.push(Command::Add {
-                place: ZoneRef { unit: None, zone: "hand".to_owned() },
-                cards: self.cards.clone(),
-            });
+            let place = ZoneRef { unit: None, zone: "hand".to_owned() };
+            commands.push(Command::Add { place, cards: self.cards.clone() });
         }
         if quarry == Quarry::Loops {
             commands.push(set("enemy1", "hp", ENDLESS_HP));
@@ -208,15 +231,9 @@ impl Stage {
     }
 }
 
-fn staged(content: &Content, commands: &[Command]) -> Option<Battle> {
-    let mut session = Session::new(content.clone());
-    for command in commands {
-        // A relic may have ended the battle or killed the dummy, and the battle then shows that.
-        if session.execute(command).is_err() {
-            break;
-        }
-    }
-    session.battle().cloned()
+fn is_players_first_turn(battle: &Battle) -> bool {
+    let has_failed = battle.outcome().is_some_and(|outcome| outcome != Outcome::Win);
+    !has_failed && battle.choice().is_none() && battle.turn() <= 1 && battle.active() == battle.player()
 }
 
 impl Study for Hunt {

@@ -14,7 +14,6 @@ const LAPS: usize = 1_000;
 const LAPS_TO_OVERFLOW: usize = 20;
 /// Moves for testing one turn's loops, of which each near miss can take many.
 const MOST_LAP_MOVES: usize = 60_000;
-const LAPS_SHOWN: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Quarry {
@@ -146,8 +145,10 @@ impl Explorer {
         lines.pop();
         let before = energy(&battle);
         let mut events = Vec::new();
-        // The way here was the first lap.
-        for &key in lap.iter().cycle().take((LAPS_SHOWN - 1) * lap.len()) {
+        // The way here was the first lap. More follow, until some card must have been played twice.
+        let hand = self.positions[0].battle.unit(battle.player()).and_then(|player| player.zone("hand"));
+        let laps = hand.map_or(1, |hand| hand.len() / lap.len()).max(1);
+        for &key in lap.iter().cycle().take(laps * lap.len()) {
             let next = next_in_lap(&mut self.moves, &battle, key, lap)?;
             lines.push(command_of(&battle, &next)?);
             battle.make(&next).ok()?;

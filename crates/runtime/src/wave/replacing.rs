@@ -1,0 +1,47 @@
+//! Following a new deal of hidden cards in all that graphs hold.
+
+use super::delayed::entity_places;
+use super::{Engine, Wave};
+use crate::compile::VariableId;
+use crate::value::{AsWord, Entity, Type, Word, stored};
+use crate::world::World;
+
+impl<W: World> Engine<W> {
+    /// Makes every variable and result that holds one entity hold another. A delayed body is dropped if its host is
+    /// among those that are replaced.
+    pub(crate) fn replace_entities(&mut self, replacement: &dyn Fn(Entity) -> Option<Entity>) {
+        let Wave { program, state } = self.wave();
+        let replaced = |word| replacement(Entity::from_word(word)).map_or(word, AsWord::to_word);
+        let replace_in = |view: &mut [Word]| {
+            // The first place is the host's, whose graph it is.
+            for place in Vec::from_iter(entity_places(program, view).skip(1)) {
+                view[place] = replaced(view[place]);
+            }
+        };
+        state.delayed.retain(|body| replacement(body.trigger.host).is_none());
+        for body in &mut state.delayed {
+            replace_in(&mut body.view);
+        }
+        for run in state.globals.parked.runs_mut() {
+            replace_in(&mut run.view);
+        }
+        let running = state.in_wave.then_some(&mut state.path);
+        for path in running.into_iter().chain(&mut state.just_paused).chain(&mut state.paused_paths) {
+            for range in path.views() {
+                replace_in(&mut path.words[range]);
+            }
+        }
+        let memory = &mut state.globals.memory;
+        let type_of = |variable: VariableId| &program.variables[variable.0 as usize].ty;
+        let cells = memory.all().filter(|cell| matches!(type_of(cell.1).item(), Type::Entity(_)));
+        for (holder, variable, word) in Vec::from_iter(cells) {
+            if type_of(variable).is_list() {
+                let items =
+                    Vec::from_iter(stored::read(memory.heap(), word).iter().map(|&item| replaced(item)));
+                memory.set_sequence(holder, variable, &items);
+            } else {
+                memory.set_scalar(holder, variable, replaced(word));
+            }
+        }
+    }
+}

@@ -122,6 +122,12 @@ fn lab() -> anyhow::Result<()> {
     studio.take("lab", BOTTOM)
 }
 
+fn lab_worth() -> anyhow::Result<()> {
+    let mut studio = Studio::new();
+    studio.editor.click("Lab tab").click("Card worth").key(CTRL, Key::M).click("Rank").settle();
+    studio.take("lab-worth", WHOLE)
+}
+
 fn duel() -> anyhow::Result<()> {
     let film = film::Film::default();
     let mut editor = Editor::on_sample(egui_kittest::Harness::builder().renderer(film.clone()), "duel");
@@ -151,5 +157,6 @@ fn main() -> anyhow::Result<()> {
     first_card()?;
     debugging()?;
     lab()?;
+    lab_worth()?;
     duel()
 }

@@ -147,6 +147,13 @@ impl CardFace {
         rect.with_max_y(rect.top() + (rect.height() * share).min(rect.width() / 1.5))
     }
 
+    /// How tall a small card must be to show all its text.
+    pub fn whole_height(&self, ui: &Ui, width: f32) -> f32 {
+        const NAME: f32 = 26.0;
+        let text = ui.painter().layout(self.text(), theme::strong_font(9.5), Color32::WHITE, 0.9 * width);
+        width / 1.5 + NAME + text.size().y
+    }
+
     pub fn text(&self) -> String {
         self.text.iter().map(|(words, _)| words.as_str()).collect()
     }

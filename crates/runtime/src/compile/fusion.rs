@@ -2,35 +2,53 @@
 
 use std::fmt::Write;
 
-use super::{EntryId, Exit, GraphId, Op, Pc, Program, Touches};
+use super::graph::GraphDraft;
+use super::{Build, EntryId, Exit, Form, GraphId, Op, Pc, Program, Slot};
+use crate::eval::Expr;
 use crate::world::World;
 
 /// A longer body gains little from being fused.
 const LONGEST_BODY: usize = 16;
 
+/// A node that writes one of the run's own single values, as data that a fused loop can run with no call.
+pub(crate) struct Assignment<W: World> {
+    pub(crate) node: Pc,
+    pub(crate) slot: u32,
+    pub(crate) value: Expr<W>,
+    /// Whether the value is added to what is there.
+    pub(crate) adds: bool,
+}
+
+impl<W: World> Build<'_, W> {
+    /// Says that the node's action does just this, and leaves by its one exit.
+    pub(crate) fn assigns(&mut self, slot: Slot, value: &Expr<W>, adds: bool) {
+        if let (Some(node), Form::Scalar) = (self.draft.pcs[self.node], slot.form) {
+            self.draft
+                .assignments
+                .insert(node, Assignment { node, slot: slot.index, value: value.clone(), adds });
+        }
+    }
+}
+
 impl<W: World> Program<W> {
-    /// A Loop is fused if its body is a straight line that only writes the run's own variables. Such a pass can raise
-    /// nothing and pause nowhere, so only a limit can come between its steps.
-    pub(super) fn fuse_loops(&mut self) {
-        for place in 0..self.ops.len() {
-            let Op::Loop { body, .. } = self.ops[place] else { continue };
-            let line = self.quiet_line(body).unwrap_or_default();
-            if let Op::Loop { fused, .. } = &mut self.ops[place] {
+    /// A Loop is fused if its body is a straight line of assignments. Such a pass can raise nothing and pause
+    /// nowhere, so only a limit can come between its steps.
+    pub(super) fn fuse_loops(&mut self, draft: &GraphDraft<W>) {
+        for node in draft.pcs.iter().flatten() {
+            let &Op::Loop { body, .. } = self.op(*node) else { continue };
+            let line = self.quiet_line(draft, body).unwrap_or_default();
+            if let Op::Loop { fused, .. } = &mut self.ops[node.0 as usize] {
                 *fused = line.into();
             }
         }
     }
 
-    fn quiet_line(&self, mut next: Exit) -> Option<Vec<Pc>> {
+    fn quiet_line(&self, draft: &GraphDraft<W>, mut next: Exit) -> Option<Vec<Assignment<W>>> {
         let mut line = Vec::new();
         while let Some(node) = next.target() {
-            let wiring = self.wiring(node);
-            let (Touches::RunVariable(_), &[out]) = (wiring.touches, &*wiring.exits) else { return None };
-            if line.len() == LONGEST_BODY {
-                return None;
-            }
-            line.push(node);
-            next = out;
+            let assignment = draft.assignments.get(&node).filter(|_| line.len() < LONGEST_BODY)?;
+            line.push(Assignment { value: assignment.value.clone(), ..*assignment });
+            next = *self.wiring(node).exits.first()?;
         }
         Some(line)
     }
@@ -47,7 +65,10 @@ impl<W: World> Program<W> {
         for &node in code.nodes.values().flatten() {
             let what = match self.op(node) {
                 Op::Loop { fused, .. } if !fused.is_empty() => {
-                    format!("loop, fused [{}]", Vec::from_iter(fused.iter().map(|&it| name(it))).join(" "))
+                    format!(
+                        "loop, fused [{}]",
+                        Vec::from_iter(fused.iter().map(|it| name(it.node))).join(" ")
+                    )
                 }
                 Op::Loop { .. } | Op::Foreach { .. } | Op::While { .. } => "loop".to_owned(),
                 Op::Action(_) => "action".to_owned(),

@@ -24,6 +24,7 @@ pub(super) struct GraphDraft<W: World> {
     pub(super) outputs: Vec<Vec<Option<Expr<W>>>>,
     pub(super) slots: BTreeMap<SlotKey, (Slot, Type)>,
     starts: Vec<(Slot, Stored)>,
+    pub(super) assignments: BTreeMap<Pc, super::Assignment<W>>,
     /// What inlined functions add to the effort of each node.
     pub(super) inlined: Vec<Effort>,
     /// While this graph is being inlined: how much more may be.
@@ -39,6 +40,7 @@ impl<W: World> GraphDraft<W> {
             outputs: (0..nodes).map(|node| vec![None; checked.ports(node).len()]).collect(),
             slots: BTreeMap::new(),
             starts: Vec::new(),
+            assignments: BTreeMap::new(),
             inlined: vec![Effort::default(); nodes],
             inlining: None,
         }
@@ -93,6 +95,8 @@ pub(super) fn compile<W: World>(
             program.wirings.push(wiring);
         }
     }
+
+    program.fuse_loops(&draft);
 
     let own_starts = source.own_variables.into_iter().flatten().filter_map(|(name, variable)| {
         Some((scope.schema.find_variable(name)?.0, program.constants.start_of(variable)))

@@ -20,6 +20,7 @@ use crate::world::World;
 pub(crate) use build::CHARGED_COST;
 pub use build::{Build, Exit, Kept, Output};
 pub(crate) use constants::Constants;
+pub(crate) use fusion::Assignment;
 pub(crate) use outline::fnv;
 pub(crate) use outline::{Extent, Outline};
 pub(crate) use program::*;
@@ -71,7 +72,6 @@ impl<W: World> Program<W> {
             let scope = Scope { schema, source, entity_kinds: W::ENTITY_KINDS };
             graph::compile(&compilation, &scope, checked, &mut program);
         }
-        program.fuse_loops();
         match compilation.into_undeclared_ports().pop_first() {
             Some(port) if catalog.is_strict => Err(CompileError::UndeclaredPort(port)),
             _ => Ok(program),

@@ -304,7 +304,7 @@ pub(crate) enum Op<W: World> {
     Action(Action<W>),
     Fork { condition: Input<W, bool>, yes: Exit, no: Exit },
     Sequence { steps: Box<[Exit]>, waits: bool },
-    Loop { count: Input<W, i64>, index: Slot, body: Exit, done: Exit, fused: Box<[Pc]> },
+    Loop { count: Input<W, i64>, index: Slot, body: Exit, done: Exit, fused: Box<[super::Assignment<W>]> },
     Foreach { collection: Input<W, List>, element: Slot, index: Slot, body: Exit, done: Exit },
     While { condition: Input<W, bool>, body: Exit, done: Exit },
     Timer { seconds: Input<W, Decimal>, out: Exit },

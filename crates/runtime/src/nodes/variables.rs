@@ -124,7 +124,7 @@ fn storage<W: World>(node: &mut Build<'_, W>) -> Storage {
     }
 }
 
-/// Stores the input, or what `combine` makes of the old value and the input.
+/// Stores the input, or with `combine`, its sum with the old value.
 fn write<W: World>(
     node: &mut Build<'_, W>,
     port: &str,
@@ -133,6 +133,7 @@ fn write<W: World>(
     let value = node.input::<Word>(port);
     let (variable, holders) = match storage(node) {
         Storage::Run(slot) => {
+            node.assigns(slot, &value.expr, combine.is_some());
             return node.action(move |wave| {
                 let value = wave.get(&value)?;
                 wave.store(slot, combine.map_or(value, |combine| combine(wave.state.path.read(slot), value)));

@@ -32,7 +32,11 @@ impl<W: World> Wave<'_, W> {
                     && state.buffers.fuel.is_paid(&state.limiter)
                     && let Op::Loop { index, body, fused, .. } = self.program.op(*node) =>
             {
-                if !fused.is_empty() && state.buffers.fuel.paid(&state.limiter) > fused.len() as u64 {
+                // After a split, each write must be stamped.
+                if !fused.is_empty()
+                    && state.path.epoch == 0
+                    && state.buffers.fuel.paid(&state.limiter) > fused.len() as u64
+                {
                     self.reborrow().run_fused(*index, fused);
                     return None;
                 }

@@ -1,13 +1,15 @@
 //! Runs many passes of a fused Loop as one. It ends in just the state that as many single steps would.
 
-use super::{At, Flow, Frame, FrameKind, Wave};
-use crate::compile::{Op, Pc, Slot};
+use super::{At, Frame, FrameKind, Halt, State, Wave};
+use crate::compile::{Assignment, Pc, Slot};
+use crate::eval::Eval;
+use crate::limits::Limit;
 use crate::world::World;
 
 impl<W: World> Wave<'_, W> {
     /// Takes as many whole passes of the top frame as the fuel covers. A fuel of one step therefore switches it off.
     #[inline(never)]
-    pub(super) fn run_fused(&mut self, index: Slot, body: &[Pc]) {
+    pub(super) fn run_fused(&mut self, index: Slot, body: &[Assignment<W>]) {
         let Some(&Frame { kind: FrameKind::Loop { next, count, .. }, .. }) = self.state.path.frames.last()
         else {
             return;
@@ -16,27 +18,32 @@ impl<W: World> Wave<'_, W> {
         let steps_a_pass = body.len() as u64 + 1;
         let passes =
             count.abs_diff(next).min(self.state.buffers.fuel.paid(&self.state.limiter) / steps_a_pass);
-        let floor = self.state.path.pending.len();
-        self.state.buffers.raised_from = floor;
-        let ops = &self.program.ops[..];
+        let State { path, buffers, globals, .. } = &mut *self.state;
+        let view = &mut path.words[path.base..];
         for done in 0..passes {
-            self.state.path.write(index, next.wrapping_add_unsigned(done));
-            for (place, &node) in body.iter().enumerate() {
-                let Op::Action(action) = &ops[node.0 as usize] else { continue };
-                self.state.buffers.scratch.begin_step();
-                let flow = action(self.program, self.state);
-                let is_quiet =
-                    self.state.buffers.scratch.limit_met.is_none() && self.state.path.pending.len() == floor;
-                if !(is_quiet && matches!(flow, Ok(Flow::Go(_)))) {
+            view[index.index as usize] = next.wrapping_add_unsigned(done);
+            for (place, assignment) in body.iter().enumerate() {
+                let scratch = &mut buffers.scratch;
+                scratch.begin_step();
+                let value = Eval { program: self.program, globals, scratch, view }.word(&assignment.value);
+                if let Some(limit) = buffers.scratch.limit_met {
                     self.count_fused(done + 1, done * steps_a_pass + place as u64 + 2);
-                    self.state.path.at = At::Node(node);
-                    self.interrupt(node, flow, floor);
-                    return;
+                    return self.stop_fused(assignment.node, limit);
                 }
+                let word = &mut view[assignment.slot as usize];
+                *word = if assignment.adds { crate::sum(*word, value) } else { value };
             }
         }
         self.count_fused(passes, passes * steps_a_pass);
         self.state.path.at = At::Return;
+    }
+
+    #[cold]
+    fn stop_fused(&mut self, node: Pc, limit: Limit) {
+        let floor = self.state.path.pending.len();
+        self.state.buffers.raised_from = floor;
+        self.state.path.at = At::Node(node);
+        self.interrupt(node, Err(Halt(limit)), floor);
     }
 
     fn count_fused(&mut self, passes: u64, steps: u64) {

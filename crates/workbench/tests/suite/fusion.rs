@@ -2,8 +2,8 @@
 
 use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Setup, Stream};
 
-/// A loop of sums, which may also double a text until that meets a limit.
-fn looping(count: usize, steps: usize, builds_text: bool, step_limit: usize) -> Content {
+/// A loop of sums, which may also build a longer list at each pass until that meets a limit.
+fn looping(count: usize, steps: usize, is_costly: bool, step_limit: usize) -> Content {
     let mut nodes = String::new();
     let mut wires = r#"("loop.body", "add0.in"),"#.to_owned();
     for step in 0..steps {
@@ -13,16 +13,15 @@ fn looping(count: usize, steps: usize, builds_text: bool, step_limit: usize) -> 
             wires += &format!(r#"("add{}.out", "add{step}.in"),"#, step - 1);
         }
     }
-    if builds_text {
-        nodes += r#""old": (kind: "get_var", set: {"name": "all"}), "twice": (kind: "join_text"), "keep": (kind: "set_var", set: {"name": "all"}),"#;
-        wires += &format!(
-            r#"("add{}.out", "keep.in"), ("old.value", "twice.text"), ("old.value", "twice.value"), ("twice.result", "keep.value"),"#,
-            steps - 1
-        );
+    if is_costly {
+        nodes += r#""size": (kind: "formula", set: {"formula": "i * i * i * i"}), "range": (kind: "range"),"#;
+        nodes += r#""all": (kind: "sum"), "keep": (kind: "set_var", set: {"name": "total"}),"#;
+        wires += &format!(r#"("add{}.out", "keep.in"), ("all.total", "keep.value"),"#, steps - 1);
+        wires += r#"("loop.index", "size.i"), ("size.result", "range.to"), ("range.list", "all.list"),"#;
     }
     let bundle = format!(
         r#"Bundle(format: 1, project: (format: 1, guard: {step_limit}), definitions: [Card(format: 1, id: "sum", graph: (
-            variables: {{"total": 0, "all": "x"}},
+            variables: {{"total": 0}},
             nodes: {{
                 "play": (kind: "on_play"), "loop": (kind: "loop", set: {{"count": {count}}}), {nodes}
                 "total": (kind: "get_var", set: {{"name": "total"}}), "guard": (kind: "gain_block"),

@@ -18,12 +18,15 @@ pub const TARGETS: [(Target, &str); 4] = [
 pub fn preview(ui: &mut Ui, form: &mut Form<'_>, card: &Card) {
     let width = ((ui.available_width() - 10.0) / 2.0).min(110.0);
     let versions: &[bool] = if card.max_upgrades > 0 { &[false, true] } else { &[false] };
+    // A long text makes the card taller, so that it is never cut short.
+    let whole =
+        |&is_upgraded: &bool| CardFace::printed(form.model, card, is_upgraded).whole_height(ui, width);
+    let height = versions.iter().map(whole).fold(width / CardFace::ASPECT, f32::max);
     ui.horizontal(|ui| {
         ui.add_space((ui.available_width() - (width + 6.0) * versions.len() as f32).max(0.0) / 2.0 + 2.0);
         for &is_upgraded in versions {
             let face = CardFace::printed(form.model, card, is_upgraded);
-            let (rect, response) =
-                ui.allocate_exact_size(vec2(width, width / CardFace::ASPECT), Sense::click());
+            let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click());
             face.paint(ui, ui.painter(), form.model, rect.shrink(1.0), None);
             response.widget_info(|| {
                 egui::WidgetInfo::labeled(egui::WidgetType::Image, true, format!("Preview: {}", face.text()))

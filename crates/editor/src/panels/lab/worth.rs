@@ -42,6 +42,7 @@ fn against_cost(ui: &mut Ui, ranking: &Ranking) {
         };
     let plot = charts::plot(ui, "HP that it adds, by cost")
         .height(HEIGHT)
+        .set_margin_fraction(vec2(0.02, 0.12))
         .include_x(-0.6)
         .include_x(costs.len() as f64 - 0.4)
         .x_grid_spacer(|axis| charts::round_marks(&axis, 24.0))

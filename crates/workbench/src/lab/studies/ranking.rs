@@ -14,10 +14,12 @@ use crate::scenario::Lineup;
 /// Pairs are tried among this many of the best.
 const MOST_PAIRED: usize = 64;
 /// The most promising pairs are played again on fresh seeds, so many times as often.
-const CONFIRMED: usize = 16;
+const CONFIRMED: usize = 32;
 const CONFIRMING: u64 = 8;
 /// A step plays about so many decks, which share what the bots can play in a moment.
 const DECKS_A_STEP: u64 = 100;
+/// A confirmed pair is so many times its margin above zero, since among many one would pass the margin by luck.
+const CLEAR: f64 = 1.5;
 /// In median absolute deviations from the middle of its cost.
 const OUTLYING: f64 = 3.0;
 
@@ -243,11 +245,25 @@ impl RankStudy {
                 Stage::Pairs
             }
             Stage::Pairs => {
-                self.pairs.sort_by(|a, b| b.screened.mean().total_cmp(&a.screened.mean()));
+                self.sort_by_promise();
                 Stage::Confirming
             }
             _ => Stage::Done,
         };
+    }
+
+    /// All of a piece's pairs share the luck of its battles alone, so each is judged against their mean.
+    fn sort_by_promise(&mut self) {
+        let mut of_piece = vec![Moments::default(); self.pieces.len()];
+        for pair in &self.pairs {
+            for piece in pair.pieces {
+                of_piece[piece].merge(pair.screened);
+            }
+        }
+        let promise = |pair: &PairTotals| {
+            pair.screened.mean() - of_piece[pair.pieces[0]].mean() - of_piece[pair.pieces[1]].mean()
+        };
+        self.pairs.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
     }
 
     fn best_first(&self) -> Vec<usize> {
@@ -298,7 +314,7 @@ impl RankStudy {
             names: totals.pieces.map(|place| self.pieces[place].name.clone()),
             synergy: synergy.mean(),
             synergy_interval: synergy.mean_interval(),
-            is_confirmed: is_fresh && synergy.mean_interval()[0] > 0.0,
+            is_confirmed: is_fresh && synergy.mean() > CLEAR * (synergy.mean() - synergy.mean_interval()[0]),
         }
     }
 }

@@ -1,15 +1,15 @@
 //! How well the search bot plays, and what its decisions cost.
 
-use std::time::Duration;
+use std::hint::black_box;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use cardwave_battle::moves::{Moves, run_to_decision};
 use cardwave_battle::{Battle, Search, Setup};
 use cardwave_workbench::lab::{Bot, Bots, MOST_TURNS, Plan, Progress, Report, best_move, simulate};
 use cardwave_workbench::platform::native;
 
-use crate::battles::{ROWS, duel_setup, setup};
-use crate::meter::{Meter, Workload, timed};
+use crate::battles::{ROWS, duel_setup, setup, work};
+use crate::meter::{fastest, sampler};
 
 fn report(setup: Setup, bots: Bots, battles: u64, seed: u64) -> Result<Report> {
     let plan = Plan { bots, ..Plan::new(setup, battles, seed) };
@@ -31,29 +31,39 @@ pub fn strength(battles: u64, seed: u64) -> Result<()> {
     Ok(())
 }
 
-/// Only decisions with more than one move count, since the rest cost nothing.
-pub fn cost() -> Result<()> {
-    const BATTLES: u64 = 10;
-    for (row, it) in ROWS.iter().enumerate() {
-        let setup = setup(row, 0)?;
-        let mut spent = Duration::ZERO;
-        let mut decisions = 0;
-        for seed in 0..BATTLES {
-            let mut battle = Battle::start(&setup, seed)?;
-            while run_to_decision(&mut battle, MOST_TURNS).is_some() {
-                decisions += u32::from(Moves::default().list(&battle).len() > 1);
-                let (time, best) = timed(|| best_move(&battle, Search::BUDGET));
-                spent += time;
-                let Some(best) = best else { break };
-                battle.make(&best)?;
+/// Every fifth decision of five of its battles. One with a single move costs nothing, and does not count.
+fn positions(row: usize) -> Result<Vec<Battle>> {
+    let setup = setup(row, 0)?;
+    let mut all = Vec::new();
+    for seed in 0..5 {
+        let mut battle = Battle::start(&setup, seed)?;
+        while run_to_decision(&mut battle, MOST_TURNS).is_some() {
+            if Moves::default().list(&battle).len() > 1 {
+                all.push(battle.clone());
             }
+            battle.make(&best_move(&battle, Search::BUDGET).context("no move")?)?;
         }
-        let decision = spent / decisions;
-        let battles =
-            decision.as_nanos() as f64 / Meter::Time.measure(Workload::Battle { row, unused_cards: 0 })?;
+    }
+    Ok(all.into_iter().step_by(5).collect())
+}
+
+pub fn cost() -> Result<()> {
+    for (row, it) in ROWS.iter().enumerate() {
+        let positions = positions(row)?;
+        let decide_all = |_| {
+            for battle in &positions {
+                black_box(best_move(battle, Search::BUDGET));
+            }
+            Ok(())
+        };
+        let [all, battle] = fastest([&mut sampler(decide_all)?, &mut sampler(work(row, 0)?)?])?;
+        let decision = all / positions.len() as f64;
         println!(
-            "{:7}{:18}{decision:6.1?} a decision, or {battles:.0} random battles",
-            it.deck.name, it.enemies
+            "{:7}{:18}{:.1} ms, or {:.0} random battles",
+            it.deck.name,
+            it.enemies,
+            decision / 1e6,
+            decision / battle
         );
     }
     Ok(())

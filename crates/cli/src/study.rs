@@ -60,7 +60,7 @@ impl StudyArgs {
 }
 
 fn print(findings: &Findings) {
-    for table in findings.tables().iter().rev() {
+    for table in &findings.tables() {
         print_table(table);
     }
     for (_, scenario) in findings.scenarios() {

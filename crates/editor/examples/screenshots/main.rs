@@ -125,7 +125,7 @@ fn lab() -> anyhow::Result<()> {
 fn lab_worth() -> anyhow::Result<()> {
     let mut studio = Studio::new();
     studio.editor.click("Lab tab").click("Card worth").key(CTRL, Key::M).click("Rank").settle();
-    studio.take("lab-worth", WHOLE)
+    studio.take("lab-worth", WHOLE.with_max_y(396.0))
 }
 
 fn duel() -> anyhow::Result<()> {

@@ -401,14 +401,14 @@ impl Ranking {
             |it: &Pair| vec![it.names.join(" and "), with_margin(it.synergy, it.synergy_interval, 1.0, 2)];
         vec![
             Table::new(
-                "Worth more together",
-                &["Pair", "HP beyond the two alone"],
-                self.pairs.iter().filter(|it| it.is_confirmed).map(pair),
-            ),
-            Table::new(
                 "Best first",
                 &["Name", "Cost", "HP left", "Win rate, in points", "Rank for its cost", ""],
                 self.worths.iter().map(worth),
+            ),
+            Table::new(
+                "Worth more together",
+                &["Pair", "HP beyond the two alone"],
+                self.pairs.iter().filter(|it| it.is_confirmed).map(pair),
             ),
         ]
     }

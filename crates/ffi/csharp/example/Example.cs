@@ -41,6 +41,8 @@ static class Example
     {
         var actions = battle.Actions();
         if (state.Outcome != null) return false;
+        if (moves == 0 && battle.ReadThought(budget: 100).Action is LegalAction hint)
+            Require(actions.Contains(hint), "a legal action from the bot");
         if (seed == ConcededSeed && moves == ConcededMove) battle.Concede(state.Player);
         else if (state.Choice?.Fewest is uint fewest) battle.Choose(Enumerable.Range(0, (int)fewest).Select(place => (uint)place).ToArray());
         else battle.Do(actions[actions.Length == 1 ? 0 : moves % (actions.Length - 1)]);

@@ -1103,7 +1103,7 @@ namespace Cardwave
     public sealed class Thought
     {
         /// <summary>What to do, unless a Choice is open.</summary>
-        public Action? Action { get; }
+        public LegalAction? Action { get; }
         public bool IsDone { get; }
         /// <summary>From 0 to 100.</summary>
         public uint Percent { get; }
@@ -1114,7 +1114,7 @@ namespace Cardwave
 
         internal Thought(Json json)
         {
-            Action = json["action"].IsNull ? (Action?)null : Read.Action(json["action"]);
+            Action = json["action"].IsNull ? (LegalAction?)null : Read.LegalAction(json["action"]);
             IsDone = json["is_done"].Bool;
             Percent = json["percent"].UInt;
             Picks = json["picks"].ToList(item0 => item0.UInt);

@@ -66,6 +66,14 @@ namespace Cardwave
 
         internal static Awaiting Awaiting(Json json) => Word<Awaiting>(json);
 
+        internal static LegalAction LegalAction(Json json) => new LegalAction
+        {
+            Kind = Word<ActionKind>(json["kind"]),
+            Subject = json["subject"].UInt,
+            Target = json["target"].UInt,
+            Ability = json["ability"].UInt,
+        };
+
         static T Word<T>(Json json) where T : struct => (T)Enum.Parse(typeof(T), json.Text.Replace("_", ""), true);
     }
 }

@@ -18,6 +18,7 @@ const LEFT_OUT: [&str; 9] =
 fn class_name(shape: &str) -> String {
     match shape {
         "Status" | "Event" => format!("Battle{shape}"),
+        "Action" => "LegalAction".to_owned(),
         _ => shape.to_owned(),
     }
 }

@@ -34,6 +34,8 @@ func _initialize() -> void:
 
 func _decide(choice: Dictionary) -> void:
 	var actions := _battle.actions()
+	if _moves == 0 and not choice and _battle.think(100).action not in actions:
+		_tell("the bot's action is not legal")
 	if _seed == CONCEDED_SEED and _moves == CONCEDED_MOVE:
 		_battle.concede(1)
 	elif choice:

@@ -6,7 +6,7 @@ use cardwave_workbench::lab::studies::{Effort, Findings, Hunt, NumberRange, Rank
 use cardwave_workbench::lab::{Bot, Parameter};
 use cardwave_workbench::scenario::Lineup;
 use cardwave_workbench::versions::{Snapshot, study_changes};
-use egui::{DragValue, RichText, ScrollArea, Ui};
+use egui::{DragValue, Label, RichText, ScrollArea, Ui};
 
 use super::controls::{bot_picker, choice, number_picker};
 use super::run::StudyRun;
@@ -257,7 +257,7 @@ fn show_findings(ui: &mut Ui, findings: &Findings, model: &Model, out: &mut Acti
             if named(ui.button("Open in the Debugger"), format!("Open find {number}")).clicked() {
                 open(scenario, model, out);
             }
-            ui.label(title).on_hover_text(RichText::new(*scenario).monospace());
+            ui.add(Label::new(title).wrap()).on_hover_text(RichText::new(*scenario).monospace());
         });
     }
     if let [(_, only)] = scenarios[..] {

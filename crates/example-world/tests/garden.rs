@@ -24,7 +24,8 @@ fn the_game_runs_what_the_designer_wired() {
 }
 
 #[test]
-fn the_game_runs_a_bundle_of_the_first_format() {
+fn the_game_runs_the_bundles_of_each_release() {
+    grows_bean_and_clover(include_str!("../../workbench/tests/frozen/format-1.1/own-world/bundle.ron"));
     grows_bean_and_clover(include_str!("../../workbench/tests/frozen/format-1/own-world/bundle.ron"));
 }
 

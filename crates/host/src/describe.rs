@@ -120,6 +120,20 @@ impl Eyes<'_> {
     }
 
     fn link(self, link: &battle::LinkView<'_>) -> Link {
+        let whole = self.whole_link(link);
+        if link.is_secret && !self.sees(link.holder) {
+            return Link {
+                holder: Entity::NONE.into(),
+                ability: String::new(),
+                title: String::new(),
+                speed: 0,
+                ..whole
+            };
+        }
+        whole
+    }
+
+    fn whole_link(self, link: &battle::LinkView<'_>) -> Link {
         Link {
             holder: link.holder.into(),
             ability: link.ability.name.to_owned(),
@@ -294,8 +308,12 @@ impl Eyes<'_> {
         let entity = it.entity();
         // A refusal may name another card of that hand.
         let is_theirs = self.is_on_side_of(it.controller());
-        let refusal =
-            (is_theirs && it.zone() == Some("hand")).then(|| self.battle.can_play(entity).err()).flatten();
+        let refusal = is_theirs.then(|| self.battle.can_play(entity).err()).flatten();
+        // A card elsewhere has a refusal only if something lets it be played from there.
+        let refusal = refusal.filter(|why| {
+            it.zone() == Some("hand")
+                || !matches!(why, battle::Refusal::NotInHand | battle::Refusal::Misuse(_))
+        });
         let parts = Vec::from_iter(it.linked_text_parts(target).map(text_part));
         let numbers = it.numbers(target).filter_map(|part| text_part(part).number);
         Card {

@@ -139,11 +139,20 @@ pub(crate) fn line_of(battle: &Battle, action: Action) -> Option<String> {
         ActionKind::EndTurn => "end".to_owned(),
         ActionKind::Activate => {
             let ability = battle.abilities(subject).nth(action.ability as usize)?;
-            // A name would not tell which of two is meant.
-            if battle.abilities(subject).filter(|it| it.name == ability.name).nth(1).is_some() {
+            // Nothing would tell which of two is meant.
+            if battle
+                .abilities(subject)
+                .filter(|it| it.name == ability.name && it.node == ability.node)
+                .nth(1)
+                .is_some()
+            {
                 return None;
             }
-            format!("activate {} {}", pick_of_holder(battle, subject)?, Quoted(ability.name))
+            format!(
+                "activate {} {}",
+                pick_of_holder(battle, subject)?,
+                Quoted(crate::naming::ability_name(battle, subject, &ability))
+            )
         }
     })
 }

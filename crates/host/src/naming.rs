@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use cardwave_battle::{Battle, Entity};
+use cardwave_battle::{AbilityView, Battle, Entity};
 
 /// A card, a unit or an option: `strike`, the second of them as `strike@2`, or the second of all as `@2`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl fmt::Display for Pick {
 pub fn hand(battle: &Battle) -> Vec<Entity> {
     let side = battle.unit(battle.active()).map(|unit| unit.side()).unwrap_or_default();
     let hands = battle.living(side).iter().filter_map(|&unit| battle.unit(unit)?.zone("hand"));
-    hands.flatten().copied().collect()
+    hands.flatten().copied().chain(battle.beside_hand(side)).collect()
 }
 
 pub fn labels(battle: &Battle, entities: &[Entity]) -> Vec<String> {
@@ -70,7 +70,11 @@ pub fn own_cards(battle: &Battle) -> Vec<Entity> {
         .zones()
         .filter(|zone| *zone != "hand")
         .flat_map(|zone| battle.living(side).iter().filter_map(move |&unit| battle.unit(unit)?.zone(zone)));
-    hand(battle).into_iter().chain(others.flatten().copied()).collect()
+    let beside_hand = battle.beside_hand(side);
+    hand(battle)
+        .into_iter()
+        .chain(others.flatten().copied().filter(|card| beside_hand.binary_search(card).is_err()))
+        .collect()
 }
 
 /// The same, with those that have an ability where they lie in front.
@@ -112,4 +116,11 @@ pub fn pick_of_holder(battle: &Battle, holder: Entity) -> Option<Pick> {
     }
     let cards = able_cards(battle);
     pick_at(&labels(battle, &cards), cards.iter().position(|&it| it == holder)?)
+}
+
+/// Its name, or else its node's id if another ability of that holder has the same name.
+pub fn ability_name<'a>(battle: &Battle, holder: Entity, ability: &AbilityView<'a>) -> &'a str {
+    let is_shared =
+        battle.abilities(holder).any(|other| other.name == ability.name && other.node != ability.node);
+    if is_shared { ability.node } else { ability.name }
 }

@@ -127,6 +127,6 @@ pub use value::{AsWord, Decimal, Entity, Kind, List, Name, Names, Text, Type, Va
 pub use wave::{
     Awaiting, Choice, ChoiceRequest, DelayedBody, DelayedTrigger, Engine, EntryPoint, Event, Fault, Flow,
     Halt, Listening, Misuse, NodeId, NodeName, PathState, PathView, PinValue, Question, Report, RunId,
-    RunView, Trace, TraceKind, Wave,
+    RunView, Sequel, Trace, TraceKind, Wave,
 };
 pub use world::{CardWorld, World};

@@ -42,8 +42,19 @@ pub fn stable_hash(parts: &[&str]) -> u64 {
 
 /// Making a copy of an engine forget what a player has not been shown.
 pub mod secrets {
+    pub use crate::compile::KnownTo;
     pub use crate::wave::Viewpoint;
-    use crate::{Context, Dice, Engine, Entity, GraphId, World};
+    use crate::{Build, Channel, Context, Dice, Engine, Entity, GraphId, Word, World};
+
+    /// Says that an output lists hidden cards, so that what a graph works out from it is a secret too.
+    pub fn mark_output<W: World>(node: &mut Build<'_, W>, port: &str, known_to: KnownTo) {
+        node.mark_secret(port, known_to);
+    }
+
+    /// Says that a node raises an event with this topic, which can carry a secret to other graphs.
+    pub fn mark_emitter<W: World>(node: &mut Build<'_, W>, channel: Channel, topic: Word) {
+        node.mark_telling(channel, topic);
+    }
 
     /// Rolls again what the graphs of `hosts`, and all runs under way, hold of chance and of others' answers.
     pub fn roll_again<W: World>(
@@ -63,8 +74,12 @@ pub mod secrets {
         engine.replace_entities(replacement);
     }
 
-    /// Whether a graph writes any variable that outlives its run.
+    /// Whether a graph writes any variable that outlives its run, or tells other graphs anything.
     pub fn keeps_any<W: World>(engine: &Engine<W>, graph: GraphId) -> bool {
-        engine.program().secrets(graph).iter().any(|secret| !secret.variables.is_empty())
+        engine
+            .program()
+            .secrets(graph)
+            .iter()
+            .any(|secret| !(secret.variables.is_empty() && secret.tells.is_empty()))
     }
 }

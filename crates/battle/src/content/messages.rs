@@ -52,6 +52,7 @@ const OF_ABILITIES: &[&str] = &[
     "Choose an ability of {name}",
     "Choose a target for {name}",
     "Choose what to pay for {name}",
+    "Choose how much to pay for {name}",
 ];
 
 /// Value nodes that are followed back from a port, in search of its words.

@@ -52,8 +52,11 @@ pub(super) fn check(schema: &Schema, card_stats: &Stats, path: &[&str], number: 
             Some(Meaning::Stat(_)) if card_stats.contains_key(name) => problems.push(Problem::new(
                 Code::OwnerStat,
                 place(),
-                format!("{name:?} here is the stat of the card's owner, not the card's own stat of that name"),
-                "keep the figure in one of the card's own variables, or read it in the graph with a Stat node",
+                format!(
+                    "{name:?} here is the stat of the card's owner, not the card's own stat of that name"
+                ),
+                "keep the figure in one of the card's own variables, or read it in the graph \
+             with a Stat node",
             )),
             Some(_) => {}
         }

@@ -51,8 +51,8 @@ explained! {
         WoundsStay: "Wounds stay",
             "When max HP falls, HP falls as much. Otherwise it is only capped.",
             "A wounded creature can die when the aura that raised its HP ends.";
-        FallsCanBeReplaced: "A fallen card can be sent elsewhere",
-            "Before Move hears of the card of a unit that has gone, and of an attachment that falls off.",
+        AnyMoveCanBeReplaced: "Any move can be replaced",
+            "Before Move also hears of the card of a unit that has gone, an attachment that falls off, and a card that pays a cost.",
             "\"Cards that would be discarded are removed instead\" catches a dead creature.";
         TiesAreDraws: "A tie is a draw",
             "If both sides are beaten at once, neither wins. Otherwise the player loses.",
@@ -82,8 +82,11 @@ explained! {
             "All the cards of one action move before anything hears of it. Draws stay one by one.",
             "A card that listens from the discard pile misses those that were discarded with it.";
         NewObjects: "A moved card is a new card",
-            "A card that changes zone loses its statuses, changes, variables and spent uses, and delayed effects lose track of it.",
+            "A card that changes zone loses its statuses, changes, variables and spent uses, and waiting effects lose track of it.",
             "A once-a-turn card can be used again after it is returned and replayed.";
+        DrawnCardsStayTheSame: "A drawn card stays the same",
+            "Even where a moved card is a new card, one that goes between deck and hand keeps all that it has.",
+            "\"Give the creatures in your deck +1\" lasts when they are drawn.";
         InnateCards: "Innate cards come first",
             "Cards with the tag `innate` start on top of the deck, and all are in the first hand.",
             "With six innate cards and a draw of five, the first hand has six.";
@@ -144,7 +147,7 @@ impl Preset {
             Self::BoardBattler => (
                 Deaths::AfterEffect,
                 DeathOrder::OldestFirst,
-                &[FallsCanBeReplaced, TiesAreDraws, NewObjects],
+                &[AnyMoveCanBeReplaced, TiesAreDraws, NewObjects, DrawnCardsStayTheSame],
             ),
             Self::ChainDuel => (
                 Deaths::AfterEffect,
@@ -152,7 +155,7 @@ impl Preset {
                 &[
                     DestroyAtOnce,
                     DyingAreDeaf,
-                    FallsCanBeReplaced,
+                    AnyMoveCanBeReplaced,
                     TiesAreDraws,
                     NegatedCardsDoNotFinish,
                     CardsMoveTogether,
@@ -166,7 +169,7 @@ impl Preset {
                     DestroyAtOnce,
                     DeathsSeenTogether,
                     WoundsStay,
-                    FallsCanBeReplaced,
+                    AnyMoveCanBeReplaced,
                     TiesAreDraws,
                     TriggersJoinChain,
                     ActivatorRespondsFirst,
@@ -186,7 +189,7 @@ impl Preset {
                     DestroyAtOnce,
                     DyingAreDeaf,
                     DeathsSeenTogether,
-                    FallsCanBeReplaced,
+                    AnyMoveCanBeReplaced,
                     TiesAreDraws,
                     TriggersJoinChain,
                     RecheckTargets,

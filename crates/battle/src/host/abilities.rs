@@ -3,8 +3,10 @@
 use cardwave_runtime::Entity;
 
 use super::{Battle, Refusal};
-use crate::rules::Task;
+use crate::rules::abilities::listing::{self, Sought};
 use crate::rules::abilities::{Obstacle, legality};
+use crate::rules::permissions::Denial;
+use crate::rules::{Eval, Task};
 use crate::state::{ChainRequest, LinkStage, Negation};
 use crate::tables::AbilityId;
 
@@ -18,6 +20,8 @@ pub struct AbilityView<'a> {
     pub id: AbilityId,
     /// What players see.
     pub name: &'a str,
+    /// The id of its node, which tells it from another of the same name.
+    pub node: &'a str,
     /// To respond, it needs at least 2, and at least the last link's.
     pub speed: i64,
 }
@@ -37,6 +41,8 @@ pub struct LinkView<'a> {
     pub negated: Option<Negation>,
     /// Whether its turn to take effect has come.
     pub is_resolving: bool,
+    /// Whether it leaves its holder hidden. Show it only to those who [can see](Battle::can_see) that.
+    pub is_secret: bool,
 }
 
 impl Battle {
@@ -47,8 +53,11 @@ impl Battle {
         let of_host =
             move |host| tables.info(state.entity(host).graph).abilities.iter().map(move |&id| (host, id));
         let all = std::iter::once(holder).chain(state.statuses(holder)).flat_map(of_host);
-        all.filter(move |&(host, id)| legality::entry_point_of(state, tables.ability(id), host).is_some())
-            .map(|(host, id)| self.ability(host, id))
+        all.filter(move |&(host, id)| {
+            let context = state.context_of(host);
+            self.engine.query(|eval| legality::entry_point_of(eval, tables.ability(id), &context).is_some())
+        })
+        .map(|(host, id)| self.ability(host, id))
     }
 
     /// Fills `all` with the hosts and abilities that [`activate`](Self::activate) would accept now,
@@ -68,28 +77,29 @@ impl Battle {
         if self.engine.check_open().is_ok() {
             let mut played = Entity::NONE;
             self.engine.query(|eval| {
-                for (host, id) in
-                    legality::offered(eval, state.side(state.turn.active), legality::Sought::Activations)
-                {
-                    let plays = tables.ability(id).is_played_from(state.entity(host).zone);
-                    // A card's first legal played ability is the one that `play` starts, so it is left out.
-                    if plays && played != host {
-                        played = host;
-                    } else {
-                        all.push((host, id));
-                    }
-                }
+                listing::list(eval, state.side(state.turn.active), Sought::Activations, all);
+                // A card's first legal played ability is the one that `play` starts, so it is left out.
+                all.retain(|&(host, id)| {
+                    let plays = tables.ability(id).is_played(eval, host) && state.anchor(host) == host;
+                    !plays || std::mem::replace(&mut played, host) == host
+                });
             });
         }
     }
 
     /// Whether [`activate`](Self::activate) would accept it now, and if not, why.
     pub fn can_activate(&self, host: Entity, ability: AbilityId) -> Result<(), Refusal> {
-        self.place_of(host, ability).map(drop)
+        self.check_ability(host, ability, legality::of_activation_in_full).map(drop)
     }
 
     /// Begins a chain. Picks, targets and responses then come as Choices.
     pub fn activate(&mut self, host: Entity, ability: AbilityId) -> Result<(), Refusal> {
+        let ability = self.check_ability(host, ability, legality::of_activation)?;
+        Ok(self.engine.start(Task::Activate { host, ability })?)
+    }
+
+    /// For one that has been found legal.
+    pub(super) fn start_ability(&mut self, host: Entity, ability: AbilityId) -> Result<(), Refusal> {
         Ok(self.engine.start(Task::Activate { host, ability: self.place_of(host, ability)? })?)
     }
 
@@ -115,6 +125,7 @@ impl Battle {
             targets: self.state().chain.targets_of(place).iter().map(|it| it.entity).collect(),
             negated: link.negated,
             is_resolving: link.stage == LinkStage::Resolving,
+            is_secret: self.tables().ability(link.ability).is_secret,
         })
     }
 
@@ -126,19 +137,28 @@ impl Battle {
 
     fn ability(&self, host: Entity, id: AbilityId) -> AbilityView<'_> {
         let code = self.tables().ability(id);
-        AbilityView { host, id, name: &code.title, speed: code.speed }
+        AbilityView { host, id, name: &code.title, node: &code.node, speed: code.speed }
     }
 
-    /// The place of a legal ability among its host's.
-    fn place_of(&self, host: Entity, ability: AbilityId) -> Result<u32, Refusal> {
-        self.engine.check_open()?;
+    /// The place of an ability among its host's, if that is on the side whose turn it is.
+    fn place_of(&self, host: Entity, ability: AbilityId) -> Result<u32, Obstacle> {
         let state = self.state();
-        let data = self.state().entity(host);
+        let data = state.entity(host);
         let place = self.tables().info(data.graph).abilities.iter().position(|&own| own == ability);
         let place = place.filter(|_| data.side == state.side(state.turn.active)).ok_or(Obstacle::Place)?;
-        self.engine.query(|eval| {
-            legality::of_activation(eval, ability, host).map_err(|denial| Refusal::of(eval, denial))
-        })?;
         Ok(place as u32)
+    }
+
+    /// Gives its place, if it is legal.
+    fn check_ability(
+        &self,
+        host: Entity,
+        ability: AbilityId,
+        judge: impl FnOnce(&mut Eval<'_>, AbilityId, Entity) -> Result<(), Denial>,
+    ) -> Result<u32, Refusal> {
+        self.engine.check_open()?;
+        let place = self.place_of(host, ability)?;
+        self.engine.query(|eval| judge(eval, ability, host).map_err(|denial| Refusal::of(eval, denial)))?;
+        Ok(place)
     }
 }

@@ -6,10 +6,10 @@ use super::Battle;
 use crate::definition::{DefinitionKind, Target};
 use crate::rules::abilities::Obstacle;
 use crate::rules::permissions::{self, Denial};
-use crate::rules::{Eval, Task};
-use crate::state::EntityData;
+use crate::rules::{Eval, Task, allowances};
 use crate::state::sight::HIDDEN_REASON;
 use crate::state::signal::Signal;
+use crate::state::{EntityData, Side};
 use crate::tables::names::HAND;
 
 /// Why a card cannot be played or a turn ended, in words for the player. Nothing has changed.
@@ -142,7 +142,11 @@ impl Battle {
             .engine
             .query(|eval| permissions::check_play(eval, card).map_err(|denial| Refusal::of(eval, denial)))?;
         if let Some(ability) = ability {
-            return if target.is_some() { Err(Refusal::PicksLater) } else { self.activate(card, ability) };
+            return if target.is_some() {
+                Err(Refusal::PicksLater)
+            } else {
+                self.start_ability(card, ability)
+            };
         }
         let target = self.aim(card, target)?;
         Ok(self.engine.start(Task::Play { card, target })?)
@@ -176,7 +180,7 @@ impl Battle {
         })
     }
 
-    /// Fills `cards` with those that could be played now, in the order of the hands.
+    /// Fills `cards` with those that could be played now, in the order of the hands, and then any [beside them](Self::beside_hand).
     #[inline(always)]
     pub fn playable(&self, cards: &mut Vec<Entity>) {
         cards.clear();
@@ -187,8 +191,8 @@ impl Battle {
         let is_as_printed = self.is_as_printed();
         for unit in state.living(state.side(state.turn.active)) {
             let hand = state.pile(unit, HAND);
-            let energy = state.unit(unit).map_or(0, |unit| unit.energy);
             if is_as_printed {
+                let energy = state.unit(unit).map_or(0, |unit| unit.energy);
                 let entities = &state.entities[..];
                 let prices = self.tables().prices();
                 for &card in hand {
@@ -196,16 +200,41 @@ impl Battle {
                         cards.push(card);
                     }
                 }
-            } else {
+            } else if !hand.is_empty() {
                 self.permitted_cards(hand, cards);
             }
         }
+        if self.engine.is_any_heard([Signal::AllowPlay.channel()]) {
+            self.permitted_beside_hand(cards);
+        }
+    }
+
+    /// The cards of a side that Allow Playing lets it play from outside the hand, affordable or not.
+    pub fn beside_hand(&self, side: Side) -> Vec<Entity> {
+        let mut cards = Vec::new();
+        self.engine.query(|eval| allowances::list_beside_hand(eval, side, &mut cards));
+        cards
+    }
+
+    #[inline(never)]
+    fn permitted_beside_hand(&self, cards: &mut Vec<Entity>) {
+        let state = self.state();
+        self.engine.query(|eval| {
+            allowances::list_beside_hand(eval, state.side(state.turn.active), cards);
+            cards.retain(|&card| {
+                state.entity(card).zone == HAND || permissions::check_play(eval, card).is_ok()
+            });
+        });
     }
 
     #[inline(never)]
     fn permitted_cards(&self, hand: &[Entity], cards: &mut Vec<Entity>) {
         self.engine.query(|eval| {
-            cards.extend(hand.iter().filter(|&&card| permissions::check_play(eval, card).is_ok()))
+            for &card in hand {
+                if permissions::check_play(eval, card).is_ok() {
+                    cards.push(card);
+                }
+            }
         });
     }
 
@@ -256,7 +285,8 @@ impl Battle {
         let data = self.state().entity(card);
         let in_turn = state.is_alive(data.controller())
             && state.side(data.controller()) == state.side(state.turn.active);
-        if data.zone == HAND && in_turn { Ok(()) } else { Err(Refusal::NotInHand) }
+        let is_allowed = || self.engine.query(|eval| allowances::is_at_hand(eval, card));
+        if in_turn && (data.zone == HAND || is_allowed()) { Ok(()) } else { Err(Refusal::NotInHand) }
     }
 }
 

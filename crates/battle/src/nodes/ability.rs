@@ -8,7 +8,8 @@ use super::ability_requests::AbilityNode;
 use super::wiring::Wiring;
 use super::{Build, Node, TAG, ZONE, categories, costs, marks};
 use crate::rules::Input;
-use crate::rules::abilities::code::{AbilityCode, Aim, Playing, Sharing, Span, UseLimit};
+use crate::rules::abilities::code::{AbilityCode, Admits, Aim, Playing, Sharing, Span, UseLimit};
+use crate::rules::abilities::short_bill;
 use crate::state::signal::Signal;
 use crate::tables::names::{ABILITY, CARD, CATEGORY, UNIT};
 use crate::tables::{AbilityId, Amount};
@@ -75,7 +76,7 @@ fn ability() -> Node {
         "requires",
         Type::Bool,
         "What the operation needs in order to do anything, such as cards to draw. \
-         Checked with the targets.",
+         It is checked before the cost is paid.",
     )
     .default(true)
     .advanced()
@@ -87,6 +88,12 @@ fn ability() -> Node {
         "at_once",
         Type::Bool,
         "It resolves as soon as it is paid for, and nothing can answer or negate it.",
+    )
+    .advanced()
+    .setting(
+        "secretly",
+        Type::Bool,
+        "Using it does not show its card, as when that is set face down. It resolves at once.",
     )
     .advanced()
     .options::<Playing>(
@@ -103,6 +110,13 @@ fn ability() -> Node {
     .options::<Span>("per", "When uses come back. With `window`, once the open Response Window has closed.")
     .advanced()
     .options::<Sharing>("counted", "`by_name`: all of one player's copies count together.")
+    .advanced()
+    .setting(
+        "shared_as",
+        Type::Text,
+        "A word that it has in common with others of this graph, whose uses then count together.",
+    )
+    .unwired("none")
     .advanced()
     .setting("oath", Type::Bool, "A use whose activation is negated does not count.")
     .advanced()
@@ -144,14 +158,22 @@ fn compile(node: &mut Build<'_>) {
             .find(|from| wiring.is_marked(from, mark) && wiring.next(from, "out") == Some(id))
     };
     // Abilities of one name share the use counter of the first that has a limit.
+    let pool = node.literal("shared_as").map(|name| name.plain()).filter(|name| !name.is_empty());
+    let pool = pool.map_or(name, |pool| node.name(ABILITY, &pool));
     let mut twins = node.content().info(definition).abilities.iter().copied();
     let counter = twins
-        .find(|&twin| {
-            node.content().ability(twin).name == name && node.content().ability(twin).limit.is_some()
-        })
+        .find(|&twin| node.content().ability(twin).limit.is_some_and(|limit| limit.pool == pool))
         .unwrap_or(own);
-    let paid_cost = wiring.costs_read_by_targets(id).first().map(|(place, _)| *place);
-    let code = AbilityCode {
+    let read_cost = wiring.costs_read_by_targets(id).first().copied();
+    let is_amount =
+        |cost| wiring.is_marked(cost, marks::SPENDS_STAT) || wiring.is_marked(cost, marks::SPENDS_STACKS);
+    let paid_cost = read_cost.filter(|&(_, cost)| !is_amount(cost)).map(|(place, _)| place);
+    let chosen_cost = read_cost.filter(|&(_, cost)| is_amount(cost)).map(|(place, _)| place);
+    let reads_amounts = wiring
+        .upstream(id, "candidates", |_| false)
+        .into_iter()
+        .any(|source| wiring.is_marked(source, marks::READS_AMOUNTS) || wiring.callee(source).is_some());
+    let mut code = AbilityCode {
         graph: definition,
         node: id.to_owned(),
         name,
@@ -162,7 +184,9 @@ fn compile(node: &mut Build<'_>) {
         }),
         plays: node.option("plays_card"),
         ends_in: node.is_given("ends_in").then(|| node.setting("ends_in")),
-        is_immediate: node.setting("at_once"),
+        is_immediate: node.setting("at_once") || node.setting("secretly"),
+        is_secret: node.setting("secretly"),
+        admits: Admits::All,
         speed: node.setting("speed"),
         is_optional: node.setting("optional"),
         is_battle: node.option::<CountsAs>("counts_as") == CountsAs::Battle,
@@ -171,6 +195,7 @@ fn compile(node: &mut Build<'_>) {
             span: node.option("per"),
             sharing: node.option("counted"),
             is_oath: node.setting("oath"),
+            pool,
             counter,
         }),
         condition: node.input("condition"),
@@ -188,18 +213,19 @@ fn compile(node: &mut Build<'_>) {
             .collect(),
         aim: node.is_given("candidates").then(|| Aim {
             candidates: node.input("candidates"),
+            first_candidate: node.first_item("candidates"),
             count: node.input("count"),
             up_to: node.setting("up_to"),
             test: SetTest::new(node, "targets"),
             paid_cost,
+            chosen_cost,
         }),
-        reads_amounts: wiring
-            .upstream(id, "candidates", |_| false)
-            .into_iter()
-            .any(|source| wiring.is_marked(source, marks::READS_AMOUNTS) || wiring.callee(source).is_some()),
+        reads_amounts,
+        has_short_bill: false,
         requires: node.input("requires"),
         categories: categories_of(node, &wiring, id),
     };
+    code.has_short_bill = short_bill::suits(&code);
     node.content_mut().add_ability(code);
     let requests = AbilityNode::new(node, own);
     node.step(move |wave| requests.run(wave));

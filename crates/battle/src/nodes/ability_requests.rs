@@ -42,39 +42,46 @@ impl AbilityNode {
     }
 
     pub(super) fn run(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
-        let request = wave.world().chain.progress.request;
-        let last = wave.world().chain.links.last().copied();
-        match (self.asking.take_wait(wave), request, last.filter(|link| link.ability == self.own)) {
-            (_, ChainRequest::Gather, Some(link)) if link.costs_reached == 0 => {
-                wave.world_mut().chain.progress.request = ChainRequest::None;
-                wave.park(link.ticket)?;
-                Ok(Flow::Go(self.cost))
-            }
-            _ if !wave.is_resumed() => {
-                activation::trigger(wave, self.own, self.keyword)?;
-                DONE
-            }
-            (waited, ChainRequest::Order | ChainRequest::Respond, _) => {
-                self.asking.serve(wave, waited, request)
-            }
-            (Wait::Nothing, ChainRequest::Pay, Some(link)) => {
+        let waited = self.asking.take_wait(wave);
+        let chain = &wave.world().chain;
+        let request = chain.progress.request;
+        let own_link = chain.links.last().filter(|link| link.ability == self.own);
+        if request == ChainRequest::Gather
+            && let Some(&Link { ticket, costs_reached: 0, .. }) = own_link
+        {
+            wave.world_mut().chain.progress.request = ChainRequest::None;
+            wave.park(ticket)?;
+            return Ok(Flow::Go(self.cost));
+        }
+        if !wave.is_resumed() {
+            activation::trigger(wave, self.own, self.keyword)?;
+            return DONE;
+        }
+        if matches!(request, ChainRequest::Order | ChainRequest::Respond) {
+            return self.asking.serve(wave, waited, request);
+        }
+        let Some(&link) = own_link else { return DONE };
+        match (waited, request) {
+            (Wait::Nothing, ChainRequest::Pay) => {
                 activation::pay(wave, &link)?;
                 wave.clear(self.targets);
                 self.asking.wait(wave, Wait::Reactions, Flow::Again)
             }
-            (Wait::Reactions, _, Some(link)) => self.aim(wave, &link),
-            (Wait::Targets, _, Some(link)) => self.take_answer(wave, &link),
-            (_, ChainRequest::Resolve, Some(link)) => {
-                let Some(targets) = wave.query(|eval| activation::final_targets(eval, &link))? else {
-                    let number = wave.world().chain.links.len();
-                    wave.emit(|| GameEvent::LinkFizzled { link: number, host: link.host });
-                    return DONE;
-                };
-                self.show_targets(wave, targets);
-                Ok(Flow::Go(self.operation))
-            }
+            (Wait::Reactions, _) => self.aim(wave, &link),
+            (Wait::Targets, _) => self.take_answer(wave, &link),
+            (_, ChainRequest::Resolve) => self.resolve(wave, &link),
             _ => DONE,
         }
+    }
+
+    fn resolve(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
+        let Some(targets) = wave.query(|eval| activation::final_targets(eval, link))? else {
+            let number = wave.world().chain.links.len();
+            wave.emit(|| GameEvent::LinkFizzled { link: number, host: link.host });
+            return DONE;
+        };
+        self.show_targets(wave, targets);
+        Ok(Flow::Go(self.operation))
     }
 
     /// Asks for the targets: all at once, or the next if the set has a test.

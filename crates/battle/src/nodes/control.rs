@@ -62,7 +62,8 @@ fn take_control() -> Node {
     let decl = NodeDecl::action(
         "take_control",
         "Take Control",
-        "Brings units, with their cards, or cards alone under another player's control. Their owner stays the same.",
+        "Brings units, with their cards, or cards alone under another player's control. Their \
+             owner stays the same.",
     )
     .response("control", Some("targets"))
     .marked(super::marks::REACHES_TARGET)
@@ -169,7 +170,8 @@ fn attach() -> Node {
     NodeDecl::action(
         "attach",
         "Attach",
-        "Attaches cards to a unit or card. Their triggers and modifiers reach it with `whose` set to `bearer`.",
+        "Attaches cards to a unit or card. Their triggers and modifiers reach it with `whose` \
+             set to `bearer`.",
     )
     .response("attach", Some("cards"))
     .synonyms(&["equip", "enchant", "material", "unequip", "detach"])

@@ -1,13 +1,16 @@
 //! The parts of a cost. As steps they only gather picks; the Ability then pays for them all together.
 
-use cardwave_runtime::{Category, ChoiceRequest, Class, Field, Flow, List, Name, NodeDecl, SetTest, Type};
+use cardwave_runtime::{
+    Category, ChoiceRequest, Class, Field, Flow, List, Literal, Name, NodeDecl, SetTest, Type,
+};
 
 use super::wiring::Wiring;
 use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, marks};
-use crate::rules::Input;
 use crate::rules::abilities::bill::NextPick;
-use crate::rules::abilities::code::{CostCode, Payment, Resource, Spending};
-use crate::rules::abilities::{activation, bill};
+use crate::rules::abilities::code::{Among, ChosenAmount, CostCode, Own, Payment, Resource, Spending};
+use crate::rules::abilities::{activation, amounts, bill};
+use crate::rules::{Input, Wave};
+use crate::state::Link;
 use crate::tables::AbilityId;
 use crate::tables::names::{CARD, UNIT};
 
@@ -40,9 +43,21 @@ pub(super) fn all() -> Vec<Node> {
         .synonyms(&["discard", "banish"])
         .setting("to", ZONE, "Where they go.")
         .default("discard")
-        .required();
+        .required()
+        .setting(
+            "ordered",
+            Type::Bool,
+            "With a `count`: they go in the order picked, so the player picks even if all must go.",
+        )
+        .advanced();
     let sacrifice = cost("pay_destroy", "Cost: Destroy", "Kills units, or takes cards out of play.")
         .synonyms(&["sacrifice", "tribute"])
+        .setting(
+            "replaceable",
+            Type::Bool,
+            "Before Death hears of it. The cost counts as paid whatever that does.",
+        )
+        .advanced()
         .inferred(Class::Item, UNIT);
     let tag = cost(
         "pay_tag",
@@ -57,10 +72,29 @@ pub(super) fn all() -> Vec<Node> {
     .required()
     .setting("has", Type::Bool, "Whether they have it afterwards.")
     .default(true);
-    [stat, stacks, picking(cards, CARD), picking(sacrifice, Type::Any), picking(tag, Type::Any)]
-        .map(|decl| decl.input("when", Type::Bool, "It is owed only if this holds.").default(true).advanced())
-        .map(|decl| decl.compiled(gather))
-        .into()
+    let owed = |decl: NodeDecl| {
+        decl.input("when", Type::Bool, "It is owed only if this holds.").default(true).advanced()
+    };
+    let amounts = [stat, stacks].map(|decl| {
+        owed(choosable(decl)).compiled(gather_amount).shaped(|shape| {
+            let is_fixed = shape.literal("up_to") != Some(&Literal::Bool(true));
+            shape.hide_if(is_fixed, "prompt");
+            shape.hide_if(is_fixed, "paid");
+        })
+    });
+    let picks = [picking(cards, CARD), picking(sacrifice, Type::Any), picking(tag, Type::Any)];
+    amounts.into_iter().chain(picks.map(|decl| owed(decl).compiled(gather))).collect()
+}
+
+fn choosable(decl: NodeDecl) -> NodeDecl {
+    let paid = "With `up_to`, what was picked. The operation can read it, and so can the Ability's `candidates` \
+                and `count`.";
+    decl.setting("up_to", Type::Bool, "The player picks how much, from 0 to `amount`, as in \"pay X\".")
+        .advanced()
+        .input("prompt", Type::Text, "What the player is asked.")
+        .for_players()
+        .advanced()
+        .output("paid", Type::Int, paid)
 }
 
 fn cost(id: &'static str, title: &'static str, help: &'static str) -> NodeDecl {
@@ -99,11 +133,17 @@ pub(super) fn code(
     ability: &str,
     decides_targets: Option<AbilityId>,
 ) -> CostCode {
-    let this = Input::computed(|eval| eval.world().anchor(eval.field(Field::Host)));
     let amount = |node: &mut Build<'_>, resource, unwired| CostCode::Amount {
         of: if node.is_given("of") { node.input("of") } else { unwired },
         resource,
-        amount: node.input("amount"),
+        amount: if node.setting("up_to") {
+            Input::of_result(node.result("paid"))
+        } else {
+            node.input("amount")
+        },
+        chosen: node
+            .setting::<bool>("up_to")
+            .then(|| ChosenAmount { most: node.input("amount"), paid: node.result("paid") }),
         how: if node.has_port("how") { node.option("how") } else { Spending::Spend },
     };
     if node.is_marked(marks::SPENDS_STAT) {
@@ -113,6 +153,7 @@ pub(super) fn code(
     }
     if node.is_marked(marks::SPENDS_STACKS) {
         let status = node.setting::<Name>("status");
+        let this = Input::computed(|eval| eval.world().anchor(eval.field(Field::Host)));
         return amount(node, Resource::Stacks(node.content().status_named(status)), this);
     }
     let payment = if node.is_marked(marks::PAYS_BY_MOVING) {
@@ -120,7 +161,7 @@ pub(super) fn code(
     } else if node.is_marked(marks::PAYS_BY_TAGGING) {
         Payment::Tag(node.setting("tag"), node.setting("has"))
     } else {
-        Payment::Destroy
+        Payment::Destroy { is_replaceable: node.setting("replaceable") }
     };
     // A tag matters to the targets only if their filter mentions it, or may do so inside a function.
     let mentions_tag = |id: &str| {
@@ -129,11 +170,7 @@ pub(super) fn code(
     };
     let uses_up = !matches!(payment, Payment::Tag(..))
         || wiring.upstream(ability, "candidates", |_| false).into_iter().any(mentions_tag);
-    let own = if matches!(payment, Payment::Move(_)) {
-        Input::computed(|eval| eval.world().context_of(eval.field(Field::Host)).card)
-    } else {
-        this
-    };
+    let own = if matches!(payment, Payment::Move(_)) { Own::Card } else { Own::Holder };
     let mut test = SetTest::new(node, "paid");
     if let Some(ability) = decides_targets {
         let leaves_targets = test.picks().look_up(move |eval, paid| {
@@ -148,28 +185,63 @@ pub(super) fn code(
     }
     CostCode::Entities {
         up_to: node.setting("up_to"),
+        is_ordered: matches!(payment, Payment::Move(_)) && node.setting("ordered"),
         test,
-        among: if node.is_given("among") { node.input("among") } else { own.listed() },
+        among: if node.is_given("among") { Among::Many(node.input("among")) } else { Among::One(own) },
         count: node.is_given("count").then(|| node.input("count")),
         payment,
         uses_up,
     }
 }
 
+/// The link that is being activated, and the place of the cost that it has reached.
+#[inline(always)]
+fn reach_cost(wave: &mut Wave<'_>) -> Option<(Link, usize)> {
+    let is_resumed = wave.is_resumed();
+    let link = wave.world_mut().chain.links.last_mut()?;
+    // Coming back with an answer is not reaching another cost.
+    link.costs_reached += usize::from(!is_resumed || link.costs_reached == 0);
+    Some((*link, link.costs_reached - 1))
+}
+
+fn gather_amount(node: &mut Build<'_>) {
+    let out = node.exit("out");
+    if !node.setting::<bool>("up_to") {
+        return node.step(move |wave| {
+            reach_cost(wave);
+            Ok(Flow::Go(out))
+        });
+    }
+    let prompt = node.input("prompt");
+    let question = node.question("amount", Type::Int);
+    let paid = node.result::<i64>("paid");
+    node.step(move |wave| {
+        let Some((link, cost)) = reach_cost(wave) else { return Ok(Flow::Go(out)) };
+        let code = wave.content().ability(link.ability);
+        let mut amounts = if wave.is_resumed() { wave.answer_to(question) } else { List::default() };
+        // With nobody to answer, the least is paid.
+        if amounts.is_empty() {
+            amounts = wave.query(|eval| amounts::on_offer(eval, code, cost, link.host, link.plays))?;
+        }
+        if amounts.len() > 1 && !wave.is_resumed() {
+            let prompt = wave.get(&prompt)?;
+            let prompt = super::offers::prompt_or(wave, prompt, link.host, "Choose how much to pay for")?;
+            return Ok(wave.ask(question, ChoiceRequest::new(amounts, prompt, link.player)));
+        }
+        wave.set(paid, wave.item(amounts, 0));
+        wave.park(link.ticket)?;
+        Ok(Flow::Go(out))
+    });
+}
+
 fn gather(node: &mut Build<'_>) {
-    // A cost that is an amount picks nothing, so it has no prompt and no result.
-    let prompt =
-        if node.has_port("prompt") { node.input("prompt") } else { Input::constant(Default::default()) };
+    let prompt = node.input("prompt");
     let question = node.question("pick", Type::ENTITY);
     let out = node.exit("out");
-    let paid = if node.has_port("paid") { Some(node.result::<List>("paid")) } else { None };
+    let paid = node.result::<List>("paid");
     node.step(move |wave| {
         let is_resumed = wave.is_resumed();
-        let Some(link) = wave.world_mut().chain.links.last_mut() else { return Ok(Flow::Go(out)) };
-        // Coming back with an answer is not reaching another cost.
-        link.costs_reached += usize::from(!is_resumed || link.costs_reached == 0);
-        let link = *link;
-        let cost = link.costs_reached - 1;
+        let Some((link, cost)) = reach_cost(wave) else { return Ok(Flow::Go(out)) };
         let answer = if is_resumed { wave.answer_to(question) } else { List::default() };
         activation::add_picks(wave, cost, answer);
         let has_stopped = is_resumed && answer.is_empty();
@@ -191,9 +263,7 @@ fn gather(node: &mut Build<'_>) {
                 chain.picks_of(chain.top()).iter().filter(|pick| pick.cost == cost).map(|pick| pick.entity),
             )
         })?;
-        if let Some(paid) = paid {
-            wave.set(paid, picked);
-        }
+        wave.set(paid, picked);
         wave.park(link.ticket)?;
         Ok(Flow::Go(out))
     });

@@ -1,8 +1,9 @@
 //! The Draw node, which keeps its inputs and its progress while it waits for reactions.
 
+use cardwave_runtime::tooling::secrets;
 use cardwave_runtime::{Field, Flow, Name, NodeDecl, Type};
 
-use super::{Node, ZONE, amount, card_moves};
+use super::{Node, ZONE, amount, card_moves, lookups};
 use crate::definition::Ruling;
 use crate::rules::arrivals::Arrivals;
 use crate::rules::drawing::{self, DrawMode, Drawing};
@@ -55,6 +56,9 @@ pub(super) fn draw() -> Node {
         let arrivals = card_moves::arrivals(node, "cards");
         let out = node.exit("out");
         let to_constant = node.input::<Name>("to").as_constant();
+        if let Some(known_to) = lookups::who_knows(node, to_constant, "units") {
+            secrets::mark_output(node, "cards", known_to);
+        }
         let together = node.content().follows(Ruling::CardsMoveTogether) && to_constant != Some(HAND);
         let mode =
             MoveMode { spot: node.option("spot"), drawn: true, silent: node.setting("silently"), together };

@@ -72,7 +72,8 @@ fn modify_tag() -> Node {
     let decl = NodeDecl::answer(
         "modify_tag",
         "Modify Tag",
-        "Gives a tag, or takes it away, for as long as it applies. The highest priority decides, then the newest.",
+        "Gives a tag, or takes it away, for as long as it applies. The highest priority \
+             decides, then the newest.",
     )
     .marked(marks::GIVES_NAMES)
     .synonyms(&["keyword", "counts as", "grant", "loses", "type"])
@@ -96,7 +97,8 @@ fn grant_status() -> Node {
     let decl = NodeDecl::answer(
         "grant_status",
         "Grant Status",
-        "Gives a status, with all its abilities, for as long as it applies. Until then it cannot be removed or decay.",
+        "Gives a status, with all its abilities, for as long as it applies. Until then it \
+             cannot be removed or decay.",
     )
     .synonyms(&["aura", "gains ability", "have", "lord"])
     .setting("status", STATUS_NAME, "Which status.")
@@ -119,22 +121,32 @@ fn suppress() -> Node {
     let decl = NodeDecl::answer(
         "suppress",
         "Suppress Abilities",
-        "Switches off the triggers, modifiers and activated abilities in the graph of a unit or card, for as long \
-         as it applies.",
+        "Switches off the triggers, modifiers and activated abilities in the graph of a unit or card, \
+         for as long as it applies.",
     )
     .marked(marks::SUPPRESSES)
     .synonyms(&["silence", "loses all abilities", "negate effects", "blank"])
     .setting("status_tag", TAG, "Also switches off the statuses on it that have this tag.")
     .unwired("no status")
-    .setting("can_activate", Type::Bool, "Its Abilities still go on the chain and are paid for, and are negated as they resolve.")
+    .setting("spares_later", Type::Bool, "Statuses that come after this one keep their abilities.")
+    .advanced()
+    .setting(
+        "can_activate",
+        Type::Bool,
+        "Its Abilities still go on the chain and are paid for, and are negated as they resolve.",
+    )
     .advanced();
     to_subjects(decl)
         .compiled(|node: &mut Build<'_>| {
             let status_tag = node.setting::<Name>("status_tag");
+            let spares_later = node.setting::<bool>("spares_later");
             let reaches_asker = Filter::when(move |eval| {
-                let asker = eval.field(args::Suppression::ASKER);
+                let asker: Entity = eval.field(args::Suppression::ASKER);
+                let is_spared = spares_later && asker > eval.field(Field::Host);
                 eval.world().entity(asker).kind != DefinitionKind::Status
-                    || (!status_tag.is_none() && eval.world().has_tag(eval.content(), asker, status_tag))
+                    || (!status_tag.is_none()
+                        && !is_spared
+                        && eval.world().has_tag(eval.content(), asker, status_tag))
             });
             let is_status = node.content().info(node.graph()).kind == DefinitionKind::Status;
             let asked =

@@ -80,20 +80,6 @@ pub(super) fn hear(
         Whose::Own | Whose::Owner => Reach::Owner,
         _ => Reach::Everyone,
     };
-    let on_side = match whose {
-        Whose::Ally | Whose::OtherAlly | Whose::Enemy => Input::computed(move |eval| {
-            let owner: Entity = eval.field(Field::Source);
-            let unit: Entity = eval.field(args::UNIT);
-            let together = eval.world().side(owner) == eval.world().side(unit);
-            together != (whose == Whose::Enemy) && !(whose == Whose::OtherAlly && owner == unit)
-        }),
-        Whose::Bearer => Input::computed(|eval| {
-            let state = eval.world();
-            let bearer = state.bearer_of(state.anchor(eval.field(Field::Host)));
-            !bearer.is_none() && (bearer == eval.field(args::UNIT) || bearer == eval.field(Field::Card))
-        }),
-        _ => Input::constant(true),
-    };
     let zones: Vec<Name> = node.setting_items("active_in");
     let in_zone = match zones.is_empty() {
         true => Input::constant(true),
@@ -104,9 +90,37 @@ pub(super) fn hear(
     };
     let mut trigger = Trigger::new(channel, reach);
     trigger.topic = filter.topic;
-    trigger.when = filter.rest.and(on_side).and(in_zone).and(is_switched_on(node)).and(node.input("when"));
+    let rest = filter.rest.and(in_zone).and(is_switched_on(node)).and(node.input("when"));
+    trigger.when = if_concerned(whose, filter.tag, rest);
     trigger.priority = node.setting("priority");
     trigger
+}
+
+/// Puts the two commonest conditions before the rest, with no call of their own. Auras test them after every action.
+fn if_concerned(whose: Whose, tag: Name, rest: Input<bool>) -> Input<bool> {
+    let rest = match tag {
+        Name::NONE => rest,
+        _ => Input::computed(move |eval| {
+            grants::has_tag(eval, eval.field(Field::Card), tag) && eval.get(&rest)
+        }),
+    };
+    match whose {
+        Whose::Own | Whose::Owner | Whose::Anyone => rest,
+        Whose::Ally | Whose::OtherAlly | Whose::Enemy => Input::computed(move |eval| {
+            let owner: Entity = eval.field(Field::Source);
+            let unit: Entity = eval.field(args::UNIT);
+            let together = eval.world().side(owner) == eval.world().side(unit);
+            together != (whose == Whose::Enemy)
+                && !(whose == Whose::OtherAlly && owner == unit)
+                && eval.get(&rest)
+        }),
+        Whose::Bearer => Input::computed(move |eval| {
+            let state = eval.world();
+            let bearer = state.bearer_of(state.anchor(eval.field(Field::Host)));
+            let is_about_it = bearer == eval.field(args::UNIT) || bearer == eval.field(Field::Card);
+            !bearer.is_none() && is_about_it && eval.get(&rest)
+        }),
+    }
 }
 
 /// Where the listening card lies. Among cards that move together, each hears of the others from where it was.
@@ -142,6 +156,8 @@ fn is_switched_on(node: &Build<'_>) -> Input<bool> {
 /// A node's own conditions on its event.
 pub(super) struct Filter {
     pub(super) topic: Option<Word>,
+    /// What its card must have, or none.
+    tag: Name,
     rest: Input<bool>,
 }
 
@@ -149,24 +165,26 @@ impl Filter {
     pub(super) fn slot(field: Field, wanted: impl AsWord) -> Self {
         match (field, wanted.to_word()) {
             (Field::TOPIC, topic) => Self { topic: Some(topic), ..always() },
-            (_, wanted) => {
-                Self { topic: None, rest: Input::computed(move |eval| eval.field::<Word>(field) == wanted) }
-            }
+            (_, wanted) => Self::when(move |eval| eval.field::<Word>(field) == wanted),
         }
     }
 
     pub(super) fn when(holds: impl Fn(&mut Eval<'_>) -> bool + Send + Sync + 'static) -> Self {
-        Self { topic: None, rest: Input::computed(holds) }
+        Self { rest: Input::computed(holds), ..always() }
     }
 
-    /// At most one of the two has a topic.
+    /// At most one of the two has a topic, and at most one a tag.
     pub(super) fn and(self, other: Self) -> Self {
-        Self { topic: self.topic.or(other.topic), rest: self.rest.and(other.rest) }
+        Self {
+            topic: self.topic.or(other.topic),
+            tag: self.tag.max(other.tag),
+            rest: self.rest.and(other.rest),
+        }
     }
 }
 
 pub(super) fn always() -> Filter {
-    Filter { topic: None, rest: Input::constant(true) }
+    Filter { topic: None, tag: Name::NONE, rest: Input::constant(true) }
 }
 
 /// Holds if a name setting is empty, or is what the event has in `field`.
@@ -178,10 +196,7 @@ pub(super) fn matching(node: &mut Build<'_>, port: &str, field: Field) -> Filter
 }
 
 pub(super) fn tagged(node: &mut Build<'_>) -> Filter {
-    match node.setting::<Name>("tag") {
-        Name::NONE => always(),
-        tag => Filter::when(move |eval| grants::has_tag(eval, eval.field(Field::Card), tag)),
-    }
+    Filter { tag: node.setting("tag"), ..always() }
 }
 
 pub(super) fn of_kind(node: &Build<'_>, field: Field) -> Filter {

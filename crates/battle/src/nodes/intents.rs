@@ -41,6 +41,16 @@ fn set_intent() -> Node {
             .literal("move")
             .filter(|moves| moves.items().len() == 1 && !node.is_wired("move") && !node.is_given("weights"));
         let only = only.and_then(|_| node.setting_items::<Name>("move").pop());
+        // Most say only "I will do this".
+        if let Some(intent) = only.filter(|_| !node.is_given("units") && !node.is_given("target")) {
+            return node.action(move |wave| {
+                let unit = wave.field(Field::Source);
+                if wave.world().entity(unit).alive {
+                    intents::set_intent(wave, unit, intent, Entity::NONE);
+                }
+                Ok(())
+            });
+        }
         node.action(move |wave| {
             let moves = if only.is_some() { List::default() } else { wave.get(&moves)? };
             let weights = wave.get(&weights)?;

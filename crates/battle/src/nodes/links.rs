@@ -154,13 +154,18 @@ fn on_the_chain() -> Node {
     NodeDecl::value(
         "on_the_chain",
         "On the Chain",
-        "The cards and units whose links wait to resolve, latest first. Target one, and give it to Negate's `of`.",
+        "The cards and units whose links wait to resolve, latest first. Target one, and give \
+             it to Negate's `of`.",
     )
     .category(Category::Abilities)
     .synonyms(&["target spell", "target link", "stack", "counterspell"])
     .options::<Started>("started", "`played`: only cards being played. `not_played`: only other abilities.")
     .options::<Whose>("whose", "Whose links.")
-    .setting("categories", Type::name(CATEGORY).list(), "Only links with one of these.")
+    .setting(
+        "categories",
+        Type::name(CATEGORY).list(),
+        "Only links with one of these. Response Windows then count too.",
+    )
     .unwired("any")
     .output("cards", CARD.list(), "The cards that have such links.")
     .output("units", UNIT.list(), "The units that have such links.")
@@ -173,15 +178,23 @@ fn on_the_chain() -> Node {
                 let own = links::own_side(eval);
                 let state = eval.world();
                 let tables = eval.content();
-                let is_wanted = |link: &&Link| {
+                let is_wanted = |eval: &Eval<'_>, link: &Link| {
                     let categories = &tables.ability(link.ability).categories;
-                    links::is_waiting(link)
-                        && (started == Started::Any || (link.plays || link.finishes) == (started == Started::Played))
-                        && (whose == Whose::Anyone || (state.side(link.player) == own) == (whose == Whose::Own))
+                    let is_open =
+                        links::is_waiting(eval, link) || (links::is_open_window(link) && !wanted.is_empty());
+                    is_open
+                        && (started == Started::Any
+                            || (link.plays || link.finishes) == (started == Started::Played))
+                        && (whose == Whose::Anyone
+                            || (state.side(link.player) == own) == (whose == Whose::Own))
                         && (wanted.is_empty() || categories.iter().any(|it| wanted.contains(&it.0)))
                 };
-                let holders = state.chain.links.iter().rev().filter(is_wanted).map(|link| state.anchor(link.host));
-                let holders = eval.list_of(holders.filter(|&holder| state.entity(holder).kind == kind));
+                let mut links = state.chain.links.iter().rev();
+                let holders = eval.list_of(links.clone().map(|link| state.anchor(link.host)));
+                let holders = eval.filter(holders, |eval, holder| {
+                    links.next().is_some_and(|link| is_wanted(eval, link))
+                        && state.entity(holder).kind == kind
+                });
                 eval.distinct(holders)
             });
         }

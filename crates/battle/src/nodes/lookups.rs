@@ -1,17 +1,18 @@
 //! Value nodes that list what is in the battle.
 
+use cardwave_runtime::tooling::secrets::{self, KnownTo};
 use cardwave_runtime::{Category, Class, Entity, Field, List, Name, NodeDecl, Type};
 
 use super::subjects::Line;
 use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, ZONE, marks};
-use crate::definition::DefinitionKind;
+use crate::definition::{DefinitionKind, Visibility};
 use crate::rules::abilities::links;
 use crate::rules::statuses::{self, Polarity};
 use crate::rules::{Eval, Input, grants};
-use crate::state::Side;
 use crate::state::signal::Signal;
-
-use crate::tables::names::{CARD, STATUS, UNIT};
+use crate::state::{BattleState, Side};
+use crate::tables::Tables;
+use crate::tables::names::{CARD, SHARED_BIT, STATUS, UNIT, bit_of};
 
 pub(super) fn all() -> Vec<Node> {
     vec![cards_in(), units(), statuses_on(), with_tag(), numbered_card()]
@@ -28,21 +29,36 @@ pub(super) fn by_tags(decl: NodeDecl, rarely: bool) -> NodeDecl {
 struct Tags {
     with: Name,
     without: Name,
+    /// Unless either tag shares its bit with others.
+    bits: Option<BitTest>,
+}
+
+/// Both settings as one test on a definition's tag bits.
+#[derive(Clone, Copy)]
+struct BitTest {
+    mask: u64,
+    wanted: u64,
 }
 
 impl Tags {
     fn of(node: &mut Build<'_>) -> Self {
-        Self { with: node.setting("tag"), without: node.setting("without_tag") }
+        let with: Name = node.setting("tag");
+        let without: Name = node.setting("without_tag");
+        let bit = |tag: Name| if tag.is_none() { 0 } else { bit_of(tag) };
+        let test = BitTest { mask: bit(with) | bit(without), wanted: bit(with) };
+        Self { with, without, bits: (with != without && test.mask & SHARED_BIT == 0).then_some(test) }
     }
 
-    #[inline(always)]
     fn admit(self, eval: &mut Eval<'_>, entity: Entity) -> bool {
-        self.admit_by(|tag| grants::has_tag(eval, entity, tag))
+        (self.with.is_none() || grants::has_tag(eval, entity, self.with))
+            && (self.without.is_none() || !grants::has_tag(eval, entity, self.without))
     }
 
+    /// The same, while nothing modifies a tag.
     #[inline(always)]
-    fn admit_by(self, mut has: impl FnMut(Name) -> bool) -> bool {
-        (self.with.is_none() || has(self.with)) && (self.without.is_none() || !has(self.without))
+    fn admit_unmodified(self, state: &BattleState, tables: &Tables, entity: Entity) -> bool {
+        (self.with.is_none() || state.has_tag(tables, entity, self.with))
+            && (self.without.is_none() || !state.has_tag(tables, entity, self.without))
     }
 
     /// Adds those that pass to the list being built.
@@ -56,10 +72,20 @@ impl Tags {
         }
         let state = eval.world();
         let tables = eval.content();
-        if state.overrides.is_empty() && !eval.is_heard(Signal::ModifyTag.channel()) {
+        let is_modified = eval.is_heard(Signal::ModifyTag.channel());
+        if let Some(BitTest { mask, wanted }) =
+            self.bits.filter(|_| state.overrides.is_empty() && !is_modified)
+        {
             for &entity in entities {
-                let info = tables.info(state.entity(entity).graph);
-                if self.admit_by(|tag| info.has_tag(tag)) {
+                if tables.info(state.entity(entity).graph).tag_bits & mask == wanted {
+                    eval.push(entity);
+                }
+            }
+            return;
+        }
+        if !is_modified {
+            for &entity in entities {
+                if self.admit_unmodified(state, tables, entity) {
                     eval.push(entity);
                 }
             }
@@ -96,6 +122,14 @@ fn cards_in() -> Node {
             let tags = Tags::of(node);
             let is_whole_pile = !["tag", "without_tag", "copies_of"].iter().any(|port| node.is_given(port))
                 && !node.setting::<bool>("every_zone");
+            let looked_in = zone.as_constant().filter(|_| !node.setting::<bool>("every_zone"));
+            if let Some(known_to) = who_knows(node, looked_in, "of") {
+                secrets::mark_output(node, "cards", known_to);
+                // How many cards a zone has is no secret.
+                if !is_whole_pile {
+                    secrets::mark_output(node, "count", known_to);
+                }
+            }
             let size = single.clone().filter(|_| is_whole_pile).map(|unit| pile_size(unit, zone.clone()));
             let of_line = Line::wired_into(node, "of").zip(zone.as_constant()).map(|(line, zone)| {
                 Input::computed(move |eval| {
@@ -143,6 +177,16 @@ fn cards_in() -> Node {
                 shape.meaning_mut().marks.push(marks::LISTS_DECK.into());
             }
         })
+}
+
+/// Who knows the cards in a zone of the units on the input `owners`, unless everyone does. `None` is any zone.
+pub(super) fn who_knows(node: &Build<'_>, zone: Option<Name>, owners: &str) -> Option<KnownTo> {
+    let zone = zone.and_then(|zone| node.content().zones.get(zone.index()));
+    match zone.map(|zone| zone.seen_by) {
+        Some(Visibility::Everyone) => None,
+        Some(Visibility::Owner) if !node.is_given(owners) => Some(KnownTo::Source),
+        _ => Some(KnownTo::Nobody),
+    }
 }
 
 /// Counts a pile without listing it. The work is charged as for the list, so that the limits do not move.
@@ -203,16 +247,12 @@ fn units() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let group = node.option::<Group>("side");
             let is_own = !node.is_given("of");
-            let of = if is_own && node.content().has_abilities {
-                Input::computed(links::viewpoint)
-            } else {
-                node.entity_or("of", Field::Source)
-            };
+            let of = (!is_own).then(|| node.input::<Entity>("of"));
             let viewer = of.clone();
             let tags = Tags::of(node);
             let units = Input::computed(move |eval| {
                 let state = eval.world();
-                let viewer = eval.get(&viewer);
+                let viewer = viewer_of(eval, &viewer);
                 let own = state.side(viewer);
                 let start = eval.start_list();
                 let line = |side: Side| &state.lines[side as usize][..];
@@ -245,10 +285,18 @@ fn units() -> Node {
                 None => node.forward("units", units),
             }
             node.value("leader", move |eval| {
-                let own = eval.world().side(eval.get(&of));
+                let own = eval.world().side(viewer_of(eval, &of));
                 eval.world().leader(if group == Group::Enemies { own.other() } else { own })
             });
         })
+}
+
+#[inline(always)]
+fn viewer_of(eval: &mut Eval<'_>, given: &Option<Input<Entity>>) -> Entity {
+    match given {
+        Some(viewer) => eval.get(viewer),
+        None => links::viewpoint(eval),
+    }
 }
 
 fn statuses_on() -> Node {

@@ -3,11 +3,12 @@
 use cardwave_runtime::{Code, Field, Name, NodeDecl, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
-use super::{Build, MOVE, Node, STAT};
-use crate::rules::stats;
+use super::{Build, MOVE, Node, STAT, ZONE};
+use crate::rules::allowances::Allowance;
+use crate::rules::{Input, stats};
 use crate::state::signal::Signal;
 use crate::state::{Stage, args};
-use crate::tables::names::{BUILT_IN_STATS, CARD, UNIT};
+use crate::tables::names::{BUILT_IN_STATS, CARD, HAND, UNIT, bit_of};
 
 pub(super) fn all() -> Vec<Node> {
     vec![
@@ -141,8 +142,10 @@ fn stat() -> Node {
     .required()
     .subject("The unit that has the stat, or whose card has.", "The card, if it is a card's stat.");
     staged(decl)
-        .compiled(|node| {
+        .compiled(|node: &mut Build<'_>| {
             let signal = stats::signal(node.setting("stat"));
+            let can_cross = matches!(node.option("whose"), Whose::Enemy | Whose::Anyone | Whose::Bearer);
+            node.content_mut().max_hp_auras_cross_sides |= can_cross && signal == Some(Signal::ModifyMaxHp);
             let filter = matching(node, "stat", args::StatValue::STAT);
             answer(node, signal.unwrap_or(Signal::ModifyStat), About::Card, filter, "value");
         })
@@ -200,16 +203,51 @@ fn x() -> Node {
 }
 
 fn allow_play() -> Node {
-    let decl =
-        NodeDecl::answer("allow_play", "Allow Playing", "Lets cards whose cost is Unplayable be played.")
-            .synonyms(&["curse", "unplayable"])
-            .tag_filter()
-            .subject("The card's owner.", "The card.")
-            .input("cost", Type::Int, "What they then cost. The lowest counts.");
-    decl.hearing(Whose::Own).compiled(|node| {
-        let filter = tagged(node);
-        answer(node, Signal::AllowPlay, About::Card, filter, "cost");
-    })
+    let help = "Lets cards whose cost is Unplayable be played. With `from` or `speed`, it instead lets cards be played \
+                from other zones, or as responses.";
+    let decl = NodeDecl::answer("allow_play", "Allow Playing", help)
+        .synonyms(&["curse", "unplayable", "play from discard", "flash", "as though"])
+        .tag_filter()
+        .subject("The card's owner.", "The card.")
+        .input("cost", Type::Int, "What they then cost. The lowest counts.")
+        .setting(
+            "from",
+            ZONE.list(),
+            "The zones that they may be played from, if their player can see them there.",
+        )
+        .unwired("the hand")
+        .setting(
+            "speed",
+            Type::Int,
+            "They may respond as if their Ability had this speed. A card without one cannot.",
+        )
+        .unwired("their own");
+    decl.hearing(Whose::Own)
+        .compiled(|node| {
+            let filter = tagged(node);
+            let zones: Vec<Name> = node.setting_items("from");
+            if zones.is_empty() && !node.is_given("speed") {
+                return answer(node, Signal::AllowPlay, About::Card, filter, "cost");
+            }
+            let zones = if zones.is_empty() { vec![HAND] } else { zones };
+            let lies_there =
+                Filter::when(move |eval| zones.contains(&eval.world().entity(eval.field(Field::Card)).zone));
+            let mut trigger = hear(node, Signal::AllowPlay.channel(), About::Card, lies_there.and(filter));
+            trigger.value = Input::constant(node.setting("speed"));
+            trigger.detail = Allowance::Speed as u32;
+            node.listen(trigger);
+        })
+        .shaped(|shape| {
+            let has_zones = shape.set_value("from").is_some_and(|zones| !zones.items().is_empty());
+            let widens = has_zones || shape.set_value("speed").is_some();
+            if widens && (shape.is_wired("cost") || shape.set_value("cost").is_some()) {
+                let message =
+                    "`cost` is only for unplayable cards, and does nothing beside `from` or `speed`";
+                shape.report(Code::BadValue, "cost", message, "clear it, and add a Modify Cost");
+            } else {
+                shape.hide_if(widens, "cost");
+            }
+        })
 }
 
 fn trigger_count() -> Node {
@@ -245,7 +283,13 @@ fn forbid_play() -> Node {
     let decl = NodeDecl::answer("forbid_play", "Forbid Playing", "Stops cards from being played.")
         .tag_filter()
         .subject("The card's owner.", "The card.");
-    permission(decl, Signal::ForbidPlay, About::Card, tagged)
+    permission(decl, Signal::ForbidPlay, About::Card, |node| {
+        match node.setting("tag") {
+            Name::NONE => node.content_mut().forbids_any_card = true,
+            tag => node.content_mut().forbidden_tags |= bit_of(tag),
+        }
+        tagged(node)
+    })
 }
 
 fn forbid_draw() -> Node {

@@ -48,14 +48,19 @@ impl Asking {
         }
     }
 
+    #[inline]
     pub(super) fn wait(&self, wave: &mut Wave<'_>, wait: Wait, flow: Flow) -> Result<Flow, Halt> {
         wave.set(self.waits_for, wait as i64);
         Ok(flow)
     }
 
     /// What the node has waited for, which it then no longer does.
+    #[inline]
     pub(super) fn take_wait(&self, wave: &mut Wave<'_>) -> Wait {
         let saved = wave.read(self.waits_for);
+        if saved == Wait::Nothing as i64 {
+            return Wait::Nothing;
+        }
         wave.set(self.waits_for, Wait::Nothing as i64);
         let all = [Wait::Reactions, Wait::Targets, Wait::Host, Wait::Name];
         all.into_iter().find(|&wait| saved == wait as i64).unwrap_or(Wait::Nothing)
@@ -67,6 +72,9 @@ impl Asking {
         waited: Wait,
         request: ChainRequest,
     ) -> Result<Flow, Halt> {
+        if !matches!(waited, Wait::Nothing) && wave.answer_to(self.entities).is_empty() {
+            return decline(wave, request);
+        }
         wave.reusing(|wave, offers| self.offer(wave, offers, waited, request))
     }
 
@@ -101,11 +109,14 @@ impl Asking {
         let tables = wave.content();
         offers.clear();
         wave.query(|eval| match request {
-            ChainRequest::Respond => offers.extend(chain::responses(eval).map(|(host, ability)| Offer {
-                host,
-                ability,
-                trigger: None,
-            })),
+            ChainRequest::Respond => eval.reusing(|eval, responses| {
+                chain::list_responses(eval, responses);
+                offers.extend(responses.iter().map(|&(host, ability)| Offer {
+                    host,
+                    ability,
+                    trigger: None,
+                }));
+            }),
             _ => offers.extend(
                 chain::first_triggers(eval)
                     .filter(|link| legality::holds_for_trigger(eval, link))
@@ -131,9 +142,6 @@ impl Asking {
         }
         let entities = wave.answer_to(self.entities);
         let names = wave.answer_to(self.names);
-        if entities.is_empty() {
-            return decline(wave, request);
-        }
         offers.retain(|offer| {
             wave.world().anchor(offer.host) == wave.item(entities, 0)
                 && (matches!(waited, Wait::Host) || tables.ability(offer.ability).name == wave.item(names, 0))

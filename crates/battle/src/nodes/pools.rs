@@ -19,7 +19,8 @@ fn filtered(decl: NodeDecl, name: Type) -> NodeDecl {
         .input(
             "fields",
             Type::name(names::FIELD_VALUE).list(),
-            "Only those with these custom fields, such as `rarity: rare`. Of several values of one field, any will do.",
+            "Only those with these custom fields, such as `rarity: rare`. Of several values of one \
+             field, any will do.",
         )
         .unwired("any")
         .output("pool", name.list(), "Those that match.")

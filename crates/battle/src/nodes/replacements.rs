@@ -71,7 +71,7 @@ fn before_move() -> Node {
     let decl = NodeDecl::entry(
         "before_move",
         "Before Move",
-        "A card is about to be moved, drawn, or put away after play.",
+        "A card is about to be moved, drawn, or put away after play. Being played is no such move.",
     )
     .setting("from", ZONE, "Only when it leaves this zone.")
     .unwired("any")
@@ -117,7 +117,8 @@ fn before_defeat() -> Node {
     NodeDecl::entry(
         "before_defeat",
         "Before Defeat",
-        "A side is about to lose, by a death or by End Battle. Cancelling saves it, and leaves a dying unit 1 HP.",
+        "A side is about to lose, by a death or by End Battle. Cancelling saves it, and leaves \
+             a dying unit 1 HP.",
     )
     .category(Category::Replacements)
     .synonyms(&["cannot lose", "win instead", "would lose"])

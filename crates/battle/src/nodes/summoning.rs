@@ -1,6 +1,6 @@
 //! Actions that bring units into the battle, turn them into others, and move them along their line.
 
-use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Code, Entity, Field, Halt, List, Name, NodeDecl, Type};
 
 use super::{Build, CARD_NAME, Node, UNIT_NAME, amount, marks};
 use crate::definition::DefinitionKind;
@@ -81,6 +81,7 @@ fn arrivals(
     let player = node.input::<Entity>("player");
     let place = Place::of(node);
     let arrived = node.result(result);
+    let is_together = node.has_port("cards") && node.is_given("cards");
     node.action(move |wave| {
         let items = wave.get(&items)?;
         let count = amount(wave.get(&count)?);
@@ -117,6 +118,12 @@ fn arrivals(
                 }
             }
         }
+        if is_together {
+            let all: List = wave.read(arrived);
+            for place in 0..all.len() {
+                units::announce_summon(wave, wave.item(all, place), by);
+            }
+        }
         units::after_action(wave);
         Ok(())
     });
@@ -126,7 +133,8 @@ fn summon() -> Node {
     let decl = NodeDecl::action(
         "summon",
         "Summon",
-        "Brings new units into the battle, as far as there is room. Each picks an intent at once.",
+        "Brings new units into the battle, as far as there is room. Each picks an \
+             intent at once.",
     )
     .synonyms(&["spawn", "minion", "split", "creature"])
     .input("unit", UNIT_NAME.list(), "What to summon.")
@@ -136,7 +144,15 @@ fn summon() -> Node {
         .input(
             "stands_for",
             CARD,
-            "A card that lies in `field` while the unit lives. They arrive and leave together, or not at all.",
+            "A card that lies in `field` while the unit lives. They arrive and leave together, \
+             or not at all.",
+        )
+        .advanced()
+        .input(
+            "cards",
+            CARD.list(),
+            "In place of `unit` and `stands_for`: each card brings the unit that has its id. All \
+             arrive before any trigger hears of it.",
         )
         .advanced()
         .output("summoned", UNIT.list(), "The new units.")
@@ -147,15 +163,58 @@ fn summon() -> Node {
             let prepare = move |wave: &mut Wave<'_>, summoning: &mut Summoning| {
                 summoning.hp = hp.as_ref().map(|hp| wave.get(hp)).transpose()?.map(|hp| hp.max(1));
                 let card = wave.get(&card)?;
-// A card that is out of play has no `field` to lie in, so its unit is a token.
-summoning.card = if wave.world().entity(card).alive { card } else { Entity::NONE };
+                // A card that is out of play has no `field` to lie in, so its unit is a token.
+                summoning.card = if wave.world().entity(card).alive { card } else { Entity::NONE };
                 Ok(())
             };
+            if node.is_given("cards") {
+                let cards = node.input("cards");
+                return arrivals(node, cards, "summoned", prepare, summon_own_unit);
+            }
             arrivals(node, kinds, "summoned", prepare, |wave, kinds, index, summoning| {
                 let graph = wave.content().named(DefinitionKind::Unit, wave.item(kinds, index));
-                if wave.content().has(graph) { units::summon(wave, graph, summoning) } else { Ok(Entity::NONE) }
+                if wave.content().has(graph) {
+                    units::summon(wave, graph, summoning)
+                } else {
+                    Ok(Entity::NONE)
+                }
             });
         })
+        .shaped(|shape| {
+            let by_cards = shape.is_wired("cards");
+            shape.change("unit", |port| port.required = !by_cards);
+            for port in ["unit", "stands_for"] {
+                if by_cards && (shape.is_wired(port) || shape.set_value(port).is_some()) {
+                    shape.report(
+                        Code::BadValue,
+                        port,
+                        "this has no effect beside `cards`",
+                        "clear one of the two",
+                    );
+                } else {
+                    shape.hide_if(by_cards, port);
+                }
+            }
+        })
+}
+
+fn summon_own_unit(
+    wave: &mut Wave<'_>,
+    cards: List,
+    index: usize,
+    summoning: &Summoning,
+) -> Result<Entity, Halt> {
+    let tables = wave.content();
+    let card = wave.item(cards, index);
+    let id = &tables.info(wave.world().entity(card).graph).id;
+    let graph = tables.named(
+        DefinitionKind::Unit,
+        tables.names.find(DefinitionKind::Unit.as_str(), id).unwrap_or_default(),
+    );
+    if !tables.has(graph) || !wave.world().summon_of(card).is_none() {
+        return Ok(Entity::NONE);
+    }
+    units::summon_unannounced(wave, graph, &Summoning { card, ..*summoning })
 }
 
 fn copy_units() -> Node {
@@ -192,7 +251,8 @@ fn transform_units() -> Node {
     NodeDecl::action(
         "transform_units",
         "Transform Units",
-        "Turns units into another where they stand, and their cards with them. They neither die nor arrive.",
+        "Turns units into another where they stand, and their cards with them. They neither \
+             die nor arrive.",
     )
     .response("transform", Some("targets"))
     .marked(marks::REACHES_TARGET)
@@ -203,6 +263,13 @@ fn transform_units() -> Node {
     .unwired("the target")
     .input("into", UNIT_NAME, "What they become.")
     .required()
+    .input(
+        "like",
+        UNIT,
+        "In place of `into`: they become copies of this unit, with its stats, wounds, tags, \
+             variables and statuses.",
+    )
+    .advanced()
     .input("card", CARD_NAME, "What their cards become.")
     .unwired("the card with that unit's id, if any")
     .advanced()
@@ -212,13 +279,18 @@ fn transform_units() -> Node {
     .compiled(|node: &mut Build<'_>| {
         let targets = node.entities_or("targets", Field::Target);
         let into = node.input::<Name>("into");
+        let like = node.input::<Entity>("like");
         let card = node.input::<Name>("card");
         let keeps_changes = node.setting("keep_changes");
         let transformed = node.result::<List>("transformed");
         node.action(move |wave| {
             let tables = wave.content();
             let targets = wave.get(&targets)?;
-            let graph = tables.named(DefinitionKind::Unit, wave.get(&into)?);
+            let like = wave.get(&like)?;
+            let graph = match wave.world().unit(like) {
+                Some(_) => wave.world().entity(like).graph,
+                None => tables.named(DefinitionKind::Unit, wave.get(&into)?),
+            };
             let card = match wave.get(&card)? {
                 Name::NONE => tables
                     .names
@@ -228,7 +300,10 @@ fn transform_units() -> Node {
             };
             wave.clear(transformed);
             for_living(wave, targets, |wave, unit| {
-                if reshaping::transform(wave, unit, graph, card, keeps_changes)? {
+                if unit != like && reshaping::transform(wave, unit, graph, card, keeps_changes)? {
+                    if !keeps_changes {
+                        reshaping::become_like(wave, unit, like)?;
+                    }
                     wave.append(transformed, unit);
                 }
                 Ok(())
@@ -236,6 +311,11 @@ fn transform_units() -> Node {
             units::after_action(wave);
             Ok(())
         });
+    })
+    .shaped(|shape| {
+        let is_copy = shape.is_wired("like");
+        shape.change("into", |port| port.required = !is_copy);
+        shape.hide_if(is_copy, "into");
     })
 }
 

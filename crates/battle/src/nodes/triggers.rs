@@ -331,8 +331,8 @@ fn on_died() -> Node {
     let decl = NodeDecl::entry(
         "on_died",
         "On Died",
-        "A unit has died, and still reads as it last was. A death that decides the battle sets it off only under the \
-         ruling `LastTriggersFire`.",
+        "A unit has died, and still reads as it last was. A death that decides the battle sets it off \
+         only under the ruling `LastTriggersFire`.",
     )
     .synonyms(&["death", "killed", "deathrattle"])
     .unit("Who died.")

@@ -1,5 +1,6 @@
 //! Actions on units.
 
+use cardwave_runtime::tooling::secrets;
 use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
 use super::targeted::with_source;
@@ -220,49 +221,56 @@ fn set_tag() -> Node {
 }
 
 fn destroy() -> Node {
-    NodeDecl::action(
-        "destroy",
-        "Destroy",
-        "Kills units, whatever heals them afterwards, takes cards out of play altogether, and removes statuses, relics and potions.",
-    )
-    .response("destroy", Some("targets"))
-    .marked(marks::REACHES_TARGET)
-    .synonyms(&["kill", "execute", "flee", "delete"])
-    .input("targets", Type::ENTITY.list(), "What to destroy.")
-    .unwired("the target")
-    .setting("silently", Type::Bool, "A unit leaves without dying, and a card fires no trigger.")
-    .output("destroyed", Type::Int, "How many were there to destroy.")
-    .advanced()
-    .compiled(|node: &mut Build<'_>| {
-        let targets = node.entities_or("targets", Field::Target);
-        let silent = node.setting("silently");
-        let result = node.result("destroyed");
-        node.action(move |wave| {
-            let targets = wave.get(&targets)?;
-            let source = wave.field(Field::Source);
-            let card = acting_card(wave);
-            let mut count = 0;
-// If both leaders go at once, that must be seen as a tie.
-if silent && wave.content().follows(Ruling::TiesAreDraws) {
-let units = wave.query(|eval| eval.distinct(targets))?;
-wave.reusing(|wave, leaving: &mut Vec<Entity>| {
-leaving.clear();
-leaving.extend(wave.items(units).filter(|&it| wave.world().is_living(it, DefinitionKind::Unit)));
-deaths::dismiss(wave, leaving);
-count = leaving.len() as i64;
-});
+    let help = "Kills units, whatever heals them afterwards, takes cards out of play altogether, and removes \
+                statuses, relics and potions.";
+    NodeDecl::action("destroy", "Destroy", help)
+        .response("destroy", Some("targets"))
+        .marked(marks::REACHES_TARGET)
+        .synonyms(&["kill", "execute", "flee", "delete", "sacrifice"])
+        .input("targets", Type::ENTITY.list(), "What to destroy.")
+        .unwired("the target")
+        .setting("silently", Type::Bool, "A unit leaves without dying, and a card fires no trigger.")
+        .setting("unstoppable", Type::Bool, "Forbid Destroying has no say, as when a unit is sacrificed.")
+        .advanced()
+        .output("destroyed", Type::Int, "How many were there to destroy.")
+        .advanced()
+        .compiled(compile_destroy)
 }
-            for_living(wave, targets, |wave, target| {
-                let is_spared = !silent && !wave.query(|eval| grants::may_destroy(eval, target, source))?;
-if !is_spared { deaths::destroy(wave, target, source, card, silent);
-                count += 1; }
-                Ok(())
-            })?;
-            wave.set(result, count);
-            units::after_action(wave);
+
+fn compile_destroy(node: &mut Build<'_>) {
+    let targets = node.entities_or("targets", Field::Target);
+    let silent: bool = node.setting("silently");
+    let can_be_forbidden = !silent && !node.setting::<bool>("unstoppable");
+    let result = node.result("destroyed");
+    node.action(move |wave| {
+        let targets = wave.get(&targets)?;
+        let source = wave.field(Field::Source);
+        let card = acting_card(wave);
+        let mut count = 0;
+        // If both leaders go at once, that must be seen as a tie.
+        if silent && wave.content().follows(Ruling::TiesAreDraws) {
+            let units = wave.query(|eval| eval.distinct(targets))?;
+            wave.reusing(|wave, leaving: &mut Vec<Entity>| {
+                leaving.clear();
+                leaving
+                    .extend(wave.items(units).filter(|&it| wave.world().is_living(it, DefinitionKind::Unit)));
+                deaths::dismiss(wave, leaving);
+                count = leaving.len() as i64;
+            });
+        }
+        for_living(wave, targets, |wave, target| {
+            let is_spared =
+                can_be_forbidden && !wave.query(|eval| grants::may_destroy(eval, target, source))?;
+            if !is_spared {
+                deaths::destroy(wave, target, source, card, silent);
+                count += 1;
+            }
             Ok(())
-        });
-    })
+        })?;
+        wave.set(result, count);
+        units::after_action(wave);
+        Ok(())
+    });
 }
 
 fn emit() -> Node {
@@ -294,6 +302,7 @@ fn emit() -> Node {
     .advanced()
     .compiled(|node: &mut Build<'_>| {
         let event = node.setting::<Name>("event");
+        secrets::mark_emitter(node, Signal::Custom.channel(), event.to_word());
         let units = node.entities_or("units", Field::Source);
         let value = node.input("value");
         let target = node.entity_or("target", Field::Target);

@@ -164,21 +164,26 @@ fn has_tag() -> Node {
         .required()
         .output("result", Type::Bool, "The answer.")
         .compiled(|node: &mut Build<'_>| {
-            let tag = node.input("tag");
-            let has = move |eval: &mut Eval<'_>, of| {
+            let tag = node.input::<Name>("tag");
+            let of = node.is_given("of").then(|| node.input("of"));
+            if let (Some(of), Some(tag)) = (&of, tag.as_constant()) {
+                return about(
+                    node,
+                    of,
+                    "result",
+                    #[inline(always)]
+                    move |eval, of| grants::has_tag(eval, of, tag),
+                );
+            }
+            // Modifiers ask this for every hit, so it is one closure and not two.
+            node.value("result", move |eval| {
+                let of = match &of {
+                    Some(of) => eval.get(of),
+                    None => super::run_card(eval),
+                };
                 let tag = eval.get(&tag);
                 grants::has_tag(eval, of, tag)
-            };
-            if node.is_given("of") {
-                let of = node.input("of");
-                about(node, &of, "result", has);
-            } else {
-                // Modifiers ask this for every hit, so it is one closure and not two.
-                node.value("result", move |eval| {
-                    let card = super::run_card(eval);
-                    has(eval, card)
-                });
-            }
+            });
         })
 }
 

@@ -6,7 +6,7 @@ use cardwave_runtime::{
 
 use super::offers::{Asking, DONE};
 use super::{Build, Node, marks};
-use crate::rules::abilities::code::{AbilityCode, Aim, Playing};
+use crate::rules::abilities::code::{AbilityCode, Admits, Aim, Playing};
 use crate::rules::abilities::windows;
 use crate::rules::{Input, Wave};
 use crate::state::ChainRequest;
@@ -17,15 +17,16 @@ pub(super) fn node() -> Node {
     NodeDecl::flow(
         "response_window",
         "Response Window",
-        "Waits here while triggers resolve and players respond, until both pass. They see it as a link, which they \
-         can redirect or negate.",
+        "Waits here while triggers resolve and players respond, until both pass. They see it as a link, \
+         which they can redirect or negate.",
     )
     .marked(marks::GIVES_NAMES)
     .category(Category::Abilities)
     .control(Control::MayStop)
     .pauses()
-    .synonyms(&["priority", "block step", "counter step", "blocker", "before damage"])
-    .setting("name", Type::Text, "What players are asked to respond to.").for_players()
+    .synonyms(&["priority", "block step", "counter step", "blocker", "before damage", "settle deaths"])
+    .setting("name", Type::Text, "What players are asked to respond to.")
+    .for_players()
     .unwired("its id")
     .setting("categories", Type::name(CATEGORY).list(), "What Chain Link says of it, such as `block_step`.")
     .input("amount", Type::Int, "The amount of each of those categories.")
@@ -36,6 +37,12 @@ pub(super) fn node() -> Node {
     .advanced()
     .input("first", UNIT, "Who is asked first.")
     .unwired("the other side")
+    .advanced()
+    .options::<Admits>(
+        "admits",
+        "With `triggers`, deaths are settled and triggers resolve, but nobody responds. With \
+             `responses`, triggers that were already waiting go on waiting.",
+    )
     .advanced()
     .exit("out", "Runs once both have passed.")
     .exit("negated", "Runs instead if it was negated.")
@@ -94,6 +101,8 @@ fn compile(node: &mut Build<'_>) {
         plays: Playing::No,
         ends_in: None,
         is_immediate: false,
+        is_secret: false,
+        admits: node.option("admits"),
         speed: 1,
         is_optional: false,
         is_battle: false,
@@ -101,7 +110,16 @@ fn compile(node: &mut Build<'_>) {
         condition: Input::constant(true),
         costs: Vec::new(),
         cost_conditions: Vec::new(),
-        aim: Some(Aim { candidates, count: Input::constant(1), up_to: true, test, paid_cost: None }),
+        aim: Some(Aim {
+            first_candidate: None,
+            candidates,
+            count: Input::constant(1),
+            up_to: true,
+            test,
+            chosen_cost: None,
+            paid_cost: None,
+        }),
+        has_short_bill: false,
         reads_amounts: false,
         requires: Input::constant(true),
         categories: categories.into_iter().map(|category| (category, amount.clone())).collect(),

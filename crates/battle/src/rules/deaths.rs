@@ -96,16 +96,21 @@ pub(super) fn settle_deaths(wave: &mut Wave<'_>) {
     settle(wave, Settling::All);
 }
 
+/// Follows up a change made by hand. No replacement can prevent its deaths.
 pub(crate) fn settle_by_hand(wave: &mut Wave<'_>) {
     wave.world_mut().turn.is_by_hand = true;
-    settle_without_replacements(wave);
+    settle_now(wave, false);
     wave.world_mut().turn.is_by_hand = false;
 }
 
-/// Follows up a cost, or a change made by hand. No replacement can prevent their deaths.
-pub(crate) fn settle_without_replacements(wave: &mut Wave<'_>) {
-    stats::follow_auras(wave);
-    settle(wave, Settling::WithoutReplacements);
+/// Follows up a cost. `is_replaceable` lets replacements hear of its deaths. False if there was nothing to do.
+pub(crate) fn settle_now(wave: &mut Wave<'_>, is_replaceable: bool) -> bool {
+    let has_changed = stats::follow_auras(wave);
+    if wave.world().dying.is_empty() {
+        return has_changed;
+    }
+    settle(wave, if is_replaceable { Settling::All } else { Settling::WithoutReplacements });
+    true
 }
 
 fn settle(wave: &mut Wave<'_>, settling: Settling) {
@@ -213,7 +218,7 @@ pub(super) fn remove_from_line(state: &mut BattleState, unit: Entity) {
 /// Does something to each card in a unit's zones, and to the statuses on them.
 #[inline(always)]
 pub(super) fn for_possessions(wave: &mut Wave<'_>, unit: Entity, each: impl Fn(&mut Wave<'_>, Entity)) {
-    for zone in (0..wave.content().zones.len()).map(Name::from_index) {
+    for zone in (0..wave.world().piles_of(unit).len()).map(Name::from_index) {
         for place in 0..wave.world().pile(unit, zone).len() {
             let card = wave.world().pile(unit, zone)[place];
             statuses::with_each(wave, card, &each);

@@ -107,8 +107,11 @@ impl DrawMode {
         Self { take: Spot::Top, tag: Name::NONE, arrival: MoveMode { drawn: true, ..MoveMode::PLAIN } };
 
     fn next_card(&self, wave: &mut Wave<'_>, unit: Entity, zone: Name) -> Result<Option<Entity>, Halt> {
-        if (self.take, self.tag) == (Spot::Top, Name::NONE) {
-            return Ok(wave.world().pile(unit, zone).first().copied());
+        let pile = wave.world().pile(unit, zone);
+        match self.take {
+            Spot::Top if self.tag.is_none() => return Ok(pile.first().copied()),
+            Spot::Bottom if self.tag.is_none() => return Ok(pile.last().copied()),
+            _ => {}
         }
         wave.charge(wave.world().pile(unit, zone).len() as u64)?;
         let fitting = wave.query(|eval| {

@@ -49,7 +49,7 @@ fn drop_attachments(wave: &mut Wave<'_>, unit: Entity) {
 /// give a hidden card away.
 #[inline]
 fn are_offered(wave: &Wave<'_>) -> bool {
-    wave.content().follows(Ruling::FallsCanBeReplaced) && !wave.world().turn.is_by_hand
+    wave.content().follows(Ruling::AnyMoveCanBeReplaced) && !wave.world().turn.is_by_hand
 }
 
 /// Sends a card to its owner's zone, because the unit or bearer that kept it in play has gone.

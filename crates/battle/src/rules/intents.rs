@@ -1,6 +1,6 @@
 //! What units intend, and their turns at acting on it.
 
-use cardwave_runtime::{Entity, GraphId, Halt, Name};
+use cardwave_runtime::{Entity, GraphId, Halt, Name, Sequel};
 
 use super::{Eval, Task, Wave, units};
 use crate::definition::Move;
@@ -19,7 +19,7 @@ pub(super) fn plan_all(wave: &mut Wave<'_>) {
 pub(super) fn plan(wave: &mut Wave<'_>, unit: Entity) {
     let state = wave.world();
     let context = context(unit, state.leader(state.side(unit).other()), Entity::NONE, ());
-    wave.call(state.entity(unit).graph, Signal::Plan.channel(), &context);
+    wave.end_with_call(state.entity(unit).graph, Signal::Plan.channel(), &context, Sequel::Nothing);
 }
 
 /// The move that a unit intends, if it has one of that name.
@@ -84,21 +84,17 @@ pub(super) fn act(wave: &mut Wave<'_>, id: Entity) {
     let going = data.alive && !silenced && state.turn.outcome.is_none();
     let Some(unit) = state.unit_mut(id).filter(|_| going) else { return };
     let intent = unit.intent;
-    if !intent.is_none() {
-        unit.streak = if unit.last_move == intent { unit.streak.saturating_add(1) } else { 1 };
-        unit.last_move = intent;
-        unit.moves_made = unit.moves_made.wrapping_add(1);
-        // A formula that meets a limit stops the wave when this task returns.
-        let Ok(Figures { graph, damage, hits }) = figures_now(wave, id, data.graph, intent) else { return };
-        wave.emit(move || GameEvent::Acted { unit: id });
-        wave.call(
-            graph,
-            Signal::Move.channel(),
-            &context(id, target, Entity::NONE, args::UnitMove { damage, name: intent, hits }),
-        );
-        wave.settle();
+    if intent.is_none() {
+        return wave.then(Task::Plan(id));
     }
-    wave.then(Task::Plan(id));
+    unit.streak = if unit.last_move == intent { unit.streak.saturating_add(1) } else { 1 };
+    unit.last_move = intent;
+    unit.moves_made = unit.moves_made.wrapping_add(1);
+    // A formula that meets a limit stops the wave when this task returns.
+    let Ok(Figures { graph, damage, hits }) = figures_now(wave, id, data.graph, intent) else { return };
+    wave.emit(move || GameEvent::Acted { unit: id });
+    let about = context(id, target, Entity::NONE, args::UnitMove { damage, name: intent, hits });
+    wave.end_with_call(graph, Signal::Move.channel(), &about, Sequel::TaskOnceSettled(Task::Plan(id)));
 }
 
 #[inline]

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, GraphId, Halt, Name};
 
-use super::{Wave, moving, statuses};
+use super::{Wave, moving, quiet_moves, statuses};
 use crate::definition::DefinitionKind;
 use crate::state::{EntityData, MoveMode};
 
@@ -70,6 +70,9 @@ fn inherit(wave: &mut Wave<'_>, original: Entity, copy: Entity) {
 /// Puts a card that was just made into a zone. If there is no room, it is gone.
 pub(crate) fn deliver(wave: &mut Wave<'_>, card: Entity, to: Name, mode: MoveMode) -> bool {
     let owner = wave.world().entity(card).controller();
+    if mode == MoveMode::PLAIN && quiet_moves::bring_in(wave, card, owner, to) {
+        return true;
+    }
     let arrived = !to.is_none() && moving::put(wave, card, owner, to, mode);
     if !arrived {
         moving::put(wave, card, owner, Name::NONE, MoveMode::SILENT);

@@ -26,9 +26,33 @@ pub(crate) fn modified(
     about: [Entity; 2],
     context: &Context,
 ) -> i64 {
-    let mut stages = Stages::new(base);
-    gather(eval, &mut stages, signal, about, context);
-    stages.result()
+    modified_inline(eval, base, signal, about, context)
+}
+
+#[inline(always)]
+pub(super) fn modified_inline(
+    eval: &mut Eval<'_>,
+    base: i64,
+    signal: Signal,
+    about: [Entity; 2],
+    context: &Context,
+) -> i64 {
+    // Most figures have no modifier that applies.
+    let mut stages = None;
+    eval.ask(
+        signal.channel(),
+        about,
+        context,
+        #[inline(always)]
+        |answer| {
+            let stages = stages.get_or_insert_with(|| Stages::new(base));
+            stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority);
+        },
+    );
+    match &stages {
+        Some(stages) => stages.result(),
+        None => base,
+    }
 }
 
 #[inline(always)]

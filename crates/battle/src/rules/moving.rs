@@ -7,10 +7,10 @@ use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{
     ActionKind, BattleState, CardMove, EntityData, GameEvent, Mark, MoveMode, PendingAction, Spot, Tally,
-    args,
+    args, place_in,
 };
 use crate::tables::Tables;
-use crate::tables::names::FIELD;
+use crate::tables::names::{FIELD, REMOVED};
 
 /// What came of asking for a move.
 pub(crate) enum MoveResult {
@@ -35,7 +35,7 @@ pub(crate) fn request(
     MoveResult::Offered(pending::propose(wave, pending_move(wave.world(), card, unit, to, mode)))
 }
 
-pub(super) fn pending_move(
+pub(crate) fn pending_move(
     state: &BattleState,
     card: Entity,
     unit: Entity,
@@ -83,6 +83,9 @@ pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, unit: Entity, mut to: Name,
     let EntityData { kind, alive, zone: from, graph, .. } = *state.entity(card);
     let from_unit = state.entity(card).controller();
     if !alive || kind != DefinitionKind::Card || state.unit(unit).is_none() {
+        return false;
+    }
+    if from == REMOVED && state.is_out_of_reach(card) {
         return false;
     }
     if is_full(state, tables, card, unit, to) {
@@ -188,7 +191,7 @@ pub(super) fn report_move(wave: &mut Wave<'_>, card: Entity, (from_unit, from): 
     let name = |zone: Name| (!zone.is_none()).then(|| tables.zone_name(zone).to_owned());
     let data = *wave.world().entity(card);
     let unit = data.controller();
-    let place = wave.world().pile(unit, data.zone).iter().rposition(|&other| other == card);
+    let place = place_in(wave.world().pile(unit, data.zone), card);
     wave.emit(|| GameEvent::CardMoved {
         card,
         from: name(from),

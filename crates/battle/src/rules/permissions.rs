@@ -3,11 +3,11 @@
 use cardwave_runtime::{AsWord, Context, Entity, Text, World};
 
 use super::abilities::{Obstacle, legality};
-use super::{Eval, stats};
+use super::{Eval, allowances, stats};
 use crate::definition::{Cost, Target};
 use crate::state::args::{self, Args};
 use crate::state::signal::{Signal, context};
-use crate::tables::{AbilityId, names};
+use crate::tables::AbilityId;
 
 /// Why a play is not allowed.
 #[derive(Clone, Copy, Debug)]
@@ -149,8 +149,20 @@ pub(crate) fn check_target(eval: &mut Eval<'_>, card: Entity, target: Entity) ->
 /// Whether no permission forbids playing a card.
 #[inline(always)]
 pub(crate) fn may_play(eval: &mut Eval<'_>, card: Entity) -> Result<(), Denial> {
+    if !eval.is_heard(Signal::ForbidPlay.channel()) || !may_be_forbidden(eval, card) {
+        return Ok(());
+    }
     let controller = eval.world().entity(card).controller();
     objection(eval, Signal::ForbidPlay, controller, Entity::NONE, card).map_err(Denial::Forbidden)
+}
+
+/// False if each Forbid Playing node is for a tag that the card lacks.
+#[inline(always)]
+fn may_be_forbidden(eval: &Eval<'_>, card: Entity) -> bool {
+    let rulebook = eval.content();
+    rulebook.forbids_any_card
+        || eval.is_heard(Signal::ModifyTag.channel())
+        || eval.world().may_have_any_tag(rulebook, card, rulebook.forbidden_tags)
 }
 
 /// Everything but where the card is, whose turn it is, and which target was picked.
@@ -179,10 +191,20 @@ pub(crate) fn check_card(eval: &mut Eval<'_>, card: Entity, free: bool) -> Resul
 }
 
 /// For a card in the hand that is played through an Ability: the first that is legal.
+#[inline(always)]
 pub(crate) fn check_play(eval: &mut Eval<'_>, card: Entity) -> Result<Option<AbilityId>, Denial> {
+    if eval.content().info(eval.world().entity(card).graph).abilities.is_empty() {
+        return check_card(eval, card, false).map(|()| None);
+    }
+    check_abilities(eval, card)
+}
+
+#[inline(never)]
+fn check_abilities(eval: &mut Eval<'_>, card: Entity) -> Result<Option<AbilityId>, Denial> {
     let data = eval.world().entity(card);
     let mut refusal = None;
-    for ability in eval.content().played_abilities(data.graph).filter(|_| data.zone == names::HAND) {
+    let is_at_hand = allowances::is_at_hand(eval, card);
+    for ability in eval.content().played_abilities(data.graph).filter(|_| is_at_hand) {
         match legality::of_activation(eval, ability, card) {
             Ok(()) => return Ok(Some(ability)),
             Err(denial) => refusal = refusal.or(Some(denial)),

@@ -1,7 +1,8 @@
 //! A card's way through play: pay, move to `resolving`, run, replay, leave.
 
-use cardwave_runtime::{Context, Entity, Name, limits};
+use cardwave_runtime::{Context, Entity, Name, Sequel, limits};
 
+use super::abilities::code::AbilityCode;
 use super::moving::MoveResult;
 use super::{Task, Wave, grants, moving, permissions, quiet_moves, stats, units};
 use crate::definition::{Cost, DefinitionKind, Ruling, Target};
@@ -16,7 +17,8 @@ pub(super) fn play_from_hand(wave: &mut Wave<'_>, card: Entity, target: Entity) 
 }
 
 /// Begins the play of a card whose Ability is paying for it. The chain runs its graph, and then finishes the play.
-pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost, destination: Option<Name>) {
+pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost, code: &AbilityCode) {
+    let destination = code.ends_in;
     let state = wave.world_mut();
     let mut play = Play { destination, ..Play::new(card, Entity::NONE) };
     let controller = state.entity(card).controller();
@@ -31,7 +33,10 @@ pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost, de
         state.played_this_turn.push(card);
     }
     wave.emit(|| GameEvent::CardPlayed { card, target: Entity::NONE, replay: false, energy: play.energy });
-    moving::put(wave, card, controller, RESOLVING, MoveMode::PLAIN);
+    // Everyone sees into `resolving`, so a card that is played secretly passes it by.
+    if let Some(zone) = if code.is_secret { destination } else { Some(RESOLVING) } {
+        moving::put(wave, card, controller, zone, MoveMode::PLAIN);
+    }
     let context = context_of(wave.world(), &play);
     wave.raise(Signal::CardPlayed.channel(), [controller, card], || context);
 }
@@ -145,12 +150,13 @@ fn context_of(state: &BattleState, play: &Play) -> Context {
     }
 }
 
+/// Ends the present task.
 #[inline(always)]
 fn run(wave: &mut Wave<'_>, play: &Play) {
     let context = context_of(wave.world(), play);
     wave.raise(Signal::CardPlayed.channel(), [context.source, play.card], || context);
-    wave.call(wave.world().entity(play.card).graph, Signal::Play.channel(), &context);
-    wave.then(Task::FinishPlay(play.card));
+    let graph = wave.world().entity(play.card).graph;
+    wave.end_with_call(graph, Signal::Play.channel(), &context, Sequel::Task(Task::FinishPlay(play.card)));
 }
 
 #[inline(never)]
@@ -171,9 +177,14 @@ pub(super) fn finish(wave: &mut Wave<'_>, card: Entity) {
 #[inline(always)]
 pub(super) fn leave(wave: &mut Wave<'_>, card: Entity) {
     // The usual case: the innermost play, with no replay to come.
-    if let Some(play) = wave.world_mut().plays.pop_if(|play| play.card == card && play.replays == 0) {
-        return put_away(wave, card, play.destination);
+    match wave.world_mut().plays.pop_if(|play| play.card == card && play.replays == 0) {
+        Some(play) => put_away(wave, card, play.destination),
+        None => replay_or_leave(&mut wave.reborrow(), card),
     }
+}
+
+#[inline(never)]
+fn replay_or_leave(wave: &mut Wave<'_>, card: Entity) {
     if wave.content().follows(Ruling::TriggersBeforeReplay)
         && wave.world_mut().play_of(card).is_some_and(|play| play.replays > 0)
     {

@@ -81,6 +81,20 @@ pub(crate) fn move_one(wave: &mut Wave<'_>, card: Entity, controller: Entity, zo
     true
 }
 
+/// The same for a card that has just been made, and is in no zone yet.
+#[inline(always)]
+pub(crate) fn bring_in(wave: &mut Wave<'_>, card: Entity, owner: Entity, to: Name) -> bool {
+    let zones = (Name::NONE, to);
+    let is_quiet = tally_of(zones, false).is_none() && room(wave, owner, zones) > 0;
+    if !is_quiet || !wave.world_mut().add_card(owner, to, card) {
+        return false;
+    }
+    if wave.is_watched() {
+        super::moving::report_move(wave, card, (owner, Name::NONE));
+    }
+    true
+}
+
 /// What a move counts as in its unit's history.
 #[inline(always)]
 pub(super) fn tally_of(zones: (Name, Name), drawn: bool) -> Option<Tally> {

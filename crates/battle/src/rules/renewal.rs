@@ -4,20 +4,26 @@ use cardwave_runtime::{Entity, Name};
 
 use super::lasting::Kept;
 use super::{Wave, statuses};
-use crate::state::EntityData;
+use crate::definition::Ruling;
+use crate::state::{EntityData, Link, LinkStage, args};
 use crate::tables::NO_GRAPH;
-use crate::tables::names::{FIELD, RESOLVING};
+use crate::tables::names::{DECK, FIELD, HAND, RESOLVING};
 
 #[cold]
 pub(super) fn renew(wave: &mut Wave<'_>, card: Entity, from: Name, to: Name) {
     // A card is the same from the hand, through being played, to the field.
     let is_being_played = to == RESOLVING || (from, to) == (RESOLVING, FIELD);
-    if from.is_none() || to.is_none() || from == to || is_being_played {
+    let is_kept = matches!((from, to), (DECK, HAND) | (HAND, DECK))
+        && wave.content().follows(Ruling::DrawnCardsStayTheSame);
+    if from.is_none() || to.is_none() || from == to || is_being_played || is_kept {
         return;
     }
     // An effect can still find its own card where playing it has put it.
     if from != RESOLVING {
-        wave.replace_in_delayed(card, |wave| former_self(wave, card));
+        let mut former = None;
+        let mut former = |wave: &mut Wave<'_>| *former.get_or_insert_with(|| former_self(wave, card));
+        wave.replace_in_delayed(card, &mut former);
+        hide_from_links(wave, card, from, former);
     }
     statuses::clear(wave, card, |_| true);
     // A card that has been transformed for this battle still holds what lasts of its deck entry.
@@ -32,6 +38,42 @@ pub(super) fn renew(wave: &mut Wave<'_>, card: Entity, from: Name, to: Name) {
     state.chain.uses.retain(|uses| uses.user != card);
     for kept in kept {
         kept.give_to(wave, card);
+    }
+}
+
+/// Links that have yet to resolve lose track of the card, also as the card of a unit whose going they are about.
+fn hide_from_links(
+    wave: &mut Wave<'_>,
+    card: Entity,
+    from: Name,
+    mut former: impl FnMut(&mut Wave<'_>) -> Entity,
+) {
+    let subject = |wave: &mut Wave<'_>, link: &Link| {
+        let unit =
+            wave.query(|eval| eval.within_parked(link.ticket, |eval| eval.field::<Entity>(args::UNIT)));
+        unit.ok().flatten().unwrap_or_default()
+    };
+    // An effect can still find a card that it has moved itself.
+    let resolving =
+        wave.world().chain.links.last().copied().filter(|link| link.stage == LinkStage::Resolving);
+    let own_subject = resolving.map(|link| subject(wave, &link));
+    for place in 0.. {
+        let chain = &wave.world().chain;
+        let Some(&link) = chain.links.iter().chain(&chain.triggers).nth(place) else { break };
+        if link.outer.is_some()
+            || !matches!(link.stage, LinkStage::Waiting | LinkStage::Due | LinkStage::Ready)
+        {
+            continue;
+        }
+        wave.replace_in_parked(link.ticket, card, &mut former);
+        let unit = subject(wave, &link);
+        let has_gone = wave.world().card_of(unit) == card && !wave.world().entity(unit).alive;
+        if has_gone && from != FIELD && own_subject != Some(unit) {
+            let former = former(wave);
+            if let Some(unit) = wave.world_mut().unit_mut(unit) {
+                unit.card = former;
+            }
+        }
     }
 }
 

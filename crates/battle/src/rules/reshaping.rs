@@ -90,7 +90,15 @@ pub(crate) fn copy(
     Ok(unit)
 }
 
-/// Gives the newest unit the state of another. A copy of one that is dead or dying has all its HP.
+/// Gives a unit that has just been transformed the state of another, if there is one.
+pub(crate) fn become_like(wave: &mut Wave<'_>, copy: Entity, original: Entity) -> Result<(), Halt> {
+    if wave.world().unit(original).is_some() {
+        statuses::clear(wave, copy, |_| true);
+    }
+    take_after(wave, copy, original)
+}
+
+/// Gives a unit with no statuses the state of another. A copy of one that is dead or dying has all its HP.
 pub(super) fn take_after(wave: &mut Wave<'_>, copy: Entity, original: Entity) -> Result<(), Halt> {
     let state = wave.world_mut();
     let Some(&from) = state.unit(original) else { return Ok(()) };

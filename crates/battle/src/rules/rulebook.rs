@@ -9,7 +9,7 @@ use cardwave_runtime::{GraphId, Name, Schema};
 
 use super::NumberCode;
 use super::abilities::code::AbilityCode;
-use super::abilities::legality::ZonesOfUse;
+use super::abilities::listing::AbilityIndex;
 use super::game_events::CatalogueEvent;
 use crate::definition::{Bundle, Definition, DefinitionKind, FORMAT, Project};
 use crate::tables::{AbilityId, Part, Tables};
@@ -21,8 +21,7 @@ pub struct Rulebook {
     pub(crate) numbers: Vec<Vec<NumberCode>>,
     /// Their nodes add these as they are compiled.
     pub(crate) abilities: Vec<AbilityCode>,
-    /// By graph, as far as the last that has an ability.
-    pub(crate) zones_of_use: Vec<ZonesOfUse>,
+    pub(crate) ability_index: AbilityIndex,
     /// Whether any graph asks why an event happened.
     pub(crate) keeps_causes: bool,
     /// Whether a card's printed cost alone can say if it is playable: there are no abilities, and no side is ever empty.
@@ -32,6 +31,12 @@ pub struct Rulebook {
     /// Whether any graph has an Ability. It is known before any is compiled.
     pub(crate) has_abilities: bool,
     pub(crate) grants_to_cards: bool,
+    /// Whether any modifier of max HP can be about a unit that is not on its own side.
+    pub(crate) max_hp_auras_cross_sides: bool,
+    /// Whether any Forbid Playing node has no `tag`.
+    pub(crate) forbids_any_card: bool,
+    /// The bits of the tags that the others have.
+    pub(crate) forbidden_tags: u64,
     /// The tags that any Modify Tag node names.
     pub(crate) modified_tags: BTreeSet<Name>,
     pub(crate) function_categories: BTreeMap<String, BTreeSet<Part>>,
@@ -70,12 +75,15 @@ impl Rulebook {
             move_texts: OnceLock::new(),
             numbers: Vec::new(),
             abilities: Vec::new(),
-            zones_of_use: Vec::new(),
+            ability_index: AbilityIndex::default(),
             keeps_causes: false,
             plays_as_printed: true,
             suppresses: false,
             has_abilities: false,
             grants_to_cards: false,
+            max_hp_auras_cross_sides: false,
+            forbids_any_card: false,
+            forbidden_tags: 0,
             modified_tags: BTreeSet::new(),
             function_categories: BTreeMap::new(),
             game_events: Vec::new(),
@@ -91,11 +99,12 @@ impl Rulebook {
     }
 
     pub(crate) fn add_ability(&mut self, code: AbilityCode) {
-        let graph = code.graph.index();
         let has_played = self.played_abilities(code.graph).next().is_some();
-        self.zones_of_use.resize(self.zones_of_use.len().max(graph + 1), ZonesOfUse::default());
-        self.zones_of_use[graph].add(&code, has_played);
+        self.ability_index.add(&code, self.tables.info(code.graph).kind, has_played);
         self.tables.list_ability(code.graph, AbilityId(self.abilities.len() as u32));
+        if code.is_secret {
+            self.tables.secret_abilities.push(AbilityId(self.abilities.len() as u32));
+        }
         self.abilities.push(code);
         self.plays_as_printed = false;
     }

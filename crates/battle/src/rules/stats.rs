@@ -2,10 +2,11 @@
 
 use cardwave_runtime::{AsWord, Entity, Name};
 
+use super::allowances::Allowance;
 use super::{Eval, Wave, bonds, deaths, grants, modifiers};
 use crate::definition::{Cost, DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, GameEvent, Mark, Property, args};
+use crate::state::{BattleState, GameEvent, Mark, Property, Side, args};
 use crate::tables::Tables;
 use crate::tables::names::{self, BLOCK, COST, DRAW, ENERGY, HP, MAX_ENERGY, MAX_HP};
 
@@ -37,15 +38,13 @@ pub(crate) fn base(state: &BattleState, tables: &Tables, entity: Entity, stat: N
 #[inline(never)]
 fn other_base(state: &BattleState, tables: &Tables, entity: Entity, stat: Name) -> i64 {
     state.overrides.get(entity, Property::Stat(stat)).unwrap_or_else(|| {
-        match printed_cost(state, tables, entity) {
-            Cost::Energy(cost) if stat == COST => cost,
-            _ => tables
-                .info(state.entity(entity).graph)
-                .stats
-                .iter()
-                .find(|own| own.0 == stat)
-                .map_or(0, |own| own.1),
+        if stat == COST
+            && let Cost::Energy(cost) = printed_cost(state, tables, entity)
+        {
+            return cost;
         }
+        let printed = &tables.info(state.entity(entity).graph).stats;
+        printed.iter().find(|own| own.0 == stat).map_or(0, |own| own.1)
     })
 }
 
@@ -97,7 +96,9 @@ fn allowed_cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
             [unit, card],
             &context(unit, Entity::NONE, card, ()),
             |answer| {
-                lowest = Some(lowest.unwrap_or(i64::MAX).min(answer.value()));
+                if answer.detail == Allowance::Cost as u32 {
+                    lowest = Some(lowest.unwrap_or(i64::MAX).min(answer.value()));
+                }
             },
         )
     });
@@ -143,14 +144,28 @@ fn ask(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64, signal: Signa
     let state = eval.world();
     let unit = state.unit_of(entity);
     let card = if state.entity(entity).kind == DefinitionKind::Card { entity } else { Entity::NONE };
-    let context = context(unit, Entity::NONE, card, args::StatValue { base, stat, entity });
-    // A modifier that reads the stat which it modifies gets the base.
-    let value = eval
-        .unless_asking(key(entity, stat), |eval| {
-            modifiers::modified(eval, base, signal, [unit, card], &context)
-        })
-        .unwrap_or(base);
+    let value = ask_about(eval, entity, [unit, card], stat, base, signal);
     if stat == COST { value.max(0) } else { value }
+}
+
+/// `about` is the entity's unit, and then itself if it is a card.
+#[inline(always)]
+fn ask_about(
+    eval: &mut Eval<'_>,
+    entity: Entity,
+    about: [Entity; 2],
+    stat: Name,
+    base: i64,
+    signal: Signal,
+) -> i64 {
+    let context = context(about[0], Entity::NONE, about[1], args::StatValue { base, stat, entity });
+    // A modifier that reads the stat which it modifies gets the base.
+    let value = eval.unless_asking(
+        key(entity, stat),
+        #[inline(always)]
+        |eval| modifiers::modified_inline(eval, base, signal, about, &context),
+    );
+    value.unwrap_or(base)
 }
 
 /// Sets a stat's base, firing no trigger, and returns by how much it changed.
@@ -179,49 +194,99 @@ pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -
 }
 
 /// Brings all that lasts only while something holds into line: bonds, granted statuses and max HP.
+/// False if it has changed nothing.
 #[inline(always)]
-pub(crate) fn follow_auras(wave: &mut Wave<'_>) {
-    if wave.world().turn.has_auras
-        || wave.is_any_heard([Signal::ModifyMaxHp, Signal::GrantStatus].map(Signal::channel))
-    {
-        follow_all(&mut wave.reborrow());
-    }
+pub(crate) fn follow_auras(wave: &mut Wave<'_>) -> bool {
+    let has_any = wave.world().turn.has_auras
+        || wave.is_any_heard([Signal::ModifyMaxHp, Signal::GrantStatus].map(Signal::channel));
+    has_any && follow_all(&mut wave.reborrow())
 }
 
 #[inline(never)]
-fn follow_all(wave: &mut Wave<'_>) {
+fn follow_all(wave: &mut Wave<'_>) -> bool {
     // The step limit silences modifiers; that is not the end of an aura.
     if wave.is_silenced() {
-        return;
+        return false;
+    }
+    if wave.world().bonds.is_empty() && !wave.is_heard(Signal::GrantStatus.channel()) {
+        return fit_hp_to_max(wave);
     }
     bonds::follow(wave);
-    let has_grants = !wave.world().bonds.is_empty() || wave.is_heard(Signal::GrantStatus.channel());
-    if !has_grants || grants::follow(wave).is_ok() {
+    if grants::follow(wave).is_ok() {
         fit_hp_to_max(wave);
     }
+    true
+}
+
+/// False if it has changed nothing.
+#[inline(always)]
+fn fit_hp_to_max(wave: &mut Wave<'_>) -> bool {
+    let mut is_modified = !wave.world().bonds.is_empty();
+    let mut has_changed = false;
+    for side in [Side::Player, Side::Enemy] {
+        let is_reached = may_modify_max_hp(wave, side);
+        let mut from = 0;
+        loop {
+            let found = wave.query(|eval| next_out_of_line(eval, side, from, is_reached, &mut is_modified));
+            let Ok(found) = found else { return true };
+            let Some((place, full)) = found else { break };
+            fit_hp(wave, wave.world().lines[side as usize][place], full);
+            has_changed = true;
+            from = place + 1;
+        }
+    }
+    wave.world_mut().turn.has_auras = is_modified;
+    has_changed
+}
+
+/// The place of a side's next unit whose HP is to be fitted, and its max HP.
+#[inline(always)]
+fn next_out_of_line(
+    eval: &mut Eval<'_>,
+    side: Side,
+    from: usize,
+    is_reached: bool,
+    is_modified: &mut bool,
+) -> Option<(usize, i64)> {
+    let state = eval.world();
+    for (place, &id) in state.lines[side as usize].iter().enumerate().skip(from) {
+        let Some(unit) = state.unit(id) else { continue };
+        let full = if is_reached {
+            ask_about(eval, id, [id, Entity::NONE], MAX_HP, unit.max_hp, Signal::ModifyMaxHp)
+        } else {
+            unit.max_hp
+        };
+        let full = full.max(0);
+        *is_modified |= full != unit.max_hp;
+        if full != unit.full_hp || !(1..=full).contains(&unit.hp) {
+            return Some((place, full));
+        }
+    }
+    None
 }
 
 /// A rise in max HP adds as much HP. A fall only caps it, unless wounds stay.
-fn fit_hp_to_max(wave: &mut Wave<'_>) {
+#[inline(never)]
+fn fit_hp(wave: &mut Wave<'_>, id: Entity, full: i64) {
     let least_change = if wave.content().follows(Ruling::WoundsStay) { i64::MIN } else { 0 };
-    let mut modified = !wave.world().bonds.is_empty();
-    for side in 0..2 {
-        for place in 0..wave.world().lines[side].len() {
-            let id = wave.world().lines[side][place];
-            let Ok(full) = wave.query(|eval| value(eval, id, MAX_HP).max(0)) else { return };
-            let is_destroyed = wave.world().is_down(id) && wave.world().is_destroyed(id);
-            let Some(unit) = wave.world_mut().unit_mut(id) else { continue };
-            let change = if is_destroyed { 0 } else { full.saturating_sub(unit.full_hp).max(least_change) };
-            unit.hp = unit.hp.saturating_add(change).clamp(0, full);
-            unit.full_hp = full;
-            modified = modified || full != unit.max_hp;
-            // Settling follows auras, so noting a death that is pending already would go round for ever.
-            if wave.world().entity(id).mark != Mark::DeathPending {
-                deaths::note_if_dying(wave.world_mut(), id, Entity::NONE, Entity::NONE);
-            }
-        }
+    let state = wave.world_mut();
+    let is_destroyed = state.is_down(id) && state.is_destroyed(id);
+    let Some(unit) = state.unit_mut(id) else { return };
+    let change = if is_destroyed { 0 } else { full.saturating_sub(unit.full_hp).max(least_change) };
+    unit.hp = unit.hp.saturating_add(change).clamp(0, full);
+    unit.full_hp = full;
+    // Settling follows auras, so noting a death that is pending already would go round for ever.
+    if state.entity(id).mark != Mark::DeathPending {
+        deaths::note_if_dying(state, id, Entity::NONE, Entity::NONE);
     }
-    wave.world_mut().turn.has_auras = modified;
+}
+
+/// False if no modifier of max HP can be about a unit of this side.
+#[inline(always)]
+fn may_modify_max_hp(wave: &Wave<'_>, side: Side) -> bool {
+    let mut owners = wave.owners_listening(Signal::ModifyMaxHp.channel());
+    let can_cross = wave.content().max_hp_auras_cross_sides;
+    owners.any(|owner| can_cross || owner.is_none() || wave.world().side(owner) == side)
 }
 
 /// Stores a base within its limits, and returns that.

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, Halt};
 
-use super::abilities::{chain, windows};
+use super::abilities::{chain, paid_moves, windows};
 use super::{Wave, campaign, deaths, falls, game_events, intents, items, outcome, pending, playing, turns};
 use crate::state::{Outcome, Side};
 
@@ -50,6 +50,8 @@ pub enum Task {
     OfferFall(u32),
     /// Those have run.
     Fall(u32),
+    /// The replacements of this batch of moves, which pay a cost, have run.
+    PayMoves(u32),
     Concede(Side),
     /// The designer raises the event at this place in the game's catalogue.
     Raise {
@@ -100,6 +102,7 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::Defeat(ticket) => outcome::defeat_unless_cancelled(wave, ticket),
         Task::OfferFall(ticket) => falls::offer(wave, ticket),
         Task::Fall(ticket) => falls::complete(wave, ticket),
+        Task::PayMoves(batch) => paid_moves::complete(wave, batch),
         Task::Concede(side) => outcome::concede(wave, side),
         Task::Equip { is_staged } => campaign::equip(wave, is_staged),
         Task::Pickup => items::pick_up_new(wave),

@@ -1,6 +1,6 @@
 //! The hooks that a Rules graph hangs a battle's turns on.
 
-use cardwave_runtime::{Context, Entity};
+use cardwave_runtime::{Context, Entity, Sequel};
 
 use super::abilities::chain;
 use super::abilities::code::Span;
@@ -10,6 +10,7 @@ use super::{Task, Wave, innate, units};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, GameEvent, Phase};
 
+/// Ends the present task.
 #[inline(always)]
 fn call_rules(wave: &mut Wave<'_>, signal: Signal) {
     let state = wave.world();
@@ -19,7 +20,7 @@ fn call_rules(wave: &mut Wave<'_>, signal: Signal) {
             host: Entity::NONE,
             ..context(active, state.leader(state.side(active).other()), Entity::NONE, ())
         };
-        wave.call(wave.content().hooks[signal.hook()], signal.channel(), &context);
+        wave.end_with_call(wave.content().hooks[signal.hook()], signal.channel(), &context, Sequel::Nothing);
     }
 }
 
@@ -76,9 +77,7 @@ fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
         unit.tallies.before_turn = unit.tallies.battle;
     }
     wave.reset_turn_variables();
-    if !wave.world().chain.uses.is_empty() {
-        chain::renew_uses(wave, Span::Turn);
-    }
+    chain::renew_uses(wave, Span::Turn);
     wave.emit(move || GameEvent::TurnStarted { turn, unit });
     if wave.world().turn.has_innate && turn == 1 {
         innate::draw_surplus(wave, unit);
@@ -94,7 +93,7 @@ pub(crate) fn announce(wave: &mut Wave<'_>, phase: Phase) {
     if wave.is_heard(phase.channel())
         || wave.is_watched()
         || !wave.is_settled()
-        || !wave.content().abilities.is_empty()
+        || !(wave.content().abilities.is_empty() || wave.world().chain.is_idle())
     {
         raise_phase(&mut wave.reborrow(), phase);
     }

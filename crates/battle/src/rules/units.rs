@@ -195,7 +195,20 @@ pub(super) fn player_for(state: &BattleState, summoning: &Summoning) -> Entity {
 
 /// Returns none, with nothing changed, if there is no room for the unit or for its card.
 pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summoning: &Summoning) -> Result<Entity, Halt> {
-    let &Summoning { by, side, hp, placement, card, like } = summoning;
+    let unit = summon_unannounced(wave, graph, summoning)?;
+    if !unit.is_none() {
+        announce_summon(wave, unit, summoning.by);
+    }
+    Ok(unit)
+}
+
+/// The same, but no trigger hears of the unit until it is [announced](announce_summon).
+pub(crate) fn summon_unannounced(
+    wave: &mut Wave<'_>,
+    graph: GraphId,
+    summoning: &Summoning,
+) -> Result<Entity, Halt> {
+    let &Summoning { side, hp, placement, card, like, .. } = summoning;
     let tables = wave.content();
     let state = wave.world();
     let player = player_for(state, summoning);
@@ -206,7 +219,10 @@ pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summoning: &Summoning)
         return Ok(Entity::NONE);
     }
     let unit = if like.is_none() { spawn(wave, graph, side, hp) } else { spawn_bare(wave, graph, side, hp) }?;
-    deal_deck(wave, unit, &tables.info(graph).deck)?;
+    let deck = &tables.info(graph).deck;
+    if !deck.is_empty() {
+        deal_deck(wave, unit, deck)?;
+    }
     reshaping::take_after(wave, unit, like)?;
     let state = wave.world_mut();
     state.shuffle(unit, DECK);
@@ -219,10 +235,14 @@ pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summoning: &Summoning)
         bring_card(wave, unit, card, player);
     }
     wave.emit(|| GameEvent::Summoned { unit });
+    Ok(unit)
+}
+
+pub(crate) fn announce_summon(wave: &mut Wave<'_>, unit: Entity, by: Entity) {
+    let card = wave.world().card_of(unit);
     announce_arrival(wave, unit);
     wave.then(Task::Plan(unit));
     wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, by, card, ()));
-    Ok(unit)
 }
 
 /// Puts a new unit's card in a player's `field`. It keeps its owner.

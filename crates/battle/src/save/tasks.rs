@@ -32,6 +32,7 @@ enum SavedTask {
     Defeat(u32),
     OfferFall(u32),
     Fall(u32),
+    PayMoves(u32),
     Concede(Side),
     Raise { event: u32, holder: Entity },
     Equip { is_staged: bool },

@@ -111,6 +111,11 @@ impl BattleState {
         self.bonds_of(unit).any(Bond::is_absence)
     }
 
+    /// Whether a card's unit sits out, and is to come back as it was.
+    pub(crate) fn is_out_of_reach(&self, card: Entity) -> bool {
+        self.bonds.iter().any(|bond| bond.kind == BondKind::Absence { card, as_new: false })
+    }
+
     /// The units that sit out and are `subject`, or stand for it.
     pub(crate) fn absentees(&self, subject: Entity) -> impl Iterator<Item = Entity> {
         let is_it = move |bond: &&Bond| matches!(bond.kind, BondKind::Absence { card, .. } if card == subject || bond.subject == subject);

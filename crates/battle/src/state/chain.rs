@@ -231,9 +231,9 @@ impl Chain {
         span(&self.targets, link, |target| target.link)
     }
 
-    /// Lets the triggers that have waited go on the chain.
-    pub(crate) fn call_triggers(&mut self) {
-        for link in &mut self.triggers {
+    /// Lets the triggers that have waited go on the chain, but for those that are older than the link with this id.
+    pub(crate) fn call_triggers(&mut self, after: i64) {
+        for link in self.triggers.iter_mut().filter(|link| link.id > after) {
             link.stage = LinkStage::Due;
         }
     }
@@ -251,6 +251,13 @@ impl Chain {
     }
 }
 
-fn span<T>(items: &[T], link: usize, link_of: fn(&T) -> usize) -> Range<usize> {
-    items.partition_point(|item| link_of(item) < link)..items.partition_point(|item| link_of(item) <= link)
+/// Where the items of one link stand. It is almost always the last, so the search starts from the end.
+#[inline]
+fn span<T>(items: &[T], link: usize, link_of: impl Fn(&T) -> usize) -> Range<usize> {
+    let end = match items.last() {
+        Some(last) if link_of(last) > link => items.partition_point(|item| link_of(item) <= link),
+        _ => items.len(),
+    };
+    let start = items[..end].iter().rposition(|item| link_of(item) < link).map_or(0, |before| before + 1);
+    start..end
 }

@@ -31,7 +31,7 @@ pub(crate) enum Mark {
     DeathPending,
 }
 
-/// A unit, card or status. A field that is not for its kind stays blank, so reading one needs no branch.
+/// A unit, card or status. A field that is not for its kind stays blank.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct EntityData {
     pub(crate) kind: DefinitionKind,
@@ -44,8 +44,8 @@ pub(crate) struct EntityData {
     parent: Entity,
     pub(crate) zone: Name,
     pub(crate) moves: u32,
-    upgrades: i64,
-    stacks: i64,
+    /// A card's upgrades or a status's stacks. Sharing it keeps an entity at a size that is quick to index.
+    count: i64,
     pub(crate) first_status: Entity,
     pub(crate) next_status: Entity,
     /// A unit's place in the table of units.
@@ -65,8 +65,7 @@ impl EntityData {
             parent,
             zone: Name::NONE,
             moves: 0,
-            upgrades: 0,
-            stacks: 0,
+            count: 0,
             first_status: Entity::NONE,
             next_status: Entity::NONE,
             unit: u32::MAX,
@@ -74,11 +73,11 @@ impl EntityData {
     }
 
     pub(crate) fn new_card(graph: GraphId, owner: Entity, upgrades: i64) -> Self {
-        Self { upgrades, ..Self::new(DefinitionKind::Card, graph, owner) }
+        Self { count: upgrades, ..Self::new(DefinitionKind::Card, graph, owner) }
     }
 
     pub(crate) fn new_status(graph: GraphId, holder: Entity, stacks: i64) -> Self {
-        Self { stacks, ..Self::new(DefinitionKind::Status, graph, holder) }
+        Self { count: stacks, ..Self::new(DefinitionKind::Status, graph, holder) }
     }
 
     pub(crate) fn new_item(kind: DefinitionKind, graph: GraphId, player: Entity) -> Self {
@@ -123,24 +122,24 @@ impl EntityData {
     /// How often a card has been upgraded.
     #[inline]
     pub(crate) fn upgrades(&self) -> i64 {
-        self.upgrades
+        if self.kind == DefinitionKind::Card { self.count } else { 0 }
     }
 
     #[inline]
     pub(crate) fn set_upgrades(&mut self, upgrades: i64) {
-        self.upgrades = upgrades;
+        self.count = upgrades;
     }
 
     /// A status's stacks.
     #[inline]
     pub(crate) fn stacks(&self) -> i64 {
-        self.stacks
+        if self.kind == DefinitionKind::Status { self.count } else { 0 }
     }
 
     /// A status with no stacks has gone.
     #[inline]
     pub(crate) fn set_stacks(&mut self, stacks: i64) {
-        self.stacks = stacks;
+        self.count = stacks;
         self.alive = stacks != 0;
     }
 }
@@ -237,18 +236,25 @@ impl BattleState {
 
     #[inline(always)]
     pub(crate) fn has_tag(&self, tables: &Tables, entity: Entity, tag: Name) -> bool {
-        let data = self.entity(entity);
-        let info = tables.info(data.graph);
-        if self.overrides.is_empty() {
-            return info.has_tag(tag);
+        if let Some(has) = self.overrides.tag(entity, tag) {
+            return has;
         }
-        self.overrides.tag(entity, tag).map_or_else(|| info.has_tag_at(data.upgrades, tag), |own| own != 0)
+        let data = self.entity(entity);
+        tables.info(data.graph).has_tag_at(data.upgrades(), tag)
+    }
+
+    /// False only if an entity has none of the tags with these bits.
+    #[inline(always)]
+    pub(crate) fn may_have_any_tag(&self, tables: &Tables, entity: Entity, bits: u64) -> bool {
+        let data = self.entity(entity);
+        (tables.info(data.graph).tag_bits | self.overrides.tag_bits(entity)) & bits != 0
+            || data.upgrades() > 0
     }
 
     /// Call it once a card has upgrades, since the short cuts for cards that are as printed do not look at those.
     pub(crate) fn note_upgraded(&mut self, tables: &Tables, card: Entity) {
         let data = self.entity(card);
-        if data.upgrades > 0 && tables.info(data.graph).is_reshaped_by_upgrade() {
+        if data.upgrades() > 0 && tables.info(data.graph).is_reshaped_by_upgrade() {
             self.overrides.assume_some();
         }
     }

@@ -39,6 +39,7 @@ pub use notes::{Effect, Explanation, Influence, Lasting, Modifier, Note, Stage};
 pub(crate) use overrides::{Overrides, Property};
 pub use pending::DamageKind;
 pub(crate) use pending::{ActionKind, CardMove, MoveMode, PendingAction, Spot};
+pub(crate) use pile::place_in;
 use piles::Piles;
 pub(crate) use play::Play;
 pub use signal::Phase;

@@ -99,9 +99,7 @@ impl Pile {
 
     #[cold]
     fn take_from_long(&mut self, card: Entity) -> bool {
-        let size = self.len();
-        let mut from_both_ends = (0..size.div_ceil(2)).flat_map(|depth| [depth, size - 1 - depth]);
-        let Some(place) = from_both_ends.find(|&place| self[place] == card) else { return false };
+        let Some(place) = place_in(self, card) else { return false };
         self.remove(place, 1);
         true
     }
@@ -143,6 +141,13 @@ impl Pile {
         }
         self.slots.truncate(self.slots.len() - count);
     }
+}
+
+/// A card's place in a pile. It looks from both ends, where cards come and go.
+pub(crate) fn place_in(pile: &[Entity], card: Entity) -> Option<usize> {
+    let size = pile.len();
+    let mut from_both_ends = (0..size.div_ceil(2)).flat_map(|depth| [depth, size - 1 - depth]);
+    from_both_ends.find(|&place| pile[place] == card)
 }
 
 #[cfg(test)]

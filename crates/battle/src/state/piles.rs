@@ -11,11 +11,13 @@ pub(crate) struct Piles {
     /// A unit's zones stand together. Those of units that are not there are empty.
     all: Vec<Pile>,
     zones: usize,
+    /// All from this place on are empty. Summons come late and seldom hold cards, so most can be passed over.
+    used: usize,
 }
 
 impl Clone for Piles {
     fn clone(&self) -> Self {
-        Self { all: self.all.clone(), zones: self.zones }
+        Self { all: self.all.clone(), zones: self.zones, used: self.used }
     }
 
     fn clone_from(&mut self, source: &Self) {
@@ -23,23 +25,24 @@ impl Clone for Piles {
         if self.all.len() < source.all.len() {
             self.all.resize_with(source.all.len(), Pile::default);
         }
-        let (shared, spare) = self.all.split_at_mut(source.all.len());
+        let (shared, spare) = self.all.split_at_mut(source.used);
         for (pile, original) in shared.iter_mut().zip(&source.all) {
             pile.clear();
             if !original.is_empty() {
                 pile.extend_from_slice(original);
             }
         }
-        for pile in spare {
+        for pile in &mut spare[..self.used.saturating_sub(source.used)] {
             pile.clear();
         }
+        self.used = source.used;
     }
 }
 
 impl Piles {
     pub(crate) fn reset(&mut self, zones: usize) {
         self.zones = zones;
-        for pile in &mut self.all {
+        for pile in &mut self.all[..std::mem::take(&mut self.used)] {
             pile.clear();
         }
     }
@@ -54,7 +57,9 @@ impl Piles {
     #[inline(always)]
     pub(crate) fn get_mut(&mut self, unit: u32, zone: Name) -> Option<&mut Pile> {
         let index = self.index(unit, zone)?;
-        self.all.get_mut(index)
+        let pile = self.all.get_mut(index)?;
+        self.used = self.used.max(index - zone.index() + self.zones);
+        Some(pile)
     }
 
     #[inline(always)]
@@ -92,6 +97,17 @@ impl super::BattleState {
         self.piles.get(self.entity(unit).unit, zone)
     }
 
+    /// A unit's zones in the order of their names, or none of them if it has never held a card.
+    #[inline(always)]
+    pub(crate) fn piles_of(&self, unit: Entity) -> &[Pile] {
+        let zones = self.piles.zones as u64;
+        let first = u64::from(self.entity(unit).unit) * zones;
+        if first + zones > self.piles.used as u64 {
+            return &[];
+        }
+        &self.piles.all[first as usize..(first + zones) as usize]
+    }
+
     #[inline(always)]
     pub(crate) fn pile_mut(&mut self, unit: Entity, zone: Name) -> Option<&mut Pile> {
         self.piles.get_mut(self.entity(unit).unit, zone)
@@ -127,6 +143,19 @@ impl super::BattleState {
         true
     }
 
+    /// Puts a card that is in no zone at the bottom of one. False if there is no such card or zone.
+    #[inline(always)]
+    pub(crate) fn add_card(&mut self, unit: Entity, zone: Name, card: Entity) -> bool {
+        let unit = self.entity(unit).unit;
+        let (Some(data), Some(pile)) = (self.entities.get_mut(card.index()), self.piles.get_mut(unit, zone))
+        else {
+            return false;
+        };
+        pile.push(card);
+        data.arrive_in(zone);
+        true
+    }
+
     /// Marks a card as shown, until it moves or is shuffled.
     pub(crate) fn show(&mut self, card: Entity, mark: Mark) {
         self.turn.may_have_shown_cards = true;
@@ -134,6 +163,9 @@ impl super::BattleState {
     }
 
     pub(crate) fn shuffle(&mut self, unit: Entity, zone: Name) {
+        if self.pile(unit, zone).is_empty() {
+            return;
+        }
         let Some(pile) = self.piles.get_mut(self.entity(unit).unit, zone) else { return };
         self.dice.shuffles.shuffle(&mut pile[..]);
         if self.turn.may_have_shown_cards {

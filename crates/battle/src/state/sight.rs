@@ -182,6 +182,12 @@ impl BattleState {
             || (0..self.entities.len()).map(Entity::from_index).any(is_seen)
     }
 
+    /// `number` counts from 1.
+    fn is_secret_link(&self, tables: &Tables, number: usize) -> bool {
+        let link = number.checked_sub(1).and_then(|place| self.chain.links.get(place));
+        link.is_some_and(|link| tables.secret_abilities.contains(&link.ability))
+    }
+
     pub(crate) fn is_face_down(&self, card: Entity) -> bool {
         self.entity(card).mark == Mark::FaceDown
     }
@@ -214,6 +220,17 @@ impl BattleState {
             }
             Attached { card, bearer } if !sees(card) || !sees(bearer) => {
                 Sighting::part(Attached { card: if_seen(card), bearer: if_seen(bearer) })
+            }
+            LinkAdded { link, host, .. } if !sees(host) && self.is_secret_link(tables, link) => {
+                Sighting::part(LinkAdded { link, host: Entity::NONE, ability: String::new() })
+            }
+            CardPlayed { card, target, replay, energy }
+                if !sees(card) && self.is_secret_link(tables, self.chain.links.len()) =>
+            {
+                Sighting::part(CardPlayed { card: Entity::NONE, target, replay, energy })
+            }
+            LinkResolving { link, host } if !sees(host) && self.is_secret_link(tables, link) => {
+                Sighting::part(LinkResolving { link, host: Entity::NONE })
             }
             CardChanged { card: subject }
             | Revealed { card: subject }

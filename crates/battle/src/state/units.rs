@@ -112,6 +112,7 @@ impl BattleState {
             [] => Entity::NONE,
             [only] => only,
             [first, ..] if side == Side::Enemy && !self.turn.may_have_vital_enemy => first,
+            [first, ..] if self.is_vital(first) => first,
             [first, ..] => self.first_vital(side).unwrap_or(first),
         }
     }
@@ -137,6 +138,7 @@ impl BattleState {
         self.dying.iter().any(|dying| dying.is_destroyed() && dying.unit == unit)
     }
 
+    #[inline]
     pub(crate) fn is_vital(&self, unit: Entity) -> bool {
         self.unit(unit).is_some_and(|unit| unit.vital)
     }
@@ -156,10 +158,8 @@ impl BattleState {
 
     /// Every living unit that stands for a card, wherever that lies.
     pub(crate) fn summons_of(&self, card: Entity) -> impl Iterator<Item = Entity> {
-        self.lines
-            .iter()
-            .flatten()
-            .copied()
+        self.living(Side::Player)
+            .chain(self.living(Side::Enemy))
             .filter(move |&unit| !card.is_none() && self.card_of(unit) == card)
     }
 
@@ -186,19 +186,20 @@ impl BattleState {
 
     /// Who decides and pays for an entity's abilities. A summon's are its summoner's.
     pub(crate) fn controller_of(&self, host: Entity) -> Entity {
-        let unit = self.unit_of(host);
-        let is_card = self.entity(self.anchor(host)).kind == DefinitionKind::Card;
+        let unit = self.anchor(host);
         match self.unit(unit) {
-            Some(own) if is_card || own.vital => unit,
+            Some(own) if own.vital => unit,
             Some(own) if !self.entity(unit).alive && !own.last_seen.controller.is_none() => {
                 own.last_seen.controller
             }
             Some(own) if !own.card.is_none() => self.entity(own.card).controller(),
+            None if self.entity(unit).kind == DefinitionKind::Card => self.entity(unit).controller(),
             _ => self.leader(self.side(unit)),
         }
     }
 
     /// The link that a host is running, if the host has changed sides since that was activated.
+    #[inline(always)]
     pub(crate) fn stolen_link(&self, host: Entity) -> Option<&Link> {
         let link =
             self.chain.links.last().filter(|link| link.host == host && link.stage != LinkStage::Ready)?;
@@ -206,12 +207,13 @@ impl BattleState {
     }
 
     /// The context that a played or activated ability starts with.
+    #[inline(always)]
     pub(crate) fn context_of(&self, host: Entity) -> Context {
-        let unit = self.unit_of(host);
         let anchor = self.anchor(host);
-        Context {
-            host,
-            ..context(unit, Entity::NONE, self.unit(anchor).map_or(anchor, |unit| unit.card), ())
-        }
+        let (unit, card) = match self.unit(anchor) {
+            Some(unit) => (anchor, unit.card),
+            None => (self.entity(anchor).controller(), anchor),
+        };
+        Context { host, ..context(unit, Entity::NONE, card, ()) }
     }
 }

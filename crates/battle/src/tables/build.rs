@@ -44,6 +44,7 @@ impl Tables {
             variables: schema.variables().filter_map(variable).collect(),
             lasting: LastingParts::default(),
             infos: Vec::new(),
+            secret_abilities: Vec::new(),
             prices: Vec::new(),
             graphs: Default::default(),
             blank: Info::default(),
@@ -197,7 +198,7 @@ impl Tables {
                     .collect(),
             };
             info.tags = self.tags(entity_fields.tags);
-            info.tag_bits = info.tags.iter().fold(0, |bits, tag| bits | 1 << (tag.index() % 64));
+            info.tag_bits = info.tags.iter().fold(0, |bits, &tag| bits | super::names::bit_of(tag));
             info.stats = entity_fields
                 .stats
                 .iter()

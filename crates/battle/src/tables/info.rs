@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{GraphId, Name, VariableId};
 
+use super::names::{SHARED_BIT, bit_of};
 use crate::definition::{
     Cost, DecayTime, DefinitionKind, FieldValues, FormerNames, Move, Stacking, Target, Visibility,
 };
@@ -25,8 +26,8 @@ pub(crate) struct Info {
     pub(crate) text: String,
     pub(crate) art: String,
     pub(crate) tags: Vec<Name>,
-    /// A bit for each of its tags, folded into 64, so that most other tags are ruled out at once.
-    pub(super) tag_bits: u64,
+    /// The [bit of](bit_of) each of its tags.
+    pub(crate) tag_bits: u64,
     pub(crate) stats: Vec<(Name, i64)>,
     pub(crate) abilities: Vec<AbilityId>,
     pub(crate) card: CardInfo,
@@ -113,15 +114,22 @@ pub(crate) struct UnitInfo {
 impl Info {
     #[inline(always)]
     pub(crate) fn has_tag(&self, tag: Name) -> bool {
-        self.tag_bits >> (tag.index() % 64) & 1 == 1 && self.tags.contains(&tag)
+        match self.tag_bits & bit_of(tag) {
+            0 => false,
+            SHARED_BIT => self.tags.contains(&tag),
+            _ => true,
+        }
     }
 
     /// Whether a copy with so many upgrades has the tag printed on it.
+    #[inline(always)]
     pub(crate) fn has_tag_at(&self, upgrades: i64, tag: Name) -> bool {
-        match &self.card.upgraded_tags {
-            Some(tags) if upgrades > 0 => tags.contains(&tag),
-            _ => self.has_tag(tag),
+        if upgrades > 0
+            && let Some(tags) = &self.card.upgraded_tags
+        {
+            return tags.contains(&tag);
         }
+        self.has_tag(tag)
     }
 
     /// Whether an upgrade changes the card's tags or its target.

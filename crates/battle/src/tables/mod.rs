@@ -43,6 +43,8 @@ pub struct Tables {
     pub(crate) variables: IndexMap<String, (VariableId, Lifetime)>,
     /// Of the battle's variables.
     pub(crate) lasting: LastingParts,
+    /// Those whose use leaves their card hidden.
+    pub(crate) secret_abilities: Vec<AbilityId>,
     /// A bit for each that is on.
     rulings: u32,
 

@@ -50,3 +50,12 @@ pub(crate) const MAX_HP: Name = Name::from_index(3);
 pub(crate) const MAX_ENERGY: Name = Name::from_index(4);
 pub(crate) const DRAW: Name = Name::from_index(5);
 pub(crate) const COST: Name = Name::from_index(6);
+
+/// The bit that the 64th name of a kind and all later ones share.
+pub(crate) const SHARED_BIT: u64 = 1 << 63;
+
+/// A name's bit in a set of names that is kept in one word.
+#[inline(always)]
+pub(crate) fn bit_of(name: Name) -> u64 {
+    1 << name.index().min(63)
+}

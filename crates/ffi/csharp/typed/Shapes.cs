@@ -885,6 +885,7 @@ namespace Cardwave
     public sealed class Link
     {
         public string Ability { get; }
+        /// <summary>0, with no ability, title or speed, while a hidden card is used secretly.</summary>
         public uint Holder { get; }
         public bool IsResolving { get; }
         public Negation? Negated { get; }

@@ -236,6 +236,7 @@ shapes! {
 
     /// One link of the chain.
     pub struct Link {
+        /// 0, with no ability, title or speed, while a hidden card is used secretly.
         pub holder: EntityId,
         pub ability: String,
         /// What players are shown.

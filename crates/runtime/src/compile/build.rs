@@ -17,9 +17,6 @@ use crate::world::World;
 /// Inputs that cost more than this are charged to the wave's work limit each time they are read.
 pub(crate) const CHARGED_COST: u64 = 64;
 
-/// Stands for the op of a node that is no control node, and so can never ask its question.
-const NO_OP: Pc = Pc(u32::MAX);
-
 /// Where a control output leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Exit(u32);
@@ -135,9 +132,10 @@ impl<'a, W: World> Build<'a, W> {
         let which = self.progress("asking", &Type::Int);
         let answer = self.progress(&format!("{name}_answer"), &ty.clone().list());
         let kept = self.kept_choice(&format!("{name}_options"), ty.clone());
-        let pc = self.draft.pcs[self.node].unwrap_or(NO_OP);
-        let questions = self.program.questions.entry(pc);
-        let menus = &mut questions.or_insert(Questions { asked: which.slot, menus: Vec::new() }).menus;
+        // Only a control node can ever ask.
+        let Some(pc) = self.draft.pcs[self.node] else { return Question { which, place: 0, kept, answer } };
+        let questions = &mut self.program.questions[pc.0 as usize];
+        let menus = &mut questions.get_or_insert(Questions { asked: which.slot, menus: Vec::new() }).menus;
         menus.push(Menu {
             offers: Offers::Items { ty, chosen: answer.slot, on_chosen: Exit::STOP },
             kept,
@@ -251,6 +249,37 @@ impl<'a, W: World> Build<'a, W> {
         let is_single =
             !self.checked.port(from).ty.is_list() && self.effort_of(from.node).cost <= CHARGED_COST;
         self.draft.outputs[from.node][from.port].clone().filter(|_| is_single).map(Input::of)
+    }
+
+    /// The first item of a list input, if the graph gives that without building the list. Where it comes to none,
+    /// the list may still have items.
+    pub fn first_item<T: AsWord>(&mut self, port: &str) -> Option<Input<W, T>> {
+        let from = self.source_of(port).filter(|from| self.effort_of(from.node).cost <= CHARGED_COST)?;
+        let first = if self.checked.port(from).ty.is_list() {
+            self.draft.first_items.get(&(from.node, from.port))
+        } else {
+            self.draft.outputs[from.node][from.port].as_ref()
+        };
+        first.cloned().map(Input::of)
+    }
+
+    /// Says that a value node's list output starts with the items of one of its inputs.
+    pub(crate) fn starts_with(&mut self, output: &str, input: &str) {
+        if let (Some(pin), Some(first)) =
+            (self.pin(output, PortSort::Output), self.first_item::<crate::Word>(input))
+        {
+            self.draft.first_items.insert((pin.node, pin.port), first.expr);
+        }
+    }
+
+    pub(crate) fn mark_secret(&mut self, output: &str, known_to: super::KnownTo) {
+        if let Some(pin) = self.pin(output, PortSort::Output) {
+            self.draft.secret_outputs.insert((pin.node, pin.port), known_to);
+        }
+    }
+
+    pub(crate) fn mark_telling(&mut self, channel: Channel, topic: crate::Word) {
+        self.draft.tells.insert(self.node, (channel, topic));
     }
 
     /// Makes an input keep its value while the action is interrupted.

@@ -1,11 +1,12 @@
 //! Compiles one graph: lays out its view, then lets each node build its own code.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::inline::Compilation;
 use super::{
-    Build, EntryId, Exit, Form, GraphCode, GraphId, Op, Origin, Outline, Pc, Probe, Program, Reach, Slot,
-    SlotKey,
+    Build, EntryCode, EntryFilter, EntryId, Exit, Form, GraphCode, GraphId, Op, Origin, Outline, Pc, Probe,
+    Program, Reach, Slot, SlotKey, Trigger,
 };
 use crate::catalog::{NodeRole, PortRole};
 use crate::check::{Checked, Effort, Pin, Scope, id_of};
@@ -22,6 +23,12 @@ pub(super) struct GraphDraft<W: World> {
     pub(super) entries: Vec<Option<EntryId>>,
     /// How to read each output, by node and port.
     pub(super) outputs: Vec<Vec<Option<Expr<W>>>>,
+    /// The same for the first item of a list, where that needs no list.
+    pub(super) first_items: BTreeMap<(usize, usize), Expr<W>>,
+    /// The outputs that list hidden cards.
+    pub(super) secret_outputs: BTreeMap<(usize, usize), super::KnownTo>,
+    /// By node: see [`Wiring::tells`](super::Wiring::tells).
+    pub(super) tells: BTreeMap<usize, (super::Channel, Word)>,
     pub(super) slots: BTreeMap<SlotKey, (Slot, Type)>,
     starts: Vec<(Slot, Stored)>,
     pub(super) assignments: BTreeMap<Pc, super::Assignment<W>>,
@@ -38,6 +45,9 @@ impl<W: World> GraphDraft<W> {
             pcs: vec![None; nodes],
             entries: vec![None; nodes],
             outputs: (0..nodes).map(|node| vec![None; checked.ports(node).len()]).collect(),
+            first_items: BTreeMap::new(),
+            secret_outputs: BTreeMap::new(),
+            tells: BTreeMap::new(),
             slots: BTreeMap::new(),
             starts: Vec::new(),
             assignments: BTreeMap::new(),
@@ -97,6 +107,7 @@ pub(super) fn compile<W: World>(
     }
 
     program.fuse_loops(&draft);
+    program.note_looks(checked, &draft);
 
     let own_starts = source.own_variables.into_iter().flatten().filter_map(|(name, variable)| {
         Some((scope.schema.find_variable(name)?.0, program.constants.start_of(variable)))
@@ -113,7 +124,7 @@ pub(super) fn compile<W: World>(
         outline: Outline::of(scope, checked),
         nodes: graph.nodes.keys().cloned().zip(draft.pcs.iter().copied()).collect(),
         listens: entries.clone().any(|entry| program.entry(EntryId(entry)).trigger.reach != Reach::Called),
-        entry_filters: entries.clone().map(|entry| entry_filter(program, EntryId(entry))).collect(),
+        entry_filters: entry_filters(program, entries.clone()),
         entries,
         value_depth: checked
             .effort
@@ -139,10 +150,23 @@ pub(super) fn compile_node<W: World>(build: &mut Build<'_, W>) {
     }
 }
 
-fn entry_filter<W: World>(program: &Program<W>, entry: EntryId) -> super::EntryFilter {
-    let trigger = &program.entry(entry).trigger;
-    let is_unconditional = trigger.when.as_constant() == Some(true);
-    super::EntryFilter { entry, channel: trigger.channel, topic: trigger.topic, is_unconditional }
+fn entry_filters<W: World>(program: &Program<W>, entries: Range<u32>) -> Vec<EntryFilter> {
+    let all = entries.map(|entry| (EntryId(entry), program.entry(EntryId(entry))));
+    let mut on_channel = BTreeMap::<_, usize>::new();
+    let mut on_topic = BTreeMap::<_, usize>::new();
+    for (_, EntryCode { trigger, .. }) in all.clone() {
+        *on_channel.entry(trigger.channel.0).or_default() += 1;
+        *on_topic.entry((trigger.channel.0, trigger.topic)).or_default() += 1;
+    }
+    let filters = all.map(|(entry, EntryCode { trigger, start, .. })| {
+        let Trigger { channel, topic, essential, .. } = *trigger;
+        let has_own_topic = on_topic[&(channel.0, topic)] == 1 && !on_topic.contains_key(&(channel.0, None));
+        let is_alone = on_channel[&channel.0] == 1 || has_own_topic;
+        let is_unconditional = trigger.when.as_constant() == Some(true);
+        let lone_start = start.target().filter(|_| is_alone && is_unconditional);
+        EntryFilter { entry, channel, topic, is_unconditional, lone_start, is_essential: essential }
+    });
+    filters.collect()
 }
 
 /// Gives control nodes and entries their places first, so that wires can point forwards.
@@ -156,6 +180,7 @@ fn number_nodes<W: World>(count: usize, checked: &Checked, program: &mut Program
                 draft.pcs[node] = Some(Pc(program.ops.len() as u32));
                 // It ends the path, until the node gives its own behaviour.
                 program.ops.push(Op::Action(Box::new(|_, _| Ok(Flow::Go(Exit::STOP)))));
+                program.questions.push(None);
                 program.origins.push(Origin { graph: id, node: node as u32 });
             }
             Some(NodeRole::Entry | NodeRole::Answer) => draft.entries[node] = next_entry.next().map(EntryId),

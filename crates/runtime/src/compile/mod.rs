@@ -28,6 +28,7 @@ pub use program::{GraphId, Program, VariableId};
 pub(crate) use secrets::{Secret, Source as SecretSource};
 pub(crate) use trial::undeclared_ports;
 pub use trigger::{Channel, Reach, Timing, Trigger};
+pub use wiring::KnownTo;
 pub(crate) use wiring::{Touches, Wiring};
 
 /// Why graphs could not be compiled.

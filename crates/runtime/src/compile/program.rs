@@ -27,8 +27,8 @@ pub struct Program<W: World> {
     pub(crate) graphs: Vec<GraphCode<W>>,
     pub(crate) functions: Vec<FunctionCode<W>>,
     pub(crate) variables: Vec<VariableCode>,
-    /// What each action can ask.
-    pub(crate) questions: std::collections::BTreeMap<Pc, Questions>,
+    /// By op, what its action can ask.
+    pub(crate) questions: Vec<Option<Questions>>,
 }
 
 impl<W: World> Program<W> {
@@ -248,6 +248,9 @@ pub(crate) struct EntryFilter {
     pub(crate) topic: Option<Word>,
     /// It has no condition.
     pub(crate) is_unconditional: bool,
+    /// Its first node, if it has no condition and a call that reaches it can reach no other entry.
+    pub(crate) lone_start: Option<Pc>,
+    pub(crate) is_essential: bool,
 }
 
 pub(crate) struct EntryCode<W: World> {

@@ -1,8 +1,9 @@
-//! Where a graph can hold the outcome of a roll, or of an answer, that a player has not been shown.
+//! Where a graph can hold the outcome of a roll, of an answer or of a look at hidden cards, that a player has not been shown.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{EntryId, GraphId, Op, Pc, Program, Slot, SlotKey, Touches, VariableId};
+use super::{Channel, EntryId, GraphId, KnownTo, Op, Pc, Program, Slot, SlotKey, Touches, VariableId};
+use crate::value::Word;
 use crate::world::World;
 
 /// Something that a player may not know, with all that may depend on it.
@@ -16,6 +17,8 @@ pub(crate) struct Secret {
     /// What those nodes write in the run's own view.
     pub(crate) slots: Vec<(Pc, Slot)>,
     pub(crate) variables: Vec<VariableId>,
+    /// The events that they pass values on with, by channel and topic.
+    pub(crate) tells: Vec<(Channel, Word)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +26,9 @@ pub(crate) enum Source {
     Roll,
     /// A secret only from the side that did not make this Choice.
     Answer(Pc),
-    /// The whole run, if it reads a variable or is given an input that is secret.
+    /// A node that keeps, or goes by, something that it reads off hidden cards.
+    Look(KnownTo),
+    /// The whole run, if it reads a variable, is given an input or hears an event that is secret.
     Hearsay,
 }
 
@@ -40,9 +45,21 @@ impl<W: World> Program<W> {
                 let roll = |node| (self.wiring(node).touches == Touches::Dice).then_some(Source::Roll);
                 secrets.extend(self.find_secrets(entry, start, answer));
                 secrets.extend(self.find_secrets(entry, start, roll));
+                for known_to in [KnownTo::Source, KnownTo::Nobody] {
+                    let look = |node| self.keeps_look(node, known_to).then_some(Source::Look(known_to));
+                    secrets.extend(self.find_secrets(entry, start, look));
+                }
             }
             secrets
         })
+    }
+
+    /// An action on the world keeps nothing, since the world shows what came of it.
+    fn keeps_look(&self, node: Pc, known_to: KnownTo) -> bool {
+        let wiring = self.wiring(node);
+        let is_on_world =
+            matches!(self.op(node), Op::Action(_) | Op::Choice(_)) && wiring.touches == Touches::World;
+        wiring.looks == Some(known_to) && (!is_on_world || wiring.tells.is_some())
     }
 
     /// The first of a kind on each way from an entry.
@@ -133,6 +150,7 @@ impl<W: World> Program<W> {
             }
         }
         let variables = variables.into_iter().collect();
-        Secret { entry, source, start, after: after.iter().copied().collect(), slots, variables }
+        let tells = after.iter().filter_map(|&(node, _)| self.wiring(node).tells).collect();
+        Secret { entry, source, start, after: after.iter().copied().collect(), slots, variables, tells }
     }
 }

@@ -65,9 +65,9 @@ impl<W: World> Eval<'_, W> {
 
     /// Runs `compute` unless it is already running for the same `key`, which is how a modifier
     /// that asks for the value it modifies gets the base.
-    #[inline]
+    #[inline(always)]
     pub fn unless_asking<T>(&mut self, key: u64, compute: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        if self.scratch.open_questions.contains(&key) {
+        if !self.scratch.open_questions.is_empty() && self.scratch.open_questions.contains(&key) {
             return None;
         }
         self.scratch.open_questions.push(key);
@@ -112,6 +112,7 @@ impl<W: World> Eval<'_, W> {
         }
     }
 
+    #[inline(always)]
     fn compute_answer(&mut self, entry: &EntryCode<W>, view: &[Word]) -> Option<Word> {
         let mut eval = self.with_view(view);
         let holds = eval.scratch.enter(entry.effort) && eval.get(&entry.trigger.when);

@@ -87,6 +87,11 @@ impl<W: World, T: AsWord> Input<W, T> {
         Self::of(Expr::Slot(field_slot(field)))
     }
 
+    /// Reads what a node of the same graph has last stored.
+    pub fn of_result(result: crate::Output<T>) -> Self {
+        Self::of(Expr::of_slot(result.slot))
+    }
+
     /// Calls `compute` at every reading.
     pub fn computed(compute: impl Fn(&mut Eval<'_, W>) -> T + Send + Sync + 'static) -> Self {
         Self::of(Expr::Computed(Arc::new(Box::new(move |eval| compute(eval).to_word()))))

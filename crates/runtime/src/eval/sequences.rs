@@ -45,10 +45,12 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// The first of each item, in order.
+    #[inline]
     pub fn distinct(&mut self, list: List) -> List {
-        if self.words(list).is_sorted_by(|a, b| a < b) {
-            return list;
-        }
+        if self.words(list).is_sorted_by(|a, b| a < b) { list } else { self.distinct_unsorted(list) }
+    }
+
+    fn distinct_unsorted(&mut self, list: List) -> List {
         // Sorts (item, place) pairs, then flags in a row of its own the first place of each item.
         let words = &mut self.scratch.words;
         let flags = words.len();
@@ -110,12 +112,24 @@ impl<W: World> Eval<'_, W> {
 
     /// Builds a text for this step or question.
     pub fn text_of(&mut self, text: &str) -> Text {
-        Text::built(self.list_of(words_of(text)))
+        self.text_of_all(&[text])
     }
 
     /// Builds a text from several parts.
     pub fn text_of_all(&mut self, parts: &[&str]) -> Text {
-        Text::built(self.list_of(parts.iter().flat_map(|part| words_of(part))))
+        Text::built(self.characters_of(parts))
+    }
+
+    fn characters_of(&mut self, parts: &[&str]) -> List {
+        let start = self.start_list();
+        for part in parts {
+            match part.is_ascii() {
+                _ if self.scratch.is_spent() => break,
+                true => self.extend(part.bytes().map(Word::from)),
+                false => self.extend(words_of(part)),
+            }
+        }
+        self.finish_list(start)
     }
 
     /// The characters of a text, in a form that outlives the step.
@@ -143,7 +157,7 @@ impl<W: World> Eval<'_, W> {
 
     pub(crate) fn characters(&mut self, text: Text) -> List {
         let program = self.program;
-        text.characters().unwrap_or_else(|constant| self.list_of(words_of(program.constants.text(constant))))
+        text.characters().unwrap_or_else(|constant| self.characters_of(&[program.constants.text(constant)]))
     }
 
     #[inline]
@@ -152,11 +166,15 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// Adds a whole list to the one being built.
+    #[inline]
     pub(crate) fn push_all(&mut self, list: List) {
         let start = list.start as usize;
         let len = self.words(list).len();
-        if len > 0 {
-            self.scratch.words.extend_from_within(start..start + len);
+        match len {
+            0 => {}
+            // A call to copy one item would cost more than the copying.
+            1 => self.push(self.scratch.words[start]),
+            _ => self.scratch.words.extend_from_within(start..start + len),
         }
     }
 

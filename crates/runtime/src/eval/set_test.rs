@@ -3,7 +3,7 @@
 use super::{Eval, Input};
 use crate::catalog::NodeDecl;
 use crate::compile::{Build, Output};
-use crate::value::{List, Type, Word, stored};
+use crate::value::{AsWord, List, Type, Word, stored};
 use crate::wave::entry_of;
 use crate::world::World;
 
@@ -41,7 +41,8 @@ impl NodeDecl {
         self.input(
             "test",
             Type::Bool,
-            "Must hold after each pick, as in \"total cost 5 or less\". Work it out from this node's own picks.",
+            "Must hold after each pick, as in \"total cost 5 or less\". Work it \
+             out from this node's own picks.",
         )
         .default(true)
         .advanced()
@@ -64,7 +65,7 @@ impl<W: World> SetTest<W> {
 
     /// The picks that are being tried, for an input that is given to [`and_enough`](Self::and_enough).
     pub fn picks(&self) -> Input<W, List> {
-        Input::of(super::Expr::of_slot(self.picks.slot))
+        Input::of_result(self.picks)
     }
 
     /// Adds something else that must hold once all are picked.
@@ -157,11 +158,7 @@ impl<W: World> SetTest<W> {
             return holds;
         }
         let Search { set, view, .. } = search;
-        eval.view.clone_into(view);
-        // Before a run has begun, its view is only a header.
-        let entry = eval.program.entry(entry_of(view[0]));
-        let template = &eval.program.graph(entry.origin.graph).template;
-        view.extend_from_slice(template.get(view.len()..).unwrap_or_default());
+        eval.copy_view(view);
         let slot = self.picks.slot.index as usize;
         let Some(&old) = view.get(slot) else { return false };
         view[slot] = stored::write(view, 0, old, set);
@@ -170,5 +167,34 @@ impl<W: World> SetTest<W> {
         let holds = eval.charge(view.len() as u64) && eval.with_view(view).get(input);
         eval.scratch.words.truncate(built);
         holds
+    }
+}
+
+impl<W: World> Eval<'_, W> {
+    /// Computes something as if a node of this run had this whole number as its result.
+    pub fn supposing<T>(
+        &mut self,
+        result: Output<i64>,
+        value: i64,
+        compute: impl FnOnce(&mut Eval<'_, W>) -> T,
+    ) -> T {
+        self.reusing(|eval, view: &mut Vec<Word>| {
+            eval.copy_view(view);
+            eval.charge(view.len() as u64);
+            if let Some(word) = view.get_mut(result.slot.index as usize) {
+                *word = value.to_word();
+            }
+            compute(&mut eval.with_view(view))
+        })
+    }
+
+    fn copy_view(&self, copy: &mut Vec<Word>) {
+        self.view.clone_into(copy);
+        // Before a run has begun, its view is only a header.
+        let entry = copy.first().and_then(|&first| self.program.entries.get(entry_of(first).0 as usize));
+        if let Some(entry) = entry {
+            let template = &self.program.graph(entry.origin.graph).template;
+            copy.extend_from_slice(template.get(copy.len()..).unwrap_or_default());
+        }
     }
 }

@@ -10,7 +10,19 @@ use crate::world::World;
 pub(crate) struct Spares(Vec<Box<dyn Any + Send>>);
 
 impl Spares {
+    #[inline]
     pub(super) fn take<B: Any>(&mut self) -> Option<Box<B>> {
+        // It is usually the one that was last given back.
+        match self.0.pop()?.downcast() {
+            Ok(last) => Some(last),
+            Err(last) => {
+                self.0.push(last);
+                self.take_earlier()
+            }
+        }
+    }
+
+    fn take_earlier<B: Any>(&mut self) -> Option<Box<B>> {
         let place = self.0.iter().rposition(|spare| spare.is::<B>())?;
         self.0.swap_remove(place).downcast().ok()
     }

@@ -222,6 +222,9 @@ fn combine<W: World>() -> NodeKind<W> {
         let a = node.input::<List>("a");
         let b = node.input::<List>("b");
         let keep = node.option("keep");
+        if matches!(keep, Combination::Either | Combination::Append) {
+            node.starts_with("list", "a");
+        }
         node.value("list", move |eval| {
             let a = eval.get(&a);
             let mut b = eval.get(&b);
@@ -242,6 +245,10 @@ fn combine<W: World>() -> NodeKind<W> {
 
 /// The items of `list` that are, or are not, in `other`.
 fn by_membership<W: World>(eval: &mut Eval<'_, W>, list: List, other: List, inside: bool) -> List {
+    const SHORT: usize = 8;
+    if other.len() <= SHORT {
+        return eval.filter(list, |eval, item: Word| eval.words(other).contains(&item) == inside);
+    }
     // A sorted copy makes each test a binary search.
     let start = eval.start_list();
     eval.push_all(other);

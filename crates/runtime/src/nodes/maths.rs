@@ -22,7 +22,10 @@ pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
         scaling(
             pair("divide", "Divide", "`a` divided by `b`, or 0 if `b` is 0. Whole numbers round down.")
                 .synonyms(&["/", "half"]),
-            |a, b| Ratio::whole(a).over(Ratio::whole(b)).round(Rounding::Down),
+            |a, b| match b {
+                1.. => a.div_euclid(b),
+                _ => Ratio::whole(a).over(Ratio::whole(b)).round(Rounding::Down),
+            },
             Decimal::over,
         ),
         linear(

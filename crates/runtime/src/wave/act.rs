@@ -6,7 +6,7 @@ use crate::check::Lifetime;
 use crate::compile::{Form, Kept, Output, Slot, VariableId};
 use crate::eval::{Eval, Expr, Input, Scratch, field_slot};
 use crate::limits::{self, Limit};
-use crate::value::{AsWord, Entity, List, Word};
+use crate::value::{AsWord, DEFAULT_WORD, Entity, List, Word};
 use crate::world::World;
 
 impl<'a, W: World> Wave<'a, W> {
@@ -110,6 +110,12 @@ impl<'a, W: World> Wave<'a, W> {
         self.query(|eval| {
             eval.charge(work);
         })
+    }
+
+    /// Gives a task the work and room for lists that a new one has. Lists and texts that it has computed are gone.
+    #[inline]
+    pub fn renew_allowance(&mut self) {
+        self.state.buffers.scratch.begin_step();
     }
 
     /// What was last stored in a result or progress; the type's default until then.
@@ -222,11 +228,16 @@ impl<'a, W: World> Wave<'a, W> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn load(&mut self, slot: Slot) -> Word {
         let word = self.state.path.read(slot);
+        if slot.form == Form::Scalar { word } else { self.load_sequence(word, slot.form) }
+    }
+
+    #[inline(never)]
+    fn load_sequence(&mut self, handle: Word, form: Form) -> Word {
         let mut eval = self.eval();
-        eval.load(eval.view, word, slot.form)
+        eval.load(eval.view, handle, form)
     }
 
     #[inline(always)]
@@ -241,7 +252,14 @@ impl<'a, W: World> Wave<'a, W> {
 
     #[inline(never)]
     fn store_sequence(&mut self, slot: Slot, word: Word) {
-        let items = self.eval().sequence(word, slot.form);
+        if word == DEFAULT_WORD {
+            return self.state.path.update::<1>(|_| slot, |_, handle| crate::value::stored::emptied(handle));
+        }
+        let items = if slot.form == Form::List {
+            List::from_word(word)
+        } else {
+            self.eval().sequence(word, slot.form)
+        };
         self.state.path.write_sequence(slot, items.of(&self.state.buffers.scratch.words));
     }
 }

@@ -80,8 +80,12 @@ impl<'a, W: World> Choice<'a, W> {
         if picks.len() < fewest && !(picks.is_empty() && self.can_skip()) {
             return Err(Misuse::TooFew { fewest });
         }
-        // The buffer first serves as one flag an option, to find a repeated pick without allocating.
         picked.clear();
+        if let [only] = *picks {
+            picked.push(*options.get(only).ok_or(Misuse::NotOffered)?);
+            return Ok(());
+        }
+        // The buffer first serves as one flag an option, to find a repeated pick without allocating.
         picked.resize(options.len(), 0);
         for &pick in picks {
             if std::mem::replace(picked.get_mut(pick).ok_or(Misuse::NotOffered)?, 1) == 1 {
@@ -133,11 +137,12 @@ impl ChoiceRequest {
 }
 
 impl<W: World> Program<W> {
+    #[inline]
     fn menu(&self, node: Pc, path: &Path<W::Task>) -> Option<&Menu> {
         match self.op(node) {
             Op::Choice(code) => Some(&code.menu),
             _ => {
-                let questions = self.questions.get(&node)?;
+                let questions = self.questions.get(node.0 as usize)?.as_ref()?;
                 questions.menus.get(path.read(questions.asked) as usize)
             }
         }
@@ -167,15 +172,11 @@ impl<W: World> Wave<'_, W> {
     fn keep_request(&mut self, kept: &KeptChoice, request: ChoiceRequest) {
         let [fewest, most] =
             [request.fewest, request.most].map(|count| count.min(crate::limits::LIST) as Word);
-        for (slot, word) in [
-            (kept.count, most),
-            (kept.fewest, fewest),
-            (kept.can_skip, request.can_skip.into()),
-            (kept.prompt, request.prompt.to_word()),
-            (kept.chooser, self.world().decider(request.chooser).to_word()),
-        ] {
-            self.store(slot, word);
-        }
+        let chooser = self.world().decider(request.chooser);
+        let slots = [kept.count, kept.fewest, kept.can_skip, kept.chooser];
+        let words = [most, fewest, request.can_skip.into(), chooser.to_word()];
+        self.state.path.update::<4>(|place| slots[place], |place, _| words[place]);
+        self.store(kept.prompt, request.prompt.to_word());
     }
 
     pub(super) fn open_question(&mut self, node: Pc) {

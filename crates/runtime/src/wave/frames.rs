@@ -1,10 +1,10 @@
 //! What each frame does when the line of control above it ends: next step, next pass, or return.
 
-use super::{At, Frame, FrameKind, Halt, Stop, TraceKind, Wave, first_word, is_essential};
+use super::{At, Frame, FrameKind, Halt, State, Stop, TraceKind, Wave, first_word, is_essential};
 use crate::compile::{Exit, Op, Pc, Slot};
-use crate::eval::{Context, Expr};
+use crate::eval::{Context, Expr, Input};
 use crate::limits::{self, Limit};
-use crate::value::{DEFAULT_WORD, Word};
+use crate::value::{DEFAULT_WORD, List, Word};
 use crate::world::World;
 
 impl<W: World> Wave<'_, W> {
@@ -45,6 +45,21 @@ impl<W: World> Wave<'_, W> {
                 state.path.write(*index, pass);
                 state.path.at = (*body).into();
                 Some(*body)
+            }
+            // The end of a Foreach, likewise.
+            Some(&mut Frame {
+                kind: FrameKind::Foreach { node, next, start },
+                join: None,
+                stop: Stop::No,
+            }) if start as usize + next as usize >= state.path.items.len()
+                && state.buffers.fuel.is_paid(&state.limiter)
+                && let Op::Foreach { done, .. } = *self.program.op(node) =>
+            {
+                state.limiter.left -= 1;
+                state.path.items.truncate(start as usize);
+                state.path.frames.pop();
+                state.path.at = done.into();
+                Some(done)
             }
             Some(Frame {
                 kind: FrameKind::Loop { .. } | FrameKind::Foreach { .. } | FrameKind::While { .. },
@@ -100,6 +115,29 @@ impl<W: World> Wave<'_, W> {
         if next as usize + usize::from(waits) < steps.len() {
             path.push(FrameKind::Sequence { node, next: next + 1, waits });
         }
+    }
+
+    /// Begins the first pass of a Foreach, whose `results` are its element and its index. False if it has none.
+    #[inline(never)]
+    pub(super) fn enter_foreach(
+        &mut self,
+        node: Pc,
+        collection: &Input<W, List>,
+        results: [Slot; 2],
+    ) -> Result<bool, Halt> {
+        let items = self.get(collection)?;
+        self.push_frame(FrameKind::Foreach { node, next: 1, start: self.state.path.items.len() as u32 })?;
+        let State { path, buffers, .. } = &mut *self.state;
+        let items = items.of(&buffers.scratch.words);
+        let Some(&first) = items.first() else {
+            path.frames.pop();
+            return Ok(false);
+        };
+        for &item in items {
+            path.items.push(item);
+        }
+        path.update::<2>(|place| results[place], |place, _| [first, 0][place]);
+        Ok(true)
     }
 
     /// Begins the next pass of the loop in the top frame, or leaves the loop.

@@ -137,6 +137,14 @@ impl Listeners {
         places(self.used).flat_map(|place| &self.buckets[place])
     }
 
+    /// All on a channel, muted or not.
+    #[inline]
+    pub(crate) fn on(&self, channel: Channel) -> impl Iterator<Item = &Listener> {
+        self.buckets[bucket(channel)]
+            .iter()
+            .filter(move |listener| listener.key >> 32 == u64::from(channel.0))
+    }
+
     pub(crate) fn clear(&mut self) {
         for place in places(self.used) {
             self.buckets[place].clear();

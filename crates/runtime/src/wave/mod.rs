@@ -38,6 +38,7 @@ pub(crate) use delayed::Delayed;
 pub use engine::{Awaiting, Engine, Misuse};
 pub use events::{DelayedTrigger, Event, Fault, NodeName, Report};
 pub use inspect::{DelayedBody, PathState, PathView, PinValue, RunView};
+pub use jobs::Sequel;
 pub(crate) use join::{JoinId, Joins};
 pub(crate) use limiter::{Faulted, Fuel, Limiter};
 pub use listeners::Listening;

@@ -1,8 +1,9 @@
 //! Runs that a game sets aside and takes up again when its own rules say so, such as the links of a chain.
 
+use super::delayed::entity_places;
 use super::{At, Engine, Faulted, Halt, Job, NodeName, TraceKind, Wave, entry_of, first_word};
-use crate::compile::{EntryId, Pc, Template};
-use crate::{Context, Eval, Limit, Word, World, limits};
+use crate::compile::{EntryId, Pc};
+use crate::{AsWord, Context, Entity, Eval, Limit, Word, World, limits};
 
 /// A copy of a run's view, and the action that goes on from it.
 #[derive(Clone, Debug)]
@@ -108,6 +109,21 @@ impl<W: World> Wave<'_, W> {
         Ok(())
     }
 
+    /// Makes a parked run that knows of `old` mean another entity by it. `new` is called only if it does.
+    pub fn replace_in_parked(&mut self, ticket: u32, old: Entity, new: impl FnOnce(&mut Self) -> Entity) {
+        let Some(run) = self.state.globals.parked.place_of(ticket) else { return };
+        let program = self.program;
+        let find = |view: &[Word]| entity_places(program, view).find(|&at| view[at] == old.to_word());
+        if find(&self.state.globals.parked[run].view).is_none() {
+            return;
+        }
+        let new = new(self);
+        let view = &mut self.state.globals.parked.all[run].view;
+        while let Some(place) = find(view).filter(|_| new != old) {
+            view[place] = new.to_word();
+        }
+    }
+
     /// Nests a run that begins with the parking action, [resumed](Self::is_resumed). The copy stays parked.
     pub fn resume_parked(&mut self, ticket: u32) {
         self.state.path.pending.push(Job::Parked(ticket));
@@ -123,6 +139,7 @@ impl<W: World> Wave<'_, W> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn start_parked(&mut self, ticket: u32) {
         let state = &mut *self.state;
         let Some(place) = state
@@ -136,18 +153,16 @@ impl<W: World> Wave<'_, W> {
         let run = state.next_run();
         let Parked { node, view, .. } = &state.globals.parked[place];
         let entry = entry_of(view[0]);
-        let context = Context::of_view(view);
-        state.path.open_view(
-            context.header(first_word(entry, false, run)),
-            Template { words: view, is_blank: false },
-        );
+        let host = Context::of_view(view).host;
+        state.path.reopen_view(first_word(entry, false, run), view);
         state.path.at = At::Again(*node);
-        self.trace(entry, context.host, |_| TraceKind::TakenUp(run));
+        self.trace(entry, host, |_| TraceKind::TakenUp(run));
     }
 }
 
 impl<W: World> Eval<'_, W> {
     /// Computes something as a parked run sees it. `None` if there is no such run.
+    #[inline]
     pub fn within_parked<T>(
         &mut self,
         ticket: u32,
@@ -158,6 +173,7 @@ impl<W: World> Eval<'_, W> {
     }
 
     /// Computes something as a run of this entry would on its first step.
+    #[inline(always)]
     pub fn within_entry<T>(
         &mut self,
         EntryPoint(entry): EntryPoint,

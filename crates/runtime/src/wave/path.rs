@@ -297,6 +297,13 @@ impl<T> Path<T> {
         }
     }
 
+    /// Adds a copy of a view above the others, with another first word.
+    pub(crate) fn reopen_view(&mut self, first: Word, view: &[Word]) {
+        self.base = self.words.len();
+        self.words.extend_from_slice(view);
+        self.words[self.base] = first;
+    }
+
     /// Opens the view of the run that is the next pending job, and takes that off.
     #[inline(always)]
     pub(crate) fn open_pending(&mut self, first: Word, template: Template<'_>) {
@@ -363,7 +370,12 @@ impl<T> Path<T> {
     #[inline]
     pub(crate) fn write_sequence(&mut self, slot: Slot, items: &[Word]) {
         let old = self.read(slot);
-        let handle = stored::write(&mut self.words, self.base, old, items);
+        // A call to copy one item would cost more than the copying.
+        let handle = match *items {
+            [] => stored::emptied(old),
+            [only] => stored::extend(&mut self.words, self.base, stored::emptied(old), [only].into_iter()),
+            _ => stored::write(&mut self.words, self.base, old, items),
+        };
         self.write(slot, handle);
     }
 

@@ -61,8 +61,13 @@ impl<W: World> Wave<'_, W> {
         let edge = frames.iter().rposition(|frame| {
             matches!(frame.kind, FrameKind::Sequence { waits: false, .. } | FrameKind::Jobs { .. })
         });
+        let sequence = edge.filter(|&edge| matches!(frames[edge].kind, FrameKind::Sequence { .. }));
+        if sequence.is_none() && self.state.just_paused.is_empty() {
+            // It would be first in line, so it stays where it is.
+            return self.stamp_afresh();
+        }
         let mut paused = self.spare_path();
-        match edge.filter(|&edge| matches!(self.state.path.frames[edge].kind, FrameKind::Sequence { .. })) {
+        match sequence {
             Some(sequence) => {
                 self.split(sequence, &mut paused);
                 self.line_up(paused);
@@ -151,7 +156,12 @@ impl<W: World> Wave<'_, W> {
         state.paused_paths.extend(state.just_paused.drain(..).rev());
         let Some(next) = state.paused_paths.pop() else { return self.end_wave() };
         state.buffers.spare_paths.push(std::mem::replace(&mut state.path, next));
-        // What it writes from now on is later than all that other paths wrote while it waited.
+        self.stamp_afresh();
+    }
+
+    /// What the path writes from now on is later than all that other paths wrote while it waited.
+    fn stamp_afresh(&mut self) {
+        let state = &mut *self.state;
         if state.path.epoch != 0 {
             state.epoch = state.epoch.saturating_add(1);
             state.path.epoch = state.epoch;

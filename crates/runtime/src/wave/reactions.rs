@@ -53,6 +53,12 @@ impl<W: World> Wave<'_, W> {
         self.state.globals.listeners.any_of(channels)
     }
 
+    /// The [owner](Listening::owner) behind each node that listens on the channel.
+    #[inline]
+    pub fn owners_listening(&self, channel: Channel) -> impl Iterator<Item = Entity> {
+        self.state.globals.listeners.on(channel).map(|listener| listener.owner)
+    }
+
     /// Tells this step from the others of its wave.
     pub fn step_number(&self) -> u64 {
         self.state.limiter.left
@@ -112,7 +118,7 @@ impl<W: World> Wave<'_, W> {
     pub fn call(&mut self, graph: GraphId, channel: Channel, context: &Context) {
         let program = self.program;
         let Some(graph) = program.graphs.get(graph.index()) else { return };
-        for &EntryFilter { entry, channel: own, topic, is_unconditional } in &graph.entry_filters {
+        for &EntryFilter { entry, channel: own, topic, is_unconditional, .. } in &graph.entry_filters {
             if own == channel
                 && topic.is_none_or(|topic| topic == context.topic())
                 && (is_unconditional || self.is_met_out_of_line(entry, *context))

@@ -7,10 +7,11 @@ use std::collections::BTreeSet;
 
 use super::{At, Choice, Engine, Flow, FrameKind, Path, Wave, entry_of, first_word};
 use crate::compile::{
-    ChoiceCode, Exit, Form, GraphId, Offers, Op, Pc, Secret, SecretSource, Slot, Touches, VariableId,
+    Channel, ChoiceCode, EntryId, Exit, Form, GraphId, KnownTo, Offers, Op, Pc, Secret, SecretSource, Slot,
+    Touches, VariableId,
 };
-use crate::eval::Context;
-use crate::value::{AsWord, Entity, Value, Word, stored};
+use crate::eval::{Context, field_slot};
+use crate::value::{AsWord, Entity, Type, Value, Word, stored};
 use crate::world::World;
 use crate::{Dice, RunId};
 
@@ -61,6 +62,8 @@ struct Rehearsal<'a, 'w, W: World> {
     viewpoint: &'a dyn Viewpoint<W>,
     dice: &'a mut Dice,
     forgotten: BTreeSet<VariableId>,
+    /// The events that can carry a secret, by channel and topic.
+    told: Vec<(Channel, Word)>,
     /// Whether the view at hand is of a function whose caller holds a secret.
     has_secret_inputs: bool,
 }
@@ -90,6 +93,7 @@ impl<W: World> Engine<W> {
             viewpoint,
             dice,
             forgotten: BTreeSet::new(),
+            told: Vec::new(),
             has_secret_inputs: false,
         };
         rehearsal.variables(hosts);
@@ -118,7 +122,7 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
                     !self.viewpoint.is_shown(self.wave.world(), variable, context.host)
                 };
                 let held = Vec::from_iter(secret.variables.iter().copied().filter(is_held));
-                if held.is_empty() {
+                if held.is_empty() && secret.tells.is_empty() {
                     return false;
                 }
                 let mut view = program.graph(graph).template.clone();
@@ -128,6 +132,7 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
                     return true;
                 }
                 self.forgotten.extend(held);
+                self.told.extend(&secret.tells);
                 walks.push((secret, view));
                 false
             });
@@ -254,6 +259,7 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
                 continue;
             }
             outcome.secrets.push(secret);
+            self.forget_what_was_told(entry, view);
             let slots = self.written(secret, node, view);
             let mut blank = view.clone();
             copy_slots(&slots, &program.graph(self.graph_of(view)).template, &mut blank);
@@ -297,10 +303,29 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
                 let chooser = self.wave.get(&code.chooser).unwrap_or_default();
                 !self.viewpoint.answers_for(self.wave.world(), chooser)
             }
+            SecretSource::Look(KnownTo::Nobody) => true,
+            SecretSource::Look(KnownTo::Source) => {
+                !self.viewpoint.answers_for(self.wave.world(), Context::of_view(view).source)
+            }
             SecretSource::Hearsay => {
                 let reads = &program.graph(self.graph_of(view)).reads;
-                self.has_secret_inputs || reads.iter().any(|variable| self.forgotten.contains(variable))
+                self.has_secret_inputs
+                    || self.is_told_secrets(secret.entry)
+                    || reads.iter().any(|variable| self.forgotten.contains(variable))
             }
+        }
+    }
+
+    fn is_told_secrets(&self, entry: EntryId) -> bool {
+        let trigger = &self.wave.program.entry(entry).trigger;
+        self.told.iter().any(|&(channel, topic)| channel == trigger.channel && Some(topic) == trigger.topic)
+    }
+
+    /// The roll that they came from is in another graph, so the numbers of such an event are taken to be 0.
+    fn forget_what_was_told(&self, entry: EntryId, view: &mut [Word]) {
+        let args = self.wave.program.entry(entry).args.iter();
+        for (arg, _) in args.filter(|(_, ty)| *ty == Type::Int && self.is_told_secrets(entry)) {
+            view[field_slot(crate::Field::Arg(*arg)) as usize] = 0;
         }
     }
 

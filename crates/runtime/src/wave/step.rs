@@ -102,6 +102,15 @@ impl<W: World> Wave<'_, W> {
                 Op::Fork { condition, yes, no } => {
                     self.get(condition).map(|holds| Flow::Go(crate::hint::branch(holds, yes, no)))
                 }
+                Op::Foreach { collection, element, index, body, done } => {
+                    match self.reborrow().enter_foreach(node, collection, [*element, *index]) {
+                        Ok(has_items) => Ok(Flow::Go(if has_items { *body } else { *done })),
+                        Err(Halt(limit)) => {
+                            self.state.buffers.scratch.fail(limit);
+                            return false;
+                        }
+                    }
+                }
                 _ => {
                     if let Err(Halt(limit)) = self.reborrow().arrive(op, node) {
                         self.state.buffers.scratch.fail(limit);
@@ -184,7 +193,7 @@ impl<W: World> Wave<'_, W> {
     #[inline(never)]
     fn arrive(&mut self, op: &Op<W>, node: Pc) -> Result<(), Halt> {
         match op {
-            Op::Action(_) | Op::Fork { .. } => {}
+            Op::Action(_) | Op::Fork { .. } | Op::Foreach { .. } => {}
             Op::Sequence { steps, waits } => {
                 if !waits {
                     self.drop_spent_sequence();
@@ -198,18 +207,6 @@ impl<W: World> Wave<'_, W> {
             Op::Loop { count, .. } => {
                 let count = self.get(count)?;
                 self.push_frame(FrameKind::Loop { node, next: 0, count })?;
-                self.test_loop()?;
-            }
-            Op::Foreach { collection, .. } => {
-                let items = self.get(collection)?;
-                self.push_frame(FrameKind::Foreach {
-                    node,
-                    next: 0,
-                    start: self.state.path.items.len() as u32,
-                })?;
-                for &item in items.of(&self.state.buffers.scratch.words) {
-                    self.state.path.items.push(item);
-                }
                 self.test_loop()?;
             }
             Op::While { .. } => {

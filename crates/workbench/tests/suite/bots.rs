@@ -100,6 +100,8 @@ fn guessing_games() -> Vec<String> {
     let roll = r#""roll": (kind: "roll", set: {"max": 2}),"#;
     let variable = r#"own_variables: {"coin": 0},"#;
     let keep = r#""keep": (kind: "set_var", set: {"name": "coin", "value": 1}), "coin": (kind: "get_var", set: {"name": "coin"}),"#;
+    let event = r#""tell": (kind: "emit_event", set: {"event": "toss"}), "heard": (kind: "on_event", set: {"event": "toss"}),"#;
+    let telling = r#"("roll.out", "tell.in"), ("roll.value", "tell.value")"#;
     vec![
         card("result", "", roll, r#"("play.out", "roll.in"), ("roll.out", "ask.in")"#, "roll.value"),
         card("pick", "", r#""pick": (kind: "pick", set: {"list": [1, 2]}),"#, r#"("play.out", "pick.in"), ("pick.out", "ask.in")"#, "pick.item"),
@@ -139,6 +141,27 @@ fn guessing_games() -> Vec<String> {
             r#"("drawn.out", "roll.in"), ("roll.out", "hold.in"), ("roll.value", "hold.value"), ("play.out", "keep.in"), ("first.value", "keep.value"), ("keep.out", "ask.in")"#,
             "coin.value",
         ),
+        card("told", "", &format!("{roll} {event}"), &format!(r#"{telling}, ("play.out", "roll.in"), ("heard.out", "ask.in")"#), "heard.value"),
+        card(
+            "told_earlier",
+            variable,
+            &format!(r#"{roll} {event} {keep} "drawn": (kind: "on_drawn"),"#),
+            &format!(r#"{telling}, ("drawn.out", "roll.in"), ("heard.out", "keep.in"), ("heard.value", "keep.value"), ("play.out", "ask.in")"#),
+            "coin.value",
+        ),
+        card(
+            "looked",
+            variable,
+            &format!(
+                r#"{keep} "make": (kind: "create_cards", set: {{"cards": ["one", "two"], "to": "deck", "spot": "random"}}),
+                "deck": (kind: "cards_in", set: {{"zone": "deck"}}), "top": (kind: "item_at"), "cost": (kind: "stat", set: {{"stat": "cost"}}),"#
+            ),
+            r#"("play.out", "make.in"), ("make.out", "keep.in"), ("keep.out", "ask.in"),
+                ("deck.cards", "top.list"), ("top.item", "cost.of"), ("cost.value", "keep.value")"#,
+            "coin.value",
+        ),
+        r#"Card(format: 1, id: "one", cost: 1, graph: ())"#.to_owned(),
+        r#"Card(format: 1, id: "two", cost: 2, graph: ())"#.to_owned(),
         card("asker", "", "", r#"("play.out", "ask.in")"#, "play.coin")
             .replace("Card(", "Function(")
             .replace(r#"tags: ["exhaust"]"#, r#"inputs: {"coin": 0}"#)
@@ -174,6 +197,9 @@ fn a_held_roll_does_not_change_its_move() {
         "each",
         "copied",
         "passed",
+        "told",
+        "told_earlier",
+        "looked",
         "twin_questions",
     ] {
         let mut guesses = BTreeSet::new();

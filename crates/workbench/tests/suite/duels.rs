@@ -181,3 +181,38 @@ fn the_other_hand_and_both_decks_cannot_be_seen() {
     });
     assert!(hidden_draws > 5);
 }
+
+/// A listing looks only where abilities can be, and judges most bills by a short cut. `can_activate` does neither.
+#[test]
+fn listings_agree_with_the_full_check_of_every_ability() {
+    let setup = setup();
+    let mut legal = 0;
+    for seed in 0..60 {
+        play(&setup, seed, |battle, _| {
+            let mut cards = Vec::new();
+            let mut listed = Vec::new();
+            battle.playable(&mut cards);
+            battle.activatable(&mut listed);
+            let zones = Vec::from_iter(battle.content().zones().map(str::to_owned));
+            let mut holders = Vec::new();
+            for unit in battle.units() {
+                holders.push(unit.entity());
+                holders.extend(zones.iter().flat_map(|zone| unit.zone(zone).unwrap_or_default()));
+            }
+            let mut expected = Vec::new();
+            for ability in holders.into_iter().flat_map(|holder| battle.abilities(holder)) {
+                let mut copy = battle.clone();
+                let verdict = battle.can_activate(ability.host, ability.id);
+                assert_eq!(copy.activate(ability.host, ability.id), verdict, "seed {seed}");
+                expected.extend(verdict.ok().map(|()| (ability.host, ability.id)));
+            }
+            legal += expected.len();
+            // The ability that playing a card starts is listed as that card.
+            let is_played = |it: &(Entity, _)| !listed.contains(it) && cards.contains(&it.0);
+            expected.retain(|it| !is_played(it));
+            expected.sort();
+            assert_eq!(listed, expected, "seed {seed}");
+        });
+    }
+    assert!(legal > 3_000, "{legal}");
+}

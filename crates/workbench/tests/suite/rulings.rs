@@ -11,7 +11,7 @@ use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{ProjectFiles, write_new};
 use cardwave_workbench::scenario::{Session, Slicing, run_scenario};
 
-use crate::{in_repository, playable};
+use crate::in_repository;
 
 pub fn duel_rules() -> ProjectFiles {
     ProjectFiles::open(native(), &in_repository("crates/workbench/tests/projects/duel_rules"))
@@ -64,8 +64,16 @@ fn each_setting_changes_what_it_says_and_only_when_on() {
         let setting = folder.file_name().unwrap().to_string_lossy().into_owned();
         let is_of_preset = preset.rulings.iter().any(|ruling| format!("{ruling:?}") == setting);
         let files = if is_of_preset { &deck_builder } else { &duel_rules };
-        let off = playable(files);
-        let on = changed(files, |project| turn_on(project, &setting));
+        let needed = |project: &mut Project| {
+            if setting == "DrawnCardsStayTheSame" {
+                project.rulings.insert(Ruling::NewObjects);
+            }
+        };
+        let off = changed(files, needed);
+        let on = changed(files, |project| {
+            needed(project);
+            turn_on(project, &setting);
+        });
         for path in entries(folder) {
             let text = std::fs::read_to_string(&path).unwrap();
             for (state, content) in [("on", &on), ("off", &off)] {

@@ -236,3 +236,32 @@ fn the_id_of_a_secret_delayed_trigger_tells_nothing_of_the_other_sides() {
     };
     assert_eq!(own_id("slow_fuse"), own_id("quiet_snare"));
 }
+
+#[test]
+fn a_secret_ability_tells_the_other_side_nothing_of_its_card() {
+    let content = playable(&duel_rules());
+    let hide = |card| {
+        told(&content, &format!("stage leader\nset player energy 3\nadd hand {card}\nactivate {card}"))
+    };
+    let [theirs, mine] = hide("lurker");
+    let [theirs_now, mine_now] = hide("skulker");
+    assert_eq!(theirs, theirs_now);
+    assert_ne!(mine, mine_now);
+    assert!(
+        theirs.iter().any(|it| matches!(it, Event::Game(GameEvent::LinkAdded { host: Entity::NONE, .. })))
+    );
+}
+
+#[test]
+fn a_secret_play_tells_the_other_side_nothing_of_its_card() {
+    let content = playable(&duel_rules());
+    let play =
+        |card| told(&content, &format!("stage leader\nset player energy 2\nadd hand {card}\nplay {card}"));
+    let [theirs, mine] = play("hidden_mine");
+    let [theirs_now, mine_now] = play("hidden_net");
+    assert_eq!(theirs, theirs_now);
+    assert_ne!(mine, mine_now);
+    assert!(
+        theirs.iter().any(|it| matches!(it, Event::Game(GameEvent::CardPlayed { card: Entity::NONE, .. })))
+    );
+}

@@ -3,7 +3,7 @@
 use cardwave_runtime::{Context, Entity, Field, Halt, List, Name};
 
 use super::bill::{Bill, NextPick};
-use super::{bill, chain};
+use super::{bill, chain, short_bill};
 use crate::definition::Ruling;
 use crate::rules::{Eval, Wave, modifiers, units};
 use crate::state::args::{self, Args};
@@ -39,15 +39,19 @@ pub(crate) fn trigger(wave: &mut Wave<'_>, ability: AbilityId, keyword: Name) ->
 
 /// What the last link has yet to pick for the cost at this place.
 pub(crate) fn next_pick(wave: &mut Wave<'_>, link: &Link, cost: usize) -> Result<NextPick, Halt> {
+    let code = wave.content().ability(link.ability);
     wave.query(|eval| {
+        if let Some(named) = short_bill::lone_payer(eval, code, link.host, cost) {
+            return NextPick::Forced(named);
+        }
         eval.reusing(|eval, bill: &mut Bill| {
-            let code = eval.content().ability(link.ability);
-            bill.prepare(eval, code, link.host, link.plays);
+            bill.add_costs(eval, code, link.host, link.plays);
             bill.next_pick(eval, code, cost)
         })
     })
 }
 
+#[inline]
 pub(crate) fn add_picks(wave: &mut Wave<'_>, cost: usize, picked: List) {
     for place in 0..picked.len() {
         let entity = wave.item(picked, place);
@@ -58,20 +62,22 @@ pub(crate) fn add_picks(wave: &mut Wave<'_>, cost: usize, picked: List) {
 
 /// Pays for the last link, and announces it.
 pub(crate) fn pay(wave: &mut Wave<'_>, link: &Link) -> Result<(), Halt> {
-    wave.reusing(|wave, bill: &mut Bill| {
-        wave.query(|eval| bill.prepare(eval, eval.content().ability(link.ability), link.host, link.plays))?;
+    let has_consequences = wave.reusing(|wave, bill: &mut Bill| {
+        wave.query(|eval| bill.add_costs(eval, eval.content().ability(link.ability), link.host, link.plays))?;
         // The events of paying give `cost` as their reason.
         wave.world_mut().chain.progress.is_paying = true;
-        bill.pay(wave, link);
+        let has_consequences = bill.pay(wave, link);
         wave.world_mut().chain.progress.is_paying = false;
-        Ok::<(), Halt>(())
+        Ok::<_, Halt>(has_consequences)
     })?;
     if !wave.content().ability(link.ability).is_immediate {
         let mut about = wave.world().context_of(link.host);
         args::Activation { link: wave.world().chain.links.len() as i64, id: link.id }.store(&mut about);
         wave.raise(Signal::Activate.channel(), [about.source, about.card], || about);
     }
-    units::after_action(wave);
+    if has_consequences {
+        units::after_action(wave);
+    }
     Ok(())
 }
 
@@ -81,6 +87,9 @@ pub(crate) fn set_targets(wave: &mut Wave<'_>, picked: List) {
     let top = chain.top();
     let Some(last) = chain.links.last_mut() else { return };
     last.is_aimed = true;
+    if picked.is_empty() && chain.targets.is_empty() {
+        return;
+    }
     let link = *last;
     let first = chain.target_places(top).start;
     let redirects = (chain.targets.len() - first).min(picked.len());
@@ -105,6 +114,9 @@ pub(crate) fn set_targets(wave: &mut Wave<'_>, picked: List) {
         return;
     }
     chain::announce_targets(wave, top);
+    if !wave.is_heard(Signal::Targeted.channel()) {
+        return;
+    }
     for place in wave.world().chain.target_places(top) {
         let state = wave.world();
         let target = state.chain.targets[place].entity;
@@ -129,13 +141,19 @@ pub(crate) fn final_targets(eval: &mut Eval<'_>, link: &Link) -> Option<List> {
 }
 
 /// The last link's targets, less any that have died or moved since they were picked.
+#[inline]
 pub(crate) fn remaining_targets(eval: &mut Eval<'_>) -> List {
     let state = eval.world();
+    if state.chain.targets.is_empty() {
+        return List::default();
+    }
     let is_there = |target: &&LinkTarget| {
         let data = state.entity(target.entity);
         data.alive && data.moves == target.moves
     };
-    eval.list_of(
-        state.chain.targets_of(state.chain.top()).iter().filter(is_there).map(|target| target.entity),
-    )
+    let start = eval.start_list();
+    for target in state.chain.targets_of(state.chain.top()).iter().filter(is_there) {
+        eval.push(target.entity);
+    }
+    eval.finish_list(start)
 }

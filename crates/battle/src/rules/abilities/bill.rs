@@ -2,16 +2,17 @@
 
 use cardwave_runtime::{Entity, Field, GraphId, List, Name, World};
 
-use super::code::{AbilityCode, CostCode, Payment, Playing, Resource, Spending};
+use super::code::{AbilityCode, Among, CostCode, Payment, Playing, Resource, Spending};
 use super::matching;
 use super::matching::{MOST_WANTS, Want};
+use super::paid_moves::PaidMoves;
 use crate::definition::{Cost, DefinitionKind, Ruling};
-use crate::rules::arrivals::Arrivals;
-use crate::rules::{Eval, Wave, deaths, grants, moving, permissions, playing, stats, statuses};
-use crate::state::{BattleState, Link, MoveMode, Pick, Property};
+use crate::rules::{Eval, Wave, deaths, grants, permissions, playing, stats, statuses};
+use crate::state::signal::Signal;
+use crate::state::{BattleState, Link, Pick, Property};
 use crate::tables::names::{ENERGY, HP};
 
-/// Borrow one with `reusing`, and [prepare it](Self::prepare) before anything else.
+/// Borrow one with `reusing`, and [add the costs](Self::add_costs) before anything else.
 #[derive(Default)]
 pub(crate) struct Bill {
     amounts: Vec<Due>,
@@ -75,7 +76,7 @@ pub(crate) enum NextPick {
 
 /// What playing its card through an ability costs, besides the ability's cost nodes.
 pub(super) fn own_cost(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Cost {
-    match code.playing_from(eval.world().entity(card).zone) {
+    match code.playing(eval, card) {
         Playing::Free => Cost::Energy(0),
         Playing::FromZero => Cost::Energy(stats::cost_from(eval, card, 0)),
         Playing::No | Playing::Paying => stats::cost(eval, card),
@@ -87,10 +88,16 @@ pub(crate) fn legal_targets(eval: &mut Eval<'_>, code: &AbilityCode, host: Entit
     let Some(aim) = &code.aim else { return List::default() };
     let candidates = eval.get(&aim.candidates);
     let candidates = eval.distinct(candidates);
-    eval.filter(candidates, |eval, it| {
-        eval.world().entity(it).alive
-            && (eval.world().unit(it).is_none() || permissions::may_aim(eval, host, it).is_ok())
-    })
+    eval.filter(candidates, |eval, it| can_target(eval, host, it))
+}
+
+#[inline(always)]
+pub(super) fn can_target(eval: &mut Eval<'_>, host: Entity, target: Entity) -> bool {
+    let state = eval.world();
+    state.entity(target).alive
+        && (!eval.is_heard(Signal::ForbidTarget.channel())
+            || state.unit(target).is_none()
+            || permissions::may_aim(eval, host, target).is_ok())
 }
 
 /// Whether an ability whose candidates depend on a cost would have enough, once these have paid for it.
@@ -112,13 +119,7 @@ fn entities<'e>(eval: &'e Eval<'_>, list: List) -> impl Iterator<Item = Entity> 
 }
 
 impl Bill {
-    /// `plays` adds the card's own cost.
-    pub(crate) fn prepare(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
-        self.add_costs(eval, code, host, plays);
-        self.add_targets(eval, code, host, plays);
-    }
-
-    /// The first half of preparing it, which is enough to ask whether it [is payable](Self::is_payable).
+    /// Starts the bill afresh. `plays` adds the card's own cost.
     pub(super) fn add_costs(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
         self.amounts.clear();
         self.can_kill = false;
@@ -135,13 +136,12 @@ impl Bill {
                 continue;
             }
             match cost {
-                CostCode::Amount { of, resource, amount, how } => {
+                CostCode::Amount { of, resource, amount, how, .. } => {
                     let amount = eval.get(amount).max(0);
                     self.add(eval.get(of), *resource, if *how == Spending::Gain { -amount } else { amount });
                     self.can_kill |= *how == Spending::ToTheLast;
                 }
                 CostCode::Entities { among, count, up_to, payment, uses_up, .. } => {
-                    let among = eval.get(among);
                     let count = count.as_ref().map(|count| eval.get(count));
                     self.list_entities(eval, place, among, count, *payment, host);
                     self.groups[place].uses_up = *uses_up;
@@ -189,27 +189,37 @@ impl Bill {
         &mut self,
         eval: &mut Eval<'_>,
         place: usize,
-        among: List,
+        among: &Among,
         count: Option<i64>,
         payment: Payment,
         host: Entity,
     ) {
-        let among = eval.distinct(among);
         let state = eval.world();
         let group = &mut self.groups[place];
-        let able = eval.filter(among, |eval, it: Entity| {
-            let data = state.entity(it);
-            let is_own_card = it == host && data.kind == DefinitionKind::Card;
-            data.alive
-                && !(is_own_card && count.is_some())
-                && match payment {
-                    Payment::Move(zone) => data.kind == DefinitionKind::Card && data.zone != zone,
-                    Payment::Destroy => true,
-                    Payment::Tag(tag, has) => grants::has_tag(eval, it, tag) != has,
+        // The card being played is never offered.
+        let is_card = || state.entity(host).kind == DefinitionKind::Card;
+        let left_out = if count.is_some() && is_card() { host } else { Entity::NONE };
+        let named = match among {
+            Among::One(one) => {
+                let one = one.of(state, host);
+                if one != left_out && can_pay_with(eval, one, payment) {
+                    group.among.push(one);
                 }
-        });
-        group.among.extend(entities(eval, able));
-        let wanted = count.map_or(among.len().max(1), size);
+                1
+            }
+            Among::Many(many) => {
+                let many = eval.get(many);
+                let many = eval.distinct(many);
+                for place in 0..many.len() {
+                    let it = eval.item(many, place);
+                    if it != left_out && eval.dropping_lists(|eval| can_pay_with(eval, it, payment)) {
+                        group.among.push(it);
+                    }
+                }
+                many.len().max(1)
+            }
+        };
+        let wanted = count.map_or(named, size);
         group.count = wanted;
         group.most = wanted;
         group.is_named = count.is_none();
@@ -280,20 +290,15 @@ impl Bill {
         }
     }
 
+    /// What is left of a resource once this bill is paid.
+    pub(super) fn spare(&self, eval: &Eval<'_>, of: Entity, resource: Resource) -> i64 {
+        let due = self.amounts.iter().find(|due| due.of == of && due.resource == resource);
+        stock(eval, of, resource, self.can_kill).saturating_sub(due.map_or(0, |due| due.amount))
+    }
+
     pub(crate) fn is_payable(&self, eval: &mut Eval<'_>) -> bool {
-        let state = eval.world();
-        let tables = eval.content();
-        let has = |of, resource| match resource {
-            Resource::Stat(stat) => {
-                let keeps_one = stat == HP && state.unit(of).is_some() && !self.can_kill;
-                stats::base(state, tables, of, stat) - i64::from(keeps_one)
-            }
-            Resource::Stacks(status) => state.stacks(of, status),
-            Resource::Room(zone) => room_in(eval, of, zone),
-        };
-        let has_amounts = self.amounts.iter().all(|&Due { of, resource, amount }| {
-            amount <= 0 || (state.entity(of).alive && has(of, resource) >= amount)
-        });
+        let has_amounts =
+            self.amounts.iter().all(|due| has_enough(eval, due.of, due.resource, due.amount, self.can_kill));
         // What costs name and what they let the player pick were kept apart, so each is matched by itself.
         let rivalry = |group: &Group| match group.payment {
             // One card can be rested and given up as well.
@@ -384,11 +389,15 @@ impl Bill {
     ///
     /// Where a later cost or the targets want some of the same, the player picks one at a time,
     /// from those that still leave enough.
-    pub(crate) fn next_pick(&self, eval: &mut Eval<'_>, code: &AbilityCode, cost: usize) -> NextPick {
+    pub(crate) fn next_pick(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, cost: usize) -> NextPick {
         let chain = &eval.world().chain;
         let link = chain.top();
         let picks = chain.picks_of(link);
-        let (Some([group, later @ ..]), Some(CostCode::Entities { up_to, test, .. })) =
+        let is_picked_from = self.groups().get(cost).is_some_and(|group| !group.is_named);
+        if let Some(last) = chain.links.last().filter(|_| is_picked_from) {
+            self.add_targets(eval, code, last.host, last.plays);
+        }
+        let (Some([group, later @ ..]), Some(CostCode::Entities { up_to, is_ordered, test, .. })) =
             (self.groups().get(cost..), code.costs.get(cost))
         else {
             return NextPick::Forced(List::default());
@@ -423,8 +432,9 @@ impl Bill {
         let hides_something = eval.content().follows(Ruling::AlwaysAsk)
             && entities(eval, options).any(|it| eval.world().is_secret(eval.content(), it));
         let must_ask = can_stop && eval.content().follows(Ruling::AlwaysAsk);
+        let has_order = *is_ordered && options.len() > 1;
         if (options.is_empty() && !must_ask)
-            || (options.len() <= left && !can_stop && !up_to && !hides_something)
+            || (options.len() <= left && !can_stop && !up_to && !hides_something && !has_order)
         {
             return NextPick::Forced(options);
         }
@@ -432,8 +442,9 @@ impl Bill {
         NextPick::Ask { options, count: if is_one_by_one { 1 } else { left }, can_stop }
     }
 
-    /// Pays all of it, with the last link's picks. No replacement has a say, so none can leave it half paid.
-    pub(crate) fn pay(&self, wave: &mut Wave<'_>, link: &Link) {
+    /// Pays all of it, with the last link's picks. No replacement can stop any, so none can leave it half paid.
+    /// False if that moved no aura and killed nothing.
+    pub(crate) fn pay(&self, wave: &mut Wave<'_>, link: &Link) -> bool {
         let host = link.host;
         let owner = wave.world().unit_of(host);
         for &Due { of, resource, amount } in &self.amounts {
@@ -451,14 +462,12 @@ impl Bill {
             }
         }
         if link.plays {
-            playing::begin_by_ability(
-                wave,
-                host,
-                self.own_cost,
-                wave.content().ability(link.ability).ends_in,
-            );
+            self.tag_played_card(wave, host);
+            playing::begin_by_ability(wave, host, self.own_cost, wave.content().ability(link.ability));
         }
         let link = wave.world().chain.top();
+        let mut moves = PaidMoves::default();
+        let mut offers_deaths = false;
         for place in 0.. {
             let Some(&Pick { cost, entity, .. }) = wave.world().chain.picks_of(link).get(place) else {
                 break;
@@ -468,22 +477,61 @@ impl Bill {
                 Payment::Tag(tag, has) => {
                     wave.world_mut().overrides.set(entity, Property::Tag(tag), has.into())
                 }
-                Payment::Move(zone) => {
-                    let together = wave.content().follows(Ruling::CardsMoveTogether);
-                    moving::put(
-                        wave,
-                        entity,
-                        wave.world().home_of(entity, zone),
-                        zone,
-                        MoveMode { together, ..MoveMode::PLAIN },
-                    );
+                Payment::Move(zone) => moves.add(wave, entity, zone),
+                Payment::Destroy { is_replaceable } => {
+                    offers_deaths |= is_replaceable;
+                    deaths::destroy(wave, entity, owner, Entity::NONE, false);
                 }
-                Payment::Destroy => deaths::destroy(wave, entity, owner, Entity::NONE, false),
             }
         }
-        Arrivals::finish(wave);
-        deaths::settle_without_replacements(wave);
+        moves.finish(wave);
+        deaths::settle_now(wave, offers_deaths)
     }
+
+    /// A tag that a card is given as a cost must be on it by the time that triggers ask what was played.
+    fn tag_played_card(&self, wave: &mut Wave<'_>, card: Entity) {
+        for group in self.groups().iter().filter(|group| group.is_named && group.among.contains(&card)) {
+            if let Some(Payment::Tag(tag, has)) = group.payment {
+                wave.world_mut().overrides.set(card, Property::Tag(tag), has.into());
+            }
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment) -> bool {
+    let data = eval.world().entity(entity);
+    data.alive
+        && match payment {
+            Payment::Move(zone) => data.kind == DefinitionKind::Card && data.zone != zone,
+            Payment::Destroy { .. } => true,
+            Payment::Tag(tag, has) => grants::has_tag(eval, entity, tag) != has,
+        }
+}
+
+/// How much of a resource there is to pay with. `can_kill` says whether that includes a unit's last HP.
+#[inline(always)]
+fn stock(eval: &Eval<'_>, of: Entity, resource: Resource, can_kill: bool) -> i64 {
+    let state = eval.world();
+    match resource {
+        Resource::Stat(stat) => {
+            let keeps_one = stat == HP && state.unit(of).is_some() && !can_kill;
+            stats::base(state, eval.content(), of, stat) - i64::from(keeps_one)
+        }
+        Resource::Stacks(status) => state.stacks(of, status),
+        Resource::Room(zone) => room_in(eval, of, zone),
+    }
+}
+
+#[inline(always)]
+pub(super) fn has_enough(
+    eval: &Eval<'_>,
+    of: Entity,
+    resource: Resource,
+    amount: i64,
+    can_kill: bool,
+) -> bool {
+    amount <= 0 || (eval.world().entity(of).alive && stock(eval, of, resource, can_kill) >= amount)
 }
 
 fn room_in(eval: &Eval<'_>, unit: Entity, zone: Name) -> i64 {
@@ -493,7 +541,7 @@ fn room_in(eval: &Eval<'_>, unit: Entity, zone: Name) -> i64 {
     i64::try_from(info.capacity.saturating_sub(eval.world().pile(unit, zone).len())).unwrap_or(i64::MAX)
 }
 
-fn size(count: i64) -> usize {
+pub(super) fn size(count: i64) -> usize {
     count.clamp(0, cardwave_runtime::limits::LIST as i64 + 1) as usize
 }
 

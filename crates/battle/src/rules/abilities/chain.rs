@@ -3,14 +3,15 @@
 use cardwave_runtime::{Entity, Field, Halt};
 
 use super::bill::{self, Bill};
-use super::code::Span;
+use super::code::{Admits, Span};
 use super::legality;
+use super::listing::{self, Sought};
 use crate::definition::{Cost, DefinitionKind, Ruling};
-use crate::rules::{Eval, Task, Wave, grants, modifiers, pending};
+use crate::rules::{Eval, Rulebook, Task, Wave, grants, modifiers, pending};
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
 use crate::state::{
-    ActionKind, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, PendingAction, Side, Uses,
+    ActionKind, Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, PendingAction, Side, Uses,
 };
 use crate::tables::{AbilityId, Tables};
 
@@ -26,18 +27,33 @@ pub(crate) fn drive(wave: &mut Wave<'_>) {
     }
 }
 
+/// Turns that set nothing off follow each other at once, each with the limits of a task of its own.
 pub(crate) fn advance(wave: &mut Wave<'_>) -> Result<(), Halt> {
-    wave.world_mut().chain.progress.request = ChainRequest::None;
-    let moved = take_turn(wave);
-    if wave.world().chain.is_idle() {
-        let progress = &mut wave.world_mut().chain.progress;
-        progress.is_driven = false;
-        progress.tickets = 0;
-    } else {
+    loop {
+        wave.world_mut().chain.progress.request = ChainRequest::None;
+        let moved = take_turn(wave);
+        if wave.world().chain.is_idle() {
+            stop_driving(wave);
+            return moved;
+        }
         wait_for_turn(wave);
-        wave.then(Task::AdvanceChain);
+        if wave.is_interrupted() || moved.is_err() {
+            wave.then(Task::AdvanceChain);
+            return moved;
+        }
+        wave.renew_allowance();
     }
-    moved
+}
+
+fn stop_driving(wave: &mut Wave<'_>) {
+    let progress = &mut wave.world_mut().chain.progress;
+    progress.is_driven = false;
+    progress.tickets = 0;
+    // The deaths that the last link caused are still to be settled.
+    if wave.content().follows(Ruling::LinksEndBeforeDeaths) && wave.world().turn.deaths_queued {
+        wave.settle();
+        wave.then(Task::OpenChain);
+    }
 }
 
 /// Holds the procedure's next turn until what this one has set off is over.
@@ -51,6 +67,7 @@ pub(super) fn wait_for_turn(wave: &mut Wave<'_>) {
 }
 
 /// One turn of the procedure.
+#[inline(always)]
 pub(super) fn take_turn(wave: &mut Wave<'_>) -> Result<(), Halt> {
     if wave.world().turn.outcome.is_some() || wave.is_silenced() {
         abandon(wave);
@@ -60,33 +77,40 @@ pub(super) fn take_turn(wave: &mut Wave<'_>) -> Result<(), Halt> {
     take_next_action(wave)
 }
 
+#[inline(always)]
 fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
     let tables = wave.content();
     let state = wave.world_mut();
     if tables.follows(Ruling::TriggersJoinChain) {
-        state.chain.call_triggers();
+        state.chain.call_triggers(held_until(tables, &state.chain));
     }
-    let is_immediate = state.chain.links.last().is_some_and(|link| tables.ability(link.ability).is_immediate);
-    match state.chain.links.last().map(|link| (link.stage, state.side(link.player))) {
+    let is_immediate =
+        |chain: &Chain| chain.links.last().is_some_and(|link| tables.ability(link.ability).is_immediate);
+    match state.chain.links.last().map(|link| (link.stage, link.player)) {
         Some((LinkStage::Gathering, _)) => {
             if let Some(link) = state.chain.links.last_mut() {
                 link.stage = LinkStage::Paying;
             }
             send(wave, ChainRequest::Pay, None);
         }
-        Some((LinkStage::Paying, _)) if is_immediate => resolve(wave),
-        Some((LinkStage::Paying, side)) => {
+        Some((LinkStage::Paying, _)) if is_immediate(&state.chain) => resolve(wave),
+        Some((LinkStage::Paying, player)) => {
             if let Some(link) = state.chain.links.last_mut() {
                 link.stage = LinkStage::Ready;
             }
-            state.chain.progress.responder = first_responder(tables, side);
+            state.chain.progress.responder = first_responder(tables, state.side(player));
             state.chain.progress.passes = 0;
         }
         Some((LinkStage::Resolving, _)) => finish_link(wave),
         _ if state.chain.triggers.iter().any(|link| link.stage == LinkStage::Due) => next_trigger(wave)?,
         Some(_) if state.chain.progress.passes < 2 => {
             // A side with nothing to add passes without being asked.
-            if !tables.follows(Ruling::AlwaysAsk) && wave.query(|eval| responses(eval).next().is_none())? {
+            let is_closed = state
+                .chain
+                .links
+                .last()
+                .is_some_and(|link| tables.ability(link.ability).admits == Admits::Triggers);
+            if is_closed || (!tables.follows(Ruling::AlwaysAsk) && !wave.query(has_response)?) {
                 pass(wave);
             } else {
                 send(wave, ChainRequest::Respond, None);
@@ -94,9 +118,16 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
         }
         Some(_) => resolve(wave),
         // The chain is empty, so the triggers that waited start the next.
-        None => state.chain.call_triggers(),
+        None => state.chain.call_triggers(0),
     }
     Ok(())
+}
+
+/// The id of the latest window that keeps earlier triggers waiting, or 0.
+pub(super) fn held_until(tables: &Rulebook, chain: &Chain) -> i64 {
+    let holds =
+        |link: &&Link| link.outer.is_some() && tables.ability(link.ability).admits == Admits::Responses;
+    chain.links.iter().rfind(holds).map_or(0, |link| link.id)
 }
 
 fn first_responder(tables: &Tables, activator: Side) -> Side {
@@ -104,6 +135,7 @@ fn first_responder(tables: &Tables, activator: Side) -> Side {
 }
 
 /// Takes up the run of the last link, or of a trigger.
+#[inline(always)]
 fn send(wave: &mut Wave<'_>, request: ChainRequest, ticket: Option<u32>) {
     let chain = &mut wave.world_mut().chain;
     chain.progress.request = request;
@@ -119,11 +151,10 @@ fn send(wave: &mut Wave<'_>, request: ChainRequest, ticket: Option<u32>) {
 /// Adds the link of an ability that a player starts, which has been found legal.
 pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
     let tables = wave.content();
+    let mut context = wave.world().context_of(host);
+    let way = wave.query(|eval| legality::entry_point_of(eval, tables.ability(ability), &context));
+    let Ok(Some((entry_point, plays))) = way else { return };
     let state = wave.world();
-    let Some((entry_point, plays)) = legality::entry_point_of(state, tables.ability(ability), host) else {
-        return;
-    };
-    let mut context = state.context_of(host);
     let player = state.controller_of(host);
     if plays {
         let have = state.unit(player).map_or(0, |unit| unit.energy);
@@ -133,7 +164,7 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
             _ => {
                 let bill = |eval: &mut Eval<'_>| {
                     eval.reusing(|eval, bill: &mut Bill| {
-                        bill.prepare(eval, tables.ability(ability), host, true);
+                        bill.add_costs(eval, tables.ability(ability), host, true);
                         bill.energy_from(player)
                     })
                 };
@@ -173,7 +204,7 @@ fn add(wave: &mut Wave<'_>, link: Link) {
     let code = wave.content().ability(link.ability);
     let host = link.host;
     spend_use(wave, &link, 1);
-    if !link.plays {
+    if !link.plays && !code.is_secret {
         reveal_holder(wave, host);
     }
     wave.world_mut().chain.links.push(link);
@@ -206,7 +237,11 @@ fn spend_use(wave: &mut Wave<'_>, link: &Link, by: i64) {
 }
 
 /// Gives back the uses that are counted over this span.
+#[inline]
 pub(crate) fn renew_uses(wave: &mut Wave<'_>, span: Span) {
+    if wave.world().chain.uses.is_empty() {
+        return;
+    }
     let tables = wave.content();
     wave.world_mut()
         .chain
@@ -226,6 +261,7 @@ pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Li
     due().filter(move |link| Some(rank(link)) == first)
 }
 
+#[inline(never)]
 fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
     let tables = wave.content();
     // An optional trigger that is not legal must look like one that is declined.
@@ -302,13 +338,18 @@ fn release(wave: &mut Wave<'_>, link: &Link) {
     }
 }
 
-/// What the side whose turn it is to respond could add.
-pub(crate) fn responses<'e, 'a>(
-    eval: &'e mut Eval<'a>,
-) -> impl Iterator<Item = (Entity, AbilityId)> + use<'e, 'a> {
-    let chain = &eval.world().chain;
-    let speed = chain.links.last().map_or(0, |link| eval.content().ability(link.ability).speed).max(2);
-    legality::offered(eval, chain.progress.responder, legality::Sought::Responses(speed))
+/// Lists what the side whose turn it is to respond could add.
+pub(crate) fn list_responses(eval: &mut Eval<'_>, all: &mut Vec<(Entity, AbilityId)>) {
+    listing::list(eval, eval.world().chain.progress.responder, responses(eval), all);
+}
+
+fn has_response(eval: &mut Eval<'_>) -> bool {
+    listing::any(eval, eval.world().chain.progress.responder, responses(eval))
+}
+
+fn responses(eval: &Eval<'_>) -> Sought {
+    let last = eval.world().chain.links.last();
+    Sought::Responses(last.map_or(0, |link| eval.content().ability(link.ability).speed).max(2))
 }
 
 pub(crate) fn pass(wave: &mut Wave<'_>) {
@@ -336,10 +377,12 @@ fn resolve(wave: &mut Wave<'_>) {
 fn negate_if_nullified(wave: &mut Wave<'_>) {
     let chain = &wave.world().chain;
     let place = chain.top();
+    // Suppression never stops a card that is played with no chance of an answer.
+    let is_plain_play = |link: &Link| link.plays && wave.content().ability(link.ability).is_immediate;
     let Some(host) = chain
         .links
         .last()
-        .filter(|link| link.negated.is_none() && link.outer.is_none())
+        .filter(|link| link.negated.is_none() && link.outer.is_none() && !is_plain_play(link))
         .map(|link| link.host)
     else {
         return;

@@ -1,11 +1,10 @@
 //! An ability in the form that play reads. Its node compiles it, and the same inputs serve the check and the payment.
 
-use cardwave_runtime::{Entity, EntryPoint, GraphId, List, Name, SetTest};
+use cardwave_runtime::{Entity, EntryPoint, GraphId, List, Name, Output, SetTest};
 
-use crate::rules::Input;
+use crate::rules::{Eval, Input, allowances};
 use crate::state::BattleState;
 use crate::tables::AbilityId;
-use crate::tables::names::HAND;
 
 cardwave_runtime::options! { pub(crate) enum Span { Turn = "turn", Chain = "chain", Battle = "battle", Window = "window" } }
 cardwave_runtime::options! {
@@ -13,6 +12,11 @@ cardwave_runtime::options! {
     pub(crate) enum Playing { No = "no", Paying = "paying", Free = "free", FromZero = "from_zero" }
 }
 cardwave_runtime::options! { pub(crate) enum Sharing { Copy = "each_copy", Name = "by_name" } }
+
+cardwave_runtime::options! {
+    /// What may go on the chain just above a link.
+    pub(crate) enum Admits { All = "all", Triggers = "triggers", Responses = "responses" }
+}
 
 pub(crate) struct AbilityCode {
     pub(crate) graph: GraphId,
@@ -27,6 +31,10 @@ pub(crate) struct AbilityCode {
     pub(crate) ends_in: Option<Name>,
     /// Whether it resolves as soon as it is paid for and aimed.
     pub(crate) is_immediate: bool,
+    /// Whether using it leaves its card hidden.
+    pub(crate) is_secret: bool,
+    /// For a Response Window.
+    pub(crate) admits: Admits,
     pub(crate) speed: i64,
     pub(crate) is_optional: bool,
     pub(crate) is_battle: bool,
@@ -38,6 +46,8 @@ pub(crate) struct AbilityCode {
     pub(crate) aim: Option<Aim>,
     /// Whether its targets may depend on a stat or on stacks, which its costs may spend.
     pub(crate) reads_amounts: bool,
+    /// Whether its bill can be judged [part by part](super::short_bill).
+    pub(crate) has_short_bill: bool,
     pub(crate) requires: Input<bool>,
     /// A category may stand several times, each with a part of its amount.
     pub(crate) categories: Vec<(Name, Input<i64>)>,
@@ -49,14 +59,16 @@ impl AbilityCode {
         6 + 5 * self.costs.len()
     }
 
-    /// Whether it is the one that On Play leads to, for a card in this zone.
-    pub(crate) fn is_played_from(&self, zone: Name) -> bool {
-        self.played.is_some() && zone == HAND
+    /// Whether On Play leads to it, and its card is at hand.
+    #[inline(always)]
+    pub(crate) fn is_played(&self, eval: &mut Eval<'_>, host: Entity) -> bool {
+        self.played.is_some() && allowances::is_at_hand(eval, eval.world().anchor(host))
     }
 
-    /// How its card is paid for, when it is played from this zone.
-    pub(crate) fn playing_from(&self, zone: Name) -> Playing {
-        if self.is_played_from(zone) { Playing::Paying } else { self.plays }
+    /// How its card is paid for, when it is played from where it lies.
+    #[inline(always)]
+    pub(crate) fn playing(&self, eval: &mut Eval<'_>, card: Entity) -> Playing {
+        if self.is_played(eval, card) { Playing::Paying } else { self.plays }
     }
 }
 
@@ -66,17 +78,23 @@ pub(crate) struct UseLimit {
     pub(crate) span: Span,
     pub(crate) sharing: Sharing,
     pub(crate) is_oath: bool,
-    /// The first ability of its definition with its name. They count together.
+    /// Its name, unless it shares its uses under another.
+    pub(crate) pool: Name,
+    /// The first ability of its definition with its pool. They count together.
     pub(crate) counter: AbilityId,
 }
 
 pub(crate) struct Aim {
     pub(crate) candidates: Input<List>,
+    /// One of the candidates, or none, if that takes less work than the list.
+    pub(crate) first_candidate: Option<Input<Entity>>,
     pub(crate) count: Input<i64>,
     pub(crate) up_to: bool,
     pub(crate) test: SetTest<BattleState>,
     /// The place of the cost whose picks decide the candidates, if any does.
     pub(crate) paid_cost: Option<usize>,
+    /// The same for a cost whose amount the player picks.
+    pub(crate) chosen_cost: Option<usize>,
 }
 
 cardwave_runtime::options! {
@@ -89,18 +107,47 @@ pub(crate) enum CostCode {
         resource: Resource,
         amount: Input<i64>,
         how: Spending,
+        /// If the player picks the amount. Until then it is 0.
+        chosen: Option<ChosenAmount>,
     },
     Entities {
-        among: Input<List>,
+        among: Among,
         /// How many the player picks. With none, the cost names them all.
         count: Option<Input<i64>>,
         /// Fewer will do.
         up_to: bool,
+        /// The player is asked even when all must go, for their order.
+        is_ordered: bool,
         test: SetTest<BattleState>,
         payment: Payment,
         /// Whether what it names may stop being a legal target by being paid.
         uses_up: bool,
     },
+}
+
+/// What a cost names, or what the player picks from.
+pub(crate) enum Among {
+    One(Own),
+    Many(Input<List>),
+}
+
+/// What a cost names if nothing is wired.
+#[derive(Clone, Copy)]
+pub(crate) enum Own {
+    /// The unit or card that has the ability.
+    Holder,
+    /// That card, or the one that the unit stands for.
+    Card,
+}
+
+impl Own {
+    #[inline(always)]
+    pub(crate) fn of(self, state: &BattleState, host: Entity) -> Entity {
+        match self {
+            Self::Holder => state.anchor(host),
+            Self::Card => state.context_of(host).card,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,9 +162,14 @@ pub(crate) enum Resource {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Payment {
     Move(Name),
-    Destroy,
+    Destroy { is_replaceable: bool },
     Tag(Name, bool),
 }
 
 /// The most cost nodes that one ability may have.
 pub(crate) const MOST_COSTS: usize = 16;
+
+pub(crate) struct ChosenAmount {
+    pub(crate) most: Input<i64>,
+    pub(crate) paid: Output<i64>,
+}

@@ -1,14 +1,14 @@
 //! Whether an ability may be activated. Asking changes nothing.
 
-use cardwave_runtime::{AsWord, Entity, EntryPoint, Name};
+use cardwave_runtime::{Context, Entity, EntryPoint};
 
 use super::bill::Bill;
 use super::code::{AbilityCode, Playing, Sharing};
-use crate::rules::permissions::Way;
+use super::{amounts, short_bill};
+use crate::rules::permissions::{Denial, Way};
 use crate::rules::{Eval, grants, permissions, stats};
-use crate::state::{BattleState, Chain, EntityData, Link, Side, Uses};
+use crate::state::{Chain, Link, Uses};
 use crate::tables::AbilityId;
-use crate::tables::names::HAND;
 
 /// The part of an ability that stands in its way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,54 +48,84 @@ pub(super) fn uses_of(chain: &Chain, code: &AbilityCode, host: Entity, player: E
 /// How a player can start an ability from where its host is, and whether that is playing the card.
 #[inline(always)]
 pub(crate) fn entry_point_of(
-    state: &BattleState,
+    eval: &mut Eval<'_>,
     code: &AbilityCode,
-    host: Entity,
+    &Context { host, source: unit, .. }: &Context,
 ) -> Option<(EntryPoint, bool)> {
+    let state = eval.world();
     let zone = state.entity(state.anchor(host)).zone;
     let way = match (code.played, &code.activated) {
-        (Some(entry_point), _) if zone == HAND => (entry_point, true),
+        (Some(entry_point), _) if code.is_played(eval, host) => (entry_point, true),
         (_, Some((entry_point, zones))) if zone.is_none() || zones.contains(&zone) => {
             (*entry_point, code.plays != Playing::No)
         }
         _ => return None,
     };
     let data = state.entity(host);
-    (data.alive && data.graph == code.graph && state.entity(state.unit_of(host)).alive).then_some(way)
+    (data.alive && data.graph == code.graph && state.entity(unit).alive).then_some(way)
 }
 
 /// For one that a player starts. Whose turn it is, and its speed, are the caller's to judge.
 #[inline(never)]
-pub(crate) fn of_activation(
+pub(crate) fn of_activation(eval: &mut Eval<'_>, ability: AbilityId, host: Entity) -> Result<(), Denial> {
+    judge_activation(eval, ability, host, eval.content().ability(ability).has_short_bill)
+}
+
+/// The same with no reason, and no call.
+#[inline(always)]
+pub(super) fn allows(eval: &mut Eval<'_>, ability: AbilityId, host: Entity) -> bool {
+    let code = eval.content().ability(ability);
+    // With no reason to give, the quickest test can go first.
+    !short_bill::cannot_pay_with_itself(eval, code, host)
+        && judge_activation(eval, ability, host, code.has_short_bill).is_ok()
+}
+
+/// As [`of_activation`], with no short cut.
+pub(crate) fn of_activation_in_full(
     eval: &mut Eval<'_>,
     ability: AbilityId,
     host: Entity,
-) -> Result<(), permissions::Denial> {
+) -> Result<(), Denial> {
+    judge_activation(eval, ability, host, false)
+}
+
+#[inline(always)]
+fn judge_activation(
+    eval: &mut Eval<'_>,
+    ability: AbilityId,
+    host: Entity,
+    is_short: bool,
+) -> Result<(), Denial> {
     let state = eval.world();
     let code = eval.content().ability(ability);
-    let (entry_point, plays) = entry_point_of(state, code, host).ok_or(Obstacle::Place)?;
+    let context = state.context_of(host);
+    let (entry_point, plays) = entry_point_of(eval, code, &context).ok_or(Obstacle::Place)?;
     if plays {
         may_play(eval, code, host)?;
     } else if grants::is_locked(eval, host) {
         return Err(Obstacle::Suppressed.into());
     }
     let way = if plays { Way::Played } else { Way::Activated };
-    permissions::may_activate(eval, host, ability, way).map_err(permissions::Denial::Forbidden)?;
-    Ok(eval.within_entry(entry_point, &state.context_of(host), |eval| {
-        of_parts(eval, code, host, state.controller_of(host), plays)
-    })?)
+    permissions::may_activate(eval, host, ability, way).map_err(Denial::Forbidden)?;
+    Ok(eval.within_entry(
+        entry_point,
+        &context,
+        #[inline(always)]
+        |eval| of_parts(eval, code, host, || state.controller_of(host), plays, is_short),
+    )?)
 }
 
-fn may_play(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Result<(), permissions::Denial> {
+#[inline(always)]
+fn may_play(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Result<(), Denial> {
     let state = eval.world();
-    match code.playing_from(state.entity(card).zone) {
+    match code.playing(eval, card) {
         Playing::No | Playing::Paying => return permissions::check_card(eval, card, false),
         Playing::Free => {}
         Playing::FromZero => {
             let cost = stats::cost_from(eval, card, 0);
             let have = state.unit(state.unit_of(card)).map_or(0, |unit| unit.energy);
             if cost > have {
-                return Err(permissions::Denial::Energy { cost, have });
+                return Err(Denial::Energy { cost, have });
             }
         }
     }
@@ -116,124 +146,64 @@ pub(crate) fn holds_for_trigger(eval: &mut Eval<'_>, link: &Link) -> bool {
     }
     let way = if link.finishes || plays { Way::Played } else { Way::Triggered };
     permissions::may_activate(eval, link.host, link.ability, way).is_ok()
-        && eval.within_parked(link.ticket, |eval| of_parts(eval, code, link.host, link.player, plays))
+        && eval
+            .within_parked(link.ticket, |eval| of_parts(eval, code, link.host, || link.player, plays, false))
             == Some(Ok(()))
 }
 
+#[inline(always)]
 fn of_parts(
     eval: &mut Eval<'_>,
     code: &AbilityCode,
     host: Entity,
-    player: Entity,
+    player: impl FnOnce() -> Entity,
     plays: bool,
+    is_short: bool,
 ) -> Result<(), Obstacle> {
-    let require = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
     require(eval.get(&code.condition), Obstacle::Condition)?;
-    require(
-        code.limit
-            .zip(uses_of(&eval.world().chain, code, host, player))
-            .is_none_or(|(limit, used)| used.count < limit.uses),
-        Obstacle::Limit,
-    )?;
-    if !code.costs.is_empty() || code.aim.is_some() {
-        eval.reusing(|eval, bill: &mut Bill| {
-            bill.add_costs(eval, code, host, plays);
-            require(bill.is_payable(eval), Obstacle::Cost)?;
-            bill.add_targets(eval, code, host, plays);
-            require(bill.leaves_enough(eval, std::iter::empty()), Obstacle::Target)?;
-            let Some(place) = bill.failed_test(eval, code, 0, |_| false) else { return Ok(()) };
-            let is_about_targets = place == code.costs.len()
-                || code.aim.as_ref().is_some_and(|aim| aim.paid_cost == Some(place));
-            Err(if is_about_targets { Obstacle::Target } else { Obstacle::Cost })
-        })?;
+    if let Some(limit) = code.limit {
+        let used = uses_of(&eval.world().chain, code, host, player());
+        require(used.is_none_or(|used| used.count < limit.uses), Obstacle::Limit)?;
+    }
+    if is_short {
+        short_bill::judge(eval, code, host, plays)?;
+    } else if !code.costs.is_empty() || code.aim.is_some() {
+        of_any_bill(eval, code, host, plays)?;
     }
     require(eval.get(&code.requires), Obstacle::Requirement)
 }
 
-/// Which abilities a listing is about.
-#[derive(Clone, Copy)]
-pub(crate) enum Sought {
-    /// All but a card's only played ability, which playing the card stands for.
-    Activations,
-    /// Those of this speed or more, which is at least 2.
-    Responses(i64),
-}
-
-/// For each kind of listing, a bit for each zone that a definition has such an ability in.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct ZonesOfUse {
-    activations: u64,
-    responses: u64,
-}
-
-/// Zones share bits from the 64th on. A unit or status is in no zone, which has a bit too.
-#[inline(always)]
-fn zone_bit(zone: Name) -> u64 {
-    1 << (zone.to_word() % 64)
-}
-
-impl ZonesOfUse {
-    /// `has_played` says that its definition has a played ability already.
-    pub(crate) fn add(&mut self, code: &AbilityCode, has_played: bool) {
-        let zones = code.activated.iter().flat_map(|(_, zones)| zones.iter().copied().chain([Name::NONE]));
-        let activated = zones.fold(0, |bits, zone| bits | zone_bit(zone));
-        let played = code.played.map_or(0, |_| zone_bit(HAND));
-        // A status on a card in the hand is in no zone itself.
-        let of_status = code.played.map_or(0, |_| zone_bit(Name::NONE));
-        self.activations |= activated | of_status;
-        if has_played {
-            self.activations |= played;
-        }
-        if code.speed >= 2 {
-            self.responses |= activated | of_status | played;
-        }
+#[inline(never)]
+fn of_any_bill(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) -> Result<(), Obstacle> {
+    let verdict = of_bill(eval, code, host, plays);
+    // With nothing paid there may be no target, and yet one for some other amount.
+    let chosen_cost =
+        code.aim.as_ref().and_then(|aim| aim.chosen_cost).filter(|_| verdict == Err(Obstacle::Target));
+    match chosen_cost {
+        Some(place) if !amounts::on_offer(eval, code, place, host, plays).is_empty() => Ok(()),
+        _ => verdict,
     }
 }
 
-/// Every such ability that a side could start now, oldest host first.
-pub(crate) fn offered<'e, 'a>(
-    eval: &'e mut Eval<'a>,
-    side: Side,
-    sought: Sought,
-) -> impl Iterator<Item = (Entity, AbilityId)> + use<'e, 'a> {
-    let state = eval.world();
-    let tables = eval.content();
-    let speed = match sought {
-        Sought::Activations => i64::MIN,
-        Sought::Responses(speed) => speed,
-    };
-    let mut next = 0;
-    let mut abilities = [].iter();
-    std::iter::from_fn(move || {
-        loop {
-            for &ability in &mut abilities {
-                let host = Entity::from_index(next - 1);
-                if tables.ability(ability).speed >= speed && of_activation(eval, ability, host).is_ok() {
-                    return Some((host, ability));
-                }
-            }
-            let rest = &state.entities[next..];
-            next += 1 + match sought {
-                Sought::Activations => {
-                    next_host(rest, &tables.zones_of_use, side, |zones| zones.activations)?
-                }
-                Sought::Responses(_) => next_host(rest, &tables.zones_of_use, side, |zones| zones.responses)?,
-            };
-            abilities = tables.info(state.entities[next - 1].graph).abilities.iter();
-        }
-    })
+fn require(holds: bool, otherwise: Obstacle) -> Result<(), Obstacle> {
+    if holds { Ok(()) } else { Err(otherwise) }
 }
 
-/// Apart from its caller, so that this loop over all of a battle's entities stays in registers.
-#[inline(never)]
-fn next_host(
-    entities: &[EntityData],
-    by_graph: &[ZonesOfUse],
-    side: Side,
-    bits: impl Fn(&ZonesOfUse) -> u64,
-) -> Option<usize> {
-    let is_in_use = |data: &EntityData| {
-        by_graph.get(data.graph.index()).is_some_and(|zones| bits(zones) & zone_bit(data.zone) != 0)
-    };
-    entities.iter().position(|data| data.side == side && is_in_use(data) && data.alive)
+/// Whether its cost can be paid, and leaves enough targets.
+pub(super) fn of_bill(
+    eval: &mut Eval<'_>,
+    code: &AbilityCode,
+    host: Entity,
+    plays: bool,
+) -> Result<(), Obstacle> {
+    eval.reusing(|eval, bill: &mut Bill| {
+        bill.add_costs(eval, code, host, plays);
+        require(bill.is_payable(eval), Obstacle::Cost)?;
+        bill.add_targets(eval, code, host, plays);
+        require(bill.leaves_enough(eval, std::iter::empty()), Obstacle::Target)?;
+        let Some(place) = bill.failed_test(eval, code, 0, |_| false) else { return Ok(()) };
+        let is_about_targets =
+            place == code.costs.len() || code.aim.as_ref().is_some_and(|aim| aim.paid_cost == Some(place));
+        Err(if is_about_targets { Obstacle::Target } else { Obstacle::Cost })
+    })
 }

@@ -16,14 +16,27 @@ pub(crate) fn link_at<'a>(eval: &Eval<'a>, place: i64) -> Option<&'a Link> {
 }
 
 /// Whether a link is paid for and has yet to resolve. A Response Window is no ability, and does not count.
-pub(crate) fn is_waiting(link: &Link) -> bool {
-    link.stage == LinkStage::Ready && link.outer.is_none()
+/// One that is still being announced counts for the triggers that hear of it, but cannot be its own target.
+pub(crate) fn is_waiting(eval: &Eval<'_>, link: &Link) -> bool {
+    let is_announced = || {
+        link.stage == LinkStage::Paying
+            && link.host != eval.field(Field::Host)
+            && !eval.content().ability(link.ability).is_immediate
+    };
+    link.outer.is_none() && (link.stage == LinkStage::Ready || is_announced())
 }
 
-/// The place of the latest such link of a card or unit.
+/// The place of the latest such link of a card or unit, or else of its open window.
 pub(crate) fn latest_of(eval: &Eval<'_>, holder: Entity) -> Option<usize> {
     let state = eval.world();
-    state.chain.links.iter().rposition(|link| is_waiting(link) && state.anchor(link.host) == holder)
+    let latest = |is_wanted: &dyn Fn(&Link) -> bool| {
+        state.chain.links.iter().rposition(|link| is_wanted(link) && state.anchor(link.host) == holder)
+    };
+    latest(&|link| is_waiting(eval, link)).or_else(|| latest(&is_open_window))
+}
+
+pub(crate) fn is_open_window(link: &Link) -> bool {
+    link.stage == LinkStage::Ready && link.outer.is_some()
 }
 
 pub(crate) fn place_of(eval: &Eval<'_>, link: &Link) -> usize {
@@ -63,8 +76,14 @@ pub(crate) fn answered(eval: &mut Eval<'_>) -> i64 {
 }
 
 /// Who activated the link that this run is, if its unit has been taken since.
+#[inline(always)]
 fn former_player(eval: &mut Eval<'_>) -> Option<Entity> {
     let link = eval.world().stolen_link(eval.field(Field::Host))?;
+    player_if_running(eval, link)
+}
+
+#[cold]
+fn player_if_running(eval: &mut Eval<'_>, link: &Link) -> Option<Entity> {
     // The unit's auras and other triggers have the same host, but are about something else.
     let about = |eval: &mut Eval<'_>| {
         [Field::Target, Field::Card, args::UNIT, args::ANY_AMOUNT, Field::TOPIC]
@@ -79,6 +98,7 @@ pub(crate) fn acting_player(eval: &mut Eval<'_>, host: Entity) -> Entity {
 }
 
 /// The unit whose side the run is on: its source, but a link stays with whoever activated it.
+#[inline(always)]
 pub(crate) fn viewpoint(eval: &mut Eval<'_>) -> Entity {
     former_player(eval).unwrap_or_else(|| eval.field(Field::Source))
 }

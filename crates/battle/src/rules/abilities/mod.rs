@@ -4,13 +4,17 @@
 //! again for each request, which the Ability node then carries out as an ordinary step.
 
 pub(crate) mod activation;
+pub(crate) mod amounts;
 pub(crate) mod bill;
 pub(crate) mod causes;
 pub(crate) mod chain;
 pub(crate) mod code;
 pub(crate) mod legality;
 pub(crate) mod links;
+pub(crate) mod listing;
 mod matching;
+pub(crate) mod paid_moves;
+pub(crate) mod short_bill;
 pub(crate) mod windows;
 
 pub use legality::Obstacle;

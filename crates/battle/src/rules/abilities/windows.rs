@@ -50,6 +50,7 @@ fn set_progress(
 }
 
 pub(crate) fn advance(wave: &mut Wave<'_>, id: i64) -> Result<(), Halt> {
+    let held_until = chain::held_until(wave.content(), &wave.world().chain);
     let chain = &mut wave.world_mut().chain;
     chain.progress.request = ChainRequest::None;
     let Some(place) = chain.find(id) else {
@@ -58,9 +59,10 @@ pub(crate) fn advance(wave: &mut Wave<'_>, id: i64) -> Result<(), Halt> {
         return Ok(());
     };
     if place == chain.top() {
-        chain.call_triggers();
+        chain.call_triggers(held_until);
+        let are_all_in = chain.triggers.iter().all(|link| link.stage == LinkStage::Waiting);
         let link = &mut chain.links[place];
-        let is_done = chain.triggers.is_empty() && (chain.progress.passes >= 2 || link.negated.is_some());
+        let is_done = are_all_in && (chain.progress.passes >= 2 || link.negated.is_some());
         if is_done && let Some(outer) = link.outer {
             link.stage = LinkStage::Resolving;
             set_progress(&mut chain.progress, outer.request, outer.responder, outer.passes, outer.is_driven);

@@ -181,6 +181,30 @@ fn work_in_a_step() {
 }
 
 #[test]
+fn each_sides_responses_are_judged_with_a_steps_work() {
+    let (nodes, wires) = working(2_950_000);
+    let units = format!(
+        r#"Unit(format: 1, id: "wary", graph: (
+            nodes: {{
+                "use": (kind: "on_activate"), "answer": (kind: "ability", set: {{"speed": 2}}),
+                "never": (kind: "compare"), {nodes}
+            }},
+            wires: [("use.out", "answer.in"), ("total.result", "never.a"), ("never.result", "answer.condition"), {wires}],
+        )),
+        Unit(format: 1, id: "actor", graph: (
+            nodes: {{
+                "use": (kind: "on_activate"), "act": (kind: "ability"), "gain": (kind: "gain_block", set: {{"amount": 3}}),
+            }},
+            wires: [("use.out", "act.in"), ("act.operation", "gain.in")],
+        ))"#
+    );
+    let mut session = Session::new(Content::from_bundle(&bundle("", &units)).unwrap());
+    let scenario =
+        "stage wary\nsummon player actor\nsummon player wary\nactivate ally1\nexpect ally1 block 3";
+    run_scenario(&mut session, scenario, |_, _| {}).unwrap();
+}
+
+#[test]
 fn work_in_a_wave() {
     // Each pass counts as 100,000, and costs little: the constants are folded.
     let (nodes, wires) = costing(99_998);

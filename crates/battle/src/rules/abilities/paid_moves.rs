@@ -1,0 +1,58 @@
+//! The cards that a cost moves. A replacement may send one elsewhere, but cannot keep it from being paid.
+
+use cardwave_runtime::{Entity, Name};
+
+use crate::definition::Ruling;
+use crate::rules::arrivals::Arrivals;
+use crate::rules::{Task, Wave, moving, units};
+use crate::state::signal::Signal;
+use crate::state::{ActionKind, MoveMode};
+
+/// The moves of one payment.
+#[derive(Default)]
+pub(super) struct PaidMoves {
+    /// The batch of those that wait for their replacements.
+    batch: Option<u32>,
+}
+
+impl PaidMoves {
+    pub(super) fn add(&mut self, wave: &mut Wave<'_>, card: Entity, zone: Name) {
+        let mode =
+            MoveMode { together: wave.content().follows(Ruling::CardsMoveTogether), ..MoveMode::PLAIN };
+        let home = wave.world().home_of(card, zone);
+        if !wave.content().follows(Ruling::AnyMoveCanBeReplaced) {
+            moving::put(wave, card, home, zone, mode);
+            return;
+        }
+        let state = wave.world_mut();
+        let ticket = state.add_pending(moving::pending_move(state, card, home, zone, mode));
+        if let Some(pending) = state.pending.last_mut() {
+            pending.batch = *self.batch.get_or_insert(ticket);
+        }
+        if wave.is_heard(Signal::BeforeMove.channel()) {
+            wave.then(Task::Replace(ticket));
+        }
+    }
+
+    pub(super) fn finish(self, wave: &mut Wave<'_>) {
+        match self.batch {
+            Some(batch) => wave.then(Task::PayMoves(batch)),
+            None => Arrivals::finish(wave),
+        }
+    }
+}
+
+/// Carries out the moves that have waited, cancelled or not.
+pub(crate) fn complete(wave: &mut Wave<'_>, batch: u32) {
+    // Their events give `cost` as their reason.
+    wave.world_mut().chain.progress.is_paying = true;
+    while let Some(paid) = wave.world_mut().take_pending(batch) {
+        let has_moved = i64::from(wave.world().entity(paid.card).moves) != paid.amount;
+        if let (ActionKind::Move(mode), false) = (paid.action_kind, has_moved) {
+            moving::put(wave, paid.card, paid.target, paid.name, mode);
+        }
+    }
+    Arrivals::finish(wave);
+    wave.world_mut().chain.progress.is_paying = false;
+    units::after_action(wave);
+}

@@ -196,7 +196,9 @@ fn entry_text(entry: &Entry) -> String {
         .chain(entry.notes.iter().map(|note| ("#.", note)));
     // A name with a line break in it must not end its comment.
     for (start, comment) in comments {
-        line(start, &comment.replace(char::is_control, " "));
+        let comment = comment.replace(char::is_control, " ");
+        // Only a translator's own comment keeps its indent when it is read.
+        line(start, if start == "#" { &comment } else { comment.trim() });
     }
     if !entry.place.is_empty() {
         line("#:", &entry.place);

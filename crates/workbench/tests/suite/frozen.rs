@@ -3,11 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use cardwave_battle::Content;
 use cardwave_workbench::debugger::History;
+use cardwave_workbench::editing::{MomentLink, Workspace};
 use cardwave_workbench::platform::native;
-use cardwave_workbench::project::ProjectFiles;
+use cardwave_workbench::project::{LanguageUpdate, ProjectFiles};
 use cardwave_workbench::scenario::SaveFolder;
 use cardwave_workbench::scenario::{Session, run_scenario};
+use cardwave_workbench::sheets::SheetPlan;
 
 use crate::{in_repository, playable};
 
@@ -21,7 +24,10 @@ fn releases() -> Vec<PathBuf> {
 /// The recordings load the saves, and play on from them.
 #[test]
 fn projects_and_bundles_play_their_recordings_and_continue_their_saves() {
-    for release in releases().into_iter().flat_map(|release| [release.join("own-world"), release]) {
+    let duels = releases().into_iter().map(|release| release.join("duel")).filter(|duel| duel.is_dir());
+    for release in
+        releases().into_iter().flat_map(|release| [release.join("own-world"), release]).chain(duels)
+    {
         let project = ProjectFiles::open(native(), &release.join("project")).unwrap();
         assert!(!project.scenarios.is_empty());
         for source in ["project", "bundle.ron", "bundle.json"] {
@@ -39,6 +45,69 @@ fn projects_and_bundles_play_their_recordings_and_continue_their_saves() {
             }
         }
     }
+}
+
+fn in_1_1(path: &str) -> PathBuf {
+    in_repository("crates/workbench/tests/frozen/format-1.1").join(path)
+}
+
+fn opened(path: &str) -> ProjectFiles {
+    ProjectFiles::open(native(), &in_1_1(path)).expect("a project")
+}
+
+fn passes(content: Content, scenario: &str) {
+    let mut session = Session::new(content);
+    session.saves = SaveFolder::new(&native().store, &in_1_1("duel/project/scenarios/saves"));
+    let failure = run_scenario(&mut session, scenario, |_, _| {}).err();
+    assert!(failure.is_none(), "{failure:?}");
+}
+
+#[test]
+fn a_patch_finishes_a_saved_card_as_it_was_and_plays_the_next_as_it_is() {
+    let patched = playable(&opened("duel/patched.ron"));
+    passes(patched.clone(), "load broadside.save\nchoose dead_calm\nexpect enemy1 hp 15");
+    passes(
+        patched,
+        "stage leader\nset player energy 9\nadd hand broadside\nplay broadside\nexpect enemy1 hp 11",
+    );
+}
+
+#[test]
+fn a_link_and_a_zip_open() {
+    let link = MomentLink::parse(&native().store.read_text(&in_1_1("moment.link")).unwrap()).unwrap();
+    let mut history = link.open(native()).unwrap().history;
+    let hp = |history: &History| {
+        let battle = history.battle().unwrap();
+        battle.units().find(|unit| unit.entity() == battle.player()).unwrap().hp()
+    };
+    assert_eq!(hp(&history), 80);
+    while history.forward() {}
+    assert_eq!(hp(&history), 74);
+
+    let zipped = opened("project.zip");
+    assert!(zipped.check().diagnostics.iter().all(|found| !found.problem.is_error()));
+    passes(playable(&zipped), "stage brute\nadd hand double_cut\nplay double_cut\nexpect enemy1 hp 73");
+}
+
+#[test]
+fn sheets_and_translations_read_as_they_were_written() {
+    for source in ["project", "bundle.ron", "bundle.json"] {
+        passes(
+            playable(&opened(source)),
+            "language pl\nstage brute\nadd hand strike\nexpect text strike Zadaj 6 obrażeń.",
+        );
+    }
+    let workspace = Workspace::new(opened("project"));
+    for sheet in ["cards.csv", "cards.xlsx"] {
+        let plan = SheetPlan::read(&workspace, &in_1_1(sheet), None).unwrap();
+        assert!(plan.changes.is_empty() && plan.unread.is_empty(), "{plan:?}");
+    }
+    let files = opened("project");
+    let project = (files.settings.read.as_ref().unwrap(), &files.readable()[..]);
+    let mut update = LanguageUpdate::new(&*native().store, &in_1_1("project"), project, "pl").unwrap();
+    let before = format!("{:?}", update.progress());
+    update.take_sheet(&in_1_1("pl.csv")).unwrap();
+    assert_eq!(format!("{:?}", update.progress()), before);
 }
 
 /// A line for each port of the node reference, and for each option of a setting.

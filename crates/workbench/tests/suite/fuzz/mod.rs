@@ -6,6 +6,7 @@ mod collapse;
 mod endurance;
 mod mirror;
 mod mutate;
+mod parsers;
 mod patches;
 mod recordings;
 mod targets;

@@ -3,43 +3,35 @@
 use std::path::Path;
 
 use cardwave_battle::authoring::{Bundle, Definition, Project};
-use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Setup};
+use cardwave_battle::{Battle, Content, Dice};
 use cardwave_workbench::import::{Options, translate};
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::{ProjectFiles, bundle_text};
-use cardwave_workbench::scenario::RandomBot;
 use cardwave_workbench::scenario::SaveFolder;
-use cardwave_workbench::scenario::{Session, Slicing, describe_battle, parse_line, run_scenario};
+use cardwave_workbench::scenario::{Session, Slicing, parse_line, run_scenario};
 
 use super::fuzz;
+use super::parsers::{self, exercise};
 use crate::scenarios::projects;
 use crate::{in_repository, playable};
 
-/// Plays on for a while, looks at everything that a game would show, and saves.
-fn exercise(mut battle: Battle, dice: &mut Dice) {
-    for _ in 0..12 {
-        describe_battle(&battle);
-        battle.tick(battle.time_left().unwrap_or_default());
-        if matches!(battle.run_steps(2_000, &mut Vec::new()), Awaiting::Input | Awaiting::Choice) {
-            RandomBot::default().act(&mut battle, dice);
-        }
-    }
-    battle.save();
+fn try_out(content: Option<Content>, card: Option<&str>, dice: &mut Dice) -> bool {
+    content.inspect(|content| parsers::try_out(content, card, dice)).is_some()
 }
 
-fn try_out(content: Option<Content>, card: Option<&str>, dice: &mut Dice) -> bool {
-    let Some(content) = content else { return false };
-    let encounter = content.ids(DefinitionKind::Encounter).next();
-    let mut setup =
-        encounter.and_then(|id| Setup::encounter(&content, id).ok()).unwrap_or(Setup::new(&content));
-    _ = setup.add_enemy("dummy");
-    let card = card.or(content.ids(DefinitionKind::Card).last()).unwrap_or_default();
-    _ = setup.add_cards(card, 12);
-    _ = setup.add_status(card, 2);
-    if let Ok(battle) = Battle::start(&setup, 1) {
-        exercise(battle, dice);
+/// Each file is an input that once made a parser panic or hang, in a folder named after that parser.
+#[test]
+fn what_the_guided_fuzzer_found() {
+    let mut count = 0;
+    for file in walkdir::WalkDir::new(in_repository("crates/workbench/tests/found")).min_depth(2) {
+        let file = file.unwrap().into_path();
+        let folder = file.parent().unwrap();
+        let (_, parser) = parsers::PARSERS.iter().find(|(name, _)| folder.ends_with(name)).unwrap();
+        println!("{}", file.display());
+        parser(&std::fs::read(&file).unwrap());
+        count += 1;
     }
-    true
+    assert!(count > 0);
 }
 
 fn scenario_texts(project: &ProjectFiles) -> impl Iterator<Item = String> {

@@ -14,8 +14,8 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use commands::{
-    check, compare, diff, export, find, hunt, import, merge, new, nodes, odds, play, rank, sim, strings,
-    table, test, text, tidy, tune,
+    check, compare, diff, export, find, hunt, import, merge, new, nodes, odds, play, playtest, rank, sim,
+    strings, table, test, text, tidy, tune,
 };
 
 const EXAMPLES: &str = "Examples:
@@ -46,6 +46,8 @@ enum Command {
     Play(play::Args),
     /// Write one checked bundle for a game to load.
     Export(export::Args),
+    /// Write a folder that plays the project in a browser.
+    Playtest(playtest::Args),
     /// Turn RPG Maker Card Actions into graphs.
     Import(import::Args),
     /// Play many battles with a bot.
@@ -104,6 +106,7 @@ fn main() -> ExitCode {
         Command::Test(args) => test::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Export(args) => export::run(&args),
+        Command::Playtest(args) => playtest::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Sim(args) => sim::run(&args),
         Command::Rank(args) => rank::run(&args),

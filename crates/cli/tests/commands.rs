@@ -63,6 +63,13 @@ fn a_new_project_checks_tests_and_exports_and_its_bundle_plays_the_same() {
 }
 
 #[test]
+fn check_prints_a_compiled_graph_and_refuses_an_unknown_one() {
+    let desk = Desk::new();
+    assert!(desk.run("check game --compiled strike", 0).contains("\ncard strike\nplay: entry -> hit\n"));
+    assert!(desk.pipe("check game --compiled strik", "", 2).1.contains("\"strik\""));
+}
+
+#[test]
 fn a_question_that_meets_a_limit_is_a_warning_in_play_and_test() {
     let desk = Desk::new();
     desk.write(
@@ -535,4 +542,27 @@ fn the_studies_print_and_record_what_they_find() {
     assert!(
         desk.run("sim game --enemies brute --bot search --budget 200 --battles 2", 0).contains("100.00%")
     );
+}
+
+#[test]
+fn a_playtest_is_the_player_with_the_game_beside_it_and_replaces_only_a_playtest() {
+    let desk = Desk::new();
+    let has = |path: &str| desk.0.path().join(path).is_file();
+    assert!(
+        desk.pipe("playtest game -o site --player player", "", 2).1.contains("is not the playtest player")
+    );
+
+    std::fs::create_dir(desk.0.path().join("player")).unwrap();
+    desk.write("player/files.txt", "index.html\n");
+    desk.write("player/index.html", "<!doctype html>");
+    desk.run("playtest game -o site --player player", 0);
+    assert!(has("site/index.html") && has("site/game/art/cards/strike.png"));
+    desk.run("check site/game/cards.json", 0);
+    desk.run("playtest game -o site --player player", 0);
+    desk.run("playtest game -o game --player player", 2);
+    assert!(!has("game/index.html"));
+
+    desk.write("game/broken.ron", "Card(");
+    desk.run("playtest game -o other --player player", 1);
+    assert!(!has("other/index.html"));
 }

@@ -77,6 +77,13 @@ pub enum Action {
     /// Neither takes nor discards the edits that a crash left.
     PassOverRecovery,
     File(FilePurpose, PathBuf),
+    /// Copies a translation over the project's own.
+    ReplaceTranslation(PathBuf),
+    /// With the address of the editor's site.
+    CopyLink(String),
+    AskPage(crate::platform::page::Request),
+    /// One that the browser keeps.
+    DeleteProject(PathBuf),
     Import(PathBuf, cardwave_workbench::import::Options),
     ImportSheet(cardwave_workbench::sheets::SheetPlan),
     /// Brings a language's file up to date, and may then ask for a sheet to write or take.
@@ -104,6 +111,7 @@ pub enum Leaving {
     Quit,
     Open(PathBuf),
     New(PathBuf, Preset),
+    Link(Box<cardwave_workbench::editing::MomentLink>),
 }
 
 /// Something to do with a file or folder that the designer names.
@@ -120,6 +128,10 @@ pub enum FilePurpose {
     /// The bundle that a patch comes after.
     PickRelease,
     ExportPatch,
+    ExportZip,
+    ExportPlaytest,
+    /// Whatever its kind calls for, as if it had been dropped on the window.
+    AddFile,
     Import,
     ExportSheet(cardwave_battle::DefinitionKind),
     ImportSheet,
@@ -180,6 +192,7 @@ pub fn gesture(widget: egui::Id) -> Option<Gesture> {
 
 /// Errors are worded to stand inside a line. Here they stand alone.
 pub fn sentence(text: &str) -> String {
+    let text = crate::platform::page::without_own_folders(text);
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

@@ -4,12 +4,16 @@ use cardwave_battle::DefinitionKind;
 use egui::{Key, KeyboardShortcut, Modifiers};
 
 use crate::model::Model;
+use crate::platform::IN_PAGE;
 use crate::theme::icon;
 
 const NONE: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
+
+const ALT: Modifiers = Modifiers::ALT;
+const ALT_SHIFT: Modifiers = ALT.plus(SHIFT);
 
 macro_rules! commands {
     ($($menu:ident { $($name:ident $title:literal $icon:ident $(($modifiers:ident $key:ident))? $($rule:literal)?,)* })*) => {
@@ -28,7 +32,7 @@ macro_rules! commands {
                 match self { $($(Self::$name => icon::$icon,)*)* }
             }
 
-            pub fn shortcut(self) -> Option<KeyboardShortcut> {
+            fn desktop_shortcut(self) -> Option<KeyboardShortcut> {
                 match self { $($(Self::$name => [$(KeyboardShortcut::new($modifiers, Key::$key))?].first().copied(),)*)* }
             }
 
@@ -44,14 +48,18 @@ commands! {
     File {
         NewCard "New Card…" PLUS (CTRL N),
         NewProject "New Project…" FOLDER_PLUS (CTRL_SHIFT N),
-        OpenProject "Open Project…" FOLDER_OPEN (CTRL O) "-",
+        OpenProject "Open Project…" FOLDER_OPEN (CTRL O),
+        OpenLink "Open a Link…" LINK "-",
         Save "Save" FLOPPY_DISK (CTRL S),
         SaveAs "Save a Copy As…" COPY (CTRL_SHIFT S),
+        ExportZip "Export the Project as a Zip…" FILE_ZIP,
+        AddFile "Add a Picture or a Translation…" FILE_PLUS,
         Import "Import Card Actions…" DOWNLOAD_SIMPLE (CTRL I),
         Export "Export for a Game…" EXPORT (CTRL E),
         ExportFolder "Export with Pictures…" IMAGES,
         ExportOnSave "Export on Each Save" SQUARE,
-        ExportPatch "Export a Patch…" BANDAIDS "-",
+        ExportPatch "Export a Patch…" BANDAIDS,
+        ExportPlaytest "Export a Playtest…" GAME_CONTROLLER "-",
         ExportSheet "Export a Spreadsheet…" TABLE,
         ImportSheet "Import a Spreadsheet…" FILE_XLS,
         Translate "Update Translations…" TRANSLATE "-",
@@ -96,6 +104,7 @@ commands! {
         StepBack "Step Back" ARROW_LEFT (NONE F7),
         RunBack "Run Back" SKIP_BACK (SHIFT F7),
         Breakpoint "Toggle Breakpoint" RECORD (NONE F9) "-",
+        CopyLink "Copy a Link to This Moment…" LINK,
         SaveSnapshot "Save Snapshot…" CAMERA,
         SaveRecording "Save Recording…" FILM_STRIP,
         OpenBattle "Open Snapshot or Recording…" FOLDER_OPEN,
@@ -123,7 +132,43 @@ commands! {
 
 impl Command {
     pub fn all() -> impl Iterator<Item = Self> {
-        Self::MENUS.iter().flat_map(|(_, commands)| commands.iter().copied())
+        Self::MENUS.iter().flat_map(|(_, commands)| commands.iter().copied()).filter(|it| it.is_offered())
+    }
+
+    /// False for what cannot work in a page, if this is one.
+    pub fn is_offered(self) -> bool {
+        !IN_PAGE || !matches!(self, Self::Quit | Self::ExportOnSave)
+    }
+
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        if IN_PAGE { self.page_shortcut() } else { self.desktop_shortcut() }
+    }
+
+    /// A browser keeps its keys for tabs, windows, reloading, zooming and its own tools.
+    fn page_shortcut(self) -> Option<KeyboardShortcut> {
+        use Command::*;
+        let (modifiers, key) = match self {
+            NewCard => (ALT, Key::N),
+            NewProject => (ALT_SHIFT, Key::N),
+            CloseTab => (ALT, Key::W),
+            Restart => (ALT, Key::R),
+            EndTurn => (ALT, Key::T),
+            RunTests => (ALT_SHIFT, Key::R),
+            Simulate => (ALT, Key::L),
+            Continue => (ALT, Key::C),
+            Pause => (ALT, Key::P),
+            StepInto => (ALT, Key::S),
+            StepOver => (ALT, Key::O),
+            StepOut => (ALT, Key::U),
+            StepBack => (ALT, Key::Z),
+            RunBack => (ALT_SHIFT, Key::Z),
+            FindUsages => (ALT, Key::G),
+            Quit | Larger | Smaller | NormalSize | WiringLayout | DebuggingLayout | BalancingLayout => {
+                return None;
+            }
+            _ => return self.desktop_shortcut(),
+        };
+        Some(KeyboardShortcut::new(modifiers, key))
     }
 
     /// Whether it acts on the canvas, so that its keys belong to a text field while one has the focus.
@@ -173,7 +218,7 @@ impl Command {
             }
             StepBack | RunBack => model.sandbox.position().is_some_and(|(_, has_past, _)| has_past),
             EndTurn => model.sandbox.takes_input(),
-            SaveSnapshot | SaveRecording | SaveAsTest => history.is_some(),
+            SaveSnapshot | SaveRecording | SaveAsTest | CopyLink => history.is_some(),
             _ => true,
         }
     }
@@ -196,16 +241,20 @@ impl Command {
         ];
         let mut bindings: Vec<_> =
             Self::all().filter_map(|command| Some((command, command.shortcut()?))).collect();
-        for (command, modifiers, key) in aliases {
+        for (command, modifiers, key) in aliases.into_iter().filter(|alias| alias.0.shortcut().is_some()) {
             bindings.push((command, KeyboardShortcut::new(modifiers, key)));
         }
-        // A shortcut without Shift also matches with it, so those with Shift go first.
-        bindings.sort_by_key(|(_, keys)| !keys.modifiers.shift);
+        // A shortcut without Shift or Alt also matches with them, so those that have them go first.
+        bindings.sort_by_key(|(_, keys)| (!keys.modifiers.alt, !keys.modifiers.shift));
         let mut pressed = Vec::new();
         for (command, keys) in bindings {
             if is_heard(&command) && ctx.input_mut(|input| input.consume_shortcut(&keys)) {
                 pressed.push(command);
             }
+        }
+        if !pressed.is_empty() {
+            // The letter of a shortcut must not land in a field.
+            ctx.input_mut(|input| input.events.retain(|event| !matches!(event, egui::Event::Text(_))));
         }
         pressed
     }

@@ -12,7 +12,11 @@ mod panels;
 mod platform;
 mod sandbox;
 mod theme;
+#[cfg(target_family = "wasm")]
+mod web;
 mod widgets;
 
 pub use app::{App, Launch};
-pub use platform::{FileDialog, FileRequest, Picked, Wanted, system_dialog};
+#[cfg(not(target_family = "wasm"))]
+pub use platform::system_dialog;
+pub use platform::{FileDialog, FileRequest, Picked, Wanted};

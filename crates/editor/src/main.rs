@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::anyhow;
 use cardwave_editor::{App, Launch, system_dialog};
+use cardwave_workbench::editing::is_link;
 use clap::Parser;
 
 const APP_ID: &str = "cardwave-editor";
@@ -15,13 +16,18 @@ const APP_ID: &str = "cardwave-editor";
     after_help = "Examples:\n  cardwave-editor            Open the starter project\n  cardwave-editor my-cards   Open the project in that folder"
 )]
 struct Args {
-    /// A project's folder, or a bundle. The built-in starter if left out.
+    /// A project's folder or zip, a bundle, or a link to a moment. The built-in starter if left out.
     project: Option<PathBuf>,
 }
 
 fn main() -> anyhow::Result<()> {
+    let mut project = Args::parse().project;
+    let link =
+        project.take_if(|it| is_link(&it.to_string_lossy())).map(|it| it.to_string_lossy().into_owned());
     let launch = Launch {
-        project: Args::parse().project,
+        project,
+        link,
+        page: None,
         recovery_folder: eframe::storage_dir(APP_ID).map(|folder| folder.join("recovery")),
         games_folder: cardwave_workbench::live::games_folder().ok(),
         system_fonts: true,

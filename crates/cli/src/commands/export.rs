@@ -58,7 +58,8 @@ fn once(args: &Args, export: &Export, files: &ProjectFiles) -> anyhow::Result<Ex
     };
     let definitions = files.readable();
     let sources = files.definitions.iter().map(|file| &*file.path).chain([&*files.settings.path]);
-    let exported = match export.write(&*native().store, &files.home, (settings, &definitions), sources) {
+    let exported = match export.write(&*files.platform.store, &files.home, (settings, &definitions), sources)
+    {
         Err(ExportError::Patch(PatchError::BreaksSaves(causes))) => {
             report("error", &causes);
             eprintln!("nothing was exported, since old saves would not load");

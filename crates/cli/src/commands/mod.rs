@@ -12,6 +12,7 @@ pub mod new;
 pub mod nodes;
 pub mod odds;
 pub mod play;
+pub mod playtest;
 pub mod rank;
 pub mod sim;
 pub mod strings;

@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         return Ok(Exit::Failure);
     };
     let mut update =
-        LanguageUpdate::new(&*native().store, folder, (settings, &files.readable()), &args.language)?;
+        LanguageUpdate::new(&*files.platform.store, folder, (settings, &files.readable()), &args.language)?;
     if let Some(sheet) = &args.from {
         match update.take_sheet(sheet) {
             Ok(taken) => {

@@ -4,7 +4,7 @@ use anstream::eprintln;
 use anyhow::Context;
 use cardwave_battle::{Content, Event};
 use cardwave_workbench::debugger::{Coverage, Tracer};
-use cardwave_workbench::platform::native;
+use cardwave_workbench::platform::Store;
 
 use cardwave_workbench::project::{Home, ProjectFiles};
 use cardwave_workbench::scenario::{SaveFolder, Session, Slicing, accept, run_scenario};
@@ -61,6 +61,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
     if scenarios.is_empty() {
         eprintln!("{} has no .scenario files", args.project.display());
     }
+    let store = &project.platform.store;
     let mut failed = 0;
     let mut skipped = 0;
     let definitions = project.readable();
@@ -73,20 +74,18 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
             (_, true) => Slicing::StepByStep,
             _ => Slicing::Whole,
         };
-        session.saves = SaveFolder::beside(&native().store, path);
+        session.saves = SaveFolder::beside(store, path);
         let outcome = fence_in(&mut session, &project, path)
             .and_then(|()| {
                 if args.accept {
-                    accept_figures(&content, &session, path).map_err(|error| format!("{error:#}"))
+                    accept_figures(&**store, &content, &session, path).map_err(|error| format!("{error:#}"))
                 } else {
                     Ok(())
                 }
             })
-            .and_then(|()| run_one(&mut session, path, args, &mut coverage));
-        let excuse = outcome
-            .as_ref()
-            .err()
-            .and_then(|_| unfinished_in(&native().store.read_text(path).ok()?, &definitions));
+            .and_then(|()| run_one(&**store, &mut session, path, args, &mut coverage));
+        let excuse =
+            outcome.as_ref().err().and_then(|_| unfinished_in(&store.read_text(path).ok()?, &definitions));
         match (outcome, excuse) {
             (Ok(()), _) => outln!("ok    {}", path.display()),
             (_, Some(unfinished)) => {
@@ -118,14 +117,15 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
 
 /// A file is looked for from here, and then from the project's folder.
 fn find(project: &ProjectFiles, file: &Path) -> anyhow::Result<PathBuf> {
-    let found =
-        [file.to_owned(), project.full_path(file)].into_iter().find(|path| path.exists() && !path.is_dir());
+    let found = [file.to_owned(), project.full_path(file)]
+        .into_iter()
+        .find(|path| project.platform.store.exists(path) && !project.platform.store.is_folder(path));
     found.with_context(|| format!("there is no scenario file {}", file.display()))
 }
 
 /// Keeps a project's own scenario to the project's files. One from elsewhere was named by the user, and may go anywhere.
 fn fence_in(session: &mut Session, project: &ProjectFiles, path: &Path) -> Result<(), String> {
-    let store = &native().store;
+    let store = &project.platform.store;
     let Home::Folder(folder) = &project.home else { return Ok(()) };
     // A link inside the project is still the project's, wherever it leads.
     if !path.ancestors().skip(1).any(|above| store.is_inside(above, folder)) {
@@ -138,8 +138,12 @@ fn fence_in(session: &mut Session, project: &ProjectFiles, path: &Path) -> Resul
     Ok(())
 }
 
-fn accept_figures(content: &Content, session: &Session, path: &Path) -> anyhow::Result<()> {
-    let store = &native().store;
+fn accept_figures(
+    store: &dyn Store,
+    content: &Content,
+    session: &Session,
+    path: &Path,
+) -> anyhow::Result<()> {
     // Not as text, so that its line ends and its byte order mark stay as they are.
     let Ok(text) = String::from_utf8(store.read(path)?) else {
         eprintln!("warning: {} is not UTF-8, so no figure in it is changed", path.display());
@@ -156,12 +160,13 @@ fn accept_figures(content: &Content, session: &Session, path: &Path) -> anyhow::
 }
 
 fn run_one(
+    store: &dyn Store,
     session: &mut Session,
     path: &Path,
     args: &Args,
     coverage: &mut Option<Coverage>,
 ) -> Result<(), String> {
-    let text = native().store.read_text(path).map_err(|error| error.to_string())?;
+    let text = store.read_text(path).map_err(|error| error.to_string())?;
     let mut tracer = Tracer::default();
     let mut excerpt = Excerpt::new(if args.full { usize::MAX } else { FIRST_LINES });
     let outcome = run_scenario(session, &text, |command, session| {

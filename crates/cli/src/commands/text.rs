@@ -14,7 +14,7 @@ use crate::output::outln;
 pub struct Args {
     /// A project's folder, or a bundle.
     project: PathBuf,
-    /// Print a JSON list of objects with id, kind, text and draft. A draft is null where there is none.
+    /// Print a JSON list of objects with id, kind, name, text, draft and upgraded_draft. A draft is null where there is none.
     #[arg(long)]
     json: bool,
 }

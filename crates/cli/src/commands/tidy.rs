@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         if has_comments(&file.text) {
             eprintln!("left {} alone: rewriting it would drop its // comments", path.display());
         } else if text != *file.text {
-            native().store.write(&path, text.as_bytes())?;
+            project.platform.store.write(&path, text.as_bytes())?;
             outln!("{}", path.display());
         }
     }

@@ -104,6 +104,16 @@ impl App {
             Action::File(purpose, path) => {
                 self.use_file(purpose, &path).unwrap_or_else(|error| self.pending.fail(format!("{error:#}")))
             }
+            Action::ReplaceTranslation(file) => self
+                .add_translation(&file, true)
+                .unwrap_or_else(|error| self.pending.fail(format!("{error:#}"))),
+            Action::CopyLink(site) => self
+                .copy_link(site)
+                .unwrap_or_else(|error| self.pending.fail(format!("no link was made: {error}"))),
+            Action::AskPage(request) => self.ask_page(request),
+            Action::DeleteProject(folder) => {
+                self.delete_project(&folder).unwrap_or_else(|error| self.pending.fail(error))
+            }
             Action::Import(file, options) => self.import(&file, &options),
             Action::ImportSheet(plan) => plan.apply(workspace),
             Action::Translate { language, sheet } => self.translate(language, sheet),

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use cardwave_workbench::editing::{Recovery, RecoveryFile, Workspace};
+use cardwave_workbench::editing::{Recovery, RecoveryFile, Workspace, is_link_home};
 use cardwave_workbench::platform::FileError;
 use cardwave_workbench::project::Home;
 
 use crate::action::Actions;
+use crate::platform::{IN_PAGE, page};
 
-/// Seconds from an edit until it is in the recovery file.
-const RECOVERY_DELAY: f64 = 1.0;
+/// Seconds from an edit until it is in the recovery file. A page can be closed at any moment, with no question.
+const RECOVERY_DELAY: f64 = if IN_PAGE { 0.0 } else { 1.0 };
 
 #[derive(Default)]
 pub struct Autosave {
@@ -42,14 +43,20 @@ impl Autosave {
         workspace: &Workspace,
         recent: &[PathBuf],
         out: &mut Actions,
-    ) -> Option<PathBuf> {
+    ) -> Option<Home> {
         for file in self.abandoned(workspace).iter().rev() {
             if file.is_of(&Home::BuiltIn) {
-                return None;
+                return Some(Home::BuiltIn);
             }
             let named = file.read().ok().and_then(|recovery| recovery.project().map(PathBuf::from));
             match named.or_else(|| recent.iter().find(|it| file.is_of(&Home::Folder(it.into()))).cloned()) {
-                Some(project) if workspace.store().exists(&project) => return Some(project),
+                Some(project) if workspace.store().exists(&project) => return Some(Home::Folder(project)),
+                // Edits to a link come back when that is opened again.
+                Some(project) if is_link_home(&project) => {}
+                Some(project) if IN_PAGE && project.starts_with(page::PROJECTS) => out.fail(format!(
+                    "the project {0} had unsaved edits, and was deleted. They come back if a zip named {0}.zip is opened.",
+                    project.display()
+                )),
                 Some(project) => out.fail(format!(
                     "{} had unsaved edits, and has gone. Open it from its new place to get them back.",
                     project.display()
@@ -76,9 +83,19 @@ impl Autosave {
         }
     }
 
+    /// Gives up the edits that were left for a project, which has been deleted.
+    pub fn forget(&self, workspace: &Workspace, home: &Home) -> Result<(), FileError> {
+        self.abandoned(workspace).iter().filter(|file| file.is_of(home)).try_for_each(RecoveryFile::remove)
+    }
+
     /// The next edits to ask the designer about.
     pub fn found(&self) -> Option<&Recovery> {
         self.found.last().map(|(_, recovery)| recovery)
+    }
+
+    /// Whether those were made to this very project, and not to one that it only resembles.
+    pub fn finds_own(&self, workspace: &Workspace) -> bool {
+        self.found.last().is_some_and(|(file, _)| file.is_of(workspace.home()))
     }
 
     /// Takes those edits in, or gives them up.

@@ -8,7 +8,7 @@ use super::App;
 use super::dock::Arrangement;
 use crate::action::{Action, FilePurpose, Leaving};
 use crate::command::Command;
-use crate::dialogs::{Dialog, LanguageDialog, Naming, TestName};
+use crate::dialogs::{Dialog, LanguageDialog, LinkDialog, Naming, TestName};
 use crate::model::PanelKind;
 use crate::model::Subject;
 use crate::sandbox::{Order, RunTo};
@@ -24,6 +24,14 @@ impl App {
             Command::NewProject => self.dialogs.push(Dialog::NewProject(Preset::DeckBuilder)),
             Command::OpenProject => self.ask_path(FilePurpose::OpenProject),
             Command::SaveAs => self.ask_path(FilePurpose::SaveAs),
+            Command::OpenLink => self.dialogs.push(Dialog::OpenLink(LinkDialog::new(String::new()))),
+            Command::CopyLink => match &self.page {
+                Some(page) => out.push(Action::CopyLink(page.address.clone())),
+                None => self.dialogs.push(Dialog::CopyLink(LinkDialog::new(self.prefs.site().to_owned()))),
+            },
+            Command::ExportZip => self.ask_path(FilePurpose::ExportZip),
+            Command::ExportPlaytest => self.ask_path(FilePurpose::ExportPlaytest),
+            Command::AddFile => self.ask_path(FilePurpose::AddFile),
             Command::Import => self.ask_path(FilePurpose::Import),
             Command::Export => self.ask_path(FilePurpose::Export),
             Command::ExportFolder => self.ask_path(FilePurpose::ExportFolder),

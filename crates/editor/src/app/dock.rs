@@ -104,6 +104,20 @@ impl Dock {
     }
 
     /// Gives the window to the panel under the pointer, or else to the open graph. A second call gives it back.
+    /// Moves the split above a panel up, if that panel has less than this share of the height.
+    pub fn make_room(&mut self, panel: PanelKind, share: f32) {
+        let tree = self.state.main_surface_mut();
+        let Some((mut node, _)) = tree.find_tab(&Tab::Panel(panel)) else { return };
+        while let Some(parent) = node.parent().filter(|&parent| parent != NodeIndex::root()) {
+            node = parent;
+        }
+        if let egui_dock::Node::Vertical(split) = &mut tree[NodeIndex::root()]
+            && node.is_right()
+        {
+            split.fraction = split.fraction.min(1.0 - share);
+        }
+    }
+
     pub fn toggle_filling(&mut self, focus: Option<Subject>) {
         self.filling = self.hovered.or(focus.map(Tab::Subject)).filter(|_| self.filling.is_none());
     }

@@ -6,7 +6,9 @@ use anyhow::{Context, bail};
 use cardwave_battle::authoring::Definition;
 use cardwave_runtime::Code;
 use cardwave_workbench::debugger::History;
-use cardwave_workbench::editing::{Body, DocId, Export, ExportError, Exported, PatchError, SaveError};
+use cardwave_workbench::editing::{
+    Body, DocId, Export, ExportError, Exported, PatchError, SaveError, is_link_home,
+};
 use cardwave_workbench::import;
 use cardwave_workbench::platform::{Store, portable};
 use cardwave_workbench::project::{Output, ProjectFiles, is_json, picture, write_new, write_output};
@@ -19,20 +21,22 @@ use crate::dialogs::{Dialog, PathDialog};
 use crate::model::PanelKind;
 use crate::model::{Model, Subject};
 use crate::panels::Panels;
+use crate::platform::page::Request;
 
 const NO_CONTENT: &str = "the project has errors; fix those in the Problems list first";
 
 impl App {
     /// False, with a notice, if it cannot be read.
     pub(super) fn open(&mut self, path: &Path) -> bool {
-        let opened =
-            ProjectFiles::open(self.model.workspace.platform(), path).map(|files| self.take_up(files));
+        let opened = self.keep_upload(path).and_then(|path| Ok(ProjectFiles::open(&self.platform, &path)?));
+        let opened = opened.map(|files| self.take_up(files));
         opened.map_err(|error| self.pending.fail(error)).is_ok()
     }
 
     pub(super) fn take_up(&mut self, files: ProjectFiles) {
         self.model = Model::new(files);
         self.panels = Panels::default();
+        self.has_room_for_duel = false;
         self.publisher.forget_project();
         self.dock.close_documents();
         if let Some(bundle) = self
@@ -62,8 +66,12 @@ impl App {
         self.folder_watch = FolderWatch::new(&self.ctx, workspace);
         sandbox.follow_home(workspace);
         pictures.look_at_disk(workspace);
-        if let Some(path) = workspace.home().path() {
-            self.prefs.remember(path);
+        let home = workspace.home().path();
+        if !home.is_some_and(is_link_home) {
+            if let Some(path) = home {
+                self.prefs.remember(path);
+            }
+            self.ask_page(Request::ShowLink(String::new()));
         }
         self.remember_export();
     }
@@ -78,6 +86,9 @@ impl App {
     }
 
     pub(super) fn ask_path(&mut self, purpose: FilePurpose) {
+        if self.page.is_some() {
+            return self.ask_page_for_file(purpose);
+        }
         self.dialogs.push(Dialog::Path(PathDialog::new(purpose, &self.model, self.file_dialog.as_ref())));
     }
 
@@ -97,6 +108,7 @@ impl App {
                 self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
             }
             Leaving::Open(path) => _ = self.open(&path),
+            Leaving::Link(link) => _ = self.open_link(&link),
             Leaving::New(folder, preset) => match write_new(self.model.workspace.store(), &folder, preset) {
                 Ok(()) => _ = self.open(&folder),
                 Err(error) => self.pending.fail(error),
@@ -166,6 +178,9 @@ impl App {
                 self.export(&Export::to(&path.join("")))?;
                 self.model.remember_path(FilePurpose::Export, path);
             }
+            FilePurpose::ExportZip => workspace.export_zip(path).context("not exported")?,
+            FilePurpose::ExportPlaytest => self.export_playtest(path)?,
+            FilePurpose::AddFile => self.take_file(path)?,
             FilePurpose::PickRelease => self.ask_path(FilePurpose::ExportPatch),
             FilePurpose::ExportPatch => {
                 let after = self.model.last_path(FilePurpose::PickRelease).map(PathBuf::from);
@@ -184,7 +199,10 @@ impl App {
         }
         if matches!(
             purpose,
-            FilePurpose::SaveFigures | FilePurpose::SaveSnapshot | FilePurpose::SaveRecording
+            FilePurpose::ExportZip
+                | FilePurpose::SaveFigures
+                | FilePurpose::SaveSnapshot
+                | FilePurpose::SaveRecording
         ) {
             self.pending.tell(format!("wrote {}", path.display()));
         }
@@ -236,7 +254,7 @@ impl App {
     }
 
     /// A picture from elsewhere is copied into the project.
-    fn pick_art(&mut self, document: DocId, picture: &Path) -> anyhow::Result<()> {
+    pub(super) fn pick_art(&mut self, document: DocId, picture: &Path) -> anyhow::Result<()> {
         let folder = match self.model.workspace.own_folder() {
             Err(SaveError::NoFolder) => bail!("save the project first, so that it has a folder for pictures"),
             other => other?,

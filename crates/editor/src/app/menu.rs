@@ -9,9 +9,11 @@ use super::prefs::Prefs;
 use crate::action::{Action, Actions, FilePurpose, Leaving};
 use crate::command::Command;
 use crate::model::{Model, Subject};
+use crate::platform::{IN_PAGE, page};
 use crate::sandbox::{Order, Speed};
 use crate::theme::{self, icon};
-use crate::widgets::{command_entry, counted, icon_button, named, primary_button};
+use crate::widgets::{callout, command_entry, counted, icon_button, named, primary_button};
+use cardwave_workbench::editing::is_link_home;
 
 pub(super) fn bar(ui: &mut Ui, model: &Model, prefs: &Prefs, selected: usize, out: &mut Actions) {
     ui.add_space(3.0);
@@ -19,7 +21,7 @@ pub(super) fn bar(ui: &mut Ui, model: &Model, prefs: &Prefs, selected: usize, ou
         ui.spacing_mut().button_padding.x = 7.0;
         for (name, commands) in Command::MENUS {
             ui.menu_button(*name, |ui| {
-                for &command in *commands {
+                for &command in commands.iter().filter(|it| it.is_offered()) {
                     command_entry(ui, command, model, selected, out);
                     if command == Command::OpenProject {
                         ui.add_enabled_ui(!prefs.recent.is_empty(), |ui| recent(ui, prefs, out));
@@ -61,7 +63,7 @@ pub(super) fn bar(ui: &mut Ui, model: &Model, prefs: &Prefs, selected: usize, ou
 fn recent(ui: &mut Ui, prefs: &Prefs, out: &mut Actions) {
     let entries = |ui: &mut Ui| {
         for path in &prefs.recent {
-            if ui.button(path.display().to_string()).clicked() {
+            if ui.button(page::shown(path)).clicked() {
                 out.push(Action::Leave(Leaving::Open(path.clone())));
             }
         }
@@ -109,6 +111,19 @@ fn transport(ui: &mut Ui, model: &Model, out: &mut Actions) {
     }
 }
 
+pub(super) fn storage_fault(ui: &mut Ui, fault: &str, out: &mut Actions) {
+    callout(ui, theme::colours(ui).bad, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            ui.label(format!(
+                "Your work is not being kept: {fault}. What is new will be lost when this tab closes."
+            ));
+            if ui.button("Export It as a Zip…").clicked() {
+                out.push(Action::Run(Command::ExportZip));
+            }
+        })
+    });
+}
+
 pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
     let colours = theme::colours(ui);
     let problems = &model.compiler.latest.problems;
@@ -146,7 +161,11 @@ pub(super) fn status(ui: &mut Ui, model: &Model, out: &mut Actions) {
                     .on_hover_text(bundle.display().to_string());
             }
             let home = match model.workspace.home() {
-                Home::Folder(path) | Home::Bundle(path) => path.display().to_string(),
+                Home::Folder(path) if is_link_home(path) => "From a link. Saving makes a copy.".to_owned(),
+                Home::Folder(path) if IN_PAGE && path.starts_with(page::PROJECTS) => {
+                    format!("{}, in this browser", page::shown(path))
+                }
+                Home::Folder(path) | Home::Bundle(path) => page::shown(path),
                 Home::BuiltIn => "Built-in starter. Saving makes a copy.".to_owned(),
             };
             if model.workspace.has_unsaved() {

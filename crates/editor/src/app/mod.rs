@@ -8,8 +8,10 @@ mod files;
 
 mod menu;
 mod notices;
+mod page;
 mod prefs;
 mod publishing;
+mod sharing;
 mod sheets;
 mod watching;
 
@@ -18,25 +20,33 @@ use std::time::Duration;
 
 use cardwave_battle::Battle;
 use cardwave_workbench::editing::Workspace;
-use cardwave_workbench::platform::{Platform, Task};
+use cardwave_workbench::platform::Platform;
 use cardwave_workbench::project::ProjectFiles;
 use egui::{Context, Event, Panel, Ui, ViewportCommand};
 
-use crate::action::{Action, Actions, Leaving};
+use crate::action::{Action, Actions, FilePurpose, Leaving};
 use crate::command::Command;
 use crate::dialogs::Dialog;
-use crate::model::Model;
+use crate::model::{Model, PanelKind};
 use crate::panels::Panels;
 use crate::platform::FileDialog;
+use crate::platform::page::Page;
 use crate::theme;
 
 /// A small project is checked within the frame of its edit.
 const PATIENCE: Duration = Duration::from_millis(6);
 
+/// Of the window, for a sandbox that shows two sides and a hand.
+const DUEL_HEIGHT: f32 = 420.0;
+
 pub struct Launch {
     pub platform: Platform,
     /// The built-in starter, if none.
     pub project: Option<PathBuf>,
+    /// A link to a moment, which is opened in the place of a project.
+    pub link: Option<String>,
+    /// The page around it, in a browser.
+    pub page: Option<Page>,
     /// Where unsaved edits are kept against a crash.
     pub recovery_folder: Option<PathBuf>,
     /// Where running games list themselves. Without it, none is offered.
@@ -54,6 +64,8 @@ impl Launch {
         Self {
             platform,
             project: None,
+            link: None,
+            page: None,
             recovery_folder: None,
             games_folder: None,
             system_fonts: false,
@@ -65,6 +77,15 @@ impl Launch {
 
 pub struct App {
     ctx: Context,
+    /// The open project may have more laid over this, such as a zip.
+    platform: Platform,
+    page: Option<Page>,
+    /// What the file that the page is picking is for.
+    awaited_pick: Option<FilePurpose>,
+    /// Where the playtest goes, once the page has fetched its player.
+    awaited_playtest: Option<PathBuf>,
+    /// Why the browser is not keeping projects.
+    storage_fault: Option<String>,
     model: Model,
     panels: Panels,
     /// The one that Update Translations was last given.
@@ -84,6 +105,8 @@ pub struct App {
     /// What to do once a save that needed an answer has gone through.
     after_save: Option<Leaving>,
     may_close: bool,
+    /// The sandbox is made taller once for each project, and then left as the designer sets it.
+    has_room_for_duel: bool,
     focused_widget: Option<egui::Id>,
     title: String,
 }
@@ -92,14 +115,31 @@ impl App {
     pub fn new(ctx: &Context, storage: Option<&dyn eframe::Storage>, launch: Launch) -> Self {
         theme::install(ctx);
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
+        #[cfg(not(target_family = "wasm"))]
         if launch.system_fonts {
             let ctx = ctx.clone();
-            Task::spawn(&launch.platform.tasks, move || theme::add_system_fonts(&ctx), || {});
+            let add = move || {
+                for (name, font) in crate::platform::system_fonts() {
+                    theme::add_fallback_font(&ctx, name, font);
+                }
+            };
+            cardwave_workbench::platform::Task::spawn(&launch.platform.tasks, add, || {});
         }
-        let prefs = prefs::Prefs::load(storage);
+        let mut prefs = prefs::Prefs::load(storage);
+        // Another tab may have deleted one.
+        prefs.recent.retain(|path| {
+            !path.starts_with(crate::platform::page::PROJECTS)
+                || launch.page.is_none()
+                || launch.platform.store.exists(path)
+        });
         prefs.apply(ctx);
         let mut app = Self {
             ctx: ctx.clone(),
+            platform: launch.platform.clone(),
+            page: launch.page,
+            awaited_pick: None,
+            awaited_playtest: None,
+            storage_fault: None,
             model: Model::new(ProjectFiles::starter(&launch.platform)),
             panels: Panels::default(),
             translated_language: String::new(),
@@ -115,13 +155,18 @@ impl App {
             pending: Actions::default(),
             after_save: None,
             may_close: false,
+            has_room_for_duel: false,
             focused_widget: None,
             title: String::new(),
         };
-        // After a crash, the project whose edits are waiting comes first.
-        let project = launch.project.or_else(|| {
-            app.autosave.crashed_project(&app.model.workspace, &app.prefs.recent, &mut app.pending)
-        });
+        let is_cautious = app.is_after_bad_start();
+        if is_cautious {
+            app.pending
+                .fail("the editor did not start last time, so your last project or link has not been opened");
+        } else if launch.link.is_some_and(|text| app.open_link_text(&text)) {
+            return app;
+        }
+        let project = if is_cautious { None } else { launch.project.or_else(|| app.project_to_resume()) };
         if !project.is_some_and(|path| app.open(&path)) {
             app.take_up(ProjectFiles::starter(&launch.platform));
             if launch.welcomes && app.autosave.found().is_none() {
@@ -131,8 +176,19 @@ impl App {
         app
     }
 
+    /// After a crash, the project whose edits are waiting. A page otherwise goes on where it was left.
+    fn project_to_resume(&mut self) -> Option<PathBuf> {
+        let recent = &self.prefs.recent;
+        if let Some(crashed) = self.autosave.crashed_project(&self.model.workspace, recent, &mut self.pending)
+        {
+            return crashed.path().map(PathBuf::from);
+        }
+        recent.first().filter(|path| self.page.is_some() && self.platform.store.exists(path)).cloned()
+    }
+
     pub fn show(&mut self, ui: &mut Ui) {
         self.read_input();
+        self.follow_page();
         self.keep_up();
         self.look_for_games();
         self.publish();
@@ -143,6 +199,11 @@ impl App {
         Panel::top("menu")
             .show_separator_line(false)
             .show(ui, |ui| menu::bar(ui, &self.model, &self.prefs, selected, &mut out));
+        if let Some(fault) = &self.storage_fault {
+            Panel::top("storage")
+                .show_separator_line(false)
+                .show(ui, |ui| menu::storage_fault(ui, fault, &mut out));
+        }
         Panel::bottom("status")
             .show_separator_line(false)
             .show(ui, |ui| menu::status(ui, &self.model, &mut out));
@@ -164,6 +225,11 @@ impl App {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.pending.push(Action::Leave(Leaving::Quit));
         }
+        // A page reads what is dropped on it by itself.
+        for file in ctx.input(|input| input.raw.dropped_files.clone()).iter().filter(|_| self.page.is_none())
+        {
+            self.pending.push(Action::File(FilePurpose::AddFile, file.path().to_owned()));
+        }
         let focused = ctx.memory(egui::Memory::focused);
         let has_left_a_widget = std::mem::replace(&mut self.focused_widget, focused) != focused;
         if has_left_a_widget || ctx.input(|input| input.pointer.any_pressed()) {
@@ -181,10 +247,6 @@ impl App {
         });
         let mut commands = Command::pressed(&ctx, canvas.is_some());
         if let Some(canvas) = canvas {
-            // The letter of a shortcut must not land in the field that it opens.
-            ctx.input_mut(|input| {
-                input.events.retain(|event| commands.is_empty() || !matches!(event, Event::Text(_)))
-            });
             for event in ctx.input(|input| input.events.clone()) {
                 match event {
                     Event::Copy => commands.push(Command::Copy),
@@ -215,6 +277,11 @@ impl App {
             self.ctx.request_repaint();
         }
         model.sandbox.update(&self.ctx, model.workspace.platform(), out);
+        if !self.has_room_for_duel && model.sandbox.battle().and_then(crate::panels::rival_in).is_some() {
+            self.has_room_for_duel = true;
+            self.dock
+                .make_room(PanelKind::Sandbox, (DUEL_HEIGHT / self.ctx.content_rect().height()).min(0.62));
+        }
         model.focus = self.dock.tidy(model);
         let mut conflicts = model.workspace.conflicts();
         self.dialogs.retain(|dialog| !matches!(dialog, Dialog::Conflict(it) if !conflicts.contains(it)));
@@ -236,14 +303,19 @@ impl App {
         let mark = if self.model.workspace.has_unsaved() { "● " } else { "" };
         let title = format!("{mark}{} – Cardwave", self.model.workspace.settings().name);
         if title != self.title {
-            self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            if self.page.is_none() {
+                self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            }
             self.title = title;
         }
     }
 }
 
-/// What tests read.
+/// What tests and the page read.
 impl App {
+    pub fn title(&self) -> &str {
+        &self.title
+    }
     pub fn workspace(&self) -> &Workspace {
         &self.model.workspace
     }

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 const KEY: &str = "preferences";
 const MOST_RECENT: usize = 10;
+/// Where the README serves the web editor.
+const LOCAL_SITE: &str = "http://localhost:8000/";
 
 /// What the editor remembers from one run to the next, apart from where its panels are.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -19,6 +21,8 @@ pub struct Prefs {
     exports: BTreeMap<PathBuf, PathBuf>,
     /// Those of these bundles that are written on each save.
     exported_on_save: BTreeSet<PathBuf>,
+    /// The address of the web editor that links lead to.
+    pub site: String,
 }
 
 impl Prefs {
@@ -33,6 +37,10 @@ impl Prefs {
     pub fn apply(&self, ctx: &egui::Context) {
         ctx.set_theme(if self.is_light { egui::Theme::Light } else { egui::Theme::Dark });
         ctx.set_zoom_factor(1.0 + f32::from(self.scale) / 10.0);
+    }
+
+    pub fn site(&self) -> &str {
+        if self.site.is_empty() { LOCAL_SITE } else { &self.site }
     }
 
     pub fn export_of(&self, store: &dyn Store, project: &Path) -> Option<&Path> {

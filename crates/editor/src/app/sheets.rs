@@ -79,6 +79,14 @@ impl App {
             None => {}
         }
         update.save()?;
+        // A page's projects are in no folder that a translator could be sent a file from.
+        if sheet.is_none() && self.page.is_some() {
+            let name = update.path.file_name().unwrap_or_default().display().to_string();
+            self.ask_page(crate::platform::page::Request::Download {
+                name,
+                bytes: workspace.store().read(&update.path)?,
+            });
+        }
         self.pending.tell(format!("wrote {}: {}{kept}", update.path.display(), update.progress()));
         self.model.workspace.look_at_disk();
         Ok(())

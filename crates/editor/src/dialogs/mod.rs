@@ -4,8 +4,10 @@ mod card;
 mod deck;
 mod import;
 mod languages;
+mod links;
 mod naming;
 mod new_project;
+mod page_files;
 mod palette;
 mod patch;
 mod path;
@@ -23,7 +25,9 @@ use egui::{Align, Key, Layout, Modal, ScrollArea, Ui};
 pub use deck::{DeckBuilder, DeckTarget};
 pub use import::ImportDialog;
 pub use languages::LanguageDialog;
+pub use links::LinkDialog;
 pub use naming::Naming;
+pub use page_files::{NameDialog, ProjectsDialog, free_project_folder};
 pub use path::PathDialog;
 pub use test_name::TestName;
 
@@ -46,6 +50,12 @@ pub enum Dialog {
     NameTest(TestName),
     NewProject(Preset),
     Path(PathDialog),
+    FileName(NameDialog),
+    Projects(ProjectsDialog),
+    CopyLink(LinkDialog),
+    OpenLink(LinkDialog),
+    /// With the file that would take its place.
+    ReplaceTranslation(PathBuf),
     Palette(palette::CommandPalette),
     Import(ImportDialog),
     Imported(cardwave_workbench::import::ImportReport),
@@ -137,6 +147,24 @@ impl Dialog {
             Self::NameTest(name) => name.show(ui, out),
             Self::NewProject(preset) => new_project::show(ui, preset, out),
             Self::Path(path) => path.show(ui, model.workspace.store(), out),
+            Self::FileName(name) => name.show(ui, model.workspace.store(), out),
+            Self::Projects(projects) => projects.show(ui, model, out),
+            Self::CopyLink(link) => link.copy(ui, out),
+            Self::OpenLink(link) => link.open(ui, out),
+            Self::ReplaceTranslation(file) => {
+                let name = PathBuf::from(file.file_name().unwrap_or_default());
+                explain(
+                    ui,
+                    "Replace the translation?",
+                    "The project has a file of this name already. Undo does not bring it back.",
+                    &[name],
+                );
+                ignore_enter(ui);
+                answer(
+                    ui,
+                    vec![("Replace", Some(Action::ReplaceTranslation(file.clone()))), ("Cancel", None)],
+                )
+            }
             Self::Palette(palette) => palette.show(ui, model, selected, out),
             Self::Import(import) => import.show(ui, model, out),
             Self::Imported(report) => import::report(ui, report, model, out),
@@ -167,6 +195,16 @@ impl Dialog {
                 ignore_enter(ui);
                 let keep = |keep_mine| Some(Action::Resolve { document: *document, keep_mine });
                 answer(ui, vec![("Keep Mine", keep(true)), ("Take the Disk's", keep(false))])
+            }
+            Self::FolderGone(folder)
+                if crate::platform::IN_PAGE && folder.starts_with(crate::platform::page::PROJECTS) =>
+            {
+                let words = "Your edits are still here. A copy has every card and test, but no pictures.";
+                explain(ui, "Another tab has deleted this project", words, &[]);
+                answer(
+                    ui,
+                    vec![("Save a Copy…", Some(Action::AskPath(FilePurpose::SaveAs))), ("Cancel", None)],
+                )
             }
             Self::FolderGone(folder) => {
                 let words = "Nothing was saved, and your edits are still here. If the folder was moved or renamed, find it. \

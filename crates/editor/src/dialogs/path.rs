@@ -33,15 +33,47 @@ pub struct PathDialog {
 }
 
 impl FilePurpose {
+    /// The name to suggest, if something is to be written.
+    pub fn new_name(self, model: &Model) -> Option<String> {
+        match self {
+            Self::NewProject(_) | Self::SaveAs => Some("my-cards".to_owned()),
+            Self::Export => Some(format!(
+                "{}.bundle.ron",
+                id_from_name(&format!("{} cards", model.workspace.settings().name))
+            )),
+            Self::ExportZip => {
+                let folder = model.workspace.own_folder().ok().and_then(|folder| folder.file_name());
+                let name = folder.map(|name| name.display().to_string());
+                Some(format!(
+                    "{}.zip",
+                    name.unwrap_or_else(|| id_from_name(&model.workspace.settings().name))
+                ))
+            }
+            Self::ExportPlaytest => Some("playtest".to_owned()),
+            Self::ExportFolder => Some("cards".to_owned()),
+            Self::ExportPatch => Some("patch.bundle.ron".to_owned()),
+            Self::ExportSheet(kind) => {
+                KINDS.iter().find(|it| it.0 == kind).map(|it| format!("{}.xlsx", it.1.to_lowercase()))
+            }
+            Self::ExportStrings => Some("strings.xlsx".to_owned()),
+            Self::SaveFigures => Some("figures.csv".to_owned()),
+            Self::SaveSnapshot => Some("battle.save".to_owned()),
+            Self::SaveRecording => Some("battle.scenario".to_owned()),
+            _ => None,
+        }
+    }
+
     /// Its title, its button, and what it says.
-    fn words(self) -> (&'static str, &'static str, &'static str) {
+    pub(crate) fn words(self) -> (&'static str, &'static str, &'static str) {
         match self {
             Self::NewProject(_) => {
                 ("New Project", "Create", "A new folder, with a copy of a sample project in it.")
             }
-            Self::OpenProject => {
-                ("Open Project", "Open", "A project's folder or its project.ron, or an exported bundle.")
-            }
+            Self::OpenProject => (
+                "Open Project",
+                "Open",
+                "A project's folder or its project.ron, a zip of it, or an exported bundle.",
+            ),
             Self::FindProject => {
                 ("Find the Project", "Save There", "The folder under its new name, or in its new place.")
             }
@@ -66,6 +98,19 @@ impl FilePurpose {
                 "Export",
                 "Now the new bundle. Keep it, since the next patch comes after it.",
             ),
+            Self::ExportZip => (
+                "Export the Project as a Zip",
+                "Export",
+                "All its files, with your unsaved edits. Any Cardwave opens it.",
+            ),
+            Self::ExportPlaytest => (
+                "Export a Playtest",
+                "Export",
+                "A folder that plays the game in a browser, from any static host.",
+            ),
+            Self::AddFile => {
+                ("Add a File", "Add", "A picture for the open definition, or a translator's PO file.")
+            }
             Self::Import => (
                 "Import Card Actions",
                 "Next",
@@ -105,25 +150,14 @@ fn home() -> PathBuf {
 impl PathDialog {
     pub fn new(purpose: FilePurpose, model: &Model, system: Option<&FileDialog>) -> Self {
         let store = model.workspace.store();
-        let project = model.workspace.home().folder().map(|folder| store.resolve(folder));
+        let folder = model
+            .workspace
+            .home()
+            .folder()
+            .filter(|folder| !cardwave_workbench::editing::is_link_home(folder));
+        let project = folder.map(|folder| store.resolve(folder));
         let beside = project.as_deref().and_then(Path::parent).map_or_else(home, PathBuf::from);
-        let new_name = match purpose {
-            FilePurpose::NewProject(_) | FilePurpose::SaveAs => Some("my-cards".to_owned()),
-            FilePurpose::Export => Some(format!(
-                "{}.bundle.ron",
-                id_from_name(&format!("{} cards", model.workspace.settings().name))
-            )),
-            FilePurpose::ExportFolder => Some("cards".to_owned()),
-            FilePurpose::ExportPatch => Some("patch.bundle.ron".to_owned()),
-            FilePurpose::ExportSheet(kind) => {
-                KINDS.iter().find(|it| it.0 == kind).map(|it| format!("{}.xlsx", it.1.to_lowercase()))
-            }
-            FilePurpose::ExportStrings => Some("strings.xlsx".to_owned()),
-            FilePurpose::SaveFigures => Some("figures.csv".to_owned()),
-            FilePurpose::SaveSnapshot => Some("battle.save".to_owned()),
-            FilePurpose::SaveRecording => Some("battle.scenario".to_owned()),
-            _ => None,
-        };
+        let new_name = purpose.new_name(model);
         let is_project = matches!(
             purpose,
             FilePurpose::NewProject(_)

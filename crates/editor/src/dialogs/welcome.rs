@@ -9,9 +9,11 @@ use egui::{Align2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 use crate::action::{Action, Actions, FilePurpose, Leaving};
 use crate::command::Command;
 use crate::model::Model;
+use crate::platform::{IN_PAGE, page};
 use crate::theme::{self, icon};
 use crate::widgets::{heading, hotspot, named, row};
 
+const COPY: &str = if IN_PAGE { "Make a copy…" } else { "Copy to a folder…" };
 const MOST_RECENT: usize = 6;
 
 struct Sample {
@@ -40,11 +42,11 @@ pub(super) fn show(ui: &mut Ui, model: &Model, recent: &[PathBuf], out: &mut Act
     heading(ui, "Samples");
     ui.columns(2, |columns| {
         let is_open = *model.workspace.home() == Home::BuiltIn;
-        if tile(&mut columns[0], model, &STARTER, if is_open { "Open" } else { "Copy to a folder…" }) {
+        if tile(&mut columns[0], model, &STARTER, if is_open { "Open" } else { COPY }) {
             stays = is_open;
             out.0.extend((!is_open).then_some(Action::AskPath(FilePurpose::NewProject(Preset::DeckBuilder))));
         }
-        if tile(&mut columns[1], model, &DUEL, "Copy to a folder…") {
+        if tile(&mut columns[1], model, &DUEL, COPY) {
             out.push(Action::AskPath(FilePurpose::NewProject(Preset::ChainDuel)));
         }
     });
@@ -59,7 +61,7 @@ pub(super) fn show(ui: &mut Ui, model: &Model, recent: &[PathBuf], out: &mut Act
     });
     ui.spacing_mut().item_spacing.y = 1.0;
     for path in recent.iter().take(MOST_RECENT) {
-        let line = row(ui, false, format!("{}  {}", icon::CLOCK_COUNTER_CLOCKWISE, path.display()));
+        let line = row(ui, false, format!("{}  {}", icon::CLOCK_COUNTER_CLOCKWISE, page::shown(path)));
         if named(line, format!("Reopen {}", path.display())).clicked() {
             out.push(Action::Leave(Leaving::Open(path.clone())));
         }

@@ -64,6 +64,8 @@ impl Changes {
         let list = |ui: &mut Ui| {
             [NOTHING, SAVED, COMMIT]
                 .into_iter()
+                // A page has no git.
+                .filter(|&it| it != COMMIT || !crate::platform::IN_PAGE)
                 .filter(|&it| ui.selectable_label(it == shown, it).clicked())
                 .last()
         };

@@ -14,6 +14,8 @@ mod table;
 mod tests;
 mod text;
 
+pub use sandbox::rival_in;
+
 use std::collections::BTreeMap;
 
 use cardwave_workbench::editing::{Body, DocId};

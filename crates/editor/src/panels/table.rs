@@ -103,12 +103,20 @@ impl Table {
             }
             let button = named(ui.button(format!("{}  Columns", icon::COLUMNS)), "Columns");
             Popup::menu(&button).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-                ScrollArea::vertical().max_height(360.0).min_scrolled_height(360.0).show(ui, |ui| self.column_menu(ui));
+                ScrollArea::vertical()
+                    .max_height(360.0)
+                    .min_scrolled_height(360.0)
+                    .show(ui, |ui| self.column_menu(ui));
             });
-            let help = "What you type in a ticked line goes into all of them. +=1, -=1 and *=2 change each figure.\n\
+            let help = "What you type in a ticked line goes into all of them. \
+                +=1, -=1 and *=2 change each figure.\n\
                 Cells that are copied in a spreadsheet can be pasted into any cell.";
             let ticked = self.rows.iter().filter(|id| self.ticked.contains(id)).count();
-            let words = if ticked > 0 { format!("{ticked} of {} ticked", self.rows.len()) } else { self.rows.len().to_string() };
+            let words = if ticked > 0 {
+                format!("{ticked} of {} ticked", self.rows.len())
+            } else {
+                self.rows.len().to_string()
+            };
             ui.weak(format!("{words} {}", icon::INFO)).on_hover_text(help);
             if self.filter.show(ui, model, "Filter the table").changed() {
                 self.listed = None;

@@ -51,10 +51,11 @@ impl Tests {
         let Some(content) = model.compiler.latest.content.clone() else {
             return out.fail("the project has errors; fix those in the Problems list first");
         };
-        let work = model.workspace.test_run(content);
+        let mut work = model.workspace.test_run(content);
         let revision = model.workspace.test_revision();
-        self.running =
-            Some(Job::spawn(ctx, model.workspace.platform(), move || Results { run: work(), revision }));
+        self.running = Some(Job::spawn_sliced(ctx, model.workspace.platform(), move || {
+            work().map(|run| Results { run, revision })
+        }));
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, out: &mut Actions) {
@@ -87,11 +88,16 @@ impl Tests {
             }
         });
         let Some(Results { run, revision }) = &self.latest else {
-            return placeholder(
-                ui,
-                icon::LIST_CHECKS,
-                "Play a battle and save it as a test, and it will tell you when an edit changes it.",
-            );
+            let is_test = |(_, version): &(_, &cardwave_workbench::editing::Version)| {
+                matches!(version.body, cardwave_workbench::editing::Body::Scenario(_))
+            };
+            let words = match model.workspace.documents().filter(is_test).count() {
+                0 => "Play a battle and save it as a test, and it will tell you when an edit changes it."
+                    .to_owned(),
+                count if self.is_running() => format!("Running {}…", crate::widgets::counted(count, "test")),
+                count => format!("This project has {}.", crate::widgets::counted(count, "test")),
+            };
+            return placeholder(ui, icon::LIST_CHECKS, &words);
         };
         let is_current = *revision == model.workspace.test_revision();
         let mut taken = Vec::new();

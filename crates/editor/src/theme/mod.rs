@@ -7,7 +7,7 @@ mod graph;
 use egui::{Color32, CornerRadius, FontFamily, FontId, Shadow, Stroke, TextStyle, Theme, Ui, Visuals, vec2};
 pub use egui_phosphor::regular as icon;
 
-pub use fonts::add_system_fonts;
+pub use fonts::add_fallback_font;
 pub use graph::{KindLook, PinLook, PinShape, category_colour, kind_look, node_icon, pin_look};
 
 pub const SMALL: f32 = 11.0;

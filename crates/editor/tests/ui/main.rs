@@ -12,5 +12,6 @@ mod own_world;
 mod project;
 mod safety;
 mod sandbox;
+mod sharing;
 mod team;
 mod words;

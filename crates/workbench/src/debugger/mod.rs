@@ -34,7 +34,9 @@ use crate::scenario::{Command, CommandError, Session};
 const MOST_EVENTS: usize = 300_000;
 
 /// A point in a history: how many inputs and steps came before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct Moment(pub u64);
 
 impl Moment {

@@ -34,7 +34,7 @@ impl History {
                 error,
             })
         } else {
-            history.follow(text)
+            history.follow(text, u64::MAX)
         };
         match outcome {
             Ok(()) => Ok(history),
@@ -42,15 +42,32 @@ impl History {
         }
     }
 
-    fn follow(&mut self, scenario: &str) -> Result<(), Failure> {
+    /// Opens a recording, but plays no more than so many inputs and steps of it.
+    pub(crate) fn open_at_most(
+        content: Content,
+        saves: SaveFolder,
+        text: &str,
+        moments: u64,
+    ) -> Result<Self, Failure> {
+        let mut history = Self::new(content, saves);
+        history.follow(text, moments)?;
+        Ok(history)
+    }
+
+    fn follow(&mut self, scenario: &str, most_moments: u64) -> Result<(), Failure> {
         let mut stepping = false;
         // Opening a scenario writes nothing, so its own saves are kept here.
         let mut saves = std::collections::BTreeMap::new();
         let mut expectations = Vec::new();
         for (line, text) in (1..).zip(scenario.lines()) {
             let fail = |error: CommandError| Failure { line, text: text.trim().to_owned(), error };
+            let left = most_moments.saturating_sub(self.end.0);
+            if left == 0 {
+                break;
+            }
             match parse_line(text).map_err(fail)? {
                 Some(Command::Stepping(on)) => stepping = on,
+                Some(Command::Step(steps)) => self.execute(Command::Step(steps.min(left))).map_err(fail)?,
                 Some(Command::Save(file)) => {
                     let battle = self.battle().ok_or(CommandError::NoBattle).map_err(fail)?;
                     saves.insert(file, battle.save());
@@ -73,7 +90,7 @@ impl History {
                 None => continue,
             }
             expectations.clear();
-            self.run_for(stepping.then_some(0));
+            self.run_for(Some(if stepping { 0 } else { left }));
         }
         Ok(())
     }

@@ -10,8 +10,8 @@ use super::document::{Saved, are_same};
 use super::{Body, DocId, Document, Version, Workspace};
 use crate::platform::{FileError, Stamp, Store, decode, has_extension};
 use crate::project::{
-    CopyError, Home, ProjectFiles, SETTINGS_FILE, SourceFile, ensure_empty, is_language_file, list_files,
-    read_inside,
+    CopyError, Home, ProjectFiles, SETTINGS_FILE, SourceFile, archive, ensure_empty, is_language_file,
+    list_files, read_inside,
 };
 
 const WRITERS: usize = 16;
@@ -19,7 +19,7 @@ const WRITERS: usize = 16;
 /// Why edits were not saved. They are still there.
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
-    #[error("this project has no folder of its own yet")]
+    #[error("this project has no folder of its own; unzip it, or save a copy first")]
     NoFolder,
     #[error("the project's folder, {}, has gone", .0.display())]
     FolderGone(PathBuf),
@@ -105,6 +105,7 @@ impl Workspace {
     /// The folder to write the project's files to. One that has gone must not be made again with only a few of them.
     pub fn own_folder(&self) -> Result<&Path, SaveError> {
         match &self.home {
+            Home::Folder(folder) if self.store().is_read_only(folder) => Err(SaveError::NoFolder),
             Home::Folder(folder)
                 if self.saved_paths().any(|path| self.store().exists(&folder.join(path))) =>
             {
@@ -173,6 +174,30 @@ impl Workspace {
     /// Writes the whole project into a new folder, which becomes its home.
     pub fn save_as(&mut self, folder: &Path) -> Result<(), SaveError> {
         ensure_empty(self.store(), folder)?;
+        let (contents, documents) = self.as_files()?;
+        self.store().write_together(folder, &contents)?;
+        self.documents = documents;
+        self.move_home(folder);
+        Ok(())
+    }
+
+    /// Writes the whole project as it stands, saved or not, as a zip.
+    pub fn export_zip(&self, path: &Path) -> Result<(), FileError> {
+        let (mut files, _) = self.as_files()?;
+        // An earlier export may lie in the project's folder.
+        files.retain(|(inner, _)| {
+            self.home.folder().is_none_or(|folder| !self.store().is_inside(&folder.join(inner), path))
+        });
+        files.sort();
+        if files.iter().map(|(_, contents)| contents.len()).sum::<usize>() > archive::MOST_BYTES {
+            let cause = std::io::Error::other(format!("the project {}", archive::ArchiveError::TooLarge));
+            return Err(FileError::writing(path)(cause));
+        }
+        self.store().write(path, &archive::zip(&files).map_err(FileError::writing(path))?)
+    }
+
+    /// All that a copy holds, and the documents as they would be if it were their home.
+    fn as_files(&self) -> Result<(archive::Files, slotmap::SlotMap<DocId, Document>), FileError> {
         let mut contents = self.other_files()?;
         let mut documents = self.documents.clone();
         for document in documents.values_mut() {
@@ -191,10 +216,7 @@ impl Workspace {
                 Saved { version, text, stamp: None }
             });
         }
-        self.store().write_together(folder, &contents)?;
-        self.documents = documents;
-        self.move_home(folder);
-        Ok(())
+        Ok((contents, documents))
     }
 
     /// Art, notes and whatever else lies in the project without being a document.

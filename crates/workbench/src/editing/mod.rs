@@ -11,8 +11,10 @@ mod graph;
 
 pub mod layout;
 mod mentions;
+mod moment_link;
 mod palette;
 mod patch;
+mod playtest;
 mod recovery;
 mod references;
 mod search;
@@ -38,8 +40,10 @@ pub use document::{Body, DocId, Document, Version};
 pub use export::{BundleFormat, Export, ExportError, Exported};
 pub use graph::{Alignment, GraphEdit, Point};
 
+pub use moment_link::{LinkError, MomentLink, OpenedLink, is_link, is_link_home};
 pub use palette::{Offer, likeness, offered_elsewhere, offers};
 pub use patch::{Consequence, Patch, PatchError};
+pub use playtest::{PlaytestError, write_playtest};
 pub use recovery::{Recovery, RecoveryFile};
 pub use references::{Rename, Usage, rename_in};
 pub use search::{Query, QueryError};

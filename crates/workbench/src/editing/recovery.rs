@@ -39,7 +39,7 @@ struct Edit {
 }
 
 /// FNV-1a, which is the same in every build.
-fn hash_of(bytes: &[u8]) -> u64 {
+pub(super) fn hash_of(bytes: &[u8]) -> u64 {
     bytes
         .iter()
         .fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
@@ -147,7 +147,9 @@ impl Workspace {
 
     /// Whether these edits were made to a project that has gone from its place, and that this one seems to be.
     pub fn is_moved_home_of(&self, recovery: &Recovery) -> bool {
-        let has_gone = recovery.project().is_some_and(|project| !self.store().exists(project));
+        let has_gone = recovery
+            .project()
+            .is_some_and(|project| !self.store().exists(project) && !super::is_link_home(project));
         let has_base = |edit: &Edit| {
             self.documents.values().any(|document| {
                 document.saved.as_ref().map(|saved| &saved.version.path) == edit.from.as_ref()

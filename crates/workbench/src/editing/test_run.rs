@@ -23,18 +23,18 @@ pub struct TestRun {
 }
 
 impl Workspace {
-    /// The work itself, to be done on another thread.
-    pub fn test_run(&self, content: Content) -> impl FnOnce() -> TestRun + Send + use<> {
+    /// The work itself. Each call runs one scenario, and the last gives the results.
+    pub fn test_run(&self, content: Content) -> impl FnMut() -> Option<TestRun> + Send + use<> {
         let scenarios = self.documents().filter(|(_, version)| matches!(version.body, Body::Scenario(_)));
-        let scenarios: Vec<_> = scenarios.map(|(id, version)| (id, version.clone())).collect();
+        let mut scenarios = Vec::from_iter(scenarios.map(|(id, version)| (id, version.clone()))).into_iter();
         let definitions: Vec<_> = self.definitions().map(|(_, it)| it.clone()).collect();
         let project = self.home.folder().map(PathBuf::from).unwrap_or_default();
         let store = self.platform.store.clone();
+        let mut run = TestRun::default();
+        let mut coverage = Coverage::default();
         move || {
             let definitions = Vec::from_iter(definitions.iter().map(|it| &**it));
-            let mut run = TestRun::default();
-            let mut coverage = Coverage::default();
-            for (id, version) in scenarios {
+            if let Some((id, version)) = scenarios.next() {
                 let saves = SaveFolder::beside(&store, &project.join(&version.path)).fenced(&project);
                 let mut session = Session::for_test(content.clone(), saves.clone());
                 session.tracing = true;
@@ -49,9 +49,10 @@ impl Workspace {
                         run.accepted.extend((!accepted.results.is_empty()).then_some((id, accepted)));
                     }
                 }
+                return None;
             }
             run.unreached = coverage.unreached(&content, &finished(&definitions));
-            run
+            Some(std::mem::take(&mut run))
         }
     }
 }

@@ -7,7 +7,7 @@ use super::action::{Action, Among, Cards, Destination, End, Pile};
 use super::words::{Words, number};
 use super::{Fault, Options, fault};
 
-const MOST_CHARACTERS: usize = 4_000;
+const MOST_BYTES: usize = 4_000;
 
 /// Each first word, and the forms that it begins.
 const VERBS: &[(&str, &str)] = &[
@@ -71,8 +71,8 @@ pub(super) fn expression(text: &str) -> Result<Term, Fault> {
 }
 
 pub(super) fn parse(line: &str, options: &Options) -> Result<Action, Fault> {
-    if line.len() > MOST_CHARACTERS {
-        return fault(format!("a line has at most {MOST_CHARACTERS} characters"), "shorten it");
+    if line.len() > MOST_BYTES {
+        return fault(format!("a line has at most {MOST_BYTES} bytes"), "shorten it");
     }
     let name = |name: &str| name.split_whitespace().collect::<Vec<_>>().join(" ");
     let text = |keywords: &[&str]| after(line, keywords).filter(|rest| !rest.is_empty());

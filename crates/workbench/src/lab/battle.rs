@@ -13,7 +13,7 @@ use crate::scenario::{
 pub const MOST_TURNS: i64 = 1_000;
 pub const MOST_INPUTS: u64 = 100_000;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Bot {
     #[default]
     Random,
@@ -22,7 +22,7 @@ pub enum Bot {
 }
 
 /// Who plays each side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Bots {
     pub player: Bot,
     /// It matters only where the other side decides anything, as in a duel.
@@ -233,7 +233,7 @@ pub(super) fn command_for(battle: &Battle, decision: Decision, picks: &[usize]) 
         Decision::Activate(host, id) => {
             let holder = battle.status(host).map_or(host, |status| status.holder());
             let ability = battle.abilities(holder).find(|it| it.host == host && it.id == id)?;
-            activation(battle, holder, ability.name)?
+            activation(battle, holder, &ability)?
         }
         Decision::UsePotion(potion, target) => Command::Use {
             potion: pick_of_item(battle, potion)?,

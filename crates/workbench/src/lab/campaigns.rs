@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use cardwave_battle::{Battle, DefinitionKind};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::battle::{Ending, Played, Player};
 use super::moments::{Moments, Stratified};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CampaignFigures {
     /// The first fight first.
     pub fights: Vec<FightFigures>,
@@ -17,7 +17,7 @@ pub struct CampaignFigures {
     pub gains: Vec<GainFigures>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FightFigures {
     /// From 1.
     pub fight: usize,
@@ -29,7 +29,7 @@ pub struct FightFigures {
     pub mean_hp: f64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct EncounterFigures {
     pub id: String,
     pub fought: u64,
@@ -38,9 +38,9 @@ pub struct EncounterFigures {
 }
 
 /// A card or a relic that some campaigns gained on the way.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GainFigures {
-    pub kind: &'static str,
+    pub kind: String,
     /// A card counts as the same whether or not it is upgraded.
     pub id: String,
     pub name: String,
@@ -216,7 +216,7 @@ impl Campaigns {
         }
         let (win_rate_change, win_rate_change_interval) = comparison.difference()?;
         Some(GainFigures {
-            kind: kind.as_str(),
+            kind: kind.to_string(),
             id: id.clone(),
             name: totals.name.clone(),
             gained: totals.gained.iter().map(|gained| gained.count).sum(),

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use cardwave_battle::{Battle, Entity, Side};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::battle::{Ending, Played, Player};
 use crate::scenario::Decision;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CardFigures {
     pub id: String,
     pub name: String,

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::battle::{Ending, Played};
 use super::campaigns::{CampaignFigures, Campaigns};
@@ -31,7 +31,7 @@ pub(super) struct Summary {
 }
 
 /// How many battles were of one kind, and the lowest of their seeds.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seeds {
     pub battles: u64,
     pub seeds: Vec<u64>,
@@ -50,9 +50,9 @@ impl Seeds {
 }
 
 /// The figures of one variant. Drawn and unfinished battles count as neither won nor lost, and with 0 HP.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub label: String,
     pub battles: u64,
     pub wins: u64,
@@ -65,15 +65,15 @@ pub struct Report {
     pub sd_hp: f64,
     pub mean_turns: f64,
     pub mean_plays: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub difference: Option<Difference>,
     /// Battles by the HP left. From 1,000 up, HP is rounded down to three digits.
     pub hp_histogram: BTreeMap<i64, u64>,
     pub turn_histogram: BTreeMap<i64, u64>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub cards: Vec<CardFigures>,
     /// Only if what was played were campaigns. Each then counts as one battle above.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub campaign: Option<CampaignFigures>,
     pub lost: Seeds,
     pub drawn: Seeds,
@@ -82,7 +82,7 @@ pub struct Report {
 }
 
 /// A variant less the first, on the same seeds, with 95% intervals.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Difference {
     pub win_rate: f64,
     pub win_rate_interval: [f64; 2],

@@ -1,6 +1,6 @@
 //! A [`Store`] that keeps its files in memory. It has no links, and a folder exists while a file is in it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Cursor};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -15,6 +15,8 @@ struct Contents {
     files: BTreeMap<PathBuf, File>,
     /// How many changes there have been, which stands for the time.
     changes: u128,
+    /// The files that have been written or removed since this was last taken.
+    unreported: BTreeSet<PathBuf>,
     locks: BTreeMap<PathBuf, Weak<()>>,
     watches: Vec<(PathBuf, Weak<dyn Fn() + Send + Sync>)>,
 }
@@ -58,6 +60,7 @@ impl Contents {
 
     fn note_change(&mut self, path: &Path) {
         self.changes += 1;
+        self.unreported.insert(path.to_owned());
         self.watches.retain(|(_, on_change)| on_change.strong_count() > 0);
         let concerned = self.watches.iter().filter(|(folder, _)| path.starts_with(folder));
         for on_change in concerned.filter_map(|(_, on_change)| on_change.upgrade()) {
@@ -83,6 +86,27 @@ impl MemoryStore {
         }
         contents.note_change(&from);
         contents.note_change(&to);
+    }
+
+    /// Each file that has changed since the last call, with its bytes unless it has gone, for keeping a copy in step.
+    pub fn take_changes(&self) -> Vec<(PathBuf, Option<Arc<[u8]>>)> {
+        let mut contents = self.contents();
+        let paths = std::mem::take(&mut contents.unreported);
+        let with_bytes = |path: PathBuf| {
+            let bytes = contents.files.get(&path).map(|file| file.bytes.clone());
+            (path, bytes)
+        };
+        paths.into_iter().map(with_bytes).collect()
+    }
+
+    /// Writes or removes a file because that copy has changed, so it is not among the next changes.
+    pub fn follow_copy(&self, path: &Path, bytes: Option<&[u8]>) -> Result<(), FileError> {
+        match bytes {
+            Some(bytes) => self.write(path, bytes)?,
+            None => self.remove(path)?,
+        }
+        self.contents().unreported.remove(&self.resolve(path));
+        Ok(())
     }
 
     pub fn set_read_only(&self, path: &Path) {

@@ -4,6 +4,8 @@ mod disk;
 mod disk_write;
 pub mod git;
 mod memory;
+mod mounted;
+mod player;
 mod store;
 mod tasks;
 mod text;
@@ -13,8 +15,9 @@ use std::sync::{Arc, LazyLock};
 pub use disk::Disk;
 pub use disk_write::finish_writes;
 pub use memory::MemoryStore;
+pub use player::{NoPlayer, player_folder};
 pub use store::{Entry, EntryKind, FileError, Guard, Reader, Stamp, Store, has_extension, portable};
-pub use tasks::{OneThread, Panicked, Task, Tasks, Threads};
+pub use tasks::{OneThread, Panicked, Task, Tasks, Threads, Worker};
 pub use text::decode;
 
 #[derive(Clone, Debug)]
@@ -24,6 +27,17 @@ pub struct Platform {
 }
 
 impl Platform {
+    /// The same, but with a read-only folder of these files in the place of whatever is at `folder`.
+    pub fn with_mounted(
+        &self,
+        folder: &std::path::Path,
+        files: &[(std::path::PathBuf, Vec<u8>)],
+    ) -> Result<Self, FileError> {
+        Ok(Self {
+            store: Arc::new(mounted::Mounted::new(self.store.clone(), folder, files)?),
+            tasks: self.tasks.clone(),
+        })
+    }
     /// Touches no file and starts no thread.
     pub fn in_memory(store: Arc<MemoryStore>) -> Self {
         Self { store, tasks: Arc::new(OneThread::default()) }

@@ -88,6 +88,11 @@ pub trait Store: std::fmt::Debug + Send + Sync {
     /// Removes a file. One that has already gone is no error.
     fn remove(&self, path: &Path) -> Result<(), FileError>;
 
+    /// Whether nothing can be saved there, as in a zip.
+    fn is_read_only(&self, _folder: &Path) -> bool {
+        false
+    }
+
     /// Takes the lock of this name, which a crash releases. `None` if another holds it.
     fn lock(&self, path: &Path) -> Result<Option<Guard>, FileError>;
 

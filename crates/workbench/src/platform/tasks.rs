@@ -5,7 +5,9 @@ use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// Each call does a short slice of some work, until one breaks.
 type Slices = Box<dyn FnMut() -> ControlFlow<()> + Send>;
@@ -14,8 +16,8 @@ pub trait Tasks: std::fmt::Debug + Send + Sync {
     /// Has the work done without holding up the caller.
     fn spawn(&self, work: Slices);
 
-    /// Lends this thread to spawned work for a moment, if that has no thread of its own.
-    fn lend_time(&self);
+    /// Lends this thread to spawned work for a moment, if that has no thread of its own. False if it has.
+    fn lend_time(&self) -> bool;
 
     /// Calls `work` on this thread and on others, `most` in all at most, and waits for them.
     fn together(&self, most: usize, work: &(dyn Fn() + Sync));
@@ -25,6 +27,17 @@ pub trait Tasks: std::fmt::Debug + Send + Sync {
 
     /// The time since some fixed moment.
     fn now(&self) -> Duration;
+
+    /// Hands a message to a worker, where there are no threads and a slice must not be long.
+    fn start_worker(&self, _message: &dyn Fn() -> Vec<u8>) -> Option<Box<dyn Worker>> {
+        None
+    }
+}
+
+/// A copy of this program that shares no memory with it. Dropping it ends that.
+pub trait Worker: Send {
+    /// What it has said last, if that is new, or why it has failed.
+    fn listen(&mut self) -> Option<Result<Vec<u8>, String>>;
 }
 
 impl dyn Tasks + '_ {
@@ -69,7 +82,9 @@ impl Tasks for Threads {
         std::thread::spawn(move || while work().is_continue() {});
     }
 
-    fn lend_time(&self) {}
+    fn lend_time(&self) -> bool {
+        false
+    }
 
     fn together(&self, most: usize, work: &(dyn Fn() + Sync)) {
         std::thread::scope(|scope| {
@@ -108,11 +123,12 @@ impl Tasks for OneThread {
         locked(&self.0).push(work);
     }
 
-    fn lend_time(&self) {
+    fn lend_time(&self) -> bool {
         // Taken out, so that a slice may spawn more.
         let mut all = std::mem::take(&mut *locked(&self.0));
         all.retain_mut(|work| work().is_continue());
         locked(&self.0).append(&mut all);
+        true
     }
 
     fn together(&self, _: usize, work: &(dyn Fn() + Sync)) {
@@ -185,8 +201,12 @@ impl<T: Send + 'static> Task<T> {
     /// Takes the result if it comes within `patience`, and then empties the slot.
     pub fn finish(slot: &mut Option<Self>, patience: Duration) -> Option<Result<T, Panicked>> {
         let task = slot.as_ref()?;
-        task.tasks.lend_time();
-        let result = task.result.recv_timeout(patience).ok()?;
+        // With one thread there is nobody to wait for.
+        let result = if task.tasks.lend_time() {
+            task.result.try_recv().ok()?
+        } else {
+            task.result.recv_timeout(patience).ok()?
+        };
         *slot = None;
         Some(result)
     }

@@ -1,5 +1,6 @@
 //! A project's files: reading them, checking them together, and writing copies and bundles.
 
+pub mod archive;
 mod diagnostic;
 mod folder;
 mod languages;
@@ -98,6 +99,8 @@ pub struct ProjectFiles {
 pub struct Verdict {
     /// `None` if there is any error.
     pub content: Option<Content>,
+    /// The same, with the unfinished definitions that can be played.
+    pub trial: Option<Content>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -154,7 +157,7 @@ impl ProjectFiles {
         let all_read = diagnostics.is_empty();
         let fallback = salvaged_settings.unwrap_or_else(|| Project::new(""));
         let languages = self.home.language_files(&*self.platform.store);
-        let Compilation { content, findings, language_problems, .. } =
+        let Compilation { content, trial, findings, language_problems } =
             words::compile(self.settings.read.as_ref().unwrap_or(&fallback), &definitions, &languages);
         // While a file is unread, its texts would seem to have gone.
         diagnostics.extend(self.of_languages(language_problems).into_iter().filter(|_| all_read));
@@ -194,7 +197,7 @@ impl ProjectFiles {
         diagnostics.sort_by(|a, b| (&a.path, a.span.start).cmp(&(&b.path, b.span.start)));
         // What was not read comes first, as it explains the names that are then unknown.
         diagnostics.sort_by_key(|diagnostic| diagnostic.problem.code != Code::NotRead);
-        Verdict { content: content.filter(|_| all_read), diagnostics }
+        Verdict { content: content.filter(|_| all_read), trial: trial.filter(|_| all_read), diagnostics }
     }
 
     /// The definitions that could be read.

@@ -5,11 +5,11 @@ use cardwave_battle::authoring::{Bundle, Definition, Project};
 use cardwave_runtime::format::locate;
 use cardwave_runtime::{Code, Place, Problem};
 
-use super::{Home, ProjectFiles, SETTINGS_FILE, SourceFile};
+use super::{Home, ProjectFiles, SETTINGS_FILE, SourceFile, archive};
 use crate::platform::{Entry, EntryKind, FileError, Platform, Store, decode, has_extension, portable};
 
 /// Files in one project.
-const MOST_FILES: usize = 200_000;
+pub(super) const MOST_FILES: usize = 200_000;
 
 /// How the file of each kind of definition begins.
 pub(super) const DEFINITION_WORDS: [&str; 10] =
@@ -26,15 +26,21 @@ pub enum OpenError {
     NotABundle(PathBuf),
     #[error("{} has more than {MOST_FILES} files", .0.display())]
     TooLarge(PathBuf),
+    #[error("{} {}", .0.display(), .1)]
+    Archive(PathBuf, archive::ArchiveError),
     #[error(transparent)]
     File(#[from] FileError),
 }
 
 impl ProjectFiles {
-    /// Reads a project's folder, its `project.ron`, or a bundle.
+    /// Reads a project's folder, its `project.ron`, a zip of it, or a bundle.
     pub fn open(platform: &Platform, path: &Path) -> Result<Self, OpenError> {
         match platform.store.kind(path) {
             Some(EntryKind::Folder) => Self::open_folder(platform, path),
+            Some(_) if archive::is_zip(path) => {
+                let files = archive::read_project(&*platform.store, path)?;
+                Self::open_folder(&platform.with_mounted(path, &files)?, path)
+            }
             Some(_) => Self::open_file(platform, path),
             None => Err(OpenError::Missing(path.to_owned())),
         }

@@ -65,11 +65,7 @@ impl From<ImageError> for PictureError {
 /// A sound picture of a project's, by the path that an `art` field has.
 pub fn read(store: &dyn Store, home: &Home, art: &str) -> Result<Vec<u8>, PictureError> {
     let Some(folder) = home.folder() else {
-        let built_in = [cardwave_samples::starter(), cardwave_samples::duel()]
-            .concat()
-            .into_iter()
-            .find(|(path, _)| *path == Path::new(art));
-        return built_in.map(|(_, bytes)| bytes.to_vec()).ok_or(PictureError::Outside);
+        return of_sample(art).map(<[u8]>::to_vec).ok_or(PictureError::Outside);
     };
     let path = folder.join(art);
     if !store.is_inside(&path, folder) {
@@ -82,6 +78,12 @@ pub fn read(store: &dyn Store, home: &Home, art: &str) -> Result<Vec<u8>, Pictur
     let mut bytes = Vec::new();
     store.open(&path)?.read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The picture that the starter or the duel has at this path.
+pub fn of_sample(art: &str) -> Option<&'static [u8]> {
+    let mut files = cardwave_samples::starter().into_iter().chain(cardwave_samples::duel());
+    files.find(|(path, _)| *path == Path::new(art) && path.starts_with("art")).map(|(_, bytes)| bytes)
 }
 
 pub fn check(store: &dyn Store, path: &Path) -> Result<(), PictureError> {

@@ -82,10 +82,11 @@ impl RandomBot {
     pub(crate) fn pick_answer(&mut self, battle: &Battle, dice: &mut Dice) {
         self.picks.clear();
         let Some(choice) = battle.choice() else { return };
+        let fewest = choice.fewest();
+        let most = choice.most();
         // The size past the largest stands for a skip.
-        let size = choice.fewest()
-            + dice.below(choice.most() - choice.fewest() + 1 + usize::from(choice.can_skip()));
-        let size = if size > choice.most() { 0 } else { size };
+        let size = fewest + dice.below(most - fewest + 1 + usize::from(choice.can_skip()));
+        let size = if size > most { 0 } else { size };
         self.picks.extend(0..choice.options().len());
         // A Fisher-Yates shuffle, stopped once it has picked enough.
         for place in 0..size {

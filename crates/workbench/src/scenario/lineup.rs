@@ -5,7 +5,7 @@ use cardwave_battle::{Carried, Content, DefinitionKind, Loadout, Setup, SetupErr
 /// Names with counts, as in `strike:5,defend`.
 pub type Roster = Vec<(String, i64)>;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Lineup {
     pub enemies: Vec<String>,
     pub allies: Vec<String>,

@@ -52,7 +52,10 @@ pub(crate) fn ability<'a>(battle: &'a Battle, pick: &Pick, name: Option<&str>) -
         return Err(CommandError::NotThere(message));
     };
     let all: Vec<_> = battle.abilities(holder).collect();
-    let named: Vec<_> = all.iter().filter(|it| name.is_none_or(|name| it.name == name)).collect();
+    let mut named: Vec<_> = all.iter().filter(|it| name.is_none_or(|name| it.name == name)).collect();
+    if named.is_empty() {
+        named.extend(all.iter().filter(|it| name == Some(it.node)));
+    }
     let legal: Vec<_> = named.iter().filter(|it| battle.can_activate(it.host, it.id).is_ok()).collect();
     let names = || all.iter().map(|it| it.name).collect::<Vec<_>>().join(", ");
     match (&legal[..], named.first()) {
@@ -70,7 +73,8 @@ pub(crate) fn ability<'a>(battle: &'a Battle, pick: &Pick, name: Option<&str>) -
 }
 
 /// The command that activates an ability of a card or unit.
-pub fn activation(battle: &Battle, holder: Entity, ability: &str) -> Option<Command> {
+pub fn activation(battle: &Battle, holder: Entity, ability: &AbilityView<'_>) -> Option<Command> {
+    let ability = cardwave_host::naming::ability_name(battle, holder, ability);
     Some(Command::Activate { subject: pick_of_holder(battle, holder)?, ability: Some(ability.to_owned()) })
 }
 

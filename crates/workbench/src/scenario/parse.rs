@@ -25,7 +25,7 @@ pub const HELP: &[(&str, &str)] = &[
     ("set UNIT STAT N", "Set hp, max_hp, block, energy or any other stat"),
     ("status UNIT STATUS N", "Put a status there, firing nothing"),
     ("var NAME VALUE", "Set a battle or turn variable"),
-    ("play CARD [UNIT]", "Play a card from the hand, by its id or as @2"),
+    ("play CARD [UNIT]", "Play a card, by its id or as @2"),
     ("activate CARD|UNIT [ABILITY]", "Start a chain with an ability"),
     ("summon OWNER UNIT [CARD]", "Add a unit, standing for a card in `field`, firing nothing"),
     ("tag CARD|UNIT TAG on|off", "Give or take a tag"),

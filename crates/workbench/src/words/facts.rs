@@ -300,6 +300,7 @@ impl Clause<'_> {
             }
             Token::Word(word) if word == GAP && self.is_imperative() => (None, 2),
             _ if is_continued || !self.is_imperative() => return None,
+            _ if self.word(1) == "that" && ["much", "many"].contains(&self.word(2)) => (None, 3),
             _ => (None, 1),
         };
         // As in "3 more", "3 to 6" and "25%".

@@ -355,8 +355,14 @@ impl Comparison<'_> {
     }
 
     fn says_it_is_removed(&self) -> bool {
-        sentences(&self.text)
-            .any(|it| mentions(it, &Action::Remove) && has_any(it, &["this", "it", "once", "after"]))
+        let is_about_it = |sentence: &[Token]| {
+            let names_it = |place: usize| {
+                sentence[place].word() == "this"
+                    && sentence.get(place + 1).is_none_or(|next| next.word() != "turn")
+            };
+            has_any(sentence, &["it", "once", "after"]) || (0..sentence.len()).any(names_it)
+        };
+        sentences(&self.text).any(|it| mentions(it, &Action::Remove) && is_about_it(it))
     }
 
     fn noun(&self, action: &Action) -> String {

@@ -133,7 +133,8 @@ fn after_renaming_everything_every_scenario_still_passes() {
         workspace.rename(id, &format!("{}_2", old.id()), old.title()).unwrap();
     }
     workspace.save().unwrap();
-    let trial = workspace.test_run(crate::playable(&ProjectFiles::open(native(), folder.path()).unwrap()))();
+    let slice = workspace.test_run(crate::playable(&ProjectFiles::open(native(), folder.path()).unwrap()));
+    let trial = std::iter::repeat_with(slice).flatten().next().unwrap();
     assert!(trial.passed > 50 && trial.failed.is_empty(), "{:#?}", trial.failed);
 }
 

@@ -6,14 +6,21 @@ use std::path::{Path, PathBuf};
 const BATTLE: &[&str] =
     &["definition", "tables", "state", "rules", "nodes", "content", "save", "host", "search"];
 const WORKBENCH: &[&str] = &[
-    "platform", "grid", "words", "project", "scenario", "debugger", "lab", "editing", "versions", "sheets",
-    "import", "live",
+    "platform", "grid", "words", "project", "scenario", "debugger", "lab", "editing", "versions", "inquiry",
+    "sheets", "import", "live",
 ];
 
 const CLI: &[&str] =
     &["exit", "interrupt", "output", "excerpt", "tables", "lab_options", "study", "commands"];
-const EDITOR: &[&str] =
-    &["platform", "theme", "model action command job sandbox widgets dialogs", "canvas", "panels", "app"];
+const EDITOR: &[&str] = &[
+    "platform",
+    "theme",
+    "model action command job sandbox widgets dialogs",
+    "canvas",
+    "panels",
+    "app",
+    "web",
+];
 
 /// What only the platform layer may name.
 const MACHINE: &[&str] = &["std::fs", "std::thread", "Instant::now", "SystemTime", ".exists()", ".is_dir()"];

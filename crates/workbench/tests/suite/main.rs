@@ -27,6 +27,7 @@ mod scenarios;
 mod screens;
 mod search;
 mod secrets;
+mod sharing;
 mod sheets;
 mod studies;
 mod texts;

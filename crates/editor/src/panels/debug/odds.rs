@@ -1,8 +1,9 @@
 //! The chance to win, drawn along the timeline.
 
 use cardwave_workbench::debugger::{History, Input, Moment};
+use cardwave_workbench::inquiry::Inquiry;
 use cardwave_workbench::lab::Bot;
-use cardwave_workbench::lab::studies::{Effort, Findings, OddsReport, OddsStudy, Point};
+use cardwave_workbench::lab::studies::{Effort, Findings, OddsReport, Point};
 use egui::{Rangef, Rect, Sense, Stroke, Ui, pos2, vec2};
 
 use crate::action::Actions;
@@ -43,9 +44,9 @@ impl Odds {
                 .on_hover_text("Draws the chance to win along the timeline");
             if button.clicked() {
                 self.inputs = inputs().cloned().collect();
-                let history = history.clone();
+                let history = history.clone().into();
                 let effort = Effort { bots: Bot::Greedy.into(), battles: BATTLES, seed: 0 };
-                self.run.start(ui.ctx(), model, move || Ok(OddsStudy::new(history, effort)?));
+                self.run.start(ui.ctx(), model, move || Ok(Inquiry::Odds { history, effort }));
             }
             return;
         }

@@ -1,21 +1,18 @@
 //! What the lab is asked, and the work of answering it.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::sync::atomic::Ordering;
 
 use anyhow::Context;
 use cardwave_battle::Content;
-use cardwave_battle::authoring::{Definition, Project};
-use cardwave_workbench::lab::{
-    Bot, MOST_VALUES, Plan, Progress, Report, Simulation, Sweep, SweepError, Variant,
-};
+use cardwave_battle::authoring::Definition;
+use cardwave_workbench::inquiry::{Answer, Inquiry, Results, Source, Work};
+use cardwave_workbench::lab::studies::Effort;
+use cardwave_workbench::lab::{Bot, MOST_VALUES, Progress, Report, Sweep, SweepError};
 use cardwave_workbench::scenario::{Lineup, parse_roster};
 
 use super::question::Question;
 use crate::model::Model;
-
-/// How long a simulation plays before the window may redraw its progress.
-const SLICE: Duration = Duration::from_millis(50);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Against {
@@ -49,12 +46,6 @@ impl Default for Settings {
             range: [0, 0],
         }
     }
-}
-
-#[derive(Clone)]
-pub(super) struct Source {
-    pub(super) content: Content,
-    pub(super) lineup: Lineup,
 }
 
 pub(super) struct Findings {
@@ -104,29 +95,42 @@ impl Question {
         let project = model.workspace.settings();
         let definitions: Vec<_> =
             model.workspace.definitions().map(|(_, definition)| definition.clone()).collect();
-        let mut under_way = None;
+        let mut findings = None;
+        let mut swept = 0;
+        let mut work = None;
         let mut slice = move || {
-            let (mut simulation, findings) = match under_way.take() {
-                Some(both) => both,
-                // In the first slice, so that compiling the versions is background work too.
-                None => question.prepare(&content, &project, &borrowed(&definitions))?,
+            // Compiling the versions is background work too, one in each slice.
+            let Some(found) = &mut findings else {
+                findings = Some(question.prepare(&content)?);
+                return Ok(None);
             };
-            if simulation.advance(&*tasks, &progress, SLICE)? {
-                return Ok(Some(Findings { reports: simulation.reports(), ..findings }));
+            if let Some(sweep) = &found.sweep
+                && let Some(&value) = sweep.values.get(swept)
+            {
+                let next = Sweep { parameter: sweep.parameter.clone(), values: vec![value] };
+                for (label, content) in next.versions(&project, &borrowed(&definitions))? {
+                    found.sources.push(Source { label, content, lineup: found.sources[0].lineup.clone() });
+                }
+                swept += 1;
+                return Ok(None);
             }
-            under_way = Some((simulation, findings));
-            Ok(None)
+            let work = work.get_or_insert_with(|| Work::new(found.inquiry(), &*tasks));
+            let mut is_over = progress.cancelled.load(Ordering::Relaxed);
+            if let Some(Answer { is_last, result: Results::Reports(reports), .. }) =
+                work.step(&*tasks, &progress)?
+            {
+                // A worker cannot count here as it goes.
+                progress.done.store(reports.first().map_or(0, |report| report.battles), Ordering::Relaxed);
+                found.reports = reports;
+                is_over |= is_last;
+            }
+            anyhow::Ok(findings.take_if(|_| is_over))
         };
         move || slice().transpose()
     }
 
-    /// Compiles each version that is to be played. The findings have no reports yet.
-    fn prepare(
-        &self,
-        content: &Content,
-        project: &Project,
-        definitions: &[&Definition],
-    ) -> anyhow::Result<(Simulation, Findings)> {
+    /// Compiles the versions that are to be played, but for a sweep's. The findings have no reports yet.
+    fn prepare(&self, content: &Content) -> anyhow::Result<Findings> {
         let settings = &self.settings;
         let with_deck = |deck: &str| {
             let roster = parse_roster(deck)?;
@@ -135,36 +139,33 @@ impl Question {
         };
         let lineup = with_deck(&settings.deck)?;
         let sweep = settings.sweep()?;
-        let mut variants = Vec::new();
+
         let mut sources = Vec::new();
         let mut add = |label: &str, content: &Content, lineup: &Lineup| {
-            variants.push(Variant { label: label.to_owned(), setup: lineup.setup(content)? });
-            sources.push(Source { content: content.clone(), lineup: lineup.clone() });
-            anyhow::Ok(())
+            sources.push(Source {
+                label: label.to_owned(),
+                content: content.clone(),
+                lineup: lineup.clone(),
+            });
         };
         if let Some(saved) = &self.saved {
             let saved =
                 cardwave_workbench::words::compile(&saved.project, &borrowed(&saved.definitions), &[]).trial;
-            add("As last saved", &saved.context("the saved version has errors")?, &lineup)?;
+            add("As last saved", &saved.context("the saved version has errors")?, &lineup);
         }
-        add(if self.saved.is_some() { "With your edits" } else { "As it is" }, content, &lineup)?;
+        add(if self.saved.is_some() { "With your edits" } else { "As it is" }, content, &lineup);
         if settings.against == Against::Deck {
-            add("The other deck", content, &with_deck(&settings.other_deck)?)?;
+            add("The other deck", content, &with_deck(&settings.other_deck)?);
         }
-        if let Some(sweep) = &sweep {
-            for (label, content) in sweep.versions(project, definitions)? {
-                add(&label, &content, &lineup)?;
-            }
-        }
-        let plan = Plan {
-            variants,
-            battles: settings.battles,
-            seed: lineup.seed,
-            threads: None,
-            bots: settings.bot.into(),
-            per_card: true,
-        };
-        Ok((Simulation::new(plan), Findings { reports: Vec::new(), sources, sweep, question: self.clone() }))
+        Ok(Findings { reports: Vec::new(), sources, sweep, question: self.clone() })
+    }
+}
+
+impl Findings {
+    fn inquiry(&self) -> Inquiry {
+        let Question { settings, lineup, .. } = &self.question;
+        let effort = Effort { bots: settings.bot.into(), battles: settings.battles, seed: lineup.seed };
+        Inquiry::Simulate { sources: self.sources.clone(), effort }
     }
 }
 

@@ -16,8 +16,8 @@ use std::time::Duration;
 
 use cardwave_battle::authoring::Deck;
 use cardwave_workbench::debugger::History;
+use cardwave_workbench::inquiry::{Answer, Inquiry, Results, Work};
 use cardwave_workbench::lab::{self, Progress, Report};
-use cardwave_workbench::scenario::Lineup;
 use egui::{ScrollArea, Ui};
 
 use crate::action::{Action, Actions, sentence};
@@ -26,7 +26,7 @@ use crate::job::Job;
 use crate::model::Model;
 use crate::theme::{self, icon};
 use crate::widgets::{callout, placeholder};
-use experiment::{Findings, Settings, Source};
+use experiment::{Findings, Settings};
 use question::Question;
 pub use run::StudyRun;
 use studies::{Page, Studies};
@@ -133,7 +133,7 @@ impl Lab {
         self.studies.keep_up(out);
         match Job::finish(&mut self.running, Duration::ZERO, out) {
             // It was stopped before its first battle, so the old figures stay.
-            Some(Ok(findings)) if findings.reports[0].battles == 0 => {}
+            Some(Ok(findings)) if findings.reports.first().is_none_or(|report| report.battles == 0) => {}
             Some(Ok(findings)) => self.accept(findings),
             Some(Err(error)) => self.failure = Some(format!("{error:#}")),
             None => {}
@@ -196,10 +196,20 @@ impl Lab {
 
     fn open_battle(&mut self, ctx: &egui::Context, model: &Model, seed: u64) {
         let Some(findings) = &self.findings else { return };
-        let Source { content, lineup } = findings.sources[self.shown].clone();
-        let bot = findings.question.settings.bot;
-        self.opening = Some(Job::spawn(ctx, model.workspace.platform(), move || {
-            Ok(lab::recorded(&content, &Lineup { seed, ..lineup }, bot)?)
-        }));
+        let mut source = findings.sources[self.shown].clone();
+        source.lineup.seed = seed;
+        let content = source.content.clone();
+        let tasks = model.workspace.platform().tasks.clone();
+        let mut work =
+            Work::new(Inquiry::Record { source, bots: findings.question.settings.bot.into() }, &*tasks);
+        let slice = move || match work.step(&*tasks, &Progress::default()) {
+            Ok(Some(Answer { result: Results::Recording(recording), .. })) => {
+                let opened = History::open(content.clone(), Default::default(), &recording);
+                Some(opened.map_err(|stopped| stopped.failure.error.into()))
+            }
+            Ok(_) => None,
+            Err(error) => Some(Err(error.into())),
+        };
+        self.opening = Some(Job::spawn_sliced(ctx, model.workspace.platform(), slice));
     }
 }

@@ -154,7 +154,7 @@ fn campaign(ui: &mut Ui, figures: &CampaignFigures, played: u64) {
     table(ui, "Cards and relics gained", &["", "", "Gained in", "Change in win rate"], |ui| {
         for it in &figures.gains {
             ui.label(&it.name);
-            ui.weak(it.kind);
+            ui.weak(&it.kind);
             ui.label(percent(it.gained as f64 / played as f64));
             difference(ui, Some((it.win_rate_change, it.win_rate_change_interval)), 100.0);
             ui.end_row();

@@ -4,7 +4,8 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use cardwave_workbench::lab::studies::{Crew, Findings, Study};
+use cardwave_workbench::inquiry::{Answer, Inquiry, Results, Work};
+use cardwave_workbench::lab::studies::Findings;
 use egui::{Button, ProgressBar, Ui};
 
 use super::CancelOnDrop;
@@ -30,30 +31,35 @@ pub struct StudyRun {
 }
 
 impl StudyRun {
-    /// `begin` runs in the background too, since it may compile.
-    pub fn start<S: Study + 'static>(
+    /// `ask` is background work too, since it may have to read a git revision.
+    pub fn start(
         &mut self,
         ctx: &egui::Context,
         model: &Model,
-        begin: impl FnOnce() -> anyhow::Result<S> + Send + 'static,
+        ask: impl FnOnce() -> anyhow::Result<Inquiry> + Send + 'static,
     ) {
         *self = Self { revision: model.workspace.logic_revision(), ..Self::default() };
         let tasks = model.workspace.platform().tasks.clone();
+        let mut ask = Some(ask);
+        let mut work = None;
         let stop = self.stop.0.clone();
         let latest = self.latest.clone();
-        let mut begin = Some(begin);
-        let mut study = None;
         let slice = move || {
-            match begin.take().map(|begin| begin()) {
-                Some(Ok(begun)) => study = Some(begun),
+            let mut is_over = stop.cancelled.load(Ordering::Relaxed);
+            match ask.take().map(|ask| ask()) {
+                Some(Ok(inquiry)) => work = Some(Work::new(inquiry, &*tasks)),
                 Some(Err(error)) => return Some(Err(error)),
                 None => {}
             }
-            let study = study.as_mut()?;
-            let is_whole = study.step(Crew { tasks: &*tasks, threads: None });
-            *latest.lock().unwrap_or_else(PoisonError::into_inner) =
-                Some((study.progress(), study.findings()));
-            (is_whole || stop.cancelled.load(Ordering::Relaxed)).then_some(Ok(()))
+            match work.as_mut()?.step(&*tasks, &stop) {
+                Ok(Some(Answer { is_last, progress, result: Results::Findings(findings) })) => {
+                    *latest.lock().unwrap_or_else(PoisonError::into_inner) = Some((progress, findings));
+                    is_over |= is_last;
+                }
+                Ok(_) => {}
+                Err(error) => return Some(Err(error.into())),
+            }
+            is_over.then_some(Ok(()))
         };
         self.job = Some(Job::spawn_sliced(ctx, model.workspace.platform(), slice));
     }

@@ -2,10 +2,11 @@
 
 use anyhow::Context;
 use cardwave_workbench::debugger::History;
-use cardwave_workbench::lab::studies::{Effort, Findings, Hunt, NumberRange, RankStudy, TuneStudy};
+use cardwave_workbench::inquiry::Inquiry;
+use cardwave_workbench::lab::studies::{Effort, Findings, NumberRange};
 use cardwave_workbench::lab::{Bot, Parameter};
 use cardwave_workbench::scenario::Lineup;
-use cardwave_workbench::versions::{Snapshot, study_changes};
+use cardwave_workbench::versions::Snapshot;
 use egui::{DragValue, Label, RichText, ScrollArea, Ui};
 
 use super::controls::{bot_picker, choice, number_picker};
@@ -154,6 +155,8 @@ impl Studies {
                     .on_hover_text("Also looks for pairs that are worth more together");
             }
             Page::Hunt => {}
+            // A page has no git.
+            Page::Compare if crate::platform::IN_PAGE => {}
             Page::Compare => {
                 let options = [
                     (Baseline::Saved, "With the saved version"),
@@ -193,43 +196,43 @@ impl Studies {
     }
 
     fn start(&mut self, ctx: &egui::Context, page: Page, model: &Model) {
-        let edited = Snapshot::as_edited(&model.workspace);
+        let project = Snapshot::as_edited(&model.workspace);
         let sandbox = model.sandbox.lineup.clone();
         let seed = sandbox.seed;
         let effort = |bot: Bot, battles| Effort { bots: bot.into(), battles, seed };
         let lineup = if self.is_one_battle { sandbox.clone() } else { Lineup { seed, ..Lineup::default() } };
-        let run = &mut self.runs[page as usize];
-        match page {
-            Page::Rank => {
-                let effort = effort(self.ranking_bot, self.ranking_battles);
-                let has_pairs = self.has_pairs;
-                run.start(ctx, model, move || {
-                    Ok(RankStudy::new(&edited.playable("edited")?, &lineup, effort, has_pairs)?)
-                });
-            }
-            Page::Hunt => run.start(ctx, model, move || Ok(Hunt::new(&edited.playable("edited")?, &lineup)?)),
+        let inquiry = match page {
+            Page::Rank => Inquiry::Rank {
+                project,
+                lineup,
+                effort: effort(self.ranking_bot, self.ranking_battles),
+                has_pairs: self.has_pairs,
+            },
+            Page::Hunt => Inquiry::Hunt { project, lineup },
             Page::Compare => {
                 let effort = effort(Bot::Random, COMPARING_BATTLES);
-                let saved = (self.baseline == Baseline::Saved).then(|| Snapshot::as_saved(&model.workspace));
-                let folder = model.workspace.home().folder().map(std::path::Path::to_owned);
-                run.start(ctx, model, move || {
-                    let old = match saved {
-                        Some(saved) => saved,
-                        None => {
-                            Snapshot::at_revision(&folder.context("this project is in no folder")?, "HEAD")?
-                        }
-                    };
-                    Ok(study_changes(&old, &edited, effort)?)
-                });
+                let old = self.other_version(model);
+                let ask = move || Ok(Inquiry::Compare { old: old()?, new: project, effort });
+                return self.runs[page as usize].start(ctx, model, ask);
             }
-            Page::Tune => {
-                let effort = effort(self.tuning_bot, TUNING_BATTLES);
-                let ranges = self.ranges.clone();
-                let target = self.target / 100.0;
-                run.start(ctx, model, move || {
-                    Ok(TuneStudy::new(edited.settings, edited.definitions, &sandbox, ranges, target, effort)?)
-                });
-            }
+            Page::Tune => Inquiry::Tune {
+                project,
+                lineup: sandbox,
+                ranges: self.ranges.clone(),
+                target: self.target / 100.0,
+                effort: effort(self.tuning_bot, TUNING_BATTLES),
+            },
+        };
+        self.runs[page as usize].start(ctx, model, move || Ok(inquiry));
+    }
+
+    /// What reads the version to compare with.
+    fn other_version(&self, model: &Model) -> impl FnOnce() -> anyhow::Result<Snapshot> + use<> {
+        let saved = (self.baseline == Baseline::Saved).then(|| Snapshot::as_saved(&model.workspace));
+        let folder = model.workspace.home().folder().map(std::path::PathBuf::from);
+        move || match saved {
+            Some(saved) => Ok(saved),
+            None => Ok(Snapshot::at_revision(&folder.context("this project is in no folder")?, "HEAD")?),
         }
     }
 }

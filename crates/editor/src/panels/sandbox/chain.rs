@@ -96,7 +96,7 @@ pub(super) fn abilities(ui: &mut Ui, holder: Entity, scene: &mut Scene<'_>) {
         let button =
             egui::Button::new(format!("{}  {}", icon::LIGHTNING, sentence(&ability.name.replace('_', " "))));
         if named(ui.add_enabled(refusal.is_none(), button), format!("Activate {}", ability.name)).clicked() {
-            if let Some(command) = activation(scene.battle, holder, ability.name) {
+            if let Some(command) = activation(scene.battle, holder, &ability) {
                 scene.out.give(command);
             }
             ui.close();

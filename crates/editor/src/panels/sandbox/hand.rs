@@ -52,7 +52,8 @@ impl Battlefield {
         let battle = scene.battle;
         let side = scene.seat().map(|unit| unit.side()).unwrap_or_default();
         let held = battle.living(side).iter().filter_map(|&unit| battle.unit(unit)?.zone("hand")).flatten();
-        let cards: Vec<_> = held.filter_map(|&card| battle.card(card)).take(MOST_SHOWN).collect();
+        let at_hand = held.copied().chain(battle.beside_hand(side));
+        let cards: Vec<_> = at_hand.filter_map(|card| battle.card(card)).take(MOST_SHOWN).collect();
         if cards.is_empty() {
             let hint = if scene.model.sandbox.takes_input() {
                 "The hand is empty. Right-click a unit to add a card."
@@ -122,6 +123,13 @@ impl Battlefield {
             None
         };
         face.paint(ui, &painter, scene.model, shown, outline);
+        if let Some(zone) = card.zone().filter(|&zone| zone != "hand") {
+            let label =
+                painter.layout_no_wrap(format!("From {zone}"), theme::font(theme::SMALL), colours.strong);
+            let place = Align2::CENTER_BOTTOM.anchor_size(shown.center_bottom(), label.size());
+            painter.rect_filled(place.expand2(vec2(4.0, 0.0)), theme::RADIUS, colours.sunken);
+            painter.galley(place.min, label, colours.strong);
+        }
         if is_aiming && let Some(at) = pointer {
             let bow = [shown.center_top(), pos2(shown.center().x, at.y), at];
             above.add(QuadraticBezierShape::from_points_stroke(

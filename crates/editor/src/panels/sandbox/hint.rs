@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use cardwave_battle::{Awaiting, Battle, Search};
 use cardwave_workbench::debugger::{History, Input, Moment};
-use cardwave_workbench::lab::{best_move, command_of};
+use cardwave_workbench::lab::command_of;
 use cardwave_workbench::scenario::{Command, describe_move};
 use egui::Ui;
 
@@ -15,6 +15,8 @@ use crate::theme::{self, icon};
 use crate::widgets::{callout, icon_button, strong};
 
 const QUESTION: &str = "What would the bot play?";
+
+const MOVES_A_SLICE: u64 = 2_000;
 
 /// Tells one position from the others that the sandbox may come to.
 #[derive(PartialEq)]
@@ -56,11 +58,14 @@ impl Hint {
             return;
         }
         let battle = battle.clone();
+        let mut search = Search::new(&battle, Search::BUDGET);
         let think = move || {
-            let best = best_move(&battle, Search::BUDGET)?;
-            Some((describe_move(&battle, &best), command_of(&battle, &best)?))
+            let Some(search) = &mut search else { return Some(None) };
+            let is_over = search.think(MOVES_A_SLICE);
+            is_over
+                .then(|| Some((describe_move(&battle, search.best()), command_of(&battle, search.best())?)))
         };
-        let job = Some(Job::spawn(ui.ctx(), model.workspace.platform(), think));
+        let job = Some(Job::spawn_sliced(ui.ctx(), model.workspace.platform(), think));
         *self =
             Self { asked_at: model.sandbox.history().map(|it| Position::of(model, it)), job, answer: None };
     }

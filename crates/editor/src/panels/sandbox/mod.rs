@@ -72,16 +72,8 @@ impl<'a> Scene<'a> {
         self.battle.campaign().is_some_and(|campaign| campaign.encounter.is_none())
     }
 
-    /// The first enemy that holds cards, which makes the battle a duel.
     fn rival(&self) -> Option<UnitView<'a>> {
-        let has_cards = |unit: &UnitView<'_>| {
-            ["deck", "hand", "discard", "resolving"]
-                .iter()
-                .any(|zone| unit.zone(zone).is_some_and(|it| !it.is_empty()))
-        };
-        self.battle.units().find(|unit| {
-            unit.side() == Side::Enemy && (has_cards(unit) || unit.entity() == self.battle.active())
-        })
+        rival_in(self.battle)
     }
 }
 
@@ -213,4 +205,16 @@ fn ending(ui: &Ui, rect: Rect, outcome: Outcome) {
     let place =
         ui.painter().text(rect.center(), Align2::CENTER_CENTER, words, theme::strong_font(26.0), colour);
     hotspot(ui, place, ui.id().with("ending"), egui::Sense::hover(), || words.to_owned());
+}
+
+/// The first enemy that holds cards, which makes the battle a duel.
+pub fn rival_in(battle: &Battle) -> Option<UnitView<'_>> {
+    let has_cards = |unit: &UnitView<'_>| {
+        ["deck", "hand", "discard", "resolving"]
+            .iter()
+            .any(|zone| unit.zone(zone).is_some_and(|it| !it.is_empty()))
+    };
+    battle
+        .units()
+        .find(|unit| unit.side() == Side::Enemy && (has_cards(unit) || unit.entity() == battle.active()))
 }

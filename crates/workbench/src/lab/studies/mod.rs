@@ -8,7 +8,7 @@ mod tuning;
 
 use cardwave_battle::{Battle, Content, DefinitionKind, Setup, SetupError};
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use changes::{ChangeReport, ChangeStudy};
@@ -48,7 +48,7 @@ impl Crew<'_> {
 }
 
 /// How many battles give each figure, and who plays them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Effort {
     pub bots: Bots,
     pub battles: u64,
@@ -73,7 +73,7 @@ pub enum StudyError {
     NoBattle,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Findings {
     Ranking(Ranking),

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use cardwave_battle::Battle;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Crew, Effort, Findings, Study, StudyError, Table, Tally, percent, rate_with_interval, spoiled_warning,
@@ -17,12 +17,12 @@ const POINTS_A_STEP: usize = 16;
 /// Of each point, before the next is come to, so that the whole curve is soon there in the rough.
 const BATTLES_A_ROUND: u64 = 10;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OddsReport {
     pub points: Vec<Point>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Point {
     /// The line that led here.
     pub input: String,

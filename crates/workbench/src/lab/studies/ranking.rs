@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use cardwave_battle::{Battle, Content, Setup, SetupError};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Crew, Effort, Findings, Piece, Study, StudyError, Table, deck_of, fights, spoiled_warning};
 use crate::lab::moments::Moments;
@@ -23,7 +23,7 @@ const CLEAR: f64 = 1.5;
 /// In median absolute deviations from the middle of its cost.
 const OUTLYING: f64 = 3.0;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ranking {
     /// Of each card or relic.
     pub battles: u64,
@@ -35,9 +35,9 @@ pub struct Ranking {
 }
 
 /// Differences from the same battles without it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Worth {
-    pub kind: &'static str,
+    pub kind: String,
     pub id: String,
     pub name: String,
     /// As it is printed. Empty for a relic.
@@ -55,7 +55,7 @@ pub struct Worth {
     pub spoiled: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pair {
     pub ids: [String; 2],
     pub names: [String; 2],
@@ -287,7 +287,7 @@ impl RankStudy {
             let usual = usual(place);
             let [low, high] = hp.mean_interval();
             Worth {
-                kind: piece.kind.as_str(),
+                kind: piece.kind.to_string(),
                 id: piece.id.clone(),
                 name: piece.name.clone(),
                 cost: self.costs[place].clone(),
@@ -390,7 +390,7 @@ impl Ranking {
             };
             vec![
                 it.name.clone(),
-                if it.cost.is_empty() { it.kind.to_owned() } else { it.cost.clone() },
+                if it.cost.is_empty() { it.kind.clone() } else { it.cost.clone() },
                 with_margin(it.hp, it.hp_interval, 1.0, 2),
                 with_margin(it.win_rate, it.win_rate_interval, 100.0, 1),
                 it.rank_for_cost.to_string(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use cardwave_battle::authoring::{Definition, Project};
 use cardwave_battle::{Battle, Dice, Setup, Stream};
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{
     Crew, Effort, Findings, Study, StudyError, Table, Tally, fights, percent, rate_with_interval,
@@ -26,7 +26,7 @@ const TOLERANCE: f64 = 0.005;
 const CANDIDATES_A_STEP: usize = 8;
 
 /// A number and the values that it may take, as in `strike.damage=4..9`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct NumberRange {
     pub name: String,
     pub low: i64,
@@ -50,7 +50,7 @@ impl NumberRange {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tuning {
     pub target: f64,
     /// The values that the project has.
@@ -64,7 +64,7 @@ pub struct Tuning {
     pub candidates: Vec<Candidate>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
     pub values: IndexMap<String, i64>,
     pub battles: u64,

@@ -122,8 +122,33 @@ impl Difference {
         let figures = [old, new].map(Figures::of);
         let ((subject, _), _) = figures[0].each().zip(figures[1].each()).find(|(a, b)| a != b)?;
         let (what, now, expectation) = tell(new, subject);
-        let (_, before, _) = tell(old, subject);
-        Some(Self { words: format!("{what}: {now}, and was {before}"), expectation })
+        let (_, before, was_expected) = tell(old, subject);
+        let change = match (&was_expected, &expectation) {
+            (Some(Expectation::Zone { cards: old, .. }), Some(Expectation::Zone { cards: new, .. })) => {
+                exchange(old, new)
+            }
+            _ => None,
+        };
+        let change = change.unwrap_or_else(|| format!("{now}, and was {before}"));
+        Some(Self { words: format!("{what}: {change}"), expectation })
+    }
+}
+
+/// The cards that a zone has and did not have, and the other way round. `None` if only their order differs.
+fn exchange(old: &[String], new: &[String]) -> Option<String> {
+    let mut lost = old.to_vec();
+    let mut gained = Vec::new();
+    for card in new {
+        match lost.iter().position(|old| old == card) {
+            Some(place) => _ = lost.remove(place),
+            None => gained.push(card.clone()),
+        }
+    }
+    match (&gained[..], &lost[..]) {
+        ([], []) => None,
+        (_, []) => Some(format!("now also has {}", gained.join(", "))),
+        ([], _) => Some(format!("no longer has {}", lost.join(", "))),
+        _ => Some(format!("has {} in place of {}", gained.join(", "), lost.join(", "))),
     }
 }
 
@@ -217,5 +242,18 @@ fn tell(battle: &Battle, subject: Subject) -> (String, String, Option<Expectatio
             let value = variable.map_or("none".to_owned(), |it| describe_value(battle, &it.value));
             (name.clone(), value.clone(), Some(Expectation::Var { name, value }))
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_changed_zone_is_told_by_the_cards_that_moved() {
+        let cards = |labels: &str| Vec::from_iter(labels.split_whitespace().map(str::to_owned));
+        let exchange = |old, new| super::exchange(&cards(old), &cards(new));
+        assert_eq!(exchange("a b", "b a a").unwrap(), "now also has a");
+        assert_eq!(exchange("a b", "").unwrap(), "no longer has a, b");
+        assert_eq!(exchange("a b", "a b+").unwrap(), "has b+ in place of b");
+        assert_eq!(exchange("a b", "b a"), None);
     }
 }

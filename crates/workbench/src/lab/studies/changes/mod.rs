@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use cardwave_battle::moves::Moves;
 use cardwave_battle::{Battle, Content, DefinitionKind, Dice, Move, Stream};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Crew, Effort, Findings, Study, can_upgrade};
 use crate::scenario::Lineup;
@@ -25,7 +25,7 @@ const SEEN: [DefinitionKind; 7] = {
 
 type Named = (DefinitionKind, String);
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ChangeReport {
     pub battles: u64,
     /// Those that one of the versions could not begin.

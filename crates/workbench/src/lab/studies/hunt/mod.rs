@@ -3,7 +3,7 @@
 mod turn;
 
 use cardwave_battle::{Battle, Content, Outcome, Side};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Crew, Findings, Piece, Study, StudyError, against_dummy, comment, fights, lines};
 use crate::scenario::{Command, Lineup, Pick, Session, ZoneRef};
@@ -17,7 +17,7 @@ const MOST_FINDS: usize = 200;
 const AMPLE_ENERGY: i64 = 10;
 const ENDLESS_HP: i64 = 1_000_000_000_000;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Flaw {
     EndlessEnergy,
@@ -27,7 +27,7 @@ pub enum Flaw {
     Fault,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Find {
     pub flaw: Flaw,
     /// Of the cards and relics that it takes.
@@ -49,7 +49,7 @@ impl Find {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HuntReport {
     pub sets_tried: u64,
     pub sets: u64,

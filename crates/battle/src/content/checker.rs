@@ -5,7 +5,7 @@ use cardwave_runtime::{Checked, Lifetime, Problem, Schema, Source, check};
 
 use super::game_nodes::GameNodes;
 use super::{abilities, fields, game_nodes, lasting, with_retired};
-use crate::definition::{Definition, Earlier, Project};
+use crate::definition::{Deaths, Definition, Earlier, Project};
 use crate::nodes::{catalog, categories};
 use crate::rules::game_events::CatalogueEvent;
 use crate::state::BattleState;
@@ -19,6 +19,7 @@ pub struct Checker {
     schema: Schema,
     custom_fields: indexmap::IndexMap<String, Vec<String>>,
     given: super::lints::Given,
+    deaths: Deaths,
 }
 
 impl Checker {
@@ -92,7 +93,13 @@ impl Checker {
         let game = super::stand_ins::declare(&all, &mut schema).map(Into::into);
         #[cfg(not(feature = "stand-ins"))]
         let game = None;
-        Self { game, schema, custom_fields: project.fields.clone(), given: super::lints::Given::new(&all) }
+        Self {
+            game,
+            schema,
+            deaths: project.deaths,
+            custom_fields: project.fields.clone(),
+            given: super::lints::Given::new(&all),
+        }
     }
 
     /// Every node that the project's graphs can use.
@@ -129,7 +136,7 @@ impl Checker {
 
     /// The problems of its other fields.
     pub fn check_fields(&self, definition: &Definition) -> Vec<Problem> {
-        let mut problems = fields::check(&self.schema, definition);
+        let mut problems = fields::check(&self.schema, self.deaths, definition);
         problems.extend(super::texts::check(&self.schema, definition));
         problems.extend(lasting::check(&self.schema, definition));
         problems.extend(super::custom_fields::check(&self.custom_fields, definition));

@@ -8,8 +8,8 @@ use cardwave_runtime::{Code, Lifetime, Place, Problem, Schema, Type, limits};
 
 use super::{Checker, Finding, game_nodes, lasting, numbers, portability};
 use crate::definition::{
-    Card, Cost, DEFAULT_RULES, Deck, Definition, DefinitionKind, Encounter, EnemyPick, FORMAT, Project,
-    Rules, Stats, Unit, rules_in_force, split_upgrades,
+    Card, Cost, DEFAULT_RULES, Deaths, Deck, Definition, DefinitionKind, Encounter, EnemyPick, FORMAT,
+    Project, Rules, Stats, Unit, rules_in_force, split_upgrades,
 };
 use crate::nodes::marks;
 use crate::nodes::wiring::Wiring;
@@ -45,7 +45,7 @@ struct Fields<'a> {
     problems: Vec<Problem>,
 }
 
-pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
+pub(super) fn check(schema: &Schema, deaths: Deaths, definition: &Definition) -> Vec<Problem> {
     let mut fields = Fields { schema, problems: Vec::new() };
     fields.id(&["id"], definition.id());
     fields.problems.extend(portability::check(definition));
@@ -83,7 +83,7 @@ pub(super) fn check(schema: &Schema, definition: &Definition) -> Vec<Problem> {
     }
     match definition {
         Definition::Card(card) => fields.card(card),
-        Definition::Unit(unit) => fields.unit(unit),
+        Definition::Unit(unit) => fields.unit(unit, deaths),
         Definition::Rules(rules) => fields.rules(rules),
         Definition::Status(status) => {
             fields.require(
@@ -196,8 +196,15 @@ impl Fields<'_> {
         }
     }
 
-    fn unit(&mut self, unit: &Unit) {
-        self.require(unit.hp > 0, &["hp"], "a unit starts with at least 1 HP", "raise it");
+    fn unit(&mut self, unit: &Unit, deaths: Deaths) {
+        // Where deaths wait, an effect can still give a new creature its HP.
+        let may_have_none = deaths == Deaths::AfterEffect && !unit.vital;
+        self.require(
+            unit.hp > 0 || (unit.hp == 0 && may_have_none),
+            &["hp"],
+            "a unit starts with at least 1 HP",
+            "raise it",
+        );
         self.require(
             unit.hp_up_to.is_none_or(|most| most >= unit.hp),
             &["hp_up_to"],

@@ -53,6 +53,7 @@ const OF_ABILITIES: &[&str] = &[
     "Choose a target for {name}",
     "Choose what to pay for {name}",
     "Choose how much to pay for {name}",
+    "Choose whether to pay for {name}",
 ];
 
 /// Value nodes that are followed back from a port, in search of its words.

@@ -268,6 +268,7 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
         function_categories: categories::of_functions(all),
         game_events: checker.game_events().to_vec(),
         suppresses: is_used(marks::SUPPRESSES),
+        protects: is_used(marks::PROTECTS),
         has_abilities: is_used(marks::ABILITY),
         ..Rulebook::new(Tables::new(project, all, schema))
     }

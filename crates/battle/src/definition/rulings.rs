@@ -54,12 +54,21 @@ explained! {
         AnyMoveCanBeReplaced: "Any move can be replaced",
             "Before Move also hears of the card of a unit that has gone, an attachment that falls off, and a card that pays a cost.",
             "\"Cards that would be discarded are removed instead\" catches a dead creature.";
+        DestroyedCardsAreDiscarded: "Destroyed cards are discarded",
+            "A destroyed card goes to its owner's discard pile, and its unit dies. Otherwise it leaves play altogether.",
+            "A destroyed snare can be brought back from the discard pile.";
         TiesAreDraws: "A tie is a draw",
             "If both sides are beaten at once, neither wins. Otherwise the player loses.",
             "One blast brings both leaders to 0 HP.";
         TriggersJoinChain: "Triggers join the open chain",
             "A triggered ability goes on top of the chain that is open, and does not wait for the next.",
             "\"When this attacks, it gains 2 power\" resolves before the attack.";
+        TriggersResolveInOrder: "Triggers resolve in order",
+            "Each triggered ability resolves before the next goes on the chain, in the order that they were set off.",
+            "Two farewells happen oldest first, and nobody is asked to order them.";
+        TriggersStayPut: "A trigger stays put",
+            "A trigger is lost if its card or unit moves, or dies, before it goes on the chain.",
+            "A card that is discarded and then removed gets nothing for being discarded.";
         ActivatorRespondsFirst: "The activator responds first",
             "Whoever adds a link may respond to it before the other player does.",
             "You play a tactic and copy it before your opponent can answer.";
@@ -147,7 +156,14 @@ impl Preset {
             Self::BoardBattler => (
                 Deaths::AfterEffect,
                 DeathOrder::OldestFirst,
-                &[AnyMoveCanBeReplaced, TiesAreDraws, NewObjects, DrawnCardsStayTheSame],
+                &[
+                    AnyMoveCanBeReplaced,
+                    DestroyedCardsAreDiscarded,
+                    TiesAreDraws,
+                    TriggersResolveInOrder,
+                    NewObjects,
+                    DrawnCardsStayTheSame,
+                ],
             ),
             Self::ChainDuel => (
                 Deaths::AfterEffect,
@@ -156,7 +172,9 @@ impl Preset {
                     DestroyAtOnce,
                     DyingAreDeaf,
                     AnyMoveCanBeReplaced,
+                    DestroyedCardsAreDiscarded,
                     TiesAreDraws,
+                    TriggersStayPut,
                     NegatedCardsDoNotFinish,
                     CardsMoveTogether,
                     NewObjects,
@@ -170,6 +188,7 @@ impl Preset {
                     DeathsSeenTogether,
                     WoundsStay,
                     AnyMoveCanBeReplaced,
+                    DestroyedCardsAreDiscarded,
                     TiesAreDraws,
                     TriggersJoinChain,
                     ActivatorRespondsFirst,
@@ -190,6 +209,7 @@ impl Preset {
                     DyingAreDeaf,
                     DeathsSeenTogether,
                     AnyMoveCanBeReplaced,
+                    DestroyedCardsAreDiscarded,
                     TiesAreDraws,
                     TriggersJoinChain,
                     RecheckTargets,

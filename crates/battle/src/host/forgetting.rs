@@ -54,7 +54,10 @@ impl Battle {
         let places = self.deal_again(viewer, &offered, seed);
         let dealt_for = |card| places.iter().find(|place| place.old == card).map(|place| place.new);
         secrets::replace_entities(&mut self.engine, &dealt_for);
-        let BattleState { chain, entities, .. } = self.engine.world_mut();
+        let BattleState { chain, entities, past, .. } = self.engine.world_mut();
+        for event in past {
+            event.subject = dealt_for(event.subject).unwrap_or(event.subject);
+        }
         for target in &mut chain.targets {
             if let Some(card) = dealt_for(target.entity) {
                 target.entity = card;

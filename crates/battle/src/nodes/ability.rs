@@ -1,7 +1,7 @@
 //! The Ability node: its declaration, and compiling it with the nodes around it.
 
 use cardwave_runtime::{
-    Category, Class, Control, Field, List, Name, NodeDecl, Reach, SetTest, Trigger, Type,
+    Category, Class, Control, EntryPoint, Field, List, Name, NodeDecl, Reach, SetTest, Trigger, Type,
 };
 
 use super::ability_requests::AbilityNode;
@@ -15,7 +15,7 @@ use crate::tables::names::{ABILITY, CARD, CATEGORY, UNIT};
 use crate::tables::{AbilityId, Amount};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![ability(), on_activate()]
+    vec![ability(), on_activate(), super::ask_to_pay::node()]
 }
 
 fn on_activate() -> Node {
@@ -85,6 +85,13 @@ fn ability() -> Node {
     .setting("optional", Type::Bool, "After a trigger: its player may decline it.")
     .advanced()
     .setting(
+        "only_if_last",
+        Type::Bool,
+        "After a trigger: it is lost if a link resolves, a card moves or is played, or a unit comes or goes \
+         before it can go on a chain.",
+    )
+    .advanced()
+    .setting(
         "at_once",
         Type::Bool,
         "It resolves as soon as it is paid for, and nothing can answer or negate it.",
@@ -93,7 +100,8 @@ fn ability() -> Node {
     .setting(
         "secretly",
         Type::Bool,
-        "Using it does not show its card, as when that is set face down. It resolves at once.",
+        "Using it does not show its card, as when that is set face down. It resolves at once, \
+         unless a trigger negates it.",
     )
     .advanced()
     .options::<Playing>(
@@ -126,7 +134,7 @@ fn ability() -> Node {
     .input("amount", Type::Int, "The amount of each of those categories.")
     .unwired("inferred")
     .advanced()
-    .setting("keyword", TAG, "What Modify Trigger Count knows it by.")
+    .setting("keyword", TAG, "What Modify Trigger Count and Trigger Abilities know it by.")
     .unwired("none")
     .advanced()
     .options::<CountsAs>("counts_as", "The reason that events in its operation give.")
@@ -174,6 +182,7 @@ fn compile(node: &mut Build<'_>) {
         .into_iter()
         .any(|source| wiring.is_marked(source, marks::READS_AMOUNTS) || wiring.callee(source).is_some());
     let mut code = AbilityCode {
+        id: own,
         graph: definition,
         node: id.to_owned(),
         name,
@@ -182,9 +191,12 @@ fn compile(node: &mut Build<'_>) {
         activated: entry(marks::ON_ACTIVATE).and_then(|entry| {
             node.visit(entry, |entry| Some((entry.entry_point()?, entry.setting_items("from"))))?
         }),
+        keyword: keyword_of(node, &wiring, id),
         plays: node.option("plays_card"),
         ends_in: node.is_given("ends_in").then(|| node.setting("ends_in")),
         is_immediate: node.setting("at_once") || node.setting("secretly"),
+        is_unanswerable: node.setting("at_once"),
+        can_miss_timing: node.setting("only_if_last"),
         is_secret: node.setting("secretly"),
         admits: Admits::All,
         speed: node.setting("speed"),
@@ -207,10 +219,7 @@ fn compile(node: &mut Build<'_>) {
                 node.visit(cost, |cost| costs::code(cost, &wiring, id, decides_targets))
             })
             .collect(),
-        cost_conditions: wiring
-            .costs(id)
-            .filter_map(|cost| node.visit(cost, |cost| cost.input("when")))
-            .collect(),
+        cost_conditions: wiring.costs(id).filter_map(|cost| node.visit(cost, costs::is_owed)).collect(),
         aim: node.is_given("candidates").then(|| Aim {
             candidates: node.input("candidates"),
             first_candidate: node.first_item("candidates"),
@@ -226,9 +235,20 @@ fn compile(node: &mut Build<'_>) {
         categories: categories_of(node, &wiring, id),
     };
     code.has_short_bill = short_bill::suits(&code);
+    if code.can_miss_timing {
+        node.content_mut().recall.times_triggers = true;
+        node.content_mut().forgo_quiet_moves();
+    }
     node.content_mut().add_ability(code);
     let requests = AbilityNode::new(node, own);
     node.step(move |wave| requests.run(wave));
+}
+
+fn keyword_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Option<(Name, EntryPoint)> {
+    let keyword = Some(node.setting::<Name>("keyword")).filter(|keyword| !keyword.is_none())?;
+    let entry =
+        wiring.leading_to(id).into_iter().find_map(|from| node.visit(from, |from| from.entry_point())?);
+    Some((keyword, entry?))
 }
 
 /// Amounts are known for the operation's own nodes, and not for those inside a function.

@@ -4,6 +4,7 @@ use cardwave_runtime::{Entity, Flow, Halt, List, Name, NodeDecl, Type};
 
 use super::{Build, CARD_NAME, Node, ZONE, marks};
 use crate::definition::DefinitionKind;
+use crate::rules::protection::{self, Harm};
 use crate::rules::subjects::for_living;
 use crate::rules::{Wave, cards, playing, units};
 use crate::state::Play;
@@ -119,7 +120,11 @@ fn transform() -> Node {
             node,
             Some("transformed"),
             move |wave| wave.get(&into),
-            |wave, card, &into| cards::transform(wave, card, into),
+            |wave, card, &into| {
+                let is_open =
+                    wave.query(|eval| protection::allows(eval, card, Harm::Transforming, Name::NONE));
+                is_open == Ok(true) && cards::transform(wave, card, into)
+            },
         );
     })
 }

@@ -2,13 +2,14 @@
 
 use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, NodeDecl, Type};
 
-use super::subjects::Subjects;
+use super::subjects::{Subjects, unprotected};
 use super::{Build, CARD_NAME, Node, ZONE, amount};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::rules::arrivals::{self, Arrivals, Landing};
 use crate::rules::moving::{self, MoveResult};
+use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
-use crate::rules::{Wave, cards, control, making};
+use crate::rules::{Input, Wave, cards, control, making};
 use crate::state::{BattleState, MoveMode, Spot};
 use crate::tables::names::{CARD, UNIT};
 
@@ -112,9 +113,22 @@ fn one_by_one(
 /// Goes on with the cards after so many.
 type Singly = dyn Fn(&mut Wave<'_>, List, Landing, usize) -> Result<Flow, Halt> + Send + Sync;
 
-fn kept_cards(node: &mut Build<'_>) -> (Kept<BattleState, List>, Kept<BattleState, Entity>) {
-    let cards = super::cards_or_own(node);
+fn kept_cards(
+    node: &mut Build<'_>,
+    cards: Input<List>,
+) -> (Kept<BattleState, List>, Kept<BattleState, Entity>) {
     (node.keep("cards", cards), node.kept("owner"))
+}
+
+fn reversed(cards: Input<List>) -> Input<List> {
+    Input::computed(move |eval| {
+        let cards = eval.get(&cards);
+        let start = eval.start_list();
+        for place in (0..cards.len()).rev() {
+            eval.push(eval.item::<Entity>(cards, place));
+        }
+        eval.finish_list(start)
+    })
 }
 
 fn move_cards() -> Node {
@@ -127,9 +141,18 @@ fn move_cards() -> Node {
     landing(decl, "discard", "their own")
         .setting("as_draw", Type::Bool, "Those that go to a hand count as drawn.")
         .advanced()
+        .setting(
+            "keep_order",
+            Type::Bool,
+            "With the spot `top`: the first card ends on top, and not the last.",
+        )
+        .advanced()
         .output("moved", CARD.list(), "The cards that really moved.")
         .compiled(|node| {
-            let inputs = kept_cards(node);
+            let cards = super::cards_or_own(node);
+            let cards = unprotected(node, cards, Harm::Moves);
+            let is_last_first = node.setting("keep_order") && node.option::<Spot>("spot") == Spot::Top;
+            let inputs = kept_cards(node, if is_last_first { reversed(cards) } else { cards });
             one_by_one(node, inputs, "moved", |wave, card, Landing { to, owner, mode }| {
                 let card = Entity::from_word(card);
                 if owner == wave.world().entity(card).controller() {
@@ -183,7 +206,8 @@ fn copy_cards() -> Node {
     .input("count", Type::Int, "How many of each.")
     .default(1);
     landing(decl, "hand", "their own").output("copies", CARD.list(), "The new cards.").compiled(|node| {
-        let inputs = kept_cards(node);
+        let cards = super::cards_or_own(node);
+        let inputs = kept_cards(node, cards);
         one_by_one(node, inputs, "copies", |wave, original, Landing { to, owner, mode }| {
             let original = Entity::from_word(original);
             let card = making::duplicate(

@@ -4,6 +4,7 @@ use cardwave_runtime::{Entity, Field, Halt, Name, NodeDecl, Output, Type, sum};
 
 use super::subjects::{Line, Subjects};
 use super::{Build, Node, STAT};
+use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
 use crate::rules::{Input, Wave, stats, units};
 use crate::state::UnitState;
@@ -39,7 +40,7 @@ pub(super) fn node() -> Node {
     .advanced()
     .compiled(|node: &mut Build<'_>| {
         let code = ChangeStat {
-            targets: Subjects::new(node, "targets", Field::Source),
+            targets: Subjects::open_to(node, "targets", Field::Source, Harm::Stats),
             stat: node.input("stat"),
             figure: node.input("amount"),
             how: node.option("how"),

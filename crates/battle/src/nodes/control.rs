@@ -2,8 +2,10 @@
 
 use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Type};
 
+use super::subjects::open_to;
 use super::{Build, Node, ZONE};
 use crate::definition::{DecayTime, DefinitionKind};
+use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
 use crate::rules::{Input, Wave, absence, attachments, control, units};
 use crate::state::Term;
@@ -78,7 +80,7 @@ fn take_control() -> Node {
     .advanced();
     lasting(decl).output("taken", Type::ENTITY.list(), "Those that it took.").advanced().compiled(
         |node: &mut Build<'_>| {
-            let targets = node.entities_or("targets", Field::Target);
+            let targets = open_to(node, "targets", Field::Target, Harm::Control);
             let player = super::player_or_own(node, "player");
             let zone = node.input::<Name>("zone");
             let lasting = Lasting::of(node);
@@ -122,7 +124,7 @@ fn sit_out() -> Node {
     lasting(decl).output("away", Type::ENTITY.list(), "Those that went.").advanced().compiled(
         |node: &mut Build<'_>| {
             node.content_mut().plays_as_printed = false;
-            let targets = node.entities_or("targets", Field::Target);
+            let targets = open_to(node, "targets", Field::Target, Harm::Moves);
             let lasting = Lasting::of(node);
             let as_new = node.setting("as_new");
             let away = node.result::<List>("away");

@@ -1,7 +1,7 @@
 //! The parts of a cost. As steps they only gather picks; the Ability then pays for them all together.
 
 use cardwave_runtime::{
-    Category, ChoiceRequest, Class, Field, Flow, List, Literal, Name, NodeDecl, SetTest, Type,
+    Category, ChoiceRequest, Class, Entity, Field, Flow, List, Literal, Name, NodeDecl, SetTest, Type,
 };
 
 use super::wiring::Wiring;
@@ -49,6 +49,8 @@ pub(super) fn all() -> Vec<Node> {
             Type::Bool,
             "With a `count`: they go in the order picked, so the player picks even if all must go.",
         )
+        .advanced()
+        .setting("must_arrive", Type::Bool, "A card cannot pay if a Before Move node would step in.")
         .advanced();
     let sacrifice = cost("pay_destroy", "Cost: Destroy", "Kills units, or takes cards out of play.")
         .synonyms(&["sacrifice", "tribute"])
@@ -73,7 +75,15 @@ pub(super) fn all() -> Vec<Node> {
     .setting("has", Type::Bool, "Whether they have it afterwards.")
     .default(true);
     let owed = |decl: NodeDecl| {
-        decl.input("when", Type::Bool, "It is owed only if this holds.").default(true).advanced()
+        decl.input("when", Type::Bool, "It is owed only if this holds.")
+            .default(true)
+            .advanced()
+            .setting(
+                "waivable",
+                Type::Bool,
+                "It is part of the card's price, which a `free` Play Card waives.",
+            )
+            .advanced()
     };
     let amounts = [stat, stacks].map(|decl| {
         owed(choosable(decl)).compiled(gather_amount).shaped(|shape| {
@@ -126,6 +136,18 @@ fn picking(decl: NodeDecl, ty: Type) -> NodeDecl {
     )
 }
 
+/// Whether a cost has to be paid.
+pub(super) fn is_owed(node: &mut Build<'_>) -> Input<bool> {
+    let when = node.input("when");
+    if !node.setting::<bool>("waivable") {
+        return when;
+    }
+    when.and(Input::computed(|eval| {
+        let card: Entity = eval.field(Field::Host);
+        !eval.world().plays.iter().any(|play| play.card == card && play.free)
+    }))
+}
+
 /// The code of one cost of `ability`. `decides_targets` is that ability, if its candidates depend on this cost.
 pub(super) fn code(
     node: &mut Build<'_>,
@@ -157,7 +179,7 @@ pub(super) fn code(
         return amount(node, Resource::Stacks(node.content().status_named(status)), this);
     }
     let payment = if node.is_marked(marks::PAYS_BY_MOVING) {
-        Payment::Move(node.setting("to"))
+        Payment::Move { to: node.setting("to"), is_strict: node.setting("must_arrive") }
     } else if node.is_marked(marks::PAYS_BY_TAGGING) {
         Payment::Tag(node.setting("tag"), node.setting("has"))
     } else {
@@ -170,7 +192,7 @@ pub(super) fn code(
     };
     let uses_up = !matches!(payment, Payment::Tag(..))
         || wiring.upstream(ability, "candidates", |_| false).into_iter().any(mentions_tag);
-    let own = if matches!(payment, Payment::Move(_)) { Own::Card } else { Own::Holder };
+    let own = if matches!(payment, Payment::Move { .. }) { Own::Card } else { Own::Holder };
     let mut test = SetTest::new(node, "paid");
     if let Some(ability) = decides_targets {
         let leaves_targets = test.picks().look_up(move |eval, paid| {
@@ -185,7 +207,7 @@ pub(super) fn code(
     }
     CostCode::Entities {
         up_to: node.setting("up_to"),
-        is_ordered: matches!(payment, Payment::Move(_)) && node.setting("ordered"),
+        is_ordered: matches!(payment, Payment::Move { .. }) && node.setting("ordered"),
         test,
         among: if node.is_given("among") { Among::Many(node.input("among")) } else { Among::One(own) },
         count: node.is_given("count").then(|| node.input("count")),

@@ -1,19 +1,19 @@
 //! Modifiers that give or take tags, statuses and abilities for as long as they apply.
 
-use cardwave_runtime::{AsWord, Entity, Field, Name, NodeDecl, Options, Shaper, Type};
+use cardwave_runtime::{AsWord, Code, Entity, Field, Name, NodeDecl, Options, Shaper, Type};
 
-use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, tagged};
+use super::hearing::{About, Filter, Hearing, Whose, always, hear, in_category, matching, tagged};
 use super::{Build, Node, STATUS_NAME, TAG, marks};
 use crate::definition::DefinitionKind;
 use crate::rules::permissions::Way;
+use crate::rules::protection::{Doer, Harm, Protection};
 use crate::rules::{Input, grants};
 use crate::state::args;
 use crate::state::signal::Signal;
-use crate::tables::AbilityId;
-use crate::tables::names::{CARD, CATEGORY, UNIT};
+use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![modify_tag(), grant_status(), suppress(), forbid_activate(), forbid_destroy()]
+    vec![modify_tag(), grant_status(), suppress(), forbid_activate(), protect()]
 }
 
 cardwave_runtime::options! {
@@ -159,22 +159,45 @@ fn suppress() -> Node {
         .shaped(hide_kind_if_plain)
 }
 
-fn forbid_destroy() -> Node {
+fn protect() -> Node {
     let decl = NodeDecl::answer(
-        "forbid_destroy",
-        "Forbid Destroying",
-        "Makes Destroy pass over a unit or card. Damage and costs still reach it.",
+        "protect",
+        "Protect",
+        "Makes actions pass over a unit or card, as if it were not among their targets. Modifiers still reach it.",
     )
-    .synonyms(&["indestructible", "cannot be destroyed", "protection"])
-    .context("by", Field::Target, UNIT, "Who would destroy it.")
+    .marked(marks::PROTECTS)
+    .synonyms(&["indestructible", "cannot be destroyed", "unaffected", "immune", "does not untap", "cannot be moved"])
+    .options::<Harm>("from", "What cannot be done to it. Lethal damage is not `destroy`.")
+    .setting("tag", TAG, "Only this tag cannot be gained or lost.")
+    .unwired("any")
+    .options::<Doer>("by", "By what. `other_effect` is any effect but its own.")
+    .context("effect", args::Threat::EFFECT, Type::ENTITY, "The card or unit that would do it; none for the rules.")
+    .advanced()
+    .context("player", Field::Target, UNIT, "The player who would do it.")
     .advanced();
     to_subjects(decl)
         .compiled(|node: &mut Build<'_>| {
             let filter = subjects(node);
-            let trigger = hear(node, Signal::ForbidDestroy.channel(), About::Card, filter);
+            let mut trigger = hear(node, Signal::Protect.channel(), About::Card, filter);
+            trigger.detail = Protection { from: node.option("from"), by: node.option("by") }.detail();
+            trigger.value = Input::constant(node.setting::<Name>("tag").to_word());
             node.listen(trigger);
         })
-        .shaped(hide_kind_if_plain)
+        .shaped(|shape| {
+            hide_kind_if_plain(shape);
+            let is_about_tags = matches!(shape.text("from"), "gaining_tag" | "losing_tag");
+            if !is_about_tags && shape.set_value("tag").is_some() {
+                let message = "`tag` is only for `gaining_tag` and `losing_tag`";
+                shape.report(
+                    Code::BadValue,
+                    "tag",
+                    message,
+                    "clear it, or use `with_tag` for whom it protects",
+                );
+            } else {
+                shape.hide_if(!is_about_tags, "tag");
+            }
+        })
 }
 
 fn forbid_activate() -> Node {
@@ -185,11 +208,7 @@ fn forbid_activate() -> Node {
             &["played_or_activated", "played", "activated", "triggered", "any"],
             "Only abilities that are started in this way.",
         )
-        .setting("categories", Type::name(CATEGORY).list(), "Only those with one of these categories.")
-        .unwired("any")
-        .setting("except", Type::name(CATEGORY).list(), "But not those with one of these.")
-        .unwired("none")
-        .advanced()
+        .category_filter()
         .tag_filter()
         .unit("The unit that has the ability, or whose card has.")
         .advanced()
@@ -205,15 +224,7 @@ fn forbid_activate() -> Node {
                 None if way == "any" => always(),
                 None => Filter::when(|eval| eval.field::<i64>(args::Attempt::WAY) != Way::Triggered as i64),
             };
-            let wanted: Vec<Name> = node.setting_items("categories");
-            let spared: Vec<Name> = node.setting_items("except");
-            let in_category = Filter::when(move |eval| {
-                let code =
-                    eval.content().ability(AbilityId(eval.field::<i64>(args::Attempt::ABILITY) as u32));
-                let has_one_of = |names: &[Name]| code.categories.iter().any(|it| names.contains(&it.0));
-                (wanted.is_empty() || has_one_of(&wanted)) && !has_one_of(&spared)
-            });
-            let filter = in_that_way.and(in_category).and(tagged(node));
+            let filter = in_that_way.and(in_category(node, args::Attempt::ABILITY)).and(tagged(node));
             let mut trigger = hear(node, Signal::ForbidActivate.channel(), About::Card, filter);
             trigger.value = node.input("reason");
             node.listen(trigger);

@@ -6,6 +6,7 @@ use super::wiring::Wiring;
 use super::{Build, TAG, ZONE, marks};
 use crate::definition::DefinitionKind;
 use crate::rules::{Eval, Input, grants};
+use crate::state::signal::Signal;
 use crate::state::{BattleState, DamageKind, args};
 use crate::tables::names;
 
@@ -31,6 +32,7 @@ pub(super) enum About {
 pub(super) trait Hearing {
     fn unit(self, help: &'static str) -> Self;
     fn tag_filter(self) -> Self;
+    fn category_filter(self) -> Self;
     fn kind_filter(self, default: &'static str) -> Self;
     fn hearing(self, whose: Whose) -> Self;
 }
@@ -42,6 +44,15 @@ impl Hearing for NodeDecl {
 
     fn tag_filter(self) -> Self {
         self.setting("tag", TAG, "Only for cards with this tag.").unwired("any")
+    }
+
+    fn category_filter(self) -> Self {
+        let categories = || Type::name(names::CATEGORY).list();
+        self.setting("categories", categories(), "Only for Abilities with one of these categories.")
+            .unwired("any")
+            .setting("except", categories(), "But not for those with one of these.")
+            .unwired("none")
+            .advanced()
     }
 
     fn kind_filter(self, default: &'static str) -> Self {
@@ -83,6 +94,10 @@ pub(super) fn hear(
     let zones: Vec<Name> = node.setting_items("active_in");
     let in_zone = match zones.is_empty() {
         true => Input::constant(true),
+        false if channel == Signal::BeforeMove.channel() => Input::computed(move |eval| {
+            let zone = zone_for_replacing(eval);
+            zone.is_none() || zones.contains(&zone)
+        }),
         false => Input::computed(move |eval| {
             let zone = zone_for_hearing(eval);
             zone.is_none() || zones.contains(&zone)
@@ -131,6 +146,15 @@ fn zone_for_hearing(eval: &Eval<'_>) -> Name {
         Ok(place) if card != eval.field(Field::Card) => state.origins[place].1,
         _ => state.entity(card).zone,
     }
+}
+
+/// The same while those cards are still on their way.
+fn zone_for_replacing(eval: &mut Eval<'_>) -> Name {
+    let state = eval.world();
+    let card = state.anchor(eval.field(Field::Host));
+    eval.charge(state.unannounced.len() as u64);
+    let moved = state.unannounced.iter().find(|moved| moved.card == card);
+    moved.map_or(state.entity(card).zone, |moved| moved.from)
 }
 
 /// Holds unless the graph is suppressed. It costs nothing in a project where none can be.
@@ -203,4 +227,19 @@ pub(super) fn of_kind(node: &Build<'_>, field: Field) -> Filter {
     node.literal("kind")
         .and_then(|kind| DamageKind::parse(kind.as_text()?))
         .map_or_else(always, |kind| Filter::slot(field, kind.to_word()))
+}
+
+/// Compiles what `category_filter` declared. `field` holds the ability, or -1 for an effect that has none.
+pub(super) fn in_category(node: &mut Build<'_>, field: Field) -> Filter {
+    let wanted: Vec<Name> = node.setting_items("categories");
+    let spared: Vec<Name> = node.setting_items("except");
+    if wanted.is_empty() && spared.is_empty() {
+        return always();
+    }
+    Filter::when(move |eval| {
+        let place = usize::try_from(eval.field::<i64>(field)).ok();
+        let code = place.and_then(|place| eval.content().abilities.get(place));
+        let has_one_of = |names: &[Name]| code.is_some_and(|code| code.has_category(names));
+        (wanted.is_empty() || has_one_of(&wanted)) && !has_one_of(&spared)
+    })
 }

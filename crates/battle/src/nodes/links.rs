@@ -1,16 +1,25 @@
 //! Reading and changing the links of a chain, and reading why an event happened.
 
-use cardwave_runtime::{AsWord, Category, Flow, List, Name, NodeDecl, Options, Type};
+use cardwave_runtime::{AsWord, Category, Field, Flow, List, Name, NodeDecl, Options, Type};
 
-use super::{Build, Node, marks};
+use super::{Build, Node, TAG, marks};
 use crate::definition::DefinitionKind;
-use crate::rules::abilities::{causes, chain, links};
-use crate::rules::{Eval, Input};
+use crate::rules::abilities::links::Started;
+use crate::rules::abilities::{activation, causes, chain, links};
+use crate::rules::{Eval, Input, pending};
 use crate::state::{Link, Negation, Reason, args};
 use crate::tables::names::{CARD, CATEGORY, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![chain_link(), on_the_chain(), negate(), redirect_link(), super::window::node(), event_info()]
+    vec![
+        chain_link(),
+        on_the_chain(),
+        negate(),
+        redirect_link(),
+        trigger_abilities(),
+        super::window::node(),
+        event_info(),
+    ]
 }
 
 fn of_a_link(decl: NodeDecl) -> NodeDecl {
@@ -18,7 +27,13 @@ fn of_a_link(decl: NodeDecl) -> NodeDecl {
         .input("link", Type::Int, "Which link: its id, or its place from 1.")
         .unwired("the one answered")
         .advanced()
-        .input("of", Type::ENTITY, "In place of `link`: the latest link of this card or unit.")
+        .input(
+            "of",
+            Type::ENTITY,
+            "In place of `link`: the link that plays this card, or else its latest, or this unit's.",
+        )
+        .advanced()
+        .options::<Started>("started", "With `of`: only a link that plays the card, or only another.")
         .advanced()
 }
 
@@ -26,9 +41,10 @@ fn of_a_link(decl: NodeDecl) -> NodeDecl {
 fn place(node: &mut Build<'_>, unwired: fn(&mut Eval<'_>) -> i64) -> Input<i64> {
     if node.is_given("of") {
         let holder = node.input("of");
+        let started = node.option("started");
         return Input::computed(move |eval| {
             let holder = eval.get(&holder);
-            links::latest_of(eval, holder).map_or(-1, |place| place as i64)
+            links::latest_of(eval, holder, started).map_or(-1, |place| place as i64)
         });
     }
     if !node.is_given("link") {
@@ -95,7 +111,9 @@ fn chain_link() -> Node {
         "Whether it is a card being played, and not an activated or triggered ability.",
     )
     .advanced()
-    .output("parameter", Type::Int, "The number that it was activated with.")
+    .output("energy", Type::Int, "The energy that its card was played for.")
+    .advanced()
+    .output("parameter", Type::Int, "The number that it was activated with, once its targets are picked.")
     .advanced()
     .output("id", Type::Int, "What names it for as long as it lasts, and never another.")
     .advanced()
@@ -125,6 +143,10 @@ fn chain_link() -> Node {
         about(node, "is_hostile", |eval, link| eval.world().side(link.player) != links::own_side(eval));
         about(node, "is_played", |_, link| link.plays || link.finishes);
         about(node, "id", |_, link| link.id);
+        about(node, "energy", |eval, link| {
+            let play = eval.world().plays.iter().rfind(|play| play.card == link.host);
+            play.filter(|_| Started::Played.admits(link)).map_or(0, |play| play.energy)
+        });
         about(node, "parameter", |_, link| link.parameter);
         about(node, "player", |_, link| link.player);
         about(node, "unit", |eval, link| {
@@ -147,7 +169,6 @@ fn chain_link() -> Node {
     })
 }
 
-cardwave_runtime::options! { enum Started { Any = "any", Played = "played", NotPlayed = "not_played" } }
 cardwave_runtime::options! { enum Whose { Anyone = "anyone", Enemy = "enemy", Own = "own" } }
 
 fn on_the_chain() -> Node {
@@ -179,15 +200,13 @@ fn on_the_chain() -> Node {
                 let state = eval.world();
                 let tables = eval.content();
                 let is_wanted = |eval: &Eval<'_>, link: &Link| {
-                    let categories = &tables.ability(link.ability).categories;
                     let is_open =
                         links::is_waiting(eval, link) || (links::is_open_window(link) && !wanted.is_empty());
                     is_open
-                        && (started == Started::Any
-                            || (link.plays || link.finishes) == (started == Started::Played))
+                        && started.admits(link)
                         && (whose == Whose::Anyone
                             || (state.side(link.player) == own) == (whose == Whose::Own))
-                        && (wanted.is_empty() || categories.iter().any(|it| wanted.contains(&it.0)))
+                        && (wanted.is_empty() || tables.ability(link.ability).has_category(&wanted))
                 };
                 let mut links = state.chain.links.iter().rev();
                 let holders = eval.list_of(links.clone().map(|link| state.anchor(link.host)));
@@ -264,6 +283,34 @@ fn redirect_link() -> Node {
     })
 }
 
+fn trigger_abilities() -> Node {
+    NodeDecl::action(
+        "trigger_abilities",
+        "Trigger Abilities",
+        "Sets off the Abilities that have a keyword, as if their event had come. They wait for a chain as triggers do.",
+    )
+    .category(Category::Abilities)
+    .marked(marks::PLAYS_CARDS)
+    .marked(marks::REACHES_TARGET)
+    .synonyms(&["trigger deathrattle", "repeat battlecry", "activate effect"])
+    .input("targets", Type::ENTITY.list(), "The units or cards. A unit, its card and their statuses count as one.")
+    .unwired("the target")
+    .setting("keyword", TAG, "The `keyword` of those Abilities.")
+    .required()
+    .compiled(|node: &mut Build<'_>| {
+        let targets = node.entities_or("targets", Field::Target);
+        let keyword = node.setting("keyword");
+        node.action(move |wave| {
+            let targets = wave.get(&targets)?;
+            for place in 0..targets.len() {
+                wave.charge(wave.world().units.len() as u64)?;
+                activation::set_off(wave, wave.item(targets, place), keyword);
+            }
+            Ok(())
+        });
+    })
+}
+
 fn event_info() -> Node {
     NodeDecl::value(
         "event_info",
@@ -280,6 +327,18 @@ fn event_info() -> Node {
     .output("value", Type::Int, "Its amount, if it has one.")
     .output("reason_effect", Type::ENTITY, "The card or unit that caused it; none for the rules.")
     .output("reason_player", UNIT, "The player who caused it; for the rules, the one whose turn it is.")
+    .output(
+        "was_destroyed",
+        Type::Bool,
+        "Whether its card moves because that was destroyed, or its unit died.",
+    )
+    .advanced()
+    .output(
+        "threatened",
+        Type::ENTITY.list(),
+        "In a replacement: all that the same action is about to reach.",
+    )
+    .advanced()
     .output("reason_text", Type::Text, "The reason in a word.")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
@@ -287,6 +346,8 @@ fn event_info() -> Node {
         let wanted = node.option::<Reason>("reason");
         node.value("has_reason", move |eval| causes::cause(eval).is_some_and(|cause| cause.reason == wanted));
         node.value("player", |eval| eval.world().controller_of(eval.field(args::UNIT)));
+        node.value("was_destroyed", |eval| causes::cause(eval).is_some_and(|cause| cause.is_destruction));
+        node.value("threatened", pending::threatened);
         node.value("group", causes::group);
         node.forward("value", Input::<i64>::context(args::ANY_AMOUNT));
         node.value("reason_effect", |eval| causes::cause(eval).map(|cause| cause.effect).unwrap_or_default());

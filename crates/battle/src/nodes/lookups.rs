@@ -15,7 +15,7 @@ use crate::tables::Tables;
 use crate::tables::names::{CARD, SHARED_BIT, STATUS, UNIT, bit_of};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![cards_in(), units(), statuses_on(), with_tag(), numbered_card()]
+    vec![cards_in(), units(), statuses_on(), with_tag(), numbered_card(), super::past::node()]
 }
 
 pub(super) fn by_tags(decl: NodeDecl, rarely: bool) -> NodeDecl {

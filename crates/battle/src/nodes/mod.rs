@@ -2,6 +2,7 @@
 
 mod ability;
 mod ability_requests;
+mod ask_to_pay;
 mod campaign;
 mod card_actions;
 mod card_moves;
@@ -20,6 +21,7 @@ mod lookups;
 pub mod marks;
 mod modifiers;
 mod offers;
+mod past;
 mod phrases;
 mod pools;
 mod random;

@@ -1,8 +1,8 @@
 //! Modifiers and permissions: the nodes that answer a question.
 
-use cardwave_runtime::{Code, Field, Name, NodeDecl, Type};
+use cardwave_runtime::{Code, Entity, Field, Name, NodeDecl, Type};
 
-use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
+use super::hearing::{About, Filter, Hearing, Whose, always, hear, in_category, matching, of_kind, tagged};
 use super::{Build, MOVE, Node, STAT, ZONE};
 use crate::rules::allowances::Allowance;
 use crate::rules::{Input, stats};
@@ -131,6 +131,10 @@ fn cost() -> Node {
     modifier(decl, Signal::ModifyCost, About::Card, tagged)
 }
 
+cardwave_runtime::options! {
+    enum Holders { Any = "any", Units = "units", Cards = "cards" }
+}
+
 fn stat() -> Node {
     let decl = NodeDecl::answer(
         "modify_stat",
@@ -140,13 +144,20 @@ fn stat() -> Node {
     .synonyms(&["aura", "draw count", "max hp", "buff"])
     .setting("stat", STAT, "Which stat. `draw` is the cards drawn each turn.")
     .required()
+    .options::<Holders>("applies_to", "Whether it is for the units that `whose` names, their cards, or both.")
+    .advanced()
     .subject("The unit that has the stat, or whose card has.", "The card, if it is a card's stat.");
     staged(decl)
         .compiled(|node: &mut Build<'_>| {
             let signal = stats::signal(node.setting("stat"));
             let can_cross = matches!(node.option("whose"), Whose::Enemy | Whose::Anyone | Whose::Bearer);
             node.content_mut().max_hp_auras_cross_sides |= can_cross && signal == Some(Signal::ModifyMaxHp);
-            let filter = matching(node, "stat", args::StatValue::STAT);
+            let of_its_kind = match node.option("applies_to") {
+                Holders::Any => always(),
+                Holders::Units => Filter::slot(Field::Card, Entity::NONE),
+                Holders::Cards => Filter::when(|eval| !eval.field::<Entity>(Field::Card).is_none()),
+            };
+            let filter = matching(node, "stat", args::StatValue::STAT).and(of_its_kind);
             answer(node, signal.unwrap_or(Signal::ModifyStat), About::Card, filter, "value");
         })
         .shaped(|shape| {
@@ -305,12 +316,15 @@ fn forbid_target() -> Node {
         "Forbid Targeting",
         "Stops a unit from being picked as a card's target. In a card, `self` means by this card.",
     )
-    .synonyms(&["taunt", "stealth"])
+    .synonyms(&["taunt", "stealth", "hexproof", "cannot be attacked"])
     .tag_filter()
+    .category_filter()
     .subject("Who would be picked.", "The card being aimed.")
     .context("player", Field::Target, UNIT, "The card's owner.")
     .advanced();
-    permission(decl, Signal::ForbidTarget, About::Card, tagged)
+    permission(decl, Signal::ForbidTarget, About::Card, |node| {
+        in_category(node, args::Aiming::ABILITY).and(tagged(node))
+    })
 }
 
 fn hide_intent() -> Node {

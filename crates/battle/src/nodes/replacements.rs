@@ -1,13 +1,13 @@
 //! The Before nodes, and the actions that change what they were offered.
 
-use cardwave_runtime::{Category, Entity, Field, Name, NodeDecl, Type};
+use cardwave_runtime::{Category, Entity, Field, Name, NodeDecl, Options, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
 use super::triggers::{applied_filter, with_applier};
 use super::{Build, Node, ZONE};
 use crate::rules::pending;
-use crate::state::args;
 use crate::state::signal::Signal;
+use crate::state::{Negation, args};
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -105,12 +105,16 @@ fn before_negation() -> Node {
         "A link is about to be negated. Cancelling lets it resolve.",
     )
     .synonyms(&["cannot be countered", "cannot be negated"])
+    .one_of("what", &["any", "effect", "activation"], "Only for this kind of negation.")
     .tag_filter()
     .unit("The unit that has the ability, or whose card has.")
     .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.")
     .context("negator", Field::Target, UNIT, "Who would negate it.")
-    .context("id", args::AboutLink::ID, Type::Int, "The link, for a `link` pin.");
-    replacement(decl, Signal::BeforeNegation, About::Card, tagged)
+    .context("id", args::Negating::ID, Type::Int, "The link, for a `link` pin.");
+    replacement(decl, Signal::BeforeNegation, About::Card, |node| {
+        let what = node.literal("what").and_then(|what| Negation::parse(what.as_text()?));
+        what.map_or_else(always, |what| Filter::slot(args::Negating::WHAT, what as i64)).and(tagged(node))
+    })
 }
 
 fn before_defeat() -> Node {
@@ -139,7 +143,21 @@ fn cancel() -> Node {
     )
     .category(Category::Replacements)
     .synonyms(&["prevent", "negate", "immune"])
+    .input(
+        "targets",
+        Type::ENTITY.list(),
+        "Stops it for these instead, of those that Event Info says are `threatened`.",
+    )
+    .unwired("this target")
+    .advanced()
     .compiled(|node| {
+        if node.is_given("targets") {
+            let targets = node.input("targets");
+            return node.action(move |wave| {
+                let targets = wave.get(&targets)?;
+                pending::cancel_for(wave, targets)
+            });
+        }
         node.action(|wave| {
             pending::cancel(wave);
             Ok(())

@@ -2,10 +2,11 @@
 
 use cardwave_runtime::{Field, Halt, List, Name, NodeDecl, Output, Type};
 
-use super::subjects::Subjects;
+use super::subjects::{Subjects, open_to};
 use super::targeted::with_source;
 use super::{Node, STATUS_NAME, marks, targeted};
 use crate::definition::DefinitionKind;
+use crate::rules::protection::Harm;
 use crate::rules::statuses::{self, Polarity};
 use crate::rules::subjects::for_living;
 use crate::rules::targeted::Targeted;
@@ -100,7 +101,7 @@ fn remove_status() -> Node {
     .options::<Polarity>("only", "Only debuffs, or only the rest.")
     .output("stacks", Type::Int, "The stacks that were removed.")
     .compiled(|node| {
-        let targets = node.entities_or("targets", Field::Source);
+        let targets = open_to(node, "targets", Field::Source, Harm::Statuses);
         let name = node.input("status");
         let only = node.option("only");
         let result = node.result("stacks");

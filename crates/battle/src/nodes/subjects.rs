@@ -1,10 +1,11 @@
 //! Compiled inputs that say whom an action is about.
 
-use cardwave_runtime::{Entity, Field, Halt, List};
+use cardwave_runtime::{Entity, Field, Halt, List, Name};
 
 use super::Build;
 use super::lookups::Group;
 use super::marks;
+use crate::rules::protection::{self, Harm};
 use crate::rules::subjects::Entities;
 use crate::rules::{Input, Wave};
 use crate::state::BattleState;
@@ -64,6 +65,15 @@ impl Subjects {
         }
     }
 
+    /// The same, less any that is protected from the action.
+    pub(super) fn open_to(node: &mut Build<'_>, port: &str, unwired: Field, harm: Harm) -> Self {
+        if node.content().protects {
+            Self::Many(open_to(node, port, unwired, harm))
+        } else {
+            Self::new(node, port, unwired)
+        }
+    }
+
     /// The one subject, if there is plainly only one. Otherwise none.
     #[inline(always)]
     pub(super) fn lone(&self, wave: &mut Wave<'_>) -> Result<Entity, Halt> {
@@ -86,4 +96,21 @@ impl Subjects {
             Self::Many(many) | Self::Side(_, many) => wave.get(many).map(Entities::Many),
         }
     }
+}
+
+/// An action's targets, less any that is protected from it.
+pub(super) fn open_to(node: &mut Build<'_>, port: &str, unwired: Field, harm: Harm) -> Input<List> {
+    let all = node.entities_or(port, unwired);
+    unprotected(node, all, harm)
+}
+
+/// It costs nothing in a project with no Protect node.
+pub(super) fn unprotected(node: &Build<'_>, all: Input<List>, harm: Harm) -> Input<List> {
+    if !node.content().protects {
+        return all;
+    }
+    Input::computed(move |eval| {
+        let all = eval.get(&all);
+        eval.filter(all, |eval, subject| protection::allows(eval, subject, harm, Name::NONE))
+    })
 }

@@ -2,10 +2,12 @@
 
 use cardwave_runtime::{Code, Entity, Field, Halt, List, Name, NodeDecl, Type};
 
+use super::subjects::open_to;
 use super::{Build, CARD_NAME, Node, UNIT_NAME, amount, marks};
 use crate::definition::DefinitionKind;
 use crate::rules::abilities::links;
 use crate::rules::lines::{self, Placement};
+use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
 use crate::rules::units::{self, Summoning};
 use crate::rules::{Input, Wave, reshaping};
@@ -277,7 +279,7 @@ fn transform_units() -> Node {
     .output("transformed", UNIT.list(), "The units that changed.")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
-        let targets = node.entities_or("targets", Field::Target);
+        let targets = open_to(node, "targets", Field::Target, Harm::Transforming);
         let into = node.input::<Name>("into");
         let like = node.input::<Entity>("like");
         let card = node.input::<Name>("card");

@@ -4,6 +4,7 @@ use cardwave_runtime::{Entity, Exit, Field, Flow, Halt, NodeDecl, Output, Type};
 
 use super::subjects::Subjects;
 use super::{Build, acting_card};
+use crate::rules::protection::Harm;
 use crate::rules::targeted::{self, Targeted};
 use crate::rules::{Input, Wave};
 use crate::state::{ActionKind, PendingAction};
@@ -21,8 +22,14 @@ pub(super) fn compile<T: Targeted>(
     amount: &str,
     action: T,
 ) {
+    let harm = match action_kind {
+        ActionKind::Damage(_) => Harm::Damage,
+        ActionKind::Heal => Harm::Healing,
+        ActionKind::Status => Harm::Statuses,
+        _ => Harm::Stats,
+    };
     let code = Code {
-        targets: Subjects::new(node, "targets", unwired),
+        targets: Subjects::open_to(node, "targets", unwired, harm),
         source: node.entity_or("source", Field::Source),
         amount: node.input(amount),
         kept_batch: node.progress("batch", &Type::Int),

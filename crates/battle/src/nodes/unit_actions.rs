@@ -3,13 +3,15 @@
 use cardwave_runtime::tooling::secrets;
 use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
+use super::subjects::open_to;
 use super::targeted::with_source;
 use super::{Build, EVENT, Node, TAG, acting_card, marks, targeted};
 use crate::definition::{DefinitionKind, Ruling};
+use crate::rules::protection::{self, Harm};
 use crate::rules::subjects::for_living;
 use crate::rules::targeted::Targeted;
 use crate::rules::units;
-use crate::rules::{Wave, custom_events, deaths, grants, health, modifiers};
+use crate::rules::{Wave, custom_events, deaths, falls, health, modifiers};
 use crate::state::signal::Signal;
 use crate::state::{ActionKind, DamageKind, PendingAction, Property, args};
 use crate::tables::names::{CARD, UNIT};
@@ -210,7 +212,16 @@ fn set_tag() -> Node {
                 let targets = wave.get(&targets)?;
                 let tag = wave.get::<Name>(&tag)?;
                 let has = wave.get(&has)?;
-                for_living(wave, if tag.is_none() { List::default() } else { targets }, |wave, target| {
+                let targets = match tag {
+                    Name::NONE => List::default(),
+                    _ if !wave.content().protects => targets,
+                    _ => wave.query(|eval| {
+                        eval.filter(targets, |eval, it| {
+                            protection::allows(eval, it, protection::of_tagging(has), tag)
+                        })
+                    })?,
+                };
+                for_living(wave, targets, |wave, target| {
                     wave.world_mut().overrides.set(target, Property::Tag(tag), has.to_word());
                     Ok(())
                 })?;
@@ -221,8 +232,8 @@ fn set_tag() -> Node {
 }
 
 fn destroy() -> Node {
-    let help = "Kills units, whatever heals them afterwards, takes cards out of play altogether, and removes \
-                statuses, relics and potions.";
+    let help = "Kills units, whatever heals them afterwards, and removes statuses, relics and potions. A card \
+                leaves play altogether, unless the project has the ruling `DestroyedCardsAreDiscarded`.";
     NodeDecl::action("destroy", "Destroy", help)
         .response("destroy", Some("targets"))
         .marked(marks::REACHES_TARGET)
@@ -230,7 +241,7 @@ fn destroy() -> Node {
         .input("targets", Type::ENTITY.list(), "What to destroy.")
         .unwired("the target")
         .setting("silently", Type::Bool, "A unit leaves without dying, and a card fires no trigger.")
-        .setting("unstoppable", Type::Bool, "Forbid Destroying has no say, as when a unit is sacrificed.")
+        .setting("unstoppable", Type::Bool, "Protect has no say, as when a unit is sacrificed.")
         .advanced()
         .output("destroyed", Type::Int, "How many were there to destroy.")
         .advanced()
@@ -238,9 +249,12 @@ fn destroy() -> Node {
 }
 
 fn compile_destroy(node: &mut Build<'_>) {
-    let targets = node.entities_or("targets", Field::Target);
     let silent: bool = node.setting("silently");
-    let can_be_forbidden = !silent && !node.setting::<bool>("unstoppable");
+    let targets = if node.setting("unstoppable") {
+        node.entities_or("targets", Field::Target)
+    } else {
+        open_to(node, "targets", Field::Target, if silent { Harm::Moves } else { Harm::Destroy })
+    };
     let result = node.result("destroyed");
     node.action(move |wave| {
         let targets = wave.get(&targets)?;
@@ -258,15 +272,20 @@ fn compile_destroy(node: &mut Build<'_>) {
                 count = leaving.len() as i64;
             });
         }
+        let mut has_discarded = false;
         for_living(wave, targets, |wave, target| {
-            let is_spared =
-                can_be_forbidden && !wave.query(|eval| grants::may_destroy(eval, target, source))?;
-            if !is_spared {
+            if !silent && deaths::is_discarded_if_destroyed(wave, target) {
+                falls::discard_destroyed(wave, target);
+                has_discarded = true;
+            } else {
                 deaths::destroy(wave, target, source, card, silent);
-                count += 1;
             }
+            count += 1;
             Ok(())
         })?;
+        if has_discarded {
+            falls::announce_later(wave);
+        }
         wave.set(result, count);
         units::after_action(wave);
         Ok(())

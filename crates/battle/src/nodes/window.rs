@@ -92,15 +92,19 @@ fn compile(node: &mut Build<'_>) {
     };
     let test = SetTest::allowing_all(node, "targets");
     let code = AbilityCode {
+        id: own,
         graph: node.graph(),
         node: id.to_owned(),
         name: node.name(ABILITY, &title),
         title,
         played: None,
         activated: None,
+        keyword: None,
         plays: Playing::No,
         ends_in: None,
         is_immediate: false,
+        is_unanswerable: false,
+        can_miss_timing: false,
         is_secret: false,
         admits: node.option("admits"),
         speed: 1,

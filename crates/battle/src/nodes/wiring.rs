@@ -90,6 +90,15 @@ impl<'a> Wiring<'a> {
         flood(start, |node| self.outgoing.get(node).into_iter().flatten().map(|wire| &*wire.to.node))
     }
 
+    /// Every node that control can come from to reach this one.
+    pub(crate) fn leading_to(&self, node: &str) -> BTreeSet<&'a str> {
+        let before = |node: &str| {
+            let wires = self.incoming.get(node).into_iter().flatten();
+            wires.filter(|wire| wire.is_flow()).map(|wire| &*wire.from.node)
+        };
+        flood(before(node), before)
+    }
+
     /// Every node that an input's value comes from. The search goes no further back from one that `stops`.
     pub(crate) fn upstream(&self, node: &str, port: &str, stops: impl Fn(&str) -> bool) -> BTreeSet<&'a str> {
         let start = self.wires_into(node).find(|wire| wire.to.port == port).map(|wire| &*wire.from.node);

@@ -2,10 +2,13 @@
 
 use cardwave_runtime::{Entity, Name};
 
-use super::{Wave, bonds, control, deaths, last_known, lines, moving, outcome, reshaping, statuses, units};
+use super::{
+    Wave, bonds, control, deaths, last_known, lines, moving, outcome, past, renewal, reshaping, statuses,
+    units,
+};
 use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
-use crate::state::{Bond, BondKind, GameEvent, Mark, Term};
+use crate::state::{Bond, BondKind, Deed, GameEvent, Mark, Term};
 use crate::tables::names::{FIELD, REMOVED};
 
 /// False for a unit that is vital or dying, and for what is not there. A card that has a unit goes with it.
@@ -49,6 +52,9 @@ fn send_away(wave: &mut Wave<'_>, unit: Entity, term: Term, as_new: bool) -> boo
     statuses::with_each(wave, unit, deaths::stop_listening);
     deaths::for_possessions(wave, unit, deaths::stop_listening);
     wave.note_deaths();
+    if as_new {
+        renewal::lose_track_of(wave, unit);
+    }
     if !card.is_none() && wave.world().summon_of(card).is_none() {
         moving::relocate(wave, card, whereabouts.controller, REMOVED);
     }
@@ -91,9 +97,9 @@ pub(super) fn end(wave: &mut Wave<'_>, unit: Entity, as_new: bool) {
 }
 
 fn arrive_afresh(wave: &mut Wave<'_>, unit: Entity, card: Entity) {
-    wave.world_mut().chain.uses.retain(|uses| uses.user != unit);
     // At the limit on entities it keeps what statuses it got, and the wave's next step meets that limit too.
     if reshaping::transform(wave, unit, wave.world().entity(unit).graph, Name::NONE, false).is_ok() {
+        past::note(wave, Deed::Summoned, unit);
         units::announce_arrival(wave, unit);
         wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, unit, card, ()));
     }

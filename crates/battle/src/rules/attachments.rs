@@ -49,7 +49,8 @@ fn unbind(wave: &mut Wave<'_>, card: Entity) -> bool {
 /// Follows the end of an Attachment bond whose bearer has left.
 pub(super) fn fall_off(wave: &mut Wave<'_>, card: Entity, falls_to: Name) {
     wave.emit(|| GameEvent::Attached { card, bearer: Entity::NONE });
-    if !falls_to.is_none() {
+    if falls::has_somewhere_to_fall(wave.world(), card, falls_to) {
         falls::fall(wave, card, falls_to);
+        falls::finish_offering(wave);
     }
 }

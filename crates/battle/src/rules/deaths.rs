@@ -3,10 +3,10 @@
 use cardwave_runtime::{Entity, Name};
 
 use super::abilities::causes;
-use super::{Task, Wave, falls, items, last_known, lines, moving, outcome, pending, stats, statuses};
+use super::{Task, Wave, falls, items, last_known, lines, moving, outcome, past, pending, stats, statuses};
 use crate::definition::{DeathOrder, Deaths, DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
-use crate::state::{ActionKind, BattleState, Dying, GameEvent, Mark, MoveMode, PendingAction, args};
+use crate::state::{ActionKind, BattleState, Deed, Dying, GameEvent, Mark, MoveMode, PendingAction, args};
 
 /// Which deaths are settled, and how.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +33,7 @@ pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, units: &[Entity]) {
         remove_from_line(wave.world_mut(), unit);
         falls::before_triggers(wave, unit);
     }
+    falls::finish_offering(wave);
     for &unit in units {
         wave.emit(|| GameEvent::Left { unit });
         raise_departure(wave, unit, false);
@@ -45,6 +46,7 @@ pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, units: &[Entity]) {
 
 #[inline]
 pub(super) fn raise_departure(wave: &mut Wave<'_>, unit: Entity, died: bool) {
+    past::note(wave, if died { Deed::Died } else { Deed::Left }, unit);
     if wave.is_heard(Signal::UnitLeft.channel()) {
         let about = context(unit, Entity::NONE, wave.world().card_of(unit), args::Departure { died });
         wave.raise(Signal::UnitLeft.channel(), [unit, about.card], || about);
@@ -184,23 +186,27 @@ fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
         }
     }
 
-    let mut each_dead = |follow_up: fn(&mut Wave<'_>, PendingAction)| {
+    let each_dead = |wave: &mut Wave<'_>, follow_up: fn(&mut Wave<'_>, PendingAction)| {
         for place in places.clone() {
             if let Some(&death) = wave.world().pending.get(place).filter(|death| !death.cancelled) {
                 follow_up(wave, death);
             }
         }
     };
-    each_dead(|wave, death| {
+    each_dead(wave, |wave, death| {
+        if wave.content().keeps_causes {
+            causes::note_fallen_card(wave, death.target);
+        }
         remove_from_line(wave.world_mut(), death.target);
         falls::before_triggers(wave, death.target);
     });
-    each_dead(|wave, PendingAction { source, target: unit, card, .. }| {
+    falls::finish_offering(wave);
+    each_dead(wave, |wave, PendingAction { source, target: unit, card, .. }| {
         wave.emit(|| GameEvent::Died { unit });
         wave.raise(Signal::Died.channel(), [unit, Entity::NONE], || context(unit, source, card, ()));
         raise_departure(wave, unit, true);
     });
-    each_dead(|wave, death| remove_belongings(wave, death.target));
+    each_dead(wave, |wave, death| remove_belongings(wave, death.target));
     wave.world_mut().drop_pending(places);
     outcome::check(wave);
     stats::follow_auras(wave);
@@ -243,10 +249,22 @@ fn remove_belongings(wave: &mut Wave<'_>, unit: Entity) {
     wave.note_deaths();
 }
 
+/// Whether it is a card that destroying sends to the discard pile by itself, and not by way of its unit.
+pub(crate) fn is_discarded_if_destroyed(wave: &Wave<'_>, target: Entity) -> bool {
+    let state = wave.world();
+    wave.content().follows(Ruling::DestroyedCardsAreDiscarded)
+        && state.entity(target).kind == DefinitionKind::Card
+        && state.summon_of(target).is_none()
+}
+
 /// Kills a unit, takes a card out of play, or removes a status. With `silent`, a unit leaves and a card fires no trigger.
 pub(crate) fn destroy(wave: &mut Wave<'_>, target: Entity, killer: Entity, card: Entity, silent: bool) {
     let data = *wave.world().entity(target);
     match data.kind {
+        DefinitionKind::Card if !silent && wave.content().follows(Ruling::DestroyedCardsAreDiscarded) => {
+            let unit = wave.world().summon_of(target);
+            kill(wave.world_mut(), unit, killer, card);
+        }
         DefinitionKind::Card => {
             moving::put(wave, target, data.controller(), Name::NONE, MoveMode { silent, ..MoveMode::PLAIN });
         }

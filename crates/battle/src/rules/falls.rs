@@ -1,7 +1,8 @@
-//! Cards that leave play because their unit or bearer has gone.
+//! Cards that leave play because they were destroyed, or their unit or bearer has gone.
 
 use cardwave_runtime::{Entity, Name};
 
+use super::abilities::causes;
 use super::{Task, Wave, moving, pending, units};
 use crate::definition::Ruling;
 use crate::state::{BattleState, BondKind, MoveMode, PendingAction};
@@ -15,6 +16,47 @@ pub(super) fn before_triggers(wave: &mut Wave<'_>, unit: Entity) {
         drop_card(wave, unit);
         drop_attachments(wave, unit);
     }
+}
+
+/// Call it once that has been done for all who go together.
+#[inline(always)]
+pub(super) fn finish_offering(wave: &mut Wave<'_>) {
+    if are_offered(wave) {
+        announce_later(wave);
+    }
+}
+
+/// Has the moves that wait as jobs announced after the last of them, in a project where cards move together.
+pub(crate) fn announce_later(wave: &mut Wave<'_>) {
+    if wave.content().follows(Ruling::CardsMoveTogether) {
+        wave.then(Task::AnnounceMoves);
+    }
+}
+
+fn mode(wave: &Wave<'_>) -> MoveMode {
+    MoveMode { together: wave.content().follows(Ruling::CardsMoveTogether), ..MoveMode::PLAIN }
+}
+
+/// Offers a destroyed card's move to its owner's discard pile. Follow it with [`announce_later`].
+pub(crate) fn discard_destroyed(wave: &mut Wave<'_>, card: Entity) {
+    if wave.world().entity(card).zone == DISCARD {
+        return;
+    }
+    causes::note_destroyed(wave, card);
+    let state = wave.world();
+    let discarding = moving::pending_move(state, card, state.home_of(card, DISCARD), DISCARD, mode(wave));
+    let ticket = wave.world_mut().add_pending(discarding);
+    wave.then(Task::Replace(ticket));
+    wave.then(Task::DiscardDestroyed(ticket));
+}
+
+/// Carries that out. Unlike a fall it can be cancelled, since the card has a place to stay.
+pub(super) fn complete_discarding(wave: &mut Wave<'_>, ticket: u32) {
+    let card = wave.world_mut().pending_mut(ticket).map(|pending| pending.card).unwrap_or_default();
+    if moving::complete(wave, ticket).is_none() {
+        causes::forget_destroyed(wave.world_mut(), card);
+    }
+    units::after_action(wave);
 }
 
 /// Call after that announcement. A move that nothing can replace is made now.
@@ -38,11 +80,15 @@ fn drop_attachments(wave: &mut Wave<'_>, unit: Entity) {
         let bond = wave.world().bonds[place];
         if let BondKind::Attachment { bearer, falls_to } = bond.kind
             && bearer == unit
-            && !falls_to.is_none()
+            && has_somewhere_to_fall(wave.world(), bond.subject, falls_to)
         {
             fall(wave, bond.subject, falls_to);
         }
     }
+}
+
+pub(super) fn has_somewhere_to_fall(state: &BattleState, card: Entity, falls_to: Name) -> bool {
+    !falls_to.is_none() && falls_to != state.entity(card).zone
 }
 
 /// Whether a replacement may step in when a card falls. If that hung on there being one, the order of events would
@@ -59,8 +105,8 @@ pub(super) fn fall(wave: &mut Wave<'_>, card: Entity, to: Name) {
         moving::put(wave, card, home, to, MoveMode::PLAIN);
         return;
     }
-    let state = wave.world_mut();
-    let ticket = state.add_pending(moving::pending_move(state, card, home, to, MoveMode::PLAIN));
+    let falling = moving::pending_move(wave.world(), card, home, to, mode(wave));
+    let ticket = wave.world_mut().add_pending(falling);
     // Several may fall in one step, and a replacement takes one action at a time.
     wave.then(Task::OfferFall(ticket));
     wave.then(Task::Fall(ticket));
@@ -85,11 +131,14 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
 /// Carries out an offered fall. A card that has gone nowhere is discarded, since nothing keeps it in play.
 pub(super) fn complete(wave: &mut Wave<'_>, ticket: u32) {
     let Some(fall) = wave.world_mut().take_pending(ticket) else { return };
-    if !fall.cancelled && is_still_falling(wave.world(), &fall) {
-        moving::put(wave, fall.card, fall.target, fall.name, MoveMode::PLAIN);
+    let mode = mode(wave);
+    if !is_still_falling(wave.world(), &fall) {
+        causes::forget_destroyed(wave.world_mut(), fall.card);
+    } else if !fall.cancelled {
+        moving::put(wave, fall.card, fall.target, fall.name, mode);
     }
     if is_still_falling(wave.world(), &fall) {
-        moving::put(wave, fall.card, wave.world().home_of(fall.card, DISCARD), DISCARD, MoveMode::PLAIN);
+        moving::put(wave, fall.card, wave.world().home_of(fall.card, DISCARD), DISCARD, mode);
     }
     units::after_action(wave);
 }

@@ -103,18 +103,6 @@ fn ask_suppression(eval: &mut Eval<'_>, asker: Entity, by_statuses_only: bool) -
     suppression
 }
 
-pub(crate) fn may_destroy(eval: &mut Eval<'_>, subject: Entity, by: Entity) -> bool {
-    let mut may = true;
-    if eval.is_heard(Signal::ForbidDestroy.channel())
-        && eval.world().entity(subject).kind != DefinitionKind::Status
-    {
-        ask(eval, Signal::ForbidDestroy, subject, by, args::Grant { tag: Name::NONE, subject }, |_| {
-            may = false
-        });
-    }
-    may
-}
-
 /// A status that a holder should have.
 #[derive(Clone, Copy)]
 struct Wanted {

@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{Answer, Entity, GraphId, Name, Names, Options};
 
+use super::protection::Protection;
 use super::{Eval, grants, stats};
 use crate::state::signal::{Signal, context};
 use crate::state::{BondKind, Effect, Influence, Lasting, Stage, args};
@@ -26,8 +27,9 @@ pub(crate) fn on(eval: &mut Eval<'_>, names: &Names, subject: Entity) -> Vec<Inf
         let status = rulebook.info(GraphId::new(answer.detail as usize));
         answers.push((Effect::Status(status.id.clone()), answer));
     });
-    grants::ask(eval, Signal::ForbidDestroy, subject, Entity::NONE, grant, |answer| {
-        answers.push((Effect::Indestructible, answer));
+    let threat = args::Threat { effect: Entity::NONE, subject };
+    grants::ask(eval, Signal::Protect, subject, Entity::NONE, threat, |answer| {
+        answers.push((Effect::Protected(Protection::of(&answer).from.name().to_owned()), answer));
     });
     let suppression = args::Suppression { asker: subject, by_statuses_only: false, subject };
     grants::ask(eval, Signal::Suppress, subject, Entity::NONE, suppression, |answer| {

@@ -2,12 +2,13 @@
 
 use cardwave_runtime::{Entity, GraphId, Name};
 
-use super::{Wave, bonds, control, deaths, last_known, pending, renewal, statuses};
+use super::abilities::causes;
+use super::{Eval, Wave, bonds, control, deaths, last_known, past, pending, renewal, statuses};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{
-    ActionKind, BattleState, CardMove, EntityData, GameEvent, Mark, MoveMode, PendingAction, Spot, Tally,
-    args, place_in,
+    ActionKind, BattleState, CardMove, Deed, EntityData, GameEvent, Mark, MoveMode, PendingAction, Spot,
+    Tally, args, place_in,
 };
 use crate::tables::Tables;
 use crate::tables::names::{FIELD, REMOVED};
@@ -46,6 +47,19 @@ pub(crate) fn pending_move(
     let asked =
         PendingAction::new(ActionKind::Move(mode), Entity::NONE, card, state.entity(card).moves.into());
     PendingAction { target: unit, name: to, ..asked }
+}
+
+/// Whether any replacement would step in for a card's move to its owner's zone.
+#[cold]
+pub(crate) fn would_be_replaced(eval: &mut Eval<'_>, card: Entity, to: Name) -> bool {
+    let state = eval.world();
+    let unit = state.home_of(card, to);
+    let asked =
+        args::PendingMove { moves: state.entity(card).moves.into(), to, from: state.entity(card).zone };
+    let mut is_heard = false;
+    let about = context(unit, Entity::NONE, card, asked);
+    eval.ask(Signal::BeforeMove.channel(), [unit, card], &about, |_| is_heard = true);
+    is_heard
 }
 
 /// Carries out an offered move. Returns the card if it moved.
@@ -249,12 +263,14 @@ fn announce(wave: &mut Wave<'_>, &CardMove { card, from_unit, from, unit, to, dr
     let about = |unit, zone: Name, other: Name| {
         context(unit, Entity::NONE, card, args::ZoneChange { zone, other_zone: other })
     };
+    past::note(wave, Deed::Moved { from, to }, card);
     if !from.is_none() {
         wave.raise(Signal::ZoneLeft.channel(), [from_unit, card], || about(from_unit, from, to));
     }
     if !to.is_none() {
         wave.raise(Signal::ZoneEntered.channel(), [unit, card], || about(unit, to, from));
     }
+    causes::forget_destroyed(wave.world_mut(), card);
     let tally = super::quiet_moves::tally_of((from, to), drawn);
     if let Some(tally) = tally {
         wave.world_mut().tally(unit, tally, 1);

@@ -1,10 +1,12 @@
 //! Actions that are about to happen, which replacements may cancel, edit or redirect.
 
-use cardwave_runtime::{Entity, Field, Name};
+use std::ops::Range;
 
-use super::{Task, Wave, outcome, statuses};
+use cardwave_runtime::{Entity, Field, Halt, List, Name};
+
+use super::{Eval, Task, Wave, outcome, statuses};
 use crate::state::signal::{Signal, context};
-use crate::state::{ActionKind, GameEvent, Note, PendingAction, args};
+use crate::state::{ActionKind, BattleState, GameEvent, Note, PendingAction, args};
 
 /// Offers each action of a batch to its replacements. Their runs come before anything else that the step raises.
 pub(crate) fn offer_batch(wave: &mut Wave<'_>, batch: u32) {
@@ -56,7 +58,9 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
             let by_death = pending.action_kind == ActionKind::FatalDeath;
             (context(unit, source, Entity::NONE, args::Defeat { by_death }), Entity::NONE)
         }
-        ActionKind::Negation => (context(unit, source, card, args::AboutLink { id: amount }), card),
+        ActionKind::Negation(what) => {
+            (context(unit, source, card, args::Negating { what: what as i64, id: amount }), card)
+        }
         ActionKind::Heal | ActionKind::Block | ActionKind::Death => {
             (context(unit, source, card, args::Gain { amount }), Entity::NONE)
         }
@@ -77,7 +81,10 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
 
 /// Changes the action that this run is a replacement for, if it is one.
 fn change(wave: &mut Wave<'_>, change: impl FnOnce(&mut PendingAction)) {
-    let ticket = wave.field::<i64>(args::TICKET) as u32;
+    change_at(wave, wave.field::<i64>(args::TICKET) as u32, change);
+}
+
+fn change_at(wave: &mut Wave<'_>, ticket: u32, change: impl FnOnce(&mut PendingAction)) {
     if let Some(pending) = wave.world_mut().pending_mut(ticket).filter(|_| ticket != 0) {
         change(pending);
         let PendingAction { amount, target, cancelled, .. } = *pending;
@@ -99,11 +106,37 @@ pub(crate) fn cancel(wave: &mut Wave<'_>) {
     change(wave, |pending| pending.cancelled = true);
 }
 
+/// Cancels the action for those of its targets that are in a list.
+pub(crate) fn cancel_for(wave: &mut Wave<'_>, spared: List) -> Result<(), Halt> {
+    for place in own_batch(wave.world(), wave.field(args::TICKET)) {
+        wave.charge(spared.len() as u64)?;
+        let pending = wave.world().pending[place];
+        if wave.items(spared).any(|it| wave.world().are_one(it, pending.subject())) {
+            change_at(wave, pending.ticket, |pending| pending.cancelled = true);
+        }
+    }
+    Ok(())
+}
+
+/// All that the action which this run is a replacement for has yet to reach.
+pub(crate) fn threatened(eval: &mut Eval<'_>) -> List {
+    let state = eval.world();
+    let batch = &state.pending[own_batch(state, eval.field(args::TICKET))];
+    eval.list_of(batch.iter().filter(|pending| !pending.cancelled).map(PendingAction::subject))
+}
+
+/// The places of the actions that share a batch with the one whose ticket is in this word of a context.
+fn own_batch(state: &BattleState, word: i64) -> Range<usize> {
+    let ticket = word as u32;
+    let own = state.pending.iter().rfind(|pending| pending.ticket == ticket && ticket != 0);
+    own.map_or(0..0, |own| state.batch(own.batch))
+}
+
 /// A move, a death or a negation has no amount to edit.
 pub(crate) fn edit(wave: &mut Wave<'_>, amount: i64) {
     change(wave, |pending| {
         let kind = pending.action_kind;
-        if !kind.is_death() && !matches!(kind, ActionKind::Move(_) | ActionKind::Negation) {
+        if !kind.is_death() && !matches!(kind, ActionKind::Move(_) | ActionKind::Negation(_)) {
             pending.amount = amount;
         }
     });

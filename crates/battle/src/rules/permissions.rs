@@ -123,7 +123,22 @@ pub(crate) fn in_range<'a>(eval: &Eval<'a>, card: Entity) -> [&'a [Entity]; 2] {
 
 #[inline(always)]
 pub(crate) fn may_aim(eval: &mut Eval<'_>, card: Entity, target: Entity) -> Result<(), Objection> {
-    objection(eval, Signal::ForbidTarget, target, eval.world().unit_of(card), card)
+    may_aim_with(eval, card, None, target)
+}
+
+/// The same for one of the abilities of a card, unit or status.
+#[inline(always)]
+pub(crate) fn may_aim_with(
+    eval: &mut Eval<'_>,
+    host: Entity,
+    ability: Option<AbilityId>,
+    target: Entity,
+) -> Result<(), Objection> {
+    if !eval.is_heard(Signal::ForbidTarget.channel()) {
+        return Ok(());
+    }
+    let aiming = args::Aiming { ability: ability.map_or(-1, |ability| ability.0.into()) };
+    ask(eval, Signal::ForbidTarget, &context(target, eval.world().unit_of(host), host, aiming))
 }
 
 #[inline]

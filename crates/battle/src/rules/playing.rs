@@ -4,10 +4,10 @@ use cardwave_runtime::{Context, Entity, Name, Sequel, limits};
 
 use super::abilities::code::AbilityCode;
 use super::moving::MoveResult;
-use super::{Task, Wave, grants, moving, permissions, quiet_moves, stats, units};
+use super::{Task, Wave, grants, moving, past, permissions, quiet_moves, stats, units};
 use crate::definition::{Cost, DefinitionKind, Ruling, Target};
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, GameEvent, MoveMode, Play, Tally, args};
+use crate::state::{BattleState, Deed, GameEvent, MoveMode, Play, Tally, args};
 use crate::tables::names::{DISCARD, RESOLVING};
 
 /// The host has already checked that the play is legal.
@@ -32,6 +32,7 @@ pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost, co
     if state.played_this_turn.len() < limits::LIST {
         state.played_this_turn.push(card);
     }
+    past::note(wave, Deed::Played, card);
     wave.emit(|| GameEvent::CardPlayed { card, target: Entity::NONE, replay: false, energy: play.energy });
     // Everyone sees into `resolving`, so a card that is played secretly passes it by.
     if let Some(zone) = if code.is_secret { destination } else { Some(RESOLVING) } {
@@ -39,6 +40,14 @@ pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost, co
     }
     let context = context_of(wave.world(), &play);
     wave.raise(Signal::CardPlayed.channel(), [controller, card], || context);
+}
+
+/// A card that was played secretly has gone straight to its place, which a negation takes from it.
+pub(crate) fn fail_secret_play(wave: &mut Wave<'_>, card: Entity) {
+    let zone = wave.world().entity(card).zone;
+    if zone != DISCARD {
+        moving::put(wave, card, wave.world().home_of(card, DISCARD), DISCARD, MoveMode::PLAIN);
+    }
 }
 
 /// Has an effect play a card, nested in the present action. One that is being played already is replayed.
@@ -129,6 +138,7 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
     if state.played_this_turn.len() < cardwave_runtime::limits::LIST {
         state.played_this_turn.push(card);
     }
+    past::note(wave, Deed::Played, card);
     wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: false, energy: paid });
     if zone != RESOLVING && !quiet_moves::move_one(wave, card, controller, (zone, RESOLVING)) {
         moving::put(wave, card, controller, RESOLVING, MoveMode::PLAIN);

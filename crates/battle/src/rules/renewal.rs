@@ -60,9 +60,7 @@ fn hide_from_links(
     for place in 0.. {
         let chain = &wave.world().chain;
         let Some(&link) = chain.links.iter().chain(&chain.triggers).nth(place) else { break };
-        if link.outer.is_some()
-            || !matches!(link.stage, LinkStage::Waiting | LinkStage::Due | LinkStage::Ready)
-        {
+        if !is_waiting(&link) {
             continue;
         }
         wave.replace_in_parked(link.ticket, card, &mut former);
@@ -75,6 +73,23 @@ fn hide_from_links(
             }
         }
     }
+}
+
+/// What waits to act on a unit will not find it, once it comes back as a new one.
+pub(super) fn lose_track_of(wave: &mut Wave<'_>, unit: Entity) {
+    wave.replace_in_delayed(unit, |_| Entity::NONE);
+    for place in 0.. {
+        let state = wave.world();
+        let Some(&link) = state.chain.links.iter().chain(&state.chain.triggers).nth(place) else { break };
+        // Its own links still need their source.
+        if is_waiting(&link) && state.anchor(link.host) != unit {
+            wave.replace_in_parked(link.ticket, unit, |_| Entity::NONE);
+        }
+    }
+}
+
+fn is_waiting(link: &Link) -> bool {
+    link.outer.is_none() && matches!(link.stage, LinkStage::Waiting | LinkStage::Due | LinkStage::Ready)
 }
 
 /// A card that has gone, and reads as this one did.

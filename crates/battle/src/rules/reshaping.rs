@@ -29,6 +29,7 @@ pub(crate) fn transform(
     } else {
         wave.reset_variables(id);
         wave.world_mut().overrides.forget(id);
+        wave.world_mut().chain.uses.retain(|uses| uses.user != id);
     }
     // The statuses that a unit starts with are part of what it is.
     statuses::clear(wave, id, |status| !keeps_changes || old.statuses.iter().any(|own| own.0 == status));

@@ -11,6 +11,7 @@ use super::NumberCode;
 use super::abilities::code::AbilityCode;
 use super::abilities::listing::AbilityIndex;
 use super::game_events::CatalogueEvent;
+use super::past::Recall;
 use crate::definition::{Bundle, Definition, DefinitionKind, FORMAT, Project};
 use crate::tables::{AbilityId, Part, Tables};
 
@@ -28,6 +29,10 @@ pub struct Rulebook {
     pub(crate) plays_as_printed: bool,
     /// Whether any graph can switch another off.
     pub(crate) suppresses: bool,
+    /// Whether any graph has a Protect node. It is known before any is compiled.
+    pub(crate) protects: bool,
+    /// What the graphs ask about the past.
+    pub(crate) recall: Recall,
     /// Whether any graph has an Ability. It is known before any is compiled.
     pub(crate) has_abilities: bool,
     pub(crate) grants_to_cards: bool,
@@ -79,6 +84,8 @@ impl Rulebook {
             keeps_causes: false,
             plays_as_printed: true,
             suppresses: false,
+            protects: false,
+            recall: Recall::default(),
             has_abilities: false,
             grants_to_cards: false,
             max_hp_auras_cross_sides: false,
@@ -107,6 +114,13 @@ impl Rulebook {
         }
         self.abilities.push(code);
         self.plays_as_printed = false;
+    }
+
+    /// Has every card move by itself, so that each move can be noted.
+    pub(crate) fn forgo_quiet_moves(&mut self) {
+        for zone in &mut self.tables.zones {
+            zone.quiet_capacity = 0;
+        }
     }
 
     /// The abilities that playing a card activates one of.

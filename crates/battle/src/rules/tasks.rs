@@ -3,6 +3,7 @@
 use cardwave_runtime::{Entity, Halt};
 
 use super::abilities::{chain, paid_moves, windows};
+use super::arrivals::Arrivals;
 use super::{Wave, campaign, deaths, falls, game_events, intents, items, outcome, pending, playing, turns};
 use crate::state::{Outcome, Side};
 
@@ -50,6 +51,10 @@ pub enum Task {
     OfferFall(u32),
     /// Those have run.
     Fall(u32),
+    /// The replacements of a destroyed card's move have run.
+    DiscardDestroyed(u32),
+    /// The cards that fell or were destroyed together have all moved.
+    AnnounceMoves,
     /// The replacements of this batch of moves, which pay a cost, have run.
     PayMoves(u32),
     Concede(Side),
@@ -102,6 +107,8 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::Defeat(ticket) => outcome::defeat_unless_cancelled(wave, ticket),
         Task::OfferFall(ticket) => falls::offer(wave, ticket),
         Task::Fall(ticket) => falls::complete(wave, ticket),
+        Task::DiscardDestroyed(ticket) => falls::complete_discarding(wave, ticket),
+        Task::AnnounceMoves => Arrivals::finish(wave),
         Task::PayMoves(batch) => paid_moves::complete(wave, batch),
         Task::Concede(side) => outcome::concede(wave, side),
         Task::Equip { is_staged } => campaign::equip(wave, is_staged),

@@ -1,12 +1,15 @@
 //! Units arriving, and keeping them in order after each action.
 
-use cardwave_runtime::{Entity, GraphId, Halt};
+use cardwave_runtime::{Entity, GraphId, Halt, Name};
 
 use super::lines::{self, Placement};
-use super::{Task, Wave, control, deaths, moving, reshaping, stats, statuses};
+use super::protection::{self, Harm};
+use super::{Task, Wave, control, deaths, moving, past, reshaping, stats, statuses};
 use crate::definition::Ruling;
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, BondKind, Dealt, EntityData, GameEvent, MoveMode, Side, Term, UnitState};
+use crate::state::{
+    BattleState, BondKind, Dealt, Deed, EntityData, GameEvent, MoveMode, Side, Term, UnitState,
+};
 use crate::tables::names::{DECK, FIELD};
 use crate::tables::{DeckEntry, RandomEnemies, UnitInfo};
 
@@ -50,8 +53,10 @@ fn spawn_bare(wave: &mut Wave<'_>, graph: GraphId, side: Side, hp: Option<i64>) 
     });
     state.piles.provide(state.units.len());
     state.lines[side as usize].push(id);
+    if hp == 0 {
+        deaths::note_if_dying(state, id, Entity::NONE, Entity::NONE);
+    }
     wave.listen(wave.world().listening(id));
-
     Ok(id)
 }
 
@@ -218,6 +223,12 @@ pub(crate) fn summon_unannounced(
     if !card_fits || is_lost || lines::room(state, tables, side) == 0 {
         return Ok(Entity::NONE);
     }
+    if tables.protects
+        && !wave
+            .query(|eval| card.is_none() || protection::allows(eval, card, Harm::Summoning, Name::NONE))?
+    {
+        return Ok(Entity::NONE);
+    }
     let unit = if like.is_none() { spawn(wave, graph, side, hp) } else { spawn_bare(wave, graph, side, hp) }?;
     let deck = &tables.info(graph).deck;
     if !deck.is_empty() {
@@ -240,6 +251,7 @@ pub(crate) fn summon_unannounced(
 
 pub(crate) fn announce_summon(wave: &mut Wave<'_>, unit: Entity, by: Entity) {
     let card = wave.world().card_of(unit);
+    past::note(wave, Deed::Summoned, unit);
     announce_arrival(wave, unit);
     wave.then(Task::Plan(unit));
     wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, by, card, ()));

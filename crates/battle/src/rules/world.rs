@@ -51,9 +51,10 @@ impl World for BattleState {
 
     fn may_target(eval: &mut Eval<'_>, entity: Entity) -> bool {
         let host: Entity = eval.field(Field::Host);
+        let running = eval.world().chain.links.last().filter(|link| link.host == host);
         host.is_none()
             || eval.world().unit(entity).is_none()
-            || permissions::may_aim(eval, host, entity).is_ok()
+            || permissions::may_aim_with(eval, host, running.map(|link| link.ability), entity).is_ok()
     }
 
     fn is_secret(&self, tables: &Rulebook, entity: Entity) -> bool {

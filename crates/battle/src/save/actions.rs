@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::read;
 use crate::definition::DefinitionKind;
-use crate::state::{ActionKind, DamageKind, MoveMode, PendingAction, Play, Spot};
+use crate::state::{ActionKind, DamageKind, MoveMode, Negation, PendingAction, Play, Spot};
 use crate::tables::{Tables, names};
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -110,7 +110,7 @@ enum SavedActionKind {
     Death,
     FatalDeath,
     Defeat,
-    Negation,
+    Negation(Negation),
 }
 
 impl SavedActionKind {
@@ -126,7 +126,7 @@ impl SavedActionKind {
             ActionKind::Death => Self::Death,
             ActionKind::FatalDeath => Self::FatalDeath,
             ActionKind::Defeat => Self::Defeat,
-            ActionKind::Negation => Self::Negation,
+            ActionKind::Negation(what) => Self::Negation(what),
         }
     }
 
@@ -142,7 +142,7 @@ impl SavedActionKind {
             Self::Death => ActionKind::Death,
             Self::FatalDeath => ActionKind::FatalDeath,
             Self::Defeat => ActionKind::Defeat,
-            Self::Negation => ActionKind::Negation,
+            Self::Negation(what) => ActionKind::Negation(what),
         }
     }
 

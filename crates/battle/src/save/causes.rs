@@ -1,6 +1,7 @@
 //! The causes of events, as a save holds them.
 
 use cardwave_runtime::Entity;
+use cardwave_runtime::format::is_default;
 use serde::{Deserialize, Serialize};
 
 use crate::state::{Cause, CauseGroup, Causes, Reason};
@@ -45,6 +46,8 @@ struct SavedCause {
     subject: Entity,
     /// The number of the action, and the event's channel.
     group: (u32, u16),
+    #[serde(default, skip_serializing_if = "is_default")]
+    destroyed: bool,
 }
 
 impl SavedCause {
@@ -54,6 +57,7 @@ impl SavedCause {
             effect: cause.effect,
             player: cause.player,
             subject: cause.subject,
+            destroyed: cause.is_destruction,
             group: (cause.group.action, cause.group.channel),
         }
     }
@@ -65,6 +69,7 @@ impl SavedCause {
             effect: self.effect,
             player: self.player,
             subject: self.subject,
+            is_destruction: self.destroyed,
             group: CauseGroup { action, channel },
         }
     }

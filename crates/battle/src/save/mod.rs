@@ -9,6 +9,7 @@ mod bonds;
 mod causes;
 mod chain;
 mod migrations;
+mod past;
 mod read;
 mod renames;
 mod shapes;

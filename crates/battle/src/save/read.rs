@@ -111,6 +111,10 @@ impl Loader<'_> {
             require(play.replays as usize <= limits::LIST, "a card has too many replays")?;
             self.state.plays.push(play);
         }
+        require(save.past.len() <= limits::LIST, "it has too many past events")?;
+        for event in &save.past {
+            self.state.past.extend(event.restore(self.names)?);
+        }
         for action in &save.pending {
             self.state.pending.push(action.restore(self.names)?);
         }

@@ -11,6 +11,7 @@ use super::belongings::{SavedCourse, SavedDeck};
 use super::bonds::{SavedBond, SavedMove};
 use super::causes::SavedCauses;
 use super::chain::SavedChain;
+use super::past::SavedEvent;
 use crate::definition::DefinitionKind;
 use crate::rules::Task;
 use crate::state::{Count, Outcome, Phase, Side, Streams, Turn};
@@ -34,6 +35,8 @@ pub(super) struct Save {
     pub(super) tags: Vec<(Entity, String, bool)>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) played_this_turn: Vec<Entity>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) past: Vec<SavedEvent>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) plays: Vec<SavedPlay>,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -32,6 +32,8 @@ enum SavedTask {
     Defeat(u32),
     OfferFall(u32),
     Fall(u32),
+    DiscardDestroyed(u32),
+    AnnounceMoves,
     PayMoves(u32),
     Concede(Side),
     Raise { event: u32, holder: Entity },

@@ -9,6 +9,7 @@ use super::bonds::{SavedBond, SavedMove};
 use super::causes::SavedCauses;
 use super::chain::SavedChain;
 use super::migrations::SAVE_FORMAT;
+use super::past::SavedEvent;
 use super::shapes::{Save, SavedCount, SavedDice, SavedEntity, SavedTurn, SavedUnit};
 use crate::definition::DefinitionKind;
 use crate::rules::intents;
@@ -57,6 +58,7 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
         stats,
         tags,
         played_this_turn: state.played_this_turn.clone(),
+        past: state.past.iter().map(|event| SavedEvent::of(event, engine.program().names())).collect(),
         plays: state.plays.iter().map(|play| SavedPlay::of(play, rulebook)).collect(),
         pending: state.pending.iter().map(|action| SavedAction::of(action, rulebook)).collect(),
         dying: state.dying.iter().map(|dying| (dying.unit, dying.killer, dying.card)).collect(),

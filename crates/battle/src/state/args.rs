@@ -172,7 +172,17 @@ args! {
         player_won: bool = AMOUNT_SLOT as PLAYER_WON,
         is_draw: bool = EXTRA_SLOT as IS_DRAW,
     }
-    /// A link is about to be negated, or has been aimed.
+    /// A link is about to be negated.
+    Negating {
+        what: i64 = TOPIC_SLOT as WHAT,
+        id: i64 = EXTRA_SLOT as ID,
+    }
+    /// A unit is about to be picked as a target.
+    Aiming {
+        /// The ability that picks, or -1.
+        ability: i64 = AMOUNT_SLOT as ABILITY,
+    }
+    /// A link has been aimed.
     AboutLink {
         id: i64 = EXTRA_SLOT as ID,
     }
@@ -188,6 +198,12 @@ args! {
     Grant {
         tag: Name = TOPIC_SLOT as TAG,
         subject: Entity = EXTRA_SLOT as SUBJECT,
+    }
+    /// Something is about to be done to a unit or card.
+    Threat {
+        /// The card or unit that does it.
+        effect: Entity = AMOUNT_SLOT as EFFECT,
+        subject: Entity = EXTRA_SLOT,
     }
     /// A graph asks whether it is switched off.
     Suppression {

@@ -14,6 +14,8 @@ pub(crate) struct Cause {
     pub(crate) player: Entity,
     /// The card or unit that it happened to.
     pub(crate) subject: Entity,
+    /// The subject is a card that was destroyed, or whose unit died.
+    pub(crate) is_destruction: bool,
     pub(crate) group: CauseGroup,
 }
 
@@ -33,7 +35,7 @@ pub(crate) struct Causes {
     pub(crate) action: u32,
     /// How many actions have been numbered.
     pub(crate) actions: u32,
-    /// Why each unit at 0 HP is, since its death may be settled later.
+    /// Why each unit at 0 HP is, since its death may be settled later, and why each destroyed card is to move.
     pub(crate) downed: Vec<Cause>,
 }
 

@@ -10,6 +10,7 @@ mod entities;
 mod events;
 mod notes;
 mod overrides;
+mod past;
 mod pending;
 mod pile;
 mod piles;
@@ -20,8 +21,9 @@ mod tallies;
 mod turn;
 mod units;
 
-use cardwave_runtime::Name;
-use cardwave_runtime::{Entity, GraphId, Listening};
+use std::collections::VecDeque;
+
+use cardwave_runtime::{Entity, GraphId, Listening, Name};
 
 use crate::tables::{NO_GRAPH, Tables};
 pub(crate) use belongings::{Course, Dealt, Entry, FightStage};
@@ -37,6 +39,7 @@ pub(crate) use entities::{EntityData, Mark};
 pub use events::{Event, GameEvent};
 pub use notes::{Effect, Explanation, Influence, Lasting, Modifier, Note, Stage};
 pub(crate) use overrides::{Overrides, Property};
+pub(crate) use past::{Deed, PastEvent};
 pub use pending::DamageKind;
 pub(crate) use pending::{ActionKind, CardMove, MoveMode, PendingAction, Spot};
 pub(crate) use pile::place_in;
@@ -61,6 +64,8 @@ pub struct BattleState {
     /// The statuses that decay or expire, oldest first. Some may have gone.
     pub(crate) ageing: Vec<Entity>,
     pub(crate) played_this_turn: Vec<Entity>,
+    /// Oldest first.
+    pub(crate) past: VecDeque<PastEvent>,
     pub(crate) plays: Vec<Play>,
     pub(crate) pending: Vec<PendingAction>,
     /// Units at 0 HP whose deaths are not settled.
@@ -91,7 +96,7 @@ pub struct BattleState {
 
 cardwave_runtime::clone_by_fields!(impl for BattleState {
     entities, units, lines, piles, overrides, chain, causes, dice, turn, encounter, dealt, course;
-    ageing, played_this_turn, plays, pending, dying, bonds, unannounced, origins, secrets, speakers, entries, items, wares });
+    ageing, played_this_turn, past, plays, pending, dying, bonds, unannounced, origins, secrets, speakers, entries, items, wares });
 
 impl BattleState {
     pub(crate) fn new(tables: &Tables) -> Self {
@@ -105,6 +110,7 @@ impl BattleState {
             overrides: Overrides::default(),
             ageing: Vec::new(),
             played_this_turn: Vec::new(),
+            past: VecDeque::new(),
             plays: Vec::new(),
             pending: Vec::new(),
             dying: Vec::new(),
@@ -137,6 +143,7 @@ impl BattleState {
         self.overrides.clear();
         self.ageing.clear();
         self.played_this_turn.clear();
+        self.past.clear();
         self.plays.clear();
         self.pending.clear();
         self.dying.clear();

@@ -82,7 +82,8 @@ pub enum Effect {
     /// The id of a status that is granted.
     Status(String),
     Suppressed,
-    Indestructible,
+    /// What it is protected from, as the Protect node has it.
+    Protected(String),
     Controlled(Lasting),
     Away(Lasting),
     Attached,

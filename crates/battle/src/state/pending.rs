@@ -3,8 +3,8 @@
 use cardwave_runtime::{Entity, Name, Word};
 use serde::{Deserialize, Serialize};
 
-use super::BattleState;
 use super::signal::Signal;
+use super::{BattleState, Negation};
 
 cardwave_runtime::options! {
     /// A way of doing damage.
@@ -62,7 +62,7 @@ pub(crate) enum ActionKind {
     /// A side's losing by an effect or a rule.
     Defeat,
     /// Its amount is the link's id.
-    Negation,
+    Negation(Negation),
 }
 
 /// A move that has happened.
@@ -93,7 +93,7 @@ impl ActionKind {
             Self::Move(_) => Signal::BeforeMove,
             Self::Death => Signal::BeforeDeath,
             Self::FatalDeath | Self::Defeat => Signal::BeforeDefeat,
-            Self::Negation => Signal::BeforeNegation,
+            Self::Negation(_) => Signal::BeforeNegation,
         }
     }
 }
@@ -131,6 +131,11 @@ impl PendingAction {
             name: Name::NONE,
             cancelled: false,
         }
+    }
+
+    /// The unit or card that it happens to.
+    pub(crate) fn subject(&self) -> Entity {
+        if matches!(self.action_kind, ActionKind::Move(_)) { self.card } else { self.target }
     }
 }
 

@@ -77,7 +77,7 @@ pub(crate) enum Signal {
     Suppress,
     GrantStatus,
     ForbidActivate,
-    ForbidDestroy,
+    Protect,
     Targeted,
     UnitLeft,
     BeforeNegation,

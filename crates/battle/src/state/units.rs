@@ -148,6 +148,13 @@ impl BattleState {
         self.unit(unit).map(|unit| unit.card).unwrap_or_default()
     }
 
+    /// Whether two entities are the same, or a unit and its card.
+    pub(crate) fn are_one(&self, one: Entity, other: Entity) -> bool {
+        !one.is_none()
+            && !other.is_none()
+            && (one == other || self.card_of(one) == other || self.card_of(other) == one)
+    }
+
     /// The living unit that stands for a card, or none.
     pub(crate) fn summon_of(&self, card: Entity) -> Entity {
         if self.entity(card).zone != FIELD {
@@ -196,6 +203,12 @@ impl BattleState {
             None if self.entity(unit).kind == DefinitionKind::Card => self.entity(unit).controller(),
             _ => self.leader(self.side(unit)),
         }
+    }
+
+    /// Changes whenever what has a graph moves or dies, and so does the card that it stands for.
+    pub(crate) fn moves_of(&self, host: Entity) -> u32 {
+        let anchor = self.anchor(host);
+        self.entity(anchor).moves.wrapping_add(self.entity(self.card_of(anchor)).moves)
     }
 
     /// The link that a host is running, if the host has changed sides since that was activated.

@@ -101,7 +101,7 @@ fn effect_in_words(battle: &Battle, effect: &Effect) -> String {
         Effect::Tag { tag, has: false } => format!("loses the tag {tag}"),
         Effect::Status(status) => format!("is granted {status}"),
         Effect::Suppressed => "has no abilities".to_owned(),
-        Effect::Indestructible => "cannot be destroyed".to_owned(),
+        Effect::Protected(from) => format!("is protected from {from}"),
         Effect::Controlled(lasting) => format!("taken {}, by", how_long(battle, lasting)),
         Effect::Away(lasting) => format!("sits out {}", how_long(battle, lasting)),
         _ => "bears".to_owned(),

@@ -311,12 +311,13 @@ fn different<W: World>() -> NodeKind<W> {
         .output("all_differ", Type::Bool, "Whether no two are alike.")
         .output("all_alike", Type::Bool, "Whether no two differ.")
         .output("count", Type::Int, "How many different ones there are.")
+        .output("one_of_each", Type::Any.list(), "The first item of each kind.")
         .compiled(|node: &mut Build<'_, W>| {
             let list = node.input::<List>("list");
             let by = node.is_given("by").then(|| measure(node, "by"));
             let is_entity = matches!(node.type_of("item"), Type::Entity(_));
-            // How many items there are, and how many different ones.
-            let counts = move |eval: &mut Eval<'_, W>| {
+            // The list, and what tells each of its items from the others.
+            let keyed = move |eval: &mut Eval<'_, W>| {
                 let list = eval.get(&list);
                 let start = eval.start_list();
                 for index in 0..list.len() {
@@ -331,7 +332,29 @@ fn different<W: World>() -> NodeKind<W> {
                     };
                     eval.push(key);
                 }
-                let keys = eval.finish_list(start);
+                (list, eval.finish_list(start))
+            };
+            let keyed = std::sync::Arc::new(keyed);
+            let for_firsts = keyed.clone();
+            node.value("one_of_each", move |eval| {
+                let (list, keys) = for_firsts(eval);
+                // These are in the order of their first items.
+                let kinds = eval.distinct(keys);
+                let start = eval.start_list();
+                let mut found = 0;
+                for index in 0..list.len() {
+                    if found < kinds.len()
+                        && eval.item::<Word>(keys, index) == eval.item::<Word>(kinds, found)
+                    {
+                        eval.push(eval.item::<Word>(list, index));
+                        found += 1;
+                    }
+                }
+                eval.finish_list(start)
+            });
+            // How many items there are, and how many different ones.
+            let counts = move |eval: &mut Eval<'_, W>| {
+                let (list, keys) = keyed(eval);
                 (list.len(), eval.distinct(keys).len())
             };
             let [for_differ, for_alike] = [counts.clone(), counts.clone()];

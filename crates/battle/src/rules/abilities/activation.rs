@@ -5,7 +5,7 @@ use cardwave_runtime::{Context, Entity, Field, Halt, List, Name};
 use super::bill::{Bill, NextPick};
 use super::{bill, chain, short_bill};
 use crate::definition::Ruling;
-use crate::rules::{Eval, Wave, modifiers, units};
+use crate::rules::{Eval, Rulebook, Wave, grants, modifiers, past, statuses, units};
 use crate::state::args::{self, Args};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, Link, LinkStage, LinkTarget, Pick};
@@ -27,7 +27,7 @@ pub(crate) fn trigger(wave: &mut Wave<'_>, ability: AbilityId, keyword: Name) ->
     let about = context(unit, Entity::NONE, card, args::TriggerCount { base: 1, keyword });
     let times =
         wave.query(|eval| modifiers::modified(eval, 1, Signal::ModifyTriggers, [unit, card], &about))?;
-    let host_moves = wave.world().entity(host).moves;
+    let host_moves = wave.world().moves_of(host);
     for _ in 0..times {
         let link =
             Link { host_moves, ..wave.world_mut().chain.link(ability, host, player, LinkStage::Waiting) };
@@ -35,6 +35,25 @@ pub(crate) fn trigger(wave: &mut Wave<'_>, ability: AbilityId, keyword: Name) ->
         wave.world_mut().chain.triggers.push(link);
     }
     Ok(())
+}
+
+/// Sets off the abilities with a keyword that a unit, its card and their statuses have, as if their event had come.
+pub(crate) fn set_off(wave: &mut Wave<'_>, holder: Entity, keyword: Name) {
+    let tables = wave.content();
+    let state = wave.world();
+    let other_half = state.card_of(holder).max(state.summon_of(holder));
+    for part in [holder, other_half].into_iter().filter(|part| !part.is_none()) {
+        statuses::with_each(wave, part, |wave, host| {
+            if wave.query(|eval| grants::is_locked(eval, host)) != Ok(false) {
+                return;
+            }
+            for &ability in &tables.info(wave.world().entity(host).graph).abilities {
+                if let Some((_, entry)) = tables.ability(ability).keyword.filter(|(own, _)| *own == keyword) {
+                    wave.enter(entry, &wave.world().context_of(host));
+                }
+            }
+        });
+    }
 }
 
 /// What the last link has yet to pick for the cost at this place.
@@ -70,7 +89,8 @@ pub(crate) fn pay(wave: &mut Wave<'_>, link: &Link) -> Result<(), Halt> {
         wave.world_mut().chain.progress.is_paying = false;
         Ok::<_, Halt>(has_consequences)
     })?;
-    if !wave.content().ability(link.ability).is_immediate {
+    past::note_activation(wave, link);
+    if !wave.content().ability(link.ability).is_unanswerable {
         let mut about = wave.world().context_of(link.host);
         args::Activation { link: wave.world().chain.links.len() as i64, id: link.id }.store(&mut about);
         wave.raise(Signal::Activate.channel(), [about.source, about.card], || about);
@@ -131,6 +151,9 @@ pub(crate) fn set_targets(wave: &mut Wave<'_>, picked: List) {
 pub(crate) fn final_targets(eval: &mut Eval<'_>, link: &Link) -> Option<List> {
     let tables = eval.content();
     let chain = &eval.world().chain;
+    if is_called_off(eval.world(), tables, link) {
+        return None;
+    }
     let mut targets = remaining_targets(eval);
     if tables.follows(Ruling::RecheckTargets) && !targets.is_empty() {
         let legal = bill::legal_targets(eval, tables.ability(link.ability), link.host);
@@ -138,6 +161,14 @@ pub(crate) fn final_targets(eval: &mut Eval<'_>, link: &Link) -> Option<List> {
     }
     let has_lost_all = targets.is_empty() && !chain.targets_of(chain.top()).is_empty();
     (!has_lost_all || !tables.follows(Ruling::FizzleWithoutTargets)).then_some(targets)
+}
+
+/// Whether a link is a fight whose unit has changed sides, in a project that checks again.
+#[inline(always)]
+pub(super) fn is_called_off(state: &BattleState, tables: &Rulebook, link: &Link) -> bool {
+    tables.follows(Ruling::RecheckTargets)
+        && tables.ability(link.ability).is_battle
+        && state.side(state.anchor(link.host)) != state.side(link.player)
 }
 
 /// The last link's targets, less any that have died or moved since they were picked.

@@ -3,14 +3,14 @@
 use cardwave_runtime::{Entity, Field, GraphId, List, Name, World};
 
 use super::code::{AbilityCode, Among, CostCode, Payment, Playing, Resource, Spending};
-use super::matching;
 use super::matching::{MOST_WANTS, Want};
 use super::paid_moves::PaidMoves;
+use super::{causes, matching};
 use crate::definition::{Cost, DefinitionKind, Ruling};
-use crate::rules::{Eval, Wave, deaths, grants, permissions, playing, stats, statuses};
+use crate::rules::{Eval, Wave, deaths, grants, moving, permissions, playing, protection, stats, statuses};
 use crate::state::signal::Signal;
 use crate::state::{BattleState, Link, Pick, Property};
-use crate::tables::names::{ENERGY, HP};
+use crate::tables::names::{DISCARD, ENERGY, HP};
 
 /// Borrow one with `reusing`, and [add the costs](Self::add_costs) before anything else.
 #[derive(Default)]
@@ -88,16 +88,16 @@ pub(crate) fn legal_targets(eval: &mut Eval<'_>, code: &AbilityCode, host: Entit
     let Some(aim) = &code.aim else { return List::default() };
     let candidates = eval.get(&aim.candidates);
     let candidates = eval.distinct(candidates);
-    eval.filter(candidates, |eval, it| can_target(eval, host, it))
+    eval.filter(candidates, |eval, it| can_target(eval, code, host, it))
 }
 
 #[inline(always)]
-pub(super) fn can_target(eval: &mut Eval<'_>, host: Entity, target: Entity) -> bool {
+pub(super) fn can_target(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, target: Entity) -> bool {
     let state = eval.world();
     state.entity(target).alive
         && (!eval.is_heard(Signal::ForbidTarget.channel())
             || state.unit(target).is_none()
-            || permissions::may_aim(eval, host, target).is_ok())
+            || permissions::may_aim_with(eval, host, Some(code.id), target).is_ok())
 }
 
 /// Whether an ability whose candidates depend on a cost would have enough, once these have paid for it.
@@ -176,7 +176,7 @@ impl Bill {
         let group = &mut self.groups[place];
         let wanted = std::mem::take(&mut group.count) as i64;
         group.is_named = false;
-        if let Some(Payment::Move(zone)) = group.payment
+        if let Some(Payment::Move { to: zone, .. }) = group.payment
             && let Some(room) = self.amounts.iter_mut().rfind(|due| due.resource == Resource::Room(zone))
         {
             room.amount = room.amount.saturating_sub(wanted).max(0);
@@ -224,7 +224,7 @@ impl Bill {
         group.most = wanted;
         group.is_named = count.is_none();
         group.payment = Some(payment);
-        if let (Payment::Move(zone), Some(&first)) = (payment, group.among.first()) {
+        if let (Payment::Move { to: zone, .. }, Some(&first)) = (payment, group.among.first()) {
             self.add(state.unit_of(first), Resource::Room(zone), wanted as i64);
         }
     }
@@ -477,7 +477,11 @@ impl Bill {
                 Payment::Tag(tag, has) => {
                     wave.world_mut().overrides.set(entity, Property::Tag(tag), has.into())
                 }
-                Payment::Move(zone) => moves.add(wave, entity, zone),
+                Payment::Move { to, .. } => moves.add(wave, entity, to),
+                Payment::Destroy { .. } if deaths::is_discarded_if_destroyed(wave, entity) => {
+                    causes::note_destroyed(wave, entity);
+                    moves.add(wave, entity, DISCARD);
+                }
                 Payment::Destroy { is_replaceable } => {
                     offers_deaths |= is_replaceable;
                     deaths::destroy(wave, entity, owner, Entity::NONE, false);
@@ -503,9 +507,16 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
     let data = eval.world().entity(entity);
     data.alive
         && match payment {
-            Payment::Move(zone) => data.kind == DefinitionKind::Card && data.zone != zone,
+            Payment::Move { to, is_strict } => {
+                let would_arrive =
+                    |eval: &mut Eval<'_>| !is_strict || !moving::would_be_replaced(eval, entity, to);
+                data.kind == DefinitionKind::Card && data.zone != to && would_arrive(eval)
+            }
             Payment::Destroy { .. } => true,
-            Payment::Tag(tag, has) => grants::has_tag(eval, entity, tag) != has,
+            Payment::Tag(tag, has) => {
+                grants::has_tag(eval, entity, tag) != has
+                    && protection::allows_paying(eval, entity, protection::of_tagging(has), tag)
+            }
         }
 }
 
@@ -524,7 +535,7 @@ fn stock(eval: &Eval<'_>, of: Entity, resource: Resource, can_kill: bool) -> i64
 }
 
 #[inline(always)]
-pub(super) fn has_enough(
+pub(crate) fn has_enough(
     eval: &Eval<'_>,
     of: Entity,
     resource: Resource,

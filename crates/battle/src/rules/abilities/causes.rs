@@ -2,9 +2,11 @@
 
 use cardwave_runtime::{Channel, Context, Entity, Field};
 
-use crate::rules::{Eval, Wave};
+use crate::definition::Ruling;
+use crate::rules::{Eval, Rulebook, Wave};
 use crate::state::signal::Signal;
-use crate::state::{Cause, CauseGroup, Dying, LinkStage, Reason, args};
+use crate::state::{BattleState, Cause, CauseGroup, Dying, LinkStage, Reason, args};
+use crate::tables::names::FIELD;
 
 /// The number of the action that is running. One that was interrupted passes the number that it had.
 pub(crate) fn action(wave: &mut Wave<'_>, earlier: Option<u32>) -> u32 {
@@ -27,8 +29,9 @@ pub(crate) fn note(wave: &mut Wave<'_>, channel: Channel, context: &mut Context)
     let of_cards = [CardPlayed, CardFinished, ZoneEntered, ZoneLeft, Drawn, BeforeMove].map(Signal::channel);
     let subject = if of_cards.contains(&channel) { context.card } else { args::unit_in(context) };
     let group = CauseGroup { action: action(wave, None), channel: channel.0 };
-    let is_death = [Died, BeforeDeath].map(Signal::channel).contains(&channel);
-    let earlier = wave.world().causes.downed.iter().find(|cause| is_death && cause.subject == subject);
+    let is_fall =
+        [Died, BeforeDeath, BeforeMove, ZoneLeft, ZoneEntered].map(Signal::channel).contains(&channel);
+    let earlier = wave.world().causes.downed.iter().find(|cause| is_fall && cause.subject == subject);
     let cause = Cause { group, ..earlier.copied().unwrap_or_else(|| present(wave, subject)) };
     let all = &mut wave.world_mut().causes.all;
     if all.len() < cardwave_runtime::limits::LIST {
@@ -40,7 +43,7 @@ pub(crate) fn note(wave: &mut Wave<'_>, channel: Channel, context: &mut Context)
 /// Notes what brought down the units that have only just fallen.
 pub(crate) fn note_downed(wave: &mut Wave<'_>) {
     let mut downed = std::mem::take(&mut wave.world_mut().causes.downed);
-    downed.retain(|cause| wave.world().is_down(cause.subject));
+    downed.retain(|cause| cause.is_destruction || wave.world().is_down(cause.subject));
     for &Dying { unit, .. } in &wave.world().dying {
         if wave.world().is_down(unit) && downed.iter().all(|cause| cause.subject != unit) {
             downed.push(present(wave, unit));
@@ -49,10 +52,42 @@ pub(crate) fn note_downed(wave: &mut Wave<'_>) {
     wave.world_mut().causes.downed = downed;
 }
 
-fn present(wave: &Wave<'_>, subject: Entity) -> Cause {
-    let tables = wave.content();
+/// Notes that a card is about to move because the running action has destroyed it.
+pub(crate) fn note_destroyed(wave: &mut Wave<'_>, card: Entity) {
+    if wave.content().keeps_causes {
+        let cause = Cause { is_destruction: true, ..present(wave, card) };
+        wave.world_mut().causes.downed.push(cause);
+    }
+}
+
+/// The same for the card of a unit that has died.
+pub(crate) fn note_fallen_card(wave: &mut Wave<'_>, unit: Entity) {
     let state = wave.world();
-    let host = wave.field::<Entity>(Field::Host);
+    let card = state.card_of(unit);
+    if state.entity(card).zone != FIELD {
+        return;
+    }
+    // Without this ruling the card follows its unit as a matter of the rules.
+    let shares_cause = wave.content().follows(Ruling::AnyMoveCanBeReplaced);
+    let of_death = state.causes.downed.iter().find(|cause| shares_cause && cause.subject == unit);
+    let cause = of_death.copied().unwrap_or_else(|| present(wave, card));
+    wave.world_mut().causes.downed.push(Cause { subject: card, is_destruction: true, ..cause });
+}
+
+/// Call it once a destroyed card has moved, or has been saved.
+#[inline]
+pub(crate) fn forget_destroyed(state: &mut BattleState, card: Entity) {
+    if !state.causes.downed.is_empty() {
+        state.causes.downed.retain(|cause| cause.subject != card);
+    }
+}
+
+fn present(wave: &Wave<'_>, subject: Entity) -> Cause {
+    of_graph(wave.world(), wave.content(), wave.field(Field::Host), subject)
+}
+
+/// The cause of whatever the graph of `host` does now.
+pub(crate) fn of_graph(state: &BattleState, tables: &Rulebook, host: Entity, subject: Entity) -> Cause {
     let link = state.chain.links.last();
     let is_battle = link.is_some_and(|link| {
         link.stage == LinkStage::Resolving && link.host == host && tables.ability(link.ability).is_battle
@@ -71,7 +106,14 @@ fn present(wave: &Wave<'_>, subject: Entity) -> Cause {
         Some(link) => link.player,
         None => state.controller_of(host),
     };
-    Cause { reason, effect: state.anchor(host), player, subject, group: CauseGroup::default() }
+    Cause {
+        reason,
+        effect: state.anchor(host),
+        player,
+        subject,
+        is_destruction: false,
+        group: CauseGroup::default(),
+    }
 }
 
 /// Of the event that began the run.

@@ -7,7 +7,7 @@ use super::code::{Admits, Span};
 use super::legality;
 use super::listing::{self, Sought};
 use crate::definition::{Cost, DefinitionKind, Ruling};
-use crate::rules::{Eval, Rulebook, Task, Wave, grants, modifiers, pending};
+use crate::rules::{Eval, Rulebook, Task, Wave, grants, modifiers, pending, playing};
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
 use crate::state::{
@@ -102,7 +102,7 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
             state.chain.progress.passes = 0;
         }
         Some((LinkStage::Resolving, _)) => finish_link(wave),
-        _ if state.chain.triggers.iter().any(|link| link.stage == LinkStage::Due) => next_trigger(wave)?,
+        _ if is_trigger_next(tables, &state.chain) => next_trigger(wave)?,
         Some(_) if state.chain.progress.passes < 2 => {
             // A side with nothing to add passes without being asked.
             let is_closed = state
@@ -121,6 +121,14 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
         None => state.chain.call_triggers(0),
     }
     Ok(())
+}
+
+#[inline(always)]
+fn is_trigger_next(tables: &Rulebook, chain: &Chain) -> bool {
+    let is_trigger = |link: &Link| link.outer.is_none() && tables.ability(link.ability).is_only_triggered();
+    let must_wait =
+        || tables.follows(Ruling::TriggersResolveInOrder) && chain.links.last().is_some_and(is_trigger);
+    chain.triggers.iter().any(|link| link.stage == LinkStage::Due) && !must_wait()
 }
 
 /// The id of the latest window that keeps earlier triggers waiting, or 0.
@@ -249,12 +257,18 @@ pub(crate) fn renew_uses(wave: &mut Wave<'_>, span: Span) {
         .retain(|uses| tables.ability(uses.ability).limit.is_some_and(|limit| limit.span != span));
 }
 
-/// The due triggers that go first: the turn's side before the other, and mandatory before optional.
+/// The due triggers that go first: the turn's side before the other, and mandatory before optional. Where
+/// they resolve in order, it is the oldest alone.
 pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Link> + Clone + use<'a> {
     let state = eval.world();
     let tables = eval.content();
     let rank = move |link: &Link| {
-        (tables.ability(link.ability).is_optional, state.side(link.player) != state.side(state.turn.active))
+        let age = if tables.follows(Ruling::TriggersResolveInOrder) { link.id } else { 0 };
+        (
+            age,
+            tables.ability(link.ability).is_optional,
+            state.side(link.player) != state.side(state.turn.active),
+        )
     };
     let due = || state.chain.triggers.iter().filter(|link| link.stage == LinkStage::Due);
     let first = due().map(rank).min();
@@ -324,6 +338,16 @@ pub(crate) fn decline_triggers(wave: &mut Wave<'_>) -> Result<(), Halt> {
     Ok(())
 }
 
+/// Drops the waiting triggers that need their event to be the last thing that happened.
+pub(crate) fn drop_missed(wave: &mut Wave<'_>) {
+    let tables = wave.content();
+    let has_missed =
+        |link: &&Link| link.stage == LinkStage::Waiting && tables.ability(link.ability).can_miss_timing;
+    while let Some(ticket) = wave.world().chain.triggers.iter().find(has_missed).map(|link| link.ticket) {
+        drop_trigger(wave, ticket);
+    }
+}
+
 fn drop_trigger(wave: &mut Wave<'_>, ticket: u32) {
     if let Some(link) = wave.world_mut().chain.take_trigger(ticket) {
         release(wave, &link);
@@ -333,6 +357,9 @@ fn drop_trigger(wave: &mut Wave<'_>, ticket: u32) {
 fn release(wave: &mut Wave<'_>, link: &Link) {
     wave.drop_parked(link.ticket);
     if link.plays || link.finishes {
+        if link.negated.is_some() && wave.content().ability(link.ability).is_secret {
+            playing::fail_secret_play(wave, link.host);
+        }
         let is_cut_short = link.negated.is_some() && wave.content().follows(Ruling::NegatedCardsDoNotFinish);
         wave.then(if is_cut_short { Task::LeavePlay(link.host) } else { Task::FinishPlay(link.host) });
     }
@@ -359,6 +386,9 @@ pub(crate) fn pass(wave: &mut Wave<'_>) {
 }
 
 fn resolve(wave: &mut Wave<'_>) {
+    if wave.content().recall.times_triggers {
+        drop_missed_unless_immediate(wave);
+    }
     if wave.is_heard(Signal::Suppress.channel()) {
         negate_if_nullified(wave);
     }
@@ -370,6 +400,14 @@ fn resolve(wave: &mut Wave<'_>) {
         let host = last.host;
         wave.emit(|| GameEvent::LinkResolving { link, host });
         send(wave, ChainRequest::Resolve, None);
+    }
+}
+
+#[cold]
+fn drop_missed_unless_immediate(wave: &mut Wave<'_>) {
+    let link = wave.world().chain.links.last();
+    if link.is_some_and(|link| !wave.content().ability(link.ability).is_immediate) {
+        drop_missed(wave);
     }
 }
 
@@ -423,7 +461,11 @@ fn finish_link(wave: &mut Wave<'_>) {
 }
 
 fn is_unanswerable(wave: &Wave<'_>, place: usize) -> bool {
-    wave.world().chain.links.get(place).is_some_and(|link| wave.content().ability(link.ability).is_immediate)
+    wave.world()
+        .chain
+        .links
+        .get(place)
+        .is_some_and(|link| wave.content().ability(link.ability).is_unanswerable)
 }
 
 /// Offers a link's negation to its replacements, and returns the ticket. `None` if there are none to ask.
@@ -434,7 +476,8 @@ pub(crate) fn propose_negation(wave: &mut Wave<'_>, place: usize, negation: Nega
         return None;
     }
     let about = state.context_of(link.host);
-    let action = PendingAction::new(ActionKind::Negation, wave.field(Field::Source), about.card, link.id);
+    let action =
+        PendingAction::new(ActionKind::Negation(negation), wave.field(Field::Source), about.card, link.id);
     Some(pending::propose(wave, PendingAction { target: about.source, ..action }))
 }
 

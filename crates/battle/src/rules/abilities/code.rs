@@ -19,6 +19,7 @@ cardwave_runtime::options! {
 }
 
 pub(crate) struct AbilityCode {
+    pub(crate) id: AbilityId,
     pub(crate) graph: GraphId,
     pub(crate) node: String,
     pub(crate) name: Name,
@@ -26,11 +27,17 @@ pub(crate) struct AbilityCode {
     pub(crate) played: Option<EntryPoint>,
     /// With the zones that a card may lie in.
     pub(crate) activated: Option<(EntryPoint, Vec<Name>)>,
+    /// Its keyword, and the first entry that leads to it.
+    pub(crate) keyword: Option<(Name, EntryPoint)>,
     pub(crate) plays: Playing,
     /// Where playing it puts its card, if not where the card's tags say.
     pub(crate) ends_in: Option<Name>,
     /// Whether it resolves as soon as it is paid for and aimed.
     pub(crate) is_immediate: bool,
+    /// Whether nothing hears of it, or can negate it.
+    pub(crate) is_unanswerable: bool,
+    /// Whether its trigger is lost if anything else happens before it goes on a chain.
+    pub(crate) can_miss_timing: bool,
     /// Whether using it leaves its card hidden.
     pub(crate) is_secret: bool,
     /// For a Response Window.
@@ -57,6 +64,14 @@ impl AbilityCode {
     /// The most inputs that a check of its legality reads.
     pub(crate) fn inputs(&self) -> usize {
         6 + 5 * self.costs.len()
+    }
+
+    pub(crate) fn has_category(&self, among: &[Name]) -> bool {
+        self.categories.iter().any(|(category, _)| among.contains(category))
+    }
+
+    pub(crate) fn is_only_triggered(&self) -> bool {
+        self.played.is_none() && self.activated.is_none()
     }
 
     /// Whether On Play leads to it, and its card is at hand.
@@ -161,8 +176,14 @@ pub(crate) enum Resource {
 /// What paying does to a unit or card.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Payment {
-    Move(Name),
-    Destroy { is_replaceable: bool },
+    Move {
+        to: Name,
+        /// A card that a replacement would step in for cannot pay.
+        is_strict: bool,
+    },
+    Destroy {
+        is_replaceable: bool,
+    },
     Tag(Name, bool),
 }
 

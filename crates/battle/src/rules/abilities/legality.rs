@@ -5,6 +5,7 @@ use cardwave_runtime::{Context, Entity, EntryPoint};
 use super::bill::Bill;
 use super::code::{AbilityCode, Playing, Sharing};
 use super::{amounts, short_bill};
+use crate::definition::Ruling;
 use crate::rules::permissions::{Denial, Way};
 use crate::rules::{Eval, grants, permissions, stats};
 use crate::state::{Chain, Link, Uses};
@@ -140,8 +141,11 @@ pub(super) fn trigger_plays(code: &AbilityCode, link: &Link) -> bool {
 pub(crate) fn holds_for_trigger(eval: &mut Eval<'_>, link: &Link) -> bool {
     let code = eval.content().ability(link.ability);
     let plays = trigger_plays(code, link);
-    let has_stayed = eval.world().entity(link.host).moves == link.host_moves;
-    if plays && !(has_stayed && may_play(eval, code, link.host).is_ok()) {
+    let must_stay = plays || (eval.content().follows(Ruling::TriggersStayPut) && !link.finishes);
+    if must_stay && eval.world().moves_of(link.host) != link.host_moves {
+        return false;
+    }
+    if plays && may_play(eval, code, link.host).is_err() {
         return false;
     }
     let way = if link.finishes || plays { Way::Played } else { Way::Triggered };

@@ -21,18 +21,32 @@ pub(crate) fn is_waiting(eval: &Eval<'_>, link: &Link) -> bool {
     let is_announced = || {
         link.stage == LinkStage::Paying
             && link.host != eval.field(Field::Host)
-            && !eval.content().ability(link.ability).is_immediate
+            && !eval.content().ability(link.ability).is_unanswerable
     };
     link.outer.is_none() && (link.stage == LinkStage::Ready || is_announced())
 }
 
-/// The place of the latest such link of a card or unit, or else of its open window.
-pub(crate) fn latest_of(eval: &Eval<'_>, holder: Entity) -> Option<usize> {
+cardwave_runtime::options! {
+    /// Which links are meant, by how they were started.
+    pub(crate) enum Started { Any = "any", Played = "played", NotPlayed = "not_played" }
+}
+
+impl Started {
+    pub(crate) fn admits(self, link: &Link) -> bool {
+        self == Self::Any || (link.plays || link.finishes) == (self == Self::Played)
+    }
+}
+
+/// The place of the link that plays a card, or else of the latest that it or a unit has, or else of its open window.
+pub(crate) fn latest_of(eval: &Eval<'_>, holder: Entity, started: Started) -> Option<usize> {
     let state = eval.world();
     let latest = |is_wanted: &dyn Fn(&Link) -> bool| {
         state.chain.links.iter().rposition(|link| is_wanted(link) && state.anchor(link.host) == holder)
     };
-    latest(&|link| is_waiting(eval, link)).or_else(|| latest(&is_open_window))
+    let is_wanted = |link: &Link| is_waiting(eval, link) && started.admits(link);
+    latest(&|link| is_wanted(link) && Started::Played.admits(link))
+        .or_else(|| latest(&is_wanted))
+        .or_else(|| latest(&is_open_window))
 }
 
 pub(crate) fn is_open_window(link: &Link) -> bool {

@@ -68,7 +68,7 @@ pub(super) fn judge(
     }
     let gone = [used_up, if plays { host } else { Entity::NONE }];
     match &code.aim {
-        Some(aim) if !aim.up_to && !has_target(eval, aim, host, gone) => Err(Obstacle::Target),
+        Some(aim) if !aim.up_to && !has_target(eval, code, aim, host, gone) => Err(Obstacle::Target),
         _ => Ok(()),
     }
 }
@@ -101,13 +101,14 @@ fn has_payers(
 /// Whether so many cards fit where the payment moves them, if it does. `first` says whose zone that is.
 #[inline(always)]
 fn has_room(eval: &Eval<'_>, first: Entity, payment: Payment, count: usize) -> bool {
-    let Payment::Move(zone) = payment else { return true };
+    let Payment::Move { to: zone, .. } = payment else { return true };
     bill::has_enough(eval, eval.world().unit_of(first), Resource::Room(zone), count as i64, false)
 }
 
 #[inline(always)]
-fn has_target(eval: &mut Eval<'_>, aim: &Aim, host: Entity, gone: [Entity; 2]) -> bool {
-    let will_do = |eval: &mut Eval<'_>, it| it != gone[0] && it != gone[1] && can_target(eval, host, it);
+fn has_target(eval: &mut Eval<'_>, code: &AbilityCode, aim: &Aim, host: Entity, gone: [Entity; 2]) -> bool {
+    let will_do =
+        |eval: &mut Eval<'_>, it| it != gone[0] && it != gone[1] && can_target(eval, code, host, it);
     if let Some(first) = aim.first_candidate.as_ref().map(|first| eval.get(first))
         && will_do(eval, first)
     {

@@ -5,6 +5,7 @@ use cardwave_runtime::{Entity, Field, Halt, List};
 
 use super::code::Span;
 use super::{activation, chain, links};
+use crate::definition::Ruling;
 use crate::rules::{Task, Wave};
 use crate::state::{ChainProgress, ChainRequest, GameEvent, Link, LinkStage, OuterChain, Side};
 use crate::tables::AbilityId;
@@ -86,9 +87,20 @@ pub(crate) fn close(wave: &mut Wave<'_>, id: i64) -> Result<Option<List>, Halt> 
     if wave.world().chain.links.iter().all(|below| below.outer.is_none()) {
         chain::renew_uses(wave, Span::Window);
     }
-    if link.negated.is_some() {
+    if link.negated.is_some() || ends_its_fight(wave, link.host, targets) {
         return Ok(None);
     }
     wave.emit(|| GameEvent::LinkResolving { link: number, host: link.host });
     Ok(Some(targets))
+}
+
+/// Whether the window was opened in a fight, and either party has changed sides, in a project that checks again.
+fn ends_its_fight(wave: &Wave<'_>, host: Entity, targets: List) -> bool {
+    let state = wave.world();
+    let tables = wave.content();
+    let is_fight = |link: &&Link| link.host == host && tables.ability(link.ability).is_battle;
+    let Some(fight) = state.chain.links.last().filter(is_fight) else { return false };
+    let has_joined_it = |target| state.side(target) == state.side(fight.player);
+    activation::is_called_off(state, tables, fight)
+        || (tables.follows(Ruling::RecheckTargets) && wave.items(targets).any(has_joined_it))
 }

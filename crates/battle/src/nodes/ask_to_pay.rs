@@ -1,0 +1,68 @@
+//! The Ask to Pay node.
+
+use cardwave_runtime::{Category, ChoiceRequest, Field, Flow, NodeDecl, Type};
+
+use super::{Build, Node, STAT};
+use crate::rules::abilities::bill;
+use crate::rules::abilities::code::Resource;
+use crate::rules::{stats, units};
+use crate::tables::names::UNIT;
+
+pub(super) fn node() -> Node {
+    NodeDecl::flow(
+        "ask_to_pay",
+        "Ask to Pay",
+        "Lets a player pay in the middle of an effect, for \"unless they pay\" and \"you may pay\". One who \
+         cannot pay it all is not asked.",
+    )
+    .category(Category::Abilities)
+    .pauses()
+    .synonyms(&["unless", "you may pay", "tax", "upkeep", "ward"])
+    .input("player", UNIT, "Who is asked, and pays.")
+    .unwired("this one's player")
+    .setting("stat", STAT, "Which stat. The last HP cannot be paid.")
+    .default("energy")
+    .required()
+    .input("amount", Type::Int, "How much. It is the one option, which the player picks or skips.")
+    .default(1)
+    .input("prompt", Type::Text, "What the player is asked.")
+    .for_players()
+    .exit("paid", "Runs once it has been paid.")
+    .exit("unpaid", "Runs otherwise.")
+    .compiled(compile)
+}
+
+fn compile(node: &mut Build<'_>) {
+    let player = super::player_or_own(node, "player");
+    let stat = node.setting("stat");
+    let amount = node.input::<i64>("amount");
+    let prompt = node.input("prompt");
+    let question = node.question("amount", Type::Int);
+    let paid = node.exit("paid");
+    let unpaid = node.exit("unpaid");
+    node.step(move |wave| {
+        let player = wave.get(&player)?;
+        let answer = wave.is_resumed().then(|| wave.answer_to(question));
+        let amount = match answer {
+            Some(answer) if answer.is_empty() => return Ok(Flow::Go(unpaid)),
+            Some(answer) => wave.item(answer, 0),
+            None => wave.get(&amount)?.max(0),
+        };
+        let can_pay =
+            wave.query(|eval| bill::has_enough(eval, player, Resource::Stat(stat), amount, false))?;
+        if !can_pay || player.is_none() {
+            return Ok(Flow::Go(unpaid));
+        }
+        if answer.is_none() {
+            let options = wave.query(|eval| eval.list_of([amount]))?;
+            let prompt = wave.get(&prompt)?;
+            let prompt =
+                super::offers::prompt_or(wave, prompt, wave.field(Field::Host), "Choose whether to pay for")?;
+            return Ok(wave.ask(question, ChoiceRequest::new(options, prompt, player).can_skip(true)));
+        }
+        let left = stats::base(wave.world(), wave.content(), player, stat).saturating_sub(amount);
+        stats::set(wave, player, stat, left);
+        units::after_action(wave);
+        Ok(Flow::Go(paid))
+    });
+}

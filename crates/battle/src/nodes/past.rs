@@ -1,0 +1,158 @@
+//! The Past Events node.
+
+use cardwave_runtime::tooling::secrets::{self, KnownTo};
+use cardwave_runtime::{Code, Entity, List, Name, NodeDecl, Shaper, Type};
+
+use super::lookups::by_tags;
+use super::{Build, Node, ZONE};
+use crate::definition::DefinitionKind;
+use crate::rules::abilities::links;
+use crate::rules::past::Topic;
+use crate::rules::{Eval, Input, grants};
+use crate::state::{Deed, PastEvent};
+use crate::tables::names::{CARD, CATEGORY, UNIT};
+
+cardwave_runtime::options! { enum Whose { Own = "own", Enemy = "enemy", Anyone = "anyone" } }
+cardwave_runtime::options! { enum Span { Turn = "turn", Battle = "battle" } }
+
+pub(super) fn node() -> Node {
+    let decl = NodeDecl::value(
+        "past_events",
+        "Past Events",
+        "The units or cards that something has happened to, oldest first and once for each time. A card that is \
+         made later still knows.",
+    )
+    .synonyms(&["died this turn", "played this game", "last turn", "has attacked", "graveyard", "so far", "history"])
+    .options::<Topic>("event", "What happened. `left` includes dying, and `activated` is any Ability.")
+    .setting("from", ZONE, "Only moves from this zone.")
+    .unwired("any")
+    .setting("to", ZONE, "Only moves to this zone.")
+    .unwired("any")
+    .setting("category", Type::name(CATEGORY), "Only Abilities with this category, such as `attack`.")
+    .unwired("any")
+    .options::<Whose>("whose", "The side that the unit or card was on at the time.")
+    .options::<Span>("span", "In one turn, or in the whole battle.")
+    .input("turns_ago", Type::Int, "Which turn: 0 is this one, and 1 the one before, whoever's it was.")
+    .advanced()
+    .input("of", Type::ENTITY, "Only this unit or card, whatever its side. A unit and its card count as one.")
+    .unwired("any")
+    .advanced();
+    by_tags(decl, true)
+        .output("count", Type::Int, "How many times it happened.")
+        .output("any", Type::Bool, "Whether it happened at all.")
+        .output("units", UNIT.list(), "The units. Those that have gone read as they last were.")
+        .output("cards", CARD.list(), "The cards, or those that the units stood for.")
+        .compiled(compile)
+        .shaped(shape)
+}
+
+fn shape(shape: &mut Shaper<'_>) {
+    let needs = [
+        ("from", "event", "moved"),
+        ("to", "event", "moved"),
+        ("category", "event", "activated"),
+        ("turns_ago", "span", "turn"),
+    ];
+    for (port, setting, needed) in needs {
+        let applies = shape.text(setting) == needed;
+        if !applies && (shape.is_wired(port) || shape.set_value(port).is_some()) {
+            let message = format!("this has no effect unless `{setting}` is `{needed}`");
+            shape.report(Code::BadValue, port, &message, "clear it");
+        } else {
+            shape.hide_if(!applies, port);
+        }
+    }
+}
+
+struct Query {
+    topic: Topic,
+    from: Name,
+    to: Name,
+    category: Name,
+    whose: Whose,
+    /// `None` for the whole battle.
+    turns_ago: Option<Input<i64>>,
+    of: Option<Input<Entity>>,
+    tag: Name,
+    without_tag: Name,
+}
+
+fn compile(node: &mut Build<'_>) {
+    let topic = node.option("event");
+    let rulebook = node.content_mut();
+    if !rulebook.recall.topics.contains(&topic) {
+        rulebook.recall.topics.push(topic);
+    }
+    if topic == Topic::Moved {
+        rulebook.forgo_quiet_moves();
+        for port in ["count", "any", "cards"] {
+            secrets::mark_output(node, port, KnownTo::Nobody);
+        }
+    }
+    let query = Query {
+        topic,
+        from: node.setting("from"),
+        to: node.setting("to"),
+        category: node.setting("category"),
+        whose: node.option("whose"),
+        turns_ago: (node.option::<Span>("span") == Span::Turn).then(|| node.input("turns_ago")),
+        of: node.is_given("of").then(|| node.input("of")),
+        tag: node.setting("tag"),
+        without_tag: node.setting("without_tag"),
+    };
+    let subjects = Input::computed(move |eval| query.subjects(eval));
+    node.forward("count", subjects.clone().map(|all: List| all.len() as i64));
+    node.forward("any", subjects.clone().map(|all: List| !all.is_empty()));
+    let for_units = subjects.clone();
+    node.value("units", move |eval| {
+        let all = eval.get(&for_units);
+        eval.filter(all, |eval, it| eval.world().entity(it).kind == DefinitionKind::Unit)
+    });
+    node.value("cards", move |eval| {
+        let all = eval.get(&subjects);
+        let start = eval.start_list();
+        for place in 0..all.len() {
+            let card = eval.world().context_of(eval.item(all, place)).card;
+            if !card.is_none() {
+                eval.push(card);
+            }
+        }
+        eval.finish_list(start)
+    });
+}
+
+impl Query {
+    fn subjects(&self, eval: &mut Eval<'_>) -> List {
+        let state = eval.world();
+        let own = links::own_side(eval);
+        let turn = self.turns_ago.as_ref().map(|ago| state.turn.number.saturating_sub(eval.get(ago)));
+        let of = self.of.as_ref().map(|of| eval.get(of));
+        let is_about_them = |event: &PastEvent| match of {
+            Some(of) => state.are_one(of, event.subject),
+            None => self.whose == Whose::Anyone || (event.side == own) == (self.whose == Whose::Own),
+        };
+        // Turns only go up, so those before the one that is wanted need not be looked at.
+        let first = turn.map_or(0, |turn| state.past.partition_point(|event| event.turn < turn));
+        if !eval.charge((state.past.len() - first) as u64) {
+            return List::default();
+        }
+        let found = state.past.range(first..).filter(|event| {
+            turn.is_none_or(|turn| event.turn == turn) && self.is_about(event.deed) && is_about_them(event)
+        });
+        let subjects = eval.list_of(found.map(|event| event.subject));
+        eval.filter(subjects, |eval, subject| {
+            (self.tag.is_none() || grants::has_tag(eval, subject, self.tag))
+                && (self.without_tag.is_none() || !grants::has_tag(eval, subject, self.without_tag))
+        })
+    }
+
+    fn is_about(&self, deed: Deed) -> bool {
+        let fits = |wanted: Name, zone| wanted.is_none() || wanted == zone;
+        self.topic.covers(deed)
+            && match deed {
+                Deed::Moved { from, to } => fits(self.from, from) && fits(self.to, to),
+                Deed::Activated { category } => category == self.category,
+                _ => true,
+            }
+    }
+}

@@ -1,0 +1,117 @@
+//! Units and cards that actions pass over.
+
+use cardwave_runtime::{Answer, Entity, Field, Name, Options};
+
+use super::abilities::causes;
+use super::{Eval, grants};
+use crate::definition::DefinitionKind;
+use crate::state::signal::Signal;
+use crate::state::{BattleState, Cause, Reason, args};
+
+cardwave_runtime::options! {
+    /// What an action does to its target.
+    pub(crate) enum Harm {
+        Destroy = "destroy",
+        Anything = "anything",
+        Damage = "damage",
+        Healing = "healing",
+        Statuses = "statuses",
+        Stats = "stats",
+        GainingTag = "gaining_tag",
+        LosingTag = "losing_tag",
+        Moves = "moves",
+        Summoning = "summoning",
+        Control = "control",
+        Transforming = "transforming",
+    }
+}
+
+cardwave_runtime::options! {
+    /// Whose actions are kept off.
+    pub(crate) enum Doer {
+        Any = "any",
+        Effect = "effect",
+        OtherEffect = "other_effect",
+        EnemyEffect = "enemy_effect",
+        Battle = "battle",
+        Rule = "rule",
+    }
+}
+
+/// What one Protect node keeps off.
+#[derive(Clone, Copy)]
+pub(crate) struct Protection {
+    pub(crate) from: Harm,
+    pub(crate) by: Doer,
+}
+
+impl Protection {
+    /// As the detail of an answer.
+    pub(crate) fn detail(self) -> u32 {
+        (self.from as usize * Doer::ALL.len() + self.by as usize) as u32
+    }
+
+    pub(super) fn of(answer: &Answer) -> Self {
+        let detail = answer.detail as usize;
+        Self { from: Harm::ALL[detail / Doer::ALL.len()], by: Doer::ALL[detail % Doer::ALL.len()] }
+    }
+
+    fn covers(self, state: &BattleState, harm: Harm, cause: &Cause) -> bool {
+        let is_effect = cause.reason == Reason::Effect;
+        let is_by_them = match self.by {
+            Doer::Any => true,
+            Doer::Effect => is_effect,
+            Doer::OtherEffect => is_effect && !state.are_one(cause.effect, cause.subject),
+            Doer::EnemyEffect => is_effect && state.side(cause.player) != state.side(cause.subject),
+            Doer::Battle => cause.reason == Reason::Battle,
+            Doer::Rule => cause.reason == Reason::Rule,
+        };
+        is_by_them && [harm, Harm::Anything].contains(&self.from)
+    }
+}
+
+/// Whether the running action may do this to a unit or card. `tag` is the one gained or lost, if any.
+#[inline]
+pub(crate) fn allows(eval: &mut Eval<'_>, subject: Entity, harm: Harm, tag: Name) -> bool {
+    if !eval.is_heard(Signal::Protect.channel()) {
+        return true;
+    }
+    let cause = causes::of_graph(eval.world(), eval.content(), eval.field(Field::Host), subject);
+    !is_protected(eval, harm, tag, &cause)
+}
+
+/// The same for a cost of the running graph.
+#[inline(always)]
+pub(crate) fn allows_paying(eval: &mut Eval<'_>, subject: Entity, harm: Harm, tag: Name) -> bool {
+    if !eval.is_heard(Signal::Protect.channel()) {
+        return true;
+    }
+    let cause = causes::of_graph(eval.world(), eval.content(), eval.field(Field::Host), subject);
+    !is_protected(eval, harm, tag, &Cause { reason: Reason::Cost, ..cause })
+}
+
+pub(crate) fn of_tagging(has: bool) -> Harm {
+    if has { Harm::GainingTag } else { Harm::LosingTag }
+}
+
+#[inline(never)]
+fn is_protected(eval: &mut Eval<'_>, harm: Harm, tag: Name, cause: &Cause) -> bool {
+    let state = eval.world();
+    if state.entity(cause.subject).kind == DefinitionKind::Status {
+        return false;
+    }
+    let mut is_protected = false;
+    // A card is protected along with its unit.
+    for subject in [cause.subject, state.summon_of(cause.subject)] {
+        if subject.is_none() {
+            continue;
+        }
+        let threat = args::Threat { effect: cause.effect, subject };
+        grants::ask(eval, Signal::Protect, subject, cause.player, threat, |answer| {
+            let only_tag = answer.value::<Name>();
+            let is_its_tag = only_tag.is_none() || only_tag == tag;
+            is_protected |= is_its_tag && Protection::of(&answer).covers(state, harm, cause);
+        });
+    }
+    is_protected
+}

@@ -1,0 +1,32 @@
+//! What has happened in the battle, as far as the project's graphs ask.
+
+use cardwave_runtime::{Entity, Name};
+
+use super::Side;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Deed {
+    Died,
+    /// A unit left without dying.
+    Left,
+    Summoned,
+    Played,
+    Moved {
+        from: Name,
+        to: Name,
+    },
+    /// An ability is noted once with no category, and once more for each that it has.
+    Activated {
+        category: Name,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PastEvent {
+    pub(crate) deed: Deed,
+    /// The unit or card that did it, or that it happened to.
+    pub(crate) subject: Entity,
+    /// The subject's side at the time.
+    pub(crate) side: Side,
+    pub(crate) turn: i64,
+}

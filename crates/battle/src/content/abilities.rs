@@ -98,6 +98,15 @@ impl Pass<'_> {
                 "keep one, and list all the zones in its `from`",
             );
         }
+        let set =
+            |node: &str, port: &str| self.wiring.graph.nodes.get(node)?.set.get(port).map(|it| it.plain());
+        let is_queued = |from: &str| set(from, "timing").is_some_and(|timing| timing == "queued");
+        if set(id, "only_if_last").is_some_and(|is_on| is_on == "true")
+            && self.wiring.leading_to(id).into_iter().any(is_queued)
+        {
+            let message = "a queued trigger runs too late to tell whether its event was the last";
+            self.report(Code::BadValue, id, message, "set the trigger's `timing` to `immediate`");
+        }
         let costs: Vec<_> = self.wiring.costs(id).take(MOST_COSTS + 1).collect();
         if let Some((node, shape)) = costs
             .iter()

@@ -30,7 +30,7 @@ use cardwave_runtime::format::{line_of, locate};
 use cardwave_runtime::tooling::stable_hash;
 use cardwave_runtime::{Code, NodeId, NodeName, Place, Problem, Program, limits};
 
-use crate::definition::{Bundle, Definition, DefinitionKind, Project, Retired};
+use crate::definition::{Bundle, DecayTime, Definition, DefinitionKind, Project, Retired};
 use crate::nodes::categories;
 use crate::rules::Rulebook;
 use crate::state::BattleState;
@@ -262,8 +262,10 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
     };
 
     let is_used = |mark| all.iter().any(|it| Wiring::new(it.graph()).marked(mark).next().is_some());
+    let ends_with_attack = |definition: &&Definition| matches!(definition, Definition::Status(it) if [it.decays, it.expires].contains(&Some(DecayTime::AttackEnd)));
 
     Rulebook {
+        has_attack_ends: all.iter().any(ends_with_attack),
         numbers: all.iter().map(numbers_of).collect(),
         function_categories: categories::of_functions(all),
         game_events: checker.game_events().to_vec(),

@@ -63,8 +63,11 @@ explained! {
         TriggersJoinChain: "Triggers join the open chain",
             "A triggered ability goes on top of the chain that is open, and does not wait for the next.",
             "\"When this attacks, it gains 2 power\" resolves before the attack.";
-        TriggersResolveInOrder: "Triggers resolve in order",
-            "Each triggered ability resolves before the next goes on the chain, in the order that they were set off.",
+        TriggersOneAtATime: "Triggers go one at a time",
+            "Each triggered ability resolves before the next goes on the chain. All of the turn player's go first.",
+            "You pick a farewell, pay for it and resolve it, and only then pick the next.";
+        TriggersGoByAge: "Triggers go by age",
+            "Triggered abilities go on the chain in the order that they were set off, whoever's they are.",
             "Two farewells happen oldest first, and nobody is asked to order them.";
         TriggersStayPut: "A trigger stays put",
             "A trigger is lost if its card or unit moves, or dies, before it goes on the chain.",
@@ -84,6 +87,9 @@ explained! {
         LinksEndBeforeDeaths: "A link ends before deaths",
             "A link leaves the chain, and its card is put away, before the deaths that it caused are settled.",
             "A creature that grows with the discard pile is saved by the very card that wounded it.";
+        CardsWaitForTheChain: "Played cards wait for the chain",
+            "A played card is discarded only once its whole chain has resolved.",
+            "The first link cannot fetch back a card that was played in response to it.";
         NegatedCardsDoNotFinish: "Negated cards do not finish",
             "On Card Finished passes over a card whose link was negated.",
             "\"After your tactic resolves\" stays quiet when the tactic is negated.";
@@ -96,6 +102,9 @@ explained! {
         DrawnCardsStayTheSame: "A drawn card stays the same",
             "Even where a moved card is a new card, one that goes between deck and hand keeps all that it has.",
             "\"Give the creatures in your deck +1\" lasts when they are drawn.";
+        FullHandsOverflow: "Full hands overflow",
+            "A draw goes on when the hand is full, and the cards go where the hand's `overflow` says.",
+            "With a full hand, \"draw two\" burns two cards.";
         InnateCards: "Innate cards come first",
             "Cards with the tag `innate` start on top of the deck, and all are in the first hand.",
             "With six innate cards and a draw of five, the first hand has six.";
@@ -160,7 +169,9 @@ impl Preset {
                     AnyMoveCanBeReplaced,
                     DestroyedCardsAreDiscarded,
                     TiesAreDraws,
-                    TriggersResolveInOrder,
+                    TriggersOneAtATime,
+                    TriggersGoByAge,
+                    FullHandsOverflow,
                     NewObjects,
                     DrawnCardsStayTheSame,
                 ],
@@ -175,6 +186,7 @@ impl Preset {
                     DestroyedCardsAreDiscarded,
                     TiesAreDraws,
                     TriggersStayPut,
+                    CardsWaitForTheChain,
                     NegatedCardsDoNotFinish,
                     CardsMoveTogether,
                     NewObjects,
@@ -212,6 +224,8 @@ impl Preset {
                     DestroyedCardsAreDiscarded,
                     TiesAreDraws,
                     TriggersJoinChain,
+                    TriggersOneAtATime,
+                    TriggersStayPut,
                     RecheckTargets,
                     NegatedCardsDoNotFinish,
                     CardsMoveTogether,

@@ -73,4 +73,6 @@ pub enum DecayTime {
     TurnEnd,
     /// After the enemy phase.
     RoundEnd,
+    /// An ability that counts as a battle has left the chain.
+    AttackEnd,
 }

@@ -219,7 +219,10 @@ fn compile(node: &mut Build<'_>) {
                 node.visit(cost, |cost| costs::code(cost, &wiring, id, decides_targets))
             })
             .collect(),
-        cost_conditions: wiring.costs(id).filter_map(|cost| node.visit(cost, costs::is_owed)).collect(),
+        cost_conditions: wiring
+            .costs(id)
+            .filter_map(|cost| node.visit(cost, |cost| costs::is_owed(cost, own)))
+            .collect(),
         aim: node.is_given("candidates").then(|| Aim {
             candidates: node.input("candidates"),
             first_candidate: node.first_item("candidates"),

@@ -1,8 +1,8 @@
 //! Actions that bond a unit or card to something for a while: control, absence and attachment.
 
-use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Code, Entity, Field, Halt, List, Name, NodeDecl, Type};
 
-use super::subjects::open_to;
+use super::subjects::{open_to, unprotected};
 use super::{Build, Node, ZONE};
 use crate::definition::{DecayTime, DefinitionKind};
 use crate::rules::protection::Harm;
@@ -16,7 +16,7 @@ pub(super) fn all() -> Vec<Node> {
 }
 
 cardwave_runtime::options! {
-    enum Until { Never = "for_good", TurnEnd = "turn_end", TurnStart = "turn_start", RoundEnd = "round_end" }
+    enum Until { Never = "for_good", TurnEnd = "turn_end", TurnStart = "turn_start", RoundEnd = "round_end", AttackEnd = "attack_end" }
 }
 
 fn lasting(decl: NodeDecl) -> NodeDecl {
@@ -43,7 +43,9 @@ impl Lasting {
             Until::TurnEnd => Some(DecayTime::TurnEnd),
             Until::TurnStart => Some(DecayTime::TurnStart),
             Until::RoundEnd => Some(DecayTime::RoundEnd),
+            Until::AttackEnd => Some(DecayTime::AttackEnd),
         };
+        node.content_mut().has_attack_ends |= until == Some(DecayTime::AttackEnd);
         Self { until, times: node.input("times"), anchor: node.input("while") }
     }
 
@@ -77,13 +79,18 @@ fn take_control() -> Node {
     .advanced()
     .input("zone", ZONE, "Where a card goes, if no unit stands for it.")
     .unwired("the same zone")
+    .advanced()
+    .setting("becomes_owner", Type::Bool, "They are that player's own from then on, for good.")
     .advanced();
-    lasting(decl).output("taken", Type::ENTITY.list(), "Those that it took.").advanced().compiled(
-        |node: &mut Build<'_>| {
+    lasting(decl)
+        .output("taken", Type::ENTITY.list(), "Those that it took.")
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
             let targets = open_to(node, "targets", Field::Target, Harm::Control);
             let player = super::player_or_own(node, "player");
             let zone = node.input::<Name>("zone");
             let lasting = Lasting::of(node);
+            let becomes_owner = node.setting::<bool>("becomes_owner");
             let taken = node.result::<List>("taken");
             node.action(move |wave| {
                 let targets = wave.get(&targets)?;
@@ -95,14 +102,28 @@ fn take_control() -> Node {
                     wave.charge(wave.world().entities.len() as u64)?;
                     if control::take(wave, target, player, zone, term) {
                         wave.append(taken, target);
+                        if becomes_owner {
+                            control::make_own_with_card(wave.world_mut(), target);
+                        }
                     }
                     Ok(())
                 })?;
                 units::after_action(wave);
                 Ok(())
             });
-        },
-    )
+        })
+        .shaped(|shape| {
+            let is_for_good = shape.text("until") == "for_good" && !shape.is_wired("while");
+            if !is_for_good && shape.literal("becomes_owner") == Some(&true.into()) {
+                let message = "what has a new owner cannot go back";
+                shape.report(
+                    Code::BadValue,
+                    "becomes_owner",
+                    message,
+                    "turn this off, or clear `until` and `while`",
+                );
+            }
+        })
 }
 
 fn sit_out() -> Node {
@@ -191,6 +212,7 @@ fn attach() -> Node {
     .advanced()
     .compiled(|node: &mut Build<'_>| {
         let cards = super::cards_or_own(node);
+        let cards = unprotected(node, cards, Harm::Moves);
         let bearer = node.is_given("to").then(|| node.input::<Entity>("to"));
         let zone = node.setting("zone");
         let falls_to = node.setting("falls_to");

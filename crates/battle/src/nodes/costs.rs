@@ -1,13 +1,15 @@
 //! The parts of a cost. As steps they only gather picks; the Ability then pays for them all together.
 
 use cardwave_runtime::{
-    Category, ChoiceRequest, Class, Entity, Field, Flow, List, Literal, Name, NodeDecl, SetTest, Type,
+    Category, ChoiceRequest, Class, Code, Entity, Field, Flow, List, Literal, Name, NodeDecl, SetTest, Type,
 };
 
 use super::wiring::Wiring;
 use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, marks};
 use crate::rules::abilities::bill::NextPick;
-use crate::rules::abilities::code::{Among, ChosenAmount, CostCode, Own, Payment, Resource, Spending};
+use crate::rules::abilities::code::{
+    Among, ChosenAmount, CostCode, Own, Payment, Playing, Resource, Spending,
+};
 use crate::rules::abilities::{activation, amounts, bill};
 use crate::rules::{Input, Wave};
 use crate::state::Link;
@@ -26,7 +28,17 @@ pub(super) fn all() -> Vec<Node> {
         .input("of", Type::ENTITY, "Whose.")
         .unwired("the player")
         .advanced()
-        .options::<Spending>("how", "`spend` never takes the last HP. `gain` adds the amount instead.")
+        .options::<Spending>(
+            "how",
+            "`spend` never takes the last HP. `gain` adds the amount instead, as far as max HP allows.",
+        )
+        .advanced()
+        .setting(
+            "or_from",
+            STAT.list(),
+            "Other stats that make up what it lacks, in this order, once the other costs have had theirs.",
+        )
+        .unwired("none")
         .advanced();
     let stacks = cost("pay_stacks", "Cost: Spend Stacks", "Takes stacks of a status.")
         .marked(marks::SPENDS_STACKS)
@@ -50,7 +62,11 @@ pub(super) fn all() -> Vec<Node> {
             "With a `count`: they go in the order picked, so the player picks even if all must go.",
         )
         .advanced()
-        .setting("must_arrive", Type::Bool, "A card cannot pay if a Before Move node would step in.")
+        .setting(
+            "must_arrive",
+            Type::Bool,
+            "A card cannot pay if a replacement that both sides see would redirect it.",
+        )
         .advanced();
     let sacrifice = cost("pay_destroy", "Cost: Destroy", "Kills units, or takes cards out of play.")
         .synonyms(&["sacrifice", "tribute"])
@@ -81,13 +97,23 @@ pub(super) fn all() -> Vec<Node> {
             .setting(
                 "waivable",
                 Type::Bool,
-                "It is part of the card's price, which a `free` Play Card waives.",
+                "It is part of the card's price, which is waived when the card is played for free.",
             )
             .advanced()
     };
     let amounts = [stat, stacks].map(|decl| {
         owed(choosable(decl)).compiled(gather_amount).shaped(|shape| {
             let is_fixed = shape.literal("up_to") != Some(&Literal::Bool(true));
+            let has_fallbacks = shape.meaning_mut().is_marked(marks::SPENDS_STAT)
+                && shape.set_value("or_from").is_some_and(|stats| !stats.items().is_empty());
+            if has_fallbacks && shape.text("how") != "spend" {
+                shape.report(
+                    Code::BadValue,
+                    "or_from",
+                    "this works only with `spend`",
+                    "set `how` to `spend`",
+                );
+            }
             shape.hide_if(is_fixed, "prompt");
             shape.hide_if(is_fixed, "paid");
         })
@@ -137,14 +163,16 @@ fn picking(decl: NodeDecl, ty: Type) -> NodeDecl {
 }
 
 /// Whether a cost has to be paid.
-pub(super) fn is_owed(node: &mut Build<'_>) -> Input<bool> {
+pub(super) fn is_owed(node: &mut Build<'_>, ability: AbilityId) -> Input<bool> {
     let when = node.input("when");
     if !node.setting::<bool>("waivable") {
         return when;
     }
-    when.and(Input::computed(|eval| {
+    when.and(Input::computed(move |eval| {
         let card: Entity = eval.field(Field::Host);
-        !eval.world().plays.iter().any(|play| play.card == card && play.free)
+        let is_played_free = eval.world().plays.iter().any(|play| play.card == card && play.free);
+        let playing = eval.content().ability(ability).playing(eval, card);
+        !is_played_free && !matches!(playing, Playing::Free | Playing::FromZero)
     }))
 }
 
@@ -166,6 +194,7 @@ pub(super) fn code(
         chosen: node
             .setting::<bool>("up_to")
             .then(|| ChosenAmount { most: node.input("amount"), paid: node.result("paid") }),
+        fallbacks: if node.has_port("or_from") { node.setting_items("or_from") } else { Vec::new() },
         how: if node.has_port("how") { node.option("how") } else { Spending::Spend },
     };
     if node.is_marked(marks::SPENDS_STAT) {

@@ -16,7 +16,7 @@ pub(super) fn draw() -> Node {
         "draw",
         "Draw",
         "Takes cards off the top, one at a time. An empty zone gets a chance to refill; \
-         a full one ends the draw.",
+         a full one ends the draw, unless the project has the ruling `FullHandsOverflow`.",
     )
     .response("draw", Some("count"))
     .rolls_dice()

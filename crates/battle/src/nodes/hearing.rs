@@ -75,6 +75,8 @@ impl Hearing for NodeDecl {
         .advanced()
         .setting("priority", Type::Int, "Higher goes first. In a tie, the older entity does.")
         .advanced()
+        .setting("always_on", Type::Bool, "Suppress Abilities does not switch this node off.")
+        .advanced()
     }
 }
 
@@ -158,7 +160,7 @@ fn zone_for_replacing(eval: &mut Eval<'_>) -> Name {
 }
 
 /// Holds unless the graph is suppressed. It costs nothing in a project where none can be.
-fn is_switched_on(node: &Build<'_>) -> Input<bool> {
+fn is_switched_on(node: &mut Build<'_>) -> Input<bool> {
     let kind = node.content().info(node.graph()).kind;
     // So that two cannot switch each other off, only a status can silence one that suppresses.
     let by_statuses_only = node.is_marked(marks::SUPPRESSES);
@@ -167,7 +169,7 @@ fn is_switched_on(node: &Build<'_>) -> Input<bool> {
         DefinitionKind::Status => !by_statuses_only,
         _ => false,
     };
-    if !node.content().suppresses || !can_be_suppressed {
+    if !node.content().suppresses || !can_be_suppressed || node.setting("always_on") {
         return Input::constant(true);
     }
     let wiring = Wiring::new(node.source_graph());

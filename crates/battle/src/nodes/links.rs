@@ -6,7 +6,8 @@ use super::{Build, Node, TAG, marks};
 use crate::definition::DefinitionKind;
 use crate::rules::abilities::links::Started;
 use crate::rules::abilities::{activation, causes, chain, links};
-use crate::rules::{Eval, Input, pending};
+use crate::rules::subjects::for_living;
+use crate::rules::{Eval, Input, pending, statuses};
 use crate::state::{Link, Negation, Reason, args};
 use crate::tables::names::{CARD, CATEGORY, UNIT};
 
@@ -17,6 +18,7 @@ pub(super) fn all() -> Vec<Node> {
         negate(),
         redirect_link(),
         trigger_abilities(),
+        restore_uses(),
         super::window::node(),
         event_info(),
     ]
@@ -287,13 +289,17 @@ fn trigger_abilities() -> Node {
     NodeDecl::action(
         "trigger_abilities",
         "Trigger Abilities",
-        "Sets off the Abilities that have a keyword, as if their event had come. They wait for a chain as triggers do.",
+        "Runs the triggers that lead to Abilities with a keyword, as if their event had come.",
     )
     .category(Category::Abilities)
     .marked(marks::PLAYS_CARDS)
     .marked(marks::REACHES_TARGET)
     .synonyms(&["trigger deathrattle", "repeat battlecry", "activate effect"])
-    .input("targets", Type::ENTITY.list(), "The units or cards. A unit, its card and their statuses count as one.")
+    .input(
+        "targets",
+        Type::ENTITY.list(),
+        "The units or cards. A unit, its card and their statuses count as one.",
+    )
     .unwired("the target")
     .setting("keyword", TAG, "The `keyword` of those Abilities.")
     .required()
@@ -309,6 +315,34 @@ fn trigger_abilities() -> Node {
             Ok(())
         });
     })
+}
+
+fn restore_uses() -> Node {
+    NodeDecl::action("restore_uses", "Restore Uses", "Gives limited Abilities their spent uses back.")
+        .category(Category::Abilities)
+        .synonyms(&["refresh", "use again", "attack again", "reset limit"])
+        .input(
+            "targets",
+            Type::ENTITY.list(),
+            "The units or cards that have them, themselves or in their statuses.",
+        )
+        .unwired("the source")
+        .setting("categories", Type::name(CATEGORY).list(), "Only Abilities with one of these.")
+        .unwired("any")
+        .compiled(|node: &mut Build<'_>| {
+            let targets = node.entities_or("targets", Field::Source);
+            let categories: Vec<Name> = node.setting_items("categories");
+            node.action(move |wave| {
+                let targets = wave.get(&targets)?;
+                for_living(wave, targets, |wave, holder| {
+                    wave.charge(wave.world().chain.uses.len() as u64)?;
+                    statuses::with_each(wave, holder, |wave, host| {
+                        chain::restore_uses(wave, host, &categories)
+                    });
+                    Ok(())
+                })
+            });
+        })
 }
 
 fn event_info() -> Node {
@@ -334,6 +368,12 @@ fn event_info() -> Node {
     )
     .advanced()
     .output(
+        "former_card",
+        CARD,
+        "For a card that has left `field`: it as it was there, with its stats, tags and variables.",
+    )
+    .advanced()
+    .output(
         "threatened",
         Type::ENTITY.list(),
         "In a replacement: all that the same action is about to reach.",
@@ -347,6 +387,17 @@ fn event_info() -> Node {
         node.value("has_reason", move |eval| causes::cause(eval).is_some_and(|cause| cause.reason == wanted));
         node.value("player", |eval| eval.world().controller_of(eval.field(args::UNIT)));
         node.value("was_destroyed", |eval| causes::cause(eval).is_some_and(|cause| cause.is_destruction));
+        let id = node.node_id();
+        let is_read = node
+            .source_graph()
+            .wires
+            .iter()
+            .any(|wire| wire.from.node == id && wire.from.port == "former_card");
+        node.content_mut().keeps_former_cards |= is_read;
+        node.value("former_card", |eval| {
+            let former = causes::cause(eval).map(|cause| cause.former).filter(|former| !former.is_none());
+            former.unwrap_or_else(|| eval.field(Field::Card))
+        });
         node.value("threatened", pending::threatened);
         node.value("group", causes::group);
         node.forward("value", Input::<i64>::context(args::ANY_AMOUNT));

@@ -53,6 +53,8 @@ pub const REACHES_TARGET: &str = "reaches_target";
 
 /// It can switch other graphs off.
 pub const SUPPRESSES: &str = "suppresses";
+/// It sends the action that is being replaced elsewhere.
+pub const REDIRECTS: &str = "redirects";
 /// It can make actions pass over a unit or card.
 pub const PROTECTS: &str = "protects";
 /// Its output `link` is the place of the link that has just been activated.

@@ -33,7 +33,7 @@ pub(super) fn all() -> Vec<Node> {
 fn staged(decl: NodeDecl) -> NodeDecl {
     decl.options::<Stage>(
         "stage",
-        "All additions come first, then multipliers, then `set`, then the limits. The \
+        "A new `base` comes first, then all additions, then multipliers, then `set`, then the limits. The \
          result is rounded down once.",
     )
     .input("value", Type::Float, "What to add, multiply by, set to or limit to.")

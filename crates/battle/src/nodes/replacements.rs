@@ -4,8 +4,9 @@ use cardwave_runtime::{Category, Entity, Field, Name, NodeDecl, Options, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
 use super::triggers::{applied_filter, with_applier};
-use super::{Build, Node, ZONE};
-use crate::rules::pending;
+use super::wiring::Wiring;
+use super::{Build, Node, ZONE, marks};
+use crate::rules::{moving, pending};
 use crate::state::signal::Signal;
 use crate::state::{Negation, args};
 use crate::tables::names::{CARD, UNIT};
@@ -26,15 +27,16 @@ pub(super) fn all() -> Vec<Node> {
     ]
 }
 
+fn replacing(decl: NodeDecl) -> NodeDecl {
+    decl.category(Category::Replacements).synonyms(&["instead", "prevent", "would"]).hearing(Whose::Own)
+}
+
 fn replacement(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {
-    decl.category(Category::Replacements)
-        .synonyms(&["instead", "prevent", "would"])
-        .hearing(Whose::Own)
-        .compiled(move |node| {
-            let filter = filter(node);
-            let trigger = hear(node, signal.channel(), about, filter);
-            node.listen(trigger);
-        })
+    replacing(decl).compiled(move |node| {
+        let filter = filter(node);
+        let trigger = hear(node, signal.channel(), about, filter);
+        node.listen(trigger);
+    })
 }
 
 fn before_damage() -> Node {
@@ -71,19 +73,32 @@ fn before_move() -> Node {
     let decl = NodeDecl::entry(
         "before_move",
         "Before Move",
-        "A card is about to be moved, drawn, or put away after play. Being played is no such move.",
+        "A card is about to be moved, drawn, or put away after play. Being played or summoned, or coming \
+         back from sitting out, is no such move.",
     )
     .setting("from", ZONE, "Only when it leaves this zone.")
     .unwired("any")
     .setting("to", ZONE, "Only when it is bound for this zone.")
     .unwired("any")
+    .setting("only_draws", Type::Bool, "Only when it is being drawn.")
+    .advanced()
     .tag_filter()
     .unit("Whose zone it is bound for.")
     .context("card", Field::Card, CARD, "The card.");
-    replacement(decl, Signal::BeforeMove, About::Card, |node| {
-        matching(node, "to", args::PendingMove::TO)
+    replacing(decl).compiled(|node| {
+        let is_draw =
+            if node.setting("only_draws") { Filter::when(|eval| pending::is_draw(eval)) } else { always() };
+        let filter = matching(node, "to", args::PendingMove::TO)
             .and(matching(node, "from", args::PendingMove::FROM))
-            .and(tagged(node))
+            .and(is_draw)
+            .and(tagged(node));
+        let mut trigger = hear(node, Signal::BeforeMove.channel(), About::Card, filter);
+        let wiring = Wiring::new(node.source_graph());
+        let may_divert = |id: &str| wiring.is_marked(id, marks::REDIRECTS) || wiring.callee(id).is_some();
+        if wiring.downstream([node.node_id()]).into_iter().any(may_divert) {
+            trigger.detail = moving::DIVERTS;
+        }
+        node.listen(trigger);
     })
 }
 
@@ -191,6 +206,7 @@ fn redirect() -> Node {
          card to another zone.",
     )
     .category(Category::Replacements)
+    .marked(marks::REDIRECTS)
     .synonyms(&["bodyguard", "reflect"])
     .input("unit", UNIT, "The new target.")
     .unwired("the same")

@@ -1,12 +1,12 @@
 //! Actions that give, take and change statuses.
 
-use cardwave_runtime::{Field, Halt, List, Name, NodeDecl, Output, Type};
+use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
 use super::subjects::{Subjects, open_to};
 use super::targeted::with_source;
 use super::{Node, STATUS_NAME, marks, targeted};
 use crate::definition::DefinitionKind;
-use crate::rules::protection::Harm;
+use crate::rules::protection::{self, Harm};
 use crate::rules::statuses::{self, Polarity};
 use crate::rules::subjects::for_living;
 use crate::rules::targeted::Targeted;
@@ -142,6 +142,9 @@ fn change_stacks() -> Node {
             let by = wave.get(&by)?;
             let mut change = 0_i64;
             for_living(wave, targets, |wave, status| {
+                if wave.content().protects && !may_change_stacks(wave, status)? {
+                    return Ok(());
+                }
                 let stacks = wave.world().entity(status).stacks().saturating_add(by);
                 change = change.saturating_add(statuses::set_stacks(wave, status, stacks));
                 Ok(())
@@ -150,5 +153,14 @@ fn change_stacks() -> Node {
             units::after_action(wave);
             Ok(())
         });
+    })
+}
+
+/// A status can always count itself down.
+#[cold]
+fn may_change_stacks(wave: &mut Wave<'_>, status: Entity) -> Result<bool, Halt> {
+    let holder = wave.world().anchor(status);
+    wave.query(|eval| {
+        status == eval.field(Field::Host) || protection::allows(eval, holder, Harm::Statuses, Name::NONE)
     })
 }

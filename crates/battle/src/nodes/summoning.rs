@@ -1,6 +1,6 @@
 //! Actions that bring units into the battle, turn them into others, and move them along their line.
 
-use cardwave_runtime::{Code, Entity, Field, Halt, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Code, Entity, Field, Halt, List, Name, NodeDecl, Shaper, Type};
 
 use super::subjects::open_to;
 use super::{Build, CARD_NAME, Node, UNIT_NAME, amount, marks};
@@ -10,7 +10,8 @@ use crate::rules::lines::{self, Placement};
 use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
 use crate::rules::units::{self, Summoning};
-use crate::rules::{Input, Wave, reshaping};
+use crate::rules::{Input, Wave, making, moving, reshaping};
+use crate::state::MoveMode;
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -83,7 +84,7 @@ fn arrivals(
     let player = node.input::<Entity>("player");
     let place = Place::of(node);
     let arrived = node.result(result);
-    let is_together = node.has_port("cards") && node.is_given("cards");
+    let is_together = node.has_port("cards") && (node.is_given("cards") || node.is_given("new_cards"));
     node.action(move |wave| {
         let items = wave.get(&items)?;
         let count = amount(wave.get(&count)?);
@@ -157,6 +158,12 @@ fn summon() -> Node {
              arrive before any trigger hears of it.",
         )
         .advanced()
+        .input(
+            "new_cards",
+            CARD_NAME.list(),
+            "The same for cards that it makes, as from a Card Pool. None is made without room.",
+        )
+        .advanced()
         .output("summoned", UNIT.list(), "The new units.")
         .compiled(|node: &mut Build<'_>| {
             let kinds = node.input("unit");
@@ -173,6 +180,10 @@ fn summon() -> Node {
                 let cards = node.input("cards");
                 return arrivals(node, cards, "summoned", prepare, summon_own_unit);
             }
+            if node.is_given("new_cards") {
+                let names = node.input("new_cards");
+                return arrivals(node, names, "summoned", prepare, summon_new_card);
+            }
             arrivals(node, kinds, "summoned", prepare, |wave, kinds, index, summoning| {
                 let graph = wave.content().named(DefinitionKind::Unit, wave.item(kinds, index));
                 if wave.content().has(graph) {
@@ -183,18 +194,19 @@ fn summon() -> Node {
             });
         })
         .shaped(|shape| {
-            let by_cards = shape.is_wired("cards");
-            shape.change("unit", |port| port.required = !by_cards);
-            for port in ["unit", "stands_for"] {
-                if by_cards && (shape.is_wired(port) || shape.set_value(port).is_some()) {
-                    shape.report(
-                        Code::BadValue,
-                        port,
-                        "this has no effect beside `cards`",
-                        "clear one of the two",
-                    );
+            let is_given =
+                |shape: &Shaper<'_>, port: &str| shape.is_wired(port) || shape.set_value(port).is_some();
+            let by_cards = ["cards", "new_cards"]
+                .into_iter()
+                .find(|&port| shape.is_wired(port) || (port == "new_cards" && is_given(shape, port)));
+            shape.change("unit", |port| port.required = by_cards.is_none());
+            let Some(used) = by_cards else { return };
+            for port in ["unit", "stands_for", "new_cards"].into_iter().filter(|&port| port != used) {
+                if is_given(shape, port) {
+                    let message = format!("this has no effect beside `{used}`");
+                    shape.report(Code::BadValue, port, &message, "clear one of the two");
                 } else {
-                    shape.hide_if(by_cards, port);
+                    shape.hide_if(true, port);
                 }
             }
         })
@@ -206,8 +218,31 @@ fn summon_own_unit(
     index: usize,
     summoning: &Summoning,
 ) -> Result<Entity, Halt> {
+    summon_for(wave, wave.item(cards, index), summoning)
+}
+
+fn summon_new_card(
+    wave: &mut Wave<'_>,
+    names: List,
+    index: usize,
+    summoning: &Summoning,
+) -> Result<Entity, Halt> {
+    let graph = wave.content().named(DefinitionKind::Card, wave.item(names, index));
+    let player = units::player_for(wave.world(), summoning);
+    let card = making::make(wave, graph, 0, player)?;
+    if card.is_none() {
+        return Ok(card);
+    }
+    let unit = summon_for(wave, card, summoning)?;
+    if unit.is_none() {
+        moving::put(wave, card, player, Name::NONE, MoveMode::SILENT);
+    }
+    Ok(unit)
+}
+
+/// Brings the unit that has a card's id.
+fn summon_for(wave: &mut Wave<'_>, card: Entity, summoning: &Summoning) -> Result<Entity, Halt> {
     let tables = wave.content();
-    let card = wave.item(cards, index);
     let id = &tables.info(wave.world().entity(card).graph).id;
     let graph = tables.named(
         DefinitionKind::Unit,
@@ -328,7 +363,7 @@ fn move_unit() -> Node {
             .input("units", UNIT.list(), "Which units. They end side by side, in this order.")
             .unwired("the source");
     placed(decl).compiled(|node: &mut Build<'_>| {
-        let movers = node.entities_or("units", Field::Source);
+        let movers = open_to(node, "units", Field::Source, Harm::Moves);
         let place = Place::of(node);
         node.action(move |wave| {
             let movers = wave.get(&movers)?;

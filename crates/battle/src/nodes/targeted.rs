@@ -4,7 +4,7 @@ use cardwave_runtime::{Entity, Exit, Field, Flow, Halt, NodeDecl, Output, Type};
 
 use super::subjects::Subjects;
 use super::{Build, acting_card};
-use crate::rules::protection::Harm;
+use crate::rules::protection;
 use crate::rules::targeted::{self, Targeted};
 use crate::rules::{Input, Wave};
 use crate::state::{ActionKind, PendingAction};
@@ -22,14 +22,8 @@ pub(super) fn compile<T: Targeted>(
     amount: &str,
     action: T,
 ) {
-    let harm = match action_kind {
-        ActionKind::Damage(_) => Harm::Damage,
-        ActionKind::Heal => Harm::Healing,
-        ActionKind::Status => Harm::Statuses,
-        _ => Harm::Stats,
-    };
     let code = Code {
-        targets: Subjects::open_to(node, "targets", unwired, harm),
+        targets: Subjects::open_to(node, "targets", unwired, protection::of_action(action_kind)),
         source: node.entity_or("source", Field::Source),
         amount: node.input(amount),
         kept_batch: node.progress("batch", &Type::Int),

@@ -279,7 +279,8 @@ fn on_attacked() -> Node {
     let decl = NodeDecl::entry(
         "on_attacked",
         "On Attacked",
-        "An attack has hit a unit, even if block took it all. A unit that it kills no longer reacts.",
+        "An attack has hit a unit, even if block took it all. Where units die at once, one that it kills \
+         no longer reacts.",
     )
     .synonyms(&["hit", "thorns", "struck"]);
     reaction(
@@ -294,7 +295,7 @@ fn on_hp_lost() -> Node {
     let decl = NodeDecl::entry(
         "on_hp_lost",
         "On HP Lost",
-        "Damage has cost a unit HP. A unit that it kills no longer reacts.",
+        "Damage has cost a unit HP. Where units die at once, one that it kills no longer reacts.",
     )
     .synonyms(&["hurt", "damaged", "wounded"])
     .kind_filter("any");
@@ -458,7 +459,7 @@ fn on_ability() -> Node {
     let decl = NodeDecl::entry(
         "on_ability",
         "On Ability Activated",
-        "An Ability has gone on the chain and been paid for.",
+        "An Ability has gone on the chain and been paid for. Its targets come later: see On Targeted.",
     )
     .unit("The unit that has it, or whose card has.")
     .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.")

@@ -7,7 +7,7 @@ use super::{Build, Node};
 use crate::definition::DecayTime;
 use crate::rules::abilities::links;
 use crate::rules::subjects::for_living;
-use crate::rules::{Task, Wave, bonds, outcome, statuses, turns, units};
+use crate::rules::{Task, Wave, outcome, statuses, turns};
 use crate::state::signal::Signal;
 use crate::state::{Outcome, Phase};
 use crate::tables::names::UNIT;
@@ -140,7 +140,7 @@ fn for_units(task: fn(Entity) -> Task, id: &'static str, title: &'static str, he
 }
 
 cardwave_runtime::options! {
-    enum When { RoundEnd = "round_end", TurnStart = "turn_start", TurnEnd = "turn_end" }
+    enum When { RoundEnd = "round_end", TurnStart = "turn_start", TurnEnd = "turn_end", AttackEnd = "attack_end" }
 }
 
 fn age_statuses() -> Node {
@@ -156,22 +156,16 @@ fn age_statuses() -> Node {
             When::RoundEnd => DecayTime::RoundEnd,
             When::TurnStart => DecayTime::TurnStart,
             When::TurnEnd => DecayTime::TurnEnd,
+            When::AttackEnd => DecayTime::AttackEnd,
         };
         unless_decided(node, move |wave| {
             // `|` and not `||`, so that the two take one branch.
             if wave.world().ageing.len() | wave.world().bonds.len() != 0 {
-                age(&mut wave.reborrow(), moment);
+                statuses::age_all(&mut wave.reborrow(), moment);
             }
             Ok(())
         });
     })
-}
-
-#[inline(never)]
-fn age(wave: &mut Wave<'_>, moment: DecayTime) {
-    statuses::age(wave, moment);
-    bonds::age(wave.world_mut(), moment);
-    units::after_action(wave);
 }
 
 fn end_turn() -> Node {

@@ -11,7 +11,7 @@ use crate::rules::protection::{self, Harm};
 use crate::rules::subjects::for_living;
 use crate::rules::targeted::Targeted;
 use crate::rules::units;
-use crate::rules::{Wave, custom_events, deaths, falls, health, modifiers};
+use crate::rules::{Task, Wave, custom_events, deaths, falls, health, modifiers};
 use crate::state::signal::Signal;
 use crate::state::{ActionKind, DamageKind, PendingAction, Property, args};
 use crate::tables::names::{CARD, UNIT};
@@ -77,7 +77,7 @@ fn damage() -> Node {
     let decl = NodeDecl::action(
         "damage",
         "Damage",
-        "Deals damage to units, all at once. A dead attacker lands no hit.",
+        "Deals damage to units, all at once. A dead unit lands no `attack`, so a farewell needs `plain`.",
     )
     .response("damage", Some("amount"))
     .marked(marks::REACHES_TARGET)
@@ -243,6 +243,12 @@ fn destroy() -> Node {
         .setting("silently", Type::Bool, "A unit leaves without dying, and a card fires no trigger.")
         .setting("unstoppable", Type::Bool, "Protect has no say, as when a unit is sacrificed.")
         .advanced()
+        .setting(
+            "keep_card",
+            Type::Bool,
+            "A unit's card stays in `field`, as when a land stops being a creature.",
+        )
+        .advanced()
         .output("destroyed", Type::Int, "How many were there to destroy.")
         .advanced()
         .compiled(compile_destroy)
@@ -255,12 +261,21 @@ fn compile_destroy(node: &mut Build<'_>) {
     } else {
         open_to(node, "targets", Field::Target, if silent { Harm::Moves } else { Harm::Destroy })
     };
+    let keeps_card = node.setting::<bool>("keep_card");
     let result = node.result("destroyed");
     node.action(move |wave| {
         let targets = wave.get(&targets)?;
         let source = wave.field(Field::Source);
         let card = acting_card(wave);
         let mut count = 0;
+        if keeps_card {
+            for_living(wave, targets, |wave, target| {
+                if let Some(unit) = wave.world_mut().unit_mut(target) {
+                    unit.card = Entity::NONE;
+                }
+                Ok(())
+            })?;
+        }
         // If both leaders go at once, that must be seen as a tie.
         if silent && wave.content().follows(Ruling::TiesAreDraws) {
             let units = wave.query(|eval| eval.distinct(targets))?;
@@ -272,19 +287,18 @@ fn compile_destroy(node: &mut Build<'_>) {
                 count = leaving.len() as i64;
             });
         }
-        let mut has_discarded = false;
+        let mut discards = None;
         for_living(wave, targets, |wave, target| {
             if !silent && deaths::is_discarded_if_destroyed(wave, target) {
-                falls::discard_destroyed(wave, target);
-                has_discarded = true;
+                falls::discard_destroyed(wave, target, &mut discards);
             } else {
                 deaths::destroy(wave, target, source, card, silent);
             }
             count += 1;
             Ok(())
         })?;
-        if has_discarded {
-            falls::announce_later(wave);
+        if let Some(batch) = discards {
+            wave.then(Task::DiscardDestroyed(batch));
         }
         wave.set(result, count);
         units::after_action(wave);

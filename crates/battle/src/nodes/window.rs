@@ -41,7 +41,7 @@ pub(super) fn node() -> Node {
     .options::<Admits>(
         "admits",
         "With `triggers`, deaths are settled and triggers resolve, but nobody responds. With \
-             `responses`, triggers that were already waiting go on waiting.",
+             `responses`, triggers that were already waiting go on waiting. With `one_chain`, it closes once a chain has resolved above it.",
     )
     .advanced()
     .exit("out", "Runs once both have passed.")

@@ -43,6 +43,12 @@ pub(crate) fn make_own(state: &mut BattleState, card: Entity) {
     state.drop_bonds(card, |bond| bond.is_control() || bond.is_ownership());
 }
 
+/// The same for a card, a token, or the card that a unit stands for.
+pub(crate) fn make_own_with_card(state: &mut BattleState, target: Entity) {
+    let card = state.card_of(target);
+    make_own(state, if card.is_none() { target } else { card });
+}
+
 /// Follows the end of one Control bond. What has no room where it returns is lost.
 pub(super) fn give_back(wave: &mut Wave<'_>, subject: Entity, origin: Option<(Name, u32)>) {
     let state = wave.world();

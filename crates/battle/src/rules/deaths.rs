@@ -57,15 +57,28 @@ pub(super) fn raise_departure(wave: &mut Wave<'_>, unit: Entity, died: bool) {
 pub(crate) fn kill(state: &mut BattleState, id: Entity, killer: Entity, card: Entity) {
     if let Some(unit) = state.unit_mut(id) {
         let destroyed_at = Some(std::mem::take(&mut unit.hp));
-        state.dying.push(Dying { unit: id, killer, card, destroyed_at });
+        state.dying.push(Dying { unit: id, killer, card, destroyed_at, excess: 0 });
     }
 }
 
 #[inline]
 pub(crate) fn note_if_dying(state: &mut BattleState, unit: Entity, killer: Entity, card: Entity) {
     if state.unit(unit).is_some_and(|unit| unit.hp == 0) {
-        state.dying.push(Dying { unit, killer, card, destroyed_at: None });
+        state.dying.push(Dying { unit, killer, card, destroyed_at: None, excess: 0 });
     }
+}
+
+/// Adds to the wounds that a dying unit has beyond its HP.
+#[cold]
+pub(super) fn add_excess(state: &mut BattleState, unit: Entity, excess: i64) {
+    if let Some(dying) = state.dying.iter_mut().rfind(|dying| dying.unit == unit) {
+        dying.excess = dying.excess.saturating_add(excess);
+    }
+}
+
+pub(super) fn take_excess(state: &mut BattleState, unit: Entity) -> i64 {
+    let own = state.dying.iter_mut().filter(|dying| dying.unit == unit);
+    own.fold(0, |sum, dying| sum.saturating_add(std::mem::take(&mut dying.excess)))
 }
 
 #[inline(never)]
@@ -127,7 +140,7 @@ fn settle(wave: &mut Wave<'_>, settling: Settling) {
         if order != DeathOrder::AsDowned {
             put_in_order(state, &mut dying, order);
         }
-        for &Dying { unit, killer, card, destroyed_at } in dying.iter().filter(|dying| is_due(dying)) {
+        for &Dying { unit, killer, card, destroyed_at, .. } in dying.iter().filter(|dying| is_due(dying)) {
             if state.is_down(unit) && state.entity(unit).mark != Mark::DeathPending {
                 state.change(unit, |data| data.mark = Mark::DeathPending);
                 let death = PendingAction::new(ActionKind::Death, killer, card, destroyed_at.unwrap_or(0));

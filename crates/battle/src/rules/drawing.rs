@@ -29,7 +29,7 @@ pub(crate) fn draw(
     at: &mut Drawing,
 ) -> Result<bool, Halt> {
     let Some(capacity) =
-        wave.content().zones.get(to.index()).map(|zone| zone.capacity).filter(|_| from != to)
+        wave.content().zones.get(to.index()).map(|zone| zone.draw_capacity).filter(|_| from != to)
     else {
         return Ok(true);
     };

@@ -24,7 +24,7 @@ fn explain(
             node: eval.node_of(answer),
         }));
     }
-    modifiers.sort_by_key(|modifier| (modifier.stage as u8, modifier.host));
+    modifiers.sort_by_key(|modifier| (modifier.stage != Stage::Base, modifier.stage as u8, modifier.host));
     Explanation { base, modifiers, result }
 }
 

@@ -3,6 +3,7 @@
 use cardwave_runtime::{Entity, Name};
 
 use super::abilities::causes;
+use super::arrivals::Arrivals;
 use super::{Task, Wave, moving, pending, units};
 use crate::definition::Ruling;
 use crate::state::{BattleState, BondKind, MoveMode, PendingAction};
@@ -21,14 +22,7 @@ pub(super) fn before_triggers(wave: &mut Wave<'_>, unit: Entity) {
 /// Call it once that has been done for all who go together.
 #[inline(always)]
 pub(super) fn finish_offering(wave: &mut Wave<'_>) {
-    if are_offered(wave) {
-        announce_later(wave);
-    }
-}
-
-/// Has the moves that wait as jobs announced after the last of them, in a project where cards move together.
-pub(crate) fn announce_later(wave: &mut Wave<'_>) {
-    if wave.content().follows(Ruling::CardsMoveTogether) {
+    if are_offered(wave) && wave.content().follows(Ruling::CardsMoveTogether) {
         wave.then(Task::AnnounceMoves);
     }
 }
@@ -37,25 +31,28 @@ fn mode(wave: &Wave<'_>) -> MoveMode {
     MoveMode { together: wave.content().follows(Ruling::CardsMoveTogether), ..MoveMode::PLAIN }
 }
 
-/// Offers a destroyed card's move to its owner's discard pile. Follow it with [`announce_later`].
-pub(crate) fn discard_destroyed(wave: &mut Wave<'_>, card: Entity) {
+/// Offers a destroyed card's move to its owner's discard pile, in a batch that the first card starts.
+/// Follow the last with [`Task::DiscardDestroyed`].
+pub(crate) fn discard_destroyed(wave: &mut Wave<'_>, card: Entity, batch: &mut Option<u32>) {
     if wave.world().entity(card).zone == DISCARD {
         return;
     }
     causes::note_destroyed(wave, card);
     let state = wave.world();
     let discarding = moving::pending_move(state, card, state.home_of(card, DISCARD), DISCARD, mode(wave));
-    let ticket = wave.world_mut().add_pending(discarding);
+    let ticket = wave.world_mut().add_to_batch(discarding, batch);
     wave.then(Task::Replace(ticket));
-    wave.then(Task::DiscardDestroyed(ticket));
 }
 
-/// Carries that out. Unlike a fall it can be cancelled, since the card has a place to stay.
-pub(super) fn complete_discarding(wave: &mut Wave<'_>, ticket: u32) {
-    let card = wave.world_mut().pending_mut(ticket).map(|pending| pending.card).unwrap_or_default();
-    if moving::complete(wave, ticket).is_none() {
-        causes::forget_destroyed(wave.world_mut(), card);
+/// Carries those out. Unlike a fall each can be cancelled, since its card has a place to stay.
+pub(super) fn complete_discarding(wave: &mut Wave<'_>, batch: u32) {
+    while let Some(place) = wave.world().batch(batch).next() {
+        let card = wave.world().pending[place].card;
+        if moving::complete(wave, batch).is_none() {
+            causes::forget_card(wave.world_mut(), card);
+        }
     }
+    Arrivals::finish(wave);
     units::after_action(wave);
 }
 
@@ -133,7 +130,7 @@ pub(super) fn complete(wave: &mut Wave<'_>, ticket: u32) {
     let Some(fall) = wave.world_mut().take_pending(ticket) else { return };
     let mode = mode(wave);
     if !is_still_falling(wave.world(), &fall) {
-        causes::forget_destroyed(wave.world_mut(), fall.card);
+        causes::forget_card(wave.world_mut(), fall.card);
     } else if !fall.cancelled {
         moving::put(wave, fall.card, fall.target, fall.name, mode);
     }

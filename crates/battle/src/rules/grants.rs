@@ -70,9 +70,10 @@ pub(crate) fn is_locked(eval: &mut Eval<'_>, host: Entity) -> bool {
     eval.is_heard(Signal::Suppress.channel()) && ask_suppression(eval, host, false).locks
 }
 
-/// Whether its links are negated as they resolve.
+/// Whether its links are negated as they resolve. A unit that has gone is out of reach of that.
 pub(crate) fn is_nullified(eval: &mut Eval<'_>, host: Entity) -> bool {
-    ask_suppression(eval, host, false).nullifies
+    let state = eval.world();
+    state.entity(state.anchor(host)).alive && ask_suppression(eval, host, false).nullifies
 }
 
 /// What the Suppress nodes that apply do to Abilities.

@@ -3,6 +3,7 @@
 use cardwave_runtime::Entity;
 
 use super::{Wave, deaths};
+use crate::definition::Ruling;
 use crate::state::signal::{Signal, context};
 use crate::state::{ActionKind, DamageKind, GameEvent, PendingAction, Tally, args};
 
@@ -33,7 +34,8 @@ pub(crate) fn hit(
     let Some(unit) = state.unit_mut(target) else { return HitResult::default() };
     let amount = amount.max(0);
     let blocked = if kind == DamageKind::HpLoss { 0 } else { amount.min(unit.block) };
-    let lost = modified.unwrap_or(amount - blocked).min(unit.hp);
+    let unblocked = modified.unwrap_or(amount - blocked);
+    let lost = unblocked.min(unit.hp);
     unit.block -= blocked;
     unit.hp -= lost;
     let killed = lost > 0 && unit.hp == 0;
@@ -43,9 +45,14 @@ pub(crate) fn hit(
     if lost > 0 {
         unit.tallies.add(Tally::HpLost, lost);
     }
-    if killed {
+    if unit.hp == 0 {
         std::hint::cold_path();
-        deaths::note_if_dying(state, target, source, card);
+        if killed {
+            deaths::note_if_dying(state, target, source, card);
+        }
+        if wave.content().follows(Ruling::WoundsStay) {
+            deaths::add_excess(wave.world_mut(), target, unblocked - lost);
+        }
     }
     wave.emit(move || GameEvent::Damaged { source, target, kind, amount, blocked, lost });
     let args = args::Hit { lost, kind, amount };

@@ -26,8 +26,7 @@ pub(super) fn remember(wave: &mut Wave<'_>, id: Entity) {
 fn remember_modified(wave: &mut Wave<'_>, unit: Entity) {
     let rulebook = wave.content();
     let card = wave.world().card_of(unit);
-    let was_suppressed =
-        !card.is_none() && wave.query(|eval| grants::is_suppressed(eval, card, false)) == Ok(true);
+    let was_suppressed = !card.is_none() && wave.query(|eval| grants::is_locked(eval, card)) == Ok(true);
     if let Some(unit) = wave.world_mut().unit_mut(unit) {
         unit.last_seen.was_suppressed = was_suppressed;
     }

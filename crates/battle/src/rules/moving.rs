@@ -1,6 +1,6 @@
 //! Moving cards one at a time, with all that reacts to it.
 
-use cardwave_runtime::{Entity, GraphId, Name};
+use cardwave_runtime::{Entity, GraphId, Name, World};
 
 use super::abilities::causes;
 use super::{Eval, Wave, bonds, control, deaths, last_known, past, pending, renewal, statuses};
@@ -49,17 +49,32 @@ pub(crate) fn pending_move(
     PendingAction { target: unit, name: to, ..asked }
 }
 
-/// Whether any replacement would step in for a card's move to its owner's zone.
+/// The detail of a Before Move node that may send the card elsewhere.
+pub(crate) const DIVERTS: u32 = 1;
+
+/// Whether a replacement that is in plain sight may divert a card that pays a cost.
 #[cold]
-pub(crate) fn would_be_replaced(eval: &mut Eval<'_>, card: Entity, to: Name) -> bool {
+pub(crate) fn may_be_diverted(eval: &mut Eval<'_>, card: Entity, to: Name) -> bool {
     let state = eval.world();
+    let tables = eval.content();
+    if !tables.follows(Ruling::AnyMoveCanBeReplaced) {
+        return false;
+    }
     let unit = state.home_of(card, to);
     let asked =
         args::PendingMove { moves: state.entity(card).moves.into(), to, from: state.entity(card).zone };
-    let mut is_heard = false;
-    let about = context(unit, Entity::NONE, card, asked);
-    eval.ask(Signal::BeforeMove.channel(), [unit, card], &about, |_| is_heard = true);
-    is_heard
+    let mut is_diverted = false;
+    eval.ask(
+        Signal::BeforeMove.channel(),
+        [unit, card],
+        &context(unit, Entity::NONE, card, asked),
+        |answer| {
+            // A refusal must not give a hidden card away.
+            let is_known = answer.host == card || !state.is_secret(tables, state.anchor(answer.host));
+            is_diverted |= answer.detail == DIVERTS && is_known;
+        },
+    );
+    is_diverted
 }
 
 /// Carries out an offered move. Returns the card if it moved.
@@ -127,7 +142,7 @@ pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, unit: Entity, mut to: Name,
         bonds::card_moved(wave, card, unit != from_unit, from, to);
     }
     if tables.follows(Ruling::NewObjects) {
-        renewal::renew(wave, card, from, to);
+        renewal::renew(wave, card, (from, to), mode.silent);
     }
     let is_deferred = mode.together && !mode.silent && !to.is_none();
     if from == FIELD && to == FIELD {
@@ -270,7 +285,7 @@ fn announce(wave: &mut Wave<'_>, &CardMove { card, from_unit, from, unit, to, dr
     if !to.is_none() {
         wave.raise(Signal::ZoneEntered.channel(), [unit, card], || about(unit, to, from));
     }
-    causes::forget_destroyed(wave.world_mut(), card);
+    causes::forget_card(wave.world_mut(), card);
     let tally = super::quiet_moves::tally_of((from, to), drawn);
     if let Some(tally) = tally {
         wave.world_mut().tally(unit, tally, 1);

@@ -7,6 +7,7 @@ use cardwave_runtime::{Entity, Field, Halt, List, Name};
 use super::{Eval, Task, Wave, outcome, statuses};
 use crate::state::signal::{Signal, context};
 use crate::state::{ActionKind, BattleState, GameEvent, Note, PendingAction, args};
+use crate::tables::names::HAND;
 
 /// Offers each action of a batch to its replacements. Their runs come before anything else that the step raises.
 pub(crate) fn offer_batch(wave: &mut Wave<'_>, batch: u32) {
@@ -125,11 +126,21 @@ pub(crate) fn threatened(eval: &mut Eval<'_>) -> List {
     eval.list_of(batch.iter().filter(|pending| !pending.cancelled).map(PendingAction::subject))
 }
 
-/// The places of the actions that share a batch with the one whose ticket is in this word of a context.
-fn own_batch(state: &BattleState, word: i64) -> Range<usize> {
+/// Whether the action that is on offer is a draw.
+pub(crate) fn is_draw(eval: &Eval<'_>) -> bool {
+    let own = on_offer(eval.world(), eval.field(args::TICKET));
+    own.is_some_and(|own| matches!(own.action_kind, ActionKind::Move(mode) if mode.drawn) && own.name == HAND)
+}
+
+/// The action whose ticket is in this word of a context.
+fn on_offer(state: &BattleState, word: i64) -> Option<&PendingAction> {
     let ticket = word as u32;
-    let own = state.pending.iter().rfind(|pending| pending.ticket == ticket && ticket != 0);
-    own.map_or(0..0, |own| state.batch(own.batch))
+    state.pending.iter().rfind(|pending| pending.ticket == ticket && ticket != 0)
+}
+
+/// The places of the actions that share a batch with that one.
+fn own_batch(state: &BattleState, word: i64) -> Range<usize> {
+    on_offer(state, word).map_or(0..0, |own| state.batch(own.batch))
 }
 
 /// A move, a death or a negation has no amount to edit.

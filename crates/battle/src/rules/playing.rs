@@ -50,6 +50,12 @@ pub(crate) fn fail_secret_play(wave: &mut Wave<'_>, card: Entity) {
     }
 }
 
+/// Whether a card that is being played is to end in the discard pile, as far as can be told yet.
+pub(crate) fn is_bound_for_discard(wave: &mut Wave<'_>, card: Entity) -> bool {
+    let destination = wave.world_mut().play_of(card).and_then(|play| play.destination);
+    destination.unwrap_or_else(|| destination_by_tags(wave, card)) == DISCARD
+}
+
 /// Has an effect play a card, nested in the present action. One that is being played already is replayed.
 pub(crate) fn nest(wave: &mut Wave<'_>, play: Play) {
     let data = *wave.world().entity(play.card);

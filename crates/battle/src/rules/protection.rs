@@ -6,7 +6,7 @@ use super::abilities::causes;
 use super::{Eval, grants};
 use crate::definition::DefinitionKind;
 use crate::state::signal::Signal;
-use crate::state::{BattleState, Cause, Reason, args};
+use crate::state::{ActionKind, BattleState, Cause, Reason, args};
 
 cardwave_runtime::options! {
     /// What an action does to its target.
@@ -88,6 +88,16 @@ pub(crate) fn allows_paying(eval: &mut Eval<'_>, subject: Entity, harm: Harm, ta
     }
     let cause = causes::of_graph(eval.world(), eval.content(), eval.field(Field::Host), subject);
     !is_protected(eval, harm, tag, &Cause { reason: Reason::Cost, ..cause })
+}
+
+/// For the actions that reach all their targets at once.
+pub(crate) fn of_action(kind: ActionKind) -> Harm {
+    match kind {
+        ActionKind::Damage(_) => Harm::Damage,
+        ActionKind::Heal => Harm::Healing,
+        ActionKind::Status => Harm::Statuses,
+        _ => Harm::Stats,
+    }
 }
 
 pub(crate) fn of_tagging(has: bool) -> Harm {

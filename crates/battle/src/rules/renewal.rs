@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{Entity, Name};
 
+use super::abilities::causes;
 use super::lasting::Kept;
 use super::{Wave, statuses};
 use crate::definition::Ruling;
@@ -10,7 +11,7 @@ use crate::tables::NO_GRAPH;
 use crate::tables::names::{DECK, FIELD, HAND, RESOLVING};
 
 #[cold]
-pub(super) fn renew(wave: &mut Wave<'_>, card: Entity, from: Name, to: Name) {
+pub(super) fn renew(wave: &mut Wave<'_>, card: Entity, (from, to): (Name, Name), is_silent: bool) {
     // A card is the same from the hand, through being played, to the field.
     let is_being_played = to == RESOLVING || (from, to) == (RESOLVING, FIELD);
     let is_kept = matches!((from, to), (DECK, HAND) | (HAND, DECK))
@@ -22,6 +23,10 @@ pub(super) fn renew(wave: &mut Wave<'_>, card: Entity, from: Name, to: Name) {
     if from != RESOLVING {
         let mut former = None;
         let mut former = |wave: &mut Wave<'_>| *former.get_or_insert_with(|| former_self(wave, card));
+        if from == FIELD && !is_silent && wave.content().keeps_former_cards {
+            let former = former(wave);
+            causes::note_former(wave, card, former);
+        }
         wave.replace_in_delayed(card, &mut former);
         hide_from_links(wave, card, from, former);
     }

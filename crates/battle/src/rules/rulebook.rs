@@ -35,6 +35,10 @@ pub struct Rulebook {
     pub(crate) recall: Recall,
     /// Whether any graph has an Ability. It is known before any is compiled.
     pub(crate) has_abilities: bool,
+    /// Whether anything lasts until an attack ends.
+    pub(crate) has_attack_ends: bool,
+    /// Whether any graph asks how a card was before it moved.
+    pub(crate) keeps_former_cards: bool,
     pub(crate) grants_to_cards: bool,
     /// Whether any modifier of max HP can be about a unit that is not on its own side.
     pub(crate) max_hp_auras_cross_sides: bool,
@@ -87,6 +91,8 @@ impl Rulebook {
             protects: false,
             recall: Recall::default(),
             has_abilities: false,
+            has_attack_ends: false,
+            keeps_former_cards: false,
             grants_to_cards: false,
             max_hp_auras_cross_sides: false,
             forbids_any_card: false,

@@ -8,6 +8,9 @@ use crate::state::Stage;
 pub(super) struct Stages {
     /// The base and the additions, in millionths.
     sum: i128,
+    base: i64,
+    /// Of the modifier that gave the base. Among equals the newest wins.
+    base_priority: i64,
     /// The product of the multipliers is `factor` × `overflowed` ÷ 10 to the power of `places`.
     factor: i64,
     overflowed: Vec<i64>,
@@ -22,7 +25,17 @@ impl Stages {
     #[inline]
     pub(super) fn new(base: i64) -> Self {
         let sum = i128::from(base) * i128::from(Decimal::SCALE);
-        Self { sum, factor: 1, overflowed: Vec::new(), places: 0, set: None, most: i64::MAX, least: i64::MIN }
+        Self {
+            sum,
+            base,
+            base_priority: i64::MIN,
+            factor: 1,
+            overflowed: Vec::new(),
+            places: 0,
+            set: None,
+            most: i64::MAX,
+            least: i64::MIN,
+        }
     }
 
     #[inline(always)]
@@ -42,6 +55,16 @@ impl Stages {
             Stage::Set => self.set = self.set.max(Some((priority, std::cmp::Reverse(value.floor())))),
             Stage::AtMost => self.most = self.most.min(value.floor()),
             Stage::AtLeast => self.least = self.least.max(value.floor()),
+            Stage::Base => self.rebase(value.floor(), priority),
+        }
+    }
+
+    #[cold]
+    fn rebase(&mut self, base: i64, priority: i64) {
+        if priority >= self.base_priority {
+            self.sum += (i128::from(base) - i128::from(self.base)) * i128::from(Decimal::SCALE);
+            self.base = base;
+            self.base_priority = priority;
         }
     }
 
@@ -101,6 +124,12 @@ mod tests {
         assert_eq!(modified(6, &[(Stage::Set, 9.0), (Stage::Add, 100.0), (Stage::Set, 4.0)]), 4);
         assert_eq!(modified(6, &[(Stage::AtMost, 1.0), (Stage::Set, 9.0)]), 1);
         assert_eq!(modified(6, &[(Stage::AtLeast, 8.0)]), 8);
+    }
+
+    #[test]
+    fn a_new_base_comes_before_the_rest() {
+        assert_eq!(modified(6, &[(Stage::Add, 2.0), (Stage::Base, 1.0), (Stage::Multiply, 2.0)]), 6);
+        assert_eq!(modified(6, &[(Stage::Base, 1.0), (Stage::Base, 3.0)]), 3);
     }
 
     #[test]

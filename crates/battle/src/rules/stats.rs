@@ -268,16 +268,22 @@ fn next_out_of_line(
 /// A rise in max HP adds as much HP. A fall only caps it, unless wounds stay.
 #[inline(never)]
 fn fit_hp(wave: &mut Wave<'_>, id: Entity, full: i64) {
-    let least_change = if wave.content().follows(Ruling::WoundsStay) { i64::MIN } else { 0 };
+    let wounds_stay = wave.content().follows(Ruling::WoundsStay);
+    let least_change = if wounds_stay { i64::MIN } else { 0 };
     let state = wave.world_mut();
+    let excess = if wounds_stay && state.is_down(id) { deaths::take_excess(state, id) } else { 0 };
     let is_destroyed = state.is_down(id) && state.is_destroyed(id);
     let Some(unit) = state.unit_mut(id) else { return };
     let change = if is_destroyed { 0 } else { full.saturating_sub(unit.full_hp).max(least_change) };
-    unit.hp = unit.hp.saturating_add(change).clamp(0, full);
+    let hp = unit.hp.saturating_add(change).saturating_sub(excess);
+    unit.hp = hp.clamp(0, full);
     unit.full_hp = full;
     // Settling follows auras, so noting a death that is pending already would go round for ever.
     if state.entity(id).mark != Mark::DeathPending {
         deaths::note_if_dying(state, id, Entity::NONE, Entity::NONE);
+    }
+    if wounds_stay && hp < 0 {
+        deaths::add_excess(state, id, hp.saturating_neg());
     }
 }
 

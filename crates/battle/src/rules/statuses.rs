@@ -126,7 +126,7 @@ pub(crate) fn set_stacks(wave: &mut Wave<'_>, status: Entity, stacks: i64) -> i6
 
 /// Does something to a unit or card, and then to each status on it.
 #[inline(always)]
-pub(super) fn with_each(wave: &mut Wave<'_>, holder: Entity, each: impl Fn(&mut Wave<'_>, Entity)) {
+pub(crate) fn with_each(wave: &mut Wave<'_>, holder: Entity, each: impl Fn(&mut Wave<'_>, Entity)) {
     each(wave, holder);
     let mut status = wave.world().entity(holder).first_status;
     while !status.is_none() {
@@ -162,9 +162,17 @@ pub(super) fn drop_all(wave: &mut Wave<'_>, holder: Entity) {
     }
 }
 
+/// Marks a moment for all that lasts until one: statuses, control and absence.
+#[inline(never)]
+pub(crate) fn age_all(wave: &mut Wave<'_>, moment: DecayTime) {
+    age(wave, moment);
+    super::bonds::age(wave.world_mut(), moment);
+    super::units::after_action(wave);
+}
+
 /// Lets every status in the battle decay or expire, if this is its moment.
 #[inline]
-pub(crate) fn age(wave: &mut Wave<'_>, moment: DecayTime) {
+fn age(wave: &mut Wave<'_>, moment: DecayTime) {
     let tables = wave.content();
     let mut place = 0;
     while let Some(&status) = wave.world().ageing.get(place) {

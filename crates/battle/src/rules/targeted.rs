@@ -1,9 +1,9 @@
 //! An action that reaches all its targets at once: work out each, let replacements at them, carry them out.
 
-use cardwave_runtime::{Entity, Halt};
+use cardwave_runtime::{Entity, Halt, Name};
 
 use super::subjects::Entities;
-use super::{Wave, explain, pending, units};
+use super::{Wave, explain, pending, protection, units};
 use crate::state::signal::Signal;
 use crate::state::{GameEvent, Note, PendingAction};
 
@@ -118,6 +118,7 @@ pub(crate) fn land_all<T: Targeted>(
         if !pending.cancelled
             && wave.world().entity(pending.target).alive
             && action.can_act(wave, pending.source)
+            && (!wave.content().protects || is_unprotected(wave, &pending)?)
         {
             wave.annotate(|_| GameEvent::Note(Note::Landing { action: place }));
             action.carry_out(wave, &pending, &mut totals)?;
@@ -127,4 +128,11 @@ pub(crate) fn land_all<T: Targeted>(
     wave.world_mut().drop_pending(places);
     units::after_action(wave);
     Ok(())
+}
+
+/// Asked again as it lands, since a replacement may have redirected it.
+#[cold]
+fn is_unprotected(wave: &mut Wave<'_>, pending: &PendingAction) -> Result<bool, Halt> {
+    let harm = protection::of_action(pending.action_kind);
+    wave.query(|eval| protection::allows(eval, pending.target, harm, Name::NONE))
 }

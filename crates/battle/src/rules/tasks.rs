@@ -51,9 +51,9 @@ pub enum Task {
     OfferFall(u32),
     /// Those have run.
     Fall(u32),
-    /// The replacements of a destroyed card's move have run.
+    /// The replacements of this batch of destroyed cards' moves have run.
     DiscardDestroyed(u32),
-    /// The cards that fell or were destroyed together have all moved.
+    /// The cards that fell together have all moved.
     AnnounceMoves,
     /// The replacements of this batch of moves, which pay a cost, have run.
     PayMoves(u32),
@@ -107,7 +107,7 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::Defeat(ticket) => outcome::defeat_unless_cancelled(wave, ticket),
         Task::OfferFall(ticket) => falls::offer(wave, ticket),
         Task::Fall(ticket) => falls::complete(wave, ticket),
-        Task::DiscardDestroyed(ticket) => falls::complete_discarding(wave, ticket),
+        Task::DiscardDestroyed(batch) => falls::complete_discarding(wave, batch),
         Task::AnnounceMoves => Arrivals::finish(wave),
         Task::PayMoves(batch) => paid_moves::complete(wave, batch),
         Task::Concede(side) => outcome::concede(wave, side),

@@ -192,7 +192,7 @@ pub(crate) struct Summoning {
 }
 
 /// Whose `field` a summon's card lies in.
-pub(super) fn player_for(state: &BattleState, summoning: &Summoning) -> Entity {
+pub(crate) fn player_for(state: &BattleState, summoning: &Summoning) -> Entity {
     let candidates = [state.entity(summoning.card).controller(), state.controller_of(summoning.by)];
     let is_there = |&unit: &Entity| state.entity(unit).alive && state.side(unit) == summoning.side;
     candidates.into_iter().find(is_there).unwrap_or_else(|| state.leader(summoning.side))

@@ -48,6 +48,8 @@ struct SavedCause {
     group: (u32, u16),
     #[serde(default, skip_serializing_if = "is_default")]
     destroyed: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    former: Entity,
 }
 
 impl SavedCause {
@@ -57,6 +59,7 @@ impl SavedCause {
             effect: cause.effect,
             player: cause.player,
             subject: cause.subject,
+            former: cause.former,
             destroyed: cause.is_destruction,
             group: (cause.group.action, cause.group.channel),
         }
@@ -69,6 +72,7 @@ impl SavedCause {
             effect: self.effect,
             player: self.player,
             subject: self.subject,
+            former: self.former,
             is_destruction: self.destroyed,
             group: CauseGroup { action, channel },
         }

@@ -25,6 +25,8 @@ pub(super) struct SavedChain {
     turn: SavedProgress,
     #[serde(default, skip_serializing_if = "is_default")]
     links_made: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    spent: Vec<(Entity, bool)>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -53,6 +55,8 @@ struct SavedLink {
     unaimed: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     covered: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    triggered: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     host_moves: u32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -90,6 +94,7 @@ impl SavedChain {
         Self {
             links: links.collect(),
             links_made: chain.links_made,
+            spent: chain.spent.clone(),
             triggers: chain.triggers.iter().map(|link| SavedLink::of(link, &[], &[], rulebook)).collect(),
             uses: chain
                 .uses
@@ -133,6 +138,7 @@ impl SavedChain {
                 is_paying: false,
             },
             links_made: self.links_made,
+            spent: self.spent.clone(),
             ..Chain::default()
         };
         for place in 0..chain.links.len() {
@@ -179,6 +185,7 @@ impl SavedLink {
             id: link.id,
             host_moves: link.host_moves,
             covered: link.is_covered,
+            triggered: link.is_triggered,
             unaimed: link.stage == LinkStage::Paying && !link.is_aimed,
             window: link.outer.map(|OuterChain { request, responder, passes, is_driven, first }| {
                 SavedWindow { request: SavedRequest::of(request), responder, passes, is_driven, first }
@@ -204,6 +211,7 @@ impl SavedLink {
             id: self.id,
             host_moves: self.host_moves,
             is_covered: self.covered,
+            is_triggered: self.triggered,
             is_aimed: !self.unaimed
                 && matches!(self.stage, SavedStage::Paying | SavedStage::Ready | SavedStage::Resolving),
             outer: self.window.map(|SavedWindow { request, responder, passes, is_driven, first }| {

@@ -128,12 +128,15 @@ impl Loader<'_> {
         state.dying = save
             .dying
             .iter()
-            .map(|&(unit, killer, card)| Dying { unit, killer, card, destroyed_at: None })
+            .map(|&(unit, killer, card)| Dying { unit, killer, card, destroyed_at: None, excess: 0 })
             .collect();
         for &(place, hp) in &save.destroyed {
             if let Some(dying) = state.dying.get_mut(place) {
                 dying.destroyed_at = Some(hp);
             }
+        }
+        for (dying, &excess) in state.dying.iter_mut().zip(&save.excess) {
+            dying.excess = excess.max(0);
         }
         self.belongings(save)
     }

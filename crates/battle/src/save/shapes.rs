@@ -47,6 +47,9 @@ pub(super) struct Save {
     /// The places in `dying` of those that were destroyed, each with the HP that it had.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) destroyed: Vec<(usize, i64)>,
+    /// For each of `dying`, its wounds beyond its HP. Empty if none has any.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) excess: Vec<i64>,
     /// What modifiers made the stats of units that have gone.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) last_stats: Vec<(Entity, String, i64)>,

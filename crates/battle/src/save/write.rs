@@ -68,6 +68,7 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
             .enumerate()
             .filter_map(|(place, dying)| Some((place, dying.destroyed_at?)))
             .collect(),
+        excess: excess(state),
         last_stats,
         last_tags,
         order: order(state),
@@ -83,6 +84,13 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
         camp: None,
         note: String::new(),
     }
+}
+
+fn excess(state: &BattleState) -> Vec<i64> {
+    if state.dying.iter().all(|dying| dying.excess == 0) {
+        return Vec::new();
+    }
+    state.dying.iter().map(|dying| dying.excess).collect()
 }
 
 fn order(state: &BattleState) -> Vec<Entity> {

@@ -16,6 +16,8 @@ pub(crate) struct Cause {
     pub(crate) subject: Entity,
     /// The subject is a card that was destroyed, or whose unit died.
     pub(crate) is_destruction: bool,
+    /// The card as it was in `field`, if leaving has made it a new one and some graph asks.
+    pub(crate) former: Entity,
     pub(crate) group: CauseGroup,
 }
 

@@ -33,7 +33,9 @@ pub(crate) struct Link {
     pub(crate) plays: bool,
     /// An effect played its card, which waits in `resolving` for it.
     pub(crate) finishes: bool,
-    /// For a trigger: its host's move counter when the event came.
+    /// It waited among the triggers before it went on the chain.
+    pub(crate) is_triggered: bool,
+    /// For a trigger: its host's move counter when the event came. For a secret play: that once it was paid for.
     pub(crate) host_moves: u32,
     pub(crate) parameter: i64,
     pub(crate) stage: LinkStage,
@@ -129,12 +131,14 @@ pub(crate) struct Chain {
     pub(crate) targets: Vec<LinkTarget>,
     pub(crate) triggers: Vec<Link>,
     pub(crate) uses: Vec<Uses>,
+    /// The played cards that wait for the chain to end, each with whether its link was negated.
+    pub(crate) spent: Vec<(Entity, bool)>,
     pub(crate) progress: ChainProgress,
     /// How many links the battle has had.
     pub(crate) links_made: i64,
 }
 
-cardwave_runtime::clone_by_fields!(impl for Chain { progress, links_made; links, picks, targets, triggers, uses });
+cardwave_runtime::clone_by_fields!(impl for Chain { progress, links_made; links, picks, targets, triggers, uses, spent });
 
 /// Where the procedure stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -155,6 +159,7 @@ impl Chain {
         self.targets.clear();
         self.triggers.clear();
         self.uses.clear();
+        self.spent.clear();
         self.progress = ChainProgress::default();
         self.links_made = 0;
     }
@@ -189,6 +194,7 @@ impl Chain {
             player,
             plays: false,
             finishes: false,
+            is_triggered: false,
             host_moves: 0,
             parameter: 0,
             stage,

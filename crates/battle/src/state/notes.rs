@@ -13,6 +13,8 @@ cardwave_runtime::options! {
         Set = "set",
         AtMost = "at_most",
         AtLeast = "at_least",
+        /// This one applies before all the others.
+        Base = "base",
     }
 }
 

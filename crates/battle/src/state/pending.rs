@@ -153,6 +153,13 @@ impl BattleState {
         ticket
     }
 
+    /// The same, but the action joins a batch, or starts it if there is none yet.
+    pub(crate) fn add_to_batch(&mut self, action: PendingAction, batch: &mut Option<u32>) -> u32 {
+        let ticket = self.next_ticket();
+        self.pending.push(PendingAction { ticket, batch: *batch.get_or_insert(ticket), ..action });
+        ticket
+    }
+
     pub(crate) fn take_pending(&mut self, ticket: u32) -> Option<PendingAction> {
         let place = self.batch(ticket).next()?;
         Some(self.pending.remove(place))

@@ -79,6 +79,8 @@ pub(crate) struct Dying {
     pub(crate) card: Entity,
     /// If it was destroyed, the HP that it had. No healing can save it then.
     pub(crate) destroyed_at: Option<i64>,
+    /// Where wounds stay: how far below 0 HP it would be.
+    pub(crate) excess: i64,
 }
 
 impl Dying {

@@ -87,8 +87,10 @@ impl Tables {
         let zones = self.names.all(names::ZONE).map(|name| {
             let own = layers().find_map(|layer| layer.zones.get(name)).cloned().unwrap_or_default();
             let capacity = own.capacity.unwrap_or(usize::MAX);
+            let overflows = self.follows(Ruling::FullHandsOverflow) && !own.overflow.is_empty();
             ZoneInfo {
                 capacity,
+                draw_capacity: if overflows { usize::MAX } else { capacity },
                 quiet_capacity: if self.follows(Ruling::NewObjects) || zone(name) == names::FIELD {
                     0
                 } else {

@@ -12,6 +12,8 @@ pub(crate) struct ZoneInfo {
     pub(crate) capacity: usize,
     /// How full it may get by moves that skip the rules for moving.
     pub(crate) quiet_capacity: usize,
+    /// How full it is when a draw stops.
+    pub(crate) draw_capacity: usize,
     pub(crate) overflow: Name,
     pub(crate) seen_by: Visibility,
 }

@@ -114,6 +114,7 @@ fn how_long(battle: &Battle, lasting: &Lasting) -> String {
         let (span, verb) = match moment {
             DecayTime::TurnStart => ("turn", "start"),
             DecayTime::TurnEnd => ("turn", "end"),
+            DecayTime::AttackEnd => ("fight", "end"),
             _ => ("round", "end"),
         };
         if left == 1 { format!("until a {span} {verb}s") } else { format!("until {left} {span}s {verb}") }
@@ -125,6 +126,7 @@ fn how_long(battle: &Battle, lasting: &Lasting) -> String {
 
 fn sign(stage: Stage) -> &'static str {
     match stage {
+        Stage::Base => "starts from",
         Stage::Add => "+",
         Stage::Multiply => "×",
         Stage::Set => "set to",

@@ -40,6 +40,7 @@ const MOMENTS: Words<Option<DecayTime>> = &[
     ("turn start", Some(DecayTime::TurnStart)),
     ("turn end", Some(DecayTime::TurnEnd)),
     ("round end", Some(DecayTime::RoundEnd)),
+    ("attack end", Some(DecayTime::AttackEnd)),
 ];
 
 pub(super) fn fields_of(kind: DefinitionKind) -> &'static [&'static str] {

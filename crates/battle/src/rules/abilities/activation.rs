@@ -47,8 +47,13 @@ pub(crate) fn set_off(wave: &mut Wave<'_>, holder: Entity, keyword: Name) {
             if wave.query(|eval| grants::is_locked(eval, host)) != Ok(false) {
                 return;
             }
-            for &ability in &tables.info(wave.world().entity(host).graph).abilities {
-                if let Some((_, entry)) = tables.ability(ability).keyword.filter(|(own, _)| *own == keyword) {
+            let entry_of = |&ability: &AbilityId| {
+                tables.ability(ability).keyword.filter(|(own, _)| *own == keyword).map(|(_, entry)| entry)
+            };
+            let entries = tables.info(wave.world().entity(host).graph).abilities.iter().filter_map(entry_of);
+            for (place, entry) in entries.clone().enumerate() {
+                // One trigger may lead to several.
+                if entries.clone().take(place).all(|earlier| earlier != entry) {
                     wave.enter(entry, &wave.world().context_of(host));
                 }
             }
@@ -89,6 +94,12 @@ pub(crate) fn pay(wave: &mut Wave<'_>, link: &Link) -> Result<(), Halt> {
         wave.world_mut().chain.progress.is_paying = false;
         Ok::<_, Halt>(has_consequences)
     })?;
+    if wave.content().ability(link.ability).is_secret {
+        let moves = wave.world().moves_of(link.host);
+        if let Some(link) = wave.world_mut().chain.links.last_mut() {
+            link.host_moves = moves;
+        }
+    }
     past::note_activation(wave, link);
     if !wave.content().ability(link.ability).is_unanswerable {
         let mut about = wave.world().context_of(link.host);

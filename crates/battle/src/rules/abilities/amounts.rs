@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, List};
 
 use super::bill::Bill;
-use super::code::{AbilityCode, CostCode, Spending};
+use super::code::{AbilityCode, CostCode, Resource, Spending};
 use super::legality;
 use crate::rules::Eval;
 
@@ -15,7 +15,9 @@ pub(crate) fn on_offer(
     host: Entity,
     plays: bool,
 ) -> List {
-    let Some(CostCode::Amount { of, resource, how, chosen: Some(chosen), .. }) = code.costs.get(place) else {
+    let Some(CostCode::Amount { of, resource, how, chosen: Some(chosen), fallbacks, .. }) =
+        code.costs.get(place)
+    else {
         return List::default();
     };
     let mut most = if eval.get(&code.cost_conditions[place]) { eval.get(&chosen.most) } else { 0 };
@@ -23,7 +25,8 @@ pub(crate) fn on_offer(
         let payer = eval.get(of);
         most = most.min(eval.reusing(|eval, bill: &mut Bill| {
             bill.add_costs(eval, code, host, plays);
-            bill.spare(eval, payer, *resource)
+            let others = fallbacks.iter().map(|&stat| bill.spare(eval, payer, Resource::Stat(stat)).max(0));
+            others.fold(bill.spare(eval, payer, *resource), i64::saturating_add)
         }));
     }
     // One past the limit on lists, so that too many is a fault and not a shorter offer.

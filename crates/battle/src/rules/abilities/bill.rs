@@ -131,11 +131,13 @@ impl Bill {
         if let (true, Cost::Energy(cost)) = (plays, self.own_cost) {
             self.add(eval.world().unit_of(host), Resource::Stat(ENERGY), cost);
         }
+        let mut has_fallbacks = false;
         for (place, cost) in code.costs.iter().enumerate() {
             if !eval.get(&code.cost_conditions[place]) {
                 continue;
             }
             match cost {
+                CostCode::Amount { fallbacks, .. } if !fallbacks.is_empty() => has_fallbacks = true,
                 CostCode::Amount { of, resource, amount, how, .. } => {
                     let amount = eval.get(amount).max(0);
                     self.add(eval.get(of), *resource, if *how == Spending::Gain { -amount } else { amount });
@@ -151,7 +153,29 @@ impl Bill {
                 }
             }
         }
+        if has_fallbacks {
+            self.add_costs_with_fallbacks(eval, code);
+        }
         self.keep_costs_apart();
+    }
+
+    /// These take what the others have left. What nothing can make up is owed in the first stat.
+    #[cold]
+    fn add_costs_with_fallbacks(&mut self, eval: &mut Eval<'_>, code: &AbilityCode) {
+        for (cost, is_owed) in code.costs.iter().zip(&code.cost_conditions) {
+            let CostCode::Amount { of, resource, amount, fallbacks, .. } = cost else { continue };
+            if fallbacks.is_empty() || !eval.get(is_owed) {
+                continue;
+            }
+            let payer = eval.get(of);
+            let mut left = eval.get(amount).max(0);
+            for source in std::iter::once(*resource).chain(fallbacks.iter().copied().map(Resource::Stat)) {
+                let part = self.spare(eval, payer, source).clamp(0, left);
+                self.add(payer, source, part);
+                left -= part;
+            }
+            self.add(payer, *resource, left);
+        }
     }
 
     pub(super) fn add_targets(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
@@ -509,7 +533,7 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
         && match payment {
             Payment::Move { to, is_strict } => {
                 let would_arrive =
-                    |eval: &mut Eval<'_>| !is_strict || !moving::would_be_replaced(eval, entity, to);
+                    |eval: &mut Eval<'_>| !is_strict || !moving::may_be_diverted(eval, entity, to);
                 data.kind == DefinitionKind::Card && data.zone != to && would_arrive(eval)
             }
             Payment::Destroy { .. } => true,

@@ -43,7 +43,7 @@ pub(crate) fn note(wave: &mut Wave<'_>, channel: Channel, context: &mut Context)
 /// Notes what brought down the units that have only just fallen.
 pub(crate) fn note_downed(wave: &mut Wave<'_>) {
     let mut downed = std::mem::take(&mut wave.world_mut().causes.downed);
-    downed.retain(|cause| cause.is_destruction || wave.world().is_down(cause.subject));
+    downed.retain(|cause| wave.world().unit(cause.subject).is_none() || wave.world().is_down(cause.subject));
     for &Dying { unit, .. } in &wave.world().dying {
         if wave.world().is_down(unit) && downed.iter().all(|cause| cause.subject != unit) {
             downed.push(present(wave, unit));
@@ -74,9 +74,19 @@ pub(crate) fn note_fallen_card(wave: &mut Wave<'_>, unit: Entity) {
     wave.world_mut().causes.downed.push(Cause { subject: card, is_destruction: true, ..cause });
 }
 
-/// Call it once a destroyed card has moved, or has been saved.
+/// Notes how a card was before the move that is about to be announced.
+pub(crate) fn note_former(wave: &mut Wave<'_>, card: Entity, former: Entity) {
+    let cause = Cause { former, ..present(wave, card) };
+    let noted = &mut wave.world_mut().causes.downed;
+    match noted.iter_mut().find(|cause| cause.subject == card) {
+        Some(known) => known.former = former,
+        None => noted.push(cause),
+    }
+}
+
+/// Call it once a card's move has been announced, or has come to nothing.
 #[inline]
-pub(crate) fn forget_destroyed(state: &mut BattleState, card: Entity) {
+pub(crate) fn forget_card(state: &mut BattleState, card: Entity) {
     if !state.causes.downed.is_empty() {
         state.causes.downed.retain(|cause| cause.subject != card);
     }
@@ -112,6 +122,7 @@ pub(crate) fn of_graph(state: &BattleState, tables: &Rulebook, host: Entity, sub
         player,
         subject,
         is_destruction: false,
+        former: Entity::NONE,
         group: CauseGroup::default(),
     }
 }

@@ -1,13 +1,13 @@
 //! The procedure of a chain: triggers in their order, responses until two passes, then last in, first out.
 
-use cardwave_runtime::{Entity, Field, Halt};
+use cardwave_runtime::{Entity, Field, Halt, Name};
 
 use super::bill::{self, Bill};
-use super::code::{Admits, Span};
+use super::code::{Admits, Sharing, Span};
 use super::legality;
 use super::listing::{self, Sought};
-use crate::definition::{Cost, DefinitionKind, Ruling};
-use crate::rules::{Eval, Rulebook, Task, Wave, grants, modifiers, pending, playing};
+use crate::definition::{Cost, DecayTime, DefinitionKind, Ruling};
+use crate::rules::{Eval, Rulebook, Task, Wave, grants, modifiers, pending, playing, statuses};
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
 use crate::state::{
@@ -125,9 +125,9 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
 
 #[inline(always)]
 fn is_trigger_next(tables: &Rulebook, chain: &Chain) -> bool {
-    let is_trigger = |link: &Link| link.outer.is_none() && tables.ability(link.ability).is_only_triggered();
+    let above_window = || chain.links.iter().rev().take_while(|link| link.outer.is_none());
     let must_wait =
-        || tables.follows(Ruling::TriggersResolveInOrder) && chain.links.last().is_some_and(is_trigger);
+        || tables.follows(Ruling::TriggersOneAtATime) && above_window().any(|link| link.is_triggered);
     chain.triggers.iter().any(|link| link.stage == LinkStage::Due) && !must_wait()
 }
 
@@ -203,7 +203,15 @@ pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
         if let Some(last) = chain.links.last_mut() {
             last.is_covered |= covers && chain.progress.passes == 0;
         }
-        add(wave, Link { stage: LinkStage::Gathering, plays: legality::trigger_plays(code, &link), ..link });
+        add(
+            wave,
+            Link {
+                stage: LinkStage::Gathering,
+                plays: legality::trigger_plays(code, &link),
+                is_triggered: true,
+                ..link
+            },
+        );
         send(wave, ChainRequest::Gather, None);
     }
 }
@@ -257,18 +265,34 @@ pub(crate) fn renew_uses(wave: &mut Wave<'_>, span: Span) {
         .retain(|uses| tables.ability(uses.ability).limit.is_some_and(|limit| limit.span != span));
 }
 
-/// The due triggers that go first: the turn's side before the other, and mandatory before optional. Where
-/// they resolve in order, it is the oldest alone.
+/// Gives back the uses of one graph's abilities: those with one of these categories, or with none given, all.
+pub(crate) fn restore_uses(wave: &mut Wave<'_>, host: Entity, categories: &[Name]) {
+    let tables = wave.content();
+    let state = wave.world_mut();
+    let graph = state.entity(host).graph;
+    let users = [host, state.controller_of(host)];
+    state.chain.uses.retain(|uses| {
+        let code = tables.ability(uses.ability);
+        let is_by_name = code.limit.is_some_and(|limit| limit.sharing == Sharing::Name);
+        let is_its_own = code.graph == graph && uses.user == users[usize::from(is_by_name)];
+        !is_its_own || !(categories.is_empty() || code.has_category(categories))
+    });
+}
+
+/// The due triggers that go first: the turn's side before the other, and mandatory before optional. Rulings
+/// can put the side, or age, before the rest.
 pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Link> + Clone + use<'a> {
     let state = eval.world();
     let tables = eval.content();
     let rank = move |link: &Link| {
-        let age = if tables.follows(Ruling::TriggersResolveInOrder) { link.id } else { 0 };
-        (
-            age,
-            tables.ability(link.ability).is_optional,
-            state.side(link.player) != state.side(state.turn.active),
-        )
+        let age = if tables.follows(Ruling::TriggersGoByAge) { link.id } else { 0 };
+        let is_optional = tables.ability(link.ability).is_optional;
+        let goes_second = state.side(link.player) != state.side(state.turn.active);
+        if tables.follows(Ruling::TriggersOneAtATime) {
+            (age, goes_second, is_optional)
+        } else {
+            (age, is_optional, goes_second)
+        }
     };
     let due = || state.chain.triggers.iter().filter(|link| link.stage == LinkStage::Due);
     let first = due().map(rank).min();
@@ -357,11 +381,37 @@ fn drop_trigger(wave: &mut Wave<'_>, ticket: u32) {
 fn release(wave: &mut Wave<'_>, link: &Link) {
     wave.drop_parked(link.ticket);
     if link.plays || link.finishes {
-        if link.negated.is_some() && wave.content().ability(link.ability).is_secret {
+        let is_negated = link.negated.is_some();
+        let is_secret = wave.content().ability(link.ability).is_secret;
+        if is_negated && is_secret && wave.world().moves_of(link.host) == link.host_moves {
             playing::fail_secret_play(wave, link.host);
         }
-        let is_cut_short = link.negated.is_some() && wave.content().follows(Ruling::NegatedCardsDoNotFinish);
-        wave.then(if is_cut_short { Task::LeavePlay(link.host) } else { Task::FinishPlay(link.host) });
+        let is_mid_chain = wave.world().chain.links.last().is_some_and(|below| below.outer.is_none());
+        if wave.content().follows(Ruling::CardsWaitForTheChain)
+            && is_mid_chain
+            && playing::is_bound_for_discard(wave, link.host)
+        {
+            wave.world_mut().chain.spent.push((link.host, is_negated));
+        } else {
+            finish_play(wave, link.host, is_negated);
+        }
+    }
+}
+
+fn finish_play(wave: &mut Wave<'_>, card: Entity, is_negated: bool) {
+    let is_cut_short = is_negated && wave.content().follows(Ruling::NegatedCardsDoNotFinish);
+    wave.then(if is_cut_short { Task::LeavePlay(card) } else { Task::FinishPlay(card) });
+}
+
+/// Puts away the cards that have waited, if their chain has ended.
+#[cold]
+fn finish_spent(wave: &mut Wave<'_>) {
+    if wave.world().chain.links.last().is_none_or(|below| below.outer.is_some()) {
+        for place in 0..wave.world().chain.spent.len() {
+            let (card, is_negated) = wave.world().chain.spent[place];
+            finish_play(wave, card, is_negated);
+        }
+        wave.world_mut().chain.spent.clear();
     }
 }
 
@@ -433,7 +483,13 @@ fn negate_if_nullified(wave: &mut Wave<'_>) {
 
 fn finish_link(wave: &mut Wave<'_>) {
     let Some(link) = wave.world_mut().chain.pop() else { return };
+    if !wave.world().chain.spent.is_empty() {
+        finish_spent(wave);
+    }
     release(wave, &link);
+    if wave.content().has_attack_ends && wave.content().ability(link.ability).is_battle {
+        statuses::age_all(wave, DecayTime::AttackEnd);
+    }
     let state = wave.world();
     let Some(&next) = state.chain.links.last() else {
         renew_uses(wave, Span::Window);
@@ -452,9 +508,10 @@ fn finish_link(wave: &mut Wave<'_>) {
     if next.outer.is_some() {
         renew_uses(wave, Span::Chain);
     }
+    let is_closed = wave.content().ability(next.ability).admits == Admits::OneChain;
     let chain = &mut wave.world_mut().chain;
     chain.progress.responder = first;
-    chain.progress.passes = 0;
+    chain.progress.passes = if is_closed { 2 } else { 0 };
     if let Some(next) = chain.links.last_mut() {
         next.is_covered = false;
     }

@@ -15,7 +15,7 @@ cardwave_runtime::options! { pub(crate) enum Sharing { Copy = "each_copy", Name 
 
 cardwave_runtime::options! {
     /// What may go on the chain just above a link.
-    pub(crate) enum Admits { All = "all", Triggers = "triggers", Responses = "responses" }
+    pub(crate) enum Admits { All = "all", Triggers = "triggers", Responses = "responses", OneChain = "one_chain" }
 }
 
 pub(crate) struct AbilityCode {
@@ -70,10 +70,6 @@ impl AbilityCode {
         self.categories.iter().any(|(category, _)| among.contains(category))
     }
 
-    pub(crate) fn is_only_triggered(&self) -> bool {
-        self.played.is_none() && self.activated.is_none()
-    }
-
     /// Whether On Play leads to it, and its card is at hand.
     #[inline(always)]
     pub(crate) fn is_played(&self, eval: &mut Eval<'_>, host: Entity) -> bool {
@@ -122,6 +118,8 @@ pub(crate) enum CostCode {
         resource: Resource,
         amount: Input<i64>,
         how: Spending,
+        /// The stats that make up, in this order, what `resource` lacks once the other costs have had theirs.
+        fallbacks: Vec<Name>,
         /// If the player picks the amount. Until then it is 0.
         chosen: Option<ChosenAmount>,
     },

@@ -25,10 +25,7 @@ impl PaidMoves {
             return;
         }
         let state = wave.world_mut();
-        let ticket = state.add_pending(moving::pending_move(state, card, home, zone, mode));
-        if let Some(pending) = state.pending.last_mut() {
-            pending.batch = *self.batch.get_or_insert(ticket);
-        }
+        let ticket = state.add_to_batch(moving::pending_move(state, card, home, zone, mode), &mut self.batch);
         if wave.is_heard(Signal::BeforeMove.channel()) {
             wave.then(Task::Replace(ticket));
         }

@@ -14,7 +14,7 @@ pub(crate) fn suits(code: &AbilityCode) -> bool {
     let aim = code.aim.as_ref().filter(|aim| !aim.up_to);
     let is_simple = |cost: &CostCode| match cost {
         // The card's own cost would be a second amount.
-        CostCode::Amount { chosen, .. } => chosen.is_none() && !can_play,
+        CostCode::Amount { chosen, fallbacks, .. } => chosen.is_none() && fallbacks.is_empty() && !can_play,
         CostCode::Entities { among, count, up_to, test, .. } => {
             let spares_targets = match among {
                 Among::One(_) => count.is_none(),

@@ -100,7 +100,10 @@ fn ends_its_fight(wave: &Wave<'_>, host: Entity, targets: List) -> bool {
     let tables = wave.content();
     let is_fight = |link: &&Link| link.host == host && tables.ability(link.ability).is_battle;
     let Some(fight) = state.chain.links.last().filter(is_fight) else { return false };
-    let has_joined_it = |target| state.side(target) == state.side(fight.player);
+    let has_joined_it = |target| {
+        let is_taken = [target, state.card_of(target)].iter().any(|&it| state.taker_of(it).is_some());
+        is_taken && state.side(target) == state.side(fight.player) && target != state.anchor(host)
+    };
     activation::is_called_off(state, tables, fight)
         || (tables.follows(Ruling::RecheckTargets) && wave.items(targets).any(has_joined_it))
 }

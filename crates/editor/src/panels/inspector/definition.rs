@@ -125,6 +125,7 @@ fn status(ui: &mut Ui, form: &mut Form<'_>, status: &mut Status) {
         (Some(DecayTime::TurnStart), "Turn start"),
         (Some(DecayTime::TurnEnd), "Turn end"),
         (Some(DecayTime::RoundEnd), "Round end"),
+        (Some(DecayTime::AttackEnd), "Attack end"),
     ];
     let stackings = [
         (Stacking::Add, "Adds up"),

@@ -90,6 +90,11 @@ impl AbilityNode {
         let Some(aim) = &code.aim else { return self.set_targets(wave, link, List::default()) };
         let most = amount(wave.get(&aim.count)?);
         let options = wave.query(|eval| bill::legal_targets(eval, code, link.host))?;
+        if link.finishes
+            && let Some(&mut play) = wave.world_mut().play_of(link.host).filter(|play| play.is_unasked)
+        {
+            return self.aim_unasked(wave, link, options, most, play.target);
+        }
         if aim.test.allows_all() {
             if most == 0 || (options.len() <= most && !aim.up_to && !wave.must_ask_about(options)) {
                 return self.set_targets(wave, link, options.slice(0, most));
@@ -105,6 +110,31 @@ impl AbilityNode {
             return self.set_targets(wave, link, picked);
         }
         self.ask(wave, link, next.options, 1..=1, can_skip)
+    }
+
+    /// Picks as many as it can: `wanted` if that may be picked, and the rest at random.
+    #[cold]
+    fn aim_unasked(
+        &self,
+        wave: &mut Wave<'_>,
+        link: &Link,
+        options: List,
+        most: usize,
+        wanted: Entity,
+    ) -> Result<Flow, Halt> {
+        let Some(aim) = &wave.content().ability(self.own).aim else { return DONE };
+        let fewest = if aim.up_to { 1 } else { most };
+        loop {
+            wave.charge(options.len() as u64)?;
+            let picked = wave.read(self.targets);
+            let next = wave.query(|eval| aim.test.next_picks(eval, options, picked, fewest, most))?.options;
+            if next.is_empty() {
+                return self.set_targets(wave, link, picked);
+            }
+            let place = wave.items::<Entity>(next).position(|option| option == wanted);
+            let place = place.unwrap_or_else(|| wave.world_mut().dice.effects.below(next.len()));
+            wave.append(self.targets, wave.item::<Entity>(next, place));
+        }
     }
 
     fn ask(

@@ -2,10 +2,10 @@
 
 use cardwave_runtime::{Category, ChoiceRequest, Field, Flow, NodeDecl, Type};
 
-use super::{Build, Node, STAT};
+use super::{Build, Node, STAT, costs};
 use crate::rules::abilities::bill;
 use crate::rules::abilities::code::Resource;
-use crate::rules::{stats, units};
+use crate::rules::{Wave, stats, units};
 use crate::tables::names::UNIT;
 
 pub(super) fn node() -> Node {
@@ -23,6 +23,9 @@ pub(super) fn node() -> Node {
     .setting("stat", STAT, "Which stat. The last HP cannot be paid.")
     .default("energy")
     .required()
+    .setting("or_from", STAT.list(), "Other stats that make up what it lacks, in this order.")
+    .unwired("none")
+    .advanced()
     .input("amount", Type::Int, "How much. It is the one option, which the player picks or skips.")
     .default(1)
     .input("prompt", Type::Text, "What the player is asked.")
@@ -34,7 +37,7 @@ pub(super) fn node() -> Node {
 
 fn compile(node: &mut Build<'_>) {
     let player = super::player_or_own(node, "player");
-    let stat = node.setting("stat");
+    let sources = Vec::from_iter(std::iter::once(node.setting("stat")).chain(costs::fallbacks(node)));
     let amount = node.input::<i64>("amount");
     let prompt = node.input("prompt");
     let question = node.question("amount", Type::Int);
@@ -48,9 +51,14 @@ fn compile(node: &mut Build<'_>) {
             Some(answer) => wave.item(answer, 0),
             None => wave.get(&amount)?.max(0),
         };
-        let can_pay =
-            wave.query(|eval| bill::has_enough(eval, player, Resource::Stat(stat), amount, false))?;
-        if !can_pay || player.is_none() {
+        let stock = |wave: &mut Wave<'_>, stat| {
+            wave.query(|eval| bill::stock(eval, player, Resource::Stat(stat), false).max(0))
+        };
+        let mut owed = amount;
+        for &stat in &sources {
+            owed -= stock(wave, stat)?.min(owed);
+        }
+        if owed > 0 || !wave.world().entity(player).alive {
             return Ok(Flow::Go(unpaid));
         }
         if answer.is_none() {
@@ -60,8 +68,13 @@ fn compile(node: &mut Build<'_>) {
                 super::offers::prompt_or(wave, prompt, wave.field(Field::Host), "Choose whether to pay for")?;
             return Ok(wave.ask(question, ChoiceRequest::new(options, prompt, player).can_skip(true)));
         }
-        let left = stats::base(wave.world(), wave.content(), player, stat).saturating_sub(amount);
-        stats::set(wave, player, stat, left);
+        let mut owed = amount;
+        for &stat in &sources {
+            let part = stock(wave, stat)?.min(owed);
+            let left = stats::base(wave.world(), wave.content(), player, stat) - part;
+            stats::set(wave, player, stat, left);
+            owed -= part;
+        }
         units::after_action(wave);
         Ok(Flow::Go(paid))
     });

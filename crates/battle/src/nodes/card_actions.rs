@@ -173,7 +173,8 @@ fn play_card() -> Node {
     on_cards(
         "play_card",
         "Play Card",
-        "Plays cards from wherever they are, each to its end, before this path goes on.",
+        "Plays cards from wherever they are, each to its end, before this path goes on. One that is played \
+         through an Ability waits for the next chain instead.",
     )
     .marked(marks::PLAYS_CARDS)
     .rolls_dice()
@@ -184,6 +185,12 @@ fn play_card() -> Node {
     .default(true)
     .setting("any_target", Type::Bool, "Aims them at `target` even if they could not usually pick it.")
     .advanced()
+    .setting(
+        "unasked",
+        Type::Bool,
+        "An Ability's targets are not asked for: it takes `target` if it may, and the rest at random.",
+    )
+    .advanced()
     .input("destination", ZONE, "Where they end, even if they cannot be played.")
     .unwired("as usual")
     .compiled(|node| {
@@ -191,11 +198,15 @@ fn play_card() -> Node {
         let free = node.setting("free");
         let destination = node.input::<Name>("destination");
         let any_target = node.setting("any_target");
+        let is_unasked = node.setting("unasked");
         let read = move |wave: &mut Wave<'_>| {
             Ok((wave.get(&target)?, Some(wave.get(&destination)?).filter(|zone| !zone.is_none())))
         };
         each_card(node, None, read, move |wave, card, &(target, destination)| {
-            playing::nest(wave, Play { free, any_target, destination, ..Play::new(card, target) });
+            playing::nest(
+                wave,
+                Play { free, any_target, is_unasked, destination, ..Play::new(card, target) },
+            );
             true
         });
     })

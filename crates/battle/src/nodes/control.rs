@@ -103,7 +103,7 @@ fn take_control() -> Node {
                     if control::take(wave, target, player, zone, term) {
                         wave.append(taken, target);
                         if becomes_owner {
-                            control::make_own_with_card(wave.world_mut(), target);
+                            control::set_owner(wave.world_mut(), target, player);
                         }
                     }
                     Ok(())

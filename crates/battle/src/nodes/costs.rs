@@ -1,5 +1,7 @@
 //! The parts of a cost. As steps they only gather picks; the Ability then pays for them all together.
 
+use std::collections::BTreeSet;
+
 use cardwave_runtime::{
     Category, ChoiceRequest, Class, Code, Entity, Field, Flow, List, Literal, Name, NodeDecl, SetTest, Type,
 };
@@ -116,6 +118,20 @@ pub(super) fn all() -> Vec<Node> {
             }
             shape.hide_if(is_fixed, "prompt");
             shape.hide_if(is_fixed, "paid");
+            match shape.set_value("each").and_then(Literal::as_int) {
+                Some(each) if each < 1 => {
+                    shape.report(Code::BadValue, "each", "this is at least 1", "raise it")
+                }
+                Some(each) if each > 1 && is_fixed => {
+                    shape.report(
+                        Code::BadValue,
+                        "each",
+                        "this has no effect without `up_to`",
+                        "change `amount` instead",
+                    );
+                }
+                _ => shape.hide_if(is_fixed, "each"),
+            }
         })
     });
     let picks = [picking(cards, CARD), picking(sacrifice, Type::Any), picking(tag, Type::Any)];
@@ -126,6 +142,13 @@ fn choosable(decl: NodeDecl) -> NodeDecl {
     let paid = "With `up_to`, what was picked. The operation can read it, and so can the Ability's `candidates` \
                 and `count`.";
     decl.setting("up_to", Type::Bool, "The player picks how much, from 0 to `amount`, as in \"pay X\".")
+        .advanced()
+        .setting(
+            "each",
+            Type::Int,
+            "With `up_to`: what each point that is picked costs. It is 2 for \"pay X twice\".",
+        )
+        .default(1)
         .advanced()
         .input("prompt", Type::Text, "What the player is asked.")
         .for_players()
@@ -162,6 +185,12 @@ fn picking(decl: NodeDecl, ty: Type) -> NodeDecl {
     )
 }
 
+/// The stats in `or_from`, each once, and without the node's own `stat`.
+pub(super) fn fallbacks(node: &mut Build<'_>) -> Vec<Name> {
+    let mut seen = BTreeSet::from([node.setting::<Name>("stat")]);
+    node.setting_items("or_from").into_iter().filter(|&stat| seen.insert(stat)).collect()
+}
+
 /// Whether a cost has to be paid.
 pub(super) fn is_owed(node: &mut Build<'_>, ability: AbilityId) -> Input<bool> {
     let when = node.input("when");
@@ -187,14 +216,17 @@ pub(super) fn code(
         of: if node.is_given("of") { node.input("of") } else { unwired },
         resource,
         amount: if node.setting("up_to") {
-            Input::of_result(node.result("paid"))
+            let each = node.setting::<i64>("each").max(1);
+            Input::of_result(node.result("paid")).map(move |picked: i64| picked.saturating_mul(each))
         } else {
             node.input("amount")
         },
-        chosen: node
-            .setting::<bool>("up_to")
-            .then(|| ChosenAmount { most: node.input("amount"), paid: node.result("paid") }),
-        fallbacks: if node.has_port("or_from") { node.setting_items("or_from") } else { Vec::new() },
+        chosen: node.setting::<bool>("up_to").then(|| ChosenAmount {
+            most: node.input("amount"),
+            each: node.setting::<i64>("each").max(1),
+            paid: node.result("paid"),
+        }),
+        fallbacks: if node.has_port("or_from") { fallbacks(node) } else { Vec::new() },
         how: if node.has_port("how") { node.option("how") } else { Spending::Spend },
     };
     if node.is_marked(marks::SPENDS_STAT) {

@@ -370,13 +370,13 @@ fn event_info() -> Node {
     .output(
         "former_card",
         CARD,
-        "For a card that has left `field`: it as it was there, with its stats, tags and variables.",
+        "For a card that has left `field`: it as it was there, with its own stats, tags and variables.",
     )
     .advanced()
     .output(
         "threatened",
         Type::ENTITY.list(),
-        "In a replacement: all that the same action is about to reach.",
+        "In a replacement: all that the same action is about to reach. Move Cards and Draw offer one at a time.",
     )
     .advanced()
     .output("reason_text", Type::Text, "The reason in a word.")

@@ -153,6 +153,13 @@ fn stat() -> Node {
             let can_cross = matches!(node.option("whose"), Whose::Enemy | Whose::Anyone | Whose::Bearer);
             node.content_mut().max_hp_auras_cross_sides |= can_cross && signal == Some(Signal::ModifyMaxHp);
             let of_its_kind = match node.option("applies_to") {
+                // A bearer's other cards, such as those in a leader's hand, are not meant.
+                Holders::Any if node.option::<Whose>("whose") == Whose::Bearer => Filter::when(|eval| {
+                    let state = eval.world();
+                    let card: Entity = eval.field(Field::Card);
+                    card.is_none()
+                        || state.are_one(card, state.bearer_of(state.anchor(eval.field(Field::Host))))
+                }),
                 Holders::Any => always(),
                 Holders::Units => Filter::slot(Field::Card, Entity::NONE),
                 Holders::Cards => Filter::when(|eval| !eval.field::<Entity>(Field::Card).is_none()),

@@ -23,7 +23,7 @@ pub(super) fn node() -> Node {
          made later still knows.",
     )
     .synonyms(&["died this turn", "played this game", "last turn", "has attacked", "graveyard", "so far", "history"])
-    .options::<Topic>("event", "What happened. `left` includes dying, and `activated` is any Ability.")
+    .options::<Topic>("event", "What happened. `left` includes dying, `played` is by a player, and `activated` is any Ability.")
     .setting("from", ZONE, "Only moves from this zone.")
     .unwired("any")
     .setting("to", ZONE, "Only moves to this zone.")

@@ -52,6 +52,7 @@ pub(super) fn all() -> Vec<Node> {
         gain(Signal::BlockGained, "on_block_gained", "On Block Gained", "A unit has gained block."),
         on_died(),
         on_left(),
+        on_side_changed(),
         on_summoned(),
         on_arrival(),
         on_potion_used(),
@@ -352,6 +353,15 @@ fn on_left() -> Node {
     .context("card", Field::Card, CARD, "The card that it stood for, if any.")
     .context("died", args::Departure::DIED, Type::Bool, "Whether it died.");
     reaction(decl, Signal::UnitLeft, About::Card, |_| always())
+}
+
+fn on_side_changed() -> Node {
+    let decl =
+        NodeDecl::entry("on_side_changed", "On Side Changed", "A unit has been taken, or has gone back.")
+            .synonyms(&["control changed", "stolen"])
+            .unit("Who has changed sides. It is on the new one already.")
+            .context("card", Field::Card, CARD, "The card that it stands for, if any.");
+    reaction(decl, Signal::SideChanged, About::Card, |_| always())
 }
 
 fn on_targeted() -> Node {

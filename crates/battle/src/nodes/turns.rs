@@ -1,6 +1,6 @@
 //! The nodes that a battle's turns are made of.
 
-use cardwave_runtime::{Category, Control, Entity, Field, Flow, Halt, NodeDecl, Reach, Trigger};
+use cardwave_runtime::{Category, Control, Entity, Field, Flow, Halt, NodeDecl, Reach, Trigger, Type};
 
 use super::subjects::Subjects;
 use super::{Build, Node};
@@ -48,6 +48,7 @@ pub(super) fn all() -> Vec<Node> {
         ),
         age_statuses(),
         end_turn(),
+        extra_turn(),
         end_battle(),
     ]
 }
@@ -162,6 +163,32 @@ fn age_statuses() -> Node {
             // `|` and not `||`, so that the two take one branch.
             if wave.world().ageing.len() | wave.world().bonds.len() != 0 {
                 statuses::age_all(&mut wave.reborrow(), moment);
+            }
+            Ok(())
+        });
+    })
+}
+
+fn extra_turn() -> Node {
+    NodeDecl::action(
+        "extra_turn",
+        "Extra Turn",
+        "In a duel: a player keeps the turn, the next time that the rules would hand it from them to the other side.",
+    )
+    .synonyms(&["another turn", "skip turn", "go again"])
+    .input("player", UNIT, "Who gets it. To skip a player's turn, give it to their opponent.")
+    .unwired("this one's player")
+    .input("count", Type::Int, "How many.")
+    .default(1)
+    .compiled(|node: &mut Build<'_>| {
+        let player = super::player_or_own(node, "player");
+        let count = node.input::<i64>("count");
+        node.action(move |wave| {
+            let player = wave.get(&player)?;
+            let count = u32::try_from(wave.get(&count)?.max(0)).unwrap_or(u32::MAX);
+            let state = wave.world_mut();
+            if let Some(side) = state.unit(player).map(|unit| unit.side as usize) {
+                state.turn.extra[side] = state.turn.extra[side].saturating_add(count);
             }
             Ok(())
         });

@@ -1,7 +1,7 @@
 //! Actions on units.
 
 use cardwave_runtime::tooling::secrets;
-use cardwave_runtime::{AsWord, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
+use cardwave_runtime::{AsWord, Code, Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
 use super::subjects::open_to;
 use super::targeted::with_source;
@@ -246,12 +246,23 @@ fn destroy() -> Node {
         .setting(
             "keep_card",
             Type::Bool,
-            "A unit's card stays in `field`, as when a land stops being a creature.",
+            "With `silently`: a unit's card stays in `field`, as when a land stops being a creature.",
         )
         .advanced()
         .output("destroyed", Type::Int, "How many were there to destroy.")
         .advanced()
         .compiled(compile_destroy)
+        .shaped(|shape| {
+            let is_on = |port| shape.literal(port) == Some(&true.into());
+            if is_on("keep_card") && !is_on("silently") {
+                shape.report(
+                    Code::BadValue,
+                    "keep_card",
+                    "a unit that dies takes its card with it",
+                    "turn on `silently`",
+                );
+            }
+        })
 }
 
 fn compile_destroy(node: &mut Build<'_>) {

@@ -282,6 +282,12 @@ fn unit_info() -> Node {
     .output("in_a_row", Type::Int, "How many times running it has done that.")
     .output("position", Type::Int, "Its place among the living of its side, from 1.")
     .output("neighbours", UNIT.list(), "The units on either side of it, less any that is vital.")
+    .output(
+        "arrival",
+        Type::Int,
+        "Its place in the order that units entered the battle, from 1. Sort by it for oldest first.",
+    )
+    .advanced()
     .output("controller", UNIT, "The player who decides for it.")
     .advanced()
     .output("owner", UNIT, "The player whose it is, whoever controls it.")
@@ -309,6 +315,9 @@ fn unit_info() -> Node {
         about(node, &of, "card", field(|unit| unit.card));
         about(node, &of, "definition", |eval, unit| name_of(eval, unit, DefinitionKind::Unit));
         about(node, &of, "position", |eval, unit| i64::from(eval.world().whereabouts(unit).position));
+        about(node, &of, "arrival", |eval, unit| {
+            eval.world().unit(unit).map_or(0, |_| i64::from(eval.world().entity(unit).unit) + 1)
+        });
         about(node, &of, "neighbours", |eval, unit| {
             let state = eval.world();
             let both = state.whereabouts(unit).neighbours;

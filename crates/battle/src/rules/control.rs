@@ -43,10 +43,12 @@ pub(crate) fn make_own(state: &mut BattleState, card: Entity) {
     state.drop_bonds(card, |bond| bond.is_control() || bond.is_ownership());
 }
 
-/// The same for a card, a token, or the card that a unit stands for.
-pub(crate) fn make_own_with_card(state: &mut BattleState, target: Entity) {
+/// Gives a card, a token, or the card that a unit stands for, a new owner.
+pub(crate) fn set_owner(state: &mut BattleState, target: Entity, owner: Entity) {
     let card = state.card_of(target);
-    make_own(state, if card.is_none() { target } else { card });
+    let subject = if card.is_none() { target } else { card };
+    state.drop_bonds(subject, Bond::is_ownership);
+    state.add_bond(BondKind::Ownership { owner }, subject, Term::default());
 }
 
 /// Follows the end of one Control bond. What has no room where it returns is lost.

@@ -3,6 +3,7 @@
 use cardwave_runtime::Entity;
 
 use super::{Wave, outcome};
+use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, GameEvent, Side};
 use crate::tables::Tables;
 
@@ -91,6 +92,10 @@ pub(crate) fn move_unit(wave: &mut Wave<'_>, unit: Entity, side: Side, placement
     let position = step_in(state, unit);
     if side != old_side || position != old_position {
         wave.emit(|| GameEvent::UnitMoved { unit, side, position });
+    }
+    if side != old_side {
+        let card = wave.world().card_of(unit);
+        wave.raise(Signal::SideChanged.channel(), [unit, card], || context(unit, Entity::NONE, card, ()));
     }
     outcome::check(wave);
 }

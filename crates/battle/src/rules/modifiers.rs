@@ -14,7 +14,9 @@ fn gather(eval: &mut Eval<'_>, stages: &mut Stages, signal: Signal, about: [Enti
         about,
         context,
         #[inline(always)]
-        |answer| stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority),
+        |answer| {
+            stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority, answer.host)
+        },
     );
 }
 
@@ -46,7 +48,7 @@ pub(super) fn modified_inline(
         #[inline(always)]
         |answer| {
             let stages = stages.get_or_insert_with(|| Stages::new(base));
-            stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority);
+            stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority, answer.host);
         },
     );
     match &stages {

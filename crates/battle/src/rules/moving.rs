@@ -70,7 +70,10 @@ pub(crate) fn may_be_diverted(eval: &mut Eval<'_>, card: Entity, to: Name) -> bo
         &context(unit, Entity::NONE, card, asked),
         |answer| {
             // A refusal must not give a hidden card away.
-            let is_known = answer.host == card || !state.is_secret(tables, state.anchor(answer.host));
+            let is_known = match state.anchor(answer.host) {
+                own if own == card => state.sees(tables, state.side(card), card),
+                other => !state.is_secret(tables, other),
+            };
             is_diverted |= answer.detail == DIVERTS && is_known;
         },
     );

@@ -14,6 +14,7 @@ cardwave_runtime::options! {
         Left = "left",
         Summoned = "summoned",
         Played = "played",
+        PlayedByEffect = "played_by_effect",
         Moved = "moved",
         Activated = "activated",
     }
@@ -27,6 +28,7 @@ impl Topic {
                 | (Self::Left, Deed::Left)
                 | (Self::Summoned, Deed::Summoned)
                 | (Self::Played, Deed::Played)
+                | (Self::PlayedByEffect, Deed::PlayedByEffect)
                 | (Self::Moved, Deed::Moved { .. })
                 | (Self::Activated, Deed::Activated { .. })
         )

@@ -97,6 +97,7 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
     // Either the target, or how many there are to roll among.
     let aim = wave.query(|eval| match permissions::target_kind(eval, card) {
         _ if play.any_target && !play.target.is_none() => Ok(play.target),
+        Target::None if play.is_unasked => Ok(play.target),
         Target::None => Ok(Entity::NONE),
         _ if permissions::check_target(eval, card, play.target).is_ok() => Ok(play.target),
         _ => Err(permissions::targets(eval, card).count()),
@@ -144,7 +145,7 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
     if state.played_this_turn.len() < cardwave_runtime::limits::LIST {
         state.played_this_turn.push(card);
     }
-    past::note(wave, Deed::Played, card);
+    past::note(wave, if is_new { Deed::Played } else { Deed::PlayedByEffect }, card);
     wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: false, energy: paid });
     if zone != RESOLVING && !quiet_moves::move_one(wave, card, controller, (zone, RESOLVING)) {
         moving::put(wave, card, controller, RESOLVING, MoveMode::PLAIN);

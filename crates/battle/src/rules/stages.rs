@@ -1,6 +1,6 @@
 //! Combines modifiers in stages. The arithmetic is exact and rounds down once, so their order never matters.
 
-use cardwave_runtime::Decimal;
+use cardwave_runtime::{Decimal, Entity};
 
 use super::long_product;
 use crate::state::Stage;
@@ -9,8 +9,8 @@ pub(super) struct Stages {
     /// The base and the additions, in millionths.
     sum: i128,
     base: i64,
-    /// Of the modifier that gave the base. Among equals the newest wins.
-    base_priority: i64,
+    /// The priority and the host of the modifier that gave the base, so that among equals the newest wins.
+    base_rank: Option<(i64, Entity)>,
     /// The product of the multipliers is `factor` × `overflowed` ÷ 10 to the power of `places`.
     factor: i64,
     overflowed: Vec<i64>,
@@ -28,7 +28,7 @@ impl Stages {
         Self {
             sum,
             base,
-            base_priority: i64::MIN,
+            base_rank: None,
             factor: 1,
             overflowed: Vec::new(),
             places: 0,
@@ -39,7 +39,7 @@ impl Stages {
     }
 
     #[inline(always)]
-    pub(super) fn apply(&mut self, stage: Stage, value: Decimal, priority: i64) {
+    pub(super) fn apply(&mut self, stage: Stage, value: Decimal, priority: i64, host: Entity) {
         match stage {
             Stage::Add => self.sum += i128::from(value.millionths()),
             Stage::Multiply => {
@@ -55,16 +55,16 @@ impl Stages {
             Stage::Set => self.set = self.set.max(Some((priority, std::cmp::Reverse(value.floor())))),
             Stage::AtMost => self.most = self.most.min(value.floor()),
             Stage::AtLeast => self.least = self.least.max(value.floor()),
-            Stage::Base => self.rebase(value.floor(), priority),
+            Stage::Base => self.rebase(value.floor(), (priority, host)),
         }
     }
 
     #[cold]
-    fn rebase(&mut self, base: i64, priority: i64) {
-        if priority >= self.base_priority {
+    fn rebase(&mut self, base: i64, rank: (i64, Entity)) {
+        if Some(rank) >= self.base_rank {
             self.sum += (i128::from(base) - i128::from(self.base)) * i128::from(Decimal::SCALE);
             self.base = base;
-            self.base_priority = priority;
+            self.base_rank = Some(rank);
         }
     }
 
@@ -104,7 +104,7 @@ mod tests {
     fn modified(base: i64, modifiers: &[(Stage, f64)]) -> i64 {
         let mut stages = Stages::new(base);
         for &(stage, value) in modifiers {
-            stages.apply(stage, Decimal::from_f64(value).unwrap(), 0);
+            stages.apply(stage, Decimal::from_f64(value).unwrap(), 0, Entity::NONE);
         }
         stages.result()
     }

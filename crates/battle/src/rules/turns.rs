@@ -69,6 +69,7 @@ pub(crate) fn when_quiet(wave: &mut Wave<'_>) {
 #[inline(never)]
 fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
     let state = wave.world_mut();
+    let unit = if state.turn.extra == [0; 2] { unit } else { unless_extra_turn(state, unit) };
     let turn = state.turn.number.saturating_add(1);
     state.turn.number = turn;
     state.turn.active = unit;
@@ -83,6 +84,19 @@ fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
         innate::draw_surplus(wave, unit);
     }
     call_rules(wave, Signal::TurnBegins);
+}
+
+/// Whose turn really starts. A side that has an extra turn coming keeps the turn.
+#[cold]
+fn unless_extra_turn(state: &mut BattleState, next: Entity) -> Entity {
+    let active = state.turn.active;
+    let side = state.side(active);
+    let is_handed_over = state.turn.number > 0 && state.side(next) != side;
+    if !is_handed_over || state.turn.extra[side as usize] == 0 || !state.entity(active).alive {
+        return next;
+    }
+    state.turn.extra[side as usize] -= 1;
+    active
 }
 
 /// A boundary: its triggers, all that they queue, and then the delayed bodies that are due.

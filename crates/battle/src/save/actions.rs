@@ -17,6 +17,8 @@ pub(super) struct SavedPlay {
     free: bool,
     #[serde(default)]
     any_target: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    unasked: bool,
     energy: i64,
     is_replay: bool,
     replays: u32,
@@ -30,6 +32,7 @@ impl SavedPlay {
             target: play.target,
             free: play.free,
             any_target: play.any_target,
+            unasked: play.is_unasked,
             energy: play.energy,
             is_replay: play.is_replay,
             replays: play.replays,
@@ -45,6 +48,7 @@ impl SavedPlay {
             target: self.target,
             free: self.free,
             any_target: self.any_target,
+            is_unasked: self.unasked,
             energy: self.energy,
             is_replay: self.is_replay,
             replays: self.replays,

@@ -4,10 +4,12 @@ use cardwave_runtime::format::is_default;
 use cardwave_runtime::{Entity, SnapshotError};
 use serde::{Deserialize, Serialize};
 
+use super::read::require;
 use crate::rules::Rulebook;
 use crate::state::BattleState;
 use crate::state::{
-    Chain, ChainProgress, ChainRequest, Link, LinkStage, LinkTarget, Negation, OuterChain, Pick, Side, Uses,
+    Chain, ChainProgress, ChainRequest, Link, LinkStage, LinkTarget, Negation, OuterChain, Pick, Side,
+    SpentCard, Uses,
 };
 use crate::tables::AbilityId;
 use cardwave_runtime::{Engine, Program};
@@ -26,7 +28,8 @@ pub(super) struct SavedChain {
     #[serde(default, skip_serializing_if = "is_default")]
     links_made: i64,
     #[serde(default, skip_serializing_if = "is_default")]
-    spent: Vec<(Entity, bool)>,
+    /// Each card with whether it was negated, and how many links were beneath its own.
+    spent: Vec<(Entity, bool, usize)>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -56,7 +59,7 @@ struct SavedLink {
     #[serde(default, skip_serializing_if = "is_default")]
     covered: bool,
     #[serde(default, skip_serializing_if = "is_default")]
-    triggered: bool,
+    behind: Option<i64>,
     #[serde(default, skip_serializing_if = "is_default")]
     host_moves: u32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -94,7 +97,7 @@ impl SavedChain {
         Self {
             links: links.collect(),
             links_made: chain.links_made,
-            spent: chain.spent.clone(),
+            spent: chain.spent.iter().map(|spent| (spent.card, spent.is_negated, spent.depth)).collect(),
             triggers: chain.triggers.iter().map(|link| SavedLink::of(link, &[], &[], rulebook)).collect(),
             uses: chain
                 .uses
@@ -138,7 +141,11 @@ impl SavedChain {
                 is_paying: false,
             },
             links_made: self.links_made,
-            spent: self.spent.clone(),
+            spent: self
+                .spent
+                .iter()
+                .map(|&(card, is_negated, depth)| SpentCard { card, is_negated, depth })
+                .collect(),
             ..Chain::default()
         };
         for place in 0..chain.links.len() {
@@ -151,6 +158,9 @@ impl SavedChain {
                 chain.triggers[place].id = chain.next_id();
             }
         }
+        let is_on_chain = |id| chain.links.iter().any(|link| link.id == id && link.outer.is_none());
+        let can_all_go = chain.triggers.iter().all(|trigger| trigger.behind.is_none_or(is_on_chain));
+        require(can_all_go, "a trigger waits for a link that is not there")?;
         for (link, saved) in self.links.iter().enumerate() {
             for (cost, picks) in saved.picks.iter().enumerate() {
                 chain.picks.extend(picks.iter().map(|&entity| Pick { link, cost, entity }));
@@ -185,7 +195,7 @@ impl SavedLink {
             id: link.id,
             host_moves: link.host_moves,
             covered: link.is_covered,
-            triggered: link.is_triggered,
+            behind: link.behind,
             unaimed: link.stage == LinkStage::Paying && !link.is_aimed,
             window: link.outer.map(|OuterChain { request, responder, passes, is_driven, first }| {
                 SavedWindow { request: SavedRequest::of(request), responder, passes, is_driven, first }
@@ -211,7 +221,7 @@ impl SavedLink {
             id: self.id,
             host_moves: self.host_moves,
             is_covered: self.covered,
-            is_triggered: self.triggered,
+            behind: self.behind,
             is_aimed: !self.unaimed
                 && matches!(self.stage, SavedStage::Paying | SavedStage::Ready | SavedStage::Resolving),
             outer: self.window.map(|SavedWindow { request, responder, passes, is_driven, first }| {

@@ -17,6 +17,7 @@ enum SavedDeed {
     Left,
     Summoned,
     Played,
+    PlayedByEffect,
     Moved(String, String),
     Activated(String),
 }
@@ -29,6 +30,7 @@ impl SavedEvent {
             Deed::Left => SavedDeed::Left,
             Deed::Summoned => SavedDeed::Summoned,
             Deed::Played => SavedDeed::Played,
+            Deed::PlayedByEffect => SavedDeed::PlayedByEffect,
             Deed::Moved { from, to } => SavedDeed::Moved(text(ZONE, from), text(ZONE, to)),
             Deed::Activated { category } => SavedDeed::Activated(text(CATEGORY, category)),
         };
@@ -43,6 +45,7 @@ impl SavedEvent {
             SavedDeed::Left => Deed::Left,
             SavedDeed::Summoned => Deed::Summoned,
             SavedDeed::Played => Deed::Played,
+            SavedDeed::PlayedByEffect => Deed::PlayedByEffect,
             SavedDeed::Moved(from, to) => {
                 Deed::Moved { from: find_name(names, ZONE, from)?, to: find_name(names, ZONE, to)? }
             }

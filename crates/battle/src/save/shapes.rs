@@ -183,6 +183,8 @@ pub(super) struct SavedTurn {
     fallen: [bool; 2],
     #[serde(skip_serializing_if = "is_default")]
     has_innate: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    extra: [u32; 2],
 }
 
 impl SavedTurn {
@@ -199,6 +201,7 @@ impl SavedTurn {
             deaths_queued: turn.deaths_queued,
             fallen: turn.fallen,
             has_innate: turn.has_innate,
+            extra: turn.extra,
         }
     }
 
@@ -215,6 +218,7 @@ impl SavedTurn {
             deaths_queued: self.deaths_queued,
             fallen: self.fallen,
             has_innate: self.has_innate,
+            extra: self.extra,
             raising: Default::default(),
             is_by_hand: false,
             may_have_shown_cards: true,

@@ -33,8 +33,8 @@ pub(crate) struct Link {
     pub(crate) plays: bool,
     /// An effect played its card, which waits in `resolving` for it.
     pub(crate) finishes: bool,
-    /// It waited among the triggers before it went on the chain.
-    pub(crate) is_triggered: bool,
+    /// For a trigger, where they go one at a time: the id of the link that must leave the chain first.
+    pub(crate) behind: Option<i64>,
     /// For a trigger: its host's move counter when the event came. For a secret play: that once it was paid for.
     pub(crate) host_moves: u32,
     pub(crate) parameter: i64,
@@ -123,6 +123,15 @@ pub(crate) struct Uses {
     pub(crate) count: i64,
 }
 
+/// A played card that waits for its chain to end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SpentCard {
+    pub(crate) card: Entity,
+    pub(crate) is_negated: bool,
+    /// How many links were beneath its own.
+    pub(crate) depth: usize,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Chain {
     pub(crate) links: Vec<Link>,
@@ -131,8 +140,7 @@ pub(crate) struct Chain {
     pub(crate) targets: Vec<LinkTarget>,
     pub(crate) triggers: Vec<Link>,
     pub(crate) uses: Vec<Uses>,
-    /// The played cards that wait for the chain to end, each with whether its link was negated.
-    pub(crate) spent: Vec<(Entity, bool)>,
+    pub(crate) spent: Vec<SpentCard>,
     pub(crate) progress: ChainProgress,
     /// How many links the battle has had.
     pub(crate) links_made: i64,
@@ -194,7 +202,7 @@ impl Chain {
             player,
             plays: false,
             finishes: false,
-            is_triggered: false,
+            behind: None,
             host_moves: 0,
             parameter: 0,
             stage,
@@ -239,8 +247,24 @@ impl Chain {
 
     /// Lets the triggers that have waited go on the chain, but for those that are older than the link with this id.
     pub(crate) fn call_triggers(&mut self, after: i64) {
-        for link in self.triggers.iter_mut().filter(|link| link.id > after) {
+        for link in self.triggers.iter_mut().filter(|link| link.id > after && link.behind.is_none()) {
             link.stage = LinkStage::Due;
+        }
+    }
+
+    /// Has the triggers that are due wait until the link with this id has left the chain.
+    pub(crate) fn hold_triggers_behind(&mut self, id: i64) {
+        for link in self.triggers.iter_mut().filter(|link| link.stage == LinkStage::Due) {
+            link.stage = LinkStage::Waiting;
+            link.behind = Some(id);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn call_triggers_behind(&mut self, id: i64) {
+        for link in self.triggers.iter_mut().filter(|link| link.behind == Some(id)) {
+            link.stage = LinkStage::Due;
+            link.behind = None;
         }
     }
 

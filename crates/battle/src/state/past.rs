@@ -11,6 +11,7 @@ pub(crate) enum Deed {
     Left,
     Summoned,
     Played,
+    PlayedByEffect,
     Moved {
         from: Name,
         to: Name,

@@ -90,6 +90,8 @@ pub(crate) enum Signal {
     Pickup,
     UsePotion,
     CampaignBegins,
+    // An event.
+    SideChanged,
 }
 
 impl Signal {

@@ -45,6 +45,8 @@ pub(crate) struct Turn {
     pub(crate) outcome: Option<Outcome>,
     /// Whose turn starts when the wave is quiet.
     pub(crate) starting: Option<Entity>,
+    /// The extra turns that each side has coming.
+    pub(crate) extra: [u32; 2],
     /// An effect has asked for the turn to end.
     pub(crate) ending: bool,
     /// The last ticket given to a pending action in this wave.

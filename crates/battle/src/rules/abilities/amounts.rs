@@ -26,7 +26,7 @@ pub(crate) fn on_offer(
         most = most.min(eval.reusing(|eval, bill: &mut Bill| {
             bill.add_costs(eval, code, host, plays);
             let others = fallbacks.iter().map(|&stat| bill.spare(eval, payer, Resource::Stat(stat)).max(0));
-            others.fold(bill.spare(eval, payer, *resource), i64::saturating_add)
+            others.fold(bill.spare(eval, payer, *resource), i64::saturating_add) / chosen.each
         }));
     }
     // One past the limit on lists, so that too many is a fault and not a shorter offer.

@@ -546,7 +546,7 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
 
 /// How much of a resource there is to pay with. `can_kill` says whether that includes a unit's last HP.
 #[inline(always)]
-fn stock(eval: &Eval<'_>, of: Entity, resource: Resource, can_kill: bool) -> i64 {
+pub(crate) fn stock(eval: &Eval<'_>, of: Entity, resource: Resource, can_kill: bool) -> i64 {
     let state = eval.world();
     match resource {
         Resource::Stat(stat) => {
@@ -559,7 +559,7 @@ fn stock(eval: &Eval<'_>, of: Entity, resource: Resource, can_kill: bool) -> i64
 }
 
 #[inline(always)]
-pub(crate) fn has_enough(
+pub(super) fn has_enough(
     eval: &Eval<'_>,
     of: Entity,
     resource: Resource,

@@ -11,7 +11,8 @@ use crate::rules::{Eval, Rulebook, Task, Wave, grants, modifiers, pending, playi
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
 use crate::state::{
-    ActionKind, Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, PendingAction, Side, Uses,
+    ActionKind, Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, PendingAction, Side,
+    SpentCard, Uses,
 };
 use crate::tables::{AbilityId, Tables};
 
@@ -102,7 +103,7 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
             state.chain.progress.passes = 0;
         }
         Some((LinkStage::Resolving, _)) => finish_link(wave),
-        _ if is_trigger_next(tables, &state.chain) => next_trigger(wave)?,
+        _ if state.chain.triggers.iter().any(|link| link.stage == LinkStage::Due) => next_trigger(wave)?,
         Some(_) if state.chain.progress.passes < 2 => {
             // A side with nothing to add passes without being asked.
             let is_closed = state
@@ -121,14 +122,6 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
         None => state.chain.call_triggers(0),
     }
     Ok(())
-}
-
-#[inline(always)]
-fn is_trigger_next(tables: &Rulebook, chain: &Chain) -> bool {
-    let above_window = || chain.links.iter().rev().take_while(|link| link.outer.is_none());
-    let must_wait =
-        || tables.follows(Ruling::TriggersOneAtATime) && above_window().any(|link| link.is_triggered);
-    chain.triggers.iter().any(|link| link.stage == LinkStage::Due) && !must_wait()
 }
 
 /// The id of the latest window that keeps earlier triggers waiting, or 0.
@@ -198,20 +191,15 @@ pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
     let tables = wave.content();
     let chain = &mut wave.world_mut().chain;
     if let Some(link) = chain.take_trigger(ticket) {
+        if tables.follows(Ruling::TriggersOneAtATime) {
+            chain.hold_triggers_behind(link.id);
+        }
         let code = tables.ability(link.ability);
         let covers = tables.follows(Ruling::TriggersJoinChain) && !code.is_immediate;
         if let Some(last) = chain.links.last_mut() {
             last.is_covered |= covers && chain.progress.passes == 0;
         }
-        add(
-            wave,
-            Link {
-                stage: LinkStage::Gathering,
-                plays: legality::trigger_plays(code, &link),
-                is_triggered: true,
-                ..link
-            },
-        );
+        add(wave, Link { stage: LinkStage::Gathering, plays: legality::trigger_plays(code, &link), ..link });
         send(wave, ChainRequest::Gather, None);
     }
 }
@@ -275,7 +263,11 @@ pub(crate) fn restore_uses(wave: &mut Wave<'_>, host: Entity, categories: &[Name
         let code = tables.ability(uses.ability);
         let is_by_name = code.limit.is_some_and(|limit| limit.sharing == Sharing::Name);
         let is_its_own = code.graph == graph && uses.user == users[usize::from(is_by_name)];
-        !is_its_own || !(categories.is_empty() || code.has_category(categories))
+        let sharers = tables.info(graph).abilities.iter().map(|&ability| tables.ability(ability));
+        let mut sharers =
+            sharers.filter(|other| other.limit.is_some_and(|limit| limit.counter == uses.ability));
+        let is_wanted = categories.is_empty() || sharers.any(|sharer| sharer.has_category(categories));
+        !(is_its_own && is_wanted)
     });
 }
 
@@ -365,8 +357,11 @@ pub(crate) fn decline_triggers(wave: &mut Wave<'_>) -> Result<(), Halt> {
 /// Drops the waiting triggers that need their event to be the last thing that happened.
 pub(crate) fn drop_missed(wave: &mut Wave<'_>) {
     let tables = wave.content();
-    let has_missed =
-        |link: &&Link| link.stage == LinkStage::Waiting && tables.ability(link.ability).can_miss_timing;
+    let has_missed = |link: &&Link| {
+        link.stage == LinkStage::Waiting
+            && link.behind.is_none()
+            && tables.ability(link.ability).can_miss_timing
+    };
     while let Some(ticket) = wave.world().chain.triggers.iter().find(has_missed).map(|link| link.ticket) {
         drop_trigger(wave, ticket);
     }
@@ -391,7 +386,8 @@ fn release(wave: &mut Wave<'_>, link: &Link) {
             && is_mid_chain
             && playing::is_bound_for_discard(wave, link.host)
         {
-            wave.world_mut().chain.spent.push((link.host, is_negated));
+            let chain = &mut wave.world_mut().chain;
+            chain.spent.push(SpentCard { card: link.host, is_negated, depth: chain.links.len() });
         } else {
             finish_play(wave, link.host, is_negated);
         }
@@ -406,13 +402,17 @@ fn finish_play(wave: &mut Wave<'_>, card: Entity, is_negated: bool) {
 /// Puts away the cards that have waited, if their chain has ended.
 #[cold]
 fn finish_spent(wave: &mut Wave<'_>) {
-    if wave.world().chain.links.last().is_none_or(|below| below.outer.is_some()) {
-        for place in 0..wave.world().chain.spent.len() {
-            let (card, is_negated) = wave.world().chain.spent[place];
-            finish_play(wave, card, is_negated);
-        }
-        wave.world_mut().chain.spent.clear();
+    let chain = &wave.world().chain;
+    if chain.links.last().is_some_and(|below| below.outer.is_none()) {
+        return;
     }
+    // Those beneath an open window belong to a chain that goes on.
+    let first = chain.spent.iter().take_while(|spent| spent.depth < chain.links.len()).count();
+    for place in first..chain.spent.len() {
+        let spent = wave.world().chain.spent[place];
+        finish_play(wave, spent.card, spent.is_negated);
+    }
+    wave.world_mut().chain.spent.truncate(first);
 }
 
 /// Lists what the side whose turn it is to respond could add.
@@ -486,6 +486,7 @@ fn finish_link(wave: &mut Wave<'_>) {
     if !wave.world().chain.spent.is_empty() {
         finish_spent(wave);
     }
+    wave.world_mut().chain.call_triggers_behind(link.id);
     release(wave, &link);
     if wave.content().has_attack_ends && wave.content().ability(link.ability).is_battle {
         statuses::age_all(wave, DecayTime::AttackEnd);

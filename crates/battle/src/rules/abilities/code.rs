@@ -190,5 +190,7 @@ pub(crate) const MOST_COSTS: usize = 16;
 
 pub(crate) struct ChosenAmount {
     pub(crate) most: Input<i64>,
+    /// What each point costs. It is at least 1.
+    pub(crate) each: i64,
     pub(crate) paid: Output<i64>,
 }

@@ -37,7 +37,8 @@ impl Started {
     }
 }
 
-/// The place of the link that plays a card, or else of the latest that it or a unit has, or else of its open window.
+/// The place of the link that plays a card, or else of the latest that it or a unit has, or else of its open window, or
+/// else of its link that is resolving.
 pub(crate) fn latest_of(eval: &Eval<'_>, holder: Entity, started: Started) -> Option<usize> {
     let state = eval.world();
     let latest = |is_wanted: &dyn Fn(&Link) -> bool| {
@@ -47,6 +48,7 @@ pub(crate) fn latest_of(eval: &Eval<'_>, holder: Entity, started: Started) -> Op
     latest(&|link| is_wanted(link) && Started::Played.admits(link))
         .or_else(|| latest(&is_wanted))
         .or_else(|| latest(&is_open_window))
+        .or_else(|| latest(&|link| link.stage == LinkStage::Resolving && started.admits(link)))
 }
 
 pub(crate) fn is_open_window(link: &Link) -> bool {

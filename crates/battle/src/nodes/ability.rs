@@ -68,6 +68,8 @@ fn ability() -> Node {
     .advanced()
     .setting("up_to", Type::Bool, "Fewer targets will do, and so will none.")
     .advanced()
+    .setting("at_least", Type::Int, "With `up_to`: it needs this many all the same, as in \"one or two\".")
+    .advanced()
     .set_test()
     .input("prompt", Type::Text, "What the player is asked about targets.")
     .for_players()
@@ -228,6 +230,7 @@ fn compile(node: &mut Build<'_>) {
             first_candidate: node.first_item("candidates"),
             count: node.input("count"),
             up_to: node.setting("up_to"),
+            at_least: super::amount(node.setting("at_least")),
             test: SetTest::new(node, "targets"),
             paid_cost,
             chosen_cost,

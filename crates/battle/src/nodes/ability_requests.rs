@@ -91,20 +91,22 @@ impl AbilityNode {
         let most = amount(wave.get(&aim.count)?);
         let options = wave.query(|eval| bill::legal_targets(eval, code, link.host))?;
         if link.finishes
-            && let Some(&mut play) = wave.world_mut().play_of(link.host).filter(|play| play.is_unasked)
+            && let Some(wanted) = wave.world_mut().play_of(link.host).and_then(|play| play.unasked)
         {
-            return self.aim_unasked(wave, link, options, most, play.target);
+            return self.aim_unasked(wave, link, options, most, wanted);
         }
         if aim.test.allows_all() {
-            if most == 0 || (options.len() <= most && !aim.up_to && !wave.must_ask_about(options)) {
+            if most == 0
+                || (options.len() <= aim.fewest(most) && !aim.is_optional() && !wave.must_ask_about(options))
+            {
                 return self.set_targets(wave, link, options.slice(0, most));
             }
-            return self.ask(wave, link, options, if aim.up_to { 1 } else { most }..=most, aim.up_to);
+            return self.ask(wave, link, options, aim.fewest(most)..=most, aim.is_optional());
         }
         let picked = wave.read(self.targets);
-        let fewest = if aim.up_to { 1 } else { most };
+        let fewest = aim.fewest(most);
         let next = wave.query(|eval| aim.test.next_picks(eval, options, picked, fewest, most))?;
-        let can_skip = aim.up_to && (picked.is_empty() || next.can_stop);
+        let can_skip = if picked.is_empty() { aim.is_optional() } else { aim.up_to && next.can_stop };
         let must_ask = can_skip && picked.len() < most && wave.content().follows(Ruling::AlwaysAsk);
         if next.options.is_empty() && !must_ask {
             return self.set_targets(wave, link, picked);
@@ -123,7 +125,7 @@ impl AbilityNode {
         wanted: Entity,
     ) -> Result<Flow, Halt> {
         let Some(aim) = &wave.content().ability(self.own).aim else { return DONE };
-        let fewest = if aim.up_to { 1 } else { most };
+        let fewest = aim.fewest(most);
         loop {
             wave.charge(options.len() as u64)?;
             let picked = wave.read(self.targets);

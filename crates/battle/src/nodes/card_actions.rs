@@ -198,14 +198,20 @@ fn play_card() -> Node {
         let free = node.setting("free");
         let destination = node.input::<Name>("destination");
         let any_target = node.setting("any_target");
-        let is_unasked = node.setting("unasked");
+        let is_unasked = node.setting::<bool>("unasked");
         let read = move |wave: &mut Wave<'_>| {
             Ok((wave.get(&target)?, Some(wave.get(&destination)?).filter(|zone| !zone.is_none())))
         };
         each_card(node, None, read, move |wave, card, &(target, destination)| {
             playing::nest(
                 wave,
-                Play { free, any_target, is_unasked, destination, ..Play::new(card, target) },
+                Play {
+                    free,
+                    any_target,
+                    unasked: is_unasked.then_some(target),
+                    destination,
+                    ..Play::new(card, target)
+                },
             );
             true
         });

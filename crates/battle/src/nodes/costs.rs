@@ -51,6 +51,12 @@ pub(super) fn all() -> Vec<Node> {
         .default(1)
         .input("of", Type::ENTITY, "From which unit or card.")
         .unwired("this")
+        .advanced()
+        .setting(
+            "gain",
+            Type::Bool,
+            "It gets the stacks instead, as for a restriction that starts on activation.",
+        )
         .advanced();
     let cards = cost("pay_cards", "Cost: Move Cards", "Moves cards to a zone.")
         .marked(marks::PAYS_BY_MOVING)
@@ -185,6 +191,16 @@ fn picking(decl: NodeDecl, ty: Type) -> NodeDecl {
     )
 }
 
+fn spending(node: &mut Build<'_>) -> Spending {
+    if node.has_port("how") {
+        node.option("how")
+    } else if node.setting("gain") {
+        Spending::Gain
+    } else {
+        Spending::Spend
+    }
+}
+
 /// The stats in `or_from`, each once, and without the node's own `stat`.
 pub(super) fn fallbacks(node: &mut Build<'_>) -> Vec<Name> {
     let mut seen = BTreeSet::from([node.setting::<Name>("stat")]);
@@ -227,7 +243,7 @@ pub(super) fn code(
             paid: node.result("paid"),
         }),
         fallbacks: if node.has_port("or_from") { fallbacks(node) } else { Vec::new() },
-        how: if node.has_port("how") { node.option("how") } else { Spending::Spend },
+        how: spending(node),
     };
     if node.is_marked(marks::SPENDS_STAT) {
         let stat = node.setting("stat");

@@ -2,7 +2,9 @@
 
 use cardwave_runtime::{AsWord, Code, Entity, Field, Name, NodeDecl, Options, Shaper, Type};
 
-use super::hearing::{About, Filter, Hearing, Whose, always, hear, in_category, matching, tagged};
+use super::hearing::{
+    About, Filter, Hearing, Whose, always, hear, in_category, matching, tagged, unless_protected,
+};
 use super::{Build, Node, STATUS_NAME, TAG, marks};
 use crate::definition::DefinitionKind;
 use crate::rules::permissions::Way;
@@ -68,6 +70,11 @@ fn subjects(node: &mut Build<'_>) -> Filter {
     }
 }
 
+/// The subjects, less any that is protected from the node.
+fn reached(node: &mut Build<'_>) -> Filter {
+    subjects(node).and(unless_protected(node, args::Grant::SUBJECT))
+}
+
 fn modify_tag() -> Node {
     let decl = NodeDecl::answer(
         "modify_tag",
@@ -85,7 +92,7 @@ fn modify_tag() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let tag = node.setting("tag");
             node.content_mut().modified_tags.insert(tag);
-            let filter = matching(node, "tag", args::Grant::TAG).and(subjects(node));
+            let filter = matching(node, "tag", args::Grant::TAG).and(reached(node));
             let mut trigger = hear(node, Signal::ModifyTag.channel(), About::Card, filter);
             trigger.value = node.input("has");
             node.listen(trigger);
@@ -109,7 +116,7 @@ fn grant_status() -> Node {
         let status = node.setting("status");
         node.content_mut().grants_to_cards |= node.option::<AppliesTo>("applies_to") == AppliesTo::Cards;
         // A unit and its card must not both get it, or its triggers would fire twice.
-        let filter = of_its_kind(node).and(subjects(node));
+        let filter = of_its_kind(node).and(reached(node));
         let mut trigger = hear(node, Signal::GrantStatus.channel(), About::Card, filter);
         trigger.detail = node.content().status_named(status).index() as u32;
         trigger.value = node.input("stacks");
@@ -135,6 +142,12 @@ fn suppress() -> Node {
         Type::Bool,
         "Its Abilities still go on the chain and are paid for, and are negated as they resolve.",
     )
+    .advanced()
+    .setting(
+        "at_activation",
+        Type::Bool,
+        "With `can_activate`: they are negated as they are activated, so leaving does not help.",
+    )
     .advanced();
     to_subjects(decl)
         .compiled(|node: &mut Build<'_>| {
@@ -151,9 +164,10 @@ fn suppress() -> Node {
             let is_status = node.content().info(node.graph()).kind == DefinitionKind::Status;
             let asked =
                 if is_status { always() } else { Filter::slot(args::Suppression::BY_STATUSES_ONLY, false) };
-            let filter = asked.and(reaches_asker).and(subjects(node));
+            let filter = asked.and(reaches_asker).and(reached(node));
             let mut trigger = hear(node, Signal::Suppress.channel(), About::Card, filter);
             trigger.value = Input::constant(node.setting::<bool>("can_activate").to_word());
+            trigger.detail = node.setting::<bool>("at_activation").into();
             node.listen(trigger);
         })
         .shaped(hide_kind_if_plain)
@@ -163,15 +177,27 @@ fn protect() -> Node {
     let decl = NodeDecl::answer(
         "protect",
         "Protect",
-        "Makes actions pass over a unit or card, as if it were not among their targets. Modifiers still reach it.",
+        "Makes actions, or modifiers, pass over a unit or card. It can still be targeted.",
     )
     .marked(marks::PROTECTS)
-    .synonyms(&["indestructible", "cannot be destroyed", "unaffected", "immune", "does not untap", "cannot be moved"])
+    .synonyms(&[
+        "indestructible",
+        "cannot be destroyed",
+        "unaffected",
+        "immune",
+        "does not untap",
+        "cannot be moved",
+    ])
     .options::<Harm>("from", "What cannot be done to it. Lethal damage is not `destroy`.")
     .setting("tag", TAG, "Only this tag cannot be gained or lost.")
     .unwired("any")
     .options::<Doer>("by", "By what. `other_effect` is any effect but its own.")
-    .context("effect", args::Threat::EFFECT, Type::ENTITY, "The card or unit that would do it; none for the rules.")
+    .context(
+        "effect",
+        args::Threat::EFFECT,
+        Type::ENTITY,
+        "The card or unit that would do it; none for the rules.",
+    )
     .advanced()
     .context("player", Field::Target, UNIT, "The player who would do it.")
     .advanced();
@@ -224,7 +250,10 @@ fn forbid_activate() -> Node {
                 None if way == "any" => always(),
                 None => Filter::when(|eval| eval.field::<i64>(args::Attempt::WAY) != Way::Triggered as i64),
             };
-            let filter = in_that_way.and(in_category(node, args::Attempt::ABILITY)).and(tagged(node));
+            let filter = in_that_way
+                .and(in_category(node, args::Attempt::ABILITY))
+                .and(tagged(node))
+                .and(unless_protected(node, Field::Card));
             let mut trigger = hear(node, Signal::ForbidActivate.channel(), About::Card, filter);
             trigger.value = node.input("reason");
             node.listen(trigger);

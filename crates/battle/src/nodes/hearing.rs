@@ -5,7 +5,7 @@ use cardwave_runtime::{AsWord, Channel, Entity, Field, Name, NodeDecl, Options, 
 use super::wiring::Wiring;
 use super::{Build, TAG, ZONE, marks};
 use crate::definition::DefinitionKind;
-use crate::rules::{Eval, Input, grants};
+use crate::rules::{Eval, Input, grants, protection};
 use crate::state::signal::Signal;
 use crate::state::{BattleState, DamageKind, args};
 use crate::tables::names;
@@ -243,5 +243,16 @@ pub(super) fn in_category(node: &mut Build<'_>, field: Field) -> Filter {
         let code = place.and_then(|place| eval.content().abilities.get(place));
         let has_one_of = |names: &[Name]| code.is_some_and(|code| code.has_category(names));
         (wanted.is_empty() || has_one_of(&wanted)) && !has_one_of(&spared)
+    })
+}
+
+/// Holds unless the unit or card in `subject` is protected from this modifier. If there is none, the unit is meant.
+pub(super) fn unless_protected(node: &Build<'_>, subject: Field) -> Filter {
+    if !node.content().protects {
+        return always();
+    }
+    Filter::when(move |eval| {
+        let subject: Entity = eval.field(subject);
+        protection::allows_modifying(eval, if subject.is_none() { eval.field(args::UNIT) } else { subject })
     })
 }

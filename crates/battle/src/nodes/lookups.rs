@@ -15,7 +15,15 @@ use crate::tables::Tables;
 use crate::tables::names::{CARD, SHARED_BIT, STATUS, UNIT, bit_of};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![cards_in(), units(), statuses_on(), with_tag(), numbered_card(), super::past::node()]
+    vec![
+        cards_in(),
+        units(),
+        statuses_on(),
+        with_tag(),
+        numbered_card(),
+        units_and_cards(),
+        super::past::node(),
+    ]
 }
 
 pub(super) fn by_tags(decl: NodeDecl, rarely: bool) -> NodeDecl {
@@ -367,5 +375,40 @@ fn numbered_card() -> Node {
             all.filter_map(|card| Some((card.id.strip_prefix(&prefix)?.parse().ok()?, card.name))).collect();
         let card = node.input("number").map(move |number| cards.get(&number).copied().unwrap_or_default());
         node.forward("card", card);
+    })
+}
+
+fn units_and_cards() -> Node {
+    NodeDecl::value(
+        "units_and_cards",
+        "Units and Cards",
+        "Reads a mixed list as cards, or as units. A creature is both.",
+    )
+    .synonyms(&["as card", "as unit", "permanent", "convert", "cards of units"])
+    .input("of", Type::ENTITY.list(), "Units and cards.")
+    .required()
+    .output("cards", CARD.list(), "The cards, and those that the units stand for.")
+    .output("units", UNIT.list(), "The units, and those that stand for the cards.")
+    .compiled(|node: &mut Build<'_>| {
+        for (port, kind) in [("cards", DefinitionKind::Card), ("units", DefinitionKind::Unit)] {
+            let all = node.input::<List>("of");
+            node.value(port, move |eval| {
+                let state = eval.world();
+                let all = eval.get(&all);
+                if !eval.charge((all.len() * state.units.len()) as u64) {
+                    return List::default();
+                }
+                let start = eval.start_list();
+                for place in 0..all.len() {
+                    let entity = eval.item(all, place);
+                    let halves = [entity, state.card_of(entity), state.summon_of(entity)];
+                    if let Some(half) = halves.into_iter().find(|&half| state.entity(half).kind == kind) {
+                        eval.push(half);
+                    }
+                }
+                let found = eval.finish_list(start);
+                eval.distinct(found)
+            });
+        }
     })
 }

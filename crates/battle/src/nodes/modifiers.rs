@@ -2,7 +2,9 @@
 
 use cardwave_runtime::{Code, Entity, Field, Name, NodeDecl, Type};
 
-use super::hearing::{About, Filter, Hearing, Whose, always, hear, in_category, matching, of_kind, tagged};
+use super::hearing::{
+    About, Filter, Hearing, Whose, always, hear, in_category, matching, of_kind, tagged, unless_protected,
+};
 use super::{Build, MOVE, Node, STAT, ZONE};
 use crate::rules::allowances::Allowance;
 use crate::rules::{Input, stats};
@@ -164,7 +166,9 @@ fn stat() -> Node {
                 Holders::Units => Filter::slot(Field::Card, Entity::NONE),
                 Holders::Cards => Filter::when(|eval| !eval.field::<Entity>(Field::Card).is_none()),
             };
-            let filter = matching(node, "stat", args::StatValue::STAT).and(of_its_kind);
+            let filter = matching(node, "stat", args::StatValue::STAT)
+                .and(of_its_kind)
+                .and(unless_protected(node, Field::Card));
             answer(node, signal.unwrap_or(Signal::ModifyStat), About::Card, filter, "value");
         })
         .shaped(|shape| {

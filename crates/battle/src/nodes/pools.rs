@@ -82,6 +82,9 @@ fn card_pool() -> Node {
         .unwired("all")
         .setting("costs", Type::Int.list(), "Only those with one of these printed costs.")
         .unwired("any")
+        .advanced()
+        .input("cost", Type::Int, "Only those with this printed cost, which can be worked out in play.")
+        .unwired("any")
         .advanced();
     filtered(decl, CARD_NAME).compiled(|node: &mut Build<'_>| {
         let listed = node.setting_items("cards");
@@ -89,7 +92,18 @@ fn card_pool() -> Node {
         let has_cost =
             |info: &Info| costs.is_empty() || costs.iter().any(|&cost| info.card.cost == Cost::Energy(cost));
         let pool = pool(node, DefinitionKind::Card, listed, has_cost);
-        node.forward("pool", pool);
+        if !node.is_given("cost") {
+            return node.forward("pool", pool);
+        }
+        let cost = node.input("cost");
+        node.value("pool", move |eval| {
+            let tables = eval.content();
+            let cost = Cost::Energy(eval.get(&cost));
+            let pool = eval.get(&pool);
+            eval.filter(pool, |_, name| {
+                tables.info(tables.named(DefinitionKind::Card, name)).card.cost == cost
+            })
+        });
     })
 }
 

@@ -119,6 +119,7 @@ fn compile(node: &mut Build<'_>) {
             candidates,
             count: Input::constant(1),
             up_to: true,
+            at_least: 0,
             test,
             chosen_cost: None,
             paid_cost: None,

@@ -3,7 +3,6 @@
 use cardwave_runtime::{Entity, Halt, Name};
 
 use super::arrivals::Arrivals;
-use super::moving::MoveResult;
 use super::subjects::Entities;
 use super::{Eval, Wave, grants, moving, permissions, quiet_moves};
 use crate::state::signal::{Signal, context};
@@ -85,16 +84,14 @@ pub(crate) fn draw(
             };
             at.taken += 1;
             at.refilled = false;
-            let has_overflowed =
-                wave.world().pile(unit, to).len() >= wave.content().zones[to.index()].capacity;
-            if has_overflowed {
+            if wave.world().pile(unit, to).len() >= wave.content().zones[to.index()].capacity {
                 // The overflow may lead back to where the card came from.
                 wave.charge(1)?;
             }
-            let requested = moving::request(wave, card, unit, to, draw_mode.arrival);
-            if has_overflowed && matches!(requested, MoveResult::Done(false)) {
+            if !moving::can_move(wave.world(), wave.content(), card, unit, to) {
                 break;
             }
+            let requested = moving::request(wave, card, unit, to, draw_mode.arrival);
             if arrivals.record(wave, card, requested) {
                 return Ok(false);
             }

@@ -76,11 +76,17 @@ pub(crate) fn is_nullified(eval: &mut Eval<'_>, host: Entity) -> bool {
     state.entity(state.anchor(host)).alive && ask_suppression(eval, host, false).nullifies
 }
 
+/// Whether they are negated as soon as they are activated.
+pub(crate) fn is_nullified_at_once(eval: &mut Eval<'_>, host: Entity) -> bool {
+    ask_suppression(eval, host, false).nullifies_at_once
+}
+
 /// What the Suppress nodes that apply do to Abilities.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Suppression {
     locks: bool,
     nullifies: bool,
+    nullifies_at_once: bool,
 }
 
 #[inline(never)]
@@ -97,6 +103,7 @@ fn ask_suppression(eval: &mut Eval<'_>, asker: Entity, by_statuses_only: bool) -
                     let can_activate = answer.value::<bool>();
                     suppression.locks |= !can_activate;
                     suppression.nullifies |= can_activate;
+                    suppression.nullifies_at_once |= can_activate && answer.detail != 0;
                 });
             }
         }

@@ -1,6 +1,6 @@
 //! Moving cards one at a time, with all that reacts to it.
 
-use cardwave_runtime::{Entity, GraphId, Name, World};
+use cardwave_runtime::{Entity, Field, GraphId, Name, World};
 
 use super::abilities::causes;
 use super::{Eval, Wave, bonds, control, deaths, last_known, past, pending, renewal, statuses};
@@ -63,6 +63,7 @@ pub(crate) fn may_be_diverted(eval: &mut Eval<'_>, card: Entity, to: Name) -> bo
     let unit = state.home_of(card, to);
     let asked =
         args::PendingMove { moves: state.entity(card).moves.into(), to, from: state.entity(card).zone };
+    let payer = state.side(eval.field(Field::Host));
     let mut is_diverted = false;
     eval.ask(
         Signal::BeforeMove.channel(),
@@ -71,7 +72,7 @@ pub(crate) fn may_be_diverted(eval: &mut Eval<'_>, card: Entity, to: Name) -> bo
         |answer| {
             // A refusal must not give a hidden card away.
             let is_known = match state.anchor(answer.host) {
-                own if own == card => state.sees(tables, state.side(card), card),
+                own if own == card => state.sees(tables, payer, card),
                 other => !state.is_secret(tables, other),
             };
             is_diverted |= answer.detail == DIVERTS && is_known;
@@ -105,6 +106,17 @@ fn is_full(state: &BattleState, tables: &Tables, card: Entity, unit: Entity, zon
     let capacity = tables.zones.get(zone.index()).map_or(usize::MAX, |zone| zone.capacity);
     let is_there = || (unit, zone) == (state.entity(card).controller(), state.entity(card).zone);
     capacity != usize::MAX && !is_there() && state.pile(unit, zone).len() >= capacity
+}
+
+/// Whether a card is within reach, and a zone or its overflow has room for it.
+#[inline]
+pub(super) fn can_move(state: &BattleState, tables: &Tables, card: Entity, unit: Entity, to: Name) -> bool {
+    let is_out_of_reach = state.entity(card).zone == REMOVED && state.is_out_of_reach(card);
+    let can_overflow = || {
+        let overflow = tables.zones[to.index()].overflow;
+        !overflow.is_none() && !is_full(state, tables, card, unit, overflow)
+    };
+    !is_out_of_reach && (!is_full(state, tables, card, unit, to) || can_overflow())
 }
 
 /// Moves a card now. False if it is gone, or has nowhere to go.

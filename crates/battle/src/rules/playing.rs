@@ -2,13 +2,13 @@
 
 use cardwave_runtime::{Context, Entity, Name, Sequel, limits};
 
-use super::abilities::code::AbilityCode;
+use super::abilities::code::{AbilityCode, Playing};
 use super::moving::MoveResult;
 use super::{Task, Wave, grants, moving, past, permissions, quiet_moves, stats, units};
 use crate::definition::{Cost, DefinitionKind, Ruling, Target};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, Deed, GameEvent, MoveMode, Play, Tally, args};
-use crate::tables::names::{DISCARD, RESOLVING};
+use crate::tables::names::{DISCARD, HAND, RESOLVING};
 
 /// The host has already checked that the play is legal.
 #[inline(never)]
@@ -36,10 +36,23 @@ pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost, co
     wave.emit(|| GameEvent::CardPlayed { card, target: Entity::NONE, replay: false, energy: play.energy });
     // Everyone sees into `resolving`, so a card that is played secretly passes it by.
     if let Some(zone) = if code.is_secret { destination } else { Some(RESOLVING) } {
+        let before = *wave.world().entity(card);
         moving::put(wave, card, controller, zone, MoveMode::PLAIN);
+        if code.plays != Playing::No && before.zone != HAND {
+            stay_targeted(wave.world_mut(), card, before.moves);
+        }
     }
     let context = context_of(wave.world(), &play);
     wave.raise(Signal::CardPlayed.channel(), [controller, card], || context);
+}
+
+/// A card that is played from where it lies, as a trap is, does not escape the links that are aimed at it.
+#[cold]
+fn stay_targeted(state: &mut BattleState, card: Entity, moves_before: u32) {
+    let moves = state.entity(card).moves;
+    for target in state.chain.targets.iter_mut().filter(|it| it.entity == card && it.moves == moves_before) {
+        target.moves = moves;
+    }
 }
 
 /// A card that was played secretly has gone straight to its place, which a negation takes from it.
@@ -97,7 +110,6 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
     // Either the target, or how many there are to roll among.
     let aim = wave.query(|eval| match permissions::target_kind(eval, card) {
         _ if play.any_target && !play.target.is_none() => Ok(play.target),
-        Target::None if play.is_unasked => Ok(play.target),
         Target::None => Ok(Entity::NONE),
         _ if permissions::check_target(eval, card, play.target).is_ok() => Ok(play.target),
         _ => Err(permissions::targets(eval, card).count()),

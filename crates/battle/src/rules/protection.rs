@@ -23,6 +23,7 @@ cardwave_runtime::options! {
         Summoning = "summoning",
         Control = "control",
         Transforming = "transforming",
+        Modifiers = "modifiers",
     }
 }
 
@@ -37,6 +38,9 @@ cardwave_runtime::options! {
         Rule = "rule",
     }
 }
+
+/// Keeps this question apart from those about stats, tags and suppression.
+const MODIFIER_QUESTION: u64 = 1 << 58;
 
 /// What one Protect node keeps off.
 #[derive(Clone, Copy)]
@@ -88,6 +92,20 @@ pub(crate) fn allows_paying(eval: &mut Eval<'_>, subject: Entity, harm: Harm, ta
     }
     let cause = causes::of_graph(eval.world(), eval.content(), eval.field(Field::Host), subject);
     !is_protected(eval, harm, tag, &Cause { reason: Reason::Cost, ..cause })
+}
+
+/// Whether the modifier that is being asked may apply to a unit or card.
+#[inline]
+pub(crate) fn allows_modifying(eval: &mut Eval<'_>, subject: Entity) -> bool {
+    if !eval.is_heard(Signal::Protect.channel()) {
+        return true;
+    }
+    let host: Entity = eval.field(Field::Host);
+    let reason = if host.is_none() { Reason::Rule } else { Reason::Effect };
+    let cause = Cause { reason, ..causes::of_graph(eval.world(), eval.content(), host, subject) };
+    // What a Protect node itself reads is read with all modifiers, or two could ask each other without end.
+    eval.unless_asking(MODIFIER_QUESTION, |eval| is_protected(eval, Harm::Modifiers, Name::NONE, &cause))
+        != Some(true)
 }
 
 /// For the actions that reach all their targets at once.

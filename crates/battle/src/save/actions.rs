@@ -18,7 +18,7 @@ pub(super) struct SavedPlay {
     #[serde(default)]
     any_target: bool,
     #[serde(default, skip_serializing_if = "is_default")]
-    unasked: bool,
+    unasked: Option<Entity>,
     energy: i64,
     is_replay: bool,
     replays: u32,
@@ -32,7 +32,7 @@ impl SavedPlay {
             target: play.target,
             free: play.free,
             any_target: play.any_target,
-            unasked: play.is_unasked,
+            unasked: play.unasked,
             energy: play.energy,
             is_replay: play.is_replay,
             replays: play.replays,
@@ -48,7 +48,7 @@ impl SavedPlay {
             target: self.target,
             free: self.free,
             any_target: self.any_target,
-            is_unasked: self.unasked,
+            unasked: self.unasked,
             energy: self.energy,
             is_replay: self.is_replay,
             replays: self.replays,

@@ -28,8 +28,8 @@ pub(super) struct SavedChain {
     #[serde(default, skip_serializing_if = "is_default")]
     links_made: i64,
     #[serde(default, skip_serializing_if = "is_default")]
-    /// Each card with whether it was negated, and how many links were beneath its own.
-    spent: Vec<(Entity, bool, usize)>,
+    /// Each card with whether it was negated, and the window that its chain stands above.
+    spent: Vec<(Entity, bool, i64)>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -60,6 +60,8 @@ struct SavedLink {
     covered: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     behind: Option<i64>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    holds: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     host_moves: u32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -97,7 +99,7 @@ impl SavedChain {
         Self {
             links: links.collect(),
             links_made: chain.links_made,
-            spent: chain.spent.iter().map(|spent| (spent.card, spent.is_negated, spent.depth)).collect(),
+            spent: chain.spent.iter().map(|spent| (spent.card, spent.is_negated, spent.window)).collect(),
             triggers: chain.triggers.iter().map(|link| SavedLink::of(link, &[], &[], rulebook)).collect(),
             uses: chain
                 .uses
@@ -144,7 +146,7 @@ impl SavedChain {
             spent: self
                 .spent
                 .iter()
-                .map(|&(card, is_negated, depth)| SpentCard { card, is_negated, depth })
+                .map(|&(card, is_negated, window)| SpentCard { card, is_negated, window })
                 .collect(),
             ..Chain::default()
         };
@@ -196,6 +198,7 @@ impl SavedLink {
             host_moves: link.host_moves,
             covered: link.is_covered,
             behind: link.behind,
+            holds: link.holds_triggers,
             unaimed: link.stage == LinkStage::Paying && !link.is_aimed,
             window: link.outer.map(|OuterChain { request, responder, passes, is_driven, first }| {
                 SavedWindow { request: SavedRequest::of(request), responder, passes, is_driven, first }
@@ -222,6 +225,7 @@ impl SavedLink {
             host_moves: self.host_moves,
             is_covered: self.covered,
             behind: self.behind,
+            holds_triggers: self.holds,
             is_aimed: !self.unaimed
                 && matches!(self.stage, SavedStage::Paying | SavedStage::Ready | SavedStage::Resolving),
             outer: self.window.map(|SavedWindow { request, responder, passes, is_driven, first }| {

@@ -35,6 +35,8 @@ pub(crate) struct Link {
     pub(crate) finishes: bool,
     /// For a trigger, where they go one at a time: the id of the link that must leave the chain first.
     pub(crate) behind: Option<i64>,
+    /// It is such a link.
+    pub(crate) holds_triggers: bool,
     /// For a trigger: its host's move counter when the event came. For a secret play: that once it was paid for.
     pub(crate) host_moves: u32,
     pub(crate) parameter: i64,
@@ -128,8 +130,8 @@ pub(crate) struct Uses {
 pub(crate) struct SpentCard {
     pub(crate) card: Entity,
     pub(crate) is_negated: bool,
-    /// How many links were beneath its own.
-    pub(crate) depth: usize,
+    /// The id of the window that its chain stands above, or 0.
+    pub(crate) window: i64,
 }
 
 #[derive(Debug, Default)]
@@ -203,6 +205,7 @@ impl Chain {
             plays: false,
             finishes: false,
             behind: None,
+            holds_triggers: false,
             host_moves: 0,
             parameter: 0,
             stage,
@@ -266,6 +269,17 @@ impl Chain {
             link.stage = LinkStage::Due;
             link.behind = None;
         }
+    }
+
+    /// The id of the latest Response Window, or 0.
+    pub(crate) fn latest_window(&self) -> i64 {
+        self.links.iter().rfind(|link| link.outer.is_some()).map_or(0, |link| link.id)
+    }
+
+    /// The id of the link above that window which a new trigger must wait for, if any.
+    pub(crate) fn holding_link(&self) -> Option<i64> {
+        let mut above = self.links.iter().rev().take_while(|link| link.outer.is_none());
+        above.find(|link| link.holds_triggers && link.stage != LinkStage::Resolving).map(|link| link.id)
     }
 
     pub(crate) fn take_trigger(&mut self, ticket: u32) -> Option<Link> {

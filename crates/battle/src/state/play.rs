@@ -12,8 +12,8 @@ pub(crate) struct Play {
     pub(crate) target: Entity,
     pub(crate) free: bool,
     pub(crate) any_target: bool,
-    /// Nobody is asked for its Ability's targets.
-    pub(crate) is_unasked: bool,
+    /// If nobody is asked for its Ability's targets: the one that it prefers, or none.
+    pub(crate) unasked: Option<Entity>,
     /// The energy that an X card counts, or that another card cost.
     pub(crate) energy: i64,
     pub(crate) is_replay: bool,
@@ -31,7 +31,7 @@ impl Play {
             target,
             free: false,
             any_target: false,
-            is_unasked: false,
+            unasked: None,
             energy: 0,
             is_replay: false,
             replays: 0,

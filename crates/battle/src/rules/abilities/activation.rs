@@ -28,9 +28,13 @@ pub(crate) fn trigger(wave: &mut Wave<'_>, ability: AbilityId, keyword: Name) ->
     let times =
         wave.query(|eval| modifiers::modified(eval, 1, Signal::ModifyTriggers, [unit, card], &about))?;
     let host_moves = wave.world().moves_of(host);
+    let behind = wave.world().chain.holding_link();
     for _ in 0..times {
-        let link =
-            Link { host_moves, ..wave.world_mut().chain.link(ability, host, player, LinkStage::Waiting) };
+        let link = Link {
+            host_moves,
+            behind,
+            ..wave.world_mut().chain.link(ability, host, player, LinkStage::Waiting)
+        };
         wave.park(link.ticket)?;
         wave.world_mut().chain.triggers.push(link);
     }

@@ -9,7 +9,7 @@ use super::{causes, matching};
 use crate::definition::{Cost, DefinitionKind, Ruling};
 use crate::rules::{Eval, Wave, deaths, grants, moving, permissions, playing, protection, stats, statuses};
 use crate::state::signal::Signal;
-use crate::state::{BattleState, Link, Pick, Property};
+use crate::state::{ActionKind, BattleState, Link, PendingAction, Pick, Property};
 use crate::tables::names::{DISCARD, ENERGY, HP};
 
 /// Borrow one with `reusing`, and [add the costs](Self::add_costs) before anything else.
@@ -102,12 +102,12 @@ pub(super) fn can_target(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, 
 
 /// Whether an ability whose candidates depend on a cost would have enough, once these have paid for it.
 pub(crate) fn has_targets_after(eval: &mut Eval<'_>, code: &AbilityCode, paid: List, uses_up: bool) -> bool {
-    let Some(aim) = code.aim.as_ref().filter(|aim| !aim.up_to) else { return true };
+    let Some(aim) = code.aim.as_ref().filter(|aim| !aim.is_optional()) else { return true };
     let legal = legal_targets(eval, code, eval.field(Field::Host));
     let left =
         eval.filter(legal, |eval, it: Entity| !uses_up || entities(eval, paid).all(|spent| spent != it));
     let count = size(eval.get(&aim.count));
-    aim.test.can_pass(eval, left, count, count)
+    aim.test.can_pass(eval, left, aim.fewest(count), count)
 }
 
 pub(super) fn is_among(eval: &mut Eval<'_>, list: List, entity: Entity) -> bool {
@@ -191,8 +191,8 @@ impl Bill {
         targets.count = code
             .aim
             .as_ref()
-            .filter(|aim| !aim.up_to && aim.paid_cost.is_none())
-            .map_or(0, |aim| size(eval.get(&aim.count)));
+            .filter(|aim| !aim.is_optional() && aim.paid_cost.is_none())
+            .map_or(0, |aim| aim.fewest(size(eval.get(&aim.count))));
     }
 
     /// Lets the player pick any number for a cost, up to its count.
@@ -368,7 +368,7 @@ impl Bill {
             let group = &self.groups[place];
             let (test, most) = match (code.costs.get(place), &code.aim) {
                 (Some(CostCode::Entities { test, .. }), _) if group.payment.is_some() => (test, group.most),
-                (None, Some(aim)) if group.count > 0 => (&aim.test, group.count),
+                (None, Some(aim)) if group.count > 0 => (&aim.test, size(eval.get(&aim.count))),
                 _ => return false,
             };
             if test.allows_all() {
@@ -481,6 +481,9 @@ impl Bill {
                         stats::base(wave.world(), wave.content(), of, stat).saturating_sub(amount),
                     );
                 }
+                Resource::Stacks(status) if amount < 0 => {
+                    gain_stacks(wave, owner, of, status, amount.saturating_neg())
+                }
                 Resource::Stacks(status) => spend_stacks(wave, of, status, amount),
                 Resource::Room(_) => {}
             }
@@ -578,6 +581,17 @@ fn room_in(eval: &Eval<'_>, unit: Entity, zone: Name) -> i64 {
 
 pub(super) fn size(count: i64) -> usize {
     count.clamp(0, cardwave_runtime::limits::LIST as i64 + 1) as usize
+}
+
+fn gain_stacks(wave: &mut Wave<'_>, giver: Entity, holder: Entity, graph: GraphId, stacks: i64) {
+    if wave.world().entity(holder).alive && wave.world().entity(holder).kind != DefinitionKind::Status {
+        let gift = PendingAction::new(ActionKind::Status, giver, Entity::NONE, stacks);
+        // A limit that is met here is met again by the wave's next step.
+        _ = statuses::apply(
+            wave,
+            &PendingAction { target: holder, name: wave.content().info(graph).name, ..gift },
+        );
+    }
 }
 
 fn spend_stacks(wave: &mut Wave<'_>, holder: Entity, graph: GraphId, mut amount: i64) {

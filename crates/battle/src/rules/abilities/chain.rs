@@ -190,8 +190,9 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
 pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
     let tables = wave.content();
     let chain = &mut wave.world_mut().chain;
-    if let Some(link) = chain.take_trigger(ticket) {
+    if let Some(mut link) = chain.take_trigger(ticket) {
         if tables.follows(Ruling::TriggersOneAtATime) {
+            link.holds_triggers = true;
             chain.hold_triggers_behind(link.id);
         }
         let code = tables.ability(link.ability);
@@ -214,6 +215,9 @@ fn add(wave: &mut Wave<'_>, link: Link) {
     wave.world_mut().chain.links.push(link);
     let link = wave.world().chain.links.len();
     wave.emit(|| GameEvent::LinkAdded { link, host, ability: code.title.clone() });
+    if wave.is_heard(Signal::Suppress.channel()) {
+        negate_if(wave, grants::is_nullified_at_once);
+    }
 }
 
 /// A link shows the card that it comes from.
@@ -387,7 +391,7 @@ fn release(wave: &mut Wave<'_>, link: &Link) {
             && playing::is_bound_for_discard(wave, link.host)
         {
             let chain = &mut wave.world_mut().chain;
-            chain.spent.push(SpentCard { card: link.host, is_negated, depth: chain.links.len() });
+            chain.spent.push(SpentCard { card: link.host, is_negated, window: chain.latest_window() });
         } else {
             finish_play(wave, link.host, is_negated);
         }
@@ -407,7 +411,7 @@ fn finish_spent(wave: &mut Wave<'_>) {
         return;
     }
     // Those beneath an open window belong to a chain that goes on.
-    let first = chain.spent.iter().take_while(|spent| spent.depth < chain.links.len()).count();
+    let first = chain.spent.iter().take_while(|spent| spent.window < chain.latest_window()).count();
     for place in first..chain.spent.len() {
         let spent = wave.world().chain.spent[place];
         finish_play(wave, spent.card, spent.is_negated);
@@ -440,7 +444,7 @@ fn resolve(wave: &mut Wave<'_>) {
         drop_missed_unless_immediate(wave);
     }
     if wave.is_heard(Signal::Suppress.channel()) {
-        negate_if_nullified(wave);
+        negate_if(wave, grants::is_nullified);
     }
     let links = &mut wave.world_mut().chain.links;
     let link = links.len();
@@ -462,7 +466,7 @@ fn drop_missed_unless_immediate(wave: &mut Wave<'_>) {
 }
 
 #[cold]
-fn negate_if_nullified(wave: &mut Wave<'_>) {
+fn negate_if(wave: &mut Wave<'_>, is_nullified: fn(&mut Eval<'_>, Entity) -> bool) {
     let chain = &wave.world().chain;
     let place = chain.top();
     // Suppression never stops a card that is played with no chance of an answer.
@@ -475,7 +479,7 @@ fn negate_if_nullified(wave: &mut Wave<'_>) {
     else {
         return;
     };
-    if wave.query(|eval| grants::is_nullified(eval, host)) == Ok(true) {
+    if wave.query(|eval| is_nullified(eval, host)) == Ok(true) {
         wave.world_mut().chain.links[place].negated = Some(Negation::Effect);
         wave.emit(|| GameEvent::LinkNegated { link: place + 1, host, negation: Negation::Effect });
     }

@@ -101,11 +101,25 @@ pub(crate) struct Aim {
     pub(crate) first_candidate: Option<Input<Entity>>,
     pub(crate) count: Input<i64>,
     pub(crate) up_to: bool,
+    /// With `up_to`, how many it needs all the same.
+    pub(crate) at_least: usize,
     pub(crate) test: SetTest<BattleState>,
     /// The place of the cost whose picks decide the candidates, if any does.
     pub(crate) paid_cost: Option<usize>,
     /// The same for a cost whose amount the player picks.
     pub(crate) chosen_cost: Option<usize>,
+}
+
+impl Aim {
+    /// Whether it can do without any target.
+    pub(crate) fn is_optional(&self) -> bool {
+        self.up_to && self.at_least == 0
+    }
+
+    /// The fewest targets that a pick may have, if it has any, given its `count`.
+    pub(crate) fn fewest(&self, count: usize) -> usize {
+        if self.up_to { self.at_least.clamp(1, count.max(1)) } else { count }
+    }
 }
 
 cardwave_runtime::options! {

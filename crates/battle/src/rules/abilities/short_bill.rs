@@ -11,7 +11,7 @@ use crate::rules::Eval;
 /// Whether an ability's bill is such a one: at most one amount, one cost in entities and one target.
 pub(crate) fn suits(code: &AbilityCode) -> bool {
     let can_play = code.played.is_some() || code.plays != Playing::No;
-    let aim = code.aim.as_ref().filter(|aim| !aim.up_to);
+    let aim = code.aim.as_ref().filter(|aim| !aim.is_optional());
     let is_simple = |cost: &CostCode| match cost {
         // The card's own cost would be a second amount.
         CostCode::Amount { chosen, fallbacks, .. } => chosen.is_none() && fallbacks.is_empty() && !can_play,
@@ -68,7 +68,7 @@ pub(super) fn judge(
     }
     let gone = [used_up, if plays { host } else { Entity::NONE }];
     match &code.aim {
-        Some(aim) if !aim.up_to && !has_target(eval, code, aim, host, gone) => Err(Obstacle::Target),
+        Some(aim) if !aim.is_optional() && !has_target(eval, code, aim, host, gone) => Err(Obstacle::Target),
         _ => Ok(()),
     }
 }

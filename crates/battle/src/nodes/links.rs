@@ -1,14 +1,14 @@
-//! Reading and changing the links of a chain, and reading why an event happened.
+//! Reading and changing the links of a chain.
 
-use cardwave_runtime::{AsWord, Category, Field, Flow, List, Name, NodeDecl, Options, Type};
+use cardwave_runtime::{AsWord, Category, Field, Flow, List, Name, NodeDecl, Type};
 
 use super::{Build, Node, TAG, marks};
 use crate::definition::DefinitionKind;
 use crate::rules::abilities::links::Started;
-use crate::rules::abilities::{activation, causes, chain, links};
+use crate::rules::abilities::{activation, links, negation, uses};
 use crate::rules::subjects::for_living;
-use crate::rules::{Eval, Input, pending, statuses};
-use crate::state::{Link, Negation, Reason, args};
+use crate::rules::{Eval, Input, statuses};
+use crate::state::{Link, Negation, args};
 use crate::tables::names::{CARD, CATEGORY, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -20,7 +20,7 @@ pub(super) fn all() -> Vec<Node> {
         trigger_abilities(),
         restore_uses(),
         super::window::node(),
-        event_info(),
+        super::event_info::node(),
     ]
 }
 
@@ -244,13 +244,14 @@ fn negate() -> Node {
                 negation.and_then(|negation| wave.world().chain.find(negation.amount))
             } else {
                 let place = usize::try_from(wave.get(&place)?).ok();
-                if let Some(proposed) = place.and_then(|place| chain::propose_negation(wave, place, what)) {
+                if let Some(proposed) = place.and_then(|place| negation::propose_negation(wave, place, what))
+                {
                     wave.set(ticket, proposed.into());
                     return Ok(Flow::Again);
                 }
                 place
             };
-            let negated = place.is_some_and(|place| chain::negate(wave, place, what));
+            let negated = place.is_some_and(|place| negation::negate(wave, place, what));
             wave.set(result, negated);
             Ok(Flow::Go(out))
         });
@@ -337,74 +338,10 @@ fn restore_uses() -> Node {
                 for_living(wave, targets, |wave, holder| {
                     wave.charge(wave.world().chain.uses.len() as u64)?;
                     statuses::with_each(wave, holder, |wave, host| {
-                        chain::restore_uses(wave, host, &categories)
+                        uses::restore_uses(wave, host, &categories)
                     });
                     Ok(())
                 })
             });
         })
-}
-
-fn event_info() -> Node {
-    NodeDecl::value(
-        "event_info",
-        "Event Info",
-        "What the event that began this run was about, and why it happened.",
-    )
-    .marked(marks::READS_EVENT)
-    .category(Category::Abilities)
-    .synonyms(&["reason", "cause", "by an effect", "by battle"])
-    .options::<Reason>("reason", "What to ask about.")
-    .output("has_reason", Type::Bool, "Whether the event had that reason.")
-    .output("player", UNIT, "The player whose event it is.")
-    .output("group", Type::ENTITY.list(), "Every card or unit that the same action did this to, so far.")
-    .output("value", Type::Int, "Its amount, if it has one.")
-    .output("reason_effect", Type::ENTITY, "The card or unit that caused it; none for the rules.")
-    .output("reason_player", UNIT, "The player who caused it; for the rules, the one whose turn it is.")
-    .output(
-        "was_destroyed",
-        Type::Bool,
-        "Whether its card moves because that was destroyed, or its unit died.",
-    )
-    .advanced()
-    .output(
-        "former_card",
-        CARD,
-        "For a card that has left `field`: it as it was there, with its own stats, tags and variables.",
-    )
-    .advanced()
-    .output(
-        "threatened",
-        Type::ENTITY.list(),
-        "In a replacement: all that the same action is about to reach. Move Cards and Draw offer one at a time.",
-    )
-    .advanced()
-    .output("reason_text", Type::Text, "The reason in a word.")
-    .advanced()
-    .compiled(|node: &mut Build<'_>| {
-        node.content_mut().keeps_causes = true;
-        let wanted = node.option::<Reason>("reason");
-        node.value("has_reason", move |eval| causes::cause(eval).is_some_and(|cause| cause.reason == wanted));
-        node.value("player", |eval| eval.world().controller_of(eval.field(args::UNIT)));
-        node.value("was_destroyed", |eval| causes::cause(eval).is_some_and(|cause| cause.is_destruction));
-        let id = node.node_id();
-        let is_read = node
-            .source_graph()
-            .wires
-            .iter()
-            .any(|wire| wire.from.node == id && wire.from.port == "former_card");
-        node.content_mut().keeps_former_cards |= is_read;
-        node.value("former_card", |eval| {
-            let former = causes::cause(eval).map(|cause| cause.former).filter(|former| !former.is_none());
-            former.unwrap_or_else(|| eval.field(Field::Card))
-        });
-        node.value("threatened", pending::threatened);
-        node.value("group", causes::group);
-        node.forward("value", Input::<i64>::context(args::ANY_AMOUNT));
-        node.value("reason_effect", |eval| causes::cause(eval).map(|cause| cause.effect).unwrap_or_default());
-        node.value("reason_player", |eval| causes::cause(eval).map(|cause| cause.player).unwrap_or_default());
-        node.value("reason_text", |eval| {
-            eval.text_of(causes::cause(eval).map_or("", |cause| cause.reason.name()))
-        });
-    })
 }

@@ -12,6 +12,7 @@ mod control;
 mod costs;
 mod deck;
 mod draw;
+mod event_info;
 mod grants;
 mod hearing;
 mod intents;

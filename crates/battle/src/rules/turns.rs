@@ -2,8 +2,8 @@
 
 use cardwave_runtime::{Context, Entity, Sequel};
 
-use super::abilities::chain;
 use super::abilities::code::Span;
+use super::abilities::{chain, uses};
 use super::arrivals::Arrivals;
 use super::{Task, Wave, innate, units};
 
@@ -78,7 +78,7 @@ fn start_turn(wave: &mut Wave<'_>, unit: Entity) {
         unit.tallies.before_turn = unit.tallies.battle;
     }
     wave.reset_turn_variables();
-    chain::renew_uses(wave, Span::Turn);
+    uses::renew_uses(wave, Span::Turn);
     wave.emit(move || GameEvent::TurnStarted { turn, unit });
     if wave.world().turn.has_innate && turn == 1 {
         innate::draw_surplus(wave, unit);

@@ -1,15 +1,16 @@
 //! What an ability would cost now. One bill answers "can it be paid?", narrows the picks, and is then paid.
 
-use cardwave_runtime::{Entity, Field, GraphId, List, Name, World};
+use cardwave_runtime::{Entity, Field, List, Name, World};
 
 use super::code::{AbilityCode, Among, CostCode, Payment, Playing, Resource, Spending};
 use super::matching::{MOST_WANTS, Want};
 use super::paid_moves::PaidMoves;
+use super::paid_stacks::{gain_stacks, spend_stacks, suppose_spent};
 use super::{causes, matching};
 use crate::definition::{Cost, DefinitionKind, Ruling};
-use crate::rules::{Eval, Wave, deaths, grants, moving, permissions, playing, protection, stats, statuses};
+use crate::rules::{Eval, Wave, deaths, grants, moving, permissions, playing, protection, stats};
 use crate::state::signal::Signal;
-use crate::state::{ActionKind, BattleState, Link, PendingAction, Pick, Property};
+use crate::state::{BattleState, Link, Pick, Property};
 use crate::tables::names::{DISCARD, ENERGY, HP};
 
 /// Borrow one with `reusing`, and [add the costs](Self::add_costs) before anything else.
@@ -581,40 +582,4 @@ fn room_in(eval: &Eval<'_>, unit: Entity, zone: Name) -> i64 {
 
 pub(super) fn size(count: i64) -> usize {
     count.clamp(0, cardwave_runtime::limits::LIST as i64 + 1) as usize
-}
-
-fn gain_stacks(wave: &mut Wave<'_>, giver: Entity, holder: Entity, graph: GraphId, stacks: i64) {
-    if wave.world().entity(holder).alive && wave.world().entity(holder).kind != DefinitionKind::Status {
-        let gift = PendingAction::new(ActionKind::Status, giver, Entity::NONE, stacks);
-        // A limit that is met here is met again by the wave's next step.
-        _ = statuses::apply(
-            wave,
-            &PendingAction { target: holder, name: wave.content().info(graph).name, ..gift },
-        );
-    }
-}
-
-fn spend_stacks(wave: &mut Wave<'_>, holder: Entity, graph: GraphId, mut amount: i64) {
-    let mut status = wave.world().entity(holder).first_status;
-    while !status.is_none() {
-        let data = *wave.world().entity(status);
-        if data.graph == graph {
-            amount += statuses::set_stacks(wave, status, data.stacks() - amount.min(data.stacks().max(0)));
-        }
-        status = data.next_status;
-    }
-}
-
-/// As [`spend_stacks`], on a copy of the battle in which nothing reacts.
-fn suppose_spent(state: &mut BattleState, holder: Entity, graph: GraphId, mut amount: i64) {
-    let mut status = state.entity(holder).first_status;
-    while !status.is_none() {
-        let data = *state.entity(status);
-        if data.graph == graph {
-            let spent = amount.min(data.stacks().max(0));
-            amount -= spent;
-            state.change(status, |data| data.set_stacks(data.stacks() - spent));
-        }
-        status = data.next_status;
-    }
 }

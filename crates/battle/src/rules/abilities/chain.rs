@@ -1,19 +1,18 @@
 //! The procedure of a chain: triggers in their order, responses until two passes, then last in, first out.
 
-use cardwave_runtime::{Entity, Field, Halt, Name};
+use cardwave_runtime::{Entity, Halt};
 
 use super::bill::{self, Bill};
-use super::code::{Admits, Sharing, Span};
+use super::code::{Admits, Span};
 use super::legality;
 use super::listing::{self, Sought};
+use super::negation::negate_if;
+use super::uses::{renew_uses, spend_use};
 use crate::definition::{Cost, DecayTime, DefinitionKind, Ruling};
-use crate::rules::{Eval, Rulebook, Task, Wave, grants, modifiers, pending, playing, statuses};
+use crate::rules::{Eval, Rulebook, Task, Wave, grants, modifiers, playing, statuses};
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
-use crate::state::{
-    ActionKind, Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, PendingAction, Side,
-    SpentCard, Uses,
-};
+use crate::state::{Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Side, SpentCard};
 use crate::tables::{AbilityId, Tables};
 
 /// A turn of the procedure may take no step, so only the limit on work can end one that goes nowhere.
@@ -235,46 +234,6 @@ pub(crate) fn announce_targets(wave: &mut Wave<'_>, place: usize) {
     });
 }
 
-fn spend_use(wave: &mut Wave<'_>, link: &Link, by: i64) {
-    let code = wave.content().ability(link.ability);
-    let chain = &mut wave.world_mut().chain;
-    if let Some(spent) = legality::uses_of(chain, code, link.host, link.player) {
-        chain.uses.retain(|uses| uses.ability != spent.ability || uses.user != spent.user);
-        chain.uses.push(Uses { count: spent.count.saturating_add(by).max(0), ..spent });
-    }
-}
-
-/// Gives back the uses that are counted over this span.
-#[inline]
-pub(crate) fn renew_uses(wave: &mut Wave<'_>, span: Span) {
-    if wave.world().chain.uses.is_empty() {
-        return;
-    }
-    let tables = wave.content();
-    wave.world_mut()
-        .chain
-        .uses
-        .retain(|uses| tables.ability(uses.ability).limit.is_some_and(|limit| limit.span != span));
-}
-
-/// Gives back the uses of one graph's abilities: those with one of these categories, or with none given, all.
-pub(crate) fn restore_uses(wave: &mut Wave<'_>, host: Entity, categories: &[Name]) {
-    let tables = wave.content();
-    let state = wave.world_mut();
-    let graph = state.entity(host).graph;
-    let users = [host, state.controller_of(host)];
-    state.chain.uses.retain(|uses| {
-        let code = tables.ability(uses.ability);
-        let is_by_name = code.limit.is_some_and(|limit| limit.sharing == Sharing::Name);
-        let is_its_own = code.graph == graph && uses.user == users[usize::from(is_by_name)];
-        let sharers = tables.info(graph).abilities.iter().map(|&ability| tables.ability(ability));
-        let mut sharers =
-            sharers.filter(|other| other.limit.is_some_and(|limit| limit.counter == uses.ability));
-        let is_wanted = categories.is_empty() || sharers.any(|sharer| sharer.has_category(categories));
-        !(is_its_own && is_wanted)
-    });
-}
-
 /// The due triggers that go first: the turn's side before the other, and mandatory before optional. Rulings
 /// can put the side, or age, before the rest.
 pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Link> + Clone + use<'a> {
@@ -465,26 +424,6 @@ fn drop_missed_unless_immediate(wave: &mut Wave<'_>) {
     }
 }
 
-#[cold]
-fn negate_if(wave: &mut Wave<'_>, is_nullified: fn(&mut Eval<'_>, Entity) -> bool) {
-    let chain = &wave.world().chain;
-    let place = chain.top();
-    // Suppression never stops a card that is played with no chance of an answer.
-    let is_plain_play = |link: &Link| link.plays && wave.content().ability(link.ability).is_immediate;
-    let Some(host) = chain
-        .links
-        .last()
-        .filter(|link| link.negated.is_none() && link.outer.is_none() && !is_plain_play(link))
-        .map(|link| link.host)
-    else {
-        return;
-    };
-    if wave.query(|eval| is_nullified(eval, host)) == Ok(true) {
-        wave.world_mut().chain.links[place].negated = Some(Negation::Effect);
-        wave.emit(|| GameEvent::LinkNegated { link: place + 1, host, negation: Negation::Effect });
-    }
-}
-
 fn finish_link(wave: &mut Wave<'_>) {
     let Some(link) = wave.world_mut().chain.pop() else { return };
     if !wave.world().chain.spent.is_empty() {
@@ -520,47 +459,6 @@ fn finish_link(wave: &mut Wave<'_>) {
     if let Some(next) = chain.links.last_mut() {
         next.is_covered = false;
     }
-}
-
-fn is_unanswerable(wave: &Wave<'_>, place: usize) -> bool {
-    wave.world()
-        .chain
-        .links
-        .get(place)
-        .is_some_and(|link| wave.content().ability(link.ability).is_unanswerable)
-}
-
-/// Offers a link's negation to its replacements, and returns the ticket. `None` if there are none to ask.
-pub(crate) fn propose_negation(wave: &mut Wave<'_>, place: usize, negation: Negation) -> Option<u32> {
-    let state = wave.world();
-    let link = state.chain.links.get(place).filter(|link| link.can_be_negated(negation))?;
-    if !wave.is_heard(Signal::BeforeNegation.channel()) || is_unanswerable(wave, place) {
-        return None;
-    }
-    let about = state.context_of(link.host);
-    let action =
-        PendingAction::new(ActionKind::Negation(negation), wave.field(Field::Source), about.card, link.id);
-    Some(pending::propose(wave, PendingAction { target: about.source, ..action }))
-}
-
-/// False if there is no such link, or it has been negated already.
-pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> bool {
-    if is_unanswerable(wave, place) {
-        return false;
-    }
-    let Some(link) = wave.world_mut().chain.links.get_mut(place).filter(|link| link.can_be_negated(negation))
-    else {
-        return false;
-    };
-    link.negated = Some(negation);
-    let link = *link;
-    if negation == Negation::Activation
-        && wave.content().ability(link.ability).limit.is_some_and(|limit| limit.is_oath)
-    {
-        spend_use(wave, &link, -1);
-    }
-    wave.emit(|| GameEvent::LinkNegated { link: place + 1, host: link.host, negation });
-    true
 }
 
 /// The battle is over, or the step limit has stopped all effects. Played cards still reach their zones.

@@ -13,8 +13,11 @@ pub(crate) mod legality;
 pub(crate) mod links;
 pub(crate) mod listing;
 mod matching;
+pub(crate) mod negation;
 pub(crate) mod paid_moves;
+mod paid_stacks;
 pub(crate) mod short_bill;
+pub(crate) mod uses;
 pub(crate) mod windows;
 
 pub use legality::Obstacle;

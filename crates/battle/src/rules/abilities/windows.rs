@@ -4,7 +4,7 @@
 use cardwave_runtime::{Entity, Field, Halt, List};
 
 use super::code::Span;
-use super::{activation, chain, links};
+use super::{activation, chain, links, uses};
 use crate::definition::Ruling;
 use crate::rules::{Task, Wave};
 use crate::state::{ChainProgress, ChainRequest, GameEvent, Link, LinkStage, OuterChain, Side};
@@ -85,7 +85,7 @@ pub(crate) fn close(wave: &mut Wave<'_>, id: i64) -> Result<Option<List>, Halt> 
     wave.world_mut().chain.pop();
     wave.drop_parked(link.ticket);
     if wave.world().chain.links.iter().all(|below| below.outer.is_none()) {
-        chain::renew_uses(wave, Span::Window);
+        uses::renew_uses(wave, Span::Window);
     }
     if link.negated.is_some() || ends_its_fight(wave, link.host, targets) {
         return Ok(None);

@@ -1,0 +1,73 @@
+//! The Event Info node.
+
+use cardwave_runtime::{Category, Field, NodeDecl, Options, Type};
+
+use super::{Build, Node, marks};
+use crate::rules::abilities::causes;
+use crate::rules::{Input, pending};
+use crate::state::{Reason, args};
+use crate::tables::names::{CARD, UNIT};
+
+pub(super) fn node() -> Node {
+    NodeDecl::value(
+        "event_info",
+        "Event Info",
+        "What the event that began this run was about, and why it happened.",
+    )
+    .marked(marks::READS_EVENT)
+    .category(Category::Abilities)
+    .synonyms(&["reason", "cause", "by an effect", "by battle"])
+    .options::<Reason>("reason", "What to ask about.")
+    .output("has_reason", Type::Bool, "Whether the event had that reason.")
+    .output("player", UNIT, "The player whose event it is.")
+    .output("group", Type::ENTITY.list(), "Every card or unit that the same action did this to, so far.")
+    .output("value", Type::Int, "Its amount, if it has one.")
+    .output("reason_effect", Type::ENTITY, "The card or unit that caused it; none for the rules.")
+    .output("reason_player", UNIT, "The player who caused it; for the rules, the one whose turn it is.")
+    .output(
+        "was_destroyed",
+        Type::Bool,
+        "Whether its card moves because that was destroyed, or its unit died.",
+    )
+    .advanced()
+    .output(
+        "former_card",
+        CARD,
+        "For a card that has left `field`: it as it was there, with its own stats, tags and variables.",
+    )
+    .advanced()
+    .output(
+        "threatened",
+        Type::ENTITY.list(),
+        "In a replacement: all that the same action is about to reach. Move Cards and Draw offer one at a time.",
+    )
+    .advanced()
+    .output("reason_text", Type::Text, "The reason in a word.")
+    .advanced()
+    .compiled(|node: &mut Build<'_>| {
+        node.content_mut().keeps_causes = true;
+        let wanted = node.option::<Reason>("reason");
+        node.value("has_reason", move |eval| causes::cause(eval).is_some_and(|cause| cause.reason == wanted));
+        node.value("player", |eval| eval.world().controller_of(eval.field(args::UNIT)));
+        node.value("was_destroyed", |eval| causes::cause(eval).is_some_and(|cause| cause.is_destruction));
+        let id = node.node_id();
+        let is_read = node
+            .source_graph()
+            .wires
+            .iter()
+            .any(|wire| wire.from.node == id && wire.from.port == "former_card");
+        node.content_mut().keeps_former_cards |= is_read;
+        node.value("former_card", |eval| {
+            let former = causes::cause(eval).map(|cause| cause.former).filter(|former| !former.is_none());
+            former.unwrap_or_else(|| eval.field(Field::Card))
+        });
+        node.value("threatened", pending::threatened);
+        node.value("group", causes::group);
+        node.forward("value", Input::<i64>::context(args::ANY_AMOUNT));
+        node.value("reason_effect", |eval| causes::cause(eval).map(|cause| cause.effect).unwrap_or_default());
+        node.value("reason_player", |eval| causes::cause(eval).map(|cause| cause.player).unwrap_or_default());
+        node.value("reason_text", |eval| {
+            eval.text_of(causes::cause(eval).map_or("", |cause| cause.reason.name()))
+        });
+    })
+}

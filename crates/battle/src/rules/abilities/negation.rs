@@ -1,0 +1,69 @@
+//! Negating links.
+
+use cardwave_runtime::{Entity, Field};
+
+use super::uses::spend_use;
+use crate::rules::{Eval, Wave, pending};
+use crate::state::signal::Signal;
+use crate::state::{ActionKind, GameEvent, Link, Negation, PendingAction};
+
+#[cold]
+pub(super) fn negate_if(wave: &mut Wave<'_>, is_nullified: fn(&mut Eval<'_>, Entity) -> bool) {
+    let chain = &wave.world().chain;
+    let place = chain.top();
+    // Suppression never stops a card that is played with no chance of an answer.
+    let is_plain_play = |link: &Link| link.plays && wave.content().ability(link.ability).is_immediate;
+    let Some(host) = chain
+        .links
+        .last()
+        .filter(|link| link.negated.is_none() && link.outer.is_none() && !is_plain_play(link))
+        .map(|link| link.host)
+    else {
+        return;
+    };
+    if wave.query(|eval| is_nullified(eval, host)) == Ok(true) {
+        wave.world_mut().chain.links[place].negated = Some(Negation::Effect);
+        wave.emit(|| GameEvent::LinkNegated { link: place + 1, host, negation: Negation::Effect });
+    }
+}
+
+fn is_unanswerable(wave: &Wave<'_>, place: usize) -> bool {
+    wave.world()
+        .chain
+        .links
+        .get(place)
+        .is_some_and(|link| wave.content().ability(link.ability).is_unanswerable)
+}
+
+/// Offers a link's negation to its replacements, and returns the ticket. `None` if there are none to ask.
+pub(crate) fn propose_negation(wave: &mut Wave<'_>, place: usize, negation: Negation) -> Option<u32> {
+    let state = wave.world();
+    let link = state.chain.links.get(place).filter(|link| link.can_be_negated(negation))?;
+    if !wave.is_heard(Signal::BeforeNegation.channel()) || is_unanswerable(wave, place) {
+        return None;
+    }
+    let about = state.context_of(link.host);
+    let action =
+        PendingAction::new(ActionKind::Negation(negation), wave.field(Field::Source), about.card, link.id);
+    Some(pending::propose(wave, PendingAction { target: about.source, ..action }))
+}
+
+/// False if there is no such link, or it has been negated already.
+pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> bool {
+    if is_unanswerable(wave, place) {
+        return false;
+    }
+    let Some(link) = wave.world_mut().chain.links.get_mut(place).filter(|link| link.can_be_negated(negation))
+    else {
+        return false;
+    };
+    link.negated = Some(negation);
+    let link = *link;
+    if negation == Negation::Activation
+        && wave.content().ability(link.ability).limit.is_some_and(|limit| limit.is_oath)
+    {
+        spend_use(wave, &link, -1);
+    }
+    wave.emit(|| GameEvent::LinkNegated { link: place + 1, host: link.host, negation });
+    true
+}

@@ -251,8 +251,10 @@ pub(super) fn unless_protected(node: &Build<'_>, subject: Field) -> Filter {
     if !node.content().protects {
         return always();
     }
+    let suppresses = node.is_marked(marks::SUPPRESSES);
     Filter::when(move |eval| {
         let subject: Entity = eval.field(subject);
-        protection::allows_modifying(eval, if subject.is_none() { eval.field(args::UNIT) } else { subject })
+        let subject = if subject.is_none() { eval.field(args::UNIT) } else { subject };
+        protection::allows_modifying(eval, subject, suppresses)
     })
 }

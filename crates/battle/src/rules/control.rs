@@ -58,7 +58,7 @@ pub(super) fn give_back(wave: &mut Wave<'_>, subject: Entity, origin: Option<(Na
     let controller = still_taken.unwrap_or_else(|| state.owner_of(subject));
     let token_side = state
         .unit(subject)
-        .filter(|_| still_taken.is_none() && !state.entity(controller).alive)
+        .filter(|_| still_taken.is_none() && !state.is_vital(controller))
         .map(|unit| unit.first_side);
     let side = token_side.unwrap_or(state.side(controller));
     // A card that has moved on since it was taken stays in a zone of that name.

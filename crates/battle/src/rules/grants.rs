@@ -78,7 +78,8 @@ pub(crate) fn is_nullified(eval: &mut Eval<'_>, host: Entity) -> bool {
 
 /// Whether they are negated as soon as they are activated.
 pub(crate) fn is_nullified_at_once(eval: &mut Eval<'_>, host: Entity) -> bool {
-    ask_suppression(eval, host, false).nullifies_at_once
+    let state = eval.world();
+    state.entity(state.anchor(host)).alive && ask_suppression(eval, host, false).nullifies_at_once
 }
 
 /// What the Suppress nodes that apply do to Abilities.

@@ -38,7 +38,7 @@ pub(crate) fn begin_by_ability(wave: &mut Wave<'_>, card: Entity, cost: Cost, co
     if let Some(zone) = if code.is_secret { destination } else { Some(RESOLVING) } {
         let before = *wave.world().entity(card);
         moving::put(wave, card, controller, zone, MoveMode::PLAIN);
-        if code.plays != Playing::No && before.zone != HAND {
+        if code.plays != Playing::No && before.zone != HAND && zone == RESOLVING {
             stay_targeted(wave.world_mut(), card, before.moves);
         }
     }

@@ -96,16 +96,18 @@ pub(crate) fn allows_paying(eval: &mut Eval<'_>, subject: Entity, harm: Harm, ta
 
 /// Whether the modifier that is being asked may apply to a unit or card.
 #[inline]
-pub(crate) fn allows_modifying(eval: &mut Eval<'_>, subject: Entity) -> bool {
+pub(crate) fn allows_modifying(eval: &mut Eval<'_>, subject: Entity, suppresses: bool) -> bool {
     if !eval.is_heard(Signal::Protect.channel()) {
         return true;
     }
     let host: Entity = eval.field(Field::Host);
     let reason = if host.is_none() { Reason::Rule } else { Reason::Effect };
     let cause = Cause { reason, ..causes::of_graph(eval.world(), eval.content(), host, subject) };
-    // What a Protect node itself reads is read with all modifiers, or two could ask each other without end.
-    eval.unless_asking(MODIFIER_QUESTION, |eval| is_protected(eval, Harm::Modifiers, Name::NONE, &cause))
-        != Some(true)
+    // Two must not ask each other without end. What a Protect node reads has all its modifiers, but while it is
+    // being asked about one Suppress node, no other switches it off.
+    let key = MODIFIER_QUESTION | u64::from(suppresses);
+    let answer = eval.unless_asking(key, |eval| is_protected(eval, Harm::Modifiers, Name::NONE, &cause));
+    !answer.unwrap_or(suppresses)
 }
 
 /// For the actions that reach all their targets at once.

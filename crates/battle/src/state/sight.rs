@@ -229,6 +229,12 @@ impl BattleState {
             {
                 Sighting::part(CardPlayed { card: Entity::NONE, target, replay, energy })
             }
+            LinkNegated { link, host, negation } if !sees(host) && self.is_secret_link(tables, link) => {
+                Sighting::part(LinkNegated { link, host: Entity::NONE, negation })
+            }
+            LinkFizzled { link, host } if !sees(host) && self.is_secret_link(tables, link) => {
+                Sighting::part(LinkFizzled { link, host: Entity::NONE })
+            }
             LinkResolving { link, host } if !sees(host) && self.is_secret_link(tables, link) => {
                 Sighting::part(LinkResolving { link, host: Entity::NONE })
             }

@@ -10,6 +10,7 @@ use cardwave_runtime::{Code, Place, Problem};
 
 use super::draft::Drafter;
 use super::facts::{Action, Fact, Figure, Lexicon, Token, Whom, counts_loosely, facts, has_any, sentences};
+use super::stat_line;
 
 /// A longer text is no card's rules.
 const LONGEST: usize = 2_000;
@@ -37,8 +38,11 @@ impl<'a> Proofreader<'a> {
             "change the one that is wrong; if both are right, set `unchecked_text: true` (untick Check Text)";
         let mut problems = Vec::new();
         for (field, text, is_upgraded) in texts.into_iter().filter(|it| (1..LONGEST).contains(&it.1.len())) {
-            let messages =
+            let mut messages =
                 self.compare(definition, text, is_upgraded).map(|it| it.disagreements()).unwrap_or_default();
+            if messages.is_empty() {
+                messages.extend(stat_line::disagreement(self.drafter, definition, text));
+            }
             let unique = indexmap::IndexSet::<_>::from_iter(messages);
             problems.extend(
                 unique

@@ -5,6 +5,7 @@ pub mod exchange;
 mod facts;
 mod mismatch;
 pub mod po;
+mod stat_line;
 mod strings;
 mod unfinished;
 

@@ -265,3 +265,15 @@ fn a_secret_play_tells_the_other_side_nothing_of_its_card() {
         theirs.iter().any(|it| matches!(it, Event::Game(GameEvent::CardPlayed { card: Entity::NONE, .. })))
     );
 }
+
+#[test]
+fn negating_a_secret_play_does_not_name_its_card() {
+    let content = playable(&duel_rules());
+    let scenario =
+        "stage leader\nsummon enemy1 censor\nset player energy 2\nadd hand hidden_mine\nplay hidden_mine";
+    let [theirs, mine] = told(&content, scenario);
+    let is_masked =
+        |event: &Event| matches!(event, Event::Game(GameEvent::LinkNegated { host: Entity::NONE, .. }));
+    assert!(theirs.iter().any(is_masked));
+    assert!(!mine.iter().any(is_masked));
+}

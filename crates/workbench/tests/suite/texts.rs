@@ -315,6 +315,21 @@ fn one_action_less(card: &mut Card, _: &[&str], picker: &mut Picker) -> Option<(
 }
 
 #[test]
+fn a_creatures_figures_are_checked_against_its_unit() {
+    let (project, definitions) = sample("duel");
+    let card = definitions.iter().find_map(|definition| match definition {
+        Definition::Card(card) if card.id == "marsh_ghost" => Some(card),
+        _ => None,
+    });
+    let found = |figures: &str| {
+        let mut card = card.expect("a card").clone();
+        card.text = card.text.replace("1000/1", figures);
+        mismatches(&project, &definitions, &Definition::Card(card)).expect("no error").len()
+    };
+    assert_eq!(["1000/1", "1000/2", "+1000/2"].map(found), [0, 1, 0]);
+}
+
+#[test]
 fn a_planted_change_of_one_fact_is_caught_nineteen_times_in_twenty() {
     let plants: [(&str, Plant); 7] = [
         ("figure in the text", figure_in_text),

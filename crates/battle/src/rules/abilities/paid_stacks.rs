@@ -36,7 +36,7 @@ pub(super) fn suppose_spent(state: &mut BattleState, holder: Entity, graph: Grap
         if data.graph == graph {
             let spent = amount.min(data.stacks().max(0));
             amount -= spent;
-            state.change(status, |data| data.set_stacks(data.stacks() - spent));
+            state.change(status, |data| data.set_stacks(data.stacks().saturating_sub(spent)));
         }
         status = data.next_status;
     }

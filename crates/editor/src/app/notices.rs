@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use egui::{Align2, Area, Order, RichText, Sense, Ui};
+use egui::{Align2, Area, Event, Order, RichText, Sense, Ui};
 
 use crate::action::Notice;
 use crate::theme::{self, icon};
 
 const MOST_SHOWN: usize = 3;
+const SUCCESS_SECONDS: f64 = 3.5;
+const FAILURE_SECONDS: f64 = 9.0;
 
 #[derive(Default)]
 pub struct Notices {
@@ -16,13 +18,13 @@ pub struct Notices {
 
 struct Toast {
     notice: Notice,
-    /// The time at which it goes.
-    until: f64,
+    /// The time at which it goes. A failure has none until somebody is there to read it.
+    until: Option<f64>,
 }
 
 impl Notices {
     pub fn add(&mut self, notice: Notice, now: f64) {
-        let until = now + if notice.is_failure { 9.0 } else { 3.5 };
+        let until = (!notice.is_failure).then_some(now + SUCCESS_SECONDS);
         self.toasts.retain(|toast| toast.notice != notice);
         self.toasts.push(Toast { notice, until });
         let excess = self.toasts.len().saturating_sub(MOST_SHOWN);
@@ -31,10 +33,20 @@ impl Notices {
 
     pub fn show(&mut self, ui: &Ui) {
         let now = ui.input(|input| input.time);
-        self.toasts.retain(|toast| toast.until > now);
-        let Some(next) = self.toasts.iter().map(|toast| toast.until - now).reduce(f64::min) else { return };
+        let is_by_user = |event: &Event| matches!(event, Event::PointerMoved(_) | Event::Key { .. });
+        if ui.input(|input| input.events.iter().any(is_by_user)) {
+            for toast in &mut self.toasts {
+                toast.until.get_or_insert(now + FAILURE_SECONDS);
+            }
+        }
+        self.toasts.retain(|toast| toast.until.is_none_or(|until| until > now));
+        if self.toasts.is_empty() {
+            return;
+        }
         // An idle editor draws no frames, and would leave the notice up.
-        ui.ctx().request_repaint_after(Duration::from_secs_f64(next));
+        if let Some(next) = self.toasts.iter().filter_map(|toast| toast.until).reduce(f64::min) {
+            ui.ctx().request_repaint_after(Duration::from_secs_f64(next - now));
+        }
         let area =
             Area::new("notices".into()).order(Order::Tooltip).anchor(Align2::RIGHT_BOTTOM, [-12.0, -64.0]);
         area.show(ui.ctx(), |ui| {
@@ -66,4 +78,27 @@ fn show_notice(ui: &mut Ui, notice: &Notice) -> egui::Response {
         .stroke((1.0, colour.gamma_multiply(0.6)))
         .show(ui, contents)
         .response
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_waits_until_somebody_is_there() {
+        let context = egui::Context::default();
+        let mut notices = Notices::default();
+        for is_failure in [true, false] {
+            notices.add(Notice { text: is_failure.to_string(), is_failure }, 0.0);
+        }
+        let mut shown_at = |time: f64, events: Vec<Event>| {
+            let input = egui::RawInput { time: Some(time), events, ..Default::default() };
+            context.run_ui(input, |ui| notices.show(ui)).textures_delta.clear();
+            notices.toasts.len()
+        };
+        assert_eq!(shown_at(1.0, Vec::new()), 2);
+        assert_eq!(shown_at(60.0, Vec::new()), 1);
+        assert_eq!(shown_at(61.0, vec![Event::PointerMoved(egui::Pos2::ZERO)]), 1);
+        assert_eq!(shown_at(71.0, Vec::new()), 0);
+    }
 }

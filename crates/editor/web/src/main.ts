@@ -21,7 +21,7 @@ async function start(): Promise<void> {
   announceTab();
   const module = await fetchEditor(showProgress);
   await init({ module_or_path: module });
-  const editor = new Editor(location.origin + location.pathname, "showDirectoryPicker" in window, beginStart());
+  const editor = new Editor(location.origin + location.pathname, "showDirectoryPicker" in window, await beginStart());
   await connect(editor, module);
   await editor.start(canvas, linkInAddress());
   canvas.addEventListener("webglcontextlost", () => {

@@ -103,6 +103,20 @@ void test("after a start that never settled, the last project is left closed", a
   await designer.sees("Open heavy");
 });
 
+void test("a tab that is still starting is not taken for one that failed", async () => {
+  const profile = await newProfile();
+  const first = await Designer.begin(profile);
+  await first.keepAs("mine");
+  await first.page.waitForFunction(() => localStorage.getItem("cardwave-starting") === null);
+  await first.page.evaluate(() => {
+    localStorage.setItem("cardwave-starting", "");
+    void navigator.locks.request("cardwave-starting", { mode: "shared" }, () => new Promise(() => {}));
+  });
+  const second = await Designer.arrive(profile);
+  await second.sees("/projects/mine");
+  await second.seesNo("did not start last time");
+});
+
 // No test can answer the browser's own folder dialog, so it is given a folder of the browser's private file system.
 void test("a real folder is read, written, and followed when another program changes it", async () => {
   const profile = await newProfile();

@@ -113,7 +113,7 @@ void test("a tab that is still starting is not taken for one that failed", async
     void navigator.locks.request("cardwave-starting", { mode: "shared" }, () => new Promise(() => {}));
   });
   const second = await Designer.arrive(profile);
-  await second.sees("/projects/mine");
+  await second.sees("mine, in this browser");
   await second.seesNo("did not start last time");
 });
 

@@ -40,9 +40,18 @@ impl Dice {
     /// Puts the items in an order, of which each is as likely as any other.
     #[inline]
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last + 1));
+        // A copy can stay in registers.
+        let mut dice = self.clone();
+        let mut unplaced = items;
+        while let [rest @ .., last] = unplaced
+            && !rest.is_empty()
+        {
+            if let Some(picked) = rest.get_mut(dice.below(rest.len() + 1)) {
+                std::mem::swap(picked, last);
+            }
+            unplaced = rest;
         }
+        *self = dice;
     }
 
     /// The bias is at most `span` in 2⁶⁴, and unlike rejection this always ends.

@@ -13,13 +13,9 @@ pub fn sum(a: i64, b: i64) -> i64 {
     a.checked_add(b).unwrap_or_else(|| rarely(if b < 0 { i64::MIN } else { i64::MAX }))
 }
 
-/// Picks by a branch that the processor can predict. After a conditional move, all that follows must wait for the test.
-#[inline(always)]
-pub(crate) fn branch<T: Copy>(test: bool, yes: &T, no: &T) -> T {
-    if test {
-        std::hint::black_box(());
-        *yes
-    } else {
-        *no
-    }
+/// The same for an empty slice, which the compiler would still pick by a conditional move.
+#[cold]
+#[inline(never)]
+pub(crate) fn no_words() -> &'static [crate::Word] {
+    std::hint::black_box(&[])
 }

@@ -30,6 +30,11 @@ pub fn listing<W: crate::World>(program: &crate::Program<W>, graph: crate::Graph
     program.listing(graph)
 }
 
+/// Has the [`listing`] say that a control node does the work of the value node `other` itself, where it can.
+pub fn note_fused<W: crate::World>(node: &mut crate::Build<'_, W>, other: &str) {
+    node.note_fused(other);
+}
+
 /// Whether a text is to be read as JSON, and not as RON.
 pub fn is_json(text: &str) -> bool {
     crate::format::is_json(text)

@@ -1,6 +1,6 @@
 //! Playing cards and ending turns, and asking beforehand whether that is allowed.
 
-use cardwave_runtime::{Entity, Misuse, World};
+use cardwave_runtime::{Entity, Misuse, World, rarely};
 
 use super::Battle;
 use crate::definition::{DefinitionKind, Target};
@@ -9,7 +9,8 @@ use crate::rules::permissions::{self, Denial};
 use crate::rules::{Eval, Task, allowances};
 use crate::state::sight::HIDDEN_REASON;
 use crate::state::signal::Signal;
-use crate::state::{EntityData, Side};
+use crate::state::{BattleState, EntityData, Side, UnitState};
+use crate::tables::Tables;
 use crate::tables::names::HAND;
 
 /// Why a card cannot be played or a turn ended, in words for the player. Nothing has changed.
@@ -109,35 +110,38 @@ impl Battle {
     /// Begins the wave of a card from the hand. The target may be left out when only one is legal.
     #[inline(always)]
     pub fn play(&mut self, card: Entity, target: Option<Entity>) -> Result<(), Refusal> {
-        self.check_in_hand(card)?;
-        let state = self.state();
-        let data = self.state().entity(card);
-        let is_aimed = || match (
-            self.tables().info(data.graph).card.targets[0],
-            target.map(|unit| state.entity(unit)),
-        ) {
-            (Target::None, None) => true,
-            (Target::Enemy, Some(unit)) => {
-                unit.alive && unit.kind == DefinitionKind::Unit && unit.side != data.side
-            }
-            _ => false,
-        };
+        self.engine.check_open()?;
         // The usual play is plainly legal, and needs no query. Anything else gets the full check, and its reason.
-        if self.is_as_printed()
-            && can_afford(
-                self.tables().prices(),
-                data,
-                state.unit(data.controller()).map_or(0, |unit| unit.energy),
-            )
-            && is_aimed()
-        {
+        if self.is_as_printed() && self.is_plainly_legal(card, target) {
             return Ok(self.engine.start(Task::Play { card, target: target.unwrap_or_default() })?);
         }
         self.judge_and_play(card, target)
     }
 
+    /// For a battle in which all is [as printed](Self::is_as_printed).
+    #[inline(always)]
+    fn is_plainly_legal(&self, card: Entity, target: Option<Entity>) -> bool {
+        let state = self.state();
+        let data = state.entity(card);
+        let Some(unit) = state.unit(data.controller()) else { return false };
+        let is_aimed = match (self.tables().info(data.graph).card.targets[0], target) {
+            (Target::None, None) => true,
+            (Target::Enemy, Some(target)) => {
+                let target = state.entity(target);
+                target.alive && target.kind == DefinitionKind::Unit && target.side != data.side
+            }
+            _ => false,
+        };
+        is_aimed
+            && data.zone == HAND
+            && data.controller() == state.turn.active
+            && state.is_alive(data.controller())
+            && can_afford(self.tables().prices(), data, unit.energy)
+    }
+
     #[inline(never)]
     fn judge_and_play(&mut self, card: Entity, target: Option<Entity>) -> Result<(), Refusal> {
+        self.check_in_hand(card)?;
         let ability = self
             .engine
             .query(|eval| permissions::check_play(eval, card).map_err(|denial| Refusal::of(eval, denial)))?;
@@ -188,19 +192,39 @@ impl Battle {
             return;
         }
         let state = self.state();
-        let is_as_printed = self.is_as_printed();
+        if !self.is_as_printed() {
+            return self.permitted(cards);
+        }
+        let active = state.turn.active;
+        match state.lines[state.side(active) as usize][..] {
+            [only] if only == active => self.add_affordable(active, cards),
+            _ => self.add_affordable_of_side(cards),
+        }
+    }
+
+    #[inline(never)]
+    fn add_affordable_of_side(&self, cards: &mut Vec<Entity>) {
+        let state = self.state();
+        for unit in state.living(state.side(state.turn.active)) {
+            self.add_affordable(unit, cards);
+        }
+    }
+
+    /// Adds the cards of a unit's hand whose printed cost it can pay.
+    #[inline(always)]
+    fn add_affordable(&self, unit: Entity, cards: &mut Vec<Entity>) {
+        let state = self.state();
+        if let Some(&UnitState { energy, .. }) = state.unit(unit) {
+            add_within(energy, state.pile(unit, HAND), state, self.tables(), cards);
+        }
+    }
+
+    #[inline(never)]
+    fn permitted(&self, cards: &mut Vec<Entity>) {
+        let state = self.state();
         for unit in state.living(state.side(state.turn.active)) {
             let hand = state.pile(unit, HAND);
-            if is_as_printed {
-                let energy = state.unit(unit).map_or(0, |unit| unit.energy);
-                let entities = &state.entities[..];
-                let prices = self.tables().prices();
-                for &card in hand {
-                    if entities.get(card.index()).is_some_and(|card| can_afford(prices, card, energy)) {
-                        cards.push(card);
-                    }
-                }
-            } else if !hand.is_empty() {
+            if !hand.is_empty() {
                 self.permitted_cards(hand, cards);
             }
         }
@@ -216,7 +240,6 @@ impl Battle {
         cards
     }
 
-    #[inline(never)]
     fn permitted_beside_hand(&self, cards: &mut Vec<Entity>) {
         let state = self.state();
         self.engine.query(|eval| {
@@ -227,7 +250,6 @@ impl Battle {
         });
     }
 
-    #[inline(never)]
     fn permitted_cards(&self, hand: &[Entity], cards: &mut Vec<Entity>) {
         self.engine.query(|eval| {
             for &card in hand {
@@ -290,9 +312,20 @@ impl Battle {
     }
 }
 
+/// Out of line, so that its loop has the registers to itself.
+#[inline(never)]
+fn add_within(energy: i64, hand: &[Entity], state: &BattleState, tables: &Tables, cards: &mut Vec<Entity>) {
+    let entities = &state.entities[..];
+    for &card in hand {
+        if entities.get(card.index()).is_some_and(|data| can_afford(tables.prices(), data, energy)) {
+            cards.push(card);
+        }
+    }
+}
+
 #[inline(always)]
 fn can_afford(prices: &[[u64; 2]], card: &EntityData, energy: i64) -> bool {
-    prices
-        .get(card.graph.index())
-        .is_some_and(|prices| prices[usize::from(card.upgrades() > 0)] <= energy as u64)
+    let Some(&[printed, upgraded]) = prices.get(card.graph.index()) else { return false };
+    let price = if card.is_upgraded() { rarely(upgraded) } else { printed };
+    price <= energy as u64
 }

@@ -3,6 +3,7 @@
 use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, NodeDecl, Type};
 
 use super::subjects::{Subjects, unprotected};
+use super::whole_zone::WholeZone;
 use super::{Build, CARD_NAME, Node, ZONE, amount};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::rules::arrivals::{self, Arrivals, Landing};
@@ -19,7 +20,7 @@ pub(super) fn all() -> Vec<Node> {
 
 pub(super) fn arrivals(node: &mut Build<'_>, result: &str) -> Arrivals {
     Arrivals {
-        arrived: node.result(result),
+        arrived: node.optional_result(result),
         ticket: node.progress("ticket", &Type::Int),
         action: node.progress("action", &Type::Int),
     }
@@ -90,7 +91,7 @@ fn one_by_one(
     };
     // Boxed, to keep it out of the usual way below.
     let singly: Box<Singly> = Box::new(singly);
-    node.step(move |wave| {
+    let from_list = move |wave: &mut Wave<'_>| {
         let cards = wave.kept(&listed)?;
         if cards.is_empty() {
             wave.clear(arrivals.arrived);
@@ -98,7 +99,7 @@ fn one_by_one(
         }
         let landing = Landing { to: wave.kept(&zone)?, owner: wave.kept(&new_owner)?, mode };
         let moved = if is_plain_move && !wave.is_resumed() {
-            arrivals::move_quietly(wave, cards, landing, arrivals)
+            arrivals::move_quietly(wave, cards, landing, &arrivals)
         } else {
             0
         };
@@ -107,8 +108,17 @@ fn one_by_one(
         } else {
             singly(&mut wave.reborrow(), cards, landing, moved)
         }
+    };
+    let whole_zone = if is_plain_move { WholeZone::of(node) } else { None };
+    let Some(whole_zone) = whole_zone else { return node.step(from_list) };
+    let from_list: Box<FromList> = Box::new(from_list);
+    node.step(move |wave| {
+        let is_done = !wave.is_resumed() && whole_zone.try_move(wave, &arrivals)?;
+        if is_done { Ok(Flow::Go(out)) } else { from_list(&mut wave.reborrow()) }
     });
 }
+
+type FromList = dyn Fn(&mut Wave<'_>) -> Result<Flow, Halt> + Send + Sync;
 
 /// Goes on with the cards after so many.
 type Singly = dyn Fn(&mut Wave<'_>, List, Landing, usize) -> Result<Flow, Halt> + Send + Sync;

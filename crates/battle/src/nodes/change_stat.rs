@@ -44,7 +44,7 @@ pub(super) fn node() -> Node {
             stat: node.input("stat"),
             figure: node.input("amount"),
             how: node.option("how"),
-            result: node.result("change"),
+            result: node.optional_result("change"),
         };
         match code.stat.as_constant() {
             Some(BLOCK) => node.action(move |wave| code.run_on_field(wave, |unit| &mut unit.block)),
@@ -68,8 +68,8 @@ impl ChangeStat {
         let is_plain = !wave.is_watched() && !wave.is_heard(Signal::ModifyChange.channel());
         if !(is_plain && data.alive && place < wave.world().units.len()) {
             return match self.targets {
-                Subjects::Side(line, _) if is_plain => self.run_on_side(wave, line, field),
-                _ => self.run(wave),
+                Subjects::Side(line, _) if is_plain => self.run_on_side(&mut wave.reborrow(), line, field),
+                _ => self.run(&mut wave.reborrow()),
             };
         }
         let figure = wave.get(&self.figure)?;

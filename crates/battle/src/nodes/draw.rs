@@ -1,15 +1,26 @@
 //! The Draw node, which keeps its inputs and its progress while it waits for reactions.
 
 use cardwave_runtime::tooling::secrets;
-use cardwave_runtime::{Field, Flow, Name, NodeDecl, Type};
+use cardwave_runtime::{Entity, Field, Flow, Halt, Name, NodeDecl, Type};
 
 use super::{Node, ZONE, amount, card_moves, lookups};
 use crate::definition::Ruling;
+use crate::rules::Wave;
 use crate::rules::arrivals::Arrivals;
 use crate::rules::drawing::{self, DrawMode, Drawing};
 use crate::rules::subjects::Entities;
 use crate::state::{MoveMode, Spot};
-use crate::tables::names::{CARD, HAND, UNIT};
+use crate::tables::names::{CARD, DECK, HAND, UNIT};
+
+/// One unit's draw from its deck, of which the quiet part is done.
+#[derive(Clone, Copy)]
+struct Begun {
+    unit: Entity,
+    count: i64,
+    taken: i64,
+}
+
+type InGeneral = dyn Fn(&mut Wave<'_>, Option<Begun>) -> Result<Flow, Halt> + Send + Sync;
 
 pub(super) fn draw() -> Node {
     NodeDecl::action(
@@ -64,14 +75,19 @@ pub(super) fn draw() -> Node {
             MoveMode { spot: node.option("spot"), drawn: true, silent: node.setting("silently"), together };
         let draw_mode = Some(DrawMode { take: node.option("take"), tag: node.setting("tag"), arrival: mode })
             .filter(|draw_mode| *draw_mode != DrawMode::PLAIN);
-        node.step(move |wave| {
-            let units = match &single {
-                Some(unit) if !wave.is_resumed() => Entities::One(wave.get(unit)?),
+        let is_usual = draw_mode.is_none() && to_constant == Some(HAND);
+        let from_deck = node.input::<Name>("from").as_constant() == Some(DECK);
+        let usual_unit = single.clone().filter(|_| is_usual && from_deck);
+        let usual_count = node.input::<i64>("count");
+        let in_general = move |wave: &mut Wave<'_>, begun: Option<Begun>| {
+            let units = match (begun, &single) {
+                (Some(begun), _) => Entities::One(begun.unit),
+                (_, Some(unit)) if !wave.is_resumed() => Entities::One(wave.get(unit)?),
                 _ => Entities::Many(wave.kept(&kept_units)?),
             };
-            let count = wave.kept(&kept_count)?;
+            let count = begun.map_or_else(|| wave.kept(&kept_count), |begun| Ok(begun.count))?;
             let zones = (wave.kept(&from)?, wave.kept(&to)?);
-            let mut at = Drawing::default();
+            let mut at = Drawing { taken: begun.map_or(0, |begun| begun.taken), ..Drawing::default() };
             if wave.is_resumed() {
                 at = Drawing {
                     unit: amount(wave.read(unit)),
@@ -79,8 +95,8 @@ pub(super) fn draw() -> Node {
                     refilled: wave.read(refilled),
                 };
             }
-            if !arrivals.begin(wave)
-                && drawing::draw(wave, units, count, zones, (arrivals, &draw_mode), &mut at)?
+            if (begun.is_some() || !arrivals.begin(wave))
+                && drawing::draw(wave, units, count, zones, (&arrivals, &draw_mode), &mut at)?
             {
                 if together {
                     Arrivals::finish(wave);
@@ -96,6 +112,22 @@ pub(super) fn draw() -> Node {
             wave.set(taken, at.taken);
             wave.set(refilled, at.refilled);
             Ok(arrivals.wait(wave))
+        };
+        let Some(usual_unit) = usual_unit else { return node.step(move |wave| in_general(wave, None)) };
+        // Boxed, to keep it out of the usual way below.
+        let in_general: Box<InGeneral> = Box::new(in_general);
+        node.step(move |wave| {
+            if wave.is_resumed() {
+                return in_general(&mut wave.reborrow(), None);
+            }
+            let unit = wave.get(&usual_unit)?;
+            let count = wave.get(&usual_count)?;
+            wave.clear(arrivals.arrived);
+            let taken = drawing::draw_quietly(wave, unit, count, (DECK, HAND), &arrivals);
+            if taken >= count {
+                return Ok(Flow::Go(out));
+            }
+            in_general(&mut wave.reborrow(), Some(Begun { unit, count, taken }))
         });
     })
     .shaped(super::categories::settle_draw)

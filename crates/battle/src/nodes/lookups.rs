@@ -8,7 +8,7 @@ use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, ZONE, marks};
 use crate::definition::{DefinitionKind, Visibility};
 use crate::rules::abilities::links;
 use crate::rules::statuses::{self, Polarity};
-use crate::rules::{Eval, Input, grants};
+use crate::rules::{Eval, Input, Wave, grants};
 use crate::state::signal::Signal;
 use crate::state::{BattleState, Side};
 use crate::tables::Tables;
@@ -43,9 +43,47 @@ struct Tags {
 
 /// Both settings as one test on a definition's tag bits.
 #[derive(Clone, Copy)]
-struct BitTest {
+pub(super) struct BitTest {
     mask: u64,
     wanted: u64,
+}
+
+impl BitTest {
+    /// `None` if the node's settings cannot be tested so.
+    pub(super) fn of(node: &mut Build<'_>) -> Option<Self> {
+        let tags = Tags::of(node);
+        let admits_all = tags.with.is_none() && tags.without.is_none();
+        if admits_all { Some(Self { mask: 0, wanted: 0 }) } else { tags.bits }
+    }
+
+    /// How many cards pass. `None` if any one's tags may not be as printed.
+    #[inline(always)]
+    pub(super) fn count(self, wave: &Wave<'_>, cards: &[Entity]) -> Option<usize> {
+        let state = wave.world();
+        if self.mask == 0 {
+            return Some(cards.len());
+        }
+        if !state.overrides.is_empty() || wave.is_heard(Signal::ModifyTag.channel()) {
+            return None;
+        }
+        if state.turn.card_tags & self.mask != 0 {
+            return Some(self.count_one_by_one(state, wave.content(), cards));
+        }
+        // No card in this battle has either tag.
+        let count = if self.wanted == 0 { cards.len() } else { 0 };
+        debug_assert_eq!(count, self.count_one_by_one(state, wave.content(), cards));
+        Some(count)
+    }
+
+    #[inline(never)]
+    fn count_one_by_one(self, state: &BattleState, tables: &Tables, cards: &[Entity]) -> usize {
+        cards.iter().filter(|&&card| self.admits(state, tables, card)).count()
+    }
+
+    #[inline(always)]
+    fn admits(self, state: &BattleState, tables: &Tables, entity: Entity) -> bool {
+        tables.info(state.entity(entity).graph).tag_bits & self.mask == self.wanted
+    }
 }
 
 impl Tags {
@@ -81,11 +119,9 @@ impl Tags {
         let state = eval.world();
         let tables = eval.content();
         let is_modified = eval.is_heard(Signal::ModifyTag.channel());
-        if let Some(BitTest { mask, wanted }) =
-            self.bits.filter(|_| state.overrides.is_empty() && !is_modified)
-        {
+        if let Some(bits) = self.bits.filter(|_| state.overrides.is_empty() && !is_modified) {
             for &entity in entities {
-                if tables.info(state.entity(entity).graph).tag_bits & mask == wanted {
+                if bits.admits(state, tables, entity) {
                     eval.push(entity);
                 }
             }
@@ -109,6 +145,7 @@ impl Tags {
 
 fn cards_in() -> Node {
     let decl = NodeDecl::value("cards_in", "Cards In", "The cards in a zone, top first.")
+        .marked(marks::LISTS_ZONE)
         .synonyms(&["hand", "deck", "discard pile", "zone"])
         .input("zone", ZONE, "Which zone.")
         .default("hand")
@@ -283,13 +320,7 @@ fn units() -> Node {
             });
             // The usual case, which every turn's rules ask for several times.
             match Line::of(node) {
-                Some(line) => node.value("units", move |eval| {
-                    let start = eval.start_list();
-                    for &unit in line.units(eval.world(), eval.field(Field::Source)) {
-                        eval.push(unit);
-                    }
-                    eval.finish_list(start)
-                }),
+                Some(line) => line.compile(node),
                 None => node.forward("units", units),
             }
             node.value("leader", move |eval| {

@@ -38,6 +38,8 @@ pub const READS_NUMBER: &str = "reads_number";
 pub const READS_AMOUNTS: &str = "reads_amounts";
 /// It gives the cards of a deck.
 pub const LISTS_DECK: &str = "lists_deck";
+/// Its output `cards` is those of a `zone`.
+pub const LISTS_ZONE: &str = "lists_zone";
 /// Its output `units` is a side.
 pub const LISTS_UNITS: &str = "lists_units";
 /// As a cost, it spends its `amount` of a `stat`.

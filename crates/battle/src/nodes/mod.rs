@@ -36,6 +36,7 @@ mod triggers;
 mod turns;
 mod unit_actions;
 mod values;
+mod whole_zone;
 mod window;
 pub(crate) mod wiring;
 
@@ -116,8 +117,12 @@ pub(crate) fn own() -> impl Iterator<Item = Node> {
 /// The card whose graph is running, if it is a card's.
 #[inline]
 fn acting_card(wave: &Wave<'_>) -> Entity {
-    let host = wave.field(Field::Host);
-    if wave.world().entity(host).kind == DefinitionKind::Card { host } else { Entity::NONE }
+    card_or_none(wave.world(), wave.field(Field::Host))
+}
+
+#[inline(always)]
+fn card_or_none(state: &BattleState, entity: Entity) -> Entity {
+    if state.entity(entity).kind == DefinitionKind::Card { entity } else { Entity::NONE }
 }
 
 /// A count from a graph, where below 0 means none.

@@ -44,9 +44,10 @@ impl Targeted for Apply {
         wave.clear(self.applied);
     }
 
+    #[inline(always)]
     fn carry_out(&self, wave: &mut Wave<'_>, pending: &PendingAction, (): &mut ()) -> Result<(), Halt> {
         if wave.world().entity(pending.target).kind != DefinitionKind::Status {
-            let status = statuses::apply(wave, pending)?;
+            let status = statuses::apply(&mut wave.reborrow(), pending)?;
             if !status.is_none() {
                 wave.append(self.applied, status);
             }
@@ -81,7 +82,7 @@ fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
     let decl = if unwired == Field::Target { decl.marked(marks::REACHES_TARGET) } else { decl };
     with_source(decl).output("applied", STATUS.list(), "The statuses that it reached.").advanced().compiled(
         move |node| {
-            let action = Apply { status: node.input("status"), applied: node.result("applied") };
+            let action = Apply { status: node.input("status"), applied: node.optional_result("applied") };
             targeted::compile(node, ActionKind::Status, unwired, "stacks", action);
         },
     )

@@ -44,6 +44,22 @@ impl Line {
         )?
     }
 
+    /// Makes it the Units node's output.
+    pub(super) fn compile(self, node: &mut Build<'_>) {
+        node.value("units", move |eval| {
+            let start = eval.start_list();
+            for &unit in self.units(eval.world(), eval.field(Field::Source)) {
+                eval.push(unit);
+            }
+            eval.finish_list(start)
+        });
+        let only = Input::computed(move |eval| match *self.units(eval.world(), eval.field(Field::Source)) {
+            [only] => only,
+            _ => Entity::NONE,
+        });
+        node.only_item("units", only);
+    }
+
     #[inline(always)]
     pub(super) fn units(self, state: &BattleState, viewer: Entity) -> &[Entity] {
         &state.lines[self.side(state, viewer)]

@@ -3,7 +3,8 @@
 use cardwave_runtime::{Entity, Exit, Field, Flow, Halt, NodeDecl, Output, Type};
 
 use super::subjects::Subjects;
-use super::{Build, acting_card};
+use super::values::Printed;
+use super::{Build, card_or_none};
 use crate::rules::protection;
 use crate::rules::targeted::{self, Targeted};
 use crate::rules::{Input, Wave};
@@ -26,28 +27,52 @@ pub(super) fn compile<T: Targeted>(
         targets: Subjects::open_to(node, "targets", unwired, protection::of_action(action_kind)),
         source: node.entity_or("source", Field::Source),
         amount: node.input(amount),
+        printed: Printed::wired_into(node, amount),
         kept_batch: node.progress("batch", &Type::Int),
         out: node.exit("out"),
         action_kind,
         action,
     };
+    let is_unwired = !(node.is_given("targets") || node.is_given("source") || node.content().protects);
+    let aim = match unwired {
+        Field::Target if is_unwired => Aim::AtTarget,
+        Field::Source if is_unwired => Aim::AtSource,
+        _ => Aim::ByInputs,
+    };
     node.step(move |wave| {
         if wave.is_resumed() || wave.is_heard(T::SIGNAL.channel()) {
-            return code.on_all(&mut wave.reborrow());
+            return code.on_all(wave.reborrow());
         }
-        let target = code.targets.lone(wave)?;
-        if wave.world().entity(target).alive {
-            code.on_one(wave, target)
-        } else {
-            code.on_all(&mut wave.reborrow())
+        let context = wave.context();
+        let (source, target) = match aim {
+            Aim::AtTarget => (context.source, context.target),
+            Aim::AtSource => (context.source, context.source),
+            Aim::ByInputs => (wave.get(&code.source)?, code.targets.lone(wave)?),
+        };
+        let (draft, happens) = code.draft(wave, source, context.host)?;
+        if !(happens && wave.world().entity(target).alive) {
+            return code.on_all(wave.reborrow());
         }
+        // One living target and no replacement need no batch.
+        targeted::land_one(wave, &code.action, PendingAction { target, ..draft })?;
+        Ok(Flow::Go(code.out))
     });
+}
+
+/// Where an action's source and target come from. The run's own need no input to be read.
+#[derive(Clone, Copy)]
+enum Aim {
+    AtTarget,
+    AtSource,
+    ByInputs,
 }
 
 struct Code<T> {
     targets: Subjects,
     source: Input<Entity>,
     amount: Input<i64>,
+    /// The same, where it is simply a number of the card.
+    printed: Option<Printed>,
     kept_batch: Output<i64>,
     out: Exit,
     action_kind: ActionKind,
@@ -57,36 +82,34 @@ struct Code<T> {
 impl<T: Targeted> Code<T> {
     /// The action with no target yet, and whether it happens at all.
     #[inline(always)]
-    fn draft(&self, wave: &mut Wave<'_>) -> Result<(PendingAction, bool), Halt> {
-        let mut draft = PendingAction::new(
-            self.action_kind,
-            wave.get(&self.source)?,
-            acting_card(wave),
-            wave.get(&self.amount)?,
-        );
+    fn draft(
+        &self,
+        wave: &mut Wave<'_>,
+        source: Entity,
+        host: Entity,
+    ) -> Result<(PendingAction, bool), Halt> {
+        let card = card_or_none(wave.world(), host);
+        let amount = match self.printed {
+            Some(printed) => printed.value(wave.world(), host),
+            None => wave.get(&self.amount)?,
+        };
+        let mut draft = PendingAction::new(self.action_kind, source, card, amount);
         let happens = self.action.draft(wave, &mut draft)? && self.action.can_act(wave, draft.source);
         Ok((draft, happens))
     }
 
-    /// One living target and no replacement, which needs no batch.
-    #[inline(always)]
-    fn on_one(&self, wave: &mut Wave<'_>, target: Entity) -> Result<Flow, Halt> {
-        let (draft, true) = self.draft(wave)? else {
-            return self.on_all(&mut wave.reborrow());
-        };
-        targeted::land_one(wave, &self.action, PendingAction { target, ..draft })?;
-        Ok(Flow::Go(self.out))
-    }
-
+    #[cold]
     #[inline(never)]
-    fn on_all(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
+    fn on_all(&self, mut wave: Wave<'_>) -> Result<Flow, Halt> {
+        let wave = &mut wave;
         if wave.is_resumed() {
             let batch = wave.read(self.kept_batch) as u32;
             targeted::land_all(wave, &self.action, wave.world().batch(batch))?;
             return Ok(Flow::Go(self.out));
         }
         let targets = self.targets.read(wave)?;
-        let (draft, happens) = self.draft(wave)?;
+        let source = wave.get(&self.source)?;
+        let (draft, happens) = self.draft(wave, source, wave.field(Field::Host))?;
         let count = if happens { targets.len() } else { 0 };
         let Some(batch) = targeted::begin_batch(wave, &self.action, draft, targets, count)? else {
             return Ok(Flow::Go(self.out));

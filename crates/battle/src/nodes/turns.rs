@@ -124,7 +124,12 @@ fn start_turn() -> Node {
         })
 }
 
-fn for_units(task: fn(Entity) -> Task, id: &'static str, title: &'static str, help: &'static str) -> Node {
+fn for_units(
+    task: impl Fn(Entity) -> Task + Copy + Send + Sync + 'static,
+    id: &'static str,
+    title: &'static str,
+    help: &'static str,
+) -> Node {
     rule(id, title, help).input("units", UNIT.list(), "Which units.").required().compiled(
         move |node: &mut Build<'_>| {
             let units = Subjects::new(node, "units", Field::Source);

@@ -20,20 +20,35 @@ pub(super) fn all() -> Vec<Node> {
     vec![damage(), gain_block(), heal(), super::change_stat::node(), set_tag(), destroy(), emit()]
 }
 
-struct Damage {
-    kind: DamageKind,
+struct Damage<const IS_ATTACK: bool> {
+    /// Unless it is an attack.
+    other_kind: DamageKind,
     /// The HP lost, the block lost, and whether it was fatal.
     totals: [Output<i64>; 3],
     killed: Output<List>,
 }
 
-impl Targeted for Damage {
+impl<const IS_ATTACK: bool> Damage<IS_ATTACK> {
+    /// Most damage is an attack, which has code of its own.
+    #[inline(always)]
+    fn kind(&self) -> DamageKind {
+        if IS_ATTACK { DamageKind::Attack } else { self.other_kind }
+    }
+
+    fn compile(node: &mut Build<'_>, kind: DamageKind) {
+        let totals = ["hp_lost", "blocked", "fatal"].map(|port| node.optional_result(port));
+        let action = Self { other_kind: kind, totals, killed: node.optional_result("killed") };
+        targeted::compile(node, ActionKind::Damage(kind), Field::Target, "amount", action);
+    }
+}
+
+impl<const IS_ATTACK: bool> Targeted for Damage<IS_ATTACK> {
     const SIGNAL: Signal = Signal::BeforeDamage;
     type Totals = health::HitResult;
 
     #[inline]
     fn can_act(&self, wave: &Wave<'_>, source: Entity) -> bool {
-        self.kind != DamageKind::Attack || source.is_none() || wave.world().entity(source).alive
+        !IS_ATTACK || wave.world().entity(source).alive || source.is_none()
     }
 
     #[inline(always)]
@@ -41,7 +56,7 @@ impl Targeted for Damage {
         if !wave.is_any_heard([Signal::ModifyDealt, Signal::ModifyTaken].map(Signal::channel)) {
             return Ok(hit.amount.max(0));
         }
-        wave.query(|eval| modifiers::damage(eval, hit.amount, self.kind, hit.source, hit.target, hit.card))
+        wave.query(|eval| modifiers::damage(eval, hit.amount, self.kind(), hit.source, hit.target, hit.card))
     }
 
     #[inline(always)]
@@ -61,7 +76,7 @@ impl Targeted for Damage {
         pending: &PendingAction,
         totals: &mut health::HitResult,
     ) -> Result<(), Halt> {
-        let hit = health::hit(wave, pending, self.kind);
+        let hit = health::hit(wave, pending, self.kind());
         totals.lost = totals.lost.saturating_add(hit.lost);
         totals.blocked = totals.blocked.saturating_add(hit.blocked);
         if hit.killed {
@@ -97,11 +112,9 @@ fn damage() -> Node {
         .advanced()
         .output("killed", UNIT.list(), "Those that it brought to 0 HP.")
         .advanced()
-        .compiled(|node: &mut Build<'_>| {
-            let kind = node.option("kind");
-            let totals = ["hp_lost", "blocked", "fatal"].map(|port| node.result(port));
-            let action = Damage { kind, totals, killed: node.result("killed") };
-            targeted::compile(node, ActionKind::Damage(kind), Field::Target, "amount", action);
+        .compiled(|node: &mut Build<'_>| match node.option("kind") {
+            DamageKind::Attack => Damage::<true>::compile(node, DamageKind::Attack),
+            kind => Damage::<false>::compile(node, kind),
         })
 }
 
@@ -152,8 +165,10 @@ fn gain_block() -> Node {
         .output("gained", Type::Int, "The block that all targets really gained.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
-            let action =
-                Block { modified: !node.setting::<bool>("ignore_modifiers"), gained: node.result("gained") };
+            let action = Block {
+                modified: !node.setting::<bool>("ignore_modifiers"),
+                gained: node.optional_result("gained"),
+            };
             targeted::compile(node, ActionKind::Block, Field::Source, "amount", action);
         })
 }

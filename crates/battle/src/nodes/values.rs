@@ -6,6 +6,7 @@ use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZON
 use crate::definition::{Cost, DefinitionKind, Look};
 use crate::rules::abilities::links;
 use crate::rules::{Eval, Input, drawing, grants, intents, permissions, stats, statuses};
+use crate::state::BattleState;
 use crate::state::{Count, Phase, Tally, UnitState};
 use crate::tables::names::{self, CARD, DRAW, HP, MAX_ENERGY, STATUS, UNIT};
 
@@ -55,16 +56,45 @@ fn number() -> Node {
         match numbers[place].printed() {
             Some((base, 0)) => node.forward("value", Input::constant(base)),
             Some((base, upgrade)) => node.value("value", move |eval| {
-                match eval.world().entity(eval.field(Field::Host)).upgrades() {
-                    0 => base,
-                    upgrades => base.saturating_add(upgrade.saturating_mul(upgrades)),
-                }
+                Printed { base, upgrade }.value(eval.world(), eval.field(Field::Host))
             }),
             None => node.value("value", move |eval| {
                 eval.content().numbers(graph)[place].value(eval, eval.field(Field::Host))
             }),
         }
     })
+}
+
+/// A card's number that only upgrades change. An action that it is wired into can read it with no call.
+#[derive(Clone, Copy)]
+pub(super) struct Printed {
+    base: i64,
+    upgrade: i64,
+}
+
+impl Printed {
+    pub(super) fn wired_into(node: &mut Build<'_>, port: &str) -> Option<Self> {
+        let from = node.wired_from(port)?;
+        let printed = node.visit(&from.node, |source| {
+            if !source.is_marked(marks::READS_NUMBER) {
+                return None;
+            }
+            let name = source.setting::<Name>("name");
+            let number =
+                source.content().numbers(source.graph()).iter().find(|number| number.name == name)?;
+            number.printed().map(|(base, upgrade)| Self { base, upgrade })
+        })??;
+        cardwave_runtime::tooling::note_fused(node, &from.node);
+        Some(printed)
+    }
+
+    #[inline(always)]
+    pub(super) fn value(self, state: &BattleState, card: Entity) -> i64 {
+        match state.entity(card).upgrades() {
+            0 => self.base,
+            upgrades => self.base.saturating_add(self.upgrade.saturating_mul(upgrades)),
+        }
+    }
 }
 
 fn this() -> Node {

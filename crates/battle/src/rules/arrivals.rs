@@ -19,7 +19,7 @@ pub(crate) struct Arrivals {
 impl Arrivals {
     /// Starts the action, or finishes the move that it was interrupted in. True if that raised more to wait for.
     #[inline(always)]
-    pub(crate) fn begin(self, wave: &mut Wave<'_>) -> bool {
+    pub(crate) fn begin(&self, wave: &mut Wave<'_>) -> bool {
         if !wave.is_resumed() {
             wave.clear(self.arrived);
             return false;
@@ -37,18 +37,22 @@ impl Arrivals {
         self.record(wave, card, MoveResult::Done(true))
     }
 
-    /// Moves the top cards of a zone, for which there is quiet room.
+    /// Does [`quiet_moves::move_top`], and notes the cards.
     #[inline(always)]
-    pub(crate) fn move_many(
-        self,
+    pub(crate) fn move_top(
+        &self,
         wave: &mut Wave<'_>,
         unit: Entity,
         zones: (Name, Name),
-        count: usize,
+        limits: (usize, usize),
         drawn: bool,
-    ) {
-        wave.append_from(self.arrived, |state| &state.pile(unit, zones.0)[..count]);
-        quiet_moves::move_many(wave, unit, zones, 0, count, drawn);
+    ) -> usize {
+        let count = quiet_moves::move_top(wave, unit, zones, limits, drawn);
+        wave.append_from(self.arrived, move |state| {
+            let pile = state.pile(unit, zones.1);
+            &pile[pile.len() - count..]
+        });
+        count
     }
 
     /// Ends an action whose cards may have moved together.
@@ -59,7 +63,7 @@ impl Arrivals {
         }
     }
 
-    pub(crate) fn wait(self, wave: &mut Wave<'_>) -> Flow {
+    pub(crate) fn wait(&self, wave: &mut Wave<'_>) -> Flow {
         if wave.content().keeps_causes {
             let action = causes::action(wave, None);
             wave.set(self.action, action.into());
@@ -69,7 +73,7 @@ impl Arrivals {
 
     /// Notes what came of one card. True if the action must wait before the next.
     #[inline]
-    pub(crate) fn record(self, wave: &mut Wave<'_>, card: Entity, requested: MoveResult) -> bool {
+    pub(crate) fn record(&self, wave: &mut Wave<'_>, card: Entity, requested: MoveResult) -> bool {
         match requested {
             MoveResult::Offered(ticket) => {
                 wave.set(self.ticket, ticket.into());
@@ -93,18 +97,14 @@ pub(crate) struct Landing {
 
 /// Moves the first cards of a list at once, as far as they lie in that order on top of one zone. Returns how many.
 #[inline(always)]
-pub(crate) fn move_quietly(wave: &mut Wave<'_>, cards: List, landing: Landing, arrivals: Arrivals) -> usize {
+pub(crate) fn move_quietly(wave: &mut Wave<'_>, cards: List, landing: Landing, arrivals: &Arrivals) -> usize {
     let first = wave.world().entity(wave.item(cards, 0));
     let unit = first.controller();
     let zones = (first.zone, landing.to);
-    let room = if landing.owner.is_none() || landing.owner == unit {
-        quiet_moves::room(wave, unit, zones)
-    } else {
-        0
-    };
+    let is_own = landing.owner.is_none() || landing.owner == unit;
+    let capacity = if is_own { quiet_moves::capacity(wave, zones) } else { 0 };
     let pairs = wave.world().pile(unit, zones.0).iter().zip(wave.items::<Entity>(cards));
-    let count = pairs.take_while(|(lying, listed)| **lying == *listed).count().min(room);
+    let on_top = pairs.take_while(|(lying, listed)| **lying == *listed).count();
     wave.clear(arrivals.arrived);
-    arrivals.move_many(wave, unit, zones, count, false);
-    count
+    arrivals.move_top(wave, unit, zones, (on_top, capacity), false)
 }

@@ -35,6 +35,7 @@ pub(crate) fn transform(wave: &mut Wave<'_>, card: Entity, into: Name) -> bool {
     // Variables that were never set would otherwise start from the new definition's values.
     wave.pin_variables(card);
     wave.world_mut().record_deck();
+    wave.world_mut().turn.card_tags = u64::MAX;
     wave.world_mut().change(card, |data| {
         data.graph = new;
         data.set_upgrades(0);

@@ -25,7 +25,7 @@ pub(crate) fn draw(
     units: Entities,
     count: i64,
     (from, to): (Name, Name),
-    (arrivals, draw_mode): (Arrivals, &Option<DrawMode>),
+    (arrivals, draw_mode): (&Arrivals, &Option<DrawMode>),
     at: &mut Drawing,
 ) -> Result<bool, Halt> {
     let Some(capacity) =
@@ -35,17 +35,9 @@ pub(crate) fn draw(
     };
     while at.unit < units.len() {
         let unit = units.item(wave, at.unit);
-        // As many as nothing could react to go in one stroke.
-        if draw_mode.is_none()
-            && wave.world().entity(unit).alive
-            && !wave.is_heard(Signal::ForbidDraw.channel())
-        {
-            let lying = wave.world().pile(unit, from).len();
-            let quiet = quiet_moves::room(wave, unit, (from, to))
-                .min(lying)
-                .min(usize::try_from(count.saturating_sub(at.taken).max(0)).unwrap_or(usize::MAX));
-            arrivals.move_many(wave, unit, (from, to), quiet, true);
-            at.taken += quiet as i64;
+        if draw_mode.is_none() && !wave.world().pile(unit, from).is_empty() {
+            let quiet = draw_quietly(wave, unit, count.saturating_sub(at.taken), (from, to), arrivals);
+            at.taken += quiet;
             at.refilled = at.refilled && quiet == 0;
         }
         while at.taken < count
@@ -99,6 +91,23 @@ pub(crate) fn draw(
         *at = Drawing { unit: at.unit + 1, ..Drawing::default() };
     }
     Ok(true)
+}
+
+/// Draws in one stroke as many as nothing could react to. Returns how many.
+#[inline(always)]
+pub(crate) fn draw_quietly(
+    wave: &mut Wave<'_>,
+    unit: Entity,
+    count: i64,
+    zones: (Name, Name),
+    arrivals: &Arrivals,
+) -> i64 {
+    if !wave.world().entity(unit).alive || wave.is_heard(Signal::ForbidDraw.channel()) {
+        return 0;
+    }
+    let most = usize::try_from(count.max(0)).unwrap_or(usize::MAX);
+    let capacity = quiet_moves::capacity(wave, zones);
+    arrivals.move_top(wave, unit, zones, (most, capacity), true) as i64
 }
 
 /// Which cards a draw takes, and how they land.

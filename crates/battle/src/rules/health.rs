@@ -23,7 +23,7 @@ pub(crate) fn hit(
 ) -> HitResult {
     let modified = if wave.is_heard(Signal::ModifyHpLoss.channel()) {
         modified_loss(
-            wave,
+            &mut wave.reborrow(),
             PendingAction { target, ..PendingAction::new(ActionKind::Damage(kind), source, card, amount) },
             kind,
         )
@@ -55,18 +55,24 @@ pub(crate) fn hit(
         }
     }
     wave.emit(move || GameEvent::Damaged { source, target, kind, amount, blocked, lost });
-    let args = args::Hit { lost, kind, amount };
     if kind == DamageKind::Attack {
         wave.world_mut().tally(source, Tally::Attacks, lost);
-        wave.raise(Signal::Attacked.channel(), [target, Entity::NONE], || {
-            context(target, source, card, args)
-        });
     }
-    if lost > 0 {
-        wave.raise(Signal::HpLost.channel(), [target, Entity::NONE], || context(target, source, card, args));
+    if wave.is_any_heard([Signal::Attacked, Signal::HpLost, Signal::DamageDealt].map(Signal::channel)) {
+        raise_hit(wave.reborrow(), [source, target, card], args::Hit { lost, kind, amount });
     }
-    wave.raise(Signal::DamageDealt.channel(), [source, card], || context(source, target, card, args));
     HitResult { lost, blocked, killed }
+}
+
+#[inline(never)]
+fn raise_hit(mut wave: Wave<'_>, [source, target, card]: [Entity; 3], hit: args::Hit) {
+    if hit.kind == DamageKind::Attack {
+        wave.raise(Signal::Attacked.channel(), [target, Entity::NONE], || context(target, source, card, hit));
+    }
+    if hit.lost > 0 {
+        wave.raise(Signal::HpLost.channel(), [target, Entity::NONE], || context(target, source, card, hit));
+    }
+    wave.raise(Signal::DamageDealt.channel(), [source, card], || context(source, target, card, hit));
 }
 
 /// What gets past block, after its modifiers. `None` if nothing does.

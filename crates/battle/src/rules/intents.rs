@@ -16,7 +16,7 @@ pub(super) fn plan_all(wave: &mut Wave<'_>) {
 }
 
 #[inline(never)]
-pub(super) fn plan(wave: &mut Wave<'_>, unit: Entity) {
+pub(super) fn plan(mut wave: Wave<'_>, unit: Entity) {
     let state = wave.world();
     let context = context(unit, state.leader(state.side(unit).other()), Entity::NONE, ());
     wave.end_with_call(state.entity(unit).graph, Signal::Plan.channel(), &context, Sequel::Nothing);
@@ -64,7 +64,7 @@ fn figures_now(wave: &mut Wave<'_>, unit: Entity, graph: GraphId, intent: Name) 
         Some((_, shown)) if !shown.is_computed() => {
             Ok(Figures { graph, damage: shown.damage, hits: shown.hits })
         }
-        _ => wave.query(|eval| figures(eval, unit)),
+        _ => wave.reborrow().query(|eval| figures(eval, unit)),
     }
 }
 
@@ -76,7 +76,9 @@ pub(crate) fn aim_of(state: &BattleState, unit: Entity) -> Entity {
 }
 
 /// A unit acts on its intent, all that this queues runs, and it picks the next.
-pub(super) fn act(wave: &mut Wave<'_>, id: Entity) {
+#[inline(never)]
+pub(super) fn act(mut wave: Wave<'_>, id: Entity) {
+    let wave = &mut wave;
     let silenced = wave.is_silenced();
     let state = wave.world_mut();
     let data = *state.entity(id);
@@ -103,5 +105,5 @@ pub(crate) fn set_intent(wave: &mut Wave<'_>, id: Entity, intent: Name, target: 
         unit.intent = intent;
         unit.intent_target = target;
     }
-    wave.emit(|| GameEvent::IntentChanged { unit: id });
+    wave.emit(move || GameEvent::IntentChanged { unit: id });
 }

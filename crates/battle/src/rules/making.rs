@@ -17,7 +17,9 @@ pub(crate) fn make(
     if !wave.content().has(graph) || !wave.world().is_living(owner, DefinitionKind::Unit) {
         return Ok(Entity::NONE);
     }
-    let upgrades = upgrades.clamp(0, wave.content().info(graph).card.max_upgrades);
+    let info = wave.content().info(graph);
+    let upgrades = upgrades.clamp(0, info.card.max_upgrades);
+    wave.world_mut().turn.card_tags |= info.tag_bits;
     let card = wave.world_mut().create(EntityData::new_card(graph, owner, upgrades))?;
     if upgrades > 0 {
         let tables = wave.content();
@@ -68,6 +70,7 @@ fn inherit(wave: &mut Wave<'_>, original: Entity, copy: Entity) {
 }
 
 /// Puts a card that was just made into a zone. If there is no room, it is gone.
+#[inline(always)]
 pub(crate) fn deliver(wave: &mut Wave<'_>, card: Entity, to: Name, mode: MoveMode) -> bool {
     let owner = wave.world().entity(card).controller();
     if mode == MoveMode::PLAIN && quiet_moves::bring_in(wave, card, owner, to) {

@@ -7,17 +7,33 @@ use super::stages::Stages;
 use crate::state::signal::{Signal, context};
 use crate::state::{DamageKind, Stage, args};
 
+/// Adds the modifiers on one channel. Most figures have none that applies, so the stages begin with the first.
 #[inline(always)]
-fn gather(eval: &mut Eval<'_>, stages: &mut Stages, signal: Signal, about: [Entity; 2], context: &Context) {
+fn gather(
+    eval: &mut Eval<'_>,
+    (base, stages): (i64, &mut Option<Stages>),
+    signal: Signal,
+    about: [Entity; 2],
+    context: &Context,
+) {
     eval.ask(
         signal.channel(),
         about,
         context,
         #[inline(always)]
         |answer| {
-            stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority, answer.host)
+            let stages = stages.get_or_insert_with(|| Stages::new(base));
+            stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority, answer.host);
         },
     );
+}
+
+#[inline(always)]
+fn result(base: i64, stages: &Option<Stages>) -> i64 {
+    match stages {
+        Some(stages) => stages.result(),
+        None => base,
+    }
 }
 
 /// A value after the modifiers on one channel. `about` is the unit concerned, then the card if any.
@@ -39,22 +55,9 @@ pub(super) fn modified_inline(
     about: [Entity; 2],
     context: &Context,
 ) -> i64 {
-    // Most figures have no modifier that applies.
     let mut stages = None;
-    eval.ask(
-        signal.channel(),
-        about,
-        context,
-        #[inline(always)]
-        |answer| {
-            let stages = stages.get_or_insert_with(|| Stages::new(base));
-            stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority, answer.host);
-        },
-    );
-    match &stages {
-        Some(stages) => stages.result(),
-        None => base,
-    }
+    gather(eval, (base, &mut stages), signal, about, context);
+    result(base, &stages)
 }
 
 #[inline(always)]
@@ -81,21 +84,27 @@ fn modified_damage(
     target: Entity,
     card: Entity,
 ) -> i64 {
-    let mut stages = Stages::new(base);
+    let mut stages = None;
     let args = args::Damage { amount: base, kind };
     if eval.is_heard(Signal::ModifyDealt.channel()) {
-        gather(eval, &mut stages, Signal::ModifyDealt, [source, card], &context(source, target, card, args));
+        gather(
+            eval,
+            (base, &mut stages),
+            Signal::ModifyDealt,
+            [source, card],
+            &context(source, target, card, args),
+        );
     }
     if !target.is_none() && eval.is_heard(Signal::ModifyTaken.channel()) {
         gather(
             eval,
-            &mut stages,
+            (base, &mut stages),
             Signal::ModifyTaken,
             [target, Entity::NONE],
             &context(target, source, card, args),
         );
     }
-    stages.result().max(0)
+    result(base, &stages).max(0)
 }
 
 /// Block that is printed on a card.

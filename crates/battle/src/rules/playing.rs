@@ -1,6 +1,6 @@
 //! A card's way through play: pay, move to `resolving`, run, replay, leave.
 
-use cardwave_runtime::{Context, Entity, Name, Sequel, limits};
+use cardwave_runtime::{Context, Entity, GraphId, Name, Sequel, limits};
 
 use super::abilities::code::{AbilityCode, Playing};
 use super::moving::MoveResult;
@@ -12,8 +12,8 @@ use crate::tables::names::{DISCARD, HAND, RESOLVING};
 
 /// The host has already checked that the play is legal.
 #[inline(never)]
-pub(super) fn play_from_hand(wave: &mut Wave<'_>, card: Entity, target: Entity) {
-    pay_and_run(wave, Play::new(card, target), true);
+pub(super) fn play_from_hand(mut wave: Wave<'_>, card: Entity, target: Entity) {
+    pay_and_run(&mut wave, Play::new(card, target), true);
 }
 
 /// Begins the play of a card whose Ability is paying for it. The chain runs its graph, and then finishes the play.
@@ -124,18 +124,17 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
 #[inline(always)]
 fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
     let card = play.card;
+    let data = *wave.world().entity(card);
+    let controller = data.controller();
     // Most battles have nothing that changes a cost, and then need no query.
     let is_modified = wave.is_any_heard([Signal::ModifyCost, Signal::AllowPlay].map(Signal::channel));
     let cost = if is_modified || !wave.world().overrides.is_empty() {
-        wave.query(|eval| stats::cost(eval, card)).unwrap_or_default()
+        modified_cost(wave.reborrow(), card)
     } else {
-        stats::printed_cost(wave.world(), wave.content(), card)
+        wave.content().info(data.graph).card.cost_if(data.is_upgraded())
     };
-    let state = wave.world_mut();
-    let controller = state.entity(card).controller();
-    let zone = state.entity(card).zone;
     let mut paid = 0;
-    if let Some(unit) = state.unit_mut(controller) {
+    if let Some(unit) = wave.world_mut().unit_mut(controller) {
         play.energy = match cost {
             Cost::X => unit.energy,
             Cost::Energy(cost) if !play.free => cost.min(unit.energy),
@@ -146,7 +145,7 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
         unit.tallies.add(Tally::Played, paid);
     }
     if cost == Cost::X {
-        play.energy = wave.query(|eval| super::modifiers::x(eval, play.energy, card)).unwrap_or(play.energy);
+        play.energy = modified_x(wave.reborrow(), card, play.energy);
     }
     let state = wave.world_mut();
     if is_new {
@@ -159,37 +158,72 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
     }
     past::note(wave, if is_new { Deed::Played } else { Deed::PlayedByEffect }, card);
     wave.emit(move || GameEvent::CardPlayed { card, target: play.target, replay: false, energy: paid });
-    if zone != RESOLVING && !quiet_moves::move_one(wave, card, controller, (zone, RESOLVING)) {
-        moving::put(wave, card, controller, RESOLVING, MoveMode::PLAIN);
-        units::after_action(wave);
+    if data.zone == HAND && quiet_moves::move_one(wave, card, controller, (HAND, RESOLVING)) {
+        run_graph(wave, &play, data.graph, controller);
+    } else {
+        move_and_run(wave.reborrow(), card);
     }
-    run(wave, &play);
+}
+
+#[inline(never)]
+fn modified_cost(mut wave: Wave<'_>, card: Entity) -> Cost {
+    wave.query(|eval| stats::cost(eval, card)).unwrap_or_default()
+}
+
+#[cold]
+fn modified_x(mut wave: Wave<'_>, card: Entity, energy: i64) -> i64 {
+    wave.query(|eval| super::modifiers::x(eval, energy, card)).unwrap_or(energy)
+}
+
+/// For a card that is played from elsewhere than a hand, or whose move something may hear.
+#[inline(never)]
+fn move_and_run(mut wave: Wave<'_>, card: Entity) {
+    let Some(&mut play) = wave.world_mut().play_of(card) else { return };
+    let data = *wave.world().entity(card);
+    let controller = data.controller();
+    if data.zone != RESOLVING && !quiet_moves::move_one(&mut wave, card, controller, (data.zone, RESOLVING)) {
+        moving::put(&mut wave, card, controller, RESOLVING, MoveMode::PLAIN);
+        units::after_action(&mut wave);
+    }
+    run(&mut wave, &play);
 }
 
 #[inline(always)]
 fn context_of(state: &BattleState, play: &Play) -> Context {
-    Context {
-        host: play.card,
-        ..context(
-            state.entity(play.card).controller(),
-            play.target,
-            play.card,
-            args::CardPlay { energy: play.energy, is_replay: play.is_replay },
-        )
-    }
+    context_for(play, state.entity(play.card).controller())
+}
+
+#[inline(always)]
+fn context_for(play: &Play, controller: Entity) -> Context {
+    let args = args::CardPlay { energy: play.energy, is_replay: play.is_replay };
+    Context { host: play.card, ..context(controller, play.target, play.card, args) }
 }
 
 /// Ends the present task.
-#[inline(always)]
 fn run(wave: &mut Wave<'_>, play: &Play) {
-    let context = context_of(wave.world(), play);
-    wave.raise(Signal::CardPlayed.channel(), [context.source, play.card], || context);
-    let graph = wave.world().entity(play.card).graph;
+    let data = *wave.world().entity(play.card);
+    run_graph(wave, play, data.graph, data.controller());
+}
+
+#[inline(always)]
+fn run_graph(wave: &mut Wave<'_>, play: &Play, graph: GraphId, controller: Entity) {
+    let context = context_for(play, controller);
+    wave.raise(Signal::CardPlayed.channel(), [controller, play.card], || context);
     wave.end_with_call(graph, Signal::Play.channel(), &context, Sequel::Task(Task::FinishPlay(play.card)));
 }
 
 #[inline(never)]
-pub(super) fn finish(wave: &mut Wave<'_>, card: Entity) {
+pub(super) fn finish(mut wave: Wave<'_>, card: Entity) {
+    // A task begins with nothing raised.
+    if wave.world().chain.triggers.is_empty() && !wave.is_heard(Signal::CardFinished.channel()) {
+        leave(&mut wave, card);
+    } else {
+        announce_finish(&mut wave.reborrow(), card);
+    }
+}
+
+#[inline(never)]
+fn announce_finish(wave: &mut Wave<'_>, card: Entity) {
     // The chain finishes this play again, once the card's link has resolved.
     if wave.world().chain.awaits(card) {
         return;
@@ -264,17 +298,22 @@ fn put_away(wave: &mut Wave<'_>, card: Entity, destination: Option<Name>) {
             None if state.overrides.is_empty() && !wave.is_heard(Signal::ModifyTag.channel()) => {
                 tables.info(state.entity(card).graph).card.destination
             }
-            None => destination_by_tags(wave, card),
+            None => destination_by_tags(&mut wave.reborrow(), card),
         };
         if quiet_moves::move_one(wave, card, controller, (RESOLVING, to)) {
             return;
         }
-        let home = wave.world().home_of(card, to);
-        if let MoveResult::Offered(ticket) = moving::request(wave, card, home, to, MoveMode::PLAIN) {
-            return wave.then(Task::Move(ticket));
-        }
-        discard_if_stuck(wave, card);
+        request_leaving(&mut wave.reborrow(), card, to);
     }
+}
+
+#[inline(never)]
+fn request_leaving(wave: &mut Wave<'_>, card: Entity, to: Name) {
+    let home = wave.world().home_of(card, to);
+    if let MoveResult::Offered(ticket) = moving::request(wave, card, home, to, MoveMode::PLAIN) {
+        return wave.then(Task::Move(ticket));
+    }
+    discard_if_stuck(wave, card);
 }
 
 #[inline(never)]

@@ -122,8 +122,7 @@ pub(crate) fn modified_reset(eval: &mut Eval<'_>, entity: Entity, stat: Name, fi
 #[inline(always)]
 pub(crate) fn printed_cost(state: &BattleState, tables: &Tables, card: Entity) -> Cost {
     let data = state.entity(card);
-    let info = &tables.info(data.graph).card;
-    if data.upgrades() > 0 { info.upgraded_cost } else { info.cost }
+    tables.info(data.graph).card.cost_if(data.is_upgraded())
 }
 
 #[inline(always)]

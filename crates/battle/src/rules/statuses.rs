@@ -14,6 +14,7 @@ pub(crate) fn is_debuff(tables: &Tables, status: Name, stacks: i64) -> bool {
 }
 
 /// Applies a status by its own stacking rule. Returns the status, or none if nothing is left of it.
+#[inline(always)]
 pub(crate) fn apply(
     wave: &mut Wave<'_>,
     &PendingAction { source, target, card, amount, name, .. }: &PendingAction,
@@ -166,7 +167,9 @@ pub(super) fn drop_all(wave: &mut Wave<'_>, holder: Entity) {
 #[inline(never)]
 pub(crate) fn age_all(wave: &mut Wave<'_>, moment: DecayTime) {
     age(wave, moment);
-    super::bonds::age(wave.world_mut(), moment);
+    if !wave.world().bonds.is_empty() {
+        super::bonds::age(wave.world_mut(), moment);
+    }
     super::units::after_action(wave);
 }
 

@@ -53,7 +53,10 @@ pub(crate) fn land_one<T: Targeted>(
     let pending = with_modifiers(wave, action, aimed)?;
     let mut totals = T::Totals::default();
     action.clear_lists(wave);
-    wave.annotate(|eval| GameEvent::Note(Note::Landing { action: eval.world().pending.len() }));
+    if wave.is_watched() {
+        std::hint::cold_path();
+        wave.annotate(|eval| GameEvent::Note(Note::Landing { action: eval.world().pending.len() }));
+    }
     action.carry_out(wave, &pending, &mut totals)?;
     action.store(wave, totals);
     units::after_action(wave);

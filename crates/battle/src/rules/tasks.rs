@@ -88,9 +88,9 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
     match task {
         Task::BeginBattle => turns::begin_battle(wave),
         Task::EndTurn => turns::end_turn(wave),
-        Task::Play { card, target } => playing::play_from_hand(wave, card, target),
+        Task::Play { card, target } => playing::play_from_hand(wave.reborrow(), card, target),
         Task::StartPlay(card) => playing::start(wave, card),
-        Task::FinishPlay(card) => playing::finish(wave, card),
+        Task::FinishPlay(card) => playing::finish(wave.reborrow(), card),
         Task::LeavePlay(card) => playing::leave(wave, card),
         Task::Replace(ticket) => pending::offer(wave, ticket),
         Task::Move(ticket) => playing::complete_leaving(wave, ticket),
@@ -120,8 +120,8 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::WindUp => outcome::wind_up(wave),
         Task::AnnounceEnd => outcome::announce_end(wave),
         Task::PlanAll => intents::plan_all(wave),
-        Task::Plan(unit) => intents::plan(wave, unit),
-        Task::Act(unit) => intents::act(wave, unit),
+        Task::Plan(unit) => intents::plan(wave.reborrow(), unit),
+        Task::Act(unit) => intents::act(wave.reborrow(), unit),
         Task::SettleDeaths => deaths::settle_deaths(wave),
         Task::Bury(batch) => deaths::finish_deaths_unless_saved(wave, batch),
     }

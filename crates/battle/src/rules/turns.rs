@@ -53,11 +53,14 @@ pub(crate) fn when_quiet(wave: &mut Wave<'_>) {
     if wave.content().keeps_causes && !wave.has_delayed() {
         wave.world_mut().causes.clear();
     }
-    let silenced = wave.is_silenced();
     let state = wave.world_mut();
     state.pending.clear();
-
     state.turn.tickets = 0;
+    if !state.turn.ending && state.turn.starting.is_none() {
+        return;
+    }
+    let silenced = wave.is_silenced();
+    let state = wave.world_mut();
     let ending = std::mem::take(&mut state.turn.ending);
     match state.turn.starting.take() {
         Some(unit) if state.turn.outcome.is_none() => start_turn(wave, unit),
@@ -109,12 +112,13 @@ pub(crate) fn announce(wave: &mut Wave<'_>, phase: Phase) {
         || !wave.is_settled()
         || !(wave.content().abilities.is_empty() || wave.world().chain.is_idle())
     {
-        raise_phase(&mut wave.reborrow(), phase);
+        raise_phase(wave.reborrow(), phase);
     }
 }
 
+#[cold]
 #[inline(never)]
-fn raise_phase(wave: &mut Wave<'_>, phase: Phase) {
+fn raise_phase(mut wave: Wave<'_>, phase: Phase) {
     let active = wave.world().turn.active;
     wave.emit(move || GameEvent::Phase(phase));
     wave.count_boundary(phase as usize);

@@ -70,7 +70,8 @@ pub(crate) fn deal_deck(wave: &mut Wave<'_>, owner: Entity, deck: &[DeckEntry]) 
     let tables = wave.content();
     let side = wave.world().side(owner);
     let first = wave.world().entities.len();
-    for &DeckEntry { graph, upgrades, count, is_unusual } in deck {
+    for &DeckEntry { graph, upgrades, count, tag_bits, is_unusual } in deck {
+        wave.world_mut().turn.card_tags |= tag_bits;
         if is_unusual {
             note_unusual(wave, graph, upgrades);
         }
@@ -83,7 +84,9 @@ pub(crate) fn deal_deck(wave: &mut Wave<'_>, owner: Entity, deck: &[DeckEntry]) 
             entities.truncate(first);
             return Err(Halt(cardwave_runtime::Limit::Entities));
         }
-        entities.resize(places.end, card);
+        for _ in places {
+            entities.push(card);
+        }
     }
     let cards = (first..wave.world().entities.len()).map(Entity::from_index);
     if let Some(pile) = wave.world_mut().pile_mut(owner, DECK) {

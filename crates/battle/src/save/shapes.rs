@@ -221,6 +221,7 @@ impl SavedTurn {
             extra: self.extra,
             raising: Default::default(),
             is_by_hand: false,
+            card_tags: u64::MAX,
             may_have_shown_cards: true,
             may_have_vital_enemy: true,
         }

@@ -176,7 +176,7 @@ impl Chain {
 
     #[inline(always)]
     pub(crate) fn is_idle(&self) -> bool {
-        self.links.is_empty() && self.triggers.is_empty()
+        self.links.len() | self.triggers.len() == 0
     }
 
     /// Whether a card that an effect is playing has yet to go on a chain.

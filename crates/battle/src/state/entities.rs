@@ -125,6 +125,12 @@ impl EntityData {
         if self.kind == DefinitionKind::Card { self.count } else { 0 }
     }
 
+    /// For what is known to be a card.
+    #[inline]
+    pub(crate) fn is_upgraded(&self) -> bool {
+        self.count > 0
+    }
+
     #[inline]
     pub(crate) fn set_upgrades(&mut self, upgrades: i64) {
         self.count = upgrades;

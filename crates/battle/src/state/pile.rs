@@ -4,14 +4,16 @@ use std::ops::{Deref, DerefMut};
 
 use cardwave_runtime::Entity;
 
-/// Up to so many cards, moving them all is cheaper than keeping track of a gap.
+/// Up to so many cards, it is not worth finding out which end is nearer.
 const SHORT: usize = 128;
+/// A gap of so many slots is never worth closing.
+const IDLE_SLOTS: usize = 16;
 
 /// Reads as a slice, top card first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pile {
     slots: Vec<Entity>,
-    /// The slots before this are a gap. It is 0 unless there are more than `SHORT` slots.
+    /// The slots before this are a gap.
     top: usize,
 }
 
@@ -74,15 +76,15 @@ impl Pile {
         if self.slots.len() > SHORT {
             return self.take_from_long(card);
         }
-        let Some(place) = self.slots.iter().position(|&other| other == card) else { return false };
-        self.close_upwards(place, 1);
+        let Some(place) = self.iter().position(|&other| other == card) else { return false };
+        self.slots.remove(self.top + place);
         true
     }
 
     /// The same, but quicker for a pile of a few cards, such as a hand. It closes the gap as it looks.
     #[inline(always)]
     pub(super) fn take_from_few(&mut self, card: Entity) -> bool {
-        if self.slots.len() > SHORT {
+        if self.top != 0 || self.slots.len() > SHORT {
             return self.take_from_long(card);
         }
         let Some(mut lifted) = self.slots.pop() else { return false };
@@ -100,46 +102,32 @@ impl Pile {
     #[cold]
     fn take_from_long(&mut self, card: Entity) -> bool {
         let Some(place) = place_in(self, card) else { return false };
-        self.remove(place, 1);
+        if place < self.len() / 2 {
+            self.copy_within(..place, 1);
+            self.remove_top(1);
+        } else {
+            self.slots.remove(self.top + place);
+        }
         true
     }
 
-    /// Takes out `count` cards from `first` on.
+    /// Takes so many cards off the top. It must have them.
     #[inline(always)]
-    pub(super) fn remove(&mut self, first: usize, count: usize) {
-        if self.slots.len() > SHORT {
-            self.remove_from_long(first, count);
-        } else {
-            self.close_upwards(first, count);
+    pub(super) fn remove_top(&mut self, count: usize) {
+        self.top += count;
+        let left = self.slots.len() - self.top;
+        if left == 0 {
+            self.clear();
+        } else if self.top > 2 * left + IDLE_SLOTS {
+            self.close_gap();
         }
     }
 
+    /// Cards that leave at the top and come back at the bottom must not make the buffer grow for ever.
     #[cold]
-    fn remove_from_long(&mut self, first: usize, count: usize) {
-        let below = self.len() - first - count;
-        if below <= first {
-            self.close_upwards(self.top + first, count);
-        } else {
-            self.copy_within(..first, count);
-            self.top += count;
-        }
-        // Cards that leave at the top and come back at the bottom must not make the buffer grow for ever.
-        if self.top > 2 * self.len() || self.slots.len() <= SHORT {
-            self.slots.drain(..self.top);
-            self.top = 0;
-        }
-    }
-
-    /// Fills `count` slots with the cards below them.
-    #[inline(always)]
-    fn close_upwards(&mut self, slot: usize, count: usize) {
-        match &mut self.slots[slot..] {
-            rest if rest.len() <= count => {}
-            // A card from a hand, for which a call to copy the rest would cost more than the copying.
-            [gap, next] if count == 1 => *gap = *next,
-            rest => rest.copy_within(count.., 0),
-        }
-        self.slots.truncate(self.slots.len() - count);
+    fn close_gap(&mut self) {
+        self.slots.drain(..self.top);
+        self.top = 0;
     }
 }
 
@@ -169,9 +157,9 @@ mod tests {
             let take = [Pile::take, Pile::take_from_few][dice.below(2)];
             match dice.below(if is_growing { 8 } else { 3 }) {
                 0 => {
-                    let count = dice.below(4).min(list.len() - place);
-                    pile.remove(place, count);
-                    list.drain(place..place + count);
+                    let count = dice.below(4).min(list.len());
+                    pile.remove_top(count);
+                    list.drain(..count);
                 }
                 1 if !list.is_empty() => assert!(take(&mut pile, list.remove(place.min(list.len() - 1)))),
                 1 => assert!(!take(&mut pile, Entity::NONE)),
@@ -197,9 +185,9 @@ mod tests {
         pile.extend((0..1_000).map(Entity::from_index));
         for _ in 0..50_000 {
             let card = pile[0];
-            pile.remove(0, 1);
+            pile.remove_top(1);
             pile.push(card);
         }
-        assert!(pile.slots.len() <= 3_000 && pile.len() == 1_000);
+        assert!(pile.slots.len() <= 3_000 + IDLE_SLOTS && pile.len() == 1_000);
     }
 }

@@ -4,6 +4,7 @@ use cardwave_runtime::{Entity, Name, rarely};
 
 use super::Mark;
 use super::pile::Pile;
+use crate::tables::names::FIELD;
 
 /// Every unit's zones, top card first. Buffers outlive a battle, so that the next does not allocate.
 #[derive(Debug, Default)]
@@ -64,6 +65,9 @@ impl Piles {
 
     #[inline(always)]
     fn pair(&mut self, unit: u32, from: Name, to: Name) -> Option<[&mut Pile; 2]> {
+        if from == to {
+            return None;
+        }
         let indices = [self.index(unit, from)?, self.index(unit, to)?];
         self.all.get_disjoint_mut(indices).ok()
     }
@@ -75,8 +79,9 @@ impl Piles {
 
     #[inline(always)]
     fn index(&self, unit: u32, zone: Name) -> Option<usize> {
-        if zone.index() >= self.zones {
-            return None;
+        // The first test is free where the zone is a constant.
+        if zone.index() > FIELD.index() && zone.index() >= self.zones {
+            return rarely(None);
         }
         usize::try_from(u64::from(unit) * self.zones as u64 + zone.index() as u64).ok()
     }
@@ -113,29 +118,49 @@ impl super::BattleState {
         self.piles.get_mut(self.entity(unit).unit, zone)
     }
 
-    /// Moves `count` cards from `first` on to the bottom of another zone of the same unit.
+    /// Moves up to `most` cards from the top of a zone to the bottom of another, until that holds `capacity`.
+    /// `unit` is their unit's place in the table. Returns how many moved.
     #[inline(always)]
-    pub(crate) fn transfer(&mut self, unit: Entity, (from, to): (Name, Name), first: usize, count: usize) {
-        let unit = self.entity(unit).unit;
-        let Some([source, destination]) = self.piles.pair(unit, from, to) else { return };
+    pub(crate) fn transfer(
+        &mut self,
+        unit: u32,
+        (from, to): (Name, Name),
+        most: usize,
+        capacity: usize,
+    ) -> usize {
+        let Some([source, destination]) = self.piles.pair(unit, from, to) else { return 0 };
+        let count = most.min(source.len()).min(capacity.saturating_sub(destination.len()));
         let entities = &mut self.entities[..];
-        let cards = &source[first..first + count];
+        let cards = &source[..count];
         for &card in cards {
             entities[card.index()].arrive_in(to);
         }
         match *cards {
+            [] => return 0,
+            // A call to copy so few would cost more than the copying.
             [card] => destination.push(card),
+            [first, second] => {
+                destination.push(first);
+                destination.push(second);
+            }
             _ => destination.extend_from_slice(cards),
         }
-        source.remove(first, count);
+        source.remove_top(count);
+        count
     }
 
-    /// Moves one card in the same way. False if it is not in that zone.
+    /// Moves one card in the same way. False if it is not in that zone, or the other is full.
     #[inline(always)]
-    pub(crate) fn transfer_card(&mut self, unit: Entity, (from, to): (Name, Name), card: Entity) -> bool {
-        let unit = self.entity(unit).unit;
+    pub(crate) fn transfer_card(
+        &mut self,
+        unit: u32,
+        (from, to): (Name, Name),
+        card: Entity,
+        capacity: usize,
+    ) -> bool {
         let Some([source, destination]) = self.piles.pair(unit, from, to) else { return false };
-        if !source.take_from_few(card) {
+        let is_full = capacity != usize::MAX && destination.len() >= capacity;
+        if is_full || !source.take_from_few(card) {
             return false;
         }
         destination.push(card);

@@ -56,7 +56,9 @@ pub(crate) struct Turn {
     pub(crate) deaths_queued: bool,
     /// Some deck was dealt an innate card.
     pub(crate) has_innate: bool,
-    /// These two only spare a search, and a loaded battle assumes both.
+    /// The bits of the tags that are printed on any card that the battle has had.
+    /// This and the next two only spare a search, and a loaded battle assumes the worst.
+    pub(crate) card_tags: u64,
     pub(crate) may_have_shown_cards: bool,
     pub(crate) may_have_vital_enemy: bool,
     /// Only while a game's event is being raised: its place in the tables, and whom it is for.

@@ -83,6 +83,13 @@ pub(crate) struct CardInfo {
     pub(crate) destination: Name,
 }
 
+impl CardInfo {
+    #[inline(always)]
+    pub(crate) fn cost_if(&self, is_upgraded: bool) -> Cost {
+        *if is_upgraded { &self.upgraded_cost } else { &self.cost }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct StatusInfo {
     pub(crate) debuff: bool,
@@ -150,6 +157,8 @@ pub(crate) struct DeckEntry {
     pub(crate) graph: GraphId,
     pub(crate) upgrades: i64,
     pub(crate) count: usize,
+    /// Its definition's.
+    pub(crate) tag_bits: u64,
     /// It is innate, or its upgrades have changed its tags or target.
     pub(crate) is_unusual: bool,
 }

@@ -106,6 +106,7 @@ impl Tables {
             graph,
             upgrades,
             count,
+            tag_bits: info.tag_bits,
             is_unusual: is_innate || (upgrades > 0 && info.is_reshaped_by_upgrade()),
         }
     }

@@ -4,14 +4,14 @@ use super::graph::GraphDraft;
 use super::inline::Compilation;
 use super::{
     Channel, EntryCode, EntryId, GraphId, KeptChoice, Menu, Offers, Op, Origin, Pc, Program, Questions,
-    Reach, Slot, SlotKey, Trigger,
+    Reach, Slot, SlotKey, Step, Trigger,
 };
 use crate::catalog::{Field, Options, Port, PortRole, PortSort, UndeclaredPort};
 use crate::check::{Checked, Effort, NodeShape, Pin, Scope, id_of};
 use crate::eval::{Eval, Expr, Input};
 use crate::graph::{FLOW_OUT, Graph, Literal, PinRef};
 use crate::value::{AsWord, DEFAULT_WORD, Entity, List, Text, Type};
-use crate::wave::{EntryPoint, Flow, Halt, Question, Wave};
+use crate::wave::{EntryPoint, Flow, Halt, Question, State, Wave};
 use crate::world::World;
 
 /// Inputs that cost more than this are charged to the wave's work limit each time they are read.
@@ -25,6 +25,16 @@ impl Exit {
     /// Nowhere: this line of control ends.
     pub const STOP: Self = Self(u32::MAX);
 
+    /// A step's word for anything but going on through an exit.
+    pub(crate) const DETOUR: Self = Self(u32::MAX - 1);
+
+    /// The place of its target's op. If it has none, that is past the end of any program.
+    #[inline(always)]
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
     pub(crate) fn to(node: Pc) -> Self {
         Self(node.0)
     }
@@ -39,6 +49,8 @@ impl Exit {
 #[derive(Clone, Copy, Debug)]
 pub struct Output<T> {
     pub(crate) slot: Slot,
+    /// False only for an optional result that no wire reads.
+    pub(crate) is_read: bool,
     marker: PhantomData<T>,
 }
 
@@ -272,6 +284,23 @@ impl<'a, W: World> Build<'a, W> {
         }
     }
 
+    /// Gives a quicker way to a value node's list of entities, for when that has one item. `only` must be that item
+    /// then, and none otherwise.
+    pub fn only_item(&mut self, output: &str, only: Input<W, Entity>) {
+        if let Some(pin) = self.pin(output, PortSort::Output) {
+            self.draft.only_items.insert(pin, only.expr);
+        }
+    }
+
+    /// What the list on an input has given as its [only item](Self::only_item), or else none.
+    pub(crate) fn only_item_of(&mut self, port: &str) -> Input<W, Entity> {
+        let given =
+            self.source_of(port).and_then(|from| Some((from, self.draft.only_items.get(&from)?.clone())));
+        let Some((from, only)) = given else { return Input::constant(Entity::NONE) };
+        self.note_fused(id_of(self.scope.source.graph, from.node));
+        Input::of(only)
+    }
+
     pub(crate) fn mark_secret(&mut self, output: &str, known_to: super::KnownTo) {
         if let Some(pin) = self.pin(output, PortSort::Output) {
             self.draft.secret_outputs.insert((pin.node, pin.port), known_to);
@@ -296,7 +325,7 @@ impl<'a, W: World> Build<'a, W> {
     /// Room for an action's progress. Saves use its name, so the name is permanent.
     pub fn progress<T: AsWord>(&mut self, name: &str, ty: &Type) -> Output<T> {
         let key = SlotKey::Progress(self.node_id().to_owned(), name.to_owned());
-        Output { slot: self.slot(key, ty), marker: PhantomData }
+        Output { slot: self.slot(key, ty), is_read: true, marker: PhantomData }
     }
 
     /// Where a control node stores one of its outputs.
@@ -304,8 +333,19 @@ impl<'a, W: World> Build<'a, W> {
         let ty = self.pin(port, PortSort::Output).map_or(&Type::Int, |pin| &self.checked.port(pin).ty);
         Output {
             slot: self.slot(SlotKey::Result(self.node_id().to_owned(), port.to_owned()), ty),
+            is_read: true,
             marker: PhantomData,
         }
+    }
+
+    /// The same, for an output that only wires read, and never the node itself. If it has no wire, it
+    /// is sure to be stored only while the host is watching, and saves leave it out.
+    pub fn optional_result<T: AsWord>(&mut self, port: &str) -> Output<T> {
+        let is_read = self.pin(port, PortSort::Output).is_some_and(|pin| self.draft.wired.contains(&pin));
+        if !is_read {
+            self.draft.unread.insert(SlotKey::Result(self.node_id().to_owned(), port.to_owned()));
+        }
+        Output { is_read, ..self.result(port) }
     }
 
     /// Where a control output leads; [`Exit::STOP`] if it is not wired.
@@ -316,7 +356,7 @@ impl<'a, W: World> Build<'a, W> {
 
     /// Gives a control node its behaviour, with full say over what runs next.
     pub fn step(&mut self, step: impl Fn(&mut Wave<'_, W>) -> Result<Flow, Halt> + Send + Sync + 'static) {
-        self.op(Op::Action(Box::new(move |program, state| step(&mut Wave { program, state }))));
+        self.stepping_op(Op::Action, step);
     }
 
     /// Gives a control node a behaviour that always goes on through `out`.
@@ -363,10 +403,34 @@ impl<'a, W: World> Build<'a, W> {
         self.listen(Trigger::new(Channel(u16::MAX), Reach::Called));
     }
 
+    /// For an op that `arrive` carries out.
     pub(crate) fn op(&mut self, op: Op<W>) {
-        if let Some(pc) = self.draft.pcs[self.node] {
+        self.set_op(op, Box::new(|_, _| Exit::DETOUR));
+    }
+
+    pub(crate) fn stepping_op(
+        &mut self,
+        op: Op<W>,
+        step: impl Fn(&mut Wave<'_, W>) -> Result<Flow, Halt> + Send + Sync + 'static,
+    ) {
+        let step = move |program: &Program<W>, state: &mut State<W>| match step(&mut Wave { program, state })
+        {
+            Ok(Flow::Go(exit)) => exit,
+            flow => state.note_detour(flow),
+        };
+        self.set_op(op, Box::new(step));
+    }
+
+    fn set_op(&mut self, op: Op<W>, step: Step<W>) {
+        if let Some(pc) = self.pc() {
             self.program.ops[pc.0 as usize] = op;
+            self.program.steps[pc.0 as usize] = step;
         }
+    }
+
+    /// `None` unless it is a control node.
+    pub(crate) fn pc(&self) -> Option<Pc> {
+        self.draft.pcs[self.node]
     }
 
     pub(crate) fn slot(&mut self, key: SlotKey, ty: &Type) -> Slot {

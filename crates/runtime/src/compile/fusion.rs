@@ -1,9 +1,9 @@
-//! Finds the loops whose passes can run as one, and prints a graph's compiled form.
+//! Finds the loops whose passes can run as one, notes what else is fused, and prints a graph's compiled form.
 
 use std::fmt::Write;
 
 use super::graph::GraphDraft;
-use super::{Build, EntryId, Exit, Form, GraphId, Op, Pc, Program, Slot};
+use super::{Build, EntryId, Exit, Form, GraphId, Op, Origin, Pc, Program, Slot};
 use crate::eval::Expr;
 use crate::world::World;
 
@@ -20,6 +20,12 @@ pub(crate) struct Assignment<W: World> {
 }
 
 impl<W: World> Build<'_, W> {
+    pub(crate) fn note_fused(&mut self, other: &str) {
+        if let (Some(node), Some(other)) = (self.pc(), self.source_graph().nodes.get_index_of(other)) {
+            self.draft.fused_inputs.insert(node, other as u32);
+        }
+    }
+
     /// Says that the node's action does just this, and leaves by its one exit.
     pub(crate) fn assigns(&mut self, slot: Slot, value: &Expr<W>, adds: bool) {
         if let (Some(node), Form::Scalar) = (self.draft.pcs[self.node], slot.form) {
@@ -71,13 +77,17 @@ impl<W: World> Program<W> {
                     )
                 }
                 Op::Loop { .. } | Op::Foreach { .. } | Op::While { .. } => "loop".to_owned(),
-                Op::Action(_) => "action".to_owned(),
-                Op::Fork { .. } => "fork".to_owned(),
+                Op::Action => "action".to_owned(),
+                Op::Fork => "fork".to_owned(),
                 Op::Sequence { .. } => "sequence".to_owned(),
                 Op::Timer { .. } | Op::AwaitGate { .. } | Op::Choice(_) => "pause".to_owned(),
                 Op::Delay { .. } => "delay".to_owned(),
                 Op::Call { .. } => "call".to_owned(),
                 Op::Break | Op::Return { .. } => "leave".to_owned(),
+            };
+            let what = match self.wiring(node).fused_input {
+                Some(input) => format!("{what}, fused [{}]", self.node_id(Origin { graph, node: input })),
+                None => what,
             };
             let exits = Vec::from_iter(self.wiring(node).exits.iter().map(target));
             _ = writeln!(text, "{}: {what} -> {}", name(node), exits.join(", "));

@@ -1,19 +1,19 @@
 //! Compiles one graph: lays out its view, then lets each node build its own code.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::inline::Compilation;
 use super::{
-    Build, EntryCode, EntryFilter, EntryId, Exit, Form, GraphCode, GraphId, Op, Origin, Outline, Pc, Probe,
-    Program, Reach, Slot, SlotKey, Trigger,
+    Build, EntryCode, EntryFilter, EntryId, Exit, Form, GraphCode, GraphId, Hearer, LoneRun, Op, Origin,
+    Outline, Pc, Probe, Program, Reach, Slot, SlotKey, Trigger,
 };
 use crate::catalog::{NodeRole, PortRole};
 use crate::check::{Checked, Effort, Pin, Scope, id_of};
 use crate::eval::{Expr, HEADER, Input, field_slot};
 use crate::value::stored::Stored;
 use crate::value::{Type, Word};
-use crate::wave::Flow;
+use crate::wave::{RunId, first_word};
 use crate::world::World;
 
 /// A graph in the course of being compiled.
@@ -25,13 +25,20 @@ pub(super) struct GraphDraft<W: World> {
     pub(super) outputs: Vec<Vec<Option<Expr<W>>>>,
     /// The same for the first item of a list, where that needs no list.
     pub(super) first_items: BTreeMap<(usize, usize), Expr<W>>,
+    /// The same for the only item of a list. It is none if there are more or fewer.
+    pub(super) only_items: BTreeMap<Pin, Expr<W>>,
     /// The outputs that list hidden cards.
     pub(super) secret_outputs: BTreeMap<(usize, usize), super::KnownTo>,
     /// By node: see [`Wiring::tells`](super::Wiring::tells).
     pub(super) tells: BTreeMap<usize, (super::Channel, Word)>,
     pub(super) slots: BTreeMap<SlotKey, (Slot, Type)>,
+    /// The outputs that a wire reads.
+    pub(super) wired: BTreeSet<Pin>,
+    pub(super) unread: BTreeSet<SlotKey>,
     starts: Vec<(Slot, Stored)>,
     pub(super) assignments: BTreeMap<Pc, super::Assignment<W>>,
+    /// See [`Wiring::fused_input`](super::Wiring::fused_input).
+    pub(super) fused_inputs: BTreeMap<Pc, u32>,
     /// What inlined functions add to the effort of each node.
     pub(super) inlined: Vec<Effort>,
     /// While this graph is being inlined: how much more may be.
@@ -46,11 +53,15 @@ impl<W: World> GraphDraft<W> {
             entries: vec![None; nodes],
             outputs: (0..nodes).map(|node| vec![None; checked.ports(node).len()]).collect(),
             first_items: BTreeMap::new(),
+            only_items: BTreeMap::new(),
             secret_outputs: BTreeMap::new(),
             tells: BTreeMap::new(),
             slots: BTreeMap::new(),
+            wired: (0..nodes).flat_map(|node| checked.wired(node)).map(|(_, pin)| pin).collect(),
+            unread: BTreeSet::new(),
             starts: Vec::new(),
             assignments: BTreeMap::new(),
+            fused_inputs: BTreeMap::new(),
             inlined: vec![Effort::default(); nodes],
             inlining: None,
         }
@@ -123,7 +134,8 @@ pub(super) fn compile<W: World>(
         retired: source.retired.map(|(id, until)| (id.to_owned(), until)),
         outline: Outline::of(scope, checked),
         nodes: graph.nodes.keys().cloned().zip(draft.pcs.iter().copied()).collect(),
-        listens: entries.clone().any(|entry| program.entry(EntryId(entry)).trigger.reach != Reach::Called),
+        hearers: hearers(program, entries.clone()),
+        lone_runs: lone_runs(program, entries.clone()),
         entry_filters: entry_filters(program, entries.clone()),
         entries,
         value_depth: checked
@@ -135,8 +147,10 @@ pub(super) fn compile<W: World>(
             .unwrap_or(0),
         starts_blank: template.iter().all(|&word| word == 0),
         template,
+        entity_slots: entity_slots(&draft),
         probes: probes(checked, draft.outputs),
         slots: draft.slots,
+        unread: draft.unread,
         reads: super::wiring::variables_read(scope, checked),
         secrets: Default::default(),
     };
@@ -151,6 +165,22 @@ pub(super) fn compile_node<W: World>(build: &mut Build<'_, W>) {
 }
 
 fn entry_filters<W: World>(program: &Program<W>, entries: Range<u32>) -> Vec<EntryFilter> {
+    let filter = |entry| {
+        let Trigger { channel, topic, ref when, .. } = program.entry(entry).trigger;
+        EntryFilter { entry, channel, topic, is_unconditional: when.as_constant() == Some(true) }
+    };
+    entries.map(EntryId).map(filter).collect()
+}
+
+fn hearers<W: World>(program: &Program<W>, entries: Range<u32>) -> Vec<Hearer> {
+    let hearer = |entry| {
+        let Trigger { channel, reach, topic, essential, .. } = program.entry(entry).trigger;
+        (reach != Reach::Called).then_some(Hearer { entry, channel, reach, topic, essential })
+    };
+    entries.map(EntryId).filter_map(hearer).collect()
+}
+
+fn lone_runs<W: World>(program: &Program<W>, entries: Range<u32>) -> Vec<LoneRun> {
     let all = entries.map(|entry| (EntryId(entry), program.entry(EntryId(entry))));
     let mut on_channel = BTreeMap::<_, usize>::new();
     let mut on_topic = BTreeMap::<_, usize>::new();
@@ -158,15 +188,14 @@ fn entry_filters<W: World>(program: &Program<W>, entries: Range<u32>) -> Vec<Ent
         *on_channel.entry(trigger.channel.0).or_default() += 1;
         *on_topic.entry((trigger.channel.0, trigger.topic)).or_default() += 1;
     }
-    let filters = all.map(|(entry, EntryCode { trigger, start, .. })| {
+    let runs = all.filter_map(|(entry, EntryCode { trigger, start, .. })| {
         let Trigger { channel, topic, essential, .. } = *trigger;
         let has_own_topic = on_topic[&(channel.0, topic)] == 1 && !on_topic.contains_key(&(channel.0, None));
         let is_alone = on_channel[&channel.0] == 1 || has_own_topic;
-        let is_unconditional = trigger.when.as_constant() == Some(true);
-        let lone_start = start.target().filter(|_| is_alone && is_unconditional);
-        EntryFilter { entry, channel, topic, is_unconditional, lone_start, is_essential: essential }
+        let start = start.target().filter(|_| is_alone && trigger.when.as_constant() == Some(true))?;
+        Some(LoneRun { channel, topic, start, first_word: first_word(entry, essential, RunId::default()) })
     });
-    filters.collect()
+    runs.collect()
 }
 
 /// Gives control nodes and entries their places first, so that wires can point forwards.
@@ -179,7 +208,8 @@ fn number_nodes<W: World>(count: usize, checked: &Checked, program: &mut Program
             Some(NodeRole::Control) => {
                 draft.pcs[node] = Some(Pc(program.ops.len() as u32));
                 // It ends the path, until the node gives its own behaviour.
-                program.ops.push(Op::Action(Box::new(|_, _| Ok(Flow::Go(Exit::STOP)))));
+                program.ops.push(Op::Action);
+                program.steps.push(Box::new(|_, _| Exit::STOP));
                 program.questions.push(None);
                 program.origins.push(Origin { graph: id, node: node as u32 });
             }
@@ -222,6 +252,11 @@ fn template<W: World>(draft: &GraphDraft<W>) -> Vec<Word> {
         start.write_to(&mut view, 0, slot.index as usize);
     }
     view
+}
+
+fn entity_slots<W: World>(draft: &GraphDraft<W>) -> Vec<Slot> {
+    let read = draft.slots.iter().filter(|(key, _)| !draft.unread.contains(key));
+    read.filter(|(_, (_, ty))| matches!(ty.item(), Type::Entity(_))).map(|(_, (slot, _))| *slot).collect()
 }
 
 fn probes<W: World>(checked: &Checked, outputs: Vec<Vec<Option<Expr<W>>>>) -> Vec<Probe<W>> {

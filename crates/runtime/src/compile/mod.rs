@@ -96,6 +96,7 @@ impl<W: World> Program<W> {
             former_variables: schema.former_variables.clone(),
             constants,
             ops: Vec::new(),
+            steps: Vec::new(),
             questions: Default::default(),
             origins: Vec::new(),
             wirings: Vec::new(),

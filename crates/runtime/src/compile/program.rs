@@ -9,7 +9,7 @@ use crate::check::{Effort, Lifetime};
 use crate::eval::{Expr, Input};
 use crate::value::stored::Stored;
 use crate::value::{Decimal, Entity, Kind, List, Names, Text, Type, Word};
-use crate::wave::{Flow, Halt, State};
+use crate::wave::State;
 use crate::world::World;
 
 /// Checked and compiled graphs, with the world's unchanging tables. Share one between engines.
@@ -20,6 +20,8 @@ pub struct Program<W: World> {
     pub(crate) former_variables: indexmap::IndexMap<String, String>,
     pub(crate) constants: Constants,
     pub(crate) ops: Vec<Op<W>>,
+    /// By op, what the main loop calls.
+    pub(crate) steps: Vec<Step<W>>,
     /// The node that each op came from.
     pub(crate) origins: Vec<Origin>,
     pub(crate) wirings: Vec<super::Wiring>,
@@ -203,14 +205,19 @@ pub(crate) struct GraphCode<W: World> {
     pub(crate) nodes: indexmap::IndexMap<String, Option<Pc>>,
     pub(crate) entries: Range<u32>,
     pub(crate) entry_filters: Vec<EntryFilter>,
-    /// Whether any entry hears events.
-    pub(crate) listens: bool,
+    pub(crate) lone_runs: Vec<LoneRun>,
+    /// The entries that hear events.
+    pub(crate) hearers: Vec<Hearer>,
     /// A fresh view, with no context yet.
     pub(crate) template: Vec<Word>,
     pub(crate) starts_blank: bool,
     /// Of its longest chain of value nodes.
     pub(crate) value_depth: u32,
     pub(crate) slots: std::collections::BTreeMap<SlotKey, (Slot, Type)>,
+    /// The [optional results](super::Build::optional_result) that no wire reads.
+    pub(crate) unread: std::collections::BTreeSet<SlotKey>,
+    /// The other slots that hold an entity or a list of them.
+    pub(crate) entity_slots: Vec<Slot>,
     pub(crate) own_starts: Vec<(VariableId, Stored)>,
     /// Every data output, for a debugger to read.
     pub(crate) probes: Vec<Probe<W>>,
@@ -248,9 +255,24 @@ pub(crate) struct EntryFilter {
     pub(crate) topic: Option<Word>,
     /// It has no condition.
     pub(crate) is_unconditional: bool,
-    /// Its first node, if it has no condition and a call that reaches it can reach no other entry.
-    pub(crate) lone_start: Option<Pc>,
-    pub(crate) is_essential: bool,
+}
+
+/// An entry with no condition, such that a call which reaches it can reach no other.
+pub(crate) struct LoneRun {
+    pub(crate) channel: super::Channel,
+    pub(crate) topic: Option<Word>,
+    pub(crate) start: Pc,
+    /// Of its view, but for the run's id.
+    pub(crate) first_word: Word,
+}
+
+/// What the index of listeners needs of an entry, packed close.
+pub(crate) struct Hearer {
+    pub(crate) entry: EntryId,
+    pub(crate) channel: super::Channel,
+    pub(crate) reach: super::Reach,
+    pub(crate) topic: Option<Word>,
+    pub(crate) essential: bool,
 }
 
 pub(crate) struct EntryCode<W: World> {
@@ -298,17 +320,19 @@ pub(crate) struct VariableCode {
     pub(crate) start: Stored,
 }
 
+/// A control node's step. It gives the exit to take, or [`Exit::DETOUR`].
+///
 /// It takes a [`Wave`](crate::Wave) in its two parts, which can then stay in registers on both sides of the call.
-pub(crate) type Action<W> = Box<dyn Fn(&Program<W>, &mut State<W>) -> Result<Flow, Halt> + Send + Sync>;
+pub(crate) type Step<W> = Box<dyn Fn(&Program<W>, &mut State<W>) -> Exit + Send + Sync>;
 
-/// What a control node does. Only nodes that need a frame or a pause, or that do less than a call costs, have a variant of their own.
+/// What sort of control node it is. The [`Step`] of the first three does all their work, and the others' leaves it to `arrive`.
 #[repr(u8)]
 pub(crate) enum Op<W: World> {
-    Action(Action<W>),
-    Fork { condition: Input<W, bool>, yes: Exit, no: Exit },
+    Action,
+    Fork,
+    Foreach { collection: Input<W, List>, element: Slot, index: Slot, body: Exit, done: Exit },
     Sequence { steps: Box<[Exit]>, waits: bool },
     Loop { count: Input<W, i64>, index: Slot, body: Exit, done: Exit, fused: Box<[super::Assignment<W>]> },
-    Foreach { collection: Input<W, List>, element: Slot, index: Slot, body: Exit, done: Exit },
     While { condition: Input<W, bool>, body: Exit, done: Exit },
     Timer { seconds: Input<W, Decimal>, out: Exit },
     AwaitGate { name: Input<W, Text>, kept_name: Slot, out: Exit },

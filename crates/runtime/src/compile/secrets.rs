@@ -58,7 +58,7 @@ impl<W: World> Program<W> {
     fn keeps_look(&self, node: Pc, known_to: KnownTo) -> bool {
         let wiring = self.wiring(node);
         let is_on_world =
-            matches!(self.op(node), Op::Action(_) | Op::Choice(_)) && wiring.touches == Touches::World;
+            matches!(self.op(node), Op::Action | Op::Choice(_)) && wiring.touches == Touches::World;
         wiring.looks == Some(known_to) && (!is_on_world || wiring.tells.is_some())
     }
 

@@ -15,6 +15,8 @@ pub(crate) struct Wiring {
     pub(crate) looks: Option<KnownTo>,
     /// The channel and topic of the event that it passes values on with.
     pub(crate) tells: Option<(Channel, Word)>,
+    /// The place in its graph of a value node whose work it does itself, where it can.
+    pub(crate) fused_input: Option<u32>,
 }
 
 /// Who knows the cards that an output lists. The later is the more secret.
@@ -45,6 +47,7 @@ impl<W: World> Build<'_, W> {
             touches: self.touches().unwrap_or(Touches::World),
             looks: None,
             tells: self.draft.tells.get(&self.node).copied(),
+            fused_input: self.pc().and_then(|node| self.draft.fused_inputs.get(&node).copied()),
         }
     }
 

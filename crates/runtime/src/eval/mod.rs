@@ -68,7 +68,7 @@ impl Context {
         ]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn of_view(view: &[Word]) -> Self {
         let word = |field| view.get(field_slot(field) as usize).copied().unwrap_or(0);
         let entity = |field| Entity::from_word(word(field));

@@ -64,7 +64,7 @@ fn gate<W: World>() -> NodeKind<W> {
 
 fn fork<W: World>(node: &mut Build<'_, W>, port: &str, yes: Exit, no: Exit) {
     let condition = node.input(port);
-    node.op(Op::Fork { condition, yes, no });
+    node.stepping_op(Op::Fork, move |wave| Ok(Flow::Go(if wave.get(&condition)? { yes } else { no })));
 }
 
 fn switch<W: World>() -> NodeKind<W> {

@@ -1,6 +1,7 @@
 use crate::catalog::{Class, Control, NodeDecl, NodeKind};
 use crate::compile::Op;
-use crate::value::{Type, Word};
+use crate::value::{List, Type, Word};
+use crate::wave::Flow;
 use crate::world::World;
 
 pub(super) fn all<W: World>() -> Vec<NodeKind<W>> {
@@ -46,8 +47,20 @@ fn foreach<W: World>() -> NodeKind<W> {
     .compiled(|node| {
         let element = node.result::<Word>("element").slot;
         let index = node.result::<Word>("index").slot;
-        let collection = node.input("collection");
-        node.op(Op::Foreach { collection, element, index, body: node.exit("body"), done: node.exit("done") });
+        let collection = node.input::<List>("collection");
+        let body = node.exit("body");
+        let done = node.exit("done");
+        let Some(pc) = node.pc() else { return };
+        let op = Op::Foreach { collection: collection.clone(), element, index, body, done };
+        let only = node.only_item_of("collection");
+        node.stepping_op(op, move |wave| {
+            let only = wave.get(&only)?;
+            let items = if only.is_none() { wave.get(&collection)? } else { List::default() };
+            let first = wave.enter_foreach(pc, only, items, done)?;
+            let Some(first) = first else { return Ok(Flow::Go(done)) };
+            wave.state.path.update::<2>(|place| [element, index][place], |place, _| [first, 0][place]);
+            Ok(Flow::Go(body))
+        });
     })
 }
 

@@ -98,9 +98,9 @@ fn cue<W: World>() -> NodeKind<W> {
                 let at = wave.get(&at)?;
                 if wave.is_watched() {
                     let name = wave.eval().string(name);
-                    wave.reborrow().report(|| Event::Cue { name, at }, &gate);
+                    wave.reborrow().report(Event::Cue { name, at }, &gate);
                     // Hands control back, so that the host can hold a gate before the next node.
-                    wave.state.set_fuel(0);
+                    wave.state.limiter.set_fuel(0);
                 }
                 Ok(())
             };

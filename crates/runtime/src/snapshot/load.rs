@@ -73,7 +73,7 @@ impl<W: World> Resolver<'_, W> {
     fn parked(&self, ticket: u32, node: &str, saved: &SavedView) -> Result<Parked, SnapshotError> {
         let mut view = Path::<()>::default();
         let node = self.node(self.graph_of(self.open_view(&mut view, saved)?), node)?;
-        if matches!(self.program.op(node), Op::Action(_)) {
+        if matches!(self.program.op(node), Op::Action) {
             Ok(Parked { ticket, node, view: view.words })
         } else {
             mismatch()
@@ -114,7 +114,7 @@ impl<W: World> Resolver<'_, W> {
             saved.noted.iter().filter_map(|(node, count)| Some((self.loose(node)?, *count))).collect();
         state.limiter.blamed = saved.blamed.as_ref().and_then(|node| self.loose(node));
         // A damaged count must not let the wave run for ever.
-        state.limiter.left = saved.steps_left.min(self.program.step_limit.max(limits::DEFAULT_STEP_LIMIT));
+        state.limiter.set_left(saved.steps_left.min(self.program.step_limit.max(limits::DEFAULT_STEP_LIMIT)));
         state.limiter.faulted = saved.faulted;
         if saved.faulted != Faulted::No {
             state.globals.listeners.set_muted(true);
@@ -200,12 +200,12 @@ impl<W: World> Resolver<'_, W> {
                 FrameKind::Sequence { node, next, waits }
             }
             // The frame of an action that nested one of its exits.
-            (&SavedKind::Sequence { next, .. }, Op::Action(_)) => {
+            (&SavedKind::Sequence { next, .. }, Op::Action) => {
                 FrameKind::Sequence { node, next, waits: true }
             }
             (&SavedKind::Loop { next, count, .. }, Op::Loop { .. }) => FrameKind::Loop { node, next, count },
             (SavedKind::While { .. }, Op::While { .. }) => FrameKind::While { node },
-            (SavedKind::Foreach { next, items, .. }, Op::Foreach { .. }) => {
+            (SavedKind::Foreach { next, items, .. }, &Op::Foreach { done, .. }) => {
                 let start = path.items.len() as u32;
                 if let Stored::Sequence(items) = self.stored(
                     items,
@@ -214,7 +214,7 @@ impl<W: World> Resolver<'_, W> {
                 )? {
                     path.items.extend(items);
                 }
-                FrameKind::Foreach { node, next: *next, start }
+                FrameKind::Foreach { node, next: *next, start, done }
             }
             (SavedKind::Call { view, .. }, Op::Call { function, .. }) => {
                 let entry = self.open_view(path, view)?;
@@ -235,7 +235,7 @@ impl<W: World> Resolver<'_, W> {
         };
         Ok(match saved {
             SavedAt::Node(id) => At::Node(self.node(graph, id)?),
-            SavedAt::Again(id) => At::Again(node(id, |op| matches!(op, Op::Action(_)))?),
+            SavedAt::Again(id) => At::Again(node(id, |op| matches!(op, Op::Action))?),
             SavedAt::Retest => At::Retest,
             SavedAt::Return => At::Return,
             SavedAt::Timer(id, left) => {
@@ -245,7 +245,7 @@ impl<W: World> Resolver<'_, W> {
                 At::Gate { node: node(id, |op| matches!(op, Op::AwaitGate { .. }))?, left: *left.max(&0) }
             }
             SavedAt::Choice { node: id, open } => {
-                At::Choice { node: node(id, |op| matches!(op, Op::Choice(_) | Op::Action(_)))?, open: *open }
+                At::Choice { node: node(id, |op| matches!(op, Op::Choice(_) | Op::Action))?, open: *open }
             }
         })
     }

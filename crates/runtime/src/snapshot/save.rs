@@ -98,7 +98,7 @@ impl<W: World> Saver<'_, W> {
                     (ticket, host, self.loose(self.program.entry(entry).origin))
                 })
                 .collect(),
-            steps_left: state.limiter.left,
+            steps_left: state.limiter.left(),
             work: state.buffers.scratch.wave_work(),
             faulted: state.limiter.faulted,
             noted: state.limiter.noted.iter().map(|&(origin, count)| (self.loose(origin), count)).collect(),
@@ -125,7 +125,7 @@ impl<W: World> Saver<'_, W> {
                     SavedKind::Loop { node: self.node(node), next, count }
                 }
                 FrameKind::While { node } => SavedKind::While { node: self.node(node) },
-                FrameKind::Foreach { node, next, start } => {
+                FrameKind::Foreach { node, next, start, .. } => {
                     let own = items.split_off(start as usize..).unwrap_or_default();
                     let items =
                         Value::of_sequence(own, &self.program.collection_type(node), self.program.names());
@@ -205,7 +205,9 @@ impl<W: World> Saver<'_, W> {
     fn view(&mut self, words: &[Word], stamps: &[u64]) -> SavedView {
         let entry = entry_of(words[0]);
         let graph = self.program.graph(self.program.entry(entry).origin.graph);
-        let values = graph.slots.iter().filter_map(|(key, (slot, ty))| {
+        // An unread result is there only if the host was watching, which must make no difference to a save.
+        let kept = graph.slots.iter().filter(|(key, _)| !graph.unread.contains(key));
+        let values = kept.filter_map(|(key, (slot, ty))| {
             let word = words[slot.index as usize];
             let stamp = stamps.get(slot.index as usize).copied().unwrap_or(0);
             let is_default = if ty.is_sequence() { stored::read(words, word).is_empty() } else { word == 0 };

@@ -120,7 +120,9 @@ impl List {
 
     #[inline]
     pub(crate) fn of(self, words: &[Word]) -> &[Word] {
-        words.get(self.start as usize..self.start as usize + self.len()).unwrap_or_default()
+        words
+            .get(self.start as usize..self.start as usize + self.len())
+            .unwrap_or_else(|| crate::hint::no_words())
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Halt, Path, State, Wave};
 use crate::catalog::Field;
 use crate::check::Lifetime;
 use crate::compile::{Form, Kept, Output, Slot, VariableId};
-use crate::eval::{Eval, Expr, Input, Scratch, field_slot};
+use crate::eval::{Context, Eval, Expr, HEADER, Input, Scratch, field_slot};
 use crate::limits::{self, Limit};
 use crate::value::{AsWord, DEFAULT_WORD, Entity, List, Word};
 use crate::world::World;
@@ -67,6 +67,14 @@ impl<'a, W: World> Wave<'a, W> {
         T::from_word(self.state.path.read(Slot { index: field_slot(field), form: Form::Scalar }))
     }
 
+    /// The run's whole context, which is quicker than asking for several [fields](Self::field).
+    #[inline(always)]
+    pub fn context(&self) -> Context {
+        static BLANK: [Word; HEADER] = [DEFAULT_WORD; HEADER];
+        let header = self.state.path.view().first_chunk().unwrap_or_else(|| crate::rarely(&BLANK));
+        Context::of_view(header)
+    }
+
     /// An item of a list, or the default past its end.
     #[inline(always)]
     pub fn item<T: AsWord>(&self, list: List, index: usize) -> T {
@@ -105,11 +113,11 @@ impl<'a, W: World> Wave<'a, W> {
     }
 
     /// Counts work that is not a fixed amount, such as a pass over a list that the action makes itself.
-    #[inline]
+    #[inline(always)]
     pub fn charge(&mut self, work: u64) -> Result<(), Halt> {
-        self.query(|eval| {
-            eval.charge(work);
-        })
+        let scratch = &mut self.state.buffers.scratch;
+        scratch.charge(work);
+        scratch.limit_met.map_or(Ok(()), |limit| crate::rarely(Err(Halt(limit))))
     }
 
     /// Gives a task the work and room for lists that a new one has. Lists and texts that it has computed are gone.
@@ -124,6 +132,12 @@ impl<'a, W: World> Wave<'a, W> {
         T::from_word(self.load(output.slot))
     }
 
+    /// Whether anything could read it: a wire, the node itself, or a host that is watching.
+    #[inline(always)]
+    fn is_wanted<T>(&self, output: Output<T>) -> bool {
+        output.is_read | self.is_watched()
+    }
+
     /// Stores a result or progress for the rest of the run. A list or text is copied.
     #[inline(always)]
     pub fn set<T: AsWord>(&mut self, output: Output<T>, value: T) {
@@ -133,27 +147,35 @@ impl<'a, W: World> Wave<'a, W> {
     /// Stores several results at once. None may be a list or a text.
     #[inline(always)]
     pub fn set_all<const N: usize>(&mut self, outputs: &[Output<Word>; N], values: [Word; N]) {
-        self.state.path.update::<N>(|place| outputs[place].slot, |place, _| values[place]);
+        if outputs.iter().fold(self.is_watched(), |is_wanted, output| is_wanted | output.is_read) {
+            self.state.path.update::<N>(|place| outputs[place].slot, |place, _| values[place]);
+        }
     }
 
     /// Empties a list result.
     #[inline(always)]
     pub fn clear(&mut self, output: Output<List>) {
-        self.state.path.update::<1>(|_| output.slot, |_, handle| crate::value::stored::emptied(handle));
+        if self.is_wanted(output) {
+            self.state.path.update::<1>(|_| output.slot, |_, handle| crate::value::stored::emptied(handle));
+        }
     }
 
     /// Adds an item to a list result.
-    #[inline]
+    #[inline(always)]
     pub fn append<T: AsWord>(&mut self, output: Output<List>, item: T) {
-        let State { path, buffers, .. } = &mut *self.state;
-        append(path, &mut buffers.scratch, output, &[item]);
+        if self.is_wanted(output) {
+            let State { path, buffers, .. } = &mut *self.state;
+            append(path, &mut buffers.scratch, (output.slot, output.is_read), &[item]);
+        }
     }
 
     /// Adds a list that the world holds to a list result.
     #[inline(always)]
     pub fn append_from<T: AsWord>(&mut self, output: Output<List>, items: impl FnOnce(&W) -> &[T]) {
-        let State { path, buffers, globals, .. } = &mut *self.state;
-        append(path, &mut buffers.scratch, output, items(&globals.world));
+        if self.is_wanted(output) {
+            let State { path, buffers, globals, .. } = &mut *self.state;
+            append(path, &mut buffers.scratch, (output.slot, output.is_read), items(&globals.world));
+        }
     }
 
     /// Writes a turn or battle variable (`entity` is none), or an entity's own.
@@ -264,10 +286,17 @@ impl<'a, W: World> Wave<'a, W> {
     }
 }
 
-#[inline(always)]
-fn append<T: AsWord, J>(path: &mut Path<J>, scratch: &mut Scratch, output: Output<List>, items: &[T]) {
-    if List::from_word(path.read(output.slot)).len() + items.len() > limits::LIST {
-        return scratch.fail(Limit::List);
+#[inline(never)]
+fn append<T: AsWord, J>(
+    path: &mut Path<J>,
+    scratch: &mut Scratch,
+    (slot, is_read): (Slot, bool),
+    items: &[T],
+) {
+    if List::from_word(path.read(slot)).len() + items.len() <= limits::LIST {
+        path.append(slot, items.iter().map(|item| item.to_word()));
+    } else if is_read {
+        // A list that is kept only for a watcher must not stop the wave.
+        scratch.fail(Limit::List);
     }
-    path.append(output.slot, items.iter().map(|item| item.to_word()));
 }

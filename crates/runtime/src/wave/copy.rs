@@ -35,7 +35,7 @@ impl<W: World> State<W> {
             secret_counts,
             limiter,
             faults,
-            last_run,
+            runs_started,
             epoch,
             credit,
             held,
@@ -49,12 +49,13 @@ impl<W: World> State<W> {
         self.limiter.clone_from(limiter);
         self.delayed_count = *delayed_count;
         self.faults = *faults;
-        self.last_run = *last_run;
+        self.runs_started = *runs_started;
         self.epoch = *epoch;
         self.credit = *credit;
         self.presenter = *presenter;
         self.in_wave = *in_wave;
         self.over = *over;
+        self.buffers.is_path_ready = buffers.is_path_ready;
         self.buffers.scratch.reset(buffers.scratch.wave_work());
         // Between waves these lists are all empty, and one test is cheaper than a copy of each.
         if self.waiting_count() | source.waiting_count() == 0 {

@@ -5,7 +5,7 @@ use crate::catalog::Field;
 use crate::compile::{Op, Pc, Program};
 use crate::eval::{Context, field_slot};
 use crate::limits::{self, Limit};
-use crate::value::{AsWord, Entity, List, Type, Word};
+use crate::value::{AsWord, Entity, List, Word};
 use crate::world::World;
 
 /// A registered body, with its own copy of the view.
@@ -167,10 +167,9 @@ pub(super) fn entity_places<'a, W: World>(
     view: &'a [Word],
 ) -> impl Iterator<Item = usize> + 'a {
     let graph = program.graph(program.entry(entry_of(view[0])).origin.graph);
-    let slots = graph.slots.values().filter(|(_, ty)| matches!(ty.item(), Type::Entity(_)));
-    let in_slots = slots.flat_map(|(slot, ty)| {
+    let in_slots = graph.entity_slots.iter().flat_map(|slot| {
         let index = slot.index as usize;
-        if !ty.is_list() {
+        if slot.form == crate::compile::Form::Scalar {
             return index..index + 1;
         }
         let list = List::from_word(view[index]);

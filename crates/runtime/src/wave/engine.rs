@@ -109,7 +109,7 @@ impl<W: World> Engine<W> {
         state.offered.clear();
         state.held.clear();
         state.limiter.clear();
-        state.last_run = super::RunId::default();
+        state.runs_started = 0;
         state.globals.listeners.clear();
         state.globals.memory.clear();
         state.delayed_count = 0;
@@ -169,14 +169,12 @@ impl<W: World> Engine<W> {
     pub fn start(&mut self, task: W::Task) -> Result<(), Misuse> {
         self.check_open()?;
         let state = &mut self.state;
-        state.path.run_pending();
-        state.path.pending.clear();
-        // The last job is next, so the task runs first.
-        state.path.pending.push(Job::Finish);
+        if !std::mem::take(&mut state.buffers.is_path_ready) {
+            state.path.await_task();
+        }
         state.path.pending.push(Job::Task(task));
         state.in_wave = true;
-        state.limiter.left = self.program.step_limit;
-        state.buffers.scratch.begin_step();
+        state.limiter.set_left(self.program.step_limit);
         Ok(())
     }
 
@@ -194,12 +192,14 @@ impl<W: World> Engine<W> {
     /// Runs at most `steps` steps, adding what happens to `events` if given. Results never depend on either.
     #[inline]
     pub fn run(&mut self, steps: u64, events: Option<&mut Vec<Event<W::Event>>>) -> Awaiting {
-        self.state.set_fuel(steps);
+        self.state.limiter.set_fuel(steps);
         let Some(events) = events else { return Wave::drive(&self.program, &mut self.state) };
         // The wave borrows the host's list for the call, so that no event is copied.
-        self.state.buffers.events = Some(std::mem::take(events));
+        std::mem::swap(&mut self.state.buffers.events, events);
+        self.state.buffers.is_watched = true;
         let awaiting = Wave::drive(&self.program, &mut self.state);
-        *events = self.state.buffers.events.take().unwrap_or_default();
+        self.state.buffers.is_watched = false;
+        std::mem::swap(&mut self.state.buffers.events, events);
         awaiting
     }
 
@@ -300,6 +300,7 @@ impl<W: World> Engine<W> {
         // The change has an allowance of its own, and takes nothing from the wave's.
         let work_done = state.buffers.scratch.wave_work();
         state.buffers.scratch.reset(0);
+        state.buffers.raised_from = jobs;
         let changed = change(&mut self.wave());
         let state = &mut self.state;
         state.path.pending.truncate(jobs);
@@ -337,6 +338,8 @@ impl<W: World> Engine<W> {
 
     #[inline]
     pub(super) fn wave(&mut self) -> Wave<'_, W> {
+        // Whoever has it may change the path.
+        self.state.buffers.is_path_ready = false;
         Wave { program: &self.program, state: &mut self.state }
     }
 }

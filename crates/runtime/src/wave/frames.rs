@@ -2,13 +2,13 @@
 
 use super::{At, Frame, FrameKind, Halt, State, Stop, TraceKind, Wave, first_word, is_essential};
 use crate::compile::{Exit, Op, Pc, Slot};
-use crate::eval::{Context, Expr, Input};
+use crate::eval::{Context, Expr};
 use crate::limits::{self, Limit};
-use crate::value::{DEFAULT_WORD, List, Word};
+use crate::value::{AsWord, DEFAULT_WORD, Entity, List, Word};
 use crate::world::World;
 
 impl<W: World> Wave<'_, W> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_frame(&mut self, kind: FrameKind) -> Result<(), Halt> {
         let path = &mut self.state.path;
         if path.frames.len() >= limits::FRAMES || path.words.len() + path.items.len() > limits::VIEW_WORDS {
@@ -21,45 +21,53 @@ impl<W: World> Wave<'_, W> {
     /// Where the path goes on, if it simply does.
     #[inline(always)]
     pub(super) fn unwind(&mut self) -> Option<Exit> {
+        let path = &mut self.state.path;
+        // Until a path splits, its first frame is the one that runs the wave's own jobs, beneath all views.
+        let floor = if path.frames.len() == 1 && path.epoch == 0 {
+            path.words.clear();
+            path.base = 0;
+            0
+        } else if let Some(&Frame { kind: FrameKind::Jobs { outer, top, floor, .. }, join: None, .. }) =
+            path.frames.last()
+        {
+            path.close_view(outer, top);
+            floor as usize
+        } else {
+            return self.unwind_loop();
+        };
+        self.next_job(floor)
+    }
+
+    #[inline(always)]
+    fn unwind_loop(&mut self) -> Option<Exit> {
         let state = &mut *self.state;
         match state.path.frames.last_mut() {
-            Some(&mut Frame { kind: FrameKind::Jobs { then, outer, top, floor }, join: None, .. }) => {
-                self.next_job(then, outer, top, floor as usize)
-            }
             // The usual pass of a Loop, which is `retest` with nothing to check.
             Some(Frame { kind: FrameKind::Loop { node, next, count }, join: None, stop: Stop::No })
                 if *next < *count
-                    && state.buffers.fuel.is_paid(&state.limiter)
+                    && state.limiter.paid > 0
                     && let Op::Loop { index, body, fused, .. } = self.program.op(*node) =>
             {
                 // After a split, each write must be stamped.
-                if !fused.is_empty()
-                    && state.path.epoch == 0
-                    && state.buffers.fuel.paid(&state.limiter) > fused.len() as u64
-                {
+                if !fused.is_empty() && state.path.epoch == 0 && state.limiter.paid > fused.len() as u64 {
                     self.reborrow().run_fused(*index, fused);
                     return None;
                 }
                 let pass = std::mem::replace(next, *next + 1);
-                state.limiter.left -= 1;
+                state.limiter.paid -= 1;
                 state.path.write(*index, pass);
-                state.path.at = (*body).into();
-                Some(*body)
+                Some(state.path.go(*body))
             }
             // The end of a Foreach, likewise.
             Some(&mut Frame {
-                kind: FrameKind::Foreach { node, next, start },
+                kind: FrameKind::Foreach { next, start, done, .. },
                 join: None,
                 stop: Stop::No,
-            }) if start as usize + next as usize >= state.path.items.len()
-                && state.buffers.fuel.is_paid(&state.limiter)
-                && let Op::Foreach { done, .. } = *self.program.op(node) =>
-            {
-                state.limiter.left -= 1;
+            }) if start as usize + next as usize >= state.path.items.len() && state.limiter.paid > 0 => {
+                state.limiter.paid -= 1;
                 state.path.items.truncate(start as usize);
                 state.path.frames.pop();
-                state.path.at = done.into();
-                Some(done)
+                Some(state.path.go(done))
             }
             Some(Frame {
                 kind: FrameKind::Loop { .. } | FrameKind::Foreach { .. } | FrameKind::While { .. },
@@ -117,27 +125,34 @@ impl<W: World> Wave<'_, W> {
         }
     }
 
-    /// Begins the first pass of a Foreach, whose `results` are its element and its index. False if it has none.
-    #[inline(never)]
-    pub(super) fn enter_foreach(
+    /// Begins a Foreach over `only`, or over `items` if that is none. Gives the first item, if there is any.
+    #[inline(always)]
+    pub(crate) fn enter_foreach(
         &mut self,
         node: Pc,
-        collection: &Input<W, List>,
-        results: [Slot; 2],
-    ) -> Result<bool, Halt> {
-        let items = self.get(collection)?;
-        self.push_frame(FrameKind::Foreach { node, next: 1, start: self.state.path.items.len() as u32 })?;
+        only: Entity,
+        items: List,
+        done: Exit,
+    ) -> Result<Option<Word>, Halt> {
+        self.push_frame(FrameKind::Foreach {
+            node,
+            next: 1,
+            start: self.state.path.items.len() as u32,
+            done,
+        })?;
         let State { path, buffers, .. } = &mut *self.state;
+        if !only.is_none() {
+            path.items.push(only.to_word());
+            return Ok(Some(only.to_word()));
+        }
         let items = items.of(&buffers.scratch.words);
-        let Some(&first) = items.first() else {
+        if items.is_empty() {
             path.frames.pop();
-            return Ok(false);
-        };
+        }
         for &item in items {
             path.items.push(item);
         }
-        path.update::<2>(|place| results[place], |place, _| [first, 0][place]);
-        Ok(true)
+        Ok(items.first().copied())
     }
 
     /// Begins the next pass of the loop in the top frame, or leaves the loop.
@@ -158,7 +173,7 @@ impl<W: World> Wave<'_, W> {
                 }
                 (pass.map(|_| *body), *done)
             }
-            FrameKind::Foreach { node, next, start } => {
+            FrameKind::Foreach { node, next, start, .. } => {
                 let Op::Foreach { element, index, body, done, .. } = program.op(*node) else {
                     return Ok(None);
                 };

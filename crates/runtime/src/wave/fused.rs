@@ -16,8 +16,7 @@ impl<W: World> Wave<'_, W> {
         };
         // The loop's own test is a step too.
         let steps_a_pass = body.len() as u64 + 1;
-        let passes =
-            count.abs_diff(next).min(self.state.buffers.fuel.paid(&self.state.limiter) / steps_a_pass);
+        let passes = count.abs_diff(next).min(self.state.limiter.paid / steps_a_pass);
         let State { path, buffers, globals, .. } = &mut *self.state;
         let view = &mut path.words[path.base..];
         for done in 0..passes {
@@ -40,14 +39,13 @@ impl<W: World> Wave<'_, W> {
 
     #[cold]
     fn stop_fused(&mut self, node: Pc, limit: Limit) {
-        let floor = self.state.path.pending.len();
-        self.state.buffers.raised_from = floor;
+        self.state.buffers.raised_from = self.state.path.pending.len();
         self.state.path.at = At::Node(node);
-        self.interrupt(node, Err(Halt(limit)), floor);
+        self.handle_unusual_flow(node, Err(Halt(limit)));
     }
 
     fn count_fused(&mut self, passes: u64, steps: u64) {
-        self.state.limiter.left -= steps;
+        self.state.limiter.paid -= steps;
         if let Some(Frame { kind: FrameKind::Loop { next, .. }, .. }) = self.state.path.frames.last_mut() {
             *next = next.wrapping_add_unsigned(passes);
         }

@@ -1,7 +1,8 @@
 //! Starts reactions, nested runs and the world's tasks, one after another.
 
+use super::path::run_bits;
 use super::{At, Event, Faulted, Frame, FrameKind, Halt, Job, RunId, Then, TraceKind, Wave, first_word};
-use crate::compile::{Channel, EntryCode, EntryFilter, EntryId, Exit, GraphId};
+use crate::compile::{Channel, EntryCode, EntryId, Exit, GraphId, LoneRun};
 use crate::eval::Context;
 use crate::limits::{self, Limit};
 use crate::value::Entity;
@@ -31,44 +32,41 @@ impl<W: World> Wave<'_, W> {
         sequel: Sequel<W::Task>,
     ) {
         let code = self.program.graphs.get(graph.index());
-        let is_called = |filter: &&EntryFilter| {
-            filter.channel == channel && filter.topic.is_none_or(|topic| topic == context.topic())
-        };
+        let is_called =
+            |run: &&LoneRun| run.channel == channel && run.topic.is_none_or(|topic| topic == context.topic());
         // A lone run that would be the next job needs no place on the list.
         if let Some(code) = code
-            && let Some(&EntryFilter { entry, lone_start: Some(start), is_essential, .. }) =
-                code.entry_filters.iter().find(is_called)
+            && let Some(lone) = code.lone_runs.iter().find(is_called)
             && !self.is_interrupted()
             && self.state.buffers.scratch.limit_met.is_none()
             && self.can_start_plainly(context.host)
         {
             let run = self.state.next_run();
             let path = &mut self.state.path;
-            path.open_view(context.header(first_word(entry, is_essential, run)), code.fresh_view());
-            path.at = At::Node(start);
+            path.open_view(context.header(lone.first_word | run_bits(run)), code.fresh_view());
+            path.at = At::Node(lone.start);
             // The last job is next, so these are in order as they are.
-            match sequel {
-                Sequel::Nothing => return,
-                Sequel::Task(task) => path.pending.push(Job::Task(task)),
-                Sequel::TaskOnceSettled(task) => {
-                    path.pending.push(Job::Task(task));
-                    path.pending.push(Job::Settle);
-                }
+            if let Sequel::Task(task) | Sequel::TaskOnceSettled(task) = sequel {
+                path.pending.push(Job::Task(task));
+            }
+            if let Sequel::TaskOnceSettled(_) = sequel {
+                path.pending.push(Job::Settle);
             }
             return;
         }
-        self.reborrow().list_call(graph, channel, *context, sequel);
-    }
-
-    #[inline(never)]
-    fn list_call(&mut self, graph: GraphId, channel: Channel, context: Context, sequel: Sequel<W::Task>) {
-        self.call(graph, channel, &context);
+        std::hint::cold_path();
+        self.reborrow().list_call(graph, channel, *context);
         if matches!(sequel, Sequel::TaskOnceSettled(_)) {
             self.settle();
         }
         if let Sequel::Task(task) | Sequel::TaskOnceSettled(task) = sequel {
             self.then(task);
         }
+    }
+
+    #[inline(never)]
+    fn list_call(mut self, graph: GraphId, channel: Channel, context: Context) {
+        self.call(graph, channel, &context);
     }
 
     /// Makes the path run the jobs that an action has just added above `floor`, then go on at `then`.
@@ -98,43 +96,51 @@ impl<W: World> Wave<'_, W> {
 
     /// Works through the frame's jobs until one opens a run, or none is left.
     #[inline(always)]
-    pub(super) fn next_job(&mut self, then: Then, outer: u32, top: u32, floor: usize) -> Option<Exit> {
-        self.state.path.close_view(outer, top);
+    pub(super) fn next_job(&mut self, floor: usize) -> Option<Exit> {
         loop {
             let path = &mut self.state.path;
             if path.pending.len() <= floor {
-                path.frames.pop();
-                path.at = then.into();
-                return if let Then::Go(exit) = then { Some(exit) } else { None };
+                let FrameKind::Jobs { then, .. } = path.frames.pop()?.kind else { return None };
+                return match then {
+                    Then::Go(exit) => Some(path.go(exit)),
+                    Then::Again(node) => {
+                        path.at = At::Again(node);
+                        None
+                    }
+                };
             }
             let rest = path.pending.len() - 1;
+            // The commonest job is tested for first, which is quicker than a jump among them all.
+            if let Job::Task(task) = path.pending[rest] {
+                path.pending.truncate(rest);
+                if let Some(start) = self.begin_task(|wave| W::run_task(wave, task)) {
+                    return Some(start);
+                }
+                self.state.path.put_in_order(rest);
+                if self.state.buffers.scratch.limit_met.is_some() {
+                    return None;
+                }
+                continue;
+            }
             match path.pending[rest] {
                 // The job stays on the list until its context has been copied into the new view.
                 Job::Run { entry, context: Context { host, .. } } => return self.start_run(entry, host),
-                Job::Task(task) => {
-                    path.pending.truncate(rest);
-                    if let Some(start) = self.perform(|wave| W::run_task(wave, task)) {
-                        return Some(start);
-                    }
-                }
                 Job::Settle if self.state.just_paused.is_empty() && self.state.queue.is_empty() => {
                     self.state.path.pending.truncate(rest)
                 }
                 Job::Finish if self.state.just_paused.is_empty() && self.state.queue.is_empty() => {
-                    if let Some(start) = self.finish() {
-                        return Some(start);
+                    let start = self.begin_task(|wave| {
+                        W::wave_quiet(wave);
+                        Ok(())
+                    });
+                    if start.is_some() {
+                        return start;
                     }
-                    let state = &*self.state;
-                    // The usual end of a wave, which saves unwinding the last frame.
-                    let is_all_done = state.path.pending.is_empty()
-                        && state.path.frames.len() == 1
-                        && state.path.join.is_none()
-                        && state.paused_paths.is_empty()
-                        && state.just_paused.is_empty();
-                    if is_all_done && state.buffers.scratch.limit_met.is_none() {
-                        self.reborrow().end_wave();
+                    if self.is_all_done() {
+                        self.end_wave_at_rest();
                         return None;
                     }
+                    self.reborrow().go_on_finishing(rest);
                 }
                 Job::Parked(ticket) => {
                     path.pending.truncate(rest);
@@ -190,17 +196,19 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     fn can_start_plainly(&self, host: Entity) -> bool {
         let state = &*self.state;
-        // `|` and not `||`, so that three flags take one branch.
-        state.limiter.faulted == Faulted::No
-            && !(state.over | state.buffers.tracing | state.limiter.is_watching())
-            && (host.is_none() || state.globals.world.is_alive(host))
+        // `|` and not `||`, so that three flags take one branch. Paid steps are never watched by the limiter.
+        let is_unusual = (state.limiter.faulted != Faulted::No) | state.over | state.buffers.tracing;
+        if is_unusual || state.limiter.paid == 0 {
+            return crate::rarely(false);
+        }
+        host.is_none() || state.globals.world.is_alive(host)
     }
 
     #[inline(always)]
     fn open_run(&mut self, id: EntryId, entry: &EntryCode<W>) -> (Exit, RunId) {
         let run = self.state.next_run();
         let path = &mut self.state.path;
-        path.at = entry.start.into();
+        path.go(entry.start);
         path.open_pending(
             first_word(id, entry.trigger.essential, run),
             self.program.graph(entry.origin.graph).fresh_view(),
@@ -234,34 +242,43 @@ impl<W: World> Wave<'_, W> {
         }
     }
 
-    /// Runs a piece of the world's own procedure. What it raises joins the present frame.
-    /// Gives the start of the run that it has begun, if any.
+    /// Runs a piece of the world's own procedure. Gives the start of the run that it has begun, if any.
+    /// Otherwise the jobs that it has raised have yet to be put in order.
     #[inline(always)]
-    fn perform(&mut self, task: impl FnOnce(&mut Wave<'_, W>) -> Result<(), Halt>) -> Option<Exit> {
-        let floor = self.state.path.pending.len();
+    fn begin_task(&mut self, task: impl FnOnce(&mut Wave<'_, W>) -> Result<(), Halt>) -> Option<Exit> {
         self.state.buffers.scratch.begin_step();
-        self.state.buffers.raised_from = floor;
+        self.state.buffers.raised_from = self.state.path.pending.len();
         if let Err(Halt(limit)) = task(&mut self.reborrow()) {
             self.state.buffers.scratch.fail(limit);
         }
-        if let At::Node(start) = self.state.path.at {
-            return Some(Exit::to(start));
-        }
-        self.state.path.put_in_order(floor);
-        None
+        if let At::Node(start) = self.state.path.at { Some(Exit::to(start)) } else { None }
     }
 
-    /// The `Finish` job stays for as long as the world finds more to do.
-    #[inline(always)]
-    fn finish(&mut self) -> Option<Exit> {
-        let before = self.state.path.pending.len();
-        let start = self.perform(|wave| {
-            W::wave_quiet(wave);
-            Ok(())
-        });
-        if start.is_none() && self.state.path.pending.len() == before && self.state.queue.is_empty() {
-            self.state.path.pending.pop();
+    /// The `Finish` job at this place stays for as long as the world finds more to do.
+    #[inline(never)]
+    fn go_on_finishing(self, place: usize) {
+        let path = &mut self.state.path;
+        path.put_in_order(place + 1);
+        if path.pending.len() == place + 1 && self.state.queue.is_empty() {
+            path.pending.truncate(place);
         }
-        start
+    }
+
+    /// Whether a `Finish` job, and the frame that runs it, are all that is left of the wave.
+    #[inline(always)]
+    fn is_all_done(&self) -> bool {
+        let state = &*self.state;
+        state.path.pending.len() == 1
+            && state.path.frames.len() == 1
+            && state.queue.len() | state.paused_paths.len() | state.just_paused.len() == 0
+            && state.path.join.is_none()
+            && state.buffers.scratch.limit_met.is_none()
+    }
+
+    /// The usual end of a wave. It leaves the path just as the next wave needs it, unless the path has ever split.
+    #[inline(always)]
+    fn end_wave_at_rest(&mut self) {
+        self.state.buffers.is_path_ready = self.state.path.epoch == 0;
+        self.end_wave();
     }
 }

@@ -25,8 +25,12 @@ pub(crate) enum Faulted {
 /// Counts a wave's steps down, and remembers what to blame if they run out.
 #[derive(Debug, Default)]
 pub(crate) struct Limiter {
-    /// Steps that the wave may still take.
-    pub(crate) left: u64,
+    /// Steps that the host's fuel covers, and that need no watching. This is the one count that such a step keeps.
+    pub(crate) paid: u64,
+    /// The other steps that the wave may still take.
+    unpaid: u64,
+    /// The host's fuel beyond the paid steps.
+    reserve: u64,
     pub(crate) faulted: Faulted,
     /// The nodes met lately, and how often.
     pub(crate) noted: Vec<(Origin, u32)>,
@@ -34,34 +38,40 @@ pub(crate) struct Limiter {
     pub(crate) blamed: Option<Origin>,
 }
 
-crate::clone_by_fields!(impl for Limiter { left, faulted, blamed; noted });
-
-/// The steps that the host has allowed. Most are paid for in advance, so that a step has only one count to keep.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Fuel {
-    /// Steps are paid for, and not watched, until the limiter has this many left.
-    paid_until: u64,
-    /// What is left after those.
-    reserve: u64,
-}
-
-impl Fuel {
-    #[inline(always)]
-    pub(super) fn is_paid(self, limiter: &Limiter) -> bool {
-        limiter.left > self.paid_until
-    }
-
-    /// How many steps are paid for.
-    #[inline(always)]
-    pub(super) fn paid(self, limiter: &Limiter) -> u64 {
-        limiter.left.saturating_sub(self.paid_until)
-    }
-}
+crate::clone_by_fields!(impl for Limiter { paid, unpaid, reserve, faulted, blamed; noted });
 
 impl Limiter {
+    /// Steps that the wave may still take.
+    #[inline]
+    pub(crate) fn left(&self) -> u64 {
+        self.paid + self.unpaid
+    }
+
+    /// It leaves no fuel.
+    #[inline]
+    pub(crate) fn set_left(&mut self, steps: u64) {
+        self.paid = 0;
+        self.unpaid = steps;
+        self.reserve = 0;
+    }
+
+    /// Sets how many steps the host allows.
+    #[inline]
+    pub(crate) fn set_fuel(&mut self, steps: u64) {
+        let left = self.left();
+        self.paid = steps.min(left.saturating_sub(WATCHED_STEPS));
+        self.unpaid = left - self.paid;
+        self.reserve = steps - self.paid;
+    }
+
+    #[inline]
+    pub(super) fn has_fuel(&self) -> bool {
+        self.paid > 0 || self.reserve > 0
+    }
+
     #[inline]
     pub(super) fn is_watching(&self) -> bool {
-        self.left <= WATCHED_STEPS
+        self.left() <= WATCHED_STEPS
     }
 
     #[cold]
@@ -73,9 +83,14 @@ impl Limiter {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn has_noted(&self) -> bool {
+        self.faulted != Faulted::No || !self.noted.is_empty()
+    }
+
     pub(super) fn clear(&mut self) {
         self.noted.clear();
-        self.left = 0;
+        self.set_left(0);
         self.faulted = Faulted::No;
         self.blamed = None;
     }
@@ -100,10 +115,9 @@ impl<W: World> Wave<'_, W> {
     /// the step's lists and texts go.
     pub fn hand_over(&mut self) {
         self.state.limiter.clear();
-        self.state.limiter.left = self.program.step_limit;
+        self.state.limiter.set_left(self.program.step_limit);
         self.state.globals.listeners.set_muted(false);
         self.state.buffers.scratch.reset(0);
-        self.state.set_fuel(0);
     }
 
     pub(super) fn drop_running_path(&mut self) {
@@ -114,22 +128,27 @@ impl<W: World> Wave<'_, W> {
     /// False if the wave may not take the step, or has no fuel for it.
     #[inline(always)]
     pub(super) fn count_step(&mut self) -> bool {
-        let is_allowed = self.state.buffers.fuel.is_paid(&self.state.limiter) || self.reborrow().watch_step();
-        self.state.limiter.left -= u64::from(is_allowed);
-        is_allowed
+        // Storing before testing lets the two be one instruction.
+        let (paid, was_unpaid) = self.state.limiter.paid.overflowing_sub(1);
+        self.state.limiter.paid = paid;
+        !was_unpaid || self.reborrow().count_unpaid_step()
     }
 
     #[cold]
-    fn watch_step(&mut self) -> bool {
-        let Some(reserve) = self.state.buffers.fuel.reserve.checked_sub(1) else { return false };
-        self.state.buffers.fuel.reserve = reserve;
+    #[inline(never)]
+    fn count_unpaid_step(self) -> bool {
+        self.state.limiter.paid = 0;
+        let Some(reserve) = self.state.limiter.reserve.checked_sub(1) else { return false };
+        self.state.limiter.reserve = reserve;
         if let Some(origin) = self.position() {
             self.state.limiter.note(origin);
         }
-        if self.state.limiter.left == 0 {
+        let Some(unpaid) = self.state.limiter.unpaid.checked_sub(1) else {
             self.state.buffers.scratch.fail(Limit::Steps);
-        }
-        self.state.limiter.left > 0
+            return false;
+        };
+        self.state.limiter.unpaid = unpaid;
+        true
     }
 
     /// Deals with a limit that was met: first by dropping the effects, and if that was not enough, the rules.
@@ -152,15 +171,13 @@ impl<W: World> Wave<'_, W> {
                 })
             });
         }
-        // The count is about to be set afresh, and the host's unspent fuel is measured against it.
-        let fuel =
-            state.buffers.fuel.reserve + state.limiter.left.saturating_sub(state.buffers.fuel.paid_until);
+        let fuel = state.limiter.paid + state.limiter.reserve;
         state.limiter.clear();
         state.limiter.faulted = if first { Faulted::Effects } else { Faulted::Rules };
         // The rules need room to finish the wave, however low the project's limit is.
-        state.limiter.left = program.step_limit.max(limits::DEFAULT_STEP_LIMIT / 10);
+        state.limiter.set_left(program.step_limit.max(limits::DEFAULT_STEP_LIMIT / 10));
         state.limiter.blamed = blamed;
-        state.set_fuel(fuel);
+        state.limiter.set_fuel(fuel);
         state.buffers.scratch.reset(0);
         state.globals.listeners.set_muted(true);
         for path in state.just_paused.iter_mut().chain([&mut state.path]).chain(&mut state.paused_paths) {
@@ -212,18 +229,6 @@ impl<W: World> Wave<'_, W> {
 }
 
 impl<W: World> State<W> {
-    /// Call it again whenever the limiter's count is set.
-    #[inline]
-    pub(crate) fn set_fuel(&mut self, steps: u64) {
-        let paid = steps.min(self.limiter.left.saturating_sub(WATCHED_STEPS));
-        self.buffers.fuel = Fuel { paid_until: self.limiter.left - paid, reserve: steps - paid };
-    }
-
-    #[inline]
-    pub(super) fn has_fuel(&self) -> bool {
-        self.buffers.fuel.is_paid(&self.limiter) || self.buffers.fuel.reserve > 0
-    }
-
     fn recount_joins(&mut self) {
         self.joins.recount([
             &mut self.just_paused,

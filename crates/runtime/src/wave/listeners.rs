@@ -1,9 +1,9 @@
 //! The index of who listens to what.
 
-use crate::compile::{Channel, EntryId, GraphId, Program, Reach};
+use crate::Word;
+use crate::compile::{Channel, EntryId, GraphId, Hearer, Program, Reach};
 use crate::value::{AsWord, Entity};
 use crate::world::World;
-use crate::{Trigger, Word};
 
 /// A graph that is in play, and on whose behalf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,22 +96,22 @@ impl Listeners {
         program: &Program<W>,
         Listening { graph, host, anchor, owner }: Listening,
     ) {
-        for entry in program.graph(graph).entries.clone().map(EntryId) {
-            let Trigger { channel, reach, topic, essential, .. } = program.entry(entry).trigger;
+        for &Hearer { entry, channel, reach, topic, essential } in &program.graph(graph).hearers {
             let about = match reach {
-                Reach::Called => continue,
                 Reach::Anchor => anchor,
                 Reach::Owner => owner,
-                Reach::Everyone => Entity::NONE,
+                Reach::Everyone | Reach::Called => Entity::NONE,
             };
             let listener = Listener { key: key(channel, about), topic, entry, host, owner, essential };
             let all = &mut self.buckets[bucket(channel)];
-            all.insert(
-                all.partition_point(|other| {
-                    (other.key, other.host, other.entry) < (listener.key, host, entry)
-                }),
-                listener,
-            );
+            let is_before =
+                |other: &Listener| (other.key, other.host, other.entry) < (listener.key, host, entry);
+            // The newest most often goes last.
+            if all.last().is_none_or(is_before) {
+                all.push(listener);
+            } else {
+                all.insert(all.partition_point(is_before), listener);
+            }
             self.used |= bit(channel);
             if essential || !self.muted {
                 self.audible |= bit(channel);
@@ -121,9 +121,7 @@ impl Listeners {
 
     /// `graph` is the one that the host was added with.
     pub(crate) fn remove<W: World>(&mut self, program: &Program<W>, host: Entity, graph: GraphId) {
-        for channel in
-            program.graph(graph).entries.clone().map(|entry| program.entry(EntryId(entry)).trigger.channel)
-        {
+        for &Hearer { channel, .. } in &program.graph(graph).hearers {
             let all = &mut self.buckets[bucket(channel)];
             all.retain(|listener| listener.host != host);
             // Each clears the bucket's bit if its condition holds.
@@ -200,27 +198,36 @@ impl Listeners {
     #[inline(always)]
     pub(crate) fn hearing(&self, channel: Channel, about: [Entity; 2]) -> impl Iterator<Item = &Listener> {
         const SHORT: usize = 16;
-        let keys = [Entity::NONE, about[0], about[1]].map(|about| key(channel, about));
+        let keys = keys_of(channel, about);
         let mut rest = &self.buckets[bucket(channel)][..];
-        std::iter::from_fn(move || {
-            loop {
-                let listener = rest.split_off_first()?;
-                if listener.key == keys[1] || listener.key == keys[0] || listener.key == keys[2] {
-                    if listener.essential || !self.muted {
-                        return Some(listener);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                loop {
+                    let listener = rest.split_off_first()?;
+                    if listener.key == keys[1] || listener.key == keys[0] || listener.key == keys[2] {
+                        if listener.essential || !self.muted {
+                            return Some(listener);
+                        }
+                    } else if rest.len() > SHORT {
+                        // Among many listeners, a binary search passes over those of other entities.
+                        rest = skip_to(rest, channel, about, listener.key);
                     }
-                } else if rest.len() > SHORT {
-                    // Among many listeners, a binary search passes over those of other entities.
-                    rest = skip_to(rest, keys, listener.key);
                 }
-            }
-        })
+            },
+        )
     }
 }
 
-/// The listeners from the first of `keys` that comes after `passed`.
+#[inline(always)]
+fn keys_of(channel: Channel, about: [Entity; 2]) -> [u64; 3] {
+    [key(channel, Entity::NONE), key(channel, about[0]), key(channel, about[1])]
+}
+
+/// The listeners from the first wanted key that comes after `passed`.
 #[cold]
-fn skip_to(listeners: &[Listener], keys: [u64; 3], passed: u64) -> &[Listener] {
-    let wanted = keys.into_iter().filter(|&key| key > passed).min().unwrap_or(u64::MAX);
+#[inline(never)]
+fn skip_to(listeners: &[Listener], channel: Channel, about: [Entity; 2], passed: u64) -> &[Listener] {
+    let wanted = keys_of(channel, about).into_iter().filter(|&key| key > passed).min().unwrap_or(u64::MAX);
     &listeners[listeners.partition_point(|listener| listener.key < wanted)..]
 }

@@ -40,7 +40,7 @@ pub use events::{DelayedTrigger, Event, Fault, NodeName, Report};
 pub use inspect::{DelayedBody, PathState, PathView, PinValue, RunView};
 pub use jobs::Sequel;
 pub(crate) use join::{JoinId, Joins};
-pub(crate) use limiter::{Faulted, Fuel, Limiter};
+pub(crate) use limiter::{Faulted, Limiter};
 pub use listeners::Listening;
 pub(crate) use listeners::{Listener, Listeners};
 pub use parked::EntryPoint;
@@ -95,8 +95,7 @@ pub(crate) struct State<W: World> {
     pub(crate) secret_counts: Vec<(Entity, u32)>,
     pub(crate) limiter: Limiter,
     pub(crate) faults: u64,
-    /// The last run to start.
-    pub(crate) last_run: RunId,
+    pub(crate) runs_started: u32,
     /// Counts splits and resumptions, to order writes made on different paths.
     pub(crate) epoch: u64,
     /// Microseconds ticked and not yet spent on a timer.
@@ -123,12 +122,17 @@ pub(crate) struct Offered {
 /// Buffers that hold nothing between steps, kept so that a warmed-up engine does not allocate.
 pub(crate) struct Buffers<W: World> {
     pub(crate) scratch: Scratch,
-    pub(crate) fuel: Fuel,
+    /// What the last step asked for, if it gave [`Exit::DETOUR`].
+    pub(crate) detour: Result<Flow, Halt>,
     pub(crate) resumed: bool,
     pub(crate) tracing: bool,
+    /// Between waves: the path has only its root frame and its `Finish` job, so the next wave need not lay those.
+    pub(crate) is_path_ready: bool,
     /// Where the jobs raised by the present step or task begin, in the path's pending list.
     pub(crate) raised_from: usize,
-    pub(crate) events: Option<Vec<Event<W::Event>>>,
+    pub(crate) is_watched: bool,
+    /// The host's list, while it watches.
+    pub(crate) events: Vec<Event<W::Event>>,
     pub(crate) heard: Vec<Listener>,
     pub(crate) words: Vec<Word>,
     pub(crate) spare_paths: Vec<Path<W::Task>>,
@@ -139,11 +143,13 @@ impl<W: World> Default for Buffers<W> {
     fn default() -> Self {
         Self {
             scratch: Scratch::default(),
-            fuel: Fuel::default(),
+            detour: Ok(Flow::Again),
             resumed: false,
             tracing: false,
+            is_path_ready: false,
             raised_from: 0,
-            events: None,
+            is_watched: false,
+            events: Vec::new(),
             heard: Vec::new(),
             words: Vec::new(),
             spare_paths: Vec::new(),
@@ -173,7 +179,7 @@ impl<W: World> State<W> {
             secret_counts: Vec::new(),
             limiter: Limiter::default(),
             faults: 0,
-            last_run: RunId::default(),
+            runs_started: 0,
             epoch: 0,
             credit: 0,
             held: Vec::new(),
@@ -192,16 +198,24 @@ impl<W: World> State<W> {
             .chain(self.paused_paths.iter().rev())
     }
 
+    /// Keeps what a step asked for, and gives what the step is to return.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn note_detour(&mut self, flow: Result<Flow, Halt>) -> Exit {
+        self.buffers.detour = flow;
+        Exit::DETOUR
+    }
+
     #[inline]
     pub(crate) fn next_run(&mut self) -> RunId {
+        self.runs_started = self.runs_started.wrapping_add(1);
         // The id has 31 bits in the first word of a view.
-        self.last_run.0 = self.last_run.0.wrapping_add(1) & (u32::MAX >> 1);
-        self.last_run
+        RunId(self.runs_started & (u32::MAX >> 1))
     }
 
     #[inline(always)]
     pub(crate) fn emit(&mut self, event: impl FnOnce(&Self) -> Event<W::Event>) {
-        if self.buffers.events.is_some() {
+        if self.buffers.is_watched {
             self.record(event);
         }
     }
@@ -210,6 +224,6 @@ impl<W: World> State<W> {
     #[inline(never)]
     fn record(&mut self, event: impl FnOnce(&Self) -> Event<W::Event>) {
         let event = event(self);
-        self.buffers.events.get_or_insert_default().push(event);
+        self.buffers.events.push(event);
     }
 }

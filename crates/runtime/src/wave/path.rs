@@ -3,7 +3,7 @@
 use super::{DelayedTrigger, JoinId, RunId};
 use crate::compile::{EntryId, Exit, Pc, Slot, Template};
 use crate::eval::{Context, HEADER};
-use crate::rarely;
+use crate::hint::{no_words, rarely};
 use crate::value::{DEFAULT_WORD, Word, stored};
 
 /// What a path does next.
@@ -78,6 +78,8 @@ pub(crate) enum FrameKind {
         node: Pc,
         next: u32,
         start: u32,
+        /// Its node's, kept at hand.
+        done: Exit,
     },
     While {
         node: Pc,
@@ -166,13 +168,17 @@ pub(crate) enum Job<T> {
     },
 }
 
-const SHORT_VIEW: usize = 20;
 const ESSENTIAL: Word = 1 << 32;
 
 /// The first word of a view: the entry in the low 32 bits, then whether the run is essential, then its id.
 #[inline]
 pub(crate) fn first_word(entry: EntryId, essential: bool, run: RunId) -> Word {
-    Word::from(entry.0) | if essential { ESSENTIAL } else { 0 } | Word::from(run.0) << 33
+    Word::from(entry.0) | if essential { ESSENTIAL } else { 0 } | run_bits(run)
+}
+
+#[inline]
+pub(super) fn run_bits(run: RunId) -> Word {
+    Word::from(run.0) << 33
 }
 
 pub(crate) fn run_of(first: Word) -> RunId {
@@ -246,6 +252,14 @@ impl<T> Path<T> {
         self.push(FrameKind::Jobs { then: Then::Go(Exit::STOP), outer: 0, top: 0, floor: 0 });
     }
 
+    /// Makes this the path of a new wave, which finishes once the jobs that are added next have run.
+    #[inline(never)]
+    pub(crate) fn await_task(&mut self) {
+        self.run_pending();
+        self.pending.clear();
+        self.pending.push(Job::Finish);
+    }
+
     /// Turns the jobs from `floor` on round, so that the first to be raised is next.
     #[inline(always)]
     pub(crate) fn put_in_order(&mut self, floor: usize) {
@@ -256,6 +270,16 @@ impl<T> Path<T> {
                 jobs => jobs.reverse(),
             }
         }
+    }
+
+    /// Takes an exit, on a path whose line of control has ended.
+    #[inline(always)]
+    pub(crate) fn go(&mut self, exit: Exit) -> Exit {
+        debug_assert_eq!(self.at, At::Return);
+        if let Some(node) = exit.target() {
+            self.at = At::Node(node);
+        }
+        exit
     }
 
     /// Whether the path is the split-off part of a run, with a view under all its frames.
@@ -276,7 +300,7 @@ impl<T> Path<T> {
 
     #[inline(always)]
     pub(crate) fn view(&self) -> &[Word] {
-        self.words.get(self.base..).unwrap_or_else(|| rarely(&[]))
+        self.words.get(self.base..).unwrap_or_else(|| no_words())
     }
 
     /// Where each of its views lies, outermost first.
@@ -292,9 +316,29 @@ impl<T> Path<T> {
     /// Adds a view above the others.
     #[inline(always)]
     pub(crate) fn open_view(&mut self, header: [Word; HEADER], template: Template<'_>) {
-        if let Some(start) = open(&mut self.words, &mut self.base, template) {
-            *start = header;
+        let start = self.words.len();
+        self.base = start;
+        let length = template.words.len();
+        if !template.is_blank {
+            std::hint::cold_path();
+            self.words.extend_from_slice(template.words);
+            if let Some(first) = self.words[start..].first_chunk_mut() {
+                *first = header;
+            }
+            return;
         }
+        // Most views start blank, and filling blocks of a fixed length needs no call.
+        self.add_block(header);
+        while self.words.len() < start + length {
+            self.add_block([DEFAULT_WORD; HEADER]);
+        }
+        self.words.truncate(start + length);
+    }
+
+    #[inline(always)]
+    fn add_block(&mut self, header: [Word; HEADER]) {
+        const BLOCK: usize = 16;
+        self.words.extend((0..BLOCK).map(|place| header.get(place).copied().unwrap_or(DEFAULT_WORD)));
     }
 
     /// Adds a copy of a view above the others, with another first word.
@@ -307,11 +351,8 @@ impl<T> Path<T> {
     /// Opens the view of the run that is the next pending job, and takes that off.
     #[inline(always)]
     pub(crate) fn open_pending(&mut self, first: Word, template: Template<'_>) {
-        // Reading the context only now saves keeping it aside while the view grows.
-        let start = open(&mut self.words, &mut self.base, template);
-        if let (Some(start), [rest @ .., Job::Run { context, .. }]) = (start, &self.pending[..]) {
-            *start = context.header(first);
-            self.pending.truncate(rest.len());
+        if let Some(Job::Run { context, .. }) = self.pending.pop() {
+            self.open_view(context.header(first), template);
         }
     }
 
@@ -407,23 +448,4 @@ impl<T> Path<T> {
         });
         starts.unwrap_or(self.items.len())
     }
-}
-
-/// Adds a view, and gives its header.
-#[inline(always)]
-fn open<'a>(
-    words: &'a mut Vec<Word>,
-    base: &mut usize,
-    Template { words: template, is_blank }: Template<'_>,
-) -> Option<&'a mut [Word; HEADER]> {
-    let start = words.len();
-    *base = start;
-    // Most views are short, and a copy of a fixed length needs no call.
-    if is_blank && template.len() <= SHORT_VIEW {
-        words.extend_from_slice(&[0; SHORT_VIEW]);
-        words.truncate(start + template.len());
-    } else {
-        words.extend_from_slice(template);
-    }
-    words[start..].first_chunk_mut()
 }

@@ -168,14 +168,19 @@ impl<W: World> Wave<'_, W> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn end_wave(&mut self) {
         let state = &mut *self.state;
         state.in_wave = false;
         state.credit = 0;
         state.epoch = 0;
-        state.globals.listeners.set_muted(false);
-        state.limiter.clear();
+        // Only a wave that came near a limit has left anything of that behind.
+        if state.limiter.has_noted() {
+            std::hint::cold_path();
+            state.globals.listeners.set_muted(false);
+            state.limiter.clear();
+        }
+        state.limiter.set_left(0);
         state.offered.clear();
         state.buffers.scratch.reset(0);
         state.emit(|_| Event::WaveEnded);

@@ -22,7 +22,7 @@ impl<W: World> Wave<'_, W> {
     /// Puts a graph's triggers and answer nodes into play.
     #[inline(always)]
     pub fn listen(&mut self, listening: Listening) {
-        if self.program.graphs.get(listening.graph.index()).is_some_and(|graph| graph.listens) {
+        if self.program.graphs.get(listening.graph.index()).is_some_and(|graph| !graph.hearers.is_empty()) {
             self.state.globals.listeners.add(self.program, listening);
         }
     }
@@ -30,7 +30,7 @@ impl<W: World> Wave<'_, W> {
     /// Takes them out again. `graph` is the one that the host was listening with.
     #[inline]
     pub fn stop_listening(&mut self, host: Entity, graph: GraphId) {
-        if self.program.graphs.get(graph.index()).is_some_and(|graph| graph.listens) {
+        if self.program.graphs.get(graph.index()).is_some_and(|graph| !graph.hearers.is_empty()) {
             self.state.globals.listeners.remove(self.program, host, graph);
         }
     }
@@ -61,7 +61,7 @@ impl<W: World> Wave<'_, W> {
 
     /// Tells this step from the others of its wave.
     pub fn step_number(&self) -> u64 {
-        self.state.limiter.left
+        self.state.limiter.left()
     }
 
     /// Whether any delayed body is waiting.
@@ -142,7 +142,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Nests a task after whatever the present step has raised so far.
-    #[inline]
+    #[inline(always)]
     pub fn then(&mut self, task: W::Task) {
         self.state.path.pending.push(Job::Task(task));
     }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{At, Choice, Engine, Flow, FrameKind, Path, Wave, entry_of, first_word};
+use super::{At, Choice, Engine, FrameKind, Path, Wave, entry_of, first_word};
 use crate::compile::{
     Channel, ChoiceCode, EntryId, Exit, Form, GraphId, KnownTo, Offers, Op, Pc, Secret, SecretSource, Slot,
     Touches, VariableId,
@@ -226,7 +226,7 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
     fn list_again(&mut self, path: &mut Path<W::Task>, secrets: &[&Secret], view: &mut [Word]) {
         let program = self.wave.program;
         for (place, frame) in path.frames.iter().enumerate() {
-            let FrameKind::Foreach { node, next, start } = frame.kind else { continue };
+            let FrameKind::Foreach { node, next, start, .. } = frame.kind else { continue };
             let Op::Foreach { collection, element, .. } = program.op(node) else { continue };
             let is_own = program.origin(node).graph == self.graph_of(view);
             if !is_own || !secrets.iter().any(|secret| secret.after.contains_key(&node)) {
@@ -394,13 +394,10 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
         };
         let reached = |path: &Path<W::Task>| Vec::from_iter(path.at.node().map(Exit::to));
         match program.op(node) {
-            Op::Action(action) if runs => match action(program, self.wave.state) {
-                Ok(Flow::Go(exit)) => vec![exit],
-                _ => Vec::new(),
+            Op::Action | Op::Fork if runs => match program.steps[node.0 as usize](program, self.wave.state) {
+                Exit::DETOUR => Vec::new(),
+                exit => vec![exit],
             },
-            Op::Fork { condition, yes, no } => {
-                vec![if self.wave.get(condition) == Ok(true) { *yes } else { *no }]
-            }
             Op::Choice(code) => {
                 self.answer(node, code);
                 reached(&self.wave.state.path)

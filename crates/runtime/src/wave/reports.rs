@@ -9,7 +9,7 @@ impl<W: World> Wave<'_, W> {
     /// Whether the host is collecting events.
     #[inline(always)]
     pub fn is_watched(&self) -> bool {
-        self.state.buffers.events.is_some()
+        self.state.buffers.is_watched
     }
 
     /// Tells the host. The event is built only if someone is watching.
@@ -59,17 +59,19 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     pub(crate) fn tell(&mut self, event: impl FnOnce() -> Event<W::Event>) {
         if self.is_watched() {
+            // Built here, so that what it captures need not be put in memory first.
+            std::hint::cold_path();
+            let event = event();
             self.reborrow().report(event, "");
         }
     }
 
     #[cold]
     #[inline(never)]
-    pub(crate) fn report(self, event: impl FnOnce() -> Event<W::Event>, gate: &str) {
+    pub(crate) fn report(self, event: Event<W::Event>, gate: &str) {
         let speaker = self.field(Field::Host);
         let buffers = &mut self.state.buffers;
-        let events = buffers.events.get_or_insert_default();
-        let event = event();
+        let events = &mut buffers.events;
         let mentioned = &buffers.scratch.mentioned;
         let report = Report { event: &event, place: events.len(), speaker, mentioned, gate };
         self.state.globals.world.note_report(&self.program.content, report);

@@ -1,5 +1,7 @@
 //! The main loop, and what each control node does on arrival.
 
+use std::ops::ControlFlow;
+
 use super::{At, Awaiting, Flow, FrameKind, Halt, State, Stop, Then, Wave};
 use crate::compile::{Exit, Op, Pc, Program};
 use crate::world::World;
@@ -17,16 +19,19 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     fn take_steps(&mut self) -> Awaiting {
         while self.state.in_wave {
-            match self.state.path.at {
-                At::Node(_) | At::Again(_) | At::Retest if !self.state.has_fuel() => {
-                    return Awaiting::Steps;
-                }
-                at @ (At::Return | At::Node(_)) => self.run_straight(at.node().map_or(Exit::STOP, Exit::to)),
-                at => {
-                    if let Some(awaiting) = self.reborrow().resume(at) {
-                        return awaiting;
-                    }
-                }
+            // A wave starts, and most often goes on, with its top frame.
+            let next = match self.state.path.at {
+                At::Return => Exit::STOP,
+                _ => match self.reborrow().take_up() {
+                    ControlFlow::Continue(Some(exit)) => exit,
+                    ControlFlow::Continue(None) => continue,
+                    ControlFlow::Break(awaiting) => return awaiting,
+                },
+            };
+            self.run_straight(next);
+            // Ending the wave has forgotten any limit.
+            if !self.state.in_wave {
+                break;
             }
             if self.state.buffers.scratch.limit_met.is_some() {
                 self.reborrow().stop_runaway();
@@ -39,9 +44,7 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     fn run_straight(&mut self, mut next: Exit) {
         loop {
-            if let Some(node) = next.target()
-                && !self.follow(node, false)
-            {
+            if !self.follow(next, false) {
                 return;
             }
             let Some(exit) = self.unwind() else { return };
@@ -49,22 +52,34 @@ impl<W: World> Wave<'_, W> {
         }
     }
 
-    /// Goes on from an interrupted action, a loop test or a pause.
+    /// Goes on from a node, an interrupted action, a loop test or a pause.
+    /// Gives the line to follow, if there is one, or else what the wave awaits, if it must stop.
     #[inline(never)]
-    fn resume(&mut self, at: At) -> Option<Awaiting> {
-        match at {
+    fn take_up(mut self) -> ControlFlow<Awaiting, Option<Exit>> {
+        match self.state.path.at {
+            At::Node(_) | At::Again(_) | At::Retest if !self.state.limiter.has_fuel() => {
+                return ControlFlow::Break(Awaiting::Steps);
+            }
+            At::Node(node) => return ControlFlow::Continue(Some(Exit::to(node))),
             At::Again(node) => {
                 self.state.buffers.resumed = true;
-                self.follow(node, true);
+                self.follow(Exit::to(node), true);
                 self.state.buffers.resumed = false;
             }
             At::Retest => {
                 // The main loop finds the exit in the path.
                 self.retest();
             }
-            pause => return self.serve(pause),
+            pause => {
+                if let Some(awaiting) = self.serve(pause) {
+                    return ControlFlow::Break(awaiting);
+                }
+            }
         }
-        None
+        if self.state.buffers.scratch.limit_met.is_some() {
+            self.stop_runaway();
+        }
+        ControlFlow::Continue(None)
     }
 
     /// The step that tests the loop in the top frame.
@@ -91,46 +106,32 @@ impl<W: World> Wave<'_, W> {
     ///
     /// A step that meets a limit leaves the path where it was, so that the rules can try it again without effects.
     #[inline(always)]
-    fn follow(&mut self, mut node: Pc, resumed: bool) -> bool {
-        let ops = &self.program.ops[..];
+    fn follow(&mut self, mut next: Exit, resumed: bool) -> bool {
+        let steps = &self.program.steps[..];
+        let Some(mut step) = steps.get(next.index()) else { return true };
         let floor = self.state.path.pending.len();
         self.state.buffers.raised_from = floor;
         while self.begin_step() {
-            let op = &ops[node.0 as usize];
-            let flow = match op {
-                Op::Action(action) => action(self.program, self.state),
-                Op::Fork { condition, yes, no } => {
-                    self.get(condition).map(|holds| Flow::Go(crate::hint::branch(holds, yes, no)))
-                }
-                Op::Foreach { collection, element, index, body, done } => {
-                    match self.reborrow().enter_foreach(node, collection, [*element, *index]) {
-                        Ok(has_items) => Ok(Flow::Go(if has_items { *body } else { *done })),
-                        Err(Halt(limit)) => {
-                            self.state.buffers.scratch.fail(limit);
-                            return false;
-                        }
-                    }
-                }
-                _ => {
-                    if let Err(Halt(limit)) = self.reborrow().arrive(op, node) {
-                        self.state.buffers.scratch.fail(limit);
-                    }
+            next = step(self.program, self.state);
+            let state = &mut *self.state;
+            if state.buffers.scratch.limit_met.is_some() {
+                self.reborrow().take_detour(next);
+                return false;
+            }
+            if state.path.pending.len() != floor {
+                return self.reborrow().interrupt(next);
+            }
+            // One test tells the usual step, which simply leads on, from a detour and from the end of a line.
+            let Some(next_step) = steps.get(next.index()) else {
+                if next == Exit::DETOUR {
+                    self.reborrow().take_detour(next);
                     return false;
                 }
-            };
-            let state = &mut *self.state;
-            // The usual step raised nothing and met no limit, and simply leads on.
-            let (Ok(Flow::Go(exit)), true) =
-                (flow, state.path.pending.len() == floor && state.buffers.scratch.limit_met.is_none())
-            else {
-                return self.interrupt(node, flow, floor);
-            };
-            let Some(next) = exit.target() else {
                 state.path.at = At::Return;
                 return true;
             };
-            state.path.at = At::Node(next);
-            node = next;
+            step = next_step;
+            state.path.at = At::Node(Pc(next.index() as u32));
             // Only the first node was interrupted.
             if resumed {
                 state.buffers.resumed = false;
@@ -139,23 +140,47 @@ impl<W: World> Wave<'_, W> {
         false
     }
 
-    /// Deals with an action that raised something, asked to be called again, or met a limit.
+    /// Deals with a step that raised something.
     /// True if the path can simply go on to the jobs that were raised.
-    #[inline(always)]
-    pub(super) fn interrupt(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) -> bool {
-        let (Ok(Flow::Go(exit)), None) = (flow, self.state.buffers.scratch.limit_met) else {
-            self.reborrow().handle_unusual_flow(node, flow, floor);
+    #[cold]
+    #[inline(never)]
+    fn interrupt(mut self, exit: Exit) -> bool {
+        if exit == Exit::DETOUR {
+            self.take_detour(exit);
             return false;
-        };
-        self.run_raised(floor, Then::Go(exit));
-        if self.state.buffers.scratch.limit_met.is_some() {
+        }
+        let at = self.state.path.at;
+        self.run_raised(self.state.buffers.raised_from, Then::Go(exit));
+        if self.state.buffers.scratch.limit_met.is_some()
+            && let Some(node) = at.node()
+        {
             self.state.limiter.note(self.program.origin(node));
         }
         self.state.buffers.scratch.limit_met.is_none()
     }
 
+    /// Carries out whatever a step asked for, if the usual way will not do.
+    #[cold]
     #[inline(never)]
-    fn handle_unusual_flow(&mut self, node: Pc, flow: Result<Flow, Halt>, floor: usize) {
+    fn take_detour(mut self, exit: Exit) {
+        // The path is still at the step's node.
+        let Some(node) = self.state.path.at.node() else { return };
+        match self.program.op(node) {
+            Op::Action | Op::Fork | Op::Foreach { .. } => {
+                let flow = if exit == Exit::DETOUR { self.state.buffers.detour } else { Ok(Flow::Go(exit)) };
+                self.handle_unusual_flow(node, flow);
+            }
+            op => {
+                if let Err(Halt(limit)) = self.arrive(op, node) {
+                    self.state.buffers.scratch.fail(limit);
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn handle_unusual_flow(&mut self, node: Pc, flow: Result<Flow, Halt>) {
+        let floor = self.state.buffers.raised_from;
         match flow {
             // A step that raised something can neither ask nor nest. It is called again after those runs.
             _ if self.state.path.pending.len() != floor || self.state.buffers.scratch.limit_met.is_some() => {
@@ -190,10 +215,10 @@ impl<W: World> Wave<'_, W> {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     fn arrive(&mut self, op: &Op<W>, node: Pc) -> Result<(), Halt> {
         match op {
-            Op::Action(_) | Op::Fork { .. } | Op::Foreach { .. } => {}
+            Op::Action | Op::Fork | Op::Foreach { .. } => {}
             Op::Sequence { steps, waits } => {
                 if !waits {
                     self.drop_spent_sequence();

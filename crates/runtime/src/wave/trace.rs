@@ -67,7 +67,7 @@ impl<W: World> Wave<'_, W> {
     #[inline(always)]
     pub fn annotate(&mut self, note: impl FnOnce(&mut Eval<'_, W>) -> W::Event) {
         if self.state.buffers.tracing {
-            self.add_note(note);
+            self.reborrow().add_note(note);
         }
     }
 

@@ -1,6 +1,6 @@
-//! A fused loop must end as its single steps do.
+//! Fused nodes must end as they do one by one.
 
-use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Setup, Stream};
+use cardwave_battle::{Awaiting, Battle, Content, DefinitionKind, Dice, Event, Setup, Side, Stream};
 
 /// A loop of sums, which may also build a longer list at each pass until that meets a limit.
 fn looping(count: usize, steps: usize, is_costly: bool, step_limit: usize) -> Content {
@@ -65,4 +65,124 @@ fn every_slice_of_a_fused_loop_ends_as_single_steps_do() {
         faults += fused.faults();
     }
     assert!((10..50).contains(&faults), "{faults} of them met a limit");
+}
+
+/// The card `act`, with each way of fusing an input. Unless it `is_fused`, an Either in each wire prevents that.
+fn with_inputs(is_fused: bool, dice: &mut Dice) -> Content {
+    let mut any = |options: &[&'static str]| options[dice.below(options.len())];
+    let from = any(&["hand", "discard", "deck"]);
+    let to = any(&["hand", "discard", "deck", "removed"]);
+    let tags =
+        any(&["", r#""tag": "red","#, r#""without_tag": "red","#, r#""tag": "blue", "without_tag": "red","#]);
+    let whose = any(&["", r#"("party.units", "pile.of"),"#]);
+    let heard_in = any(&["removed", "field", "field"]);
+    let mut nodes = String::new();
+    let mut wires = String::new();
+    let inputs =
+        [("pile.cards", "move.cards"), ("foes.units", "each.collection"), ("power.value", "hit.amount")];
+    for (place, (output, input)) in inputs.into_iter().enumerate() {
+        if is_fused {
+            wires += &format!(r#"("{output}", "{input}"),"#);
+        } else {
+            nodes += &format!(r#""via{place}": (kind: "select", set: {{"condition": true}}),"#);
+            wires += &format!(r#"("{output}", "via{place}.if_true"), ("via{place}.result", "{input}"),"#);
+        }
+    }
+    let act = format!(
+        r#"Card(format: 1, id: "act", max_upgrades: 2, numbers: {{"power": (base: 1, upgrade: 2)}}, graph: (
+            nodes: {{
+                "play": (kind: "on_play"), "party": (kind: "units", set: {{"side": "allies"}}), {nodes}
+                "pile": (kind: "cards_in", set: {{{tags} "zone": "{from}"}}), "move": (kind: "move_cards", set: {{"to": "{to}"}}),
+                "moved": (kind: "foreach"), "guard": (kind: "gain_block", set: {{"amount": 1}}),
+                "foes": (kind: "units"), "each": (kind: "foreach"),
+                "power": (kind: "number", set: {{"name": "power"}}), "hit": (kind: "damage"),
+            }},
+            wires: [
+                ("play.out", "move.in"), ("move.out", "moved.in"), ("move.moved", "moved.collection"), {wires} {whose}
+                ("moved.body", "guard.in"), ("moved.done", "each.in"), ("each.body", "hit.in"), ("each.element", "hit.targets"),
+            ],
+        ))"#
+    );
+    let blue = format!(
+        r#"Card(format: 1, id: "blue", tags: ["blue"], graph: (
+            nodes: {{"came": (kind: "on_zone_entered", set: {{"zone": "{heard_in}"}}), "guard": (kind: "gain_block", set: {{"amount": 5}})}},
+            wires: [("came.out", "guard.in")],
+        ))"#
+    );
+    let plain = r#"Card(format: 1, id: "plain")"#.to_owned();
+    let red = r#"Card(format: 1, id: "red", tags: ["red"])"#.to_owned();
+    Content::from_bundle(&crate::bundle_of(&[act, blue, plain, red]))
+        .unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// All that happens when `act` is played among random cards and units, and the battle afterwards.
+fn play_with_inputs(is_fused: bool, seed: u64) -> (Vec<Event>, String) {
+    let dice = &mut Dice::new(seed, Stream::Bots);
+    let mut setup = Setup::new(&with_inputs(is_fused, dice));
+    for _ in 0..=dice.below(2) {
+        setup.add_enemy("dummy").expect("an enemy");
+    }
+    if dice.below(4) == 0 {
+        setup.add_ally("dummy").expect("an ally");
+    }
+    let mut battle = Battle::stage(&setup, seed).expect("a battle");
+    battle.run_unwatched();
+    let player = battle.player();
+    let card = battle.add_card(player, "hand", ["act", "act+", "act++"][dice.below(3)]).expect("a card");
+    let kinds = [&["plain"][..], &["red"], &["blue"], &["plain", "red", "blue"]][dice.below(4)];
+    for zone in ["hand", "discard", "deck"] {
+        for _ in 0..dice.below(8) {
+            let other = battle.add_card(player, zone, kinds[dice.below(kinds.len())]).expect("a card");
+            if dice.below(40) == 0 {
+                battle.set_tag(other, "red", dice.below(2) == 0).expect("a tag");
+            }
+        }
+    }
+    let mut events = Vec::new();
+    battle.play(card, None).expect("a play");
+    assert_eq!(battle.run(&mut events), Awaiting::Input);
+    (events, battle.save())
+}
+
+#[test]
+fn the_compiled_form_shows_fused_inputs() {
+    let fused_lines = |is_fused| {
+        let content = with_inputs(is_fused, &mut Dice::new(2, Stream::Bots));
+        let listing = content.listing(DefinitionKind::Card, "act").unwrap();
+        Vec::from_iter(listing.lines().filter(|line| line.contains("fused")).map(str::to_owned))
+    };
+    let expected = [
+        "move: action, fused [pile] -> moved",
+        "each: loop, fused [foes] -> hit, stop",
+        "hit: action, fused [power] -> stop",
+    ];
+    assert_eq!(fused_lines(true), expected);
+    assert!(fused_lines(false).is_empty());
+}
+
+#[test]
+fn a_fused_input_gives_what_its_node_would() {
+    for seed in 0..400 {
+        assert_eq!(play_with_inputs(true, seed), play_with_inputs(false, seed), "seed {seed}");
+    }
+}
+
+#[test]
+fn a_result_with_no_wire_is_not_saved() {
+    let card = r#"Card(format: 1, id: "act", target: Enemy, graph: (
+        nodes: {
+            "play": (kind: "on_play"), "hit": (kind: "damage", set: {"amount": 3}),
+            "wait": (kind: "timer"), "guard": (kind: "gain_block"),
+        },
+        wires: [("play.out", "hit.in"), ("hit.out", "wait.in"), ("wait.out", "guard.in"), ("hit.blocked", "guard.amount")],
+    ))"#;
+    let content = Content::from_bundle(&crate::bundle_of(&[card.to_owned()])).unwrap();
+    let mut battle = Battle::stage(Setup::new(&content).add_enemy("dummy").unwrap(), 0).unwrap();
+    battle.run_unwatched();
+    battle.set_stat(battle.living(Side::Enemy)[0], "block", 1).unwrap();
+    let card = battle.add_card(battle.player(), "hand", "act").unwrap();
+    battle.play(card, None).unwrap();
+    assert_eq!(battle.run(&mut Vec::new()), Awaiting::Timer);
+    let save = battle.save();
+    assert!(save.contains(r#""blocked""#) && !save.contains(r#""hp_lost""#), "{save}");
 }

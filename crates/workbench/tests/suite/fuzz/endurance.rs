@@ -1,4 +1,5 @@
 //! Random battles of the samples, each played twice: straight through, and with saves and reloads at random steps.
+//! Some are also played with nobody watching.
 
 use cardwave_battle::authoring::{DeathOrder, Deaths, Ruling};
 use cardwave_battle::{
@@ -83,7 +84,43 @@ fn reloads_that_change_nothing(setup: &Setup, seed: u64) -> u64 {
     let broken = play(setup, seed, true);
     assert_eq!(straight.1, broken.1, "seed {seed}");
     assert_eq!(straight.0, broken.0, "seed {seed}");
+    if seed.is_multiple_of(3) {
+        watching_changes_no_save(setup, seed);
+    }
     broken.2
+}
+
+/// One battle is left alone to take every short cut, and its twin is traced one step at a time.
+fn watching_changes_no_save(setup: &Setup, seed: u64) {
+    let mut battles = [(); 2].map(|()| Battle::start(setup, seed).expect("a battle"));
+    let mut bot = RandomBot::default();
+    let mut dice = Dice::new(seed, Stream::Bots);
+    let mut events = Vec::new();
+    for input in 0..MOST_INPUTS {
+        let [alone, traced] = &mut battles;
+        let awaiting = alone.run_unwatched();
+        while traced.run_traced(1, &mut events) == Awaiting::Steps {
+            events.clear();
+        }
+        let is_over = awaiting == Awaiting::Input && alone.outcome().is_some();
+        // A save within a wave has the most in it.
+        if awaiting != Awaiting::Input || is_over || input % 10 == 0 {
+            assert_eq!(alone.save(), traced.save(), "seed {seed}, input {input}");
+        }
+        if is_over {
+            return;
+        }
+        let before = dice.clone();
+        for battle in &mut battles {
+            dice = before.clone();
+            match awaiting {
+                Awaiting::Input | Awaiting::Choice => {
+                    assert!(bot.act(battle, &mut dice).is_some(), "seed {seed}")
+                }
+                _ => battle.tick(battle.time_left().unwrap_or_default()),
+            }
+        }
+    }
 }
 
 #[test]

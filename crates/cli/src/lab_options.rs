@@ -16,6 +16,9 @@ pub struct LineupArgs {
     /// The enemies, as in pylon,pylon or pylon:2.
     #[arg(long, value_name = "UNITS")]
     enemies: Option<String>,
+    /// The unit that the player is.
+    #[arg(long, value_name = "UNIT")]
+    player: Option<String>,
     /// Units beside the player.
     #[arg(long, value_name = "UNITS")]
     allies: Option<String>,
@@ -59,6 +62,7 @@ impl LineupArgs {
         Ok(Lineup {
             enemies: units(&self.enemies)?,
             allies: units(&self.allies)?,
+            player: self.player.clone(),
             encounter: self.encounter.clone(),
             deck,
             enemy_deck,

@@ -93,7 +93,7 @@ pub extern "C" fn cw_content_free(content: Option<Box<CwContent>>) {
 
 /// Begins a battle; call `cw_battle_run` next. Free it with `cw_battle_free`.
 ///
-/// `setup` is a JSON object with any of: "encounter": id, "enemies": [id], "allies": [id],
+/// `setup` is a JSON object with any of: "encounter": id, "player": id, "enemies": [id], "allies": [id],
 /// "deck": [id], "enemy_deck": [id], "hp": number, "statuses": [[id, stacks]], and all that
 /// `cw_battle_carry_over` gives. With "campaign": id in place of the units, it begins a whole campaign.
 #[unsafe(no_mangle)]

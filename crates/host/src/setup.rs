@@ -52,6 +52,7 @@ pub(crate) struct Lineup {
     pub(crate) record: bool,
     campaign: Option<String>,
     encounter: Option<String>,
+    player: Option<String>,
     enemies: Vec<String>,
     allies: Vec<String>,
     enemy_deck: Option<Vec<String>>,
@@ -78,6 +79,9 @@ impl Lineup {
             (None, Some(id)) => Setup::encounter(content, id)?,
             (None, None) => Setup::new(content),
         };
+        if let Some(id) = &self.player {
+            setup.set_player(id)?;
+        }
         for id in &self.enemies {
             setup.add_enemy(id)?;
         }

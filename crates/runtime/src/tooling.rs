@@ -56,6 +56,11 @@ pub mod secrets {
         node.mark_secret(port, known_to);
     }
 
+    /// Says that a trigger's running can tell of a hidden card. Call it before [`Build::listen`].
+    pub fn mark_entry<W: World>(node: &mut Build<'_, W>, known_to: KnownTo) {
+        node.mark_secret_entry(known_to);
+    }
+
     /// Says that a node raises an event with this topic, which can carry a secret to other graphs.
     pub fn mark_emitter<W: World>(node: &mut Build<'_, W>, channel: Channel, topic: Word) {
         node.mark_telling(channel, topic);

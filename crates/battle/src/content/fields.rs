@@ -241,6 +241,9 @@ impl Fields<'_> {
                 self.known(&[field, &index.to_string()], "unit", unit);
             }
         }
+        if !encounter.player.is_empty() {
+            self.known(&["player"], "unit", &encounter.player);
+        }
         self.deck("deck", &encounter.deck);
         self.deck("enemy_deck", &encounter.enemy_deck);
         let mut most = encounter.enemies.len();

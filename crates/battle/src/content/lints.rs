@@ -87,6 +87,9 @@ pub(super) fn check(
     let replacing = std::cell::LazyCell::new(|| {
         wiring.after(|decl| decl.role == NodeRole::Entry && decl.category == Category::Replacements)
     });
+    let about_something = std::cell::LazyCell::new(|| {
+        wiring.after(|decl| decl.role == NodeRole::Entry && !decl.meaning.is_marked(marks::ON_PHASE))
+    });
     for (index, (id, node)) in
         graph.nodes.iter().enumerate().filter(|(index, _)| checked.is_reachable(*index))
     {
@@ -136,6 +139,18 @@ pub(super) fn check(
                 "no Before node leads here, so there is no action to change".to_owned(),
                 "wire it from Before Damage or one of its like",
             );
+        }
+        for wire in wiring.wires_into(id).filter(|_| decl.role == NodeRole::Control) {
+            let is_run_card =
+                wire.from.port == "card" && wiring.is_marked(&wire.from.node, marks::READS_CONTEXT);
+            if is_run_card && !about_something.contains(&**id) {
+                report(
+                    Code::OutOfReach,
+                    Some(&wire.to.port),
+                    "On Phase is about no card, so the `card` of This is none here".to_owned(),
+                    "wire its `this` instead",
+                );
+            }
         }
         let reads_event = |port: &str| {
             wiring

@@ -262,6 +262,11 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
     };
 
     let is_used = |mark| all.iter().any(|it| Wiring::new(it.graph()).marked(mark).next().is_some());
+    let plays_secretly = |definition: &&Definition| {
+        let graph = definition.graph();
+        let is_secret = |id: &str| graph.nodes[id].set.get("secretly") == Some(&true.into());
+        Wiring::new(graph).marked(marks::ABILITY).any(is_secret)
+    };
     let ends_with_attack = |definition: &&Definition| matches!(definition, Definition::Status(it) if [it.decays, it.expires].contains(&Some(DecayTime::AttackEnd)));
 
     Rulebook {
@@ -271,6 +276,7 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
         game_events: checker.game_events().to_vec(),
         suppresses: is_used(marks::SUPPRESSES),
         protects: is_used(marks::PROTECTS),
+        conceals: is_used(marks::CONCEALS) || all.iter().any(plays_secretly),
         has_abilities: is_used(marks::ABILITY),
         ..Rulebook::new(Tables::new(project, all, schema))
     }

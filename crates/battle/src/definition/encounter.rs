@@ -17,6 +17,9 @@ definition! {
         /// More enemies, picked anew for each battle.
         #[serde(default, skip_serializing_if = "Vec::is_empty")]
         random_enemies: Vec<EnemyPick> = Vec::new(),
+        /// The unit that the player is, in place of the rules' own. A campaign keeps the one that it began with.
+        #[serde(default, skip_serializing_if = "String::is_empty")]
+        player: String = String::new(),
         /// Units beside the player.
         #[serde(default)]
         allies: Vec<String> = Vec::new(),
@@ -35,6 +38,7 @@ impl Encounter {
     pub(super) fn write_own_fields(&self, out: &mut Writer) {
         out.optional("enemies", &self.enemies);
         out.list("random_enemies", &self.random_enemies, inline);
+        out.optional("player", &self.player);
         out.optional("allies", &self.allies);
         out.map("deck", &self.deck, inline);
         out.map("enemy_deck", &self.enemy_deck, inline);

@@ -96,7 +96,8 @@ impl Battle {
 
     fn begin_fight(&mut self, kit: Kit, course: Course) {
         let seed = self.engine.world_mut().dice.enemies.next_seed();
-        let setup = Setup::of_fight(&self.content(), Course { stage: FightStage::None, ..course }, kit);
+        let own_course = Course { stage: FightStage::None, ..course };
+        let setup = Setup::of_fight(&self.content(), own_course, self.player_graph(), kit);
         let mut fight = Self { engine: self.take_spare(), backstage: None, language: self.language };
         let is_begun = fight.restart(&setup, seed).is_ok();
         self.backstage = Some(Box::new(fight.engine));

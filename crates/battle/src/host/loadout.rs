@@ -190,7 +190,7 @@ impl Loadout {
         rest == Self::default() && self.deck.iter().flatten().all(Carried::is_plain)
     }
 
-    pub(super) fn resolve(&self, content: &Content) -> Result<Kit, SetupError> {
+    pub(super) fn resolve(&self, content: &Content, player: GraphId) -> Result<Kit, SetupError> {
         let deck = self.deck.as_deref().unwrap_or_default();
         match (self.hp, self.max_hp) {
             (Some(..=0), _) => return Err(SetupError::NoHp),
@@ -202,7 +202,6 @@ impl Loadout {
         }
         let lookup = Lookup { content };
         let mut kit = Kit { hp: self.hp, max_hp: self.max_hp, ..Kit::default() };
-        let player = content.tables().player;
         for (name, value) in &self.variables {
             let (variable, lifetime, value) = lookup.variable(name, value, player)?;
             let kept = if lifetime == Lifetime::Entity { &mut kit.player } else { &mut kit.shared };

@@ -115,6 +115,7 @@ impl Tables {
 pub struct Setup {
     pub(super) content: Content,
     pub(super) encounter: GraphId,
+    pub(super) player: GraphId,
     /// Allies and enemies.
     pub(super) sides: [Vec<GraphId>; 2],
     /// Of each side's leader, in place of its own.
@@ -133,6 +134,7 @@ impl Setup {
         Self {
             content: content.clone(),
             encounter: NO_GRAPH,
+            player: content.tables().player,
             sides: Default::default(),
             decks: Default::default(),
             hp: None,
@@ -168,8 +170,9 @@ impl Setup {
         Ok(Self { encounter: campaign, course: Some(Course::new(campaign)), ..Self::new(content) })
     }
 
-    pub(super) fn of_fight(content: &Content, course: Course, kit: Kit) -> Self {
-        let mut setup = Self { course: Some(course), ..Self::of_encounter(content, course.encounter) };
+    pub(super) fn of_fight(content: &Content, course: Course, player: GraphId, kit: Kit) -> Self {
+        let mut setup =
+            Self { course: Some(course), player, ..Self::of_encounter(content, course.encounter) };
         setup.decks[Side::Player as usize] = Some(Vec::new());
         setup.set_kit(kit);
         setup
@@ -178,12 +181,13 @@ impl Setup {
     fn of_encounter(content: &Content, encounter: GraphId) -> Self {
         let info = content.tables().info(encounter);
         let decks = [&info.deck, &info.enemy_deck].map(|deck| (!deck.is_empty()).then(|| deck.clone()));
-        Self { encounter, sides: info.sides.clone(), decks, ..Self::new(content) }
+        let player = info.player.unwrap_or(content.tables().player);
+        Self { encounter, player, sides: info.sides.clone(), decks, ..Self::new(content) }
     }
 
     /// Gives the player all that a [`Loadout`] has, in place of what an earlier one gave. Former ids will do in it.
     pub fn carry(&mut self, loadout: &Loadout) -> Result<&mut Self, SetupError> {
-        let kit = loadout.resolve(&self.content)?;
+        let kit = loadout.resolve(&self.content, self.player)?;
         if loadout.deck.is_some() {
             self.clear_deck();
         }
@@ -204,6 +208,13 @@ impl Setup {
 
     pub(super) fn is_campaign(&self) -> bool {
         self.course.is_some_and(|course| course.campaign == self.encounter)
+    }
+
+    /// Makes the player another unit than the encounter or the rules say, with that unit's HP, deck and graph.
+    /// Call it before [`carry`](Self::carry), which checks a loadout against that unit.
+    pub fn set_player(&mut self, id: &str) -> Result<&mut Self, SetupError> {
+        self.player = self.content.tables().find_graph(DefinitionKind::Unit, id)?;
+        Ok(self)
     }
 
     /// Puts a unit at the end of the enemy's line. A battle needs at least one.

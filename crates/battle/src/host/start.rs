@@ -1,6 +1,6 @@
 //! Starting a battle from its setup.
 
-use cardwave_runtime::{Engine, Entity, Halt};
+use cardwave_runtime::{Engine, Entity, GraphId, Halt};
 
 use super::{Battle, Setup, SetupError};
 use crate::content::Content;
@@ -84,11 +84,15 @@ impl Battle {
         Ok(())
     }
 
+    pub(super) fn player_graph(&self) -> GraphId {
+        self.state().entity(self.player()).graph
+    }
+
     /// The max HP that the player would start with under a kit's own modifiers.
     pub(super) fn full_hp_with(&self, kit: &Kit) -> Result<i64, Halt> {
         let mut trial = Self::empty(&self.content());
         trial.engine.edit(|wave| {
-            let player = units::spawn(wave, wave.content().player, Side::Player, None)?;
+            let player = units::spawn(wave, self.player_graph(), Side::Player, None)?;
             kit.equip(wave)?;
             kit.set_health(wave, None)?;
             Ok(wave.world().unit(player).map_or(0, |unit| unit.full_hp))
@@ -104,7 +108,7 @@ impl Setup {
         for listener in wave.world().global_listeners(tables) {
             wave.listen(listener);
         }
-        let player = units::spawn(wave, tables.player, Side::Player, None)?;
+        let player = units::spawn(wave, self.player, Side::Player, None)?;
         wave.world_mut().turn.active = player;
         if let (Some(hp), None, Some(unit)) = (self.hp, &self.kit, wave.world_mut().unit_mut(player)) {
             unit.hp = hp;

@@ -217,10 +217,11 @@ fn compile(node: &mut Build<'_>) {
             .costs(id)
             .enumerate()
             .filter_map(|(place, cost)| {
-                let decides_targets = (paid_cost == Some(place)).then_some(own);
-                node.visit(cost, |cost| costs::code(cost, &wiring, id, decides_targets))
+                let decides_targets = paid_cost == Some(place);
+                node.visit(cost, |cost| costs::code(cost, &wiring, (id, own), decides_targets))
             })
             .collect(),
+        has_price_node: wiring.costs(id).any(|cost| node.visit(cost, costs::pays_price) == Some(true)),
         cost_conditions: wiring
             .costs(id)
             .filter_map(|cost| node.visit(cost, |cost| costs::is_owed(cost, own)))

@@ -155,6 +155,7 @@ fn turn_face_down() -> Node {
         "Turn Face Down",
         "Hides cards from the other side, until they are revealed or used, or move anywhere but `field`.",
     )
+    .marked(marks::CONCEALS)
     .synonyms(&["set", "conceal", "morph", "flip", "hide"])
     .compiled(|node| {
         each_card(

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use cardwave_runtime::{
-    Category, ChoiceRequest, Class, Code, Entity, Field, Flow, List, Literal, Name, NodeDecl, SetTest, Type,
+    Category, ChoiceRequest, Class, Code, Entity, Field, Flow, List, Literal, Name, NodeDecl, SetTest,
+    Shaper, Type,
 };
 
 use super::wiring::Wiring;
 use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, marks};
+use crate::definition::Cost;
 use crate::rules::abilities::bill::NextPick;
 use crate::rules::abilities::code::{
     Among, ChosenAmount, CostCode, Own, Payment, Playing, Resource, Spending,
@@ -41,6 +43,12 @@ pub(super) fn all() -> Vec<Node> {
             "Other stats that make up what it lacks, in this order, once the other costs have had theirs.",
         )
         .unwired("none")
+        .advanced()
+        .setting(
+            "card_cost",
+            Type::Bool,
+            "The amount is the card's own cost, with Modify Cost applied, and that takes no energy.",
+        )
         .advanced();
     let stacks = cost("pay_stacks", "Cost: Spend Stacks", "Takes stacks of a status.")
         .marked(marks::SPENDS_STACKS)
@@ -122,6 +130,9 @@ pub(super) fn all() -> Vec<Node> {
                     "set `how` to `spend`",
                 );
             }
+            if shape.meaning_mut().is_marked(marks::SPENDS_STAT) {
+                shape_price(shape);
+            }
             shape.hide_if(is_fixed, "prompt");
             shape.hide_if(is_fixed, "paid");
             match shape.set_value("each").and_then(Literal::as_int) {
@@ -142,6 +153,24 @@ pub(super) fn all() -> Vec<Node> {
     });
     let picks = [picking(cards, CARD), picking(sacrifice, Type::Any), picking(tag, Type::Any)];
     amounts.into_iter().chain(picks.map(|decl| owed(decl).compiled(gather))).collect()
+}
+
+fn shape_price(shape: &mut Shaper<'_>) {
+    if shape.literal("card_cost") != Some(&Literal::Bool(true)) {
+        return;
+    }
+    for port in ["amount", "up_to"] {
+        if shape.is_wired(port) || shape.set_value(port).is_some() {
+            shape.report(
+                Code::BadValue,
+                port,
+                "this has no effect beside `card_cost`",
+                "clear one of the two",
+            );
+        } else {
+            shape.hide_if(true, port);
+        }
+    }
 }
 
 fn choosable(decl: NodeDecl) -> NodeDecl {
@@ -221,12 +250,29 @@ pub(super) fn is_owed(node: &mut Build<'_>, ability: AbilityId) -> Input<bool> {
     }))
 }
 
-/// The code of one cost of `ability`. `decides_targets` is that ability, if its candidates depend on this cost.
+/// Whether it is a Cost: Pay for the card's own cost.
+pub(super) fn pays_price(node: &mut Build<'_>) -> bool {
+    node.is_marked(marks::SPENDS_STAT) && node.setting("card_cost")
+}
+
+fn price(ability: AbilityId) -> Input<i64> {
+    Input::computed(move |eval| {
+        let card: Entity = eval.field(Field::Host);
+        // A card that an effect plays has been paid for already.
+        let is_paid = eval.world().plays.iter().any(|play| play.card == card);
+        match bill::price(eval, eval.content().ability(ability), card) {
+            Cost::Energy(amount) if !is_paid => amount,
+            _ => 0,
+        }
+    })
+}
+
+/// The code of one cost of an Ability, which is given by its node and its id.
 pub(super) fn code(
     node: &mut Build<'_>,
     wiring: &Wiring<'_>,
-    ability: &str,
-    decides_targets: Option<AbilityId>,
+    (ability_node, ability): (&str, AbilityId),
+    decides_targets: bool,
 ) -> CostCode {
     let amount = |node: &mut Build<'_>, resource, unwired| CostCode::Amount {
         of: if node.is_given("of") { node.input("of") } else { unwired },
@@ -234,6 +280,8 @@ pub(super) fn code(
         amount: if node.setting("up_to") {
             let each = node.setting::<i64>("each").max(1);
             Input::of_result(node.result("paid")).map(move |picked: i64| picked.saturating_mul(each))
+        } else if pays_price(node) {
+            price(ability)
         } else {
             node.input("amount")
         },
@@ -268,10 +316,10 @@ pub(super) fn code(
             || wiring.graph.nodes[id].set.values().any(|value| Some(value) == node.literal("tag"))
     };
     let uses_up = !matches!(payment, Payment::Tag(..))
-        || wiring.upstream(ability, "candidates", |_| false).into_iter().any(mentions_tag);
+        || wiring.upstream(ability_node, "candidates", |_| false).into_iter().any(mentions_tag);
     let own = if matches!(payment, Payment::Move { .. }) { Own::Card } else { Own::Holder };
     let mut test = SetTest::new(node, "paid");
-    if let Some(ability) = decides_targets {
+    if decides_targets {
         let leaves_targets = test.picks().look_up(move |eval, paid| {
             bill::has_targets_after(
                 eval,

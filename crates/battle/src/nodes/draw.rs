@@ -1,9 +1,8 @@
 //! The Draw node, which keeps its inputs and its progress while it waits for reactions.
 
-use cardwave_runtime::tooling::secrets;
 use cardwave_runtime::{Entity, Field, Flow, Halt, Name, NodeDecl, Type};
 
-use super::{Node, ZONE, amount, card_moves, lookups};
+use super::{Node, ZONE, amount, card_moves, secrecy};
 use crate::definition::Ruling;
 use crate::rules::Wave;
 use crate::rules::arrivals::Arrivals;
@@ -67,9 +66,7 @@ pub(super) fn draw() -> Node {
         let arrivals = card_moves::arrivals(node, "cards");
         let out = node.exit("out");
         let to_constant = node.input::<Name>("to").as_constant();
-        if let Some(known_to) = lookups::who_knows(node, to_constant, "units") {
-            secrets::mark_output(node, "cards", known_to);
-        }
+        secrecy::mark_zone_outputs(node, &["cards"], to_constant, "units");
         let together = node.content().follows(Ruling::CardsMoveTogether) && to_constant != Some(HAND);
         let mode =
             MoveMode { spot: node.option("spot"), drawn: true, silent: node.setting("silently"), together };

@@ -3,7 +3,7 @@
 use cardwave_runtime::{AsWord, Channel, Entity, Field, Name, NodeDecl, Options, Reach, Trigger, Type, Word};
 
 use super::wiring::Wiring;
-use super::{Build, TAG, ZONE, marks};
+use super::{Build, TAG, ZONE, marks, secrecy};
 use crate::definition::DefinitionKind;
 use crate::rules::{Eval, Input, grants, protection};
 use crate::state::signal::Signal;
@@ -94,6 +94,13 @@ pub(super) fn hear(
         _ => Reach::Everyone,
     };
     let zones: Vec<Name> = node.setting_items("active_in");
+    let heard = secrecy::Heard {
+        channel,
+        zone: filter.topic.map(Name::from_word),
+        is_own: matches!(whose, Whose::Own | Whose::Owner | Whose::Ally | Whose::OtherAlly),
+        active_in: &zones,
+    };
+    secrecy::mark_trigger(node, &heard);
     let in_zone = match zones.is_empty() {
         true => Input::constant(true),
         false if channel == Signal::BeforeMove.channel() => Input::computed(move |eval| {

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{AsWord, Category, Field, Flow, List, Name, NodeDecl, Type};
 
-use super::{Build, Node, TAG, marks};
+use super::{Build, Node, TAG, marks, secrecy};
 use crate::definition::DefinitionKind;
 use crate::rules::abilities::links::Started;
 use crate::rules::abilities::{activation, links, negation, uses};
@@ -133,6 +133,7 @@ fn chain_link() -> Node {
         let is_wanted = move |category: &Name| wanted.is_empty() || wanted.contains(category);
         let counts = is_wanted.clone();
         let is_any = !node.is_given("categories");
+        secrecy::mark_open_outputs(node, &["card", "cards", "legal_cards"]);
         about(node, "matches", move |eval, link| {
             is_any || eval.content().ability(link.ability).categories.iter().any(|it| is_wanted(&it.0))
         });
@@ -195,6 +196,7 @@ fn on_the_chain() -> Node {
     .compiled(|node: &mut Build<'_>| {
         let started = node.option::<Started>("started");
         let whose = node.option::<Whose>("whose");
+        secrecy::mark_open_outputs(node, &["cards"]);
         for (port, kind) in [("cards", DefinitionKind::Card), ("units", DefinitionKind::Unit)] {
             let wanted: Vec<Name> = node.setting_items("categories");
             node.value(port, move |eval| {

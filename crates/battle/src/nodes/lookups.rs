@@ -1,11 +1,10 @@
 //! Value nodes that list what is in the battle.
 
-use cardwave_runtime::tooling::secrets::{self, KnownTo};
 use cardwave_runtime::{Category, Class, Entity, Field, List, Name, NodeDecl, Type};
 
 use super::subjects::Line;
-use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, ZONE, marks};
-use crate::definition::{DefinitionKind, Visibility};
+use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, ZONE, marks, secrecy};
+use crate::definition::DefinitionKind;
 use crate::rules::abilities::links;
 use crate::rules::statuses::{self, Polarity};
 use crate::rules::{Eval, Input, Wave, grants};
@@ -168,13 +167,9 @@ fn cards_in() -> Node {
             let is_whole_pile = !["tag", "without_tag", "copies_of"].iter().any(|port| node.is_given(port))
                 && !node.setting::<bool>("every_zone");
             let looked_in = zone.as_constant().filter(|_| !node.setting::<bool>("every_zone"));
-            if let Some(known_to) = who_knows(node, looked_in, "of") {
-                secrets::mark_output(node, "cards", known_to);
-                // How many cards a zone has is no secret.
-                if !is_whole_pile {
-                    secrets::mark_output(node, "count", known_to);
-                }
-            }
+            // How many cards a zone has is no secret.
+            let telling: &[_] = if is_whole_pile { &["cards"] } else { &["cards", "count"] };
+            secrecy::mark_zone_outputs(node, telling, looked_in, "of");
             let size = single.clone().filter(|_| is_whole_pile).map(|unit| pile_size(unit, zone.clone()));
             let of_line = Line::wired_into(node, "of").zip(zone.as_constant()).map(|(line, zone)| {
                 Input::computed(move |eval| {
@@ -222,16 +217,6 @@ fn cards_in() -> Node {
                 shape.meaning_mut().marks.push(marks::LISTS_DECK.into());
             }
         })
-}
-
-/// Who knows the cards in a zone of the units on the input `owners`, unless everyone does. `None` is any zone.
-pub(super) fn who_knows(node: &Build<'_>, zone: Option<Name>, owners: &str) -> Option<KnownTo> {
-    let zone = zone.and_then(|zone| node.content().zones.get(zone.index()));
-    match zone.map(|zone| zone.seen_by) {
-        Some(Visibility::Everyone) => None,
-        Some(Visibility::Owner) if !node.is_given(owners) => Some(KnownTo::Source),
-        _ => Some(KnownTo::Nobody),
-    }
 }
 
 /// Counts a pile without listing it. The work is charged as for the list, so that the limits do not move.
@@ -421,6 +406,7 @@ fn units_and_cards() -> Node {
     .output("cards", CARD.list(), "The cards, and those that the units stand for.")
     .output("units", UNIT.list(), "The units, and those that stand for the cards.")
     .compiled(|node: &mut Build<'_>| {
+        secrecy::mark_open_outputs(node, &["cards"]);
         for (port, kind) in [("cards", DefinitionKind::Card), ("units", DefinitionKind::Unit)] {
             let all = node.input::<List>("of");
             node.value(port, move |eval| {

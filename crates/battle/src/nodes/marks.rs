@@ -6,6 +6,8 @@ pub const ON_PLAY: &str = "on_play";
 pub const ON_ACTIVATE: &str = "on_activate";
 /// A run that begins once the battle is decided.
 pub const ON_BATTLE_END: &str = "on_battle_end";
+/// A run that begins at a boundary of the turn, and is about no card.
+pub const ON_PHASE: &str = "on_phase";
 /// A run in which a unit picks its intent.
 pub const ON_PLAN: &str = "on_plan";
 /// A run in which a unit makes the move in its setting `move`.
@@ -30,6 +32,8 @@ pub const MOVES_TO_HAND: &str = "moves_to_hand";
 /// The tags, events and categories that are typed into it exist from then on.
 pub const GIVES_NAMES: &str = "gives_names";
 
+/// Its output `card` is the one that the run is about.
+pub const READS_CONTEXT: &str = "reads_context";
 /// It tells of the event that began the run.
 pub const READS_EVENT: &str = "reads_event";
 /// It gives the card's number that is in its setting `name`.
@@ -53,6 +57,8 @@ pub const PAYS_BY_TAGGING: &str = "pays_by_tagging";
 /// Its `targets`, if unwired, are the run's target.
 pub const REACHES_TARGET: &str = "reaches_target";
 
+/// It hides cards where they lie.
+pub const CONCEALS: &str = "conceals";
 /// It can switch other graphs off.
 pub const SUPPRESSES: &str = "suppresses";
 /// It sends the action that is being replaced elsewhere.

@@ -27,6 +27,7 @@ mod phrases;
 mod pools;
 mod random;
 mod replacements;
+mod secrecy;
 mod shop;
 mod status_actions;
 mod subjects;

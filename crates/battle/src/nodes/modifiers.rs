@@ -332,9 +332,21 @@ fn forbid_target() -> Node {
     .category_filter()
     .subject("Who would be picked.", "The card being aimed.")
     .context("player", Field::Target, UNIT, "The card's owner.")
+    .advanced()
+    .setting(
+        "with_cards",
+        Type::Bool,
+        "It also guards the card that a unit stands for, and a player's other cards. In a card, `self` then \
+         means this card and its unit.",
+    )
+    .advanced()
+    .context("subject", args::Aiming::SUBJECT, Type::ENTITY, "The unit or card that would be picked.")
     .advanced();
     permission(decl, Signal::ForbidTarget, About::Card, |node| {
-        in_category(node, args::Aiming::ABILITY).and(tagged(node))
+        let with_cards = node.setting::<bool>("with_cards");
+        node.content_mut().guards_cards |= with_cards;
+        let is_asked = Filter::slot(args::Aiming::WITH_CARDS, with_cards);
+        is_asked.and(in_category(node, args::Aiming::ABILITY)).and(tagged(node))
     })
 }
 

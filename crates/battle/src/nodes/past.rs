@@ -1,10 +1,9 @@
 //! The Past Events node.
 
-use cardwave_runtime::tooling::secrets::{self, KnownTo};
 use cardwave_runtime::{Code, Entity, List, Name, NodeDecl, Shaper, Type};
 
 use super::lookups::by_tags;
-use super::{Build, Node, ZONE};
+use super::{Build, Node, ZONE, secrecy};
 use crate::definition::DefinitionKind;
 use crate::rules::abilities::links;
 use crate::rules::past::Topic;
@@ -85,9 +84,11 @@ fn compile(node: &mut Build<'_>) {
     }
     if topic == Topic::Moved {
         rulebook.forgo_quiet_moves();
-        for port in ["count", "any", "cards"] {
-            secrets::mark_output(node, port, KnownTo::Nobody);
-        }
+        secrecy::mark_zone_outputs(node, &["count", "any", "cards"], None, "of");
+    } else if node.is_given("tag") {
+        secrecy::mark_open_outputs(node, &["count", "any", "cards"]);
+    } else {
+        secrecy::mark_open_outputs(node, &["cards"]);
     }
     let query = Query {
         topic,

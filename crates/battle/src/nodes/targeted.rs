@@ -23,8 +23,13 @@ pub(super) fn compile<T: Targeted>(
     amount: &str,
     action: T,
 ) {
+    let targets = if action.is_unstoppable() {
+        Subjects::new(node, "targets", unwired)
+    } else {
+        Subjects::open_to(node, "targets", unwired, protection::of_action(action_kind))
+    };
     let code = Code {
-        targets: Subjects::open_to(node, "targets", unwired, protection::of_action(action_kind)),
+        targets,
         source: node.entity_or("source", Field::Source),
         amount: node.input(amount),
         printed: Printed::wired_into(node, amount),

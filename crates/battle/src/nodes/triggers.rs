@@ -176,6 +176,7 @@ fn on_play() -> Node {
 fn on_phase() -> Node {
     let decl =
         NodeDecl::entry("on_phase", "On Phase", "The battle, a turn or the enemy phase starts or ends.")
+            .marked(marks::ON_PHASE)
             .synonyms(&["turn start", "turn end", "battle start", "round", "each turn"])
             .options::<Phase>("phase", "Which boundary. `player_turn_start` is before the draw.")
             .unit("Whose turn it is.")

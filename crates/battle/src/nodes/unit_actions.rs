@@ -23,6 +23,7 @@ pub(super) fn all() -> Vec<Node> {
 struct Damage<const IS_ATTACK: bool> {
     /// Unless it is an attack.
     other_kind: DamageKind,
+    is_unstoppable: bool,
     /// The HP lost, the block lost, and whether it was fatal.
     totals: [Output<i64>; 3],
     killed: Output<List>,
@@ -37,7 +38,9 @@ impl<const IS_ATTACK: bool> Damage<IS_ATTACK> {
 
     fn compile(node: &mut Build<'_>, kind: DamageKind) {
         let totals = ["hp_lost", "blocked", "fatal"].map(|port| node.optional_result(port));
-        let action = Self { other_kind: kind, totals, killed: node.optional_result("killed") };
+        let is_unstoppable = node.setting("unstoppable");
+        let action =
+            Self { other_kind: kind, is_unstoppable, totals, killed: node.optional_result("killed") };
         targeted::compile(node, ActionKind::Damage(kind), Field::Target, "amount", action);
     }
 }
@@ -45,6 +48,11 @@ impl<const IS_ATTACK: bool> Damage<IS_ATTACK> {
 impl<const IS_ATTACK: bool> Targeted for Damage<IS_ATTACK> {
     const SIGNAL: Signal = Signal::BeforeDamage;
     type Totals = health::HitResult;
+
+    #[inline]
+    fn is_unstoppable(&self) -> bool {
+        self.is_unstoppable
+    }
 
     #[inline]
     fn can_act(&self, wave: &Wave<'_>, source: Entity) -> bool {
@@ -103,7 +111,9 @@ fn damage() -> Node {
     .options::<DamageKind>(
         "kind",
         "`plain` is absorbed by block but is no attack; `hp_loss` skips block too.",
-    );
+    )
+    .setting("unstoppable", Type::Bool, "It cannot be prevented: Before Damage and Protect have no say.")
+    .advanced();
     with_source(decl)
         .output("hp_lost", Type::Int, "The HP that all targets really lost.")
         .output("blocked", Type::Int, "What their block absorbed.")

@@ -1,8 +1,8 @@
 //! Value nodes that tell about one entity, or about the turn.
 
-use cardwave_runtime::{AsWord, Entity, Field, List, Name, NodeDecl, Type};
+use cardwave_runtime::{AsWord, Entity, Field, List, Name, NodeDecl, Type, World};
 
-use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE, marks};
+use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE, marks, secrecy};
 use crate::definition::{Cost, DefinitionKind, Look};
 use crate::rules::abilities::links;
 use crate::rules::{Eval, Input, drawing, grants, intents, permissions, stats, statuses};
@@ -99,6 +99,7 @@ impl Printed {
 
 fn this() -> Node {
     NodeDecl::value("context", "This", "What the run or the modifier is about.")
+        .marked(marks::READS_CONTEXT)
         .synonyms(&["self", "me", "owner", "source", "target", "player"])
         .output(
             "this",
@@ -251,6 +252,8 @@ fn card_info() -> Node {
         .advanced()
         .output("is_unplayable", Type::Bool, "Whether its printed cost is Unplayable.")
         .advanced()
+        .output("is_shown", Type::Bool, "Whether both sides can see it: it is face up, or has been revealed.")
+        .advanced()
         .output("summon", UNIT, "The living unit that stands for it, if any.")
         .advanced()
         .output("unit_definition", UNIT_NAME, "The unit that has the same id, if any, for Summon.")
@@ -259,6 +262,7 @@ fn card_info() -> Node {
         .advanced()
         .compiled(|node: &mut Build<'_>| {
             let of = super::card_or_own(node, "card");
+            secrecy::mark_open_outputs(node, &["bearer_card", "attachments"]);
             about(node, &of, "definition", |eval, card| name_of(eval, card, DefinitionKind::Card));
             about(node, &of, "zone", |eval, card| eval.world().entity(card).zone);
             about(
@@ -280,6 +284,9 @@ fn card_info() -> Node {
                     stats::printed_cost(eval.world(), eval.content(), card) == cost
                 });
             }
+            about(node, &of, "is_shown", |eval, card| {
+                !card.is_none() && !eval.world().is_secret(eval.content(), card)
+            });
             about(node, &of, "summon", |eval, card| eval.world().summon_of(card));
             about(node, &of, "unit_definition", |eval, card| {
                 eval.mention(card);
@@ -338,6 +345,7 @@ fn unit_info() -> Node {
     .advanced()
     .compiled(|node: &mut Build<'_>| {
         let of = node.entity_or("unit", Field::Source);
+        secrecy::mark_open_outputs(node, &["card", "attachments"]);
         about(node, &of, "can_draw", drawing::drawable);
         about(node, &of, "last_move", field(|unit| unit.last_move));
         about(node, &of, "in_a_row", field(|unit| unit.streak));
@@ -386,6 +394,7 @@ fn status_info() -> Node {
         .output("card", CARD, "The card that has it, if it is on one.")
         .compiled(|node: &mut Build<'_>| {
             let of = node.entity_or("status", Field::Host);
+            secrecy::mark_open_outputs(node, &["card"]);
             let name = |eval: &mut Eval<'_>, status| name_of(eval, status, DefinitionKind::Status);
             about(node, &of, "definition", name);
             about(node, &of, "stacks", |eval, status| eval.world().entity(status).stacks());
@@ -408,6 +417,7 @@ fn turn_info() -> Node {
         .output("enemy_phase", Type::Bool, "Whether the enemies are acting.")
         .output("cards_played", CARD.list(), "The cards played in it so far, without replays.")
         .compiled(|node: &mut Build<'_>| {
+            secrecy::mark_open_outputs(node, &["cards_played"]);
             node.value("turn", |eval| eval.world().turn.number);
             node.value("active", |eval| eval.world().turn.active);
             node.value("enemy_phase", |eval| eval.world().turn.phase == Some(Phase::EnemyPhaseStart));

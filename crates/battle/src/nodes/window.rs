@@ -113,6 +113,7 @@ fn compile(node: &mut Build<'_>) {
         limit: None,
         condition: Input::constant(true),
         costs: Vec::new(),
+        has_price_node: false,
         cost_conditions: Vec::new(),
         aim: Some(Aim {
             first_candidate: None,

@@ -99,7 +99,12 @@ pub(crate) fn heal(
     if wave.world().is_destroyed(target) {
         return 0;
     }
-    let Some(unit) = wave.world_mut().unit_mut(target) else { return 0 };
+    let state = wave.world_mut();
+    // Damage beyond 0 HP is healed first.
+    let excess = deaths::take_excess(state, target);
+    let amount = amount.max(0) - excess;
+    deaths::add_excess(state, target, (-amount).max(0));
+    let Some(unit) = state.unit_mut(target) else { return 0 };
     let amount = amount.min(unit.full_hp - unit.hp).max(0);
     unit.hp += amount;
     if amount > 0 {

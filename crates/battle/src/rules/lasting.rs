@@ -135,7 +135,7 @@ impl Kit {
                 .map(|(place, entry)| piece(entry.card, entry.graph, entry.upgrades, place))
                 .collect(),
             items: state.items.iter().map(|&item| piece(item, state.entity(item).graph, 0, 0)).collect(),
-            player: Kept::of(eval, player, &tables.info(tables.player).lasting),
+            player: Kept::of(eval, player, &tables.info(state.entity(player).graph).lasting),
             shared: Kept::of(eval, Entity::NONE, &tables.lasting),
         }
     }
@@ -240,7 +240,7 @@ impl Kit {
 pub(crate) fn refresh_player(wave: &mut Wave<'_>) {
     let tables = wave.content();
     let player = wave.world().player();
-    let info = tables.info(tables.player);
+    let info = tables.info(wave.world().entity(player).graph);
     statuses::clear(wave, player, |status| info.unit.statuses.iter().all(|printed| printed.0 != status));
     let state = wave.world_mut();
     stats::write(state, player, BLOCK, 0);

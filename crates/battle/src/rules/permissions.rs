@@ -4,7 +4,7 @@ use cardwave_runtime::{AsWord, Context, Entity, Text, World};
 
 use super::abilities::{Obstacle, legality};
 use super::{Eval, allowances, stats};
-use crate::definition::{Cost, Target};
+use crate::definition::{Cost, DefinitionKind, Target};
 use crate::state::args::{self, Args};
 use crate::state::signal::{Signal, context};
 use crate::tables::AbilityId;
@@ -79,10 +79,21 @@ pub(crate) fn may_activate(
     ask(eval, Signal::ForbidActivate, &about)
 }
 
-#[inline(never)]
+#[inline(always)]
 fn ask(eval: &mut Eval<'_>, signal: Signal, about: &Context) -> Result<(), Objection> {
+    ask_among(eval, signal, [about.source, about.card], about)
+}
+
+/// `subjects` are the unit and the card that a node's `self` can mean.
+#[inline(never)]
+fn ask_among(
+    eval: &mut Eval<'_>,
+    signal: Signal,
+    subjects: [Entity; 2],
+    about: &Context,
+) -> Result<(), Objection> {
     let mut oldest: Option<Objection> = None;
-    eval.ask(signal.channel(), [about.source, about.card], about, |answer| {
+    eval.ask(signal.channel(), subjects, about, |answer| {
         if oldest.is_none_or(|oldest| answer.host < oldest.by) {
             oldest = Some(Objection { by: answer.host, reason: answer.value() });
         }
@@ -137,8 +148,31 @@ pub(crate) fn may_aim_with(
     if !eval.is_heard(Signal::ForbidTarget.channel()) {
         return Ok(());
     }
-    let aiming = args::Aiming { ability: ability.map_or(-1, |ability| ability.0.into()) };
-    ask(eval, Signal::ForbidTarget, &context(target, eval.world().unit_of(host), host, aiming))
+    ask_about_target(eval, host, ability, target)
+}
+
+#[inline(never)]
+fn ask_about_target(
+    eval: &mut Eval<'_>,
+    host: Entity,
+    ability: Option<AbilityId>,
+    target: Entity,
+) -> Result<(), Objection> {
+    let state = eval.world();
+    let ability = ability.map_or(-1, |ability| ability.0.into());
+    let about = |unit, with_cards| {
+        context(unit, state.unit_of(host), host, args::Aiming { ability, with_cards, subject: target })
+    };
+    let is_unit = state.unit(target).is_some();
+    if is_unit {
+        ask(eval, Signal::ForbidTarget, &about(target, false))?;
+    }
+    if !eval.content().guards_cards || !(is_unit || state.entity(target).kind == DefinitionKind::Card) {
+        return Ok(());
+    }
+    let summon = state.summon_of(target);
+    let Context { source: unit, card, .. } = state.context_of(if summon.is_none() { target } else { summon });
+    ask_among(eval, Signal::ForbidTarget, [unit, card], &about(unit, true))
 }
 
 #[inline]

@@ -31,6 +31,8 @@ pub struct Rulebook {
     pub(crate) suppresses: bool,
     /// Whether any graph has a Protect node. It is known before any is compiled.
     pub(crate) protects: bool,
+    /// Whether a card can be hidden in an open zone. It is known before any graph is compiled.
+    pub(crate) conceals: bool,
     /// What the graphs ask about the past.
     pub(crate) recall: Recall,
     /// Whether any graph has an Ability. It is known before any is compiled.
@@ -40,6 +42,8 @@ pub struct Rulebook {
     /// Whether any graph asks how a card was before it moved.
     pub(crate) keeps_former_cards: bool,
     pub(crate) grants_to_cards: bool,
+    /// Whether any Forbid Targeting node guards cards too.
+    pub(crate) guards_cards: bool,
     /// Whether any modifier of max HP can be about a unit that is not on its own side.
     pub(crate) max_hp_auras_cross_sides: bool,
     /// Whether any Forbid Playing node has no `tag`.
@@ -89,11 +93,13 @@ impl Rulebook {
             plays_as_printed: true,
             suppresses: false,
             protects: false,
+            conceals: false,
             recall: Recall::default(),
             has_abilities: false,
             has_attack_ends: false,
             keeps_former_cards: false,
             grants_to_cards: false,
+            guards_cards: false,
             max_hp_auras_cross_sides: false,
             forbids_any_card: false,
             forbidden_tags: 0,

@@ -18,6 +18,12 @@ pub(crate) trait Targeted: Send + Sync + 'static {
         Ok(true)
     }
 
+    /// Whether replacements and Protect have no say.
+    #[inline]
+    fn is_unstoppable(&self) -> bool {
+        false
+    }
+
     /// Asked at the start, and again once replacements have run.
     #[inline]
     fn can_act(&self, _wave: &Wave<'_>, _source: Entity) -> bool {
@@ -99,7 +105,7 @@ pub(crate) fn begin_batch<T: Targeted>(
             wave.world_mut().pending.push(pending);
         }
     }
-    if wave.is_heard(T::SIGNAL.channel()) {
+    if wave.is_heard(T::SIGNAL.channel()) && !action.is_unstoppable() {
         pending::offer_batch(wave, batch);
         if wave.is_interrupted() {
             return Ok(Some(batch));
@@ -121,7 +127,7 @@ pub(crate) fn land_all<T: Targeted>(
         if !pending.cancelled
             && wave.world().entity(pending.target).alive
             && action.can_act(wave, pending.source)
-            && (!wave.content().protects || is_unprotected(wave, &pending)?)
+            && (!wave.content().protects || action.is_unstoppable() || is_unprotected(wave, &pending)?)
         {
             wave.annotate(|_| GameEvent::Note(Note::Landing { action: place }));
             action.carry_out(wave, &pending, &mut totals)?;

@@ -53,7 +53,6 @@ impl World for BattleState {
         let host: Entity = eval.field(Field::Host);
         let running = eval.world().chain.links.last().filter(|link| link.host == host);
         host.is_none()
-            || eval.world().unit(entity).is_none()
             || permissions::may_aim_with(eval, host, running.map(|link| link.ability), entity).is_ok()
     }
 

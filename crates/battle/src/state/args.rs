@@ -177,10 +177,13 @@ args! {
         what: i64 = TOPIC_SLOT as WHAT,
         id: i64 = EXTRA_SLOT as ID,
     }
-    /// A unit is about to be picked as a target.
+    /// A unit or card is about to be picked as a target.
     Aiming {
         /// The ability that picks, or -1.
         ability: i64 = AMOUNT_SLOT as ABILITY,
+        /// Whether the question is for the nodes that guard cards too.
+        with_cards: bool = TOPIC_SLOT as WITH_CARDS,
+        subject: Entity = EXTRA_SLOT as SUBJECT,
     }
     /// A link has been aimed.
     AboutLink {

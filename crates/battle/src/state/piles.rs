@@ -195,7 +195,10 @@ impl super::BattleState {
         self.dice.shuffles.shuffle(&mut pile[..]);
         if self.turn.may_have_shown_cards {
             for card in pile.iter() {
-                self.entities[card.index()].mark = Mark::None;
+                let mark = &mut self.entities[card.index()].mark;
+                if *mark != Mark::FaceDown {
+                    *mark = Mark::None;
+                }
             }
         }
     }

@@ -253,6 +253,8 @@ impl Tables {
                 };
             }
             Definition::Encounter(encounter) => {
+                let player = Some(&encounter.player).filter(|id| !id.is_empty());
+                info.player = player.map(|id| self.graph(DefinitionKind::Unit, id));
                 info.sides = [self.units(&encounter.allies), self.units(&encounter.enemies)];
                 let picks = encounter.random_enemies.iter().map(|pick| RandomEnemies {
                     count: usize::try_from(pick.count).unwrap_or(0),

@@ -39,6 +39,8 @@ pub(crate) struct Info {
     pub(crate) deck: Vec<DeckEntry>,
     /// An encounter's.
     pub(crate) enemy_deck: Vec<DeckEntry>,
+    /// An encounter's, if it is not the rules' own.
+    pub(crate) player: Option<GraphId>,
     /// An encounter's allies and enemies.
     pub(crate) sides: [Vec<GraphId>; 2],
     /// An encounter's.

@@ -301,12 +301,6 @@ impl<'a, W: World> Build<'a, W> {
         Input::of(only)
     }
 
-    pub(crate) fn mark_secret(&mut self, output: &str, known_to: super::KnownTo) {
-        if let Some(pin) = self.pin(output, PortSort::Output) {
-            self.draft.secret_outputs.insert((pin.node, pin.port), known_to);
-        }
-    }
-
     pub(crate) fn mark_telling(&mut self, channel: Channel, topic: crate::Word) {
         self.draft.tells.insert(self.node, (channel, topic));
     }
@@ -394,7 +388,9 @@ impl<'a, W: World> Build<'a, W> {
         let origin = Origin { graph: self.draft.id, node: self.node as u32 };
         // An answer node starts no run, and has no exit.
         let start = if self.has_port(FLOW_OUT) { self.exit(FLOW_OUT) } else { Exit::STOP };
-        let code = EntryCode { origin, start, trigger, effort: self.effort(), args: args.collect() };
+        let known_to = self.draft.secret_entries.get(&self.node).copied();
+        let code =
+            EntryCode { origin, start, trigger, known_to, effort: self.effort(), args: args.collect() };
         self.program.entries.push(code);
     }
 
@@ -464,7 +460,7 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     /// Every look-up of a port by name comes through here, so none that fails goes unnoticed.
-    fn pin(&self, name: &str, sort: PortSort) -> Option<Pin> {
+    pub(super) fn pin(&self, name: &str, sort: PortSort) -> Option<Pin> {
         let shape = self.shape()?;
         let Some(port) = shape.find(name, |role| sort.admits(role)) else {
             self.compilation.note_undeclared(UndeclaredPort::new(&shape.decl.id, name, sort));

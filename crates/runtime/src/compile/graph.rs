@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::inline::Compilation;
+use super::looks::Marks;
 use super::{
     Build, EntryCode, EntryFilter, EntryId, Exit, Form, GraphCode, GraphId, Hearer, LoneRun, Op, Origin,
     Outline, Pc, Probe, Program, Reach, Slot, SlotKey, Trigger,
@@ -28,7 +29,9 @@ pub(super) struct GraphDraft<W: World> {
     /// The same for the only item of a list. It is none if there are more or fewer.
     pub(super) only_items: BTreeMap<Pin, Expr<W>>,
     /// The outputs that list hidden cards.
-    pub(super) secret_outputs: BTreeMap<(usize, usize), super::KnownTo>,
+    pub(super) secret_outputs: BTreeMap<Pin, super::KnownTo>,
+    /// By node: see [`EntryCode::known_to`].
+    pub(super) secret_entries: BTreeMap<usize, super::KnownTo>,
     /// By node: see [`Wiring::tells`](super::Wiring::tells).
     pub(super) tells: BTreeMap<usize, (super::Channel, Word)>,
     pub(super) slots: BTreeMap<SlotKey, (Slot, Type)>,
@@ -55,6 +58,7 @@ impl<W: World> GraphDraft<W> {
             first_items: BTreeMap::new(),
             only_items: BTreeMap::new(),
             secret_outputs: BTreeMap::new(),
+            secret_entries: BTreeMap::new(),
             tells: BTreeMap::new(),
             slots: BTreeMap::new(),
             wired: (0..nodes).flat_map(|node| checked.wired(node)).map(|(_, pin)| pin).collect(),
@@ -86,7 +90,7 @@ pub(super) fn compile<W: World>(
     scope: &Scope<'_>,
     checked: &Checked,
     program: &mut Program<W>,
-) {
+) -> Marks {
     let source = scope.source;
     let graph = source.graph;
     for port in &checked.undeclared {
@@ -118,7 +122,6 @@ pub(super) fn compile<W: World>(
     }
 
     program.fuse_loops(&draft);
-    program.note_looks(checked, &draft);
 
     let own_starts = source.own_variables.into_iter().flatten().filter_map(|(name, variable)| {
         Some((scope.schema.find_variable(name)?.0, program.constants.start_of(variable)))
@@ -155,6 +158,7 @@ pub(super) fn compile<W: World>(
         secrets: Default::default(),
     };
     program.graphs.push(code);
+    Marks { pcs: draft.pcs, secret_outputs: draft.secret_outputs }
 }
 
 pub(super) fn compile_node<W: World>(build: &mut Build<'_, W>) {

@@ -6,6 +6,7 @@ mod constants;
 mod fusion;
 mod graph;
 mod inline;
+mod looks;
 mod outline;
 mod program;
 mod secrets;
@@ -21,6 +22,7 @@ pub(crate) use build::CHARGED_COST;
 pub use build::{Build, Exit, Kept, Output};
 pub(crate) use constants::Constants;
 pub(crate) use fusion::Assignment;
+pub use looks::KnownTo;
 pub(crate) use outline::fnv;
 pub(crate) use outline::{Extent, Outline};
 pub(crate) use program::*;
@@ -28,7 +30,6 @@ pub use program::{GraphId, Program, VariableId};
 pub(crate) use secrets::{Secret, Source as SecretSource};
 pub(crate) use trial::undeclared_ports;
 pub use trigger::{Channel, Reach, Timing, Trigger};
-pub use wiring::KnownTo;
 pub(crate) use wiring::{Touches, Wiring};
 
 /// Why graphs could not be compiled.
@@ -69,10 +70,12 @@ impl<W: World> Program<W> {
         }
         let mut program = Self::empty(schema, content);
         let compilation = inline::Compilation::new(catalog, schema, sources);
+        let mut marks = Vec::new();
         for (source, checked) in sources {
             let scope = Scope { schema, source, entity_kinds: W::ENTITY_KINDS };
-            graph::compile(&compilation, &scope, checked, &mut program);
+            marks.push(graph::compile(&compilation, &scope, checked, &mut program));
         }
+        program.note_looks(sources, &marks);
         match compilation.into_undeclared_ports().pop_first() {
             Some(port) if catalog.is_strict => Err(CompileError::UndeclaredPort(port)),
             _ => Ok(program),

@@ -279,6 +279,8 @@ pub(crate) struct EntryCode<W: World> {
     pub(crate) origin: Origin,
     pub(crate) start: Exit,
     pub(crate) trigger: Trigger<W>,
+    /// If its running at all can tell of a hidden card.
+    pub(crate) known_to: Option<super::KnownTo>,
     /// Of computing its condition and value.
     pub(crate) effort: Effort,
     /// The types of the arguments that it shows.

@@ -26,7 +26,7 @@ pub(crate) enum Source {
     Roll,
     /// A secret only from the side that did not make this Choice.
     Answer(Pc),
-    /// A node that keeps, or goes by, something that it reads off hidden cards.
+    /// A node that keeps, or goes by, something that it reads off hidden cards. Or the whole run, if one sets it off.
     Look(KnownTo),
     /// The whole run, if it reads a variable, is given an input or hears an event that is secret.
     Hearsay,
@@ -40,7 +40,12 @@ impl<W: World> Program<W> {
             let mut secrets = Vec::new();
             for entry in code.entries.clone().map(EntryId) {
                 let Some(start) = self.entry(entry).start.target() else { continue };
-                secrets.push(self.secret(entry, Source::Hearsay, start, &self.nodes_from(start, None)));
+                let whole_run = self.nodes_from(start, None);
+                for source in
+                    self.entry(entry).known_to.map(Source::Look).into_iter().chain([Source::Hearsay])
+                {
+                    secrets.push(self.secret(entry, source, start, &whole_run));
+                }
                 let answer = |node| matches!(self.op(node), Op::Choice(_)).then_some(Source::Answer(node));
                 let roll = |node| (self.wiring(node).touches == Touches::Dice).then_some(Source::Roll);
                 secrets.extend(self.find_secrets(entry, start, answer));

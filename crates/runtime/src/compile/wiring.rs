@@ -1,8 +1,7 @@
 //! What is known of each op without running it, for the passes that look at a whole program.
 
-use super::graph::GraphDraft;
-use super::{Build, Channel, Exit, Program, Slot, SlotKey, VariableId};
-use crate::catalog::{Category, Control, NodeRole};
+use super::{Build, Channel, Exit, KnownTo, Slot, SlotKey, VariableId};
+use crate::catalog::{Category, Control};
 use crate::check::{Checked, Resolved, Scope};
 use crate::value::Word;
 use crate::world::World;
@@ -17,15 +16,6 @@ pub(crate) struct Wiring {
     pub(crate) tells: Option<(Channel, Word)>,
     /// The place in its graph of a value node whose work it does itself, where it can.
     pub(crate) fused_input: Option<u32>,
-}
-
-/// Who knows the cards that an output lists. The later is the more secret.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum KnownTo {
-    /// The side of the run's source.
-    Source,
-    /// No side that can be named before play.
-    Nobody,
 }
 
 /// What a step changes.
@@ -70,25 +60,6 @@ impl<W: World> Build<'_, W> {
                 Some(Touches::Nothing)
             }
             _ => None,
-        }
-    }
-}
-
-impl<W: World> Program<W> {
-    /// Follows each secret output through the value nodes to the ops that read it.
-    pub(super) fn note_looks(&mut self, checked: &Checked, draft: &GraphDraft<W>) {
-        let mut looks = vec![None; draft.pcs.len()];
-        let controls = (0..draft.pcs.len()).filter(|&node| draft.pcs[node].is_some());
-        for node in checked.value_order.iter().copied().chain(controls) {
-            let of_wires = checked.wired(node).map(|(_, from)| {
-                let own = draft.secret_outputs.get(&(from.node, from.port)).copied();
-                let is_computed = checked.role(from.node) == Some(NodeRole::Value);
-                own.max(looks[from.node].filter(|_| is_computed))
-            });
-            looks[node] = of_wires.max().flatten();
-            if let Some(op) = draft.pcs[node] {
-                self.wirings[op.0 as usize].looks = looks[node];
-            }
         }
     }
 }

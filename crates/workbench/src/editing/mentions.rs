@@ -107,6 +107,7 @@ impl Mentions<'_> {
                 let groups = encounter.random_enemies.iter_mut().flat_map(|pick| &mut pick.from);
                 self.ids(Unit, "enemies", &mut encounter.enemies);
                 self.ids(Unit, "random enemies", groups.flat_map(|group| &mut group.units));
+                self.ids(Unit, "player", [&mut encounter.player]);
                 self.ids(Unit, "allies", &mut encounter.allies);
                 self.keys(Card.as_str(), "deck", &mut encounter.deck);
                 self.keys(Card.as_str(), "enemy deck", &mut encounter.enemy_deck);
@@ -171,7 +172,7 @@ impl Mentions<'_> {
     fn in_lineup(&mut self, place: &str, lineup: &mut Lineup) {
         let cards = lineup.deck.iter_mut().chain(&mut lineup.enemy_deck).flatten();
         self.ids(Card, place, cards.map(|entry| &mut entry.0));
-        self.ids(Unit, place, lineup.enemies.iter_mut().chain(&mut lineup.allies));
+        self.ids(Unit, place, lineup.enemies.iter_mut().chain(&mut lineup.allies).chain(&mut lineup.player));
         self.ids(Status, place, lineup.statuses.iter_mut().map(|entry| &mut entry.0));
         self.ids(Encounter, place, &mut lineup.encounter);
         self.ids(Campaign, place, &mut lineup.campaign);

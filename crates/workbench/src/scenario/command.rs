@@ -241,6 +241,9 @@ impl fmt::Display for Lineup {
         if let Some(id) = &self.encounter {
             write!(f, " encounter={id}")?;
         }
+        if let Some(id) = &self.player {
+            write!(f, " player={id}")?;
+        }
         if !self.allies.is_empty() {
             write!(f, " allies={}", self.allies.join(","))?;
         }

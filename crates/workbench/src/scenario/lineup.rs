@@ -9,6 +9,8 @@ pub type Roster = Vec<(String, i64)>;
 pub struct Lineup {
     pub enemies: Vec<String>,
     pub allies: Vec<String>,
+    /// The unit that the player is.
+    pub player: Option<String>,
     pub encounter: Option<String>,
     /// A whole campaign, in place of one battle.
     pub campaign: Option<String>,
@@ -32,6 +34,9 @@ impl Lineup {
     /// The lineup's relics and potions join those that are carried in. All else that it gives takes their place.
     pub fn setup_carrying(&self, content: &Content, mut loadout: Loadout) -> Result<Setup, SetupError> {
         let mut setup = self.bare_setup(content)?;
+        if let Some(id) = &self.player {
+            setup.set_player(id)?;
+        }
         loadout.max_hp = self.max_hp.or(loadout.max_hp);
         loadout.potions.extend(self.potions.iter().map(|id| Carried::new(id)));
         for id in &self.relics {

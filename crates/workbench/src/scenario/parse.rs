@@ -11,7 +11,7 @@ use super::{Command, CommandError, Expectation, Lineup, Pick, Roster, ZoneRef};
 pub const HELP: &[(&str, &str)] = &[
     (
         "battle ENEMY… [deck=strike:5,defend] [seed=N]",
-        "Start a battle. Also: encounter= enemy_deck= allies= hp= max_hp= statuses= relics= potions=",
+        "Start a battle. Also: encounter= player= enemy_deck= allies= hp= max_hp= statuses= relics= potions=",
     ),
     ("stage ENEMY… [seed=N]", "Start in the first turn, with full energy and no cards"),
     ("next ENEMY… [seed=N]", "Start a battle with all that lasts from this one"),
@@ -254,6 +254,7 @@ impl Words<'_> {
                 Some(("enemy_deck", deck)) => lineup.enemy_deck = Some(parse_roster(deck)?),
                 Some(("seed", seed)) => lineup.seed = number(seed)?,
                 Some(("encounter", id)) => lineup.encounter = Some(id.to_owned()),
+                Some(("player", id)) => lineup.player = Some(id.to_owned()),
                 Some(("allies", allies)) => lineup.allies = parse_units(allies)?,
                 Some(("hp", hp)) => lineup.hp = Some(number(hp)?),
                 Some(("max_hp", max_hp)) => lineup.max_hp = Some(number(max_hp)?),
@@ -268,6 +269,7 @@ impl Words<'_> {
                             "enemy_deck",
                             "seed",
                             "encounter",
+                            "player",
                             "allies",
                             "hp",
                             "max_hp",
@@ -452,7 +454,7 @@ mod tests {
     #[test]
     fn commands_print_as_they_are_typed() {
         for line in [
-            "battle a b encounter=e allies=c,d deck=strike:5,defend+ hp=3 statuses=weak:-2 seed=7",
+            "battle a b encounter=e player=p allies=c,d deck=strike:5,defend+ hp=3 statuses=weak:-2 seed=7",
             "campaign road max_hp=90 relics=a,b potions=c seed=2",
             "next a",
             "use tonic@2 enemy1",

@@ -103,6 +103,13 @@ fn guessing_games() -> Vec<String> {
     let keep = r#""keep": (kind: "set_var", set: {"name": "coin", "value": 1}), "coin": (kind: "get_var", set: {"name": "coin"}),"#;
     let event = r#""tell": (kind: "emit_event", set: {"event": "toss"}), "heard": (kind: "on_event", set: {"event": "toss"}),"#;
     let telling = r#"("roll.out", "tell.in"), ("roll.value", "tell.value")"#;
+    let make = |zone| {
+        format!(
+            r#"{keep} "make": (kind: "create_cards", set: {{"cards": ["one", "two"], "to": "{zone}", "spot": "random"}}),
+            "cost": (kind: "stat", set: {{"stat": "cost"}}),"#
+        )
+    };
+    let theirs = r#""foes": (kind: "units"),"#;
     vec![
         card("result", "", roll, r#"("play.out", "roll.in"), ("roll.out", "ask.in")"#, "roll.value"),
         card("pick", "", r#""pick": (kind: "pick", set: {"list": [1, 2]}),"#, r#"("play.out", "pick.in"), ("pick.out", "ask.in")"#, "pick.item"),
@@ -153,12 +160,44 @@ fn guessing_games() -> Vec<String> {
         card(
             "looked",
             variable,
-            &format!(
-                r#"{keep} "make": (kind: "create_cards", set: {{"cards": ["one", "two"], "to": "deck", "spot": "random"}}),
-                "deck": (kind: "cards_in", set: {{"zone": "deck"}}), "top": (kind: "item_at"), "cost": (kind: "stat", set: {{"stat": "cost"}}),"#
-            ),
+            &format!(r#"{} "deck": (kind: "cards_in", set: {{"zone": "deck"}}), "top": (kind: "item_at"),"#, make("deck")),
             r#"("play.out", "make.in"), ("make.out", "keep.in"), ("keep.out", "ask.in"),
                 ("deck.cards", "top.list"), ("top.item", "cost.of"), ("cost.value", "keep.value")"#,
+            "coin.value",
+        ),
+        card(
+            "looked_in_function",
+            variable,
+            &format!(r#"{} "top": (kind: "call", set: {{"function": "outer"}}),"#, make("deck")),
+            r#"("play.out", "make.in"), ("make.out", "keep.in"), ("keep.out", "ask.in"), ("top.card", "cost.of"), ("cost.value", "keep.value")"#,
+            "coin.value",
+        ),
+        r#"Function(format: 1, id: "outer", pure: true, outputs: {"card": Entity("card")}, graph: (
+            nodes: {"inner": (kind: "call", set: {"function": "inner"}), "back": (kind: "return")}, wires: [("inner.card", "back.card")]))"#
+            .to_owned(),
+        r#"Function(format: 1, id: "inner", pure: true, outputs: {"card": Entity("card")}, graph: (
+            nodes: {"deck": (kind: "cards_in", set: {"zone": "deck"}), "top": (kind: "item_at"), "back": (kind: "return")},
+            wires: [("deck.cards", "top.list"), ("top.item", "back.card")]))"#
+            .to_owned(),
+        card(
+            "face_down",
+            variable,
+            &format!(
+                r#"{} {theirs} "hide": (kind: "turn_face_down"), "mix": (kind: "shuffle", set: {{"zone": "field"}}),
+                "field": (kind: "cards_in", set: {{"zone": "field"}}), "top": (kind: "item_at"),"#,
+                make("field")
+            ),
+            r#"("play.out", "make.in"), ("foes.leader", "make.owner"), ("make.out", "hide.in"), ("make.created", "hide.cards"),
+                ("hide.out", "mix.in"), ("foes.units", "mix.units"), ("mix.out", "keep.in"), ("keep.out", "ask.in"),
+                ("foes.units", "field.of"), ("field.cards", "top.list"), ("top.item", "cost.of"), ("cost.value", "keep.value")"#,
+            "coin.value",
+        ),
+        card(
+            "overheard",
+            variable,
+            &format!(r#"{} {theirs} "draw": (kind: "draw"), "drawn": (kind: "on_drawn", set: {{"whose": "enemy"}}),"#, make("deck")),
+            r#"("play.out", "make.in"), ("foes.leader", "make.owner"), ("make.out", "draw.in"), ("foes.units", "draw.units"), ("draw.out", "ask.in"),
+                ("drawn.out", "keep.in"), ("drawn.card", "cost.of"), ("cost.value", "keep.value")"#,
             "coin.value",
         ),
         r#"Card(format: 1, id: "one", cost: 1, graph: ())"#.to_owned(),
@@ -201,6 +240,9 @@ fn a_held_roll_does_not_change_its_move() {
         "told",
         "told_earlier",
         "looked",
+        "looked_in_function",
+        "face_down",
+        "overheard",
         "twin_questions",
     ] {
         let mut guesses = BTreeSet::new();

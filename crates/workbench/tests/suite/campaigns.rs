@@ -130,3 +130,30 @@ fn a_simulated_campaign_opens_in_the_debugger() {
         assert_eq!(history.battle().unwrap().save(), battle.save());
     }
 }
+
+#[test]
+fn an_encounter_names_its_player_unless_a_campaign_brings_one() {
+    let definitions = r#"
+        Unit(format: 1, id: "giant", hp: 200, own_variables: {"scars": 0}, lasting: ["scars"], graph: ()),
+        Unit(format: 1, id: "imp", hp: 5, graph: ()),
+        Encounter(format: 1, id: "yard", player: "imp", enemies: ["dummy"]),
+        Campaign(format: 1, id: "drill", graph: (
+            nodes: {"start": (kind: "when_campaign_begins"), "fight": (kind: "fight", set: {"encounter": ["yard"]})},
+            wires: [("start.out", "fight.in")],
+        ))"#;
+    let content = Content::from_bundle(&crate::bundle_of(&[definitions.to_owned()])).unwrap();
+    let started = |setup: &Setup| {
+        let mut battle = Battle::start(setup, 0).unwrap();
+        battle.run_unwatched();
+        battle
+    };
+    let player_of = |battle: &Battle| battle.unit(battle.player()).unwrap().id().to_owned();
+    assert_eq!(player_of(&started(&Setup::encounter(&content, "yard").unwrap())), "imp");
+
+    let loadout: Loadout = serde_json::from_str(r#"{"variables": {"scars": 2}}"#).unwrap();
+    let mut setup = Setup::campaign(&content, "drill").unwrap();
+    let fight = started(setup.set_player("giant").unwrap().carry(&loadout).unwrap());
+    assert_eq!(fight.campaign().unwrap().encounter, Some("yard"));
+    assert_eq!(player_of(&fight), "giant");
+    assert_eq!(fight.carry_over().unwrap().variables, loadout.variables);
+}

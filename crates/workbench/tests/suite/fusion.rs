@@ -109,8 +109,8 @@ fn with_inputs(is_fused: bool, dice: &mut Dice) -> Content {
             wires: [("came.out", "guard.in")],
         ))"#
     );
-    let plain = r#"Card(format: 1, id: "plain")"#.to_owned();
-    let red = r#"Card(format: 1, id: "red", tags: ["red"])"#.to_owned();
+    let plain = r#"Card(format: 1, id: "plain", graph: ())"#.to_owned();
+    let red = r#"Card(format: 1, id: "red", tags: ["red"], graph: ())"#.to_owned();
     Content::from_bundle(&crate::bundle_of(&[act, blue, plain, red]))
         .unwrap_or_else(|error| panic!("{error}"))
 }
@@ -172,7 +172,7 @@ fn a_result_with_no_wire_is_not_saved() {
     let card = r#"Card(format: 1, id: "act", target: Enemy, graph: (
         nodes: {
             "play": (kind: "on_play"), "hit": (kind: "damage", set: {"amount": 3}),
-            "wait": (kind: "timer"), "guard": (kind: "gain_block"),
+            "wait": (kind: "wait"), "guard": (kind: "gain_block"),
         },
         wires: [("play.out", "hit.in"), ("hit.out", "wait.in"), ("wait.out", "guard.in"), ("hit.blocked", "guard.amount")],
     ))"#;

@@ -6,10 +6,10 @@ use super::code::{AbilityCode, Among, CostCode, Payment, Playing, Resource, Spen
 use super::matching::{MOST_WANTS, Want};
 use super::paid_moves::PaidMoves;
 use super::paid_stacks::{gain_stacks, spend_stacks, suppose_spent};
+use super::sharing::{Share, Sharing};
 use super::{causes, matching};
 use crate::definition::{Cost, DefinitionKind, Ruling};
 use crate::rules::{Eval, Wave, deaths, grants, moving, permissions, playing, protection, stats};
-use crate::state::signal::Signal;
 use crate::state::{BattleState, Link, Pick, Property};
 use crate::tables::names::{DISCARD, ENERGY, HP};
 
@@ -32,6 +32,13 @@ struct Due {
     of: Entity,
     resource: Resource,
     amount: i64,
+}
+
+impl Due {
+    /// What a cost gives, as an amount below 0, is kept apart, since it cannot pay for what another takes.
+    fn is_like(&self, of: Entity, resource: Resource, amount: i64) -> bool {
+        self.of == of && self.resource == resource && (self.amount < 0) == (amount < 0)
+    }
 }
 
 /// So many of these must be found, and none may serve twice.
@@ -77,6 +84,15 @@ pub(crate) enum NextPick {
 
 /// What playing its card through an ability costs, besides the ability's cost nodes.
 pub(super) fn own_cost(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Cost {
+    match price(eval, code, card) {
+        Cost::Energy(_) if code.has_price_node => Cost::Energy(0),
+        price => price,
+    }
+}
+
+/// The card's cost, with its modifiers, as the ability plays it.
+#[inline(always)]
+pub(crate) fn price(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Cost {
     match code.playing(eval, card) {
         Playing::Free => Cost::Energy(0),
         Playing::FromZero => Cost::Energy(stats::cost_from(eval, card, 0)),
@@ -94,11 +110,7 @@ pub(crate) fn legal_targets(eval: &mut Eval<'_>, code: &AbilityCode, host: Entit
 
 #[inline(always)]
 pub(super) fn can_target(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, target: Entity) -> bool {
-    let state = eval.world();
-    state.entity(target).alive
-        && (!eval.is_heard(Signal::ForbidTarget.channel())
-            || state.unit(target).is_none()
-            || permissions::may_aim_with(eval, host, Some(code.id), target).is_ok())
+    eval.world().entity(target).alive && permissions::may_aim_with(eval, host, Some(code.id), target).is_ok()
 }
 
 /// Whether an ability whose candidates depend on a cost would have enough, once these have paid for it.
@@ -160,23 +172,36 @@ impl Bill {
         self.keep_costs_apart();
     }
 
-    /// These take what the others have left. What nothing can make up is owed in the first stat.
+    /// These share what the others have left. What nothing can make up is owed in the first stat.
     #[cold]
     fn add_costs_with_fallbacks(&mut self, eval: &mut Eval<'_>, code: &AbilityCode) {
-        for (cost, is_owed) in code.costs.iter().zip(&code.cost_conditions) {
-            let CostCode::Amount { of, resource, amount, fallbacks, .. } = cost else { continue };
-            if fallbacks.is_empty() || !eval.get(is_owed) {
-                continue;
+        eval.reusing(|eval, (sharing, sources): &mut (Sharing, Vec<(Entity, Resource)>)| {
+            sharing.shares.clear();
+            sharing.stocks.clear();
+            sources.clear();
+            for (place, (cost, is_owed)) in code.costs.iter().zip(&code.cost_conditions).enumerate() {
+                let CostCode::Amount { of, resource, amount, fallbacks, .. } = cost else { continue };
+                if fallbacks.is_empty() || !eval.get(is_owed) {
+                    continue;
+                }
+                let payer = eval.get(of);
+                for source in std::iter::once(*resource).chain(fallbacks.iter().copied().map(Resource::Stat))
+                {
+                    let stock = sources.iter().position(|&it| it == (payer, source)).unwrap_or(sources.len());
+                    if stock == sources.len() {
+                        sources.push((payer, source));
+                        sharing.stocks.push(self.spare(eval, payer, source));
+                    }
+                    sharing.shares.push(Share { cost: place, stock, amount: 0 });
+                }
+                let lacking = sharing.fill(place, eval.get(amount).max(0));
+                self.add(payer, *resource, lacking);
             }
-            let payer = eval.get(of);
-            let mut left = eval.get(amount).max(0);
-            for source in std::iter::once(*resource).chain(fallbacks.iter().copied().map(Resource::Stat)) {
-                let part = self.spare(eval, payer, source).clamp(0, left);
-                self.add(payer, source, part);
-                left -= part;
+            for share in &sharing.shares {
+                let (payer, source) = sources[share.stock];
+                self.add(payer, source, share.amount);
             }
-            self.add(payer, *resource, left);
-        }
+        });
     }
 
     pub(super) fn add_targets(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
@@ -302,14 +327,15 @@ impl Bill {
     }
 
     pub(crate) fn energy_from(&self, unit: Entity) -> i64 {
-        self.amounts
-            .iter()
-            .find(|due| due.of == unit && due.resource == Resource::Stat(ENERGY))
-            .map_or(0, |due| due.amount)
+        self.owed(unit, Resource::Stat(ENERGY))
+    }
+
+    fn owed(&self, of: Entity, resource: Resource) -> i64 {
+        self.amounts.iter().find(|due| due.is_like(of, resource, 0)).map_or(0, |due| due.amount)
     }
 
     fn add(&mut self, of: Entity, resource: Resource, amount: i64) {
-        match self.amounts.iter_mut().find(|due| due.of == of && due.resource == resource) {
+        match self.amounts.iter_mut().find(|due| due.is_like(of, resource, amount)) {
             Some(known) => known.amount = known.amount.saturating_add(amount),
             None => self.amounts.push(Due { of, resource, amount }),
         }
@@ -317,8 +343,7 @@ impl Bill {
 
     /// What is left of a resource once this bill is paid.
     pub(super) fn spare(&self, eval: &Eval<'_>, of: Entity, resource: Resource) -> i64 {
-        let due = self.amounts.iter().find(|due| due.of == of && due.resource == resource);
-        stock(eval, of, resource, self.can_kill).saturating_sub(due.map_or(0, |due| due.amount))
+        stock(eval, of, resource, self.can_kill).saturating_sub(self.owed(of, resource))
     }
 
     pub(crate) fn is_payable(&self, eval: &mut Eval<'_>) -> bool {

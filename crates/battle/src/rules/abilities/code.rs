@@ -48,6 +48,8 @@ pub(crate) struct AbilityCode {
     pub(crate) limit: Option<UseLimit>,
     pub(crate) condition: Input<bool>,
     pub(crate) costs: Vec<CostCode>,
+    /// Whether one of them pays the card's own cost, which then takes no energy.
+    pub(crate) has_price_node: bool,
     /// For each cost, whether it is owed.
     pub(crate) cost_conditions: Vec<Input<bool>>,
     pub(crate) aim: Option<Aim>,

@@ -120,8 +120,9 @@ fn judge_activation(
 fn may_play(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Result<(), Denial> {
     let state = eval.world();
     match code.playing(eval, card) {
-        Playing::No | Playing::Paying => return permissions::check_card(eval, card, false),
+        Playing::No | Playing::Paying => return permissions::check_card(eval, card, code.has_price_node),
         Playing::Free => {}
+        Playing::FromZero if code.has_price_node => {}
         Playing::FromZero => {
             let cost = stats::cost_from(eval, card, 0);
             let have = state.unit(state.unit_of(card)).map_or(0, |unit| unit.energy);

@@ -215,3 +215,16 @@ fn what_happens_at_a_battles_start_counts() {
     let (_, finds) = finds(&[at_start("spark", &energy(1)), card("doom", 4, &[&hit(100)])]);
     assert_eq!(Vec::from_iter(finds.iter().map(Find::title)), ["First-turn kill: doom, spark"]);
 }
+
+#[test]
+fn a_loop_that_needs_a_wounded_player_is_found() {
+    let desperate = format!(
+        r#"Card(format: 1, id: "desperate", graph: (nodes: {{
+            "play": (kind: "on_play"), "hp": (kind: "stat"), "low": (kind: "compare", set: {{"op": "<", "b": 30}}),
+            "if": (kind: "gate"), "back": ({BACK}),
+        }}, wires: [("play.out", "if.in"), ("hp.value", "low.a"), ("low.result", "if.allow"), ("if.out", "back.in")]))"#
+    );
+    let (content, finds) = finds(&[desperate]);
+    assert_eq!(Vec::from_iter(finds.iter().map(Find::title)), ["Endless loop: desperate"]);
+    super::assert_passes(&content, &finds[0].scenario);
+}

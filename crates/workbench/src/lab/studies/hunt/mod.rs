@@ -161,22 +161,33 @@ impl Hunt {
         };
         let on_dummy = against_dummy(Lineup { seed: self.opponent.seed, ..Lineup::default() });
         let mut explorer = Explorer::default();
-        let mut look = |lineup: &Lineup, quarry, energy| {
-            let (battle, mut commands) = stage.begin(&self.content, lineup, quarry, energy)?;
+        let mut look = |lineup: &Lineup, quarry, start| {
+            let (battle, mut commands) = stage.begin(&self.content, lineup, quarry, start)?;
             let (flaw, moves) = explorer.look(&battle, quarry)?;
             commands.extend(moves);
             Some((flaw, commands))
         };
-        let (flaw, commands) = match look(&on_dummy, Quarry::Loops, Some(AMPLE_ENERGY)) {
+        let (flaw, commands) = match look(&on_dummy, Quarry::Loops, Start::Rich) {
             // The scenario is shorter if the player's own energy will do.
-            Some(found) => look(&on_dummy, Quarry::Loops, None).unwrap_or(found),
-            None => look(&self.opponent, Quarry::Kills, None)?,
+            Some(found) => look(&on_dummy, Quarry::Loops, Start::Plain).unwrap_or(found),
+            None => look(&self.opponent, Quarry::Kills, Start::Plain)
+                .or_else(|| look(&on_dummy, Quarry::Loops, Start::RichAndWounded))?,
         };
         let names = pieces.iter().map(|piece| format!("{}{}", piece.name, mark(piece))).collect();
         let mut find = Find { flaw, ids: pieces.iter().map(id).collect(), names, scenario: String::new() };
         find.scenario = comment(&find.title()) + &lines(&commands);
         Some(find)
     }
+}
+
+/// How the player begins.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Start {
+    Plain,
+    /// With ample energy.
+    Rich,
+    /// And with a quarter of their HP, for cards that ask about that.
+    RichAndWounded,
 }
 
 /// A first turn with some cards in hand, and nothing in any pile.
@@ -192,7 +203,7 @@ impl Stage {
         content: &Content,
         lineup: &Lineup,
         quarry: Quarry,
-        energy: Option<i64>,
+        start: Start,
     ) -> Option<(Battle, Vec<Command>)> {
         let lineup = Lineup { relics: self.relics.clone(), ..lineup.clone() };
         let mut session = Session::new(content.clone());
@@ -203,7 +214,9 @@ impl Stage {
             commands[0] = Command::Stage(lineup);
             session.execute(&commands[0]).ok()?;
         }
-        for change in self.changes(quarry, energy) {
+        let battle = session.battle()?;
+        let hp = battle.unit(battle.player())?.hp();
+        for change in self.changes(quarry, start, hp) {
             // A relic may have killed the dummy already, and the battle then shows that.
             if session.execute(&change).is_ok() {
                 commands.push(change);
@@ -212,7 +225,7 @@ impl Stage {
         Some((session.battle()?.clone(), commands))
     }
 
-    fn changes(&self, quarry: Quarry, energy: Option<i64>) -> Vec<Command> {
+    fn changes(&self, quarry: Quarry, start: Start, hp: i64) -> Vec<Command> {
         let set = |unit, stat: &str, value| Command::Set {
             subject: Pick::named(unit),
             stat: stat.to_owned(),
@@ -226,7 +239,12 @@ impl Stage {
         if quarry == Quarry::Loops {
             commands.push(set("enemy1", "hp", ENDLESS_HP));
         }
-        commands.extend(energy.map(|energy| set("player", "energy", energy)));
+        if start != Start::Plain {
+            commands.push(set("player", "energy", AMPLE_ENERGY));
+        }
+        if start == Start::RichAndWounded {
+            commands.push(set("player", "hp", (hp / 4).max(1)));
+        }
         commands
     }
 }

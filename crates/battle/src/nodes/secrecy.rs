@@ -1,0 +1,66 @@
+//! Marks the places where a graph can learn of a hidden card, so that a bot can forget what follows from them.
+
+use cardwave_runtime::tooling::secrets::{self, KnownTo};
+use cardwave_runtime::{Channel, Name};
+
+use super::Build;
+use crate::definition::Visibility;
+use crate::state::signal::Signal;
+use crate::tables::names::HAND;
+
+/// Who knows the cards in a zone, unless everyone does. `None` is any zone.
+fn who_knows(node: &Build<'_>, zone: Option<Name>, is_own: bool) -> Option<KnownTo> {
+    let rulebook = node.content();
+    match zone.and_then(|zone| rulebook.zones.get(zone.index())).map(|zone| zone.seen_by) {
+        Some(Visibility::Everyone) if !rulebook.conceals => None,
+        Some(Visibility::Everyone | Visibility::Owner) if is_own => Some(KnownTo::Source),
+        _ => Some(KnownTo::Nobody),
+    }
+}
+
+/// For outputs that tell of the cards in a zone of the units on the input `owners`.
+pub(super) fn mark_zone_outputs(node: &mut Build<'_>, ports: &[&str], zone: Option<Name>, owners: &str) {
+    if let Some(known_to) = who_knows(node, zone, !node.is_given(owners)) {
+        for port in ports {
+            secrets::mark_output(node, port, known_to);
+        }
+    }
+}
+
+/// For outputs that give cards which are in plain sight, unless they are face down or were played secretly.
+pub(super) fn mark_open_outputs(node: &mut Build<'_>, ports: &[&str]) {
+    for port in ports {
+        if node.content().conceals {
+            secrets::mark_output(node, port, KnownTo::Nobody);
+        }
+    }
+}
+
+/// What a trigger hears of.
+pub(super) struct Heard<'a> {
+    pub(super) channel: Channel,
+    /// The zone that its event is limited to.
+    pub(super) zone: Option<Name>,
+    /// Whether the event must be of its own side.
+    pub(super) is_own: bool,
+    pub(super) active_in: &'a [Name],
+}
+
+/// A run tells of the card that its event is about, and that its own card lies where it is active.
+pub(super) fn mark_trigger(node: &mut Build<'_>, heard: &Heard<'_>) {
+    let is_any_of = |signals: &[Signal]| signals.iter().any(|signal| signal.channel() == heard.channel);
+    let of_event = if is_any_of(&[Signal::Drawn]) {
+        who_knows(node, Some(HAND), heard.is_own)
+    } else if is_any_of(&[Signal::ZoneEntered, Signal::ZoneLeft, Signal::BeforeMove]) {
+        // A player sees their own cards move, even to and from a deck.
+        who_knows(node, heard.zone, heard.is_own).map(|it| if heard.is_own { KnownTo::Source } else { it })
+    } else if is_any_of(&[Signal::CardPlayed, Signal::CardFinished, Signal::Activate, Signal::Targeted]) {
+        node.content().conceals.then_some(if heard.is_own { KnownTo::Source } else { KnownTo::Nobody })
+    } else {
+        None
+    };
+    let of_host = heard.active_in.iter().filter_map(|&zone| who_knows(node, Some(zone), true)).max();
+    if let Some(known_to) = of_event.max(of_host) {
+        secrets::mark_entry(node, known_to);
+    }
+}

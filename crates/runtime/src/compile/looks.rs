@@ -1,0 +1,89 @@
+//! Which ops go by hidden cards. The nodes mark where those come in, and this follows them through wires and pure functions.
+
+use std::collections::BTreeMap;
+
+use super::{Build, Pc, Program};
+use crate::catalog::{NodeRole, PortSort};
+use crate::check::{Checked, FUNCTION, Pin, Source};
+use crate::world::World;
+
+/// Who knows some cards. The later is the more secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum KnownTo {
+    /// The side of the run's source.
+    Source,
+    /// No side that can be named before play.
+    Nobody,
+}
+
+/// What is kept of one graph until all have been compiled.
+pub(super) struct Marks {
+    /// By node.
+    pub(super) pcs: Vec<Option<Pc>>,
+    pub(super) secret_outputs: BTreeMap<Pin, KnownTo>,
+}
+
+impl<W: World> Build<'_, W> {
+    pub(crate) fn mark_secret(&mut self, output: &str, known_to: KnownTo) {
+        if let Some(pin) = self.pin(output, PortSort::Output).filter(|pin| self.draft.wired.contains(pin)) {
+            self.draft.secret_outputs.insert(pin, known_to);
+        }
+    }
+
+    pub(crate) fn mark_secret_entry(&mut self, known_to: KnownTo) {
+        self.draft.secret_entries.insert(self.node, known_to);
+    }
+}
+
+impl<W: World> Program<W> {
+    pub(super) fn note_looks(&mut self, sources: &[(Source<'_>, Checked)], marks: &[Marks]) {
+        let of_functions = looks_of_functions(sources, marks);
+        for ((source, checked), Marks { pcs, secret_outputs }) in sources.iter().zip(marks) {
+            let mut looks = vec![None; pcs.len()];
+            let controls = (0..pcs.len()).filter(|&node| pcs[node].is_some());
+            for node in checked.value_order.iter().copied().chain(controls) {
+                let of_wires = checked.wired(node).map(|(_, from)| {
+                    let is_computed = checked.role(from.node) == Some(NodeRole::Value);
+                    secret_outputs.get(&from).copied().max(looks[from.node].filter(|_| is_computed))
+                });
+                let of_callee =
+                    pure_callee(source, checked, node).and_then(|callee| of_functions.get(callee));
+                looks[node] = of_wires.max().flatten().max(of_callee.copied());
+                if let Some(op) = pcs[node] {
+                    self.wirings[op.0 as usize].looks = looks[node];
+                }
+            }
+        }
+    }
+}
+
+/// The functions that look at hidden cards, or that call a pure one which does.
+fn looks_of_functions<'a>(
+    sources: &'a [(Source<'a>, Checked)],
+    marks: &[Marks],
+) -> BTreeMap<&'a str, KnownTo> {
+    let mut callers = BTreeMap::<_, Vec<_>>::new();
+    let mut open = Vec::new();
+    for ((source, checked), marks) in sources.iter().zip(marks) {
+        if source.kind != FUNCTION {
+            continue;
+        }
+        open.extend(marks.secret_outputs.values().max().map(|&known_to| (source.id, known_to)));
+        for callee in checked.value_order.iter().filter_map(|&node| pure_callee(source, checked, node)) {
+            callers.entry(callee).or_default().push(source.id);
+        }
+    }
+    let mut found = BTreeMap::new();
+    while let Some((function, known_to)) = open.pop() {
+        if found.get(function) < Some(&known_to) {
+            found.insert(function, known_to);
+            open.extend(callers.get(function).into_iter().flatten().map(|&caller| (caller, known_to)));
+        }
+    }
+    found
+}
+
+fn pure_callee<'a>(source: &Source<'a>, checked: &Checked, node: usize) -> Option<&'a str> {
+    let callee = checked.shape(node)?.meaning.callee_of(&source.graph.nodes[node])?;
+    (checked.role(node) == Some(NodeRole::Value)).then_some(callee)
+}

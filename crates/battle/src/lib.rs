@@ -67,7 +67,7 @@ pub mod authoring {
         Bundle, Campaign, Card, Catalogue, Crop, DeathOrder, Deaths, DecayTime, Deck, Definition, Earlier,
         Encounter, EnemyGroup, EnemyPick, EntityFields, FORMAT, FieldValues, FormerNames, Function, Move,
         Number, Potion, Preset, Project, Relic, Retired, Role, Rules, Ruling, SettingHelp, Stacking, Stats,
-        Status, Unit, Visibility, Zone, note_rename,
+        Status, TurnOf, Unit, Visibility, Zone, note_rename,
     };
     pub use crate::nodes::categories::{InferredCategory, inferred_categories};
     pub use crate::nodes::{catalog, marks};

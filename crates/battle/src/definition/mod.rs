@@ -136,7 +136,7 @@ pub use project::{Deaths, Project};
 pub(crate) use rules::{DEFAULT_RULES, extended_rules, rules_in_force};
 pub use rules::{Rules, Visibility, Zone};
 pub use rulings::{DeathOrder, Preset, Ruling, SettingHelp};
-pub use status::{DecayTime, Stacking, Status};
+pub use status::{DecayTime, Stacking, Status, TurnOf};
 pub use unit::{Look, Move, Unit};
 
 /// The version of the project and bundle formats that this build writes, and the newest that it reads.

@@ -87,6 +87,9 @@ explained! {
         LinksEndBeforeDeaths: "A link ends before deaths",
             "A link leaves the chain, and its card is put away, before the deaths that it caused are settled.",
             "A creature that grows with the discard pile is saved by the very card that wounded it.";
+        DeathsWaitForTriggers: "Deaths wait for triggers",
+            "Deaths that wait for the end of the effect also wait for every triggered ability that is due.",
+            "One trigger deals lethal damage and the next gives +1 HP, so the creature lives.";
         CardsWaitForTheChain: "Played cards wait for the chain",
             "A played card is discarded only once its whole chain has resolved.",
             "The first link cannot fetch back a card that was played in response to it.";
@@ -171,6 +174,7 @@ impl Preset {
                     TiesAreDraws,
                     TriggersOneAtATime,
                     TriggersGoByAge,
+                    DeathsWaitForTriggers,
                     FullHandsOverflow,
                     NewObjects,
                     DrawnCardsStayTheSame,

@@ -23,6 +23,9 @@ definition! {
         /// When it goes altogether.
         #[serde(default)]
         expires: Option<DecayTime> = None,
+        /// Whose turns it decays and expires in, if not everyone's.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        in_turn_of: Option<TurnOf> = None,
         /// Skips its first decay if an enemy put it on a player who had none.
         #[serde(default)]
         grace: bool = false,
@@ -46,6 +49,7 @@ impl Status {
         out.optional("negative", &self.negative);
         out.optional("decays", &self.decays);
         out.optional("expires", &self.expires);
+        out.optional("in_turn_of", &self.in_turn_of);
         out.optional("grace", &self.grace);
         out.optional("tags", &self.tags);
     }
@@ -75,4 +79,12 @@ pub enum DecayTime {
     RoundEnd,
     /// An ability that counts as a battle has left the chain.
     AttackEnd,
+}
+
+/// A side, as a status's holder sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum TurnOf {
+    Holder,
+    Opponent,
 }

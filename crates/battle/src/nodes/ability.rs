@@ -4,6 +4,8 @@ use cardwave_runtime::{
     Category, Class, Control, EntryPoint, Field, List, Name, NodeDecl, Reach, SetTest, Trigger, Type,
 };
 
+use cardwave_runtime::graph::Wire;
+
 use super::ability_requests::AbilityNode;
 use super::wiring::Wiring;
 use super::{Build, Node, TAG, ZONE, categories, costs, marks};
@@ -108,9 +110,11 @@ fn ability() -> Node {
     .advanced()
     .options::<Playing>(
         "plays_card",
-        "After On Activate or a trigger: whether this plays its card from where it lies, as for a trap. \
-         `from_zero` waives the card's cost, but not what Modify Cost adds.",
+        "After On Activate or a trigger: whether this plays its card from where it lies, as for a trap.",
     )
+    .advanced()
+    .setting("price", Type::Int, "Playing its card this way costs this, before Modify Cost.")
+    .unwired("the card's cost")
     .advanced()
     .setting("ends_in", ZONE, "Where playing it puts its card, even if it is negated.")
     .unwired("as usual")
@@ -195,6 +199,7 @@ fn compile(node: &mut Build<'_>) {
         }),
         keyword: keyword_of(node, &wiring, id),
         plays: node.option("plays_card"),
+        price: node.is_given("price").then(|| node.setting("price")),
         ends_in: node.is_given("ends_in").then(|| node.setting("ends_in")),
         is_immediate: node.setting("at_once") || node.setting("secretly"),
         is_unanswerable: node.setting("at_once"),
@@ -240,6 +245,7 @@ fn compile(node: &mut Build<'_>) {
         has_short_bill: false,
         requires: node.input("requires"),
         categories: categories_of(node, &wiring, id),
+        sources: sources_of(node, &wiring, id),
     };
     code.has_short_bill = short_bill::suits(&code);
     if code.can_miss_timing {
@@ -285,6 +291,30 @@ fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Na
         let amount = node.input("amount");
         found.retain(|(category, _)| !is_stated && stated.contains(category));
         found.extend(stated.into_iter().map(|category| (category, amount.clone())));
+    }
+    found
+}
+
+/// The zones are those of a Draw, and of each Cards In that feeds a node.
+fn sources_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Name, Name)> {
+    let mut found = Vec::new();
+    for part in wiring.downstream(wiring.next(id, "operation")) {
+        let Some((category, _)) = categories::of_node(wiring, part) else { continue };
+        let category = node.name(CATEGORY, category);
+        let gives_cards = |wire: &&Wire| matches!(&*wire.to.port, "cards" | "stands_for" | "targets");
+        let feeding = wiring
+            .wires_into(part)
+            .filter(gives_cards)
+            .flat_map(|wire| wiring.upstream(part, &wire.to.port, |_| false));
+        for source in feeding.chain([part]) {
+            let port = match wiring.decl(source).map(|decl| &decl.meaning) {
+                Some(meaning) if meaning.is_marked(marks::LISTS_ZONE) => "zone",
+                Some(meaning) if meaning.is_marked(marks::DRAWS) => "from",
+                _ => continue,
+            };
+            let zone = node.visit(source, |source| source.input::<Name>(port).as_constant());
+            found.extend(zone.flatten().map(|zone| (category, zone)));
+        }
     }
     found
 }

@@ -157,10 +157,13 @@ fn move_cards() -> Node {
             "With the spot `top`: the first card ends on top, and not the last.",
         )
         .advanced()
+        .setting("unstoppable", Type::Bool, "Protect has no say, as when a player is made to move them.")
+        .advanced()
         .output("moved", CARD.list(), "The cards that really moved.")
         .compiled(|node| {
             let cards = super::cards_or_own(node);
-            let cards = unprotected(node, cards, Harm::Moves);
+            let cards =
+                if node.setting("unstoppable") { cards } else { unprotected(node, cards, Harm::Moves) };
             let is_last_first = node.setting("keep_order") && node.option::<Spot>("spot") == Spot::Top;
             let inputs = kept_cards(node, if is_last_first { reversed(cards) } else { cards });
             one_by_one(node, inputs, "moved", |wave, card, Landing { to, owner, mode }| {

@@ -105,7 +105,19 @@ pub(super) fn all() -> Vec<Node> {
     .setting("tag", TAG, "Which tag.")
     .required()
     .setting("has", Type::Bool, "Whether they have it afterwards.")
-    .default(true);
+    .default(true)
+    .setting(
+        "reusable",
+        Type::Bool,
+        "Other costs may take the same ones, as when what is rested is also given up.",
+    )
+    .advanced()
+    .setting(
+        "card_cost",
+        Type::Bool,
+        "The count is the card's own cost, with Modify Cost applied, and that takes no energy.",
+    )
+    .advanced();
     let owed = |decl: NodeDecl| {
         decl.input("when", Type::Bool, "It is owed only if this holds.")
             .default(true)
@@ -131,7 +143,7 @@ pub(super) fn all() -> Vec<Node> {
                 );
             }
             if shape.meaning_mut().is_marked(marks::SPENDS_STAT) {
-                shape_price(shape);
+                shape_price(shape, "amount");
             }
             shape.hide_if(is_fixed, "prompt");
             shape.hide_if(is_fixed, "paid");
@@ -151,15 +163,20 @@ pub(super) fn all() -> Vec<Node> {
             }
         })
     });
-    let picks = [picking(cards, CARD), picking(sacrifice, Type::Any), picking(tag, Type::Any)];
-    amounts.into_iter().chain(picks.map(|decl| owed(decl).compiled(gather))).collect()
+    let picks = [
+        owed(picking(cards, CARD)).compiled(gather),
+        owed(picking(sacrifice, Type::Any)).compiled(gather),
+        owed(picking(tag, Type::Any)).compiled(gather).shaped(|shape| shape_price(shape, "count")),
+    ];
+    amounts.into_iter().chain(picks).collect()
 }
 
-fn shape_price(shape: &mut Shaper<'_>) {
+/// `figure` is the input that `card_cost` takes the place of.
+fn shape_price(shape: &mut Shaper<'_>, figure: &str) {
     if shape.literal("card_cost") != Some(&Literal::Bool(true)) {
         return;
     }
-    for port in ["amount", "up_to"] {
+    for port in [figure, "up_to"] {
         if shape.is_wired(port) || shape.set_value(port).is_some() {
             shape.report(
                 Code::BadValue,
@@ -246,13 +263,13 @@ pub(super) fn is_owed(node: &mut Build<'_>, ability: AbilityId) -> Input<bool> {
         let card: Entity = eval.field(Field::Host);
         let is_played_free = eval.world().plays.iter().any(|play| play.card == card && play.free);
         let playing = eval.content().ability(ability).playing(eval, card);
-        !is_played_free && !matches!(playing, Playing::Free | Playing::FromZero)
+        !is_played_free && playing != Playing::Free
     }))
 }
 
-/// Whether it is a Cost: Pay for the card's own cost.
+/// Whether it pays the card's own cost.
 pub(super) fn pays_price(node: &mut Build<'_>) -> bool {
-    node.is_marked(marks::SPENDS_STAT) && node.setting("card_cost")
+    node.has_port("card_cost") && node.setting("card_cost")
 }
 
 fn price(ability: AbilityId) -> Input<i64> {
@@ -330,12 +347,17 @@ pub(super) fn code(
         });
         test = test.and_enough(leaves_targets);
     }
+    let count = match pays_price(node) {
+        true => Some(price(ability)),
+        false => node.is_given("count").then(|| node.input("count")),
+    };
     CostCode::Entities {
         up_to: node.setting("up_to"),
         is_ordered: matches!(payment, Payment::Move { .. }) && node.setting("ordered"),
         test,
         among: if node.is_given("among") { Among::Many(node.input("among")) } else { Among::One(own) },
-        count: node.is_given("count").then(|| node.input("count")),
+        count,
+        is_reusable: node.has_port("reusable") && node.setting("reusable"),
         payment,
         uses_up,
     }

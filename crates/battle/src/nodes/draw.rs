@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, Field, Flow, Halt, Name, NodeDecl, Type};
 
-use super::{Node, ZONE, amount, card_moves, secrecy};
+use super::{Node, ZONE, amount, card_moves, marks, secrecy};
 use crate::definition::Ruling;
 use crate::rules::Wave;
 use crate::rules::arrivals::Arrivals;
@@ -29,6 +29,7 @@ pub(super) fn draw() -> Node {
          a full one ends the draw, unless the project has the ruling `FullHandsOverflow`.",
     )
     .response("draw", Some("count"))
+    .marked(marks::DRAWS)
     .rolls_dice()
     .synonyms(&["mill", "top card"])
     .input("count", Type::Int, "How many each unit draws.")

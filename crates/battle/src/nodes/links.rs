@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{AsWord, Category, Field, Flow, List, Name, NodeDecl, Type};
 
-use super::{Build, Node, TAG, marks, secrecy};
+use super::{Build, Node, TAG, ZONE, marks, secrecy};
 use crate::definition::DefinitionKind;
 use crate::rules::abilities::links::Started;
 use crate::rules::abilities::{activation, links, negation, uses};
@@ -91,6 +91,9 @@ fn chain_link() -> Node {
     .synonyms(&["stack", "respond", "would draw", "attacker"])
     .setting("categories", Type::name(CATEGORY).list(), "What to ask about.")
     .unwired("any")
+    .setting("from", ZONE, "For `matches`: a node of such a category must take its cards from this zone.")
+    .unwired("any")
+    .advanced()
     .output("matches", Type::Bool, "Whether there is such a link, with one of those categories.")
     .output(
         "amount",
@@ -133,9 +136,14 @@ fn chain_link() -> Node {
         let is_wanted = move |category: &Name| wanted.is_empty() || wanted.contains(category);
         let counts = is_wanted.clone();
         let is_any = !node.is_given("categories");
+        let from = node.setting::<Name>("from");
         secrecy::mark_open_outputs(node, &["card", "cards", "legal_cards"]);
         about(node, "matches", move |eval, link| {
-            is_any || eval.content().ability(link.ability).categories.iter().any(|it| is_wanted(&it.0))
+            let code = eval.content().ability(link.ability);
+            match from {
+                Name::NONE => is_any || code.categories.iter().any(|it| is_wanted(&it.0)),
+                _ => code.sources.iter().any(|(category, zone)| *zone == from && is_wanted(category)),
+            }
         });
         about(node, "amount", move |eval, link| {
             let parts = eval.content().ability(link.ability).categories.iter().filter(|it| counts(&it.0));

@@ -27,6 +27,8 @@ pub const SETS_INTENT: &str = "sets_intent";
 pub const UPGRADES_CARDS: &str = "upgrades_cards";
 /// It can run any card's graph.
 pub const PLAYS_CARDS: &str = "plays_cards";
+/// It takes cards from the zone `from`.
+pub const DRAWS: &str = "draws";
 /// It moves cards to a hand. That is a search if they come from a deck.
 pub const MOVES_TO_HAND: &str = "moves_to_hand";
 /// The tags, events and categories that are typed into it exist from then on.

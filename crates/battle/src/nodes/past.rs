@@ -1,6 +1,6 @@
 //! The Past Events node.
 
-use cardwave_runtime::{Code, Entity, List, Name, NodeDecl, Shaper, Type};
+use cardwave_runtime::{Code, Entity, List, Name, NodeDecl, Options, Shaper, Type};
 
 use super::lookups::by_tags;
 use super::{Build, Node, ZONE, secrecy};
@@ -8,10 +8,16 @@ use crate::definition::DefinitionKind;
 use crate::rules::abilities::links;
 use crate::rules::past::Topic;
 use crate::rules::{Eval, Input, grants};
-use crate::state::{Deed, PastEvent};
+use crate::state::{Deed, PastEvent, Reason, Side};
 use crate::tables::names::{CARD, CATEGORY, UNIT};
 
 cardwave_runtime::options! { enum Whose { Own = "own", Enemy = "enemy", Anyone = "anyone" } }
+impl Whose {
+    fn covers(self, side: Side, own: Side) -> bool {
+        self == Self::Anyone || (side == own) == (self == Self::Own)
+    }
+}
+
 cardwave_runtime::options! { enum Span { Turn = "turn", Battle = "battle" } }
 
 pub(super) fn node() -> Node {
@@ -30,6 +36,11 @@ pub(super) fn node() -> Node {
     .setting("category", Type::name(CATEGORY), "Only Abilities with this category, such as `attack`.")
     .unwired("any")
     .options::<Whose>("whose", "The side that the unit or card was on at the time.")
+    .options::<Whose>("by", "The side that made it happen.")
+    .default("anyone")
+    .advanced()
+    .one_of("reason", &["any", "effect", "cost", "battle", "rule"], "Why it happened, as Event Info has it.")
+    .advanced()
     .options::<Span>("span", "In one turn, or in the whole battle.")
     .input("turns_ago", Type::Int, "Which turn: 0 is this one, and 1 the one before, whoever's it was.")
     .advanced()
@@ -69,6 +80,8 @@ struct Query {
     to: Name,
     category: Name,
     whose: Whose,
+    by: Whose,
+    reason: Option<Reason>,
     /// `None` for the whole battle.
     turns_ago: Option<Input<i64>>,
     of: Option<Input<Entity>>,
@@ -78,11 +91,15 @@ struct Query {
 
 fn compile(node: &mut Build<'_>) {
     let topic = node.option("event");
+    let by = node.option("by");
+    let reason = node.literal("reason").and_then(|reason| Reason::parse(reason.as_text()?));
     let rulebook = node.content_mut();
+    // A death that is settled later must still know what brought the unit down.
+    rulebook.keeps_causes |= by != Whose::Anyone || reason.is_some();
     if !rulebook.recall.topics.contains(&topic) {
         rulebook.recall.topics.push(topic);
     }
-    if topic == Topic::Moved {
+    if matches!(topic, Topic::Moved | Topic::Drawn) {
         rulebook.forgo_quiet_moves();
         secrecy::mark_zone_outputs(node, &["count", "any", "cards"], None, "of");
     } else if node.is_given("tag") {
@@ -96,6 +113,8 @@ fn compile(node: &mut Build<'_>) {
         to: node.setting("to"),
         category: node.setting("category"),
         whose: node.option("whose"),
+        by,
+        reason,
         turns_ago: (node.option::<Span>("span") == Span::Turn).then(|| node.input("turns_ago")),
         of: node.is_given("of").then(|| node.input("of")),
         tag: node.setting("tag"),
@@ -130,7 +149,10 @@ impl Query {
         let of = self.of.as_ref().map(|of| eval.get(of));
         let is_about_them = |event: &PastEvent| match of {
             Some(of) => state.are_one(of, event.subject),
-            None => self.whose == Whose::Anyone || (event.side == own) == (self.whose == Whose::Own),
+            None => self.whose.covers(event.side, own),
+        };
+        let has_cause = |event: &PastEvent| {
+            self.by.covers(event.by, own) && self.reason.is_none_or(|reason| reason == event.reason)
         };
         // Turns only go up, so those before the one that is wanted need not be looked at.
         let first = turn.map_or(0, |turn| state.past.partition_point(|event| event.turn < turn));
@@ -138,7 +160,10 @@ impl Query {
             return List::default();
         }
         let found = state.past.range(first..).filter(|event| {
-            turn.is_none_or(|turn| event.turn == turn) && self.is_about(event.deed) && is_about_them(event)
+            turn.is_none_or(|turn| event.turn == turn)
+                && self.is_about(event.deed)
+                && is_about_them(event)
+                && has_cause(event)
         });
         let subjects = eval.list_of(found.map(|event| event.subject));
         eval.filter(subjects, |eval, subject| {

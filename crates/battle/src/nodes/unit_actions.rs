@@ -380,12 +380,14 @@ fn emit() -> Node {
         let name = node.literal("event").map(|name| name.plain()).unwrap_or_default();
         if node.is_given("to") {
             let listeners = node.input::<List>("to");
+            let card = node.is_given("card").then_some(card);
             return node.action(move |wave| {
                 let listeners = wave.get(&listeners)?;
                 let value = wave.get(&value)?;
                 let target = wave.get(&target)?;
                 wave.charge(listeners.len() as u64)?;
-                custom_events::send(wave, &name, listeners, target, args::Custom { value, event });
+                let card = card.as_ref().map(|card| wave.get(card)).transpose()?;
+                custom_events::send(wave, &name, listeners, target, card, args::Custom { value, event });
                 Ok(())
             });
         }

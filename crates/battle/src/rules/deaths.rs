@@ -2,18 +2,18 @@
 
 use cardwave_runtime::{Entity, Name};
 
-use super::abilities::causes;
+use super::abilities::{causes, chain};
 use super::{Task, Wave, falls, items, last_known, lines, moving, outcome, past, pending, stats, statuses};
 use crate::definition::{DeathOrder, Deaths, DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{ActionKind, BattleState, Deed, Dying, GameEvent, Mark, MoveMode, PendingAction, args};
 
 /// Which deaths are settled, and how.
-#[derive(Clone, Copy, PartialEq)]
-enum Settling {
-    All,
-    Destroyed,
-    WithoutReplacements,
+#[derive(Clone, Copy)]
+struct Settling {
+    /// Other deaths go on waiting.
+    only_destroyed: bool,
+    is_replaceable: bool,
 }
 
 /// Takes living units out of the battle without their dying.
@@ -89,9 +89,16 @@ pub(super) fn follow_deaths(wave: &mut Wave<'_>) {
     if wave.content().deaths == Deaths::AtOnce {
         return settle_deaths(wave);
     }
-    queue_settling(wave);
+    queue_unless_held(wave);
     if wave.content().follows(Ruling::DestroyAtOnce) {
-        settle(wave, Settling::Destroyed);
+        settle(wave, Settling { only_destroyed: true, is_replaceable: true });
+    }
+}
+
+/// A chain that holds deaths calls this again after each of its turns.
+pub(crate) fn queue_unless_held(wave: &mut Wave<'_>) {
+    if !chain::holds_deaths(wave) {
+        queue_settling(wave);
     }
 }
 
@@ -102,13 +109,17 @@ pub(super) fn queue_settling(wave: &mut Wave<'_>) {
 }
 
 pub(super) fn settle_deaths(wave: &mut Wave<'_>) {
+    wave.world_mut().turn.deaths_queued = false;
+    // A trigger may have come since they were queued.
+    if !wave.world().dying.is_empty() && chain::holds_deaths(wave) {
+        return;
+    }
     let state = wave.world_mut();
-    state.turn.deaths_queued = false;
     // Settling a death checks the outcome too, once that death counts.
     if state.dying.is_empty() && state.turn.fallen.contains(&true) {
         outcome::check(wave);
     }
-    settle(wave, Settling::All);
+    settle(wave, Settling { only_destroyed: false, is_replaceable: true });
 }
 
 /// Follows up a change made by hand. No replacement can prevent its deaths.
@@ -124,13 +135,14 @@ pub(crate) fn settle_now(wave: &mut Wave<'_>, is_replaceable: bool) -> bool {
     if wave.world().dying.is_empty() {
         return has_changed;
     }
-    settle(wave, if is_replaceable { Settling::All } else { Settling::WithoutReplacements });
+    let only_destroyed = chain::holds_deaths(wave) && !wave.world().turn.is_by_hand;
+    settle(wave, Settling { only_destroyed, is_replaceable });
     true
 }
 
 fn settle(wave: &mut Wave<'_>, settling: Settling) {
     let order = wave.content().death_order;
-    let is_due = |dying: &Dying| settling != Settling::Destroyed || dying.is_destroyed();
+    let is_due = |dying: &Dying| !settling.only_destroyed || dying.is_destroyed();
     // A death can end an aura, and that can be the death of another.
     while wave.world().dying.iter().any(is_due) {
         let state = wave.world_mut();
@@ -147,13 +159,10 @@ fn settle(wave: &mut Wave<'_>, settling: Settling) {
                 state.pending.push(PendingAction { batch, target: unit, ..death });
             }
         }
-        match settling {
-            Settling::Destroyed => dying.retain(|dying| !dying.is_destroyed()),
-            _ => dying.clear(),
-        }
+        dying.retain(|dying| !is_due(dying));
         state.dying = dying;
         let is_heard = wave.is_any_heard([Signal::BeforeDeath, Signal::BeforeDefeat].map(Signal::channel));
-        if is_heard && settling != Settling::WithoutReplacements {
+        if is_heard && settling.is_replaceable {
             pending::offer_batch(wave, batch);
             return wave.then(Task::Bury(batch));
         }
@@ -175,7 +184,8 @@ fn put_in_order(state: &BattleState, dying: &mut [Dying], order: DeathOrder) {
 pub(super) fn finish_deaths_unless_saved(wave: &mut Wave<'_>, batch: u32) {
     finish_deaths(wave, batch);
     let is_mid_effect = wave.content().follows(Ruling::DestroyAtOnce) && wave.world().turn.deaths_queued;
-    settle(wave, if is_mid_effect { Settling::Destroyed } else { Settling::All });
+    let only_destroyed = is_mid_effect || chain::holds_deaths(wave);
+    settle(wave, Settling { only_destroyed, is_replaceable: true });
 }
 
 /// All of a batch are dead before any hears of it.

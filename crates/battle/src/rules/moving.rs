@@ -306,6 +306,7 @@ fn announce(wave: &mut Wave<'_>, &CardMove { card, from_unit, from, unit, to, dr
         wave.world_mut().tally(unit, tally, 1);
     }
     if tally == Some(Tally::Drawn) {
+        past::note(wave, Deed::Drawn, card);
         wave.raise(Signal::Drawn.channel(), [unit, card], || about(unit, to, from));
     }
     if emptied {

@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, Name, limits};
 
 use super::Wave;
-use super::abilities::chain;
+use super::abilities::{causes, chain};
 use crate::state::{Deed, Link, PastEvent};
 use crate::tables::names::RESOLVING;
 
@@ -15,6 +15,7 @@ cardwave_runtime::options! {
         Summoned = "summoned",
         Played = "played",
         PlayedByEffect = "played_by_effect",
+        Drawn = "drawn",
         Moved = "moved",
         Activated = "activated",
     }
@@ -29,6 +30,7 @@ impl Topic {
                 | (Self::Summoned, Deed::Summoned)
                 | (Self::Played, Deed::Played)
                 | (Self::PlayedByEffect, Deed::PlayedByEffect)
+                | (Self::Drawn, Deed::Drawn)
                 | (Self::Moved, Deed::Moved { .. })
                 | (Self::Activated, Deed::Activated { .. })
         )
@@ -90,10 +92,18 @@ fn record(wave: &mut Wave<'_>, deed: Deed, subject: Entity) {
     if !wave.content().recall.topics.iter().any(|topic| topic.covers(deed)) {
         return;
     }
+    let cause = causes::of_fall_or_action(wave, subject);
     let state = wave.world_mut();
     if state.past.len() >= limits::LIST {
         state.past.pop_front();
     }
-    let event = PastEvent { deed, subject, side: state.side(subject), turn: state.turn.number };
+    let event = PastEvent {
+        deed,
+        subject,
+        side: state.side(subject),
+        turn: state.turn.number,
+        by: state.side(cause.player),
+        reason: cause.reason,
+    };
     state.past.push_back(event);
 }

@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, GraphId, Halt, Name};
 
 use super::Wave;
-use crate::definition::{DecayTime, DefinitionKind, Stacking};
+use crate::definition::{DecayTime, DefinitionKind, Stacking, TurnOf};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, EntityData, GameEvent, Mark, PendingAction, Side, args};
 use crate::tables::Tables;
@@ -182,7 +182,9 @@ fn age(wave: &mut Wave<'_>, moment: DecayTime) {
         let data = *wave.world().entity(status);
         let info = &tables.info(data.graph).status;
         let expires = info.expires == Some(moment);
-        if data.alive && (expires || info.decays == Some(moment)) && !wave.world().is_granted(status) {
+        let is_due = (expires || info.decays == Some(moment))
+            && info.in_turn_of.is_none_or(|side| is_turn_of(wave.world(), status, side));
+        if data.alive && is_due && !wave.world().is_granted(status) {
             if data.mark == Mark::SkipsDecay {
                 wave.world_mut().change(status, |data| data.mark = Mark::None);
             } else {
@@ -197,6 +199,11 @@ fn age(wave: &mut Wave<'_>, moment: DecayTime) {
             wave.world_mut().ageing.remove(place);
         }
     }
+}
+
+fn is_turn_of(state: &BattleState, status: Entity, side: TurnOf) -> bool {
+    let is_holders = state.side(state.unit_of(status)) == state.side(state.turn.active);
+    is_holders == (side == TurnOf::Holder)
 }
 
 cardwave_runtime::options! {

@@ -80,7 +80,7 @@ impl SavedCause {
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum SavedReason {
+pub(super) enum SavedReason {
     Rule,
     Effect,
     Cost,
@@ -88,7 +88,7 @@ enum SavedReason {
 }
 
 impl SavedReason {
-    fn of(live: Reason) -> Self {
+    pub(super) fn of(live: Reason) -> Self {
         match live {
             Reason::Rule => Self::Rule,
             Reason::Effect => Self::Effect,
@@ -97,7 +97,7 @@ impl SavedReason {
         }
     }
 
-    fn restore(self) -> Reason {
+    pub(super) fn restore(self) -> Reason {
         match self {
             Self::Rule => Reason::Rule,
             Self::Effect => Reason::Effect,

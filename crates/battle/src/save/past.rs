@@ -3,13 +3,14 @@
 use cardwave_runtime::{Entity, Names, SnapshotError};
 use serde::{Deserialize, Serialize};
 
+use super::causes::SavedReason;
 use super::read::find_name;
 use crate::state::{Deed, PastEvent, Side};
 use crate::tables::names::{CATEGORY, ZONE};
 
-/// The turn, the subject, its side, and what happened.
+/// The turn, the subject, its side, what happened, whose doing that was, and why.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub(super) struct SavedEvent(i64, Entity, Side, SavedDeed);
+pub(super) struct SavedEvent(i64, Entity, Side, SavedDeed, Side, SavedReason);
 
 #[derive(PartialEq, Serialize, Deserialize)]
 enum SavedDeed {
@@ -18,6 +19,7 @@ enum SavedDeed {
     Summoned,
     Played,
     PlayedByEffect,
+    Drawn,
     Moved(String, String),
     Activated(String),
 }
@@ -31,21 +33,23 @@ impl SavedEvent {
             Deed::Summoned => SavedDeed::Summoned,
             Deed::Played => SavedDeed::Played,
             Deed::PlayedByEffect => SavedDeed::PlayedByEffect,
+            Deed::Drawn => SavedDeed::Drawn,
             Deed::Moved { from, to } => SavedDeed::Moved(text(ZONE, from), text(ZONE, to)),
             Deed::Activated { category } => SavedDeed::Activated(text(CATEGORY, category)),
         };
-        Self(event.turn, event.subject, event.side, deed)
+        Self(event.turn, event.subject, event.side, deed, event.by, SavedReason::of(event.reason))
     }
 
     /// `None` for a category that no graph has any more, and so none can ask about.
     pub(super) fn restore(&self, names: &Names) -> Result<Option<PastEvent>, SnapshotError> {
-        let Self(turn, subject, side, deed) = self;
+        let Self(turn, subject, side, deed, by, reason) = self;
         let deed = match deed {
             SavedDeed::Died => Deed::Died,
             SavedDeed::Left => Deed::Left,
             SavedDeed::Summoned => Deed::Summoned,
             SavedDeed::Played => Deed::Played,
             SavedDeed::PlayedByEffect => Deed::PlayedByEffect,
+            SavedDeed::Drawn => Deed::Drawn,
             SavedDeed::Moved(from, to) => {
                 Deed::Moved { from: find_name(names, ZONE, from)?, to: find_name(names, ZONE, to)? }
             }
@@ -54,6 +58,13 @@ impl SavedEvent {
                 Deed::Activated { category }
             }
         };
-        Ok(Some(PastEvent { deed, subject: *subject, side: *side, turn: *turn }))
+        Ok(Some(PastEvent {
+            deed,
+            subject: *subject,
+            side: *side,
+            turn: *turn,
+            by: *by,
+            reason: reason.restore(),
+        }))
     }
 }

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, Name};
 
-use super::Side;
+use super::{Reason, Side};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Deed {
@@ -12,6 +12,7 @@ pub(crate) enum Deed {
     Summoned,
     Played,
     PlayedByEffect,
+    Drawn,
     Moved {
         from: Name,
         to: Name,
@@ -30,4 +31,7 @@ pub(crate) struct PastEvent {
     /// The subject's side at the time.
     pub(crate) side: Side,
     pub(crate) turn: i64,
+    /// The side of whoever made it happen.
+    pub(crate) by: Side,
+    pub(crate) reason: Reason,
 }

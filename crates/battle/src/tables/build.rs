@@ -230,6 +230,7 @@ impl Tables {
                     most,
                     decays: status.decays,
                     expires: status.expires,
+                    in_turn_of: status.in_turn_of,
                     grace: status.grace,
                 };
             }

@@ -4,7 +4,7 @@ use cardwave_runtime::{GraphId, Name, VariableId};
 
 use super::names::{SHARED_BIT, bit_of};
 use crate::definition::{
-    Cost, DecayTime, DefinitionKind, FieldValues, FormerNames, Move, Stacking, Target, Visibility,
+    Cost, DecayTime, DefinitionKind, FieldValues, FormerNames, Move, Stacking, Target, TurnOf, Visibility,
 };
 
 #[derive(Clone, Copy)]
@@ -100,6 +100,7 @@ pub(crate) struct StatusInfo {
     pub(crate) most: i64,
     pub(crate) decays: Option<DecayTime>,
     pub(crate) expires: Option<DecayTime>,
+    pub(crate) in_turn_of: Option<TurnOf>,
     pub(crate) grace: bool,
 }
 

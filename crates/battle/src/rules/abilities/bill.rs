@@ -51,6 +51,8 @@ struct Group {
     is_named: bool,
     payment: Option<Payment>,
     uses_up: bool,
+    /// Other costs may take the same.
+    is_reusable: bool,
     /// What it picks can still be targeted, and no other cost wants any of it.
     is_apart: bool,
 }
@@ -66,8 +68,19 @@ impl Group {
         !self.is_named && !self.is_apart
     }
 
+    /// Whether no unit or card can serve both.
+    fn is_rival_of(&self, other: &Self) -> bool {
+        let is_reused =
+            (self.is_reusable && other.payment.is_some()) || (other.is_reusable && self.payment.is_some());
+        !is_reused || self.tag() == other.tag()
+    }
+
+    fn tag(&self) -> Option<Name> {
+        if let Some(Payment::Tag(tag, _)) = self.payment { Some(tag) } else { None }
+    }
+
     fn overlaps(&self, other: &Self) -> bool {
-        self.among.iter().any(|it| other.among.contains(it))
+        self.is_rival_of(other) && self.among.iter().any(|it| other.among.contains(it))
     }
 }
 
@@ -93,10 +106,10 @@ pub(super) fn own_cost(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) ->
 /// The card's cost, with its modifiers, as the ability plays it.
 #[inline(always)]
 pub(crate) fn price(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Cost {
-    match code.playing(eval, card) {
-        Playing::Free => Cost::Energy(0),
-        Playing::FromZero => Cost::Energy(stats::cost_from(eval, card, 0)),
-        Playing::No | Playing::Paying => stats::cost(eval, card),
+    match (code.playing(eval, card), code.price) {
+        (Playing::Free, _) => Cost::Energy(0),
+        (_, Some(price)) => Cost::Energy(stats::cost_from(eval, card, price.max(0))),
+        (_, None) => stats::cost(eval, card),
     }
 }
 
@@ -156,10 +169,11 @@ impl Bill {
                     self.add(eval.get(of), *resource, if *how == Spending::Gain { -amount } else { amount });
                     self.can_kill |= *how == Spending::ToTheLast;
                 }
-                CostCode::Entities { among, count, up_to, payment, uses_up, .. } => {
+                CostCode::Entities { among, count, up_to, payment, uses_up, is_reusable, .. } => {
                     let count = count.as_ref().map(|count| eval.get(count));
                     self.list_entities(eval, place, among, count, *payment, host);
                     self.groups[place].uses_up = *uses_up;
+                    self.groups[place].is_reusable = *is_reusable;
                     if *up_to {
                         self.make_optional(eval, place);
                     }
@@ -285,7 +299,8 @@ impl Bill {
         for place in 0..costs.len() {
             if !costs[place].is_named {
                 let mut among = std::mem::take(&mut costs[place].among);
-                among.retain(|it| !costs.iter().any(|cost| cost.is_named && cost.among.contains(it)));
+                let named = || costs.iter().filter(|cost| cost.is_named && cost.is_rival_of(&costs[place]));
+                among.retain(|it| !named().any(|cost| cost.among.contains(it)));
                 costs[place].among = among;
             }
         }
@@ -293,8 +308,9 @@ impl Bill {
             let own = &costs[place];
             let wants_the_same =
                 |(other, cost): (usize, &Group)| other != place && !cost.is_named && cost.overlaps(own);
-            costs[place].is_apart =
-                own.payment.is_some() && !own.uses_up && !costs.iter().enumerate().any(wants_the_same);
+            costs[place].is_apart = own.payment.is_some()
+                && (own.is_reusable || !own.uses_up)
+                && !costs.iter().enumerate().any(wants_the_same);
         }
     }
 
@@ -352,7 +368,7 @@ impl Bill {
         // What costs name and what they let the player pick were kept apart, so each is matched by itself.
         let rivalry = |group: &Group| match group.payment {
             // One card can be rested and given up as well.
-            Some(Payment::Tag(tag, _)) if group.is_named => (true, tag),
+            Some(Payment::Tag(tag, _)) if group.is_named || group.is_reusable => (group.is_named, tag),
             _ => (group.is_named, Name::NONE),
         };
         let costs = &self.groups[..self.costs];
@@ -461,7 +477,9 @@ impl Bill {
         if left == 0 {
             return NextPick::Forced(List::default());
         }
-        let is_picked = |entity| picks.iter().any(|pick| pick.entity == entity);
+        let is_rival =
+            |pick: &&Pick| self.groups().get(pick.cost).is_none_or(|other| other.is_rival_of(group));
+        let is_picked = |entity| picks.iter().filter(is_rival).any(|pick| pick.entity == entity);
         let mut options = eval.filter(all, |_, entity| !is_picked(entity));
         let mut can_stop = *up_to;
         if !test.allows_all() {

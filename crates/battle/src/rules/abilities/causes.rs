@@ -92,6 +92,12 @@ pub(crate) fn forget_card(state: &mut BattleState, card: Entity) {
     }
 }
 
+/// What brought a unit down or destroyed a card, or else the running action.
+pub(crate) fn of_fall_or_action(wave: &Wave<'_>, subject: Entity) -> Cause {
+    let earlier = wave.world().causes.downed.iter().find(|cause| cause.subject == subject);
+    earlier.copied().unwrap_or_else(|| present(wave, subject))
+}
+
 fn present(wave: &Wave<'_>, subject: Entity) -> Cause {
     of_graph(wave.world(), wave.content(), wave.field(Field::Host), subject)
 }

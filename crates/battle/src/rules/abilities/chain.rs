@@ -9,7 +9,7 @@ use super::listing::{self, Sought};
 use super::negation::negate_if;
 use super::uses::{renew_uses, spend_use};
 use crate::definition::{Cost, DecayTime, DefinitionKind, Ruling};
-use crate::rules::{Eval, Rulebook, Task, Wave, grants, modifiers, playing, statuses};
+use crate::rules::{Eval, Rulebook, Task, Wave, deaths, grants, modifiers, playing, statuses};
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
 use crate::state::{Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Side, SpentCard};
@@ -50,14 +50,44 @@ fn stop_driving(wave: &mut Wave<'_>) {
     progress.is_driven = false;
     progress.tickets = 0;
     // The deaths that the last link caused are still to be settled.
-    if wave.content().follows(Ruling::LinksEndBeforeDeaths) && wave.world().turn.deaths_queued {
+    let were_held = queue_held_deaths(wave);
+    if were_held || (wave.content().follows(Ruling::LinksEndBeforeDeaths) && wave.world().turn.deaths_queued)
+    {
         wave.settle();
         wave.then(Task::OpenChain);
     }
 }
 
+/// Whether deaths must wait, since a link has yet to resolve above the latest window.
+#[inline(always)]
+pub(crate) fn holds_deaths(wave: &Wave<'_>) -> bool {
+    wave.content().follows(Ruling::DeathsWaitForTriggers) && has_more_to_come(wave)
+}
+
+#[cold]
+fn has_more_to_come(wave: &Wave<'_>) -> bool {
+    let chain = &wave.world().chain;
+    let window = chain.latest_window();
+    let held_until = held_until(wave.content(), chain);
+    let can_come =
+        |trigger: &Link| trigger.id > held_until && trigger.behind.is_none_or(|link| link > window);
+    let is_unresolved = |link: &Link| link.outer.is_none() && link.stage != LinkStage::Resolving;
+    chain.links.last().is_some_and(is_unresolved) || chain.triggers.iter().any(can_come)
+}
+
+/// False if there are none.
+#[inline(always)]
+fn queue_held_deaths(wave: &mut Wave<'_>) -> bool {
+    let has_any = !wave.world().dying.is_empty() && wave.content().follows(Ruling::DeathsWaitForTriggers);
+    if has_any {
+        deaths::queue_unless_held(wave);
+    }
+    has_any
+}
+
 /// Holds the procedure's next turn until what this one has set off is over.
 pub(super) fn wait_for_turn(wave: &mut Wave<'_>) {
+    queue_held_deaths(wave);
     let is_resolving = wave.world().chain.progress.request == ChainRequest::Resolve;
     if is_resolving && wave.content().follows(Ruling::LinksEndBeforeDeaths) {
         wave.after_pauses();
@@ -243,15 +273,22 @@ pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Li
         let age = if tables.follows(Ruling::TriggersGoByAge) { link.id } else { 0 };
         let is_optional = tables.ability(link.ability).is_optional;
         let goes_second = state.side(link.player) != state.side(state.turn.active);
+        // A card that an effect has played lies beneath the triggers that join it.
+        let is_above = !(link.finishes && joins_in_turn(tables));
         if tables.follows(Ruling::TriggersOneAtATime) {
-            (age, goes_second, is_optional)
+            (is_above, age, goes_second, is_optional)
         } else {
-            (age, is_optional, goes_second)
+            (is_above, age, is_optional, goes_second)
         }
     };
     let due = || state.chain.triggers.iter().filter(|link| link.stage == LinkStage::Due);
     let first = due().map(rank).min();
     due().filter(move |link| Some(rank(link)) == first)
+}
+
+/// Whether triggers pile up on the open chain.
+fn joins_in_turn(tables: &Tables) -> bool {
+    tables.follows(Ruling::TriggersJoinChain) && !tables.follows(Ruling::TriggersOneAtATime)
 }
 
 #[inline(never)]

@@ -9,7 +9,7 @@ use crate::tables::AbilityId;
 cardwave_runtime::options! { pub(crate) enum Span { Turn = "turn", Chain = "chain", Battle = "battle", Window = "window" } }
 cardwave_runtime::options! {
     /// Whether activating or triggering an ability is playing its card.
-    pub(crate) enum Playing { No = "no", Paying = "paying", Free = "free", FromZero = "from_zero" }
+    pub(crate) enum Playing { No = "no", Paying = "paying", Free = "free" }
 }
 cardwave_runtime::options! { pub(crate) enum Sharing { Copy = "each_copy", Name = "by_name" } }
 
@@ -30,6 +30,8 @@ pub(crate) struct AbilityCode {
     /// Its keyword, and the first entry that leads to it.
     pub(crate) keyword: Option<(Name, EntryPoint)>,
     pub(crate) plays: Playing,
+    /// In place of its card's cost, before modifiers.
+    pub(crate) price: Option<i64>,
     /// Where playing it puts its card, if not where the card's tags say.
     pub(crate) ends_in: Option<Name>,
     /// Whether it resolves as soon as it is paid for and aimed.
@@ -60,6 +62,8 @@ pub(crate) struct AbilityCode {
     pub(crate) requires: Input<bool>,
     /// A category may stand several times, each with a part of its amount.
     pub(crate) categories: Vec<(Name, Input<i64>)>,
+    /// Each inferred category, with a zone that its node takes cards from.
+    pub(crate) sources: Vec<(Name, Name)>,
 }
 
 impl AbilityCode {
@@ -143,6 +147,8 @@ pub(crate) enum CostCode {
         among: Among,
         /// How many the player picks. With none, the cost names them all.
         count: Option<Input<i64>>,
+        /// Other costs may take the same.
+        is_reusable: bool,
         /// Fewer will do.
         up_to: bool,
         /// The player is asked even when all must go, for their order.

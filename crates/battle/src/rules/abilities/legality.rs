@@ -2,12 +2,12 @@
 
 use cardwave_runtime::{Context, Entity, EntryPoint};
 
-use super::bill::Bill;
+use super::bill::{self, Bill};
 use super::code::{AbilityCode, Playing, Sharing};
 use super::{amounts, short_bill};
-use crate::definition::Ruling;
+use crate::definition::{Cost, Ruling};
 use crate::rules::permissions::{Denial, Way};
-use crate::rules::{Eval, grants, permissions, stats};
+use crate::rules::{Eval, grants, permissions};
 use crate::state::{Chain, Link, Uses};
 use crate::tables::AbilityId;
 
@@ -118,18 +118,14 @@ fn judge_activation(
 
 #[inline(always)]
 fn may_play(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Result<(), Denial> {
-    let state = eval.world();
-    match code.playing(eval, card) {
-        Playing::No | Playing::Paying => return permissions::check_card(eval, card, code.has_price_node),
-        Playing::Free => {}
-        Playing::FromZero if code.has_price_node => {}
-        Playing::FromZero => {
-            let cost = stats::cost_from(eval, card, 0);
-            let have = state.unit(state.unit_of(card)).map_or(0, |unit| unit.energy);
-            if cost > have {
-                return Err(Denial::Energy { cost, have });
-            }
-        }
+    if code.price.is_none() && code.playing(eval, card) != Playing::Free {
+        return permissions::check_card(eval, card, code.has_price_node);
+    }
+    let have = eval.world().unit(eval.world().unit_of(card)).map_or(0, |unit| unit.energy);
+    if let Cost::Energy(cost) = bill::own_cost(eval, code, card)
+        && cost > have
+    {
+        return Err(Denial::Energy { cost, have });
     }
     permissions::may_play(eval, card)
 }

@@ -2,8 +2,8 @@
 
 use cardwave_battle::Look;
 use cardwave_battle::authoring::{
-    DecayTime, Definition, Function, Move, Potion, Relic, Rules, Stacking, Stats, Status, Unit, Visibility,
-    Zone,
+    DecayTime, Definition, Function, Move, Potion, Relic, Rules, Stacking, Stats, Status, TurnOf, Unit,
+    Visibility, Zone,
 };
 use cardwave_runtime::Type;
 use cardwave_runtime::graph::Variables;
@@ -143,6 +143,20 @@ fn status(ui: &mut Ui, form: &mut Form<'_>, status: &mut Status) {
     );
     form.choice(ui, "Decays", "When it loses one stack.", &moments, &mut status.decays);
     form.choice(ui, "Expires", "When it goes altogether.", &moments, &mut status.expires);
+    if status.decays.or(status.expires).is_some() || status.in_turn_of.is_some() {
+        let sides = [
+            (None, "Anyone"),
+            (Some(TurnOf::Holder), "Its holder"),
+            (Some(TurnOf::Opponent), "The opponent"),
+        ];
+        form.choice(
+            ui,
+            "In the turn of",
+            "In a duel: whose turns count for that.",
+            &sides,
+            &mut status.in_turn_of,
+        );
+    }
     form.optional(ui, "Most stacks", "The most that it can have.", 1, &mut status.cap);
     form.flag(ui, "Below zero", "Whether its stacks can be negative.", &mut status.negative);
     form.flag(

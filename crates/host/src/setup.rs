@@ -1,6 +1,6 @@
 //! A setup as JSON.
 
-use cardwave_battle::{Battle, Carried, Content, Literal, Loadout, Setup, Side};
+use cardwave_battle::{Battle, Carried, Content, Literal, Loadout, Setup};
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -55,7 +55,8 @@ pub(crate) struct Lineup {
     player: Option<String>,
     enemies: Vec<String>,
     allies: Vec<String>,
-    enemy_deck: Option<Vec<String>>,
+    #[cfg_attr(test, schemars(with = "Option<Vec<crate::generated::Entry>>"))]
+    enemy_deck: Option<Vec<Carried>>,
     statuses: Vec<(String, i64)>,
     hp: Option<i64>,
     max_hp: Option<i64>,
@@ -92,11 +93,7 @@ impl Lineup {
             setup.add_status(id, *stacks)?;
         }
         if let Some(deck) = &self.enemy_deck {
-            // A given deck replaces the unit's own.
-            setup.clear_deck_of(Side::Enemy);
-            for copies in deck.chunk_by(|a, b| a == b) {
-                setup.add_cards_of(Side::Enemy, &copies[0], copies.len())?;
-            }
+            setup.set_enemy_deck(deck)?;
         }
         Ok(Battle::start(setup.carry(&self.into_loadout())?, seed)?)
     }

@@ -48,8 +48,8 @@ pub fn stable_hash(parts: &[&str]) -> u64 {
 /// Making a copy of an engine forget what a player has not been shown.
 pub mod secrets {
     pub use crate::compile::KnownTo;
-    pub use crate::wave::Viewpoint;
-    use crate::{Build, Channel, Context, Dice, Engine, Entity, GraphId, Word, World};
+    pub use crate::wave::{Told, Viewpoint};
+    use crate::{Build, Channel, Context, Dice, Engine, Entity, GraphId, Output, Word, World};
 
     /// Says that an output lists hidden cards, so that what a graph works out from it is a secret too.
     pub fn mark_output<W: World>(node: &mut Build<'_, W>, port: &str, known_to: KnownTo) {
@@ -61,7 +61,12 @@ pub mod secrets {
         node.mark_secret_entry(known_to);
     }
 
-    /// Says that a node raises an event with this topic, which can carry a secret to other graphs.
+    /// Says that an action keeps an input in this result, and does not show it.
+    pub fn mark_kept_input<W: World, T>(node: &mut Build<'_, W>, result: Output<T>) {
+        node.mark_kept_input(result.slot);
+    }
+
+    /// Says that a node can pass a secret on by this channel and topic, as an event does to other graphs.
     pub fn mark_emitter<W: World>(node: &mut Build<'_, W>, channel: Channel, topic: Word) {
         node.mark_telling(channel, topic);
     }
@@ -72,8 +77,8 @@ pub mod secrets {
         hosts: &[(GraphId, Context)],
         viewpoint: &dyn Viewpoint<W>,
         dice: &mut Dice,
-    ) {
-        engine.roll_again(hosts, viewpoint, dice);
+    ) -> Vec<Told> {
+        engine.roll_again(hosts, viewpoint, dice)
     }
 
     /// Makes every variable and result that holds one entity hold another.

@@ -145,7 +145,7 @@ pub(super) fn check(
                 wire.from.port == "card" && wiring.is_marked(&wire.from.node, marks::READS_CONTEXT);
             if is_run_card && !about_something.contains(&**id) {
                 report(
-                    Code::OutOfReach,
+                    Code::NoTarget,
                     Some(&wire.to.port),
                     "On Phase is about no card, so the `card` of This is none here".to_owned(),
                     "wire its `this` instead",

@@ -277,6 +277,7 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
         suppresses: is_used(marks::SUPPRESSES),
         protects: is_used(marks::PROTECTS),
         conceals: is_used(marks::CONCEALS) || all.iter().any(plays_secretly),
+        hides_intents: is_used(marks::HIDES_INTENTS),
         has_abilities: is_used(marks::ABILITY),
         ..Rulebook::new(Tables::new(project, all, schema))
     }

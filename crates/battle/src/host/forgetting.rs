@@ -1,10 +1,12 @@
 //! Making a copy of a battle forget what a player cannot know, for a bot to look ahead on.
 
-use cardwave_runtime::tooling::secrets::{self, Viewpoint};
+use cardwave_runtime::tooling::secrets::{self, Told, Viewpoint};
 use cardwave_runtime::{Context, Engine, Entity, Name, Value, VariableId};
 
 use super::Battle;
-use crate::rules::{Rulebook, permissions};
+use crate::definition::DefinitionKind;
+use crate::rules::{Rulebook, cards, permissions, statuses};
+use crate::state::sight::Trace;
 use crate::state::{BattleState, Dice, Mark, Side, Stream, Streams};
 
 /// A hidden card, where it lies, and the card that is to lie there instead.
@@ -66,7 +68,12 @@ impl Battle {
         }
         let mut dice = Dice::new(!seed, Stream::Bots).0;
         self.guess_intents(side, &mut dice);
-        roll_again(&mut self.engine, side, &mut dice);
+        let told = roll_again(&mut self.engine, side, &mut dice);
+        // The graphs may have read what has only now been wiped.
+        if self.wipe_traces(&told, &places, side, &mut dice) {
+            roll_again(&mut self.engine, side, &mut dice);
+        }
+        self.follow_parameters();
         if let Some(camp) = self.backstage.as_deref_mut() {
             camp.world_mut().dice = Streams::new(dice.next_seed());
             roll_again(camp, side, &mut dice);
@@ -99,6 +106,59 @@ impl Battle {
         lay_out(state, &places);
         state.dice = Streams::new(seed);
         places
+    }
+
+    /// Takes off the hidden cards what a secret may have left there. False if there is nothing of the kind.
+    fn wipe_traces(
+        &mut self,
+        told: &[Told],
+        places: &[Place],
+        viewer: Side,
+        dice: &mut cardwave_runtime::Dice,
+    ) -> bool {
+        let leavers = |trace: Trace| {
+            told.iter().filter(move |told| told.channel == Trace::CHANNEL && told.topic == trace as i64)
+        };
+        let [has_changes, has_upgrades, has_transformations] =
+            [Trace::Changes, Trace::Upgrades, Trace::Transformations]
+                .map(|trace| leavers(trace).next().is_some());
+        let has_new_cards = leavers(Trace::NewCards).next().is_some()
+            || leavers(Trace::OwnNewCards).any(|told| self.state().side(told.source) != viewer);
+        if !(has_changes || has_upgrades || has_transformations || has_new_cards) {
+            return false;
+        }
+        let guesses = Vec::from_iter(self.tables().present(DefinitionKind::Card).map(|card| card.name));
+        _ = self.engine.edit(|wave| {
+            for &Place { new: card, .. } in places {
+                if has_changes {
+                    statuses::clear(wave, card, |_| true);
+                    wave.world_mut().overrides.forget(card);
+                }
+                if has_upgrades {
+                    cards::upgrade(wave, card, i64::MIN);
+                }
+                let is_new = card.index() >= wave.world().turn.first_made as usize;
+                if has_transformations || (has_new_cards && is_new) {
+                    let guess = guesses.get(dice.below(guesses.len())).copied().unwrap_or_default();
+                    cards::transform(wave, card, guess);
+                    wave.reset_variables(card);
+                }
+            }
+            Ok(())
+        });
+        true
+    }
+
+    /// Gives each link the parameter that its run now holds.
+    fn follow_parameters(&mut self) {
+        for place in 0..self.state().chain.links.len() {
+            let link = self.state().chain.links[place];
+            let held = self.engine.query(|eval| {
+                let parameter = eval.content().ability(link.ability).parameter.as_ref()?;
+                eval.within_parked(link.ticket, |eval| eval.get(parameter))
+            });
+            self.engine.world_mut().chain.links[place].parameter = held.unwrap_or(link.parameter);
+        }
     }
 
     fn guess_intents(&mut self, viewer: Side, dice: &mut cardwave_runtime::Dice) {
@@ -138,7 +198,7 @@ fn lay_out(state: &mut BattleState, places: &[Place]) {
     }
 }
 
-fn roll_again(engine: &mut Engine<BattleState>, side: Side, dice: &mut cardwave_runtime::Dice) {
+fn roll_again(engine: &mut Engine<BattleState>, side: Side, dice: &mut cardwave_runtime::Dice) -> Vec<Told> {
     let program = engine.program().clone();
     let tables = program.content();
     let state = engine.world();
@@ -150,5 +210,5 @@ fn roll_again(engine: &mut Engine<BattleState>, side: Side, dice: &mut cardwave_
             hosts.push((data.graph, state.context_of(Entity::from_index(index))));
         }
     }
-    secrets::roll_again(engine, &hosts, &Eyes { tables, side }, dice);
+    secrets::roll_again(engine, &hosts, &Eyes { tables, side }, dice)
 }

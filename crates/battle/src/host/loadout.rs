@@ -208,9 +208,7 @@ impl Loadout {
             kept.variables.push((variable, value));
         }
         kit.player.stats = lookup.stats(&self.stats, player)?;
-        for card in deck {
-            kit.deck.push(lookup.piece(DefinitionKind::Card, card)?);
-        }
+        kit.deck = resolve_deck(content, deck)?;
         for (kind, items) in [(DefinitionKind::Relic, &self.relics), (DefinitionKind::Potion, &self.potions)]
         {
             for item in items {
@@ -219,6 +217,13 @@ impl Loadout {
         }
         Ok(kit)
     }
+}
+
+pub(super) fn resolve_deck(content: &Content, cards: &[Carried]) -> Result<Vec<Piece>, SetupError> {
+    if cards.len() > limits::ENTITIES / 2 {
+        return Err(SetupError::TooMany);
+    }
+    cards.iter().map(|card| Lookup { content }.piece(DefinitionKind::Card, card)).collect()
 }
 
 /// Finds names as a save does, since a game may have stored a loadout before a patch.

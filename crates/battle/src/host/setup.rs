@@ -2,10 +2,10 @@
 
 use cardwave_runtime::{GraphId, Halt, Name, limits, suggest};
 
-use super::Loadout;
+use super::{Carried, Loadout};
 use crate::content::{Content, MOST_UNITS};
 use crate::definition::{DefinitionKind, split_upgrades};
-use crate::rules::lasting::Kit;
+use crate::rules::lasting::{Kept, Kit};
 use crate::state::{Course, Side};
 use crate::tables::{DeckEntry, NO_GRAPH, Tables};
 
@@ -120,6 +120,8 @@ pub struct Setup {
     pub(super) sides: [Vec<GraphId>; 2],
     /// Of each side's leader, in place of its own.
     pub(super) decks: [Option<Vec<DeckEntry>>; 2],
+    /// What the first cards of the enemy's deck have of their own, in order.
+    pub(super) enemy_kept: Vec<Kept>,
     pub(super) hp: Option<i64>,
     pub(super) statuses: Vec<(GraphId, i64)>,
     /// What is carried in, if that is more than HP and plain cards.
@@ -137,6 +139,7 @@ impl Setup {
             player: content.tables().player,
             sides: Default::default(),
             decks: Default::default(),
+            enemy_kept: Vec::new(),
             hp: None,
             statuses: Vec::new(),
             kit: None,
@@ -235,10 +238,22 @@ impl Setup {
     /// The same for either side's leader.
     pub fn clear_deck_of(&mut self, side: Side) -> &mut Self {
         self.decks[side as usize] = Some(Vec::new());
-        if let Some(kit) = self.kit.as_mut().filter(|_| side == Side::Player) {
-            kit.deck.clear();
+        match (side, &mut self.kit) {
+            (Side::Enemy, _) => self.enemy_kept.clear(),
+            (Side::Player, Some(kit)) => kit.deck.clear(),
+            (Side::Player, None) => {}
         }
         self
+    }
+
+    /// Gives the enemies' leader this deck, whose cards may have variables and stats as a [`Loadout`]'s do.
+    pub fn set_enemy_deck(&mut self, cards: &[Carried]) -> Result<&mut Self, SetupError> {
+        let pieces = super::loadout::resolve_deck(&self.content, cards)?;
+        let tables = self.content.tables();
+        let deck = pieces.iter().map(|card| tables.deck_entry(card.graph, card.upgrades, 1));
+        self.decks[Side::Enemy as usize] = Some(deck.collect());
+        self.enemy_kept = pieces.into_iter().map(|card| card.kept).collect();
+        Ok(self)
     }
 
     /// Adds to the player's deck, which from the first call replaces the unit's own. `strike+` is upgraded.

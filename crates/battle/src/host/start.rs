@@ -7,6 +7,7 @@ use crate::content::Content;
 use crate::rules::lasting::Kit;
 use crate::rules::{Task, Wave, statuses, units};
 use crate::state::{BattleState, Side, UnitState};
+use crate::tables::names::DECK;
 
 impl Battle {
     /// Begins a battle's first wave, which by the default rules runs to the player's first turn.
@@ -133,6 +134,8 @@ impl Setup {
         if with_decks {
             self.deal_decks(wave)?;
         }
+        let state = wave.world_mut();
+        state.turn.first_made = state.entities.len() as u32;
         Ok(())
     }
 
@@ -167,6 +170,12 @@ impl Setup {
         }
         if let Some(kit) = &self.kit {
             kit.mark_deck(wave);
+        }
+        for (place, kept) in self.enemy_kept.iter().enumerate() {
+            let state = wave.world();
+            if let Some(&card) = state.pile(state.leader(Side::Enemy), DECK).get(place) {
+                kept.give_to(wave, card);
+            }
         }
         Ok(())
     }

@@ -5,6 +5,7 @@ use cardwave_runtime::{
 };
 
 use cardwave_runtime::graph::Wire;
+use cardwave_runtime::tooling::secrets;
 
 use super::ability_requests::AbilityNode;
 use super::wiring::Wiring;
@@ -187,6 +188,10 @@ fn compile(node: &mut Build<'_>) {
         .upstream(id, "candidates", |_| false)
         .into_iter()
         .any(|source| wiring.is_marked(source, marks::READS_AMOUNTS) || wiring.callee(source).is_some());
+    let parameter = node.is_wired("parameter").then(|| node.result("value"));
+    if let Some(parameter) = parameter {
+        secrets::mark_kept_input(node, parameter);
+    }
     let mut code = AbilityCode {
         id: own,
         graph: definition,
@@ -244,6 +249,7 @@ fn compile(node: &mut Build<'_>) {
         reads_amounts,
         has_short_bill: false,
         requires: node.input("requires"),
+        parameter: parameter.map(Input::of_result),
         categories: categories_of(node, &wiring, id),
         sources: sources_of(node, &wiring, id),
     };

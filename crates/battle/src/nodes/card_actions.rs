@@ -2,12 +2,13 @@
 
 use cardwave_runtime::{Entity, Flow, Halt, List, Name, NodeDecl, Type};
 
-use super::{Build, CARD_NAME, Node, ZONE, marks};
+use super::{Build, CARD_NAME, Node, ZONE, marks, secrecy};
 use crate::definition::DefinitionKind;
 use crate::rules::protection::{self, Harm};
 use crate::rules::subjects::for_living;
 use crate::rules::{Wave, cards, playing, units};
 use crate::state::Play;
+use crate::state::sight::Trace;
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -66,6 +67,7 @@ fn upgrade() -> Node {
         .output("upgraded", CARD.list(), "The cards that really changed.")
         .advanced()
         .compiled(|node| {
+            secrecy::mark_trace(node, Trace::Upgrades);
             let times = node.input::<i64>("times");
             each_card(
                 node,
@@ -115,6 +117,7 @@ fn transform() -> Node {
     .output("transformed", CARD.list(), "The cards that changed.")
     .advanced()
     .compiled(|node| {
+        secrecy::mark_trace(node, Trace::Transformations);
         let into = node.input::<Name>("into");
         each_card(
             node,

@@ -4,7 +4,7 @@ use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, Node
 
 use super::subjects::{Subjects, unprotected};
 use super::whole_zone::WholeZone;
-use super::{Build, CARD_NAME, Node, ZONE, amount};
+use super::{Build, CARD_NAME, Node, ZONE, amount, secrecy};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::rules::arrivals::{self, Arrivals, Landing};
 use crate::rules::moving::{self, MoveResult};
@@ -190,6 +190,7 @@ fn create_cards() -> Node {
         .setting("upgrades", Type::Int, "How often they are upgraded.")
         .advanced();
     landing(decl, "hand", "the source").output("created", CARD.list(), "The new cards.").compiled(|node| {
+        secrecy::mark_maker(node);
         let owner = node.entity_or("owner", Field::Source);
         let upgrades = node.setting("upgrades");
         let inputs = (node.kept("cards"), node.keep("owner", owner));
@@ -219,6 +220,7 @@ fn copy_cards() -> Node {
     .input("count", Type::Int, "How many of each.")
     .default(1);
     landing(decl, "hand", "their own").output("copies", CARD.list(), "The new cards.").compiled(|node| {
+        secrecy::mark_maker(node);
         let cards = super::cards_or_own(node);
         let inputs = kept_cards(node, cards);
         one_by_one(node, inputs, "copies", |wave, original, Landing { to, owner, mode }| {

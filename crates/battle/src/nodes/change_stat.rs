@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, Field, Halt, Name, NodeDecl, Output, Type, sum};
 
 use super::subjects::{Line, Subjects};
-use super::{Build, Node, STAT};
+use super::{Build, Node, STAT, secrecy};
 use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
 use crate::rules::{Input, Wave, stats, units};
@@ -39,6 +39,7 @@ pub(super) fn node() -> Node {
     .output("change", Type::Int, "By how much all targets really changed.")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
+        secrecy::mark_changer(node, "targets");
         let code = ChangeStat {
             targets: Subjects::open_to(node, "targets", Field::Source, Harm::Stats),
             stat: node.input("stat"),

@@ -16,7 +16,7 @@ use crate::rules::abilities::code::{
 };
 use crate::rules::abilities::{activation, amounts, bill};
 use crate::rules::{Input, Wave};
-use crate::state::Link;
+use crate::state::{Link, Spot};
 use crate::tables::AbilityId;
 use crate::tables::names::{CARD, UNIT};
 
@@ -72,6 +72,8 @@ pub(super) fn all() -> Vec<Node> {
         .setting("to", ZONE, "Where they go.")
         .default("discard")
         .required()
+        .options::<Spot>("spot", "Where in that zone.")
+        .advanced()
         .setting(
             "ordered",
             Type::Bool,
@@ -275,10 +277,9 @@ pub(super) fn pays_price(node: &mut Build<'_>) -> bool {
 fn price(ability: AbilityId) -> Input<i64> {
     Input::computed(move |eval| {
         let card: Entity = eval.field(Field::Host);
-        // A card that an effect plays has been paid for already.
-        let is_paid = eval.world().plays.iter().any(|play| play.card == card);
+        let is_free = eval.world().plays.iter().any(|play| play.card == card && play.free);
         match bill::price(eval, eval.content().ability(ability), card) {
-            Cost::Energy(amount) if !is_paid => amount,
+            Cost::Energy(amount) if !is_free => amount,
             _ => 0,
         }
     })
@@ -321,7 +322,11 @@ pub(super) fn code(
         return amount(node, Resource::Stacks(node.content().status_named(status)), this);
     }
     let payment = if node.is_marked(marks::PAYS_BY_MOVING) {
-        Payment::Move { to: node.setting("to"), is_strict: node.setting("must_arrive") }
+        Payment::Move {
+            to: node.setting("to"),
+            spot: node.option("spot"),
+            is_strict: node.setting("must_arrive"),
+        }
     } else if node.is_marked(marks::PAYS_BY_TAGGING) {
         Payment::Tag(node.setting("tag"), node.setting("has"))
     } else {

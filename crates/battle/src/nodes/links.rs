@@ -120,6 +120,8 @@ fn chain_link() -> Node {
     .advanced()
     .output("parameter", Type::Int, "The number that it was activated with, once its targets are picked.")
     .advanced()
+    .output("paid", Type::ENTITY.list(), "The units and cards that its costs took.")
+    .advanced()
     .output("id", Type::Int, "What names it for as long as it lasts, and never another.")
     .advanced()
     .output("number", Type::Int, "Its place in the chain, from 1.")
@@ -138,6 +140,7 @@ fn chain_link() -> Node {
         let is_any = !node.is_given("categories");
         let from = node.setting::<Name>("from");
         secrecy::mark_open_outputs(node, &["card", "cards", "legal_cards"]);
+        secrecy::mark_zone_outputs(node, &["paid"], None, "link");
         about(node, "matches", move |eval, link| {
             let code = eval.content().ability(link.ability);
             match from {
@@ -159,6 +162,10 @@ fn chain_link() -> Node {
             play.filter(|_| Started::Played.admits(link)).map_or(0, |play| play.energy)
         });
         about(node, "parameter", |_, link| link.parameter);
+        about(node, "paid", |eval, link| {
+            let picks = eval.world().chain.picks_of(links::place_of(eval, link));
+            eval.list_of(picks.iter().map(|pick| pick.entity))
+        });
         about(node, "player", |_, link| link.player);
         about(node, "unit", |eval, link| {
             eval.world().unit(eval.world().anchor(link.host)).map(|unit| unit.id).unwrap_or_default()

@@ -59,6 +59,8 @@ pub const PAYS_BY_TAGGING: &str = "pays_by_tagging";
 /// Its `targets`, if unwired, are the run's target.
 pub const REACHES_TARGET: &str = "reaches_target";
 
+/// It keeps an intent from the player.
+pub const HIDES_INTENTS: &str = "hides_intents";
 /// It hides cards where they lie.
 pub const CONCEALS: &str = "conceals";
 /// It can switch other graphs off.

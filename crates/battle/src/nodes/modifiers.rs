@@ -352,6 +352,7 @@ fn forbid_target() -> Node {
 
 fn hide_intent() -> Node {
     let decl = NodeDecl::answer("hide_intent", "Hide Intent", "Keeps what a unit intends from the player.")
+        .marked(super::marks::HIDES_INTENTS)
         .synonyms(&["unknown intent", "secret move", "blind"])
         .setting("move", MOVE, "Only this move.")
         .unwired("any")

@@ -1,12 +1,13 @@
 //! Marks the places where a graph can learn of a hidden card, so that a bot can forget what follows from them.
 
 use cardwave_runtime::tooling::secrets::{self, KnownTo};
-use cardwave_runtime::{Channel, Name};
+use cardwave_runtime::{Channel, Name, Type};
 
 use super::Build;
 use crate::definition::Visibility;
+use crate::state::sight::Trace;
 use crate::state::signal::Signal;
-use crate::tables::names::HAND;
+use crate::tables::names::{CARD, HAND, UNIT};
 
 /// Who knows the cards in a zone, unless everyone does. `None` is any zone.
 fn who_knows(node: &Build<'_>, zone: Option<Name>, is_own: bool) -> Option<KnownTo> {
@@ -32,6 +33,42 @@ pub(super) fn mark_open_outputs(node: &mut Build<'_>, ports: &[&str]) {
     for port in ports {
         if node.content().conceals {
             secrets::mark_output(node, port, KnownTo::Nobody);
+        }
+    }
+}
+
+/// For an action that changes its `port`, unless those can only be units.
+pub(super) fn mark_changer(node: &mut Build<'_>, port: &str) {
+    let is_unit = |ty: &Type| *ty.item() == UNIT;
+    let from = node.wired_from(port);
+    let are_units =
+        from.is_some_and(|from| node.visit(&from.node, |it| is_unit(it.type_of(&from.port))) == Some(true));
+    if node.is_wired(port) && !are_units {
+        mark_trace(node, Trace::Changes);
+    }
+}
+
+/// For an action that makes cards in the zone `to`, unless it is plain what they are.
+pub(super) fn mark_maker(node: &mut Build<'_>) {
+    let zone = node.input::<Name>("to").as_constant();
+    let is_own = !node.is_given("owner") && node.type_of("cards").item() != &CARD;
+    match who_knows(node, zone, is_own).filter(|_| node.is_wired("cards")) {
+        Some(KnownTo::Source) => mark_trace(node, Trace::OwnNewCards),
+        Some(KnownTo::Nobody) => mark_trace(node, Trace::NewCards),
+        None => {}
+    }
+}
+
+pub(super) fn mark_trace(node: &mut Build<'_>, trace: Trace) {
+    secrets::mark_emitter(node, Trace::CHANNEL, trace as i64);
+}
+
+/// For outputs that tell a unit's intent. Its own side knows that.
+pub(super) fn mark_intent_outputs(node: &mut Build<'_>, ports: &[&str], unit: &str) {
+    let known_to = if node.is_given(unit) { KnownTo::Nobody } else { KnownTo::Source };
+    for port in ports {
+        if node.content().hides_intents {
+            secrets::mark_output(node, port, known_to);
         }
     }
 }

@@ -82,6 +82,7 @@ fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
     let decl = if unwired == Field::Target { decl.marked(marks::REACHES_TARGET) } else { decl };
     with_source(decl).output("applied", STATUS.list(), "The statuses that it reached.").advanced().compiled(
         move |node| {
+            super::secrecy::mark_changer(node, "targets");
             let action = Apply { status: node.input("status"), applied: node.optional_result("applied") };
             targeted::compile(node, ActionKind::Status, unwired, "stacks", action);
         },

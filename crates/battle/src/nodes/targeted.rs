@@ -49,13 +49,17 @@ pub(super) fn compile<T: Targeted>(
             return code.on_all(wave.reborrow());
         }
         let context = wave.context();
-        let (source, target) = match aim {
-            Aim::AtTarget => (context.source, context.target),
-            Aim::AtSource => (context.source, context.source),
-            Aim::ByInputs => (wave.get(&code.source)?, code.targets.lone(wave)?),
+        let target = match aim {
+            Aim::AtTarget => context.target,
+            Aim::AtSource => context.source,
+            Aim::ByInputs => code.targets.lone(wave)?,
         };
+        if !wave.world().entity(target).alive {
+            return code.on_all(wave.reborrow());
+        }
+        let source = if aim == Aim::ByInputs { wave.get(&code.source)? } else { context.source };
         let (draft, happens) = code.draft(wave, source, context.host)?;
-        if !(happens && wave.world().entity(target).alive) {
+        if !happens {
             return code.on_all(wave.reborrow());
         }
         // One living target and no replacement need no batch.
@@ -65,7 +69,7 @@ pub(super) fn compile<T: Targeted>(
 }
 
 /// Where an action's source and target come from. The run's own need no input to be read.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Aim {
     AtTarget,
     AtSource,

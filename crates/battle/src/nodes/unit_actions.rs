@@ -231,6 +231,7 @@ fn set_tag() -> Node {
         .default(true)
         .compiled(|node: &mut Build<'_>| {
             let targets = node.entities_or("targets", Field::Host);
+            super::secrecy::mark_changer(node, "targets");
             let tag = node.input("tag");
             let has = node.input::<bool>("has");
             node.action(move |wave| {

@@ -141,6 +141,8 @@ fn stat() -> Node {
         )
         .output("base", Type::Int, "Without modifiers.")
         .advanced()
+        .output("rebased", Type::Int, "With only the modifiers of the stage `base`, as for \"base power\".")
+        .advanced()
         .compiled(|node: &mut Build<'_>| {
             let of = node.entity_or("of", Field::Source);
             let stat = node.setting("stat");
@@ -151,6 +153,7 @@ fn stat() -> Node {
                 MAX_ENERGY => about(node, &of, "value", |eval, of| stats::value(eval, of, MAX_ENERGY)),
                 _ => about(node, &of, "value", move |eval, of| stats::known_value(eval, of, stat)),
             }
+            about(node, &of, "rebased", move |eval, of| stats::rebased(eval, of, stat));
             about(node, &of, "base", move |eval, of| stats::base(eval.world(), eval.content(), of, stat));
         })
 }
@@ -263,6 +266,7 @@ fn card_info() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let of = super::card_or_own(node, "card");
             secrecy::mark_open_outputs(node, &["bearer_card", "attachments"]);
+            secrecy::mark_zone_outputs(node, &["zone"], Some(names::HAND), "card");
             about(node, &of, "definition", |eval, card| name_of(eval, card, DefinitionKind::Card));
             about(node, &of, "zone", |eval, card| eval.world().entity(card).zone);
             about(
@@ -346,6 +350,7 @@ fn unit_info() -> Node {
     .compiled(|node: &mut Build<'_>| {
         let of = node.entity_or("unit", Field::Source);
         secrecy::mark_open_outputs(node, &["card", "attachments"]);
+        secrecy::mark_intent_outputs(node, &["intent", "intends_attack"], "unit");
         about(node, &of, "can_draw", drawing::drawable);
         about(node, &of, "last_move", field(|unit| unit.last_move));
         about(node, &of, "in_a_row", field(|unit| unit.streak));

@@ -47,15 +47,15 @@ impl WholeZone {
         let pile = wave.world().pile(unit, self.zones.0);
         let size = pile.len();
         let Some(count) = self.tags.count(wave, pile) else { return Ok(false) };
-        wave.charge(size as u64)?;
-        wave.clear(arrivals.arrived);
-        if count == 0 {
-            return Ok(true);
+        if count != 0 && (count != size || quiet_moves::capacity(wave, self.zones) != usize::MAX) {
+            return Ok(false);
         }
-        let is_whole = count == size && quiet_moves::capacity(wave, self.zones) == usize::MAX;
-        if is_whole {
+        // As for looking through the zone and listing those, so that the limits do not move.
+        wave.charge((size + count) as u64)?;
+        wave.clear(arrivals.arrived);
+        if count != 0 {
             arrivals.move_top(wave, unit, self.zones, (usize::MAX, usize::MAX), false);
         }
-        Ok(is_whole)
+        Ok(true)
     }
 }

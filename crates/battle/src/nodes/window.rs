@@ -130,6 +130,7 @@ fn compile(node: &mut Build<'_>) {
         has_short_bill: false,
         reads_amounts: false,
         requires: Input::constant(true),
+        parameter: None,
         categories: categories.into_iter().map(|category| (category, amount.clone())).collect(),
     };
     node.content_mut().add_ability(code);

@@ -10,10 +10,10 @@ use crate::state::{ActionKind, BattleState, Deed, Dying, GameEvent, Mark, MoveMo
 
 /// Which deaths are settled, and how.
 #[derive(Clone, Copy)]
-struct Settling {
+pub(crate) struct Settling {
     /// Other deaths go on waiting.
-    only_destroyed: bool,
-    is_replaceable: bool,
+    pub(crate) only_destroyed: bool,
+    pub(crate) is_replaceable: bool,
 }
 
 /// Takes living units out of the battle without their dying.
@@ -125,18 +125,17 @@ pub(super) fn settle_deaths(wave: &mut Wave<'_>) {
 /// Follows up a change made by hand. No replacement can prevent its deaths.
 pub(crate) fn settle_by_hand(wave: &mut Wave<'_>) {
     wave.world_mut().turn.is_by_hand = true;
-    settle_now(wave, false);
+    settle_now(wave, Settling { only_destroyed: false, is_replaceable: false });
     wave.world_mut().turn.is_by_hand = false;
 }
 
-/// Follows up a cost. `is_replaceable` lets replacements hear of its deaths. False if there was nothing to do.
-pub(crate) fn settle_now(wave: &mut Wave<'_>, is_replaceable: bool) -> bool {
+/// Follows up a cost. False if there was nothing to do.
+pub(crate) fn settle_now(wave: &mut Wave<'_>, settling: Settling) -> bool {
     let has_changed = stats::follow_auras(wave);
     if wave.world().dying.is_empty() {
         return has_changed;
     }
-    let only_destroyed = chain::holds_deaths(wave) && !wave.world().turn.is_by_hand;
-    settle(wave, Settling { only_destroyed, is_replaceable });
+    settle(wave, settling);
     true
 }
 

@@ -60,6 +60,23 @@ pub(super) fn modified_inline(
     result(base, &stages)
 }
 
+/// The same with only those of the stage `base`.
+pub(super) fn rebased(
+    eval: &mut Eval<'_>,
+    base: i64,
+    signal: Signal,
+    about: [Entity; 2],
+    context: &Context,
+) -> i64 {
+    let mut stages = Stages::new(base);
+    eval.ask(signal.channel(), about, context, |answer| {
+        if answer.detail == Stage::Base as u32 {
+            stages.apply(Stage::Base, answer.value(), answer.priority, answer.host);
+        }
+    });
+    stages.result()
+}
+
 #[inline(always)]
 pub(crate) fn damage(
     eval: &mut Eval<'_>,

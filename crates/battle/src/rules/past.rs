@@ -92,7 +92,10 @@ fn record(wave: &mut Wave<'_>, deed: Deed, subject: Entity) {
     if !wave.content().recall.topics.iter().any(|topic| topic.covers(deed)) {
         return;
     }
-    let cause = causes::of_fall_or_action(wave, subject);
+    let cause = match deed {
+        Deed::Died | Deed::Left | Deed::Moved { .. } => causes::of_fall_or_action(wave, subject),
+        _ => causes::present(wave, subject),
+    };
     let state = wave.world_mut();
     if state.past.len() >= limits::LIST {
         state.past.pop_front();

@@ -104,7 +104,11 @@ pub(crate) fn set_destination(wave: &mut Wave<'_>, card: Entity, zone: Name) -> 
 pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
     let Some(&mut play) = wave.world_mut().play_of(card) else { return };
     let going = wave.world().turn.outcome.is_none() && wave.world().entity(card).alive && !wave.is_silenced();
-    if !going || wave.query(|eval| permissions::check_card(eval, card, play.free).is_ok()) != Ok(true) {
+    let tables = wave.content();
+    let mut abilities = tables.played_abilities(wave.world().entity(card).graph);
+    // An Ability that pays the card's cost by a node of its own takes no energy.
+    let is_free = play.free || abilities.any(|ability| tables.ability(ability).has_price_node);
+    if !going || wave.query(|eval| permissions::check_card(eval, card, is_free).is_ok()) != Ok(true) {
         return end_play(wave, card);
     }
     // Either the target, or how many there are to roll among.
@@ -118,7 +122,10 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
         let pick = wave.world_mut().dice.effects.below(count);
         wave.query(|eval| permissions::targets(eval, card).nth(pick)).ok().flatten().unwrap_or_default()
     });
-    pay_and_run(wave, Play { target, ..play }, false);
+    pay_and_run(wave, Play { target, free: is_free, ..play }, false);
+    if let Some(begun) = wave.world_mut().play_of(card) {
+        begun.free = play.free;
+    }
 }
 
 #[inline(always)]

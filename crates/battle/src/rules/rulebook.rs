@@ -33,6 +33,8 @@ pub struct Rulebook {
     pub(crate) protects: bool,
     /// Whether a card can be hidden in an open zone. It is known before any graph is compiled.
     pub(crate) conceals: bool,
+    /// The same for an intent.
+    pub(crate) hides_intents: bool,
     /// What the graphs ask about the past.
     pub(crate) recall: Recall,
     /// Whether any graph has an Ability. It is known before any is compiled.
@@ -94,6 +96,7 @@ impl Rulebook {
             suppresses: false,
             protects: false,
             conceals: false,
+            hides_intents: false,
             recall: Recall::default(),
             has_abilities: false,
             has_attack_ends: false,

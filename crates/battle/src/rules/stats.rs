@@ -66,6 +66,24 @@ pub(crate) fn known_value(eval: &mut Eval<'_>, entity: Entity, stat: Name) -> i6
         .unwrap_or_else(|| base(state, eval.content(), entity, stat))
 }
 
+/// A stat with only the modifiers that give it a new base.
+pub(crate) fn rebased(eval: &mut Eval<'_>, entity: Entity, stat: Name) -> i64 {
+    let base = base(eval.world(), eval.content(), entity, stat);
+    let Some(signal) = signal(stat) else { return base };
+    let about = subjects_of(eval.world(), entity);
+    let context = context(about[0], Entity::NONE, about[1], args::StatValue { base, stat, entity });
+    // Its own key, so that a modifier of this stat can ask.
+    let key = key(entity, stat) | 1 << 31;
+    eval.unless_asking(key, |eval| modifiers::rebased(eval, base, signal, about, &context)).unwrap_or(base)
+}
+
+/// An entity's unit, and then itself if it is a card.
+#[inline(always)]
+fn subjects_of(state: &BattleState, entity: Entity) -> [Entity; 2] {
+    let card = if state.entity(entity).kind == DefinitionKind::Card { entity } else { Entity::NONE };
+    [state.unit_of(entity), card]
+}
+
 /// What a card costs now. Modifiers change only a cost that is a number.
 #[inline(always)]
 pub(crate) fn cost(eval: &mut Eval<'_>, card: Entity) -> Cost {
@@ -140,10 +158,7 @@ pub(super) fn key(entity: Entity, stat: Name) -> u64 {
 
 #[inline(never)]
 fn ask(eval: &mut Eval<'_>, entity: Entity, stat: Name, base: i64, signal: Signal) -> i64 {
-    let state = eval.world();
-    let unit = state.unit_of(entity);
-    let card = if state.entity(entity).kind == DefinitionKind::Card { entity } else { Entity::NONE };
-    let value = ask_about(eval, entity, [unit, card], stat, base, signal);
+    let value = ask_about(eval, entity, subjects_of(eval.world(), entity), stat, base, signal);
     if stat == COST { value.max(0) } else { value }
 }
 

@@ -137,7 +137,7 @@ pub(crate) fn with_each(wave: &mut Wave<'_>, holder: Entity, each: impl Fn(&mut 
 }
 
 /// Removes a holder's statuses of some definitions, firing no trigger.
-pub(super) fn clear(wave: &mut Wave<'_>, holder: Entity, is_cleared: impl Fn(GraphId) -> bool) {
+pub(crate) fn clear(wave: &mut Wave<'_>, holder: Entity, is_cleared: impl Fn(GraphId) -> bool) {
     let mut next = wave.world().entity(holder).first_status;
     while !next.is_none() {
         let status = next;

@@ -185,6 +185,8 @@ pub(super) struct SavedTurn {
     has_innate: bool,
     #[serde(skip_serializing_if = "is_default")]
     extra: [u32; 2],
+    /// Older saves lack it, and all their cards count as dealt.
+    first_made: Option<u32>,
 }
 
 impl SavedTurn {
@@ -202,6 +204,7 @@ impl SavedTurn {
             fallen: turn.fallen,
             has_innate: turn.has_innate,
             extra: turn.extra,
+            first_made: Some(turn.first_made),
         }
     }
 
@@ -219,6 +222,7 @@ impl SavedTurn {
             fallen: self.fallen,
             has_innate: self.has_innate,
             extra: self.extra,
+            first_made: self.first_made.unwrap_or(u32::MAX),
             raising: Default::default(),
             is_by_hand: false,
             card_tags: u64::MAX,

@@ -1,6 +1,6 @@
 //! Who can see which cards, and what each side may be told of the events that a host is holding.
 
-use cardwave_runtime::{DelayedTrigger, Entity, Name, NodeName, Report};
+use cardwave_runtime::{Channel, DelayedTrigger, Entity, Name, NodeName, Report};
 
 use super::{BattleState, Event, GameEvent, Mark, Side};
 use crate::definition::{DefinitionKind, Visibility};
@@ -8,6 +8,23 @@ use crate::tables::{Tables, names};
 
 /// What a viewer is told when a card that they cannot see forbids something.
 pub(crate) const HIDDEN_REASON: &str = "something forbids it";
+
+/// What an action can leave of a secret among hidden cards.
+#[derive(Clone, Copy)]
+pub(crate) enum Trace {
+    /// Stats, tags or statuses.
+    Changes,
+    Upgrades,
+    Transformations,
+    /// Cards that the acting side sees.
+    OwnNewCards,
+    NewCards,
+}
+
+impl Trace {
+    /// No trigger listens here.
+    pub(crate) const CHANNEL: Channel = Channel(u16::MAX - 1);
+}
 
 /// How much of an event one side may be told.
 #[derive(Clone, Debug, PartialEq)]

@@ -54,6 +54,8 @@ pub(crate) struct Turn {
     /// Some unit's max HP is being modified, or there are bonds to keep.
     pub(crate) has_auras: bool,
     pub(crate) deaths_queued: bool,
+    /// How many entities the battle began with. Any later card was made in play.
+    pub(crate) first_made: u32,
     /// Some deck was dealt an innate card.
     pub(crate) has_innate: bool,
     /// The bits of the tags that are printed on any card that the battle has had.

@@ -32,6 +32,8 @@ pub(super) struct GraphDraft<W: World> {
     pub(super) secret_outputs: BTreeMap<Pin, super::KnownTo>,
     /// By node: see [`EntryCode::known_to`].
     pub(super) secret_entries: BTreeMap<usize, super::KnownTo>,
+    /// By node: see [`Wiring::kept_input`](super::Wiring::kept_input).
+    pub(super) kept_inputs: BTreeMap<usize, Slot>,
     /// By node: see [`Wiring::tells`](super::Wiring::tells).
     pub(super) tells: BTreeMap<usize, (super::Channel, Word)>,
     pub(super) slots: BTreeMap<SlotKey, (Slot, Type)>,
@@ -59,6 +61,7 @@ impl<W: World> GraphDraft<W> {
             only_items: BTreeMap::new(),
             secret_outputs: BTreeMap::new(),
             secret_entries: BTreeMap::new(),
+            kept_inputs: BTreeMap::new(),
             tells: BTreeMap::new(),
             slots: BTreeMap::new(),
             wired: (0..nodes).flat_map(|node| checked.wired(node)).map(|(_, pin)| pin).collect(),
@@ -158,7 +161,7 @@ pub(super) fn compile<W: World>(
         secrets: Default::default(),
     };
     program.graphs.push(code);
-    Marks { pcs: draft.pcs, secret_outputs: draft.secret_outputs }
+    Marks { pcs: draft.pcs, entries: draft.entries, secret_outputs: draft.secret_outputs }
 }
 
 pub(super) fn compile_node<W: World>(build: &mut Build<'_, W>) {

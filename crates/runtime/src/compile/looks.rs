@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Build, Pc, Program};
+use super::{Build, EntryId, Pc, Program, Slot};
 use crate::catalog::{NodeRole, PortSort};
 use crate::check::{Checked, FUNCTION, Pin, Source};
 use crate::world::World;
@@ -20,6 +20,7 @@ pub enum KnownTo {
 pub(super) struct Marks {
     /// By node.
     pub(super) pcs: Vec<Option<Pc>>,
+    pub(super) entries: Vec<Option<EntryId>>,
     pub(super) secret_outputs: BTreeMap<Pin, KnownTo>,
 }
 
@@ -30,6 +31,10 @@ impl<W: World> Build<'_, W> {
         }
     }
 
+    pub(crate) fn mark_kept_input(&mut self, result: Slot) {
+        self.draft.kept_inputs.insert(self.node, result);
+    }
+
     pub(crate) fn mark_secret_entry(&mut self, known_to: KnownTo) {
         self.draft.secret_entries.insert(self.node, known_to);
     }
@@ -38,10 +43,10 @@ impl<W: World> Build<'_, W> {
 impl<W: World> Program<W> {
     pub(super) fn note_looks(&mut self, sources: &[(Source<'_>, Checked)], marks: &[Marks]) {
         let of_functions = looks_of_functions(sources, marks);
-        for ((source, checked), Marks { pcs, secret_outputs }) in sources.iter().zip(marks) {
+        for ((source, checked), Marks { pcs, entries, secret_outputs }) in sources.iter().zip(marks) {
             let mut looks = vec![None; pcs.len()];
-            let controls = (0..pcs.len()).filter(|&node| pcs[node].is_some());
-            for node in checked.value_order.iter().copied().chain(controls) {
+            let users = (0..pcs.len()).filter(|&node| pcs[node].is_some() || entries[node].is_some());
+            for node in checked.value_order.iter().copied().chain(users) {
                 let of_wires = checked.wired(node).map(|(_, from)| {
                     let is_computed = checked.role(from.node) == Some(NodeRole::Value);
                     secret_outputs.get(&from).copied().max(looks[from.node].filter(|_| is_computed))
@@ -51,6 +56,10 @@ impl<W: World> Program<W> {
                 looks[node] = of_wires.max().flatten().max(of_callee.copied());
                 if let Some(op) = pcs[node] {
                     self.wirings[op.0 as usize].looks = looks[node];
+                }
+                // A trigger's run tells that its condition held.
+                if let Some(entry) = entries[node].and_then(|entry| self.entries.get_mut(entry.0 as usize)) {
+                    entry.known_to = entry.known_to.max(looks[node]);
                 }
             }
         }

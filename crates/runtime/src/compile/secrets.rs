@@ -64,7 +64,8 @@ impl<W: World> Program<W> {
         let wiring = self.wiring(node);
         let is_on_world =
             matches!(self.op(node), Op::Action | Op::Choice(_)) && wiring.touches == Touches::World;
-        wiring.looks == Some(known_to) && (!is_on_world || wiring.tells.is_some())
+        wiring.looks == Some(known_to)
+            && (!is_on_world || wiring.tells.is_some() || wiring.kept_input.is_some())
     }
 
     /// The first of a kind on each way from an entry.
@@ -146,7 +147,7 @@ impl<W: World> Program<W> {
                 _ if touches == Touches::Dice || matches!(self.op(node), Op::Call { .. } | Op::Choice(_)) => {
                     with_results.extend(code.nodes.get_index(origin.node as usize).map(|(id, _)| (id, node)));
                 }
-                _ => {}
+                _ => slots.extend(self.wiring(node).kept_input.map(|slot| (node, slot))),
             }
         }
         for (key, (slot, _)) in &code.slots {

@@ -12,7 +12,9 @@ pub(crate) struct Wiring {
     pub(crate) touches: Touches,
     /// If its inputs come from hidden cards.
     pub(crate) looks: Option<KnownTo>,
-    /// The channel and topic of the event that it passes values on with.
+    /// A result in which it keeps an input that the world does not show.
+    pub(crate) kept_input: Option<Slot>,
+    /// The channel and topic by which it passes values on, in an event or to hidden cards.
     pub(crate) tells: Option<(Channel, Word)>,
     /// The place in its graph of a value node whose work it does itself, where it can.
     pub(crate) fused_input: Option<u32>,
@@ -36,6 +38,7 @@ impl<W: World> Build<'_, W> {
             exits: self.exits().into(),
             touches: self.touches().unwrap_or(Touches::World),
             looks: None,
+            kept_input: self.draft.kept_inputs.get(&self.node).copied(),
             tells: self.draft.tells.get(&self.node).copied(),
             fused_input: self.pc().and_then(|node| self.draft.fused_inputs.get(&node).copied()),
         }

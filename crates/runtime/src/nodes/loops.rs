@@ -55,7 +55,13 @@ fn foreach<W: World>() -> NodeKind<W> {
         let only = node.only_item_of("collection");
         node.stepping_op(op, move |wave| {
             let only = wave.get(&only)?;
-            let items = if only.is_none() { wave.get(&collection)? } else { List::default() };
+            let items = if only.is_none() {
+                wave.get(&collection)?
+            } else {
+                // As for listing it, so that the limits do not move.
+                wave.charge(1)?;
+                List::default()
+            };
             let first = wave.enter_foreach(pc, only, items, done)?;
             let Some(first) = first else { return Ok(Flow::Go(done)) };
             wave.state.path.update::<2>(|place| [element, index][place], |place, _| [first, 0][place]);

@@ -4,7 +4,7 @@ use super::{DelayedTrigger, Event, Faulted, Halt, Job, TraceKind, Wave, entry_of
 use crate::catalog::Field;
 use crate::compile::{Op, Pc, Program};
 use crate::eval::{Context, field_slot};
-use crate::limits::{self, Limit};
+use crate::limits::Limit;
 use crate::value::{AsWord, Entity, List, Word};
 use crate::world::World;
 
@@ -91,16 +91,14 @@ impl<W: World> Wave<'_, W> {
     ) -> Result<(), Halt> {
         let state = &mut *self.state;
         let world = &state.globals.world;
-        let view = state.path.view();
-        let Context { host, source, target, card, .. } = Context::of_view(view);
+        let Context { host, source, target, card, .. } = Context::of_view(state.path.view());
         if state.over || (needs_source && !world.is_alive(source)) {
             return Ok(());
         }
-        if state.delayed.len() >= limits::WAITING
-            || state.delayed.len().saturating_mul(view.len()) > limits::VIEW_WORDS
-        {
+        if state.path.overflows(self.program, state.delayed.len(), |path| path.view().len()) {
             return Err(Halt(Limit::Waiting));
         }
+        let view = state.path.view();
         let is_secret = [host, target, card].iter().any(|&it| world.is_secret(&self.program.content, it));
         let id = if is_secret {
             next_secret_id(&mut state.secret_counts, host)

@@ -3,7 +3,7 @@
 use super::delayed::entity_places;
 use super::{At, Engine, Faulted, Halt, Job, NodeName, TraceKind, Wave, entry_of, first_word};
 use crate::compile::{EntryId, Pc};
-use crate::{AsWord, Context, Entity, Eval, Limit, Word, World, limits};
+use crate::{AsWord, Context, Entity, Eval, Limit, Word, World};
 
 /// A copy of a run's view, and the action that goes on from it.
 #[derive(Clone, Debug)]
@@ -99,12 +99,10 @@ impl<W: World> Wave<'_, W> {
             {
                 view.clone_into(&mut known.view);
             }
-        } else if parked.len() >= limits::WAITING
-            || parked.len().saturating_mul(view.len()) > limits::VIEW_WORDS
-        {
+        } else if state.path.overflows(self.program, parked.len(), |path| path.view().len()) {
             return Err(Halt(Limit::Waiting));
         } else if let Some(node) = state.path.at.node() {
-            parked.push(ticket, node, view);
+            parked.push(ticket, node, state.path.view());
         }
         Ok(())
     }

@@ -1,10 +1,12 @@
 //! A path and its frames: plain data, with no closure and no native recursion.
 
 use super::{DelayedTrigger, JoinId, RunId};
-use crate::compile::{EntryId, Exit, Pc, Slot, Template};
+use crate::compile::{EntryId, Exit, Form, Pc, Program, Slot, Template};
 use crate::eval::{Context, HEADER};
 use crate::hint::{no_words, rarely};
+use crate::limits;
 use crate::value::{DEFAULT_WORD, Word, stored};
+use crate::world::World;
 
 /// What a path does next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -339,6 +341,36 @@ impl<T> Path<T> {
     fn add_block(&mut self, header: [Word; HEADER]) {
         const BLOCK: usize = 16;
         self.words.extend((0..BLOCK).map(|place| header.get(place).copied().unwrap_or(DEFAULT_WORD)));
+    }
+
+    /// Whether there is no room for so many copies of the path's last view, or of all that it holds, to wait.
+    /// Only what a save would hold counts, so that neither watching nor reloading changes the answer.
+    #[inline(always)]
+    pub(crate) fn overflows<W: World>(
+        &mut self,
+        program: &Program<W>,
+        copies: usize,
+        size: impl Fn(&Self) -> usize,
+    ) -> bool {
+        let is_too_large = |path: &Self| copies.saturating_mul(size(path)) > limits::VIEW_WORDS;
+        if is_too_large(self) {
+            self.compact_view(program);
+        }
+        copies >= limits::WAITING || is_too_large(self)
+    }
+
+    /// Drops the last view's unread lists, and the room that its others have to spare.
+    #[cold]
+    fn compact_view<W: World>(&mut self, program: &Program<W>) {
+        let Some(&first) = self.view().first() else { return };
+        let code = program.graph(program.entry(entry_of(first)).origin.graph);
+        let old = self.words.split_off(self.base);
+        self.words.extend(old.iter().take(HEADER + code.slots.len()));
+        for (key, (slot, _)) in code.slots.iter().filter(|(_, (slot, _))| slot.form != Form::Scalar) {
+            let place = slot.index as usize;
+            let items = if code.unread.contains(key) { &[] } else { stored::read(&old, old[place]) };
+            self.words[self.base + place] = stored::write(&mut self.words, self.base, DEFAULT_WORD, items);
+        }
     }
 
     /// Adds a copy of a view above the others, with another first word.

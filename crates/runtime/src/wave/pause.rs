@@ -3,7 +3,7 @@
 use super::{At, Awaiting, Event, FrameKind, Halt, Path, Wave};
 use crate::compile::{Exit, Op, Pc, Slot};
 use crate::eval::Input;
-use crate::limits::{self, Limit};
+use crate::limits::Limit;
 use crate::value::{AsWord, Decimal, List, Text, Word, words_of};
 use crate::world::World;
 
@@ -87,12 +87,10 @@ impl<W: World> Wave<'_, W> {
         path
     }
 
-    pub(super) fn line_up(&mut self, path: Path<W::Task>) {
+    pub(super) fn line_up(&mut self, mut path: Path<W::Task>) {
         let state = &mut *self.state;
         let waiting = state.just_paused.len() + state.paused_paths.len();
-        if waiting >= limits::WAITING
-            || waiting.saturating_mul(path.words.len() + path.items.len()) > limits::VIEW_WORDS
-        {
+        if path.overflows(self.program, waiting, |path| path.words.len() + path.items.len()) {
             state.buffers.scratch.fail(Limit::Waiting);
         }
         state.just_paused.push(path);

@@ -28,6 +28,16 @@ pub trait Viewpoint<W: World> {
     fn answers_for(&self, world: &W, chooser: Entity) -> bool;
 }
 
+/// A way by which a graph may have passed a secret on.
+pub struct Told {
+    /// As the node marked it.
+    pub channel: Channel,
+    /// Likewise.
+    pub topic: Word,
+    /// Of the graph's runs.
+    pub source: Entity,
+}
+
 /// All that a player is shown of a Choice.
 #[derive(PartialEq)]
 struct Looks {
@@ -62,8 +72,7 @@ struct Rehearsal<'a, 'w, W: World> {
     viewpoint: &'a dyn Viewpoint<W>,
     dice: &'a mut Dice,
     forgotten: BTreeSet<VariableId>,
-    /// The events that can carry a secret, by channel and topic.
-    told: Vec<(Channel, Word)>,
+    told: Vec<Told>,
     /// Whether the view at hand is of a function whose caller holds a secret.
     has_secret_inputs: bool,
 }
@@ -77,13 +86,14 @@ struct Rehearsed<'a> {
 
 impl<W: World> Engine<W> {
     /// Rolls again all that the graphs hold of chance and of the other side's answers. `hosts` are the graphs that
-    /// may have run, each with its context. The world's dice must have been reseeded.
+    /// may have run, each with its context. The world's dice must have been reseeded. Gives the ways by which a
+    /// secret may have been passed on.
     pub(crate) fn roll_again(
         &mut self,
         hosts: &[(GraphId, Context)],
         viewpoint: &dyn Viewpoint<W>,
         dice: &mut Dice,
-    ) {
+    ) -> Vec<Told> {
         let looks = self.choice().as_ref().map(Looks::of);
         let work_done = self.state.buffers.scratch.wave_work();
         // Walks take place on a path of their own.
@@ -101,8 +111,10 @@ impl<W: World> Engine<W> {
         if rehearsal.wave.state.in_wave {
             rehearsal.path(&mut path, looks.as_ref());
         }
+        let told = rehearsal.told;
         self.state.path = path;
         self.state.buffers.scratch.reset(work_done);
+        told
     }
 }
 
@@ -132,7 +144,8 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
                     return true;
                 }
                 self.forgotten.extend(held);
-                self.told.extend(&secret.tells);
+                let told = |&(channel, topic)| Told { channel, topic, source: context.source };
+                self.told.extend(secret.tells.iter().map(told));
                 walks.push((secret, view));
                 false
             });
@@ -318,7 +331,7 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
 
     fn is_told_secrets(&self, entry: EntryId) -> bool {
         let trigger = &self.wave.program.entry(entry).trigger;
-        self.told.iter().any(|&(channel, topic)| channel == trigger.channel && Some(topic) == trigger.topic)
+        self.told.iter().any(|told| told.channel == trigger.channel && Some(told.topic) == trigger.topic)
     }
 
     /// The roll that they came from is in another graph, so the numbers of such an event are taken to be 0.

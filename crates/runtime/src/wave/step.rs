@@ -166,6 +166,13 @@ impl<W: World> Wave<'_, W> {
         // The path is still at the step's node.
         let Some(node) = self.state.path.at.node() else { return };
         match self.program.op(node) {
+            // A loop is named by its frame.
+            Op::Foreach { .. }
+                if exit == Exit::DETOUR
+                    && let Err(Halt(limit)) = self.state.buffers.detour =>
+            {
+                self.state.buffers.scratch.fail(limit);
+            }
             Op::Action | Op::Fork | Op::Foreach { .. } => {
                 let flow = if exit == Exit::DETOUR { self.state.buffers.detour } else { Ok(Flow::Go(exit)) };
                 self.handle_unusual_flow(node, flow);

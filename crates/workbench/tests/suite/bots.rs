@@ -109,6 +109,8 @@ fn guessing_games() -> Vec<String> {
             "cost": (kind: "stat", set: {{"stat": "cost"}}),"#
         )
     };
+    let top_cost = r#""deck": (kind: "cards_in", set: {"zone": "deck"}), "top": (kind: "item_at"), "cost": (kind: "stat", set: {"stat": "cost"}),"#;
+    let top_cost_wires = r#"("deck.cards", "top.list"), ("top.item", "cost.of"),"#;
     let theirs = r#""foes": (kind: "units"),"#;
     vec![
         card("result", "", roll, r#"("play.out", "roll.in"), ("roll.out", "ask.in")"#, "roll.value"),
@@ -200,8 +202,67 @@ fn guessing_games() -> Vec<String> {
                 ("drawn.out", "keep.in"), ("drawn.card", "cost.of"), ("cost.value", "keep.value")"#,
             "coin.value",
         ),
-        r#"Card(format: 1, id: "one", cost: 1, graph: ())"#.to_owned(),
-        r#"Card(format: 1, id: "two", cost: 2, graph: ())"#.to_owned(),
+        card(
+            "parameter",
+            "",
+            &format!(r#"{roll} {event} "link": (kind: "ability"),"#),
+            r#"("play.out", "roll.in"), ("roll.out", "tell.in"), ("heard.out", "link.in"), ("link.operation", "ask.in"),
+                ("roll.value", "tell.value"), ("heard.value", "link.parameter")"#,
+            "link.value",
+        ),
+        card(
+            "condition",
+            variable,
+            &format!(
+                r#"{} "deck": (kind: "cards_in", set: {{"zone": "deck"}}), "top": (kind: "item_at"), "is_dear": (kind: "compare", set: {{"b": 2}}),
+                {event} "two": (kind: "set_var", set: {{"name": "coin", "value": 2}}),"#,
+                make("deck")
+            ),
+            r#"("play.out", "make.in"), ("make.out", "keep.in"), ("keep.out", "tell.in"), ("tell.out", "ask.in"), ("heard.out", "two.in"),
+                ("deck.cards", "top.list"), ("top.item", "cost.of"), ("cost.value", "is_dear.a"), ("is_dear.result", "heard.when")"#,
+            "coin.value",
+        ),
+        card(
+            "written_on_cards",
+            "",
+            &format!(
+                r#"{roll} {top_cost} "make": (kind: "create_cards", set: {{"cards": ["one"], "to": "deck"}}),
+                "write": (kind: "change_stat", set: {{"stat": "cost", "how": "set"}}),"#
+            ),
+            &format!(
+                r#"{top_cost_wires} ("play.out", "make.in"), ("make.out", "roll.in"), ("roll.out", "write.in"), ("write.out", "ask.in"),
+                ("make.created", "write.targets"), ("roll.value", "write.amount")"#
+            ),
+            "cost.value",
+        ),
+        card(
+            "made_unseen",
+            "",
+            &format!(
+                r#"{top_cost} "pool": (kind: "card_pool", set: {{"tag": "coin"}}), "pick": (kind: "pick"),
+                "make": (kind: "create_cards", set: {{"to": "deck"}}),"#
+            ),
+            &format!(
+                r#"{top_cost_wires} ("play.out", "pick.in"), ("pool.pool", "pick.list"), ("pick.out", "make.in"),
+                ("pick.picked", "make.cards"), ("make.out", "ask.in")"#
+            ),
+            "cost.value",
+        ),
+        card(
+            "transformed_unseen",
+            "",
+            &format!(
+                r#"{top_cost} "make": (kind: "create_cards", set: {{"cards": ["one"], "to": "deck"}}),
+                "toss": (kind: "chance"), "turn": (kind: "transform", set: {{"into": "two"}}),"#
+            ),
+            &format!(
+                r#"{top_cost_wires} ("play.out", "make.in"), ("make.out", "toss.in"), ("toss.yes", "turn.in"),
+                ("make.created", "turn.cards"), ("turn.out", "ask.in"), ("toss.no", "ask.in")"#
+            ),
+            "cost.value",
+        ),
+        r#"Card(format: 1, id: "one", cost: 1, tags: ["coin"], graph: ())"#.to_owned(),
+        r#"Card(format: 1, id: "two", cost: 2, tags: ["coin"], graph: ())"#.to_owned(),
         card("asker", "", "", r#"("play.out", "ask.in")"#, "play.coin")
             .replace("Card(", "Function(")
             .replace(r#"tags: ["exhaust"]"#, r#"inputs: {"coin": 0}"#)
@@ -243,6 +304,11 @@ fn a_held_roll_does_not_change_its_move() {
         "looked_in_function",
         "face_down",
         "overheard",
+        "parameter",
+        "condition",
+        "written_on_cards",
+        "made_unseen",
+        "transformed_unseen",
         "twin_questions",
     ] {
         let mut guesses = BTreeSet::new();
@@ -321,4 +387,26 @@ fn a_hidden_intent_does_not_change_its_move_and_a_shown_one_does() {
         BTreeSet::from_iter((0..12).map(of_seed)).len()
     };
     assert_eq!([moves("relics=fog"), moves("")], [1, 2]);
+}
+
+#[test]
+fn a_hidden_intent_that_a_graph_has_kept_does_not_change_its_move() {
+    let definitions = r#"
+        Unit(format: 1, id: "wolf", hp: 10, moves: {"doze": (), "bite": (look: Attack)}, graph: (
+            nodes: {"plan": (kind: "on_plan"), "pick": (kind: "set_intent", set: {"move": ["doze", "bite"]}), "hide": (kind: "hide_intent")},
+            wires: [("plan.out", "pick.in")],
+        )),
+        Card(format: 1, id: "guess", target: Enemy, graph: (variables: {"bites": false}, nodes: {
+            "play": (kind: "on_play"), "info": (kind: "unit_info"), "keep": (kind: "set_var", set: {"name": "bites"}),
+            "bites": (kind: "get_var", set: {"name": "bites"}), "ask": (kind: "choose_mode", set: {"modes": ["Bite", "Doze"]}),
+            "first": (kind: "branch"), "second": (kind: "branch"), "win": (kind: "end_battle"), "lose": (kind: "end_battle", set: {"outcome": "loss"}),
+        }, wires: [("play.out", "keep.in"), ("play.target", "info.unit"), ("info.intends_attack", "keep.value"), ("keep.out", "ask.in"),
+            ("ask.mode1", "first.in"), ("ask.mode2", "second.in"), ("bites.value", "first.condition"), ("bites.value", "second.condition"),
+            ("first.true", "win.in"), ("first.false", "lose.in"), ("second.true", "lose.in"), ("second.false", "win.in")]))"#;
+    let content = Content::from_bundle(&crate::bundle_of(&[definitions.to_owned()])).unwrap();
+    let guess = |seed| {
+        let battle = after(&content, &format!("stage wolf seed={seed}\nadd hand guess\nplay guess"));
+        format!("{:?}", best_move(&battle, BUDGET))
+    };
+    assert_eq!(BTreeSet::from_iter((0..12).map(guess)).len(), 1);
 }

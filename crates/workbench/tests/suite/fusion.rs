@@ -94,12 +94,13 @@ fn with_inputs(is_fused: bool, dice: &mut Dice) -> Content {
                 "play": (kind: "on_play"), "party": (kind: "units", set: {{"side": "allies"}}), {nodes}
                 "pile": (kind: "cards_in", set: {{{tags} "zone": "{from}"}}), "move": (kind: "move_cards", set: {{"to": "{to}"}}),
                 "moved": (kind: "foreach"), "guard": (kind: "gain_block", set: {{"amount": 1}}),
-                "foes": (kind: "units"), "each": (kind: "foreach"),
+                "foes": (kind: "units"), "each": (kind: "foreach"), "wait": (kind: "wait"),
                 "power": (kind: "number", set: {{"name": "power"}}), "hit": (kind: "damage"),
             }},
             wires: [
                 ("play.out", "move.in"), ("move.out", "moved.in"), ("move.moved", "moved.collection"), {wires} {whose}
                 ("moved.body", "guard.in"), ("moved.done", "each.in"), ("each.body", "hit.in"), ("each.element", "hit.targets"),
+                ("each.done", "wait.in"),
             ],
         ))"#
     );
@@ -140,8 +141,13 @@ fn play_with_inputs(is_fused: bool, seed: u64) -> (Vec<Event>, String) {
     }
     let mut events = Vec::new();
     battle.play(card, None).expect("a play");
+    assert_eq!(battle.run(&mut events), Awaiting::Timer);
+    // The two graphs differ, and so do their hashes in a save. The work that they have been charged must not.
+    let work = Vec::from_iter(battle.save().lines().filter(|line| line.contains("work:")).map(str::to_owned));
+    assert_eq!(work.len(), 1);
+    battle.tick(battle.time_left().unwrap_or_default());
     assert_eq!(battle.run(&mut events), Awaiting::Input);
-    (events, battle.save())
+    (events, work.concat() + &battle.save())
 }
 
 #[test]
@@ -153,7 +159,7 @@ fn the_compiled_form_shows_fused_inputs() {
     };
     let expected = [
         "move: action, fused [pile] -> moved",
-        "each: loop, fused [foes] -> hit, stop",
+        "each: loop, fused [foes] -> hit, wait",
         "hit: action, fused [power] -> stop",
     ];
     assert_eq!(fused_lines(true), expected);
@@ -185,4 +191,44 @@ fn a_result_with_no_wire_is_not_saved() {
     assert_eq!(battle.run(&mut Vec::new()), Awaiting::Timer);
     let save = battle.save();
     assert!(save.contains(r#""blocked""#) && !save.contains(r#""hp_lost""#), "{save}");
+}
+
+fn faults_of(card: &str, enemies: usize, run: impl Fn(&mut Battle) -> Awaiting) -> u64 {
+    let filler = r#"Card(format: 1, id: "filler", graph: ())"#;
+    let content = Content::from_bundle(&crate::bundle_of(&[card.to_owned(), filler.to_owned()])).unwrap();
+    let mut setup = Setup::new(&content);
+    for _ in 0..enemies {
+        setup.add_enemy("dummy").unwrap();
+    }
+    let mut battle = Battle::stage(&setup, 0).unwrap();
+    battle.run_unwatched();
+    let card = battle.add_card(battle.player(), "hand", "act").unwrap();
+    battle.play(card, None).unwrap();
+    assert_eq!(run(&mut battle), Awaiting::Input);
+    battle.faults()
+}
+
+const FILL_DECK: &str = r#""play": (kind: "on_play"), "make": (kind: "create_cards", set: {"cards": ["filler"], "count": 10000, "to": "deck"}),"#;
+
+#[test]
+fn a_list_that_only_a_watcher_has_meets_no_limit() {
+    let card = format!(
+        r#"Card(format: 1, id: "act", graph: (
+            nodes: {{{FILL_DECK} "loop": (kind: "loop", set: {{"count": 2000}}), "later": (kind: "delayed_trigger")}},
+            wires: [("play.out", "make.in"), ("make.out", "loop.in"), ("loop.body", "later.in")]))"#
+    );
+    assert_eq!(faults_of(&card, 1, Battle::run_unwatched), 0);
+    assert_eq!(faults_of(&card, 1, |battle| battle.run(&mut Vec::new())), 0);
+}
+
+#[test]
+fn an_action_on_several_targets_works_its_amount_out_once() {
+    let card = format!(
+        r#"Card(format: 1, id: "act", graph: (
+            nodes: {{{FILL_DECK} "loop": (kind: "loop", set: {{"count": 10000}}), "guard": (kind: "gain_block"),
+                "foes": (kind: "units"), "deck": (kind: "cards_in", set: {{"zone": "deck"}})}},
+            wires: [("play.out", "make.in"), ("make.out", "loop.in"), ("loop.body", "guard.in"),
+                ("foes.units", "guard.targets"), ("deck.count", "guard.amount")]))"#
+    );
+    assert_eq!(faults_of(&card, 2, Battle::run_unwatched), 0);
 }

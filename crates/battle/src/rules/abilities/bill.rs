@@ -7,10 +7,11 @@ use super::matching::{MOST_WANTS, Want};
 use super::paid_moves::PaidMoves;
 use super::paid_stacks::{gain_stacks, spend_stacks, suppose_spent};
 use super::sharing::{Share, Sharing};
-use super::{causes, matching};
+use super::{causes, chain, matching};
 use crate::definition::{Cost, DefinitionKind, Ruling};
+use crate::rules::deaths::Settling;
 use crate::rules::{Eval, Wave, deaths, grants, moving, permissions, playing, protection, stats};
-use crate::state::{BattleState, Link, Pick, Property};
+use crate::state::{BattleState, Link, Pick, Property, Spot};
 use crate::tables::names::{DISCARD, ENERGY, HP};
 
 /// Borrow one with `reusing`, and [add the costs](Self::add_costs) before anything else.
@@ -308,9 +309,8 @@ impl Bill {
             let own = &costs[place];
             let wants_the_same =
                 |(other, cost): (usize, &Group)| other != place && !cost.is_named && cost.overlaps(own);
-            costs[place].is_apart = own.payment.is_some()
-                && (own.is_reusable || !own.uses_up)
-                && !costs.iter().enumerate().any(wants_the_same);
+            costs[place].is_apart =
+                own.payment.is_some() && !own.uses_up && !costs.iter().enumerate().any(wants_the_same);
         }
     }
 
@@ -389,12 +389,29 @@ impl Bill {
         eval: &mut Eval<'_>,
         picks: impl Iterator<Item = Pick> + Clone,
     ) -> bool {
+        // A reusable cost is matched apart, with only those that it can get in the way of.
+        let is_in_way_of = |own: &Group, other: &Group| match other.payment {
+            Some(_) => other.is_rival_of(own),
+            None => own.uses_up,
+        };
+        let mut reusable = self.groups().iter().filter(|group| group.is_reusable);
+        self.leaves_enough_for(eval, picks.clone(), |group| !group.is_reusable)
+            && reusable
+                .all(|own| self.leaves_enough_for(eval, picks.clone(), |other| is_in_way_of(own, other)))
+    }
+
+    fn leaves_enough_for(
+        &self,
+        eval: &mut Eval<'_>,
+        picks: impl Iterator<Item = Pick> + Clone,
+        takes_part: impl Fn(&Group) -> bool,
+    ) -> bool {
+        let competes = |group: &Group| group.competes() && takes_part(group);
         let left = |place, group: &Group| {
-            group
-                .competes()
+            competes(group)
                 .then(|| group.count.saturating_sub(picks.clone().filter(|pick| pick.cost == place).count()))
         };
-        let taken = picks.clone().filter(|pick| self.groups().get(pick.cost).is_some_and(Group::competes));
+        let taken = picks.clone().filter(|pick| self.groups().get(pick.cost).is_some_and(competes));
         self.can_fill(eval, left, taken.map(|pick| pick.entity))
     }
 
@@ -515,7 +532,11 @@ impl Bill {
     pub(crate) fn pay(&self, wave: &mut Wave<'_>, link: &Link) -> bool {
         let host = link.host;
         let owner = wave.world().unit_of(host);
-        for &Due { of, resource, amount } in &self.amounts {
+        let has_held_deaths = !wave.world().dying.is_empty() && chain::holds_deaths(wave);
+        // Gains come last, so that a limit such as max HP takes nothing from them.
+        let spent = self.amounts.iter().filter(|due| due.amount >= 0);
+        let gained = self.amounts.iter().filter(|due| due.amount < 0);
+        for &Due { of, resource, amount } in spent.chain(gained) {
             match resource {
                 Resource::Stat(stat) => {
                     stats::set(
@@ -548,10 +569,10 @@ impl Bill {
                 Payment::Tag(tag, has) => {
                     wave.world_mut().overrides.set(entity, Property::Tag(tag), has.into())
                 }
-                Payment::Move { to, .. } => moves.add(wave, entity, to),
+                Payment::Move { to, spot, .. } => moves.add(wave, entity, to, spot),
                 Payment::Destroy { .. } if deaths::is_discarded_if_destroyed(wave, entity) => {
                     causes::note_destroyed(wave, entity);
-                    moves.add(wave, entity, DISCARD);
+                    moves.add(wave, entity, DISCARD, Spot::Bottom);
                 }
                 Payment::Destroy { is_replaceable } => {
                     offers_deaths |= is_replaceable;
@@ -560,7 +581,7 @@ impl Bill {
             }
         }
         moves.finish(wave);
-        deaths::settle_now(wave, offers_deaths)
+        deaths::settle_now(wave, Settling { only_destroyed: has_held_deaths, is_replaceable: offers_deaths })
     }
 
     /// A tag that a card is given as a cost must be on it by the time that triggers ask what was played.
@@ -578,7 +599,7 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
     let data = eval.world().entity(entity);
     data.alive
         && match payment {
-            Payment::Move { to, is_strict } => {
+            Payment::Move { to, is_strict, .. } => {
                 let would_arrive =
                     |eval: &mut Eval<'_>| !is_strict || !moving::may_be_diverted(eval, entity, to);
                 data.kind == DefinitionKind::Card && data.zone != to && would_arrive(eval)

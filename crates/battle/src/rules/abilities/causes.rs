@@ -98,7 +98,7 @@ pub(crate) fn of_fall_or_action(wave: &Wave<'_>, subject: Entity) -> Cause {
     earlier.copied().unwrap_or_else(|| present(wave, subject))
 }
 
-fn present(wave: &Wave<'_>, subject: Entity) -> Cause {
+pub(crate) fn present(wave: &Wave<'_>, subject: Entity) -> Cause {
     of_graph(wave.world(), wave.content(), wave.field(Field::Host), subject)
 }
 

@@ -8,7 +8,7 @@ use super::legality;
 use super::listing::{self, Sought};
 use super::negation::negate_if;
 use super::uses::{renew_uses, spend_use};
-use crate::definition::{Cost, DecayTime, DefinitionKind, Ruling};
+use crate::definition::{Cost, Deaths, DecayTime, DefinitionKind, Ruling};
 use crate::rules::{Eval, Rulebook, Task, Wave, deaths, grants, modifiers, playing, statuses};
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
@@ -61,7 +61,8 @@ fn stop_driving(wave: &mut Wave<'_>) {
 /// Whether deaths must wait, since a link has yet to resolve above the latest window.
 #[inline(always)]
 pub(crate) fn holds_deaths(wave: &Wave<'_>) -> bool {
-    wave.content().follows(Ruling::DeathsWaitForTriggers) && has_more_to_come(wave)
+    let tables = wave.content();
+    tables.follows(Ruling::DeathsWaitForTriggers) && tables.deaths != Deaths::AtOnce && has_more_to_come(wave)
 }
 
 #[cold]
@@ -71,8 +72,8 @@ fn has_more_to_come(wave: &Wave<'_>) -> bool {
     let held_until = held_until(wave.content(), chain);
     let can_come =
         |trigger: &Link| trigger.id > held_until && trigger.behind.is_none_or(|link| link > window);
-    let is_unresolved = |link: &Link| link.outer.is_none() && link.stage != LinkStage::Resolving;
-    chain.links.last().is_some_and(is_unresolved) || chain.triggers.iter().any(can_come)
+    let mut above = chain.links.iter().rev().take_while(|link| link.outer.is_none());
+    above.any(|link| link.stage != LinkStage::Resolving) || chain.triggers.iter().any(can_come)
 }
 
 /// False if there are none.

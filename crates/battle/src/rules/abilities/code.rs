@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, EntryPoint, GraphId, List, Name, Output, SetTest};
 
 use crate::rules::{Eval, Input, allowances};
-use crate::state::BattleState;
+use crate::state::{BattleState, Spot};
 use crate::tables::AbilityId;
 
 cardwave_runtime::options! { pub(crate) enum Span { Turn = "turn", Chain = "chain", Battle = "battle", Window = "window" } }
@@ -60,6 +60,8 @@ pub(crate) struct AbilityCode {
     /// Whether its bill can be judged [part by part](super::short_bill).
     pub(crate) has_short_bill: bool,
     pub(crate) requires: Input<bool>,
+    /// As its run holds it, if it is worked out in play.
+    pub(crate) parameter: Option<Input<i64>>,
     /// A category may stand several times, each with a part of its amount.
     pub(crate) categories: Vec<(Name, Input<i64>)>,
     /// Each inferred category, with a zone that its node takes cards from.
@@ -198,6 +200,7 @@ pub(crate) enum Resource {
 pub(crate) enum Payment {
     Move {
         to: Name,
+        spot: Spot,
         /// A card that a replacement would step in for cannot pay.
         is_strict: bool,
     },

@@ -11,12 +11,15 @@ use crate::state::{ActionKind, GameEvent, Link, Negation, PendingAction};
 pub(super) fn negate_if(wave: &mut Wave<'_>, is_nullified: fn(&mut Eval<'_>, Entity) -> bool) {
     let chain = &wave.world().chain;
     let place = chain.top();
-    // Suppression never stops a card that is played with no chance of an answer.
-    let is_plain_play = |link: &Link| link.plays && wave.content().ability(link.ability).is_immediate;
+    // Suppression never negates what nothing can answer, nor a card that is played secretly.
+    let is_spared = |link: &Link| {
+        let code = wave.content().ability(link.ability);
+        code.is_unanswerable || (link.plays && code.is_immediate)
+    };
     let Some(host) = chain
         .links
         .last()
-        .filter(|link| link.negated.is_none() && link.outer.is_none() && !is_plain_play(link))
+        .filter(|link| link.negated.is_none() && link.outer.is_none() && !is_spared(link))
         .map(|link| link.host)
     else {
         return;

@@ -6,7 +6,7 @@ use crate::definition::Ruling;
 use crate::rules::arrivals::Arrivals;
 use crate::rules::{Task, Wave, moving, units};
 use crate::state::signal::Signal;
-use crate::state::{ActionKind, MoveMode};
+use crate::state::{ActionKind, MoveMode, Spot};
 
 /// The moves of one payment.
 #[derive(Default)]
@@ -16,9 +16,9 @@ pub(super) struct PaidMoves {
 }
 
 impl PaidMoves {
-    pub(super) fn add(&mut self, wave: &mut Wave<'_>, card: Entity, zone: Name) {
+    pub(super) fn add(&mut self, wave: &mut Wave<'_>, card: Entity, zone: Name, spot: Spot) {
         let mode =
-            MoveMode { together: wave.content().follows(Ruling::CardsMoveTogether), ..MoveMode::PLAIN };
+            MoveMode { spot, together: wave.content().follows(Ruling::CardsMoveTogether), ..MoveMode::PLAIN };
         let home = wave.world().home_of(card, zone);
         if !wave.content().follows(Ruling::AnyMoveCanBeReplaced) {
             moving::put(wave, card, home, zone, mode);

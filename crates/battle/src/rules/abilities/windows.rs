@@ -3,7 +3,7 @@
 
 use cardwave_runtime::{Entity, Field, Halt, List};
 
-use super::code::Span;
+use super::code::{Admits, Span};
 use super::{activation, chain, links, uses};
 use crate::definition::Ruling;
 use crate::rules::{Task, Wave};
@@ -52,6 +52,7 @@ fn set_progress(
 
 pub(crate) fn advance(wave: &mut Wave<'_>, id: i64) -> Result<(), Halt> {
     let held_until = chain::held_until(wave.content(), &wave.world().chain);
+    let tables = wave.content();
     let chain = &mut wave.world_mut().chain;
     chain.progress.request = ChainRequest::None;
     let Some(place) = chain.find(id) else {
@@ -60,7 +61,11 @@ pub(crate) fn advance(wave: &mut Wave<'_>, id: i64) -> Result<(), Halt> {
         return Ok(());
     };
     if place == chain.top() {
-        chain.call_triggers(held_until);
+        // The triggers that its one chain has raised wait until it has closed.
+        let admits = tables.ability(chain.links[place].ability).admits;
+        if admits != Admits::OneChain || chain.progress.passes < 2 {
+            chain.call_triggers(held_until);
+        }
         let are_all_in = chain.triggers.iter().all(|link| link.stage == LinkStage::Waiting);
         let link = &mut chain.links[place];
         let is_done = are_all_in && (chain.progress.passes >= 2 || link.negated.is_some());

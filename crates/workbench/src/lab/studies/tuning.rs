@@ -229,9 +229,7 @@ impl TuneStudy {
         let battles = self.battles();
         if self.round == 0 && self.wins.len() > 1 {
             // Only in this round have all played the same seeds.
-            let mut wins = self.wins.values().map(|tally| tally.wins.sum);
-            let first = wins.next();
-            self.has_effect = wins.any(|other| Some(other) != first);
+            self.has_effect = have_different_wins(&self.wins);
         }
         self.round += 1;
         let Some(&(count, _)) = ROUNDS.get(self.round) else { return };
@@ -294,6 +292,12 @@ fn first_candidates(ranges: &[NumberRange], parameters: &[Parameter]) -> Vec<Val
     all
 }
 
+fn have_different_wins(tallies: &BTreeMap<Values, Tally>) -> bool {
+    let mut wins = tallies.values().map(|tally| tally.wins.sum);
+    let first = wins.next();
+    wins.any(|other| Some(other) != first)
+}
+
 impl Study for TuneStudy {
     fn step(&mut self, crew: Crew<'_>) -> bool {
         let batch = self.waiting.split_off(self.waiting.len().saturating_sub(CANDIDATES_A_STEP));
@@ -335,7 +339,7 @@ impl Study for TuneStudy {
             target: self.target,
             present: named(&self.parameters.iter().map(|it| it.value).collect()),
             tried: self.wins.len(),
-            has_effect: self.has_effect,
+            has_effect: self.has_effect || have_different_wins(&self.confirmed),
             is_confirmed,
             candidates: best.into_iter().take(NEIGHBOURED).map(candidate).collect(),
         })

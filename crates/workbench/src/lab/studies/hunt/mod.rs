@@ -110,6 +110,8 @@ pub struct Hunt {
     content: Content,
     pieces: Vec<Piece>,
     opponent: Lineup,
+    /// The same player, for loops.
+    on_dummy: Lineup,
     next: Option<Set>,
     tried: u64,
     finds: Vec<(Set, Find)>,
@@ -126,10 +128,17 @@ impl Hunt {
             opponents.push((hp.sum::<i128>(), fight));
         }
         opponents.sort_by_key(|(hp, _)| *hp);
+        let opponent = opponents.swap_remove(opponents.len() / 2).1;
+        let mut on_dummy = against_dummy(Lineup { seed: opponent.seed, ..Lineup::default() });
+        let player = player_of(content, &opponent)?;
+        if player != player_of(content, &on_dummy)? {
+            on_dummy.player = player;
+        }
         Ok(Self {
             content: content.clone(),
             pieces: Piece::all(content)?,
-            opponent: opponents.swap_remove(opponents.len() / 2).1,
+            opponent,
+            on_dummy,
             next: Some(Set { pieces: vec![0], is_upgraded: false }),
             tried: 0,
             finds: Vec::new(),
@@ -159,7 +168,6 @@ impl Hunt {
             cards: pieces.iter().filter(|it| it.is_card()).map(id).collect(),
             relics: pieces.iter().filter(|it| !it.is_card()).map(id).collect(),
         };
-        let on_dummy = against_dummy(Lineup { seed: self.opponent.seed, ..Lineup::default() });
         let mut explorer = Explorer::default();
         let mut look = |lineup: &Lineup, quarry, start| {
             let (battle, mut commands) = stage.begin(&self.content, lineup, quarry, start)?;
@@ -167,17 +175,22 @@ impl Hunt {
             commands.extend(moves);
             Some((flaw, commands))
         };
-        let (flaw, commands) = match look(&on_dummy, Quarry::Loops, Start::Rich) {
+        let (flaw, commands) = match look(&self.on_dummy, Quarry::Loops, Start::Rich) {
             // The scenario is shorter if the player's own energy will do.
-            Some(found) => look(&on_dummy, Quarry::Loops, Start::Plain).unwrap_or(found),
+            Some(found) => look(&self.on_dummy, Quarry::Loops, Start::Plain).unwrap_or(found),
             None => look(&self.opponent, Quarry::Kills, Start::Plain)
-                .or_else(|| look(&on_dummy, Quarry::Loops, Start::RichAndWounded))?,
+                .or_else(|| look(&self.on_dummy, Quarry::Loops, Start::RichAndWounded))?,
         };
         let names = pieces.iter().map(|piece| format!("{}{}", piece.name, mark(piece))).collect();
         let mut find = Find { flaw, ids: pieces.iter().map(id).collect(), names, scenario: String::new() };
         find.scenario = comment(&find.title()) + &lines(&commands);
         Some(find)
     }
+}
+
+fn player_of(content: &Content, lineup: &Lineup) -> Result<Option<String>, StudyError> {
+    let battle = Battle::stage(&lineup.setup(content)?, lineup.seed)?;
+    Ok(battle.unit(battle.player()).map(|player| player.id().to_owned()))
 }
 
 /// How the player begins.

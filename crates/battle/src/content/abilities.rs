@@ -108,6 +108,16 @@ impl Pass<'_> {
             self.report(Code::BadValue, id, message, "set the trigger's `timing` to `immediate`");
         }
         let costs: Vec<_> = self.wiring.costs(id).take(MOST_COSTS + 1).collect();
+        let discounts =
+            |cost: &&&str| self.wiring.graph.nodes[**cost].set.get("discounts") == Some(&true.into());
+        if let Some(second) = costs.iter().filter(discounts).nth(1) {
+            self.report(
+                Code::BadValue,
+                second,
+                "an Ability has one cost that `discounts` at most",
+                "turn it off here",
+            );
+        }
         if let Some((node, shape)) = costs
             .iter()
             .find(|node| !self.wiring.is_marked(node, marks::COST))

@@ -232,6 +232,7 @@ fn compile(node: &mut Build<'_>) {
             })
             .collect(),
         has_price_node: wiring.costs(id).any(|cost| node.visit(cost, costs::pays_price) == Some(true)),
+        discounting_cost: wiring.costs(id).position(|cost| node.visit(cost, costs::discounts) == Some(true)),
         cost_conditions: wiring
             .costs(id)
             .filter_map(|cost| node.visit(cost, |cost| costs::is_owed(cost, own)))

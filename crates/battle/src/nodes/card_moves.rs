@@ -10,9 +10,13 @@ use crate::rules::arrivals::{self, Arrivals, Landing};
 use crate::rules::moving::{self, MoveResult};
 use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
-use crate::rules::{Input, Wave, cards, control, making};
+use crate::rules::{Input, Wave, cards, making};
+use crate::state::signal::Signal;
 use crate::state::{BattleState, MoveMode, Spot};
 use crate::tables::names::{CARD, UNIT};
+
+/// More cards than this are offered to replacements one by one, since a batch costs the square of its size.
+const LARGEST_BATCH: usize = 1_000;
 
 pub(super) fn all() -> Vec<Node> {
     vec![super::draw::draw(), move_cards(), create_cards(), copy_cards(), shuffle()]
@@ -57,6 +61,8 @@ fn one_by_one(
         together: node.content().follows(Ruling::CardsMoveTogether),
     };
     let is_plain_move = kept_count.is_none() && mode == MoveMode::PLAIN;
+    let is_joint_move = kept_count.is_none() && mode.together && !mode.silent;
+    let kept_batch = is_joint_move.then(|| node.progress::<i64>("batch", &Type::Int));
     let listed = kept_cards.clone();
     let zone = to.clone();
     let new_owner = owner.clone();
@@ -92,12 +98,29 @@ fn one_by_one(
     // Boxed, to keep it out of the usual way below.
     let singly: Box<Singly> = Box::new(singly);
     let from_list = move |wave: &mut Wave<'_>| {
+        if let Some(kept_batch) = kept_batch.filter(|&batch| wave.is_resumed() && wave.read(batch) != 0) {
+            let batch = wave.read(kept_batch) as u32;
+            wave.set(kept_batch, 0);
+            arrivals.land_together(wave, batch);
+            return Ok(Flow::Go(out));
+        }
         let cards = wave.kept(&listed)?;
         if cards.is_empty() {
             wave.clear(arrivals.arrived);
             return Ok(Flow::Go(out));
         }
         let landing = Landing { to: wave.kept(&zone)?, owner: wave.kept(&new_owner)?, mode };
+        if let Some(kept_batch) = kept_batch
+            && (2..=LARGEST_BATCH).contains(&cards.len())
+            && !wave.is_resumed()
+            && !landing.to.is_none()
+            && wave.is_heard(Signal::BeforeMove.channel())
+        {
+            wave.charge(cards.len() as u64)?;
+            let batch = arrivals.offer_together(wave, cards, landing);
+            wave.set(kept_batch, batch.into());
+            return Ok(arrivals.wait(wave));
+        }
         let moved = if is_plain_move && !wave.is_resumed() {
             arrivals::move_quietly(wave, cards, landing, &arrivals)
         } else {
@@ -166,13 +189,10 @@ fn move_cards() -> Node {
                 if node.setting("unstoppable") { cards } else { unprotected(node, cards, Harm::Moves) };
             let is_last_first = node.setting("keep_order") && node.option::<Spot>("spot") == Spot::Top;
             let inputs = kept_cards(node, if is_last_first { reversed(cards) } else { cards });
-            one_by_one(node, inputs, "moved", |wave, card, Landing { to, owner, mode }| {
+            one_by_one(node, inputs, "moved", |wave, card, landing| {
                 let card = Entity::from_word(card);
-                if owner == wave.world().entity(card).controller() {
-                    control::make_own(wave.world_mut(), card);
-                }
-                let owner = if owner.is_none() { wave.world().home_of(card, to) } else { owner };
-                Ok((card, moving::request(wave, card, owner, to, mode)))
+                let holder = landing.holder_of(wave.world_mut(), card);
+                Ok((card, moving::request(wave, card, holder, landing.to, landing.mode)))
             });
         })
         .shaped(super::categories::settle_move)

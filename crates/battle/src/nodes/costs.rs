@@ -178,7 +178,7 @@ fn shape_price(shape: &mut Shaper<'_>, figure: &str) {
     if shape.literal("card_cost") != Some(&Literal::Bool(true)) {
         return;
     }
-    for port in [figure, "up_to"] {
+    for port in [figure, "up_to"].into_iter().chain((figure == "count").then_some("discounts")) {
         if shape.is_wired(port) || shape.set_value(port).is_some() {
             shape.report(
                 Code::BadValue,
@@ -228,6 +228,12 @@ fn picking(decl: NodeDecl, ty: Type) -> NodeDecl {
     .unwired("all of them")
     .setting("up_to", Type::Bool, "Fewer will do, and so will none.")
     .advanced()
+    .setting(
+        "discounts",
+        Type::Bool,
+        "The player picks any number, or up to `count`, and each takes 1 off the card's cost.",
+    )
+    .advanced()
     .set_test()
     .input("prompt", Type::Text, "What the player is asked.")
     .for_players()
@@ -274,6 +280,11 @@ pub(super) fn pays_price(node: &mut Build<'_>) -> bool {
     node.has_port("card_cost") && node.setting("card_cost")
 }
 
+/// Whether its picks lower the card's own cost.
+pub(super) fn discounts(node: &mut Build<'_>) -> bool {
+    node.has_port("discounts") && node.setting("discounts")
+}
+
 fn price(ability: AbilityId) -> Input<i64> {
     Input::computed(move |eval| {
         let card: Entity = eval.field(Field::Host);
@@ -310,6 +321,7 @@ pub(super) fn code(
         }),
         fallbacks: if node.has_port("or_from") { fallbacks(node) } else { Vec::new() },
         how: spending(node),
+        is_price: pays_price(node),
     };
     if node.is_marked(marks::SPENDS_STAT) {
         let stat = node.setting("stat");
@@ -352,12 +364,15 @@ pub(super) fn code(
         });
         test = test.and_enough(leaves_targets);
     }
-    let count = match pays_price(node) {
-        true => Some(price(ability)),
-        false => node.is_given("count").then(|| node.input("count")),
+    let count = if pays_price(node) {
+        Some(price(ability))
+    } else if node.is_given("count") {
+        Some(node.input("count"))
+    } else {
+        discounts(node).then(|| price(ability))
     };
     CostCode::Entities {
-        up_to: node.setting("up_to"),
+        up_to: node.setting::<bool>("up_to") || discounts(node),
         is_ordered: matches!(payment, Payment::Move { .. }) && node.setting("ordered"),
         test,
         among: if node.is_given("among") { Among::Many(node.input("among")) } else { Among::One(own) },

@@ -115,6 +115,7 @@ fn compile(node: &mut Build<'_>) {
         condition: Input::constant(true),
         costs: Vec::new(),
         has_price_node: false,
+        discounting_cost: None,
         cost_conditions: Vec::new(),
         aim: Some(Aim {
             first_candidate: None,

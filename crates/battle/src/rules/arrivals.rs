@@ -4,8 +4,8 @@ use cardwave_runtime::{Entity, Flow, List, Name, Output};
 
 use super::abilities::causes;
 use super::moving::MoveResult;
-use super::{Wave, moving, quiet_moves, units};
-use crate::state::MoveMode;
+use super::{Task, Wave, control, moving, quiet_moves, units};
+use crate::state::{BattleState, MoveMode};
 
 /// The slots of the run's view that hold it.
 #[derive(Clone, Copy)]
@@ -55,6 +55,32 @@ impl Arrivals {
         count
     }
 
+    /// Offers the moves of several cards to the replacements as one batch, and returns that.
+    pub(crate) fn offer_together(&self, wave: &mut Wave<'_>, cards: List, landing: Landing) -> u32 {
+        wave.clear(self.arrived);
+        let mut batch = None;
+        for place in 0..cards.len() {
+            let card = wave.item(cards, place);
+            let state = wave.world_mut();
+            let unit = landing.holder_of(state, card);
+            let asked = moving::pending_move(state, card, unit, landing.to, landing.mode);
+            let ticket = state.add_to_batch(asked, &mut batch);
+            wave.then(Task::Replace(ticket));
+        }
+        batch.unwrap_or_default()
+    }
+
+    /// Carries out what the replacements have left of such a batch.
+    pub(crate) fn land_together(&self, wave: &mut Wave<'_>, batch: u32) {
+        self.begin(wave);
+        for _ in wave.world().batch(batch) {
+            if let Some(card) = moving::complete(wave, batch) {
+                self.record(wave, card, MoveResult::Done(true));
+            }
+        }
+        Self::finish(wave);
+    }
+
     /// Ends an action whose cards may have moved together.
     #[inline(always)]
     pub(crate) fn finish(wave: &mut Wave<'_>) {
@@ -93,6 +119,17 @@ pub(crate) struct Landing {
     pub(crate) to: Name,
     pub(crate) owner: Entity,
     pub(crate) mode: MoveMode,
+}
+
+impl Landing {
+    /// The unit in whose zone a card that is moved is to lie. One that is given to its controller becomes theirs.
+    #[inline]
+    pub(crate) fn holder_of(self, state: &mut BattleState, card: Entity) -> Entity {
+        if self.owner == state.entity(card).controller() {
+            control::make_own(state, card);
+        }
+        if self.owner.is_none() { state.home_of(card, self.to) } else { self.owner }
+    }
 }
 
 /// Moves the first cards of a list at once, as far as they lie in that order on top of one zone. Returns how many.

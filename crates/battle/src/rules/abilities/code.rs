@@ -52,6 +52,8 @@ pub(crate) struct AbilityCode {
     pub(crate) costs: Vec<CostCode>,
     /// Whether one of them pays the card's own cost, which then takes no energy.
     pub(crate) has_price_node: bool,
+    /// The place of the one whose picks lower the card's own cost.
+    pub(crate) discounting_cost: Option<usize>,
     /// For each cost, whether it is owed.
     pub(crate) cost_conditions: Vec<Input<bool>>,
     pub(crate) aim: Option<Aim>,
@@ -140,6 +142,8 @@ pub(crate) enum CostCode {
         resource: Resource,
         amount: Input<i64>,
         how: Spending,
+        /// The amount is the card's own cost.
+        is_price: bool,
         /// The stats that make up, in this order, what `resource` lacks once the other costs have had theirs.
         fallbacks: Vec<Name>,
         /// If the player picks the amount. Until then it is 0.

@@ -118,12 +118,15 @@ fn judge_activation(
 
 #[inline(always)]
 fn may_play(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Result<(), Denial> {
+    // Only the whole bill can tell what is left of a cost that may be discounted.
+    let is_up_to_bill = code.has_price_node || code.discounting_cost.is_some();
     if code.price.is_none() && code.playing(eval, card) != Playing::Free {
-        return permissions::check_card(eval, card, code.has_price_node);
+        return permissions::check_card(eval, card, is_up_to_bill);
     }
     let have = eval.world().unit(eval.world().unit_of(card)).map_or(0, |unit| unit.energy);
     if let Cost::Energy(cost) = bill::own_cost(eval, code, card)
         && cost > have
+        && !is_up_to_bill
     {
         return Err(Denial::Energy { cost, have });
     }

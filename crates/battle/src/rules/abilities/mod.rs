@@ -16,7 +16,6 @@ mod matching;
 pub(crate) mod negation;
 pub(crate) mod paid_moves;
 mod paid_stacks;
-mod sharing;
 pub(crate) mod short_bill;
 pub(crate) mod uses;
 pub(crate) mod windows;

@@ -1,18 +1,21 @@
 //! What an ability would cost now. One bill answers "can it be paid?", narrows the picks, and is then paid.
 
-use cardwave_runtime::{Entity, Field, List, Name, World};
+mod discount;
+mod paying;
+mod picking;
+mod sharing;
+
+use cardwave_runtime::{Entity, Field, List, Name};
 
 use super::code::{AbilityCode, Among, CostCode, Payment, Playing, Resource, Spending};
-use super::matching::{MOST_WANTS, Want};
-use super::paid_moves::PaidMoves;
-use super::paid_stacks::{gain_stacks, spend_stacks, suppose_spent};
-use super::sharing::{Share, Sharing};
-use super::{causes, chain, matching};
-use crate::definition::{Cost, DefinitionKind, Ruling};
-use crate::rules::deaths::Settling;
-use crate::rules::{Eval, Wave, deaths, grants, moving, permissions, playing, protection, stats};
-use crate::state::{BattleState, Link, Pick, Property, Spot};
-use crate::tables::names::{DISCARD, ENERGY, HP};
+use super::matching::MOST_WANTS;
+use super::paid_stacks::suppose_spent;
+use crate::definition::{Cost, DefinitionKind};
+use crate::rules::{Eval, grants, moving, permissions, protection, stats};
+use crate::state::BattleState;
+use crate::tables::names::{ENERGY, HP};
+pub(crate) use picking::NextPick;
+use sharing::{Share, Sharing};
 
 /// Borrow one with `reusing`, and [add the costs](Self::add_costs) before anything else.
 #[derive(Default)]
@@ -20,6 +23,10 @@ pub(crate) struct Bill {
     amounts: Vec<Due>,
     /// The part of them that is the played card's own cost.
     own_cost: Cost,
+    /// The card's cost before any discount, whether in energy or by a node.
+    full_price: i64,
+    /// What the picks of one cost take off that.
+    discount: i64,
     /// Whether it may take a unit's last HP.
     can_kill: bool,
     /// One for each of the `costs`, then one for the targets. The rest are kept for their buffers.
@@ -85,17 +92,6 @@ impl Group {
     }
 }
 
-/// What is left to do for one cost.
-pub(crate) enum NextPick {
-    /// These complete it, and leave no choice.
-    Forced(List),
-    Ask {
-        options: List,
-        count: usize,
-        can_stop: bool,
-    },
-}
-
 /// What playing its card through an ability costs, besides the ability's cost nodes.
 pub(super) fn own_cost(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Cost {
     match price(eval, code, card) {
@@ -148,14 +144,25 @@ fn entities<'e>(eval: &'e Eval<'_>, list: List) -> impl Iterator<Item = Entity> 
 impl Bill {
     /// Starts the bill afresh. `plays` adds the card's own cost.
     pub(super) fn add_costs(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
+        self.discount = 0;
+        self.add_up(eval, code, host, plays);
+        if let Some(place) = code.discounting_cost {
+            self.add_discount(eval, code, host, plays, place);
+        }
+    }
+
+    fn add_up(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) {
         self.amounts.clear();
         self.can_kill = false;
+        self.full_price = 0;
         self.own_cost = if plays { own_cost(eval, code, host) } else { Cost::default() };
         self.costs = code.costs.len();
         for group in &mut self.groups[..=self.costs] {
             group.clear();
         }
         if let (true, Cost::Energy(cost)) = (plays, self.own_cost) {
+            let cost = self.discounted(cost, true);
+            self.own_cost = Cost::Energy(cost);
             self.add(eval.world().unit_of(host), Resource::Stat(ENERGY), cost);
         }
         let mut has_fallbacks = false;
@@ -165,8 +172,8 @@ impl Bill {
             }
             match cost {
                 CostCode::Amount { fallbacks, .. } if !fallbacks.is_empty() => has_fallbacks = true,
-                CostCode::Amount { of, resource, amount, how, .. } => {
-                    let amount = eval.get(amount).max(0);
+                CostCode::Amount { of, resource, amount, how, is_price, .. } => {
+                    let amount = self.discounted(eval.get(amount), *is_price);
                     self.add(eval.get(of), *resource, if *how == Spending::Gain { -amount } else { amount });
                     self.can_kill |= *how == Spending::ToTheLast;
                 }
@@ -195,7 +202,9 @@ impl Bill {
             sharing.stocks.clear();
             sources.clear();
             for (place, (cost, is_owed)) in code.costs.iter().zip(&code.cost_conditions).enumerate() {
-                let CostCode::Amount { of, resource, amount, fallbacks, .. } = cost else { continue };
+                let CostCode::Amount { of, resource, amount, fallbacks, is_price, .. } = cost else {
+                    continue;
+                };
                 if fallbacks.is_empty() || !eval.get(is_owed) {
                     continue;
                 }
@@ -209,7 +218,7 @@ impl Bill {
                     }
                     sharing.shares.push(Share { cost: place, stock, amount: 0 });
                 }
-                let lacking = sharing.fill(place, eval.get(amount).max(0));
+                let lacking = sharing.fill(place, self.discounted(eval.get(amount), *is_price));
                 self.add(payer, *resource, lacking);
             }
             for share in &sharing.shares {
@@ -360,237 +369,6 @@ impl Bill {
     /// What is left of a resource once this bill is paid.
     pub(super) fn spare(&self, eval: &Eval<'_>, of: Entity, resource: Resource) -> i64 {
         stock(eval, of, resource, self.can_kill).saturating_sub(self.owed(of, resource))
-    }
-
-    pub(crate) fn is_payable(&self, eval: &mut Eval<'_>) -> bool {
-        let has_amounts =
-            self.amounts.iter().all(|due| has_enough(eval, due.of, due.resource, due.amount, self.can_kill));
-        // What costs name and what they let the player pick were kept apart, so each is matched by itself.
-        let rivalry = |group: &Group| match group.payment {
-            // One card can be rested and given up as well.
-            Some(Payment::Tag(tag, _)) if group.is_named || group.is_reusable => (group.is_named, tag),
-            _ => (group.is_named, Name::NONE),
-        };
-        let costs = &self.groups[..self.costs];
-        let is_first =
-            |&place: &usize| costs[..place].iter().all(|other| rivalry(other) != rivalry(&costs[place]));
-        has_amounts
-            && (0..costs.len()).filter(is_first).all(|first| {
-                let count = |place, group: &Group| {
-                    (place < self.costs && rivalry(group) == rivalry(&costs[first])).then_some(group.count)
-                };
-                self.can_fill(eval, count, std::iter::empty())
-            })
-    }
-
-    /// Whether the rest of the picks and the targets can be found, once these are picked.
-    pub(crate) fn leaves_enough(
-        &self,
-        eval: &mut Eval<'_>,
-        picks: impl Iterator<Item = Pick> + Clone,
-    ) -> bool {
-        // A reusable cost is matched apart, with only those that it can get in the way of.
-        let is_in_way_of = |own: &Group, other: &Group| match other.payment {
-            Some(_) => other.is_rival_of(own),
-            None => own.uses_up,
-        };
-        let mut reusable = self.groups().iter().filter(|group| group.is_reusable);
-        self.leaves_enough_for(eval, picks.clone(), |group| !group.is_reusable)
-            && reusable
-                .all(|own| self.leaves_enough_for(eval, picks.clone(), |other| is_in_way_of(own, other)))
-    }
-
-    fn leaves_enough_for(
-        &self,
-        eval: &mut Eval<'_>,
-        picks: impl Iterator<Item = Pick> + Clone,
-        takes_part: impl Fn(&Group) -> bool,
-    ) -> bool {
-        let competes = |group: &Group| group.competes() && takes_part(group);
-        let left = |place, group: &Group| {
-            competes(group)
-                .then(|| group.count.saturating_sub(picks.clone().filter(|pick| pick.cost == place).count()))
-        };
-        let taken = picks.clone().filter(|pick| self.groups().get(pick.cost).is_some_and(competes));
-        self.can_fill(eval, left, taken.map(|pick| pick.entity))
-    }
-
-    /// The place of the first cost from `first` on, or of the targets, for which no set that is not `taken` passes its test.
-    pub(crate) fn failed_test(
-        &self,
-        eval: &mut Eval<'_>,
-        code: &AbilityCode,
-        first: usize,
-        taken: impl Fn(Entity) -> bool,
-    ) -> Option<usize> {
-        (first..=self.costs).find(|&place| {
-            let group = &self.groups[place];
-            let (test, most) = match (code.costs.get(place), &code.aim) {
-                (Some(CostCode::Entities { test, .. }), _) if group.payment.is_some() => (test, group.most),
-                (None, Some(aim)) if group.count > 0 => (&aim.test, size(eval.get(&aim.count))),
-                _ => return false,
-            };
-            if test.allows_all() {
-                return false;
-            }
-            let among = eval.list_of(group.among.iter().copied().filter(|&it| !taken(it)));
-            !test.can_pass(eval, among, group.count, most)
-        })
-    }
-
-    fn groups(&self) -> &[Group] {
-        &self.groups[..=self.costs]
-    }
-
-    /// `count` says how many a group still needs, if it takes part.
-    fn can_fill(
-        &self,
-        eval: &mut Eval<'_>,
-        count: impl Fn(usize, &Group) -> Option<usize>,
-        taken: impl Iterator<Item = Entity>,
-    ) -> bool {
-        let mut taken = taken.peekable();
-        let needs = |(place, group)| Some((group, count(place, group).filter(|&count| count > 0)?));
-        let mut needy = self.groups().iter().enumerate().filter_map(needs);
-        // Most bills want nothing, or one thing with no rival, and need no matching.
-        match (needy.next(), needy.next()) {
-            (None, _) => return true,
-            (Some((Group { among, .. }, count)), None) if taken.peek().is_none() => {
-                return eval.charge(among.len() as u64) && among.len() >= count;
-            }
-            _ => {}
-        }
-        let mut wants = [Want::default(); MOST_WANTS];
-        for (place, group) in self.groups().iter().enumerate() {
-            wants[place] =
-                count(place, group).map(|count| Want { among: &group.among, count }).unwrap_or_default();
-        }
-        matching::can_fill(eval, &wants[..=self.costs], taken)
-    }
-
-    /// What the last link has yet to pick for the cost at this place.
-    ///
-    /// Where a later cost or the targets want some of the same, the player picks one at a time,
-    /// from those that still leave enough.
-    pub(crate) fn next_pick(&mut self, eval: &mut Eval<'_>, code: &AbilityCode, cost: usize) -> NextPick {
-        let chain = &eval.world().chain;
-        let link = chain.top();
-        let picks = chain.picks_of(link);
-        let is_picked_from = self.groups().get(cost).is_some_and(|group| !group.is_named);
-        if let Some(last) = chain.links.last().filter(|_| is_picked_from) {
-            self.add_targets(eval, code, last.host, last.plays);
-        }
-        let (Some([group, later @ ..]), Some(CostCode::Entities { up_to, is_ordered, test, .. })) =
-            (self.groups().get(cost..), code.costs.get(cost))
-        else {
-            return NextPick::Forced(List::default());
-        };
-        let all = eval.list_of(group.among.iter().copied());
-        if group.is_named {
-            return NextPick::Forced(all);
-        }
-        let own = eval.list_of(picks.iter().filter(|pick| pick.cost == cost).map(|pick| pick.entity));
-        let left = group.most.saturating_sub(own.len());
-        if left == 0 {
-            return NextPick::Forced(List::default());
-        }
-        let is_rival =
-            |pick: &&Pick| self.groups().get(pick.cost).is_none_or(|other| other.is_rival_of(group));
-        let is_picked = |entity| picks.iter().filter(is_rival).any(|pick| pick.entity == entity);
-        let mut options = eval.filter(all, |_, entity| !is_picked(entity));
-        let mut can_stop = *up_to;
-        if !test.allows_all() {
-            let next = test.next_picks(eval, options, own, group.count, group.most);
-            options = next.options;
-            can_stop = next.can_stop;
-        }
-        let is_contested = !group.is_apart
-            && later
-                .iter()
-                .any(|other| !other.is_named && other.overlaps(group) && other.count + other.most > 0);
-        if is_contested {
-            options = eval.filter(options, |eval, entity| {
-                self.leaves_enough(eval, picks.iter().copied().chain([Pick { link, cost, entity }]))
-                    && self.failed_test(eval, code, cost + 1, |it| it == entity || is_picked(it)).is_none()
-            });
-        }
-        let hides_something = eval.content().follows(Ruling::AlwaysAsk)
-            && entities(eval, options).any(|it| eval.world().is_secret(eval.content(), it));
-        let must_ask = can_stop && eval.content().follows(Ruling::AlwaysAsk);
-        let has_order = *is_ordered && options.len() > 1;
-        if (options.is_empty() && !must_ask)
-            || (options.len() <= left && !can_stop && !up_to && !hides_something && !has_order)
-        {
-            return NextPick::Forced(options);
-        }
-        let is_one_by_one = is_contested || *up_to || !test.allows_all();
-        NextPick::Ask { options, count: if is_one_by_one { 1 } else { left }, can_stop }
-    }
-
-    /// Pays all of it, with the last link's picks. No replacement can stop any, so none can leave it half paid.
-    /// False if that moved no aura and killed nothing.
-    pub(crate) fn pay(&self, wave: &mut Wave<'_>, link: &Link) -> bool {
-        let host = link.host;
-        let owner = wave.world().unit_of(host);
-        let has_held_deaths = !wave.world().dying.is_empty() && chain::holds_deaths(wave);
-        // Gains come last, so that a limit such as max HP takes nothing from them.
-        let spent = self.amounts.iter().filter(|due| due.amount >= 0);
-        let gained = self.amounts.iter().filter(|due| due.amount < 0);
-        for &Due { of, resource, amount } in spent.chain(gained) {
-            match resource {
-                Resource::Stat(stat) => {
-                    stats::set(
-                        wave,
-                        of,
-                        stat,
-                        stats::base(wave.world(), wave.content(), of, stat).saturating_sub(amount),
-                    );
-                }
-                Resource::Stacks(status) if amount < 0 => {
-                    gain_stacks(wave, owner, of, status, amount.saturating_neg())
-                }
-                Resource::Stacks(status) => spend_stacks(wave, of, status, amount),
-                Resource::Room(_) => {}
-            }
-        }
-        if link.plays {
-            self.tag_played_card(wave, host);
-            playing::begin_by_ability(wave, host, self.own_cost, wave.content().ability(link.ability));
-        }
-        let link = wave.world().chain.top();
-        let mut moves = PaidMoves::default();
-        let mut offers_deaths = false;
-        for place in 0.. {
-            let Some(&Pick { cost, entity, .. }) = wave.world().chain.picks_of(link).get(place) else {
-                break;
-            };
-            let Some(payment) = self.groups().get(cost).and_then(|group| group.payment) else { continue };
-            match payment {
-                Payment::Tag(tag, has) => {
-                    wave.world_mut().overrides.set(entity, Property::Tag(tag), has.into())
-                }
-                Payment::Move { to, spot, .. } => moves.add(wave, entity, to, spot),
-                Payment::Destroy { .. } if deaths::is_discarded_if_destroyed(wave, entity) => {
-                    causes::note_destroyed(wave, entity);
-                    moves.add(wave, entity, DISCARD, Spot::Bottom);
-                }
-                Payment::Destroy { is_replaceable } => {
-                    offers_deaths |= is_replaceable;
-                    deaths::destroy(wave, entity, owner, Entity::NONE, false);
-                }
-            }
-        }
-        moves.finish(wave);
-        deaths::settle_now(wave, Settling { only_destroyed: has_held_deaths, is_replaceable: offers_deaths })
-    }
-
-    /// A tag that a card is given as a cost must be on it by the time that triggers ask what was played.
-    fn tag_played_card(&self, wave: &mut Wave<'_>, card: Entity) {
-        for group in self.groups().iter().filter(|group| group.is_named && group.among.contains(&card)) {
-            if let Some(Payment::Tag(tag, has)) = group.payment {
-                wave.world_mut().overrides.set(card, Property::Tag(tag), has.into());
-            }
-        }
     }
 }
 

@@ -48,7 +48,7 @@ pub fn stable_hash(parts: &[&str]) -> u64 {
 /// Making a copy of an engine forget what a player has not been shown.
 pub mod secrets {
     pub use crate::compile::KnownTo;
-    pub use crate::wave::{Told, Viewpoint};
+    pub use crate::wave::{Told, Viewpoint, WAITING_ACTION};
     use crate::{Build, Channel, Context, Dice, Engine, Entity, GraphId, Output, Word, World};
 
     /// Says that an output lists hidden cards, so that what a graph works out from it is a secret too.
@@ -81,12 +81,22 @@ pub mod secrets {
         engine.roll_again(hosts, viewpoint, dice)
     }
 
-    /// Makes every variable and result that holds one entity hold another.
+    /// Makes every variable and result that holds one entity hold another, and drops the hidden ones' delayed triggers.
     pub fn replace_entities<W: World>(
         engine: &mut Engine<W>,
+        is_hidden: &dyn Fn(Entity) -> bool,
         replacement: &dyn Fn(Entity) -> Option<Entity>,
     ) {
-        engine.replace_entities(replacement);
+        engine.replace_entities(is_hidden, replacement);
+    }
+
+    /// Whether a parked run's having begun tells the viewer of a hidden card.
+    pub fn is_parked_in_secret<W: World>(
+        engine: &Engine<W>,
+        ticket: u32,
+        viewpoint: &dyn Viewpoint<W>,
+    ) -> bool {
+        engine.is_parked_in_secret(ticket, viewpoint)
     }
 
     /// Whether a graph writes any variable that outlives its run, or tells other graphs anything.

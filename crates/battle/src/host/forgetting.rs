@@ -4,19 +4,11 @@ use cardwave_runtime::tooling::secrets::{self, Told, Viewpoint};
 use cardwave_runtime::{Context, Engine, Entity, Name, Value, VariableId};
 
 use super::Battle;
+use super::hidden_places::{Place, StandIns, lay_out};
 use crate::definition::DefinitionKind;
 use crate::rules::{Rulebook, cards, permissions, statuses};
 use crate::state::sight::Trace;
-use crate::state::{BattleState, Dice, Mark, Side, Stream, Streams};
-
-/// A hidden card, where it lies, and the card that is to lie there instead.
-struct Place {
-    unit: Entity,
-    zone: Name,
-    index: usize,
-    old: Entity,
-    new: Entity,
-}
+use crate::state::{ActionKind, BattleState, BondKind, Dice, Link, LinkStage, Side, Stream, Streams};
 
 struct Eyes<'a> {
     tables: &'a Rulebook,
@@ -54,18 +46,8 @@ impl Battle {
             _ => None,
         }));
         let places = self.deal_again(viewer, &offered, seed);
-        let dealt_for = |card| places.iter().find(|place| place.old == card).map(|place| place.new);
-        secrets::replace_entities(&mut self.engine, &dealt_for);
-        let BattleState { chain, entities, past, .. } = self.engine.world_mut();
-        for event in past {
-            event.subject = dealt_for(event.subject).unwrap_or(event.subject);
-        }
-        for target in &mut chain.targets {
-            if let Some(card) = dealt_for(target.entity) {
-                target.entity = card;
-                target.moves = entities[card.index()].moves;
-            }
-        }
+        self.drop_secret_triggers(side);
+        self.hold_other_cards(&places, seed);
         let mut dice = Dice::new(!seed, Stream::Bots).0;
         self.guess_intents(side, &mut dice);
         let told = roll_again(&mut self.engine, side, &mut dice);
@@ -73,6 +55,7 @@ impl Battle {
         if self.wipe_traces(&told, &places, side, &mut dice) {
             roll_again(&mut self.engine, side, &mut dice);
         }
+        self.forget_what_is_under_way(&told);
         self.follow_parameters();
         if let Some(camp) = self.backstage.as_deref_mut() {
             camp.world_mut().dice = Streams::new(dice.next_seed());
@@ -80,8 +63,57 @@ impl Battle {
         }
     }
 
+    /// Drops the triggers that wait for the chain, and that would tell of a hidden card.
+    fn drop_secret_triggers(&mut self, viewer: Side) {
+        let eyes = Eyes { tables: self.tables(), side: viewer };
+        let is_secret = |link: &&Link| {
+            // One that is due may be among the viewer's own options.
+            let is_offered = link.stage == LinkStage::Due && self.state().side(link.player) == viewer;
+            !is_offered && secrets::is_parked_in_secret(&self.engine, link.ticket, &eyes)
+        };
+        let tickets =
+            Vec::from_iter(self.state().chain.triggers.iter().filter(is_secret).map(|link| link.ticket));
+        for ticket in tickets {
+            self.engine.world_mut().chain.take_trigger(ticket);
+        }
+    }
+
+    /// Whatever holds a hidden card gets another in its place.
+    fn hold_other_cards(&mut self, places: &[Place], seed: u64) {
+        let stand_ins = StandIns::new(places, seed);
+        let is_hidden = |card| places.iter().any(|place| place.old == card);
+        secrets::replace_entities(&mut self.engine, &is_hidden, &|card| stand_ins.of(card));
+        let BattleState { chain, entities, past, bonds, pending, .. } = self.engine.world_mut();
+        let replace = |card: &mut Entity| *card = stand_ins.of(*card).unwrap_or(*card);
+        for event in past {
+            replace(&mut event.subject);
+        }
+        for pick in &mut chain.picks {
+            replace(&mut pick.entity);
+        }
+        for target in &mut chain.targets {
+            if let Some(card) = stand_ins.of(target.entity) {
+                target.entity = card;
+                target.moves = entities[card.index()].moves;
+            }
+        }
+        for bond in bonds {
+            replace(&mut bond.subject);
+            if let BondKind::Attachment { bearer, .. } = &mut bond.kind {
+                replace(bearer);
+            }
+        }
+        for action in pending.iter_mut().filter(|action| matches!(action.action_kind, ActionKind::Move(_))) {
+            if let Some(card) = stand_ins.of(action.card) {
+                action.card = card;
+                action.amount = entities[card.index()].moves.into();
+            }
+        }
+    }
+
     fn deal_again(&mut self, viewer: Entity, known: &[Entity], seed: u64) -> Vec<Place> {
         let mut dice = Dice::new(seed, Stream::Bots).0;
+        let side = self.state().side(viewer);
         let mut places = Vec::new();
         let mut cards = Vec::new();
         for unit in self.state().units.iter().map(|unit| unit.id) {
@@ -89,7 +121,8 @@ impl Battle {
             for zone in (0..self.tables().zones.len()).map(Name::from_index) {
                 for (index, &old) in self.state().pile(unit, zone).iter().enumerate() {
                     if !self.can_see(viewer, old) && !known.contains(&old) {
-                        places.push(Place { unit, zone, index, old, new: old });
+                        let is_in_sight = self.state().zone_shows(self.tables(), side, unit, zone);
+                        places.push(Place { unit, zone, index, is_in_sight, old, new: old });
                     }
                 }
             }
@@ -116,9 +149,7 @@ impl Battle {
         viewer: Side,
         dice: &mut cardwave_runtime::Dice,
     ) -> bool {
-        let leavers = |trace: Trace| {
-            told.iter().filter(move |told| told.channel == Trace::CHANNEL && told.topic == trace as i64)
-        };
+        let leavers = |trace: Trace| told.iter().filter(move |told| trace.is_left_by(told));
         let [has_changes, has_upgrades, has_transformations] =
             [Trace::Changes, Trace::Upgrades, Trace::Transformations]
                 .map(|trace| leavers(trace).next().is_some());
@@ -149,6 +180,21 @@ impl Battle {
         true
     }
 
+    /// The amounts that replacements are being asked about, and where played cards are bound.
+    fn forget_what_is_under_way(&mut self, told: &[Told]) {
+        let state = self.engine.world_mut();
+        if told.iter().any(|told| told.channel == secrets::WAITING_ACTION) {
+            for action in state.pending.iter_mut().filter(|action| action.action_kind.has_amount()) {
+                action.amount = 0;
+            }
+        }
+        if told.iter().any(|told| Trace::Destinations.is_left_by(told)) {
+            for play in &mut state.plays {
+                play.destination = None;
+            }
+        }
+    }
+
     /// Gives each link the parameter that its run now holds.
     fn follow_parameters(&mut self) {
         for place in 0..self.state().chain.links.len() {
@@ -173,28 +219,6 @@ impl Battle {
                 unit.intent_target = Entity::NONE;
             }
         }
-    }
-}
-
-fn lay_out(state: &mut BattleState, places: &[Place]) {
-    // What lies face down stays so, and keeps any unit that stands for it.
-    let face_down = Vec::from_iter(places.iter().filter(|place| state.is_face_down(place.old)));
-    for place in &face_down {
-        state.show(place.old, Mark::None);
-    }
-    for place in &face_down {
-        state.show(place.new, Mark::FaceDown);
-    }
-    for summon in &mut state.units {
-        if let Some(place) = face_down.iter().find(|place| place.old == summon.card) {
-            summon.card = place.new;
-        }
-    }
-    for place in places {
-        if let Some(pile) = state.pile_mut(place.unit, place.zone) {
-            pile[place.index] = place.new;
-        }
-        state.change(place.new, |data| data.zone = place.zone);
     }
 }
 

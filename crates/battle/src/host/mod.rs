@@ -4,6 +4,7 @@ mod abilities;
 mod campaign;
 mod debug;
 mod forgetting;
+mod hidden_places;
 mod inputs;
 mod items;
 mod loadout;

@@ -242,6 +242,7 @@ fn set_destination() -> Node {
         .input("zone", ZONE, "The zone; none for out of play.")
         .default("removed")
         .compiled(|node| {
+            secrecy::mark_trace(node, Trace::Destinations);
             let zone = node.input::<Name>("zone");
             each_card(
                 node,

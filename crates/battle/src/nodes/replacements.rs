@@ -1,5 +1,6 @@
 //! The Before nodes, and the actions that change what they were offered.
 
+use cardwave_runtime::tooling::secrets;
 use cardwave_runtime::{Category, Entity, Field, Name, NodeDecl, Options, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
@@ -189,6 +190,7 @@ fn edit() -> Node {
     .category(Category::Replacements)
     .input("amount", Type::Int, "The new damage, healing, block or stacks.")
     .compiled(|node| {
+        secrets::mark_emitter(node, secrets::WAITING_ACTION, 0);
         let amount = node.input("amount");
         node.action(move |wave| {
             let amount = wave.get(&amount)?;

@@ -1,5 +1,6 @@
 //! Value nodes that tell about one entity, or about the turn.
 
+use cardwave_runtime::tooling::secrets::{self, KnownTo};
 use cardwave_runtime::{AsWord, Entity, Field, List, Name, NodeDecl, Type, World};
 
 use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE, marks, secrecy};
@@ -58,9 +59,13 @@ fn number() -> Node {
             Some((base, upgrade)) => node.value("value", move |eval| {
                 Printed { base, upgrade }.value(eval.world(), eval.field(Field::Host))
             }),
-            None => node.value("value", move |eval| {
-                eval.content().numbers(graph)[place].value(eval, eval.field(Field::Host))
-            }),
+            None => {
+                // Its formula may read a variable that holds a secret.
+                secrets::mark_output(node, "value", KnownTo::Nobody);
+                node.value("value", move |eval| {
+                    eval.content().numbers(graph)[place].value(eval, eval.field(Field::Host))
+                });
+            }
         }
     })
 }

@@ -143,11 +143,9 @@ fn own_batch(state: &BattleState, word: i64) -> Range<usize> {
     on_offer(state, word).map_or(0..0, |own| state.batch(own.batch))
 }
 
-/// A move, a death or a negation has no amount to edit.
 pub(crate) fn edit(wave: &mut Wave<'_>, amount: i64) {
     change(wave, |pending| {
-        let kind = pending.action_kind;
-        if !kind.is_death() && !matches!(kind, ActionKind::Move(_) | ActionKind::Negation(_)) {
+        if pending.action_kind.has_amount() {
             pending.amount = amount;
         }
     });

@@ -83,6 +83,11 @@ impl ActionKind {
         matches!(self, Self::Death | Self::FatalDeath)
     }
 
+    /// A move, a death or a negation keeps something else in its place.
+    pub(crate) fn has_amount(self) -> bool {
+        !self.is_death() && !matches!(self, Self::Move(_) | Self::Negation(_))
+    }
+
     #[inline]
     pub(crate) fn signal(self) -> Signal {
         match self {

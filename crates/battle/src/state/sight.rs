@@ -1,5 +1,6 @@
 //! Who can see which cards, and what each side may be told of the events that a host is holding.
 
+use cardwave_runtime::tooling::secrets::Told;
 use cardwave_runtime::{Channel, DelayedTrigger, Entity, Name, NodeName, Report};
 
 use super::{BattleState, Event, GameEvent, Mark, Side};
@@ -9,21 +10,27 @@ use crate::tables::{Tables, names};
 /// What a viewer is told when a card that they cannot see forbids something.
 pub(crate) const HIDDEN_REASON: &str = "something forbids it";
 
-/// What an action can leave of a secret among hidden cards.
+/// What an action can leave of a secret where a viewer cannot see it.
 #[derive(Clone, Copy)]
 pub(crate) enum Trace {
-    /// Stats, tags or statuses.
+    /// The stats, tags or statuses of hidden cards.
     Changes,
     Upgrades,
     Transformations,
     /// Cards that the acting side sees.
     OwnNewCards,
     NewCards,
+    /// Where the cards that are being played will go.
+    Destinations,
 }
 
 impl Trace {
     /// No trigger listens here.
     pub(crate) const CHANNEL: Channel = Channel(u16::MAX - 1);
+
+    pub(crate) fn is_left_by(self, told: &Told) -> bool {
+        told.channel == Self::CHANNEL && told.topic == self as i64
+    }
 }
 
 /// How much of an event one side may be told.

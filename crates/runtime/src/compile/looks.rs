@@ -55,7 +55,9 @@ impl<W: World> Program<W> {
                     pure_callee(source, checked, node).and_then(|callee| of_functions.get(callee));
                 looks[node] = of_wires.max().flatten().max(of_callee.copied());
                 if let Some(op) = pcs[node] {
-                    self.wirings[op.0 as usize].looks = looks[node];
+                    let own_outputs =
+                        secret_outputs.range(Pin { node, port: 0 }..Pin { node: node + 1, port: 0 });
+                    self.wirings[op.0 as usize].looks = looks[node].max(own_outputs.map(|(_, it)| *it).max());
                 }
                 // A trigger's run tells that its condition held.
                 if let Some(entry) = entries[node].and_then(|entry| self.entries.get_mut(entry.0 as usize)) {

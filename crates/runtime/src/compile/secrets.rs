@@ -59,13 +59,13 @@ impl<W: World> Program<W> {
         })
     }
 
-    /// An action on the world keeps nothing, since the world shows what came of it.
+    /// An action on the world keeps nothing but its results, since the world shows what came of it.
     fn keeps_look(&self, node: Pc, known_to: KnownTo) -> bool {
         let wiring = self.wiring(node);
         let is_on_world =
             matches!(self.op(node), Op::Action | Op::Choice(_)) && wiring.touches == Touches::World;
         wiring.looks == Some(known_to)
-            && (!is_on_world || wiring.tells.is_some() || wiring.kept_input.is_some())
+            && (!is_on_world || wiring.is_read || wiring.tells.is_some() || wiring.kept_input.is_some())
     }
 
     /// The first of a kind on each way from an entry.
@@ -130,6 +130,16 @@ impl<W: World> Program<W> {
         order
     }
 
+    /// Whether a node that follows a secret has results which the world does not show.
+    fn has_secret_results(&self, node: Pc) -> bool {
+        let wiring = self.wiring(node);
+        match self.op(node) {
+            Op::Call { .. } | Op::Choice(_) => true,
+            Op::Action => wiring.touches == Touches::Dice || wiring.looks.is_some() || wiring.tells.is_some(),
+            _ => wiring.touches == Touches::Dice,
+        }
+    }
+
     fn secret(&self, entry: EntryId, source: Source, start: Pc, after: &[(Pc, usize)]) -> Secret {
         let graph = self.origin(start).graph;
         let code = self.graph(graph);
@@ -144,7 +154,7 @@ impl<W: World> Program<W> {
                 Touches::Variable(variable) => _ = variables.insert(variable),
                 _ if origin.graph != graph => {}
                 Touches::RunVariable(slot) => slots.push((node, slot)),
-                _ if touches == Touches::Dice || matches!(self.op(node), Op::Call { .. } | Op::Choice(_)) => {
+                _ if self.has_secret_results(node) => {
                     with_results.extend(code.nodes.get_index(origin.node as usize).map(|(id, _)| (id, node)));
                 }
                 _ => slots.extend(self.wiring(node).kept_input.map(|slot| (node, slot))),

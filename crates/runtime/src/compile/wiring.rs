@@ -1,8 +1,8 @@
 //! What is known of each op without running it, for the passes that look at a whole program.
 
 use super::{Build, Channel, Exit, KnownTo, Slot, SlotKey, VariableId};
-use crate::catalog::{Category, Control};
-use crate::check::{Checked, Resolved, Scope};
+use crate::catalog::{Category, Control, Port, PortRole};
+use crate::check::{Checked, Pin, Resolved, Scope};
 use crate::value::Word;
 use crate::world::World;
 
@@ -12,6 +12,8 @@ pub(crate) struct Wiring {
     pub(crate) touches: Touches,
     /// If its inputs come from hidden cards.
     pub(crate) looks: Option<KnownTo>,
+    /// Whether a wire reads any of its results.
+    pub(crate) is_read: bool,
     /// A result in which it keeps an input that the world does not show.
     pub(crate) kept_input: Option<Slot>,
     /// The channel and topic by which it passes values on, in an event or to hidden cards.
@@ -38,10 +40,18 @@ impl<W: World> Build<'_, W> {
             exits: self.exits().into(),
             touches: self.touches().unwrap_or(Touches::World),
             looks: None,
+            is_read: self.has_read_result(),
             kept_input: self.draft.kept_inputs.get(&self.node).copied(),
             tells: self.draft.tells.get(&self.node).copied(),
             fused_input: self.pc().and_then(|node| self.draft.fused_inputs.get(&node).copied()),
         }
+    }
+
+    fn has_read_result(&self) -> bool {
+        let is_read = |(port, declared): (usize, &Port)| {
+            declared.role == PortRole::Output && self.draft.wired.contains(&Pin { node: self.node, port })
+        };
+        self.checked.ports(self.node).iter().enumerate().any(is_read)
     }
 
     fn touches(&self) -> Option<Touches> {

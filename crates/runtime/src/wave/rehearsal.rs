@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{At, Choice, Engine, FrameKind, Path, Wave, entry_of, first_word};
+use super::{At, Choice, Engine, FrameKind, Job, Path, Then, Wave, entry_of, first_word};
 use crate::compile::{
     Channel, ChoiceCode, EntryId, Exit, Form, GraphId, KnownTo, Offers, Op, Pc, Secret, SecretSource, Slot,
     Touches, VariableId,
@@ -19,6 +19,11 @@ use crate::{Dice, RunId};
 const MOST_STEPS: usize = 256;
 /// Walks that may be tried for one that arrives at the Choice that is open.
 const MOST_WALKS: usize = 48;
+/// No run is parked under it.
+const NO_TICKET: u32 = u32::MAX;
+
+/// By this a secret is passed on to an action that waits for others to react, and to their runs.
+pub const WAITING_ACTION: Channel = Channel(u16::MAX - 2);
 
 /// What one player knows.
 pub trait Viewpoint<W: World> {
@@ -96,6 +101,7 @@ impl<W: World> Engine<W> {
     ) -> Vec<Told> {
         let looks = self.choice().as_ref().map(Looks::of);
         let work_done = self.state.buffers.scratch.wave_work();
+        self.drop_secret_jobs(viewpoint);
         // Walks take place on a path of their own.
         let mut path = std::mem::take(&mut self.state.path);
         let mut rehearsal = Rehearsal {
@@ -115,6 +121,34 @@ impl<W: World> Engine<W> {
         self.state.path = path;
         self.state.buffers.scratch.reset(work_done);
         told
+    }
+
+    /// Drops the runs that have yet to begin, and that would tell of a hidden card.
+    fn drop_secret_jobs(&mut self, viewpoint: &dyn Viewpoint<W>) {
+        let Wave { program, state } = self.wave();
+        let world = &state.globals.world;
+        let is_secret = |job: &Job<W::Task>| match job {
+            Job::Run { entry, context } => {
+                is_kept_from(viewpoint, world, program.entry(*entry).known_to, context.source)
+            }
+            _ => false,
+        };
+        state.queue.retain(|job| !is_secret(job));
+        for path in [&mut state.path].into_iter().chain(&mut state.just_paused).chain(&mut state.paused_paths)
+        {
+            // Frames count the jobs beneath them, so each gives way to one that does nothing.
+            for job in path.pending.iter_mut().filter(|job| is_secret(job)) {
+                *job = Job::Parked(NO_TICKET);
+            }
+        }
+    }
+
+    pub(crate) fn is_parked_in_secret(&self, ticket: u32, viewpoint: &dyn Viewpoint<W>) -> bool {
+        let globals = &self.state.globals;
+        globals.parked.iter().find(|run| run.ticket == ticket).is_some_and(|run| {
+            let known_to = self.program.entry(entry_of(run.view[0])).known_to;
+            is_kept_from(viewpoint, &globals.world, known_to, Context::of_view(&run.view).source)
+        })
     }
 }
 
@@ -188,6 +222,11 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
         let mut caller: Option<Vec<Word>> = None;
         for range in path.views() {
             let mut view = path.words[range.clone()].to_vec();
+            if action_at(path, range.start).is_some()
+                && self.told.iter().any(|told| told.channel == WAITING_ACTION)
+            {
+                self.forget_numbers(&mut view);
+            }
             let call = call_at(path, range.start).zip(caller.take());
             self.has_secret_inputs = call.is_some();
             if let Some((node, caller)) = call {
@@ -198,6 +237,14 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
             let outcome = self.view(&mut view, node, looks.filter(|_| is_last));
             if let Some(node) = outcome.arrival {
                 path.at = At::Choice { node, open: true };
+            }
+            if let Some(action) = action_at(path, range.end).filter(|_| !is_last) {
+                let look = self.wave.program.wiring(action).looks;
+                let source = Context::of_view(&view).source;
+                let is_secret = is_kept_from(self.viewpoint, self.wave.world(), look, source);
+                if is_secret || self.has_secret_inputs || !outcome.secrets.is_empty() {
+                    self.told.push(Told { channel: WAITING_ACTION, topic: 0, source });
+                }
             }
             self.list_again(path, &outcome.secrets, &mut view);
             if self.has_secret_inputs || !outcome.secrets.is_empty() {
@@ -272,7 +319,9 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
                 continue;
             }
             outcome.secrets.push(secret);
-            self.forget_what_was_told(entry, view);
+            if self.is_told_secrets(entry) {
+                self.forget_numbers(view);
+            }
             let slots = self.written(secret, node, view);
             let mut blank = view.clone();
             copy_slots(&slots, &program.graph(self.graph_of(view)).template, &mut blank);
@@ -316,9 +365,8 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
                 let chooser = self.wave.get(&code.chooser).unwrap_or_default();
                 !self.viewpoint.answers_for(self.wave.world(), chooser)
             }
-            SecretSource::Look(KnownTo::Nobody) => true,
-            SecretSource::Look(KnownTo::Source) => {
-                !self.viewpoint.answers_for(self.wave.world(), Context::of_view(view).source)
+            SecretSource::Look(known_to) => {
+                is_kept_from(self.viewpoint, self.wave.world(), Some(known_to), Context::of_view(view).source)
             }
             SecretSource::Hearsay => {
                 let reads = &program.graph(self.graph_of(view)).reads;
@@ -334,10 +382,10 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
         self.told.iter().any(|told| told.channel == trigger.channel && Some(told.topic) == trigger.topic)
     }
 
-    /// The roll that they came from is in another graph, so the numbers of such an event are taken to be 0.
-    fn forget_what_was_told(&self, entry: EntryId, view: &mut [Word]) {
-        let args = self.wave.program.entry(entry).args.iter();
-        for (arg, _) in args.filter(|(_, ty)| *ty == Type::Int && self.is_told_secrets(entry)) {
+    /// The secret that they came from is in another graph, so the numbers of the run's event are taken to be 0.
+    fn forget_numbers(&self, view: &mut [Word]) {
+        let args = self.wave.program.entry(entry_of(view[0])).args.iter();
+        for (arg, _) in args.filter(|(_, ty)| *ty == Type::Int) {
             view[field_slot(crate::Field::Arg(*arg)) as usize] = 0;
         }
     }
@@ -446,6 +494,27 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
         }
         self.wave.resolve(node, menu, &picked);
     }
+}
+
+fn is_kept_from<W: World>(
+    viewpoint: &dyn Viewpoint<W>,
+    world: &W,
+    known_to: Option<KnownTo>,
+    source: Entity,
+) -> bool {
+    match known_to {
+        None => false,
+        Some(KnownTo::Source) => !viewpoint.answers_for(world, source),
+        Some(KnownTo::Nobody) => true,
+    }
+}
+
+/// The action that waits for the run whose view is at this place.
+fn action_at<T>(path: &Path<T>, view: usize) -> Option<Pc> {
+    path.frames.iter().find_map(|frame| match frame.kind {
+        FrameKind::Jobs { then: Then::Again(node), top, .. } if top as usize == view => Some(node),
+        _ => None,
+    })
 }
 
 /// The call whose function has its view at this place.

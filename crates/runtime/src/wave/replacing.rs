@@ -1,7 +1,7 @@
 //! Following a new deal of hidden cards in all that graphs hold.
 
 use super::delayed::entity_places;
-use super::{Engine, Wave};
+use super::{Engine, Job, Wave};
 use crate::compile::VariableId;
 use crate::value::{AsWord, Entity, Type, Word, stored};
 use crate::world::World;
@@ -9,7 +9,11 @@ use crate::world::World;
 impl<W: World> Engine<W> {
     /// Makes every variable and result that holds one entity hold another. A delayed body is dropped if its host is
     /// among those that are replaced.
-    pub(crate) fn replace_entities(&mut self, replacement: &dyn Fn(Entity) -> Option<Entity>) {
+    pub(crate) fn replace_entities(
+        &mut self,
+        is_hidden: &dyn Fn(Entity) -> bool,
+        replacement: &dyn Fn(Entity) -> Option<Entity>,
+    ) {
         let Wave { program, state } = self.wave();
         let replaced = |word| replacement(Entity::from_word(word)).map_or(word, AsWord::to_word);
         let replace_in = |view: &mut [Word]| {
@@ -18,18 +22,25 @@ impl<W: World> Engine<W> {
                 view[place] = replaced(view[place]);
             }
         };
-        state.delayed.retain(|body| replacement(body.trigger.host).is_none());
+        state.delayed.retain(|body| !is_hidden(body.trigger.host));
         for body in &mut state.delayed {
             replace_in(&mut body.view);
         }
         for run in state.globals.parked.runs_mut() {
             replace_in(&mut run.view);
         }
+        let replace_in_job = |job: &mut Job<W::Task>| {
+            if let Job::Run { context, .. } = job {
+                context.card = replacement(context.card).unwrap_or(context.card);
+            }
+        };
+        state.queue.iter_mut().for_each(replace_in_job);
         let running = state.in_wave.then_some(&mut state.path);
         for path in running.into_iter().chain(&mut state.just_paused).chain(&mut state.paused_paths) {
             for range in path.views() {
                 replace_in(&mut path.words[range]);
             }
+            path.pending.iter_mut().for_each(replace_in_job);
         }
         let memory = &mut state.globals.memory;
         let type_of = |variable: VariableId| &program.variables[variable.0 as usize].ty;

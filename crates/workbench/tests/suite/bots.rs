@@ -111,6 +111,15 @@ fn guessing_games() -> Vec<String> {
     };
     let top_cost = r#""deck": (kind: "cards_in", set: {"zone": "deck"}), "top": (kind: "item_at"), "cost": (kind: "stat", set: {"stat": "cost"}),"#;
     let top_cost_wires = r#"("deck.cards", "top.list"), ("top.item", "cost.of"),"#;
+    // Once it has been drawn, its owner loses if the player's energy is this.
+    let caller = |id: &str, energy: i64| {
+        format!(
+            r#"Card(format: 1, id: "{id}", graph: (nodes: {{
+                "drawn": (kind: "on_drawn", set: {{"timing": "queued"}}), "foes": (kind: "units"), "energy": (kind: "stat", set: {{"stat": "energy"}}),
+                "is": (kind: "compare", set: {{"b": {energy}}}), "if": (kind: "gate"), "lose": (kind: "end_battle", set: {{"outcome": "loss"}}),
+            }}, wires: [("drawn.out", "if.in"), ("foes.leader", "energy.of"), ("energy.value", "is.a"), ("is.result", "if.allow"), ("if.out", "lose.in")]))"#
+        )
+    };
     let theirs = r#""foes": (kind: "units"),"#;
     vec![
         card("result", "", roll, r#"("play.out", "roll.in"), ("roll.out", "ask.in")"#, "roll.value"),
@@ -261,6 +270,42 @@ fn guessing_games() -> Vec<String> {
             ),
             "cost.value",
         ),
+        card(
+            "buried",
+            "",
+            r#""other": (kind: "create_cards", set: {"cards": ["two"], "to": "deck"}), "deck": (kind: "cards_in", set: {"zone": "deck"}),
+            "bury": (kind: "create_cards", set: {"cards": ["one"], "to": "deck", "spot": "random"}), "top": (kind: "item_at"),
+            "is_top": (kind: "find"), "side": (kind: "select", set: {"if_true": 1, "if_false": 2}),"#,
+            r#"("play.out", "other.in"), ("other.out", "bury.in"), ("bury.out", "ask.in"), ("deck.cards", "top.list"),
+                ("bury.created", "is_top.list"), ("top.item", "is_top.item"), ("is_top.found", "side.condition")"#,
+            "side.result",
+        ),
+        card(
+            "result_of_action",
+            "",
+            r#""make": (kind: "create_cards", set: {"cards": ["one", "two"], "to": "deck", "spot": "random"}),
+            "deck": (kind: "cards_in", set: {"zone": "deck"}), "top": (kind: "item_at"),
+            "write": (kind: "change_stat", set: {"stat": "cost", "how": "set", "amount": 3}),"#,
+            r#"("play.out", "make.in"), ("make.out", "write.in"), ("write.out", "ask.in"), ("deck.cards", "top.list"), ("top.item", "write.targets")"#,
+            "write.change",
+        ),
+        r#"Card(format: 1, id: "due_trigger", tags: ["exhaust"], graph: (nodes: {
+            "play": (kind: "on_play"), "foes": (kind: "units"), "draw": (kind: "draw"),
+            "make": (kind: "create_cards", set: {"cards": ["caller_one", "caller_two"], "to": "deck", "spot": "random"}),
+            "ask": (kind: "choose_mode", set: {"modes": ["One", "Two"]}),
+            "first": (kind: "change_stat", set: {"how": "set", "amount": 1}), "second": (kind: "change_stat", set: {"how": "set", "amount": 2}),
+        }, wires: [("play.out", "make.in"), ("foes.leader", "make.owner"), ("make.out", "draw.in"), ("foes.units", "draw.units"),
+            ("draw.out", "ask.in"), ("ask.mode1", "first.in"), ("ask.mode2", "second.in")]))"#
+            .to_owned(),
+        card(
+            "pending_amount",
+            "",
+            &format!(r#"{roll} "guard": (kind: "gain_block"), "before": (kind: "before_block"),"#),
+            r#"("play.out", "roll.in"), ("roll.out", "guard.in"), ("roll.value", "guard.amount"), ("before.out", "ask.in")"#,
+            "before.amount",
+        ),
+        caller("caller_one", 1),
+        caller("caller_two", 2),
         r#"Card(format: 1, id: "one", cost: 1, tags: ["coin"], graph: ())"#.to_owned(),
         r#"Card(format: 1, id: "two", cost: 2, tags: ["coin"], graph: ())"#.to_owned(),
         card("asker", "", "", r#"("play.out", "ask.in")"#, "play.coin")
@@ -309,6 +354,10 @@ fn a_held_roll_does_not_change_its_move() {
         "written_on_cards",
         "made_unseen",
         "transformed_unseen",
+        "buried",
+        "result_of_action",
+        "due_trigger",
+        "pending_amount",
         "twin_questions",
     ] {
         let mut guesses = BTreeSet::new();

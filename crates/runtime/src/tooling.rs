@@ -56,7 +56,7 @@ pub mod secrets {
         node.mark_secret(port, known_to);
     }
 
-    /// Says that a trigger's running can tell of a hidden card. Call it before [`Build::listen`].
+    /// Says that a trigger's running can tell of a hidden card.
     pub fn mark_entry<W: World>(node: &mut Build<'_, W>, known_to: KnownTo) {
         node.mark_secret_entry(known_to);
     }

@@ -108,9 +108,18 @@ impl Pass<'_> {
             self.report(Code::BadValue, id, message, "set the trigger's `timing` to `immediate`");
         }
         let costs: Vec<_> = self.wiring.costs(id).take(MOST_COSTS + 1).collect();
-        let discounts =
-            |cost: &&&str| self.wiring.graph.nodes[**cost].set.get("discounts") == Some(&true.into());
-        if let Some(second) = costs.iter().filter(discounts).nth(1) {
+        let graph = self.wiring.graph;
+        let is_on = |cost: &str, port: &str| graph.nodes[cost].set.get(port) == Some(&true.into());
+        let discounts = |cost: &&&str| is_on(cost, "discounts");
+        let rests_for_price =
+            |cost: &&str| self.wiring.is_marked(cost, marks::PAYS_BY_TAGGING) && is_on(cost, "card_cost");
+        let unheeded = costs.iter().find(discounts).filter(|_| costs.iter().any(rests_for_price)).copied();
+        let second = costs.iter().filter(discounts).nth(1).copied();
+        if let Some(cost) = unheeded {
+            let message = "this takes nothing off a cost that Cost: Set Tag pays";
+            self.report(Code::BadValue, cost, message, "pay the card's cost in energy, or with Cost: Pay");
+        }
+        if let Some(second) = second {
             self.report(
                 Code::BadValue,
                 second,

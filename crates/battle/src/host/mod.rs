@@ -4,7 +4,6 @@ mod abilities;
 mod campaign;
 mod debug;
 mod forgetting;
-mod hidden_places;
 mod inputs;
 mod items;
 mod loadout;

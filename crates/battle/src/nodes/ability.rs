@@ -5,7 +5,7 @@ use cardwave_runtime::{
 };
 
 use cardwave_runtime::graph::Wire;
-use cardwave_runtime::tooling::secrets;
+use cardwave_runtime::tooling::secrets::{self, KnownTo};
 
 use super::ability_requests::AbilityNode;
 use super::wiring::Wiring;
@@ -188,6 +188,11 @@ fn compile(node: &mut Build<'_>) {
         .upstream(id, "candidates", |_| false)
         .into_iter()
         .any(|source| wiring.is_marked(source, marks::READS_AMOUNTS) || wiring.callee(source).is_some());
+    if node.setting("secretly") {
+        for from in wiring.leading_to(id) {
+            node.visit(from, |from| secrets::mark_entry(from, KnownTo::Source));
+        }
+    }
     let parameter = node.is_wired("parameter").then(|| node.result("value"));
     if let Some(parameter) = parameter {
         secrets::mark_kept_input(node, parameter);

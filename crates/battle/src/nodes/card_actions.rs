@@ -232,6 +232,7 @@ fn replay_card() -> Node {
     .marked(marks::PLAYS_CARDS)
     .synonyms(&["echo", "twice", "repeat"])
     .compiled(|node| {
+        secrecy::mark_trace(node, Trace::Plays);
         each_card(node, None, |_| Ok(()), |wave, card, ()| playing::add_replay(wave, card));
     })
 }
@@ -242,7 +243,7 @@ fn set_destination() -> Node {
         .input("zone", ZONE, "The zone; none for out of play.")
         .default("removed")
         .compiled(|node| {
-            secrecy::mark_trace(node, Trace::Destinations);
+            secrecy::mark_trace(node, Trace::Plays);
             let zone = node.input::<Name>("zone");
             each_card(
                 node,

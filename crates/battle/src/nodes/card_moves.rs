@@ -11,6 +11,7 @@ use crate::rules::moving::{self, MoveResult};
 use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
 use crate::rules::{Input, Wave, cards, making};
+use crate::state::sight::Trace;
 use crate::state::signal::Signal;
 use crate::state::{BattleState, MoveMode, Spot};
 use crate::tables::names::{CARD, UNIT};
@@ -184,6 +185,9 @@ fn move_cards() -> Node {
         .advanced()
         .output("moved", CARD.list(), "The cards that really moved.")
         .compiled(|node| {
+            if node.is_given("owner") {
+                secrecy::mark_trace(node, Trace::Exchanges);
+            }
             let cards = super::cards_or_own(node);
             let cards =
                 if node.setting("unstoppable") { cards } else { unprotected(node, cards, Harm::Moves) };

@@ -8,6 +8,7 @@ use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
 use crate::rules::{Input, Wave, stats, units};
 use crate::state::UnitState;
+use crate::state::sight::Trace;
 use crate::state::signal::Signal;
 use crate::tables::names::{BLOCK, ENERGY};
 
@@ -39,7 +40,7 @@ pub(super) fn node() -> Node {
     .output("change", Type::Int, "By how much all targets really changed.")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
-        secrecy::mark_changer(node, "targets");
+        secrecy::mark_changer(node, "targets", Trace::Changes);
         let code = ChangeStat {
             targets: Subjects::open_to(node, "targets", Field::Source, Harm::Stats),
             stat: node.input("stat"),

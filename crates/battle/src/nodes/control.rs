@@ -3,12 +3,13 @@
 use cardwave_runtime::{Code, Entity, Field, Halt, List, Name, NodeDecl, Type};
 
 use super::subjects::{open_to, unprotected};
-use super::{Build, Node, ZONE};
+use super::{Build, Node, ZONE, secrecy};
 use crate::definition::{DecayTime, DefinitionKind};
 use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
 use crate::rules::{Input, Wave, absence, attachments, control, units};
 use crate::state::Term;
+use crate::state::sight::Trace;
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -86,6 +87,7 @@ fn take_control() -> Node {
         .output("taken", Type::ENTITY.list(), "Those that it took.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
+            secrecy::mark_changer(node, "targets", Trace::Exchanges);
             let targets = open_to(node, "targets", Field::Target, Harm::Control);
             let player = super::player_or_own(node, "player");
             let zone = node.input::<Name>("zone");

@@ -288,9 +288,11 @@ pub(super) fn discounts(node: &mut Build<'_>) -> bool {
 fn price(ability: AbilityId) -> Input<i64> {
     Input::computed(move |eval| {
         let card: Entity = eval.field(Field::Host);
-        let is_free = eval.world().plays.iter().any(|play| play.card == card && play.free);
+        // An effect that plays it may have waived that, or paid it in energy.
+        let is_settled =
+            eval.world().plays.iter().any(|play| play.card == card && (play.free || play.energy > 0));
         match bill::price(eval, eval.content().ability(ability), card) {
-            Cost::Energy(amount) if !is_free => amount,
+            Cost::Energy(amount) if !is_settled => amount,
             _ => 0,
         }
     })
@@ -428,6 +430,9 @@ fn gather(node: &mut Build<'_>) {
     let question = node.question("pick", Type::ENTITY);
     let out = node.exit("out");
     let paid = node.result::<List>("paid");
+    if *node.type_of("paid").item() != UNIT {
+        super::secrecy::mark_paid(node);
+    }
     node.step(move |wave| {
         let is_resumed = wave.is_resumed();
         let Some((link, cost)) = reach_cost(wave) else { return Ok(Flow::Go(out)) };

@@ -215,6 +215,7 @@ fn redirect() -> Node {
     .input("zone", ZONE, "For a move, the new zone.")
     .unwired("the same")
     .compiled(|node| {
+        secrets::mark_emitter(node, secrets::WAITING_ACTION, 0);
         let unit = node.input::<Entity>("unit");
         let zone = node.input::<Name>("zone");
         node.action(move |wave| {

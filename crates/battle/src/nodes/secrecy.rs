@@ -28,6 +28,11 @@ pub(super) fn mark_zone_outputs(node: &mut Build<'_>, ports: &[&str], zone: Opti
     }
 }
 
+/// For a cost's `paid`, which may be its player's hidden cards.
+pub(super) fn mark_paid(node: &mut Build<'_>) {
+    secrets::mark_output(node, "paid", KnownTo::Source);
+}
+
 /// For outputs that give cards which are in plain sight, unless they are face down or were played secretly.
 pub(super) fn mark_open_outputs(node: &mut Build<'_>, ports: &[&str]) {
     for port in ports {
@@ -37,22 +42,22 @@ pub(super) fn mark_open_outputs(node: &mut Build<'_>, ports: &[&str]) {
     }
 }
 
-/// For an action that changes its `port`, unless those can only be units.
-pub(super) fn mark_changer(node: &mut Build<'_>, port: &str) {
+/// For an action that leaves this trace on its `port`, unless those can only be units.
+pub(super) fn mark_changer(node: &mut Build<'_>, port: &str, trace: Trace) {
     let is_unit = |ty: &Type| *ty.item() == UNIT;
     let from = node.wired_from(port);
     let are_units =
         from.is_some_and(|from| node.visit(&from.node, |it| is_unit(it.type_of(&from.port))) == Some(true));
     if node.is_wired(port) && !are_units {
-        mark_trace(node, Trace::Changes);
+        mark_trace(node, trace);
     }
 }
 
-/// For an action that makes cards in the zone `to`, unless it is plain what they are.
+/// For an action that makes cards in the zone `to`.
 pub(super) fn mark_maker(node: &mut Build<'_>) {
     let zone = node.input::<Name>("to").as_constant();
     let is_own = !node.is_given("owner") && node.type_of("cards").item() != &CARD;
-    match who_knows(node, zone, is_own).filter(|_| node.is_wired("cards")) {
+    match who_knows(node, zone, is_own) {
         Some(KnownTo::Source) => mark_trace(node, Trace::OwnNewCards),
         Some(KnownTo::Nobody) => mark_trace(node, Trace::NewCards),
         None => {}

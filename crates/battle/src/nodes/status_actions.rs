@@ -11,6 +11,7 @@ use crate::rules::statuses::{self, Polarity};
 use crate::rules::subjects::for_living;
 use crate::rules::targeted::Targeted;
 use crate::rules::{Input, Wave, units};
+use crate::state::sight::Trace;
 use crate::state::signal::Signal;
 use crate::state::{ActionKind, PendingAction};
 use crate::tables::names::STATUS;
@@ -82,7 +83,7 @@ fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
     let decl = if unwired == Field::Target { decl.marked(marks::REACHES_TARGET) } else { decl };
     with_source(decl).output("applied", STATUS.list(), "The statuses that it reached.").advanced().compiled(
         move |node| {
-            super::secrecy::mark_changer(node, "targets");
+            super::secrecy::mark_changer(node, "targets", Trace::Changes);
             let action = Apply { status: node.input("status"), applied: node.optional_result("applied") };
             targeted::compile(node, ActionKind::Status, unwired, "stacks", action);
         },

@@ -12,6 +12,7 @@ use crate::rules::subjects::for_living;
 use crate::rules::targeted::Targeted;
 use crate::rules::units;
 use crate::rules::{Task, Wave, custom_events, deaths, falls, health, modifiers};
+use crate::state::sight::Trace;
 use crate::state::signal::Signal;
 use crate::state::{ActionKind, DamageKind, PendingAction, Property, args};
 use crate::tables::names::{CARD, UNIT};
@@ -231,7 +232,7 @@ fn set_tag() -> Node {
         .default(true)
         .compiled(|node: &mut Build<'_>| {
             let targets = node.entities_or("targets", Field::Host);
-            super::secrecy::mark_changer(node, "targets");
+            super::secrecy::mark_changer(node, "targets", Trace::Changes);
             let tag = node.input("tag");
             let has = node.input::<bool>("has");
             node.action(move |wave| {

@@ -146,7 +146,7 @@ fn stat() -> Node {
         )
         .output("base", Type::Int, "Without modifiers.")
         .advanced()
-        .output("rebased", Type::Int, "With only the modifiers of the stage `base`, as for \"base power\".")
+        .output("rebased", Type::Int, "With only the modifiers of the stage `base`, as for \"base power\". A unit that has gone has none.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
             let of = node.entity_or("of", Field::Source);

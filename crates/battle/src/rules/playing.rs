@@ -105,9 +105,10 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
     let Some(&mut play) = wave.world_mut().play_of(card) else { return };
     let going = wave.world().turn.outcome.is_none() && wave.world().entity(card).alive && !wave.is_silenced();
     let tables = wave.content();
-    let mut abilities = tables.played_abilities(wave.world().entity(card).graph);
-    // An Ability that pays the card's cost by a node of its own takes no energy.
-    let is_free = play.free || abilities.any(|ability| tables.ability(ability).has_price_node);
+    let mut abilities = tables.played_abilities(wave.world().entity(card).graph).peekable();
+    // It takes no energy if each of its Abilities pays its cost by a node.
+    let is_free = play.free
+        || (abilities.peek().is_some() && abilities.all(|ability| tables.ability(ability).has_price_node));
     if !going || wave.query(|eval| permissions::check_card(eval, card, is_free).is_ok()) != Ok(true) {
         return end_play(wave, card);
     }

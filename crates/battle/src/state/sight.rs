@@ -20,8 +20,10 @@ pub(crate) enum Trace {
     /// Cards that the acting side sees.
     OwnNewCards,
     NewCards,
-    /// Where the cards that are being played will go.
-    Destinations,
+    /// Cards that have changed sides.
+    Exchanges,
+    /// Where the cards that are being played will go, and their replays.
+    Plays,
 }
 
 impl Trace {

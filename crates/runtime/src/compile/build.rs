@@ -388,9 +388,8 @@ impl<'a, W: World> Build<'a, W> {
         let origin = Origin { graph: self.draft.id, node: self.node as u32 };
         // An answer node starts no run, and has no exit.
         let start = if self.has_port(FLOW_OUT) { self.exit(FLOW_OUT) } else { Exit::STOP };
-        let known_to = self.draft.secret_entries.get(&self.node).copied();
         let code =
-            EntryCode { origin, start, trigger, known_to, effort: self.effort(), args: args.collect() };
+            EntryCode { origin, start, trigger, known_to: None, effort: self.effort(), args: args.collect() };
         self.program.entries.push(code);
     }
 

@@ -161,7 +161,12 @@ pub(super) fn compile<W: World>(
         secrets: Default::default(),
     };
     program.graphs.push(code);
-    Marks { pcs: draft.pcs, entries: draft.entries, secret_outputs: draft.secret_outputs }
+    Marks {
+        pcs: draft.pcs,
+        entries: draft.entries,
+        secret_entries: draft.secret_entries,
+        secret_outputs: draft.secret_outputs,
+    }
 }
 
 pub(super) fn compile_node<W: World>(build: &mut Build<'_, W>) {

@@ -21,6 +21,7 @@ pub(super) struct Marks {
     /// By node.
     pub(super) pcs: Vec<Option<Pc>>,
     pub(super) entries: Vec<Option<EntryId>>,
+    pub(super) secret_entries: BTreeMap<usize, KnownTo>,
     pub(super) secret_outputs: BTreeMap<Pin, KnownTo>,
 }
 
@@ -36,14 +37,17 @@ impl<W: World> Build<'_, W> {
     }
 
     pub(crate) fn mark_secret_entry(&mut self, known_to: KnownTo) {
-        self.draft.secret_entries.insert(self.node, known_to);
+        let marked = self.draft.secret_entries.entry(self.node).or_insert(known_to);
+        *marked = known_to.max(*marked);
     }
 }
 
 impl<W: World> Program<W> {
     pub(super) fn note_looks(&mut self, sources: &[(Source<'_>, Checked)], marks: &[Marks]) {
         let of_functions = looks_of_functions(sources, marks);
-        for ((source, checked), Marks { pcs, entries, secret_outputs }) in sources.iter().zip(marks) {
+        for ((source, checked), Marks { pcs, entries, secret_entries, secret_outputs }) in
+            sources.iter().zip(marks)
+        {
             let mut looks = vec![None; pcs.len()];
             let users = (0..pcs.len()).filter(|&node| pcs[node].is_some() || entries[node].is_some());
             for node in checked.value_order.iter().copied().chain(users) {
@@ -61,7 +65,7 @@ impl<W: World> Program<W> {
                 }
                 // A trigger's run tells that its condition held.
                 if let Some(entry) = entries[node].and_then(|entry| self.entries.get_mut(entry.0 as usize)) {
-                    entry.known_to = entry.known_to.max(looks[node]);
+                    entry.known_to = looks[node].max(secret_entries.get(&node).copied());
                 }
             }
         }

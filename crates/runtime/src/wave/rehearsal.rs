@@ -5,10 +5,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{At, Choice, Engine, FrameKind, Job, Path, Then, Wave, entry_of, first_word};
+use super::replacing::is_kept_from;
+use super::{At, Choice, Engine, FrameKind, Path, Then, Wave, entry_of, first_word};
 use crate::compile::{
-    Channel, ChoiceCode, EntryId, Exit, Form, GraphId, KnownTo, Offers, Op, Pc, Secret, SecretSource, Slot,
-    Touches, VariableId,
+    Channel, ChoiceCode, EntryId, Exit, Form, GraphId, Offers, Op, Pc, Secret, SecretSource, Slot, Touches,
+    VariableId,
 };
 use crate::eval::{Context, field_slot};
 use crate::value::{AsWord, Entity, Type, Value, Word, stored};
@@ -19,8 +20,6 @@ use crate::{Dice, RunId};
 const MOST_STEPS: usize = 256;
 /// Walks that may be tried for one that arrives at the Choice that is open.
 const MOST_WALKS: usize = 48;
-/// No run is parked under it.
-const NO_TICKET: u32 = u32::MAX;
 
 /// By this a secret is passed on to an action that waits for others to react, and to their runs.
 pub const WAITING_ACTION: Channel = Channel(u16::MAX - 2);
@@ -121,34 +120,6 @@ impl<W: World> Engine<W> {
         self.state.path = path;
         self.state.buffers.scratch.reset(work_done);
         told
-    }
-
-    /// Drops the runs that have yet to begin, and that would tell of a hidden card.
-    fn drop_secret_jobs(&mut self, viewpoint: &dyn Viewpoint<W>) {
-        let Wave { program, state } = self.wave();
-        let world = &state.globals.world;
-        let is_secret = |job: &Job<W::Task>| match job {
-            Job::Run { entry, context } => {
-                is_kept_from(viewpoint, world, program.entry(*entry).known_to, context.source)
-            }
-            _ => false,
-        };
-        state.queue.retain(|job| !is_secret(job));
-        for path in [&mut state.path].into_iter().chain(&mut state.just_paused).chain(&mut state.paused_paths)
-        {
-            // Frames count the jobs beneath them, so each gives way to one that does nothing.
-            for job in path.pending.iter_mut().filter(|job| is_secret(job)) {
-                *job = Job::Parked(NO_TICKET);
-            }
-        }
-    }
-
-    pub(crate) fn is_parked_in_secret(&self, ticket: u32, viewpoint: &dyn Viewpoint<W>) -> bool {
-        let globals = &self.state.globals;
-        globals.parked.iter().find(|run| run.ticket == ticket).is_some_and(|run| {
-            let known_to = self.program.entry(entry_of(run.view[0])).known_to;
-            is_kept_from(viewpoint, &globals.world, known_to, Context::of_view(&run.view).source)
-        })
     }
 }
 
@@ -493,19 +464,6 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
             picked.extend(options.get(self.dice.below(options.len())));
         }
         self.wave.resolve(node, menu, &picked);
-    }
-}
-
-fn is_kept_from<W: World>(
-    viewpoint: &dyn Viewpoint<W>,
-    world: &W,
-    known_to: Option<KnownTo>,
-    source: Entity,
-) -> bool {
-    match known_to {
-        None => false,
-        Some(KnownTo::Source) => !viewpoint.answers_for(world, source),
-        Some(KnownTo::Nobody) => true,
     }
 }
 

@@ -1,10 +1,14 @@
 //! Following a new deal of hidden cards in all that graphs hold.
 
 use super::delayed::entity_places;
-use super::{Engine, Job, Wave};
-use crate::compile::VariableId;
+use super::{Engine, Job, Viewpoint, Wave, entry_of};
+use crate::compile::{KnownTo, VariableId};
+use crate::eval::Context;
 use crate::value::{AsWord, Entity, Type, Word, stored};
 use crate::world::World;
+
+/// No run is parked under it.
+const NO_TICKET: u32 = u32::MAX;
 
 impl<W: World> Engine<W> {
     /// Makes every variable and result that holds one entity hold another. A delayed body is dropped if its host is
@@ -54,5 +58,46 @@ impl<W: World> Engine<W> {
                 memory.set_scalar(holder, variable, replaced(word));
             }
         }
+    }
+
+    /// Drops the runs that have yet to begin, and that would tell of a hidden card.
+    pub(super) fn drop_secret_jobs(&mut self, viewpoint: &dyn Viewpoint<W>) {
+        let Wave { program, state } = self.wave();
+        let world = &state.globals.world;
+        let is_secret = |job: &Job<W::Task>| match job {
+            Job::Run { entry, context } => {
+                is_kept_from(viewpoint, world, program.entry(*entry).known_to, context.source)
+            }
+            _ => false,
+        };
+        state.queue.retain(|job| !is_secret(job));
+        for path in [&mut state.path].into_iter().chain(&mut state.just_paused).chain(&mut state.paused_paths)
+        {
+            // Frames count the jobs beneath them, so each gives way to one that does nothing.
+            for job in path.pending.iter_mut().filter(|job| is_secret(job)) {
+                *job = Job::Parked(NO_TICKET);
+            }
+        }
+    }
+
+    pub(crate) fn is_parked_in_secret(&self, ticket: u32, viewpoint: &dyn Viewpoint<W>) -> bool {
+        let globals = &self.state.globals;
+        globals.parked.iter().find(|run| run.ticket == ticket).is_some_and(|run| {
+            let known_to = self.program.entry(entry_of(run.view[0])).known_to;
+            is_kept_from(viewpoint, &globals.world, known_to, Context::of_view(&run.view).source)
+        })
+    }
+}
+
+pub(super) fn is_kept_from<W: World>(
+    viewpoint: &dyn Viewpoint<W>,
+    world: &W,
+    known_to: Option<KnownTo>,
+    source: Entity,
+) -> bool {
+    match known_to {
+        None => false,
+        Some(KnownTo::Source) => !viewpoint.answers_for(world, source),
+        Some(KnownTo::Nobody) => true,
     }
 }

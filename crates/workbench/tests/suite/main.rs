@@ -8,6 +8,7 @@ mod checking;
 mod collapse;
 mod duels;
 mod editing;
+mod fairness;
 mod figures;
 mod folders;
 mod frozen;

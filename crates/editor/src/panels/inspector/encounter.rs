@@ -8,7 +8,8 @@ use crate::dialogs::DeckTarget;
 
 pub fn fields(ui: &mut Ui, form: &mut Form<'_>, encounter: &mut Encounter) {
     form.names(ui, "Enemies", "In the order that they stand.", "unit", &mut encounter.enemies);
-    let help = "The unit that the player is, in place of the one that the rules name. A campaign keeps its own.";
+    let help =
+        "The unit that the player is, in place of the one that the rules name. A campaign keeps its own.";
     form.name(ui, "Play as", help, "unit", &mut encounter.player);
     form.names(ui, "Allies", "Units beside the player.", "unit", &mut encounter.allies);
     let help = "The player's cards, in place of the unit's own. A campaign brings its own deck.";

@@ -195,15 +195,16 @@ fn a_result_with_no_wire_is_not_saved() {
 
 fn faults_of(card: &str, enemies: usize, run: impl Fn(&mut Battle) -> Awaiting) -> u64 {
     let filler = r#"Card(format: 1, id: "filler", graph: ())"#;
-    let content = Content::from_bundle(&crate::bundle_of(&[card.to_owned(), filler.to_owned()])).unwrap();
+    let content =
+        Content::from_bundle(&crate::bundle_of(&[card.to_owned(), filler.to_owned()])).expect("content");
     let mut setup = Setup::new(&content);
     for _ in 0..enemies {
-        setup.add_enemy("dummy").unwrap();
+        setup.add_enemy("dummy").expect("an enemy");
     }
-    let mut battle = Battle::stage(&setup, 0).unwrap();
+    let mut battle = Battle::stage(&setup, 0).expect("a battle");
     battle.run_unwatched();
-    let card = battle.add_card(battle.player(), "hand", "act").unwrap();
-    battle.play(card, None).unwrap();
+    let card = battle.add_card(battle.player(), "hand", "act").expect("a card");
+    battle.play(card, None).expect("a play");
     assert_eq!(run(&mut battle), Awaiting::Input);
     battle.faults()
 }

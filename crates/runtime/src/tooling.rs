@@ -66,6 +66,11 @@ pub mod secrets {
         node.mark_kept_input(result.slot);
     }
 
+    /// Says that only this chooser knows the answer to an action's question, and so which exit it took.
+    pub fn mark_answer<W: World>(node: &mut Build<'_, W>, chooser: crate::Input<W, Entity>) {
+        node.mark_asker(crate::compile::Asker { chooser, picking: None });
+    }
+
     /// Says that a node can pass a secret on by this channel and topic, as an event does to other graphs.
     pub fn mark_emitter<W: World>(node: &mut Build<'_, W>, channel: Channel, topic: Word) {
         node.mark_telling(channel, topic);

@@ -276,6 +276,8 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
         game_events: checker.game_events().to_vec(),
         suppresses: is_used(marks::SUPPRESSES),
         protects: is_used(marks::PROTECTS),
+        holds_blows: is_used(marks::HOLDS_BLOWS),
+        follows_blows: is_used(marks::FOLLOWS_BLOWS),
         conceals: is_used(marks::CONCEALS) || all.iter().any(plays_secretly),
         hides_intents: is_used(marks::HIDES_INTENTS),
         has_abilities: is_used(marks::ABILITY),

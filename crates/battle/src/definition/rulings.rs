@@ -51,6 +51,9 @@ explained! {
         WoundsStay: "Wounds stay",
             "When max HP falls, HP falls as much. Otherwise it is only capped.",
             "A wounded creature can die when the aura that raised its HP ends.";
+        ExcessDamageCounts: "Damage beyond 0 HP counts",
+            "Until a death is settled, healing or a rise in max HP must first make up the damage beyond 0 HP.",
+            "A leader at 3 HP who takes 6 and heals 2 in the same fight still loses.";
         AnyMoveCanBeReplaced: "Any move can be replaced",
             "Before Move also hears of the card of a unit that has gone, an attachment that falls off, and a card that pays a cost.",
             "\"Cards that would be discarded are removed instead\" catches a dead creature.";
@@ -169,6 +172,8 @@ impl Preset {
                 Deaths::AfterEffect,
                 DeathOrder::OldestFirst,
                 &[
+                    ExcessDamageCounts,
+                    NegatedCardsDoNotFinish,
                     AnyMoveCanBeReplaced,
                     DestroyedCardsAreDiscarded,
                     TiesAreDraws,
@@ -203,6 +208,7 @@ impl Preset {
                     DestroyAtOnce,
                     DeathsSeenTogether,
                     WoundsStay,
+                    ExcessDamageCounts,
                     AnyMoveCanBeReplaced,
                     DestroyedCardsAreDiscarded,
                     TiesAreDraws,

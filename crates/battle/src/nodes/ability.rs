@@ -99,7 +99,7 @@ fn ability() -> Node {
     .setting(
         "at_once",
         Type::Bool,
-        "It resolves as soon as it is paid for, and nothing can answer or negate it.",
+        "It resolves as soon as it is paid for, and nothing can answer or negate it. After a Before node, it does so before the action goes on.",
     )
     .advanced()
     .setting(
@@ -133,7 +133,7 @@ fn ability() -> Node {
     )
     .unwired("none")
     .advanced()
-    .setting("oath", Type::Bool, "A use whose activation is negated does not count.")
+    .setting("oath", Type::Bool, "A use whose activation is negated does not count, and stacks that its cost gave are taken back.")
     .advanced()
     .setting("categories", Type::name(CATEGORY).list(), "What it does, for responses to ask about.")
     .unwired("inferred")
@@ -148,6 +148,8 @@ fn ability() -> Node {
     .advanced()
     .exit("cost", "A line of cost nodes. All of it is paid, or the ability cannot be activated.")
     .exit("operation", "Runs when the link resolves, unless it was negated.")
+    .exit("negated", "Runs instead if its effect was negated, but not its activation, as for a card that stays in play.")
+    .advanced()
     .output("targets", Type::Any.list(), "Its targets, less any that have since died or changed zone.")
     .output("target", Type::Any, "The first of them.")
     .output("value", Type::Int, "The parameter.")
@@ -213,17 +215,19 @@ fn compile(node: &mut Build<'_>) {
         ends_in: node.is_given("ends_in").then(|| node.setting("ends_in")),
         is_immediate: node.setting("at_once") || node.setting("secretly"),
         is_unanswerable: node.setting("at_once"),
+        replaces: node.setting("at_once") && wiring.is_replacement(id),
+        has_negated_exit: wiring.next(id, "negated").is_some(),
         can_miss_timing: node.setting("only_if_last"),
         is_secret: node.setting("secretly"),
         admits: Admits::All,
         speed: node.setting("speed"),
         is_optional: node.setting("optional"),
         is_battle: node.option::<CountsAs>("counts_as") == CountsAs::Battle,
+        is_oath: node.setting("oath"),
         limit: node.is_given("limit").then(|| UseLimit {
             uses: node.setting("limit"),
             span: node.option("per"),
             sharing: node.option("counted"),
-            is_oath: node.setting("oath"),
             pool,
             counter,
         }),
@@ -335,7 +339,9 @@ fn sources_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Name,
 fn amount_of(node: &mut Build<'_>, wiring: &Wiring<'_>, part: &str, port: &str) -> Option<Input<i64>> {
     // A Step has not picked yet, so its count stands for its targets.
     let is_step = |id: &str| wiring.decl(id).is_some_and(|decl| decl.meaning.control == Control::Nests);
-    let step = wiring.wires_into(part).find(|wire| wire.to.port == port && is_step(&wire.from.node));
+    let step = wiring
+        .wires_into(part)
+        .find(|wire| wire.to.port == port && wire.from.port == "targets" && is_step(&wire.from.node));
     let (counter, port) = step.map_or((part, port), |wire| (&*wire.from.node, "count"));
     node.visit(counter, |part| {
         if part.type_of(port).is_list() {

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use cardwave_runtime::{ChoiceRequest, Entity, Exit, Flow, Halt, List, Name, Output, Text};
+use cardwave_runtime::{ChoiceRequest, Entity, Exit, Field, Flow, Halt, List, Name, Output, Text};
 
-use super::offers::{Asking, DONE, Wait, prompt_or};
+use super::offers::{Asking, DONE, USE_TRIGGER, Wait, prompt_or};
 use super::{Build, amount};
 use crate::definition::Ruling;
-use crate::rules::abilities::{activation, bill};
+use crate::rules::abilities::{activation, bill, replacing};
 use crate::rules::{Input, Wave};
 use crate::state::{ChainRequest, GameEvent, Link};
 use crate::tables::AbilityId;
@@ -23,6 +23,7 @@ pub(super) struct AbilityNode {
     value: Output<i64>,
     cost: Exit,
     operation: Exit,
+    negated: Exit,
 }
 
 impl AbilityNode {
@@ -38,6 +39,7 @@ impl AbilityNode {
             value: node.result("value"),
             cost: node.exit("cost"),
             operation: node.exit("operation"),
+            negated: node.exit("negated"),
         }
     }
 
@@ -54,7 +56,12 @@ impl AbilityNode {
             return Ok(Flow::Go(self.cost));
         }
         if !wave.is_resumed() {
-            activation::trigger(wave, self.own, self.keyword)?;
+            return self.trigger(wave);
+        }
+        if matches!(waited, Wait::Consent) {
+            if !wave.answer_to(self.asking.entities).is_empty() {
+                replacing::begin(wave, self.own)?;
+            }
             return DONE;
         }
         if matches!(request, ChainRequest::Order | ChainRequest::Respond) {
@@ -74,6 +81,29 @@ impl AbilityNode {
         }
     }
 
+    #[inline(never)]
+    fn trigger(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
+        let code = wave.content().ability(self.own);
+        if !code.replaces {
+            activation::trigger(wave, self.own, self.keyword)?;
+        } else if code.is_optional {
+            return self.offer_replacement(wave);
+        } else {
+            replacing::begin(wave, self.own)?;
+        }
+        DONE
+    }
+
+    /// With no options, the question opens only in a project that always asks.
+    fn offer_replacement(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
+        let host = wave.field(Field::Host);
+        let holder = replacing::is_legal(wave, self.own)?.then(|| wave.world().anchor(host));
+        let (options, prompt) = wave.query(|eval| (eval.list_of(holder), eval.text_of(USE_TRIGGER)))?;
+        let request = ChoiceRequest::new(options, prompt, wave.world().controller_of(host)).can_skip(true);
+        let flow = wave.ask(self.asking.entities, request);
+        self.asking.wait(wave, Wait::Consent, flow)
+    }
+
     fn resolve(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
         let Some(targets) = wave.query(|eval| activation::final_targets(eval, link))? else {
             let number = wave.world().chain.links.len();
@@ -81,7 +111,7 @@ impl AbilityNode {
             return DONE;
         };
         self.show_targets(wave, targets);
-        Ok(Flow::Go(self.operation))
+        Ok(Flow::Go(if link.negated.is_some() { self.negated } else { self.operation }))
     }
 
     /// Asks for the targets: all at once, or the next if the set has a test.

@@ -1,5 +1,6 @@
 //! The Ask to Pay node.
 
+use cardwave_runtime::tooling::secrets;
 use cardwave_runtime::{Category, ChoiceRequest, Field, Flow, NodeDecl, Type};
 
 use super::{Build, Node, STAT, costs};
@@ -39,6 +40,10 @@ fn compile(node: &mut Build<'_>) {
     let player = super::player_or_own(node, "player");
     let sources = Vec::from_iter(std::iter::once(node.setting("stat")).chain(costs::fallbacks(node)));
     let amount = node.input::<i64>("amount");
+    // Paying nothing shows nothing.
+    if amount.as_constant().is_none_or(|amount| amount <= 0) {
+        secrets::mark_answer(node, player.clone());
+    }
     let prompt = node.input("prompt");
     let question = node.question("amount", Type::Int);
     let paid = node.exit("paid");

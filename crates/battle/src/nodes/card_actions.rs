@@ -195,6 +195,12 @@ fn play_card() -> Node {
         "An Ability's targets are not asked for: it takes `target` if it may, and the rest at random.",
     )
     .advanced()
+    .setting(
+        "pick_ability",
+        Type::Bool,
+        "If it can be played in several ways, its player picks one. Otherwise it takes the first.",
+    )
+    .advanced()
     .input("destination", ZONE, "Where they end, even if they cannot be played.")
     .unwired("as usual")
     .compiled(|node| {
@@ -202,6 +208,7 @@ fn play_card() -> Node {
         let free = node.setting("free");
         let destination = node.input::<Name>("destination");
         let any_target = node.setting("any_target");
+        let picks_ability = node.setting("pick_ability");
         let is_unasked = node.setting::<bool>("unasked");
         let read = move |wave: &mut Wave<'_>| {
             Ok((wave.get(&target)?, Some(wave.get(&destination)?).filter(|zone| !zone.is_none())))
@@ -212,6 +219,7 @@ fn play_card() -> Node {
                 Play {
                     free,
                     any_target,
+                    picks_ability,
                     unasked: is_unasked.then_some(target),
                     destination,
                     ..Play::new(card, target)

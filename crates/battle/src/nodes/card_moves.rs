@@ -10,7 +10,7 @@ use crate::rules::arrivals::{self, Arrivals, Landing};
 use crate::rules::moving::{self, MoveResult};
 use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
-use crate::rules::{Input, Wave, cards, making};
+use crate::rules::{Input, Wave, cards, deaths, making};
 use crate::state::sight::Trace;
 use crate::state::signal::Signal;
 use crate::state::{BattleState, MoveMode, Spot};
@@ -61,7 +61,8 @@ fn one_by_one(
         silent: node.setting("silently"),
         together: node.content().follows(Ruling::CardsMoveTogether),
     };
-    let is_plain_move = kept_count.is_none() && mode == MoveMode::PLAIN;
+    let takes_units = node.has_port("units") && node.is_given("units");
+    let is_plain_move = kept_count.is_none() && mode == MoveMode::PLAIN && !takes_units;
     let is_joint_move = kept_count.is_none() && mode.together && !mode.silent;
     let kept_batch = is_joint_move.then(|| node.progress::<i64>("batch", &Type::Int));
     let listed = kept_cards.clone();
@@ -105,7 +106,10 @@ fn one_by_one(
             arrivals.land_together(wave, batch);
             return Ok(Flow::Go(out));
         }
-        let cards = wave.kept(&listed)?;
+        let mut cards = wave.kept(&listed)?;
+        if takes_units && !wave.is_resumed() {
+            cards = deaths::dismiss_tokens(wave, cards)?;
+        }
         if cards.is_empty() {
             wave.clear(arrivals.arrived);
             return Ok(Flow::Go(out));
@@ -165,13 +169,37 @@ fn reversed(cards: Input<List>) -> Input<List> {
     })
 }
 
+/// The `cards`, and then each of the `units`: its card, or else itself.
+fn with_units(node: &mut Build<'_>) -> Input<List> {
+    let lists: [Input<List>; 2] = [node.input("cards"), node.input("units")];
+    Input::computed(move |eval| {
+        let lists = lists.each_ref().map(|list| eval.get(list));
+        let start = eval.start_list();
+        for list in lists {
+            for place in 0..list.len() {
+                let subject = eval.item(list, place);
+                let card = eval.world().card_of(subject);
+                eval.push(if card.is_none() { subject } else { card });
+            }
+        }
+        let all = eval.finish_list(start);
+        eval.distinct(all)
+    })
+}
+
 fn move_cards() -> Node {
     let decl = NodeDecl::action("move_cards", "Move Cards", "Moves cards to a zone, one at a time.")
         .response("discard", Some("cards"))
         .rolls_dice()
         .synonyms(&["discard", "exhaust", "remove", "return", "steal"])
         .input("cards", CARD.list(), "Which cards.")
-        .unwired("the run's card");
+        .unwired("the run's card")
+        .input(
+            "units",
+            UNIT.list(),
+            "In place of those, or as well: these units' cards. A token just leaves, without dying.",
+        )
+        .advanced();
     landing(decl, "discard", "their own")
         .setting("as_draw", Type::Bool, "Those that go to a hand count as drawn.")
         .advanced()
@@ -188,7 +216,7 @@ fn move_cards() -> Node {
             if node.is_given("owner") {
                 secrecy::mark_trace(node, Trace::Exchanges);
             }
-            let cards = super::cards_or_own(node);
+            let cards = if node.is_given("units") { with_units(node) } else { super::cards_or_own(node) };
             let cards =
                 if node.setting("unstoppable") { cards } else { unprotected(node, cards, Harm::Moves) };
             let is_last_first = node.setting("keep_order") && node.option::<Spot>("spot") == Spot::Top;

@@ -94,7 +94,18 @@ pub(super) fn all() -> Vec<Node> {
             "Before Death hears of it. The cost counts as paid whatever that does.",
         )
         .advanced()
+        .setting(
+            "to",
+            ZONE,
+            "They are not destroyed: their cards go to this zone, and a token just leaves, as for materials.",
+        )
+        .unwired("they are destroyed")
+        .advanced()
         .inferred(Class::Item, UNIT);
+    let reveal =
+        cost("pay_reveal", "Cost: Reveal", "Shows cards to everyone, until they move or are shuffled.")
+            .marked(marks::PAYS_BY_SHOWING)
+            .synonyms(&["show", "turn face up"]);
     let tag = cost(
         "pay_tag",
         "Cost: Set Tag",
@@ -167,8 +178,18 @@ pub(super) fn all() -> Vec<Node> {
     });
     let picks = [
         owed(picking(cards, CARD)).compiled(gather),
-        owed(picking(sacrifice, Type::Any)).compiled(gather),
+        owed(picking(sacrifice, Type::Any)).compiled(gather).shaped(|shape| {
+            if shape.set_value("to").is_some() && shape.literal("replaceable") == Some(&Literal::Bool(true)) {
+                shape.report(
+                    Code::BadValue,
+                    "replaceable",
+                    "nothing dies, since `to` is set",
+                    "clear one of the two",
+                );
+            }
+        }),
         owed(picking(tag, Type::Any)).compiled(gather).shaped(|shape| shape_price(shape, "count")),
+        owed(picking(reveal, CARD)).compiled(gather),
     ];
     amounts.into_iter().chain(picks).collect()
 }
@@ -340,9 +361,14 @@ pub(super) fn code(
             to: node.setting("to"),
             spot: node.option("spot"),
             is_strict: node.setting("must_arrive"),
+            takes_units: false,
         }
+    } else if node.is_marked(marks::PAYS_BY_SHOWING) {
+        Payment::Reveal
     } else if node.is_marked(marks::PAYS_BY_TAGGING) {
         Payment::Tag(node.setting("tag"), node.setting("has"))
+    } else if node.is_given("to") {
+        Payment::Move { to: node.setting("to"), spot: Spot::Bottom, is_strict: false, takes_units: true }
     } else {
         Payment::Destroy { is_replaceable: node.setting("replaceable") }
     };
@@ -351,9 +377,15 @@ pub(super) fn code(
         wiring.callee(id).is_some()
             || wiring.graph.nodes[id].set.values().any(|value| Some(value) == node.literal("tag"))
     };
-    let uses_up = !matches!(payment, Payment::Tag(..))
-        || wiring.upstream(ability_node, "candidates", |_| false).into_iter().any(mentions_tag);
-    let own = if matches!(payment, Payment::Move { .. }) { Own::Card } else { Own::Holder };
+    let uses_up = match payment {
+        Payment::Tag(..) => {
+            wiring.upstream(ability_node, "candidates", |_| false).into_iter().any(mentions_tag)
+        }
+        Payment::Reveal => false,
+        Payment::Move { .. } | Payment::Destroy { .. } => true,
+    };
+    let is_in_cards = matches!(payment, Payment::Move { takes_units: false, .. } | Payment::Reveal);
+    let own = if is_in_cards { Own::Card } else { Own::Holder };
     let mut test = SetTest::new(node, "paid");
     if decides_targets {
         let leaves_targets = test.picks().look_up(move |eval, paid| {
@@ -361,7 +393,7 @@ pub(super) fn code(
                 eval,
                 eval.content().ability(ability),
                 paid,
-                !matches!(payment, Payment::Tag(..)),
+                !matches!(payment, Payment::Tag(..) | Payment::Reveal),
             )
         });
         test = test.and_enough(leaves_targets);
@@ -375,7 +407,7 @@ pub(super) fn code(
     };
     CostCode::Entities {
         up_to: node.setting::<bool>("up_to") || discounts(node),
-        is_ordered: matches!(payment, Payment::Move { .. }) && node.setting("ordered"),
+        is_ordered: node.has_port("ordered") && node.setting("ordered"),
         test,
         among: if node.is_given("among") { Among::Many(node.input("among")) } else { Among::One(own) },
         count,

@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{Category, Field, NodeDecl, Options, Type};
 
+use super::by_category::CategoryFilter;
 use super::{Build, Node, marks};
 use crate::rules::abilities::causes;
 use crate::rules::{Input, pending};
@@ -9,7 +10,7 @@ use crate::state::{Reason, args};
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn node() -> Node {
-    NodeDecl::value(
+    let decl = NodeDecl::value(
         "event_info",
         "Event Info",
         "What the event that began this run was about, and why it happened.",
@@ -17,8 +18,18 @@ pub(super) fn node() -> Node {
     .marked(marks::READS_EVENT)
     .category(Category::Abilities)
     .synonyms(&["reason", "cause", "by an effect", "by battle"])
-    .options::<Reason>("reason", "What to ask about.")
+    .options::<Reason>("reason", "What to ask about.");
+    CategoryFilter::declare(
+        decl,
+        "For `has_category`: the Ability whose cost or operation did it has one of these.",
+    )
     .output("has_reason", Type::Bool, "Whether the event had that reason.")
+    .output(
+        "has_category",
+        Type::Bool,
+        "Whether that holds, as for \"by a special summon\" or \"used as material\".",
+    )
+    .advanced()
     .output("player", UNIT, "The player whose event it is.")
     .output("group", Type::ENTITY.list(), "Every card or unit that the same action did this to, so far.")
     .output("value", Type::Int, "Its amount, if it has one.")
@@ -39,7 +50,7 @@ pub(super) fn node() -> Node {
     .output(
         "threatened",
         Type::ENTITY.list(),
-        "In a replacement: all that the same action is about to reach. Move Cards and Draw offer one at a time.",
+        "In a replacement: all that the same action is about to reach. Draw offers one card at a time.",
     )
     .advanced()
     .output("reason_text", Type::Text, "The reason in a word.")
@@ -48,6 +59,10 @@ pub(super) fn node() -> Node {
         node.content_mut().keeps_causes = true;
         let wanted = node.option::<Reason>("reason");
         node.value("has_reason", move |eval| causes::cause(eval).is_some_and(|cause| cause.reason == wanted));
+        let categories = CategoryFilter::new(node);
+        node.value("has_category", move |eval| {
+            causes::cause(eval).is_some_and(|cause| categories.admits(eval.content(), cause.ability))
+        });
         node.value("player", |eval| eval.world().controller_of(eval.field(args::UNIT)));
         node.value("was_destroyed", |eval| causes::cause(eval).is_some_and(|cause| cause.is_destruction));
         let id = node.node_id();

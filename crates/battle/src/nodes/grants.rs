@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{AsWord, Code, Entity, Field, Name, NodeDecl, Options, Shaper, Type};
 
+use super::by_category::CategoryFilter;
 use super::hearing::{
     About, Filter, Hearing, Whose, always, hear, in_category, matching, tagged, unless_protected,
 };
@@ -188,7 +189,7 @@ fn protect() -> Node {
         "does not untap",
         "cannot be moved",
     ])
-    .options::<Harm>("from", "What cannot be done to it. Lethal damage is not `destroy`.")
+    .options::<Harm>("from", "What cannot be done to it. Lethal damage is not `destroy`. For a player, `summoning` means that nothing is summoned for them.")
     .setting("tag", TAG, "Only this tag cannot be gained or lost.")
     .unwired("any")
     .options::<Doer>("by", "By what. `other_effect` is any effect but its own.")
@@ -201,9 +202,10 @@ fn protect() -> Node {
     .advanced()
     .context("player", Field::Target, UNIT, "The player who would do it.")
     .advanced();
+    let decl = CategoryFilter::declare(decl, "Only from an Ability with one of these.");
     to_subjects(decl)
         .compiled(|node: &mut Build<'_>| {
-            let filter = subjects(node);
+            let filter = subjects(node).and(in_category(node, args::Threat::ABILITY));
             let mut trigger = hear(node, Signal::Protect.channel(), About::Card, filter);
             trigger.detail = Protection { from: node.option("from"), by: node.option("by") }.detail();
             trigger.value = Input::constant(node.setting::<Name>("tag").to_word());

@@ -2,13 +2,14 @@
 
 use cardwave_runtime::{AsWord, Channel, Entity, Field, Name, NodeDecl, Options, Reach, Trigger, Type, Word};
 
+use super::by_category::CategoryFilter;
 use super::wiring::Wiring;
 use super::{Build, TAG, ZONE, marks, secrecy};
 use crate::definition::DefinitionKind;
 use crate::rules::{Eval, Input, grants, protection};
 use crate::state::signal::Signal;
 use crate::state::{BattleState, DamageKind, args};
-use crate::tables::names;
+use crate::tables::{AbilityId, names};
 
 cardwave_runtime::options! {
     pub(super) enum Whose {
@@ -240,16 +241,13 @@ pub(super) fn of_kind(node: &Build<'_>, field: Field) -> Filter {
 
 /// Compiles what `category_filter` declared. `field` holds the ability, or -1 for an effect that has none.
 pub(super) fn in_category(node: &mut Build<'_>, field: Field) -> Filter {
-    let wanted: Vec<Name> = node.setting_items("categories");
-    let spared: Vec<Name> = node.setting_items("except");
-    if wanted.is_empty() && spared.is_empty() {
+    let filter = CategoryFilter::new(node);
+    if filter.admits_all() {
         return always();
     }
     Filter::when(move |eval| {
-        let place = usize::try_from(eval.field::<i64>(field)).ok();
-        let code = place.and_then(|place| eval.content().abilities.get(place));
-        let has_one_of = |names: &[Name]| code.is_some_and(|code| code.has_category(names));
-        (wanted.is_empty() || has_one_of(&wanted)) && !has_one_of(&spared)
+        let ability = u32::try_from(eval.field::<i64>(field)).ok().map(AbilityId);
+        filter.admits(eval.content(), ability)
     })
 }
 

@@ -2,10 +2,10 @@
 
 use cardwave_runtime::{AsWord, Category, Field, Flow, List, Name, NodeDecl, Type};
 
-use super::{Build, Node, TAG, ZONE, marks, secrecy};
+use super::{Build, Node, ZONE, marks, secrecy};
 use crate::definition::DefinitionKind;
 use crate::rules::abilities::links::Started;
-use crate::rules::abilities::{activation, links, negation, uses};
+use crate::rules::abilities::{links, negation, uses};
 use crate::rules::subjects::for_living;
 use crate::rules::{Eval, Input, statuses};
 use crate::state::{Link, Negation, args};
@@ -17,7 +17,8 @@ pub(super) fn all() -> Vec<Node> {
         on_the_chain(),
         negate(),
         redirect_link(),
-        trigger_abilities(),
+        super::keywords::trigger_abilities(),
+        super::keywords::with_ability(),
         restore_uses(),
         super::window::node(),
         super::event_info::node(),
@@ -246,11 +247,14 @@ fn negate() -> Node {
     )
     .synonyms(&["counter", "cancel"])
     .options::<Negation>("what", "Negating the `activation` also gives an oath's use back.")
+    .setting("unstoppable", Type::Bool, "Before Negation has no say, as when a card is taken off the chain.")
+    .advanced()
     .output("negated", Type::Bool, "Whether there was such a link to negate.")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
         let place = place(node, links::opposed);
         let what = node.option("what");
+        let is_unstoppable = node.setting::<bool>("unstoppable");
         let result = node.result("negated");
         let ticket = node.progress::<i64>("ticket", &Type::Int);
         let out = node.exit("out");
@@ -261,7 +265,9 @@ fn negate() -> Node {
                 negation.and_then(|negation| wave.world().chain.find(negation.amount))
             } else {
                 let place = usize::try_from(wave.get(&place)?).ok();
-                if let Some(proposed) = place.and_then(|place| negation::propose_negation(wave, place, what))
+                let offered = place.filter(|_| !is_unstoppable);
+                if let Some(proposed) =
+                    offered.and_then(|place| negation::propose_negation(wave, place, what))
                 {
                     wave.set(ticket, proposed.into());
                     return Ok(Flow::Again);
@@ -298,38 +304,6 @@ fn redirect_link() -> Node {
             let wanted = wave.get(&targets)?;
             let redirected = links::redirect(wave, place, wanted)?;
             wave.set(result, redirected);
-            Ok(())
-        });
-    })
-}
-
-fn trigger_abilities() -> Node {
-    NodeDecl::action(
-        "trigger_abilities",
-        "Trigger Abilities",
-        "Runs the triggers that lead to Abilities with a keyword, as if their event had come.",
-    )
-    .category(Category::Abilities)
-    .marked(marks::PLAYS_CARDS)
-    .marked(marks::REACHES_TARGET)
-    .synonyms(&["trigger deathrattle", "repeat battlecry", "activate effect"])
-    .input(
-        "targets",
-        Type::ENTITY.list(),
-        "The units or cards. A unit, its card and their statuses count as one.",
-    )
-    .unwired("the target")
-    .setting("keyword", TAG, "The `keyword` of those Abilities.")
-    .required()
-    .compiled(|node: &mut Build<'_>| {
-        let targets = node.entities_or("targets", Field::Target);
-        let keyword = node.setting("keyword");
-        node.action(move |wave| {
-            let targets = wave.get(&targets)?;
-            for place in 0..targets.len() {
-                wave.charge(wave.world().units.len() as u64)?;
-                activation::set_off(wave, wave.item(targets, place), keyword);
-            }
             Ok(())
         });
     })

@@ -56,6 +56,8 @@ pub const SPENDS_STACKS: &str = "spends_stacks";
 pub const PAYS_BY_MOVING: &str = "pays_by_moving";
 /// As a cost, it gives or takes a `tag`.
 pub const PAYS_BY_TAGGING: &str = "pays_by_tagging";
+/// As a cost, it reveals cards.
+pub const PAYS_BY_SHOWING: &str = "pays_by_showing";
 /// Its `targets`, if unwired, are the run's target.
 pub const REACHES_TARGET: &str = "reaches_target";
 
@@ -69,6 +71,12 @@ pub const SUPPRESSES: &str = "suppresses";
 pub const REDIRECTS: &str = "redirects";
 /// It can make actions pass over a unit or card.
 pub const PROTECTS: &str = "protects";
+/// It can have Damage wait.
+pub const HOLDS_BLOWS: &str = "holds_blows";
+/// It needs Damage to do more than land.
+pub const FOLLOWS_BLOWS: &str = "follows_blows";
+/// A run that begins before an action, which it may replace.
+pub const REPLACES: &str = "replaces";
 /// Its output `link` is the place of the link that has just been activated.
 pub const ON_ACTIVATION: &str = "on_activation";
 /// It spends the battle variable in its setting `currency`.

@@ -36,7 +36,7 @@ fn staged(decl: NodeDecl) -> NodeDecl {
     decl.options::<Stage>(
         "stage",
         "A new `base` comes first, then all additions, then multipliers, then `set`, then the limits. The \
-         result is rounded down once.",
+         result is rounded down once. `becomes` is a base that also ends older statuses' additions and multipliers.",
     )
     .input("value", Type::Float, "What to add, multiply by, set to or limit to.")
     .context("base", args::ANY_AMOUNT, Type::Int, "The figure before any modifier.")
@@ -331,7 +331,7 @@ fn forbid_target() -> Node {
     .tag_filter()
     .category_filter()
     .subject("Who would be picked.", "The card being aimed.")
-    .context("player", Field::Target, UNIT, "The card's owner.")
+    .context("player", Field::Target, UNIT, "The unit that aims, such as an attacker, or whose card does.")
     .advanced()
     .setting(
         "with_cards",

@@ -11,7 +11,7 @@ use crate::state::{BattleState, ChainRequest};
 use crate::tables::AbilityId;
 use crate::tables::names::ABILITY;
 
-const USE_TRIGGER: &str = "Use a triggered ability?";
+pub(super) const USE_TRIGGER: &str = "Use a triggered ability?";
 
 pub(super) const DONE: Result<Flow, Halt> = Ok(Flow::Go(Exit::STOP));
 
@@ -23,6 +23,10 @@ pub(super) enum Wait {
     Targets,
     Host,
     Name,
+    /// For which way a card is played.
+    Way,
+    /// For whether a replacement is used.
+    Consent,
 }
 
 /// A response or a trigger that a player may pick.
@@ -62,7 +66,7 @@ impl Asking {
             return Wait::Nothing;
         }
         wave.set(self.waits_for, Wait::Nothing as i64);
-        let all = [Wait::Reactions, Wait::Targets, Wait::Host, Wait::Name];
+        let all = [Wait::Reactions, Wait::Targets, Wait::Host, Wait::Name, Wait::Way, Wait::Consent];
         all.into_iter().find(|&wait| saved == wait as i64).unwrap_or(Wait::Nothing)
     }
 
@@ -72,7 +76,7 @@ impl Asking {
         waited: Wait,
         request: ChainRequest,
     ) -> Result<Flow, Halt> {
-        if !matches!(waited, Wait::Nothing) && wave.answer_to(self.entities).is_empty() {
+        if !matches!(waited, Wait::Nothing | Wait::Way) && wave.answer_to(self.entities).is_empty() {
             return decline(wave, request);
         }
         wave.reusing(|wave, offers| self.offer(wave, offers, waited, request))
@@ -127,10 +131,17 @@ impl Asking {
             return self.offer_nothing(wave, waited, request);
         };
         let chooser = wave.world().controller_of(first.host);
-        let can_skip = request == ChainRequest::Respond || tables.ability(first.ability).is_optional;
+        let are_optional = offers.iter().all(|offer| tables.ability(offer.ability).is_optional);
+        let can_skip = request == ChainRequest::Respond || are_optional;
         let asking =
             |options, can_skip, prompt| ChoiceRequest::new(options, prompt, chooser).can_skip(can_skip);
-        if matches!(waited, Wait::Nothing) {
+        let host = first.host;
+        let is_one_play = offers.len() > 1
+            && wave.world().chain.awaits(host)
+            && offers
+                .iter()
+                .all(|offer| offer.host == host && tables.ability(offer.ability).played.is_some());
+        if matches!(waited, Wait::Nothing) && !is_one_play {
             let options = distinct(wave, offers, |state, offer| state.anchor(offer.host))?;
             let prompt = match (request, can_skip) {
                 (ChainRequest::Respond, _) => response_prompt(wave)?,
@@ -141,16 +152,18 @@ impl Asking {
             return self.wait(wave, Wait::Host, flow);
         }
         let entities = wave.answer_to(self.entities);
+        let holder = if is_one_play { host } else { wave.item(entities, 0) };
         let names = wave.answer_to(self.names);
+        let name = matches!(waited, Wait::Name | Wait::Way).then(|| wave.item(names, 0));
         offers.retain(|offer| {
-            wave.world().anchor(offer.host) == wave.item(entities, 0)
-                && (matches!(waited, Wait::Host) || tables.ability(offer.ability).name == wave.item(names, 0))
+            wave.world().anchor(offer.host) == holder
+                && name.is_none_or(|name| tables.ability(offer.ability).name == name)
         });
         let options = distinct(wave, offers, |_, offer| tables.ability(offer.ability).name)?;
         if options.len() > 1 {
-            let prompt = prompt_or(wave, Text::default(), wave.item(entities, 0), "Choose an ability of")?;
+            let prompt = prompt_or(wave, Text::default(), holder, "Choose an ability of")?;
             let flow = wave.ask(self.names, asking(options, false, prompt));
-            return self.wait(wave, Wait::Name, flow);
+            return self.wait(wave, if is_one_play { Wait::Way } else { Wait::Name }, flow);
         }
         match offers.first() {
             Some(&Offer { trigger: Some(ticket), .. }) => chain::activate_trigger(wave, ticket),

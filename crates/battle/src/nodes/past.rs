@@ -2,14 +2,15 @@
 
 use cardwave_runtime::{Code, Entity, List, Name, NodeDecl, Options, Shaper, Type};
 
+use super::by_category::CategoryFilter;
 use super::lookups::by_tags;
-use super::{Build, Node, ZONE, secrecy};
+use super::{Build, Node, ZONE, marks, secrecy};
 use crate::definition::DefinitionKind;
 use crate::rules::abilities::links;
 use crate::rules::past::Topic;
 use crate::rules::{Eval, Input, grants};
 use crate::state::{Deed, PastEvent, Reason, Side};
-use crate::tables::names::{CARD, CATEGORY, UNIT};
+use crate::tables::names::{CARD, UNIT};
 
 cardwave_runtime::options! { enum Whose { Own = "own", Enemy = "enemy", Anyone = "anyone" } }
 impl Whose {
@@ -27,13 +28,12 @@ pub(super) fn node() -> Node {
         "The units or cards that something has happened to, oldest first and once for each time. A card that is \
          made later still knows.",
     )
+    .marked(marks::FOLLOWS_BLOWS)
     .synonyms(&["died this turn", "played this game", "last turn", "has attacked", "graveyard", "so far", "history"])
-    .options::<Topic>("event", "What happened. `left` includes dying, `played` is by a player, and `activated` is any Ability.")
+    .options::<Topic>("event", "What happened. `left` includes dying, `played` is by a player, `activated` is any Ability, and `damaged` leaves out `hp_loss`.")
     .setting("from", ZONE, "Only moves from this zone.")
     .unwired("any")
     .setting("to", ZONE, "Only moves to this zone.")
-    .unwired("any")
-    .setting("category", Type::name(CATEGORY), "Only Abilities with this category, such as `attack`.")
     .unwired("any")
     .options::<Whose>("whose", "The side that the unit or card was on at the time.")
     .options::<Whose>("by", "The side that made it happen.")
@@ -46,7 +46,14 @@ pub(super) fn node() -> Node {
     .advanced()
     .input("of", Type::ENTITY, "Only this unit or card, whatever its side. A unit and its card count as one.")
     .unwired("any")
+    .advanced()
+    .input("caused_by", Type::ENTITY, "Only what this unit or card did: its damage, its fights, its aim or its effects.")
+    .unwired("any")
     .advanced();
+    let decl = CategoryFilter::declare(
+        decl,
+        "Only if the Ability that was activated, or that did it, has one of these, such as `attack`.",
+    );
     by_tags(decl, true)
         .output("count", Type::Int, "How many times it happened.")
         .output("any", Type::Bool, "Whether it happened at all.")
@@ -57,12 +64,7 @@ pub(super) fn node() -> Node {
 }
 
 fn shape(shape: &mut Shaper<'_>) {
-    let needs = [
-        ("from", "event", "moved"),
-        ("to", "event", "moved"),
-        ("category", "event", "activated"),
-        ("turns_ago", "span", "turn"),
-    ];
+    let needs = [("from", "event", "moved"), ("to", "event", "moved"), ("turns_ago", "span", "turn")];
     for (port, setting, needed) in needs {
         let applies = shape.text(setting) == needed;
         if !applies && (shape.is_wired(port) || shape.set_value(port).is_some()) {
@@ -78,7 +80,8 @@ struct Query {
     topic: Topic,
     from: Name,
     to: Name,
-    category: Name,
+    categories: CategoryFilter,
+    caused_by: Option<Input<Entity>>,
     whose: Whose,
     by: Whose,
     reason: Option<Reason>,
@@ -93,16 +96,21 @@ fn compile(node: &mut Build<'_>) {
     let topic = node.option("event");
     let by = node.option("by");
     let reason = node.literal("reason").and_then(|reason| Reason::parse(reason.as_text()?));
+    let categories = CategoryFilter::new(node);
+    let caused_by = node.is_given("caused_by").then(|| node.input("caused_by"));
     let rulebook = node.content_mut();
     // A death that is settled later must still know what brought the unit down.
-    rulebook.keeps_causes |= by != Whose::Anyone || reason.is_some();
+    rulebook.keeps_causes |=
+        by != Whose::Anyone || reason.is_some() || caused_by.is_some() || !categories.admits_all();
     if !rulebook.recall.topics.contains(&topic) {
         rulebook.recall.topics.push(topic);
     }
     if matches!(topic, Topic::Moved | Topic::Drawn) {
         rulebook.forgo_quiet_moves();
         secrecy::mark_zone_outputs(node, &["count", "any", "cards"], None, "of");
-    } else if node.is_given("tag") {
+    } else if topic == Topic::Targeted {
+        secrecy::mark_zone_outputs(node, &["count", "any", "cards"], None, "of");
+    } else if node.is_given("tag") || node.is_given("without_tag") || !categories.admits_all() {
         secrecy::mark_open_outputs(node, &["count", "any", "cards"]);
     } else {
         secrecy::mark_open_outputs(node, &["cards"]);
@@ -111,7 +119,8 @@ fn compile(node: &mut Build<'_>) {
         topic,
         from: node.setting("from"),
         to: node.setting("to"),
-        category: node.setting("category"),
+        categories,
+        caused_by,
         whose: node.option("whose"),
         by,
         reason,
@@ -151,8 +160,13 @@ impl Query {
             Some(of) => state.are_one(of, event.subject),
             None => self.whose.covers(event.side, own),
         };
+        let doer = self.caused_by.as_ref().map(|doer| eval.get(doer));
+        let rulebook = eval.content();
         let has_cause = |event: &PastEvent| {
-            self.by.covers(event.by, own) && self.reason.is_none_or(|reason| reason == event.reason)
+            self.by.covers(event.by, own)
+                && self.reason.is_none_or(|reason| reason == event.reason)
+                && doer.is_none_or(|doer| state.are_one(doer, event.doer))
+                && self.categories.admits(rulebook, event.ability)
         };
         // Turns only go up, so those before the one that is wanted need not be looked at.
         let first = turn.map_or(0, |turn| state.past.partition_point(|event| event.turn < turn));
@@ -177,7 +191,6 @@ impl Query {
         self.topic.covers(deed)
             && match deed {
                 Deed::Moved { from, to } => fits(self.from, from) && fits(self.to, to),
-                Deed::Activated { category } => category == self.category,
                 _ => true,
             }
     }

@@ -29,7 +29,10 @@ pub(super) fn all() -> Vec<Node> {
 }
 
 fn replacing(decl: NodeDecl) -> NodeDecl {
-    decl.category(Category::Replacements).synonyms(&["instead", "prevent", "would"]).hearing(Whose::Own)
+    decl.category(Category::Replacements)
+        .marked(marks::REPLACES)
+        .synonyms(&["instead", "prevent", "would"])
+        .hearing(Whose::Own)
 }
 
 fn replacement(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Build<'_>) -> Filter) -> Node {
@@ -141,6 +144,7 @@ fn before_defeat() -> Node {
              a dying unit 1 HP.",
     )
     .category(Category::Replacements)
+    .marked(marks::REPLACES)
     .synonyms(&["cannot lose", "win instead", "would lose"])
     .unit("The unit that is dying, or else the side's leader.")
     .context("by_death", args::Defeat::BY_DEATH, Type::Bool, "Whether it is by that unit's death.")

@@ -103,6 +103,7 @@ fn arrivals(
             placement: place.read(wave)?,
             card: Entity::NONE,
             like: Entity::NONE,
+            takes_statuses: false,
         };
         prepare(wave, &mut summoning)?;
         wave.clear(arrived);
@@ -164,13 +165,21 @@ fn summon() -> Node {
             "The same for cards that it makes, as from a Card Pool. None is made without room.",
         )
         .advanced()
+        .setting(
+            "with_statuses",
+            Type::Bool,
+            "The statuses on each card pass to its unit, as for a boost given in the hand.",
+        )
+        .advanced()
         .output("summoned", UNIT.list(), "The new units.")
         .compiled(|node: &mut Build<'_>| {
             let kinds = node.input("unit");
             let hp = node.is_given("hp").then(|| node.input::<i64>("hp"));
             let card = node.input("stands_for");
+            let takes_statuses = node.setting("with_statuses");
             let prepare = move |wave: &mut Wave<'_>, summoning: &mut Summoning| {
                 summoning.hp = hp.as_ref().map(|hp| wave.get(hp)).transpose()?.map(|hp| hp.max(1));
+                summoning.takes_statuses = takes_statuses;
                 let card = wave.get(&card)?;
                 // A card that is out of play has no `field` to lie in, so its unit is a token.
                 summoning.card = if wave.world().entity(card).alive { card } else { Entity::NONE };
@@ -243,11 +252,7 @@ fn summon_new_card(
 /// Brings the unit that has a card's id.
 fn summon_for(wave: &mut Wave<'_>, card: Entity, summoning: &Summoning) -> Result<Entity, Halt> {
     let tables = wave.content();
-    let id = &tables.info(wave.world().entity(card).graph).id;
-    let graph = tables.named(
-        DefinitionKind::Unit,
-        tables.names.find(DefinitionKind::Unit.as_str(), id).unwrap_or_default(),
-    );
+    let graph = tables.named(DefinitionKind::Unit, tables.unit_of_card(wave.world().entity(card).graph));
     if !tables.has(graph) || !wave.world().summon_of(card).is_none() {
         return Ok(Entity::NONE);
     }
@@ -307,7 +312,11 @@ fn transform_units() -> Node {
              variables and statuses.",
     )
     .advanced()
-    .input("card", CARD_NAME, "What their cards become.")
+    .input(
+        "card",
+        CARD_NAME,
+        "What their cards become. Without `into`, they become the unit that has its id.",
+    )
     .unwired("the card with that unit's id, if any")
     .advanced()
     .setting("keep_changes", Type::Bool, "Their wounds, statuses, tags and variables stay.")
@@ -318,17 +327,24 @@ fn transform_units() -> Node {
         let into = node.input::<Name>("into");
         let like = node.input::<Entity>("like");
         let card = node.input::<Name>("card");
+        let is_by_card = !node.is_given("into");
         let keeps_changes = node.setting("keep_changes");
         let transformed = node.result::<List>("transformed");
         node.action(move |wave| {
             let tables = wave.content();
             let targets = wave.get(&targets)?;
             let like = wave.get(&like)?;
+            let into = wave.get(&into)?;
+            let card = wave.get(&card)?;
             let graph = match wave.world().unit(like) {
                 Some(_) => wave.world().entity(like).graph,
-                None => tables.named(DefinitionKind::Unit, wave.get(&into)?),
+                None if is_by_card => {
+                    let unit = tables.unit_of_card(tables.named(DefinitionKind::Card, card));
+                    tables.named(DefinitionKind::Unit, unit)
+                }
+                None => tables.named(DefinitionKind::Unit, into),
             };
-            let card = match wave.get(&card)? {
+            let card = match card {
                 Name::NONE => tables
                     .names
                     .find(DefinitionKind::Card.as_str(), &tables.info(graph).id)
@@ -351,7 +367,8 @@ fn transform_units() -> Node {
     })
     .shaped(|shape| {
         let is_copy = shape.is_wired("like");
-        shape.change("into", |port| port.required = !is_copy);
+        let is_by_card = shape.is_wired("card") || shape.set_value("card").is_some();
+        shape.change("into", |port| port.required = !is_copy && !is_by_card);
         shape.hide_if(is_copy, "into");
     })
 }

@@ -45,7 +45,7 @@ pub(super) fn compile<T: Targeted>(
         _ => Aim::ByInputs,
     };
     node.step(move |wave| {
-        if wave.is_resumed() || wave.is_heard(T::SIGNAL.channel()) {
+        if wave.is_resumed() || wave.is_heard(T::SIGNAL.channel()) || code.action.is_held(wave) {
             return code.on_all(wave.reborrow());
         }
         let context = wave.context();
@@ -103,7 +103,7 @@ impl<T: Targeted> Code<T> {
             None => wave.get(&self.amount)?,
         };
         let mut draft = PendingAction::new(self.action_kind, source, card, amount);
-        let happens = self.action.draft(wave, &mut draft)? && self.action.can_act(wave, draft.source);
+        let happens = self.action.draft(wave, &mut draft)? && self.action.can_act(wave, &draft);
         Ok((draft, happens))
     }
 

@@ -3,7 +3,7 @@
 use cardwave_runtime::{AsWord, Channel, Entity, Field, Name, NodeDecl, Reach, Timing, Trigger, Type};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
-use super::{Build, EVENT, MOVE, Node, STATUS_NAME, ZONE, marks};
+use super::{Build, EVENT, MOVE, Node, STATUS_NAME, TAG, ZONE, marks};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::rules::Input;
 use crate::rules::statuses::Polarity;
@@ -53,6 +53,7 @@ pub(super) fn all() -> Vec<Node> {
         on_died(),
         on_left(),
         on_side_changed(),
+        on_tag_changed(),
         on_summoned(),
         on_arrival(),
         on_potion_used(),
@@ -363,6 +364,36 @@ fn on_side_changed() -> Node {
             .unit("Who has changed sides. It is on the new one already.")
             .context("card", Field::Card, CARD, "The card that it stands for, if any.");
     reaction(decl, Signal::SideChanged, About::Card, |_| always())
+}
+
+cardwave_runtime::options! { enum Change { Gained = "gained", Lost = "lost", Either = "either" } }
+
+fn on_tag_changed() -> Node {
+    let decl = NodeDecl::entry(
+        "on_tag_changed",
+        "On Tag Changed",
+        "A unit, or a face-up card in `field`, has gained or lost a tag, by an action, a cost or a Modify Tag.",
+    )
+    .synonyms(&["becomes rested", "becomes tapped", "turned face up", "state trigger", "as soon as"])
+    .setting("tag", TAG, "Which tag.")
+    .required()
+    .options::<Change>("change", "Which way.")
+    .unit("The unit, or the one whose card it is.")
+    .context("card", Field::Card, CARD, "The card, or the one that the unit stands for.")
+    .context("subject", args::TagChange::SUBJECT, Type::ENTITY, "The unit or card whose tag it is.")
+    .advanced()
+    .context("has", args::TagChange::HAS, Type::Bool, "Whether it has the tag now.")
+    .advanced();
+    reaction(decl, Signal::TagChanged, About::Card, |node| {
+        let tag = node.setting::<Name>("tag");
+        node.content_mut().watched_tags.insert(tag);
+        node.content_mut().tables.watches_tags = true;
+        let is_wanted = match node.option("change") {
+            Change::Either => always(),
+            change => Filter::slot(args::TagChange::HAS, change == Change::Gained),
+        };
+        Filter::slot(args::TagChange::TAG, tag).and(is_wanted)
+    })
 }
 
 fn on_targeted() -> Node {

@@ -5,7 +5,7 @@ use cardwave_runtime::{AsWord, Code, Entity, Field, Halt, List, Name, NodeDecl, 
 
 use super::subjects::open_to;
 use super::targeted::with_source;
-use super::{Build, EVENT, Node, TAG, acting_card, marks, targeted};
+use super::{Build, EVENT, Node, TAG, acting_card, damage, marks, targeted};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::rules::protection::{self, Harm};
 use crate::rules::subjects::for_living;
@@ -14,119 +14,20 @@ use crate::rules::units;
 use crate::rules::{Task, Wave, custom_events, deaths, falls, health, modifiers};
 use crate::state::sight::Trace;
 use crate::state::signal::Signal;
-use crate::state::{ActionKind, DamageKind, PendingAction, Property, args};
+use crate::state::{ActionKind, PendingAction, Property, args};
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
-    vec![damage(), gain_block(), heal(), super::change_stat::node(), set_tag(), destroy(), emit()]
-}
-
-struct Damage<const IS_ATTACK: bool> {
-    /// Unless it is an attack.
-    other_kind: DamageKind,
-    is_unstoppable: bool,
-    /// The HP lost, the block lost, and whether it was fatal.
-    totals: [Output<i64>; 3],
-    killed: Output<List>,
-}
-
-impl<const IS_ATTACK: bool> Damage<IS_ATTACK> {
-    /// Most damage is an attack, which has code of its own.
-    #[inline(always)]
-    fn kind(&self) -> DamageKind {
-        if IS_ATTACK { DamageKind::Attack } else { self.other_kind }
-    }
-
-    fn compile(node: &mut Build<'_>, kind: DamageKind) {
-        let totals = ["hp_lost", "blocked", "fatal"].map(|port| node.optional_result(port));
-        let is_unstoppable = node.setting("unstoppable");
-        let action =
-            Self { other_kind: kind, is_unstoppable, totals, killed: node.optional_result("killed") };
-        targeted::compile(node, ActionKind::Damage(kind), Field::Target, "amount", action);
-    }
-}
-
-impl<const IS_ATTACK: bool> Targeted for Damage<IS_ATTACK> {
-    const SIGNAL: Signal = Signal::BeforeDamage;
-    type Totals = health::HitResult;
-
-    #[inline]
-    fn is_unstoppable(&self) -> bool {
-        self.is_unstoppable
-    }
-
-    #[inline]
-    fn can_act(&self, wave: &Wave<'_>, source: Entity) -> bool {
-        !IS_ATTACK || wave.world().entity(source).alive || source.is_none()
-    }
-
-    #[inline(always)]
-    fn amount(&self, wave: &mut Wave<'_>, hit: &PendingAction) -> Result<i64, Halt> {
-        if !wave.is_any_heard([Signal::ModifyDealt, Signal::ModifyTaken].map(Signal::channel)) {
-            return Ok(hit.amount.max(0));
-        }
-        wave.query(|eval| modifiers::damage(eval, hit.amount, self.kind(), hit.source, hit.target, hit.card))
-    }
-
-    #[inline(always)]
-    fn clear_lists(&self, wave: &mut Wave<'_>) {
-        wave.clear(self.killed);
-    }
-
-    #[inline(always)]
-    fn store(&self, wave: &mut Wave<'_>, totals: health::HitResult) {
-        wave.set_all(&self.totals, [totals.lost, totals.blocked, totals.killed.to_word()]);
-    }
-
-    #[inline(always)]
-    fn carry_out(
-        &self,
-        wave: &mut Wave<'_>,
-        pending: &PendingAction,
-        totals: &mut health::HitResult,
-    ) -> Result<(), Halt> {
-        let hit = health::hit(wave, pending, self.kind());
-        totals.lost = totals.lost.saturating_add(hit.lost);
-        totals.blocked = totals.blocked.saturating_add(hit.blocked);
-        if hit.killed {
-            std::hint::cold_path();
-            totals.killed = true;
-            wave.append(self.killed, pending.target);
-        }
-        Ok(())
-    }
-}
-
-fn damage() -> Node {
-    let decl = NodeDecl::action(
-        "damage",
-        "Damage",
-        "Deals damage to units, all at once. A dead unit lands no `attack`, so a farewell needs `plain`.",
-    )
-    .response("damage", Some("amount"))
-    .marked(marks::REACHES_TARGET)
-    .synonyms(&["attack", "hit", "hurt", "lose hp", "deal"])
-    .input("targets", UNIT.list(), "Who takes it.")
-    .unwired("the target")
-    .input("amount", Type::Int, "How much, before modifiers.")
-    .options::<DamageKind>(
-        "kind",
-        "`plain` is absorbed by block but is no attack; `hp_loss` skips block too.",
-    )
-    .setting("unstoppable", Type::Bool, "It cannot be prevented: Before Damage and Protect have no say.")
-    .advanced();
-    with_source(decl)
-        .output("hp_lost", Type::Int, "The HP that all targets really lost.")
-        .output("blocked", Type::Int, "What their block absorbed.")
-        .advanced()
-        .output("fatal", Type::Bool, "Whether it brought any to 0 HP.")
-        .advanced()
-        .output("killed", UNIT.list(), "Those that it brought to 0 HP.")
-        .advanced()
-        .compiled(|node: &mut Build<'_>| match node.option("kind") {
-            DamageKind::Attack => Damage::<true>::compile(node, DamageKind::Attack),
-            kind => Damage::<false>::compile(node, kind),
-        })
+    vec![
+        damage::damage(),
+        damage::together(),
+        gain_block(),
+        heal(),
+        super::change_stat::node(),
+        set_tag(),
+        destroy(),
+        emit(),
+    ]
 }
 
 struct Block {

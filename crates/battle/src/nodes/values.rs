@@ -6,7 +6,7 @@ use cardwave_runtime::{AsWord, Entity, Field, List, Name, NodeDecl, Type, World}
 use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE, marks, secrecy};
 use crate::definition::{Cost, DefinitionKind, Look};
 use crate::rules::abilities::links;
-use crate::rules::{Eval, Input, drawing, grants, intents, permissions, stats, statuses};
+use crate::rules::{Eval, Input, drawing, grants, intents, permissions, protection, stats, statuses};
 use crate::state::BattleState;
 use crate::state::{Count, Phase, Tally, UnitState};
 use crate::tables::names::{self, CARD, DRAW, HP, MAX_ENERGY, STATUS, UNIT};
@@ -266,6 +266,8 @@ fn card_info() -> Node {
         .advanced()
         .output("unit_definition", UNIT_NAME, "The unit that has the same id, if any, for Summon.")
         .advanced()
+        .output("can_be_summoned", Type::Bool, "Whether it has a unit, and no Protect keeps this one's player from summoning it. Room is not counted.")
+        .advanced()
         .output("can_play", Type::Bool, "Whether its owner could pay for it and play it, wherever it lies.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
@@ -299,9 +301,12 @@ fn card_info() -> Node {
             about(node, &of, "summon", |eval, card| eval.world().summon_of(card));
             about(node, &of, "unit_definition", |eval, card| {
                 eval.mention(card);
-                let tables = eval.content();
-                let id = &tables.info(eval.world().entity(card).graph).id;
-                tables.names.find(DefinitionKind::Unit.as_str(), id).unwrap_or_default()
+                eval.content().unit_of_card(eval.world().entity(card).graph)
+            });
+            about(node, &of, "can_be_summoned", |eval, card| {
+                let player = links::acting_player(eval, eval.field(Field::Host));
+                !eval.content().unit_of_card(eval.world().entity(card).graph).is_none()
+                    && protection::allows_summoning(eval, card, player)
             });
             about(node, &of, "upgrades", |eval, card| eval.world().entity(card).upgrades());
             about(node, &of, "can_upgrade", |eval, card| {
@@ -334,6 +339,8 @@ fn unit_info() -> Node {
         "Its place in the order that units entered the battle, from 1. Sort by it for oldest first.",
     )
     .advanced()
+    .output("side", Type::Int, "1 on the player's side, and 2 on the other.")
+    .advanced()
     .output("controller", UNIT, "The player who decides for it.")
     .advanced()
     .output("owner", UNIT, "The player whose it is, whoever controls it.")
@@ -356,6 +363,7 @@ fn unit_info() -> Node {
         let of = node.entity_or("unit", Field::Source);
         secrecy::mark_open_outputs(node, &["card", "attachments"]);
         secrecy::mark_intent_outputs(node, &["intent", "intends_attack"], "unit");
+        about(node, &of, "side", field(|unit| unit.side as i64 + 1));
         about(node, &of, "can_draw", drawing::drawable);
         about(node, &of, "last_move", field(|unit| unit.last_move));
         about(node, &of, "in_a_row", field(|unit| unit.streak));

@@ -41,7 +41,7 @@ pub(super) fn node() -> Node {
     .options::<Admits>(
         "admits",
         "With `triggers`, deaths are settled and triggers resolve, but nobody responds. With \
-             `responses`, triggers that were already waiting go on waiting. With `one_chain`, it closes once a chain has resolved above it.",
+             `responses`, triggers that were already waiting go on waiting. With `one_chain`, it closes once a chain has resolved above it. With `at_once`, only Abilities with that setting respond, as for making energy before a payment.",
     )
     .advanced()
     .exit("out", "Runs once both have passed.")
@@ -105,12 +105,15 @@ fn compile(node: &mut Build<'_>) {
         ends_in: None,
         is_immediate: false,
         is_unanswerable: false,
+        replaces: false,
+        has_negated_exit: false,
         can_miss_timing: false,
         is_secret: false,
         admits: node.option("admits"),
         speed: 1,
         is_optional: false,
         is_battle: false,
+        is_oath: false,
         limit: None,
         condition: Input::constant(true),
         costs: Vec::new(),

@@ -99,6 +99,14 @@ impl<'a> Wiring<'a> {
         flood(before(node), before)
     }
 
+    /// Whether only Before nodes lead to a node.
+    pub(crate) fn is_replacement(&self, node: &str) -> bool {
+        let before = self.leading_to(node);
+        let is_entry = |id: &&&str| self.wires_into(id).all(|wire| !wire.is_flow());
+        let mut entries = before.iter().filter(is_entry).peekable();
+        entries.peek().is_some() && entries.all(|id| self.is_marked(id, super::marks::REPLACES))
+    }
+
     /// Every node that an input's value comes from. The search goes no further back from one that `stops`.
     pub(crate) fn upstream(&self, node: &str, port: &str, stops: impl Fn(&str) -> bool) -> BTreeSet<&'a str> {
         let start = self.wires_into(node).find(|wire| wire.to.port == port).map(|wire| &*wire.from.node);

@@ -47,7 +47,7 @@ fn send_away(wave: &mut Wave<'_>, unit: Entity, term: Term, as_new: bool) -> boo
     if as_new {
         let is_borrowed = |bond: &Bond| bond.is_control() && [unit, card].contains(&bond.subject);
         bonds::cut_short(wave.world_mut(), |bond| bond.bearer() == Some(unit) || is_borrowed(bond));
-        deaths::raise_departure(wave, unit, false);
+        deaths::raise_departure(wave, unit, None);
     }
     statuses::with_each(wave, unit, deaths::stop_listening);
     deaths::for_possessions(wave, unit, deaths::stop_listening);
@@ -107,7 +107,7 @@ fn arrive_afresh(wave: &mut Wave<'_>, unit: Entity, card: Entity) {
 
 pub(super) fn leave_for_good(wave: &mut Wave<'_>, unit: Entity) {
     wave.emit(|| GameEvent::Left { unit });
-    deaths::raise_departure(wave, unit, false);
+    deaths::raise_departure(wave, unit, None);
     statuses::drop_all(wave, unit);
     outcome::check(wave);
 }

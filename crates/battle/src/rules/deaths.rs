@@ -1,6 +1,6 @@
 //! Units dying or leaving.
 
-use cardwave_runtime::{Entity, Name};
+use cardwave_runtime::{Entity, Halt, List, Name};
 
 use super::abilities::{causes, chain};
 use super::{Task, Wave, falls, items, last_known, lines, moving, outcome, past, pending, stats, statuses};
@@ -24,6 +24,21 @@ pub(crate) fn dismiss(wave: &mut Wave<'_>, units: &[Entity]) {
     dismiss_remembered(wave, units);
 }
 
+/// Does that to the units of a list that are not vital, and returns its cards.
+#[cold]
+pub(crate) fn dismiss_tokens(wave: &mut Wave<'_>, all: List) -> Result<List, Halt> {
+    wave.reusing(|wave, tokens: &mut Vec<Entity>| {
+        let state = wave.world();
+        tokens.clear();
+        tokens.extend(
+            wave.items(all).filter(|&it| state.is_living(it, DefinitionKind::Unit) && !state.is_vital(it)),
+        );
+        dismiss(wave, tokens);
+    });
+    super::units::after_action(wave);
+    wave.query(|eval| eval.filter(all, |eval, it| eval.world().entity(it).kind == DefinitionKind::Card))
+}
+
 /// All have left before any hears of it.
 pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, units: &[Entity]) {
     if units.is_empty() {
@@ -36,7 +51,7 @@ pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, units: &[Entity]) {
     falls::finish_offering(wave);
     for &unit in units {
         wave.emit(|| GameEvent::Left { unit });
-        raise_departure(wave, unit, false);
+        raise_departure(wave, unit, None);
     }
     for &unit in units {
         remove_belongings(wave, unit);
@@ -44,9 +59,16 @@ pub(super) fn dismiss_remembered(wave: &mut Wave<'_>, units: &[Entity]) {
     outcome::check(wave);
 }
 
+/// `killer` is `None` unless it died.
 #[inline]
-pub(super) fn raise_departure(wave: &mut Wave<'_>, unit: Entity, died: bool) {
-    past::note(wave, if died { Deed::Died } else { Deed::Left }, unit);
+pub(super) fn raise_departure(wave: &mut Wave<'_>, unit: Entity, killer: Option<Entity>) {
+    let died = killer.is_some();
+    past::note_with_killer(
+        wave,
+        if died { Deed::Died } else { Deed::Left },
+        unit,
+        killer.unwrap_or_default(),
+    );
     if wave.is_heard(Signal::UnitLeft.channel()) {
         let about = context(unit, Entity::NONE, wave.world().card_of(unit), args::Departure { died });
         wave.raise(Signal::UnitLeft.channel(), [unit, about.card], || about);
@@ -226,7 +248,7 @@ fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
     each_dead(wave, |wave, PendingAction { source, target: unit, card, .. }| {
         wave.emit(|| GameEvent::Died { unit });
         wave.raise(Signal::Died.channel(), [unit, Entity::NONE], || context(unit, source, card, ()));
-        raise_departure(wave, unit, true);
+        raise_departure(wave, unit, Some(source));
     });
     each_dead(wave, |wave, death| remove_belongings(wave, death.target));
     wave.world_mut().drop_pending(places);

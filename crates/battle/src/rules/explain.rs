@@ -1,30 +1,24 @@
 //! Why a figure is what it is. The modifiers are asked again, with their sources kept.
 
-use cardwave_runtime::{Context, Entity, Options};
+use cardwave_runtime::Entity;
 
+use super::modifiers::Question;
 use super::{Eval, modifiers, stats};
 use crate::state::signal::{Signal, context};
 use crate::state::{ActionKind, DamageKind, Explanation, Modifier, PendingAction, Stage, args};
 use crate::tables::names::COST;
 
-fn explain(
-    eval: &mut Eval<'_>,
-    base: i64,
-    result: i64,
-    questions: &[(Signal, [Entity; 2], Context)],
-) -> Explanation {
-    let mut modifiers = Vec::new();
-    for (signal, about, context) in questions {
-        let mut answers = Vec::new();
-        eval.ask(signal.channel(), *about, context, |answer| answers.push(answer));
-        modifiers.extend(answers.iter().map(|answer| Modifier {
-            stage: Stage::ALL[answer.detail as usize],
-            value: answer.value(),
-            host: answer.host,
-            node: eval.node_of(answer),
-        }));
-    }
-    modifiers.sort_by_key(|modifier| (modifier.stage != Stage::Base, modifier.stage as u8, modifier.host));
+fn explain(eval: &mut Eval<'_>, base: i64, result: i64, questions: &[Question]) -> Explanation {
+    let mut answers = Vec::new();
+    modifiers::list_counting(eval, questions, &mut answers);
+    let mut modifiers = Vec::from_iter(answers.iter().map(|answer| Modifier {
+        stage: modifiers::stage_of(answer),
+        value: answer.value(),
+        host: answer.host,
+        node: eval.node_of(answer),
+    }));
+    let is_later = |stage| !matches!(stage, Stage::Base | Stage::Becomes);
+    modifiers.sort_by_key(|modifier| (is_later(modifier.stage), modifier.stage as u8, modifier.host));
     Explanation { base, modifiers, result }
 }
 
@@ -37,11 +31,7 @@ pub(crate) fn damage(
     card: Entity,
 ) -> Explanation {
     let result = modifiers::damage(eval, base, kind, source, target, card);
-    let args = args::Damage { amount: base, kind };
-    let questions = [
-        (Signal::ModifyDealt, [source, card], context(source, target, card, args)),
-        (Signal::ModifyTaken, [target, Entity::NONE], context(target, source, card, args)),
-    ];
+    let questions = modifiers::damage_questions(args::Damage { amount: base, kind }, source, target, card);
     explain(eval, base, result, &questions[..if target.is_none() { 1 } else { 2 }])
 }
 

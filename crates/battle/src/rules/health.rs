@@ -50,7 +50,7 @@ pub(crate) fn hit(
         if killed {
             deaths::note_if_dying(state, target, source, card);
         }
-        if wave.content().follows(Ruling::WoundsStay) {
+        if wave.content().follows(Ruling::ExcessDamageCounts) {
             deaths::add_excess(wave.world_mut(), target, unblocked - lost);
         }
     }

@@ -27,7 +27,7 @@ pub(crate) fn on(eval: &mut Eval<'_>, names: &Names, subject: Entity) -> Vec<Inf
         let status = rulebook.info(GraphId::new(answer.detail as usize));
         answers.push((Effect::Status(status.id.clone()), answer));
     });
-    let threat = args::Threat { effect: Entity::NONE, subject };
+    let threat = args::Threat { effect: Entity::NONE, ability: -1, subject };
     grants::ask(eval, Signal::Protect, subject, Entity::NONE, threat, |answer| {
         answers.push((Effect::Protected(Protection::of(&answer).from.name().to_owned()), answer));
     });

@@ -1,9 +1,10 @@
 //! The one query behind each modified figure, which actions, card texts and intents all share.
 
-use cardwave_runtime::{Context, Entity, Options};
+use cardwave_runtime::{Answer, Context, Entity, Options};
 
 use super::Eval;
 use super::stages::Stages;
+use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
 use crate::state::{DamageKind, Stage, args};
 
@@ -57,7 +58,46 @@ pub(super) fn modified_inline(
 ) -> i64 {
     let mut stages = None;
     gather(eval, (base, &mut stages), signal, about, context);
+    if stages.as_ref().is_some_and(Stages::is_rebased) {
+        return modified_in_order(eval, base, &[(signal, about, *context)]);
+    }
     result(base, &stages)
+}
+
+/// A channel, the unit and card concerned, and the context to ask in.
+pub(super) type Question = (Signal, [Entity; 2], Context);
+
+/// For a figure that may have become another, so that some of its modifiers no longer count.
+#[cold]
+fn modified_in_order(eval: &mut Eval<'_>, base: i64, questions: &[Question]) -> i64 {
+    eval.reusing(|eval, answers: &mut Vec<Answer>| {
+        list_counting(eval, questions, answers);
+        let mut stages = Stages::new(base);
+        for answer in answers.iter() {
+            stages.apply(stage_of(answer), answer.value(), answer.priority, answer.host);
+        }
+        stages.result()
+    })
+}
+
+pub(super) fn stage_of(answer: &Answer) -> Stage {
+    Stage::ALL[answer.detail as usize]
+}
+
+/// Fills `answers` with the modifiers that no later `becomes` has done away with.
+pub(super) fn list_counting(eval: &mut Eval<'_>, questions: &[Question], answers: &mut Vec<Answer>) {
+    answers.clear();
+    for (signal, about, context) in questions {
+        eval.ask(signal.channel(), *about, context, |answer| answers.push(answer));
+    }
+    let latest = answers.iter().filter(|it| stage_of(it) == Stage::Becomes).map(|it| it.host).max();
+    let state = eval.world();
+    answers.retain(|answer| {
+        let is_boost = state.entity(answer.host).kind == DefinitionKind::Status
+            && !state.entity(answer.host).is_item()
+            && !state.is_granted(answer.host);
+        !(is_boost && Some(answer.host) < latest && matches!(stage_of(answer), Stage::Add | Stage::Multiply))
+    });
 }
 
 /// The same with only those of the stage `base`.
@@ -70,7 +110,7 @@ pub(super) fn rebased(
 ) -> i64 {
     let mut stages = Stages::new(base);
     eval.ask(signal.channel(), about, context, |answer| {
-        if answer.detail == Stage::Base as u32 {
+        if matches!(stage_of(&answer), Stage::Base | Stage::Becomes) {
             stages.apply(Stage::Base, answer.value(), answer.priority, answer.host);
         }
     });
@@ -121,7 +161,24 @@ fn modified_damage(
             &context(target, source, card, args),
         );
     }
+    if stages.as_ref().is_some_and(Stages::is_rebased) {
+        let questions = damage_questions(args, source, target, card);
+        return modified_in_order(eval, base, &questions[..if target.is_none() { 1 } else { 2 }]).max(0);
+    }
     result(base, &stages).max(0)
+}
+
+/// The second is about the target, if there is one.
+pub(super) fn damage_questions(
+    args: args::Damage,
+    source: Entity,
+    target: Entity,
+    card: Entity,
+) -> [Question; 2] {
+    [
+        (Signal::ModifyDealt, [source, card], context(source, target, card, args)),
+        (Signal::ModifyTaken, [target, Entity::NONE], context(target, source, card, args)),
+    ]
 }
 
 /// Block that is printed on a card.

@@ -1,10 +1,10 @@
 //! Noting what happens, for the graphs that ask later and the triggers that must follow their event at once.
 
-use cardwave_runtime::{Entity, Name, limits};
+use cardwave_runtime::{Entity, limits};
 
 use super::Wave;
 use super::abilities::{causes, chain};
-use crate::state::{Deed, Link, PastEvent};
+use crate::state::{Cause, Deed, Link, PastEvent, Reason};
 use crate::tables::names::RESOLVING;
 
 cardwave_runtime::options! {
@@ -18,6 +18,8 @@ cardwave_runtime::options! {
         Drawn = "drawn",
         Moved = "moved",
         Activated = "activated",
+        Damaged = "damaged",
+        Targeted = "targeted",
     }
 }
 
@@ -32,7 +34,9 @@ impl Topic {
                 | (Self::PlayedByEffect, Deed::PlayedByEffect)
                 | (Self::Drawn, Deed::Drawn)
                 | (Self::Moved, Deed::Moved { .. })
-                | (Self::Activated, Deed::Activated { .. })
+                | (Self::Activated, Deed::Activated)
+                | (Self::Damaged, Deed::Damaged)
+                | (Self::Targeted, Deed::Targeted)
         )
     }
 }
@@ -54,59 +58,65 @@ impl Recall {
 
 #[inline(always)]
 pub(crate) fn note(wave: &mut Wave<'_>, deed: Deed, subject: Entity) {
+    note_with_killer(wave, deed, subject, Entity::NONE);
+}
+
+#[inline(always)]
+pub(crate) fn note_with_killer(wave: &mut Wave<'_>, deed: Deed, subject: Entity, killer: Entity) {
     if wave.content().recall.is_needed() {
-        note_needed(&mut wave.reborrow(), deed, subject);
+        note_needed(&mut wave.reborrow(), deed, subject, killer);
     }
 }
 
 #[cold]
-fn note_needed(wave: &mut Wave<'_>, deed: Deed, subject: Entity) {
+fn note_needed(wave: &mut Wave<'_>, deed: Deed, subject: Entity, killer: Entity) {
     // Putting a played card away is part of whatever it did last.
     let is_tidying = matches!(deed, Deed::Moved { from: RESOLVING, .. });
     if wave.content().recall.times_triggers && !is_tidying {
         chain::drop_missed(wave);
     }
-    record(wave, deed, subject);
+    let mut cause = match deed {
+        Deed::Died | Deed::Left | Deed::Moved { .. } => causes::of_fall_or_action(wave, subject),
+        _ => causes::present(wave, subject),
+    };
+    // The attacker's graph deals the defender's blow too.
+    if cause.reason == Reason::Battle && !killer.is_none() {
+        cause.effect = killer;
+    }
+    record(wave, deed, &cause);
 }
 
+pub(crate) fn note_damage(wave: &mut Wave<'_>, target: Entity, dealer: Entity) {
+    record(wave, Deed::Damaged, &Cause { effect: dealer, ..causes::present(wave, target) });
+}
+
+/// For a link's being activated, or aimed at `subject`.
 #[inline(always)]
-pub(crate) fn note_activation(wave: &mut Wave<'_>, link: &Link) {
-    if wave.content().recall.topics.contains(&Topic::Activated) {
-        record_activation(&mut wave.reborrow(), link);
+pub(crate) fn note_link(wave: &mut Wave<'_>, deed: Deed, link: &Link, subject: Entity) {
+    if !wave.content().recall.topics.is_empty() {
+        let cause = causes::of_graph(wave.world(), wave.content(), link.host, subject);
+        record(wave, deed, &Cause { ability: Some(link.ability), ..cause });
     }
 }
 
 #[cold]
-fn record_activation(wave: &mut Wave<'_>, link: &Link) {
-    let holder = wave.world().anchor(link.host);
-    record(wave, Deed::Activated { category: Name::NONE }, holder);
-    let categories = &wave.content().ability(link.ability).categories;
-    for (place, &(category, _)) in categories.iter().enumerate() {
-        if categories[..place].iter().all(|(earlier, _)| *earlier != category) {
-            record(wave, Deed::Activated { category }, holder);
-        }
-    }
-}
-
-fn record(wave: &mut Wave<'_>, deed: Deed, subject: Entity) {
+fn record(wave: &mut Wave<'_>, deed: Deed, cause: &Cause) {
     if !wave.content().recall.topics.iter().any(|topic| topic.covers(deed)) {
         return;
     }
-    let cause = match deed {
-        Deed::Died | Deed::Left | Deed::Moved { .. } => causes::of_fall_or_action(wave, subject),
-        _ => causes::present(wave, subject),
-    };
     let state = wave.world_mut();
     if state.past.len() >= limits::LIST {
         state.past.pop_front();
     }
     let event = PastEvent {
         deed,
-        subject,
-        side: state.side(subject),
+        subject: cause.subject,
+        side: state.side(cause.subject),
         turn: state.turn.number,
         by: state.side(cause.player),
         reason: cause.reason,
+        doer: cause.effect,
+        ability: cause.ability,
     };
     state.past.push_back(event);
 }

@@ -62,7 +62,7 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
         ActionKind::Negation(what) => {
             (context(unit, source, card, args::Negating { what: what as i64, id: amount }), card)
         }
-        ActionKind::Heal | ActionKind::Block | ActionKind::Death => {
+        ActionKind::Heal | ActionKind::Block | ActionKind::Death | ActionKind::Gathering => {
             (context(unit, source, card, args::Gain { amount }), Entity::NONE)
         }
     };
@@ -104,7 +104,11 @@ fn change_at(wave: &mut Wave<'_>, ticket: u32, change: impl FnOnce(&mut PendingA
 }
 
 pub(crate) fn cancel(wave: &mut Wave<'_>) {
-    change(wave, |pending| pending.cancelled = true);
+    change(wave, call_off);
+}
+
+fn call_off(pending: &mut PendingAction) {
+    pending.cancelled |= !pending.is_unstoppable;
 }
 
 /// Cancels the action for those of its targets that are in a list.
@@ -113,7 +117,7 @@ pub(crate) fn cancel_for(wave: &mut Wave<'_>, spared: List) -> Result<(), Halt> 
         wave.charge(spared.len() as u64)?;
         let pending = wave.world().pending[place];
         if wave.items(spared).any(|it| wave.world().are_one(it, pending.subject())) {
-            change_at(wave, pending.ticket, |pending| pending.cancelled = true);
+            change_at(wave, pending.ticket, call_off);
         }
     }
     Ok(())
@@ -145,7 +149,7 @@ fn own_batch(state: &BattleState, word: i64) -> Range<usize> {
 
 pub(crate) fn edit(wave: &mut Wave<'_>, amount: i64) {
     change(wave, |pending| {
-        if pending.action_kind.has_amount() {
+        if pending.action_kind.has_amount() && (amount > pending.amount || !pending.is_unstoppable) {
             pending.amount = amount;
         }
     });

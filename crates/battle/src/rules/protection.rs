@@ -70,7 +70,9 @@ impl Protection {
             Doer::Battle => cause.reason == Reason::Battle,
             Doer::Rule => cause.reason == Reason::Rule,
         };
-        is_by_them && [harm, Harm::Anything].contains(&self.from)
+        // A player who is safe from everything can still summon.
+        let is_for_player = harm == Harm::Summoning && state.unit(cause.subject).is_some();
+        is_by_them && (self.from == harm || (self.from == Harm::Anything && !is_for_player))
     }
 }
 
@@ -82,6 +84,12 @@ pub(crate) fn allows(eval: &mut Eval<'_>, subject: Entity, harm: Harm, tag: Name
     }
     let cause = causes::of_graph(eval.world(), eval.content(), eval.field(Field::Host), subject);
     !is_protected(eval, harm, tag, &cause)
+}
+
+/// Whether the running action may summon a card, or a token if that is none, for a player.
+pub(crate) fn allows_summoning(eval: &mut Eval<'_>, card: Entity, player: Entity) -> bool {
+    (card.is_none() || allows(eval, card, Harm::Summoning, Name::NONE))
+        && allows(eval, player, Harm::Summoning, Name::NONE)
 }
 
 /// The same for a cost of the running graph.
@@ -136,7 +144,8 @@ fn is_protected(eval: &mut Eval<'_>, harm: Harm, tag: Name, cause: &Cause) -> bo
         if subject.is_none() {
             continue;
         }
-        let threat = args::Threat { effect: cause.effect, subject };
+        let ability = cause.ability.map_or(-1, |ability| ability.0.into());
+        let threat = args::Threat { effect: cause.effect, ability, subject };
         grants::ask(eval, Signal::Protect, subject, cause.player, threat, |answer| {
             let only_tag = answer.value::<Name>();
             let is_its_tag = only_tag.is_none() || only_tag == tag;

@@ -31,6 +31,10 @@ pub struct Rulebook {
     pub(crate) suppresses: bool,
     /// Whether any graph has a Protect node. It is known before any is compiled.
     pub(crate) protects: bool,
+    /// The same for Damage Together.
+    pub(crate) holds_blows: bool,
+    /// The same for that, or Past Events.
+    pub(crate) follows_blows: bool,
     /// Whether a card can be hidden in an open zone. It is known before any graph is compiled.
     pub(crate) conceals: bool,
     /// The same for an intent.
@@ -54,6 +58,8 @@ pub struct Rulebook {
     pub(crate) forbidden_tags: u64,
     /// The tags that any Modify Tag node names.
     pub(crate) modified_tags: BTreeSet<Name>,
+    /// Those that any On Tag Changed node names.
+    pub(crate) watched_tags: BTreeSet<Name>,
     pub(crate) function_categories: BTreeMap<String, BTreeSet<Part>>,
     /// The entry nodes of a game's catalogue.
     pub(crate) game_events: Vec<CatalogueEvent>,
@@ -95,6 +101,8 @@ impl Rulebook {
             plays_as_printed: true,
             suppresses: false,
             protects: false,
+            holds_blows: false,
+            follows_blows: false,
             conceals: false,
             hides_intents: false,
             recall: Recall::default(),
@@ -107,6 +115,7 @@ impl Rulebook {
             forbids_any_card: false,
             forbidden_tags: 0,
             modified_tags: BTreeSet::new(),
+            watched_tags: BTreeSet::new(),
             function_categories: BTreeMap::new(),
             game_events: Vec::new(),
         }
@@ -114,6 +123,11 @@ impl Rulebook {
 
     pub(crate) fn numbers(&self, graph: GraphId) -> &[NumberCode] {
         self.numbers.get(graph.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The name of the unit that has a card's id, or none.
+    pub(crate) fn unit_of_card(&self, card: GraphId) -> Name {
+        self.names.find(DefinitionKind::Unit.as_str(), &self.info(card).id).unwrap_or_default()
     }
 
     pub(crate) fn ability(&self, AbilityId(place): AbilityId) -> &AbilityCode {

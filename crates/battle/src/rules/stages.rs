@@ -55,8 +55,13 @@ impl Stages {
             Stage::Set => self.set = self.set.max(Some((priority, std::cmp::Reverse(value.floor())))),
             Stage::AtMost => self.most = self.most.min(value.floor()),
             Stage::AtLeast => self.least = self.least.max(value.floor()),
-            Stage::Base => self.rebase(value.floor(), (priority, host)),
+            Stage::Base | Stage::Becomes => self.rebase(value.floor(), (priority, host)),
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_rebased(&self) -> bool {
+        self.base_rank.is_some()
     }
 
     #[cold]

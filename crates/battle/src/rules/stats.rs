@@ -3,7 +3,7 @@
 use cardwave_runtime::{AsWord, Entity, Name};
 
 use super::allowances::Allowance;
-use super::{Eval, Wave, bonds, deaths, grants, modifiers};
+use super::{Eval, Wave, bonds, deaths, grants, modifiers, tag_changes};
 use crate::definition::{Cost, DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, GameEvent, Mark, Property, Side, args};
@@ -222,12 +222,19 @@ fn follow_all(wave: &mut Wave<'_>) -> bool {
     if wave.is_silenced() {
         return false;
     }
-    if wave.world().bonds.is_empty() && !wave.is_heard(Signal::GrantStatus.channel()) {
+    let watches_tags = wave.content().watches_tags;
+    if wave.world().bonds.is_empty() && !wave.is_heard(Signal::GrantStatus.channel()) && !watches_tags {
         return fit_hp_to_max(wave);
     }
     bonds::follow(wave);
     if grants::follow(wave).is_ok() {
         fit_hp_to_max(wave);
+    }
+    if watches_tags {
+        // They are followed even while nothing listens, so that a trigger that arrives hears of no old change.
+        wave.world_mut().turn.has_auras = true;
+        // A limit that is met here is met again by the wave's next step.
+        _ = tag_changes::follow(wave);
     }
     true
 }
@@ -283,9 +290,10 @@ fn next_out_of_line(
 #[inline(never)]
 fn fit_hp(wave: &mut Wave<'_>, id: Entity, full: i64) {
     let wounds_stay = wave.content().follows(Ruling::WoundsStay);
+    let counts_excess = wave.content().follows(Ruling::ExcessDamageCounts);
     let least_change = if wounds_stay { i64::MIN } else { 0 };
     let state = wave.world_mut();
-    let excess = if wounds_stay && state.is_down(id) { deaths::take_excess(state, id) } else { 0 };
+    let excess = if counts_excess && state.is_down(id) { deaths::take_excess(state, id) } else { 0 };
     let is_destroyed = state.is_down(id) && state.is_destroyed(id);
     let Some(unit) = state.unit_mut(id) else { return };
     let change = if is_destroyed { 0 } else { full.saturating_sub(unit.full_hp).max(least_change) };
@@ -296,7 +304,7 @@ fn fit_hp(wave: &mut Wave<'_>, id: Entity, full: i64) {
     if state.entity(id).mark != Mark::DeathPending {
         deaths::note_if_dying(state, id, Entity::NONE, Entity::NONE);
     }
-    if wounds_stay && hp < 0 {
+    if counts_excess && hp < 0 {
         deaths::add_excess(state, id, hp.saturating_neg());
     }
 }

@@ -1,9 +1,9 @@
 //! An action that reaches all its targets at once: work out each, let replacements at them, carry them out.
 
-use cardwave_runtime::{Entity, Halt, Name};
+use cardwave_runtime::{Halt, Name};
 
 use super::subjects::Entities;
-use super::{Wave, explain, pending, protection, units};
+use super::{Wave, blows, explain, pending, protection, units};
 use crate::state::signal::Signal;
 use crate::state::{GameEvent, Note, PendingAction};
 
@@ -18,15 +18,21 @@ pub(crate) trait Targeted: Send + Sync + 'static {
         Ok(true)
     }
 
-    /// Whether replacements and Protect have no say.
+    /// Whether Protect has no say.
     #[inline]
     fn is_unstoppable(&self) -> bool {
         false
     }
 
+    /// Whether it joins the batch of an open Together node, and does not land now.
+    #[inline(always)]
+    fn is_held(&self, _wave: &Wave<'_>) -> bool {
+        false
+    }
+
     /// Asked at the start, and again once replacements have run.
     #[inline]
-    fn can_act(&self, _wave: &Wave<'_>, _source: Entity) -> bool {
+    fn can_act(&self, _wave: &Wave<'_>, _pending: &PendingAction) -> bool {
         true
     }
 
@@ -105,7 +111,13 @@ pub(crate) fn begin_batch<T: Targeted>(
             wave.world_mut().pending.push(pending);
         }
     }
-    if wave.is_heard(T::SIGNAL.channel()) && !action.is_unstoppable() {
+    if action.is_held(wave) {
+        blows::hold(wave.world_mut(), first);
+        action.clear_lists(wave);
+        action.store(wave, T::Totals::default());
+        return Ok(None);
+    }
+    if wave.is_heard(T::SIGNAL.channel()) {
         pending::offer_batch(wave, batch);
         if wave.is_interrupted() {
             return Ok(Some(batch));
@@ -126,8 +138,8 @@ pub(crate) fn land_all<T: Targeted>(
         let pending = wave.world().pending[place];
         if !pending.cancelled
             && wave.world().entity(pending.target).alive
-            && action.can_act(wave, pending.source)
-            && (!wave.content().protects || action.is_unstoppable() || is_unprotected(wave, &pending)?)
+            && action.can_act(wave, &pending)
+            && (!wave.content().protects || pending.is_unstoppable || is_unprotected(wave, &pending)?)
         {
             wave.annotate(|_| GameEvent::Note(Note::Landing { action: place }));
             action.carry_out(wave, &pending, &mut totals)?;

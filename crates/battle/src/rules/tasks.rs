@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, Halt};
 
-use super::abilities::{chain, paid_moves, windows};
+use super::abilities::{chain, paid_moves, replacing, windows};
 use super::arrivals::Arrivals;
 use super::{Wave, campaign, deaths, falls, game_events, intents, items, outcome, pending, playing, turns};
 use crate::state::{Outcome, Side};
@@ -45,6 +45,11 @@ pub enum Task {
     AdvanceChain,
     /// The same, as far as the Response Window whose link has this id.
     AdvanceWindow(i64),
+    /// The same for the link of an Ability that replaces an action.
+    AdvanceReplacement {
+        link: i64,
+        was_driven: bool,
+    },
     /// The replacements of this defeat have run.
     Defeat(u32),
     /// Offers a fallen card's move to its replacements.
@@ -104,6 +109,7 @@ pub(crate) fn run_task(wave: &mut Wave<'_>, task: Task) -> Result<(), Halt> {
         Task::OpenChain => chain::drive(wave),
         Task::AdvanceChain => return chain::advance(wave),
         Task::AdvanceWindow(link) => return windows::advance(wave, link),
+        Task::AdvanceReplacement { link, was_driven } => return replacing::advance(wave, link, was_driven),
         Task::Defeat(ticket) => outcome::defeat_unless_cancelled(wave, ticket),
         Task::OfferFall(ticket) => falls::offer(wave, ticket),
         Task::Fall(ticket) => falls::complete(wave, ticket),

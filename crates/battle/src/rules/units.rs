@@ -1,10 +1,9 @@
 //! Units arriving, and keeping them in order after each action.
 
-use cardwave_runtime::{Entity, GraphId, Halt, Name};
+use cardwave_runtime::{Entity, GraphId, Halt};
 
 use super::lines::{self, Placement};
-use super::protection::{self, Harm};
-use super::{Task, Wave, control, deaths, moving, past, reshaping, stats, statuses};
+use super::{Task, Wave, control, deaths, making, moving, past, protection, reshaping, stats, statuses};
 use crate::definition::Ruling;
 use crate::state::signal::{Signal, context};
 use crate::state::{
@@ -192,6 +191,8 @@ pub(crate) struct Summoning {
     pub(crate) card: Entity,
     /// The unit that it is a copy of, if any.
     pub(crate) like: Entity,
+    /// Whether the statuses on its card pass to it.
+    pub(crate) takes_statuses: bool,
 }
 
 /// Whose `field` a summon's card lies in.
@@ -226,10 +227,7 @@ pub(crate) fn summon_unannounced(
     if !card_fits || is_lost || lines::room(state, tables, side) == 0 {
         return Ok(Entity::NONE);
     }
-    if tables.protects
-        && !wave
-            .query(|eval| card.is_none() || protection::allows(eval, card, Harm::Summoning, Name::NONE))?
-    {
+    if tables.protects && !wave.query(|eval| protection::allows_summoning(eval, card, player))? {
         return Ok(Entity::NONE);
     }
     let unit = if like.is_none() { spawn(wave, graph, side, hp) } else { spawn_bare(wave, graph, side, hp) }?;
@@ -238,6 +236,10 @@ pub(crate) fn summon_unannounced(
         deal_deck(wave, unit, deck)?;
     }
     reshaping::take_after(wave, unit, like)?;
+    if summoning.takes_statuses {
+        making::copy_statuses(wave, card, unit)?;
+        statuses::clear(wave, card, |_| true);
+    }
     let state = wave.world_mut();
     state.shuffle(unit, DECK);
     if placement != Placement::End {

@@ -19,6 +19,8 @@ pub(super) struct SavedPlay {
     any_target: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     unasked: Option<Entity>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    picks_ability: bool,
     energy: i64,
     is_replay: bool,
     replays: u32,
@@ -33,6 +35,7 @@ impl SavedPlay {
             free: play.free,
             any_target: play.any_target,
             unasked: play.unasked,
+            picks_ability: play.picks_ability,
             energy: play.energy,
             is_replay: play.is_replay,
             replays: play.replays,
@@ -49,6 +52,7 @@ impl SavedPlay {
             free: self.free,
             any_target: self.any_target,
             unasked: self.unasked,
+            picks_ability: self.picks_ability,
             energy: self.energy,
             is_replay: self.is_replay,
             replays: self.replays,
@@ -71,6 +75,8 @@ pub(super) struct SavedAction {
     /// The status, or the zone moved to.
     name: String,
     cancelled: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    unstoppable: bool,
 }
 
 impl SavedAction {
@@ -85,6 +91,7 @@ impl SavedAction {
             card: action.card,
             amount: action.amount,
             cancelled: action.cancelled,
+            unstoppable: action.is_unstoppable,
             name: tables.names.text(kind.name_kind(), action.name).to_owned(),
         }
     }
@@ -99,6 +106,7 @@ impl SavedAction {
             card: self.card,
             amount: self.amount,
             cancelled: self.cancelled,
+            is_unstoppable: self.unstoppable,
             name: read::find_name(names, self.kind.name_kind(), &self.name)?,
         })
     }
@@ -115,6 +123,7 @@ enum SavedActionKind {
     FatalDeath,
     Defeat,
     Negation(Negation),
+    Gathering,
 }
 
 impl SavedActionKind {
@@ -130,6 +139,7 @@ impl SavedActionKind {
             ActionKind::Death => Self::Death,
             ActionKind::FatalDeath => Self::FatalDeath,
             ActionKind::Defeat => Self::Defeat,
+            ActionKind::Gathering => Self::Gathering,
             ActionKind::Negation(what) => Self::Negation(what),
         }
     }
@@ -146,6 +156,7 @@ impl SavedActionKind {
             Self::Death => ActionKind::Death,
             Self::FatalDeath => ActionKind::FatalDeath,
             Self::Defeat => ActionKind::Defeat,
+            Self::Gathering => ActionKind::Gathering,
             Self::Negation(what) => ActionKind::Negation(what),
         }
     }

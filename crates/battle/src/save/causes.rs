@@ -1,10 +1,12 @@
 //! The causes of events, as a save holds them.
 
-use cardwave_runtime::Entity;
 use cardwave_runtime::format::is_default;
+use cardwave_runtime::{Entity, Program};
 use serde::{Deserialize, Serialize};
 
-use crate::state::{Cause, CauseGroup, Causes, Reason};
+use super::chain::{AbilityName, ability_name, find_ability};
+use crate::rules::Rulebook;
+use crate::state::{BattleState, Cause, CauseGroup, Causes, Reason};
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -17,23 +19,25 @@ pub(super) struct SavedCauses {
 }
 
 impl SavedCauses {
-    pub(super) fn of(causes: &Causes) -> Self {
+    pub(super) fn of(causes: &Causes, rulebook: &Rulebook) -> Self {
+        let saved = |cause| SavedCause::of(cause, rulebook);
         Self {
-            all: causes.all.iter().map(SavedCause::of).collect(),
+            all: causes.all.iter().map(saved).collect(),
             action: (causes.step, causes.action),
             actions: causes.actions,
-            downed: causes.downed.iter().map(SavedCause::of).collect(),
+            downed: causes.downed.iter().map(saved).collect(),
         }
     }
 
-    pub(super) fn restore(&self) -> Causes {
+    pub(super) fn restore(&self, program: &Program<BattleState>) -> Causes {
+        let restore = |cause: &SavedCause| cause.restore(program);
         let (step, action) = self.action;
         Causes {
-            all: self.all.iter().map(SavedCause::restore).collect(),
+            all: self.all.iter().map(restore).collect(),
             step,
             action,
             actions: self.actions,
-            downed: self.downed.iter().map(SavedCause::restore).collect(),
+            downed: self.downed.iter().map(restore).collect(),
         }
     }
 }
@@ -50,11 +54,14 @@ struct SavedCause {
     destroyed: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     former: Entity,
+    #[serde(default, skip_serializing_if = "is_default")]
+    ability: Option<AbilityName>,
 }
 
 impl SavedCause {
-    fn of(cause: &Cause) -> Self {
+    fn of(cause: &Cause, rulebook: &Rulebook) -> Self {
         Self {
+            ability: cause.ability.map(|ability| ability_name(rulebook, ability)),
             reason: SavedReason::of(cause.reason),
             effect: cause.effect,
             player: cause.player,
@@ -65,9 +72,11 @@ impl SavedCause {
         }
     }
 
-    fn restore(&self) -> Cause {
+    /// An Ability that has been deleted since has no categories to ask about.
+    fn restore(&self, program: &Program<BattleState>) -> Cause {
         let (action, channel) = self.group;
         Cause {
+            ability: self.ability.as_ref().and_then(|name| find_ability(program, name).ok()),
             reason: self.reason.restore(),
             effect: self.effect,
             player: self.player,

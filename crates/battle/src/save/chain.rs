@@ -16,7 +16,7 @@ use cardwave_runtime::{Engine, Program};
 use std::collections::BTreeSet;
 
 /// The kind and id of a definition, and the id of its Ability node.
-type AbilityName = (String, String, String);
+pub(super) type AbilityName = (String, String, String);
 
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Chain", deny_unknown_fields)]
@@ -235,7 +235,7 @@ impl SavedLink {
     }
 }
 
-fn ability_name(rulebook: &Rulebook, ability: AbilityId) -> AbilityName {
+pub(super) fn ability_name(rulebook: &Rulebook, ability: AbilityId) -> AbilityName {
     let code = rulebook.ability(ability);
     let info = rulebook.info(code.graph);
     (info.kind.to_string(), info.id.clone(), code.node.clone())
@@ -264,7 +264,7 @@ fn find_counter(
     }
 }
 
-fn find_ability(
+pub(super) fn find_ability(
     program: &Program<BattleState>,
     (kind, id, node): &AbilityName,
 ) -> Result<AbilityId, SnapshotError> {

@@ -1,16 +1,30 @@
 //! What has happened in the battle, as a save holds it.
 
-use cardwave_runtime::{Entity, Names, SnapshotError};
+use cardwave_runtime::format::is_default;
+use cardwave_runtime::{Entity, Program, SnapshotError};
 use serde::{Deserialize, Serialize};
 
 use super::causes::SavedReason;
+use super::chain::{AbilityName, ability_name, find_ability};
 use super::read::find_name;
-use crate::state::{Deed, PastEvent, Side};
-use crate::tables::names::{CATEGORY, ZONE};
+use crate::rules::Rulebook;
+use crate::state::{BattleState, Deed, PastEvent, Side};
+use crate::tables::names::ZONE;
 
-/// The turn, the subject, its side, what happened, whose doing that was, and why.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub(super) struct SavedEvent(i64, Entity, Side, SavedDeed, Side, SavedReason);
+#[serde(deny_unknown_fields)]
+pub(super) struct SavedEvent {
+    turn: i64,
+    subject: Entity,
+    side: Side,
+    deed: SavedDeed,
+    by: Side,
+    reason: SavedReason,
+    #[serde(default, skip_serializing_if = "is_default")]
+    doer: Entity,
+    #[serde(default, skip_serializing_if = "is_default")]
+    ability: Option<AbilityName>,
+}
 
 #[derive(PartialEq, Serialize, Deserialize)]
 enum SavedDeed {
@@ -21,12 +35,14 @@ enum SavedDeed {
     PlayedByEffect,
     Drawn,
     Moved(String, String),
-    Activated(String),
+    Activated,
+    Damaged,
+    Targeted,
 }
 
 impl SavedEvent {
-    pub(super) fn of(event: &PastEvent, names: &Names) -> Self {
-        let text = |kind, name| names.text(kind, name).to_owned();
+    pub(super) fn of(event: &PastEvent, rulebook: &Rulebook) -> Self {
+        let zone = |zone| rulebook.zone_name(zone).to_owned();
         let deed = match event.deed {
             Deed::Died => SavedDeed::Died,
             Deed::Left => SavedDeed::Left,
@@ -34,37 +50,47 @@ impl SavedEvent {
             Deed::Played => SavedDeed::Played,
             Deed::PlayedByEffect => SavedDeed::PlayedByEffect,
             Deed::Drawn => SavedDeed::Drawn,
-            Deed::Moved { from, to } => SavedDeed::Moved(text(ZONE, from), text(ZONE, to)),
-            Deed::Activated { category } => SavedDeed::Activated(text(CATEGORY, category)),
+            Deed::Moved { from, to } => SavedDeed::Moved(zone(from), zone(to)),
+            Deed::Activated => SavedDeed::Activated,
+            Deed::Damaged => SavedDeed::Damaged,
+            Deed::Targeted => SavedDeed::Targeted,
         };
-        Self(event.turn, event.subject, event.side, deed, event.by, SavedReason::of(event.reason))
+        Self {
+            turn: event.turn,
+            subject: event.subject,
+            side: event.side,
+            deed,
+            by: event.by,
+            reason: SavedReason::of(event.reason),
+            doer: event.doer,
+            ability: event.ability.map(|ability| ability_name(rulebook, ability)),
+        }
     }
 
-    /// `None` for a category that no graph has any more, and so none can ask about.
-    pub(super) fn restore(&self, names: &Names) -> Result<Option<PastEvent>, SnapshotError> {
-        let Self(turn, subject, side, deed, by, reason) = self;
-        let deed = match deed {
+    pub(super) fn restore(&self, program: &Program<BattleState>) -> Result<PastEvent, SnapshotError> {
+        let zone = |name| find_name(program.names(), ZONE, name);
+        let deed = match &self.deed {
             SavedDeed::Died => Deed::Died,
             SavedDeed::Left => Deed::Left,
             SavedDeed::Summoned => Deed::Summoned,
             SavedDeed::Played => Deed::Played,
             SavedDeed::PlayedByEffect => Deed::PlayedByEffect,
             SavedDeed::Drawn => Deed::Drawn,
-            SavedDeed::Moved(from, to) => {
-                Deed::Moved { from: find_name(names, ZONE, from)?, to: find_name(names, ZONE, to)? }
-            }
-            SavedDeed::Activated(category) => {
-                let Some(category) = names.find_saved(CATEGORY, category) else { return Ok(None) };
-                Deed::Activated { category }
-            }
+            SavedDeed::Moved(from, to) => Deed::Moved { from: zone(from)?, to: zone(to)? },
+            SavedDeed::Activated => Deed::Activated,
+            SavedDeed::Damaged => Deed::Damaged,
+            SavedDeed::Targeted => Deed::Targeted,
         };
-        Ok(Some(PastEvent {
+        Ok(PastEvent {
             deed,
-            subject: *subject,
-            side: *side,
-            turn: *turn,
-            by: *by,
-            reason: reason.restore(),
-        }))
+            subject: self.subject,
+            side: self.side,
+            turn: self.turn,
+            by: self.by,
+            reason: self.reason.restore(),
+            doer: self.doer,
+            // One that has been deleted since has no categories to ask about.
+            ability: self.ability.as_ref().and_then(|name| find_ability(program, name).ok()),
+        })
     }
 }

@@ -53,6 +53,7 @@ fn restore(content: &Content, save: &mut Save) -> Result<Engine<BattleState>, Sn
     let is_patched = content.program.edition() > save.engine.edition();
     let mut loader = Loader {
         tables,
+        program: &content.program,
         names: content.program.names(),
         renames: Renames { tables, is_patched },
         state: BattleState::new(tables),
@@ -79,6 +80,7 @@ pub(super) fn find_name(names: &Names, kind: &str, id: &str) -> Result<Name, Sna
 
 struct Loader<'a> {
     tables: &'a Tables,
+    program: &'a cardwave_runtime::Program<BattleState>,
     names: &'a Names,
     renames: Renames<'a>,
     state: BattleState,
@@ -113,7 +115,7 @@ impl Loader<'_> {
         }
         require(save.past.len() <= limits::LIST, "it has too many past events")?;
         for event in &save.past {
-            self.state.past.extend(event.restore(self.names)?);
+            self.state.past.push_back(event.restore(self.program)?);
         }
         for action in &save.pending {
             self.state.pending.push(action.restore(self.names)?);
@@ -122,7 +124,7 @@ impl Loader<'_> {
         let state = &mut self.state;
         state.turn = save.turn.restore();
         state.dice = save.dice.restore();
-        state.causes = save.causes.restore();
+        state.causes = save.causes.restore(self.program);
         state.encounter = self.tables.named(DefinitionKind::Encounter, encounter);
         state.played_this_turn = save.played_this_turn.clone();
         state.dying = save
@@ -238,11 +240,15 @@ impl Loader<'_> {
         let last_tags = save.last_tags.iter().map(|(entity, tag, has)| {
             (*entity, self.names.find(names::TAG, tag).map(Property::LastTag), (*has).into())
         });
+        let heard_tags = save.heard_tags.iter().map(|(entity, tag, has)| {
+            (*entity, self.names.find(names::TAG, tag).map(Property::HeardTag), (*has).into())
+        });
         self.state.overrides = stats
             .into_iter()
             .chain(tags)
             .chain(last_stats)
             .chain(last_tags)
+            .chain(heard_tags)
             .filter_map(|(entity, key, value)| Some((entity, key?, value)))
             .collect();
         for card in (0..save.entities.len()).map(Entity::from_index) {

@@ -56,6 +56,9 @@ pub(super) struct Save {
     /// The same for their tags.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) last_tags: Vec<(Entity, String, bool)>,
+    /// The tags that On Tag Changed last found not to be as printed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) heard_tags: Vec<(Entity, String, bool)>,
     /// Every unit, present or gone, in the order that both lines follow. Empty for the order of arrival.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) order: Vec<Entity>,

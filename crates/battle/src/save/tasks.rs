@@ -29,6 +29,7 @@ enum SavedTask {
     OpenChain,
     AdvanceChain,
     AdvanceWindow(i64),
+    AdvanceReplacement { link: i64, was_driven: bool },
     Defeat(u32),
     OfferFall(u32),
     Fall(u32),

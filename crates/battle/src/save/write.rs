@@ -33,6 +33,7 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
     let mut tags = Vec::new();
     let mut last_stats = Vec::new();
     let mut last_tags = Vec::new();
+    let mut heard_tags = Vec::new();
     // A graph can bring a tag that no definition has, and only the program knows those.
     let tag_name = |tag| engine.program().names().text(names::TAG, tag).to_owned();
     for &(entity, property, value) in state.overrides.all() {
@@ -44,6 +45,7 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
                 last_stats.push((entity, rulebook.names.text(names::STAT, stat).to_owned(), value))
             }
             Property::Tag(tag) => tags.push((entity, tag_name(tag), value != 0)),
+            Property::HeardTag(tag) => heard_tags.push((entity, tag_name(tag), value != 0)),
             Property::LastTag(tag) => last_tags.push((entity, tag_name(tag), value != 0)),
         }
     }
@@ -58,7 +60,7 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
         stats,
         tags,
         played_this_turn: state.played_this_turn.clone(),
-        past: state.past.iter().map(|event| SavedEvent::of(event, engine.program().names())).collect(),
+        past: state.past.iter().map(|event| SavedEvent::of(event, rulebook)).collect(),
         plays: state.plays.iter().map(|play| SavedPlay::of(play, rulebook)).collect(),
         pending: state.pending.iter().map(|action| SavedAction::of(action, rulebook)).collect(),
         dying: state.dying.iter().map(|dying| (dying.unit, dying.killer, dying.card)).collect(),
@@ -71,11 +73,12 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
         excess: excess(state),
         last_stats,
         last_tags,
+        heard_tags,
         order: order(state),
         bonds: state.bonds.iter().map(|bond| SavedBond::of(bond, rulebook)).collect(),
         unannounced: state.unannounced.iter().map(|moved| SavedMove::of(moved, rulebook)).collect(),
         chain: SavedChain::of(&state.chain, rulebook),
-        causes: SavedCauses::of(&state.causes),
+        causes: SavedCauses::of(&state.causes, rulebook),
         deck: SavedDeck::of(state, rulebook),
         items: state.items.clone(),
         wares: state.wares.clone(),

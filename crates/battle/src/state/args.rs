@@ -193,6 +193,12 @@ args! {
     Departure {
         died: bool = AMOUNT_SLOT as DIED,
     }
+    /// A unit or card has gained or lost a tag.
+    TagChange {
+        has: bool = AMOUNT_SLOT as HAS,
+        tag: Name = TOPIC_SLOT as TAG,
+        subject: Entity = EXTRA_SLOT as SUBJECT,
+    }
     /// A side is about to lose.
     Defeat {
         by_death: bool = AMOUNT_SLOT as BY_DEATH,
@@ -206,6 +212,8 @@ args! {
     Threat {
         /// The card or unit that does it.
         effect: Entity = AMOUNT_SLOT as EFFECT,
+        /// The ability that does it, or -1.
+        ability: i64 = TOPIC_SLOT as ABILITY,
         subject: Entity = EXTRA_SLOT,
     }
     /// A graph asks whether it is switched off.

@@ -2,6 +2,8 @@
 
 use cardwave_runtime::Entity;
 
+use crate::tables::AbilityId;
+
 cardwave_runtime::options! {
     pub(crate) enum Reason { Rule = "rule", Effect = "effect", Cost = "cost", Battle = "battle" }
 }
@@ -12,6 +14,8 @@ pub(crate) struct Cause {
     /// The card, unit or status whose graph did it.
     pub(crate) effect: Entity,
     pub(crate) player: Entity,
+    /// The Ability whose cost or operation did it, if any.
+    pub(crate) ability: Option<AbilityId>,
     /// The card or unit that it happened to.
     pub(crate) subject: Entity,
     /// The subject is a card that was destroyed, or whose unit died.

@@ -182,7 +182,13 @@ impl Chain {
     /// Whether a card that an effect is playing has yet to go on a chain.
     #[inline(always)]
     pub(crate) fn awaits(&self, card: Entity) -> bool {
-        self.triggers.iter().any(|link| link.finishes && link.host == card)
+        self.way_to_play(card).is_some()
+    }
+
+    /// The first of its abilities that waits for that.
+    #[inline(always)]
+    pub(crate) fn way_to_play(&self, card: Entity) -> Option<&Link> {
+        self.triggers.iter().find(|link| link.finishes && link.host == card)
     }
 
     pub(crate) fn link(

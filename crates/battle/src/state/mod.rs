@@ -122,7 +122,7 @@ impl BattleState {
             chain: Default::default(),
             causes: Default::default(),
             dice: Streams::new(0),
-            turn: Turn::default(),
+            turn: Turn { has_auras: tables.watches_tags, ..Turn::default() },
             encounter: NO_GRAPH,
             dealt: Dealt::default(),
             entries: Vec::new(),
@@ -154,7 +154,7 @@ impl BattleState {
         self.chain.clear();
         self.causes.clear();
         self.dice = Streams::new(seed);
-        self.turn = Turn::default();
+        self.turn = Turn { has_auras: tables.watches_tags, ..Turn::default() };
         self.encounter = encounter;
         self.dealt = Dealt::default();
         self.entries.clear();

@@ -15,6 +15,8 @@ cardwave_runtime::options! {
         AtLeast = "at_least",
         /// This one applies before all the others.
         Base = "base",
+        /// As `Base`, and what older statuses add or multiply no longer counts.
+        Becomes = "becomes",
     }
 }
 

@@ -12,6 +12,8 @@ pub(crate) enum Property {
     LastKnown(Name),
     /// The same for a tag.
     LastTag(Name),
+    /// Whether it had a tag when On Tag Changed last looked, with modifiers.
+    HeardTag(Name),
 }
 
 #[derive(Debug, Default)]
@@ -42,7 +44,9 @@ impl Summary {
         match property {
             Property::Stat(name) => self.stats & bit_of(name) != 0,
             Property::Tag(name) => self.tags & bit_of(name) != 0,
-            Property::LastKnown(name) | Property::LastTag(name) => self.last_known & bit_of(name) != 0,
+            Property::LastKnown(name) | Property::LastTag(name) | Property::HeardTag(name) => {
+                self.last_known & bit_of(name) != 0
+            }
         }
     }
 }
@@ -55,8 +59,9 @@ fn key_of(entity: Entity, property: Property) -> u64 {
         Property::Tag(name) => (1, name),
         Property::LastKnown(name) => (2, name),
         Property::LastTag(name) => (3, name),
+        Property::HeardTag(name) => (4, name),
     };
-    (entity.to_word() as u64) << 32 | kind << 30 | name.to_word() as u64
+    (entity.to_word() as u64) << 32 | kind << 29 | name.to_word() as u64
 }
 
 impl Overrides {
@@ -138,7 +143,9 @@ impl Overrides {
         let summary = &mut self.summaries[entity.index()];
         match property {
             Property::Stat(name) => summary.stats |= bit_of(name),
-            Property::LastKnown(name) | Property::LastTag(name) => summary.last_known |= bit_of(name),
+            Property::LastKnown(name) | Property::LastTag(name) | Property::HeardTag(name) => {
+                summary.last_known |= bit_of(name)
+            }
             Property::Tag(_) => {}
         }
         if let Property::Tag(tag) | Property::LastTag(tag) = property {
@@ -217,7 +224,8 @@ mod tests {
         let mut dice = Dice::new(1, Stream::Effects);
         let mut overrides = Overrides::default();
         let mut map = BTreeMap::new();
-        let kinds = [Property::Stat, Property::Tag, Property::LastKnown, Property::LastTag];
+        let kinds =
+            [Property::Stat, Property::Tag, Property::LastKnown, Property::LastTag, Property::HeardTag];
         let names = [0, 1, 62, 63, 64, 127, 200].map(Name::from_index);
         for _ in 0..5_000 {
             let entity = Entity::from_index(dice.below(3));

@@ -3,6 +3,7 @@
 use cardwave_runtime::{Entity, Name};
 
 use super::{Reason, Side};
+use crate::tables::AbilityId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Deed {
@@ -17,10 +18,9 @@ pub(crate) enum Deed {
         from: Name,
         to: Name,
     },
-    /// An ability is noted once with no category, and once more for each that it has.
-    Activated {
-        category: Name,
-    },
+    Activated,
+    Damaged,
+    Targeted,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,4 +34,8 @@ pub(crate) struct PastEvent {
     /// The side of whoever made it happen.
     pub(crate) by: Side,
     pub(crate) reason: Reason,
+    /// The unit that dealt the damage, or won the fight. Otherwise the card or unit whose effect it was.
+    pub(crate) doer: Entity,
+    /// The one that was activated, or that did it.
+    pub(crate) ability: Option<AbilityId>,
 }

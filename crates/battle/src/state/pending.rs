@@ -63,6 +63,8 @@ pub(crate) enum ActionKind {
     Defeat,
     /// Its amount is the link's id.
     Negation(Negation),
+    /// No action, but the head of a batch that Damage adds to until a Together node lands it.
+    Gathering,
 }
 
 /// A move that has happened.
@@ -85,13 +87,13 @@ impl ActionKind {
 
     /// A move, a death or a negation keeps something else in its place.
     pub(crate) fn has_amount(self) -> bool {
-        !self.is_death() && !matches!(self, Self::Move(_) | Self::Negation(_))
+        !self.is_death() && !matches!(self, Self::Move(_) | Self::Negation(_) | Self::Gathering)
     }
 
     #[inline]
     pub(crate) fn signal(self) -> Signal {
         match self {
-            Self::Damage(_) => Signal::BeforeDamage,
+            Self::Damage(_) | Self::Gathering => Signal::BeforeDamage,
             Self::Heal => Signal::BeforeHeal,
             Self::Block => Signal::BeforeBlock,
             Self::Status => Signal::BeforeStatus,
@@ -120,6 +122,8 @@ pub(crate) struct PendingAction {
     /// The status, or the zone moved to.
     pub(crate) name: Name,
     pub(crate) cancelled: bool,
+    /// Protect has no say, and a replacement can neither cancel nor lower it.
+    pub(crate) is_unstoppable: bool,
 }
 
 impl PendingAction {
@@ -135,6 +139,7 @@ impl PendingAction {
             amount,
             name: Name::NONE,
             cancelled: false,
+            is_unstoppable: false,
         }
     }
 

@@ -14,6 +14,8 @@ pub(crate) struct Play {
     pub(crate) any_target: bool,
     /// If nobody is asked for its Ability's targets: the one that it prefers, or none.
     pub(crate) unasked: Option<Entity>,
+    /// Whether its player picks among its legal Abilities.
+    pub(crate) picks_ability: bool,
     /// The energy that an X card counts, or that another card cost.
     pub(crate) energy: i64,
     pub(crate) is_replay: bool,
@@ -32,6 +34,7 @@ impl Play {
             free: false,
             any_target: false,
             unasked: None,
+            picks_ability: false,
             energy: 0,
             is_replay: false,
             replays: 0,

@@ -24,6 +24,8 @@ pub(crate) enum Trace {
     Exchanges,
     /// Where the cards that are being played will go, and their replays.
     Plays,
+    /// Damage that is held back.
+    Blows,
 }
 
 impl Trace {

@@ -90,8 +90,9 @@ pub(crate) enum Signal {
     Pickup,
     UsePotion,
     CampaignBegins,
-    // An event.
+    // Events.
     SideChanged,
+    TagChanged,
 }
 
 impl Signal {

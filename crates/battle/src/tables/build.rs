@@ -45,6 +45,7 @@ impl Tables {
             lasting: LastingParts::default(),
             infos: Vec::new(),
             secret_abilities: Vec::new(),
+            watches_tags: false,
             prices: Vec::new(),
             graphs: Default::default(),
             blank: Info::default(),

@@ -43,6 +43,8 @@ pub struct Tables {
     pub(crate) variables: IndexMap<String, (VariableId, Lifetime)>,
     /// Of the battle's variables.
     pub(crate) lasting: LastingParts,
+    /// Whether any graph has an On Tag Changed node.
+    pub(crate) watches_tags: bool,
     /// Those whose use leaves their card hidden.
     pub(crate) secret_abilities: Vec<AbilityId>,
     /// A bit for each that is on.

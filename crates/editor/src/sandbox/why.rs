@@ -127,6 +127,7 @@ fn how_long(battle: &Battle, lasting: &Lasting) -> String {
 fn sign(stage: Stage) -> &'static str {
     match stage {
         Stage::Base => "starts from",
+        Stage::Becomes => "becomes",
         Stage::Add => "+",
         Stage::Multiply => "×",
         Stage::Set => "set to",

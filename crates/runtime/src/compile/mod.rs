@@ -27,7 +27,7 @@ pub(crate) use outline::fnv;
 pub(crate) use outline::{Extent, Outline};
 pub(crate) use program::*;
 pub use program::{GraphId, Program, VariableId};
-pub(crate) use secrets::{Secret, Source as SecretSource};
+pub(crate) use secrets::{Asker, Picking, Secret, Source as SecretSource};
 pub(crate) use trial::undeclared_ports;
 pub use trigger::{Channel, Reach, Timing, Trigger};
 pub(crate) use wiring::{Touches, Wiring};
@@ -101,6 +101,7 @@ impl<W: World> Program<W> {
             ops: Vec::new(),
             steps: Vec::new(),
             questions: Default::default(),
+            askers: Default::default(),
             origins: Vec::new(),
             wirings: Vec::new(),
             entries: Vec::new(),

@@ -31,6 +31,7 @@ pub struct Program<W: World> {
     pub(crate) variables: Vec<VariableCode>,
     /// By op, what its action can ask.
     pub(crate) questions: Vec<Option<Questions>>,
+    pub(crate) askers: std::collections::BTreeMap<Pc, super::Asker<W>>,
 }
 
 impl<W: World> Program<W> {

@@ -2,9 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Channel, EntryId, GraphId, KnownTo, Op, Pc, Program, Slot, SlotKey, Touches, VariableId};
-use crate::value::Word;
+use super::{Build, Channel, EntryId, GraphId, KnownTo, Op, Pc, Program, Slot, SlotKey, Touches, VariableId};
+use crate::eval::Input;
+use crate::value::{Entity, List, Word};
 use crate::world::World;
+
+/// Each question that is followed by itself costs a pass over its run, so any beyond these count as rolls.
+const MOST_ANSWERS: usize = 64;
 
 /// Something that a player may not know, with all that may depend on it.
 pub(crate) struct Secret {
@@ -32,7 +36,38 @@ pub(crate) enum Source {
     Hearsay,
 }
 
+/// An action that asks a question, and shows the answer to nobody else.
+pub(crate) struct Asker<W: World> {
+    pub(crate) chooser: Input<W, Entity>,
+    /// `None` if the answer only decides which exit it takes.
+    pub(crate) picking: Option<Picking<W>>,
+}
+
+/// How a Step picks. It takes its first exit only if it has picked something, and then its second.
+pub(crate) struct Picking<W: World> {
+    pub(crate) options: Input<W, List>,
+    pub(crate) count: Input<W, i64>,
+    pub(crate) can_skip: bool,
+    pub(crate) picked: Slot,
+}
+
+impl<W: World> Build<'_, W> {
+    pub(crate) fn mark_asker(&mut self, asker: Asker<W>) {
+        if let Some(node) = self.pc() {
+            self.program.askers.insert(node, asker);
+        }
+    }
+}
+
 impl<W: World> Program<W> {
+    /// Who answers at a node, if the others are not shown the answer.
+    pub(crate) fn chooser_at(&self, node: Pc) -> Option<&Input<W, Entity>> {
+        match self.op(node) {
+            Op::Choice(code) => Some(&code.chooser),
+            _ => self.askers.get(&node).map(|asker| &asker.chooser),
+        }
+    }
+
     /// Worked out when a bot first asks.
     pub(crate) fn secrets(&self, graph: GraphId) -> &[Secret] {
         let Some(code) = self.graphs.get(graph.index()) else { return &[] };
@@ -46,9 +81,18 @@ impl<W: World> Program<W> {
                 {
                     secrets.push(self.secret(entry, source, start, &whole_run));
                 }
-                let answer = |node| matches!(self.op(node), Op::Choice(_)).then_some(Source::Answer(node));
-                let roll = |node| (self.wiring(node).touches == Touches::Dice).then_some(Source::Roll);
-                secrets.extend(self.find_secrets(entry, start, answer));
+                // Each may have another chooser, so the first does not stand for those after it.
+                let mut questions =
+                    whole_run.iter().map(|it| it.0).filter(|&it| self.chooser_at(it).is_some());
+                for asking in questions.by_ref().take(MOST_ANSWERS) {
+                    let answer = |node| (node == asking).then_some(Source::Answer(node));
+                    secrets.extend(self.find_secrets(entry, start, answer));
+                }
+                let rest = BTreeSet::from_iter(questions);
+                let roll = |node| {
+                    (self.wiring(node).touches == Touches::Dice || rest.contains(&node))
+                        .then_some(Source::Roll)
+                };
                 secrets.extend(self.find_secrets(entry, start, roll));
                 for known_to in [KnownTo::Source, KnownTo::Nobody] {
                     let look = |node| self.keeps_look(node, known_to).then_some(Source::Look(known_to));
@@ -90,7 +134,8 @@ impl<W: World> Program<W> {
                     | Op::Foreach { .. }
                     | Op::While { .. }
                     | Op::Call { .. }
-            );
+            ) || self.wiring(start).nests
+                || self.askers.get(&start).is_some_and(|asker| asker.picking.is_some());
             if !has_frame && source_at(start).is_none() {
                 open.extend(self.wiring(start).exits.iter().filter_map(|exit| exit.target()));
                 continue;
@@ -135,6 +180,7 @@ impl<W: World> Program<W> {
         let wiring = self.wiring(node);
         match self.op(node) {
             Op::Call { .. } | Op::Choice(_) => true,
+            _ if self.askers.contains_key(&node) => true,
             Op::Action => wiring.touches == Touches::Dice || wiring.looks.is_some() || wiring.tells.is_some(),
             _ => wiring.touches == Touches::Dice,
         }

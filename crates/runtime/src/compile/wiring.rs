@@ -10,6 +10,8 @@ pub(crate) struct Wiring {
     /// In the order of its ports.
     pub(crate) exits: Box<[Exit]>,
     pub(crate) touches: Touches,
+    /// Whether its second exit runs after its first.
+    pub(crate) nests: bool,
     /// If its inputs come from hidden cards.
     pub(crate) looks: Option<KnownTo>,
     /// Whether a wire reads any of its results.
@@ -39,6 +41,7 @@ impl<W: World> Build<'_, W> {
         Wiring {
             exits: self.exits().into(),
             touches: self.touches().unwrap_or(Touches::World),
+            nests: self.checked.shape(self.node).is_some_and(|shape| shape.meaning.control == Control::Nests),
             looks: None,
             is_read: self.has_read_result(),
             kept_input: self.draft.kept_inputs.get(&self.node).copied(),

@@ -1,7 +1,7 @@
 //! The Step node.
 
 use crate::catalog::{Class, Control, Field, NodeDecl, NodeKind};
-use crate::compile::{Build, Output};
+use crate::compile::{Asker, Build, Output, Picking};
 use crate::eval::{Eval, Input, SetTest};
 use crate::graph::Literal;
 use crate::value::{AsWord, Entity, List, Text, Type, Word};
@@ -98,6 +98,13 @@ fn compile_step<W: World>(node: &mut Build<'_, W>) {
         effect: node.exit("effect"),
         next: node.exit("next"),
     };
+    let picking = Picking {
+        options: step.candidates.clone(),
+        count: step.count.clone(),
+        can_skip: step.optional || (step.up_to && has_targets),
+        picked: step.targets.slot,
+    };
+    node.mark_asker(Asker { chooser: step.chooser.clone(), picking: Some(picking) });
     node.step(move |wave| step.run(wave));
 }
 

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use super::replacing::is_kept_from;
 use super::{At, Choice, Engine, FrameKind, Path, Then, Wave, entry_of, first_word};
 use crate::compile::{
-    Channel, ChoiceCode, EntryId, Exit, Form, GraphId, Offers, Op, Pc, Secret, SecretSource, Slot, Touches,
-    VariableId,
+    Channel, ChoiceCode, EntryId, Exit, Form, GraphId, Offers, Op, Pc, Picking, Secret, SecretSource, Slot,
+    Touches, VariableId,
 };
 use crate::eval::{Context, field_slot};
 use crate::value::{AsWord, Entity, Type, Value, Word, stored};
@@ -314,12 +314,19 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
     fn written(&self, secret: &Secret, node: Option<Pc>, view: &[Word]) -> Vec<Slot> {
         let program = self.wave.program;
         let passed = BTreeSet::from_iter(program.nodes_from(secret.start, node).into_iter().map(|it| it.0));
-        let is_own_answer = |writer: Pc| match program.op(writer) {
-            Op::Choice(code) => {
-                let chooser = Entity::from_word(view[code.menu.kept.chooser.index as usize]);
-                self.viewpoint.answers_for(self.wave.world(), chooser)
-            }
-            _ => false,
+        let is_own_answer = |writer: Pc| {
+            let menu = match program.op(writer) {
+                Op::Choice(code) => Some(&code.menu),
+                _ if program.askers.contains_key(&writer) => {
+                    program.questions[writer.0 as usize].as_ref().and_then(|all| all.menus.first())
+                }
+                _ => None,
+            };
+            // A Step that left no choice has asked nobody, and so has shown nothing.
+            let chooser = menu.map(|menu| Entity::from_word(view[menu.kept.chooser.index as usize]));
+            chooser.is_some_and(|chooser| {
+                !chooser.is_none() && self.viewpoint.answers_for(self.wave.world(), chooser)
+            })
         };
         let slots =
             secret.slots.iter().filter(|(writer, _)| passed.contains(writer) && !is_own_answer(*writer));
@@ -331,9 +338,9 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
         match secret.source {
             SecretSource::Roll => true,
             SecretSource::Answer(node) => {
-                let Op::Choice(code) = program.op(node) else { return false };
+                let Some(chooser) = program.chooser_at(node) else { return false };
                 self.enter(view);
-                let chooser = self.wave.get(&code.chooser).unwrap_or_default();
+                let chooser = self.wave.get(chooser).unwrap_or_default();
                 !self.viewpoint.answers_for(self.wave.world(), chooser)
             }
             SecretSource::Look(known_to) => {
@@ -447,8 +454,26 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
                 }
                 Vec::new()
             }
-            _ => wiring.exits.to_vec(),
+            _ => match program.askers.get(&node).map(|asker| &asker.picking) {
+                Some(Some(picking)) => wiring.exits[usize::from(!self.pick(picking))..].to_vec(),
+                Some(None) => vec![wiring.exits[self.dice.below(wiring.exits.len())]],
+                None => wiring.exits.to_vec(),
+            },
         }
+    }
+
+    /// As [`answer`](Self::answer), for a Step. False if it picks nothing.
+    fn pick(&mut self, picking: &Picking<W>) -> bool {
+        if !self.wave.state.path.read_sequence(picking.picked).is_empty() {
+            return true;
+        }
+        let options = self.wave.get(&picking.options).unwrap_or_default();
+        let mut picked = Vec::from_iter(self.wave.items::<Word>(options));
+        let most = usize::try_from(self.wave.get(&picking.count).unwrap_or(0)).unwrap_or(0).min(picked.len());
+        self.dice.shuffle(&mut picked);
+        picked.truncate(if picking.can_skip { self.dice.below(most + 1) } else { most });
+        self.wave.state.path.write_sequence(picking.picked, &picked);
+        !picked.is_empty()
     }
 
     /// With the viewer's own answer if that was kept, and otherwise with any option.

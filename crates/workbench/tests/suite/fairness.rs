@@ -277,6 +277,16 @@ fn guessing_games() -> Vec<String> {
             ),
             "cost.value",
         ),
+        r#"Card(format: 1, id: "held_blow", tags: ["exhaust"], graph: (nodes: {
+            "play": (kind: "on_play"), "foes": (kind: "units"), "both": (kind: "together"), "roll": (kind: "roll", set: {"max": 2}),
+            "hit": (kind: "damage"), "ask": (kind: "choose_mode", set: {"modes": ["Two more", "One more"]}),
+            "two": (kind: "damage", set: {"amount": 2}), "one": (kind: "damage", set: {"amount": 1}),
+            "is_three": (kind: "compare", set: {"b": 3}), "if": (kind: "gate"), "win": (kind: "end_battle"),
+        }, wires: [("play.out", "both.in"), ("both.body", "roll.in"), ("roll.out", "hit.in"), ("roll.value", "hit.amount"),
+            ("hit.out", "ask.in"), ("ask.mode1", "two.in"), ("ask.mode2", "one.in"),
+            ("foes.units", "hit.targets"), ("foes.units", "two.targets"), ("foes.units", "one.targets"),
+            ("both.next", "if.in"), ("both.hp_lost", "is_three.a"), ("is_three.result", "if.allow"), ("if.out", "win.in")]))"#
+            .to_owned(),
         caller("caller_one", 1),
         caller("caller_two", 2),
         r#"Card(format: 1, id: "one", cost: 1, tags: ["coin"], graph: ())"#.to_owned(),
@@ -335,6 +345,7 @@ fn a_held_roll_does_not_change_its_move() {
         "given_away",
         "one_of_two_made",
         "twin_questions",
+        "held_blow",
     ] {
         let mut guesses = BTreeSet::new();
         let mut right = 0;
@@ -351,6 +362,56 @@ fn a_held_roll_does_not_change_its_move() {
             guesses.len() == 1 && (1..12).contains(&right),
             "{card}: {guesses:?} was right {right} times"
         );
+    }
+}
+
+/// Each card has the other side pick One or Two in secret, and then asks for a guess.
+fn guesses_at_answers() -> Vec<String> {
+    let card = |id: &str, nodes: &str, wires: &str| {
+        format!(
+            r#"Card(format: 1, id: "{id}", graph: (variables: {{"coin": 2}}, nodes: {{{nodes}
+                "play": (kind: "on_play"), "foes": (kind: "units"), "ask": (kind: "choose_mode", set: {{"modes": ["One", "Two"]}}),
+                "one": (kind: "set_var", set: {{"name": "coin", "value": 1}}), "coin": (kind: "get_var", set: {{"name": "coin"}}),
+                "is1": (kind: "compare", set: {{"b": 1}}), "if1": (kind: "branch"), "if2": (kind: "branch"),
+                "win": (kind: "end_battle"), "lose": (kind: "end_battle", set: {{"outcome": "loss"}}),
+            }}, wires: [{wires}, ("coin.value", "is1.a"), ("is1.result", "if1.condition"), ("is1.result", "if2.condition"),
+                ("ask.mode1", "if1.in"), ("ask.mode2", "if2.in"),
+                ("if1.true", "win.in"), ("if1.false", "lose.in"), ("if2.true", "lose.in"), ("if2.false", "win.in")]))"#
+        )
+    };
+    vec![
+        card(
+            "step",
+            r#""theirs": (kind: "step", set: {"optional": true}),"#,
+            r#"("play.out", "theirs.in"), ("foes.leader", "theirs.chooser"), ("foes.units", "theirs.candidates"),
+                ("theirs.effect", "one.in"), ("theirs.next", "ask.in")"#,
+        ),
+        card(
+            "free_toll",
+            r#""theirs": (kind: "ask_to_pay", set: {"amount": 0}),"#,
+            r#"("play.out", "theirs.in"), ("foes.leader", "theirs.player"),
+                ("theirs.paid", "one.in"), ("one.out", "ask.in"), ("theirs.unpaid", "ask.in")"#,
+        ),
+        card(
+            "second_choice",
+            r#""own": (kind: "choose_mode", set: {"modes": ["Go", "On"]}),
+                "theirs": (kind: "choose_mode", set: {"modes": ["One"], "allow_skip": true}),"#,
+            r#"("play.out", "own.in"), ("own.mode1", "theirs.in"), ("own.mode2", "theirs.in"), ("foes.leader", "theirs.chooser"),
+                ("theirs.mode1", "one.in"), ("one.out", "ask.in"), ("theirs.skipped", "ask.in")"#,
+        ),
+    ]
+}
+
+#[test]
+fn the_other_sides_answer_does_not_change_its_move() {
+    let content = Content::from_bundle(&crate::bundle_of(&guesses_at_answers()))
+        .unwrap_or_else(|error| panic!("{error}"));
+    for (card, lead_in) in [("step", ""), ("free_toll", ""), ("second_choice", "choose Go\n")] {
+        let guess_after = |answer: &str| {
+            let scenario = format!("stage dummy\nadd hand {card}\nplay {card}\n{lead_in}as enemy1 {answer}");
+            best_move(&after(&content, &scenario), BUDGET).unwrap()
+        };
+        assert_eq!(guess_after("choose @1"), guess_after("skip"), "{card}");
     }
 }
 

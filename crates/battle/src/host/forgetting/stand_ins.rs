@@ -55,9 +55,13 @@ impl Battle {
         secrets::replace_entities(&mut self.engine, &is_hidden, &stand_in);
         let BattleState { chain, entities, past, bonds, pending, .. } = self.engine.world_mut();
         let replace = |card: &mut Entity| *card = stand_in(*card).unwrap_or(*card);
-        past.retain(|event| !matches!(event.deed, Deed::Activated { .. }) || !is_hidden(event.subject));
+        past.retain(|event| event.deed != Deed::Activated || !is_hidden(event.subject));
         for event in past {
+            if is_hidden(event.doer) {
+                event.ability = None;
+            }
             replace(&mut event.subject);
+            replace(&mut event.doer);
         }
         for pick in &mut chain.picks {
             replace(&mut pick.entity);

@@ -6,7 +6,7 @@ use cardwave_runtime::{Dice, Entity};
 use super::places::Place;
 use crate::definition::DefinitionKind;
 use crate::host::Battle;
-use crate::rules::{cards, statuses};
+use crate::rules::{blows, cards, statuses};
 use crate::state::Side;
 use crate::state::sight::Trace;
 
@@ -117,6 +117,11 @@ impl Battle {
         if told.iter().any(|told| told.channel == secrets::WAITING_ACTION) {
             for action in state.pending.iter_mut().filter(|action| action.action_kind.has_amount()) {
                 action.cancelled = true;
+            }
+        }
+        if let Some(batch) = blows::open_batch(state).filter(|_| has_trace(told, Trace::Blows)) {
+            for place in state.batch(batch) {
+                state.pending[place].cancelled = true;
             }
         }
         if has_trace(told, Trace::Plays) {

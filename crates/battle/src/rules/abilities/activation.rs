@@ -5,10 +5,10 @@ use cardwave_runtime::{Context, Entity, Field, Halt, List, Name};
 use super::bill::{Bill, NextPick};
 use super::{bill, chain, short_bill};
 use crate::definition::Ruling;
-use crate::rules::{Eval, Rulebook, Wave, grants, modifiers, past, statuses, units};
+use crate::rules::{Eval, Rulebook, Wave, modifiers, past, units};
 use crate::state::args::{self, Args};
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, Link, LinkStage, LinkTarget, Pick};
+use crate::state::{BattleState, Deed, Link, LinkStage, LinkTarget, Pick};
 use crate::tables::AbilityId;
 
 /// Sets the present run aside for the next chain, as many times as modifiers say.
@@ -39,30 +39,6 @@ pub(crate) fn trigger(wave: &mut Wave<'_>, ability: AbilityId, keyword: Name) ->
         wave.world_mut().chain.triggers.push(link);
     }
     Ok(())
-}
-
-/// Sets off the abilities with a keyword that a unit, its card and their statuses have, as if their event had come.
-pub(crate) fn set_off(wave: &mut Wave<'_>, holder: Entity, keyword: Name) {
-    let tables = wave.content();
-    let state = wave.world();
-    let other_half = state.card_of(holder).max(state.summon_of(holder));
-    for part in [holder, other_half].into_iter().filter(|part| !part.is_none()) {
-        statuses::with_each(wave, part, |wave, host| {
-            if wave.query(|eval| grants::is_locked(eval, host)) != Ok(false) {
-                return;
-            }
-            let entry_of = |&ability: &AbilityId| {
-                tables.ability(ability).keyword.filter(|(own, _)| *own == keyword).map(|(_, entry)| entry)
-            };
-            let entries = tables.info(wave.world().entity(host).graph).abilities.iter().filter_map(entry_of);
-            for (place, entry) in entries.clone().enumerate() {
-                // One trigger may lead to several.
-                if entries.clone().take(place).all(|earlier| earlier != entry) {
-                    wave.enter(entry, &wave.world().context_of(host));
-                }
-            }
-        });
-    }
 }
 
 /// What the last link has yet to pick for the cost at this place.
@@ -104,7 +80,7 @@ pub(crate) fn pay(wave: &mut Wave<'_>, link: &Link) -> Result<(), Halt> {
             link.host_moves = moves;
         }
     }
-    past::note_activation(wave, link);
+    past::note_link(wave, Deed::Activated, link, wave.world().anchor(link.host));
     if !wave.content().ability(link.ability).is_unanswerable {
         let mut about = wave.world().context_of(link.host);
         args::Activation { link: wave.world().chain.links.len() as i64, id: link.id }.store(&mut about);
@@ -149,13 +125,13 @@ pub(crate) fn set_targets(wave: &mut Wave<'_>, picked: List) {
         return;
     }
     chain::announce_targets(wave, top);
-    if !wave.is_heard(Signal::Targeted.channel()) {
+    if !wave.is_heard(Signal::Targeted.channel()) && wave.content().recall.topics.is_empty() {
         return;
     }
     for place in wave.world().chain.target_places(top) {
-        let state = wave.world();
-        let target = state.chain.targets[place].entity;
-        let Context { source: unit, card, .. } = state.context_of(target);
+        let target = wave.world().chain.targets[place].entity;
+        past::note_link(wave, Deed::Targeted, &link, target);
+        let Context { source: unit, card, .. } = wave.world().context_of(target);
         wave.raise(Signal::Targeted.channel(), [unit, card], || {
             context(unit, link.player, card, args::AboutLink { id: link.id })
         });

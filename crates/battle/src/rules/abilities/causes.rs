@@ -5,7 +5,7 @@ use cardwave_runtime::{Channel, Context, Entity, Field};
 use crate::definition::Ruling;
 use crate::rules::{Eval, Rulebook, Wave};
 use crate::state::signal::Signal;
-use crate::state::{BattleState, Cause, CauseGroup, Dying, LinkStage, Reason, args};
+use crate::state::{BattleState, Cause, CauseGroup, Dying, Link, LinkStage, Reason, args};
 use crate::tables::names::FIELD;
 
 /// The number of the action that is running. One that was interrupted passes the number that it had.
@@ -117,6 +117,9 @@ pub(crate) fn of_graph(state: &BattleState, tables: &Rulebook, host: Entity, sub
     } else {
         Reason::Effect
     };
+    let is_at_work = |link: &&Link| {
+        state.chain.progress.is_paying || (link.stage == LinkStage::Resolving && link.host == host)
+    };
     let player = match state.stolen_link(host) {
         _ if host.is_none() => state.turn.active,
         Some(link) => link.player,
@@ -126,6 +129,7 @@ pub(crate) fn of_graph(state: &BattleState, tables: &Rulebook, host: Entity, sub
         reason,
         effect: state.anchor(host),
         player,
+        ability: link.filter(is_at_work).map(|link| link.ability),
         subject,
         is_destruction: false,
         former: Entity::NONE,

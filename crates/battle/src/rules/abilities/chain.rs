@@ -12,7 +12,7 @@ use crate::definition::{Cost, Deaths, DecayTime, DefinitionKind, Ruling};
 use crate::rules::{Eval, Rulebook, Task, Wave, deaths, grants, modifiers, playing, statuses};
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
-use crate::state::{Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Side, SpentCard};
+use crate::state::{Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, Side, SpentCard};
 use crate::tables::{AbilityId, Tables};
 
 /// A turn of the procedure may take no step, so only the limit on work can end one that goes nowhere.
@@ -156,8 +156,10 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
 
 /// The id of the latest window that keeps earlier triggers waiting, or 0.
 pub(super) fn held_until(tables: &Rulebook, chain: &Chain) -> i64 {
-    let holds =
-        |link: &&Link| link.outer.is_some() && tables.ability(link.ability).admits == Admits::Responses;
+    let holds = |link: &&Link| {
+        link.outer.is_some()
+            && matches!(tables.ability(link.ability).admits, Admits::Responses | Admits::AtOnce)
+    };
     chain.links.iter().rfind(holds).map_or(0, |link| link.id)
 }
 
@@ -207,7 +209,12 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
         args::CardPlay { energy, is_replay: false }.store(&mut context);
     }
     let state = wave.world_mut();
-    let link = Link { plays, ..state.chain.link(ability, host, player, LinkStage::Gathering) };
+    // What an attack sets off comes before its blow.
+    let holds_triggers = tables.follows(Ruling::TriggersOneAtATime)
+        && tables.follows(Ruling::TriggersJoinChain)
+        && !tables.ability(ability).is_battle;
+    let link =
+        Link { plays, holds_triggers, ..state.chain.link(ability, host, player, LinkStage::Gathering) };
     state.chain.progress.request = ChainRequest::Gather;
     // One that resolves at once leaves its player to respond, but is no pass.
     state.chain.progress.passes = 0;
@@ -230,9 +237,25 @@ pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
         if let Some(last) = chain.links.last_mut() {
             last.is_covered |= covers && chain.progress.passes == 0;
         }
-        add(wave, Link { stage: LinkStage::Gathering, plays: legality::trigger_plays(code, &link), ..link });
-        send(wave, ChainRequest::Gather, None);
+        if link.finishes {
+            drop_other_ways(wave, link.host);
+        }
+        add_trigger(wave, link);
     }
+}
+
+/// A card that an effect plays is played in one way only.
+fn drop_other_ways(wave: &mut Wave<'_>, card: Entity) {
+    while let Some(ticket) = wave.world().chain.way_to_play(card).map(|link| link.ticket) {
+        wave.world_mut().chain.take_trigger(ticket);
+        wave.drop_parked(ticket);
+    }
+}
+
+pub(super) fn add_trigger(wave: &mut Wave<'_>, link: Link) {
+    let plays = legality::trigger_plays(wave.content().ability(link.ability), &link);
+    add(wave, Link { stage: LinkStage::Gathering, plays, ..link });
+    send(wave, ChainRequest::Gather, None);
 }
 
 fn add(wave: &mut Wave<'_>, link: Link) {
@@ -276,11 +299,9 @@ pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Li
         let goes_second = state.side(link.player) != state.side(state.turn.active);
         // A card that an effect has played lies beneath the triggers that join it.
         let is_above = !(link.finishes && joins_in_turn(tables));
-        if tables.follows(Ruling::TriggersOneAtATime) {
-            (is_above, age, goes_second, is_optional)
-        } else {
-            (is_above, age, is_optional, goes_second)
-        }
+        let is_by_side =
+            tables.follows(Ruling::TriggersOneAtATime) || tables.follows(Ruling::TriggersJoinChain);
+        (is_above, age, is_optional && !is_by_side, goes_second)
     };
     let due = || state.chain.triggers.iter().filter(|link| link.stage == LinkStage::Due);
     let first = due().map(rank).min();
@@ -329,14 +350,18 @@ fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
     Ok(())
 }
 
-/// Sets aside, for the next chain, the first legal ability of a card that an effect is playing.
+/// Sets aside, for the next chain, the first legal ability of a card that an effect is playing, or each for its
+/// player to pick from.
 pub(crate) fn add_played(wave: &mut Wave<'_>, ability: AbilityId, card: Entity) -> Result<(), Halt> {
     let state = wave.world_mut();
-    if state.chain.awaits(card) {
+    let first = state.chain.way_to_play(card).map(|link| link.id);
+    if first.is_some() && state.play_of(card).is_none_or(|play| !play.picks_ability) {
         return Ok(());
     }
     let player = state.controller_of(card);
-    let link = Link { finishes: true, ..state.chain.link(ability, card, player, LinkStage::Waiting) };
+    let mut link = Link { finishes: true, ..state.chain.link(ability, card, player, LinkStage::Waiting) };
+    // All are of one age, and only one will go on the chain.
+    link.id = first.unwrap_or(link.id);
     wave.park(link.ticket)?;
     if wave.query(|eval| legality::holds_for_trigger(eval, &link))? {
         wave.world_mut().chain.triggers.push(link);
@@ -376,7 +401,7 @@ fn drop_trigger(wave: &mut Wave<'_>, ticket: u32) {
 
 fn release(wave: &mut Wave<'_>, link: &Link) {
     wave.drop_parked(link.ticket);
-    if link.plays || link.finishes {
+    if link.plays || (link.finishes && !wave.world().chain.awaits(link.host)) {
         let is_negated = link.negated.is_some();
         let is_secret = wave.content().ability(link.ability).is_secret;
         if is_negated && is_secret && wave.world().moves_of(link.host) == link.host_moves {
@@ -426,8 +451,10 @@ fn has_response(eval: &mut Eval<'_>) -> bool {
 }
 
 fn responses(eval: &Eval<'_>) -> Sought {
-    let last = eval.world().chain.links.last();
-    Sought::Responses(last.map_or(0, |link| eval.content().ability(link.ability).speed).max(2))
+    match eval.world().chain.links.last().map(|link| eval.content().ability(link.ability)) {
+        Some(last) if last.admits == Admits::AtOnce => Sought::AtOnce,
+        last => Sought::Responses(last.map_or(0, |last| last.speed).max(2)),
+    }
 }
 
 pub(crate) fn pass(wave: &mut Wave<'_>) {
@@ -443,6 +470,7 @@ fn resolve(wave: &mut Wave<'_>) {
     if wave.is_heard(Signal::Suppress.channel()) {
         negate_if(wave, grants::is_nullified);
     }
+    let tables = wave.content();
     let links = &mut wave.world_mut().chain.links;
     let link = links.len();
     let Some(last) = links.last_mut() else { return };
@@ -450,6 +478,8 @@ fn resolve(wave: &mut Wave<'_>) {
     if last.negated.is_none() && last.outer.is_none() {
         let host = last.host;
         wave.emit(|| GameEvent::LinkResolving { link, host });
+        send(wave, ChainRequest::Resolve, None);
+    } else if last.negated == Some(Negation::Effect) && tables.ability(last.ability).has_negated_exit {
         send(wave, ChainRequest::Resolve, None);
     }
 }

@@ -15,7 +15,7 @@ cardwave_runtime::options! { pub(crate) enum Sharing { Copy = "each_copy", Name 
 
 cardwave_runtime::options! {
     /// What may go on the chain just above a link.
-    pub(crate) enum Admits { All = "all", Triggers = "triggers", Responses = "responses", OneChain = "one_chain" }
+    pub(crate) enum Admits { All = "all", Triggers = "triggers", Responses = "responses", OneChain = "one_chain", AtOnce = "at_once" }
 }
 
 pub(crate) struct AbilityCode {
@@ -38,6 +38,10 @@ pub(crate) struct AbilityCode {
     pub(crate) is_immediate: bool,
     /// Whether nothing hears of it, or can negate it.
     pub(crate) is_unanswerable: bool,
+    /// Whether it resolves before the action that its Before node hears of.
+    pub(crate) replaces: bool,
+    /// Whether anything runs when its effect is negated.
+    pub(crate) has_negated_exit: bool,
     /// Whether its trigger is lost if anything else happens before it goes on a chain.
     pub(crate) can_miss_timing: bool,
     /// Whether using it leaves its card hidden.
@@ -47,6 +51,7 @@ pub(crate) struct AbilityCode {
     pub(crate) speed: i64,
     pub(crate) is_optional: bool,
     pub(crate) is_battle: bool,
+    pub(crate) is_oath: bool,
     pub(crate) limit: Option<UseLimit>,
     pub(crate) condition: Input<bool>,
     pub(crate) costs: Vec<CostCode>,
@@ -98,7 +103,6 @@ pub(crate) struct UseLimit {
     pub(crate) uses: i64,
     pub(crate) span: Span,
     pub(crate) sharing: Sharing,
-    pub(crate) is_oath: bool,
     /// Its name, unless it shares its uses under another.
     pub(crate) pool: Name,
     /// The first ability of its definition with its pool. They count together.
@@ -207,11 +211,14 @@ pub(crate) enum Payment {
         spot: Spot,
         /// A card that a replacement would step in for cannot pay.
         is_strict: bool,
+        /// A unit pays with its card, and a token by leaving.
+        takes_units: bool,
     },
     Destroy {
         is_replaceable: bool,
     },
     Tag(Name, bool),
+    Reveal,
 }
 
 /// The most cost nodes that one ability may have.

@@ -155,6 +155,16 @@ pub(crate) fn holds_for_trigger(eval: &mut Eval<'_>, link: &Link) -> bool {
             == Some(Ok(()))
 }
 
+/// The same before its trigger has run. Call it within its entry.
+pub(super) fn could_trigger(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity) -> bool {
+    let player = eval.world().controller_of(host);
+    let plays = code.plays != Playing::No;
+    let way = if plays { Way::Played } else { Way::Triggered };
+    (!plays || may_play(eval, code, host).is_ok())
+        && permissions::may_activate(eval, host, code.id, way).is_ok()
+        && of_parts(eval, code, host, || player, plays, false).is_ok()
+}
+
 #[inline(always)]
 fn of_parts(
     eval: &mut Eval<'_>,

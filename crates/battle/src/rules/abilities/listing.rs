@@ -20,6 +20,8 @@ pub(crate) enum Sought {
     Activations,
     /// Those of this speed or more, which is at least 2.
     Responses(i64),
+    /// The responses that resolve at once.
+    AtOnce,
 }
 
 /// Where each kind of listing has to look.
@@ -133,6 +135,7 @@ fn search(
     let (places, speed) = match sought {
         Sought::Activations => (&index.activations, i64::MIN),
         Sought::Responses(speed) => (&index.responses, speed),
+        Sought::AtOnce => (&index.responses, 2),
     };
     // A card that is allowed more than it says may be anywhere.
     let hosts = if eval.is_heard(Signal::AllowPlay.channel()) {
@@ -144,7 +147,10 @@ fn search(
     for place in 0..hosts.len() {
         let host = eval.item(hosts, place);
         for &ability in &tables.info(state.entity(host).graph).abilities {
-            if has_speed(eval, tables.ability(ability), host, speed) && legality::allows(eval, ability, host)
+            let code = tables.ability(ability);
+            if has_speed(eval, code, host, speed)
+                && legality::allows(eval, ability, host)
+                && (code.is_unanswerable || !matches!(sought, Sought::AtOnce))
             {
                 found(host, ability)?;
             }

@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{Entity, Field};
 
+use super::paid_stacks;
 use super::uses::spend_use;
 use crate::rules::{Eval, Wave, pending};
 use crate::state::signal::Signal;
@@ -62,10 +63,9 @@ pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> b
     };
     link.negated = Some(negation);
     let link = *link;
-    if negation == Negation::Activation
-        && wave.content().ability(link.ability).limit.is_some_and(|limit| limit.is_oath)
-    {
+    if negation == Negation::Activation && wave.content().ability(link.ability).is_oath {
         spend_use(wave, &link, -1);
+        paid_stacks::take_back(wave, &link);
     }
     wave.emit(|| GameEvent::LinkNegated { link: place + 1, host: link.host, negation });
     true

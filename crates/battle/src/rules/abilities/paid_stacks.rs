@@ -2,9 +2,10 @@
 
 use cardwave_runtime::{Entity, GraphId};
 
+use super::code::{CostCode, Resource, Spending};
 use crate::definition::DefinitionKind;
-use crate::rules::{Wave, statuses};
-use crate::state::{ActionKind, BattleState, PendingAction};
+use crate::rules::{Eval, Wave, statuses, units};
+use crate::state::{ActionKind, BattleState, Link, PendingAction};
 
 pub(super) fn gain_stacks(wave: &mut Wave<'_>, giver: Entity, holder: Entity, graph: GraphId, stacks: i64) {
     if wave.world().entity(holder).alive && wave.world().entity(holder).kind != DefinitionKind::Status {
@@ -14,6 +15,23 @@ pub(super) fn gain_stacks(wave: &mut Wave<'_>, giver: Entity, holder: Entity, gr
             wave,
             &PendingAction { target: holder, name: wave.content().info(graph).name, ..gift },
         );
+    }
+}
+
+/// Takes back the stacks that a link's costs gave.
+pub(super) fn take_back(wave: &mut Wave<'_>, link: &Link) {
+    let code = wave.content().ability(link.ability);
+    for (cost, is_owed) in code.costs.iter().zip(&code.cost_conditions) {
+        let CostCode::Amount { of, resource: Resource::Stacks(status), amount, how: Spending::Gain, .. } =
+            cost
+        else {
+            continue;
+        };
+        let read = |eval: &mut Eval<'_>| eval.get(is_owed).then(|| (eval.get(of), eval.get(amount)));
+        if let Ok(Some(Some((holder, amount)))) = wave.query(|eval| eval.within_parked(link.ticket, read)) {
+            spend_stacks(wave, holder, *status, amount.max(0));
+            units::after_action(wave);
+        }
     }
 }
 

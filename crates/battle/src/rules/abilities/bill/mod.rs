@@ -377,6 +377,10 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
     let data = eval.world().entity(entity);
     data.alive
         && match payment {
+            Payment::Move { takes_units: true, .. } if data.kind == DefinitionKind::Unit => {
+                !eval.world().is_vital(entity)
+            }
+            Payment::Reveal => true,
             Payment::Move { to, is_strict, .. } => {
                 let would_arrive =
                     |eval: &mut Eval<'_>| !is_strict || !moving::may_be_diverted(eval, entity, to);

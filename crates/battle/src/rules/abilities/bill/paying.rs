@@ -8,7 +8,7 @@ use crate::rules::abilities::paid_moves::PaidMoves;
 use crate::rules::abilities::paid_stacks::{gain_stacks, spend_stacks};
 use crate::rules::abilities::{causes, chain};
 use crate::rules::deaths::{self, Settling};
-use crate::rules::{Wave, playing, stats};
+use crate::rules::{Wave, cards, playing, stats};
 use crate::state::{Link, Pick, Property, Spot};
 use crate::tables::names::DISCARD;
 
@@ -18,7 +18,8 @@ impl Bill {
     pub(crate) fn pay(&self, wave: &mut Wave<'_>, link: &Link) -> bool {
         let host = link.host;
         let owner = wave.world().unit_of(host);
-        let has_held_deaths = !wave.world().dying.is_empty() && chain::holds_deaths(wave);
+        let has_held_deaths = !wave.world().dying.is_empty()
+            && (chain::holds_deaths(wave) || wave.content().ability(link.ability).replaces);
         // Gains come last, so that a limit such as max HP takes nothing from them.
         let spent = self.amounts.iter().filter(|due| due.amount >= 0);
         let gained = self.amounts.iter().filter(|due| due.amount < 0);
@@ -55,7 +56,11 @@ impl Bill {
                 Payment::Tag(tag, has) => {
                     wave.world_mut().overrides.set(entity, Property::Tag(tag), has.into())
                 }
-                Payment::Move { to, spot, .. } => moves.add(wave, entity, to, spot),
+                Payment::Reveal => cards::reveal(wave, entity, None),
+                Payment::Move { to, spot, .. } => match wave.world().context_of(entity).card {
+                    Entity::NONE => deaths::dismiss(wave, &[entity]),
+                    card => moves.add(wave, card, to, spot),
+                },
                 Payment::Destroy { .. } if deaths::is_discarded_if_destroyed(wave, entity) => {
                     causes::note_destroyed(wave, entity);
                     moves.add(wave, entity, DISCARD, Spot::Bottom);

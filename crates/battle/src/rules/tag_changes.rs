@@ -1,0 +1,47 @@
+//! Noticing that a unit or card has gained or lost a tag, whether by an action or by a modifier.
+
+use cardwave_runtime::{Context, Entity, Halt, Name, World};
+
+use super::{Wave, grants};
+use crate::state::signal::{Signal, context};
+use crate::state::{Property, args};
+use crate::tables::names::FIELD;
+
+/// Announces the changes to the units, and the face-up cards in `field`, since it last looked.
+#[cold]
+pub(super) fn follow(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    wave.reusing(|wave, subjects: &mut Vec<Entity>| {
+        let state = wave.world();
+        let tables = wave.content();
+        subjects.clear();
+        for &unit in state.lines.iter().flatten() {
+            subjects.push(unit);
+            subjects.extend(state.pile(unit, FIELD).iter().filter(|&&card| !state.is_secret(tables, card)));
+        }
+        wave.charge((subjects.len() * tables.watched_tags.len()) as u64)?;
+        for &subject in subjects.iter() {
+            for &tag in &tables.watched_tags {
+                follow_one(wave, subject, tag)?;
+            }
+        }
+        Ok(())
+    })
+}
+
+fn follow_one(wave: &mut Wave<'_>, subject: Entity, tag: Name) -> Result<(), Halt> {
+    let has = wave.query(|eval| grants::has_tag(eval, subject, tag))?;
+    let data = wave.world().entity(subject);
+    let is_printed = wave.content().info(data.graph).has_tag_at(data.upgrades(), tag);
+    let state = wave.world_mut();
+    let had = state.overrides.get(subject, Property::HeardTag(tag)).map_or(is_printed, |had| had != 0);
+    if has == had {
+        return Ok(());
+    }
+    state.overrides.set(subject, Property::HeardTag(tag), has.into());
+    if !state.turn.is_by_hand {
+        let Context { source: unit, card, .. } = state.context_of(subject);
+        let change = args::TagChange { has, tag, subject };
+        wave.raise(Signal::TagChanged.channel(), [unit, card], || context(unit, Entity::NONE, card, change));
+    }
+    Ok(())
+}

@@ -83,6 +83,10 @@ impl Pass<'_> {
         self.checked.shape(self.wiring.graph.nodes.get_index_of(node)?)
     }
 
+    fn is_on(&self, node: &str, setting: &str) -> bool {
+        self.wiring.graph.nodes[node].set.get(setting) == Some(&true.into())
+    }
+
     fn ability(&mut self, id: &str) {
         if self
             .wiring
@@ -107,12 +111,17 @@ impl Pass<'_> {
             let message = "a queued trigger runs too late to tell whether its event was the last";
             self.report(Code::BadValue, id, message, "set the trigger's `timing` to `immediate`");
         }
+        let follows_before =
+            self.wiring.leading_to(id).iter().any(|it| self.wiring.is_marked(it, marks::REPLACES));
+        if follows_before && !self.wiring.is_replacement(id) && self.is_on(id, "at_once") {
+            let message = "this replaces an action, so only Before nodes can lead to it";
+            self.report(Code::BadWire, id, message, "give the other trigger an Ability of its own");
+        }
         let costs: Vec<_> = self.wiring.costs(id).take(MOST_COSTS + 1).collect();
-        let graph = self.wiring.graph;
-        let is_on = |cost: &str, port: &str| graph.nodes[cost].set.get(port) == Some(&true.into());
-        let discounts = |cost: &&&str| is_on(cost, "discounts");
-        let rests_for_price =
-            |cost: &&str| self.wiring.is_marked(cost, marks::PAYS_BY_TAGGING) && is_on(cost, "card_cost");
+        let discounts = |cost: &&&str| self.is_on(cost, "discounts");
+        let rests_for_price = |cost: &&str| {
+            self.wiring.is_marked(cost, marks::PAYS_BY_TAGGING) && self.is_on(cost, "card_cost")
+        };
         let unheeded = costs.iter().find(discounts).filter(|_| costs.iter().any(rests_for_price)).copied();
         let second = costs.iter().filter(discounts).nth(1).copied();
         if let Some(cost) = unheeded {

@@ -127,6 +127,7 @@ impl Checker {
     pub fn check_graph(&self, definition: &Definition) -> Checked {
         let mut checked = check(self.catalog(), &self.schema, &source_of(definition));
         checked.add_problems(abilities::check(definition, &checked));
+        checked.add_problems(super::held_damage::check(definition));
         checked.add_problems(lasting::check_currency(&self.schema, definition));
         if !checked.has_errors() {
             checked.add_problems(super::lints::check(definition, &checked, &self.given, self));

@@ -140,7 +140,7 @@ pub(super) fn check(
                 "wire it from Before Damage or one of its like",
             );
         }
-        for wire in wiring.wires_into(id).filter(|_| decl.role == NodeRole::Control) {
+        for wire in wiring.wires_into(id).filter(|_| shape.role == NodeRole::Control) {
             let is_run_card =
                 wire.from.port == "card" && wiring.is_marked(&wire.from.node, marks::READS_CONTEXT);
             if is_run_card && !about_something.contains(&**id) {

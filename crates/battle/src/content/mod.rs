@@ -8,6 +8,7 @@ mod dead_ends;
 mod fields;
 mod former_ids;
 mod game_nodes;
+mod held_damage;
 mod intents;
 mod lasting;
 mod lints;
@@ -28,7 +29,7 @@ use std::sync::Arc;
 
 use cardwave_runtime::format::{line_of, locate};
 use cardwave_runtime::tooling::stable_hash;
-use cardwave_runtime::{Code, NodeId, NodeName, Place, Problem, Program, limits};
+use cardwave_runtime::{Code, NodeDecl, NodeId, NodeName, Place, Problem, Program, limits};
 
 use crate::definition::{Bundle, DecayTime, Definition, DefinitionKind, Project, Retired};
 use crate::nodes::categories;
@@ -267,6 +268,14 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
         let is_secret = |id: &str| graph.nodes[id].set.get("secretly") == Some(&true.into());
         Wiring::new(graph).marked(marks::ABILITY).any(is_secret)
     };
+    let keeps_amount = |definition: &&Definition| {
+        let wiring = Wiring::new(definition.graph());
+        let hears = |decl: &NodeDecl| {
+            [marks::REPLACES, marks::HEARS_STATUS].iter().any(|it| decl.meaning.is_marked(it))
+        };
+        let writes = |id: &str| wiring.decl(id).is_some_and(|it| it.meaning.variable.is_some());
+        wiring.after(hears).into_iter().any(|id| writes(id) || wiring.callee(id).is_some())
+    };
     let ends_with_attack = |definition: &&Definition| matches!(definition, Definition::Status(it) if [it.decays, it.expires].contains(&Some(DecayTime::AttackEnd)));
 
     Rulebook {
@@ -276,6 +285,7 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
         game_events: checker.game_events().to_vec(),
         suppresses: is_used(marks::SUPPRESSES),
         protects: is_used(marks::PROTECTS),
+        keeps_amounts: all.iter().any(keeps_amount),
         holds_blows: is_used(marks::HOLDS_BLOWS),
         follows_blows: is_used(marks::FOLLOWS_BLOWS),
         conceals: is_used(marks::CONCEALS) || all.iter().any(plays_secretly),

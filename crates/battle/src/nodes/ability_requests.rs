@@ -105,13 +105,18 @@ impl AbilityNode {
     }
 
     fn resolve(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
-        let Some(targets) = wave.query(|eval| activation::final_targets(eval, link))? else {
+        let targets = wave.query(|eval| activation::final_targets(eval, link))?;
+        if link.negated.is_some() {
+            self.show_targets(wave, targets.unwrap_or_default());
+            return Ok(Flow::Go(self.negated));
+        }
+        let Some(targets) = targets else {
             let number = wave.world().chain.links.len();
             wave.emit(|| GameEvent::LinkFizzled { link: number, host: link.host });
             return DONE;
         };
         self.show_targets(wave, targets);
-        Ok(Flow::Go(if link.negated.is_some() { self.negated } else { self.operation }))
+        Ok(Flow::Go(self.operation))
     }
 
     /// Asks for the targets: all at once, or the next if the set has a test.

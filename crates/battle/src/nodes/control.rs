@@ -47,6 +47,9 @@ impl Lasting {
             Until::AttackEnd => Some(DecayTime::AttackEnd),
         };
         node.content_mut().has_attack_ends |= until == Some(DecayTime::AttackEnd);
+        if node.is_wired("times") {
+            secrecy::mark_trace(node, Trace::Terms);
+        }
         Self { until, times: node.input("times"), anchor: node.input("while") }
     }
 

@@ -1,4 +1,4 @@
-//! The Damage node, and Together, which has several land at once.
+//! The Damage node, and Damage Together, which has several land at once.
 
 use cardwave_runtime::{AsWord, Category, Control, Field, Flow, Halt, List, NodeDecl, Output, Type};
 

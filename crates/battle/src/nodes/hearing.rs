@@ -99,6 +99,7 @@ pub(super) fn hear(
         channel,
         zone: filter.topic.map(Name::from_word),
         is_own: matches!(whose, Whose::Own | Whose::Owner | Whose::Ally | Whose::OtherAlly),
+        is_about_itself: reach == Reach::Anchor,
         active_in: &zones,
     };
     secrecy::mark_trigger(node, &heard);

@@ -75,6 +75,8 @@ pub const PROTECTS: &str = "protects";
 pub const HOLDS_BLOWS: &str = "holds_blows";
 /// It needs Damage to do more than land.
 pub const FOLLOWS_BLOWS: &str = "follows_blows";
+/// A run that begins when a status is applied, even to a hidden card.
+pub const HEARS_STATUS: &str = "hears_status";
 /// A run that begins before an action, which it may replace.
 pub const REPLACES: &str = "replaces";
 /// Its output `link` is the place of the link that has just been activated.

@@ -68,6 +68,13 @@ pub(super) fn mark_trace(node: &mut Build<'_>, trace: Trace) {
     secrets::mark_emitter(node, Trace::CHANNEL, trace as i64);
 }
 
+/// For an action whose amount these triggers hear of, though it may never be shown.
+pub(super) fn mark_amount(node: &mut Build<'_>, signal: Signal) {
+    if node.content().keeps_amounts {
+        secrets::mark_emitter(node, signal.channel(), secrets::ANY_TOPIC);
+    }
+}
+
 /// For outputs that tell a unit's intent. Its own side knows that.
 pub(super) fn mark_intent_outputs(node: &mut Build<'_>, ports: &[&str], unit: &str) {
     let known_to = if node.is_given(unit) { KnownTo::Nobody } else { KnownTo::Source };
@@ -85,6 +92,8 @@ pub(super) struct Heard<'a> {
     pub(super) zone: Option<Name>,
     /// Whether the event must be of its own side.
     pub(super) is_own: bool,
+    /// Whether it must be of its own card.
+    pub(super) is_about_itself: bool,
     pub(super) active_in: &'a [Name],
 }
 
@@ -101,6 +110,15 @@ pub(super) fn mark_trigger(node: &mut Build<'_>, heard: &Heard<'_>) {
     } else {
         None
     };
+    let is_hidden = |&zone: &Name| who_knows(node, Some(zone), true).is_some();
+    let of_amounts = [Signal::ModifyDealt, Signal::ModifyTaken, Signal::ModifyHealing, Signal::ModifyBlock];
+    if is_any_of(&of_amounts)
+        && !heard.is_about_itself
+        && (heard.active_in.is_empty() || heard.active_in.iter().any(is_hidden))
+    {
+        let graph = node.graph();
+        node.content_mut().modify_unseen.insert(graph);
+    }
     let of_host = heard.active_in.iter().filter_map(|&zone| who_knows(node, Some(zone), true)).max();
     if let Some(known_to) = of_event.max(of_host) {
         secrets::mark_entry(node, known_to);

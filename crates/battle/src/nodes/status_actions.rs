@@ -84,6 +84,7 @@ fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
     with_source(decl).output("applied", STATUS.list(), "The statuses that it reached.").advanced().compiled(
         move |node| {
             super::secrecy::mark_changer(node, "targets", Trace::Changes);
+            super::secrecy::mark_amount(node, Signal::StatusApplied);
             let action = Apply { status: node.input("status"), applied: node.optional_result("applied") };
             targeted::compile(node, ActionKind::Status, unwired, "stacks", action);
         },

@@ -23,6 +23,7 @@ pub(super) fn compile<T: Targeted>(
     amount: &str,
     action: T,
 ) {
+    super::secrecy::mark_amount(node, T::SIGNAL);
     let targets = if action.is_unstoppable() {
         Subjects::new(node, "targets", unwired)
     } else {

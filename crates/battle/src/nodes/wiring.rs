@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cardwave_runtime::graph::Wire;
-use cardwave_runtime::{Graph, NodeDecl};
+use cardwave_runtime::{Control, Graph, NodeDecl};
 
 use crate::rules::abilities::code::MOST_COSTS;
 
@@ -88,6 +88,15 @@ impl<'a> Wiring<'a> {
     /// Every node that control can reach from any of `start`, which are among them.
     pub(crate) fn downstream(&self, start: impl IntoIterator<Item = &'a str>) -> BTreeSet<&'a str> {
         flood(start, |node| self.outgoing.get(node).into_iter().flatten().map(|wire| &*wire.to.node))
+    }
+
+    /// The same, but not into the body of a loop.
+    pub(crate) fn downstream_outside_loops(&self, start: Vec<&'a str>) -> BTreeSet<&'a str> {
+        flood(start, |node| {
+            let loops = self.decl(node).is_some_and(|decl| decl.meaning.control == Control::Loops);
+            let wires = self.outgoing.get(node).into_iter().flatten();
+            wires.filter(move |wire| !(loops && wire.from.port == "body")).map(|wire| &*wire.to.node)
+        })
     }
 
     /// Every node that control can come from to reach this one.

@@ -1,17 +1,28 @@
 //! Damage that waits, so that several blows land at the same moment.
 
+use cardwave_runtime::Entity;
+
 use super::{Wave, pending};
 use crate::state::{ActionKind, BattleState, PendingAction};
 
-/// The batch that Damage adds to now, if any.
+/// The id of the last link, or 0.
+fn top_link(state: &BattleState) -> i64 {
+    state.chain.links.last().map_or(0, |link| link.id)
+}
+
+/// Whether an action is the head of a batch that Damage can still add to. Its amount is the link that opened it.
+pub(crate) fn is_open(head: &PendingAction) -> bool {
+    head.action_kind == ActionKind::Gathering && !head.cancelled
+}
+
+/// The batch that Damage adds to now, if any. A link that resolves meanwhile, as in a window, is no part of it.
 pub(crate) fn open_batch(state: &BattleState) -> Option<u32> {
-    state.pending.iter().rfind(|head| head.action_kind == ActionKind::Gathering).map(|head| head.batch)
+    state.pending.iter().rfind(|head| is_open(head) && head.amount == top_link(state)).map(|head| head.batch)
 }
 
 /// Starts a batch, and returns it.
 pub(crate) fn open(state: &mut BattleState) -> u32 {
-    let head = PendingAction::new(ActionKind::Gathering, Default::default(), Default::default(), 0);
-    state.add_pending(PendingAction { cancelled: true, ..head })
+    state.add_pending(PendingAction::new(ActionKind::Gathering, Entity::NONE, Entity::NONE, top_link(state)))
 }
 
 /// Moves the pending actions from this place on into the open batch.
@@ -29,7 +40,7 @@ pub(super) fn hold(state: &mut BattleState, first: usize) {
 pub(crate) fn close(wave: &mut Wave<'_>, batch: u32) {
     let state = wave.world_mut();
     let Some(head) = state.batch(batch).next() else { return };
-    // It stays, cancelled, since a trace knows the blows by their places.
-    state.pending[head].action_kind = ActionKind::Heal;
+    // It stays, since a trace knows the blows by their places.
+    state.pending[head].cancelled = true;
     pending::offer_batch(wave, batch);
 }

@@ -92,8 +92,10 @@ pub(super) fn list_counting(eval: &mut Eval<'_>, questions: &[Question], answers
     }
     let latest = answers.iter().filter(|it| stage_of(it) == Stage::Becomes).map(|it| it.host).max();
     let state = eval.world();
+    let subjects = || questions.iter().flat_map(|(_, about, _)| about);
     answers.retain(|answer| {
         let is_boost = state.entity(answer.host).kind == DefinitionKind::Status
+            && subjects().any(|&it| state.are_one(it, state.anchor(answer.host)))
             && !state.entity(answer.host).is_item()
             && !state.is_granted(answer.host);
         !(is_boost && Some(answer.host) < latest && matches!(stage_of(answer), Stage::Add | Stage::Multiply))

@@ -35,6 +35,8 @@ pub struct Rulebook {
     pub(crate) holds_blows: bool,
     /// The same for that, or Past Events.
     pub(crate) follows_blows: bool,
+    /// Whether a trigger may keep an action's amount that is not shown. It is known before any graph is compiled.
+    pub(crate) keeps_amounts: bool,
     /// Whether a card can be hidden in an open zone. It is known before any graph is compiled.
     pub(crate) conceals: bool,
     /// The same for an intent.
@@ -58,7 +60,9 @@ pub struct Rulebook {
     pub(crate) forbidden_tags: u64,
     /// The tags that any Modify Tag node names.
     pub(crate) modified_tags: BTreeSet<Name>,
-    /// Those that any On Tag Changed node names.
+    /// The graphs that, as cards, can change others' damage, healing or block from a hidden zone.
+    pub(crate) modify_unseen: BTreeSet<GraphId>,
+    /// The tags that any On Tag Changed node names.
     pub(crate) watched_tags: BTreeSet<Name>,
     pub(crate) function_categories: BTreeMap<String, BTreeSet<Part>>,
     /// The entry nodes of a game's catalogue.
@@ -115,6 +119,8 @@ impl Rulebook {
             forbids_any_card: false,
             forbidden_tags: 0,
             modified_tags: BTreeSet::new(),
+            modify_unseen: BTreeSet::new(),
+            keeps_amounts: false,
             watched_tags: BTreeSet::new(),
             function_categories: BTreeMap::new(),
             game_events: Vec::new(),

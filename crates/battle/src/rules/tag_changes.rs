@@ -2,9 +2,9 @@
 
 use cardwave_runtime::{Context, Entity, Halt, Name, World};
 
-use super::{Wave, grants};
+use super::{Rulebook, Wave, grants};
 use crate::state::signal::{Signal, context};
-use crate::state::{Property, args};
+use crate::state::{BattleState, Property, args};
 use crate::tables::names::FIELD;
 
 /// Announces the changes to the units, and the face-up cards in `field`, since it last looked.
@@ -30,13 +30,10 @@ pub(super) fn follow(wave: &mut Wave<'_>) -> Result<(), Halt> {
 
 fn follow_one(wave: &mut Wave<'_>, subject: Entity, tag: Name) -> Result<(), Halt> {
     let has = wave.query(|eval| grants::has_tag(eval, subject, tag))?;
-    let data = wave.world().entity(subject);
-    let is_printed = wave.content().info(data.graph).has_tag_at(data.upgrades(), tag);
-    let state = wave.world_mut();
-    let had = state.overrides.get(subject, Property::HeardTag(tag)).map_or(is_printed, |had| had != 0);
-    if has == had {
+    if has == had(wave.world(), wave.content(), subject, tag) {
         return Ok(());
     }
+    let state = wave.world_mut();
     state.overrides.set(subject, Property::HeardTag(tag), has.into());
     if !state.turn.is_by_hand {
         let Context { source: unit, card, .. } = state.context_of(subject);
@@ -44,4 +41,16 @@ fn follow_one(wave: &mut Wave<'_>, subject: Entity, tag: Name) -> Result<(), Hal
         wave.raise(Signal::TagChanged.channel(), [unit, card], || context(unit, Entity::NONE, card, change));
     }
     Ok(())
+}
+
+/// Whether it had a tag when this last looked.
+fn had(state: &BattleState, tables: &Rulebook, subject: Entity, tag: Name) -> bool {
+    let data = state.entity(subject);
+    let is_printed = tables.info(data.graph).has_tag_at(data.upgrades(), tag);
+    state.overrides.get(subject, Property::HeardTag(tag)).map_or(is_printed, |had| had != 0)
+}
+
+/// The same for each tag that is listened for, to be kept through a transformation.
+pub(super) fn heard(state: &BattleState, tables: &Rulebook, subject: Entity) -> Vec<(Name, bool)> {
+    tables.watched_tags.iter().map(|&tag| (tag, had(state, tables, subject, tag))).collect()
 }

@@ -24,7 +24,7 @@ pub(crate) trait Targeted: Send + Sync + 'static {
         false
     }
 
-    /// Whether it joins the batch of an open Together node, and does not land now.
+    /// Whether it joins the batch of an open Damage Together, and does not land now.
     #[inline(always)]
     fn is_held(&self, _wave: &Wave<'_>) -> bool {
         false

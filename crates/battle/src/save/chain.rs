@@ -8,7 +8,7 @@ use super::read::require;
 use crate::rules::Rulebook;
 use crate::state::BattleState;
 use crate::state::{
-    Chain, ChainProgress, ChainRequest, Link, LinkStage, LinkTarget, Negation, OuterChain, Pick, Side,
+    Chain, ChainProgress, ChainRequest, Gift, Link, LinkStage, LinkTarget, Negation, OuterChain, Pick, Side,
     SpentCard, Uses,
 };
 use crate::tables::AbilityId;
@@ -30,6 +30,9 @@ pub(super) struct SavedChain {
     #[serde(default, skip_serializing_if = "is_default")]
     /// Each card with whether it was negated, and the window that its chain stands above.
     spent: Vec<(Entity, bool, i64)>,
+    /// What oaths have given: the id of a link, a status, and its stacks.
+    #[serde(default, skip_serializing_if = "is_default")]
+    gifts: Vec<(i64, Entity, i64)>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -99,6 +102,7 @@ impl SavedChain {
         Self {
             links: links.collect(),
             links_made: chain.links_made,
+            gifts: chain.gifts.iter().map(|gift| (gift.link, gift.status, gift.stacks)).collect(),
             spent: chain.spent.iter().map(|spent| (spent.card, spent.is_negated, spent.window)).collect(),
             triggers: chain.triggers.iter().map(|link| SavedLink::of(link, &[], &[], rulebook)).collect(),
             uses: chain
@@ -143,6 +147,7 @@ impl SavedChain {
                 is_paying: false,
             },
             links_made: self.links_made,
+            gifts: self.gifts.iter().map(|&(link, status, stacks)| Gift { link, status, stacks }).collect(),
             spent: self
                 .spent
                 .iter()

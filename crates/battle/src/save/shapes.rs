@@ -56,7 +56,7 @@ pub(super) struct Save {
     /// The same for their tags.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) last_tags: Vec<(Entity, String, bool)>,
-    /// The tags that On Tag Changed last found not to be as printed.
+    /// The tags whose changes On Tag Changed has heard of, as it last found them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) heard_tags: Vec<(Entity, String, bool)>,
     /// Every unit, present or gone, in the order that both lines follow. Empty for the order of arrival.

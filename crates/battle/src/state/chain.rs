@@ -58,6 +58,11 @@ impl Link {
         matches!(self.stage, LinkStage::Paying | LinkStage::Ready)
     }
 
+    /// Whether an effect is playing one card, which could be played by either.
+    pub(crate) fn is_other_way_of(&self, other: &Self) -> bool {
+        self.finishes && other.finishes && self.host == other.host && self.ticket != other.ticket
+    }
+
     pub(crate) fn can_be_negated(&self, negation: Negation) -> bool {
         self.is_open() && self.negated != Some(Negation::Activation) && self.negated != Some(negation)
     }
@@ -134,6 +139,15 @@ pub(crate) struct SpentCard {
     pub(crate) window: i64,
 }
 
+/// Stacks that an oath's cost gave, and that go again if its activation is negated.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gift {
+    /// The id of its link.
+    pub(crate) link: i64,
+    pub(crate) status: Entity,
+    pub(crate) stacks: i64,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Chain {
     pub(crate) links: Vec<Link>,
@@ -143,12 +157,13 @@ pub(crate) struct Chain {
     pub(crate) triggers: Vec<Link>,
     pub(crate) uses: Vec<Uses>,
     pub(crate) spent: Vec<SpentCard>,
+    pub(crate) gifts: Vec<Gift>,
     pub(crate) progress: ChainProgress,
     /// How many links the battle has had.
     pub(crate) links_made: i64,
 }
 
-cardwave_runtime::clone_by_fields!(impl for Chain { progress, links_made; links, picks, targets, triggers, uses, spent });
+cardwave_runtime::clone_by_fields!(impl for Chain { progress, links_made; links, picks, targets, triggers, uses, spent, gifts });
 
 /// Where the procedure stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -170,6 +185,7 @@ impl Chain {
         self.triggers.clear();
         self.uses.clear();
         self.spent.clear();
+        self.gifts.clear();
         self.progress = ChainProgress::default();
         self.links_made = 0;
     }

@@ -31,7 +31,7 @@ pub(crate) use bonds::{Bond, BondKind, Term};
 pub(crate) use causes::{Cause, CauseGroup, Causes, Reason};
 pub use chain::Negation;
 pub(crate) use chain::{
-    Chain, ChainProgress, ChainRequest, Link, LinkStage, LinkTarget, OuterChain, Pick, SpentCard, Uses,
+    Chain, ChainProgress, ChainRequest, Gift, Link, LinkStage, LinkTarget, OuterChain, Pick, SpentCard, Uses,
 };
 pub(crate) use dice::Streams;
 pub use dice::{Dice, Stream};

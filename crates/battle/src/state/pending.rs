@@ -63,7 +63,7 @@ pub(crate) enum ActionKind {
     Defeat,
     /// Its amount is the link's id.
     Negation(Negation),
-    /// No action, but the head of a batch that Damage adds to until a Together node lands it.
+    /// No action, but the head of a batch that Damage adds to until Damage Together lands it.
     Gathering,
 }
 

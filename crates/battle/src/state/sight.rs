@@ -26,6 +26,8 @@ pub(crate) enum Trace {
     Plays,
     /// Damage that is held back.
     Blows,
+    /// How long a unit or card stays away, or borrowed.
+    Terms,
 }
 
 impl Trace {

@@ -302,7 +302,7 @@ impl<'a, W: World> Build<'a, W> {
     }
 
     pub(crate) fn mark_telling(&mut self, channel: Channel, topic: crate::Word) {
-        self.draft.tells.insert(self.node, (channel, topic));
+        self.draft.tells.entry(self.node).or_default().push((channel, topic));
     }
 
     /// Makes an input keep its value while the action is interrupted.

@@ -35,7 +35,7 @@ pub(super) struct GraphDraft<W: World> {
     /// By node: see [`Wiring::kept_input`](super::Wiring::kept_input).
     pub(super) kept_inputs: BTreeMap<usize, Slot>,
     /// By node: see [`Wiring::tells`](super::Wiring::tells).
-    pub(super) tells: BTreeMap<usize, (super::Channel, Word)>,
+    pub(super) tells: BTreeMap<usize, Vec<(super::Channel, Word)>>,
     pub(super) slots: BTreeMap<SlotKey, (Slot, Type)>,
     /// The outputs that a wire reads.
     pub(super) wired: BTreeSet<Pin>,

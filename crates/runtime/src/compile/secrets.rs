@@ -109,7 +109,7 @@ impl<W: World> Program<W> {
         let is_on_world =
             matches!(self.op(node), Op::Action | Op::Choice(_)) && wiring.touches == Touches::World;
         wiring.looks == Some(known_to)
-            && (!is_on_world || wiring.is_read || wiring.tells.is_some() || wiring.kept_input.is_some())
+            && (!is_on_world || wiring.is_read || !wiring.tells.is_empty() || wiring.kept_input.is_some())
     }
 
     /// The first of a kind on each way from an entry.
@@ -181,7 +181,9 @@ impl<W: World> Program<W> {
         match self.op(node) {
             Op::Call { .. } | Op::Choice(_) => true,
             _ if self.askers.contains_key(&node) => true,
-            Op::Action => wiring.touches == Touches::Dice || wiring.looks.is_some() || wiring.tells.is_some(),
+            Op::Action => {
+                wiring.touches == Touches::Dice || wiring.looks.is_some() || !wiring.tells.is_empty()
+            }
             _ => wiring.touches == Touches::Dice,
         }
     }
@@ -212,7 +214,7 @@ impl<W: World> Program<W> {
             }
         }
         let variables = variables.into_iter().collect();
-        let tells = after.iter().filter_map(|&(node, _)| self.wiring(node).tells).collect();
+        let tells = after.iter().flat_map(|&(node, _)| &self.wiring(node).tells).copied().collect();
         Secret { entry, source, start, after: after.iter().copied().collect(), slots, variables, tells }
     }
 }

@@ -18,8 +18,8 @@ pub(crate) struct Wiring {
     pub(crate) is_read: bool,
     /// A result in which it keeps an input that the world does not show.
     pub(crate) kept_input: Option<Slot>,
-    /// The channel and topic by which it passes values on, in an event or to hidden cards.
-    pub(crate) tells: Option<(Channel, Word)>,
+    /// The channels and topics by which it passes values on, in an event or to hidden cards.
+    pub(crate) tells: Vec<(Channel, Word)>,
     /// The place in its graph of a value node whose work it does itself, where it can.
     pub(crate) fused_input: Option<u32>,
 }
@@ -45,7 +45,7 @@ impl<W: World> Build<'_, W> {
             looks: None,
             is_read: self.has_read_result(),
             kept_input: self.draft.kept_inputs.get(&self.node).copied(),
-            tells: self.draft.tells.get(&self.node).copied(),
+            tells: self.draft.tells.get(&self.node).cloned().unwrap_or_default(),
             fused_input: self.pc().and_then(|node| self.draft.fused_inputs.get(&node).copied()),
         }
     }

@@ -24,6 +24,9 @@ const MOST_WALKS: usize = 48;
 /// By this a secret is passed on to an action that waits for others to react, and to their runs.
 pub const WAITING_ACTION: Channel = Channel(u16::MAX - 2);
 
+/// Stands for every topic of a channel.
+pub const ANY_TOPIC: Word = Word::MIN;
+
 /// What one player knows.
 pub trait Viewpoint<W: World> {
     /// Whether the player is shown a variable that this host's graph writes.
@@ -91,10 +94,11 @@ struct Rehearsed<'a> {
 impl<W: World> Engine<W> {
     /// Rolls again all that the graphs hold of chance and of the other side's answers. `hosts` are the graphs that
     /// may have run, each with its context. The world's dice must have been reseeded. Gives the ways by which a
-    /// secret may have been passed on.
+    /// secret may have been passed on, which begin with `told`.
     pub(crate) fn roll_again(
         &mut self,
         hosts: &[(GraphId, Context)],
+        told: Vec<Told>,
         viewpoint: &dyn Viewpoint<W>,
         dice: &mut Dice,
     ) -> Vec<Told> {
@@ -108,7 +112,7 @@ impl<W: World> Engine<W> {
             viewpoint,
             dice,
             forgotten: BTreeSet::new(),
-            told: Vec::new(),
+            told,
             has_secret_inputs: false,
         };
         rehearsal.variables(hosts);
@@ -217,7 +221,7 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
                     self.told.push(Told { channel: WAITING_ACTION, topic: 0, source });
                 }
             }
-            self.list_again(path, &outcome.secrets, &mut view);
+            self.count_again(path, &outcome.secrets, &mut view);
             if self.has_secret_inputs || !outcome.secrets.is_empty() {
                 caller = Some(view.clone());
             }
@@ -253,23 +257,27 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
         }
     }
 
-    /// Gives each Foreach that follows a secret the items that it would now have, as far as it has room.
-    fn list_again(&mut self, path: &mut Path<W::Task>, secrets: &[&Secret], view: &mut [Word]) {
+    /// Gives each loop that follows a secret the count, or the items, that it would now have.
+    fn count_again(&mut self, path: &mut Path<W::Task>, secrets: &[&Secret], view: &mut [Word]) {
         let program = self.wave.program;
-        for (place, frame) in path.frames.iter().enumerate() {
-            let FrameKind::Foreach { node, next, start, .. } = frame.kind else { continue };
-            let Op::Foreach { collection, element, .. } = program.op(node) else { continue };
+        for place in 0..path.frames.len() {
+            let Some(node) = path.frames[place].kind.node() else { continue };
             let is_own = program.origin(node).graph == self.graph_of(view);
             if !is_own || !secrets.iter().any(|secret| secret.after.contains_key(&node)) {
                 continue;
             }
             self.enter(view);
-            let list = self.wave.get(collection).unwrap_or_default();
-            let end = path.items_from(place + 1);
-            for (index, item) in path.items[start as usize..end].iter_mut().enumerate() {
-                *item = self.wave.item(list, index);
+            match (&mut path.frames[place].kind, program.op(node)) {
+                (FrameKind::Loop { count, .. }, Op::Loop { count: wanted, .. }) => {
+                    *count = self.wave.get(wanted).unwrap_or_default();
+                }
+                (&mut FrameKind::Foreach { next, start, .. }, Op::Foreach { collection, element, .. }) => {
+                    let list = self.wave.get(collection).unwrap_or_default();
+                    view[element.index as usize] = self.wave.item(list, next.saturating_sub(1) as usize);
+                    replace_items(path, place, start as usize, self.wave.items(list).collect());
+                }
+                _ => {}
             }
-            view[element.index as usize] = self.wave.item(list, next.saturating_sub(1) as usize);
         }
     }
 
@@ -292,6 +300,7 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
             outcome.secrets.push(secret);
             if self.is_told_secrets(entry) {
                 self.forget_numbers(view);
+                view[field_slot(crate::Field::Target) as usize] = Entity::NONE.to_word();
             }
             let slots = self.written(secret, node, view);
             let mut blank = view.clone();
@@ -357,7 +366,8 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
 
     fn is_told_secrets(&self, entry: EntryId) -> bool {
         let trigger = &self.wave.program.entry(entry).trigger;
-        self.told.iter().any(|told| told.channel == trigger.channel && Some(told.topic) == trigger.topic)
+        let is_heard = |topic| topic == ANY_TOPIC || Some(topic) == trigger.topic;
+        self.told.iter().any(|told| told.channel == trigger.channel && is_heard(told.topic))
     }
 
     /// The secret that they came from is in another graph, so the numbers of the run's event are taken to be 0.
@@ -489,6 +499,18 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
             picked.extend(options.get(self.dice.below(options.len())));
         }
         self.wave.resolve(node, menu, &picked);
+    }
+}
+
+/// Gives other items to the Foreach frame at this place, whose own begin at `start`.
+fn replace_items<T>(path: &mut Path<T>, place: usize, start: usize, items: Vec<Word>) {
+    let end = path.items_from(place + 1);
+    let new_end = start + items.len();
+    path.items.splice(start..end, items);
+    for frame in &mut path.frames[place + 1..] {
+        if let FrameKind::Foreach { start, .. } = &mut frame.kind {
+            *start = (*start as usize - end + new_end) as u32;
+        }
     }
 }
 

@@ -287,6 +287,14 @@ fn guessing_games() -> Vec<String> {
             ("foes.units", "hit.targets"), ("foes.units", "two.targets"), ("foes.units", "one.targets"),
             ("both.next", "if.in"), ("both.hp_lost", "is_three.a"), ("is_three.result", "if.allow"), ("if.out", "win.in")]))"#
             .to_owned(),
+        card(
+            "replaced_amount",
+            variable,
+            &format!(r#"{roll} {keep} "guard": (kind: "gain_block"), "before": (kind: "before_block"), "cancel": (kind: "cancel_action"),"#),
+            r#"("play.out", "roll.in"), ("roll.out", "guard.in"), ("roll.value", "guard.amount"), ("guard.out", "ask.in"),
+                ("before.out", "keep.in"), ("before.amount", "keep.value"), ("keep.out", "cancel.in")"#,
+            "coin.value",
+        ),
         caller("caller_one", 1),
         caller("caller_two", 2),
         r#"Card(format: 1, id: "one", cost: 1, tags: ["coin"], graph: ())"#.to_owned(),
@@ -346,6 +354,7 @@ fn a_held_roll_does_not_change_its_move() {
         "one_of_two_made",
         "twin_questions",
         "held_blow",
+        "replaced_amount",
     ] {
         let mut guesses = BTreeSet::new();
         let mut right = 0;

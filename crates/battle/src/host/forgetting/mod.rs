@@ -46,23 +46,26 @@ impl Battle {
             Value::Entity(entity) => Some(entity),
             _ => None,
         }));
+        self.forget_secret_uses(viewer);
         let places = self.deal_again(viewer, &offered, seed);
         self.drop_secret_triggers(side);
         self.hold_other_cards(&places, seed);
         let mut dice = Dice::new(!seed, Stream::Bots).0;
         self.guess_intents(side, &mut dice);
-        let told = roll_again(&mut self.engine, side, &mut dice);
+        let modified = self.unseen_modifiers(&places);
+        let told = roll_again(&mut self.engine, modified, side, &mut dice);
         let has_wiped = self.wipe_cards(&told, &places, side, &mut dice);
         let has_mixed = self.mix_cards(&told, &places, viewer, &mut dice);
         // The graphs may have read what has only now changed.
         if has_wiped || has_mixed {
-            roll_again(&mut self.engine, side, &mut dice);
+            let modified = self.unseen_modifiers(&places);
+            roll_again(&mut self.engine, modified, side, &mut dice);
         }
         self.wipe_what_is_under_way(&told);
         self.follow_parameters();
         if let Some(camp) = self.backstage.as_deref_mut() {
             camp.world_mut().dice = Streams::new(dice.next_seed());
-            roll_again(camp, side, &mut dice);
+            roll_again(camp, Vec::new(), side, &mut dice);
         }
     }
 
@@ -112,7 +115,12 @@ impl Battle {
     }
 }
 
-fn roll_again(engine: &mut Engine<BattleState>, side: Side, dice: &mut cardwave_runtime::Dice) -> Vec<Told> {
+fn roll_again(
+    engine: &mut Engine<BattleState>,
+    told: Vec<Told>,
+    side: Side,
+    dice: &mut cardwave_runtime::Dice,
+) -> Vec<Told> {
     let program = engine.program().clone();
     let tables = program.content();
     let state = engine.world();
@@ -124,5 +132,5 @@ fn roll_again(engine: &mut Engine<BattleState>, side: Side, dice: &mut cardwave_
             hosts.push((data.graph, state.context_of(Entity::from_index(index))));
         }
     }
-    secrets::roll_again(engine, &hosts, &Eyes { tables, side }, dice)
+    secrets::roll_again(engine, &hosts, told, &Eyes { tables, side }, dice)
 }

@@ -7,14 +7,44 @@ use super::places::Place;
 use crate::definition::DefinitionKind;
 use crate::host::Battle;
 use crate::rules::{blows, cards, statuses};
-use crate::state::Side;
 use crate::state::sight::Trace;
+use crate::state::signal::Signal;
+use crate::state::{Side, Uses};
 
 fn has_trace(told: &[Told], trace: Trace) -> bool {
     told.iter().any(|told| trace.is_left_by(told))
 }
 
 impl Battle {
+    /// The ways by which the modifiers of hidden cards may have changed an amount that is not shown yet.
+    pub(super) fn unseen_modifiers(&self, places: &[Place]) -> Vec<Told> {
+        let modifies =
+            |place: &Place| self.tables().modify_unseen.contains(&self.state().entity(place.new).graph);
+        if self.tables().modify_unseen.is_empty() || !places.iter().any(modifies) {
+            return Vec::new();
+        }
+        let replacements = [Signal::BeforeDamage, Signal::BeforeHeal, Signal::BeforeBlock];
+        let to_replacements = replacements.map(|signal| (signal.channel(), secrets::ANY_TOPIC));
+        let to_actions = [(secrets::WAITING_ACTION, 0), (Trace::CHANNEL, Trace::Blows as i64)];
+        let told = |(channel, topic)| Told { channel, topic, source: Entity::NONE };
+        to_replacements.into_iter().chain(to_actions).map(told).collect()
+    }
+
+    /// Gives back the uses of abilities that leave their card hidden, unless the viewer sees whose they are.
+    pub(super) fn forget_secret_uses(&mut self, viewer: Entity) {
+        if self.tables().secret_abilities.is_empty() {
+            return;
+        }
+        let state = self.state();
+        let is_known = |uses: &Uses| {
+            let holder = state.anchor(uses.user);
+            let is_own = state.side(holder) == state.side(viewer) && self.can_see(viewer, holder);
+            is_own || !self.tables().secret_abilities.contains(&uses.ability)
+        };
+        let known = state.chain.uses.iter().copied().filter(is_known).collect();
+        self.engine.world_mut().chain.uses = known;
+    }
+
     /// False if there is nothing of the kind on the hidden cards.
     pub(super) fn wipe_cards(
         &mut self,
@@ -111,7 +141,7 @@ impl Battle {
         });
     }
 
-    /// The actions that replacements are being asked about, and what is to become of played cards.
+    /// The actions that replacements are being asked about, how long bonds last, and what is to become of played cards.
     pub(super) fn wipe_what_is_under_way(&mut self, told: &[Told]) {
         let state = self.engine.world_mut();
         if told.iter().any(|told| told.channel == secrets::WAITING_ACTION) {
@@ -119,9 +149,19 @@ impl Battle {
                 action.cancelled = true;
             }
         }
-        if let Some(batch) = blows::open_batch(state).filter(|_| has_trace(told, Trace::Blows)) {
-            for place in state.batch(batch) {
-                state.pending[place].cancelled = true;
+        if has_trace(told, Trace::Blows) {
+            let open = Vec::from_iter(
+                state.pending.iter().filter(|head| blows::is_open(head)).map(|head| head.batch),
+            );
+            for blow in
+                state.pending.iter_mut().filter(|it| it.action_kind.has_amount() && open.contains(&it.batch))
+            {
+                blow.cancelled = true;
+            }
+        }
+        if has_trace(told, Trace::Terms) {
+            for (_, times) in state.bonds.iter_mut().filter_map(|bond| bond.term.until.as_mut()) {
+                *times = 1;
             }
         }
         if has_trace(told, Trace::Plays) {

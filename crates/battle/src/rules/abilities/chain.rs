@@ -322,7 +322,8 @@ fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
     let (illegal, first, needs_asking) = wave.query(|eval| {
         let mut all = first_triggers(eval);
         let is_automatic = |link: &&Link| {
-            tables.ability(link.ability).is_immediate && !tables.ability(link.ability).is_optional
+            let code = tables.ability(link.ability);
+            code.is_immediate && !code.is_optional && !all.clone().any(|other| other.is_other_way_of(link))
         };
         // Nothing can come between those that resolve at once, so nobody is asked their order.
         let automatic = all.clone().find(is_automatic);

@@ -2,34 +2,35 @@
 
 use cardwave_runtime::{Entity, GraphId};
 
-use super::code::{CostCode, Resource, Spending};
 use crate::definition::DefinitionKind;
-use crate::rules::{Eval, Wave, statuses, units};
-use crate::state::{ActionKind, BattleState, Link, PendingAction};
+use crate::rules::{Wave, statuses, units};
+use crate::state::{ActionKind, BattleState, Chain, Gift, Link, PendingAction};
 
-pub(super) fn gain_stacks(wave: &mut Wave<'_>, giver: Entity, holder: Entity, graph: GraphId, stacks: i64) {
-    if wave.world().entity(holder).alive && wave.world().entity(holder).kind != DefinitionKind::Status {
-        let gift = PendingAction::new(ActionKind::Status, giver, Entity::NONE, stacks);
-        // A limit that is met here is met again by the wave's next step.
-        _ = statuses::apply(
-            wave,
-            &PendingAction { target: holder, name: wave.content().info(graph).name, ..gift },
-        );
+pub(super) fn gain_stacks(wave: &mut Wave<'_>, link: &Link, holder: Entity, graph: GraphId, stacks: i64) {
+    let state = wave.world();
+    if !state.entity(holder).alive || state.entity(holder).kind == DefinitionKind::Status {
+        return;
+    }
+    let before = state.stacks(holder, graph);
+    let action = PendingAction::new(ActionKind::Status, state.unit_of(link.host), Entity::NONE, stacks);
+    let name = wave.content().info(graph).name;
+    // A limit that is met here is met again by the wave's next step.
+    let Ok(status) = statuses::apply(wave, &PendingAction { target: holder, name, ..action }) else { return };
+    if wave.content().ability(link.ability).is_oath {
+        let stacks = wave.world().stacks(holder, graph).saturating_sub(before);
+        let Chain { gifts, links, .. } = &mut wave.world_mut().chain;
+        gifts.retain(|gift| links.iter().any(|link| link.id == gift.link));
+        gifts.push(Gift { link: link.id, status, stacks });
     }
 }
 
 /// Takes back the stacks that a link's costs gave.
 pub(super) fn take_back(wave: &mut Wave<'_>, link: &Link) {
-    let code = wave.content().ability(link.ability);
-    for (cost, is_owed) in code.costs.iter().zip(&code.cost_conditions) {
-        let CostCode::Amount { of, resource: Resource::Stacks(status), amount, how: Spending::Gain, .. } =
-            cost
-        else {
-            continue;
-        };
-        let read = |eval: &mut Eval<'_>| eval.get(is_owed).then(|| (eval.get(of), eval.get(amount)));
-        if let Ok(Some(Some((holder, amount)))) = wave.query(|eval| eval.within_parked(link.ticket, read)) {
-            spend_stacks(wave, holder, *status, amount.max(0));
+    while let Some(place) = wave.world().chain.gifts.iter().position(|gift| gift.link == link.id) {
+        let Gift { status, stacks, .. } = wave.world_mut().chain.gifts.remove(place);
+        if wave.world().is_living(status, DefinitionKind::Status) {
+            let left = wave.world().entity(status).stacks().saturating_sub(stacks);
+            statuses::set_stacks(wave, status, left.max(0));
             units::after_action(wave);
         }
     }

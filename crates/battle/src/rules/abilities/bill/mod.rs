@@ -376,6 +376,7 @@ impl Bill {
 pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment) -> bool {
     let data = eval.world().entity(entity);
     data.alive
+        && (eval.world().pending.is_empty() || !is_being_paid(eval.world(), entity))
         && match payment {
             Payment::Move { takes_units: true, .. } if data.kind == DefinitionKind::Unit => {
                 !eval.world().is_vital(entity)
@@ -392,6 +393,16 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
                     && protection::allows_paying(eval, entity, protection::of_tagging(has), tag)
             }
         }
+}
+
+/// Whether a card is on its way to pay for a link, while a replacement with a cost of its own steps in.
+#[cold]
+fn is_being_paid(state: &crate::state::BattleState, card: Entity) -> bool {
+    let is_paying = |pick: &&crate::state::Pick| {
+        state.chain.links.get(pick.link).is_some_and(|link| link.stage == crate::state::LinkStage::Paying)
+    };
+    state.pending.iter().any(|action| action.subject() == card)
+        && state.chain.picks.iter().filter(is_paying).any(|pick| state.are_one(pick.entity, card))
 }
 
 /// How much of a resource there is to pay with. `can_kill` says whether that includes a unit's last HP.

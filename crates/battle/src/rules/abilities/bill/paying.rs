@@ -34,7 +34,7 @@ impl Bill {
                     );
                 }
                 Resource::Stacks(status) if amount < 0 => {
-                    gain_stacks(wave, owner, of, status, amount.saturating_neg())
+                    gain_stacks(wave, link, of, status, amount.saturating_neg())
                 }
                 Resource::Stacks(status) => spend_stacks(wave, of, status, amount),
                 Resource::Room(_) => {}

@@ -286,6 +286,8 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
         suppresses: is_used(marks::SUPPRESSES),
         protects: is_used(marks::PROTECTS),
         keeps_amounts: all.iter().any(keeps_amount),
+        function_sources: categories::sources_of_functions(all),
+        forbids_preventing: is_used(marks::FORBIDS_PREVENTING),
         holds_blows: is_used(marks::HOLDS_BLOWS),
         follows_blows: is_used(marks::FOLLOWS_BLOWS),
         conceals: is_used(marks::CONCEALS) || all.iter().any(plays_secretly),

@@ -75,6 +75,9 @@ explained! {
         TriggersStayPut: "A trigger stays put",
             "A trigger is lost if its card or unit moves, or dies, before it goes on the chain.",
             "A card that is discarded and then removed gets nothing for being discarded.";
+        HiddenTriggersGoLast: "Hidden triggers go last",
+            "The triggers of cards in hidden zones go on the chain after all those in plain sight.",
+            "You see which farewells are used before you show a card from your hand.";
         ActivatorRespondsFirst: "The activator responds first",
             "Whoever adds a link may respond to it before the other player does.",
             "You play a tactic and copy it before your opponent can answer.";
@@ -195,6 +198,7 @@ impl Preset {
                     DestroyedCardsAreDiscarded,
                     TiesAreDraws,
                     TriggersStayPut,
+                    HiddenTriggersGoLast,
                     CardsWaitForTheChain,
                     NegatedCardsDoNotFinish,
                     CardsMoveTogether,

@@ -4,7 +4,6 @@ use cardwave_runtime::{
     Category, Class, Control, EntryPoint, Field, List, Name, NodeDecl, Reach, SetTest, Trigger, Type,
 };
 
-use cardwave_runtime::graph::Wire;
 use cardwave_runtime::tooling::secrets::{self, KnownTo};
 
 use super::ability_requests::AbilityNode;
@@ -14,7 +13,7 @@ use crate::rules::Input;
 use crate::rules::abilities::code::{AbilityCode, Admits, Aim, Playing, Sharing, Span, UseLimit};
 use crate::rules::abilities::short_bill;
 use crate::state::signal::Signal;
-use crate::tables::names::{ABILITY, CARD, CATEGORY, UNIT};
+use crate::tables::names::{self, ABILITY, CARD, CATEGORY, UNIT};
 use crate::tables::{AbilityId, Amount};
 
 pub(super) fn all() -> Vec<Node> {
@@ -311,28 +310,18 @@ fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Na
     found
 }
 
-/// The zones are those of a Draw, and of each Cards In that feeds a node.
+/// Each category of the operation's nodes and functions, with a zone that it takes cards from.
 fn sources_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Name, Name)> {
     let mut found = Vec::new();
     for part in wiring.downstream(wiring.next(id, "operation")) {
-        let Some((category, _)) = categories::of_node(wiring, part) else { continue };
-        let category = node.name(CATEGORY, category);
-        let gives_cards = |wire: &&Wire| matches!(&*wire.to.port, "cards" | "stands_for" | "targets");
-        let feeding = wiring
-            .wires_into(part)
-            .filter(gives_cards)
-            .flat_map(|wire| wiring.upstream(part, &wire.to.port, |_| false));
-        for source in feeding.chain([part]) {
-            let port = match wiring.decl(source).map(|decl| &decl.meaning) {
-                Some(meaning) if meaning.is_marked(marks::LISTS_ZONE) => "zone",
-                Some(meaning) if meaning.is_marked(marks::DRAWS) => "from",
-                _ => continue,
-            };
-            let zone = node.visit(source, |source| source.input::<Name>(port).as_constant());
-            found.extend(zone.flatten().map(|zone| (category, zone)));
-        }
+        found.extend(categories::sources_of(wiring, part));
+        let of_callee = wiring.callee(part).and_then(|callee| node.content().function_sources.get(callee));
+        found.extend(of_callee.into_iter().flatten().cloned());
     }
     found
+        .iter()
+        .map(|(category, zone)| (node.name(CATEGORY, category), node.name(names::ZONE, zone)))
+        .collect()
 }
 
 /// What an input of one of the operation's nodes comes to. A list counts its items.

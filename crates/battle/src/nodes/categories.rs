@@ -7,7 +7,7 @@ use cardwave_runtime::{Port, Shaper};
 use super::wiring::Wiring;
 use super::{marks, untried_catalog};
 use crate::definition::Definition;
-use crate::tables::{Amount, Part};
+use crate::tables::{Amount, Part, Source};
 
 /// The categories that moving cards has, by where they go.
 const OF_MOVES: [&str; 4] = ["search", "return", "discard", "remove"];
@@ -68,6 +68,42 @@ pub(crate) fn of_node(wiring: &Wiring<'_>, id: &str) -> Option<(&'static str, Op
     }
     let settled = meaning.response?.category;
     Some((all().find(|category| *category == settled)?, amount))
+}
+
+/// A node's category, with the zone of a Draw or of each Cards In that feeds it.
+pub(crate) fn sources_of(wiring: &Wiring<'_>, id: &str) -> Vec<Source> {
+    let Some((category, _)) = of_node(wiring, id) else { return Vec::new() };
+    let feeding = ["cards", "stands_for", "targets"].map(|port| wiring.upstream(id, port, |_| false));
+    let zone_of = |node: &str| {
+        let ports = [(marks::LISTS_ZONE, "zone"), (marks::DRAWS, "from")];
+        let (_, port) = ports.into_iter().find(|(mark, _)| wiring.is_marked(node, mark))?;
+        let default = || declared_port(wiring, node, port)?.default.as_ref();
+        let zone = wiring.graph.nodes[node].set.get(port).or_else(default)?;
+        (!wiring.is_wired(node, port)).then(|| (category, zone.plain()))
+    };
+    feeding.into_iter().flatten().chain([id]).filter_map(zone_of).collect()
+}
+
+/// The sources of each function, with those of the functions that it calls.
+pub(crate) fn sources_of_functions(all: &[&Definition]) -> BTreeMap<String, BTreeSet<Source>> {
+    let mut callers = BTreeMap::<_, Vec<_>>::new();
+    let mut open = Vec::new();
+    for function in all.iter().filter(|it| matches!(it, Definition::Function(_))) {
+        let wiring = Wiring::new(function.graph());
+        for id in function.graph().nodes.keys() {
+            open.extend(sources_of(&wiring, id).into_iter().map(|source| (function.id(), source)));
+            if let Some(callee) = wiring.callee(id) {
+                callers.entry(callee).or_default().push(function.id());
+            }
+        }
+    }
+    let mut found = BTreeMap::<_, BTreeSet<_>>::new();
+    while let Some((function, source)) = open.pop() {
+        if found.entry(function.to_owned()).or_default().insert(source.clone()) {
+            open.extend(callers.get(function).into_iter().flatten().map(|&caller| (caller, source.clone())));
+        }
+    }
+    found
 }
 
 const MOST_PARTS: usize = 200;

@@ -83,7 +83,7 @@ pub(super) fn all() -> Vec<Node> {
         .setting(
             "must_arrive",
             Type::Bool,
-            "A card cannot pay if a replacement that both sides see would redirect it.",
+            "A card cannot pay if Protect keeps it from moving, or a replacement that both sides see would redirect it.",
         )
         .advanced();
     let sacrifice = cost("pay_destroy", "Cost: Destroy", "Kills units, or takes cards out of play.")

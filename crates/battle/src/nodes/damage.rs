@@ -14,6 +14,7 @@ use crate::tables::names::UNIT;
 /// Most damage is an attack that nothing holds back or notes, which has code of its own.
 struct Damage<const IS_USUAL: bool> {
     is_unstoppable: bool,
+    may_be_forced: bool,
     /// The HP lost, the block lost, and whether it was fatal.
     totals: [Output<i64>; 3],
     killed: Output<List>,
@@ -22,7 +23,8 @@ struct Damage<const IS_USUAL: bool> {
 impl<const IS_USUAL: bool> Damage<IS_USUAL> {
     fn new(node: &mut Build<'_>, is_unstoppable: bool) -> Self {
         let totals = ["hp_lost", "blocked", "fatal"].map(|port| node.optional_result(port));
-        Self { is_unstoppable, totals, killed: node.optional_result("killed") }
+        let may_be_forced = node.content().forbids_preventing && !is_unstoppable;
+        Self { is_unstoppable, may_be_forced, totals, killed: node.optional_result("killed") }
     }
 
     fn compile(node: &mut Build<'_>, kind: DamageKind) {
@@ -56,6 +58,11 @@ impl<const IS_USUAL: bool> Targeted for Damage<IS_USUAL> {
     #[inline(always)]
     fn is_unstoppable(&self) -> bool {
         !IS_USUAL && self.is_unstoppable
+    }
+
+    #[inline(always)]
+    fn may_be_forced(&self) -> bool {
+        !IS_USUAL && self.may_be_forced
     }
 
     #[inline(always)]

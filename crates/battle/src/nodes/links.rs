@@ -1,6 +1,6 @@
 //! Reading and changing the links of a chain.
 
-use cardwave_runtime::{AsWord, Category, Field, Flow, List, Name, NodeDecl, Type};
+use cardwave_runtime::{AsWord, Category, Entity, Field, Flow, List, Name, NodeDecl, Type};
 
 use super::{Build, Node, ZONE, marks, secrecy};
 use crate::definition::DefinitionKind;
@@ -109,6 +109,12 @@ fn chain_link() -> Node {
     .output("unit", UNIT, "The unit that has the ability, if it is not a card's.")
     .output("card", CARD, "The card that has it, or that its unit stands for.")
     .advanced()
+    .output(
+        "unmoved_card",
+        CARD,
+        "The same, unless it has moved since, as for \"negate it and destroy that card\".",
+    )
+    .advanced()
     .output("speed", Type::Int, "Its speed.")
     .advanced()
     .output(
@@ -140,7 +146,7 @@ fn chain_link() -> Node {
         let counts = is_wanted.clone();
         let is_any = !node.is_given("categories");
         let from = node.setting::<Name>("from");
-        secrecy::mark_open_outputs(node, &["card", "cards", "legal_cards"]);
+        secrecy::mark_open_outputs(node, &["card", "unmoved_card", "cards", "legal_cards"]);
         secrecy::mark_zone_outputs(node, &["paid"], None, "link");
         about(node, "matches", move |eval, link| {
             let code = eval.content().ability(link.ability);
@@ -172,6 +178,12 @@ fn chain_link() -> Node {
             eval.world().unit(eval.world().anchor(link.host)).map(|unit| unit.id).unwrap_or_default()
         });
         about(node, "card", |eval, link| eval.world().context_of(link.host).card);
+        about(node, "unmoved_card", |eval, link| {
+            let state = eval.world();
+            let is_there =
+                state.entity(state.anchor(link.host)).alive && state.moves_of(link.host) == link.host_moves;
+            if is_there { state.context_of(link.host).card } else { Entity::NONE }
+        });
         about(node, "speed", |eval, link| eval.content().ability(link.ability).speed);
         about(node, "number", |eval, link| links::place_of(eval, link) as i64 + 1);
         for (port, kind) in [("units", DefinitionKind::Unit), ("cards", DefinitionKind::Card)] {
@@ -247,7 +259,11 @@ fn negate() -> Node {
     )
     .synonyms(&["counter", "cancel"])
     .options::<Negation>("what", "Negating the `activation` also gives an oath's use back.")
-    .setting("unstoppable", Type::Bool, "Before Negation has no say, as when a card is taken off the chain.")
+    .setting(
+        "unstoppable",
+        Type::Bool,
+        "Protect and Before Negation have no say, as when a card is taken off the chain.",
+    )
     .advanced()
     .output("negated", Type::Bool, "Whether there was such a link to negate.")
     .advanced()
@@ -264,7 +280,10 @@ fn negate() -> Node {
                 let negation = wave.world_mut().take_pending(ticket).filter(|negation| !negation.cancelled);
                 negation.and_then(|negation| wave.world().chain.find(negation.amount))
             } else {
-                let place = usize::try_from(wave.get(&place)?).ok();
+                let mut place = usize::try_from(wave.get(&place)?).ok();
+                if !is_unstoppable && wave.content().protects {
+                    place = wave.query(|eval| place.filter(|&place| !negation::is_protected(eval, place)))?;
+                }
                 let offered = place.filter(|_| !is_unstoppable);
                 if let Some(proposed) =
                     offered.and_then(|place| negation::propose_negation(wave, place, what))

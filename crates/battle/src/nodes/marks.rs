@@ -72,13 +72,15 @@ pub const REDIRECTS: &str = "redirects";
 /// It can make actions pass over a unit or card.
 pub const PROTECTS: &str = "protects";
 /// It can have Damage wait.
-pub const HOLDS_BLOWS: &str = "holds_blows";
+pub(crate) const HOLDS_BLOWS: &str = "holds_blows";
+/// It can make any Damage unstoppable.
+pub(crate) const FORBIDS_PREVENTING: &str = "forbids_preventing";
 /// It needs Damage to do more than land.
-pub const FOLLOWS_BLOWS: &str = "follows_blows";
+pub(crate) const FOLLOWS_BLOWS: &str = "follows_blows";
 /// A run that begins when a status is applied, even to a hidden card.
-pub const HEARS_STATUS: &str = "hears_status";
+pub(crate) const HEARS_STATUS: &str = "hears_status";
 /// A run that begins before an action, which it may replace.
-pub const REPLACES: &str = "replaces";
+pub(crate) const REPLACES: &str = "replaces";
 /// Its output `link` is the place of the link that has just been activated.
 pub const ON_ACTIVATION: &str = "on_activation";
 /// It spends the battle variable in its setting `currency`.

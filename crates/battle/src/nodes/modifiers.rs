@@ -5,7 +5,7 @@ use cardwave_runtime::{Code, Entity, Field, Name, NodeDecl, Type};
 use super::hearing::{
     About, Filter, Hearing, Whose, always, hear, in_category, matching, of_kind, tagged, unless_protected,
 };
-use super::{Build, MOVE, Node, STAT, ZONE};
+use super::{Build, MOVE, Node, STAT, ZONE, marks};
 use crate::rules::allowances::Allowance;
 use crate::rules::{Input, stats};
 use crate::state::signal::Signal;
@@ -28,6 +28,7 @@ pub(super) fn all() -> Vec<Node> {
         forbid_play(),
         forbid_draw(),
         forbid_target(),
+        forbid_preventing(),
         hide_intent(),
     ]
 }
@@ -319,6 +320,22 @@ fn forbid_draw() -> Node {
         .unit("Who would draw.")
         .advanced();
     permission(decl, Signal::ForbidDraw, About::Unit, |_| always())
+}
+
+fn forbid_preventing() -> Node {
+    NodeDecl::answer("forbid_preventing", "Forbid Preventing", "Makes all Damage to a unit `unstoppable`.")
+        .marked(marks::FORBIDS_PREVENTING)
+        .marked(marks::FOLLOWS_BLOWS)
+        .synonyms(&["cannot be prevented", "ignore shields"])
+        .unit("Who takes it.")
+        .advanced()
+        .context("attacker", Field::Target, UNIT, "Who deals it.")
+        .advanced()
+        .hearing(Whose::Own)
+        .compiled(|node: &mut Build<'_>| {
+            let trigger = hear(node, Signal::ForbidPreventing.channel(), About::Unit, always());
+            node.listen(trigger);
+        })
 }
 
 fn forbid_target() -> Node {

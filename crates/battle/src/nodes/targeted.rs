@@ -24,7 +24,7 @@ pub(super) fn compile<T: Targeted>(
     action: T,
 ) {
     super::secrecy::mark_amount(node, T::SIGNAL);
-    let targets = if action.is_unstoppable() {
+    let targets = if action.is_unstoppable() || action.may_be_forced() {
         Subjects::new(node, "targets", unwired)
     } else {
         Subjects::open_to(node, "targets", unwired, protection::of_action(action_kind))
@@ -46,7 +46,8 @@ pub(super) fn compile<T: Targeted>(
         _ => Aim::ByInputs,
     };
     node.step(move |wave| {
-        if wave.is_resumed() || wave.is_heard(T::SIGNAL.channel()) || code.action.is_held(wave) {
+        let needs_batch = code.action.is_held(wave) || code.action.may_be_forced();
+        if wave.is_resumed() || wave.is_heard(T::SIGNAL.channel()) || needs_batch {
             return code.on_all(wave.reborrow());
         }
         let context = wave.context();

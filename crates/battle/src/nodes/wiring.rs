@@ -19,7 +19,10 @@ impl<'a> Wiring<'a> {
     pub(crate) fn new(graph: &'a Graph) -> Self {
         let mut outgoing = BTreeMap::<_, Vec<_>>::new();
         let mut incoming = BTreeMap::<_, Vec<_>>::new();
-        for wire in &graph.wires {
+        // The checker reports a wire with a loose end.
+        let is_whole =
+            |wire: &&Wire| [&wire.from, &wire.to].iter().all(|end| graph.nodes.contains_key(&*end.node));
+        for wire in graph.wires.iter().filter(is_whole) {
             if wire.is_flow() {
                 outgoing.entry(&*wire.from.node).or_default().push(wire);
             }

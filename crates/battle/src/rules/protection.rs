@@ -5,8 +5,8 @@ use cardwave_runtime::{Answer, Entity, Field, Name, Options};
 use super::abilities::causes;
 use super::{Eval, grants};
 use crate::definition::DefinitionKind;
-use crate::state::signal::Signal;
-use crate::state::{ActionKind, BattleState, Cause, Reason, args};
+use crate::state::signal::{Signal, context};
+use crate::state::{ActionKind, BattleState, Cause, PendingAction, Reason, args};
 
 cardwave_runtime::options! {
     /// What an action does to its target.
@@ -24,6 +24,7 @@ cardwave_runtime::options! {
         Control = "control",
         Transforming = "transforming",
         Modifiers = "modifiers",
+        Negation = "negation",
     }
 }
 
@@ -116,6 +117,14 @@ pub(crate) fn allows_modifying(eval: &mut Eval<'_>, subject: Entity, suppresses:
     let key = MODIFIER_QUESTION | u64::from(suppresses);
     let answer = eval.unless_asking(key, |eval| is_protected(eval, Harm::Modifiers, Name::NONE, &cause));
     !answer.unwrap_or(suppresses)
+}
+
+/// Whether Forbid Preventing makes a blow unstoppable.
+pub(crate) fn is_forced(eval: &mut Eval<'_>, blow: &PendingAction) -> bool {
+    let about = context(blow.target, blow.source, blow.card, ());
+    let mut is_forced = false;
+    eval.ask(Signal::ForbidPreventing.channel(), [blow.target, Entity::NONE], &about, |_| is_forced = true);
+    is_forced
 }
 
 /// For the actions that reach all their targets at once.

@@ -4,7 +4,7 @@ use cardwave_runtime::{Entity, GraphId, Halt, Name};
 
 use super::units::{self, Summoning};
 use super::{Task, Wave, cards, deaths, making, moving, statuses, tag_changes};
-use crate::state::{GameEvent, MoveMode, Property, UnitState};
+use crate::state::{GameEvent, MoveMode, UnitState};
 
 /// Makes a unit one of another definition, where it stands. Its card, if it has one, becomes `card`.
 ///
@@ -23,13 +23,13 @@ pub(crate) fn transform(
     };
     let old = &tables.info(state.entity(id).graph).unit;
     let new = &tables.info(graph).unit;
-    let heard = tag_changes::heard(state, tables, id);
     deaths::stop_listening(wave, id);
     if keeps_changes {
+        tag_changes::pin(wave, id);
         wave.pin_variables(id);
     } else {
         wave.reset_variables(id);
-        wave.world_mut().overrides.forget(id);
+        tag_changes::forget_all_else(wave, id);
         wave.world_mut().chain.uses.retain(|uses| uses.user != id);
     }
     // The statuses that a unit starts with are part of what it is.
@@ -37,9 +37,6 @@ pub(crate) fn transform(
 
     let state = wave.world_mut();
     state.change(id, |data| data.graph = graph);
-    for (tag, has) in heard {
-        state.overrides.set(id, Property::HeardTag(tag), has.into());
-    }
     let max_hp = units::starting_hp(state, new);
     let wounds = if keeps_changes { before.full_hp - before.hp } else { 0 };
     // Auras on max HP are applied afresh after the action.

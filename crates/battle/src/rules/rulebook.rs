@@ -13,7 +13,7 @@ use super::abilities::listing::AbilityIndex;
 use super::game_events::CatalogueEvent;
 use super::past::Recall;
 use crate::definition::{Bundle, Definition, DefinitionKind, FORMAT, Project};
-use crate::tables::{AbilityId, Part, Tables};
+use crate::tables::{AbilityId, Part, Source, Tables};
 
 /// Reads as its [`Tables`]. The code here reads a battle's state, which the tables must not know.
 pub struct Rulebook {
@@ -33,7 +33,9 @@ pub struct Rulebook {
     pub(crate) protects: bool,
     /// The same for Damage Together.
     pub(crate) holds_blows: bool,
-    /// The same for that, or Past Events.
+    /// The same for Forbid Preventing.
+    pub(crate) forbids_preventing: bool,
+    /// The same for either of those, or Past Events.
     pub(crate) follows_blows: bool,
     /// Whether a trigger may keep an action's amount that is not shown. It is known before any graph is compiled.
     pub(crate) keeps_amounts: bool,
@@ -65,6 +67,7 @@ pub struct Rulebook {
     /// The tags that any On Tag Changed node names.
     pub(crate) watched_tags: BTreeSet<Name>,
     pub(crate) function_categories: BTreeMap<String, BTreeSet<Part>>,
+    pub(crate) function_sources: BTreeMap<String, BTreeSet<Source>>,
     /// The entry nodes of a game's catalogue.
     pub(crate) game_events: Vec<CatalogueEvent>,
     /// What it was compiled from.
@@ -123,6 +126,8 @@ impl Rulebook {
             keeps_amounts: false,
             watched_tags: BTreeSet::new(),
             function_categories: BTreeMap::new(),
+            function_sources: BTreeMap::new(),
+            forbids_preventing: false,
             game_events: Vec::new(),
         }
     }

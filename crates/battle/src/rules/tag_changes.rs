@@ -50,7 +50,24 @@ fn had(state: &BattleState, tables: &Rulebook, subject: Entity, tag: Name) -> bo
     state.overrides.get(subject, Property::HeardTag(tag)).map_or(is_printed, |had| had != 0)
 }
 
-/// The same for each tag that is listened for, to be kept through a transformation.
-pub(super) fn heard(state: &BattleState, tables: &Rulebook, subject: Entity) -> Vec<(Name, bool)> {
-    tables.watched_tags.iter().map(|&tag| (tag, had(state, tables, subject, tag))).collect()
+/// Notes what was last heard of a unit, which is about to have other printed tags.
+pub(super) fn pin(wave: &mut Wave<'_>, unit: Entity) {
+    for &tag in &wave.content().watched_tags {
+        let had = had(wave.world(), wave.content(), unit, tag);
+        wave.world_mut().overrides.set(unit, Property::HeardTag(tag), had.into());
+    }
+}
+
+/// Has a unit start afresh, but for what was last heard of it.
+pub(super) fn forget_all_else(wave: &mut Wave<'_>, unit: Entity) {
+    wave.reusing(|wave, heard: &mut Vec<(Name, bool)>| {
+        let tables = wave.content();
+        heard.clear();
+        heard.extend(tables.watched_tags.iter().map(|&tag| (tag, had(wave.world(), tables, unit, tag))));
+        let overrides = &mut wave.world_mut().overrides;
+        overrides.forget(unit);
+        for &(tag, had) in heard.iter() {
+            overrides.set(unit, Property::HeardTag(tag), had.into());
+        }
+    });
 }

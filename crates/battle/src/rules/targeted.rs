@@ -24,6 +24,12 @@ pub(crate) trait Targeted: Send + Sync + 'static {
         false
     }
 
+    /// Whether Forbid Preventing may make it unstoppable for some targets, so that each is asked about.
+    #[inline(always)]
+    fn may_be_forced(&self) -> bool {
+        false
+    }
+
     /// Whether it joins the batch of an open Damage Together, and does not land now.
     #[inline(always)]
     fn is_held(&self, _wave: &Wave<'_>) -> bool {
@@ -106,8 +112,15 @@ pub(crate) fn begin_batch<T: Targeted>(
     let batch = wave.world_mut().next_ticket();
     for index in 0..count {
         let target = targets.item(wave, index);
+        let mut aimed = PendingAction { target, batch, ..draft };
+        if action.may_be_forced() {
+            aimed.is_unstoppable = wave.query(|eval| protection::is_forced(eval, &aimed))?;
+            if !aimed.is_unstoppable && !is_unprotected(wave, &aimed)? {
+                continue;
+            }
+        }
         if wave.world().entity(target).alive {
-            let pending = with_modifiers(wave, action, PendingAction { target, batch, ..draft })?;
+            let pending = with_modifiers(wave, action, aimed)?;
             wave.world_mut().pending.push(pending);
         }
     }

@@ -37,7 +37,8 @@ pub(crate) struct Link {
     pub(crate) behind: Option<i64>,
     /// It is such a link.
     pub(crate) holds_triggers: bool,
-    /// For a trigger: its host's move counter when the event came. For a secret play: that once it was paid for.
+    /// Its host's move counter: when a trigger's event came, and then when it went on the chain. For a play or a
+    /// secret ability, that once it was paid for.
     pub(crate) host_moves: u32,
     pub(crate) parameter: i64,
     pub(crate) stage: LinkStage,

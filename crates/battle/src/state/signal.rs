@@ -93,6 +93,8 @@ pub(crate) enum Signal {
     // Events.
     SideChanged,
     TagChanged,
+    // A permission.
+    ForbidPreventing,
 }
 
 impl Signal {

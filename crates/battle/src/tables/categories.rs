@@ -9,3 +9,6 @@ pub(crate) enum Amount {
     /// What the caller passes for this input.
     Input(String),
 }
+
+/// A category, and a zone that a node of it takes cards from.
+pub(crate) type Source = (&'static str, String);

@@ -10,7 +10,7 @@ use cardwave_runtime::{GraphId, Lifetime, Name, Names, VariableId, rarely};
 use indexmap::IndexMap;
 
 use crate::definition::{Deaths, DefinitionKind};
-pub(crate) use categories::{Amount, Part};
+pub(crate) use categories::{Amount, Part, Source};
 pub use info::AbilityId;
 pub(crate) use info::{
     CardInfo, DeckEntry, Info, LastingParts, RandomEnemies, StatusInfo, UnitInfo, ZoneInfo,

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use cardwave_battle::DefinitionKind;
-use cardwave_battle::authoring::Definition;
+use cardwave_battle::authoring::{Definition, catalog, marks};
 use cardwave_runtime::graph::Literal;
 use cardwave_runtime::tooling::words::Template;
-use cardwave_runtime::{Code, Place, Problem};
+use cardwave_runtime::{Code, Graph, Place, Problem};
 
 use super::draft::Drafter;
 use super::facts::{Action, Fact, Figure, Lexicon, Token, Whom, counts_loosely, facts, has_any, sentences};
@@ -42,6 +42,9 @@ impl<'a> Proofreader<'a> {
                 self.compare(definition, text, is_upgraded).map(|it| it.disagreements()).unwrap_or_default();
             if messages.is_empty() {
                 messages.extend(stat_line::disagreement(self.drafter, definition, text));
+            }
+            if messages.is_empty() && has_idle_ability(definition.graph()) {
+                messages.push("the graph has an Ability that costs nothing and does nothing".to_owned());
             }
             let unique = indexmap::IndexSet::<_>::from_iter(messages);
             problems.extend(
@@ -89,6 +92,17 @@ impl<'a> Proofreader<'a> {
             background_figures,
         })
     }
+}
+
+/// Whatever the text says of such an Ability is untrue. One that is used `secretly` may only lay its card down.
+fn has_idle_ability(graph: &Graph) -> bool {
+    let leading_on = BTreeSet::from_iter(graph.wires.iter().map(|wire| &*wire.from.node));
+    graph.nodes.iter().any(|(id, node)| {
+        let is_ability =
+            catalog().decl(&node.kind).is_some_and(|decl| decl.meaning.is_marked(marks::ABILITY));
+        let moves_its_card = ["secretly", "ends_in"].iter().any(|port| node.set.contains_key(*port));
+        is_ability && !moves_its_card && !leading_on.contains(id.as_str())
+    })
 }
 
 struct Comparison<'a> {

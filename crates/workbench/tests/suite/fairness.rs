@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use cardwave_battle::{Battle, Content, Dice, Move, Stream};
+use cardwave_battle::{Battle, Content, Dice, Move, Side, Stream};
 use cardwave_workbench::lab::{best_move, command_of};
 use cardwave_workbench::scenario::{Lineup, RandomBot};
 
@@ -356,22 +356,23 @@ fn a_held_roll_does_not_change_its_move() {
         "held_blow",
         "replaced_amount",
     ] {
-        let mut guesses = BTreeSet::new();
-        let mut right = 0;
-        for seed in 0..12 {
-            let mut battle = after(&content, &format!("battle dummy deck={card} seed={seed}\nplay {card}"));
-            let guess = best_move(&battle, BUDGET).unwrap();
-            guesses.insert(format!("{guess:?}"));
-            battle.make(&guess).unwrap();
-            battle.run_unwatched();
-            right += u32::from(battle.outcome().is_some());
-        }
-        // One guess for all, which is right only for some, so the coin did differ.
-        assert!(
-            guesses.len() == 1 && (1..12).contains(&right),
-            "{card}: {guesses:?} was right {right} times"
-        );
+        assert_guesses_blindly(&content, card);
     }
+}
+
+/// One guess for all seeds, which is right only for some, so the coin did differ.
+fn assert_guesses_blindly(content: &Content, card: &str) {
+    let mut guesses = BTreeSet::new();
+    let mut right = 0;
+    for seed in 0..12 {
+        let mut battle = after(content, &format!("battle dummy deck={card} seed={seed}\nplay {card}"));
+        let guess = best_move(&battle, BUDGET).expect("a question");
+        guesses.insert(format!("{guess:?}"));
+        battle.make(&guess).expect("a legal answer");
+        battle.run_unwatched();
+        right += u32::from(battle.winner() == Some(Side::Player));
+    }
+    assert!(guesses.len() == 1 && (1..12).contains(&right), "{card}: {guesses:?} was right {right} times");
 }
 
 /// Each card has the other side pick One or Two in secret, and then asks for a guess.
@@ -421,6 +422,52 @@ fn the_other_sides_answer_does_not_change_its_move() {
             best_move(&after(&content, &scenario), BUDGET).unwrap()
         };
         assert_eq!(guess_after("choose @1"), guess_after("skip"), "{card}");
+    }
+}
+
+#[test]
+fn a_secret_in_a_count_or_a_modifier_does_not_change_its_move() {
+    let guess = |nodes: &str, wires: &str| {
+        format!(
+            r#"Card(format: 1, id: "guess", tags: ["exhaust"], own_variables: {{"coin": 0, "answer": 0}}, graph: (nodes: {{{nodes}
+                "play": (kind: "on_play"), "roll": (kind: "roll", set: {{"max": 2}}), "foes": (kind: "units"),
+                "ask": (kind: "choose_mode", set: {{"modes": ["One", "Two"]}}), "keep": (kind: "set_var", set: {{"name": "coin"}}),
+                "one": (kind: "set_var", set: {{"name": "answer", "value": 1}}), "two": (kind: "set_var", set: {{"name": "answer", "value": 2}}),
+                "coin": (kind: "get_var", set: {{"name": "coin"}}), "answer": (kind: "get_var", set: {{"name": "answer"}}),
+                "is_right": (kind: "compare"), "judge": (kind: "branch"), "win": (kind: "end_battle"), "lose": (kind: "end_battle", set: {{"outcome": "loss"}}),
+            }}, wires: [{wires}, ("ask.mode1", "one.in"), ("ask.mode2", "two.in"), ("coin.value", "is_right.a"), ("answer.value", "is_right.b"),
+                ("is_right.result", "judge.condition"), ("judge.true", "win.in"), ("judge.false", "lose.in")]))"#
+        )
+    };
+    let first_pass = r#""is_first": (kind: "compare", set: {"b": 0}), "first": (kind: "gate"), "number": (kind: "add", set: {"b": 1}),"#;
+    let passes = r#"("play.out", "roll.in"), ("roll.out", "passes.in"), ("passes.index", "number.a"), ("number.result", "keep.value"),
+        ("passes.body", "keep.in"), ("keep.out", "first.in"), ("passes.index", "is_first.a"), ("is_first.result", "first.allow"),
+        ("first.out", "ask.in"), ("passes.done", "judge.in")"#;
+    let healer = |id: &str, more: u8| {
+        format!(
+            r#"Card(format: 1, id: "{id}", graph: (nodes: {{"more": (kind: "modify_healing", set: {{"value": {more}, "whose": "anyone", "active_in": ["hand"]}})}}))"#
+        )
+    };
+    let games = [
+        guess(
+            &format!(r#"{first_pass} "passes": (kind: "loop"),"#),
+            &format!(r#"{passes}, ("roll.value", "passes.count")"#),
+        ),
+        guess(
+            &format!(r#"{first_pass} "passes": (kind: "foreach"), "all": (kind: "range"),"#),
+            &format!(r#"{passes}, ("roll.value", "all.to"), ("all.list", "passes.collection")"#),
+        ),
+        guess(
+            r#""make": (kind: "create_cards", set: {"cards": ["slight", "strong"], "to": "deck", "spot": "random"}), "draw": (kind: "draw"),
+            "heal": (kind: "heal", set: {"amount": 1}), "before": (kind: "before_heal", set: {"whose": "anyone"}),"#,
+            r#"("play.out", "make.in"), ("foes.leader", "make.owner"), ("make.out", "draw.in"), ("foes.units", "draw.units"), ("draw.out", "heal.in"),
+                ("heal.out", "ask.in"), ("before.out", "keep.in"), ("before.amount", "keep.value"), ("one.out", "judge.in"), ("two.out", "judge.in")"#,
+        ),
+    ];
+    for game in games {
+        let bundle = crate::bundle_of(&[game.clone(), healer("slight", 0), healer("strong", 1)]);
+        let content = Content::from_bundle(&bundle).unwrap_or_else(|error| panic!("{error}"));
+        assert_guesses_blindly(&content, "guess");
     }
 }
 
@@ -520,4 +567,24 @@ fn a_dropped_trigger_leaves_nothing_behind() {
     assert!(holds_its_run(&battle));
     battle.forget_all_secrets(battle.player(), 0);
     assert!(!holds_its_run(&battle), "{}", battle.save());
+}
+
+#[test]
+fn it_forgets_a_rolled_term_and_a_secret_use() {
+    let definitions = r#"
+        Card(format: 1, id: "exile", graph: (
+            nodes: {"play": (kind: "on_play"), "roll": (kind: "roll", set: {"min": 7000, "max": 7000}), "hand": (kind: "cards_in"),
+                "away": (kind: "sit_out", set: {"until": "turn_end"})},
+            wires: [("play.out", "roll.in"), ("roll.out", "away.in"), ("roll.value", "away.times"), ("hand.cards", "away.targets")],
+        )),
+        Card(format: 1, id: "lurker", graph: (
+            nodes: {"seen": (kind: "on_card_played", set: {"whose": "enemy"}), "whisper": (kind: "ability", set: {"secretly": true, "limit": 1})},
+            wires: [("seen.out", "whisper.in")],
+        ))"#;
+    let content = Content::from_bundle(&crate::bundle_of(&[definitions.to_owned()])).unwrap();
+    let mut battle = after(&content, "stage dummy\nadd hand exile exile\nadd enemy1.hand lurker\nplay exile");
+    let holds = |battle: &Battle| ["7000", "whisper"].map(|word| battle.save().contains(word));
+    assert_eq!(holds(&battle), [true, true]);
+    battle.forget_all_secrets(battle.player(), 0);
+    assert_eq!(holds(&battle), [false, false], "{}", battle.save());
 }

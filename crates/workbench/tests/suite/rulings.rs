@@ -131,3 +131,11 @@ fn the_manual_explains_every_setting() {
         assert!(manual.contains(&name), "{name}");
     }
 }
+
+#[test]
+fn what_a_triggered_attack_sets_off_comes_before_its_blow() {
+    let content = changed(&duel_rules(), |project| Preset::BlockAndCounter.apply(project));
+    let scenario = "stage leader\nsummon player eager_raider\nadd hand both_shores\nplay both_shores\n\
+                    expect log side 1, side 1, side 2, rests, hits";
+    run_scenario(&mut Session::new(content), scenario, |_, _| {}).unwrap();
+}

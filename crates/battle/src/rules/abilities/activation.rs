@@ -74,7 +74,7 @@ pub(crate) fn pay(wave: &mut Wave<'_>, link: &Link) -> Result<(), Halt> {
         wave.world_mut().chain.progress.is_paying = false;
         Ok::<_, Halt>(has_consequences)
     })?;
-    if wave.content().ability(link.ability).is_secret {
+    if link.plays || wave.content().ability(link.ability).is_secret {
         let moves = wave.world().moves_of(link.host);
         if let Some(link) = wave.world_mut().chain.links.last_mut() {
             link.host_moves = moves;

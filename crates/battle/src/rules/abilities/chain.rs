@@ -1,6 +1,6 @@
 //! The procedure of a chain: triggers in their order, responses until two passes, then last in, first out.
 
-use cardwave_runtime::{Entity, Halt};
+use cardwave_runtime::{Entity, Halt, World};
 
 use super::bill::{self, Bill};
 use super::code::{Admits, Span};
@@ -209,10 +209,7 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
         args::CardPlay { energy, is_replay: false }.store(&mut context);
     }
     let state = wave.world_mut();
-    // What an attack sets off comes before its blow.
-    let holds_triggers = tables.follows(Ruling::TriggersOneAtATime)
-        && tables.follows(Ruling::TriggersJoinChain)
-        && !tables.ability(ability).is_battle;
+    let holds_triggers = tables.follows(Ruling::TriggersJoinChain) && holds_triggers(tables, ability);
     let link =
         Link { plays, holds_triggers, ..state.chain.link(ability, host, player, LinkStage::Gathering) };
     state.chain.progress.request = ChainRequest::Gather;
@@ -223,13 +220,20 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
     drive(wave);
 }
 
+/// Whether the triggers that a link sets off wait for it. Those that join an attack come before its blow.
+#[inline(always)]
+fn holds_triggers(tables: &Rulebook, ability: AbilityId) -> bool {
+    tables.follows(Ruling::TriggersOneAtATime)
+        && !(tables.follows(Ruling::TriggersJoinChain) && tables.ability(ability).is_battle)
+}
+
 /// Adds the link of a trigger that is due.
 pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
     let tables = wave.content();
     let chain = &mut wave.world_mut().chain;
     if let Some(mut link) = chain.take_trigger(ticket) {
         if tables.follows(Ruling::TriggersOneAtATime) {
-            link.holds_triggers = true;
+            link.holds_triggers = holds_triggers(tables, link.ability);
             chain.hold_triggers_behind(link.id);
         }
         let code = tables.ability(link.ability);
@@ -265,7 +269,8 @@ fn add(wave: &mut Wave<'_>, link: Link) {
     if !link.plays && !code.is_secret {
         reveal_holder(wave, host);
     }
-    wave.world_mut().chain.links.push(link);
+    let host_moves = wave.world().moves_of(host);
+    wave.world_mut().chain.links.push(Link { host_moves, ..link });
     let link = wave.world().chain.links.len();
     wave.emit(|| GameEvent::LinkAdded { link, host, ability: code.title.clone() });
     if wave.is_heard(Signal::Suppress.channel()) {
@@ -301,7 +306,9 @@ pub(crate) fn first_triggers<'a>(eval: &Eval<'a>) -> impl Iterator<Item = &'a Li
         let is_above = !(link.finishes && joins_in_turn(tables));
         let is_by_side =
             tables.follows(Ruling::TriggersOneAtATime) || tables.follows(Ruling::TriggersJoinChain);
-        (is_above, age, is_optional && !is_by_side, goes_second)
+        let goes_last =
+            tables.follows(Ruling::HiddenTriggersGoLast) && state.is_secret(tables, state.anchor(link.host));
+        (is_above, goes_last, age, is_optional && !is_by_side, goes_second)
     };
     let due = || state.chain.triggers.iter().filter(|link| link.stage == LinkStage::Due);
     let first = due().map(rank).min();

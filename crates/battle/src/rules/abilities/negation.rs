@@ -1,9 +1,10 @@
 //! Negating links.
 
-use cardwave_runtime::{Entity, Field};
+use cardwave_runtime::{Entity, Field, Name};
 
 use super::paid_stacks;
 use super::uses::spend_use;
+use crate::rules::protection::{self, Harm};
 use crate::rules::{Eval, Wave, pending};
 use crate::state::signal::Signal;
 use crate::state::{ActionKind, GameEvent, Link, Negation, PendingAction};
@@ -37,6 +38,15 @@ fn is_unanswerable(wave: &Wave<'_>, place: usize) -> bool {
         .links
         .get(place)
         .is_some_and(|link| wave.content().ability(link.ability).is_unanswerable)
+}
+
+/// Whether Protect guards the unit or card whose link this is, which must not have moved since.
+pub(crate) fn is_protected(eval: &mut Eval<'_>, place: usize) -> bool {
+    let state = eval.world();
+    state.chain.links.get(place).is_some_and(|link| {
+        state.moves_of(link.host) == link.host_moves
+            && !protection::allows(eval, state.anchor(link.host), Harm::Negation, Name::NONE)
+    })
 }
 
 /// Offers a link's negation to its replacements, and returns the ticket. `None` if there are none to ask.

@@ -12,7 +12,7 @@ use super::matching::MOST_WANTS;
 use super::paid_stacks::suppose_spent;
 use crate::definition::{Cost, DefinitionKind};
 use crate::rules::{Eval, grants, moving, permissions, protection, stats};
-use crate::state::BattleState;
+use crate::state::{BattleState, LinkStage, Pick};
 use crate::tables::names::{ENERGY, HP};
 pub(crate) use picking::NextPick;
 use sharing::{Share, Sharing};
@@ -383,9 +383,9 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
             }
             Payment::Reveal => true,
             Payment::Move { to, is_strict, .. } => {
-                let would_arrive =
-                    |eval: &mut Eval<'_>| !is_strict || !moving::may_be_diverted(eval, entity, to);
-                data.kind == DefinitionKind::Card && data.zone != to && would_arrive(eval)
+                data.kind == DefinitionKind::Card
+                    && data.zone != to
+                    && (!is_strict || would_arrive(eval, entity, to))
             }
             Payment::Destroy { .. } => true,
             Payment::Tag(tag, has) => {
@@ -395,12 +395,17 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
         }
 }
 
+#[cold]
+fn would_arrive(eval: &mut Eval<'_>, card: Entity, to: Name) -> bool {
+    protection::allows_paying(eval, card, protection::Harm::Moves, Name::NONE)
+        && !moving::may_be_diverted(eval, card, to)
+}
+
 /// Whether a card is on its way to pay for a link, while a replacement with a cost of its own steps in.
 #[cold]
-fn is_being_paid(state: &crate::state::BattleState, card: Entity) -> bool {
-    let is_paying = |pick: &&crate::state::Pick| {
-        state.chain.links.get(pick.link).is_some_and(|link| link.stage == crate::state::LinkStage::Paying)
-    };
+fn is_being_paid(state: &BattleState, card: Entity) -> bool {
+    let is_paying =
+        |pick: &&Pick| state.chain.links.get(pick.link).is_some_and(|link| link.stage == LinkStage::Paying);
     state.pending.iter().any(|action| action.subject() == card)
         && state.chain.picks.iter().filter(is_paying).any(|pick| state.are_one(pick.entity, card))
 }

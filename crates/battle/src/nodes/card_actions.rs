@@ -1,7 +1,8 @@
 //! Actions that change or play cards where they are.
 
-use cardwave_runtime::{Entity, Flow, Halt, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Entity, Field, Flow, Halt, List, Name, NodeDecl, Type};
 
+use super::wiring::Wiring;
 use super::{Build, CARD_NAME, Node, ZONE, marks, secrecy};
 use crate::definition::DefinitionKind;
 use crate::rules::protection::{self, Harm};
@@ -246,13 +247,20 @@ fn replay_card() -> Node {
 }
 
 fn set_destination() -> Node {
-    on_cards("set_destination", "Set Destination", "Says where a card that is being played ends.")
+    on_cards("set_destination", "Set Destination", "Says where a card that is being played ends. After an Ability that plays its own card, that is the one.")
         .synonyms(&["exhaust", "return to hand", "after play"])
         .input("zone", ZONE, "The zone; none for out of play.")
         .default("removed")
         .compiled(|node| {
             secrecy::mark_trace(node, Trace::Plays);
             let zone = node.input::<Name>("zone");
+            if !node.is_given("cards") && follows_own_play(node) {
+                return node.action(move |wave| {
+                    let zone = wave.get(&zone)?;
+                    playing::set_destination(wave, wave.field(Field::Host), zone);
+                    Ok(())
+                });
+            }
             each_card(
                 node,
                 None,
@@ -260,4 +268,11 @@ fn set_destination() -> Node {
                 |wave, card, &zone| playing::set_destination(wave, card, zone),
             );
         })
+}
+
+/// Whether an Ability that plays its own card leads to a node. After a trigger, the run's card is another.
+fn follows_own_play(node: &Build<'_>) -> bool {
+    let wiring = Wiring::new(node.source_graph());
+    let plays = |id: &str| wiring.graph.nodes[id].set.get("plays_card").is_some_and(|it| it.plain() != "no");
+    wiring.leading_to(node.node_id()).into_iter().any(plays)
 }

@@ -70,11 +70,16 @@ pub(crate) fn of_node(wiring: &Wiring<'_>, id: &str) -> Option<(&'static str, Op
     Some((all().find(|category| *category == settled)?, amount))
 }
 
-/// A node's category, with the zone of a Draw or of each Cards In that feeds it.
+/// A node's category, with the zone of a Draw or of each Cards In that feeds it. Units are in `field`.
 pub(crate) fn sources_of(wiring: &Wiring<'_>, id: &str) -> Vec<Source> {
     let Some((category, _)) = of_node(wiring, id) else { return Vec::new() };
-    let feeding = ["cards", "stands_for", "targets"].map(|port| wiring.upstream(id, port, |_| false));
+    // Whose zone it is does not count.
+    let is_list = |node: &str| wiring.is_marked(node, marks::LISTS_ZONE);
+    let feeding = ["cards", "stands_for", "targets", "units"].map(|port| wiring.upstream(id, port, is_list));
     let zone_of = |node: &str| {
+        if wiring.is_marked(node, marks::LISTS_UNITS) {
+            return Some((category, "field".to_owned())).filter(|_| !wiring.is_marked(id, marks::DRAWS));
+        }
         let ports = [(marks::LISTS_ZONE, "zone"), (marks::DRAWS, "from")];
         let (_, port) = ports.into_iter().find(|(mark, _)| wiring.is_marked(node, mark))?;
         let default = || declared_port(wiring, node, port)?.default.as_ref();

@@ -33,6 +33,8 @@ pub(super) fn node() -> Node {
     .output("player", UNIT, "The player whose event it is.")
     .output("group", Type::ENTITY.list(), "Every card or unit that the same action did this to, so far.")
     .output("value", Type::Int, "Its amount, if it has one.")
+    .output("is_first", Type::Bool, "Whether it is the first of that group, as for \"when one or more\".")
+    .advanced()
     .output("reason_effect", Type::ENTITY, "The card or unit that caused it; none for the rules.")
     .output("reason_player", UNIT, "The player who caused it; for the rules, the one whose turn it is.")
     .output(
@@ -78,6 +80,10 @@ pub(super) fn node() -> Node {
         });
         node.value("threatened", pending::threatened);
         node.value("group", causes::group);
+        node.value("is_first", |eval| {
+            let group = causes::group(eval);
+            causes::cause(eval).is_some_and(|cause| cause.subject == eval.item(group, 0))
+        });
         node.forward("value", Input::<i64>::context(args::ANY_AMOUNT));
         node.value("reason_effect", |eval| causes::cause(eval).map(|cause| cause.effect).unwrap_or_default());
         node.value("reason_player", |eval| causes::cause(eval).map(|cause| cause.player).unwrap_or_default());

@@ -180,8 +180,7 @@ fn chain_link() -> Node {
         about(node, "card", |eval, link| eval.world().context_of(link.host).card);
         about(node, "unmoved_card", |eval, link| {
             let state = eval.world();
-            let is_there =
-                state.entity(state.anchor(link.host)).alive && state.moves_of(link.host) == link.host_moves;
+            let is_there = state.moves_of(link.host) == link.host_moves;
             if is_there { state.context_of(link.host).card } else { Entity::NONE }
         });
         about(node, "speed", |eval, link| eval.content().ability(link.ability).speed);
@@ -265,7 +264,7 @@ fn negate() -> Node {
         "Protect and Before Negation have no say, as when a card is taken off the chain.",
     )
     .advanced()
-    .output("negated", Type::Bool, "Whether there was such a link to negate.")
+    .output("negated", Type::Bool, "Whether it negated a link.")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
         let place = place(node, links::opposed);

@@ -144,7 +144,9 @@ fn react(
 ) {
     let mut trigger = hear(node, channel, about, filter);
     trigger.timing = node.option("timing");
-    trigger.outlives_host = is_own_departure;
+    trigger.outlives_host = Input::computed(move |eval| {
+        eval.get(&is_own_departure) || args::is_set_off(eval.field(args::TICKET))
+    });
     trigger.outlives_battle = node.content().follows(Ruling::LastTriggersFire);
     // A reshuffle is part of the draw, so the rules' own goes on after the step limit has stopped all effects.
     let graph = node.graph();

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cardwave_runtime::{Entity, Field, Halt, List, Name};
 
-use super::{Eval, Task, Wave, outcome, statuses};
+use super::{Eval, Task, Wave, outcome, protection, statuses};
 use crate::state::signal::{Signal, context};
 use crate::state::{ActionKind, BattleState, GameEvent, Note, PendingAction, args};
 use crate::tables::names::HAND;
@@ -104,11 +104,17 @@ fn change_at(wave: &mut Wave<'_>, ticket: u32, change: impl FnOnce(&mut PendingA
 }
 
 pub(crate) fn cancel(wave: &mut Wave<'_>) {
-    change(wave, call_off);
+    call_off(wave, wave.field::<i64>(args::TICKET) as u32);
 }
 
-fn call_off(pending: &mut PendingAction) {
-    pending.cancelled |= !pending.is_unstoppable;
+fn call_off(wave: &mut Wave<'_>, ticket: u32) {
+    let can_stop = can_stop(wave, ticket);
+    change_at(wave, ticket, |pending| pending.cancelled |= can_stop);
+}
+
+fn can_stop(wave: &mut Wave<'_>, ticket: u32) -> bool {
+    let Some(&pending) = on_offer(wave.world(), ticket.into()) else { return false };
+    !protection::is_unstoppable(wave, &pending)
 }
 
 /// Cancels the action for those of its targets that are in a list.
@@ -117,7 +123,7 @@ pub(crate) fn cancel_for(wave: &mut Wave<'_>, spared: List) -> Result<(), Halt> 
         wave.charge(spared.len() as u64)?;
         let pending = wave.world().pending[place];
         if wave.items(spared).any(|it| wave.world().are_one(it, pending.subject())) {
-            change_at(wave, pending.ticket, call_off);
+            call_off(wave, pending.ticket);
         }
     }
     Ok(())
@@ -148,8 +154,9 @@ fn own_batch(state: &BattleState, word: i64) -> Range<usize> {
 }
 
 pub(crate) fn edit(wave: &mut Wave<'_>, amount: i64) {
+    let can_lower = can_stop(wave, wave.field::<i64>(args::TICKET) as u32);
     change(wave, |pending| {
-        if pending.action_kind.has_amount() && (amount > pending.amount || !pending.is_unstoppable) {
+        if pending.action_kind.has_amount() && (amount > pending.amount || can_lower) {
             pending.amount = amount;
         }
     });

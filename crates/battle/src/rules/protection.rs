@@ -3,7 +3,7 @@
 use cardwave_runtime::{Answer, Entity, Field, Name, Options};
 
 use super::abilities::causes;
-use super::{Eval, grants};
+use super::{Eval, Wave, grants};
 use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
 use crate::state::{ActionKind, BattleState, Cause, PendingAction, Reason, args};
@@ -119,8 +119,16 @@ pub(crate) fn allows_modifying(eval: &mut Eval<'_>, subject: Entity, suppresses:
     !answer.unwrap_or(suppresses)
 }
 
-/// Whether Forbid Preventing makes a blow unstoppable.
-pub(crate) fn is_forced(eval: &mut Eval<'_>, blow: &PendingAction) -> bool {
+/// By its node's setting, or by a Forbid Preventing for the unit that it is aimed at now.
+#[inline]
+pub(crate) fn is_unstoppable(wave: &mut Wave<'_>, action: &PendingAction) -> bool {
+    let may_be_forced =
+        wave.content().forbids_preventing && matches!(action.action_kind, ActionKind::Damage(_));
+    action.is_unstoppable || (may_be_forced && wave.query(|eval| is_forced(eval, action)) == Ok(true))
+}
+
+#[cold]
+fn is_forced(eval: &mut Eval<'_>, blow: &PendingAction) -> bool {
     let about = context(blow.target, blow.source, blow.card, ());
     let mut is_forced = false;
     eval.ask(Signal::ForbidPreventing.channel(), [blow.target, Entity::NONE], &about, |_| is_forced = true);

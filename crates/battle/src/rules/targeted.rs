@@ -112,14 +112,8 @@ pub(crate) fn begin_batch<T: Targeted>(
     let batch = wave.world_mut().next_ticket();
     for index in 0..count {
         let target = targets.item(wave, index);
-        let mut aimed = PendingAction { target, batch, ..draft };
-        if action.may_be_forced() {
-            aimed.is_unstoppable = wave.query(|eval| protection::is_forced(eval, &aimed))?;
-            if !aimed.is_unstoppable && !is_unprotected(wave, &aimed)? {
-                continue;
-            }
-        }
-        if wave.world().entity(target).alive {
+        let aimed = PendingAction { target, batch, ..draft };
+        if wave.world().entity(target).alive && (!action.may_be_forced() || is_unprotected(wave, &aimed)?) {
             let pending = with_modifiers(wave, action, aimed)?;
             wave.world_mut().pending.push(pending);
         }
@@ -152,7 +146,7 @@ pub(crate) fn land_all<T: Targeted>(
         if !pending.cancelled
             && wave.world().entity(pending.target).alive
             && action.can_act(wave, &pending)
-            && (!wave.content().protects || pending.is_unstoppable || is_unprotected(wave, &pending)?)
+            && (!wave.content().protects || is_unprotected(wave, &pending)?)
         {
             wave.annotate(|_| GameEvent::Note(Note::Landing { action: place }));
             action.carry_out(wave, &pending, &mut totals)?;
@@ -167,6 +161,9 @@ pub(crate) fn land_all<T: Targeted>(
 /// Asked again as it lands, since a replacement may have redirected it.
 #[cold]
 fn is_unprotected(wave: &mut Wave<'_>, pending: &PendingAction) -> Result<bool, Halt> {
+    if protection::is_unstoppable(wave, pending) {
+        return Ok(true);
+    }
     let harm = protection::of_action(pending.action_kind);
     wave.query(|eval| protection::allows(eval, pending.target, harm, Name::NONE))
 }

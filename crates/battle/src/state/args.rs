@@ -29,6 +29,17 @@ pub(crate) fn set_ticket(context: &mut Context, ticket: u32) {
     context.args[TICKET_SLOT as usize] = ticket.into();
 }
 
+/// Stands for the ticket in a run that Trigger Abilities began.
+const SET_OFF: u32 = u32::MAX;
+
+pub(crate) fn mark_as_set_off(context: &mut Context) {
+    set_ticket(context, SET_OFF);
+}
+
+pub(crate) fn is_set_off(ticket: i64) -> bool {
+    ticket as u32 == SET_OFF
+}
+
 /// Causes count from 1.
 pub(crate) fn set_cause(context: &mut Context, number: usize) {
     context.args[TICKET_SLOT as usize] |= (number as i64) << 32;

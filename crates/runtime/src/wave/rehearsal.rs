@@ -221,12 +221,13 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
                     self.told.push(Told { channel: WAITING_ACTION, topic: 0, source });
                 }
             }
-            self.count_again(path, &outcome.secrets, &mut view);
+            let before = path.words[range.clone()].to_vec();
+            self.count_again(path, &outcome.secrets, &before, &mut view);
             if self.has_secret_inputs || !outcome.secrets.is_empty() {
                 caller = Some(view.clone());
             }
             if !is_last {
-                self.fit(&mut view, &path.words[range.clone()]);
+                self.fit(&mut view, &before);
             }
             path.words.splice(range, view);
         }
@@ -257,8 +258,15 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
         }
     }
 
-    /// Gives each loop that follows a secret the count, or the items, that it would now have.
-    fn count_again(&mut self, path: &mut Path<W::Task>, secrets: &[&Secret], view: &mut [Word]) {
+    /// Gives each loop that follows a secret the count, or the items, that it would now have. `before` is the view
+    /// as it was.
+    fn count_again(
+        &mut self,
+        path: &mut Path<W::Task>,
+        secrets: &[&Secret],
+        before: &[Word],
+        view: &mut [Word],
+    ) {
         let program = self.wave.program;
         for place in 0..path.frames.len() {
             let Some(node) = path.frames[place].kind.node() else { continue };
@@ -266,19 +274,43 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
             if !is_own || !secrets.iter().any(|secret| secret.after.contains_key(&node)) {
                 continue;
             }
+            // A loop reads its input once, and its body may have changed that since. So it keeps a length that no
+            // secret has a part in.
+            let length = self.length_of(node, view);
+            let is_secret = length != self.length_of(node, before) || self.reads_secret(node, view);
             self.enter(view);
             match (&mut path.frames[place].kind, program.op(node)) {
-                (FrameKind::Loop { count, .. }, Op::Loop { count: wanted, .. }) => {
-                    *count = self.wave.get(wanted).unwrap_or_default();
-                }
+                (FrameKind::Loop { count, .. }, _) if is_secret => *count = length,
                 (&mut FrameKind::Foreach { next, start, .. }, Op::Foreach { collection, element, .. }) => {
                     let list = self.wave.get(collection).unwrap_or_default();
+                    let length =
+                        if is_secret { list.len() } else { path.items_from(place + 1) - start as usize };
+                    let items = (0..length).map(|index| self.wave.item(list, index)).collect();
+                    replace_items(path, place, start as usize, items);
                     view[element.index as usize] = self.wave.item(list, next.saturating_sub(1) as usize);
-                    replace_items(path, place, start as usize, self.wave.items(list).collect());
                 }
                 _ => {}
             }
         }
+    }
+
+    /// How many passes a loop would make if it began now, in this view.
+    fn length_of(&mut self, node: Pc, view: &[Word]) -> i64 {
+        self.enter(view);
+        match self.wave.program.op(node) {
+            Op::Loop { count, .. } => self.wave.get(count).unwrap_or_default(),
+            Op::Foreach { collection, .. } => self.wave.get(collection).unwrap_or_default().len() as i64,
+            _ => 0,
+        }
+    }
+
+    /// Whether a node's inputs go by hidden cards, or may go by a variable that has been forgotten.
+    fn reads_secret(&self, node: Pc, view: &[Word]) -> bool {
+        let program = self.wave.program;
+        let source = Context::of_view(view).source;
+        let reads = &program.graph(self.graph_of(view)).reads;
+        is_kept_from(self.viewpoint, self.wave.world(), program.wiring(node).looks, source)
+            || reads.iter().any(|variable| self.forgotten.contains(variable))
     }
 
     fn graph_of(&self, view: &[Word]) -> GraphId {

@@ -588,3 +588,20 @@ fn it_forgets_a_rolled_term_and_a_secret_use() {
     battle.forget_all_secrets(battle.player(), 0);
     assert_eq!(holds(&battle), [false, false], "{}", battle.save());
 }
+
+#[test]
+fn a_loop_keeps_a_length_that_no_secret_decided() {
+    // The first pass spends the energy that the loop counted. Three answers of Two win.
+    let card = r#"Card(format: 1, id: "invest", cost: 0, graph: (nodes: {
+        "play": (kind: "on_play"), "roll": (kind: "roll"), "energy": (kind: "stat", set: {"stat": "energy"}), "passes": (kind: "loop"),
+        "spend": (kind: "change_stat", set: {"how": "set"}), "ask": (kind: "choose_mode", set: {"modes": ["One", "Two"]}),
+        "foes": (kind: "units"), "hit": (kind: "damage", set: {"amount": 5}), "save": (kind: "gain_block", set: {"amount": 1}),
+        "block": (kind: "stat", set: {"stat": "block"}), "is_three": (kind: "compare", set: {"b": 3}), "judge": (kind: "branch"),
+        "win": (kind: "end_battle"), "lose": (kind: "end_battle", set: {"outcome": "loss"}),
+    }, wires: [("play.out", "roll.in"), ("roll.out", "passes.in"), ("energy.value", "passes.count"), ("passes.body", "spend.in"),
+        ("spend.out", "ask.in"), ("ask.mode1", "hit.in"), ("foes.units", "hit.targets"), ("ask.mode2", "save.in"), ("passes.done", "judge.in"),
+        ("block.value", "is_three.a"), ("is_three.result", "judge.condition"), ("judge.true", "win.in"), ("judge.false", "lose.in")]))"#;
+    let content = Content::from_bundle(&crate::bundle_of(&[card.to_owned()])).unwrap();
+    let battle = after(&content, "battle dummy deck=invest\nplay invest");
+    assert_eq!(best_move(&battle, BUDGET), Some(Move::Choose(vec![1])));
+}

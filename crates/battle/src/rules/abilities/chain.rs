@@ -209,7 +209,9 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
         args::CardPlay { energy, is_replay: false }.store(&mut context);
     }
     let state = wave.world_mut();
-    let holds_triggers = tables.follows(Ruling::TriggersJoinChain) && holds_triggers(tables, ability);
+    // Triggers that do not join the chain wait anyway.
+    let holds_triggers =
+        tables.follows(Ruling::TriggersJoinChain) && comes_before_its_triggers(tables, ability);
     let link =
         Link { plays, holds_triggers, ..state.chain.link(ability, host, player, LinkStage::Gathering) };
     state.chain.progress.request = ChainRequest::Gather;
@@ -222,7 +224,7 @@ pub(crate) fn activate(wave: &mut Wave<'_>, host: Entity, ability: AbilityId) {
 
 /// Whether the triggers that a link sets off wait for it. Those that join an attack come before its blow.
 #[inline(always)]
-fn holds_triggers(tables: &Rulebook, ability: AbilityId) -> bool {
+fn comes_before_its_triggers(tables: &Rulebook, ability: AbilityId) -> bool {
     tables.follows(Ruling::TriggersOneAtATime)
         && !(tables.follows(Ruling::TriggersJoinChain) && tables.ability(ability).is_battle)
 }
@@ -233,7 +235,7 @@ pub(crate) fn activate_trigger(wave: &mut Wave<'_>, ticket: u32) {
     let chain = &mut wave.world_mut().chain;
     if let Some(mut link) = chain.take_trigger(ticket) {
         if tables.follows(Ruling::TriggersOneAtATime) {
-            link.holds_triggers = holds_triggers(tables, link.ability);
+            link.holds_triggers = comes_before_its_triggers(tables, link.ability);
             chain.hold_triggers_behind(link.id);
         }
         let code = tables.ability(link.ability);

@@ -5,7 +5,7 @@ use cardwave_runtime::{AsWord, Context, Entity, EntryPoint, Halt, Name};
 use super::code::AbilityCode;
 use super::legality;
 use crate::rules::{Eval, Rulebook, Wave, grants};
-use crate::state::BattleState;
+use crate::state::{BattleState, args};
 
 /// Keeps this question apart from those about stats, tags, suppression and protection.
 const LEGALITY_QUESTION: u64 = 1 << 57;
@@ -20,7 +20,9 @@ pub(crate) struct Calling {
 impl Calling {
     fn context(self, state: &BattleState, host: Entity) -> Context {
         let own = state.context_of(host);
-        Context { card: if self.card.is_none() { own.card } else { self.card }, ..own }
+        let mut context = Context { card: if self.card.is_none() { own.card } else { self.card }, ..own };
+        args::mark_as_set_off(&mut context);
+        context
     }
 
     /// Each with the first entry that leads to it.

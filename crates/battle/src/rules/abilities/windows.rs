@@ -24,7 +24,8 @@ pub(crate) fn open(
     let first = if first.is_none() { state.side(player).other() } else { state.side(first) };
     let ChainProgress { request, responder, passes, is_driven, .. } = state.chain.progress;
     let outer = Some(OuterChain { request, responder, passes, is_driven, first });
-    let link = Link { outer, ..state.chain.link(ability, host, player, LinkStage::Ready) };
+    let host_moves = state.moves_of(host);
+    let link = Link { outer, host_moves, ..state.chain.link(ability, host, player, LinkStage::Ready) };
     wave.park(link.ticket)?;
     chain::reveal_holder(wave, host);
 

@@ -5,9 +5,11 @@ use std::ops::RangeInclusive;
 use cardwave_runtime::{ChoiceRequest, Entity, Exit, Field, Flow, Halt, List, Name, Output, Text};
 
 use super::offers::{Asking, DONE, USE_TRIGGER, Wait, prompt_or};
-use super::{Build, amount};
+use super::wiring::Wiring;
+use super::{Build, amount, marks};
 use crate::definition::Ruling;
-use crate::rules::abilities::{activation, bill, replacing};
+use crate::rules::abilities::code::MOST_COSTS;
+use crate::rules::abilities::{activation, bill, replacing, target_groups};
 use crate::rules::{Input, Wave};
 use crate::state::{ChainRequest, GameEvent, Link};
 use crate::tables::AbilityId;
@@ -24,6 +26,8 @@ pub(super) struct AbilityNode {
     cost: Exit,
     operation: Exit,
     negated: Exit,
+    /// Of each More Targets, its place among the costs and its output.
+    groups: Vec<(u8, Output<List>)>,
 }
 
 impl AbilityNode {
@@ -40,6 +44,7 @@ impl AbilityNode {
             cost: node.exit("cost"),
             operation: node.exit("operation"),
             negated: node.exit("negated"),
+            groups: groups_of(node),
         }
     }
 
@@ -70,7 +75,9 @@ impl AbilityNode {
         let Some(&link) = own_link else { return DONE };
         match (waited, request) {
             (Wait::Nothing, ChainRequest::Pay) => {
-                activation::pay(wave, &link)?;
+                if !link.is_copy {
+                    activation::pay(wave, &link)?;
+                }
                 wave.clear(self.targets);
                 self.asking.wait(wave, Wait::Reactions, Flow::Again)
             }
@@ -105,7 +112,10 @@ impl AbilityNode {
     }
 
     fn resolve(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
-        let targets = wave.query(|eval| activation::final_targets(eval, link))?;
+        let mut targets = wave.query(|eval| activation::final_targets(eval, link))?;
+        if !self.groups.is_empty() && self.show_groups(wave, link)? {
+            targets.get_or_insert_default();
+        }
         if link.negated.is_some() {
             self.show_targets(wave, targets.unwrap_or_default());
             return Ok(Flow::Go(self.negated));
@@ -117,6 +127,18 @@ impl AbilityNode {
         };
         self.show_targets(wave, targets);
         Ok(Flow::Go(self.operation))
+    }
+
+    /// Gives each More Targets those that it still has. True if the link goes on for their sake.
+    #[cold]
+    fn show_groups(&self, wave: &mut Wave<'_>, link: &Link) -> Result<bool, Halt> {
+        let mut has_any = false;
+        for &(group, output) in &self.groups {
+            let left = wave.query(|eval| target_groups::final_targets(eval, link, group))?;
+            wave.set(output, left);
+            has_any |= !left.is_empty();
+        }
+        Ok(has_any && !activation::is_called_off(wave.world(), wave.content(), link))
     }
 
     /// Asks for the targets: all at once, or the next if the set has a test.
@@ -206,6 +228,9 @@ impl AbilityNode {
 
     fn set_targets(&self, wave: &mut Wave<'_>, link: &Link, picked: List) -> Result<Flow, Halt> {
         activation::set_targets(wave, picked);
+        if !self.groups.is_empty() {
+            target_groups::aim(wave, link);
+        }
         let aimed = wave.query(activation::remaining_targets)?;
         self.show_targets(wave, aimed);
         let value = wave.get(&self.parameter)?;
@@ -222,4 +247,11 @@ impl AbilityNode {
         wave.set(self.target, wave.item(targets, 0));
         wave.set(self.targets, targets);
     }
+}
+
+fn groups_of(node: &mut Build<'_>) -> Vec<(u8, Output<List>)> {
+    let wiring = Wiring::new(node.source_graph());
+    let costs = (0..).zip(wiring.costs(node.node_id()).take(MOST_COSTS));
+    let groups = costs.filter(|(_, cost)| wiring.is_marked(cost, marks::AIMS));
+    groups.filter_map(|(place, cost)| Some((place, node.visit(cost, |it| it.result("targets"))?))).collect()
 }

@@ -191,7 +191,35 @@ pub(super) fn all() -> Vec<Node> {
         owed(picking(tag, Type::Any)).compiled(gather).shaped(|shape| shape_price(shape, "count")),
         owed(picking(reveal, CARD)).compiled(gather),
     ];
-    amounts.into_iter().chain(picks).collect()
+    amounts.into_iter().chain(picks).chain([more_targets()]).collect()
+}
+
+fn more_targets() -> Node {
+    let help =
+        "Gives an Ability another group of targets, with candidates of its own. It stands among the costs.";
+    cost("more_targets", "More Targets", help)
+        .marked(marks::AIMS)
+        .synonyms(&["second target", "another target", "target group"])
+        .inferred(Class::Item, UNIT)
+        .input("among", Type::Any.list(), "The candidates. One may be in other groups too.")
+        .required()
+        .input("count", Type::Int, "How many the player picks.")
+        .default(1)
+        .setting("up_to", Type::Bool, "Fewer will do, and so will none.")
+        .set_test()
+        .input("prompt", Type::Text, "What the player is asked.")
+        .for_players()
+        .advanced()
+        .input("when", Type::Bool, "They are picked only if this holds.")
+        .default(true)
+        .advanced()
+        .output("targets", Type::Any.list(), "Its targets, less any that have since died or changed zone.")
+        .compiled(gather)
+}
+
+/// The output that holds a node's picks.
+fn picks_port(node: &Build<'_>) -> &'static str {
+    if node.is_marked(marks::AIMS) { "targets" } else { "paid" }
 }
 
 /// `figure` is the input that `card_cost` takes the place of.
@@ -285,7 +313,7 @@ pub(super) fn fallbacks(node: &mut Build<'_>) -> Vec<Name> {
 /// Whether a cost has to be paid.
 pub(super) fn is_owed(node: &mut Build<'_>, ability: AbilityId) -> Input<bool> {
     let when = node.input("when");
-    if !node.setting::<bool>("waivable") {
+    if !node.has_port("waivable") || !node.setting::<bool>("waivable") {
         return when;
     }
     when.and(Input::computed(move |eval| {
@@ -363,6 +391,8 @@ pub(super) fn code(
             is_strict: node.setting("must_arrive"),
             takes_units: false,
         }
+    } else if node.is_marked(marks::AIMS) {
+        Payment::Aim(ability)
     } else if node.is_marked(marks::PAYS_BY_SHOWING) {
         Payment::Reveal
     } else if node.is_marked(marks::PAYS_BY_TAGGING) {
@@ -381,26 +411,26 @@ pub(super) fn code(
         Payment::Tag(..) => {
             wiring.upstream(ability_node, "candidates", |_| false).into_iter().any(mentions_tag)
         }
-        Payment::Reveal => false,
+        Payment::Reveal | Payment::Aim(_) => false,
         Payment::Move { .. } | Payment::Destroy { .. } => true,
     };
     let is_in_cards = matches!(payment, Payment::Move { takes_units: false, .. } | Payment::Reveal);
     let own = if is_in_cards { Own::Card } else { Own::Holder };
-    let mut test = SetTest::new(node, "paid");
+    let mut test = SetTest::new(node, picks_port(node));
     if decides_targets {
         let leaves_targets = test.picks().look_up(move |eval, paid| {
             bill::has_targets_after(
                 eval,
                 eval.content().ability(ability),
                 paid,
-                !matches!(payment, Payment::Tag(..) | Payment::Reveal),
+                !matches!(payment, Payment::Tag(..) | Payment::Reveal | Payment::Aim(_)),
             )
         });
         test = test.and_enough(leaves_targets);
     }
     let count = if pays_price(node) {
         Some(price(ability))
-    } else if node.is_given("count") {
+    } else if node.is_given("count") || node.is_marked(marks::AIMS) {
         Some(node.input("count"))
     } else {
         discounts(node).then(|| price(ability))
@@ -411,7 +441,7 @@ pub(super) fn code(
         test,
         among: if node.is_given("among") { Among::Many(node.input("among")) } else { Among::One(own) },
         count,
-        is_reusable: node.has_port("reusable") && node.setting("reusable"),
+        is_reusable: node.is_marked(marks::AIMS) || (node.has_port("reusable") && node.setting("reusable")),
         payment,
         uses_up,
     }
@@ -439,7 +469,9 @@ fn gather_amount(node: &mut Build<'_>) {
     let question = node.question("amount", Type::Int);
     let paid = node.result::<i64>("paid");
     node.step(move |wave| {
-        let Some((link, cost)) = reach_cost(wave) else { return Ok(Flow::Go(out)) };
+        let Some((link, cost)) = reach_cost(wave).filter(|(link, _)| !link.is_copy) else {
+            return Ok(Flow::Go(out));
+        };
         let code = wave.content().ability(link.ability);
         let mut amounts = if wave.is_resumed() { wave.answer_to(question) } else { List::default() };
         // With nobody to answer, the least is paid.
@@ -461,13 +493,19 @@ fn gather(node: &mut Build<'_>) {
     let prompt = node.input("prompt");
     let question = node.question("pick", Type::ENTITY);
     let out = node.exit("out");
-    let paid = node.result::<List>("paid");
-    if *node.type_of("paid").item() != UNIT {
-        super::secrecy::mark_paid(node);
+    let port = picks_port(node);
+    let paid = node.result::<List>(port);
+    if *node.type_of(port).item() != UNIT {
+        super::secrecy::mark_picks(node, port);
     }
+    let aims = node.is_marked(marks::AIMS);
+    let usual_prompt = if aims { "Choose a target for" } else { "Choose what to pay for" };
     node.step(move |wave| {
         let is_resumed = wave.is_resumed();
-        let Some((link, cost)) = reach_cost(wave) else { return Ok(Flow::Go(out)) };
+        // A copy keeps what was paid for its original, and picks only its targets.
+        let Some((link, cost)) = reach_cost(wave).filter(|(link, _)| aims || !link.is_copy) else {
+            return Ok(Flow::Go(out));
+        };
         let answer = if is_resumed { wave.answer_to(question) } else { List::default() };
         activation::add_picks(wave, cost, answer);
         let has_stopped = is_resumed && answer.is_empty();
@@ -476,7 +514,7 @@ fn gather(node: &mut Build<'_>) {
             NextPick::Forced(rest) => activation::add_picks(wave, cost, rest),
             NextPick::Ask { options, count, can_stop } => {
                 let prompt = wave.get(&prompt)?;
-                let prompt = super::offers::prompt_or(wave, prompt, link.host, "Choose what to pay for")?;
+                let prompt = super::offers::prompt_or(wave, prompt, link.host, usual_prompt)?;
                 return Ok(wave.ask(
                     question,
                     ChoiceRequest::new(options, prompt, link.player).picks(count, count).can_skip(can_stop),

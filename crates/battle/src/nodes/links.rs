@@ -5,7 +5,7 @@ use cardwave_runtime::{AsWord, Category, Entity, Field, Flow, List, Name, NodeDe
 use super::{Build, Node, ZONE, marks, secrecy};
 use crate::definition::DefinitionKind;
 use crate::rules::abilities::links::Started;
-use crate::rules::abilities::{links, negation, uses};
+use crate::rules::abilities::{copies, links, negation, uses};
 use crate::rules::subjects::for_living;
 use crate::rules::{Eval, Input, statuses};
 use crate::state::{Link, Negation, args};
@@ -17,6 +17,7 @@ pub(super) fn all() -> Vec<Node> {
         on_the_chain(),
         negate(),
         redirect_link(),
+        copy_link(),
         super::keywords::trigger_abilities(),
         super::keywords::with_ability(),
         restore_uses(),
@@ -283,6 +284,10 @@ fn negate() -> Node {
                 if !is_unstoppable && wave.content().protects {
                     place = wave.query(|eval| place.filter(|&place| !negation::is_protected(eval, place)))?;
                 }
+                if what == Negation::Effect && wave.content().suppresses {
+                    place =
+                        wave.query(|eval| place.filter(|&place| !negation::is_suppressed(eval, place)))?;
+                }
                 let offered = place.filter(|_| !is_unstoppable);
                 if let Some(proposed) =
                     offered.and_then(|place| negation::propose_negation(wave, place, what))
@@ -325,6 +330,33 @@ fn redirect_link() -> Node {
             Ok(())
         });
     })
+}
+
+fn copy_link() -> Node {
+    let help = "Adds a copy of a link when a trigger would go on the chain. Nothing is paid or played, and it picks new targets.";
+    of_a_link(NodeDecl::action("copy_link", "Copy Link", help))
+        .synonyms(&["copy spell", "fork", "twice", "storm"])
+        .input("player", UNIT, "Who gets the copy.")
+        .unwired("this one's player")
+        .advanced()
+        .output(
+            "copied",
+            Type::Bool,
+            "Whether there was such a link, with its targets picked and yet to resolve.",
+        )
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
+            let place = place(node, links::answered);
+            let player = super::player_or_own(node, "player");
+            let result = node.result("copied");
+            node.action(move |wave| {
+                let place = wave.get(&place)?;
+                let player = wave.get(&player)?;
+                let copied = copies::copy(wave, place, wave.world().controller_of(player))?;
+                wave.set(result, copied);
+                Ok(())
+            });
+        })
 }
 
 fn restore_uses() -> Node {

@@ -71,6 +71,8 @@ pub const SUPPRESSES: &str = "suppresses";
 pub const REDIRECTS: &str = "redirects";
 /// It can make actions pass over a unit or card.
 pub const PROTECTS: &str = "protects";
+/// It stands among the costs, and picks targets.
+pub(crate) const AIMS: &str = "aims";
 /// It can have Damage wait.
 pub(crate) const HOLDS_BLOWS: &str = "holds_blows";
 /// It can make any Damage unstoppable.

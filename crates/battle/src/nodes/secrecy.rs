@@ -28,9 +28,9 @@ pub(super) fn mark_zone_outputs(node: &mut Build<'_>, ports: &[&str], zone: Opti
     }
 }
 
-/// For a cost's `paid`, which may be its player's hidden cards.
-pub(super) fn mark_paid(node: &mut Build<'_>) {
-    secrets::mark_output(node, "paid", KnownTo::Source);
+/// For a cost's picks, which may be its player's hidden cards.
+pub(super) fn mark_picks(node: &mut Build<'_>, port: &str) {
+    secrets::mark_output(node, port, KnownTo::Source);
 }
 
 /// For outputs that give cards which are in plain sight, unless they are face down or were played secretly.

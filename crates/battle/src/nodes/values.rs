@@ -1,10 +1,12 @@
 //! Value nodes that tell about one entity, or about the turn.
 
 use cardwave_runtime::tooling::secrets::{self, KnownTo};
-use cardwave_runtime::{AsWord, Entity, Field, List, Name, NodeDecl, Type, World};
+use cardwave_runtime::{AsWord, Entity, Field, GraphId, List, Name, NodeDecl, Type, World};
 
+use super::wiring::Wiring;
 use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZONE, marks, secrecy};
 use crate::definition::{Cost, DefinitionKind, Look};
+use crate::rules::abilities::code::MOST_COSTS;
 use crate::rules::abilities::links;
 use crate::rules::{Eval, Input, drawing, grants, intents, permissions, protection, stats, statuses};
 use crate::state::BattleState;
@@ -303,10 +305,12 @@ fn card_info() -> Node {
                 eval.mention(card);
                 eval.content().unit_of_card(eval.world().entity(card).graph)
             });
-            about(node, &of, "can_be_summoned", |eval, card| {
+            let asker = ability_asking(node, "can_be_summoned");
+            about(node, &of, "can_be_summoned", move |eval, card| {
                 let player = links::acting_player(eval, eval.field(Field::Host));
+                let ability = asker.as_ref().and_then(|(graph, id)| eval.content().ability_at(*graph, id));
                 !eval.content().unit_of_card(eval.world().entity(card).graph).is_none()
-                    && protection::allows_summoning(eval, card, player)
+                    && protection::would_allow_summoning(eval, card, player, ability)
             });
             about(node, &of, "upgrades", |eval, card| eval.world().entity(card).upgrades());
             about(node, &of, "can_upgrade", |eval, card| {
@@ -475,4 +479,20 @@ fn history() -> Node {
         about(node, &of, "times", move |eval, unit| count(eval, unit).times);
         about(node, &of, "total", move |eval, unit| count(eval, unit).total);
     })
+}
+
+/// The Ability node whose condition, targets or costs read an output, before it runs.
+fn ability_asking(node: &Build<'_>, port: &str) -> Option<(GraphId, String)> {
+    let graph = node.source_graph();
+    let own = node.node_id();
+    graph.wires.iter().find(|wire| wire.from.node == own && wire.from.port == port)?;
+    let wiring = Wiring::new(graph);
+    let reads = |reader: &str| {
+        wiring
+            .wires_into(reader)
+            .any(|wire| !wire.is_flow() && wiring.upstream(reader, &wire.to.port, |_| false).contains(own))
+    };
+    let asker =
+        wiring.marked(marks::ABILITY).find(|id| reads(id) || wiring.costs(id).take(MOST_COSTS).any(reads))?;
+    Some((node.graph(), asker.to_owned()))
 }

@@ -7,6 +7,7 @@ use super::{Eval, Wave, grants};
 use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
 use crate::state::{ActionKind, BattleState, Cause, PendingAction, Reason, args};
+use crate::tables::AbilityId;
 
 cardwave_runtime::options! {
     /// What an action does to its target.
@@ -93,7 +94,25 @@ pub(crate) fn allows_summoning(eval: &mut Eval<'_>, card: Entity, player: Entity
         && allows(eval, player, Harm::Summoning, Name::NONE)
 }
 
-/// The same for a cost of the running graph.
+/// The same for an ability that has yet to run, if one is given.
+pub(crate) fn would_allow_summoning(
+    eval: &mut Eval<'_>,
+    card: Entity,
+    player: Entity,
+    ability: Option<AbilityId>,
+) -> bool {
+    [card, player].into_iter().all(|subject| {
+        let cause = causes::of_graph(eval.world(), eval.content(), eval.field(Field::Host), subject);
+        !is_protected(
+            eval,
+            Harm::Summoning,
+            Name::NONE,
+            &Cause { ability: ability.or(cause.ability), ..cause },
+        )
+    })
+}
+
+/// As [`allows`], for a cost of the running graph.
 #[inline(always)]
 pub(crate) fn allows_paying(eval: &mut Eval<'_>, subject: Entity, harm: Harm, tag: Name) -> bool {
     if !eval.is_heard(Signal::Protect.channel()) {

@@ -141,6 +141,10 @@ impl Rulebook {
         self.names.find(DefinitionKind::Unit.as_str(), &self.info(card).id).unwrap_or_default()
     }
 
+    pub(crate) fn ability_at(&self, graph: GraphId, node: &str) -> Option<AbilityId> {
+        self.info(graph).abilities.iter().copied().find(|&ability| self.ability(ability).node == node)
+    }
+
     pub(crate) fn ability(&self, AbilityId(place): AbilityId) -> &AbilityCode {
         &self.abilities[place as usize]
     }

@@ -52,6 +52,11 @@ struct SavedLink {
     picks: Vec<Vec<Entity>>,
     /// Each with its move counter.
     targets: Vec<(Entity, u32)>,
+    /// The same for those of More Targets, each after its node's place among the costs.
+    #[serde(default, skip_serializing_if = "is_default")]
+    more_targets: Vec<(u8, Entity, u32)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    copy: bool,
     negated: Option<Negation>,
     /// One without gets a new one.
     #[serde(default)]
@@ -172,10 +177,13 @@ impl SavedChain {
             for (cost, picks) in saved.picks.iter().enumerate() {
                 chain.picks.extend(picks.iter().map(|&entity| Pick { link, cost, entity }));
             }
-            chain.targets.extend(saved.targets.iter().map(|&(entity, moves)| LinkTarget {
+            let own = saved.targets.iter().map(|&(entity, moves)| (None, entity, moves));
+            let more = saved.more_targets.iter().map(|&(group, entity, moves)| (Some(group), entity, moves));
+            chain.targets.extend(own.chain(more).map(|(group, entity, moves)| LinkTarget {
                 link,
                 entity,
                 moves,
+                group,
             }));
         }
         Ok(chain)
@@ -208,7 +216,9 @@ impl SavedLink {
             window: link.outer.map(|OuterChain { request, responder, passes, is_driven, first }| {
                 SavedWindow { request: SavedRequest::of(request), responder, passes, is_driven, first }
             }),
-            targets: targets.iter().map(|target| (target.entity, target.moves)).collect(),
+            targets: targets.iter().filter(|it| it.group.is_none()).map(|it| (it.entity, it.moves)).collect(),
+            more_targets: targets.iter().filter_map(|it| Some((it.group?, it.entity, it.moves))).collect(),
+            copy: link.is_copy,
         }
     }
 
@@ -229,6 +239,7 @@ impl SavedLink {
             id: self.id,
             host_moves: self.host_moves,
             is_covered: self.covered,
+            is_copy: self.copy,
             behind: self.behind,
             holds_triggers: self.holds,
             is_aimed: !self.unaimed

@@ -49,6 +49,8 @@ pub(crate) struct Link {
     pub(crate) is_aimed: bool,
     /// A trigger went on top of it before anyone could respond to it.
     pub(crate) is_covered: bool,
+    /// Copy Link made it, so nothing is paid for it.
+    pub(crate) is_copy: bool,
     /// Only a Response Window's link has this.
     pub(crate) outer: Option<OuterChain>,
 }
@@ -94,6 +96,8 @@ pub(crate) struct LinkTarget {
     pub(crate) link: usize,
     pub(crate) entity: Entity,
     pub(crate) moves: u32,
+    /// The place among the costs of the More Targets that picked it. Those stand behind the Ability's own.
+    pub(crate) group: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -220,6 +224,7 @@ impl Chain {
             id: self.next_id(),
             is_aimed: false,
             is_covered: false,
+            is_copy: false,
             outer: None,
             ability,
             ticket: self.progress.tickets,
@@ -315,6 +320,15 @@ impl Chain {
         self.picks.truncate(self.picks.len() - self.picks_of(self.top()).len());
         self.targets.truncate(self.target_places(self.top()).start);
         self.links.pop()
+    }
+}
+
+impl super::BattleState {
+    /// Whether a target has neither died nor moved since it was picked.
+    #[inline(always)]
+    pub(crate) fn still_has(&self, target: &LinkTarget) -> bool {
+        let data = self.entity(target.entity);
+        data.alive && data.moves == target.moves
     }
 }
 

@@ -3,7 +3,8 @@
 use super::delayed::entity_places;
 use super::{At, Engine, Faulted, Halt, Job, NodeName, TraceKind, Wave, entry_of, first_word};
 use crate::compile::{EntryId, Pc};
-use crate::{AsWord, Context, Entity, Eval, Limit, Word, World};
+use crate::eval::field_slot;
+use crate::{AsWord, Context, Entity, Eval, Field, Limit, Word, World};
 
 /// A copy of a run's view, and the action that goes on from it.
 #[derive(Clone, Debug)]
@@ -104,6 +105,23 @@ impl<W: World> Wave<'_, W> {
         } else if let Some(node) = state.path.at.node() {
             parked.push(ticket, node, state.path.view());
         }
+        Ok(())
+    }
+
+    /// Parks a copy of a parked run under another number, with another source. It does nothing if there is no such run.
+    pub fn copy_parked(&mut self, original: u32, ticket: u32, source: Entity) -> Result<(), Halt> {
+        let state = &mut *self.state;
+        let parked = &mut state.globals.parked;
+        let Some(place) = parked.place_of(original) else { return Ok(()) };
+        let size = parked[place].view.len();
+        if state.path.overflows(self.program, parked.len(), |_| size) {
+            return Err(Halt(Limit::Waiting));
+        }
+        let view = std::mem::take(&mut parked.all[place].view);
+        parked.push(ticket, parked[place].node, &view);
+        parked.all[place].view = view;
+        let copy = parked.count - 1;
+        parked.all[copy].view[field_slot(Field::Source) as usize] = source.to_word();
         Ok(())
     }
 

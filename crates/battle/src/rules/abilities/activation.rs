@@ -118,19 +118,30 @@ pub(crate) fn set_targets(wave: &mut Wave<'_>, picked: List) {
         if to_replace > 0 {
             to_replace -= 1;
         } else {
-            state.chain.targets.push(LinkTarget { link: top, entity, moves: state.entity(entity).moves });
+            state.chain.targets.push(LinkTarget {
+                link: top,
+                entity,
+                moves: state.entity(entity).moves,
+                group: None,
+            });
         }
     }
     if picked.is_empty() {
         return;
     }
-    chain::announce_targets(wave, top);
+    announce(wave, &link, first);
+}
+
+/// Announces the last link's targets. Those from this place on are new.
+#[inline(always)]
+pub(super) fn announce(wave: &mut Wave<'_>, link: &Link, first: usize) {
+    chain::announce_targets(wave, wave.world().chain.top());
     if !wave.is_heard(Signal::Targeted.channel()) && wave.content().recall.topics.is_empty() {
         return;
     }
-    for place in wave.world().chain.target_places(top) {
+    for place in first..wave.world().chain.targets.len() {
         let target = wave.world().chain.targets[place].entity;
-        past::note_link(wave, Deed::Targeted, &link, target);
+        past::note_link(wave, Deed::Targeted, link, target);
         let Context { source: unit, card, .. } = wave.world().context_of(target);
         wave.raise(Signal::Targeted.channel(), [unit, card], || {
             context(unit, link.player, card, args::AboutLink { id: link.id })
@@ -156,7 +167,7 @@ pub(crate) fn final_targets(eval: &mut Eval<'_>, link: &Link) -> Option<List> {
 
 /// Whether a link is a fight whose unit has changed sides, in a project that checks again.
 #[inline(always)]
-pub(super) fn is_called_off(state: &BattleState, tables: &Rulebook, link: &Link) -> bool {
+pub(crate) fn is_called_off(state: &BattleState, tables: &Rulebook, link: &Link) -> bool {
     tables.follows(Ruling::RecheckTargets)
         && tables.ability(link.ability).is_battle
         && state.side(state.anchor(link.host)) != state.side(link.player)
@@ -169,10 +180,7 @@ pub(crate) fn remaining_targets(eval: &mut Eval<'_>) -> List {
     if state.chain.targets.is_empty() {
         return List::default();
     }
-    let is_there = |target: &&LinkTarget| {
-        let data = state.entity(target.entity);
-        data.alive && data.moves == target.moves
-    };
+    let is_there = |target: &&LinkTarget| target.group.is_none() && state.still_has(target);
     let start = eval.start_list();
     for target in state.chain.targets_of(state.chain.top()).iter().filter(is_there) {
         eval.push(target.entity);

@@ -267,7 +267,9 @@ pub(super) fn add_trigger(wave: &mut Wave<'_>, link: Link) {
 fn add(wave: &mut Wave<'_>, link: Link) {
     let code = wave.content().ability(link.ability);
     let host = link.host;
-    spend_use(wave, &link, 1);
+    if !link.is_copy {
+        spend_use(wave, &link, 1);
+    }
     if !link.plays && !code.is_secret {
         reveal_holder(wave, host);
     }

@@ -219,6 +219,8 @@ pub(crate) enum Payment {
     },
     Tag(Name, bool),
     Reveal,
+    /// Nothing is paid: they become targets of this ability.
+    Aim(AbilityId),
 }
 
 /// The most cost nodes that one ability may have.

@@ -135,10 +135,13 @@ fn may_play(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Result<(),
 
 /// Whether putting a trigger on the chain would be playing its card.
 pub(super) fn trigger_plays(code: &AbilityCode, link: &Link) -> bool {
-    code.plays != Playing::No && !link.finishes
+    code.plays != Playing::No && !link.finishes && !link.is_copy
 }
 
 pub(crate) fn holds_for_trigger(eval: &mut Eval<'_>, link: &Link) -> bool {
+    if link.is_copy {
+        return true;
+    }
     let code = eval.content().ability(link.ability);
     let plays = trigger_plays(code, link);
     let must_stay = plays || (eval.content().follows(Ruling::TriggersStayPut) && !link.finishes);

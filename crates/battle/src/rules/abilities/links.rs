@@ -148,17 +148,19 @@ pub(crate) fn redirect(wave: &mut Wave<'_>, place: i64, wanted: List) -> Result<
         let legal = legal_targets(eval, link);
         let wanted = eval.distinct(wanted);
         let new = eval.filter(wanted, |eval, new: Entity| {
-            bill::is_among(eval, legal, new) && old.iter().all(|old| old.entity != new)
+            bill::is_among(eval, legal, new) && old.iter().all(|old| old.entity != new || old.group.is_some())
         });
         (link.is_aimed, new)
     })?;
     let link = place as usize;
-    let old = wave.world().chain.target_places(link);
+    let chain = &wave.world().chain;
+    let first = chain.target_places(link).start;
+    let old = first..first + chain.targets_of(link).iter().filter(|it| it.group.is_none()).count();
     let changed = if is_aimed { old.len().min(new.len()) } else { new.len() };
     for index in 0..changed {
         let entity = wave.item(new, index);
         let state = wave.world_mut();
-        let target = LinkTarget { link, entity, moves: state.entity(entity).moves };
+        let target = LinkTarget { link, entity, moves: state.entity(entity).moves, group: None };
         if index < old.len() {
             state.chain.targets[old.start + index] = target;
         } else {

@@ -9,6 +9,7 @@ pub(crate) mod bill;
 pub(crate) mod causes;
 pub(crate) mod chain;
 pub(crate) mod code;
+pub(crate) mod copies;
 pub(crate) mod keywords;
 pub(crate) mod legality;
 pub(crate) mod links;
@@ -19,6 +20,7 @@ pub(crate) mod paid_moves;
 mod paid_stacks;
 pub(crate) mod replacing;
 pub(crate) mod short_bill;
+pub(crate) mod target_groups;
 pub(crate) mod uses;
 pub(crate) mod windows;
 

@@ -4,8 +4,9 @@ use cardwave_runtime::{Entity, Field, Name};
 
 use super::paid_stacks;
 use super::uses::spend_use;
+use crate::definition::Ruling;
 use crate::rules::protection::{self, Harm};
-use crate::rules::{Eval, Wave, pending};
+use crate::rules::{Eval, Wave, grants, pending};
 use crate::state::signal::Signal;
 use crate::state::{ActionKind, GameEvent, Link, Negation, PendingAction};
 
@@ -49,6 +50,15 @@ pub(crate) fn is_protected(eval: &mut Eval<'_>, place: usize) -> bool {
     })
 }
 
+/// Whether Suppress Abilities is negating a link's effect already.
+pub(crate) fn is_suppressed(eval: &mut Eval<'_>, place: usize) -> bool {
+    eval.world()
+        .chain
+        .links
+        .get(place)
+        .is_some_and(|link| link.outer.is_none() && grants::is_nullified(eval, link.host))
+}
+
 /// Offers a link's negation to its replacements, and returns the ticket. `None` if there are none to ask.
 pub(crate) fn propose_negation(wave: &mut Wave<'_>, place: usize, negation: Negation) -> Option<u32> {
     let state = wave.world();
@@ -73,9 +83,16 @@ pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> b
     };
     link.negated = Some(negation);
     let link = *link;
-    if negation == Negation::Activation && wave.content().ability(link.ability).is_oath {
+    if negation == Negation::Activation && wave.content().ability(link.ability).is_oath && !link.is_copy {
         spend_use(wave, &link, -1);
         paid_stacks::take_back(wave, &link);
+    }
+    // Such a card only waits to be put away, so other links have lost it.
+    if negation == Negation::Activation && link.plays && wave.content().follows(Ruling::CardsWaitForTheChain)
+    {
+        for target in wave.world_mut().chain.targets.iter_mut().filter(|it| it.entity == link.host) {
+            target.moves = target.moves.wrapping_sub(1);
+        }
     }
     wave.emit(|| GameEvent::LinkNegated { link: place + 1, host: link.host, negation });
     true

@@ -80,7 +80,11 @@ impl Group {
     fn is_rival_of(&self, other: &Self) -> bool {
         let is_reused =
             (self.is_reusable && other.payment.is_some()) || (other.is_reusable && self.payment.is_some());
-        !is_reused || self.tag() == other.tag()
+        !self.only_aims() && !other.only_aims() && (!is_reused || self.tag() == other.tag())
+    }
+
+    fn only_aims(&self) -> bool {
+        matches!(self.payment, Some(Payment::Aim(_)))
     }
 
     fn tag(&self) -> Option<Name> {
@@ -382,6 +386,9 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
                 !eval.world().is_vital(entity)
             }
             Payment::Reveal => true,
+            Payment::Aim(ability) => {
+                can_target(eval, eval.content().ability(ability), eval.field(Field::Host), entity)
+            }
             Payment::Move { to, is_strict, .. } => {
                 data.kind == DefinitionKind::Card
                     && data.zone != to

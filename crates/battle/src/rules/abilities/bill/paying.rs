@@ -47,6 +47,7 @@ impl Bill {
         let link = wave.world().chain.top();
         let mut moves = PaidMoves::default();
         let mut offers_deaths = false;
+        let mut pays_with_lives = self.can_kill;
         for place in 0.. {
             let Some(&Pick { cost, entity, .. }) = wave.world().chain.picks_of(link).get(place) else {
                 break;
@@ -56,6 +57,7 @@ impl Bill {
                 Payment::Tag(tag, has) => {
                     wave.world_mut().overrides.set(entity, Property::Tag(tag), has.into())
                 }
+                Payment::Aim(_) => {}
                 Payment::Reveal => cards::reveal(wave, entity, None),
                 Payment::Move { to, spot, .. } => match wave.world().context_of(entity).card {
                     Entity::NONE => deaths::dismiss(wave, &[entity]),
@@ -67,12 +69,15 @@ impl Bill {
                 }
                 Payment::Destroy { is_replaceable } => {
                     offers_deaths |= is_replaceable;
+                    pays_with_lives = true;
                     deaths::destroy(wave, entity, owner, Entity::NONE, false);
                 }
             }
         }
         moves.finish(wave);
-        deaths::settle_now(wave, Settling { only_destroyed: has_held_deaths, is_replaceable: offers_deaths })
+        // A death that merely follows from a payment, as when an aura ends, is no part of it.
+        let is_replaceable = offers_deaths || !pays_with_lives;
+        deaths::settle_now(wave, Settling { only_destroyed: has_held_deaths, is_replaceable })
     }
 
     /// A tag that a card is given as a cost must be on it by the time that triggers ask what was played.

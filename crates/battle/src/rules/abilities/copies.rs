@@ -1,0 +1,22 @@
+//! Copies of links. Each waits as a trigger does, and then picks its targets afresh.
+
+use cardwave_runtime::{Entity, Halt};
+
+use super::links;
+use crate::rules::Wave;
+use crate::state::{Link, LinkStage};
+
+/// False if there is no such link, or it is not waiting to resolve.
+pub(crate) fn copy(wave: &mut Wave<'_>, place: i64, player: Entity) -> Result<bool, Halt> {
+    let is_ready = |link: &&Link| link.stage == LinkStage::Ready && link.outer.is_none();
+    let Some(original) = wave.query(|eval| links::link_at(eval, place).filter(is_ready).copied())? else {
+        return Ok(false);
+    };
+    let chain = &mut wave.world_mut().chain;
+    let link = chain.link(original.ability, original.host, player, LinkStage::Waiting);
+    // A card's run has its player as the source, whereas a unit's ability stays that unit's.
+    let unit = wave.world().unit(wave.world().anchor(original.host));
+    wave.copy_parked(original.ticket, link.ticket, unit.map_or(player, |unit| unit.id))?;
+    wave.world_mut().chain.triggers.push(Link { is_copy: true, ..link });
+    Ok(true)
+}

@@ -1,0 +1,54 @@
+//! The targets that More Targets picks. They are gathered as a cost's picks are, and then join the link's own.
+
+use cardwave_runtime::{Entity, List};
+
+use super::code::{Among, CostCode, Payment};
+use super::{activation, bill};
+use crate::definition::Ruling;
+use crate::rules::{Eval, Wave};
+use crate::state::{Chain, Link, LinkTarget, Pick};
+
+/// Makes targets of those picks of the last link.
+pub(crate) fn aim(wave: &mut Wave<'_>, link: &Link) {
+    let costs = &wave.content().ability(link.ability).costs;
+    let state = wave.world_mut();
+    let top = state.chain.top();
+    let is_target = |pick: &Pick| {
+        pick.link == top
+            && matches!(costs.get(pick.cost), Some(CostCode::Entities { payment: Payment::Aim(_), .. }))
+    };
+    let first = state.chain.targets.len();
+    for place in 0..state.chain.picks.len() {
+        let pick = state.chain.picks[place];
+        if is_target(&pick) {
+            let moves = state.entity(pick.entity).moves;
+            let target = LinkTarget { link: top, entity: pick.entity, moves, group: Some(pick.cost as u8) };
+            state.chain.targets.push(target);
+        }
+    }
+    let Chain { picks, targets, .. } = &mut state.chain;
+    picks.retain(|pick| !is_target(pick));
+    if targets.len() > first {
+        activation::announce(wave, link, first);
+    }
+}
+
+/// The targets of one group that the last link resolves with.
+pub(crate) fn final_targets(eval: &mut Eval<'_>, link: &Link, group: u8) -> List {
+    let state = eval.world();
+    let all = state.chain.targets_of(state.chain.top()).iter();
+    let left =
+        eval.list_of(all.filter(|it| it.group == Some(group) && state.still_has(it)).map(|it| it.entity));
+    let code = eval.content().ability(link.ability);
+    match code.costs.get(usize::from(group)) {
+        Some(CostCode::Entities { among: Among::Many(among), .. })
+            if eval.content().follows(Ruling::RecheckTargets) =>
+        {
+            let candidates = eval.get(among);
+            eval.filter(left, |eval, it: Entity| {
+                bill::is_among(eval, candidates, it) && bill::can_target(eval, code, link.host, it)
+            })
+        }
+        _ => left,
+    }
+}

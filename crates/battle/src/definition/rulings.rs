@@ -54,6 +54,9 @@ explained! {
         ExcessDamageCounts: "Damage beyond 0 HP counts",
             "Until a death is settled, healing or a rise in max HP must first make up the damage beyond 0 HP.",
             "A leader at 3 HP who takes 6 and heals 2 in the same fight still loses.";
+        KnockOnDeathsCanBeReplaced: "Knock-on deaths can be replaced",
+            "Before Death also hears of a unit that is no part of a cost, but dies because that was paid.",
+            "You sacrifice a captain, and the creature that its aura kept alive can still be saved.";
         AnyMoveCanBeReplaced: "Any move can be replaced",
             "Before Move also hears of the card of a unit that has gone, an attachment that falls off, and a card that pays a cost.",
             "\"Cards that would be discarded are removed instead\" catches a dead creature.";
@@ -177,6 +180,7 @@ impl Preset {
                 &[
                     ExcessDamageCounts,
                     NegatedCardsDoNotFinish,
+                    KnockOnDeathsCanBeReplaced,
                     AnyMoveCanBeReplaced,
                     DestroyedCardsAreDiscarded,
                     TiesAreDraws,
@@ -194,6 +198,7 @@ impl Preset {
                 &[
                     DestroyAtOnce,
                     DyingAreDeaf,
+                    KnockOnDeathsCanBeReplaced,
                     AnyMoveCanBeReplaced,
                     DestroyedCardsAreDiscarded,
                     TiesAreDraws,
@@ -213,6 +218,7 @@ impl Preset {
                     DeathsSeenTogether,
                     WoundsStay,
                     ExcessDamageCounts,
+                    KnockOnDeathsCanBeReplaced,
                     AnyMoveCanBeReplaced,
                     DestroyedCardsAreDiscarded,
                     TiesAreDraws,
@@ -234,6 +240,7 @@ impl Preset {
                     DestroyAtOnce,
                     DyingAreDeaf,
                     DeathsSeenTogether,
+                    KnockOnDeathsCanBeReplaced,
                     AnyMoveCanBeReplaced,
                     DestroyedCardsAreDiscarded,
                     TiesAreDraws,

@@ -14,7 +14,7 @@ use crate::rules::abilities::bill::NextPick;
 use crate::rules::abilities::code::{
     Among, ChosenAmount, CostCode, Own, Payment, Playing, Resource, Spending,
 };
-use crate::rules::abilities::{activation, amounts, bill};
+use crate::rules::abilities::{activation, amounts, bill, target_groups};
 use crate::rules::{Input, Wave};
 use crate::state::{Link, Spot};
 use crate::tables::AbilityId;
@@ -509,6 +509,9 @@ fn gather(node: &mut Build<'_>) {
         let answer = if is_resumed { wave.answer_to(question) } else { List::default() };
         activation::add_picks(wave, cost, answer);
         let has_stopped = is_resumed && answer.is_empty();
+        if aims {
+            target_groups::pick_unasked(wave, &link, cost)?;
+        }
         match activation::next_pick(wave, &link, cost)? {
             NextPick::Ask { can_stop: true, .. } if has_stopped => {}
             NextPick::Forced(rest) => activation::add_picks(wave, cost, rest),

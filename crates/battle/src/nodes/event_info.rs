@@ -80,10 +80,7 @@ pub(super) fn node() -> Node {
         });
         node.value("threatened", pending::threatened);
         node.value("group", causes::group);
-        node.value("is_first", |eval| {
-            let group = causes::group(eval);
-            causes::cause(eval).is_some_and(|cause| cause.subject == eval.item(group, 0))
-        });
+        node.value("is_first", causes::is_first);
         node.forward("value", Input::<i64>::context(args::ANY_AMOUNT));
         node.value("reason_effect", |eval| causes::cause(eval).map(|cause| cause.effect).unwrap_or_default());
         node.value("reason_player", |eval| causes::cause(eval).map(|cause| cause.player).unwrap_or_default());

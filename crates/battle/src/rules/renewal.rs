@@ -99,10 +99,15 @@ fn is_waiting(link: &Link) -> bool {
 
 /// A card that has gone, and reads as this one did.
 fn former_self(wave: &mut Wave<'_>, card: Entity) -> Entity {
+    likeness(wave, card, wave.world().entity(card).controller())
+}
+
+/// The same, for any controller.
+pub(super) fn likeness(wave: &mut Wave<'_>, card: Entity, controller: Entity) -> Entity {
     let tables = wave.content();
     let state = wave.world_mut();
     let data = *state.entity(card);
-    let mut former = EntityData::new_card(data.graph, data.controller(), data.upgrades());
+    let mut former = EntityData::new_card(data.graph, controller, data.upgrades());
     former.alive = false;
     former.mark = state.parting_mark(tables, card);
     let Ok(former) = state.create(former) else { return Entity::NONE };

@@ -100,6 +100,13 @@ pub(crate) struct LinkTarget {
     pub(crate) group: Option<u8>,
 }
 
+impl LinkTarget {
+    /// Makes it count as having moved.
+    pub(crate) fn lose(&mut self) {
+        self.moves = self.moves.wrapping_sub(1);
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LinkStage {
     /// A trigger for the next chain.

@@ -52,6 +52,12 @@ impl BattleState {
     /// Whether a card is being played, but something has taken it out of `resolving`, and not to `bound_for`.
     pub(crate) fn has_strayed(&self, card: Entity, bound_for: Name) -> bool {
         let zone = self.entity(card).zone;
-        zone != RESOLVING && zone != bound_for && self.plays.iter().any(|play| play.card == card)
+        // One that is played secretly never went there.
+        let has_stayed =
+            |link: &super::Link| link.plays && link.host == card && link.host_moves == self.moves_of(card);
+        zone != RESOLVING
+            && zone != bound_for
+            && self.plays.iter().any(|play| play.card == card)
+            && !self.chain.links.iter().any(has_stayed)
     }
 }

@@ -59,6 +59,8 @@ pub struct Tables {
     blank: Info,
 }
 
+const _: () = assert!(Ruling::ALL.len() <= u32::BITS as usize, "each ruling needs a bit");
+
 impl Tables {
     #[inline(always)]
     pub(crate) fn follows(&self, ruling: Ruling) -> bool {

@@ -158,10 +158,11 @@ impl<W: World> Step<W> {
             let options = eval.distinct(options);
             // If there is no full set, it takes as many as it can.
             let needs_all = !self.up_to && self.set_test.can_pass(eval, options, most, most);
-            self.set_test.next_picks(eval, options, picked, if needs_all { most } else { 1 }, most)
+            let fewest = if needs_all { most } else { usize::from(!self.up_to) };
+            self.set_test.next_picks(eval, options, picked, fewest, most)
         })?;
-        let can_skip =
-            if picked.is_empty() { self.optional || self.up_to } else { self.up_to && next.can_stop };
+        let can_stop = next.can_stop || (picked.is_empty() && next.options.is_empty());
+        let can_skip = (picked.is_empty() && self.optional) || (self.up_to && can_stop);
         let must_ask = can_skip && picked.len() < most && W::always_asks(wave.content());
         if next.options.is_empty() && !must_ask {
             return Ok(self.take_effect(wave, picked));

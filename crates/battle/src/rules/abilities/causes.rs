@@ -139,7 +139,18 @@ pub(crate) fn of_graph(state: &BattleState, tables: &Rulebook, host: Entity, sub
 
 /// Of the event that began the run.
 pub(crate) fn cause(eval: &Eval<'_>) -> Option<Cause> {
-    eval.world().causes.all.get(((eval.field::<i64>(args::TICKET) >> 32) as usize).checked_sub(1)?).copied()
+    eval.world().causes.all.get(own_place(eval)?).copied()
+}
+
+fn own_place(eval: &Eval<'_>) -> Option<usize> {
+    ((eval.field::<i64>(args::TICKET) >> 32) as usize).checked_sub(1)
+}
+
+/// Whether that event is the first of its group.
+pub(crate) fn is_first(eval: &mut Eval<'_>) -> bool {
+    let all = &eval.world().causes.all;
+    eval.charge(all.len() as u64);
+    cause(eval).is_some_and(|own| all.iter().position(|cause| cause.group == own.group) == own_place(eval))
 }
 
 pub(crate) fn group(eval: &mut Eval<'_>) -> cardwave_runtime::List {

@@ -270,7 +270,7 @@ fn add(wave: &mut Wave<'_>, link: Link) {
     if !link.is_copy {
         spend_use(wave, &link, 1);
     }
-    if !link.plays && !code.is_secret {
+    if !link.plays && !link.is_copy && !code.is_secret {
         reveal_holder(wave, host);
     }
     let host_moves = wave.world().moves_of(host);
@@ -342,7 +342,7 @@ fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
         let tickets = eval.list_of(all.clone().map(|link| i64::from(link.ticket)));
         let needs_asking = automatic.is_none()
             && all.clone().any(|link| {
-                eval.content().ability(link.ability).is_optional
+                (eval.content().ability(link.ability).is_optional && !link.is_copy)
                     || first.is_some_and(|first| (link.host, link.ability) != (first.host, first.ability))
             });
         let illegal = eval.filter(tickets, |eval, _: i64| {
@@ -398,6 +398,7 @@ pub(crate) fn drop_missed(wave: &mut Wave<'_>) {
     let has_missed = |link: &&Link| {
         link.stage == LinkStage::Waiting
             && link.behind.is_none()
+            && !link.is_copy
             && tables.ability(link.ability).can_miss_timing
     };
     while let Some(ticket) = wave.world().chain.triggers.iter().find(has_missed).map(|link| link.ticket) {

@@ -3,7 +3,8 @@
 use cardwave_runtime::{Entity, Halt};
 
 use super::links;
-use crate::rules::Wave;
+use crate::definition::DefinitionKind;
+use crate::rules::{Wave, renewal};
 use crate::state::{Link, LinkStage};
 
 /// False if there is no such link, or it is not waiting to resolve.
@@ -17,6 +18,12 @@ pub(crate) fn copy(wave: &mut Wave<'_>, place: i64, player: Entity) -> Result<bo
     // A card's run has its player as the source, whereas a unit's ability stays that unit's.
     let unit = wave.world().unit(wave.world().anchor(original.host));
     wave.copy_parked(original.ticket, link.ticket, unit.map_or(player, |unit| unit.id))?;
+    // It has no card of its own, and must not move the original's.
+    if wave.world().entity(original.host).kind == DefinitionKind::Card {
+        wave.replace_in_parked(link.ticket, original.host, |wave| {
+            renewal::likeness(wave, original.host, player)
+        });
+    }
     wave.world_mut().chain.triggers.push(Link { is_copy: true, ..link });
     Ok(true)
 }

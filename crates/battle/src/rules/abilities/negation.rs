@@ -91,7 +91,7 @@ pub(crate) fn negate(wave: &mut Wave<'_>, place: usize, negation: Negation) -> b
     if negation == Negation::Activation && link.plays && wave.content().follows(Ruling::CardsWaitForTheChain)
     {
         for target in wave.world_mut().chain.targets.iter_mut().filter(|it| it.entity == link.host) {
-            target.moves = target.moves.wrapping_sub(1);
+            target.lose();
         }
     }
     wave.emit(|| GameEvent::LinkNegated { link: place + 1, host: link.host, negation });

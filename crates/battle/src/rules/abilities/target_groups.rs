@@ -1,12 +1,30 @@
 //! The targets that More Targets picks. They are gathered as a cost's picks are, and then join the link's own.
 
-use cardwave_runtime::{Entity, List};
+use cardwave_runtime::{Entity, Halt, List};
 
+use super::bill::NextPick;
 use super::code::{Among, CostCode, Payment};
 use super::{activation, bill};
 use crate::definition::Ruling;
 use crate::rules::{Eval, Wave};
 use crate::state::{Chain, Link, LinkTarget, Pick};
+
+/// Picks as many as it can at random, if an effect is playing the card with nobody asked.
+pub(crate) fn pick_unasked(wave: &mut Wave<'_>, link: &Link, group: usize) -> Result<(), Halt> {
+    if !link.finishes || wave.world_mut().play_of(link.host).is_none_or(|play| play.unasked.is_none()) {
+        return Ok(());
+    }
+    while let NextPick::Ask { options, .. } = activation::next_pick(wave, link, group)?
+        && !options.is_empty()
+    {
+        wave.charge(options.len() as u64)?;
+        let place = wave.world_mut().dice.effects.below(options.len());
+        let entity = wave.item(options, place);
+        let chain = &mut wave.world_mut().chain;
+        chain.picks.push(Pick { link: chain.top(), cost: group, entity });
+    }
+    Ok(())
+}
 
 /// Makes targets of those picks of the last link.
 pub(crate) fn aim(wave: &mut Wave<'_>, link: &Link) {

@@ -80,7 +80,16 @@ impl Group {
     fn is_rival_of(&self, other: &Self) -> bool {
         let is_reused =
             (self.is_reusable && other.payment.is_some()) || (other.is_reusable && self.payment.is_some());
-        !self.only_aims() && !other.only_aims() && (!is_reused || self.tag() == other.tag())
+        match (self.only_aims(), other.only_aims()) {
+            (false, false) => !is_reused || self.tag() == other.tag(),
+            // Groups of targets may share, but none can have what a cost takes away.
+            (true, true) => std::ptr::eq(self, other),
+            _ => self.takes_away() || other.takes_away(),
+        }
+    }
+
+    fn takes_away(&self) -> bool {
+        matches!(self.payment, Some(Payment::Move { .. } | Payment::Destroy { .. }))
     }
 
     fn only_aims(&self) -> bool {

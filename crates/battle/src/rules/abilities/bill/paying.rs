@@ -3,6 +3,7 @@
 use cardwave_runtime::Entity;
 
 use super::{Bill, Due};
+use crate::definition::Ruling;
 use crate::rules::abilities::code::{Payment, Resource};
 use crate::rules::abilities::paid_moves::PaidMoves;
 use crate::rules::abilities::paid_stacks::{gain_stacks, spend_stacks};
@@ -47,7 +48,6 @@ impl Bill {
         let link = wave.world().chain.top();
         let mut moves = PaidMoves::default();
         let mut offers_deaths = false;
-        let mut pays_with_lives = self.can_kill;
         for place in 0.. {
             let Some(&Pick { cost, entity, .. }) = wave.world().chain.picks_of(link).get(place) else {
                 break;
@@ -69,15 +69,18 @@ impl Bill {
                 }
                 Payment::Destroy { is_replaceable } => {
                     offers_deaths |= is_replaceable;
-                    pays_with_lives = true;
                     deaths::destroy(wave, entity, owner, Entity::NONE, false);
                 }
             }
         }
         moves.finish(wave);
-        // A death that merely follows from a payment, as when an aura ends, is no part of it.
-        let is_replaceable = offers_deaths || !pays_with_lives;
-        deaths::settle_now(wave, Settling { only_destroyed: has_held_deaths, is_replaceable })
+        let settling = Settling { only_destroyed: has_held_deaths, is_replaceable: offers_deaths };
+        if offers_deaths || self.can_kill || !wave.content().follows(Ruling::KnockOnDeathsCanBeReplaced) {
+            return deaths::settle_now(wave, settling);
+        }
+        let paid = deaths::settle_now(wave, Settling { only_destroyed: true, ..settling });
+        let others = deaths::settle_now(wave, Settling { is_replaceable: true, ..settling });
+        paid || others
     }
 
     /// A tag that a card is given as a cost must be on it by the time that triggers ask what was played.

@@ -36,8 +36,14 @@ impl Bill {
         has_amounts
             && (0..costs.len()).filter(is_first).all(|first| {
                 let count = |place, group: &Group| {
-                    (place < self.costs && rivalry(group) == rivalry(&costs[first])).then_some(group.count)
+                    let is_rival = !group.only_aims() && rivalry(group) == rivalry(&costs[first]);
+                    (place < self.costs && is_rival).then_some(group.count)
                 };
+                self.can_fill(eval, count, std::iter::empty())
+            })
+            && costs.iter().filter(|group| group.only_aims()).all(|own| {
+                let count =
+                    |_, group: &Group| (!group.is_named && group.is_rival_of(own)).then_some(group.count);
                 self.can_fill(eval, count, std::iter::empty())
             })
     }

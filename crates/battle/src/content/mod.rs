@@ -270,11 +270,9 @@ fn rulebook(project: &Project, all: &[&Definition], checker: &Checker) -> Rulebo
     };
     let keeps_amount = |definition: &&Definition| {
         let wiring = Wiring::new(definition.graph());
-        let hears = |decl: &NodeDecl| {
-            [marks::REPLACES, marks::HEARS_STATUS].iter().any(|it| decl.meaning.is_marked(it))
-        };
+        let replaces = |decl: &NodeDecl| decl.meaning.is_marked(marks::REPLACES);
         let writes = |id: &str| wiring.decl(id).is_some_and(|it| it.meaning.variable.is_some());
-        wiring.after(hears).into_iter().any(|id| writes(id) || wiring.callee(id).is_some())
+        wiring.after(replaces).into_iter().any(|id| writes(id) || wiring.callee(id).is_some())
     };
     let ends_with_attack = |definition: &&Definition| matches!(definition, Definition::Status(it) if [it.decays, it.expires].contains(&Some(DecayTime::AttackEnd)));
 

@@ -79,8 +79,6 @@ pub(crate) const HOLDS_BLOWS: &str = "holds_blows";
 pub(crate) const FORBIDS_PREVENTING: &str = "forbids_preventing";
 /// It needs Damage to do more than land.
 pub(crate) const FOLLOWS_BLOWS: &str = "follows_blows";
-/// A run that begins when a status is applied, even to a hidden card.
-pub(crate) const HEARS_STATUS: &str = "hears_status";
 /// A run that begins before an action, which it may replace.
 pub(crate) const REPLACES: &str = "replaces";
 /// Its output `link` is the place of the link that has just been activated.

@@ -44,13 +44,25 @@ pub(super) fn mark_open_outputs(node: &mut Build<'_>, ports: &[&str]) {
 
 /// For an action that leaves this trace on its `port`, unless those can only be units.
 pub(super) fn mark_changer(node: &mut Build<'_>, port: &str, trace: Trace) {
+    if may_reach_cards(node, port) {
+        mark_trace(node, trace);
+    }
+}
+
+/// For an action that applies a status. Triggers hear of its stacks even on a hidden card.
+pub(super) fn mark_applier(node: &mut Build<'_>) {
+    if may_reach_cards(node, "targets") {
+        mark_trace(node, Trace::Changes);
+        secrets::mark_emitter(node, Signal::StatusApplied.channel(), secrets::ANY_TOPIC);
+    }
+}
+
+fn may_reach_cards(node: &mut Build<'_>, port: &str) -> bool {
     let is_unit = |ty: &Type| *ty.item() == UNIT;
     let from = node.wired_from(port);
     let are_units =
         from.is_some_and(|from| node.visit(&from.node, |it| is_unit(it.type_of(&from.port))) == Some(true));
-    if node.is_wired(port) && !are_units {
-        mark_trace(node, trace);
-    }
+    node.is_wired(port) && !are_units
 }
 
 /// For an action that makes cards in the zone `to`.
@@ -68,7 +80,7 @@ pub(super) fn mark_trace(node: &mut Build<'_>, trace: Trace) {
     secrets::mark_emitter(node, Trace::CHANNEL, trace as i64);
 }
 
-/// For an action whose amount these triggers hear of, though it may never be shown.
+/// For an action whose amount these replacements hear of, though it may never be shown.
 pub(super) fn mark_amount(node: &mut Build<'_>, signal: Signal) {
     if node.content().keeps_amounts {
         secrets::mark_emitter(node, signal.channel(), secrets::ANY_TOPIC);

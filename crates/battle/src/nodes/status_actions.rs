@@ -11,7 +11,6 @@ use crate::rules::statuses::{self, Polarity};
 use crate::rules::subjects::for_living;
 use crate::rules::targeted::Targeted;
 use crate::rules::{Input, Wave, units};
-use crate::state::sight::Trace;
 use crate::state::signal::Signal;
 use crate::state::{ActionKind, PendingAction};
 use crate::tables::names::STATUS;
@@ -83,8 +82,7 @@ fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
     let decl = if unwired == Field::Target { decl.marked(marks::REACHES_TARGET) } else { decl };
     with_source(decl).output("applied", STATUS.list(), "The statuses that it reached.").advanced().compiled(
         move |node| {
-            super::secrecy::mark_changer(node, "targets", Trace::Changes);
-            super::secrecy::mark_amount(node, Signal::StatusApplied);
+            super::secrecy::mark_applier(node);
             let action = Apply { status: node.input("status"), applied: node.optional_result("applied") };
             targeted::compile(node, ActionKind::Status, unwired, "stacks", action);
         },

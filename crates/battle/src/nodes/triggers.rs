@@ -472,8 +472,7 @@ fn on_status_applied() -> Node {
         "on_status_applied",
         "On Status Applied",
         "A status has been applied. A new one hears of its own arrival.",
-    )
-    .marked(marks::HEARS_STATUS);
+    );
     reaction(with_applier(decl), Signal::StatusApplied, About::Card, applied_filter)
 }
 

@@ -37,7 +37,7 @@ pub struct Rulebook {
     pub(crate) forbids_preventing: bool,
     /// The same for either of those, or Past Events.
     pub(crate) follows_blows: bool,
-    /// Whether a trigger may keep an action's amount that is not shown. It is known before any graph is compiled.
+    /// Whether a replacement may keep an action's amount that is not shown. It is known before any graph is compiled.
     pub(crate) keeps_amounts: bool,
     /// Whether a card can be hidden in an open zone. It is known before any graph is compiled.
     pub(crate) conceals: bool,

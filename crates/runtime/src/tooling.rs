@@ -48,7 +48,7 @@ pub fn stable_hash(parts: &[&str]) -> u64 {
 /// Making a copy of an engine forget what a player has not been shown.
 pub mod secrets {
     pub use crate::compile::KnownTo;
-    pub use crate::wave::{ANY_TOPIC, Told, Viewpoint, WAITING_ACTION};
+    pub use crate::wave::{ANY_TOPIC, PARKED_RUN, Told, Viewpoint, WAITING_ACTION};
     use crate::{Build, Channel, Context, Dice, Engine, Entity, GraphId, Output, Word, World};
 
     /// Says that an output lists hidden cards, so that what a graph works out from it is a secret too.

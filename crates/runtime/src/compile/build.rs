@@ -141,6 +141,15 @@ impl<'a, W: World> Build<'a, W> {
 
     /// Lets an action open a Choice among values of a type. Saves use its name, so the name is permanent.
     pub fn question(&mut self, name: &str, ty: Type) -> Question {
+        self.add_question(name, &ty, |chosen| Offers::Items { ty: ty.clone(), chosen, on_chosen: Exit::STOP })
+    }
+
+    /// The same, for a pick among labels. The options and the answer are their places, from 0.
+    pub fn labelled_question(&mut self, name: &str, labels: Vec<String>) -> Question {
+        self.add_question(name, &Type::Int, |chosen| Offers::Labels { labels: labels.into(), chosen })
+    }
+
+    fn add_question(&mut self, name: &str, ty: &Type, offers: impl FnOnce(Slot) -> Offers) -> Question {
         let which = self.progress("asking", &Type::Int);
         let answer = self.progress(&format!("{name}_answer"), &ty.clone().list());
         let kept = self.kept_choice(&format!("{name}_options"), ty.clone());
@@ -148,11 +157,7 @@ impl<'a, W: World> Build<'a, W> {
         let Some(pc) = self.draft.pcs[self.node] else { return Question { which, place: 0, kept, answer } };
         let questions = &mut self.program.questions[pc.0 as usize];
         let menus = &mut questions.get_or_insert(Questions { asked: which.slot, menus: Vec::new() }).menus;
-        menus.push(Menu {
-            offers: Offers::Items { ty, chosen: answer.slot, on_chosen: Exit::STOP },
-            kept,
-            skipped: None,
-        });
+        menus.push(Menu { offers: offers(answer.slot), kept, skipped: None });
         Question { which, place: menus.len() as i64 - 1, kept, answer }
     }
 

@@ -378,6 +378,11 @@ pub(crate) enum Offers {
         chosen: Slot,
         on_chosen: Exit,
     },
+    /// For an action's question; the options are their places.
+    Labels {
+        labels: Box<[String]>,
+        chosen: Slot,
+    },
     /// Labelled exits; the options are their places.
     Modes(Box<[(String, Exit)]>),
 }

@@ -149,10 +149,11 @@ impl<W: World> Program<W> {
     }
 
     /// In the order that they would run, through the functions that they call, and no further than `last`.
-    /// Each has the number of Choices on the way there.
+    /// Each has the number of Choices on the way there. A call that can lead to any counts as one.
     pub(crate) fn nodes_from(&self, start: Pc, last: Option<Pc>) -> Vec<(Pc, usize)> {
         let mut order = Vec::new();
         let mut seen = BTreeSet::new();
+        let mut asking = BTreeMap::new();
         let mut open = vec![(start, 0)];
         while let Some((node, choices)) = open.pop() {
             if !seen.insert(node) {
@@ -162,17 +163,36 @@ impl<W: World> Program<W> {
             if Some(node) == last {
                 continue;
             }
-            let choices = choices + usize::from(matches!(self.op(node), Op::Choice(_)));
-            let callee = match self.op(node) {
-                Op::Call { function, .. } => {
-                    self.functions[*function].entry.map(|entry| self.entry(entry).start)
-                }
-                _ => None,
+            let callee = self.callee_start(node);
+            let asks = match callee {
+                Some(start) => *asking.entry(start).or_insert_with(|| self.leads_to_choice(start)),
+                None => matches!(self.op(node), Op::Choice(_)),
             };
-            let exits = self.wiring(node).exits.iter().rev().chain(&callee);
-            open.extend(exits.filter_map(|exit| Some((exit.target()?, choices))));
+            let exits = self.wiring(node).exits.iter().rev().filter_map(|exit| exit.target());
+            open.extend(exits.map(|next| (next, choices + usize::from(asks))));
+            open.extend(callee.map(|start| (start, choices)));
         }
         order
+    }
+
+    fn callee_start(&self, node: Pc) -> Option<Pc> {
+        let Op::Call { function, .. } = self.op(node) else { return None };
+        self.entry(self.functions[*function].entry?).start.target()
+    }
+
+    fn leads_to_choice(&self, start: Pc) -> bool {
+        let mut seen = BTreeSet::new();
+        let mut open = vec![start];
+        while let Some(node) = open.pop() {
+            if matches!(self.op(node), Op::Choice(_)) {
+                return true;
+            }
+            if seen.insert(node) {
+                open.extend(self.wiring(node).exits.iter().filter_map(|exit| exit.target()));
+                open.extend(self.callee_start(node));
+            }
+        }
+        false
     }
 
     /// Whether a node that follows a secret has results which the world does not show.

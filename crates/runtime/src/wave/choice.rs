@@ -36,6 +36,9 @@ impl<'a, W: World> Choice<'a, W> {
         let code = self.code;
         self.words().iter().map(move |&word| match &code.offers {
             Offers::Items { ty, .. } => Value::of_scalar(word, ty, program.names()),
+            Offers::Labels { labels, .. } => {
+                Value::Text(labels.get(word as usize).cloned().unwrap_or_default())
+            }
             Offers::Modes(modes) => {
                 Value::Text(modes.get(word as usize).map(|mode| mode.0.clone()).unwrap_or_default())
             }
@@ -46,7 +49,7 @@ impl<'a, W: World> Choice<'a, W> {
     pub fn offers(&self) -> &'a Type {
         match &self.code.offers {
             Offers::Items { ty, .. } => ty,
-            Offers::Modes(_) => &Type::Text,
+            Offers::Labels { .. } | Offers::Modes(_) => &Type::Text,
         }
     }
 
@@ -315,6 +318,10 @@ impl<W: World> Wave<'_, W> {
             Offers::Items { chosen, on_chosen, .. } => {
                 path.write_sequence(*chosen, picked);
                 picked.first().map(|_| *on_chosen)
+            }
+            Offers::Labels { chosen, .. } => {
+                path.write_sequence(*chosen, picked);
+                None
             }
             Offers::Modes(modes) => {
                 picked.first().and_then(|&mode| modes.get(mode as usize)).map(|mode| mode.1)

@@ -48,7 +48,7 @@ pub(crate) use parked::{Parked, ParkedRuns};
 pub(crate) use path::{
     At, Frame, FrameKind, Job, Path, Stop, Then, entry_of, first_word, is_essential, run_of,
 };
-pub use rehearsal::{ANY_TOPIC, Told, Viewpoint, WAITING_ACTION};
+pub use rehearsal::{ANY_TOPIC, PARKED_RUN, Told, Viewpoint, WAITING_ACTION};
 pub use trace::{NodeId, RunId, Trace, TraceKind};
 
 /// What a control node asks for next.

@@ -1,8 +1,10 @@
 //! Following a new deal of hidden cards in all that graphs hold.
 
+use std::collections::VecDeque;
+
 use super::delayed::entity_places;
-use super::{Engine, Job, Viewpoint, Wave, entry_of};
-use crate::compile::{KnownTo, VariableId};
+use super::{Engine, Job, Path, Viewpoint, Wave, entry_of};
+use crate::compile::{EntryId, KnownTo, VariableId};
 use crate::eval::Context;
 use crate::value::{AsWord, Entity, Type, Word, stored};
 use crate::world::World;
@@ -60,32 +62,26 @@ impl<W: World> Engine<W> {
         }
     }
 
-    /// Drops the runs that have yet to begin, and that would tell of a hidden card.
-    pub(super) fn drop_secret_jobs(&mut self, viewpoint: &dyn Viewpoint<W>) {
-        let Wave { program, state } = self.wave();
-        let world = &state.globals.world;
-        let is_secret = |job: &Job<W::Task>| match job {
-            Job::Run { entry, context } => {
-                is_kept_from(viewpoint, world, program.entry(*entry).known_to, context.source)
-            }
-            _ => false,
-        };
-        state.queue.retain(|job| !is_secret(job));
-        for path in [&mut state.path].into_iter().chain(&mut state.just_paused).chain(&mut state.paused_paths)
-        {
-            // Frames count the jobs beneath them, so each gives way to one that does nothing.
-            for job in path.pending.iter_mut().filter(|job| is_secret(job)) {
-                *job = Job::Parked(NO_TICKET);
-            }
-        }
-    }
-
     pub(crate) fn is_parked_in_secret(&self, ticket: u32, viewpoint: &dyn Viewpoint<W>) -> bool {
         let globals = &self.state.globals;
         globals.parked.iter().find(|run| run.ticket == ticket).is_some_and(|run| {
             let known_to = self.program.entry(entry_of(run.view[0])).known_to;
             is_kept_from(viewpoint, &globals.world, known_to, Context::of_view(&run.view).source)
         })
+    }
+}
+
+/// Drops those of the runs that have yet to begin.
+pub(super) fn drop_jobs<'a, T: 'a>(
+    queue: &mut VecDeque<Job<T>>,
+    paths: impl Iterator<Item = &'a mut Path<T>>,
+    is_dropped: impl Fn(EntryId, &Context) -> bool,
+) {
+    let goes = |job: &Job<T>| matches!(job, Job::Run { entry, context } if is_dropped(*entry, context));
+    queue.retain(|job| !goes(job));
+    // Frames count the jobs beneath them, so each gives way to one that does nothing.
+    for job in paths.flat_map(|path| &mut path.pending).filter(|job| goes(job)) {
+        *job = Job::Parked(NO_TICKET);
     }
 }
 

@@ -361,7 +361,7 @@ fn a_held_roll_does_not_change_its_move() {
 }
 
 /// One guess for all seeds, which is right only for some, so the coin did differ.
-fn assert_guesses_blindly(content: &Content, card: &str) {
+pub(crate) fn assert_guesses_blindly(content: &Content, card: &str) {
     let mut guesses = BTreeSet::new();
     let mut right = 0;
     for seed in 0..12 {

@@ -21,6 +21,7 @@ mod lab;
 mod languages;
 mod layers;
 mod limits;
+mod look_alikes;
 mod patches;
 mod reference;
 mod rulings;

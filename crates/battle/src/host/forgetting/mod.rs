@@ -48,7 +48,7 @@ impl Battle {
         }));
         self.forget_secret_uses(viewer);
         let places = self.deal_again(viewer, &offered, seed);
-        self.drop_secret_triggers(side);
+        self.drop_secret_triggers(side, &[]);
         self.hold_other_cards(&places, seed);
         let mut dice = Dice::new(!seed, Stream::Bots).0;
         self.guess_intents(side, &mut dice);
@@ -61,6 +61,7 @@ impl Battle {
             let modified = self.unseen_modifiers(&places);
             roll_again(&mut self.engine, modified, side, &mut dice);
         }
+        self.drop_secret_triggers(side, &told);
         self.wipe_what_is_under_way(&told);
         self.follow_parameters();
         if let Some(camp) = self.backstage.as_deref_mut() {
@@ -69,13 +70,18 @@ impl Battle {
         }
     }
 
-    /// Drops the triggers that wait for the chain, and that would tell of a hidden card.
-    fn drop_secret_triggers(&mut self, viewer: Side) {
+    /// Drops the triggers that wait for the chain, and that would tell of a hidden card, or of another secret.
+    fn drop_secret_triggers(&mut self, viewer: Side, told: &[Told]) {
         let eyes = Eyes { tables: self.tables(), side: viewer };
         let is_secret = |link: &&Link| {
             // One that is due may be among the viewer's own options.
             let is_offered = link.stage == LinkStage::Due && self.state().side(link.player) == viewer;
-            !is_offered && !link.finishes && secrets::is_parked_in_secret(&self.engine, link.ticket, &eyes)
+            let is_told =
+                |told: &Told| told.channel == secrets::PARKED_RUN && told.topic == i64::from(link.ticket);
+            !is_offered
+                && !link.finishes
+                && (told.iter().any(is_told)
+                    || secrets::is_parked_in_secret(&self.engine, link.ticket, &eyes))
         };
         let tickets =
             Vec::from_iter(self.state().chain.triggers.iter().filter(is_secret).map(|link| link.ticket));

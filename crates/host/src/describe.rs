@@ -127,6 +127,7 @@ impl Eyes<'_> {
                 ability: String::new(),
                 title: String::new(),
                 speed: 0,
+                modes: Vec::new(),
                 ..whole
             };
         }
@@ -140,6 +141,7 @@ impl Eyes<'_> {
             title: self.title_of(&link.ability),
             speed: link.ability.speed,
             player: link.player.into(),
+            modes: link.modes.iter().map(|mode| self.battle.translate(mode)).collect(),
             targets: link.targets.iter().map(|&target| self.if_seen(target)).collect(),
             is_resolving: link.is_resolving,
             negated: link.negated.map(Into::into),

@@ -69,7 +69,7 @@ pub(crate) fn check(definition: &Definition, checked: &Checked) -> Vec<Problem> 
     pass.problems
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
     fn report(&mut self, code: Code, node: &str, message: impl Into<String>, fix: &str) {
         self.problems.push(Problem::new(
             code,
@@ -171,16 +171,22 @@ impl Pass<'_> {
                 "pick numbers and names with a Choice in the operation",
             );
         }
-        for port in ["condition", "requires"] {
-            self.foreseeable(id, port, None);
+        if let Some(late) = costs.iter().skip(1).find(|cost| self.wiring.is_marked(cost, marks::PICKS_MODES))
+        {
+            let message = "modes are picked before anything else, and only once";
+            self.report(Code::MisplacedNode, late, message, "wire it straight from the Ability's `cost`");
         }
+        for port in ["condition", "requires", "more_uses"] {
+            self.foreseeable(id, port, &[]);
+        }
+        let modes = self.modes_before(id);
         // Every way to pay one cost can be tried in advance, so the targets may depend on one.
         let paid = self.wiring.costs_read_by_targets(id).first().map(|(_, cost)| *cost);
         for port in ["candidates", "count"] {
-            self.foreseeable(id, port, paid);
+            self.foreseeable(id, port, &[paid, modes]);
         }
         for port in SET_TESTS {
-            self.foreseeable(id, port, Some(id));
+            self.foreseeable(id, port, &[Some(id), modes]);
         }
     }
 
@@ -189,7 +195,8 @@ impl Pass<'_> {
             let is_after = |mark| self.wiring.is_marked(&wire.from.node, mark);
             let is_in_line = is_after(marks::COST) || (is_after(marks::ABILITY) && wire.from.port == "cost");
             if !wire.is_flow() {
-                self.foreseeable(id, &wire.to.port, SET_TESTS.contains(&&*wire.to.port).then_some(id));
+                let own = SET_TESTS.contains(&&*wire.to.port).then_some(id);
+                self.foreseeable(id, &wire.to.port, &[own, self.modes_before(id)]);
             } else if !is_in_line {
                 self.report(
                     Code::MisplacedNode,
@@ -201,8 +208,17 @@ impl Pass<'_> {
         }
     }
 
-    /// An input that is read before any run has begun. It may read the picks of the node `tried`.
-    fn foreseeable(&mut self, id: &str, port: &str, tried: Option<&str>) {
+    /// The Pick Modes of an Ability, or the one that comes before a cost.
+    fn modes_before(&self, id: &str) -> Option<&'a str> {
+        let picks_modes = |node: &&str| self.wiring.is_marked(node, marks::PICKS_MODES);
+        if self.wiring.is_marked(id, marks::ABILITY) {
+            return self.wiring.next(id, "cost").filter(picks_modes);
+        }
+        self.wiring.leading_to(id).into_iter().find(picks_modes)
+    }
+
+    /// An input that is read before any run has begun. It may read the picks of the nodes that are `tried`.
+    fn foreseeable(&mut self, id: &str, port: &str, tried: &[Option<&str>]) {
         let graph = self.wiring.graph;
         let role = |node: &str| self.shape(node).map(|shape| shape.role);
         let is_run_variable = |node: &str| {
@@ -212,7 +228,7 @@ impl Pass<'_> {
         let sources = self.wiring.upstream(id, port, |node| role(node) != Some(NodeRole::Value));
         if let Some(late) = sources
             .into_iter()
-            .filter(|node| Some(*node) != tried)
+            .filter(|node| !tried.contains(&Some(node)))
             .find(|node| role(node) == Some(NodeRole::Control) || is_run_variable(node))
         {
             let message = format!(

@@ -50,6 +50,7 @@ const OF_ABILITIES: &[&str] = &[
     "Which trigger goes on the chain first?",
     "Respond to {name}",
     "Choose an ability of {name}",
+    "Choose a mode of {name}",
     "Choose a target for {name}",
     "Choose what to pay for {name}",
     "Choose how much to pay for {name}",

@@ -7,7 +7,7 @@ use crate::rules::abilities::listing::{self, Sought};
 use crate::rules::abilities::{Obstacle, legality};
 use crate::rules::permissions::Denial;
 use crate::rules::{Eval, Task};
-use crate::state::{ChainRequest, LinkStage, Negation};
+use crate::state::{ChainRequest, Link, LinkStage, Negation};
 use crate::tables::AbilityId;
 
 /// An ability that a player can start, by playing its card or by activating it.
@@ -35,6 +35,8 @@ pub struct LinkView<'a> {
     pub holder: Entity,
     /// The unit that decides and pays for it.
     pub player: Entity,
+    /// The labels of the modes that have been picked for it.
+    pub modes: Vec<&'a str>,
     /// Empty until they are picked.
     pub targets: Vec<Entity>,
     /// `None` unless its operation is to be skipped.
@@ -122,11 +124,19 @@ impl Battle {
             ability: self.ability(link.host, link.ability),
             holder: self.state().anchor(link.host),
             player: link.player,
+            modes: self.modes_of(link),
             targets: self.state().chain.targets_of(place).iter().map(|it| it.entity).collect(),
             negated: link.negated,
             is_resolving: link.stage == LinkStage::Resolving,
             is_secret: self.tables().ability(link.ability).is_secret,
         })
+    }
+
+    fn modes_of(&self, link: &Link) -> Vec<&str> {
+        let Some(modes) = self.tables().ability(link.ability).modes() else { return Vec::new() };
+        let picked = self.engine.query(|eval| eval.within_parked(link.ticket, |eval| modes.picked(eval)));
+        let is_picked = |mode: &usize| picked.is_some_and(|picked| picked.has(*mode));
+        (0..modes.labels.len()).filter(is_picked).map(|mode| modes.labels[mode].as_str()).collect()
     }
 
     /// Whether the open Choice is a chance to respond, so that skipping it is a pass.

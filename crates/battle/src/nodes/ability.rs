@@ -1,7 +1,7 @@
 //! The Ability node: its declaration, and compiling it with the nodes around it.
 
 use cardwave_runtime::{
-    Category, Class, Control, EntryPoint, Field, List, Name, NodeDecl, Reach, SetTest, Trigger, Type,
+    Category, Class, Code, Control, EntryPoint, Field, List, Name, NodeDecl, Reach, SetTest, Trigger, Type,
 };
 
 use cardwave_runtime::tooling::secrets::{self, KnownTo};
@@ -121,6 +121,8 @@ fn ability() -> Node {
     .advanced()
     .setting("limit", Type::Int, "How many uses it has.")
     .unwired("no limit")
+    .input("more_uses", Type::Int, "With a `limit`: so many more, worked out in play, as for \"can attack twice\".")
+    .advanced()
     .options::<Span>("per", "When uses come back. With `window`, once the open Response Window has closed.")
     .advanced()
     .options::<Sharing>("counted", "`by_name`: all of one player's copies count together.")
@@ -128,7 +130,7 @@ fn ability() -> Node {
     .setting(
         "shared_as",
         Type::Text,
-        "A word that it has in common with others of this graph, whose uses then count together.",
+        "A word that it has in common with others of this graph, whose uses then count together. With `by_name`, that holds across a card and its unit.",
     )
     .unwired("none")
     .advanced()
@@ -137,7 +139,10 @@ fn ability() -> Node {
     .setting("categories", Type::name(CATEGORY).list(), "What it does, for responses to ask about.")
     .unwired("inferred")
     .advanced()
-    .input("amount", Type::Int, "The amount of each of those categories.")
+    .setting("more_categories", Type::name(CATEGORY).list(), "Words of your own, which it has besides those.")
+    .unwired("none")
+    .advanced()
+    .input("amount", Type::Int, "The amount of each of its stated `categories`.")
     .unwired("inferred")
     .advanced()
     .setting("keyword", TAG, "What Modify Trigger Count and Trigger Abilities know it by.")
@@ -154,6 +159,12 @@ fn ability() -> Node {
     .output("value", Type::Int, "The parameter.")
     .advanced()
     .compiled(compile)
+    .shaped(|shape| {
+        let has_more = shape.is_wired("more_uses") || shape.set_value("more_uses").is_some();
+        if has_more && shape.set_value("limit").is_none() {
+            shape.report(Code::BadValue, "more_uses", "this has no effect without a `limit`", "set one, or clear this");
+        }
+    })
 }
 
 fn compile(node: &mut Build<'_>) {
@@ -175,8 +186,17 @@ fn compile(node: &mut Build<'_>) {
     };
     // Abilities of one name share the use counter of the first that has a limit.
     let pool = node.literal("shared_as").map(|name| name.plain()).filter(|name| !name.is_empty());
+    let is_for_both_halves = pool.is_some() && node.option::<Sharing>("counted") == Sharing::Name;
     let pool = pool.map_or(name, |pool| node.name(ABILITY, &pool));
-    let mut twins = node.content().info(definition).abilities.iter().copied();
+    let tables = node.content();
+    let of_other_half = tables.info(tables.other_half(definition)).abilities.iter().filter_map(|&twin| {
+        let limit = tables
+            .ability(twin)
+            .limit
+            .filter(|limit| is_for_both_halves && limit.sharing == Sharing::Name)?;
+        Some(limit.counter)
+    });
+    let mut twins = of_other_half.chain(tables.info(definition).abilities.iter().copied());
     let counter = twins
         .find(|&twin| node.content().ability(twin).limit.is_some_and(|limit| limit.pool == pool))
         .unwrap_or(own);
@@ -224,12 +244,12 @@ fn compile(node: &mut Build<'_>) {
         is_battle: node.option::<CountsAs>("counts_as") == CountsAs::Battle,
         is_oath: node.setting("oath"),
         limit: node.is_given("limit").then(|| UseLimit {
-            uses: node.setting("limit"),
             span: node.option("per"),
             sharing: node.option("counted"),
             pool,
             counter,
         }),
+        most_uses: most_uses(node),
         condition: node.input("condition"),
         costs: wiring
             .costs(id)
@@ -272,6 +292,11 @@ fn compile(node: &mut Build<'_>) {
     node.step(move |wave| requests.run(wave));
 }
 
+fn most_uses(node: &mut Build<'_>) -> Input<i64> {
+    let limit = node.setting::<i64>("limit");
+    node.input("more_uses").map(move |more: i64| limit.saturating_add(more))
+}
+
 fn keyword_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Option<(Name, EntryPoint)> {
     let keyword = Some(node.setting::<Name>("keyword")).filter(|keyword| !keyword.is_none())?;
     let entry =
@@ -307,6 +332,8 @@ fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Na
         found.retain(|(category, _)| !is_stated && stated.contains(category));
         found.extend(stated.into_iter().map(|category| (category, amount.clone())));
     }
+    let more = node.setting_items::<Name>("more_categories");
+    found.extend(more.into_iter().map(|category| (category, Input::constant(0))));
     found
 }
 

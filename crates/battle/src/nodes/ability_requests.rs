@@ -147,9 +147,7 @@ impl AbilityNode {
         let Some(aim) = &code.aim else { return self.set_targets(wave, link, List::default()) };
         let most = amount(wave.get(&aim.count)?);
         let options = wave.query(|eval| bill::legal_targets(eval, code, link.host))?;
-        if link.finishes
-            && let Some(wanted) = wave.world_mut().play_of(link.host).and_then(|play| play.unasked)
-        {
+        if let Some(wanted) = activation::unasked_target(wave, link) {
             return self.aim_unasked(wave, link, options, most, wanted);
         }
         if aim.test.allows_all() {

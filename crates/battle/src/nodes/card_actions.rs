@@ -188,6 +188,9 @@ fn play_card() -> Node {
     .unwired("at random")
     .setting("free", Type::Bool, "Whether they cost nothing. An X card still counts its owner's energy.")
     .default(true)
+    .input("price", Type::Int, "With `free`: they cost this instead, and Modify Cost applies to it. With 0, a surcharge is still owed.")
+    .unwired("nothing at all")
+    .advanced()
     .setting("any_target", Type::Bool, "Aims them at `target` even if they could not usually pick it.")
     .advanced()
     .setting(
@@ -211,14 +214,18 @@ fn play_card() -> Node {
         let any_target = node.setting("any_target");
         let picks_ability = node.setting("pick_ability");
         let is_unasked = node.setting::<bool>("unasked");
+        let price = node.is_given("price").then(|| node.input::<i64>("price"));
         let read = move |wave: &mut Wave<'_>| {
-            Ok((wave.get(&target)?, Some(wave.get(&destination)?).filter(|zone| !zone.is_none())))
+            let price = price.as_ref().map(|price| wave.get(price)).transpose()?;
+            let price = price.map(|price| u16::try_from(price.max(0)).unwrap_or(u16::MAX));
+            Ok((wave.get(&target)?, Some(wave.get(&destination)?).filter(|zone| !zone.is_none()), price))
         };
-        each_card(node, None, read, move |wave, card, &(target, destination)| {
+        each_card(node, None, read, move |wave, card, &(target, destination, price)| {
             playing::nest(
                 wave,
                 Play {
                     free,
+                    price,
                     any_target,
                     picks_ability,
                     unasked: is_unasked.then_some(target),
@@ -228,6 +235,13 @@ fn play_card() -> Node {
             );
             true
         });
+    })
+    .shaped(|shape| {
+        let has_price = shape.is_wired("price") || shape.set_value("price").is_some();
+        if has_price && shape.literal("free") == Some(&false.into()) {
+            let message = "this takes the place of the card's own cost, which only `free` waives";
+            shape.report(cardwave_runtime::Code::BadValue, "price", message, "turn `free` on");
+        }
     })
 }
 

@@ -1,69 +1,19 @@
 //! Actions that bond a unit or card to something for a while: control, absence and attachment.
 
-use cardwave_runtime::{Code, Entity, Field, Halt, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Code, Entity, Field, List, Name, NodeDecl, Type};
 
 use super::subjects::{open_to, unprotected};
+use super::terms::{Lasting, lasting};
 use super::{Build, Node, ZONE, secrecy};
-use crate::definition::{DecayTime, DefinitionKind};
+use crate::definition::DefinitionKind;
 use crate::rules::protection::Harm;
 use crate::rules::subjects::for_living;
-use crate::rules::{Input, Wave, absence, attachments, control, units};
-use crate::state::Term;
+use crate::rules::{absence, attachments, control, units};
 use crate::state::sight::Trace;
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
     vec![take_control(), sit_out(), bring_back(), attach()]
-}
-
-cardwave_runtime::options! {
-    enum Until { Never = "for_good", TurnEnd = "turn_end", TurnStart = "turn_start", RoundEnd = "round_end", AttackEnd = "attack_end" }
-}
-
-fn lasting(decl: NodeDecl) -> NodeDecl {
-    decl.options::<Until>("until", "When it ends, as the rules' Age Statuses nodes mark that moment.")
-        .input("times", Type::Int, "It ends when that moment has come so many times.")
-        .default(1)
-        .advanced()
-        .input("while", Type::ENTITY, "It also ends when this unit, card or status goes or changes zone.")
-        .unwired("nothing")
-        .advanced()
-}
-
-/// The inputs that `lasting` declared.
-struct Lasting {
-    until: Option<DecayTime>,
-    times: Input<i64>,
-    anchor: Input<Entity>,
-}
-
-impl Lasting {
-    fn of(node: &mut Build<'_>) -> Self {
-        let until = match node.option("until") {
-            Until::Never => None,
-            Until::TurnEnd => Some(DecayTime::TurnEnd),
-            Until::TurnStart => Some(DecayTime::TurnStart),
-            Until::RoundEnd => Some(DecayTime::RoundEnd),
-            Until::AttackEnd => Some(DecayTime::AttackEnd),
-        };
-        node.content_mut().has_attack_ends |= until == Some(DecayTime::AttackEnd);
-        if node.is_wired("times") {
-            secrecy::mark_trace(node, Trace::Terms);
-        }
-        Self { until, times: node.input("times"), anchor: node.input("while") }
-    }
-
-    /// `None` if it would be over already.
-    fn read(&self, wave: &mut Wave<'_>) -> Result<Option<Term>, Halt> {
-        let times = wave.get(&self.times)?;
-        let anchor = wave.get(&self.anchor)?;
-        let data = wave.world().entity(anchor);
-        let term = Term {
-            until: self.until.map(|moment| (moment, times.max(1))),
-            anchor: (!anchor.is_none()).then_some((anchor, data.moves)),
-        };
-        Ok((anchor.is_none() || data.alive).then_some(term))
-    }
 }
 
 fn take_control() -> Node {
@@ -86,7 +36,7 @@ fn take_control() -> Node {
     .advanced()
     .setting("becomes_owner", Type::Bool, "They are that player's own from then on, for good.")
     .advanced();
-    lasting(decl)
+    lasting(decl, false)
         .output("taken", Type::ENTITY.list(), "Those that it took.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
@@ -147,7 +97,7 @@ fn sit_out() -> Node {
         Type::Bool,
         "A unit is heard to leave, and comes back to its owner as if newly summoned.",
     );
-    lasting(decl).output("away", Type::ENTITY.list(), "Those that went.").advanced().compiled(
+    lasting(decl, false).output("away", Type::ENTITY.list(), "Those that went.").advanced().compiled(
         |node: &mut Build<'_>| {
             node.content_mut().plays_as_printed = false;
             let targets = open_to(node, "targets", Field::Target, Harm::Moves);

@@ -12,7 +12,7 @@ use super::{Build, Node, STAT, STATUS_NAME, TAG, ZONE, marks};
 use crate::definition::Cost;
 use crate::rules::abilities::bill::NextPick;
 use crate::rules::abilities::code::{
-    Among, ChosenAmount, CostCode, Own, Payment, Playing, Resource, Spending,
+    Among, ChosenAmount, CostCode, Own, Payment, Playing, Resource, Sacrifice, Spending,
 };
 use crate::rules::abilities::{activation, amounts, bill, target_groups};
 use crate::rules::{Input, Wave};
@@ -100,6 +100,12 @@ pub(super) fn all() -> Vec<Node> {
             "They are not destroyed: their cards go to this zone, and a token just leaves, as for materials.",
         )
         .unwired("they are destroyed")
+        .advanced()
+        .setting(
+            "keep_attachments",
+            Type::Bool,
+            "What is attached to them stays where it lies, for Attach to pass on.",
+        )
         .advanced()
         .inferred(Class::Item, UNIT);
     let reveal =
@@ -191,7 +197,7 @@ pub(super) fn all() -> Vec<Node> {
         owed(picking(tag, Type::Any)).compiled(gather).shaped(|shape| shape_price(shape, "count")),
         owed(picking(reveal, CARD)).compiled(gather),
     ];
-    amounts.into_iter().chain(picks).chain([more_targets()]).collect()
+    amounts.into_iter().chain(picks).chain([more_targets(), super::modes::node()]).collect()
 }
 
 fn more_targets() -> Node {
@@ -259,7 +265,7 @@ fn choosable(decl: NodeDecl) -> NodeDecl {
         .output("paid", Type::Int, paid)
 }
 
-fn cost(id: &'static str, title: &'static str, help: &'static str) -> NodeDecl {
+pub(super) fn cost(id: &'static str, title: &'static str, help: &'static str) -> NodeDecl {
     NodeDecl::action(id, title, help)
         .marked(marks::COST)
         .category(Category::Abilities)
@@ -312,7 +318,7 @@ pub(super) fn fallbacks(node: &mut Build<'_>) -> Vec<Name> {
 
 /// Whether a cost has to be paid.
 pub(super) fn is_owed(node: &mut Build<'_>, ability: AbilityId) -> Input<bool> {
-    let when = node.input("when");
+    let when = if node.has_port("when") { node.input("when") } else { Input::constant(true) };
     if !node.has_port("waivable") || !node.setting::<bool>("waivable") {
         return when;
     }
@@ -337,7 +343,12 @@ pub(super) fn discounts(node: &mut Build<'_>) -> bool {
 fn price(ability: AbilityId) -> Input<i64> {
     Input::computed(move |eval| {
         let card: Entity = eval.field(Field::Host);
-        // An effect that plays it may have waived that, or paid it in energy.
+        // An effect that plays it may have named another, waived it, or paid it in energy.
+        if let Some(price) =
+            eval.world().plays.iter().rfind(|play| play.card == card).and_then(|play| play.price)
+        {
+            return crate::rules::stats::cost_from(eval, card, price.into());
+        }
         let is_settled =
             eval.world().plays.iter().any(|play| play.card == card && (play.free || play.energy > 0));
         match bill::price(eval, eval.content().ability(ability), card) {
@@ -374,6 +385,9 @@ pub(super) fn code(
         how: spending(node),
         is_price: pays_price(node),
     };
+    if node.is_marked(marks::PICKS_MODES) {
+        return CostCode::Modes(super::modes::code(node));
+    }
     if node.is_marked(marks::SPENDS_STAT) {
         let stat = node.setting("stat");
         let player = Input::computed(|eval| eval.world().controller_of(eval.field(Field::Host)));
@@ -389,7 +403,7 @@ pub(super) fn code(
             to: node.setting("to"),
             spot: node.option("spot"),
             is_strict: node.setting("must_arrive"),
-            takes_units: false,
+            sacrifice: None,
         }
     } else if node.is_marked(marks::AIMS) {
         Payment::Aim(ability)
@@ -397,10 +411,18 @@ pub(super) fn code(
         Payment::Reveal
     } else if node.is_marked(marks::PAYS_BY_TAGGING) {
         Payment::Tag(node.setting("tag"), node.setting("has"))
-    } else if node.is_given("to") {
-        Payment::Move { to: node.setting("to"), spot: Spot::Bottom, is_strict: false, takes_units: true }
     } else {
-        Payment::Destroy { is_replaceable: node.setting("replaceable") }
+        let sacrifice = Sacrifice { ability, keeps_attachments: node.setting("keep_attachments") };
+        if node.is_given("to") {
+            Payment::Move {
+                to: node.setting("to"),
+                spot: Spot::Bottom,
+                is_strict: false,
+                sacrifice: Some(sacrifice),
+            }
+        } else {
+            Payment::Destroy { is_replaceable: node.setting("replaceable"), sacrifice }
+        }
     };
     // A tag matters to the targets only if their filter mentions it, or may do so inside a function.
     let mentions_tag = |id: &str| {
@@ -414,7 +436,7 @@ pub(super) fn code(
         Payment::Reveal | Payment::Aim(_) => false,
         Payment::Move { .. } | Payment::Destroy { .. } => true,
     };
-    let is_in_cards = matches!(payment, Payment::Move { takes_units: false, .. } | Payment::Reveal);
+    let is_in_cards = matches!(payment, Payment::Move { sacrifice: None, .. } | Payment::Reveal);
     let own = if is_in_cards { Own::Card } else { Own::Holder };
     let mut test = SetTest::new(node, picks_port(node));
     if decides_targets {
@@ -449,7 +471,7 @@ pub(super) fn code(
 
 /// The link that is being activated, and the place of the cost that it has reached.
 #[inline(always)]
-fn reach_cost(wave: &mut Wave<'_>) -> Option<(Link, usize)> {
+pub(super) fn reach_cost(wave: &mut Wave<'_>) -> Option<(Link, usize)> {
     let is_resumed = wave.is_resumed();
     let link = wave.world_mut().chain.links.last_mut()?;
     // Coming back with an answer is not reaching another cost.

@@ -13,6 +13,7 @@ use crate::rules::protection::{Doer, Harm, Protection};
 use crate::rules::{Input, grants};
 use crate::state::args;
 use crate::state::signal::Signal;
+use crate::tables::AbilityId;
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -189,7 +190,7 @@ fn protect() -> Node {
         "does not untap",
         "cannot be moved",
     ])
-    .options::<Harm>("from", "What cannot be done to it. Lethal damage is not `destroy`. For a player, `summoning` means that nothing is summoned for them.")
+    .options::<Harm>("from", "What cannot be done to it. Lethal damage is not `destroy`. For a player, `summoning` means that nothing is summoned for them. `sacrifice` is a Cost: Destroy, which `anything` leaves out.")
     .setting("tag", TAG, "Only this tag cannot be gained or lost.")
     .unwired("any")
     .options::<Doer>("by", "By what. `other_effect` is any effect but its own.")
@@ -237,6 +238,9 @@ fn forbid_activate() -> Node {
             "Only abilities that are started in this way.",
         )
         .category_filter()
+        .setting("up_to_speed", Type::Int, "Only abilities of this speed or less.")
+        .unwired("any")
+        .advanced()
         .tag_filter()
         .unit("The unit that has the ability, or whose card has.")
         .advanced()
@@ -253,6 +257,7 @@ fn forbid_activate() -> Node {
                 None => Filter::when(|eval| eval.field::<i64>(args::Attempt::WAY) != Way::Triggered as i64),
             };
             let filter = in_that_way
+                .and(is_slow_enough(node))
                 .and(in_category(node, args::Attempt::ABILITY))
                 .and(tagged(node))
                 .and(unless_protected(node, Field::Card));
@@ -260,4 +265,15 @@ fn forbid_activate() -> Node {
             trigger.value = node.input("reason");
             node.listen(trigger);
         })
+}
+
+fn is_slow_enough(node: &mut Build<'_>) -> Filter {
+    if !node.is_given("up_to_speed") {
+        return always();
+    }
+    let most = node.setting::<i64>("up_to_speed");
+    Filter::when(move |eval| {
+        let ability = u32::try_from(eval.field::<i64>(args::Attempt::ABILITY)).ok();
+        ability.is_some_and(|ability| eval.content().ability(AbilityId(ability)).speed <= most)
+    })
 }

@@ -14,6 +14,13 @@ fn by_keyword(decl: NodeDecl) -> NodeDecl {
         .input("card", CARD, "A card to pass along. Their runs have it as the `card` of This.")
         .unwired("their own")
         .advanced()
+        .input(
+            "user",
+            Type::ENTITY,
+            "A unit or card that uses them as its own. A card with no unit then lends those of the unit that has its id.",
+        )
+        .unwired("whoever has them")
+        .advanced()
 }
 
 pub(super) fn trigger_abilities() -> Node {
@@ -31,20 +38,25 @@ pub(super) fn trigger_abilities() -> Node {
         "The units or cards. A unit, its card and their statuses count as one.",
     )
     .unwired("the target");
-    by_keyword(decl).compiled(|node: &mut Build<'_>| {
-        let targets = node.entities_or("targets", Field::Target);
-        let keyword = node.setting("keyword");
-        let card = node.input::<Entity>("card");
-        node.action(move |wave| {
-            let targets = wave.get(&targets)?;
-            let calling = Calling { keyword, card: wave.get(&card)? };
-            for place in 0..targets.len() {
-                wave.charge(wave.world().units.len() as u64)?;
-                keywords::set_off(wave, wave.item(targets, place), calling)?;
-            }
-            Ok(())
-        });
-    })
+    by_keyword(decl)
+        .setting("unasked", Type::Bool, "Their modes and targets are picked at random.")
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
+            let user = node.input::<Entity>("user");
+            let is_unasked = node.setting("unasked");
+            let targets = node.entities_or("targets", Field::Target);
+            let keyword = node.setting("keyword");
+            let card = node.input::<Entity>("card");
+            node.action(move |wave| {
+                let targets = wave.get(&targets)?;
+                let calling = Calling { keyword, card: wave.get(&card)?, user: wave.get(&user)?, is_unasked };
+                for place in 0..targets.len() {
+                    wave.charge(wave.world().units.len() as u64)?;
+                    keywords::set_off(wave, wave.item(targets, place), calling)?;
+                }
+                Ok(())
+            });
+        })
 }
 
 pub(super) fn with_ability() -> Node {
@@ -71,9 +83,11 @@ pub(super) fn with_ability() -> Node {
             for (port, must_be_legal) in [("kept", false), ("usable", true)] {
                 let list = node.input::<List>("list");
                 let card = node.input::<Entity>("card");
+                let user = node.input::<Entity>("user");
                 node.value(port, move |eval| {
                     let list = eval.get(&list);
-                    let calling = Calling { keyword, card: eval.get(&card) };
+                    let calling =
+                        Calling { keyword, card: eval.get(&card), user: eval.get(&user), is_unasked: false };
                     eval.filter(list, |eval, holder| keywords::has_any(eval, holder, calling, must_be_legal))
                 });
             }

@@ -121,7 +121,7 @@ fn chain_link() -> Node {
     .output(
         "is_played",
         Type::Bool,
-        "Whether it is a card being played, and not an activated or triggered ability.",
+        "Whether it is a card being played or a copy of one, and not an activated or triggered ability.",
     )
     .advanced()
     .output("energy", Type::Int, "The energy that its card was played for.")
@@ -163,11 +163,11 @@ fn chain_link() -> Node {
             })
         });
         about(node, "is_hostile", |eval, link| eval.world().side(link.player) != links::own_side(eval));
-        about(node, "is_played", |_, link| link.plays || link.finishes);
+        about(node, "is_played", |eval, link| links::is_played(eval.content(), link));
         about(node, "id", |_, link| link.id);
         about(node, "energy", |eval, link| {
             let play = eval.world().plays.iter().rfind(|play| play.card == link.host);
-            play.filter(|_| Started::Played.admits(link)).map_or(0, |play| play.energy)
+            play.filter(|_| Started::Played.admits(eval.content(), link)).map_or(0, |play| play.energy)
         });
         about(node, "parameter", |_, link| link.parameter);
         about(node, "paid", |eval, link| {
@@ -235,7 +235,7 @@ fn on_the_chain() -> Node {
                     let is_open =
                         links::is_waiting(eval, link) || (links::is_open_window(link) && !wanted.is_empty());
                     is_open
-                        && started.admits(link)
+                        && started.admits(eval.content(), link)
                         && (whose == Whose::Anyone
                             || (state.side(link.player) == own) == (whose == Whose::Own))
                         && (wanted.is_empty() || tables.ability(link.ability).has_category(&wanted))

@@ -19,6 +19,7 @@ pub(super) fn all() -> Vec<Node> {
         units(),
         statuses_on(),
         with_tag(),
+        tags(),
         numbered_card(),
         units_and_cards(),
         super::past::node(),
@@ -372,6 +373,36 @@ fn with_tag() -> Node {
             });
         },
     )
+}
+
+fn tags() -> Node {
+    NodeDecl::value(
+        "tags",
+        "Tags",
+        "Some tags as a list, to choose among, or those of them that some units or cards have.",
+    )
+    .category(Category::Lists)
+    .synonyms(&["creature types", "colours", "shares a type", "choose a type", "attributes"])
+    .input("among", TAG.list(), "The tags.")
+    .required()
+    .input("of", Type::ENTITY.list(), "Only those that any of these has.")
+    .unwired("all of them")
+    .output("tags", TAG.list(), "In the order given.")
+    .compiled(|node: &mut Build<'_>| {
+        let among = node.input::<List>("among");
+        if !node.is_given("of") {
+            return node.forward("tags", among);
+        }
+        let of = node.input::<List>("of");
+        node.value("tags", move |eval| {
+            let among = eval.get(&among);
+            let of = eval.get(&of);
+            eval.filter(among, |eval, tag: Name| {
+                eval.charge(of.len() as u64)
+                    && (0..of.len()).any(|place| grants::has_tag(eval, eval.item(of, place), tag))
+            })
+        });
+    })
 }
 
 fn numbered_card() -> Node {

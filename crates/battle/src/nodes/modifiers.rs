@@ -7,6 +7,7 @@ use super::hearing::{
 };
 use super::{Build, MOVE, Node, STAT, ZONE, marks};
 use crate::rules::allowances::Allowance;
+use crate::rules::showing::ShownTo;
 use crate::rules::{Input, stats};
 use crate::state::signal::Signal;
 use crate::state::{Stage, args};
@@ -30,6 +31,7 @@ pub(super) fn all() -> Vec<Node> {
         forbid_target(),
         forbid_preventing(),
         hide_intent(),
+        show_cards(),
     ]
 }
 
@@ -385,4 +387,28 @@ fn hide_intent() -> Node {
         let trigger = hear(node, Signal::HideIntent.channel(), About::Unit, filter);
         node.listen(trigger);
     })
+}
+
+fn show_cards() -> Node {
+    let help = "Reveals the cards of a zone, and any that come there, for as long as it applies. Those that were shown stay so until \
+                they move or are shuffled.";
+    NodeDecl::answer("show_cards", "Show Cards", help)
+        .synonyms(&["play with the top card revealed", "hand revealed", "look at any time"])
+        .setting("zone", ZONE, "Which zone.")
+        .default("deck")
+        .required()
+        .input("top", Type::Int, "Only so many, from the top.")
+        .unwired("all")
+        .options::<ShownTo>("to", "Who sees them. `own_side` is that of this node.")
+        .unit("Whose zone.")
+        .advanced()
+        .hearing(Whose::Ally)
+        .compiled(|node: &mut Build<'_>| {
+            node.content_mut().forgo_quiet_moves();
+            let filter = matching(node, "zone", args::Shuffle::ZONE);
+            let mut trigger = hear(node, Signal::ShowCards.channel(), About::Unit, filter);
+            trigger.value = if node.is_given("top") { node.input("top") } else { Input::constant(i64::MAX) };
+            trigger.detail = node.option::<ShownTo>("to") as u32;
+            node.listen(trigger);
+        })
 }

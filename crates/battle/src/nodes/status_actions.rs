@@ -4,6 +4,7 @@ use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
 use super::subjects::{Subjects, open_to};
 use super::targeted::with_source;
+use super::terms::{Lasting, lasting};
 use super::{Node, STATUS_NAME, marks, targeted};
 use crate::definition::DefinitionKind;
 use crate::rules::protection::{self, Harm};
@@ -56,11 +57,43 @@ impl Targeted for Apply {
     }
 }
 
+/// The same, with an `until` or a `while`.
+struct ApplyForAWhile {
+    apply: Apply,
+    lasting: Lasting,
+}
+
+impl Targeted for ApplyForAWhile {
+    const SIGNAL: Signal = Signal::BeforeStatus;
+    type Totals = ();
+
+    fn draft(&self, wave: &mut Wave<'_>, draft: &mut PendingAction) -> Result<bool, Halt> {
+        Ok(self.apply.draft(wave, draft)? && self.lasting.read(wave)?.is_some())
+    }
+
+    fn store(&self, _: &mut Wave<'_>, (): ()) {}
+
+    fn clear_lists(&self, wave: &mut Wave<'_>) {
+        self.apply.clear_lists(wave);
+    }
+
+    fn carry_out(&self, wave: &mut Wave<'_>, pending: &PendingAction, (): &mut ()) -> Result<(), Halt> {
+        let can_hold = wave.world().entity(pending.target).kind != DefinitionKind::Status;
+        if let Some(term) = self.lasting.read(wave)?.filter(|_| can_hold) {
+            let status = statuses::apply_for(wave, pending, term)?;
+            if !status.is_none() {
+                wave.append(self.apply.applied, status);
+            }
+        }
+        Ok(())
+    }
+}
+
 /// One action under two names, which differ only in whom it reaches when unwired.
 fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
     let (help, meaning, synonyms) = match unwired {
         Field::Target => (
-            "Puts a status on units or cards, by its own rule for stacking.",
+            "Puts a status on units or cards, by its own rule for stacking. With `until` or `while`, it is a copy of its own.",
             "the target",
             ["debuff", "inflict", "poison"],
         ),
@@ -80,13 +113,18 @@ fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
         .input("stacks", Type::Int, "How many; negative to take some away.")
         .default(1);
     let decl = if unwired == Field::Target { decl.marked(marks::REACHES_TARGET) } else { decl };
-    with_source(decl).output("applied", STATUS.list(), "The statuses that it reached.").advanced().compiled(
-        move |node| {
+    lasting(with_source(decl), true)
+        .output("applied", STATUS.list(), "The statuses that it reached.")
+        .advanced()
+        .compiled(move |node| {
             super::secrecy::mark_applier(node);
             let action = Apply { status: node.input("status"), applied: node.optional_result("applied") };
+            if Lasting::is_given(node) {
+                let action = ApplyForAWhile { apply: action, lasting: Lasting::of(node) };
+                return targeted::compile(node, ActionKind::Status, unwired, "stacks", action);
+            }
             targeted::compile(node, ActionKind::Status, unwired, "stacks", action);
-        },
-    )
+        })
 }
 
 fn remove_status() -> Node {

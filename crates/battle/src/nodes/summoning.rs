@@ -3,7 +3,7 @@
 use cardwave_runtime::{Code, Entity, Field, Halt, List, Name, NodeDecl, Shaper, Type};
 
 use super::subjects::open_to;
-use super::{Build, CARD_NAME, Node, UNIT_NAME, amount, marks};
+use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, UNIT_NAME, amount, marks};
 use crate::definition::DefinitionKind;
 use crate::rules::abilities::links;
 use crate::rules::lines::{self, Placement};
@@ -69,6 +69,16 @@ fn arriving(decl: NodeDecl) -> NodeDecl {
         .options::<Allegiance>("side", "Which side they join, as the source sees it.")
         .input("player", UNIT, "In place of `side`: they join this unit's side.")
         .advanced()
+        .marked(marks::GIVES_NAMES)
+        .input("with_tags", TAG.list(), "They have these from the start, as for \"arrives rested\". On Tag Changed does not hear of that.")
+        .advanced()
+        .input("with_status", STATUS_NAME, "They have this from the start, as for \"arrives with two counters\".")
+        .advanced()
+        .input("with_stacks", Type::Int, "How many stacks of that.")
+        .default(1)
+        .advanced()
+        .setting("silently", Type::Bool, "No trigger hears of the units, and Past Events does not, as when a card in play comes alive.")
+        .advanced()
 }
 
 /// Compiles an action that brings `count` units for each item of a list. `prepare` reads its own inputs.
@@ -84,6 +94,10 @@ fn arrivals(
     let player = node.input::<Entity>("player");
     let place = Place::of(node);
     let arrived = node.result(result);
+    let tags = node.input("with_tags");
+    let status = node.input("with_status");
+    let stacks = node.input("with_stacks");
+    let is_silent = node.setting("silently");
     let is_together = node.has_port("cards") && (node.is_given("cards") || node.is_given("new_cards"));
     node.action(move |wave| {
         let items = wave.get(&items)?;
@@ -104,6 +118,9 @@ fn arrivals(
             card: Entity::NONE,
             like: Entity::NONE,
             takes_statuses: false,
+            tags: wave.get(&tags)?,
+            status: (wave.get(&status)?, wave.get(&stacks)?),
+            is_silent,
         };
         prepare(wave, &mut summoning)?;
         wave.clear(arrived);
@@ -125,7 +142,7 @@ fn arrivals(
         if is_together {
             let all: List = wave.read(arrived);
             for place in 0..all.len() {
-                units::announce_summon(wave, wave.item(all, place), by);
+                units::announce_summon(wave, wave.item(all, place), &summoning);
             }
         }
         units::after_action(wave);
@@ -320,6 +337,12 @@ fn transform_units() -> Node {
     .unwired("the card with that unit's id, if any")
     .advanced()
     .setting("keep_changes", Type::Bool, "Their wounds, statuses, tags and variables stay.")
+    .setting(
+        "keep_card",
+        Type::Bool,
+        "Their cards stay as they are, so each is itself again once its unit has gone.",
+    )
+    .advanced()
     .output("transformed", UNIT.list(), "The units that changed.")
     .advanced()
     .compiled(|node: &mut Build<'_>| {
@@ -329,6 +352,7 @@ fn transform_units() -> Node {
         let card = node.input::<Name>("card");
         let is_by_card = !node.is_given("into");
         let keeps_changes = node.setting("keep_changes");
+        let keeps_card = node.setting::<bool>("keep_card");
         let transformed = node.result::<List>("transformed");
         node.action(move |wave| {
             let tables = wave.content();
@@ -345,6 +369,7 @@ fn transform_units() -> Node {
                 None => tables.named(DefinitionKind::Unit, into),
             };
             let card = match card {
+                _ if keeps_card => Name::NONE,
                 Name::NONE => tables
                     .names
                     .find(DefinitionKind::Card.as_str(), &tables.info(graph).id)

@@ -62,6 +62,7 @@ pub(super) fn all() -> Vec<Node> {
         on_event(),
         on_targeted(),
         on_ability(),
+        on_ability_finished(),
         on_battle_end(),
         on_plan(),
         on_move(),
@@ -517,6 +518,22 @@ fn on_ability() -> Node {
     .advanced()
     .marked(marks::ON_ACTIVATION);
     reaction(decl, Signal::Activate, About::Card, |_| always())
+}
+
+fn on_ability_finished() -> Node {
+    let decl = NodeDecl::entry(
+        "on_ability_finished",
+        "On Ability Finished",
+        "An Ability has left the chain, and was neither negated nor used secretly.",
+    )
+    .synonyms(&["after attacking", "after you use", "resolved", "end of battle"])
+    .category_filter()
+    .unit("The unit that has it, or whose card has.")
+    .context("card", Field::Card, CARD, "The card that has it, or that its unit stands for.")
+    .context("target", Field::Target, UNIT, "The first unit that it targeted, even if that has gone.");
+    reaction(decl, Signal::AbilityFinished, About::Card, |node| {
+        super::hearing::in_category(node, args::Finish::ABILITY)
+    })
 }
 
 fn on_battle_end() -> Node {

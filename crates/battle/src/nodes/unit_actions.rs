@@ -131,11 +131,14 @@ fn set_tag() -> Node {
         .required()
         .input("has", Type::Bool, "Whether they have it from now on.")
         .default(true)
+        .setting("silently", Type::Bool, "On Tag Changed does not hear of it.")
+        .advanced()
         .compiled(|node: &mut Build<'_>| {
             let targets = node.entities_or("targets", Field::Host);
             super::secrecy::mark_changer(node, "targets", Trace::Changes);
             let tag = node.input("tag");
             let has = node.input::<bool>("has");
+            let is_silent = node.setting::<bool>("silently");
             node.action(move |wave| {
                 let targets = wave.get(&targets)?;
                 let tag = wave.get::<Name>(&tag)?;
@@ -150,7 +153,11 @@ fn set_tag() -> Node {
                     })?,
                 };
                 for_living(wave, targets, |wave, target| {
-                    wave.world_mut().overrides.set(target, Property::Tag(tag), has.to_word());
+                    if is_silent {
+                        crate::rules::tag_changes::set_unheard(wave, target, tag, has);
+                    } else {
+                        wave.world_mut().overrides.set(target, Property::Tag(tag), has.to_word());
+                    }
                     Ok(())
                 })?;
                 units::after_action(wave);

@@ -141,6 +141,8 @@ fn stat() -> Node {
         .setting("stat", STAT, "Which stat.")
         .default("hp")
         .required()
+        .setting("of_unit", Type::Bool, "For a card: the stat of its unit, or with none, as printed on the unit that has its id.")
+        .advanced()
         .output(
             "value",
             Type::Int,
@@ -153,6 +155,9 @@ fn stat() -> Node {
         .compiled(|node: &mut Build<'_>| {
             let of = node.entity_or("of", Field::Source);
             let stat = node.setting("stat");
+            if node.setting("of_unit") {
+                return stat_of_unit(node, &of, stat);
+            }
             // The commonest get code of their own, with no lookup.
             match stat {
                 HP => about(node, &of, "value", |eval, of| stats::value(eval, of, HP)),
@@ -163,6 +168,26 @@ fn stat() -> Node {
             about(node, &of, "rebased", move |eval, of| stats::rebased(eval, of, stat));
             about(node, &of, "base", move |eval, of| stats::base(eval.world(), eval.content(), of, stat));
         })
+}
+
+fn stat_of_unit(node: &mut Build<'_>, of: &Input<Entity>, stat: Name) {
+    let readers: [(&str, fn(&mut Eval<'_>, Entity, Name) -> i64); 3] = [
+        ("value", stats::known_value),
+        ("rebased", stats::rebased),
+        ("base", |eval, unit, stat| stats::base(eval.world(), eval.content(), unit, stat)),
+    ];
+    for (port, read) in readers {
+        about(node, of, port, move |eval, of| {
+            let data = eval.world().entity(of);
+            match eval.world().summon_of(of) {
+                Entity::NONE if data.kind == DefinitionKind::Card => {
+                    stats::printed_on_unit(eval.content(), data.graph, stat)
+                }
+                Entity::NONE => read(eval, of, stat),
+                unit => read(eval, unit, stat),
+            }
+        });
+    }
 }
 
 fn stacks() -> Node {
@@ -236,6 +261,9 @@ fn name_of(eval: &mut Eval<'_>, entity: Entity, kind: DefinitionKind) -> Name {
 
 fn attachments(eval: &mut Eval<'_>, bearer: Entity) -> List {
     let state = eval.world();
+    if state.unit(bearer).is_some() && !state.entity(bearer).alive && !state.is_away(bearer) {
+        return eval.list_of(state.overrides.last_attachments(bearer));
+    }
     eval.charge(state.bonds.len() as u64);
     eval.list_of(state.attached_to(bearer))
 }
@@ -263,6 +291,8 @@ fn card_info() -> Node {
         .output("is_unplayable", Type::Bool, "Whether its printed cost is Unplayable.")
         .advanced()
         .output("is_shown", Type::Bool, "Whether both sides can see it: it is face up, or has been revealed.")
+        .advanced()
+        .output("was_created", Type::Bool, "Whether it was made during the battle, and did not start in a deck.")
         .advanced()
         .output("summon", UNIT, "The living unit that stands for it, if any.")
         .advanced()
@@ -299,6 +329,9 @@ fn card_info() -> Node {
             }
             about(node, &of, "is_shown", |eval, card| {
                 !card.is_none() && !eval.world().is_secret(eval.content(), card)
+            });
+            about(node, &of, "was_created", |eval, card| {
+                !card.is_none() && card.index() >= eval.world().turn.first_made as usize
             });
             about(node, &of, "summon", |eval, card| eval.world().summon_of(card));
             about(node, &of, "unit_definition", |eval, card| {

@@ -115,6 +115,7 @@ fn compile(node: &mut Build<'_>) {
         is_battle: false,
         is_oath: false,
         limit: None,
+        most_uses: Input::constant(0),
         condition: Input::constant(true),
         costs: Vec::new(),
         has_price_node: false,

@@ -85,7 +85,8 @@ impl<'a> Wiring<'a> {
             .into_iter()
             .flat_map(|port| self.upstream(ability, port, stops))
             .collect();
-        self.costs(ability).take(MOST_COSTS).enumerate().filter(|(_, cost)| read.contains(cost)).collect()
+        let is_read = |cost: &str| read.contains(cost) && !self.is_marked(cost, super::marks::PICKS_MODES);
+        self.costs(ability).take(MOST_COSTS).enumerate().filter(|(_, cost)| is_read(cost)).collect()
     }
 
     /// Every node that control can reach from any of `start`, which are among them.

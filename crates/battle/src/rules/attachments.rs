@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, Name};
 
-use super::{Wave, falls, moving};
+use super::{Wave, falls, last_known, moving};
 use crate::definition::DefinitionKind;
 use crate::state::{BondKind, GameEvent, MoveMode, Term};
 
@@ -40,6 +40,17 @@ pub(crate) fn detach(wave: &mut Wave<'_>, card: Entity) -> bool {
         wave.emit(|| GameEvent::Attached { card, bearer: Entity::NONE });
     }
     was_attached
+}
+
+/// Detaches all from a unit or card that is about to go. A unit is still remembered with them.
+#[cold]
+pub(crate) fn leave_behind(wave: &mut Wave<'_>, bearer: Entity) {
+    let unit = wave.world().summon_of(bearer);
+    last_known::remember_attachments(wave, if unit.is_none() { bearer } else { unit });
+    loop {
+        let Some(card) = wave.world().attached_to(bearer).next() else { return };
+        detach(wave, card);
+    }
 }
 
 fn unbind(wave: &mut Wave<'_>, card: Entity) -> bool {

@@ -37,6 +37,7 @@ pub(super) fn follow(wave: &mut Wave<'_>) {
         match bond.kind {
             BondKind::Absence { as_new, .. } => absence::end(wave, bond.subject, as_new),
             BondKind::Control { origin, .. } if is_there => control::give_back(wave, bond.subject, origin),
+            BondKind::Timed => _ = super::statuses::set_stacks(wave, bond.subject, 0),
             BondKind::Attachment { falls_to, .. } if is_there => {
                 attachments::fall_off(wave, bond.subject, falls_to)
             }
@@ -58,7 +59,7 @@ fn is_over(state: &BattleState, bond: &Bond) -> bool {
         BondKind::Absence { .. } => has_run_out(),
         BondKind::Grant { .. } => !state.entity(bond.subject).alive,
         BondKind::Attachment { bearer, .. } => is_gone(bond.subject) || is_gone(bearer) || has_run_out(),
-        BondKind::Control { .. } => is_gone(bond.subject) || has_run_out(),
+        BondKind::Control { .. } | BondKind::Timed => is_gone(bond.subject) || has_run_out(),
         BondKind::Ownership { .. } => is_gone(bond.subject),
     }
 }

@@ -79,6 +79,7 @@ pub(crate) fn shuffle(wave: &mut Wave<'_>, unit: Entity, zone: Name) -> Result<(
             innate::raise_to_top(wave, unit);
         }
         wave.emit(|| GameEvent::Shuffled { unit, zone: tables.zone_name(zone).to_owned() });
+        super::showing::follow_if_heard(wave);
         wave.raise(Signal::Shuffled.channel(), [unit, Entity::NONE], || {
             context(unit, Entity::NONE, Entity::NONE, args::Shuffle { zone })
         });

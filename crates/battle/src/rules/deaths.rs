@@ -219,6 +219,8 @@ fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
         let PendingAction { target, cancelled, amount: hp_before, .. } = state.pending[place];
         let down = state.is_down(target);
         state.change(target, |data| data.mark = Mark::None);
+        // With no max HP it would only be dying again, without end.
+        let cancelled = cancelled && state.unit(target).is_some_and(|unit| unit.full_hp > 0);
         state.pending[place].cancelled = cancelled || !down;
         match state.unit_mut(target).filter(|_| down) {
             Some(spared) if cancelled => {

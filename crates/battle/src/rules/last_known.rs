@@ -1,6 +1,6 @@
 //! Remembering a unit as it last was, for the triggers that run after it has gone.
 
-use cardwave_runtime::{Entity, Name};
+use cardwave_runtime::{Entity, Name, World};
 
 use super::{Wave, grants, stats};
 use crate::state::Property;
@@ -14,6 +14,9 @@ pub(super) fn remember(wave: &mut Wave<'_>, id: Entity) {
     let whereabouts = state.whereabouts(id);
     if let Some(unit) = state.unit_mut(id) {
         unit.last_seen = whereabouts;
+    }
+    if !wave.world().bonds.is_empty() {
+        remember_attachments(wave, id);
     }
     if wave.is_any_heard(
         [Signal::ModifyStat, Signal::ModifyMaxHp, Signal::ModifyTag, Signal::Suppress].map(Signal::channel),
@@ -40,6 +43,20 @@ fn remember_modified(wave: &mut Wave<'_>, unit: Entity) {
         let Ok(has) = wave.query(|eval| grants::has_tag(eval, unit, tag)) else { return };
         if has != wave.world().has_tag(rulebook, unit, tag) {
             wave.world_mut().overrides.set(unit, Property::LastTag(tag), has.into());
+        }
+    }
+}
+
+/// Those that are face up.
+#[cold]
+pub(super) fn remember_attachments(wave: &mut Wave<'_>, unit: Entity) {
+    let tables = wave.content();
+    let state = wave.world_mut();
+    for place in 0..state.bonds.len() {
+        let bond = state.bonds[place];
+        if bond.bearer() == Some(unit) && state.unit(unit).is_some() && !state.is_secret(tables, bond.subject)
+        {
+            state.overrides.set(unit, Property::LastAttachment(bond.subject), 1);
         }
     }
 }

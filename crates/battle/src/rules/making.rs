@@ -56,6 +56,9 @@ pub(super) fn copy_statuses(wave: &mut Wave<'_>, original: Entity, holder: Entit
             let copy = statuses::attach(wave, holder, data.graph, data.stacks())?;
             if !copy.is_none() {
                 inherit(wave, status, copy);
+                if let Some(term) = wave.world().term_of(status) {
+                    wave.world_mut().add_bond(crate::state::BondKind::Timed, copy, term);
+                }
             }
         }
         status = data.next_status;

@@ -8,7 +8,7 @@ use super::{Task, Wave, grants, moving, past, permissions, quiet_moves, stats, u
 use crate::definition::{Cost, DefinitionKind, Ruling, Target};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, Deed, GameEvent, MoveMode, Play, Tally, args};
-use crate::tables::names::{DISCARD, HAND, RESOLVING};
+use crate::tables::names::{DISCARD, ENERGY, HAND, RESOLVING};
 
 /// The host has already checked that the play is legal.
 #[inline(never)]
@@ -102,14 +102,20 @@ pub(crate) fn set_destination(wave: &mut Wave<'_>, card: Entity, zone: Name) -> 
 
 /// Plays a card for an effect if it can be played, at a random target if it needs one and has none.
 pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
-    let Some(&mut play) = wave.world_mut().play_of(card) else { return };
+    let Some(&mut mut play) = wave.world_mut().play_of(card) else { return };
     let going = wave.world().turn.outcome.is_none() && wave.world().entity(card).alive && !wave.is_silenced();
     let tables = wave.content();
     let mut abilities = tables.played_abilities(wave.world().entity(card).graph).peekable();
     // It takes no energy if each of its Abilities pays its cost by a node.
-    let is_free = play.free
-        || (abilities.peek().is_some() && abilities.all(|ability| tables.ability(ability).has_price_node));
+    let pays_by_node =
+        abilities.peek().is_some() && abilities.all(|ability| tables.ability(ability).has_price_node);
+    let is_free = play.free || pays_by_node;
     if !going || wave.query(|eval| permissions::check_card(eval, card, is_free).is_ok()) != Ok(true) {
+        return end_play(wave, card);
+    }
+    if let Some(price) = play.price.take_if(|_| !pays_by_node)
+        && !pay_price(wave, card, price)
+    {
         return end_play(wave, card);
     }
     // Either the target, or how many there are to roll among.
@@ -127,6 +133,18 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
     if let Some(begun) = wave.world_mut().play_of(card) {
         begun.free = play.free;
     }
+}
+
+/// False if its player lacks the energy.
+#[cold]
+fn pay_price(wave: &mut Wave<'_>, card: Entity, price: u16) -> bool {
+    let Ok(cost) = wave.query(|eval| stats::cost_from(eval, card, price.into())) else { return false };
+    let player = wave.world().entity(card).controller();
+    let left = stats::base(wave.world(), wave.content(), player, ENERGY) - cost;
+    if left >= 0 {
+        stats::set(wave, player, ENERGY, left);
+    }
+    left >= 0
 }
 
 #[inline(always)]

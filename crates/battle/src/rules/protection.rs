@@ -26,6 +26,7 @@ cardwave_runtime::options! {
         Transforming = "transforming",
         Modifiers = "modifiers",
         Negation = "negation",
+        Sacrifice = "sacrifice",
     }
 }
 
@@ -74,7 +75,9 @@ impl Protection {
         };
         // A player who is safe from everything can still summon.
         let is_for_player = harm == Harm::Summoning && state.unit(cause.subject).is_some();
-        is_by_them && (self.from == harm || (self.from == Harm::Anything && !is_for_player))
+        is_by_them
+            && (self.from == harm
+                || (self.from == Harm::Anything && !is_for_player && harm != Harm::Sacrifice))
     }
 }
 
@@ -120,6 +123,21 @@ pub(crate) fn allows_paying(eval: &mut Eval<'_>, subject: Entity, harm: Harm, ta
     }
     let cause = causes::of_graph(eval.world(), eval.content(), eval.field(Field::Host), subject);
     !is_protected(eval, harm, tag, &Cause { reason: Reason::Cost, ..cause })
+}
+
+/// Whether a Cost: Destroy of this ability may take a unit or card.
+#[inline(always)]
+pub(crate) fn allows_sacrifice(eval: &mut Eval<'_>, subject: Entity, ability: AbilityId) -> bool {
+    if !eval.is_heard(Signal::Protect.channel()) {
+        return true;
+    }
+    let cause = causes::of_graph(eval.world(), eval.content(), eval.field(Field::Host), subject);
+    !is_protected(
+        eval,
+        Harm::Sacrifice,
+        Name::NONE,
+        &Cause { reason: Reason::Effect, ability: Some(ability), ..cause },
+    )
 }
 
 /// Whether the modifier that is being asked may apply to a unit or card.

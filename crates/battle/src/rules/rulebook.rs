@@ -141,6 +141,17 @@ impl Rulebook {
         self.names.find(DefinitionKind::Unit.as_str(), &self.info(card).id).unwrap_or_default()
     }
 
+    /// The unit that has a card's id, or the card that has a unit's.
+    pub(crate) fn other_half(&self, graph: GraphId) -> GraphId {
+        let info = self.info(graph);
+        let kind = match info.kind {
+            DefinitionKind::Card => DefinitionKind::Unit,
+            DefinitionKind::Unit => DefinitionKind::Card,
+            _ => return crate::tables::NO_GRAPH,
+        };
+        self.named(kind, self.names.find(kind.as_str(), &info.id).unwrap_or_default())
+    }
+
     pub(crate) fn ability_at(&self, graph: GraphId, node: &str) -> Option<AbilityId> {
         self.info(graph).abilities.iter().copied().find(|&ability| self.ability(ability).node == node)
     }

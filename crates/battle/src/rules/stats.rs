@@ -53,7 +53,16 @@ pub(crate) fn value(eval: &mut Eval<'_>, entity: Entity, stat: Name) -> i64 {
     with_modifiers(eval, entity, stat, base(eval.world(), eval.content(), entity, stat))
 }
 
-/// The same, but for a unit that has gone, what it was then.
+/// A stat of the unit that has a card's id. HP that is rolled counts as its least.
+pub(crate) fn printed_on_unit(tables: &super::Rulebook, card: cardwave_runtime::GraphId, stat: Name) -> i64 {
+    let info = tables.info(tables.other_half(card));
+    match stat {
+        HP | MAX_HP => info.unit.hp.0,
+        _ => info.stats.iter().find(|own| own.0 == stat).map_or(0, |own| own.1),
+    }
+}
+
+/// As [`value`], but for a unit that has gone, what it was then.
 #[inline]
 pub(crate) fn known_value(eval: &mut Eval<'_>, entity: Entity, stat: Name) -> i64 {
     let state = eval.world();
@@ -212,7 +221,8 @@ pub(crate) fn set(wave: &mut Wave<'_>, entity: Entity, stat: Name, value: i64) -
 #[inline(always)]
 pub(crate) fn follow_auras(wave: &mut Wave<'_>) -> bool {
     let has_any = wave.world().turn.has_auras
-        || wave.is_any_heard([Signal::ModifyMaxHp, Signal::GrantStatus].map(Signal::channel));
+        || wave
+            .is_any_heard([Signal::ModifyMaxHp, Signal::GrantStatus, Signal::ShowCards].map(Signal::channel));
     has_any && follow_all(&mut wave.reborrow())
 }
 
@@ -223,13 +233,15 @@ fn follow_all(wave: &mut Wave<'_>) -> bool {
         return false;
     }
     let watches_tags = wave.content().watches_tags;
-    if wave.world().bonds.is_empty() && !wave.is_heard(Signal::GrantStatus.channel()) && !watches_tags {
+    let is_any_heard = wave.is_any_heard([Signal::GrantStatus, Signal::ShowCards].map(Signal::channel));
+    if wave.world().bonds.is_empty() && !is_any_heard && !watches_tags {
         return fit_hp_to_max(wave);
     }
     bonds::follow(wave);
     if grants::follow(wave).is_ok() {
         fit_hp_to_max(wave);
     }
+    super::showing::follow_if_heard(wave);
     if watches_tags {
         // They are followed even while nothing listens, so that a trigger that arrives hears of no old change.
         wave.world_mut().turn.has_auras = true;

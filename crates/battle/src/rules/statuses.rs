@@ -5,7 +5,7 @@ use cardwave_runtime::{Entity, GraphId, Halt, Name};
 use super::Wave;
 use crate::definition::{DecayTime, DefinitionKind, Stacking, TurnOf};
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, EntityData, GameEvent, Mark, PendingAction, Side, args};
+use crate::state::{BattleState, BondKind, EntityData, GameEvent, Mark, PendingAction, Side, Term, args};
 use crate::tables::Tables;
 
 pub(crate) fn is_debuff(tables: &Tables, status: Name, stacks: i64) -> bool {
@@ -15,10 +15,8 @@ pub(crate) fn is_debuff(tables: &Tables, status: Name, stacks: i64) -> bool {
 
 /// Applies a status by its own stacking rule. Returns the status, or none if nothing is left of it.
 #[inline(always)]
-pub(crate) fn apply(
-    wave: &mut Wave<'_>,
-    &PendingAction { source, target, card, amount, name, .. }: &PendingAction,
-) -> Result<Entity, Halt> {
+pub(crate) fn apply(wave: &mut Wave<'_>, action: &PendingAction) -> Result<Entity, Halt> {
+    let &PendingAction { source, target, amount, name, .. } = action;
     let tables = wave.content();
     let state = wave.world();
     let graph = tables.status_named(name);
@@ -26,10 +24,7 @@ pub(crate) fn apply(
     if amount == 0 || !tables.has(graph) {
         return Ok(Entity::NONE);
     }
-    let existing = state
-        .statuses(target)
-        .find(|&status| state.entity(status).graph == graph && !state.is_granted(status));
-    let status = match (existing, info.stacking) {
+    let status = match (own_copy(state, target, graph), info.stacking) {
         (None, _) | (_, Stacking::Separate) => {
             let skips = info.grace
                 && !source.is_none()
@@ -52,11 +47,53 @@ pub(crate) fn apply(
             status
         }
     };
+    Ok(announce(wave, action, status))
+}
+
+/// The copy that further stacks join.
+#[inline(always)]
+fn own_copy(state: &BattleState, holder: Entity, graph: GraphId) -> Option<Entity> {
+    let is_it = |&status: &Entity| state.entity(status).graph == graph && !state.is_kept_apart(status);
+    state.statuses(holder).find(is_it)
+}
+
+/// Applies a copy of its own, which goes when the term is over.
+pub(crate) fn apply_for(wave: &mut Wave<'_>, action: &PendingAction, term: Term) -> Result<Entity, Halt> {
+    let graph = wave.content().status_named(action.name);
+    if !wave.content().has(graph) {
+        return Ok(Entity::NONE);
+    }
+    let status = attach(wave, action.target, graph, action.amount)?;
+    if status.is_none() {
+        return Ok(status);
+    }
+    wave.world_mut().add_bond(BondKind::Timed, status, term);
+    Ok(announce(wave, action, status))
+}
+
+/// Adds stacks, with no replacement and no trigger.
+pub(super) fn add_unheard(wave: &mut Wave<'_>, holder: Entity, name: Name, stacks: i64) -> Result<(), Halt> {
+    let graph = wave.content().status_named(name);
+    match own_copy(wave.world(), holder, graph) {
+        Some(status) => {
+            _ = set_stacks(wave, status, wave.world().entity(status).stacks().saturating_add(stacks))
+        }
+        None if wave.content().has(graph) => _ = attach(wave, holder, graph, stacks)?,
+        None => {}
+    }
+    Ok(())
+}
+
+/// Gives the status, or none if nothing is left of it.
+#[inline(always)]
+fn announce(wave: &mut Wave<'_>, action: &PendingAction, status: Entity) -> Entity {
+    let &PendingAction { source, target, card, amount, name, .. } = action;
+    let tables = wave.content();
     let unit = wave.world().unit_of(target);
     let args =
         || args::StatusChange { stacks: amount, status: name, is_debuff: is_debuff(tables, name, amount) };
     wave.raise(Signal::StatusApplied.channel(), [unit, target], || context(unit, source, card, args()));
-    Ok(if wave.world().entity(status).alive { status } else { Entity::NONE })
+    if wave.world().entity(status).alive { status } else { Entity::NONE }
 }
 
 /// Makes a holder have exactly these stacks of a status, by hand.

@@ -43,6 +43,18 @@ fn follow_one(wave: &mut Wave<'_>, subject: Entity, tag: Name) -> Result<(), Hal
     Ok(())
 }
 
+/// Gives or takes a tag, in such a way that On Tag Changed does not hear of it.
+pub(crate) fn set_unheard(wave: &mut Wave<'_>, subject: Entity, tag: Name, has: bool) {
+    if tag.is_none() {
+        return;
+    }
+    wave.world_mut().overrides.set(subject, Property::Tag(tag), has.into());
+    if wave.content().watched_tags.contains(&tag) {
+        let has = wave.query(|eval| grants::has_tag(eval, subject, tag)).unwrap_or(has);
+        wave.world_mut().overrides.set(subject, Property::HeardTag(tag), has.into());
+    }
+}
+
 /// Whether it had a tag when this last looked.
 fn had(state: &BattleState, tables: &Rulebook, subject: Entity, tag: Name) -> bool {
     let data = state.entity(subject);

@@ -193,6 +193,10 @@ pub(crate) struct Summoning {
     pub(crate) like: Entity,
     /// Whether the statuses on its card pass to it.
     pub(crate) takes_statuses: bool,
+    /// These two it has before anything hears of it. The status may be none.
+    pub(crate) tags: cardwave_runtime::List,
+    pub(crate) status: (cardwave_runtime::Name, i64),
+    pub(crate) is_silent: bool,
 }
 
 /// Whose `field` a summon's card lies in.
@@ -206,7 +210,7 @@ pub(crate) fn player_for(state: &BattleState, summoning: &Summoning) -> Entity {
 pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summoning: &Summoning) -> Result<Entity, Halt> {
     let unit = summon_unannounced(wave, graph, summoning)?;
     if !unit.is_none() {
-        announce_summon(wave, unit, summoning.by);
+        announce_summon(wave, unit, summoning);
     }
     Ok(unit)
 }
@@ -240,6 +244,10 @@ pub(crate) fn summon_unannounced(
         making::copy_statuses(wave, card, unit)?;
         statuses::clear(wave, card, |_| true);
     }
+    for place in 0..summoning.tags.len() {
+        super::tag_changes::set_unheard(wave, unit, wave.item(summoning.tags, place), true);
+    }
+    statuses::add_unheard(wave, unit, summoning.status.0, summoning.status.1)?;
     let state = wave.world_mut();
     state.shuffle(unit, DECK);
     if placement != Placement::End {
@@ -254,12 +262,15 @@ pub(crate) fn summon_unannounced(
     Ok(unit)
 }
 
-pub(crate) fn announce_summon(wave: &mut Wave<'_>, unit: Entity, by: Entity) {
+pub(crate) fn announce_summon(wave: &mut Wave<'_>, unit: Entity, summoning: &Summoning) {
+    if summoning.is_silent {
+        return wave.then(Task::Plan(unit));
+    }
     let card = wave.world().card_of(unit);
     past::note(wave, Deed::Summoned, unit);
     announce_arrival(wave, unit);
     wave.then(Task::Plan(unit));
-    wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, by, card, ()));
+    wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, summoning.by, card, ()));
 }
 
 /// Puts a new unit's card in a player's `field`. It keeps its owner.

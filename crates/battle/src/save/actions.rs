@@ -21,6 +21,8 @@ pub(super) struct SavedPlay {
     unasked: Option<Entity>,
     #[serde(default, skip_serializing_if = "is_default")]
     picks_ability: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    price: Option<u16>,
     energy: i64,
     is_replay: bool,
     replays: u32,
@@ -36,6 +38,7 @@ impl SavedPlay {
             any_target: play.any_target,
             unasked: play.unasked,
             picks_ability: play.picks_ability,
+            price: play.price,
             energy: play.energy,
             is_replay: play.is_replay,
             replays: play.replays,
@@ -53,6 +56,7 @@ impl SavedPlay {
             any_target: self.any_target,
             unasked: self.unasked,
             picks_ability: self.picks_ability,
+            price: self.price,
             energy: self.energy,
             is_replay: self.is_replay,
             replays: self.replays,

@@ -27,6 +27,7 @@ enum SavedBondKind {
     Absence { card: Entity, as_new: bool },
     Attachment { bearer: Entity, falls_to: String },
     Grant { granter: Entity },
+    Timed,
 }
 
 impl SavedBond {
@@ -42,6 +43,7 @@ impl SavedBond {
                 SavedBondKind::Attachment { bearer, falls_to: zone_name(falls_to) }
             }
             BondKind::Grant { granter } => SavedBondKind::Grant { granter },
+            BondKind::Timed => SavedBondKind::Timed,
         };
         Self { kind, subject: bond.subject, until: bond.term.until, anchor: bond.term.anchor }
     }
@@ -59,6 +61,7 @@ impl SavedBond {
                 BondKind::Attachment { bearer, falls_to: find_zone(falls_to)? }
             }
             SavedBondKind::Grant { granter } => BondKind::Grant { granter },
+            SavedBondKind::Timed => BondKind::Timed,
         };
         Ok(Bond { kind, subject: self.subject, term: Term { until: self.until, anchor: self.anchor } })
     }

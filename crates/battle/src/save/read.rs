@@ -209,7 +209,7 @@ impl Loader<'_> {
                         && subject.graph != NO_GRAPH
                         && absent.insert(bond.subject)
                 }
-                BondKind::Grant { .. } => subject.kind == DefinitionKind::Status,
+                BondKind::Grant { .. } | BondKind::Timed => subject.kind == DefinitionKind::Status,
                 BondKind::Attachment { .. } => subject.kind == DefinitionKind::Card,
                 BondKind::Ownership { owner: player } | BondKind::Control { taker: player, .. } => {
                     self.state.unit(player).is_some()
@@ -243,12 +243,15 @@ impl Loader<'_> {
         let heard_tags = save.heard_tags.iter().map(|(entity, tag, has)| {
             (*entity, self.names.find(names::TAG, tag).map(Property::HeardTag), (*has).into())
         });
+        let last_attachments =
+            save.last_attachments.iter().map(|&(unit, card)| (unit, Some(Property::LastAttachment(card)), 1));
         self.state.overrides = stats
             .into_iter()
             .chain(tags)
             .chain(last_stats)
             .chain(last_tags)
             .chain(heard_tags)
+            .chain(last_attachments)
             .filter_map(|(entity, key, value)| Some((entity, key?, value)))
             .collect();
         for card in (0..save.entities.len()).map(Entity::from_index) {

@@ -59,6 +59,9 @@ pub(super) struct Save {
     /// The tags whose changes On Tag Changed has heard of, as it last found them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) heard_tags: Vec<(Entity, String, bool)>,
+    /// Each unit that has gone, with a card that was attached to it then.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) last_attachments: Vec<(Entity, Entity)>,
     /// Every unit, present or gone, in the order that both lines follow. Empty for the order of arrival.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) order: Vec<Entity>,

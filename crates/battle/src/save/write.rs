@@ -34,6 +34,7 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
     let mut last_stats = Vec::new();
     let mut last_tags = Vec::new();
     let mut heard_tags = Vec::new();
+    let mut last_attachments = Vec::new();
     // A graph can bring a tag that no definition has, and only the program knows those.
     let tag_name = |tag| engine.program().names().text(names::TAG, tag).to_owned();
     for &(entity, property, value) in state.overrides.all() {
@@ -46,6 +47,7 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
             }
             Property::Tag(tag) => tags.push((entity, tag_name(tag), value != 0)),
             Property::HeardTag(tag) => heard_tags.push((entity, tag_name(tag), value != 0)),
+            Property::LastAttachment(card) => last_attachments.push((entity, card)),
             Property::LastTag(tag) => last_tags.push((entity, tag_name(tag), value != 0)),
         }
     }
@@ -74,6 +76,7 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
         last_stats,
         last_tags,
         heard_tags,
+        last_attachments,
         order: order(state),
         bonds: state.bonds.iter().map(|bond| SavedBond::of(bond, rulebook)).collect(),
         unannounced: state.unannounced.iter().map(|moved| SavedMove::of(moved, rulebook)).collect(),

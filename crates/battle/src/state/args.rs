@@ -31,13 +31,19 @@ pub(crate) fn set_ticket(context: &mut Context, ticket: u32) {
 
 /// Stands for the ticket in a run that Trigger Abilities began.
 const SET_OFF: u32 = u32::MAX;
+/// The same, where nobody is asked for the Ability's targets.
+const SET_OFF_UNASKED: u32 = u32::MAX - 1;
 
-pub(crate) fn mark_as_set_off(context: &mut Context) {
-    set_ticket(context, SET_OFF);
+pub(crate) fn mark_as_set_off(context: &mut Context, is_unasked: bool) {
+    set_ticket(context, if is_unasked { SET_OFF_UNASKED } else { SET_OFF });
+}
+
+pub(crate) fn is_set_off_unasked(ticket: i64) -> bool {
+    ticket as u32 == SET_OFF_UNASKED
 }
 
 pub(crate) fn is_set_off(ticket: i64) -> bool {
-    ticket as u32 == SET_OFF
+    matches!(ticket as u32, SET_OFF | SET_OFF_UNASKED)
 }
 
 /// Causes count from 1.
@@ -234,6 +240,9 @@ args! {
         subject: Entity = EXTRA_SLOT,
     }
     /// An ability is about to be activated.
+    Finish {
+        ability: i64 = EXTRA_SLOT as ABILITY,
+    }
     Attempt {
         ability: i64 = AMOUNT_SLOT as ABILITY,
         way: i64 = TOPIC_SLOT as WAY,

@@ -23,6 +23,8 @@ pub(crate) enum BondKind {
     Attachment { bearer: Entity, falls_to: Name },
     /// It is a status that the graph of `granter` keeps there.
     Grant { granter: Entity },
+    /// It is a status that goes when the term is over.
+    Timed,
 }
 
 /// How long a bond lasts. The default is for good.
@@ -125,6 +127,16 @@ impl BattleState {
     #[inline]
     pub(crate) fn is_granted(&self, status: Entity) -> bool {
         self.entity(status).mark == Mark::Granted
+    }
+
+    pub(crate) fn term_of(&self, status: Entity) -> Option<Term> {
+        self.bonds_of(status).find(|bond| bond.kind == BondKind::Timed).map(|bond| bond.term)
+    }
+
+    /// Whether a status takes no stacks from later ones.
+    #[inline(always)]
+    pub(crate) fn is_kept_apart(&self, status: Entity) -> bool {
+        !self.bonds.is_empty() && (self.is_granted(status) || self.term_of(status).is_some())
     }
 
     /// What a card is attached to, or none.

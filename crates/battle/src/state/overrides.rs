@@ -14,6 +14,8 @@ pub(crate) enum Property {
     LastTag(Name),
     /// Whether it had a tag when On Tag Changed last looked, with modifiers.
     HeardTag(Name),
+    /// A card that was attached to a unit when that departed.
+    LastAttachment(Entity),
 }
 
 #[derive(Debug, Default)]
@@ -47,6 +49,7 @@ impl Summary {
             Property::LastKnown(name) | Property::LastTag(name) | Property::HeardTag(name) => {
                 self.last_known & bit_of(name) != 0
             }
+            Property::LastAttachment(_) => true,
         }
     }
 }
@@ -54,14 +57,15 @@ impl Summary {
 /// Keys sort as entities and properties do.
 #[inline(always)]
 fn key_of(entity: Entity, property: Property) -> u64 {
-    let (kind, name) = match property {
-        Property::Stat(name) => (0, name),
-        Property::Tag(name) => (1, name),
-        Property::LastKnown(name) => (2, name),
-        Property::LastTag(name) => (3, name),
-        Property::HeardTag(name) => (4, name),
+    let (kind, which) = match property {
+        Property::Stat(name) => (0, name.to_word()),
+        Property::Tag(name) => (1, name.to_word()),
+        Property::LastKnown(name) => (2, name.to_word()),
+        Property::LastTag(name) => (3, name.to_word()),
+        Property::HeardTag(name) => (4, name.to_word()),
+        Property::LastAttachment(card) => (5, card.to_word()),
     };
-    (entity.to_word() as u64) << 32 | kind << 29 | name.to_word() as u64
+    (entity.to_word() as u64) << 32 | kind << 29 | which as u64
 }
 
 impl Overrides {
@@ -146,7 +150,7 @@ impl Overrides {
             Property::LastKnown(name) | Property::LastTag(name) | Property::HeardTag(name) => {
                 summary.last_known |= bit_of(name)
             }
-            Property::Tag(_) => {}
+            Property::Tag(_) | Property::LastAttachment(_) => {}
         }
         if let Property::Tag(tag) | Property::LastTag(tag) = property {
             summary.tags |= bit_of(tag);
@@ -171,10 +175,18 @@ impl Overrides {
             let Some(&(_, key, value)) = self.sorted.get(start + nth).filter(|own| own.0 == original) else {
                 break;
             };
-            if !matches!(key, Property::LastKnown(_) | Property::LastTag(_)) {
+            if !matches!(key, Property::LastKnown(_) | Property::LastTag(_) | Property::LastAttachment(_)) {
                 self.set(copy, key, value);
             }
         }
+    }
+
+    pub(crate) fn last_attachments(&self, unit: Entity) -> impl Iterator<Item = Entity> {
+        let start = self.sorted.partition_point(|own| own.0 < unit);
+        self.sorted[start..].iter().take_while(move |own| own.0 == unit).filter_map(|own| match own.1 {
+            Property::LastAttachment(card) => Some(card),
+            _ => None,
+        })
     }
 
     pub(crate) fn forget(&mut self, entity: Entity) {

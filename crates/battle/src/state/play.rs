@@ -11,6 +11,8 @@ pub(crate) struct Play {
     pub(crate) card: Entity,
     pub(crate) target: Entity,
     pub(crate) free: bool,
+    /// For a free play: what it costs all the same, before modifiers, unless that has been paid.
+    pub(crate) price: Option<u16>,
     pub(crate) any_target: bool,
     /// If nobody is asked for its Ability's targets: the one that it prefers, or none.
     pub(crate) unasked: Option<Entity>,
@@ -32,6 +34,7 @@ impl Play {
             card,
             target,
             free: false,
+            price: None,
             any_target: false,
             unasked: None,
             picks_ability: false,

@@ -95,6 +95,9 @@ pub(crate) enum Signal {
     TagChanged,
     // A permission.
     ForbidPreventing,
+    // These two have the last buckets that no other listeners share.
+    ShowCards = 131,
+    AbilityFinished,
 }
 
 impl Signal {

@@ -888,6 +888,8 @@ namespace Cardwave
         /// <summary>0, with no ability, title or speed, while a hidden card is used secretly.</summary>
         public uint Holder { get; }
         public bool IsResolving { get; }
+        /// <summary>Those that its player has picked, as players are shown them.</summary>
+        public IReadOnlyList<string> Modes { get; }
         public Negation? Negated { get; }
         public uint Player { get; }
         public long Speed { get; }
@@ -901,6 +903,7 @@ namespace Cardwave
             Ability = json["ability"].Text;
             Holder = json["holder"].UInt;
             IsResolving = json["is_resolving"].Bool;
+            Modes = json["modes"].ToList(item0 => item0.Text);
             Negated = json["negated"].IsNull ? (Negation?)null : Read.Negation(json["negated"]);
             Player = json["player"].UInt;
             Speed = json["speed"].Long;

@@ -36,7 +36,8 @@ function linkButton(link: Link, place: number, controls: Controls): Child {
   };
   const title = link.title && link.title !== name(link.holder) ? `${name(link.holder)}: ${link.title}` : name(link.holder);
   const aim = link.targets.length > 0 ? `at ${link.targets.map(name).join(", ")}` : "";
-  const words = el("span", "", written("b", "", title), written("small", "", link.negated ? "negated" : aim));
+  const detail = [link.modes.join(" + "), aim].filter((part) => part !== "").join(", ");
+  const words = el("span", "", written("b", "", title), written("small", "", link.negated ? "negated" : detail));
   const side = unitOf(match.state, link.player)?.side ?? "player";
   const element = pieceButton(`link is-${side}`, piece, controls, el("span", "place", String(place + 1)), words);
   element.classList.toggle("is-negated", link.negated !== null);

@@ -243,6 +243,8 @@ shapes! {
         pub title: String,
         pub speed: i64,
         pub player: EntityId,
+        /// Those that its player has picked, as players are shown them.
+        pub modes: Vec<String>,
         /// A hidden one is 0.
         pub targets: Vec<EntityId>,
         pub is_resolving: bool,

@@ -176,8 +176,10 @@ pub fn describe_battle(battle: &Battle) -> String {
         } else {
             format!(" at {}", Vec::from_iter(link.targets.iter().map(label_if_seen)).join(" "))
         };
+        let modes =
+            if link.modes.is_empty() { String::new() } else { format!(" ({})", link.modes.join(", ")) };
         lines.push(format!(
-            "link {number}: {} {}{aim}{}",
+            "link {number}: {} {}{modes}{aim}{}",
             battle.label(link.holder),
             link.ability.name,
             if link.negated.is_some() { ", negated" } else { "" }

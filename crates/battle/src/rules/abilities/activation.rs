@@ -20,6 +20,7 @@ pub(crate) fn trigger(wave: &mut Wave<'_>, ability: AbilityId, keyword: Name) ->
     if wave.content().ability(ability).played.is_some()
         && wave.field::<Entity>(Field::Card) == host
         && wave.world_mut().play_of(host).is_some()
+        && wave.content().ability(ability).graph == wave.world().entity(host).graph
     {
         return chain::add_played(wave, ability, host);
     }
@@ -39,6 +40,15 @@ pub(crate) fn trigger(wave: &mut Wave<'_>, ability: AbilityId, keyword: Name) ->
         wave.world_mut().chain.triggers.push(link);
     }
     Ok(())
+}
+
+/// If nobody is asked for the picks of the link whose run this is: the target that it prefers, or none.
+#[inline]
+pub(crate) fn unasked_target(wave: &mut Wave<'_>, link: &Link) -> Option<Entity> {
+    if link.finishes {
+        return wave.world_mut().play_of(link.host)?.unasked;
+    }
+    args::is_set_off_unasked(wave.field(args::TICKET)).then_some(Entity::NONE)
 }
 
 /// What the last link has yet to pick for the cost at this place.
@@ -186,4 +196,19 @@ pub(crate) fn remaining_targets(eval: &mut Eval<'_>) -> List {
         eval.push(target.entity);
     }
     eval.finish_list(start)
+}
+
+/// Tells of the last link, which is about to leave the chain.
+#[cold]
+pub(super) fn announce_finish(wave: &mut Wave<'_>) {
+    let state = wave.world();
+    let is_heard = |link: &&Link| {
+        link.negated.is_none() && link.outer.is_none() && !wave.content().ability(link.ability).is_secret
+    };
+    let Some(link) = state.chain.links.last().filter(is_heard) else { return };
+    let mut targets = state.chain.targets_of(state.chain.top()).iter().map(|it| it.entity);
+    let target = targets.find(|&it| state.unit(it).is_some()).unwrap_or_default();
+    let Context { source: unit, card, .. } = state.context_of(link.host);
+    let about = context(unit, target, card, args::Finish { ability: link.ability.0.into() });
+    wave.raise(Signal::AbilityFinished.channel(), [unit, card], || about);
 }

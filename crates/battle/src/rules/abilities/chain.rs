@@ -4,10 +4,10 @@ use cardwave_runtime::{Entity, Halt, World};
 
 use super::bill::{self, Bill};
 use super::code::{Admits, Span};
-use super::legality;
 use super::listing::{self, Sought};
 use super::negation::negate_if;
 use super::uses::{renew_uses, spend_use};
+use super::{activation, legality};
 use crate::definition::{Cost, Deaths, DecayTime, DefinitionKind, Ruling};
 use crate::rules::{Eval, Rulebook, Task, Wave, deaths, grants, modifiers, playing, statuses};
 use crate::state::args::{self, Args};
@@ -132,7 +132,12 @@ fn take_next_action(wave: &mut Wave<'_>) -> Result<(), Halt> {
             state.chain.progress.responder = first_responder(tables, state.side(player));
             state.chain.progress.passes = 0;
         }
-        Some((LinkStage::Resolving, _)) => finish_link(wave),
+        Some((LinkStage::Resolving, _)) => {
+            if wave.is_heard(Signal::AbilityFinished.channel()) {
+                activation::announce_finish(wave);
+            }
+            finish_link(wave);
+        }
         _ if state.chain.triggers.iter().any(|link| link.stage == LinkStage::Due) => next_trigger(wave)?,
         Some(_) if state.chain.progress.passes < 2 => {
             // A side with nothing to add passes without being asked.

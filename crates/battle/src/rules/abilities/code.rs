@@ -2,6 +2,7 @@
 
 use cardwave_runtime::{Entity, EntryPoint, GraphId, List, Name, Output, SetTest};
 
+use super::modes::ModesCode;
 use crate::rules::{Eval, Input, allowances};
 use crate::state::{BattleState, Spot};
 use crate::tables::AbilityId;
@@ -53,6 +54,8 @@ pub(crate) struct AbilityCode {
     pub(crate) is_battle: bool,
     pub(crate) is_oath: bool,
     pub(crate) limit: Option<UseLimit>,
+    /// If it has a limit.
+    pub(crate) most_uses: Input<i64>,
     pub(crate) condition: Input<bool>,
     pub(crate) costs: Vec<CostCode>,
     /// Whether one of them pays the card's own cost, which then takes no energy.
@@ -78,7 +81,11 @@ pub(crate) struct AbilityCode {
 impl AbilityCode {
     /// The most inputs that a check of its legality reads.
     pub(crate) fn inputs(&self) -> usize {
-        6 + 5 * self.costs.len()
+        7 + 5 * self.costs.len()
+    }
+
+    pub(crate) fn modes(&self) -> Option<&ModesCode> {
+        if let Some(CostCode::Modes(modes)) = self.costs.first() { Some(modes) } else { None }
     }
 
     pub(crate) fn has_category(&self, among: &[Name]) -> bool {
@@ -100,7 +107,6 @@ impl AbilityCode {
 
 #[derive(Clone, Copy)]
 pub(crate) struct UseLimit {
-    pub(crate) uses: i64,
     pub(crate) span: Span,
     pub(crate) sharing: Sharing,
     /// Its name, unless it shares its uses under another.
@@ -141,6 +147,8 @@ cardwave_runtime::options! {
 }
 
 pub(crate) enum CostCode {
+    /// Nothing is paid: the other costs go by what it picks.
+    Modes(ModesCode),
     Amount {
         of: Input<Entity>,
         resource: Resource,
@@ -211,16 +219,35 @@ pub(crate) enum Payment {
         spot: Spot,
         /// A card that a replacement would step in for cannot pay.
         is_strict: bool,
-        /// A unit pays with its card, and a token by leaving.
-        takes_units: bool,
+        /// If it is a Cost: Destroy. A unit then pays with its card, and a token by leaving.
+        sacrifice: Option<Sacrifice>,
     },
     Destroy {
         is_replaceable: bool,
+        sacrifice: Sacrifice,
     },
     Tag(Name, bool),
     Reveal,
     /// Nothing is paid: they become targets of this ability.
     Aim(AbilityId),
+}
+
+impl Payment {
+    pub(crate) fn sacrifice(self) -> Option<Sacrifice> {
+        match self {
+            Self::Move { sacrifice, .. } => sacrifice,
+            Self::Destroy { sacrifice, .. } => Some(sacrifice),
+            _ => None,
+        }
+    }
+}
+
+/// A Cost: Destroy.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sacrifice {
+    pub(crate) ability: AbilityId,
+    /// What is attached to them stays where it lies.
+    pub(crate) keeps_attachments: bool,
 }
 
 /// The most cost nodes that one ability may have.

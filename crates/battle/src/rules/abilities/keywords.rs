@@ -1,78 +1,91 @@
 //! Finding and setting off the abilities that have a keyword.
 
-use cardwave_runtime::{AsWord, Context, Entity, EntryPoint, Halt, Name};
+use cardwave_runtime::{AsWord, Context, Entity, EntryPoint, GraphId, Halt, Name};
 
 use super::code::AbilityCode;
 use super::legality;
+use crate::definition::DefinitionKind;
 use crate::rules::{Eval, Rulebook, Wave, grants};
 use crate::state::{BattleState, args};
 
 /// Keeps this question apart from those about stats, tags, suppression and protection.
 const LEGALITY_QUESTION: u64 = 1 << 57;
 
-/// Which abilities are meant, and the card to give their runs, or none for their own.
+/// Which abilities are meant, and how they are to run.
 #[derive(Clone, Copy)]
 pub(crate) struct Calling {
     pub(crate) keyword: Name,
+    /// The card to give their runs, or none for their own.
     pub(crate) card: Entity,
+    /// The unit or card that runs them as its own, or none.
+    pub(crate) user: Entity,
+    pub(crate) is_unasked: bool,
 }
 
 impl Calling {
     fn context(self, state: &BattleState, host: Entity) -> Context {
         let own = state.context_of(host);
         let mut context = Context { card: if self.card.is_none() { own.card } else { self.card }, ..own };
-        args::mark_as_set_off(&mut context);
+        args::mark_as_set_off(&mut context, self.is_unasked);
         context
     }
 
     /// Each with the first entry that leads to it.
-    fn abilities<'a>(
+    fn abilities(
         self,
-        state: &BattleState,
-        tables: &'a Rulebook,
-        host: Entity,
-    ) -> impl Iterator<Item = (&'a AbilityCode, EntryPoint)> + Clone + use<'a> {
-        tables.info(state.entity(host).graph).abilities.iter().filter_map(move |&ability| {
+        tables: &Rulebook,
+        graph: GraphId,
+    ) -> impl Iterator<Item = (&AbilityCode, EntryPoint)> + Clone {
+        tables.info(graph).abilities.iter().filter_map(move |&ability| {
             let code = tables.ability(ability);
             code.keyword.filter(|(own, _)| *own == self.keyword).map(|(_, entry)| (code, entry))
         })
     }
-}
 
-/// A unit, its card and their statuses.
-fn hosts(state: &BattleState, holder: Entity) -> impl Iterator<Item = Entity> {
-    let other_half = state.card_of(holder).max(state.summon_of(holder));
-    let parts = [holder, other_half].into_iter().filter(|part| !part.is_none());
-    parts.flat_map(|part| std::iter::once(part).chain(state.statuses(part)))
+    /// The graphs of a unit, its card and their statuses that are not switched off, each with the host that is to run it.
+    fn list_graphs(self, eval: &mut Eval<'_>, holder: Entity, graphs: &mut Vec<(GraphId, Entity)>) {
+        let state = eval.world();
+        let tables = eval.content();
+        graphs.clear();
+        let other_half = state.card_of(holder).max(state.summon_of(holder));
+        let parts = [holder, other_half].into_iter().filter(|part| !part.is_none());
+        for host in parts.flat_map(|part| std::iter::once(part).chain(state.statuses(part))) {
+            if eval.charge(1) && !grants::is_locked(eval, host) {
+                graphs.push((state.entity(host).graph, if self.user.is_none() { host } else { self.user }));
+            }
+        }
+        // A card that has no unit now still has that unit's abilities to lend.
+        if !self.user.is_none() && other_half.is_none() && state.entity(holder).kind == DefinitionKind::Card {
+            graphs.push((tables.other_half(state.entity(holder).graph), self.user));
+        }
+    }
 }
 
 /// Sets them off as if their event had come.
 pub(crate) fn set_off(wave: &mut Wave<'_>, holder: Entity, calling: Calling) -> Result<(), Halt> {
-    let open = wave.query(|eval| {
-        let all = eval.list_of(hosts(eval.world(), holder));
-        eval.filter(all, |eval, host| !grants::is_locked(eval, host))
-    })?;
-    for place in 0..open.len() {
-        let host = wave.item(open, place);
-        let entries = calling.abilities(wave.world(), wave.content(), host).map(|(_, entry)| entry);
-        for (place, entry) in entries.clone().enumerate() {
-            // One trigger may lead to several.
-            if entries.clone().take(place).all(|earlier| earlier != entry) {
-                wave.enter(entry, &calling.context(wave.world(), host));
+    wave.reusing(|wave, graphs: &mut Vec<(GraphId, Entity)>| {
+        wave.query(|eval| calling.list_graphs(eval, holder, graphs))?;
+        for &(graph, host) in graphs.iter() {
+            let entries = calling.abilities(wave.content(), graph).map(|(_, entry)| entry);
+            for (place, entry) in entries.clone().enumerate() {
+                // One trigger may lead to several.
+                if entries.clone().take(place).all(|earlier| earlier != entry) {
+                    wave.enter(entry, &calling.context(wave.world(), host));
+                }
             }
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 pub(crate) fn has_any(eval: &mut Eval<'_>, holder: Entity, calling: Calling, must_be_legal: bool) -> bool {
-    let state = eval.world();
-    hosts(state, holder).any(|host| {
-        let context = calling.context(state, host);
-        eval.charge(1)
-            && calling.abilities(state, eval.content(), host).any(|(code, entry)| {
-                !grants::is_locked(eval, host) && (!must_be_legal || is_legal(eval, code, entry, &context))
-            })
+    eval.reusing(|eval, graphs: &mut Vec<(GraphId, Entity)>| {
+        calling.list_graphs(eval, holder, graphs);
+        graphs.iter().any(|&(graph, host)| {
+            let context = calling.context(eval.world(), host);
+            let mut abilities = calling.abilities(eval.content(), graph);
+            abilities.any(|(code, entry)| !must_be_legal || is_legal(eval, code, entry, &context))
+        })
     })
 }
 

@@ -4,6 +4,7 @@ use cardwave_runtime::{Context, Entity, EntryPoint};
 
 use super::bill::{self, Bill};
 use super::code::{AbilityCode, Playing, Sharing};
+use super::modes::ModeSet;
 use super::{amounts, short_bill};
 use crate::definition::{Cost, Ruling};
 use crate::rules::permissions::{Denial, Way};
@@ -178,20 +179,36 @@ fn of_parts(
     is_short: bool,
 ) -> Result<(), Obstacle> {
     require(eval.get(&code.condition), Obstacle::Condition)?;
-    if let Some(limit) = code.limit {
+    if code.limit.is_some() {
         let used = uses_of(&eval.world().chain, code, host, player());
-        require(used.is_none_or(|used| used.count < limit.uses), Obstacle::Limit)?;
+        require(used.is_none_or(|used| used.count < eval.get(&code.most_uses)), Obstacle::Limit)?;
     }
     if is_short {
         short_bill::judge(eval, code, host, plays)?;
     } else if !code.costs.is_empty() || code.aim.is_some() {
-        of_any_bill(eval, code, host, plays)?;
+        of_any_modes(eval, code, host, plays)?;
     }
     require(eval.get(&code.requires), Obstacle::Requirement)
 }
 
+/// If no set of modes will do, the obstacle is that of the last.
 #[inline(never)]
-fn of_any_bill(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) -> Result<(), Obstacle> {
+fn of_any_modes(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) -> Result<(), Obstacle> {
+    let Some(modes) = code.modes() else { return of_any_bill(eval, code, host, plays) };
+    let mut verdict = Ok(());
+    modes.can_complete(eval, ModeSet::default(), &mut |eval| {
+        verdict = of_any_bill(eval, code, host, plays);
+        verdict.is_ok()
+    });
+    verdict
+}
+
+pub(crate) fn of_any_bill(
+    eval: &mut Eval<'_>,
+    code: &AbilityCode,
+    host: Entity,
+    plays: bool,
+) -> Result<(), Obstacle> {
     let verdict = of_bill(eval, code, host, plays);
     // With nothing paid there may be no target, and yet one for some other amount.
     let chosen_cost =
@@ -216,6 +233,7 @@ pub(super) fn of_bill(
     eval.reusing(|eval, bill: &mut Bill| {
         bill.add_costs(eval, code, host, plays);
         require(bill.is_payable(eval), Obstacle::Cost)?;
+        require(bill.can_aim_groups(eval), Obstacle::Target)?;
         bill.add_targets(eval, code, host, plays);
         require(bill.leaves_enough(eval, std::iter::empty()), Obstacle::Target)?;
         let Some(place) = bill.failed_test(eval, code, 0, |_| false) else { return Ok(()) };

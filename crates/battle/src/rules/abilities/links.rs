@@ -2,8 +2,9 @@
 
 use cardwave_runtime::{Entity, Field, Halt, List, Word};
 
+use super::code::Playing;
 use super::{bill, chain};
-use crate::rules::{Eval, Wave};
+use crate::rules::{Eval, Rulebook, Wave};
 use crate::state::{Link, LinkStage, LinkTarget, Side, args};
 
 /// The key that marks a link as being looked into.
@@ -32,9 +33,15 @@ cardwave_runtime::options! {
 }
 
 impl Started {
-    pub(crate) fn admits(self, link: &Link) -> bool {
-        self == Self::Any || (link.plays || link.finishes) == (self == Self::Played)
+    pub(crate) fn admits(self, tables: &Rulebook, link: &Link) -> bool {
+        self == Self::Any || is_played(tables, link) == (self == Self::Played)
     }
+}
+
+/// Whether a link is a card being played, or a copy of one.
+pub(crate) fn is_played(tables: &Rulebook, link: &Link) -> bool {
+    let code = tables.ability(link.ability);
+    link.plays || link.finishes || (link.is_copy && (code.played.is_some() || code.plays != Playing::No))
 }
 
 /// The place of the link that plays a card, or else of the latest that it or a unit has, or else of its open window, or
@@ -44,11 +51,13 @@ pub(crate) fn latest_of(eval: &Eval<'_>, holder: Entity, started: Started) -> Op
     let latest = |is_wanted: &dyn Fn(&Link) -> bool| {
         state.chain.links.iter().rposition(|link| is_wanted(link) && state.anchor(link.host) == holder)
     };
-    let is_wanted = |link: &Link| is_waiting(eval, link) && started.admits(link);
-    latest(&|link| is_wanted(link) && Started::Played.admits(link))
+    let is_wanted = |link: &Link| is_waiting(eval, link) && started.admits(eval.content(), link);
+    latest(&|link| is_wanted(link) && Started::Played.admits(eval.content(), link))
         .or_else(|| latest(&is_wanted))
         .or_else(|| latest(&is_open_window))
-        .or_else(|| latest(&|link| link.stage == LinkStage::Resolving && started.admits(link)))
+        .or_else(|| {
+            latest(&|link| link.stage == LinkStage::Resolving && started.admits(eval.content(), link))
+        })
 }
 
 pub(crate) fn is_open_window(link: &Link) -> bool {

@@ -15,6 +15,7 @@ pub(crate) mod legality;
 pub(crate) mod links;
 pub(crate) mod listing;
 mod matching;
+pub(crate) mod modes;
 pub(crate) mod negation;
 pub(crate) mod paid_moves;
 mod paid_stacks;

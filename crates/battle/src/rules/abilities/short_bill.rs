@@ -13,8 +13,11 @@ pub(crate) fn suits(code: &AbilityCode) -> bool {
     let can_play = code.played.is_some() || code.plays != Playing::No;
     let aim = code.aim.as_ref().filter(|aim| !aim.is_optional());
     let is_simple = |cost: &CostCode| match cost {
+        CostCode::Modes(_) => false,
         // The card's own cost would be a second amount.
         CostCode::Amount { chosen, fallbacks, .. } => chosen.is_none() && fallbacks.is_empty() && !can_play,
+        // Too few of these is no fault of the cost.
+        CostCode::Entities { payment: Payment::Aim(_), .. } => false,
         CostCode::Entities { among, count, up_to, test, .. } => {
             let spares_targets = match among {
                 Among::One(_) => count.is_none(),
@@ -43,6 +46,7 @@ pub(super) fn judge(
     let mut used_up = Entity::NONE;
     for cost in &code.costs {
         let is_payable = match cost {
+            CostCode::Modes(_) => true,
             CostCode::Amount { of, resource, amount, how, .. } => {
                 let amount = eval.get(amount);
                 let payer = eval.get(of);

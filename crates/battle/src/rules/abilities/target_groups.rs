@@ -9,9 +9,9 @@ use crate::definition::Ruling;
 use crate::rules::{Eval, Wave};
 use crate::state::{Chain, Link, LinkTarget, Pick};
 
-/// Picks as many as it can at random, if an effect is playing the card with nobody asked.
+/// Picks as many as it can at random, if an effect has started the link with nobody asked.
 pub(crate) fn pick_unasked(wave: &mut Wave<'_>, link: &Link, group: usize) -> Result<(), Halt> {
-    if !link.finishes || wave.world_mut().play_of(link.host).is_none_or(|play| play.unasked.is_none()) {
+    if activation::unasked_target(wave, link).is_none() {
         return Ok(());
     }
     while let NextPick::Ask { options, .. } = activation::next_pick(wave, link, group)?

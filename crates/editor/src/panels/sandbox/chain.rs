@@ -77,11 +77,14 @@ pub(super) fn stack(ui: &Ui, area: Rect, scene: &mut Scene<'_>) {
 
 fn detail(link: &LinkView<'_>, scene: &Scene<'_>) -> String {
     let targets: Vec<_> = link.targets.iter().map(|&target| scene.name_of(target)).collect();
+    let modes = Vec::from_iter(link.modes.iter().map(|mode| scene.battle.translate(mode))).join(" + ");
     match link.negated {
         Some(Negation::Activation) => "Activation negated".to_owned(),
         Some(_) => "Effect negated".to_owned(),
-        None if targets.is_empty() => format!("By {}", scene.name_of(link.player)),
-        None => format!("At {}", targets.join(", ")),
+        None if targets.is_empty() && modes.is_empty() => format!("By {}", scene.name_of(link.player)),
+        None if targets.is_empty() => modes,
+        None if modes.is_empty() => format!("At {}", targets.join(", ")),
+        None => format!("{modes}, at {}", targets.join(", ")),
     }
 }
 

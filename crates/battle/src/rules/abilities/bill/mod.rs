@@ -184,6 +184,7 @@ impl Bill {
                 continue;
             }
             match cost {
+                CostCode::Modes(_) => {}
                 CostCode::Amount { fallbacks, .. } if !fallbacks.is_empty() => has_fallbacks = true,
                 CostCode::Amount { of, resource, amount, how, is_price, .. } => {
                     let amount = self.discounted(eval.get(amount), *is_price);
@@ -391,7 +392,12 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
     data.alive
         && (eval.world().pending.is_empty() || !is_being_paid(eval.world(), entity))
         && match payment {
-            Payment::Move { takes_units: true, .. } if data.kind == DefinitionKind::Unit => {
+            Payment::Move { sacrifice: Some(it), .. } | Payment::Destroy { sacrifice: it, .. }
+                if !protection::allows_sacrifice(eval, entity, it.ability) =>
+            {
+                false
+            }
+            Payment::Move { sacrifice: Some(_), .. } if data.kind == DefinitionKind::Unit => {
                 !eval.world().is_vital(entity)
             }
             Payment::Reveal => true,

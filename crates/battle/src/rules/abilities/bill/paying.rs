@@ -9,7 +9,7 @@ use crate::rules::abilities::paid_moves::PaidMoves;
 use crate::rules::abilities::paid_stacks::{gain_stacks, spend_stacks};
 use crate::rules::abilities::{causes, chain};
 use crate::rules::deaths::{self, Settling};
-use crate::rules::{Wave, cards, playing, stats};
+use crate::rules::{Wave, attachments, cards, playing, stats};
 use crate::state::{Link, Pick, Property, Spot};
 use crate::tables::names::DISCARD;
 
@@ -53,6 +53,9 @@ impl Bill {
                 break;
             };
             let Some(payment) = self.groups().get(cost).and_then(|group| group.payment) else { continue };
+            if payment.sacrifice().is_some_and(|it| it.keeps_attachments) {
+                attachments::leave_behind(wave, entity);
+            }
             match payment {
                 Payment::Tag(tag, has) => {
                     wave.world_mut().overrides.set(entity, Property::Tag(tag), has.into())
@@ -67,7 +70,7 @@ impl Bill {
                     causes::note_destroyed(wave, entity);
                     moves.add(wave, entity, DISCARD, Spot::Bottom);
                 }
-                Payment::Destroy { is_replaceable } => {
+                Payment::Destroy { is_replaceable, .. } => {
                     offers_deaths |= is_replaceable;
                     deaths::destroy(wave, entity, owner, Entity::NONE, false);
                 }

@@ -41,11 +41,15 @@ impl Bill {
                 };
                 self.can_fill(eval, count, std::iter::empty())
             })
-            && costs.iter().filter(|group| group.only_aims()).all(|own| {
-                let count =
-                    |_, group: &Group| (!group.is_named && group.is_rival_of(own)).then_some(group.count);
-                self.can_fill(eval, count, std::iter::empty())
-            })
+    }
+
+    /// Whether each More Targets can find enough that no cost takes away.
+    #[inline]
+    pub(crate) fn can_aim_groups(&self, eval: &mut Eval<'_>) -> bool {
+        self.groups[..self.costs].iter().filter(|group| group.only_aims()).all(|own| {
+            let count = |_, group: &Group| (!group.is_named && group.is_rival_of(own)).then_some(group.count);
+            self.can_fill(eval, count, std::iter::empty())
+        })
     }
 
     /// Whether the rest of the picks and the targets can be found, once these are picked.

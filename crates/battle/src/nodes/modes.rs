@@ -1,0 +1,172 @@
+//! The Pick Modes node.
+
+use cardwave_runtime::{
+    ChoiceRequest, Code, Exit, Flow, Halt, List, Literal, Port, PortRole, Question, Shaper, Text, Type,
+};
+
+use super::costs::{cost, reach_cost};
+use super::offers::prompt_or;
+use super::{Build, Node, marks};
+use crate::definition::Ruling;
+use crate::rules::abilities::modes::{MOST_MODES, ModeSet, ModesCode};
+use crate::rules::abilities::{activation, legality};
+use crate::rules::{Eval, Input, Wave};
+use crate::state::Link;
+
+pub(super) fn node() -> Node {
+    let help = "Has the player pick an Ability's modes as they activate it. It stands first among the costs. Only modes that \
+                can be paid for and aimed are offered.";
+    cost("pick_modes", "Pick Modes", help)
+        .marked(marks::PICKS_MODES)
+        .synonyms(&["modal", "choose two", "kicker", "optional cost", "one or more"])
+        .setting(
+            "modes",
+            Type::Text.list(),
+            "The label of each output `mode1`, `mode2` and so on, which says whether that one is picked.",
+        )
+        .for_players()
+        .required()
+        .input("count", Type::Int, "How many the player picks.")
+        .default(1)
+        .setting("up_to", Type::Bool, "Fewer will do, and so will none.")
+        .setting(
+            "at_least",
+            Type::Int,
+            "With `up_to`: it needs this many all the same, as in \"one or both\".",
+        )
+        .advanced()
+        .input("prompt", Type::Text, "What the player is asked.")
+        .for_players()
+        .advanced()
+        .output("how_many", Type::Int, "How many are picked.")
+        .advanced()
+        .compiled(compile)
+        .shaped(shape)
+}
+
+fn port_of(mode: usize) -> String {
+    format!("mode{}", mode + 1)
+}
+
+fn labels(modes: Option<&Literal>) -> Vec<String> {
+    modes.map_or(&[][..], Literal::items).iter().map(Literal::plain).collect()
+}
+
+fn shape(shape: &mut Shaper<'_>) {
+    let labels = labels(shape.literal("modes"));
+    if labels.len() > MOST_MODES {
+        let message = format!("an Ability has {MOST_MODES} modes at most");
+        shape.report(Code::TooLarge, "modes", message, "share them among several Abilities");
+    }
+    let is_exact = shape.literal("up_to") != Some(&Literal::Bool(true));
+    if is_exact && shape.set_value("at_least").is_some() {
+        shape.report(
+            Code::BadValue,
+            "at_least",
+            "this has no effect without `up_to`",
+            "turn that on, or clear this",
+        );
+    } else {
+        shape.hide_if(is_exact, "at_least");
+    }
+    for (mode, label) in labels.into_iter().take(MOST_MODES).enumerate() {
+        let help = "Whether it is picked. The later costs, the targets and the operation can read this.";
+        let mut port = Port::new(port_of(mode), PortRole::Output, Type::Bool, help);
+        port.caption = Some(label);
+        shape.add(port);
+    }
+}
+
+pub(super) fn code(node: &mut Build<'_>) -> ModesCode {
+    let labels = labels(node.literal("modes"));
+    ModesCode {
+        flags: (0..labels.len()).map(|mode| node.result(&port_of(mode))).collect(),
+        labels,
+        how_many: node.result("how_many"),
+        most: node.input("count"),
+        fewest: node.setting::<bool>("up_to").then(|| node.setting("at_least")),
+    }
+}
+
+struct PickModes {
+    modes: ModesCode,
+    prompt: Input<Text>,
+    question: Question,
+    out: Exit,
+}
+
+fn compile(node: &mut Build<'_>) {
+    let modes = code(node);
+    let picking = PickModes {
+        question: node.labelled_question("mode", modes.labels.clone()),
+        modes,
+        prompt: node.input("prompt"),
+        out: node.exit("out"),
+    };
+    node.step(move |wave| picking.run(wave));
+}
+
+impl PickModes {
+    /// Called on arrival, and with each answer. The player picks one at a time.
+    fn run(&self, wave: &mut Wave<'_>) -> Result<Flow, Halt> {
+        // A copy has the modes of its original.
+        let Some((link, _)) = reach_cost(wave).filter(|(link, _)| !link.is_copy) else {
+            return Ok(Flow::Go(self.out));
+        };
+        let mut picked = ModeSet::default();
+        if wave.is_resumed() {
+            let answer = wave.answer_to(self.question);
+            if answer.is_empty() {
+                return self.finish(wave, &link);
+            }
+            let mode = (wave.item::<i64>(answer, 0) as usize).min(MOST_MODES);
+            picked = wave.query(|eval| self.modes.picked(eval))?.with(mode);
+        }
+        loop {
+            self.store(wave, picked);
+            let (options, can_stop) = wave.query(|eval| self.next_picks(eval, &link, picked))?;
+            let has_room = picked.count() < wave.get(&self.modes.most)?.min(self.modes.flags.len() as i64);
+            let is_asked_anyway = has_room && wave.content().follows(Ruling::AlwaysAsk);
+            let has_choice = options.len() + usize::from(can_stop) > 1;
+            let is_unasked = activation::unasked_target(wave, &link).is_some();
+            if (has_choice || is_asked_anyway) && !is_unasked {
+                let prompt = wave.get(&self.prompt)?;
+                let prompt = prompt_or(wave, prompt, link.host, "Choose a mode of")?;
+                return Ok(wave.ask(
+                    self.question,
+                    ChoiceRequest::new(options, prompt, link.player).can_skip(can_stop),
+                ));
+            }
+            if options.is_empty() {
+                return self.finish(wave, &link);
+            }
+            let place =
+                if options.len() > 1 { wave.world_mut().dice.effects.below(options.len()) } else { 0 };
+            picked = picked.with(wave.item::<i64>(options, place) as usize);
+        }
+    }
+
+    /// The modes that may be added, and whether the picks will do as they are.
+    fn next_picks(&self, eval: &mut Eval<'_>, link: &Link, picked: ModeSet) -> (List, bool) {
+        let code = eval.content().ability(link.ability);
+        let judge =
+            &mut |eval: &mut Eval<'_>| legality::of_any_bill(eval, code, link.host, link.plays).is_ok();
+        let all = eval.list_of(0..self.modes.flags.len() as i64);
+        let options = eval.filter(all, |eval, mode: i64| {
+            !picked.has(mode as usize) && self.modes.can_complete(eval, picked.with(mode as usize), judge)
+        });
+        (options, self.modes.allows(eval, picked, judge))
+    }
+
+    fn store(&self, wave: &mut Wave<'_>, picked: ModeSet) {
+        for (mode, &flag) in self.modes.flags.iter().enumerate() {
+            wave.set(flag, picked.has(mode).into());
+        }
+        wave.set(self.modes.how_many, picked.count());
+    }
+
+    fn finish(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
+        wave.park(link.ticket)?;
+        Ok(Flow::Go(self.out))
+    }
+}

@@ -249,7 +249,7 @@ CwStatus cw_battle_preview(CwBattle *battle,
                            char **preview);
 
 // Has the search bot think for whoever is to decide, and gives its best move so far as a JSON object. Call it until
-// that has `"is_done": true`. `budget` is the moves that it plays out in all, or 0 for the usual 8,000, and `slice` is
+// that has `"is_done": true`. `budget` is the moves that it plays out in all, or 0 for the usual 7,500, and `slice` is
 // how many in this call, or 0 for all. Free it with `cw_text_free`.
 CwStatus cw_battle_think(CwBattle *battle,
                          uint32_t budget,

@@ -15,7 +15,7 @@ pub(crate) struct Thinking {
 impl Game {
     /// Has the bot think for whoever is to decide, knowing only what they do. Call it until the thought is done.
     ///
-    /// `budget` is the moves that it plays out in all, or 0 for the usual 8,000. `slice` is how many in this call, or
+    /// `budget` is the moves that it plays out in all, or 0 for the usual 7,500. `slice` is how many in this call, or
     /// 0 for all. The result does not depend on the slices. Any input, or another budget, starts it afresh.
     pub fn think(&mut self, budget: u32, slice: u32) -> Result<Thought, Refusal> {
         self.keep_up();

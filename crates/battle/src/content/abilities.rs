@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Checked, Code, NodeRole, Place, Problem, Type};
 
-use crate::definition::{Definition, Target};
+use crate::definition::{Cost, Definition, Target};
 use crate::nodes::marks;
 use crate::nodes::wiring::Wiring;
 use crate::rules::abilities::code::MOST_COSTS;
@@ -57,6 +57,9 @@ pub(crate) fn check(definition: &Definition, checked: &Checked) -> Vec<Problem> 
         if plays && !matches!(definition, Definition::Card(_)) {
             let fix = "set `plays_card` to `no`, and use Play Card in the operation";
             pass.report(Code::BadValue, id, "only a card's own Ability can play it", fix);
+        }
+        if matches!(definition, Definition::Card(card) if card.cost == Cost::X) {
+            pass.energy_beside_x(id);
         }
     }
     if is_chained
@@ -208,6 +211,29 @@ impl<'a> Pass<'a> {
         }
     }
 
+    /// X is fixed before the modes are picked, so they cannot change how much energy is left for it.
+    fn energy_beside_x(&mut self, ability: &str) {
+        let Some(modes) = self.modes_before(ability) else { return };
+        let wiring = &self.wiring;
+        let goes_by_modes = |cost: &&str| {
+            let stat = wiring.graph.nodes[*cost].set.get("stat");
+            let reads_modes = |port| wiring.upstream(cost, port, |_| false).contains(modes);
+            wiring.is_marked(cost, marks::SPENDS_STAT)
+                && stat.is_none_or(|stat| stat.plain() == "energy")
+                && (reads_modes("when") || reads_modes("amount"))
+        };
+        let modal_cost = wiring.costs(ability).take(MOST_COSTS).find(goes_by_modes);
+        if let Some(cost) = modal_cost {
+            let message = "this card's X is fixed before its modes are picked, so they cannot cost energy";
+            self.report(
+                Code::BadValue,
+                cost,
+                message,
+                "give the card a plain cost, and pay X by a Cost: Pay with `up_to`",
+            );
+        }
+    }
+
     /// The Pick Modes of an Ability, or the one that comes before a cost.
     fn modes_before(&self, id: &str) -> Option<&'a str> {
         let picks_modes = |node: &&str| self.wiring.is_marked(node, marks::PICKS_MODES);
@@ -235,12 +261,12 @@ impl<'a> Pass<'a> {
                 "this is checked in advance, with nothing changed and nothing rolled, but it reads {late:?}, which has no value until the ability runs"
             );
             let place = Place::Node { node: id.to_owned(), port: Some(port.to_owned()) };
-            self.problems.push(Problem::new(
-                Code::Unforeseeable,
-                place,
-                message,
-                "work it out from value nodes alone",
-            ));
+            let fix = if self.wiring.is_marked(late, marks::PICKS_MODES) {
+                "wire what a mode needs to its own input of Pick Modes, such as `allow1`"
+            } else {
+                "work it out from value nodes alone"
+            };
+            self.problems.push(Problem::new(Code::Unforeseeable, place, message, fix));
         }
     }
 }

@@ -10,7 +10,9 @@ use super::ability_requests::AbilityNode;
 use super::wiring::Wiring;
 use super::{Build, Node, TAG, ZONE, categories, costs, marks};
 use crate::rules::Input;
-use crate::rules::abilities::code::{AbilityCode, Admits, Aim, Playing, Sharing, Span, UseLimit};
+use crate::rules::abilities::code::{
+    AbilityCode, Admits, Aim, CategoryPart, Playing, Sharing, Span, UseLimit,
+};
 use crate::rules::abilities::short_bill;
 use crate::state::signal::Signal;
 use crate::tables::names::{self, ABILITY, CARD, CATEGORY, UNIT};
@@ -190,10 +192,8 @@ fn compile(node: &mut Build<'_>) {
     let pool = pool.map_or(name, |pool| node.name(ABILITY, &pool));
     let tables = node.content();
     let of_other_half = tables.info(tables.other_half(definition)).abilities.iter().filter_map(|&twin| {
-        let limit = tables
-            .ability(twin)
-            .limit
-            .filter(|limit| is_for_both_halves && limit.sharing == Sharing::Name)?;
+        let limit =
+            tables.ability(twin).limit.filter(|limit| is_for_both_halves && limit.is_for_both_halves)?;
         Some(limit.counter)
     });
     let mut twins = of_other_half.chain(tables.info(definition).abilities.iter().copied());
@@ -247,6 +247,7 @@ fn compile(node: &mut Build<'_>) {
             span: node.option("per"),
             sharing: node.option("counted"),
             pool,
+            is_for_both_halves,
             counter,
         }),
         most_uses: most_uses(node),
@@ -305,15 +306,18 @@ fn keyword_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Option<(Na
 }
 
 /// Amounts are known for the operation's own nodes, and not for those inside a function.
-fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Name, Input<i64>)> {
+fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<CategoryPart> {
     let mut found = Vec::new();
+    let modal = super::modes::modal_parts(node, wiring, id);
     for part in wiring.downstream(wiring.next(id, "operation")) {
+        let of_part =
+            |category, amount| CategoryPart { category, amount, is_picked: modal.get(part).cloned() };
         if let Some((category, port)) = categories::of_node(wiring, part) {
             let amount = match port {
                 Some(port) => amount_of(node, wiring, part, port),
                 None => Some(Input::constant(0)),
             };
-            found.extend(amount.map(|amount| (node.name(CATEGORY, category), amount)));
+            found.extend(amount.map(|amount| of_part(node.name(CATEGORY, category), amount)));
         }
         let callee =
             wiring.callee(part).and_then(|callee| node.content().function_categories.get(callee)).cloned();
@@ -322,18 +326,18 @@ fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Na
                 Amount::Fixed(amount) => Some(Input::constant(amount)),
                 Amount::Input(port) => node.visit(part, |call| call.input(&port)),
             };
-            found.extend(amount.map(|amount| (node.name(CATEGORY, category), amount)));
+            found.extend(amount.map(|amount| of_part(node.name(CATEGORY, category), amount)));
         }
     }
     if node.is_given("categories") {
         let stated: Vec<Name> = node.setting_items("categories");
         let is_stated = node.is_given("amount");
         let amount = node.input("amount");
-        found.retain(|(category, _)| !is_stated && stated.contains(category));
-        found.extend(stated.into_iter().map(|category| (category, amount.clone())));
+        found.retain(|part| !is_stated && stated.contains(&part.category));
+        found.extend(stated.into_iter().map(|category| CategoryPart::new(category, amount.clone())));
     }
     let more = node.setting_items::<Name>("more_categories");
-    found.extend(more.into_iter().map(|category| (category, Input::constant(0))));
+    found.extend(more.into_iter().map(|category| CategoryPart::new(category, Input::constant(0))));
     found
 }
 

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{AsWord, Entity, Field, Flow, Halt, Kept, List, Name, NodeDecl, Type};
 
-use super::subjects::{Subjects, unprotected};
+use super::subjects::{Subjects, unprotected_from};
 use super::whole_zone::WholeZone;
 use super::{Build, CARD_NAME, Node, ZONE, amount, secrecy};
 use crate::definition::{DefinitionKind, Ruling};
@@ -217,8 +217,12 @@ fn move_cards() -> Node {
                 secrecy::mark_trace(node, Trace::Exchanges);
             }
             let cards = if node.is_given("units") { with_units(node) } else { super::cards_or_own(node) };
-            let cards =
-                if node.setting("unstoppable") { cards } else { unprotected(node, cards, Harm::Moves) };
+            let to = node.input("to");
+            let cards = if node.setting("unstoppable") {
+                cards
+            } else {
+                unprotected_from(node, cards, Harm::Moves, to)
+            };
             let is_last_first = node.setting("keep_order") && node.option::<Spot>("spot") == Spot::Top;
             let inputs = kept_cards(node, if is_last_first { reversed(cards) } else { cards });
             one_by_one(node, inputs, "moved", |wave, card, landing| {

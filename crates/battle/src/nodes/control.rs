@@ -3,7 +3,7 @@
 use cardwave_runtime::{Code, Entity, Field, List, Name, NodeDecl, Type};
 
 use super::subjects::{open_to, unprotected};
-use super::terms::{Lasting, lasting};
+use super::terms::{Lasting, check_times, lasting};
 use super::{Build, Node, ZONE, secrecy};
 use crate::definition::DefinitionKind;
 use crate::rules::protection::Harm;
@@ -68,6 +68,7 @@ fn take_control() -> Node {
             });
         })
         .shaped(|shape| {
+            check_times(shape);
             let is_for_good = shape.text("until") == "for_good" && !shape.is_wired("while");
             if !is_for_good && shape.literal("becomes_owner") == Some(&true.into()) {
                 let message = "what has a new owner cannot go back";
@@ -97,8 +98,10 @@ fn sit_out() -> Node {
         Type::Bool,
         "A unit is heard to leave, and comes back to its owner as if newly summoned.",
     );
-    lasting(decl, false).output("away", Type::ENTITY.list(), "Those that went.").advanced().compiled(
-        |node: &mut Build<'_>| {
+    lasting(decl, false)
+        .output("away", Type::ENTITY.list(), "Those that went.")
+        .advanced()
+        .compiled(|node: &mut Build<'_>| {
             node.content_mut().plays_as_printed = false;
             let targets = open_to(node, "targets", Field::Target, Harm::Moves);
             let lasting = Lasting::of(node);
@@ -117,8 +120,8 @@ fn sit_out() -> Node {
                 units::after_action(wave);
                 Ok(())
             });
-        },
-    )
+        })
+        .shaped(check_times)
 }
 
 fn bring_back() -> Node {

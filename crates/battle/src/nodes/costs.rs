@@ -185,7 +185,12 @@ pub(super) fn all() -> Vec<Node> {
     let picks = [
         owed(picking(cards, CARD)).compiled(gather),
         owed(picking(sacrifice, Type::Any)).compiled(gather).shaped(|shape| {
-            if shape.set_value("to").is_some() && shape.literal("replaceable") == Some(&Literal::Bool(true)) {
+            let is_replaceable = shape.literal("replaceable") == Some(&Literal::Bool(true));
+            if is_replaceable && shape.literal("keep_attachments") == Some(&Literal::Bool(true)) {
+                let message = "a unit that is saved would lose its attachments";
+                shape.report(Code::BadValue, "keep_attachments", message, "turn off this or `replaceable`");
+            }
+            if shape.set_value("to").is_some() && is_replaceable {
                 shape.report(
                     Code::BadValue,
                     "replaceable",

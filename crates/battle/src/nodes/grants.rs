@@ -193,6 +193,8 @@ fn protect() -> Node {
     .options::<Harm>("from", "What cannot be done to it. Lethal damage is not `destroy`. For a player, `summoning` means that nothing is summoned for them. `sacrifice` is a Cost: Destroy, which `anything` leaves out.")
     .setting("tag", TAG, "Only this tag cannot be gained or lost.")
     .unwired("any")
+    .setting("to", super::ZONE, "Only Move Cards to this zone, or a cost that `must_arrive` there.")
+    .unwired("any")
     .options::<Doer>("by", "By what. `other_effect` is any effect but its own.")
     .context(
         "effect",
@@ -209,11 +211,18 @@ fn protect() -> Node {
             let filter = subjects(node).and(in_category(node, args::Threat::ABILITY));
             let mut trigger = hear(node, Signal::Protect.channel(), About::Card, filter);
             trigger.detail = Protection { from: node.option("from"), by: node.option("by") }.detail();
-            trigger.value = Input::constant(node.setting::<Name>("tag").to_word());
+            let which = if node.is_given("to") { "to" } else { "tag" };
+            trigger.value = Input::constant(node.setting::<Name>(which).to_word());
             node.listen(trigger);
         })
         .shaped(|shape| {
             hide_kind_if_plain(shape);
+            let is_about_moves = shape.text("from") == "moves";
+            if !is_about_moves && shape.set_value("to").is_some() {
+                shape.report(Code::BadValue, "to", "`to` is only for `moves`", "clear it");
+            } else {
+                shape.hide_if(!is_about_moves, "to");
+            }
             let is_about_tags = matches!(shape.text("from"), "gaining_tag" | "losing_tag");
             if !is_about_tags && shape.set_value("tag").is_some() {
                 let message = "`tag` is only for `gaining_tag` and `losing_tag`";

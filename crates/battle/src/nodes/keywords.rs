@@ -17,7 +17,7 @@ fn by_keyword(decl: NodeDecl) -> NodeDecl {
         .input(
             "user",
             Type::ENTITY,
-            "A unit or card that uses them as its own. A card with no unit then lends those of the unit that has its id.",
+            "A unit or card that uses them as its own, with its own variables and stacks. A card with no unit then lends those of the unit that has its id.",
         )
         .unwired("whoever has them")
         .advanced()
@@ -39,7 +39,7 @@ pub(super) fn trigger_abilities() -> Node {
     )
     .unwired("the target");
     by_keyword(decl)
-        .setting("unasked", Type::Bool, "Their modes and targets are picked at random.")
+        .setting("unasked", Type::Bool, "They take as many modes and targets as they can, at random.")
         .advanced()
         .compiled(|node: &mut Build<'_>| {
             let user = node.input::<Entity>("user");

@@ -152,14 +152,26 @@ fn chain_link() -> Node {
         about(node, "matches", move |eval, link| {
             let code = eval.content().ability(link.ability);
             match from {
-                Name::NONE => is_any || code.categories.iter().any(|it| is_wanted(&it.0)),
-                _ => code.sources.iter().any(|(category, zone)| *zone == from && is_wanted(category)),
+                Name::NONE => is_any || links::has_category(eval, link, &is_wanted),
+                _ => code.sources.iter().any(|(category, zone)| {
+                    let is_inferred = code.has_category(&[*category]);
+                    *zone == from
+                        && is_wanted(category)
+                        && (!is_inferred || links::has_category(eval, link, |it| it == category))
+                }),
             }
         });
         about(node, "amount", move |eval, link| {
-            let parts = eval.content().ability(link.ability).categories.iter().filter(|it| counts(&it.0));
+            let parts =
+                eval.content().ability(link.ability).categories.iter().filter(|it| counts(&it.category));
             links::inside(eval, link, parts.clone().count(), |eval| {
-                parts.fold(0_i64, |sum, part| sum.saturating_add(eval.get(&part.1)))
+                parts.fold(0_i64, |sum, part| {
+                    if links::counts(eval, link, part) {
+                        sum.saturating_add(eval.get(&part.amount))
+                    } else {
+                        sum
+                    }
+                })
             })
         });
         about(node, "is_hostile", |eval, link| eval.world().side(link.player) != links::own_side(eval));
@@ -230,15 +242,14 @@ fn on_the_chain() -> Node {
             node.value(port, move |eval| {
                 let own = links::own_side(eval);
                 let state = eval.world();
-                let tables = eval.content();
-                let is_wanted = |eval: &Eval<'_>, link: &Link| {
+                let is_wanted = |eval: &mut Eval<'_>, link: &Link| {
                     let is_open =
                         links::is_waiting(eval, link) || (links::is_open_window(link) && !wanted.is_empty());
                     is_open
                         && started.admits(eval.content(), link)
                         && (whose == Whose::Anyone
                             || (state.side(link.player) == own) == (whose == Whose::Own))
-                        && (wanted.is_empty() || tables.ability(link.ability).has_category(&wanted))
+                        && (wanted.is_empty() || links::has_category(eval, link, |it| wanted.contains(it)))
                 };
                 let mut links = state.chain.links.iter().rev();
                 let holders = eval.list_of(links.clone().map(|link| state.anchor(link.host)));

@@ -1,11 +1,15 @@
 //! The Pick Modes node.
 
+use std::collections::BTreeMap;
+
 use cardwave_runtime::{
-    ChoiceRequest, Code, Exit, Flow, Halt, List, Literal, Port, PortRole, Question, Shaper, Text, Type,
+    ChoiceRequest, Code, Control, Exit, Flow, Halt, List, Literal, Port, PortRole, Question, Shaper, Text,
+    Type,
 };
 
 use super::costs::{cost, reach_cost};
 use super::offers::prompt_or;
+use super::wiring::Wiring;
 use super::{Build, Node, marks};
 use crate::definition::Ruling;
 use crate::rules::abilities::modes::{MOST_MODES, ModeSet, ModesCode};
@@ -22,7 +26,7 @@ pub(super) fn node() -> Node {
         .setting(
             "modes",
             Type::Text.list(),
-            "The label of each output `mode1`, `mode2` and so on, which says whether that one is picked.",
+            "The label of each output `mode1`, `mode2` and so on, which says whether that one is picked. Each has an input too, `allow1` and so on, which must hold for it to be offered.",
         )
         .for_players()
         .required()
@@ -46,6 +50,10 @@ pub(super) fn node() -> Node {
 
 fn port_of(mode: usize) -> String {
     format!("mode{}", mode + 1)
+}
+
+fn condition_of(mode: usize) -> String {
+    format!("allow{}", mode + 1)
 }
 
 fn labels(modes: Option<&Literal>) -> Vec<String> {
@@ -72,7 +80,13 @@ fn shape(shape: &mut Shaper<'_>) {
     for (mode, label) in labels.into_iter().take(MOST_MODES).enumerate() {
         let help = "Whether it is picked. The later costs, the targets and the operation can read this.";
         let mut port = Port::new(port_of(mode), PortRole::Output, Type::Bool, help);
-        port.caption = Some(label);
+        port.caption = Some(label.clone());
+        shape.add(port);
+        let help = "It is offered only if this holds, as when it needs a card to search for.";
+        let mut port = Port::new(condition_of(mode), PortRole::Input, Type::Bool, help);
+        port.caption = Some(format!("allow {label}"));
+        port.default = Some(true.into());
+        port.advanced = true;
         shape.add(port);
     }
 }
@@ -81,11 +95,50 @@ pub(super) fn code(node: &mut Build<'_>) -> ModesCode {
     let labels = labels(node.literal("modes"));
     ModesCode {
         flags: (0..labels.len()).map(|mode| node.result(&port_of(mode))).collect(),
+        conditions: (0..labels.len()).map(|mode| node.input(&condition_of(mode))).collect(),
         labels,
         how_many: node.result("how_many"),
         most: node.input("count"),
         fewest: node.setting::<bool>("up_to").then(|| node.setting("at_least")),
     }
+}
+
+/// The nodes of an Ability's operation that only one mode sets to work, each with whether that mode is picked. They are
+/// behind a Gate or Branch on it, or act on the targets of a More Targets that it turns on.
+pub(super) fn modal_parts<'a>(
+    node: &mut Build<'_>,
+    wiring: &Wiring<'a>,
+    ability: &str,
+) -> BTreeMap<&'a str, Input<bool>> {
+    let mut parts = BTreeMap::new();
+    let Some(picker) = wiring.next(ability, "cost").filter(|id| wiring.is_marked(id, marks::PICKS_MODES))
+    else {
+        return parts;
+    };
+    let operation = wiring.next(ability, "operation");
+    let all = wiring.downstream(operation);
+    for mode in 0..labels(wiring.graph.nodes[picker].set.get("modes")).len() {
+        let port = port_of(mode);
+        let reads_mode =
+            |id: &str| wiring.wires_into(id).any(|wire| wire.from.node == picker && wire.from.port == port);
+        let without_mode = wiring.downstream_unless(operation, |wire| {
+            let may_stop =
+                wiring.decl(&wire.from.node).is_some_and(|decl| decl.meaning.control == Control::MayStop);
+            reads_mode(&wire.from.node) && (wire.from.port == "true" || (may_stop && wire.from.port == "out"))
+        });
+        let has_its_targets = |id: &str| {
+            wiring
+                .wires_into(id)
+                .any(|wire| wiring.is_marked(&wire.from.node, marks::AIMS) && reads_mode(&wire.from.node))
+        };
+        let Some(is_picked) = node.visit(picker, |picker| Input::of_result(picker.result(&port))) else {
+            continue;
+        };
+        for &part in all.iter().filter(|part| !without_mode.contains(*part) || has_its_targets(part)) {
+            parts.insert(part, is_picked.clone());
+        }
+    }
+    parts
 }
 
 struct PickModes {

@@ -329,13 +329,15 @@ fn forbid_preventing() -> Node {
         .marked(marks::FORBIDS_PREVENTING)
         .marked(marks::FOLLOWS_BLOWS)
         .synonyms(&["cannot be prevented", "ignore shields"])
+        .kind_filter("any")
         .unit("Who takes it.")
         .advanced()
         .context("attacker", Field::Target, UNIT, "Who deals it.")
         .advanced()
         .hearing(Whose::Own)
         .compiled(|node: &mut Build<'_>| {
-            let trigger = hear(node, Signal::ForbidPreventing.channel(), About::Unit, always());
+            let filter = of_kind(node, args::Damage::KIND);
+            let trigger = hear(node, Signal::ForbidPreventing.channel(), About::Unit, filter);
             node.listen(trigger);
         })
 }
@@ -399,7 +401,10 @@ fn show_cards() -> Node {
         .required()
         .input("top", Type::Int, "Only so many, from the top.")
         .unwired("all")
-        .options::<ShownTo>("to", "Who sees them. `own_side` is that of this node.")
+        .options::<ShownTo>(
+            "to",
+            "Who sees them. `own_side` is that of this node, or in the rules, of whoever has the cards.",
+        )
         .unit("Whose zone.")
         .advanced()
         .hearing(Whose::Ally)

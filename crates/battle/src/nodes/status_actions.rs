@@ -4,7 +4,7 @@ use cardwave_runtime::{Entity, Field, Halt, List, Name, NodeDecl, Output, Type};
 
 use super::subjects::{Subjects, open_to};
 use super::targeted::with_source;
-use super::terms::{Lasting, lasting};
+use super::terms::{Lasting, check_times, lasting};
 use super::{Node, STATUS_NAME, marks, targeted};
 use crate::definition::DefinitionKind;
 use crate::rules::protection::{self, Harm};
@@ -125,6 +125,7 @@ fn apply(id: &'static str, title: &'static str, unwired: Field) -> Node {
             }
             targeted::compile(node, ActionKind::Status, unwired, "stacks", action);
         })
+        .shaped(check_times)
 }
 
 fn remove_status() -> Node {

@@ -122,11 +122,22 @@ pub(super) fn open_to(node: &mut Build<'_>, port: &str, unwired: Field, harm: Ha
 
 /// It costs nothing in a project with no Protect node.
 pub(super) fn unprotected(node: &Build<'_>, all: Input<List>, harm: Harm) -> Input<List> {
+    unprotected_from(node, all, harm, Input::constant(Name::NONE))
+}
+
+/// The same, for a harm that names a tag or a zone.
+pub(super) fn unprotected_from(
+    node: &Build<'_>,
+    all: Input<List>,
+    harm: Harm,
+    which: Input<Name>,
+) -> Input<List> {
     if !node.content().protects {
         return all;
     }
     Input::computed(move |eval| {
         let all = eval.get(&all);
-        eval.filter(all, |eval, subject| protection::allows(eval, subject, harm, Name::NONE))
+        let which = eval.get(&which);
+        eval.filter(all, |eval, subject| protection::allows(eval, subject, harm, which))
     })
 }

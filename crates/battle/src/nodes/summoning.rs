@@ -77,7 +77,7 @@ fn arriving(decl: NodeDecl) -> NodeDecl {
         .input("with_stacks", Type::Int, "How many stacks of that.")
         .default(1)
         .advanced()
-        .setting("silently", Type::Bool, "No trigger hears of the units, and Past Events does not, as when a card in play comes alive.")
+        .setting("silently", Type::Bool, "On Summoned, On Arrival and Past Events do not hear of them, as when a card in play comes alive.")
         .advanced()
 }
 

@@ -1,6 +1,6 @@
 //! The pins that say how long an action's result lasts.
 
-use cardwave_runtime::{Entity, Halt, NodeDecl, Type};
+use cardwave_runtime::{Code, Entity, Halt, NodeDecl, Shaper, Type};
 
 use super::{Build, secrecy};
 use crate::definition::DecayTime;
@@ -62,5 +62,16 @@ impl Lasting {
             anchor: (!anchor.is_none()).then_some((anchor, data.moves)),
         };
         Ok((anchor.is_none() || data.alive).then_some(term))
+    }
+}
+
+pub(super) fn check_times(shape: &mut Shaper<'_>) {
+    if shape.text("until") == "for_good" && (shape.is_wired("times") || shape.set_value("times").is_some()) {
+        shape.report(
+            Code::BadValue,
+            "times",
+            "this has no effect without an `until`",
+            "set that, or clear this",
+        );
     }
 }

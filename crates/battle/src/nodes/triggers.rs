@@ -524,7 +524,7 @@ fn on_ability_finished() -> Node {
     let decl = NodeDecl::entry(
         "on_ability_finished",
         "On Ability Finished",
-        "An Ability has left the chain, and was neither negated nor used secretly.",
+        "An Ability has left the chain, and was neither negated nor used secretly. It may have lost its targets.",
     )
     .synonyms(&["after attacking", "after you use", "resolved", "end of battle"])
     .category_filter()

@@ -262,7 +262,8 @@ fn name_of(eval: &mut Eval<'_>, entity: Entity, kind: DefinitionKind) -> Name {
 fn attachments(eval: &mut Eval<'_>, bearer: Entity) -> List {
     let state = eval.world();
     if state.unit(bearer).is_some() && !state.entity(bearer).alive && !state.is_away(bearer) {
-        return eval.list_of(state.overrides.last_attachments(bearer));
+        return eval
+            .list_of(state.overrides.last_attachments(bearer).filter(|&card| state.entity(card).alive));
     }
     eval.charge(state.bonds.len() as u64);
     eval.list_of(state.attached_to(bearer))
@@ -316,10 +317,10 @@ fn card_info() -> Node {
             );
             about(node, &of, "controller", |eval, card| eval.world().entity(card).controller());
             about(node, &of, "bearer", |eval, card| {
-                eval.world().unit(eval.world().bearer_of(card)).map(|unit| unit.id).unwrap_or_default()
+                eval.world().unit(eval.world().known_bearer_of(card)).map(|unit| unit.id).unwrap_or_default()
             });
             about(node, &of, "bearer_card", |eval, card| {
-                eval.world().context_of(eval.world().bearer_of(card)).card
+                eval.world().context_of(eval.world().known_bearer_of(card)).card
             });
             about(node, &of, "attachments", attachments);
             for (port, cost) in [("is_x", Cost::X), ("is_unplayable", Cost::Unplayable)] {

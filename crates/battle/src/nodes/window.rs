@@ -6,7 +6,7 @@ use cardwave_runtime::{
 
 use super::offers::{Asking, DONE};
 use super::{Build, Node, marks};
-use crate::rules::abilities::code::{AbilityCode, Admits, Aim, Playing};
+use crate::rules::abilities::code::{AbilityCode, Admits, Aim, CategoryPart, Playing};
 use crate::rules::abilities::windows;
 use crate::rules::{Input, Wave};
 use crate::state::ChainRequest;
@@ -136,7 +136,10 @@ fn compile(node: &mut Build<'_>) {
         reads_amounts: false,
         requires: Input::constant(true),
         parameter: None,
-        categories: categories.into_iter().map(|category| (category, amount.clone())).collect(),
+        categories: categories
+            .into_iter()
+            .map(|category| CategoryPart::new(category, amount.clone()))
+            .collect(),
     };
     node.content_mut().add_ability(code);
     let window = Window {

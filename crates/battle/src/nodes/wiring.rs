@@ -94,6 +94,22 @@ impl<'a> Wiring<'a> {
         flood(start, |node| self.outgoing.get(node).into_iter().flatten().map(|wire| &*wire.to.node))
     }
 
+    /// The same, but along no wire that `is_closed`.
+    pub(crate) fn downstream_unless(
+        &self,
+        start: Option<&'a str>,
+        is_closed: impl Fn(&Wire) -> bool,
+    ) -> BTreeSet<&'a str> {
+        flood(start, |node| {
+            self.outgoing
+                .get(node)
+                .into_iter()
+                .flatten()
+                .filter(|wire| !is_closed(wire))
+                .map(|wire| &*wire.to.node)
+        })
+    }
+
     /// The same, but not into the body of a loop.
     pub(crate) fn downstream_outside_loops(&self, start: Vec<&'a str>) -> BTreeSet<&'a str> {
         flood(start, |node| {

@@ -209,6 +209,14 @@ pub(super) fn finish_deaths_unless_saved(wave: &mut Wave<'_>, batch: u32) {
     settle(wave, Settling { only_destroyed, is_replaceable: true });
 }
 
+/// With no max HP it would only be dying again, without end, unless another's death gives it some back.
+#[cold]
+fn can_be_spared(state: &BattleState, unit: Entity, batch: u32) -> bool {
+    let has_max_hp = |unit| state.unit(unit).is_some_and(|unit| unit.full_hp > 0);
+    let dies = |death: &PendingAction| !death.cancelled && state.is_down(death.target);
+    has_max_hp(unit) || state.pending[state.batch(batch)].iter().any(dies)
+}
+
 /// All of a batch are dead before any hears of it.
 fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
     let places = wave.world().batch(batch);
@@ -219,8 +227,7 @@ fn finish_deaths(wave: &mut Wave<'_>, batch: u32) {
         let PendingAction { target, cancelled, amount: hp_before, .. } = state.pending[place];
         let down = state.is_down(target);
         state.change(target, |data| data.mark = Mark::None);
-        // With no max HP it would only be dying again, without end.
-        let cancelled = cancelled && state.unit(target).is_some_and(|unit| unit.full_hp > 0);
+        let cancelled = cancelled && can_be_spared(state, target, batch);
         state.pending[place].cancelled = cancelled || !down;
         match state.unit_mut(target).filter(|_| down) {
             Some(spared) if cancelled => {

@@ -153,11 +153,13 @@ pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, unit: Entity, mut to: Name,
         data.moves = data.moves.wrapping_add(1);
         data.mark = mark;
     });
+    let mut bearer = Entity::NONE;
     if !wave.world().bonds.is_empty() {
+        bearer = wave.world().bearer_of(card);
         bonds::card_moved(wave, card, unit != from_unit, from, to);
     }
     if tables.follows(Ruling::NewObjects) {
-        renewal::renew(wave, card, (from, to), mode.silent);
+        renewal::renew(wave, card, (from, to), bearer, mode.silent);
     }
     let is_deferred = mode.together && !mode.silent && !to.is_none();
     if from == FIELD && to == FIELD {

@@ -8,7 +8,7 @@ use super::{Task, Wave, grants, moving, past, permissions, quiet_moves, stats, u
 use crate::definition::{Cost, DefinitionKind, Ruling, Target};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, Deed, GameEvent, MoveMode, Play, Tally, args};
-use crate::tables::names::{DISCARD, ENERGY, HAND, RESOLVING};
+use crate::tables::names::{DISCARD, HAND, RESOLVING};
 
 /// The host has already checked that the play is legal.
 #[inline(never)]
@@ -113,10 +113,9 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
     if !going || wave.query(|eval| permissions::check_card(eval, card, is_free).is_ok()) != Ok(true) {
         return end_play(wave, card);
     }
-    if let Some(price) = play.price.take_if(|_| !pays_by_node)
-        && !pay_price(wave, card, price)
-    {
-        return end_play(wave, card);
+    if let Some(price) = play.price.take_if(|_| !pays_by_node) {
+        let Some(cost) = affordable(wave, card, price) else { return end_play(wave, card) };
+        play.energy = cost;
     }
     // Either the target, or how many there are to roll among.
     let aim = wave.query(|eval| match permissions::target_kind(eval, card) {
@@ -135,18 +134,15 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
     }
 }
 
-/// False if its player lacks the energy.
+/// What a card costs at this price, if its player has that much energy.
 #[cold]
-fn pay_price(wave: &mut Wave<'_>, card: Entity, price: u16) -> bool {
-    let Ok(cost) = wave.query(|eval| stats::cost_from(eval, card, price.into())) else { return false };
-    let player = wave.world().entity(card).controller();
-    let left = stats::base(wave.world(), wave.content(), player, ENERGY) - cost;
-    if left >= 0 {
-        stats::set(wave, player, ENERGY, left);
-    }
-    left >= 0
+fn affordable(wave: &mut Wave<'_>, card: Entity, price: u16) -> Option<i64> {
+    let cost = wave.query(|eval| stats::cost_from(eval, card, price.into())).ok()?;
+    let player = wave.world().unit(wave.world().entity(card).controller())?;
+    (cost <= player.energy).then_some(cost)
 }
 
+/// A free play's `energy` is what it costs all the same.
 #[inline(always)]
 fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
     let card = play.card;
@@ -161,12 +157,13 @@ fn pay_and_run(wave: &mut Wave<'_>, mut play: Play, is_new: bool) {
     };
     let mut paid = 0;
     if let Some(unit) = wave.world_mut().unit_mut(controller) {
+        let price = play.energy;
         play.energy = match cost {
-            Cost::X => unit.energy,
+            Cost::X => unit.energy - price,
             Cost::Energy(cost) if !play.free => cost.min(unit.energy),
-            _ => 0,
+            _ => price,
         };
-        paid = if play.free { 0 } else { play.energy };
+        paid = if play.free { price } else { play.energy };
         unit.energy -= paid;
         unit.tallies.add(Tally::Played, paid);
     }

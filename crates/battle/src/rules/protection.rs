@@ -81,7 +81,7 @@ impl Protection {
     }
 }
 
-/// Whether the running action may do this to a unit or card. `tag` is the one gained or lost, if any.
+/// Whether the running action may do this to a unit or card. `tag` is the one gained or lost, or the zone that a card is bound for, if any.
 #[inline]
 pub(crate) fn allows(eval: &mut Eval<'_>, subject: Entity, harm: Harm, tag: Name) -> bool {
     if !eval.is_heard(Signal::Protect.channel()) {
@@ -166,7 +166,8 @@ pub(crate) fn is_unstoppable(wave: &mut Wave<'_>, action: &PendingAction) -> boo
 
 #[cold]
 fn is_forced(eval: &mut Eval<'_>, blow: &PendingAction) -> bool {
-    let about = context(blow.target, blow.source, blow.card, ());
+    let ActionKind::Damage(kind) = blow.action_kind else { return false };
+    let about = context(blow.target, blow.source, blow.card, args::Damage { amount: blow.amount, kind });
     let mut is_forced = false;
     eval.ask(Signal::ForbidPreventing.channel(), [blow.target, Entity::NONE], &about, |_| is_forced = true);
     is_forced

@@ -6,12 +6,19 @@ use super::abilities::causes;
 use super::lasting::Kept;
 use super::{Wave, statuses};
 use crate::definition::Ruling;
-use crate::state::{EntityData, Link, LinkStage, args};
+use crate::state::{EntityData, Link, LinkStage, Property, args};
 use crate::tables::NO_GRAPH;
 use crate::tables::names::{DECK, FIELD, HAND, RESOLVING};
 
+/// `bearer` is what it was attached to, if anything.
 #[cold]
-pub(super) fn renew(wave: &mut Wave<'_>, card: Entity, (from, to): (Name, Name), is_silent: bool) {
+pub(super) fn renew(
+    wave: &mut Wave<'_>,
+    card: Entity,
+    (from, to): (Name, Name),
+    bearer: Entity,
+    is_silent: bool,
+) {
     // A card is the same from the hand, through being played, to the field.
     let is_being_played = to == RESOLVING || (from, to) == (RESOLVING, FIELD);
     let is_kept = matches!((from, to), (DECK, HAND) | (HAND, DECK))
@@ -26,6 +33,9 @@ pub(super) fn renew(wave: &mut Wave<'_>, card: Entity, (from, to): (Name, Name),
         if from == FIELD && !is_silent && wave.content().keeps_former_cards {
             let former = former(wave);
             causes::note_former(wave, card, former);
+            if !bearer.is_none() {
+                wave.world_mut().overrides.set(bearer, Property::LastAttachment(former), 1);
+            }
         }
         wave.replace_in_delayed(card, &mut former);
         hide_from_links(wave, card, from, former);

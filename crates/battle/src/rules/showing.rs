@@ -13,7 +13,8 @@ cardwave_runtime::options! {
 /// Reveals those that are not in sight yet. What has been seen stays so, until it moves or is shuffled.
 #[inline(always)]
 pub(super) fn follow_if_heard(wave: &mut Wave<'_>) {
-    if wave.is_heard(Signal::ShowCards.channel()) {
+    // Before the first turn, the decks may have yet to be shuffled.
+    if wave.is_heard(Signal::ShowCards.channel()) && wave.world().turn.number > 0 {
         // A limit that is met here is met again by the wave's next step.
         _ = follow(wave);
     }
@@ -47,8 +48,8 @@ fn list_wanted(eval: &mut Eval<'_>, wanted: &mut Vec<(Entity, Option<Side>)>) {
             }
             let about = context(unit, Entity::NONE, Entity::NONE, args::Shuffle { zone });
             eval.ask(Signal::ShowCards.channel(), [unit, Entity::NONE], &about, |answer| {
-                let only_to =
-                    (answer.detail == ShownTo::OwnSide as u32).then(|| state.side(state.anchor(answer.host)));
+                let viewer = if answer.host.is_none() { unit } else { state.anchor(answer.host) };
+                let only_to = (answer.detail == ShownTo::OwnSide as u32).then(|| state.side(viewer));
                 let count = usize::try_from(answer.value::<i64>()).unwrap_or(0);
                 wanted.extend(pile.iter().take(count).map(|&card| (card, only_to)));
             });

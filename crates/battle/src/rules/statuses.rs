@@ -24,7 +24,11 @@ pub(crate) fn apply(wave: &mut Wave<'_>, action: &PendingAction) -> Result<Entit
     if amount == 0 || !tables.has(graph) {
         return Ok(Entity::NONE);
     }
-    let status = match (own_copy(state, target, graph), info.stacking) {
+    let existing = match own_copy(state, target, graph) {
+        None if amount < 0 && info.least >= 0 => timed_copy(state, target, graph),
+        own => own,
+    };
+    let status = match (existing, info.stacking) {
         (None, _) | (_, Stacking::Separate) => {
             let skips = info.grace
                 && !source.is_none()
@@ -55,6 +59,13 @@ pub(crate) fn apply(wave: &mut Wave<'_>, action: &PendingAction) -> Result<Entit
 fn own_copy(state: &BattleState, holder: Entity, graph: GraphId) -> Option<Entity> {
     let is_it = |&status: &Entity| state.entity(status).graph == graph && !state.is_kept_apart(status);
     state.statuses(holder).find(is_it)
+}
+
+#[cold]
+fn timed_copy(state: &BattleState, holder: Entity, graph: GraphId) -> Option<Entity> {
+    state
+        .statuses(holder)
+        .find(|&status| state.entity(status).graph == graph && state.term_of(status).is_some())
 }
 
 /// Applies a copy of its own, which goes when the term is over.

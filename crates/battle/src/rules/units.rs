@@ -247,7 +247,10 @@ pub(crate) fn summon_unannounced(
     for place in 0..summoning.tags.len() {
         super::tag_changes::set_unheard(wave, unit, wave.item(summoning.tags, place), true);
     }
-    statuses::add_unheard(wave, unit, summoning.status.0, summoning.status.1)?;
+    let (status, stacks) = summoning.status;
+    if !status.is_none() {
+        statuses::add_unheard(wave, unit, status, stacks)?;
+    }
     let state = wave.world_mut();
     state.shuffle(unit, DECK);
     if placement != Placement::End {

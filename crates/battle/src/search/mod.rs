@@ -81,7 +81,7 @@ pub struct Search {
 
 impl Search {
     /// The usual budget, in moves that are played out.
-    pub const BUDGET: u64 = 8_000;
+    pub const BUDGET: u64 = 7_500;
 
     /// Begins a search for whoever is [to decide](Battle::decider). `None` during a wave, or once the battle is over.
     pub fn new(battle: &Battle, budget: u64) -> Option<Self> {

@@ -239,10 +239,11 @@ args! {
         by_statuses_only: bool = TOPIC_SLOT as BY_STATUSES_ONLY,
         subject: Entity = EXTRA_SLOT,
     }
-    /// An ability is about to be activated.
+    /// An ability has left the chain.
     Finish {
         ability: i64 = EXTRA_SLOT as ABILITY,
     }
+    /// An ability is about to be activated.
     Attempt {
         ability: i64 = AMOUNT_SLOT as ABILITY,
         way: i64 = TOPIC_SLOT as WAY,

@@ -2,7 +2,7 @@
 
 use cardwave_runtime::{Entity, Name};
 
-use super::{BattleState, Mark};
+use super::{BattleState, Mark, Property};
 use crate::definition::DecayTime;
 use crate::tables::names::{FIELD, RESOLVING};
 
@@ -142,6 +142,15 @@ impl BattleState {
     /// What a card is attached to, or none.
     pub(crate) fn bearer_of(&self, card: Entity) -> Entity {
         self.bonds_of(card).find_map(Bond::bearer).unwrap_or_default()
+    }
+
+    /// The same, but for a card's former self, what that was attached to.
+    pub(crate) fn known_bearer_of(&self, card: Entity) -> Entity {
+        if self.entity(card).alive {
+            return self.bearer_of(card);
+        }
+        let held = self.overrides.all().iter().find(|it| it.1 == Property::LastAttachment(card));
+        held.map(|it| it.0).unwrap_or_default()
     }
 
     /// The cards that are attached to a unit or card, oldest first.

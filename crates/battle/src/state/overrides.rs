@@ -14,7 +14,7 @@ pub(crate) enum Property {
     LastTag(Name),
     /// Whether it had a tag when On Tag Changed last looked, with modifiers.
     HeardTag(Name),
-    /// A card that was attached to a unit when that departed.
+    /// A card that was attached to a unit when that departed, or the former self of one that has left its bearer.
     LastAttachment(Entity),
 }
 

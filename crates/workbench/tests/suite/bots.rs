@@ -44,8 +44,8 @@ fn it_keeps_more_hp_than_greedy_on_any_number_of_threads() {
 #[test]
 fn it_plays_either_side_of_a_duel_and_a_whole_campaign() {
     let content = duel();
-    // Going first, a random bot wins about 35 of these.
-    assert!(report(&content, &Lineup::default(), searching(Bot::Random), 60, 2).wins >= 50);
+    // Going first, a random bot wins about 70 of these.
+    assert!(report(&content, &Lineup::default(), searching(Bot::Random), 120, 2).wins >= 100);
     // Going second, a random bot wins one duel in three.
     let second = Bots { player: Bot::Random, enemy: Bot::Search, budget: 3 * BUDGET };
     assert!(report(&content, &Lineup::default(), second, 10, 2).losses >= 8);

@@ -264,7 +264,7 @@ fn drop_other_ways(wave: &mut Wave<'_>, card: Entity) {
 }
 
 pub(super) fn add_trigger(wave: &mut Wave<'_>, link: Link) {
-    let plays = legality::trigger_plays(wave.content().ability(link.ability), &link);
+    let plays = legality::trigger_plays(wave.world(), wave.content().ability(link.ability), &link);
     add(wave, Link { stage: LinkStage::Gathering, plays, ..link });
     send(wave, ChainRequest::Gather, None);
 }

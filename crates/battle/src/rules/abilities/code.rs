@@ -73,7 +73,7 @@ pub(crate) struct AbilityCode {
     /// As its run holds it, if it is worked out in play.
     pub(crate) parameter: Option<Input<i64>>,
     /// A category may stand several times, each with a part of its amount.
-    pub(crate) categories: Vec<(Name, Input<i64>)>,
+    pub(crate) categories: Vec<CategoryPart>,
     /// Each inferred category, with a zone that its node takes cards from.
     pub(crate) sources: Vec<(Name, Name)>,
 }
@@ -81,15 +81,16 @@ pub(crate) struct AbilityCode {
 impl AbilityCode {
     /// The most inputs that a check of its legality reads.
     pub(crate) fn inputs(&self) -> usize {
-        7 + 5 * self.costs.len()
+        7 + 5 * self.costs.len() + self.modes().map_or(0, |modes| modes.conditions.len())
     }
 
     pub(crate) fn modes(&self) -> Option<&ModesCode> {
         if let Some(CostCode::Modes(modes)) = self.costs.first() { Some(modes) } else { None }
     }
 
+    /// In any of its modes.
     pub(crate) fn has_category(&self, among: &[Name]) -> bool {
-        self.categories.iter().any(|(category, _)| among.contains(category))
+        self.categories.iter().any(|part| among.contains(&part.category))
     }
 
     /// Whether On Play leads to it, and its card is at hand.
@@ -105,12 +106,28 @@ impl AbilityCode {
     }
 }
 
+/// One thing that an operation does.
+pub(crate) struct CategoryPart {
+    pub(crate) category: Name,
+    pub(crate) amount: Input<i64>,
+    /// Whether its mode is picked, if it belongs to one.
+    pub(crate) is_picked: Option<Input<bool>>,
+}
+
+impl CategoryPart {
+    pub(crate) fn new(category: Name, amount: Input<i64>) -> Self {
+        Self { category, amount, is_picked: None }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct UseLimit {
     pub(crate) span: Span,
     pub(crate) sharing: Sharing,
     /// Its name, unless it shares its uses under another.
     pub(crate) pool: Name,
+    /// Whether it does, and by name, so that a card and its unit can both draw on that.
+    pub(crate) is_for_both_halves: bool,
     /// The first ability of its definition with its pool. They count together.
     pub(crate) counter: AbilityId,
 }

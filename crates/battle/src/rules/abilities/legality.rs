@@ -4,12 +4,12 @@ use cardwave_runtime::{Context, Entity, EntryPoint};
 
 use super::bill::{self, Bill};
 use super::code::{AbilityCode, Playing, Sharing};
-use super::modes::ModeSet;
+use super::modes::{ModeSet, ModesCode};
 use super::{amounts, short_bill};
 use crate::definition::{Cost, Ruling};
 use crate::rules::permissions::{Denial, Way};
 use crate::rules::{Eval, grants, permissions};
-use crate::state::{Chain, Link, Uses};
+use crate::state::{BattleState, Chain, Link, Uses};
 use crate::tables::AbilityId;
 
 /// The part of an ability that stands in its way.
@@ -135,8 +135,13 @@ fn may_play(eval: &mut Eval<'_>, code: &AbilityCode, card: Entity) -> Result<(),
 }
 
 /// Whether putting a trigger on the chain would be playing its card.
-pub(super) fn trigger_plays(code: &AbilityCode, link: &Link) -> bool {
-    code.plays != Playing::No && !link.finishes && !link.is_copy
+pub(super) fn trigger_plays(state: &BattleState, code: &AbilityCode, link: &Link) -> bool {
+    plays_own_card(state, code, link.host) && !link.finishes && !link.is_copy
+}
+
+/// One that another unit or card uses as its own plays nothing.
+fn plays_own_card(state: &BattleState, code: &AbilityCode, host: Entity) -> bool {
+    code.plays != Playing::No && state.entity(host).graph == code.graph
 }
 
 pub(crate) fn holds_for_trigger(eval: &mut Eval<'_>, link: &Link) -> bool {
@@ -144,7 +149,7 @@ pub(crate) fn holds_for_trigger(eval: &mut Eval<'_>, link: &Link) -> bool {
         return true;
     }
     let code = eval.content().ability(link.ability);
-    let plays = trigger_plays(code, link);
+    let plays = trigger_plays(eval.world(), code, link);
     let must_stay = plays || (eval.content().follows(Ruling::TriggersStayPut) && !link.finishes);
     if must_stay && eval.world().moves_of(link.host) != link.host_moves {
         return false;
@@ -162,7 +167,7 @@ pub(crate) fn holds_for_trigger(eval: &mut Eval<'_>, link: &Link) -> bool {
 /// The same before its trigger has run. Call it within its entry.
 pub(super) fn could_trigger(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity) -> bool {
     let player = eval.world().controller_of(host);
-    let plays = code.plays != Playing::No;
+    let plays = plays_own_card(eval.world(), code, host);
     let way = if plays { Way::Played } else { Way::Triggered };
     (!plays || may_play(eval, code, host).is_ok())
         && permissions::may_activate(eval, host, code.id, way).is_ok()
@@ -185,16 +190,23 @@ fn of_parts(
     }
     if is_short {
         short_bill::judge(eval, code, host, plays)?;
+    } else if let Some(modes) = code.modes() {
+        of_any_modes(eval, code, modes, host, plays)?;
     } else if !code.costs.is_empty() || code.aim.is_some() {
-        of_any_modes(eval, code, host, plays)?;
+        of_any_bill(eval, code, host, plays)?;
     }
     require(eval.get(&code.requires), Obstacle::Requirement)
 }
 
 /// If no set of modes will do, the obstacle is that of the last.
-#[inline(never)]
-fn of_any_modes(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bool) -> Result<(), Obstacle> {
-    let Some(modes) = code.modes() else { return of_any_bill(eval, code, host, plays) };
+#[cold]
+fn of_any_modes(
+    eval: &mut Eval<'_>,
+    code: &AbilityCode,
+    modes: &ModesCode,
+    host: Entity,
+    plays: bool,
+) -> Result<(), Obstacle> {
     let mut verdict = Ok(());
     modes.can_complete(eval, ModeSet::default(), &mut |eval| {
         verdict = of_any_bill(eval, code, host, plays);
@@ -203,6 +215,7 @@ fn of_any_modes(eval: &mut Eval<'_>, code: &AbilityCode, host: Entity, plays: bo
     verdict
 }
 
+#[inline(never)]
 pub(crate) fn of_any_bill(
     eval: &mut Eval<'_>,
     code: &AbilityCode,

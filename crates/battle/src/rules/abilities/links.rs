@@ -1,8 +1,8 @@
 //! Looking into the links of a chain from another graph, and redirecting them.
 
-use cardwave_runtime::{Entity, Field, Halt, List, Word};
+use cardwave_runtime::{Entity, Field, Halt, List, Name, Word};
 
-use super::code::Playing;
+use super::code::{CategoryPart, Playing};
 use super::{bill, chain};
 use crate::rules::{Eval, Rulebook, Wave};
 use crate::state::{Link, LinkStage, LinkTarget, Side, args};
@@ -180,4 +180,15 @@ pub(crate) fn redirect(wave: &mut Wave<'_>, place: i64, wanted: List) -> Result<
         chain::announce_targets(wave, link);
     }
     Ok(changed > 0)
+}
+
+/// Whether a link has a category that is wanted, in the modes that were picked for it.
+pub(crate) fn has_category(eval: &mut Eval<'_>, link: &Link, is_wanted: impl Fn(&Name) -> bool) -> bool {
+    let mut parts = eval.content().ability(link.ability).categories.iter();
+    parts.any(|part| is_wanted(&part.category) && counts(eval, link, part))
+}
+
+pub(crate) fn counts(eval: &mut Eval<'_>, link: &Link, part: &CategoryPart) -> bool {
+    let Some(is_picked) = &part.is_picked else { return true };
+    eval.within_parked(link.ticket, |eval| eval.get(is_picked)) == Some(true)
 }

@@ -85,35 +85,36 @@ impl Places {
         let start = eval.start_list();
         for unit in state.living(side) {
             if self.is_beyond_cards {
-                self.gather(eval, state, unit);
+                self.gather(eval, state, unit, zone_bit(Name::NONE));
             }
             let piles = state.piles_of(unit);
             if piles.is_empty() {
                 continue;
             }
-            for zone in &self.zones {
+            for &zone in &self.zones {
+                let bit = zone_bit(zone);
                 for &card in piles.get(zone.index()).map_or(&[][..], |pile| pile) {
-                    self.gather(eval, state, card);
+                    self.gather(eval, state, card, bit);
                 }
             }
         }
         eval.finish_list(start)
     }
 
-    /// Adds those among one unit or card and the statuses on it.
+    /// Adds those among one unit or card and the statuses on it. `zone` is the bit of where it is.
     #[inline(always)]
-    fn gather(&self, eval: &mut Eval<'_>, state: &BattleState, holder: Entity) {
-        let has_any = |data: &EntityData| {
-            self.by_graph.get(data.graph.index()).is_some_and(|zones| zones & zone_bit(data.zone) != 0)
+    fn gather(&self, eval: &mut Eval<'_>, state: &BattleState, holder: Entity, zone: u64) {
+        let has_any = |data: &EntityData, zone: u64| {
+            self.by_graph.get(data.graph.index()).is_some_and(|zones| zones & zone != 0)
         };
         let data = state.entity(holder);
-        if has_any(data) {
+        if has_any(data, zone) {
             eval.push(holder);
         }
         let mut status = data.first_status;
         while !status.is_none() {
             let data = state.entity(status);
-            if has_any(data) {
+            if has_any(data, zone_bit(Name::NONE)) {
                 eval.push(status);
             }
             status = data.next_status;

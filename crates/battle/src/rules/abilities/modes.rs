@@ -13,6 +13,8 @@ pub(crate) struct ModesCode {
     pub(crate) labels: Vec<String>,
     /// For each, whether it is picked.
     pub(crate) flags: Vec<Output<i64>>,
+    /// For each, whether it may be.
+    pub(crate) conditions: Vec<Input<bool>>,
     pub(crate) how_many: Output<i64>,
     pub(crate) most: Input<i64>,
     /// `None` if it is the same as `most`.
@@ -56,6 +58,7 @@ impl ModesCode {
         let most = eval.get(&self.most).clamp(0, self.flags.len() as i64);
         let fewest = self.fewest.map_or(most, |fewest| fewest.min(most));
         (fewest..=most).contains(&set.count())
+            && self.conditions.iter().enumerate().all(|(mode, holds)| !set.has(mode) || eval.get(holds))
             && eval.supposing(self.how_many, set.count(), |eval| self.suppose(eval, set, 0, judge))
     }
 

@@ -38,11 +38,10 @@ pub(crate) fn restore_uses(wave: &mut Wave<'_>, host: Entity, categories: &[Name
     state.chain.uses.retain(|uses| {
         let code = tables.ability(uses.ability);
         let is_by_name = code.limit.is_some_and(|limit| limit.sharing == Sharing::Name);
-        let is_of_graph = code.graph == graph || (is_by_name && code.graph == tables.other_half(graph));
-        let is_its_own = is_of_graph && uses.user == users[usize::from(is_by_name)];
         let sharers = tables.info(graph).abilities.iter().map(|&ability| tables.ability(ability));
         let mut sharers =
             sharers.filter(|other| other.limit.is_some_and(|limit| limit.counter == uses.ability));
+        let is_its_own = sharers.clone().next().is_some() && uses.user == users[usize::from(is_by_name)];
         let is_wanted = categories.is_empty() || sharers.any(|sharer| sharer.has_category(categories));
         !(is_its_own && is_wanted)
     });

@@ -419,7 +419,7 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
 
 #[cold]
 fn would_arrive(eval: &mut Eval<'_>, card: Entity, to: Name) -> bool {
-    protection::allows_paying(eval, card, protection::Harm::Moves, Name::NONE)
+    protection::allows_paying(eval, card, protection::Harm::Moves, to)
         && !moving::may_be_diverted(eval, card, to)
 }
 

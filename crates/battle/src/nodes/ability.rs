@@ -152,6 +152,12 @@ fn ability() -> Node {
     .advanced()
     .options::<CountsAs>("counts_as", "The reason that events in its operation give.")
     .advanced()
+    .setting(
+        "pays_by_effect",
+        Type::Bool,
+        "What its costs do has the reason `effect`, and Cost: Destroy heeds a Protect from `moves`, as for a fusion spell.",
+    )
+    .advanced()
     .exit("cost", "A line of cost nodes. All of it is paid, or the ability cannot be activated.")
     .exit("operation", "Runs when the link resolves, unless it was negated.")
     .exit("negated", "Runs instead if its effect was negated, but not its activation, as for a card that stays in play.")
@@ -242,6 +248,7 @@ fn compile(node: &mut Build<'_>) {
         speed: node.setting("speed"),
         is_optional: node.setting("optional"),
         is_battle: node.option::<CountsAs>("counts_as") == CountsAs::Battle,
+        pays_by_effect: node.setting("pays_by_effect"),
         is_oath: node.setting("oath"),
         limit: node.is_given("limit").then(|| UseLimit {
             span: node.option("per"),
@@ -342,17 +349,20 @@ fn categories_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<Cat
 }
 
 /// Each category of the operation's nodes and functions, with a zone that it takes cards from.
-fn sources_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(Name, Name)> {
+fn sources_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Vec<(CategoryPart, Name)> {
     let mut found = Vec::new();
+    let modal = super::modes::modal_parts(node, wiring, id);
     for part in wiring.downstream(wiring.next(id, "operation")) {
-        found.extend(categories::sources_of(wiring, part));
+        let mut sources = categories::sources_of(wiring, part);
         let of_callee = wiring.callee(part).and_then(|callee| node.content().function_sources.get(callee));
-        found.extend(of_callee.into_iter().flatten().cloned());
+        sources.extend(of_callee.into_iter().flatten().cloned());
+        for (category, zone) in sources {
+            let mut source = CategoryPart::new(node.name(CATEGORY, category), Input::constant(0));
+            source.is_picked = modal.get(part).cloned();
+            found.push((source, node.name(names::ZONE, &zone)));
+        }
     }
     found
-        .iter()
-        .map(|(category, zone)| (node.name(CATEGORY, category), node.name(names::ZONE, zone)))
-        .collect()
 }
 
 /// What an input of one of the operation's nodes comes to. A list counts its items.

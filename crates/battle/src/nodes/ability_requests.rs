@@ -144,7 +144,7 @@ impl AbilityNode {
     /// Asks for the targets: all at once, or the next if the set has a test.
     fn aim(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
         let code = wave.content().ability(self.own);
-        let Some(aim) = &code.aim else { return self.set_targets(wave, link, List::default()) };
+        let Some(aim) = &code.aim else { return self.go_without_targets(wave, link) };
         let most = amount(wave.get(&aim.count)?);
         let options = wave.query(|eval| bill::legal_targets(eval, code, link.host))?;
         if let Some(wanted) = activation::unasked_target(wave, link) {
@@ -222,6 +222,15 @@ impl AbilityNode {
         }
         wave.append(self.targets, wave.item::<Entity>(answer, 0));
         self.aim(wave, link)
+    }
+
+    fn go_without_targets(&self, wave: &mut Wave<'_>, link: &Link) -> Result<Flow, Halt> {
+        if !self.groups.is_empty() || self.parameter.as_constant() != Some(0) {
+            return self.set_targets(wave, link, List::default());
+        }
+        // It has no output to set, so its parked run will do as it is.
+        activation::set_targets(wave, List::default());
+        DONE
     }
 
     fn set_targets(&self, wave: &mut Wave<'_>, link: &Link, picked: List) -> Result<Flow, Halt> {

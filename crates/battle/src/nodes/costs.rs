@@ -521,7 +521,7 @@ fn gather(node: &mut Build<'_>) {
     let question = node.question("pick", Type::ENTITY);
     let out = node.exit("out");
     let port = picks_port(node);
-    let paid = node.result::<List>(port);
+    let paid = node.optional_result::<List>(port);
     if *node.type_of(port).item() != UNIT {
         super::secrecy::mark_picks(node, port);
     }
@@ -551,14 +551,17 @@ fn gather(node: &mut Build<'_>) {
                 ));
             }
         }
-        let picked = wave.query(|eval| {
-            let chain = &eval.world().chain;
-            eval.list_of(
-                chain.picks_of(chain.top()).iter().filter(|pick| pick.cost == cost).map(|pick| pick.entity),
-            )
-        })?;
-        wave.set(paid, picked);
-        wave.park(link.ticket)?;
+        // Most costs leave nothing for the operation to read, so the parked run will do as it is.
+        if is_resumed || wave.is_wanted(paid) {
+            wave.clear(paid);
+            for place in 0..wave.world().chain.picks.len() {
+                let pick = wave.world().chain.picks[place];
+                if pick.link == wave.world().chain.top() && pick.cost == cost {
+                    wave.append(paid, pick.entity);
+                }
+            }
+            wave.park(link.ticket)?;
+        }
         Ok(Flow::Go(out))
     });
 }

@@ -153,11 +153,8 @@ fn chain_link() -> Node {
             let code = eval.content().ability(link.ability);
             match from {
                 Name::NONE => is_any || links::has_category(eval, link, &is_wanted),
-                _ => code.sources.iter().any(|(category, zone)| {
-                    let is_inferred = code.has_category(&[*category]);
-                    *zone == from
-                        && is_wanted(category)
-                        && (!is_inferred || links::has_category(eval, link, |it| it == category))
+                _ => code.sources.iter().any(|(part, zone)| {
+                    *zone == from && is_wanted(&part.category) && links::counts(eval, link, part)
                 }),
             }
         });

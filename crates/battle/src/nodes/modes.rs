@@ -121,16 +121,18 @@ pub(super) fn modal_parts<'a>(
         let port = port_of(mode);
         let reads_mode =
             |id: &str| wiring.wires_into(id).any(|wire| wire.from.node == picker && wire.from.port == port);
-        let without_mode = wiring.downstream_unless(operation, |wire| {
-            let may_stop =
-                wiring.decl(&wire.from.node).is_some_and(|decl| decl.meaning.control == Control::MayStop);
-            reads_mode(&wire.from.node) && (wire.from.port == "true" || (may_stop && wire.from.port == "out"))
-        });
         let has_its_targets = |id: &str| {
             wiring
                 .wires_into(id)
                 .any(|wire| wiring.is_marked(&wire.from.node, marks::AIMS) && reads_mode(&wire.from.node))
         };
+        let without_mode = wiring.downstream_unless(operation, |wire| {
+            let may_stop =
+                wiring.decl(&wire.from.node).is_some_and(|decl| decl.meaning.control == Control::MayStop);
+            let is_guarded = reads_mode(&wire.from.node)
+                && (wire.from.port == "true" || (may_stop && wire.from.port == "out"));
+            is_guarded || (wire.from.port == "body" && has_its_targets(&wire.from.node))
+        });
         let Some(is_picked) = node.visit(picker, |picker| Input::of_result(picker.result(&port))) else {
             continue;
         };

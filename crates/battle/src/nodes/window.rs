@@ -113,6 +113,7 @@ fn compile(node: &mut Build<'_>) {
         speed: 1,
         is_optional: false,
         is_battle: false,
+        pays_by_effect: false,
         is_oath: false,
         limit: None,
         most_uses: Input::constant(0),

@@ -79,6 +79,16 @@ pub(crate) fn may_activate(
     ask(eval, Signal::ForbidActivate, &about)
 }
 
+/// Whether a card is played through Abilities, and Forbid Activating stops them all.
+#[inline]
+pub(crate) fn has_no_way_left(eval: &mut Eval<'_>, card: Entity) -> bool {
+    if !eval.is_heard(Signal::ForbidActivate.channel()) {
+        return false;
+    }
+    let mut ways = eval.content().played_abilities(eval.world().entity(card).graph).peekable();
+    ways.peek().is_some() && ways.all(|ability| may_activate(eval, card, ability, Way::Played).is_err())
+}
+
 #[inline(always)]
 fn ask(eval: &mut Eval<'_>, signal: Signal, about: &Context) -> Result<(), Objection> {
     ask_among(eval, signal, [about.source, about.card], about)
@@ -266,7 +276,7 @@ fn check_abilities(eval: &mut Eval<'_>, card: Entity) -> Result<Option<AbilityId
 pub(crate) fn could_play(eval: &mut Eval<'_>, card: Entity) -> bool {
     let rulebook = eval.content();
     let graph = eval.world().entity(card).graph;
-    let is_legal = |eval: &mut Eval<'_>| check_play(eval, card).is_ok();
+    let is_legal = |eval: &mut Eval<'_>| check_play(eval, card).is_ok() && !has_no_way_left(eval, card);
     // A permission that asks this about the card being judged is told yes, and does not recurse.
     let asked = eval.unless_asking(!(card.to_word() as u64), |eval| {
         match rulebook.played_abilities(graph).map(|id| rulebook.ability(id).inputs()).sum() {

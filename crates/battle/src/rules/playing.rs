@@ -110,7 +110,10 @@ pub(super) fn start(wave: &mut Wave<'_>, card: Entity) {
     let pays_by_node =
         abilities.peek().is_some() && abilities.all(|ability| tables.ability(ability).has_price_node);
     let is_free = play.free || pays_by_node;
-    if !going || wave.query(|eval| permissions::check_card(eval, card, is_free).is_ok()) != Ok(true) {
+    let is_allowed = |eval: &mut super::Eval<'_>| {
+        permissions::check_card(eval, card, is_free).is_ok() && !permissions::has_no_way_left(eval, card)
+    };
+    if !going || wave.query(is_allowed) != Ok(true) {
         return end_play(wave, card);
     }
     if let Some(price) = play.price.take_if(|_| !pays_by_node) {

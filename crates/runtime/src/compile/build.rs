@@ -393,8 +393,15 @@ impl<'a, W: World> Build<'a, W> {
         let origin = Origin { graph: self.draft.id, node: self.node as u32 };
         // An answer node starts no run, and has no exit.
         let start = if self.has_port(FLOW_OUT) { self.exit(FLOW_OUT) } else { Exit::STOP };
-        let code =
-            EntryCode { origin, start, trigger, known_to: None, effort: self.effort(), args: args.collect() };
+        let code = EntryCode {
+            origin,
+            start,
+            trigger,
+            known_to: None,
+            feeds: super::looks::Feeds::default(),
+            effort: self.effort(),
+            args: args.collect(),
+        };
         self.program.entries.push(code);
     }
 

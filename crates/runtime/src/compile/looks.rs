@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Build, EntryId, Pc, Program, Slot};
-use crate::catalog::{NodeRole, PortSort};
+use crate::catalog::{NodeRole, PortRole, PortSort};
 use crate::check::{Checked, FUNCTION, Pin, Source};
 use crate::world::World;
 
@@ -14,6 +14,43 @@ pub enum KnownTo {
     Source,
     /// No side that can be named before play.
     Nobody,
+}
+
+/// What a node's inputs are worked out from, besides constants and the world.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Feeds {
+    /// Those of other control nodes.
+    pub(crate) results: bool,
+    /// Directly, or perhaps in a pure function.
+    pub(crate) variables: bool,
+    /// The outputs of the run's entry node.
+    pub(crate) event: bool,
+}
+
+impl Feeds {
+    fn and(self, other: Self) -> Self {
+        Self {
+            results: self.results || other.results,
+            variables: self.variables || other.variables,
+            event: self.event || other.event,
+        }
+    }
+
+    /// `known` has those of the value nodes that feed it.
+    fn of(source: &Source<'_>, checked: &Checked, node: usize, known: &[Self]) -> Self {
+        let reads_variable = checked.shape(node).is_some_and(|shape| shape.meaning.variable.is_some());
+        let own = Self {
+            variables: reads_variable || pure_callee(source, checked, node).is_some(),
+            ..Self::default()
+        };
+        let inputs = checked.wired(node).filter(|(port, _)| port.role == PortRole::Input);
+        let of_wires = inputs.map(|(_, from)| match checked.role(from.node) {
+            Some(NodeRole::Value) => known[from.node],
+            Some(NodeRole::Control) => Self { results: true, ..Self::default() },
+            _ => Self { event: true, ..Self::default() },
+        });
+        of_wires.fold(own, Self::and)
+    }
 }
 
 /// What is kept of one graph until all have been compiled.
@@ -49,6 +86,7 @@ impl<W: World> Program<W> {
             sources.iter().zip(marks)
         {
             let mut looks = vec![None; pcs.len()];
+            let mut feeds = vec![Feeds::default(); pcs.len()];
             let users = (0..pcs.len()).filter(|&node| pcs[node].is_some() || entries[node].is_some());
             for node in checked.value_order.iter().copied().chain(users) {
                 let of_wires = checked.wired(node).map(|(_, from)| {
@@ -58,13 +96,16 @@ impl<W: World> Program<W> {
                 let of_callee =
                     pure_callee(source, checked, node).and_then(|callee| of_functions.get(callee));
                 looks[node] = of_wires.max().flatten().max(of_callee.copied());
+                feeds[node] = Feeds::of(source, checked, node, &feeds);
                 if let Some(op) = pcs[node] {
+                    self.wirings[op.0 as usize].feeds = feeds[node];
                     let own_outputs =
                         secret_outputs.range(Pin { node, port: 0 }..Pin { node: node + 1, port: 0 });
                     self.wirings[op.0 as usize].looks = looks[node].max(own_outputs.map(|(_, it)| *it).max());
                 }
                 // A trigger's run tells that its condition held.
                 if let Some(entry) = entries[node].and_then(|entry| self.entries.get_mut(entry.0 as usize)) {
+                    entry.feeds = feeds[node];
                     entry.known_to = looks[node].max(secret_entries.get(&node).copied());
                 }
             }

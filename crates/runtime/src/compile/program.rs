@@ -282,6 +282,7 @@ pub(crate) struct EntryCode<W: World> {
     pub(crate) trigger: Trigger<W>,
     /// If its running at all can tell of a hidden card.
     pub(crate) known_to: Option<super::KnownTo>,
+    pub(crate) feeds: super::looks::Feeds,
     /// Of computing its condition and value.
     pub(crate) effort: Effort,
     /// The types of the arguments that it shows.

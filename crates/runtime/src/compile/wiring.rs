@@ -14,6 +14,7 @@ pub(crate) struct Wiring {
     pub(crate) nests: bool,
     /// If its inputs come from hidden cards.
     pub(crate) looks: Option<KnownTo>,
+    pub(crate) feeds: super::looks::Feeds,
     /// Whether a wire reads any of its results.
     pub(crate) is_read: bool,
     /// A result in which it keeps an input that the world does not show.
@@ -43,6 +44,7 @@ impl<W: World> Build<'_, W> {
             touches: self.touches().unwrap_or(Touches::World),
             nests: self.checked.shape(self.node).is_some_and(|shape| shape.meaning.control == Control::Nests),
             looks: None,
+            feeds: super::looks::Feeds::default(),
             is_read: self.has_read_result(),
             kept_input: self.draft.kept_inputs.get(&self.node).copied(),
             tells: self.draft.tells.get(&self.node).cloned().unwrap_or_default(),

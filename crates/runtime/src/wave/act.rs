@@ -134,7 +134,7 @@ impl<'a, W: World> Wave<'a, W> {
 
     /// Whether anything could read it: a wire, the node itself, or a host that is watching.
     #[inline(always)]
-    fn is_wanted<T>(&self, output: Output<T>) -> bool {
+    pub fn is_wanted<T>(&self, output: Output<T>) -> bool {
         output.is_read | self.is_watched()
     }
 

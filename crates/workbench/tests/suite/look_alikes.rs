@@ -158,3 +158,41 @@ fn one_of_two_delayed_triggers() {
     );
     assert_guesses_blindly(&content(&[card]), "guess");
 }
+
+/// The coin decides nothing in these.
+#[test]
+fn it_keeps_a_place_that_no_secret_decided() {
+    let step = r#"(kind: "step", set: {"optional": true})"#;
+    let after_own_answer = tossing_card(
+        &format!(r#""own": {ASK}, "first": {ASK}, "second": {ASK}"#),
+        &format!(
+            r#"("toss.yes", "own.in"), ("toss.no", "own.in"), ("own.mode1", "first.in"), ("own.mode2", "second.in"), {TWINS}"#
+        ),
+    );
+    let after_a_change = tossing_card(
+        &format!(
+            r#""block": (kind: "stat", set: {{"stat": "block"}}), "is_bare": (kind: "compare"), "if": (kind: "branch"),
+            "guard": (kind: "gain_block", set: {{"amount": 5}}), "first": {ASK}, "second": {ASK}"#
+        ),
+        &format!(
+            r#"("toss.yes", "if.in"), ("toss.no", "if.in"), ("block.value", "is_bare.a"), ("is_bare.result", "if.condition"),
+            ("if.true", "guard.in"), ("guard.out", "first.in"), ("if.false", "second.in"), {TWINS}"#
+        ),
+    );
+    let inner_step = tossing_card(
+        &format!(r#""outer": {step}, "inner": {step}"#),
+        r#"("toss.yes", "outer.in"), ("toss.no", "outer.in"), ("outer.effect", "inner.in"), ("outer.next", "lose.in"), ("inner.effect", "win.in")"#,
+    );
+    for (card, lead_in, best) in [
+        (&after_own_answer, "choose One", 0),
+        (&after_own_answer, "choose Two", 1),
+        (&after_a_change, "", 0),
+        (&inner_step, "choose @1", 0),
+    ] {
+        let battle = after(
+            &content(std::slice::from_ref(card)),
+            &format!("battle dummy deck=guess\nplay guess\n{lead_in}"),
+        );
+        assert_eq!(best_move(&battle, BUDGET), Some(Move::Choose(vec![best])), "{card}");
+    }
+}

@@ -111,7 +111,8 @@ pub(crate) fn of_graph(state: &BattleState, tables: &Rulebook, host: Entity, sub
     let reason = if host.is_none() {
         Reason::Rule
     } else if state.chain.progress.is_paying {
-        Reason::Cost
+        let is_effect = link.is_some_and(|link| tables.ability(link.ability).pays_by_effect);
+        if is_effect { Reason::Effect } else { Reason::Cost }
     } else if is_battle {
         Reason::Battle
     } else {

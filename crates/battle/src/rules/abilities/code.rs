@@ -52,6 +52,8 @@ pub(crate) struct AbilityCode {
     pub(crate) speed: i64,
     pub(crate) is_optional: bool,
     pub(crate) is_battle: bool,
+    /// Whether the events of paying give `effect` as their reason.
+    pub(crate) pays_by_effect: bool,
     pub(crate) is_oath: bool,
     pub(crate) limit: Option<UseLimit>,
     /// If it has a limit.
@@ -75,7 +77,7 @@ pub(crate) struct AbilityCode {
     /// A category may stand several times, each with a part of its amount.
     pub(crate) categories: Vec<CategoryPart>,
     /// Each inferred category, with a zone that its node takes cards from.
-    pub(crate) sources: Vec<(Name, Name)>,
+    pub(crate) sources: Vec<(CategoryPart, Name)>,
 }
 
 impl AbilityCode {

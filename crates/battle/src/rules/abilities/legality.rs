@@ -198,7 +198,7 @@ fn of_parts(
     require(eval.get(&code.requires), Obstacle::Requirement)
 }
 
-/// If no set of modes will do, the obstacle is that of the last.
+/// If no set of modes will do, the obstacle is that of the last that was allowed.
 #[cold]
 fn of_any_modes(
     eval: &mut Eval<'_>,
@@ -207,7 +207,7 @@ fn of_any_modes(
     host: Entity,
     plays: bool,
 ) -> Result<(), Obstacle> {
-    let mut verdict = Ok(());
+    let mut verdict = Err(Obstacle::Requirement);
     modes.can_complete(eval, ModeSet::default(), &mut |eval| {
         verdict = of_any_bill(eval, code, host, plays);
         verdict.is_ok()

@@ -183,11 +183,13 @@ pub(crate) fn redirect(wave: &mut Wave<'_>, place: i64, wanted: List) -> Result<
 }
 
 /// Whether a link has a category that is wanted, in the modes that were picked for it.
+#[inline(always)]
 pub(crate) fn has_category(eval: &mut Eval<'_>, link: &Link, is_wanted: impl Fn(&Name) -> bool) -> bool {
     let mut parts = eval.content().ability(link.ability).categories.iter();
     parts.any(|part| is_wanted(&part.category) && counts(eval, link, part))
 }
 
+#[inline(always)]
 pub(crate) fn counts(eval: &mut Eval<'_>, link: &Link, part: &CategoryPart) -> bool {
     let Some(is_picked) = &part.is_picked else { return true };
     eval.within_parked(link.ticket, |eval| eval.get(is_picked)) == Some(true)

@@ -59,9 +59,8 @@ impl<W: World> Rehearsal<'_, '_, W> {
     fn reads_secret(&self, node: Pc, view: &[Word]) -> bool {
         let program = self.wave.program;
         let source = Context::of_view(view).source;
-        let reads = &program.graph(self.graph_of(view)).reads;
         is_kept_from(self.viewpoint, self.wave.world(), program.wiring(node).looks, source)
-            || reads.iter().any(|variable| self.forgotten.contains(variable))
+            || self.reads_forgotten(self.graph_of(view))
     }
 }
 

@@ -7,7 +7,7 @@ mod loops;
 mod places;
 mod walk;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::replacing::{drop_jobs, is_kept_from};
 use super::{Engine, FrameKind, Path, Then, Wave, entry_of, first_word};
@@ -17,7 +17,7 @@ use crate::value::{AsWord, Entity, Type, Word, stored};
 use crate::world::World;
 use crate::{Dice, RunId};
 use places::{Place, Route};
-use walk::{Goal, Looks};
+use walk::{Goal, Looks, Nearness};
 
 /// Walks that may be tried for one that arrives at the Choice that is open.
 const MOST_WALKS: usize = 48;
@@ -55,6 +55,8 @@ struct Rehearsal<'a, 'w, W: World> {
     dice: &'a mut Dice,
     forgotten: BTreeSet<VariableId>,
     told: Vec<Told>,
+    /// From the first node to the second, as far as walks have asked.
+    nearness: BTreeMap<(Pc, Pc), Option<Nearness>>,
     /// Whether the view at hand is of a function whose caller holds a secret.
     has_secret_inputs: bool,
 }
@@ -89,6 +91,7 @@ impl<W: World> Engine<W> {
             dice,
             forgotten: BTreeSet::new(),
             told,
+            nearness: BTreeMap::new(),
             has_secret_inputs: false,
         };
         rehearsal.variables(hosts);
@@ -163,22 +166,21 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
 
     fn is_due_in_secret(&self, id: EntryId, source: Entity) -> bool {
         let entry = self.wave.program.entry(id);
+        let goes_by_secret = (entry.feeds.variables && self.reads_forgotten(entry.origin.graph))
+            || (entry.trigger.when.as_constant().is_none() && self.is_told_secrets(id));
         // The rules must go on, whatever they read.
-        let has_condition = entry.trigger.when.as_constant().is_none() && !entry.trigger.essential;
         is_kept_from(self.viewpoint, self.wave.world(), entry.known_to, source)
-            || (has_condition && self.has_hearsay(id))
+            || (goes_by_secret && !entry.trigger.essential)
     }
 
-    fn may_be_set_off_by_secret(&self, view: &[Word]) -> bool {
-        let entry = entry_of(view[0]);
-        self.is_due_in_secret(entry, Context::of_view(view).source) || self.has_hearsay(entry)
+    /// A link has a condition of its own, which is not in its trigger.
+    fn may_be_set_off_by_secret(&self, view: &[Word], is_link: bool) -> bool {
+        self.is_due_in_secret(entry_of(view[0]), Context::of_view(view).source)
+            || (is_link && self.reads_forgotten(self.graph_of(view)))
     }
 
-    /// Whether a run may hear of a secret from its event, or from a variable.
-    fn has_hearsay(&self, entry: EntryId) -> bool {
-        let program = self.wave.program;
-        let reads = &program.graph(program.entry(entry).origin.graph).reads;
-        self.is_told_secrets(entry) || reads.iter().any(|variable| self.forgotten.contains(variable))
+    fn reads_forgotten(&self, graph: GraphId) -> bool {
+        self.wave.program.graph(graph).reads.iter().any(|variable| self.forgotten.contains(variable))
     }
 
     fn fresh_view(&self, first: Word, context: &Context) -> Vec<Word> {
@@ -370,7 +372,11 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
             SecretSource::Look(known_to) => {
                 is_kept_from(self.viewpoint, self.wave.world(), Some(known_to), Context::of_view(view).source)
             }
-            SecretSource::Hearsay => self.has_secret_inputs || self.has_hearsay(secret.entry),
+            SecretSource::Hearsay => {
+                self.has_secret_inputs
+                    || self.is_told_secrets(secret.entry)
+                    || self.reads_forgotten(self.graph_of(view))
+            }
         }
     }
 

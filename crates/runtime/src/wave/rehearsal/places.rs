@@ -44,7 +44,7 @@ impl Route {
         self.0[0]
     }
 
-    fn asker(&self) -> Pc {
+    pub(super) fn asker(&self) -> Pc {
         self.0[self.0.len() - 1]
     }
 }
@@ -76,7 +76,7 @@ impl<W: World> Rehearsal<'_, '_, W> {
         let with_route = |range: Range<usize>| Some((Route::of(program, path, range.start)?, range));
         let Some((route, range)) = path.views().into_iter().find_map(with_route) else { return };
         let own = path.words[range.clone()].to_vec();
-        if !self.may_be_set_off_by_secret(&own) {
+        if !self.may_be_set_off_by_secret(&own, self.is_link(&own)) {
             return;
         }
         for view in self.rival_runs(&own) {
@@ -95,6 +95,12 @@ impl<W: World> Rehearsal<'_, '_, W> {
         }
     }
 
+    /// Whether the game has parked this run.
+    fn is_link(&self, view: &[Word]) -> bool {
+        let key = |view: &[Word]| (entry_of(view[0]), Context::of_view(view).host);
+        self.wave.state.globals.parked.iter().any(|run| key(&run.view) == key(view))
+    }
+
     /// A fresh view for each trigger that a secret could have set off at this run's event, in a random order.
     /// Those whose condition holds in this deal come first.
     fn rival_runs(&mut self, own: &[Word]) -> Vec<Vec<Word>> {
@@ -102,12 +108,9 @@ impl<W: World> Rehearsal<'_, '_, W> {
         let trigger = &program.entry(entry_of(own[0])).trigger;
         let context = Context::of_view(own);
         let globals = &self.wave.state.globals;
-        let is_own = |view: &[Word]| {
-            entry_of(view[0]) == entry_of(own[0]) && Context::of_view(view).host == context.host
-        };
+        let is_link = self.is_link(own);
         // A link shows whose it is.
-        let is_host_known = globals.parked.iter().any(|run| is_own(&run.view))
-            && !globals.world.is_secret(&program.content, context.host);
+        let is_host_known = is_link && !globals.world.is_secret(&program.content, context.host);
         let hears = |listener: &&Listener| {
             program.entry(listener.entry).trigger.topic.is_none_or(|topic| topic == context.topic())
                 && (listener.host == context.host || !is_host_known)
@@ -122,7 +125,7 @@ impl<W: World> Rehearsal<'_, '_, W> {
         for Listener { entry, host, owner, .. } in listeners {
             let first = first_word(entry, is_essential(own[0]), run_of(own[0]));
             let view = self.fresh_view(first, &Context { host, source: owner, ..context });
-            if self.may_be_set_off_by_secret(&view) {
+            if self.may_be_set_off_by_secret(&view, is_link) {
                 let is_met = self
                     .wave
                     .eval()
@@ -142,7 +145,7 @@ impl<W: World> Rehearsal<'_, '_, W> {
             Op::Delay { phase, .. } => Some((*phase, program.origin(node).graph)),
             _ => None,
         };
-        let passed = self.walk(secret, view, Goal::End).delays;
+        let passed = self.walk(secret, view, Goal::Past(own)).delays;
         let other = passed.iter().find(|&&node| looks(node) == looks(own));
         *other.filter(|_| !passed.contains(&own)).unwrap_or(&own)
     }

@@ -2,7 +2,7 @@
 
 use super::Rehearsal;
 use super::places::{Place, Route};
-use crate::compile::{ChoiceCode, Exit, Offers, Op, Pc, Picking, Secret, Touches};
+use crate::compile::{ChoiceCode, Exit, Offers, Op, Pc, Picking, Program, Secret, SecretSource, Touches};
 use crate::value::{Entity, Value, Word};
 use crate::wave::{Choice, Flow, Path};
 use crate::world::World;
@@ -35,9 +35,21 @@ impl Looks {
 pub(super) enum Goal<'a> {
     End,
     Node(Pc),
+    /// It makes for this node where it may, and goes on to the end.
+    Past(Pc),
     /// The question that is open. If the walk never comes to it, one that looks the same will do. It goes on to the
     /// end either way, so that the dice that it uses do not tell which it was.
     Question(&'a Looks, &'a Route),
+}
+
+impl Goal<'_> {
+    fn node(self) -> Option<Pc> {
+        match self {
+            Self::End => None,
+            Self::Node(node) | Self::Past(node) => Some(node),
+            Self::Question(_, route) => Some(route.asker()),
+        }
+    }
 }
 
 /// What a walk has come by.
@@ -79,7 +91,7 @@ impl<W: World> Rehearsal<'_, '_, W> {
                     self.wave.state.buffers.scratch.begin_step();
                     self.look_around(secret, node, &within, goal, &mut walked);
                     if !walked.has_arrived {
-                        self.go_through(secret, node, &mut open);
+                        self.go_through(secret, node, goal, &mut open);
                     }
                 }
             }
@@ -103,7 +115,7 @@ impl<W: World> Rehearsal<'_, '_, W> {
             walked.delays.push(node);
         }
         match goal {
-            Goal::End => {}
+            Goal::End | Goal::Past(_) => {}
             Goal::Node(wanted) => walked.has_arrived = node == wanted,
             Goal::Question(looks, wanted) => {
                 let Some(views) = self.views_if_asking(node, looks) else { return };
@@ -144,10 +156,13 @@ impl<W: World> Rehearsal<'_, '_, W> {
     }
 
     /// Runs a node, and adds what follows it to `open`, whose last is next.
-    fn go_through(&mut self, secret: &Secret, node: Pc, open: &mut Vec<Next>) {
+    fn go_through(&mut self, secret: &Secret, node: Pc, goal: Goal<'_>, open: &mut Vec<Next>) {
         let program = self.wave.program;
         let depth = self.wave.state.path.frames.len();
-        let exits = self.step(secret, node);
+        let mut exits = self.step(secret, node);
+        if let Some(target) = goal.node().filter(|_| self.was_seen_to_turn(secret, node)) {
+            self.steer(node, target, &mut exits);
+        }
         let has_called = self.wave.state.path.frames.len() > depth;
         if has_called {
             open.push(Next::Return);
@@ -166,6 +181,42 @@ impl<W: World> Rehearsal<'_, '_, W> {
                 open.push(Next::Node(target));
             }
         }
+    }
+
+    /// Whether the viewer knows which way a node went: they answered it, or it forks on what is in plain sight.
+    fn was_seen_to_turn(&mut self, secret: &Secret, node: Pc) -> bool {
+        let program = self.wave.program;
+        if let Some(chooser) = program.chooser_at(node) {
+            let chooser = self.wave.get(chooser).unwrap_or_default();
+            return self.viewpoint.answers_for(self.wave.world(), chooser);
+        }
+        let wiring = program.wiring(node);
+        let is_event_known = matches!(secret.source, SecretSource::Roll | SecretSource::Answer(_))
+            && self.wave.state.path.frames.is_empty();
+        let is_fed =
+            wiring.feeds.results || wiring.feeds.variables || (wiring.feeds.event && !is_event_known);
+        matches!(program.op(node), Op::Action | Op::Fork)
+            && wiring.touches == Touches::Nothing
+            && wiring.looks.is_none()
+            && !is_fed
+    }
+
+    /// The walk cannot repeat such a turn, since answers are not kept and the world has moved on. So it takes the way that leads
+    /// to its target, or failing that to a node like it.
+    fn steer(&mut self, node: Pc, target: Pc, exits: &mut Vec<Exit>) {
+        let program = self.wave.program;
+        let all = &program.wiring(node).exits;
+        let mut nearness = |exit: &Exit| {
+            let start = exit.target()?;
+            *self.nearness.entry((start, target)).or_insert_with(|| program.nearness(start, target))
+        };
+        let taken = exits.iter().map(&mut nearness).max().flatten();
+        let Some(best) = all.iter().max_by_key(|exit| nearness(exit)).filter(|exit| nearness(exit) > taken)
+        else {
+            return;
+        };
+        let is_step = program.askers.get(&node).is_some_and(|asker| asker.picking.is_some());
+        *exits = if is_step { all.to_vec() } else { vec![*best] };
     }
 
     /// Gives the exits to take, in order. A node that would change the world is passed by, through all of its own.
@@ -242,5 +293,24 @@ impl<W: World> Rehearsal<'_, '_, W> {
             picked.extend(options.get(self.dice.below(options.len())));
         }
         self.wave.resolve(node, menu, &picked);
+    }
+}
+
+/// How near a walk can come to its target.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Nearness {
+    /// A node of the same kind and settings.
+    Twin,
+    Itself,
+}
+
+impl<W: World> Program<W> {
+    fn nearness(&self, start: Pc, target: Pc) -> Option<Nearness> {
+        let likeness = |node: Pc| self.graph(self.origin(node).graph).outline.hash_of(self.origin(node).node);
+        let near = |(node, _): (Pc, usize)| match node {
+            _ if node == target => Some(Nearness::Itself),
+            _ => (likeness(node) == likeness(target)).then_some(Nearness::Twin),
+        };
+        self.nodes_from(start, None).into_iter().filter_map(near).max()
     }
 }

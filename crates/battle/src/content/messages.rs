@@ -51,6 +51,7 @@ const OF_ABILITIES: &[&str] = &[
     "Respond to {name}",
     "Choose an ability of {name}",
     "Choose a mode of {name}",
+    "Choose another mode of {name}",
     "Choose a target for {name}",
     "Choose what to pay for {name}",
     "Choose how much to pay for {name}",

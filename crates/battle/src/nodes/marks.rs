@@ -73,8 +73,8 @@ pub const REDIRECTS: &str = "redirects";
 pub const PROTECTS: &str = "protects";
 /// It stands among the costs, and picks targets.
 pub(crate) const AIMS: &str = "aims";
-/// It stands first among the costs, and picks modes.
-pub(crate) const PICKS_MODES: &str = "picks_modes";
+/// It stands first among the costs, and picks modes. Each port that ends in a number belongs to that mode.
+pub const PICKS_MODES: &str = "picks_modes";
 /// It can have Damage wait.
 pub(crate) const HOLDS_BLOWS: &str = "holds_blows";
 /// It can make any Damage unstoppable.

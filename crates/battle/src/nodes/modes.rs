@@ -186,7 +186,10 @@ impl PickModes {
             let is_unasked = activation::unasked_target(wave, &link).is_some();
             if (has_choice || is_asked_anyway) && !is_unasked {
                 let prompt = wave.get(&self.prompt)?;
-                let prompt = prompt_or(wave, prompt, link.host, "Choose a mode of")?;
+                let usual = if picked.count() == 0 { "Choose a mode of" } else { "Choose another mode of" };
+                let prompt = prompt_or(wave, prompt, link.host, usual)?;
+                // So that the link shows those that are picked already.
+                wave.park(link.ticket)?;
                 return Ok(wave.ask(
                     self.question,
                     ChoiceRequest::new(options, prompt, link.player).can_skip(can_stop),

@@ -1,6 +1,6 @@
 //! Edits to one graph. Each is one step, with all that it takes along.
 
-use cardwave_battle::authoring::{Checker, Definition};
+use cardwave_battle::authoring::{Checker, Definition, marks};
 use cardwave_runtime::graph::{Comment, Literal, Node, PinRef, Wire};
 use cardwave_runtime::{Code, Graph, Place, Port, PortRole};
 
@@ -264,6 +264,9 @@ impl Draft<'_> {
         self.set(node, port, Some(Literal::List(items)).filter(|items| !items.items().is_empty()))?;
         let checker = self.checker;
         let decl = self.graph().nodes.get(node).and_then(|node| checker.catalog().decl(&node.kind));
+        if decl.is_some_and(|decl| decl.meaning.is_marked(marks::PICKS_MODES)) {
+            self.remove_mode(node, index + 1);
+        }
         let exits = decl.and_then(|decl| decl.meaning.exit_list.as_ref()).filter(|list| list.setting == port);
         let Some(exits) = exits else { return Ok(()) };
         // The item's exit goes with it, and those after it move up.
@@ -276,6 +279,29 @@ impl Draft<'_> {
             true
         });
         Ok(())
+    }
+
+    /// A mode's wires and values go with it, and those of later modes move up.
+    fn remove_mode(&mut self, node: &str, removed: usize) {
+        let renamed = |port: &str| {
+            let prefix = port.trim_end_matches(|letter: char| letter.is_ascii_digit());
+            match port[prefix.len()..].parse::<usize>() {
+                Ok(number) if number == removed => None,
+                Ok(number) if number > removed => Some(format!("{prefix}{}", number - 1)),
+                _ => Some(port.to_owned()),
+            }
+        };
+        self.graph().wires.retain_mut(|Wire { from, to, .. }| {
+            for end in [from, to].into_iter().filter(|end| end.node == node) {
+                let Some(port) = renamed(&end.port) else { return false };
+                end.port = port;
+            }
+            true
+        });
+        if let Some(node) = self.graph().nodes.get_mut(node) {
+            let values = std::mem::take(&mut node.set).into_iter();
+            node.set = values.filter_map(|(port, value)| Some((renamed(&port)?, value))).collect();
+        }
     }
 
     /// Takes away the wires and values of ports that a change to `changed` has removed or retyped.

@@ -139,6 +139,19 @@ fn after_renaming_everything_every_scenario_still_passes() {
 }
 
 #[test]
+fn a_mode_that_is_removed_takes_its_wires_along() {
+    let mut workspace =
+        Workspace::new(ProjectFiles::open(native(), &crate::in_repository("graphs/duel")).unwrap());
+    let id = card(&workspace, "rig_for_storm");
+    let edit = GraphEdit::RemoveItem { node: "modes".to_owned(), port: "modes".to_owned(), index: 0 };
+    workspace.edit_graph(id, None, edit).unwrap();
+    let wires = &workspace.definition(id).unwrap().graph().wires;
+    let of_modes = wires.iter().filter(|wire| wire.from.node == "modes" && !wire.is_flow());
+    let ends = Vec::from_iter(of_modes.map(|wire| (&*wire.from.port, &*wire.to.node)));
+    assert_eq!(ends, [("mode1", "both"), ("mode1", "to_rest")]);
+}
+
+#[test]
 fn a_one_value_edit_is_a_one_line_diff_even_with_windows_line_ends() {
     let (folder, mut workspace) = on_disk();
     let path = folder.path().join("cards/defend.ron");

@@ -171,7 +171,8 @@ fn stat() -> Node {
 }
 
 fn stat_of_unit(node: &mut Build<'_>, of: &Input<Entity>, stat: Name) {
-    let readers: [(&str, fn(&mut Eval<'_>, Entity, Name) -> i64); 3] = [
+    type Reader = fn(&mut Eval<'_>, Entity, Name) -> i64;
+    let readers: [(&str, Reader); 3] = [
         ("value", stats::known_value),
         ("rebased", stats::rebased),
         ("base", |eval, unit, stat| stats::base(eval.world(), eval.content(), unit, stat)),

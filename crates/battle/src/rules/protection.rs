@@ -134,8 +134,9 @@ pub(crate) fn allows_sacrifice(eval: &mut Eval<'_>, subject: Entity, ability: Ab
     let cause = causes::of_graph(eval.world(), eval.content(), eval.field(Field::Host), subject);
     let cause = Cause { reason: Reason::Effect, ability: Some(ability), ..cause };
     let is_moved_by_effect = eval.content().ability(ability).pays_by_effect;
-    !is_protected(eval, Harm::Sacrifice, Name::NONE, &cause)
-        && !(is_moved_by_effect && is_protected(eval, Harm::Moves, Name::NONE, &cause))
+    let is_kept = is_protected(eval, Harm::Sacrifice, Name::NONE, &cause)
+        || (is_moved_by_effect && is_protected(eval, Harm::Moves, Name::NONE, &cause));
+    !is_kept
 }
 
 /// Whether the modifier that is being asked may apply to a unit or card.

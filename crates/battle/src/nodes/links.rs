@@ -228,36 +228,70 @@ fn on_the_chain() -> Node {
         "Only links with one of these. Response Windows then count too.",
     )
     .unwired("any")
+    .input("of", Type::ENTITY, "Only the links of this card or unit, with their copies.")
+    .unwired("any")
+    .advanced()
     .output("cards", CARD.list(), "The cards that have such links.")
     .output("units", UNIT.list(), "The units that have such links.")
+    .output(
+        "numbers",
+        Type::Int.list(),
+        "Their places in the chain, for a pick among the links of one card or unit.",
+    )
+    .advanced()
     .compiled(|node: &mut Build<'_>| {
-        let started = node.option::<Started>("started");
-        let whose = node.option::<Whose>("whose");
         secrecy::mark_open_outputs(node, &["cards"]);
         for (port, kind) in [("cards", DefinitionKind::Card), ("units", DefinitionKind::Unit)] {
-            let wanted: Vec<Name> = node.setting_items("categories");
+            let filter = LinkFilter::of(node);
             node.value(port, move |eval| {
-                let own = links::own_side(eval);
                 let state = eval.world();
-                let is_wanted = |eval: &mut Eval<'_>, link: &Link| {
-                    let is_open =
-                        links::is_waiting(eval, link) || (links::is_open_window(link) && !wanted.is_empty());
-                    is_open
-                        && started.admits(eval.content(), link)
-                        && (whose == Whose::Anyone
-                            || (state.side(link.player) == own) == (whose == Whose::Own))
-                        && (wanted.is_empty() || links::has_category(eval, link, |it| wanted.contains(it)))
-                };
                 let mut links = state.chain.links.iter().rev();
                 let holders = eval.list_of(links.clone().map(|link| state.anchor(link.host)));
                 let holders = eval.filter(holders, |eval, holder| {
-                    links.next().is_some_and(|link| is_wanted(eval, link))
+                    links.next().is_some_and(|link| filter.admits(eval, link))
                         && state.entity(holder).kind == kind
                 });
                 eval.distinct(holders)
             });
         }
+        let filter = LinkFilter::of(node);
+        node.value("numbers", move |eval| {
+            let links = &eval.world().chain.links;
+            let numbers = eval.list_of((0..links.len()).rev().map(|place| place as i64 + 1));
+            eval.filter(numbers, |eval, number: i64| filter.admits(eval, &links[number as usize - 1]))
+        });
     })
+}
+
+/// Which links On the Chain lists.
+struct LinkFilter {
+    started: Started,
+    whose: Whose,
+    categories: Vec<Name>,
+    holder: Option<Input<Entity>>,
+}
+
+impl LinkFilter {
+    fn of(node: &mut Build<'_>) -> Self {
+        Self {
+            started: node.option("started"),
+            whose: node.option("whose"),
+            categories: node.setting_items("categories"),
+            holder: node.is_given("of").then(|| node.input("of")),
+        }
+    }
+
+    fn admits(&self, eval: &mut Eval<'_>, link: &Link) -> bool {
+        let state = eval.world();
+        let takes_any_category = self.categories.is_empty();
+        let is_open = links::is_waiting(eval, link) || (links::is_open_window(link) && !takes_any_category);
+        let is_own = state.side(link.player) == links::own_side(eval);
+        is_open
+            && self.started.admits(eval.content(), link)
+            && (self.whose == Whose::Anyone || is_own == (self.whose == Whose::Own))
+            && (takes_any_category || links::has_category(eval, link, |it| self.categories.contains(it)))
+            && self.holder.as_ref().is_none_or(|holder| eval.get(holder) == state.anchor(link.host))
+    }
 }
 
 fn negate() -> Node {

@@ -28,13 +28,23 @@ pub(super) fn check(definition: &Definition, checked: &Checked, wiring: &Wiring<
                 problems.push(Problem::new(Code::NeverRuns, place(None), message, fix));
             }
         }
-        if matches!(definition, Definition::Card(_))
-            && let Some((message, fix)) = inactive_when_it_moves(node, &shape.meaning)
-        {
+        if !matches!(definition, Definition::Card(_)) {
+            continue;
+        }
+        if let Some((message, fix)) = inactive_when_it_moves(node, &shape.meaning) {
             problems.push(Problem::new(Code::NeverRuns, place(Some("active_in")), message, fix));
+        }
+        if shape.meaning.is_marked(marks::ON_SUMMONED) && hears_of_itself(node) {
+            let message = "in a card, `self` is the card's owner, so this does not fire for the unit that stands for the card";
+            let fix = "move it to that unit's graph, or set `whose` to `ally`";
+            problems.push(Problem::new(Code::NeverRuns, place(None), message, fix));
         }
     }
     problems
+}
+
+fn hears_of_itself(trigger: &Node) -> bool {
+    trigger.set.get("whose").and_then(Literal::as_text).is_none_or(|whose| whose == "self")
 }
 
 /// A card hears of its own move once it has arrived, so it is the zone that it goes to that must be active.
@@ -42,7 +52,7 @@ fn inactive_when_it_moves(trigger: &Node, meaning: &Meaning) -> Option<(String, 
     let setting = |port: &str| trigger.set.get(port).and_then(Literal::as_text);
     let zone = setting("zone").filter(|zone| !zone.is_empty())?;
     let active_in = trigger.set.get("active_in")?.items();
-    if active_in.is_empty() || setting("whose").is_some_and(|whose| whose != "self") {
+    if active_in.is_empty() || !hears_of_itself(trigger) {
         return None;
     }
     let is_that_zone = |active: &Literal| active.as_text() == Some(zone);

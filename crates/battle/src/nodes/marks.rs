@@ -14,6 +14,8 @@ pub const ON_PLAN: &str = "on_plan";
 pub const ON_MOVE: &str = "on_move";
 /// It hears of a card that has arrived in its `zone`.
 pub const ON_ARRIVAL: &str = "on_arrival";
+/// It hears of a unit that has been summoned.
+pub(crate) const ON_SUMMONED: &str = "on_summoned";
 /// It hears of a card that has left its `zone`.
 pub const ON_DEPARTURE: &str = "on_departure";
 

@@ -415,6 +415,7 @@ fn on_targeted() -> Node {
 
 fn on_summoned() -> Node {
     let decl = NodeDecl::entry("on_summoned", "On Summoned", "A unit has been summoned.")
+        .marked(marks::ON_SUMMONED)
         .unit("The new unit.")
         .context("summoner", Field::Target, UNIT, "Who summoned it.");
     reaction(decl, Signal::Summoned, About::Unit, |_| always())

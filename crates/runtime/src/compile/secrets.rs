@@ -2,13 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Build, Channel, EntryId, GraphId, KnownTo, Op, Pc, Program, Slot, SlotKey, Touches, VariableId};
+use super::{
+    Build, Channel, EntryId, Exit, GraphId, KnownTo, Op, Pc, Program, Slot, SlotKey, Touches, VariableId,
+};
+use crate::Lifetime;
 use crate::eval::Input;
 use crate::value::{Entity, List, Word};
 use crate::world::World;
 
 /// Each question that is followed by itself costs a pass over its run, so any beyond these count as rolls.
 const MOST_ANSWERS: usize = 64;
+/// How far from a roll to look for the variables that it is sure to write.
+const SURE_DEPTH: usize = 32;
 
 /// Something that a player may not know, with all that may depend on it.
 pub(crate) struct Secret {
@@ -21,6 +26,8 @@ pub(crate) struct Secret {
     /// What those nodes write in the run's own view.
     pub(crate) slots: Vec<(Pc, Slot)>,
     pub(crate) variables: Vec<VariableId>,
+    /// Those of them that are written whichever way the run goes.
+    pub(crate) sure_variables: BTreeSet<VariableId>,
     /// The events that they pass values on with, by channel and topic.
     pub(crate) tells: Vec<(Channel, Word)>,
 }
@@ -235,6 +242,39 @@ impl<W: World> Program<W> {
         }
         let variables = variables.into_iter().collect();
         let tells = after.iter().flat_map(|&(node, _)| &self.wiring(node).tells).copied().collect();
-        Secret { entry, source, start, after: after.iter().copied().collect(), slots, variables, tells }
+        let sure_variables = match source {
+            // Whether such a run has taken place may be the secret.
+            Source::Hearsay | Source::Look(_) => BTreeSet::new(),
+            Source::Roll | Source::Answer(_) => self.always_written(start, SURE_DEPTH),
+        };
+        let after = after.iter().copied().collect();
+        Secret { entry, source, start, after, slots, variables, sure_variables, tells }
+    }
+
+    /// Some of the turn and battle variables that every way from a node writes, before it acts on the world.
+    fn always_written(&self, node: Pc, depth: usize) -> BTreeSet<VariableId> {
+        let wiring = self.wiring(node);
+        let mut written = BTreeSet::new();
+        // An own variable goes with its card, which may go unseen.
+        if let Touches::Variable(variable) = wiring.touches
+            && self.variables[variable.0 as usize].lifetime != Lifetime::Entity
+        {
+            written.insert(variable);
+        }
+        let goes_on = match wiring.touches {
+            Touches::World => false,
+            // A Gate has one exit, and need not take it.
+            Touches::Nothing => wiring.exits.len() > 1,
+            _ => true,
+        };
+        if depth == 0 || !goes_on || !matches!(self.op(node), Op::Action | Op::Fork) {
+            return written;
+        }
+        // The ways share the depth, so that forks cannot multiply the work.
+        let depth = (depth - 1) / wiring.exits.len().max(1);
+        let of_way =
+            |exit: &Exit| exit.target().map(|next| self.always_written(next, depth)).unwrap_or_default();
+        written.extend(wiring.exits.iter().map(of_way).reduce(|a, b| &a & &b).unwrap_or_default());
+        written
     }
 }

@@ -14,6 +14,7 @@ mod folders;
 mod frozen;
 mod fusion;
 mod fuzz;
+mod held_rolls;
 mod history;
 mod host;
 mod imports;

@@ -114,14 +114,15 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
     /// Those that outlive the run that wrote them. One that is forgotten can make a secret of the next.
     fn variables(&mut self, hosts: &[(GraphId, Context)]) {
         let program = self.wave.program;
-        let mut open = Vec::new();
-        for (graph, context) in hosts {
-            open.extend(program.secrets(*graph).iter().map(|secret| (secret, context)));
-        }
-        let mut walks = Vec::new();
+        let all = hosts
+            .iter()
+            .flat_map(|(graph, context)| program.secrets(*graph).iter().map(move |secret| (secret, context)));
+        let mut open = Vec::from_iter(all.enumerate());
+        // By place, since the order in which they are found may tell a secret.
+        let mut walks = BTreeMap::new();
         loop {
             let known = walks.len();
-            open.retain(|&(secret, context)| {
+            open.retain(|&(place, (secret, context))| {
                 let is_held = |&variable: &VariableId| {
                     !self.viewpoint.is_shown(self.wave.world(), variable, context.host)
                 };
@@ -130,13 +131,13 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
                     return false;
                 }
                 let view = self.fresh_view(first_word(secret.entry, false, RunId::default()), context);
-                if !self.is_kept_from_viewer(secret, &view) {
+                if self.has_plainly_not_run(secret, &held) || !self.is_kept_from_viewer(secret, &view) {
                     return true;
                 }
                 self.forgotten.extend(held);
                 let told = |&(channel, topic)| Told { channel, topic, source: context.source };
                 self.told.extend(secret.tells.iter().map(told));
-                walks.push((secret, view));
+                walks.insert(place, (secret, view));
                 false
             });
             if walks.len() == known {
@@ -147,9 +148,20 @@ impl<'w, W: World> Rehearsal<'_, 'w, W> {
         for &variable in &self.forgotten {
             self.wave.state.globals.memory.forget_variable(variable);
         }
-        for (secret, view) in walks {
+        for (secret, view) in walks.into_values() {
             self.walk(secret, &view, Goal::End);
         }
+    }
+
+    /// A roll that would have written these variables, whatever came of it, has not been made while they are unwritten.
+    fn has_plainly_not_run(&self, secret: &Secret, held: &[VariableId]) -> bool {
+        let memory = &self.wave.state.globals.memory;
+        let is_unwritten = |variable: &VariableId| {
+            secret.sure_variables.contains(variable)
+                && !self.forgotten.contains(variable)
+                && memory.all().all(|(_, written, _)| written != *variable)
+        };
+        secret.tells.is_empty() && held.iter().all(is_unwritten)
     }
 
     /// The runs that have yet to begin, and whose being due would tell a secret.

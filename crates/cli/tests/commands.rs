@@ -152,6 +152,20 @@ fn play_follows_a_piped_script() {
     assert!(out.contains("enemy1 takes 6") && out.contains("94/100 HP"), "{out}");
 }
 
+#[test]
+fn play_says_how_to_get_past_an_open_choice() {
+    let desk = Desk::new();
+    desk.write(
+        "game/fork.ron",
+        r#"Card(format: 1, id: "fork", graph: (
+            nodes: {"play": (kind: "on_play"), "ask": (kind: "choose_mode", set: {"modes": ["Left", "Right"]})},
+            wires: [("play.out", "ask.in")],
+        ))"#,
+    );
+    let (_, errors) = desk.pipe("play game", "stage dummy\nadd hand fork\nplay fork\nend\n", 1);
+    assert!(errors.contains("`choose` or `pass`"), "{errors}");
+}
+
 /// Adds the card `spin`, which logs for ever, and lowers the step limit to keep the tests short.
 fn with_endless_loop(desk: &Desk) {
     desk.write("game/project.ron", "Project(format: 1, guard: 10000)");

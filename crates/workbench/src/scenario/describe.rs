@@ -3,7 +3,7 @@
 use cardwave_battle::{
     Awaiting, Battle, Cost, Entity, Event, GameEvent, ItemView, Outcome, Side, UnitView, Value,
 };
-use cardwave_runtime::Options;
+use cardwave_runtime::{DelayedTrigger, Options};
 
 use super::lookup;
 
@@ -45,13 +45,18 @@ pub fn narrate_event(battle: &Battle, event: &Event) -> Option<String> {
 type Namer = fn(&Battle, Entity) -> String;
 
 fn word_event(battle: &Battle, event: &Event, namer: Namer) -> Option<String> {
+    // The id of a secret one is no count that a reader could follow.
+    let delayed = |trigger: &DelayedTrigger| match trigger.is_secret {
+        true => "a secret delayed trigger".to_owned(),
+        false => format!("delayed trigger {}", trigger.id),
+    };
     Some(match event {
         Event::Game(event) => describe_change(battle, event, namer)?,
         Event::Log(line) => format!("log: {line}"),
         Event::Cue { name, .. } => format!("cue: {name}"),
-        Event::DelayedScheduled(trigger) => format!("delayed trigger {} is set", trigger.id),
-        Event::DelayedFired(trigger) => format!("delayed trigger {} has fired", trigger.id),
-        Event::DelayedCancelled(trigger) => format!("delayed trigger {} is cancelled", trigger.id),
+        Event::DelayedScheduled(trigger) => format!("{} is set", delayed(trigger)),
+        Event::DelayedFired(trigger) => format!("{} has fired", delayed(trigger)),
+        Event::DelayedCancelled(trigger) => format!("{} is cancelled", delayed(trigger)),
         Event::Fault(fault) => format!("fault: {fault}"),
         _ => return None,
     })

@@ -58,7 +58,7 @@ pub enum CommandError {
     Setup(#[from] SetupError),
     #[error("the setup is refused: {0}")]
     GameSetup(#[from] cardwave_host::SetupError),
-    #[error("refused: {0}")]
+    #[error("refused: {0}{advice}", advice = advice_on(.0))]
     Refusal(#[from] Refusal),
     #[error("refused: {0}")]
     Misuse(#[from] Misuse),
@@ -68,4 +68,13 @@ pub enum CommandError {
     Load(#[from] LoadError),
     #[error(transparent)]
     File(#[from] FileError),
+}
+
+fn advice_on(refusal: &Refusal) -> &'static str {
+    match refusal {
+        Refusal::Misuse(Misuse::Locked) => {
+            "; if a Choice or a chance to respond is open, `choose` or `pass` first"
+        }
+        _ => "",
+    }
 }

@@ -199,7 +199,10 @@ pub(super) fn counts_loosely(tokens: &[Token]) -> bool {
     };
     let draws_another = tokens.windows(2).any(|pair| pair[0].word() == "draw" && pair[1].word() == "another");
     let ends_with_again = sentences(tokens).any(|it| it.last().is_some_and(|last| last.word() == "again"));
+    let is_multiple =
+        tokens.windows(2).any(|pair| ["twice", "times"].contains(&pair[0].word()) && pair[1].word() == "as");
     draws_another
+        || is_multiple
         || ends_with_again
         || tokens.iter().any(is_product)
         || has_any(tokens, &["repeat", "pair", "couple", "split", "divided"])
@@ -326,8 +329,8 @@ impl Clause<'_> {
         };
         let rest = &self.sentence[self.place + 1..];
         let own = &rest[..rest.iter().position(|token| is_verb(token.word())).unwrap_or(rest.len())];
-        let is_vague =
-            has_any(&self.sentence[..self.place], &[GAP, "long"]) || has_any(self.sentence, &["for", "this"]);
+        let is_vague = has_any(&self.sentence[..self.place], &[GAP, "long", "times", "twice"])
+            || has_any(self.sentence, &["for", "this"]);
         let times = times(own).or(Some(Figure::Fixed(1)).filter(|_| !is_vague));
         // "Draw 1 twice" may fairly be written as "Draw 2".
         let is_repeated = action != Action::Damage

@@ -229,8 +229,15 @@ impl Comparison<'_> {
                 has_any(&self.graph, &["draw"])
                     || (has_any(&self.graph, &["put"]) && has_any(&self.graph, &["hand"]))
             }
+            // A setting such as `ends_in` can send a card there, and has no words in the draft.
+            Action::Remove if self.names_zone("removed") => true,
             _ => mentions(&self.graph, action),
         }
+    }
+
+    fn names_zone(&self, zone: &str) -> bool {
+        let mut settings = self.definition.graph().nodes.values().flat_map(|node| node.set.values());
+        settings.any(|setting| setting.as_text() == Some(zone))
     }
 
     fn agree(&self, said: &Option<Figure>, done: &Option<Figure>) -> bool {

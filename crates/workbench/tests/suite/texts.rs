@@ -158,6 +158,8 @@ fn a_mismatch_names_the_fact_and_doubt_is_kept_quiet() {
         ("Deal 3 damage. Repeat once.", twice),
         ("Deal 3 damage, then 3 damage again.", twice),
         ("Deal 3x2 damage.", twice),
+        ("Two times, deal 3 damage.", twice),
+        ("You draw twice as many cards.", (&["drawn=on_drawn", "draw=draw"][..], "drawn.out>draw.in")),
         ("Deal 6 damage randomly split among enemies.", twice),
         ("Deal 3 area damage.", to_all),
         ("Deal 3 damage to the whole enemy team.", to_all),

@@ -86,9 +86,11 @@ impl Tables {
         let layers = || std::iter::once(rules).chain(base.map(|(_, base)| base));
         let zone = |name: &str| self.name(names::ZONE, name);
         let zones = self.names.all(names::ZONE).map(|name| {
-            let own = layers().find_map(|layer| layer.zones.get(name)).cloned().unwrap_or_default();
-            let capacity = own.capacity.unwrap_or(usize::MAX);
-            let overflows = self.follows(Ruling::FullHandsOverflow) && !own.overflow.is_empty();
+            let entries = || layers().filter_map(|layer| layer.zones.get(name));
+            let capacity = entries().find_map(|entry| entry.capacity).unwrap_or(usize::MAX);
+            let overflow = entries().map(|entry| entry.overflow.as_str()).find(|to| !to.is_empty());
+            let seen_by = entries().find_map(|entry| entry.seen_by);
+            let overflows = self.follows(Ruling::FullHandsOverflow) && overflow.is_some();
             ZoneInfo {
                 capacity,
                 draw_capacity: if overflows { usize::MAX } else { capacity },
@@ -97,8 +99,8 @@ impl Tables {
                 } else {
                     capacity
                 },
-                overflow: zone(&own.overflow),
-                seen_by: own.seen_by.unwrap_or(Visibility::usual_for(name)),
+                overflow: zone(overflow.unwrap_or_default()),
+                seen_by: seen_by.unwrap_or(Visibility::usual_for(name)),
             }
         });
         let zones = zones.collect();

@@ -234,7 +234,7 @@ fn rules(ui: &mut Ui, form: &mut Form<'_>, rules: &mut Rules) {
     form.flag(
         ui,
         "Extends default",
-        "Keeps the default rules' turns, zones and destinations, but for those that these give.",
+        "Keeps the default rules' turns, zones and destinations, but for the parts and settings that these give.",
         &mut rules.extends_default,
     );
     form.optional(

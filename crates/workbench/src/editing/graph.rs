@@ -270,35 +270,40 @@ impl Draft<'_> {
         let exits = decl.and_then(|decl| decl.meaning.exit_list.as_ref()).filter(|list| list.setting == port);
         let Some(exits) = exits else { return Ok(()) };
         // The item's exit goes with it, and those after it move up.
-        self.graph().wires.retain_mut(|Wire { from, .. }| {
-            match exits.index_of(&from.port).filter(|_| from.node == node) {
-                Some(item) if item == index => return false,
-                Some(item) if item > index => from.port = exits.exit_name(item - 1),
-                _ => {}
-            }
-            true
+        self.rename_ports(node, |port| match exits.index_of(port) {
+            Some(item) if item == index => None,
+            Some(item) if item > index => Some(exits.exit_name(item - 1)),
+            _ => Some(port.to_owned()),
         });
         Ok(())
     }
 
     /// A mode's wires and values go with it, and those of later modes move up.
     fn remove_mode(&mut self, node: &str, removed: usize) {
-        let renamed = |port: &str| {
+        self.rename_ports(node, |port| {
             let prefix = port.trim_end_matches(|letter: char| letter.is_ascii_digit());
             match port[prefix.len()..].parse::<usize>() {
                 Ok(number) if number == removed => None,
                 Ok(number) if number > removed => Some(format!("{prefix}{}", number - 1)),
                 _ => Some(port.to_owned()),
             }
-        };
-        self.graph().wires.retain_mut(|Wire { from, to, .. }| {
-            for end in [from, to].into_iter().filter(|end| end.node == node) {
+        });
+    }
+
+    /// Moves a node's wires, with their bends, and its values to other ports. Those of a port with no new name go.
+    fn rename_ports(&mut self, node: &str, renamed: impl Fn(&str) -> Option<String>) {
+        let Graph { nodes, wires, layout, .. } = self.graph();
+        let mut old_bends = std::mem::take(&mut layout.bends);
+        wires.retain_mut(|wire| {
+            let bends = old_bends.swap_remove(&wire.sole_end().to_string());
+            for end in [&mut wire.from, &mut wire.to].into_iter().filter(|end| end.node == node) {
                 let Some(port) = renamed(&end.port) else { return false };
                 end.port = port;
             }
+            layout.bends.extend(bends.map(|points| (wire.sole_end().to_string(), points)));
             true
         });
-        if let Some(node) = self.graph().nodes.get_mut(node) {
+        if let Some(node) = nodes.get_mut(node) {
             let values = std::mem::take(&mut node.set).into_iter();
             node.set = values.filter_map(|(port, value)| Some((renamed(&port)?, value))).collect();
         }

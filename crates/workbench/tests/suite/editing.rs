@@ -139,6 +139,27 @@ fn after_renaming_everything_every_scenario_still_passes() {
 }
 
 #[test]
+fn a_later_mode_keeps_its_condition_and_that_wires_bends() {
+    let project = crate::in_repository("crates/workbench/tests/projects/duel_recipes");
+    let mut workspace = Workspace::new(ProjectFiles::open(native(), &project).unwrap());
+    let id = card(&workspace, "sound_or_sink");
+    let condition = |port| Wire::from((PinRef::new("any", "any"), PinRef::new("modes", port)));
+    let edits = [
+        GraphEdit::Connect(condition("allow2")),
+        GraphEdit::Bend { wire: condition("allow1"), through: vec![(1, 1)] },
+        GraphEdit::Bend { wire: condition("allow2"), through: vec![(2, 2)] },
+        GraphEdit::RemoveItem { node: "modes".to_owned(), port: "modes".to_owned(), index: 0 },
+    ];
+    for edit in edits {
+        workspace.edit_graph(id, None, edit).unwrap();
+    }
+    let graph = workspace.definition(id).unwrap().graph();
+    let conditions = Vec::from_iter(graph.wires.iter().filter(|wire| wire.from.node == "any").cloned());
+    assert_eq!(conditions, [condition("allow1")]);
+    assert_eq!(Vec::from_iter(graph.layout.bends.clone()), [("modes.allow1".to_owned(), vec![(2, 2)])]);
+}
+
+#[test]
 fn a_mode_that_is_removed_takes_its_wires_along() {
     let mut workspace =
         Workspace::new(ProjectFiles::open(native(), &crate::in_repository("graphs/duel")).unwrap());

@@ -9,6 +9,7 @@ use crate::nodes::wiring::Wiring;
 
 pub(super) fn check(definition: &Definition, checked: &Checked, wiring: &Wiring<'_>) -> Vec<Problem> {
     let at_the_end = wiring.after(|decl| decl.meaning.is_marked(marks::ON_BATTLE_END));
+    let becomes_unit = wiring.graph.wires.iter().any(|wire| wire.to.port == "stands_for");
     let mut problems = Vec::new();
     for (index, (id, node)) in wiring.graph.nodes.iter().enumerate() {
         let Some(shape) = checked.shape(index) else { continue };
@@ -34,7 +35,7 @@ pub(super) fn check(definition: &Definition, checked: &Checked, wiring: &Wiring<
         if let Some((message, fix)) = inactive_when_it_moves(node, &shape.meaning) {
             problems.push(Problem::new(Code::NeverRuns, place(Some("active_in")), message, fix));
         }
-        if shape.meaning.is_marked(marks::ON_SUMMONED) && hears_of_itself(node) {
+        if becomes_unit && shape.meaning.is_marked(marks::ON_SUMMONED) && hears_of_itself(node) {
             let message = "in a card, `self` is the card's owner, so this does not fire for the unit that stands for the card";
             let fix = "move it to that unit's graph, or set `whose` to `ally`";
             problems.push(Problem::new(Code::NeverRuns, place(None), message, fix));

@@ -329,8 +329,12 @@ impl Clause<'_> {
         };
         let rest = &self.sentence[self.place + 1..];
         let own = &rest[..rest.iter().position(|token| is_verb(token.word())).unwrap_or(rest.len())];
-        let is_vague = has_any(&self.sentence[..self.place], &[GAP, "long", "times", "twice"])
-            || has_any(self.sentence, &["for", "this"]);
+        let before = &self.sentence[..self.place];
+        // As in "Two times, deal 3 damage".
+        let opens_with_count = before.iter().take(2).any(|token| ["times", "twice"].contains(&token.word()))
+            && !has_any(before, &["per", "each", "a"]);
+        let is_vague =
+            opens_with_count || has_any(before, &[GAP, "long"]) || has_any(self.sentence, &["for", "this"]);
         let times = times(own).or(Some(Figure::Fixed(1)).filter(|_| !is_vague));
         // "Draw 1 twice" may fairly be written as "Draw 2".
         let is_repeated = action != Action::Damage

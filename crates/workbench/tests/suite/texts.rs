@@ -166,6 +166,10 @@ fn a_mismatch_names_the_fact_and_doubt_is_kept_quiet() {
     ] {
         assert_eq!(mismatches(&project, &definitions, &card(text, nodes, wires)).unwrap(), [""; 0], "{text}");
     }
+    for text in ["If you were hit two times, draw 5 cards.", "Twice per turn, draw 5 cards."] {
+        let found = mismatches(&project, &definitions, &card(text, two_cards.0, two_cards.1)).unwrap();
+        assert_eq!(found, ["the text says “draw 5”, and the graph does “draw 2”"], "{text}");
+    }
     let mut silenced = card("Deal 9 damage.", &[HIT], "play.out>hit.in");
     *silenced.unchecked_text_mut() = true;
     assert_eq!(mismatches(&project, &definitions, &silenced).unwrap(), [""; 0]);

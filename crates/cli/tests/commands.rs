@@ -166,6 +166,25 @@ fn play_says_how_to_get_past_an_open_choice() {
     assert!(errors.contains("`choose` or `pass`"), "{errors}");
 }
 
+#[test]
+fn play_tells_nothing_of_a_copy_that_finds_no_room() {
+    let desk = Desk::new();
+    desk.write(
+        "game/rules.ron",
+        r#"Rules(format: 1, id: "narrow", extends_default: true, units_a_side: 1, graph: ())"#,
+    );
+    desk.write(
+        "game/double.ron",
+        r#"Card(format: 1, id: "double", cost: 0, graph: (
+            nodes: {"play": (kind: "on_play"), "summon": (kind: "summon", set: {"unit": ["dummy"]}), "copy": (kind: "copy_units")},
+            wires: [("play.out", "summon.in"), ("play.card", "summon.stands_for"), ("summon.out", "copy.in"), ("summon.summoned", "copy.units")],
+        ))"#,
+    );
+    let (out, _) = desk.pipe("play game", "stage dummy\nadd hand double\nplay double\n", 0);
+    assert_eq!(out.matches("arrives").count(), 1, "{out}");
+    assert!(!out.contains("leaves play"), "{out}");
+}
+
 /// Adds the card `spin`, which logs for ever, and lowers the step limit to keep the tests short.
 fn with_endless_loop(desk: &Desk) {
     desk.write("game/project.ron", "Project(format: 1, guard: 10000)");

@@ -80,7 +80,9 @@ fn describe_change(battle: &Battle, event: &GameEvent, namer: Namer) -> Option<S
         GameEvent::CardMoved { card, from, to, .. } => match (from, to) {
             (Some(from), Some(to)) => format!("{} goes from {from} to {to}", name(card)),
             (None, Some(to)) => format!("{} appears in {to}", name(card)),
-            _ => format!("{} leaves play", name(card)),
+            (Some(_), None) => format!("{} leaves play", name(card)),
+            // It was made, and found no room.
+            (None, None) => return None,
         },
         GameEvent::CardChanged { card, .. } => format!("a card becomes {}", name(card)),
         GameEvent::TurnedFaceDown { card, .. } => format!("{} is turned face down", name(card)),
@@ -103,7 +105,7 @@ fn describe_change(battle: &Battle, event: &GameEvent, namer: Namer) -> Option<S
         GameEvent::Summoned { unit, .. } => format!("{} arrives", name(unit)),
         GameEvent::Died { unit, .. } => format!("{} dies", name(unit)),
         GameEvent::Left { unit, .. } => format!("{} leaves", name(unit)),
-        GameEvent::UnitChanged { unit, .. } => format!("{} is transformed", name(unit)),
+        GameEvent::UnitChanged { unit, .. } => format!("{} becomes a new unit", name(unit)),
         GameEvent::UnitMoved { unit, side, position, .. } => {
             format!("{} moves to place {position} of {}", name(unit), side_name(*side))
         }

@@ -243,9 +243,9 @@ impl<W: World> Program<W> {
         let variables = variables.into_iter().collect();
         let tells = after.iter().flat_map(|&(node, _)| &self.wiring(node).tells).copied().collect();
         let sure_variables = match source {
-            // Whether such a run has taken place may be the secret.
-            Source::Hearsay | Source::Look(_) => BTreeSet::new(),
-            Source::Roll | Source::Answer(_) => self.always_written(start, SURE_DEPTH),
+            Source::Roll => self.always_written(start, SURE_DEPTH),
+            // Whether such a run has taken place, or has gone on, may be the secret.
+            Source::Answer(_) | Source::Hearsay | Source::Look(_) => BTreeSet::new(),
         };
         let after = after.iter().copied().collect();
         Secret { entry, source, start, after, slots, variables, sure_variables, tells }

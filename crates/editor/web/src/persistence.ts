@@ -19,13 +19,13 @@ function describe(error: unknown): string {
 /** All of them or none. */
 async function store(changes: Changes): Promise<void> {
   const transaction = (await database()).transaction("files", "readwrite", { durability: "strict" });
-  const steps: Promise<unknown>[] = [];
   for (const [path, bytes] of changes) {
-    steps.push(bytes ? transaction.store.put(bytes, keyOf(path)) : transaction.store.delete(keyOf(path)));
+    const request = bytes ? transaction.store.put(bytes, keyOf(path)) : transaction.store.delete(keyOf(path));
+    // Only the transaction is waited for, since Chromium may never answer the requests of one that it refuses.
+    request.catch(() => undefined);
   }
   // It then goes through even if the page is closed at once.
   transaction.commit();
-  await Promise.allSettled([...steps, transaction.done]);
   await transaction.done;
 }
 

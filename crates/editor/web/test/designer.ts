@@ -207,6 +207,11 @@ export class Designer {
     await this.sees("Saved");
   }
 
+  /** Until then, a crash is taken for a start that failed. */
+  async hasSettledIn(): Promise<void> {
+    await this.page.waitForFunction(() => localStorage.getItem("cardwave-starting") === null);
+  }
+
   async hasSaved(): Promise<void> {
     await this.page.waitForFunction(() => !document.title.includes("●"));
   }

@@ -15,6 +15,7 @@ void test("an edit survives a reload with the caret still in its field, and then
   await designer.reload();
   await designer.sees("Preview: Half a sent");
 
+  await designer.hasSettledIn();
   await designer.reword("Before the crash");
   const crash = designer.page.waitForEvent("crash");
   const browser = await profile.newCDPSession(designer.page);
@@ -45,6 +46,12 @@ void test("two tabs share a project, and neither loses an edit to the other", as
 
 void test("full storage is said plainly, and the work is kept once there is room", async () => {
   const profile = await newProfile();
+  // Chromium does this only some of the time: the requests of a refused write are never answered.
+  await profile.addInitScript(() => {
+    IDBRequest.prototype.addEventListener = function (this: IDBRequest, ...listener: Parameters<EventTarget["addEventListener"]>) {
+      if (this.transaction?.mode !== "readwrite") EventTarget.prototype.addEventListener.apply(this, listener);
+    };
+  });
   const browser = await profile.newCDPSession(await profile.newPage());
   const origin = new URL(site).origin;
   await browser.send("Storage.overrideQuotaForOrigin", { origin, quotaSize: 200_000 });
@@ -107,7 +114,7 @@ void test("a tab that is still starting is not taken for one that failed", async
   const profile = await newProfile();
   const first = await Designer.begin(profile);
   await first.keepAs("mine");
-  await first.page.waitForFunction(() => localStorage.getItem("cardwave-starting") === null);
+  await first.hasSettledIn();
   await first.page.evaluate(() => {
     localStorage.setItem("cardwave-starting", "");
     void navigator.locks.request("cardwave-starting", { mode: "shared" }, () => new Promise(() => {}));

@@ -9,7 +9,7 @@ use crate::nodes::wiring::Wiring;
 
 pub(super) fn check(definition: &Definition, checked: &Checked, wiring: &Wiring<'_>) -> Vec<Problem> {
     let at_the_end = wiring.after(|decl| decl.meaning.is_marked(marks::ON_BATTLE_END));
-    let becomes_unit = wiring.graph.wires.iter().any(|wire| wire.to.port == "stands_for");
+    let becomes_unit = wiring.marked(marks::SUMMONS).any(|summon| wiring.is_wired(summon, "stands_for"));
     let mut problems = Vec::new();
     for (index, (id, node)) in wiring.graph.nodes.iter().enumerate() {
         let Some(shape) = checked.shape(index) else { continue };

@@ -27,6 +27,8 @@ pub const COST: &str = "cost";
 pub const SETS_INTENT: &str = "sets_intent";
 /// It can change a card's upgrades, and so its numbers.
 pub const UPGRADES_CARDS: &str = "upgrades_cards";
+/// It summons a unit, which can stand for the card in its input `stands_for`.
+pub(crate) const SUMMONS: &str = "summons";
 /// It can run any card's graph.
 pub const PLAYS_CARDS: &str = "plays_cards";
 /// It takes cards from the zone `from`.

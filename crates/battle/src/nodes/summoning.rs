@@ -157,6 +157,7 @@ fn summon() -> Node {
         "Brings new units into the battle, as far as there is room. Each picks an \
              intent at once.",
     )
+    .marked(marks::SUMMONS)
     .synonyms(&["spawn", "minion", "split", "creature"])
     .input("unit", UNIT_NAME.list(), "What to summon.")
     .required();

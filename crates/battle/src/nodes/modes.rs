@@ -84,7 +84,7 @@ fn shape(shape: &mut Shaper<'_>) {
         shape.add(port);
         let help = "It is offered only if this holds, as when it needs a card to search for.";
         let mut port = Port::new(condition_of(mode), PortRole::Input, Type::Bool, help);
-        port.caption = Some(format!("allow {label}"));
+        port.caption = Some(format!("Allow {label}"));
         port.default = Some(true.into());
         port.advanced = true;
         shape.add(port);

@@ -17,7 +17,7 @@ fn by_keyword(decl: NodeDecl) -> NodeDecl {
         .input(
             "user",
             Type::ENTITY,
-            "A unit or card that uses them as its own, with its own variables and stacks. A card with no unit then lends those of the unit that has its id.",
+            "A unit or card that uses them as its own, with its own variables and stacks. A card then lends its own and its unit's even if they are suppressed, or with no unit, those of the unit that has its id.",
         )
         .unwired("whoever has them")
         .advanced()

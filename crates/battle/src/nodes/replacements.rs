@@ -170,16 +170,22 @@ fn cancel() -> Node {
     )
     .unwired("this target")
     .advanced()
+    .output("cancelled", Type::Bool, "Whether it stopped the action, which may be `unstoppable`.")
+    .advanced()
     .compiled(|node| {
+        let result = node.optional_result("cancelled");
         if node.is_given("targets") {
             let targets = node.input("targets");
             return node.action(move |wave| {
                 let targets = wave.get(&targets)?;
-                pending::cancel_for(wave, targets)
+                let cancelled = pending::cancel_for(wave, targets)?;
+                wave.set(result, cancelled);
+                Ok(())
             });
         }
-        node.action(|wave| {
-            pending::cancel(wave);
+        node.action(move |wave| {
+            let cancelled = pending::cancel(wave);
+            wave.set(result, cancelled);
             Ok(())
         });
     })

@@ -64,6 +64,16 @@ fn is_over(state: &BattleState, bond: &Bond) -> bool {
     }
 }
 
+/// What lasts while a played card stays goes on as that card takes its place in the field.
+fn follow_into_play(state: &mut BattleState, card: Entity) {
+    let moves = state.entity(card).moves;
+    for bond in &mut state.bonds {
+        if bond.term.anchor == Some((card, moves.wrapping_sub(1))) {
+            bond.term.anchor = Some((card, moves));
+        }
+    }
+}
+
 /// Ends the bonds that a card's move breaks.
 #[cold]
 pub(super) fn card_moved(wave: &mut Wave<'_>, card: Entity, changes_hands: bool, from: Name, to: Name) {
@@ -71,6 +81,9 @@ pub(super) fn card_moved(wave: &mut Wave<'_>, card: Entity, changes_hands: bool,
         attachments::detach(wave, card);
     }
     let state = wave.world_mut();
+    if (from, to) == (RESOLVING, FIELD) {
+        follow_into_play(state, card);
+    }
     let is_home = state.entity(card).controller() == state.owner_of(card);
     if changes_hands || (is_home && ![FIELD, RESOLVING, from].contains(&to)) {
         control::make_own(state, card);

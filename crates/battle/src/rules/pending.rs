@@ -103,13 +103,15 @@ fn change_at(wave: &mut Wave<'_>, ticket: u32, change: impl FnOnce(&mut PendingA
     }
 }
 
-pub(crate) fn cancel(wave: &mut Wave<'_>) {
-    call_off(wave, wave.field::<i64>(args::TICKET) as u32);
+/// False if the action cannot be stopped.
+pub(crate) fn cancel(wave: &mut Wave<'_>) -> bool {
+    call_off(wave, wave.field::<i64>(args::TICKET) as u32)
 }
 
-fn call_off(wave: &mut Wave<'_>, ticket: u32) {
+fn call_off(wave: &mut Wave<'_>, ticket: u32) -> bool {
     let can_stop = can_stop(wave, ticket);
     change_at(wave, ticket, |pending| pending.cancelled |= can_stop);
+    can_stop
 }
 
 fn can_stop(wave: &mut Wave<'_>, ticket: u32) -> bool {
@@ -117,16 +119,17 @@ fn can_stop(wave: &mut Wave<'_>, ticket: u32) -> bool {
     !protection::is_unstoppable(wave, &pending)
 }
 
-/// Cancels the action for those of its targets that are in a list.
-pub(crate) fn cancel_for(wave: &mut Wave<'_>, spared: List) -> Result<(), Halt> {
+/// Cancels the action for those of its targets that are in a list. False if it is stopped for none.
+pub(crate) fn cancel_for(wave: &mut Wave<'_>, spared: List) -> Result<bool, Halt> {
+    let mut is_stopped = false;
     for place in own_batch(wave.world(), wave.field(args::TICKET)) {
         wave.charge(spared.len() as u64)?;
         let pending = wave.world().pending[place];
         if wave.items(spared).any(|it| wave.world().are_one(it, pending.subject())) {
-            call_off(wave, pending.ticket);
+            is_stopped |= call_off(wave, pending.ticket);
         }
     }
-    Ok(())
+    Ok(is_stopped)
 }
 
 /// All that the action which this run is a replacement for has yet to reach.

@@ -49,13 +49,16 @@ impl Calling {
         graphs.clear();
         let other_half = state.card_of(holder).max(state.summon_of(holder));
         let parts = [holder, other_half].into_iter().filter(|part| !part.is_none());
+        // A card lends what is printed on it, whatever has become of it or its unit.
+        let is_lent = !self.user.is_none() && state.entity(holder).kind == DefinitionKind::Card;
         for host in parts.flat_map(|part| std::iter::once(part).chain(state.statuses(part))) {
-            if eval.charge(1) && !grants::is_locked(eval, host) {
+            let is_printed = is_lent && [holder, other_half].contains(&host);
+            if eval.charge(1) && (is_printed || !grants::is_locked(eval, host)) {
                 graphs.push((state.entity(host).graph, if self.user.is_none() { host } else { self.user }));
             }
         }
         // A card that has no unit now still has that unit's abilities to lend.
-        if !self.user.is_none() && other_half.is_none() && state.entity(holder).kind == DefinitionKind::Card {
+        if is_lent && other_half.is_none() {
             graphs.push((tables.other_half(state.entity(holder).graph), self.user));
         }
     }

@@ -125,8 +125,8 @@ pub use problem::{Code, Fix, Place, Problem, Severity, suggest};
 pub use snapshot::{Snapshot, SnapshotError};
 pub use value::{AsWord, Decimal, Entity, Kind, List, Name, Names, Text, Type, Value, Word};
 pub use wave::{
-    Awaiting, Choice, ChoiceRequest, DelayedBody, DelayedTrigger, Engine, EntryPoint, Event, Fault, Flow,
-    Halt, Listening, Misuse, NodeId, NodeName, PathState, PathView, PinValue, Question, Report, RunId,
-    RunView, Sequel, Trace, TraceKind, Wave,
+    Awaiting, Choice, ChoiceRequest, Contender, DelayedBody, DelayedTrigger, Engine, EntryPoint, Event,
+    Fault, Flow, Halt, Listening, Misuse, NodeId, NodeName, PathState, PathView, PinValue, Question, Report,
+    RunId, RunView, Sequel, Trace, TraceKind, Wave,
 };
 pub use world::{CardWorld, World};

@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::texts::own_figures;
 use super::with_built_ins;
-use crate::definition::{Definition, Project};
+use crate::definition::{Definition, Project, Ruling};
 use crate::nodes::{catalog, marks};
 
 /// What the battle itself says to players.
@@ -57,6 +57,9 @@ const OF_ABILITIES: &[&str] = &[
     "Choose how much to pay for {name}",
     "Choose whether to pay for {name}",
 ];
+
+/// And in one whose players order replacements.
+const OF_REPLACEMENT_ORDER: &[&str] = &["Choose what applies first", "Choose what applies first to {name}"];
 
 /// Value nodes that are followed back from a port, in search of its words.
 const MOST_FOLLOWED: usize = 64;
@@ -114,7 +117,9 @@ pub fn messages(project: &Project, definitions: &[&Definition]) -> Vec<Message> 
         gatherer.graph(definition);
     }
     let of_abilities = if gatherer.has_abilities { OF_ABILITIES } else { &[] };
-    for source in BUILT_IN.iter().chain(of_abilities).filter(|_| is_battle) {
+    let orders_replacements = project.rulings.contains(&Ruling::PlayersOrderReplacements);
+    let of_order = if orders_replacements { OF_REPLACEMENT_ORDER } else { &[] };
+    for source in BUILT_IN.iter().chain(of_abilities).chain(of_order).filter(|_| is_battle) {
         gatherer.message(
             source,
             String::new(),

@@ -60,6 +60,9 @@ explained! {
         AnyMoveCanBeReplaced: "Any move can be replaced",
             "Before Move also hears of the card of a unit that has gone, an attachment that falls off, and a card that pays a cost.",
             "\"Cards that would be discarded are removed instead\" catches a dead creature.";
+        PlayersOrderReplacements: "Players order replacements",
+            "When several replacements of one priority apply, the player who is affected picks the next.",
+            "You let your shield take 2 off the damage before your opponent's banner doubles it.";
         DestroyedCardsAreDiscarded: "Destroyed cards are discarded",
             "A destroyed card goes to its owner's discard pile, and its unit dies. Otherwise it leaves play altogether.",
             "A destroyed snare can be brought back from the discard pile.";
@@ -220,6 +223,7 @@ impl Preset {
                     ExcessDamageCounts,
                     KnockOnDeathsCanBeReplaced,
                     AnyMoveCanBeReplaced,
+                    PlayersOrderReplacements,
                     DestroyedCardsAreDiscarded,
                     TiesAreDraws,
                     TriggersJoinChain,

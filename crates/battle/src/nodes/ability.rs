@@ -1,17 +1,17 @@
 //! The Ability node: its declaration, and compiling it with the nodes around it.
 
 use cardwave_runtime::{
-    Category, Class, Code, Control, EntryPoint, Field, List, Name, NodeDecl, Reach, SetTest, Trigger, Type,
+    Category, Class, Code, Control, Field, List, Name, NodeDecl, Reach, SetTest, Trigger, Type,
 };
 
 use cardwave_runtime::tooling::secrets::{self, KnownTo};
 
 use super::ability_requests::AbilityNode;
 use super::wiring::Wiring;
-use super::{Build, Node, TAG, ZONE, categories, costs, marks};
+use super::{Build, Node, TAG, ZONE, categories, costs, hearing, marks};
 use crate::rules::Input;
 use crate::rules::abilities::code::{
-    AbilityCode, Admits, Aim, CategoryPart, Playing, Sharing, Span, UseLimit,
+    AbilityCode, Admits, Aim, CategoryPart, Keyword, Playing, Sharing, Span, UseLimit,
 };
 use crate::rules::abilities::short_bill;
 use crate::state::signal::Signal;
@@ -305,11 +305,12 @@ fn most_uses(node: &mut Build<'_>) -> Input<i64> {
     node.input("more_uses").map(move |more: i64| limit.saturating_add(more))
 }
 
-fn keyword_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Option<(Name, EntryPoint)> {
-    let keyword = Some(node.setting::<Name>("keyword")).filter(|keyword| !keyword.is_none())?;
-    let entry =
-        wiring.leading_to(id).into_iter().find_map(|from| node.visit(from, |from| from.entry_point())?);
-    Some((keyword, entry?))
+fn keyword_of(node: &mut Build<'_>, wiring: &Wiring<'_>, id: &str) -> Option<Keyword> {
+    let word = Some(node.setting::<Name>("keyword")).filter(|word| !word.is_none())?;
+    let of_entry = |from: &mut Build<'_>| {
+        Some(Keyword { word, entry: from.entry_point()?, is_always_on: hearing::is_always_on(from) })
+    };
+    wiring.leading_to(id).into_iter().find_map(|from| node.visit(from, of_entry)?)
 }
 
 /// Amounts are known for the operation's own nodes, and not for those inside a function.

@@ -5,7 +5,7 @@ use cardwave_runtime::{Category, Field, NodeDecl, Options, Type};
 use super::by_category::CategoryFilter;
 use super::{Build, Node, marks};
 use crate::rules::abilities::causes;
-use crate::rules::{Input, pending};
+use crate::rules::{Input, pending, renewal};
 use crate::state::{Reason, args};
 use crate::tables::names::{CARD, UNIT};
 
@@ -46,7 +46,8 @@ pub(super) fn node() -> Node {
     .output(
         "former_card",
         CARD,
-        "For a card that has left `field`: it as it was there, with its own stats, tags and variables.",
+        "For a card that has left `field`, even as its own cost: it as it was there, with its own stats, tags, \
+         stacks and variables.",
     )
     .advanced()
     .output(
@@ -76,7 +77,7 @@ pub(super) fn node() -> Node {
         node.content_mut().keeps_former_cards |= is_read;
         node.value("former_card", |eval| {
             let former = causes::cause(eval).map(|cause| cause.former).filter(|former| !former.is_none());
-            former.unwrap_or_else(|| eval.field(Field::Card))
+            former.unwrap_or_else(|| renewal::before_paying(eval, eval.field(Field::Card)))
         });
         node.value("threatened", pending::threatened);
         node.value("group", causes::group);

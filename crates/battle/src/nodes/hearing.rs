@@ -168,6 +168,11 @@ fn zone_for_replacing(eval: &mut Eval<'_>) -> Name {
     moved.map_or(state.entity(card).zone, |moved| moved.from)
 }
 
+/// False for an entry with no such setting, such as On Play.
+pub(super) fn is_always_on(node: &mut Build<'_>) -> bool {
+    node.is_given("always_on") && node.setting("always_on")
+}
+
 /// Holds unless the graph is suppressed. It costs nothing in a project where none can be.
 fn is_switched_on(node: &mut Build<'_>) -> Input<bool> {
     let kind = node.content().info(node.graph()).kind;
@@ -178,7 +183,7 @@ fn is_switched_on(node: &mut Build<'_>) -> Input<bool> {
         DefinitionKind::Status => !by_statuses_only,
         _ => false,
     };
-    if !node.content().suppresses || !can_be_suppressed || node.setting("always_on") {
+    if !node.content().suppresses || !can_be_suppressed || is_always_on(node) {
         return Input::constant(true);
     }
     let wiring = Wiring::new(node.source_graph());

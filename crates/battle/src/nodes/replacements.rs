@@ -1,15 +1,20 @@
 //! The Before nodes, and the actions that change what they were offered.
 
 use cardwave_runtime::tooling::secrets;
-use cardwave_runtime::{Category, Entity, Field, Name, NodeDecl, Options, Type};
+use cardwave_runtime::{
+    Category, ChoiceRequest, Entity, Field, Flow, Halt, Name, NodeDecl, Options, Question, Text, Trigger,
+    Type, World,
+};
 
 use super::hearing::{About, Filter, Hearing, Whose, always, hear, matching, of_kind, tagged};
+use super::offers::{DONE, prompt_or};
 use super::triggers::{applied_filter, with_applier};
 use super::wiring::Wiring;
 use super::{Build, Node, ZONE, marks};
-use crate::rules::{moving, pending};
+use crate::definition::Ruling;
+use crate::rules::{Wave, moving, pending, replacement_order};
 use crate::state::signal::Signal;
-use crate::state::{Negation, args};
+use crate::state::{BattleState, Negation, PendingAction, args};
 use crate::tables::names::{CARD, UNIT};
 
 pub(super) fn all() -> Vec<Node> {
@@ -39,8 +44,40 @@ fn replacement(decl: NodeDecl, signal: Signal, about: About, filter: fn(&mut Bui
     replacing(decl).compiled(move |node| {
         let filter = filter(node);
         let trigger = hear(node, signal.channel(), about, filter);
-        node.listen(trigger);
+        listen(node, trigger);
     })
+}
+
+/// Where players order replacements, a Before node has a step of its own, in which it may be the one to ask.
+fn listen(node: &mut Build<'_>, trigger: Trigger<BattleState>) {
+    if node.content().follows(Ruling::PlayersOrderReplacements) {
+        node.begin_with_step();
+        let question = node.question("first", Type::ENTITY);
+        let out = node.exit("out");
+        node.step(move |wave| match pending::disputed(wave) {
+            Some(action) => ask_for_order(wave, question, &action),
+            None => Ok(Flow::Go(out)),
+        });
+    }
+    node.listen(trigger);
+}
+
+fn ask_for_order(wave: &mut Wave<'_>, question: Question, action: &PendingAction) -> Result<Flow, Halt> {
+    if wave.is_resumed() {
+        let answer = wave.answer_to(question);
+        let picked = wave.item(answer, 0);
+        replacement_order::settle_dispute(wave, action, picked);
+        return DONE;
+    }
+    let options = replacement_order::open_dispute(wave, action)?;
+    let subject = action.subject();
+    let prompt = if wave.world().is_secret(wave.content(), subject) {
+        wave.query(|eval| eval.text_of("Choose what applies first"))?
+    } else {
+        prompt_or(wave, Text::default(), subject, "Choose what applies first to")?
+    };
+    let chooser = wave.world().controller_of(subject);
+    Ok(wave.ask(question, ChoiceRequest::new(options, prompt, chooser)))
 }
 
 fn before_damage() -> Node {
@@ -102,7 +139,7 @@ fn before_move() -> Node {
         if wiring.downstream([node.node_id()]).into_iter().any(may_divert) {
             trigger.detail = moving::DIVERTS;
         }
-        node.listen(trigger);
+        listen(node, trigger);
     })
 }
 
@@ -151,7 +188,7 @@ fn before_defeat() -> Node {
     .hearing(Whose::Ally)
     .compiled(|node| {
         let trigger = hear(node, Signal::BeforeDefeat.channel(), About::Unit, always());
-        node.listen(trigger);
+        listen(node, trigger);
     })
 }
 

@@ -8,7 +8,9 @@ use super::{Build, CARD_NAME, MOVE, Node, STAT, STATUS_NAME, TAG, UNIT_NAME, ZON
 use crate::definition::{Cost, DefinitionKind, Look};
 use crate::rules::abilities::code::MOST_COSTS;
 use crate::rules::abilities::links;
-use crate::rules::{Eval, Input, drawing, grants, intents, permissions, protection, stats, statuses};
+use crate::rules::{
+    Eval, Input, drawing, grants, intents, permissions, protection, renewal, stats, statuses,
+};
 use crate::state::BattleState;
 use crate::state::{Count, Phase, Tally, UnitState};
 use crate::tables::names::{self, CARD, DRAW, HP, MAX_ENERGY, STATUS, UNIT};
@@ -260,6 +262,13 @@ fn name_of(eval: &mut Eval<'_>, entity: Entity, kind: DefinitionKind) -> Name {
     if data.kind == kind { eval.content().info(data.graph).name } else { Name::NONE }
 }
 
+fn known_bearer(eval: &Eval<'_>, card: Entity) -> Entity {
+    match eval.world().known_bearer_of(card) {
+        Entity::NONE => eval.world().known_bearer_of(renewal::before_paying(eval, card)),
+        bearer => bearer,
+    }
+}
+
 fn attachments(eval: &mut Eval<'_>, bearer: Entity) -> List {
     let state = eval.world();
     if state.unit(bearer).is_some() && !state.entity(bearer).alive && !state.is_away(bearer) {
@@ -318,10 +327,10 @@ fn card_info() -> Node {
             );
             about(node, &of, "controller", |eval, card| eval.world().entity(card).controller());
             about(node, &of, "bearer", |eval, card| {
-                eval.world().unit(eval.world().known_bearer_of(card)).map(|unit| unit.id).unwrap_or_default()
+                eval.world().unit(known_bearer(eval, card)).map(|unit| unit.id).unwrap_or_default()
             });
             about(node, &of, "bearer_card", |eval, card| {
-                eval.world().context_of(eval.world().known_bearer_of(card)).card
+                eval.world().context_of(known_bearer(eval, card)).card
             });
             about(node, &of, "attachments", attachments);
             for (port, cost) in [("is_x", Cost::X), ("is_unplayable", Cost::Unplayable)] {

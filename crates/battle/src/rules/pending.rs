@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use cardwave_runtime::{Entity, Field, Halt, List, Name};
 
-use super::{Eval, Task, Wave, outcome, protection, statuses};
+use super::{Eval, Task, Wave, outcome, protection, replacement_order, statuses};
+use crate::definition::Ruling;
 use crate::state::signal::{Signal, context};
 use crate::state::{ActionKind, BattleState, GameEvent, Note, PendingAction, args};
 use crate::tables::names::HAND;
@@ -38,36 +39,35 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
         return wave.close_offer(ticket);
     }
     let PendingAction { source, target, card, amount, name, .. } = pending;
-    let unit = state.unit_of(target);
-    // The subject is what a replacement's `self` can mean besides the unit.
-    let (mut context, subject) = match pending.action_kind {
-        ActionKind::Damage(kind) => {
-            (context(unit, source, card, args::Damage { amount, kind }), Entity::NONE)
-        }
+    let about @ [unit, _] = pending.about(state);
+    let mut context = match pending.action_kind {
+        ActionKind::Damage(kind) => context(unit, source, card, args::Damage { amount, kind }),
         ActionKind::Status => {
             let is_debuff = statuses::is_debuff(tables, name, amount);
-            (
-                context(unit, source, card, args::StatusChange { stacks: amount, status: name, is_debuff }),
-                target,
-            )
+            context(unit, source, card, args::StatusChange { stacks: amount, status: name, is_debuff })
         }
         ActionKind::Move(_) => {
             let from = state.entity(card).zone;
-            (context(unit, source, card, args::PendingMove { moves: amount, to: name, from }), card)
+            context(unit, source, card, args::PendingMove { moves: amount, to: name, from })
         }
         ActionKind::FatalDeath | ActionKind::Defeat => {
             let by_death = pending.action_kind == ActionKind::FatalDeath;
-            (context(unit, source, Entity::NONE, args::Defeat { by_death }), Entity::NONE)
+            context(unit, source, Entity::NONE, args::Defeat { by_death })
         }
         ActionKind::Negation(what) => {
-            (context(unit, source, card, args::Negating { what: what as i64, id: amount }), card)
+            context(unit, source, card, args::Negating { what: what as i64, id: amount })
         }
         ActionKind::Heal | ActionKind::Block | ActionKind::Death | ActionKind::Gathering => {
-            (context(unit, source, card, args::Gain { amount }), Entity::NONE)
+            context(unit, source, card, args::Gain { amount })
         }
     };
     args::set_ticket(&mut context, ticket);
-    if wave.offer(ticket, pending.action_kind.signal().channel(), [unit, subject], &context) {
+    let is_taken = if tables.follows(Ruling::PlayersOrderReplacements) {
+        replacement_order::offer(wave, &pending, &mut context)
+    } else {
+        wave.offer(ticket, pending.action_kind.signal().channel(), about, &context)
+    };
+    if is_taken {
         wave.then(Task::Replace(ticket));
     } else if pending.action_kind == ActionKind::Death
         && wave.is_heard(Signal::BeforeDefeat.channel())
@@ -143,6 +143,11 @@ pub(crate) fn threatened(eval: &mut Eval<'_>) -> List {
 pub(crate) fn is_draw(eval: &Eval<'_>) -> bool {
     let own = on_offer(eval.world(), eval.field(args::TICKET));
     own.is_some_and(|own| matches!(own.action_kind, ActionKind::Move(mode) if mode.drawn) && own.name == HAND)
+}
+
+/// The action that this run is a replacement for, if it waits for a player to pick among several.
+pub(crate) fn disputed(wave: &Wave<'_>) -> Option<PendingAction> {
+    on_offer(wave.world(), wave.field(args::TICKET)).copied().filter(|action| action.is_disputed)
 }
 
 /// The action whose ticket is in this word of a context.

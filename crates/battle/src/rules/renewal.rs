@@ -1,12 +1,12 @@
 //! A card that changes zone becomes a new object, in projects that say so.
 
-use cardwave_runtime::{Entity, Name};
+use cardwave_runtime::{Entity, Field, Name};
 
 use super::abilities::causes;
 use super::lasting::Kept;
-use super::{Wave, statuses};
+use super::{Eval, Wave, statuses};
 use crate::definition::Ruling;
-use crate::state::{EntityData, Link, LinkStage, Property, args};
+use crate::state::{BattleState, EntityData, Link, LinkStage, Property, args};
 use crate::tables::NO_GRAPH;
 use crate::tables::names::{DECK, FIELD, HAND, RESOLVING};
 
@@ -29,12 +29,17 @@ pub(super) fn renew(
     // An effect can still find its own card where playing it has put it.
     if from != RESOLVING {
         let mut former = None;
-        let mut former = |wave: &mut Wave<'_>| *former.get_or_insert_with(|| former_self(wave, card));
-        if from == FIELD && !is_silent && wave.content().keeps_former_cards {
+        let mut former =
+            |wave: &mut Wave<'_>| *former.get_or_insert_with(|| former_self(wave, card, from, bearer));
+        let keeps_former = from == FIELD && wave.content().keeps_former_cards;
+        if keeps_former && !is_silent {
             let former = former(wave);
             causes::note_former(wave, card, former);
-            if !bearer.is_none() {
-                wave.world_mut().overrides.set(bearer, Property::LastAttachment(former), 1);
+        }
+        if (keeps_former || !bearer.is_none()) && pays_for_own_ability(wave.world(), card) {
+            let former = former(wave);
+            if let Some(link) = wave.world_mut().chain.links.last_mut() {
+                link.former_card = former;
             }
         }
         wave.replace_in_delayed(card, &mut former);
@@ -54,6 +59,23 @@ pub(super) fn renew(
     for kept in kept {
         kept.give_to(wave, card);
     }
+}
+
+/// In the run of an Ability whose cost has moved its own card, that card as it was. Any other card is given back.
+pub(crate) fn before_paying(eval: &Eval<'_>, card: Entity) -> Entity {
+    let state = eval.world();
+    let Some(link) = state.chain.links.last().filter(|link| !link.former_card.is_none()) else { return card };
+    let host: Entity = eval.field(Field::Host);
+    // A copy's run, or one whose card has moved again, has a likeness for its host.
+    let is_likeness =
+        !state.entity(host).alive && state.entity(host).graph == state.entity(link.former_card).graph;
+    let is_its_run = host == link.host || is_likeness;
+    if is_its_run && card == state.context_of(host).card { link.former_card } else { card }
+}
+
+fn pays_for_own_ability(state: &BattleState, card: Entity) -> bool {
+    let is_its_own = |link: &Link| state.context_of(link.host).card == card;
+    state.chain.links.last().is_some_and(|link| link.stage == LinkStage::Paying && is_its_own(link))
 }
 
 /// Links that have yet to resolve lose track of the card, also as the card of a unit whose going they are about.
@@ -108,11 +130,34 @@ fn is_waiting(link: &Link) -> bool {
 }
 
 /// A card that has gone, and reads as this one did.
-fn former_self(wave: &mut Wave<'_>, card: Entity) -> Entity {
-    likeness(wave, card, wave.world().entity(card).controller())
+fn former_self(wave: &mut Wave<'_>, card: Entity, from: Name, bearer: Entity) -> Entity {
+    let former = likeness(wave, card, wave.world().entity(card).controller());
+    if former.is_none() {
+        return former;
+    }
+    if !bearer.is_none() {
+        wave.world_mut().overrides.set(bearer, Property::LastAttachment(former), 1);
+    }
+    if from == FIELD {
+        remember_stacks(wave.world_mut(), card, former);
+    }
+    former
 }
 
-/// The same, for any controller.
+/// The copies are out of play, as the statuses of a dead unit are.
+fn remember_stacks(state: &mut BattleState, card: Entity, former: Entity) {
+    let mut status = state.entity(card).first_status;
+    while !status.is_none() {
+        let original = *state.entity(status);
+        let mut copy = EntityData::new_status(original.graph, former, original.stacks());
+        copy.alive = false;
+        let Ok(copy) = state.create(copy) else { return };
+        state.attach(copy, false);
+        status = original.next_status;
+    }
+}
+
+/// A card that has gone, with this one's stats, tags and variables, for any controller.
 pub(super) fn likeness(wave: &mut Wave<'_>, card: Entity, controller: Entity) -> Entity {
     let tables = wave.content();
     let state = wave.world_mut();

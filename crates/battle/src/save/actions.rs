@@ -81,6 +81,8 @@ pub(super) struct SavedAction {
     cancelled: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     unstoppable: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    disputed: bool,
 }
 
 impl SavedAction {
@@ -96,6 +98,7 @@ impl SavedAction {
             amount: action.amount,
             cancelled: action.cancelled,
             unstoppable: action.is_unstoppable,
+            disputed: action.is_disputed,
             name: tables.names.text(kind.name_kind(), action.name).to_owned(),
         }
     }
@@ -111,6 +114,7 @@ impl SavedAction {
             amount: self.amount,
             cancelled: self.cancelled,
             is_unstoppable: self.unstoppable,
+            is_disputed: self.disputed,
             name: read::find_name(names, self.kind.name_kind(), &self.name)?,
         })
     }

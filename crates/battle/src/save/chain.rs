@@ -73,6 +73,8 @@ struct SavedLink {
     #[serde(default, skip_serializing_if = "is_default")]
     host_moves: u32,
     #[serde(default, skip_serializing_if = "is_default")]
+    former_card: Entity,
+    #[serde(default, skip_serializing_if = "is_default")]
     window: Option<SavedWindow>,
 }
 
@@ -219,6 +221,7 @@ impl SavedLink {
             targets: targets.iter().filter(|it| it.group.is_none()).map(|it| (it.entity, it.moves)).collect(),
             more_targets: targets.iter().filter_map(|it| Some((it.group?, it.entity, it.moves))).collect(),
             copy: link.is_copy,
+            former_card: link.former_card,
         }
     }
 
@@ -240,6 +243,7 @@ impl SavedLink {
             host_moves: self.host_moves,
             is_covered: self.covered,
             is_copy: self.copy,
+            former_card: self.former_card,
             behind: self.behind,
             holds_triggers: self.holds,
             is_aimed: !self.unaimed

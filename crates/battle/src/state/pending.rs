@@ -124,6 +124,8 @@ pub(crate) struct PendingAction {
     pub(crate) cancelled: bool,
     /// Protect has no say, and a replacement can neither cancel nor lower it.
     pub(crate) is_unstoppable: bool,
+    /// A player is to pick the replacement that goes next.
+    pub(crate) is_disputed: bool,
 }
 
 impl PendingAction {
@@ -140,7 +142,19 @@ impl PendingAction {
             name: Name::NONE,
             cancelled: false,
             is_unstoppable: false,
+            is_disputed: false,
         }
+    }
+
+    /// The unit that it concerns, and what else a replacement's `self` can mean.
+    #[inline]
+    pub(crate) fn about(&self, state: &BattleState) -> [Entity; 2] {
+        let other = match self.action_kind {
+            ActionKind::Status => self.target,
+            ActionKind::Move(_) | ActionKind::Negation(_) => self.card,
+            _ => Entity::NONE,
+        };
+        [state.unit_of(self.target), other]
     }
 
     /// The unit or card that it happens to.

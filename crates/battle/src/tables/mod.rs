@@ -48,7 +48,7 @@ pub struct Tables {
     /// Those whose use leaves their card hidden.
     pub(crate) secret_abilities: Vec<AbilityId>,
     /// A bit for each that is on.
-    rulings: u32,
+    rulings: u64,
 
     /// By graph.
     infos: Vec<Info>,
@@ -59,7 +59,7 @@ pub struct Tables {
     blank: Info,
 }
 
-const _: () = assert!(Ruling::ALL.len() <= u32::BITS as usize, "each ruling needs a bit");
+const _: () = assert!(Ruling::ALL.len() <= u64::BITS as usize, "each ruling needs a bit");
 
 impl Tables {
     #[inline(always)]

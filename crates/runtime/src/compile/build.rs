@@ -6,7 +6,7 @@ use super::{
     Channel, EntryCode, EntryId, GraphId, KeptChoice, Menu, Offers, Op, Origin, Pc, Program, Questions,
     Reach, Slot, SlotKey, Step, Trigger,
 };
-use crate::catalog::{Field, Options, Port, PortRole, PortSort, UndeclaredPort};
+use crate::catalog::{Field, NodeRole, Options, Port, PortRole, PortSort, UndeclaredPort};
 use crate::check::{Checked, Effort, NodeShape, Pin, Scope, id_of};
 use crate::eval::{Eval, Expr, Input};
 use crate::graph::{FLOW_OUT, Graph, Literal, PinRef};
@@ -358,6 +358,14 @@ impl<'a, W: World> Build<'a, W> {
         self.stepping_op(Op::Action, step);
     }
 
+    /// Makes an entry node the first step of its own runs, so that it can have a [`question`](Self::question) and a
+    /// [`step`](Self::step) as a control node does. Call it before those, and before [`listen`](Self::listen).
+    pub fn begin_with_step(&mut self) {
+        if self.checked.role(self.node) == Some(NodeRole::Entry) && self.pc().is_none() {
+            super::graph::add_op(self.program, self.draft, self.node);
+        }
+    }
+
     /// Gives a control node a behaviour that always goes on through `out`.
     pub fn action(&mut self, action: impl Fn(&mut Wave<'_, W>) -> Result<(), Halt> + Send + Sync + 'static) {
         let out = self.exit(FLOW_OUT);
@@ -392,7 +400,8 @@ impl<'a, W: World> Build<'a, W> {
         });
         let origin = Origin { graph: self.draft.id, node: self.node as u32 };
         // An answer node starts no run, and has no exit.
-        let start = if self.has_port(FLOW_OUT) { self.exit(FLOW_OUT) } else { Exit::STOP };
+        let out = if self.has_port(FLOW_OUT) { self.exit(FLOW_OUT) } else { Exit::STOP };
+        let start = self.pc().map_or(out, Exit::to);
         let code = EntryCode {
             origin,
             start,
@@ -435,7 +444,7 @@ impl<'a, W: World> Build<'a, W> {
         }
     }
 
-    /// `None` unless it is a control node.
+    /// `None` unless it takes a step.
     pub(crate) fn pc(&self) -> Option<Pc> {
         self.draft.pcs[self.node]
     }

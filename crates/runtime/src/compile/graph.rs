@@ -114,15 +114,16 @@ pub(super) fn compile<W: World>(
 
     // Value nodes go first and in order, so that each finds the code of its inputs ready.
     let users = (0..graph.nodes.len()).filter(|&node| checked.role(node) != Some(NodeRole::Value));
+    let mut wirings = BTreeMap::new();
     for node in checked.value_order.iter().copied().chain(users) {
         let mut build = Build { compilation, scope, checked, program, draft: &mut draft, node };
         compile_node(&mut build);
         build.finish();
-        if build.draft.pcs[node].is_some() {
-            let wiring = build.wiring();
-            program.wirings.push(wiring);
+        if let Some(pc) = build.pc() {
+            wirings.insert(pc, build.wiring());
         }
     }
+    program.wirings.extend(wirings.into_values());
 
     program.fuse_loops(&draft);
 
@@ -217,19 +218,21 @@ fn number_nodes<W: World>(count: usize, checked: &Checked, program: &mut Program
     let mut draft = GraphDraft::new(id, checked, count);
     for node in 0..count {
         match checked.role(node) {
-            Some(NodeRole::Control) => {
-                draft.pcs[node] = Some(Pc(program.ops.len() as u32));
-                // It ends the path, until the node gives its own behaviour.
-                program.ops.push(Op::Action);
-                program.steps.push(Box::new(|_, _| Exit::STOP));
-                program.questions.push(None);
-                program.origins.push(Origin { graph: id, node: node as u32 });
-            }
+            Some(NodeRole::Control) => add_op(program, &mut draft, node),
             Some(NodeRole::Entry | NodeRole::Answer) => draft.entries[node] = next_entry.next().map(EntryId),
             _ => {}
         }
     }
     draft
+}
+
+/// The op ends its path, until the node gives its own behaviour.
+pub(super) fn add_op<W: World>(program: &mut Program<W>, draft: &mut GraphDraft<W>, node: usize) {
+    draft.pcs[node] = Some(Pc(program.ops.len() as u32));
+    program.ops.push(Op::Action);
+    program.steps.push(Box::new(|_, _| Exit::STOP));
+    program.questions.push(None);
+    program.origins.push(Origin { graph: draft.id, node: node as u32 });
 }
 
 /// Outputs that are read rather than computed: results, context and list items.

@@ -16,6 +16,7 @@ mod jobs;
 mod join;
 mod limiter;
 mod listeners;
+mod offers;
 mod parked;
 mod path;
 mod pause;
@@ -43,6 +44,7 @@ pub(crate) use join::{JoinId, Joins};
 pub(crate) use limiter::{Faulted, Limiter};
 pub use listeners::Listening;
 pub(crate) use listeners::{Listener, Listeners};
+pub use offers::Contender;
 pub use parked::EntryPoint;
 pub(crate) use parked::{Parked, ParkedRuns};
 pub(crate) use path::{

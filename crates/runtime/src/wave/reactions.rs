@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::{Job, Listener, Listening, Offered, TraceKind, Wave};
+use super::{Job, Listener, Listening, TraceKind, Wave};
 use crate::compile::{Channel, EntryCode, EntryFilter, EntryId, GraphId, Timing};
 use crate::eval::Context;
 use crate::limits::{self, Limit};
@@ -88,31 +88,6 @@ impl<W: World> Wave<'_, W> {
         self.raise_heard(channel, about, &mut { *context }, Start::Nested);
     }
 
-    /// Nests the run of the first listener that has not yet had its turn at an action in progress.
-    /// False if none is left, which also closes the `ticket` that stands for the action.
-    pub fn offer(&mut self, ticket: u32, channel: Channel, about: [Entity; 2], context: &Context) -> bool {
-        let context = &mut { *context };
-        W::complete_event(self, channel, context);
-        self.gather(channel, about, context);
-        let state = &mut *self.state;
-        let has_had = |listener: &Listener| {
-            state.offered.iter().any(|had| had.host == listener.host && had.entry == listener.entry)
-        };
-        let Some(&listener) = state.buffers.heard.iter().find(|listener| !has_had(listener)) else {
-            self.close_offer(ticket);
-            return false;
-        };
-        state.path.pending.push(reaction(&listener, context));
-        state.offered.push(Offered { ticket, host: listener.host, entry: listener.entry });
-        self.trace(listener.entry, listener.host, |by| TraceKind::Raised { by, queued: false });
-        true
-    }
-
-    /// Ends the offers of an action early.
-    pub fn close_offer(&mut self, ticket: u32) {
-        self.state.offered.retain(|had| had.ticket != ticket);
-    }
-
     /// Nests a run for each of a graph's entry nodes on `channel`, in the graph's order.
     #[inline(always)]
     pub fn call(&mut self, graph: GraphId, channel: Channel, context: &Context) {
@@ -179,7 +154,7 @@ impl<W: World> Wave<'_, W> {
     }
 
     /// Lists in the buffers those whose condition holds, in the order that they react.
-    fn gather(&mut self, channel: Channel, about: [Entity; 2], context: &Context) {
+    pub(super) fn gather(&mut self, channel: Channel, about: [Entity; 2], context: &Context) {
         let program = self.program;
         // Taken out, so that it can be filled while conditions are computed.
         let mut heard = std::mem::take(&mut self.state.buffers.heard);
@@ -321,7 +296,7 @@ impl<W: World> Wave<'_, W> {
 }
 
 #[inline]
-fn reaction<T>(listener: &Listener, context: &Context) -> Job<T> {
+pub(super) fn reaction<T>(listener: &Listener, context: &Context) -> Job<T> {
     Job::Run {
         entry: listener.entry,
         context: Context { host: listener.host, source: listener.owner, ..*context },

@@ -1,10 +1,13 @@
 //! The search bot: that it plays well, and repeats.
 
-use cardwave_battle::{Battle, Content, Search};
+use cardwave_battle::authoring::Ruling;
+use cardwave_battle::{Battle, Content, Move, Search};
 use cardwave_workbench::lab::{Bot, Bots, Plan, Progress, Report, best_move, simulate};
 use cardwave_workbench::platform::native;
 use cardwave_workbench::project::ProjectFiles;
 use cardwave_workbench::scenario::{Lineup, Session, parse_roster, run_scenario};
+
+use crate::rulings::{changed, duel_rules};
 
 pub const BUDGET: u64 = 1_000;
 
@@ -63,4 +66,20 @@ fn slices_change_nothing() {
     }
     assert!(progress.len() > 10 && progress.is_sorted() && search.progress() == 1.0);
     assert_eq!(Some(search.best()), best_move(&battle, BUDGET).as_ref());
+}
+
+#[test]
+fn it_orders_replacements_so_as_to_live() {
+    let content = changed(&duel_rules(), |project| {
+        project.rulings.insert(Ruling::PlayersOrderReplacements);
+    });
+    for (statuses, fender) in [(["rust_spots", "fender"], 1), (["fender", "rust_spots"], 0)] {
+        let [first, second] = statuses;
+        // Doubled first, the shot deals 4. The other's own shot then wins.
+        let scenario = format!(
+            "stage leader\nset player hp 3\nset enemy1 hp 4\nstatus enemy1 {first} 1\nstatus enemy1 {second} 1\n\
+             add hand snap_shot\nadd enemy1.deck snap_shot snap_shot\nplay snap_shot"
+        );
+        assert_eq!(best_move(&after(&content, &scenario), BUDGET), Some(Move::Choose(vec![fender])));
+    }
 }

@@ -28,8 +28,7 @@ pub(crate) struct AbilityCode {
     pub(crate) played: Option<EntryPoint>,
     /// With the zones that a card may lie in.
     pub(crate) activated: Option<(EntryPoint, Vec<Name>)>,
-    /// Its keyword, and the first entry that leads to it.
-    pub(crate) keyword: Option<(Name, EntryPoint)>,
+    pub(crate) keyword: Option<Keyword>,
     pub(crate) plays: Playing,
     /// In place of its card's cost, before modifiers.
     pub(crate) price: Option<i64>,
@@ -277,4 +276,14 @@ pub(crate) struct ChosenAmount {
     /// What each point costs. It is at least 1.
     pub(crate) each: i64,
     pub(crate) paid: Output<i64>,
+}
+
+/// What Trigger Abilities knows an ability by.
+#[derive(Clone, Copy)]
+pub(crate) struct Keyword {
+    pub(crate) word: Name,
+    /// The first entry that leads to the ability.
+    pub(crate) entry: EntryPoint,
+    /// Suppress Abilities does not switch that entry off.
+    pub(crate) is_always_on: bool,
 }

@@ -22,6 +22,15 @@ pub(crate) struct Calling {
     pub(crate) is_unasked: bool,
 }
 
+/// A graph whose abilities may be meant.
+#[derive(Clone, Copy)]
+struct Part {
+    graph: GraphId,
+    /// Who is to run it.
+    host: Entity,
+    is_suppressed: bool,
+}
+
 impl Calling {
     fn context(self, state: &BattleState, host: Entity) -> Context {
         let own = state.context_of(host);
@@ -34,16 +43,17 @@ impl Calling {
     fn abilities(
         self,
         tables: &Rulebook,
-        graph: GraphId,
+        part: Part,
     ) -> impl Iterator<Item = (&AbilityCode, EntryPoint)> + Clone {
-        tables.info(graph).abilities.iter().filter_map(move |&ability| {
+        tables.info(part.graph).abilities.iter().filter_map(move |&ability| {
             let code = tables.ability(ability);
-            code.keyword.filter(|(own, _)| *own == self.keyword).map(|(_, entry)| (code, entry))
+            let own = code.keyword.filter(|own| own.word == self.keyword)?;
+            (own.is_always_on || !part.is_suppressed).then_some((code, own.entry))
         })
     }
 
-    /// The graphs of a unit, its card and their statuses that are not switched off, each with the host that is to run it.
-    fn list_graphs(self, eval: &mut Eval<'_>, holder: Entity, graphs: &mut Vec<(GraphId, Entity)>) {
+    /// Those of a unit, its card and their statuses.
+    fn list_graphs(self, eval: &mut Eval<'_>, holder: Entity, graphs: &mut Vec<Part>) {
         let state = eval.world();
         let tables = eval.content();
         graphs.clear();
@@ -53,27 +63,32 @@ impl Calling {
         let is_lent = !self.user.is_none() && state.entity(holder).kind == DefinitionKind::Card;
         for host in parts.flat_map(|part| std::iter::once(part).chain(state.statuses(part))) {
             let is_printed = is_lent && [holder, other_half].contains(&host);
-            if eval.charge(1) && (is_printed || !grants::is_locked(eval, host)) {
-                graphs.push((state.entity(host).graph, if self.user.is_none() { host } else { self.user }));
+            if eval.charge(1) {
+                graphs.push(Part {
+                    graph: state.entity(host).graph,
+                    host: if self.user.is_none() { host } else { self.user },
+                    is_suppressed: !is_printed && grants::is_locked(eval, host),
+                });
             }
         }
         // A card that has no unit now still has that unit's abilities to lend.
         if is_lent && other_half.is_none() {
-            graphs.push((tables.other_half(state.entity(holder).graph), self.user));
+            let graph = tables.other_half(state.entity(holder).graph);
+            graphs.push(Part { graph, host: self.user, is_suppressed: false });
         }
     }
 }
 
 /// Sets them off as if their event had come.
 pub(crate) fn set_off(wave: &mut Wave<'_>, holder: Entity, calling: Calling) -> Result<(), Halt> {
-    wave.reusing(|wave, graphs: &mut Vec<(GraphId, Entity)>| {
+    wave.reusing(|wave, graphs: &mut Vec<Part>| {
         wave.query(|eval| calling.list_graphs(eval, holder, graphs))?;
-        for &(graph, host) in graphs.iter() {
-            let entries = calling.abilities(wave.content(), graph).map(|(_, entry)| entry);
+        for &part in graphs.iter() {
+            let entries = calling.abilities(wave.content(), part).map(|(_, entry)| entry);
             for (place, entry) in entries.clone().enumerate() {
                 // One trigger may lead to several.
                 if entries.clone().take(place).all(|earlier| earlier != entry) {
-                    wave.enter(entry, &calling.context(wave.world(), host));
+                    wave.enter(entry, &calling.context(wave.world(), part.host));
                 }
             }
         }
@@ -82,11 +97,11 @@ pub(crate) fn set_off(wave: &mut Wave<'_>, holder: Entity, calling: Calling) -> 
 }
 
 pub(crate) fn has_any(eval: &mut Eval<'_>, holder: Entity, calling: Calling, must_be_legal: bool) -> bool {
-    eval.reusing(|eval, graphs: &mut Vec<(GraphId, Entity)>| {
+    eval.reusing(|eval, graphs: &mut Vec<Part>| {
         calling.list_graphs(eval, holder, graphs);
-        graphs.iter().any(|&(graph, host)| {
-            let context = calling.context(eval.world(), host);
-            let mut abilities = calling.abilities(eval.content(), graph);
+        graphs.iter().any(|&part| {
+            let context = calling.context(eval.world(), part.host);
+            let mut abilities = calling.abilities(eval.content(), part);
             abilities.any(|(code, entry)| !must_be_legal || is_legal(eval, code, entry, &context))
         })
     })

@@ -167,3 +167,42 @@ fn reloads_change_nothing_under_any_setting() {
     let reloads: u64 = super::seeds(2 * alone).into_par_iter().map(reloads_of).sum();
     assert!(reloads > 1_000, "{reloads}");
 }
+
+/// Random cards seldom put two replacements on one action, so the player starts with several.
+#[test]
+fn reloads_change_nothing_while_replacements_are_ordered() {
+    let content = changed(&duel_rules(), |project| {
+        project.rulings.extend([Ruling::PlayersOrderReplacements, Ruling::AnyMoveCanBeReplaced]);
+    });
+    let cards = Vec::from_iter(content.ids(DefinitionKind::Card));
+    let questions_of = |seed| {
+        let mut dice = Dice::new(seed, Stream::Bots);
+        let mut setup = Setup::encounter(&content, "duel").expect("a setup");
+        for status in ["brittle", "fender", "rust_spots", "homing", "salvage_fee"] {
+            setup.add_status(status, 1).expect("a status");
+        }
+        for side in [Side::Player, Side::Enemy].repeat(30) {
+            setup.add_cards_of(side, cards[dice.below(cards.len())], 1).expect("a card");
+        }
+        reloads_that_change_nothing(&setup, seed);
+        order_questions(&setup, seed)
+    };
+    let questions: usize = super::seeds(40).into_par_iter().map(questions_of).sum();
+    assert!(questions > 40, "{questions}");
+}
+
+fn order_questions(setup: &Setup, seed: u64) -> usize {
+    let mut battle = Battle::start(setup, seed).expect("a battle");
+    let mut bot = RandomBot::default();
+    let mut dice = Dice::new(seed, Stream::Bots);
+    let mut questions = 0;
+    for _ in 0..MOST_INPUTS {
+        battle.run_unwatched();
+        let prompt = battle.choice().map(|choice| choice.prompt()).unwrap_or_default();
+        questions += usize::from(prompt.starts_with("Choose what applies first"));
+        if bot.act(&mut battle, &mut dice).is_none() {
+            break;
+        }
+    }
+    questions
+}

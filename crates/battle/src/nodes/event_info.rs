@@ -77,7 +77,8 @@ pub(super) fn node() -> Node {
         node.content_mut().keeps_former_cards |= is_read;
         node.value("former_card", |eval| {
             let former = causes::cause(eval).map(|cause| cause.former).filter(|former| !former.is_none());
-            former.unwrap_or_else(|| renewal::before_paying(eval, eval.field(Field::Card)))
+            let card = eval.field(Field::Card);
+            former.or_else(|| renewal::before_paying(eval, card)).unwrap_or(card)
         });
         node.value("threatened", pending::threatened);
         node.value("group", causes::group);

@@ -74,7 +74,11 @@ impl Hearing for NodeDecl {
         .setting("active_in", ZONE.list(), "For a card, or a status on one: the zones in which this applies.")
         .unwired("any zone")
         .advanced()
-        .setting("priority", Type::Int, "Higher goes first. In a tie, the older entity does.")
+        .setting(
+            "priority",
+            Type::Int,
+            "Higher goes first. In a tie, the older entity does, or the replacement that a player picks.",
+        )
         .advanced()
         .setting("always_on", Type::Bool, "Suppress Abilities does not switch this node off.")
         .advanced()

@@ -263,9 +263,10 @@ fn name_of(eval: &mut Eval<'_>, entity: Entity, kind: DefinitionKind) -> Name {
 }
 
 fn known_bearer(eval: &Eval<'_>, card: Entity) -> Entity {
-    match eval.world().known_bearer_of(card) {
-        Entity::NONE => eval.world().known_bearer_of(renewal::before_paying(eval, card)),
-        bearer => bearer,
+    let state = eval.world();
+    match (state.known_bearer_of(card), renewal::before_paying(eval, card)) {
+        (Entity::NONE, Some(former)) => state.known_bearer_of(former),
+        (bearer, _) => bearer,
     }
 }
 

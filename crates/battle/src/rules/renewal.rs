@@ -61,16 +61,13 @@ pub(super) fn renew(
     }
 }
 
-/// In the run of an Ability whose cost has moved its own card, that card as it was. Any other card is given back.
-pub(crate) fn before_paying(eval: &Eval<'_>, card: Entity) -> Entity {
+/// In the run of an Ability whose cost has moved its own card, that card as it was.
+pub(crate) fn before_paying(eval: &Eval<'_>, card: Entity) -> Option<Entity> {
     let state = eval.world();
-    let Some(link) = state.chain.links.last().filter(|link| !link.former_card.is_none()) else { return card };
     let host: Entity = eval.field(Field::Host);
-    // A copy's run, or one whose card has moved again, has a likeness for its host.
-    let is_likeness =
-        !state.entity(host).alive && state.entity(host).graph == state.entity(link.former_card).graph;
-    let is_its_run = host == link.host || is_likeness;
-    if is_its_run && card == state.context_of(host).card { link.former_card } else { card }
+    let link = state.chain.links.last().filter(|link| link.host == host)?;
+    let is_remembered = !link.former_card.is_none() && card == state.context_of(host).card;
+    is_remembered.then_some(link.former_card)
 }
 
 fn pays_for_own_ability(state: &BattleState, card: Entity) -> bool {
@@ -99,6 +96,10 @@ fn hide_from_links(
         let Some(&link) = chain.links.iter().chain(&chain.triggers).nth(place) else { break };
         if !is_waiting(&link) {
             continue;
+        }
+        // One that the card has paid for goes on knowing it as it was then.
+        if !link.former_card.is_none() && wave.world().context_of(link.host).card == card {
+            wave.replace_in_parked(link.ticket, card, |_| link.former_card);
         }
         wave.replace_in_parked(link.ticket, card, &mut former);
         let unit = subject(wave, &link);
@@ -132,22 +133,35 @@ fn is_waiting(link: &Link) -> bool {
 /// A card that has gone, and reads as this one did.
 fn former_self(wave: &mut Wave<'_>, card: Entity, from: Name, bearer: Entity) -> Entity {
     let former = likeness(wave, card, wave.world().entity(card).controller());
-    if former.is_none() {
-        return former;
-    }
-    if !bearer.is_none() {
-        wave.world_mut().overrides.set(bearer, Property::LastAttachment(former), 1);
-    }
+    remember_bearer(wave.world_mut(), former, bearer);
     if from == FIELD {
         remember_stacks(wave.world_mut(), card, former);
     }
     former
 }
 
+/// What a copy of a link has for its card.
+pub(super) fn card_for_copy(wave: &mut Wave<'_>, original: &Link, player: Entity) -> Entity {
+    if original.former_card.is_none() {
+        return likeness(wave, original.host, player);
+    }
+    let card = likeness(wave, original.former_card, player);
+    let bearer = wave.world().known_bearer_of(original.former_card);
+    remember_bearer(wave.world_mut(), card, bearer);
+    remember_stacks(wave.world_mut(), original.former_card, card);
+    card
+}
+
+fn remember_bearer(state: &mut BattleState, former: Entity, bearer: Entity) {
+    if !former.is_none() && !bearer.is_none() {
+        state.overrides.set(bearer, Property::LastAttachment(former), 1);
+    }
+}
+
 /// The copies are out of play, as the statuses of a dead unit are.
 fn remember_stacks(state: &mut BattleState, card: Entity, former: Entity) {
     let mut status = state.entity(card).first_status;
-    while !status.is_none() {
+    while !status.is_none() && !former.is_none() {
         let original = *state.entity(status);
         let mut copy = EntityData::new_status(original.graph, former, original.stacks());
         copy.alive = false;
@@ -158,7 +172,7 @@ fn remember_stacks(state: &mut BattleState, card: Entity, former: Entity) {
 }
 
 /// A card that has gone, with this one's stats, tags and variables, for any controller.
-pub(super) fn likeness(wave: &mut Wave<'_>, card: Entity, controller: Entity) -> Entity {
+fn likeness(wave: &mut Wave<'_>, card: Entity, controller: Entity) -> Entity {
     let tables = wave.content();
     let state = wave.world_mut();
     let data = *state.entity(card);

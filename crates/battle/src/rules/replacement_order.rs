@@ -6,10 +6,15 @@
 use cardwave_runtime::{Contender, Context, Entity, Halt, List, World};
 
 use super::Wave;
-use crate::state::{BattleState, PendingAction};
+use crate::state::{BattleState, PendingAction, Side};
 
-/// As [`Wave::offer`], but rivals do not go by age.
+/// As [`Wave::offer`], but rivals do not go by age. True if the action is to be offered again.
 pub(super) fn offer(wave: &mut Wave<'_>, action: &PendingAction, context: &mut Context) -> bool {
+    // A question that waited behind another path would bar that path from the replacements that have had their turn.
+    wave.after_pauses();
+    if wave.is_interrupted() {
+        return true;
+    }
     BattleState::complete_event(wave, action.action_kind.signal().channel(), context);
     wave.reusing(|wave, rivals| {
         list_rivals(wave, action, context, rivals);
@@ -58,15 +63,22 @@ fn list_rivals(wave: &mut Wave<'_>, action: &PendingAction, context: &Context, r
     rivals.extend(wave.contenders(action.action_kind.signal().channel(), about, context));
     let Some(&first) = rivals.first() else { return };
     rivals.retain(|rival| rival.priority() == first.priority());
-    // The rules are nobody's to put off.
+    // One in the rules has no host to offer, so it goes first.
     if let Some(&rule) = rivals.iter().find(|rival| rival.host().is_none()) {
         rivals.clear();
-        return rivals.push(rule);
+        rivals.push(rule);
+        return;
     }
     // A question that named a hidden card, or was asked because of one, would give it away.
     rivals.retain(|rival| !wave.world().is_secret(wave.content(), rival.host()));
     rivals.dedup_by_key(|rival| rival.host());
     if rivals.is_empty() {
         rivals.push(first);
+    }
+    // Nobody plays a side of monsters.
+    let state = wave.world();
+    let side = state.side(action.subject());
+    if side == Side::Enemy && !state.is_vital(state.leader(side)) {
+        rivals.truncate(1);
     }
 }

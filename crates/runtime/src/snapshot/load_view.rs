@@ -36,12 +36,15 @@ impl<'a, W: World> Resolver<'a, W> {
 
     /// A control node of the graph that the path is in.
     pub(super) fn node(&self, graph: Option<GraphId>, id: &str) -> Result<Pc, SnapshotError> {
-        let found = graph.and_then(|graph| {
-            let place = self.fit(graph)?.node(self.program, id)?;
-            self.program.graph(graph).nodes[place as usize]
-        });
-        found.ok_or_else(|| {
-            SnapshotError::Damaged(format!("it is paused at {id:?}, which is no node of that graph"))
+        let damaged =
+            || SnapshotError::Damaged(format!("it is paused at {id:?}, which is no node of that graph"));
+        let graph = graph.ok_or_else(damaged)?;
+        let place = self.fit(graph).and_then(|fit| fit.node(self.program, id)).ok_or_else(damaged)?;
+        let code = self.program.graph(graph);
+        code.nodes[place as usize].ok_or_else(|| match self.entry_at(Origin { graph, node: place }) {
+            // It began with a step when the save was made.
+            Some(_) => SnapshotError::GraphChanged { kind: code.kind.to_string(), id: code.id.clone() },
+            None => damaged(),
         })
     }
 

@@ -285,3 +285,23 @@ fn a_deleted_card_is_in_no_pool() {
     let (second, _) = patched(&first, &[("definitions: [", &road(r#""charm""#)), (card, "")]);
     play(&second, &save, "choose Go; expect options charm");
 }
+
+#[test]
+fn the_order_of_replacements_cannot_be_taken_from_a_save_that_is_asked_for_it() {
+    let ward = (
+        r#"Card(format: 1, id: "relic_of_old", graph: ()),"#,
+        r#"Card(format: 1, id: "ward", graph: (nodes: {"before": (kind: "before_move", set: {"whose": "ally"})})),"#,
+    );
+    let asking = edited(&[
+        ward,
+        ("project: (format: 1,", "project: (format: 1, rulings: [PlayersOrderReplacements],"),
+    ]);
+    let save =
+        play(&asking, "", "stage wolf; add field ward ward; add hand fuse; play fuse; expect waiting choice");
+    let error = Patch::after(&asking, edited(&[ward])).unwrap_err();
+    assert!(error.to_string().contains("PlayersOrderReplacements has gone"), "{error}");
+    assert!(
+        refusal(&edited(&[ward]), &save)
+            .contains(r#"card "ward", whose nodes, wires or settings have changed"#)
+    );
+}

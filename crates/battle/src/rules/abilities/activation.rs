@@ -30,9 +30,18 @@ pub(crate) fn trigger(wave: &mut Wave<'_>, ability: AbilityId, keyword: Name) ->
         wave.query(|eval| modifiers::modified(eval, 1, Signal::ModifyTriggers, [unit, card], &about))?;
     let host_moves = wave.world().moves_of(host);
     let behind = wave.world().chain.holding_link();
+    // An Ability inside another's operation knows what that one does.
+    let outer = wave
+        .world()
+        .chain
+        .links
+        .last()
+        .filter(|outer| outer.host == host && outer.stage == LinkStage::Resolving);
+    let former_card = outer.map_or(Entity::NONE, |outer| outer.former_card);
     for _ in 0..times {
         let link = Link {
             host_moves,
+            former_card,
             behind,
             ..wave.world_mut().chain.link(ability, host, player, LinkStage::Waiting)
         };

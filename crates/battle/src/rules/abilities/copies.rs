@@ -21,9 +21,9 @@ pub(crate) fn copy(wave: &mut Wave<'_>, place: i64, player: Entity) -> Result<bo
     // It has no card of its own, and must not move the original's.
     if wave.world().entity(original.host).kind == DefinitionKind::Card {
         wave.replace_in_parked(link.ticket, original.host, |wave| {
-            renewal::likeness(wave, original.host, player)
+            renewal::card_for_copy(wave, &original, player)
         });
     }
-    wave.world_mut().chain.triggers.push(Link { is_copy: true, former_card: original.former_card, ..link });
+    wave.world_mut().chain.triggers.push(Link { is_copy: true, ..link });
     Ok(true)
 }

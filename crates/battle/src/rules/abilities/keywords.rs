@@ -24,7 +24,7 @@ pub(crate) struct Calling {
 
 /// A graph whose abilities may be meant.
 #[derive(Clone, Copy)]
-struct Part {
+struct ListedGraph {
     graph: GraphId,
     /// Who is to run it.
     host: Entity,
@@ -43,17 +43,17 @@ impl Calling {
     fn abilities(
         self,
         tables: &Rulebook,
-        part: Part,
+        listed: ListedGraph,
     ) -> impl Iterator<Item = (&AbilityCode, EntryPoint)> + Clone {
-        tables.info(part.graph).abilities.iter().filter_map(move |&ability| {
+        tables.info(listed.graph).abilities.iter().filter_map(move |&ability| {
             let code = tables.ability(ability);
             let own = code.keyword.filter(|own| own.word == self.keyword)?;
-            (own.is_always_on || !part.is_suppressed).then_some((code, own.entry))
+            (own.is_always_on || !listed.is_suppressed).then_some((code, own.entry))
         })
     }
 
     /// Those of a unit, its card and their statuses.
-    fn list_graphs(self, eval: &mut Eval<'_>, holder: Entity, graphs: &mut Vec<Part>) {
+    fn list_graphs(self, eval: &mut Eval<'_>, holder: Entity, graphs: &mut Vec<ListedGraph>) {
         let state = eval.world();
         let tables = eval.content();
         graphs.clear();
@@ -64,7 +64,7 @@ impl Calling {
         for host in parts.flat_map(|part| std::iter::once(part).chain(state.statuses(part))) {
             let is_printed = is_lent && [holder, other_half].contains(&host);
             if eval.charge(1) {
-                graphs.push(Part {
+                graphs.push(ListedGraph {
                     graph: state.entity(host).graph,
                     host: if self.user.is_none() { host } else { self.user },
                     is_suppressed: !is_printed && grants::is_locked(eval, host),
@@ -74,21 +74,21 @@ impl Calling {
         // A card that has no unit now still has that unit's abilities to lend.
         if is_lent && other_half.is_none() {
             let graph = tables.other_half(state.entity(holder).graph);
-            graphs.push(Part { graph, host: self.user, is_suppressed: false });
+            graphs.push(ListedGraph { graph, host: self.user, is_suppressed: false });
         }
     }
 }
 
 /// Sets them off as if their event had come.
 pub(crate) fn set_off(wave: &mut Wave<'_>, holder: Entity, calling: Calling) -> Result<(), Halt> {
-    wave.reusing(|wave, graphs: &mut Vec<Part>| {
+    wave.reusing(|wave, graphs: &mut Vec<ListedGraph>| {
         wave.query(|eval| calling.list_graphs(eval, holder, graphs))?;
-        for &part in graphs.iter() {
-            let entries = calling.abilities(wave.content(), part).map(|(_, entry)| entry);
+        for &listed in graphs.iter() {
+            let entries = calling.abilities(wave.content(), listed).map(|(_, entry)| entry);
             for (place, entry) in entries.clone().enumerate() {
                 // One trigger may lead to several.
                 if entries.clone().take(place).all(|earlier| earlier != entry) {
-                    wave.enter(entry, &calling.context(wave.world(), part.host));
+                    wave.enter(entry, &calling.context(wave.world(), listed.host));
                 }
             }
         }
@@ -97,11 +97,11 @@ pub(crate) fn set_off(wave: &mut Wave<'_>, holder: Entity, calling: Calling) -> 
 }
 
 pub(crate) fn has_any(eval: &mut Eval<'_>, holder: Entity, calling: Calling, must_be_legal: bool) -> bool {
-    eval.reusing(|eval, graphs: &mut Vec<Part>| {
+    eval.reusing(|eval, graphs: &mut Vec<ListedGraph>| {
         calling.list_graphs(eval, holder, graphs);
-        graphs.iter().any(|&part| {
-            let context = calling.context(eval.world(), part.host);
-            let mut abilities = calling.abilities(eval.content(), part);
+        graphs.iter().any(|&listed| {
+            let context = calling.context(eval.world(), listed.host);
+            let mut abilities = calling.abilities(eval.content(), listed);
             abilities.any(|(code, entry)| !must_be_legal || is_legal(eval, code, entry, &context))
         })
     })

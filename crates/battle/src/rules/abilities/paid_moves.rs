@@ -6,7 +6,7 @@ use crate::definition::Ruling;
 use crate::rules::arrivals::Arrivals;
 use crate::rules::{Task, Wave, moving, units};
 use crate::state::signal::Signal;
-use crate::state::{ActionKind, MoveMode, Spot};
+use crate::state::{ActionKind, MoveMode, PendingAction, Spot};
 
 /// The moves of one payment.
 #[derive(Default)]
@@ -25,7 +25,9 @@ impl PaidMoves {
             return;
         }
         let state = wave.world_mut();
-        let ticket = state.add_to_batch(moving::pending_move(state, card, home, zone, mode), &mut self.batch);
+        let paid =
+            PendingAction { is_unstoppable: true, ..moving::pending_move(state, card, home, zone, mode) };
+        let ticket = state.add_to_batch(paid, &mut self.batch);
         if wave.is_heard(Signal::BeforeMove.channel()) {
             wave.then(Task::Replace(ticket));
         }
@@ -39,7 +41,7 @@ impl PaidMoves {
     }
 }
 
-/// Carries out the moves that have waited, cancelled or not.
+/// Carries out the moves that have waited.
 pub(crate) fn complete(wave: &mut Wave<'_>, batch: u32) {
     // Their events give `cost` as their reason.
     wave.world_mut().chain.progress.is_paying = true;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use cardwave_battle::DefinitionKind;
-use cardwave_battle::authoring::{Definition, FormerNames, Project, marks};
+use cardwave_battle::authoring::{Definition, FormerNames, Project, Ruling, marks};
 use cardwave_runtime::graph::{Literal, Variable, Variables};
 use cardwave_runtime::{Decimal, Lifetime, Type, VARIABLE};
 
@@ -28,8 +28,19 @@ fn consequence(message: String, fix: impl Into<String>) -> Consequence {
     Consequence { message, fix: fix.into() }
 }
 
-/// Variables whose saved values would no longer fit.
+/// What old saves would no longer fit.
 pub(super) fn errors(old: &Edition<'_>, successors: &Successors<'_>) -> Vec<Consequence> {
+    let mut all = misfit_variables(old, successors);
+    let asks = |project: &Project| project.rulings.contains(&Ruling::PlayersOrderReplacements);
+    if asks(&old.bundle.project) && !asks(&successors.new.bundle.project) {
+        let message =
+            "the ruling PlayersOrderReplacements has gone, and a save may be waiting at its question";
+        all.push(consequence(message.to_owned(), "turn it on again"));
+    }
+    all
+}
+
+fn misfit_variables(old: &Edition<'_>, successors: &Successors<'_>) -> Vec<Consequence> {
     let schema = old.checker.schema();
     let mut pairs = BTreeSet::from_iter(
         schema.variables().filter_map(|(name, ..)| Some((name, successors.of_shared(VARIABLE, name)?))),

@@ -51,6 +51,9 @@ explained! {
         WoundsStay: "Wounds stay",
             "When max HP falls, HP falls as much. Otherwise it is only capped.",
             "A wounded creature can die when the aura that raised its HP ends.";
+        BecomesEndsAuras: "\"Becomes\" ends older auras",
+            "A figure that becomes another loses what older auras add or multiply, and not only its own boosts.",
+            "Under a banner that gives +300, \"its power becomes 2000\" leaves 2000, and not 2300.";
         ExcessDamageCounts: "Damage beyond 0 HP counts",
             "Until a death is settled, healing or a rise in max HP must first make up the damage beyond 0 HP.",
             "A leader at 3 HP who takes 6 and heals 2 in the same fight still loses.";
@@ -106,7 +109,7 @@ explained! {
             "A played card is discarded only once its whole chain has resolved.",
             "The first link cannot fetch back a card that was played in response to it.";
         NegatedCardsDoNotFinish: "Negated cards do not finish",
-            "On Card Finished passes over a card whose link was negated.",
+            "On Card Finished passes over a card whose link was negated, or did nothing for want of targets.",
             "\"After your tactic resolves\" stays quiet when the tactic is negated.";
         CardsMoveTogether: "Cards move together",
             "All the cards of one action move before anything hears of it. Draws stay one by one.",
@@ -201,6 +204,7 @@ impl Preset {
                 &[
                     DestroyAtOnce,
                     DyingAreDeaf,
+                    BecomesEndsAuras,
                     KnockOnDeathsCanBeReplaced,
                     AnyMoveCanBeReplaced,
                     DestroyedCardsAreDiscarded,

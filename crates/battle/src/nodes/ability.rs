@@ -155,7 +155,7 @@ fn ability() -> Node {
     .setting(
         "pays_by_effect",
         Type::Bool,
-        "What its costs do has the reason `effect`, and Cost: Destroy heeds a Protect from `moves`, as for a fusion spell.",
+        "What its costs do has the reason `effect`, and Cost: Destroy heeds a Protect from `destroy`, or with `to` from `moves`, as for a fusion spell.",
     )
     .advanced()
     .exit("cost", "A line of cost nodes. All of it is paid, or the ability cannot be activated.")

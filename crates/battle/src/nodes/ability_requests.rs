@@ -121,7 +121,9 @@ impl AbilityNode {
             return Ok(Flow::Go(self.negated));
         }
         let Some(targets) = targets else {
-            let number = wave.world().chain.links.len();
+            let links = &mut wave.world_mut().chain.links;
+            let number = links.len();
+            links[number - 1].has_fizzled = true;
             wave.emit(|| GameEvent::LinkFizzled { link: number, host: link.host });
             return DONE;
         };

@@ -1,6 +1,6 @@
 //! Actions that bond a unit or card to something for a while: control, absence and attachment.
 
-use cardwave_runtime::{Code, Entity, Field, List, Name, NodeDecl, Type};
+use cardwave_runtime::{Code, Entity, Field, Flow, List, Name, NodeDecl, Type};
 
 use super::subjects::{open_to, unprotected};
 use super::terms::{Lasting, check_times, lasting};
@@ -107,18 +107,35 @@ fn sit_out() -> Node {
             let lasting = Lasting::of(node);
             let as_new = node.setting("as_new");
             let away = node.result::<List>("away");
-            node.action(move |wave| {
-                let targets = wave.get(&targets)?;
+            let offered = node.progress::<List>("offered", &Type::ENTITY.list());
+            let kept_batch = node.progress::<i64>("batch", &Type::Int);
+            let out = node.exit("out");
+            node.step(move |wave| {
                 wave.clear(away);
-                let Some(term) = lasting.read(wave)? else { return Ok(()) };
-                for_living(wave, targets, |wave, unit| {
-                    if absence::sit_out(wave, unit, term, as_new) {
+                let term = lasting.read(wave)?;
+                let going = if wave.is_resumed() {
+                    let offered = wave.read(offered);
+                    let batch = wave.read(kept_batch) as u32;
+                    absence::after_offer(wave, offered, batch)?
+                } else {
+                    let targets = wave.get(&targets)?;
+                    if term.is_some()
+                        && let Some(batch) = absence::offer(wave, targets, as_new)?
+                    {
+                        wave.set(offered, targets);
+                        wave.set(kept_batch, batch.into());
+                        return Ok(Flow::Again);
+                    }
+                    targets
+                };
+                for_living(wave, going, |wave, unit| {
+                    if term.is_some_and(|term| absence::sit_out(wave, unit, term, as_new)) {
                         wave.append(away, unit);
                     }
                     Ok(())
                 })?;
                 units::after_action(wave);
-                Ok(())
+                Ok(Flow::Go(out))
             });
         })
         .shaped(check_times)

@@ -417,8 +417,9 @@ pub(super) fn code(
     } else if node.is_marked(marks::PAYS_BY_TAGGING) {
         Payment::Tag(node.setting("tag"), node.setting("has"))
     } else {
-        let sacrifice = Sacrifice { ability, keeps_attachments: node.setting("keep_attachments") };
-        if node.is_given("to") {
+        let kills = !node.is_given("to");
+        let sacrifice = Sacrifice { ability, kills, keeps_attachments: node.setting("keep_attachments") };
+        if !kills {
             Payment::Move {
                 to: node.setting("to"),
                 spot: Spot::Bottom,

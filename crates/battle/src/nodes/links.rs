@@ -116,6 +116,8 @@ fn chain_link() -> Node {
         "The same, unless it has moved since, as for \"negate it and destroy that card\".",
     )
     .advanced()
+    .output("is_negated", Type::Bool, "Whether its effect or its activation has been negated.")
+    .advanced()
     .output("speed", Type::Int, "Its speed.")
     .advanced()
     .output(
@@ -193,6 +195,7 @@ fn chain_link() -> Node {
             let is_there = state.moves_of(link.host) == link.host_moves;
             if is_there { state.context_of(link.host).card } else { Entity::NONE }
         });
+        about(node, "is_negated", |_, link| link.negated.is_some());
         about(node, "speed", |eval, link| eval.content().ability(link.ability).speed);
         about(node, "number", |eval, link| links::place_of(eval, link) as i64 + 1);
         for (port, kind) in [("units", DefinitionKind::Unit), ("cards", DefinitionKind::Card)] {

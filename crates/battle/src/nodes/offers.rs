@@ -32,6 +32,7 @@ pub(super) enum Wait {
 /// A response or a trigger that a player may pick.
 struct Offer {
     host: Entity,
+    player: Entity,
     ability: AbilityId,
     trigger: Option<u32>,
 }
@@ -117,20 +118,26 @@ impl Asking {
                 chain::list_responses(eval, responses);
                 offers.extend(responses.iter().map(|&(host, ability)| Offer {
                     host,
+                    player: eval.world().controller_of(host),
                     ability,
                     trigger: None,
                 }));
             }),
             _ => offers.extend(
-                chain::first_triggers(eval)
-                    .filter(|link| legality::holds_for_trigger(eval, link))
-                    .map(|link| Offer { host: link.host, ability: link.ability, trigger: Some(link.ticket) }),
+                chain::first_triggers(eval).filter(|link| legality::holds_for_trigger(eval, link)).map(
+                    |link| Offer {
+                        host: link.host,
+                        player: link.player,
+                        ability: link.ability,
+                        trigger: Some(link.ticket),
+                    },
+                ),
             ),
         })?;
         let Some(first) = offers.first() else {
             return self.offer_nothing(wave, waited, request);
         };
-        let chooser = wave.world().controller_of(first.host);
+        let chooser = first.player;
         let are_optional = offers.iter().all(|offer| tables.ability(offer.ability).is_optional);
         let can_skip = request == ChainRequest::Respond || are_optional;
         let asking =

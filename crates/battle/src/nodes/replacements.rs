@@ -114,8 +114,8 @@ fn before_move() -> Node {
     let decl = NodeDecl::entry(
         "before_move",
         "Before Move",
-        "A card is about to be moved, drawn, or put away after play. Being played or summoned, or coming \
-         back from sitting out, is no such move.",
+        "A card is about to be moved, drawn, made to sit out, or put away after play. Being played or summoned, \
+         coming back, or a unit's sitting out without `as_new`, is no such move.",
     )
     .setting("from", ZONE, "Only when it leaves this zone.")
     .unwired("any")

@@ -26,7 +26,7 @@ pub(super) fn all() -> Vec<Node> {
             Signal::CardFinished,
             "on_card_finished",
             "On Card Finished",
-            "A card's graph has ended, and it is about to leave `resolving`.",
+            "A card's play is over, and it is about to leave `resolving`.",
         ),
         on_drawn(),
         zone_change(

@@ -1,14 +1,15 @@
 //! Units and cards that sit out of play. The cards wait in `removed`.
 
-use cardwave_runtime::{Entity, Name};
+use cardwave_runtime::{Entity, Halt, List, Name};
 
+use super::subjects::for_living;
 use super::{
-    Wave, bonds, control, deaths, last_known, lines, moving, outcome, past, renewal, reshaping, statuses,
-    units,
+    Task, Wave, bonds, control, deaths, last_known, lines, moving, outcome, past, renewal, reshaping,
+    statuses, units,
 };
 use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
-use crate::state::{Bond, BondKind, Deed, GameEvent, Mark, Term};
+use crate::state::{Bond, BondKind, Deed, GameEvent, Mark, MoveMode, Term};
 use crate::tables::names::{FIELD, REMOVED};
 
 /// False for a unit that is vital or dying, and for what is not there. A card that has a unit goes with it.
@@ -22,6 +23,56 @@ pub(crate) fn sit_out(wave: &mut Wave<'_>, subject: Entity, term: Term, as_new: 
         }
         unit => send_away(wave, unit, term, as_new),
     }
+}
+
+/// Offers Before Move the cards that would go, all at once. Gives their batch, if anything may step in.
+pub(crate) fn offer(wave: &mut Wave<'_>, subjects: List, as_new: bool) -> Result<Option<u32>, Halt> {
+    let mut batch = None;
+    if !wave.is_heard(Signal::BeforeMove.channel()) {
+        return Ok(None);
+    }
+    for_living(wave, subjects, |wave, subject| {
+        wave.charge(wave.world().pending.len() as u64)?;
+        let state = wave.world_mut();
+        let card = state.context_of(subject).card;
+        // A unit and its card may both be listed.
+        let is_offered = state.pending.iter().any(|it| Some(it.batch) == batch && it.card == card);
+        let data = *state.entity(card);
+        // A unit that will come back as it was does not leave, as far as others can tell.
+        let is_seen_to_go = as_new || state.summon_of(card).is_none();
+        if is_seen_to_go && !is_offered && data.alive && data.zone != REMOVED {
+            let going = moving::pending_move(state, card, data.controller(), REMOVED, MoveMode::PLAIN);
+            let ticket = state.add_to_batch(going, &mut batch);
+            wave.then(Task::Replace(ticket));
+        }
+        Ok(())
+    })?;
+    Ok(batch)
+}
+
+/// Those of `subjects` whose cards the replacements have left alone. The others stay, or go where they were sent.
+pub(crate) fn after_offer(wave: &mut Wave<'_>, subjects: List, batch: u32) -> Result<List, Halt> {
+    wave.reusing(|wave, spared: &mut Vec<Entity>| {
+        spared.clear();
+        while let Some(going) = wave.world_mut().take_pending(batch) {
+            let data = *wave.world().entity(going.card);
+            let is_stopped = going.cancelled || i64::from(data.moves) != going.amount;
+            let is_redirected = going.name != REMOVED;
+            if is_redirected && !is_stopped {
+                let home = wave.world().home_of(going.card, going.name);
+                moving::put(wave, going.card, home, going.name, MoveMode::PLAIN);
+            }
+            if is_stopped || is_redirected {
+                spared.push(going.card);
+            }
+        }
+        spared.sort_unstable();
+        wave.query(|eval| {
+            eval.filter(subjects, |eval, it: Entity| {
+                spared.binary_search(&eval.world().context_of(it).card).is_err()
+            })
+        })
+    })
 }
 
 fn send_away(wave: &mut Wave<'_>, unit: Entity, term: Term, as_new: bool) -> bool {

@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, Field, GraphId, Name, World};
 
 use super::abilities::causes;
-use super::{Eval, Wave, bonds, control, deaths, last_known, past, pending, renewal, statuses};
+use super::{Eval, Wave, bonds, control, deaths, last_known, modifiers, past, pending, renewal, statuses};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{
@@ -158,8 +158,13 @@ pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, unit: Entity, mut to: Name,
         bearer = wave.world().bearer_of(card);
         bonds::card_moved(wave, card, unit != from_unit, from, to);
     }
-    if tables.follows(Ruling::NewObjects) {
-        renewal::renew(wave, card, (from, to), bearer, mode.silent);
+    if tables.follows_either(Ruling::NewObjects, Ruling::BecomesEndsAuras) {
+        if tables.follows(Ruling::NewObjects) {
+            renewal::renew(wave, card, (from, to), bearer, mode.silent);
+        }
+        if tables.follows(Ruling::BecomesEndsAuras) && to == FIELD && from != FIELD {
+            modifiers::note_arrival(wave.world_mut(), card);
+        }
     }
     let is_deferred = mode.together && !mode.silent && !to.is_none();
     if from == FIELD && to == FIELD {

@@ -3,6 +3,7 @@
 use cardwave_runtime::{Answer, Entity, Field, Name, Options};
 
 use super::abilities::causes;
+use super::abilities::code::Sacrifice;
 use super::{Eval, Wave, grants};
 use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
@@ -125,17 +126,18 @@ pub(crate) fn allows_paying(eval: &mut Eval<'_>, subject: Entity, harm: Harm, ta
     !is_protected(eval, harm, tag, &Cause { reason: Reason::Cost, ..cause })
 }
 
-/// Whether a Cost: Destroy of this ability may take a unit or card.
+/// Whether a Cost: Destroy may take a unit or card.
 #[inline(always)]
-pub(crate) fn allows_sacrifice(eval: &mut Eval<'_>, subject: Entity, ability: AbilityId) -> bool {
+pub(crate) fn allows_sacrifice(eval: &mut Eval<'_>, subject: Entity, sacrifice: Sacrifice) -> bool {
     if !eval.is_heard(Signal::Protect.channel()) {
         return true;
     }
     let cause = causes::of_graph(eval.world(), eval.content(), eval.field(Field::Host), subject);
-    let cause = Cause { reason: Reason::Effect, ability: Some(ability), ..cause };
-    let is_moved_by_effect = eval.content().ability(ability).pays_by_effect;
+    let cause = Cause { reason: Reason::Effect, ability: Some(sacrifice.ability), ..cause };
+    let is_by_effect = eval.content().ability(sacrifice.ability).pays_by_effect;
+    let harm = if sacrifice.kills { Harm::Destroy } else { Harm::Moves };
     let is_kept = is_protected(eval, Harm::Sacrifice, Name::NONE, &cause)
-        || (is_moved_by_effect && is_protected(eval, Harm::Moves, Name::NONE, &cause));
+        || (is_by_effect && is_protected(eval, harm, Name::NONE, &cause));
     !is_kept
 }
 

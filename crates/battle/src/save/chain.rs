@@ -73,6 +73,8 @@ struct SavedLink {
     #[serde(default, skip_serializing_if = "is_default")]
     host_moves: u32,
     #[serde(default, skip_serializing_if = "is_default")]
+    fizzled: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
     former_card: Entity,
     #[serde(default, skip_serializing_if = "is_default")]
     window: Option<SavedWindow>,
@@ -221,6 +223,7 @@ impl SavedLink {
             targets: targets.iter().filter(|it| it.group.is_none()).map(|it| (it.entity, it.moves)).collect(),
             more_targets: targets.iter().filter_map(|it| Some((it.group?, it.entity, it.moves))).collect(),
             copy: link.is_copy,
+            fizzled: link.has_fizzled,
             former_card: link.former_card,
         }
     }
@@ -243,6 +246,7 @@ impl SavedLink {
             host_moves: self.host_moves,
             is_covered: self.covered,
             is_copy: self.copy,
+            has_fizzled: self.fizzled,
             former_card: self.former_card,
             behind: self.behind,
             holds_triggers: self.holds,

@@ -245,6 +245,7 @@ impl Loader<'_> {
         });
         let last_attachments =
             save.last_attachments.iter().map(|&(unit, card)| (unit, Some(Property::LastAttachment(card)), 1));
+        let arrivals = save.arrivals.iter().map(|&(card, newest)| (card, Some(Property::Arrival), newest));
         self.state.overrides = stats
             .into_iter()
             .chain(tags)
@@ -252,6 +253,7 @@ impl Loader<'_> {
             .chain(last_tags)
             .chain(heard_tags)
             .chain(last_attachments)
+            .chain(arrivals)
             .filter_map(|(entity, key, value)| Some((entity, key?, value)))
             .collect();
         for card in (0..save.entities.len()).map(Entity::from_index) {

@@ -62,6 +62,9 @@ pub(super) struct Save {
     /// Each unit that has gone, with a card that was attached to it then.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) last_attachments: Vec<(Entity, Entity)>,
+    /// Each card that has come to `field`, with the number of the newest entity then.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) arrivals: Vec<(Entity, i64)>,
     /// Every unit, present or gone, in the order that both lines follow. Empty for the order of arrival.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) order: Vec<Entity>,

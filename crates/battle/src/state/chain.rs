@@ -51,6 +51,8 @@ pub(crate) struct Link {
     pub(crate) is_covered: bool,
     /// Copy Link made it, so nothing is paid for it.
     pub(crate) is_copy: bool,
+    /// It has resolved to no effect, for want of targets.
+    pub(crate) has_fizzled: bool,
     /// Its own card as that was before a cost moved it, if anything can ask.
     pub(crate) former_card: Entity,
     /// Only a Response Window's link has this.
@@ -234,6 +236,7 @@ impl Chain {
             is_aimed: false,
             is_covered: false,
             is_copy: false,
+            has_fizzled: false,
             former_card: Entity::NONE,
             outer: None,
             ability,

@@ -16,6 +16,8 @@ pub(crate) enum Property {
     HeardTag(Name),
     /// A card that was attached to a unit when that departed, or the former self of one that has left its bearer.
     LastAttachment(Entity),
+    /// The number of the newest entity when a card came to `field`, which dates its auras.
+    Arrival,
 }
 
 #[derive(Debug, Default)]
@@ -49,7 +51,7 @@ impl Summary {
             Property::LastKnown(name) | Property::LastTag(name) | Property::HeardTag(name) => {
                 self.last_known & bit_of(name) != 0
             }
-            Property::LastAttachment(_) => true,
+            Property::LastAttachment(_) | Property::Arrival => true,
         }
     }
 }
@@ -64,6 +66,7 @@ fn key_of(entity: Entity, property: Property) -> u64 {
         Property::LastTag(name) => (3, name.to_word()),
         Property::HeardTag(name) => (4, name.to_word()),
         Property::LastAttachment(card) => (5, card.to_word()),
+        Property::Arrival => (6, 0),
     };
     (entity.to_word() as u64) << 32 | kind << 29 | which as u64
 }
@@ -150,7 +153,7 @@ impl Overrides {
             Property::LastKnown(name) | Property::LastTag(name) | Property::HeardTag(name) => {
                 summary.last_known |= bit_of(name)
             }
-            Property::Tag(_) | Property::LastAttachment(_) => {}
+            Property::Tag(_) | Property::LastAttachment(_) | Property::Arrival => {}
         }
         if let Property::Tag(tag) | Property::LastTag(tag) = property {
             summary.tags |= bit_of(tag);
@@ -175,7 +178,13 @@ impl Overrides {
             let Some(&(_, key, value)) = self.sorted.get(start + nth).filter(|own| own.0 == original) else {
                 break;
             };
-            if !matches!(key, Property::LastKnown(_) | Property::LastTag(_) | Property::LastAttachment(_)) {
+            if !matches!(
+                key,
+                Property::LastKnown(_)
+                    | Property::LastTag(_)
+                    | Property::LastAttachment(_)
+                    | Property::Arrival
+            ) {
                 self.set(copy, key, value);
             }
         }

@@ -67,6 +67,12 @@ impl Tables {
         self.rulings >> ruling as u32 & 1 == 1
     }
 
+    /// As quick as asking about one.
+    #[inline(always)]
+    pub(crate) fn follows_either(&self, one: Ruling, other: Ruling) -> bool {
+        self.rulings & (1 << one as u32 | 1 << other as u32) != 0
+    }
+
     #[inline(always)]
     pub(crate) fn info(&self, graph: GraphId) -> &Info {
         self.infos.get(graph.index()).unwrap_or_else(|| rarely(&self.blank))

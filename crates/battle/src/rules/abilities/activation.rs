@@ -8,7 +8,7 @@ use crate::definition::Ruling;
 use crate::rules::{Eval, Rulebook, Wave, modifiers, past, units};
 use crate::state::args::{self, Args};
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, Deed, Link, LinkStage, LinkTarget, Pick};
+use crate::state::{BattleState, Deed, Link, LinkStage, LinkTarget, Negation, Pick};
 use crate::tables::AbilityId;
 
 /// Sets the present run aside for the next chain, as many times as modifiers say.
@@ -158,6 +158,10 @@ pub(super) fn announce(wave: &mut Wave<'_>, link: &Link, first: usize) {
     if !wave.is_heard(Signal::Targeted.channel()) && wave.content().recall.topics.is_empty() {
         return;
     }
+    // One that was stopped before it was aimed has targeted nothing.
+    if link.negated == Some(Negation::Activation) {
+        return;
+    }
     for place in first..wave.world().chain.targets.len() {
         let target = wave.world().chain.targets[place].entity;
         past::note_link(wave, Deed::Targeted, link, target);
@@ -184,12 +188,22 @@ pub(crate) fn final_targets(eval: &mut Eval<'_>, link: &Link) -> Option<List> {
     (!has_lost_all || !tables.follows(Ruling::FizzleWithoutTargets)).then_some(targets)
 }
 
-/// Whether a link is a fight whose unit has changed sides, in a project that checks again.
+/// Whether the last link is a fight that its unit has left by changing sides, or in which a party waits to die.
 #[inline(always)]
 pub(crate) fn is_called_off(state: &BattleState, tables: &Rulebook, link: &Link) -> bool {
-    tables.follows(Ruling::RecheckTargets)
-        && tables.ability(link.ability).is_battle
-        && state.side(state.anchor(link.host)) != state.side(link.player)
+    if !tables.follows_either(Ruling::RecheckTargets, Ruling::DeathsWaitForTriggers)
+        || !tables.ability(link.ability).is_battle
+    {
+        return false;
+    }
+    let unit = state.anchor(link.host);
+    let has_turned = tables.follows(Ruling::RecheckTargets) && state.side(unit) != state.side(link.player);
+    let targets = state.chain.targets_of(state.chain.top());
+    let has_only_dying_targets =
+        !targets.is_empty() && targets.iter().all(|target| state.is_down(target.entity));
+    let has_fallen =
+        tables.follows(Ruling::DeathsWaitForTriggers) && (state.is_down(unit) || has_only_dying_targets);
+    has_turned || has_fallen
 }
 
 /// The last link's targets, less any that have died or moved since they were picked.

@@ -12,7 +12,9 @@ use crate::definition::{Cost, Deaths, DecayTime, DefinitionKind, Ruling};
 use crate::rules::{Eval, Rulebook, Task, Wave, deaths, grants, modifiers, playing, statuses};
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
-use crate::state::{Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, Side, SpentCard};
+use crate::state::{
+    BattleState, Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, Side, SpentCard,
+};
 use crate::tables::{AbilityId, Tables};
 
 /// A turn of the procedure may take no step, so only the limit on work can end one that goes nowhere.
@@ -332,6 +334,9 @@ fn joins_in_turn(tables: &Tables) -> bool {
 #[inline(never)]
 fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
     let tables = wave.content();
+    if tables.follows(Ruling::TriggersStayPut) {
+        hand_over_triggers(wave.world_mut());
+    }
     // An optional trigger that is not legal must look like one that is declined.
     let is_asked_anyway =
         |link: &Link| tables.follows(Ruling::AlwaysAsk) && tables.ability(link.ability).is_optional;
@@ -365,6 +370,17 @@ fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
         }
     }
     Ok(())
+}
+
+/// Gives the waiting triggers of what has changed sides to its new controller.
+fn hand_over_triggers(state: &mut BattleState) {
+    for place in 0..state.chain.triggers.len() {
+        let link = state.chain.triggers[place];
+        let controller = state.controller_of(link.host);
+        if !link.is_copy && state.side(controller) != state.side(link.player) {
+            state.chain.triggers[place].player = controller;
+        }
+    }
 }
 
 /// Sets aside, for the next chain, the first legal ability of a card that an effect is playing, or each for its
@@ -425,6 +441,7 @@ fn release(wave: &mut Wave<'_>, link: &Link) {
         if is_negated && is_secret && wave.world().moves_of(link.host) == link.host_moves {
             playing::fail_secret_play(wave, link.host);
         }
+        let is_negated = is_negated || link.has_fizzled;
         let is_mid_chain = wave.world().chain.links.last().is_some_and(|below| below.outer.is_none());
         if wave.content().follows(Ruling::CardsWaitForTheChain)
             && is_mid_chain

@@ -264,6 +264,8 @@ impl Payment {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sacrifice {
     pub(crate) ability: AbilityId,
+    /// It has no `to`, so they die.
+    pub(crate) kills: bool,
     /// What is attached to them stays where it lies.
     pub(crate) keeps_attachments: bool,
 }

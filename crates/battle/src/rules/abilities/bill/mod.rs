@@ -393,7 +393,7 @@ pub(super) fn can_pay_with(eval: &mut Eval<'_>, entity: Entity, payment: Payment
         && (eval.world().pending.is_empty() || !is_being_paid(eval.world(), entity))
         && match payment {
             Payment::Move { sacrifice: Some(it), .. } | Payment::Destroy { sacrifice: it, .. }
-                if !protection::allows_sacrifice(eval, entity, it.ability) =>
+                if !protection::allows_sacrifice(eval, entity, it) =>
             {
                 false
             }

@@ -109,11 +109,15 @@ fn sit_out() -> Node {
             let away = node.result::<List>("away");
             let offered = node.progress::<List>("offered", &Type::ENTITY.list());
             let kept_batch = node.progress::<i64>("batch", &Type::Int);
+            let kept_moves = node.progress::<i64>("while_moves", &Type::Int);
             let out = node.exit("out");
             node.step(move |wave| {
                 wave.clear(away);
-                let term = lasting.read(wave)?;
+                let mut term = lasting.read(wave)?;
+                let anchor_moves = term.and_then(|term| term.anchor).map_or(0, |(_, moves)| i64::from(moves));
                 let going = if wave.is_resumed() {
+                    // A replacement may have moved what it was to last for.
+                    term = term.filter(|_| anchor_moves == wave.read(kept_moves));
                     let offered = wave.read(offered);
                     let batch = wave.read(kept_batch) as u32;
                     absence::after_offer(wave, offered, batch)?
@@ -124,6 +128,7 @@ fn sit_out() -> Node {
                     {
                         wave.set(offered, targets);
                         wave.set(kept_batch, batch.into());
+                        wave.set(kept_moves, anchor_moves);
                         return Ok(Flow::Again);
                     }
                     targets

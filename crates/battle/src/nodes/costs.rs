@@ -14,7 +14,7 @@ use crate::rules::abilities::bill::NextPick;
 use crate::rules::abilities::code::{
     Among, ChosenAmount, CostCode, Own, Payment, Playing, Resource, Sacrifice, Spending,
 };
-use crate::rules::abilities::{activation, amounts, bill, target_groups};
+use crate::rules::abilities::{activation, amounts, bill, links, target_groups};
 use crate::rules::{Input, Wave};
 use crate::state::{Link, Spot};
 use crate::tables::AbilityId;
@@ -395,7 +395,7 @@ pub(super) fn code(
     }
     if node.is_marked(marks::SPENDS_STAT) {
         let stat = node.setting("stat");
-        let player = Input::computed(|eval| eval.world().controller_of(eval.field(Field::Host)));
+        let player = Input::computed(|eval| links::acting_player(eval, eval.field(Field::Host)));
         return amount(node, Resource::Stat(stat), player);
     }
     if node.is_marked(marks::SPENDS_STACKS) {

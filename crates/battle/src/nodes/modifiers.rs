@@ -53,6 +53,8 @@ fn answer(node: &mut Build<'_>, signal: Signal, about: About, filter: Filter, va
     // A permission has no stage.
     if node.has_port("stage") {
         trigger.detail = node.option::<Stage>("stage") as u32;
+        let graph = node.graph();
+        node.content_mut().modifying.insert(graph);
     }
     node.listen(trigger);
 }

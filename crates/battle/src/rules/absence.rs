@@ -4,12 +4,12 @@ use cardwave_runtime::{Entity, Halt, List, Name};
 
 use super::subjects::for_living;
 use super::{
-    Task, Wave, bonds, control, deaths, last_known, lines, moving, outcome, past, renewal, reshaping,
-    statuses, units,
+    Task, Wave, becoming, bonds, control, deaths, last_known, lines, moving, outcome, past, renewal,
+    reshaping, statuses, units,
 };
 use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
-use crate::state::{Bond, BondKind, Deed, GameEvent, Mark, MoveMode, Term};
+use crate::state::{BattleState, Bond, BondKind, Deed, GameEvent, Mark, MoveMode, Term};
 use crate::tables::names::{FIELD, REMOVED};
 
 /// False for a unit that is vital or dying, and for what is not there. A card that has a unit goes with it.
@@ -39,9 +39,11 @@ pub(crate) fn offer(wave: &mut Wave<'_>, subjects: List, as_new: bool) -> Result
         let is_offered = state.pending.iter().any(|it| Some(it.batch) == batch && it.card == card);
         let data = *state.entity(card);
         // A unit that will come back as it was does not leave, as far as others can tell.
-        let is_seen_to_go = as_new || state.summon_of(card).is_none();
+        let unit = state.summon_of(card);
+        let is_seen_to_go = unit.is_none() || (as_new && can_sit_out(state, unit));
         if is_seen_to_go && !is_offered && data.alive && data.zone != REMOVED {
-            let going = moving::pending_move(state, card, data.controller(), REMOVED, MoveMode::PLAIN);
+            let going =
+                moving::pending_move(state, card, state.home_of(card, REMOVED), REMOVED, MoveMode::PLAIN);
             let ticket = state.add_to_batch(going, &mut batch);
             wave.then(Task::Replace(ticket));
         }
@@ -54,16 +56,16 @@ pub(crate) fn offer(wave: &mut Wave<'_>, subjects: List, as_new: bool) -> Result
 pub(crate) fn after_offer(wave: &mut Wave<'_>, subjects: List, batch: u32) -> Result<List, Halt> {
     wave.reusing(|wave, spared: &mut Vec<Entity>| {
         spared.clear();
-        while let Some(going) = wave.world_mut().take_pending(batch) {
-            let data = *wave.world().entity(going.card);
-            let is_stopped = going.cancelled || i64::from(data.moves) != going.amount;
-            let is_redirected = going.name != REMOVED;
-            if is_redirected && !is_stopped {
-                let home = wave.world().home_of(going.card, going.name);
-                moving::put(wave, going.card, home, going.name, MoveMode::PLAIN);
-            }
+        while let Some(place) = wave.world().batch(batch).next() {
+            let state = wave.world();
+            let going = state.pending[place];
+            let is_stopped = going.cancelled || i64::from(state.entity(going.card).moves) != going.amount;
+            let is_redirected = (going.target, going.name) != (state.home_of(going.card, REMOVED), REMOVED);
             if is_stopped || is_redirected {
                 spared.push(going.card);
+                moving::complete(wave, batch);
+            } else {
+                wave.world_mut().take_pending(batch);
             }
         }
         spared.sort_unstable();
@@ -75,11 +77,15 @@ pub(crate) fn after_offer(wave: &mut Wave<'_>, subjects: List, batch: u32) -> Re
     })
 }
 
-fn send_away(wave: &mut Wave<'_>, unit: Entity, term: Term, as_new: bool) -> bool {
-    let state = wave.world();
+fn can_sit_out(state: &BattleState, unit: Entity) -> bool {
     // A Before Death node may still send it away, which saves it.
     let is_doomed = state.is_down(unit) && state.entity(unit).mark != Mark::DeathPending;
-    if !state.is_living(unit, DefinitionKind::Unit) || state.is_vital(unit) || is_doomed {
+    state.is_living(unit, DefinitionKind::Unit) && !state.is_vital(unit) && !is_doomed
+}
+
+fn send_away(wave: &mut Wave<'_>, unit: Entity, term: Term, as_new: bool) -> bool {
+    let state = wave.world();
+    if !can_sit_out(state, unit) {
         return false;
     }
     let card = state.card_of(unit);
@@ -150,6 +156,8 @@ pub(super) fn end(wave: &mut Wave<'_>, unit: Entity, as_new: bool) {
 fn arrive_afresh(wave: &mut Wave<'_>, unit: Entity, card: Entity) {
     // At the limit on entities it keeps what statuses it got, and the wave's next step meets that limit too.
     if reshaping::transform(wave, unit, wave.world().entity(unit).graph, Name::NONE, false).is_ok() {
+        becoming::note_arrival(wave, unit);
+        becoming::note_arrival(wave, card);
         past::note(wave, Deed::Summoned, unit);
         units::announce_arrival(wave, unit);
         wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, unit, card, ()));

@@ -5,6 +5,7 @@ pub(crate) mod absence;
 pub(crate) mod allowances;
 pub(crate) mod arrivals;
 pub(crate) mod attachments;
+mod becoming;
 pub(crate) mod blows;
 pub(crate) mod bonds;
 pub(crate) mod campaign;

@@ -2,11 +2,10 @@
 
 use cardwave_runtime::{Answer, Context, Entity, Options};
 
-use super::Eval;
 use super::stages::Stages;
-use crate::definition::{DefinitionKind, Ruling};
+use super::{Eval, becoming};
 use crate::state::signal::{Signal, context};
-use crate::state::{BattleState, DamageKind, Property, Stage, args};
+use crate::state::{DamageKind, Stage, args};
 
 /// Adds the modifiers on one channel. Most figures have none that applies, so the stages begin with the first.
 #[inline(always)]
@@ -90,34 +89,9 @@ pub(super) fn list_counting(eval: &mut Eval<'_>, questions: &[Question], answers
     for (signal, about, context) in questions {
         eval.ask(signal.channel(), *about, context, |answer| answers.push(answer));
     }
-    let latest = answers.iter().filter(|it| stage_of(it) == Stage::Becomes).map(|it| it.host).max();
     let state = eval.world();
     let subjects = || questions.iter().flat_map(|(_, about, _)| about);
-    let ends_auras = eval.content().follows(Ruling::BecomesEndsAuras);
-    answers.retain(|answer| {
-        let is_boost = state.entity(answer.host).kind == DefinitionKind::Status
-            && subjects().any(|&it| state.are_one(it, state.anchor(answer.host)))
-            && !state.entity(answer.host).is_item()
-            && !state.is_granted(answer.host);
-        let has_ended = match latest {
-            Some(latest) if ends_auras => {
-                !answer.host.is_none() && arrival(state, answer.host) < arrival(state, latest)
-            }
-            _ => is_boost && Some(answer.host) < latest,
-        };
-        !(has_ended && matches!(stage_of(answer), Stage::Add | Stage::Multiply))
-    });
-}
-
-/// Entities are numbered as they are made, but a card may have waited in a deck since then.
-pub(super) fn note_arrival(state: &mut BattleState, card: Entity) {
-    let newest = state.entities.len() as i64 - 1;
-    state.overrides.set(card, Property::Arrival, newest);
-}
-
-/// Orders the hosts of modifiers by when they came into play.
-fn arrival(state: &BattleState, host: Entity) -> i64 {
-    state.overrides.get(host, Property::Arrival).unwrap_or(host.index() as i64)
+    becoming::drop_ended(eval, answers, |holder| subjects().any(|&it| state.are_one(it, holder)));
 }
 
 /// The same with only those of the stage `base`.

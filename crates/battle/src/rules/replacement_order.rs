@@ -11,8 +11,8 @@ use crate::state::{BattleState, PendingAction, Side};
 /// As [`Wave::offer`], but rivals do not go by age. True if the action is to be offered again.
 pub(super) fn offer(wave: &mut Wave<'_>, action: &PendingAction, context: &mut Context) -> bool {
     // A question that waited behind another path would bar that path from the replacements that have had their turn.
-    wave.after_pauses();
-    if wave.is_interrupted() {
+    if wave.has_split() && has_contender_in_sight(wave, action, context) {
+        wave.after_pauses();
         return true;
     }
     BattleState::complete_event(wave, action.action_kind.signal().channel(), context);
@@ -48,6 +48,13 @@ pub(crate) fn settle_dispute(wave: &mut Wave<'_>, action: &PendingAction, picked
     if let Some(winner) = winner {
         wave.offer_to(action.ticket, winner, &context);
     }
+}
+
+/// A hidden card must not show itself by changing the order of events.
+fn has_contender_in_sight(wave: &mut Wave<'_>, action: &PendingAction, context: &Context) -> bool {
+    let about = action.about(wave.world());
+    let contenders = Vec::from_iter(wave.contenders(action.action_kind.signal().channel(), about, context));
+    contenders.iter().any(|contender| !wave.world().is_secret(wave.content(), contender.host()))
 }
 
 fn set_disputed(wave: &mut Wave<'_>, ticket: u32, is_disputed: bool) {

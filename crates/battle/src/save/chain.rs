@@ -28,7 +28,7 @@ pub(super) struct SavedChain {
     #[serde(default, skip_serializing_if = "is_default")]
     links_made: i64,
     #[serde(default, skip_serializing_if = "is_default")]
-    /// Each card with whether it was negated, and the window that its chain stands above.
+    /// Each card with whether it was negated or lost its targets, and the window that its chain stands above.
     spent: Vec<(Entity, bool, i64)>,
     /// What oaths have given: the id of a link, a status, and its stacks.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -112,7 +112,7 @@ impl SavedChain {
             links: links.collect(),
             links_made: chain.links_made,
             gifts: chain.gifts.iter().map(|gift| (gift.link, gift.status, gift.stacks)).collect(),
-            spent: chain.spent.iter().map(|spent| (spent.card, spent.is_negated, spent.window)).collect(),
+            spent: chain.spent.iter().map(|spent| (spent.card, spent.is_cut_short, spent.window)).collect(),
             triggers: chain.triggers.iter().map(|link| SavedLink::of(link, &[], &[], rulebook)).collect(),
             uses: chain
                 .uses
@@ -160,7 +160,7 @@ impl SavedChain {
             spent: self
                 .spent
                 .iter()
-                .map(|&(card, is_negated, window)| SpentCard { card, is_negated, window })
+                .map(|&(card, is_cut_short, window)| SpentCard { card, is_cut_short, window })
                 .collect(),
             ..Chain::default()
         };

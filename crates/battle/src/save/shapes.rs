@@ -62,7 +62,7 @@ pub(super) struct Save {
     /// Each unit that has gone, with a card that was attached to it then.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) last_attachments: Vec<(Entity, Entity)>,
-    /// Each card that has come to `field`, with the number of the newest entity then.
+    /// The dates of cards and units that have arrived since they were made. Only their order counts.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) arrivals: Vec<(Entity, i64)>,
     /// Every unit, present or gone, in the order that both lines follow. Empty for the order of arrival.

@@ -150,7 +150,8 @@ pub(crate) struct Uses {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SpentCard {
     pub(crate) card: Entity,
-    pub(crate) is_negated: bool,
+    /// It was negated, or lost its targets.
+    pub(crate) is_cut_short: bool,
     /// The id of the window that its chain stands above, or 0.
     pub(crate) window: i64,
 }
@@ -223,6 +224,12 @@ impl Chain {
         self.triggers.iter().find(|link| link.finishes && link.host == card)
     }
 
+    #[inline]
+    pub(crate) fn next_ticket(&mut self) -> u32 {
+        self.progress.tickets = self.progress.tickets.wrapping_add(1);
+        self.progress.tickets
+    }
+
     pub(crate) fn link(
         &mut self,
         ability: AbilityId,
@@ -230,7 +237,6 @@ impl Chain {
         player: Entity,
         stage: LinkStage,
     ) -> Link {
-        self.progress.tickets = self.progress.tickets.wrapping_add(1);
         Link {
             id: self.next_id(),
             is_aimed: false,
@@ -240,7 +246,7 @@ impl Chain {
             former_card: Entity::NONE,
             outer: None,
             ability,
-            ticket: self.progress.tickets,
+            ticket: self.next_ticket(),
             host,
             player,
             plays: false,

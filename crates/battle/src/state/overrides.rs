@@ -16,7 +16,7 @@ pub(crate) enum Property {
     HeardTag(Name),
     /// A card that was attached to a unit when that departed, or the former self of one that has left its bearer.
     LastAttachment(Entity),
-    /// The number of the newest entity when a card came to `field`, which dates its auras.
+    /// When a card came to its zone, or a unit came back as new. It dates their modifiers.
     Arrival,
 }
 

@@ -139,6 +139,11 @@ impl<W: World> Wave<'_, W> {
         }
     }
 
+    /// Whether any pause has split off the acting path, so that a new one would wait behind it.
+    pub fn has_split(&self) -> bool {
+        !self.state.just_paused.is_empty()
+    }
+
     /// Makes what follows wait for the pauses that have split off the acting path.
     #[inline]
     pub fn after_pauses(&mut self) {

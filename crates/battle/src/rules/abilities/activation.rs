@@ -3,7 +3,7 @@
 use cardwave_runtime::{Context, Entity, Field, Halt, List, Name};
 
 use super::bill::{Bill, NextPick};
-use super::{bill, chain, short_bill};
+use super::{bill, chain, links, short_bill};
 use crate::definition::Ruling;
 use crate::rules::{Eval, Rulebook, Wave, modifiers, past, units};
 use crate::state::args::{self, Args};
@@ -30,14 +30,17 @@ pub(crate) fn trigger(wave: &mut Wave<'_>, ability: AbilityId, keyword: Name) ->
         wave.query(|eval| modifiers::modified(eval, 1, Signal::ModifyTriggers, [unit, card], &about))?;
     let host_moves = wave.world().moves_of(host);
     let behind = wave.world().chain.holding_link();
-    // An Ability inside another's operation knows what that one does.
-    let outer = wave
-        .world()
-        .chain
-        .links
-        .last()
-        .filter(|outer| outer.host == host && outer.stage == LinkStage::Resolving);
-    let former_card = outer.map_or(Entity::NONE, |outer| outer.former_card);
+    let former_card = match wave.world().chain.links.last().copied() {
+        // An Ability inside another's operation knows what that one does.
+        Some(outer)
+            if !outer.former_card.is_none()
+                && outer.host == host
+                && wave.query(|eval| links::is_running(eval, &outer))? =>
+        {
+            outer.former_card
+        }
+        _ => Entity::NONE,
+    };
     for _ in 0..times {
         let link = Link {
             host_moves,

@@ -12,9 +12,7 @@ use crate::definition::{Cost, Deaths, DecayTime, DefinitionKind, Ruling};
 use crate::rules::{Eval, Rulebook, Task, Wave, deaths, grants, modifiers, playing, statuses};
 use crate::state::args::{self, Args};
 use crate::state::signal::Signal;
-use crate::state::{
-    BattleState, Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, Side, SpentCard,
-};
+use crate::state::{Chain, ChainRequest, GameEvent, Link, LinkStage, Mark, Negation, Side, SpentCard};
 use crate::tables::{AbilityId, Tables};
 
 /// A turn of the procedure may take no step, so only the limit on work can end one that goes nowhere.
@@ -335,7 +333,7 @@ fn joins_in_turn(tables: &Tables) -> bool {
 fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
     let tables = wave.content();
     if tables.follows(Ruling::TriggersStayPut) {
-        hand_over_triggers(wave.world_mut());
+        hand_over_triggers(wave)?;
     }
     // An optional trigger that is not legal must look like one that is declined.
     let is_asked_anyway =
@@ -373,14 +371,22 @@ fn next_trigger(wave: &mut Wave<'_>) -> Result<(), Halt> {
 }
 
 /// Gives the waiting triggers of what has changed sides to its new controller.
-fn hand_over_triggers(state: &mut BattleState) {
-    for place in 0..state.chain.triggers.len() {
+fn hand_over_triggers(wave: &mut Wave<'_>) -> Result<(), Halt> {
+    for place in 0..wave.world().chain.triggers.len() {
+        let state = wave.world_mut();
         let link = state.chain.triggers[place];
-        let controller = state.controller_of(link.host);
-        if !link.is_copy && state.side(controller) != state.side(link.player) {
-            state.chain.triggers[place].player = controller;
+        let player = state.controller_of(link.host);
+        if link.is_copy || state.side(player) == state.side(link.player) {
+            continue;
         }
+        // A card's run has its player as the source, which only a new copy of the run can change.
+        let source = state.context_of(link.host).source;
+        let ticket = state.chain.next_ticket();
+        wave.copy_parked(link.ticket, ticket, source)?;
+        wave.drop_parked(link.ticket);
+        wave.world_mut().chain.triggers[place] = Link { player, ticket, ..link };
     }
+    Ok(())
 }
 
 /// Sets aside, for the next chain, the first legal ability of a card that an effect is playing, or each for its
@@ -441,23 +447,23 @@ fn release(wave: &mut Wave<'_>, link: &Link) {
         if is_negated && is_secret && wave.world().moves_of(link.host) == link.host_moves {
             playing::fail_secret_play(wave, link.host);
         }
-        let is_negated = is_negated || link.has_fizzled;
+        let is_cut_short = is_negated || link.has_fizzled;
         let is_mid_chain = wave.world().chain.links.last().is_some_and(|below| below.outer.is_none());
         if wave.content().follows(Ruling::CardsWaitForTheChain)
             && is_mid_chain
             && playing::is_bound_for_discard(wave, link.host)
         {
             let chain = &mut wave.world_mut().chain;
-            chain.spent.push(SpentCard { card: link.host, is_negated, window: chain.latest_window() });
+            chain.spent.push(SpentCard { card: link.host, is_cut_short, window: chain.latest_window() });
         } else {
-            finish_play(wave, link.host, is_negated);
+            finish_play(wave, link.host, is_cut_short);
         }
     }
 }
 
-fn finish_play(wave: &mut Wave<'_>, card: Entity, is_negated: bool) {
-    let is_cut_short = is_negated && wave.content().follows(Ruling::NegatedCardsDoNotFinish);
-    wave.then(if is_cut_short { Task::LeavePlay(card) } else { Task::FinishPlay(card) });
+fn finish_play(wave: &mut Wave<'_>, card: Entity, is_cut_short: bool) {
+    let goes_unheard = is_cut_short && wave.content().follows(Ruling::NegatedCardsDoNotFinish);
+    wave.then(if goes_unheard { Task::LeavePlay(card) } else { Task::FinishPlay(card) });
 }
 
 /// Puts away the cards that have waited, if their chain has ended.
@@ -471,7 +477,7 @@ fn finish_spent(wave: &mut Wave<'_>) {
     let first = chain.spent.iter().take_while(|spent| spent.window < chain.latest_window()).count();
     for place in first..chain.spent.len() {
         let spent = wave.world().chain.spent[place];
-        finish_play(wave, spent.card, spent.is_negated);
+        finish_play(wave, spent.card, spent.is_cut_short);
     }
     wave.world_mut().chain.spent.truncate(first);
 }

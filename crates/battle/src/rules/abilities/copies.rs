@@ -24,6 +24,6 @@ pub(crate) fn copy(wave: &mut Wave<'_>, place: i64, player: Entity) -> Result<bo
             renewal::card_for_copy(wave, &original, player)
         });
     }
-    wave.world_mut().chain.triggers.push(Link { is_copy: true, ..link });
+    wave.world_mut().chain.triggers.push(Link { is_copy: true, former_card: original.former_card, ..link });
     Ok(true)
 }

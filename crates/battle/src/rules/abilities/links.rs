@@ -100,21 +100,31 @@ pub(crate) fn answered(eval: &mut Eval<'_>) -> i64 {
     eval.world().chain.answered(own.unwrap_or(links.len())).map_or(-1, |place| place as i64)
 }
 
-/// Who activated the link that this run is, if its unit has been taken since.
+/// Whose link or waiting trigger this run is, if its unit has been taken since.
 #[inline(always)]
 fn former_player(eval: &mut Eval<'_>) -> Option<Entity> {
-    let link = eval.world().stolen_link(eval.field(Field::Host))?;
-    player_if_running(eval, link)
+    if eval.world().chain.is_idle() { None } else { player_before_theft(eval) }
 }
 
+#[inline(never)]
+fn player_before_theft(eval: &mut Eval<'_>) -> Option<Entity> {
+    let state = eval.world();
+    let host = eval.field(Field::Host);
+    let is_stolen =
+        |link: &&Link| link.host == host && state.side(link.player) != state.side(state.unit_of(host));
+    let waiting = state.chain.triggers.iter().filter(is_stolen);
+    let own = state.stolen_link(host).into_iter().chain(waiting).find(|link| is_running(eval, link))?;
+    Some(own.player)
+}
+
+/// Whether this run is that link's. Its host's auras and other triggers are about something else.
 #[cold]
-fn player_if_running(eval: &mut Eval<'_>, link: &Link) -> Option<Entity> {
-    // The unit's auras and other triggers have the same host, but are about something else.
+pub(super) fn is_running(eval: &mut Eval<'_>, link: &Link) -> bool {
     let about = |eval: &mut Eval<'_>| {
         [Field::Target, Field::Card, args::UNIT, args::ANY_AMOUNT, Field::TOPIC]
             .map(|field| eval.field::<Word>(field))
     };
-    (eval.within_parked(link.ticket, about)? == about(eval)).then_some(link.player)
+    eval.within_parked(link.ticket, about) == Some(about(eval))
 }
 
 /// Who decides for the run: the controller of `host`, but a link stays with whoever activated it.

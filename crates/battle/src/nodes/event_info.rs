@@ -35,6 +35,10 @@ pub(super) fn node() -> Node {
     .output("value", Type::Int, "Its amount, if it has one.")
     .output("is_first", Type::Bool, "Whether it is the first of that group, as for \"when one or more\".")
     .advanced()
+    .output("is_its_first", Type::Bool, "Whether it is the first of that group about this unit or card, which one action can hit twice.")
+    .advanced()
+    .output("total", Type::Int, "The amounts of those, added up. Read it in the run, since `when` sees only the earlier ones.")
+    .advanced()
     .output("reason_effect", Type::ENTITY, "The card or unit that caused it; none for the rules.")
     .output("reason_player", UNIT, "The player who caused it; for the rules, the one whose turn it is.")
     .output(
@@ -69,12 +73,12 @@ pub(super) fn node() -> Node {
         node.value("player", |eval| eval.world().controller_of(eval.field(args::UNIT)));
         node.value("was_destroyed", |eval| causes::cause(eval).is_some_and(|cause| cause.is_destruction));
         let id = node.node_id();
-        let is_read = node
-            .source_graph()
-            .wires
-            .iter()
-            .any(|wire| wire.from.node == id && wire.from.port == "former_card");
-        node.content_mut().keeps_former_cards |= is_read;
+        let wires = &node.source_graph().wires;
+        let is_read = |port: &str| wires.iter().any(|wire| wire.from.node == id && wire.from.port == port);
+        node.content_mut().keeps_former_cards |= is_read("former_card");
+        node.content_mut().totals_events |= is_read("total");
+        node.value("total", causes::total);
+        node.value("is_its_first", causes::is_first_for_subject);
         node.value("former_card", |eval| {
             let former = causes::cause(eval).map(|cause| cause.former).filter(|former| !former.is_none());
             let card = eval.field(Field::Card);

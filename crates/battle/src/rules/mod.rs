@@ -15,6 +15,7 @@ pub(crate) mod custom_events;
 pub(crate) mod deaths;
 pub(crate) mod deck;
 pub(crate) mod drawing;
+pub(crate) mod entry_statuses;
 pub(crate) mod explain;
 pub(crate) mod falls;
 pub(crate) mod game_events;

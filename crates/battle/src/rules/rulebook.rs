@@ -51,6 +51,8 @@ pub struct Rulebook {
     pub(crate) has_attack_ends: bool,
     /// Whether any graph asks how a card was before it moved.
     pub(crate) keeps_former_cards: bool,
+    /// Whether any graph adds up the amounts of an action's events.
+    pub(crate) totals_events: bool,
     /// The graphs that have a modifier with a stage.
     pub(crate) modifying: BTreeSet<GraphId>,
     pub(crate) grants_to_cards: bool,
@@ -118,6 +120,7 @@ impl Rulebook {
             has_abilities: false,
             has_attack_ends: false,
             keeps_former_cards: false,
+            totals_events: false,
             modifying: BTreeSet::new(),
             grants_to_cards: false,
             guards_cards: false,

@@ -197,6 +197,8 @@ pub(crate) struct Summoning {
     pub(crate) tags: cardwave_runtime::List,
     pub(crate) status: (cardwave_runtime::Name, i64),
     pub(crate) is_silent: bool,
+    /// The node announces it, once all have arrived.
+    pub(crate) is_held: bool,
 }
 
 /// Whose `field` a summon's card lies in.
@@ -209,8 +211,8 @@ pub(crate) fn player_for(state: &BattleState, summoning: &Summoning) -> Entity {
 /// Returns none, with nothing changed, if there is no room for the unit or for its card.
 pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summoning: &Summoning) -> Result<Entity, Halt> {
     let unit = summon_unannounced(wave, graph, summoning)?;
-    if !unit.is_none() {
-        announce_summon(wave, unit, summoning);
+    if !unit.is_none() && !summoning.is_held {
+        announce_summon(wave, unit, summoning.by, summoning.is_silent);
     }
     Ok(unit)
 }
@@ -247,10 +249,7 @@ pub(crate) fn summon_unannounced(
     for place in 0..summoning.tags.len() {
         super::tag_changes::set_unheard(wave, unit, wave.item(summoning.tags, place), true);
     }
-    let (status, stacks) = summoning.status;
-    if !status.is_none() {
-        statuses::add_unheard(wave, unit, status, stacks)?;
-    }
+    super::entry_statuses::give(wave, unit, summoning.status)?;
     let state = wave.world_mut();
     state.shuffle(unit, DECK);
     if placement != Placement::End {
@@ -265,15 +264,15 @@ pub(crate) fn summon_unannounced(
     Ok(unit)
 }
 
-pub(crate) fn announce_summon(wave: &mut Wave<'_>, unit: Entity, summoning: &Summoning) {
-    if summoning.is_silent {
+pub(crate) fn announce_summon(wave: &mut Wave<'_>, unit: Entity, by: Entity, is_silent: bool) {
+    if is_silent {
         return wave.then(Task::Plan(unit));
     }
     let card = wave.world().card_of(unit);
     past::note(wave, Deed::Summoned, unit);
     announce_arrival(wave, unit);
     wave.then(Task::Plan(unit));
-    wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, summoning.by, card, ()));
+    wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, by, card, ()));
 }
 
 /// Puts a new unit's card in a player's `field`. It keeps its owner.

@@ -55,6 +55,8 @@ struct SavedCause {
     #[serde(default, skip_serializing_if = "is_default")]
     former: Entity,
     #[serde(default, skip_serializing_if = "is_default")]
+    amount: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
     ability: Option<AbilityName>,
 }
 
@@ -67,6 +69,7 @@ impl SavedCause {
             player: cause.player,
             subject: cause.subject,
             former: cause.former,
+            amount: cause.amount,
             destroyed: cause.is_destruction,
             group: (cause.group.action, cause.group.channel),
         }
@@ -82,6 +85,7 @@ impl SavedCause {
             player: self.player,
             subject: self.subject,
             former: self.former,
+            amount: self.amount,
             is_destruction: self.destroyed,
             group: CauseGroup { action, channel },
         }

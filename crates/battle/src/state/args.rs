@@ -25,6 +25,10 @@ pub(crate) fn unit_in(context: &Context) -> Entity {
     Entity::from_word(context.args[UNIT_SLOT as usize])
 }
 
+pub(crate) fn number_in(context: &Context, field: Field) -> i64 {
+    if let Field::Arg(slot) = field { context.args[usize::from(slot)] } else { 0 }
+}
+
 pub(crate) fn set_ticket(context: &mut Context, ticket: u32) {
     context.args[TICKET_SLOT as usize] = ticket.into();
 }

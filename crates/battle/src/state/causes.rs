@@ -22,6 +22,8 @@ pub(crate) struct Cause {
     pub(crate) is_destruction: bool,
     /// The card as it was in `field`, if leaving has made it a new one and some graph asks.
     pub(crate) former: Entity,
+    /// The event's amount, if some graph adds those up.
+    pub(crate) amount: i64,
     pub(crate) group: CauseGroup,
 }
 

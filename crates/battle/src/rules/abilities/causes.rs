@@ -32,12 +32,19 @@ pub(crate) fn note(wave: &mut Wave<'_>, channel: Channel, context: &mut Context)
     let is_fall =
         [Died, BeforeDeath, BeforeMove, ZoneLeft, ZoneEntered].map(Signal::channel).contains(&channel);
     let earlier = wave.world().causes.downed.iter().find(|cause| is_fall && cause.subject == subject);
-    let cause = Cause { group, ..earlier.copied().unwrap_or_else(|| present(wave, subject)) };
+    let amount = if wave.content().totals_events { amount_of(channel, context) } else { 0 };
+    let cause = Cause { group, amount, ..earlier.copied().unwrap_or_else(|| present(wave, subject)) };
     let all = &mut wave.world_mut().causes.all;
     if all.len() < cardwave_runtime::limits::LIST {
         all.push(cause);
         args::set_cause(context, all.len());
     }
+}
+
+/// A blow counts in full, and not only as far as its target's HP went.
+fn amount_of(channel: Channel, context: &Context) -> i64 {
+    let is_blow = [Signal::DamageDealt, Signal::Attacked].map(Signal::channel).contains(&channel);
+    args::number_in(context, if is_blow { args::Hit::AMOUNT } else { args::ANY_AMOUNT })
 }
 
 /// Notes what brought down the units that have only just fallen.
@@ -134,6 +141,7 @@ pub(crate) fn of_graph(state: &BattleState, tables: &Rulebook, host: Entity, sub
         subject,
         is_destruction: false,
         former: Entity::NONE,
+        amount: 0,
         group: CauseGroup::default(),
     }
 }
@@ -152,6 +160,22 @@ pub(crate) fn is_first(eval: &mut Eval<'_>) -> bool {
     let all = &eval.world().causes.all;
     eval.charge(all.len() as u64);
     cause(eval).is_some_and(|own| all.iter().position(|cause| cause.group == own.group) == own_place(eval))
+}
+
+/// The events of its group that are about the same unit or card, each with its place.
+fn of_same_subject<'a>(eval: &mut Eval<'a>) -> impl Iterator<Item = (usize, &'a Cause)> + use<'a> {
+    let all = &eval.world().causes.all;
+    eval.charge(all.len() as u64);
+    let own = cause(eval).map(|own| (own.group, own.subject));
+    all.iter().enumerate().filter(move |(_, cause)| Some((cause.group, cause.subject)) == own)
+}
+
+pub(crate) fn is_first_for_subject(eval: &mut Eval<'_>) -> bool {
+    of_same_subject(eval).next().is_some_and(|(place, _)| Some(place) == own_place(eval))
+}
+
+pub(crate) fn total(eval: &mut Eval<'_>) -> i64 {
+    of_same_subject(eval).fold(0, |total, (_, cause)| total.saturating_add(cause.amount))
 }
 
 pub(crate) fn group(eval: &mut Eval<'_>) -> cardwave_runtime::List {

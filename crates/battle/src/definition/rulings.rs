@@ -96,6 +96,9 @@ explained! {
         RecheckTargets: "Check targets again",
             "A target that is no longer legal when its link resolves is dropped.",
             "A creature that becomes untargetable in response escapes.";
+        TurncoatsStopFighting: "A fight ends if a party changes sides",
+            "An ability that counts as a battle ends if either party changes sides, even where targets are not checked again.",
+            "You take control of the creature that you are attacking, and no blow is struck.";
         FizzleWithoutTargets: "No target, no effect",
             "A link that has lost all its targets does nothing at all.",
             "\"Destroy a creature and draw\" draws nothing if the creature has left.";
@@ -211,6 +214,7 @@ impl Preset {
                     TiesAreDraws,
                     TriggersStayPut,
                     HiddenTriggersGoLast,
+                    TurncoatsStopFighting,
                     CardsWaitForTheChain,
                     NegatedCardsDoNotFinish,
                     CardsMoveTogether,

@@ -9,7 +9,7 @@ use super::wiring::Wiring;
 use super::{Build, amount, marks};
 use crate::definition::Ruling;
 use crate::rules::abilities::code::MOST_COSTS;
-use crate::rules::abilities::{activation, bill, replacing, target_groups};
+use crate::rules::abilities::{activation, bill, fights, replacing, target_groups};
 use crate::rules::{Input, Wave};
 use crate::state::{ChainRequest, GameEvent, Link};
 use crate::tables::AbilityId;
@@ -140,7 +140,7 @@ impl AbilityNode {
             wave.set(output, left);
             has_any |= !left.is_empty();
         }
-        Ok(has_any && !activation::is_called_off(wave.world(), wave.content(), link))
+        Ok(has_any && !fights::is_called_off(wave.world(), wave.content(), link))
     }
 
     /// Asks for the targets: all at once, or the next if the set has a test.

@@ -35,9 +35,9 @@ pub(super) fn node() -> Node {
     .output("value", Type::Int, "Its amount, if it has one.")
     .output("is_first", Type::Bool, "Whether it is the first of that group, as for \"when one or more\".")
     .advanced()
-    .output("is_its_first", Type::Bool, "Whether it is the first of that group about this unit or card, which one action can hit twice.")
+    .output("is_first_for_it", Type::Bool, "Whether it is the first of that group about this unit or card, which one action can hit twice.")
     .advanced()
-    .output("total", Type::Int, "The amounts of those, added up. Read it in the run, since `when` sees only the earlier ones.")
+    .output("total", Type::Int, "The amounts of this action's events about this unit or card, added up. For On Damage Dealt and On Attacked, a blow counts in full. Read it in the run, since `when` comes too early.")
     .advanced()
     .output("reason_effect", Type::ENTITY, "The card or unit that caused it; none for the rules.")
     .output("reason_player", UNIT, "The player who caused it; for the rules, the one whose turn it is.")
@@ -78,7 +78,7 @@ pub(super) fn node() -> Node {
         node.content_mut().keeps_former_cards |= is_read("former_card");
         node.content_mut().totals_events |= is_read("total");
         node.value("total", causes::total);
-        node.value("is_its_first", causes::is_first_for_subject);
+        node.value("is_first_for_it", causes::is_first_for_subject);
         node.value("former_card", |eval| {
             let former = causes::cause(eval).map(|cause| cause.former).filter(|former| !former.is_none());
             let card = eval.field(Field::Card);

@@ -157,7 +157,9 @@ fn suppress() -> Node {
             let spares_later = node.setting::<bool>("spares_later");
             let reaches_asker = Filter::when(move |eval| {
                 let asker: Entity = eval.field(args::Suppression::ASKER);
-                let is_spared = spares_later && asker > eval.field(Field::Host);
+                let state = eval.world();
+                let is_spared = spares_later
+                    && state.date_of_source(asker) > state.date_of_source(eval.field(Field::Host));
                 eval.world().entity(asker).kind != DefinitionKind::Status
                     || (!status_tag.is_none()
                         && !is_spared

@@ -53,8 +53,6 @@ fn answer(node: &mut Build<'_>, signal: Signal, about: About, filter: Filter, va
     // A permission has no stage.
     if node.has_port("stage") {
         trigger.detail = node.option::<Stage>("stage") as u32;
-        let graph = node.graph();
-        node.content_mut().modifying.insert(graph);
     }
     node.listen(trigger);
 }
@@ -198,7 +196,9 @@ fn hp_loss() -> Node {
     )
     .synonyms(&["unblocked", "after block", "buffer"])
     .kind_filter("any")
-    .subject("Who takes it.", "The card that deals it, if any.");
+    .subject("Who takes it.", "The card that deals it, if any.")
+    .context("attacker", Field::Target, UNIT, "Who deals it.")
+    .advanced();
     modifier(decl, Signal::ModifyHpLoss, About::Unit, |node| of_kind(node, args::Damage::KIND))
 }
 

@@ -1,6 +1,6 @@
 //! Actions that bring units into the battle, turn them into others, and move them along their line.
 
-use cardwave_runtime::{Code, Entity, Field, Flow, Halt, List, Name, NodeDecl, Output, Shaper, Type};
+use cardwave_runtime::{Code, Entity, Field, Flow, Halt, List, Name, NodeDecl, Shaper, Type};
 
 use super::subjects::open_to;
 use super::{Build, CARD_NAME, Node, STATUS_NAME, TAG, UNIT_NAME, amount, marks};
@@ -72,7 +72,7 @@ fn arriving(decl: NodeDecl) -> NodeDecl {
         .marked(marks::GIVES_NAMES)
         .input("with_tags", TAG.list(), "They have these from the start, as for \"arrives rested\". On Tag Changed does not hear of that.")
         .advanced()
-        .input("with_status", STATUS_NAME, "They have this from the start, as for \"arrives with two counters\". Protect and Before Status have a say, but On Status Applied does not hear of it.")
+        .input("with_status", STATUS_NAME, "They get this before On Summoned hears of them, as for \"arrives with two counters\". Protect and Before Status have a say, but On Status Applied does not hear of it.")
         .advanced()
         .input("with_stacks", Type::Int, "How many stacks of that.")
         .default(1)
@@ -99,11 +99,11 @@ fn arrivals(
     let stacks = node.input("with_stacks");
     let is_silent = node.setting("silently");
     let is_together = node.has_port("cards") && (node.is_given("cards") || node.is_given("new_cards"));
-    let offer = node.is_given("with_status").then(|| StatusOffer::new(node));
-    let is_held = is_together || offer.is_some();
+    let kept_batch = node.is_given("with_status").then(|| node.progress::<i64>("batch", &Type::Int));
+    let is_announced_later = is_together || kept_batch.is_some();
     let out = node.exit("out");
     let finish = move |wave: &mut Wave<'_>| {
-        if is_held {
+        if is_announced_later {
             let all: List = wave.read(arrived);
             let by = wave.field(Field::Source);
             for place in 0..all.len() {
@@ -118,9 +118,9 @@ fn arrivals(
         Ok(Flow::Go(out))
     };
     node.step(move |wave| {
-        if let Some(offer) = offer.filter(|_| wave.is_resumed()) {
-            let all = wave.read(arrived);
-            offer.settle(wave, all)?;
+        if let Some(kept_batch) = kept_batch.filter(|_| wave.is_resumed()) {
+            let batch = wave.read(kept_batch) as u32;
+            entry_statuses::give(wave, batch)?;
             return finish(wave);
         }
         let items = wave.get(&items)?;
@@ -142,10 +142,11 @@ fn arrivals(
             like: Entity::NONE,
             takes_statuses: false,
             tags: wave.get(&tags)?,
-            status: (wave.get(&status)?, wave.get(&stacks)?),
             is_silent,
-            is_held,
+            is_announced_later,
         };
+        let status = wave.get(&status)?;
+        let stacks = wave.get(&stacks)?;
         prepare(wave, &mut summoning)?;
         wave.clear(arrived);
         // Nothing joins a battle that is decided.
@@ -163,41 +164,16 @@ fn arrivals(
                 }
             }
         }
-        if let Some(offer) = offer {
-            let all = wave.read(arrived);
-            if offer.begin(wave, all, summoning.status)? {
-                return Ok(Flow::Again);
-            }
+        let all = wave.read(arrived);
+        // It waits even if nothing listens, or the order of events would give a hidden replacement away.
+        if let Some(kept_batch) = kept_batch
+            && let Some(batch) = entry_statuses::offer(wave, all, status, stacks)?
+        {
+            wave.set(kept_batch, batch.into());
+            return Ok(Flow::Again);
         }
         finish(wave)
     });
-}
-
-/// What a node keeps while the replacements of its `with_status` run.
-#[derive(Clone, Copy)]
-struct StatusOffer {
-    batch: Output<i64>,
-    stacks: Output<i64>,
-}
-
-impl StatusOffer {
-    fn new(node: &mut Build<'_>) -> Self {
-        Self { batch: node.progress("batch", &Type::Int), stacks: node.progress("stacks", &Type::Int) }
-    }
-
-    /// True if the node must wait.
-    fn begin(self, wave: &mut Wave<'_>, units: List, status: (Name, i64)) -> Result<bool, Halt> {
-        let Some(batch) = entry_statuses::offer(wave, units, status)? else { return Ok(false) };
-        wave.set(self.batch, batch.into());
-        wave.set(self.stacks, status.1);
-        Ok(true)
-    }
-
-    fn settle(self, wave: &mut Wave<'_>, units: List) -> Result<(), Halt> {
-        let batch = wave.read(self.batch) as u32;
-        let given = wave.read(self.stacks);
-        entry_statuses::settle(wave, units, batch, given)
-    }
 }
 
 fn summon() -> Node {

@@ -4,8 +4,8 @@ use cardwave_runtime::{Entity, Halt, List, Name};
 
 use super::subjects::for_living;
 use super::{
-    Task, Wave, becoming, bonds, control, deaths, last_known, lines, moving, outcome, past, renewal,
-    reshaping, statuses, units,
+    Task, Wave, ages, bonds, control, deaths, last_known, lines, moving, outcome, past, renewal, reshaping,
+    statuses, units,
 };
 use crate::definition::DefinitionKind;
 use crate::state::signal::{Signal, context};
@@ -60,7 +60,7 @@ pub(crate) fn after_offer(wave: &mut Wave<'_>, subjects: List, batch: u32) -> Re
             let state = wave.world();
             let going = state.pending[place];
             let is_stopped = going.cancelled || i64::from(state.entity(going.card).moves) != going.amount;
-            let is_redirected = (going.target, going.name) != (state.home_of(going.card, REMOVED), REMOVED);
+            let is_redirected = going.name != REMOVED;
             if is_stopped || is_redirected {
                 spared.push(going.card);
                 moving::complete(wave, batch);
@@ -154,10 +154,10 @@ pub(super) fn end(wave: &mut Wave<'_>, unit: Entity, as_new: bool) {
 }
 
 fn arrive_afresh(wave: &mut Wave<'_>, unit: Entity, card: Entity) {
+    ages::note_arrival(wave, card);
+    ages::note_arrival(wave, unit);
     // At the limit on entities it keeps what statuses it got, and the wave's next step meets that limit too.
     if reshaping::transform(wave, unit, wave.world().entity(unit).graph, Name::NONE, false).is_ok() {
-        becoming::note_arrival(wave, unit);
-        becoming::note_arrival(wave, card);
         past::note(wave, Deed::Summoned, unit);
         units::announce_arrival(wave, unit);
         wave.raise(Signal::Summoned.channel(), [unit, Entity::NONE], || context(unit, unit, card, ()));

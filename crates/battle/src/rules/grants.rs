@@ -44,14 +44,19 @@ pub(crate) fn has_tag(eval: &mut Eval<'_>, entity: Entity, tag: Name) -> bool {
 /// The highest priority decides, and then the newest. A modifier that asks for the tag it modifies gets the base.
 #[inline(never)]
 fn modified_tag(eval: &mut Eval<'_>, subject: Entity, tag: Name) -> Option<bool> {
-    let data = eval.world().entity(subject);
+    let state = eval.world();
+    let data = state.entity(subject);
     if !data.alive || data.kind == DefinitionKind::Status {
         return None;
     }
     let mut strongest = None;
     eval.unless_asking(TAG_QUESTION | (subject.to_word() << 32 | tag.to_word()) as u64, |eval| {
         ask(eval, Signal::ModifyTag, subject, Entity::NONE, args::Grant { tag, subject }, |answer| {
-            strongest = strongest.max(Some((answer.priority, answer.host, answer.value::<bool>())));
+            strongest = strongest.max(Some((
+                answer.priority,
+                state.date_of_source(answer.host),
+                answer.value::<bool>(),
+            )));
         });
     });
     strongest.map(|(_, _, has)| has)

@@ -23,7 +23,8 @@ fn gather(
         #[inline(always)]
         |answer| {
             let stages = stages.get_or_insert_with(|| Stages::new(base));
-            stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority, answer.host);
+            // Only a new base goes by its date, and any such figure is worked out again.
+            stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority, 0);
         },
     );
 }
@@ -73,7 +74,12 @@ fn modified_in_order(eval: &mut Eval<'_>, base: i64, questions: &[Question]) -> 
         list_counting(eval, questions, answers);
         let mut stages = Stages::new(base);
         for answer in answers.iter() {
-            stages.apply(stage_of(answer), answer.value(), answer.priority, answer.host);
+            stages.apply(
+                stage_of(answer),
+                answer.value(),
+                answer.priority,
+                eval.world().date_of(answer.host),
+            );
         }
         stages.result()
     })
@@ -102,10 +108,11 @@ pub(super) fn rebased(
     about: [Entity; 2],
     context: &Context,
 ) -> i64 {
+    let state = eval.world();
     let mut stages = Stages::new(base);
     eval.ask(signal.channel(), about, context, |answer| {
         if matches!(stage_of(&answer), Stage::Base | Stage::Becomes) {
-            stages.apply(Stage::Base, answer.value(), answer.priority, answer.host);
+            stages.apply(Stage::Base, answer.value(), answer.priority, state.date_of(answer.host));
         }
     });
     stages.result()

@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, Field, GraphId, Name, World};
 
 use super::abilities::causes;
-use super::{Eval, Wave, becoming, bonds, control, deaths, last_known, past, pending, renewal, statuses};
+use super::{Eval, Wave, ages, bonds, control, deaths, last_known, past, pending, renewal, statuses};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{
@@ -162,8 +162,8 @@ pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, unit: Entity, mut to: Name,
         if tables.follows(Ruling::NewObjects) {
             renewal::renew(wave, card, (from, to), bearer, mode.silent);
         }
-        if tables.follows(Ruling::BecomesEndsAuras) && to != from {
-            becoming::note_arrival(wave, card);
+        if to != from {
+            ages::note_arrival(wave, card);
         }
     }
     let is_deferred = mode.together && !mode.silent && !to.is_none();

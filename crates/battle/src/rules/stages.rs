@@ -1,6 +1,6 @@
 //! Combines modifiers in stages. The arithmetic is exact and rounds down once, so their order never matters.
 
-use cardwave_runtime::{Decimal, Entity};
+use cardwave_runtime::Decimal;
 
 use super::long_product;
 use crate::state::Stage;
@@ -9,8 +9,8 @@ pub(super) struct Stages {
     /// The base and the additions, in millionths.
     sum: i128,
     base: i64,
-    /// The priority and the host of the modifier that gave the base, so that among equals the newest wins.
-    base_rank: Option<(i64, Entity)>,
+    /// The priority and the date of the modifier that gave the base, so that among equals the newest wins.
+    base_rank: Option<(i64, i64)>,
     /// The product of the multipliers is `factor` × `overflowed` ÷ 10 to the power of `places`.
     factor: i64,
     overflowed: Vec<i64>,
@@ -39,7 +39,7 @@ impl Stages {
     }
 
     #[inline(always)]
-    pub(super) fn apply(&mut self, stage: Stage, value: Decimal, priority: i64, host: Entity) {
+    pub(super) fn apply(&mut self, stage: Stage, value: Decimal, priority: i64, date: i64) {
         match stage {
             Stage::Add => self.sum += i128::from(value.millionths()),
             Stage::Multiply => {
@@ -55,7 +55,7 @@ impl Stages {
             Stage::Set => self.set = self.set.max(Some((priority, std::cmp::Reverse(value.floor())))),
             Stage::AtMost => self.most = self.most.min(value.floor()),
             Stage::AtLeast => self.least = self.least.max(value.floor()),
-            Stage::Base | Stage::Becomes => self.rebase(value.floor(), (priority, host)),
+            Stage::Base | Stage::Becomes => self.rebase(value.floor(), (priority, date)),
         }
     }
 
@@ -65,7 +65,7 @@ impl Stages {
     }
 
     #[cold]
-    fn rebase(&mut self, base: i64, rank: (i64, Entity)) {
+    fn rebase(&mut self, base: i64, rank: (i64, i64)) {
         if Some(rank) >= self.base_rank {
             self.sum += (i128::from(base) - i128::from(self.base)) * i128::from(Decimal::SCALE);
             self.base = base;
@@ -109,7 +109,7 @@ mod tests {
     fn modified(base: i64, modifiers: &[(Stage, f64)]) -> i64 {
         let mut stages = Stages::new(base);
         for &(stage, value) in modifiers {
-            stages.apply(stage, Decimal::from_f64(value).unwrap(), 0, Entity::NONE);
+            stages.apply(stage, Decimal::from_f64(value).unwrap(), 0, 0);
         }
         stages.result()
     }

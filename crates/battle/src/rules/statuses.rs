@@ -95,17 +95,6 @@ pub(super) fn add_unheard(wave: &mut Wave<'_>, holder: Entity, name: Name, stack
     Ok(())
 }
 
-/// Changes the stacks that [`add_unheard`] has given. Nothing hears of the status going, if none is left.
-pub(super) fn correct_unheard(wave: &mut Wave<'_>, holder: Entity, name: Name, change: i64) {
-    let graph = wave.content().status_named(name);
-    let Some(status) = own_copy(wave.world(), holder, graph) else { return };
-    let info = &wave.content().info(graph).status;
-    match wave.world().entity(status).stacks().saturating_add(change).clamp(info.least, info.most) {
-        0 => clear(wave, holder, |other| other == graph),
-        stacks => _ = set_stacks(wave, status, stacks),
-    }
-}
-
 /// Gives the status, or none if nothing is left of it.
 #[inline(always)]
 fn announce(wave: &mut Wave<'_>, action: &PendingAction, status: Entity) -> Entity {

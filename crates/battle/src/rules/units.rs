@@ -193,12 +193,11 @@ pub(crate) struct Summoning {
     pub(crate) like: Entity,
     /// Whether the statuses on its card pass to it.
     pub(crate) takes_statuses: bool,
-    /// These two it has before anything hears of it. The status may be none.
+    /// It has these before anything hears of it.
     pub(crate) tags: cardwave_runtime::List,
-    pub(crate) status: (cardwave_runtime::Name, i64),
     pub(crate) is_silent: bool,
     /// The node announces it, once all have arrived.
-    pub(crate) is_held: bool,
+    pub(crate) is_announced_later: bool,
 }
 
 /// Whose `field` a summon's card lies in.
@@ -211,7 +210,7 @@ pub(crate) fn player_for(state: &BattleState, summoning: &Summoning) -> Entity {
 /// Returns none, with nothing changed, if there is no room for the unit or for its card.
 pub(crate) fn summon(wave: &mut Wave<'_>, graph: GraphId, summoning: &Summoning) -> Result<Entity, Halt> {
     let unit = summon_unannounced(wave, graph, summoning)?;
-    if !unit.is_none() && !summoning.is_held {
+    if !unit.is_none() && !summoning.is_announced_later {
         announce_summon(wave, unit, summoning.by, summoning.is_silent);
     }
     Ok(unit)
@@ -249,7 +248,6 @@ pub(crate) fn summon_unannounced(
     for place in 0..summoning.tags.len() {
         super::tag_changes::set_unheard(wave, unit, wave.item(summoning.tags, place), true);
     }
-    super::entry_statuses::give(wave, unit, summoning.status)?;
     let state = wave.world_mut();
     state.shuffle(unit, DECK);
     if placement != Placement::End {

@@ -25,8 +25,13 @@ pub(crate) fn unit_in(context: &Context) -> Entity {
     Entity::from_word(context.args[UNIT_SLOT as usize])
 }
 
-pub(crate) fn number_in(context: &Context, field: Field) -> i64 {
-    if let Field::Arg(slot) = field { context.args[usize::from(slot)] } else { 0 }
+pub(crate) fn amount_in(context: &Context) -> i64 {
+    context.args[AMOUNT_SLOT as usize]
+}
+
+/// [`Hit::AMOUNT`], which is not cut down to the HP that was lost.
+pub(crate) fn whole_blow_in(context: &Context) -> i64 {
+    context.args[EXTRA_SLOT as usize]
 }
 
 pub(crate) fn set_ticket(context: &mut Context, ticket: u32) {

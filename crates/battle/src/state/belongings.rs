@@ -1,6 +1,6 @@
 //! What the player has beyond one battle: a deck, relics and potions, and a place in a campaign.
 
-use cardwave_runtime::{AsWord, Entity, GraphId};
+use cardwave_runtime::{Entity, GraphId};
 
 use super::{BattleState, Outcome};
 use crate::definition::DefinitionKind;
@@ -89,9 +89,11 @@ impl BattleState {
     /// Relics and potions react just after the player's own graph, in the order that they are held.
     #[inline(always)]
     pub(crate) fn precedence(&self, host: Entity) -> u64 {
-        let place = self.items.iter().position(|&item| item == host);
-        let (host, place) = place.map_or((host, 0), |place| (self.player(), place + 1));
-        (host.to_word() as u64) << 32 | place as u64
+        let date = match self.items.iter().position(|&item| item == host) {
+            Some(place) => self.date_of(self.player()).saturating_add(place as i64 + 1),
+            None => self.date_of(host),
+        };
+        date as u64
     }
 
     pub(crate) fn deck_entries(&self) -> impl Iterator<Item = Entry> {

@@ -1,5 +1,6 @@
 //! A battle's state: flat tables of plain values. The rules that change it are in `rules`.
 
+mod ages;
 pub(crate) mod args;
 mod belongings;
 mod bonds;

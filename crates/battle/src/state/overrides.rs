@@ -16,7 +16,7 @@ pub(crate) enum Property {
     HeardTag(Name),
     /// A card that was attached to a unit when that departed, or the former self of one that has left its bearer.
     LastAttachment(Entity),
-    /// When a card came to its zone, or a unit came back as new. It dates their modifiers.
+    /// When a card came to its zone, or a unit came back as new. It dates their triggers and modifiers.
     Arrival,
 }
 
@@ -95,11 +95,12 @@ impl Overrides {
         self.find(key_of(entity, property)).ok().map(|place| self.sorted[place].2)
     }
 
-    /// Each that an entity has, with a number that stands for its property.
+    /// Each that an entity has, with a number that stands for its property. Its date tells nothing of what it is.
     pub(crate) fn of(&self, entity: Entity) -> impl Iterator<Item = (u64, i64)> {
         let start = self.sorted.partition_point(|own| own.0 < entity);
         let own = self.sorted[start..].iter().take_while(move |own| own.0 == entity);
-        own.map(|&(_, property, value)| (key_of(Entity::NONE, property), value))
+        own.filter(|own| own.1 != Property::Arrival)
+            .map(|&(_, property, value)| (key_of(Entity::NONE, property), value))
     }
 
     /// Whether an entity has a tag, or last had it, if that is not as printed.
@@ -198,7 +199,16 @@ impl Overrides {
         })
     }
 
+    /// Forgets all but its date.
     pub(crate) fn forget(&mut self, entity: Entity) {
+        let date = self.get(entity, Property::Arrival);
+        self.forget_all(entity);
+        if let Some(date) = date {
+            self.set(entity, Property::Arrival, date);
+        }
+    }
+
+    pub(crate) fn forget_all(&mut self, entity: Entity) {
         let start = self.sorted.partition_point(|own| own.0 < entity);
         let end = self.sorted.partition_point(|own| own.0 <= entity);
         self.sorted.drain(start..end);

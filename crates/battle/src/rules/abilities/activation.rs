@@ -3,9 +3,9 @@
 use cardwave_runtime::{Context, Entity, Field, Halt, List, Name};
 
 use super::bill::{Bill, NextPick};
-use super::{bill, chain, links, short_bill};
+use super::{bill, chain, fights, links, short_bill};
 use crate::definition::Ruling;
-use crate::rules::{Eval, Rulebook, Wave, modifiers, past, units};
+use crate::rules::{Eval, Wave, modifiers, past, units};
 use crate::state::args::{self, Args};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, Deed, Link, LinkStage, LinkTarget, Negation, Pick};
@@ -179,7 +179,7 @@ pub(super) fn announce(wave: &mut Wave<'_>, link: &Link, first: usize) {
 pub(crate) fn final_targets(eval: &mut Eval<'_>, link: &Link) -> Option<List> {
     let tables = eval.content();
     let chain = &eval.world().chain;
-    if is_called_off(eval.world(), tables, link) {
+    if fights::is_called_off(eval.world(), tables, link) {
         return None;
     }
     let mut targets = remaining_targets(eval);
@@ -189,24 +189,6 @@ pub(crate) fn final_targets(eval: &mut Eval<'_>, link: &Link) -> Option<List> {
     }
     let has_lost_all = targets.is_empty() && !chain.targets_of(chain.top()).is_empty();
     (!has_lost_all || !tables.follows(Ruling::FizzleWithoutTargets)).then_some(targets)
-}
-
-/// Whether the last link is a fight that its unit has left by changing sides, or in which a party waits to die.
-#[inline(always)]
-pub(crate) fn is_called_off(state: &BattleState, tables: &Rulebook, link: &Link) -> bool {
-    if !tables.follows_either(Ruling::RecheckTargets, Ruling::DeathsWaitForTriggers)
-        || !tables.ability(link.ability).is_battle
-    {
-        return false;
-    }
-    let unit = state.anchor(link.host);
-    let has_turned = tables.follows(Ruling::RecheckTargets) && state.side(unit) != state.side(link.player);
-    let targets = state.chain.targets_of(state.chain.top());
-    let has_only_dying_targets =
-        !targets.is_empty() && targets.iter().all(|target| state.is_down(target.entity));
-    let has_fallen =
-        tables.follows(Ruling::DeathsWaitForTriggers) && (state.is_down(unit) || has_only_dying_targets);
-    has_turned || has_fallen
 }
 
 /// The last link's targets, less any that have died or moved since they were picked.

@@ -44,7 +44,7 @@ pub(crate) fn note(wave: &mut Wave<'_>, channel: Channel, context: &mut Context)
 /// A blow counts in full, and not only as far as its target's HP went.
 fn amount_of(channel: Channel, context: &Context) -> i64 {
     let is_blow = [Signal::DamageDealt, Signal::Attacked].map(Signal::channel).contains(&channel);
-    args::number_in(context, if is_blow { args::Hit::AMOUNT } else { args::ANY_AMOUNT })
+    if is_blow { args::whole_blow_in(context) } else { args::amount_in(context) }
 }
 
 /// Notes what brought down the units that have only just fallen.

@@ -103,7 +103,13 @@ pub(crate) fn answered(eval: &mut Eval<'_>) -> i64 {
 /// Whose link or waiting trigger this run is, if its unit has been taken since.
 #[inline(always)]
 fn former_player(eval: &mut Eval<'_>) -> Option<Entity> {
-    if eval.world().chain.is_idle() { None } else { player_before_theft(eval) }
+    let state = eval.world();
+    if state.chain.is_idle() {
+        return None;
+    }
+    let may_be_stolen =
+        !state.chain.triggers.is_empty() || state.stolen_link(eval.field(Field::Host)).is_some();
+    if may_be_stolen { player_before_theft(eval) } else { None }
 }
 
 #[inline(never)]

@@ -10,6 +10,7 @@ pub(crate) mod causes;
 pub(crate) mod chain;
 pub(crate) mod code;
 pub(crate) mod copies;
+pub(crate) mod fights;
 pub(crate) mod keywords;
 pub(crate) mod legality;
 pub(crate) mod links;

@@ -4,8 +4,7 @@
 use cardwave_runtime::{Entity, Field, Halt, List};
 
 use super::code::{Admits, Span};
-use super::{activation, chain, links, uses};
-use crate::definition::Ruling;
+use super::{activation, chain, fights, links, uses};
 use crate::rules::{Task, Wave};
 use crate::state::{ChainProgress, ChainRequest, GameEvent, Link, LinkStage, OuterChain, Side};
 use crate::tables::AbilityId;
@@ -93,23 +92,9 @@ pub(crate) fn close(wave: &mut Wave<'_>, id: i64) -> Result<Option<List>, Halt> 
     if wave.world().chain.links.iter().all(|below| below.outer.is_none()) {
         uses::renew_uses(wave, Span::Window);
     }
-    if link.negated.is_some() || ends_its_fight(wave, link.host, targets) {
+    if link.negated.is_some() || fights::ends_with_window(wave, link.host, targets) {
         return Ok(None);
     }
     wave.emit(|| GameEvent::LinkResolving { link: number, host: link.host });
     Ok(Some(targets))
-}
-
-/// Whether the window was opened in a fight, and either party has changed sides, in a project that checks again.
-fn ends_its_fight(wave: &Wave<'_>, host: Entity, targets: List) -> bool {
-    let state = wave.world();
-    let tables = wave.content();
-    let is_fight = |link: &&Link| link.host == host && tables.ability(link.ability).is_battle;
-    let Some(fight) = state.chain.links.last().filter(is_fight) else { return false };
-    let has_joined_it = |target| {
-        let is_taken = [target, state.card_of(target)].iter().any(|&it| state.taker_of(it).is_some());
-        is_taken && state.side(target) == state.side(fight.player) && target != state.anchor(host)
-    };
-    activation::is_called_off(state, tables, fight)
-        || (tables.follows(Ruling::RecheckTargets) && wave.items(targets).any(has_joined_it))
 }

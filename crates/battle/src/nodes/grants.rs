@@ -158,8 +158,8 @@ fn suppress() -> Node {
             let reaches_asker = Filter::when(move |eval| {
                 let asker: Entity = eval.field(args::Suppression::ASKER);
                 let state = eval.world();
-                let is_spared = spares_later
-                    && state.date_of_source(asker) > state.date_of_source(eval.field(Field::Host));
+                let is_spared =
+                    spares_later && state.modifier_date(asker) > state.modifier_date(eval.field(Field::Host));
                 eval.world().entity(asker).kind != DefinitionKind::Status
                     || (!status_tag.is_none()
                         && !is_spared

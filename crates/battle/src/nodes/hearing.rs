@@ -92,8 +92,6 @@ pub(super) fn hear(
     about: About,
     filter: Filter,
 ) -> Trigger<BattleState> {
-    let graph = node.graph();
-    node.content_mut().listening_graphs.insert(graph);
     let whose = node.option("whose");
     let reach = match whose {
         Whose::Own if about == About::Card => Reach::Anchor,

@@ -20,7 +20,7 @@ pub(super) fn lasting(decl: NodeDecl, is_rare: bool) -> NodeDecl {
     decl.input("times", Type::Int, "It ends when that moment has come so many times.")
         .default(1)
         .advanced()
-        .input("while", Type::ENTITY, "It also ends when this unit, card or status goes or changes zone.")
+        .input("while", Type::ENTITY, "It also ends when this unit, card or status goes or changes zone. If it is wired to none, it never starts.")
         .unwired("nothing")
         .advanced()
 }
@@ -30,6 +30,8 @@ pub(super) struct Lasting {
     until: Option<DecayTime>,
     times: Input<i64>,
     anchor: Input<Entity>,
+    /// Then it never starts without one.
+    has_anchor: bool,
 }
 
 impl Lasting {
@@ -49,7 +51,12 @@ impl Lasting {
         if node.is_wired("times") {
             secrecy::mark_trace(node, Trace::Terms);
         }
-        Self { until, times: node.input("times"), anchor: node.input("while") }
+        Self {
+            until,
+            times: node.input("times"),
+            anchor: node.input("while"),
+            has_anchor: node.is_wired("while"),
+        }
     }
 
     /// `None` if it would be over already.
@@ -61,7 +68,7 @@ impl Lasting {
             until: self.until.map(|moment| (moment, times.max(1))),
             anchor: (!anchor.is_none()).then_some((anchor, data.moves)),
         };
-        Ok((anchor.is_none() || data.alive).then_some(term))
+        Ok((!self.has_anchor || data.alive).then_some(term))
     }
 }
 

@@ -4,10 +4,10 @@ use cardwave_runtime::{Entity, Halt, List, Name};
 
 use super::subjects::for_living;
 use super::{
-    Task, Wave, ages, bonds, control, deaths, last_known, lines, moving, outcome, past, renewal, reshaping,
+    Task, Wave, bonds, control, deaths, last_known, lines, moving, outcome, past, renewal, reshaping,
     statuses, units,
 };
-use crate::definition::DefinitionKind;
+use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{BattleState, Bond, BondKind, Deed, GameEvent, Mark, MoveMode, Term};
 use crate::tables::names::{FIELD, REMOVED};
@@ -154,8 +154,10 @@ pub(super) fn end(wave: &mut Wave<'_>, unit: Entity, as_new: bool) {
 }
 
 fn arrive_afresh(wave: &mut Wave<'_>, unit: Entity, card: Entity) {
-    ages::note_arrival(wave, card);
-    ages::note_arrival(wave, unit);
+    if wave.content().follows_either(Ruling::NewObjects, Ruling::BecomesEndsAuras) {
+        wave.world_mut().note_arrival(card);
+        wave.world_mut().note_arrival(unit);
+    }
     // At the limit on entities it keeps what statuses it got, and the wave's next step meets that limit too.
     if reshaping::transform(wave, unit, wave.world().entity(unit).graph, Name::NONE, false).is_ok() {
         past::note(wave, Deed::Summoned, unit);

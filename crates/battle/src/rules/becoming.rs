@@ -21,7 +21,9 @@ fn becomings(answers: &[Answer]) -> impl Iterator<Item = &Answer> {
 }
 
 fn drop_older_boosts(state: &BattleState, answers: &mut Vec<Answer>, is_subject: impl Fn(Entity) -> bool) {
-    let Some(latest) = becomings(answers).map(|answer| state.date_of(answer.host)).max() else { return };
+    let Some(latest) = becomings(answers).map(|answer| state.modifier_date(answer.host)).max() else {
+        return;
+    };
     answers.retain(|answer| {
         let host = state.entity(answer.host);
         let is_boost = host.kind == DefinitionKind::Status
@@ -29,15 +31,15 @@ fn drop_older_boosts(state: &BattleState, answers: &mut Vec<Answer>, is_subject:
             && !host.is_item()
             && !state.is_granted(answer.host);
         !(is_boost
-            && state.date_of(answer.host) < latest
+            && state.modifier_date(answer.host) < latest
             && matches!(stage_of(answer), Stage::Add | Stage::Multiply))
     });
 }
 
 fn drop_all_older(state: &BattleState, answers: &mut Vec<Answer>) {
-    let Some(since) = becomings(answers).map(|answer| state.date_of(answer.host)).max() else { return };
+    let Some(since) = becomings(answers).map(|answer| state.modifier_date(answer.host)).max() else { return };
     answers.retain(|answer| {
-        let is_older = !answer.host.is_none() && state.date_of(answer.host) < since;
+        let is_older = !answer.host.is_none() && state.modifier_date(answer.host) < since;
         !(is_older && matches!(stage_of(answer), Stage::Add | Stage::Multiply))
     });
 }

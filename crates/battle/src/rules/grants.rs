@@ -54,7 +54,7 @@ fn modified_tag(eval: &mut Eval<'_>, subject: Entity, tag: Name) -> Option<bool>
         ask(eval, Signal::ModifyTag, subject, Entity::NONE, args::Grant { tag, subject }, |answer| {
             strongest = strongest.max(Some((
                 answer.priority,
-                state.date_of_source(answer.host),
+                state.modifier_date(answer.host),
                 answer.value::<bool>(),
             )));
         });

@@ -94,6 +94,7 @@ pub(crate) fn move_unit(wave: &mut Wave<'_>, unit: Entity, side: Side, placement
         wave.emit(|| GameEvent::UnitMoved { unit, side, position });
     }
     if side != old_side {
+        super::abilities::fights::note_side_change(wave, unit);
         let card = wave.world().card_of(unit);
         wave.raise(Signal::SideChanged.channel(), [unit, card], || context(unit, Entity::NONE, card, ()));
     }

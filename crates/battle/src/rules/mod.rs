@@ -2,7 +2,6 @@
 
 pub(crate) mod abilities;
 pub(crate) mod absence;
-mod ages;
 pub(crate) mod allowances;
 pub(crate) mod arrivals;
 pub(crate) mod attachments;

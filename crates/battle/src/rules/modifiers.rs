@@ -5,7 +5,7 @@ use cardwave_runtime::{Answer, Context, Entity, Options};
 use super::stages::Stages;
 use super::{Eval, becoming};
 use crate::state::signal::{Signal, context};
-use crate::state::{DamageKind, Stage, args};
+use crate::state::{DamageKind, Date, Stage, args};
 
 /// Adds the modifiers on one channel. Most figures have none that applies, so the stages begin with the first.
 #[inline(always)]
@@ -24,7 +24,12 @@ fn gather(
         |answer| {
             let stages = stages.get_or_insert_with(|| Stages::new(base));
             // Only a new base goes by its date, and any such figure is worked out again.
-            stages.apply(Stage::ALL[answer.detail as usize], answer.value(), answer.priority, 0);
+            stages.apply(
+                Stage::ALL[answer.detail as usize],
+                answer.value(),
+                answer.priority,
+                Date::default(),
+            );
         },
     );
 }
@@ -78,7 +83,7 @@ fn modified_in_order(eval: &mut Eval<'_>, base: i64, questions: &[Question]) -> 
                 stage_of(answer),
                 answer.value(),
                 answer.priority,
-                eval.world().date_of(answer.host),
+                eval.world().modifier_date(answer.host),
             );
         }
         stages.result()
@@ -112,7 +117,7 @@ pub(super) fn rebased(
     let mut stages = Stages::new(base);
     eval.ask(signal.channel(), about, context, |answer| {
         if matches!(stage_of(&answer), Stage::Base | Stage::Becomes) {
-            stages.apply(Stage::Base, answer.value(), answer.priority, state.date_of(answer.host));
+            stages.apply(Stage::Base, answer.value(), answer.priority, state.modifier_date(answer.host));
         }
     });
     stages.result()

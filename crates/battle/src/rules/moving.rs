@@ -3,7 +3,7 @@
 use cardwave_runtime::{Entity, Field, GraphId, Name, World};
 
 use super::abilities::causes;
-use super::{Eval, Wave, ages, bonds, control, deaths, last_known, past, pending, renewal, statuses};
+use super::{Eval, Wave, bonds, control, deaths, last_known, past, pending, renewal, statuses};
 use crate::definition::{DefinitionKind, Ruling};
 use crate::state::signal::{Signal, context};
 use crate::state::{
@@ -163,7 +163,7 @@ pub(crate) fn put(wave: &mut Wave<'_>, card: Entity, unit: Entity, mut to: Name,
             renewal::renew(wave, card, (from, to), bearer, mode.silent);
         }
         if to != from {
-            ages::note_arrival(wave, card);
+            wave.world_mut().note_arrival(card);
         }
     }
     let is_deferred = mode.together && !mode.silent && !to.is_none();

@@ -53,8 +53,6 @@ pub struct Rulebook {
     pub(crate) keeps_former_cards: bool,
     /// Whether any graph adds up the amounts of an action's events.
     pub(crate) totals_events: bool,
-    /// The graphs that have a trigger, a modifier or their like.
-    pub(crate) listening_graphs: BTreeSet<GraphId>,
     pub(crate) grants_to_cards: bool,
     /// Whether any Forbid Targeting node guards cards too.
     pub(crate) guards_cards: bool,
@@ -121,7 +119,6 @@ impl Rulebook {
             has_attack_ends: false,
             keeps_former_cards: false,
             totals_events: false,
-            listening_graphs: BTreeSet::new(),
             grants_to_cards: false,
             guards_cards: false,
             max_hp_auras_cross_sides: false,

@@ -3,14 +3,14 @@
 use cardwave_runtime::Decimal;
 
 use super::long_product;
-use crate::state::Stage;
+use crate::state::{Date, Stage};
 
 pub(super) struct Stages {
     /// The base and the additions, in millionths.
     sum: i128,
     base: i64,
     /// The priority and the date of the modifier that gave the base, so that among equals the newest wins.
-    base_rank: Option<(i64, i64)>,
+    base_rank: Option<(i64, Date)>,
     /// The product of the multipliers is `factor` × `overflowed` ÷ 10 to the power of `places`.
     factor: i64,
     overflowed: Vec<i64>,
@@ -39,7 +39,7 @@ impl Stages {
     }
 
     #[inline(always)]
-    pub(super) fn apply(&mut self, stage: Stage, value: Decimal, priority: i64, date: i64) {
+    pub(super) fn apply(&mut self, stage: Stage, value: Decimal, priority: i64, date: Date) {
         match stage {
             Stage::Add => self.sum += i128::from(value.millionths()),
             Stage::Multiply => {
@@ -65,7 +65,7 @@ impl Stages {
     }
 
     #[cold]
-    fn rebase(&mut self, base: i64, rank: (i64, i64)) {
+    fn rebase(&mut self, base: i64, rank: (i64, Date)) {
         if Some(rank) >= self.base_rank {
             self.sum += (i128::from(base) - i128::from(self.base)) * i128::from(Decimal::SCALE);
             self.base = base;
@@ -109,7 +109,7 @@ mod tests {
     fn modified(base: i64, modifiers: &[(Stage, f64)]) -> i64 {
         let mut stages = Stages::new(base);
         for &(stage, value) in modifiers {
-            stages.apply(stage, Decimal::from_f64(value).unwrap(), 0, 0);
+            stages.apply(stage, Decimal::from_f64(value).unwrap(), 0, Date::default());
         }
         stages.result()
     }

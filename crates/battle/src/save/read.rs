@@ -245,7 +245,6 @@ impl Loader<'_> {
         });
         let last_attachments =
             save.last_attachments.iter().map(|&(unit, card)| (unit, Some(Property::LastAttachment(card)), 1));
-        let arrivals = save.arrivals.iter().map(|&(card, newest)| (card, Some(Property::Arrival), newest));
         self.state.overrides = stats
             .into_iter()
             .chain(tags)
@@ -253,9 +252,12 @@ impl Loader<'_> {
             .chain(last_tags)
             .chain(heard_tags)
             .chain(last_attachments)
-            .chain(arrivals)
             .filter_map(|(entity, key, value)| Some((entity, key?, value)))
             .collect();
+        for &(entity, date) in &save.arrivals {
+            require(entity.index() < save.entities.len(), "a date belongs to nothing")?;
+            self.state.dates.set(entity, date);
+        }
         for card in (0..save.entities.len()).map(Entity::from_index) {
             self.state.note_upgraded(self.tables, card);
         }

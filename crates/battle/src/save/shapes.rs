@@ -14,7 +14,7 @@ use super::chain::SavedChain;
 use super::past::SavedEvent;
 use crate::definition::DefinitionKind;
 use crate::rules::Task;
-use crate::state::{Count, Outcome, Phase, Side, Streams, Turn};
+use crate::state::{Count, Date, Outcome, Phase, Side, Streams, Turn};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -64,7 +64,7 @@ pub(super) struct Save {
     pub(super) last_attachments: Vec<(Entity, Entity)>,
     /// The dates of cards and units that have arrived since they were made. Only their order counts.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) arrivals: Vec<(Entity, i64)>,
+    pub(super) arrivals: Vec<(Entity, Date)>,
     /// Every unit, present or gone, in the order that both lines follow. Empty for the order of arrival.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) order: Vec<Entity>,

@@ -35,7 +35,6 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
     let mut last_tags = Vec::new();
     let mut heard_tags = Vec::new();
     let mut last_attachments = Vec::new();
-    let mut arrivals = Vec::new();
     // A graph can bring a tag that no definition has, and only the program knows those.
     let tag_name = |tag| engine.program().names().text(names::TAG, tag).to_owned();
     for &(entity, property, value) in state.overrides.all() {
@@ -49,7 +48,6 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
             Property::Tag(tag) => tags.push((entity, tag_name(tag), value != 0)),
             Property::HeardTag(tag) => heard_tags.push((entity, tag_name(tag), value != 0)),
             Property::LastAttachment(card) => last_attachments.push((entity, card)),
-            Property::Arrival => arrivals.push((entity, value)),
             Property::LastTag(tag) => last_tags.push((entity, tag_name(tag), value != 0)),
         }
     }
@@ -79,7 +77,7 @@ fn save_of(engine: &Engine<BattleState>) -> Save {
         last_tags,
         heard_tags,
         last_attachments,
-        arrivals,
+        arrivals: state.dates.all().collect(),
         order: order(state),
         bonds: state.bonds.iter().map(|bond| SavedBond::of(bond, rulebook)).collect(),
         unannounced: state.unannounced.iter().map(|moved| SavedMove::of(moved, rulebook)).collect(),

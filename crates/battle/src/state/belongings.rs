@@ -90,10 +90,10 @@ impl BattleState {
     #[inline(always)]
     pub(crate) fn precedence(&self, host: Entity) -> u64 {
         let date = match self.items.iter().position(|&item| item == host) {
-            Some(place) => self.date_of(self.player()).saturating_add(place as i64 + 1),
+            Some(place) => self.date_of(self.player()).later(place as u64 + 1),
             None => self.date_of(host),
         };
-        date as u64
+        date.rank()
     }
 
     pub(crate) fn deck_entries(&self) -> impl Iterator<Item = Entry> {

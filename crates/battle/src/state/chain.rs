@@ -51,7 +51,7 @@ pub(crate) struct Link {
     pub(crate) is_covered: bool,
     /// Copy Link made it, so nothing is paid for it.
     pub(crate) is_copy: bool,
-    /// It has resolved to no effect, for want of targets.
+    /// It has no effect: it was left with no target, or is a fight that has been called off.
     pub(crate) has_fizzled: bool,
     /// Its own card as that was before a cost moved it, if anything can ask.
     pub(crate) former_card: Entity,

@@ -1,11 +1,11 @@
 //! A battle's state: flat tables of plain values. The rules that change it are in `rules`.
 
-mod ages;
 pub(crate) mod args;
 mod belongings;
 mod bonds;
 mod causes;
 mod chain;
+mod dates;
 mod dice;
 mod entities;
 mod events;
@@ -34,6 +34,7 @@ pub use chain::Negation;
 pub(crate) use chain::{
     Chain, ChainProgress, ChainRequest, Gift, Link, LinkStage, LinkTarget, OuterChain, Pick, SpentCard, Uses,
 };
+pub(crate) use dates::{Date, Dates};
 pub(crate) use dice::Streams;
 pub use dice::{Dice, Stream};
 pub(crate) use entities::{EntityData, Mark};
@@ -62,6 +63,7 @@ pub struct BattleState {
     pub(crate) lines: [Vec<Entity>; 2],
     pub(crate) piles: Piles,
     pub(crate) overrides: Overrides,
+    pub(crate) dates: Dates,
     /// The statuses that decay or expire, oldest first. Some may have gone.
     pub(crate) ageing: Vec<Entity>,
     pub(crate) played_this_turn: Vec<Entity>,
@@ -96,7 +98,7 @@ pub struct BattleState {
 }
 
 cardwave_runtime::clone_by_fields!(impl for BattleState {
-    entities, units, lines, piles, overrides, chain, causes, dice, turn, encounter, dealt, course;
+    entities, units, lines, piles, overrides, dates, chain, causes, dice, turn, encounter, dealt, course;
     ageing, played_this_turn, past, plays, pending, dying, bonds, unannounced, origins, secrets, speakers, entries, items, wares });
 
 impl BattleState {
@@ -109,6 +111,7 @@ impl BattleState {
             lines: Default::default(),
             piles,
             overrides: Overrides::default(),
+            dates: Dates::default(),
             ageing: Vec::new(),
             played_this_turn: Vec::new(),
             past: VecDeque::new(),
@@ -142,6 +145,7 @@ impl BattleState {
         }
         self.piles.reset(tables.zones.len());
         self.overrides.clear();
+        self.dates.clear();
         self.ageing.clear();
         self.played_this_turn.clear();
         self.past.clear();

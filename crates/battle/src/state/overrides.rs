@@ -16,8 +16,6 @@ pub(crate) enum Property {
     HeardTag(Name),
     /// A card that was attached to a unit when that departed, or the former self of one that has left its bearer.
     LastAttachment(Entity),
-    /// When a card came to its zone, or a unit came back as new. It dates their triggers and modifiers.
-    Arrival,
 }
 
 #[derive(Debug, Default)]
@@ -51,7 +49,7 @@ impl Summary {
             Property::LastKnown(name) | Property::LastTag(name) | Property::HeardTag(name) => {
                 self.last_known & bit_of(name) != 0
             }
-            Property::LastAttachment(_) | Property::Arrival => true,
+            Property::LastAttachment(_) => true,
         }
     }
 }
@@ -66,7 +64,6 @@ fn key_of(entity: Entity, property: Property) -> u64 {
         Property::LastTag(name) => (3, name.to_word()),
         Property::HeardTag(name) => (4, name.to_word()),
         Property::LastAttachment(card) => (5, card.to_word()),
-        Property::Arrival => (6, 0),
     };
     (entity.to_word() as u64) << 32 | kind << 29 | which as u64
 }
@@ -95,12 +92,11 @@ impl Overrides {
         self.find(key_of(entity, property)).ok().map(|place| self.sorted[place].2)
     }
 
-    /// Each that an entity has, with a number that stands for its property. Its date tells nothing of what it is.
+    /// Each that an entity has, with a number that stands for its property.
     pub(crate) fn of(&self, entity: Entity) -> impl Iterator<Item = (u64, i64)> {
         let start = self.sorted.partition_point(|own| own.0 < entity);
         let own = self.sorted[start..].iter().take_while(move |own| own.0 == entity);
-        own.filter(|own| own.1 != Property::Arrival)
-            .map(|&(_, property, value)| (key_of(Entity::NONE, property), value))
+        own.map(|&(_, property, value)| (key_of(Entity::NONE, property), value))
     }
 
     /// Whether an entity has a tag, or last had it, if that is not as printed.
@@ -154,7 +150,7 @@ impl Overrides {
             Property::LastKnown(name) | Property::LastTag(name) | Property::HeardTag(name) => {
                 summary.last_known |= bit_of(name)
             }
-            Property::Tag(_) | Property::LastAttachment(_) | Property::Arrival => {}
+            Property::Tag(_) | Property::LastAttachment(_) => {}
         }
         if let Property::Tag(tag) | Property::LastTag(tag) = property {
             summary.tags |= bit_of(tag);
@@ -179,13 +175,7 @@ impl Overrides {
             let Some(&(_, key, value)) = self.sorted.get(start + nth).filter(|own| own.0 == original) else {
                 break;
             };
-            if !matches!(
-                key,
-                Property::LastKnown(_)
-                    | Property::LastTag(_)
-                    | Property::LastAttachment(_)
-                    | Property::Arrival
-            ) {
+            if !matches!(key, Property::LastKnown(_) | Property::LastTag(_) | Property::LastAttachment(_)) {
                 self.set(copy, key, value);
             }
         }
@@ -199,16 +189,7 @@ impl Overrides {
         })
     }
 
-    /// Forgets all but its date.
     pub(crate) fn forget(&mut self, entity: Entity) {
-        let date = self.get(entity, Property::Arrival);
-        self.forget_all(entity);
-        if let Some(date) = date {
-            self.set(entity, Property::Arrival, date);
-        }
-    }
-
-    pub(crate) fn forget_all(&mut self, entity: Entity) {
         let start = self.sorted.partition_point(|own| own.0 < entity);
         let end = self.sorted.partition_point(|own| own.0 <= entity);
         self.sorted.drain(start..end);

@@ -69,7 +69,7 @@ export function describe(event: Event, context: Context): Line | null {
     case "link_negated":
       return plain`${name(event.host)} is negated`;
     case "link_fizzled":
-      return plain`${name(event.host)} has no target left`;
+      return plain`${name(event.host)} has lost its target or its attacker`;
     case "damaged":
       if (event.blocked === 0) return plain`${name(event.target)} takes ${event.lost} damage`;
       return plain`${name(event.target)} blocks ${event.blocked} and takes ${event.lost} damage`;

@@ -10,7 +10,7 @@ use crate::world::World;
 pub struct Listening {
     /// The definition whose entry and answer nodes are in play.
     pub graph: GraphId,
-    /// The entity whose graph it is, or none for the game's rules. A lower id goes first in a tie.
+    /// The entity whose graph it is, or none for the game's rules. [`World::precedence`] settles a tie.
     pub host: Entity,
     /// What [`Reach::Anchor`] hears about: the host, or what the host is attached to.
     pub anchor: Entity,

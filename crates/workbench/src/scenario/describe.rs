@@ -114,7 +114,9 @@ fn describe_change(battle: &Battle, event: &GameEvent, namer: Namer) -> Option<S
         GameEvent::Attached { card, bearer, .. } if bearer.is_none() => format!("{} comes off", name(card)),
         GameEvent::Attached { card, bearer, .. } => format!("{} is attached to {}", name(card), name(bearer)),
         GameEvent::Conceded { side, .. } => format!("{} concedes", side_name(*side)),
-        GameEvent::LinkFizzled { link, .. } => format!("link {link} has no target left, and does nothing"),
+        GameEvent::LinkFizzled { link, .. } => {
+            format!("link {link} has lost its target or its attacker, and does nothing")
+        }
         GameEvent::Custom { name: event, value, .. } => format!("event: {event} {value}"),
         GameEvent::LinkAdded { link, host, ability, .. } => {
             format!("link {link}: {} activates {ability}", name(&holder(battle, *host)))

@@ -67,5 +67,7 @@ fn lay_out(state: &mut BattleState, places: &[Place]) {
             pile[place.index] = place.new;
         }
         state.change(place.new, |data| data.zone = place.zone);
+        // Its date would tell whether it was really drawn.
+        state.dates.forget(place.new);
     }
 }

@@ -72,7 +72,7 @@ impl Battle {
                     statuses::clear(wave, card, |_| true);
                 }
                 if has_changes {
-                    wave.world_mut().overrides.forget_all(card);
+                    wave.world_mut().overrides.forget(card);
                 }
                 if has_upgrades {
                     cards::upgrade(wave, card, i64::MIN);
@@ -134,7 +134,7 @@ impl Battle {
                     cards::upgrade(wave, card, upgrades);
                 } else {
                     wave.world_mut().change(card, |data| data.graph = graph);
-                    wave.world_mut().overrides.forget_all(card);
+                    wave.world_mut().overrides.forget(card);
                 }
             }
             Ok(())

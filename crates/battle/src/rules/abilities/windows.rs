@@ -92,7 +92,7 @@ pub(crate) fn close(wave: &mut Wave<'_>, id: i64) -> Result<Option<List>, Halt> 
     if wave.world().chain.links.iter().all(|below| below.outer.is_none()) {
         uses::renew_uses(wave, Span::Window);
     }
-    if link.negated.is_some() || fights::ends_with_window(wave, link.host, targets) {
+    if link.negated.is_some() || fights::ends_with_window(wave, link.host) {
         return Ok(None);
     }
     wave.emit(|| GameEvent::LinkResolving { link: number, host: link.host });

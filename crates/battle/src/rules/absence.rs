@@ -59,7 +59,7 @@ pub(crate) fn after_offer(wave: &mut Wave<'_>, subjects: List, batch: u32) -> Re
         while let Some(place) = wave.world().batch(batch).next() {
             let state = wave.world();
             let going = state.pending[place];
-            let is_stopped = going.cancelled || i64::from(state.entity(going.card).moves) != going.amount;
+            let is_stopped = going.cancelled || going.is_overtaken(state);
             let is_redirected = going.name != REMOVED;
             if is_stopped || is_redirected {
                 spared.push(going.card);

@@ -9,37 +9,25 @@ use crate::state::{BattleState, Stage};
 
 /// `is_subject` holds for the unit and card whose figure it is.
 pub(super) fn drop_ended(eval: &Eval<'_>, answers: &mut Vec<Answer>, is_subject: impl Fn(Entity) -> bool) {
-    if eval.content().follows(Ruling::BecomesEndsAuras) {
-        drop_all_older(eval.world(), answers);
-    } else {
-        drop_older_boosts(eval.world(), answers, is_subject);
-    }
-}
-
-fn becomings(answers: &[Answer]) -> impl Iterator<Item = &Answer> {
-    answers.iter().filter(|answer| stage_of(answer) == Stage::Becomes)
-}
-
-fn drop_older_boosts(state: &BattleState, answers: &mut Vec<Answer>, is_subject: impl Fn(Entity) -> bool) {
-    let Some(latest) = becomings(answers).map(|answer| state.modifier_date(answer.host)).max() else {
-        return;
-    };
+    let state = eval.world();
+    let becomings = answers.iter().filter(|answer| stage_of(answer) == Stage::Becomes);
+    let Some(latest) = becomings.map(|answer| state.modifier_date(answer.host)).max() else { return };
+    let ends_auras = eval.content().follows(Ruling::BecomesEndsAuras);
     answers.retain(|answer| {
-        let host = state.entity(answer.host);
-        let is_boost = host.kind == DefinitionKind::Status
-            && is_subject(state.anchor(answer.host))
-            && !host.is_item()
-            && !state.is_granted(answer.host);
-        !(is_boost
-            && state.modifier_date(answer.host) < latest
-            && matches!(stage_of(answer), Stage::Add | Stage::Multiply))
+        let host = answer.host;
+        let can_end = if ends_auras {
+            !host.is_none()
+        } else {
+            is_boost(state, host) && is_subject(state.anchor(host))
+        };
+        let is_arithmetic = matches!(stage_of(answer), Stage::Add | Stage::Multiply);
+        let has_ended = can_end && is_arithmetic && state.modifier_date(host) < latest;
+        !has_ended
     });
 }
 
-fn drop_all_older(state: &BattleState, answers: &mut Vec<Answer>) {
-    let Some(since) = becomings(answers).map(|answer| state.modifier_date(answer.host)).max() else { return };
-    answers.retain(|answer| {
-        let is_older = !answer.host.is_none() && state.modifier_date(answer.host) < since;
-        !(is_older && matches!(stage_of(answer), Stage::Add | Stage::Multiply))
-    });
+/// A status that was applied, as against an item or what an aura grants.
+fn is_boost(state: &BattleState, host: Entity) -> bool {
+    let data = state.entity(host);
+    data.kind == DefinitionKind::Status && !data.is_item() && !state.is_granted(host)
 }

@@ -111,10 +111,9 @@ pub(super) fn fall(wave: &mut Wave<'_>, card: Entity, to: Name) {
 
 /// Whether a card has not moved since its fall was noted, and nothing has taken it up again.
 fn is_still_falling(state: &BattleState, fall: &PendingAction) -> bool {
-    let has_moved = i64::from(state.entity(fall.card).moves) != fall.amount;
     let is_held =
         [state.summon_of(fall.card), state.bearer_of(fall.card)].iter().any(|&by| state.entity(by).alive);
-    !has_moved && !is_held
+    !fall.is_overtaken(state) && !is_held
 }
 
 /// A card may be noted twice, as that of two units is. Only the first of its falls is offered.

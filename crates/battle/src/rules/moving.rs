@@ -84,12 +84,12 @@ pub(crate) fn may_be_diverted(eval: &mut Eval<'_>, card: Entity, to: Name) -> bo
 /// Carries out an offered move. Returns the card if it moved.
 pub(crate) fn complete(wave: &mut Wave<'_>, ticket: u32) -> Option<Entity> {
     let state = wave.world_mut();
-    let PendingAction { action_kind, card, target, name, amount, cancelled, .. } =
-        state.take_pending(ticket)?;
-    let ActionKind::Move(mode) = action_kind else { return None };
-    if cancelled || amount != i64::from(state.entity(card).moves) {
+    let action = state.take_pending(ticket)?;
+    let ActionKind::Move(mode) = action.action_kind else { return None };
+    if action.cancelled || action.is_overtaken(state) {
         return None;
     }
+    let PendingAction { card, target, name, .. } = action;
     let moved = put(wave, card, target, name, mode);
     moved.then_some(card)
 }

@@ -36,7 +36,7 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
     let state = wave.world();
     let tables = wave.content();
     let is_averted = pending.action_kind.is_death() && !state.is_down(pending.target);
-    if is_averted || (pending.is_unstoppable && has_moved_already(state, &pending)) {
+    if is_averted || (pending.is_unstoppable && pending.is_overtaken(state)) {
         return wave.close_offer(ticket);
     }
     let PendingAction { source, target, card, amount, name, .. } = pending;
@@ -79,12 +79,6 @@ pub(super) fn offer(wave: &mut Wave<'_>, ticket: u32) {
         }
         offer(wave, ticket);
     }
-}
-
-/// Whether it is a move whose card a replacement has moved itself.
-fn has_moved_already(state: &BattleState, action: &PendingAction) -> bool {
-    matches!(action.action_kind, ActionKind::Move(_))
-        && i64::from(state.entity(action.card).moves) != action.amount
 }
 
 /// Changes the action that this run is a replacement for, if it is one.

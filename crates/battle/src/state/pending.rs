@@ -157,6 +157,13 @@ impl PendingAction {
         [state.unit_of(self.target), other]
     }
 
+    /// Whether it is a move whose card has gone elsewhere since it was asked for.
+    #[inline]
+    pub(crate) fn is_overtaken(&self, state: &BattleState) -> bool {
+        matches!(self.action_kind, ActionKind::Move(_))
+            && i64::from(state.entity(self.card).moves) != self.amount
+    }
+
     /// The unit or card that it happens to.
     pub(crate) fn subject(&self) -> Entity {
         if matches!(self.action_kind, ActionKind::Move(_)) { self.card } else { self.target }

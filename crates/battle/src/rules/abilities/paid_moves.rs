@@ -46,8 +46,9 @@ pub(crate) fn complete(wave: &mut Wave<'_>, batch: u32) {
     // Their events give `cost` as their reason.
     wave.world_mut().chain.progress.is_paying = true;
     while let Some(paid) = wave.world_mut().take_pending(batch) {
-        let has_moved = i64::from(wave.world().entity(paid.card).moves) != paid.amount;
-        if let (ActionKind::Move(mode), false) = (paid.action_kind, has_moved) {
+        if let ActionKind::Move(mode) = paid.action_kind
+            && !paid.is_overtaken(wave.world())
+        {
             moving::put(wave, paid.card, paid.target, paid.name, mode);
         }
     }
